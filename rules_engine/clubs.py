@@ -1,0 +1,104 @@
+"""A club, and who holds which role in it."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from rules_engine.errors import Refused
+from rules_engine.event import Event, UnknownEvent
+from rules_engine.text import clean_name, clean_text
+
+
+class Role(StrEnum):
+    ORGANIZER = "organizer"
+    REFEREE = "referee"
+    SCORER = "scorer"
+
+
+class ClubFounded(Event, frozen=True):
+    TYPE = "club.founded"
+    slug: str
+    name: str
+    town: str = ""
+    about: str = ""
+
+
+class ClubDescribed(Event, frozen=True):
+    TYPE = "club.described"
+    name: str
+    town: str = ""
+    about: str = ""
+
+
+class RoleGranted(Event, frozen=True):
+    TYPE = "club.role_granted"
+    account: str
+    role: Role
+
+
+class RoleRevoked(Event, frozen=True):
+    TYPE = "club.role_revoked"
+    account: str
+    role: Role
+
+
+EVENTS = (ClubFounded, ClubDescribed, RoleGranted, RoleRevoked)
+
+
+@dataclass
+class ClubState:
+    slug: str = ""
+    name: str = ""
+    town: str = ""
+    about: str = ""
+    roles: set[tuple[str, Role]] = field(default_factory=set)
+
+
+def evolve(club: ClubState, event: Event) -> None:
+    match event:
+        case ClubFounded():
+            club.slug, club.name = event.slug, event.name
+            club.town, club.about = event.town, event.about
+        case ClubDescribed():
+            club.name, club.town, club.about = event.name, event.town, event.about
+        case RoleGranted():
+            club.roles.add((event.account, event.role))
+        case RoleRevoked():
+            club.roles.discard((event.account, event.role))
+        case _:
+            raise UnknownEvent(event.TYPE)
+
+
+def found(*, slug: str, name: str, town: str = "", about: str = "") -> list[Event]:
+    return [ClubFounded(slug, *_description(name, town, about))]
+
+
+def describe(
+    club: ClubState, *, name: str | None, town: str | None, about: str | None
+) -> list[Event]:
+    """`None` leaves a field as it is."""
+    wanted = _description(
+        club.name if name is None else name,
+        club.town if town is None else town,
+        club.about if about is None else about,
+    )
+    return [] if wanted == (club.name, club.town, club.about) else [ClubDescribed(*wanted)]
+
+
+def grant(club: ClubState, account: str, role: Role) -> list[Event]:
+    return [] if (account, role) in club.roles else [RoleGranted(account, role)]
+
+
+def revoke(club: ClubState, account: str, role: Role) -> list[Event]:
+    if (account, role) not in club.roles:
+        return []
+    if role is Role.ORGANIZER and sum(held is role for _, held in club.roles) == 1:
+        raise Refused("A club needs an organizer. Appoint another before this one steps down.")
+    return [RoleRevoked(account, role)]
+
+
+def _description(name: str, town: str, about: str) -> tuple[str, str, str]:
+    return (
+        clean_name(name),
+        clean_name(town, "town", required=False),
+        clean_text(about, "about", required=False),
+    )

@@ -1,0 +1,31 @@
+"""What every event has in common."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+import msgspec
+
+Upcaster = Callable[[dict[str, Any]], dict[str, Any]]
+
+
+class Value(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Data that may be stored in an event. Defaults are not stored, so never change one."""
+
+
+class Event(Value, frozen=True):
+    """Something that happened.
+
+    `TYPE` is stored, and never changes. To change the fields, append to `UPCASTERS` a function
+    from the previous payload to the new one: that raises the schema version by one.
+    """
+
+    TYPE: ClassVar[str]
+    UPCASTERS: ClassVar[tuple[Upcaster, ...]] = ()
+
+    @classmethod
+    def schema(cls) -> int:
+        return len(cls.UPCASTERS) + 1
+
+
+class UnknownEvent(Exception):
+    """A stored event that this version cannot read. Skipping it would falsify history."""

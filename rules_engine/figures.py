@@ -1,0 +1,33 @@
+"""Figures are exact. They are rounded here, for display, and nowhere else."""
+
+from decimal import Decimal
+from fractions import Fraction
+
+from rules_engine import limits
+from rules_engine.errors import Refused
+
+
+def plain(points: Fraction | Decimal | int) -> str:
+    """`0.5`, `-3`, `90`. A figure with no short decimal form, such as 19/3, gets three places."""
+    exact = Fraction(points)
+    ends = 10**limits.POINTS_DECIMALS % exact.denominator == 0
+    rounded = _half_up(exact, limits.POINTS_DECIMALS if ends else 3)
+    return rounded.rstrip("0").rstrip(".")
+
+
+def ratio(value: Fraction | None) -> str:
+    """The Handbook's form: `.345`, `1.213`. Empty where there was nothing to divide by."""
+    return "" if value is None else _half_up(value, 3).removeprefix("0")
+
+
+def check_points(points: Decimal, field: str) -> None:
+    if not points.is_finite() or points.copy_abs() >= limits.POINTS:
+        raise Refused(f"Points must be a number below {limits.POINTS:,}.", field)
+    if points != round(points, limits.POINTS_DECIMALS):
+        raise Refused(f"Points can have at most {limits.POINTS_DECIMALS} decimals.", field)
+
+
+def _half_up(value: Fraction, places: int) -> str:
+    units = int(abs(value) * 10**places + Fraction(1, 2))
+    whole, part = divmod(units, 10**places)
+    return f"{'-' if value < 0 and units else ''}{whole}.{part:0{places}d}"

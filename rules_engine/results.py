@@ -1,0 +1,110 @@
+"""Result lines: what a duel comes to, however it was recorded. Tables and careers read these."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from decimal import Decimal
+from fractions import Fraction
+
+import msgspec
+
+from rules_engine.duels import DuelState, Kind
+from rules_engine.sheets import SheetLine, Status, given_places
+from rules_engine.text import name_key
+
+
+class Result(msgspec.Struct, frozen=True):
+    duellist: str
+    duel: str = ""
+    kind: Kind = Kind.ARENA
+    played_on: date | None = None
+    place: int | None = None
+    status: Status = Status.FOUGHT
+    half_wins: int = 0
+    score: Fraction | None = None
+    team: str = ""
+    shots: int | None = None
+    hits: int | None = None
+    kills: int | None = None
+    combatants_killed: int | None = None
+    died: bool | None = None
+
+    @property
+    def fought(self) -> bool:
+        return self.status is not Status.DNS
+
+    @property
+    def win(self) -> Fraction:
+        return Fraction(self.half_wins, 2)
+
+    def outplaces(self, other: "Result") -> bool:
+        if self.place is None or not other.fought:
+            return False
+        return other.place is None or self.place < other.place
+
+
+def settle(duel_id: str, duel: DuelState) -> list[Result]:
+    """A duel's result lines with its rulings applied, best first."""
+    barred = {line.duellist for line in duel.lines if line.status is Status.DQ}
+    barred.update(duel.docket.disqualified())
+    places = _close_up(given_places(duel.lines) or _places_by_score(duel.lines), barred)
+    winners = [line for line in duel.lines if places.get(line.duellist) == 1]
+    half_wins = dict.fromkeys((line.duellist for line in winners), _half_wins(winners))
+    results = [
+        Result(
+            duellist=line.duellist,
+            duel=duel_id,
+            kind=duel.heading.kind,
+            played_on=duel.heading.played_on,
+            place=places.get(line.duellist),
+            status=Status.DQ if line.duellist in barred else line.status,
+            half_wins=half_wins.get(line.duellist, 0),
+            score=_score(line, line.duellist in barred),
+            team=line.team,
+            shots=line.shots,
+            hits=line.hits,
+            kills=line.kills,
+            combatants_killed=line.combatants_killed,
+            died=line.died,
+        )
+        for line in duel.lines
+    ]
+    return sorted(results, key=_finishing_order)
+
+
+def _finishing_order(result: Result) -> tuple[bool, int, int]:
+    unplaced = (Status.FOUGHT, Status.DNF, Status.DQ, Status.DNS)
+    return result.place is None, result.place or 0, unplaced.index(result.status)
+
+
+def _places_by_score(lines: Sequence[SheetLine]) -> dict[str, int]:
+    scores = {
+        line.duellist: line.points
+        for line in lines
+        if line.points is not None and line.status in (Status.FOUGHT, Status.DQ)
+    }
+    return {
+        duellist: 1 + sum(other > score for other in scores.values())
+        for duellist, score in scores.items()
+    }
+
+
+def _close_up(places: Mapping[str, int], barred: set[str]) -> dict[str, int]:
+    """The disqualified lose their places, and those behind each move up one."""
+    vacated = [place for duellist, place in places.items() if duellist in barred]
+    return {
+        duellist: place - sum(gap < place for gap in vacated)
+        for duellist, place in places.items()
+        if duellist not in barred
+    }
+
+
+def _half_wins(winners: Sequence[SheetLine]) -> int:
+    """A shared first place is half a win, unless one team alone shares it."""
+    teams = {name_key(line.team) for line in winners}
+    return 2 if len(winners) == 1 or (len(teams) == 1 and "" not in teams) else 1
+
+
+def _score(line: SheetLine, disqualified: bool) -> Fraction | None:
+    if line.points is None:
+        return None
+    return Fraction(min(line.points, Decimal(0)) if disqualified else line.points)

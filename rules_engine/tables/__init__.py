@@ -1,0 +1,1 @@
+"""Championship tables: the rule, what each result is worth, and the ranking."""
