@@ -1,0 +1,1 @@
+"""The append-only log, the one write path, and whatever is worked out from them."""

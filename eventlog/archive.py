@@ -1,0 +1,63 @@
+"""The whole log as JSON Lines: a header, then one event a line."""
+
+from collections.abc import Iterable, Iterator
+from typing import BinaryIO, Literal
+
+import msgspec
+from django.db import transaction
+
+from eventlog import counters, store
+from eventlog.chain import Chains, Envelope
+from eventlog.database import batched, snapshot
+from eventlog.progress import Progress, track, unwatched
+from eventlog.rebuilding import rebuild
+from eventlog.verifying import event_faults
+from rules_engine.errors import Refused
+
+
+class Header(msgspec.Struct):
+    format: Literal["duelmaster-log"]
+    version: Literal[1]
+    events: int
+
+
+def export_log(file: BinaryIO, progress: Progress = unwatched) -> int:
+    with snapshot():
+        total = counters.read(counters.POSITION)
+        file.write(msgspec.json.encode(Header("duelmaster-log", 1, total)) + b"\n")
+        for event in track(store.read_all(), "Exporting", total, progress):
+            file.write(msgspec.json.encode(event) + b"\n")
+    return total
+
+
+def import_log(file: Iterable[bytes], progress: Progress = unwatched) -> int:
+    """Restore an export into an empty site, whole or not at all."""
+    lines = ((number, line) for number, line in enumerate(file, 1) if line.strip())
+    try:
+        header = msgspec.json.decode(next(lines, (1, b""))[1], type=Header)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise Refused(f"This is not a log that export_log wrote: {error}.") from error
+    chains = Chains()
+    with transaction.atomic():
+        counters.advance(counters.REGISTER)
+        if counters.advance(counters.POSITION, 0):
+            raise Refused("This site already has events. A log can only go into an empty site.")
+        for batch in batched(track(_checked(lines, chains), "Importing", header.events, progress)):
+            store.insert_events(batch)
+        if chains.position != header.events:
+            raise Refused(f"The file has {chains.position:,} of its {header.events:,} events.")
+        store.insert_heads((stream, *head) for stream, head in chains.heads.items())
+        counters.advance(counters.POSITION, chains.position)
+        rebuild(progress)
+    return chains.position
+
+
+def _checked(lines: Iterable[tuple[int, bytes]], chains: Chains) -> Iterator[Envelope]:
+    for number, line in lines:
+        try:
+            event = msgspec.json.decode(line, type=Envelope)
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise Refused(f"Line {number} is not an event: {error}.") from error
+        if faults := event_faults(chains, event):
+            raise Refused(f"Line {number}: {faults[0]}")
+        yield event

@@ -1,0 +1,25 @@
+from typing import Any
+
+from django.core.management import CommandError, CommandParser
+
+from eventlog.management.base import SiteCommand
+from eventlog.verifying import verify
+from rules_engine.text import counted
+
+_MOST_SHOWN = 50
+
+
+class Command(SiteCommand):
+    help = "Check the log's hash chains, and every table against a replay."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--fingerprint", help="one printed earlier, which must still hold")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        with self.progress_bars() as progress:
+            verdict = verify(options["fingerprint"], progress)
+        if verdict.faults:
+            heading = f"Found {counted(len(verdict.faults), 'fault')}:"
+            raise CommandError("\n".join([heading, *verdict.faults[:_MOST_SHOWN]]))
+        self.stdout.write(f"Verified {counted(verdict.events, 'event')}.")
+        self.stdout.write(f"Fingerprint: {verdict.fingerprint}")

@@ -1,0 +1,127 @@
+"""The one write path. Pages, the API, the admin site, imports and commands all come through it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec
+
+import msgspec
+from django.db import transaction
+
+from eventlog import counters, store, summaries, tasks
+from eventlog.chain import sha256
+from eventlog.database import execute
+from eventlog.errors import Conflict
+from eventlog.models import Receipt
+from eventlog.projection import project
+from eventlog.streams import History, S, StreamKind, new_id
+from rules_engine import limits
+from rules_engine.errors import Refused
+
+P = ParamSpec("P")
+
+
+@dataclass(frozen=True)
+class Caller:
+    """Who asks. A `key` names the command, so that a retry gets the first answer."""
+
+    id: str
+    is_administrator: bool = False
+    key: str | None = None
+
+
+OPERATOR = Caller("operator", is_administrator=True)
+
+
+class Writer:
+    """An operation's transaction. Lock first, then load, decide and save."""
+
+    def __init__(self, caller: Caller) -> None:
+        self.caller = caller
+        self.register_turn = 0
+        self._versions: dict[str, int] | None = None
+        self._writable: set[str] = set()
+        self._saved: dict[str, History[Any]] = {}
+        self._renamed = False
+
+    def lock(self, *streams: str, shared: Iterable[str] = (), register: bool = False) -> None:
+        """Take every lock in one call. `register` guards names, slugs and numbers."""
+        if self._versions is not None:
+            raise RuntimeError("Locking twice could break the fixed order.")
+        if register:
+            self.register_turn = counters.advance(counters.REGISTER)
+        self._versions = store.lock(streams, shared)
+        self._writable = set(streams)
+
+    def load(self, kind: StreamKind[S], id: str, version: int | None = None) -> History[S]:
+        """Replay a stream. Give the `version` that the user saw if the command depends on it."""
+        history = store.load(kind, id)
+        if version is not None and version != history.version:
+            raise Conflict(f"Someone changed this {kind.name} after you opened it.")
+        return history
+
+    def is_current(self, history: History[Any]) -> bool:
+        """Whether a history loaded before the locks were taken is still the whole stream."""
+        return (self._versions or {}).get(history.stream, 0) == history.version
+
+    def save(self, *histories: History[Any]) -> None:
+        for history in histories:
+            if not history.pending:
+                continue
+            if history.version and not (
+                history.stream in self._writable and self.is_current(history)
+            ):
+                raise RuntimeError(f"{history.stream} was not locked before it was loaded.")
+            if history.version + len(history.pending) > limits.STREAM_EVENTS:
+                raise Refused(f"A {history.kind.name} can hold {limits.STREAM_EVENTS:,} events.")
+            self._saved[history.stream] = history
+
+    def renamed(self) -> None:
+        """A name changed that pages of other streams show, so no cached page can be trusted."""
+        self._renamed = True
+
+    def _flush(self, command: str) -> None:
+        if not (histories := list(self._saved.values())):
+            return
+        store.append(histories, actor=self.caller.id, command=command)
+        if self._renamed:
+            counters.advance(counters.EPOCH)
+        if marks := project(histories):
+            summaries.mark_stale(marks)
+            transaction.on_commit(tasks.nudge, robust=True)
+
+
+def operation(
+    decide: Callable[Concatenate[Writer, P], str],
+) -> Callable[Concatenate[Caller, P], str]:
+    """Run a function in one transaction, as one command. It returns the id of what it acted on."""
+
+    @wraps(decide)
+    def run(caller: Caller, /, *args: P.args, **kwargs: P.kwargs) -> str:
+        command = sha256(f"{caller.id}\n{caller.key}".encode())[:32] if caller.key else new_id()
+        with transaction.atomic():
+            if caller.key and (first := _claim(command, (decide.__name__, args, kwargs))):
+                return first.answer
+            writer = Writer(caller)
+            answer = decide(writer, *args, **kwargs)
+            writer._flush(command)
+            if caller.key:
+                Receipt.objects.filter(command=command).update(answer=answer)
+            return answer
+
+    return run
+
+
+def _claim(command: str, request: object) -> Receipt | None:
+    """Take a command id, or return its receipt. A simultaneous twin waits here for the first."""
+    digest = sha256(msgspec.json.encode(request, order="sorted"))
+    if execute(
+        "INSERT INTO eventlog_receipt (command, request, answer) VALUES (%s, %s, '') "
+        "ON CONFLICT DO NOTHING RETURNING command",
+        (command, digest),
+    ):
+        return None
+    receipt = Receipt.objects.get(command=command)
+    if receipt.request != digest:
+        raise Conflict("That idempotency key was already used for a different request.")
+    return receipt

@@ -1,0 +1,95 @@
+"""Keeps tables equal to what the log says. Writes, workers, `rebuild` and `verify` share this."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from operator import attrgetter
+from typing import Any
+
+from django.db import connection
+from django.db.models import DateField, Field, Model
+
+from eventlog.database import batched, insert
+from eventlog.streams import History, Mark, StreamKind
+
+
+@dataclass
+class Difference:
+    """The owners whose stored rows are not the wanted ones, with both sets of rows."""
+
+    model: type[Model]
+    column: str
+    owners: list[str]
+    stored: list[Model]
+    wanted: list[Model]
+
+    def apply(self) -> None:
+        if self.stored:
+            self.model._default_manager.filter(**{f"{self.column}__in": self.owners}).delete()
+        if self.wanted:
+            fields = _fields(self.model)
+            rows = _database_values(fields, self.wanted)
+            insert(self.model._meta.db_table, [str(field.column) for field in fields], rows)
+
+
+def compare(
+    model: type[Model], column: str, owners: Sequence[str], wanted: Iterable[Model]
+) -> Difference:
+    """`column` says which owner each row belongs to. At most one batch of owners at a time."""
+    stored = _by_owner(model._default_manager.filter(**{f"{column}__in": owners}), column)
+    fresh = _by_owner(wanted, column)
+    values = attrgetter(*(field.attname for field in _fields(model)))
+    difference = Difference(model, column, [], [], [])
+    for owner in owners:
+        old, new = stored.get(owner, []), fresh.get(owner, [])
+        if len(old) != len(new) or Counter(map(values, old)) != Counter(map(values, new)):
+            difference.owners.append(owner)
+            difference.stored.extend(old)
+            difference.wanted.extend(new)
+    return difference
+
+
+def differences(kind: StreamKind[Any], histories: Sequence[History[Any]]) -> list[Difference]:
+    rows: dict[type[Model], list[Model]] = {model: [] for model in kind.tables}
+    for history in histories:
+        for row in kind.rows(history):
+            rows[type(row)].append(row)
+    ids = [history.id for history in histories]
+    return [compare(model, column, ids, rows[model]) for model, column in kind.tables.items()]
+
+
+def project(histories: Sequence[History[Any]]) -> set[Mark]:
+    """Bring these streams' own rows up to date, and say what that makes stale."""
+    marks: set[Mark] = set()
+    for kind in dict.fromkeys(history.kind for history in histories):
+        for batch in batched(history for history in histories if history.kind is kind):
+            for difference in differences(kind, batch):
+                difference.apply()
+                for row in (*difference.stored, *difference.wanted):
+                    marks.update(kind.stale(row))
+    return marks
+
+
+@cache
+def _fields(model: type[Model]) -> list["Field[Any, Any]"]:
+    return [field for field in model._meta.concrete_fields if not field.auto_created]
+
+
+def _database_values(fields: Sequence["Field[Any, Any]"], rows: Iterable[Model]) -> list[list[Any]]:
+    values = attrgetter(*(field.attname for field in fields))
+    table = [list(values(row)) for row in rows]
+    for index, field in enumerate(fields):
+        # Text, numbers and booleans go to both drivers as they are.
+        if isinstance(field, DateField):
+            prepared = cache(lambda value, field=field: field.get_db_prep_save(value, connection))
+            for row in table:
+                row[index] = prepared(row[index])
+    return table
+
+
+def _by_owner(rows: Iterable[Model], column: str) -> dict[str, list[Model]]:
+    owned: dict[str, list[Model]] = {}
+    for row in rows:
+        owned.setdefault(getattr(row, column), []).append(row)
+    return owned

@@ -1,0 +1,52 @@
+"""Work every projection out again, while the site stays up."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet, TextField, Value
+from django.db.models.functions import Substr
+
+from eventlog import counters, store, summaries
+from eventlog.database import batched
+from eventlog.models import Head, Publication
+from eventlog.progress import Progress, track, unwatched
+from eventlog.projection import project
+from eventlog.streams import KINDS, StreamKind
+
+# Few enough that a writer hardly waits for their locks.
+_STREAMS_PER_LOCK = 100
+
+
+def rebuild(progress: Progress = unwatched) -> None:
+    for kind in KINDS.values():
+        for rows in orphans(kind):
+            rows.delete()
+        ids = store.stream_ids(kind)
+        tracked = track(ids, f"Replaying {kind.name}s", len(ids), progress)
+        for batch in batched(tracked, _STREAMS_PER_LOCK):
+            with transaction.atomic():
+                store.lock(map(kind.stream, batch))
+                summaries.mark_stale(project(list(store.load_many(kind, batch).values())))
+    with transaction.atomic():
+        position = counters.advance(counters.POSITION, 0)
+        Publication.objects.filter(position__gt=position).update(position=0)
+    for summary in summaries.SUMMARIES.values():
+        with transaction.atomic():
+            summaries.mark_stale(map(summary.mark, summary.all_keys()))
+    progress("Working out summaries", 0, 1)
+    summaries.catch_up()
+    progress("Working out summaries", 1, 1)
+    counters.advance(counters.EPOCH)
+
+
+def orphans(kind: StreamKind[Any]) -> list[QuerySet[Any]]:
+    """Rows that belong to no stream."""
+    prefix = kind.stream("")
+    heads = Head.objects.filter(stream__startswith=prefix)
+    ids = heads.values(owner=Substr("stream", Value(len(prefix) + 1), output_field=TextField()))
+    return [
+        model._default_manager.filter(**{f"{column}__isnull": False}).exclude(
+            **{f"{column}__in": ids}
+        )
+        for model, column in kind.tables.items()
+    ]

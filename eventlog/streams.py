@@ -1,0 +1,90 @@
+"""Kinds of stream, and one stream's replayed history."""
+
+import secrets
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from django.db.models import Model
+
+from eventlog import codec
+from rules_engine.event import Event
+
+S = TypeVar("S")
+
+
+class Entry(NamedTuple):
+    event: Event
+    position: int
+    recorded_at: str
+    actor: str
+
+
+class Mark(NamedTuple):
+    """One thing that a worker must work out again."""
+
+    summary: str
+    key: str
+
+
+@dataclass(frozen=True, eq=False)
+class StreamKind(Generic[S]):
+    """How one kind of stream is folded and projected.
+
+    `rows` is a pure function from a history to all of that stream's rows. `tables` names, for each
+    model among them, the column that holds the stream's id. `stale` is given every row that came
+    or went, and says which summaries that outdates.
+    """
+
+    name: str
+    events: tuple[type[Event], ...]
+    start: Callable[[], S]
+    evolve: Callable[[S, Event], None]
+    tables: Mapping[type[Model], str]
+    rows: Callable[["History[S]"], Iterable[Model]]
+    stale: Callable[[Any], Iterable[Mark]] = lambda row: ()
+
+    def stream(self, id: str) -> str:
+        return f"{self.name}:{id}"
+
+    def new(self) -> "History[S]":
+        return History(self, new_id(), self.start())
+
+
+@dataclass(eq=False)
+class History(Generic[S]):
+    """A stream as replayed. Events given to `add` are in `state` at once, and stored later."""
+
+    kind: StreamKind[S]
+    id: str
+    state: S
+    entries: list[Entry] = field(default_factory=list)
+    hash: str = ""
+    pending: list[Event] = field(default_factory=list)
+
+    @property
+    def stream(self) -> str:
+        return self.kind.stream(self.id)
+
+    @property
+    def version(self) -> int:
+        return len(self.entries)
+
+    def add(self, events: Iterable[Event]) -> "History[S]":
+        for event in events:
+            self.kind.evolve(self.state, event)
+            self.pending.append(event)
+        return self
+
+
+KINDS: dict[str, StreamKind[Any]] = {}
+
+
+def register(*kinds: StreamKind[Any]) -> None:
+    for kind in kinds:
+        KINDS[kind.name] = kind
+        codec.register(kind.events)
+
+
+def new_id() -> str:
+    return secrets.token_hex(10)

@@ -1,0 +1,110 @@
+"""Summaries: figures that span streams, worked out after the write by whoever takes the mark."""
+
+import logging
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import Model
+
+from eventlog import counters
+from eventlog.database import batched, insert, snapshot
+from eventlog.models import Publication, StaleMark
+from eventlog.projection import compare
+from eventlog.streams import Mark
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Summary:
+    """`compute` gives all the rows of `model` for some keys, which `column` holds."""
+
+    name: str
+    model: type[Model]
+    column: str
+    compute: Callable[[Sequence[str]], Iterable[Model]]
+    keys: Callable[[], Iterable[str]]
+    batch: int = 1
+
+    def mark(self, key: str) -> Mark:
+        return Mark(self.name, key)
+
+    def all_keys(self) -> list[str]:
+        """Every key that should have rows, and every key that does."""
+        stored = self.model._default_manager.order_by().values_list(self.column, flat=True)
+        return sorted({*self.keys(), *stored.distinct()})
+
+    def is_behind(self, *keys: str) -> bool:
+        """Whether any of these keys, or with none given any at all, awaits a worker."""
+        marks = StaleMark.objects.filter(summary=self.name)
+        return (marks.filter(key__in=keys) if keys else marks).exists()
+
+
+@dataclass
+class Draft:
+    """Rows worked out from one snapshot, and the marks that they answer."""
+
+    summary: Summary
+    keys: Sequence[str]
+    position: int
+    marks: list[int]
+    rows: list[Model]
+
+
+SUMMARIES: dict[str, Summary] = {}
+
+
+def register(*summaries: Summary) -> None:
+    SUMMARIES.update((summary.name, summary) for summary in summaries)
+
+
+def mark_stale(marks: Iterable[Mark]) -> None:
+    insert(StaleMark._meta.db_table, Mark._fields, sorted(marks))
+
+
+def draft(summary: Summary, keys: Sequence[str]) -> Draft:
+    with snapshot():
+        position = counters.read(counters.POSITION)
+        marks = StaleMark.objects.filter(summary=summary.name, key__in=keys)
+        seen = list(marks.values_list("pk", flat=True))
+        return Draft(summary, keys, position, seen, list(summary.compute(keys)) if seen else [])
+
+
+@transaction.atomic
+def publish(drafted: Draft) -> None:
+    """Store a draft, except where a later one is out. Marks set since its snapshot stay."""
+    summary, keys = drafted.summary, sorted(drafted.keys)
+    Publication.objects.bulk_create(
+        [Publication(summary=summary.name, key=key, position=0) for key in keys],
+        ignore_conflicts=True,
+    )
+    published = Publication.objects.filter(summary=summary.name, key__in=keys).order_by("key")
+    due = {row.key for row in published.select_for_update() if row.position <= drafted.position}
+    compare(summary.model, summary.column, sorted(due), drafted.rows).apply()
+    published.filter(key__in=due).update(position=drafted.position)
+    for marks in batched(drafted.marks):
+        StaleMark.objects.filter(pk__in=marks).delete()
+
+
+def catch_up(seconds: float | None = None) -> None:
+    """Work off the marks now set, or as many as can be begun in `seconds`.
+
+    One summary that fails holds up no other: its mark stays, and its error is raised at the end.
+    """
+    started = time.monotonic()
+    failures = []
+    for summary in SUMMARIES.values():
+        marked = StaleMark.objects.filter(summary=summary.name).values_list("key", flat=True)
+        for keys in batched(marked.order_by("key").distinct(), summary.batch):
+            if seconds is not None and time.monotonic() - started > seconds:
+                break
+            try:
+                if (drafted := draft(summary, keys)).marks:
+                    publish(drafted)
+            except Exception as error:
+                logger.exception("Could not work out %s for %s", summary.name, keys[0])
+                failures.append(error)
+    if failures:
+        raise failures[0]

@@ -1,0 +1,36 @@
+"""Celery tasks. Each may run twice, late or never: the stale marks are the real queue."""
+
+import logging
+from typing import Any
+
+from celery import shared_task
+from django.conf import settings
+from kombu.exceptions import KombuError
+from redis.exceptions import RedisError
+
+from eventlog import summaries
+
+logger = logging.getLogger(__name__)
+
+EAGER_SECONDS = 0.2
+
+
+@shared_task(name="eventlog.refresh")
+def refresh(seconds: float | None = None) -> None:
+    summaries.catch_up(seconds)
+
+
+def nudge() -> None:
+    """Ask for the marks that a write has just set to be worked off."""
+    if settings.REDIS_URL:
+        send(refresh)
+    else:
+        refresh.apply(kwargs={"seconds": EAGER_SECONDS})
+
+
+def send(task: Any, *args: str) -> None:
+    """Queue a task if the broker answers at once. If not, the next sweep finds the work."""
+    try:
+        task.apply_async(args, retry=False)
+    except (KombuError, RedisError, OSError) as error:
+        logger.warning("The broker did not take %s (%s). A sweep will run it.", task.name, error)
