@@ -1,0 +1,1 @@
+"""Speed and memory, measured by hand: see docs/benchmarks.md."""

@@ -1,0 +1,80 @@
+import os
+import socket
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandError, CommandParser, call_command
+from django.db import connection
+from granian import Granian
+from granian.constants import Interfaces
+from granian.log import LogLevels
+
+from duellists.accounts import links
+from eventlog import counters, summaries
+from eventlog.database import is_postgresql
+from eventlog.management.base import SiteCommand
+from tournaments.demo import fill_demo
+
+_LOOPBACK = ("127.0.0.1", "::1")
+
+
+class Command(SiteCommand):
+    help = "Run the whole service."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other devices in")
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--demo", action="store_true", help="fill an empty site with a league")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        host, port = _free_address(options["host"], options["port"])
+        # Even with nothing to migrate, this restores the triggers and retires cached pages.
+        call_command("migrate", verbosity=0, interactive=False)
+        if options["demo"]:
+            self._demo()
+        if host not in _LOOPBACK and not settings.SITE_URL:
+            # On a LAN the site has whatever address the router gave it. Set for fork and spawn.
+            settings.ALLOWED_HOSTS = ["*"]
+            os.environ["DUELMASTER_HOSTS"] = "*"
+        self._announce(host, port)
+        connection.close()
+        if is_postgresql():
+            connection.close_pool()  # type: ignore[attr-defined]
+        Granian(
+            "config.wsgi:with_sweeper",
+            factory=True,
+            address=host,
+            port=port,
+            interface=Interfaces.WSGI,
+            websockets=False,
+            blocking_threads=8,
+            respawn_failed_workers=True,
+            workers_kill_timeout=5,
+            log_level=LogLevels.error,
+        ).serve()
+
+    def _demo(self) -> None:
+        if counters.read(counters.POSITION):
+            self.note("This site already has data, so the demo league was not added.")
+            return
+        fill_demo()
+        summaries.catch_up()
+
+    def _announce(self, host: str, port: int) -> None:
+        shown = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+        site = settings.SITE_URL or f"http://{f'[{shown}]' if ':' in shown else shown}:{port}"
+        self.stdout.write(f"Duelmaster is at {site}/ and keeps its files in {settings.HOME}")
+        if links.needs_administrator():
+            self.stdout.write(f"Create the first administrator: {site}{links.setup_path()}")
+        self.stdout.flush()
+
+
+def _free_address(host: str, port: int) -> tuple[str, int]:
+    """granian shares a busy port in silence, so try it first."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        with socket.create_server((host, port), family=family) as probe:
+            address: tuple[str, int] = probe.getsockname()[:2]
+            return address
+    except (OSError, OverflowError) as error:
+        raise CommandError(f"Cannot listen on {host}:{port}: {error}. Try --port.") from error

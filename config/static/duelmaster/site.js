@@ -1,0 +1,61 @@
+// Every page works without this. It adds the theme switch and a few conveniences.
+const root = document.documentElement;
+
+function storedTheme(theme) {
+  try {
+    if (theme) localStorage.setItem("theme", theme);
+    return localStorage.getItem("theme");
+  } catch {
+    return theme; // Storage is switched off in this browser.
+  }
+}
+
+// Set before the page is drawn, so that it does not flash. The admin site shares the key.
+if (["light", "dark"].includes(storedTheme())) root.dataset.theme = storedTheme();
+
+function themeSwitch(button) {
+  button.hidden = false;
+  button.addEventListener("click", () => {
+    const systemIsDark = matchMedia("(prefers-color-scheme: dark)").matches;
+    const isDark = root.dataset.theme ? root.dataset.theme === "dark" : systemIsDark;
+    root.dataset.theme = storedTheme(isDark ? "light" : "dark");
+  });
+}
+
+// A sheet has room for every entrant. Spare lines appear as the last one is reached.
+function resultSheet(list) {
+  const more = document.querySelector("[data-more]");
+  const detail = document.querySelector("[data-detail]");
+  const spare = [...list.querySelectorAll("[data-spare]")];
+  const reveal = () => {
+    const line = spare.shift();
+    if (line) line.hidden = false;
+    more.hidden = !spare.length;
+    return line;
+  };
+  spare.forEach((line) => (line.hidden = true));
+  more.hidden = !spare.length;
+  more.addEventListener("click", () => reveal().querySelector("input").focus());
+  list.addEventListener("input", (event) => {
+    if (event.target.closest("li").nextElementSibling === spare[0]) reveal();
+  });
+  // On a phone, a sheet of places alone starts with just those two columns.
+  const extras = [...list.querySelectorAll("label:nth-of-type(n + 3) input")];
+  if (!extras.some((input) => (input.type === "checkbox" ? input.checked : input.value))) {
+    list.classList.add("brief");
+    detail.hidden = false;
+    detail.addEventListener("click", () => {
+      list.classList.remove("brief");
+      detail.hidden = true;
+    });
+  }
+}
+
+document.addEventListener("DOMContentLoaded", () => {
+  document.querySelectorAll("[data-theme-switch]").forEach(themeSwitch);
+  document.querySelectorAll(".entrants").forEach(resultSheet);
+  document.querySelectorAll("input[readonly]").forEach((input) => {
+    input.addEventListener("focus", () => input.select());
+  });
+  document.querySelector('[aria-invalid="true"]')?.focus();
+});

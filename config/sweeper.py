@@ -1,0 +1,50 @@
+"""Does beat's job inside `serve`, so that one command is the whole service."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import connections
+from django.utils import timezone
+
+from eventlog import summaries
+from eventlog.models import StaleMark
+from tournaments.imports import jobs
+
+logger = logging.getLogger(__name__)
+
+# With a broker the work is the workers'. It is taken over only if they seem to be gone.
+_WORKERS_GRACE = timedelta(seconds=30)
+
+
+def start() -> None:
+    for sweep in (sweep_marks, sweep_imports):
+        threading.Thread(target=_repeat, args=[sweep], name=sweep.__name__, daemon=True).start()
+
+
+def sweep_marks() -> None:
+    if StaleMark.objects.filter(marked_at__lte=timezone.now() - _grace()).exists():
+        summaries.catch_up()
+
+
+def sweep_imports() -> None:
+    jobs.sweep(_grace())
+
+
+def _grace() -> timedelta:
+    return _WORKERS_GRACE if settings.REDIS_URL else timedelta()
+
+
+def _repeat(sweep: Callable[[], None]) -> None:
+    while True:
+        try:
+            sweep()
+        except Exception:
+            logger.exception("A sweep failed, and will be tried again.")
+            time.sleep(settings.SWEEP_SECONDS)
+        finally:
+            connections.close_all()
+        time.sleep(1)

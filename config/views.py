@@ -1,0 +1,58 @@
+"""The health check, and error pages."""
+
+from django.db import DatabaseError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.views.decorators.cache import never_cache
+
+from eventlog import counters
+from eventlog.models import StaleMark
+from rules_engine.errors import Refused
+
+
+@never_cache
+def healthz(request: HttpRequest) -> HttpResponse:
+    """Healthy means that the database answers. The site works without its broker."""
+    try:
+        figures = {"position": counters.read(counters.POSITION), "stale": StaleMark.objects.count()}
+    except DatabaseError:
+        return JsonResponse({"status": "no database"}, status=503)
+    return JsonResponse({"status": "ok", **figures})
+
+
+def error(request: HttpRequest, status: int, code: str, title: str, text: str) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        kind = "server_error" if status >= 500 else "client_error"
+        errors = [{"code": code, "detail": text, "attr": None}]
+        return JsonResponse({"type": kind, "errors": errors}, status=status)
+    context = {"title": title, "text": text}
+    if status >= 500:
+        # With no request, the page does not ask the database who is signed in.
+        return HttpResponse(render_to_string("notice.html", context), status=status)
+    return render(request, "notice.html", context, status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    text = "The address or the form holds a value that the site cannot use."
+    return error(request, 400, "invalid", "Bad request", text)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    text = str(exception) if isinstance(exception, Refused) else "Your account cannot do that."
+    return error(request, 403, "permission_denied", "Not your call", text)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    text = str(exception) if isinstance(exception, Refused) else "There is nothing at this address."
+    return error(request, 404, "not_found", "Off the map", text)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    text = "Something went wrong here. Nothing is ever half saved, so it is safe to try again."
+    return error(request, 500, "error", "Crash and burn", text)
+
+
+def form_expired(request: HttpRequest, reason: str = "") -> HttpResponse:
+    text = "Nothing was saved. Go back, copy what you typed, reload the page and send it again."
+    return error(request, 403, "permission_denied", "That form has expired", text)

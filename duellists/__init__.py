@@ -1,0 +1,1 @@
+"""Accounts, clubs, duellists and their careers."""

@@ -1,0 +1,1 @@
+"""Logins and API tokens. These are ordinary tables: the log holds only an opaque id."""

@@ -1,0 +1,43 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm
+
+from duellists.accounts.models import Account
+from duellists.web.forms import PlainForm, name_field
+from rules_engine.text import name_key
+
+_EMAIL_HELP = "Optional. Used only to reset your password, and never shown."
+
+
+class SignUpForm(BaseUserCreationForm[Account]):
+    class Meta:
+        model = Account
+        fields = ("username", "email")
+        help_texts = {"username": "Letters, digits and @ . + - _", "email": _EMAIL_HELP}  # noqa: RUF012
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["password1"].help_text = "At least 8 characters, and not a common password."
+        self.fields["password2"].help_text = ""
+
+    def clean_username(self) -> str:
+        username: str = self.cleaned_data["username"]
+        if Account.objects.filter(username_key=name_key(username)).exists():
+            raise forms.ValidationError("That username is taken.")
+        return username
+
+
+class SignInForm(AuthenticationForm):
+    error_messages = {  # noqa: RUF012
+        **AuthenticationForm.error_messages,
+        "invalid_login": "That username and password do not match.",
+    }
+
+
+class EmailForm(PlainForm):
+    email = forms.EmailField(label="E-mail", required=False, max_length=254, help_text=_EMAIL_HELP)
+
+
+class TokenForm(PlainForm):
+    name = name_field("What is the token for?")

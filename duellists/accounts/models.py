@@ -1,0 +1,85 @@
+from typing import ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.core import signing
+from django.db import models
+
+from duellists.clubs.roles import Duty, clubs_where
+from eventlog.fields import KeyField
+from eventlog.streams import new_id
+from rules_engine import limits
+from rules_engine.text import name_key
+
+
+class AccountManager(BaseUserManager["Account"]):
+    def get_by_natural_key(self, username: str | None) -> "Account":
+        return self.get(username_key=name_key(username or ""))
+
+    def create_user(
+        self, username: str, password: str | None = None, **fields: object
+    ) -> "Account":
+        account = self.model(username=username, **fields)
+        account.set_password(password)
+        account.save()
+        return account
+
+    def create_superuser(self, username: str, password: str | None = None) -> "Account":
+        return self.create_user(username, password, is_superuser=True)
+
+
+class Account(AbstractBaseUser):
+    id = KeyField(primary_key=True, default=new_id, editable=False)
+    username = models.CharField(max_length=50, unique=True, validators=[UnicodeUsernameValidator()])
+    # Phones capitalise the first letter, and SQLite's iexact knows only ASCII.
+    username_key = KeyField(unique=True, editable=False)
+    email = models.EmailField("e-mail", blank=True)
+    is_active = models.BooleanField("active", default=True)
+    is_superuser = models.BooleanField("administrator", default=False)
+    joined_at = models.DateTimeField(auto_now_add=True)
+
+    objects: ClassVar[AccountManager] = AccountManager()
+
+    USERNAME_FIELD = "username"
+    EMAIL_FIELD = "email"
+
+    def save(self, *args: object, **kwargs: object) -> None:
+        self.username_key = name_key(self.username)
+        super().save(*args, **kwargs)  # type: ignore[arg-type]
+
+    @property
+    def is_staff(self) -> bool:
+        """Whoever can rule in some club may enter the admin site."""
+        return self.is_superuser or clubs_where(self.pk, Duty.RULE).exists()
+
+    def has_perm(self, perm: str, obj: object = None) -> bool:
+        return self.is_active and self.is_superuser
+
+    def has_module_perms(self, app_label: str) -> bool:
+        return self.has_perm(app_label)
+
+
+class Token(models.Model):
+    """An API token. Its secret is its signed id, so the database alone does not reveal it."""
+
+    id = KeyField(primary_key=True, default=new_id)
+    account = models.ForeignKey(Account, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=limits.NAME_LENGTH)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    SALT = "duelmaster.token"
+
+    class Meta:
+        ordering = ("created_at", "id")
+
+    @property
+    def secret(self) -> str:
+        return signing.Signer(salt=self.SALT, sep=".").sign(self.id)
+
+    @classmethod
+    def with_secret(cls, secret: str) -> "Token | None":
+        try:
+            id = signing.Signer(salt=cls.SALT, sep=".").unsign(secret)
+        except signing.BadSignature:
+            return None
+        return cls.objects.select_related("account").filter(id=id, account__is_active=True).first()

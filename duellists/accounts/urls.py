@@ -1,0 +1,48 @@
+from django.contrib.auth import views as auth
+from django.urls import path
+
+from duellists.accounts import views
+from duellists.accounts.forms import SignInForm
+from duellists.web.forms import notice
+
+urlpatterns = [
+    path("setup/<str:token>/", views.setup, name="setup"),
+    path("account/", views.account, name="account"),
+    path("account/sign-up/", views.sign_up, name="sign_up"),
+    path(
+        "account/sign-in/",
+        auth.LoginView.as_view(template_name="accounts/sign_in.html", form_class=SignInForm),
+        name="login",
+    ),
+    path("account/sign-out/", auth.LogoutView.as_view(), name="logout"),
+    path("account/tokens/new/", views.new_token, name="new_token"),
+    path("account/tokens/<slug:id>/revoke/", views.revoke_token, name="revoke_token"),
+    path(
+        "account/password/",
+        auth.PasswordChangeView.as_view(template_name="form.html"),
+        name="password_change",
+    ),
+    path(
+        "account/password/changed/",
+        notice,
+        {"title": "Password changed", "text": "Your other devices have been signed out."},
+        name="password_change_done",
+    ),
+    path("account/reset/", views.password_reset, name="password_reset"),
+    path(
+        "account/reset/sent/",
+        notice,
+        {"title": "Check your e-mail", "text": "If an account has that address, a link is coming."},
+        name="password_reset_done",
+    ),
+    path(
+        "account/reset/<uidb64>/<token>/",
+        auth.PasswordResetConfirmView.as_view(
+            template_name="accounts/reset.html",
+            post_reset_login=True,
+            post_reset_login_backend="django.contrib.auth.backends.ModelBackend",
+            success_url="/account/password/changed/",
+        ),
+        name="password_reset_confirm",
+    ),
+]

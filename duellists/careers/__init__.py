@@ -1,0 +1,1 @@
+"""Result lines, and the Handbook figures worked out from them."""

@@ -1,0 +1,77 @@
+"""The Duellist Handbook as a list. The page, its downloads, the API and the command share it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import django_filters
+from django.db.models import F, QuerySet
+
+from duellists.careers.models import Career
+from duellists.naming import matching
+from duellists.roster.models import Duellist
+from duellists.web.tables import Figure, Table
+
+
+class Column(NamedTuple):
+    key: str
+    heading: str
+    meaning: str
+    sorted_by: str
+
+
+COLUMNS = (
+    Column("yr", "Yr", "Year of the first Duel", "first_year"),
+    Column("duels", "Duels", "Scheduled arena fights, in vehicles", "duels"),
+    Column("wins", "Wins", "Duels won; a shared first place is half", "half_wins"),
+    Column("wp", "WP", "Winning percentage: wins per Duel", "wp"),
+    Column("clone", "Clone", "O for the original, then one for each death", "deaths"),
+    Column("sp", "SP", "Survival percentage: Duels survived per Duel", "sp"),
+    Column("tha", "THA", "To-hit average: hits per shot", "tha"),
+    Column("cka", "CKA", "Combatant kill average: people killed per Duel", "cka"),
+    Column("ace", "Ace", "One for every five vehicle kills", "vehicle_kills"),
+)
+_SORTS = {"duellist": "duellist__sort_name"} | {column.key: column.sorted_by for column in COLUMNS}
+
+
+def careers() -> QuerySet[Career]:
+    rows = Career.objects.select_related("duellist__club")
+    return rows.order_by("duellist__sort_name", "duellist__slug")
+
+
+def sort(rows: QuerySet[Career], by: str) -> QuerySet[Career]:
+    """By a column's key, or `-key` for highest first. A dash is no figure, so it comes last."""
+    field = F(_SORTS[by.removeprefix("-")])
+    order = field.desc(nulls_last=True) if by.startswith("-") else field.asc(nulls_last=True)
+    return rows.order_by(order, "duellist__sort_name", "duellist__slug")
+
+
+class HandbookFilter(django_filters.FilterSet):
+    q = django_filters.CharFilter(method="by_name", label="Part of a name", max_length=200)
+    club = django_filters.CharFilter("duellist__club__slug", label="A club's slug")
+    min_duels = django_filters.NumberFilter("duels", "gte", label="Fewest Duels", min_value=0)
+    sort = django_filters.ChoiceFilter(
+        method="by_column",
+        label="A column; with a minus, highest first",
+        choices=[(sign + key, sign + key) for key in _SORTS for sign in ("", "-")],
+    )
+
+    def by_name(self, rows: QuerySet[Career], name: str, value: str) -> QuerySet[Career]:
+        return rows.filter(duellist__in=matching(Duellist.objects.all(), value))
+
+    def by_column(self, rows: QuerySet[Career], name: str, value: str) -> QuerySet[Career]:
+        return sort(rows, value)
+
+
+def handbook_table(rows: Iterable[Career]) -> Table:
+    return Table(
+        "handbook",
+        ["duellist", *(column.key for column in COLUMNS), "club"],
+        (
+            [
+                career.duellist.name,
+                *(Figure(getattr(career.listing, column.key)) for column in COLUMNS),
+                career.duellist.club.name,
+            ]
+            for career in rows
+        ),
+    )

@@ -1,0 +1,89 @@
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import msgspec
+from django.conf import settings
+from django.db import models
+
+from duellists.roster.models import Duellist
+from eventlog.fields import LINK, KeyField
+from rules_engine.duels import Kind
+from rules_engine.figures import plain
+from rules_engine.handbook import Listing, Record
+from rules_engine.results import Result
+from rules_engine.sheets import Status
+
+
+class ResultLine(models.Model):
+    """A stored `Result`. `tournaments` fills this table, so duels are known here by id alone."""
+
+    duellist = models.ForeignKey(Duellist, related_name="results", **LINK)
+    duel = KeyField(db_index=True)
+    kind = models.TextField()
+    played_on = models.DateField(null=True)
+    place = models.IntegerField(null=True)
+    status = models.TextField()
+    half_wins = models.IntegerField()
+    score = models.TextField(null=True)
+    team = models.TextField()
+    shots = models.IntegerField(null=True)
+    hits = models.IntegerField(null=True)
+    kills = models.IntegerField(null=True)
+    combatants_killed = models.IntegerField(null=True)
+    died = models.BooleanField(null=True)
+    championship = KeyField(null=True, db_index=True)
+    # The duel's position in the log, and this line's in the finishing order.
+    opened = models.BigIntegerField()
+    order = models.IntegerField()
+
+    @classmethod
+    def of(cls, result: Result, **where: Any) -> "ResultLine":
+        facts = msgspec.structs.asdict(result)
+        facts["duellist_id"] = facts.pop("duellist")
+        facts["kind"], facts["status"] = result.kind.value, result.status.value
+        facts["score"] = None if result.score is None else plain(result.score)
+        return cls(**facts, **where)
+
+
+def as_results(lines: models.QuerySet[ResultLine]) -> list[Result]:
+    results = []
+    for row in lines.values(*Result.__struct_fields__).iterator():
+        row["kind"], row["status"] = Kind(row["kind"]), Status(row["status"])
+        row["score"] = None if row["score"] is None else Fraction(row["score"])
+        results.append(Result(**row))
+    return results
+
+
+class Career(models.Model):
+    """A stored `Record`, for every duellist who has a result."""
+
+    duellist = models.OneToOneField(Duellist, primary_key=True, related_name="career", **LINK)
+    first_year = models.IntegerField(null=True)
+    duels = models.IntegerField()
+    half_wins = models.IntegerField()
+    deaths = models.IntegerField()
+    vehicle_kills = models.BigIntegerField()
+    duel_deaths = models.IntegerField()
+    sp_duels = models.IntegerField()
+    shots = models.BigIntegerField()
+    hits = models.BigIntegerField()
+    tha_duels = models.IntegerField()
+    combatants_killed = models.BigIntegerField()
+    cka_duels = models.IntegerField()
+    # For sorting only. Whatever is shown comes from the exact tallies.
+    wp = models.FloatField(null=True)
+    sp = models.FloatField(null=True)
+    tha = models.FloatField(null=True)
+    cka = models.FloatField(null=True)
+
+    @classmethod
+    def of(cls, duellist: str, record: Record) -> "Career":
+        ratios = {name: getattr(record, name) for name in ("wp", "sp", "tha", "cka")}
+        keys = {name: None if ratio is None else float(ratio) for name, ratio in ratios.items()}
+        return cls(duellist_id=duellist, **msgspec.structs.asdict(record), **keys)
+
+    @cached_property
+    def listing(self) -> Listing:
+        record = Record(*(getattr(self, name) for name in Record.__struct_fields__))
+        return record.listing(settings.YEAR_OFFSET)

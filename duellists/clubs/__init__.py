@@ -1,0 +1,1 @@
+"""Clubs, their roles, and invitations to take one."""

@@ -1,0 +1,25 @@
+from django import forms
+
+from duellists.web.forms import PlainForm, name_field, text_field, version_field
+from rules_engine.clubs import Role
+
+
+class ClubForm(PlainForm):
+    name = name_field("Club name")
+    town = name_field("Town", required=False)
+    about = text_field("About the club", help_text="Where and when you meet. This is public.")
+
+
+class EditClubForm(ClubForm):
+    version = version_field()
+
+
+class RoleForm(PlainForm):
+    role = forms.TypedChoiceField(
+        choices=[(role.value, role.title()) for role in Role], coerce=Role, initial="scorer"
+    )
+    username = forms.CharField(
+        required=False,
+        max_length=50,
+        help_text="Leave this empty to get an invitation link that you can send to anyone.",
+    )

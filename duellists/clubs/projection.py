@@ -1,0 +1,25 @@
+from collections.abc import Iterator
+
+from django.db.models import Model
+
+from duellists.clubs.models import Club, ClubRole
+from duellists.naming import named
+from eventlog.streams import History, StreamKind
+from rules_engine import clubs
+
+
+def _rows(history: History[clubs.ClubState]) -> Iterator[Model]:
+    club = history.state
+    yield Club(**named(history, club.name), town=club.town, about=club.about)
+    for account, role in sorted(club.roles):
+        yield ClubRole(club_id=history.id, account=account, role=role.value)
+
+
+CLUB = StreamKind(
+    name="club",
+    events=clubs.EVENTS,
+    start=clubs.ClubState,
+    evolve=clubs.evolve,
+    tables={Club: "id", ClubRole: "club_id"},
+    rows=_rows,
+)

@@ -1,0 +1,39 @@
+"""Who may do what in a club. Operations enforce this; pages only use it to hide buttons."""
+
+from enum import Enum
+from typing import Any
+
+from django.db.models import QuerySet
+
+from duellists.clubs.models import ClubRole
+from eventlog.errors import Forbidden
+from eventlog.operations import Caller
+from rules_engine.clubs import Role
+
+
+class Duty(Enum):
+    ORGANIZE = (Role.ORGANIZER,)
+    RULE = (Role.ORGANIZER, Role.REFEREE)
+    SCORE = (Role.ORGANIZER, Role.REFEREE, Role.SCORER)
+
+
+def clubs_where(account: str, duty: Duty) -> QuerySet[ClubRole, Any]:
+    """The ids of the clubs in which an account has a role fit for a duty."""
+    roles = ClubRole.objects.filter(account=account, role__in=duty.value)
+    return roles.values_list("club", flat=True)
+
+
+def may(caller: Caller, duty: Duty, club: str) -> bool:
+    if caller.is_administrator:
+        return True
+    return bool(caller.id) and clubs_where(caller.id, duty).filter(club=club).exists()
+
+
+def require(caller: Caller, duty: Duty, club: str) -> None:
+    if not may(caller, duty, club):
+        holders = " or ".join(f"{role}s" for role in duty.value)
+        raise Forbidden(f"Only this club's {holders} can do that.")
+
+
+def duties(caller: Caller, club: str) -> dict[str, bool]:
+    return {duty.name.lower(): may(caller, duty, club) for duty in Duty}

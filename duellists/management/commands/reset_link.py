@@ -1,0 +1,25 @@
+from typing import Any
+
+from axes.utils import reset
+from django.conf import settings
+from django.core.management import CommandError, CommandParser
+
+from duellists.accounts import links
+from duellists.accounts.models import Account
+from eventlog.management.base import SiteCommand
+
+
+class Command(SiteCommand):
+    help = "Print a password reset link for an account, and lift its lock-out."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("username")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            account = Account.objects.get_by_natural_key(options["username"])
+        except Account.DoesNotExist:
+            raise CommandError(f"There is no account called “{options['username']}”.") from None
+        reset(username=account.username_key)
+        site = settings.SITE_URL or "http://127.0.0.1:8000"
+        self.stdout.write(site + links.reset_path(account))

@@ -1,0 +1,115 @@
+"""Slugs, and finding things by what people call them."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, ClassVar, TypeVar
+
+from anyascii import anyascii
+from django.db import models
+from django.urls import reverse
+from django.utils.text import slugify
+
+from eventlog.errors import NotFound
+from eventlog.fields import KeyField
+from eventlog.streams import History
+from rules_engine.errors import Refused
+from rules_engine.text import is_printable, name_key
+
+# These are routes of their own.
+_RESERVED = {"new"}
+_SLUG_LENGTH = 70
+
+
+class Named(models.Model):
+    """The main row of a stream. Its slug is given once, and survives every rename."""
+
+    id = KeyField(primary_key=True)
+    slug = KeyField(unique=True)
+    name = models.TextField()
+    sort_name = KeyField()
+    version = models.IntegerField()
+
+    page: ClassVar[str]
+
+    class Meta:
+        abstract = True
+        ordering = ("sort_name", "slug")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse(self.page, args=[self.slug])
+
+
+N = TypeVar("N", bound=Named)
+
+
+def named(history: History[Any], name: str) -> dict[str, Any]:
+    """The columns of `Named`, for a projector."""
+    return {
+        "id": history.id,
+        "slug": history.state.slug,
+        "name": name,
+        "sort_name": fold(name),
+        "version": history.version,
+    }
+
+
+def fold(name: str) -> str:
+    """For sorting and searching: `zoe` finds Zoë on either database."""
+    return anyascii(name_key(name)).lower()
+
+
+def matching(rows: models.QuerySet[N], query: str) -> models.QuerySet[N]:
+    words = fold(query).split()[:10] if is_printable(query) else []
+    for word in words:
+        rows = rows.filter(sort_name__contains=word)
+    return rows if words else rows.none()
+
+
+def called(rows: models.QuerySet[N], text: str) -> N | None:
+    """The row with this name or, failing that, this slug or id."""
+    if not is_printable(text):
+        return None
+    key = name_key(text)
+    namesakes = [row for row in rows.filter(sort_name=fold(text)) if name_key(row.name) == key]
+    if len(namesakes) == 1:
+        return namesakes[0]
+    exact = rows.filter(models.Q(slug=text) | models.Q(id=text)).first()
+    if namesakes and not exact:
+        choices = ", ".join(f"{row.slug} (id {row.id})" for row in namesakes[:10])
+        noun = rows.model._meta.verbose_name
+        raise Refused(f"More than one {noun} is called “{text}”. Give a slug or id: {choices}.")
+    return exact
+
+
+def find(rows: models.QuerySet[N], text: str, where: str = "") -> N:
+    if found := called(rows, text):
+        return found
+    raise NotFound(f"There is no {rows.model._meta.verbose_name} called “{text}”{where}.")
+
+
+class Slugs:
+    """Hands out slugs that are free. Sound only under the register lock."""
+
+    def __init__(self, model: type[Named]) -> None:
+        self._model = model
+        self._last: dict[str, int] = {}
+
+    @cached_property
+    def _taken(self) -> set[str]:
+        slugs: Iterable[str] = self._model._default_manager.order_by().values_list(
+            "slug", flat=True
+        )
+        return {*slugs, *_RESERVED}
+
+    def take(self, name: str) -> str:
+        stem = slugify(re.sub("[/_.:]", " ", fold(name)))[:_SLUG_LENGTH].strip("-")
+        slug = stem = stem or str(self._model._meta.model_name)
+        while slug in self._taken:
+            self._last[stem] = self._last.get(stem, 1) + 1
+            slug = f"{stem}-{self._last[stem]}"
+        self._taken.add(slug)
+        return slug

@@ -1,0 +1,1 @@
+"""Duellists: registering, renaming, and finding them by name."""

@@ -1,0 +1,46 @@
+import django_filters
+from rest_framework import mixins, serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from duellists.careers.api import ListingSerializer
+from duellists.clubs.models import Club
+from duellists.roster import operations
+from duellists.roster.models import Duellist
+from duellists.web import api
+
+_NAMESAKE = "True if this is a different duellist from one in the club who has the same name."
+
+
+class DuellistSerializer(api.NamedSerializer):
+    club = api.slug_field(Club)
+    namesake = serializers.BooleanField(write_only=True, required=False, help_text=_NAMESAKE)
+    handbook = ListingSerializer(source="career.listing", read_only=True, allow_null=True)
+
+
+class RenameSerializer(api.Versioned):
+    name = api.name_field()
+    namesake = serializers.BooleanField(required=False, help_text=_NAMESAKE)
+
+
+class DuellistFilter(api.NamedFilter):
+    club = django_filters.CharFilter("club__slug")
+
+
+class Duellists(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resource):
+    queryset = Duellist.objects.select_related("club", "career")
+    serializer_class = DuellistSerializer
+    filterset_class = DuellistFilter
+
+    @api.writes(DuellistSerializer, {201: DuellistSerializer})
+    def create(self, request: Request) -> Response:
+        given = self.given(DuellistSerializer)
+        id = operations.register_duellist(self.caller, club=given.pop("club").id, **given)
+        return self.answer(id, status.HTTP_201_CREATED)
+
+    @api.writes(RenameSerializer, DuellistSerializer)
+    def partial_update(self, request: Request, slug: str) -> Response:
+        """Rename a duellist. The slug stays."""
+        given = self.given(RenameSerializer)
+        id = self.get_object().id
+        return self.answer(operations.rename_duellist(self.caller, duellist=id, **given))

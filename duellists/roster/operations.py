@@ -1,0 +1,49 @@
+from duellists.clubs.projection import CLUB
+from duellists.clubs.roles import Duty, require
+from duellists.naming import Slugs, fold
+from duellists.roster.models import Duellist
+from duellists.roster.projection import DUELLIST
+from eventlog.operations import Writer, operation
+from eventlog.streams import History
+from rules_engine import duellists
+from rules_engine.errors import Refused
+from rules_engine.text import clean_name, name_key
+
+
+def new_duellist(club: str, name: str, slugs: Slugs) -> History[duellists.DuellistState]:
+    return DUELLIST.new().add(duellists.register(club=club, slug=slugs.take(name), name=name))
+
+
+@operation
+def register_duellist(writer: Writer, *, club: str, name: str, namesake: bool = False) -> str:
+    writer.lock(register=True)
+    require(writer.caller, Duty.SCORE, club)
+    writer.load(CLUB, club)
+    if not namesake:
+        _refuse_namesake(club, name)
+    duellist = new_duellist(club, name, Slugs(Duellist))
+    writer.save(duellist)
+    return duellist.id
+
+
+@operation
+def rename_duellist(
+    writer: Writer, *, duellist: str, name: str, namesake: bool = False, version: int | None = None
+) -> str:
+    writer.lock(DUELLIST.stream(duellist), register=True)
+    history = writer.load(DUELLIST, duellist, version)
+    require(writer.caller, Duty.ORGANIZE, history.state.club)
+    if not namesake and name_key(name) != name_key(history.state.name):
+        _refuse_namesake(history.state.club, name)
+    writer.save(history.add(duellists.rename(history.state, name)))
+    writer.renamed()
+    return duellist
+
+
+def _refuse_namesake(club: str, name: str) -> None:
+    """Two may share a name, but far more often it is one duellist entered twice."""
+    name = clean_name(name)
+    alike = Duellist.objects.filter(club=club, sort_name=fold(name))
+    if any(name_key(other.name) == name_key(name) for other in alike):
+        message = f"The club already has a {name}. Mark this one as a namesake to keep both."
+        raise Refused(message, "name")

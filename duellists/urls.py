@@ -1,0 +1,40 @@
+from django.urls import include, path, re_path
+from rest_framework.routers import SimpleRouter
+
+from duellists.accounts.api import Tokens
+from duellists.careers import views as careers
+from duellists.careers.api import Handbook
+from duellists.clubs import views as clubs
+from duellists.clubs.api import Clubs, Invitations
+from duellists.roster import views as roster
+from duellists.roster.api import Duellists
+from duellists.web.tables import FORMAT
+
+api = SimpleRouter()
+api.register("clubs", Clubs, "api-club")
+api.register("invitations", Invitations, "api-invitation")
+api.register("duellists", Duellists, "api-duellist")
+api.register("handbook", Handbook, "api-handbook")
+api.register("tokens", Tokens, "api-token")
+
+urlpatterns = [
+    path("", include("duellists.accounts.urls")),
+    path("clubs/new/", clubs.new_club, name="new_club"),
+    path("clubs/<slug:slug>/edit/", clubs.edit_club, name="edit_club"),
+    path("clubs/<slug:slug>/officials/", clubs.club_officials, name="club_officials"),
+    path(
+        "clubs/<slug:slug>/officials/<slug:account>/<slug:role>/revoke/",
+        clubs.revoke_role,
+        name="revoke_role",
+    ),
+    path(
+        "clubs/<slug:slug>/invitations/<slug:id>/withdraw/",
+        clubs.withdraw_invitation,
+        name="withdraw_invitation",
+    ),
+    path("invitations/<str:token>/", clubs.invitation, name="invitation"),
+    path("clubs/<slug:slug>/duellists/new/", roster.new_duellist, name="new_duellist"),
+    path("duellists/<slug:slug>/rename/", roster.rename_duellist, name="rename_duellist"),
+    path("handbook/", careers.handbook, name="handbook"),
+    re_path(rf"^handbook\.{FORMAT}$", careers.handbook_download, name="handbook_download"),
+]

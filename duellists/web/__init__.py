@@ -1,0 +1,1 @@
+"""What all pages, downloads and API routes share."""

@@ -1,0 +1,62 @@
+"""The API's one error shape, and its description in the OpenAPI document."""
+
+from typing import Any
+
+from django.core.exceptions import RequestDataTooBig
+from drf_spectacular.openapi import AutoSchema
+from drf_standardized_errors.handler import ExceptionHandler
+from rest_framework import exceptions, serializers, status
+
+from eventlog.errors import Conflict, Forbidden, NotFound
+from rules_engine.errors import Refused
+
+
+class _Conflict(exceptions.APIException):
+    status_code = status.HTTP_409_CONFLICT
+    default_code = "conflict"
+
+
+class _TooLarge(exceptions.APIException):
+    status_code = status.HTTP_413_REQUEST_ENTITY_TOO_LARGE
+    default_code = "too_large"
+    default_detail = "The request is too large."
+
+
+_KINDS: dict[type[Exception], type[exceptions.APIException]] = {
+    Conflict: _Conflict,
+    Forbidden: exceptions.PermissionDenied,
+    NotFound: exceptions.NotFound,
+}
+
+
+class Handler(ExceptionHandler):
+    def convert_known_exceptions(self, exc: Exception) -> Exception:
+        if type(exc) in _KINDS:
+            return _KINDS[type(exc)](str(exc))
+        if isinstance(exc, RequestDataTooBig):
+            return _TooLarge()
+        if isinstance(exc, Refused):
+            detail: dict[str, Any] = {}
+            for problem in exc.problems:
+                field = problem.field or "non_field_errors"
+                attr = field if problem.row is None else f"sheet.{problem.row - 1}.{field}"
+                detail.setdefault(attr, []).append(problem.message)
+            return exceptions.ValidationError(detail, code="refused")
+        return super().convert_known_exceptions(exc)
+
+
+class ErrorDetailSerializer(serializers.Serializer[Any]):
+    code = serializers.CharField()
+    detail = serializers.CharField()
+    attr = serializers.CharField(allow_null=True, help_text="The field, such as `sheet.2.hits`.")
+
+
+class ErrorSerializer(serializers.Serializer[Any]):
+    type = serializers.CharField(help_text="validation_error, client_error or server_error.")
+    errors = ErrorDetailSerializer(many=True)  # type: ignore[assignment]
+
+
+class Schema(AutoSchema):
+    def _get_response_bodies(self, direction: Any = "response") -> Any:
+        refusal = self._get_response_for_code(ErrorSerializer, "4XX")  # type: ignore[no-untyped-call]
+        return {**super()._get_response_bodies(direction), "4XX": refusal}

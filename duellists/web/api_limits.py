@@ -1,0 +1,29 @@
+"""How much of the API one caller gets: a page, and a rate."""
+
+from typing import Any
+
+from django.conf import settings
+from django.core.cache import caches
+from rest_framework import pagination, throttling
+from rest_framework.request import Request
+
+
+class Paging(pagination.PageNumberPagination):
+    page_size = 50
+    page_size_query_param = "page_size"
+    max_page_size = 500
+
+
+class Throttle(throttling.SimpleRateThrottle):
+    """By account, or by address for callers with none."""
+
+    cache = caches["throttles"]
+    rate = "1/second"
+
+    def allow_request(self, request: Request, view: Any) -> bool:
+        self.rate = settings.API_RATES["account" if request.user.pk else "anonymous"]
+        self.num_requests, self.duration = self.parse_rate(self.rate)
+        return super().allow_request(request, view)
+
+    def get_cache_key(self, request: Request, view: Any) -> str:
+        return str(request.user.pk or self.get_ident(request))

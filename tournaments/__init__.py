@@ -1,0 +1,1 @@
+"""Championships, duels, rulings and standings, and the pages that join them to duellists."""

@@ -1,0 +1,109 @@
+from django.db.models import Count, OuterRef, Subquery
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from duellists.careers import handbook
+from duellists.careers.summary import CAREERS
+from duellists.clubs.models import Club
+from duellists.clubs.roles import duties
+from duellists.roster.models import Duellist
+from duellists.web.callers import caller_of
+from duellists.web.paging import page_of
+from duellists.web.tables import download
+from eventlog.caching import public_page
+from tournaments.almanac import queries
+from tournaments.models import Championship, Duel, Ruling
+from tournaments.standings.summary import STANDINGS
+
+_LEADER_BOARDS = {"wins": "Most wins", "tha": "Best shots (THA)", "cka": "Deadliest (CKA)"}
+# A ratio from one lucky night should not lead the site.
+_DUELS_TO_LEAD = 3
+
+
+@public_page()
+def home(request: HttpRequest) -> HttpResponse:
+    regulars = handbook.careers().filter(duels__gte=_DUELS_TO_LEAD)
+    boards = [
+        (key, title, [c for c in handbook.sort(regulars, f"-{key}")[:5] if getattr(c.listing, key)])
+        for key, title in _LEADER_BOARDS.items()
+    ]
+    context = {
+        "cards": queries.cards(Championship.objects.select_related("club")[:6]),
+        "duels": Duel.objects.select_related("championship", "club", "winner")[:8],
+        "boards": [board for board in boards if board[2]],
+        "duels_to_lead": _DUELS_TO_LEAD,
+        "behind": STANDINGS.is_behind() or CAREERS.is_behind(),
+    }
+    return render(request, "almanac/home.html", context)
+
+
+@public_page()
+def championships(request: HttpRequest) -> HttpResponse:
+    page = page_of(request, Championship.objects.select_related("club"), 24)
+    context = {"page": page, "cards": queries.cards(page), "behind": STANDINGS.is_behind()}
+    return render(request, "almanac/championships.html", context)
+
+
+@public_page()
+def clubs(request: HttpRequest) -> HttpResponse:
+    counts = {
+        f"{model._meta.model_name}_count": Subquery(
+            model._default_manager.filter(club=OuterRef("id"))
+            .order_by()
+            .values("club")
+            .annotate(count=Count("id"))
+            .values("count")
+        )
+        for model in (Duellist, Championship, Duel)
+    }
+    page = page_of(request, Club.objects.annotate(**counts))
+    return render(request, "almanac/clubs.html", {"page": page})
+
+
+@public_page()
+def club(request: HttpRequest, slug: str) -> HttpResponse:
+    found = get_object_or_404(Club, slug=slug)
+    seasons = page_of(request, found.championships.all(), 12, "championships_page")
+    alone = found.duels.filter(championship=None).select_related("winner")
+    context = {
+        "club": found,
+        "seasons": seasons,
+        "cards": queries.cards(seasons),
+        "duels": page_of(request, alone, 20, "duels_page"),
+        "page": page_of(request, found.duellists.select_related("career"), 100),
+        "may": duties(caller_of(request), found.id),
+        "behind": STANDINGS.is_behind() or CAREERS.is_behind(),
+    }
+    return render(request, "almanac/club.html", context)
+
+
+@public_page()
+def profile(request: HttpRequest, slug: str) -> HttpResponse:
+    duellist = get_object_or_404(Duellist.objects.select_related("club", "career"), slug=slug)
+    standings = duellist.standings.select_related("championship").defer("lines_json")
+    seasons = list(standings.order_by("-championship__opened"))
+    page = page_of(request, queries.duel_log(duellist))
+    ranked_in = [season.championship_id for season in seasons]
+    context = {
+        "duellist": duellist,
+        "career": getattr(duellist, "career", None),
+        "seasons": seasons,
+        "page": page,
+        "log": queries.with_duels(page),
+        "rulings": Ruling.listed().filter(duellist=duellist),
+        "may": duties(caller_of(request), duellist.club_id),
+        "behind": CAREERS.is_behind(duellist.id) or STANDINGS.is_behind(*ranked_in),
+    }
+    return render(request, "almanac/profile.html", context)
+
+
+@public_page()
+def profile_download(request: HttpRequest, slug: str, format: str) -> HttpResponse:
+    return download(queries.duel_log_table(get_object_or_404(Duellist, slug=slug)), format)
+
+
+@public_page()
+def search(request: HttpRequest) -> HttpResponse:
+    query = request.GET.get("q", "").strip()
+    found = {kind: rows for kind, rows in queries.search(query).items() if rows}
+    return render(request, "almanac/search.html", {"query": query, "found": found})

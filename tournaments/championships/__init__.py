@@ -1,0 +1,1 @@
+"""Championships and their table rules."""

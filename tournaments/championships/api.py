@@ -1,0 +1,98 @@
+from typing import Any
+
+import django_filters
+import msgspec
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers, status
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from duellists.clubs.models import Club
+from duellists.web import api
+from eventlog.database import snapshot
+from rules_engine import limits
+from rules_engine.tables.rule import TableRule
+from tournaments.championships import operations
+from tournaments.championships.models import Championship
+from tournaments.standings import queries
+from tournaments.standings.api import RoundSerializer, StandingSerializer, TableQuery
+from tournaments.standings.summary import STANDINGS, rounds_of
+
+
+class TableRuleSerializer(api.Strict):
+    places = serializers.ListField(
+        child=api.PointsField(), required=False, max_length=limits.LAST_PLACE
+    )
+    add_score = serializers.BooleanField(required=False)
+    best = serializers.IntegerField(required=False, allow_null=True)
+    tiebreaks = serializers.ListField(
+        child=api.name_field(),
+        required=False,
+        help_text="In order, from: countback, countback:N, wins, kills, head-to-head, score.",
+    )
+
+    def validate(self, attrs: dict[str, Any]) -> TableRule:
+        return msgspec.convert(attrs, TableRule)
+
+
+class ChampionshipSerializer(api.NamedSerializer):
+    club = api.slug_field(Club)
+    about = api.text_field(required=False, allow_blank=True)
+    rule = TableRuleSerializer(required=False)
+
+
+class ChampionshipChangeSerializer(api.Versioned):
+    name = api.name_field(required=False)
+    about = api.text_field(required=False, allow_blank=True)
+    rule = TableRuleSerializer(required=False, help_text="Replaces the whole rule.")
+
+
+class ChampionshipFilter(api.NamedFilter):
+    club = django_filters.CharFilter("club__slug")
+
+
+class Championships(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resource):
+    queryset = Championship.objects.select_related("club")
+    serializer_class = ChampionshipSerializer
+    filterset_class = ChampionshipFilter
+
+    @api.writes(ChampionshipSerializer, {201: ChampionshipSerializer})
+    def create(self, request: Request) -> Response:
+        given = self.given(ChampionshipSerializer)
+        id = operations.create_championship(self.caller, club=given.pop("club").id, **given)
+        return self.answer(id, status.HTTP_201_CREATED)
+
+    @api.writes(ChampionshipChangeSerializer, ChampionshipSerializer)
+    def partial_update(self, request: Request, slug: str) -> Response:
+        changes = self.given(ChampionshipChangeSerializer)
+        id = self.get_object().id
+        return self.answer(operations.edit_championship(self.caller, championship=id, **changes))
+
+    @extend_schema(responses=RoundSerializer(many=True), filters=False)
+    @action(detail=True)
+    def rounds(self, request: Request, slug: str) -> Response:
+        """The rounds in playing order. Their numbers are what `after_round` takes."""
+        return self.page(rounds_of(self.get_object().id), RoundSerializer)
+
+    @extend_schema(parameters=[TableQuery], responses=StandingSerializer(many=True), filters=False)
+    @action(detail=True)
+    def standings(self, request: Request, slug: str) -> Response:
+        """The duellists' table. The `Duelmaster-Behind` header says if it awaits a worker."""
+        return self._table(teams=False)
+
+    @extend_schema(parameters=[TableQuery], responses=StandingSerializer(many=True), filters=False)
+    @action(detail=True)
+    def teams(self, request: Request, slug: str) -> Response:
+        """The team table."""
+        return self._table(teams=True)
+
+    def _table(self, teams: bool) -> Response:
+        query = TableQuery(data=self.request.query_params)
+        query.is_valid(raise_exception=True)
+        with snapshot():
+            championship = self.get_object()
+            table = queries.table_of(championship, query.validated_data.get("after_round"))
+            self.duels = queries.duels_by_id(championship)
+            response = self.page(table.teams if teams else table.duellists, StandingSerializer)
+            return api.flag_behind(response, STANDINGS.is_behind(championship.id))

@@ -1,0 +1,64 @@
+from duellists.clubs.projection import CLUB
+from duellists.clubs.roles import Duty, require
+from duellists.naming import Slugs, called
+from eventlog.operations import Writer, operation
+from eventlog.streams import History
+from rules_engine import championships
+from rules_engine.championships import ChampionshipState
+from rules_engine.errors import Refused
+from rules_engine.tables.rule import TableRule
+from rules_engine.text import name_key
+from tournaments.championships.models import Championship
+from tournaments.championships.projection import CHAMPIONSHIP
+
+
+def new_championship(
+    *, club: str, name: str, rule: TableRule | None, about: str = ""
+) -> History[ChampionshipState]:
+    _refuse_taken_name(club, name)
+    slug = Slugs(Championship).take(name)
+    return CHAMPIONSHIP.new().add(
+        championships.create(club=club, slug=slug, name=name, rule=rule or TableRule(), about=about)
+    )
+
+
+@operation
+def create_championship(
+    writer: Writer, *, club: str, name: str, rule: TableRule | None = None, about: str = ""
+) -> str:
+    writer.lock(register=True)
+    require(writer.caller, Duty.ORGANIZE, club)
+    writer.load(CLUB, club)
+    championship = new_championship(club=club, name=name, rule=rule, about=about)
+    writer.save(championship)
+    return championship.id
+
+
+@operation
+def edit_championship(
+    writer: Writer,
+    *,
+    championship: str,
+    name: str | None = None,
+    about: str | None = None,
+    rule: TableRule | None = None,
+    version: int | None = None,
+) -> str:
+    writer.lock(CHAMPIONSHIP.stream(championship), register=True)
+    history = writer.load(CHAMPIONSHIP, championship, version)
+    state = history.state
+    require(writer.caller, Duty.ORGANIZE, state.club)
+    if name is not None and name_key(name) != name_key(state.name):
+        _refuse_taken_name(state.club, name)
+    history.add(championships.describe(state, name=name, about=about))
+    if rule is not None:
+        history.add(championships.restate(state, rule))
+    writer.save(history)
+    return championship
+
+
+def _refuse_taken_name(club: str, name: str) -> None:
+    """Imports and commands find a championship by its name."""
+    other = called(Championship.objects.filter(club=club), name)
+    if other and name_key(other.name) == name_key(name):
+        raise Refused("The club already has a championship of that name. Add the year?", "name")

@@ -1,0 +1,55 @@
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+
+from duellists.clubs.models import Club
+from duellists.clubs.roles import Duty
+from duellists.web.callers import permitted
+from duellists.web.forms import form_page
+from eventlog.operations import Caller
+from tournaments.championships import operations
+from tournaments.championships.forms import ChampionshipForm, EditChampionshipForm, initial_of
+from tournaments.championships.models import Championship
+
+_TEMPLATE = "championships/form.html"
+
+
+@login_required
+def new_championship(request: HttpRequest, slug: str) -> HttpResponse:
+    club = permitted(request, Duty.ORGANIZE, Club, slug)
+
+    def create(caller: Caller, data: dict[str, Any]) -> Championship:
+        id = operations.create_championship(caller, club=club.id, **data)
+        return Championship.objects.get(id=id)
+
+    return form_page(
+        request,
+        ChampionshipForm,
+        create,
+        template=_TEMPLATE,
+        title="New championship",
+        lead="A day's tournament or a season's league. You can change all of this later.",
+        submit="Create championship",
+        up=club,
+    )
+
+
+@login_required
+def edit_championship(request: HttpRequest, slug: str) -> HttpResponse:
+    championship = permitted(request, Duty.ORGANIZE, Championship, slug)
+
+    def save(caller: Caller, data: dict[str, Any]) -> Championship:
+        operations.edit_championship(caller, championship=championship.id, **data)
+        return championship
+
+    return form_page(
+        request,
+        EditChampionshipForm,
+        save,
+        initial=initial_of(championship),
+        template=_TEMPLATE,
+        title="Name and table rule",
+        lead="A new rule ranks every result again. No other championship changes.",
+        up=championship,
+    )

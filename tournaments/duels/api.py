@@ -1,0 +1,167 @@
+from typing import Any
+
+import django_filters
+from django.db.models import OuterRef, Subquery
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from msgspec.structs import asdict
+from rest_framework import mixins, serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from duellists.careers.models import ResultLine
+from duellists.clubs.models import Club
+from duellists.roster.models import Duellist
+from duellists.web import api
+from eventlog import store
+from eventlog.database import snapshot
+from rules_engine import limits
+from rules_engine.duels import Heading, Kind
+from rules_engine.sheets import SheetLine, Status
+from tournaments.championships.models import Championship
+from tournaments.duels import operations
+from tournaments.duels.models import Duel
+from tournaments.duels.projection import DUEL
+
+_OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
+
+
+class FactsSerializer(api.Strict):
+    """Null means not counted, which is not zero."""
+
+    place = serializers.IntegerField(**_OPTIONAL)
+    status = api.EnumField(Status, required=False, allow_blank=True)
+    team = api.name_field(required=False, allow_blank=True)
+    shots = serializers.IntegerField(**_OPTIONAL)
+    hits = serializers.IntegerField(**_OPTIONAL)
+    kills = serializers.IntegerField(**_OPTIONAL, help_text="Vehicles.")
+    combatants_killed = serializers.IntegerField(**_OPTIONAL, help_text="If absent, equals kills.")
+    died = serializers.BooleanField(**_OPTIONAL)
+
+
+class SheetLineSerializer(FactsSerializer):
+    duellist = serializers.SlugField(required=False, help_text="A duellist's slug. Or give name.")
+    name = serializers.CharField(
+        required=False, max_length=200, help_text="Matched as on a sheet, and added if new."
+    )
+    points = api.PointsField(**_OPTIONAL, help_text="The duel's score.")
+
+    def validate(self, attrs: dict[str, Any]) -> SheetLine:
+        slug, name = attrs.pop("duellist", ""), attrs.pop("name", "")
+        attrs.setdefault("combatants_killed", attrs.get("kills"))
+        return SheetLine(f"[{slug}]" if slug else name, **attrs)
+
+
+class ResultSerializer(FactsSerializer):
+    """A line of a sheet once places are worked out and rulings applied."""
+
+    duel = serializers.CharField(source="duel_slug")
+    duellist = serializers.CharField(source="duellist.slug")
+    name = serializers.CharField(source="duellist.name")
+    played_on = serializers.DateField(allow_null=True)
+    kind = api.EnumField(Kind)
+    score = serializers.CharField(allow_null=True)
+
+
+class DuelSerializer(api.NamedSerializer):
+    club = api.slug_field(Club, required=False, help_text="Needed only with no championship.")
+    championship = api.slug_field(Championship, **_OPTIONAL)
+    round = api.name_field(required=False, allow_blank=True)
+    played_on = serializers.DateField(**_OPTIONAL)
+    kind = api.EnumField(Kind, required=False)
+    entrants = serializers.IntegerField(read_only=True)
+
+
+class DuelSheetSerializer(DuelSerializer):
+    sheet = SheetLineSerializer(many=True, max_length=limits.DUEL_ENTRANTS)  # type: ignore[call-arg]
+    results = ResultSerializer(many=True, read_only=True)
+
+
+class DuelCorrectionSerializer(api.Versioned, DuelSheetSerializer):
+    pass
+
+
+class DuelFilter(api.NamedFilter):
+    club = django_filters.CharFilter("club__slug")
+    championship = django_filters.CharFilter("championship__slug")
+    round = django_filters.CharFilter()
+    played = django_filters.DateFromToRangeFilter("played_on")
+
+
+class ResultFilter(django_filters.FilterSet):
+    duellist = django_filters.CharFilter("duellist__slug")
+    duel = django_filters.CharFilter(method="within")
+    championship = django_filters.CharFilter(method="within")
+
+    def within(self, rows: Any, name: str, slug: str) -> Any:
+        parents: Any = Duel.objects if name == "duel" else Championship.objects
+        return rows.filter(**{f"{name}__in": parents.filter(slug=slug).values("id")})
+
+
+class Results(mixins.ListModelMixin, api.Resource):
+    """Result lines, newest duel first: everything that tables and careers are worked out from."""
+
+    queryset = (
+        ResultLine.objects.select_related("duellist")
+        .annotate(duel_slug=Subquery(Duel.objects.filter(id=OuterRef("duel")).values("slug")))
+        .order_by("-opened", "order")
+    )
+    serializer_class = ResultSerializer
+    filterset_class = ResultFilter
+
+
+class Duels(mixins.ListModelMixin, api.Resource):
+    queryset = Duel.objects.select_related("club", "championship")
+    serializer_class = DuelSerializer
+    filterset_class = DuelFilter
+
+    @extend_schema(responses=DuelSheetSerializer)
+    def retrieve(self, request: Request, slug: str) -> Response:
+        """A duel with its `sheet` as recorded, and its `results` with rulings applied."""
+        return self._whole(self.get_object().id)
+
+    @api.writes(DuelSheetSerializer, {201: DuelSheetSerializer})
+    def create(self, request: Request) -> Response:
+        given = self.given(DuelSheetSerializer)
+        club, championship = given.pop("club", None), given.pop("championship", None)
+        if not (club or championship):
+            raise serializers.ValidationError("Name the championship or, if none, the club.")
+        id = operations.record_duel(
+            self.caller,
+            club=club.id if club else championship.club_id,
+            championship=championship and championship.id,
+            lines=given.pop("sheet"),
+            heading=Heading(**given),
+        )
+        return self._whole(id, status.HTTP_201_CREATED)
+
+    @api.writes(DuelCorrectionSerializer, DuelSheetSerializer)
+    def update(self, request: Request, slug: str) -> Response:
+        """Correct a duel quietly. Send it whole: what is left out becomes blank."""
+        given, duel = self.given(DuelCorrectionSerializer), self.get_object()
+        for parent in ("club", "championship"):
+            if given.pop(parent, getattr(duel, parent)) != getattr(duel, parent):
+                raise serializers.ValidationError({parent: "A duel cannot be moved."})
+        lines, version = given.pop("sheet"), given.pop("version", None)
+        id = operations.correct_duel(
+            self.caller, duel=duel.id, heading=Heading(**given), lines=lines, version=version
+        )
+        return self._whole(id)
+
+    @api.writes(None, {204: None})
+    def destroy(self, request: Request, slug: str) -> Response:
+        """Remove a duel that was entered by mistake."""
+        operations.remove_duel(self.caller, duel=self.get_object().id)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+    def _whole(self, id: str, status: int = 200) -> Response:
+        with snapshot():
+            duel: Any = get_object_or_404(self.get_queryset(), id=id)
+            lines = store.load(DUEL, id).state.lines
+            known = Duellist.objects.in_bulk([line.duellist for line in lines])
+            duel.sheet = [
+                asdict(line) | {"duellist": known[line.duellist].slug, "name": known[line.duellist]}
+                for line in lines
+            ]
+            duel.results = Results.queryset.filter(duel=id)
+            return Response(DuelSheetSerializer(duel).data, status)

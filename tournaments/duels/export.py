@@ -1,0 +1,57 @@
+"""A results sheet that imports again."""
+
+from collections.abc import Iterator, Sequence
+
+from duellists.roster.models import Duellist
+from duellists.roster.roll import Roll
+from duellists.web.tables import Cell, Table
+from eventlog import store
+from rules_engine.duels import DuelState, Kind
+from tournaments.championships.models import Championship
+from tournaments.duels.models import Duel
+from tournaments.duels.projection import DUEL
+from tournaments.sheets.lines import FACTS, written_facts
+from tournaments.standings.summary import rounds_of
+
+
+def results_table(championship: Championship) -> Table:
+    ids = [duel for one in rounds_of(championship.id) for duel in one.duels]
+    return _table(f"{championship.slug}-results", Roll(championship.club_id, championship.id), ids)
+
+
+def duel_table(duel: Duel) -> Table:
+    return _table(duel.slug, Roll(duel.club_id, duel.championship_id), [duel.id])
+
+
+def _table(name: str, roll: Roll, ids: Sequence[str]) -> Table:
+    """Sheets are written as the club recorded them. The last column says what was ruled since."""
+    histories = store.load_many(DUEL, ids)
+    duels = [histories[id].state for id in ids]
+    lines = [line for duel in duels for line in duel.lines]
+    kept = [f for f in FACTS if any(getattr(line, f) not in (None, "") for line in lines)]
+    if "kills" in kept and "combatants_killed" not in kept:
+        # Left out, it would be read as equal to kills.
+        kept.insert(kept.index("kills") + 1, "combatants_killed")
+    kinds = ["kind"] if any(duel.heading.kind is not Kind.ARENA for duel in duels) else []
+    rulings = ["ruling"] if any(duel.docket.disqualified() for duel in duels) else []
+    header = ["round", "date", "duel", *kinds, "duellist", *kept, *rulings]
+    duellists = Duellist.objects.in_bulk({line.duellist for line in lines})
+    names = {id: roll.written(duellist) for id, duellist in duellists.items()}
+    rows = (row for duel in duels for row in _rows(duel, names))
+    return Table(name, header, ([row[column] for column in header] for row in rows))
+
+
+def _rows(duel: DuelState, names: dict[str, str]) -> Iterator[dict[str, Cell]]:
+    heading, barred = duel.heading, duel.docket.disqualified()
+    numbered = heading.round.isascii() and heading.round.isdecimal() and len(heading.round) < 7
+    for line in duel.lines:
+        ruling = barred.get(line.duellist)
+        yield {
+            "round": int(heading.round) if numbered else heading.round,
+            "date": heading.played_on,
+            "duel": heading.name,
+            "kind": heading.kind.value,
+            "duellist": names[line.duellist],
+            **written_facts(line),
+            "ruling": f"disqualified by ruling {ruling}" if ruling else "",
+        }

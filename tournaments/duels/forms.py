@@ -1,0 +1,144 @@
+"""One form for a duel's whole sheet. Its cells are read just as an imported sheet's are."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from django import forms
+
+from duellists.roster.models import Duellist
+from duellists.roster.roll import Roll
+from duellists.web.forms import PlainForm, name_field
+from rules_engine import limits
+from rules_engine.duels import DuelState, Heading, Kind
+from rules_engine.errors import Invalid, Problem
+from rules_engine.sheets import SheetLine, Status
+from tournaments.sheets.cells import is_blank
+from tournaments.sheets.lines import LineReader, written_facts
+
+COLUMNS = {
+    "duellist": "Duellist",
+    "place": "Place",
+    "points": "Score",
+    "team": "Team",
+    "shots": "Shots",
+    "hits": "Hits",
+    "kills": "Vehicle kills",
+    "combatants_killed": "People killed",
+}
+_KINDS = {
+    Kind.ARENA: "Arena duel",
+    Kind.HIGHWAY: "Highway fight",
+    Kind.FOOT: "On foot",
+    Kind.SPONTANEOUS: "Spontaneous",
+}
+_FEWEST_SHOWN = 6
+
+
+class SheetForm(PlainForm):
+    duel = name_field("Duel name", help_text="Such as Heat A, or Amateur Night.")
+    round = name_field("Round", required=False, help_text="A number, or a name such as Final.")
+    date = forms.DateField(
+        required=False,
+        input_formats=["%Y-%m-%d"],
+        widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
+    )
+    kind = forms.TypedChoiceField(
+        choices=[(kind.value, label) for kind, label in _KINDS.items()],
+        coerce=Kind,
+        help_text="Only arena duels count as Duels.",
+    )
+    deaths_counted = forms.BooleanField(
+        label="We kept track of deaths: everyone not ticked survived", required=False
+    )
+    version = forms.IntegerField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._filled: list[int] = []
+        for row in range(limits.DUEL_ENTRANTS):
+            for column, label in COLUMNS.items():
+                widget = forms.TextInput(_attributes(column, f"{label}, line {row + 1}"))
+                field = forms.CharField(label=label, required=False, max_length=200, widget=widget)
+                self.fields[f"{column}_{row}"] = field
+            tick = forms.CheckboxInput({"aria-label": f"Died, line {row + 1}"})
+            self.fields[f"died_{row}"] = forms.BooleanField(
+                label="Died", required=False, widget=tick
+            )
+
+    @property
+    def rows(self) -> Iterator[tuple[list[forms.BoundField], bool]]:
+        """Each line's fields, and whether it is a spare that the page may keep folded away."""
+        used = [row for row in range(limits.DUEL_ENTRANTS) if self._is_used(row)]
+        shown = max(_FEWEST_SHOWN, max(used, default=0) + 2)
+        for row in range(limits.DUEL_ENTRANTS):
+            yield [self[f"{column}_{row}"] for column in (*COLUMNS, "died")], row >= shown
+
+    def show(self, problem: Problem) -> None:
+        if problem.row is None:
+            super().show(problem)
+            return
+        column = "place" if problem.field == "status" else problem.field
+        self.add_error(f"{column}_{self._filled[problem.row - 1]}", problem.message)
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        if self.errors:
+            return data
+        self._filled = [row for row in range(limits.DUEL_ENTRANTS) if self._is_used(row)]
+        rows = [
+            {column: data[f"{column}_{row}"] for column in (*COLUMNS, "died")}
+            for row in self._filled
+        ]
+        heading = Heading(data["duel"], data["round"], data["date"], data["kind"])
+        lines = self._read(rows, data["deaths_counted"])
+        return {"heading": heading, "lines": lines, "version": data["version"]}
+
+    def _read(self, rows: Sequence[dict[str, Any]], deaths_counted: bool) -> list[SheetLine]:
+        # A column left wholly empty was not counted.
+        kept = {column for column in COLUMNS if not all(is_blank(row[column]) for row in rows)}
+        if deaths_counted or any(row["died"] for row in rows):
+            kept.add("died")
+        rows = [
+            {c: cell for c, cell in row.items() if c in kept or c == "duellist"} for row in rows
+        ]
+        reader, lines = LineReader(rows), []
+        for number, row in enumerate(rows, 1):
+            try:
+                lines.append(reader.read(row, number))
+            except Invalid as invalid:
+                for problem in invalid.problems:
+                    self.show(problem)
+        return lines
+
+    def _is_used(self, row: int) -> bool:
+        values = (self[f"{column}_{row}"].value() for column in (*COLUMNS, "died"))
+        return any(value not in (None, False) and str(value).strip() for value in values)
+
+
+def initial_of(duel: DuelState, version: int, roll: Roll) -> dict[str, Any]:
+    heading = duel.heading
+    duellists = Duellist.objects.in_bulk([line.duellist for line in duel.lines])
+    initial: dict[str, Any] = {
+        **{"duel": heading.name, "round": heading.round, "date": heading.played_on},
+        **{"kind": heading.kind.value, "version": version},
+        "deaths_counted": any(line.died is not None for line in duel.lines),
+    }
+    for row, line in enumerate(duel.lines):
+        cells = written_facts(line) | {"duellist": roll.written(duellists[line.duellist])}
+        if line.status is not Status.FOUGHT:
+            cells["place"] = f"{line.place or ''} {line.status.upper()}".strip()
+        for column in ("kills", "combatants_killed"):
+            if all(each.kills is None and getattr(each, column) is None for each in duel.lines):
+                cells[column] = None
+        initial |= {f"{column}_{row}": cell for column, cell in cells.items()}
+        initial[f"died_{row}"] = bool(line.died)
+    return initial
+
+
+def _attributes(column: str, label: str) -> dict[str, str]:
+    attributes = {"aria-label": label, "autocomplete": "off"}
+    if column == "duellist":
+        attributes["list"] = "duellists"
+    elif column not in ("place", "points", "team"):
+        attributes["inputmode"] = "numeric"
+    return attributes

@@ -1,0 +1,43 @@
+import msgspec
+from django.db import models
+
+from duellists.clubs.models import Club
+from duellists.naming import Named
+from duellists.roster.models import Duellist
+from eventlog.fields import LINK, KeyField
+from rules_engine.rounds import round_title
+from tournaments.championships.models import Championship
+
+
+class Duel(Named):
+    club = models.ForeignKey(Club, related_name="duels", **LINK)
+    # The unique constraint below indexes this.
+    championship = models.ForeignKey(
+        Championship, null=True, related_name="duels", db_index=False, **LINK
+    )
+    round = models.TextField()
+    played_on = models.DateField(null=True)
+    kind = models.TextField()
+    entrants = models.IntegerField()
+    # Set when one duellist alone placed first. `firsts` counts those who did.
+    winner = models.ForeignKey(Duellist, null=True, related_name="+", db_index=False, **LINK)
+    firsts = models.IntegerField()
+    opened = models.BigIntegerField(db_index=True)
+    identity = KeyField()
+    former_identities_json = models.TextField()
+
+    page = "duel"
+
+    class Meta:
+        ordering = ("-opened",)
+        constraints = (
+            models.UniqueConstraint(fields=("championship", "identity"), name="one_duel_a_name"),
+        )
+
+    @property
+    def round_title(self) -> str:
+        return round_title(self.round)
+
+    @property
+    def former_identities(self) -> list[str]:
+        return msgspec.json.decode(self.former_identities_json, type=list[str])

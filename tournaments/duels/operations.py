@@ -1,0 +1,90 @@
+"""In the lines given to these, `duellist` is a name as written on a sheet: see `Roll`."""
+
+from collections.abc import Sequence
+
+from duellists.clubs.projection import CLUB
+from duellists.clubs.roles import Duty, require
+from eventlog.errors import NotFound
+from eventlog.operations import Writer, operation
+from eventlog.streams import History
+from rules_engine import duels
+from rules_engine.duels import DuelState, Heading
+from rules_engine.errors import Refused
+from rules_engine.sheets import SheetLine
+from tournaments.championships.projection import CHAMPIONSHIP
+from tournaments.duels.clerk import Clerk
+from tournaments.duels.models import Duel
+from tournaments.duels.projection import DUEL
+
+
+@operation
+def record_duel(
+    writer: Writer,
+    *,
+    club: str,
+    championship: str | None,
+    heading: Heading,
+    lines: Sequence[SheetLine],
+) -> str:
+    writer.lock(shared=_parent(championship), register=True)
+    require(writer.caller, Duty.SCORE, club)
+    writer.load(CLUB, club)
+    parent = writer.load(CHAMPIONSHIP, championship) if championship else None
+    if parent and parent.state.club != club:
+        raise Refused("That championship is another club's.", "championship")
+    _refuse_taken_name(championship, heading)
+    clerk = Clerk(club, parent)
+    duel = clerk.record(heading, lines)
+    writer.save(*clerk.finish())
+    return duel.id
+
+
+@operation
+def correct_duel(
+    writer: Writer,
+    *,
+    duel: str,
+    heading: Heading,
+    lines: Sequence[SheetLine],
+    version: int | None = None,
+) -> str:
+    history = locked_duel(writer, duel, Duty.ORGANIZE, version)
+    championship = history.state.championship
+    _refuse_taken_name(championship, heading, but=duel)
+    parent = writer.load(CHAMPIONSHIP, championship) if championship else None
+    clerk = Clerk(history.state.club, parent)
+    clerk.correct(history, heading, lines)
+    writer.save(*clerk.finish())
+    return duel
+
+
+@operation
+def remove_duel(writer: Writer, *, duel: str, version: int | None = None) -> str:
+    """For a duel entered by mistake. Its events stay in the log."""
+    history = locked_duel(writer, duel, Duty.ORGANIZE, version)
+    writer.save(history.add(duels.remove(history.state)))
+    return duel
+
+
+def locked_duel(
+    writer: Writer, duel: str, duty: Duty, version: int | None = None
+) -> History[DuelState]:
+    championship = Duel.objects.filter(id=duel).values_list("championship", flat=True).first()
+    writer.lock(DUEL.stream(duel), shared=_parent(championship), register=True)
+    history = writer.load(DUEL, duel, version)
+    if history.state.removed:
+        raise NotFound("That duel has been removed.")
+    require(writer.caller, duty, history.state.club)
+    return history
+
+
+def _parent(championship: str | None) -> list[str]:
+    return [CHAMPIONSHIP.stream(championship)] if championship else []
+
+
+def _refuse_taken_name(championship: str | None, heading: Heading, but: str = "") -> None:
+    identity = duels.identity(duels.clean_heading(heading))
+    same = Duel.objects.filter(championship=championship, identity=identity).exclude(id=but)
+    if championship and same.exists():
+        message = "This round already has a duel of that name. Change the name or the round."
+        raise Refused(message, "duel")

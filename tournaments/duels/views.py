@@ -1,0 +1,144 @@
+from collections.abc import Iterator
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from duellists.clubs.models import Club
+from duellists.clubs.roles import Duty, duties
+from duellists.roster.models import Duellist
+from duellists.roster.roll import Roll
+from duellists.web.callers import caller_of, permitted
+from duellists.web.forms import PlainForm, form_page, version_field
+from duellists.web.tables import download
+from eventlog import store
+from eventlog.caching import public_page, site_version, summary_version
+from eventlog.operations import Caller
+from eventlog.streams import History
+from rules_engine import duels
+from rules_engine.results import settle
+from rules_engine.sheets import TALLIES
+from rules_engine.tables.worth import earnings
+from tournaments.championships.models import Championship
+from tournaments.duels import operations
+from tournaments.duels.changes import heading_changes, sheet_changes
+from tournaments.duels.export import duel_table
+from tournaments.duels.forms import SheetForm, initial_of
+from tournaments.duels.models import Duel
+from tournaments.duels.projection import DUEL
+from tournaments.rulings.models import Ruling
+from tournaments.standings.summary import STANDINGS
+
+
+def _version(slug: str, **kwargs: Any) -> int | None:
+    championship = Duel.objects.filter(slug=slug).values_list("championship", flat=True).first()
+    return summary_version(STANDINGS, championship) if championship else site_version()
+
+
+@public_page(_version)
+def duel(request: HttpRequest, slug: str) -> HttpResponse:
+    row = get_object_or_404(Duel.objects.select_related("club", "championship"), slug=slug)
+    history = store.load(DUEL, row.id)
+    results = settle(row.id, history.state)
+    worth = earnings(row.championship.rule, results) if row.championship else [None] * len(results)
+    ever = {
+        line.duellist for entry in history.entries for line in getattr(entry.event, "lines", ())
+    }
+    duellists = Duellist.objects.in_bulk(ever)
+    facts = ("team", "score", *TALLIES, "died")
+    context = {
+        "duel": row,
+        "lines": [(r, duellists[r.duellist], w) for r, w in zip(results, worth, strict=True)],
+        "has": {fact: any(getattr(r, fact) not in (None, "") for r in results) for fact in facts},
+        "recorded_at": history.entries[0].recorded_at,
+        "corrections": list(_corrections(history, {id: d.name for id, d in duellists.items()})),
+        "rulings": Ruling.listed().filter(duel=row),
+        "may": duties(caller_of(request), row.club_id),
+    }
+    return render(request, "duels/duel.html", context)
+
+
+def _corrections(history: History[Any], names: dict[str, str]) -> Iterator[tuple[str, list[str]]]:
+    state = duels.DuelState()
+    for event, _, recorded_at, _ in history.entries:
+        if isinstance(event, duels.HeadingCorrected):
+            yield recorded_at, heading_changes(state.heading, event.heading)
+        elif isinstance(event, duels.SheetCorrected):
+            yield recorded_at, sheet_changes(state.lines, event.lines, names)
+        duels.evolve(state, event)
+
+
+@public_page(_version)
+def duel_download(request: HttpRequest, slug: str, format: str) -> HttpResponse:
+    return download(duel_table(get_object_or_404(Duel, slug=slug)), format)
+
+
+@login_required
+def new_duel(request: HttpRequest, slug: str, within: type[Club | Championship]) -> HttpResponse:
+    parent: Any = permitted(request, Duty.SCORE, within, slug)
+    club, championship = (parent.id, None) if within is Club else (parent.club_id, parent.id)
+
+    def record(caller: Caller, data: dict[str, Any]) -> Duel:
+        del data["version"]
+        id = operations.record_duel(caller, club=club, championship=championship, **data)
+        return Duel.objects.get(id=id)
+
+    return form_page(
+        request,
+        SheetForm,
+        record,
+        template="duels/sheet.html",
+        title="Record a duel",
+        up=parent,
+        spellings=Roll(club, championship).spellings(),
+    )
+
+
+@login_required
+def correct_duel(request: HttpRequest, slug: str) -> HttpResponse:
+    row = permitted(request, Duty.ORGANIZE, Duel, slug)
+    history, roll = store.load(DUEL, row.id), Roll(row.club_id, row.championship_id)
+
+    def correct(caller: Caller, data: dict[str, Any]) -> Duel:
+        operations.correct_duel(caller, duel=row.id, **data)
+        return row
+
+    return form_page(
+        request,
+        SheetForm,
+        correct,
+        initial=initial_of(history.state, history.version, roll),
+        template="duels/sheet.html",
+        title="Correct the sheet",
+        up=row,
+        duel=row,
+        spellings=roll.spellings(),
+    )
+
+
+class RemovalForm(PlainForm):
+    version = version_field()
+
+
+@login_required
+def remove_duel(request: HttpRequest, slug: str) -> HttpResponse:
+    row = permitted(request, Duty.ORGANIZE, Duel, slug)
+
+    def remove(caller: Caller, data: dict[str, Any]) -> Championship | Club:
+        operations.remove_duel(caller, duel=row.id, **data)
+        messages.success(request, f"{row.name} is removed.")
+        return row.championship or row.club
+
+    return form_page(
+        request,
+        RemovalForm,
+        remove,
+        initial=vars(row),
+        title="Remove this duel?",
+        lead="For a duel entered by mistake. It leaves every table and career. To be able to "
+        "bring it back, download its sheet first.",
+        submit="Remove duel",
+        up=row,
+    )

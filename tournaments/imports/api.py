@@ -1,0 +1,83 @@
+from typing import Any
+
+import msgspec
+from django.db.models import QuerySet
+from rest_framework import mixins, parsers, permissions, serializers, status
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from duellists.clubs.models import Club
+from duellists.web import api
+from tournaments.championships.models import Championship
+from tournaments.imports import jobs
+from tournaments.imports.models import ImportJob
+from tournaments.sheets.files import rule_from_file
+from tournaments.sheets.results import CHOICES, Options
+
+
+class UploadSerializer(api.Strict):
+    club = api.slug_field(Club)
+    championship = api.name_field(help_text="A name or slug. It is made if the club has none such.")
+    file = serializers.FileField(required=False, help_text="CSV, TSV or XLSX. Or give cells.")
+    cells = serializers.CharField(required=False, trim_whitespace=False, help_text="CSV or TSV.")
+    rules = serializers.CharField(required=False, help_text="A table rule, as TOML text.")
+    date_order = serializers.ChoiceField([*CHOICES["date_order"]], required=False)
+    decimal_mark = serializers.ChoiceField([*CHOICES["decimal_mark"]], required=False)
+    encoding = serializers.ChoiceField([*CHOICES["encoding"]], required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if ("file" in attrs) == ("cells" in attrs):
+            raise serializers.ValidationError("Send a file or cells: one of the two.")
+        file = attrs.get("file")
+        return {
+            "club": attrs["club"].id,
+            "championship": attrs["championship"],
+            "data": file.read() if file else attrs["cells"].encode(),
+            "filename": file.name if file else "",
+            "rule": rule_from_file(attrs["rules"].encode()) if "rules" in attrs else None,
+            "options": Options(**{name: attrs[name] for name in CHOICES if name in attrs}),
+        }
+
+
+class ImportSerializer(serializers.Serializer[Any]):
+    id = serializers.CharField()
+    filename = serializers.CharField()
+    state = serializers.ChoiceField(ImportJob.State.values)
+    stage = serializers.CharField()
+    percent = serializers.IntegerField(help_text="How far the current stage has got.")
+    outdated = serializers.BooleanField(help_text="The preview changed after you confirmed.")
+    preview = serializers.SerializerMethodField()
+    championship = serializers.SerializerMethodField()
+
+    def get_preview(self, job: ImportJob) -> dict[str, Any]:
+        """What the import will do or, under `problems`, what stops it."""
+        return dict(msgspec.to_builtins(job.preview))
+
+    def get_championship(self, job: ImportJob) -> str | None:
+        """The championship's slug, once the import is done."""
+        found = Championship.objects.filter(id=job.championship)
+        return found.values_list("slug", flat=True).first()
+
+
+class Imports(mixins.RetrieveModelMixin, api.Resource):
+    permission_classes = (permissions.IsAuthenticated,)
+    parser_classes = (parsers.JSONParser, parsers.MultiPartParser)
+    queryset = ImportJob.objects.none()
+    serializer_class = ImportSerializer
+    lookup_field = "id"
+
+    def get_queryset(self) -> QuerySet[ImportJob]:
+        return ImportJob.objects.filter(account=self.request.user.pk)
+
+    @api.writes(UploadSerializer, {202: ImportSerializer})
+    def create(self, request: Request) -> Response:
+        """Upload a results sheet. Read the import until it is `ready` or `refused`."""
+        id = jobs.upload_sheet(self.caller, **self.given(UploadSerializer))
+        return self.answer(id, status.HTTP_202_ACCEPTED)
+
+    @api.writes(None, {202: ImportSerializer})
+    @action(["post"], detail=True)
+    def confirm(self, request: Request, id: str) -> Response:
+        """Carry out a `ready` import. Read it until it is `done`."""
+        return self.answer(jobs.confirm_import(self.caller, job=id), status.HTTP_202_ACCEPTED)

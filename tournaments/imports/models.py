@@ -1,0 +1,66 @@
+from functools import cached_property
+
+import msgspec
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from eventlog.fields import KeyField
+from eventlog.streams import new_id
+from tournaments.imports.preview import Preview
+from tournaments.sheets.results import Options
+
+
+class ImportJob(models.Model):
+    """An upload on its way in. An ordinary table: it names projections by id only."""
+
+    class State(models.TextChoices):
+        CHECKING = "checking"
+        READY = "ready"
+        SAVING = "saving"
+        DONE = "done"
+        REFUSED = "refused"
+
+    BUSY = (State.CHECKING, State.SAVING)
+
+    id = KeyField(primary_key=True, default=new_id)
+    account = KeyField(db_index=True)
+    club = KeyField()
+    # A name or id until the job is done, and then the id.
+    championship = models.TextField()
+    filename = models.TextField()
+    rule_json = models.TextField(default="null")
+    options_json = models.TextField(default="{}")
+    state = models.TextField(choices=State, default=State.CHECKING, db_index=True)
+    stage = models.TextField(default="Waiting to start")
+    percent = models.IntegerField(default=0)
+    preview_json = models.TextField(default="{}")
+    outdated = models.BooleanField(default=False)
+    queued_at = models.DateTimeField(default=timezone.now)
+    # Set while someone is running the job. An old one means that they died.
+    heartbeat = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ("-queued_at", "id")
+
+    def get_absolute_url(self) -> str:
+        return reverse("import", args=[self.id])
+
+    @property
+    def busy(self) -> bool:
+        return self.state in self.BUSY
+
+    @cached_property
+    def preview(self) -> Preview:
+        return msgspec.json.decode(self.preview_json, type=Preview)
+
+    @property
+    def options(self) -> Options:
+        return msgspec.json.decode(self.options_json, type=Options)
+
+
+class Upload(models.Model):
+    """Apart from its job, or SQLite would rewrite the whole file at each step of progress."""
+
+    job = models.OneToOneField(ImportJob, models.CASCADE, primary_key=True)
+    data = models.BinaryField()

@@ -1,0 +1,166 @@
+"""Decides a whole sheet with no lock held."""
+
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from msgspec.structs import replace
+
+from duellists.clubs.models import Club
+from duellists.clubs.operations import new_club
+from duellists.clubs.roles import Duty, require
+from duellists.naming import called
+from eventlog import counters, store
+from eventlog.chain import sha256
+from eventlog.operations import Caller
+from eventlog.progress import Progress, track, unwatched
+from eventlog.streams import History
+from rules_engine import championships, duels
+from rules_engine.championships import ChampionshipState
+from rules_engine.duels import DuelState, Heading
+from rules_engine.errors import Refused
+from rules_engine.tables.rule import TableRule
+from rules_engine.text import clean_name
+from tournaments.championships.models import Championship
+from tournaments.championships.operations import new_championship
+from tournaments.championships.projection import CHAMPIONSHIP
+from tournaments.duels.changes import heading_changes, sheet_changes
+from tournaments.duels.clerk import Clerk
+from tournaments.duels.models import Duel
+from tournaments.duels.projection import DUEL
+from tournaments.imports.preview import Correction, Preview
+from tournaments.sheets.lines import written_facts
+from tournaments.sheets.records import Findings
+from tournaments.sheets.results import ResultsSheet, SheetDuel
+
+_MOST_SPELT_OUT = 100
+_SAMPLE_ROWS = 10
+
+
+@dataclass(frozen=True)
+class Target:
+    """Where a sheet goes. Each is a name, slug or id, and is made if there is none such."""
+
+    club: str
+    championship: str
+    rule: TableRule | None = None
+
+
+@dataclass
+class Plan:
+    """Good for as long as the register is at `register` and the histories are current."""
+
+    register: int
+    club: str
+    championship: History[ChampionshipState]
+    histories: list[History[Any]]
+    preview: Preview
+
+
+def plan_import(
+    caller: Caller, target: Target, sheet: ResultsSheet, progress: Progress = unwatched
+) -> Plan:
+    register = counters.read(counters.REGISTER)
+    preview = Preview(notes=list(sheet.notes), rows=sum(len(duel.rows) for duel in sheet.duels))
+    histories: list[History[Any]] = []
+    if host := called(Club.objects.all(), target.club):
+        require(caller, Duty.ORGANIZE, host.id)
+        club, preview.club = host.id, host.name
+    else:
+        histories.append(new_club(caller, name=clean_name(target.club, "club")))
+        club, preview.club, preview.creates_club = histories[0].id, histories[0].state.name, True
+    championship = _championship(club, target, preview)
+    clerk = Clerk(club, championship)
+    _decide(clerk, championship.id, sheet, preview, progress)
+    histories += [championship, *clerk.finish()]
+    preview.new_duellists = [newcomer.state.name for newcomer in clerk.roll.newcomers]
+    preview.notes += [
+        f"“{name}” is new, and is not the same duellist as “{other}”."
+        for name, other in clerk.roll.near_misses()[:_MOST_SPELT_OUT]
+    ]
+    changed = [(h.stream, h.version) for h in histories if h.version and h.pending]
+    preview.overwrites = sha256(repr(changed).encode())
+    _sample(sheet, preview)
+    return Plan(register, club, championship, [h for h in histories if h.pending], preview)
+
+
+def _championship(club: str, target: Target, preview: Preview) -> History[ChampionshipState]:
+    if found := called(Championship.objects.filter(club=club), target.championship):
+        history = store.load(CHAMPIONSHIP, found.id)
+        if target.rule is not None:
+            history.add(championships.restate(history.state, target.rule))
+        preview.restates_rule = bool(history.pending)
+    else:
+        name = clean_name(target.championship, "championship")
+        history = new_championship(club=club, name=name, rule=target.rule)
+        preview.creates_championship = True
+    preview.championship = history.state.name
+    return history
+
+
+def _decide(
+    clerk: Clerk, championship: str, sheet: ResultsSheet, preview: Preview, progress: Progress
+) -> None:
+    findings = Findings(sheet.header)
+    matches = _matches(championship, sheet)
+    stored = store.load_many(DUEL, filter(None, matches))
+    pairs = zip(sheet.duels, matches, strict=True)
+    for duel, id in track(pairs, "Comparing with the record", len(matches), progress):
+        try:
+            if id:
+                _correct(clerk, stored[id], duel, preview)
+            else:
+                clerk.record(duel.heading, duel.lines)
+                preview.new_duels += 1
+        except Refused as refusal:
+            duel.report(refusal, findings)
+    findings.raise_problems()
+
+
+def _matches(championship: str, sheet: ResultsSheet) -> list[str | None]:
+    """For each duel in the sheet, the stored one that has, or once had, its round and name."""
+    stored = list(Duel.objects.filter(championship=championship).order_by("opened"))
+    wanted = [duels.identity(duel.heading) for duel in sheet.duels]
+    ids = {duel.identity: duel.id for duel in stored}
+    in_sheet = set(wanted)
+    for duel in stored:
+        former = [old for old in duel.former_identities if old in in_sheet and old not in ids]
+        if former and duel.identity not in in_sheet:
+            ids[former[0]] = duel.id
+    return [ids.get(identity) for identity in wanted]
+
+
+def _correct(clerk: Clerk, history: History[DuelState], duel: SheetDuel, preview: Preview) -> None:
+    old_heading, old_lines = history.state.heading, history.state.lines
+    clerk.correct(history, _updated(old_heading, duel), duel.lines)
+    if not history.pending:
+        preview.unchanged_duels += 1
+        return
+    preview.corrected_duels += 1
+    if len(preview.corrections) < _MOST_SPELT_OUT:
+        changes = heading_changes(old_heading, history.state.heading)
+        changes += sheet_changes(old_lines, history.state.lines, clerk.roll.names)
+        preview.corrections.append(Correction(old_heading.name, changes))
+
+
+def _updated(heading: Heading, duel: SheetDuel) -> Heading:
+    """The stored name stays, and so does a date or kind that the sheet does not give."""
+    return replace(
+        heading, played_on=duel.played_on or heading.played_on, kind=duel.kind or heading.kind
+    )
+
+
+def _sample(sheet: ResultsSheet, preview: Preview) -> None:
+    positions = sheet.header.positions
+    columns = [
+        column for column in sorted(positions, key=positions.__getitem__) if column != "ruling"
+    ]
+    preview.columns = {column: sheet.header.heading(column) or column for column in columns}
+    lines = ((duel, line) for duel in sheet.duels for line in duel.lines)
+    for duel, line in islice(lines, _SAMPLE_ROWS):
+        read: dict[str, Any] = written_facts(line) | {"duellist": line.duellist}
+        read |= {"duel": duel.name, "round": duel.round, "kind": duel.heading.kind}
+        read["date"] = duel.played_on and f"{duel.played_on.day} {duel.played_on:%b %Y}"
+        if "status" not in columns and line.status:
+            read["place"] = f"{line.place or ''} {line.status}".strip()
+        preview.sample.append(["" if read[c] is None else str(read[c]) for c in columns])

@@ -1,0 +1,43 @@
+import msgspec
+
+from rules_engine.errors import Problem
+from rules_engine.text import counted
+
+
+class Correction(msgspec.Struct):
+    duel: str
+    changes: list[str]
+
+
+class Preview(msgspec.Struct):
+    """What an import will do, or the problems that stop it."""
+
+    problems: list[Problem] = []
+    notes: list[str] = []
+    club: str = ""
+    championship: str = ""
+    creates_club: bool = False
+    creates_championship: bool = False
+    restates_rule: bool = False
+    rows: int = 0
+    new_duels: int = 0
+    corrected_duels: int = 0
+    unchanged_duels: int = 0
+    new_duellists: list[str] = []
+    # Only the first few are spelt out. The digest stands for the state of all that they overwrite.
+    corrections: list[Correction] = []
+    overwrites: str = ""
+    # Each column that was used and the file's heading for it, then the first rows as read.
+    columns: dict[str, str] = {}
+    sample: list[list[str]] = []
+
+    @property
+    def changes_anything(self) -> bool:
+        return bool(self.new_duels or self.corrected_duels or self.restates_rule)
+
+    def summary(self) -> str:
+        return (
+            f"{counted(self.rows, 'row')}: {counted(self.new_duels, 'new duel')}, "
+            f"{self.corrected_duels:,} corrected, {self.unchanged_duels:,} unchanged; "
+            f"{counted(len(self.new_duellists), 'new duellist')}."
+        )

@@ -1,0 +1,92 @@
+from contextlib import suppress
+from datetime import date
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+from msgspec.structs import asdict
+
+from duellists.clubs.models import Club
+from duellists.clubs.roles import Duty
+from duellists.web.callers import caller_of, permitted
+from duellists.web.forms import form_page
+from duellists.web.tables import Table, download
+from eventlog.errors import Conflict
+from eventlog.operations import Caller
+from tournaments.championships.models import Championship
+from tournaments.imports import jobs
+from tournaments.imports.forms import OptionsForm, UploadForm
+from tournaments.imports.models import ImportJob
+
+_NIGHT = (1, date(2036, 3, 7), "Amateur Night")
+_EXAMPLE = Table(
+    "example-results",
+    ("round", "date", "duel", "duellist", "place", "shots", "hits", "kills", "died"),
+    (
+        (*_NIGHT, "Mona Overdrive", 1, 12, 5, 2, ""),
+        (*_NIGHT, "Tex Halloran", 2, 9, 3, 0, ""),
+        (*_NIGHT, "Dutch Varga", "DNF", 4, 0, 0, "yes"),
+    ),
+)
+
+
+@login_required
+def upload(request: HttpRequest, slug: str) -> HttpResponse:
+    club = permitted(request, Duty.ORGANIZE, Club, slug)
+
+    def store(caller: Caller, data: dict[str, Any]) -> ImportJob:
+        return ImportJob.objects.get(id=jobs.upload_sheet(caller, club=club.id, **data))
+
+    return form_page(
+        request,
+        UploadForm,
+        store,
+        initial={"championship": request.GET.get("championship")},
+        template="imports/upload.html",
+        title="Import results",
+        up=club,
+        championships=club.championships.all(),
+        example=_EXAMPLE,
+    )
+
+
+def example(request: HttpRequest, format: str) -> HttpResponse:
+    return download(_EXAMPLE, format)
+
+
+@never_cache
+@login_required
+def job(request: HttpRequest, id: str) -> HttpResponse:
+    found = get_object_or_404(ImportJob, id=id, account=caller_of(request).id)
+
+    def recheck(caller: Caller, data: dict[str, Any]) -> ImportJob:
+        jobs.recheck_import(caller, job=id, **data)
+        return found
+
+    club = get_object_or_404(Club, id=found.club)
+    again = urlencode({"championship": found.championship})
+    return form_page(
+        request,
+        OptionsForm,
+        recheck,
+        initial=asdict(found.options),
+        template="imports/job.html",
+        job=found,
+        club=club,
+        championship=Championship.objects.filter(id=found.championship).first(),
+        again=f"{reverse('upload', args=[club.slug])}?{again}",
+    )
+
+
+@login_required
+@require_POST
+def confirm(request: HttpRequest, id: str) -> HttpResponse:
+    # If the job has moved on, its page says where to.
+    with suppress(Conflict):
+        jobs.confirm_import(caller_of(request), job=id)
+    return redirect("import", id)

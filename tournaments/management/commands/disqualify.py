@@ -1,0 +1,43 @@
+from typing import Any
+
+from django.core.management import CommandParser
+
+from duellists.careers.models import ResultLine
+from duellists.naming import find
+from duellists.roster.models import Duellist
+from eventlog import summaries
+from eventlog.management.base import SiteCommand
+from eventlog.operations import OPERATOR
+from tournaments.championships.models import Championship
+from tournaments.rulings import operations
+
+
+class Command(SiteCommand):
+    help = "Disqualify a duellist from a championship, or from one of its duels."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("duellist", help="a name, slug or id")
+        parser.add_argument("--championship", required=True, metavar="NAME")
+        parser.add_argument("--duel", metavar="NAME")
+        parser.add_argument("--reason", required=True, metavar="TEXT")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        championship = find(Championship.objects.all(), options["championship"])
+        where = f" in {championship}"
+        lines = ResultLine.objects.filter(championship=championship.id)
+        entrants = Duellist.objects.filter(id__in=lines.values("duellist"))
+        duellist = find(entrants, options["duellist"], where)
+        ruling = {"duellist": duellist.id, "reason": options["reason"]}
+        if options["duel"] is None:
+            number = operations.disqualify_from_championship(
+                OPERATOR, championship=championship.id, **ruling
+            )
+        else:
+            # Many rounds have a Heat A, so look only among the duels that this duellist entered.
+            theirs = championship.duels.filter(
+                id__in=lines.filter(duellist=duellist).values("duel")
+            )
+            duel = find(theirs, options["duel"], f"{where} that {duellist} entered")
+            number = operations.disqualify_from_duel(OPERATOR, duel=duel.id, **ruling)
+        summaries.catch_up()
+        self.stdout.write(number)

@@ -1,0 +1,24 @@
+from typing import Any
+
+from django.core.management import CommandParser
+
+from duellists.management.tables import TableCommand
+from duellists.naming import find
+from duellists.web.tables import Table
+from tournaments.championships.models import Championship
+from tournaments.standings.queries import standings_table, table_of
+
+
+class Command(TableCommand):
+    help = "Print a championship's table."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("championship", help="its name, slug or id")
+        parser.add_argument("--after-round", type=int, metavar="N")
+        parser.add_argument("--teams", action="store_true", help="print the team table")
+
+    def table(self, **options: Any) -> Table:
+        championship = find(Championship.objects.all(), options["championship"])
+        table, teams = table_of(championship, options["after_round"]), options["teams"]
+        return standings_table(championship, table.teams if teams else table.duellists, teams)

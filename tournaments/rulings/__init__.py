@@ -1,0 +1,1 @@
+"""Disqualifications and overturns."""

@@ -1,0 +1,1 @@
+"""Reading spreadsheets as people really save them. Nothing here touches the database."""

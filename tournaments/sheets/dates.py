@@ -1,0 +1,79 @@
+"""Dates. A column is read as a whole, to settle what 03/04/2036 means."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date, datetime, timedelta
+from functools import lru_cache
+from typing import Any
+
+from dateutil import parser
+
+from rules_engine.errors import Refused
+from tournaments.sheets.cells import quoted, text
+
+_YEAR_FIRST = re.compile(r"\d{4}([-/. ]|\d{4}\b)")
+_DOTTED = re.compile(r"\d\d?\. ?\d\d?\. ?\d{2,4}\b")
+_SERIAL = re.compile(r"(\d{5})([.,]\d+)?")
+_EXCEL_DAY_ZERO = date(1899, 12, 30)
+
+
+class Dates:
+    """Reads one column. `order` is `dmy` or `mdy` if the user stated it."""
+
+    def __init__(self, column: Iterable[Any], order: str | None = None) -> None:
+        self._order = order
+        if order is None:
+            readings = map(_readings, {text(cell) for cell in column})
+            telling = {next(iter(found)) for found in readings if len(found) == 1}
+            self._order = telling.pop() if len(telling) == 1 else None
+
+    def read(self, cell: Any) -> date:
+        found = _readings(text(cell))
+        if not found:
+            raise Refused(f"{quoted(cell)} is not a whole date. Write it like 2036-04-03.")
+        if len(set(found.values())) == 1:
+            return next(iter(found.values()))
+        if self._order:
+            return found[self._order]
+        if _DOTTED.match(text(cell)):
+            # Wherever dates are written with dots, the day comes first.
+            return found["dmy"]
+        either = " or ".join(f"{day.day} {day:%B}" for day in found.values())
+        raise Refused(
+            f"{quoted(cell)} could be {either}, and no other date settles it. "
+            "Choose the date order (--date-order), or write it like 2036-04-03."
+        )
+
+
+@lru_cache(maxsize=4096)
+def _readings(written: str) -> dict[str, date]:
+    """The date under each order that the text allows."""
+    if serial := _SERIAL.fullmatch(written):
+        return dict.fromkeys(("dmy", "mdy"), _EXCEL_DAY_ZERO + timedelta(int(serial[1])))
+    written = re.sub(r"(?<=\d\.) (?=\d\d?\.|\d{4})|(?<=\d\d\d\d)\.$", "", written)
+    if len(written) > 60 or not (month_first := _parse(written, day_first=False)):
+        return {}
+    if _YEAR_FIRST.match(written):
+        numbers = re.findall(r"\d+", written)
+        swapped = len(numbers) > 2 and not re.search("[a-z]{3}", written, re.I)
+        if swapped and len(numbers[0]) == 4 and int(numbers[1]) != month_first.month:
+            return {}
+        return dict.fromkeys(("dmy", "mdy"), month_first)
+    day_first = _parse(written, day_first=True) or month_first
+    numeric = re.search(r"(?<![\d:])(\d\d?)[-/. ](\d\d?)[-/. ]\d{2,4}", written)
+    if not numeric or int(numeric[1]) > 31:
+        return dict.fromkeys(("dmy", "mdy"), month_first) if day_first == month_first else {}
+    fits = {"dmy": (day_first, day_first.day), "mdy": (month_first, month_first.month)}
+    return {order: day for order, (day, leading) in fits.items() if leading == int(numeric[1])}
+
+
+def _parse(written: str, *, day_first: bool) -> date | None:
+    """dateutil fills missing parts from a default, so two defaults show whether any was missing."""
+    with suppress(ValueError, OverflowError, ArithmeticError):
+        one, other = (
+            parser.parse(written, default=default, dayfirst=day_first, ignoretz=True).date()
+            for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))
+        )
+        return one if one == other else None
+    return None

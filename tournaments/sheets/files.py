@@ -1,0 +1,133 @@
+"""From a file's bytes to rows of cells."""
+
+import csv
+import io
+import warnings
+import zipfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import charset_normalizer
+import openpyxl
+
+from duellists.web.tables import unguarded
+from rules_engine import limits
+from rules_engine.errors import Invalid, Problem, Refused
+from rules_engine.tables.rule import TableRule, from_toml
+
+# A row's number as a spreadsheet shows it, and its cells.
+Row = tuple[int, list[Any]]
+
+ENCODINGS = {
+    "cp1252": "Windows, Western European",
+    "cp1250": "Windows, Central European",
+    "cp1251": "Windows, Cyrillic",
+    "cp1253": "Windows, Greek",
+    "cp1254": "Windows, Turkish",
+    "cp932": "Windows, Japanese",
+    "mac_roman": "Macintosh",
+    "cp850": "MS-DOS",
+}
+_USUAL_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_SEPARATORS = ",;\t|"
+_WIDEST = 100
+_LARGEST_UNPACKED = 200 * 1024 * 1024
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+
+
+@dataclass
+class Grid:
+    """One way to read a file: a worksheet, or text split on one separator."""
+
+    rows: Callable[[], Iterator[Row]]
+    length: int
+    worksheet: str = ""
+    separator: str = ""
+    encoding: str = ""
+
+
+def check_size(size: int) -> None:
+    if size > limits.UPLOAD_BYTES:
+        limit = limits.UPLOAD_BYTES // 2**20
+        raise Refused(f"The file is over the limit of {limit} MB. Split it in two.", "file")
+
+
+def too_many_rows() -> Refused:
+    return Refused(f"The sheet is over the limit of {limits.UPLOAD_ROWS:,} rows.", "file")
+
+
+def grids(data: bytes, encoding: str = "") -> list[Grid]:
+    check_size(len(data))
+    if data.startswith(_OLD_EXCEL):
+        raise Refused("This is an old or password-protected Excel file. Save it as .xlsx or CSV.")
+    if data.startswith(b"PK\x03\x04"):
+        return _worksheets(data)
+    text, encoding = _decode(data, encoding)
+    length = max(text.count("\n"), text.count("\r")) + 1
+    return [
+        Grid(partial(_text_rows, text, mark), length, separator=mark, encoding=encoding)
+        for mark in _SEPARATORS
+    ]
+
+
+def rule_from_file(data: bytes) -> TableRule:
+    check_size(len(data))
+    return from_toml(_decode(data)[0])
+
+
+def _decode(data: bytes, encoding: str = "") -> tuple[str, str]:
+    decoded = charset_normalizer.from_bytes(
+        data,
+        cp_isolation=[encoding] if encoding else _USUAL_ENCODINGS,
+        threshold=1.0,
+        preemptive_behaviour=False,
+    ).best()
+    if decoded is None:
+        raise Refused("The file is not text in a usual encoding. Save it as UTF-8.")
+    return str(decoded), decoded.encoding
+
+
+def _text_rows(text: str, separator: str) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    number = 0
+    try:
+        for number, cells in enumerate(reader, 1):
+            yield number, [unguarded(cell) for cell in cells[:_WIDEST]]
+    except csv.Error as error:
+        message = "A cell here is far too long. Is a quotation mark never closed?"
+        raise Invalid([Problem(message, row=number + 1)]) from error
+
+
+def _worksheets(data: bytes) -> list[Grid]:
+    try:
+        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > (
+            _LARGEST_UNPACKED
+        ):
+            raise Refused(f"This workbook unpacks to over {_LARGEST_UNPACKED // 2**20} MB.")
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        return [
+            Grid(partial(_worksheet_rows, sheet), sheet.max_row or 0, worksheet=sheet.title)
+            for sheet in book.worksheets
+            if sheet.sheet_state == "visible"
+        ]
+    except Refused:
+        raise
+    except Exception as error:  # openpyxl raises a dozen kinds for a damaged file.
+        raise _unreadable() from error
+
+
+def _worksheet_rows(sheet: Any) -> Iterator[Row]:
+    # Some programs state the wrong size, which would cut the sheet short.
+    sheet.reset_dimensions()
+    try:
+        for number, cells in enumerate(sheet.iter_rows(values_only=True), 1):
+            yield number, list(cells[:_WIDEST])
+    except Exception as error:
+        raise _unreadable() from error
+
+
+def _unreadable() -> Refused:
+    return Refused("This is not an .xlsx workbook, or it is damaged. Save it as .xlsx or CSV.")

@@ -1,0 +1,1 @@
+"""Championship tables, current and after any round."""

@@ -1,0 +1,43 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from tournaments.standings.models import Line
+
+
+class TableQuery(serializers.Serializer[Any]):
+    after_round = serializers.IntegerField(required=False, help_text="The table as it then stood.")
+
+
+class RoundSerializer(serializers.Serializer[Any]):
+    number = serializers.IntegerField()
+    title = serializers.CharField()
+
+
+class LineSerializer(serializers.Serializer[Any]):
+    duel = serializers.SerializerMethodField()
+    place = serializers.IntegerField(allow_null=True)
+    status = serializers.CharField()
+    points = serializers.CharField()
+    basis = serializers.CharField()
+    counted = serializers.BooleanField(help_text="False if it is outside the best N.")
+
+    def get_duel(self, line: Line) -> str | None:
+        """The duel's slug. Null if it has been removed and the table is behind."""
+        duel = self.context["view"].duels.get(line.duel)
+        return str(duel.slug) if duel else None
+
+
+class StandingSerializer(serializers.Serializer[Any]):
+    rank = serializers.IntegerField(allow_null=True)
+    duellist = serializers.CharField(source="duellist.slug", allow_null=True)
+    name = serializers.CharField()
+    team = serializers.CharField()
+    points = serializers.CharField()
+    status = serializers.CharField()
+    tied = serializers.BooleanField()
+    decided_by = serializers.CharField()
+    duels = serializers.IntegerField()
+    wins = serializers.CharField()
+    kills = serializers.IntegerField(allow_null=True)
+    lines = LineSerializer(many=True)

@@ -1,0 +1,83 @@
+from fractions import Fraction
+from functools import cached_property
+
+import msgspec
+from django.db import models
+
+from duellists.roster.models import Duellist
+from eventlog.fields import LINK
+from rules_engine.figures import plain
+from rules_engine.tables.ranking import DISQUALIFIED, TIE, Contender
+from tournaments.championships.models import Championship
+
+
+class Line(msgspec.Struct, array_like=True):
+    """One result behind a total. `points` is as printed."""
+
+    duel: str
+    duellist: str
+    place: int | None
+    status: str
+    points: str
+    basis: str
+    counted: bool
+
+
+class Standing(models.Model):
+    """A row of a table: a duellist's or, with no duellist, a team's. Figures are as printed."""
+
+    championship = models.ForeignKey(Championship, related_name="standings", **LINK)
+    duellist = models.ForeignKey(Duellist, null=True, related_name="standings", **LINK)
+    team = models.TextField()
+    rank = models.IntegerField(null=True)
+    points = models.TextField()
+    decided_by = models.TextField()
+    duels = models.IntegerField()
+    wins = models.TextField()
+    kills = models.BigIntegerField(null=True)
+    lines_json = models.TextField()
+
+    @classmethod
+    def of(cls, championship: str, contender: Contender, *, team: bool) -> "Standing":
+        results = contender.results
+        kills = [result.kills for result in results if result.kills is not None]
+        lines = [
+            Line(
+                duel=earning.result.duel,
+                duellist=earning.result.duellist,
+                place=earning.result.place,
+                status=earning.result.status,
+                points=plain(earning.points),
+                basis=earning.basis,
+                counted=index not in contender.dropped,
+            )
+            for index, earning in enumerate(contender.earnings)
+        ]
+        return cls(
+            championship_id=championship,
+            duellist_id=None if team else contender.who,
+            team=contender.who if team else next((r.team for r in results[::-1] if r.team), ""),
+            rank=contender.rank,
+            points=plain(contender.points),
+            decided_by=contender.decided_by,
+            duels=len({result.duel for result in results if result.fought}),
+            wins=plain(Fraction(sum(result.half_wins for result in results), 2)),
+            kills=sum(kills) if kills else None,
+            lines_json=msgspec.json.encode(lines).decode(),
+        )
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        return msgspec.json.decode(self.lines_json, type=list[Line])
+
+    @property
+    def name(self) -> str:
+        return self.duellist.name if self.duellist else self.team
+
+    @property
+    def status(self) -> str:
+        return DISQUALIFIED if self.rank is None else ""
+
+    @property
+    def tied(self) -> bool:
+        return self.decided_by == TIE

@@ -1,0 +1,115 @@
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.core.exceptions import BadRequest
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from duellists.clubs.roles import duties
+from duellists.web.callers import caller_of
+from duellists.web.paging import page_of
+from duellists.web.tables import download
+from eventlog.caching import public_page, summary_version
+from eventlog.errors import NotFound
+from rules_engine.errors import Refused
+from rules_engine.rounds import Round, through
+from rules_engine.tables.rule import in_words
+from tournaments.championships.models import Championship
+from tournaments.duels.export import results_table
+from tournaments.rulings.models import Ruling
+from tournaments.standings import queries
+from tournaments.standings.models import Line, Standing
+from tournaments.standings.summary import STANDINGS, rounds_of
+
+# More rounds than this do not fit across a page.
+_WIDEST_GRID = 24
+
+
+def _version(slug: str, **kwargs: Any) -> int | None:
+    id = Championship.objects.filter(slug=slug).values_list("id", flat=True).first()
+    return summary_version(STANDINGS, id) if id else None
+
+
+@public_page(_version)
+def championship(request: HttpRequest, slug: str) -> HttpResponse:
+    context = _context(request, slug)
+    championship, table = context["championship"], context["table"]
+    duels = queries.duels_by_id(championship)
+    played = through(context["rounds"], context["after_round"])
+    grid = played if 1 < len(played) <= _WIDEST_GRID else []
+    page = page_of(request, table.duellists, 100)
+    in_order = [duels[id] for one in context["rounds"] for id in one.duels]
+    context.update(
+        page=page,
+        rows=[(row, _by_round(row.lines, grid) if grid else []) for row in page],
+        grid=grid,
+        has_kills=any(row.kills is not None for row in table.duellists),
+        teams=page_of(request, table.teams, 50, "teams_page"),
+        duels=page_of(request, in_order, 50, "duels_page"),
+        rule=in_words(championship.rule),
+        rulings=Ruling.listed().filter(championship=championship),
+        may=duties(caller_of(request), championship.club_id),
+    )
+    return render(request, "standings/championship.html", context)
+
+
+@public_page(_version)
+def total(request: HttpRequest, slug: str, duellist: str | None = None) -> HttpResponse:
+    """The lines behind one duellist's or one team's total."""
+    context = _context(request, slug)
+    table = context["table"]
+    names = {row.duellist_id: row.duellist for row in table.duellists}
+    if duellist:
+        rows: Iterable[Standing] = (r for r in table.duellists if r.duellist.slug == duellist)
+    else:
+        rows = (row for row in table.teams if row.team == request.GET.get("name"))
+    if (row := next(iter(rows), None)) is None:
+        raise Http404
+    duels = queries.duels_by_id(context["championship"])
+    lines = [(line, duels.get(line.duel), names[line.duellist]) for line in row.lines]
+    peers = table.duellists if duellist else table.teams
+    context.update(
+        row=row,
+        page=page_of(request, lines, 200),
+        level=[other for other in peers if other.points == row.points and other is not row][:20],
+        rule=in_words(context["championship"].rule),
+    )
+    return render(request, "standings/total.html", context)
+
+
+@public_page(_version)
+def championship_download(request: HttpRequest, slug: str, what: str, format: str) -> HttpResponse:
+    if what == "results":
+        return download(results_table(get_object_or_404(Championship, slug=slug)), format)
+    context = _context(request, slug)
+    if what == "lines":
+        return download(queries.lines_table(context["championship"], context["table"]), format)
+    teams = what == "teams"
+    rows = context["table"].teams if teams else context["table"].duellists
+    return download(queries.standings_table(context["championship"], rows, teams), format)
+
+
+def _context(request: HttpRequest, slug: str) -> dict[str, Any]:
+    championship = get_object_or_404(Championship.objects.select_related("club"), slug=slug)
+    try:
+        after_round = int(request.GET["after_round"]) if request.GET.get("after_round") else None
+        table = queries.table_of(championship, after_round)
+    except ValueError:
+        raise BadRequest from None
+    except Refused as refusal:
+        raise NotFound(str(refusal)) from refusal
+    rounds = rounds_of(championship.id)
+    return {
+        "championship": championship,
+        "table": table,
+        "rounds": rounds,
+        "after_round": after_round,
+        "after": None if after_round is None else through(rounds, after_round)[-1],
+        "query": "" if after_round is None else f"?after_round={after_round}",
+        "behind": STANDINGS.is_behind(championship.id),
+    }
+
+
+def _by_round(lines: Sequence[Line], rounds: Sequence[Round]) -> list[list[Line]]:
+    by_duel = {line.duel: line for line in lines}
+    return [[by_duel[duel] for duel in one.duels if duel in by_duel] for one in rounds]

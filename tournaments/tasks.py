@@ -1,0 +1,3 @@
+from tournaments.imports.jobs import run_import, sweep_imports
+
+__all__ = ["run_import", "sweep_imports"]

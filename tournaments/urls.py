@@ -1,0 +1,67 @@
+from django.urls import path, re_path
+from rest_framework.routers import SimpleRouter
+
+from duellists.clubs.models import Club
+from duellists.web.tables import FORMAT
+from tournaments.almanac import views as almanac
+from tournaments.championships import views as championships
+from tournaments.championships.api import Championships
+from tournaments.championships.models import Championship
+from tournaments.duels import views as duels
+from tournaments.duels.api import Duels, Results
+from tournaments.imports import views as imports
+from tournaments.imports.api import Imports
+from tournaments.rulings import views as rulings
+from tournaments.rulings.api import Rulings
+from tournaments.standings import views as standings
+
+api = SimpleRouter()
+api.register("championships", Championships, "api-championship")
+api.register("duels", Duels, "api-duel")
+api.register("results", Results, "api-result")
+api.register("rulings", Rulings, "api-ruling")
+api.register("imports", Imports, "api-import")
+
+_SLUG = "(?P<slug>[-a-z0-9]+)"
+
+urlpatterns = [
+    path("", almanac.home, name="home"),
+    path("search/", almanac.search, name="search"),
+    path("clubs/", almanac.clubs, name="clubs"),
+    path("clubs/<slug:slug>/", almanac.club, name="club"),
+    path("clubs/<slug:slug>/import/", imports.upload, name="upload"),
+    path("clubs/<slug:slug>/duels/new/", duels.new_duel, {"within": Club}, name="new_lone_duel"),
+    path(
+        "clubs/<slug:slug>/championships/new/",
+        championships.new_championship,
+        name="new_championship",
+    ),
+    path("duellists/<slug:slug>/", almanac.profile, name="duellist"),
+    re_path(rf"^duellists/{_SLUG}/duels\.{FORMAT}$", almanac.profile_download, name="duel_log"),
+    path("championships/", almanac.championships, name="championships"),
+    path("championships/<slug:slug>/", standings.championship, name="championship"),
+    path(
+        "championships/<slug:slug>/edit/", championships.edit_championship, name="edit_championship"
+    ),
+    path("championships/<slug:slug>/duellists/<slug:duellist>/", standings.total, name="total"),
+    path("championships/<slug:slug>/team/", standings.total, name="team_total"),
+    path(
+        "championships/<slug:slug>/duels/new/",
+        duels.new_duel,
+        {"within": Championship},
+        name="new_duel",
+    ),
+    re_path(
+        rf"^championships/{_SLUG}/(?P<what>standings|teams|lines|results)\.{FORMAT}$",
+        standings.championship_download,
+        name="championship_download",
+    ),
+    path("duels/<slug:slug>/", duels.duel, name="duel"),
+    path("duels/<slug:slug>/correct/", duels.correct_duel, name="correct_duel"),
+    path("duels/<slug:slug>/remove/", duels.remove_duel, name="remove_duel"),
+    re_path(rf"^duels/{_SLUG}/sheet\.{FORMAT}$", duels.duel_download, name="duel_download"),
+    path("rulings/<int:number>/", rulings.ruling, name="ruling"),
+    re_path(rf"^imports/example\.{FORMAT}$", imports.example, name="import_example"),
+    path("imports/<slug:id>/", imports.job, name="import"),
+    path("imports/<slug:id>/confirm/", imports.confirm, name="confirm_import"),
+]
