@@ -75,6 +75,7 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 SWEEP_SECONDS = 5
 CELERY_BEAT_SCHEDULE_FILENAME = str(HOME / "beat-schedule")
+CELERY_BEAT_SYNC_EVERY = 1
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": SWEEP_SECONDS, "options": {"expires": 60}}
     for task in ("eventlog.refresh", "tournaments.sweep_imports")
@@ -94,7 +95,6 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
-    "django.contrib.humanize",
     "django.forms",
     "axes",
     "django_filters",
@@ -139,9 +139,7 @@ STATIC_URL = "/static/"
 # Served from the packages themselves, so there is nothing to collect.
 WHITENOISE_USE_FINDERS = True
 TIME_ZONE = "UTC"
-USE_I18N = False
-DATE_FORMAT = "j M Y"
-DATETIME_FORMAT = "j M Y, H:i e"
+LANGUAGE_CODE = "en-gb"
 # Room for the largest upload, and the form around it.
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.UPLOAD_BYTES + 1024 * 1024
 CSRF_FAILURE_VIEW = "config.views.form_expired"
@@ -192,7 +190,7 @@ if SENDS_EMAIL:
     if not SITE_URL:
         raise ImproperlyConfigured("EMAIL_URL needs DUELMASTER_URL, for the links in each message.")
     vars().update(env.email_url("EMAIL_URL"))
-    DEFAULT_FROM_EMAIL = env.str("DUELMASTER_EMAIL_FROM", f"duelmaster@{_site.hostname}")
+    DEFAULT_FROM_EMAIL = env.str("DUELMASTER_EMAIL_FROM", "") or f"duelmaster@{_site.hostname}"
     EMAIL_TIMEOUT = 10
 
 # API

@@ -1,10 +1,13 @@
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import models
 from django.db.backends.base.base import BaseDatabaseWrapper
 
+_Set = TypeVar("_Set", contravariant=True)
+_Get = TypeVar("_Get", covariant=True)
 
-class KeyField(models.TextField[Any, Any]):
+
+class KeyField(models.TextField[_Set, _Get]):
     """Text that sorts byte by byte, so that locks and lists have one order on both databases."""
 
     def db_parameters(self, connection: BaseDatabaseWrapper) -> Any:

@@ -51,7 +51,18 @@ function resultSheet(list) {
   }
 }
 
+// A phone hides its scroll bars, so say when a table goes on.
+function scrollHint(sheet) {
+  const hint = Object.assign(document.createElement("p"), {
+    className: "more-columns",
+    textContent: "Scroll sideways for more →",
+  });
+  sheet.before(hint);
+  new ResizeObserver(() => (hint.hidden = sheet.scrollWidth <= sheet.clientWidth + 1)).observe(sheet);
+}
+
 document.addEventListener("DOMContentLoaded", () => {
+  document.querySelectorAll(".sheet[tabindex]").forEach(scrollHint);
   document.querySelectorAll("[data-theme-switch]").forEach(themeSwitch);
   document.querySelectorAll(".entrants").forEach(resultSheet);
   document.querySelectorAll("input[readonly]").forEach((input) => {
