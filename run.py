@@ -36,7 +36,7 @@ def install(extras: str) -> None:
     if not Path(PYTHON).exists():
         # Without a pip of its own, since some systems' Python cannot make one.
         venv.create(VENV, symlinks=os.name != "nt")
-    pip = [sys.executable, "-m", "pip", "--python", PYTHON, "install", "--quiet", "--no-compile"]
+    pip = [sys.executable, "-m", "pip", "--python", PYTHON, "install", "--quiet"]
     if subprocess.call([*pip, "--editable", f".{extras}"], cwd=ROOT, stdout=sys.stderr):
         sys.exit("pip could not install Duelmaster. It must be pip 22.3 or later.")
     stamp.write_text(wanted)

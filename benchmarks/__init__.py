@@ -1,1 +1,1 @@
-"""Speed and memory, measured by hand: see docs/benchmarks.md."""
+"""Speed and memory. docs/benchmarks.md says how to run these, and what they gave."""

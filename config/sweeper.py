@@ -16,9 +16,6 @@ from tournaments.imports import jobs
 
 logger = logging.getLogger(__name__)
 
-# With a broker the work is the workers'. It is taken over only if they seem to be gone.
-_WORKERS_GRACE = timedelta(seconds=30)
-
 
 def start() -> None:
     for sweep in (sweep_marks, sweep_imports):
@@ -35,7 +32,8 @@ def sweep_imports() -> None:
 
 
 def _grace() -> timedelta:
-    return _WORKERS_GRACE if settings.REDIS_URL else timedelta()
+    """With a broker the work is the workers'. It is taken over only if they seem to be gone."""
+    return timedelta(seconds=settings.WORKER_GRACE if settings.REDIS_URL else 0)
 
 
 def _repeat(sweep: Callable[[], None]) -> None:

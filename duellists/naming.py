@@ -8,7 +8,6 @@ from typing import Any, ClassVar, TypeVar
 from anyascii import anyascii
 from django.db import models
 from django.urls import reverse
-from django.utils.text import slugify
 
 from eventlog.errors import NotFound
 from eventlog.fields import KeyField
@@ -106,7 +105,9 @@ class Slugs:
         return {*slugs, *_RESERVED}
 
     def take(self, name: str) -> str:
-        stem = slugify(re.sub("[/_.:]", " ", fold(name)))[:_SLUG_LENGTH].strip("-")
+        stem = "-".join(re.findall("[a-z0-9]+", fold(name).replace("'", "")))[:_SLUG_LENGTH].strip(
+            "-"
+        )
         slug = stem = stem or str(self._model._meta.model_name)
         while slug in self._taken:
             self._last[stem] = self._last.get(stem, 1) + 1

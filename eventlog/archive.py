@@ -34,7 +34,7 @@ def import_log(file: Iterable[bytes], progress: Progress = unwatched) -> int:
     """Restore an export into an empty site, whole or not at all."""
     lines = ((number, line) for number, line in enumerate(file, 1) if line.strip())
     try:
-        header = msgspec.json.decode(next(lines, (1, b""))[1], type=Header)
+        header = msgspec.json.decode(next(lines, (1, b""))[1].decode("utf-8-sig"), type=Header)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise Refused(f"This is not a log that export_log wrote: {error}.") from error
     chains = Chains()

@@ -5,8 +5,6 @@ from typing import Any
 
 from celery import shared_task
 from django.conf import settings
-from kombu.exceptions import KombuError
-from redis.exceptions import RedisError
 
 from eventlog import summaries
 
@@ -32,5 +30,5 @@ def send(task: Any, *args: str) -> None:
     """Queue a task if the broker answers at once. If not, the next sweep finds the work."""
     try:
         task.apply_async(args, retry=False)
-    except (KombuError, RedisError, OSError) as error:
+    except Exception as error:  # kombu, redis and the socket each have their own.
         logger.warning("The broker did not take %s (%s). A sweep will run it.", task.name, error)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from enum import StrEnum
+from types import MappingProxyType
 from typing import Any, TypeVar
 
 import django_filters
@@ -31,6 +32,8 @@ _IDEMPOTENCY_KEY = OpenApiParameter(
 class Resource(viewsets.GenericViewSet[Any]):
     lookup_field = "slug"
     lookup_value_regex = r"[-\w]+"
+    # Where this route's name for a field is not the one that a refusal gives.
+    field_names: Mapping[str, str] = MappingProxyType({})
 
     @property
     def caller(self) -> Caller:

@@ -37,8 +37,9 @@ class Handler(ExceptionHandler):
             return _TooLarge()
         if isinstance(exc, Refused):
             detail: dict[str, Any] = {}
+            names = getattr(self.context["view"], "field_names", {})
             for problem in exc.problems:
-                field = problem.field or "non_field_errors"
+                field = names.get(problem.field, problem.field or "non_field_errors")
                 attr = field if problem.row is None else f"sheet.{problem.row - 1}.{field}"
                 detail.setdefault(attr, []).append(problem.message)
             return exceptions.ValidationError(detail, code="refused")

@@ -21,13 +21,13 @@ class TableRule(Value, frozen=True):
 
 
 class _RulesFile(Value, frozen=True):
-    table: TableRule = TableRule()
+    table: TableRule
 
 
 def from_toml(text: str) -> TableRule:
     try:
         data = tomllib.loads(text, parse_float=Decimal)
-        return clean_rule(msgspec.convert(data, _RulesFile).table)
+        return clean_rule(msgspec.convert(data, _RulesFile, strict=False).table)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
         raise Refused(f"The rules file cannot be read: {error}.", "rules") from error
 

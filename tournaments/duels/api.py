@@ -1,3 +1,4 @@
+from types import MappingProxyType
 from typing import Any
 
 import django_filters
@@ -114,6 +115,7 @@ class Duels(mixins.ListModelMixin, api.Resource):
     queryset = Duel.objects.select_related("club", "championship")
     serializer_class = DuelSerializer
     filterset_class = DuelFilter
+    field_names = MappingProxyType({"duel": "name", "date": "played_on"})
 
     @extend_schema(responses=DuelSheetSerializer)
     def retrieve(self, request: Request, slug: str) -> Response:
@@ -151,7 +153,7 @@ class Duels(mixins.ListModelMixin, api.Resource):
     @api.writes(None, {204: None})
     def destroy(self, request: Request, slug: str) -> Response:
         """Remove a duel that was entered by mistake."""
-        operations.remove_duel(self.caller, duel=self.get_object().id)
+        operations.remove_duel(self.caller, slug=slug)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
     def _whole(self, id: str, status: int = 200) -> Response:

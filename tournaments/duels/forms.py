@@ -12,7 +12,7 @@ from rules_engine import limits
 from rules_engine.duels import DuelState, Heading, Kind
 from rules_engine.errors import Invalid, Problem
 from rules_engine.sheets import SheetLine, Status
-from tournaments.sheets.cells import is_blank
+from tournaments.sheets.cells import NOT_COUNTED, is_blank
 from tournaments.sheets.lines import LineReader, written_facts
 
 COLUMNS = {
@@ -51,6 +51,8 @@ class SheetForm(PlainForm):
         label="We kept track of deaths: everyone not ticked survived", required=False
     )
     version = forms.IntegerField(widget=forms.HiddenInput, required=False)
+    # A tick box cannot say "not counted", which an import may have said of some lines only.
+    unknown_fates = forms.CharField(widget=forms.HiddenInput, required=False)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -89,6 +91,9 @@ class SheetForm(PlainForm):
             {column: data[f"{column}_{row}"] for column in (*COLUMNS, "died")}
             for row in self._filled
         ]
+        for row, cells in zip(self._filled, rows, strict=True):
+            if str(row) in data["unknown_fates"].split() and not cells["died"]:
+                cells["died"] = NOT_COUNTED
         heading = Heading(data["duel"], data["round"], data["date"], data["kind"])
         lines = self._read(rows, data["deaths_counted"])
         return {"heading": heading, "lines": lines, "version": data["version"]}
@@ -96,7 +101,7 @@ class SheetForm(PlainForm):
     def _read(self, rows: Sequence[dict[str, Any]], deaths_counted: bool) -> list[SheetLine]:
         # A column left wholly empty was not counted.
         kept = {column for column in COLUMNS if not all(is_blank(row[column]) for row in rows)}
-        if deaths_counted or any(row["died"] for row in rows):
+        if deaths_counted or any(row["died"] is True for row in rows):
             kept.add("died")
         rows = [
             {c: cell for c, cell in row.items() if c in kept or c == "duellist"} for row in rows
@@ -123,6 +128,9 @@ def initial_of(duel: DuelState, version: int, roll: Roll) -> dict[str, Any]:
         **{"kind": heading.kind.value, "version": version},
         "deaths_counted": any(line.died is not None for line in duel.lines),
     }
+    if initial["deaths_counted"]:
+        unknown = (str(row) for row, line in enumerate(duel.lines) if line.died is None)
+        initial["unknown_fates"] = " ".join(unknown)
     for row, line in enumerate(duel.lines):
         cells = written_facts(line) | {"duellist": roll.written(duellists[line.duellist])}
         if line.status is not Status.FOUGHT:

@@ -59,11 +59,15 @@ def correct_duel(
 
 
 @operation
-def remove_duel(writer: Writer, *, duel: str, version: int | None = None) -> str:
-    """For a duel entered by mistake. Its events stay in the log."""
+def remove_duel(writer: Writer, *, slug: str, version: int | None = None) -> str:
+    """For a duel entered by mistake. Its events stay in the log.
+
+    It takes the slug so that a retry, which can no longer look the duel up, gets its first answer.
+    """
+    duel = Duel.objects.filter(slug=slug).values_list("id", flat=True).first() or ""
     history = locked_duel(writer, duel, Duty.ORGANIZE, version)
     writer.save(history.add(duels.remove(history.state)))
-    return duel
+    return history.id
 
 
 def locked_duel(

@@ -127,7 +127,7 @@ def remove_duel(request: HttpRequest, slug: str) -> HttpResponse:
     row = permitted(request, Duty.ORGANIZE, Duel, slug)
 
     def remove(caller: Caller, data: dict[str, Any]) -> Championship | Club:
-        operations.remove_duel(caller, duel=row.id, **data)
+        operations.remove_duel(caller, slug=slug, **data)
         messages.success(request, f"{row.name} is removed.")
         return row.championship or row.club
 

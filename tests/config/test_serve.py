@@ -1,0 +1,46 @@
+import urllib.error
+
+import pytest
+
+from tests import support
+
+
+def test_serve_sets_itself_up_and_keeps_its_data(new_site):
+    site = new_site()
+    assert site.serve("--demo").startswith(f"{site.url}/setup/")
+    assert b"Rust Belt League 2036" in site.get("/")
+    assert b"--paper" in site.get("/static/duelmaster/page.css")
+    with pytest.raises(urllib.error.HTTPError) as missing:
+        site.get("/nowhere/")
+    assert b"Off the map" in missing.value.read()
+
+    second = site.run("serve", "--port", site.url.rpartition(":")[2], check=False)
+    assert (second.returncode, "Cannot listen" in second.stderr) == (1, True)
+
+    token, health = site.token(), site.get("/healthz")
+    site.web.terminate()
+    assert site.web.wait(30) == 0
+    assert site.serve("--demo") is None
+    assert site.get("/healthz") == health
+    assert site.api("me/", token=token)["username"] == "boss"
+
+
+def test_a_command_sets_up_on_first_use_and_keeps_stdout_for_its_answer(new_site, tmp_path):
+    site = new_site(LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
+    (tmp_path / "sheet.csv").write_text(support.SEASON.replace("Cy", "Çy"), "utf-8")
+    done = site.run("import_results", tmp_path / "sheet.csv", "--championship", "Spring")
+    assert len(done.stdout.splitlines()) == 1
+    assert ("100%" in done.stderr, "Note:" in done.stderr) == (True, True)
+    assert "Çy,2036" in site.run("handbook", "--format", "csv").stdout
+
+    refused = site.run("standings", "Nowhere", check=False)
+    assert (refused.returncode, refused.stdout, "Traceback" in refused.stderr) == (1, "", False)
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [{"DUELMASTER_URL": "duels"}, {"DATABASE_URL": "mysql://x/y"}, {"EMAIL_URL": "consolemail://"}],
+)
+def test_a_wrong_setting_is_named(new_site, setting):
+    done = new_site(**setting).run("verify", check=False)
+    assert done.stderr.startswith(f"Duelmaster cannot start: {next(iter(setting))}")

@@ -1,0 +1,74 @@
+"""tests/data/events.jsonl holds every version of every event as it was stored. Only add to it."""
+
+import json
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+from eventlog import codec
+from rules_engine import championships, clubs, duellists, duels, rulings
+from rules_engine.event import Event, UnknownEvent
+from rules_engine.sheets import SheetLine, Status
+from rules_engine.tables.rule import TableRule
+
+_FILE = Path(__file__).parent.parent / "data" / "events.jsonl"
+SAMPLES = [json.loads(line) for line in _FILE.read_text("utf-8").splitlines()]
+MEANINGS = [
+    clubs.ClubFounded("tin-town", "Tin Town", "Gary", "Fridays"),
+    clubs.ClubDescribed("Tin City", "", ""),
+    clubs.RoleGranted("a1", clubs.Role.REFEREE),
+    clubs.RoleRevoked("a1", clubs.Role.SCORER),
+    duellists.DuellistRegistered("c1", "zoe", "Zoë"),
+    duellists.DuellistRenamed("Zed"),
+    championships.ChampionshipCreated("c1", "cup", "Cup", TableRule((), False, None, ()), ""),
+    championships.ChampionshipDescribed("Big Cup", "Division 5"),
+    championships.TableRuleRestated(
+        TableRule((Decimal(9), Decimal("0.5")), True, 11, ("countback:6",))
+    ),
+    duels.DuelOpened("c1", "heat", duels.Heading("Heat", "", None, duels.Kind.ARENA), "h1"),
+    duels.HeadingCorrected(duels.Heading("Heat", "2", date(2036, 3, 1), duels.Kind.FOOT)),
+    duels.SheetRecorded((SheetLine("d1", None, Status.FOUGHT, None, "", *[None] * 5),)),
+    duels.SheetCorrected(
+        (SheetLine("d1", 2, Status.DQ, Decimal("-1.5"), "Reds", 4, 3, 0, 1, False),)
+    ),
+    duels.DuelRemoved(),
+    rulings.Disqualified(1, "d1", "Over budget"),
+    rulings.Overturned(2, 1, "Misread"),
+]
+
+
+def test_every_stored_sample_still_means_what_it_did():
+    assert [codec.decode(s["type"], s["schema"], s["payload"]) for s in SAMPLES] == MEANINGS
+
+
+def test_every_version_of_every_event_has_a_sample():
+    versions = {(name, n + 1) for name, event in codec.TYPES.items() for n in range(event.schema())}
+    assert {(sample["type"], sample["schema"]) for sample in SAMPLES} == versions
+
+
+def test_the_current_version_is_written_as_its_sample_is():
+    for sample, event in zip(SAMPLES, MEANINGS, strict=True):
+        if sample["schema"] == event.schema():
+            assert codec.encode(event) == sample["payload"]
+
+
+class LapLed(Event, frozen=True):
+    TYPE = "test.lap_led"
+    UPCASTERS = (lambda old: {"lap": old["number"]}, lambda old: {"laps": [old["lap"]]})
+    laps: tuple[int, ...]
+
+
+@pytest.mark.parametrize(
+    ("schema", "payload"), [(1, '{"number":4}'), (2, '{"lap":4}'), (3, '{"laps":[4]}')]
+)
+def test_old_versions_are_upcast_step_by_step(monkeypatch, schema, payload):
+    monkeypatch.setitem(codec.TYPES, LapLed.TYPE, LapLed)
+    assert codec.decode(LapLed.TYPE, schema, payload) == LapLed((4,))
+
+
+@pytest.mark.parametrize(("name", "schema"), [("duel.exploded", 1), ("duel.removed", 2)])
+def test_an_event_from_a_later_release_is_a_loud_error(name, schema):
+    with pytest.raises(UnknownEvent):
+        codec.decode(name, schema, "{}")

@@ -1,0 +1,38 @@
+from decimal import Decimal
+
+from rules_engine import duels
+from rules_engine.results import settle
+from rules_engine.sheets import SheetLine, Status
+
+
+def line(name, place=None, **facts):
+    if isinstance(place, str):
+        place, facts["status"] = None, Status(place)
+    if facts.get("points") is not None:
+        facts["points"] = Decimal(facts["points"])
+    return SheetLine(name, place, **facts)
+
+
+def fold(duel, events):
+    for event in events:
+        duels.evolve(duel, event)
+    return duel
+
+
+def duel(*lines, **heading):
+    events = duels.record(
+        club="c", championship=None, slug="s", heading=duels.Heading("D", **heading), lines=lines
+    )
+    return fold(duels.DuelState(), events)
+
+
+def results(*lines, id="d", **heading):
+    return settle(id, duel(*lines, **heading))
+
+
+def finishes(*orders):
+    """Each order is one duel's entrants, as letters, from first place down."""
+    return [
+        results(*(line(name, place) for place, name in enumerate(order, 1)), id=str(number))
+        for number, order in enumerate(orders)
+    ]

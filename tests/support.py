@@ -1,0 +1,117 @@
+"""Short ways to set a scene and read it back, through the real operations."""
+
+import csv
+import io
+import threading
+from decimal import Decimal
+
+from django.core.management import call_command
+from django.db import connections
+
+from duellists.clubs.operations import grant_role
+from duellists.models import Account, Duellist
+from eventlog import counters, summaries, triggers
+from eventlog.database import execute, is_postgresql
+from eventlog.operations import OPERATOR, Caller
+from rules_engine.clubs import Role
+from rules_engine.tables.rule import TableRule
+from tournaments.imports.operations import import_results
+from tournaments.imports.planning import Target
+from tournaments.models import Championship, Duel
+from tournaments.sheets.results import read_results
+from tournaments.standings.queries import table_of
+
+PASSWORD = "eight-wheels-good"
+RULE = TableRule(places=(Decimal(5), Decimal(3), Decimal(1)), tiebreaks=("countback",))
+SEASON = """\
+round,date,duel,duellist,team,place,shots,hits,kills,died
+1,2036-03-01,Opener,Ada,Reds,1,10,5,2,
+1,2036-03-01,Opener,Bo,Blues,2,8,2,0,
+1,2036-03-01,Opener,Cy,Reds,3,4,1,0,yes
+2,2036-04-05,Closer,Bo,Blues,1,6,3,1,
+2,2036-04-05,Closer,Cy,Reds,2,5,0,0,
+2,2036-04-05,Closer,Ada,Reds,3,9,4,1,
+"""
+SEASON_TABLE = [(1, "Bo", "8"), (2, "Ada", "6"), (3, "Cy", "4")]
+
+
+def account(username, **fields):
+    return Account.objects.create_user(username, PASSWORD, **fields)
+
+
+def caller(account, key=None):
+    return Caller(account.pk, account.is_superuser, key)
+
+
+def official(club, role):
+    found = account(f"{role}-of-{club.slug}")
+    grant_role(OPERATOR, club=club.id, username=found.username, role=Role(role))
+    return found
+
+
+def run_import(text, championship="Spring", club="Tin Town", rule=None):
+    data = text if isinstance(text, bytes) else text.encode()
+    return import_results(OPERATOR, Target(club, championship, rule), read_results(data))
+
+
+def load(*args, **options):
+    plan = run_import(*args, **options)
+    summaries.catch_up()
+    return Championship.objects.get(id=plan.championship.id)
+
+
+def table(championship, after_round=None):
+    summaries.catch_up()
+    rows = table_of(championship, after_round).duellists
+    return [(row.rank, row.name, row.points) for row in rows]
+
+
+def duellist(name):
+    return Duellist.objects.get(name=name)
+
+
+def duel(name):
+    return Duel.objects.get(name=name)
+
+
+def position():
+    return counters.read(counters.POSITION)
+
+
+def command(*args):
+    out = io.StringIO()
+    call_command(*map(str, args), stdout=out, stderr=io.StringIO())
+    return out.getvalue()
+
+
+def csv_rows(text):
+    text = text.decode("utf-8-sig") if isinstance(text, bytes) else text
+    return list(csv.reader(io.StringIO(text)))
+
+
+def drop_triggers():
+    for name in triggers.expected():
+        execute(f"DROP TRIGGER IF EXISTS {name}{' ON eventlog_event' if is_postgresql() else ''}")
+
+
+def together(*calls):
+    """Start calls at one moment, each on its own connection. Gives their results or errors."""
+    outcomes = [None] * len(calls)
+    barrier = threading.Barrier(len(calls))
+
+    def run(index, call):
+        try:
+            connections["default"].ensure_connection()
+            barrier.wait()
+            outcomes[index] = call()
+        except Exception as error:
+            outcomes[index] = error
+        finally:
+            connections.close_all()
+
+    threads = [threading.Thread(target=run, args=pair) for pair in enumerate(calls)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    return outcomes

@@ -1,0 +1,104 @@
+from datetime import timedelta
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
+
+from duellists.clubs.operations import revoke_role
+from eventlog.operations import OPERATOR
+from rules_engine.clubs import Role
+from tests import support
+from tests.support import SEASON
+from tournaments.imports import jobs
+from tournaments.models import Championship, ImportJob, Upload
+
+
+@pytest.fixture
+def upload(client, club, organizer):
+    client.force_login(organizer)
+
+    def upload(**fields):
+        page = client.post("/clubs/tin-town/import/", {"championship": "Spring", **fields})
+        jobs.sweep_imports()
+        return page.url
+
+    return upload
+
+
+def confirm(client, url):
+    client.post(f"{url}confirm/")
+    jobs.sweep_imports()
+    return client.get(url).text
+
+
+def test_a_preview_stores_nothing_and_confirming_twice_imports_once(client, upload):
+    before = support.position()
+    rules = SimpleUploadedFile("rule.toml", b"[table]\nplaces = [5, 3, 1]")
+    url = upload(file=SimpleUploadedFile("spring.csv", SEASON.encode()), rules=rules)
+    assert "Nothing is saved yet" in client.get(url).text
+    assert support.position() == before
+
+    assert "2 new duels" in confirm(client, url)
+    after = support.position()
+    assert "2 new duels" in confirm(client, url)
+    assert support.position() == after
+    assert support.table(Championship.objects.get()) == support.SEASON_TABLE
+    assert not Upload.objects.exists()
+
+
+def test_an_ambiguous_date_is_settled_without_uploading_again(client, upload):
+    url = upload(cells="duel\tduellist\tdate\nA\tBo\t03/04/2036")
+    assert "3 April or 4 March" in client.get(url).text
+    assert "needs mending" in confirm(client, url)
+    client.post(url, {"date_order": "mdy"})
+    jobs.sweep_imports()
+    confirm(client, url)
+    assert str(support.duel("A").played_on) == "2036-03-04"
+
+
+def test_if_the_record_moves_after_the_preview_a_new_one_is_shown(client, upload, season):
+    url = upload(cells=SEASON.replace("1,10,5", "1,11,5"))
+    support.load(SEASON.replace("1,10,5", "1,12,5"))
+    assert "shots from 12 to 11" in confirm(client, url)
+    assert support.duellist("Ada").career.shots == 21
+    assert "1 corrected" in confirm(client, url)
+    assert support.duellist("Ada").career.shots == 20
+
+
+def test_a_job_whose_runner_died_is_taken_up_again(client, upload):
+    url = upload(cells=SEASON)
+    client.post(f"{url}confirm/")
+    ImportJob.objects.update(heartbeat=timezone.now(), percent=40)
+    jobs.sweep_imports()
+    assert 'value="40"' in client.get(url).text
+    ImportJob.objects.update(heartbeat=timezone.now() - timedelta(minutes=3))
+    jobs.sweep_imports()
+    assert ImportJob.objects.get().state == "done"
+
+
+def test_the_role_is_checked_again_when_the_job_runs(client, upload, club, organizer):
+    client.post(f"{upload(cells=SEASON)}confirm/")
+    support.official(club, "organizer")
+    revoke_role(OPERATOR, club=club.id, account=organizer.pk, role=Role.ORGANIZER)
+    jobs.sweep_imports()
+    assert (ImportJob.objects.get().state, Championship.objects.count()) == ("refused", 0)
+
+
+def test_an_import_is_its_uploaders_alone_and_is_forgotten_after_a_week(client, upload, club):
+    url = upload(cells=SEASON)
+    client.force_login(support.official(club, "organizer"))
+    assert (client.get(url).status_code, client.post(f"{url}confirm/").status_code) == (404, 404)
+    ImportJob.objects.update(queued_at=timezone.now() - timedelta(days=8))
+    jobs.sweep_imports()
+    assert not Upload.objects.exists()
+
+
+def test_an_oversized_upload_is_refused_before_it_is_read(client, upload):
+    page = client.post("/clubs/tin-town/import/", {}, CONTENT_LENGTH=str(30 * 2**20))
+    assert (page.status_code, "20 MB" in page.text) == (413, True)
+
+
+def test_the_example_sheet_imports(client, club):
+    for format in ("csv", "xlsx"):
+        support.run_import(client.get(f"/imports/example.{format}").content)
+    assert support.duel("Amateur Night").entrants == 3
