@@ -1,6 +1,6 @@
-"""A duel's stream: what it is, its sheet, and the rulings on it."""
+"""A duel's stream: what it is, its sheet or its plays, and the rulings on it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
@@ -10,7 +10,9 @@ from msgspec.structs import replace
 from rules_engine import limits, rulings
 from rules_engine.errors import Invalid, Refused
 from rules_engine.event import Event, UnknownEvent, Value
+from rules_engine.plays import scoring
 from rules_engine.rounds import round_label
+from rules_engine.scales.scale import Scale, clean_scale
 from rules_engine.sheets import SheetLine, Status, sheet_problems
 from rules_engine.text import clean_name, name_key, tidy
 
@@ -44,6 +46,7 @@ class DuelOpened(Event, frozen=True):
 class HeadingCorrected(Event, frozen=True):
     TYPE = "duel.heading_corrected"
     heading: Heading
+    by_import: bool = False
 
 
 class SheetRecorded(Event, frozen=True):
@@ -54,13 +57,17 @@ class SheetRecorded(Event, frozen=True):
 class SheetCorrected(Event, frozen=True):
     TYPE = "duel.sheet_corrected"
     lines: tuple[SheetLine, ...]
+    by_import: bool = False
 
 
 class DuelRemoved(Event, frozen=True):
     TYPE = "duel.removed"
 
 
-EVENTS = (DuelOpened, HeadingCorrected, SheetRecorded, SheetCorrected, DuelRemoved, *rulings.EVENTS)
+EVENTS = (
+    *(DuelOpened, HeadingCorrected, SheetRecorded, SheetCorrected, DuelRemoved),
+    *(*scoring.EVENTS, *rulings.EVENTS),
+)
 
 
 @dataclass
@@ -70,12 +77,24 @@ class DuelState:
     slug: str = ""
     heading: Heading = field(default_factory=lambda: Heading(""))
     former_headings: list[Heading] = field(default_factory=list)
-    lines: tuple[SheetLine, ...] = ()
+    written: tuple[SheetLine, ...] = ()
+    played: scoring.Scoring | None = None
     removed: bool = False
     docket: rulings.Docket = field(default_factory=rulings.Docket)
+    entries: int = 0
+
+    @property
+    def lines(self) -> tuple[SheetLine, ...]:
+        """The result sheet, whether it was written down or comes from the plays."""
+        return self.played.sheet() if self.played else self.written
+
+    @property
+    def entrants(self) -> list[str]:
+        return [*self.played.board.entrants] if self.played else [e.duellist for e in self.written]
 
 
 def evolve(duel: DuelState, event: Event) -> None:
+    duel.entries += 1
     match event:
         case DuelOpened():
             duel.club, duel.championship = event.club, event.championship
@@ -84,11 +103,15 @@ def evolve(duel: DuelState, event: Event) -> None:
             duel.former_headings.append(duel.heading)
             duel.heading = event.heading
         case SheetRecorded() | SheetCorrected():
-            duel.lines = event.lines
+            duel.written = event.lines
         case DuelRemoved():
             duel.removed = True
         case rulings.Disqualified() | rulings.Overturned():
             duel.docket.rulings[event.number] = event
+        case scoring.ScoringBegan():
+            duel.played = scoring.Scoring(event.scale, event.switches)
+        case _ if duel.played:
+            duel.played.evolve(duel.entries, event)
         case _:
             raise UnknownEvent(event.TYPE)
 
@@ -105,9 +128,35 @@ def record(
     return [opened, SheetRecorded(_clean_lines(lines))]
 
 
+def begin(
+    *,
+    club: str,
+    championship: str | None,
+    slug: str,
+    heading: Heading,
+    scale: Scale,
+    switches: scoring.Switches,
+) -> list[Event]:
+    opened = DuelOpened(club, slug, clean_heading(heading), championship)
+    return [opened, scoring.ScoringBegan(clean_scale(scale), switches)]
+
+
+def correct_heading(duel: DuelState, heading: Heading) -> list[Event]:
+    heading = clean_heading(heading)
+    return [] if heading == duel.heading else [HeadingCorrected(heading)]
+
+
 def correct(duel: DuelState, heading: Heading, lines: Sequence[SheetLine]) -> list[Event]:
     """The quiet corrections that make a duel read as given. None if it already does."""
-    heading, sheet = clean_heading(heading), _clean_lines(lines)
+    events, sheet = correct_heading(duel, heading), _clean_lines(lines)
+    if set(sheet) == set(duel.lines):
+        return events
+    if duel.played:
+        raise Refused(
+            "This duel was scored play by play, so its sheet cannot be rewritten. "
+            "Reopen it and correct its plays.",
+            "duel",
+        )
     for duellist, number in duel.docket.disqualified().items():
         if all(line.duellist != duellist for line in sheet):
             raise Refused(
@@ -115,12 +164,16 @@ def correct(duel: DuelState, heading: Heading, lines: Sequence[SheetLine]) -> li
                 "Keep that line, or have the ruling overturned first.",
                 "duellist",
             )
-    events: list[Event] = []
-    if heading != duel.heading:
-        events.append(HeadingCorrected(heading))
-    if set(sheet) != set(duel.lines):
-        events.append(SheetCorrected(sheet))
-    return events
+    return [*events, SheetCorrected(sheet)]
+
+
+def as_last_filed(events: Iterable[Event]) -> tuple[Heading, tuple[SheetLine, ...]]:
+    """A duel as first recorded or last imported, whatever was corrected by hand since."""
+    filed = DuelState()
+    for event in events:
+        if isinstance(event, DuelOpened | SheetRecorded) or getattr(event, "by_import", False):
+            evolve(filed, event)
+    return filed.heading, filed.written
 
 
 def remove(duel: DuelState) -> list[Event]:

@@ -15,6 +15,10 @@ def plain(points: Fraction | Decimal | int) -> str:
     return rounded.rstrip("0").rstrip(".")
 
 
+def signed(points: Fraction | Decimal) -> str:
+    return f"+{plain(points)}" if points > 0 else plain(points)
+
+
 def ratio(value: Fraction | None) -> str:
     """The Handbook's form: `.345`, `1.213`. Empty where there was nothing to divide by."""
     return "" if value is None else _half_up(value, 3).removeprefix("0")

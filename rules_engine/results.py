@@ -44,10 +44,11 @@ class Result(msgspec.Struct, frozen=True):
 
 def settle(duel_id: str, duel: DuelState) -> list[Result]:
     """A duel's result lines with its rulings applied, best first."""
-    barred = {line.duellist for line in duel.lines if line.status is Status.DQ}
+    lines = duel.lines
+    barred = {line.duellist for line in lines if line.status is Status.DQ}
     barred.update(duel.docket.disqualified())
-    places = _close_up(given_places(duel.lines) or _places_by_score(duel.lines), barred)
-    winners = [line for line in duel.lines if places.get(line.duellist) == 1]
+    places = _close_up(given_places(lines) or _places_by_score(lines), barred)
+    winners = [line for line in lines if places.get(line.duellist) == 1]
     half_wins = dict.fromkeys((line.duellist for line in winners), _half_wins(winners))
     results = [
         Result(
@@ -66,7 +67,7 @@ def settle(duel_id: str, duel: DuelState) -> list[Result]:
             combatants_killed=line.combatants_killed,
             died=line.died,
         )
-        for line in duel.lines
+        for line in lines
     ]
     return sorted(results, key=_finishing_order)
 

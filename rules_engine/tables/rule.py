@@ -1,6 +1,5 @@
 """A table rule is data: what places and scores are worth, and how ties are broken."""
 
-import tomllib
 from decimal import Decimal
 
 import msgspec
@@ -11,6 +10,7 @@ from rules_engine.event import Value
 from rules_engine.figures import check_points, plain
 from rules_engine.tables import tiebreaks
 from rules_engine.text import counted
+from rules_engine.toml import read_toml
 
 
 class TableRule(Value, frozen=True):
@@ -25,11 +25,7 @@ class _RulesFile(Value, frozen=True):
 
 
 def from_toml(text: str) -> TableRule:
-    try:
-        data = tomllib.loads(text, parse_float=Decimal)
-        return clean_rule(msgspec.convert(data, _RulesFile, strict=False).table)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
-        raise Refused(f"The rules file cannot be read: {error}.", "rules") from error
+    return clean_rule(read_toml(text, _RulesFile, "rules").table)
 
 
 def clean_rule(rule: TableRule) -> TableRule:

@@ -1,0 +1,1 @@
+"""A duel scored play by play."""

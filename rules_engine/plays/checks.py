@@ -1,0 +1,106 @@
+"""Why a play cannot have happened."""
+
+from msgspec.structs import replace
+
+from rules_engine import limits
+from rules_engine.errors import Refused
+from rules_engine.figures import check_points
+from rules_engine.plays.board import Board
+from rules_engine.plays.play import MISHAPS, PHASES, Play, Target, code, spelt_out, victim_of
+from rules_engine.text import clean_name
+
+# Methods that any table may note. Others must be the scale's, or a misspelling would score wrong.
+USUAL_METHODS = ("ram", "hand_weapon", "on_foot")
+_OTHER_NAMES = {"miss": "shot", "missed": "shot", "wreck": "wrecked", "entered": "enter"}
+
+
+def clean_play(board: Board, play: Play) -> Play:
+    """A play in its stored spelling, if it is well formed for this scale."""
+    play = replace(
+        play,
+        kind=_kind(board, play.kind),
+        method=code(play.method),
+        shared_with=tuple(dict.fromkeys(play.shared_with)),
+        team=clean_name(play.team, "team", required=False) if code(play.kind) == "enter" else "",
+        note=clean_name(play.note, "note", required=False),
+    )
+    if play.method and play.method not in (methods := methods_of(board)):
+        raise Refused(f"The method must be one of: {', '.join(methods)}.", "method")
+    check_clock(play.turn, play.phase)
+    if play.turn is None and board.needs_turn and play.kind != "enter":
+        raise Refused("This scale's values change with the turn, so give the turn.", "turn")
+    _check_amount(board, play)
+    target = board.plays[play.kind].target
+    if target is Target.REQUIRED and not play.target:
+        raise Refused("This play needs a target.", "target")
+    if target is Target.NONE and play.target:
+        raise Refused(f"“{spelt_out(play.kind)}” has no target.", "target")
+    if play.shared_with and play.kind in {"enter", "exit", "shot", "hit", *MISHAPS} - {"surrender"}:
+        raise Refused("The credit for this play cannot be shared.", "shared_with")
+    return play
+
+
+def methods_of(board: Board) -> list[str]:
+    return list(dict.fromkeys([*board.scale.methods, *USUAL_METHODS]))
+
+
+def check_clock(turn: int | None, phase: int | None) -> None:
+    if turn is not None and not 0 <= turn <= limits.TALLY:
+        raise Refused(f"A turn must be from 0 to {limits.TALLY:,}.", "turn")
+    if phase is not None and not 1 <= phase <= PHASES:
+        raise Refused(f"A turn has {PHASES} phases.", "phase")
+
+
+def check_possible(board: Board, play: Play) -> None:
+    if play.kind == "enter":
+        if play.duellist in board.entrants:
+            raise Refused("This duellist has already entered.", "duellist")
+        if len(board.entrants) == limits.DUEL_ENTRANTS:
+            raise Refused(f"A duel can have {limits.DUEL_ENTRANTS} entrants.", "duellist")
+        return
+    _check_parties(board, play)
+    if play.kind not in board.plays:
+        raise Refused("The scale no longer has this play.", "play")
+    field = "duellist" if play.kind in MISHAPS else "target"
+    if (halves := board.plays[play.kind].halves) and not board.halves_taken(play):
+        lost = " and ".join(half.removesuffix("_kill") for half in halves)
+        raise Refused(f"That vehicle has already lost its {lost}.", field)
+    if play.kind in ("driver_kill", "died") and board.entrants[victim_of(play)].dead:
+        raise Refused("That duellist is already dead.", field)
+    if board.entrants[play.duellist].finished_at and board.pricer.finishes(play.kind):
+        raise Refused("This duellist has already finished.", "duellist")
+
+
+def _check_parties(board: Board, play: Play) -> None:
+    parties = [("duellist", play.duellist), *(("shared_with", who) for who in play.shared_with)]
+    for field, who in [*parties, ("target", play.target)] if play.target else parties:
+        noun = "target" if field == "target" else "duellist"
+        if who not in board.entrants:
+            raise Refused(f"That {noun} has not entered this duel.", field)
+        if board.entrants[who].exited and play.kind != "award":
+            raise Refused(f"That {noun} has left the arena.", field)
+    if play.target == play.duellist or play.target in play.shared_with:
+        raise Refused("Nobody gets credit against themselves. Is it wrecked or died?", "target")
+    if play.duellist in play.shared_with:
+        raise Refused("Credit is shared with someone else.", "shared_with")
+
+
+def _kind(board: Board, written: str) -> str:
+    if (kind := code(written)) in board.plays:
+        return kind
+    labels = {code(known.label): name for name, known in board.plays.items()}
+    if found := labels.get(kind) or _OTHER_NAMES.get(kind):
+        return found
+    raise Refused(
+        f"The scale {board.scale.name} has no play “{ascii(written[:40])[1:-1]}”. "
+        f"It has: {', '.join(board.plays)}.",
+        "play",
+    )
+
+
+def _check_amount(board: Board, play: Play) -> None:
+    check_points(play.amount, "amount")
+    most = limits.REPEATS if board.plays[play.kind].repeats else 1
+    if play.kind != "award" and (play.amount % 1 or not 1 <= play.amount <= most):
+        allowed = f"a whole number from 1 to {most:,}" if most > 1 else "1, as it happens once"
+        raise Refused(f"The amount of this play must be {allowed}.", "amount")

@@ -1,0 +1,121 @@
+"""What may be done to a duel that is scored play by play."""
+
+from collections.abc import Container, Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from rules_engine.errors import Refused
+from rules_engine.event import Event
+from rules_engine.plays import scoring as events
+from rules_engine.plays.checks import check_clock, check_possible, clean_play
+from rules_engine.plays.placing import Call, Ending
+from rules_engine.plays.play import COMMON, Play, victim_of
+from rules_engine.plays.scoring import Flag, Scoring, Switches
+from rules_engine.scales.scale import Scale, clean_scale
+from rules_engine.text import clean_text
+
+
+class Closed(Refused):
+    def __init__(self) -> None:
+        super().__init__("This duel has closed. A referee can reopen it.")
+
+
+class Origin(NamedTuple):
+    """The console that a play came from, and the last entry that it knew of."""
+
+    tap: str = ""
+    device: str = ""
+    seen: int | None = None
+
+
+def record(duel: Scoring, play: Play, origin: Origin | None = None) -> list[Event]:
+    origin = origin or Origin()
+    _require_open(duel)
+    play = clean_play(duel.board, play)
+    check_possible(duel.board, play)
+    return [events.PlayRecorded(play, origin.tap, origin.device, _flag(duel, play, origin))]
+
+
+def undo(duel: Scoring, entry: int, ruled_on: Container[str] = ()) -> list[Event]:
+    """Later plays stand. Those that then make no sense are flagged when the duel is replayed."""
+    if entry in duel.undone:
+        return []
+    _require_open(duel)
+    if entry not in duel.plays:
+        raise Refused("There is no such play to undo.")
+    if (play := duel.plays[entry].play).kind == "enter":
+        others = (recorded.play for at, recorded in duel.plays.items() if at != entry)
+        if play.duellist in ruled_on or any(
+            play.duellist in (other.duellist, other.target, *other.shared_with) for other in others
+        ):
+            raise Refused("This duellist is in other plays or a ruling, and so must stay entered.")
+    return [events.PlayUndone(entry)]
+
+
+def set_clock(duel: Scoring, turn: int | None, phase: int | None) -> list[Event]:
+    _require_open(duel)
+    check_clock(turn, phase)
+    return [] if (turn, phase) == (duel.turn, duel.phase) else [events.ClockSet(turn, phase)]
+
+
+def set_switches(duel: Scoring, switches: Switches) -> list[Event]:
+    if switches == duel.switches:
+        return []
+    _require_open(duel)
+    return [events.SwitchesSet(switches)]
+
+
+def restate(duel: Scoring, scale: Scale) -> list[Event]:
+    scale = clean_scale(scale)
+    return [] if scale == duel.scale else [events.ScaleRestated(scale)]
+
+
+def close(duel: Scoring, call: Call) -> list[Event]:
+    _require_open(duel)
+    if not duel.board.entrants:
+        raise Refused("Nobody has entered. Remove the duel instead.")
+    if not {*(call.winners or ()), *call.order} <= duel.board.entrants.keys():
+        raise Refused("That duellist has not entered this duel.", "winners")
+    reason = clean_text(call.reason, "reason", required=is_judgement(call))
+    return [events.DuelClosed(duel.ending_due or Ending.REFEREE, replace(call, reason=reason))]
+
+
+def is_judgement(call: Call) -> bool:
+    return call.winners is not None or bool(call.order)
+
+
+def reopen(duel: Scoring) -> list[Event]:
+    return [events.DuelReopened()] if duel.closed else []
+
+
+def _require_open(duel: Scoring) -> None:
+    if duel.closed:
+        raise Closed
+
+
+def _flag(duel: Scoring, play: Play, origin: Origin) -> Flag:
+    flag = Flag.NONE
+    for other in _unseen(duel, origin):
+        alike = (other.kind, other.duellist, other.target) == (
+            play.kind,
+            play.duellist,
+            play.target,
+        )
+        if alike and (other.turn == play.turn or None in (other.turn, play.turn)):
+            return Flag.TWIN
+        if _takes_half(play) and _takes_half(other) and victim_of(play) == victim_of(other):
+            flag = Flag.CREDIT
+    return flag
+
+
+def _unseen(duel: Scoring, origin: Origin) -> Iterator[Play]:
+    for entry, recorded in reversed(duel.plays.items()):
+        if origin.seen is None or entry <= origin.seen:
+            return
+        if recorded.device != origin.device:
+            yield recorded.play
+
+
+def _takes_half(play: Play) -> bool:
+    return play.kind in COMMON and bool(COMMON[play.kind].halves)

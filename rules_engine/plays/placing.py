@@ -1,0 +1,133 @@
+"""Places, and when a duel is over."""
+
+import math
+from collections.abc import Callable, Sequence
+from enum import StrEnum
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from rules_engine import limits
+from rules_engine.event import Value
+from rules_engine.plays.board import Board, Entrant
+from rules_engine.scales.scale import Order, Tiebreak
+from rules_engine.text import name_key
+
+
+class Ending(StrEnum):
+    LAST_RUNNING = "last_running"
+    TARGET_SCORE = "target_score"
+    TURN_LIMIT = "turn_limit"
+    REFEREE = "referee"
+
+
+class Call(Value, frozen=True):
+    """The referee's say in a result. `winners` is None to go by the scale, and empty for nobody."""
+
+    winners: tuple[str, ...] | None = None
+    # Those who are still tied are placed in this order.
+    order: tuple[str, ...] = ()
+    reason: str = ""
+
+
+class Placing(NamedTuple):
+    entrant: Entrant
+    place: int
+    score: Fraction
+    place_points: Fraction
+
+
+# One duellist, or a team that is placed together.
+Side = list[Entrant]
+
+
+def ending_due(board: Board, turn: int | None, in_teams: bool) -> Ending | None:
+    """An ending is offered, never imposed: a late tap or a dying shot may still be coming."""
+    scale, sides = board.scale, _sides(board, in_teams)
+    if scale.target_score is not None and any(
+        sum(entrant.score for entrant in side) >= Fraction(scale.target_score) for side in sides
+    ):
+        return Ending.TARGET_SCORE
+    if len(sides) > 1 and sum(any(entrant.running for entrant in side) for side in sides) <= 1:
+        return Ending.LAST_RUNNING
+    if scale.turn_limit and turn is not None and turn >= scale.turn_limit:
+        return Ending.TURN_LIMIT
+    return None
+
+
+def placings(board: Board, in_teams: bool, call: Call | None) -> list[Placing]:
+    """Best first. With no `call` the duel is still on, and place points are not yet given."""
+    sides = _sides(board, in_teams)
+    bonus = _place_points(board, sides) if call else {}
+    decided = call or Call()
+    # A stored score has six decimals, so the last places of a split kill must not decide a duel.
+    scores = {
+        who: round(entrant.score + bonus.get(who, 0), limits.POINTS_DECIMALS)
+        for who, entrant in board.entrants.items()
+    }
+
+    def merit(side: Side) -> tuple[Any, ...]:
+        score = sum(scores[entrant.duellist] for entrant in side)
+        if any(entrant.duellist in (decided.winners or ()) for entrant in side):
+            return (True,)
+        by_order: dict[Order, tuple[Any, ...]] = {
+            Order.SCORE: (score,),
+            Order.SURVIVAL: (_survival(side), score),
+            Order.SURVIVORS_THEN_SCORE: (any(e.out_at is None for e in side), score),
+        }
+        breaks = (_TIEBREAKS[tiebreak](side) for tiebreak in board.scale.tiebreaks)
+        return (False, *by_order[board.scale.order], *breaks, _preference(side, decided.order))
+
+    first = 2 if decided.winners == () else 1
+    return [
+        Placing(entrant, place, scores[entrant.duellist], bonus.get(entrant.duellist, Fraction(0)))
+        for place, level in _ranked(sides, merit, first)
+        for entrant in level
+    ]
+
+
+def _sides(board: Board, in_teams: bool) -> list[Side]:
+    sides: dict[tuple[str, str], Side] = {}
+    for who, entrant in board.entrants.items():
+        key = (name_key(entrant.team), "") if in_teams and entrant.team else ("", who)
+        sides.setdefault(key, []).append(entrant)
+    return list(sides.values())
+
+
+def _ranked(
+    sides: Sequence[Side], merit: Callable[[Side], Any], place: int = 1
+) -> list[tuple[int, list[Entrant]]]:
+    levels: dict[Any, list[Entrant]] = {}
+    for side in sides:
+        levels.setdefault(merit(side), []).extend(side)
+    ranked = []
+    for key in sorted(levels, reverse=True):
+        ranked.append((place, levels[key]))
+        place += len(levels[key])
+    return ranked
+
+
+def _place_points(board: Board, sides: Sequence[Side]) -> dict[str, Fraction]:
+    points = board.scale.places
+    return {
+        entrant.duellist: Fraction(sum(points[place - 1 : place - 1 + len(level)])) / len(level)
+        for place, level in _ranked(sides, _survival)
+        for entrant in level
+    }
+
+
+def _survival(side: Side) -> tuple[int, int]:
+    """Finishers in order, then those still running, then the rest from the last one out."""
+    return max(
+        (2, -e.finished_at) if e.finished_at else (int(e.running), e.out_at or 0) for e in side
+    )
+
+
+def _preference(side: Side, order: Sequence[str]) -> int:
+    return -min(order.index(e.duellist) if e.duellist in order else len(order) for e in side)
+
+
+_TIEBREAKS: dict[Tiebreak, Callable[[Side], Any]] = {
+    Tiebreak.EARLIEST_KILL: lambda side: -min(e.first_kill_at or math.inf for e in side),
+    Tiebreak.LAST_OUT: _survival,
+    Tiebreak.MOST_KILLS: lambda side: sum(entrant.kills for entrant in side),
+}

@@ -1,0 +1,1 @@
+"""Scales: data that says what each play is worth."""

@@ -1,0 +1,17 @@
+import tomllib
+from decimal import Decimal
+from typing import TypeVar
+
+import msgspec
+
+from rules_engine.errors import Refused
+
+T = TypeVar("T")
+
+
+def read_toml(text: str, shape: type[T], field: str) -> T:
+    """Decimals are kept exact, and an unknown key is refused."""
+    try:
+        return msgspec.convert(tomllib.loads(text, parse_float=Decimal), shape, strict=False)
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+        raise Refused(f"The {field} file cannot be read: {error}.", field) from error
