@@ -17,12 +17,20 @@ from rules_engine import limits
 django_stubs_ext.monkeypatch()
 env = environ.Env()
 
+
+def _number(name: str, default: int) -> int:
+    try:
+        return int(env.str(name, "") or default)
+    except ValueError:
+        raise ImproperlyConfigured(f"{name} must be a whole number.") from None
+
+
 HOME = home.prepare(
     Path(env.str("DUELMASTER_HOME", "") or platformdirs.user_data_dir("duelmaster"))
 )
 SECRET_KEY = env.str("DUELMASTER_SECRET_KEY", "") or home.secret_key(HOME)
 DEBUG = False
-YEAR_OFFSET = env.int("DUELMASTER_YEAR_OFFSET", 0)
+YEAR_OFFSET = _number("DUELMASTER_YEAR_OFFSET", 0)
 OPEN_SIGN_UP = env.bool("DUELMASTER_OPEN_SIGN_UP", True)
 
 # Address
@@ -35,7 +43,7 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_site.hostnam
 ALLOWED_HOSTS += env.list("DUELMASTER_HOSTS", default=[])
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
-PROXIES = env.int("DUELMASTER_PROXIES", 0)
+PROXIES = _number("DUELMASTER_PROXIES", 0)
 if PROXIES:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
 
@@ -74,7 +82,7 @@ CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 SWEEP_SECONDS = 5
-WORKER_GRACE = env.int("DUELMASTER_WORKER_GRACE", 30)
+WORKER_GRACE = _number("DUELMASTER_WORKER_GRACE", 30)
 CELERY_BEAT_SCHEDULE_FILENAME = str(HOME / "beat-schedule")
 CELERY_BEAT_SYNC_EVERY = 1
 CELERY_BEAT_SCHEDULE = {

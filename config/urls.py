@@ -1,5 +1,4 @@
 from django.contrib import admin
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, URLResolver, include, path
@@ -11,6 +10,7 @@ import duellists.urls
 import tournaments.urls
 from config import views
 from duellists.accounts.api import Me
+from duellists.web.callers import signed_in
 from eventlog.errors import Forbidden
 from tournaments.almanac.api import Search
 
@@ -23,7 +23,7 @@ admin.site.site_header = admin.site.site_title = "Duelmaster"
 admin.site.index_title = "Referee's desk"
 
 
-@login_required
+@signed_in
 def admin_login(request: HttpRequest) -> HttpResponse:
     """The site has one sign-in page. The admin site sends here whoever it turns away."""
     if not admin.site.has_permission(request):

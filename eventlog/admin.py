@@ -26,7 +26,7 @@ class ReadOnlyAdmin(admin.ModelAdmin[Any]):
 
 @admin.register(StoredEvent)
 class EventAdmin(ReadOnlyAdmin):
-    list_display = ("position", "recorded", "type", "in_stream", "version", "summary")
+    list_display = ("position", "recorded", "type", "summary")
     list_filter = ("type",)
     search_fields = ("payload", "stream", "type", "=actor", "=command")
     search_help_text = "Search payloads, streams, types, and the ids of actors and commands."

@@ -29,6 +29,12 @@ class Round:
     title: str
     duels: list[str] = field(default_factory=list)
 
+    @property
+    def initials(self) -> str:
+        """For the head of a narrow column: `R3`, `W2` or `Fin`."""
+        digits = re.search(r"\d{1,3}$", self.title)
+        return f"{self.title[0]}{digits[0]}" if digits else self.title[:3]
+
 
 def round_label(raw: str) -> str:
     """`Round 3`, `R3` and `03` are all `3`. Any other label, such as `Final`, is kept."""
@@ -43,23 +49,41 @@ def round_title(label: str) -> str:
 def arrange(duels: Sequence[Scheduled]) -> list[Round]:
     """Group duels, given in the order they were recorded, into rounds in playing order.
 
-    Numbered rounds keep their numbers, and others follow them. Those others go by date if all are
-    dated, else as recorded. A duel with no round is a round of its own.
+    Numbered rounds keep their numbers. Others follow them, unless dated before them all. A duel
+    with no round is a round of its own.
     """
     groups: dict[tuple[str, str], list[Scheduled]] = {}
     for duel in duels:
         groups.setdefault((name_key(duel.round), "" if duel.round else duel.id), []).append(duel)
     numbered = [group for group in groups.values() if _NUMBERED.fullmatch(group[0].round)]
-    others = [group for group in groups.values() if not _NUMBERED.fullmatch(group[0].round)]
-    if all(any(duel.played_on for duel in group) for group in others):
-        others.sort(key=lambda group: min(d.played_on for d in group if d.played_on))
-    rounds = [
-        Round(int(group[0].round), round_title(group[0].round), [duel.id for duel in group])
-        for group in sorted(numbered, key=lambda group: int(group[0].round))
+    numbered.sort(key=lambda group: int(group[0].round))
+    others = _in_order([g for g in groups.values() if not _NUMBERED.fullmatch(g[0].round)])
+    start = _day([duel for group in numbered for duel in group])
+    before = [group for group in others if start and (_day(group) or start) < start]
+    after = [group for group in others if not (start and (_day(group) or start) < start)]
+    numbers = [int(group[0].round) for group in numbered] or [0]
+    return [
+        Round(number, round_title(group[0].round) or group[0].name, [duel.id for duel in group])
+        for number, group in (
+            *enumerate(before, numbers[0] - len(before)),
+            *zip(numbers, numbered, strict=False),
+            *enumerate(after, numbers[-1] + 1),
+        )
     ]
-    for number, group in enumerate(others, rounds[-1].number + 1 if rounds else 1):
-        rounds.append(Round(number, group[0].round or group[0].name, [d.id for d in group]))
-    return rounds
+
+
+def _in_order(groups: list[list[Scheduled]]) -> list[list[Scheduled]]:
+    """By date if all are dated, by number if all are like `Week 2`, and otherwise as recorded."""
+    if all(map(_day, groups)):
+        return sorted(groups, key=lambda group: _day(group) or date.min)
+    parts = [re.fullmatch(r"(\D*)(\d+)", name_key(group[0].round)) for group in groups]
+    if all(parts) and len({part[1] for part in parts if part}) == 1:
+        return sorted(groups, key=lambda group: int(re.sub(r"\D", "", group[0].round) or 0))
+    return groups
+
+
+def _day(duels: Sequence[Scheduled]) -> date | None:
+    return min((duel.played_on for duel in duels if duel.played_on), default=None)
 
 
 def through(rounds: Sequence[Round], last: int | None) -> list[Round]:

@@ -39,3 +39,13 @@ def reset_path(account: Account) -> str:
 
 def absolute(request: HttpRequest, path: str) -> str:
     return f"{settings.SITE_URL}{path}" if settings.SITE_URL else request.build_absolute_uri(path)
+
+
+def remember_address(site: str) -> None:
+    (settings.HOME / "address").write_text(site)
+
+
+def last_address() -> str:
+    """Where the site was last served, for a command that has no request to ask."""
+    file = settings.HOME / "address"
+    return settings.SITE_URL or (file.read_text() if file.exists() else "http://127.0.0.1:8000")

@@ -4,7 +4,6 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth import views as auth_views
-from django.contrib.auth.decorators import login_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -15,7 +14,7 @@ from duellists.accounts import links, operations
 from duellists.accounts.forms import EmailForm, SignUpForm, TokenForm
 from duellists.accounts.models import Account, Token
 from duellists.clubs.models import ClubRole
-from duellists.web.callers import caller_of
+from duellists.web.callers import caller_of, signed_in
 from duellists.web.forms import form_page, notice
 from eventlog import counters
 from eventlog.operations import Caller
@@ -70,7 +69,7 @@ def _is_first_to_register(account: Account) -> bool:
 
 
 @never_cache
-@login_required
+@signed_in
 def account(request: HttpRequest) -> HttpResponse:
     def save(caller: Caller, data: dict[str, Any]) -> str:
         Account.objects.filter(pk=caller.id).update(email=data["email"])
@@ -91,7 +90,7 @@ def account(request: HttpRequest) -> HttpResponse:
 
 
 @never_cache
-@login_required
+@signed_in
 def new_token(request: HttpRequest) -> HttpResponse:
     def create(caller: Caller, data: dict[str, Any]) -> HttpResponse:
         token = Token.objects.get(id=operations.create_token(caller, name=data["name"]))
@@ -101,7 +100,7 @@ def new_token(request: HttpRequest) -> HttpResponse:
     return form_page(request, TokenForm, create, title="New API token", lead=lead, submit="Create")
 
 
-@login_required
+@signed_in
 @require_POST
 def revoke_token(request: HttpRequest, id: str) -> HttpResponse:
     operations.revoke_token(caller_of(request), token=id)

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -15,7 +14,7 @@ from duellists.clubs.forms import ClubForm, EditClubForm, RoleForm
 from duellists.clubs.models import Club, Invitation
 from duellists.clubs.queries import officials
 from duellists.clubs.roles import Duty
-from duellists.web.callers import caller_of, permitted
+from duellists.web.callers import caller_of, permitted, signed_in
 from duellists.web.forms import PlainForm, form_page, notice
 from eventlog.errors import NotFound
 from eventlog.operations import Caller
@@ -23,7 +22,7 @@ from rules_engine.clubs import Role
 from rules_engine.errors import Refused
 
 
-@login_required
+@signed_in
 def new_club(request: HttpRequest) -> HttpResponse:
     def found(caller: Caller, data: dict[str, Any]) -> Club:
         return Club.objects.get(id=operations.found_club(caller, **data))
@@ -32,7 +31,7 @@ def new_club(request: HttpRequest) -> HttpResponse:
     return form_page(request, ClubForm, found, title="Found a club", lead=lead, submit="Found club")
 
 
-@login_required
+@signed_in
 def edit_club(request: HttpRequest, slug: str) -> HttpResponse:
     club = permitted(request, Duty.ORGANIZE, Club, slug)
 
@@ -44,7 +43,7 @@ def edit_club(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @never_cache
-@login_required
+@signed_in
 def club_officials(request: HttpRequest, slug: str) -> HttpResponse:
     club = permitted(request, Duty.ORGANIZE, Club, slug)
 
@@ -70,7 +69,7 @@ def club_officials(request: HttpRequest, slug: str) -> HttpResponse:
     )
 
 
-@login_required
+@signed_in
 @require_POST
 def revoke_role(request: HttpRequest, slug: str, account: str, role: str) -> HttpResponse:
     club = permitted(request, Duty.ORGANIZE, Club, slug)
@@ -87,7 +86,7 @@ def revoke_role(request: HttpRequest, slug: str, account: str, role: str) -> Htt
     return redirect("club_officials", slug)
 
 
-@login_required
+@signed_in
 @require_POST
 def withdraw_invitation(request: HttpRequest, slug: str, id: str) -> HttpResponse:
     club = permitted(request, Duty.ORGANIZE, Club, slug)

@@ -18,9 +18,8 @@ class DuellistSerializer(api.NamedSerializer):
     handbook = ListingSerializer(source="career.listing", read_only=True, allow_null=True)
 
 
-class RenameSerializer(api.Versioned):
-    name = api.name_field()
-    namesake = serializers.BooleanField(required=False, help_text=_NAMESAKE)
+class RenameSerializer(api.Versioned, DuellistSerializer):
+    club = serializers.CharField(read_only=True)  # type: ignore[assignment]
 
 
 class DuellistFilter(api.NamedFilter):

@@ -2,14 +2,13 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 
 from duellists.clubs.models import Club
 from duellists.clubs.roles import Duty
 from duellists.roster import operations
 from duellists.roster.models import Duellist
-from duellists.web.callers import permitted
+from duellists.web.callers import permitted, signed_in
 from duellists.web.forms import PlainForm, form_page, name_field, version_field
 from eventlog.operations import Caller
 
@@ -25,7 +24,7 @@ class RenameForm(DuellistForm):
     version = version_field()
 
 
-@login_required
+@signed_in
 def new_duellist(request: HttpRequest, slug: str) -> HttpResponse:
     club = permitted(request, Duty.SCORE, Club, slug)
 
@@ -40,7 +39,7 @@ def new_duellist(request: HttpRequest, slug: str) -> HttpResponse:
     )
 
 
-@login_required
+@signed_in
 def rename_duellist(request: HttpRequest, slug: str) -> HttpResponse:
     duellist = permitted(request, Duty.ORGANIZE, Duellist, slug)
 

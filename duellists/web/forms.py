@@ -7,7 +7,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from duellists.web.callers import caller_of
+from duellists.web.callers import caller_of, unsent_form
 from eventlog.chain import sha256
 from eventlog.errors import Conflict, Forbidden
 from eventlog.operations import Caller
@@ -53,9 +53,12 @@ def form_page(
 ) -> HttpResponse:
     """Show a form, or carry it out. A refusal shows it again, with everything that was typed."""
     posted = request.method == "POST"
-    form = make_form(*(request.POST.copy(), request.FILES) if posted else (), initial=initial)
+    data = request.POST.copy() if posted else unsent_form(request)
+    form = make_form(*() if data is None else (data, request.FILES), initial=initial)
     status = 200
-    if form.is_valid():
+    if form.is_bound and not posted:
+        form.add_error(None, "You had been signed out, so this is not saved yet. Send it again.")
+    elif form.is_valid():
         try:
             outcome = act(caller_of(request, _command_key(request)), form.cleaned_data)
             return outcome if isinstance(outcome, HttpResponse) else redirect(outcome)

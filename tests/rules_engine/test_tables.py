@@ -195,3 +195,10 @@ def test_duels_with_no_round_go_by_date_so_a_late_report_finds_its_place():
 @pytest.mark.parametrize("label", ["3", "03", "3.0", "R3", "Round 3", "rd. 3", "3rd"])
 def test_a_rounds_number_however_it_is_written(label):
     assert round_label(label) == "3"
+
+
+def test_an_early_qualifier_comes_first_and_weeks_go_by_number():
+    rounds = arrange(scheduled(("a", "1", date(2036, 2, 1)), ("q", "Qualifier", date(2036, 1, 1))))
+    assert [(r.number, r.initials) for r in rounds] == [(0, "Qua"), (1, "R1")]
+    weeks = arrange(scheduled(*((n, f"Week {n}", None) for n in ("10", "2", "1"))))
+    assert [r.initials for r in weeks] == ["W1", "W2", "W10"]

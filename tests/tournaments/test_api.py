@@ -199,3 +199,9 @@ def test_the_openapi_document_is_valid_and_served(client, db, tmp_path):
     writes = [op for path in paths.values() for verb, op in path.items() if verb != "get"]
     assert len(writes) > 15
     assert all("Idempotency-Key" in [p["name"] for p in op["parameters"]] for op in writes)
+
+
+@pytest.mark.parametrize("path", ["clubs/tin-town", "duellists/ada", "championships/spring"])
+def test_what_was_read_can_be_sent_back(api, season, path):
+    read = api.get(f"{V1}/{path}/").json()
+    assert api.patch(f"{V1}/{path}/", read).json() == read

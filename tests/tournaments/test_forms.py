@@ -133,3 +133,17 @@ def test_a_new_rule_ranks_this_championship_again_and_no_other(client, season):
     assert support.table(season) == [(1, "Bo", "5"), (2, "Ada", "5"), (3, "Cy", "3")]
     assert support.table(other) == support.SEASON_TABLE
     assert "Renamed" in client.get("/championships/spring/").text
+
+
+def test_people_killed_follow_the_kills_that_they_were_taken_from(client, season):
+    client.post(CORRECT, as_shown(client, CORRECT) | {"kills_0": "0"})
+    support.table(season)
+    assert support.duellist("Ada").career.listing.cka == ".500"
+
+
+def test_a_sheet_sent_after_the_session_ended_is_there_after_signing_in(client, season):
+    client.logout()
+    sign_in = client.post(NEW, sheet(duellist_0="Walk-In", command="abc")).url
+    page = client.post(sign_in, {"username": "olive", "password": support.PASSWORD}, follow=True)
+    assert (page.context["form"]["duellist_0"].value(), Duel.objects.count()) == ("Walk-In", 2)
+    assert "not saved yet" in page.text

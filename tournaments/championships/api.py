@@ -1,3 +1,4 @@
+from types import MappingProxyType
 from typing import Any
 
 import django_filters
@@ -42,7 +43,8 @@ class ChampionshipSerializer(api.NamedSerializer):
     rule = TableRuleSerializer(required=False)
 
 
-class ChampionshipChangeSerializer(api.Versioned):
+class ChampionshipChangeSerializer(api.Versioned, api.NamedSerializer):
+    club = serializers.CharField(read_only=True)
     name = api.name_field(required=False)
     about = api.text_field(required=False, allow_blank=True)
     rule = TableRuleSerializer(required=False, help_text="Replaces the whole rule.")
@@ -56,6 +58,7 @@ class Championships(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resour
     queryset = Championship.objects.select_related("club")
     serializer_class = ChampionshipSerializer
     filterset_class = ChampionshipFilter
+    field_names = MappingProxyType({name: f"rule.{name}" for name in TableRule.__struct_fields__})
 
     @api.writes(ChampionshipSerializer, {201: ChampionshipSerializer})
     def create(self, request: Request) -> Response:

@@ -1,11 +1,10 @@
 from typing import Any
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 
 from duellists.clubs.models import Club
 from duellists.clubs.roles import Duty
-from duellists.web.callers import permitted
+from duellists.web.callers import permitted, signed_in
 from duellists.web.forms import form_page
 from eventlog.operations import Caller
 from tournaments.championships import operations
@@ -15,7 +14,7 @@ from tournaments.championships.models import Championship
 _TEMPLATE = "championships/form.html"
 
 
-@login_required
+@signed_in
 def new_championship(request: HttpRequest, slug: str) -> HttpResponse:
     club = permitted(request, Duty.ORGANIZE, Club, slug)
 
@@ -35,7 +34,7 @@ def new_championship(request: HttpRequest, slug: str) -> HttpResponse:
     )
 
 
-@login_required
+@signed_in
 def edit_championship(request: HttpRequest, slug: str) -> HttpResponse:
     championship = permitted(request, Duty.ORGANIZE, Championship, slug)
 

@@ -19,6 +19,7 @@ from eventlog.database import snapshot
 from rules_engine import limits
 from rules_engine.duels import Heading, Kind
 from rules_engine.sheets import SheetLine, Status
+from rules_engine.text import name_key
 from tournaments.championships.models import Championship
 from tournaments.duels import operations
 from tournaments.duels.models import Duel
@@ -49,6 +50,9 @@ class SheetLineSerializer(FactsSerializer):
 
     def validate(self, attrs: dict[str, Any]) -> SheetLine:
         slug, name = attrs.pop("duellist", ""), attrs.pop("name", "")
+        named = Duellist.objects.filter(slug=slug).values_list("name", flat=True).first()
+        if name and named and name_key(name) != name_key(named):
+            raise serializers.ValidationError({"name": f"The duellist {slug} is called {named}."})
         attrs.setdefault("combatants_killed", attrs.get("kills"))
         return SheetLine(f"[{slug}]" if slug else name, **attrs)
 
@@ -74,7 +78,7 @@ class DuelSerializer(api.NamedSerializer):
 
 
 class DuelSheetSerializer(DuelSerializer):
-    sheet = SheetLineSerializer(many=True, max_length=limits.DUEL_ENTRANTS)  # type: ignore[call-arg]
+    sheet = SheetLineSerializer(many=True, allow_empty=False, max_length=limits.DUEL_ENTRANTS)  # type: ignore[call-arg]
     results = ResultSerializer(many=True, read_only=True)
 
 

@@ -50,6 +50,25 @@ class Clerk:
     ) -> None:
         self._duels.append(duel.add(duels.correct(duel.state, heading, self._resolved(lines))))
 
+    def correct_from_file(
+        self, duel: History[DuelState], heading: Heading, lines: Sequence[SheetLine]
+    ) -> bool:
+        """Takes only what is new in the file. True if that kept a correction made by hand."""
+        resolved, state = self._resolved(lines), duel.state
+        filed_heading, filed_lines = duels.as_last_filed(entry.event for entry in duel.entries)
+        old_date = (heading.played_on, heading.kind) == (
+            filed_heading.played_on,
+            filed_heading.kind,
+        )
+        old_lines = set(resolved) == set(filed_lines)
+        wanted = (
+            replace(state.heading, round=heading.round) if old_date else heading,
+            state.lines if old_lines else resolved,
+        )
+        events = duels.correct(state, *wanted)
+        self._duels.append(duel.add(replace(event, by_import=True) for event in events))
+        return wanted[0] != heading or set(wanted[1]) != set(resolved)
+
     def finish(self) -> list[History[Any]]:
         """Everything to be saved, once the field is known to be within its limit."""
         named = {line.duellist for duel in self._duels for line in duel.state.lines}

@@ -37,7 +37,16 @@ def _table(name: str, roll: Roll, ids: Sequence[str]) -> Table:
     header = ["round", "date", "duel", *kinds, "duellist", *kept, *rulings]
     duellists = Duellist.objects.in_bulk({line.duellist for line in lines})
     names = {id: roll.written(duellist) for id, duellist in duellists.items()}
-    rows = (row for duel in duels for row in _rows(duel, names))
+    # A gap could be read as a merged cell, so a missing round or date beside others is n/a.
+    gaps = {
+        "round": any(duel.heading.round for duel in duels),
+        "date": any(duel.heading.played_on for duel in duels),
+    }
+    rows = (
+        row | {column: "n/a" for column in gaps if gaps[column] and row[column] in (None, "")}
+        for duel in duels
+        for row in _rows(duel, names)
+    )
     return Table(name, header, ([row[column] for column in header] for row in rows))
 
 

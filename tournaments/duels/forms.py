@@ -135,9 +135,11 @@ def initial_of(duel: DuelState, version: int, roll: Roll) -> dict[str, Any]:
         cells = written_facts(line) | {"duellist": roll.written(duellists[line.duellist])}
         if line.status is not Status.FOUGHT:
             cells["place"] = f"{line.place or ''} {line.status.upper()}".strip()
-        for column in ("kills", "combatants_killed"):
-            if all(each.kills is None and getattr(each, column) is None for each in duel.lines):
-                cells[column] = None
+        # Left empty, people killed go on following the vehicle kills that they were taken from.
+        if all(each.combatants_killed == each.kills for each in duel.lines):
+            cells["combatants_killed"] = None
+            if all(each.kills is None for each in duel.lines):
+                cells["kills"] = None
         initial |= {f"{column}_{row}": cell for column, cell in cells.items()}
         initial[f"died_{row}"] = bool(line.died)
     return initial

@@ -2,7 +2,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -10,7 +9,7 @@ from duellists.clubs.models import Club
 from duellists.clubs.roles import Duty, duties
 from duellists.roster.models import Duellist
 from duellists.roster.roll import Roll
-from duellists.web.callers import caller_of, permitted
+from duellists.web.callers import caller_of, permitted, signed_in
 from duellists.web.forms import PlainForm, form_page, version_field
 from duellists.web.tables import download
 from eventlog import store
@@ -75,7 +74,7 @@ def duel_download(request: HttpRequest, slug: str, format: str) -> HttpResponse:
     return download(duel_table(get_object_or_404(Duel, slug=slug)), format)
 
 
-@login_required
+@signed_in
 def new_duel(request: HttpRequest, slug: str, within: type[Club | Championship]) -> HttpResponse:
     parent: Any = permitted(request, Duty.SCORE, within, slug)
     club, championship = (parent.id, None) if within is Club else (parent.club_id, parent.id)
@@ -96,7 +95,7 @@ def new_duel(request: HttpRequest, slug: str, within: type[Club | Championship])
     )
 
 
-@login_required
+@signed_in
 def correct_duel(request: HttpRequest, slug: str) -> HttpResponse:
     row = permitted(request, Duty.ORGANIZE, Duel, slug)
     history, roll = store.load(DUEL, row.id), Roll(row.club_id, row.championship_id)
@@ -122,7 +121,7 @@ class RemovalForm(PlainForm):
     version = version_field()
 
 
-@login_required
+@signed_in
 def remove_duel(request: HttpRequest, slug: str) -> HttpResponse:
     row = permitted(request, Duty.ORGANIZE, Duel, slug)
 

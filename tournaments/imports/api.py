@@ -12,8 +12,8 @@ from duellists.web import api
 from tournaments.championships.models import Championship
 from tournaments.imports import jobs
 from tournaments.imports.models import ImportJob
+from tournaments.sheets.duels import CHOICES, Options
 from tournaments.sheets.files import rule_from_file
-from tournaments.sheets.results import CHOICES, Options
 
 
 class UploadSerializer(api.Strict):

@@ -5,8 +5,8 @@ from django import forms
 from duellists.web.forms import PlainForm, name_field
 from rules_engine.errors import Refused
 from rules_engine.tables.rule import TableRule
+from tournaments.sheets.duels import CHOICES, Options
 from tournaments.sheets.files import rule_from_file
-from tournaments.sheets.results import CHOICES, Options
 
 
 class OptionsForm(PlainForm):

@@ -26,8 +26,9 @@ from tournaments.imports.models import ImportJob, Upload
 from tournaments.imports.operations import PreviewOutdated, import_results
 from tournaments.imports.planning import Target, plan_import
 from tournaments.imports.preview import Preview
+from tournaments.sheets.duels import Options
 from tournaments.sheets.files import check_size
-from tournaments.sheets.results import Options, read_results
+from tournaments.sheets.results import read_results
 
 logger = logging.getLogger(__name__)
 

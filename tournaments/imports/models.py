@@ -8,7 +8,7 @@ from django.utils import timezone
 from eventlog.fields import KeyField
 from eventlog.streams import new_id
 from tournaments.imports.preview import Preview
-from tournaments.sheets.results import Options
+from tournaments.sheets.duels import Options
 
 
 class ImportJob(models.Model):

@@ -7,7 +7,7 @@ from eventlog.operations import Caller, Writer, operation
 from eventlog.progress import Progress, unwatched
 from tournaments.imports.planning import Plan, Target, plan_import
 from tournaments.imports.preview import Preview
-from tournaments.sheets.results import ResultsSheet
+from tournaments.sheets.duels import Sheet
 
 
 class PreviewOutdated(Conflict):
@@ -21,7 +21,7 @@ class PreviewOutdated(Conflict):
 def import_results(
     caller: Caller,
     target: Target,
-    sheet: ResultsSheet,
+    sheet: Sheet,
     confirmed: Preview | None = None,
     progress: Progress = unwatched,
 ) -> Plan:

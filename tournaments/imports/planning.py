@@ -15,10 +15,11 @@ from eventlog.chain import sha256
 from eventlog.operations import Caller
 from eventlog.progress import Progress, track, unwatched
 from eventlog.streams import History
-from rules_engine import championships, duels
+from rules_engine import championships
 from rules_engine.championships import ChampionshipState
 from rules_engine.duels import DuelState, Heading
 from rules_engine.errors import Refused
+from rules_engine.rounds import round_label
 from rules_engine.tables.rule import TableRule
 from rules_engine.text import clean_name
 from tournaments.championships.models import Championship
@@ -26,12 +27,12 @@ from tournaments.championships.operations import new_championship
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.changes import heading_changes, sheet_changes
 from tournaments.duels.clerk import Clerk
-from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
+from tournaments.imports.matching import match_duels
 from tournaments.imports.preview import Correction, Preview
+from tournaments.sheets.duels import Sheet, SheetDuel
 from tournaments.sheets.lines import written_facts
 from tournaments.sheets.records import Findings
-from tournaments.sheets.results import ResultsSheet, SheetDuel
 
 _MOST_SPELT_OUT = 100
 _SAMPLE_ROWS = 10
@@ -58,10 +59,10 @@ class Plan:
 
 
 def plan_import(
-    caller: Caller, target: Target, sheet: ResultsSheet, progress: Progress = unwatched
+    caller: Caller, target: Target, sheet: Sheet, progress: Progress = unwatched
 ) -> Plan:
     register = counters.read(counters.REGISTER)
-    preview = Preview(notes=list(sheet.notes), rows=sum(len(duel.rows) for duel in sheet.duels))
+    preview = Preview(notes=list(sheet.notes), rows=sheet.rows)
     histories: list[History[Any]] = []
     if host := called(Club.objects.all(), target.club):
         require(caller, Duty.ORGANIZE, host.id)
@@ -99,10 +100,10 @@ def _championship(club: str, target: Target, preview: Preview) -> History[Champi
 
 
 def _decide(
-    clerk: Clerk, championship: str, sheet: ResultsSheet, preview: Preview, progress: Progress
+    clerk: Clerk, championship: str, sheet: Sheet, preview: Preview, progress: Progress
 ) -> None:
     findings = Findings(sheet.header)
-    matches = _matches(championship, sheet)
+    matches = match_duels(championship, sheet.duels)
     stored = store.load_many(DUEL, filter(None, matches))
     pairs = zip(sheet.duels, matches, strict=True)
     for duel, id in track(pairs, "Comparing with the record", len(matches), progress):
@@ -117,22 +118,10 @@ def _decide(
     findings.raise_problems()
 
 
-def _matches(championship: str, sheet: ResultsSheet) -> list[str | None]:
-    """For each duel in the sheet, the stored one that has, or once had, its round and name."""
-    stored = list(Duel.objects.filter(championship=championship).order_by("opened"))
-    wanted = [duels.identity(duel.heading) for duel in sheet.duels]
-    ids = {duel.identity: duel.id for duel in stored}
-    in_sheet = set(wanted)
-    for duel in stored:
-        former = [old for old in duel.former_identities if old in in_sheet and old not in ids]
-        if former and duel.identity not in in_sheet:
-            ids[former[0]] = duel.id
-    return [ids.get(identity) for identity in wanted]
-
-
 def _correct(clerk: Clerk, history: History[DuelState], duel: SheetDuel, preview: Preview) -> None:
     old_heading, old_lines = history.state.heading, history.state.lines
-    clerk.correct(history, _updated(old_heading, duel), duel.lines)
+    if clerk.correct_from_file(history, _updated(old_heading, duel), duel.lines):
+        preview.notes.append(f"“{old_heading.name}” keeps the corrections made to it by hand.")
     if not history.pending:
         preview.unchanged_duels += 1
         return
@@ -144,13 +133,16 @@ def _correct(clerk: Clerk, history: History[DuelState], duel: SheetDuel, preview
 
 
 def _updated(heading: Heading, duel: SheetDuel) -> Heading:
-    """The stored name stays, and so does a date or kind that the sheet does not give."""
+    """The stored name and round stay, and so does a date or kind that the sheet does not give."""
     return replace(
-        heading, played_on=duel.played_on or heading.played_on, kind=duel.kind or heading.kind
+        heading,
+        round=heading.round or round_label(duel.round),
+        played_on=duel.played_on or heading.played_on,
+        kind=duel.kind or heading.kind,
     )
 
 
-def _sample(sheet: ResultsSheet, preview: Preview) -> None:
+def _sample(sheet: Sheet, preview: Preview) -> None:
     positions = sheet.header.positions
     columns = [
         column for column in sorted(positions, key=positions.__getitem__) if column != "ruling"

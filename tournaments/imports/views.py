@@ -2,7 +2,6 @@ from contextlib import suppress
 from datetime import date
 from typing import Any
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -13,7 +12,7 @@ from msgspec.structs import asdict
 
 from duellists.clubs.models import Club
 from duellists.clubs.roles import Duty
-from duellists.web.callers import caller_of, permitted
+from duellists.web.callers import caller_of, permitted, signed_in
 from duellists.web.forms import form_page
 from duellists.web.tables import Table, download
 from eventlog.errors import Conflict
@@ -35,7 +34,7 @@ _EXAMPLE = Table(
 )
 
 
-@login_required
+@signed_in
 def upload(request: HttpRequest, slug: str) -> HttpResponse:
     club = permitted(request, Duty.ORGANIZE, Club, slug)
 
@@ -60,7 +59,7 @@ def example(request: HttpRequest, format: str) -> HttpResponse:
 
 
 @never_cache
-@login_required
+@signed_in
 def job(request: HttpRequest, id: str) -> HttpResponse:
     found = get_object_or_404(ImportJob, id=id, account=caller_of(request).id)
 
@@ -83,7 +82,7 @@ def job(request: HttpRequest, id: str) -> HttpResponse:
     )
 
 
-@login_required
+@signed_in
 @require_POST
 def confirm(request: HttpRequest, id: str) -> HttpResponse:
     # If the job has moved on, its page says where to.

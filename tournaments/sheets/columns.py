@@ -12,6 +12,10 @@ from tournaments.sheets.cells import quoted, text
 from tournaments.sheets.files import Grid
 
 _ROWS_SEARCHED = 200
+# Brackets that say how to fill a column in. Any other, as in "Hits (taken)", changes its meaning.
+_HINT = re.compile(
+    r"\((optional|required|pts|points|total|#|y(es)?/no?|[dmy]+[-/.][-/.dmy]+)\)", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,7 @@ class Vocabulary:
 
     def column(self, heading: str) -> str | None:
         whole = _outline(heading)
-        bare = _outline(re.sub(r"\(.*\)", "", heading))
+        bare = _outline(_HINT.sub("", heading))
         for key in (whole, bare):
             for column, others in self.columns.items():
                 if key == _outline(column) or key in others.split():
@@ -111,4 +115,4 @@ def _no_header(header: Header, named: set[str], vocabulary: Vocabulary) -> Refus
 
 
 def _outline(heading: str) -> str:
-    return re.sub("[^a-z0-9]", "", fold(heading))
+    return re.sub("[^a-z0-9%]", "", fold(heading))

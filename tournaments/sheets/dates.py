@@ -23,9 +23,11 @@ class Dates:
 
     def __init__(self, column: Iterable[Any], order: str | None = None) -> None:
         self._order = order
+        self.mixed = False
         if order is None:
             readings = map(_readings, {text(cell) for cell in column})
             telling = {next(iter(found)) for found in readings if len(found) == 1}
+            self.mixed = len(telling) > 1
             self._order = telling.pop() if len(telling) == 1 else None
 
     def read(self, cell: Any) -> date:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterator
@@ -34,6 +35,8 @@ _USUAL_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp12
 _SEPARATORS = ",;\t|"
 _WIDEST = 100
 _LARGEST_UNPACKED = 200 * 1024 * 1024
+# As a script writes one. A formula whose result is empty text is marked t="str".
+_UNSAVED_FORMULA = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(<v ?/>|<v></v>)?</c>')
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
@@ -102,12 +105,18 @@ def _text_rows(text: str, separator: str) -> Iterator[Row]:
 
 def _worksheets(data: bytes) -> list[Grid]:
     try:
-        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > (
-            _LARGEST_UNPACKED
-        ):
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        if sum(part.file_size for part in archive.infolist()) > _LARGEST_UNPACKED:
             raise Refused(f"This workbook unpacks to over {_LARGEST_UNPACKED // 2**20} MB.")
+        parts = (name for name in archive.namelist() if name.startswith("xl/worksheets/"))
+        unsaved = any(_UNSAVED_FORMULA.search(archive.read(name)) for name in parts)
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        if unsaved:
+            raise Refused(
+                "This workbook has formulas that were never worked out, so their cells are empty. "
+                "Open it in a spreadsheet, and save it again."
+            )
         return [
             Grid(partial(_worksheet_rows, sheet), sheet.max_row or 0, worksheet=sheet.title)
             for sheet in book.worksheets

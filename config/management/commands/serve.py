@@ -63,6 +63,7 @@ class Command(SiteCommand):
     def _announce(self, host: str, port: int) -> None:
         shown = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         site = settings.SITE_URL or f"http://{f'[{shown}]' if ':' in shown else shown}:{port}"
+        links.remember_address(site)
         self.stdout.write(f"Duelmaster is at {site}/ and keeps its files in {settings.HOME}")
         if links.needs_administrator():
             self.stdout.write(f"Create the first administrator: {site}{links.setup_path()}")

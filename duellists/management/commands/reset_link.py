@@ -1,7 +1,6 @@
 from typing import Any
 
 from axes.utils import reset
-from django.conf import settings
 from django.core.management import CommandError, CommandParser
 
 from duellists.accounts import links
@@ -21,5 +20,4 @@ class Command(SiteCommand):
         except Account.DoesNotExist:
             raise CommandError(f"There is no account called “{options['username']}”.") from None
         reset(username=account.username_key)
-        site = settings.SITE_URL or "http://127.0.0.1:8000"
-        self.stdout.write(site + links.reset_path(account))
+        self.stdout.write(links.last_address() + links.reset_path(account))

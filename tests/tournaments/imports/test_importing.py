@@ -164,3 +164,20 @@ def test_a_duel_is_known_by_championship_round_and_name(db):
     load("round,duel,duellist\n1,Heat,Ada", "Autumn")
     assert [duel.entrants for duel in Duel.objects.order_by("opened")] == [1, 2, 1]
     assert Championship.objects.count() == 2
+
+
+def test_adding_or_dropping_a_round_column_does_not_double_a_season(db):
+    without, with_round = "duel,duellist\nA,Ada\nA,Bo", "round,duel,duellist\n1,A,Bo\n1,A,Ada"
+    for sheet in (without, with_round, without):
+        load(sheet)
+    assert Duel.objects.get().round == "1"
+
+
+def test_the_same_file_leaves_a_correction_by_hand_but_an_older_file_is_a_change(season):
+    duel, typo = support.duel("Opener"), SEASON.replace("1,10,5", "1,11,5")
+    lines = read_results(typo.encode()).duels[0].lines
+    correct_duel(OPERATOR, duel=duel.id, heading=Heading("Opener", "1"), lines=lines)
+    preview = run_import(SEASON).preview
+    assert (preview.unchanged_duels, "by hand" in preview.notes[-1]) == (2, True)
+    assert run_import(SEASON.replace("1,10,5", "1,12,5")).preview.corrected_duels == 1
+    assert run_import(SEASON).preview.corrections[0].changes == ["Ada: shots from 12 to 10"]

@@ -12,7 +12,8 @@ from rules_engine import limits
 from rules_engine.duels import Heading
 from rules_engine.errors import Refused
 from rules_engine.sheets import SheetLine, Status
-from tournaments.sheets.results import Options, read_results
+from tournaments.sheets.duels import Options
+from tournaments.sheets.results import read_results
 
 CLEAN = """\
 round,date,duel,duellist,place,points,kills,died
@@ -87,6 +88,8 @@ SAVED_AS = {
     "header repeated": "\n".join([HEADER, ROWS[0], HEADER, *ROWS[1:]]),
     "rows interleaved": "\n".join([HEADER, ROWS[0], ROWS[2], ROWS[1]]),
     "duel named once": CLEAN.replace("1,2036-04-17,Opener,Bo", ",,,Bo"),
+    "round written once": CLEAN.replace("1,2036-04-17,Opener,Bo", ",,Opener,Bo"),
+    "total in a duel": CLEAN + "2,2036-05-01,Closer,Total,,3,1,\n",
     "total and footer": CLEAN + ",,,Total,,4.5,3,\nPrinted on Friday\n",
     "workbook": workbook([["Notes"]], TYPED),
 }
@@ -139,6 +142,8 @@ def test_every_problem_is_listed_with_its_row_and_the_files_own_heading():
         ('duel,duellist,place\nA,"Bo,1\nA,Cy,2\n', "Row 2, column duellist: A quotation mark"),
         ("duel,duellist,date\nA,Bo,2036-01-01\nA,Cy,2036-02-01", "different names or rounds"),
         ("duel,duellist,place,status\nA,Bo,DNF,dq", "The place says dnf"),
+        ("duel,duellist,place\nA,Al,1\n,,2\n,Cy,3", "Row 3.*name is missing"),
+        (workbook([["duel", "duellist", "place"], ["A", "Bo", "=1"]]), "never worked out"),
         ("duel,duellist,kills\nA,Bo,1.5", "not a whole number"),
         ("duel,duellist,date\nA,Bo,0036-01-01", "year must be"),
         ("duel,duellist\n" + "".join(f"A,D{n}\n" for n in range(41)), "Row 42.*limit is 40"),
@@ -175,3 +180,16 @@ def test_any_cell_is_read_or_refused_with_its_row(cell, column):
     except Refused as refusal:
         rows = {problem.row for problem in refusal.problems}
     assert rows == {2}
+
+
+def test_a_round_and_date_merged_over_several_duels_reach_them_all():
+    found = read("round,date,duel,duellist\n1,2036-03-01,A,Al\n,,,Bo\n,,B,Cy\n-,-,C,Di")
+    assert [(d.round, d.played_on, len(d.lines)) for d in found.duels] == [
+        *(("1", date(2036, 3, 1), 2), ("1", date(2036, 3, 1), 1), ("", None, 1))
+    ]
+    assert "Row 3 and 1 other: no date is given, so the one above was taken." in found.notes
+
+
+def test_a_qualifier_in_a_heading_is_not_dropped():
+    sheet = read("duel,duellist,Hits (taken),Hits %,Kills (people),Died (Y/N)\nA,Bo,3,30,2,Y")
+    assert sheet.duels[0].lines == [SheetLine("Bo", combatants_killed=2, died=True)]

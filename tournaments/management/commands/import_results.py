@@ -13,8 +13,9 @@ from tournaments.championships.models import Championship
 from tournaments.imports.operations import import_results
 from tournaments.imports.planning import Target, plan_import
 from tournaments.imports.preview import Preview
+from tournaments.sheets.duels import CHOICES, Options
 from tournaments.sheets.files import rule_from_file
-from tournaments.sheets.results import CHOICES, Options, read_results
+from tournaments.sheets.results import read_results
 
 DEFAULT_CLUB = "Independents"
 
