@@ -39,6 +39,8 @@ SITE_URL = env.str("DUELMASTER_URL", "").rstrip("/")
 _site = urlsplit(SITE_URL)
 if SITE_URL and (_site.scheme not in ("http", "https") or not _site.hostname or _site.path):
     raise ImproperlyConfigured("DUELMASTER_URL must look like https://duels.example.org")
+# Set by serve when it listens on a network, for QR codes made at the machine itself.
+LAN_URL = env.str("DUELMASTER_LAN_URL", "")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_site.hostname])]
 ALLOWED_HOSTS += env.list("DUELMASTER_HOSTS", default=[])
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
@@ -151,6 +153,8 @@ TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en-gb"
 # Room for the largest upload, and the form around it.
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.UPLOAD_BYTES + 1024 * 1024
+# The scale editor has 15 fields a line.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 2_000
 CSRF_FAILURE_VIEW = "config.views.form_expired"
 CACHES = {
     "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "TIMEOUT": 3600},

@@ -1,6 +1,7 @@
 """The one write path. Pages, the API, the admin site, imports and commands all come through it."""
 
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec
@@ -36,7 +37,8 @@ OPERATOR = Caller("operator", is_administrator=True)
 class Writer:
     """An operation's transaction. Lock first, then load, decide and save."""
 
-    def __init__(self, caller: Caller) -> None:
+    def __init__(self, caller: Caller, held: ExitStack) -> None:
+        self._held = held
         self.caller = caller
         self.register_turn = 0
         self._versions: dict[str, int] | None = None
@@ -55,7 +57,7 @@ class Writer:
 
     def load(self, kind: StreamKind[S], id: str, version: int | None = None) -> History[S]:
         """Replay a stream. Give the `version` that the user saw if the command depends on it."""
-        history = store.load(kind, id)
+        history = self._held.enter_context(store.recalled(kind, id))
         if version is not None and version != history.version:
             raise Conflict(f"Someone changed this {kind.name} after you opened it.")
         return history
@@ -99,10 +101,10 @@ def operation(
     @wraps(decide)
     def run(caller: Caller, /, *args: P.args, **kwargs: P.kwargs) -> str:
         command = sha256(f"{caller.id}\n{caller.key}".encode())[:32] if caller.key else new_id()
-        with transaction.atomic():
+        with transaction.atomic(), ExitStack() as held:
             if caller.key and (first := _claim(command, (decide.__name__, args, kwargs))):
                 return first.answer
-            writer = Writer(caller)
+            writer = Writer(caller, held)
             answer = decide(writer, *args, **kwargs)
             writer._flush(command)
             if caller.key:

@@ -1,6 +1,8 @@
 """Reading and appending events. Nothing else touches the log's tables."""
 
+import threading
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import groupby
 from typing import Any
@@ -15,6 +17,13 @@ from eventlog.models import Head, StoredEvent
 from eventlog.streams import Entry, History, S, StreamKind
 
 _COLUMNS = Envelope.__struct_fields__
+_REPLAY = (
+    'SELECT stream, type, "schema", payload, position, recorded_at, actor, hash '
+    "FROM eventlog_event WHERE {} ORDER BY stream, version"
+)
+_MOST_RECALLED = 100
+_recent: dict[str, History[Any]] = {}
+_recent_lock = threading.Lock()
 
 
 def load(kind: StreamKind[S], id: str) -> History[S]:
@@ -27,21 +36,56 @@ def load_many(kind: StreamKind[S], ids: Iterable[str]) -> dict[str, History[S]]:
     """Replay streams, reading through a cursor: the ORM would take longer than the fold."""
     histories: dict[str, History[S]] = {}
     for batch in batched(ids):
-        rows = execute(
-            'SELECT stream, type, "schema", payload, position, recorded_at, actor, hash '
-            f"FROM eventlog_event WHERE stream IN ({placeholders(len(batch))}) "
-            "ORDER BY stream, version",
-            map(kind.stream, batch),
-        )
+        where = f"stream IN ({placeholders(len(batch))})"
+        rows = execute(_REPLAY.format(where), map(kind.stream, batch))
         for stream, events in groupby(rows, lambda row: row[0]):
             history = History(kind, stream.partition(":")[2], kind.start())
-            for _, type_name, schema, payload, position, recorded_at, actor, hash in events:
-                event = codec.decode(type_name, schema, payload)
-                kind.evolve(history.state, event)
-                history.entries.append(Entry(event, position, recorded_at, actor))
-                history.hash = hash
-            histories[history.id] = history
+            histories[history.id] = _fold(history, events)
     return histories
+
+
+@contextmanager
+def recalled(kind: StreamKind[S], id: str) -> Iterator[History[S]]:
+    """Like `load`, but resumes from this process's last replay of the stream, if that still holds.
+
+    The history is the caller's alone until the block ends, and must not be kept beyond it.
+    """
+    with _recent_lock:
+        history = _recent.pop(kind.stream(id), None)
+    if history:
+        rows = execute(
+            _REPLAY.format("stream = %s AND version >= %s"), (history.stream, history.version)
+        )
+        # The hash differs if the transaction that wrote its last event was rolled back.
+        history = _fold(history, rows[1:]) if rows and rows[0][-1] == history.hash else None
+    history = history or load(kind, id)
+    try:
+        yield history
+    finally:
+        if not history.pending:
+            with _recent_lock:
+                _recent[history.stream] = history
+                if len(_recent) > _MOST_RECALLED:
+                    del _recent[next(iter(_recent))]
+
+
+def _fold(history: History[S], rows: Iterable[Any]) -> History[S]:
+    for _, type_name, schema, payload, position, recorded_at, actor, hash in rows:
+        event = codec.decode(type_name, schema, payload)
+        history.kind.evolve(history.state, event)
+        history.entries.append(Entry(event, position, recorded_at, actor))
+        history.hash = hash
+    return history
+
+
+def version(kind: StreamKind[Any], id: str) -> int:
+    rows = execute("SELECT version FROM eventlog_head WHERE stream = %s", [kind.stream(id)])
+    return int(rows[0][0]) if rows else 0
+
+
+def last_position(kind: StreamKind[Any], id: str) -> int:
+    events = StoredEvent.objects.filter(stream=kind.stream(id)).order_by("-version")
+    return events.values_list("position", flat=True).first() or 0
 
 
 def stream_ids(kind: StreamKind[Any]) -> list[str]:

@@ -1,4 +1,4 @@
-from django.urls import path, re_path
+from django.urls import include, path, re_path
 from rest_framework.routers import SimpleRouter
 
 from duellists.clubs.models import Club
@@ -13,11 +13,15 @@ from tournaments.imports import views as imports
 from tournaments.imports.api import Imports
 from tournaments.rulings import views as rulings
 from tournaments.rulings.api import Rulings
+from tournaments.scales.api import Scales
+from tournaments.scoring.api import Scoring
 from tournaments.standings import views as standings
 
 api = SimpleRouter()
 api.register("championships", Championships, "api-championship")
 api.register("duels", Duels, "api-duel")
+api.register("live", Scoring, "api-live")
+api.register("scales", Scales, "api-scale")
 api.register("results", Results, "api-result")
 api.register("rulings", Rulings, "api-ruling")
 api.register("imports", Imports, "api-import")
@@ -25,6 +29,7 @@ api.register("imports", Imports, "api-import")
 _SLUG = "(?P<slug>[-a-z0-9]+)"
 
 urlpatterns = [
+    path("", include("tournaments.scoring.urls")),
     path("", almanac.home, name="home"),
     path("search/", almanac.search, name="search"),
     path("clubs/", almanac.clubs, name="clubs"),

@@ -11,7 +11,8 @@ class BearerAuthentication(TokenAuthentication):
     keyword = "Bearer"
 
     def authenticate_credentials(self, key: str) -> tuple[Account, Token]:
-        if token := Token.with_secret(key):
+        live = Token.objects.select_related("account").filter(account__is_active=True)
+        if token := live.filter(id=Token.id_of(key)).first():
             return token.account, token
         raise AuthenticationFailed("That token is unknown or revoked.")
 

@@ -1,6 +1,7 @@
 """Links that stand in for a password: the first administrator's, and password resets."""
 
 from datetime import timedelta
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth.tokens import default_token_generator
@@ -49,3 +50,11 @@ def last_address() -> str:
     """Where the site was last served, for a command that has no request to ask."""
     file = settings.HOME / "address"
     return settings.SITE_URL or (file.read_text() if file.exists() else "http://127.0.0.1:8000")
+
+
+def for_phones(request: HttpRequest) -> str:
+    """An address at which another device can reach the site. Empty if none can."""
+    site = absolute(request, "/").rstrip("/")
+    return (
+        settings.LAN_URL if urlsplit(site).hostname in ("localhost", "127.0.0.1", "::1") else site
+    )

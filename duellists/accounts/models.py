@@ -2,10 +2,10 @@ from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
-from django.core import signing
 from django.db import models
 
 from duellists.clubs.roles import Duty, clubs_where
+from duellists.secrets import Secret
 from eventlog.fields import KeyField
 from eventlog.streams import new_id
 from rules_engine import limits
@@ -59,10 +59,7 @@ class Account(AbstractBaseUser):
         return self.has_perm(app_label)
 
 
-class Token(models.Model):
-    """An API token. Its secret is its signed id, so the database alone does not reveal it."""
-
-    id = KeyField(primary_key=True, default=new_id)
+class Token(Secret):
     account = models.ForeignKey(Account, models.CASCADE, related_name="tokens")
     name = models.CharField(max_length=limits.NAME_LENGTH)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -71,15 +68,3 @@ class Token(models.Model):
 
     class Meta:
         ordering = ("created_at", "id")
-
-    @property
-    def secret(self) -> str:
-        return signing.Signer(salt=self.SALT, sep=".").sign(self.id)
-
-    @classmethod
-    def with_secret(cls, secret: str) -> "Token | None":
-        try:
-            id = signing.Signer(salt=cls.SALT, sep=".").unsign(secret)
-        except signing.BadSignature:
-            return None
-        return cls.objects.select_related("account").filter(id=id, account__is_active=True).first()

@@ -35,7 +35,7 @@ class OfficialSerializer(api.Strict):
 class InvitationSerializer(api.Strict):
     id = serializers.CharField(read_only=True)
     role = api.EnumField(Role)
-    token = serializers.CharField(read_only=True)
+    token = serializers.CharField(source="secret", read_only=True)
     link = serializers.SerializerMethodField()
     expires_at = serializers.DateTimeField(read_only=True)
 

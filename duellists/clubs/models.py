@@ -1,13 +1,12 @@
 from datetime import datetime, timedelta
 
-from django.core import signing
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from duellists.naming import Named
+from duellists.secrets import Secret
 from eventlog.fields import LINK, KeyField
-from eventlog.streams import new_id
 
 INVITATION_LIFE = timedelta(days=14)
 
@@ -25,10 +24,9 @@ class ClubRole(models.Model):
     role = KeyField()
 
 
-class Invitation(models.Model):
+class Invitation(Secret):
     """A link that gives one role to one person. An ordinary table; only the grant is an event."""
 
-    id = KeyField(primary_key=True, default=new_id)
     club = KeyField(db_index=True)
     role = KeyField()
     invited_by = KeyField()
@@ -41,11 +39,7 @@ class Invitation(models.Model):
         ordering = ("created_at", "id")
 
     def get_absolute_url(self) -> str:
-        return reverse("invitation", args=[self.token])
-
-    @property
-    def token(self) -> str:
-        return signing.Signer(salt=self.SALT, sep=".").sign(self.id)
+        return reverse("invitation", args=[self.secret])
 
     @property
     def expires_at(self) -> datetime:
@@ -54,11 +48,3 @@ class Invitation(models.Model):
     @classmethod
     def open(cls) -> models.QuerySet["Invitation"]:
         return cls.objects.filter(accepted_by="", created_at__gt=timezone.now() - INVITATION_LIFE)
-
-    @classmethod
-    def with_token(cls, token: str) -> "Invitation | None":
-        try:
-            id = signing.Signer(salt=cls.SALT, sep=".").unsign(token)
-        except signing.BadSignature:
-            return None
-        return cls.open().filter(id=id).first()

@@ -94,7 +94,7 @@ def accept_invitation(writer: Writer, *, token: str) -> str:
 
 def valid_invitation(token: str) -> Invitation:
     """An invitation lapses with its sender's right to make one."""
-    if invitation := Invitation.with_token(token):
+    if invitation := Invitation.open().filter(id=Invitation.id_of(token)).first():
         sender = Account.objects.filter(pk=invitation.invited_by, is_active=True).first()
         if sender and may(Caller(sender.pk, sender.is_superuser), Duty.ORGANIZE, invitation.club):
             return invitation

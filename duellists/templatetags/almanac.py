@@ -32,7 +32,7 @@ def moment(recorded_at: str) -> datetime:
 
 @register.filter
 def figure(listing: Any, key: str) -> Any:
-    return dash(getattr(listing, key, None))
+    return dash(listing[key] if isinstance(listing, dict) else getattr(listing, key, None))
 
 
 @register.simple_tag

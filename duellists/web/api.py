@@ -33,6 +33,7 @@ class Resource(viewsets.GenericViewSet[Any]):
     lookup_field = "slug"
     lookup_value_regex = r"[-\w]+"
     # Where this route's name for a field is not the one that a refusal gives.
+    rows_name = "sheet"
     field_names: Mapping[str, str] = MappingProxyType({})
 
     @property

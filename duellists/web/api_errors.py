@@ -38,9 +38,10 @@ class Handler(ExceptionHandler):
         if isinstance(exc, Refused):
             detail: dict[str, Any] = {}
             names = getattr(self.context["view"], "field_names", {})
+            rows = getattr(self.context["view"], "rows_name", "")
             for problem in exc.problems:
                 field = names.get(problem.field, problem.field or "non_field_errors")
-                attr = field if problem.row is None else f"sheet.{problem.row - 1}.{field}"
+                attr = field if problem.row is None else f"{rows}.{problem.row - 1}.{field}"
                 detail.setdefault(attr, []).append(problem.message)
             return exceptions.ValidationError(detail, code="refused")
         return super().convert_known_exceptions(exc)

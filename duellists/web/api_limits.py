@@ -15,15 +15,17 @@ class Paging(pagination.PageNumberPagination):
 
 
 class Throttle(throttling.SimpleRateThrottle):
-    """By account, or by address for callers with none."""
+    """By account or scoring pass, or by address for callers with neither."""
 
     cache = caches["throttles"]
     rate = "1/second"
 
     def allow_request(self, request: Request, view: Any) -> bool:
-        self.rate = settings.API_RATES["account" if request.user.pk else "anonymous"]
+        self.rate = settings.API_RATES[
+            "account" if request.user.pk or request.auth else "anonymous"
+        ]
         self.num_requests, self.duration = self.parse_rate(self.rate)
         return super().allow_request(request, view)
 
     def get_cache_key(self, request: Request, view: Any) -> str:
-        return str(request.user.pk or self.get_ident(request))
+        return str(request.user.pk or getattr(request.auth, "pk", "") or self.get_ident(request))

@@ -50,6 +50,11 @@ class Outcome(NamedTuple):
     tallies: list[tuple[str, str]]
     completes_kill: bool = False
 
+    def moves(self, duellist: str, figure: str) -> bool:
+        if figure == "score":
+            return any(credit.duellist == duellist for credit in self.credits)
+        return (duellist, figure) in self.tallies
+
 
 class Board:
     def __init__(self, scale: Scale) -> None:

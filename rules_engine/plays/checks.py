@@ -16,12 +16,13 @@ _OTHER_NAMES = {"miss": "shot", "missed": "shot", "wreck": "wrecked", "entered":
 
 def clean_play(board: Board, play: Play) -> Play:
     """A play in its stored spelling, if it is well formed for this scale."""
+    kind = _kind(board, play.kind)
     play = replace(
         play,
-        kind=_kind(board, play.kind),
+        kind=kind,
         method=code(play.method),
         shared_with=tuple(dict.fromkeys(play.shared_with)),
-        team=clean_name(play.team, "team", required=False) if code(play.kind) == "enter" else "",
+        team=clean_name(play.team, "team", required=False) if kind == "enter" else "",
         note=clean_name(play.note, "note", required=False),
     )
     if play.method and play.method not in (methods := methods_of(board)):

@@ -11,7 +11,8 @@ from rules_engine.plays import scoring as events
 from rules_engine.plays.checks import check_clock, check_possible, clean_play
 from rules_engine.plays.placing import Call, Ending
 from rules_engine.plays.play import COMMON, Play, victim_of
-from rules_engine.plays.scoring import Flag, Scoring, Switches
+from rules_engine.plays.scoring import Scoring, Switches
+from rules_engine.plays.story import Flag
 from rules_engine.scales.scale import Scale, clean_scale
 from rules_engine.text import clean_text
 

@@ -5,13 +5,13 @@ An entry is known by its version in the duel's stream.
 
 from dataclasses import dataclass, field
 from decimal import Decimal
-from enum import StrEnum
 
 from rules_engine.event import Event, UnknownEvent, Value
 from rules_engine.figures import plain
 from rules_engine.plays.board import Board
 from rules_engine.plays.placing import Call, Ending, Placing, ending_due, placings
 from rules_engine.plays.play import Play
+from rules_engine.plays.story import Flag, Told, tell
 from rules_engine.scales.scale import Scale
 from rules_engine.sheets import SheetLine
 
@@ -19,14 +19,6 @@ from rules_engine.sheets import SheetLine
 class Switches(Value, frozen=True):
     counts_shots: bool = False
     in_teams: bool = False
-
-
-class Flag(StrEnum):
-    """Why a play that was entered unaware of another scorer's needs a look."""
-
-    NONE = ""
-    TWIN = "twin"
-    CREDIT = "credit"
 
 
 class ScoringBegan(Event, frozen=True):
@@ -94,12 +86,22 @@ class Scoring:
     phase: int | None = None
     closed: DuelClosed | None = None
     _board: Board | None = None
+    _told: list[Told] = field(default_factory=list)
 
     @property
     def board(self) -> Board:
         if self._board is None:
-            self._board = self.under(self.scale)
+            self._board, self._told = Board(self.scale), []
+            for entry, recorded in self.plays.items():
+                self._told.append(
+                    tell(self._board, entry, recorded.play, recorded.tap, recorded.flag)
+                )
         return self._board
+
+    @property
+    def told(self) -> list[Told]:
+        """Each play that stands, with what it did."""
+        return self._told if self.board else []
 
     def under(self, scale: Scale) -> Board:
         board = Board(scale)
@@ -111,16 +113,16 @@ class Scoring:
     def ending_due(self) -> Ending | None:
         return ending_due(self.board, self.turn, self.switches.in_teams)
 
-    def placings(self, scale: Scale | None = None) -> list[Placing]:
-        """As they stand, or as they would under another scale."""
+    def placings(self, scale: Scale | None = None, call: Call | None = None) -> list[Placing]:
+        """As they stand, or as they would under another scale or if the duel were called now."""
         board = self.board if scale is None else self.under(scale)
-        return placings(board, self.switches.in_teams, self.closed.call if self.closed else None)
+        return placings(board, self.switches.in_teams, self.closed.call if self.closed else call)
 
     def sheet(self) -> tuple[SheetLine, ...]:
         """The same result sheet that a club would have typed. Empty until the duel is closed."""
         if not self.closed:
             return ()
-        counted, scored = self.switches.counts_shots, self._keeps_score()
+        counted, scored = self.switches.counts_shots, self.keeps_score
         return tuple(
             SheetLine(
                 duellist=entrant.duellist,
@@ -136,7 +138,8 @@ class Scoring:
             for entrant, place, score, _ in self.placings()
         )
 
-    def _keeps_score(self) -> bool:
+    @property
+    def keeps_score(self) -> bool:
         """On a scale with no values a duel has places alone, and not a score of nothing."""
         awarded = any(entrant.score for entrant in self.board.entrants.values())
         return bool(self.scale.lines or self.scale.places or awarded)
@@ -171,4 +174,4 @@ class Scoring:
         if play.turn and (play.turn, play.phase or 0) > (self.turn or 0, self.phase or 0):
             self.turn, self.phase = play.turn, play.phase
         if self._board is not None:
-            self._board.apply(entry, play)
+            self._told.append(tell(self._board, entry, play, recorded.tap, recorded.flag))

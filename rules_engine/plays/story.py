@@ -1,6 +1,7 @@
 """A duel's plays in plain sentences, each with what it did."""
 
 from collections.abc import Mapping
+from enum import StrEnum
 from typing import NamedTuple
 
 from rules_engine.errors import Refused
@@ -8,13 +9,21 @@ from rules_engine.plays.board import Board, Entrant, Outcome
 from rules_engine.plays.checks import check_possible
 from rules_engine.plays.placing import Ending
 from rules_engine.plays.play import FIREPOWER, MOBILITY, Play, spelt_out
-from rules_engine.plays.scoring import Flag, Scoring
+
+
+class Flag(StrEnum):
+    """Why a play that was entered unaware of another scorer's needs a look."""
+
+    NONE = ""
+    TWIN = "twin"
+    CREDIT = "credit"
+
 
 ENDINGS = {
-    Ending.LAST_RUNNING: "no more than one is left running",
-    Ending.TARGET_SCORE: "the target score is reached",
-    Ending.TURN_LIMIT: "the turn limit is reached",
-    Ending.REFEREE: "the referee calls it",
+    Ending.LAST_RUNNING: "the last one running",
+    Ending.TARGET_SCORE: "the target score",
+    Ending.TURN_LIMIT: "the turn limit",
+    Ending.REFEREE: "the referee's call",
 }
 _FLAGS = {
     Flag.NONE: "",
@@ -51,17 +60,14 @@ class Told(NamedTuple):
     doubt: str
 
 
-def retell(duel: Scoring) -> list[Told]:
-    board, told = Board(duel.scale), []
-    for entry, recorded in duel.plays.items():
-        doubt = _FLAGS[recorded.flag]
-        try:
-            check_possible(board, recorded.play)
-        except Refused as refusal:
-            doubt = f"This no longer makes sense. {refusal}"
-        outcome = board.apply(entry, recorded.play)
-        told.append(Told(entry, recorded.play, recorded.tap, outcome, doubt))
-    return told
+def tell(board: Board, entry: int, play: Play, tap: str, flag: Flag) -> Told:
+    """Apply a play. One that an undo or a new scale has made impossible stands, in doubt."""
+    doubt = _FLAGS[flag]
+    try:
+        check_possible(board, play)
+    except Refused as refusal:
+        doubt = f"This no longer makes sense. {refusal}"
+    return Told(entry, play, tap, board.apply(entry, play), doubt)
 
 
 def sentence(board: Board, play: Play, names: Mapping[str, str], kill: bool = False) -> str:

@@ -105,7 +105,7 @@ class TestOnPostgreSQL:
 
     def test_an_invitation_goes_to_one_person(self, club, organizer):
         id = clubs.invite(support.caller(organizer), club=club.id, role=Role.REFEREE)
-        accept = partial(clubs.accept_invitation, token=Invitation.objects.get(id=id).token)
+        accept = partial(clubs.accept_invitation, token=Invitation.objects.get(id=id).secret)
         outcomes = together(*(partial(accept, Caller(f"guest-{n}")) for n in range(4)))
         assert sum(isinstance(outcome, NotFound) for outcome in outcomes) == 3
         assert ClubRole.objects.filter(role="referee").count() == 1

@@ -29,7 +29,10 @@ def home(request: HttpRequest) -> HttpResponse:
     ]
     context = {
         "cards": queries.cards(Championship.objects.select_related("club")[:6]),
-        "duels": Duel.objects.select_related("championship", "club", "winner")[:8],
+        "duels": Duel.objects.filter(is_open=False).select_related(
+            "championship", "club", "winner"
+        )[:8],
+        "live": Duel.objects.filter(is_open=True).select_related("championship", "club")[:8],
         "boards": [board for board in boards if board[2]],
         "duels_to_lead": _DUELS_TO_LEAD,
         "behind": STANDINGS.is_behind() or CAREERS.is_behind(),

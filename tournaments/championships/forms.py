@@ -1,17 +1,13 @@
-import re
-from decimal import Decimal
 from typing import Any
 
 from django import forms
 
 from duellists.web.forms import PlainForm, name_field, text_field, version_field
 from rules_engine import limits
-from rules_engine.errors import Refused
-from rules_engine.figures import plain
 from rules_engine.tables import tiebreaks
 from rules_engine.tables.rule import TableRule
 from tournaments.championships.models import Championship
-from tournaments.sheets.numbers import Numbers
+from tournaments.sheets.fields import PlacesField
 
 _TIEBREAKS = [f"tiebreak_{number}" for number in range(1, len(tiebreaks.NAMES) + 1)]
 
@@ -19,10 +15,8 @@ _TIEBREAKS = [f"tiebreak_{number}" for number in range(1, len(tiebreaks.NAMES) +
 class ChampionshipForm(PlainForm):
     name = name_field("Championship name")
     about = text_field("About it", help_text="Division, arena, house rules. This is public.")
-    places = forms.CharField(
-        label="Points for each place",
-        required=False,
-        max_length=limits.TEXT_LENGTH,
+    places = PlacesField(
+        "Points for each place",
         help_text="From first place down, such as 9, 6, 4, 3, 2, 1. If empty, a duel is worth its "
         "own score or, with no scores, 1 for fighting and 1 for each entrant outplaced.",
     )
@@ -52,19 +46,6 @@ class ChampionshipForm(PlainForm):
     def tiebreak_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in _TIEBREAKS]
 
-    def clean_places(self) -> tuple[Decimal, ...]:
-        text = self.cleaned_data["places"].strip("[]() ")
-        if ";" not in text and re.search(r"\d,\d", text) and re.search(r"[\d,]\s+-?\d", text):
-            raise forms.ValidationError(
-                "A comma here could be a decimal mark. Write 4.5, 3, 1.5 or 4,5; 3; 1,5."
-            )
-        parts = re.split(r"[;\s]+" if ";" in text else r"[,/\s]+|(?<=\d)-(?=\d)", text)
-        numbers = Numbers(parts, mark=None if ";" in text else ".")
-        try:
-            return tuple(numbers.read(part) for part in parts if part)
-        except Refused as refusal:
-            raise forms.ValidationError(str(refusal)) from refusal
-
     def clean(self) -> dict[str, Any]:
         """The operation's arguments."""
         data = self.cleaned_data
@@ -86,7 +67,7 @@ def initial_of(championship: Championship) -> dict[str, Any]:
     breaks = [tiebreaks.split(tiebreak) for tiebreak in rule.tiebreaks]
     return {
         **vars(championship),
-        "places": ", ".join(map(plain, rule.places)),
+        "places": rule.places,
         "add_score": rule.add_score,
         "best": rule.best,
         "depth": next((depth for _, depth in breaks if depth), None),

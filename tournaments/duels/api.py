@@ -75,6 +75,8 @@ class DuelSerializer(api.NamedSerializer):
     played_on = serializers.DateField(**_OPTIONAL)
     kind = api.EnumField(Kind, required=False)
     entrants = serializers.IntegerField(read_only=True)
+    scale_name = serializers.CharField(read_only=True, help_text="Empty if it is only a sheet.")
+    is_open = serializers.BooleanField(read_only=True, help_text="It is being scored now.")
 
 
 class DuelSheetSerializer(DuelSerializer):
@@ -86,10 +88,22 @@ class DuelCorrectionSerializer(api.Versioned, DuelSheetSerializer):
     pass
 
 
+def host_of(given: dict[str, Any]) -> dict[str, Any]:
+    """Takes a new duel's club and championship out of a request, as ids."""
+    club, championship = given.pop("club", None), given.pop("championship", None)
+    if not (club or championship):
+        raise serializers.ValidationError("Name the championship or, if none, the club.")
+    return {
+        "club": club.id if club else championship.club_id,
+        "championship": championship and championship.id,
+    }
+
+
 class DuelFilter(api.NamedFilter):
     club = django_filters.CharFilter("club__slug")
     championship = django_filters.CharFilter("championship__slug")
     round = django_filters.CharFilter()
+    is_open = django_filters.BooleanFilter()
     played = django_filters.DateFromToRangeFilter("played_on")
 
 
@@ -129,13 +143,9 @@ class Duels(mixins.ListModelMixin, api.Resource):
     @api.writes(DuelSheetSerializer, {201: DuelSheetSerializer})
     def create(self, request: Request) -> Response:
         given = self.given(DuelSheetSerializer)
-        club, championship = given.pop("club", None), given.pop("championship", None)
-        if not (club or championship):
-            raise serializers.ValidationError("Name the championship or, if none, the club.")
         id = operations.record_duel(
             self.caller,
-            club=club.id if club else championship.club_id,
-            championship=championship and championship.id,
+            **host_of(given),
             lines=given.pop("sheet"),
             heading=Heading(**given),
         )

@@ -13,6 +13,10 @@ from rules_engine import championships, duels, limits
 from rules_engine.championships import ChampionshipState
 from rules_engine.duels import DuelState, Heading
 from rules_engine.errors import Invalid, Problem, Refused
+from rules_engine.plays import deciding
+from rules_engine.plays.play import Play
+from rules_engine.plays.scoring import Switches
+from rules_engine.scales.scale import Scale
 from rules_engine.sheets import SheetLine
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
@@ -34,16 +38,36 @@ class Clerk:
         self.roll = Roll(club, self._championship)
 
     def record(self, heading: Heading, lines: Sequence[SheetLine]) -> History[DuelState]:
-        heading = duels.clean_heading(heading)
-        events = duels.record(
-            club=self._club,
-            championship=self._championship,
-            slug=self._slugs.take(f"{self._stem} {heading.round} {heading.name}"),
-            heading=heading,
-            lines=self._resolved(lines),
+        events = duels.record(**self._opening(heading), lines=self._resolved(lines))
+        return self.include(DUEL.new().add(events))
+
+    def begin(self, heading: Heading, scale: Scale, switches: Switches) -> History[DuelState]:
+        events = duels.begin(**self._opening(heading), scale=scale, switches=switches)
+        return self.include(DUEL.new().add(events))
+
+    def play(self, duel: History[DuelState], plays: Sequence[Play]) -> None:
+        """A play that is refused is passed over, so that every problem is found at once."""
+        problems = []
+        for row, play in enumerate(plays, 1):
+            try:
+                assert duel.state.played
+                duel.add(deciding.record(duel.state.played, self.with_ids(play)))
+            except Refused as refusal:
+                problems.append(Problem(str(refusal), refusal.problems[0].field, row))
+        if problems:
+            raise Invalid(problems)
+
+    def with_ids(self, play: Play) -> Play:
+        return replace(
+            play,
+            duellist=self.roll.resolve(play.duellist),
+            target=play.target and self.roll.resolve(play.target),
+            shared_with=tuple(map(self.roll.resolve, play.shared_with)),
         )
-        self._duels.append(DUEL.new().add(events))
-        return self._duels[-1]
+
+    def include(self, duel: History[DuelState]) -> History[DuelState]:
+        self._duels.append(duel)
+        return duel
 
     def correct(
         self, duel: History[DuelState], heading: Heading, lines: Sequence[SheetLine]
@@ -60,7 +84,7 @@ class Clerk:
             filed_heading.played_on,
             filed_heading.kind,
         )
-        old_lines = set(resolved) == set(filed_lines)
+        old_lines = set(resolved) == set(filed_lines) and not state.played
         wanted = (
             replace(state.heading, round=heading.round) if old_date else heading,
             state.lines if old_lines else resolved,
@@ -71,7 +95,7 @@ class Clerk:
 
     def finish(self) -> list[History[Any]]:
         """Everything to be saved, once the field is known to be within its limit."""
-        named = {line.duellist for duel in self._duels for line in duel.state.lines}
+        named = {duellist for duel in self._duels for duellist in duel.state.entrants}
         if self._championship and len(named | self.roll.entrants) > limits.CHAMPIONSHIP_ENTRANTS:
             # A correction may have dropped someone, so count exactly.
             restated = {duel.id for duel in self._duels}
@@ -81,6 +105,16 @@ class Clerk:
                 len(named | {who for id, who in others if id not in restated})
             )
         return [*self.roll.newcomers, *(duel for duel in self._duels if duel.pending)]
+
+    def _opening(self, heading: Heading) -> dict[str, Any]:
+        heading = duels.clean_heading(heading)
+        slug = self._slugs.take(f"{self._stem} {heading.round} {heading.name}")
+        return {
+            "club": self._club,
+            "championship": self._championship,
+            "slug": slug,
+            "heading": heading,
+        }
 
     def _resolved(self, lines: Sequence[SheetLine]) -> list[SheetLine]:
         resolved, problems = [], []

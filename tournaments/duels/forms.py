@@ -34,7 +34,7 @@ _KINDS = {
 _FEWEST_SHOWN = 6
 
 
-class SheetForm(PlainForm):
+class HeadingForm(PlainForm):
     duel = name_field("Duel name", help_text="Such as Heat A, or Amateur Night.")
     round = name_field("Round", required=False, help_text="A number, or a name such as Final.")
     date = forms.DateField(
@@ -47,6 +47,22 @@ class SheetForm(PlainForm):
         coerce=Kind,
         help_text="Only arena duels count as Duels.",
     )
+
+    def heading(self) -> Heading:
+        data = self.cleaned_data
+        return Heading(data["duel"], data["round"], data["date"], data["kind"])
+
+
+def heading_initial(heading: Heading) -> dict[str, Any]:
+    return {
+        "duel": heading.name,
+        "round": heading.round,
+        "date": heading.played_on,
+        "kind": heading.kind.value,
+    }
+
+
+class SheetForm(HeadingForm):
     deaths_counted = forms.BooleanField(
         label="We kept track of deaths: everyone not ticked survived", required=False
     )
@@ -94,9 +110,8 @@ class SheetForm(PlainForm):
         for row, cells in zip(self._filled, rows, strict=True):
             if str(row) in data["unknown_fates"].split() and not cells["died"]:
                 cells["died"] = NOT_COUNTED
-        heading = Heading(data["duel"], data["round"], data["date"], data["kind"])
         lines = self._read(rows, data["deaths_counted"])
-        return {"heading": heading, "lines": lines, "version": data["version"]}
+        return {"heading": self.heading(), "lines": lines, "version": data["version"]}
 
     def _read(self, rows: Sequence[dict[str, Any]], deaths_counted: bool) -> list[SheetLine]:
         # A column left wholly empty was not counted.
@@ -121,11 +136,10 @@ class SheetForm(PlainForm):
 
 
 def initial_of(duel: DuelState, version: int, roll: Roll) -> dict[str, Any]:
-    heading = duel.heading
     duellists = Duellist.objects.in_bulk([line.duellist for line in duel.lines])
     initial: dict[str, Any] = {
-        **{"duel": heading.name, "round": heading.round, "date": heading.played_on},
-        **{"kind": heading.kind.value, "version": version},
+        **heading_initial(duel.heading),
+        "version": version,
         "deaths_counted": any(line.died is not None for line in duel.lines),
     }
     if initial["deaths_counted"]:

@@ -23,6 +23,9 @@ class Duel(Named):
     winner = models.ForeignKey(Duellist, null=True, related_name="+", db_index=False, **LINK)
     firsts = models.IntegerField()
     opened = models.BigIntegerField(db_index=True)
+    # Empty for a duel that was recorded as a sheet.
+    scale_name = models.TextField(default="")
+    is_open = models.BooleanField(default=False)
     identity = KeyField()
     former_identities_json = models.TextField()
 

@@ -26,14 +26,7 @@ def record_duel(
     heading: Heading,
     lines: Sequence[SheetLine],
 ) -> str:
-    writer.lock(shared=_parent(championship), register=True)
-    require(writer.caller, Duty.SCORE, club)
-    writer.load(CLUB, club)
-    parent = writer.load(CHAMPIONSHIP, championship) if championship else None
-    if parent and parent.state.club != club:
-        raise Refused("That championship is another club's.", "championship")
-    _refuse_taken_name(championship, heading)
-    clerk = Clerk(club, parent)
+    clerk = new_duel_clerk(writer, club, championship, heading)
     duel = clerk.record(heading, lines)
     writer.save(*clerk.finish())
     return duel.id
@@ -49,10 +42,8 @@ def correct_duel(
     version: int | None = None,
 ) -> str:
     history = locked_duel(writer, duel, Duty.ORGANIZE, version)
-    championship = history.state.championship
-    _refuse_taken_name(championship, heading, but=duel)
-    parent = writer.load(CHAMPIONSHIP, championship) if championship else None
-    clerk = Clerk(history.state.club, parent)
+    refuse_taken_name(history.state.championship, heading, but=duel)
+    clerk = clerk_of(writer, history)
     clerk.correct(history, heading, lines)
     writer.save(*clerk.finish())
     return duel
@@ -70,15 +61,33 @@ def remove_duel(writer: Writer, *, slug: str, version: int | None = None) -> str
     return history.id
 
 
+def new_duel_clerk(writer: Writer, club: str, championship: str | None, heading: Heading) -> Clerk:
+    writer.lock(shared=_parent(championship), register=True)
+    require(writer.caller, Duty.SCORE, club)
+    writer.load(CLUB, club)
+    parent = writer.load(CHAMPIONSHIP, championship) if championship else None
+    if parent and parent.state.club != club:
+        raise Refused("That championship is another club's.", "championship")
+    refuse_taken_name(championship, heading)
+    return Clerk(club, parent)
+
+
+def clerk_of(writer: Writer, duel: History[DuelState]) -> Clerk:
+    championship = duel.state.championship
+    return Clerk(duel.state.club, writer.load(CHAMPIONSHIP, championship) if championship else None)
+
+
 def locked_duel(
-    writer: Writer, duel: str, duty: Duty, version: int | None = None
+    writer: Writer, duel: str, duty: Duty | None, version: int | None = None, register: bool = True
 ) -> History[DuelState]:
+    """With no `duty`, the caller must check the right itself."""
     championship = Duel.objects.filter(id=duel).values_list("championship", flat=True).first()
-    writer.lock(DUEL.stream(duel), shared=_parent(championship), register=True)
+    writer.lock(DUEL.stream(duel), shared=_parent(championship), register=register)
     history = writer.load(DUEL, duel, version)
     if history.state.removed:
         raise NotFound("That duel has been removed.")
-    require(writer.caller, duty, history.state.club)
+    if duty:
+        require(writer.caller, duty, history.state.club)
     return history
 
 
@@ -86,7 +95,7 @@ def _parent(championship: str | None) -> list[str]:
     return [CHAMPIONSHIP.stream(championship)] if championship else []
 
 
-def _refuse_taken_name(championship: str | None, heading: Heading, but: str = "") -> None:
+def refuse_taken_name(championship: str | None, heading: Heading, but: str = "") -> None:
     identity = duels.identity(duels.clean_heading(heading))
     same = Duel.objects.filter(championship=championship, identity=identity).exclude(id=but)
     if championship and same.exists():

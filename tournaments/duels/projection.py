@@ -21,16 +21,20 @@ def _rows(history: History[duels.DuelState]) -> Iterator[Model]:
         return
     opened = history.entries[0].position
     results = settle(history.id, duel)
+    is_open = duel.played is not None and not duel.played.closed
     winners = [result.duellist for result in results if result.place == 1]
     former = [duels.identity(heading) for heading in duel.former_headings]
     yield Duel(
-        **named(history, duel.heading.name),
+        # If an open duel's row changed with each play, each would outdate a table.
+        **named(history, duel.heading.name) | ({"version": 0} if is_open else {}),
+        scale_name=duel.played.scale.name if duel.played else "",
+        is_open=is_open,
         club_id=duel.club,
         championship_id=duel.championship,
         round=duel.heading.round,
         played_on=duel.heading.played_on,
         kind=duel.heading.kind.value,
-        entrants=len(results),
+        entrants=len(duel.entrants),
         winner_id=winners[0] if len(winners) == 1 else None,
         firsts=len(winners),
         opened=opened,

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 
 from duellists.clubs.models import Club
 from duellists.clubs.roles import Duty, duties
@@ -13,7 +13,7 @@ from duellists.web.callers import caller_of, permitted, signed_in
 from duellists.web.forms import PlainForm, form_page, version_field
 from duellists.web.tables import download
 from eventlog import store
-from eventlog.caching import public_page, site_version, summary_version
+from eventlog.caching import public_page
 from eventlog.operations import Caller
 from eventlog.streams import History
 from rules_engine import duels
@@ -27,18 +27,16 @@ from tournaments.duels.export import duel_table
 from tournaments.duels.forms import SheetForm, initial_of
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
+from tournaments.duels.versions import duel_version
 from tournaments.rulings.models import Ruling
-from tournaments.standings.summary import STANDINGS
+from tournaments.watching.views import played_duel
 
 
-def _version(slug: str, **kwargs: Any) -> int | None:
-    championship = Duel.objects.filter(slug=slug).values_list("championship", flat=True).first()
-    return summary_version(STANDINGS, championship) if championship else site_version()
-
-
-@public_page(_version)
+@public_page(duel_version)
 def duel(request: HttpRequest, slug: str) -> HttpResponse:
     row = get_object_or_404(Duel.objects.select_related("club", "championship"), slug=slug)
+    if row.scale_name:
+        return played_duel(request, row)
     history = store.load(DUEL, row.id)
     results = settle(row.id, history.state)
     worth = earnings(row.championship.rule, results) if row.championship else [None] * len(results)
@@ -69,7 +67,7 @@ def _corrections(history: History[Any], names: dict[str, str]) -> Iterator[tuple
         duels.evolve(state, event)
 
 
-@public_page(_version)
+@public_page(duel_version)
 def duel_download(request: HttpRequest, slug: str, format: str) -> HttpResponse:
     return download(duel_table(get_object_or_404(Duel, slug=slug)), format)
 
@@ -98,6 +96,8 @@ def new_duel(request: HttpRequest, slug: str, within: type[Club | Championship])
 @signed_in
 def correct_duel(request: HttpRequest, slug: str) -> HttpResponse:
     row = permitted(request, Duty.ORGANIZE, Duel, slug)
+    if row.scale_name:
+        return redirect("duel_settings", slug)
     history, roll = store.load(DUEL, row.id), Roll(row.club_id, row.championship_id)
 
     def correct(caller: Caller, data: dict[str, Any]) -> Duel:
@@ -134,7 +134,7 @@ def remove_duel(request: HttpRequest, slug: str) -> HttpResponse:
         request,
         RemovalForm,
         remove,
-        initial=vars(row),
+        initial={"version": store.version(DUEL, row.id)},
         title="Remove this duel?",
         lead="For a duel entered by mistake. It leaves every table and career. To be able to "
         "bring it back, download its sheet first.",

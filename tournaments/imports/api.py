@@ -13,7 +13,8 @@ from tournaments.championships.models import Championship
 from tournaments.imports import jobs
 from tournaments.imports.models import ImportJob
 from tournaments.sheets.duels import CHOICES, Options
-from tournaments.sheets.files import rule_from_file
+from tournaments.sheets.files import rule_from_file, scale_from_file
+from tournaments.sheets.readers import READERS
 
 
 class UploadSerializer(api.Strict):
@@ -22,6 +23,8 @@ class UploadSerializer(api.Strict):
     file = serializers.FileField(required=False, help_text="CSV, TSV or XLSX. Or give cells.")
     cells = serializers.CharField(required=False, trim_whitespace=False, help_text="CSV or TSV.")
     rules = serializers.CharField(required=False, help_text="A table rule, as TOML text.")
+    sheet = serializers.ChoiceField([*READERS], default="results")
+    scale = serializers.CharField(required=False, help_text="For a play sheet, as TOML text.")
     date_order = serializers.ChoiceField([*CHOICES["date_order"]], required=False)
     decimal_mark = serializers.ChoiceField([*CHOICES["decimal_mark"]], required=False)
     encoding = serializers.ChoiceField([*CHOICES["encoding"]], required=False)
@@ -36,6 +39,8 @@ class UploadSerializer(api.Strict):
             "data": file.read() if file else attrs["cells"].encode(),
             "filename": file.name if file else "",
             "rule": rule_from_file(attrs["rules"].encode()) if "rules" in attrs else None,
+            "sheet": attrs["sheet"],
+            "scale": scale_from_file(attrs["scale"].encode()) if "scale" in attrs else None,
             "options": Options(**{name: attrs[name] for name in CHOICES if name in attrs}),
         }
 

@@ -1,12 +1,16 @@
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from django import forms
 
 from duellists.web.forms import PlainForm, name_field
 from rules_engine.errors import Refused
+from rules_engine.scales.scale import Scale
 from rules_engine.tables.rule import TableRule
 from tournaments.sheets.duels import CHOICES, Options
-from tournaments.sheets.files import rule_from_file
+from tournaments.sheets.files import rule_from_file, scale_from_file
+
+T = TypeVar("T")
 
 
 class OptionsForm(PlainForm):
@@ -24,6 +28,11 @@ class OptionsForm(PlainForm):
 class UploadForm(PlainForm):
     championship = name_field(
         "Championship", help_text="A new name makes a new championship. An old one adds to it."
+    )
+    sheet = forms.ChoiceField(
+        label="Each row is",
+        required=False,
+        choices=[("results", "One entrant's result in a duel"), ("plays", "One play, in order")],
     )
     file = forms.FileField(
         label="Spreadsheet",
@@ -44,14 +53,26 @@ class UploadForm(PlainForm):
         widget=forms.FileInput({"accept": ".toml"}),
         help_text="In TOML. Without one, you can set points and tie-breaks in a form afterwards.",
     )
+    scale = forms.FileField(
+        label="Scale file",
+        required=False,
+        widget=forms.FileInput({"accept": ".toml"}),
+        help_text="For a play sheet that names a scale which the club has not used yet.",
+    )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["championship"].widget.attrs |= {"list": "championships", "autocomplete": "off"}
 
     def clean_rules(self) -> TableRule | None:
+        return self._read("rules", rule_from_file)
+
+    def clean_scale(self) -> Scale | None:
+        return self._read("scale", scale_from_file)
+
+    def _read(self, field: str, read: Callable[[bytes], T]) -> T | None:
         try:
-            return rule_from_file(file.read()) if (file := self.cleaned_data["rules"]) else None
+            return read(file.read()) if (file := self.cleaned_data[field]) else None
         except Refused as refusal:
             raise forms.ValidationError(str(refusal)) from refusal
 
@@ -67,4 +88,6 @@ class UploadForm(PlainForm):
             "data": file.read() if file else cells.encode(),
             "filename": file.name if file else "",
             "rule": data["rules"],
+            "scale": data["scale"],
+            "sheet": data["sheet"] or "results",
         }

@@ -20,6 +20,7 @@ from eventlog import summaries, tasks
 from eventlog.errors import Conflict, NotFound
 from eventlog.operations import Caller, Writer, operation
 from rules_engine.errors import Problem, Refused
+from rules_engine.scales.scale import Scale
 from rules_engine.tables.rule import TableRule
 from rules_engine.text import clean_name
 from tournaments.imports.models import ImportJob, Upload
@@ -28,7 +29,7 @@ from tournaments.imports.planning import Target, plan_import
 from tournaments.imports.preview import Preview
 from tournaments.sheets.duels import Options
 from tournaments.sheets.files import check_size
-from tournaments.sheets.results import read_results
+from tournaments.sheets.readers import READERS
 
 logger = logging.getLogger(__name__)
 
@@ -48,6 +49,8 @@ def upload_sheet(
     filename: str = "",
     rule: TableRule | None = None,
     options: Options | None = None,
+    sheet: str = "results",
+    scale: Scale | None = None,
 ) -> str:
     """Store a sheet, and have it checked. Nothing is imported until it is confirmed."""
     require(writer.caller, Duty.ORGANIZE, club)
@@ -58,6 +61,8 @@ def upload_sheet(
         championship=clean_name(championship, "championship"),
         filename=filename or "Pasted cells",
         rule_json=_json(rule),
+        sheet=sheet,
+        scale_json=_json(scale),
         options_json=_json(options or Options()),
     )
     Upload.objects.create(job=job, data=data)
@@ -151,8 +156,9 @@ def _run(job: ImportJob) -> dict[str, Any]:
     account = Account.objects.get(pk=job.account)
     caller = Caller(account.pk, account.is_superuser)
     rule: TableRule | None = msgspec.json.decode(job.rule_json, type=TableRule | None)
-    target, progress = Target(job.club, job.championship, rule), partial(_report, job.id)
-    sheet = read_results(bytes(Upload.objects.get(job=job).data), job.options, progress)
+    scale: Scale | None = msgspec.json.decode(job.scale_json, type=Scale | None)
+    target, progress = Target(job.club, job.championship, rule, scale), partial(_report, job.id)
+    sheet = READERS[job.sheet](bytes(Upload.objects.get(job=job).data), job.options, progress)
     if job.state == State.CHECKING:
         preview = plan_import(caller, target, sheet, progress).preview
         return {"state": State.READY, "preview_json": _json(preview), "outdated": False}

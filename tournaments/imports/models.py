@@ -30,6 +30,8 @@ class ImportJob(models.Model):
     championship = models.TextField()
     filename = models.TextField()
     rule_json = models.TextField(default="null")
+    sheet = models.TextField(default="results")
+    scale_json = models.TextField(default="null")
     options_json = models.TextField(default="{}")
     state = models.TextField(choices=State, default=State.CHECKING, db_index=True)
     stage = models.TextField(default="Waiting to start")

@@ -1,10 +1,12 @@
 """Decides a whole sheet with no lock held."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import islice
 from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from duellists.clubs.models import Club
 from duellists.clubs.operations import new_club
@@ -19,7 +21,10 @@ from rules_engine import championships
 from rules_engine.championships import ChampionshipState
 from rules_engine.duels import DuelState, Heading
 from rules_engine.errors import Refused
+from rules_engine.plays.play import Play
 from rules_engine.rounds import round_label
+from rules_engine.scales.scale import Scale
+from rules_engine.sheets import SheetLine
 from rules_engine.tables.rule import TableRule
 from rules_engine.text import clean_name
 from tournaments.championships.models import Championship
@@ -29,7 +34,9 @@ from tournaments.duels.changes import heading_changes, sheet_changes
 from tournaments.duels.clerk import Clerk
 from tournaments.duels.projection import DUEL
 from tournaments.imports.matching import match_duels
+from tournaments.imports.plays import record_played, require_same
 from tournaments.imports.preview import Correction, Preview
+from tournaments.scales.library import find_scale
 from tournaments.sheets.duels import Sheet, SheetDuel
 from tournaments.sheets.lines import written_facts
 from tournaments.sheets.records import Findings
@@ -45,6 +52,7 @@ class Target:
     club: str
     championship: str
     rule: TableRule | None = None
+    scale: Scale | None = None
 
 
 @dataclass
@@ -72,7 +80,8 @@ def plan_import(
         club, preview.club, preview.creates_club = histories[0].id, histories[0].state.name, True
     championship = _championship(club, target, preview)
     clerk = Clerk(club, championship)
-    _decide(clerk, championship.id, sheet, preview, progress)
+    scales = cache(partial(find_scale, club=club, given=target.scale))
+    _decide(clerk, championship.id, sheet, scales, preview, progress)
     histories += [championship, *clerk.finish()]
     preview.new_duellists = [newcomer.state.name for newcomer in clerk.roll.newcomers]
     preview.notes += [
@@ -100,7 +109,12 @@ def _championship(club: str, target: Target, preview: Preview) -> History[Champi
 
 
 def _decide(
-    clerk: Clerk, championship: str, sheet: Sheet, preview: Preview, progress: Progress
+    clerk: Clerk,
+    championship: str,
+    sheet: Sheet,
+    scales: Callable[[str], Scale],
+    preview: Preview,
+    progress: Progress,
 ) -> None:
     findings = Findings(sheet.header)
     matches = match_duels(championship, sheet.duels)
@@ -108,11 +122,16 @@ def _decide(
     pairs = zip(sheet.duels, matches, strict=True)
     for duel, id in track(pairs, "Comparing with the record", len(matches), progress):
         try:
-            if id:
+            if id and duel.plays:
+                require_same(clerk, stored[id], duel)
+                preview.unchanged_duels += 1
+            elif id:
                 _correct(clerk, stored[id], duel, preview)
+            elif duel.plays:
+                record_played(clerk, duel, scales(duel.scale))
             else:
                 clerk.record(duel.heading, duel.lines)
-                preview.new_duels += 1
+            preview.new_duels += not id
         except Refused as refusal:
             duel.report(refusal, findings)
     findings.raise_problems()
@@ -148,11 +167,17 @@ def _sample(sheet: Sheet, preview: Preview) -> None:
         column for column in sorted(positions, key=positions.__getitem__) if column != "ruling"
     ]
     preview.columns = {column: sheet.header.heading(column) or column for column in columns}
-    lines = ((duel, line) for duel in sheet.duels for line in duel.lines)
-    for duel, line in islice(lines, _SAMPLE_ROWS):
-        read: dict[str, Any] = written_facts(line) | {"duellist": line.duellist}
+    rows: Iterator[tuple[SheetDuel, SheetLine | Play]] = (
+        (duel, row) for duel in sheet.duels for row in duel.lines or duel.plays
+    )
+    for duel, row in islice(rows, _SAMPLE_ROWS):
+        read: dict[str, Any] = {"duellist": row.duellist, "scale": duel.scale}
+        if isinstance(row, Play):
+            read |= asdict(row) | {"play": row.kind, "shared_with": " & ".join(row.shared_with)}
+        else:
+            read |= written_facts(row)
+            if "status" not in columns and row.status:
+                read["place"] = f"{row.place or ''} {row.status}".strip()
         read |= {"duel": duel.name, "round": duel.round, "kind": duel.heading.kind}
         read["date"] = duel.played_on and f"{duel.played_on.day} {duel.played_on:%b %Y}"
-        if "status" not in columns and line.status:
-            read["place"] = f"{line.place or ''} {line.status}".strip()
         preview.sample.append(["" if read[c] is None else str(read[c]) for c in columns])

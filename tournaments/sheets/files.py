@@ -16,6 +16,8 @@ import openpyxl
 from duellists.web.tables import unguarded
 from rules_engine import limits
 from rules_engine.errors import Invalid, Problem, Refused
+from rules_engine.scales import scale as scales
+from rules_engine.scales.scale import Scale
 from rules_engine.tables.rule import TableRule, from_toml
 
 # A row's number as a spreadsheet shows it, and its cells.
@@ -78,6 +80,11 @@ def grids(data: bytes, encoding: str = "") -> list[Grid]:
 def rule_from_file(data: bytes) -> TableRule:
     check_size(len(data))
     return from_toml(_decode(data)[0])
+
+
+def scale_from_file(data: bytes) -> Scale:
+    check_size(len(data))
+    return scales.from_toml(_decode(data)[0])
 
 
 def _decode(data: bytes, encoding: str = "") -> tuple[str, str]:

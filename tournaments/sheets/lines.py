@@ -28,7 +28,7 @@ class LineReader:
             for column in ("points", *TALLIES)
         }
         self._readers: dict[str, Callable[[str, Any], Any]] = {
-            "duellist": _duellist,
+            "duellist": lambda _, cell: read_name(cell),
             "place": lambda _, cell: cells.place(cell),
             "status": lambda _, cell: cells.status(cell),
             "team": lambda _, cell: "" if cells.is_blank(cell) else cells.text(cell),
@@ -68,7 +68,7 @@ class LineReader:
         return self._numbers[column].count(cell)
 
 
-def _duellist(column: str, cell: Any) -> str:
+def read_name(cell: Any) -> str:
     if cells.is_blank(cell):
         raise Refused("The duellist's name is missing.")
     if cells.text(cell) in ("#N/A", "#REF!", "#NAME?", "#VALUE!"):

@@ -2,6 +2,7 @@ import os
 import socket
 from typing import Any
 
+import ifaddr
 from django.conf import settings
 from django.core.management import CommandError, CommandParser, call_command
 from django.db import connection
@@ -36,6 +37,8 @@ class Command(SiteCommand):
             # On a LAN the site has whatever address the router gave it. Set for fork and spawn.
             settings.ALLOWED_HOSTS = ["*"]
             os.environ["DUELMASTER_HOSTS"] = "*"
+            if not settings.LAN_URL and (address := _lan_address(host)):
+                settings.LAN_URL = os.environ["DUELMASTER_LAN_URL"] = f"http://{address}:{port}"
         self._announce(host, port)
         connection.close()
         if is_postgresql():
@@ -65,6 +68,8 @@ class Command(SiteCommand):
         site = settings.SITE_URL or f"http://{f'[{shown}]' if ':' in shown else shown}:{port}"
         links.remember_address(site)
         self.stdout.write(f"Duelmaster is at {site}/ and keeps its files in {settings.HOME}")
+        if settings.LAN_URL:
+            self.stdout.write(f"Phones on this network can open {settings.LAN_URL}/")
         if links.needs_administrator():
             self.stdout.write(f"Create the first administrator: {site}{links.setup_path()}")
         self.stdout.flush()
@@ -79,3 +84,12 @@ def _free_address(host: str, port: int) -> tuple[str, int]:
             return address
     except (OSError, OverflowError) as error:
         raise CommandError(f"Cannot listen on {host}:{port}: {error}. Try --port.") from error
+
+
+def _lan_address(host: str) -> str | None:
+    """Home and shop routers hand out 192.168 or 10 addresses; 172 is more often Docker's."""
+    if host not in ("0.0.0.0", "::"):
+        return f"[{host}]" if ":" in host else host
+    own = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips]
+    usable = [ip for ip in own if isinstance(ip, str) and not ip.startswith(("127.", "169.254."))]
+    return min(usable, key=lambda ip: (ip[:8] != "192.168.", ip[:3] != "10."), default=None)

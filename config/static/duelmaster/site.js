@@ -64,6 +64,7 @@ function scrollHint(sheet) {
 document.addEventListener("DOMContentLoaded", () => {
   document.querySelectorAll(".sheet[tabindex]").forEach(scrollHint);
   document.querySelectorAll("[data-theme-switch]").forEach(themeSwitch);
+  document.querySelector("[data-print]")?.addEventListener("click", () => print());
   document.querySelectorAll(".entrants").forEach(resultSheet);
   document.querySelectorAll("input[readonly]").forEach((input) => {
     input.addEventListener("focus", () => input.select());

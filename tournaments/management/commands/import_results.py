@@ -14,14 +14,15 @@ from tournaments.imports.operations import import_results
 from tournaments.imports.planning import Target, plan_import
 from tournaments.imports.preview import Preview
 from tournaments.sheets.duels import CHOICES, Options
-from tournaments.sheets.files import rule_from_file
-from tournaments.sheets.results import read_results
+from tournaments.sheets.files import rule_from_file, scale_from_file
+from tournaments.sheets.readers import READERS
 
 DEFAULT_CLUB = "Independents"
 
 
 class Command(SiteCommand):
     help = "Read a results sheet (CSV, TSV or XLSX). All of it goes in, or none."
+    sheet = "results"
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path)
@@ -39,11 +40,12 @@ class Command(SiteCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         rule = rule_from_file(_read(options["rules"])) if options["rules"] else None
+        scale = scale_from_file(_read(options["scale"])) if options.get("scale") else None
         championship = options["championship"]
-        target = Target(options["club"] or _host(championship), championship, rule)
+        target = Target(options["club"] or _host(championship), championship, rule, scale)
         reading = Options(**{name: options[name] for name in CHOICES})
         with self.progress_bars() as progress:
-            sheet = read_results(_read(options["file"]), reading, progress)
+            sheet = READERS[self.sheet](_read(options["file"]), reading, progress)
             if options["dry_run"]:
                 plan = plan_import(OPERATOR, target, sheet, progress)
             else:

@@ -1,4 +1,4 @@
-"""A made-up league for `serve --demo`, entered through the real operations."""
+"""Two clubs whose duels are recorded as sheets."""
 
 import random
 from collections.abc import Sequence
@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 
-from django.db import transaction
 from msgspec.structs import replace
 
 from duellists.careers.models import ResultLine
@@ -46,14 +45,7 @@ class _Driver:
     team: str = ""
 
 
-def fill_demo() -> None:
-    dice = random.Random(2036)
-    with transaction.atomic():
-        _league(dice)
-        _convention(dice)
-
-
-def _league(dice: random.Random) -> None:
+def league(dice: random.Random) -> str:
     club = found_club(
         OPERATOR,
         name="Rust Belt Autoduel Association",
@@ -81,6 +73,7 @@ def _league(dice: random.Random) -> None:
     ambush = Heading("Ambush on Route 20", played_on=date(2036, 6, 19), kind=Kind.HIGHWAY)
     lines = [replace(line, team="") for line in _fight(dice, drivers[:3])]
     record_duel(OPERATOR, club=club, championship=None, heading=ambush, lines=lines)
+    return club
 
 
 def _second_thoughts(number: int, duel: str, heading: Heading, lines: list[SheetLine]) -> None:
@@ -100,7 +93,7 @@ def _second_thoughts(number: int, duel: str, heading: Heading, lines: list[Sheet
         )
 
 
-def _convention(dice: random.Random) -> None:
+def convention(dice: random.Random) -> None:
     """A club that keeps scores and kills, but does not count shots."""
     club = found_club(OPERATOR, name="Dockside Duellists", town="Duluth, Minnesota")
     rule = TableRule(tiebreaks=("head-to-head", "wins"))

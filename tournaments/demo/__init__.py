@@ -1,0 +1,16 @@
+"""A made-up league for `serve --demo`, entered through the real operations."""
+
+import random
+
+from django.db import transaction
+
+from tournaments.demo.league import convention, league
+from tournaments.demo.live import club_night
+
+
+@transaction.atomic
+def fill_demo() -> None:
+    dice = random.Random(2036)
+    club = league(dice)
+    convention(dice)
+    club_night(dice, club)

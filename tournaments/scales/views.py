@@ -1,0 +1,102 @@
+from decimal import Decimal
+from functools import partial
+from typing import Any
+
+import msgspec
+import tomli_w
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_POST, require_safe
+
+from duellists.clubs.roles import Duty
+from duellists.web.callers import permitted, signed_in
+from duellists.web.forms import form_page
+from eventlog import store
+from eventlog.operations import Caller
+from rules_engine.errors import Refused
+from rules_engine.figures import plain
+from rules_engine.plays.checks import USUAL_METHODS
+from rules_engine.plays.play import COMMON, LEFT_ON_EXIT, spelt_out
+from rules_engine.scales.example import NAMES, example_duel
+from rules_engine.scales.scale import Scale, clean_scale
+from tournaments.duels.models import Duel
+from tournaments.duels.projection import DUEL
+from tournaments.scales.forms import ChooseScaleForm, ScaleForm
+from tournaments.scoring.operations import restate_scale
+from tournaments.scoring.view import DuelView, worded
+
+
+def _restating(duel: Duel) -> Any:
+    def restate(caller: Caller, data: dict[str, Any]) -> Duel:
+        restate_scale(caller, duel=duel.id, **data)
+        return duel
+
+    return restate
+
+
+@signed_in
+def edit(request: HttpRequest, slug: str) -> HttpResponse:
+    duel = permitted(request, Duty.SCORE, Duel, slug)
+    view = DuelView(store.load(DUEL, duel.id))
+    plays = [name for name in (*COMMON, *LEFT_ON_EXIT.values()) if name != "award"]
+    return form_page(
+        request,
+        partial(ScaleForm, view.played.scale),
+        _restating(duel),
+        template="scales/edit.html",
+        duel=duel,
+        polls=True,
+        plays=map(spelt_out, plays),
+        methods=map(spelt_out, USUAL_METHODS),
+        **_example(view, view.played.scale),
+    )
+
+
+@signed_in
+@require_POST
+def example(request: HttpRequest, slug: str) -> HttpResponse:
+    """What the form would give if it were saved. Nothing is."""
+    view = DuelView(store.load(DUEL, permitted(request, Duty.SCORE, Duel, slug).id))
+    form = ScaleForm(view.played.scale, request.POST)
+    try:
+        if not form.is_valid():
+            raise Refused(str(next(iter(form.errors.values()))[0]))
+        context = _example(view, clean_scale(form.cleaned_data["scale"]))
+    except Refused as refusal:
+        context = {"problem": refusal.problems[0].message}
+    return render(request, "scales/_example.html", context)
+
+
+def _example(view: DuelView, scale: Scale) -> dict[str, Any]:
+    now = {placing.entrant.duellist: placing.score for placing in view.played.placings()}
+    sample = example_duel(scale)
+    return {
+        "rescored": [
+            (place, view.names[entrant.duellist], plain(now[entrant.duellist]), plain(score))
+            for entrant, place, score, _ in view.played.placings(scale)
+        ],
+        "sample": [worded(sample.board, one, NAMES) for one in sample.told[len(NAMES) - 1 :]],
+    }
+
+
+@signed_in
+def replace(request: HttpRequest, slug: str) -> HttpResponse:
+    duel = permitted(request, Duty.SCORE, Duel, slug)
+    return form_page(
+        request,
+        partial(ChooseScaleForm, club=duel.club_id),
+        _restating(duel),
+        title="Use another scale",
+        lead="Every play is scored again. The earlier score stays in the duel's history.",
+        submit="Score again",
+        up=duel,
+    )
+
+
+@require_safe
+def download(request: HttpRequest, slug: str) -> HttpResponse:
+    scale = DuelView(store.load(DUEL, get_object_or_404(Duel, slug=slug).id)).played.scale
+    text = tomli_w.dumps(msgspec.to_builtins(scale, builtin_types=[Decimal]))
+    disposition = content_disposition_header(True, f"{slug}-scale.toml") or ""
+    return HttpResponse(text, "application/toml", headers={"Content-Disposition": disposition})

@@ -1,0 +1,1 @@
+"""Scoring a duel play by play: its operations, the console, passes, and their API."""

@@ -1,0 +1,193 @@
+from dataclasses import replace as with_fields
+from types import MappingProxyType
+from typing import Any
+
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from msgspec.structs import replace
+from rest_framework import permissions, status
+from rest_framework.authentication import SessionAuthentication
+from rest_framework.decorators import action
+from rest_framework.exceptions import NotAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from duellists.accounts.authentication import BearerAuthentication
+from duellists.clubs.roles import Duty, require
+from duellists.web import api
+from eventlog import store
+from eventlog.operations import Caller
+from rules_engine.duels import Heading
+from rules_engine.plays.placing import Call
+from rules_engine.plays.scoring import Switches
+from tournaments.duels.api import DuelSerializer, host_of
+from tournaments.duels.models import Duel
+from tournaments.duels.projection import DUEL
+from tournaments.scales.api import as_json
+from tournaments.scoring import operations, passes
+from tournaments.scoring import serializers as shapes
+from tournaments.scoring.authentication import PassAuthentication
+from tournaments.scoring.models import ScoringPass
+from tournaments.scoring.view import DuelView
+
+_SINCE = OpenApiParameter("since", int, description="If this is still the version, answers 204.")
+
+
+class Scoring(api.Resource):
+    """Duels that are scored play by play."""
+
+    queryset = Duel.objects.all()
+    serializer_class = DuelSerializer
+    authentication_classes = (BearerAuthentication, PassAuthentication, SessionAuthentication)
+    # A pass is no account. Each operation checks its caller.
+    permission_classes = (permissions.AllowAny,)
+    field_names = MappingProxyType({"duel": "name", "date": "played_on"})
+    rows_name = "entrants"
+
+    @property
+    def caller(self) -> Caller:
+        caller = super().caller
+        if isinstance(self.request.auth, ScoringPass):
+            return with_fields(caller, id=self.request.auth.actor)
+        if not caller.id:
+            raise NotAuthenticated
+        return caller
+
+    @api.writes(shapes.StartSerializer, {201: DuelSerializer})
+    def create(self, request: Request) -> Response:
+        """Start a duel."""
+        caller, given = self.caller, self.given(shapes.StartSerializer)
+        id = operations.start_duel(
+            caller,
+            **host_of(given),
+            scale=given.pop("scale"),
+            entrants=[(entrant["name"], entrant["team"]) for entrant in given.pop("entrants")],
+            switches=Switches(**_switches(given)),
+            heading=Heading(**given),
+        )
+        return self.answer(id, status.HTTP_201_CREATED)
+
+    @extend_schema(parameters=[_SINCE], responses={200: shapes.LiveSerializer, 204: None})
+    def retrieve(self, request: Request, slug: str) -> Response:
+        """The duel as it stands: who is running, scores, places and the latest plays."""
+        id = self._id()
+        if request.query_params.get("since") == str(store.version(DUEL, id)):
+            return Response(status=status.HTTP_204_NO_CONTENT)
+        return Response(_live(id))
+
+    @api.writes(shapes.AmendSerializer, shapes.LiveSerializer)
+    def partial_update(self, request: Request, slug: str) -> Response:
+        caller, given, view = self.caller, self.given(shapes.AmendSerializer), self._view()
+        switches = replace(view.played.switches, **_switches(given))
+        heading = replace(view.history.state.heading, **given)
+        id = operations.amend_duel(caller, duel=view.history.id, heading=heading, switches=switches)
+        return Response(_live(id))
+
+    @extend_schema(responses=shapes.EntrySerializer(many=True), filters=False)
+    @action(detail=True)
+    def plays(self, request: Request, slug: str) -> Response:
+        """Every play that stands, in order."""
+        view = self._view()
+        return self.get_paginated_response(view.entries(self.paginate_queryset(view.told) or ()))
+
+    @api.writes(shapes.PlaySerializer, {201: shapes.EntrySerializer})
+    @plays.mapping.post
+    def record(self, request: Request, slug: str) -> Response:
+        id = self._id()
+        entry = int(
+            operations.record_play(self.caller, duel=id, **self.given(shapes.PlaySerializer))
+        )
+        with store.recalled(DUEL, id) as history:
+            view = DuelView(history)
+            told = view.entries(one for one in reversed(view.told) if one.entry == entry)
+        return Response(told[0] if told else {"entry": entry}, status.HTTP_201_CREATED)
+
+    @api.writes(None, {204: None}, api.in_path("entry"))
+    @action(["delete"], True, "plays/(?P<entry>[0-9]{1,9})")
+    def undo(self, request: Request, slug: str, entry: str) -> Response:
+        operations.undo_play(self.caller, duel=self._id(), entry=int(entry))
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+    @api.writes(shapes.TapSerializer, shapes.TapAnswerSerializer)
+    @action(["post"], detail=True)
+    def taps(self, request: Request, slug: str) -> Response:
+        """What a console sends. Safe to repeat. If the duel has closed, it is held."""
+        id = self._id()
+        outcome = operations.send_tap(self.caller, duel=id, **self.given(shapes.TapSerializer))
+        return Response({"outcome": outcome, "live": _live(id)})
+
+    @api.writes(shapes.CloseSerializer, shapes.LiveSerializer)
+    @action(["post"], detail=True)
+    def close(self, request: Request, slug: str) -> Response:
+        caller, given, view = self.caller, self.given(shapes.CloseSerializer), self._view()
+        ids = {duellist.slug: id for id, duellist in view.duellists.items()}
+        named = {
+            field: tuple(ids.get(slug, slug) for slug in given[field])
+            for field in ("winners", "order")
+            if given.get(field) is not None
+        }
+        call = Call(named.get("winners"), named.get("order", ()), given.get("reason", ""))
+        id, version = view.history.id, given.get("version")
+        return Response(_live(operations.close_duel(caller, duel=id, call=call, version=version)))
+
+    @api.writes(None, shapes.LiveSerializer)
+    @action(["post"], detail=True)
+    def reopen(self, request: Request, slug: str) -> Response:
+        return Response(_live(operations.reopen_duel(self.caller, duel=self._id())))
+
+    @extend_schema(responses=shapes.RestateSerializer)
+    @action(detail=True)
+    def scale(self, request: Request, slug: str) -> Response:
+        return Response({"scale": as_json(self._view().played.scale)})
+
+    @api.writes(shapes.RestateSerializer, shapes.LiveSerializer)
+    @scale.mapping.put
+    def restate(self, request: Request, slug: str) -> Response:
+        """Score the whole duel again on another scale."""
+        caller, given = self.caller, self.given(shapes.RestateSerializer)
+        return Response(_live(operations.restate_scale(caller, duel=self._id(), **given)))
+
+    @extend_schema(responses=shapes.HeldSerializer(many=True), filters=False)
+    @action(detail=True)
+    def held(self, request: Request, slug: str) -> Response:
+        """Taps that arrived after the duel closed."""
+        require(self.caller, Duty.RULE, self.get_object().club_id)
+        return self.page(self._view().held(), shapes.HeldSerializer)
+
+    @api.writes(shapes.HeldSerializer, shapes.LiveSerializer)
+    @held.mapping.post
+    def settle(self, request: Request, slug: str) -> Response:
+        caller, given = self.caller, self.given(shapes.HeldSerializer)
+        return Response(_live(operations.settle_held_tap(caller, duel=self._id(), **given)))
+
+    @extend_schema(responses=shapes.PassSerializer(many=True), filters=False)
+    @action(detail=True, url_path="passes")
+    def list_passes(self, request: Request, slug: str) -> Response:
+        require(self.caller, Duty.SCORE, self.get_object().club_id)
+        return self.page(ScoringPass.valid().filter(duel=self._id()), shapes.PassSerializer)
+
+    @api.writes(shapes.PassSerializer, {201: shapes.PassSerializer})
+    @list_passes.mapping.post
+    def issue_pass(self, request: Request, slug: str) -> Response:
+        id = passes.issue_pass(self.caller, duel=self._id(), **self.given(shapes.PassSerializer))
+        return self.answer(id, status.HTTP_201_CREATED, shapes.PassSerializer, ScoringPass.objects)
+
+    @api.writes(None, {204: None}, api.in_path("id"))
+    @action(["delete"], True, r"passes/(?P<id>\w+)")
+    def revoke_pass(self, request: Request, slug: str, id: str) -> Response:
+        passes.revoke_pass(self.caller, duel=self._id(), id=id)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+    def _id(self) -> str:
+        return str(self.get_object().id)
+
+    def _view(self) -> DuelView:
+        return DuelView(store.load(DUEL, self._id()))
+
+
+def _live(duel: str) -> dict[str, Any]:
+    with store.recalled(DUEL, duel) as history:
+        return DuelView(history).live()
+
+
+def _switches(given: dict[str, Any]) -> dict[str, bool]:
+    return {name: given.pop(name) for name in Switches.__struct_fields__ if name in given}

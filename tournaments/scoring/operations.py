@@ -1,0 +1,188 @@
+"""An `enter` play names its duellist as a sheet would. Any other may give an id, slug or name."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from duellists.clubs.roles import Duty, require
+from eventlog.errors import NotFound
+from eventlog.operations import Writer, operation
+from eventlog.streams import History
+from rules_engine import duels
+from rules_engine.duels import DuelState, Heading
+from rules_engine.errors import Refused
+from rules_engine.plays import deciding
+from rules_engine.plays.deciding import Origin
+from rules_engine.plays.placing import Call
+from rules_engine.plays.play import Play, code
+from rules_engine.plays.scoring import Scoring, Switches
+from rules_engine.scales.scale import Scale
+from tournaments.duels.operations import (
+    clerk_of,
+    locked_duel,
+    new_duel_clerk,
+    refuse_taken_name,
+)
+from tournaments.scoring.models import HeldTap
+from tournaments.scoring.parties import among_entrants
+from tournaments.scoring.passes import require_scorer
+from tournaments.scoring.taps import Tap
+
+STORED, HELD = "stored", "held"
+
+
+@operation
+def start_duel(
+    writer: Writer,
+    *,
+    club: str,
+    championship: str | None,
+    heading: Heading,
+    scale: Scale,
+    switches: Switches,
+    entrants: Sequence[tuple[str, str]],
+) -> str:
+    """`entrants` are pairs of a name and a team."""
+    clerk = new_duel_clerk(writer, club, championship, heading)
+    duel = clerk.begin(heading, scale, switches)
+    clerk.play(duel, [Play("enter", name, team=team) for name, team in entrants])
+    writer.save(*clerk.finish())
+    return duel.id
+
+
+@operation
+def record_play(writer: Writer, *, duel: str, play: Play) -> str:
+    """Returns the play's entry number."""
+    history = _for_scorer(writer, duel, play)
+    _record(writer, history, play, Origin())
+    return str(history.state.entries)
+
+
+@operation
+def undo_play(writer: Writer, *, duel: str, entry: int) -> str:
+    _undo(writer, _for_scorer(writer, duel), str(entry))
+    return duel
+
+
+@operation
+def send_tap(writer: Writer, *, duel: str, tap: Tap) -> str:
+    """A tap can be sent any number of times, by anyone who may score, and is heard once."""
+    history = _for_scorer(writer, duel, tap.play)
+    played = scoring_of(history)
+    if tap.id in played.taps:
+        return STORED
+    if HeldTap.objects.filter(duel=duel, tap=tap.id).exists():
+        return HELD
+    try:
+        _carry_out(writer, history, tap)
+    except deciding.Closed:
+        if tap.clock:
+            return STORED
+        HeldTap.objects.create(duel=duel, tap=tap.id, body_json=msgspec.json.encode(tap).decode())
+        return HELD
+    return STORED
+
+
+@operation
+def settle_held_tap(writer: Writer, *, duel: str, tap: str, add: bool) -> str:
+    """Add a held tap to its duel, which must have been reopened, or set it aside."""
+    history = locked_duel(writer, duel, Duty.RULE)
+    if (held := HeldTap.objects.filter(duel=duel, tap=tap, settled=False).first()) is None:
+        raise NotFound("That tap has already been dealt with.")
+    if add:
+        _carry_out(writer, history, held.body)
+    HeldTap.objects.filter(pk=held.pk).update(settled=True)
+    return duel
+
+
+@operation
+def close_duel(writer: Writer, *, duel: str, call: Call, version: int | None = None) -> str:
+    """Any scorer can close a duel as it stands. Only a referee can say otherwise."""
+    history = locked_duel(writer, duel, None, version)
+    require_scorer(writer.caller, history.state.club, duel)
+    if deciding.is_judgement(call):
+        require(writer.caller, Duty.RULE, history.state.club)
+    clerk = clerk_of(writer, history)
+    clerk.include(history.add(deciding.close(scoring_of(history), call)))
+    writer.save(*clerk.finish())
+    return duel
+
+
+@operation
+def reopen_duel(writer: Writer, *, duel: str) -> str:
+    history = locked_duel(writer, duel, Duty.RULE)
+    writer.save(history.add(deciding.reopen(scoring_of(history))))
+    return duel
+
+
+@operation
+def amend_duel(writer: Writer, *, duel: str, heading: Heading, switches: Switches) -> str:
+    history = _for_setting_up(writer, duel)
+    refuse_taken_name(history.state.championship, heading, but=duel)
+    history.add(duels.correct_heading(history.state, heading))
+    writer.save(history.add(deciding.set_switches(scoring_of(history), switches)))
+    return duel
+
+
+@operation
+def restate_scale(writer: Writer, *, duel: str, scale: Scale) -> str:
+    history = _for_setting_up(writer, duel)
+    writer.save(history.add(deciding.restate(scoring_of(history), scale)))
+    return duel
+
+
+def scoring_of(history: History[DuelState]) -> Scoring:
+    if history.state.played is None:
+        raise NotFound("This duel was recorded as a sheet, so it has no plays.")
+    return history.state.played
+
+
+def _for_scorer(writer: Writer, duel: str, play: Play | None = None) -> History[DuelState]:
+    # Only a newcomer needs a name and slug, so other plays do not queue for the register.
+    history = locked_duel(writer, duel, None, register=_enters(play))
+    require_scorer(writer.caller, history.state.club, duel)
+    return history
+
+
+def _for_setting_up(writer: Writer, duel: str) -> History[DuelState]:
+    """A scorer may set up an open duel. A closed one's result is the organizer's to change."""
+    history = locked_duel(writer, duel, Duty.SCORE)
+    if scoring_of(history).closed:
+        require(writer.caller, Duty.ORGANIZE, history.state.club)
+    return history
+
+
+def _enters(play: Play | None) -> bool:
+    return play is not None and code(play.kind) in ("enter", "enters", "entered")
+
+
+def _carry_out(writer: Writer, history: History[DuelState], tap: Tap) -> None:
+    if tap.play:
+        _record(writer, history, tap.play, Origin(tap.id, tap.device, tap.seen))
+    elif tap.clock:
+        played = scoring_of(history)
+        writer.save(history.add(deciding.set_clock(played, tap.clock.turn, tap.clock.phase)))
+    else:
+        _undo(writer, history, tap.undo)
+
+
+def _record(writer: Writer, history: History[DuelState], play: Play, origin: Origin) -> None:
+    played = scoring_of(history)
+    newcomers: list[History[Any]] = []
+    if _enters(play):
+        roll = clerk_of(writer, history).roll
+        play = msgspec.structs.replace(play, duellist=roll.resolve(play.duellist))
+        newcomers = roll.newcomers
+    else:
+        play = among_entrants(play, played.board.entrants)
+    writer.save(*newcomers, history.add(deciding.record(played, play, origin)))
+
+
+def _undo(writer: Writer, history: History[DuelState], what: str) -> None:
+    played, docket = scoring_of(history), history.state.docket
+    entry = played.taps.get(what) or (int(what) if what.isdecimal() else 0)
+    if not (entry or played.closed):
+        raise Refused("The play to be undone was never stored.")
+    ruled_on = {docket.subject(number) for number in docket.rulings}
+    writer.save(history.add(deciding.undo(played, entry, ruled_on)))

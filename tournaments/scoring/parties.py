@@ -1,0 +1,32 @@
+"""From what a play calls its duellists to their ids."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from duellists.roster.models import Duellist
+from rules_engine.errors import Refused
+from rules_engine.plays.play import Play
+from rules_engine.text import name_key
+
+
+def among_entrants(play: Play, entrants: Iterable[str]) -> Play:
+    """Each may be an id, a slug or a name. One that is nobody's is left for the rules to refuse."""
+    ids = set(entrants)
+    if {play.duellist, play.target, *play.shared_with} <= ids | {""}:
+        return play
+    known = list(Duellist.objects.filter(id__in=ids))
+
+    def resolve(written: str, field: str) -> str:
+        found = [d for d in known if written in (d.id, d.slug)]
+        found = found or [d for d in known if name_key(d.name) == name_key(written)]
+        if len(found) > 1:
+            raise Refused("Two entrants have this name. Give the slug.", field)
+        return found[0].id if found else written
+
+    return replace(
+        play,
+        duellist=resolve(play.duellist, "duellist"),
+        target=resolve(play.target, "target"),
+        shared_with=tuple(resolve(who, "shared_with") for who in play.shared_with),
+    )

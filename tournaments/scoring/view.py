@@ -1,0 +1,145 @@
+"""A played duel as pages and consoles show it. Every figure here comes from the rules."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+from duellists.roster.models import Duellist
+from eventlog.streams import History
+from rules_engine.duels import DuelState
+from rules_engine.figures import plain, signed
+from rules_engine.plays import story
+from rules_engine.plays.board import Board
+from rules_engine.plays.checks import methods_of
+from rules_engine.plays.placing import Call
+from rules_engine.plays.play import FIREPOWER, MOBILITY, Play
+from rules_engine.plays.scoring import PlayRecorded
+from rules_engine.results import settle
+from tournaments.scoring.models import HeldTap
+from tournaments.scoring.operations import scoring_of
+
+_RECENT = 30
+
+
+def worded(board: Board, one: story.Told, names: Mapping[str, str]) -> dict[str, Any]:
+    return {
+        "turn": one.play.turn,
+        "phase": one.play.phase,
+        "text": story.sentence(board, one.play, names, one.outcome.completes_kill),
+        "credits": [{"name": names[who], "points": signed(p)} for who, p in one.outcome.credits],
+    }
+
+
+class DuelView:
+    def __init__(self, history: History[DuelState]) -> None:
+        self.history = history
+        self.played = scoring_of(history)
+
+    @cached_property
+    def duellists(self) -> dict[str, Duellist]:
+        return Duellist.objects.in_bulk(list(self.played.board.entrants))
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        return {id: duellist.name for id, duellist in self.duellists.items()}
+
+    @property
+    def told(self) -> list[story.Told]:
+        return self.played.told
+
+    def standing(self, if_called: Call | None = None) -> list[dict[str, Any]]:
+        """Best first. Once the duel is closed, places and scores are the result's, as ruled."""
+        results = {
+            result.duellist: result for result in settle(self.history.id, self.history.state)
+        }
+        counted = self.played.switches.counts_shots
+        rows = []
+        for entrant, place, score, place_points in self.played.placings(call=if_called):
+            duellist, result = self.duellists[entrant.duellist], results.get(entrant.duellist)
+            rows.append(
+                {
+                    **{"id": duellist.id, "duellist": duellist.slug, "name": duellist.name},
+                    "number": list(self.played.board.entrants).index(duellist.id) + 1,
+                    "team": entrant.team,
+                    "place": result.place if result else place,
+                    "status": result.status.value if result else "",
+                    "score": plain((result.score or 0) if result else score),
+                    "place_points": plain(place_points),
+                    "multiplier": plain(self.played.board.pricer.levels.get(duellist.id, 1)),
+                    "condition": story.condition(entrant),
+                    "running": entrant.running,
+                    "mobility": MOBILITY in entrant.halves,
+                    "firepower": FIREPOWER in entrant.halves,
+                    "shots": entrant.shots if counted else None,
+                    "hits": entrant.hits if counted else None,
+                    "kills": entrant.kills,
+                    "combatants_killed": entrant.combatants_killed,
+                    "died": entrant.dead,
+                }
+            )
+        return sorted(rows, key=lambda row: row["place"] is None)
+
+    def entries(self, told: Iterable[story.Told]) -> list[dict[str, Any]]:
+        return [
+            {
+                **worded(self.played.board, one, self.names),
+                **{"entry": one.entry, "tap": one.tap, "play": one.play.kind},
+                "duellist": self.duellists[one.play.duellist].slug,
+                "target": self.duellists[one.play.target].slug if one.play.target else None,
+                "amount": plain(one.play.amount),
+                "method": one.play.method,
+                "doubt": one.doubt,
+            }
+            for one in told
+        ]
+
+    def doubts(self) -> list[dict[str, Any]]:
+        return self.entries(one for one in self.told if one.doubt)
+
+    def held(self) -> list[dict[str, Any]]:
+        rows = list(HeldTap.objects.filter(duel=self.history.id, settled=False))
+        plays = {row.tap: row.body.play for row in rows}
+        for entry, stored in enumerate(self.history.entries if rows else (), 1):
+            if isinstance(stored.event, PlayRecorded):
+                plays[str(entry)] = plays[stored.event.tap] = stored.event.play
+        return [
+            {
+                "tap": row.tap,
+                "text": self._unchecked(row.body.play)
+                or f"Undo: {self._unchecked(plays.get(row.body.undo)) or 'a play never stored'}",
+                "arrived_at": row.arrived_at,
+            }
+            for row in rows
+        ]
+
+    def live(self) -> dict[str, Any]:
+        played, board = self.played, self.played.board
+        due = None if played.closed else played.ending_due
+        # A play in doubt stays listed, however old, so that it can be undone.
+        recent = [one for one in self.told[:-_RECENT] if one.doubt] + self.told[-_RECENT:]
+        return {
+            "version": self.history.version,
+            "closed": played.closed is not None,
+            "ending": played.closed.ending if played.closed else due,
+            "ending_due": story.ENDINGS[due] if due else "",
+            "turn": played.turn,
+            "phase": played.phase,
+            "scale": played.scale.name,
+            "needs_turn": board.needs_turn,
+            "counts_shots": played.switches.counts_shots,
+            "in_teams": played.switches.in_teams,
+            "entrants": self.standing(),
+            "recent": self.entries(reversed(recent)),
+            "plays": [
+                {"play": name, "label": kind.label, "target": kind.target, "repeats": kind.repeats}
+                for name, kind in board.plays.items()
+            ],
+            "methods": methods_of(board),
+        }
+
+    def _unchecked(self, play: Play | None) -> str:
+        """A held play was never checked, so it may name someone who is not in the duel."""
+        if play is None:
+            return ""
+        written = {who: who for who in (play.duellist, play.target, *play.shared_with)}
+        return story.sentence(self.played.board, play, written | self.names)

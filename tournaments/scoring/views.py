@@ -1,0 +1,168 @@
+from functools import partial
+from typing import Any
+
+import segno
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+from msgspec.structs import asdict
+
+from duellists.accounts import links
+from duellists.clubs.models import Club
+from duellists.clubs.roles import Duty, duties
+from duellists.web.callers import caller_of, permitted, signed_in
+from duellists.web.forms import form_page
+from eventlog import store
+from eventlog.errors import Forbidden
+from eventlog.operations import Caller
+from rules_engine.errors import Refused
+from rules_engine.plays.placing import Call
+from tournaments.championships.models import Championship
+from tournaments.duels.forms import heading_initial
+from tournaments.duels.models import Duel
+from tournaments.duels.projection import DUEL
+from tournaments.scoring import operations, passes
+from tournaments.scoring.forms import CloseForm, PassForm, SettingsForm, StartForm
+from tournaments.scoring.models import ScoringPass
+from tournaments.scoring.view import DuelView
+
+
+@signed_in
+def start(request: HttpRequest, slug: str, within: type[Club | Championship]) -> HttpResponse:
+    parent: Any = permitted(request, Duty.SCORE, within, slug)
+    club, championship = (parent.id, None) if within is Club else (parent.club_id, parent.id)
+
+    def begin(caller: Caller, data: dict[str, Any]) -> str:
+        id = operations.start_duel(caller, club=club, championship=championship, **data)
+        return reverse("console", args=[Duel.objects.get(id=id).slug])
+
+    return form_page(
+        request,
+        partial(StartForm, club=club),
+        begin,
+        initial={"date": timezone.localdate()},
+        template="scoring/start.html",
+        title="Score a duel live",
+        submit="Start",
+        up=parent,
+    )
+
+
+@never_cache
+@signed_in
+def console(request: HttpRequest, slug: str) -> HttpResponse:
+    return _console(request, permitted(request, Duty.SCORE, Duel, slug))
+
+
+@never_cache
+def pass_console(request: HttpRequest, secret: str) -> HttpResponse:
+    held = ScoringPass.valid().filter(id=ScoringPass.id_of(secret)).first()
+    if held is None:
+        raise Forbidden(passes.LAPSED)
+    duel = get_object_or_404(Duel, id=held.duel)
+    passes.require_scorer(Caller(held.actor), duel.club_id, duel.id)
+    return _console(request, duel, secret)
+
+
+def _console(request: HttpRequest, duel: Duel, secret: str = "") -> HttpResponse:
+    setup = {"duel": duel.id, "api": f"/api/v1/live/{duel.slug}/", "pass": secret}
+    context = {"duel": duel, "setup": setup | {"live": _view(duel).live()}, "by_pass": bool(secret)}
+    return render(request, "scoring/console.html", context)
+
+
+@signed_in
+def close(request: HttpRequest, slug: str) -> HttpResponse:
+    duel = permitted(request, Duty.SCORE, Duel, slug)
+    view = _view(duel)
+    if view.played.closed:
+        return redirect(duel)
+
+    def end(caller: Caller, data: dict[str, Any]) -> Duel:
+        operations.close_duel(caller, duel=duel.id, **data)
+        return duel
+
+    standing = view.standing(if_called=Call())
+    return form_page(
+        request,
+        partial(CloseForm, standing),
+        end,
+        initial={"version": view.history.version},
+        template="scoring/close.html",
+        title="End the duel",
+        submit="End duel",
+        up=duel,
+        standing=standing,
+        doubts=view.doubts(),
+        may=duties(caller_of(request), duel.club_id),
+    )
+
+
+@signed_in
+def settings(request: HttpRequest, slug: str) -> HttpResponse:
+    duel = permitted(request, Duty.SCORE, Duel, slug)
+    view = _view(duel)
+
+    def amend(caller: Caller, data: dict[str, Any]) -> Duel:
+        operations.amend_duel(caller, duel=duel.id, **data)
+        return duel
+
+    return form_page(
+        request,
+        SettingsForm,
+        amend,
+        initial=heading_initial(view.history.state.heading) | asdict(view.played.switches),
+        template="scoring/settings.html",
+        title="Duel settings",
+        up=duel,
+        may=duties(caller_of(request), duel.club_id),
+    )
+
+
+@never_cache
+@signed_in
+def scoring_passes(request: HttpRequest, slug: str) -> HttpResponse:
+    duel = permitted(request, Duty.SCORE, Duel, slug)
+
+    def issue(caller: Caller, data: dict[str, Any]) -> str:
+        passes.issue_pass(caller, duel=duel.id, **data)
+        return request.path
+
+    site = links.for_phones(request)
+    issued = []
+    for one in ScoringPass.valid().filter(duel=duel.id):
+        path = one.get_absolute_url()
+        link = site + path if site else links.absolute(request, path)
+        issued.append((one, link, segno.make(link, error="m").svg_data_uri(scale=6, light="white")))
+    return form_page(
+        request,
+        PassForm,
+        issue,
+        template="scoring/passes.html",
+        duel=duel,
+        issued=issued,
+        site=site,
+    )
+
+
+@signed_in
+@require_POST
+def act(
+    request: HttpRequest, slug: str, operation: Any, then: str, **arguments: Any
+) -> HttpResponse:
+    """A button that is one operation on a duel."""
+    duel = get_object_or_404(Duel, slug=slug)
+    try:
+        operation(caller_of(request), duel=duel.id, **arguments)
+    except Forbidden:
+        raise
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return redirect(then, slug)
+
+
+def _view(duel: Duel) -> DuelView:
+    return DuelView(store.load(DUEL, duel.id))

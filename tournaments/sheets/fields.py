@@ -1,0 +1,41 @@
+"""Form fields that read numbers as a sheet's cells are read."""
+
+import re
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+
+from rules_engine import limits
+from rules_engine.errors import Refused
+from rules_engine.figures import plain
+from tournaments.sheets.numbers import Numbers
+
+
+class PointsField(forms.CharField):
+    def __init__(self, label: str, **options: Any) -> None:
+        super().__init__(label=label, required=False, max_length=limits.TEXT_LENGTH, **options)
+
+    def clean(self, value: Any) -> Any:
+        try:
+            return self.read(super().clean(value))
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal
+
+    def read(self, text: str) -> Any:
+        return Numbers([text]).read(text) if text else None
+
+
+class PlacesField(PointsField):
+    """A list of points, from first place down."""
+
+    def read(self, text: str) -> tuple[Decimal, ...]:
+        text = text.strip("[]() ")
+        if ";" not in text and re.search(r"\d,\d", text) and re.search(r"[\d,]\s+-?\d", text):
+            raise Refused("A comma here could be a decimal mark. Write 4.5, 3, 1.5 or 4,5; 3; 1,5.")
+        parts = re.split(r"[;\s]+" if ";" in text else r"[,/\s]+|(?<=\d)-(?=\d)", text)
+        numbers = Numbers(parts, mark=None if ";" in text else ".")
+        return tuple(numbers.read(part) for part in parts if part)
+
+    def prepare_value(self, value: Any) -> Any:
+        return ", ".join(map(plain, value)) if isinstance(value, tuple) else value

@@ -1,0 +1,229 @@
+// The scorer's console. It turns taps into plays; every rule and score is the server's.
+import { $, drawCars, drawRecent, el, fill } from "./draw.js";
+import { Queue } from "./queue.js";
+
+const POLL_MS = 1500;
+const PHASES = 5;
+const KEYS = { s: "shot", h: "hit", k: "kill", m: "mobility_kill", f: "firepower_kill", r: "ram", d: "driver_kill" };
+
+const setup = JSON.parse($("setup").textContent);
+let live = setup.live;
+let actor = null; // Stays chosen, so that the next shot is one tap.
+let aiming = null; // A play that waits for its target.
+let warning = "";
+
+let queue;
+try {
+  queue = new Queue(setup, { onLive: accept, onChange: draw });
+} catch (error) {
+  $("prompt").textContent = "This browser is not letting the console save taps. Allow site data, then reload.";
+  throw error;
+}
+
+function accept(latest) {
+  if (latest.version >= live.version) live = latest;
+}
+
+const entrant = (id) => live.entrants.find((each) => each.id === id);
+const kindOf = (play) => live.plays.find((kind) => kind.play === play);
+const inSeatOrder = () => [...live.entrants].sort((a, b) => a.number - b.number);
+
+function clock() {
+  const set = queue.pending.findLast((item) => item.tap.clock)?.tap.clock ?? live;
+  return { turn: set.turn ?? (live.needs_turn ? 1 : null), phase: set.phase };
+}
+
+function send(tap, text) {
+  warning = "";
+  try {
+    queue.add(tap, text, live.version);
+    navigator.vibrate?.(15);
+  } catch {
+    warning = "That tap was NOT saved: this device has no room.";
+  }
+  draw();
+}
+
+function nextTurn(by) {
+  const { turn, phase } = clock();
+  send({ clock: { turn: Math.max(1, (turn ?? 0) + by), phase: phase && 1 } }, "Clock");
+}
+
+function nextPhase() {
+  const { turn, phase } = clock();
+  const next = phase === PHASES ? { turn: turn + 1, phase: 1 } : { turn: turn ?? 1, phase: (phase ?? 0) + 1 };
+  send({ clock: next }, "Clock");
+}
+
+function pick(id) {
+  if (aiming && id !== actor) return record(aiming, id);
+  [actor, aiming, warning] = [id, null, ""];
+  draw();
+}
+
+function choose(play) {
+  const kind = kindOf(play);
+  const wantsTarget = kind.target === "required" || (kind.target === "optional" && ($("aim").checked || play === "surrender"));
+  $("more").close();
+  warning = !actor ? "First tap who did it." : play === "award" && !$("amount").value ? "Give the award's points under More." : "";
+  aiming = !warning && wantsTarget ? play : null;
+  if (warning || aiming) return draw();
+  record(play);
+}
+
+function record(play, target) {
+  const kind = kindOf(play);
+  const typed = $("amount").value.trim().replace(",", ".").replace("−", "-");
+  const details = { ...clock(), method: $("method").value, note: $("note").value };
+  if (typed) details.amount = typed;
+  if ($("shared").value) details.shared_with = [$("shared").value];
+  const text = `${entrant(actor).name}: ${kind.label}${target ? `, ${entrant(target).name}` : ""}`;
+  aiming = null;
+  $("details").reset();
+  send({ play: { play, duellist: actor, target, ...details } }, text);
+}
+
+function rows() {
+  const items = queue.items;
+  const undoing = new Set(queue.pending.map((item) => item.tap.undo));
+  const stored = new Set(live.recent.map((entry) => entry.tap));
+  const waiting = items
+    .filter((item) => item.answer || !(item.tap.clock || stored.has(item.tap.id)))
+    .map((item) => ({
+      id: item.tap.id,
+      text: item.text,
+      state: item.answer ? "refused" : "pending",
+      detail: item.answer,
+      action: item.answer ? "Dismiss" : item.tap.play && !undoing.has(item.tap.id) && "Undo",
+    }));
+  const recent = live.recent.map((entry) => ({
+    id: String(entry.entry),
+    text: `${entry.turn ? `T${entry.turn}${entry.phase ? `.${entry.phase}` : ""} · ` : ""}${entry.text}`,
+    state: entry.doubt ? "doubt" : "stored",
+    detail: [...entry.credits.map((credit) => `${credit.name} ${credit.points}`), entry.doubt].filter(Boolean).join(" · "),
+    action: !live.closed && !undoing.has(String(entry.entry)) && !undoing.has(entry.tap) && "Undo",
+  }));
+  return [...waiting.reverse(), ...recent];
+}
+
+function act(row) {
+  if (row.action === "Dismiss") queue.remove({ tap: { id: row.id } });
+  else send({ undo: row.id }, `Undo ${row.text}`);
+}
+
+function undoLast() {
+  const last = rows().find((row) => row.action === "Undo");
+  if (last) act(last);
+}
+
+async function end() {
+  $("more").close();
+  if (queue.pending.length) warning = "Some taps have not been sent yet. End the duel when they have.";
+  else if (!setup.pass) location.href = $("end").dataset.page;
+  else if (confirm("End the duel as it stands?")) {
+    const { status, body } = await queue.request("close/", { version: live.version });
+    if (status === 200) accept(body);
+    else warning = body?.errors[0].detail ?? "No connection, so the duel is still open.";
+  }
+  draw();
+}
+
+function playButton(kind) {
+  const key = Object.keys(KEYS).find((letter) => KEYS[letter] === kind.play);
+  const label = kind.label.replace(/^(Mobility|Firepower) kill$/, "$1");
+  return el("button", { className: `button play-${kind.play}`, type: "button", onclick: () => choose(kind.play) }, label, key && el("kbd", { ariaHidden: "true" }, key));
+}
+
+function prompt(shown) {
+  if (warning) return warning;
+  if (aiming) return `${entrant(actor).name}: ${kindOf(aiming).label}. Tap the target.`;
+  const extras = [$("method").value.replaceAll("_", " "), $("amount").value, entrant($("shared").value)?.name].filter(Boolean);
+  if (extras.length) return `Next play: ${extras.join(", ")}`;
+  return shown.length && actor ? `Last: ${shown[0].text}` : "Tap a duellist, then what they did.";
+}
+
+function draw() {
+  if (!entrant(actor)) [actor, aiming] = [null, null];
+  const shown = rows();
+  const { turn, phase } = clock();
+  const waiting = queue.pending.length;
+  const refused = shown.filter((row) => row.state === "refused");
+  $("turn").textContent = turn ? `Turn ${turn}` : "Start clock";
+  $("phase").textContent = phase ? `Phase ${phase}` : "Phase";
+  $("sync").textContent = waiting ? `${waiting} pending` : queue.trouble ? "Offline" : "Saved";
+  $("sync").className = waiting || queue.trouble ? "sync waiting" : "sync";
+  $("prompt").textContent = prompt(shown);
+  $("prompt").className = warning || aiming ? "asking" : "";
+  for (const [id, text] of [
+    ["trouble", queue.trouble],
+    ["refusal", refused.length ? `Not counted: ${refused[0].text}. ${refused[0].detail}` : ""],
+    ["due", live.ending_due && `This duel can end on ${live.ending_due}.`],
+  ]) {
+    $(id).hidden = !text;
+    $(id).firstElementChild.textContent = text;
+  }
+  $("closed").hidden = !live.closed;
+  $("pad").hidden = live.closed;
+  $("nobody").hidden = !(aiming && kindOf(aiming).target === "optional");
+  $("cancel").hidden = !aiming;
+  $("cars").classList.toggle("aiming", Boolean(aiming));
+  drawCars(inSeatOrder(), actor, pick);
+  drawRecent(shown, act);
+  const quick = [...(live.counts_shots ? ["shot", "hit"] : ["ram", "driver_kill"]), "kill", "mobility_kill", "firepower_kill"];
+  const own = live.plays.slice(live.plays.findIndex((kind) => kind.play === "award") + 1);
+  fill("quick", quick.map(kindOf), playButton);
+  fill("own", own, playButton);
+  fill("others", live.plays.filter((kind) => kind.play !== "enter" && !own.includes(kind)), playButton);
+  fill("method", ["", ...live.methods], (method) => new Option(method.replaceAll("_", " ") || "Any", method));
+  fill("shared", [["Nobody", ""], ...inSeatOrder().map((each) => [each.name, each.id])], (pair) => new Option(...pair));
+}
+
+function cancel() {
+  [aiming, warning] = [null, ""];
+  draw();
+}
+
+async function poll() {
+  if (!document.hidden) {
+    const { status, body } = await queue.request(`?since=${live.version}`);
+    if (status === 200) accept(body);
+    draw();
+  }
+  setTimeout(poll, POLL_MS);
+}
+
+const BUTTONS = {
+  turn: () => nextTurn(1),
+  "turn-back": () => nextTurn(-1),
+  phase: nextPhase,
+  undo: undoLast,
+  cancel,
+  nobody: () => record(aiming),
+  "open-more": () => $("more").showModal(),
+  "close-more": () => $("more").close(),
+  dismiss: () => act(rows().find((row) => row.state === "refused")),
+  end,
+  "end-now": end,
+};
+for (const [id, click] of Object.entries(BUTTONS)) $(id).onclick = click;
+$("more").onclose = draw;
+$("details").onsubmit = (event) => event.preventDefault();
+$("late").onsubmit = (event) => {
+  event.preventDefault();
+  const [duellist, team] = [$("late-name").value, $("late-team").value];
+  $("late").reset();
+  $("more").close();
+  send({ play: { play: "enter", duellist, team, ...clock() } }, `${duellist} enters`);
+};
+addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || $("more").open || live.closed) return;
+  const key = event.key.toLowerCase();
+  const seat = /^\d$/.test(key) && inSeatOrder()[(Number(key) + 9) % 10];
+  if (seat) pick(seat.id);
+  else if (KEYS[key]) choose(KEYS[key]);
+  else ({ u: undoLast, t: BUTTONS.turn, p: nextPhase, o: BUTTONS["open-more"], escape: cancel })[key]?.();
+});
+
+draw();
+queue.send();
+setTimeout(poll, POLL_MS);

@@ -1,0 +1,47 @@
+"""What happened to a played duel besides its plays."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from duellists.roster.models import Duellist
+from eventlog.streams import History
+from rules_engine import duels
+from rules_engine.figures import plain
+from rules_engine.plays import scoring, story
+from tournaments.duels.changes import heading_changes
+
+
+def corrections(history: History[duels.DuelState]) -> Iterator[tuple[str, list[str]]]:
+    """Each undo, reopening and restatement, with the time and what stood before it."""
+    ever = {
+        getattr(getattr(entry.event, "play", None), "duellist", "") for entry in history.entries
+    }
+    names = dict(Duellist.objects.filter(id__in=ever).values_list("id", "name"))
+    state = duels.DuelState()
+    for event, _, recorded_at, _ in history.entries:
+        if state.played and (changes := _changes(state, state.played, event, names)):
+            yield recorded_at, changes
+        duels.evolve(state, event)
+
+
+def _changes(
+    state: duels.DuelState, played: scoring.Scoring, event: Any, names: dict[str, str]
+) -> list[str]:
+    match event:
+        case duels.HeadingCorrected():
+            return heading_changes(state.heading, event.heading)
+        case scoring.PlayUndone() if event.entry in played.plays:
+            return [
+                f"Undone: {story.sentence(played.board, played.plays[event.entry].play, names)}"
+            ]
+        case scoring.ScaleRestated():
+            return [
+                f"The scale was restated. On {played.scale.name} it stood: {_score(played, names)}"
+            ]
+        case scoring.DuelReopened():
+            return [f"Reopened. It had ended: {_score(played, names)}"]
+    return []
+
+
+def _score(played: scoring.Scoring, names: dict[str, str]) -> str:
+    return ", ".join(f"{names[p.entrant.duellist]} {plain(p.score)}" for p in played.placings())

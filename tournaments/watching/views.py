@@ -1,0 +1,106 @@
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from duellists.clubs.roles import duties
+from duellists.web.callers import caller_of
+from duellists.web.paging import page_of
+from eventlog import store
+from eventlog.caching import public_page
+from rules_engine.plays import story
+from rules_engine.scales.words import lines_in_words, rules_in_words
+from tournaments.duels.models import Duel
+from tournaments.duels.projection import DUEL
+from tournaments.duels.versions import duel_version
+from tournaments.rulings.models import Ruling
+from tournaments.scoring.view import DuelView
+from tournaments.watching.chart import score_chart
+from tournaments.watching.history import corrections
+
+_FIGURES = {
+    **{"score": "Score", "shots": "Shots", "hits": "Hits", "kills": "Vehicle kills"},
+    **{"combatants_killed": "People killed", "died": "Death"},
+}
+
+
+def played_duel(request: HttpRequest, duel: Duel) -> HttpResponse:
+    context = _context(duel)
+    view, may = context["view"], duties(caller_of(request), duel.club_id)
+    context.update(
+        entries=view.entries(reversed(view.told[-40:])),
+        chart=score_chart(view),
+        corrections=list(corrections(view.history)),
+        rulings=Ruling.listed().filter(duel=duel),
+        may=may,
+        doubts=view.doubts() if may["score"] else [],
+        held=view.held() if may["rule"] else [],
+    )
+    return render(request, "watching/duel.html", context)
+
+
+@public_page(duel_version)
+def projector(request: HttpRequest, slug: str) -> HttpResponse:
+    context = _context(get_object_or_404(Duel, slug=slug))
+    context["entries"] = context["view"].entries(reversed(context["view"].told[-6:]))
+    return render(request, "watching/projector.html", context)
+
+
+@public_page(duel_version)
+def plays(request: HttpRequest, slug: str) -> HttpResponse:
+    """Every play, or those behind one figure of the box score."""
+    context = _context(get_object_or_404(Duel, slug=slug))
+    view, told = context["view"], context["view"].told
+    if figure := request.GET.get("figure"):
+        rows = {row["duellist"]: row for row in context["standing"]}
+        if figure not in _FIGURES or (row := rows.get(request.GET.get("duellist"))) is None:
+            raise Http404
+        told = [one for one in told if one.outcome.moves(row["id"], figure)]
+        context.update(row=row, figure=_FIGURES[figure], value=row[figure])
+    page = page_of(request, told, 200)
+    context.update(page=page, entries=view.entries(page))
+    return render(request, "watching/plays.html", context)
+
+
+@public_page(duel_version)
+def paper(request: HttpRequest, slug: str) -> HttpResponse:
+    context = _context(get_object_or_404(Duel, slug=slug))
+    played = context["view"].played
+    scored = {line.play for line in played.scale.lines} - {"enter"}
+    usual = {"mobility_kill", "firepower_kill", "driver_kill", "crew_kill", "exit", "award"}
+    usual |= {"shot", "hit"} if played.switches.counts_shots else set()
+    entrants = sorted(context["standing"], key=lambda row: row["number"])
+    context.update(
+        labels=[kind.label for name, kind in played.board.plays.items() if name in scored | usual],
+        # Eight columns fit a page, and spare ones are for late entrants.
+        groups=[[*entrants[at : at + 8], None][:8] for at in range(0, len(entrants) or 1, 8)],
+        blank_lines=range(14),
+    )
+    return render(request, "watching/paper.html", context)
+
+
+@never_cache
+@require_safe
+def since(request: HttpRequest, slug: str, version: int) -> HttpResponse:
+    """Polled by spectators. Answers 204, which htmx ignores, until the duel moves on."""
+    duel = get_object_or_404(Duel, slug=slug)
+    if store.version(DUEL, duel.id) == version:
+        return HttpResponse(status=204)
+    return redirect("projector" if "projector" in request.GET else "duel", slug)
+
+
+def _context(duel: Duel) -> dict[str, Any]:
+    view = DuelView(store.load(DUEL, duel.id))
+    played = view.played
+    return {
+        "duel": duel,
+        "view": view,
+        "played": played,
+        "standing": view.standing(),
+        "ending": story.ENDINGS[played.closed.ending] if played.closed else "",
+        "scale_lines": lines_in_words(played.scale),
+        "scale_rules": list(rules_in_words(played.scale)),
+        "polls": True,
+    }
