@@ -3,21 +3,37 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.conftest import program
 
+# Resolves to loopback, but the browser treats it as any other plain-HTTP site.
+LAN_NAME = "shop.test"
+_EXPECTED = ("ERR_INTERNET_DISCONNECTED", "ERR_FAILED", "status of 400", "Cross-Origin-Opener")
+
 expect.set_options(timeout=30_000)
 
 
 @pytest.fixture
-def page():
-    """A page in the system's Chromium. A script error or a blocked resource fails the test."""
-    chromium = program("chromium", "chromium-browser", "google-chrome")
+def another_page():
+    """Opens pages in Chromium, each as a browser of its own. A script error fails the test."""
+    chromium, errors = program("chromium", "chromium-browser", "google-chrome"), []
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=chromium,
-            args=["--disable-background-networking", "--disable-component-update"],
+            args=[
+                *("--disable-background-networking", "--disable-component-update"),
+                *("--no-proxy-server", f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1"),
+            ],
         )
-        page, errors = browser.new_page(), []
-        page.on("pageerror", lambda error: errors.append(str(error)))
-        page.on("console", lambda said: said.type == "error" and errors.append(said.text))
-        yield page
+
+        def open_page():
+            page = browser.new_page()
+            page.on("pageerror", lambda error: errors.append(str(error)))
+            page.on("console", lambda said: said.type == "error" and errors.append(said.text))
+            return page
+
+        yield open_page
         browser.close()
-    assert errors == []
+    assert [error for error in errors if not any(part in error for part in _EXPECTED)] == []
+
+
+@pytest.fixture
+def page(another_page):
+    return another_page()

@@ -1,3 +1,4 @@
+import http.client
 import urllib.error
 
 import pytest
@@ -44,3 +45,15 @@ def test_a_command_sets_up_on_first_use_and_keeps_stdout_for_its_answer(new_site
 def test_a_wrong_setting_is_named(new_site, setting):
     done = new_site(**setting).run("verify", check=False)
     assert done.stderr.startswith(f"Duelmaster cannot start: {next(iter(setting))}")
+
+
+def test_on_a_network_the_site_answers_to_any_address_with_no_settings(new_site):
+    def status(site):
+        connection = http.client.HTTPConnection(site.url.removeprefix("http://"))
+        connection.request("GET", "/account/sign-in/", headers={"Host": "192.168.1.20:8000"})
+        return connection.getresponse().status
+
+    private, shared = new_site(), new_site()
+    private.serve()
+    shared.serve("--host", "0.0.0.0")
+    assert (status(private), status(shared)) == (400, 200)

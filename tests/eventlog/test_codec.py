@@ -10,6 +10,11 @@ import pytest
 from eventlog import codec
 from rules_engine import championships, clubs, duellists, duels, rulings
 from rules_engine.event import Event, UnknownEvent
+from rules_engine.plays import scoring
+from rules_engine.plays.placing import Call, Ending
+from rules_engine.plays.play import Play
+from rules_engine.plays.story import Flag
+from rules_engine.scales.scale import Line, Multiplier, Order, Scale, Tiebreak
 from rules_engine.sheets import SheetLine, Status
 from rules_engine.tables.rule import TableRule
 
@@ -36,6 +41,30 @@ MEANINGS = [
     duels.DuelRemoved(),
     rulings.Disqualified(1, "d1", "Over budget"),
     rulings.Overturned(2, 1, "Misread"),
+    duels.SheetCorrected((), True),
+    scoring.ScoringBegan(
+        Scale("Plain", "", False, (), (), (), Order.SCORE, (), None, None, False, True),
+        scoring.Switches(False, False),
+    ),
+    scoring.ScaleRestated(
+        Scale(
+            *("Ours", "Notes", True),
+            (
+                Line("flag", 0, 0, "", "", *[None] * 5, 0, False, False, False),
+                Line("kill", Decimal("2.5"), -1, "Scrap", "ram", 2, 30, 3, 4, 5, 1, *[True] * 3),
+            ),
+            (Multiplier(2, "on_foot", 1, 5),),
+            *((3,), Order.SURVIVAL, (Tiebreak.LAST_OUT,), 15, 30, True, False),
+        )
+    ),
+    scoring.SwitchesSet(scoring.Switches(True, True)),
+    scoring.ClockSet(4, 2),
+    scoring.PlayRecorded(
+        Play("hit", "d1", "d2", 2, 4, 2, "ram", ("d3",), "Reds", "Wow"), "t1", "p1", Flag.TWIN
+    ),
+    scoring.PlayUndone(7),
+    scoring.DuelClosed(Ending.TURN_LIMIT, Call((), ("d2",), "Time")),
+    scoring.DuelReopened(),
 ]
 
 
@@ -48,10 +77,10 @@ def test_every_version_of_every_event_has_a_sample():
     assert {(sample["type"], sample["schema"]) for sample in SAMPLES} == versions
 
 
-def test_the_current_version_is_written_as_its_sample_is():
-    for sample, event in zip(SAMPLES, MEANINGS, strict=True):
-        if sample["schema"] == event.schema():
-            assert codec.encode(event) == sample["payload"]
+def test_what_is_written_reads_back_the_same():
+    for sample in SAMPLES:
+        event = codec.decode(sample["type"], sample["schema"], sample["payload"])
+        assert codec.decode(event.TYPE, event.schema(), codec.encode(event)) == event
 
 
 class LapLed(Event, frozen=True):

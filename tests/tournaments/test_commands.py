@@ -86,5 +86,5 @@ def test_the_demo_is_a_sound_league(db):
     fill_demo()
     command("handbook")
     assert verify().faults == []
-    assert (Club.objects.count(), Championship.objects.count()) == (2, 3)
+    assert (Club.objects.count(), Championship.objects.count()) == (2, 4)
     assert [ruling.in_force for ruling in Ruling.objects.order_by("number")] == [True, False, True]

@@ -1,14 +1,18 @@
 """A play sheet's duels, decided: each is begun, played through and closed."""
 
+from collections.abc import Iterator
+
 from eventlog.streams import History
-from rules_engine.duels import DuelState
+from rules_engine.duels import DuelState, evolve
 from rules_engine.errors import Refused
 from rules_engine.plays import deciding
 from rules_engine.plays.checks import clean_play
 from rules_engine.plays.placing import Call
-from rules_engine.plays.scoring import Switches
+from rules_engine.plays.play import code
+from rules_engine.plays.scoring import Scoring, Switches
 from rules_engine.scales.scale import Scale
 from tournaments.duels.clerk import Clerk
+from tournaments.scales.library import shipped_scale
 from tournaments.scoring.operations import scoring_of
 from tournaments.sheets.duels import SheetDuel
 
@@ -22,14 +26,31 @@ def record_played(clerk: Clerk, duel: SheetDuel, scale: Scale) -> None:
 
 def require_same(clerk: Clerk, history: History[DuelState], duel: SheetDuel) -> None:
     """A closed duel's plays are never changed quietly, so a file can only repeat them."""
-    played = history.state.played
-    if played is None:
+    if history.state.played is None:
         raise Refused("This duel is already recorded as a result sheet.", "duel")
-    filed = [clean_play(played.board, clerk.with_ids(play)) for play in duel.plays]
-    first_filed = [entry.event.play for entry in history.entries if hasattr(entry.event, "play")]
-    if filed not in (first_filed[: len(filed)], [each.play for each in played.plays.values()]):
+    if not any(_repeats(clerk, duel, played) for played in _as_closed(history)):
         raise Refused(
-            "This duel is already recorded, with other plays. "
+            "This duel is already recorded, with other plays or another scale. "
             "Reopen it and correct it on its console, or remove it and import again.",
             "duel",
         )
+
+
+def _as_closed(history: History[DuelState]) -> Iterator[Scoring]:
+    """The duel each time that it closed, so that an old file still matches after a correction."""
+    state = DuelState()
+    for entry in history.entries:
+        evolve(state, entry.event)
+        if state.played and state.played.closed:
+            yield state.played
+
+
+def _repeats(clerk: Clerk, duel: SheetDuel, played: Scoring) -> bool:
+    named = shipped_scale(duel.scale)
+    if duel.scale and code(named.name if named else duel.scale) != code(played.scale.name):
+        return False
+    try:
+        filed = [clean_play(played.board, clerk.with_ids(play)) for play in duel.plays]
+    except Refused:
+        return False
+    return filed == [recorded.play for recorded in played.plays.values()]

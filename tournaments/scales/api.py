@@ -44,6 +44,7 @@ class ShippedScaleSerializer(serializers.Serializer[Any]):
 
 class Scales(api.Resource):
     serializer_class = ShippedScaleSerializer
+    filter_backends = ()
 
     @extend_schema(responses=ShippedScaleSerializer(many=True))
     def list(self, request: Request) -> Response:

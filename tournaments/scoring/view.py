@@ -142,4 +142,5 @@ class DuelView:
         if play is None:
             return ""
         written = {who: who for who in (play.duellist, play.target, *play.shared_with)}
-        return story.sentence(self.played.board, play, written | self.names)
+        by_slug = {duellist.slug: duellist.name for duellist in self.duellists.values()}
+        return story.sentence(self.played.board, play, written | by_slug | self.names)

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 from msgspec.structs import replace
 
 from eventlog.progress import Progress, unwatched
-from rules_engine.errors import Invalid
+from rules_engine.errors import Invalid, Refused
 from rules_engine.sheets import Status, given_places, sheet_problems
 from rules_engine.text import name_key
 from tournaments.sheets.columns import Vocabulary
@@ -36,6 +36,8 @@ def read_results(
     data: bytes, options: Options | None = None, progress: Progress = unwatched
 ) -> Sheet:
     found = Gatherer(data, RESULTS, options or Options(), progress)
+    if "play" in map(str.lower, found.header.cells):
+        raise Refused("This is a sheet of plays. Say so in the form, or use import_plays.")
     reader = LineReader([row for _, row in found.rows], found.mark, found.usual_mark)
     for duel, number, row in found:
         try:

@@ -1,0 +1,135 @@
+"""Served over plain HTTP under a name that is not localhost, as a phone on a LAN meets it."""
+
+import contextlib
+
+import pytest
+from playwright.sync_api import Error, expect
+
+from tests.browser.conftest import LAN_NAME
+from tests.browser.test_organizer import PHONE, create_administrator
+
+
+@pytest.fixture
+def site(new_site):
+    site = new_site(DUELMASTER_HOSTS=LAN_NAME)
+    site.serve()
+    site.key = site.token()
+    site.lan = site.url.replace("127.0.0.1", LAN_NAME)
+    site.api("clubs/", {"name": "Tin Town"}, site.key)
+    entrants = [{"name": name} for name in ("Ada", "Bo", "Cy")]
+    duel = {"club": "tin-town", "name": "Final", "scale": "kills", "counts_shots": True}
+    site.api("live/", duel | {"entrants": entrants}, site.key)
+    return site
+
+
+def console(page, site):
+    page.set_viewport_size(PHONE)
+    page.goto(site.lan + site.api("live/final/passes/", {}, site.key)["page"])
+    return page
+
+
+def tap(page, *names):
+    for name in names:
+        cars = page.locator("#cars button", has_text=name)
+        (
+            cars if name in ("Ada", "Bo", "Cy") else page.locator("#pad button", has_text=name)
+        ).click()
+
+
+def stored(site):
+    plays = site.api("live/final/plays/?page_size=500")["results"][3:]
+    return [(play["duellist"], play["play"]) for play in plays]
+
+
+def saved(page):
+    expect(page.locator("#sync")).to_have_text("Saved")
+
+
+def test_score_go_offline_score_ten_more_reload_and_come_back(page, site):
+    url = console(page, site).url
+    assert page.evaluate("() => [isSecureContext, typeof crypto.randomUUID]") == [
+        False,
+        "undefined",
+    ]
+    tap(page, "Ada", "Hit")
+    saved(page)
+
+    page.context.set_offline(True)
+    tap(page, "Bo", *["Miss", "Hit"] * 4, "Cy", "Hit", "Kill", "Bo")
+    expect(page.locator("#sync")).to_have_text("10 pending")
+    expect(page.locator("#recent .pending")).to_have_count(10)
+    with contextlib.suppress(Error):
+        page.reload()
+    assert len(stored(site)) == 1
+
+    page.context.set_offline(False)
+    page.wait_for_timeout(300)
+    page.goto(url)
+    saved(page)
+    assert stored(site) == [
+        *(("ada", "hit"), *[("bo", "shot"), ("bo", "hit")] * 4, ("cy", "hit"), ("cy", "kill"))
+    ]
+    expect(page.locator("#cars strong")).to_have_text(["0", "0", "2"])
+
+
+def test_a_tap_whose_answer_is_lost_is_stored_once(page, site):
+    def lose_the_answer(route):
+        site.api("live/final/taps/", route.request.post_data_json, site.key)
+        route.abort()
+
+    console(page, site).route("**/taps/", lose_the_answer, times=2)
+    tap(page, "Ada", "Hit", "Miss")
+    saved(page)
+    assert stored(site) == [("ada", "hit"), ("ada", "shot")]
+
+
+def test_two_browsers_score_together_while_a_third_watches(page, another_page, site):
+    one, two, watcher = console(page, site), console(another_page(), site), another_page()
+    watcher.goto(f"{site.lan}/duels/final/")
+    tap(one, "Ada")
+    tap(two, "Bo")
+    for _ in range(8):
+        tap(one, "Hit")
+        tap(two, "Miss")
+    two.context.set_offline(True)
+    tap(two, "Mobility", "Cy", "Hit")
+    tap(one, "Mobility", "Cy")
+    saved(one)
+    two.context.set_offline(False)
+    expect(two.locator("#refusal")).to_contain_text("already lost its mobility")
+    saved(two)
+    two.reload()
+    expect(two.locator("#refusal")).to_be_visible()
+
+    expected = [*[("ada", "hit"), ("bo", "shot")] * 8, ("ada", "mobility_kill"), ("bo", "hit")]
+    assert sorted(stored(site)) == sorted(expected)
+    expect(watcher.get_by_text("Ada stops Cy's vehicle.")).to_be_visible()
+    one.locator("#recent li", has_text="stops").get_by_role("button", name="Undo").click()
+    expect(watcher.locator("#result .total")).to_have_text(["0", "0", "0"])
+
+
+def test_an_organizer_starts_a_duel_edits_its_scale_and_scores_by_keyboard(page, new_site):
+    site = new_site()
+    create_administrator(page, site.serve("--demo"))
+    page.goto(f"{site.url}/championships/ore-dock-cup/")
+    page.get_by_role("link", name="Score live").click()
+    page.get_by_label("Duel name").fill("Encore")
+    page.get_by_label("Entrants").fill("Mako\nWalk-In")
+    page.get_by_role("button", name="Start").click()
+    page.get_by_role("button", name="More").click()
+    page.get_by_role("link", name="Scale").click()
+    page.locator("[name=line_2_play]").fill("Flag")
+    page.locator("[name=line_2_points]").fill("4.5")
+    expect(page.locator("#example")).to_contain_text("Cedar +4.5")
+    page.get_by_role("button", name="Save scale").click()
+    page.get_by_role("link", name="Console").click()
+
+    expect(page.locator("#cars button")).to_have_count(2)
+    page.keyboard.type("tp2k1u1k2")
+    page.get_by_role("button", name="Flag").click()
+    expect(page.locator("#cars strong")).to_have_text(["6.5", "0"])
+    expect(page.locator("#recent li").first).to_contain_text("T1.1 · Mako: Flag.")
+    saved(page)
+    page.get_by_role("button", name="End it").click()
+    page.get_by_role("button", name="End duel").click()
+    expect(page.get_by_text("on the last one running")).to_be_visible()

@@ -1,0 +1,52 @@
+"""A duel from a script: one play a clause, as `duellist play [target] [key=value ...]`."""
+
+from decimal import Decimal
+
+from rules_engine import duels
+from rules_engine.figures import plain
+from rules_engine.plays import deciding
+from rules_engine.plays.placing import Call
+from rules_engine.plays.play import Play
+from rules_engine.plays.scoring import Switches
+from rules_engine.scales.scale import from_toml, shipped
+from tests.rules_engine.given import fold
+
+_READ = {"turn": int, "phase": int, "amount": Decimal, "shared_with": tuple}
+
+
+def parse(clause):
+    words = [word for word in clause.split() if "=" not in word]
+    pairs = (word.split("=") for word in clause.split() if "=" in word)
+    return Play(words[1], words[0], *words[2:], **{k: _READ.get(k, str)(v) for k, v in pairs})
+
+
+def play(duel, script, **origin):
+    for clause in filter(str.strip, script.split(";")):
+        fold(duel, deciding.record(duel.played, parse(clause), deciding.Origin(**origin)))
+    return duel
+
+
+def played(scale, script="", entrants="abc", **switches):
+    scale = shipped().get(scale) or from_toml(f'name = "Ours"\n{scale}')
+    events = duels.begin(
+        club="c",
+        championship=None,
+        slug="s",
+        heading=duels.Heading("D"),
+        scale=scale,
+        switches=Switches(**switches),
+    )
+    entering = "".join(f"{name} enter;" for name in entrants)
+    return play(fold(duels.DuelState(), events), entering + script)
+
+
+def closed(duel, **call):
+    return fold(duel, deciding.close(duel.played, Call(**call)))
+
+
+def scores(duel):
+    return {each.entrant.duellist: plain(each.score) for each in duel.played.placings()}
+
+
+def places(duel):
+    return {each.entrant.duellist: each.place for each in duel.played.placings()}
