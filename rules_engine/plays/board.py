@@ -131,7 +131,7 @@ class Board:
                 killer.first_kill_at = killer.first_kill_at or entry
         actor.surrendered |= play.kind == "surrender"
         actor.exited |= play.kind == "exit"
-        if actor.running and self.pricer.finishes(play.kind):
+        if not (actor.dead or actor.finished_at) and self.pricer.finishes(play.kind):
             actor.finished_at = entry
         for entrant in (actor, victim):
             if entrant.running and self._is_out(entrant):

@@ -6,12 +6,20 @@ from rules_engine import limits
 from rules_engine.errors import Refused
 from rules_engine.figures import check_points
 from rules_engine.plays.board import Board
-from rules_engine.plays.play import MISHAPS, PHASES, Play, Target, code, spelt_out, victim_of
+from rules_engine.plays.play import (
+    MISHAPS,
+    PHASES,
+    Play,
+    Target,
+    code,
+    common_name,
+    spelt_out,
+    victim_of,
+)
 from rules_engine.text import clean_name
 
 # Methods that any table may note. Others must be the scale's, or a misspelling would score wrong.
 USUAL_METHODS = ("ram", "hand_weapon", "on_foot")
-_OTHER_NAMES = {"miss": "shot", "missed": "shot", "wreck": "wrecked", "entered": "enter"}
 
 
 def clean_play(board: Board, play: Play) -> Play:
@@ -28,8 +36,6 @@ def clean_play(board: Board, play: Play) -> Play:
     if play.method and play.method not in (methods := methods_of(board)):
         raise Refused(f"The method must be one of: {', '.join(methods)}.", "method")
     check_clock(play.turn, play.phase)
-    if play.turn is None and board.needs_turn and play.kind != "enter":
-        raise Refused("This scale's values change with the turn, so give the turn.", "turn")
     _check_amount(board, play)
     target = board.plays[play.kind].target
     if target is Target.REQUIRED and not play.target:
@@ -59,6 +65,8 @@ def check_possible(board: Board, play: Play) -> None:
         if len(board.entrants) == limits.DUEL_ENTRANTS:
             raise Refused(f"A duel can have {limits.DUEL_ENTRANTS} entrants.", "duellist")
         return
+    if play.turn is None and board.needs_turn:
+        raise Refused("This scale's values change with the turn, so give the turn.", "turn")
     _check_parties(board, play)
     if play.kind not in board.plays:
         raise Refused("The scale no longer has this play.", "play")
@@ -68,8 +76,9 @@ def check_possible(board: Board, play: Play) -> None:
         raise Refused(f"That vehicle has already lost its {lost}.", field)
     if play.kind in ("driver_kill", "died") and board.entrants[victim_of(play)].dead:
         raise Refused("That duellist is already dead.", field)
-    if board.entrants[play.duellist].finished_at and board.pricer.finishes(play.kind):
-        raise Refused("This duellist has already finished.", "duellist")
+    actor = board.entrants[play.duellist]
+    if (actor.finished_at or actor.dead) and board.pricer.finishes(play.kind):
+        raise Refused(f"This duellist {'is dead' if actor.dead else 'has finished'}.", "duellist")
 
 
 def _check_parties(board: Board, play: Play) -> None:
@@ -87,13 +96,13 @@ def _check_parties(board: Board, play: Play) -> None:
 
 
 def _kind(board: Board, written: str) -> str:
-    if (kind := code(written)) in board.plays:
+    if (kind := common_name(written)) in board.plays:
         return kind
-    labels = {code(known.label): name for name, known in board.plays.items()}
-    if found := labels.get(kind) or _OTHER_NAMES.get(kind):
-        return found
+    labels = {code(line.label): line.play for line in board.scale.lines if line.label}
+    if labels.get(kind) in board.plays:
+        return labels[kind]
     raise Refused(
-        f"The scale {board.scale.name} has no play “{ascii(written[:40])[1:-1]}”. "
+        f"The scale {board.scale.name} has no play “{kind[:40]}”. "
         f"It has: {', '.join(board.plays)}.",
         "play",
     )

@@ -22,6 +22,10 @@ class Closed(Refused):
         super().__init__("This duel has closed. A referee can reopen it.")
 
 
+class Contested(Refused):
+    """Another scorer, unseen by this one, has credited the same loss to someone else."""
+
+
 class Origin(NamedTuple):
     """The console that a play came from, and the last entry that it knew of."""
 
@@ -34,8 +38,14 @@ def record(duel: Scoring, play: Play, origin: Origin | None = None) -> list[Even
     origin = origin or Origin()
     _require_open(duel)
     play = clean_play(duel.board, play)
-    check_possible(duel.board, play)
-    return [events.PlayRecorded(play, origin.tap, origin.device, _flag(duel, play, origin))]
+    flag = _flag(duel, play, origin)
+    try:
+        check_possible(duel.board, play)
+    except Refused as refusal:
+        if flag is Flag.CREDIT:
+            raise Contested(str(refusal), "target") from refusal
+        raise
+    return [events.PlayRecorded(play, origin.tap, origin.device, flag)]
 
 
 def undo(duel: Scoring, entry: int, ruled_on: Container[str] = ()) -> list[Event]:
@@ -54,10 +64,15 @@ def undo(duel: Scoring, entry: int, ruled_on: Container[str] = ()) -> list[Event
     return [events.PlayUndone(entry)]
 
 
-def set_clock(duel: Scoring, turn: int | None, phase: int | None) -> list[Event]:
+def set_clock(
+    duel: Scoring, turn: int | None, phase: int | None, *, back: bool = False, tap: str = ""
+) -> list[Event]:
+    """A phone that was offline must not rewind the table: only a step back, of one turn, does."""
     _require_open(duel)
     check_clock(turn, phase)
-    return [] if (turn, phase) == (duel.turn, duel.phase) else [events.ClockSet(turn, phase)]
+    now, wanted = (duel.turn or 0, duel.phase or 0), (turn or 0, phase or 0)
+    moves = now[0] - 1 <= wanted[0] and wanted < now if back else wanted > now
+    return [events.ClockSet(turn, phase, tap)] if moves else []
 
 
 def set_switches(duel: Scoring, switches: Switches) -> list[Event]:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from rules_engine import limits
 from rules_engine.event import Value
 from rules_engine.plays.board import Board, Entrant
+from rules_engine.plays.play import PHASES
 from rules_engine.scales.scale import Order, Tiebreak
 from rules_engine.text import name_key
 
@@ -40,7 +41,7 @@ class Placing(NamedTuple):
 Side = list[Entrant]
 
 
-def ending_due(board: Board, turn: int | None, in_teams: bool) -> Ending | None:
+def ending_due(board: Board, clock: tuple[int, int], in_teams: bool) -> Ending | None:
     """An ending is offered, never imposed: a late tap or a dying shot may still be coming."""
     scale, sides = board.scale, _sides(board, in_teams)
     if scale.target_score is not None and any(
@@ -49,7 +50,7 @@ def ending_due(board: Board, turn: int | None, in_teams: bool) -> Ending | None:
         return Ending.TARGET_SCORE
     if len(sides) > 1 and sum(any(entrant.running for entrant in side) for side in sides) <= 1:
         return Ending.LAST_RUNNING
-    if scale.turn_limit and turn is not None and turn >= scale.turn_limit:
+    if scale.turn_limit and clock >= (scale.turn_limit, PHASES):
         return Ending.TURN_LIMIT
     return None
 

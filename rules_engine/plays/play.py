@@ -79,3 +79,14 @@ def code(words: str) -> str:
 
 def spelt_out(code: str) -> str:
     return code.replace("_", " ")
+
+
+_OTHER_NAMES = {code(kind.label): name for name, kind in COMMON.items()} | {
+    **{"missed": "shot", "entered": "enter", "wreck": "wrecked"},
+    **{"mobility": MOBILITY, "firepower": FIREPOWER},
+}
+
+
+def common_name(written: str) -> str:
+    """A play's stored name, if it is written as one of the common plays is known."""
+    return _OTHER_NAMES.get(code(written), code(written))

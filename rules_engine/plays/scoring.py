@@ -41,6 +41,7 @@ class ClockSet(Event, frozen=True):
     TYPE = "duel.clock_set"
     turn: int | None = None
     phase: int | None = None
+    tap: str = ""
 
 
 class PlayRecorded(Event, frozen=True):
@@ -111,7 +112,7 @@ class Scoring:
 
     @property
     def ending_due(self) -> Ending | None:
-        return ending_due(self.board, self.turn, self.switches.in_teams)
+        return ending_due(self.board, (self.turn or 0, self.phase or 0), self.switches.in_teams)
 
     def placings(self, scale: Scale | None = None, call: Call | None = None) -> list[Placing]:
         """As they stand, or as they would under another scale or if the duel were called now."""
@@ -154,6 +155,7 @@ class Scoring:
                 self._board = None
             case ClockSet():
                 self.turn, self.phase = event.turn, event.phase
+                self.taps[event.tap] = entry
             case ScaleRestated():
                 self.scale, self._board = event.scale, None
             case SwitchesSet():

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from rules_engine.plays.play import KILL, Play
 from rules_engine.scales.scale import Line, Multiplier, Scale
 
+_ONE = Fraction(1)
+
 
 class Fact(NamedTuple):
     """Something that a scale may put a value on. One play can give several."""
@@ -43,6 +45,8 @@ class Pricer:
 
     def price(self, play: Play, facts: list[Fact], turn: int) -> list[Credit]:
         """One credit for each duellist whose score this play moves."""
+        if not self._advanced and not any(fact.name in self._lines for fact in facts):
+            return []
         totals: dict[str, Fraction] = {}
         for fact in facts:
             for index, line in self._matching(fact.name, play.method, turn):
@@ -92,10 +96,10 @@ class Pricer:
         return limit is None or self._uses[counter] <= limit
 
     def _level(self, duellist: str) -> Fraction:
-        return self.levels.get(duellist, Fraction(1))
+        return self.levels.get(duellist, _ONE)
 
     def _factor(self, method: str, turn: int) -> Fraction:
-        factor = Fraction(1)
+        factor = _ONE
         for multiplier in self._scale.multipliers:
             if multiplier.method in ("", method) and _within(multiplier, turn):
                 factor *= Fraction(multiplier.factor)

@@ -11,7 +11,15 @@ from rules_engine import limits
 from rules_engine.errors import Invalid, Problem, Refused
 from rules_engine.event import Value
 from rules_engine.figures import check_points
-from rules_engine.plays.play import COMMON, LEFT_ON_EXIT, PlayKind, Target, code, spelt_out
+from rules_engine.plays.play import (
+    COMMON,
+    LEFT_ON_EXIT,
+    PlayKind,
+    Target,
+    code,
+    common_name,
+    spelt_out,
+)
 from rules_engine.text import clean_name, clean_text
 from rules_engine.toml import read_toml
 
@@ -136,8 +144,10 @@ def _clean_line(line: Line) -> Line:
     for field in ("limit", "limit_in_duel", "nth"):
         _check_count(getattr(line, field), field)
     _check_window(line)
-    if (play := clean_name(code(line.play), "play")) == "award":
+    if (play := clean_name(common_name(line.play), "play")) == "award":
         raise Refused("An award is worth what the referee says, so it has no line.", "play")
+    if line.victim and play in ("enter", "exit", *LEFT_ON_EXIT.values()):
+        raise Refused("This play has no victim. Give the duellist negative points.", "victim")
     label = clean_name(line.label, "label", required=False)
     return replace(line, play=play, label=label, method=_method(line.method))
 

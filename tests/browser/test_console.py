@@ -96,7 +96,7 @@ def test_two_browsers_score_together_while_a_third_watches(page, another_page, s
     tap(one, "Mobility", "Cy")
     saved(one)
     two.context.set_offline(False)
-    expect(two.locator("#refusal")).to_contain_text("already lost its mobility")
+    expect(two.locator("#refusal")).to_contain_text("went to the referee")
     saved(two)
     two.reload()
     expect(two.locator("#refusal")).to_be_visible()
@@ -104,7 +104,8 @@ def test_two_browsers_score_together_while_a_third_watches(page, another_page, s
     expected = [*[("ada", "hit"), ("bo", "shot")] * 8, ("ada", "mobility_kill"), ("bo", "hit")]
     assert sorted(stored(site)) == sorted(expected)
     expect(watcher.get_by_text("Ada stops Cy's vehicle.")).to_be_visible()
-    one.locator("#recent li", has_text="stops").get_by_role("button", name="Undo").click()
+    expect(one.locator("#recent li").first).to_contain_text("Bo hits")
+    tap(one, "Undo last")
     expect(watcher.locator("#result .total")).to_have_text(["0", "0", "0"])
 
 
@@ -133,3 +134,11 @@ def test_an_organizer_starts_a_duel_edits_its_scale_and_scores_by_keyboard(page,
     page.get_by_role("button", name="End it").click()
     page.get_by_role("button", name="End duel").click()
     expect(page.get_by_text("on the last one running")).to_be_visible()
+
+
+def test_a_refused_tap_is_shown_and_any_recent_entry_is_undone_in_one_tap(page, site):
+    tap(console(page, site), "Ada", "Hit", "Kill", "Bo", "Kill", "Bo", "Miss")
+    expect(page.locator("#refusal")).to_contain_text("already lost its mobility and firepower")
+    page.locator("#recent li", has_text="Ada hits").get_by_role("button", name="Undo").click()
+    saved(page)
+    assert stored(site) == [("ada", "kill"), ("ada", "shot")]

@@ -186,3 +186,17 @@ def test_any_history_adds_up_and_an_undo_restores_it(scale, clauses):
     for who, entrant in entrants.items():
         assert entrant.score == sum(points for duellist, points in credits if duellist == who)
     assert sum(e.kills for e in entrants.values()) <= sum(not e.halves for e in entrants.values())
+
+
+@pytest.mark.parametrize(
+    "script", ["a finish; a finish", "a wrecked; a finish; a finish", "a died; a finish"]
+)
+def test_nobody_finishes_twice_or_dead(script):
+    with pytest.raises(Refused, match=r"has finished|is dead"):
+        played("avro-town-race", script)
+
+
+def test_a_play_with_no_turn_is_in_doubt_once_the_scale_needs_one():
+    duel = played("kills", "a kill b")
+    fold(duel, deciding.restate(duel.played, shipped()["nova"]))
+    assert "give the turn" in duel.played.told[-1].doubt

@@ -32,6 +32,11 @@ WORKED = [
     ('lines = [{play = "record", points = 4, limit_in_duel = 1}]', "a record; b record", "4 0 0"),
     ('lines = [{play = "hit", points = 5, nth = 2}]', "a hit amount=3; b hit", "5 0 0"),
     ('lines = [{play = "died", points = -1, method = "heroic"}]', "a died method=heroic", "-1 0 0"),
+    (
+        'lines = [{play = "Mobility", points = 2}, {play = "wreck", points = -1}]',
+        "a kill b; c wrecked",
+        "2 0 -1",
+    ),
     ("kills", "a award amount=-1.5; b award amount=1 shared_with=c", "-1.5 0.5 0.5"),
 ]
 
@@ -84,8 +89,8 @@ def test_places_follow_the_scale(scale, script, expected):
         ("kills", "a kill b; c exit", Ending.LAST_RUNNING),
         ("double-drum", "a mobility_kill b; c mobility_lost", Ending.LAST_RUNNING),
         ("double-drum", "a figure_eight amount=3", Ending.TARGET_SCORE),
-        ("turn_limit = 30", "a hit turn=29", None),
-        ("turn_limit = 30", "a hit turn=30; b hit turn=2", Ending.TURN_LIMIT),
+        ("turn_limit = 30", "a hit turn=30 phase=4", None),
+        ("turn_limit = 30", "a hit turn=30 phase=5; b hit turn=2", Ending.TURN_LIMIT),
     ],
 )
 def test_an_ending_is_offered_and_then_recorded(scale, script, ending):

@@ -18,7 +18,7 @@ from tournaments.sheets.duels import SheetDuel
 
 
 def record_played(clerk: Clerk, duel: SheetDuel, scale: Scale) -> None:
-    counts_shots = any(play.kind in ("shot", "hit", "miss", "missed") for play in duel.plays)
+    counts_shots = any(play.kind in ("shot", "hit") for play in duel.plays)
     history = clerk.begin(duel.heading, scale, Switches(counts_shots))
     clerk.play(history, duel.plays)
     history.add(deciding.close(scoring_of(history), Call()))

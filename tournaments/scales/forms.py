@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from msgspec.structs import asdict
 
-from duellists.web.forms import PlainForm, name_field, text_field
+from duellists.web.forms import PlainForm, name_field, text_field, version_field
 from rules_engine import limits
 from rules_engine.errors import Problem, Refused
 from rules_engine.figures import plain
@@ -106,11 +106,19 @@ class ScaleForm(PlainForm):
     scores_when_out = _tick("A duellist who is out can still gain points")
 
     def __init__(self, scale: Scale, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **{**kwargs, "initial": _initial(scale)})
+        super().__init__(*args, **kwargs)
+        self.initial = {**self.initial, **_initial(scale)}
+        self.fields["version"] = version_field()
         self._rows = {
             "line": min(len(scale.lines) + _SPARE_LINES, limits.SCALE_LINES),
             "multiplier": len(scale.multipliers) + 1,
         }
+        # The form that was sent may have had more rows than the stored scale now needs.
+        for prefix, first in (("line", "play"), ("multiplier", "factor")):
+            sent = [
+                n + 1 for n in range(limits.SCALE_LINES) if f"{prefix}_{n}_{first}" in self.data
+            ]
+            self._rows[prefix] = max([self._rows[prefix], *sent])
         self._filled: list[int] = []
         for prefix in self._rows:
             for row in range(self._rows[prefix]):
@@ -153,7 +161,7 @@ class ScaleForm(PlainForm):
             multipliers=tuple(Multiplier(**each) for each in multipliers if "factor" in each),
             tiebreaks=tuple(Tiebreak(data[name]) for name in _TIEBREAKS if data[name]),
         )
-        return {"scale": scale}
+        return {"scale": scale, "version": data["version"]}
 
     @staticmethod
     def _fields_of(prefix: str) -> dict[str, forms.Field]:

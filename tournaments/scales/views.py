@@ -44,6 +44,7 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
         request,
         partial(ScaleForm, view.played.scale),
         _restating(duel),
+        initial={"version": view.history.version},
         template="scales/edit.html",
         duel=duel,
         polls=True,

@@ -149,7 +149,7 @@ class Scoring(api.Resource):
     @extend_schema(responses=shapes.HeldSerializer(many=True), filters=False)
     @action(detail=True)
     def held(self, request: Request, slug: str) -> Response:
-        """Taps that arrived after the duel closed."""
+        """Taps that arrived after the duel closed, or after a rival claim to a kill."""
         require(self.caller, Duty.RULE, self.get_object().club_id)
         return self.page(self._view().held(), shapes.HeldSerializer)
 

@@ -38,7 +38,7 @@ class ScoringPass(Secret):
 
 
 class HeldTap(models.Model):
-    """A tap that arrived after its duel closed. It counts for nothing unless a referee adds it."""
+    """A tap that came too late, or lost a race for a kill. It counts only if a referee adds it."""
 
     duel = KeyField()
     tap = KeyField()

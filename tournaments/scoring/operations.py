@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from duellists.clubs.roles import Duty, require
-from eventlog.errors import NotFound
+from eventlog.errors import Conflict, NotFound
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
 from rules_engine import duels
@@ -15,8 +15,8 @@ from rules_engine.errors import Refused
 from rules_engine.plays import deciding
 from rules_engine.plays.deciding import Origin
 from rules_engine.plays.placing import Call
-from rules_engine.plays.play import Play, code
-from rules_engine.plays.scoring import Scoring, Switches
+from rules_engine.plays.play import Play, common_name
+from rules_engine.plays.scoring import ScaleRestated, Scoring, Switches
 from rules_engine.scales.scale import Scale
 from tournaments.duels.operations import (
     clerk_of,
@@ -29,7 +29,7 @@ from tournaments.scoring.parties import among_entrants
 from tournaments.scoring.passes import require_scorer
 from tournaments.scoring.taps import Tap
 
-STORED, HELD = "stored", "held"
+STORED, HELD, CONTESTED = "stored", "held", "contested"
 
 
 @operation
@@ -76,11 +76,11 @@ def send_tap(writer: Writer, *, duel: str, tap: Tap) -> str:
         return HELD
     try:
         _carry_out(writer, history, tap)
-    except deciding.Closed:
+    except (deciding.Closed, deciding.Contested) as refusal:
         if tap.clock:
             return STORED
         HeldTap.objects.create(duel=duel, tap=tap.id, body_json=msgspec.json.encode(tap).decode())
-        return HELD
+        return HELD if isinstance(refusal, deciding.Closed) else CONTESTED
     return STORED
 
 
@@ -126,8 +126,12 @@ def amend_duel(writer: Writer, *, duel: str, heading: Heading, switches: Switche
 
 
 @operation
-def restate_scale(writer: Writer, *, duel: str, scale: Scale) -> str:
+def restate_scale(writer: Writer, *, duel: str, scale: Scale, version: int | None = None) -> str:
+    """`version` is the duel's when the scale was read. Plays since then are no conflict."""
     history = _for_setting_up(writer, duel)
+    since = () if version is None else history.entries[version:]
+    if any(isinstance(entry.event, ScaleRestated) for entry in since):
+        raise Conflict("Someone changed this scale after you opened it.")
     writer.save(history.add(deciding.restate(scoring_of(history), scale)))
     return duel
 
@@ -154,15 +158,16 @@ def _for_setting_up(writer: Writer, duel: str) -> History[DuelState]:
 
 
 def _enters(play: Play | None) -> bool:
-    return play is not None and code(play.kind) in ("enter", "enters", "entered")
+    return play is not None and common_name(play.kind) == "enter"
 
 
 def _carry_out(writer: Writer, history: History[DuelState], tap: Tap) -> None:
     if tap.play:
         _record(writer, history, tap.play, Origin(tap.id, tap.device, tap.seen))
-    elif tap.clock:
+    elif clock := tap.clock:
         played = scoring_of(history)
-        writer.save(history.add(deciding.set_clock(played, tap.clock.turn, tap.clock.phase)))
+        events = deciding.set_clock(played, clock.turn, clock.phase, back=clock.back, tap=tap.id)
+        writer.save(history.add(events))
     else:
         _undo(writer, history, tap.undo)
 

@@ -18,12 +18,18 @@ def _party(**options: Any) -> serializers.CharField:
     return serializers.CharField(max_length=200, **options)
 
 
-class ClockSerializer(api.Strict):
+class StampSerializer(api.Strict):
     turn = serializers.IntegerField(**_NULLABLE, min_value=0, max_value=limits.TALLY)
     phase = serializers.IntegerField(**_NULLABLE, min_value=1, max_value=5)
 
 
-class PlaySerializer(ClockSerializer):
+class ClockSerializer(StampSerializer):
+    back = serializers.BooleanField(
+        required=False, help_text="Without it, the clock only advances."
+    )
+
+
+class PlaySerializer(StampSerializer):
     play = api.name_field(help_text="One of the duel's `plays`.")
     duellist = _party(help_text="An entrant's slug or name. To `enter`, a name as on a sheet.")
     target = _party(**_BLANKABLE)
@@ -104,6 +110,7 @@ class CreditSerializer(serializers.Serializer[Any]):
 class EntrySerializer(serializers.Serializer[Any]):
     entry = serializers.IntegerField()
     tap = serializers.CharField()
+    device = serializers.CharField()
     play = serializers.CharField()
     turn = serializers.IntegerField(allow_null=True)
     phase = serializers.IntegerField(allow_null=True)
@@ -134,7 +141,7 @@ class LiveSerializer(serializers.Serializer[Any]):
 
 
 class TapAnswerSerializer(serializers.Serializer[Any]):
-    outcome = serializers.ChoiceField(["stored", "held"])
+    outcome = serializers.ChoiceField(["stored", "held", "contested"])
     live = LiveSerializer()
 
 

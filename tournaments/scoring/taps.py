@@ -6,6 +6,7 @@ from rules_engine.plays.play import Play
 class Clock(msgspec.Struct, frozen=True):
     turn: int | None = None
     phase: int | None = None
+    back: bool = False
 
 
 class Tap(msgspec.Struct, frozen=True):

@@ -87,6 +87,7 @@ class DuelView:
                 "duellist": self.duellists[one.play.duellist].slug,
                 "target": self.duellists[one.play.target].slug if one.play.target else None,
                 "amount": plain(one.play.amount),
+                "device": self.played.plays[one.entry].device,
                 "method": one.play.method,
                 "doubt": one.doubt,
             }

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import charset_normalizer
 import openpyxl
+from bs4 import UnicodeDammit
 
 from duellists.web.tables import unguarded
 from rules_engine import limits
@@ -33,7 +33,6 @@ ENCODINGS = {
     "mac_roman": "Macintosh",
     "cp850": "MS-DOS",
 }
-_USUAL_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _SEPARATORS = ",;\t|"
 _WIDEST = 100
 _LARGEST_UNPACKED = 200 * 1024 * 1024
@@ -88,15 +87,11 @@ def scale_from_file(data: bytes) -> Scale:
 
 
 def _decode(data: bytes, encoding: str = "") -> tuple[str, str]:
-    decoded = charset_normalizer.from_bytes(
-        data,
-        cp_isolation=[encoding] if encoding else _USUAL_ENCODINGS,
-        threshold=1.0,
-        preemptive_behaviour=False,
-    ).best()
-    if decoded is None:
+    """A byte-order mark, then the user's choice, then UTF-8, then Windows-1252. Never a guess."""
+    decoded = UnicodeDammit(data, user_encodings=[encoding] if encoding else ["utf-8", "cp1252"])
+    if decoded.contains_replacement_characters:
         raise Refused("The file is not text in a usual encoding. Save it as UTF-8.")
-    return str(decoded), decoded.encoding
+    return decoded.unicode_markup or "", decoded.original_encoding or ""
 
 
 def _text_rows(text: str, separator: str) -> Iterator[Row]:

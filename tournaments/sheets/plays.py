@@ -7,7 +7,7 @@ from typing import Any
 
 from eventlog.progress import Progress, unwatched
 from rules_engine.errors import Refused
-from rules_engine.plays.play import Play, code
+from rules_engine.plays.play import Play, common_name
 from rules_engine.text import name_key
 from tournaments.sheets import cells
 from tournaments.sheets.columns import Vocabulary
@@ -23,7 +23,7 @@ PLAYS = Vocabulary(
         "turn": "second",
         "phase": "",
         "target": "victim against opponent",
-        "amount": "count times quantity qty points",
+        "amount": "count times quantity qty",
         "method": "how",
         "shared_with": "shared sharewith",
         "note": "notes comment",
@@ -50,11 +50,13 @@ def read_plays(
                 facts[column] = read(row.get(column))
             except Refused as refusal:
                 found.findings.problem(str(refusal), column, number)
+        if facts.get("play") == "award" and cells.is_blank(row.get("amount")):
+            found.findings.note("an award with no amount is 1 point.", number)
         if len(facts) == len(readers):
             duel.plays.append(Play(facts.pop("play"), **facts))
             duel.rows.append(number)
     for duel in found.duels.values():
-        if duel.plays and not any(play.kind.startswith("enter") for play in duel.plays):
+        if duel.plays and not any(play.kind == "enter" for play in duel.plays):
             found.findings.note(
                 "nobody enters this duel, so everyone with a play does.", duel.rows[0]
             )
@@ -67,12 +69,13 @@ def _enter_everyone(duel: SheetDuel) -> None:
     first: dict[str, tuple[str, int]] = {}
     for play, row in zip(duel.plays, duel.rows, strict=True):
         first.setdefault(name_key(play.duellist), (play.duellist, row))
-    duel.plays[:0] = [Play("enter", name) for name, _ in first.values()]
+    teams = {name_key(play.duellist): play.team for play in duel.plays if play.team}
+    duel.plays[:0] = [Play("enter", name, team=teams.get(k, "")) for k, (name, _) in first.items()]
     duel.rows[:0] = [row for _, row in first.values()]
 
 
 def _kind(cell: Any) -> str:
-    if not (kind := code(cells.text(cell))):
+    if not (kind := common_name(cells.text(cell))):
         raise Refused("The play is missing.")
     return kind
 

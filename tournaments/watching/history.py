@@ -8,6 +8,7 @@ from eventlog.streams import History
 from rules_engine import duels
 from rules_engine.figures import plain
 from rules_engine.plays import scoring, story
+from rules_engine.plays.board import Board
 from tournaments.duels.changes import heading_changes
 
 
@@ -31,8 +32,9 @@ def _changes(
         case duels.HeadingCorrected():
             return heading_changes(state.heading, event.heading)
         case scoring.PlayUndone() if event.entry in played.plays:
+            # An empty board has the words, without a replay for each undo.
             return [
-                f"Undone: {story.sentence(played.board, played.plays[event.entry].play, names)}"
+                f"Undone: {story.sentence(Board(played.scale), played.plays[event.entry].play, names)}"
             ]
         case scoring.ScaleRestated():
             return [

@@ -69,13 +69,23 @@ def paper(request: HttpRequest, slug: str) -> HttpResponse:
     context = _context(get_object_or_404(Duel, slug=slug))
     played = context["view"].played
     scored = {line.play for line in played.scale.lines} - {"enter"}
-    usual = {"mobility_kill", "firepower_kill", "driver_kill", "crew_kill", "exit", "award"}
+    usual = {
+        "mobility_kill",
+        "firepower_kill",
+        "driver_kill",
+        "crew_kill",
+        "wrecked",
+        "exit",
+        "award",
+    }
     usual |= {"shot", "hit"} if played.switches.counts_shots else set()
     entrants = sorted(context["standing"], key=lambda row: row["number"])
     context.update(
         labels=[kind.label for name, kind in played.board.plays.items() if name in scored | usual],
         # Eight columns fit a page, and spare ones are for late entrants.
         groups=[[*entrants[at : at + 8], None][:8] for at in range(0, len(entrants) or 1, 8)],
+        notes_method=bool(played.scale.methods),
+        notes_turn=played.scale.needs_turn,
         blank_lines=range(14),
     )
     return render(request, "watching/paper.html", context)

@@ -129,3 +129,9 @@ def test_a_play_sheet_is_uploaded_with_a_preview(client, club, organizer):
 def test_a_play_sheet_given_as_results_is_turned_away(run):
     with pytest.raises(CommandError, match="sheet of plays"):
         run(PLAYS, sheet="results")
+
+
+def test_a_points_column_is_not_a_count_and_a_team_needs_no_enter_row(run):
+    run("duel,scale,turn,duellist,play,points,team\nA,nova,8,Ada,flag,4,Reds")
+    row = Championship.objects.get().standings.get(duellist__isnull=False)
+    assert (row.points, row.team) == ("19", "Reds")

@@ -170,3 +170,21 @@ def test_of_scorers_who_tap_at_once_every_shot_counts_and_one_gets_the_kill(api,
     assert outcomes.count("stored") == 9
     entrants = api.get(f"{LIVE}/").json()["entrants"]
     assert [sum(row[figure] for row in entrants) for figure in ("hits", "kills")] == [4, 1]
+
+
+def test_a_late_or_repeated_clock_tap_never_rewinds_the_table(api, final):
+    taps = [(1, 8, False), (2, 2, False), (3, 2, True), (4, 7, True), (1, 8, False), (4, 7, True)]
+    answers = [tap(api, id, clock={"turn": turn, "back": back}) for id, turn, back in taps]
+    assert [answer.json()["live"]["turn"] for answer in answers] == [8, 8, 8, 7, 7, 7]
+
+
+def test_a_rival_claim_to_the_same_half_goes_to_the_referee(api, final):
+    tap(api, 1, "ada", "mobility_kill", "bo", device="one", seen=5)
+    assert tap(api, 2, "ada", "mobility_kill", "bo", device="two", seen=5).status_code == 400
+    assert (
+        tap(api, 3, "cy", "mobility_kill", "bo", device="two", seen=5).json()["outcome"]
+        == "contested"
+    )
+    api.delete(f"{LIVE}/plays/6/")
+    api.post(f"{LIVE}/held/", {"tap": "tap-0003", "add": True})
+    assert scores(api) == {"Cy": "1", "Ada": "0", "Bo": "0"}

@@ -121,3 +121,15 @@ def test_an_open_duel_can_be_amended_and_removed(api, official, final):
     assert api.get(f"{LIVE}/").json()["counts_shots"] is False
     official.post(f"{PAGE}/remove/", as_shown(official, f"{PAGE}/remove/"))
     assert official.get(f"{PAGE}/").status_code == 404
+
+
+def test_an_edit_to_a_scale_conflicts_with_another_edit_but_not_with_a_play(api, official, final):
+    typed = as_shown(official, f"{PAGE}/scale/")
+    tap(api, 1, "ada", "hit")
+    answers = [
+        official.post(f"{PAGE}/scale/", typed | {"name": name}) for name in ("Mine", "Theirs")
+    ]
+    assert ([answer.status_code for answer in answers], scale_of(final).name) == (
+        [302, 409],
+        "Mine",
+    )

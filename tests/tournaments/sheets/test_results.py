@@ -193,3 +193,10 @@ def test_a_round_and_date_merged_over_several_duels_reach_them_all():
 def test_a_qualifier_in_a_heading_is_not_dropped():
     sheet = read("duel,duellist,Hits (taken),Hits %,Kills (people),Died (Y/N)\nA,Bo,3,30,2,Y")
     assert sheet.duels[0].lines == [SheetLine("Bo", combatants_killed=2, died=True)]
+
+
+@pytest.mark.parametrize("name", ["脆莲憾互" * 3, "Иван", "Tami 👩‍🔧", "Ã©"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_unicode_is_never_taken_for_a_code_page(name, encoding):
+    data = f"duel,duellist\nA,{name}\nA,Zoë\nB,{name}".encode(encoding)
+    assert duels(data)[0][1] == [SheetLine(name), SheetLine("Zoë")]

@@ -29,7 +29,9 @@ const kindOf = (play) => live.plays.find((kind) => kind.play === play);
 const inSeatOrder = () => [...live.entrants].sort((a, b) => a.number - b.number);
 
 function clock() {
-  const set = queue.pending.findLast((item) => item.tap.clock)?.tap.clock ?? live;
+  const rank = ({ turn, phase }) => (turn ?? 0) * 10 + (phase ?? 0);
+  const ours = queue.pending.findLast((item) => item.tap.clock)?.tap.clock;
+  const set = ours && (ours.back || rank(ours) > rank(live)) ? ours : live;
   return { turn: set.turn ?? (live.needs_turn ? 1 : null), phase: set.phase };
 }
 
@@ -46,7 +48,7 @@ function send(tap, text) {
 
 function nextTurn(by) {
   const { turn, phase } = clock();
-  send({ clock: { turn: Math.max(1, (turn ?? 0) + by), phase: phase && 1 } }, "Clock");
+  send({ clock: { turn: Math.max(1, (turn ?? 0) + by), phase: phase && 1, back: by < 0 } }, "Clock");
 }
 
 function nextPhase() {
@@ -73,6 +75,10 @@ function choose(play) {
 
 function record(play, target) {
   const kind = kindOf(play);
+  if (/^\D?[1-9]\d{0,2},\d{3}/.test($("amount").value.trim())) {
+    [aiming, warning] = [null, "Not saved. Under More, write the amount with no comma."];
+    return draw();
+  }
   const typed = $("amount").value.trim().replace(",", ".").replace("−", "-");
   const details = { ...clock(), method: $("method").value, note: $("note").value };
   if (typed) details.amount = typed;
@@ -91,6 +97,7 @@ function rows() {
     .filter((item) => item.answer || !(item.tap.clock || stored.has(item.tap.id)))
     .map((item) => ({
       id: item.tap.id,
+      ours: !item.tap.undo,
       text: item.text,
       state: item.answer ? "refused" : "pending",
       detail: item.answer,
@@ -98,6 +105,7 @@ function rows() {
     }));
   const recent = live.recent.map((entry) => ({
     id: String(entry.entry),
+    ours: entry.device === queue.device,
     text: `${entry.turn ? `T${entry.turn}${entry.phase ? `.${entry.phase}` : ""} · ` : ""}${entry.text}`,
     state: entry.doubt ? "doubt" : "stored",
     detail: [...entry.credits.map((credit) => `${credit.name} ${credit.points}`), entry.doubt].filter(Boolean).join(" · "),
@@ -109,11 +117,16 @@ function rows() {
 function act(row) {
   if (row.action === "Dismiss") queue.remove({ tap: { id: row.id } });
   else send({ undo: row.id }, `Undo ${row.text}`);
+  warning = `${row.action === "Dismiss" ? "Dismissed" : "Undone"}: ${row.text}`;
+  draw();
 }
 
+// Only this device's own, so that it never takes back what another scorer has just entered.
 function undoLast() {
-  const last = rows().find((row) => row.action === "Undo");
-  if (last) act(last);
+  const last = rows().find((row) => row.ours && row.action);
+  if (last) return act(last);
+  warning = "You have nothing to undo. Others' plays are in the list.";
+  draw();
 }
 
 async function end() {
@@ -156,7 +169,7 @@ function draw() {
   $("prompt").className = warning || aiming ? "asking" : "";
   for (const [id, text] of [
     ["trouble", queue.trouble],
-    ["refusal", refused.length ? `Not counted: ${refused[0].text}. ${refused[0].detail}` : ""],
+    ["refusal", refused.length ? `${refused[0].text}. ${refused[0].detail}` : ""],
     ["due", live.ending_due && `This duel can end on ${live.ending_due}.`],
   ]) {
     $(id).hidden = !text;
@@ -173,7 +186,7 @@ function draw() {
   const own = live.plays.slice(live.plays.findIndex((kind) => kind.play === "award") + 1);
   fill("quick", quick.map(kindOf), playButton);
   fill("own", own, playButton);
-  fill("others", live.plays.filter((kind) => kind.play !== "enter" && !own.includes(kind)), playButton);
+  fill("others", live.plays.filter((kind) => kind.play !== "enter"), playButton);
   fill("method", ["", ...live.methods], (method) => new Option(method.replaceAll("_", " ") || "Any", method));
   fill("shared", [["Nobody", ""], ...inSeatOrder().map((each) => [each.name, each.id])], (pair) => new Option(...pair));
 }
