@@ -89,7 +89,7 @@ def scale_from_file(data: bytes) -> Scale:
 def _decode(data: bytes, encoding: str = "") -> tuple[str, str]:
     """A byte-order mark, then the user's choice, then UTF-8, then Windows-1252. Never a guess."""
     decoded = UnicodeDammit(data, user_encodings=[encoding] if encoding else ["utf-8", "cp1252"])
-    if decoded.contains_replacement_characters:
+    if decoded.unicode_markup and decoded.contains_replacement_characters:
         raise Refused("The file is not text in a usual encoding. Save it as UTF-8.")
     return decoded.unicode_markup or "", decoded.original_encoding or ""
 

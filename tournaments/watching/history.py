@@ -33,9 +33,8 @@ def _changes(
             return heading_changes(state.heading, event.heading)
         case scoring.PlayUndone() if event.entry in played.plays:
             # An empty board has the words, without a replay for each undo.
-            return [
-                f"Undone: {story.sentence(Board(played.scale), played.plays[event.entry].play, names)}"
-            ]
+            words = story.sentence(Board(played.scale), played.plays[event.entry].play, names)
+            return [f"Undone: {words}"]
         case scoring.ScaleRestated():
             return [
                 f"The scale was restated. On {played.scale.name} it stood: {_score(played, names)}"
