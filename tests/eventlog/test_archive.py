@@ -11,11 +11,11 @@ from rules_engine.errors import Refused
 from tests import support
 from tournaments.models import Championship
 
-# Written by the first release. It must open in every later one, so it is never regenerated.
+# Written in the first format. It must open in every release, so it is never regenerated.
 FIRST_FORMAT = (Path(__file__).parent.parent / "data" / "log-1.jsonl").read_bytes()
 
 
-def test_a_log_from_the_first_release_opens_whole(db):
+def test_a_log_in_the_first_format_opens_whole(db):
     import_log(io.BytesIO(FIRST_FORMAT))
     assert verify().faults == []
     assert support.table(Championship.objects.get()) == [
