@@ -11,8 +11,11 @@ expect.set_options(timeout=30_000)
 
 
 @pytest.fixture
-def another_page():
-    """Opens pages in Chromium, each as a browser of its own. A script error fails the test."""
+def another_page(new_site):
+    """Opens pages in Chromium, each as a browser of its own. A script error fails the test.
+
+    It takes `new_site` so that the pages close, and stop polling, before their servers do.
+    """
     chromium, errors = program("chromium", "chromium-browser", "google-chrome"), []
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
