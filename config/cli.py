@@ -3,12 +3,22 @@
 import io
 import os
 import sys
+from tempfile import TemporaryDirectory
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
 
 def main() -> None:
+    if sys.argv[1:2] != ["check_archive"]:
+        return _run()
+    # Whoever checks an archive may have no site, and must not be left with one.
+    with TemporaryDirectory() as home:
+        os.environ.update(DUELMASTER_HOME=home, DATABASE_URL="")
+        return _run()
+
+
+def _run() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

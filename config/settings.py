@@ -13,6 +13,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from config import home
 from rules_engine import limits
+from rules_engine.rulings.kinds import KINDS
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -241,6 +242,10 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_NAME_OVERRIDES": {
+        "DuelKind": ["arena", "highway", "foot", "spontaneous"],
+        "RulingKind": list(KINDS),
+    },
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "/static/duelmaster/mark.svg",
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},

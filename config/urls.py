@@ -13,6 +13,7 @@ from duellists.accounts.api import Me
 from duellists.web.callers import signed_in
 from eventlog.errors import Forbidden
 from tournaments.almanac.api import Search
+from tournaments.desk.api import Desk
 
 handler400 = views.bad_request
 handler403 = views.forbidden
@@ -39,6 +40,7 @@ router.registry = [*duellists.urls.api.registry, *tournaments.urls.api.registry]
 api: list[URLPattern | URLResolver] = [
     path("", include(router.urls)),
     path("me/", Me.as_view()),
+    path("desk/", Desk.as_view()),
     path("search/", Search.as_view()),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(), name="api_docs"),
@@ -49,6 +51,8 @@ urlpatterns = [
     path("", include(tournaments.urls)),
     path("api/v1/", include(api)),
     path("admin/login/", admin_login),
+    # This would give any official the link of any row, and some links are secrets.
+    path("admin/r/<path:rest>", views.no_shortcuts),
     path("admin/", admin.site.urls),
     path("healthz", views.healthz),
     path("favicon.ico", RedirectView.as_view(url="/static/duelmaster/mark.svg")),

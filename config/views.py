@@ -1,7 +1,7 @@
 """The health check, and error pages."""
 
 from django.db import DatabaseError
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
@@ -31,6 +31,10 @@ def error(request: HttpRequest, status: int, code: str, title: str, text: str) -
         # With no request, the page does not ask the database who is signed in.
         return HttpResponse(render_to_string("notice.html", context), status=status)
     return render(request, "notice.html", context, status=status)
+
+
+def no_shortcuts(request: HttpRequest, rest: str) -> HttpResponse:
+    raise Http404
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

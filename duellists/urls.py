@@ -4,6 +4,8 @@ from rest_framework.routers import SimpleRouter
 from duellists.accounts.api import Tokens
 from duellists.careers import views as careers
 from duellists.careers.api import Handbook
+from duellists.claims import views as claims
+from duellists.claims.api import Claims
 from duellists.clubs import views as clubs
 from duellists.clubs.api import Clubs, Invitations
 from duellists.roster import views as roster
@@ -14,6 +16,7 @@ api = SimpleRouter()
 api.register("clubs", Clubs, "api-club")
 api.register("invitations", Invitations, "api-invitation")
 api.register("duellists", Duellists, "api-duellist")
+api.register("claims", Claims, "api-claim")
 api.register("handbook", Handbook, "api-handbook")
 api.register("tokens", Tokens, "api-token")
 
@@ -35,6 +38,19 @@ urlpatterns = [
     path("invitations/<str:token>/", clubs.invitation, name="invitation"),
     path("clubs/<slug:slug>/duellists/new/", roster.new_duellist, name="new_duellist"),
     path("duellists/<slug:slug>/rename/", roster.rename_duellist, name="rename_duellist"),
+    path("duellists/<slug:slug>/claim/", claims.claim, name="claim"),
+    path(
+        "duellists/<slug:slug>/claims/<slug:account>/approve/",
+        claims.answer,
+        {"approve": True},
+        name="approve_claim",
+    ),
+    path(
+        "duellists/<slug:slug>/claims/<slug:account>/end/",
+        claims.answer,
+        {"approve": False},
+        name="end_claim",
+    ),
     path("handbook/", careers.handbook, name="handbook"),
     re_path(rf"^handbook\.{FORMAT}$", careers.handbook_download, name="handbook_download"),
 ]

@@ -13,6 +13,7 @@ class ReadOnlyAdmin(admin.ModelAdmin[Any]):
     """Events and projections are never saved from a form."""
 
     actions = None
+    view_on_site = False
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

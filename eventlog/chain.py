@@ -31,15 +31,51 @@ class Envelope(msgspec.Struct, forbid_unknown_fields=True):
         self.hash = self.chain_hash(previous_hash)
 
     def payload_digest(self) -> str:
-        """Salted, so that a payload can be withheld without being guessed from its digest."""
-        return sha256(f"{self.salt}{self.payload}".encode())
+        return salted(self.salt, self.payload)
 
     def chain_hash(self, previous_hash: str) -> str:
-        covered = (
-            *(previous_hash, self.position, self.stream, self.version, self.type, self.schema),
-            *(self.actor, self.recorded_at, self.command, self.digest),
-        )
-        return sha256(msgspec.json.encode(covered))
+        return _chain_hash(previous_hash, self, salted(self.salt, self.actor))
+
+    def in_public(self, *, withhold: bool) -> "PublicEnvelope":
+        fields = msgspec.structs.asdict(self)
+        fields["signer"] = salted(self.salt, fields.pop("actor"))
+        if withhold:
+            fields.update(payload=None, salt="")
+        return PublicEnvelope(**fields)
+
+
+class PublicEnvelope(msgspec.Struct, forbid_unknown_fields=True):
+    """An event that anyone may have: it names no account, and may withhold its payload."""
+
+    position: int
+    stream: str
+    version: int
+    type: str
+    schema: int
+    signer: str
+    recorded_at: str
+    command: str
+    payload: str | None
+    salt: str
+    digest: str
+    hash: str
+
+    def follows(self, previous_hash: str) -> bool:
+        whole = self.payload is None or self.digest == salted(self.salt, self.payload)
+        return whole and self.hash == _chain_hash(previous_hash, self, self.signer)
+
+
+def _chain_hash(previous_hash: str, event: Envelope | PublicEnvelope, signer: str) -> str:
+    covered = (
+        *(previous_hash, event.position, event.stream, event.version, event.type, event.schema),
+        *(signer, event.recorded_at, event.command, event.digest),
+    )
+    return sha256(msgspec.json.encode(covered))
+
+
+def salted(salt: str, text: str) -> str:
+    """So that the text can be withheld without being guessed from its digest."""
+    return sha256(f"{salt}{text}".encode())
 
 
 def sha256(data: bytes) -> str:

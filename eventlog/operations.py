@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
-import msgspec
 from django.db import transaction
 
 from eventlog import counters, store, summaries, tasks
@@ -44,6 +43,7 @@ class Writer:
         self._versions: dict[str, int] | None = None
         self._writable: set[str] = set()
         self._saved: dict[str, History[Any]] = {}
+        self._outdated: list[History[Any]] = []
         self._renamed = False
 
     def lock(self, *streams: str, shared: Iterable[str] = (), register: bool = False) -> None:
@@ -78,6 +78,10 @@ class Writer:
                 raise Refused(f"A {history.kind.name} can hold {limits.STREAM_EVENTS:,} events.")
             self._saved[history.stream] = history
 
+    def reproject(self, histories: Iterable[History[Any]]) -> None:
+        """Their rows depend on what is being saved. The register keeps `rebuild` from racing."""
+        self._outdated.extend(histories)
+
     def renamed(self) -> None:
         """A name changed that pages of other streams show, so no cached page can be trusted."""
         self._renamed = True
@@ -88,7 +92,7 @@ class Writer:
         store.append(histories, actor=self.caller.id, command=command)
         if self._renamed:
             counters.advance(counters.EPOCH)
-        if marks := project(histories):
+        if marks := project([*histories, *self._outdated]):
             summaries.mark_stale(marks)
             transaction.on_commit(tasks.nudge, robust=True)
 
@@ -102,7 +106,9 @@ def operation(
     def run(caller: Caller, /, *args: P.args, **kwargs: P.kwargs) -> str:
         command = sha256(f"{caller.id}\n{caller.key}".encode())[:32] if caller.key else new_id()
         with transaction.atomic(), ExitStack() as held:
-            if caller.key and (first := _claim(command, (decide.__name__, args, kwargs))):
+            if caller.key and (
+                first := _claim(command, (decide.__name__, args, sorted(kwargs.items())))
+            ):
                 return first.answer
             writer = Writer(caller, held)
             answer = decide(writer, *args, **kwargs)
@@ -116,7 +122,7 @@ def operation(
 
 def _claim(command: str, request: object) -> Receipt | None:
     """Take a command id, or return its receipt. A simultaneous twin waits here for the first."""
-    digest = sha256(msgspec.json.encode(request, order="sorted"))
+    digest = sha256(ascii(request).encode())
     if execute(
         "INSERT INTO eventlog_receipt (command, request, answer) VALUES (%s, %s, '') "
         "ON CONFLICT DO NOTHING RETURNING command",

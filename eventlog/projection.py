@@ -52,8 +52,9 @@ def compare(
 
 def differences(kind: StreamKind[Any], histories: Sequence[History[Any]]) -> list[Difference]:
     rows: dict[type[Model], list[Model]] = {model: [] for model in kind.tables}
+    given = [kind.given(histories)] if kind.given else []
     for history in histories:
-        for row in kind.rows(history):
+        for row in kind.rows(history, *given):
             rows[type(row)].append(row)
     ids = [history.id for history in histories]
     return [compare(model, column, ids, rows[model]) for model, column in kind.tables.items()]

@@ -25,6 +25,7 @@ def rebuild(progress: Progress = unwatched) -> None:
         tracked = track(ids, f"Replaying {kind.name}s", len(ids), progress)
         for batch in batched(tracked, _STREAMS_PER_LOCK):
             with transaction.atomic():
+                counters.advance(counters.REGISTER, 0)
                 store.lock(map(kind.stream, batch))
                 summaries.mark_stale(project(list(store.load_many(kind, batch).values())))
     with transaction.atomic():
@@ -40,13 +41,18 @@ def rebuild(progress: Progress = unwatched) -> None:
 
 
 def orphans(kind: StreamKind[Any]) -> list[QuerySet[Any]]:
-    """Rows that belong to no stream."""
+    """Rows that belong to no stream. Several kinds of stream may own rows of one table."""
+    found = []
+    for model, column in kind.tables.items():
+        rows = model._default_manager.all()
+        for owner in KINDS.values():
+            if model in owner.tables:
+                rows = rows.exclude(**{f"{column}__in": _ids(owner)})
+        found.append(rows)
+    return found
+
+
+def _ids(kind: StreamKind[Any]) -> QuerySet[Any]:
     prefix = kind.stream("")
     heads = Head.objects.filter(stream__startswith=prefix)
-    ids = heads.values(owner=Substr("stream", Value(len(prefix) + 1), output_field=TextField()))
-    return [
-        model._default_manager.filter(**{f"{column}__isnull": False}).exclude(
-            **{f"{column}__in": ids}
-        )
-        for model, column in kind.tables.items()
-    ]
+    return heads.values(owner=Substr("stream", Value(len(prefix) + 1), output_field=TextField()))

@@ -1,6 +1,7 @@
 """Reading and appending events. Nothing else touches the log's tables."""
 
 import threading
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -26,17 +27,20 @@ _recent: dict[str, History[Any]] = {}
 _recent_lock = threading.Lock()
 
 
-def load(kind: StreamKind[S], id: str) -> History[S]:
-    if found := load_many(kind, [id]):
+def load(kind: StreamKind[S], id: str, as_of: int | None = None) -> History[S]:
+    if found := load_many(kind, [id], as_of):
         return found[id]
-    raise NotFound(f"There is no such {kind.name}.")
+    raise NotFound(f"There {'is' if as_of is None else 'was then'} no such {kind.name}.")
 
 
-def load_many(kind: StreamKind[S], ids: Iterable[str]) -> dict[str, History[S]]:
-    """Replay streams, reading through a cursor: the ORM would take longer than the fold."""
+def load_many(
+    kind: StreamKind[S], ids: Iterable[str], as_of: int | None = None
+) -> dict[str, History[S]]:
+    """Replay streams, whole or up to a position. The ORM would take longer than the fold."""
     histories: dict[str, History[S]] = {}
     for batch in batched(ids):
         where = f"stream IN ({placeholders(len(batch))})"
+        where += "" if as_of is None else f" AND position <= {as_of:d}"
         rows = execute(_REPLAY.format(where), map(kind.stream, batch))
         for stream, events in groupby(rows, lambda row: row[0]):
             history = History(kind, stream.partition(":")[2], kind.start())
@@ -88,9 +92,23 @@ def last_position(kind: StreamKind[Any], id: str) -> int:
     return events.values_list("position", flat=True).first() or 0
 
 
+def time_at(position: int) -> datetime:
+    return datetime.fromisoformat(StoredEvent.objects.get(position=position).recorded_at)
+
+
+def position_at(moment: datetime) -> int:
+    """The last event recorded by then. Times rise with positions, so no index is needed."""
+    return bisect_right(range(1, counters.read(counters.POSITION) + 1), moment, key=time_at)
+
+
+def heads(streams: Iterable[str]) -> dict[str, str]:
+    found = (Head.objects.filter(stream__in=batch) for batch in batched(streams))
+    return dict(sorted((head.stream, head.hash) for batch in found for head in batch))
+
+
 def stream_ids(kind: StreamKind[Any]) -> list[str]:
-    heads = Head.objects.filter(stream__startswith=kind.stream("")).order_by("stream")
-    return [stream.partition(":")[2] for stream in heads.values_list("stream", flat=True)]
+    rows = Head.objects.filter(stream__startswith=kind.stream("")).order_by("stream")
+    return [stream.partition(":")[2] for stream in rows.values_list("stream", flat=True)]
 
 
 def lock(exclusive: Iterable[str], shared: Iterable[str] = ()) -> dict[str, int]:
@@ -148,3 +166,12 @@ def read_all() -> Iterator[Envelope]:
     while page:
         yield from (Envelope(*row) for row in page)
         page = list(events.filter(position__gt=page[-1][0])[:2_000])
+
+
+def read_streams(streams: Iterable[str], as_of: int) -> Iterator[Envelope]:
+    """Some streams up to a position, one after another."""
+    events = StoredEvent.objects.filter(position__lte=as_of).order_by("stream", "version")
+    for batch in batched(sorted(streams)):
+        yield from (
+            Envelope(*row) for row in events.filter(stream__in=batch).values_list(*_COLUMNS)
+        )

@@ -1,7 +1,7 @@
 """Kinds of stream, and one stream's replayed history."""
 
 import secrets
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -34,6 +34,9 @@ class StreamKind(Generic[S]):
     `rows` is a pure function from a history to all of that stream's rows. `tables` names, for each
     model among them, the column that holds the stream's id. `stale` is given every row that came
     or went, and says which summaries that outdates.
+
+    If the rows also depend on something outside the stream, `given` looks that up for a batch, and
+    `rows` takes it as well. Whoever changes it must then call `Writer.reproject`.
     """
 
     name: str
@@ -41,8 +44,9 @@ class StreamKind(Generic[S]):
     start: Callable[[], S]
     evolve: Callable[[S, Event], None]
     tables: Mapping[type[Model], str]
-    rows: Callable[["History[S]"], Iterable[Model]]
+    rows: Callable[..., Iterable[Model]]
     stale: Callable[[Any], Iterable[Mark]] = lambda row: ()
+    given: Callable[[Sequence["History[S]"]], Any] | None = None
 
     def stream(self, id: str) -> str:
         return f"{self.name}:{id}"

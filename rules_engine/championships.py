@@ -1,12 +1,20 @@
 """A championship's stream. Its duels have streams of their own."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from rules_engine import limits, rulings
+from rules_engine import limits
 from rules_engine.errors import Refused
 from rules_engine.event import Event, UnknownEvent
+from rules_engine.rulings import kinds
+from rules_engine.rulings.docket import Docket
 from rules_engine.tables.rule import TableRule, clean_rule
 from rules_engine.text import clean_name, clean_text
+
+
+class Frozen(Refused):
+    def __init__(self) -> None:
+        super().__init__("This championship is closed. It is frozen until a ruling reopens it.")
 
 
 class ChampionshipCreated(Event, frozen=True):
@@ -29,7 +37,17 @@ class TableRuleRestated(Event, frozen=True):
     rule: TableRule
 
 
-EVENTS = (ChampionshipCreated, ChampionshipDescribed, TableRuleRestated, *rulings.EVENTS)
+class ChampionshipClosed(Event, frozen=True):
+    """`heads` has the last hash of each duel's and entrant's stream, so its own vouches for all."""
+
+    TYPE = "championship.closed"
+    heads: dict[str, str]
+
+
+EVENTS: tuple[type[Event], ...] = (
+    *(ChampionshipCreated, ChampionshipDescribed, TableRuleRestated, ChampionshipClosed),
+    *kinds.ON_CHAMPIONSHIPS,
+)
 
 
 @dataclass
@@ -39,7 +57,8 @@ class ChampionshipState:
     name: str = ""
     about: str = ""
     rule: TableRule = field(default_factory=TableRule)
-    docket: rulings.Docket = field(default_factory=rulings.Docket)
+    docket: Docket = field(default_factory=Docket)
+    closed: ChampionshipClosed | None = None
 
 
 def evolve(championship: ChampionshipState, event: Event) -> None:
@@ -52,8 +71,12 @@ def evolve(championship: ChampionshipState, event: Event) -> None:
             championship.name, championship.about = event.name, event.about
         case TableRuleRestated():
             championship.rule = event.rule
-        case rulings.Disqualified() | rulings.Overturned():
-            championship.docket.rulings[event.number] = event
+        case ChampionshipClosed():
+            championship.closed = event
+        case kinds.Ruling():
+            championship.docket.file(event)
+            if isinstance(event, kinds.Reopened):
+                championship.closed = None
         case _:
             raise UnknownEvent(event.TYPE)
 
@@ -71,12 +94,33 @@ def describe(
     about = championship.about if about is None else clean_text(about, "about", required=False)
     if (name, about) == (championship.name, championship.about):
         return []
+    require_unfrozen(championship)
     return [ChampionshipDescribed(name, about)]
 
 
 def restate(championship: ChampionshipState, rule: TableRule) -> list[Event]:
-    rule = clean_rule(rule)
-    return [] if rule == championship.rule else [TableRuleRestated(rule)]
+    if (rule := clean_rule(rule)) == championship.rule:
+        return []
+    require_unfrozen(championship)
+    return [TableRuleRestated(rule)]
+
+
+def close(
+    championship: ChampionshipState, *, heads: dict[str, str], unfinished: Sequence[str]
+) -> list[Event]:
+    """`unfinished` names the duels that have no result yet."""
+    if championship.closed:
+        return []
+    if unfinished:
+        raise Refused(f"These duels must end, or be removed, first: {', '.join(unfinished[:10])}.")
+    if not heads:
+        raise Refused("No duel has been played, so there is nothing to close.")
+    return [ChampionshipClosed(heads)]
+
+
+def require_unfrozen(championship: ChampionshipState) -> None:
+    if championship.closed:
+        raise Frozen
 
 
 def check_field(entrants: int) -> None:

@@ -7,13 +7,15 @@ from enum import StrEnum
 
 from msgspec.structs import replace
 
-from rules_engine import limits, rulings
+from rules_engine import limits
 from rules_engine.errors import Invalid, Refused
 from rules_engine.event import Event, UnknownEvent, Value
 from rules_engine.plays import scoring
 from rules_engine.rounds import round_label
+from rules_engine.rulings import kinds
+from rules_engine.rulings.docket import Docket
 from rules_engine.scales.scale import Scale, clean_scale
-from rules_engine.sheets import SheetLine, Status, sheet_problems
+from rules_engine.sheets import SheetLine, sheet_problems
 from rules_engine.text import clean_name, name_key, tidy
 
 
@@ -64,9 +66,9 @@ class DuelRemoved(Event, frozen=True):
     TYPE = "duel.removed"
 
 
-EVENTS = (
+EVENTS: tuple[type[Event], ...] = (
     *(DuelOpened, HeadingCorrected, SheetRecorded, SheetCorrected, DuelRemoved),
-    *(*scoring.EVENTS, *rulings.EVENTS),
+    *(*scoring.EVENTS, *kinds.ON_DUELS),
 )
 
 
@@ -80,13 +82,19 @@ class DuelState:
     written: tuple[SheetLine, ...] = ()
     played: scoring.Scoring | None = None
     removed: bool = False
-    docket: rulings.Docket = field(default_factory=rulings.Docket)
+    docket: Docket = field(default_factory=Docket)
     entries: int = 0
 
     @property
     def lines(self) -> tuple[SheetLine, ...]:
         """The result sheet, whether it was written down or comes from the plays."""
-        return self.played.sheet() if self.played else self.written
+        if not self.played:
+            return self.written
+        return self.played.sheet() if self.played.closed else ()
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.played and not self.played.closed and not self.docket.voided_by())
 
     @property
     def entrants(self) -> list[str]:
@@ -106,10 +114,12 @@ def evolve(duel: DuelState, event: Event) -> None:
             duel.written = event.lines
         case DuelRemoved():
             duel.removed = True
-        case rulings.Disqualified() | rulings.Overturned():
-            duel.docket.rulings[event.number] = event
+        case kinds.Ruling():
+            duel.docket.file(event, duel.entries)
+            if duel.played:
+                duel.played.evolve(duel.entries, event)
         case scoring.ScoringBegan():
-            duel.played = scoring.Scoring(event.scale, event.switches)
+            duel.played = scoring.Scoring(event.scale, event.switches, duel.docket)
         case _ if duel.played:
             duel.played.evolve(duel.entries, event)
         case _:
@@ -143,6 +153,8 @@ def begin(
 
 def correct_heading(duel: DuelState, heading: Heading) -> list[Event]:
     heading = clean_heading(heading)
+    if duel.played and duel.played.closed and heading.kind is not duel.heading.kind:
+        raise Refused("This duel has closed, and its kind counts in careers. Reopen it.", "kind")
     return [] if heading == duel.heading else [HeadingCorrected(heading)]
 
 
@@ -154,13 +166,14 @@ def correct(duel: DuelState, heading: Heading, lines: Sequence[SheetLine]) -> li
     if duel.played:
         raise Refused(
             "This duel was scored play by play, so its sheet cannot be rewritten. "
-            "Reopen it and correct its plays.",
+            "A referee can rule on its plays.",
             "duel",
         )
-    for duellist, number in duel.docket.disqualified().items():
-        if all(line.duellist != duellist for line in sheet):
+    listed = {line.duellist for line in sheet}
+    for ruling in duel.docket.in_force(kinds.Ruling):
+        if not listed.issuperset(kinds.parties(ruling)):
             raise Refused(
-                f"This leaves out the duellist whom ruling {number} disqualified. "
+                f"This leaves out a duellist whom ruling {ruling.number} names. "
                 "Keep that line, or have the ruling overturned first.",
                 "duellist",
             )
@@ -179,14 +192,9 @@ def as_last_filed(events: Iterable[Event]) -> tuple[Heading, tuple[SheetLine, ..
 def remove(duel: DuelState) -> list[Event]:
     if duel.docket.rulings:
         raise Refused("This duel has been ruled on, so it stays in the public record.")
+    if duel.played and duel.played.closed:
+        raise Refused("This duel was played to its close, so only a referee's ruling can void it.")
     return [DuelRemoved()]
-
-
-def disqualify(duel: DuelState, *, number: int, duellist: str, reason: str) -> list[Event]:
-    fought = {line.duellist for line in duel.lines if line.status is not Status.DNS}
-    return rulings.disqualify(
-        duel.docket, entrants=fought, number=number, duellist=duellist, reason=reason
-    )
 
 
 def clean_heading(heading: Heading) -> Heading:

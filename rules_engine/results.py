@@ -1,13 +1,16 @@
 """Result lines: what a duel comes to, however it was recorded. Tables and careers read these."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 
 import msgspec
+from msgspec.structs import replace
 
 from rules_engine.duels import DuelState, Kind
+from rules_engine.plays.placing import Call
+from rules_engine.rulings import kinds
 from rules_engine.sheets import SheetLine, Status, given_places
 from rules_engine.text import name_key
 
@@ -42,12 +45,20 @@ class Result(msgspec.Struct, frozen=True):
         return other.place is None or self.place < other.place
 
 
-def settle(duel_id: str, duel: DuelState) -> list[Result]:
-    """A duel's result lines with its rulings applied, best first."""
-    lines = duel.lines
-    barred = {line.duellist for line in lines if line.status is Status.DQ}
-    barred.update(duel.docket.disqualified())
-    places = _close_up(given_places(lines) or _places_by_score(lines), barred)
+def settle(duel_id: str, duel: DuelState, struck: Container[str] = ()) -> list[Result]:
+    """The lines that count, best first. `struck` are those struck from its championship."""
+    return [] if duel.is_open or duel.docket.voided_by() else as_it_stands(duel_id, duel, struck)
+
+
+def as_it_stands(
+    duel_id: str, duel: DuelState, struck: Container[str] = (), call: Call | None = None
+) -> list[Result]:
+    """A duel's result lines with its rulings applied, even if it is void or still on."""
+    lines = ruled_lines(duel, call)
+    barred = set(duel.docket.disqualified())
+    barred.update(line.duellist for line in lines if line.status is Status.DQ)
+    barred.update(e.duellist for e in lines if e.duellist in struck and e.status is not Status.DNS)
+    places = _close_up(finishing_places(lines), barred)
     winners = [line for line in lines if places.get(line.duellist) == 1]
     half_wins = dict.fromkeys((line.duellist for line in winners), _half_wins(winners))
     results = [
@@ -70,6 +81,50 @@ def settle(duel_id: str, duel: DuelState) -> list[Result]:
         for line in lines
     ]
     return sorted(results, key=_finishing_order)
+
+
+def ruled_lines(duel: DuelState, call: Call | None = None) -> list[SheetLine]:
+    """The sheet under every ruling but a disqualification. Plays have had theirs applied."""
+    lines = {e.duellist: e for e in (duel.played.sheet(call) if duel.played else duel.written)}
+    for ruling in duel.docket.in_force(kinds.Ruling):
+        match ruling:
+            case kinds.PointsAdjusted() if not duel.played:
+                _add(lines, ruling.duellist, "points", ruling.points)
+            case kinds.KillMoved():
+                for tally in ("kills", "combatants_killed")[: 1 + ruling.with_combatant]:
+                    # The sheet may have been corrected since, and have no such kill to move.
+                    if getattr(lines.get(ruling.taken_from), tally, 0):
+                        _add(lines, ruling.taken_from, tally, -1)
+                        _add(lines, ruling.duellist, tally, 1)
+            case kinds.ResultSet():
+                _set_places(lines, ruling.places)
+    return list(lines.values())
+
+
+def finishing_places(lines: Sequence[SheetLine]) -> dict[str, int]:
+    """Places before anyone is disqualified."""
+    return given_places(lines) or _places_by_score(lines)
+
+
+def awaits_tiebreak(duel: DuelState, results: Sequence[Result]) -> bool:
+    """A played duel ended level for first, and no referee has spoken. A sheet's tie is meant."""
+    closed = duel.played and duel.played.closed
+    if not closed or closed.call.is_judgement or duel.docket.in_force(kinds.ResultSet):
+        return False
+    return any(result.half_wins == 1 for result in results)
+
+
+def _add(lines: dict[str, SheetLine], duellist: str, fact: str, more: int | Decimal) -> None:
+    if (figure := getattr(lines.get(duellist), fact, None)) is not None:
+        lines[duellist] = replace(lines[duellist], **{fact: figure + more})
+
+
+def _set_places(lines: dict[str, SheetLine], places: Sequence[kinds.Place]) -> None:
+    for one in places:
+        if (line := lines.get(one.duellist)) and line.status is not Status.DNS:
+            finished = line.status is Status.DNF and one.place
+            status = Status.FOUGHT if finished else line.status
+            lines[one.duellist] = replace(line, place=one.place, status=status)
 
 
 def _finishing_order(result: Result) -> tuple[bool, int, int]:

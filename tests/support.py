@@ -8,6 +8,7 @@ from decimal import Decimal
 from django.core.management import call_command
 from django.db import connections
 
+from duellists.claims.operations import approve_claim, claim_duellist
 from duellists.clubs.operations import grant_role
 from duellists.models import Account, Duellist
 from eventlog import counters, summaries, triggers
@@ -60,9 +61,9 @@ def load(*args, **options):
     return Championship.objects.get(id=plan.championship.id)
 
 
-def table(championship, after_round=None):
+def table(championship, after_round=None, as_of=None):
     summaries.catch_up()
-    rows = table_of(championship, after_round).duellists
+    rows = table_of(championship, after_round, as_of).duellists
     return [(row.rank, row.name, row.points) for row in rows]
 
 
@@ -76,6 +77,23 @@ def duel(name):
 
 def position():
     return counters.read(counters.POSITION)
+
+
+def rule_at_desk(client, path, **fields):
+    """Preview, then confirm. Gives the page that follows, or the form if it was refused."""
+    typed = {"reason": "Why", **fields}
+    shown = client.post(path, typed)
+    if "preview" not in shown.context:
+        return shown
+    return client.post(path, typed | {"seen": shown.context["preview"].seen}, follow=True)
+
+
+def player(name):
+    """An account with an approved claim on the duellist of this name."""
+    found, id = account(f"plays-{name.lower()}"), duellist(name).id
+    claim_duellist(caller(found), duellist=id)
+    approve_claim(OPERATOR, duellist=id, account=found.pk)
+    return found
 
 
 def command(*args):

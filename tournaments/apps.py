@@ -8,7 +8,10 @@ class TournamentsConfig(AppConfig):
         from eventlog import streams, summaries
         from tournaments.championships.projection import CHAMPIONSHIP
         from tournaments.duels.projection import DUEL
+        from tournaments.protests.projection import PROTEST
+        from tournaments.rulings.projection import CLUB_DOCKET
         from tournaments.standings.summary import STANDINGS
 
-        streams.register(CHAMPIONSHIP, DUEL)
+        # A rebuild goes in this order, and a duel's rows depend on its championship's rulings.
+        streams.register(CHAMPIONSHIP, DUEL, CLUB_DOCKET, PROTEST)
         summaries.register(STANDINGS)

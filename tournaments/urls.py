@@ -11,6 +11,8 @@ from tournaments.duels import views as duels
 from tournaments.duels.api import Duels, Results
 from tournaments.imports import views as imports
 from tournaments.imports.api import Imports
+from tournaments.protests import views as protests
+from tournaments.protests.api import Protests
 from tournaments.rulings import views as rulings
 from tournaments.rulings.api import Rulings
 from tournaments.scales.api import Scales
@@ -24,6 +26,7 @@ api.register("live", Scoring, "api-live")
 api.register("scales", Scales, "api-scale")
 api.register("results", Results, "api-result")
 api.register("rulings", Rulings, "api-ruling")
+api.register("protests", Protests, "api-protest")
 api.register("imports", Imports, "api-import")
 
 _SLUG = "(?P<slug>[-a-z0-9]+)"
@@ -49,6 +52,12 @@ urlpatterns = [
         "championships/<slug:slug>/edit/", championships.edit_championship, name="edit_championship"
     ),
     path("championships/<slug:slug>/duellists/<slug:duellist>/", standings.total, name="total"),
+    path(
+        "championships/<slug:slug>/close/",
+        championships.close_championship,
+        name="close_championship",
+    ),
+    path("championships/<slug:slug>/archive.jsonl", championships.archive, name="archive"),
     path("championships/<slug:slug>/team/", standings.total, name="team_total"),
     path(
         "championships/<slug:slug>/duels/new/",
@@ -65,6 +74,9 @@ urlpatterns = [
     path("duels/<slug:slug>/correct/", duels.correct_duel, name="correct_duel"),
     path("duels/<slug:slug>/remove/", duels.remove_duel, name="remove_duel"),
     re_path(rf"^duels/{_SLUG}/sheet\.{FORMAT}$", duels.duel_download, name="duel_download"),
+    path("duels/<slug:slug>/protest/", protests.lodge, name="protest"),
+    path("protests/", protests.own_protests, name="protests"),
+    path("rulings/", rulings.register, name="rulings"),
     path("rulings/<int:number>/", rulings.ruling, name="ruling"),
     re_path(rf"^imports/example\.{FORMAT}$", imports.example, name="import_example"),
     path("imports/<slug:id>/", imports.job, name="import"),

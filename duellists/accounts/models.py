@@ -68,3 +68,8 @@ class Token(Secret):
 
     class Meta:
         ordering = ("created_at", "id")
+
+
+def username_of(column: str) -> models.Subquery:
+    """For a projection that names an account. None if a restored log has outlived it."""
+    return models.Subquery(Account.objects.filter(pk=models.OuterRef(column)).values("username"))

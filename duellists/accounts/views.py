@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 from duellists.accounts import links, operations
 from duellists.accounts.forms import EmailForm, SignUpForm, TokenForm
 from duellists.accounts.models import Account, Token
+from duellists.claims.models import Claim
 from duellists.clubs.models import ClubRole
 from duellists.web.callers import caller_of, signed_in
 from duellists.web.forms import form_page, notice
@@ -86,6 +87,7 @@ def account(request: HttpRequest) -> HttpResponse:
         template="accounts/account.html",
         roles=roles.order_by("club__sort_name", "role"),
         tokens=me.tokens.all(),
+        claims=Claim.listed().filter(account=me.pk),
     )
 
 

@@ -37,3 +37,12 @@ def require(caller: Caller, duty: Duty, club: str) -> None:
 
 def duties(caller: Caller, club: str) -> dict[str, bool]:
     return {duty.name.lower(): may(caller, duty, club) for duty in Duty}
+
+
+def within_duty(
+    rows: QuerySet[Any], caller: Caller, duty: Duty, club: str = "club"
+) -> QuerySet[Any]:
+    """The rows of clubs in which the caller has a duty. `club` is the path to a row's club."""
+    if caller.is_administrator:
+        return rows
+    return rows.filter(**{f"{club}__in": clubs_where(caller.id, duty)})

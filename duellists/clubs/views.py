@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from duellists.accounts import links
 from duellists.accounts.views import sign_up_page
+from duellists.claims.models import Claim
 from duellists.clubs import operations
 from duellists.clubs.forms import ClubForm, EditClubForm, RoleForm
 from duellists.clubs.models import Club, Invitation
@@ -66,6 +67,7 @@ def club_officials(request: HttpRequest, slug: str) -> HttpResponse:
         club=club,
         officials=officials(club),
         invitations=invitations,
+        claims=Claim.listed().filter(duellist__club=club),
     )
 
 

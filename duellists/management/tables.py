@@ -8,18 +8,25 @@ from eventlog.database import snapshot
 from eventlog.management.base import SiteCommand
 
 
+def add_format(parser: CommandParser) -> None:
+    parser.add_argument("--format", choices=("table", "csv"), default="table")
+
+
+def printed(table: Table, format: str) -> str:
+    return as_csv(table) if format == "csv" else as_text(table)
+
+
 class TableCommand(SiteCommand):
     """Prints a table that is current: it works off stale marks itself, worker or no worker."""
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--format", choices=("table", "csv"), default="table")
+        add_format(parser)
 
     def table(self, **options: Any) -> Table:
         raise NotImplementedError
 
     def handle(self, *args: Any, **options: Any) -> None:
         summaries.catch_up()
-        write = as_csv if options["format"] == "csv" else as_text
         with snapshot():
-            text = write(self.table(**options))
+            text = printed(self.table(**options), options["format"])
         self.stdout.write(text, ending="")

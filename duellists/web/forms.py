@@ -1,9 +1,11 @@
 """Forms that call an operation."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, Protocol
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -36,6 +38,11 @@ def name_field(label: str, **options: Any) -> forms.CharField:
 def text_field(label: str, *, required: bool = False, **options: Any) -> forms.CharField:
     widget = forms.Textarea({"rows": 4, "maxlength": limits.TEXT_LENGTH})
     return forms.CharField(label=label, required=required, widget=widget, **options)
+
+
+def date_field(label: str, **options: Any) -> forms.DateField:
+    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+    return forms.DateField(label=label, widget=widget, **options)
 
 
 def version_field() -> forms.IntegerField:
@@ -72,6 +79,17 @@ def form_page(
             for problem in refusal.problems:
                 form.show(problem)
     return render(request, template, {"form": form, **context}, status=status)
+
+
+@contextmanager
+def refusal_as_message(request: HttpRequest) -> Iterator[None]:
+    """For a button with no form to show again."""
+    try:
+        yield
+    except Forbidden:
+        raise
+    except Refused as refusal:
+        messages.error(request, str(refusal))
 
 
 def notice(request: HttpRequest, title: str, text: str, status: int = 200) -> HttpResponse:

@@ -20,6 +20,7 @@ from rules_engine.errors import Refused
 class SiteCommand(BaseCommand):
     """Migrates on first use, and turns a refusal into a plain message and a non-zero exit."""
 
+    uses_database = True
     requires_system_checks = ()
     suppressed_base_arguments = {  # noqa: RUF012 (Django declares it as an instance variable)
         *("--version", "--verbosity", "--settings", "--pythonpath"),
@@ -28,7 +29,8 @@ class SiteCommand(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
-            migrate_if_needed()
+            if self.uses_database:
+                migrate_if_needed()
             return super().execute(*args, **options)
         except Refused as refusal:
             raise CommandError(str(refusal)) from refusal

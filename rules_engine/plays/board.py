@@ -28,7 +28,7 @@ class Entrant:
     dead: bool = False
     surrendered: bool = False
     exited: bool = False
-    # Each is the entry at which it happened.
+    # Each counts the plays up to when it happened.
     out_at: int | None = None
     finished_at: int | None = None
     first_kill_at: int | None = None
@@ -63,13 +63,14 @@ class Board:
         self.needs_turn = scale.needs_turn
         self.entrants: dict[str, Entrant] = {}
         self.pricer = Pricer(scale, lambda who: scale.scores_when_out or self.entrants[who].running)
-        self._turn = 0
+        self._turn = self._step = 0
 
-    def apply(self, entry: int, play: Play) -> Outcome:
+    def apply(self, play: Play) -> Outcome:
+        self._step += 1
         if play.turn is not None:
             self._turn = play.turn
-        for duellist in (play.duellist, play.target, *play.shared_with):
-            if duellist and duellist not in self.entrants:
+        for duellist in play.parties:
+            if duellist not in self.entrants:
                 self.entrants[duellist] = Entrant(duellist, play.team)
         outcome = Outcome([], [])
         if play.kind == "award":
@@ -79,7 +80,7 @@ class Board:
             facts = self._facts(play)
             # Priced first: a play is worth what it was worth to those who were still in.
             outcome.credits.extend(self.pricer.price(play, facts, self._turn))
-            outcome = self._record(entry, play, outcome)
+            outcome = self._record(play, outcome)
         for duellist, points in outcome.credits:
             self.entrants[duellist].score += points
         return outcome
@@ -109,7 +110,7 @@ class Board:
             facts.append(Fact(play.kind, (victim,), victim))
         return facts
 
-    def _record(self, entry: int, play: Play, outcome: Outcome) -> Outcome:
+    def _record(self, play: Play, outcome: Outcome) -> Outcome:
         actor = self.entrants[play.duellist]
         if play.kind in ("shot", "hit"):
             for tally in ("shots", "hits") if play.kind == "hit" else ("shots",):
@@ -128,14 +129,14 @@ class Board:
                 # Points can be split, but a kill is whole: it goes to the first named.
                 killer = self.entrants[killers[0]]
                 _add(outcome, killer, "kills", 1)
-                killer.first_kill_at = killer.first_kill_at or entry
+                killer.first_kill_at = killer.first_kill_at or self._step
         actor.surrendered |= play.kind == "surrender"
         actor.exited |= play.kind == "exit"
         if not (actor.dead or actor.finished_at) and self.pricer.finishes(play.kind):
-            actor.finished_at = entry
+            actor.finished_at = self._step
         for entrant in (actor, victim):
             if entrant.running and self._is_out(entrant):
-                entrant.out_at = entry
+                entrant.out_at = self._step
         return outcome
 
     def _is_out(self, entrant: Entrant) -> bool:

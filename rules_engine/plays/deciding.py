@@ -1,6 +1,6 @@
 """What may be done to a duel that is scored play by play."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -48,19 +48,18 @@ def record(duel: Scoring, play: Play, origin: Origin | None = None) -> list[Even
     return [events.PlayRecorded(play, origin.tap, origin.device, flag)]
 
 
-def undo(duel: Scoring, entry: int, ruled_on: Container[str] = ()) -> list[Event]:
+def undo(duel: Scoring, entry: int) -> list[Event]:
     """Later plays stand. Those that then make no sense are flagged when the duel is replayed."""
     if entry in duel.undone:
         return []
     _require_open(duel)
+    slots = duel.timeline() if duel.docket.rulings else []
+    if ruled := next((slot.rulings for slot in slots if slot.entry == entry), None):
+        raise Refused(f"Ruling {ruled[-1]} concerns that play, so only a referee can change it.")
     if entry not in duel.plays:
         raise Refused("There is no such play to undo.")
-    if (play := duel.plays[entry].play).kind == "enter":
-        others = (recorded.play for at, recorded in duel.plays.items() if at != entry)
-        if play.duellist in ruled_on or any(
-            play.duellist in (other.duellist, other.target, *other.shared_with) for other in others
-        ):
-            raise Refused("This duellist is in other plays or a ruling, and so must stay entered.")
+    if duel.plays[entry].play.kind == "enter":
+        duel.require_unmentioned(entry)
     return [events.PlayUndone(entry)]
 
 
@@ -83,8 +82,11 @@ def set_switches(duel: Scoring, switches: Switches) -> list[Event]:
 
 
 def restate(duel: Scoring, scale: Scale) -> list[Event]:
-    scale = clean_scale(scale)
-    return [] if scale == duel.scale else [events.ScaleRestated(scale)]
+    if (scale := clean_scale(scale)) == duel.scale:
+        return []
+    if duel.closed or duel.docket.voided_by():
+        raise Refused("This duel has closed, so only a referee's ruling can change its scale.")
+    return [events.ScaleRestated(scale)]
 
 
 def close(duel: Scoring, call: Call) -> list[Event]:
@@ -93,20 +95,12 @@ def close(duel: Scoring, call: Call) -> list[Event]:
         raise Refused("Nobody has entered. Remove the duel instead.")
     if not {*(call.winners or ()), *call.order} <= duel.board.entrants.keys():
         raise Refused("That duellist has not entered this duel.", "winners")
-    reason = clean_text(call.reason, "reason", required=is_judgement(call))
+    reason = clean_text(call.reason, "reason", required=call.is_judgement)
     return [events.DuelClosed(duel.ending_due or Ending.REFEREE, replace(call, reason=reason))]
 
 
-def is_judgement(call: Call) -> bool:
-    return call.winners is not None or bool(call.order)
-
-
-def reopen(duel: Scoring) -> list[Event]:
-    return [events.DuelReopened()] if duel.closed else []
-
-
 def _require_open(duel: Scoring) -> None:
-    if duel.closed:
+    if duel.closed or duel.docket.voided_by():
         raise Closed
 
 
@@ -126,10 +120,10 @@ def _flag(duel: Scoring, play: Play, origin: Origin) -> Flag:
 
 
 def _unseen(duel: Scoring, origin: Origin) -> Iterator[Play]:
-    for entry, recorded in reversed(duel.plays.items()):
+    for entry, recorded in reversed(duel.recorded.items()):
         if origin.seen is None or entry <= origin.seen:
             return
-        if recorded.device != origin.device:
+        if recorded.device != origin.device and entry in duel.plays:
             yield recorded.play
 
 

@@ -29,6 +29,10 @@ class Call(Value, frozen=True):
     order: tuple[str, ...] = ()
     reason: str = ""
 
+    @property
+    def is_judgement(self) -> bool:
+        return self.winners is not None or bool(self.order)
+
 
 class Placing(NamedTuple):
     entrant: Entrant

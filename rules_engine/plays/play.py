@@ -28,6 +28,10 @@ class Play(Value, frozen=True):
     team: str = ""
     note: str = ""
 
+    @property
+    def parties(self) -> list[str]:
+        return [who for who in (self.duellist, self.target, *self.shared_with) if who]
+
 
 class Target(StrEnum):
     NONE = "none"

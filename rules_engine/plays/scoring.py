@@ -5,13 +5,20 @@ An entry is known by its version in the duel's stream.
 
 from dataclasses import dataclass, field
 from decimal import Decimal
+from fractions import Fraction
 
+from msgspec.structs import replace
+
+from rules_engine.errors import Refused
 from rules_engine.event import Event, UnknownEvent, Value
 from rules_engine.figures import plain
 from rules_engine.plays.board import Board
 from rules_engine.plays.placing import Call, Ending, Placing, ending_due, placings
 from rules_engine.plays.play import Play
 from rules_engine.plays.story import Flag, Told, tell
+from rules_engine.rulings import kinds
+from rules_engine.rulings.docket import Docket
+from rules_engine.rulings.timeline import Slot, timeline
 from rules_engine.scales.scale import Scale
 from rules_engine.sheets import SheetLine
 
@@ -65,13 +72,14 @@ class DuelClosed(Event, frozen=True):
     call: Call
 
 
-class DuelReopened(Event, frozen=True):
-    TYPE = "duel.reopened"
-
-
-EVENTS = (
-    *(ScoringBegan, ScaleRestated, SwitchesSet, ClockSet),
-    *(PlayRecorded, PlayUndone, DuelClosed, DuelReopened),
+EVENTS: tuple[type[Event], ...] = (
+    ScoringBegan,
+    ScaleRestated,
+    SwitchesSet,
+    ClockSet,
+    PlayRecorded,
+    PlayUndone,
+    DuelClosed,
 )
 
 
@@ -79,7 +87,9 @@ EVENTS = (
 class Scoring:
     scale: Scale
     switches: Switches
-    # The effective history: plays in order of arrival, less those undone.
+    docket: Docket = field(default_factory=Docket)
+    # Plays in order of arrival, less those undone. `plays` is that with rulings applied.
+    recorded: dict[int, PlayRecorded] = field(default_factory=dict)
     plays: dict[int, PlayRecorded] = field(default_factory=dict)
     undone: set[int] = field(default_factory=set)
     taps: dict[str, int] = field(default_factory=dict)
@@ -89,14 +99,14 @@ class Scoring:
     _board: Board | None = None
     _told: list[Told] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        # The scale as last given quietly, and at which entry.
+        self._stated = (0, self.scale)
+
     @property
     def board(self) -> Board:
         if self._board is None:
-            self._board, self._told = Board(self.scale), []
-            for entry, recorded in self.plays.items():
-                self._told.append(
-                    tell(self._board, entry, recorded.play, recorded.tap, recorded.flag)
-                )
+            self._board, self._told = self._replay(self.scale)
         return self._board
 
     @property
@@ -104,11 +114,16 @@ class Scoring:
         """Each play that stands, with what it did."""
         return self._told if self.board else []
 
-    def under(self, scale: Scale) -> Board:
-        board = Board(scale)
-        for entry, recorded in self.plays.items():
-            board.apply(entry, recorded.play)
-        return board
+    def timeline(self) -> list[Slot]:
+        """Every play in its place, the void ones too."""
+        return timeline({at: (r.play, r.flag) for at, r in self.recorded.items()}, self.docket)
+
+    def require_unmentioned(self, entry: int) -> None:
+        """An `enter` can be taken back only while nothing else speaks of its duellist."""
+        named = {who for at, r in self.plays.items() if at != entry for who in r.play.parties}
+        named.update(who for r in self.docket.rulings.values() for who in kinds.parties(r))
+        if self.plays[entry].play.duellist in named:
+            raise Refused("This duellist is in other plays or a ruling, and so must stay entered.")
 
     @property
     def ending_due(self) -> Ending | None:
@@ -116,13 +131,11 @@ class Scoring:
 
     def placings(self, scale: Scale | None = None, call: Call | None = None) -> list[Placing]:
         """As they stand, or as they would under another scale or if the duel were called now."""
-        board = self.board if scale is None else self.under(scale)
+        board = self.board if scale is None else self._replay(scale)[0]
         return placings(board, self.switches.in_teams, self.closed.call if self.closed else call)
 
-    def sheet(self) -> tuple[SheetLine, ...]:
-        """The same result sheet that a club would have typed. Empty until the duel is closed."""
-        if not self.closed:
-            return ()
+    def sheet(self, call: Call | None = None) -> tuple[SheetLine, ...]:
+        """The same result sheet that a club would have typed. Provisional until the close."""
         counted, scored = self.switches.counts_shots, self.keeps_score
         return tuple(
             SheetLine(
@@ -136,7 +149,7 @@ class Scoring:
                 combatants_killed=entrant.combatants_killed,
                 died=entrant.dead,
             )
-            for entrant, place, score, _ in self.placings()
+            for entrant, place, score, _ in self.placings(call=call)
         )
 
     @property
@@ -150,6 +163,7 @@ class Scoring:
             case PlayRecorded():
                 self._add(entry, event)
             case PlayUndone():
+                self.recorded.pop(event.entry, None)
                 self.plays.pop(event.entry, None)
                 self.undone.add(event.entry)
                 self._board = None
@@ -157,19 +171,21 @@ class Scoring:
                 self.turn, self.phase = event.turn, event.phase
                 self.taps[event.tap] = entry
             case ScaleRestated():
-                self.scale, self._board = event.scale, None
+                self.scale, self._stated, self._board = event.scale, (entry, event.scale), None
             case SwitchesSet():
                 self.switches = event.switches
             case DuelClosed():
                 self.closed = event
-            case DuelReopened():
+            case kinds.Reopened():
                 self.closed = None
+            case kinds.Ruling():
+                self._apply_rulings()
             case _:
                 raise UnknownEvent(event.TYPE)
 
     def _add(self, entry: int, recorded: PlayRecorded) -> None:
         play = recorded.play
-        self.plays[entry] = recorded
+        self.plays[entry] = self.recorded[entry] = recorded
         if recorded.tap:
             self.taps[recorded.tap] = entry
         # A late play does not turn the clock back.
@@ -177,3 +193,21 @@ class Scoring:
             self.turn, self.phase = play.turn, play.phase
         if self._board is not None:
             self._told.append(tell(self._board, entry, play, recorded.tap, recorded.flag))
+
+    def _apply_rulings(self) -> None:
+        self.plays, self._board = {}, None
+        for slot in self.timeline():
+            if not slot.void:
+                source = self.recorded.get(slot.entry) or PlayRecorded(slot.play)
+                self.plays[slot.entry] = replace(source, play=slot.play, flag=slot.flag)
+        ruled = self.docket.in_force(kinds.Rescored)
+        scales = [self._stated, *((self.docket.entries[r.number], r.scale) for r in ruled)]
+        self.scale = max(scales, key=lambda stated: stated[0])[1]
+
+    def _replay(self, scale: Scale) -> tuple[Board, list[Told]]:
+        board = Board(scale)
+        told = [tell(board, at, r.play, r.tap, r.flag) for at, r in self.plays.items()]
+        for ruling in self.docket.in_force(kinds.PointsAdjusted):
+            if ruling.duellist in board.entrants:
+                board.entrants[ruling.duellist].score += Fraction(ruling.points)
+        return board, told

@@ -17,6 +17,8 @@ class Flag(StrEnum):
     NONE = ""
     TWIN = "twin"
     CREDIT = "credit"
+    # A ruling lets it stand, though it makes no sense.
+    EXCUSED = "excused"
 
 
 ENDINGS = {
@@ -25,8 +27,8 @@ ENDINGS = {
     Ending.TURN_LIMIT: "the turn limit",
     Ending.REFEREE: "the referee's call",
 }
+SENSELESS = "This no longer makes sense."
 _FLAGS = {
-    Flag.NONE: "",
     Flag.TWIN: "Another scorer entered the same play. Is it here twice?",
     Flag.CREDIT: "It arrived after another scorer's play on this vehicle. Check who has the kill.",
 }
@@ -61,13 +63,13 @@ class Told(NamedTuple):
 
 
 def tell(board: Board, entry: int, play: Play, tap: str, flag: Flag) -> Told:
-    """Apply a play. One that an undo or a new scale has made impossible stands, in doubt."""
-    doubt = _FLAGS[flag]
+    """Apply a play. One that a later change has made impossible stands, in doubt."""
+    doubt = _FLAGS.get(flag, "")
     try:
         check_possible(board, play)
     except Refused as refusal:
-        doubt = f"This no longer makes sense. {refusal}"
-    return Told(entry, play, tap, board.apply(entry, play), doubt)
+        doubt = "" if flag is Flag.EXCUSED else f"{SENSELESS} {refusal}"
+    return Told(entry, play, tap, board.apply(play), doubt)
 
 
 def sentence(board: Board, play: Play, names: Mapping[str, str], kill: bool = False) -> str:

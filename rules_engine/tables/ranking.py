@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from rules_engine.results import Result
+from rules_engine.rulings.kinds import PointsAdjusted
 from rules_engine.tables import tiebreaks
 from rules_engine.tables.rule import TableRule
 from rules_engine.tables.worth import Earning, earnings
@@ -22,6 +23,7 @@ class Contender:
     who: str
     earnings: list[Earning] = field(default_factory=list)
     dropped: frozenset[int] = frozenset()  # Indexes of the earnings outside the best N.
+    adjustments: list[PointsAdjusted] = field(default_factory=list)
     points: Fraction = Fraction(0)
     rank: int | None = None
     decided_by: str = DISQUALIFIED
@@ -38,7 +40,10 @@ class Table:
 
 
 def table(
-    rule: TableRule, duels: Iterable[Sequence[Result]], disqualified: Container[str] = ()
+    rule: TableRule,
+    duels: Iterable[Sequence[Result]],
+    disqualified: Container[str] = (),
+    adjustments: Iterable[PointsAdjusted] = (),
 ) -> Table:
     """Rank a championship from its duels in playing order. The disqualified come last, unranked."""
     duellists: dict[str, Contender] = {}
@@ -49,6 +54,9 @@ def table(
             _enter(duellists, who, who, earning)
             if team:
                 _enter(teams, name_key(team), team, earning)
+    for adjustment in adjustments:
+        if adjustment.duellist in duellists:
+            duellists[adjustment.duellist].adjustments.append(adjustment)
     for contender in duellists.values():
         _total(contender, rule.best)
     for contender in teams.values():
@@ -72,6 +80,7 @@ def _total(contender: Contender, best: int | None) -> None:
         contender.dropped = frozenset(sorted(results, key=lambda i: -earned[i].points)[best:])
     contender.points = Fraction(
         sum(e.points for i, e in enumerate(earned) if i not in contender.dropped)
+        + sum(Fraction(adjustment.points) for adjustment in contender.adjustments)
     )
 
 

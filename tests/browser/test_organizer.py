@@ -60,7 +60,7 @@ def test_from_one_command_to_public_standings_and_profiles(page, new_site, tmp_p
         page.go_back()
 
 
-def test_a_sheet_is_typed_on_a_phone_by_keyboard_and_then_ruled_on(page, new_site):
+def test_a_sheet_is_typed_on_a_phone_by_keyboard(page, new_site):
     site = new_site()
     page.set_viewport_size(PHONE)
     create_administrator(page, site.serve("--demo"))
@@ -82,15 +82,6 @@ def test_a_sheet_is_typed_on_a_phone_by_keyboard_and_then_ruled_on(page, new_sit
     page.keyboard.press("Enter")
     expect(column(page, "#result", "tr")).to_have_count(8)
 
-    duel = page.url
-    page.get_by_role("link", name="Disqualify").click()
-    page.get_by_label("Duellist").select_option(label="Walk-In 1")
-    page.get_by_label("Reason").fill("Brought a tank.")
-    page.get_by_role("button", name="Disqualify").click()
-    expect(page.get_by_text("Ruling 4: Walk-In 1 is disqualified")).to_be_visible()
-    page.goto(duel)
-    expect(column(page, "#result", "th a").first).to_have_text("Walk-In 2")
-
 
 def test_public_pages_fit_a_phone_and_work_in_the_dark(page, new_site):
     site = new_site()
@@ -100,7 +91,15 @@ def test_public_pages_fit_a_phone_and_work_in_the_dark(page, new_site):
     for path in (
         *("", "clubs/", "clubs/dockside-duellists/", "championships/", f"championships/{league}/"),
         *(f"championships/{league}/duellists/tex-halloran/", f"duels/{league}-2-quarry-scramble/"),
-        *("duellists/mako/", "rulings/1/", "search/?q=a", "account/sign-up/", "handbook/"),
+        *(
+            "duellists/mako/",
+            "rulings/",
+            "rulings/1/",
+            "duels/main-street-night-1-early-show/replay/",
+            "search/?q=a",
+            "account/sign-up/",
+            "handbook/",
+        ),
     ):
         assert page.goto(f"{site.url}/{path}").ok
         assert page.evaluate("() => document.documentElement.scrollWidth") == 360, path

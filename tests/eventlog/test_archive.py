@@ -56,7 +56,7 @@ def crawl(site):
         if (path := waiting.pop()) not in pages:
             pages[path] = site.get(path)
             links = re.findall(r'href="(/[^"?]*)"', pages[path].decode())
-            waiting += [p for p in links if not re.search("static|account|api|new|xlsx", p)]
+            waiting += [p for p in links if not re.search("static|account|claim|api|new|xlsx", p)]
     return pages
 
 

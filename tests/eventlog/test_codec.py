@@ -8,12 +8,13 @@ from pathlib import Path
 import pytest
 
 from eventlog import codec
-from rules_engine import championships, clubs, duellists, duels, rulings
+from rules_engine import championships, clubs, duellists, duels, protests
 from rules_engine.event import Event, UnknownEvent
 from rules_engine.plays import scoring
 from rules_engine.plays.placing import Call, Ending
 from rules_engine.plays.play import Play
 from rules_engine.plays.story import Flag
+from rules_engine.rulings import kinds
 from rules_engine.scales.scale import Line, Multiplier, Order, Scale, Tiebreak
 from rules_engine.sheets import SheetLine, Status
 from rules_engine.tables.rule import TableRule
@@ -39,8 +40,8 @@ MEANINGS = [
         (SheetLine("d1", 2, Status.DQ, Decimal("-1.5"), "Reds", 4, 3, 0, 1, False),)
     ),
     duels.DuelRemoved(),
-    rulings.Disqualified(1, "d1", "Over budget"),
-    rulings.Overturned(2, 1, "Misread"),
+    kinds.Disqualified("d1", False, number=1, reason="Over budget", by_entrant=False),
+    kinds.Overturned(1, number=2, reason="Misread", upholds_protest=False),
     duels.SheetCorrected((), True),
     scoring.ScoringBegan(
         Scale("Plain", "", False, (), (), (), Order.SCORE, (), None, None, False, True),
@@ -64,7 +65,27 @@ MEANINGS = [
     ),
     scoring.PlayUndone(7),
     scoring.DuelClosed(Ending.TURN_LIMIT, Call((), ("d2",), "Time")),
-    scoring.DuelReopened(),
+    kinds.Reopened(number=3, reason="Late tap", by_entrant=True, upholds_protest=True),
+    kinds.PlayVoided(7, Play("hit", "d1")),
+    kinds.PlayAmended(7, Play("shot", "d1"), Play("hit", "d1")),
+    kinds.PlayInserted(7, Play("exit", "d2"), Play("hit", "d1")),
+    kinds.KillReassigned(7, "d2", ("d3",), Play("wrecked", "d1")),
+    kinds.PlayLetStand(7, True, Play("hit", "d1")),
+    kinds.KillMoved("d1", "d2", True),
+    kinds.PointsAdjusted("d1", Decimal("-0.5")),
+    kinds.ResultSet((kinds.Place("d1", 1), kinds.Place("d2", None))),
+    kinds.Rescored(Scale("Plain")),
+    kinds.DuelVoided(),
+    kinds.Warned("d1"),
+    kinds.Disqualified("d1", True),
+    kinds.Suspended("d1", date(2036, 3, 1), date(2036, 4, 1)),
+    championships.ChampionshipClosed({"duel:u1": "ab"}),
+    duellists.ClaimMade("a1"),
+    duellists.ClaimApproved("a1"),
+    duellists.ClaimEnded("a1"),
+    protests.ProtestLodged("c1", "u1", "d1", "My kill", 7),
+    protests.ProtestUpheld(3),
+    protests.ProtestDismissed("It was not"),
 ]
 
 

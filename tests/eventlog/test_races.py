@@ -1,4 +1,5 @@
 import json
+from decimal import Decimal
 from functools import partial
 
 import pytest
@@ -12,13 +13,17 @@ from eventlog.rebuilding import rebuild
 from eventlog.verifying import verify
 from rules_engine.clubs import Role
 from rules_engine.duels import Heading
+from rules_engine.rulings.kinds import PointsAdjusted
 from rules_engine.sheets import SheetLine
 from tests import support
 from tests.processes import eventually
 from tests.support import together
+from tournaments.archives.checking import check_archive
+from tournaments.championships.closing import close_championship
 from tournaments.duels.operations import correct_duel, record_duel
 from tournaments.models import Duel, Ruling
-from tournaments.rulings.operations import disqualify_from_duel
+from tournaments.rulings.hearing import Scope
+from tournaments.rulings.operations import Moved, disqualify_from_duel, make_ruling, preview_ruling
 
 # Takes the head's lock alone, and decides from what it replayed: a lost lock would lose a count.
 COUNT_UP = """
@@ -102,6 +107,28 @@ class TestOnPostgreSQL:
             )
         )
         assert sorted(Ruling.objects.values_list("number", flat=True)) == [1, 2, 3, 4, 5, 6]
+
+    def test_of_two_referees_who_saw_one_preview_one_rules(self, season):
+        draft = PointsAdjusted(support.duellist("Bo").id, Decimal(1), reason="Why")
+        asked = {"scope": Scope.of(season), "draft": draft}
+        seen = preview_ruling(OPERATOR, **asked).seen
+        outcomes = together(*[partial(make_ruling, OPERATOR, **asked, seen=seen)] * 4)
+        assert sum(isinstance(outcome, Moved) for outcome in outcomes) == 3
+        assert support.table(season)[0] == (1, "Bo", "9")
+
+    def test_no_duel_slips_past_a_closing(self, client, season):
+        def late(n):
+            return partial(support.run_import, f"duel,duellist,place\nLate {n},Ada,1")
+
+        together(
+            late(1), late(2), partial(close_championship, OPERATOR, championship=season.id), late(3)
+        )
+        checked = check_archive(
+            client.get("/championships/spring/archive.jsonl").content.splitlines()
+        )
+        assert [(row.rank, row.name, row.points) for row in checked.standings] == support.table(
+            season
+        )
 
     def test_an_invitation_goes_to_one_person(self, club, organizer):
         id = clubs.invite(support.caller(organizer), club=club.id, role=Role.REFEREE)

@@ -1,6 +1,7 @@
 import pytest
 
 from config.sweeper import sweep_marks
+from duellists.models import ResultLine
 from eventlog import summaries
 from eventlog.models import StaleMark
 from eventlog.tasks import refresh
@@ -52,8 +53,9 @@ def test_a_late_worker_does_not_overwrite_a_later_table(season):
 def test_one_summary_that_fails_holds_up_no_other(season):
     support.run_import("duel,duellist,place\nExtra,Ada,1")
     support.run_import("duel,duellist,place\nElsewhere,Di,1", "Autumn")
-    Championship.objects.filter(id=season.id).update(rule_json="damaged")
-    with pytest.raises(ValueError, match="JSON"):
+    ResultLine.objects.filter(championship=season.id).update(kind="damaged")
+    StaleMark.objects.filter(summary="careers").delete()
+    with pytest.raises(ValueError, match="damaged"):
         refresh()
     assert set(StaleMark.objects.values_list("key", flat=True)) == {season.id}
 

@@ -1,7 +1,10 @@
 from decimal import Decimal
 
+from msgspec.structs import replace
+
 from rules_engine import duels
 from rules_engine.results import settle
+from rules_engine.rulings.on_duels import on_duel
 from rules_engine.sheets import SheetLine, Status
 
 
@@ -16,6 +19,14 @@ def line(name, place=None, **facts):
 def fold(duel, events):
     for event in events:
         duels.evolve(duel, event)
+    return duel
+
+
+def rule(duel, *drafts):
+    """Rulings are numbered from 1."""
+    for draft in drafts:
+        numbered = replace(draft, number=len(duel.docket.rulings) + 1, reason="Why")
+        fold(duel, [on_duel(duel, numbered)])
     return duel
 
 

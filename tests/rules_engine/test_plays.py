@@ -11,9 +11,10 @@ from rules_engine.plays import deciding
 from rules_engine.plays.play import COMMON
 from rules_engine.plays.story import Flag, sentence
 from rules_engine.results import settle
+from rules_engine.rulings.kinds import Reopened
 from rules_engine.scales.scale import shipped
 from rules_engine.sheets import SheetLine
-from tests.rules_engine.given import fold
+from tests.rules_engine.given import fold, rule
 from tests.rules_engine.played import closed, places, play, played, scores
 
 
@@ -112,7 +113,7 @@ def test_a_closed_duel_takes_nothing_until_it_is_reopened():
     for change in (lambda: play(duel, "a hit"), lambda: undo(duel, 6), lambda: closed(duel)):
         with pytest.raises(deciding.Closed):
             change()
-    fold(duel, deciding.reopen(duel.played))
+    rule(duel, Reopened())
     assert scores(play(duel, "d enter; d kill a"))["d"] == "2"
 
 
@@ -181,7 +182,9 @@ def test_any_history_adds_up_and_an_undo_restores_it(scale, clauses):
             assert (scores(duel), places(duel)) == before
             play(duel, f"{' '.join(clause)} turn={turn}")
     entrants = duel.played.board.entrants
-    assert entrants == duel.played.under(duel.played.scale).entrants
+    assert entrants == {
+        p.entrant.duellist: p.entrant for p in duel.played.placings(duel.played.scale)
+    }
     credits = [credit for told in duel.played.told for credit in told.outcome.credits]
     for who, entrant in entrants.items():
         assert entrant.score == sum(points for duellist, points in credits if duellist == who)

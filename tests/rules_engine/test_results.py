@@ -1,24 +1,25 @@
 import pytest
 
-from rules_engine import duels, rulings
+from rules_engine import duels
 from rules_engine.clubs import ClubDescribed
 from rules_engine.errors import Invalid, Refused
 from rules_engine.event import UnknownEvent
 from rules_engine.results import settle
+from rules_engine.rulings import kinds
 from rules_engine.sheets import Status
-from tests.rules_engine.given import duel, fold, line, results
+from tests.rules_engine.given import duel, fold, line, results, rule
 
 
 def places(found):
     return {result.duellist: result.place for result in found}
 
 
-def barred(state, name, number=1):
-    return fold(state, duels.disqualify(state, number=number, duellist=name, reason="Why"))
+def barred(state, name):
+    return rule(state, kinds.Disqualified(name))
 
 
-def overturned(state, ruling, number):
-    return fold(state, rulings.overturn(state.docket, number=number, overturns=ruling, reason="No"))
+def overturned(state, ruling):
+    return rule(state, kinds.Overturned(ruling))
 
 
 def test_places_are_kept_as_given_when_only_some_entrants_are_listed():
@@ -81,10 +82,10 @@ def test_an_overturn_restores_every_result_and_can_itself_be_overturned():
     before = settle("d", state)
     ruled = settle("d", barred(state, "a"))
     assert ruled != before
-    assert settle("d", overturned(state, 1, number=2)) == before
-    assert settle("d", overturned(state, 2, number=3)) == ruled
+    assert settle("d", overturned(state, 1)) == before
+    assert settle("d", overturned(state, 2)) == ruled
     assert state.docket.overturned() == {2: 3}
-    assert state.docket.subject(3) == "a"
+    assert state.docket.root(3).duellist == "a"
 
 
 def test_rulings_that_would_do_nothing_are_refused():
@@ -92,9 +93,9 @@ def test_rulings_that_would_do_nothing_are_refused():
     for name, cause in (("a", "already disqualified"), ("b", "not take part"), ("z", "not take")):
         with pytest.raises(Refused, match=cause):
             barred(state, name, 2)
-    overturned(state, 1, number=2)
+    overturned(state, 1)
     with pytest.raises(Refused, match="already overturned"):
-        overturned(state, 1, number=3)
+        overturned(state, 1)
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ def test_a_season_can_be_run_through_the_api(api):
         **{"tied": False, "decided_by": "points", "duels": 1, "wins": "0", "kills": None},
         "lines": [
             {"duel": "spring-extra", "place": 2, "status": "", "points": "2.5"}
-            | {"basis": "2nd place", "counted": True}
+            | {"basis": "2nd place", "counted": True, "ruling": None}
         ],
     }
     team = api.get(f"{V1}/championships/spring/teams/").json()["results"][0]

@@ -92,7 +92,7 @@ def test_a_correction_is_quiet_and_a_stale_one_is_a_conflict(client, season):
     assert support.table(season)[0] == (1, "Bo", "10")
     page = client.get("/duels/spring-1-opener/").text
     assert "Ada: place from 1 to 2" in page
-    assert "Rulings" not in page
+    assert "<h2>Rulings" not in page
 
     conflict = client.post(CORRECT, shown | {"shots_0": "77"})
     assert (conflict.status_code, conflict.context["form"]["shots_0"].value()) == (409, "77")

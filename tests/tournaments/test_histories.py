@@ -1,23 +1,39 @@
-"""Three properties, over generated histories of imports, corrections, rulings and overturns."""
+"""Properties of generated histories: imports, corrections, played duels and rulings."""
 
 import random
 from contextlib import suppress
+from decimal import Decimal
+from functools import partial
 
 import pytest
+from msgspec.structs import replace
 
-from eventlog import summaries
+from eventlog import store, summaries
 from eventlog.operations import OPERATOR
 from eventlog.verifying import verify
+from rules_engine.duels import Heading
 from rules_engine.errors import Refused
+from rules_engine.plays.placing import Call
+from rules_engine.plays.play import Play
+from rules_engine.plays.scoring import Switches
+from rules_engine.rulings import kinds
+from rules_engine.scales.scale import shipped
 from tests import support
+from tournaments.archives.checking import check_archive
+from tournaments.championships.closing import close_championship
+from tournaments.duels.projection import DUEL
 from tournaments.models import Championship, Duel, Ruling
 from tournaments.rulings import operations as rulings
+from tournaments.rulings.hearing import Scope
+from tournaments.scoring.operations import close_duel, record_play, start_duel
+
+NAMES = ["Ada", "Bo", "Cy", "Di", "Ed"]
 
 
 def random_sheet(dice):
     rows = ["round,duel,duellist,team,place,points,shots,hits,kills,died"]
     number = dice.randint(1, 5)
-    for name in dice.sample(["Ada", "Bo", "Cy", "Di", "Ed"], dice.randint(2, 5)):
+    for name in dice.sample(NAMES, dice.randint(2, 5)):
         place = dice.choice([1, 1, 2, 3, 4, "DNF", "DQ", "bye"])
         facts = [dice.randint(3, 9), dice.randint(0, 3), dice.randint(0, 2), dice.choice("yn")]
         team, points = dice.choice(["", "Reds", "Blues"]), dice.randint(-4, 9) / 2
@@ -34,26 +50,80 @@ def random_sheet(dice):
     return "\n".join(rows)
 
 
-def random_ruling(dice):
-    duel = dice.choice(list(Duel.objects.all()))
-    ruling = {"duellist": dice.choice(list(duel.club.duellists.all())).id, "reason": "Why"}
-    if Ruling.objects.exists() and dice.random() < 0.3:
-        number = dice.randint(1, Ruling.objects.count())
-        return rulings.overturn(OPERATOR, ruling=number, reason="No")
-    if dice.random() < 0.7:
-        return rulings.disqualify_from_duel(OPERATOR, duel=duel.id, **ruling)
-    return rulings.disqualify_from_championship(
-        OPERATOR, championship=duel.championship_id, **ruling
+def random_play(dice, names):
+    who, whom = dice.sample(names, 2)
+    kind = dice.choice(["hit", "shot", "kill", "mobility_kill", "firepower_kill", "driver_kill"])
+    return Play(kind, who, whom)
+
+
+def random_played_duel(dice, season):
+    names = dice.sample(NAMES, 3)
+    duel = start_duel(
+        OPERATOR,
+        club=season.club_id,
+        championship=season.id,
+        heading=Heading(f"Live {dice.random()}", str(dice.randint(1, 5))),
+        scale=shipped()[dice.choice(["kills", "avro-town-duel", "last-car-standing"])],
+        switches=Switches(counts_shots=True),
+        entrants=[(name, "") for name in names],
     )
+    for _ in range(6):
+        with suppress(Refused):
+            record_play(OPERATOR, duel=duel, play=random_play(dice, names))
+    close_duel(OPERATOR, duel=duel, call=Call())
+
+
+def random_draft(dice):
+    duel = dice.choice(list(Duel.objects.all()))
+    state = store.load(DUEL, duel.id).state
+    who, whom = dice.sample(state.entrants, 2)
+    points = Decimal(dice.choice([-3, "0.5", 2]))
+    if Ruling.objects.exists() and dice.random() < 0.2:
+        number = dice.randint(1, Ruling.objects.count())
+        return Scope.of_ruling(number), kinds.Overturned(number)
+    if dice.random() < 0.25:
+        drafts = [
+            kinds.Disqualified(who),
+            kinds.Disqualified(who, True),
+            kinds.PointsAdjusted(who, points),
+        ]
+        return Scope.of(duel.championship), dice.choice(drafts)
+    drafts = [kinds.Disqualified(who), kinds.PointsAdjusted(who, points), kinds.DuelVoided()]
+    drafts.append(
+        kinds.ResultSet(tuple(kinds.Place(e, dice.randint(1, 3)) for e in state.entrants))
+    )
+    if state.played:
+        entry, play = dice.choice(state.played.timeline()).entry, random_play(dice, state.entrants)
+        drafts += [kinds.PlayAmended(entry, play), kinds.PlayInserted(entry, play)] * 2
+        drafts += [kinds.PlayVoided(entry), kinds.KillReassigned(entry, who)] * 2
+        drafts.append(kinds.Rescored(shipped()["vermont"]))
+    else:
+        drafts.append(kinds.KillMoved(who, whom))
+    return Scope.of(duel), dice.choice(drafts)
+
+
+def allowed_ruling(dice):
+    """A ruling's arguments, and its preview."""
+    while True:
+        scope, draft = random_draft(dice)
+        asked = {"scope": scope, "draft": replace(draft, reason="Why")}
+        with suppress(Refused):
+            return asked, rulings.preview_ruling(OPERATOR, **asked)
+
+
+def random_ruling(dice):
+    return rulings.make_ruling(OPERATOR, **allowed_ruling(dice)[0])
 
 
 @pytest.fixture(params=range(6))
 def dice(request, db):
     dice = random.Random(request.param)
-    support.run_import(random_sheet(dice), rule=support.RULE if request.param % 2 else None)
+    season = support.load(random_sheet(dice), rule=support.RULE if request.param % 2 else None)
+    steps = [random_ruling, random_ruling, lambda dice: support.run_import(random_sheet(dice))]
+    random_played_duel(dice, season)
     for _ in range(20):
         with suppress(Refused):
-            random_ruling(dice) if dice.random() < 0.4 else support.run_import(random_sheet(dice))
+            dice.choice([*steps, partial(random_played_duel, season=season)])(dice)
         if dice.random() < 0.5:
             summaries.catch_up()
     summaries.catch_up()
@@ -92,11 +162,68 @@ def test_page_api_download_and_command_give_the_same_figures(client, dice):
         assert all(f"<dd>{figure or '–'}</dd>" in profile for figure in line)
 
 
-def test_a_ruling_and_its_overturn_restore_every_figure_and_both_stay(dice):
-    before, rulings_before, made = figures(), Ruling.objects.count(), 0
-    while made < 3:
-        with suppress(Refused):
-            rulings.overturn(OPERATOR, ruling=int(random_ruling(dice)), reason="Undo")
-            made += 1
-        assert figures() == before
-    assert Ruling.objects.count() == rulings_before + 6
+def test_a_ruling_and_its_overturn_restore_every_figure_and_both_stay(client, dice):
+    before, rulings_before = published(client), Ruling.objects.count()
+    for _ in range(5):
+        rulings.overturn(OPERATOR, ruling=int(random_ruling(dice)), reason="Undo")
+        assert published(client) == before
+    assert Ruling.objects.count() == rulings_before + 10
+
+
+def published(client):
+    """Every line that a preview speaks of, as the API gives it, keyed as a preview keys it."""
+    summaries.catch_up()
+
+    def rows(path):
+        return client.get(f"/api/v1/{path}/?page_size=500").json()["results"]
+
+    def printed(row, *facts):
+        words = {True: "yes", False: "no"}
+        return {
+            f: words[row[f]] if isinstance(row[f], bool) else str("" if row[f] is None else row[f])
+            for f in facts
+        }
+
+    lines, duels = {}, dict(Duel.objects.values_list("slug", "name"))
+    for row in rows("results"):
+        facts = printed(row, "score", "shots", "hits", "kills", "combatants_killed", "died")
+        place = str(row["place"] or row["status"].upper())
+        lines["duel", row["duel"], duels[row["duel"]], row["name"]] = {"place": place, **facts}
+    for table in ("standings", "teams"):
+        for row in rows(f"championships/spring/{table}"):
+            rank = f"{'=' * row['tied']}{row['rank']}" if row["rank"] else "DQ"
+            facts = printed(row, "points", "duels", "wins", "kills")
+            lines[table, "", table.capitalize(), row["name"]] = {"rank": rank, **facts}
+    for row in rows("duellists"):
+        if row["handbook"]:
+            lines["handbook", "", "Handbook", row["name"]] = printed(
+                row["handbook"], *row["handbook"]
+            )
+    return lines
+
+
+def test_each_preview_is_its_outcome_and_the_table_before_it_stays_on_view(client, dice):
+    season, changed = Championship.objects.get(), 0
+    for _ in range(8):
+        before, table = published(client), support.table(season)
+        asked, preview = allowed_ruling(dice)
+        position = support.position()
+        rulings.make_ruling(OPERATOR, **asked, seen=preview.seen)
+        after = published(client)
+        outcome = [
+            (key[0], *key[2:], before.get(key, {}), after.get(key, {}))
+            for key in before | after
+            if before.get(key) != after.get(key)
+        ]
+        foreseen = [(c.table, c.title, c.name, c.before, c.after) for c in preview.changes]
+        assert sorted(foreseen, key=repr) == sorted(outcome, key=repr)
+        assert support.table(season, as_of=position) == table
+        changed += len(outcome)
+    assert changed > 8
+
+
+def test_the_archive_replays_to_the_live_table(client, dice):
+    season = Championship.objects.get()
+    close_championship(OPERATOR, championship=season.id)
+    checked = check_archive(client.get("/championships/spring/archive.jsonl").content.splitlines())
+    assert [(row.rank, row.name, row.points) for row in checked.standings] == support.table(season)

@@ -4,6 +4,7 @@ from django.shortcuts import get_object_or_404, render
 
 from duellists.careers import handbook
 from duellists.careers.summary import CAREERS
+from duellists.claims.models import Claim
 from duellists.clubs.models import Club
 from duellists.clubs.roles import duties
 from duellists.roster.models import Duellist
@@ -75,6 +76,7 @@ def club(request: HttpRequest, slug: str) -> HttpResponse:
         "duels": page_of(request, alone, 20, "duels_page"),
         "page": page_of(request, found.duellists.select_related("career"), 100),
         "may": duties(caller_of(request), found.id),
+        "waiting": Claim.objects.filter(duellist__club=found, approved=False).count,
         "behind": STANDINGS.is_behind() or CAREERS.is_behind(),
     }
     return render(request, "almanac/club.html", context)
@@ -93,11 +95,20 @@ def profile(request: HttpRequest, slug: str) -> HttpResponse:
         "seasons": seasons,
         "page": page,
         "log": queries.with_duels(page),
-        "rulings": Ruling.listed().filter(duellist=duellist),
+        "rulings": Ruling.listed().filter(parties=duellist),
+        "claim": _claim(request, duellist),
         "may": duties(caller_of(request), duellist.club_id),
         "behind": CAREERS.is_behind(duellist.id) or STANDINGS.is_behind(*ranked_in),
     }
     return render(request, "almanac/profile.html", context)
+
+
+def _claim(request: HttpRequest, duellist: Duellist) -> str:
+    """What the viewer can be told: that it is theirs, awaits approval, is taken, or nothing."""
+    claims = dict(duellist.claims.values_list("account", "approved"))
+    if (own := claims.get(caller_of(request).id)) is not None:
+        return "yours" if own else "waiting"
+    return "taken" if any(claims.values()) else ""
 
 
 @public_page()

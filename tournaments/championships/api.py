@@ -3,6 +3,7 @@ from typing import Any
 
 import django_filters
 import msgspec
+from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, status
 from rest_framework.decorators import action
@@ -14,11 +15,14 @@ from duellists.web import api
 from eventlog.database import snapshot
 from rules_engine import limits
 from rules_engine.tables.rule import TableRule
-from tournaments.championships import operations
+from tournaments.archives.writing import archive_download
+from tournaments.championships import closing, operations
 from tournaments.championships.models import Championship
 from tournaments.standings import queries
-from tournaments.standings.api import RoundSerializer, StandingSerializer, TableQuery
-from tournaments.standings.summary import STANDINGS, rounds_of
+from tournaments.standings.api import RoundSerializer, StandingSerializer
+from tournaments.standings.moments import TableQuery
+from tournaments.standings.seasons import rounds_of
+from tournaments.standings.summary import STANDINGS
 
 
 class TableRuleSerializer(api.Strict):
@@ -41,10 +45,12 @@ class ChampionshipSerializer(api.NamedSerializer):
     club = api.slug_field(Club)
     about = api.text_field(required=False, allow_blank=True)
     rule = TableRuleSerializer(required=False)
+    fingerprint = serializers.CharField(read_only=True, help_text="Empty unless it is closed.")
 
 
 class ChampionshipChangeSerializer(api.Versioned, api.NamedSerializer):
     club = serializers.CharField(read_only=True)
+    fingerprint = serializers.CharField(read_only=True)
     name = api.name_field(required=False)
     about = api.text_field(required=False, allow_blank=True)
     rule = TableRuleSerializer(required=False, help_text="Replaces the whole rule.")
@@ -72,6 +78,21 @@ class Championships(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resour
         id = self.get_object().id
         return self.answer(operations.edit_championship(self.caller, championship=id, **changes))
 
+    @api.writes(None, ChampionshipSerializer)
+    @action(["post"], detail=True)
+    def close(self, request: Request, slug: str) -> Response:
+        """Freeze it. Only a ruling of the kind `reopened` thaws it."""
+        return self.answer(
+            closing.close_championship(self.caller, championship=self.get_object().id)
+        )
+
+    @extend_schema(responses={(200, "application/jsonl"): bytes})
+    @action(detail=True)
+    def archive(self, request: Request, slug: str) -> HttpResponse:
+        """A closed championship as one file, for `duelmaster check_archive`."""
+        with snapshot():
+            return archive_download(self.get_object())
+
     @extend_schema(responses=RoundSerializer(many=True), filters=False)
     @action(detail=True)
     def rounds(self, request: Request, slug: str) -> Response:
@@ -95,7 +116,11 @@ class Championships(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resour
         query.is_valid(raise_exception=True)
         with snapshot():
             championship = self.get_object()
-            table = queries.table_of(championship, query.validated_data.get("after_round"))
-            self.duels = queries.duels_by_id(championship)
+            when = query.validated_data
+            table = queries.table_of(championship, *when)
+            self.duels = table.duels
             response = self.page(table.teams if teams else table.duellists, StandingSerializer)
-            return api.flag_behind(response, STANDINGS.is_behind(championship.id))
+            if when.as_of is not None:
+                response["Duelmaster-As-Of"] = when.as_of
+            behind = when.as_of is None and STANDINGS.is_behind(championship.id)
+            return api.flag_behind(response, behind)

@@ -14,6 +14,9 @@ class Championship(Named):
     about = models.TextField()
     rule_json = models.TextField()
     opened = models.BigIntegerField(db_index=True)
+    # While it is closed: the closing event's position, and its hash.
+    closed = models.BigIntegerField(null=True)
+    fingerprint = models.TextField()
 
     page = "championship"
 

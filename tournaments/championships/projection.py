@@ -7,9 +7,8 @@ from duellists.naming import named
 from eventlog.streams import History, Mark, StreamKind
 from rules_engine import championships
 from tournaments.championships.models import Championship
-from tournaments.rulings.models import Ruling
-from tournaments.rulings.projection import ruling_rows
-from tournaments.standings.summary import STANDINGS
+from tournaments.rulings.projection import RULING_TABLES, ruling_rows
+from tournaments.standings.marks import outdated
 
 
 def _rows(history: History[championships.ChampionshipState]) -> Iterator[Model]:
@@ -20,12 +19,15 @@ def _rows(history: History[championships.ChampionshipState]) -> Iterator[Model]:
         about=state.about,
         rule_json=msgspec.json.encode(state.rule).decode(),
         opened=history.entries[0].position,
+        # Nothing follows a closing but the ruling that reopens it.
+        closed=history.entries[-1].position if state.closed else None,
+        fingerprint=history.hash if state.closed else "",
     )
-    yield from ruling_rows(history, championship=history.id)
+    yield from ruling_rows(history, club_id=state.club, championship_id=history.id)
 
 
 def _stale(row: Model) -> list[Mark]:
-    return [STANDINGS.mark(row.id)] if isinstance(row, Championship) else []
+    return outdated(row.id) if isinstance(row, Championship) else []
 
 
 CHAMPIONSHIP = StreamKind(
@@ -33,7 +35,7 @@ CHAMPIONSHIP = StreamKind(
     events=championships.EVENTS,
     start=championships.ChampionshipState,
     evolve=championships.evolve,
-    tables={Championship: "id", Ruling: "championship_stream"},
+    tables={Championship: "id", **RULING_TABLES},
     rows=_rows,
     stale=_stale,
 )

@@ -14,6 +14,7 @@ from eventlog.operations import OPERATOR
 from rules_engine.duels import Heading, Kind
 from rules_engine.sheets import SheetLine
 from rules_engine.tables.rule import TableRule
+from tournaments.championships.closing import close_championship
 from tournaments.championships.operations import create_championship
 from tournaments.duels.operations import correct_duel, record_duel
 from tournaments.rulings import operations as rulings
@@ -70,6 +71,8 @@ def league(dice: random.Random) -> str:
             )
             if year == 2036:
                 _second_thoughts(number, duel, heading, lines)
+        if year == 2035:
+            close_championship(OPERATOR, championship=season)
     ambush = Heading("Ambush on Route 20", played_on=date(2036, 6, 19), kind=Kind.HIGHWAY)
     lines = [replace(line, team="") for line in _fight(dice, drivers[:3])]
     record_duel(OPERATOR, club=club, championship=None, heading=ambush, lines=lines)

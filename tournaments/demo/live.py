@@ -4,13 +4,20 @@ import random
 from collections.abc import Iterator
 from datetime import date
 
-from eventlog.operations import OPERATOR
+from duellists.claims.operations import approve_claim, claim_duellist
+from eventlog import store
+from eventlog.operations import OPERATOR, Caller
 from rules_engine.duels import Heading
 from rules_engine.plays.placing import Call
 from rules_engine.plays.play import FIREPOWER, KILL, MOBILITY, Play
 from rules_engine.plays.scoring import Switches
+from rules_engine.rulings.kinds import KillReassigned, PlayVoided
 from rules_engine.scales.scale import shipped
 from tournaments.championships.operations import create_championship
+from tournaments.duels.projection import DUEL
+from tournaments.protests.operations import lodge_protest
+from tournaments.rulings.hearing import Scope
+from tournaments.rulings.operations import make_ruling
 from tournaments.scoring.operations import close_duel, record_play, start_duel
 
 _FIELD = ("Mona Overdrive", "Tex Halloran", "Kenji Redline", "Zofia Kruk", "Dutch Varga")
@@ -45,6 +52,25 @@ def club_night(dice: random.Random, club: str) -> None:
             record_play(OPERATOR, duel=duel, play=play)
         if number == 1:
             close_duel(OPERATOR, duel=duel, call=Call())
+            _disputes(duel)
+
+
+def _disputes(duel: str) -> None:
+    """Two rulings on plays, and a protest that is still open."""
+    state = store.load(DUEL, duel).state
+    assert state.played
+    ids = dict(zip(_FIELD, state.entrants, strict=True))
+    last = {slot.play.kind: slot.entry for slot in state.played.timeline()}
+    for draft in (
+        PlayVoided(last["breach"], reason="That wall was already down."),
+        KillReassigned(last[MOBILITY], ids[_MONA], (ids[_DUTCH],), reason="Both hit that tire."),
+    ):
+        make_ruling(OPERATOR, scope=Scope("duel", duel), draft=draft)
+    player = Caller("demo-player")
+    claim_duellist(player, duellist=ids[_KENJI])
+    approve_claim(OPERATOR, duellist=ids[_KENJI], account=player.id)
+    grounds = "Mona's laser had been knocked out the turn before, so that shot cannot stand."
+    lodge_protest(player, duel=duel, duellist=ids[_KENJI], entry=last[KILL], grounds=grounds)
 
 
 def _plays(dice: random.Random, turns: int) -> Iterator[Play]:

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from msgspec.structs import asdict
 from rest_framework import mixins, serializers, status
+from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -24,6 +25,7 @@ from tournaments.championships.models import Championship
 from tournaments.duels import operations
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
+from tournaments.watching.replay import step_of
 
 _OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
 
@@ -77,6 +79,9 @@ class DuelSerializer(api.NamedSerializer):
     entrants = serializers.IntegerField(read_only=True)
     scale_name = serializers.CharField(read_only=True, help_text="Empty if it is only a sheet.")
     is_open = serializers.BooleanField(read_only=True, help_text="It is being scored now.")
+    voided_by = serializers.IntegerField(read_only=True, allow_null=True, help_text="A ruling.")
+    flagged = serializers.BooleanField(read_only=True, help_text="A play is in doubt.")
+    tied = serializers.BooleanField(read_only=True, help_text="A tie for first awaits a referee.")
 
 
 class DuelSheetSerializer(DuelSerializer):
@@ -86,6 +91,26 @@ class DuelSheetSerializer(DuelSerializer):
 
 class DuelCorrectionSerializer(api.Versioned, DuelSheetSerializer):
     pass
+
+
+class StepQuery(serializers.Serializer[Any]):
+    version = serializers.IntegerField(required=False, help_text="If absent, the latest.")
+
+
+class StepLineSerializer(FactsSerializer):
+    duellist = serializers.CharField()
+    name = serializers.CharField()
+    score = serializers.CharField(allow_null=True)
+
+
+class StepSerializer(serializers.Serializer[Any]):
+    version = serializers.IntegerField()
+    versions = serializers.IntegerField()
+    position = serializers.IntegerField(help_text="In the log, as a table's `as_of` takes it.")
+    recorded_at = serializers.CharField()
+    happened = serializers.CharField()
+    void = serializers.BooleanField()
+    lines = StepLineSerializer(many=True)
 
 
 def host_of(given: dict[str, Any]) -> dict[str, Any]:
@@ -104,6 +129,8 @@ class DuelFilter(api.NamedFilter):
     championship = django_filters.CharFilter("championship__slug")
     round = django_filters.CharFilter()
     is_open = django_filters.BooleanFilter()
+    flagged = django_filters.BooleanFilter()
+    tied = django_filters.BooleanFilter()
     played = django_filters.DateFromToRangeFilter("played_on")
 
 
@@ -139,6 +166,15 @@ class Duels(mixins.ListModelMixin, api.Resource):
     def retrieve(self, request: Request, slug: str) -> Response:
         """A duel with its `sheet` as recorded, and its `results` with rulings applied."""
         return self._whole(self.get_object().id)
+
+    @extend_schema(parameters=[StepQuery], responses=StepSerializer)
+    @action(detail=True)
+    def replay(self, request: Request, slug: str) -> Response:
+        """The duel as it stood after one of its events."""
+        query = StepQuery(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        with snapshot():
+            return Response(StepSerializer(step_of(self.get_object(), **query.validated_data)).data)
 
     @api.writes(DuelSheetSerializer, {201: DuelSheetSerializer})
     def create(self, request: Request) -> Response:

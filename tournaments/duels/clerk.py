@@ -1,8 +1,10 @@
 """Decides result sheets, typed or imported, without storing them."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
+from django.utils import timezone
 from msgspec.structs import replace
 
 from duellists.careers.models import ResultLine
@@ -14,12 +16,14 @@ from rules_engine.championships import ChampionshipState
 from rules_engine.duels import DuelState, Heading
 from rules_engine.errors import Invalid, Problem, Refused
 from rules_engine.plays import deciding
-from rules_engine.plays.play import Play
+from rules_engine.plays.play import Play, common_name
 from rules_engine.plays.scoring import Switches
+from rules_engine.rulings.docket import Docket
 from rules_engine.scales.scale import Scale
-from rules_engine.sheets import SheetLine
+from rules_engine.sheets import SheetLine, Status
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
+from tournaments.rulings.projection import club_docket
 
 
 class Clerk:
@@ -31,6 +35,7 @@ class Clerk:
 
     def __init__(self, club: str, championship: History[ChampionshipState] | None) -> None:
         self._club = club
+        self._frozen = bool(championship and championship.state.closed)
         self._championship = championship.id if championship else None
         self._stem = championship.state.slug[:35] if championship else ""
         self._slugs = Slugs(Duel)
@@ -38,7 +43,7 @@ class Clerk:
         self.roll = Roll(club, self._championship)
 
     def record(self, heading: Heading, lines: Sequence[SheetLine]) -> History[DuelState]:
-        events = duels.record(**self._opening(heading), lines=self._resolved(lines))
+        events = duels.record(**self._opening(heading), lines=self._resolved(lines, heading))
         return self.include(DUEL.new().add(events))
 
     def begin(self, heading: Heading, scale: Scale, switches: Switches) -> History[DuelState]:
@@ -51,11 +56,22 @@ class Clerk:
         for row, play in enumerate(plays, 1):
             try:
                 assert duel.state.played
-                duel.add(deciding.record(duel.state.played, self.with_ids(play)))
+                known = self.with_ids(play)
+                if common_name(play.kind) == "enter":
+                    self.admit(known.duellist, duel.state.heading)
+                duel.add(deciding.record(duel.state.played, known))
             except Refused as refusal:
                 problems.append(Problem(str(refusal), refusal.problems[0].field, row))
         if problems:
             raise Invalid(problems)
+
+    def admit(self, duellist: str, heading: Heading) -> None:
+        """An undated duel is taken to be today's."""
+        self._docket.require_unsuspended(duellist, heading.played_on or timezone.localdate())
+
+    @cached_property
+    def _docket(self) -> Docket:
+        return club_docket(self._club).state.docket
 
     def with_ids(self, play: Play) -> Play:
         return replace(
@@ -72,13 +88,14 @@ class Clerk:
     def correct(
         self, duel: History[DuelState], heading: Heading, lines: Sequence[SheetLine]
     ) -> None:
-        self._duels.append(duel.add(duels.correct(duel.state, heading, self._resolved(lines))))
+        resolved = self._resolved(lines, heading, duel.state.entrants)
+        self._duels.append(duel.add(duels.correct(duel.state, heading, resolved)))
 
     def correct_from_file(
         self, duel: History[DuelState], heading: Heading, lines: Sequence[SheetLine]
     ) -> bool:
         """Takes only what is new in the file. True if that kept a correction made by hand."""
-        resolved, state = self._resolved(lines), duel.state
+        resolved, state = self._resolved(lines, heading, duel.state.entrants), duel.state
         filed_heading, filed_lines = duels.as_last_filed(entry.event for entry in duel.entries)
         old_date = (heading.played_on, heading.kind) == (
             filed_heading.played_on,
@@ -95,6 +112,8 @@ class Clerk:
 
     def finish(self) -> list[History[Any]]:
         """Everything to be saved, once the field is known to be within its limit."""
+        if self._frozen and any(duel.pending for duel in self._duels):
+            raise championships.Frozen
         named = {duellist for duel in self._duels for duellist in duel.state.entrants}
         if self._championship and len(named | self.roll.entrants) > limits.CHAMPIONSHIP_ENTRANTS:
             # A correction may have dropped someone, so count exactly.
@@ -116,11 +135,15 @@ class Clerk:
             "heading": heading,
         }
 
-    def _resolved(self, lines: Sequence[SheetLine]) -> list[SheetLine]:
+    def _resolved(
+        self, lines: Sequence[SheetLine], heading: Heading, admitted: Sequence[str] = ()
+    ) -> list[SheetLine]:
         resolved, problems = [], []
         for row, line in enumerate(lines, 1):
             try:
                 resolved.append(replace(line, duellist=self.roll.resolve(line.duellist)))
+                if resolved[-1].duellist not in admitted and line.status is not Status.DNS:
+                    self.admit(resolved[-1].duellist, heading)
             except Refused as refusal:
                 problems.append(Problem(str(refusal), "duellist", row))
         if problems:

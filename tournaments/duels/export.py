@@ -7,11 +7,13 @@ from duellists.roster.roll import Roll
 from duellists.web.tables import Cell, Table
 from eventlog import store
 from rules_engine.duels import DuelState, Kind
+from rules_engine.plays.play import spelt_out
+from rules_engine.rulings.kinds import Overturned, Ruling, parties
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
 from tournaments.sheets.lines import FACTS, written_facts
-from tournaments.standings.summary import rounds_of
+from tournaments.standings.seasons import rounds_of
 
 
 def results_table(championship: Championship) -> Table:
@@ -33,7 +35,7 @@ def _table(name: str, roll: Roll, ids: Sequence[str]) -> Table:
         # Left out, it would be read as equal to kills.
         kept.insert(kept.index("kills") + 1, "combatants_killed")
     kinds = ["kind"] if any(duel.heading.kind is not Kind.ARENA for duel in duels) else []
-    rulings = ["ruling"] if any(duel.docket.disqualified() for duel in duels) else []
+    rulings = ["ruling"] if any(duel.docket.rulings for duel in duels) else []
     header = ["round", "date", "duel", *kinds, "duellist", *kept, *rulings]
     duellists = Duellist.objects.in_bulk({line.duellist for line in lines})
     names = {id: roll.written(duellist) for id, duellist in duellists.items()}
@@ -51,10 +53,9 @@ def _table(name: str, roll: Roll, ids: Sequence[str]) -> Table:
 
 
 def _rows(duel: DuelState, names: dict[str, str]) -> Iterator[dict[str, Cell]]:
-    heading, barred = duel.heading, duel.docket.disqualified()
+    heading = duel.heading
     numbered = heading.round.isascii() and heading.round.isdecimal() and len(heading.round) < 7
     for line in duel.lines:
-        ruling = barred.get(line.duellist)
         yield {
             "round": int(heading.round) if numbered else heading.round,
             "date": heading.played_on,
@@ -62,5 +63,11 @@ def _rows(duel: DuelState, names: dict[str, str]) -> Iterator[dict[str, Cell]]:
             "kind": heading.kind.value,
             "duellist": names[line.duellist],
             **written_facts(line),
-            "ruling": f"disqualified by ruling {ruling}" if ruling else "",
+            "ruling": "; ".join(_ruled(duel, line.duellist)),
         }
+
+
+def _ruled(duel: DuelState, duellist: str) -> Iterator[str]:
+    for ruling in duel.docket.in_force(Ruling):
+        if not isinstance(ruling, Overturned) and duellist in (parties(ruling) or [duellist]):
+            yield f"{spelt_out(ruling.kind())} by ruling {ruling.number}"

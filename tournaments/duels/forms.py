@@ -7,7 +7,7 @@ from django import forms
 
 from duellists.roster.models import Duellist
 from duellists.roster.roll import Roll
-from duellists.web.forms import PlainForm, name_field
+from duellists.web.forms import PlainForm, date_field, name_field
 from rules_engine import limits
 from rules_engine.duels import DuelState, Heading, Kind
 from rules_engine.errors import Invalid, Problem
@@ -37,10 +37,10 @@ _FEWEST_SHOWN = 6
 class HeadingForm(PlainForm):
     duel = name_field("Duel name", help_text="Such as Heat A, or Amateur Night.")
     round = name_field("Round", required=False, help_text="A number, or a name such as Final.")
-    date = forms.DateField(
+    date = date_field(
+        "Date",
         required=False,
         input_formats=["%Y-%m-%d"],
-        widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
     )
     kind = forms.TypedChoiceField(
         choices=[(kind.value, label) for kind, label in _KINDS.items()],

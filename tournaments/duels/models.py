@@ -26,6 +26,10 @@ class Duel(Named):
     # Empty for a duel that was recorded as a sheet.
     scale_name = models.TextField(default="")
     is_open = models.BooleanField(default=False)
+    voided_by = models.IntegerField(null=True)
+    # For the referee: a play is in doubt, or first place is level.
+    flagged = models.BooleanField()
+    tied = models.BooleanField()
     identity = KeyField()
     former_identities_json = models.TextField()
 
@@ -44,3 +48,10 @@ class Duel(Named):
     @property
     def former_identities(self) -> list[str]:
         return msgspec.json.decode(self.former_identities_json, type=list[str])
+
+
+class RemovedDuel(models.Model):
+    """So that a table as it once stood can still find the duel."""
+
+    id = KeyField(primary_key=True)
+    championship = KeyField(null=True, db_index=True)

@@ -8,9 +8,11 @@ from eventlog.errors import NotFound
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
 from rules_engine import duels
+from rules_engine.championships import Frozen
 from rules_engine.duels import DuelState, Heading
 from rules_engine.errors import Refused
 from rules_engine.sheets import SheetLine
+from tournaments.championships.models import Championship
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.clerk import Clerk
 from tournaments.duels.models import Duel
@@ -80,15 +82,22 @@ def clerk_of(writer: Writer, duel: History[DuelState]) -> Clerk:
 def locked_duel(
     writer: Writer, duel: str, duty: Duty | None, version: int | None = None, register: bool = True
 ) -> History[DuelState]:
-    """With no `duty`, the caller must check the right itself."""
-    championship = Duel.objects.filter(id=duel).values_list("championship", flat=True).first()
-    writer.lock(DUEL.stream(duel), shared=_parent(championship), register=register)
+    """With no `duty`, the caller must check the right itself, and may change only an open duel."""
+    writer.lock(DUEL.stream(duel), shared=parent_lock(duel), register=register)
     history = writer.load(DUEL, duel, version)
     if history.state.removed:
         raise NotFound("That duel has been removed.")
     if duty:
         require(writer.caller, duty, history.state.club)
+        if Championship.objects.filter(
+            id=history.state.championship, closed__isnull=False
+        ).exists():
+            raise Frozen
     return history
+
+
+def parent_lock(duel: str) -> list[str]:
+    return _parent(Duel.objects.filter(id=duel).values_list("championship", flat=True).first())
 
 
 def _parent(championship: str | None) -> list[str]:

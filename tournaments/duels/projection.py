@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 import msgspec
 from django.db.models import Model
@@ -8,27 +8,24 @@ from duellists.careers.summary import CAREERS
 from duellists.naming import named
 from eventlog.streams import History, Mark, StreamKind
 from rules_engine import duels
-from rules_engine.results import settle
-from tournaments.duels.models import Duel
+from rules_engine.duels import DuelState
+from rules_engine.results import Result, awaits_tiebreak, settle
+from tournaments.duels.models import Duel, RemovedDuel
 from tournaments.rulings.models import Ruling
-from tournaments.rulings.projection import ruling_rows
-from tournaments.standings.summary import STANDINGS
+from tournaments.rulings.projection import RULING_TABLES, ruling_rows, struck_from
+from tournaments.standings.marks import outdated
 
 
-def _rows(history: History[duels.DuelState]) -> Iterator[Model]:
+def duel_row(history: History[DuelState], results: Sequence[Result]) -> Duel:
     duel = history.state
-    if duel.removed:
-        return
-    opened = history.entries[0].position
-    results = settle(history.id, duel)
-    is_open = duel.played is not None and not duel.played.closed
     winners = [result.duellist for result in results if result.place == 1]
     former = [duels.identity(heading) for heading in duel.former_headings]
-    yield Duel(
+    voided_by = duel.docket.voided_by()
+    return Duel(
         # If an open duel's row changed with each play, each would outdate a table.
-        **named(history, duel.heading.name) | ({"version": 0} if is_open else {}),
+        **named(history, duel.heading.name) | ({"version": 0} if duel.is_open else {}),
         scale_name=duel.played.scale.name if duel.played else "",
-        is_open=is_open,
+        is_open=duel.is_open,
         club_id=duel.club,
         championship_id=duel.championship,
         round=duel.heading.round,
@@ -37,29 +34,50 @@ def _rows(history: History[duels.DuelState]) -> Iterator[Model]:
         entrants=len(duel.entrants),
         winner_id=winners[0] if len(winners) == 1 else None,
         firsts=len(winners),
-        opened=opened,
+        voided_by=voided_by,
+        flagged=bool(duel.played and not voided_by and any(one.doubt for one in duel.played.told)),
+        tied=awaits_tiebreak(duel, results),
+        opened=history.entries[0].position,
         identity=duels.identity(duel.heading),
         former_identities_json=msgspec.json.encode(former).decode(),
     )
+
+
+def struck_in(duel: DuelState) -> set[str]:
+    return struck_from([duel.championship])[duel.championship]
+
+
+def _struck(histories: Sequence[History[DuelState]]) -> Mapping[str | None, set[str]]:
+    return struck_from(h.state.championship for h in histories if not h.state.is_open)
+
+
+def _rows(history: History[DuelState], struck: Mapping[str | None, set[str]]) -> Iterator[Model]:
+    duel, opened = history.state, history.entries[0].position
+    if duel.removed:
+        yield RemovedDuel(id=history.id, championship=duel.championship)
+        return
+    results = settle(history.id, duel, struck.get(duel.championship, ()))
+    yield duel_row(history, results)
     for order, result in enumerate(results):
         yield ResultLine.of(result, championship=duel.championship, opened=opened, order=order)
-    yield from ruling_rows(history, championship=duel.championship, duel=history.id)
+    yield from ruling_rows(
+        history, club_id=duel.club, championship_id=duel.championship, duel_id=history.id
+    )
 
 
 def _stale(row: Model) -> list[Mark]:
     if isinstance(row, ResultLine):
         return [CAREERS.mark(row.duellist_id)]
-    if isinstance(row, Duel) and row.championship_id:
-        return [STANDINGS.mark(row.championship_id)]
-    return []
+    return outdated(row.championship_id) if isinstance(row, Duel | Ruling) else []
 
 
 DUEL = StreamKind(
     name="duel",
     events=duels.EVENTS,
-    start=duels.DuelState,
+    start=DuelState,
     evolve=duels.evolve,
-    tables={Duel: "id", ResultLine: "duel", Ruling: "duel_id"},
+    tables={Duel: "id", RemovedDuel: "id", ResultLine: "duel", **RULING_TABLES},
     rows=_rows,
     stale=_stale,
+    given=_struck,
 )

@@ -17,7 +17,7 @@ from eventlog.caching import public_page
 from eventlog.operations import Caller
 from eventlog.streams import History
 from rules_engine import duels
-from rules_engine.results import settle
+from rules_engine.results import as_it_stands
 from rules_engine.sheets import TALLIES
 from rules_engine.tables.worth import earnings
 from tournaments.championships.models import Championship
@@ -26,8 +26,9 @@ from tournaments.duels.changes import heading_changes, sheet_changes
 from tournaments.duels.export import duel_table
 from tournaments.duels.forms import SheetForm, initial_of
 from tournaments.duels.models import Duel
-from tournaments.duels.projection import DUEL
+from tournaments.duels.projection import DUEL, struck_in
 from tournaments.duels.versions import duel_version
+from tournaments.protests.operations import protesters
 from tournaments.rulings.models import Ruling
 from tournaments.watching.views import played_duel
 
@@ -38,8 +39,9 @@ def duel(request: HttpRequest, slug: str) -> HttpResponse:
     if row.scale_name:
         return played_duel(request, row)
     history = store.load(DUEL, row.id)
-    results = settle(row.id, history.state)
-    worth = earnings(row.championship.rule, results) if row.championship else [None] * len(results)
+    results = as_it_stands(row.id, history.state, struck_in(history.state))
+    rule = row.championship.rule if row.championship and not row.voided_by else None
+    worth = earnings(rule, results) if rule else [None] * len(results)
     ever = {
         line.duellist for entry in history.entries for line in getattr(entry.event, "lines", ())
     }
@@ -52,6 +54,8 @@ def duel(request: HttpRequest, slug: str) -> HttpResponse:
         "recorded_at": history.entries[0].recorded_at,
         "corrections": list(_corrections(history, {id: d.name for id, d in duellists.items()})),
         "rulings": Ruling.listed().filter(duel=row),
+        "counts": rule is not None,
+        "may_protest": protesters(caller_of(request).id, history.state).exists(),
         "may": duties(caller_of(request), row.club_id),
     }
     return render(request, "duels/duel.html", context)

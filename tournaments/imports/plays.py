@@ -31,7 +31,7 @@ def require_same(clerk: Clerk, history: History[DuelState], duel: SheetDuel) -> 
     if not any(_repeats(clerk, duel, played) for played in _as_closed(history)):
         raise Refused(
             "This duel is already recorded, with other plays or another scale. "
-            "Reopen it and correct it on its console, or remove it and import again.",
+            "A referee can rule on its plays, or reopen it.",
             "duel",
         )
 
@@ -53,4 +53,4 @@ def _repeats(clerk: Clerk, duel: SheetDuel, played: Scoring) -> bool:
         filed = [clean_play(played.board, clerk.with_ids(play)) for play in duel.plays]
     except Refused:
         return False
-    return filed == [recorded.play for recorded in played.plays.values()]
+    return filed == [recorded.play for recorded in played.recorded.values()]

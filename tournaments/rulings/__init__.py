@@ -1,1 +1,1 @@
-"""Disqualifications and overturns."""
+"""Rulings: deciding one, its preview, and the public register."""

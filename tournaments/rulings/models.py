@@ -1,27 +1,47 @@
+from collections.abc import Mapping
+from typing import Any
+
 from django.db import models
 from django.urls import reverse
 
+from duellists.accounts.models import username_of
 from duellists.clubs.models import Club
 from duellists.roster.models import Duellist
 from eventlog.fields import LINK, KeyField
+from eventlog.operations import OPERATOR
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
 
+# In a wording, this brackets a duellist's id or, around nothing, the scope. No text can hold it.
+SLOT = "\x1f"
+
+
+def filled(wording: str, names: Mapping[str, object]) -> str:
+    return "".join(
+        str(names[part]) if i % 2 else part for i, part in enumerate(wording.split(SLOT))
+    )
+
 
 class Ruling(models.Model):
-    """A disqualification or, if it `overturns` a ruling, an overturn."""
-
     number = models.IntegerField(primary_key=True)
+    kind = models.TextField()
+    # The id of the duel, championship or club in whose stream it lives.
+    stream = KeyField(db_index=True)
     club = models.ForeignKey(Club, related_name="rulings", **LINK)
     championship = models.ForeignKey(Championship, null=True, related_name="rulings", **LINK)
-    # It lives in its duel's stream if it has a duel, and otherwise in its championship's.
     duel = models.ForeignKey(Duel, null=True, related_name="rulings", **LINK)
-    championship_stream = KeyField(null=True, db_index=True)
-    duellist = models.ForeignKey(Duellist, related_name="rulings", **LINK)
+    duellist = models.ForeignKey(Duellist, null=True, related_name="+", db_index=False, **LINK)
+    parties: Any = models.ManyToManyField(Duellist, "rulings", through="RulingParty")
+    entry = models.IntegerField(null=True)
+    struck = models.BooleanField()
+    wording = models.TextField()
     reason = models.TextField()
     overturns = models.IntegerField(null=True)
     overturned_by = models.IntegerField(null=True)
     official = KeyField()
+    by_entrant = models.BooleanField()
+    upholds_protest = models.BooleanField()
+    position = models.BigIntegerField()
     recorded_at = models.TextField()
 
     class Meta:
@@ -34,12 +54,13 @@ class Ruling(models.Model):
         return reverse("ruling", args=[self.number])
 
     @classmethod
-    def listed(cls) -> models.QuerySet["Ruling"]:
-        return cls.objects.select_related("club", "duellist", "duel", "championship")
+    def listed(cls) -> models.QuerySet[Any]:
+        rows = cls.objects.select_related("club", "duellist", "duel", "championship")
+        return rows.prefetch_related("parties").annotate(username=username_of("official"))
 
     @property
-    def scope(self) -> Duel | Championship | None:
-        return self.duel or self.championship
+    def scope(self) -> Duel | Championship | Club:
+        return self.duel or self.championship or self.club
 
     @property
     def in_force(self) -> bool:
@@ -47,6 +68,18 @@ class Ruling(models.Model):
 
     @property
     def decision(self) -> str:
-        if self.overturns:
-            return f"Ruling {self.overturns} on {self.duellist} is overturned"
-        return f"{self.duellist} is disqualified from {self.scope}"
+        return filled(self.wording, {"": self.scope} | {d.id: d for d in self.parties.all()})
+
+    @property
+    def made_by(self) -> str:
+        if self.official == OPERATOR.id:
+            return "the site's operator"
+        return getattr(self, "username", None) or "an official with no account here"
+
+
+class RulingParty(models.Model):
+    """A duellist whom a ruling names, or whom the ruling that it overturns does."""
+
+    ruling = models.ForeignKey(Ruling, related_name="+", **LINK)
+    duellist = models.ForeignKey(Duellist, related_name="+", **LINK)
+    stream = KeyField(db_index=True)

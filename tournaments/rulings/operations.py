@@ -1,68 +1,67 @@
-"""Each returns the new ruling's number."""
+"""Each operation returns the new ruling's number."""
 
-from typing import Any
-
-from django.db.models import Max
-
-from duellists.careers.models import ResultLine
-from duellists.clubs.roles import Duty, require
-from eventlog.errors import NotFound
-from eventlog.operations import Writer, operation
-from eventlog.streams import History
-from rules_engine import duels, rulings
+from eventlog import store
+from eventlog.database import snapshot
+from eventlog.errors import Conflict
+from eventlog.operations import Caller, Writer, operation
+from rules_engine.rulings import kinds
 from tournaments.championships.projection import CHAMPIONSHIP
-from tournaments.duels.operations import locked_duel
-from tournaments.rulings.models import Ruling
+from tournaments.duels.operations import parent_lock
+from tournaments.duels.projection import DUEL
+from tournaments.protests.projection import PROTEST
+from tournaments.rulings.hearing import Scope, hear
+from tournaments.rulings.preview import Preview, foresee
+from tournaments.rulings.projection import CLUB_DOCKET
+
+
+class Moved(Conflict):
+    """The ruling would now do something other than what its official saw."""
+
+    def __init__(self, preview: Preview) -> None:
+        super().__init__("The record or the ruling changed after the preview. Check it again.")
+        self.preview = preview
+
+
+def preview_ruling(
+    caller: Caller, *, scope: Scope, draft: kinds.Ruling, protest: str | None = None
+) -> Preview:
+    with snapshot():
+        return foresee(hear(caller, scope, draft, protest))
 
 
 @operation
-def disqualify_from_duel(writer: Writer, *, duel: str, duellist: str, reason: str) -> str:
-    history = locked_duel(writer, duel, Duty.RULE)
-    number = _next_number()
-    history.add(duels.disqualify(history.state, number=number, duellist=duellist, reason=reason))
-    writer.save(history)
-    return str(number)
-
-
-@operation
-def disqualify_from_championship(
-    writer: Writer, *, championship: str, duellist: str, reason: str
+def make_ruling(
+    writer: Writer,
+    *,
+    scope: Scope,
+    draft: kinds.Ruling,
+    protest: str | None = None,
+    seen: str | None = None,
 ) -> str:
-    history = _locked_championship(writer, championship)
-    lines = ResultLine.objects.filter(championship=championship, duellist=duellist)
-    number = _next_number()
-    events = rulings.disqualify(
-        history.state.docket,
-        entrants=set(lines.values_list("duellist", flat=True)),
-        number=number,
-        duellist=duellist,
-        reason=reason,
-    )
-    writer.save(history.add(events))
-    return str(number)
+    """`seen` is from a preview. Results change only under the register, so it cannot go stale."""
+    kind = {"duel": DUEL, "championship": CHAMPIONSHIP, "club": CLUB_DOCKET}[scope.kind]
+    streams = [kind.stream(scope.id), *([PROTEST.stream(protest)] if protest else [])]  # type: ignore[attr-defined]
+    writer.lock(*streams, shared=parent_lock(scope.id), register=True)
+    hearing = hear(writer.caller, scope, draft, protest)
+    if seen is not None and (preview := foresee(hearing)).seen != seen:
+        raise Moved(preview)
+    writer.save(hearing.history, *filter(None, [hearing.protest]))
+    writer.reproject(store.load_many(DUEL, hearing.restruck()).values())
+    return str(hearing.ruling.number)
 
 
-@operation
-def overturn(writer: Writer, *, ruling: int, reason: str) -> str:
-    if (found := Ruling.objects.filter(number=ruling).first()) is None:
-        raise NotFound(f"There is no ruling {ruling}.")
-    history: History[Any]
-    if found.duel_id:
-        history = locked_duel(writer, found.duel_id, Duty.RULE)
-    else:
-        history = _locked_championship(writer, str(found.championship_id))
-    number = _next_number()
-    events = rulings.overturn(history.state.docket, number=number, overturns=ruling, reason=reason)
-    writer.save(history.add(events))
-    return str(number)
+def disqualify_from_duel(caller: Caller, *, duel: str, duellist: str, reason: str) -> str:
+    draft = kinds.Disqualified(duellist, reason=reason)
+    return make_ruling(caller, scope=Scope("duel", duel), draft=draft)
 
 
-def _locked_championship(writer: Writer, championship: str) -> History[Any]:
-    writer.lock(CHAMPIONSHIP.stream(championship), register=True)
-    history = writer.load(CHAMPIONSHIP, championship)
-    require(writer.caller, Duty.RULE, history.state.club)
-    return history
+def disqualify_from_championship(
+    caller: Caller, *, championship: str, duellist: str, reason: str, struck: bool = False
+) -> str:
+    draft = kinds.Disqualified(duellist, struck, reason=reason)
+    return make_ruling(caller, scope=Scope("championship", championship), draft=draft)
 
 
-def _next_number() -> int:
-    return int(Ruling.objects.aggregate(last=Max("number", default=0))["last"]) + 1
+def overturn(caller: Caller, *, ruling: int, reason: str) -> str:
+    draft = kinds.Overturned(ruling, reason=reason)
+    return make_ruling(caller, scope=Scope.of_ruling(ruling), draft=draft)

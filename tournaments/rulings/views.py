@@ -1,10 +1,13 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from duellists.clubs.models import Club
 from duellists.clubs.roles import duties
 from duellists.web.callers import caller_of
+from duellists.web.paging import page_of
 from eventlog.caching import public_page
 from tournaments.rulings.models import Ruling
+from tournaments.rulings.register import KIND_CHOICES, RulingFilter
 
 
 @public_page()
@@ -12,3 +15,14 @@ def ruling(request: HttpRequest, number: int) -> HttpResponse:
     found = get_object_or_404(Ruling.listed(), number=number)
     context = {"ruling": found, "may": duties(caller_of(request), found.club_id)}
     return render(request, "rulings/ruling.html", context)
+
+
+@public_page()
+def register(request: HttpRequest) -> HttpResponse:
+    found = RulingFilter(request.GET, Ruling.listed())
+    context = {
+        "page": page_of(request, found.qs if found.is_valid() else Ruling.objects.none()),
+        "clubs": Club.objects.filter(id__in=Ruling.objects.values("club")),
+        "kinds": KIND_CHOICES,
+    }
+    return render(request, "rulings/register.html", context)

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from duellists.clubs.roles import Duty
 from duellists.web.callers import permitted, signed_in
-from duellists.web.forms import form_page
+from duellists.web.forms import Act, form_page
 from eventlog import store
 from eventlog.operations import Caller
 from rules_engine.errors import Refused
@@ -20,6 +20,7 @@ from rules_engine.plays.checks import USUAL_METHODS
 from rules_engine.plays.play import COMMON, LEFT_ON_EXIT, spelt_out
 from rules_engine.scales.example import NAMES, example_duel
 from rules_engine.scales.scale import Scale, clean_scale
+from tournaments.desk.pages import propose_scale
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
 from tournaments.scales.forms import ChooseScaleForm, ScaleForm
@@ -27,23 +28,31 @@ from tournaments.scoring.operations import restate_scale
 from tournaments.scoring.view import DuelView, worded
 
 
-def _restating(duel: Duel) -> Any:
-    def restate(caller: Caller, data: dict[str, Any]) -> Duel:
+def _restating(request: HttpRequest, duel: Duel) -> Act:
+    def restate(caller: Caller, data: dict[str, Any]) -> Duel | str:
+        if not duel.is_open:
+            return propose_scale(request, duel, clean_scale(data["scale"]))
         restate_scale(caller, duel=duel.id, **data)
         return duel
 
     return restate
 
 
+def _for_editing(request: HttpRequest, slug: str) -> Duel:
+    """Scoring a closed duel again is a ruling."""
+    duel = permitted(request, Duty.SCORE, Duel, slug)
+    return duel if duel.is_open else permitted(request, Duty.RULE, Duel, slug)
+
+
 @signed_in
 def edit(request: HttpRequest, slug: str) -> HttpResponse:
-    duel = permitted(request, Duty.SCORE, Duel, slug)
+    duel = _for_editing(request, slug)
     view = DuelView(store.load(DUEL, duel.id))
     plays = [name for name in (*COMMON, *LEFT_ON_EXIT.values()) if name != "award"]
     return form_page(
         request,
         partial(ScaleForm, view.played.scale),
-        _restating(duel),
+        _restating(request, duel),
         initial={"version": view.history.version},
         template="scales/edit.html",
         duel=duel,
@@ -83,11 +92,11 @@ def _example(view: DuelView, scale: Scale) -> dict[str, Any]:
 
 @signed_in
 def replace(request: HttpRequest, slug: str) -> HttpResponse:
-    duel = permitted(request, Duty.SCORE, Duel, slug)
+    duel = _for_editing(request, slug)
     return form_page(
         request,
         partial(ChooseScaleForm, club=duel.club_id),
-        _restating(duel),
+        _restating(request, duel),
         title="Use another scale",
         lead="Every play is scored again. The earlier score stays in the duel's history.",
         submit="Score again",

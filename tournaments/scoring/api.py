@@ -19,9 +19,13 @@ from eventlog.operations import Caller
 from rules_engine.duels import Heading
 from rules_engine.plays.placing import Call
 from rules_engine.plays.scoring import Switches
+from rules_engine.rulings.kinds import Reopened
 from tournaments.duels.api import DuelSerializer, host_of
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
+from tournaments.rulings.hearing import Scope
+from tournaments.rulings.operations import make_ruling
+from tournaments.rulings.serializers import ReasonSerializer
 from tournaments.scales.api import as_json
 from tournaments.scoring import operations, passes
 from tournaments.scoring import serializers as shapes
@@ -129,10 +133,21 @@ class Scoring(api.Resource):
         id, version = view.history.id, given.get("version")
         return Response(_live(operations.close_duel(caller, duel=id, call=call, version=version)))
 
-    @api.writes(None, shapes.LiveSerializer)
+    @api.writes(ReasonSerializer, shapes.LiveSerializer)
     @action(["post"], detail=True)
     def reopen(self, request: Request, slug: str) -> Response:
-        return Response(_live(operations.reopen_duel(self.caller, duel=self._id())))
+        """This is a ruling, with a public number."""
+        caller, id = self.caller, self._id()
+        make_ruling(caller, scope=Scope("duel", id), draft=Reopened(**self.given(ReasonSerializer)))
+        return Response(_live(id))
+
+    @extend_schema(responses=shapes.SlotSerializer(many=True), filters=False)
+    @action(detail=True)
+    def timeline(self, request: Request, slug: str) -> Response:
+        """Every play in its place, the void ones too, with the rulings on each."""
+        view = self._view()
+        slots = self.paginate_queryset(view.played.timeline()) or ()
+        return self.get_paginated_response(view.timeline(slots))
 
     @extend_schema(responses=shapes.RestateSerializer)
     @action(detail=True)
@@ -142,7 +157,7 @@ class Scoring(api.Resource):
     @api.writes(shapes.RestateSerializer, shapes.LiveSerializer)
     @scale.mapping.put
     def restate(self, request: Request, slug: str) -> Response:
-        """Score the whole duel again on another scale."""
+        """Score an open duel again on another scale. For a closed one, rule `rescored`."""
         caller, given = self.caller, self.given(shapes.RestateSerializer)
         return Response(_live(operations.restate_scale(caller, duel=self._id(), **given)))
 

@@ -66,7 +66,7 @@ class CloseForm(PlainForm):
         everyone = [(row["id"], row["name"]) for row in standing]
         self.fields["winners"].choices = everyone  # type: ignore[attr-defined]
         self._ties = []
-        for place, level in groupby(standing, lambda row: row["place"]):
+        for place, level in groupby((r for r in standing if r["place"]), lambda row: row["place"]):
             tied = [("", "Leave it tied"), *((row["id"], row["name"]) for row in level)]
             for at in range(place, place + len(tied) - 2):
                 self._ties.append(f"tie_{at}")

@@ -87,7 +87,8 @@ def send_tap(writer: Writer, *, duel: str, tap: Tap) -> str:
 @operation
 def settle_held_tap(writer: Writer, *, duel: str, tap: str, add: bool) -> str:
     """Add a held tap to its duel, which must have been reopened, or set it aside."""
-    history = locked_duel(writer, duel, Duty.RULE)
+    history = locked_duel(writer, duel, None)
+    require(writer.caller, Duty.RULE, history.state.club)
     if (held := HeldTap.objects.filter(duel=duel, tap=tap, settled=False).first()) is None:
         raise NotFound("That tap has already been dealt with.")
     if add:
@@ -101,18 +102,11 @@ def close_duel(writer: Writer, *, duel: str, call: Call, version: int | None = N
     """Any scorer can close a duel as it stands. Only a referee can say otherwise."""
     history = locked_duel(writer, duel, None, version)
     require_scorer(writer.caller, history.state.club, duel)
-    if deciding.is_judgement(call):
+    if call.is_judgement:
         require(writer.caller, Duty.RULE, history.state.club)
     clerk = clerk_of(writer, history)
     clerk.include(history.add(deciding.close(scoring_of(history), call)))
     writer.save(*clerk.finish())
-    return duel
-
-
-@operation
-def reopen_duel(writer: Writer, *, duel: str) -> str:
-    history = locked_duel(writer, duel, Duty.RULE)
-    writer.save(history.add(deciding.reopen(scoring_of(history))))
     return duel
 
 
@@ -150,7 +144,7 @@ def _for_scorer(writer: Writer, duel: str, play: Play | None = None) -> History[
 
 
 def _for_setting_up(writer: Writer, duel: str) -> History[DuelState]:
-    """A scorer may set up an open duel. A closed one's result is the organizer's to change."""
+    """A scorer may set up an open duel. A closed one's heading is the organizer's to change."""
     history = locked_duel(writer, duel, Duty.SCORE)
     if scoring_of(history).closed:
         require(writer.caller, Duty.ORGANIZE, history.state.club)
@@ -176,18 +170,18 @@ def _record(writer: Writer, history: History[DuelState], play: Play, origin: Ori
     played = scoring_of(history)
     newcomers: list[History[Any]] = []
     if _enters(play):
-        roll = clerk_of(writer, history).roll
-        play = msgspec.structs.replace(play, duellist=roll.resolve(play.duellist))
-        newcomers = roll.newcomers
+        clerk = clerk_of(writer, history)
+        play = msgspec.structs.replace(play, duellist=clerk.roll.resolve(play.duellist))
+        clerk.admit(play.duellist, history.state.heading)
+        newcomers = clerk.roll.newcomers
     else:
         play = among_entrants(play, played.board.entrants)
     writer.save(*newcomers, history.add(deciding.record(played, play, origin)))
 
 
 def _undo(writer: Writer, history: History[DuelState], what: str) -> None:
-    played, docket = scoring_of(history), history.state.docket
+    played = scoring_of(history)
     entry = played.taps.get(what) or (int(what) if what.isdecimal() else 0)
     if not (entry or played.closed):
         raise Refused("The play to be undone was never stored.")
-    ruled_on = {docket.subject(number) for number in docket.rulings}
-    writer.save(history.add(deciding.undo(played, entry, ruled_on)))
+    writer.save(history.add(deciding.undo(played, entry)))

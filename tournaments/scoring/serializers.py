@@ -123,6 +123,24 @@ class EntrySerializer(serializers.Serializer[Any]):
     doubt = serializers.CharField(help_text="Why a referee should look at it, if they should.")
 
 
+class SlotRulingSerializer(serializers.Serializer[Any]):
+    number = serializers.IntegerField()
+    kind = serializers.CharField()
+    in_force = serializers.BooleanField()
+
+
+class SlotSerializer(serializers.Serializer[Any]):
+    entry = serializers.IntegerField()
+    turn = serializers.IntegerField(allow_null=True)
+    phase = serializers.IntegerField(allow_null=True)
+    text = serializers.CharField()
+    was = serializers.CharField(help_text="As it was recorded, if a ruling has changed it.")
+    void = serializers.BooleanField()
+    credits = CreditSerializer(many=True)
+    doubt = serializers.CharField()
+    rulings = SlotRulingSerializer(many=True)
+
+
 class LiveSerializer(serializers.Serializer[Any]):
     version = serializers.IntegerField()
     closed = serializers.BooleanField()

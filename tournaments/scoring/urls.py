@@ -5,6 +5,7 @@ from tournaments.championships.models import Championship
 from tournaments.scales import views as scales
 from tournaments.scoring import operations, passes, views
 from tournaments.watching import views as watching
+from tournaments.watching.replay import replay
 
 _SETTLE = {"operation": operations.settle_held_tap, "then": "duel"}
 
@@ -28,12 +29,6 @@ urlpatterns = [
         name="revoke_pass",
     ),
     path(
-        "duels/<slug:slug>/reopen/",
-        views.act,
-        {"operation": operations.reopen_duel, "then": "duel"},
-        name="reopen_duel",
-    ),
-    path(
         "duels/<slug:slug>/held/<slug:tap>/add/",
         views.act,
         _SETTLE | {"add": True},
@@ -46,6 +41,7 @@ urlpatterns = [
         name="drop_held",
     ),
     path("duels/<slug:slug>/plays/", watching.plays, name="plays"),
+    path("duels/<slug:slug>/replay/", replay, name="replay"),
     path("duels/<slug:slug>/projector/", watching.projector, name="projector"),
     path("duels/<slug:slug>/paper/", watching.paper, name="paper"),
     path("duels/<slug:slug>/since/<int:version>/", watching.since, name="duel_since"),

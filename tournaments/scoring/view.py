@@ -14,7 +14,10 @@ from rules_engine.plays.checks import methods_of
 from rules_engine.plays.placing import Call
 from rules_engine.plays.play import FIREPOWER, MOBILITY, Play
 from rules_engine.plays.scoring import PlayRecorded
-from rules_engine.results import settle
+from rules_engine.results import as_it_stands
+from rules_engine.rulings.kinds import parties
+from rules_engine.rulings.timeline import Slot
+from tournaments.duels.projection import struck_in
 from tournaments.scoring.models import HeldTap
 from tournaments.scoring.operations import scoring_of
 
@@ -37,7 +40,8 @@ class DuelView:
 
     @cached_property
     def duellists(self) -> dict[str, Duellist]:
-        return Duellist.objects.in_bulk(list(self.played.board.entrants))
+        ruled_on = (who for r in self.played.docket.rulings.values() for who in parties(r))
+        return Duellist.objects.in_bulk({*self.played.board.entrants, *ruled_on})
 
     @cached_property
     def names(self) -> dict[str, str]:
@@ -48,10 +52,11 @@ class DuelView:
         return self.played.told
 
     def standing(self, if_called: Call | None = None) -> list[dict[str, Any]]:
-        """Best first. Once the duel is closed, places and scores are the result's, as ruled."""
-        results = {
-            result.duellist: result for result in settle(self.history.id, self.history.state)
-        }
+        """Best first, with places and scores as ruled."""
+        duel, results = self.history.state, {}
+        if duel.docket.rulings or not duel.is_open:
+            lines = as_it_stands(self.history.id, duel, struck_in(duel), if_called)
+            results = {result.duellist: result for result in lines}
         counted = self.played.switches.counts_shots
         rows = []
         for entrant, place, score, place_points in self.played.placings(call=if_called):
@@ -77,7 +82,7 @@ class DuelView:
                     "died": entrant.dead,
                 }
             )
-        return sorted(rows, key=lambda row: row["place"] is None)
+        return sorted(rows, key=lambda row: (row["place"] is None, row["place"] or 0))
 
     def entries(self, told: Iterable[story.Told]) -> list[dict[str, Any]]:
         return [
@@ -92,6 +97,28 @@ class DuelView:
                 "doubt": one.doubt,
             }
             for one in told
+        ]
+
+    def timeline(self, slots: Iterable[Slot]) -> list[dict[str, Any]]:
+        board, docket = self.played.board, self.played.docket
+        told, aside = {one.entry: one for one in self.told}, docket.overturned()
+
+        def words(play: Play) -> str:
+            return story.sentence(board, play, self.names)
+
+        return [
+            {
+                **{"entry": slot.entry, "turn": slot.play.turn, "phase": slot.play.phase},
+                **{"text": words(slot.play), "credits": [], "void": slot.void},
+                **({} if slot.void else worded(board, told[slot.entry], self.names)),
+                "doubt": "" if slot.void else told[slot.entry].doubt,
+                "was": words(slot.original) if slot.original != slot.play else "",
+                "rulings": [
+                    {"number": n, "kind": docket.rulings[n].kind(), "in_force": n not in aside}
+                    for n in slot.rulings
+                ],
+            }
+            for slot in slots
         ]
 
     def doubts(self) -> list[dict[str, Any]]:
@@ -115,12 +142,13 @@ class DuelView:
 
     def live(self) -> dict[str, Any]:
         played, board = self.played, self.played.board
-        due = None if played.closed else played.ending_due
+        is_open = self.history.state.is_open
+        due = played.ending_due if is_open else None
         # A play in doubt stays listed, however old, so that it can be undone.
         recent = [one for one in self.told[:-_RECENT] if one.doubt] + self.told[-_RECENT:]
         return {
             "version": self.history.version,
-            "closed": played.closed is not None,
+            "closed": not is_open,
             "ending": played.closed.ending if played.closed else due,
             "ending_due": story.ENDINGS[due] if due else "",
             "turn": played.turn,

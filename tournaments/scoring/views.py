@@ -2,7 +2,6 @@ from functools import partial
 from typing import Any
 
 import segno
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -15,11 +14,10 @@ from duellists.accounts import links
 from duellists.clubs.models import Club
 from duellists.clubs.roles import Duty, duties
 from duellists.web.callers import caller_of, permitted, signed_in
-from duellists.web.forms import form_page
+from duellists.web.forms import form_page, refusal_as_message
 from eventlog import store
 from eventlog.errors import Forbidden
 from eventlog.operations import Caller
-from rules_engine.errors import Refused
 from rules_engine.plays.placing import Call
 from tournaments.championships.models import Championship
 from tournaments.duels.forms import heading_initial
@@ -78,7 +76,7 @@ def _console(request: HttpRequest, duel: Duel, secret: str = "") -> HttpResponse
 def close(request: HttpRequest, slug: str) -> HttpResponse:
     duel = permitted(request, Duty.SCORE, Duel, slug)
     view = _view(duel)
-    if view.played.closed:
+    if not duel.is_open:
         return redirect(duel)
 
     def end(caller: Caller, data: dict[str, Any]) -> Duel:
@@ -155,12 +153,8 @@ def act(
 ) -> HttpResponse:
     """A button that is one operation on a duel."""
     duel = get_object_or_404(Duel, slug=slug)
-    try:
+    with refusal_as_message(request):
         operation(caller_of(request), duel=duel.id, **arguments)
-    except Forbidden:
-        raise
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return redirect(then, slug)
 
 

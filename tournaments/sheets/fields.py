@@ -13,8 +13,8 @@ from tournaments.sheets.numbers import Numbers
 
 
 class PointsField(forms.CharField):
-    def __init__(self, label: str, **options: Any) -> None:
-        super().__init__(label=label, required=False, max_length=limits.TEXT_LENGTH, **options)
+    def __init__(self, label: str, required: bool = False, **options: Any) -> None:
+        super().__init__(label=label, required=required, max_length=limits.TEXT_LENGTH, **options)
 
     def clean(self, value: Any) -> Any:
         try:

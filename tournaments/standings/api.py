@@ -5,10 +5,6 @@ from rest_framework import serializers
 from tournaments.standings.models import Line
 
 
-class TableQuery(serializers.Serializer[Any]):
-    after_round = serializers.IntegerField(required=False, help_text="The table as it then stood.")
-
-
 class RoundSerializer(serializers.Serializer[Any]):
     number = serializers.IntegerField()
     title = serializers.CharField()
@@ -21,9 +17,10 @@ class LineSerializer(serializers.Serializer[Any]):
     points = serializers.CharField()
     basis = serializers.CharField()
     counted = serializers.BooleanField(help_text="False if it is outside the best N.")
+    ruling = serializers.IntegerField(allow_null=True, help_text="If the line is an adjustment.")
 
     def get_duel(self, line: Line) -> str | None:
-        """The duel's slug. Null if it has been removed and the table is behind."""
+        """The duel's slug. Null for an adjustment, or if the table is behind a removal."""
         duel = self.context["view"].duels.get(line.duel)
         return str(duel.slug) if duel else None
 

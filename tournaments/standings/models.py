@@ -12,7 +12,7 @@ from tournaments.championships.models import Championship
 
 
 class Line(msgspec.Struct, array_like=True):
-    """One result behind a total. `points` is as printed."""
+    """A result behind a total or, with no duel, a ruling's adjustment. `points` is as printed."""
 
     duel: str
     duellist: str
@@ -21,6 +21,7 @@ class Line(msgspec.Struct, array_like=True):
     points: str
     basis: str
     counted: bool
+    ruling: int | None = None
 
 
 class Standing(models.Model):
@@ -52,6 +53,10 @@ class Standing(models.Model):
                 counted=index not in contender.dropped,
             )
             for index, earning in enumerate(contender.earnings)
+        ]
+        lines += [
+            Line("", r.duellist, None, "", plain(r.points), f"ruling {r.number}", True, r.number)
+            for r in contender.adjustments
         ]
         return cls(
             championship_id=championship,

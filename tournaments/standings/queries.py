@@ -2,33 +2,65 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
-from django.db.models import prefetch_related_objects
+from django.db.models import Model, prefetch_related_objects
 
 from duellists.naming import fold
 from duellists.web.tables import Figure, Table
 from eventlog.database import batched
+from rules_engine.rounds import Round
+from rules_engine.seasons import Season
+from rules_engine.tables.rule import TableRule
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
 from tournaments.standings.models import Standing
+from tournaments.standings.seasons import current_season, past_season, rounds_of
 from tournaments.standings.summary import work_out
 
 
 @dataclass
 class Tables:
+    championship: Championship
     duellists: list[Standing]
     teams: list[Standing]
+    # Set for a table as it once was known.
+    past: tuple[Season, dict[str, Duel]] | None = None
+
+    @property
+    def rule(self) -> TableRule:
+        return self.past[0].championship.rule if self.past else self.championship.rule
+
+    @cached_property
+    def rounds(self) -> list[Round]:
+        return self.past[0].rounds if self.past else rounds_of(self.championship.id)
+
+    @cached_property
+    def duels(self) -> dict[str, Duel]:
+        if not self.past:
+            return {duel.id: duel for duel in self.championship.duels.select_related("winner")}
+        _prefetch(self.past[1].values(), "winner")
+        return self.past[1]
 
 
-def table_of(championship: Championship, after_round: int | None = None) -> Tables:
-    if after_round is None:
+def table_of(
+    championship: Championship, after_round: int | None = None, as_of: int | None = None
+) -> Tables:
+    past = None if as_of is None else past_season(championship.id, as_of)
+    if past is None and after_round is None:
         rows = list(championship.standings.select_related("duellist"))
     else:
-        rows = list(work_out(championship, after_round))
-        for batch in batched(row for row in rows if row.duellist_id):
-            prefetch_related_objects(batch, "duellist")
+        season = past[0] if past else current_season(championship.id)
+        rows = work_out(championship.id, season, after_round)
+        _prefetch(rows, "duellist")
     rows.sort(key=printing_order)
-    return Tables([row for row in rows if row.duellist], [row for row in rows if not row.duellist])
+    teams = [row for row in rows if not row.duellist_id]
+    return Tables(championship, [row for row in rows if row.duellist_id], teams, past)
+
+
+def _prefetch(rows: Iterable[Model], relation: str) -> None:
+    for batch in batched(row for row in rows if getattr(row, f"{relation}_id")):
+        prefetch_related_objects(batch, relation)
 
 
 def printing_order(row: Standing) -> tuple[bool, int, str, str]:
@@ -37,14 +69,10 @@ def printing_order(row: Standing) -> tuple[bool, int, str, str]:
     return row.rank is None, row.rank or 0, fold(row.name), slug
 
 
-def duels_by_id(championship: Championship) -> dict[str, Duel]:
-    return {duel.id: duel for duel in championship.duels.select_related("winner")}
-
-
-def standings_table(championship: Championship, rows: Iterable[Standing], teams: bool) -> Table:
+def standings_table(slug: str, rows: Iterable[Standing], teams: bool) -> Table:
     who = "team" if teams else "duellist"
     return Table(
-        f"{championship.slug}-{'teams' if teams else 'standings'}",
+        f"{slug}-{'teams' if teams else 'standings'}",
         ("rank", who, "points", "status", "decided_by", "duels", "wins", "kills"),
         (
             (
@@ -56,19 +84,18 @@ def standings_table(championship: Championship, rows: Iterable[Standing], teams:
     )
 
 
-def lines_table(championship: Championship, table: Tables) -> Table:
+def lines_table(table: Tables) -> Table:
     """The lines behind every duellist's total."""
-    duels = duels_by_id(championship)
+    duels = {id: (duel.round, duel.name) for id, duel in table.duels.items()}
     return Table(
-        f"{championship.slug}-lines",
+        f"{table.championship.slug}-lines",
         ("duellist", "round", "duel", "place", "status", "points", "counted", "basis"),
         (
             (
-                *(row.name, duels[line.duel].round, duels[line.duel].name, line.place),
-                *(line.status, Figure(line.points), "yes" if line.counted else "no", line.basis),
+                *(row.name, *duels.get(line.duel, ("", "")), line.place, line.status),
+                *(Figure(line.points), "yes" if line.counted else "no", line.basis),
             )
             for row in table.duellists
             for line in row.lines
-            if line.duel in duels
         ),
     )

@@ -1,14 +1,14 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.core.exceptions import BadRequest
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 
 from duellists.clubs.roles import duties
 from duellists.web.callers import caller_of
 from duellists.web.paging import page_of
 from duellists.web.tables import download
+from eventlog import store
 from eventlog.caching import public_page, summary_version
 from eventlog.errors import NotFound
 from rules_engine.errors import Refused
@@ -19,7 +19,8 @@ from tournaments.duels.export import results_table
 from tournaments.rulings.models import Ruling
 from tournaments.standings import queries
 from tournaments.standings.models import Line, Standing
-from tournaments.standings.summary import STANDINGS, rounds_of
+from tournaments.standings.moments import asked_for
+from tournaments.standings.summary import STANDINGS
 
 # More rounds than this do not fit across a page.
 _WIDEST_GRID = 24
@@ -33,12 +34,13 @@ def _version(slug: str, **kwargs: Any) -> int | None:
 @public_page(_version)
 def championship(request: HttpRequest, slug: str) -> HttpResponse:
     context = _context(request, slug)
+    if "at" in request.GET:
+        return redirect(request.path + context["query"])
     championship, table = context["championship"], context["table"]
-    duels = queries.duels_by_id(championship)
     played = through(context["rounds"], context["after_round"])
     grid = played if 1 < len(played) <= _WIDEST_GRID else []
     page = page_of(request, table.duellists, 100)
-    in_order = [duels[id] for one in context["rounds"] for id in one.duels]
+    in_order = [table.duels[id] for one in context["rounds"] for id in one.duels]
     context.update(
         page=page,
         rows=[(row, _by_round(row.lines, grid) if grid else []) for row in page],
@@ -46,8 +48,7 @@ def championship(request: HttpRequest, slug: str) -> HttpResponse:
         has_kills=any(row.kills is not None for row in table.duellists),
         teams=page_of(request, table.teams, 50, "teams_page"),
         duels=page_of(request, in_order, 50, "duels_page"),
-        rule=in_words(championship.rule),
-        rulings=Ruling.listed().filter(championship=championship),
+        rulings=_rulings(championship, context["as_of"]),
         may=duties(caller_of(request), championship.club_id),
     )
     return render(request, "standings/championship.html", context)
@@ -65,14 +66,12 @@ def total(request: HttpRequest, slug: str, duellist: str | None = None) -> HttpR
         rows = (row for row in table.teams if row.team == request.GET.get("name"))
     if (row := next(iter(rows), None)) is None:
         raise Http404
-    duels = queries.duels_by_id(context["championship"])
-    lines = [(line, duels.get(line.duel), names[line.duellist]) for line in row.lines]
+    lines = [(line, table.duels.get(line.duel), names[line.duellist]) for line in row.lines]
     peers = table.duellists if duellist else table.teams
     context.update(
         row=row,
         page=page_of(request, lines, 200),
         level=[other for other in peers if other.points == row.points and other is not row][:20],
-        rule=in_words(context["championship"].rule),
     )
     return render(request, "standings/total.html", context)
 
@@ -83,31 +82,35 @@ def championship_download(request: HttpRequest, slug: str, what: str, format: st
         return download(results_table(get_object_or_404(Championship, slug=slug)), format)
     context = _context(request, slug)
     if what == "lines":
-        return download(queries.lines_table(context["championship"], context["table"]), format)
+        return download(queries.lines_table(context["table"]), format)
     teams = what == "teams"
     rows = context["table"].teams if teams else context["table"].duellists
-    return download(queries.standings_table(context["championship"], rows, teams), format)
+    return download(queries.standings_table(slug, rows, teams), format)
 
 
 def _context(request: HttpRequest, slug: str) -> dict[str, Any]:
     championship = get_object_or_404(Championship.objects.select_related("club"), slug=slug)
+    when = asked_for(request)
     try:
-        after_round = int(request.GET["after_round"]) if request.GET.get("after_round") else None
-        table = queries.table_of(championship, after_round)
-    except ValueError:
-        raise BadRequest from None
+        table = queries.table_of(championship, *when)
     except Refused as refusal:
         raise NotFound(str(refusal)) from refusal
-    rounds = rounds_of(championship.id)
     return {
+        **when._asdict(),
         "championship": championship,
         "table": table,
-        "rounds": rounds,
-        "after_round": after_round,
-        "after": None if after_round is None else through(rounds, after_round)[-1],
-        "query": "" if after_round is None else f"?after_round={after_round}",
-        "behind": STANDINGS.is_behind(championship.id),
+        "rule": in_words(table.rule),
+        "rounds": table.rounds,
+        "after": None if when.after_round is None else through(table.rounds, when.after_round)[-1],
+        "query": when.parameters and f"?{when.parameters}",
+        "known_at": when.as_of and store.time_at(when.as_of),
+        "behind": when.as_of is None and STANDINGS.is_behind(championship.id),
     }
+
+
+def _rulings(championship: Championship, as_of: int | None) -> Iterable[Ruling]:
+    rulings = Ruling.listed().filter(championship=championship)
+    return rulings if as_of is None else rulings.filter(position__lte=as_of)
 
 
 def _by_round(lines: Sequence[Line], rounds: Sequence[Round]) -> list[list[Line]]:

@@ -9,6 +9,7 @@ from rules_engine import duels
 from rules_engine.figures import plain
 from rules_engine.plays import scoring, story
 from rules_engine.plays.board import Board
+from rules_engine.rulings import kinds
 from tournaments.duels.changes import heading_changes
 
 
@@ -35,12 +36,12 @@ def _changes(
             # An empty board has the words, without a replay for each undo.
             words = story.sentence(Board(played.scale), played.plays[event.entry].play, names)
             return [f"Undone: {words}"]
-        case scoring.ScaleRestated():
+        case scoring.ScaleRestated() | kinds.Rescored():
             return [
                 f"The scale was restated. On {played.scale.name} it stood: {_score(played, names)}"
             ]
-        case scoring.DuelReopened():
-            return [f"Reopened. It had ended: {_score(played, names)}"]
+        case kinds.Reopened():
+            return [f"Reopened by ruling {event.number}. It had ended: {_score(played, names)}"]
     return []
 
 

@@ -11,10 +11,12 @@ from duellists.web.paging import page_of
 from eventlog import store
 from eventlog.caching import public_page
 from rules_engine.plays import story
+from rules_engine.rulings.kinds import PointsAdjusted
 from rules_engine.scales.words import lines_in_words, rules_in_words
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
 from tournaments.duels.versions import duel_version
+from tournaments.protests.operations import protesters
 from tournaments.rulings.models import Ruling
 from tournaments.scoring.view import DuelView
 from tournaments.watching.chart import score_chart
@@ -30,7 +32,8 @@ def played_duel(request: HttpRequest, duel: Duel) -> HttpResponse:
     context = _context(duel)
     view, may = context["view"], duties(caller_of(request), duel.club_id)
     context.update(
-        entries=view.entries(reversed(view.told[-40:])),
+        entries=view.timeline(reversed(view.played.timeline()[-40:])),
+        may_protest=protesters(caller_of(request).id, view.history.state).exists(),
         chart=score_chart(view),
         corrections=list(corrections(view.history)),
         rulings=Ruling.listed().filter(duel=duel),
@@ -52,15 +55,18 @@ def projector(request: HttpRequest, slug: str) -> HttpResponse:
 def plays(request: HttpRequest, slug: str) -> HttpResponse:
     """Every play, or those behind one figure of the box score."""
     context = _context(get_object_or_404(Duel, slug=slug))
-    view, told = context["view"], context["view"].told
+    view, slots = context["view"], context["played"].timeline()
     if figure := request.GET.get("figure"):
         rows = {row["duellist"]: row for row in context["standing"]}
         if figure not in _FIGURES or (row := rows.get(request.GET.get("duellist"))) is None:
             raise Http404
-        told = [one for one in told if one.outcome.moves(row["id"], figure)]
+        behind = {one.entry for one in view.told if one.outcome.moves(row["id"], figure)}
+        slots = [slot for slot in slots if slot.entry in behind]
+        adjustments = view.played.docket.in_force(PointsAdjusted) if figure == "score" else []
+        context["adjustments"] = [one for one in adjustments if one.duellist == row["id"]]
         context.update(row=row, figure=_FIGURES[figure], value=row[figure])
-    page = page_of(request, told, 200)
-    context.update(page=page, entries=view.entries(page))
+    page = page_of(request, slots, 200)
+    context.update(page=page, entries=view.timeline(page))
     return render(request, "watching/plays.html", context)
 
 

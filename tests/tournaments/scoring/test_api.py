@@ -28,7 +28,7 @@ def test_a_duel_joins_the_tables_when_it_ends_and_leaves_them_when_reopened(api,
     assert api.post(f"{LIVE}/close/", {}).json()["ending"] == "referee"
     assert support.table(season) == [(1, "Bo", "10"), (2, "Cy", "9"), (3, "Ada", "8")]
     assert verify().faults == []
-    api.post(f"{LIVE}/reopen/")
+    api.post(f"{LIVE}/reopen/", {"reason": "Why"})
     assert support.table(season) == support.SEASON_TABLE
     assert api.delete(f"{LIVE}/plays/6/").status_code == 204
     assert [row["play"] for row in api.get(f"{LIVE}/plays/").json()["results"]] == ["enter"] * 3
@@ -80,7 +80,7 @@ def test_taps_after_the_close_are_kept_for_the_referee_and_added_once(api, final
     assert [row["text"] for row in held] == ["Ada destroys Bo's vehicle.", "Walk-In enters."]
     assert "has closed" in api.post(f"{LIVE}/held/", {"tap": "tap-0001", "add": True}).text
 
-    api.post(f"{LIVE}/reopen/")
+    api.post(f"{LIVE}/reopen/", {"reason": "Why"})
     api.post(f"{LIVE}/held/", {"tap": "tap-0001", "add": True})
     api.post(f"{LIVE}/held/", {"tap": "tap-0002", "add": False})
     tap(api, 1, "ada", "kill", "bo")
@@ -105,7 +105,7 @@ def test_only_a_referee_overrules_or_reopens_and_only_an_organizer_restates_a_re
     assert scorer.post(f"{LIVE}/close/", call).status_code == 403
     assert referee.post(f"{LIVE}/close/", call | {"version": 5}).status_code == 409
     assert referee.post(f"{LIVE}/close/", call).json()["entrants"][0]["name"] == "Cy"
-    assert scorer.post(f"{LIVE}/reopen/").status_code == 403
+    assert scorer.post(f"{LIVE}/reopen/", {"reason": "Why"}).status_code == 403
     assert referee.put(f"{LIVE}/scale/", {"scale": "kills"}).status_code == 403
 
 

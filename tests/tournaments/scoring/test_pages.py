@@ -57,7 +57,9 @@ def test_a_restated_scale_rescores_and_leaves_the_earlier_score_in_the_history(
     example = official.post(f"{PAGE}/scale/example/", typed)
     assert (example.context["rescored"][-1], support.position()) == ((3, "Cy", "2", "-1.5"), before)
 
-    official.post(f"{PAGE}/scale/", typed)
+    desk = official.post(f"{PAGE}/scale/", typed).url
+    assert support.position() == before
+    support.rule_at_desk(official, desk, scale=official.get(desk).context["form"]["scale"].value())
     assert support.table(season) == [(1, "Bo", "12"), (2, "Ada", "10"), (3, "Cy", "5")]
     assert "On Kills it stood: Cy 2, Ada 0, Bo 0" in official.get(f"{PAGE}/").text
     assert "Flag" in official.get(f"{PAGE}/paper/").context["labels"]

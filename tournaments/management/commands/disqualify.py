@@ -18,7 +18,9 @@ class Command(SiteCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("duellist", help="a name, slug or id")
         parser.add_argument("--championship", required=True, metavar="NAME")
-        parser.add_argument("--duel", metavar="NAME")
+        reach = parser.add_mutually_exclusive_group()
+        reach.add_argument("--duel", metavar="NAME")
+        reach.add_argument("--strike", action="store_true", help="strike every result as well")
         parser.add_argument("--reason", required=True, metavar="TEXT")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -30,7 +32,7 @@ class Command(SiteCommand):
         ruling = {"duellist": duellist.id, "reason": options["reason"]}
         if options["duel"] is None:
             number = operations.disqualify_from_championship(
-                OPERATOR, championship=championship.id, **ruling
+                OPERATOR, championship=championship.id, struck=options["strike"], **ruling
             )
         else:
             # Many rounds have a Heat A, so look only among the duels that this duellist entered.

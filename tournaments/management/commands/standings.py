@@ -6,6 +6,7 @@ from duellists.management.tables import TableCommand
 from duellists.naming import find
 from duellists.web.tables import Table
 from tournaments.championships.models import Championship
+from tournaments.standings.moments import position_of
 from tournaments.standings.queries import standings_table, table_of
 
 
@@ -16,9 +17,11 @@ class Command(TableCommand):
         super().add_arguments(parser)
         parser.add_argument("championship", help="its name, slug or id")
         parser.add_argument("--after-round", type=int, metavar="N")
+        parser.add_argument("--before-ruling", type=int, metavar="N")
         parser.add_argument("--teams", action="store_true", help="print the team table")
 
     def table(self, **options: Any) -> Table:
         championship = find(Championship.objects.all(), options["championship"])
-        table, teams = table_of(championship, options["after_round"]), options["teams"]
-        return standings_table(championship, table.teams if teams else table.duellists, teams)
+        as_of = position_of(before_ruling=options["before_ruling"])
+        table, teams = table_of(championship, options["after_round"], as_of), options["teams"]
+        return standings_table(championship.slug, table.teams if teams else table.duellists, teams)

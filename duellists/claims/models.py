@@ -1,0 +1,23 @@
+from typing import Any
+
+from django.db import models
+
+from duellists.accounts.models import username_of
+from duellists.roster.models import Duellist
+from eventlog.fields import LINK, KeyField
+
+
+class Claim(models.Model):
+    duellist = models.ForeignKey(Duellist, related_name="claims", **LINK)
+    account = KeyField(db_index=True)
+    approved = models.BooleanField()
+
+    @classmethod
+    def listed(cls) -> models.QuerySet[Any]:
+        """With each `username`, and those that await an organizer first."""
+        rows = cls.objects.select_related("duellist").annotate(username=username_of("account"))
+        return rows.order_by("approved", "duellist__sort_name", "account")
+
+
+def played_by(account: str) -> models.QuerySet[Duellist]:
+    return Duellist.objects.filter(claims__account=account, claims__approved=True)

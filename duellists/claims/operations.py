@@ -1,0 +1,43 @@
+from duellists.clubs.roles import Duty, may, require
+from duellists.roster.projection import DUELLIST
+from eventlog.errors import Forbidden
+from eventlog.operations import Writer, operation
+from eventlog.streams import History
+from rules_engine import duellists
+from rules_engine.duellists import DuellistState
+
+
+@operation
+def claim_duellist(writer: Writer, *, duellist: str) -> str:
+    """An organizer's own claim needs nobody else's approval."""
+    if not (account := writer.caller.id):
+        raise Forbidden("Sign in to claim a duellist.")
+    history = _locked(writer, duellist)
+    history.add(duellists.claim(history.state, account))
+    if may(writer.caller, Duty.ORGANIZE, history.state.club):
+        history.add(duellists.approve_claim(history.state, account))
+    writer.save(history)
+    return duellist
+
+
+@operation
+def approve_claim(writer: Writer, *, duellist: str, account: str) -> str:
+    history = _locked(writer, duellist)
+    require(writer.caller, Duty.ORGANIZE, history.state.club)
+    writer.save(history.add(duellists.approve_claim(history.state, account)))
+    return duellist
+
+
+@operation
+def end_claim(writer: Writer, *, duellist: str, account: str) -> str:
+    history = _locked(writer, duellist)
+    if account != writer.caller.id:
+        require(writer.caller, Duty.ORGANIZE, history.state.club)
+    writer.save(history.add(duellists.end_claim(history.state, account)))
+    return duellist
+
+
+def _locked(writer: Writer, duellist: str) -> History[DuellistState]:
+    # Closing a championship reads its entrants' heads under the register.
+    writer.lock(DUELLIST.stream(duellist), register=True)
+    return writer.load(DUELLIST, duellist)

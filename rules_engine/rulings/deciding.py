@@ -1,0 +1,74 @@
+"""Whether a draft may become a ruling: the checks that every scope shares, and the wider scopes."""
+
+from collections.abc import Container
+
+from msgspec.structs import replace
+
+from rules_engine import limits
+from rules_engine.championships import ChampionshipState, require_unfrozen
+from rules_engine.errors import Refused
+from rules_engine.figures import check_points
+from rules_engine.rulings import kinds
+from rules_engine.rulings.docket import Docket
+from rules_engine.rulings.kinds import Ruling
+from rules_engine.text import clean_text
+
+
+def on_championship(
+    championship: ChampionshipState, draft: Ruling, entrants: Container[str]
+) -> Ruling:
+    require_kind(draft, kinds.ON_CHAMPIONSHIPS, "a championship")
+    if not isinstance(draft, kinds.Reopened):
+        require_unfrozen(championship)
+    elif not championship.closed:
+        raise Refused("This championship is not closed.")
+    return checked(championship.docket, draft, entrants)
+
+
+def in_club(docket: Docket, draft: Ruling, known: Container[str]) -> Ruling:
+    """`known` are the club's members, and those who have fought in its duels."""
+    require_kind(draft, kinds.IN_CLUBS, "a club")
+    if isinstance(draft, kinds.Suspended):
+        for field, day in (("since", draft.since), ("until", draft.until)):
+            if day.year not in limits.YEARS:
+                raise Refused(f"The year must be {limits.YEARS[0]} to {limits.YEARS[-1]}.", field)
+        if draft.until < draft.since:
+            raise Refused("The suspension would end before it began.", "until")
+    return checked(docket, draft, known)
+
+
+def require_kind(draft: Ruling, allowed: Container[type[Ruling]], scope: str) -> None:
+    if type(draft) not in allowed:
+        raise Refused(f"A ruling of this kind cannot be made on {scope}.", "kind")
+
+
+def checked(docket: Docket, draft: Ruling, entrants: Container[str]) -> Ruling:
+    if (duellist := getattr(draft, "duellist", "")) and duellist not in entrants:
+        raise Refused("That duellist did not take part.", "duellist")
+    match draft:
+        case kinds.Disqualified():
+            _check_disqualification(docket, draft)
+        case kinds.PointsAdjusted():
+            check_points(draft.points, "points")
+            if not draft.points:
+                raise Refused("An adjustment of 0 changes nothing.", "points")
+        case kinds.Overturned():
+            _check_overturn(docket, draft.overturns)
+    return replace(draft, reason=clean_text(draft.reason, "reason"))
+
+
+def _check_disqualification(docket: Docket, draft: kinds.Disqualified) -> None:
+    """One whose results were left standing can still have them struck."""
+    for earlier in docket.in_force(kinds.Disqualified):
+        if earlier.duellist == draft.duellist and earlier.struck >= draft.struck:
+            message = f"That duellist is already disqualified, by ruling {earlier.number}."
+            raise Refused(message, "duellist")
+
+
+def _check_overturn(docket: Docket, number: int) -> None:
+    if number not in docket.rulings:
+        raise Refused(f"Ruling {number} was not made here.", "overturns")
+    if earlier := docket.overturned().get(number):
+        raise Refused(f"Ruling {number} is already overturned, by ruling {earlier}.")
+    if isinstance(docket.rulings[number], kinds.Reopened):
+        raise Refused("A reopening changes no figure by itself. To reverse it, close again.")

@@ -1,0 +1,74 @@
+"""A ruling in a sentence."""
+
+from collections.abc import Mapping
+
+from rules_engine.figures import signed
+from rules_engine.plays.board import Board
+from rules_engine.plays.play import Play
+from rules_engine.plays.story import sentence
+from rules_engine.rulings import kinds
+from rules_engine.rulings.timeline import reassigned
+from rules_engine.text import ordinal
+
+
+def in_words(
+    ruling: kinds.Ruling, scope: str, names: Mapping[str, str], board: Board | None = None
+) -> str:
+    """`scope` names where it was made. A ruling on a play needs the duel's `board`."""
+    if isinstance(ruling, kinds.OnPlay):
+        assert board
+        return _on_play(ruling, board, names)
+    if duellist := getattr(ruling, "duellist", "") or getattr(ruling, "taken_from", ""):
+        return _on_duellist(ruling, names[duellist], scope, names)
+    match ruling:
+        case kinds.ResultSet():
+            placed = sorted((one.place, i, one) for i, one in enumerate(ruling.places) if one.place)
+            order = ", ".join(f"{ordinal(place)} {names[one.duellist]}" for place, _, one in placed)
+            return f"The result of {scope} is set: {order}"
+        case kinds.Rescored():
+            return f"{scope} is scored again, on the scale {ruling.scale.name}"
+        case kinds.Overturned():
+            return f"Ruling {ruling.overturns} is overturned"
+    return f"{scope} is {'void' if isinstance(ruling, kinds.DuelVoided) else 'reopened'}"
+
+
+def _on_duellist(ruling: kinds.Ruling, who: str, scope: str, names: Mapping[str, str]) -> str:
+    match ruling:
+        case kinds.Disqualified():
+            return f"{who} is disqualified from {scope}{', with results struck' * ruling.struck}"
+        case kinds.PointsAdjusted():
+            return f"{who}'s points in {scope} are adjusted by {signed(ruling.points)}"
+        case kinds.Suspended(since=since, until=until):
+            days = f"{since.day} {since:%b %Y} to {until.day} {until:%b %Y}"
+            return f"{who} is suspended from {scope}, {days}"
+        case kinds.KillMoved():
+            what = "A vehicle kill and a combatant go" if ruling.with_combatant else "A kill goes"
+            return (
+                f"{what} from {names[ruling.taken_from]} to {who if ruling.duellist else 'nobody'}"
+            )
+    return f"{who} is warned in {scope}"
+
+
+def _on_play(ruling: kinds.OnPlay, board: Board, names: Mapping[str, str]) -> str:
+    def quoted(play: Play) -> str:
+        return f"“{sentence(board, play, names).removesuffix('.')}”"
+
+    was: Play = ruling.was  # type: ignore[attr-defined]
+    match ruling:
+        case kinds.PlayAmended():
+            stamp = _stamp(ruling.play) if _stamp(ruling.play) != _stamp(was) else ""
+            worth = f" ({signed(ruling.play.amount)})" if ruling.play.kind == "award" else ""
+            return f"The play {quoted(was)} is amended to {quoted(ruling.play)}{worth}{stamp}"
+        case kinds.PlayInserted():
+            return f"The play {quoted(ruling.play)} is inserted after {quoted(was)}"
+        case kinds.KillReassigned():
+            now = reassigned(was, ruling.duellist, ruling.shared_with)
+            return f"The kill is reassigned: {quoted(was)} becomes {quoted(now)}"
+    verdict = "is void" if isinstance(ruling, kinds.PlayVoided) else "stands"
+    return f"The play {quoted(was)}{_stamp(was)} {verdict}"
+
+
+def _stamp(play: Play) -> str:
+    if not play.turn:
+        return ""
+    return f" (turn {play.turn}{f', phase {play.phase}' if play.phase else ''})"

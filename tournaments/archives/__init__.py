@@ -1,0 +1,1 @@
+"""A closed championship as one public file, and the check of it."""

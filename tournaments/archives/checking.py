@@ -1,0 +1,95 @@
+"""Checks an archive from the file alone. It reads no database."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+
+from duellists.roster.models import Duellist
+from duellists.roster.projection import DUELLIST
+from eventlog import codec
+from eventlog.chain import PublicEnvelope
+from eventlog.streams import S, StreamKind
+from rules_engine.errors import Refused
+from rules_engine.event import UnknownEvent
+from rules_engine.seasons import Season
+from tournaments.archives.writing import NAMINGS, Header
+from tournaments.championships.projection import CHAMPIONSHIP
+from tournaments.duels.projection import DUEL
+from tournaments.standings.models import Standing
+from tournaments.standings.queries import printing_order
+from tournaments.standings.summary import work_out
+
+Streams = Mapping[str, Sequence[PublicEnvelope]]
+
+
+class Checked(NamedTuple):
+    name: str
+    fingerprint: str
+    events: int
+    standings: list[Standing]
+
+
+def check_archive(file: Iterable[bytes]) -> Checked:
+    streams = _chained(_events(file))
+    if len(own := _of_kind(CHAMPIONSHIP, streams)) != 1:
+        raise Refused("An archive must hold one championship.")
+    [(id, events)] = own.items()
+    championship = _replayed(CHAMPIONSHIP, events)
+    if not championship.closed:
+        raise Refused("The championship's closing is missing: the file is cut short.")
+    heads = {stream: found[-1].hash for stream, found in streams.items() if found is not events}
+    for stream in sorted(heads.keys() | championship.closed.heads.keys()):
+        if heads.get(stream) != championship.closed.heads.get(stream):
+            raise Refused(f"{stream} is not as it was at the close: events are cut or added.")
+    duels = sorted(_of_kind(DUEL, streams).items(), key=lambda duel: duel[1][0].position)
+    season = Season.replayed(championship, {id: _replayed(DUEL, found) for id, found in duels})
+    rows = [row for row in work_out(id, season) if row.duellist_id]
+    for row in rows:
+        row.duellist = _duellist(str(row.duellist_id), streams)
+    count = sum(map(len, streams.values()))
+    return Checked(championship.name, events[-1].hash, count, sorted(rows, key=printing_order))
+
+
+def _events(file: Iterable[bytes]) -> Iterator[tuple[int, PublicEnvelope]]:
+    lines = ((number, line) for number, line in enumerate(file, 1) if line.strip())
+    number = 1
+    try:
+        msgspec.json.decode(next(lines, (1, b""))[1].decode("utf-8-sig"), type=Header)
+        for number, line in lines:
+            yield number, msgspec.json.decode(line, type=PublicEnvelope)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise Refused(f"Line {number} is not part of a championship's archive: {error}.") from error
+
+
+def _chained(events: Iterable[tuple[int, PublicEnvelope]]) -> Streams:
+    streams: dict[str, list[PublicEnvelope]] = {}
+    for number, event in events:
+        earlier = streams.setdefault(event.stream, [])
+        if not event.follows(earlier[-1].hash if earlier else ""):
+            raise Refused(f"Line {number} was changed, or an event before it is missing.")
+        earlier.append(event)
+    return streams
+
+
+def _of_kind(kind: StreamKind[Any], streams: Streams) -> Streams:
+    prefix = kind.stream("")
+    return {name.removeprefix(prefix): streams[name] for name in streams if name.startswith(prefix)}
+
+
+def _replayed(kind: StreamKind[S], events: Iterable[PublicEnvelope]) -> S:
+    state = kind.start()
+    for event in events:
+        if event.payload is None:
+            raise Refused(f"Event {event.position} is withheld, and the table depends on it.")
+        try:
+            kind.evolve(state, codec.decode(event.type, event.schema, event.payload))
+        except (UnknownEvent, msgspec.DecodeError) as error:
+            raise Refused(f"Event {event.position} cannot be read: {error}.") from error
+    return state
+
+
+def _duellist(id: str, streams: Streams) -> Duellist:
+    last = [event for event in streams.get(DUELLIST.stream(id), ()) if event.type in NAMINGS][-1:]
+    state = _replayed(DUELLIST, (event for event in last if event.payload))
+    return Duellist(id=id, slug=state.slug or id, name=state.name or "Name withheld")

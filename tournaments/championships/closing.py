@@ -1,0 +1,24 @@
+from duellists.clubs.roles import Duty, require
+from duellists.roster.projection import DUELLIST
+from eventlog import store
+from eventlog.operations import Writer, operation
+from rules_engine import championships
+from tournaments.championships.projection import CHAMPIONSHIP
+from tournaments.duels.models import Duel
+from tournaments.duels.projection import DUEL
+from tournaments.standings.seasons import current_season
+
+
+@operation
+def close_championship(writer: Writer, *, championship: str) -> str:
+    """Every duel's command shares the championship's lock, so none can slip in."""
+    writer.lock(CHAMPIONSHIP.stream(championship), register=True)
+    history = writer.load(CHAMPIONSHIP, championship)
+    require(writer.caller, Duty.ORGANIZE, history.state.club)
+    season = current_season(championship)
+    entrants = (DUELLIST.stream(row.who) for row in season.table().duellists)
+    heads = store.heads([*map(DUEL.stream, season.duels), *entrants])
+    unfinished = Duel.objects.filter(championship=championship, is_open=True)
+    events = championships.close(history.state, heads=heads, unfinished=[*map(str, unfinished)])
+    writer.save(history.add(events))
+    return championship

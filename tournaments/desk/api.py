@@ -1,0 +1,28 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import permissions, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from duellists.web.callers import caller_of
+from tournaments.desk.attention import attention
+from tournaments.duels.api import DuelSerializer
+from tournaments.protests.api import ProtestSerializer
+
+
+class AttentionSerializer(serializers.Serializer[Any]):
+    protests = ProtestSerializer(many=True)
+    flagged = DuelSerializer(many=True)
+    held = DuelSerializer(many=True)
+    tied = DuelSerializer(many=True)
+
+
+class Desk(APIView):
+    permission_classes = (permissions.IsAuthenticated,)
+
+    @extend_schema(responses=AttentionSerializer)
+    def get(self, request: Request) -> Response:
+        """What awaits a referee in your clubs: the first 50 of each."""
+        return Response(AttentionSerializer(attention(caller_of(request))).data)

@@ -1,0 +1,86 @@
+"""The page on which a ruling is drafted, previewed and confirmed."""
+
+from functools import partial
+from typing import Any
+
+import msgspec
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from duellists.web.callers import caller_of
+from duellists.web.forms import form_page
+from eventlog.errors import NotFound
+from eventlog.operations import Caller
+from rules_engine.scales.scale import Scale
+from tournaments.desk.case import Case
+from tournaments.desk.forms import RescoreForm, RulingForm
+from tournaments.desk.play_forms import ON_PLAYS
+from tournaments.duels.models import Duel
+from tournaments.protests.models import Protest
+from tournaments.rulings import operations
+from tournaments.rulings.models import Ruling
+from tournaments.scoring.view import DuelView
+
+_TEMPLATE = "desk/rule.html"
+_PROPOSED = "proposed_scale"
+
+
+def desk_url(row: Any, verb: str = "") -> str:
+    if verb:
+        return reverse(f"admin:{row._meta.model_name}_rule", args=[row.pk, verb])
+    return reverse(f"admin:tournaments_{row._meta.model_name}_change", args=[row.pk])
+
+
+def propose_scale(request: HttpRequest, duel: Duel, scale: Scale) -> str:
+    request.session[_PROPOSED] = [duel.id, msgspec.json.encode(scale).decode()]
+    return desk_url(duel, RescoreForm.verb)
+
+
+def protest_in_hand(request: HttpRequest) -> Protest | None:
+    if id := request.GET.get("protest"):
+        return get_object_or_404(Protest.seen_by(caller_of(request)), id=id)  # type: ignore[no-any-return]
+    return None
+
+
+def ruling_page(
+    request: HttpRequest, row: Any, kind: type[RulingForm], context: dict[str, Any]
+) -> HttpResponse:
+    case, protest = Case(row), protest_in_hand(request)
+    context |= {"kind": kind, "row": row, "back": desk_url(row), "protest": protest}
+    context["title"] = f"{kind.label}: {row}"
+    if kind in ON_PLAYS:
+        context["play"] = _pick_play(case, request.GET.get("entry", ""))
+    initial = {}
+    if kind is RescoreForm and request.method != "POST":
+        duel, initial["scale"] = request.session.get(_PROPOSED, [None, ""])
+        if duel != row.id:
+            return redirect("edit_scale", row.slug)
+
+    def act(caller: Caller, data: dict[str, Any]) -> HttpResponse | str:
+        form = kind(case, request.POST)
+        form.full_clean()
+        asked = {"scope": case.scope, "draft": form.draft(), "protest": protest and protest.id}
+        if not (seen := request.POST.get("seen")):
+            shown = {"form": form, "preview": operations.preview_ruling(caller, **asked)}  # type: ignore[arg-type]
+            return render(request, _TEMPLATE, context | shown)
+        try:
+            ruling = Ruling.listed().get(number=operations.make_ruling(caller, seen=seen, **asked))  # type: ignore[arg-type]
+        except operations.Moved as moved:
+            shown = {"form": form, "preview": moved.preview, "moved": moved}
+            return render(request, _TEMPLATE, context | shown, status=409)
+        messages.success(request, f"{ruling}: {ruling.decision}.")
+        return desk_url(ruling.scope)
+
+    return form_page(
+        request, partial(kind, case), act, initial=initial, template=_TEMPLATE, **context
+    )
+
+
+def _pick_play(case: Case, entry: str) -> dict[str, Any]:
+    slots = case.played.timeline() if case.played else []
+    case.slot = next((slot for slot in slots if str(slot.entry) == entry), None)
+    if case.slot is None:
+        raise NotFound("The duel has no such play. It may have been undone.")
+    return DuelView(case.history).timeline([case.slot])[0]

@@ -1,0 +1,27 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandParser
+
+from duellists.management.tables import add_format, printed
+from eventlog.management.base import SiteCommand
+from tournaments.archives.checking import check_archive
+from tournaments.standings.queries import standings_table
+
+
+class Command(SiteCommand):
+    help = "Verify and replay a championship's archive. It needs no site and no database."
+    uses_database = False
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path)
+        add_format(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        with options["file"].open("rb") as file:
+            checked = check_archive(file)
+        table = standings_table("", checked.standings, teams=False)
+        self.stdout.write(printed(table, options["format"]), ending="")
+        self.note(f"{checked.name}: {checked.events:,} events verified and replayed.")
+        say = self.note if options["format"] == "csv" else self.stdout.write
+        say(f"Fingerprint: {checked.fingerprint}")

@@ -1,0 +1,1 @@
+"""A player's protest, private to them and the club's referees."""

@@ -1,0 +1,120 @@
+"""From a draft to a ruling. A preview and the ruling itself both come through `hear`."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from django.db.models import Max, Q, QuerySet
+from msgspec.structs import replace
+
+from duellists.careers.models import ResultLine
+from duellists.claims.models import played_by
+from duellists.clubs.projection import CLUB
+from duellists.clubs.roles import Duty, require
+from duellists.roster.models import Duellist
+from eventlog import store
+from eventlog.errors import NotFound
+from eventlog.operations import Caller
+from eventlog.streams import History
+from rules_engine import protests
+from rules_engine.championships import require_unfrozen
+from rules_engine.errors import Refused
+from rules_engine.protests import ProtestState
+from rules_engine.rulings import deciding, kinds
+from rules_engine.rulings.on_duels import on_duel
+from tournaments.championships.projection import CHAMPIONSHIP
+from tournaments.duels.models import Duel
+from tournaments.duels.projection import DUEL
+from tournaments.protests.projection import PROTEST
+from tournaments.rulings.models import Ruling
+from tournaments.rulings.projection import club_docket
+from tournaments.scoring.parties import among_entrants
+
+
+class Scope(NamedTuple):
+    kind: Literal["duel", "championship", "club"]
+    id: str
+
+    @classmethod
+    def of(cls, row: Any) -> "Scope":
+        return cls(row._meta.model_name, row.id)
+
+    @classmethod
+    def of_ruling(cls, number: int) -> "Scope":
+        if (ruling := Ruling.objects.filter(number=number).first()) is None:
+            raise NotFound(f"There is no ruling {number}.")
+        return cls.of(ruling.scope)
+
+    def load(self) -> History[Any]:
+        if self.kind == "club":
+            return club_docket(store.load(CLUB, self.id).id)
+        history: History[Any] = store.load(DUEL if self.kind == "duel" else CHAMPIONSHIP, self.id)
+        if getattr(history.state, "removed", False):
+            raise NotFound("That duel has been removed.")
+        return history
+
+    def duellists(self) -> QuerySet[Duellist]:
+        """Those who can be ruled on here."""
+        if self.kind == "duel":
+            return Duellist.objects.filter(id__in=self.load().state.entrants)
+        if self.kind == "championship":
+            lines = ResultLine.objects.filter(championship=self.id)
+            return Duellist.objects.filter(id__in=lines.values("duellist"))
+        lines = ResultLine.objects.filter(duel__in=Duel.objects.filter(club=self.id).values("id"))
+        return Duellist.objects.filter(Q(club=self.id) | Q(id__in=lines.values("duellist")))
+
+
+@dataclass
+class Hearing:
+    """The ruling is pending in `history`, and the answer in `protest`."""
+
+    scope: Scope
+    ruling: kinds.Ruling
+    history: History[Any]
+    protest: History[ProtestState] | None
+
+    def restruck(self) -> list[str]:
+        """The duels whose results change by it, though it is not in their streams."""
+        root = self.history.state.docket.root(self.ruling.number)
+        if not getattr(root, "struck", False):
+            return []
+        lines = ResultLine.objects.filter(championship=self.scope.id, duellist=root.duellist)
+        return list(lines.order_by("opened").values_list("duel", flat=True))
+
+
+def hear(caller: Caller, scope: Scope, draft: kinds.Ruling, protest: str | None) -> Hearing:
+    history = scope.load()
+    require(caller, Duty.RULE, scope.id if scope.kind == "club" else history.state.club)
+    known = set(scope.duellists().values_list("id", flat=True))
+    draft = replace(
+        draft,
+        number=int(Ruling.objects.aggregate(last=Max("number", default=0))["last"]) + 1,
+        by_entrant=draft.by_entrant or (scope.kind != "club" and _plays_in(caller, known)),
+        upholds_protest=protest is not None,
+    )
+    ruling = _decided(scope, history.state, draft, known)
+    upheld = _upheld(scope, protest, ruling.number) if protest else None
+    return Hearing(scope, ruling, history.add([ruling]), upheld)
+
+
+def _decided(scope: Scope, state: Any, draft: kinds.Ruling, known: set[str]) -> kinds.Ruling:
+    if scope.kind == "club":
+        return deciding.in_club(state.docket, draft, known)
+    if scope.kind == "championship":
+        return deciding.on_championship(state, draft, known)
+    if state.championship:
+        require_unfrozen(store.load(CHAMPIONSHIP, state.championship).state)
+    if isinstance(draft, kinds.PlayAmended | kinds.PlayInserted):
+        draft = replace(draft, play=among_entrants(draft.play, known))
+    return on_duel(state, draft)
+
+
+def _plays_in(caller: Caller, entrants: set[str]) -> bool:
+    return not entrants.isdisjoint(played_by(caller.id).values_list("id", flat=True))
+
+
+def _upheld(scope: Scope, id: str, number: int) -> History[ProtestState]:
+    protest = store.load(PROTEST, id)
+    duel = Duel.objects.filter(id=protest.state.lodged.duel).first()
+    if not duel or scope.id not in (duel.id, duel.championship_id, duel.club_id):
+        raise Refused("That protest is about another duel.", "protest")
+    return protest.add(protests.uphold(protest.state, number))

@@ -1,0 +1,211 @@
+"""What a ruling would change, worked out by the functions that work out the real figures."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+import msgspec
+from django.conf import settings
+from msgspec.structs import asdict, replace
+
+from duellists.careers.handbook import COLUMNS
+from duellists.careers.models import ResultLine, as_results
+from duellists.clubs.models import Club
+from duellists.roster.models import Duellist
+from eventlog import store
+from eventlog.chain import sha256
+from eventlog.database import batched
+from rules_engine import handbook
+from rules_engine.championships import ChampionshipState
+from rules_engine.duels import DuelState
+from rules_engine.figures import plain
+from rules_engine.plays.story import sentence
+from rules_engine.results import Result, as_it_stands, settle
+from rules_engine.rulings.kinds import parties
+from rules_engine.seasons import Season
+from tournaments.championships.projection import CHAMPIONSHIP
+from tournaments.duels.projection import DUEL
+from tournaments.rulings.hearing import Hearing
+from tournaments.rulings.models import filled
+from tournaments.rulings.projection import wording
+from tournaments.standings.seasons import current_season
+from tournaments.standings.summary import work_out
+
+# For each duellist or team, each figure as printed.
+Figures = Mapping[str, Mapping[str, str]]
+
+_HEADINGS = {column.key: column.heading for column in COLUMNS} | {
+    "combatants_killed": "People killed",
+    "decided_by": "Decided by",
+}
+
+
+class Change(msgspec.Struct):
+    """One line of a table. It is empty `before` if it appears, and `after` if it goes."""
+
+    table: str
+    title: str
+    duellist: str | None
+    name: str
+    before: Mapping[str, str]
+    after: Mapping[str, str]
+
+    @property
+    def moves(self) -> list[tuple[str, str, str]]:
+        return [
+            (_HEADINGS.get(key, key.capitalize()), was, now)
+            for key in self.before or self.after
+            if (was := self.before.get(key, "")) != (now := self.after.get(key, ""))
+        ]
+
+
+class Preview(msgspec.Struct):
+    decision: str
+    by_entrant: bool
+    changes: list[Change]
+    doubts: list[str]
+    # Stands for all of this and the history behind it, so that confirming can tell if it moved.
+    seen: str = ""
+
+
+@dataclass
+class _World:
+    """As much as one ruling can reach, before it or after."""
+
+    championship: ChampionshipState | None = None
+    duels: dict[str, DuelState] = field(default_factory=dict)
+
+    @property
+    def struck(self) -> set[str]:
+        return self.championship.docket.struck() if self.championship else set()
+
+    def results(self) -> list[Result]:
+        struck = self.struck
+        return [line for id, duel in self.duels.items() for line in settle(id, duel, struck)]
+
+
+def foresee(hearing: Hearing) -> Preview:
+    scope, state = hearing.scope, hearing.history.state
+    before = after = _World()
+    championship = scope.id if scope.kind == "championship" else getattr(state, "championship", "")
+    parent = store.load(CHAMPIONSHIP, championship).state if championship else None
+    if scope.kind == "duel":
+        before = _World(parent, {scope.id: scope.load().state})
+        after = _World(parent, {scope.id: state})
+    elif scope.kind == "championship":
+        found = store.load_many(DUEL, ids := hearing.restruck())
+        duels = {id: found[id].state for id in ids}
+        before, after = _World(parent, duels), _World(state, duels)
+    changes = list(_in_duels(before, after))
+    if after.championship:
+        season = current_season(championship)
+        changes += _in_season(season, season.restated(after.championship, after.duels))
+    changes += _in_handbook(before, after)
+    return _named(hearing, changes, before)
+
+
+def _in_duels(before: _World, after: _World) -> Iterator[Change]:
+    def lines(world: _World, id: str) -> Figures:
+        duel = world.duels[id]
+        results = [] if duel.docket.voided_by() else as_it_stands(id, duel, world.struck)
+        return {result.duellist: _result_figures(result) for result in results}
+
+    for id, duel in after.duels.items():
+        title = f"{duel.heading.name}{', which counts once it ends' * duel.is_open}"
+        yield from _compared("duel", title, lines(before, id), lines(after, id))
+
+
+def _result_figures(result: Result) -> dict[str, str]:
+    tallies = ("shots", "hits", "kills", "combatants_killed")
+    return {
+        "place": str(result.place or result.status.upper()),
+        "score": "" if result.score is None else plain(result.score),
+        **{fact: _printed(getattr(result, fact)) for fact in tallies},
+        "died": {True: "yes", False: "no", None: ""}[result.died],
+    }
+
+
+def _in_season(before: Season, after: Season) -> Iterator[Change]:
+    def tables(season: Season) -> tuple[Figures, Figures]:
+        duellists: dict[str, dict[str, str]] = {}
+        teams: dict[str, dict[str, str]] = {}
+        for row in work_out("", season):
+            (duellists if row.duellist_id else teams)[row.duellist_id or row.team] = {
+                "rank": f"{'=' * row.tied}{row.rank}" if row.rank else "DQ",
+                **{f: _printed(getattr(row, f)) for f in ("points", "duels", "wins", "kills")},
+            }
+        return duellists, teams
+
+    (old, old_teams), (new, new_teams) = tables(before), tables(after)
+    yield from _compared("standings", "Standings", old, new)
+    yield from _compared("teams", "Teams", old_teams, new_teams)
+
+
+def _in_handbook(before: _World, after: _World) -> Iterator[Change]:
+    old, new = before.results(), after.results()
+    moved = set(old) ^ set(new)
+    affected = list(dict.fromkeys(line.duellist for line in (*new, *old) if line in moved))
+    others = [
+        line
+        for batch in batched(affected)
+        for line in as_results(ResultLine.objects.filter(duellist__in=batch))
+        if line.duel not in after.duels
+    ]
+
+    def listings(results: Iterable[Result]) -> Figures:
+        careers = groupby(sorted(results, key=lambda r: r.duellist), lambda r: r.duellist)
+        found = {who: handbook.career(own).listing(settings.YEAR_OFFSET) for who, own in careers}
+        return {
+            who: {key: str(figure) for key, figure in asdict(found[who]).items()}
+            for who in affected
+            if who in found
+        }
+
+    yield from _compared("handbook", "Handbook", listings(others + old), listings(others + new))
+
+
+def _compared(table: str, title: str, before: Figures, after: Figures) -> Iterator[Change]:
+    for who in {**after, **before}:
+        if (old := before.get(who, {})) != (new := after.get(who, {})):
+            yield Change(table, title, None if table == "teams" else who, who, old, new)
+
+
+def _named(hearing: Hearing, changes: Sequence[Change], before: _World) -> Preview:
+    state, ruling = hearing.history.state, hearing.ruling
+    ids = {change.duellist for change in changes} | {
+        *parties(ruling),
+        *getattr(state, "entrants", ()),
+    }
+    known = Duellist.objects.in_bulk(list(filter(None, ids)))
+    names = {id: duellist.name for id, duellist in known.items()}
+    for change in changes:
+        if change.duellist:
+            change.name, change.duellist = names[change.duellist], known[change.duellist].slug
+    if hearing.scope.kind == "club":
+        scope = Club.objects.get(id=hearing.scope.id).name
+    else:
+        scope = state.heading.name if hearing.scope.kind == "duel" else state.name
+    doubts = (
+        _doubts(before.duels[hearing.scope.id], state, names)
+        if hearing.scope.kind == "duel"
+        else []
+    )
+    decision = filled(wording(state, ruling), {"": scope, **names})
+    preview = Preview(decision, ruling.by_entrant, list(changes), doubts)
+    basis = (preview, hearing.history.hash, replace(ruling, number=0, reason=""))
+    return replace(preview, seen=sha256(msgspec.json.encode(basis))[:32])
+
+
+def _doubts(before: DuelState, after: DuelState, names: Mapping[str, str]) -> list[str]:
+    if not (before.played and after.played):
+        return []
+    known = {(one.entry, one.doubt) for one in before.played.told}
+    return [
+        f"{sentence(after.played.board, one.play, names)} {one.doubt}"
+        for one in after.played.told
+        if one.doubt and (one.entry, one.doubt) not in known
+    ]
+
+
+def _printed(figure: object) -> str:
+    return "" if figure is None else str(figure)

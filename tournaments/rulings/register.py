@@ -1,0 +1,17 @@
+"""The public list of rulings. The page and the API filter it alike."""
+
+import django_filters
+
+from rules_engine.plays.play import spelt_out
+from rules_engine.rulings.kinds import KINDS
+
+KIND_CHOICES = [(kind, spelt_out(kind).capitalize()) for kind in sorted(KINDS)]
+
+
+class RulingFilter(django_filters.FilterSet):
+    club = django_filters.CharFilter("club__slug")
+    championship = django_filters.CharFilter("championship__slug")
+    duel = django_filters.CharFilter("duel__slug")
+    duellist = django_filters.CharFilter("parties__slug")
+    kind = django_filters.ChoiceFilter(choices=KIND_CHOICES)
+    in_force = django_filters.BooleanFilter("overturned_by", "isnull")

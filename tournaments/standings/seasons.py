@@ -1,0 +1,41 @@
+"""A championship as the rules take it: from stored results now, or from the log as it once was."""
+
+from itertools import groupby
+
+from duellists.careers.models import ResultLine, as_results
+from eventlog import store
+from rules_engine import rounds
+from rules_engine.seasons import Season, SeasonDuel
+from tournaments.championships.projection import CHAMPIONSHIP
+from tournaments.duels.models import Duel, RemovedDuel
+from tournaments.duels.projection import DUEL, duel_row
+
+
+def rounds_of(championship: str) -> list[rounds.Round]:
+    duels = Duel.objects.filter(championship=championship).order_by("opened")
+    return rounds.arrange(list(duels.values_list("id", "name", "round", "played_on", named=True)))
+
+
+def current_season(championship: str) -> Season:
+    lines = ResultLine.objects.filter(championship=championship).order_by("opened", "order")
+    results = {duel: list(found) for duel, found in groupby(as_results(lines), lambda r: r.duel)}
+    rows = Duel.objects.filter(championship=championship).order_by("opened")
+    duels = {
+        id: SeasonDuel(id, name, round, played_on, results.get(id, []))
+        for id, name, round, played_on in rows.values_list("id", "name", "round", "played_on")
+    }
+    return Season(store.load(CHAMPIONSHIP, championship).state, duels)
+
+
+def past_season(championship: str, as_of: int) -> tuple[Season, dict[str, Duel]]:
+    """With its duels' rows as they then were, unsaved."""
+    state = store.load(CHAMPIONSHIP, championship, as_of).state
+    ids = [
+        id
+        for rows in (Duel.objects, RemovedDuel.objects)
+        for id in rows.filter(championship=championship).values_list("id", flat=True)
+    ]
+    found = store.load_many(DUEL, ids, as_of)
+    in_order = sorted(found.values(), key=lambda history: history.entries[0].position)
+    season = Season.replayed(state, {history.id: history.state for history in in_order})
+    return season, {id: duel_row(found[id], duel.results) for id, duel in season.duels.items()}

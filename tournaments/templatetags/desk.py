@@ -1,0 +1,16 @@
+from typing import Any
+
+from django import template
+
+from duellists.web.callers import caller_of
+from tournaments.desk.attention import attention
+from tournaments.desk.pages import desk_url
+
+register = template.Library()
+register.filter("desk_url", desk_url)
+
+
+@register.inclusion_tag("desk/_attention.html", takes_context=True)
+def needs_attention(context: template.Context) -> dict[str, Any]:
+    waiting = attention(caller_of(context["request"]))
+    return {**waiting, "all_clear": not any(waiting.values())}

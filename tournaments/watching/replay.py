@@ -1,0 +1,91 @@
+"""A duel as it stood after any one of its events."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from msgspec.structs import asdict
+
+from duellists.roster.models import Duellist
+from eventlog import store
+from eventlog.caching import public_page
+from eventlog.errors import NotFound
+from eventlog.models import StoredEvent
+from eventlog.streams import History
+from rules_engine import duels
+from rules_engine.duels import DuelState
+from rules_engine.figures import plain
+from rules_engine.plays import scoring
+from rules_engine.results import as_it_stands
+from rules_engine.rulings import kinds
+from tournaments.championships.projection import CHAMPIONSHIP
+from tournaments.duels.models import Duel
+from tournaments.duels.projection import DUEL
+from tournaments.duels.versions import duel_version
+from tournaments.rulings.models import Ruling
+from tournaments.scoring.view import DuelView
+
+_HAPPENED = {
+    duels.DuelOpened: "The duel is opened.",
+    duels.HeadingCorrected: "Its heading is corrected.",
+    duels.SheetRecorded: "The sheet is recorded.",
+    duels.SheetCorrected: "The sheet is corrected.",
+    scoring.ScoringBegan: "Scoring begins.",
+    scoring.ScaleRestated: "The scale is restated.",
+    scoring.SwitchesSet: "Its settings are changed.",
+    scoring.ClockSet: "The clock is set.",
+    scoring.PlayUndone: "A play is undone.",
+    scoring.DuelClosed: "The duel ends.",
+}
+_LATEST_PLAYS = 12
+
+
+@public_page(duel_version)
+def replay(request: HttpRequest, slug: str) -> HttpResponse:
+    duel = get_object_or_404(Duel.objects.select_related("championship"), slug=slug)
+    if (version := request.GET.get("version")) and not (version.isdecimal() and len(version) < 10):
+        raise Http404
+    step = step_of(duel, int(version) if version else None)
+    has = {
+        fact: any(line[fact] is not None for line in step["lines"]) for fact in ("score", "kills")
+    }
+    return render(request, "watching/replay.html", {"duel": duel, "polls": True, "has": has} | step)
+
+
+def step_of(duel: Duel, version: int | None = None) -> dict[str, Any]:
+    versions = store.version(DUEL, duel.id)
+    version = versions if version is None else version
+    if not 1 <= version <= versions:
+        raise NotFound(f"This duel has steps 1 to {versions}.")
+    event = StoredEvent.objects.get(stream=DUEL.stream(duel.id), version=version)
+    history = store.load(DUEL, duel.id, event.position)
+    view = DuelView(history) if history.state.played else None
+    entries = view.timeline(view.played.timeline()[: -_LATEST_PLAYS - 1 : -1]) if view else []
+    return {
+        **{"version": version, "versions": versions, "position": event.position},
+        "recorded_at": event.recorded_at,
+        "happened": _happened(history, entries),
+        "void": history.state.docket.voided_by() is not None,
+        "lines": result_lines(history, event.position),
+        "entries": entries,
+    }
+
+
+def _happened(history: History[DuelState], latest: list[dict[str, Any]]) -> str:
+    event = history.entries[-1].event
+    if isinstance(event, kinds.Ruling):
+        return f"Ruling {event.number}: {Ruling.listed().get(number=event.number).decision}."
+    return latest[0]["text"] if isinstance(event, scoring.PlayRecorded) else _HAPPENED[type(event)]
+
+
+def result_lines(history: History[DuelState], as_of: int | None = None) -> list[dict[str, Any]]:
+    parent = history.state.championship
+    struck = store.load(CHAMPIONSHIP, parent, as_of).state.docket.struck() if parent else set()
+    results = as_it_stands(history.id, history.state, struck)
+    known = Duellist.objects.in_bulk([result.duellist for result in results])
+    return [
+        asdict(result)
+        | {"duellist": known[result.duellist].slug, "name": known[result.duellist].name}
+        | {"score": None if result.score is None else plain(result.score)}
+        for result in results
+    ]
