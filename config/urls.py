@@ -42,6 +42,7 @@ api: list[URLPattern | URLResolver] = [
     path("me/", Me.as_view()),
     path("desk/", Desk.as_view()),
     path("search/", Search.as_view()),
+    path("calc/", include("tournaments.calculators.urls")),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(), name="api_docs"),
 ]

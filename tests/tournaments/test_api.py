@@ -196,7 +196,8 @@ def test_a_token_works_until_it_is_revoked(api):
 def test_the_openapi_document_is_valid_and_served(client, db, tmp_path):
     call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yml")
     paths = client.get(f"{V1}/schema/?format=json").json()["paths"]
-    writes = [op for path in paths.values() for verb, op in path.items() if verb != "get"]
+    storing = [path for route, path in paths.items() if "/calc/" not in route]
+    writes = [op for path in storing for verb, op in path.items() if verb != "get"]
     assert len(writes) > 15
     assert all("Idempotency-Key" in [p["name"] for p in op["parameters"]] for op in writes)
 
