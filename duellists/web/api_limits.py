@@ -1,10 +1,10 @@
-"""How much of the API one caller gets: a page, and a rate."""
+"""How much of the API one caller gets: a page, a depth and a rate."""
 
 from typing import Any
 
 from django.conf import settings
 from django.core.cache import caches
-from rest_framework import pagination, throttling
+from rest_framework import exceptions, pagination, parsers, throttling
 from rest_framework.request import Request
 
 
@@ -12,6 +12,14 @@ class Paging(pagination.PageNumberPagination):
     page_size = 50
     page_size_query_param = "page_size"
     max_page_size = 500
+
+
+class Parser(parsers.JSONParser):
+    def parse(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().parse(*args, **kwargs)
+        except RecursionError as error:
+            raise exceptions.ParseError("The JSON is nested too deeply.") from error
 
 
 class Throttle(throttling.SimpleRateThrottle):

@@ -92,7 +92,7 @@ def test_rulings_that_would_do_nothing_are_refused():
     state = barred(duel(line("a", 1), line("b", "dns")), "a")
     for name, cause in (("a", "already disqualified"), ("b", "not take part"), ("z", "not take")):
         with pytest.raises(Refused, match=cause):
-            barred(state, name, 2)
+            barred(state, name)
     overturned(state, 1)
     with pytest.raises(Refused, match="already overturned"):
         overturned(state, 1)

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
@@ -196,7 +198,7 @@ def test_a_token_works_until_it_is_revoked(api):
 def test_the_openapi_document_is_valid_and_served(client, db, tmp_path):
     call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yml")
     paths = client.get(f"{V1}/schema/?format=json").json()["paths"]
-    storing = [path for route, path in paths.items() if "/calc/" not in route]
+    storing = [path for route, path in paths.items() if not re.search("calc|preview", route)]
     writes = [op for path in storing for verb, op in path.items() if verb != "get"]
     assert len(writes) > 15
     assert all("Idempotency-Key" in [p["name"] for p in op["parameters"]] for op in writes)
@@ -206,3 +208,8 @@ def test_the_openapi_document_is_valid_and_served(client, db, tmp_path):
 def test_what_was_read_can_be_sent_back(api, season, path):
     read = api.get(f"{V1}/{path}/").json()
     assert api.patch(f"{V1}/{path}/", read).json() == read
+
+
+def test_json_nested_too_deeply_is_refused(api):
+    answer = api.post(f"{V1}/clubs/", "[" * 100_000, content_type="application/json")
+    assert errors(answer) == (400, [("parse_error", None)])

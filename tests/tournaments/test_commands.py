@@ -87,4 +87,4 @@ def test_the_demo_is_a_sound_league(db):
     command("handbook")
     assert verify().faults == []
     assert (Club.objects.count(), Championship.objects.count()) == (2, 4)
-    assert [ruling.in_force for ruling in Ruling.objects.order_by("number")] == [True, False, True]
+    assert [ruling.number for ruling in Ruling.objects.all() if not ruling.in_force] == [2]

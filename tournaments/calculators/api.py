@@ -27,10 +27,7 @@ class Calculate(APIView):
             found = calculator(name)
         except Refused as refusal:
             raise NotFound(str(refusal)) from refusal
-        try:
-            given = request.data
-        except RecursionError as error:
-            raise exceptions.ParseError("The JSON is nested too deeply.") from error
+        given = request.data
         with slow_turn() if found.slow else nullcontext():
             return Response(calculate(name, given))
 

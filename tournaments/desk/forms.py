@@ -24,6 +24,8 @@ class RulingForm(PlainForm):
     verb: ClassVar[str]
     label: ClassVar[str]
     effect: ClassVar[str]
+    # Pages list the classes themselves.
+    do_not_call_in_templates = True
 
     def __init__(self, case: Case, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

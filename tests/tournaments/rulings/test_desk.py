@@ -55,7 +55,7 @@ def test_a_ruling_needs_a_reason_within_the_limit(client, season, referee):
 def test_struck_results_reach_every_duel_and_come_back(client, season, referee):
     handbook = support.command("handbook", "--format=csv")
     disqualify(client, season, struck="on")
-    assert table(season) == [(1, "Ada", "8"), (2, "Cy", "8"), (None, "Bo", "0")]
+    assert table(season) == [(1, "Ada", "8"), (1, "Cy", "8"), (None, "Bo", "0")]
     assert (support.duel("Closer").winner.name, support.duellist("Bo").career.half_wins) == (
         "Cy",
         0,

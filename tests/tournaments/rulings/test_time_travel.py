@@ -1,4 +1,5 @@
 import pytest
+from django.core.cache import cache
 
 from eventlog import store
 from tests import support
@@ -9,6 +10,7 @@ PAGE = "/championships/spring/"
 
 
 def shown(client, query):
+    cache.clear()
     page = client.get(PAGE + query, follow=True).context["rows"]
     api = client.get(f"{V1}{PAGE}standings/{query}").json()["results"]
     download = support.csv_rows(client.get(f"{PAGE}standings.csv{query}").content)[1:]
