@@ -13,6 +13,7 @@ from rules_engine.event import Event, UnknownEvent, Value
 from rules_engine.plays import scoring
 from rules_engine.rounds import round_label
 from rules_engine.rulings import kinds
+from rules_engine.rulings.corrections import require_rulings_hold
 from rules_engine.rulings.docket import Docket
 from rules_engine.scales.scale import Scale, clean_scale
 from rules_engine.sheets import SheetLine, sheet_problems
@@ -169,14 +170,7 @@ def correct(duel: DuelState, heading: Heading, lines: Sequence[SheetLine]) -> li
             "A referee can rule on its plays.",
             "duel",
         )
-    listed = {line.duellist for line in sheet}
-    for ruling in duel.docket.in_force(kinds.Ruling):
-        if not listed.issuperset(kinds.parties(ruling)):
-            raise Refused(
-                f"This leaves out a duellist whom ruling {ruling.number} names. "
-                "Keep that line, or have the ruling overturned first.",
-                "duellist",
-            )
+    require_rulings_hold(duel.docket, duel.lines, sheet)
     return [*events, SheetCorrected(sheet)]
 
 
