@@ -20,6 +20,7 @@ from tournaments.desk.pages import desk_url, protest_in_hand, ruling_page
 from tournaments.desk.play_forms import ON_PLAYS
 from tournaments.models import Championship, Duel, Protest, Ruling
 from tournaments.protests.operations import dismiss_protest
+from tournaments.rulings.strikes import rulings_on
 from tournaments.scoring.view import DuelView
 from tournaments.standings.queries import table_of
 from tournaments.watching.replay import result_lines
@@ -102,6 +103,7 @@ class DuelAdmin(DeskAdmin):
         frozen = bool(row.championship and row.championship.closed)
         return super().details(row) | {
             "lines": result_lines(case.history),
+            "docket": rulings_on(case.history),
             "timeline": timeline,
             "frozen": frozen,
             "locked": frozen or row.voided_by,

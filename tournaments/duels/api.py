@@ -110,6 +110,10 @@ class StepSerializer(serializers.Serializer[Any]):
     recorded_at = serializers.CharField()
     happened = serializers.CharField()
     void = serializers.BooleanField()
+    struck_by = serializers.ListField(
+        child=serializers.IntegerField(),
+        help_text="The championship's rulings that strike a line. At the last step, as of now.",
+    )
     lines = StepLineSerializer(many=True)
 
 

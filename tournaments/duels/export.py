@@ -12,6 +12,7 @@ from rules_engine.rulings.kinds import Overturned, Ruling, parties
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
+from tournaments.rulings.strikes import docket_of, strikes_on
 from tournaments.sheets.lines import FACTS, written_facts
 from tournaments.standings.seasons import rounds_of
 
@@ -35,7 +36,9 @@ def _table(name: str, roll: Roll, ids: Sequence[str]) -> Table:
         # Left out, it would be read as equal to kills.
         kept.insert(kept.index("kills") + 1, "combatants_killed")
     kinds = ["kind"] if any(duel.heading.kind is not Kind.ARENA for duel in duels) else []
-    rulings = ["ruling"] if any(duel.docket.rulings for duel in duels) else []
+    above = docket_of(duels[0].championship if duels else None)
+    ruled = any(duel.docket.rulings or strikes_on(duel, above) for duel in duels)
+    rulings = ["ruling"] if ruled else []
     header = ["round", "date", "duel", *kinds, "duellist", *kept, *rulings]
     duellists = Duellist.objects.in_bulk({line.duellist for line in lines})
     names = {id: roll.written(duellist) for id, duellist in duellists.items()}
@@ -47,12 +50,14 @@ def _table(name: str, roll: Roll, ids: Sequence[str]) -> Table:
     rows = (
         row | {column: "n/a" for column in gaps if gaps[column] and row[column] in (None, "")}
         for duel in duels
-        for row in _rows(duel, names)
+        for row in _rows(duel, names, strikes_on(duel, above))
     )
     return Table(name, header, ([row[column] for column in header] for row in rows))
 
 
-def _rows(duel: DuelState, names: dict[str, str]) -> Iterator[dict[str, Cell]]:
+def _rows(
+    duel: DuelState, names: dict[str, str], strikes: Sequence[Ruling]
+) -> Iterator[dict[str, Cell]]:
     heading = duel.heading
     numbered = heading.round.isascii() and heading.round.isdecimal() and len(heading.round) < 7
     for line in duel.lines:
@@ -63,11 +68,11 @@ def _rows(duel: DuelState, names: dict[str, str]) -> Iterator[dict[str, Cell]]:
             "kind": heading.kind.value,
             "duellist": names[line.duellist],
             **written_facts(line),
-            "ruling": "; ".join(_ruled(duel, line.duellist)),
+            "ruling": "; ".join(_ruled([*duel.docket.in_force(Ruling), *strikes], line.duellist)),
         }
 
 
-def _ruled(duel: DuelState, duellist: str) -> Iterator[str]:
-    for ruling in duel.docket.in_force(Ruling):
+def _ruled(rulings: Sequence[Ruling], duellist: str) -> Iterator[str]:
+    for ruling in rulings:
         if not isinstance(ruling, Overturned) and duellist in (parties(ruling) or [duellist]):
             yield f"{spelt_out(ruling.kind())} by ruling {ruling.number}"

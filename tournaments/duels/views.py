@@ -29,7 +29,7 @@ from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL, struck_in
 from tournaments.duels.versions import duel_version
 from tournaments.protests.operations import protesters
-from tournaments.rulings.models import Ruling
+from tournaments.rulings.strikes import rulings_on
 from tournaments.watching.views import played_duel
 
 
@@ -53,7 +53,7 @@ def duel(request: HttpRequest, slug: str) -> HttpResponse:
         "has": {fact: any(getattr(r, fact) not in (None, "") for r in results) for fact in facts},
         "recorded_at": history.entries[0].recorded_at,
         "corrections": list(_corrections(history, {id: d.name for id, d in duellists.items()})),
-        "rulings": Ruling.listed().filter(duel=row),
+        "rulings": rulings_on(history),
         "counts": rule is not None,
         "may_protest": protesters(caller_of(request).id, history.state).exists(),
         "may": duties(caller_of(request), row.club_id),

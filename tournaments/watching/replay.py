@@ -18,11 +18,11 @@ from rules_engine.figures import plain
 from rules_engine.plays import scoring
 from rules_engine.results import as_it_stands
 from rules_engine.rulings import kinds
-from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
 from tournaments.duels.versions import duel_version
 from tournaments.rulings.models import Ruling
+from tournaments.rulings.strikes import docket_of, strikes_on
 from tournaments.scoring.view import DuelView
 
 _HAPPENED = {
@@ -61,12 +61,16 @@ def step_of(duel: Duel, version: int | None = None) -> dict[str, Any]:
     history = store.load(DUEL, duel.id, event.position)
     view = DuelView(history) if history.state.played else None
     entries = view.timeline(view.played.timeline()[: -_LATEST_PLAYS - 1 : -1]) if view else []
+    # A strike is no step of the duel's, so the last step has to take in those made since.
+    as_of = None if version == versions else event.position
+    strikes = strikes_on(history.state, docket_of(history.state.championship, as_of))
     return {
         **{"version": version, "versions": versions, "position": event.position},
         "recorded_at": event.recorded_at,
         "happened": _happened(history, entries),
         "void": history.state.docket.voided_by() is not None,
-        "lines": result_lines(history, event.position),
+        "lines": result_lines(history, as_of),
+        "struck_by": [ruling.number for ruling in strikes],
         "entries": entries,
     }
 
@@ -79,8 +83,7 @@ def _happened(history: History[DuelState], latest: list[dict[str, Any]]) -> str:
 
 
 def result_lines(history: History[DuelState], as_of: int | None = None) -> list[dict[str, Any]]:
-    parent = history.state.championship
-    struck = store.load(CHAMPIONSHIP, parent, as_of).state.docket.struck() if parent else set()
+    struck = docket_of(history.state.championship, as_of).struck()
     results = as_it_stands(history.id, history.state, struck)
     known = Duellist.objects.in_bulk([result.duellist for result in results])
     return [

@@ -17,7 +17,7 @@ from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
 from tournaments.duels.versions import duel_version
 from tournaments.protests.operations import protesters
-from tournaments.rulings.models import Ruling
+from tournaments.rulings.strikes import rulings_on
 from tournaments.scoring.view import DuelView
 from tournaments.watching.chart import score_chart
 from tournaments.watching.history import corrections
@@ -36,7 +36,7 @@ def played_duel(request: HttpRequest, duel: Duel) -> HttpResponse:
         may_protest=protesters(caller_of(request).id, view.history.state).exists(),
         chart=score_chart(view),
         corrections=list(corrections(view.history)),
-        rulings=Ruling.listed().filter(duel=duel),
+        rulings=rulings_on(view.history),
         may=may,
         doubts=view.doubts() if may["score"] else [],
         held=view.held() if may["rule"] else [],
