@@ -60,7 +60,8 @@ def step_of(duel: Duel, version: int | None = None) -> dict[str, Any]:
     event = StoredEvent.objects.get(stream=DUEL.stream(duel.id), version=version)
     history = store.load(DUEL, duel.id, event.position)
     view = DuelView(history) if history.state.played else None
-    entries = view.timeline(view.played.timeline()[: -_LATEST_PLAYS - 1 : -1]) if view else []
+    slots = view.played.timeline() if view else []
+    entries = view.timeline(reversed(slots[-_LATEST_PLAYS:])) if view else []
     # A strike is no step of the duel's, so the last step has to take in those made since.
     as_of = None if version == versions else event.position
     strikes = strikes_on(history.state, docket_of(history.state.championship, as_of))
@@ -72,6 +73,7 @@ def step_of(duel: Duel, version: int | None = None) -> dict[str, Any]:
         "lines": result_lines(history, as_of),
         "struck_by": [ruling.number for ruling in strikes],
         "entries": entries,
+        "plays": len(slots),
     }
 
 

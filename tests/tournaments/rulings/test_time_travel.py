@@ -76,3 +76,11 @@ def test_a_duel_can_be_stepped_through(client, api, final):
         ),
     ]
     assert client.get(f"/duels/{final.slug}/replay/?version=11").status_code == 404
+
+
+def test_a_replay_says_when_it_leaves_plays_out(client, api, final):
+    ruling(api, "reopened", duel=final.slug)
+    for _ in range(7):
+        api.post(f"{V1}/live/{final.slug}/plays/", {"duellist": "cy", "play": "shot"})
+    assert "The last 12 of 13 plays" in client.get(f"/duels/{final.slug}/replay/").text
+    assert "The last 12" not in client.get(f"/duels/{final.slug}/replay/?version=16").text
