@@ -20,7 +20,7 @@ from tournaments.championships import closing, operations
 from tournaments.championships.models import Championship
 from tournaments.standings import queries
 from tournaments.standings.api import RoundSerializer, StandingSerializer
-from tournaments.standings.moments import TableQuery
+from tournaments.standings.moments import MomentQuery, TableQuery
 from tournaments.standings.seasons import rounds_of
 from tournaments.standings.summary import STANDINGS
 
@@ -86,12 +86,14 @@ class Championships(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resour
             closing.close_championship(self.caller, championship=self.get_object().id)
         )
 
-    @extend_schema(responses={(200, "application/jsonl"): bytes})
+    @extend_schema(parameters=[MomentQuery], responses={(200, "application/jsonl"): bytes})
     @action(detail=True)
     def archive(self, request: Request, slug: str) -> HttpResponse:
         """A closed championship as one file, for `duelmaster check_archive`."""
+        query = MomentQuery(data=request.query_params)
+        query.is_valid(raise_exception=True)
         with snapshot():
-            return archive_download(self.get_object())
+            return archive_download(self.get_object(), query.validated_data.as_of)
 
     @extend_schema(responses=RoundSerializer(many=True), filters=False)
     @action(detail=True)

@@ -14,6 +14,7 @@ from tournaments.championships import closing, operations
 from tournaments.championships.forms import ChampionshipForm, EditChampionshipForm, initial_of
 from tournaments.championships.models import Championship
 from tournaments.protests.models import OPEN, Protest
+from tournaments.standings.moments import asked_for
 from tournaments.standings.queries import table_of
 
 _TEMPLATE = "championships/form.html"
@@ -84,4 +85,4 @@ def close_championship(request: HttpRequest, slug: str) -> HttpResponse:
 
 @public_page()
 def archive(request: HttpRequest, slug: str) -> HttpResponse:
-    return archive_download(get_object_or_404(Championship, slug=slug))
+    return archive_download(get_object_or_404(Championship, slug=slug), asked_for(request).as_of)

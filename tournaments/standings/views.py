@@ -14,6 +14,7 @@ from eventlog.errors import NotFound
 from rules_engine.errors import Refused
 from rules_engine.rounds import Round, through
 from rules_engine.tables.rule import in_words
+from tournaments.archives.closings import closings
 from tournaments.championships.models import Championship
 from tournaments.duels.export import results_table
 from tournaments.rulings.models import Ruling
@@ -49,6 +50,7 @@ def championship(request: HttpRequest, slug: str) -> HttpResponse:
         teams=page_of(request, table.teams, 50, "teams_page"),
         duels=page_of(request, in_order, 50, "duels_page"),
         rulings=_rulings(championship, context["as_of"]),
+        closings=closings(championship.id, context["as_of"]),
         may=duties(caller_of(request), championship.club_id),
     )
     return render(request, "standings/championship.html", context)

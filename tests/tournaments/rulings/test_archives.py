@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -81,3 +82,27 @@ def test_any_changed_cut_or_withheld_event_is_caught(archive):
         for instead in spoilt:
             with pytest.raises(Refused):
                 check_archive([header, *lines[:at], *instead, *lines[at + 1 :]])
+
+
+def test_an_earlier_closing_keeps_its_archive_and_its_fingerprint(client, api, archive):
+    def fingerprints(query=""):
+        page = client.get(f"/championships/spring/{query}").text
+        return re.findall(r'class="fingerprint"( id)?[^>]*>(\w+)', page)
+
+    first, closed = check_archive(archive.splitlines()).fingerprint, support.position()
+    ruling(api, "reopened", championship="spring")
+    reopened = support.position()
+    assert fingerprints() == [("", first)]
+    assert f"archive.jsonl?as_of={closed}" in client.get("/championships/spring/").text
+    ruling(api, "overturned", overturns=2)
+    second = api.post(f"{SPRING}/close/").json()["fingerprint"]
+
+    assert fingerprints() == [(" id", second), ("", first)]
+    assert fingerprints(f"?as_of={closed}") == [(" id", first)]
+    assert fingerprints(f"?as_of={closed - 1}") == []
+    for path in ("/championships/spring/archive.jsonl", f"{SPRING}/archive/"):
+        assert check_archive(client.get(path).content.splitlines()).fingerprint == second
+        for query in (f"as_of={closed}", "before_ruling=3"):
+            assert client.get(f"{path}?{query}").content == archive
+        assert client.get(f"{path}?as_of={closed - 1}").status_code == 404
+        assert f"as_of={closed}." in client.get(f"{path}?as_of={reopened}").text
