@@ -2,9 +2,11 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.utils.deprecation import MiddlewareMixin
 
 from config.views import error
 from rules_engine import limits
+from tournaments.standings.moments import unheeded
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -31,3 +33,16 @@ def guard_request(get_response: Handler) -> Handler:
         return response
 
     return guard
+
+
+class GuardMoments(MiddlewareMixin):
+    """A route with no past view refuses to be asked for one, or the present would pass for it."""
+
+    def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
+        if not (names := unheeded(request)):
+            return None
+        text = (
+            f"This address does not take {' or '.join(names)}. For the past, ask for a "
+            "championship's standings or its results.csv, or for a duel's replay."
+        )
+        return error(request, 400, "invalid", "No such view of the past", text)

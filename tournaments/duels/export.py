@@ -8,35 +8,35 @@ from duellists.web.tables import Cell, Table
 from eventlog import store
 from rules_engine.duels import DuelState, Kind
 from rules_engine.plays.play import spelt_out
+from rules_engine.rounds import Round
 from rules_engine.rulings.kinds import Overturned, Ruling, parties
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
 from tournaments.rulings.strikes import docket_of, strikes_on
 from tournaments.sheets.lines import FACTS, written_facts
-from tournaments.standings.seasons import rounds_of
 
 
-def results_table(championship: Championship) -> Table:
-    ids = [duel for one in rounds_of(championship.id) for duel in one.duels]
-    return _table(f"{championship.slug}-results", Roll(championship.club_id, championship.id), ids)
+def results_table(championship: Championship, rounds: Sequence[Round], as_of: int | None) -> Table:
+    ids = [duel for one in rounds for duel in one.duels]
+    found, roll = store.load_many(DUEL, ids, as_of), Roll(championship.club_id, championship.id)
+    return _table(f"{championship.slug}-results", roll, [found[id].state for id in ids], as_of)
 
 
-def duel_table(duel: Duel) -> Table:
-    return _table(duel.slug, Roll(duel.club_id, duel.championship_id), [duel.id])
+def duel_table(duel: Duel, as_of: int | None) -> Table:
+    state = store.load(DUEL, duel.id, as_of).state
+    return _table(duel.slug, Roll(duel.club_id, duel.championship_id), [state], as_of)
 
 
-def _table(name: str, roll: Roll, ids: Sequence[str]) -> Table:
+def _table(name: str, roll: Roll, duels: Sequence[DuelState], as_of: int | None) -> Table:
     """Sheets are written as the club recorded them. The last column says what was ruled since."""
-    histories = store.load_many(DUEL, ids)
-    duels = [histories[id].state for id in ids]
     lines = [line for duel in duels for line in duel.lines]
     kept = [f for f in FACTS if any(getattr(line, f) not in (None, "") for line in lines)]
     if "kills" in kept and "combatants_killed" not in kept:
         # Left out, it would be read as equal to kills.
         kept.insert(kept.index("kills") + 1, "combatants_killed")
     kinds = ["kind"] if any(duel.heading.kind is not Kind.ARENA for duel in duels) else []
-    above = docket_of(duels[0].championship if duels else None)
+    above = docket_of(duels[0].championship if duels else None, as_of)
     ruled = any(duel.docket.rulings or strikes_on(duel, above) for duel in duels)
     rulings = ["ruling"] if ruled else []
     header = ["round", "date", "duel", *kinds, "duellist", *kept, *rulings]

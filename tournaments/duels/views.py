@@ -30,6 +30,7 @@ from tournaments.duels.projection import DUEL, struck_in
 from tournaments.duels.versions import duel_version
 from tournaments.protests.operations import protesters
 from tournaments.rulings.strikes import rulings_on
+from tournaments.standings.moments import asked_for
 from tournaments.watching.views import played_duel
 
 
@@ -73,7 +74,8 @@ def _corrections(history: History[Any], names: dict[str, str]) -> Iterator[tuple
 
 @public_page(duel_version)
 def duel_download(request: HttpRequest, slug: str, format: str) -> HttpResponse:
-    return download(duel_table(get_object_or_404(Duel, slug=slug)), format)
+    row = get_object_or_404(Duel, slug=slug)
+    return download(duel_table(row, asked_for(request).as_of), format)
 
 
 @signed_in

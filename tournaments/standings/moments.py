@@ -13,6 +13,14 @@ from eventlog.errors import NotFound
 from tournaments.rulings.models import Ruling
 
 _LARGEST = 2**31 - 1
+_MOMENT = ("as_of", "at", "before_ruling")
+_TABLE = (*_MOMENT, "after_round")
+# By the name of a route, the parameters that it heeds. Every other route refuses them.
+_HEEDED = {
+    **dict.fromkeys(("championship", "total", "team_total", "championship_download"), _TABLE),
+    **dict.fromkeys(("api-championship-standings", "api-championship-teams"), _TABLE),
+    **dict.fromkeys(("archive", "api-championship-archive", "duel_download"), _MOMENT),
+}
 
 
 class When(NamedTuple):
@@ -50,6 +58,11 @@ def asked_for(request: HttpRequest) -> When:
         raise BadRequest
     when: When = query.validated_data
     return when
+
+
+def unheeded(request: HttpRequest) -> list[str]:
+    heeded = _HEEDED.get(getattr(request.resolver_match, "url_name", ""), ())
+    return [name for name in _TABLE if request.GET.get(name) and name not in heeded]
 
 
 def position_of(

@@ -80,9 +80,10 @@ def total(request: HttpRequest, slug: str, duellist: str | None = None) -> HttpR
 
 @public_page(_version)
 def championship_download(request: HttpRequest, slug: str, what: str, format: str) -> HttpResponse:
-    if what == "results":
-        return download(results_table(get_object_or_404(Championship, slug=slug)), format)
     context = _context(request, slug)
+    if what == "results":
+        played = through(context["rounds"], context["after_round"])
+        return download(results_table(context["championship"], played, context["as_of"]), format)
     if what == "lines":
         return download(queries.lines_table(context["table"]), format)
     teams = what == "teams"

@@ -84,3 +84,40 @@ def test_a_replay_says_when_it_leaves_plays_out(client, api, final):
         api.post(f"{V1}/live/{final.slug}/plays/", {"duellist": "cy", "play": "shot"})
     assert "The last 12 of 13 plays" in client.get(f"/duels/{final.slug}/replay/").text
     assert "The last 12" not in client.get(f"/duels/{final.slug}/replay/?version=16").text
+
+
+@pytest.mark.parametrize("path", [f"{PAGE}results.csv", "/duels/spring-2-closer/sheet.csv"])
+def test_a_sheet_downloads_as_it_was(client, api, season, path):
+    then, before = support.position(), client.get(path).content
+    ruling(api, "disqualified", championship="spring", duellist="bo", struck=True)
+    support.load(support.SEASON.replace("Bo,Blues,1,6", "Bo,Blues,1,7"))
+    api.delete(f"{V1}/duels/spring-1-opener/")
+    assert client.get(path).content != before
+
+    at = store.time_at(then).strftime("%Y-%m-%dT%H:%M:%S.%f")
+    for query in (f"as_of={then}", "before_ruling=1", f"at={at}"):
+        assert client.get(f"{path}?{query}").content == before
+    assert [client.get(f"{path}?as_of={to}").status_code for to in (0, 1, "x")] == [404, 404, 400]
+
+
+def test_the_results_download_stops_at_the_round_on_view(client, season):
+    assert f"{PAGE}results.csv?after_round=1" in client.get(f"{PAGE}?after_round=1").text
+    rows = support.csv_rows(client.get(f"{PAGE}results.csv?after_round=1").content)
+    assert [row[2] for row in rows] == ["duel", *["Opener"] * 3]
+
+
+def test_a_route_with_no_past_view_refuses_to_be_asked_for_one(client, season):
+    moments = ("as_of=5", "at=2036-01-01T00:00", "before_ruling=1", "after_round=1")
+    paths = (
+        *(f"{V1}/results/", f"{V1}/duels/", f"{V1}{PAGE}", "/handbook/"),
+        *("/duellists/bo/duels.csv", "/duels/spring-1-opener/"),
+    )
+    asked = [(path, query) for path in paths for query in moments]
+    asked += [
+        (path, "after_round=1")
+        for path in ("/duels/spring-1-opener/sheet.csv", f"{PAGE}archive.jsonl")
+    ]
+    for path, query in asked:
+        answer = client.get(f"{path}?{query}")
+        assert answer.status_code == 400
+        assert f"does not take {query.partition('=')[0]}." in answer.text
