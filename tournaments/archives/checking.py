@@ -22,12 +22,16 @@ from tournaments.standings.summary import work_out
 
 Streams = Mapping[str, Sequence[PublicEnvelope]]
 
+WITHHELD = "Name withheld"
+
 
 class Checked(NamedTuple):
     name: str
     fingerprint: str
     events: int
     standings: list[Standing]
+    # How many of those rows have no name. The chains hold without one.
+    nameless: int
 
 
 def check_archive(file: Iterable[bytes]) -> Checked:
@@ -45,10 +49,14 @@ def check_archive(file: Iterable[bytes]) -> Checked:
     duels = sorted(_of_kind(DUEL, streams).items(), key=lambda duel: duel[1][0].position)
     season = Season.replayed(championship, {id: _replayed(DUEL, found) for id, found in duels})
     rows = [row for row in work_out(id, season) if row.duellist_id]
+    nameless = 0
     for row in rows:
         row.duellist = _duellist(str(row.duellist_id), streams)
+        if not row.duellist.name:
+            row.duellist.name, nameless = WITHHELD, nameless + 1
     count = sum(map(len, streams.values()))
-    return Checked(championship.name, events[-1].hash, count, sorted(rows, key=printing_order))
+    rows.sort(key=printing_order)
+    return Checked(championship.name, events[-1].hash, count, rows, nameless)
 
 
 def _events(file: Iterable[bytes]) -> Iterator[tuple[int, PublicEnvelope]]:
@@ -92,4 +100,4 @@ def _replayed(kind: StreamKind[S], events: Iterable[PublicEnvelope]) -> S:
 def _duellist(id: str, streams: Streams) -> Duellist:
     last = [event for event in streams.get(DUELLIST.stream(id), ()) if event.type in NAMINGS][-1:]
     state = _replayed(DUELLIST, (event for event in last if event.payload))
-    return Duellist(id=id, slug=state.slug or id, name=state.name or "Name withheld")
+    return Duellist(id=id, slug=state.slug or id, name=state.name)

@@ -1,7 +1,9 @@
+import io
 import json
 import re
 
 import pytest
+from django.core.management import call_command
 
 from rules_engine.errors import Refused
 from tests import support
@@ -106,3 +108,16 @@ def test_an_earlier_closing_keeps_its_archive_and_its_fingerprint(client, api, a
             assert client.get(f"{path}?{query}").content == archive
         assert client.get(f"{path}?as_of={closed - 1}").status_code == 404
         assert f"as_of={closed}." in client.get(f"{path}?as_of={reopened}").text
+
+
+def test_a_blanked_name_is_warned_of(archive, tmp_path):
+    def check(lines):
+        (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, lines)))
+        out, err = io.StringIO(), io.StringIO()
+        call_command("check_archive", tmp_path / "a.jsonl", stdout=out, stderr=err)
+        return "Name withheld" in out.getvalue(), "names of 1 of 3 duellists" in err.getvalue()
+
+    lines = [json.loads(line) for line in archive.splitlines()]
+    assert check(lines) == (False, False)
+    blanked = [e | {"payload": None} if "Cyrus" in (e.get("payload") or "") else e for e in lines]
+    assert check(blanked) == (True, True)

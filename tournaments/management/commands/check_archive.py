@@ -5,7 +5,7 @@ from django.core.management import CommandParser
 
 from duellists.management.tables import add_format, printed
 from eventlog.management.base import SiteCommand
-from tournaments.archives.checking import check_archive
+from tournaments.archives.checking import WITHHELD, check_archive
 from tournaments.standings.queries import standings_table
 
 
@@ -23,5 +23,11 @@ class Command(SiteCommand):
         table = standings_table("", checked.standings, teams=False)
         self.stdout.write(printed(table, options["format"]), ending="")
         self.note(f"{checked.name}: {checked.events:,} events verified and replayed.")
+        if checked.nameless:
+            self.note(
+                f"Warning: this file lacks the names of {checked.nameless:,} of "
+                f"{len(checked.standings):,} duellists, shown as “{WITHHELD}”. Anyone can blank a "
+                "name without changing the fingerprint, so ask the club for its own copy."
+            )
         say = self.note if options["format"] == "csv" else self.stdout.write
         say(f"Fingerprint: {checked.fingerprint}")
