@@ -2,6 +2,7 @@
 
 from functools import partial
 from typing import Any
+from urllib.parse import urlencode
 
 import msgspec
 from django.contrib import messages
@@ -35,7 +36,13 @@ def desk_url(row: Any, verb: str = "") -> str:
 
 def propose_scale(request: HttpRequest, duel: Duel, scale: Scale) -> str:
     request.session[_PROPOSED] = [duel.id, msgspec.json.encode(scale).decode()]
-    return desk_url(duel, RescoreForm.verb)
+    return _upholding(request, desk_url(duel, RescoreForm.verb))
+
+
+def _upholding(request: HttpRequest, path: str) -> str:
+    """The protest in hand travels in the address, so each step has to pass it on."""
+    protest = request.GET.get("protest")
+    return f"{path}?{urlencode({'protest': protest})}" if protest else path
 
 
 def protest_in_hand(request: HttpRequest) -> Protest | None:
@@ -48,7 +55,8 @@ def ruling_page(
     request: HttpRequest, row: Any, kind: type[RulingForm], context: dict[str, Any]
 ) -> HttpResponse:
     case, protest = Case(row), protest_in_hand(request)
-    context |= {"kind": kind, "row": row, "back": desk_url(row), "protest": protest}
+    back = _upholding(request, desk_url(row))
+    context |= {"kind": kind, "row": row, "back": back, "protest": protest}
     context["title"] = f"{kind.label}: {row}"
     if kind in ON_PLAYS:
         context["play"] = _pick_play(case, request.GET.get("entry", ""))
@@ -56,7 +64,7 @@ def ruling_page(
     if kind is RescoreForm and request.method != "POST":
         duel, initial["scale"] = request.session.get(_PROPOSED, [None, ""])
         if duel != row.id:
-            return redirect("edit_scale", row.slug)
+            return redirect(_upholding(request, reverse("edit_scale", args=[row.slug])))
 
     def act(caller: Caller, data: dict[str, Any]) -> HttpResponse | str:
         form = kind(case, request.POST)
@@ -70,6 +78,9 @@ def ruling_page(
         except operations.Moved as moved:
             shown = {"form": form, "preview": moved.preview, "moved": moved}
             return render(request, _TEMPLATE, context | shown, status=409)
+        if kind is RescoreForm:
+            # Or the next protest would be offered this scale again, and never the editor.
+            request.session.pop(_PROPOSED, None)
         messages.success(request, f"{ruling}: {ruling.decision}.")
         return desk_url(ruling.scope)
 

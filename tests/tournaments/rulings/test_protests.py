@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests import support
@@ -69,3 +71,31 @@ def test_a_protest_outlives_a_removed_duel(client, api, bo, referee):
     assert "a removed duel" in client.get("/admin/").text
     assert "A removed duel" in client.get(f"{DESK}/protest/{id}/change/").text
     assert api.post(f"{V1}/protests/{id}/dismiss/", {"reason": "Gone"}).json()["duel"] is None
+
+
+def link(page, words):
+    return re.search(rf'href="([^"]+)">{words}<', page.text)[1]
+
+
+def test_scoring_again_upholds_the_protest_in_hand(client, bo, final, referee):
+    id = bo.post(f"{V1}/protests/", PROTEST).json()["id"]
+    at_desk = desk(final, query=f"?protest={id}")
+    again = link(client.get(at_desk), "Score again")
+    editor = client.get(again).url
+    assert editor == f"/duels/spring-final/scale/?protest={id}"
+    assert client.post(link(client.get(editor), "Use another"), {"scale": "tampa"}).url == again
+
+    page = client.get(again)
+    assert link(page, "Cancel") == at_desk
+    support.rule_at_desk(client, again, scale=page.context["form"]["scale"].value())
+    assert (Protest.objects.get().status, Ruling.objects.get().kind) == ("upheld", "rescored")
+    assert client.get(again).url == editor
+
+
+def test_the_protest_stays_in_hand_from_the_championship_back_to_its_duel(
+    client, bo, final, referee
+):
+    query = f"?protest={bo.post(f'{V1}/protests/', PROTEST).json()['id']}"
+    page = client.get(desk(final.championship, query=query))
+    assert link(page, "Final") == desk(final, query=query)
+    assert link(page, "Opener") == desk(support.duel("Opener"))
