@@ -203,3 +203,9 @@ def test_a_play_with_no_turn_is_in_doubt_once_the_scale_needs_one():
     duel = played("kills", "a kill b")
     fold(duel, deciding.restate(duel.played, shipped()["nova"]))
     assert "give the turn" in duel.played.told[-1].doubt
+
+
+def test_a_dead_duellists_gunner_or_mine_still_scores_and_is_not_flagged():
+    duel = played("kills", "b driver_kill a; a hit b; a kill c")
+    assert scores(duel)["a"] == "2"
+    assert [one for one in duel.played.told if one.doubt] == []
