@@ -218,3 +218,16 @@ def test_the_log_can_be_searched(client, season):
     found = client.get("/admin/eventlog/storedevent/?q=budget").context["cl"].result_list
     assert [event.type for event in found] == ["ruling.disqualified"]
     assert list(found) == [StoredEvent.objects.last()]
+
+
+def test_the_reason_can_be_reworded_after_the_preview(client, season, referee):
+    path, typed = desk(season, "warn"), {"duellist": support.duellist("Bo").id}
+    seen = client.post(path, typed | {"reason": "Lat"}).context["preview"].seen
+    client.post(path, typed | {"reason": "Late", "seen": seen})
+    assert Ruling.objects.get().reason == "Late"
+
+
+def test_an_official_may_rule_on_a_duel_that_they_scored(api, final, organizer):
+    ruling(api, "play_voided", duel=final.slug, entry=KILL)
+    scorer = StoredEvent.objects.get(stream=f"duel:{final.id}", version=KILL).actor
+    assert Ruling.objects.get().official == scorer == organizer.pk
