@@ -3,6 +3,7 @@ import re
 import pytest
 
 from eventlog.models import StoredEvent
+from rules_engine.errors import Refused
 from tests import support
 from tests.support import SEASON_TABLE, rule_at_desk, table
 from tests.tournaments.rulings.conftest import DESK, KILL, V1, desk, ruling
@@ -231,3 +232,9 @@ def test_an_official_may_rule_on_a_duel_that_they_scored(api, final, organizer):
     ruling(api, "play_voided", duel=final.slug, entry=KILL)
     scorer = StoredEvent.objects.get(stream=f"duel:{final.id}", version=KILL).actor
     assert Ruling.objects.get().official == scorer == organizer.pk
+
+
+def test_an_import_cannot_cancel_a_moved_kill(api, season):
+    ruling(api, "kill_moved", duel="spring-2-closer", taken_from="bo", duellist="cy")
+    with pytest.raises(Refused, match="kill that ruling 1 moves"):
+        support.run_import(support.SEASON.replace("Bo,Blues,1,6,3,1", "Bo,Blues,1,6,3,0"))
