@@ -5,7 +5,10 @@ from dataclasses import dataclass, field
 
 from rules_engine import limits
 from rules_engine.errors import Refused
-from rules_engine.event import Event, UnknownEvent
+from rules_engine.event import Event
+from rules_engine.programmes import proceedings
+from rules_engine.programmes.proceedings import Proceedings
+from rules_engine.programmes.programme import Phase
 from rules_engine.rulings import kinds
 from rules_engine.rulings.docket import Docket
 from rules_engine.tables.rule import TableRule, clean_rule
@@ -46,7 +49,7 @@ class ChampionshipClosed(Event, frozen=True):
 
 EVENTS: tuple[type[Event], ...] = (
     *(ChampionshipCreated, ChampionshipDescribed, TableRuleRestated, ChampionshipClosed),
-    *kinds.ON_CHAMPIONSHIPS,
+    *(*kinds.ON_CHAMPIONSHIPS, *proceedings.EVENTS),
 )
 
 
@@ -59,6 +62,11 @@ class ChampionshipState:
     rule: TableRule = field(default_factory=TableRule)
     docket: Docket = field(default_factory=Docket)
     closed: ChampionshipClosed | None = None
+    proceedings: Proceedings = field(default_factory=Proceedings)
+
+    @property
+    def phase(self) -> Phase:
+        return Phase.CLOSED if self.closed else self.proceedings.phase
 
 
 def evolve(championship: ChampionshipState, event: Event) -> None:
@@ -78,7 +86,7 @@ def evolve(championship: ChampionshipState, event: Event) -> None:
             if isinstance(event, kinds.Reopened):
                 championship.closed = None
         case _:
-            raise UnknownEvent(event.TYPE)
+            championship.proceedings.evolve(event)
 
 
 def create(*, club: str, slug: str, name: str, rule: TableRule, about: str = "") -> list[Event]:
@@ -112,7 +120,9 @@ def close(
     if championship.closed:
         return []
     if unfinished:
-        raise Refused(f"These duels must end, or be removed, first: {', '.join(unfinished[:10])}.")
+        raise Refused(
+            f"These must be played to their end, or removed, first: {', '.join(unfinished[:10])}."
+        )
     if not heads:
         raise Refused("No duel has been played, so there is nothing to close.")
     return [ChampionshipClosed(heads)]
@@ -129,3 +139,8 @@ def check_field(entrants: int) -> None:
             f"That makes {entrants:,} entrants in one championship; "
             f"the limit is {limits.CHAMPIONSHIP_ENTRANTS:,}."
         )
+
+
+def require_public(championship: ChampionshipState) -> None:
+    if championship.phase is Phase.DRAFT:
+        raise Refused("This championship is a draft. Open or start it first.")

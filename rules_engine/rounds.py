@@ -28,6 +28,7 @@ class Round:
     number: int
     title: str
     duels: list[str] = field(default_factory=list)
+    key: str = ""
 
     @property
     def initials(self) -> str:
@@ -42,15 +43,19 @@ def round_label(raw: str) -> str:
     return str(int(found[1])) if (found := _NUMBERED.fullmatch(label)) else label
 
 
+def round_key(raw: str) -> str:
+    return name_key(round_label(raw))
+
+
 def round_title(label: str) -> str:
     return f"Round {label}" if _NUMBERED.fullmatch(label) else label
 
 
-def arrange(duels: Sequence[Scheduled]) -> list[Round]:
+def arrange(duels: Sequence[Scheduled], planned: Sequence[str] = ()) -> list[Round]:
     """Group duels, given in the order they were recorded, into rounds in playing order.
 
     Numbered rounds keep their numbers. Others follow them, unless dated before them all. A duel
-    with no round is a round of its own.
+    with no round is a round of its own. Those whose keys are `planned` keep that order.
     """
     groups: dict[tuple[str, str], list[Scheduled]] = {}
     for duel in duels:
@@ -62,14 +67,18 @@ def arrange(duels: Sequence[Scheduled]) -> list[Round]:
     before = [group for group in others if start and (_day(group) or start) < start]
     after = [group for group in others if not (start and (_day(group) or start) < start)]
     numbers = [int(group[0].round) for group in numbered] or [0]
-    return [
-        Round(number, round_title(group[0].round) or group[0].name, [duel.id for duel in group])
-        for number, group in (
-            *enumerate(before, numbers[0] - len(before)),
-            *zip(numbers, numbered, strict=False),
-            *enumerate(after, numbers[-1] + 1),
-        )
+    slots = [
+        *enumerate(before, numbers[0] - len(before)),
+        *zip(numbers, numbered, strict=False),
+        *enumerate(after, numbers[-1] + 1),
     ]
+    staged = iter(groups[key, ""] for key in planned if (key, "") in groups)
+    rounds = []
+    for number, found in slots:
+        group = next(staged) if name_key(found[0].round) in planned else found
+        title = round_title(group[0].round) or group[0].name
+        rounds.append(Round(number, title, [duel.id for duel in group], name_key(group[0].round)))
+    return rounds
 
 
 def _in_order(groups: list[list[Scheduled]]) -> list[list[Scheduled]]:

@@ -9,10 +9,14 @@ from tournaments.championships.api import Championships
 from tournaments.championships.models import Championship
 from tournaments.duels import views as duels
 from tournaments.duels.api import Duels, Results
+from tournaments.entries.api import Applications, Entries
 from tournaments.imports import views as imports
 from tournaments.imports.api import Imports
+from tournaments.programmes.api import IN_CHAMPIONSHIP, Presets, Stages
 from tournaments.protests import views as protests
 from tournaments.protests.api import Protests
+from tournaments.room.api import Room, Titles
+from tournaments.room.views import club_calendar
 from tournaments.rulings import views as rulings
 from tournaments.rulings.api import Rulings
 from tournaments.scales.api import Scales
@@ -21,6 +25,12 @@ from tournaments.standings import views as standings
 
 api = SimpleRouter()
 api.register("championships", Championships, "api-championship")
+api.register(f"{IN_CHAMPIONSHIP}/stages", Stages, "api-stage")
+api.register(f"{IN_CHAMPIONSHIP}/entries", Entries, "api-entry")
+api.register(f"{IN_CHAMPIONSHIP}/applications", Applications, "api-application")
+api.register(IN_CHAMPIONSHIP, Room, "api-room")
+api.register("presets", Presets, "api-preset")
+api.register("titles", Titles, "api-title")
 api.register("duels", Duels, "api-duel")
 api.register("live", Scoring, "api-live")
 api.register("scales", Scales, "api-scale")
@@ -70,6 +80,8 @@ urlpatterns = [
         standings.championship_download,
         name="championship_download",
     ),
+    path("championships/<slug:slug>/", include("tournaments.programmes.urls")),
+    path("clubs/<slug:slug>/calendar.ics", club_calendar, name="club_calendar"),
     path("duels/<slug:slug>/", duels.duel, name="duel"),
     path("duels/<slug:slug>/correct/", duels.correct_duel, name="correct_duel"),
     path("duels/<slug:slug>/remove/", duels.remove_duel, name="remove_duel"),

@@ -1,7 +1,7 @@
 """From the names on a sheet to duellists, and back."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from django.db.models import Q
 
@@ -24,15 +24,18 @@ class Roll:
     nobody is a newcomer to the host club.
     """
 
-    def __init__(self, club: str, championship: str | None) -> None:
+    def __init__(self, club: str, championship: str | None, entered: Collection[str] = ()) -> None:
         self._club = club
         lines = ResultLine.objects.filter(championship=championship or "").values("duellist")
         self.entrants = set(lines.values_list("duellist", flat=True).distinct())
         self._known = list(Duellist.objects.filter(Q(club=club) | Q(id__in=lines)))
-        entered = [duellist for duellist in self._known if duellist.id in self.entrants]
+        visitors = set(entered).difference(duellist.id for duellist in self._known)
+        self._known += Duellist.objects.in_bulk(sorted(visitors)).values()
+        self.entrants.update(entered)
+        entrants = [duellist for duellist in self._known if duellist.id in self.entrants]
         members = [duellist for duellist in self._known if duellist.club_id == club]
         self._tiers = [
-            _index((duellist.name, duellist) for duellist in entered),
+            _index((duellist.name, duellist) for duellist in entrants),
             _index((duellist.name, duellist) for duellist in members),
             _index((name, d) for d in self._known for name in d.former_names.splitlines()),
         ]

@@ -67,7 +67,7 @@ def form_page(
         form.add_error(None, "You had been signed out, so this is not saved yet. Send it again.")
     elif form.is_valid():
         try:
-            outcome = act(caller_of(request, _command_key(request)), form.cleaned_data)
+            outcome = act(caller_of(request, command_key(request)), form.cleaned_data)
             return outcome if isinstance(outcome, HttpResponse) else redirect(outcome)
         except Forbidden:
             raise
@@ -96,7 +96,7 @@ def notice(request: HttpRequest, title: str, text: str, status: int = 200) -> Ht
     return render(request, "notice.html", {"title": title, "text": text}, status=status)
 
 
-def _command_key(request: HttpRequest) -> str | None:
+def command_key(request: HttpRequest) -> str | None:
     """A double click is one command. Going back, changing something and saving is another."""
     if "command" not in request.POST:
         return None

@@ -5,7 +5,7 @@ from collections.abc import Container
 from msgspec.structs import replace
 
 from rules_engine import limits
-from rules_engine.championships import ChampionshipState, require_unfrozen
+from rules_engine.championships import ChampionshipState, require_public, require_unfrozen
 from rules_engine.errors import Refused
 from rules_engine.figures import check_points
 from rules_engine.rulings import kinds
@@ -18,6 +18,7 @@ def on_championship(
     championship: ChampionshipState, draft: Ruling, entrants: Container[str]
 ) -> Ruling:
     require_kind(draft, kinds.ON_CHAMPIONSHIPS, "a championship")
+    require_public(championship)
     if not isinstance(draft, kinds.Reopened):
         require_unfrozen(championship)
     elif not championship.closed:

@@ -3,17 +3,31 @@
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from types import MappingProxyType
+from typing import NamedTuple
 
 from rules_engine.results import Result
+from rules_engine.rounds import round_key, round_title
 from rules_engine.rulings.kinds import PointsAdjusted
-from rules_engine.tables import tiebreaks
+from rules_engine.sheets import Status
+from rules_engine.tables import counting, tiebreaks
 from rules_engine.tables.rule import TableRule
-from rules_engine.tables.worth import Earning, earnings
+from rules_engine.tables.worth import Earning, Occasion, earnings, field_size
 from rules_engine.text import name_key
 
 POINTS = "points"
 TIE = "tie"
-DISQUALIFIED = "disqualified"
+# A row's status. Of these, only one who has withdrawn can have a rank.
+DISQUALIFIED, WITHDRAWN, INELIGIBLE, ENTERED = "disqualified", "withdrawn", "ineligible", "entered"
+BYE = "bye:"
+
+
+class Reach(NamedTuple):
+    """The last round that a duellist got to, and the place taken if that was the final."""
+
+    depth: int = 0
+    title: str = ""
+    place: int | None = None
 
 
 @dataclass
@@ -22,11 +36,13 @@ class Contender:
 
     who: str
     earnings: list[Earning] = field(default_factory=list)
-    dropped: frozenset[int] = frozenset()  # Indexes of the earnings outside the best N.
+    # Why an earning does not count, by its index.
+    dropped: Mapping[int, str] = field(default_factory=dict)
     adjustments: list[PointsAdjusted] = field(default_factory=list)
     points: Fraction = Fraction(0)
     rank: int | None = None
-    decided_by: str = DISQUALIFIED
+    decided_by: str = ""
+    status: str = ""
 
     @property
     def results(self) -> list[Result]:
@@ -44,26 +60,58 @@ def table(
     duels: Iterable[Sequence[Result]],
     disqualified: Container[str] = (),
     adjustments: Iterable[PointsAdjusted] = (),
+    *,
+    occasions: Mapping[str, Occasion] = MappingProxyType({}),
+    byes: Iterable[tuple[str, str]] = (),
+    reached: Mapping[str, Reach] = MappingProxyType({}),
+    entered: Iterable[str] = (),
+    withdrawn: Container[str] = (),
 ) -> Table:
-    """Rank a championship from its duels in playing order. The disqualified come last, unranked."""
+    """Rank a championship from its duels in playing order. The unranked come last.
+
+    `occasions` is by duel, and `byes` are pairs of a duellist and a round.
+    """
     duellists: dict[str, Contender] = {}
     teams: dict[str, Contender] = {}
-    for duel in duels:
-        for earning in earnings(rule, duel):
+    small: set[str] = set()
+    for duel in filter(None, duels):
+        if rule.min_field and field_size(duel) < rule.min_field:
+            small.add(duel[0].duel)
+        for earning in earnings(rule, duel, occasions.get(duel[0].duel)):
             who, team = earning.result.duellist, earning.result.team
             _enter(duellists, who, who, earning)
             if team:
                 _enter(teams, name_key(team), team, earning)
+    for who, round in byes:
+        rested = Result(who, BYE + round_key(round), status=Status.DNS)
+        bye = Earning(rested, Fraction(rule.bye), f"a bye in {round_title(round)}")
+        _enter(duellists, who, who, bye)
+    duellists |= {who: Contender(who) for who in entered if who not in duellists}
     for adjustment in adjustments:
         if adjustment.duellist in duellists:
             duellists[adjustment.duellist].adjustments.append(adjustment)
-    for contender in duellists.values():
-        _total(contender, rule.best)
-    for contender in teams.values():
-        _total(contender, best=None)
-    ranked = _rank([c for c in duellists.values() if c.who not in disqualified], rule)
-    barred = [c for c in duellists.values() if c.who in disqualified]
-    return Table(ranked + barred, _rank(list(teams.values()), rule))
+    for row in duellists.values():
+        _total(row, counting.dropped(rule, row.earnings, small, occasions))
+        row.decided_by = (
+            DISQUALIFIED if row.who in disqualified else _bar(rule, row, small, reached)
+        )
+        row.status = row.decided_by or WITHDRAWN * (row.who in withdrawn)
+    for row in teams.values():
+        _total(row, counting.too_small(rule, row.earnings, small))
+    unranked = [row for row in duellists.values() if row.decided_by]
+    ranked = _by_reach([row for row in duellists.values() if not row.decided_by], rule, reached)
+    return Table(ranked + unranked, rank(list(teams.values()), rule))
+
+
+def rank(contenders: Sequence[Contender], rule: TableRule, ahead: int = 0) -> list[Contender]:
+    """By points, then the rule's tie-breaks, behind `ahead` others."""
+    ranked: list[Contender] = []
+    for level in _split(contenders, {c.who: c.points for c in contenders}):
+        for tied, reason in _break_tie(level, rule.tiebreaks):
+            for contender in tied:
+                contender.rank, contender.decided_by = ahead + len(ranked) + 1, reason
+            ranked.extend(tied)
+    return ranked
 
 
 def _enter(contenders: dict[str, Contender], key: str, who: str, earning: Earning) -> None:
@@ -72,25 +120,41 @@ def _enter(contenders: dict[str, Contender], key: str, who: str, earning: Earnin
     contenders[key].earnings.append(earning)
 
 
-def _total(contender: Contender, best: int | None) -> None:
-    earned = contender.earnings
-    if best is not None:
-        # A no-show is not a result, or staying home would displace a negative score.
-        results = [i for i, e in enumerate(earned) if e.result.fought or e.points]
-        contender.dropped = frozenset(sorted(results, key=lambda i: -earned[i].points)[best:])
+def _total(contender: Contender, dropped: Mapping[int, str]) -> None:
+    contender.dropped = dropped
     contender.points = Fraction(
-        sum(e.points for i, e in enumerate(earned) if i not in contender.dropped)
+        sum(e.points for i, e in enumerate(contender.earnings) if i not in dropped)
         + sum(Fraction(adjustment.points) for adjustment in contender.adjustments)
     )
 
 
-def _rank(contenders: Sequence[Contender], rule: TableRule) -> list[Contender]:
+def _bar(rule: TableRule, row: Contender, small: Container[str], reached: Container[str]) -> str:
+    """Why a duellist has no rank. Getting past a cut excuses poor attendance."""
+    if not row.earnings:
+        return ENTERED
+    if not rule.min_duels or row.who in reached:
+        return ""
+    came = (r for r in row.results if r.fought or r.duel.startswith(BYE))
+    return INELIGIBLE * (sum(result.duel not in small for result in came) < rule.min_duels)
+
+
+def _by_reach(
+    contenders: Sequence[Contender], rule: TableRule, reached: Mapping[str, Reach]
+) -> list[Contender]:
+    """Points never part those who shared a place in the final."""
+    tiers: dict[Reach, list[Contender]] = {}
+    for contender in contenders:
+        tiers.setdefault(reached.get(contender.who, Reach()), []).append(contender)
     ranked: list[Contender] = []
-    for level in _split(contenders, {c.who: c.points for c in contenders}):
-        for tied, reason in _break_tie(level, rule.tiebreaks):
-            for contender in tied:
-                contender.rank, contender.decided_by = len(ranked) + 1, reason
-            ranked.extend(tied)
+    for reach in sorted(tiers, key=lambda one: (-one.depth, one.place is None, one.place or 0)):
+        tier = rank(tiers[reach], rule, len(ranked))
+        for row in tier if reach.depth else ():
+            if reach.place:
+                row.rank = len(ranked) + 1
+                row.decided_by = TIE if len(tier) > 1 else f"place in {reach.title}"
+            elif row.decided_by != TIE:
+                row.decided_by = f"reaching {reach.title}, then {row.decided_by}"
+        ranked += tier
     return ranked
 
 

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
+from typing import NamedTuple
 
 import msgspec
 
 from rules_engine.figures import plain
 from rules_engine.results import Result
+from rules_engine.rounds import round_key
 from rules_engine.sheets import Status
 from rules_engine.tables.rule import TableRule
 from rules_engine.text import ordinal
@@ -22,21 +25,62 @@ class Earning(msgspec.Struct, frozen=True):
     basis: str
 
 
-def earnings(rule: TableRule, duel: Sequence[Result]) -> list[Earning]:
-    if rule.places:
+class Occasion(NamedTuple):
+    """A duel's round and name."""
+
+    round: str = ""
+    name: str = ""
+
+
+def earnings(
+    rule: TableRule, duel: Sequence[Result], occasion: Occasion | None = None
+) -> list[Earning]:
+    earned = _for_finishing(rule, duel)
+    if rule.per_rival or rule.participation:
+        earned = [_with_extras(rule, earning, duel) for earning in earned]
+    if rule.multipliers and occasion:
+        listed = {round_key(one.round): Fraction(one.times) for one in rule.multipliers}
+        times = listed.get(round_key(occasion.round), listed.get(round_key(occasion.name), 1))
+        if times != 1:
+            words = f", times {plain(times)}"
+            earned = [Earning(e.result, e.points * times, e.basis + words) for e in earned]
+    return earned
+
+
+def field_size(duel: Sequence[Result]) -> int:
+    return sum(result.fought for result in duel)
+
+
+def _for_finishing(rule: TableRule, duel: Sequence[Result]) -> list[Earning]:
+    if rule.places or rule.by_field or rule.per_rival:
         sharing = Counter(result.place for result in duel)
-        return [_by_place(rule, result, sharing[result.place]) for result in duel]
+        sized = [row.places for row in rule.by_field if row.at_least <= field_size(duel)]
+        places = sized[-1] if sized else rule.places
+        return [_by_place(rule, places, result, sharing[result.place]) for result in duel]
     if any(result.score is not None for result in duel):
         return [_by_score(result) for result in duel]
     return [_by_turnout(result, duel) for result in duel]
 
 
-def _by_place(rule: TableRule, result: Result, sharing: int) -> Earning:
+def _with_extras(rule: TableRule, earning: Earning, duel: Sequence[Result]) -> Earning:
+    result, points, basis = earning.result, earning.points, earning.basis
+    if result.status in _NOTHING:
+        return earning
+    if rule.per_rival and (outplaced := sum(map(result.outplaces, duel))):
+        points += (more := Fraction(rule.per_rival) * outplaced)
+        basis += f", {plain(more)} for {outplaced} outplaced"
+    if rule.participation:
+        points += Fraction(rule.participation)
+        basis += f", {plain(rule.participation)} for taking part"
+    return Earning(result, points, basis)
+
+
+def _by_place(rule: TableRule, places: Sequence[Decimal], result: Result, sharing: int) -> Earning:
     if result.place is None:
         points, basis = _ZERO, _NOTHING.get(result.status, "no place")
     else:
         last = result.place + sharing - 1
-        points = Fraction(sum(rule.places[result.place - 1 : last])) / sharing
+        points = Fraction(sum(places[result.place - 1 : last])) / sharing
         basis = f"{ordinal(result.place)} place"
         if sharing > 1:
             basis = f"a share of {ordinal(result.place)} to {ordinal(last)} place"

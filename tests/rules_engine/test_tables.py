@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 
 from rules_engine.errors import Refused
 from rules_engine.figures import plain
+from rules_engine.programmes.presets import rules_from_toml as from_toml
 from rules_engine.rounds import arrange, round_label, through
 from rules_engine.tables.ranking import table
-from rules_engine.tables.rule import TableRule, from_toml
+from rules_engine.tables.rule import TableRule
 from rules_engine.tables.tiebreaks import NAMES
 from tests.rules_engine.given import finishes, line, results
 
@@ -57,7 +58,7 @@ def test_best_n_can_decide_a_title():
     duels = finishes("ab", "ab", "ba", "cbda", "cbda")
     assert [who for _, who, _ in ranks(rule(9, 6, 1), duels)][:2] == ["b", "a"]
     best = table(rule(9, 6, 1, best=3), duels).duellists
-    assert [(row.who, row.points, row.dropped) for row in best[:2]] == [
+    assert [(row.who, row.points, set(row.dropped)) for row in best[:2]] == [
         ("a", 24, {3, 4}),
         ("b", 21, {3, 4}),
     ]

@@ -18,7 +18,7 @@ _LEADERS = 3
 def search(query: str) -> dict[str, list[Any]]:
     sources: dict[str, QuerySet[Any]] = {
         "duellists": Duellist.objects.select_related("club"),
-        "championships": Championship.objects.select_related("club"),
+        "championships": Championship.public(),
         "clubs": Club.objects.all(),
         "duels": Duel.objects.select_related("club", "championship"),
     }
@@ -81,3 +81,12 @@ def duel_log_table(duellist: Duellist) -> Table:
             for line, duel in with_duels(duel_log(duellist))
         ),
     )
+
+
+def titles() -> QuerySet[Standing]:
+    """First places in closed championships, newest first."""
+    won = Standing.objects.filter(
+        rank=1, duellist__isnull=False, championship__closed__isnull=False
+    )
+    rows = won.select_related("championship", "duellist").defer("lines_json")
+    return rows.order_by("-championship__closed", "duellist__sort_name")

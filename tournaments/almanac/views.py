@@ -12,6 +12,7 @@ from duellists.web.callers import caller_of
 from duellists.web.paging import page_of
 from duellists.web.tables import download
 from eventlog.caching import public_page
+from rules_engine.programmes.programme import Phase
 from tournaments.almanac import queries
 from tournaments.models import Championship, Duel, Ruling
 from tournaments.standings.summary import STANDINGS
@@ -29,7 +30,7 @@ def home(request: HttpRequest) -> HttpResponse:
         for key, title in _LEADER_BOARDS.items()
     ]
     context = {
-        "cards": queries.cards(Championship.objects.select_related("club")[:6]),
+        "cards": queries.cards(Championship.public()[:6]),
         "duels": Duel.objects.filter(is_open=False).select_related(
             "championship", "club", "winner"
         )[:8],
@@ -43,7 +44,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @public_page()
 def championships(request: HttpRequest) -> HttpResponse:
-    page = page_of(request, Championship.objects.select_related("club"), 24)
+    page = page_of(request, Championship.public(), 24)
     context = {"page": page, "cards": queries.cards(page), "behind": STANDINGS.is_behind()}
     return render(request, "almanac/championships.html", context)
 
@@ -51,14 +52,14 @@ def championships(request: HttpRequest) -> HttpResponse:
 @public_page()
 def clubs(request: HttpRequest) -> HttpResponse:
     counts = {
-        f"{model._meta.model_name}_count": Subquery(
-            model._default_manager.filter(club=OuterRef("id"))
+        f"{rows.model._meta.model_name}_count": Subquery(
+            rows.filter(club=OuterRef("id"))
             .order_by()
             .values("club")
             .annotate(count=Count("id"))
             .values("count")
         )
-        for model in (Duellist, Championship, Duel)
+        for rows in (Duellist.objects.all(), Championship.public(), Duel.objects.all())
     }
     page = page_of(request, Club.objects.annotate(**counts))
     return render(request, "almanac/clubs.html", {"page": page})
@@ -67,12 +68,14 @@ def clubs(request: HttpRequest) -> HttpResponse:
 @public_page()
 def club(request: HttpRequest, slug: str) -> HttpResponse:
     found = get_object_or_404(Club, slug=slug)
-    seasons = page_of(request, found.championships.all(), 12, "championships_page")
+    seen = Championship.seen_by(caller_of(request)).filter(club=found)
+    seasons = page_of(request, seen, 12, "championships_page")
     alone = found.duels.filter(championship=None).select_related("winner")
     context = {
         "club": found,
         "seasons": seasons,
         "cards": queries.cards(seasons),
+        "titles": page_of(request, queries.titles().filter(championship__club=found), 12, "titles"),
         "duels": page_of(request, alone, 20, "duels_page"),
         "page": page_of(request, found.duellists.select_related("career"), 100),
         "may": duties(caller_of(request), found.id),
@@ -85,7 +88,8 @@ def club(request: HttpRequest, slug: str) -> HttpResponse:
 @public_page()
 def profile(request: HttpRequest, slug: str) -> HttpResponse:
     duellist = get_object_or_404(Duellist.objects.select_related("club", "career"), slug=slug)
-    standings = duellist.standings.select_related("championship").defer("lines_json")
+    public = duellist.standings.exclude(championship__phase=Phase.DRAFT)
+    standings = public.select_related("championship").defer("lines_json")
     seasons = list(standings.order_by("-championship__opened"))
     page = page_of(request, queries.duel_log(duellist))
     ranked_in = [season.championship_id for season in seasons]
@@ -93,6 +97,7 @@ def profile(request: HttpRequest, slug: str) -> HttpResponse:
         "duellist": duellist,
         "career": getattr(duellist, "career", None),
         "seasons": seasons,
+        "titles": queries.titles().filter(duellist=duellist),
         "page": page,
         "log": queries.with_duels(page),
         "rulings": Ruling.listed().filter(parties=duellist),

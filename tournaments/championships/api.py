@@ -1,9 +1,9 @@
 from types import MappingProxyType
-from typing import Any
 
 import django_filters
-import msgspec
+from django.db.models import QuerySet
 from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, status
 from rest_framework.decorators import action
@@ -12,12 +12,16 @@ from rest_framework.response import Response
 
 from duellists.clubs.models import Club
 from duellists.web import api
+from duellists.web.callers import caller_of
 from eventlog.database import snapshot
-from rules_engine import limits
+from rules_engine.programmes.programme import Phase
 from rules_engine.tables.rule import TableRule
 from tournaments.archives.writing import archive_download
 from tournaments.championships import closing, operations
 from tournaments.championships.models import Championship
+from tournaments.championships.serializers import TableRuleSerializer
+from tournaments.championships.starts import from_copy, from_preset
+from tournaments.programmes.serializers import ProgrammeSerializer
 from tournaments.standings import queries
 from tournaments.standings.api import RoundSerializer, StandingSerializer
 from tournaments.standings.moments import MomentQuery, TableQuery
@@ -25,32 +29,24 @@ from tournaments.standings.seasons import rounds_of
 from tournaments.standings.summary import STANDINGS
 
 
-class TableRuleSerializer(api.Strict):
-    places = serializers.ListField(
-        child=api.PointsField(), required=False, max_length=limits.LAST_PLACE
-    )
-    add_score = serializers.BooleanField(required=False)
-    best = serializers.IntegerField(required=False, allow_null=True)
-    tiebreaks = serializers.ListField(
-        child=api.name_field(),
-        required=False,
-        help_text="In order, from: countback, countback:N, wins, kills, head-to-head, score.",
-    )
-
-    def validate(self, attrs: dict[str, Any]) -> TableRule:
-        return msgspec.convert(attrs, TableRule)
-
-
 class ChampionshipSerializer(api.NamedSerializer):
     club = api.slug_field(Club)
     about = api.text_field(required=False, allow_blank=True)
     rule = TableRuleSerializer(required=False)
     fingerprint = serializers.CharField(read_only=True, help_text="Empty unless it is closed.")
+    phase = api.EnumField(
+        Phase, required=False, help_text="At first running, or draft if from a preset or a copy."
+    )
+    programme = ProgrammeSerializer(required=False)
+    preset = serializers.CharField(required=False, write_only=True, help_text="To start from.")
+    copy_of = serializers.SlugField(required=False, write_only=True, help_text="To start from.")
 
 
 class ChampionshipChangeSerializer(api.Versioned, api.NamedSerializer):
     club = serializers.CharField(read_only=True)
     fingerprint = serializers.CharField(read_only=True)
+    phase = api.EnumField(Phase, required=False)
+    programme = ProgrammeSerializer(required=False, help_text="Replaces the whole programme.")
     name = api.name_field(required=False)
     about = api.text_field(required=False, allow_blank=True)
     rule = TableRuleSerializer(required=False, help_text="Replaces the whole rule.")
@@ -58,6 +54,7 @@ class ChampionshipChangeSerializer(api.Versioned, api.NamedSerializer):
 
 class ChampionshipFilter(api.NamedFilter):
     club = django_filters.CharFilter("club__slug")
+    phase = django_filters.CharFilter()
 
 
 class Championships(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resource):
@@ -66,9 +63,21 @@ class Championships(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resour
     filterset_class = ChampionshipFilter
     field_names = MappingProxyType({name: f"rule.{name}" for name in TableRule.__struct_fields__})
 
+    rows_name = "programme.stages"
+
+    def get_queryset(self) -> QuerySet[Championship]:
+        return Championship.seen_by(caller_of(self.request))
+
     @api.writes(ChampionshipSerializer, {201: ChampionshipSerializer})
     def create(self, request: Request) -> Response:
         given = self.given(ChampionshipSerializer)
+        if "preset" in given and "copy_of" in given:
+            raise serializers.ValidationError("Give a preset or a copy_of, and not both.")
+        if "preset" in given:
+            given = from_preset(given.pop("preset")) | given
+        elif "copy_of" in given:
+            original = get_object_or_404(self.get_queryset(), slug=given.pop("copy_of"))
+            given = from_copy(original) | given
         id = operations.create_championship(self.caller, club=given.pop("club").id, **given)
         return self.answer(id, status.HTTP_201_CREATED)
 
@@ -99,7 +108,7 @@ class Championships(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resour
     @action(detail=True)
     def rounds(self, request: Request, slug: str) -> Response:
         """The rounds in playing order. Their numbers are what `after_round` takes."""
-        return self.page(rounds_of(self.get_object().id), RoundSerializer)
+        return self.page(rounds_of(self.get_object()), RoundSerializer)
 
     @extend_schema(parameters=[TableQuery], responses=StandingSerializer(many=True), filters=False)
     @action(detail=True)

@@ -3,6 +3,8 @@ from duellists.roster.projection import DUELLIST
 from eventlog import store
 from eventlog.operations import Writer, operation
 from rules_engine import championships
+from rules_engine.programmes.deciding import unplayed
+from rules_engine.programmes.flow import Flow
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
@@ -17,8 +19,9 @@ def close_championship(writer: Writer, *, championship: str) -> str:
     require(writer.caller, Duty.ORGANIZE, history.state.club)
     season = current_season(championship)
     entrants = (DUELLIST.stream(row.who) for row in season.table().duellists)
-    heads = store.heads([*map(DUEL.stream, season.duels), *entrants])
+    heads = store.heads([*map(DUEL.stream, season.duels), *entrants]) if season.duels else {}
     unfinished = Duel.objects.filter(championship=championship, is_open=True)
-    events = championships.close(history.state, heads=heads, unfinished=[*map(str, unfinished)])
+    names = [*map(str, unfinished), *unplayed(Flow(season))]
+    events = championships.close(history.state, heads=heads, unfinished=names)
     writer.save(history.add(events))
     return championship

@@ -1,15 +1,22 @@
+import re
 from typing import Any
 
 from django import forms
+from msgspec.structs import asdict
 
 from duellists.web.forms import PlainForm, name_field, text_field, version_field
 from rules_engine import limits
+from rules_engine.figures import plain
 from rules_engine.tables import tiebreaks
-from rules_engine.tables.rule import TableRule
+from rules_engine.tables.rule import FieldPlaces, RoundMultiplier, TableRule
 from tournaments.championships.models import Championship
-from tournaments.sheets.fields import PlacesField
+from tournaments.sheets.fields import PairsField, PlacesField, PointsField
 
 _TIEBREAKS = [f"tiebreak_{number}" for number in range(1, len(tiebreaks.NAMES) + 1)]
+_LEAGUE = (
+    *("by_field", "per_rival", "participation", "bye", "multipliers"),
+    *("best_per_round", "min_field", "monthly_cap", "min_duels"),
+)
 
 
 class ChampionshipForm(PlainForm):
@@ -27,6 +34,20 @@ class ChampionshipForm(PlainForm):
         min_value=1,
         help_text="How many of each duellist's results count. If empty, all do.",
     )
+    by_field = PairsField(
+        "Place points by field size",
+        help_text="One size a line, such as “4: 5, 3, 1”. Each holds from that size up.",
+    )
+    per_rival = PointsField("For each rival outplaced")
+    participation = PointsField("For taking part")
+    bye = PointsField("For a bye")
+    multipliers = PairsField("Multipliers", help_text="One round or duel a line: “Final: 2”.")
+    best_per_round = forms.BooleanField(
+        label="Count only a duellist's best finish in each round", required=False
+    )
+    min_field = forms.IntegerField(label="Smallest field that counts", required=False, min_value=1)
+    monthly_cap = forms.IntegerField(label="Most results a month", required=False, min_value=1)
+    min_duels = forms.IntegerField(label="Duels needed for a rank", required=False, min_value=1)
     depth = forms.IntegerField(
         label="Countback stops at place",
         required=False,
@@ -46,6 +67,25 @@ class ChampionshipForm(PlainForm):
     def tiebreak_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in _TIEBREAKS]
 
+    @property
+    def has_league_rules(self) -> bool:
+        return any(self[name].value() for name in _LEAGUE)
+
+    def clean_by_field(self) -> tuple[FieldPlaces, ...]:
+        rows = []
+        for size, places in self.cleaned_data["by_field"]:
+            if not (found := re.fullmatch(r"([0-9]{1,4}) ?\+?", size)):
+                raise forms.ValidationError(f"“{size[:40]}” is not a number of duellists.")
+            rows.append(FieldPlaces(int(found[1]), PlacesField("").clean(places)))
+        return tuple(rows)
+
+    def clean_multipliers(self) -> tuple[RoundMultiplier, ...]:
+        number = PointsField("", required=True)
+        return tuple(
+            RoundMultiplier(round, number.clean(times.strip("xX\N{MULTIPLICATION SIGN} ")))
+            for round, times in self.cleaned_data["multipliers"]
+        )
+
     def clean(self) -> dict[str, Any]:
         """The operation's arguments."""
         data = self.cleaned_data
@@ -54,7 +94,8 @@ class ChampionshipForm(PlainForm):
         depth = data.pop("depth")
         chosen = [choice for name in _TIEBREAKS if (choice := data.pop(name))]
         breaks = (f"{name}:{depth}" if name == "countback" and depth else name for name in chosen)
-        rule = TableRule(data.pop("places"), data.pop("add_score"), data.pop("best"), (*breaks,))
+        facts = {name: data.pop(name) for name in ("places", "add_score", "best", *_LEAGUE)}
+        rule = TableRule(tiebreaks=(*breaks,), **{name: f for name, f in facts.items() if f})
         return {**data, "rule": rule}
 
 
@@ -63,13 +104,16 @@ class EditChampionshipForm(ChampionshipForm):
 
 
 def initial_of(championship: Championship) -> dict[str, Any]:
-    rule = championship.rule
+    return vars(championship) | rule_initial(championship.rule)
+
+
+def rule_initial(rule: TableRule) -> dict[str, Any]:
     breaks = [tiebreaks.split(tiebreak) for tiebreak in rule.tiebreaks]
+    sizes = (f"{row.at_least}: {', '.join(map(plain, row.places))}" for row in rule.by_field)
     return {
-        **vars(championship),
-        "places": rule.places,
-        "add_score": rule.add_score,
-        "best": rule.best,
+        **{name: given for name, given in asdict(rule).items() if given},
+        "by_field": "\n".join(sizes),
+        "multipliers": "\n".join(f"{one.round}: {plain(one.times)}" for one in rule.multipliers),
         "depth": next((depth for _, depth in breaks if depth), None),
         **{field: name for field, (name, _) in zip(_TIEBREAKS, breaks, strict=False)},
     }

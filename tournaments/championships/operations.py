@@ -6,30 +6,54 @@ from eventlog.streams import History
 from rules_engine import championships
 from rules_engine.championships import ChampionshipState
 from rules_engine.errors import Refused
+from rules_engine.programmes import deciding
+from rules_engine.programmes.flow import Flow
+from rules_engine.programmes.programme import Phase, Programme
+from rules_engine.seasons import Season
 from rules_engine.tables.rule import TableRule
 from rules_engine.text import name_key
 from tournaments.championships.models import Championship
 from tournaments.championships.projection import CHAMPIONSHIP
+from tournaments.programmes.clock import checked_times
+from tournaments.programmes.steward import Steward
 
 
 def new_championship(
-    *, club: str, name: str, rule: TableRule | None, about: str = ""
+    *,
+    club: str,
+    name: str,
+    rule: TableRule | None,
+    about: str = "",
+    programme: Programme | None = None,
+    phase: Phase = Phase.RUNNING,
 ) -> History[ChampionshipState]:
     _refuse_taken_name(club, name)
     slug = Slugs(Championship).take(name)
-    return CHAMPIONSHIP.new().add(
+    history = CHAMPIONSHIP.new().add(
         championships.create(club=club, slug=slug, name=name, rule=rule or TableRule(), about=about)
     )
+    flow = Flow(Season(history.state, {}))
+    history.add(deciding.set_programme(flow, checked_times(programme or Programme())))
+    return history.add(deciding.set_phase(flow, phase))
 
 
 @operation
 def create_championship(
-    writer: Writer, *, club: str, name: str, rule: TableRule | None = None, about: str = ""
+    writer: Writer,
+    *,
+    club: str,
+    name: str,
+    rule: TableRule | None = None,
+    about: str = "",
+    programme: Programme | None = None,
+    phase: Phase = Phase.RUNNING,
 ) -> str:
     writer.lock(register=True)
     require(writer.caller, Duty.ORGANIZE, club)
     writer.load(CLUB, club)
-    championship = new_championship(club=club, name=name, rule=rule, about=about)
+    championship = new_championship(
+        club=club, name=name, rule=rule, about=about, programme=programme, phase=phase
+    )
     writer.save(championship)
     return championship.id
 
@@ -42,18 +66,21 @@ def edit_championship(
     name: str | None = None,
     about: str | None = None,
     rule: TableRule | None = None,
+    programme: Programme | None = None,
+    phase: Phase | None = None,
     version: int | None = None,
 ) -> str:
-    writer.lock(CHAMPIONSHIP.stream(championship), register=True)
-    history = writer.load(CHAMPIONSHIP, championship, version)
-    state = history.state
-    require(writer.caller, Duty.ORGANIZE, state.club)
+    steward = Steward(writer, championship, version=version)
+    state = steward.history.state
     if name is not None and name_key(name) != name_key(state.name):
         _refuse_taken_name(state.club, name)
-    history.add(championships.describe(state, name=name, about=about))
+    steward.add(championships.describe(state, name=name, about=about))
     if rule is not None:
-        history.add(championships.restate(state, rule))
-    writer.save(history)
+        steward.add(championships.restate(state, rule))
+    if programme is not None:
+        steward.set_programme(programme)
+    if phase and phase is not state.phase:
+        steward.add(deciding.set_phase(steward.flow, phase))
     return championship
 
 

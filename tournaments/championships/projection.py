@@ -18,6 +18,8 @@ def _rows(history: History[championships.ChampionshipState]) -> Iterator[Model]:
         club_id=state.club,
         about=state.about,
         rule_json=msgspec.json.encode(state.rule).decode(),
+        programme_json=msgspec.json.encode(state.proceedings.programme).decode(),
+        phase=state.phase.value,
         opened=history.entries[0].position,
         # Nothing follows a closing but the ruling that reopens it.
         closed=history.entries[-1].position if state.closed else None,

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.urls import reverse
 
 from duellists.clubs.models import Club
 from duellists.clubs.roles import Duty
@@ -9,13 +9,25 @@ from duellists.web.callers import permitted, signed_in
 from duellists.web.forms import PlainForm, form_page
 from eventlog.caching import public_page
 from eventlog.operations import Caller
+from rules_engine.programmes.flow import Flow
+from rules_engine.programmes.presets import presets
+from rules_engine.tables.rule import TableRule
 from tournaments.archives.writing import archive_download
 from tournaments.championships import closing, operations
-from tournaments.championships.forms import ChampionshipForm, EditChampionshipForm, initial_of
+from tournaments.championships.finding import visible
+from tournaments.championships.forms import (
+    ChampionshipForm,
+    EditChampionshipForm,
+    initial_of,
+    rule_initial,
+)
 from tournaments.championships.models import Championship
+from tournaments.championships.starts import from_copy, from_preset
+from tournaments.programmes.troubles import troubles
 from tournaments.protests.models import OPEN, Protest
 from tournaments.standings.moments import asked_for
 from tournaments.standings.queries import table_of
+from tournaments.standings.seasons import current_season
 
 _TEMPLATE = "championships/form.html"
 
@@ -24,19 +36,33 @@ _TEMPLATE = "championships/form.html"
 def new_championship(request: HttpRequest, slug: str) -> HttpResponse:
     club = permitted(request, Duty.ORGANIZE, Club, slug)
 
-    def create(caller: Caller, data: dict[str, Any]) -> Championship:
-        id = operations.create_championship(caller, club=club.id, **data)
-        return Championship.objects.get(id=id)
+    last, chosen = club.championships.first(), request.GET.get("start", "")
+    starts = [
+        ("", "Just a table", "Record duels as they come, with no sign-up and no draw."),
+        *((key, one.name, one.summary) for key, one in presets().items()),
+    ]
+    start = from_preset(chosen) if chosen in presets() else {}
+    if original := club.championships.filter(slug=request.GET.get("copy")).first():
+        start, chosen = from_copy(original), "copy"
+
+    def create(caller: Caller, data: dict[str, Any]) -> Championship | str:
+        id = operations.create_championship(caller, club=club.id, **start | data)
+        made = Championship.objects.get(id=id)
+        return reverse("programme", args=[made.slug]) if start else made
 
     return form_page(
         request,
         ChampionshipForm,
         create,
-        template=_TEMPLATE,
+        initial=start | rule_initial(start.get("rule") or TableRule()),
+        template="championships/new.html",
         title="New championship",
         lead="A day's tournament or a season's league. You can change all of this later.",
         submit="Create championship",
         up=club,
+        starts=starts,
+        original=original or last,
+        chosen=chosen,
     )
 
 
@@ -78,11 +104,12 @@ def close_championship(request: HttpRequest, slug: str) -> HttpResponse:
         "change again unless a public ruling reopens it.",
         submit="Close championship",
         up=championship,
-        leaders=table_of(championship).duellists[:3],
+        leaders=[row for row in table_of(championship).duellists if row.rank and row.rank <= 3],
+        troubles=troubles(Flow(current_season(championship.id))),
         protests=Protest.objects.filter(duel__championship=championship, status=OPEN).count(),
     )
 
 
 @public_page()
 def archive(request: HttpRequest, slug: str) -> HttpResponse:
-    return archive_download(get_object_or_404(Championship, slug=slug), asked_for(request).as_of)
+    return archive_download(visible(request, slug), asked_for(request).as_of)

@@ -12,11 +12,18 @@ from tournaments.duels.api import DuelSerializer
 from tournaments.protests.api import ProtestSerializer
 
 
+class TroubleSerializer(serializers.Serializer[Any]):
+    championship = serializers.CharField(source="slug")
+    round = serializers.IntegerField(source="number")
+    text = serializers.CharField()
+
+
 class AttentionSerializer(serializers.Serializer[Any]):
     protests = ProtestSerializer(many=True)
     flagged = DuelSerializer(many=True)
     held = DuelSerializer(many=True)
     tied = DuelSerializer(many=True)
+    cuts = TroubleSerializer(many=True)
 
 
 class Desk(APIView):

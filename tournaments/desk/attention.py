@@ -1,14 +1,19 @@
 """What awaits a referee."""
 
+from itertools import islice
 from typing import Any
 
 from django.db.models import Q
 
 from duellists.clubs.roles import Duty, within_duty
 from eventlog.operations import Caller
+from rules_engine.programmes.flow import Flow
+from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
+from tournaments.programmes.troubles import Trouble, troubles
 from tournaments.protests.models import OPEN, Protest
 from tournaments.scoring.models import HeldTap
+from tournaments.standings.seasons import current_season
 
 _MOST = 50
 
@@ -23,4 +28,12 @@ def attention(caller: Caller) -> dict[str, list[Any]]:
         "held": duels.filter(id__in=HeldTap.objects.filter(settled=False).values("duel")),
         "tied": unfrozen.filter(tied=True),
     }
-    return {name: list(rows[:_MOST]) for name, rows in waiting.items()}
+    return {name: list(rows[:_MOST]) for name, rows in waiting.items()} | {"cuts": _cuts(caller)}
+
+
+def _cuts(caller: Caller) -> list[Trouble]:
+    """Ties at a cut, and seats that a later change has put in doubt."""
+    running = within_duty(Championship.public().filter(closed=None), caller, Duty.RULE)
+    staged = (one for one in running.iterator() if one.programme.after_cuts())
+    found = (troubles(Flow(current_season(one.id))) for one in islice(staged, _MOST))
+    return [trouble for listed in found for trouble in listed][:_MOST]

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from django.utils import timezone
 from msgspec.structs import replace
 
 from duellists.careers.models import ResultLine
@@ -18,12 +17,16 @@ from rules_engine.errors import Invalid, Problem, Refused
 from rules_engine.plays import deciding
 from rules_engine.plays.play import Play, common_name
 from rules_engine.plays.scoring import Switches
+from rules_engine.programmes.cards import lay_out
+from rules_engine.programmes.deciding import check_new_duel
 from rules_engine.rulings.docket import Docket
 from rules_engine.scales.scale import Scale
 from rules_engine.sheets import SheetLine, Status
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
+from tournaments.programmes.clock import today
 from tournaments.rulings.projection import club_docket
+from tournaments.standings.seasons import current_duels
 
 
 class Clerk:
@@ -35,12 +38,12 @@ class Clerk:
 
     def __init__(self, club: str, championship: History[ChampionshipState] | None) -> None:
         self._club = club
-        self._frozen = bool(championship and championship.state.closed)
+        self._state = championship.state if championship else ChampionshipState()
         self._championship = championship.id if championship else None
         self._stem = championship.state.slug[:35] if championship else ""
         self._slugs = Slugs(Duel)
         self._duels: list[History[DuelState]] = []
-        self.roll = Roll(club, self._championship)
+        self.roll = Roll(club, self._championship, self._state.proceedings.entries)
 
     def record(self, heading: Heading, lines: Sequence[SheetLine]) -> History[DuelState]:
         events = duels.record(**self._opening(heading), lines=self._resolved(lines, heading))
@@ -67,7 +70,8 @@ class Clerk:
 
     def admit(self, duellist: str, heading: Heading) -> None:
         """An undated duel is taken to be today's."""
-        self._docket.require_unsuspended(duellist, heading.played_on or timezone.localdate())
+        day = heading.played_on or today(self._state.proceedings.programme)
+        self._docket.require_unsuspended(duellist, day)
 
     @cached_property
     def _docket(self) -> Docket:
@@ -112,8 +116,10 @@ class Clerk:
 
     def finish(self) -> list[History[Any]]:
         """Everything to be saved, once the field is known to be within its limit."""
-        if self._frozen and any(duel.pending for duel in self._duels):
-            raise championships.Frozen
+        if any(duel.pending for duel in self._duels):
+            championships.require_unfrozen(self._state)
+            championships.require_public(self._state)
+        self._check_seats()
         named = {duellist for duel in self._duels for duellist in duel.state.entrants}
         if self._championship and len(named | self.roll.entrants) > limits.CHAMPIONSHIP_ENTRANTS:
             # A correction may have dropped someone, so count exactly.
@@ -124,6 +130,13 @@ class Clerk:
                 len(named | {who for id, who in others if id not in restated})
             )
         return [*self.roll.newcomers, *(duel for duel in self._duels if duel.pending)]
+
+    def _check_seats(self) -> None:
+        new = [duel.state for duel in self._duels if not duel.version]
+        if self._championship and new and self._state.proceedings.draws:
+            cards = lay_out(self._state.proceedings, current_duels(self._championship).values())
+            for duel in new:
+                check_new_duel(cards, duel.heading, duel.entrants)
 
     def _opening(self, heading: Heading) -> dict[str, Any]:
         heading = duels.clean_heading(heading)

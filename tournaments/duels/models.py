@@ -5,7 +5,10 @@ from duellists.clubs.models import Club
 from duellists.naming import Named
 from duellists.roster.models import Duellist
 from eventlog.fields import LINK, KeyField
-from rules_engine.rounds import round_title
+from rules_engine.programmes.cards import replayed
+from rules_engine.programmes.programme import Setting
+from rules_engine.rounds import round_key, round_title
+from rules_engine.text import name_key
 from tournaments.championships.models import Championship
 
 
@@ -44,6 +47,17 @@ class Duel(Named):
     @property
     def round_title(self) -> str:
         return round_title(self.round)
+
+    @property
+    def planned(self) -> tuple[int, Setting] | None:
+        """Its round's number in the programme, and what was set for it there."""
+        if not self.championship:
+            return None
+        programme = self.championship.programme
+        for number, stage in enumerate(programme.stages, 1):
+            if stage.key == round_key(self.round):
+                return number, programme.setting_of(stage, replayed(name_key(self.name)))
+        return None
 
     @property
     def former_identities(self) -> list[str]:

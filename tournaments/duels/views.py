@@ -8,7 +8,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from duellists.clubs.models import Club
 from duellists.clubs.roles import Duty, duties
 from duellists.roster.models import Duellist
-from duellists.roster.roll import Roll
 from duellists.web.callers import caller_of, permitted, signed_in
 from duellists.web.forms import PlainForm, form_page, version_field
 from duellists.web.tables import download
@@ -19,7 +18,7 @@ from eventlog.streams import History
 from rules_engine import duels
 from rules_engine.results import as_it_stands
 from rules_engine.sheets import TALLIES
-from rules_engine.tables.worth import earnings
+from rules_engine.tables.worth import Occasion, earnings
 from tournaments.championships.models import Championship
 from tournaments.duels import operations
 from tournaments.duels.changes import heading_changes, sheet_changes
@@ -28,6 +27,7 @@ from tournaments.duels.forms import SheetForm, initial_of
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL, struck_in
 from tournaments.duels.versions import duel_version
+from tournaments.programmes.starting import heat_to_start, roll_of
 from tournaments.protests.operations import protesters
 from tournaments.rulings.strikes import rulings_on
 from tournaments.standings.moments import asked_for
@@ -42,7 +42,9 @@ def duel(request: HttpRequest, slug: str) -> HttpResponse:
     history = store.load(DUEL, row.id)
     results = as_it_stands(row.id, history.state, struck_in(history.state))
     rule = row.championship.rule if row.championship and not row.voided_by else None
-    worth = earnings(rule, results) if rule else [None] * len(results)
+    worth = (
+        earnings(rule, results, Occasion(row.round, row.name)) if rule else [None] * len(results)
+    )
     ever = {
         line.duellist for entry in history.entries for line in getattr(entry.event, "lines", ())
     }
@@ -83,19 +85,22 @@ def new_duel(request: HttpRequest, slug: str, within: type[Club | Championship])
     parent: Any = permitted(request, Duty.SCORE, within, slug)
     club, championship = (parent.id, None) if within is Club else (parent.club_id, parent.id)
 
-    def record(caller: Caller, data: dict[str, Any]) -> Duel:
+    start = heat_to_start(request, parent)
+
+    def record(caller: Caller, data: dict[str, Any]) -> Duel | str:
         del data["version"]
         id = operations.record_duel(caller, club=club, championship=championship, **data)
-        return Duel.objects.get(id=id)
+        return start.back or Duel.objects.get(id=id)
 
     return form_page(
         request,
         SheetForm,
         record,
+        initial=start.initial | {f"duellist_{row}": name for row, name in enumerate(start.names)},
         template="duels/sheet.html",
         title="Record a duel",
         up=parent,
-        spellings=Roll(club, championship).spellings(),
+        spellings=roll_of(club, championship).spellings(),
     )
 
 
@@ -104,7 +109,7 @@ def correct_duel(request: HttpRequest, slug: str) -> HttpResponse:
     row = permitted(request, Duty.ORGANIZE, Duel, slug)
     if row.scale_name:
         return redirect("duel_settings", slug)
-    history, roll = store.load(DUEL, row.id), Roll(row.club_id, row.championship_id)
+    history, roll = store.load(DUEL, row.id), roll_of(row.club_id, row.championship_id)
 
     def correct(caller: Caller, data: dict[str, Any]) -> Duel:
         operations.correct_duel(caller, duel=row.id, **data)

@@ -20,6 +20,7 @@ from eventlog import summaries, tasks
 from eventlog.errors import Conflict, NotFound
 from eventlog.operations import Caller, Writer, operation
 from rules_engine.errors import Problem, Refused
+from rules_engine.programmes.presets import Rules
 from rules_engine.scales.scale import Scale
 from rules_engine.tables.rule import TableRule
 from rules_engine.text import clean_name
@@ -155,7 +156,7 @@ def _unclaimed() -> QuerySet[ImportJob]:
 def _run(job: ImportJob) -> dict[str, Any]:
     account = Account.objects.get(pk=job.account)
     caller = Caller(account.pk, account.is_superuser)
-    rule: TableRule | None = msgspec.json.decode(job.rule_json, type=TableRule | None)
+    rule: TableRule | None = msgspec.json.decode(job.rule_json, type=Rules | None)
     scale: Scale | None = msgspec.json.decode(job.scale_json, type=Scale | None)
     target, progress = Target(job.club, job.championship, rule, scale), partial(_report, job.id)
     sheet = READERS[job.sheet](bytes(Upload.objects.get(job=job).data), job.options, progress)

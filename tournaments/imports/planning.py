@@ -22,6 +22,7 @@ from rules_engine.championships import ChampionshipState
 from rules_engine.duels import DuelState, Heading
 from rules_engine.errors import Refused
 from rules_engine.plays.play import Play
+from rules_engine.programmes.presets import parts_of
 from rules_engine.rounds import round_label
 from rules_engine.scales.scale import Scale
 from rules_engine.sheets import SheetLine
@@ -95,14 +96,15 @@ def plan_import(
 
 
 def _championship(club: str, target: Target, preview: Preview) -> History[ChampionshipState]:
+    rule, programme = (None, None) if target.rule is None else parts_of(target.rule)
     if found := called(Championship.objects.filter(club=club), target.championship):
         history = store.load(CHAMPIONSHIP, found.id)
-        if target.rule is not None:
-            history.add(championships.restate(history.state, target.rule))
+        if rule is not None:
+            history.add(championships.restate(history.state, rule))
         preview.restates_rule = bool(history.pending)
     else:
         name = clean_name(target.championship, "championship")
-        history = new_championship(club=club, name=name, rule=target.rule)
+        history = new_championship(club=club, name=name, rule=rule, programme=programme)
         preview.creates_championship = True
     preview.championship = history.state.name
     return history

@@ -58,7 +58,8 @@ class Scope(NamedTuple):
             return Duellist.objects.filter(id__in=self.load().state.entrants)
         if self.kind == "championship":
             lines = ResultLine.objects.filter(championship=self.id)
-            return Duellist.objects.filter(id__in=lines.values("duellist"))
+            entered = list(self.load().state.proceedings.entries)
+            return Duellist.objects.filter(Q(id__in=lines.values("duellist")) | Q(id__in=entered))
         lines = ResultLine.objects.filter(duel__in=Duel.objects.filter(club=self.id).values("id"))
         return Duellist.objects.filter(Q(club=self.id) | Q(id__in=lines.values("duellist")))
 

@@ -20,11 +20,14 @@ from rules_engine.championships import ChampionshipState
 from rules_engine.duels import DuelState
 from rules_engine.figures import plain
 from rules_engine.plays.story import sentence
+from rules_engine.programmes.flow import Flow
 from rules_engine.results import Result, as_it_stands, settle
 from rules_engine.rulings.kinds import parties
 from rules_engine.seasons import Season
+from rules_engine.tables.ranking import DISQUALIFIED
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.projection import DUEL
+from tournaments.programmes.troubles import troubles
 from tournaments.rulings.hearing import Hearing
 from tournaments.rulings.models import filled
 from tournaments.rulings.projection import wording
@@ -34,6 +37,7 @@ from tournaments.standings.summary import work_out
 # For each duellist or team, each figure as printed.
 Figures = Mapping[str, Mapping[str, str]]
 
+_UNRANKED = {DISQUALIFIED: "DQ"}
 _HEADINGS = {column.key: column.heading for column in COLUMNS} | {
     "combatants_killed": "People killed",
     "decided_by": "Decided by",
@@ -97,11 +101,15 @@ def foresee(hearing: Hearing) -> Preview:
         duels = {id: found[id].state for id in ids}
         before, after = _World(parent, duels), _World(state, duels)
     changes = list(_in_duels(before, after))
+    seating: list[str] = []
     if after.championship:
         season = current_season(championship)
-        changes += _in_season(season, season.restated(after.championship, after.duels))
+        old, new = Flow(season), Flow(season.restated(after.championship, after.duels))
+        changes += [*_in_season(old.season, new.season), *_in_cuts(old, new)]
+        known = troubles(old)
+        seating = [trouble.text for trouble in troubles(new) if trouble not in known]
     changes += _in_handbook(before, after)
-    return _named(hearing, changes, before)
+    return _named(hearing, changes, before, seating)
 
 
 def _in_duels(before: _World, after: _World) -> Iterator[Change]:
@@ -131,7 +139,9 @@ def _in_season(before: Season, after: Season) -> Iterator[Change]:
         teams: dict[str, dict[str, str]] = {}
         for row in work_out("", season):
             (duellists if row.duellist_id else teams)[row.duellist_id or row.team] = {
-                "rank": f"{'=' * row.tied}{row.rank}" if row.rank else "DQ",
+                "rank": f"{'=' * row.tied}{row.rank}"
+                if row.rank
+                else _UNRANKED.get(row.status, ""),
                 **{f: _printed(getattr(row, f)) for f in ("points", "duels", "wins", "kills")},
             }
         return duellists, teams
@@ -139,6 +149,18 @@ def _in_season(before: Season, after: Season) -> Iterator[Change]:
     (old, old_teams), (new, new_teams) = tables(before), tables(after)
     yield from _compared("standings", "Standings", old, new)
     yield from _compared("teams", "Teams", old_teams, new_teams)
+
+
+def _in_cuts(before: Flow, after: Flow) -> Iterator[Change]:
+    def through(flow: Flow, number: int) -> Figures:
+        cut = flow.cut(flow.card(number))
+        berths = cut.through if cut else {}
+        return {who: {"through": berth.why} for who, berth in berths.items()}
+
+    for card in after.cards:
+        title = f"Through to {card.stage.title}"
+        lists = through(before, card.number), through(after, card.number)
+        yield from _compared("advancement", title, *lists)
 
 
 def _in_handbook(before: _World, after: _World) -> Iterator[Change]:
@@ -170,7 +192,9 @@ def _compared(table: str, title: str, before: Figures, after: Figures) -> Iterat
             yield Change(table, title, None if table == "teams" else who, who, old, new)
 
 
-def _named(hearing: Hearing, changes: Sequence[Change], before: _World) -> Preview:
+def _named(
+    hearing: Hearing, changes: Sequence[Change], before: _World, seating: list[str]
+) -> Preview:
     state, ruling = hearing.history.state, hearing.ruling
     ids = {change.duellist for change in changes} | {
         *parties(ruling),
@@ -191,7 +215,7 @@ def _named(hearing: Hearing, changes: Sequence[Change], before: _World) -> Previ
         else []
     )
     decision = filled(wording(state, ruling), {"": scope, **names})
-    preview = Preview(decision, ruling.by_entrant, list(changes), doubts)
+    preview = Preview(decision, ruling.by_entrant, list(changes), doubts + seating)
     basis = (preview, hearing.history.hash, replace(ruling, number=0, reason=""))
     return replace(preview, seen=sha256(msgspec.json.encode(basis))[:32])
 

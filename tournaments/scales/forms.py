@@ -19,6 +19,8 @@ from tournaments.sheets.files import scale_from_file
 _TIEBREAKS = [f"tiebreak_{number}" for number in range(len(Tiebreak))]
 _SPARE_LINES = 3
 
+_PLANNED = "programme:"
+
 
 class ChooseScaleForm(PlainForm):
     scale = forms.ChoiceField(initial="kills", help_text="You can edit it afterwards.")
@@ -26,12 +28,16 @@ class ChooseScaleForm(PlainForm):
         label="Or a scale file", required=False, widget=forms.FileInput({"accept": ".toml"})
     )
 
-    def __init__(self, *args: Any, club: str, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, club: str, planned: Scale | None = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self._planned = planned
         self._duels = {f"duel:{duel.id}": duel for duel in played_duels(club)[:50]}
         standard = [(key, s.name + " (partial)" * s.partial) for key, s in shipped().items()]
         copies = [(key, f"{duel.scale_name}, from {duel}") for key, duel in self._duels.items()]
         groups = [("Shipped", standard), *[("Copy from one of our duels", copies)] * bool(copies)]
+        if planned:
+            groups.insert(0, ("In the programme", [(_PLANNED, planned.name)]))
+            self.initial = {**self.initial, "scale": _PLANNED}
         self.fields["scale"].choices = groups  # type: ignore[attr-defined]
 
     def chosen_scale(self) -> Scale | None:
@@ -39,6 +45,8 @@ class ChooseScaleForm(PlainForm):
         try:
             if file:
                 return scale_from_file(file.read())
+            if key in ("", _PLANNED):
+                return self._planned if key else None
             return scale_of(self._duels[key]) if key in self._duels else shipped()[key]
         except Refused as refusal:
             self.add_error("scale_file", str(refusal))

@@ -1,11 +1,9 @@
 from functools import partial
 from typing import Any
 
-import segno
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from msgspec.structs import asdict
@@ -14,6 +12,7 @@ from duellists.accounts import links
 from duellists.clubs.models import Club
 from duellists.clubs.roles import Duty, duties
 from duellists.web.callers import caller_of, permitted, signed_in
+from duellists.web.codes import code_for
 from duellists.web.forms import form_page, refusal_as_message
 from eventlog import store
 from eventlog.errors import Forbidden
@@ -23,6 +22,7 @@ from tournaments.championships.models import Championship
 from tournaments.duels.forms import heading_initial
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
+from tournaments.programmes.starting import heat_to_start
 from tournaments.scoring import operations, passes
 from tournaments.scoring.forms import CloseForm, PassForm, SettingsForm, StartForm
 from tournaments.scoring.models import ScoringPass
@@ -33,6 +33,7 @@ from tournaments.scoring.view import DuelView
 def start(request: HttpRequest, slug: str, within: type[Club | Championship]) -> HttpResponse:
     parent: Any = permitted(request, Duty.SCORE, within, slug)
     club, championship = (parent.id, None) if within is Club else (parent.club_id, parent.id)
+    heat = heat_to_start(request, parent)
 
     def begin(caller: Caller, data: dict[str, Any]) -> str:
         id = operations.start_duel(caller, club=club, championship=championship, **data)
@@ -40,9 +41,9 @@ def start(request: HttpRequest, slug: str, within: type[Club | Championship]) ->
 
     return form_page(
         request,
-        partial(StartForm, club=club),
+        partial(StartForm, club=club, planned=heat.scale),
         begin,
-        initial={"date": timezone.localdate()},
+        initial={"date": heat.today, "entrants": "\n".join(heat.names)} | heat.initial,
         template="scoring/start.html",
         title="Score a duel live",
         submit="Start",
@@ -130,11 +131,8 @@ def scoring_passes(request: HttpRequest, slug: str) -> HttpResponse:
         return request.path
 
     site = links.for_phones(request)
-    issued = []
-    for one in ScoringPass.valid().filter(duel=duel.id):
-        path = one.get_absolute_url()
-        link = site + path if site else links.absolute(request, path)
-        issued.append((one, link, segno.make(link, error="m").svg_data_uri(scale=6, light="white")))
+    valid = ScoringPass.valid().filter(duel=duel.id)
+    issued = [(one, *code_for(request, one.get_absolute_url())[:2]) for one in valid]
     return form_page(
         request,
         PassForm,

@@ -39,3 +39,17 @@ class PlacesField(PointsField):
 
     def prepare_value(self, value: Any) -> Any:
         return ", ".join(map(plain, value)) if isinstance(value, tuple) else value
+
+
+class PairsField(PointsField):
+    """Lines of the form `what: figures`."""
+
+    widget = forms.Textarea({"rows": 3})
+
+    def read(self, text: str) -> list[tuple[str, str]]:
+        pairs = []
+        for line in filter(str.strip, text.splitlines()):
+            if not (found := re.fullmatch(r"(.+)[:=\t](.+)", line.strip())):
+                raise Refused(f"“{line[:40]}” needs a colon between its two parts.")
+            pairs.append((found[1].strip(), found[2].strip()))
+        return pairs

@@ -16,9 +16,10 @@ from bs4 import UnicodeDammit
 from duellists.web.tables import unguarded
 from rules_engine import limits
 from rules_engine.errors import Invalid, Problem, Refused
+from rules_engine.programmes.presets import rules_from_toml
 from rules_engine.scales import scale as scales
 from rules_engine.scales.scale import Scale
-from rules_engine.tables.rule import TableRule, from_toml
+from rules_engine.tables.rule import TableRule
 
 # A row's number as a spreadsheet shows it, and its cells.
 Row = tuple[int, list[Any]]
@@ -78,7 +79,7 @@ def grids(data: bytes, encoding: str = "") -> list[Grid]:
 
 def rule_from_file(data: bytes) -> TableRule:
     check_size(len(data))
-    return from_toml(_decode(data)[0])
+    return rules_from_toml(_decode(data)[0])
 
 
 def scale_from_file(data: bytes) -> Scale:

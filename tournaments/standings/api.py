@@ -16,11 +16,12 @@ class LineSerializer(serializers.Serializer[Any]):
     status = serializers.CharField()
     points = serializers.CharField()
     basis = serializers.CharField()
-    counted = serializers.BooleanField(help_text="False if it is outside the best N.")
+    counted = serializers.BooleanField(help_text="False if the table rule drops it.")
+    dropped = serializers.CharField(help_text="Why, if it does.")
     ruling = serializers.IntegerField(allow_null=True, help_text="If the line is an adjustment.")
 
     def get_duel(self, line: Line) -> str | None:
-        """The duel's slug. Null for an adjustment, or if the table is behind a removal."""
+        """The duel's slug. Null for an adjustment or a bye, or if the table is behind a removal."""
         duel = self.context["view"].duels.get(line.duel)
         return str(duel.slug) if duel else None
 
@@ -31,7 +32,7 @@ class StandingSerializer(serializers.Serializer[Any]):
     name = serializers.CharField()
     team = serializers.CharField()
     points = serializers.CharField()
-    status = serializers.CharField()
+    status = serializers.CharField(help_text="Or disqualified, withdrawn, ineligible or entered.")
     tied = serializers.BooleanField()
     decided_by = serializers.CharField()
     duels = serializers.IntegerField()

@@ -7,7 +7,7 @@ from django.db import models
 from duellists.roster.models import Duellist
 from eventlog.fields import LINK
 from rules_engine.figures import plain
-from rules_engine.tables.ranking import DISQUALIFIED, TIE, Contender
+from rules_engine.tables.ranking import BYE, TIE, Contender
 from tournaments.championships.models import Championship
 
 
@@ -22,6 +22,7 @@ class Line(msgspec.Struct, array_like=True):
     basis: str
     counted: bool
     ruling: int | None = None
+    dropped: str = ""
 
 
 class Standing(models.Model):
@@ -33,6 +34,7 @@ class Standing(models.Model):
     rank = models.IntegerField(null=True)
     points = models.TextField()
     decided_by = models.TextField()
+    status = models.TextField()
     duels = models.IntegerField()
     wins = models.TextField()
     kills = models.BigIntegerField(null=True)
@@ -47,10 +49,11 @@ class Standing(models.Model):
                 duel=earning.result.duel,
                 duellist=earning.result.duellist,
                 place=earning.result.place,
-                status=earning.result.status,
+                status="bye" if earning.result.duel.startswith(BYE) else earning.result.status,
                 points=plain(earning.points),
                 basis=earning.basis,
                 counted=index not in contender.dropped,
+                dropped=contender.dropped.get(index, ""),
             )
             for index, earning in enumerate(contender.earnings)
         ]
@@ -65,6 +68,7 @@ class Standing(models.Model):
             rank=contender.rank,
             points=plain(contender.points),
             decided_by=contender.decided_by,
+            status=contender.status,
             duels=len({result.duel for result in results if result.fought}),
             wins=plain(Fraction(sum(result.half_wins for result in results), 2)),
             kills=sum(kills) if kills else None,
@@ -78,10 +82,6 @@ class Standing(models.Model):
     @property
     def name(self) -> str:
         return self.duellist.name if self.duellist else self.team
-
-    @property
-    def status(self) -> str:
-        return DISQUALIFIED if self.rank is None else ""
 
     @property
     def tied(self) -> bool:

@@ -11,12 +11,15 @@ from duellists.web.tables import Figure, Table
 from eventlog.database import batched
 from rules_engine.rounds import Round
 from rules_engine.seasons import Season
+from rules_engine.tables.ranking import DISQUALIFIED, ENTERED, INELIGIBLE
 from rules_engine.tables.rule import TableRule
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
 from tournaments.standings.models import Standing
 from tournaments.standings.seasons import current_season, past_season, rounds_of
 from tournaments.standings.summary import work_out
+
+_UNRANKED = {INELIGIBLE: 1, ENTERED: 2, DISQUALIFIED: 3}
 
 
 @dataclass
@@ -33,7 +36,7 @@ class Tables:
 
     @cached_property
     def rounds(self) -> list[Round]:
-        return self.past[0].rounds if self.past else rounds_of(self.championship.id)
+        return self.past[0].rounds if self.past else rounds_of(self.championship)
 
     @cached_property
     def duels(self) -> dict[str, Duel]:
@@ -63,10 +66,10 @@ def _prefetch(rows: Iterable[Model], relation: str) -> None:
         prefetch_related_objects(batch, relation)
 
 
-def printing_order(row: Standing) -> tuple[bool, int, str, str]:
+def printing_order(row: Standing) -> tuple[bool, int, int, str, str]:
     """Names order the rows of a shared rank. They never decide one."""
     slug = row.duellist.slug if row.duellist else row.team
-    return row.rank is None, row.rank or 0, fold(row.name), slug
+    return row.rank is None, row.rank or 0, _UNRANKED.get(row.decided_by, 0), fold(row.name), slug
 
 
 def standings_table(slug: str, rows: Iterable[Standing], teams: bool) -> Table:

@@ -2,29 +2,44 @@
 
 from itertools import groupby
 
+import msgspec
+
 from duellists.careers.models import ResultLine, as_results
 from eventlog import store
 from rules_engine import rounds
 from rules_engine.seasons import Season, SeasonDuel
+from tournaments.championships.models import Championship
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.models import Duel, RemovedDuel
 from tournaments.duels.projection import DUEL, duel_row
 
 
-def rounds_of(championship: str) -> list[rounds.Round]:
-    duels = Duel.objects.filter(championship=championship).order_by("opened")
-    return rounds.arrange(list(duels.values_list("id", "name", "round", "played_on", named=True)))
+def rounds_of(championship: Championship) -> list[rounds.Round]:
+    duels = championship.duels.order_by("opened")
+    return rounds.arrange(
+        list(duels.values_list("id", "name", "round", "played_on", named=True)),
+        [stage.key for stage in championship.programme.stages],
+    )
 
 
 def current_season(championship: str) -> Season:
+    return Season(store.load(CHAMPIONSHIP, championship).state, current_duels(championship))
+
+
+def current_duels(championship: str) -> dict[str, SeasonDuel]:
     lines = ResultLine.objects.filter(championship=championship).order_by("opened", "order")
     results = {duel: list(found) for duel, found in groupby(as_results(lines), lambda r: r.duel)}
     rows = Duel.objects.filter(championship=championship).order_by("opened")
-    duels = {
-        id: SeasonDuel(id, name, round, played_on, results.get(id, []))
-        for id, name, round, played_on in rows.values_list("id", "name", "round", "played_on")
+    facts = ("is_open", "voided_by", "former_identities_json")
+    return {
+        id: SeasonDuel(
+            *(id, name, round, played_on, results.get(id, []), is_open, bool(voided_by)),
+            msgspec.json.decode(former),
+        )
+        for id, name, round, played_on, is_open, voided_by, former in rows.values_list(
+            "id", "name", "round", "played_on", *facts
+        )
     }
-    return Season(store.load(CHAMPIONSHIP, championship).state, duels)
 
 
 def past_season(championship: str, as_of: int) -> tuple[Season, dict[str, Duel]]:

@@ -2,37 +2,35 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 
-from duellists.clubs.roles import duties
-from duellists.web.callers import caller_of
 from duellists.web.paging import page_of
 from duellists.web.tables import download
 from eventlog import store
-from eventlog.caching import public_page, summary_version
+from eventlog.caching import public_page
 from eventlog.errors import NotFound
 from rules_engine.errors import Refused
+from rules_engine.programmes.flow import Flow
 from rules_engine.rounds import Round, through
+from rules_engine.tables.ranking import BYE
 from rules_engine.tables.rule import in_words
 from tournaments.archives.closings import closings
+from tournaments.championships.finding import championship_version, frame, visible
 from tournaments.championships.models import Championship
 from tournaments.duels.export import results_table
+from tournaments.programmes.troubles import troubles
 from tournaments.rulings.models import Ruling
 from tournaments.standings import queries
 from tournaments.standings.models import Line, Standing
 from tournaments.standings.moments import asked_for
+from tournaments.standings.seasons import current_season
 from tournaments.standings.summary import STANDINGS
 
 # More rounds than this do not fit across a page.
 _WIDEST_GRID = 24
 
 
-def _version(slug: str, **kwargs: Any) -> int | None:
-    id = Championship.objects.filter(slug=slug).values_list("id", flat=True).first()
-    return summary_version(STANDINGS, id) if id else None
-
-
-@public_page(_version)
+@public_page(championship_version)
 def championship(request: HttpRequest, slug: str) -> HttpResponse:
     context = _context(request, slug)
     if "at" in request.GET:
@@ -51,12 +49,16 @@ def championship(request: HttpRequest, slug: str) -> HttpResponse:
         duels=page_of(request, in_order, 50, "duels_page"),
         rulings=_rulings(championship, context["as_of"]),
         closings=closings(championship.id, context["as_of"]),
-        may=duties(caller_of(request), championship.club_id),
+        dropped=any(not line.counted for row in page for line in row.lines),
+        played=any(row.lines for row in table.duellists),
+        **frame(request, championship, "standings"),
     )
+    if context["may"]["run"] and championship.programme.stages:
+        context["troubles"] = troubles(Flow(current_season(championship.id)))
     return render(request, "standings/championship.html", context)
 
 
-@public_page(_version)
+@public_page(championship_version)
 def total(request: HttpRequest, slug: str, duellist: str | None = None) -> HttpResponse:
     """The lines behind one duellist's or one team's total."""
     context = _context(request, slug)
@@ -78,7 +80,7 @@ def total(request: HttpRequest, slug: str, duellist: str | None = None) -> HttpR
     return render(request, "standings/total.html", context)
 
 
-@public_page(_version)
+@public_page(championship_version)
 def championship_download(request: HttpRequest, slug: str, what: str, format: str) -> HttpResponse:
     context = _context(request, slug)
     if what == "results":
@@ -92,7 +94,7 @@ def championship_download(request: HttpRequest, slug: str, what: str, format: st
 
 
 def _context(request: HttpRequest, slug: str) -> dict[str, Any]:
-    championship = get_object_or_404(Championship.objects.select_related("club"), slug=slug)
+    championship = visible(request, slug)
     when = asked_for(request)
     try:
         table = queries.table_of(championship, *when)
@@ -118,4 +120,6 @@ def _rulings(championship: Championship, as_of: int | None) -> Iterable[Ruling]:
 
 def _by_round(lines: Sequence[Line], rounds: Sequence[Round]) -> list[list[Line]]:
     by_duel = {line.duel: line for line in lines}
-    return [[by_duel[duel] for duel in one.duels if duel in by_duel] for one in rounds]
+    return [
+        [by_duel[duel] for duel in (*one.duels, BYE + one.key) if duel in by_duel] for one in rounds
+    ]

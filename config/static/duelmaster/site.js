@@ -61,10 +61,18 @@ function scrollHint(sheet) {
   new ResizeObserver(() => (hint.hidden = sheet.scrollWidth <= sheet.clientWidth + 1)).observe(sheet);
 }
 
+function tickAll(box) {
+  box.hidden = false;
+  box.addEventListener("change", () => {
+    document.getElementsByName(box.dataset.tickAll).forEach((one) => (one.checked = box.checked));
+  });
+}
+
 document.addEventListener("DOMContentLoaded", () => {
   document.querySelectorAll(".sheet[tabindex]").forEach(scrollHint);
   document.querySelectorAll("[data-theme-switch]").forEach(themeSwitch);
   document.querySelector("[data-print]")?.addEventListener("click", () => print());
+  document.querySelectorAll("[data-tick-all]").forEach(tickAll);
   document.querySelectorAll(".entrants").forEach(resultSheet);
   document.querySelectorAll("input[readonly]").forEach((input) => {
     input.addEventListener("focus", () => input.select());

@@ -1,0 +1,1 @@
+"""Running a championship: its rounds, entrants, seats, and who goes through."""

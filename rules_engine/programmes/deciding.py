@@ -1,0 +1,123 @@
+"""Deciding the programme, the phase, the organizer's word at a cut, and what a duel may be."""
+
+from collections.abc import Collection, Sequence
+
+from rules_engine.duels import Heading
+from rules_engine.errors import Refused
+from rules_engine.event import Event
+from rules_engine.programmes import proceedings as events
+from rules_engine.programmes.advancement import Cut
+from rules_engine.programmes.cards import Card
+from rules_engine.programmes.flow import Flow
+from rules_engine.programmes.programme import Phase, Programme, clean_programme
+from rules_engine.rounds import round_key
+from rules_engine.text import clean_text, counted
+
+
+def set_programme(flow: Flow, programme: Programme) -> list[Event]:
+    programme = clean_programme(programme)
+    if programme == flow.proceedings.programme:
+        return []
+    used = [card.stage for card in flow.cards if card.draw or card.begun]
+    keys = [stage.key for stage in programme.stages]
+    for stage in used:
+        if stage.key not in keys:
+            raise Refused(f"{stage.title} has a draw or a duel, so it keeps its name and place.")
+    if [stage.key for stage in used] != [key for key in keys if key in {s.key for s in used}]:
+        raise Refused("Rounds that have been drawn or played keep their order.")
+    joined = {entry.joins for entry in flow.proceedings.entries.values() if entry.joins}
+    if not joined <= {stage.key for stage in programme.after_cuts()}:
+        raise Refused("A duellist is seeded into a round that this changes. Unseed them first.")
+    return [events.ProgrammeSet(programme)]
+
+
+def set_phase(flow: Flow, phase: Phase) -> list[Event]:
+    if phase is Phase.CLOSED:
+        raise Refused("Closing is a step of its own.", "phase")
+    if phase is Phase.DRAFT and (flow.season.duels or flow.season.championship.docket.rulings):
+        raise Refused("This championship has duels or rulings, so it stays public.", "phase")
+    return [] if phase is flow.proceedings.phase else [events.PhaseSet(phase)]
+
+
+def break_tie(flow: Flow, card: Card, ahead: Collection[str], reason: str) -> list[Event]:
+    ahead = set(ahead)
+    ties = [tie for tie in _closed_cut(flow, card, early=True).ties if ahead <= set(tie.among)]
+    if not (ahead and ties):
+        raise Refused("Choose from among those who are level at the cut.", "ahead")
+    if len(ahead) < (tie := ties[0]).places:
+        raise Refused(f"There are {counted(tie.places, 'place')} to fill.", "ahead")
+    picked = tuple(who for who in tie.among if who in ahead)
+    reason = clean_text(reason, "reason")
+    return [events.TieBroken(card.stage.key, tie.among, tie.places, picked, reason)]
+
+
+def overrule(flow: Flow, card: Card, through: Sequence[str], reason: str) -> list[Event]:
+    """Only the difference is kept, so that a later correction still reaches the rest."""
+    cut, known = _closed_cut(flow, card), set(candidates(flow, card))
+    if not through:
+        raise Refused("Someone must go through.", "through")
+    if not known.issuperset(through):
+        raise Refused("Only an entrant who has not withdrawn can go through.", "through")
+    if set(through) == set(cut.through) and not cut.ties:
+        return []
+    earlier = flow.proceedings.overrules.get(card.stage.key)
+    tied = (*(earlier.tied if earlier else ()), *(who for tie in cut.ties for who in tie.among))
+    return [
+        events.ListOverruled(
+            card.stage.key,
+            added=tuple(who for who in dict.fromkeys(through) if who not in cut.earned),
+            dropped=tuple(who for who in cut.earned if who not in through),
+            reason=clean_text(reason, "reason"),
+            tied=tuple(dict.fromkeys(tied)),
+        )
+    ]
+
+
+def candidates(flow: Flow, card: Card) -> list[str]:
+    """Those whom the organizer may put through."""
+    championship = flow.season.championship
+    gone = {*championship.proceedings.withdrawn(), *championship.docket.disqualified()}
+    ever = (who for one in flow.cards[: card.number] for who in one.seated())
+    everyone = dict.fromkeys((*flow.due(card), *flow.proceedings.placed(), *ever))
+    return [who for who in everyone if who not in gone or who in card.seated(begun=True)]
+
+
+def check_new_duel(cards: Sequence[Card], heading: Heading, entrants: Collection[str]) -> None:
+    """A heat's result must list those who were seated, and no others."""
+    card = next((card for card in cards if card.stage.key == round_key(heading.round)), None)
+    if not (card and card.draw):
+        return
+    if not card.published:
+        raise Refused(f"The draw for {card.stage.title} is a draft. Publish it first.", "round")
+    if (heat := card.heat_for(heading.name)) is None:
+        raise Refused(
+            f"{card.stage.title} has no unplayed heat called “{heading.name}”. "
+            "Start from the round's page.",
+            "duel",
+        )
+    if set(entrants) != set(heat.seats):
+        raise Refused(
+            f"These are not the {counted(len(heat.seats), 'duellist')} seated in {heat.name}. "
+            "Change the seats on the round's page, or list an absentee as DNS."
+        )
+
+
+def unplayed(flow: Flow) -> list[str]:
+    """What keeps a championship from closing: published heats, and a final."""
+    names = []
+    for card in flow.cards:
+        waiting = [heat for heat in card.heats if not (heat.duel or heat.is_bye)]
+        if card.stage.final and not card.begun:
+            names.append(card.stage.title)
+        elif card.published:
+            names += [f"{heat.name} of {card.stage.title}" for heat in waiting]
+    return names
+
+
+def _closed_cut(flow: Flow, card: Card, early: bool = False) -> Cut:
+    """A tie within one heat can be decided `early`, so that its loser can re-enter."""
+    if (cut := flow.cut(card)) is None:
+        raise Refused(f"There is no cut before {card.stage.title}.")
+    if cut.provisional and not early:
+        raise Refused("The list is provisional until every heat has closed.")
+    return cut

@@ -1,0 +1,46 @@
+"""Which of a duellist's results count, and why the others do not."""
+
+from collections.abc import Callable, Container, Hashable, Mapping, Sequence
+
+from rules_engine.rounds import round_key
+from rules_engine.tables.rule import TableRule
+from rules_engine.tables.worth import Earning, Occasion
+
+
+def too_small(rule: TableRule, earned: Sequence[Earning], small: Container[str]) -> dict[int, str]:
+    why = f"fewer than {rule.min_field} fought"
+    return {index: why for index, earning in enumerate(earned) if earning.result.duel in small}
+
+
+def dropped(
+    rule: TableRule,
+    earned: Sequence[Earning],
+    small: Container[str],
+    occasions: Mapping[str, Occasion],
+) -> dict[int, str]:
+    """Each limit picks from what the one before it left. Between equals, the later is dropped."""
+    out = too_small(rule, earned, small)
+
+    def keep(most: int, why: str, group: Callable[[Earning], Hashable | None]) -> None:
+        groups: dict[Hashable, list[int]] = {}
+        for index, earning in enumerate(earned):
+            # A no-show is not a result, or staying home would displace a negative score.
+            counts = index not in out and (earning.result.fought or earning.points)
+            if counts and (key := group(earning)):
+                groups.setdefault(key, []).append(index)
+        for found in groups.values():
+            out.update(dict.fromkeys(sorted(found, key=lambda i: -earned[i].points)[most:], why))
+
+    def its_round(earning: Earning) -> str:
+        return round_key(occasions.get(earning.result.duel, Occasion()).round)
+
+    def its_month(earning: Earning) -> tuple[int, int] | None:
+        return (day.year, day.month) if (day := earning.result.played_on) else None
+
+    if rule.best_per_round:
+        keep(1, "not the best of its round", its_round)
+    if rule.monthly_cap:
+        keep(rule.monthly_cap, f"not among the month's best {rule.monthly_cap}", its_month)
+    if rule.best:
+        keep(rule.best, f"not among the best {rule.best}", lambda earning: True)
+    return out

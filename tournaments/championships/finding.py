@@ -1,0 +1,33 @@
+"""How a championship's pages find it, and know that they are current."""
+
+from typing import Any
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+
+from duellists.clubs.roles import duties
+from duellists.web.callers import caller_of
+from eventlog.caching import summary_version
+from tournaments.championships.models import Championship
+from tournaments.standings.summary import STANDINGS
+
+
+def championship_version(slug: str, **kwargs: Any) -> int | None:
+    """Every event of its own, and every duel begun or ended, outdates its standings."""
+    id = Championship.objects.filter(slug=slug).values_list("id", flat=True).first()
+    return summary_version(STANDINGS, id) if id else None
+
+
+def never_cached(**kwargs: Any) -> None:
+    """For a page that holds the site's own address, which differs by how it was reached."""
+
+
+def visible(request: HttpRequest, slug: str) -> Championship:
+    return get_object_or_404(Championship.seen_by(caller_of(request)), slug=slug)
+
+
+def frame(request: HttpRequest, championship: Championship, tab: str) -> dict[str, Any]:
+    """What `championships/base.html` needs. Nobody may `run` a closed one."""
+    may = duties(caller_of(request), championship.club_id)
+    may["run"] = may["organize"] and not championship.closed
+    return {"championship": championship, "tab": tab, "may": may}

@@ -1,0 +1,1 @@
+"""Who is in a championship: sign-up, walk-ins, check-in and withdrawal."""

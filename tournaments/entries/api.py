@@ -1,0 +1,136 @@
+from typing import Any
+
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers, status
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from duellists.clubs.roles import Duty, require
+from duellists.web import api
+from eventlog.database import snapshot
+from eventlog.errors import NotFound
+from rules_engine import limits
+from rules_engine.programmes.proceedings import Car
+from tournaments.entries import operations
+from tournaments.entries.listing import Entrant, entrants
+from tournaments.entries.models import Application
+from tournaments.entries.throttle import SignUps
+from tournaments.programmes.api import Within
+from tournaments.programmes.serializers import WhoSerializer
+
+
+class EntrantSerializer(serializers.Serializer[Any]):
+    duellist = WhoSerializer()
+    status = serializers.CharField(
+        source="entry.status", help_text="entered, waiting, withdrawn or no-show."
+    )
+    queue = serializers.IntegerField(allow_null=True, help_text="Place on the waiting list.")
+    checked_in = serializers.BooleanField(source="entry.checked_in")
+    car = serializers.CharField(source="entry.car")
+    seed = serializers.IntegerField(source="entry.seed", allow_null=True)
+    joins = serializers.CharField(source="joins.name", default="")
+
+
+class RosterSerializer(api.Strict):
+    names = serializers.ListField(
+        child=serializers.CharField(max_length=200),
+        max_length=limits.CHAMPIONSHIP_ENTRANTS,
+        help_text="Matched as on a sheet, and added if new.",
+    )
+    checked_in = serializers.BooleanField(required=False)
+
+
+class EntryChangeSerializer(api.Strict):
+    status = serializers.ChoiceField(
+        operations.STATUSES, required=False, help_text="entered admits, or undoes a withdrawal."
+    )
+    checked_in = serializers.BooleanField(required=False)
+    car = api.EnumField(Car, required=False, allow_blank=True)
+    seed = serializers.IntegerField(required=False, allow_null=True)
+    joins = api.name_field(required=False, allow_blank=True, help_text="A round after a cut.")
+
+
+class SignUpSerializer(api.Strict):
+    name = api.name_field(write_only=True)
+    status = serializers.CharField(read_only=True, help_text="entered, waiting or applied.")
+
+
+@extend_schema(parameters=api.in_path("slug"))
+class Entries(Within):
+    lookup_field = "duellist"
+    serializer_class = EntrantSerializer
+
+    def list(self, request: Request, slug: str) -> Response:
+        with snapshot():
+            return self.page(entrants(self.showing()), EntrantSerializer)
+
+    @api.writes(RosterSerializer, {201: EntrantSerializer(many=True)})
+    def create(self, request: Request, slug: str) -> Response:
+        """Enter walk-ins or a roster, as an organizer. It answers with the list's first page."""
+        given = self.given(RosterSerializer)
+        operations.enter_duellists(self.caller, championship=self.championship.id, **given)
+        return Response(self.list(request, slug).data, status.HTTP_201_CREATED)
+
+    @api.writes(EntryChangeSerializer, EntrantSerializer, api.in_path("duellist"))
+    def partial_update(self, request: Request, slug: str, duellist: str) -> Response:
+        given, row = self.given(EntryChangeSerializer), self._entrant(duellist)
+        if {"seed", "joins"} & given.keys():
+            seed, joins = given.pop("seed", row.entry.seed), given.pop("joins", row.entry.joins)
+            given["seeding"] = operations.Seeding(seed, joins)
+        if "car" in given:
+            given["car"] = Car(given["car"])
+        operations.change_entries(
+            self.caller,
+            championship=self.championship.id,
+            duellists=[row.duellist.id],
+            change=operations.Change(**given),
+        )
+        return Response(EntrantSerializer(self._entrant(duellist)).data)
+
+    @api.writes(SignUpSerializer, SignUpSerializer)
+    @action(["post"], detail=False, url_path="sign-up", throttle_classes=[SignUps])
+    def sign_up(self, request: Request, slug: str) -> Response:
+        """As a player, with any account. Signing up twice is one entry."""
+        given = self.given(SignUpSerializer)
+        outcome = operations.sign_up(self.caller, championship=self.championship.id, **given)
+        return Response({"status": outcome.removeprefix(operations.ALREADY)})
+
+    def _entrant(self, slug: str) -> Entrant:
+        with snapshot():
+            for row in entrants(self.showing()):
+                if row.duellist.slug == slug:
+                    return row
+        raise NotFound("That duellist is not in this championship.")
+
+
+class ApplicationSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    made_at = serializers.DateTimeField()
+
+
+class VerdictSerializer(api.Strict):
+    approve = serializers.BooleanField()
+
+
+@extend_schema(parameters=api.in_path("slug"))
+class Applications(Within):
+    lookup_field = "number"
+    lookup_value_regex = "[0-9]{1,9}"
+    serializer_class = ApplicationSerializer
+
+    def list(self, request: Request, slug: str) -> Response:
+        """Sign-ups that await approval. For organizers only."""
+        require(self.caller, Duty.ORGANIZE, (championship := self.championship).club_id)
+        rows = Application.objects.filter(championship=championship.id)
+        return self.page(rows, ApplicationSerializer)
+
+    @api.writes(VerdictSerializer, {204: None}, [OpenApiParameter("number", int, "path")])
+    @action(["post"], detail=True)
+    def decide(self, request: Request, slug: str, number: str) -> Response:
+        id, given = self.championship.id, self.given(VerdictSerializer)
+        operations.decide_application(
+            self.caller, championship=id, application=int(number), **given
+        )
+        return Response(status=status.HTTP_204_NO_CONTENT)

@@ -1,0 +1,163 @@
+"""Names are matched as on a sheet: see `Roll`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from duellists.claims.models import played_by
+from duellists.clubs.roles import Duty, may, require
+from duellists.roster.roll import Roll
+from eventlog.errors import NotFound
+from eventlog.operations import Writer, operation
+from rules_engine import championships, limits
+from rules_engine.errors import Invalid, Problem, Refused
+from rules_engine.programmes import entering
+from rules_engine.programmes.proceedings import Car, Entered
+from rules_engine.text import clean_name, name_key
+from tournaments.entries.models import Application
+from tournaments.programmes.clock import today
+from tournaments.programmes.steward import Steward
+from tournaments.rulings.projection import club_docket
+
+STATUSES = ("entered", "withdrawn", "no-show")
+APPLIED, ALREADY = "applied", "already "
+
+
+@dataclass(frozen=True)
+class Seeding:
+    seed: int | None = None
+    joins: str = ""
+
+
+@dataclass(frozen=True)
+class Change:
+    """`None` leaves a thing as it is. The status `entered` admits, or undoes a withdrawal."""
+
+    status: str | None = None
+    checked_in: bool | None = None
+    car: Car | None = None
+    seeding: Seeding | None = None
+
+
+@operation
+def enter_duellists(
+    writer: Writer, *, championship: str, names: Sequence[str], checked_in: bool = False
+) -> str:
+    """All or nothing. Those past the cap join the waiting list."""
+    steward = Steward(writer, championship)
+    if not names:
+        raise Refused("Give at least one name.", "names")
+    championships.check_field(len(names))
+    _enter(steward, names, checked_in)
+    return championship
+
+
+@operation
+def sign_up(writer: Writer, *, championship: str, name: str) -> str:
+    """For anyone at all. Returns `APPLIED`, or the entry's status, after `ALREADY` if it is old."""
+    steward, name = Steward(writer, championship, duty=None), clean_name(name)
+    state = steward.history.state
+    championships.require_unfrozen(state)
+    entering.require_sign_ups(state.proceedings)
+    entry = state.proceedings.entries.get(_roll(steward).resolve(name))
+    if entry and not entry.withdrawn:
+        return ALREADY + entry.status
+    if not state.proceedings.programme.approval:
+        return state.proceedings.entries[_enter(steward, [name])[0]].status
+    if (
+        Application.objects.filter(championship=championship).count()
+        >= limits.CHAMPIONSHIP_ENTRANTS
+    ):
+        raise Refused("Too many sign-ups await approval. Ask an organizer.")
+    key = name_key(name)
+    Application.objects.get_or_create(championship=championship, key=key, defaults={"name": name})
+    return APPLIED
+
+
+@operation
+def decide_application(
+    writer: Writer, *, championship: str, application: int, approve: bool
+) -> str:
+    steward = Steward(writer, championship)
+    if not (found := Application.objects.filter(championship=championship, id=application).first()):
+        raise NotFound("That sign-up has already been dealt with.")
+    if approve:
+        _enter(steward, [found.name])
+    found.delete()
+    return championship
+
+
+@operation
+def change_entries(
+    writer: Writer, *, championship: str, duellists: Sequence[str], change: Change
+) -> str:
+    steward = Steward(writer, championship, duty=None)
+    _require_right(steward, duellists, change)
+    if not duellists:
+        raise Refused("Tick someone first.")
+    played = {result.duellist for duel in steward.duels.values() for result in duel.results}
+    if not played.union(steward.proceedings.entries).issuperset(duellists):
+        raise NotFound("That duellist is not in this championship.")
+    with steward.seats_following():
+        for who in duellists:
+            _change(steward, who, change)
+        if change.status:
+            steward.fill_places()
+    return championship
+
+
+def _require_right(steward: Steward, duellists: Sequence[str], change: Change) -> None:
+    """A referee may check cars, and a player may withdraw."""
+    caller, club = steward.writer.caller, steward.history.state.club
+    own = set(played_by(caller.id).values_list("id", flat=True))
+    if change == Change(status="withdrawn") and duellists and own.issuperset(duellists):
+        return
+    if not (change == Change(car=change.car) and may(caller, Duty.RULE, club)):
+        require(caller, Duty.ORGANIZE, club)
+
+
+def _change(steward: Steward, who: str, change: Change) -> None:
+    proceedings = steward.proceedings
+    if who not in proceedings.entries:
+        # A result has already taken the place.
+        steward.add([Entered(who)])
+    if change.status == "entered":
+        steward.add(entering.reinstate(proceedings, who) or entering.admit(proceedings, who))
+    elif change.status:
+        steward.add(entering.withdraw(proceedings, who, no_show=change.status == "no-show"))
+    if change.checked_in is not None:
+        steward.add(entering.check_in(proceedings, who, change.checked_in))
+    if change.car is not None:
+        steward.add(entering.check_car(proceedings, who, change.car))
+    if change.seeding:
+        steward.add(entering.seed(proceedings, who, change.seeding.seed, change.seeding.joins))
+
+
+def _roll(steward: Steward) -> Roll:
+    return Roll(steward.history.state.club, steward.history.id, steward.proceedings.entries)
+
+
+def _enter(steward: Steward, names: Sequence[str], checked_in: bool = False) -> list[str]:
+    state, roll = steward.history.state, _roll(steward)
+    programme, docket = steward.proceedings.programme, club_docket(state.club).state.docket
+    day = max(today(programme), programme.starts.date() if programme.starts else date.min)
+    entered, problems = [], []
+    with steward.seats_following():
+        for name in names:
+            try:
+                who = roll.resolve(name)
+                docket.require_unsuspended(who, day)
+                if who in state.docket.disqualified():
+                    raise Refused("This duellist is disqualified from the championship.")
+            except Refused as refusal:
+                problems.append(Problem(f"{name[:100]}: {refusal}", "names"))
+                continue
+            entered.append(who)
+            steward.add(entering.enter(steward.proceedings, who))
+            if checked_in:
+                steward.add(entering.check_in(steward.proceedings, who))
+    if problems:
+        raise Invalid(problems[:100])
+    championships.check_field(len(roll.entrants.union(entered)))
+    steward.writer.save(*roll.newcomers)
+    return entered

@@ -1,0 +1,188 @@
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from duellists.claims.models import played_by
+from duellists.clubs.roles import Duty
+from duellists.web.callers import caller_of, permitted, signed_in
+from duellists.web.forms import PlainForm, form_page, name_field, refusal_as_message
+from eventlog.caching import public_page
+from eventlog.operations import Caller
+from rules_engine.errors import Problem, Refused
+from rules_engine.programmes import entering
+from rules_engine.programmes.proceedings import Car
+from tournaments.championships.finding import championship_version, frame, visible
+from tournaments.championships.models import Championship
+from tournaments.entries import operations
+from tournaments.entries.listing import entrants
+from tournaments.entries.models import Application
+from tournaments.entries.operations import Change, Seeding
+from tournaments.entries.rosters import read_roster
+from tournaments.entries.throttle import SignUps
+from tournaments.programmes.showing import Showing
+from tournaments.programmes.starting import roll_of
+
+_VISITOR = "visitor"
+_CHANGES = {
+    "in": ("Check in", Change(checked_in=True)),
+    "out": ("Undo check-in", Change(checked_in=False)),
+    "passed": ("Car passed", Change(car=Car.PASSED)),
+    "amended": ("Car amended", Change(car=Car.AMENDED)),
+    "stock": ("Given a stock car", Change(car=Car.STOCK)),
+    "unchecked": ("Car not checked", Change(car=Car.UNCHECKED)),
+    "admit": ("Admit, or undo withdrawal", Change(status="entered")),
+    "withdraw": ("Withdraw", Change(status="withdrawn")),
+    "no-show": ("No-show", Change(status="no-show")),
+}
+_OUTCOMES = {
+    operations.APPLIED: "Your sign-up awaits an organizer's approval.",
+    "entered": "You are entered.",
+    "waiting": "It is full, so you are on the waiting list.",
+}
+
+
+@public_page(championship_version)
+def entrants_page(request: HttpRequest, slug: str) -> HttpResponse:
+    championship = visible(request, slug)
+    context, showing = frame(request, championship, "entrants"), Showing(championship, False)
+    rows, may = entrants(showing), context["may"]
+    changes = {
+        key: label for key, (label, c) in _CHANGES.items() if may["run"] or c.car is not None
+    }
+    context |= {
+        "rows": rows,
+        "placed": sum(row.entry.holds_place for row in rows),
+        "present": sum(row.entry.holds_place and row.entry.checked_in for row in rows),
+        "waiting": sum(bool(row.queue) for row in rows),
+        "changes": changes if may["rule"] and not championship.closed else {},
+        "own": set(played_by(caller_of(request).id).values_list("id", flat=True)),
+    }
+    if may["run"]:
+        context["applications"] = Application.objects.filter(championship=championship.id)
+    return render(request, "entries/entrants.html", context)
+
+
+@signed_in
+@require_POST
+def act(request: HttpRequest, slug: str) -> HttpResponse:
+    """A row's own button is `verb duellist`. The bar's applies to every ticked row."""
+    id, caller = visible(request, slug).id, caller_of(request)
+    verb, _, one = (request.POST.get("do") or request.POST.get("change", "")).partition(" ")
+    with refusal_as_message(request):
+        if verb in ("approve", "decline") and one.isdecimal() and len(one) < 10:
+            asked: dict[str, Any] = {"application": int(one), "approve": verb == "approve"}
+            operations.decide_application(caller, championship=id, **asked)
+        elif verb in _CHANGES:
+            asked = {"duellists": [one] if one else request.POST.getlist("duellist")}
+            operations.change_entries(caller, championship=id, change=_CHANGES[verb][1], **asked)
+    return redirect(
+        reverse("entrants", args=[slug]) + f"#e{one}" * (one.isalnum() and verb == "in")
+    )
+
+
+class RosterForm(PlainForm):
+    names = forms.CharField(
+        strip=False,
+        widget=forms.Textarea({"rows": 8, "autocapitalize": "words", "autofocus": True}),
+        help_text="One a line, or paste a spreadsheet's column. New names join the roster.",
+    )
+    checked_in = forms.BooleanField(label="They are here: check them in", required=False)
+
+    def show(self, problem: Problem) -> None:
+        self.add_error("names", f"Line {problem.row}: " * bool(problem.row) + problem.message)
+
+
+@signed_in
+def add_entrants(request: HttpRequest, slug: str) -> HttpResponse:
+    championship = permitted(request, Duty.ORGANIZE, Championship, slug)
+
+    def enter(caller: Caller, data: dict[str, Any]) -> str:
+        data["names"] = read_roster(data.get("names", ""))
+        operations.enter_duellists(caller, championship=championship.id, **data)
+        return reverse("entrants", args=[slug])
+
+    return form_page(
+        request,
+        RosterForm,
+        enter,
+        initial={"checked_in": championship.phase == "running"},
+        title="Add entrants",
+        lead="A walk-in, or the whole roster. A name is enough.",
+        submit="Enter them",
+        up=championship,
+    )
+
+
+class SignUpForm(PlainForm):
+    name = name_field("Your duellist's name", help_text="It will be public. No account is needed.")
+
+
+def sign_up(request: HttpRequest, slug: str) -> HttpResponse:
+    championship = visible(request, slug)
+    proceedings = Showing(championship, False).flow.proceedings
+    own = played_by(caller_of(request).id).first()
+
+    def enter(caller: Caller, data: dict[str, Any]) -> str:
+        if not SignUps().allow_request(request, None):  # type: ignore[arg-type]
+            raise Refused("Too many have signed up from here this hour. Ask an organizer.")
+        caller = caller if caller.id else Caller(_VISITOR, key=caller.key)
+        outcome = operations.sign_up(caller, championship=championship.id, **data)
+        if outcome.startswith(operations.ALREADY):
+            raise Refused("That name is on the list already. If it is not you, add to it.", "name")
+        messages.success(request, _OUTCOMES[outcome])
+        return reverse("entrants", args=[slug])
+
+    left = entering.places_left(proceedings)
+    return form_page(
+        request,
+        SignUpForm,
+        enter,
+        initial={"name": own and roll_of(championship.club_id, championship.id).written(own)},
+        template="entries/sign_up.html",
+        title="Sign up",
+        submit="Join the waiting list" if left == 0 else "Sign up",
+        up=championship,
+        left=left,
+    )
+
+
+class SeedForm(PlainForm):
+    seed = forms.IntegerField(required=False, help_text="For a seeded draw. 1 is the top seed.")
+    joins = forms.ChoiceField(label="Starts in", required=False)
+
+
+@signed_in
+def seed(request: HttpRequest, slug: str, duellist: str) -> HttpResponse:
+    championship = permitted(request, Duty.ORGANIZE, Championship, slug)
+    rows = entrants(Showing(championship, True))
+    if (row := next((row for row in rows if row.duellist.slug == duellist), None)) is None:
+        raise Http404
+
+    def make_form(*args: Any, **kwargs: Any) -> SeedForm:
+        form, later = SeedForm(*args, **kwargs), championship.programme.after_cuts()
+        choices = [("", "The first round"), *((stage.key, stage.title) for stage in later)]
+        form.fields["joins"].choices = choices  # type: ignore[attr-defined]
+        return form
+
+    def save(caller: Caller, data: dict[str, Any]) -> str:
+        asked: dict[str, Any] = {
+            "duellists": [row.duellist.id],
+            "change": Change(seeding=Seeding(**data)),
+        }
+        operations.change_entries(caller, championship=championship.id, **asked)
+        return reverse("entrants", args=[slug])
+
+    return form_page(
+        request,
+        make_form,
+        save,
+        initial=vars(row.entry),
+        title=f"Seed {row.duellist}",
+        lead="A champion can skip the heats, and start after a cut.",
+        up=championship,
+    )

@@ -1,0 +1,107 @@
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from django import forms
+from msgspec.structs import asdict
+
+from duellists.roster.models import Duellist
+from duellists.web.forms import PlainForm, name_field, text_field
+from rules_engine import limits
+from rules_engine.draws.methods import Method
+from rules_engine.programmes.programme import Setting, Stage, WildBy
+from tournaments.programmes.clock import zones
+from tournaments.scales.forms import ChooseScaleForm
+
+
+class WallClockField(forms.DateTimeField):
+    """A time on the venue's clock, which the framework would otherwise take for its own."""
+
+    widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
+
+    def to_python(self, value: Any) -> datetime | None:
+        try:
+            return datetime.fromisoformat(value.strip()) if value else None
+        except ValueError as error:
+            raise forms.ValidationError("Write a time like 2036-07-26 10:00.") from error
+
+
+def _tick(label: str) -> forms.BooleanField:
+    return forms.BooleanField(label=label, required=False)
+
+
+class SettingForm(ChooseScaleForm):
+    starts = WallClockField(required=False, help_text="On the venue's clock.")
+    division = name_field("Division", required=False)
+    arena = name_field("Arena", required=False)
+    house_rules = text_field("House rules")
+
+    def __init__(self, *args: Any, setting: Setting, initial: Any, **kwargs: Any) -> None:
+        initial = {**asdict(setting), **(initial or {}), "scale": ""}
+        super().__init__(*args, planned=setting.scale, initial=initial, **kwargs)
+        scale: Any = self.fields["scale"]
+        scale.choices, scale.required = [("", "Not set here"), *scale.choices], False
+        scale.help_text = ""
+
+    def clean(self) -> dict[str, Any]:
+        """What is left in the data is a subclass's own."""
+        scale, data = None if self.errors else self.chosen_scale(), self.cleaned_data
+        if self.errors:
+            return data
+        data["scale"] = scale
+        setting = Setting(**{name: data.pop(name) for name in Setting.__struct_fields__})
+        del data["scale_file"]
+        return data | {"setting": setting}
+
+
+class DetailsForm(SettingForm):
+    venue = name_field("Venue", required=False)
+    time_zone = name_field("Time zone", help_text="Such as America/Chicago or Europe/London.")
+    cap = forms.IntegerField(
+        label="Most entrants", required=False, help_text="Anyone after that joins a waiting list."
+    )
+    approval = _tick("An organizer approves each sign-up")
+    late_entry = _tick("Sign-up stays open once it is running")
+    check_in = _tick("Draw only those who have checked in")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.zones = zones().values()
+        self.fields["time_zone"].widget.attrs |= {"list": "zones", "autocomplete": "off"}
+
+
+class StageForm(SettingForm):
+    name = name_field("Round", help_text="A number, or a name such as Heats.")
+    position = forms.IntegerField(min_value=1, max_value=limits.ROUNDS)
+    final = _tick("This is the final: one duel, which decides the title")
+    heat_size = forms.IntegerField(label="Most in a heat")
+    method = forms.TypedChoiceField(
+        label="Draw",
+        coerce=Method,
+        choices=[("random", "At random"), ("seeded", "Seeded"), ("standing", "By standing")],
+    )
+    advance = forms.IntegerField(label="Through from each heat", required=False)
+    wild_cards = forms.IntegerField(required=False)
+    wild_by = forms.TypedChoiceField(
+        label="Wild cards go by",
+        coerce=WildBy,
+        choices=[("score", "Score in the heat"), ("table", "The table")],
+    )
+    re_entry = _tick("Those knocked out may re-enter a later heat")
+
+    def clean(self) -> dict[str, Any]:
+        data = super().clean()
+        if self.errors:
+            return data
+        position = data.pop("position")
+        data.update({name: data[name] or 0 for name in ("advance", "wild_cards")})
+        return {"position": position, "stage": Stage(**data)}
+
+
+class ChoosingForm(PlainForm):
+    chosen = forms.MultipleChoiceField(widget=forms.CheckboxSelectMultiple)
+    reason = text_field("Reason", required=True, help_text="This is public.")
+
+    def __init__(self, among: Sequence[Duellist], *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["chosen"].choices = [(one.id, one.name) for one in among]  # type: ignore[attr-defined]

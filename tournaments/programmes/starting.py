@@ -1,0 +1,57 @@
+"""A heat becomes a duel through the usual forms, filled in from its seats and its setting."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils import timezone
+
+from duellists.clubs.models import Club
+from duellists.roster.models import Duellist
+from duellists.roster.roll import Roll
+from eventlog import store
+from eventlog.errors import NotFound
+from rules_engine.programmes.flow import Flow
+from rules_engine.scales.scale import Scale
+from tournaments.championships.models import Championship
+from tournaments.championships.projection import CHAMPIONSHIP
+from tournaments.programmes.clock import today
+from tournaments.standings.seasons import current_season
+
+
+@dataclass
+class Start:
+    today: date
+    scale: Scale | None = None
+    names: list[str] = field(default_factory=list)
+    initial: dict[str, Any] = field(default_factory=dict)
+    back: str = ""
+
+
+def roll_of(club: str, championship: str | None) -> Roll:
+    state = store.load(CHAMPIONSHIP, championship).state if championship else None
+    return Roll(club, championship, state.proceedings.entries if state else ())
+
+
+def heat_to_start(request: HttpRequest, parent: Club | Championship) -> Start:
+    """From the `round` and, if it is drawn, the `heat` in the address."""
+    if isinstance(parent, Club):
+        return Start(timezone.localdate())
+    programme, number = parent.programme, request.GET.get("round")
+    if number is None:
+        return Start(today(programme), programme.setting.scale)
+    cards = Flow(current_season(parent.id)).cards
+    if (card := next((card for card in cards if str(card.number) == number), None)) is None:
+        raise NotFound("The programme has no such round.")
+    heat = next((heat for heat in card.heats if heat.name == request.GET.get("heat")), None)
+    setting = programme.setting_of(card.stage, heat.name if heat else "")
+    day = setting.starts.date() if setting.starts else today(programme)
+    start = Start(day, setting.scale, back=reverse("round", args=[parent.slug, card.number]))
+    start.initial = {"round": card.stage.name, "date": day}
+    if heat:
+        roll, seated = roll_of(parent.club_id, parent.id), Duellist.objects.in_bulk(heat.seats)
+        start.names = [roll.written(seated[who]) for who in heat.seats]
+        start.initial["duel"] = heat.duel.name if heat.duel else card.duel_name(heat)
+    return start

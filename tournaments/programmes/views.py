@@ -1,0 +1,116 @@
+"""The programme's page, and the forms that change it."""
+
+from functools import partial
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+from msgspec.structs import asdict
+
+from duellists.clubs.roles import Duty
+from duellists.web.callers import caller_of, permitted, signed_in
+from duellists.web.forms import form_page, refusal_as_message
+from eventlog.caching import public_page
+from eventlog.operations import Caller
+from rules_engine.programmes.programme import Phase, Stage
+from tournaments.championships.finding import championship_version, frame, visible
+from tournaments.championships.models import Championship
+from tournaments.championships.operations import edit_championship
+from tournaments.programmes import operations
+from tournaments.programmes.diagram import diagram
+from tournaments.programmes.forms import DetailsForm, SettingForm, StageForm
+from tournaments.programmes.showing import Showing
+from tournaments.programmes.troubles import troubles
+
+
+@public_page(championship_version)
+def programme(request: HttpRequest, slug: str) -> HttpResponse:
+    championship = visible(request, slug)
+    context = frame(request, championship, "programme")
+    showing = Showing(championship, context["may"]["score"])
+    context |= {"rounds": showing.rounds, "diagram": diagram(showing.rounds)}
+    if context["may"]["run"]:
+        context["troubles"] = troubles(showing.flow)
+    return render(request, "programmes/programme.html", context)
+
+
+@signed_in
+@require_POST
+def set_phase(request: HttpRequest, slug: str, phase: Phase) -> HttpResponse:
+    championship = permitted(request, Duty.ORGANIZE, Championship, slug)
+    with refusal_as_message(request):
+        edit_championship(caller_of(request), championship=championship.id, phase=phase)
+    return redirect("programme", slug)
+
+
+@signed_in
+def edit_details(request: HttpRequest, slug: str) -> HttpResponse:
+    championship = permitted(request, Duty.ORGANIZE, Championship, slug)
+    current = championship.programme
+
+    def save(caller: Caller, data: dict[str, Any]) -> str:
+        operations.set_details(caller, championship=championship.id, **data)
+        return reverse("programme", args=[slug])
+
+    return form_page(
+        request,
+        partial(DetailsForm, club=championship.club_id, setting=current.setting),
+        save,
+        initial=asdict(current),
+        template="programmes/details.html",
+        title="Venue and entry",
+        up=championship,
+    )
+
+
+@signed_in
+def edit_round(request: HttpRequest, slug: str, number: int | None = None) -> HttpResponse:
+    championship = permitted(request, Duty.ORGANIZE, Championship, slug)
+    stages = championship.programme.stages
+    stage = _stage(championship, number) if number is not None else Stage("")
+    position = number or 1 + sum(not one.final for one in stages)
+
+    def save(caller: Caller, data: dict[str, Any]) -> str:
+        if "remove" in request.POST:
+            data = {"stage": None}
+        operations.set_stage(caller, championship=championship.id, number=number, **data)
+        return reverse("programme", args=[slug])
+
+    return form_page(
+        request,
+        partial(StageForm, club=championship.club_id, setting=stage.setting),
+        save,
+        initial=asdict(stage) | {"position": position},
+        template="programmes/stage.html",
+        title=stage.title or "Add a round",
+        up=championship,
+        number=number,
+    )
+
+
+@signed_in
+def edit_heat(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    championship = permitted(request, Duty.ORGANIZE, Championship, slug)
+    stage, heat = _stage(championship, number), request.GET.get("heat", "")
+
+    def save(caller: Caller, data: dict[str, Any]) -> str:
+        operations.set_heat(caller, championship=championship.id, number=number, heat=heat, **data)
+        return reverse("round", args=[slug, number])
+
+    return form_page(
+        request,
+        partial(SettingForm, club=championship.club_id, setting=stage.heat_setting(heat)),
+        save,
+        template="programmes/setting.html",
+        title=f"{stage.title}: {heat}",
+        lead="Whatever is left empty is as for the round.",
+        up=championship,
+    )
+
+
+def _stage(championship: Championship, number: int) -> Stage:
+    if not 1 <= number <= len(stages := championship.programme.stages):
+        raise Http404
+    return stages[number - 1]

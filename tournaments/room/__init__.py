@@ -1,0 +1,1 @@
+"""For the room and afterwards: where to sit, things to print, feeds and charts."""
