@@ -245,6 +245,8 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {
         "DuelKind": ["arena", "highway", "foot", "spontaneous"],
+        "EntryStatus": ["entered", "withdrawn", "no-show"],
+        "LineStatus": ["dnf", "dns", "dq"],
         "RulingKind": list(KINDS),
     },
     "SWAGGER_UI_DIST": "SIDECAR",

@@ -44,23 +44,22 @@ class Season:
         return lay_out(self.championship.proceedings, self.duels.values())
 
     def table(self, after_round: int | None = None) -> ranking.Table:
-        """Only the latest table lists those who have entered and not yet fought."""
-        entered = self.championship.proceedings.placed() if after_round is None else []
-        barred = self.championship.docket.disqualified()
-        return self._table(rounds.through(self.rounds, after_round), barred, entered)
+        """Only the latest table looks to those who have entered, or are seated, and not fought."""
+        barred, latest = self.championship.docket.disqualified(), after_round is None
+        return self._table(rounds.through(self.rounds, after_round), barred, latest)
 
     def table_through(self, card: Card, with_disqualified: bool = False) -> ranking.Table:
         """The table that later rounds of the programme cannot move."""
         later = {one.stage.key for one in self.cards[card.number :]}
         barred = () if with_disqualified else self.championship.docket.disqualified()
-        return self._table([one for one in self.rounds if one.key not in later], barred, [])
+        return self._table([one for one in self.rounds if one.key not in later], barred, False)
 
     def _table(
-        self, played: Sequence[Round], barred: Container[str], entered: Sequence[str]
+        self, played: Sequence[Round], barred: Container[str], latest: bool
     ) -> ranking.Table:
         duels = [self.duels[duel] for one in played for duel in one.duels]
         keys = {one.key for one in played}
-        cards = [card for card in self.cards if card.stage.key in keys]
+        cards = [card for card in self.cards if latest or card.stage.key in keys]
         return ranking.table(
             self.championship.rule,
             (duel.results for duel in duels),
@@ -68,13 +67,13 @@ class Season:
             self.championship.docket.in_force(PointsAdjusted),
             occasions={duel.id: Occasion(duel.round, duel.name) for duel in duels},
             byes=[(who, card.stage.name) for card in cards for who in card.byes()],
-            reached=self._reached(cards),
-            entered=entered,
+            reached=self._reached(cards, latest),
+            entered=self.championship.proceedings.placed() if latest else (),
             withdrawn=self.championship.proceedings.withdrawn(),
         )
 
-    def _reached(self, cards: Sequence[Card]) -> dict[str, Reach]:
-        """A round is reached by fighting in it. Staying away gains nothing."""
+    def _reached(self, cards: Sequence[Card], latest: bool) -> dict[str, Reach]:
+        """A round is reached by fighting in it, or holding a seat to. Staying away gains nothing."""
         after_cuts = self.championship.proceedings.programme.after_cuts()
         reached: dict[str, Reach] = {}
         for card in cards:
@@ -83,6 +82,8 @@ class Season:
             reach = Reach(card.number, card.stage.title)
             reached |= dict.fromkeys(card.byes(), reach)
             for heat in card.heats[:1] if card.stage.final else card.heats:
+                if latest and card.published and not heat.finished:
+                    reached |= dict.fromkeys(heat.seats, reach)
                 for result in heat.duel.results if heat.duel else ():
                     place = result.place if card.stage.final else None
                     if result.fought:

@@ -98,6 +98,8 @@ class Flow:
         after = self.after(card)
         if not (card.stage.re_entry and after and (cut := self.cut(after))):
             return []
+        if after.published or after.begun:
+            return []
         busy = [who for heat in card.heats if not heat.finished for who in heat.seats]
         tied = [who for tie in cut.ties for who in tie.among]
         return list(_other_than(card.seated(), [*busy, *tied, *cut.through, *self._out()]))

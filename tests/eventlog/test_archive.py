@@ -50,13 +50,14 @@ def test_a_log_goes_only_into_an_empty_site(club):
 
 
 def crawl(site):
-    """Every public page and CSV that links lead to."""
+    """Every public page and CSV that links lead to, but those that hold the site's port."""
     pages, waiting = {}, ["/"]
     while waiting:
         if (path := waiting.pop()) not in pages:
             pages[path] = site.get(path)
             links = re.findall(r'href="(/[^"?]*)"', pages[path].decode())
-            waiting += [p for p in links if not re.search("static|account|claim|api|new|xlsx", p)]
+            skipped = "static|account|claim|api|new|xlsx|sign-up|/share/|/print/|[.]ics"
+            waiting += [link for link in links if not re.search(skipped, link)]
     return pages
 
 

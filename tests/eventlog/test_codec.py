@@ -1,7 +1,7 @@
 """tests/data/events.jsonl holds every version of every event as it was stored. Only add to it."""
 
 import json
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
 
@@ -9,15 +9,17 @@ import pytest
 
 from eventlog import codec
 from rules_engine import championships, clubs, duellists, duels, protests
+from rules_engine.draws.methods import Method
 from rules_engine.event import Event, UnknownEvent
 from rules_engine.plays import scoring
 from rules_engine.plays.placing import Call, Ending
 from rules_engine.plays.play import Play
 from rules_engine.plays.story import Flag
+from rules_engine.programmes import proceedings, programme
 from rules_engine.rulings import kinds
 from rules_engine.scales.scale import Line, Multiplier, Order, Scale, Tiebreak
 from rules_engine.sheets import SheetLine, Status
-from rules_engine.tables.rule import TableRule
+from rules_engine.tables.rule import FieldPlaces, RoundMultiplier, TableRule
 
 _FILE = Path(__file__).parent.parent / "data" / "events.jsonl"
 SAMPLES = [json.loads(line) for line in _FILE.read_text("utf-8").splitlines()]
@@ -86,6 +88,44 @@ MEANINGS = [
     protests.ProtestLodged("c1", "u1", "d1", "My kill", 7),
     protests.ProtestUpheld(3),
     protests.ProtestDismissed("It was not"),
+    championships.TableRuleRestated(
+        TableRule(
+            *((), False, None, (), (FieldPlaces(4, (5, 3)),), 1, 2, 3),
+            *((RoundMultiplier("Final", Decimal("1.5")),), 4, 5, 6, True),
+        )
+    ),
+    proceedings.ProgrammeSet(
+        programme.Programme(
+            *("", "UTC", None, False, False, False, programme.Setting(None, "", "", None, "")),
+            (programme.Stage("1", 8, Method.RANDOM, 0, 0, programme.WildBy.SCORE, False, False),),
+        )
+    ),
+    proceedings.ProgrammeSet(
+        programme.Programme(
+            *("Hall", "Europe/Oslo", 28, True, True, True),
+            programme.Setting(datetime(2036, 7, 26, 10), "15", "Pit", Scale("Plain"), "No mines"),
+            (
+                programme.Stage(
+                    *("Heats", 6, Method.SEEDED, 2, 1, programme.WildBy.TABLE, True, False),
+                    programme.Setting(arena="Rink"),
+                    (programme.HeatSetting("Heat A", programme.Setting(division="5")),),
+                ),
+                programme.Stage("Final", final=True),
+            ),
+        )
+    ),
+    proceedings.PhaseSet(programme.Phase.OPEN),
+    proceedings.Entered("d1", False),
+    proceedings.Withdrew("d1", True),
+    proceedings.CheckedIn("d1", True),
+    proceedings.CarChecked("d1", proceedings.Car.STOCK),
+    proceedings.Seeded("d1", 2, "final"),
+    proceedings.RoundDrawn("1", 7, Method.STANDING, (proceedings.Seats("Heat A", ("d1", "d2")),)),
+    proceedings.SeatsChanged("1", (proceedings.Seats("Heat A", ("d2", "d1")),)),
+    proceedings.DrawPublished("1", True),
+    proceedings.DrawDiscarded("1"),
+    proceedings.TieBroken("final", ("d1", "d2"), 1, ("d2",), "Less damage"),
+    proceedings.ListOverruled("final", ("d3",), ("d1",), "Had to leave", ("d1", "d2")),
 ]
 
 

@@ -163,7 +163,7 @@ def test_a_rule_is_read_from_toml_exactly():
         ("[table]\nplaces = [nan]", "number"),
         ('[table]\ntiebreaks = ["coin"]', "not a tie-break"),
         ('[table]\ntiebreaks = ["countback", "countback:2"]', "twice"),
-        ("", "missing required field `table`"),
+        ("", "section or a preset"),
         ("[table", "cannot be read"),
     ],
 )

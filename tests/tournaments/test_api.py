@@ -35,7 +35,10 @@ def test_a_season_can_be_run_through_the_api(api):
     rule = {"places": ["5", 2.5], "tiebreaks": ["wins"]}
     made = api.post(f"{V1}/championships/", {"club": "tin-town", "name": "Spring", "rule": rule})
     assert made.json()["rule"] == {
-        **{"places": ["5", "2.5"], "add_score": False, "best": None, "tiebreaks": ["wins"]}
+        **{"places": ["5", "2.5"], "tiebreaks": ["wins"], "by_field": [], "multipliers": []},
+        **dict.fromkeys(("add_score", "best_per_round"), False),
+        **dict.fromkeys(("best", "min_field", "min_duels", "monthly_cap")),
+        **dict.fromkeys(("per_rival", "participation", "bye"), "0"),
     }
     api.post(f"{V1}/duellists/", {"club": "tin-town", "name": "Ada"})
     sheet = [{"duellist": "ada", "place": 1, "kills": 1}, {"name": "Bo", "place": 2, "team": "B"}]
@@ -60,7 +63,7 @@ def test_a_season_can_be_run_through_the_api(api):
         **{"tied": False, "decided_by": "points", "duels": 1, "wins": "0", "kills": None},
         "lines": [
             {"duel": "spring-extra", "place": 2, "status": "", "points": "2.5"}
-            | {"basis": "2nd place", "counted": True, "ruling": None}
+            | {"basis": "2nd place", "counted": True, "dropped": "", "ruling": None}
         ],
     }
     team = api.get(f"{V1}/championships/spring/teams/").json()["results"][0]

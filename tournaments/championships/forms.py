@@ -21,7 +21,7 @@ _LEAGUE = (
 
 class ChampionshipForm(PlainForm):
     name = name_field("Championship name")
-    about = text_field("About it", help_text="Division, arena, house rules. This is public.")
+    about = text_field("About it", help_text="This is public.")
     places = PlacesField(
         "Points for each place",
         help_text="From first place down, such as 9, 6, 4, 3, 2, 1. If empty, a duel is worth its "

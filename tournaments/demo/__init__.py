@@ -4,6 +4,7 @@ import random
 
 from django.db import transaction
 
+from tournaments.demo.heats import convention_day
 from tournaments.demo.league import convention, league
 from tournaments.demo.live import club_night
 
@@ -14,3 +15,4 @@ def fill_demo() -> None:
     club = league(dice)
     convention(dice)
     club_night(dice, club)
+    convention_day(dice, club)

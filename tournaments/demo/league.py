@@ -40,7 +40,7 @@ _ARENAS = (
 
 
 @dataclass
-class _Driver:
+class Driver:
     name: str
     aim: float
     team: str = ""
@@ -53,7 +53,7 @@ def league(dice: random.Random) -> str:
         town="Toledo, Ohio",
         about="A made-up club, to show what the site does. We duel on first Saturdays.",
     )
-    drivers = [_Driver(n, dice.uniform(0.22, 0.5), t) for t, names in _TEAMS.items() for n in names]
+    drivers = [Driver(n, dice.uniform(0.22, 0.5), t) for t, names in _TEAMS.items() for n in names]
     rule = TableRule(
         tuple(map(Decimal, (10, 7, 5, 3, 2, 1))), best=6, tiebreaks=("countback", "kills")
     )
@@ -65,7 +65,7 @@ def league(dice: random.Random) -> str:
         for number, arena in enumerate(_ARENAS[:rounds], 1):
             first = date(year, number + 2, 1)
             heading = Heading(arena, str(number), first + timedelta((5 - first.weekday()) % 7))
-            lines = _fight(dice, dice.sample(drivers, dice.randint(7, 9)))
+            lines = fight(dice, dice.sample(drivers, dice.randint(7, 9)))
             duel = record_duel(
                 OPERATOR, club=club, championship=season, heading=heading, lines=lines
             )
@@ -74,7 +74,7 @@ def league(dice: random.Random) -> str:
         if year == 2035:
             close_championship(OPERATOR, championship=season)
     ambush = Heading("Ambush on Route 20", played_on=date(2036, 6, 19), kind=Kind.HIGHWAY)
-    lines = [replace(line, team="") for line in _fight(dice, drivers[:3])]
+    lines = [replace(line, team="") for line in fight(dice, drivers[:3])]
     record_duel(OPERATOR, club=club, championship=None, heading=ambush, lines=lines)
     return club
 
@@ -102,7 +102,7 @@ def convention(dice: random.Random) -> None:
     rule = TableRule(tiebreaks=("head-to-head", "wins"))
     about = "One day, stock cars. Two points a kill, and one off for losing your car."
     cup = create_championship(OPERATOR, club=club, name="Ore Dock Cup", rule=rule, about=about)
-    drivers = [_Driver(name, dice.uniform(0.25, 0.45)) for name in _VISITORS]
+    drivers = [Driver(name, dice.uniform(0.25, 0.45)) for name in _VISITORS]
     card = (
         ("1", "Heat A", drivers[:3]),
         ("1", "Heat B", drivers[3:]),
@@ -115,18 +115,18 @@ def convention(dice: random.Random) -> None:
                 points=Decimal(2 * (line.kills or 0) - (line.place != 1)),
                 **dict.fromkeys(("place", "shots", "hits")),
             )
-            for line in _fight(dice, field)
+            for line in fight(dice, field)
         ]
         heading = Heading(name, label, date(2036, 7, 26))
         record_duel(OPERATOR, club=club, championship=cup, heading=heading, lines=lines)
 
 
-def _fight(dice: random.Random, field: Sequence[_Driver]) -> list[SheetLine]:
+def fight(dice: random.Random, field: Sequence[Driver]) -> list[SheetLine]:
     """Everyone shoots in turn until one car is left. Lines come back in finishing order."""
     running = list(field)
     tally = {driver.name: dict.fromkeys(("shots", "hits", "kills"), 0) for driver in field}
     people = dict.fromkeys(tally, 0)
-    out: list[tuple[_Driver, bool]] = []
+    out: list[tuple[Driver, bool]] = []
     while len(running) > 1:
         firer, target = dice.sample(running, 2)
         tally[firer.name]["shots"] += 1

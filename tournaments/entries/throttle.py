@@ -13,4 +13,4 @@ class SignUps(SimpleRateThrottle):
     rate = f"{limits.SIGN_UPS_AN_HOUR}/hour"
 
     def get_cache_key(self, request: Any, view: Any) -> str:
-        return f"sign-up {self.get_ident(request)}"
+        return f"sign-up:{self.get_ident(request)}"

@@ -52,6 +52,10 @@ def heat_to_start(request: HttpRequest, parent: Club | Championship) -> Start:
     start.initial = {"round": card.stage.name, "date": day}
     if heat:
         roll, seated = roll_of(parent.club_id, parent.id), Duellist.objects.in_bulk(heat.seats)
-        start.names = [roll.written(seated[who]) for who in heat.seats]
+        # In the live form, a slash would part a name from a team.
+        start.names = [
+            f"[{one.slug}]" if " / " in one.name else roll.written(one)
+            for one in map(seated.__getitem__, heat.seats)
+        ]
         start.initial["duel"] = heat.duel.name if heat.duel else card.duel_name(heat)
     return start

@@ -9,7 +9,7 @@ from rules_engine.seasons import Season
 
 # Each round is a whole table, so a long season is sampled.
 _MOST_ROUNDS = 24
-_LEFT, _RIGHT, _TOP, _STEP, _WIDTH = 40, 190, 18, 26, 760
+_LEFT, _RIGHT, _TOP, _STEP, _WIDEST = 40, 190, 18, 26, 760
 _MOST_LINES = 16
 
 
@@ -36,8 +36,10 @@ def rank_chart(rounds: Sequence[Round], rows: Sequence[Progress]) -> dict[str, A
     worst = max(rank for row in rows for rank in row.ranks if rank)
     height = _STEP * (max(len(rows), min(worst, _MOST_LINES + 4)) - 1 or 1)
 
+    width = min(_WIDEST, _LEFT + _RIGHT + 60 + 90 * (len(rounds) - 1))
+
     def x(index: int) -> int:
-        return _LEFT + 12 + index * (_WIDTH - _LEFT - _RIGHT - 12) // (len(rounds) - 1)
+        return _LEFT + 12 + index * (width - _LEFT - _RIGHT - 12) // (len(rounds) - 1)
 
     def y(rank: int) -> int:
         return _TOP + (rank - 1) * height // max(1, worst - 1, len(rows) - 1)
@@ -50,8 +52,8 @@ def rank_chart(rounds: Sequence[Round], rows: Sequence[Progress]) -> dict[str, A
         lines.append((number % 8, row.duellist, dots, label))
     bottom = max(_TOP + height, label) + 34
     return {
-        "size": (_WIDTH, bottom + 8),
-        "right": _WIDTH - _RIGHT,
+        "size": (width, bottom + 8),
+        "right": width - _RIGHT,
         "bottom": bottom,
         "lines": lines,
         "levels": [(y(rank), rank) for rank in range(1, worst + 1, -(-worst // 20))],

@@ -55,4 +55,4 @@ def _idle(showing: Showing, row: Entrant) -> str:
     if row.entry.withdrawn:
         return row.entry.status.capitalize()
     absent = showing.championship.programme.check_in and not row.entry.checked_in
-    return "Not checked in" if absent else "No duel to come, as things stand"
+    return "Not checked in" if absent else "No duel ahead"

@@ -50,7 +50,7 @@ def test_a_closed_championship_is_frozen_until_a_ruling_reopens_it(api, archive,
     ruling(api, "reopened", championship="spring")
     assert api.get(f"{SPRING}/archive/").status_code == 404
     assert all(change().status_code < 300 for change in changes)
-    assert "must end, or be removed, first: Y, Final" in api.post(f"{SPRING}/close/").text
+    assert "their end, or removed, first: Y, Final" in api.post(f"{SPRING}/close/").text
 
 
 def test_the_checker_needs_no_site_and_prints_the_pages_table_and_fingerprint(

@@ -1,0 +1,155 @@
+import pytest
+from rest_framework.test import APIClient
+
+from eventlog.operations import OPERATOR
+from rules_engine import limits
+from rules_engine.errors import Refused
+from tests import support
+from tests.tournaments.programmes.conftest import CUP, HEATS, refusal
+from tests.tournaments.test_api import V1, signed_in
+from tournaments.entries.operations import sign_up
+from tournaments.entries.rosters import read_roster
+from tournaments.entries.throttle import SignUps
+from tournaments.models import Application
+
+SIGN_UP = "/championships/cup/sign-up/"
+
+
+def test_anyone_signs_up_until_the_cap_and_a_withdrawal_admits_the_next(new_cup, client):
+    cup = new_cup("", HEATS, phase="open", cap=2)
+    said = [client.post(SIGN_UP, {"name": name}, follow=True).text for name in "ABCD"]
+    assert "You are entered." in said[1]
+    assert "you are on the waiting list" in said[2]
+    assert "on the list already" in client.post(SIGN_UP, {"name": " a "}).text
+    cup.change("A", status="withdrawn")
+    assert cup.statuses() == {"A": "withdrawn", "B": "entered", "C": "entered", "D": "waiting"}
+    cup.change("A", status="entered")
+    assert cup.statuses() == {"A": "entered", "B": "entered", "C": "entered", "D": "waiting"}
+
+
+def test_a_name_that_awaits_approval_is_private_and_out_of_the_log(new_cup, client):
+    cup = new_cup("", HEATS, phase="open", approval=True)
+    before = support.position()
+    for name in ("Welcome", "Spammer", "spammer"):
+        client.post(SIGN_UP, {"name": name})
+    assert support.position() == before
+    assert "Spammer" not in client.get("/championships/cup/entrants/").text
+    assert signed_in(support.account("nosy")).get(f"{CUP}/applications/").status_code == 403
+    for one in cup.get("applications")["results"]:
+        cup.post(f"applications/{one['id']}/decide", approve=one["name"] == "Welcome")
+    assert (cup.statuses(), Application.objects.count()) == ({"Welcome": "entered"}, 0)
+
+
+@pytest.mark.parametrize("late_entry", [False, True])
+def test_sign_up_ends_with_the_start_unless_late_entries_are_taken(new_cup, client, late_entry):
+    cup = new_cup("", HEATS, late_entry=late_entry)
+    client.post(SIGN_UP, {"name": "Late"})
+    assert bool(cup.statuses()) is late_entry
+
+
+def test_one_address_can_sign_up_only_so_many(new_cup, client, monkeypatch):
+    monkeypatch.setattr(SignUps, "rate", "2/hour")
+    cup = new_cup("", HEATS, phase="open")
+    assert "Too many" in [client.post(SIGN_UP, {"name": name}) for name in "ABC"][2].text
+    assert list(cup.statuses()) == ["A", "B"]
+
+
+def test_a_player_may_withdraw_only_their_own_and_a_referee_may_only_check_cars(new_cup, club):
+    cup = new_cup("AB", HEATS)
+    player, referee = signed_in(support.player("A")), signed_in(support.official(club, "referee"))
+    tries = [
+        (player, "b", {"status": "withdrawn"}, 403),
+        (player, "a", {"checked_in": True}, 403),
+        (referee, "b", {"car": "stock", "seed": 1}, 403),
+        (APIClient(), "a", {"status": "withdrawn"}, 401),
+        (referee, "b", {"car": "stock"}, 200),
+        (player, "a", {"status": "withdrawn"}, 200),
+    ]
+    for api, who, body, status in tries:
+        assert api.patch(f"{CUP}/entries/{who}/", body).status_code == status
+    rows = [(row["status"], row["car"]) for row in cup.get("entries")["results"]]
+    assert rows == [("entered", "stock"), ("withdrawn", "")]
+
+
+def test_with_check_in_only_those_present_are_drawn_and_a_latecomer_gets_a_seat(new_cup):
+    cup = new_cup("ABCDEF", HEATS, check_in=True)
+    for name in "ABCDE":
+        cup.change(name, checked_in=True)
+    cup.seat(1, "ABC", "DE")
+    cup.change("F", checked_in=True)
+    assert cup.seats(1) == ["ABC", "DEF"]
+
+
+def test_one_who_drops_keeps_results_is_marked_and_can_be_scored_after_an_undo(new_cup):
+    cup = new_cup("ABC", [{"name": "1"}, {"name": "2"}])
+    cup.seat(1)
+    cup.play("1", "ABC")
+    cup.seat(2)
+    before = cup.ranks()
+    cup.change("B", status="withdrawn")
+    assert (cup.ranks(), sorted(cup.seats(2)[0])) == (before, ["A", "C"])
+    assert [row["status"] for row in cup.get("standings")["results"]] == ["", "withdrawn", ""]
+    cup.change("B", status="entered")
+    cup.play("2", "BCA")
+    assert cup.ranks()[0] == (1, "B")
+
+
+def test_a_draft_is_absent_from_every_public_page(new_cup, client):
+    new_cup("AB", HEATS, phase="draft", setting={"starts": "2036-07-26T10:00"})
+    support.table(support.Championship.objects.get())
+    pages = ["/", "/championships/", "/clubs/tin-town/", "/search/?q=cu", "/duellists/a/"]
+    for path in [*pages, "/clubs/tin-town/calendar.ics", f"{V1}/championships/"]:
+        answer = client.get(path)
+        assert (answer.status_code, "Cup" in answer.text) == (200, False), path
+    for path in ("", "programme/", "entrants/", "rounds/1/", "sign-up/", "embed/", "standings.csv"):
+        assert client.get(f"/championships/cup/{path}").status_code == 404, path
+    for path in ("", "stages/", "entries/", "standings/", "where/"):
+        assert client.get(f"{CUP}/{path}").status_code == 404, path
+
+
+def test_a_roster_is_all_or_nothing(new_cup):
+    cup = new_cup("", HEATS)
+    assert "100" in refusal(cup.post("entries", names=["Fine", "x" * 101]))
+    assert cup.statuses() == {}
+
+
+@pytest.mark.postgresql
+@pytest.mark.usefixtures("committing")
+def test_simultaneous_sign_ups_give_one_entry_a_name_and_the_last_place_to_one(new_cup):
+    cup = new_cup("", HEATS, phase="open", cap=1)
+    calls = (lambda n=name: sign_up(OPERATOR, championship=cup.id, name=n) for name in "AABBCC")
+    assert all(isinstance(outcome, str) for outcome in support.together(*calls))
+    assert sorted(cup.statuses().values()) == ["entered", "waiting", "waiting"]
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "Ada Lane\nBo",
+        "\ufeff Ada\u00a0 Lane \r\n\r\nBo\r\n",
+        "1. Ada Lane\n2) Bo",
+        "- Ada Lane,\n• Bo",
+        "Name\nAda Lane\nBo",
+        "1\tAda Lane\t\n2\tBo",
+        "Player\tDuellist\nJo\tAda Lane\nAl\tBo",
+        'Paid;Name\nyes;"Ada Lane"\n;Bo',
+    ],
+)
+def test_a_roster_is_read_as_people_paste_it(pasted):
+    assert read_roster(pasted) == ["Ada Lane", "Bo"]
+
+
+@pytest.mark.parametrize(
+    ("pasted", "cause"),
+    [
+        ("Ada, Bo", "one name or two"),
+        ("Ada\tReds", "several columns"),
+        ("Ada\nADA", "listed twice"),
+        ("Name,Club\n,Reds", "no name"),
+        ("x\n" * limits.CHAMPIONSHIP_ENTRANTS * 151, "holds 2,000"),
+    ],
+    ids=range(5),
+)
+def test_an_ambiguous_roster_is_refused_with_its_cause(pasted, cause):
+    with pytest.raises(Refused, match=cause):
+        read_roster(pasted)
