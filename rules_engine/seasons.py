@@ -73,7 +73,7 @@ class Season:
         )
 
     def _reached(self, cards: Sequence[Card], latest: bool) -> dict[str, Reach]:
-        """A round is reached by fighting in it, or holding a seat to. Staying away gains nothing."""
+        """A round is reached by fighting or awaiting a heat in it. Staying away gains nothing."""
         after_cuts = self.championship.proceedings.programme.after_cuts()
         reached: dict[str, Reach] = {}
         for card in cards:
