@@ -1,9 +1,11 @@
 from tournaments.championships.models import Championship
+from tournaments.circuits.models import Circuit, CircuitLeg
 from tournaments.desk.models import Club
 from tournaments.duels.models import Duel, RemovedDuel
 from tournaments.entries.models import Application
 from tournaments.imports.models import ImportJob, Upload
 from tournaments.protests.models import Protest
+from tournaments.reports.models import Report
 from tournaments.rulings.models import Ruling, RulingParty
 from tournaments.scoring.models import HeldTap, ScoringPass
 from tournaments.standings.models import Standing
@@ -11,12 +13,15 @@ from tournaments.standings.models import Standing
 __all__ = [
     "Application",
     "Championship",
+    "Circuit",
+    "CircuitLeg",
     "Club",
     "Duel",
     "HeldTap",
     "ImportJob",
     "Protest",
     "RemovedDuel",
+    "Report",
     "Ruling",
     "RulingParty",
     "ScoringPass",

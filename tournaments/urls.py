@@ -7,6 +7,7 @@ from tournaments.almanac import views as almanac
 from tournaments.championships import views as championships
 from tournaments.championships.api import Championships
 from tournaments.championships.models import Championship
+from tournaments.circuits.api import Circuits
 from tournaments.duels import views as duels
 from tournaments.duels.api import Duels, Results
 from tournaments.entries.api import Applications, Entries
@@ -15,6 +16,7 @@ from tournaments.imports.api import Imports
 from tournaments.programmes.api import IN_CHAMPIONSHIP, Presets, Stages
 from tournaments.protests import views as protests
 from tournaments.protests.api import Protests
+from tournaments.reports.api import Reports
 from tournaments.room.api import Room, Titles
 from tournaments.room.views import club_calendar
 from tournaments.rulings import views as rulings
@@ -32,11 +34,13 @@ api.register(IN_CHAMPIONSHIP, Room, "api-room")
 api.register("presets", Presets, "api-preset")
 api.register("titles", Titles, "api-title")
 api.register("duels", Duels, "api-duel")
+api.register("circuits", Circuits, "api-circuit")
 api.register("live", Scoring, "api-live")
 api.register("scales", Scales, "api-scale")
 api.register("results", Results, "api-result")
 api.register("rulings", Rulings, "api-ruling")
 api.register("protests", Protests, "api-protest")
+api.register("reports", Reports, "api-report")
 api.register("imports", Imports, "api-import")
 
 _SLUG = "(?P<slug>[-a-z0-9]+)"
@@ -44,6 +48,8 @@ _SLUG = "(?P<slug>[-a-z0-9]+)"
 urlpatterns = [
     path("", include("tournaments.scoring.urls")),
     path("", almanac.home, name="home"),
+    path("", include("tournaments.circuits.urls")),
+    path("", include("tournaments.reports.urls")),
     path("search/", almanac.search, name="search"),
     path("clubs/", almanac.clubs, name="clubs"),
     path("clubs/<slug:slug>/", almanac.club, name="club"),

@@ -90,7 +90,8 @@ def text_field(**options: Any) -> serializers.CharField:
 
 
 def slug_field(model: type[Named], **options: Any) -> serializers.SlugRelatedField[Any]:
-    return _SlugField(slug_field="slug", queryset=model._default_manager.all(), **options)
+    options.setdefault("queryset", model._default_manager.all())
+    return _SlugField(slug_field="slug", **options)
 
 
 class _SlugField(serializers.SlugRelatedField[Any]):

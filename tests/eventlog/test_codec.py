@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from eventlog import codec
-from rules_engine import championships, clubs, duellists, duels, protests
+from rules_engine import championships, circuits, clubs, duellists, duels, protests
 from rules_engine.draws.methods import Method
 from rules_engine.event import Event, UnknownEvent
 from rules_engine.plays import scoring
@@ -126,6 +126,11 @@ MEANINGS = [
     proceedings.DrawDiscarded("1"),
     proceedings.TieBroken("final", ("d1", "d2"), 1, ("d2",), "Less damage"),
     proceedings.ListOverruled("final", ("d3",), ("d1",), "Had to leave", ("d1", "d2")),
+    circuits.CircuitFounded("c1", "tour", "Tour", TableRule(places=(Decimal(9),)), ""),
+    circuits.CircuitDescribed("Big Tour", "Two clubs"),
+    circuits.CircuitRuleRestated(TableRule(places=(Decimal(5),), best=2, tiebreaks=("wins",))),
+    circuits.LegSet("h1", circuits.Tier.REGIONAL, Decimal("1.5")),
+    circuits.LegDropped("h1"),
 ]
 
 

@@ -14,6 +14,7 @@ class FoundSerializer(serializers.Serializer[Any]):
     duellists = NamedSerializer(many=True)
     championships = NamedSerializer(many=True)
     clubs = NamedSerializer(many=True)
+    circuits = NamedSerializer(many=True)
     duels = NamedSerializer(many=True)
 
 

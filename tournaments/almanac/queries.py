@@ -8,7 +8,7 @@ from duellists.clubs.models import Club
 from duellists.naming import matching
 from duellists.roster.models import Duellist
 from duellists.web.tables import Figure, Table
-from tournaments.models import Championship, Duel, Standing
+from tournaments.models import Championship, Circuit, Duel, Standing
 from tournaments.standings.queries import printing_order
 
 _MOST_FOUND = 25
@@ -20,6 +20,7 @@ def search(query: str) -> dict[str, list[Any]]:
         "duellists": Duellist.objects.select_related("club"),
         "championships": Championship.public(),
         "clubs": Club.objects.all(),
+        "circuits": Circuit.objects.select_related("club"),
         "duels": Duel.objects.select_related("club", "championship"),
     }
     return {kind: list(matching(rows, query[:200])[:_MOST_FOUND]) for kind, rows in sources.items()}

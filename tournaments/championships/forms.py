@@ -1,4 +1,6 @@
 import re
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Any
 
 from django import forms
@@ -19,7 +21,38 @@ _LEAGUE = (
 )
 
 
-class ChampionshipForm(PlainForm):
+class TiebreakForm(PlainForm):
+    """`offered` has each tie-break's name, and the words for it."""
+
+    offered: Mapping[str, str] = MappingProxyType({name: name for name in tiebreaks.NAMES})
+
+    depth = forms.IntegerField(
+        label="Countback stops at place",
+        required=False,
+        min_value=1,
+        max_value=limits.LAST_PLACE,
+        help_text="Countback compares 1st places, then 2nds, and so on. If empty, it goes on.",
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        choices = [("", "None"), *((n, words.capitalize()) for n, words in self.offered.items())]
+        self._slots = _TIEBREAKS[: len(self.offered)]
+        for index, name in enumerate(self._slots):
+            label = "Then" if index else "First"
+            self.fields[name] = forms.ChoiceField(label=label, choices=choices, required=False)
+
+    @property
+    def tiebreak_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self._slots]
+
+    def pop_tiebreaks(self) -> tuple[str, ...]:
+        depth = self.cleaned_data.pop("depth")
+        chosen = [choice for name in self._slots if (choice := self.cleaned_data.pop(name))]
+        return tuple(f"{n}:{depth}" if n == "countback" and depth else n for n in chosen)
+
+
+class ChampionshipForm(TiebreakForm):
     name = name_field("Championship name")
     about = text_field("About it", help_text="This is public.")
     places = PlacesField(
@@ -48,24 +81,6 @@ class ChampionshipForm(PlainForm):
     min_field = forms.IntegerField(label="Smallest field that counts", required=False, min_value=1)
     monthly_cap = forms.IntegerField(label="Most results a month", required=False, min_value=1)
     min_duels = forms.IntegerField(label="Duels needed for a rank", required=False, min_value=1)
-    depth = forms.IntegerField(
-        label="Countback stops at place",
-        required=False,
-        min_value=1,
-        max_value=limits.LAST_PLACE,
-        help_text="Countback compares 1st places, then 2nds, and so on. If empty, it goes on.",
-    )
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        choices = [("", "None"), *((name, name.capitalize()) for name in tiebreaks.NAMES)]
-        for index, name in enumerate(_TIEBREAKS):
-            label = "Then" if index else "First"
-            self.fields[name] = forms.ChoiceField(label=label, choices=choices, required=False)
-
-    @property
-    def tiebreak_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in _TIEBREAKS]
 
     @property
     def has_league_rules(self) -> bool:
@@ -91,11 +106,10 @@ class ChampionshipForm(PlainForm):
         data = self.cleaned_data
         if self.errors:
             return data
-        depth = data.pop("depth")
-        chosen = [choice for name in _TIEBREAKS if (choice := data.pop(name))]
-        breaks = (f"{name}:{depth}" if name == "countback" and depth else name for name in chosen)
         facts = {name: data.pop(name) for name in ("places", "add_score", "best", *_LEAGUE)}
-        rule = TableRule(tiebreaks=(*breaks,), **{name: f for name, f in facts.items() if f})
+        rule = TableRule(
+            tiebreaks=self.pop_tiebreaks(), **{name: f for name, f in facts.items() if f}
+        )
         return {**data, "rule": rule}
 
 

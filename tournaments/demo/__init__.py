@@ -4,6 +4,7 @@ import random
 
 from django.db import transaction
 
+from tournaments.demo.circuit import great_lakes, late_report
 from tournaments.demo.heats import convention_day
 from tournaments.demo.league import convention, league
 from tournaments.demo.live import club_night
@@ -16,3 +17,5 @@ def fill_demo() -> None:
     convention(dice)
     club_night(dice, club)
     convention_day(dice, club)
+    great_lakes(dice, club)
+    late_report()

@@ -1,6 +1,6 @@
 """One form for a duel's whole sheet. Its cells are read just as an imported sheet's are."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from django import forms
@@ -137,16 +137,20 @@ class SheetForm(HeadingForm):
 
 def initial_of(duel: DuelState, version: int, roll: Roll) -> dict[str, Any]:
     duellists = Duellist.objects.in_bulk([line.duellist for line in duel.lines])
+    names = {id: roll.written(duellist) for id, duellist in duellists.items()}
+    return sheet_initial(duel, names) | {"version": version}
+
+
+def sheet_initial(duel: DuelState, names: Mapping[str, str]) -> dict[str, Any]:
     initial: dict[str, Any] = {
         **heading_initial(duel.heading),
-        "version": version,
         "deaths_counted": any(line.died is not None for line in duel.lines),
     }
     if initial["deaths_counted"]:
         unknown = (str(row) for row, line in enumerate(duel.lines) if line.died is None)
         initial["unknown_fates"] = " ".join(unknown)
     for row, line in enumerate(duel.lines):
-        cells = written_facts(line) | {"duellist": roll.written(duellists[line.duellist])}
+        cells = written_facts(line) | {"duellist": names[line.duellist]}
         if line.status is not Status.FOUGHT:
             cells["place"] = f"{line.place or ''} {line.status.upper()}".strip()
         # Left empty, people killed go on following the vehicle kills that they were taken from.

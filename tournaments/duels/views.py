@@ -96,7 +96,7 @@ def new_duel(request: HttpRequest, slug: str, within: type[Club | Championship])
         request,
         SheetForm,
         record,
-        initial=start.initial | {f"duellist_{row}": name for row, name in enumerate(start.names)},
+        initial=start.sheet,
         template="duels/sheet.html",
         title="Record a duel",
         up=parent,

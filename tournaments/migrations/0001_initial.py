@@ -64,6 +64,32 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Report",
+            fields=[
+                (
+                    "id",
+                    eventlog.fields.KeyField(
+                        default=eventlog.streams.new_id, primary_key=True, serialize=False
+                    ),
+                ),
+                ("club", eventlog.fields.KeyField(db_index=True)),
+                ("championship", eventlog.fields.KeyField(db_index=True)),
+                ("account", eventlog.fields.KeyField(db_index=True)),
+                ("duellist", eventlog.fields.KeyField()),
+                ("sheet_json", models.TextField()),
+                ("note", models.TextField()),
+                ("sent_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("status", models.TextField(default="waiting")),
+                ("answered_at", models.DateTimeField(null=True)),
+                ("reason", models.TextField(default="")),
+                ("duel", eventlog.fields.KeyField(default="")),
+                ("amended", models.BooleanField(default=False)),
+            ],
+            options={
+                "ordering": ("-sent_at", "id"),
+            },
+        ),
+        migrations.CreateModel(
             name="ScoringPass",
             fields=[
                 (
@@ -140,6 +166,66 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ("-opened",),
+            },
+        ),
+        migrations.CreateModel(
+            name="Circuit",
+            fields=[
+                ("id", eventlog.fields.KeyField(primary_key=True, serialize=False)),
+                ("slug", eventlog.fields.KeyField(unique=True)),
+                ("name", models.TextField()),
+                ("sort_name", eventlog.fields.KeyField()),
+                ("version", models.IntegerField()),
+                ("about", models.TextField()),
+                ("rule_json", models.TextField()),
+                ("opened", models.BigIntegerField(db_index=True)),
+                (
+                    "club",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="circuits",
+                        to="duellists.club",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("-opened",),
+            },
+        ),
+        migrations.CreateModel(
+            name="CircuitLeg",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("order", models.IntegerField()),
+                ("tier", models.TextField()),
+                ("weight", models.TextField()),
+                (
+                    "championship",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="circuit_legs",
+                        to="tournaments.championship",
+                    ),
+                ),
+                (
+                    "circuit",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="legs",
+                        to="tournaments.circuit",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("order",),
             },
         ),
         migrations.CreateModel(

@@ -29,6 +29,10 @@ class Start:
     initial: dict[str, Any] = field(default_factory=dict)
     back: str = ""
 
+    @property
+    def sheet(self) -> dict[str, Any]:
+        return self.initial | {f"duellist_{row}": name for row, name in enumerate(self.names)}
+
 
 def roll_of(club: str, championship: str | None) -> Roll:
     state = store.load(CHAMPIONSHIP, championship).state if championship else None
@@ -45,7 +49,9 @@ def heat_to_start(request: HttpRequest, parent: Club | Championship) -> Start:
     cards = Flow(current_season(parent.id)).cards
     if (card := next((card for card in cards if str(card.number) == number), None)) is None:
         raise NotFound("The programme has no such round.")
-    heat = next((heat for heat in card.heats if heat.name == request.GET.get("heat")), None)
+    # Players come here too, and may not see a draft draw. Nobody can play one.
+    heats = [] if card.draw and not card.published else card.heats
+    heat = next((heat for heat in heats if heat.name == request.GET.get("heat")), None)
     setting = programme.setting_of(card.stage, heat.name if heat else "")
     day = setting.starts.date() if setting.starts else today(programme)
     start = Start(day, setting.scale, back=reverse("round", args=[parent.slug, card.number]))

@@ -20,6 +20,8 @@ _HEEDED = {
     **dict.fromkeys(("championship", "total", "team_total", "championship_download"), _TABLE),
     **dict.fromkeys(("api-championship-standings", "api-championship-teams"), _TABLE),
     **dict.fromkeys(("archive", "api-championship-archive", "duel_download"), _MOMENT),
+    **dict.fromkeys(("circuit", "circuit_total", "circuit_download"), _MOMENT),
+    **dict.fromkeys(("api-circuit-legs", "api-circuit-standings", "api-circuit-clubs"), _MOMENT),
 }
 
 

@@ -1,0 +1,45 @@
+from functools import cached_property
+
+import msgspec
+from django.db import models
+
+from duellists.clubs.models import Club
+from duellists.naming import Named
+from eventlog.fields import LINK
+from rules_engine.tables.rule import TableRule
+from tournaments.championships.models import Championship
+
+
+class Circuit(Named):
+    club = models.ForeignKey(Club, related_name="circuits", **LINK)
+    about = models.TextField()
+    rule_json = models.TextField()
+    opened = models.BigIntegerField(db_index=True)
+
+    page = "circuit"
+
+    class Meta:
+        ordering = ("-opened",)
+
+    @cached_property
+    def rule(self) -> TableRule:
+        return msgspec.json.decode(self.rule_json, type=TableRule)
+
+
+class CircuitLeg(models.Model):
+    """`weight` is as printed."""
+
+    circuit = models.ForeignKey(Circuit, related_name="legs", **LINK)
+    championship = models.ForeignKey(Championship, related_name="circuit_legs", **LINK)
+    order = models.IntegerField()
+    tier = models.TextField()
+    weight = models.TextField()
+
+    class Meta:
+        ordering = ("order",)
+
+    @classmethod
+    def listed(cls) -> models.QuerySet["CircuitLeg"]:
+        """A championship with no duels can go back to being a draft, and is then hidden."""
+        shown = cls.objects.filter(championship__in=Championship.public())
+        return shown.select_related("circuit", "championship__club")

@@ -1,0 +1,171 @@
+"""In the lines given to these, `duellist` is a name as written on a sheet: see `Roll`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from django.utils import timezone
+from msgspec.structs import replace
+
+from duellists.claims.models import played_by
+from duellists.clubs.roles import Duty, require
+from duellists.roster.models import Duellist
+from eventlog import store
+from eventlog.errors import Forbidden, NotFound
+from eventlog.operations import Caller, Writer, operation
+from rules_engine import championships, duels, limits
+from rules_engine.duels import Heading
+from rules_engine.errors import Refused
+from rules_engine.sheets import SheetLine
+from rules_engine.text import clean_text, name_key
+from tournaments.championships.projection import CHAMPIONSHIP
+from tournaments.duels.clerk import Clerk
+from tournaments.duels.operations import record_duel, refuse_taken_name
+from tournaments.duels.projection import DUEL
+from tournaments.reports.models import (
+    CONFIRMED,
+    DECLINED,
+    WAITING,
+    WITHDRAWN,
+    Report,
+    ReportedSheet,
+)
+
+NO_CLAIM = "Only a player with an approved claim on a duellist can report a result."
+
+
+@operation
+def submit_report(
+    writer: Writer,
+    *,
+    championship: str,
+    heading: Heading,
+    lines: Sequence[SheetLine],
+    note: str = "",
+) -> str:
+    """The sheet is decided as it would be recorded, but no event is saved."""
+    # The register also keeps an account's simultaneous reports within their limit.
+    writer.lock(shared=[CHAMPIONSHIP.stream(championship)], register=True)
+    history, account = writer.load(CHAMPIONSHIP, championship), writer.caller.id
+    if not (own := set(played_by(account).values_list("id", flat=True))):
+        raise Forbidden(NO_CLAIM)
+    championships.require_public(history.state)
+    championships.require_unfrozen(history.state)
+    _require_date(heading)
+    refuse_taken_name(championship, heading)
+    _require_room(writer.caller, championship, heading)
+    clerk = Clerk(history.state.club, history)
+    duel = clerk.record(heading, lines).state
+    clerk.finish()
+    if not (duellist := next((who for who in duel.entrants if who in own), None)):
+        raise Refused(_not_on_sheet(account, clerk), "sheet")
+    newcomers = {newcomer.id: newcomer.state.name for newcomer in clerk.roll.newcomers}
+    return Report.objects.create(
+        club=history.state.club,
+        championship=championship,
+        account=account,
+        duellist=duellist,
+        sheet_json=msgspec.json.encode(ReportedSheet(duel.heading, duel.lines, newcomers)).decode(),
+        note=clean_text(note, "note", required=False),
+    ).id
+
+
+@operation
+def confirm_report(
+    writer: Writer,
+    *,
+    report: str,
+    heading: Heading | None = None,
+    lines: Sequence[SheetLine] | None = None,
+) -> str:
+    """Record the duel. A `heading` or `lines` replace those that were reported."""
+    row = _locked(writer.caller, report)
+    require(writer.caller, Duty.ORGANIZE, row.club)
+    _require_waiting(row)
+    heading = heading or row.sheet.heading
+    _require_date(heading)
+    # It joins this transaction, whose receipt already stands for the caller's key.
+    duel = record_duel(
+        Caller(writer.caller.id, writer.caller.is_administrator),
+        club=row.club,
+        championship=row.championship,
+        heading=heading,
+        lines=_as_written(row.sheet) if lines is None else lines,
+    )
+    return _answer(row, CONFIRMED, duel=duel, amended=_differs(row.sheet, duel))
+
+
+@operation
+def decline_report(writer: Writer, *, report: str, reason: str) -> str:
+    row = _locked(writer.caller, report)
+    require(writer.caller, Duty.ORGANIZE, row.club)
+    _require_waiting(row)
+    return _answer(row, DECLINED, reason=clean_text(reason, "reason"))
+
+
+@operation
+def withdraw_report(writer: Writer, *, report: str) -> str:
+    row = _locked(writer.caller, report)
+    if row.account != writer.caller.id:
+        raise Forbidden("Only the player who sent a report can take it back.")
+    if row.status == WITHDRAWN:
+        return report
+    _require_waiting(row)
+    return _answer(row, WITHDRAWN)
+
+
+def _locked(caller: Caller, report: str) -> Report:
+    """This lock comes before the register. Nothing that holds the register asks for it."""
+    if row := Report.seen_by(caller).select_for_update().filter(id=report).first():
+        return row
+    raise NotFound("There is no such report.")
+
+
+def _answer(report: Report, status: str, **outcome: Any) -> str:
+    Report.objects.filter(id=report.id).update(status=status, answered_at=timezone.now(), **outcome)
+    return report.id
+
+
+def _require_waiting(report: Report) -> None:
+    if not report.is_waiting:
+        raise Refused(f"This report has already been {report.status}.")
+
+
+def _require_date(heading: Heading) -> None:
+    if not heading.played_on:
+        raise Refused("A report needs the date on which the duel was played.", "date")
+
+
+def _require_room(caller: Caller, championship: str, heading: Heading) -> None:
+    waiting = Report.seen_by(caller).filter(account=caller.id, status=WAITING)
+    identity = duels.identity(duels.clean_heading(heading))
+    earlier = waiting.filter(championship=championship)
+    if any(duels.identity(report.sheet.heading) == identity for report in earlier):
+        raise Refused("You have already reported this duel. Take that report back first.", "duel")
+    if waiting.count() >= limits.WAITING_REPORTS:
+        raise Refused(
+            f"You have {limits.WAITING_REPORTS} reports waiting, which is the limit. "
+            "Take one back, or wait for an organizer."
+        )
+
+
+def _not_on_sheet(account: str, clerk: Clerk) -> str:
+    spellings = " or ".join(f"“{clerk.roll.written(own)}”" for own in played_by(account)[:5])
+    return f"You can report only a duel that you were in. Put {spellings} on the sheet."
+
+
+def _as_written(sheet: ReportedSheet) -> list[SheetLine]:
+    known = Duellist.objects.filter(id__in=[line.duellist for line in sheet.lines])
+    names = sheet.newcomers | {duellist.id: f"[{duellist.slug}]" for duellist in known}
+    return [replace(line, duellist=names.get(line.duellist, "")) for line in sheet.lines]
+
+
+def _differs(sheet: ReportedSheet, duel: str) -> bool:
+    """A newcomer has a new id in the duel, and so is compared by name."""
+    recorded = store.load(DUEL, duel).state
+    reported = {name_key(name): id for id, name in sheet.newcomers.items()}
+    known = {line.duellist for line in sheet.lines}
+    others = Duellist.objects.filter(id__in=set(recorded.entrants) - known)
+    ids = {other.id: reported.get(name_key(other.name), other.id) for other in others}
+    lines = {replace(e, duellist=ids.get(e.duellist, e.duellist)) for e in recorded.lines}
+    return (recorded.heading, lines) != (sheet.heading, set(sheet.lines))

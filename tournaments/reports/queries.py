@@ -1,0 +1,62 @@
+"""A report holds only ids. This looks up what they stand for, a page of reports at a time."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from duellists.accounts.models import Account
+from duellists.roster.models import Duellist
+from rules_engine.duels import identity
+from rules_engine.rounds import round_title
+from rules_engine.sheets import SheetLine
+from tournaments.championships.models import Championship
+from tournaments.duels.models import Duel
+from tournaments.reports.models import Report
+
+
+class Entrant(NamedTuple):
+    line: SheetLine
+    name: str
+    # None for a newcomer.
+    duellist: Duellist | None
+
+
+class ReportView(NamedTuple):
+    report: Report
+    championship: Championship
+    entrants: list[Entrant]
+    # The sender's duellist and account.
+    duellist: Duellist | None
+    username: str | None
+    # None unless it was confirmed, and the duel has not been removed since.
+    duel: Duel | None
+
+    @property
+    def round_title(self) -> str:
+        return round_title(self.report.sheet.heading.round)
+
+
+def views_of(reports: Iterable[Report]) -> list[ReportView]:
+    rows = list(reports)
+    championships = Championship.objects.in_bulk({row.championship for row in rows})
+    duels = Duel.objects.in_bulk({row.duel for row in rows})
+    accounts = Account.objects.in_bulk({row.account for row in rows})
+    known = Duellist.objects.in_bulk({line.duellist for row in rows for line in row.sheet.lines})
+    names = {id: duellist.name for id, duellist in known.items()}
+    names.update(pair for row in rows for pair in row.sheet.newcomers.items())
+    return [
+        ReportView(
+            row,
+            championships[row.championship],
+            [Entrant(e, names.get(e.duellist, ""), known.get(e.duellist)) for e in row.sheet.lines],
+            known.get(row.duellist),
+            accounts[row.account].username if row.account in accounts else None,
+            duels.get(row.duel),
+        )
+        for row in rows
+    ]
+
+
+def recorded_already(report: Report) -> Duel | None:
+    """The duel that has taken a waiting report's name, as when two players report one heat."""
+    same = {"championship": report.championship, "identity": identity(report.sheet.heading)}
+    return Duel.objects.filter(**same).first() if report.is_waiting else None

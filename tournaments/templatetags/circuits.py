@@ -1,0 +1,25 @@
+from django import template
+from django.db.models import Prefetch, Q, QuerySet
+
+from duellists.clubs.models import Club
+from tournaments.championships.models import Championship
+from tournaments.circuits.models import Circuit, CircuitLeg
+
+register = template.Library()
+
+# Any club can make a leg of any championship, so these lists could otherwise grow without end.
+_MOST_SHOWN = 12
+
+
+@register.simple_tag
+def legs_of(championship: Championship) -> QuerySet[CircuitLeg]:
+    legs = CircuitLeg.listed().filter(championship=championship).select_related("circuit__club")
+    return legs.order_by("circuit__opened")[:_MOST_SHOWN]
+
+
+@register.simple_tag
+def circuits_of(club: Club) -> QuerySet[Circuit]:
+    """Those that the club hosts, and those in which it has a leg."""
+    joined = CircuitLeg.listed().filter(championship__club=club).values("circuit")
+    rows = Circuit.objects.filter(Q(club=club) | Q(id__in=joined)).select_related("club")
+    return rows.prefetch_related(Prefetch("legs", CircuitLeg.listed()))[:_MOST_SHOWN]
