@@ -80,7 +80,7 @@ class Cutting:
         return cut
 
     def _finishing(self, heat: Heat) -> Levels:
-        if heat.is_bye:
+        if heat.is_bye and self.card.published:
             return [[who] for who in heat.seats if who not in self.seeds]
         return self._levels({r.duellist: (r.place is None, r.place or 0) for r in self._ran(heat)})
 

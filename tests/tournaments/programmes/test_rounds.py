@@ -216,3 +216,12 @@ def test_a_double_click_makes_one_draw(new_cup):
     clicks = [lambda: draw_round(OPERATOR, championship=cup.id, number=1)] * 4
     assert support.together(*clicks) == [cup.id] * 4
     assert support.position() == before + 1
+
+
+def test_a_bye_in_a_draft_is_not_shown_as_through(new_cup, client):
+    cup = new_cup("ABC", [HEATS[0] | {"heat_size": 2}, HEATS[1]])
+    cup.post("stages/1/draw")
+    cup.reseat(1, "AB", "C")
+    assert client.get(f"{CUP}/stages/2/").json()["due"] == []
+    cup.post("stages/1/publish")
+    assert cup.due(2) == "C"
