@@ -225,3 +225,15 @@ def test_a_bye_in_a_draft_is_not_shown_as_through(new_cup, client):
     assert client.get(f"{CUP}/stages/2/").json()["due"] == []
     cup.post("stages/1/publish")
     assert cup.due(2) == "C"
+
+
+def test_a_draw_with_every_seat_emptied_can_still_be_taken_back(new_cup, client, organizer):
+    cup = new_cup("AB", HEATS)
+    cup.seat(1)
+    for status in ("no-show", "entered"):
+        for name in "AB":
+            cup.change(name, status=status)
+    client.force_login(organizer)
+    page = client.get("/championships/cup/rounds/1/").text
+    assert "No seat yet" in page
+    assert 'value="take-back"' in page
