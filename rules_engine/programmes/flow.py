@@ -8,7 +8,7 @@ from rules_engine.errors import Refused
 from rules_engine.programmes.advancement import Cut, Cutting
 from rules_engine.programmes.cards import Card
 from rules_engine.programmes.proceedings import Proceedings
-from rules_engine.programmes.programme import WildBy
+from rules_engine.programmes.programme import Phase, WildBy
 from rules_engine.seasons import Season
 
 
@@ -78,8 +78,11 @@ class Flow:
         return [who for who in pool if who not in gone]
 
     def bench(self, card: Card) -> list[str]:
-        seated = set(card.seated())
-        waiting = card.draw and not card.played_out
+        """After the last heat, a latecomer can still be given one until the event moves on."""
+        seated, later = set(card.seated()), self.cards[card.number :]
+        over = card.stage.final or self.season.championship.phase is Phase.CLOSED
+        moved_on = over or any(one.published or one.begun for one in later)
+        waiting = card.draw and not (card.played_out and moved_on)
         return [who for who in self.due(card) if who not in seated] if waiting else []
 
     def conflict(self, card: Card) -> Conflict:

@@ -237,3 +237,16 @@ def test_a_draw_with_every_seat_emptied_can_still_be_taken_back(new_cup, client,
     page = client.get("/championships/cup/rounds/1/").text
     assert "No seat yet" in page
     assert 'value="take-back"' in page
+
+
+def test_a_no_show_who_turns_up_after_the_other_heats_can_be_seated(new_cup, client, organizer):
+    cup = new_cup("ABCD", HEATS)
+    cup.seat(1, "AB", "CD")
+    cup.play("Heats", "AB")
+    cup.change("D", status="no-show")
+    cup.change("D", status="entered")
+    assert letters(cup.get("stages/1")["bench"]) == "D"
+    client.force_login(organizer)
+    assert 'value="move"' in client.get("/championships/cup/rounds/1/").text
+    cup.seat(2)
+    assert cup.get("stages/1")["bench"] == []
