@@ -62,15 +62,28 @@ def overrule(flow: Flow, card: Card, through: Sequence[str], reason: str) -> lis
         return []
     earlier = flow.proceedings.overrules.get(card.stage.key)
     tied = (*(earlier.tied if earlier else ()), *(who for tie in cut.ties for who in tie.among))
+    listed = _before_alternates(cut, through, earlier)
     return [
         events.ListOverruled(
             card.stage.key,
-            added=tuple(who for who in dict.fromkeys(through) if who not in cut.earned),
-            dropped=tuple(who for who in cut.earned if who not in through),
+            added=tuple(who for who in dict.fromkeys(listed) if who not in cut.earned),
+            dropped=tuple(who for who in cut.earned if who not in listed),
             reason=clean_text(reason, "reason"),
             tied=tuple(dict.fromkeys(tied)),
         )
     ]
+
+
+def _before_alternates(
+    cut: Cut, through: Sequence[str], earlier: events.ListOverruled | None
+) -> Sequence[str]:
+    """To keep the alternates says nothing against those they replace, who may yet come back."""
+    added, dropped = (earlier.added, earlier.dropped) if earlier else ((), ())
+    called = {who for who, berth in cut.through.items() if berth.way == "alternate"}
+    away = [who for who in cut.earned if who not in cut.through and who not in dropped]
+    if cut.ties or len(away) != len(called) or not called.union(added).issubset(through):
+        return through
+    return [*away, *(who for who in through if who not in called)]
 
 
 def candidates(flow: Flow, card: Card) -> list[str]:

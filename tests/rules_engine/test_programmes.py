@@ -141,3 +141,11 @@ def test_the_rest_rank_by_how_far_they_got_whatever_their_points():
         *(("A", "reaching Semis, then points"), ("B", "reaching Semis, then points")),
         *(("C", "points"), ("F", "points")),
     ]
+
+
+def test_one_added_and_then_unticked_does_not_return_as_the_alternate():
+    day = after("ABC", "DEF", advance=1)
+    day.do(deciding.overrule, 2, "ADB", "The crowd's choice.")
+    day.withdraw("A")
+    day.do(deciding.overrule, 2, "DC", "The crowd has gone home.")
+    assert day.through == "DC"

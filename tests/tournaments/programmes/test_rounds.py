@@ -250,3 +250,12 @@ def test_a_no_show_who_turns_up_after_the_other_heats_can_be_seated(new_cup, cli
     assert 'value="move"' in client.get("/championships/cup/rounds/1/").text
     cup.seat(2)
     assert cup.get("stages/1")["bench"] == []
+
+
+def test_a_no_show_can_be_undone_after_an_overrule_about_someone_else(cup):
+    cup.change("A", status="no-show")
+    cup.ok(cup.post("stages/2/overrule", through=["b", "d", "f"], reason="The crowd's choice."))
+    assert sorted(cup.due(2)) == list("BDF")
+    assert cup.get("stages/2")["decisions"][0]["behind"] == []
+    cup.change("A", status="entered")
+    assert cup.due(2) == "ADF"
