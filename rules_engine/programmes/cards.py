@@ -109,6 +109,9 @@ def _card(number: int, stage: Stage, draw: Draw | None, duels: Sequence[SeasonDu
             if heat := next((heat for heat in found if heat and not heat.duel), None):
                 heat.duel = duel
                 spare.remove(duel)
+    if stage.final:
+        # The first of a final's heats decides the title.
+        spare.sort(key=lambda duel: not _is_for(stage.title, name_key(duel.name)))
     listed = [*heats.values(), *(Heat(duel.name, (), duel) for duel in spare)]
     return Card(number, stage, draw, listed, {name_key(duel.name) for duel in duels})
 

@@ -259,3 +259,10 @@ def test_a_no_show_can_be_undone_after_an_overrule_about_someone_else(cup):
     assert cup.get("stages/2")["decisions"][0]["behind"] == []
     cup.change("A", status="entered")
     assert cup.due(2) == "ADF"
+
+
+def test_a_side_duel_recorded_before_an_undrawn_final_does_not_take_the_title(new_cup):
+    cup = new_cup("ABCD", HEATS[1:])
+    cup.ok(cup.record("Final", "Consolation", "CD"))
+    cup.play("Final", "AB")
+    assert cup.ranks() == [(1, "A"), (2, "B"), (3, "C"), (4, "D")]
