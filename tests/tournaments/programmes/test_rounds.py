@@ -266,3 +266,12 @@ def test_a_side_duel_recorded_before_an_undrawn_final_does_not_take_the_title(ne
     cup.ok(cup.record("Final", "Consolation", "CD"))
     cup.play("Final", "AB")
     assert cup.ranks() == [(1, "A"), (2, "B"), (3, "C"), (4, "D")]
+
+
+def test_the_heats_own_page_says_that_who_is_through_is_provisional(new_cup, client):
+    cup = new_cup("ABCDEF", [HEATS[0] | {"wild_cards": 1}, HEATS[1]])
+    cup.seat(1, "ABC", "DEF")
+    cup.play("Heats", "ABC")
+    assert "provisional" in client.get("/championships/cup/rounds/1/").text
+    cup.play("Heats", "", "DEF")
+    assert "provisional" not in client.get("/championships/cup/rounds/1/").text
