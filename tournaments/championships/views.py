@@ -94,6 +94,7 @@ def close_championship(request: HttpRequest, slug: str) -> HttpResponse:
         closing.close_championship(caller, championship=championship.id)
         return championship
 
+    flow = Flow(current_season(championship.id))
     return form_page(
         request,
         PlainForm,
@@ -105,7 +106,8 @@ def close_championship(request: HttpRequest, slug: str) -> HttpResponse:
         submit="Close championship",
         up=championship,
         leaders=[row for row in table_of(championship).duellists if row.rank and row.rank <= 3],
-        troubles=troubles(Flow(current_season(championship.id))),
+        troubles=troubles(flow),
+        unplayed=[card for card in flow.cards if not card.played_out],
         protests=Protest.objects.filter(duel__championship=championship, status=OPEN).count(),
     )
 

@@ -275,3 +275,13 @@ def test_the_heats_own_page_says_that_who_is_through_is_provisional(new_cup, cli
     assert "provisional" in client.get("/championships/cup/rounds/1/").text
     cup.play("Heats", "", "DEF")
     assert "provisional" not in client.get("/championships/cup/rounds/1/").text
+
+
+def test_closing_warns_of_a_round_that_was_never_played(new_cup, client, organizer):
+    cup = new_cup("AB", [{"name": "1"}, {"name": "2", "method": "standing"}])
+    cup.seat(1)
+    cup.play("1", "AB")
+    client.force_login(organizer)
+    page = client.get("/championships/cup/close/").text
+    assert "Round 2 has not been played" in page
+    assert "Round 1" not in page
