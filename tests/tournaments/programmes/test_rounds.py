@@ -285,3 +285,13 @@ def test_closing_warns_of_a_round_that_was_never_played(new_cup, client, organiz
     page = client.get("/championships/cup/close/").text
     assert "Round 2 has not been played" in page
     assert "Round 1" not in page
+
+
+def test_a_walkover_in_the_final_can_be_typed_in(new_cup, client, organizer):
+    cup = new_cup("AB", HEATS[1:])
+    cup.seat(1)
+    cup.change("B", status="no-show")
+    client.force_login(organizer)
+    assert "Type sheet" in client.get("/championships/cup/rounds/1/").text
+    cup.play("Final", "A")
+    cup.ok(cup.post("close"))
