@@ -43,7 +43,8 @@ def heat_to_start(request: HttpRequest, parent: Club | Championship) -> Start:
     """From the `round` and, if it is drawn, the `heat` in the address."""
     if isinstance(parent, Club):
         return Start(timezone.localdate())
-    programme, number = parent.programme, request.GET.get("round")
+    programme = parent.programme
+    number = request.GET.get("round", "1" if len(programme.stages) == 1 else None)
     if number is None:
         return Start(today(programme), programme.setting.scale)
     cards = Flow(current_season(parent.id)).cards

@@ -295,3 +295,9 @@ def test_a_walkover_in_the_final_can_be_typed_in(new_cup, client, organizer):
     assert "Type sheet" in client.get("/championships/cup/rounds/1/").text
     cup.play("Final", "A")
     cup.ok(cup.post("close"))
+
+
+def test_a_duel_starts_in_the_programmes_only_round(new_cup, client, organizer):
+    new_cup("AB", HEATS[1:])
+    client.force_login(organizer)
+    assert 'name="round" value="Final"' in client.get("/championships/cup/duels/new/").text
