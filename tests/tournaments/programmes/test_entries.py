@@ -153,3 +153,7 @@ def test_a_roster_is_read_as_people_paste_it(pasted):
 def test_an_ambiguous_roster_is_refused_with_its_cause(pasted, cause):
     with pytest.raises(Refused, match=cause):
         read_roster(pasted)
+
+
+def test_the_unfilled_slots_of_a_numbered_list_are_not_names():
+    assert read_roster("1. Ada Lane\n2. Bo\n3. \n4)\n-") == ["Ada Lane", "Bo"]
