@@ -7,7 +7,7 @@ from rules_engine.errors import Refused
 from rules_engine.event import Event
 from rules_engine.programmes import proceedings as events
 from rules_engine.programmes.advancement import Cut
-from rules_engine.programmes.cards import Card
+from rules_engine.programmes.cards import Card, SeasonDuel
 from rules_engine.programmes.flow import Flow
 from rules_engine.programmes.programme import Phase, Programme, clean_programme
 from rules_engine.rounds import round_key
@@ -95,8 +95,8 @@ def candidates(flow: Flow, card: Card) -> list[str]:
     return [who for who in everyone if who not in gone or who in card.seated(begun=True)]
 
 
-def check_new_duel(cards: Sequence[Card], heading: Heading, entrants: Collection[str]) -> None:
-    """A heat's result must list those who were seated, and no others."""
+def claim_heat(cards: Sequence[Card], heading: Heading, entrants: Collection[str]) -> None:
+    """A heat's result must list those who were seated, and no others. It then has its duel."""
     card = next((card for card in cards if card.stage.key == round_key(heading.round)), None)
     if not (card and card.draw):
         return
@@ -113,6 +113,7 @@ def check_new_duel(cards: Sequence[Card], heading: Heading, entrants: Collection
             f"These are not the {counted(len(heat.seats), 'duellist')} seated in {heat.name}. "
             "Change the seats on the round's page, or list an absentee as DNS."
         )
+    heat.duel = SeasonDuel("", heading.name, heading.round, heading.played_on, [])
 
 
 def unplayed(flow: Flow) -> list[str]:

@@ -18,7 +18,7 @@ from rules_engine.plays import deciding
 from rules_engine.plays.play import Play, common_name
 from rules_engine.plays.scoring import Switches
 from rules_engine.programmes.cards import lay_out
-from rules_engine.programmes.deciding import check_new_duel
+from rules_engine.programmes.deciding import claim_heat
 from rules_engine.rulings.docket import Docket
 from rules_engine.scales.scale import Scale
 from rules_engine.sheets import SheetLine, Status
@@ -136,7 +136,7 @@ class Clerk:
         if self._championship and new and self._state.proceedings.draws:
             cards = lay_out(self._state.proceedings, current_duels(self._championship).values())
             for duel in new:
-                check_new_duel(cards, duel.heading, duel.entrants)
+                claim_heat(cards, duel.heading, duel.entrants)
 
     def _opening(self, heading: Heading) -> dict[str, Any]:
         heading = duels.clean_heading(heading)

@@ -1,6 +1,7 @@
 from itertools import combinations
 
 import pytest
+from django.core.management import CommandError
 
 from eventlog.operations import OPERATOR
 from tests import support
@@ -301,3 +302,11 @@ def test_a_duel_starts_in_the_programmes_only_round(new_cup, client, organizer):
     new_cup("AB", HEATS[1:])
     client.force_login(organizer)
     assert 'name="round" value="Final"' in client.get("/championships/cup/duels/new/").text
+
+
+def test_one_sheet_cannot_hold_both_a_heat_and_its_replay(new_cup, tmp_path):
+    new_cup("AB", HEATS).seat(1)
+    rows = (f"Heats,{duel},{who},1" for duel in ("Heat A", "Heat A replay") for who in "AB")
+    (file := tmp_path / "heats.csv").write_text("\n".join(["round,duel,duellist,place", *rows]))
+    with pytest.raises(CommandError, match="no unplayed heat called “Heat A replay”"):
+        support.command("import_results", file, "--championship=Cup", "--club=Tin Town")
