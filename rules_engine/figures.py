@@ -24,6 +24,12 @@ def ratio(value: Fraction | None) -> str:
     return "" if value is None else _half_up(value, 3).removeprefix("0")
 
 
+def dollars(amount: Fraction | Decimal | int) -> str:
+    """`$1,250`, `-$0.50`."""
+    cents = Decimal(_half_up(Fraction(amount), 2))
+    return f"{'-' * (cents < 0)}${abs(cents):,}".removesuffix(".00")
+
+
 def check_points(points: Decimal, field: str) -> None:
     if not points.is_finite() or points.copy_abs() >= limits.POINTS:
         raise Refused(f"Points must be a number below {limits.POINTS:,}.", field)

@@ -33,6 +33,10 @@ class ResultLine(models.Model):
     combatants_killed = models.IntegerField(null=True)
     died = models.BooleanField(null=True)
     championship = KeyField(null=True, db_index=True)
+    # The host club, and the duel's division and arena. Either may be empty.
+    club = KeyField(db_index=True)
+    division = models.TextField(default="")
+    arena = models.TextField(default="")
     # The duel's position in the log, and this line's in the finishing order.
     opened = models.BigIntegerField()
     order = models.IntegerField()

@@ -58,6 +58,8 @@ class Migration(migrations.Migration):
                 ("sort_name", eventlog.fields.KeyField()),
                 ("version", models.IntegerField()),
                 ("former_names", models.TextField()),
+                ("merged_into", eventlog.fields.KeyField(db_index=True, null=True)),
+                ("hidden", models.BooleanField(default=False)),
             ],
             options={
                 "ordering": ("sort_name", "slug"),
@@ -208,6 +210,9 @@ class Migration(migrations.Migration):
                 ("combatants_killed", models.IntegerField(null=True)),
                 ("died", models.BooleanField(null=True)),
                 ("championship", eventlog.fields.KeyField(db_index=True, null=True)),
+                ("club", eventlog.fields.KeyField(db_index=True)),
+                ("division", models.TextField(default="")),
+                ("arena", models.TextField(default="")),
                 ("opened", models.BigIntegerField()),
                 ("order", models.IntegerField()),
                 (

@@ -11,6 +11,7 @@ from rules_engine import figures, text
 
 register = template.Library()
 register.filter("ordinal", text.ordinal)
+register.filter("dollars", figures.dollars)
 register.filter("counted", text.counted)
 
 

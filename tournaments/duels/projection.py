@@ -58,8 +58,9 @@ def _rows(history: History[DuelState], struck: Mapping[str | None, set[str]]) ->
         return
     results = settle(history.id, duel, struck.get(duel.championship, ()))
     yield duel_row(history, results)
+    where = {"championship": duel.championship, "club": duel.club, "opened": opened}
     for order, result in enumerate(results):
-        yield ResultLine.of(result, championship=duel.championship, opened=opened, order=order)
+        yield ResultLine.of(result, order=order, **where)
     yield from ruling_rows(
         history, club_id=duel.club, championship_id=duel.championship, duel_id=history.id
     )

@@ -24,6 +24,8 @@ def read_roster(text: str) -> list[str]:
     problems = []
     for row, line in lines[column is not None :]:
         try:
+            if line.count('"') % 2 and re.search(r'(?:^|[\t,;|])"', line):
+                raise Refused("A cell opens a quote and goes on to another line. Mend that cell.")
             name = _alone(line) if column is None else _in_column(line, mark, column)
             if name and names.setdefault(name_key(name), name) is not name:
                 raise Refused(f"{name[:100]} is listed twice. Tell two namesakes apart.")

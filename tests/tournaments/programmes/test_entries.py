@@ -146,9 +146,10 @@ def test_a_roster_is_read_as_people_paste_it(pasted):
         ("Ada\tReds", "several columns"),
         ("Ada\nADA", "listed twice"),
         ("Name,Club\n,Reds", "no name"),
+        ('"Ada\nLane"', "another line"),
         ("x\n" * limits.CHAMPIONSHIP_ENTRANTS * 151, "holds 2,000"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_an_ambiguous_roster_is_refused_with_its_cause(pasted, cause):
     with pytest.raises(Refused, match=cause):

@@ -1,0 +1,1 @@
+"""The campaign game: characters, and what their results earn them."""
