@@ -164,14 +164,17 @@ class Cutting:
         return levels
 
     def _take(self, levels: Levels, places: int, what: str) -> list[str]:
-        """Nothing but the organizer splits a level that the cut runs through."""
+        """Only the organizer, or a withdrawal, splits a level that the cut runs through."""
         taken: list[str] = []
         for level in levels:
             if (left := places - len(taken)) <= 0:
                 break
             if len(level) > left and not self._all_go(level):
-                self._cut.ties.append(Tie(tuple(level), left, what))
-                break
+                present = [who for who in level if who not in self.gone]
+                if len(present) > left:
+                    self._cut.ties.append(Tie(tuple(present), left, what))
+                    break
+                level = [*present, *(who for who in level if who in self.gone)][:left]
             taken += level
         return taken
 

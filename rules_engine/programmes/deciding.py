@@ -98,6 +98,10 @@ def candidates(flow: Flow, card: Card) -> list[str]:
 def claim_heat(cards: Sequence[Card], heading: Heading, entrants: Collection[str]) -> None:
     """A heat's result must list those who were seated, and no others. It then has its duel."""
     card = next((card for card in cards if card.stage.key == round_key(heading.round)), None)
+    for other in () if card else (one for one in cards if one.published):
+        if (meant := other.heat_for(heading.name)) and set(entrants) == set(meant.seats):
+            message = f"This is {meant.name} as drawn, so write its round as “{other.stage.name}”."
+            raise Refused(message, "round")
     if not (card and card.draw):
         return
     if not card.published:

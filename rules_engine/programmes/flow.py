@@ -111,12 +111,15 @@ class Flow:
         return self.proceedings.withdrawn().union(self.season.championship.docket.disqualified())
 
     def _gone(self, card: Card) -> set[str]:
-        """Leaving never takes anyone out of a heat that has begun."""
-        return self._out().difference(card.seated(begun=True))
+        """Leaving never takes anyone out of a heat that has begun, or a bye that has counted."""
+        return self._out().difference(card.seated(begun=True), card.byes())
 
     def _cut(self, before: Card, card: Card) -> Cut:
         proceedings, key = self.proceedings, card.stage.key
         seeds = {w: e for w, e in proceedings.entries.items() if e.joins == key and not e.waiting}
+        if proceedings.programme.check_in:
+            seated = card.seated(begun=True)
+            seeds = {who: e for who, e in seeds.items() if e.checked_in or who in seated}
         return Cutting(
             before,
             provisional=not self.complete(before),

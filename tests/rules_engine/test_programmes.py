@@ -149,3 +149,9 @@ def test_one_added_and_then_unticked_does_not_return_as_the_alternate():
     day.withdraw("A")
     day.do(deciding.overrule, 2, "DC", "The crowd has gone home.")
     assert day.through == "DC"
+
+
+def test_a_withdrawal_settles_a_tie_at_the_cut():
+    day = after({"A": 2, "B": 0, "C": 0}, advance=2)
+    day.withdraw("B")
+    assert (day.through, day.cut.settled) == ("AC", True)

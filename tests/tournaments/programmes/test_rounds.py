@@ -310,3 +310,25 @@ def test_one_sheet_cannot_hold_both_a_heat_and_its_replay(new_cup, tmp_path):
     (file := tmp_path / "heats.csv").write_text("\n".join(["round,duel,duellist,place", *rows]))
     with pytest.raises(CommandError, match="no unplayed heat called “Heat A replay”"):
         support.command("import_results", file, "--championship=Cup", "--club=Tin Town")
+
+
+def test_a_bye_that_has_counted_survives_a_withdrawal(new_cup):
+    cup = new_cup("ABCDE", [{"name": "1", "heat_size": 2}], {"bye": 3})
+    cup.seat(1, "AB", "CD", "E")
+    cup.play("1", "AB")
+    cup.change("E", status="withdrawn")
+    assert support.table(cup.row)[0] == (1, "E", "3")
+
+
+def test_a_drawn_heat_cannot_be_recorded_under_another_round(new_cup):
+    cup = new_cup("ABC", HEATS)
+    cup.seat(1)
+    assert "write its round as “Heats”" in refusal(cup.record("1", "Heat A", "ABC"))
+
+
+def test_a_seeded_champion_must_check_in_like_anyone(new_cup):
+    cup = new_cup("Z", HEATS, check_in=True)
+    cup.change("Z", joins="Final")
+    assert cup.due(2) == ""
+    cup.change("Z", checked_in=True)
+    assert cup.due(2) == "Z"
