@@ -91,7 +91,7 @@ def exchange(
     """Arrivals take the leavers' gates, then the smallest heats. If all are full, they wait."""
     if not card.draw or card.played_out:
         return []
-    seated = set(card.seated())
+    seated, leaving = set(card.seated()), set(leaving).difference(card.byes())
     heats, queue = _heats(card), [who for who in arriving if who not in seated]
     free = [heat.name for heat in card.heats if not heat.duel]
     for name in free:
