@@ -18,17 +18,26 @@ logger = logging.getLogger(__name__)
 
 
 def start() -> None:
-    for sweep in (sweep_marks, sweep_imports):
+    for sweep in (sweep_marks, sweep_background, sweep_imports):
         threading.Thread(target=_repeat, args=[sweep], name=sweep.__name__, daemon=True).start()
 
 
 def sweep_marks() -> None:
-    if StaleMark.objects.filter(marked_at__lte=timezone.now() - _grace()).exists():
-        summaries.catch_up()
+    if _overdue():
+        summaries.catch_up(background=False)
+
+
+def sweep_background() -> None:
+    if _overdue():
+        summaries.catch_up_background()
 
 
 def sweep_imports() -> None:
     jobs.sweep(_grace())
+
+
+def _overdue() -> bool:
+    return StaleMark.objects.filter(marked_at__lte=timezone.now() - _grace()).exists()
 
 
 def _grace() -> timedelta:

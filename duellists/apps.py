@@ -6,10 +6,13 @@ class DuellistsConfig(AppConfig):
     verbose_name = "People"
 
     def ready(self) -> None:
+        from duellists.careers.projection import CHARACTER
         from duellists.careers.summary import CAREERS
         from duellists.clubs.projection import CLUB
+        from duellists.leaders.summary import BESTS, TALLIES
+        from duellists.ratings.summary import RATINGS
         from duellists.roster.projection import DUELLIST
         from eventlog import streams, summaries
 
-        streams.register(CLUB, DUELLIST)
-        summaries.register(CAREERS)
+        streams.register(CLUB, DUELLIST, CHARACTER)
+        summaries.register(CAREERS, TALLIES, RATINGS, BESTS)

@@ -1,17 +1,24 @@
 from duellists.accounts.models import Account, Token
-from duellists.careers.models import Career, ResultLine
+from duellists.careers.models import Career, CharacterRow, ResultLine
 from duellists.claims.models import Claim
 from duellists.clubs.models import Club, ClubRole, Invitation
-from duellists.roster.models import Duellist
+from duellists.leaders.models import Best, Tally
+from duellists.ratings.models import Rating
+from duellists.roster.models import Duellist, HiddenName
 
 __all__ = [
     "Account",
+    "Best",
     "Career",
+    "CharacterRow",
     "Claim",
     "Club",
     "ClubRole",
     "Duellist",
+    "HiddenName",
     "Invitation",
+    "Rating",
     "ResultLine",
+    "Tally",
     "Token",
 ]

@@ -41,6 +41,10 @@ class Named(models.Model):
     def get_absolute_url(self) -> str:
         return reverse(self.page, args=[self.slug])
 
+    @classmethod
+    def slugs_given(cls) -> Iterable[str]:
+        return cls._default_manager.order_by().values_list("slug", flat=True)
+
 
 N = TypeVar("N", bound=Named)
 
@@ -99,10 +103,7 @@ class Slugs:
 
     @cached_property
     def _taken(self) -> set[str]:
-        slugs: Iterable[str] = self._model._default_manager.order_by().values_list(
-            "slug", flat=True
-        )
-        return {*slugs, *_RESERVED}
+        return {*self._model.slugs_given(), *_RESERVED}
 
     def take(self, name: str) -> str:
         stem = "-".join(re.findall("[a-z0-9]+", fold(name).replace("'", "")))[:_SLUG_LENGTH].strip(

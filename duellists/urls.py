@@ -1,7 +1,7 @@
 from django.urls import include, path, re_path
 from rest_framework.routers import SimpleRouter
 
-from duellists.accounts.api import Tokens
+from duellists.accounts.api import DeleteMe, Tokens
 from duellists.careers import views as careers
 from duellists.careers.api import Handbook
 from duellists.claims import views as claims
@@ -18,6 +18,7 @@ api.register("invitations", Invitations, "api-invitation")
 api.register("duellists", Duellists, "api-duellist")
 api.register("claims", Claims, "api-claim")
 api.register("handbook", Handbook, "api-handbook")
+api.register("me/delete", DeleteMe, "api-delete-me")
 api.register("tokens", Tokens, "api-token")
 
 urlpatterns = [

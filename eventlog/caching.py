@@ -7,6 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 from django.utils.cache import get_conditional_response, patch_cache_control, patch_vary_headers
 from django.views.decorators.http import require_safe
 
@@ -61,7 +62,9 @@ def public_page(version: Version = site_version) -> Callable[[View], View]:
 
 
 def _cached(request: HttpRequest, version: int, draw: Callable[[], HttpResponse]) -> HttpResponse:
-    parts = (counters.read(counters.EPOCH), version, settings.YEAR_OFFSET, request.get_full_path())
+    # Some figures follow the calendar, and so change overnight with no event.
+    calendar = (timezone.localdate(), settings.YEAR_OFFSET)
+    parts = (counters.read(counters.EPOCH), version, calendar, request.build_absolute_uri())
     etag = f'"{sha256(repr(parts).encode())[:32]}"'
     response: HttpResponse | None = get_conditional_response(request, etag=etag) or cache.get(etag)
     if response is None:

@@ -44,7 +44,7 @@ class Envelope(msgspec.Struct, forbid_unknown_fields=True):
         return PublicEnvelope(**fields)
 
 
-class PublicEnvelope(msgspec.Struct, forbid_unknown_fields=True):
+class PublicEnvelope(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     """An event that anyone may have: it names no account, and may withhold its payload."""
 
     position: int
@@ -59,6 +59,8 @@ class PublicEnvelope(msgspec.Struct, forbid_unknown_fields=True):
     salt: str
     digest: str
     hash: str
+    # A withheld payload with some words taken out. No hash vouches for it.
+    blanked: str | None = None
 
     def follows(self, previous_hash: str) -> bool:
         whole = self.payload is None or self.digest == salted(self.salt, self.payload)

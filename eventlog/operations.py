@@ -14,7 +14,7 @@ from eventlog.database import execute
 from eventlog.errors import Conflict
 from eventlog.models import Receipt
 from eventlog.projection import project
-from eventlog.streams import History, S, StreamKind, new_id
+from eventlog.streams import History, Mark, S, StreamKind, new_id
 from rules_engine import limits
 from rules_engine.errors import Refused
 
@@ -44,7 +44,12 @@ class Writer:
         self._writable: set[str] = set()
         self._saved: dict[str, History[Any]] = {}
         self._outdated: list[History[Any]] = []
+        self._marks: set[Mark] = set()
         self._renamed = False
+
+    def hold_register(self) -> None:
+        """Ahead of `lock`, for a command that must read before it knows which streams it needs."""
+        counters.advance(counters.REGISTER, 0)
 
     def lock(self, *streams: str, shared: Iterable[str] = (), register: bool = False) -> None:
         """Take every lock in one call. `register` guards names, slugs and numbers."""
@@ -82,6 +87,10 @@ class Writer:
         """Their rows depend on what is being saved. The register keeps `rebuild` from racing."""
         self._outdated.extend(histories)
 
+    def outdate(self, marks: Iterable[Mark]) -> None:
+        """Summaries that depend on what is being saved, though no row of its own says so."""
+        self._marks.update(marks)
+
     def renamed(self) -> None:
         """A name changed that pages of other streams show, so no cached page can be trusted."""
         self._renamed = True
@@ -92,7 +101,7 @@ class Writer:
         store.append(histories, actor=self.caller.id, command=command)
         if self._renamed:
             counters.advance(counters.EPOCH)
-        if marks := project([*histories, *self._outdated]):
+        if marks := project([*histories, *self._outdated]) | self._marks:
             summaries.mark_stale(marks)
             transaction.on_commit(tasks.nudge, robust=True)
 

@@ -11,7 +11,7 @@ from django.db import connection
 from django.db.models import DateField, Field, Model
 
 from eventlog.database import batched, insert
-from eventlog.streams import History, Mark, StreamKind
+from eventlog.streams import KINDS, History, Mark, StreamKind
 
 
 @dataclass
@@ -63,7 +63,8 @@ def differences(kind: StreamKind[Any], histories: Sequence[History[Any]]) -> lis
 def project(histories: Sequence[History[Any]]) -> set[Mark]:
     """Bring these streams' own rows up to date, and say what that makes stale."""
     marks: set[Mark] = set()
-    for kind in dict.fromkeys(history.kind for history in histories):
+    # As in a rebuild, so that what a stream is given has been projected before it.
+    for kind in KINDS.values():
         for batch in batched(history for history in histories if history.kind is kind):
             for difference in differences(kind, batch):
                 difference.apply()

@@ -111,6 +111,13 @@ def stream_ids(kind: StreamKind[Any]) -> list[str]:
     return [stream.partition(":")[2] for stream in rows.values_list("stream", flat=True)]
 
 
+def mentioning(kind: StreamKind[Any], ids: Iterable[str]) -> set[str]:
+    """The streams in which some event holds one of these ids. It reads them all: use it rarely."""
+    events = StoredEvent.objects.filter(stream__startswith=kind.stream(""))
+    found = (events.filter(payload__contains=id).values_list("stream", flat=True) for id in ids)
+    return {stream.partition(":")[2] for streams in found for stream in streams}
+
+
 def lock(exclusive: Iterable[str], shared: Iterable[str] = ()) -> dict[str, int]:
     """Lock heads in one fixed order, which rules out deadlock, and return their versions."""
     modes = dict.fromkeys(shared, "SHARE") | dict.fromkeys(exclusive, "UPDATE")

@@ -10,16 +10,22 @@ from django.db.models import Model
 
 from eventlog import counters
 from eventlog.database import batched, insert, snapshot
-from eventlog.models import Publication, StaleMark
+from eventlog.models import Counter, Publication, StaleMark
 from eventlog.projection import compare
 from eventlog.streams import Mark
 
 logger = logging.getLogger(__name__)
 
+# The counter that says when a worker's turn at the background lapses, in case it has died.
+_TURN, _TURN_SECONDS = "background", 120
+
 
 @dataclass(frozen=True)
 class Summary:
-    """`compute` gives all the rows of `model` for some keys, which `column` holds."""
+    """`compute` gives all the rows of `model` for some keys, which `column` holds.
+
+    One in the `background` is slow. No write waits for it, and it runs after all the others.
+    """
 
     name: str
     model: type[Model]
@@ -27,6 +33,9 @@ class Summary:
     compute: Callable[[Sequence[str]], Iterable[Model]]
     keys: Callable[[], Iterable[str]]
     batch: int = 1
+    # From the keys that one write outdates, to any others that are outdated with them.
+    spreads_to: Callable[[Iterable[str]], Iterable[str]] | None = None
+    background: bool = False
 
     def mark(self, key: str) -> Mark:
         return Mark(self.name, key)
@@ -61,6 +70,10 @@ def register(*summaries: Summary) -> None:
 
 
 def mark_stale(marks: Iterable[Mark]) -> None:
+    marks = set(marks)
+    for summary in SUMMARIES.values():
+        if summary.spreads_to and (keys := [m.key for m in marks if m.summary == summary.name]):
+            marks.update(map(summary.mark, summary.spreads_to(keys)))
     insert(StaleMark._meta.db_table, Mark._fields, sorted(marks))
 
 
@@ -88,14 +101,39 @@ def publish(drafted: Draft) -> None:
         StaleMark.objects.filter(pk__in=marks).delete()
 
 
-def catch_up(seconds: float | None = None) -> None:
+def catch_up(seconds: float | None = None, *, background: bool = True) -> None:
     """Work off the marks now set, or as many as can be begun in `seconds`.
 
-    One summary that fails holds up no other: its mark stays, and its error is raised at the end.
+    Background summaries are left if time is short, or with `background=False`.
     """
+    slow = _registered(background=True) if background and seconds is None else []
+    _work_off([*_registered(background=False), *slow], seconds)
+
+
+def catch_up_background() -> None:
+    """One worker at a time, so that a slow summary cannot occupy them all."""
+    slow = _registered(background=True)
+    if not StaleMark.objects.filter(summary__in=[summary.name for summary in slow]).exists():
+        return
+    now = int(time.time())
+    Counter.objects.bulk_create([Counter(name=_TURN, value=0)], ignore_conflicts=True)
+    turn = Counter.objects.filter(name=_TURN)
+    if turn.filter(value__lte=now).update(value=now + _TURN_SECONDS):
+        try:
+            _work_off(slow)
+        finally:
+            turn.filter(value=now + _TURN_SECONDS).update(value=0)
+
+
+def _registered(*, background: bool) -> list[Summary]:
+    return [summary for summary in SUMMARIES.values() if summary.background is background]
+
+
+def _work_off(summaries: Sequence[Summary], seconds: float | None = None) -> None:
+    """One summary that fails holds up no other: its mark stays, and its error is raised last."""
     started = time.monotonic()
     failures = []
-    for summary in SUMMARIES.values():
+    for summary in summaries:
         marked = StaleMark.objects.filter(summary=summary.name).values_list("key", flat=True)
         for keys in batched(marked.order_by("key").distinct(), summary.batch):
             if seconds is not None and time.monotonic() - started > seconds:

@@ -15,7 +15,11 @@ EAGER_SECONDS = 0.2
 
 @shared_task(name="eventlog.refresh")
 def refresh(seconds: float | None = None) -> None:
-    summaries.catch_up(seconds)
+    try:
+        summaries.catch_up(seconds, background=False)
+    finally:
+        if seconds is None:
+            summaries.catch_up_background()
 
 
 def nudge() -> None:

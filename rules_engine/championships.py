@@ -45,6 +45,8 @@ class ChampionshipClosed(Event, frozen=True):
 
     TYPE = "championship.closed"
     heads: dict[str, str]
+    # The entrants who were merged at the close, and into whom. Later merges cannot move the table.
+    aliases: dict[str, str] = {}  # noqa: RUF012
 
 
 EVENTS: tuple[type[Event], ...] = (
@@ -114,7 +116,11 @@ def restate(championship: ChampionshipState, rule: TableRule) -> list[Event]:
 
 
 def close(
-    championship: ChampionshipState, *, heads: dict[str, str], unfinished: Sequence[str]
+    championship: ChampionshipState,
+    *,
+    heads: dict[str, str],
+    unfinished: Sequence[str],
+    aliases: dict[str, str],
 ) -> list[Event]:
     """`unfinished` names the duels that have no result yet."""
     if championship.closed:
@@ -125,7 +131,7 @@ def close(
         )
     if not heads:
         raise Refused("No duel has been played, so there is nothing to close.")
-    return [ChampionshipClosed(heads)]
+    return [ChampionshipClosed(heads, aliases)]
 
 
 def require_unfrozen(championship: ChampionshipState) -> None:

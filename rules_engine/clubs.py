@@ -1,8 +1,10 @@
 """A club, and who holds which role in it."""
 
 from dataclasses import dataclass, field
+from decimal import Decimal
 from enum import StrEnum
 
+from rules_engine.careers.prizes import check_amount
 from rules_engine.errors import Refused
 from rules_engine.event import Event, UnknownEvent
 from rules_engine.text import clean_name, clean_text
@@ -41,7 +43,15 @@ class RoleRevoked(Event, frozen=True):
     role: Role
 
 
-EVENTS = (ClubFounded, ClubDescribed, RoleGranted, RoleRevoked)
+class CampaignSet(Event, frozen=True):
+    """Whether its duellists' skills and ledgers are shown, and what each death costs them."""
+
+    TYPE = "club.campaign_set"
+    campaign: bool
+    clone_cost: Decimal = Decimal(0)
+
+
+EVENTS = (ClubFounded, ClubDescribed, RoleGranted, RoleRevoked, CampaignSet)
 
 
 @dataclass
@@ -51,6 +61,8 @@ class ClubState:
     town: str = ""
     about: str = ""
     roles: set[tuple[str, Role]] = field(default_factory=set)
+    campaign: bool = False
+    clone_cost: Decimal = Decimal(0)
 
 
 def evolve(club: ClubState, event: Event) -> None:
@@ -64,6 +76,8 @@ def evolve(club: ClubState, event: Event) -> None:
             club.roles.add((event.account, event.role))
         case RoleRevoked():
             club.roles.discard((event.account, event.role))
+        case CampaignSet():
+            club.campaign, club.clone_cost = event.campaign, event.clone_cost
         case _:
             raise UnknownEvent(event.TYPE)
 
@@ -82,6 +96,16 @@ def describe(
         club.about if about is None else about,
     )
     return [] if wanted == (club.name, club.town, club.about) else [ClubDescribed(*wanted)]
+
+
+def set_campaign(club: ClubState, campaign: bool | None, clone_cost: Decimal | None) -> list[Event]:
+    """`None` leaves a field as it is."""
+    wanted = CampaignSet(
+        club.campaign if campaign is None else campaign,
+        club.clone_cost if clone_cost is None else clone_cost,
+    )
+    check_amount(wanted.clone_cost, "clone_cost")
+    return [] if wanted == CampaignSet(club.campaign, club.clone_cost) else [wanted]
 
 
 def grant(club: ClubState, account: str, role: Role) -> list[Event]:

@@ -1,7 +1,10 @@
 """A duellist. The name is in this stream alone; everything else uses the id."""
 
 from dataclasses import dataclass, field
+from datetime import date
 
+from rules_engine import identity
+from rules_engine.dates import check_year
 from rules_engine.errors import Refused
 from rules_engine.event import Event, UnknownEvent
 from rules_engine.text import clean_name
@@ -17,6 +20,19 @@ class DuellistRegistered(Event, frozen=True):
 class DuellistRenamed(Event, frozen=True):
     TYPE = "duellist.renamed"
     name: str
+
+
+class TransferAsked(Event, frozen=True):
+    """With no club, the request is dropped."""
+
+    TYPE = "duellist.transfer_asked"
+    club: str | None
+
+
+class Transferred(Event, frozen=True):
+    TYPE = "duellist.transferred"
+    club: str
+    day: date
 
 
 class ClaimMade(Event, frozen=True):
@@ -36,7 +52,10 @@ class ClaimEnded(Event, frozen=True):
     account: str
 
 
-EVENTS = (DuellistRegistered, DuellistRenamed, ClaimMade, ClaimApproved, ClaimEnded)
+EVENTS: tuple[type[Event], ...] = (
+    *(DuellistRegistered, DuellistRenamed, ClaimMade, ClaimApproved, ClaimEnded),
+    *(TransferAsked, Transferred, *identity.EVENTS),
+)
 
 
 @dataclass
@@ -45,8 +64,13 @@ class DuellistState:
     slug: str = ""
     name: str = ""
     former_names: list[str] = field(default_factory=list)
+    moving_to: str | None = None
+    # Each with the day of leaving it.
+    former_clubs: list[tuple[str, date]] = field(default_factory=list)
     # Each claimant, and whether an organizer has approved.
     claims: dict[str, bool] = field(default_factory=dict)
+    merged_into: str | None = None
+    hidden: identity.NameHidden | None = None
 
 
 def evolve(duellist: DuellistState, event: Event) -> None:
@@ -56,10 +80,21 @@ def evolve(duellist: DuellistState, event: Event) -> None:
         case DuellistRenamed():
             duellist.former_names.append(duellist.name)
             duellist.name = event.name
+        case TransferAsked():
+            duellist.moving_to = event.club
+        case Transferred():
+            duellist.former_clubs.append((duellist.club, event.day))
+            duellist.club, duellist.moving_to = event.club, None
         case ClaimMade() | ClaimApproved():
             duellist.claims[event.account] = isinstance(event, ClaimApproved)
         case ClaimEnded():
             duellist.claims.pop(event.account, None)
+        case identity.DuellistMerged() | identity.DuellistUnmerged():
+            duellist.merged_into = getattr(event, "into", None)
+        case identity.NameHidden():
+            duellist.hidden = event
+        case identity.NameRestored():
+            duellist.hidden = None
         case _:
             raise UnknownEvent(event.TYPE)
 
@@ -69,8 +104,25 @@ def register(*, club: str, slug: str, name: str) -> list[Event]:
 
 
 def rename(duellist: DuellistState, name: str) -> list[Event]:
+    if duellist.hidden:
+        raise Refused("This duellist's name is hidden. Show it again before renaming.", "name")
     name = clean_name(name)
     return [] if name == duellist.name else [DuellistRenamed(name)]
+
+
+def ask_transfer(duellist: DuellistState, club: str | None) -> list[Event]:
+    if club == duellist.club:
+        raise Refused("The duellist is in that club already.", "club")
+    return [] if club == duellist.moving_to else [TransferAsked(club)]
+
+
+def transfer(duellist: DuellistState, club: str, day: date) -> list[Event]:
+    if club != duellist.moving_to:
+        raise Refused("No transfer to that club has been asked for.", "club")
+    if duellist.former_clubs and day < duellist.former_clubs[-1][1]:
+        raise Refused("That is before the last transfer.", "day")
+    check_year(day, "day")
+    return [Transferred(club, day)]
 
 
 def claim(duellist: DuellistState, account: str) -> list[Event]:

@@ -7,7 +7,8 @@ from enum import StrEnum
 
 from msgspec.structs import replace
 
-from rules_engine import limits
+from rules_engine.dates import check_year
+from rules_engine.divisions import division_label
 from rules_engine.errors import Invalid, Refused
 from rules_engine.event import Event, UnknownEvent, Value
 from rules_engine.plays import scoring
@@ -36,6 +37,9 @@ class Heading(Value, frozen=True):
     round: str = ""
     played_on: date | None = None
     kind: Kind = Kind.ARENA
+    # Empty leaves these to the championship's programme.
+    division: str = ""
+    arena: str = ""
 
 
 class DuelOpened(Event, frozen=True):
@@ -192,10 +196,15 @@ def remove(duel: DuelState) -> list[Event]:
 
 
 def clean_heading(heading: Heading) -> Heading:
-    if heading.played_on and heading.played_on.year not in limits.YEARS:
-        raise Refused(f"The year must be from {limits.YEARS[0]} to {limits.YEARS[-1]}.", "date")
+    check_year(heading.played_on, "date")
     label = round_label(clean_name(heading.round, "round", required=False))
-    return replace(heading, name=clean_name(heading.name, "duel"), round=label)
+    return replace(
+        heading,
+        name=clean_name(heading.name, "duel"),
+        round=label,
+        division=division_label(clean_name(heading.division, "division", required=False)),
+        arena=clean_name(heading.arena, "arena", required=False),
+    )
 
 
 def _clean_lines(lines: Sequence[SheetLine]) -> tuple[SheetLine, ...]:

@@ -4,12 +4,19 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 import msgspec
+from msgspec.structs import astuple
 
 from rules_engine.duels import Kind
 from rules_engine.figures import plain, ratio
 from rules_engine.results import Result
 
 KILLS_PER_ACE = 5
+CKA_MARKS = {
+    "Professional average": Fraction("1.213"),
+    "A champion's": Fraction("1.5"),
+    "Thought brutal": Fraction("2.5"),
+    "Big League Unlimited": Fraction("3.125"),
+}
 
 
 class Listing(msgspec.Struct, frozen=True):
@@ -41,6 +48,10 @@ class Record(msgspec.Struct):
     tha_duels: int = 0
     combatants_killed: int = 0
     cka_duels: int = 0
+
+    def __add__(self, other: "Record") -> "Record":
+        years, *tallies = zip(astuple(self), astuple(other), strict=True)
+        return Record(min(filter(None, years), default=None), *map(sum, tallies))
 
     @property
     def wp(self) -> Fraction | None:
@@ -79,9 +90,26 @@ def career(results: Iterable[Result]) -> Record:
         # Clones and aces come from any fight; everything else from Duels alone.
         record.deaths += bool(result.died)
         record.vehicle_kills += result.kills or 0
-        if result.fought and result.kind is Kind.ARENA:
+        if is_duel(result):
             _add_duel(record, result)
     return record
+
+
+def is_duel(result: Result) -> bool:
+    return result.fought and result.kind is Kind.ARENA
+
+
+def counts_in(figure: str, result: Result) -> bool:
+    """Whether a result is one of those behind a column of the listing."""
+    alone = career([result])
+    behind = {"wins": alone.half_wins, "clone": alone.deaths, "ace": alone.vehicle_kills}
+    behind |= {"sp": alone.sp_duels, "tha": alone.tha_duels, "cka": alone.cka_duels}
+    return bool(behind.get(figure, alone.duels))
+
+
+def tha_estimate(gunner: int | None) -> Fraction:
+    """Base Gunner counts as one level. `None` is untrained."""
+    return min(Fraction(1), Fraction(1, 4) + Fraction(0 if gunner is None else gunner + 1, 10))
 
 
 def _add_duel(record: Record, result: Result) -> None:

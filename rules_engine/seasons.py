@@ -1,14 +1,17 @@
 """A championship with its results. Workers, previews, past views and archives all rank this."""
 
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TypeVar
+
+from msgspec.structs import replace
 
 from rules_engine import rounds
 from rules_engine.championships import ChampionshipState
 from rules_engine.duels import DuelState, identity
 from rules_engine.programmes.cards import Card, SeasonDuel, lay_out
-from rules_engine.results import settle
+from rules_engine.results import Result, settle
 from rules_engine.rounds import Round
 from rules_engine.rulings.kinds import PointsAdjusted
 from rules_engine.tables import ranking
@@ -17,22 +20,31 @@ from rules_engine.tables.worth import Occasion
 
 __all__ = ["Season", "SeasonDuel"]
 
+Credit = TypeVar("Credit", Result, PointsAdjusted)
+
 
 @dataclass
 class Season:
     championship: ChampionshipState
     # In the order that they were recorded.
     duels: dict[str, SeasonDuel]
+    # Each duellist who is merged today, and the survivor.
+    aliases: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
-    def replayed(cls, championship: ChampionshipState, duels: Mapping[str, DuelState]) -> "Season":
-        return cls(championship, {}).restated(championship, duels)
+    def replayed(
+        cls,
+        championship: ChampionshipState,
+        duels: Mapping[str, DuelState],
+        aliases: Mapping[str, str] | None = None,
+    ) -> "Season":
+        return cls(championship, {}, aliases or {}).restated(championship, duels)
 
     def restated(self, championship: ChampionshipState, duels: Mapping[str, DuelState]) -> "Season":
         """This season with another state of the championship, and of some of its duels."""
         struck = championship.docket.struck()
         fresh = {id: _listed(id, duel, struck) for id, duel in duels.items() if not duel.removed}
-        return Season(championship, self.duels | fresh)
+        return Season(championship, self.duels | fresh, self.aliases)
 
     @cached_property
     def rounds(self) -> list[Round]:
@@ -43,34 +55,60 @@ class Season:
     def cards(self) -> list[Card]:
         return lay_out(self.championship.proceedings, self.duels.values())
 
+    @property
+    def merges(self) -> Mapping[str, str]:
+        """The aliases that count here. A closed championship keeps those of its closing."""
+        return closed.aliases if (closed := self.championship.closed) else self.aliases
+
+    def entrants(self) -> set[str]:
+        """Everyone who has a result or an entry, by the id that it was recorded under."""
+        fought = {result.duellist for duel in self.duels.values() for result in duel.results}
+        return fought.union(self.championship.proceedings.entries)
+
+    def disqualified(self) -> set[str]:
+        """Under every id that they have."""
+        barred = {self.merges.get(who, who) for who in self.championship.docket.disqualified()}
+        return barred.union(who for who, into in self.merges.items() if into in barred)
+
     def table(self, after_round: int | None = None) -> ranking.Table:
         """Only the latest table looks to those who have entered, or are seated, and not fought."""
-        barred, latest = self.championship.docket.disqualified(), after_round is None
-        return self._table(rounds.through(self.rounds, after_round), barred, latest)
+        played, latest = rounds.through(self.rounds, after_round), after_round is None
+        return self._table(played, self.disqualified(), latest, self.merges)
 
     def table_through(self, card: Card, with_disqualified: bool = False) -> ranking.Table:
-        """The table that later rounds of the programme cannot move."""
+        """The table that later rounds cannot move. Seats go by it, so it merges nobody."""
         later = {one.stage.key for one in self.cards[card.number :]}
-        barred = () if with_disqualified else self.championship.docket.disqualified()
-        return self._table([one for one in self.rounds if one.key not in later], barred, False)
+        barred = () if with_disqualified else self.disqualified()
+        return self._table([one for one in self.rounds if one.key not in later], barred, False, {})
 
     def _table(
-        self, played: Sequence[Round], barred: Container[str], latest: bool
+        self, played: Sequence[Round], barred: Container[str], latest: bool, into: Mapping[str, str]
     ) -> ranking.Table:
         duels = [self.duels[duel] for one in played for duel in one.duels]
         keys = {one.key for one in played}
         cards = [card for card in self.cards if latest or card.stage.key in keys]
+        placed = self.championship.proceedings.placed() if latest else ()
+        byes = ((into.get(who, who), card.stage.name) for card in cards for who in card.byes())
+        reached = sorted(self._reached(cards, latest).items(), key=lambda pair: pair[1].depth)
         return ranking.table(
             self.championship.rule,
-            (duel.results for duel in duels),
+            (_credited(duel.results, into) for duel in duels),
             barred,
-            self.championship.docket.in_force(PointsAdjusted),
+            _credited(self.championship.docket.in_force(PointsAdjusted), into),
             occasions={duel.id: Occasion(duel.round, duel.name) for duel in duels},
-            byes=[(who, card.stage.name) for card in cards for who in card.byes()],
-            reached=self._reached(cards, latest),
-            entered=self.championship.proceedings.placed() if latest else (),
-            withdrawn=self.championship.proceedings.withdrawn(),
+            byes=dict.fromkeys(byes),
+            reached={into.get(who, who): reach for who, reach in reached},
+            entered=[into.get(who, who) for who in placed],
+            withdrawn=self._withdrawn(into),
         )
+
+    def _withdrawn(self, into: Mapping[str, str]) -> set[str]:
+        """Withdrawing a duplicate entry does not withdraw the duellist."""
+        gone = self.championship.proceedings.withdrawn()
+        if not (gone and into):
+            return gone
+        staying = {into.get(who, who) for who in self.entrants() - gone}
+        return {into.get(who, who) for who in gone} - staying
 
     def _reached(self, cards: Sequence[Card], latest: bool) -> dict[str, Reach]:
         """A round is reached by fighting or awaiting a heat in it. Staying away gains nothing."""
@@ -89,6 +127,12 @@ class Season:
                     if result.fought:
                         reached[result.duellist] = reach._replace(place=place)
         return reached
+
+
+def _credited(credits: list[Credit], into: Mapping[str, str]) -> list[Credit]:
+    if not into:
+        return credits
+    return [replace(c, duellist=into[c.duellist]) if c.duellist in into else c for c in credits]
 
 
 def _listed(id: str, duel: DuelState, struck: Container[str]) -> SeasonDuel:

@@ -1,1 +1,2 @@
-from tournaments.desk import admin  # noqa: F401 (it registers the desk)
+import tournaments.desk.admin
+import tournaments.identity.admin  # noqa: F401 (each registers its pages)

@@ -5,14 +5,19 @@ class TournamentsConfig(AppConfig):
     name = "tournaments"
 
     def ready(self) -> None:
+        from duellists.accounts import deletion
         from eventlog import streams, summaries
         from tournaments.championships.projection import CHAMPIONSHIP
         from tournaments.circuits.projection import CIRCUIT
+        from tournaments.contracts.projection import CONTRACT
         from tournaments.duels.projection import DUEL
+        from tournaments.identity.leftovers import forget_account
         from tournaments.protests.projection import PROTEST
         from tournaments.rulings.projection import CLUB_DOCKET
+        from tournaments.sponsors.projection import SPONSOR
         from tournaments.standings.summary import STANDINGS
 
         # A rebuild goes in this order, and a duel's rows depend on its championship's rulings.
-        streams.register(CHAMPIONSHIP, DUEL, CLUB_DOCKET, PROTEST, CIRCUIT)
+        streams.register(CHAMPIONSHIP, DUEL, CLUB_DOCKET, PROTEST, CIRCUIT, SPONSOR, CONTRACT)
         summaries.register(STANDINGS)
+        deletion.LEFTOVERS.append(forget_account)

@@ -1,5 +1,6 @@
 from tournaments.championships.models import Championship
 from tournaments.circuits.models import Circuit, CircuitLeg
+from tournaments.contracts.models import Contract
 from tournaments.desk.models import Club
 from tournaments.duels.models import Duel, RemovedDuel
 from tournaments.entries.models import Application
@@ -8,14 +9,17 @@ from tournaments.protests.models import Protest
 from tournaments.reports.models import Report
 from tournaments.rulings.models import Ruling, RulingParty
 from tournaments.scoring.models import HeldTap, ScoringPass
+from tournaments.sponsors.models import Backing, Sponsor
 from tournaments.standings.models import Standing
 
 __all__ = [
     "Application",
+    "Backing",
     "Championship",
     "Circuit",
     "CircuitLeg",
     "Club",
+    "Contract",
     "Duel",
     "HeldTap",
     "ImportJob",
@@ -25,6 +29,7 @@ __all__ = [
     "Ruling",
     "RulingParty",
     "ScoringPass",
+    "Sponsor",
     "Standing",
     "Upload",
 ]

@@ -7,10 +7,15 @@ from tournaments.almanac import views as almanac
 from tournaments.championships import views as championships
 from tournaments.championships.api import Championships
 from tournaments.championships.models import Championship
+from tournaments.characters.api import Careers
+from tournaments.characters.views import campaign
 from tournaments.circuits.api import Circuits
+from tournaments.contracts.api import Contracts, Options
 from tournaments.duels import views as duels
 from tournaments.duels.api import Duels, Results
 from tournaments.entries.api import Applications, Entries
+from tournaments.handbook.api import Annuals, Leaders, Ratings
+from tournaments.identity.api import Identity
 from tournaments.imports import views as imports
 from tournaments.imports.api import Imports
 from tournaments.programmes.api import IN_CHAMPIONSHIP, Presets, Stages
@@ -23,6 +28,7 @@ from tournaments.rulings import views as rulings
 from tournaments.rulings.api import Rulings
 from tournaments.scales.api import Scales
 from tournaments.scoring.api import Scoring
+from tournaments.sponsors.api import Backings, Sponsors
 from tournaments.standings import views as standings
 
 api = SimpleRouter()
@@ -31,10 +37,19 @@ api.register(f"{IN_CHAMPIONSHIP}/stages", Stages, "api-stage")
 api.register(f"{IN_CHAMPIONSHIP}/entries", Entries, "api-entry")
 api.register(f"{IN_CHAMPIONSHIP}/applications", Applications, "api-application")
 api.register(IN_CHAMPIONSHIP, Room, "api-room")
+api.register("duellists", Identity, "api-identity")
 api.register("presets", Presets, "api-preset")
+api.register("careers", Careers, "api-career")
 api.register("titles", Titles, "api-title")
+api.register("handbook", Leaders, "api-leader")
+api.register("handbook/annuals", Annuals, "api-annual")
+api.register("ratings", Ratings, "api-rating")
 api.register("duels", Duels, "api-duel")
 api.register("circuits", Circuits, "api-circuit")
+api.register("sponsors", Sponsors, "api-sponsor")
+api.register("backings", Backings, "api-backing")
+api.register("options", Options, "api-option")
+api.register("contracts", Contracts, "api-contract")
 api.register("live", Scoring, "api-live")
 api.register("scales", Scales, "api-scale")
 api.register("results", Results, "api-result")
@@ -50,6 +65,10 @@ urlpatterns = [
     path("", almanac.home, name="home"),
     path("", include("tournaments.circuits.urls")),
     path("", include("tournaments.reports.urls")),
+    path("duellists/<slug:slug>/identity/", include("tournaments.identity.urls")),
+    path("", include("tournaments.sponsors.urls")),
+    path("", include("tournaments.contracts.urls")),
+    path("handbook/", include("tournaments.handbook.urls")),
     path("search/", almanac.search, name="search"),
     path("clubs/", almanac.clubs, name="clubs"),
     path("clubs/<slug:slug>/", almanac.club, name="club"),
@@ -60,8 +79,8 @@ urlpatterns = [
         championships.new_championship,
         name="new_championship",
     ),
-    path("duellists/<slug:slug>/", almanac.profile, name="duellist"),
-    re_path(rf"^duellists/{_SLUG}/duels\.{FORMAT}$", almanac.profile_download, name="duel_log"),
+    path("clubs/<slug:slug>/campaign/", campaign, name="campaign"),
+    path("duellists/<slug:slug>/", include("tournaments.profiles.urls")),
     path("championships/", almanac.championships, name="championships"),
     path("championships/<slug:slug>/", standings.championship, name="championship"),
     path(

@@ -7,10 +7,10 @@ from rest_framework.generics import RetrieveAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from duellists.accounts import operations
+from duellists.accounts import deletion, operations
 from duellists.accounts.models import Account, Token
 from duellists.clubs.models import ClubRole
-from duellists.web.api import Resource, writes
+from duellists.web.api import Resource, Strict, writes
 
 
 class HeldRoleSerializer(serializers.Serializer[Any]):
@@ -38,6 +38,23 @@ class Me(RetrieveAPIView[Any]):
 
     def get_object(self) -> Any:
         return self.request.user
+
+
+class DeletionSerializer(Strict):
+    password = serializers.CharField(trim_whitespace=False, write_only=True)
+
+
+class DeleteMe(Resource):
+    permission_classes = (permissions.IsAuthenticated,)
+    serializer_class = DeletionSerializer
+
+    @writes(DeletionSerializer, {204: None})
+    def create(self, request: Request) -> Response:
+        """Delete your account, for good. Results and rulings stand."""
+        account = Account.objects.get(pk=self.caller.id)
+        deletion.require_password(account, **self.given(DeletionSerializer))
+        deletion.delete_account(self.caller)
+        return Response(status=status.HTTP_204_NO_CONTENT)
 
 
 class TokenSerializer(serializers.ModelSerializer[Token]):

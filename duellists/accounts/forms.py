@@ -41,3 +41,11 @@ class EmailForm(PlainForm):
 
 class TokenForm(PlainForm):
     name = name_field("What is the token for?")
+
+
+class DeletionForm(PlainForm):
+    password = forms.CharField(
+        label="Your password",
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )

@@ -15,6 +15,7 @@ urlpatterns = [
         name="login",
     ),
     path("account/sign-out/", auth.LogoutView.as_view(), name="logout"),
+    path("account/delete/", views.delete_account, name="delete_account"),
     path("account/tokens/new/", views.new_token, name="new_token"),
     path("account/tokens/<slug:id>/revoke/", views.revoke_token, name="revoke_token"),
     path(

@@ -2,16 +2,17 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login
+from django.contrib.auth import login, logout
 from django.contrib.auth import views as auth_views
+from django.contrib.auth.decorators import login_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from duellists.accounts import links, operations
-from duellists.accounts.forms import EmailForm, SignUpForm, TokenForm
+from duellists.accounts import deletion, links, operations
+from duellists.accounts.forms import DeletionForm, EmailForm, SignUpForm, TokenForm
 from duellists.accounts.models import Account, Token
 from duellists.claims.models import Claim
 from duellists.clubs.models import ClubRole
@@ -108,6 +109,25 @@ def revoke_token(request: HttpRequest, id: str) -> HttpResponse:
     operations.revoke_token(caller_of(request), token=id)
     messages.success(request, "The token is revoked.")
     return redirect("account")
+
+
+# Not `signed_in`, which would keep an unsent form, password and all, in the session.
+@never_cache
+@login_required
+def delete_account(request: HttpRequest) -> HttpResponse:
+    def delete(caller: Caller, data: dict[str, Any]) -> str:
+        deletion.require_password(Account.objects.get(pk=caller.id), data["password"])
+        deletion.delete_account(caller)
+        logout(request)
+        messages.success(request, "Your account is deleted.")
+        return "/"
+
+    lead = (
+        "This cannot be undone. Your roles, claims, tokens and waiting reports go. Results and "
+        "rulings stand, and so do your duellists' names: hide those first if you want them gone."
+    )
+    title, submit = "Delete your account", "Delete my account"
+    return form_page(request, DeletionForm, delete, title=title, lead=lead, submit=submit)
 
 
 def password_reset(request: HttpRequest) -> HttpResponse:

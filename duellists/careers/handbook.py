@@ -7,8 +7,7 @@ import django_filters
 from django.db.models import F, QuerySet
 
 from duellists.careers.models import Career
-from duellists.naming import matching
-from duellists.roster.models import Duellist
+from duellists.roster.finding import duellists_matching
 from duellists.web.tables import Figure, Table
 
 
@@ -34,7 +33,7 @@ _SORTS = {"duellist": "duellist__sort_name"} | {column.key: column.sorted_by for
 
 
 def careers() -> QuerySet[Career]:
-    rows = Career.objects.select_related("duellist__club")
+    rows = Career.objects.filter(duellist__merged_into=None).select_related("duellist__club")
     return rows.order_by("duellist__sort_name", "duellist__slug")
 
 
@@ -56,7 +55,7 @@ class HandbookFilter(django_filters.FilterSet):
     )
 
     def by_name(self, rows: QuerySet[Career], name: str, value: str) -> QuerySet[Career]:
-        return rows.filter(duellist__in=matching(Duellist.objects.all(), value))
+        return rows.filter(duellist__in=duellists_matching(value))
 
     def by_column(self, rows: QuerySet[Career], name: str, value: str) -> QuerySet[Career]:
         return sort(rows, value)

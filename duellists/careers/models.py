@@ -8,6 +8,7 @@ from django.db import models
 
 from duellists.roster.models import Duellist
 from eventlog.fields import LINK, KeyField
+from rules_engine.careers.deeds import Deeds
 from rules_engine.duels import Kind
 from rules_engine.figures import plain
 from rules_engine.handbook import Listing, Record
@@ -37,6 +38,11 @@ class ResultLine(models.Model):
     club = KeyField(db_index=True)
     division = models.TextField(default="")
     arena = models.TextField(default="")
+    # Empty for a duel that was recorded as a sheet.
+    deeds_json = models.TextField(default="")
+    # For the order of play: the round's label, and its number in the programme if it has one.
+    round = models.TextField(default="")
+    stage = models.IntegerField(null=True)
     # The duel's position in the log, and this line's in the finishing order.
     opened = models.BigIntegerField()
     order = models.IntegerField()
@@ -49,6 +55,10 @@ class ResultLine(models.Model):
         facts["score"] = None if result.score is None else plain(result.score)
         return cls(**facts, **where)
 
+    @cached_property
+    def deeds(self) -> Deeds:
+        return msgspec.json.decode(self.deeds_json or "{}", type=Deeds)
+
 
 def as_results(lines: models.QuerySet[ResultLine]) -> list[Result]:
     results = []
@@ -59,8 +69,20 @@ def as_results(lines: models.QuerySet[ResultLine]) -> list[Result]:
     return results
 
 
+class CharacterRow(models.Model):
+    """What lists need of a character's record. A profile replays the record itself."""
+
+    duellist = models.OneToOneField(Duellist, primary_key=True, related_name="character", **LINK)
+    retired = models.BooleanField()
+    carried_json = models.TextField()
+
+    @property
+    def carried(self) -> Record:
+        return msgspec.json.decode(self.carried_json, type=Record)
+
+
 class Career(models.Model):
-    """A stored `Record`, for every duellist who has a result."""
+    """A stored `Record`, for every duellist who has a result or opening totals."""
 
     duellist = models.OneToOneField(Duellist, primary_key=True, related_name="career", **LINK)
     first_year = models.IntegerField(null=True)

@@ -1,19 +1,50 @@
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Container, Iterable, Iterator, Sequence
 
-from duellists.careers.models import Career, ResultLine, as_results
+from duellists.careers.models import Career, CharacterRow, ResultLine, as_results
+from duellists.roster.aliases import Aliases, survivors
+from eventlog.database import batched
 from eventlog.summaries import Summary
 from rules_engine import handbook
+from rules_engine.handbook import Record
+from rules_engine.results import Result
+
+
+def records(
+    duellists: Iterable[str], without: Container[str] = (), instead: Iterable[Result] = ()
+) -> dict[str, Record]:
+    """By surviving profile. A preview leaves some duels out, and gives its own results for them."""
+    aliases = Aliases()
+    ids = aliases.behind(map(aliases.survivor, duellists))
+    parts = [(r.duellist, handbook.career([r])) for r in instead if r.duellist in ids]
+    for batch in batched(ids):
+        results: dict[str, list[Result]] = {}
+        for result in as_results(ResultLine.objects.filter(duellist__in=batch)):
+            if result.duel not in without:
+                results.setdefault(result.duellist, []).append(result)
+        parts += [(who, handbook.career(theirs)) for who, theirs in results.items()]
+        rows = CharacterRow.objects.filter(duellist__in=batch)
+        parts += [(row.duellist_id, row.carried) for row in rows if row.carried != Record()]
+    found: dict[str, Record] = {}
+    for who, record in parts:
+        survivor = aliases.survivor(who)
+        found[survivor] = found.get(survivor, Record()) + record
+    return found
 
 
 def _careers(duellists: Sequence[str]) -> Iterator[Career]:
-    results = as_results(ResultLine.objects.filter(duellist__in=duellists).order_by("duellist_id"))
-    for duellist, theirs in groupby(results, lambda result: result.duellist):
-        yield Career.of(duellist, handbook.career(theirs))
+    found = records(duellists)
+    return (Career.of(who, found[who]) for who in duellists if who in found)
+
+
+def with_careers() -> set[str]:
+    tables = (ResultLine.objects, CharacterRow.objects)
+    return {id for rows in tables for id in rows.values_list("duellist", flat=True).distinct()}
 
 
 def _duellists() -> Iterable[str]:
-    return ResultLine.objects.values_list("duellist", flat=True).distinct()
+    return survivors(with_careers())
 
 
-CAREERS = Summary("careers", Career, "duellist_id", _careers, _duellists, batch=100)
+CAREERS = Summary(
+    "careers", Career, "duellist_id", _careers, _duellists, batch=100, spreads_to=survivors
+)

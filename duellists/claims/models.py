@@ -1,8 +1,10 @@
+from collections.abc import Iterable
 from typing import Any
 
 from django.db import models
 
 from duellists.accounts.models import username_of
+from duellists.roster.aliases import Aliases
 from duellists.roster.models import Duellist
 from eventlog.fields import LINK, KeyField
 
@@ -21,3 +23,16 @@ class Claim(models.Model):
 
 def played_by(account: str) -> models.QuerySet[Duellist]:
     return Duellist.objects.filter(claims__account=account, claims__approved=True)
+
+
+def acts_for(account: str) -> models.QuerySet[Duellist]:
+    """Those that it plays, and every profile merged with one of them."""
+    if not (own := list(played_by(account).values_list("id", flat=True))):
+        return Duellist.objects.none()
+    aliases = Aliases()
+    return Duellist.objects.filter(id__in=aliases.behind(map(aliases.survivor, own)))
+
+
+def players_of(duellists: Iterable[str]) -> frozenset[str]:
+    approved = Claim.objects.filter(duellist__in=duellists, approved=True)
+    return frozenset(approved.values_list("account", flat=True))

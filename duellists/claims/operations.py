@@ -1,10 +1,13 @@
+from duellists.claims.models import players_of
 from duellists.clubs.roles import Duty, may, require
+from duellists.roster.aliases import Aliases
 from duellists.roster.projection import DUELLIST
 from eventlog.errors import Forbidden
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
 from rules_engine import duellists
 from rules_engine.duellists import DuellistState
+from rules_engine.errors import Refused
 
 
 @operation
@@ -14,6 +17,7 @@ def claim_duellist(writer: Writer, *, duellist: str) -> str:
         raise Forbidden("Sign in to claim a duellist.")
     history = _locked(writer, duellist)
     history.add(duellists.claim(history.state, account))
+    _require_no_other_player(duellist, account)
     if may(writer.caller, Duty.ORGANIZE, history.state.club):
         history.add(duellists.approve_claim(history.state, account))
     writer.save(history)
@@ -24,7 +28,9 @@ def claim_duellist(writer: Writer, *, duellist: str) -> str:
 def approve_claim(writer: Writer, *, duellist: str, account: str) -> str:
     history = _locked(writer, duellist)
     require(writer.caller, Duty.ORGANIZE, history.state.club)
-    writer.save(history.add(duellists.approve_claim(history.state, account)))
+    history.add(duellists.approve_claim(history.state, account))
+    _require_no_other_player(duellist, account)
+    writer.save(history)
     return duellist
 
 
@@ -35,6 +41,12 @@ def end_claim(writer: Writer, *, duellist: str, account: str) -> str:
         require(writer.caller, Duty.ORGANIZE, history.state.club)
     writer.save(history.add(duellists.end_claim(history.state, account)))
     return duellist
+
+
+def _require_no_other_player(duellist: str, account: str) -> None:
+    others = set(Aliases().kin(duellist)) - {duellist}
+    if players_of(others) - {account}:
+        raise Refused("Another player has a profile that is merged with this one.")
 
 
 def _locked(writer: Writer, duellist: str) -> History[DuellistState]:

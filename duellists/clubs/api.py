@@ -20,10 +20,13 @@ _SIGNED_IN = (permissions.IsAuthenticated,)
 class ClubSerializer(api.NamedSerializer):
     town = api.name_field(required=False, allow_blank=True)
     about = api.text_field(required=False, allow_blank=True)
+    campaign = serializers.BooleanField(read_only=True)
+    clone_cost = api.PointsField(read_only=True)
 
 
 class ClubChangeSerializer(api.Versioned, ClubSerializer):
-    pass
+    campaign = serializers.BooleanField(required=False, help_text="Show skills and ledgers.")
+    clone_cost = api.PointsField(required=False, help_text="Dollars charged for each death.")
 
 
 class OfficialSerializer(api.Strict):

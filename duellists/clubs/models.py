@@ -14,6 +14,8 @@ INVITATION_LIFE = timedelta(days=14)
 class Club(Named):
     town = models.TextField()
     about = models.TextField()
+    campaign = models.BooleanField()
+    clone_cost = models.TextField()
 
     page = "club"
 

@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 from duellists.accounts.models import Account
 from duellists.clubs.models import Club, Invitation
 from duellists.clubs.projection import CLUB
@@ -39,10 +41,13 @@ def describe_club(
     name: str | None = None,
     town: str | None = None,
     about: str | None = None,
+    campaign: bool | None = None,
+    clone_cost: Decimal | None = None,
     version: int | None = None,
 ) -> str:
     history = _organized(writer, club, version)
-    writer.save(history.add(clubs.describe(history.state, name=name, town=town, about=about)))
+    history.add(clubs.describe(history.state, name=name, town=town, about=about))
+    writer.save(history.add(clubs.set_campaign(history.state, campaign, clone_cost)))
     writer.renamed()
     return club
 

@@ -6,11 +6,18 @@ from duellists.clubs.models import Club, ClubRole
 from duellists.naming import named
 from eventlog.streams import History, StreamKind
 from rules_engine import clubs
+from rules_engine.figures import plain
 
 
 def _rows(history: History[clubs.ClubState]) -> Iterator[Model]:
     club = history.state
-    yield Club(**named(history, club.name), town=club.town, about=club.about)
+    yield Club(
+        **named(history, club.name),
+        town=club.town,
+        about=club.about,
+        campaign=club.campaign,
+        clone_cost=plain(club.clone_cost),
+    )
     for account, role in sorted(club.roles):
         yield ClubRole(club_id=history.id, account=account, role=role.value)
 

@@ -26,7 +26,7 @@ class TableCommand(SiteCommand):
         raise NotImplementedError
 
     def handle(self, *args: Any, **options: Any) -> None:
-        summaries.catch_up()
+        summaries.catch_up(background=False)
         with snapshot():
             text = printed(self.table(**options), options["format"])
         self.stdout.write(text, ending="")

@@ -58,6 +58,8 @@ class Migration(migrations.Migration):
                 ("sort_name", eventlog.fields.KeyField()),
                 ("version", models.IntegerField()),
                 ("former_names", models.TextField()),
+                ("moving_to", eventlog.fields.KeyField(db_index=True, null=True)),
+                ("former_clubs_json", models.TextField()),
                 ("merged_into", eventlog.fields.KeyField(db_index=True, null=True)),
                 ("hidden", models.BooleanField(default=False)),
             ],
@@ -76,6 +78,8 @@ class Migration(migrations.Migration):
                 ("version", models.IntegerField()),
                 ("town", models.TextField()),
                 ("about", models.TextField()),
+                ("campaign", models.BooleanField()),
+                ("clone_cost", models.TextField()),
             ],
             options={
                 "ordering": ("sort_name", "slug"),
@@ -131,6 +135,91 @@ class Migration(migrations.Migration):
                 ("sp", models.FloatField(null=True)),
                 ("tha", models.FloatField(null=True)),
                 ("cka", models.FloatField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="CharacterRow",
+            fields=[
+                (
+                    "duellist",
+                    models.OneToOneField(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        primary_key=True,
+                        related_name="character",
+                        serialize=False,
+                        to="duellists.duellist",
+                    ),
+                ),
+                ("retired", models.BooleanField()),
+                ("carried_json", models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="HiddenName",
+            fields=[
+                (
+                    "duellist",
+                    models.OneToOneField(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        primary_key=True,
+                        related_name="hidden_name",
+                        serialize=False,
+                        to="duellists.duellist",
+                    ),
+                ),
+                ("slug", eventlog.fields.KeyField(unique=True)),
+                ("names", models.TextField()),
+                ("clubs", models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Rating",
+            fields=[
+                (
+                    "duellist",
+                    models.OneToOneField(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        primary_key=True,
+                        related_name="rating",
+                        serialize=False,
+                        to="duellists.duellist",
+                    ),
+                ),
+                ("scope", eventlog.fields.KeyField()),
+                ("value", models.IntegerField()),
+                ("duels", models.IntegerField()),
+                ("history_json", models.TextField()),
+                ("years_json", models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Best",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("scope", eventlog.fields.KeyField()),
+                ("category", models.TextField()),
+                ("statistic", models.TextField()),
+                ("value", models.TextField()),
+                ("year", models.IntegerField(null=True)),
+                ("duel", eventlog.fields.KeyField(null=True)),
+                ("last_duel", eventlog.fields.KeyField(null=True)),
+                (
+                    "duellist",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="duellists.duellist",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -213,6 +302,9 @@ class Migration(migrations.Migration):
                 ("club", eventlog.fields.KeyField(db_index=True)),
                 ("division", models.TextField(default="")),
                 ("arena", models.TextField(default="")),
+                ("deeds_json", models.TextField(default="")),
+                ("round", models.TextField(default="")),
+                ("stage", models.IntegerField(null=True)),
                 ("opened", models.BigIntegerField()),
                 ("order", models.IntegerField()),
                 (
@@ -221,6 +313,42 @@ class Migration(migrations.Migration):
                         db_constraint=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="results",
+                        to="duellists.duellist",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Tally",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("year", models.IntegerField(db_index=True, null=True)),
+                ("club", eventlog.fields.KeyField()),
+                ("division", eventlog.fields.KeyField()),
+                ("championship", eventlog.fields.KeyField(db_index=True, null=True)),
+                ("first_year", models.IntegerField(null=True)),
+                ("duels", models.IntegerField()),
+                ("half_wins", models.IntegerField()),
+                ("deaths", models.IntegerField()),
+                ("vehicle_kills", models.BigIntegerField()),
+                ("duel_deaths", models.IntegerField()),
+                ("sp_duels", models.IntegerField()),
+                ("shots", models.BigIntegerField()),
+                ("hits", models.BigIntegerField()),
+                ("tha_duels", models.IntegerField()),
+                ("combatants_killed", models.BigIntegerField()),
+                ("cka_duels", models.IntegerField()),
+                (
+                    "duellist",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
                         to="duellists.duellist",
                     ),
                 ),

@@ -21,3 +21,14 @@ class Aliases:
         """These, and then everyone who has been merged into one of them."""
         wanted = dict.fromkeys(survivors)
         return [*wanted, *(id for id in self._into if self.survivor(id) in wanted)]
+
+    def kin(self, duellist: str) -> list[str]:
+        """Every id that stands for the same duellist, the survivor's first."""
+        return self.behind([self.survivor(duellist)])
+
+    def survivors(self) -> dict[str, str]:
+        return {id: self.survivor(id) for id in self._into}
+
+
+def survivors(duellists: Iterable[str]) -> Iterable[str]:
+    return map(Aliases().survivor, duellists)

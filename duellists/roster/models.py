@@ -1,3 +1,7 @@
+from collections.abc import Iterable
+from datetime import date
+
+import msgspec
 from django.db import models
 
 from duellists.clubs.models import Club
@@ -10,6 +14,9 @@ class Duellist(Named):
     # One a line, so that an old spreadsheet still finds its duellist.
     former_names = models.TextField()
 
+    # The club that a transfer awaits, and each earlier one with the day of leaving it.
+    moving_to = KeyField(null=True, db_index=True)
+    former_clubs_json = models.TextField()
     # The profile that this one's results count for, if it has been merged.
     merged_into = KeyField(null=True, db_index=True)
     hidden = models.BooleanField(default=False)
@@ -18,3 +25,30 @@ class Duellist(Named):
 
     class Meta(Named.Meta):
         indexes = (models.Index(fields=("sort_name", "slug"), name="duellist_by_name"),)
+
+    @property
+    def former_clubs(self) -> list[tuple[str, date]]:
+        return msgspec.json.decode(self.former_clubs_json, type=list[tuple[str, date]])
+
+    def club_on(self, day: date | None) -> str:
+        return next((club for club, left in self.former_clubs if day and day < left), self.club_id)
+
+    @classmethod
+    def listed(cls) -> models.QuerySet["Duellist"]:
+        """One profile for each duellist: none that has been merged into another."""
+        return cls.objects.filter(merged_into=None)
+
+    @classmethod
+    def slugs_given(cls) -> Iterable[str]:
+        return [*super().slugs_given(), *HiddenName.objects.values_list("slug", flat=True)]
+
+
+class HiddenName(models.Model):
+    """What a hidden duellist was called. It is for matching and blanking, and is never shown."""
+
+    duellist = models.OneToOneField(Duellist, primary_key=True, related_name="hidden_name", **LINK)
+    slug = KeyField(unique=True)
+    # One a line: the name, then the former ones.
+    names = models.TextField()
+    # The ids of the clubs that had dealings with the duellist before it was hidden.
+    clubs = models.TextField()

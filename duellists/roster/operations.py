@@ -1,7 +1,10 @@
+from datetime import date
+
+from duellists.claims.keepers import require_keeper
 from duellists.clubs.projection import CLUB
-from duellists.clubs.roles import Duty, require
+from duellists.clubs.roles import Duty, may, require
 from duellists.naming import Slugs, fold
-from duellists.roster.models import Duellist
+from duellists.roster.models import Duellist, HiddenName
 from duellists.roster.projection import DUELLIST
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
@@ -40,10 +43,29 @@ def rename_duellist(
     return duellist
 
 
+@operation
+def transfer_duellist(writer: Writer, *, duellist: str, club: str | None, day: date) -> str:
+    """The player or the old club asks, and the new club agrees. With no club, either drops it."""
+    writer.lock(DUELLIST.stream(duellist), register=True)
+    history, caller = writer.load(DUELLIST, duellist), writer.caller
+    wanted = history.state.moving_to
+    answering = wanted and club in (wanted, None) and may(caller, Duty.ORGANIZE, wanted)
+    if not answering:
+        require_keeper(caller, Duellist.objects.get(id=duellist))
+    history.add(duellists.ask_transfer(history.state, club and writer.load(CLUB, club).id))
+    if club and may(caller, Duty.ORGANIZE, club):
+        history.add(duellists.transfer(history.state, club, day))
+        writer.renamed()
+    writer.save(history)
+    return duellist
+
+
 def _refuse_namesake(club: str, name: str) -> None:
     """Two may share a name, but far more often it is one duellist entered twice."""
     name = clean_name(name)
     alike = Duellist.objects.filter(club=club, sort_name=fold(name))
-    if any(name_key(other.name) == name_key(name) for other in alike):
+    hidden = HiddenName.objects.filter(duellist__club=club)
+    taken = [*(other.name for other in alike), *(row.names.splitlines()[0] for row in hidden)]
+    if name_key(name) in map(name_key, taken):
         message = f"The club already has a {name}. Mark this one as a namesake to keep both."
         raise Refused(message, "name")

@@ -1,20 +1,48 @@
 from collections.abc import Iterator
 
+import msgspec
 from django.db.models import Model
 
+from duellists.careers.summary import CAREERS
 from duellists.claims.models import Claim
+from duellists.leaders.summary import BESTS
 from duellists.naming import named
-from duellists.roster.models import Duellist
-from eventlog.streams import History, StreamKind
+from duellists.ratings.played import SITE
+from duellists.ratings.summary import RATINGS
+from duellists.roster.models import Duellist, HiddenName
+from eventlog.streams import History, Mark, StreamKind
 from rules_engine import duellists
 
 
 def _rows(history: History[duellists.DuellistState]) -> Iterator[Model]:
     state = history.state
     former = "\n".join(state.former_names)
-    yield Duellist(**named(history, state.name), club_id=state.club, former_names=former)
+    shown = named(history, state.name) | {"former_names": former}
+    if hidden := state.hidden:
+        shown = named(history, hidden.name) | {"slug": hidden.slug, "hidden": True}
+        names, clubs = "\n".join([state.name, *state.former_names]), " ".join(hidden.clubs)
+        yield HiddenName(duellist_id=history.id, slug=state.slug, names=names, clubs=clubs)
+    yield Duellist(
+        **shown,
+        club_id=state.club,
+        merged_into=state.merged_into,
+        moving_to=state.moving_to,
+        former_clubs_json=msgspec.json.encode(state.former_clubs).decode(),
+    )
     for account, approved in state.claims.items():
         yield Claim(duellist_id=history.id, account=account, approved=approved)
+
+
+def _stale(row: Model) -> list[Mark]:
+    """A merge, or its undoing, moves results from one career to another."""
+    if not (isinstance(row, Duellist) and row.merged_into):
+        return []
+    return [
+        CAREERS.mark(row.id),
+        CAREERS.mark(row.merged_into),
+        RATINGS.mark(SITE),
+        BESTS.mark(SITE),
+    ]
 
 
 DUELLIST = StreamKind(
@@ -22,6 +50,7 @@ DUELLIST = StreamKind(
     events=duellists.EVENTS,
     start=duellists.DuellistState,
     evolve=duellists.evolve,
-    tables={Duellist: "id", Claim: "duellist_id"},
+    tables={Duellist: "id", Claim: "duellist_id", HiddenName: "duellist_id"},
     rows=_rows,
+    stale=_stale,
 )

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Collection, Iterable
+from functools import cached_property
 
 from django.db.models import Q
 
 from duellists.careers.models import ResultLine
 from duellists.naming import Slugs, fold
+from duellists.roster.aliases import Aliases
 from duellists.roster.models import Duellist
 from duellists.roster.operations import new_duellist
 from eventlog.streams import History
 from rules_engine.duellists import DuellistState
 from rules_engine.errors import Refused
+from rules_engine.identity import id_prefix
 from rules_engine.text import clean_name, name_key, tidy
 
 _WITH_SLUG = re.compile(r"(.*?) ?\[([a-z0-9-]+)\]")
@@ -21,34 +24,40 @@ class Roll:
     """Matches names among a championship's entrants, then the host club's duellists.
 
     Another club's duellist, or one of two namesakes, is written `Name [slug]`. A name that matches
-    nobody is a newcomer to the host club.
+    nobody is a newcomer to the host club. A merged profile is still found by its own name, so that
+    the merge can be undone, and a hidden one by the name that it had.
     """
 
     def __init__(self, club: str, championship: str | None, entered: Collection[str] = ()) -> None:
         self._club = club
         lines = ResultLine.objects.filter(championship=championship or "").values("duellist")
         self.entrants = set(lines.values_list("duellist", flat=True).distinct())
-        self._known = list(Duellist.objects.filter(Q(club=club) | Q(id__in=lines)))
+        self._rows = Duellist.objects.select_related("hidden_name")
+        self._known = list(self._rows.filter(Q(club=club) | Q(id__in=lines)))
         visitors = set(entered).difference(duellist.id for duellist in self._known)
-        self._known += Duellist.objects.in_bulk(sorted(visitors)).values()
+        self._known += self._rows.in_bulk(sorted(visitors)).values()
         self.entrants.update(entered)
         entrants = [duellist for duellist in self._known if duellist.id in self.entrants]
         members = [duellist for duellist in self._known if duellist.club_id == club]
         self._tiers = [
-            _index((duellist.name, duellist) for duellist in entrants),
-            _index((duellist.name, duellist) for duellist in members),
-            _index((name, d) for d in self._known for name in d.former_names.splitlines()),
+            _index((names_of(duellist)[0], duellist) for duellist in entrants),
+            _index((names_of(duellist)[0], duellist) for duellist in members),
+            _index((name, d) for d in self._known for name in names_of(d)[1:]),
         ]
         self._slugs = Slugs(Duellist)
         self._resolved: dict[str, str] = {}
         self.names = {duellist.id: duellist.name for duellist in self._known}
         self.newcomers: list[History[DuellistState]] = []
 
+    @cached_property
+    def aliases(self) -> Aliases:
+        return Aliases()
+
     def resolve(self, written: str) -> str:
         """The id for a name, which may be a newcomer's."""
         key = name_key(written)
         if key not in self._resolved:
-            if duellist := self._by_slug(tidy(written)) or self._by_name(key):
+            if duellist := self._find(written):
                 id, name = duellist.id, duellist.name
             else:
                 name = clean_name(written, "duellist")
@@ -57,13 +66,22 @@ class Roll:
             self._resolved[key], self.names[id] = id, name
         return self._resolved[key]
 
+    def unmasks(self, written: str) -> bool:
+        """Whether resolving this would tell a stranger what a hidden duellist is called."""
+        duellist = self._find(written)
+        return bool(duellist and duellist.hidden and not id_prefix(written))
+
     def written(self, duellist: Duellist) -> str:
         """The shortest spelling that resolves to this duellist."""
-        alone = self._candidates(name_key(duellist.name)) == [duellist]
+        alone = duellist.hidden or self._candidates(name_key(duellist.name)) == [duellist]
         return duellist.name if alone else _with_slug(duellist)
 
     def spellings(self) -> list[str]:
-        return [self.written(duellist) for duellist in self._known]
+        """What to suggest: a merged profile gives way to its survivor."""
+        listed = {duellist.id: duellist for duellist in self._known if not duellist.merged_into}
+        absorbed = (duellist.id for duellist in self._known if duellist.merged_into)
+        listed |= self._rows.in_bulk(set(map(self.aliases.survivor, absorbed)) - set(listed))
+        return [self.written(duellist) for duellist in listed.values()]
 
     def near_misses(self) -> list[tuple[str, str]]:
         """Newcomers whose names differ from another's only by accents, spaces or punctuation."""
@@ -73,7 +91,17 @@ class Roll:
         return [(name, other) for name, other in pairs if name != other]
 
     def _candidates(self, key: str) -> list[Duellist]:
-        return next((tier[key] for tier in self._tiers if key in tier), [])
+        found = next((tier[key] for tier in self._tiers if key in tier), [])
+        if len(found) < 2:
+            return found
+        # Merged namesakes are one duellist. The survivor comes last, and so stands for them.
+        found = sorted(found, key=lambda duellist: not duellist.merged_into)
+        return list({self.aliases.survivor(duellist.id): duellist for duellist in found}.values())
+
+    def _find(self, written: str) -> Duellist | None:
+        if (prefix := id_prefix(written)) and (found := self._rows.filter(id__startswith=prefix)):
+            return found[0]
+        return self._by_slug(tidy(written)) or self._by_name(name_key(written))
 
     def _by_name(self, key: str) -> Duellist | None:
         found = self._candidates(key)
@@ -86,13 +114,23 @@ class Roll:
         if not (found := _WITH_SLUG.fullmatch(written[:300])):
             return None
         name, slug = found.groups()
-        if duellist := Duellist.objects.filter(slug=slug).first():
-            names = [duellist.name, *duellist.former_names.splitlines()]
+        if duellist := self._rows.filter(slug=slug).first() or self._retired(slug):
+            names = names_of(duellist)
             if not name or name_key(name) in map(name_key, names):
                 return duellist
         if not name:
             raise Refused(f"No duellist has the slug “{slug}”.", "duellist")
         return None
+
+    def _retired(self, slug: str) -> Duellist | None:
+        return self._rows.filter(hidden_name__slug=slug).first()
+
+
+def names_of(duellist: Duellist) -> list[str]:
+    """What sheets may call it: its name, then its former ones. For matching, never for showing."""
+    if duellist.hidden:
+        return duellist.hidden_name.names.splitlines()
+    return [duellist.name, *duellist.former_names.splitlines()]
 
 
 def _with_slug(duellist: Duellist) -> str:

@@ -3,16 +3,18 @@ from fractions import Fraction
 from typing import Any
 
 from django import template
+from django.conf import settings
 from django.utils.html import format_html
 
 from duellists.careers.handbook import COLUMNS, Column
 from eventlog.streams import new_id
-from rules_engine import figures, text
+from rules_engine import divisions, figures, text
 
 register = template.Library()
 register.filter("ordinal", text.ordinal)
 register.filter("dollars", figures.dollars)
 register.filter("counted", text.counted)
+register.filter("division", divisions.division_title)
 
 
 @register.filter
@@ -24,6 +26,12 @@ def dash(value: Any) -> Any:
 @register.filter
 def plain(points: Fraction | None) -> str:
     return "" if points is None else figures.plain(points)
+
+
+@register.filter
+def game_year(year: int) -> str:
+    """A season's year as the site prints it. Addresses keep the real one."""
+    return str(year + settings.YEAR_OFFSET)
 
 
 @register.filter

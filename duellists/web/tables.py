@@ -23,7 +23,17 @@ FORMAT = "(?P<format>csv|xlsx)"
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _LIKE_A_FORMULA = re.compile(r"'*[=+\-@]")
 _NUMBER = re.compile(r"-?\d*\.?\d+")
-_WIDE_COLUMNS = {"duel", "duellist", "team", "club", "championship", "decided_by", "basis"}
+_WIDE_COLUMNS = {
+    "duel",
+    "duellist",
+    "team",
+    "club",
+    "championship",
+    "decided_by",
+    "basis",
+    "arena",
+    "record",
+}
 
 
 class Figure(str):

@@ -89,7 +89,7 @@ def _before_alternates(
 def candidates(flow: Flow, card: Card) -> list[str]:
     """Those whom the organizer may put through."""
     championship = flow.season.championship
-    gone = {*championship.proceedings.withdrawn(), *championship.docket.disqualified()}
+    gone = {*championship.proceedings.withdrawn(), *flow.season.disqualified()}
     ever = (who for one in flow.cards[: card.number] for who in one.seated())
     everyone = dict.fromkeys((*flow.due(card), *flow.proceedings.placed(), *ever))
     return [who for who in everyone if who not in gone or who in card.seated(begun=True)]

@@ -55,6 +55,12 @@ class Flow:
         moved_on = any(later.begun for later in self.cards[card.number :])
         return bool(card.draw) or moved_on or set(self.due(card)) <= set(card.seated())
 
+    @property
+    def decided(self) -> bool:
+        """Closed, or played to the end of its programme."""
+        played = bool(self.cards) and all(map(self.complete, self.cards))
+        return played or bool(self.season.championship.closed)
+
     def cut(self, card: Card) -> Cut | None:
         """The cut into this round, if the round before makes one."""
         if card.number not in self._cuts:
@@ -90,7 +96,7 @@ class Flow:
         due, seated, cut = self.due(card), card.seated(), self.cut(card)
         if cut is None:
             unplayed = (who for heat in card.heats if not heat.duel for who in heat.seats)
-            return Conflict((), () if card.played_out else _other_than(unplayed, due))
+            return Conflict((), () if card.played_out else _other_than(unplayed, due + card.byes()))
         if cut.provisional:
             return Conflict()
         whole = card.draw or (card.stage.final and card.played_out)
@@ -108,7 +114,7 @@ class Flow:
         return list(_other_than(card.seated(), [*busy, *tied, *cut.through, *self._out()]))
 
     def _out(self) -> set[str]:
-        return self.proceedings.withdrawn().union(self.season.championship.docket.disqualified())
+        return self.proceedings.withdrawn().union(self.season.disqualified())
 
     def _gone(self, card: Card) -> set[str]:
         """Leaving never takes anyone out of a heat that has begun, or a bye that has counted."""

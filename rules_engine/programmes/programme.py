@@ -6,6 +6,8 @@ from enum import StrEnum
 from msgspec.structs import asdict, replace
 
 from rules_engine import limits
+from rules_engine.careers.prizes import Prizes, clean_prizes
+from rules_engine.dates import check_year
 from rules_engine.draws.methods import Method
 from rules_engine.errors import Invalid, Problem, Refused
 from rules_engine.event import Value
@@ -84,6 +86,7 @@ class Programme(Value, frozen=True):
     check_in: bool = False
     setting: Setting = Setting()
     stages: tuple[Stage, ...] = ()
+    prizes: Prizes = Prizes()
 
     @property
     def starts(self) -> datetime | None:
@@ -133,6 +136,7 @@ def clean_programme(programme: Programme) -> Programme:
         venue=clean_name(programme.venue, "venue", required=False),
         setting=_clean_setting(programme.setting),
         stages=tuple(stages.values()),
+        prizes=clean_prizes(programme.prizes),
     )
 
 
@@ -166,8 +170,7 @@ def _clean_stage(stage: Stage, last: bool) -> Stage:
 def _clean_setting(setting: Setting) -> Setting:
     if setting.starts and setting.starts.tzinfo:
         raise Refused("Give the time on the venue's clock, with no offset.", "starts")
-    if setting.starts and setting.starts.year not in limits.YEARS:
-        raise Refused(f"The year must be from {limits.YEARS[0]} to {limits.YEARS[-1]}.", "starts")
+    check_year(setting.starts, "starts")
     return replace(
         setting,
         division=clean_name(setting.division, "division", required=False),

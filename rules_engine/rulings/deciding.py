@@ -4,8 +4,8 @@ from collections.abc import Container
 
 from msgspec.structs import replace
 
-from rules_engine import limits
 from rules_engine.championships import ChampionshipState, require_public, require_unfrozen
+from rules_engine.dates import check_year
 from rules_engine.errors import Refused
 from rules_engine.figures import check_points
 from rules_engine.rulings import kinds
@@ -30,9 +30,8 @@ def in_club(docket: Docket, draft: Ruling, known: Container[str]) -> Ruling:
     """`known` are the club's members, and those who have fought in its duels."""
     require_kind(draft, kinds.IN_CLUBS, "a club")
     if isinstance(draft, kinds.Suspended):
-        for field, day in (("since", draft.since), ("until", draft.until)):
-            if day.year not in limits.YEARS:
-                raise Refused(f"The year must be {limits.YEARS[0]} to {limits.YEARS[-1]}.", field)
+        check_year(draft.since, "since")
+        check_year(draft.until, "until")
         if draft.until < draft.since:
             raise Refused("The suspension would end before it began.", "until")
     return checked(docket, draft, known)

@@ -54,9 +54,9 @@ def crawl(site):
     pages, waiting = {}, ["/"]
     while waiting:
         if (path := waiting.pop()) not in pages:
-            pages[path] = site.get(path)
+            pages[path] = site.get(path).replace(site.url.encode(), b"")
             links = re.findall(r'href="(/[^"?]*)"', pages[path].decode())
-            skipped = "static|account|claim|api|new|xlsx|sign-up|/share/|/print/|[.]ics"
+            skipped = "static|account|claim|api|new|xlsx|sign-up|/share/|/print/|/card|[.]ics"
             waiting += [link for link in links if not re.search(skipped, link)]
     return pages
 

@@ -8,7 +8,19 @@ from pathlib import Path
 import pytest
 
 from eventlog import codec
-from rules_engine import championships, circuits, clubs, duellists, duels, protests
+from rules_engine import (
+    championships,
+    circuits,
+    clubs,
+    contracts,
+    duellists,
+    duels,
+    identity,
+    protests,
+    sponsors,
+)
+from rules_engine.careers import characters
+from rules_engine.careers.prizes import Prizes
 from rules_engine.draws.methods import Method
 from rules_engine.event import Event, UnknownEvent
 from rules_engine.plays import scoring
@@ -131,6 +143,38 @@ MEANINGS = [
     circuits.CircuitRuleRestated(TableRule(places=(Decimal(5),), best=2, tiebreaks=("wins",))),
     circuits.LegSet("h1", circuits.Tier.REGIONAL, Decimal("1.5")),
     circuits.LegDropped("h1"),
+    identity.DuellistMerged("d2"),
+    identity.DuellistUnmerged(),
+    identity.NameHidden("hidden-duellist-0a1b2c3d", "Hidden duellist 0a1b2c3d", ("c1",)),
+    identity.NameRestored(),
+    championships.ChampionshipClosed({"duel:u1": "ab"}, {"d1": "d2"}),
+    sponsors.SponsorRegistered("c1", "acme", "Acme", contracts.Terms(Decimal(0), 6, 25), "Guns"),
+    sponsors.SponsorDescribed("Acme Arms", "More guns"),
+    sponsors.TermsRestated(contracts.Terms(Decimal("1500.50"), 4, 50, 24)),
+    sponsors.BackingGiven(sponsors.Backed.DUEL, "u1", True),
+    sponsors.BackingWithdrawn("u1"),
+    contracts.ContractOffered("s1", "d1", contracts.Terms(months=12), date(2036, 1, 31), "u1"),
+    contracts.ContractAccepted(),
+    contracts.ContractDeclined(),
+    contracts.ContractEnded(date(2036, 6, 1), "Bad press"),
+    contracts.TripMade(date(2036, 2, 2), "Toledo"),
+    contracts.EquipmentBought(date(2036, 2, 3), "Laser", Decimal(8000), Decimal("2000.00")),
+    contracts.EntryStruck(2),
+    duels.HeadingCorrected(duels.Heading("Heat", division="15", arena="Pit")),
+    proceedings.ProgrammeSet(programme.Programme(prizes=Prizes((9,), (), 0, True, 1))),
+    proceedings.ProgrammeSet(programme.Programme(prizes=Prizes((), (2, 1), 3, False, 2))),
+    clubs.CampaignSet(True, Decimal(10_000)),
+    duellists.TransferAsked("c2"),
+    duellists.Transferred("c2", date(2036, 5, 1)),
+    characters.BiographyWritten("A courier"),
+    characters.RetirementSet(date(2036, 5, 1)),
+    characters.CharacterCreated({"Gunner": 1}, 20),
+    characters.SkillRaised("Mechanic", 0, date(2036, 5, 1), Decimal("1.5"), Decimal("8.5"), 1000),
+    characters.TotalsOpened(characters.Totals(None, 0, 0, *[None] * 4, 0, 0, 0, 0)),
+    characters.TotalsOpened(characters.Totals(2031, 9, Decimal("2.5"), *range(1, 9))),
+    characters.LineAdded("cash", Decimal(-50), "Repairs", date(2036, 5, 1)),
+    characters.IncidentRecorded("Ambush", date(2036, 5, 1), 2, True, characters.Death.HEROIC),
+    characters.EntryStruck(3),
 ]
 
 

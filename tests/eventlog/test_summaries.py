@@ -1,9 +1,10 @@
 import pytest
 
-from config.sweeper import sweep_marks
+from config.sweeper import sweep_background, sweep_marks
 from duellists.models import ResultLine
+from duellists.ratings.summary import RATINGS
 from eventlog import summaries
-from eventlog.models import StaleMark
+from eventlog.models import Counter, StaleMark
 from eventlog.tasks import refresh
 from tests import support
 from tests.processes import eventually
@@ -21,7 +22,22 @@ def test_a_write_marks_only_what_it_changes(season):
     assert set(StaleMark.objects.values_list("summary", "key")) == {
         ("standings", season.id),
         ("careers", support.duellist("Ada").id),
+        ("tallies", support.duellist("Ada").id),
+        ("ratings", "site"),
+        ("records", "site"),
     }
+
+
+def test_one_worker_at_a_time_takes_the_background_until_its_turn_lapses(season, monkeypatch):
+    support.run_import("duel,duellist,place\nExtra,Ada,1")
+    Counter.objects.create(name="background", value=1000)
+    monkeypatch.setattr("time.time", lambda: 999)
+    refresh()
+    assert (STANDINGS.is_behind(), RATINGS.is_behind()) == (False, True)
+    monkeypatch.setattr("time.time", lambda: 1000)
+    refresh()
+    assert not StaleMark.objects.exists()
+    assert Counter.objects.get(name="background").value == 0
 
 
 def test_a_task_that_runs_twice_does_no_harm(season):
@@ -54,7 +70,7 @@ def test_one_summary_that_fails_holds_up_no_other(season):
     support.run_import("duel,duellist,place\nExtra,Ada,1")
     support.run_import("duel,duellist,place\nElsewhere,Di,1", "Autumn")
     ResultLine.objects.filter(championship=season.id).update(kind="damaged")
-    StaleMark.objects.filter(summary="careers").delete()
+    StaleMark.objects.exclude(summary="standings").delete()
     with pytest.raises(ValueError, match="damaged"):
         refresh()
     assert set(StaleMark.objects.values_list("key", flat=True)) == {season.id}
@@ -64,12 +80,13 @@ def test_with_no_broker_tables_are_worked_out_after_the_commit(committing, monke
     monkeypatch.setattr("eventlog.tasks.EAGER_SECONDS", 600)
     support.run_import(support.SEASON, rule=support.RULE)
     assert leader(Championship.objects.get()) == "Bo"
-    assert not StaleMark.objects.exists()
+    left = set(StaleMark.objects.values_list("summary", flat=True))
+    assert left == {"tallies", "ratings", "records"}
 
 
 def test_what_the_eager_run_has_no_time_for_is_left_to_the_sweeper(committing, monkeypatch):
     monkeypatch.setattr("eventlog.tasks.EAGER_SECONDS", -1)
     support.run_import(support.SEASON, rule=support.RULE)
     assert not Standing.objects.exists()
-    eventually(lambda: sweep_marks() or not StaleMark.objects.exists())
+    eventually(lambda: sweep_marks() or sweep_background() or not StaleMark.objects.exists())
     assert leader(Championship.objects.get()) == "Bo"

@@ -159,7 +159,7 @@ def test_page_api_download_and_command_give_the_same_figures(client, dice):
         listing = client.get(f"/api/v1/duellists/{name.lower()}/").json()["handbook"]
         assert ["" if figure is None else str(figure) for figure in listing.values()] == line
         profile = client.get(f"/duellists/{name.lower()}/").text
-        assert all(f"<dd>{figure or '–'}</dd>" in profile for figure in line)
+        assert all(f">{figure or '–'}</a></dd>" in profile for figure in line)
 
 
 def test_a_ruling_and_its_overturn_restore_every_figure_and_both_stay(client, dice):

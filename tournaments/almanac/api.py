@@ -15,6 +15,7 @@ class FoundSerializer(serializers.Serializer[Any]):
     championships = NamedSerializer(many=True)
     clubs = NamedSerializer(many=True)
     circuits = NamedSerializer(many=True)
+    sponsors = NamedSerializer(many=True)
     duels = NamedSerializer(many=True)
 
 

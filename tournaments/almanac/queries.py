@@ -1,14 +1,12 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import Count, F, Max, Min, QuerySet
+from django.db.models import Count, Max, Min, QuerySet
 
-from duellists.careers.models import ResultLine
 from duellists.clubs.models import Club
 from duellists.naming import matching
-from duellists.roster.models import Duellist
-from duellists.web.tables import Figure, Table
-from tournaments.models import Championship, Circuit, Duel, Standing
+from duellists.roster.finding import duellists_matching
+from tournaments.models import Championship, Circuit, Duel, Sponsor, Standing
 from tournaments.standings.queries import printing_order
 
 _MOST_FOUND = 25
@@ -17,13 +15,15 @@ _LEADERS = 3
 
 def search(query: str) -> dict[str, list[Any]]:
     sources: dict[str, QuerySet[Any]] = {
-        "duellists": Duellist.objects.select_related("club"),
         "championships": Championship.public(),
         "clubs": Club.objects.all(),
         "circuits": Circuit.objects.select_related("club"),
+        "sponsors": Sponsor.objects.select_related("club"),
         "duels": Duel.objects.select_related("club", "championship"),
     }
-    return {kind: list(matching(rows, query[:200])[:_MOST_FOUND]) for kind, rows in sources.items()}
+    found = {"duellists": duellists_matching(query[:200]).select_related("club")}
+    found |= {kind: matching(rows, query[:200]) for kind, rows in sources.items()}
+    return {kind: list(rows[:_MOST_FOUND]) for kind, rows in found.items()}
 
 
 def cards(championships: Iterable[Championship]) -> list[dict[str, Any]]:
@@ -44,44 +44,6 @@ def cards(championships: Iterable[Championship]) -> list[dict[str, Any]]:
         if len(leaders := found[row.championship_id]["leaders"]) < _LEADERS:
             leaders.append(row)
     return list(found.values())
-
-
-def duel_log(duellist: Duellist) -> QuerySet[ResultLine]:
-    return duellist.results.order_by(F("played_on").desc(nulls_last=True), "-opened")
-
-
-def with_duels(lines: Iterable[ResultLine]) -> list[tuple[ResultLine, Duel]]:
-    lines = list(lines)
-    duels = Duel.objects.select_related("championship").in_bulk([line.duel for line in lines])
-    return [(line, duels[line.duel]) for line in lines]
-
-
-def duel_log_table(duellist: Duellist) -> Table:
-    facts = ("team", "shots", "hits", "kills", "combatants_killed")
-    return Table(
-        f"{duellist.slug}-duels",
-        (
-            "date",
-            "championship",
-            "round",
-            "duel",
-            "kind",
-            "place",
-            "status",
-            "score",
-            *facts,
-            "died",
-        ),
-        (
-            (
-                *(line.played_on, str(duel.championship or ""), duel.round),
-                *(duel.name, line.kind, line.place, line.status, Figure(line.score or "")),
-                *(getattr(line, fact) for fact in facts),
-                {True: "yes", False: "no", None: ""}[line.died],
-            )
-            for line, duel in with_duels(duel_log(duellist))
-        ),
-    )
 
 
 def titles() -> QuerySet[Standing]:

@@ -10,21 +10,18 @@ from duellists.clubs.roles import duties
 from duellists.roster.models import Duellist
 from duellists.web.callers import caller_of
 from duellists.web.paging import page_of
-from duellists.web.tables import download
 from eventlog.caching import public_page
-from rules_engine.programmes.programme import Phase
 from tournaments.almanac import queries
-from tournaments.models import Championship, Duel, Ruling
+from tournaments.handbook.boards import DUELS_TO_LEAD
+from tournaments.models import Championship, Duel
 from tournaments.standings.summary import STANDINGS
 
 _LEADER_BOARDS = {"wins": "Most wins", "tha": "Best shots (THA)", "cka": "Deadliest (CKA)"}
-# A ratio from one lucky night should not lead the site.
-_DUELS_TO_LEAD = 3
 
 
 @public_page()
 def home(request: HttpRequest) -> HttpResponse:
-    regulars = handbook.careers().filter(duels__gte=_DUELS_TO_LEAD)
+    regulars = handbook.careers().filter(duels__gte=DUELS_TO_LEAD)
     boards = [
         (key, title, [c for c in handbook.sort(regulars, f"-{key}")[:5] if getattr(c.listing, key)])
         for key, title in _LEADER_BOARDS.items()
@@ -36,7 +33,7 @@ def home(request: HttpRequest) -> HttpResponse:
         )[:8],
         "live": Duel.objects.filter(is_open=True).select_related("championship", "club")[:8],
         "boards": [board for board in boards if board[2]],
-        "duels_to_lead": _DUELS_TO_LEAD,
+        "duels_to_lead": DUELS_TO_LEAD,
         "behind": STANDINGS.is_behind() or CAREERS.is_behind(),
     }
     return render(request, "almanac/home.html", context)
@@ -59,7 +56,7 @@ def clubs(request: HttpRequest) -> HttpResponse:
             .annotate(count=Count("id"))
             .values("count")
         )
-        for rows in (Duellist.objects.all(), Championship.public(), Duel.objects.all())
+        for rows in (Duellist.listed(), Championship.public(), Duel.objects.all())
     }
     page = page_of(request, Club.objects.annotate(**counts))
     return render(request, "almanac/clubs.html", {"page": page})
@@ -77,48 +74,15 @@ def club(request: HttpRequest, slug: str) -> HttpResponse:
         "cards": queries.cards(seasons),
         "titles": page_of(request, queries.titles().filter(championship__club=found), 12, "titles"),
         "duels": page_of(request, alone, 20, "duels_page"),
-        "page": page_of(request, found.duellists.select_related("career"), 100),
+        "page": page_of(
+            request, Duellist.listed().filter(club=found).select_related("career"), 100
+        ),
         "may": duties(caller_of(request), found.id),
+        "arriving": Duellist.objects.filter(moving_to=found.id),
         "waiting": Claim.objects.filter(duellist__club=found, approved=False).count,
         "behind": STANDINGS.is_behind() or CAREERS.is_behind(),
     }
     return render(request, "almanac/club.html", context)
-
-
-@public_page()
-def profile(request: HttpRequest, slug: str) -> HttpResponse:
-    duellist = get_object_or_404(Duellist.objects.select_related("club", "career"), slug=slug)
-    public = duellist.standings.exclude(championship__phase=Phase.DRAFT)
-    standings = public.select_related("championship").defer("lines_json")
-    seasons = list(standings.order_by("-championship__opened"))
-    page = page_of(request, queries.duel_log(duellist))
-    ranked_in = [season.championship_id for season in seasons]
-    context = {
-        "duellist": duellist,
-        "career": getattr(duellist, "career", None),
-        "seasons": seasons,
-        "titles": queries.titles().filter(duellist=duellist),
-        "page": page,
-        "log": queries.with_duels(page),
-        "rulings": Ruling.listed().filter(parties=duellist),
-        "claim": _claim(request, duellist),
-        "may": duties(caller_of(request), duellist.club_id),
-        "behind": CAREERS.is_behind(duellist.id) or STANDINGS.is_behind(*ranked_in),
-    }
-    return render(request, "almanac/profile.html", context)
-
-
-def _claim(request: HttpRequest, duellist: Duellist) -> str:
-    """What the viewer can be told: that it is theirs, awaits approval, is taken, or nothing."""
-    claims = dict(duellist.claims.values_list("account", "approved"))
-    if (own := claims.get(caller_of(request).id)) is not None:
-        return "yours" if own else "waiting"
-    return "taken" if any(claims.values()) else ""
-
-
-@public_page()
-def profile_download(request: HttpRequest, slug: str, format: str) -> HttpResponse:
-    return download(queries.duel_log_table(get_object_or_404(Duellist, slug=slug)), format)
 
 
 @public_page()

@@ -32,10 +32,13 @@ class Checked(NamedTuple):
     standings: list[Standing]
     # How many of those rows have no name. The chains hold without one.
     nameless: int
+    # The positions of the events that were replayed from a blanked copy, on trust.
+    blanked: list[int]
 
 
-def check_archive(file: Iterable[bytes]) -> Checked:
+def check_archive(file: Iterable[bytes], trust_blanked: bool = False) -> Checked:
     streams = _chained(_events(file))
+    blanked = _fill_in(streams, trust_blanked)
     if len(own := _of_kind(CHAMPIONSHIP, streams)) != 1:
         raise Refused("An archive must hold one championship.")
     [(id, events)] = own.items()
@@ -56,7 +59,7 @@ def check_archive(file: Iterable[bytes]) -> Checked:
             row.duellist.name, nameless = WITHHELD, nameless + 1
     count = sum(map(len, streams.values()))
     rows.sort(key=printing_order)
-    return Checked(championship.name, events[-1].hash, count, rows, nameless)
+    return Checked(championship.name, events[-1].hash, count, rows, nameless, blanked)
 
 
 def _events(file: Iterable[bytes]) -> Iterator[tuple[int, PublicEnvelope]]:
@@ -78,6 +81,19 @@ def _chained(events: Iterable[tuple[int, PublicEnvelope]]) -> Streams:
             raise Refused(f"Line {number} was changed, or an event before it is missing.")
         earlier.append(event)
     return streams
+
+
+def _fill_in(streams: Streams, trust: bool) -> list[int]:
+    """Anyone could pass off another event as a blanked copy, so the reader must ask for them."""
+    blanked = [e for found in streams.values() for e in found if e.blanked and e.payload is None]
+    if blanked and not trust:
+        raise Refused(
+            f"The chains hold, but event {blanked[0].position} is only a copy with a hidden name "
+            "blanked, which no hash vouches for. To replay such copies, add --trust-blanked."
+        )
+    for event in blanked:
+        event.payload = event.blanked
+    return sorted(event.position for event in blanked)
 
 
 def _of_kind(kind: StreamKind[Any], streams: Streams) -> Streams:

@@ -5,7 +5,9 @@ import msgspec
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
+from duellists.roster.models import HiddenName
 from duellists.roster.projection import DUELLIST
+from duellists.roster.veil import Veil
 from eventlog import store
 from eventlog.errors import NotFound
 from rules_engine.duellists import DuellistRegistered, DuellistRenamed
@@ -47,7 +49,14 @@ def _lines(championship: Championship, closed: int) -> Iterator[msgspec.Struct]:
     streams = [history.stream, *history.state.closed.heads]
     events = list(store.read_streams(streams, closed))
     last_named = {event.stream: event.version for event in events if event.type in NAMINGS}
+    hidden = set(map(DUELLIST.stream, HiddenName.objects.values_list("pk", flat=True)))
+    veil = Veil.of(championship)
     yield Header("duelmaster-championship", 1)
     for event in events:
-        personal = event.stream.startswith(DUELLIST.stream(""))
-        yield event.in_public(withhold=personal and event.version != last_named[event.stream])
+        if event.stream.startswith(DUELLIST.stream("")):
+            shown = event.version == last_named[event.stream] and event.stream not in hidden
+            yield event.in_public(withhold=not shown)
+        elif (blanked := veil.payload(event.payload)) != event.payload:
+            yield msgspec.structs.replace(event.in_public(withhold=True), blanked=blanked)
+        else:
+            yield event.in_public(withhold=False)

@@ -18,10 +18,12 @@ def close_championship(writer: Writer, *, championship: str) -> str:
     history = writer.load(CHAMPIONSHIP, championship)
     require(writer.caller, Duty.ORGANIZE, history.state.club)
     season = current_season(championship)
-    entrants = (DUELLIST.stream(row.who) for row in season.table().duellists)
+    involved = season.entrants().union(history.state.docket.disqualified())
+    aliases = {who: into for who, into in season.aliases.items() if who in involved}
+    entrants = map(DUELLIST.stream, [*(row.who for row in season.table().duellists), *aliases])
     heads = store.heads([*map(DUEL.stream, season.duels), *entrants]) if season.duels else {}
     unfinished = Duel.objects.filter(championship=championship, is_open=True)
     names = [*map(str, unfinished), *unplayed(Flow(season))]
-    events = championships.close(history.state, heads=heads, unfinished=names)
+    events = championships.close(history.state, heads=heads, unfinished=names, aliases=aliases)
     writer.save(history.add(events))
     return championship

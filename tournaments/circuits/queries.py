@@ -4,18 +4,22 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from django.db.models import Max
+
 from duellists.clubs.models import Club
+from duellists.roster.aliases import Aliases
 from duellists.roster.models import Duellist
 from eventlog import store
 from rules_engine import circuit_tables
 from rules_engine.circuit_tables import Finish, Row
 from rules_engine.circuits import LegSet, Tier
 from rules_engine.figures import plain
-from rules_engine.tables.ranking import TIE
+from rules_engine.tables.ranking import DISQUALIFIED, TIE
 from rules_engine.tables.rule import TableRule
 from tournaments.championships.models import Championship
 from tournaments.circuits.models import Circuit
 from tournaments.circuits.projection import CIRCUIT
+from tournaments.duels.models import Duel
 from tournaments.standings.models import Standing
 from tournaments.standings.queries import table_of
 from tournaments.standings.summary import STANDINGS
@@ -94,16 +98,23 @@ def tables_of(circuit: Circuit, as_of: int | None = None) -> CircuitTables:
     legs: dict[str, Leg] = {}
     duellists: dict[str, Duellist] = {}
     finishes: list[tuple[LegSet, list[Finish]]] = []
+    aliases = Aliases()
+    # A finish counts for the duellist's club at the time, whatever transfers followed.
+    duels = Duel.objects.filter(championship__in=championships).order_by()
+    ends = dict(duels.values_list("championship").annotate(Max("played_on")))
     for id, setting in state.legs.items():
         if id in championships:
-            legs[id], rows = _leg(len(legs) + 1, championships[id], setting, as_of)
+            legs[id], rows = _leg(len(legs) + 1, championships[id], setting, as_of, aliases)
             fought = [(row.duellist, row) for row in rows if row.duellist]
             duellists.update((who.id, who) for who, _ in fought)
+            day = ends.get(id)
             finishes.append(
-                (setting, [Finish(d.id, d.club_id, r.rank, r.kills) for d, r in fought])
+                (setting, [Finish(d.id, d.club_on(day), r.rank, r.kills) for d, r in fought])
             )
     tables = circuit_tables.tables(state.rule, finishes)
-    clubs = Club.objects.in_bulk({row.who for row in tables.clubs})
+    clubs = Club.objects.in_bulk(
+        {*(row.who for row in tables.clubs), *(d.club_id for d in duellists.values())}
+    )
     return CircuitTables(
         circuit,
         state.rule,
@@ -114,12 +125,12 @@ def tables_of(circuit: Circuit, as_of: int | None = None) -> CircuitTables:
 
 
 def _leg(
-    number: int, championship: Championship, setting: LegSet, as_of: int | None
+    number: int, championship: Championship, setting: LegSet, as_of: int | None, aliases: Aliases
 ) -> tuple[Leg, list[Standing]]:
     table = table_of(championship, as_of=as_of)
     closed = table.past[0].championship.closed if table.past else championship.closed
     # A leg's own table lists those who only entered, and ranks a no-show or a bye.
-    rows = [row for row in table.duellists if row.duels]
+    rows = _merged([row for row in table.duellists if row.duels], aliases)
     leg = Leg(
         number=number,
         championship=championship,
@@ -130,6 +141,19 @@ def _leg(
         behind=as_of is None and STANDINGS.is_behind(championship.id),
     )
     return leg, rows
+
+
+def _merged(rows: list[Standing], aliases: Aliases) -> list[Standing]:
+    """A leg that closed before a merge can list a duellist twice. The better finish counts."""
+    kept: dict[str, Standing] = {}
+    for row in rows:
+        who = aliases.survivor(str(row.duellist_id))
+        if who not in kept or row.status == DISQUALIFIED:
+            kept[who] = row
+    survivors = Duellist.objects.in_bulk([id for id, row in kept.items() if row.duellist_id != id])
+    for id, survivor in survivors.items():
+        kept[id].duellist = survivor
+    return list(kept.values())
 
 
 def _standings(

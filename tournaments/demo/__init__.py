@@ -4,10 +4,12 @@ import random
 
 from django.db import transaction
 
+from tournaments.demo.characters import campaign
 from tournaments.demo.circuit import great_lakes, late_report
 from tournaments.demo.heats import convention_day
 from tournaments.demo.league import convention, league
 from tournaments.demo.live import club_night
+from tournaments.demo.sponsors import sponsors
 
 
 @transaction.atomic
@@ -19,3 +21,5 @@ def fill_demo() -> None:
     convention_day(dice, club)
     great_lakes(dice, club)
     late_report()
+    campaign(club)
+    sponsors(club)

@@ -58,7 +58,9 @@ def _regional(dice: random.Random, club: str) -> str:
     field = [f"[{Duellist.objects.get(name=name).slug}]" for name in _QUALIFIERS]
     for number, arena in enumerate(("Lakefront Speedway", "Breakwater Bowl"), 1):
         lines = [SheetLine(who, place) for place, who in enumerate(dice.sample(field, 9), 1)]
-        heading = Heading(arena, str(number), date(2036, 8, 22 + number))
+        heading = Heading(
+            arena, str(number), date(2036, 8, 22 + number), division="30", arena=arena
+        )
         record_duel(OPERATOR, club=club, championship=regional, heading=heading, lines=lines)
     close_championship(OPERATOR, championship=regional)
     return regional

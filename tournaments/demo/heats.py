@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from duellists.clubs.models import Club
 from duellists.roster.models import Duellist
 from eventlog.operations import OPERATOR
+from rules_engine.careers.prizes import Prizes
 from rules_engine.draws.methods import Method
 from rules_engine.duels import Heading
 from rules_engine.programmes.flow import Flow
@@ -27,6 +28,7 @@ _PROGRAMME = Programme(
     venue="Lucas County Fairgrounds, Hall B",
     time_zone="America/New_York",
     cap=18,
+    prizes=Prizes(purse=(Decimal(20_000), Decimal(5_000)), duel_purse=(Decimal(7_500),)),
     setting=Setting(_DAY, "15", "The Grain Elevator", house_rules="No dropped weapons at a gate."),
     stages=(
         Stage("Heats", 5, advance=2, wild_cards=2, re_entry=True),

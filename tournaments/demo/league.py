@@ -12,6 +12,7 @@ from duellists.careers.models import ResultLine
 from duellists.clubs.operations import found_club
 from eventlog.operations import OPERATOR
 from rules_engine.duels import Heading, Kind
+from rules_engine.programmes.programme import Programme, Setting
 from rules_engine.sheets import SheetLine
 from rules_engine.tables.rule import TableRule
 from tournaments.championships.closing import close_championship
@@ -33,7 +34,8 @@ _VISITORS = (
     "Finn Capstan",
     "Mako",
 )
-_ARENAS = (
+_ARENAS = ("Maumee Speedway", "Glass City Dome", "Old Quarry")
+_DUELS = (
     *("Grain Elevator Open", "Quarry Scramble", "Drive-In Shoot-Out", "Stockyard Stampede"),
     *("Cloverleaf Classic", "Midsummer Melee", "Rail Yard Rumble", "Harvest Demolition"),
 )
@@ -58,13 +60,24 @@ def league(dice: random.Random) -> str:
         tuple(map(Decimal, (10, 7, 5, 3, 2, 1))), best=6, tiebreaks=("countback", "kills")
     )
     for year, rounds in ((2035, 8), (2036, 6)):
-        about = "Division 15, one duel a month. Each duellist's best six results count."
+        about = "Division 15, and 30 every third month. Each duellist's best six results count."
         season = create_championship(
-            OPERATOR, club=club, name=f"Rust Belt League {year}", rule=rule, about=about
+            OPERATOR,
+            club=club,
+            name=f"Rust Belt League {year}",
+            rule=rule,
+            about=about,
+            programme=Programme(setting=Setting(division="15")),
         )
-        for number, arena in enumerate(_ARENAS[:rounds], 1):
+        for number, name in enumerate(_DUELS[:rounds], 1):
             first = date(year, number + 2, 1)
-            heading = Heading(arena, str(number), first + timedelta((5 - first.weekday()) % 7))
+            heading = Heading(
+                name,
+                str(number),
+                first + timedelta((5 - first.weekday()) % 7),
+                division="" if number % 3 else "30",
+                arena=_ARENAS[number // 2 % len(_ARENAS)],
+            )
             lines = fight(dice, dice.sample(drivers, dice.randint(7, 9)))
             duel = record_duel(
                 OPERATOR, club=club, championship=season, heading=heading, lines=lines
@@ -117,7 +130,7 @@ def convention(dice: random.Random) -> None:
             )
             for line in fight(dice, field)
         ]
-        heading = Heading(name, label, date(2036, 7, 26))
+        heading = Heading(name, label, date(2036, 7, 26), division="5", arena="Pier Nine")
         record_duel(OPERATOR, club=club, championship=cup, heading=heading, lines=lines)
 
 

@@ -8,6 +8,8 @@ from django.shortcuts import render
 from django.urls import URLPattern, path, re_path, reverse
 
 from duellists.clubs.roles import Duty, within_duty
+from duellists.roster.models import HiddenName
+from duellists.roster.veil import Veil
 from duellists.web.callers import caller_of
 from duellists.web.forms import PlainForm, form_page, text_field
 from eventlog.admin import ReadOnlyAdmin
@@ -42,6 +44,12 @@ class DeskAdmin(ReadOnlyAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         rows = getattr(self.model, "listed", self.model._default_manager.all)()
         return within_duty(rows, caller_of(request), Duty.RULE, self.club_path)
+
+    def get_search_fields(self, request: HttpRequest) -> list[str]:
+        """Finding a text by a hidden name would fill in its blank."""
+        fields, words = super().get_search_fields(request), request.GET.get("q", "")
+        hidden = Veil.over(HiddenName.objects.all())(words) != words
+        return [field for field in fields if not (hidden and field.startswith("typed_"))]
 
     def get_urls(self) -> list[URLPattern]:
         verbs = "|".join(form.verb for form in (*self.rulings, *self.on_plays))
@@ -135,7 +143,7 @@ class ClubAdmin(DeskAdmin):
 class RulingAdmin(DeskAdmin):
     list_display = ("number", "decision", "reason", "standing")
     list_display_links = ("number", "decision")
-    search_fields = ("reason", "duellist__name", "duel__name", "championship__name")
+    search_fields = ("typed_reason", "duellist__name", "duel__name", "championship__name")
     rulings = (forms.OverturnForm,)
 
     def standing(self, ruling: Ruling) -> str:
@@ -155,7 +163,7 @@ class DismissalForm(PlainForm):
 class ProtestAdmin(DeskAdmin):
     list_display = ("duellist", "duel", "grounds", "status")
     list_filter = ("status",)
-    search_fields = ("grounds", "duellist__name", "duel__name")
+    search_fields = ("typed_grounds", "duellist__name", "duel__name")
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self._dismiss)

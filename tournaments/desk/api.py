@@ -7,6 +7,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from duellists.web.callers import caller_of
+from tournaments.contracts.api import ContractSerializer
 from tournaments.desk.attention import attention
 from tournaments.duels.api import DuelSerializer
 from tournaments.protests.api import ProtestSerializer
@@ -24,6 +25,7 @@ class AttentionSerializer(serializers.Serializer[Any]):
     held = DuelSerializer(many=True)
     tied = DuelSerializer(many=True)
     cuts = TroubleSerializer(many=True)
+    contracts = ContractSerializer(many=True)
 
 
 class Desk(APIView):

@@ -4,11 +4,13 @@ from itertools import islice
 from typing import Any
 
 from django.db.models import Q
+from django.utils import timezone
 
 from duellists.clubs.roles import Duty, within_duty
 from eventlog.operations import Caller
 from rules_engine.programmes.flow import Flow
 from tournaments.championships.models import Championship
+from tournaments.contracts.queries import flagged
 from tournaments.duels.models import Duel
 from tournaments.programmes.troubles import Trouble, troubles
 from tournaments.protests.models import OPEN, Protest
@@ -28,7 +30,10 @@ def attention(caller: Caller) -> dict[str, list[Any]]:
         "held": duels.filter(id__in=HeldTap.objects.filter(settled=False).values("duel")),
         "tied": unfrozen.filter(tied=True),
     }
-    return {name: list(rows[:_MOST]) for name, rows in waiting.items()} | {"cuts": _cuts(caller)}
+    return {name: list(rows[:_MOST]) for name, rows in waiting.items()} | {
+        "cuts": _cuts(caller),
+        "contracts": flagged(caller, timezone.localdate())[:_MOST],
+    }
 
 
 def _cuts(caller: Caller) -> list[Trouble]:

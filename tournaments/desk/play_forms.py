@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from django import forms
 from msgspec.structs import asdict
 
+from duellists.roster.veil import Veil
 from duellists.web.forms import name_field
 from rules_engine.errors import Problem
 from rules_engine.figures import plain
@@ -90,6 +91,7 @@ class AmendForm(OnPlayForm):
     def own_fields(self) -> dict[str, forms.Field]:
         assert self.case.played
         board, start = self.case.played.board, self.start()
+        start = Veil.of(self.case.row).play(start)
         plays = [(name, kind.label) for name, kind in board.plays.items() if name != "enter"]
         methods = [(name, spelt_out(name).capitalize()) for name in methods_of(board)]
         fields = {

@@ -13,6 +13,7 @@ from rest_framework.response import Response
 
 from duellists.careers.models import ResultLine
 from duellists.clubs.models import Club
+from duellists.roster.finding import ids_behind
 from duellists.roster.models import Duellist
 from duellists.web import api
 from eventlog import store
@@ -28,6 +29,11 @@ from tournaments.duels.projection import DUEL
 from tournaments.watching.replay import step_of
 
 _OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
+FROM_PROGRAMME: dict[str, Any] = {
+    "required": False,
+    "allow_blank": True,
+    "help_text": "If empty, results take the programme's.",
+}
 
 
 class FactsSerializer(api.Strict):
@@ -67,6 +73,8 @@ class ResultSerializer(FactsSerializer):
     name = serializers.CharField(source="duellist.name")
     played_on = serializers.DateField(allow_null=True)
     kind = api.EnumField(Kind)
+    division = serializers.CharField(help_text="The duel's own, or else its programme's.")
+    arena = serializers.CharField(help_text="The duel's own, or else its programme's.")
     score = serializers.CharField(allow_null=True)
 
 
@@ -76,6 +84,8 @@ class DuelSerializer(api.NamedSerializer):
     round = api.name_field(required=False, allow_blank=True)
     played_on = serializers.DateField(**_OPTIONAL)
     kind = api.EnumField(Kind, required=False)
+    division = api.name_field(**FROM_PROGRAMME)
+    arena = api.name_field(**FROM_PROGRAMME)
     entrants = serializers.IntegerField(read_only=True)
     scale_name = serializers.CharField(read_only=True, help_text="Empty if it is only a sheet.")
     is_open = serializers.BooleanField(read_only=True, help_text="It is being scored now.")
@@ -139,9 +149,12 @@ class DuelFilter(api.NamedFilter):
 
 
 class ResultFilter(django_filters.FilterSet):
-    duellist = django_filters.CharFilter("duellist__slug")
+    duellist = django_filters.CharFilter(method="by_duellist")
     duel = django_filters.CharFilter(method="within")
     championship = django_filters.CharFilter(method="within")
+
+    def by_duellist(self, rows: Any, name: str, slug: str) -> Any:
+        return rows.filter(duellist__in=ids_behind(slug))
 
     def within(self, rows: Any, name: str, slug: str) -> Any:
         parents: Any = Duel.objects if name == "duel" else Championship.objects

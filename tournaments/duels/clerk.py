@@ -59,30 +59,61 @@ class Clerk:
         for row, play in enumerate(plays, 1):
             try:
                 assert duel.state.played
-                known = self.with_ids(play)
+                known = self.with_ids(play, duel.state.entrants)
                 if common_name(play.kind) == "enter":
-                    self.admit(known.duellist, duel.state.heading)
+                    self.admit(known.duellist, duel.state.heading, duel.state.entrants)
                 duel.add(deciding.record(duel.state.played, known))
             except Refused as refusal:
                 problems.append(Problem(str(refusal), refusal.problems[0].field, row))
         if problems:
             raise Invalid(problems)
 
-    def admit(self, duellist: str, heading: Heading) -> None:
-        """An undated duel is taken to be today's."""
+    def admit(self, duellist: str, heading: Heading, beside: Sequence[str] = ()) -> None:
+        """An undated duel is taken to be today's. `beside` are those already in the duel."""
         day = heading.played_on or today(self._state.proceedings.programme)
-        self._docket.require_unsuspended(duellist, day)
+        self._refuse_twice(duellist, beside)
+        for profile in self._kin(duellist):
+            self._docket.require_unsuspended(profile, day)
+            # A strike reaches only the results under the id that it names.
+            if profile in self._struck and duellist not in self._struck:
+                message = "This duellist's results here are struck, under a merged profile."
+                raise Refused(message, "duellist")
+
+    def _refuse_twice(self, duellist: str, beside: Sequence[str]) -> None:
+        if any(other != duellist and other in beside for other in self._kin(duellist)):
+            message = "This duellist is already in the duel, under a merged profile."
+            raise Refused(message, "duellist")
+
+    def _kin(self, duellist: str) -> list[str]:
+        return self._families.get(duellist) or [duellist]
+
+    @cached_property
+    def _families(self) -> dict[str, list[str]]:
+        families: dict[str, list[str]] = {}
+        for absorbed, survivor in self.roll.aliases.survivors().items():
+            families[absorbed] = families.setdefault(survivor, [survivor])
+            families[absorbed].append(absorbed)
+        return families
+
+    @cached_property
+    def _struck(self) -> set[str]:
+        return self._state.docket.struck()
+
+    def _id(self, written: str, entrants: Sequence[str]) -> str:
+        """One who is in the duel under a merged profile keeps that id, or undoing would move it."""
+        id = self.roll.resolve(written)
+        return next((other for other in self._kin(id) if other in entrants), id)
 
     @cached_property
     def _docket(self) -> Docket:
         return club_docket(self._club).state.docket
 
-    def with_ids(self, play: Play) -> Play:
+    def with_ids(self, play: Play, entrants: Sequence[str]) -> Play:
         return replace(
             play,
-            duellist=self.roll.resolve(play.duellist),
-            target=play.target and self.roll.resolve(play.target),
-            shared_with=tuple(map(self.roll.resolve, play.shared_with)),
+            duellist=self._id(play.duellist, entrants),
+            target=play.target and self._id(play.target, entrants),
+            shared_with=tuple(self._id(who, entrants) for who in play.shared_with),
         )
 
     def include(self, duel: History[DuelState]) -> History[DuelState]:
@@ -101,13 +132,13 @@ class Clerk:
         """Takes only what is new in the file. True if that kept a correction made by hand."""
         resolved, state = self._resolved(lines, heading, duel.state.entrants), duel.state
         filed_heading, filed_lines = duels.as_last_filed(entry.event for entry in duel.entries)
-        old_date = (heading.played_on, heading.kind) == (
-            filed_heading.played_on,
-            filed_heading.kind,
+        old_heading = all(
+            getattr(heading, fact) in (getattr(filed_heading, fact), getattr(state.heading, fact))
+            for fact in ("played_on", "kind", "division", "arena")
         )
         old_lines = set(resolved) == set(filed_lines) and not state.played
         wanted = (
-            replace(state.heading, round=heading.round) if old_date else heading,
+            replace(state.heading, round=heading.round) if old_heading else heading,
             state.lines if old_lines else resolved,
         )
         events = duels.correct(state, *wanted)
@@ -151,10 +182,14 @@ class Clerk:
     def _resolved(
         self, lines: Sequence[SheetLine], heading: Heading, admitted: Sequence[str] = ()
     ) -> list[SheetLine]:
-        resolved, problems = [], []
+        resolved: list[SheetLine] = []
+        problems = []
         for row, line in enumerate(lines, 1):
             try:
-                resolved.append(replace(line, duellist=self.roll.resolve(line.duellist)))
+                who = self._id(line.duellist, admitted)
+                if who in self._families:
+                    self._refuse_twice(who, [earlier.duellist for earlier in resolved])
+                resolved.append(replace(line, duellist=who))
                 if resolved[-1].duellist not in admitted and line.status is not Status.DNS:
                     self.admit(resolved[-1].duellist, heading)
             except Refused as refusal:

@@ -36,10 +36,11 @@ def _table(name: str, roll: Roll, duels: Sequence[DuelState], as_of: int | None)
         # Left out, it would be read as equal to kills.
         kept.insert(kept.index("kills") + 1, "combatants_killed")
     kinds = ["kind"] if any(duel.heading.kind is not Kind.ARENA for duel in duels) else []
+    grounds = [c for c in ("division", "arena") if any(getattr(d.heading, c) for d in duels)]
     above = docket_of(duels[0].championship if duels else None, as_of)
     ruled = any(duel.docket.rulings or strikes_on(duel, above) for duel in duels)
     rulings = ["ruling"] if ruled else []
-    header = ["round", "date", "duel", *kinds, "duellist", *kept, *rulings]
+    header = ["round", "date", "duel", *kinds, *grounds, "duellist", *kept, *rulings]
     duellists = Duellist.objects.in_bulk({line.duellist for line in lines})
     names = {id: roll.written(duellist) for id, duellist in duellists.items()}
     # A gap could be read as a merged cell, so a missing round or date beside others is n/a.
@@ -66,6 +67,8 @@ def _rows(
             "date": heading.played_on,
             "duel": heading.name,
             "kind": heading.kind.value,
+            "division": heading.division,
+            "arena": heading.arena,
             "duellist": names[line.duellist],
             **written_facts(line),
             "ruling": "; ".join(_ruled([*duel.docket.in_force(Ruling), *strikes], line.duellist)),

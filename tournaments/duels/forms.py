@@ -47,10 +47,14 @@ class HeadingForm(PlainForm):
         coerce=Kind,
         help_text="Only arena duels count as Duels.",
     )
+    division = name_field("Division", required=False, help_text="Such as 15, or Unlimited.")
+    arena = name_field("Arena", required=False, help_text="Left empty, both follow the programme.")
 
     def heading(self) -> Heading:
         data = self.cleaned_data
-        return Heading(data["duel"], data["round"], data["date"], data["kind"])
+        return Heading(
+            data["duel"], data["round"], data["date"], data["kind"], data["division"], data["arena"]
+        )
 
 
 def heading_initial(heading: Heading) -> dict[str, Any]:
@@ -59,6 +63,8 @@ def heading_initial(heading: Heading) -> dict[str, Any]:
         "round": heading.round,
         "date": heading.played_on,
         "kind": heading.kind.value,
+        "division": heading.division,
+        "arena": heading.arena,
     }
 
 

@@ -5,10 +5,10 @@ from duellists.clubs.models import Club
 from duellists.naming import Named
 from duellists.roster.models import Duellist
 from eventlog.fields import LINK, KeyField
-from rules_engine.programmes.cards import replayed
-from rules_engine.programmes.programme import Setting
-from rules_engine.rounds import round_key, round_title
-from rules_engine.text import name_key
+from rules_engine import grounds
+from rules_engine.duels import Heading, Kind
+from rules_engine.programmes.programme import Programme, Setting
+from rules_engine.rounds import round_title
 from tournaments.championships.models import Championship
 
 
@@ -21,6 +21,9 @@ class Duel(Named):
     round = models.TextField()
     played_on = models.DateField(null=True)
     kind = models.TextField()
+    # As on its own heading. `setting` fills the gaps from the programme.
+    division = models.TextField(default="")
+    arena = models.TextField(default="")
     entrants = models.IntegerField()
     # Set when one duellist alone placed first. `firsts` counts those who did.
     winner = models.ForeignKey(Duellist, null=True, related_name="+", db_index=False, **LINK)
@@ -51,13 +54,23 @@ class Duel(Named):
     @property
     def planned(self) -> tuple[int, Setting] | None:
         """Its round's number in the programme, and what was set for it there."""
-        if not self.championship:
-            return None
-        programme = self.championship.programme
-        for number, stage in enumerate(programme.stages, 1):
-            if stage.key == round_key(self.round):
-                return number, programme.setting_of(stage, replayed(name_key(self.name)))
-        return None
+        return grounds.planned(self._programme, self.heading)
+
+    @property
+    def setting(self) -> Setting:
+        """What was planned for it, with the division and arena in which it was fought."""
+        ground = grounds.ground_of(self._programme, self.heading)
+        _, planned = self.planned or (0, Setting())
+        return msgspec.structs.replace(planned, division=ground.division, arena=ground.arena)
+
+    @property
+    def heading(self) -> Heading:
+        kind = Kind(self.kind)
+        return Heading(self.name, self.round, self.played_on, kind, self.division, self.arena)
+
+    @property
+    def _programme(self) -> Programme:
+        return self.championship.programme if self.championship else Programme()
 
     @property
     def former_identities(self) -> list[str]:

@@ -1,15 +1,23 @@
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import msgspec
 from django.db.models import Model
 
 from duellists.careers.models import ResultLine
 from duellists.careers.summary import CAREERS
+from duellists.leaders.summary import BESTS, TALLIES
 from duellists.naming import named
+from duellists.ratings.played import SITE
+from duellists.ratings.summary import RATINGS
 from eventlog.streams import History, Mark, StreamKind
 from rules_engine import duels
+from rules_engine.careers.deeds import deeds_in
 from rules_engine.duels import DuelState
+from rules_engine.grounds import filed_as, ground_of
+from rules_engine.programmes.programme import Programme
 from rules_engine.results import Result, awaits_tiebreak, settle
+from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel, RemovedDuel
 from tournaments.rulings.models import Ruling
 from tournaments.rulings.projection import RULING_TABLES, ruling_rows, struck_from
@@ -31,6 +39,8 @@ def duel_row(history: History[DuelState], results: Sequence[Result]) -> Duel:
         round=duel.heading.round,
         played_on=duel.heading.played_on,
         kind=duel.heading.kind.value,
+        division=duel.heading.division,
+        arena=duel.heading.arena,
         entrants=len(duel.entrants),
         winner_id=winners[0] if len(winners) == 1 else None,
         firsts=len(winners),
@@ -47,20 +57,34 @@ def struck_in(duel: DuelState) -> set[str]:
     return struck_from([duel.championship])[duel.championship]
 
 
-def _struck(histories: Sequence[History[DuelState]]) -> Mapping[str | None, set[str]]:
-    return struck_from(h.state.championship for h in histories if not h.state.is_open)
+class _Given(NamedTuple):
+    """What result lines take from their championships."""
+
+    struck: Mapping[str | None, set[str]]
+    programmes: Mapping[str | None, Programme]
 
 
-def _rows(history: History[DuelState], struck: Mapping[str | None, set[str]]) -> Iterator[Model]:
+def _given(histories: Sequence[History[DuelState]]) -> _Given:
+    ids = {history.state.championship for history in histories if not history.state.is_open}
+    found = Championship.objects.filter(id__in=ids - {None}).only("programme_json")
+    return _Given(struck_from(ids), {row.id: row.programme for row in found})
+
+
+def _rows(history: History[DuelState], given: _Given) -> Iterator[Model]:
     duel, opened = history.state, history.entries[0].position
     if duel.removed:
         yield RemovedDuel(id=history.id, championship=duel.championship)
         return
-    results = settle(history.id, duel, struck.get(duel.championship, ()))
+    results = settle(history.id, duel, given.struck.get(duel.championship, ()))
     yield duel_row(history, results)
     where = {"championship": duel.championship, "club": duel.club, "opened": opened}
+    deeds = deeds_in(duel.played) if duel.played and results else {}
+    ground = ground_of(given.programmes.get(duel.championship, Programme()), duel.heading)
+    where |= {"division": filed_as(ground.division), "arena": filed_as(ground.arena)}
+    where |= {"round": duel.heading.round, "stage": ground.stage}
     for order, result in enumerate(results):
-        yield ResultLine.of(result, order=order, **where)
+        done = msgspec.json.encode(deeds[result.duellist]).decode() if deeds else ""
+        yield ResultLine.of(result, order=order, deeds_json=done, **where)
     yield from ruling_rows(
         history, club_id=duel.club, championship_id=duel.championship, duel_id=history.id
     )
@@ -68,7 +92,12 @@ def _rows(history: History[DuelState], struck: Mapping[str | None, set[str]]) ->
 
 def _stale(row: Model) -> list[Mark]:
     if isinstance(row, ResultLine):
-        return [CAREERS.mark(row.duellist_id)]
+        return [
+            CAREERS.mark(row.duellist_id),
+            TALLIES.mark(row.duellist_id),
+            RATINGS.mark(SITE),
+            BESTS.mark(SITE),
+        ]
     return outdated(row.championship_id) if isinstance(row, Duel | Ruling) else []
 
 
@@ -80,5 +109,5 @@ DUEL = StreamKind(
     tables={Duel: "id", RemovedDuel: "id", ResultLine: "duel", **RULING_TABLES},
     rows=_rows,
     stale=_stale,
-    given=_struck,
+    given=_given,
 )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from duellists.claims.models import played_by
+from duellists.claims.models import acts_for
 from duellists.clubs.roles import Duty, may, require
 from duellists.roster.roll import Roll
 from eventlog.errors import NotFound
@@ -59,7 +59,9 @@ def sign_up(writer: Writer, *, championship: str, name: str) -> str:
     state = steward.history.state
     championships.require_unfrozen(state)
     entering.require_sign_ups(state.proceedings)
-    entry = state.proceedings.entries.get(_roll(steward).resolve(name))
+    if (roll := _roll(steward)).unmasks(name):
+        raise Refused("That name cannot be entered here. Ask an organizer.", "name")
+    entry = state.proceedings.entries.get(roll.resolve(name))
     if entry and not entry.withdrawn:
         return ALREADY + entry.status
     if not state.proceedings.programme.approval:
@@ -109,7 +111,7 @@ def change_entries(
 def _require_right(steward: Steward, duellists: Sequence[str], change: Change) -> None:
     """A referee may check cars, and a player may withdraw."""
     caller, club = steward.writer.caller, steward.history.state.club
-    own = set(played_by(caller.id).values_list("id", flat=True))
+    own = set(acts_for(caller.id).values_list("id", flat=True))
     if change == Change(status="withdrawn") and duellists and own.issuperset(duellists):
         return
     if not (change == Change(car=change.car) and may(caller, Duty.RULE, club)):
@@ -133,6 +135,10 @@ def _change(steward: Steward, who: str, change: Change) -> None:
         steward.add(entering.seed(proceedings, who, change.seeding.seed, change.seeding.joins))
 
 
+def _is_in(steward: Steward, who: str) -> bool:
+    return bool((entry := steward.proceedings.entries.get(who)) and not entry.withdrawn)
+
+
 def _roll(steward: Steward) -> Roll:
     return Roll(steward.history.state.club, steward.history.id, steward.proceedings.entries)
 
@@ -146,9 +152,12 @@ def _enter(steward: Steward, names: Sequence[str], checked_in: bool = False) -> 
         for name in names:
             try:
                 who = roll.resolve(name)
-                docket.require_unsuspended(who, day)
-                if who in state.docket.disqualified():
-                    raise Refused("This duellist is disqualified from the championship.")
+                for profile in roll.aliases.kin(who):
+                    docket.require_unsuspended(profile, day)
+                    if profile in state.docket.disqualified():
+                        raise Refused("This duellist is disqualified from the championship.")
+                    if profile != who and _is_in(steward, profile) and not _is_in(steward, who):
+                        raise Refused("This duellist is already entered, under a merged profile.")
             except Refused as refusal:
                 problems.append(Problem(f"{name[:100]}: {refusal}", "names"))
                 continue

@@ -167,7 +167,7 @@ def _run(job: ImportJob) -> dict[str, Any]:
     progress("Working out the standings", 0, 1)
     # The sheet is in, whatever happens here. Marks that fail are logged and swept up later.
     with suppress(Exception):
-        summaries.catch_up()
+        summaries.catch_up(background=False)
     return {"state": State.DONE, "championship": plan.championship.id}
 
 

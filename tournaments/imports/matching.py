@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from duellists.careers.models import ResultLine
+from duellists.roster.roll import names_of
 from rules_engine import duels
 from rules_engine.text import name_key
 from tournaments.duels.models import Duel
@@ -32,5 +33,7 @@ def _twin(row: Duel, duel: SheetDuel) -> bool:
     """A round column was added to the sheet, or dropped: name, day and entrants are the same."""
     if (row.round and duel.round) or len({row.played_on, duel.played_on} - {None}) > 1:
         return False
-    names = ResultLine.objects.filter(duel=row.id).values_list("duellist__name", flat=True)
-    return {name_key(name) for name in names} == {name_key(name) for name in duel.names}
+    lines = ResultLine.objects.filter(duel=row.id).select_related("duellist__hidden_name")
+    known = [set(map(name_key, (line.duellist.name, *names_of(line.duellist)))) for line in lines]
+    filed = set(map(name_key, duel.names))
+    return len(known) == len(filed) and all(names & filed for names in known)

@@ -5,6 +5,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from duellists.roster.veil import Veil
 from eventlog.fields import KeyField
 from eventlog.streams import new_id
 from tournaments.imports.preview import Preview
@@ -54,7 +55,7 @@ class ImportJob(models.Model):
 
     @cached_property
     def preview(self) -> Preview:
-        return msgspec.json.decode(self.preview_json, type=Preview)
+        return msgspec.json.decode(self.preview_json, type=Preview).veiled(Veil.in_club(self.club))
 
     @property
     def options(self) -> Options:

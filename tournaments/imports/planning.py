@@ -12,6 +12,8 @@ from duellists.clubs.models import Club
 from duellists.clubs.operations import new_club
 from duellists.clubs.roles import Duty, require
 from duellists.naming import called
+from duellists.roster.models import HiddenName
+from duellists.roster.veil import Veil
 from eventlog import counters, store
 from eventlog.chain import sha256
 from eventlog.operations import Caller
@@ -92,6 +94,8 @@ def plan_import(
     changed = [(h.stream, h.version) for h in histories if h.version and h.pending]
     preview.overwrites = sha256(repr(changed).encode())
     _sample(sheet, preview)
+    hidden = clerk.roll.names.keys() & HiddenName.objects.values_list("pk", flat=True)
+    preview = preview.veiled(Veil.in_club(club, *hidden))
     return Plan(register, club, championship, [h for h in histories if h.pending], preview)
 
 
@@ -154,12 +158,14 @@ def _correct(clerk: Clerk, history: History[DuelState], duel: SheetDuel, preview
 
 
 def _updated(heading: Heading, duel: SheetDuel) -> Heading:
-    """The stored name and round stay, and so does a date or kind that the sheet does not give."""
+    """The stored name and round stay, and so does anything that the sheet does not give."""
     return replace(
         heading,
         round=heading.round or round_label(duel.round),
         played_on=duel.played_on or heading.played_on,
         kind=duel.kind or heading.kind,
+        division=duel.division or heading.division,
+        arena=duel.arena or heading.arena,
     )
 
 
@@ -181,5 +187,6 @@ def _sample(sheet: Sheet, preview: Preview) -> None:
             if "status" not in columns and row.status:
                 read["place"] = f"{row.place or ''} {row.status}".strip()
         read |= {"duel": duel.name, "round": duel.round, "kind": duel.heading.kind}
+        read |= {"division": duel.division, "arena": duel.arena}
         read["date"] = duel.played_on and f"{duel.played_on.day} {duel.played_on:%b %Y}"
         preview.sample.append(["" if read[c] is None else str(read[c]) for c in columns])

@@ -50,7 +50,8 @@ def _repeats(clerk: Clerk, duel: SheetDuel, played: Scoring) -> bool:
     if duel.scale and code(named.name if named else duel.scale) != code(played.scale.name):
         return False
     try:
-        filed = [clean_play(played.board, clerk.with_ids(play)) for play in duel.plays]
+        entrants = list(played.board.entrants)
+        filed = [clean_play(played.board, clerk.with_ids(play, entrants)) for play in duel.plays]
     except Refused:
         return False
     return filed == [recorded.play for recorded in played.recorded.values()]

@@ -1,4 +1,7 @@
+from collections.abc import Callable
+
 import msgspec
+from msgspec.structs import replace
 
 from rules_engine.errors import Problem
 from rules_engine.text import counted
@@ -34,6 +37,17 @@ class Preview(msgspec.Struct):
     @property
     def changes_anything(self) -> bool:
         return bool(self.new_duels or self.corrected_duels or self.restates_rule)
+
+    def veiled(self, veil: Callable[[str], str]) -> "Preview":
+        """With hidden names blanked wherever it repeats the file."""
+        return replace(
+            self,
+            problems=[replace(one, message=veil(one.message)) for one in self.problems],
+            notes=[*map(veil, self.notes)],
+            new_duellists=[*map(veil, self.new_duellists)],
+            corrections=[replace(c, changes=[*map(veil, c.changes)]) for c in self.corrections],
+            sample=[[*map(veil, row)] for row in self.sample],
+        )
 
     def summary(self) -> str:
         return (

@@ -239,6 +239,8 @@ class Migration(migrations.Migration):
                 ("round", models.TextField()),
                 ("played_on", models.DateField(null=True)),
                 ("kind", models.TextField()),
+                ("division", models.TextField(default="")),
+                ("arena", models.TextField(default="")),
                 ("entrants", models.IntegerField()),
                 ("firsts", models.IntegerField()),
                 ("opened", models.BigIntegerField(db_index=True)),
@@ -327,7 +329,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", eventlog.fields.KeyField(primary_key=True, serialize=False)),
                 ("entry", models.IntegerField(null=True)),
-                ("grounds", models.TextField()),
+                ("typed_grounds", models.TextField()),
                 ("account", eventlog.fields.KeyField(db_index=True)),
                 (
                     "status",
@@ -336,7 +338,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("ruling", models.IntegerField(null=True)),
-                ("dismissal", models.TextField()),
+                ("typed_dismissal", models.TextField()),
                 ("opened", models.BigIntegerField()),
                 ("lodged_at", models.TextField()),
                 (
@@ -381,7 +383,7 @@ class Migration(migrations.Migration):
                 ("entry", models.IntegerField(null=True)),
                 ("struck", models.BooleanField()),
                 ("wording", models.TextField()),
-                ("reason", models.TextField()),
+                ("typed_reason", models.TextField()),
                 ("overturns", models.IntegerField(null=True)),
                 ("overturned_by", models.IntegerField(null=True)),
                 ("official", eventlog.fields.KeyField()),
@@ -472,6 +474,156 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Sponsor",
+            fields=[
+                ("id", eventlog.fields.KeyField(primary_key=True, serialize=False)),
+                ("slug", eventlog.fields.KeyField(unique=True)),
+                ("name", models.TextField()),
+                ("sort_name", eventlog.fields.KeyField()),
+                ("version", models.IntegerField()),
+                ("about", models.TextField()),
+                ("terms_json", models.TextField()),
+                (
+                    "club",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="sponsors",
+                        to="duellists.club",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("sort_name", "slug"),
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Contract",
+            fields=[
+                ("id", eventlog.fields.KeyField(primary_key=True, serialize=False)),
+                ("source", eventlog.fields.KeyField(null=True)),
+                ("accepted", models.BooleanField(null=True)),
+                ("ended", models.BooleanField()),
+                ("state_json", models.TextField()),
+                ("opened", models.BigIntegerField()),
+                (
+                    "championship",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="tournaments.championship",
+                    ),
+                ),
+                (
+                    "duellist",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="contracts",
+                        to="duellists.duellist",
+                    ),
+                ),
+                (
+                    "duel",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="tournaments.duel",
+                    ),
+                ),
+                (
+                    "sponsor",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="contracts",
+                        to="tournaments.sponsor",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("-opened",),
+            },
+        ),
+        migrations.CreateModel(
+            name="Backing",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("kind", models.TextField()),
+                ("target", eventlog.fields.KeyField(db_index=True)),
+                ("option", models.BooleanField()),
+                ("order", models.IntegerField()),
+                (
+                    "club",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="duellists.club",
+                    ),
+                ),
+                (
+                    "duellist",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="duellists.duellist",
+                    ),
+                ),
+                (
+                    "championship",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="tournaments.championship",
+                    ),
+                ),
+                (
+                    "duel",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="tournaments.duel",
+                    ),
+                ),
+                (
+                    "sponsor",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="backings",
+                        to="tournaments.sponsor",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("sponsor__sort_name", "sponsor_id", "-order"),
+            },
+        ),
+        migrations.CreateModel(
             name="Standing",
             fields=[
                 (
@@ -489,6 +641,8 @@ class Migration(migrations.Migration):
                 ("wins", models.TextField()),
                 ("kills", models.BigIntegerField(null=True)),
                 ("lines_json", models.TextField()),
+                ("purse", models.TextField(default="")),
+                ("fee", models.TextField(default="")),
                 (
                     "championship",
                     models.ForeignKey(
@@ -514,6 +668,12 @@ class Migration(migrations.Migration):
             model_name="duel",
             constraint=models.UniqueConstraint(
                 fields=("championship", "identity"), name="one_duel_a_name"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="contract",
+            constraint=models.UniqueConstraint(
+                fields=("source", "sponsor", "duellist"), name="an_option_is_used_once"
             ),
         ),
     ]

@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from datetime import datetime
+from decimal import Decimal
 from typing import Any
 
 from django import forms
@@ -8,10 +9,12 @@ from msgspec.structs import asdict
 from duellists.roster.models import Duellist
 from duellists.web.forms import PlainForm, name_field, text_field
 from rules_engine import limits
+from rules_engine.careers.prizes import Prizes
 from rules_engine.draws.methods import Method
 from rules_engine.programmes.programme import Setting, Stage, WildBy
 from tournaments.programmes.clock import zones
 from tournaments.scales.forms import ChooseScaleForm
+from tournaments.sheets.fields import AmountField, PurseField
 
 
 class WallClockField(forms.DateTimeField):
@@ -96,6 +99,19 @@ class StageForm(SettingForm):
         position = data.pop("position")
         data.update({name: data[name] or 0 for name in ("advance", "wild_cards")})
         return {"position": position, "stage": Stage(**data)}
+
+
+class PrizesForm(PlainForm):
+    purse = PurseField("Purse, by final rank", help_text="Dollars, one place a line. Ties share.")
+    fee = AmountField("Appearance fee", help_text="For everyone who fought.")
+    duel_purse = PurseField("Purse for each duel, by place")
+    prestige_bonus = _tick("Prestige of 10 or more adds that percentage to a purse")
+    prestige_times = forms.IntegerField(label="Prestige counts this many times")
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        data["fee"] = data.get("fee") or Decimal(0)
+        return data if self.errors else {"prizes": Prizes(**data)}
 
 
 class ChoosingForm(PlainForm):

@@ -1,11 +1,13 @@
 from datetime import datetime
 from typing import Any
 
+import msgspec
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from duellists.web import api
 from rules_engine import limits
+from rules_engine.careers.prizes import Prizes
 from rules_engine.draws.methods import Method
 from rules_engine.programmes.programme import HeatSetting, Programme, Setting, Stage, WildBy
 from tournaments.scales.api import ScaleField
@@ -56,6 +58,19 @@ class StageSerializer(api.Strict):
         return Stage(heats=tuple(attrs.pop("heats", ())), **attrs)
 
 
+class PrizesSerializer(api.Strict):
+    purse = serializers.ListField(child=api.PointsField(), required=False, help_text="By rank.")
+    duel_purse = serializers.ListField(
+        child=api.PointsField(), required=False, help_text="By place in each duel."
+    )
+    fee = api.PointsField(required=False, help_text="For everyone who fought.")
+    prestige_bonus = serializers.BooleanField(required=False)
+    prestige_times = serializers.IntegerField(required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> Prizes:
+        return msgspec.convert(attrs, Prizes)
+
+
 class ProgrammeSerializer(api.Strict):
     venue = api.name_field(**_BLANK)
     time_zone = api.name_field(required=False)
@@ -64,6 +79,7 @@ class ProgrammeSerializer(api.Strict):
     late_entry = serializers.BooleanField(required=False)
     check_in = serializers.BooleanField(required=False)
     setting = SettingSerializer(required=False)
+    prizes = PrizesSerializer(required=False)
     stages = StageSerializer(many=True, required=False, max_length=limits.ROUNDS)  # type: ignore[call-arg]
 
     def validate(self, attrs: dict[str, Any]) -> Programme:

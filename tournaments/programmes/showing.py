@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from duellists.roster.models import Duellist
+from duellists.roster.veil import Veil
 from rules_engine.figures import plain
 from rules_engine.programmes import drawing
 from rules_engine.programmes.advancement import Cut
@@ -125,9 +126,9 @@ class RoundView:
         ]
         if word := proceedings.overrules.get(key):
             made.append(("overrule", word.added, list(word.dropped), word.reason))
-        named = self.showing.named
+        named, veil = self.showing.named, Veil.of(self.showing.championship)
         return [
-            {"kind": kind, "ahead": named(ahead), "behind": named(behind), "reason": reason}
+            {"kind": kind, "ahead": named(ahead), "behind": named(behind), "reason": veil(reason)}
             for kind, ahead, behind, reason in made
         ]
 

@@ -5,9 +5,12 @@ from contextlib import contextmanager
 from functools import cached_property
 
 from duellists.clubs.roles import Duty, require
+from duellists.roster.aliases import Aliases
+from eventlog import store
 from eventlog.operations import Writer
 from rules_engine.championships import require_unfrozen
 from rules_engine.event import Event
+from rules_engine.grounds import ground_of
 from rules_engine.programmes import deciding, entering, reseating
 from rules_engine.programmes.cards import SeasonDuel
 from rules_engine.programmes.flow import Flow
@@ -15,6 +18,8 @@ from rules_engine.programmes.proceedings import Proceedings
 from rules_engine.programmes.programme import Programme
 from rules_engine.seasons import Season
 from tournaments.championships.projection import CHAMPIONSHIP
+from tournaments.duels.models import Duel
+from tournaments.duels.projection import DUEL
 from tournaments.programmes.clock import checked_times
 from tournaments.standings.seasons import current_duels
 
@@ -42,9 +47,13 @@ class Steward:
     def duels(self) -> dict[str, SeasonDuel]:
         return current_duels(self.history.id)
 
+    @cached_property
+    def aliases(self) -> dict[str, str]:
+        return Aliases().survivors()
+
     @property
     def flow(self) -> Flow:
-        return Flow(Season(self.history.state, self.duels))
+        return Flow(Season(self.history.state, self.duels, self.aliases))
 
     def add(self, events: Iterable[Event]) -> str:
         if events := list(events):
@@ -53,10 +62,21 @@ class Steward:
         return self.history.id
 
     def set_programme(self, programme: Programme) -> str:
+        before = self.proceedings.programme
         self.add(deciding.set_programme(self.flow, checked_times(programme)))
+        self._move_duels(before, self.proceedings.programme)
         with self.seats_following():
             self.fill_places()
         return self.history.id
+
+    def _move_duels(self, before: Programme, after: Programme) -> None:
+        """Result lines carry the division, arena and place in the programme of their duel."""
+        moved = [
+            duel.id
+            for duel in Duel.objects.filter(championship=self.history.id, is_open=False)
+            if ground_of(before, duel.heading) != ground_of(after, duel.heading)
+        ]
+        self.writer.reproject(store.load_many(DUEL, moved).values())
 
     def fill_places(self) -> None:
         """Nobody is let in once there is nothing left for them to play."""

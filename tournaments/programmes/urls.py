@@ -10,6 +10,7 @@ from tournaments.room import views as room
 urlpatterns = [
     path("programme/", views.programme, name="programme"),
     path("programme/edit/", views.edit_details, name="edit_details"),
+    path("prizes/", views.edit_prizes, name="edit_prizes"),
     path("hide/", views.set_phase, {"phase": Phase.DRAFT}, name="hide"),
     path("open/", views.set_phase, {"phase": Phase.OPEN}, name="open_sign_up"),
     path("start/", views.set_phase, {"phase": Phase.RUNNING}, name="start_championship"),

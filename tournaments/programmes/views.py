@@ -20,7 +20,7 @@ from tournaments.championships.models import Championship
 from tournaments.championships.operations import edit_championship
 from tournaments.programmes import operations
 from tournaments.programmes.diagram import diagram
-from tournaments.programmes.forms import DetailsForm, SettingForm, StageForm
+from tournaments.programmes.forms import DetailsForm, PrizesForm, SettingForm, StageForm
 from tournaments.programmes.showing import Showing
 from tournaments.programmes.troubles import troubles
 
@@ -49,20 +49,34 @@ def set_phase(request: HttpRequest, slug: str, phase: Phase) -> HttpResponse:
 def edit_details(request: HttpRequest, slug: str) -> HttpResponse:
     championship = permitted(request, Duty.ORGANIZE, Championship, slug)
     current = championship.programme
-
-    def save(caller: Caller, data: dict[str, Any]) -> str:
-        operations.set_details(caller, championship=championship.id, **data)
-        return reverse("programme", args=[slug])
-
     return form_page(
         request,
         partial(DetailsForm, club=championship.club_id, setting=current.setting),
-        save,
+        partial(_save_details, championship),
         initial=asdict(current),
         template="programmes/details.html",
         title="Venue and entry",
         up=championship,
     )
+
+
+@signed_in
+def edit_prizes(request: HttpRequest, slug: str) -> HttpResponse:
+    championship = permitted(request, Duty.ORGANIZE, Championship, slug)
+    return form_page(
+        request,
+        PrizesForm,
+        partial(_save_details, championship),
+        initial=asdict(championship.programme.prizes),
+        title="Prizes",
+        lead="The purse and fees are paid once it is closed, or its last round is over.",
+        up=championship,
+    )
+
+
+def _save_details(championship: Championship, caller: Caller, data: dict[str, Any]) -> str:
+    operations.set_details(caller, championship=championship.id, **data)
+    return reverse("programme", args=[championship.slug])
 
 
 @signed_in

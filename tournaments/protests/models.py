@@ -6,6 +6,7 @@ from django.urls import reverse
 from duellists.clubs.models import Club
 from duellists.clubs.roles import Duty, within_duty
 from duellists.roster.models import Duellist
+from duellists.roster.veil import Veil, hidden_names
 from eventlog.fields import LINK, KeyField
 from eventlog.operations import Caller
 from tournaments.duels.models import Duel
@@ -20,11 +21,11 @@ class Protest(models.Model):
     duel = models.ForeignKey(Duel, null=True, related_name="protests", **LINK)
     duellist = models.ForeignKey(Duellist, related_name="protests", **LINK)
     entry = models.IntegerField(null=True)
-    grounds = models.TextField()
+    typed_grounds = models.TextField()
     account = KeyField(db_index=True)
     status = models.TextField(choices=[(status, status.capitalize()) for status in STATUSES])
     ruling = models.IntegerField(null=True)
-    dismissal = models.TextField()
+    typed_dismissal = models.TextField()
     opened = models.BigIntegerField()
     lodged_at = models.TextField()
 
@@ -37,9 +38,18 @@ class Protest(models.Model):
     def get_absolute_url(self) -> str:
         return f"{reverse('protests')}#{self.id}"
 
+    @property
+    def grounds(self) -> str:
+        return Veil.of(self)(self.typed_grounds)
+
+    @property
+    def dismissal(self) -> str:
+        return Veil.of(self)(self.typed_dismissal)
+
     @classmethod
     def listed(cls) -> models.QuerySet["Protest"]:
-        return cls.objects.select_related("club", "duel__championship", "duellist")
+        rows = cls.objects.select_related("club", "duel__championship", "duellist")
+        return rows.annotate(hidden_names=hidden_names())
 
     @classmethod
     def seen_by(cls, caller: Caller) -> models.QuerySet[Any]:

@@ -3,7 +3,7 @@
 from django.db.models import Q, QuerySet
 
 from duellists.careers.models import ResultLine
-from duellists.claims.models import played_by
+from duellists.claims.models import acts_for
 from duellists.clubs.roles import Duty, require
 from duellists.roster.models import Duellist
 from eventlog.errors import Forbidden
@@ -23,7 +23,7 @@ def protesters(account: str, duel: DuelState) -> QuerySet[Duellist]:
     if not account:
         return Duellist.objects.none()
     rivals = ResultLine.objects.filter(championship=duel.championship or "").values("duellist")
-    return played_by(account).filter(Q(id__in=duel.entrants) | Q(id__in=rivals))
+    return acts_for(account).filter(Q(id__in=duel.entrants) | Q(id__in=rivals))
 
 
 @operation

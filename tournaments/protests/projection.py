@@ -12,11 +12,11 @@ def _rows(history: History[protests.ProtestState]) -> list[Protest]:
         duel_id=lodged.duel,
         duellist_id=lodged.duellist,
         entry=lodged.entry,
-        grounds=lodged.grounds,
+        typed_grounds=lodged.grounds,
         account=first.actor,
         status=OPEN if answer is None else UPHELD if ruling else DISMISSED,
         ruling=ruling,
-        dismissal=getattr(answer, "reason", ""),
+        typed_dismissal=getattr(answer, "reason", ""),
         opened=first.position,
         lodged_at=first.recorded_at,
     )

@@ -14,7 +14,7 @@ from duellists.web import api
 from rules_engine import limits
 from rules_engine.duels import Heading, Kind
 from tournaments.championships.models import Championship
-from tournaments.duels.api import SheetLineSerializer
+from tournaments.duels.api import FROM_PROGRAMME, SheetLineSerializer
 from tournaments.reports import operations
 from tournaments.reports.models import Report
 from tournaments.reports.queries import ReportView, views_of
@@ -33,6 +33,8 @@ class AmendmentSerializer(api.Strict):
     round = api.name_field(required=False, allow_blank=True)
     played_on = serializers.DateField(required=False)
     kind = api.EnumField(Kind, required=False)
+    division = api.name_field(**FROM_PROGRAMME)
+    arena = api.name_field(**FROM_PROGRAMME)
     sheet = _sheet_field(required=False)
 
 

@@ -7,7 +7,7 @@ import msgspec
 from django.utils import timezone
 from msgspec.structs import replace
 
-from duellists.claims.models import played_by
+from duellists.claims.models import acts_for, played_by
 from duellists.clubs.roles import Duty, require
 from duellists.roster.models import Duellist
 from eventlog import store
@@ -47,7 +47,7 @@ def submit_report(
     # The register also keeps an account's simultaneous reports within their limit.
     writer.lock(shared=[CHAMPIONSHIP.stream(championship)], register=True)
     history, account = writer.load(CHAMPIONSHIP, championship), writer.caller.id
-    if not (own := set(played_by(account).values_list("id", flat=True))):
+    if not (own := set(acts_for(account).values_list("id", flat=True))):
         raise Forbidden(NO_CLAIM)
     championships.require_public(history.state)
     championships.require_unfrozen(history.state)
@@ -55,6 +55,8 @@ def submit_report(
     refuse_taken_name(championship, heading)
     _require_room(writer.caller, championship, heading)
     clerk = Clerk(history.state.club, history)
+    if any(clerk.roll.unmasks(line.duellist) for line in lines):
+        raise Refused("A name here cannot be used. Choose from those suggested.", "sheet")
     duel = clerk.record(heading, lines).state
     clerk.finish()
     if not (duellist := next((who for who in duel.entrants if who in own), None)):

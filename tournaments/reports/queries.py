@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from duellists.accounts.models import Account
 from duellists.roster.models import Duellist
+from duellists.roster.veil import Veil
 from rules_engine.duels import identity
 from rules_engine.rounds import round_title
 from rules_engine.sheets import SheetLine
@@ -42,7 +43,11 @@ def views_of(reports: Iterable[Report]) -> list[ReportView]:
     accounts = Account.objects.in_bulk({row.account for row in rows})
     known = Duellist.objects.in_bulk({line.duellist for row in rows for line in row.sheet.lines})
     names = {id: duellist.name for id, duellist in known.items()}
-    names.update(pair for row in rows for pair in row.sheet.newcomers.items())
+    veils = {row.club: Veil.in_club(row.club) for row in rows}
+    for row in rows:
+        veil = veils[row.club]
+        row.note, row.reason = veil(row.note), veil(row.reason)
+        names.update((id, veil(name)) for id, name in row.sheet.newcomers.items())
     return [
         ReportView(
             row,

@@ -7,7 +7,7 @@ from django.db.models import Max, Q, QuerySet
 from msgspec.structs import replace
 
 from duellists.careers.models import ResultLine
-from duellists.claims.models import played_by
+from duellists.claims.models import acts_for
 from duellists.clubs.projection import CLUB
 from duellists.clubs.roles import Duty, require
 from duellists.roster.models import Duellist
@@ -110,7 +110,7 @@ def _decided(scope: Scope, state: Any, draft: kinds.Ruling, known: set[str]) -> 
 
 
 def _plays_in(caller: Caller, entrants: set[str]) -> bool:
-    return not entrants.isdisjoint(played_by(caller.id).values_list("id", flat=True))
+    return not entrants.isdisjoint(acts_for(caller.id).values_list("id", flat=True))
 
 
 def _upheld(scope: Scope, id: str, number: int) -> History[ProtestState]:

@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from django.db import models
@@ -7,6 +7,7 @@ from django.urls import reverse
 from duellists.accounts.models import username_of
 from duellists.clubs.models import Club
 from duellists.roster.models import Duellist
+from duellists.roster.veil import Veil, hidden_names
 from eventlog.fields import LINK, KeyField
 from eventlog.operations import OPERATOR
 from tournaments.championships.models import Championship
@@ -16,9 +17,11 @@ from tournaments.duels.models import Duel
 SLOT = "\x1f"
 
 
-def filled(wording: str, names: Mapping[str, object]) -> str:
+def filled(wording: str, names: Mapping[str, object], veil: Veil) -> str:
+    """A wording that quotes a play also quotes its note, which is free text."""
+    shown: Callable[[str], str] = veil if "“" in wording else str
     return "".join(
-        str(names[part]) if i % 2 else part for i, part in enumerate(wording.split(SLOT))
+        str(names[part]) if i % 2 else shown(part) for i, part in enumerate(wording.split(SLOT))
     )
 
 
@@ -35,7 +38,7 @@ class Ruling(models.Model):
     entry = models.IntegerField(null=True)
     struck = models.BooleanField()
     wording = models.TextField()
-    reason = models.TextField()
+    typed_reason = models.TextField()
     overturns = models.IntegerField(null=True)
     overturned_by = models.IntegerField(null=True)
     official = KeyField()
@@ -56,7 +59,9 @@ class Ruling(models.Model):
     @classmethod
     def listed(cls) -> models.QuerySet[Any]:
         rows = cls.objects.select_related("club", "duellist", "duel", "championship")
-        return rows.prefetch_related("parties").annotate(username=username_of("official"))
+        return rows.prefetch_related("parties").annotate(
+            username=username_of("official"), hidden_names=hidden_names()
+        )
 
     @property
     def scope(self) -> Duel | Championship | Club:
@@ -67,8 +72,13 @@ class Ruling(models.Model):
         return self.overturned_by is None
 
     @property
+    def reason(self) -> str:
+        return Veil.of(self)(self.typed_reason)
+
+    @property
     def decision(self) -> str:
-        return filled(self.wording, {"": self.scope} | {d.id: d for d in self.parties.all()})
+        names = {"": self.scope} | {d.id: d for d in self.parties.all()}
+        return filled(self.wording, names, Veil.of(self))
 
     @property
     def made_by(self) -> str:

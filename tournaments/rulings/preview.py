@@ -2,20 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 
 import msgspec
 from django.conf import settings
 from msgspec.structs import asdict, replace
 
 from duellists.careers.handbook import COLUMNS
-from duellists.careers.models import ResultLine, as_results
+from duellists.careers.summary import records
 from duellists.clubs.models import Club
+from duellists.roster.aliases import survivors
 from duellists.roster.models import Duellist
+from duellists.roster.veil import Veil
 from eventlog import store
 from eventlog.chain import sha256
-from eventlog.database import batched
-from rules_engine import handbook
 from rules_engine.championships import ChampionshipState
 from rules_engine.duels import DuelState
 from rules_engine.figures import plain
@@ -167,23 +166,16 @@ def _in_handbook(before: _World, after: _World) -> Iterator[Change]:
     old, new = before.results(), after.results()
     moved = set(old) ^ set(new)
     affected = list(dict.fromkeys(line.duellist for line in (*new, *old) if line in moved))
-    others = [
-        line
-        for batch in batched(affected)
-        for line in as_results(ResultLine.objects.filter(duellist__in=batch))
-        if line.duel not in after.duels
-    ]
 
     def listings(results: Iterable[Result]) -> Figures:
-        careers = groupby(sorted(results, key=lambda r: r.duellist), lambda r: r.duellist)
-        found = {who: handbook.career(own).listing(settings.YEAR_OFFSET) for who, own in careers}
-        return {
-            who: {key: str(figure) for key, figure in asdict(found[who]).items()}
-            for who in affected
-            if who in found
+        found = records(affected, after.duels, results)
+        lines = {
+            who: asdict(found[who].listing(settings.YEAR_OFFSET)) for who in order if who in found
         }
+        return {who: {key: str(figure) for key, figure in lines[who].items()} for who in lines}
 
-    yield from _compared("handbook", "Handbook", listings(others + old), listings(others + new))
+    order = list(survivors(affected))
+    yield from _compared("handbook", "Handbook", listings(old), listings(new))
 
 
 def _compared(table: str, title: str, before: Figures, after: Figures) -> Iterator[Change]:
@@ -209,23 +201,24 @@ def _named(
         scope = Club.objects.get(id=hearing.scope.id).name
     else:
         scope = state.heading.name if hearing.scope.kind == "duel" else state.name
+    veil = Veil.in_club(getattr(state, "club", hearing.scope.id))
     doubts = (
-        _doubts(before.duels[hearing.scope.id], state, names)
+        _doubts(before.duels[hearing.scope.id], state, names, veil)
         if hearing.scope.kind == "duel"
         else []
     )
-    decision = filled(wording(state, ruling), {"": scope, **names})
+    decision = filled(wording(state, ruling), {"": scope, **names}, veil)
     preview = Preview(decision, ruling.by_entrant, list(changes), doubts + seating)
     basis = (preview, hearing.history.hash, replace(ruling, number=0, reason=""))
     return replace(preview, seen=sha256(msgspec.json.encode(basis))[:32])
 
 
-def _doubts(before: DuelState, after: DuelState, names: Mapping[str, str]) -> list[str]:
+def _doubts(before: DuelState, after: DuelState, names: Mapping[str, str], veil: Veil) -> list[str]:
     if not (before.played and after.played):
         return []
     known = {(one.entry, one.doubt) for one in before.played.told}
     return [
-        f"{sentence(after.played.board, one.play, names)} {one.doubt}"
+        f"{sentence(after.played.board, veil.play(one.play), names)} {one.doubt}"
         for one in after.played.told
         if one.doubt and (one.entry, one.doubt) not in known
     ]

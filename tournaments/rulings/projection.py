@@ -36,7 +36,7 @@ def ruling_rows(history: History[Any], **where: str | None) -> Iterator[Model]:
             entry=getattr(root, "entry", None),
             struck=getattr(ruling, "struck", False),
             wording=wording(history.state, ruling),
-            reason=ruling.reason,
+            typed_reason=ruling.reason,
             overturns=getattr(ruling, "overturns", None),
             overturned_by=aside.get(ruling.number),
             official=actor,

@@ -172,7 +172,7 @@ def _record(writer: Writer, history: History[DuelState], play: Play, origin: Ori
     if _enters(play):
         clerk = clerk_of(writer, history)
         play = msgspec.structs.replace(play, duellist=clerk.roll.resolve(play.duellist))
-        clerk.admit(play.duellist, history.state.heading)
+        clerk.admit(play.duellist, history.state.heading, history.state.entrants)
         newcomers = clerk.roll.newcomers
     else:
         play = among_entrants(play, played.board.entrants)

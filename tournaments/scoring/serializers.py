@@ -6,7 +6,7 @@ from duellists.web import api
 from rules_engine import limits
 from rules_engine.plays.placing import Ending
 from rules_engine.plays.play import Play
-from tournaments.duels.api import DuelSerializer
+from tournaments.duels.api import FROM_PROGRAMME, DuelSerializer
 from tournaments.scales.api import ScaleField
 from tournaments.scoring.taps import Clock, Tap
 
@@ -80,6 +80,8 @@ class AmendSerializer(SwitchesSerializer):
     name = api.name_field(required=False)
     round = api.name_field(**_BLANKABLE)
     played_on = serializers.DateField(**_NULLABLE)
+    division = api.name_field(**FROM_PROGRAMME)
+    arena = api.name_field(**FROM_PROGRAMME)
 
 
 class RestateSerializer(api.Strict):

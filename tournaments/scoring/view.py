@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from duellists.roster.models import Duellist
+from duellists.roster.veil import Veil
 from eventlog.streams import History
 from rules_engine.duels import DuelState
 from rules_engine.figures import plain, signed
@@ -47,6 +48,14 @@ class DuelView:
     def names(self) -> dict[str, str]:
         return {id: duellist.name for id, duellist in self.duellists.items()}
 
+    @cached_property
+    def veil(self) -> Veil:
+        return Veil.in_club(self.history.state.club, *self.played.board.entrants)
+
+    @property
+    def call_reason(self) -> str:
+        return self.veil(self.played.closed.call.reason) if self.played.closed else ""
+
     @property
     def told(self) -> list[story.Told]:
         return self.played.told
@@ -87,7 +96,7 @@ class DuelView:
     def entries(self, told: Iterable[story.Told]) -> list[dict[str, Any]]:
         return [
             {
-                **worded(self.played.board, one, self.names),
+                **self._worded(one),
                 **{"entry": one.entry, "tap": one.tap, "play": one.play.kind},
                 "duellist": self.duellists[one.play.duellist].slug,
                 "target": self.duellists[one.play.target].slug if one.play.target else None,
@@ -104,13 +113,13 @@ class DuelView:
         told, aside = {one.entry: one for one in self.told}, docket.overturned()
 
         def words(play: Play) -> str:
-            return story.sentence(board, play, self.names)
+            return story.sentence(board, self.veil.play(play), self.names)
 
         return [
             {
                 **{"entry": slot.entry, "turn": slot.play.turn, "phase": slot.play.phase},
                 **{"text": words(slot.play), "credits": [], "void": slot.void},
-                **({} if slot.void else worded(board, told[slot.entry], self.names)),
+                **({} if slot.void else self._worded(told[slot.entry])),
                 "doubt": "" if slot.void else told[slot.entry].doubt,
                 "was": words(slot.original) if slot.original != slot.play else "",
                 "rulings": [
@@ -166,10 +175,15 @@ class DuelView:
             "methods": methods_of(board),
         }
 
+    def _worded(self, one: story.Told) -> dict[str, Any]:
+        return worded(self.played.board, one._replace(play=self.veil.play(one.play)), self.names)
+
     def _unchecked(self, play: Play | None) -> str:
         """A held play was never checked, so it may name someone who is not in the duel."""
         if play is None:
             return ""
-        written = {who: who for who in (play.duellist, play.target, *play.shared_with)}
+        written = {who: self.veil(who) for who in (play.duellist, play.target, *play.shared_with)}
         by_slug = {duellist.slug: duellist.name for duellist in self.duellists.values()}
-        return story.sentence(self.played.board, play, written | by_slug | self.names)
+        return story.sentence(
+            self.played.board, self.veil.play(play), written | by_slug | self.names
+        )

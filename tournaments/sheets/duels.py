@@ -9,6 +9,7 @@ import msgspec
 
 from eventlog.progress import Progress, track
 from rules_engine import championships, duels
+from rules_engine.divisions import division_label
 from rules_engine.duels import Heading, Kind
 from rules_engine.errors import Refused
 from rules_engine.plays.play import Play
@@ -28,6 +29,8 @@ COLUMNS = {
     "round": "rd rnd roundno roundnumber",
     "date": "played playedon dateplayed eventdate dueldate",
     "kind": "dueltype eventtype",
+    "division": "div",
+    "arena": "arenaname",
     "team": "teamname",
 }
 CHOICES = {
@@ -57,10 +60,13 @@ class SheetDuel:
     lines: list[SheetLine] = field(default_factory=list)
     plays: list[Play] = field(default_factory=list)
     rows: list[int] = field(default_factory=list)
+    division: str = ""
+    arena: str = ""
 
     @property
     def heading(self) -> Heading:
-        return Heading(self.name, self.round, self.played_on, self.kind or Kind.ARENA)
+        kind = self.kind or Kind.ARENA
+        return Heading(self.name, self.round, self.played_on, kind, self.division, self.arena)
 
     @property
     def names(self) -> set[str]:
@@ -98,12 +104,13 @@ class Gatherer:
 
     def __iter__(self) -> Iterator[tuple[SheetDuel, int, dict[str, Any]]]:
         for number, row in track(self.rows, "Checking rows", len(self.rows), self._progress):
-            label = "" if cells.is_missing(row.get("round")) else cells.text(row["round"])
-            new = SheetDuel(cells.text(row["duel"]), label)
+            new = SheetDuel(cells.text(row["duel"]), _label(row.get("round")))
             duel = self.duels.setdefault(duels.identity(new.heading), new)
             for column, fact, read in (
                 ("date", "played_on", self._date),
                 ("kind", "kind", cells.kind),
+                ("division", "division", lambda cell: division_label(_label(cell))),
+                ("arena", "arena", _label),
                 ("scale", "scale", lambda cell: name_key(cells.text(cell))),
             ):
                 try:
@@ -141,9 +148,13 @@ class Gatherer:
             yield "Some dates have the day first, and some the month. Check them."
 
 
+def _label(cell: Any) -> str:
+    return "" if cells.is_missing(cell) else cells.text(cell)
+
+
 def _agree(duel: SheetDuel, fact: str, value: Any) -> None:
     earlier = getattr(duel, fact)
-    if earlier and value and earlier != value:
+    if earlier and value and earlier != value and name_key(str(earlier)) != name_key(str(value)):
         raise Refused(
             f"An earlier row of {cells.quoted(duel.name)} says {earlier}, and this says {value}. "
             "If they are two duels, give them different names or rounds."

@@ -41,6 +41,27 @@ class PlacesField(PointsField):
         return ", ".join(map(plain, value)) if isinstance(value, tuple) else value
 
 
+class AmountField(PointsField):
+    """Dollars or points. A comma parts thousands."""
+
+    def read(self, text: str) -> Any:
+        text = text.replace("$", "").strip()
+        return Numbers([text], mark=".").read(text) if text else None
+
+
+class PurseField(AmountField):
+    """One amount a line, from first place down."""
+
+    widget = forms.Textarea({"rows": 3})
+
+    def read(self, text: str) -> tuple[Decimal, ...]:
+        amounts = map(super().read, re.split(r"\n|;|, ", text))
+        return tuple(amount for amount in amounts if amount is not None)
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(map(plain, value)) if isinstance(value, tuple) else value
+
+
 class PairsField(PointsField):
     """Lines of the form `what: figures`."""
 

@@ -10,6 +10,7 @@ from tournaments.sheets.columns import Header
 from tournaments.sheets.records import Findings, Record
 
 _HEADING = ("duel", "round", "date")
+_OF_THE_DUEL = {*_HEADING, "kind", "scale", "division", "arena"}
 _TOTAL = re.compile(r"(grand |sub-?)?totals?:?|sum|average", re.I)
 
 
@@ -25,7 +26,7 @@ def duellists_rows(header: Header, rows: Sequence[Record], findings: Findings) -
         remark = remark and " " in cells.text(row[next(iter(filled))])
         if not (remark and "duellist" in filled):
             above = _filled_down(number, row, above, written_once, findings)
-        if "duellist" not in filled and (remark or filled <= {*_HEADING, "kind", "scale"}):
+        if "duellist" not in filled and (remark or filled <= _OF_THE_DUEL):
             findings.note("it names no duellist, and was skipped.", number)
         elif cells.text(row["duel"]):
             yield number, row

@@ -39,6 +39,9 @@ class Standing(models.Model):
     wins = models.TextField()
     kills = models.BigIntegerField(null=True)
     lines_json = models.TextField()
+    # Exact fractions, once the championship is decided and if it pays.
+    purse = models.TextField(default="")
+    fee = models.TextField(default="")
 
     @classmethod
     def of(cls, championship: str, contender: Contender, *, team: bool) -> "Standing":

@@ -5,6 +5,7 @@ from itertools import groupby
 import msgspec
 
 from duellists.careers.models import ResultLine, as_results
+from duellists.roster.aliases import Aliases
 from eventlog import store
 from rules_engine import rounds
 from rules_engine.seasons import Season, SeasonDuel
@@ -23,7 +24,8 @@ def rounds_of(championship: Championship) -> list[rounds.Round]:
 
 
 def current_season(championship: str) -> Season:
-    return Season(store.load(CHAMPIONSHIP, championship).state, current_duels(championship))
+    state = store.load(CHAMPIONSHIP, championship).state
+    return Season(state, current_duels(championship), Aliases().survivors())
 
 
 def current_duels(championship: str) -> dict[str, SeasonDuel]:
@@ -52,5 +54,6 @@ def past_season(championship: str, as_of: int) -> tuple[Season, dict[str, Duel]]
     ]
     found = store.load_many(DUEL, ids, as_of)
     in_order = sorted(found.values(), key=lambda history: history.entries[0].position)
-    season = Season.replayed(state, {history.id: history.state for history in in_order})
+    duels = {history.id: history.state for history in in_order}
+    season = Season.replayed(state, duels, Aliases().survivors())
     return season, {id: duel_row(found[id], duel.results) for id, duel in season.duels.items()}

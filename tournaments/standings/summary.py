@@ -1,6 +1,9 @@
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from eventlog.summaries import Summary
+from rules_engine.careers.prizes import share
+from rules_engine.programmes.flow import Flow
 from rules_engine.seasons import Season
 from tournaments.championships.models import Championship
 from tournaments.standings.marks import STANDINGS_NAME
@@ -11,10 +14,16 @@ from tournaments.standings.seasons import current_season
 def work_out(championship: str, season: Season, after_round: int | None = None) -> list[Standing]:
     """Workers store these rows. A past table or a preview is the same rows, never saved."""
     table = season.table(after_round)
-    return [
-        *(Standing.of(championship, row, team=False) for row in table.duellists),
-        *(Standing.of(championship, row, team=True) for row in table.teams),
-    ]
+    rows = [Standing.of(championship, row, team=False) for row in table.duellists]
+    prizes = season.championship.proceedings.programme.prizes
+    if (prizes.purse or prizes.fee) and after_round is None and Flow(season).decided:
+        sharing = Counter(row.rank for row in rows)
+        for row in rows:
+            row.purse, row.fee = (
+                str(share(prizes.purse, row.rank, sharing[row.rank])),
+                str(prizes.fee),
+            )
+    return [*rows, *(Standing.of(championship, row, team=True) for row in table.teams)]
 
 
 def _standings(championships: Sequence[str]) -> Iterator[Standing]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from duellists.roster.models import Duellist
+from duellists.roster.veil import Veil
 from eventlog.streams import History
 from rules_engine import duels
 from rules_engine.figures import plain
@@ -19,23 +20,23 @@ def corrections(history: History[duels.DuelState]) -> Iterator[tuple[str, list[s
         getattr(getattr(entry.event, "play", None), "duellist", "") for entry in history.entries
     }
     names = dict(Duellist.objects.filter(id__in=ever).values_list("id", "name"))
-    state = duels.DuelState()
+    state, veil = duels.DuelState(), Veil.in_club(history.state.club, *names)
     for event, _, recorded_at, _ in history.entries:
-        if state.played and (changes := _changes(state, state.played, event, names)):
+        if state.played and (changes := _changes(state, state.played, event, names, veil)):
             yield recorded_at, changes
         duels.evolve(state, event)
 
 
 def _changes(
-    state: duels.DuelState, played: scoring.Scoring, event: Any, names: dict[str, str]
+    state: duels.DuelState, played: scoring.Scoring, event: Any, names: dict[str, str], veil: Veil
 ) -> list[str]:
     match event:
         case duels.HeadingCorrected():
             return heading_changes(state.heading, event.heading)
         case scoring.PlayUndone() if event.entry in played.plays:
             # An empty board has the words, without a replay for each undo.
-            words = story.sentence(Board(played.scale), played.plays[event.entry].play, names)
-            return [f"Undone: {words}"]
+            play = veil.play(played.plays[event.entry].play)
+            return [f"Undone: {story.sentence(Board(played.scale), play, names)}"]
         case scoring.ScaleRestated() | kinds.Rescored():
             return [
                 f"The scale was restated. On {played.scale.name} it stood: {_score(played, names)}"

@@ -16,10 +16,13 @@ class Command(SiteCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path)
         add_format(parser)
+        parser.add_argument(
+            "--trust-blanked", action="store_true", help="replay events with a hidden name blanked"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         with options["file"].open("rb") as file:
-            checked = check_archive(file)
+            checked = check_archive(file, options["trust_blanked"])
         table = standings_table("", checked.standings, teams=False)
         self.stdout.write(printed(table, options["format"]), ending="")
         self.note(f"{checked.name}: {checked.events:,} events verified and replayed.")
@@ -29,5 +32,8 @@ class Command(SiteCommand):
                 f"{len(checked.standings):,} duellists, shown as “{WITHHELD}”. Anyone can blank a "
                 "name without changing the fingerprint, so ask the club for its own copy."
             )
+        if checked.blanked:
+            positions = ", ".join(map(str, checked.blanked))
+            self.note(f"Warning: these events were taken on trust, not verified: {positions}.")
         say = self.note if options["format"] == "csv" else self.stdout.write
         say(f"Fingerprint: {checked.fingerprint}")

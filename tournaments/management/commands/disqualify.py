@@ -4,6 +4,8 @@ from django.core.management import CommandParser
 
 from duellists.careers.models import ResultLine
 from duellists.naming import find
+from duellists.roster.aliases import Aliases
+from duellists.roster.finding import find_duellist
 from duellists.roster.models import Duellist
 from eventlog import summaries
 from eventlog.management.base import SiteCommand
@@ -27,19 +29,26 @@ class Command(SiteCommand):
         championship = find(Championship.objects.all(), options["championship"])
         where = f" in {championship}"
         lines = ResultLine.objects.filter(championship=championship.id)
-        entrants = Duellist.objects.filter(id__in=lines.values("duellist"))
-        duellist = find(entrants, options["duellist"], where)
-        ruling = {"duellist": duellist.id, "reason": options["reason"]}
+        aliases = Aliases()
+        survivors = map(aliases.survivor, lines.values_list("duellist", flat=True))
+        entrants = Duellist.objects.filter(id__in=aliases.behind(survivors))
+        duellist = find_duellist(entrants, options["duellist"], where)
+        lines = lines.filter(duellist__in=aliases.kin(duellist.id)).order_by("opened")
         if options["duel"] is None:
             number = operations.disqualify_from_championship(
-                OPERATOR, championship=championship.id, struck=options["strike"], **ruling
+                OPERATOR,
+                championship=championship.id,
+                duellist=lines[0].duellist_id,
+                reason=options["reason"],
+                struck=options["strike"],
             )
         else:
             # Many rounds have a Heat A, so look only among the duels that this duellist entered.
-            theirs = championship.duels.filter(
-                id__in=lines.filter(duellist=duellist).values("duel")
-            )
+            theirs = championship.duels.filter(id__in=lines.values("duel"))
             duel = find(theirs, options["duel"], f"{where} that {duellist} entered")
-            number = operations.disqualify_from_duel(OPERATOR, duel=duel.id, **ruling)
+            entrant = lines.get(duel=duel.id).duellist_id
+            number = operations.disqualify_from_duel(
+                OPERATOR, duel=duel.id, duellist=entrant, reason=options["reason"]
+            )
         summaries.catch_up()
         self.stdout.write(number)

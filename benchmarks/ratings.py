@@ -1,0 +1,37 @@
+"""python -m benchmarks.ratings: the time to rate a large site, and to find its records."""
+
+import random
+import time
+from datetime import date, timedelta
+
+from rules_engine.leaders import record_book
+from rules_engine.ratings import rate
+from rules_engine.results import Result
+
+DUELS, ENTRANTS, DUELLISTS = 20_000, 8, 2_000
+
+
+def played() -> list[list[Result]]:
+    dice = random.Random(1)
+    return [
+        [
+            Result(
+                str(who),
+                str(duel),
+                played_on=date(2030, 1, 1) + timedelta(duel // 10),
+                place=place,
+                half_wins=2 * (place == 1),
+                kills=dice.randrange(4),
+            )
+            for place, who in enumerate(dice.sample(range(DUELLISTS), ENTRANTS), 1)
+        ]
+        for duel in range(DUELS)
+    ]
+
+
+if __name__ == "__main__":
+    duels = played()
+    for name, work in (("Ratings", rate), ("Records", record_book)):
+        started = time.process_time()
+        list(work(duels))
+        print(f"{name}: {time.process_time() - started:.1f} s")

@@ -1,0 +1,36 @@
+from collections.abc import Iterator, Sequence
+
+import msgspec
+
+from duellists.careers.models import CharacterRow
+from duellists.careers.summary import CAREERS
+from duellists.leaders.summary import TALLIES
+from eventlog import store
+from eventlog.streams import History, StreamKind
+from rules_engine.careers import characters
+from rules_engine.careers.characters import Character
+
+
+def _rows(history: History[Character]) -> Iterator[CharacterRow]:
+    yield CharacterRow(
+        duellist_id=history.id,
+        retired=bool(history.state.retired_on),
+        carried_json=msgspec.json.encode(history.state.carried).decode(),
+    )
+
+
+CHARACTER = StreamKind(
+    name="character",
+    events=characters.EVENTS,
+    start=Character,
+    evolve=characters.evolve,
+    tables={CharacterRow: "duellist_id"},
+    rows=_rows,
+    stale=lambda row: [CAREERS.mark(row.duellist_id), TALLIES.mark(row.duellist_id)],
+)
+
+
+def characters_of(duellists: Sequence[str]) -> list[History[Character]]:
+    """Each has its duellist's id, and begins with its first entry."""
+    found = store.load_many(CHARACTER, duellists)
+    return [found.get(id) or History(CHARACTER, id, Character()) for id in duellists]

@@ -1,0 +1,1 @@
+"""What leaderboards and the record book are read from."""

@@ -1,0 +1,33 @@
+"""Finding a duellist by any name or slug that it has been merged from."""
+
+from django.db.models import Q, QuerySet
+
+from duellists.naming import find, fold, matching
+from duellists.roster.aliases import Aliases
+from duellists.roster.models import Duellist
+
+
+def duellists_matching(query: str) -> QuerySet[Duellist]:
+    found = matching(Duellist.objects.all(), query)
+    absorbed = list(found.exclude(merged_into=None).values_list("id", flat=True))
+    survivors = list(map(Aliases().survivor, absorbed)) if absorbed else []
+    return Duellist.listed().filter(Q(id__in=found.values("id")) | Q(id__in=survivors))
+
+
+def find_duellist(rows: QuerySet[Duellist], text: str, where: str = "") -> Duellist:
+    """Like `find`, but it answers with the survivor, and merged namesakes are one."""
+    namesakes = rows.filter(sort_name=fold(text))
+    echoes = namesakes.filter(merged_into__in=namesakes.values("id"))
+    return survivor_of(find(rows.exclude(id__in=echoes.values("id")), text, where))
+
+
+def survivor_of(duellist: Duellist) -> Duellist:
+    if not duellist.merged_into:
+        return duellist
+    return Duellist.objects.get(id=Aliases().survivor(duellist.id))
+
+
+def ids_behind(slug: str) -> list[str]:
+    """For a filter by duellist, which should take in every merged profile."""
+    id = Duellist.objects.filter(slug=slug).values_list("id", flat=True).first()
+    return Aliases().kin(id) if id else []

@@ -1,0 +1,120 @@
+"""Blanks hidden names in text that people typed. It is done on reading, so it can be undone."""
+
+import re
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from typing import Any
+
+import msgspec
+from anyascii import anyascii
+from django.db.models import Exists, Func, OuterRef, Q, QuerySet, Subquery, TextField, Value
+from django.db.models.functions import Concat
+
+from duellists.careers.models import ResultLine
+from duellists.roster.models import HiddenName
+from rules_engine.plays.play import Play
+
+BLANK = "[hidden]"
+# The fields of any event that hold free text.
+FREE_TEXT = ("reason", "note", "grounds", "story")
+# From here up, scripts have no spaces between words, and no one spelling in Latin letters.
+_IDEOGRAPHS = "\u2e80"
+
+
+class Veil:
+    """Call it on a text. The names, one a line, are looked up only once there is text to blank."""
+
+    def __init__(self, names: Callable[[], str | None]) -> None:
+        self._names = names
+
+    @classmethod
+    def over(cls, hidden: QuerySet[HiddenName]) -> "Veil":
+        return cls(lambda: _spellings(hidden)[0])
+
+    @classmethod
+    def in_club(cls, club: str, *visitors: str) -> "Veil":
+        """`visitors` may have no result there yet."""
+        return cls.over(HiddenName.objects.filter(_known_in(club, club) | Q(pk__in=visitors)))
+
+    @classmethod
+    def of(cls, row: Any) -> "Veil":
+        """For a club's row. A list saves the query by annotating `hidden_names`."""
+        if hasattr(row, "hidden_names"):
+            return cls(lambda: row.hidden_names)
+        return cls.in_club(row.club_id)
+
+    def __bool__(self) -> bool:
+        return self._pattern is not None
+
+    def __call__(self, text: str) -> str:
+        if not (text and self._pattern):
+            return text
+        letters = [_plain(letter) for letter in text]
+        origins = [at for at, letter in enumerate(letters) for _ in letter] + [len(text)]
+        for found in reversed(list(self._pattern.finditer("".join(letters)))):
+            # The end takes in any accent that was typed as a mark of its own.
+            end = max(origins[found.end()], origins[found.end() - 1] + 1)
+            text = text[: origins[found.start()]] + BLANK + text[end:]
+        return text
+
+    def play(self, play: Play) -> Play:
+        return msgspec.structs.replace(play, note=self(play.note)) if play.note else play
+
+    def payload(self, payload: str) -> str:
+        """A stored event's JSON. It comes back as it was unless its free text holds a name."""
+        if not (any(f'"{field}":' in payload for field in FREE_TEXT) and self):
+            return payload
+        typed = msgspec.json.decode(payload)
+        shown = self._within(typed)
+        return payload if shown == typed else msgspec.json.encode(shown).decode()
+
+    def _within(self, value: Any, field: str = "") -> Any:
+        if isinstance(value, dict):
+            return {key: self._within(part, key) for key, part in value.items()}
+        return self(value) if field in FREE_TEXT and isinstance(value, str) else value
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str] | None:
+        return _compiled(self._names() or "")
+
+
+def hidden_names() -> Subquery:
+    """For `Veil.of`, on rows that have a `club`."""
+    known = _known_in(OuterRef("club"), OuterRef(OuterRef("club")))
+    return Subquery(_spellings(HiddenName.objects.filter(known)))
+
+
+def _known_in(club: Any, for_lines: Any) -> Q:
+    """Elsewhere the same words are someone else's name, and blanking them would be a hint."""
+    lines = ResultLine.objects.filter(duellist=OuterRef("pk"), club=for_lines)
+    return Q(clubs__contains=club) | Q(duellist__club=club) | Q(Exists(lines))
+
+
+class _Lines(Func):
+    """Every row's text as one. It is no `Aggregate`, which would group the rows."""
+
+    function = "STRING_AGG"
+    output_field = TextField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **options: Any) -> Any:
+        return self.as_sql(compiler, connection, function="GROUP_CONCAT", **options)
+
+
+def _spellings(hidden: QuerySet[HiddenName]) -> QuerySet[HiddenName, Any]:
+    each = Concat("names", Value("\n"), "slug", output_field=TextField())
+    return hidden.annotate(lines=_Lines(each, Value("\n"))).values_list("lines", flat=True)
+
+
+@lru_cache(maxsize=256)
+def _compiled(names: str) -> re.Pattern[str] | None:
+    """Whole names, whatever their case, accents and spacing. The longest is tried first."""
+    spelt = {tuple(re.findall(r"[^\s_-]+", "".join(map(_plain, n)))) for n in names.splitlines()}
+    ways = [r"[\s_-]+".join(map(re.escape, words)) for words in spelt if words]
+    ways.sort(key=len, reverse=True)
+    edge = r"(?:(?<![a-z0-9])|(?![a-z0-9]))"
+    # A blank matches as itself, so blanking twice is harmless even to one called Hidden.
+    return re.compile(f"{re.escape(BLANK)}|{edge}(?:{'|'.join(ways)}){edge}") if ways else None
+
+
+def _plain(letter: str) -> str:
+    return (letter if letter >= _IDEOGRAPHS else anyascii(letter)).lower()

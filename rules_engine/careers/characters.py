@@ -1,0 +1,161 @@
+"""A character's record: all of a career that no duel holds. An entry is known by its version."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from enum import StrEnum
+from typing import TypeVar
+
+from rules_engine.event import Event, UnknownEvent, Value
+from rules_engine.handbook import Record
+
+E = TypeVar("E", bound=Event)
+
+
+class Death(StrEnum):
+    HEROIC = "heroic"
+    COMBAT = "combat"
+    MUNDANE = "mundane"
+    COWARDLY = "cowardly"
+
+
+class Totals(Value, frozen=True):
+    """A career before the site. `None` was not counted. `deaths` were all in Duels."""
+
+    first_year: int | None = None
+    duels: int = 0
+    wins: Decimal = Decimal(0)
+    deaths: int | None = None
+    shots: int | None = None
+    hits: int | None = None
+    combatants_killed: int | None = None
+    vehicle_kills: int = 0
+    prestige: Decimal = Decimal(0)
+    cash: Decimal = Decimal(0)
+    skill_points: int = 0
+
+    @property
+    def record(self) -> Record:
+        def over(tally: int | None) -> int:
+            return 0 if tally is None else self.duels
+
+        return Record(
+            *(self.first_year, self.duels, int(2 * self.wins), self.deaths or 0),
+            *(self.vehicle_kills, self.deaths or 0, over(self.deaths)),
+            *(self.shots or 0, self.hits or 0, over(self.shots)),
+            *(self.combatants_killed or 0, over(self.combatants_killed)),
+        )
+
+
+class BiographyWritten(Event, frozen=True):
+    TYPE = "character.biography_written"
+    biography: str
+
+
+class RetirementSet(Event, frozen=True):
+    """With no day, a comeback."""
+
+    TYPE = "character.retirement_set"
+    day: date | None
+
+
+class CharacterCreated(Event, frozen=True):
+    """A later one replaces it. The cost is stored, like every cost, as it was then."""
+
+    TYPE = "character.created"
+    skills: dict[str, int]
+    cost: int
+
+
+class SkillRaised(Event, frozen=True):
+    TYPE = "character.skill_raised"
+    skill: str
+    level: int
+    day: date
+    from_skill: Decimal = Decimal(0)
+    from_general: Decimal = Decimal(0)
+    tuition: int = 0
+
+
+class TotalsOpened(Event, frozen=True):
+    """A later one replaces it."""
+
+    TYPE = "character.totals_opened"
+    totals: Totals
+
+
+class LineAdded(Event, frozen=True):
+    TYPE = "character.line_added"
+    account: str
+    amount: Decimal
+    reason: str
+    day: date
+
+
+class IncidentRecorded(Event, frozen=True):
+    """Kills or a death outside the arena, with no sheet."""
+
+    TYPE = "character.incident_recorded"
+    story: str
+    day: date
+    kills: int = 0
+    confirmed: bool = True
+    death: Death | None = None
+
+    @property
+    def record(self) -> Record:
+        return Record(deaths=int(bool(self.death)), vehicle_kills=self.kills * self.confirmed)
+
+
+class EntryStruck(Event, frozen=True):
+    TYPE = "character.entry_struck"
+    entry: int
+
+
+EVENTS: tuple[type[Event], ...] = (
+    *(BiographyWritten, RetirementSet, CharacterCreated, SkillRaised),
+    *(TotalsOpened, LineAdded, IncidentRecorded, EntryStruck),
+)
+
+
+@dataclass
+class Character:
+    biography: str = ""
+    retired_on: date | None = None
+    created: CharacterCreated | None = None
+    totals: Totals = field(default_factory=Totals)
+    entries: dict[int, SkillRaised | LineAdded | IncidentRecorded] = field(default_factory=dict)
+    version: int = 0
+
+    def standing(self, kind: type[E]) -> dict[int, E]:
+        return {at: entry for at, entry in self.entries.items() if isinstance(entry, kind)}
+
+    @property
+    def skills(self) -> dict[str, int]:
+        raised = {one.skill: one.level for one in self.standing(SkillRaised).values()}
+        return (self.created.skills if self.created else {}) | raised
+
+    @property
+    def carried(self) -> Record:
+        """What this record adds to the Handbook line."""
+        incidents = self.standing(IncidentRecorded).values()
+        return sum((incident.record for incident in incidents), self.totals.record)
+
+
+def evolve(character: Character, event: Event) -> None:
+    character.version += 1
+    match event:
+        case BiographyWritten():
+            character.biography = event.biography
+        case RetirementSet():
+            character.retired_on = event.day
+        case CharacterCreated():
+            character.created = event
+        case TotalsOpened():
+            character.totals = event.totals
+        case SkillRaised() | LineAdded() | IncidentRecorded():
+            character.entries[character.version] = event
+        case EntryStruck():
+            character.entries.pop(event.entry, None)
+        case _:
+            raise UnknownEvent(event.TYPE)

@@ -1,0 +1,37 @@
+"""What only a duel's plays can tell of a duellist. A sheet holds none of it."""
+
+import msgspec
+
+from rules_engine.plays.play import FIREPOWER, MOBILITY, victim_of
+from rules_engine.plays.scoring import Scoring
+
+
+class Deeds(msgspec.Struct, omit_defaults=True):
+    # Whose vehicles this duellist killed.
+    victims: list[str] = []
+    ram_kills: int = 0
+    foot_kills: int = 0
+    pedestrians_downed_on_foot: int = 0
+    attacked_on_foot: bool = False
+    lost_vehicle: bool = False
+    left_able_to_fight: bool = False
+
+
+def deeds_in(played: Scoring) -> dict[str, Deeds]:
+    deeds = {
+        who: Deeds(
+            lost_vehicle=not entrant.halves,
+            left_able_to_fight=entrant.exited and entrant.halves == {MOBILITY, FIREPOWER},
+        )
+        for who, entrant in played.board.entrants.items()
+    }
+    for told in played.told:
+        play, own = told.play, deeds[told.play.duellist]
+        if on_foot := play.method == "on_foot":
+            own.attacked_on_foot |= bool(told.outcome.tallies or play.target)
+            own.pedestrians_downed_on_foot += int(play.amount) * (play.kind == "pedestrian_kill")
+        for killer in (who for who, tally in told.outcome.tallies if tally == "kills"):
+            deeds[killer].victims.append(victim_of(play))
+            deeds[killer].ram_kills += play.method == "ram"
+            deeds[killer].foot_kills += on_foot
+    return deeds

@@ -1,0 +1,44 @@
+"""A duel's division and arena: its own, or else those of its programme."""
+
+import re
+from typing import NamedTuple
+
+from rules_engine.divisions import division_label
+from rules_engine.duels import Heading
+from rules_engine.programmes.cards import replayed
+from rules_engine.programmes.programme import Programme, Setting
+from rules_engine.rounds import round_key
+from rules_engine.text import name_key
+
+_WORD = re.compile(r"[\w']+")
+_SMALL_WORDS = {"and", "at", "in", "of", "on", "the"}
+
+
+class Ground(NamedTuple):
+    """`stage` is the round's number in the programme, if it is there."""
+
+    division: str
+    arena: str
+    stage: int | None
+
+
+def planned(programme: Programme, heading: Heading) -> tuple[int, Setting] | None:
+    for number, stage in enumerate(programme.stages, 1):
+        if stage.key == round_key(heading.round):
+            return number, programme.setting_of(stage, replayed(name_key(heading.name)))
+    return None
+
+
+def ground_of(programme: Programme, heading: Heading) -> Ground:
+    stage, setting = planned(programme, heading) or (None, programme.setting)
+    division = heading.division or division_label(setting.division)
+    return Ground(division, heading.arena or setting.arena, stage)
+
+
+def filed_as(name: str) -> str:
+    """One spelling for names that differ only in case, so that statistics can group by it."""
+
+    def capital(word: re.Match[str]) -> str:
+        return word[0] if word.start() and word[0] in _SMALL_WORDS else word[0].capitalize()
+
+    return _WORD.sub(capital, name_key(name))

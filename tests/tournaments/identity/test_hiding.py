@@ -1,0 +1,202 @@
+import io
+import re
+import zipfile
+from itertools import product
+
+import pytest
+from django.contrib.admindocs.views import extract_views_from_urlpatterns, simplify_regex
+from django.urls import get_resolver
+
+from duellists.roster.veil import Veil
+from eventlog.models import StoredEvent
+from rules_engine.errors import Refused
+from tests import support
+from tests.tournaments.identity.conftest import ok
+from tests.tournaments.programmes.conftest import HEATS, Cup, refusal, sheet
+from tests.tournaments.rulings.conftest import ruling
+from tests.tournaments.test_api import V1, signed_in
+from tournaments.archives.checking import check_archive
+from tournaments.imports import jobs
+from tournaments.models import Application, ImportJob, Protest, Report, Ruling
+
+NAME, FORMER, ALIAS = "Zébulon Quist", "Zeb Quist", "Quistling"
+SLUG = "zeb-quist"
+LEAK = re.compile("quist|bulon", re.IGNORECASE)
+SHEET = support.SEASON.replace("Opener,Ada", f"Opener,{FORMER}").replace("Ada", ALIAS)
+TYPED = f"Ask ZEBULON  quist, alias {ALIAS}."
+
+
+@pytest.fixture
+def planted(api, club, organizer):
+    """The name is wherever a name can be put. Gives the player."""
+    support.load(SHEET, rule=support.RULE)
+    ok(api.patch(f"{V1}/duellists/{SLUG}/", {"name": NAME}))
+    ok(api.post(f"{V1}/duellists/quistling/merge/", {"into": SLUG}))
+    player = support.player(NAME)
+    support.Account.objects.filter(pk=player.pk).update(username="player")
+    live, entrants = f"{V1}/live/spring-final", [{"name": n} for n in (NAME, "Bo", "Cy")]
+    body = {"championship": "spring", "name": "Final", "scale": "kills", "entrants": entrants}
+    ok(api.post(f"{V1}/live/", body))
+    play = {"play": "kill", "duellist": SLUG, "target": "bo", "note": TYPED}
+    ok(api.post(f"{live}/plays/", play))
+    for tap, what in enumerate(({"play": play | {"target": "cy"}}, {"undo": "tap-0000"})):
+        ok(api.post(f"{live}/taps/", {"id": f"tap-000{tap}", **what}))
+    ok(api.post(f"{live}/close/", {"winners": [SLUG], "reason": TYPED}))
+    ok(api.post(f"{live}/taps/", {"id": "tap-late", "play": play | {"target": NAME}}))
+    amended = {"duel": "spring-final", "entry": 6, "play": play | {"target": "cy"}}
+    ok(ruling(api, "play_amended", reason=TYPED, **amended))
+    ok(ruling(api, "warned", club="tin-town", duellist="bo", reason=TYPED))
+    protest = {"duel": "spring-final", "duellist": SLUG, "grounds": TYPED}
+    id = ok(signed_in(player).post(f"{V1}/protests/", protest))["id"]
+    ok(api.post(f"{V1}/protests/{id}/dismiss/", {"reason": TYPED}))
+    report = {"championship": "spring", "name": "R", "played_on": "2036-05-01", "note": TYPED}
+    ok(signed_in(player).post(f"{V1}/reports/", report | {"sheet": sheet([NAME, "Bo"])}))
+    upload = {"club": "tin-town", "championship": "Spring", "cells": SHEET}
+    jobs.run_import(ok(api.post(f"{V1}/imports/", upload))["id"])
+    ok(api.post(f"{V1}/championships/spring/close/"))
+    cup = Cup(api, [FORMER, *"BCDEF"], HEATS, late_entry=True, approval=True)
+    cup.play("Heats", [FORMER, *"BC"], "DEF")
+    cup.ok(cup.post("stages/2/overrule", through=[SLUG, "b"], reason=TYPED))
+    Application.objects.create(championship=cup.id, name=ALIAS, key=ALIAS.lower())
+    ok(api.post(f"{V1}/circuits/", {"club": "tin-town", "name": "Tour"}))
+    ok(api.post(f"{V1}/circuits/tour/legs/", {"championship": "spring"}))
+    return player
+
+
+def addresses(hidden):
+    """Every route that can be filled in from the planted scene, so a new one is crawled too."""
+    rows = {"protest": Protest, "report": Report, "import": ImportJob, "ruling": Ruling}
+    after = {kind: [*model.objects.values_list("pk", flat=True)] for kind, model in rows.items()}
+    after |= {"duellist": [hidden], "club": ["tin-town"], "circuit": ["tour"], "entrie": [hidden]}
+    after |= {"championship": ["spring", "cup"], "duel": ["spring-final", "spring-2-closer"]}
+    after |= {"live": ["spring-final"], "round": [2], "stage": [2]}
+    named = {"format": ["csv", "xlsx"], "what": ["standings", "lines", "results"]}
+    named |= {"table": ["duellists"], "who": [hidden]}
+    for _, route, *_ in extract_views_from_urlpatterns(get_resolver().url_patterns):
+        path = simplify_regex(route).replace("\\", "")
+        slots = re.findall(r"(\w*)/?\.?<(?:\w+:)?(\w+)>", path)
+        values = [named.get(name) or after.get(word.removesuffix("s"), []) for word, name in slots]
+        if not re.match("/(api/v1/(schema|docs)|admin/.*<|healthz)", path):
+            yield from (re.sub("<[^>]+>", "{}", path).format(*one) for one in product(*values))
+    final = support.duel("Final").id
+    desk = [f"duel/{final}/change/", f"duel/{final}/amend/?entry=6", "ruling/1/change/"]
+    desk.append(f"protest/{after['protest'][0]}/change/")
+    yield from (f"/admin/tournaments/{page}" for page in desk)
+    yield from (f"/duels/spring-final/replay/?version={version}" for version in (6, 7, 10))
+
+
+def text_of(response):
+    if not response.content.startswith(b"PK"):
+        return response.content.decode(errors="ignore")
+    book = zipfile.ZipFile(io.BytesIO(response.content))
+    return b"".join(map(book.read, book.namelist())).decode()
+
+
+def test_a_hidden_name_is_on_no_page_download_or_api_reply(client, planted, organizer):
+    assert NAME in client.get("/duels/spring-final/").text
+    hidden = ok(signed_in(planted).post(f"{V1}/duellists/{SLUG}/hide/"))["slug"]
+    assert not LEAK.search(client.get("/duels/spring-final/").text)
+    # An administrator is shown all that anyone is.
+    support.Account.objects.filter(pk=organizer.pk).update(is_superuser=True)
+    client.force_login(organizer)
+    support.summaries.catch_up()
+    pages = {path: client.get(path) for path in addresses(hidden)}
+    assert sum(page.status_code == 200 for page in pages.values()) > 150
+    assert [path for path, page in pages.items() if LEAK.search(text_of(page))] == []
+    assert "Ask [hidden], alias [hidden]." in pages["/rulings/1/"].text
+
+    assert (
+        "[hidden]"
+        in pages[f"/admin/tournaments/duel/{support.duel('Final').id}/amend/?entry=6"].text
+    )
+    events = "/admin/eventlog/storedevent/"
+    assert client.get(f"{events}?q=uis").context["cl"].result_count == 0
+    assert client.get("/admin/tournaments/ruling/?q=quistling").context["cl"].result_count == 0
+    for event in StoredEvent.objects.filter(payload__icontains="quist")[:5]:
+        assert not re.search(
+            f"(?i)quist|{event.salt}", client.get(f"{events}{event.pk}/change/").text
+        )
+    assert not LEAK.search(support.command("handbook") + support.command("standings", "Spring"))
+    assert not any(ok(client.get(f"{V1}/search/?q=quist")).values())
+    for path in (f"/duellists/{SLUG}/", f"{V1}/duellists/{SLUG}/", "/duellists/quistling/"):
+        assert client.get(path).status_code == 404
+
+    archive = pages["/championships/spring/archive.jsonl"].content.splitlines()
+    with pytest.raises(Refused, match="--trust-blanked"):
+        check_archive(archive)
+    checked = check_archive(archive, trust_blanked=True)
+    table = support.table(support.Championship.objects.get(slug="spring"))
+    assert [(r.rank, r.points) for r in checked.standings] == [(r, p) for r, _, p in table]
+    assert (checked.nameless, len(checked.blanked)) == (1, 4)
+    support.command("verify")
+
+
+def test_an_old_sheet_finds_the_duellist_and_showing_brings_all_back(client, api, season):
+    client.force_login(support.player("Ada"))
+    ok(ruling(api, "warned", club="tin-town", duellist="bo", reason="Rammed Ada, in Canada."))
+    page = client.post("/duellists/ada/identity/hide/", follow=True)
+    hidden = page.context["duellist"]
+    assert Ruling.objects.get().reason == "Rammed [hidden], in Canada."
+    downloaded = client.get("/championships/spring/results.csv").content
+    roundless = re.sub("(?m)^[^,]*,", "", support.SEASON)
+    for again in (
+        support.SEASON,
+        support.SEASON.replace("Ada", "Ada [ada]"),
+        downloaded,
+        roundless,
+    ):
+        preview = support.run_import(again).preview
+        assert not preview.changes_anything
+        assert "Ada" not in repr(preview)
+    assert "hidden" in refusal(api.patch(f"{V1}/duellists/{hidden.slug}/", {"name": "Ida"}))
+    assert "namesake" in refusal(api.post(f"{V1}/duellists/", {"club": "tin-town", "name": "Ada"}))
+    support.load("duel,duellist\nA,Ada", "Away", "Iron City")
+    assert support.duellist("Ada").slug == "ada-2"
+    ok(
+        ruling(
+            signed_in(support.account("boss", is_superuser=True)),
+            "warned",
+            club="iron-city",
+            duellist="ada-2",
+            reason="Ada",
+        )
+    )
+    assert [row.reason for row in Ruling.listed()] == ["Ada", "Rammed [hidden], in Canada."]
+
+    assert client.post(f"/duellists/{hidden.slug}/identity/show/").url == "/duellists/ada/identity/"
+    assert support.table(season) == support.SEASON_TABLE
+    assert Ruling.objects.get(number=1).reason == "Rammed Ada, in Canada."
+    assert not support.run_import(downloaded).preview.changes_anything
+
+
+def test_only_the_player_or_an_organizer_has_a_say(client, season, club):
+    for stranger in (support.player("Bo"), support.official(club, "referee")):
+        client.force_login(stranger)
+        assert client.get("/duellists/ada/identity/").status_code == 403
+        for verb in ("hide", "show", "unmerge"):
+            assert client.post(f"/duellists/ada/identity/{verb}/").status_code == 403
+
+
+def test_no_sign_up_or_merge_puts_a_name_to_a_hidden_duellist(client, api, club):
+    Cup(api, ["Ada", "Adah"], HEATS, phase="open")
+    hidden = ok(api.post(f"{V1}/duellists/ada/hide/"))["slug"]
+    page = client.post("/championships/cup/sign-up/", {"name": "Ada"})
+    assert "cannot be entered" in page.text
+    merge = f"{V1}/duellists/{{}}/merge/".format
+    assert "other way round" in refusal(api.post(merge(hidden), {"into": "adah"}))
+    ok(api.post(merge("adah"), {"into": hidden}))
+    assert not support.Duellist.objects.filter(hidden=False)
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "shown"),
+    [
+        ("Zoë", "ZOE, Zoe\u0308's and Zoey", "[hidden], [hidden]'s and Zoey"),
+        ("Jo O'Hara", "Straße: jo\no\u2019hara!", "Straße: [hidden]!"),
+        ("山田", "これは山田です", "これは[hidden]です"),
+        ("A+ (x)", "AA (x) a+ (x)", "AA (x) [hidden]"),
+        ("Hidden", "[hidden] hidden", "[hidden] [hidden]"),
+    ],
+)
+def test_a_whole_name_is_blanked_however_it_is_typed(name, typed, shown):
+    assert Veil(lambda: name)(typed) == shown

@@ -1,0 +1,77 @@
+import pytest
+from rest_framework.test import APIClient
+
+from tests import support
+from tests.tournaments.test_api import V1, errors, signed_in
+from tournaments.models import Contract
+
+WIN = {"sponsor": "acme", "duel": "spring-1-opener", "duellist": "ada"}
+
+
+@pytest.fixture
+def api(organizer):
+    return signed_in(organizer)
+
+
+def listed(route):
+    return APIClient().get(f"{V1}/{route}").json()["results"]
+
+
+def test_from_a_backing_to_an_ended_contract(api, season):
+    made = api.post(f"{V1}/sponsors/", {"club": "tin-town", "name": "Acme"}).json()
+    assert made["terms"] == {"income": "0", "trips": 6, "price": 25, "months": None}
+    assert api.patch(f"{V1}/sponsors/acme/", made).json() == made
+    api.patch(f"{V1}/sponsors/acme/", {"terms": {"income": "10.50"}})
+    api.post(f"{V1}/backings/", {"sponsor": "acme", "duel": "spring-1-opener", "option": True})
+    [option] = listed("options/?duellist=ada")
+    assert option.items() >= (WIN | {"championship": None, "won_on": "2036-03-01"}).items()
+    assert listed("options/?duellist=bo") == []
+
+    id = api.post(f"{V1}/options/take/", WIN | {"starts": "2036-03-01"}).json()["id"]
+    route = f"{V1}/contracts/{id}/"
+    api.post(f"{route}trips/", {"day": "2036-03-02", "where": "Gary"})
+    for price in ("99", "10"):
+        api.post(f"{route}purchases/", {"day": "2036-03-03", "item": "Tire", "list_price": price})
+    read = api.post(f"{route}entries/2/strike/?on=2036-05-01").json()
+    assert (read["status"], read["year"]["owed"]) == ("running", 5)
+    assert [line["amount"] for line in read["postings"]] == ["-2.5", "10.5", "10.5"]
+    api.post(f"{route}end/", {"day": "2036-04-30", "reason": "Bad press"})
+    [ended] = listed("contracts/?duellist=ada&on=2040-01-01")
+    assert (ended["status"], ended["earned"], ended["reason"]) == ("ended", "10.5", "Bad press")
+    assert listed("options/") == []
+
+
+def test_a_duellist_is_backed_and_dropped(api, acme):
+    backing = {"sponsor": "acme", "duellist": "cy"}
+    assert api.post(f"{V1}/backings/", backing).json()["backed"]["slug"] == "cy"
+    assert [row["kind"] for row in listed("backings/?duellist=cy")] == ["duellist"]
+    assert api.post(f"{V1}/backings/withdraw/", backing).status_code == 204
+    assert listed("backings/?duellist=cy") == []
+
+
+def test_each_side_of_an_offer_has_its_own_powers(api, acme):
+    offer = {"sponsor": "acme", "duellist": "cy"}
+    bo, cy = (signed_in(support.player(name)) for name in ("Bo", "Cy"))
+    assert cy.post(f"{V1}/contracts/", offer).status_code == 403
+    route = f"{V1}/contracts/{api.post(f'{V1}/contracts/', offer).json()['id']}/"
+    for act in ("accept", "decline", "end", "trips", "entries/1/strike"):
+        assert bo.post(f"{route}{act}/").status_code == 403
+    assert cy.post(f"{route}end/").status_code == 403
+    assert cy.post(f"{route}decline/").json()["status"] == "declined"
+
+
+def test_a_refusal_names_its_field_and_stores_nothing(api, acme):
+    for route, body, field in (
+        ("sponsors/", {"club": "tin-town", "name": "ACME"}, "name"),
+        (
+            "contracts/",
+            {"sponsor": "acme", "duellist": "cy", "terms": {"price": 125}},
+            "terms.price",
+        ),
+        ("backings/", {"sponsor": "acme", "club": "tin-town", "option": True}, "option"),
+        ("backings/", {"sponsor": "acme", "duel": "nothing"}, "duel"),
+        ("backings/", WIN, "non_field_errors"),
+        ("options/take/?on=soon", WIN, "on"),
+    ):
+        assert errors(api.post(f"{V1}/{route}", body)) == (400, [("refused", field)])
+    assert not Contract.objects.exists()

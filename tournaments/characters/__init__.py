@@ -1,0 +1,1 @@
+"""Keeping a character: skills, biography, incidents, opening totals and added lines."""

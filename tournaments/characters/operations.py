@@ -1,0 +1,90 @@
+"""Each returns the duellist's id."""
+
+from collections.abc import Mapping
+from datetime import date
+from decimal import Decimal
+
+from duellists.careers.projection import CHARACTER, characters_of
+from duellists.claims.keepers import require_keeper
+from duellists.clubs.roles import Duty, require
+from duellists.roster.models import Duellist
+from eventlog.operations import Writer, operation
+from eventlog.streams import History
+from rules_engine.careers import deciding
+from rules_engine.careers.characters import Character, IncidentRecorded, Totals
+from rules_engine.errors import Refused
+from rules_engine.event import Event
+from tournaments.profiles.dossier import Dossier
+
+
+class _Record:
+    """Results change only under the register, so the ledgers hold still while it is open."""
+
+    def __init__(
+        self, writer: Writer, duellist: str, *, players: bool = False, campaign: bool = False
+    ) -> None:
+        writer.lock(CHARACTER.stream(duellist), register=True)
+        self.writer, self.duellist = writer, Duellist.objects.get(id=duellist)
+        if players:
+            require_keeper(writer.caller, self.duellist)
+        else:
+            require(writer.caller, Duty.ORGANIZE, self.duellist.club_id)
+        if self.duellist.merged_into:
+            raise Refused("This profile has been merged. Change the one that it leads to.")
+        if campaign and not self.duellist.club.campaign:
+            raise Refused("This duellist's club does not play the campaign game.")
+        self.history: History[Character] = characters_of([duellist])[0]
+        self.state = self.history.state
+
+    def add(self, events: list[Event]) -> str:
+        self.writer.save(self.history.add(events))
+        return self.duellist.id
+
+
+@operation
+def describe_character(
+    writer: Writer, *, duellist: str, biography: str, retired_on: date | None
+) -> str:
+    record = _Record(writer, duellist, players=True)
+    if not record.duellist.hidden:
+        record.add(deciding.write_biography(record.state, biography))
+    return record.add(deciding.set_retirement(record.state, retired_on))
+
+
+@operation
+def create_character(writer: Writer, *, duellist: str, skills: Mapping[str, int]) -> str:
+    record = _Record(writer, duellist, players=True, campaign=True)
+    return record.add(deciding.create(record.state, skills))
+
+
+@operation
+def raise_skill(writer: Writer, *, duellist: str, skill: str, day: date) -> str:
+    record = _Record(writer, duellist, players=True, campaign=True)
+    dossier = Dossier(record.duellist, day)
+    events = deciding.raise_skill(record.state, dossier.ledgers.balances, skill, day)
+    return record.add(events)
+
+
+@operation
+def open_totals(writer: Writer, *, duellist: str, totals: Totals) -> str:
+    record = _Record(writer, duellist)
+    return record.add(deciding.open_totals(record.state, totals))
+
+
+@operation
+def add_line(
+    writer: Writer, *, duellist: str, account: str, amount: Decimal, reason: str, day: date
+) -> str:
+    record = _Record(writer, duellist, campaign=True)
+    return record.add(deciding.add_line(account, amount, reason, day))
+
+
+@operation
+def record_incident(writer: Writer, *, duellist: str, incident: IncidentRecorded) -> str:
+    return _Record(writer, duellist).add(deciding.record_incident(incident))
+
+
+@operation
+def strike_entry(writer: Writer, *, duellist: str, entry: int) -> str:
+    record = _Record(writer, duellist)
+    return record.add(deciding.strike(record.state, entry))

@@ -1,0 +1,154 @@
+from collections.abc import Callable
+from decimal import Decimal
+from functools import partial
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+from msgspec.structs import asdict
+
+from duellists.claims.keepers import require_keeper
+from duellists.clubs.models import Club
+from duellists.clubs.operations import describe_club
+from duellists.clubs.roles import Duty, may
+from duellists.roster.models import Duellist
+from duellists.roster.operations import transfer_duellist
+from duellists.web.callers import caller_of, permitted, signed_in
+from duellists.web.forms import PlainForm, form_page, refusal_as_message
+from eventlog.operations import Caller
+from rules_engine.careers import deciding, skills
+from rules_engine.figures import plain
+from tournaments.characters import forms, operations
+from tournaments.profiles.dossier import Dossier
+
+
+@signed_in
+def campaign(request: HttpRequest, slug: str) -> HttpResponse:
+    club = permitted(request, Duty.ORGANIZE, Club, slug)
+
+    def save(caller: Caller, data: dict[str, Any]) -> Club:
+        data["clone_cost"] = data["clone_cost"] or Decimal(0)
+        describe_club(caller, club=club.id, **data)
+        return club
+
+    lead = "Duellists earn skill points, prestige and cash from their results, past ones too."
+    page: dict[str, Any] = {"title": "The campaign game", "lead": lead, "up": club}
+    return form_page(request, forms.CampaignForm, save, initial=vars(club), **page)
+
+
+@signed_in
+def biography(request: HttpRequest, slug: str) -> HttpResponse:
+    dossier = _kept(request, slug)
+    return _page(
+        *(request, dossier, forms.BiographyForm, operations.describe_character),
+        initial={"biography": dossier.biography, "retired_on": dossier.character.retired_on},
+        title="Biography",
+    )
+
+
+@signed_in
+def starting_skills(request: HttpRequest, slug: str) -> HttpResponse:
+    character = (dossier := _kept(request, slug)).character
+    return _page(
+        *(request, dossier, forms.SkillsForm, operations.create_character),
+        initial=character.created.skills if character.created else {},
+        title="Starting skills",
+        lead=f"There are {deciding.budget(character)} points. Any left over are general points.",
+        grid=True,
+    )
+
+
+@signed_in
+def raise_skill(request: HttpRequest, slug: str) -> HttpResponse:
+    dossier = _kept(request, slug)
+    held = ", ".join(f"{plain(n)} {name}" for name, n in dossier.ledgers.skill_points.items())
+    return _page(
+        *(request, dossier, forms.RaiseForm, operations.raise_skill),
+        title="Raise a skill",
+        lead="A level costs 10 points up to +3, 20 up to +6 and 30 up to +9. "
+        + f"To spend: {held}." * dossier.duellist.club.campaign,
+        submit="Raise",
+        suggestions=dict.fromkeys([*dossier.character.skills, *skills.USUAL]),
+    )
+
+
+@signed_in
+def add_line(request: HttpRequest, slug: str) -> HttpResponse:
+    dossier = Dossier(permitted(request, Duty.ORGANIZE, Duellist, slug))
+    return _page(
+        *(request, dossier, forms.LineForm, operations.add_line),
+        title="Add a line",
+        lead="For whatever a result does not say: acclaim, bravery, repairs, salvage.",
+        suggestions=dict.fromkeys([*map(str.capitalize, dossier.ledgers.balances), *skills.USUAL]),
+    )
+
+
+@signed_in
+def incident(request: HttpRequest, slug: str) -> HttpResponse:
+    dossier = Dossier(permitted(request, Duty.ORGANIZE, Duellist, slug))
+    return _page(
+        *(request, dossier, forms.IncidentForm, operations.record_incident),
+        title="Outside the arena",
+        lead="Kills or a death with no sheet. They count toward ace and clone, and are no Duel.",
+    )
+
+
+@signed_in
+def opening_totals(request: HttpRequest, slug: str) -> HttpResponse:
+    dossier = Dossier(permitted(request, Duty.ORGANIZE, Duellist, slug))
+    form = partial(forms.TotalsForm, campaign=dossier.duellist.club.campaign)
+    return _page(
+        *(request, dossier, form, operations.open_totals),
+        initial=asdict(dossier.character.totals),
+        title="Opening totals",
+        lead="The career before this site's first result. Leave empty what was not counted.",
+        grid=True,
+    )
+
+
+@signed_in
+def transfer(request: HttpRequest, slug: str) -> HttpResponse:
+    dossier, caller = Dossier(get_object_or_404(Duellist, slug=slug)), caller_of(request)
+    if not (dossier.moving_to and may(caller, Duty.ORGANIZE, dossier.moving_to.id)):
+        require_keeper(caller, dossier.duellist)
+    return _page(
+        *(request, dossier, forms.TransferForm, transfer_duellist),
+        initial={"club": dossier.moving_to},
+        title="Transfer",
+        lead="It takes effect once an organizer of the new club saves it too. Results stand.",
+    )
+
+
+@signed_in
+@require_POST
+def strike(request: HttpRequest, slug: str, entry: int) -> HttpResponse:
+    duellist = permitted(request, Duty.ORGANIZE, Duellist, slug)
+    with refusal_as_message(request):
+        operations.strike_entry(caller_of(request), duellist=duellist.id, entry=entry)
+        messages.success(request, "The entry is struck out.")
+    return redirect("ledgers" if duellist.club.campaign else "duellist", slug)
+
+
+def _kept(request: HttpRequest, slug: str) -> Dossier:
+    dossier = Dossier(get_object_or_404(Duellist, slug=slug))
+    require_keeper(caller_of(request), dossier.duellist)
+    return dossier
+
+
+def _page(
+    request: HttpRequest,
+    dossier: Dossier,
+    form: Callable[..., PlainForm],
+    operation: Callable[..., str],
+    **context: Any,
+) -> HttpResponse:
+    duellist = dossier.duellist
+
+    def save(caller: Caller, data: dict[str, Any]) -> str:
+        operation(caller, duellist=duellist.id, **data)
+        return reverse("ledgers" if "suggestions" in context else "duellist", args=[duellist.slug])
+
+    return form_page(request, form, save, template="profiles/form.html", up=duellist, **context)

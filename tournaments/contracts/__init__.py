@@ -1,0 +1,1 @@
+"""Contracts between sponsors and duellists, and the options that winners get."""

@@ -1,0 +1,184 @@
+from collections.abc import Callable
+from datetime import date
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+from msgspec.structs import asdict
+
+from duellists.claims.keepers import keeps
+from duellists.clubs.roles import Duty, may, require
+from duellists.roster.models import Duellist
+from duellists.web.callers import caller_of, permitted, signed_in
+from duellists.web.forms import PlainForm, form_page, notice, refusal_as_message
+from duellists.web.paging import page_of
+from eventlog.caching import public_page
+from eventlog.errors import Forbidden
+from eventlog.operations import Caller
+from rules_engine.sponsors import Backed
+from tournaments.contracts import forms, operations
+from tournaments.contracts.days import day_asked, today_or_later
+from tournaments.contracts.models import Contract
+from tournaments.contracts.queries import Deal, deals, options_of
+from tournaments.sponsors.models import Backing, Sponsor
+from tournaments.sponsors.queries import backable
+
+_MOST_SUGGESTED = 500
+
+
+@public_page()
+def contract(request: HttpRequest, id: str) -> HttpResponse:
+    deal = _deal(request, id)
+    entries = sorted(deal.state.entries, key=lambda entry: (entry.day, entry.number), reverse=True)
+    latest = max(deal.state.starts, deal.state.last_entered or date.min)
+    context = {
+        "deal": deal,
+        "on": deal.on,
+        "page": page_of(request, entries),
+        "cash": page_of(request, deal.postings[::-1], 12, "cash_page"),
+        "later": latest if deal.state.accepted and latest > deal.on else None,
+        "may": _sides(request, deal),
+    }
+    return render(request, "contracts/contract.html", context)
+
+
+@signed_in
+def offer(request: HttpRequest, slug: str) -> HttpResponse:
+    sponsor = permitted(request, Duty.ORGANIZE, Sponsor, slug)
+
+    def send(caller: Caller, data: dict[str, Any]) -> Contract:
+        id = operations.offer_contract(caller, sponsor=sponsor.id, **data)
+        return Contract.objects.get(id=id)
+
+    first = {"starts": timezone.localdate(), "duellist": request.GET.get("duellist")}
+    return form_page(
+        request,
+        forms.OfferForm,
+        send,
+        initial=asdict(sponsor.terms) | first,
+        template="contracts/offer.html",
+        title="Offer a contract",
+        lead="The duellist's player, or an organizer of their club, accepts or declines it.",
+        submit="Make the offer",
+        up=sponsor,
+        roster=sponsor.club.duellists.filter(merged_into=None, hidden=False)[:_MOST_SUGGESTED],
+    )
+
+
+@signed_in
+def option(request: HttpRequest, slug: str, kind: str, won: str, duellist: str) -> HttpResponse:
+    sponsor, person = (
+        get_object_or_404(Sponsor, slug=slug),
+        get_object_or_404(Duellist, slug=duellist),
+    )
+    source = get_object_or_404(backable(caller_of(request), Backed(kind)), slug=won)
+    if not keeps(caller_of(request), person):
+        raise Forbidden("An option is for the duellist's player, or an organizer of their club.")
+    held = options_of(Backing.listed().filter(sponsor=sponsor, target=source.id))
+    found = next((one for one in held if one.duellist == person), None)
+    # The second of two clicks finds it used, and must still get the first one's answer.
+    if found is None and request.method != "POST":
+        return notice(request, "No such option", "It has been used, or no longer holds.", 404)
+
+    def answer(caller: Caller, data: dict[str, Any]) -> str:
+        accept = "decline" not in request.POST
+        id = operations.answer_option(
+            caller, sponsor=sponsor.id, source=source.id, duellist=person.id, accept=accept, **data
+        )
+        return _showing(Contract.objects.get(id=id), data["starts"] if accept else None)
+
+    return form_page(
+        request,
+        forms.OptionForm,
+        answer,
+        initial={
+            "starts": today_or_later(found.won_on if found else None),
+            "version": sponsor.version,
+        },
+        template="contracts/option.html",
+        title=f"Sign with {sponsor}",
+        lead=f"{person} has this option for winning {source}. It can be answered once.",
+        submit="Sign",
+        up=person,
+        terms=sponsor.terms,
+    )
+
+
+@require_POST
+@signed_in
+def answer(request: HttpRequest, id: str, accept: bool) -> HttpResponse:
+    found = get_object_or_404(Contract, id=id)
+    with refusal_as_message(request):
+        operations.answer_offer(caller_of(request), contract=id, accept=accept)
+    return redirect(found)
+
+
+@signed_in
+def end(request: HttpRequest, id: str) -> HttpResponse:
+    deal = _deal(request, id)
+    require(caller_of(request), Duty.ORGANIZE, deal.sponsor.club_id)
+    if deal.state.accepted:
+        return _dated(request, deal, forms.EndForm, operations.end_contract, "End the contract")
+    return _dated(request, deal, forms.WithdrawForm, operations.end_contract, "Withdraw the offer")
+
+
+@signed_in
+def trip(request: HttpRequest, id: str) -> HttpResponse:
+    return _dated(request, _deal(request, id), forms.TripForm, operations.log_trip, "Log a trip")
+
+
+@signed_in
+def purchase(request: HttpRequest, id: str) -> HttpResponse:
+    deal = _deal(request, id)
+    lead = f"Give the list price. The contract's is {deal.state.terms.price}% of it."
+    return _dated(
+        request, deal, forms.PurchaseForm, operations.log_purchase, "Log a purchase", lead
+    )
+
+
+@require_POST
+@signed_in
+def strike(request: HttpRequest, id: str, number: int) -> HttpResponse:
+    deal = _deal(request, id)
+    with refusal_as_message(request):
+        operations.strike_entry(caller_of(request), contract=id, number=number)
+    return redirect(_showing(deal.contract, deal.on))
+
+
+def _deal(request: HttpRequest, id: str) -> Deal:
+    return deals([get_object_or_404(Contract.listed(), id=id)], day_asked(request))[0]
+
+
+def _sides(request: HttpRequest, deal: Deal) -> dict[str, bool]:
+    caller = caller_of(request)
+    end, sign = may(caller, Duty.ORGANIZE, deal.sponsor.club_id), keeps(caller, deal.duellist)
+    return {"end": end, "sign": sign, "log": end or sign}
+
+
+def _dated(
+    request: HttpRequest,
+    deal: Deal,
+    form: type[PlainForm],
+    act: Callable[..., str],
+    title: str,
+    lead: str = "",
+) -> HttpResponse:
+    if not _sides(request, deal)["log"]:
+        raise Forbidden("Only the two sides of a contract can do that.")
+
+    def save(caller: Caller, data: dict[str, Any]) -> str:
+        act(caller, contract=deal.id, **data)
+        return _showing(deal.contract, max(deal.on, data.get("day", deal.on)))
+
+    day = min(max(deal.on, deal.state.starts), deal.state.last_day or date.max)
+    context: dict[str, Any] = {"title": title, "submit": title, "lead": lead, "up": deal.contract}
+    return form_page(request, form, save, initial={"day": day}, **context)
+
+
+def _showing(contract: Contract, day: date | None) -> str:
+    """Its page on a day late enough to show what was just entered, which may be in a game year."""
+    return contract.get_absolute_url() + (
+        f"?on={day}" if day and day > timezone.localdate() else ""
+    )

@@ -1,0 +1,72 @@
+"""Who has won what, as options count it. Nothing here is stored, so every ruling reaches it."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Any
+
+from django.db.models import Max, Q, QuerySet
+
+from duellists.careers.models import ResultLine
+from duellists.roster.aliases import Aliases
+from rules_engine.rulings.kinds import Disqualified
+from tournaments.contracts.models import Contract
+from tournaments.rulings.models import Ruling
+from tournaments.standings.models import Standing
+
+
+class Wins:
+    """Those of some duellists, or of some duels and championships, in four queries."""
+
+    def __init__(
+        self, *, duellists: Sequence[str] | None = None, sources: Any | None = None
+    ) -> None:
+        self.aliases = Aliases()
+        self._lines = ResultLine.objects.filter(place=1)
+        self._titles = Standing.objects.filter(
+            rank=1, duellist__isnull=False, championship__closed__isnull=False
+        )
+        bans = Ruling.objects.filter(kind=Disqualified.kind(), duel=None, overturned_by=None)
+        if duellists is not None:
+            self._lines = self._lines.filter(duellist__in=duellists)
+            self._titles = self._titles.filter(duellist__in=duellists)
+            bans = bans.filter(duellist__in=duellists)
+        if sources is not None:
+            self._lines = self._lines.filter(duel__in=sources)
+            self._titles = self._titles.filter(championship__in=sources)
+        self._bans = {
+            (championship, self.aliases.survivor(who)): number
+            for championship, who, number in bans.values_list("stream", "duellist", "number")
+        }
+        # By what was won: each winner, with the day if it is known.
+        self._held: dict[str, dict[str, date | None]] = {}
+        titles = self._titles.annotate(day=Max("championship__duels__played_on"))
+        for source, within, who, day in (
+            *self._lines.values_list("duel", "championship", "duellist", "played_on"),
+            *titles.values_list("championship", "championship_id", "duellist", "day"),
+        ):
+            if (within, winner := self.aliases.survivor(who)) not in self._bans:
+                self._held.setdefault(source, {})[winner] = day
+
+    def winners(self, source: str) -> dict[str, date | None]:
+        return self._held.get(source, {})
+
+    def among(self, backings: QuerySet[Any]) -> QuerySet[Any]:
+        """The backings of what was won. Subqueries, since a career can hold thousands of wins."""
+        return backings.filter(
+            Q(target__in=self._lines.values("duel"))
+            | Q(target__in=self._titles.values("championship"))
+        )
+
+    def flag(self, contract: Contract) -> str:
+        """Why a signed contract's source no longer holds. Empty if it does, or there is none."""
+        who, won = self.aliases.survivor(contract.duellist_id), contract.won
+        if not (contract.accepted and contract.source) or who in self.winners(contract.source):
+            return ""
+        if won is None:
+            return "The result that it came from has been removed."
+        within = contract.duel.championship_id if contract.duel else won.id
+        if ruling := self._bans.get((within or "", who)):
+            return f"It came from winning {won}, but ruling {ruling} disqualifies the winner."
+        if contract.championship and not contract.championship.closed:
+            return f"It came from winning {won}, which has been reopened."
+        return f"It came from winning {won}, and that win no longer stands."

@@ -1,0 +1,60 @@
+"""Made-up sponsors. The contract is dated from today, so that it is running whenever it is seen."""
+
+from datetime import timedelta
+from decimal import Decimal
+
+from django.utils import timezone
+
+from duellists.roster.models import Duellist
+from eventlog.operations import OPERATOR
+from rules_engine.contracts import Terms
+from rules_engine.sponsors import Backed
+from tournaments.championships.models import Championship
+from tournaments.contracts import operations as contracts
+from tournaments.duels.models import Duel
+from tournaments.sponsors.operations import back, register_sponsor
+
+_TRIPS = {30: "Toledo Auto Show", 95: "Showroom opening, Sandusky", 170: "Radio call-in, Detroit"}
+
+
+def sponsors(club: str) -> None:
+    shop = register_sponsor(
+        OPERATOR,
+        club=club,
+        name="Dice & Diesel Games",
+        about="The game shop that lends us its back room.",
+    )
+    armory = register_sponsor(
+        OPERATOR,
+        club=club,
+        name="Maumee Armor Works",
+        about="Plate, ramplates and wheelguards. Come home in one piece.",
+        terms=Terms(income=Decimal(1500), months=24),
+    )
+    tires = register_sponsor(
+        OPERATOR,
+        club=club,
+        name="Ironhide Tires",
+        about="Solid rubber for soft landings.",
+        terms=Terms(income=Decimal(800), trips=4, months=12),
+    )
+    star = Duellist.objects.get(name="Mona Overdrive")
+    league = Championship.objects.get(name="Rust Belt League 2036")
+    won = Duel.objects.filter(club=club, winner=star, championship__isnull=False)[0]
+    back(OPERATOR, sponsor=shop, kind=Backed.CLUB, target=club)
+    back(OPERATOR, sponsor=shop, kind=Backed.DUELLIST, target=star.id)
+    back(OPERATOR, sponsor=armory, kind=Backed.CHAMPIONSHIP, target=league.id, option=True)
+    back(OPERATOR, sponsor=tires, kind=Backed.DUEL, target=won.id, option=True)
+    _running_contract(armory, star.id)
+
+
+def _running_contract(sponsor: str, duellist: str) -> None:
+    starts = timezone.localdate() - timedelta(days=220)
+    id = contracts.offer_contract(OPERATOR, sponsor=sponsor, duellist=duellist, starts=starts)
+    contracts.answer_offer(OPERATOR, contract=id, accept=True)
+    for days, where in _TRIPS.items():
+        contracts.log_trip(OPERATOR, contract=id, day=starts + timedelta(days=days), where=where)
+    day = starts + timedelta(days=120)
+    contracts.log_purchase(
+        OPERATOR, contract=id, day=day, item="Ramplate", list_price=Decimal(1350)
+    )

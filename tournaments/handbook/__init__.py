@@ -1,0 +1,1 @@
+"""The Handbook beyond its listing: leaders, records, comparisons and annuals."""

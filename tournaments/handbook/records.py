@@ -1,0 +1,82 @@
+"""The record book, with its names and duels looked up."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import NamedTuple
+
+from django.conf import settings
+from django.db.models import Q
+
+from duellists.leaders.models import Best
+from duellists.roster.models import Duellist
+from duellists.web.tables import Figure, Table
+from rules_engine.leaders import BOOK, STATISTICS
+from tournaments.duels.models import Duel
+from tournaments.handbook.selection import Selection
+
+
+class Holding(NamedTuple):
+    duellist: Duellist
+    year: int | None
+    duel: Duel | None
+    last_duel: Duel | None
+    duel_log: str
+
+
+@dataclass
+class Entry:
+    category: str
+    statistic: str
+    value: str = ""
+    holders: list[Holding] = field(default_factory=list)
+
+    @property
+    def heading(self) -> str:
+        return BOOK[self.category].title
+
+    @property
+    def title(self) -> str:
+        return STATISTICS[self.statistic].title
+
+    @property
+    def fewest_duels(self) -> int:
+        return BOOK[self.category].fewest_duels * STATISTICS[self.statistic].is_ratio
+
+
+def entries() -> list[Entry]:
+    """The records that someone holds, each with its earliest holder first."""
+    book = {(name, key): Entry(name, key) for name in BOOK for key in BOOK[name].statistics}
+    named = Q(id__in=Best.objects.values("duel")) | Q(id__in=Best.objects.values("last_duel"))
+    duels: dict[str | None, Duel] = {duel.id: duel for duel in Duel.objects.filter(named)}
+    for best in Best.objects.select_related("duellist").order_by("duellist__sort_name"):
+        entry, figure = book[best.category, best.statistic], STATISTICS[best.statistic].figure
+        log = Selection(best.year).duel_log(best.duellist, figure)
+        first, last = duels.get(best.duel), duels.get(best.last_duel)
+        entry.value = best.value
+        entry.holders.append(Holding(best.duellist, best.year, first, last, log))
+    for entry in book.values():
+        entry.holders.sort(key=_when)
+    return [entry for entry in book.values() if entry.holders]
+
+
+def _when(holding: Holding) -> tuple[int, date, int]:
+    duel = holding.duel
+    return holding.year or 0, (duel and duel.played_on) or date.min, duel.opened if duel else 0
+
+
+def records_table(shown: Sequence[Entry]) -> Table:
+    return Table(
+        "records",
+        ["category", "record", "value", "duellist", "year", "date", "duel", "last_duel"],
+        (
+            [
+                *(entry.category, entry.title, Figure(entry.value), held.duellist.name),
+                held.year and held.year + settings.YEAR_OFFSET,
+                held.duel.played_on if held.duel else None,
+                *(duel.name if duel else "" for duel in (held.duel, held.last_duel)),
+            ]
+            for entry in shown
+            for held in entry.holders
+        ),
+    )

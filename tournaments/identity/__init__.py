@@ -1,0 +1,1 @@
+"""Who a profile is: merging two, undoing that, and hiding a name."""

@@ -1,0 +1,37 @@
+"""Where duellists appear. The log is asked, since an open or void duel has no result lines."""
+
+from collections.abc import Collection
+
+from eventlog import store
+from eventlog.database import batched
+from rules_engine.duels import DuelState
+from tournaments.championships.models import Championship
+from tournaments.championships.projection import CHAMPIONSHIP
+from tournaments.duels.models import Duel
+from tournaments.duels.projection import DUEL
+
+
+def meetings(these: Collection[str], those: Collection[str]) -> list[str]:
+    """The names of the duels that hold one of these and one of those."""
+    found = store.load_many(DUEL, store.mentioning(DUEL, these) & store.mentioning(DUEL, those))
+    return [
+        duel.heading.name
+        for duel in (history.state for history in found.values())
+        if not duel.removed and all(_field(duel).intersection(side) for side in (these, those))
+    ]
+
+
+def hosts(duellists: Collection[str]) -> set[tuple[str, str | None]]:
+    """Each club, and championship if any, in which one of them has fought or entered."""
+    found: set[tuple[str, str | None]] = set()
+    for ids in batched(store.mentioning(DUEL, duellists)):
+        found.update(Duel.objects.filter(id__in=ids).values_list("club", "championship"))
+    for ids in batched(store.mentioning(CHAMPIONSHIP, duellists)):
+        found.update(Championship.objects.filter(id__in=ids).values_list("club", "id"))
+    return found
+
+
+def _field(duel: DuelState) -> set[str]:
+    """A play that a ruling voided or amended counts too: the ruling can be overturned."""
+    slots = duel.played.timeline() if duel.played else ()
+    return {*duel.entrants, *(who for slot in slots for who in slot.original.parties)}

@@ -1,0 +1,207 @@
+"""Everything known of one duellist, read in a fixed number of queries."""
+
+from collections import Counter
+from collections.abc import Iterable
+from datetime import date
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+from django.conf import settings
+from django.db.models import Q
+from django.utils import timezone
+from msgspec.structs import replace
+
+from duellists.careers.models import ResultLine, as_results
+from duellists.careers.projection import characters_of
+from duellists.careers.summary import CAREERS
+from duellists.clubs.models import Club
+from duellists.ratings.summary import RATINGS
+from duellists.roster.aliases import Aliases
+from duellists.roster.models import Duellist
+from duellists.roster.veil import Veil
+from eventlog.models import StaleMark
+from rules_engine import handbook
+from rules_engine.careers.characters import Character, IncidentRecorded
+from rules_engine.careers.ledgers import Fight, Ledgers, Payout
+from rules_engine.careers.postings import GENERAL
+from rules_engine.careers.prizes import Prizes
+from rules_engine.careers.skills import GUNNER
+from rules_engine.chronology import Fixture, in_order_played
+from rules_engine.figures import ratio
+from rules_engine.handbook import Listing, Record
+from rules_engine.programmes.programme import Phase
+from rules_engine.results import Result
+from tournaments.almanac.queries import titles
+from tournaments.championships.models import Championship
+from tournaments.contracts.queries import Dealings, dealings
+from tournaments.duels.models import Duel
+from tournaments.standings.models import Standing
+from tournaments.standings.summary import STANDINGS
+
+
+class Outing(NamedTuple):
+    """One duel of a career. `field` is everyone's result, under surviving ids."""
+
+    line: ResultLine
+    result: Result
+    field: list[Result]
+    duel: Duel
+    championship: Championship | None
+    club: Club
+
+
+def listed(outings: Iterable[Outing]) -> Listing:
+    return handbook.career(outing.result for outing in outings).listing(settings.YEAR_OFFSET)
+
+
+class Dossier:
+    """Of the surviving profile, whichever it is given. Contracts are as they stand `on` a day."""
+
+    def __init__(self, duellist: Duellist, on: date | None = None) -> None:
+        self.aliases, self.on = Aliases(), on or timezone.localdate()
+        rows = Duellist.objects.select_related("club")
+        self.duellist = rows.get(id=self.aliases.survivor(duellist.id))
+        self.ids = self.aliases.behind([self.duellist.id])
+        self.own = ResultLine.objects.filter(duellist__in=self.ids)
+        self.met = ResultLine.objects.filter(duel__in=self.own.values("duel"))
+
+    @cached_property
+    def outings(self) -> list[Outing]:
+        """In the order played."""
+        survivor = self.aliases.survivor
+        results = as_results(self.met.order_by("opened", "order"))
+        fields = {
+            duel: [replace(result, duellist=survivor(result.duellist)) for result in field]
+            for duel, field in groupby(results, lambda result: result.duel)
+        }
+        duels = {duel.id: duel for duel in Duel.objects.filter(id__in=self.own.values("duel"))}
+        lines = {line.duel: line for line in self.own}
+        order = in_order_played(
+            Fixture(e.duel, e.opened, e.played_on, e.championship, e.round, e.stage)
+            for e in lines.values()
+        )
+        return [
+            Outing(
+                line,
+                next(result for result in fields[line.duel] if result.duellist == self.duellist.id),
+                *(fields[line.duel], duels[line.duel]),
+                *(self.championships.get(line.championship or ""), self.clubs[line.club]),
+            )
+            for line in map(lines.__getitem__, order)
+        ]
+
+    @cached_property
+    def championships(self) -> dict[str, Championship]:
+        rows = Championship.objects.filter(id__in=self.own.values("championship"))
+        return {row.id: row for row in rows}
+
+    @cached_property
+    def clubs(self) -> dict[str, Club]:
+        named = [self.duellist.club_id, self.duellist.moving_to, *dict(self.duellist.former_clubs)]
+        rows = Club.objects.filter(Q(id__in=self.own.values("club")) | Q(id__in=named))
+        return {row.id: row for row in rows}
+
+    @property
+    def former_clubs(self) -> list[dict[str, object]]:
+        return [{"club": self.clubs[id], "left": day} for id, day in self.duellist.former_clubs]
+
+    @property
+    def moving_to(self) -> Club | None:
+        return self.clubs.get(self.duellist.moving_to or "")
+
+    @cached_property
+    def characters(self) -> list[Character]:
+        return [history.state for history in characters_of(self.ids)]
+
+    @property
+    def character(self) -> Character:
+        return self.characters[0]
+
+    @property
+    def biography(self) -> str:
+        """It could say who a hidden duellist is."""
+        return "" if self.duellist.hidden else self.veil(self.character.biography)
+
+    @property
+    def incidents(self) -> dict[int, IncidentRecorded]:
+        found = self.character.standing(IncidentRecorded)
+        return {at: replace(one, story=self.veil(one.story)) for at, one in found.items()}
+
+    @cached_property
+    def veil(self) -> Veil:
+        return Veil.in_club(self.duellist.club_id)
+
+    @cached_property
+    def carried(self) -> Record:
+        """Opening totals and incidents, which have no duel behind them."""
+        return sum((character.carried for character in self.characters), Record())
+
+    @property
+    def has_carried(self) -> bool:
+        return self.carried != Record()
+
+    @cached_property
+    def record(self) -> Record:
+        return handbook.career(outing.result for outing in self.outings) + self.carried
+
+    @cached_property
+    def listing(self) -> Listing | None:
+        known = self.outings or self.has_carried
+        return self.record.listing(settings.YEAR_OFFSET) if known else None
+
+    @property
+    def tha_estimate(self) -> str:
+        if self.record.tha_duels or not self.character.created:
+            return ""
+        return ratio(handbook.tha_estimate(self.character.skills.get(GUNNER)))
+
+    @property
+    def skills(self) -> list[tuple[str, int | None, Fraction]]:
+        """Each that is held or has points: its level, and the points to spend. General is last."""
+        held, points = self.character.skills, self.ledgers.skill_points
+        names = sorted({*held, *points}, key=lambda name: (name == GENERAL, name))
+        return [(name, held.get(name), points.get(name, Fraction(0))) for name in names]
+
+    @cached_property
+    def standings(self) -> list[Standing]:
+        rows = Standing.objects.filter(duellist__in=self.ids).exclude(
+            championship__phase=Phase.DRAFT
+        )
+        rows = rows.select_related("championship", "duellist").defer("lines_json")
+        return list(rows.order_by("-championship__opened", "duellist__slug"))
+
+    @cached_property
+    def titles(self) -> list[Standing]:
+        return list(titles().filter(duellist__in=self.ids))
+
+    @cached_property
+    def dealings(self) -> Dealings:
+        return dealings(self.ids, self.on)
+
+    @cached_property
+    def ledgers(self) -> Ledgers:
+        fights = [
+            Fight(
+                *(outing.result, outing.line.deeds, outing.line.championship or ""),
+                outing.championship.programme.prizes if outing.championship else Prizes(),
+                Counter(result.place for result in outing.field)[outing.result.place],
+            )
+            for outing in self.outings
+        ]
+        # Two profiles in one closed table are paid once, for the better rank.
+        paid = sorted((row for row in self.standings if row.purse), key=lambda r: Fraction(r.purse))
+        payouts = [
+            Payout(row.championship_id, row.rank, Fraction(row.purse), Fraction(row.fee))
+            for row in paid
+        ]
+        clone_cost = Decimal(self.duellist.club.clone_cost)
+        return Ledgers(self.characters, fights, payouts, clone_cost, self.dealings.postings)
+
+    def is_behind(self, rating: bool) -> bool:
+        """The figures are read from the results, but ranks, prizes and ratings await a worker."""
+        tables = StaleMark.objects.filter(summary=STANDINGS.name)
+        mine = tables.filter(key__in=self.own.values("championship")).exists()
+        return mine or CAREERS.is_behind(self.duellist.id) or (rating and RATINGS.is_behind())

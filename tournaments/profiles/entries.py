@@ -1,0 +1,43 @@
+"""Ledger lines as a reader sees them."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from rules_engine.careers.postings import CASH, Posting
+from rules_engine.figures import dollars, plain, signed
+from tournaments.championships.models import Championship
+from tournaments.duels.models import Duel
+from tournaments.profiles.dossier import Dossier
+
+
+class LedgerLine(NamedTuple):
+    """`balance` is its account's, after it."""
+
+    posting: Posting
+    balance: Fraction
+    duel: Duel | None
+    championship: Championship | None
+    story: str
+
+    @property
+    def printed(self) -> tuple[str, str]:
+        if self.posting.account == CASH:
+            return "+" * (self.posting.amount > 0) + dollars(self.posting.amount), dollars(
+                self.balance
+            )
+        return signed(self.posting.amount), plain(self.balance)
+
+
+def ledger_lines(dossier: Dossier) -> list[LedgerLine]:
+    """Oldest first."""
+    duels = {outing.duel.id: outing.duel for outing in dossier.outings}
+    incidents = dossier.incidents
+    balances: dict[str, Fraction] = {}
+    lines = []
+    for posting in dossier.ledgers.postings:
+        balances[posting.account] = balance = balances.get(posting.account, 0) + posting.amount
+        story = incidents[posting.entry].story if posting.entry in incidents else ""
+        within = dossier.championships.get(posting.championship)
+        shown = posting._replace(rule=dossier.veil(posting.rule))
+        lines.append(LedgerLine(shown, balance, duels.get(posting.duel), within, story))
+    return lines

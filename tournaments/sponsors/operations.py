@@ -1,0 +1,99 @@
+"""Each operation returns the sponsor's id."""
+
+from typing import Any
+
+from duellists.clubs.projection import CLUB
+from duellists.clubs.roles import Duty, may, require
+from duellists.naming import Slugs, called
+from eventlog.errors import Forbidden, NotFound
+from eventlog.operations import Writer, operation
+from eventlog.streams import History
+from rules_engine import sponsors
+from rules_engine.contracts import USUAL_TERMS, Terms
+from rules_engine.errors import Refused
+from rules_engine.sponsors import Backed, SponsorState
+from rules_engine.text import name_key
+from tournaments.sponsors.models import Sponsor
+from tournaments.sponsors.projection import SPONSOR
+from tournaments.sponsors.queries import backable, club_of, ids_of
+
+
+@operation
+def register_sponsor(
+    writer: Writer, *, club: str, name: str, about: str = "", terms: Terms = USUAL_TERMS
+) -> str:
+    writer.lock(register=True)
+    require(writer.caller, Duty.ORGANIZE, club)
+    writer.load(CLUB, club)
+    _refuse_taken_name(club, name)
+    slug = Slugs(Sponsor).take(name)
+    events = sponsors.register(club=club, slug=slug, name=name, terms=terms, about=about)
+    return _save(writer, SPONSOR.new().add(events))
+
+
+@operation
+def edit_sponsor(
+    writer: Writer,
+    *,
+    sponsor: str,
+    name: str | None = None,
+    about: str | None = None,
+    terms: Terms | None = None,
+    version: int | None = None,
+) -> str:
+    history = _locked(writer, sponsor, version)
+    state = history.state
+    require(writer.caller, Duty.ORGANIZE, state.club)
+    if name is not None and name_key(name) != name_key(state.name):
+        _refuse_taken_name(state.club, name)
+    history.add(sponsors.describe(state, name=name, about=about))
+    if terms is not None:
+        history.add(sponsors.restate(state, terms))
+    return _save(writer, history)
+
+
+@operation
+def back(writer: Writer, *, sponsor: str, kind: Backed, target: str, option: bool = False) -> str:
+    """Backing the same target again adds or removes its option."""
+    history = _locked(writer, sponsor)
+    require(writer.caller, Duty.ORGANIZE, history.state.club)
+    if not may(writer.caller, Duty.ORGANIZE, club_of(_backed(writer, kind, target))):
+        raise Forbidden(f"Only an organizer of its own club can give a {kind} a sponsor.")
+    return _save(writer, history.add(sponsors.back(history.state, kind, target, option)))
+
+
+@operation
+def withdraw_backing(writer: Writer, *, sponsor: str, kind: Backed, target: str) -> str:
+    """Either side can part from the other."""
+    history = _locked(writer, sponsor)
+    backed = _backed(writer, kind, target)
+    if not may(writer.caller, Duty.ORGANIZE, club_of(backed)):
+        require(writer.caller, Duty.ORGANIZE, history.state.club)
+    for id in ids_of(backed):
+        history.add(sponsors.withdraw(history.state, id))
+    return _save(writer, history)
+
+
+def _locked(writer: Writer, sponsor: str, version: int | None = None) -> History[SponsorState]:
+    writer.lock(SPONSOR.stream(sponsor), register=True)
+    return writer.load(SPONSOR, sponsor, version)
+
+
+def _backed(writer: Writer, kind: Backed, target: str) -> Any:
+    if found := backable(writer.caller, kind).filter(id=target).first():
+        return found
+    raise NotFound(f"There is no such {kind}.")
+
+
+def _save(writer: Writer, history: History[SponsorState]) -> str:
+    writer.save(history)
+    # A backed page names its sponsors, but is cached by its own version.
+    if history.version:
+        writer.renamed()
+    return history.id
+
+
+def _refuse_taken_name(club: str, name: str) -> None:
+    other = called(Sponsor.objects.filter(club=club), name)
+    if other and name_key(other.name) == name_key(name):
+        raise Refused("The club already keeps a sponsor of that name.", "name")
