@@ -1,8 +1,9 @@
 """Blanks hidden names in text that people typed. It is done on reading, so it can be undone."""
 
 import re
-from collections.abc import Callable
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterable
+from functools import cached_property, lru_cache, reduce
+from operator import or_
 from typing import Any
 
 import msgspec
@@ -16,7 +17,7 @@ from rules_engine.plays.play import Play
 
 BLANK = "[hidden]"
 # The fields of any event that hold free text.
-FREE_TEXT = ("reason", "note", "grounds", "story")
+FREE_TEXT = ("reason", "note", "grounds", "story", "biography", "where", "item")
 # From here up, scripts have no spaces between words, and no one spelling in Latin letters.
 _IDEOGRAPHS = "\u2e80"
 
@@ -35,6 +36,11 @@ class Veil:
     def in_club(cls, club: str, *visitors: str) -> "Veil":
         """`visitors` may have no result there yet."""
         return cls.over(HiddenName.objects.filter(_known_in(club, club) | Q(pk__in=visitors)))
+
+    @classmethod
+    def in_clubs(cls, clubs: Iterable[str]) -> "Veil":
+        """For text that belongs to no one club."""
+        return cls.over(HiddenName.objects.filter(reduce(or_, (_known_in(c, c) for c in clubs))))
 
     @classmethod
     def of(cls, row: Any) -> "Veil":

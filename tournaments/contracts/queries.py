@@ -1,8 +1,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, cast
 
 from django.db.models import Q, QuerySet
@@ -10,10 +10,11 @@ from django.urls import reverse
 
 from duellists.clubs.roles import Duty, clubs_where
 from duellists.roster.models import Duellist
+from duellists.roster.veil import Veil
 from eventlog.operations import Caller
 from rules_engine import contracts
 from rules_engine.careers.postings import Posting
-from rules_engine.contracts import ContractState, Status, Year
+from rules_engine.contracts import ContractEnded, ContractState, Status, Year
 from tournaments.contracts.models import Contract
 from tournaments.contracts.wins import Wins
 from tournaments.sponsors.models import Backing, Sponsor
@@ -28,6 +29,7 @@ class Deal:
     duellist: Duellist
     on: date
     flag: str
+    veil: Veil
 
     @property
     def id(self) -> str:
@@ -37,9 +39,15 @@ class Deal:
     def sponsor(self) -> Sponsor:
         return cast(Sponsor, self.contract.sponsor)
 
-    @property
+    @cached_property
     def state(self) -> ContractState:
-        return self.contract.state
+        """For showing: hidden names are blanked in what the two sides typed."""
+        state, ended = self.contract.state, self.contract.state.ended
+        return replace(
+            state,
+            entries=[replace(entry, what=self.veil(entry.what)) for entry in state.entries],
+            ended=ended and ContractEnded(ended.day, self.veil(ended.reason)),
+        )
 
     @property
     def status(self) -> Status:
@@ -107,7 +115,7 @@ class Dealings:
 
 
 def dealings(duellists: Sequence[str], on: date) -> Dealings:
-    """For the ids of one duellist, in eight queries."""
+    """For the ids of one duellist, in eight queries, and one for each club's hidden names."""
     wins = Wins(duellists=duellists)
     held = list(Contract.listed().filter(duellist__in=duellists))
     people = survivors(wins.aliases, duellists)
@@ -115,7 +123,7 @@ def dealings(duellists: Sequence[str], on: date) -> Dealings:
     offered = wins.among(Backing.listed().filter(option=True))
     return Dealings(
         on=on,
-        contracts=[Deal(one, people[one.duellist_id], on, wins.flag(one)) for one in held],
+        contracts=list(_deals(held, people, wins, on)),
         options=list(_unused(offered, wins, held, people)),
         backers=[backing.sponsor for backing in backings_of(duellists)],
     )
@@ -125,7 +133,17 @@ def deals(rows: Iterable[Contract], on: date) -> list[Deal]:
     held = list(rows)
     wins = Wins(sources={one.source for one in held if one.source})
     people = survivors(wins.aliases, (one.duellist_id for one in held))
-    return [Deal(one, people[one.duellist_id], on, wins.flag(one)) for one in held]
+    return list(_deals(held, people, wins, on))
+
+
+def _deals(
+    held: Iterable[Contract], people: Mapping[str, Duellist], wins: Wins, on: date
+) -> Iterator[Deal]:
+    veil = cache(Veil.in_clubs)
+    for one in held:
+        who = people[one.duellist_id]
+        clubs = frozenset([one.sponsor.club_id, who.club_id, *dict(who.former_clubs)])
+        yield Deal(one, who, on, wins.flag(one), veil(clubs))
 
 
 def options_of(backings: QuerySet[Backing]) -> list[Option]:

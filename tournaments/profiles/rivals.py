@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from rules_engine.rivalry import head_to_head
-
 from duellists.roster.models import Duellist
 from rules_engine.handbook import is_duel
+from rules_engine.rivalry import head_to_head
 from tournaments.profiles.dossier import Dossier
 
 

@@ -75,3 +75,19 @@ def test_a_refusal_names_its_field_and_stores_nothing(api, acme):
     ):
         assert errors(api.post(f"{V1}/{route}", body)) == (400, [("refused", field)])
     assert not Contract.objects.exists()
+
+
+def test_a_hidden_name_leaves_what_was_typed_on_a_contract(api, acme, client):
+    id = api.post(f"{V1}/options/take/", WIN).json()["id"]
+    route, day = f"{V1}/contracts/{id}/", {"day": "2036-03-02"}
+    api.post(f"{route}trips/", day | {"where": "Meet Ada"})
+    api.post(f"{route}purchases/", day | {"item": "Ada's laser", "list_price": "8"})
+    api.post(f"{route}end/", day | {"reason": "Ada was rude"})
+    slug = api.post(f"{V1}/duellists/ada/hide/").json()["slug"]
+    client.force_login(support.account("boss", is_superuser=True))
+    paths = (f"/contracts/{id}/", route, f"{V1}/contracts/", f"{V1}/careers/{slug}/")
+    for path in [*(f"{path}?on=2037-01-01" for path in paths), "/admin/eventlog/storedevent/"]:
+        assert "Ada" not in client.get(path).text, path
+    assert client.get("/admin/eventlog/storedevent/?q=Meet").context["cl"].result_count == 0
+    api.post(f"{V1}/duellists/{slug}/show/")
+    assert api.get(route).json()["reason"] == "Ada was rude"
