@@ -93,7 +93,8 @@ def hidden_names() -> Subquery:
 def _known_in(club: Any, for_lines: Any) -> Q:
     """Elsewhere the same words are someone else's name, and blanking them would be a hint."""
     lines = ResultLine.objects.filter(duellist=OuterRef("pk"), club=for_lines)
-    return Q(clubs__contains=club) | Q(duellist__club=club) | Q(Exists(lines))
+    member = Q(duellist__club=club) | Q(duellist__former_clubs_json__contains=club)
+    return Q(clubs__contains=club) | member | Q(Exists(lines))
 
 
 class _Lines(Func):

@@ -276,3 +276,16 @@ def test_a_profile_with_500_duels_makes_no_more_queries_than_one_with_5(api, cli
                 assert client.get(path.format(slug)).status_code == 200
             counts.append(len(queries))
         assert counts[1] <= counts[0], path
+
+
+def test_a_transfer_uncovers_no_hidden_name(api, season, organizer):
+    found_club(support.caller(organizer), name="Iron City")
+    api.post(f"{V1}/duellists/", {"club": "tin-town", "name": "Di"})
+    for slug in ("bo", "di"):
+        api.post(f"{V1}/careers/{slug}/transfer/", {"club": "iron-city"})
+    api.patch(f"{V1}/careers/bo/", {"biography": "Hates Ada."})
+    api.patch(f"{V1}/careers/cy/", {"biography": "Misses Di."})
+    for slug in ("ada", "di"):
+        api.post(f"{V1}/duellists/{slug}/hide/")
+    told = [career(name)["character"]["biography"] for name in ("Bo", "Cy")]
+    assert told == ["Hates [hidden].", "Misses [hidden]."]

@@ -132,7 +132,7 @@ class Dossier:
 
     @cached_property
     def veil(self) -> Veil:
-        return Veil.in_club(self.duellist.club_id)
+        return Veil.in_clubs(self.clubs)
 
     @cached_property
     def carried(self) -> Record:
