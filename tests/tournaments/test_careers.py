@@ -289,3 +289,15 @@ def test_a_transfer_uncovers_no_hidden_name(api, season, organizer):
         api.post(f"{V1}/duellists/{slug}/hide/")
     told = [career(name)["character"]["biography"] for name in ("Bo", "Cy")]
     assert told == ["Hates [hidden].", "Misses [hidden]."]
+
+
+def test_retiring_keeps_the_names_that_are_blanked_in_a_biography(api, season, client):
+    api.patch(f"{V1}/careers/bo/", {"biography": "Hates Ada."})
+    client.force_login(support.player("Bo"))
+    slug = api.post(f"{V1}/duellists/ada/hide/").json()["slug"]
+    shown = client.get("/duellists/bo/biography/").context["form"]["biography"].value()
+    client.post("/duellists/bo/biography/", {"biography": shown, "retired_on": "2036-06-01"})
+    assert "hidden" in refusal(api.patch(f"{V1}/careers/{slug}/", {"biography": "Lost words"}))
+    api.post(f"{V1}/duellists/{slug}/show/")
+    told = career("Bo")["character"]
+    assert (told["biography"], told["retired_on"]) == ("Hates Ada.", "2036-06-01")

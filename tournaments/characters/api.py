@@ -39,8 +39,8 @@ class Careers(api.Resource):
 
     @_writes(shapes.CharacterChangeSerializer)
     def partial_update(self, request: Request, slug: str) -> Response:
-        character = Dossier(self.get_object()).character
-        now = {"biography": character.biography, "retired_on": character.retired_on}
+        dossier = Dossier(self.get_object())
+        now = {"biography": dossier.biography, "retired_on": dossier.character.retired_on}
         given = now | self.given(shapes.CharacterChangeSerializer)
         return self._done(operations.describe_character, **given)
 

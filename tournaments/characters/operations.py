@@ -14,6 +14,7 @@ from rules_engine.careers import deciding
 from rules_engine.careers.characters import Character, IncidentRecorded, Totals
 from rules_engine.errors import Refused
 from rules_engine.event import Event
+from rules_engine.text import clean_text
 from tournaments.profiles.dossier import Dossier
 
 
@@ -46,7 +47,10 @@ def describe_character(
     writer: Writer, *, duellist: str, biography: str, retired_on: date | None
 ) -> str:
     record = _Record(writer, duellist, players=True)
-    if not record.duellist.hidden:
+    # Sent back as it was shown, it must not overwrite the names that were blanked in it.
+    if clean_text(biography, "biography", required=False) != Dossier(record.duellist).biography:
+        if record.duellist.hidden:
+            raise Refused("A hidden duellist has no biography. Show the name first.", "biography")
         record.add(deciding.write_biography(record.state, biography))
     return record.add(deciding.set_retirement(record.state, retired_on))
 
