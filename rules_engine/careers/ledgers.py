@@ -1,6 +1,6 @@
 """A career's ledgers, worked out in the order that things happened."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
@@ -51,7 +51,7 @@ class Ledgers:
         characters: Sequence[Character],
         fights: Sequence[Fight],
         payouts: Iterable[Payout] = (),
-        clone_cost: Decimal = Decimal(0),
+        clone_cost: Callable[[date | None], Decimal] = lambda day: Decimal(0),
         dealings: Iterable[Posting] = (),
     ) -> None:
         self.postings: list[Posting] = []
@@ -59,7 +59,7 @@ class Ledgers:
         self.aces: list[Ace] = []
         # Where the postings now being made come from.
         self._source: dict[str, Any] = {}
-        self._kills, self._clone_cost = 0, Fraction(clone_cost)
+        self._kills, self._clone_cost = 0, clone_cost
         first = characters[0].created.skills if characters[0].created else {}
         rides = skills.CYCLIST in first and skills.DRIVER not in first
         self._mount = skills.CYCLIST if rides else skills.DRIVER
@@ -142,7 +142,8 @@ class Ledgers:
             self._post([(CASH, bonus, f"Prestige bonus of {plain(prestige)}%")])
 
     def _clone(self, died: bool) -> None:
-        self._post([(CASH, -self._clone_cost * died, "A new clone")])
+        cost = Fraction(self._clone_cost(self._source["day"]))
+        self._post([(CASH, -cost * died, "A new clone")])
 
     def _post(self, earned: Iterable[Award], prestige_times: int = 1) -> None:
         for account, amount, rule in earned:

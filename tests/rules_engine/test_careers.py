@@ -94,7 +94,7 @@ def test_opening_kills_make_an_ace_without_earning_its_prestige_again():
 
 def test_an_unconfirmed_kill_earns_skill_points_alone_and_a_death_costs_a_clone():
     who = character(None, IncidentRecorded("Ambush", DAY, 1, False, Death.COWARDLY))
-    assert Ledgers([who], [], clone_cost=Decimal(10_000)).balances == {
+    assert Ledgers([who], [], clone_cost=lambda day: Decimal(10_000)).balances == {
         **{"prestige": -5, "cash": -10_000, "general": 0, "Driver": 1, "Gunner": 1}
     }
     assert who.carried == handbook.Record(deaths=1)

@@ -301,3 +301,12 @@ def test_retiring_keeps_the_names_that_are_blanked_in_a_biography(api, season, c
     api.post(f"{V1}/duellists/{slug}/show/")
     told = career("Bo")["character"]
     assert (told["biography"], told["retired_on"]) == ("Hates Ada.", "2036-06-01")
+
+
+def test_a_clone_costs_what_the_club_of_that_day_charges(api, season, organizer):
+    found_club(support.caller(organizer), name="Iron City")
+    api.patch(f"{V1}/clubs/iron-city/", {"campaign": True, "clone_cost": 7})
+    for day in ("2036-05-01", "2036-07-01"):
+        api.post(f"{ADA}/incidents/", {"story": "Ambush", "death": "combat", "day": day})
+    api.post(f"{ADA}/transfer/", {"club": "iron-city", "day": "2036-06-01"})
+    assert career()["cash"] == -10_007

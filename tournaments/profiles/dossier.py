@@ -197,8 +197,10 @@ class Dossier:
             Payout(row.championship_id, row.rank, Fraction(row.purse), Fraction(row.fee))
             for row in paid
         ]
-        clone_cost = Decimal(self.duellist.club.clone_cost)
-        return Ledgers(self.characters, fights, payouts, clone_cost, self.dealings.postings)
+        return Ledgers(self.characters, fights, payouts, self._clone_cost, self.dealings.postings)
+
+    def _clone_cost(self, day: date | None) -> Decimal:
+        return Decimal(self.clubs[self.duellist.club_on(day)].clone_cost)
 
     def is_behind(self, rating: bool) -> bool:
         """The figures are read from the results, but ranks, prizes and ratings await a worker."""
