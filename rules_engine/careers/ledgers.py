@@ -158,10 +158,13 @@ def _happenings(
     characters: Sequence[Character], fights: Sequence[Fight], dealings: Iterable[Posting]
 ) -> Iterator[tuple[date | None, dict[str, Any], object]]:
     """Each with its day and its source. Within a day, fights come first."""
+    latest = None
     for fight in (fight for fight in fights if fight.result.fought):
         day = fight.result.played_on
+        # An undated fight keeps its place after the one before it.
+        latest = day or latest
         yield (
-            day,
+            latest,
             {"day": day, "duel": fight.result.duel, "championship": fight.championship},
             fight,
         )

@@ -310,3 +310,14 @@ def test_a_clone_costs_what_the_club_of_that_day_charges(api, season, organizer)
         api.post(f"{ADA}/incidents/", {"story": "Ambush", "death": "combat", "day": day})
     api.post(f"{ADA}/transfer/", {"club": "iron-city", "day": "2036-06-01"})
     assert career()["cash"] == -10_007
+
+
+def test_an_undated_final_is_paid_after_the_heat_before_it(api, club):
+    cup = Cup(api, ["Ada"], [], prizes={"purse": [1000]})
+    sheet = [{"name": "Ada", "place": 1, "kills": 3}]
+    cup.ok(cup.record("", "Heat", "", played_on="2036-03-01", sheet=sheet))
+    cup.ok(cup.record("", "Final", "", played_on=None, sheet=sheet))
+    cup.ok(cup.post("close"))
+    whole = career()
+    assert (whole["prestige"], whole["cash"]) == (23, 1230)
+    assert whole["aces"] == [{"title": "Ace", "day": None}]
