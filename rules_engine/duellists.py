@@ -111,6 +111,8 @@ def rename(duellist: DuellistState, name: str) -> list[Event]:
 
 
 def ask_transfer(duellist: DuellistState, club: str | None) -> list[Event]:
+    if duellist.merged_into:
+        raise Refused("This profile has been merged. Transfer the one that it leads to.", "club")
     if club == duellist.club:
         raise Refused("The duellist is in that club already.", "club")
     return [] if club == duellist.moving_to else [TransferAsked(club)]

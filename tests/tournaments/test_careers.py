@@ -321,3 +321,10 @@ def test_an_undated_final_is_paid_after_the_heat_before_it(api, club):
     whole = career()
     assert (whole["prestige"], whole["cash"]) == (23, 1230)
     assert whole["aces"] == [{"title": "Ace", "day": None}]
+
+
+def test_a_merged_profile_is_not_transferred_behind_its_survivor(api, season, organizer):
+    found_club(support.caller(organizer), name="Iron City")
+    api.post(f"{V1}/duellists/", {"club": "tin-town", "name": "Adda"})
+    api.post(f"{V1}/duellists/adda/merge/", {"into": "ada"})
+    assert "merged" in refusal(api.post(f"{V1}/careers/adda/transfer/", {"club": "iron-city"}))
