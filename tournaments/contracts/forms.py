@@ -1,6 +1,6 @@
 from django import forms
 
-from duellists.naming import find
+from duellists.roster.finding import find_duellist
 from duellists.roster.models import Duellist
 from duellists.web.forms import PlainForm, date_field, name_field, text_field, version_field
 from rules_engine.errors import Refused
@@ -17,7 +17,7 @@ class OfferForm(TermsForm):
 
     def clean_duellist(self) -> str:
         try:
-            return find(Duellist.objects.all(), self.cleaned_data["duellist"]).id
+            return find_duellist(Duellist.objects.all(), self.cleaned_data["duellist"]).id
         except Refused as refusal:
             raise forms.ValidationError(str(refusal)) from refusal
 

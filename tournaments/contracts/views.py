@@ -10,6 +10,7 @@ from msgspec.structs import asdict
 
 from duellists.claims.keepers import keeps
 from duellists.clubs.roles import Duty, may, require
+from duellists.roster.finding import survivor_of
 from duellists.roster.models import Duellist
 from duellists.web.callers import caller_of, permitted, signed_in
 from duellists.web.forms import PlainForm, form_page, notice, refusal_as_message
@@ -71,7 +72,7 @@ def offer(request: HttpRequest, slug: str) -> HttpResponse:
 def option(request: HttpRequest, slug: str, kind: str, won: str, duellist: str) -> HttpResponse:
     sponsor, person = (
         get_object_or_404(Sponsor, slug=slug),
-        get_object_or_404(Duellist, slug=duellist),
+        survivor_of(get_object_or_404(Duellist, slug=duellist)),
     )
     source = get_object_or_404(backable(caller_of(request), Backed(kind)), slug=won)
     if not keeps(caller_of(request), person):

@@ -11,9 +11,9 @@ from django.shortcuts import get_object_or_404
 from duellists.careers.handbook import COLUMNS
 from duellists.careers.models import ResultLine
 from duellists.leaders.models import Tally
-from duellists.naming import matching
 from duellists.ratings.played import duels_played
 from duellists.roster.aliases import Aliases
+from duellists.roster.finding import duellists_matching
 from duellists.roster.models import Duellist
 from duellists.web.tables import Table
 from rules_engine.duels import Kind
@@ -106,8 +106,8 @@ def compare(a: Duellist, b: Duellist, aliases: Aliases) -> Comparison:
 
 
 def candidates(query: str, other: Duellist | None) -> list[Duellist]:
-    rows = Duellist.objects.filter(merged_into__isnull=True, hidden=False).select_related("club")
-    return list(matching(rows.exclude(id=other.id) if other else rows, query)[:_MOST_OFFERED])
+    rows = duellists_matching(query).select_related("club")
+    return list((rows.exclude(id=other.id) if other else rows)[:_MOST_OFFERED])
 
 
 def usual_opponents(duellist: Duellist, aliases: Aliases) -> list[tuple[Duellist, int]]:

@@ -1,4 +1,5 @@
 import pytest
+from django.urls import reverse
 from rest_framework.test import APIClient
 
 from tests import support
@@ -91,3 +92,15 @@ def test_a_hidden_name_leaves_what_was_typed_on_a_contract(api, acme, client):
     assert client.get("/admin/eventlog/storedevent/?q=Meet").context["cl"].result_count == 0
     api.post(f"{V1}/duellists/{slug}/show/")
     assert api.get(route).json()["reason"] == "Ada was rude"
+
+
+def test_offers_options_and_comparisons_find_a_merged_duellist(api, acme, client, organizer):
+    for name, slug, into in (("Bo", "bo-2", "bo"), ("Countess", "ada", "countess")):
+        api.post(f"{V1}/duellists/", {"club": "tin-town", "name": name, "namesake": True})
+        assert api.post(f"{V1}/duellists/{slug}/merge/", {"into": into}).status_code == 200
+    client.force_login(organizer)
+    offer = {"duellist": "BO", "trips": 6, "price": 25, "starts": "2036-01-01"}
+    assert client.post("/sponsors/acme/offer/", offer).status_code == 302
+    option = reverse("option", args=["acme", "duel", "spring-1-opener", "ada"])
+    assert "Countess has this option" in client.get(option).text
+    assert "Countess" in client.get("/handbook/compare/?q=ada").text
