@@ -328,3 +328,9 @@ def test_a_merged_profile_is_not_transferred_behind_its_survivor(api, season, or
     api.post(f"{V1}/duellists/", {"club": "tin-town", "name": "Adda"})
     api.post(f"{V1}/duellists/adda/merge/", {"into": "ada"})
     assert "merged" in refusal(api.post(f"{V1}/careers/adda/transfer/", {"club": "iron-city"}))
+
+
+def test_opening_totals_ask_for_the_year_before_its_offset(season, client, organizer, settings):
+    settings.YEAR_OFFSET = 50
+    client.force_login(organizer)
+    assert "The site adds 50." in client.get("/duellists/ada/totals/").text

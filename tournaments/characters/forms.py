@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.utils import timezone
 
 from duellists.clubs.models import Club
@@ -114,6 +115,8 @@ class TotalsForm(PlainForm):
 
     def __init__(self, *args: Any, campaign: bool, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        if offset := settings.YEAR_OFFSET:
+            self.fields["first_year"].help_text = f"The real year. The site adds {offset}."
         self._kept = {}
         for name in () if campaign else ("prestige", "cash", "skill_points"):
             self._kept[name] = self.initial[name]

@@ -17,7 +17,7 @@ def _count(**options: Any) -> serializers.IntegerField:
 class TotalsSerializer(api.Strict):
     """Null was not counted."""
 
-    first_year = _count(allow_null=True)
+    first_year = _count(allow_null=True, help_text="The real year, without the site's offset.")
     duels = _count()
     wins = api.PointsField(required=False)
     deaths = _count(allow_null=True)
