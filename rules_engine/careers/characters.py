@@ -131,6 +131,10 @@ class Character:
         return {at: entry for at, entry in self.entries.items() if isinstance(entry, kind)}
 
     @property
+    def has_raised(self) -> bool:
+        return bool(self.standing(SkillRaised))
+
+    @property
     def skills(self) -> dict[str, int]:
         raised = {one.skill: one.level for one in self.standing(SkillRaised).values()}
         return (self.created.skills if self.created else {}) | raised

@@ -47,7 +47,7 @@ def create(character: Character, levels: Mapping[str, int]) -> list[Event]:
         raise Refused("Choose at least one skill, and each only once.", "skills")
     if not all(0 <= level < len(skills.STEPS) for level in chosen.values()):
         raise Refused(f"A level is from 0, base, to {len(skills.STEPS) - 1}.", "skills")
-    if character.standing(SkillRaised):
+    if character.has_raised:
         raise Refused("A skill has been raised since, so the starting skills stand.", "skills")
     if (cost := sum(map(skills.cost, chosen.values()))) > budget(character):
         raise Refused(f"Those cost {cost} points, and there are {budget(character)}.", "skills")

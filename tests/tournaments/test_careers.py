@@ -334,3 +334,11 @@ def test_opening_totals_ask_for_the_year_before_its_offset(season, client, organ
     settings.YEAR_OFFSET = 50
     client.force_login(organizer)
     assert "The site adds 50." in client.get("/duellists/ada/totals/").text
+
+
+def test_starting_skills_are_offered_only_until_a_raise(api, season, client, organizer):
+    client.force_login(organizer)
+    api.put(f"{ADA}/skills/", {"skills": {"Gunner": 0}})
+    assert "Starting skills" in client.get("/duellists/ada/").text
+    api.post(f"{ADA}/raise/", {"skill": "Gunner"})
+    assert "Starting skills" not in client.get("/duellists/ada/").text
