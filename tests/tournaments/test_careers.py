@@ -342,3 +342,8 @@ def test_starting_skills_are_offered_only_until_a_raise(api, season, client, org
     assert "Starting skills" in client.get("/duellists/ada/").text
     api.post(f"{ADA}/raise/", {"skill": "Gunner"})
     assert "Starting skills" not in client.get("/duellists/ada/").text
+
+
+def test_a_rivals_card_says_who_was_ahead(club, client):
+    support.load("duel,duellist,place\nX,Ada,1\nX,Bo,2")
+    assert "Bo finished ahead in 0 and behind in 1." in client.get("/duellists/bo/").text
