@@ -321,3 +321,10 @@ class TestOnPostgreSQL:
         monkeypatch.setattr(limits, "WAITING_REPORTS", 2)
         support.together(*(partial(submit, f"Duel {n}") for n in range(5)))
         assert Report.objects.count() == 2
+
+
+def test_a_date_far_from_the_other_duels_is_remarked_on(cy, organizer):
+    assert signed_in(cy).post(API, BODY).json()["caution"] == ""
+    far = signed_in(cy).post(API, BODY | {"name": "Far", "played_on": "2063-02-01"}).json()
+    assert "more than a year after the championship's latest duel" in far["caution"]
+    assert "Check the date" in browser(organizer).get(far["page"]).text

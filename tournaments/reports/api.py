@@ -53,6 +53,7 @@ class ReportSerializer(AmendmentSerializer):
     status = serializers.CharField(
         read_only=True, help_text="waiting, confirmed, declined or withdrawn."
     )
+    caution = serializers.CharField(read_only=True, help_text="Why its date looks mistyped.")
     answered_at = serializers.DateTimeField(read_only=True, allow_null=True)
     reason = serializers.CharField(read_only=True, help_text="Why it was declined.")
     duel = serializers.CharField(read_only=True, allow_null=True, help_text="What it became.")
@@ -66,6 +67,7 @@ def _fields(view: ReportView) -> dict[str, Any]:
         **asdict(report.sheet.heading),
         "page": report.get_absolute_url(),
         "championship": view.championship,
+        "caution": view.caution,
         "sheet": [
             asdict(line) | {"name": name, "duellist": duellist.slug if duellist else ""}
             for line, name, duellist in view.entrants

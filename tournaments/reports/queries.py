@@ -1,7 +1,11 @@
 """A report holds only ids. This looks up what they stand for, a page of reports at a time."""
 
 from collections.abc import Iterable
+from datetime import date, timedelta
 from typing import NamedTuple
+
+from django.db.models import Max, Min
+from django.utils import timezone
 
 from duellists.accounts.models import Account
 from duellists.roster.models import Duellist
@@ -12,6 +16,8 @@ from rules_engine.sheets import SheetLine
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
 from tournaments.reports.models import Report
+
+_YEAR = timedelta(days=366)
 
 
 class Entrant(NamedTuple):
@@ -30,6 +36,8 @@ class ReportView(NamedTuple):
     username: str | None
     # None unless it was confirmed, and the duel has not been removed since.
     duel: Duel | None
+    # Empty unless it is waiting, and its date looks mistyped.
+    caution: str
 
     @property
     def round_title(self) -> str:
@@ -44,6 +52,9 @@ def views_of(reports: Iterable[Report]) -> list[ReportView]:
     known = Duellist.objects.in_bulk({line.duellist for row in rows for line in row.sheet.lines})
     names = {id: duellist.name for id, duellist in known.items()}
     veils = {row.club: Veil.in_club(row.club) for row in rows}
+    dated = Duel.objects.filter(championship__in=championships).exclude(played_on=None).order_by()
+    ends = dated.values_list("championship").annotate(Min("played_on"), Max("played_on"))
+    spans = {championship: (first, last) for championship, first, last in ends}
     for row in rows:
         veil = veils[row.club]
         row.note, row.reason = veil(row.note), veil(row.reason)
@@ -56,9 +67,21 @@ def views_of(reports: Iterable[Report]) -> list[ReportView]:
             known.get(row.duellist),
             accounts[row.account].username if row.account in accounts else None,
             duels.get(row.duel),
+            _caution(row, spans.get(row.championship)),
         )
         for row in rows
     ]
+
+
+def _caution(report: Report, span: tuple[date, date] | None) -> str:
+    """No date is refused, since a club may use game years. `span` is that of the other duels."""
+    day, today = report.sheet.heading.played_on, timezone.localdate()
+    first, last = span or (today, today)
+    if not (report.is_waiting and day) or first - _YEAR <= day <= last + _YEAR:
+        return ""
+    side, edge = ("before", first) if day < first else ("after", last)
+    what = f"the championship's {'first' if day < first else 'latest'} duel" if span else "today"
+    return f"{day} is more than a year {side} {what}, {edge}."
 
 
 def recorded_already(report: Report) -> Duel | None:
