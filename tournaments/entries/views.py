@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from duellists.claims.models import played_by
+from duellists.claims.models import acts_for, played_by
 from duellists.clubs.roles import Duty
 from duellists.web.callers import caller_of, permitted, signed_in
 from duellists.web.forms import PlainForm, form_page, name_field, refusal_as_message
@@ -60,7 +60,7 @@ def entrants_page(request: HttpRequest, slug: str) -> HttpResponse:
         "present": sum(row.entry.holds_place and row.entry.checked_in for row in rows),
         "waiting": sum(bool(row.queue) for row in rows),
         "changes": changes if may["rule"] and not championship.closed else {},
-        "own": set(played_by(caller_of(request).id).values_list("id", flat=True)),
+        "own": set(acts_for(caller_of(request).id).values_list("id", flat=True)),
     }
     if may["run"]:
         context["applications"] = Application.objects.filter(championship=championship.id)

@@ -4,7 +4,7 @@ from django.urls import reverse
 from django.views.decorators.clickjacking import xframe_options_exempt
 
 from duellists.accounts import links
-from duellists.claims.models import played_by
+from duellists.claims.models import acts_for
 from duellists.clubs.models import Club
 from duellists.web.callers import caller_of
 from duellists.web.codes import code_for
@@ -30,7 +30,7 @@ _MOST_IN_A_FEED = 200
 def where(request: HttpRequest, slug: str) -> HttpResponse:
     championship, query = visible(request, slug), request.GET.get("q", "")
     rows = whereabouts(Showing(championship, False), query)
-    own = set(played_by(caller_of(request).id).values_list("id", flat=True))
+    own = set(acts_for(caller_of(request).id).values_list("id", flat=True))
     rows.sort(key=lambda row: row.duellist.id not in own)
     context = {"page": page_of(request, rows, 200), "query": query, "own": own, "polls": True}
     return render(request, "room/where.html", frame(request, championship, "where") | context)

@@ -2,7 +2,7 @@ from dataclasses import dataclass, field
 
 from django import template
 
-from duellists.claims.models import played_by
+from duellists.claims.models import acts_for
 from duellists.web.callers import caller_of
 from eventlog.operations import Caller
 from rules_engine.duels import Heading, identity
@@ -50,5 +50,5 @@ def _look_up(caller: Caller, championship: Championship) -> Reporting:
         return Reporting()
     seen = Report.seen_by(caller).filter(championship=championship.id)
     takes_reports = championship.phase in (Phase.OPEN, Phase.RUNNING)
-    own = played_by(caller.id).values_list("id", flat=True) if takes_reports else ()
+    own = acts_for(caller.id).values_list("id", flat=True) if takes_reports else ()
     return Reporting(set(own), list(seen.filter(status=WAITING).reverse()), seen.exists())
