@@ -104,6 +104,11 @@ def test_public_pages_fit_a_phone_and_work_in_the_dark(page, new_site):
         assert page.goto(f"{site.url}/{path}").ok
         assert page.evaluate("() => document.documentElement.scrollWidth") == 360, path
 
+    page.goto(f"{site.url}/duellists/mona-overdrive/")
+    spill = "all => all.map(table => table.offsetWidth > table.parentNode.clientWidth + 1)"
+    assert page.locator(".splits").evaluate_all(spill) == [False] * 4
+
+    page.goto(f"{site.url}/handbook/")
     page.keyboard.press("Tab")
     expect(page.get_by_role("link", name="Skip to content")).to_be_focused()
     page.get_by_role("button", name="Switch between light and dark").press("Enter")
