@@ -107,6 +107,7 @@ def test_public_pages_fit_a_phone_and_work_in_the_dark(page, new_site):
     page.goto(f"{site.url}/duellists/mona-overdrive/")
     spill = "all => all.map(table => table.offsetWidth > table.parentNode.clientWidth + 1)"
     assert page.locator(".splits").evaluate_all(spill) == [False] * 4
+    expect(page.locator(".panel .ladder")).to_have_css("padding-left", "0px")
 
     page.goto(f"{site.url}/handbook/")
     page.keyboard.press("Tab")
