@@ -81,10 +81,9 @@ class CharacterRow(models.Model):
         return msgspec.json.decode(self.carried_json, type=Record)
 
 
-class Career(models.Model):
-    """A stored `Record`, for every duellist who has a result or opening totals."""
+class StoredRecord(models.Model):
+    """The columns of a `Record`."""
 
-    duellist = models.OneToOneField(Duellist, primary_key=True, related_name="career", **LINK)
     first_year = models.IntegerField(null=True)
     duels = models.IntegerField()
     half_wins = models.IntegerField()
@@ -97,6 +96,15 @@ class Career(models.Model):
     tha_duels = models.IntegerField()
     combatants_killed = models.BigIntegerField()
     cka_duels = models.IntegerField()
+
+    class Meta:
+        abstract = True
+
+
+class Career(StoredRecord):
+    """A stored `Record`, for every duellist who has a result or opening totals."""
+
+    duellist = models.OneToOneField(Duellist, primary_key=True, related_name="career", **LINK)
     # For sorting only. Whatever is shown comes from the exact tallies.
     wp = models.FloatField(null=True)
     sp = models.FloatField(null=True)

@@ -1,10 +1,12 @@
 from django.db import models
 
+from duellists.careers.models import StoredRecord
 from duellists.roster.models import Duellist
 from eventlog.fields import LINK, KeyField
+from rules_engine.handbook import Record
 
 
-class Tally(models.Model):
+class Tally(StoredRecord):
     """A `Record` over the results that share a year, host club, division and championship.
 
     It keeps the id on those results. Merges are resolved when tallies are summed.
@@ -15,25 +17,10 @@ class Tally(models.Model):
     club = KeyField()
     division = KeyField()
     championship = KeyField(null=True, db_index=True)
-    first_year = models.IntegerField(null=True)
-    duels = models.IntegerField()
-    half_wins = models.IntegerField()
-    deaths = models.IntegerField()
-    vehicle_kills = models.BigIntegerField()
-    duel_deaths = models.IntegerField()
-    sp_duels = models.IntegerField()
-    shots = models.BigIntegerField()
-    hits = models.BigIntegerField()
-    tha_duels = models.IntegerField()
-    combatants_killed = models.BigIntegerField()
-    cka_duels = models.IntegerField()
 
 
 # The tallies of a `Record` that add up.
-SUMS = (
-    *("duels", "half_wins", "deaths", "vehicle_kills", "duel_deaths", "sp_duels"),
-    *("shots", "hits", "tha_duels", "combatants_killed", "cka_duels"),
-)
+SUMS = tuple(name for name in Record.__struct_fields__ if name != "first_year")
 
 
 class Best(models.Model):
