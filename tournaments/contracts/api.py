@@ -7,6 +7,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from duellists.roster.finding import ids_behind
 from duellists.roster.models import Duellist
 from duellists.web import api
 from eventlog.database import snapshot
@@ -17,7 +18,6 @@ from tournaments.contracts.models import Contract
 from tournaments.contracts.queries import deals, options_of
 from tournaments.sponsors.api import TERM_NAMES, OfSponsorFilter, TermsSerializer, pop_backed
 from tournaments.sponsors.models import Backing, Sponsor
-from tournaments.sponsors.queries import ids_of
 
 
 def _day_field(help_text: str = "If absent, today.") -> serializers.DateField:
@@ -214,7 +214,7 @@ class Options(_Dealing):
         with snapshot():
             held = options_of(self.filter_queryset(self.get_queryset()))
             if slug := request.query_params.get("duellist"):
-                ids = [id for one in Duellist.objects.filter(slug=slug) for id in ids_of(one)]
+                ids = ids_behind(slug)
                 held = [option for option in held if option.duellist.id in ids]
         return self.page(held, OptionSerializer)
 

@@ -11,6 +11,7 @@ from duellists.accounts import links
 from duellists.claims.keepers import plays
 from duellists.claims.models import Claim
 from duellists.clubs.roles import duties
+from duellists.roster.finding import survivor_of
 from duellists.roster.models import Duellist
 from duellists.web.callers import caller_of
 from duellists.web.codes import code_for
@@ -69,7 +70,7 @@ def profile(request: HttpRequest, dossier: Dossier) -> HttpResponse:
 
 @of_duellist
 def duel_log(request: HttpRequest, dossier: Dossier) -> HttpResponse:
-    against = _against(request, dossier)
+    against = _against(request)
     outings = splits.chosen(dossier.outings, request.GET.dict(), against.id if against else "")
     labels = [
         splits.CUTS[by](o)[1] for o in outings[:1] for by in splits.CUTS if request.GET.get(by)
@@ -88,7 +89,7 @@ def duel_log(request: HttpRequest, dossier: Dossier) -> HttpResponse:
 
 @of_duellist
 def duel_log_download(request: HttpRequest, dossier: Dossier, format: str) -> HttpResponse:
-    against = _against(request, dossier)
+    against = _against(request)
     outings = splits.chosen(dossier.outings, request.GET.dict(), against.id if against else "")
     return download(_log_table(dossier.duellist, outings), format)
 
@@ -135,12 +136,10 @@ def _render(request: HttpRequest, dossier: Dossier, tab: str, **context: Any) ->
     return render(request, f"profiles/{tab}.html", context)
 
 
-def _against(request: HttpRequest, dossier: Dossier) -> Duellist | None:
+def _against(request: HttpRequest) -> Duellist | None:
     if not (slug := request.GET.get("against")):
         return None
-    return Duellist.objects.get(
-        id=dossier.aliases.survivor(get_object_or_404(Duellist, slug=slug).id)
-    )
+    return survivor_of(get_object_or_404(Duellist, slug=slug))
 
 
 def _log_table(duellist: Duellist, outings: list[Outing]) -> Table:

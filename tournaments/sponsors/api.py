@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from duellists.clubs.models import Club
-from duellists.roster.models import Duellist
+from duellists.roster.finding import ids_behind
 from duellists.web import api
 from eventlog.operations import Caller
 from rules_engine.contracts import Terms
@@ -86,8 +86,7 @@ class OfSponsorFilter(django_filters.FilterSet):
     duellist = django_filters.CharFilter(method="of_duellist")
 
     def of_duellist(self, rows: QuerySet[Any], name: str, slug: str) -> QuerySet[Any]:
-        found = Duellist.objects.filter(slug=slug).first()
-        return rows.filter(duellist__in=queries.ids_of(found) if found else [])
+        return rows.filter(duellist__in=ids_behind(slug))
 
 
 class BackingFilter(OfSponsorFilter):

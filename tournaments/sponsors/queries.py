@@ -28,10 +28,7 @@ def club_of(backed: Any) -> str:
 
 def ids_of(backed: Any) -> list[str]:
     """Its own id or, for a duellist, that of every profile merged with it."""
-    if not isinstance(backed, Duellist):
-        return [backed.id]
-    aliases = Aliases()
-    return aliases.behind([aliases.survivor(backed.id)])
+    return Aliases().kin(backed.id) if isinstance(backed, Duellist) else [backed.id]
 
 
 def survivors(aliases: Aliases, duellists: Iterable[str]) -> dict[str, Duellist]:
