@@ -118,4 +118,9 @@ def test_public_pages_fit_a_phone_and_work_in_the_dark(page, new_site):
     expect(page.locator("body")).to_have_css("background-color", "rgb(20, 22, 26)")
 
     page.goto(f"{site.url}/api/v1/docs/")
-    expect(page.get_by_text("/api/v1/handbook/")).to_be_visible()
+    # A long list is drawn only as it is scrolled to.
+    expect(page.get_by_text("/api/v1/backings/").first).to_be_visible()
+    page.wait_for_function(
+        "() => (scrollBy(0, 300), document.body.innerText.includes('/api/v1/handbook/'))",
+        polling=100,
+    )
