@@ -42,7 +42,7 @@ def test_protest_preview_disqualify_and_overturn(another_page, new_site, tmp_pat
     referee.get_by_role("button", name="Approve").click()
     expect(referee.get_by_role("button", name="End claim")).to_be_visible()
 
-    player.get_by_role("link", name="Closer").click()
+    player.get_by_role("link", name="Closer", exact=True).click()
     player.get_by_role("link", name="Protest").click()
     player.get_by_label("Grounds").fill("Bo's car was over budget.")
     player.get_by_role("button", name="Send protest").click()

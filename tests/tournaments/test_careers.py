@@ -356,3 +356,12 @@ def test_the_player_of_a_duplicate_finds_the_survivor_marked_as_their_own(api, c
     api.post(f"{V1}/duellists/double/merge/", {"into": "a"})
     for page in ("where", "entrants"):
         assert support.duellist("A").id in client.get(f"/championships/cup/{page}/").context["own"]
+
+
+def test_a_raise_dated_far_ahead_cannot_spend_income_not_yet_earned(api, season, club):
+    acme = register_sponsor(OPERATOR, club=club.id, name="Acme", terms=Terms(Decimal(3000)))
+    ada = support.duellist("Ada").id
+    offer = offer_contract(OPERATOR, sponsor=acme, duellist=ada, starts=date(2150, 1, 1))
+    answer_offer(OPERATOR, contract=offer, accept=True)
+    api.put(f"{ADA}/skills/", {"skills": {"Gunner": 0}})
+    assert "$1,000" in refusal(api.post(f"{ADA}/raise/", {"skill": "Pilot", "day": "2190-01-01"}))
