@@ -7,8 +7,10 @@ from typing import Any, get_type_hints
 
 import msgspec
 
+from rules_engine.arena import questions as game
 from rules_engine.draws.questions import advanced, drawn
 from rules_engine.errors import Refused
+from rules_engine.vehicles.report import vehicle
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,16 @@ class Calculator:
 CALCULATORS = {
     "advance": Calculator(advanced),
     "draw": Calculator(drawn, slow=True),
+    "vehicle": Calculator(vehicle),
+    "to_hit": Calculator(game.to_hit),
+    "skill_roll": Calculator(game.skill_roll),
+    "skill_cost": Calculator(game.skill_cost),
+    "movement": Calculator(game.movement),
+    "control": Calculator(game.control),
+    "crash": Calculator(game.crash),
+    "recovery": Calculator(game.recovery),
+    "damage_hazard": Calculator(game.damage_hazard),
+    "collision": Calculator(game.collision),
 }
 
 _FAULT = re.compile(r"(?P<what>.*?)(?: - at `\$\.?(?P<path>[^`]*)`)?", re.DOTALL)

@@ -7,6 +7,8 @@ from enum import StrEnum
 
 from msgspec.structs import replace
 
+from rules_engine.arena import records
+from rules_engine.arena.fight import Fight
 from rules_engine.dates import check_year
 from rules_engine.divisions import division_label
 from rules_engine.errors import Invalid, Refused
@@ -73,7 +75,7 @@ class DuelRemoved(Event, frozen=True):
 
 EVENTS: tuple[type[Event], ...] = (
     *(DuelOpened, HeadingCorrected, SheetRecorded, SheetCorrected, DuelRemoved),
-    *(*scoring.EVENTS, *kinds.ON_DUELS),
+    *(*scoring.EVENTS, *records.EVENTS, *kinds.ON_DUELS),
 )
 
 
@@ -86,6 +88,8 @@ class DuelState:
     former_headings: list[Heading] = field(default_factory=list)
     written: tuple[SheetLine, ...] = ()
     played: scoring.Scoring | None = None
+    # Set once a vehicle is fielded.
+    fight: Fight | None = None
     removed: bool = False
     docket: Docket = field(default_factory=Docket)
     entries: int = 0
@@ -122,13 +126,25 @@ def evolve(duel: DuelState, event: Event) -> None:
         case kinds.Ruling():
             duel.docket.file(event, duel.entries)
             if duel.played:
-                duel.played.evolve(duel.entries, event)
+                _evolve_played(duel, duel.played, event)
         case scoring.ScoringBegan():
             duel.played = scoring.Scoring(event.scale, event.switches, duel.docket)
         case _ if duel.played:
-            duel.played.evolve(duel.entries, event)
+            _evolve_played(duel, duel.played, event)
         case _:
             raise UnknownEvent(event.TYPE)
+
+
+def _evolve_played(duel: DuelState, played: scoring.Scoring, event: Event) -> None:
+    if isinstance(event, records.EVENTS):
+        if not duel.fight:
+            duel.fight = Fight(played)
+            played.doubted, played.unsettled = duel.fight.doubted_plays, duel.fight.unsettled
+        duel.fight.evolve(duel.entries, event)
+        return
+    played.evolve(duel.entries, event)
+    if duel.fight and isinstance(event, scoring.PlayUndone | kinds.Ruling):
+        duel.fight.revise(duel.entries)
 
 
 def identity(heading: Heading) -> str:

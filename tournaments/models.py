@@ -4,6 +4,7 @@ from tournaments.contracts.models import Contract
 from tournaments.desk.models import Club
 from tournaments.duels.models import Duel, RemovedDuel
 from tournaments.entries.models import Application
+from tournaments.garages.models import GarageDesign, Submission
 from tournaments.imports.models import ImportJob, Upload
 from tournaments.protests.models import Protest
 from tournaments.reports.models import Report
@@ -21,6 +22,7 @@ __all__ = [
     "Club",
     "Contract",
     "Duel",
+    "GarageDesign",
     "HeldTap",
     "ImportJob",
     "Protest",
@@ -31,5 +33,6 @@ __all__ = [
     "ScoringPass",
     "Sponsor",
     "Standing",
+    "Submission",
     "Upload",
 ]

@@ -4,6 +4,8 @@ from rest_framework.routers import SimpleRouter
 from duellists.clubs.models import Club
 from duellists.web.tables import FORMAT
 from tournaments.almanac import views as almanac
+from tournaments.arena.api import Fights
+from tournaments.calculators.views import calculators
 from tournaments.championships import views as championships
 from tournaments.championships.api import Championships
 from tournaments.championships.models import Championship
@@ -14,6 +16,7 @@ from tournaments.contracts.api import Contracts, Options
 from tournaments.duels import views as duels
 from tournaments.duels.api import Duels, Results
 from tournaments.entries.api import Applications, Entries
+from tournaments.garages.api import Cars, Designs, StockCars
 from tournaments.handbook.api import Annuals, Leaders, Ratings
 from tournaments.identity.api import Identity
 from tournaments.imports import views as imports
@@ -36,6 +39,9 @@ api.register("championships", Championships, "api-championship")
 api.register(f"{IN_CHAMPIONSHIP}/stages", Stages, "api-stage")
 api.register(f"{IN_CHAMPIONSHIP}/entries", Entries, "api-entry")
 api.register(f"{IN_CHAMPIONSHIP}/applications", Applications, "api-application")
+api.register(f"{IN_CHAMPIONSHIP}/cars", Cars, "api-car")
+api.register("designs", Designs, "api-design")
+api.register("stock-cars", StockCars, "api-stock-car")
 api.register(IN_CHAMPIONSHIP, Room, "api-room")
 api.register("duellists", Identity, "api-identity")
 api.register("presets", Presets, "api-preset")
@@ -51,6 +57,7 @@ api.register("backings", Backings, "api-backing")
 api.register("options", Options, "api-option")
 api.register("contracts", Contracts, "api-contract")
 api.register("live", Scoring, "api-live")
+api.register("fights", Fights, "api-fights")
 api.register("scales", Scales, "api-scale")
 api.register("results", Results, "api-result")
 api.register("rulings", Rulings, "api-ruling")
@@ -62,13 +69,17 @@ _SLUG = "(?P<slug>[-a-z0-9]+)"
 
 urlpatterns = [
     path("", include("tournaments.scoring.urls")),
+    path("", include("tournaments.arena.urls")),
     path("", almanac.home, name="home"),
     path("", include("tournaments.circuits.urls")),
     path("", include("tournaments.reports.urls")),
     path("duellists/<slug:slug>/identity/", include("tournaments.identity.urls")),
     path("", include("tournaments.sponsors.urls")),
     path("", include("tournaments.contracts.urls")),
+    path("", include("tournaments.garages.urls")),
     path("handbook/", include("tournaments.handbook.urls")),
+    path("calculators/", calculators, name="calculators"),
+    path("calculators/<slug:slug>/", calculators, name="calculator"),
     path("search/", almanac.search, name="search"),
     path("clubs/", almanac.clubs, name="clubs"),
     path("clubs/<slug:slug>/", almanac.club, name="club"),

@@ -108,17 +108,6 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Career",
             fields=[
-                (
-                    "duellist",
-                    models.OneToOneField(
-                        db_constraint=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        primary_key=True,
-                        related_name="career",
-                        serialize=False,
-                        to="duellists.duellist",
-                    ),
-                ),
                 ("first_year", models.IntegerField(null=True)),
                 ("duels", models.IntegerField()),
                 ("half_wins", models.IntegerField()),
@@ -131,11 +120,25 @@ class Migration(migrations.Migration):
                 ("tha_duels", models.IntegerField()),
                 ("combatants_killed", models.BigIntegerField()),
                 ("cka_duels", models.IntegerField()),
+                (
+                    "duellist",
+                    models.OneToOneField(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        primary_key=True,
+                        related_name="career",
+                        serialize=False,
+                        to="duellists.duellist",
+                    ),
+                ),
                 ("wp", models.FloatField(null=True)),
                 ("sp", models.FloatField(null=True)),
                 ("tha", models.FloatField(null=True)),
                 ("cka", models.FloatField(null=True)),
             ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="CharacterRow",
@@ -327,10 +330,6 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("year", models.IntegerField(db_index=True, null=True)),
-                ("club", eventlog.fields.KeyField()),
-                ("division", eventlog.fields.KeyField()),
-                ("championship", eventlog.fields.KeyField(db_index=True, null=True)),
                 ("first_year", models.IntegerField(null=True)),
                 ("duels", models.IntegerField()),
                 ("half_wins", models.IntegerField()),
@@ -343,6 +342,10 @@ class Migration(migrations.Migration):
                 ("tha_duels", models.IntegerField()),
                 ("combatants_killed", models.BigIntegerField()),
                 ("cka_duels", models.IntegerField()),
+                ("year", models.IntegerField(db_index=True, null=True)),
+                ("club", eventlog.fields.KeyField()),
+                ("division", eventlog.fields.KeyField()),
+                ("championship", eventlog.fields.KeyField(db_index=True, null=True)),
                 (
                     "duellist",
                     models.ForeignKey(
@@ -353,6 +356,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="Token",

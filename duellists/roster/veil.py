@@ -17,7 +17,18 @@ from rules_engine.plays.play import Play
 
 BLANK = "[hidden]"
 # The fields of any event that hold free text.
-FREE_TEXT = ("reason", "note", "grounds", "story", "biography", "where", "item")
+FREE_TEXT = (
+    "reason",
+    "note",
+    "grounds",
+    "story",
+    "biography",
+    "where",
+    "item",
+    "model",
+    "written",
+    "vehicle",
+)
 # From here up, scripts have no spaces between words, and no one spelling in Latin letters.
 _IDEOGRAPHS = "\u2e80"
 
@@ -75,8 +86,12 @@ class Veil:
         return payload if shown == typed else msgspec.json.encode(shown).decode()
 
     def _within(self, value: Any, field: str = "") -> Any:
+        if isinstance(value, list):
+            return [self._within(part) for part in value]
         if isinstance(value, dict):
-            return {key: self._within(part, key) for key, part in value.items()}
+            # A vehicle's name is typed text, though no other `name` is.
+            typed = {"name": field} if field == "vehicle" else {}
+            return {key: self._within(part, typed.get(key) or key) for key, part in value.items()}
         return self(value) if field in FREE_TEXT and isinstance(value, str) else value
 
     @cached_property

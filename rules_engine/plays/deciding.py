@@ -91,6 +91,8 @@ def restate(duel: Scoring, scale: Scale) -> list[Event]:
 
 def close(duel: Scoring, call: Call) -> list[Event]:
     _require_open(duel)
+    if why := duel.unsettled():
+        raise Refused(why)
     if not duel.board.entrants:
         raise Refused("Nobody has entered. Remove the duel instead.")
     if not {*(call.winners or ()), *call.order} <= duel.board.entrants.keys():

@@ -3,6 +3,7 @@
 An entry is known by its version in the duel's stream.
 """
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
@@ -96,6 +97,10 @@ class Scoring:
     turn: int | None = None
     phase: int | None = None
     closed: DuelClosed | None = None
+    # At full depth: the plays that no longer follow from the actions before them, and why.
+    doubted: Callable[[], Mapping[int, str]] = dict
+    # And why it cannot close yet, if it cannot.
+    unsettled: Callable[[], str] = str
     _board: Board | None = None
     _told: list[Told] = field(default_factory=list)
 
@@ -207,6 +212,14 @@ class Scoring:
     def _replay(self, scale: Scale) -> tuple[Board, list[Told]]:
         board = Board(scale)
         told = [tell(board, at, r.play, r.tap, r.flag) for at, r in self.plays.items()]
+        doubts = self.doubted()
+        for n, one in enumerate(told if doubts else ()):
+            if (
+                one.entry in doubts
+                and not one.doubt
+                and self.plays[one.entry].flag is not Flag.EXCUSED
+            ):
+                told[n] = one._replace(doubt=doubts[one.entry])
         for ruling in self.docket.in_force(kinds.PointsAdjusted):
             if ruling.duellist in board.entrants:
                 board.entrants[ruling.duellist].score += Fraction(ruling.points)

@@ -14,6 +14,7 @@ from rules_engine.event import Value
 from rules_engine.rounds import round_key, round_label, round_title
 from rules_engine.scales.scale import Scale, clean_scale
 from rules_engine.text import clean_name, clean_text, counted, name_key
+from rules_engine.vehicles.car_limits import NO_LIMITS, CarLimits, clean_car_limits
 
 
 class Phase(StrEnum):
@@ -87,6 +88,7 @@ class Programme(Value, frozen=True):
     setting: Setting = Setting()
     stages: tuple[Stage, ...] = ()
     prizes: Prizes = Prizes()
+    car_limits: CarLimits = NO_LIMITS
 
     @property
     def starts(self) -> datetime | None:
@@ -137,6 +139,7 @@ def clean_programme(programme: Programme) -> Programme:
         setting=_clean_setting(programme.setting),
         stages=tuple(stages.values()),
         prizes=clean_prizes(programme.prizes),
+        car_limits=clean_car_limits(programme.car_limits),
     )
 
 

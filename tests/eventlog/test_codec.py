@@ -32,9 +32,25 @@ from rules_engine.rulings import kinds
 from rules_engine.scales.scale import Line, Multiplier, Order, Scale, Tiebreak
 from rules_engine.sheets import SheetLine, Status
 from rules_engine.tables.rule import FieldPlaces, RoundMultiplier, TableRule
+from rules_engine.vehicles import check_in, design, garage
+from rules_engine.vehicles.car_limits import CarLimits
+from rules_engine.vehicles.vehicle import Face
+from tests.eventlog.arena_samples import ARENA_MEANINGS
 
 _FILE = Path(__file__).parent.parent / "data" / "events.jsonl"
 SAMPLES = [json.loads(line) for line in _FILE.read_text("utf-8").splitlines()]
+PLAIN_DESIGN = design.Design(
+    *("Box", "van", (design.Tires(4, "standard", ()),), "", "standard", "light"),
+    *((design.Seat("driver", False, ()),), (), (), 0, (), {}, "plastic", False, 0, 0, ()),
+)
+FULL_DESIGN = design.Design(
+    *("Brick", "van", (design.Tires(6, "solid", ("radial",)),), "super", "heavy", "improved"),
+    (design.Seat("driver", True, ("rifle",)),),
+    (design.Gun("MG", Face.TOP, ("extra magazine",)), design.Gun("RL", Face.BACK, ())),
+    *(((0, 1),), 2, ("spoiler",), {Face.FRONT: 9}, "metal", True, 3, 4),
+    (design.Unknown("Horn", Decimal(5), Decimal(2), Decimal("0.5"), 6, 7),),
+    design.Printed(*map(Decimal, range(1, 6))),
+)
 MEANINGS = [
     clubs.ClubFounded("tin-town", "Tin Town", "Gary", "Fridays"),
     clubs.ClubDescribed("Tin City", "", ""),
@@ -175,6 +191,14 @@ MEANINGS = [
     characters.LineAdded("cash", Decimal(-50), "Repairs", date(2036, 5, 1)),
     characters.IncidentRecorded("Ambush", date(2036, 5, 1), 2, True, characters.Death.HEROIC),
     characters.EntryStruck(3),
+    garage.DesignSaved("g1", PLAIN_DESIGN),
+    garage.DesignScrapped("g1"),
+    check_in.DesignSubmitted("h1", "d1", "15", FULL_DESIGN),
+    check_in.DesignJudged("h1", "d1", "15", proceedings.Car.AMENDED, PLAIN_DESIGN, "Too dear"),
+    proceedings.ProgrammeSet(
+        programme.Programme(car_limits=CarLimits(2, False, True, False, ("FT",)))
+    ),
+    *ARENA_MEANINGS,
 ]
 
 

@@ -20,6 +20,7 @@ def schema_of(shape: Any) -> dict[str, Any]:
             node = inlined(components[node.pop("$ref")]) | node
         if _NULL in node.get("anyOf", ()):
             node["anyOf"] = [kind | {"nullable": True} for kind in node["anyOf"] if kind != _NULL]
+        node.pop("propertyNames", None)
         if node.get("required") == []:
             del node["required"]
         return node

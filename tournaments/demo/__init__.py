@@ -4,8 +4,10 @@ import random
 
 from django.db import transaction
 
+from tournaments.demo.arena import amateur_night
 from tournaments.demo.characters import campaign
 from tournaments.demo.circuit import great_lakes, late_report
+from tournaments.demo.garages import garages
 from tournaments.demo.heats import convention_day
 from tournaments.demo.league import convention, league
 from tournaments.demo.live import club_night
@@ -21,5 +23,7 @@ def fill_demo() -> None:
     convention_day(dice, club)
     great_lakes(dice, club)
     late_report()
+    amateur_night(random.Random(7), club)
     campaign(club)
     sponsors(club)
+    garages()

@@ -9,11 +9,10 @@ from rest_framework.response import Response
 from duellists.clubs.roles import Duty, require
 from duellists.web import api
 from eventlog.database import snapshot
-from eventlog.errors import NotFound
 from rules_engine import limits
 from rules_engine.programmes.proceedings import Car
 from tournaments.entries import operations
-from tournaments.entries.listing import Entrant, entrants
+from tournaments.entries.listing import Entrant, entrant_called, entrants
 from tournaments.entries.models import Application
 from tournaments.entries.throttle import SignUps
 from tournaments.programmes.api import Within
@@ -98,10 +97,7 @@ class Entries(Within):
 
     def _entrant(self, slug: str) -> Entrant:
         with snapshot():
-            for row in entrants(self.showing()):
-                if row.duellist.slug == slug:
-                    return row
-        raise NotFound("That duellist is not in this championship.")
+            return entrant_called(self.showing(), slug)
 
 
 class ApplicationSerializer(serializers.Serializer[Any]):

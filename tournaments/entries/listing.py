@@ -1,6 +1,7 @@
 from typing import NamedTuple
 
 from duellists.roster.models import Duellist
+from eventlog.errors import NotFound
 from rules_engine.programmes.proceedings import Entry
 from rules_engine.programmes.programme import Stage
 from tournaments.programmes.showing import Showing
@@ -29,3 +30,10 @@ def entrants(showing: Showing) -> list[Entrant]:
         for who, entry in entries.items()
     ]
     return sorted(rows, key=lambda e: (e.entry.withdrawn, e.queue or 0, e.duellist.sort_name))
+
+
+def entrant_called(showing: Showing, slug: str) -> Entrant:
+    for row in entrants(showing):
+        if row.duellist.slug == slug:
+            return row
+    raise NotFound("That duellist is not in this championship.")

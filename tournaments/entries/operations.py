@@ -97,8 +97,7 @@ def change_entries(
     _require_right(steward, duellists, change)
     if not duellists:
         raise Refused("Tick someone first.")
-    played = {result.duellist for duel in steward.duels.values() for result in duel.results}
-    if not played.union(steward.proceedings.entries).issuperset(duellists):
+    if not steward.played.union(steward.proceedings.entries).issuperset(duellists):
         raise NotFound("That duellist is not in this championship.")
     with steward.seats_following():
         for who in duellists:

@@ -24,6 +24,7 @@ from tournaments.entries.models import Application
 from tournaments.entries.operations import Change, Seeding
 from tournaments.entries.rosters import read_roster
 from tournaments.entries.throttle import SignUps
+from tournaments.garages.queries import designs_by_entrant
 from tournaments.programmes.showing import Showing
 from tournaments.programmes.starting import roll_of
 
@@ -62,6 +63,7 @@ def entrants_page(request: HttpRequest, slug: str) -> HttpResponse:
         "changes": changes if may["rule"] and not championship.closed else {},
         "own": set(acts_for(caller_of(request).id).values_list("id", flat=True)),
     }
+    context["designs"] = designs_by_entrant(caller_of(request), championship)
     if may["run"]:
         context["applications"] = Application.objects.filter(championship=championship.id)
     return render(request, "entries/entrants.html", context)

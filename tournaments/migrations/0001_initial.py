@@ -288,6 +288,26 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="GarageDesign",
+            fields=[
+                ("design_json", models.TextField()),
+                ("version", models.IntegerField()),
+                ("id", eventlog.fields.KeyField(primary_key=True, serialize=False)),
+                (
+                    "duellist",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="duellists.duellist",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="HeldTap",
             fields=[
                 (
@@ -663,6 +683,46 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Submission",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("design_json", models.TextField()),
+                ("version", models.IntegerField()),
+                ("check_in", eventlog.fields.KeyField(db_index=True)),
+                ("division", models.TextField()),
+                ("car", models.TextField()),
+                ("note", models.TextField()),
+                ("replaced_json", models.TextField()),
+                (
+                    "championship",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="tournaments.championship",
+                    ),
+                ),
+                (
+                    "duellist",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="duellists.duellist",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.AddConstraint(
             model_name="duel",

@@ -52,7 +52,7 @@ def of_duellist(view: View) -> View:
 def profile(request: HttpRequest, dossier: Dossier) -> HttpResponse:
     met, cka, slug = rivals.rivals_of(dossier), dossier.record.cka, dossier.duellist.slug
     cuts = {heading: splits.splits(dossier.outings, by) for by, heading in _SPLITS.items()}
-    return _render(
+    return render_tab(
         request,
         dossier,
         "profile",
@@ -75,7 +75,7 @@ def duel_log(request: HttpRequest, dossier: Dossier) -> HttpResponse:
     labels = [
         splits.CUTS[by](o)[1] for o in outings[:1] for by in splits.CUTS if request.GET.get(by)
     ]
-    return _render(
+    return render_tab(
         request,
         dossier,
         "log",
@@ -96,7 +96,7 @@ def duel_log_download(request: HttpRequest, dossier: Dossier, format: str) -> Ht
 
 @of_duellist
 def head_to_head(request: HttpRequest, dossier: Dossier) -> HttpResponse:
-    return _render(
+    return render_tab(
         request, dossier, "rivals", page=page_of(request, rivals.rivals_of(dossier), 100)
     )
 
@@ -107,12 +107,12 @@ def ledgers(request: HttpRequest, dossier: Dossier) -> HttpResponse:
         raise NotFound("This duellist's club does not play the campaign game.")
     account = request.GET.get("account")
     lines = [line for line in ledger_lines(dossier) if account in (None, line.posting.account)]
-    return _render(request, dossier, "ledgers", page=page_of(request, lines[::-1], 100))
+    return render_tab(request, dossier, "ledgers", page=page_of(request, lines[::-1], 100))
 
 
 @of_duellist
 def card(request: HttpRequest, dossier: Dossier) -> HttpResponse:
-    return _render(
+    return render_tab(
         request, dossier, "card", code=code_for(request, dossier.duellist.get_absolute_url())
     )
 
@@ -122,7 +122,7 @@ def card_picture(request: HttpRequest, dossier: Dossier) -> HttpResponse:
     return HttpResponse(picture(dossier), "image/png")
 
 
-def _render(request: HttpRequest, dossier: Dossier, tab: str, **context: Any) -> HttpResponse:
+def render_tab(request: HttpRequest, dossier: Dossier, tab: str, **context: Any) -> HttpResponse:
     duellist, caller = dossier.duellist, caller_of(request)
     may, own = duties(caller, duellist.club_id), plays(caller, duellist.id)
     claims = dict(Claim.objects.filter(duellist__in=dossier.ids).values_list("account", "approved"))

@@ -10,6 +10,7 @@ from rules_engine import limits
 from rules_engine.careers.prizes import Prizes
 from rules_engine.draws.methods import Method
 from rules_engine.programmes.programme import HeatSetting, Programme, Setting, Stage, WildBy
+from rules_engine.vehicles.car_limits import CarLimits
 from tournaments.scales.api import ScaleField
 
 _BLANK: dict[str, Any] = {"required": False, "allow_blank": True}
@@ -71,6 +72,17 @@ class PrizesSerializer(api.Strict):
         return msgspec.convert(attrs, Prizes)
 
 
+class CarLimitsSerializer(api.Strict):
+    crew = serializers.IntegerField(required=False, allow_null=True, help_text="The most aboard.")
+    passengers = serializers.BooleanField(required=False)
+    cars_only = serializers.BooleanField(required=False)
+    gear_counts = serializers.BooleanField(required=False, help_text="Toward the budget.")
+    banned = serializers.ListField(child=api.name_field(), required=False, help_text="Such as FT.")
+
+    def validate(self, attrs: dict[str, Any]) -> CarLimits:
+        return msgspec.convert(attrs, CarLimits)
+
+
 class ProgrammeSerializer(api.Strict):
     venue = api.name_field(**_BLANK)
     time_zone = api.name_field(required=False)
@@ -80,6 +92,7 @@ class ProgrammeSerializer(api.Strict):
     check_in = serializers.BooleanField(required=False)
     setting = SettingSerializer(required=False)
     prizes = PrizesSerializer(required=False)
+    car_limits = CarLimitsSerializer(required=False)
     stages = StageSerializer(many=True, required=False, max_length=limits.ROUNDS)  # type: ignore[call-arg]
 
     def validate(self, attrs: dict[str, Any]) -> Programme:

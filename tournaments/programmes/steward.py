@@ -33,8 +33,10 @@ class Steward:
         championship: str,
         duty: Duty | None = Duty.ORGANIZE,
         version: int | None = None,
+        also: Iterable[str] = (),
     ) -> None:
-        writer.lock(CHAMPIONSHIP.stream(championship), register=True)
+        """`also` names any other streams that the command writes to."""
+        writer.lock(CHAMPIONSHIP.stream(championship), *also, register=True)
         self.writer, self.history = writer, writer.load(CHAMPIONSHIP, championship, version)
         if duty:
             require(writer.caller, duty, self.history.state.club)
@@ -46,6 +48,10 @@ class Steward:
     @cached_property
     def duels(self) -> dict[str, SeasonDuel]:
         return current_duels(self.history.id)
+
+    @property
+    def played(self) -> set[str]:
+        return {result.duellist for duel in self.duels.values() for result in duel.results}
 
     @cached_property
     def aliases(self) -> dict[str, str]:

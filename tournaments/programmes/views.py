@@ -52,7 +52,7 @@ def edit_details(request: HttpRequest, slug: str) -> HttpResponse:
     return form_page(
         request,
         partial(DetailsForm, club=championship.club_id, setting=current.setting),
-        partial(_save_details, championship),
+        partial(save_details, championship),
         initial=asdict(current),
         template="programmes/details.html",
         title="Venue and entry",
@@ -66,7 +66,7 @@ def edit_prizes(request: HttpRequest, slug: str) -> HttpResponse:
     return form_page(
         request,
         PrizesForm,
-        partial(_save_details, championship),
+        partial(save_details, championship),
         initial=asdict(championship.programme.prizes),
         title="Prizes",
         lead="The purse and fees are paid once it is closed, or its last round is over.",
@@ -74,7 +74,7 @@ def edit_prizes(request: HttpRequest, slug: str) -> HttpResponse:
     )
 
 
-def _save_details(championship: Championship, caller: Caller, data: dict[str, Any]) -> str:
+def save_details(championship: Championship, caller: Caller, data: dict[str, Any]) -> str:
     operations.set_details(caller, championship=championship.id, **data)
     return reverse("programme", args=[championship.slug])
 

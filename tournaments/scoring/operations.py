@@ -10,6 +10,7 @@ from eventlog.errors import Conflict, NotFound
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
 from rules_engine import duels
+from rules_engine.arena import sharing
 from rules_engine.duels import DuelState, Heading
 from rules_engine.errors import Refused
 from rules_engine.plays import deciding
@@ -114,6 +115,7 @@ def close_duel(writer: Writer, *, duel: str, call: Call, version: int | None = N
 def amend_duel(writer: Writer, *, duel: str, heading: Heading, switches: Switches) -> str:
     history = _for_setting_up(writer, duel)
     refuse_taken_name(history.state.championship, heading, but=duel)
+    sharing.require_shots_counted(history.state, switches)
     history.add(duels.correct_heading(history.state, heading))
     writer.save(history.add(deciding.set_switches(scoring_of(history), switches)))
     return duel
@@ -159,6 +161,7 @@ def _carry_out(writer: Writer, history: History[DuelState], tap: Tap) -> None:
     if tap.play:
         _record(writer, history, tap.play, Origin(tap.id, tap.device, tap.seen))
     elif clock := tap.clock:
+        sharing.require_free_clock(history.state)
         played = scoring_of(history)
         events = deciding.set_clock(played, clock.turn, clock.phase, back=clock.back, tap=tap.id)
         writer.save(history.add(events))
@@ -176,6 +179,7 @@ def _record(writer: Writer, history: History[DuelState], play: Play, origin: Ori
         newcomers = clerk.roll.newcomers
     else:
         play = among_entrants(play, played.board.entrants)
+    play = sharing.tapped(history.state, play)
     writer.save(*newcomers, history.add(deciding.record(played, play, origin)))
 
 
@@ -184,4 +188,5 @@ def _undo(writer: Writer, history: History[DuelState], what: str) -> None:
     entry = played.taps.get(what) or (int(what) if what.isdecimal() else 0)
     if not (entry or played.closed):
         raise Refused("The play to be undone was never stored.")
+    sharing.require_undoable(history.state, entry)
     writer.save(history.add(deciding.undo(played, entry)))

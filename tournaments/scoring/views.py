@@ -69,7 +69,9 @@ def pass_console(request: HttpRequest, secret: str) -> HttpResponse:
 
 def _console(request: HttpRequest, duel: Duel, secret: str = "") -> HttpResponse:
     setup = {"duel": duel.id, "api": f"/api/v1/live/{duel.slug}/", "pass": secret}
-    context = {"duel": duel, "setup": setup | {"live": _view(duel).live()}, "by_pass": bool(secret)}
+    view = _view(duel)
+    context = {"duel": duel, "setup": setup | {"live": view.live()}, "by_pass": bool(secret)}
+    context["fight"] = view.history.state.fight
     return render(request, "scoring/console.html", context)
 
 
@@ -96,6 +98,7 @@ def close(request: HttpRequest, slug: str) -> HttpResponse:
         up=duel,
         standing=standing,
         doubts=view.doubts(),
+        unsettled=view.played.unsettled(),
         may=duties(caller_of(request), duel.club_id),
     )
 

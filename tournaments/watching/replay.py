@@ -13,6 +13,7 @@ from eventlog.errors import NotFound
 from eventlog.models import StoredEvent
 from eventlog.streams import History
 from rules_engine import duels
+from rules_engine.arena import records
 from rules_engine.duels import DuelState
 from rules_engine.figures import plain
 from rules_engine.plays import scoring
@@ -36,6 +37,11 @@ _HAPPENED = {
     scoring.ClockSet: "The clock is set.",
     scoring.PlayUndone: "A play is undone.",
     scoring.DuelClosed: "The duel ends.",
+    # Anyone can read these, so they say nothing of a design.
+    records.VehicleFielded: "A vehicle is fielded.",
+    records.ActionPending: "An action waits on the dice.",
+    records.ActionTaken: "An action is resolved.",
+    records.DepthDropped: "The duel drops to the plays depth.",
 }
 _LATEST_PLAYS = 12
 

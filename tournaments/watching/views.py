@@ -104,7 +104,9 @@ def since(request: HttpRequest, slug: str, version: int) -> HttpResponse:
     duel = get_object_or_404(Duel, slug=slug)
     if store.version(DUEL, duel.id) == version:
         return HttpResponse(status=204)
-    return redirect("projector" if "projector" in request.GET else "duel", slug)
+    return redirect(
+        next((page for page in ("projector", "fight") if page in request.GET), "duel"), slug
+    )
 
 
 def _context(duel: Duel) -> dict[str, Any]:

@@ -71,7 +71,7 @@ function tickAll(box) {
 document.addEventListener("DOMContentLoaded", () => {
   document.querySelectorAll(".sheet[tabindex]").forEach(scrollHint);
   document.querySelectorAll("[data-theme-switch]").forEach(themeSwitch);
-  document.querySelector("[data-print]")?.addEventListener("click", () => print());
+  document.querySelectorAll("[data-print]").forEach((b) => b.addEventListener("click", () => print()));
   document.querySelectorAll("[data-tick-all]").forEach(tickAll);
   document.querySelectorAll(".entrants").forEach(resultSheet);
   document.querySelectorAll("input[readonly]").forEach((input) => {

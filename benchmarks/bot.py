@@ -1,0 +1,261 @@
+"""python -m benchmarks.bot [DUELS]: a seeded bot plays and checks whole duels at full depth."""
+
+import sys
+import time
+from collections import Counter
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import product
+from math import erfc, sqrt
+from random import Random
+
+import msgspec
+
+from benchmarks.bot_moves import Player, vehicle
+from rules_engine import duels
+from rules_engine.arena import actions, deciding
+from rules_engine.arena.cars import whole
+from rules_engine.arena.dice import Answer, Ask, Source
+from rules_engine.arena.fight import Fight
+from rules_engine.arena.records import ActionTaken
+from rules_engine.arena.tables import FASTEST, WORST_STATUS
+from rules_engine.errors import Refused
+from rules_engine.event import Event
+from rules_engine.plays import deciding as plays
+from rules_engine.plays.placing import Call
+from rules_engine.plays.play import Play
+from rules_engine.plays.scoring import Scoring, Switches
+from rules_engine.rulings.kinds import Overturned, PlayVoided
+from rules_engine.rulings.on_duels import on_duel
+from rules_engine.scales.scale import shipped
+
+# Past this the referee calls the duel, as one would between cars that are out of ammunition.
+LAST_TURN = 30
+# Of the whole run. A fair engine and fair dice fail it one time in a thousand.
+SIGNIFICANCE = 0.001
+_TYPES = {event.TYPE: event for event in duels.EVENTS}
+
+
+@dataclass
+class Tally:
+    """`shots` and `hits` are by the roll needed, from 2 or less to 13 or more."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    actions: Counter[str] = field(default_factory=Counter)
+    shots: Counter[int] = field(default_factory=Counter)
+    hits: Counter[int] = field(default_factory=Counter)
+
+    def fit(self) -> tuple[float, int, float]:
+        """Pearson's chi-square of the hits at each roll needed, its degrees of freedom, and p."""
+        cells = [(n, self.hits[needed], odds(needed)) for needed, n in self.shots.items()]
+        assert not any(hits for _, hits, p in cells if not p), "A shot that cannot hit did."
+        # The approximation wants five hits and five misses to be expected.
+        terms = [
+            (h - n * p) ** 2 / (n * p * (1 - p)) for n, h, p in cells if n * min(p, 1 - p) >= 5
+        ]
+        total, degrees = float(sum(terms)), len(terms)
+        if not degrees:
+            return 0, 0, 1
+        # Wilson and Hilferty's cube root makes it nearly normal.
+        spread = 2 / (9 * degrees)
+        z = ((total / degrees) ** (1 / 3) - 1 + spread) / sqrt(spread)
+        return total, degrees, erfc(z / sqrt(2)) / 2
+
+
+def odds(needed: int) -> Fraction:
+    """Counted here, and not by the engine."""
+    throws = map(sum, product(range(1, 7), repeat=2))
+    return Fraction(sum(total >= needed and total > 2 for total in throws), 36)
+
+
+class Match:
+    """One duel: the live state, and a second that sees only the encoded events."""
+
+    def __init__(self, seed: int, tally: Tally) -> None:
+        self.random, self.tally = Random(seed), tally
+        self.live, self.copy = duels.DuelState(), duels.DuelState()
+        self.log: list[tuple[str, bytes]] = []
+
+    def play(self) -> None:
+        self._open()
+        player = Player(self.random)
+        while not self._over():
+            for _ in range(self.random.randint(0, len(self.live.entrants) + 2)):
+                if _fight(self.live).arena.present():
+                    self._try(player.action(_fight(self.live).arena))
+            if _fight(self.live).arena.present():
+                # Nothing may ever stop a phase from ending.
+                self._act(actions.NextPhase())
+        self.tally.counts[f"ended by {_played(self.live).ending_due or 'referee'}"] += 1
+        self._store(plays.close(_played(self.live), Call()))
+        self._check_the_whole()
+
+    def _open(self) -> None:
+        heading, scale = duels.Heading("Bot"), shipped()["kills"]
+        self._store(
+            duels.begin(
+                club="c",
+                championship=None,
+                slug="s",
+                heading=heading,
+                scale=scale,
+                switches=Switches(),
+            )
+        )
+        for who in "abcdef"[: self.random.randint(2, 5)]:
+            self._store(plays.record(_played(self.live), Play("enter", who)))
+            self._store(deciding.field_vehicle(self.live, who, vehicle(self.random)))
+        for who in self.live.entrants:
+            self._act(actions.Start(who, 5 * self.random.randint(0, 14)))
+
+    def _over(self) -> bool:
+        arena = _fight(self.live).arena
+        return bool(_played(self.live).ending_due) or arena.turn > LAST_TURN
+
+    def _try(self, action: actions.Action) -> None:
+        try:
+            self._act(action)
+        except Refused:
+            self.tally.counts["refused"] += 1
+            assert not _fight(self.live).pending, "It was refused after its first roll."
+            assert _fight(self.live).arena == _fight(self.copy).arena, (
+                "A refusal changed the arena."
+            )
+
+    def _act(self, action: actions.Action) -> None:
+        if self.random.random() < 0.02:
+            before = _figures(self.live)
+            self._resolve(action)
+            self._store(deciding.undo(self.live, next(reversed(_fight(self.live).entries))))
+            assert _figures(self.live) == before, "An undo left something behind."
+            self.tally.counts["undone"] += 1
+        self._resolve(action)
+
+    def _resolve(self, action: actions.Action) -> None:
+        typing = self.random.random() < 0.2
+        self._store(deciding.act(self.live, action, roller=None if typing else self._die))
+        while _fight(self.live).pending:
+            ask = deciding.owed(self.live)
+            assert ask, "An action is pending, but no roll is owed."
+            self._store(deciding.answer(self.live, [self._answer(ask)]))
+            self.tally.counts["rolls typed"] += 1
+
+    def _die(self, sides: int) -> int:
+        return self.random.randint(1, sides)
+
+    def _answer(self, ask: Ask) -> Answer:
+        if self.random.random() < 0.05:
+            return Answer(
+                self._die(ask.sides) if ask.options else self._die(2) - 1, (), Source.STATED
+            )
+        faces = tuple(self._die(ask.sides) for _ in range(ask.dice))
+        return Answer(sum(faces), faces if ask.each else ())
+
+    def _store(self, events: list[Event]) -> None:
+        for event in events:
+            self.log.append((event.TYPE, msgspec.json.encode(event)))
+            duels.evolve(self.live, event)
+            duels.evolve(self.copy, _decoded(*self.log[-1]))
+            if isinstance(event, ActionTaken):
+                self._count(event)
+        if self.live.fight:
+            assert _state(self.copy) == _state(self.live), "Replay differs from the live state."
+            _check_counts(_fight(self.live))
+
+    def _count(self, taken: ActionTaken) -> None:
+        self.tally.actions[type(taken.action).__name__] += 1
+        self.tally.counts["rolls"] += len(taken.rolls)
+        rolls = [roll for roll in taken.rolls if roll.ask.kind == "to hit"]
+        # What counts is the play that was made, against the number that the table was told.
+        shots = [play for play in taken.plays if play.kind in ("shot", "hit")]
+        for roll, shot in zip(rolls, shots, strict=bool(rolls)):
+            if roll.answer.source is not Source.STATED:
+                needed = min(13, max(2, int(roll.ask.why.split(":")[0].removeprefix("Needs "))))
+                self.tally.shots[needed] += 1
+                self.tally.hits[needed] += shot.kind == "hit"
+
+    def _check_the_whole(self) -> None:
+        cold = duels.DuelState()
+        for stored in self.log:
+            duels.evolve(cold, _decoded(*stored))
+        assert (_state(cold), cold.lines) == (_state(self.live), self.live.lines)
+        assert not (found := _fight(cold).audit() or _fight(cold).doubts), found
+        assert not (flagged := [told for told in _played(cold).told if told.doubt]), flagged
+        if self.random.random() < 0.1:
+            self._void_a_hit(cold)
+        self.tally.counts["events"] += len(self.log)
+        self.tally.counts["kills"] += sum(line.kills or 0 for line in cold.lines)
+
+    def _void_a_hit(self, duel: duels.DuelState) -> None:
+        if not (hits := [told.entry for told in _played(duel).told if told.play.kind == "hit"]):
+            return
+        entry = self.random.choice(hits)
+        duels.evolve(duel, on_duel(duel, PlayVoided(entry, number=1, reason="Out of arc")))
+        _check_counts(_fight(duel))
+        assert all(doubt.entry > entry for doubt in _fight(duel).doubts)
+        duels.evolve(duel, on_duel(duel, Overturned(1, number=2, reason="In arc")))
+        assert (_state(duel), _fight(duel).doubts) == (_state(self.live), [])
+        self.tally.counts["hits voided and restored"] += 1
+
+
+def _decoded(name: str, payload: bytes) -> Event:
+    return msgspec.json.decode(payload, type=_TYPES[name])
+
+
+def _fight(duel: duels.DuelState) -> Fight:
+    assert duel.fight
+    return duel.fight
+
+
+def _played(duel: duels.DuelState) -> Scoring:
+    assert duel.played
+    return duel.played
+
+
+def _state(duel: duels.DuelState) -> object:
+    fight, played = _fight(duel), _played(duel)
+    return fight.arena, fight.pending, played.board.entrants, played.turn, played.phase
+
+
+def _figures(duel: duels.DuelState) -> object:
+    return _fight(duel).arena.copy(), _played(duel).sheet()
+
+
+def _check_counts(fight: Fight) -> None:
+    for car in fight.arena.cars.values():
+        below = {figure for figure, value in car.figures.items() if value < 0}
+        assert below <= {"status"}, below
+        assert car["status"] >= WORST_STATUS
+        assert car["speed"] in range(0, FASTEST + 1, 5)
+
+
+def run(seeds: range) -> Tally:
+    tally = Tally()
+    for seed in seeds:
+        try:
+            (match := Match(seed, tally)).play()
+            for car in _fight(match.live).arena.cars.values():
+                assert all(car[figure] <= most for figure, most in whole(car.vehicle).items())
+        except Exception as error:
+            error.add_note(f"In the duel with seed {seed}.")
+            raise
+    return tally
+
+
+def main() -> None:
+    count, started = int(sys.argv[1]) if sys.argv[1:] else 1_000, time.process_time()
+    tally = run(range(count))
+    print(f"{count:,} duels in {time.process_time() - started:.0f} s of processor time")
+    print(f"{tally.actions.total():,} actions: {dict(tally.actions.most_common())}")
+    print(dict(sorted(tally.counts.items())))
+    print("| Needs | Shots | Hit, % | Exact, % |\n|--:|--:|--:|--:|")
+    for needed, shots in sorted(tally.shots.items()):
+        rates = 100 * tally.hits[needed] / shots, float(100 * odds(needed))
+        print(f"| {needed} | {shots:,} | {rates[0]:.1f} | {rates[1]:.1f} |")
+    total, degrees, p = tally.fit()
+    print(f"Chi-square {total:.1f} on {degrees} degrees of freedom, p = {p:.2f}")
+    sys.exit(p < SIGNIFICANCE)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,158 @@
+"""Collisions. The dice are rolled once, and each side takes them times the other's modifier."""
+
+from fractions import Fraction
+from math import ceil
+
+from rules_engine.arena import actions, combat, control, crashes, damage
+from rules_engine.arena.cars import UNHURT, Car
+from rules_engine.arena.damage import Blow
+from rules_engine.arena.scene import Scene
+from rules_engine.arena.tables import (
+    FASTEST,
+    PEDESTRIAN_DM,
+    damage_modifier,
+    ram_dice,
+    tables,
+    temporary_speed,
+    up_to_five,
+)
+from rules_engine.errors import Refused
+from rules_engine.vehicles.vehicle import Face
+
+TOO_SLOW = "At those speeds, the first vehicle cannot strike the second."
+
+
+def collide(scene: Scene, action: actions.Collide) -> None:
+    one, other = scene.car(action.who), scene.car(action.other, "other")
+    if one is other:
+        raise Refused("A vehicle cannot collide with itself.", "other")
+    speeds, faces = (one["speed"], other["speed"]), _faces(one, other, action)
+    speed = collision_speed(action.kind, *speeds, action.opposite)
+    if not strikes(action.kind, *speeds):
+        raise Refused(TOO_SLOW, "kind")
+    scene.note(one, f"A {action.kind} collision, at {speed} mph.")
+    thrown = scene.amount(one, "ram", f"Ram damage at {speed} mph", *ram_dice(speed))
+    scene.play("ram", one.who, other.who)
+    plates = [_plated(car, face) for car, face in zip((one, other), faces, strict=True)]
+    after = speeds_after(action.kind, *speeds, one.dm, other.dm)
+    for n, (car, rival) in enumerate(((one, other), (other, one))):
+        amount = ram_damage(thrown, rival.dm, plates[n], plates[1 - n])
+        difficulty = ram_hazard(action.kind, speed, after[n] - speeds[n])
+        with scene.blaming(rival.who, "ram"):
+            _impact(scene, car, faces[n], amount, difficulty, after[n])
+
+
+def hit_object(scene: Scene, action: actions.HitObject) -> None:
+    car = _moving(scene, action.who)
+    kind = "sideswipe" if action.side else "head-on"
+    speed = collision_speed(kind, car["speed"], 0)
+    face = Face(action.side) if action.side else _leading(car)
+    dealt = int(scene.amount(car, "ram", f"Ram damage at {speed} mph", *ram_dice(speed)) * car.dm)
+    taken = min(dealt, action.dp)
+    if _plated(car, face):
+        dealt, taken = 2 * dealt, taken // 2
+    broke = dealt >= action.dp
+    scene.note(
+        car, f"The object takes {min(dealt, action.dp)}, and {'breaks' if broke else 'holds'}."
+    )
+    after = temporary_speed(car["speed"], car.dm, damage_modifier(action.weight)) * broke
+    after = car["speed"] if action.side else after
+    _impact(scene, car, face, taken, ram_hazard(kind, speed, after - car["speed"]), after)
+
+
+def run_down(scene: Scene, action: actions.RunDown) -> None:
+    car, person = _moving(scene, action.who), action.person
+    walker = combat.pedestrian(scene, person, "person") if person else None
+    speed, face = car["speed"], _leading(car)
+    thrown = scene.amount(car, "ram", f"Ram damage at {speed} mph", *ram_dice(speed))
+    plated = _plated(car, face)
+    scene.note(car, f"The pedestrian takes {(dealt := ram_damage(thrown, car.dm, False, plated))}.")
+    if walker and person:
+        with scene.blaming(car.who, "ram"):
+            damage.person(scene, walker, person.crew, dealt, armored=False)
+    elif dealt >= UNHURT:
+        scene.play("pedestrian_kill", car.who, method="ram")
+    after = temporary_speed(speed, car.dm, PEDESTRIAN_DM)
+    taken = ram_damage(thrown, PEDESTRIAN_DM, plated, False)
+    _impact(scene, car, face, taken, tables().hazards["pedestrian"], after)
+
+
+def bail_out(scene: Scene, action: actions.BailOut) -> None:
+    """Abandoning a vehicle gives its kill to whoever last damaged it."""
+    car, crew = scene.car(action.who), action.crew
+    if crew not in car.aboard or not car.conscious(crew):
+        raise Refused("Only someone conscious and aboard can get out.", "crew")
+    drove = car.driven and crew == car["driver"]
+    with scene.blaming(scene.arena.seated(car["blame.last"])):
+        scene.set(car, f"afoot.{crew}", 1)
+        scene.note(car, f"The {car.vehicle.crew[crew].role} gets out, and is now a pedestrian.")
+        if drove:
+            damage.lose_driver(scene, car)
+    if (speed := car["speed"] - 10) > 0:
+        fall = scene.amount(car, "ram", f"The fall, at {speed} mph", *ram_dice(speed))
+        damage.person(scene, car, crew, fall, armored=False)
+
+
+def strikes(kind: str, one: int, other: int) -> bool:
+    """Whether the first vehicle can strike the second, at those speeds."""
+    return one > (other if kind == "rear-end" else 0)
+
+
+def ram_damage(thrown: int, other_dm: Fraction, plated: bool, other_plated: bool) -> int:
+    """What one side takes."""
+    return int(thrown * other_dm) * (1 + other_plated) // (1 + plated)
+
+
+def ram_hazard(kind: str, speed: int, change: int) -> int:
+    """From the collision speed in a sideswipe, and otherwise from the change of speed."""
+    return max(1, ceil((speed if kind == "sideswipe" else abs(change)) / 10))
+
+
+def collision_speed(kind: str, one: int, other: int, opposite: bool = False) -> int:
+    if kind == "sideswipe":
+        return up_to_five(Fraction(one + other if opposite else abs(one - other), 4))
+    return {"head-on": one + other, "rear-end": one - other, "t-bone": one}[kind]
+
+
+def speeds_after(
+    kind: str, one: int, other: int, dm: Fraction, other_dm: Fraction
+) -> tuple[int, int]:
+    first, second = temporary_speed(one, dm, other_dm), temporary_speed(other, other_dm, dm)
+    together = min(FASTEST, first + second)
+    return {
+        "head-on": (max(0, first - second), max(0, second - first)),
+        "rear-end": (together, together),
+        "t-bone": (first, other),
+        "sideswipe": (one, other),
+    }[kind]
+
+
+def _impact(scene: Scene, car: Car, face: Face, amount: int, difficulty: int, after: int) -> None:
+    """Control is checked at the speed before the impact."""
+    damage.strike(scene, car, face, amount, Blow())
+    control.hazard(scene, car, difficulty, "the collision")
+    if after and not car["speed"]:
+        # One that was standing goes the way that it was pushed.
+        scene.set(car, "reverse", face is Face.FRONT)
+    crashes.slow(scene, car, car["speed"] - after)
+
+
+def _faces(one: Car, other: Car, action: actions.Collide) -> tuple[Face, Face]:
+    trailing = Face.BACK if _leading(other) is Face.FRONT else Face.FRONT
+    struck = {"head-on": _leading(other), "rear-end": trailing}
+    own = Face(action.side) if action.kind == "sideswipe" else _leading(one)
+    return own, struck.get(action.kind, Face(action.other_side))
+
+
+def _leading(car: Car) -> Face:
+    return Face.BACK if car["reverse"] and car["speed"] else Face.FRONT
+
+
+def _plated(car: Car, face: Face) -> bool:
+    return face is Face.FRONT and car.vehicle.ram_plate and bool(car["armor.front"])
+
+
+def _moving(scene: Scene, who: str) -> Car:
+    if not (car := scene.car(who))["speed"]:
+        raise Refused("A vehicle that is stopped strikes nothing.", "who")
+    return car

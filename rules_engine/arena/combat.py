@@ -1,0 +1,286 @@
+"""Firing. Damage is rolled with the shot, and lands at the end of the phase."""
+
+from collections.abc import Iterator, Sequence
+from math import ceil
+
+from msgspec.structs import replace
+
+from rules_engine.arena import actions, control, damage, fires, targeting
+from rules_engine.arena.actions import Fire, Person
+from rules_engine.arena.cars import Car
+from rules_engine.arena.damage import Blow
+from rules_engine.arena.records import Hit
+from rules_engine.arena.scene import Scene
+from rules_engine.arena.tables import damage_hazard, least_that_hits, tables
+from rules_engine.arena.targeting import Shot
+from rules_engine.errors import Refused
+from rules_engine.plays.play import PHASES
+from rules_engine.vehicles.vehicle import Face, Kind
+from rules_engine.vehicles.weapons import Weapon
+
+_FARTHEST = 999
+_BODYWORK = ("face", "turret")
+
+
+def fire(scene: Scene, action: Fire) -> None:
+    car = scene.car(action.who)
+    armed = list(_weapons(scene, car, action))
+    _require_measures(action)
+    aimed = [(n, weapon) for n, weapon in armed if not weapon.drops]
+    target = _target(scene, car, action, [weapon for _, weapon in aimed]) if aimed else None
+    if not (action.mounts and all(car[f"automatic.{n}"] for n in action.mounts)):
+        _take_firing_action(scene, car, action.crew)
+    if action.mounts or not car.afoot(action.crew):
+        scene.set(car, "phase.fired", 1)
+    for n, weapon in armed:
+        if weapon.drops:
+            scene.note(car, f"It drops {weapon.drops}.")
+        else:
+            _shoot(Shot(scene, action, car, target, weapon, n))
+        if n is None:
+            scene.add(car, f"hand.{action.crew}.{action.hand}", -1)
+            scene.set(car, f"turn.fired.{action.crew}.{action.hand}", 1)
+        else:
+            spend(scene, car, n)
+
+
+def spend(scene: Scene, car: Car, mount: int) -> None:
+    scene.add(car, f"ammo.{mount}", -1)
+    scene.set(car, f"turn.fired.{mount}", 1)
+
+
+def set_automatic(scene: Scene, action: actions.Automatic) -> None:
+    car = scene.car(action.who)
+    if action.mount >= len(car.vehicle.mounts):
+        raise Refused("It has no such weapon.", "mount")
+    if action.on and (car["exploded"] or not car[f"mount.{action.mount}"]):
+        raise Refused("That weapon is destroyed.", "mount")
+    if car.afoot(action.crew):
+        raise Refused("Nobody works a vehicle's weapons from outside it.", "crew")
+    if car[f"automatic.{action.mount}"] == action.on:
+        raise Refused(f"That weapon is {'on' if action.on else 'off'} automatic already.", "on")
+    _take_firing_action(scene, car, action.crew)
+    scene.set(car, f"automatic.{action.mount}", action.on)
+    name = car.vehicle.mounts[action.mount].weapon.name
+    scene.note(car, f"The {name} is {'on' if action.on else 'off'} automatic.", secret=True)
+
+
+def reload(scene: Scene, action: actions.Reload) -> None:
+    car, which = scene.car(action.who), f"{action.crew}.{action.hand}"
+    if not car[f"clips.{which}"]:
+        raise Refused("There is no spare clip for that.", "hand")
+    _take_firing_action(scene, car, action.crew)
+    weapon = car.vehicle.crew[action.crew].carried[action.hand].weapon
+    scene.add(car, f"clips.{which}", -1)
+    scene.set(car, f"hand.{which}", weapon.shots or 0)
+    scene.note(car, f"The {weapon.name} is reloaded.", secret=True)
+
+
+def blast(scene: Scene, action: actions.Blast) -> None:
+    if not (action.vehicles or action.people):
+        raise Refused("Say who is within the blast.", "vehicles")
+    weapon = Weapon(
+        action.kind, burst=1, on_vehicles="half" if action.kind == "grenade" else "full"
+    )
+    caught = [
+        (scene.car(who, "vehicles"), face, "face", 0) for who, face in action.vehicles.items()
+    ]
+    caught += [
+        (pedestrian(scene, one, "people"), Face.FRONT, "pedestrian", one.crew)
+        for one in dict.fromkeys(action.people)
+    ]
+    for car, face, aim, part in caught:
+        metal = car.vehicle.metal and aim == "face"
+        total, faces = scene.throw(car, "damage", f"The {action.kind}", 1, each=metal)
+        amount = _against(weapon, aim, total)
+        scene.hits.append(
+            Hit(scene.entry, action.by, car.who, weapon, amount, face, aim, part, faces)
+        )
+
+
+def land(scene: Scene, hit: Hit) -> None:
+    car, blow = scene.arena.cars[hit.target], Blow(hit.weapon, hit.faces)
+    with scene.blaming(hit.by, hit.method, hit.entry):
+        if hit.aim in ("pedestrian", "rider"):
+            damage.person(scene, car, hit.part, hit.damage)
+        elif hit.aim == "tire":
+            damage.tire(scene, car, hit.part, hit.damage, blow)
+        elif hit.aim == "turret":
+            damage.turret(scene, car, hit.damage, blow)
+        else:
+            damage.strike(scene, car, hit.face, hit.damage, blow)
+        if hit.aim != "pedestrian":
+            fires.kindle(scene, car, hit.weapon, Face.TOP if hit.aim == "turret" else hit.face)
+            control.hazard(scene, car, damage_hazard(hit.damage), f"a hit for {hit.damage}")
+
+
+def pedestrian(scene: Scene, person: Person, field: str) -> Car:
+    if not (car := scene.car(person.who, field)).afoot(person.crew):
+        raise Refused("That crew member is not on foot.", field)
+    return car
+
+
+def _take_firing_action(scene: Scene, car: Car, crew: int) -> None:
+    if crew >= len(car.vehicle.crew):
+        raise Refused("It has no such crew member.", "crew")
+    role = car.vehicle.crew[crew].role
+    if not car.conscious(crew):
+        raise Refused(f"The {role} is {'unconscious' if car[f'crew.{crew}'] else 'dead'}.", "crew")
+    if car[f"turn.acted.{crew}"]:
+        raise Refused(f"The {role} has already fired this turn. Each may only once.", "crew")
+    scene.set(car, f"turn.acted.{crew}", 1)
+
+
+def _weapons(scene: Scene, car: Car, action: Fire) -> Iterator[tuple[int | None, Weapon]]:
+    mounts, crew = car.vehicle.mounts, car.vehicle.crew[action.crew : action.crew + 1]
+    if bool(action.mounts) == (action.hand is not None):
+        raise Refused("Choose either vehicle weapons or a hand weapon.", "mounts")
+    if action.hand is not None:
+        if not crew or action.hand >= len(crew[0].carried):
+            raise Refused("That crew member has no such weapon.", "hand")
+        if not car[f"hand.{action.crew}.{action.hand}"]:
+            raise Refused("That weapon is out of ammunition.", "hand")
+        yield None, crew[0].carried[action.hand].weapon
+        return
+    if max(action.mounts) >= len(mounts) or len(set(action.mounts)) < len(action.mounts):
+        raise Refused("It has no such weapon, or one is listed twice.", "mounts")
+    links = {mounts[n].link for n in action.mounts}
+    if len(action.mounts) > 1 and (len(links) > 1 or 0 in links):
+        raise Refused("Only linked weapons fire together.", "mounts")
+    for n in action.mounts:
+        _require_ready(scene, car, n, action.crew)
+        yield n, mounts[n].weapon
+
+
+def _require_ready(scene: Scene, car: Car, n: int, crew: int) -> None:
+    weapon, automatic = car.vehicle.mounts[n].weapon, car[f"automatic.{n}"]
+    bars = {
+        "is destroyed": not car[f"mount.{n}"] or car["exploded"],
+        "is out of ammunition": weapon.shots is not None and not car[f"ammo.{n}"],
+        "needs a working power plant": weapon.laser and not car["plant"],
+        "has already fired this turn": car[f"turn.fired.{n}"],
+        "is on automatic, and fires at the end of the turn": automatic
+        and scene.arena.phase < PHASES,
+        "cannot be fired from outside the vehicle": not automatic and car.afoot(crew),
+    }
+    if rule := next((rule for rule, applies in bars.items() if applies), None):
+        raise Refused(f"The {weapon.name} {rule}.", "mounts")
+
+
+def _require_measures(action: Fire) -> None:
+    for field in ("range", "smoke"):
+        if not ((inches := getattr(action, field)).is_finite() and 0 <= inches <= _FARTHEST):
+            raise Refused(f"Give the {field} in inches, from 0 to {_FARTHEST}.", field)
+    if not set(action.circumstances) <= tables().circumstances.keys():
+        raise Refused(
+            f"The circumstances are: {', '.join(tables().circumstances)}.", "circumstances"
+        )
+
+
+def _target(scene: Scene, car: Car, action: Fire, weapons: Sequence[Weapon]) -> Car | None:
+    afoot = action.hand is not None and car.afoot(action.crew)
+    if not afoot and (car.tumbling or car["turn.aim"] >= control.NO_FIRE):
+        raise Refused("After that maneuver or crash, there is no aimed fire this turn.", "who")
+    for weapon in weapons:
+        _require_reach(weapon, action)
+    aimed_at = Person(action.target, action.part) if action.aim == "pedestrian" else None
+    if len({aimed_at, *action.bystanders}) <= len(action.bystanders):
+        raise Refused("A pedestrian is listed twice.", "bystanders")
+    for person in action.bystanders:
+        pedestrian(scene, person, "bystanders")
+    if action.aim in ("ground", "building"):
+        return None
+    if action.target == action.who:
+        raise Refused("A vehicle cannot fire on itself.", "target")
+    _require_part(scene, target := scene.car(action.target, "target"), action)
+    weak = next((weapon for weapon in weapons if weapon.on_vehicles == "tires"), None)
+    if weak and action.aim in _BODYWORK and not _cannot_miss(action, target):
+        raise Refused(f"A {weak.name} harms only a vehicle's tires.", "aim")
+    return target
+
+
+def _require_reach(weapon: Weapon, action: Fire) -> None:
+    targeting.require_reach(weapon, action.range, action.smoke)
+    if action.bystanders and not (weapon.burst or (weapon.area and action.aim == "pedestrian")):
+        raise Refused(
+            "Only a burst, or an area weapon aimed at a pedestrian, catches others.", "bystanders"
+        )
+
+
+def _require_part(scene: Scene, target: Car, action: Fire) -> None:
+    vehicle, aim = target.vehicle, action.aim
+    if aim == "pedestrian":
+        pedestrian(scene, Person(action.target, action.part), "part")
+    elif aim == "tire" and action.part not in target.tires:
+        raise Refused("The target has no such tire left.", "part")
+    elif aim == "turret" and all(mount.facing is not Face.TOP for mount in vehicle.mounts):
+        raise Refused("The target has no turret.", "aim")
+    elif aim == "rider":
+        side_on = vehicle.kind is Kind.CYCLE and action.face in (Face.LEFT, Face.RIGHT)
+        if not (side_on and action.part in target.aboard):
+            raise Refused("A rider can be aimed at only on a cycle, and from the side.", "aim")
+
+
+def _shoot(shot: Shot) -> None:
+    action, scene, weapon = shot.action, shot.scene, shot.weapon
+    sweep = action.bystanders if weapon.area else ()
+    entry = _attack(shot, halved=bool(sweep) and not weapon.flame)
+    for one in sweep:
+        also = replace(action, target=one.who, part=one.crew)
+        _attack(
+            Shot(scene, also, shot.firer, scene.car(one.who), weapon, shot.mount), not weapon.flame
+        )
+    for one in action.bystanders if entry and weapon.burst else ():
+        amount = scene.amount(scene.car(one.who), "damage", "The burst, to a pedestrian", 1)
+        scene.hits.append(
+            Hit(entry, action.who, one.who, weapon, amount, aim="pedestrian", part=one.crew)
+        )
+    if weapon.flame:
+        scene.note(shot.firer, "The flame leaves smoke along its path.")
+    scene.set(shot.firer, f"sustained.{shot.key}", shot.sustained + 1)
+    scene.set(shot.firer, f"aimed.{shot.key}", shot.target.seat if shot.target else 0)
+
+
+def _cannot_miss(action: Fire, target: Car | None) -> bool:
+    """A hand weapon, point blank at a stopped vehicle. It does at least 1."""
+    stopped = bool(target and action.aim != "pedestrian" and not target["speed"])
+    return action.hand is not None and action.range < 1 and stopped
+
+
+def _attack(shot: Shot, halved: bool) -> int:
+    """Returns the entry of the hit, or 0 for a miss."""
+    action, scene, weapon, target = shot.action, shot.scene, shot.weapon, shot.target
+    needed, why = targeting.needed(shot)
+    sure = _cannot_miss(action, target)
+    hit = sure or scene.check(shot.firer, "to hit", why, 2, needed=least_that_hits(needed))
+    method = "" if shot.mount is not None else "on_foot" if shot.afoot else "hand_weapon"
+    rival = target.who if target and target is not shot.firer else ""
+    entry = scene.play("hit" if hit else "shot", action.who, rival, method)
+    if weapon.thrown:
+        scene.note(
+            shot.firer, "The grenade goes off in a second. It scatters unless the roll was 12."
+        )
+    elif hit:
+        amount, faces = _damage(shot)
+        amount = _against(weapon, action.aim, ceil(amount / 2) if halved else amount)
+        amount = max(amount, int(sure))
+        scene.note(shot.firer, f"The {weapon.name} hits for {amount}.")
+        if target:
+            where = (action.face, action.aim, action.part)
+            scene.hits.append(
+                Hit(entry, action.who, target.who, weapon, amount, *where, faces, method)
+            )
+    else:
+        scene.note(shot.firer, f"The {weapon.name} misses.")
+    return entry * hit
+
+
+def _damage(shot: Shot) -> tuple[int, tuple[int, ...]]:
+    weapon, why = shot.weapon, f"The {shot.weapon.name}'s damage"
+    metal = bool(shot.target and shot.target.vehicle.metal and shot.action.aim in _BODYWORK)
+    return shot.scene.throw(shot.firer, "damage", why, weapon.dice, weapon.plus, each=metal)
+
+
+def _against(weapon: Weapon, aim: str, amount: int) -> int:
+    on_bodywork = {"full": amount, "half": amount // 2, "tires": 0}[weapon.on_vehicles]
+    return on_bodywork if aim in _BODYWORK else amount

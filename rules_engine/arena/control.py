@@ -1,0 +1,101 @@
+"""Handling status, control rolls, and what the crash tables say will follow."""
+
+from msgspec.structs import replace
+
+from rules_engine.arena.cars import Car
+from rules_engine.arena.scene import Scene
+from rules_engine.arena.tables import (
+    WORST_STATUS,
+    Mishap,
+    control_needed,
+    crash_modifier,
+    mishap,
+    tables,
+)
+from rules_engine.errors import Refused
+
+# As a penalty to aimed fire, this forbids it.
+NO_FIRE = 99
+
+
+def surface_of(scene: Scene, given: str) -> str:
+    if (surface := given or scene.arena.conditions.surface) not in tables().surfaces:
+        raise Refused(f"The surfaces are: {', '.join(tables().surfaces)}.", "surface")
+    return surface
+
+
+def hazard(
+    scene: Scene, car: Car, difficulty: int, why: str, surface: str = "", speed: int | None = None
+) -> None:
+    if difficulty:
+        difficulty += tables().surfaces[surface_of(scene, surface)]
+        _strain(scene, car, difficulty, why, car["speed"] if speed is None else speed, False)
+
+
+def driver_hit(scene: Scene, car: Car) -> None:
+    """From outside only the swerve shows, and not its cause."""
+    told = len(scene.notes)
+    hazard(scene, car, 2, "the driver being hit")
+    scene.notes[told] = replace(scene.notes[told], secret=True)
+
+
+def maneuver(scene: Scene, car: Car, difficulty: int, why: str, surface: str = "") -> None:
+    vehicle, speed = car.vehicle, car["speed"]
+    difficulty += tables().surfaces[surface_of(scene, surface)] + scene.arena.conditions.off_road
+    difficulty += car["reverse"] + 2 * bool(car["driver"])
+    difficulty -= vehicle.spoiler and vehicle.airdam and speed >= 60
+    if difficulty > 0:
+        _strain(scene, car, difficulty, why, speed, True)
+
+
+def lose_corner(scene: Scene, car: Car) -> None:
+    scene.set(car, "status", WORST_STATUS)
+    hazard(scene, car, 6, "the last tire at a corner")
+
+
+def keeps_control(scene: Scene, car: Car, why: str, speed: int, status: int) -> bool:
+    needed = control_needed(speed, status)
+    if isinstance(needed, str):
+        return needed == "safe"
+    why = f"Control after {why}, at {speed} mph and handling status {status}"
+    return scene.check(car, "control", why, needed=needed)
+
+
+def crash(scene: Scene, car: Car, modifier: int) -> None:
+    """Crash Table 1. It takes effect at the next move, and of two results the worse does."""
+    total, _ = scene.throw(car, "crash", "Crash Table 1", 2, modifier)
+    result = mishap(tables().crashes, total)
+    severity = tables().crashes.index(result) + 1
+    scene.note(car, f"Crash Table 1 gives {total}: a {result.name}, at its next move.")
+    spoil_aim(scene, car, result)
+    if severity > car["crash"]:
+        scene.set(car, "crash", severity)
+        scene.set(car, "blame.crash", scene.seat_of_culprit())
+
+
+def spoil_aim(scene: Scene, car: Car, result: Mishap) -> None:
+    penalty = NO_FIRE if result.fire is None else -result.fire
+    scene.set(car, "turn.aim", max(car["turn.aim"], penalty))
+
+
+def _strain(scene: Scene, car: Car, difficulty: int, why: str, speed: int, own: bool) -> None:
+    scene.set(car, "status", status := max(WORST_STATUS, car["status"] - difficulty))
+    scene.add(car, "phase.difficulty", difficulty)
+    scene.note(car, f"{why[0].upper()}{why[1:]}: D{difficulty}, to handling status {status}.")
+    if car.tumbling or keeps_control(scene, car, why, speed, status):
+        return
+    modifier = crash_modifier(speed, difficulty, car.driving_skill) + car["phase.crash"]
+    modifier -= 3 * scene.arena.conditions.off_road
+    (crash if own else _fishtail)(scene, car, modifier)
+
+
+def _fishtail(scene: Scene, car: Car, modifier: int) -> None:
+    total, _ = scene.throw(car, "crash", "Crash Table 2", 2, modifier)
+    result = mishap(tables().fishtails, total)
+    side = scene.pick(car, "Which way it fishtails", {"left": "left", "right": "right"})
+    scene.note(
+        car, f'Crash Table 2 gives {total}: a {result.name} of {result.inches}" to the {side}.'
+    )
+    spoil_aim(scene, car, result)
+    if result.crashes:
+        crash(scene, car, modifier)

@@ -1,0 +1,243 @@
+"""Damage on its path through a vehicle. A part is known by its figure."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil
+
+from rules_engine.arena import control
+from rules_engine.arena.cars import Car
+from rules_engine.arena.scene import Scene
+from rules_engine.arena.tables import WORST_STATUS, crash_modifier
+from rules_engine.vehicles.vehicle import Face, Kind
+from rules_engine.vehicles.weapons import Weapon
+
+_OPPOSITE = {Face.FRONT: Face.BACK, Face.LEFT: Face.RIGHT, Face.TOP: Face.UNDER}
+_OPPOSITE |= {far: near for near, far in _OPPOSITE.items()}
+ENDS = (Face.FRONT, Face.BACK)
+_STATES = ("is dead", "is unconscious", "is wounded")
+
+
+@dataclass(frozen=True)
+class Blow:
+    """With no weapon, it is a collision or a fall. `faces` are the damage dice."""
+
+    weapon: Weapon | None = None
+    faces: Sequence[int] = ()
+    rolling: bool = False
+
+
+def strike(scene: Scene, car: Car, face: Face, amount: int, blow: Blow) -> None:
+    if car.vehicle.kind is Kind.CYCLE:
+        _cycle(scene, car, face, amount, blow)
+    elif (
+        amount
+        and car.vehicle.kind is Kind.TRIKE
+        and face is Face.FRONT
+        and _finds_wheel(scene, car, blow)
+    ):
+        tire(scene, car, _tire_at(car, face), amount, blow)
+    else:
+        far = _OPPOSITE[face]
+        amount = _weapons(scene, car, face, armor(scene, car, face, amount, blow), blow)
+        amount = _weapons(scene, car, far, _interior(scene, car, face, amount, blow), blow)
+        armor(scene, car, far, amount, Blow(blow.weapon))
+
+
+def turret(scene: Scene, car: Car, amount: int, blow: Blow) -> None:
+    _weapons(scene, car, Face.TOP, armor(scene, car, Face.TOP, amount, blow), blow)
+
+
+def armor(scene: Scene, car: Car, face: Face, amount: int, blow: Blow) -> int:
+    """Returns what gets through."""
+    figure, weapon = f"armor.{face}", blow.weapon
+    if not (amount and (points := car[figure])):
+        return amount
+    if car.vehicle.reflective and weapon and weapon.laser:
+        amount //= 2
+    if not car.vehicle.metal:
+        return harm(scene, car, figure, amount)
+    stopped = min(amount, points if weapon else 3 * points)
+    if weapon:
+        worn = sum(die >= (5 if weapon.burst else 6) for die in blow.faces)
+    else:
+        worn = min(ceil(stopped / 3), ceil(points / 2))
+    if worn:
+        harm(scene, car, figure, worn)
+        scene.note(car, "Its metal armor leaves an obstacle.")
+    return amount - stopped
+
+
+def tire(scene: Scene, car: Car, n: int, amount: int, blow: Blow, guarded: bool = True) -> None:
+    if guarded and amount and car[f"guard.{n}"]:
+        covers = 5 if car.vehicle.kind is Kind.CYCLE else 4
+        if scene.check(car, "guard", "Whether the wheelguard takes the hit", at_most=covers):
+            amount = harm(scene, car, f"guard.{n}", amount)
+    if not (amount and car[f"tire.{n}"]):
+        return
+    harm(scene, car, f"tire.{n}", amount)
+    if not car[f"tire.{n}"]:
+        _lose_tire(scene, car, n, wheel=bool(blow.weapon and not blow.weapon.flame))
+
+
+def each_tire(
+    scene: Scene, car: Car, why: str, dice: int, plus: int, blow: Blow | None = None
+) -> None:
+    for n in car.tires:
+        amount = scene.amount(car, "damage", f"{why}, to the {label(car, f'tire.{n}')}", dice, plus)
+        tire(scene, car, n, amount, blow or Blow(), guarded=False)
+
+
+def person(scene: Scene, car: Car, n: int, amount: int, armored: bool = True) -> int:
+    if armored:
+        amount = harm(scene, car, f"body_armor.{n}", amount)
+    was, drove = car[f"crew.{n}"], car.driven and n == car["driver"]
+    left = harm(scene, car, f"crew.{n}", amount)
+    if (now := car[f"crew.{n}"]) < was:
+        scene.note(car, f"The {label(car, f'crew.{n}')} {_STATES[now]}.", secret=not car.afoot(n))
+        if drove:
+            control.driver_hit(scene, car)
+            lose_driver(scene, car)
+    return left
+
+
+def lose_driver(scene: Scene, car: Car) -> None:
+    """A car runs straight on, but a cycle with nobody else to hold it falls."""
+    solo = car.vehicle.kind is Kind.CYCLE and not any(map(car.conscious, car.aboard))
+    if solo and car["speed"] and not car["rolling"]:
+        control.crash(scene, car, crash_modifier(car["speed"], 3, 0) + 4)
+
+
+def harm(scene: Scene, car: Car, figure: str, amount: int) -> int:
+    """A part works until its DP are gone. Returns the excess."""
+    if taken := min(amount, car[figure]):
+        scene.add(car, figure, -taken)
+        if scene.culprit != car.who and scene.culprit:
+            scene.set(car, "blame.last", scene.seat_of_culprit())
+        text = f"The {label(car, figure)} takes {taken}, leaving {car[figure]}."
+        scene.note(car, text, secret=True)
+    return amount - taken
+
+
+def ignite(scene: Scene, car: Car) -> None:
+    if not car["burning"]:
+        scene.set(car, "burning", 1)
+        scene.set(car, "blame.fire", scene.seat_of_culprit())
+        scene.note(car, "It catches fire.")
+
+
+def label(car: Car, figure: str) -> str:
+    part, _, which = figure.partition(".")
+    if part == "armor":
+        return f"{'underbody' if which == Face.UNDER else which} armor"
+    if part in ("tire", "guard"):
+        return (
+            f"{car.vehicle.tires[int(which)].corner} {'tire' if part == 'tire' else 'wheelguard'}"
+        )
+    if part in ("crew", "body_armor"):
+        return car.vehicle.crew[int(which)].role + "'s body armor" * (part != "crew")
+    return car.vehicle.mounts[int(which)].weapon.name if part == "mount" else "power plant"
+
+
+def _weapons(scene: Scene, car: Car, face: Face, amount: int, blow: Blow) -> int:
+    mounted = [f"mount.{n}" for n, one in enumerate(car.vehicle.mounts) if one.facing is face]
+    return _among(scene, car, mounted, amount, blow)
+
+
+def _interior(scene: Scene, car: Car, face: Face, amount: int, blow: Blow) -> int:
+    if not amount:
+        return 0
+    if car.vehicle.roll_cage and not blow.weapon:
+        amount = 0 if blow.rolling else ceil(amount / 2)
+    places = {"plant": ["plant"], "crew": [f"crew.{n}" for n in car.aboard], "cargo": []}
+    order = [(name, places[name]) for name in car.vehicle.interior]
+    if face in ENDS:
+        for _, parts in order if face is Face.FRONT else order[::-1]:
+            amount = _among(scene, car, parts, amount, blow)
+        return amount
+    if blow.weapon:
+        return _among(scene, car, scene.pick(car, "Which location is hit", order), amount, blow)
+    shares = _evenly(amount, [amount] * len(order))
+    return sum(_among(scene, car, p, n, blow) for (_, p), n in zip(order, shares, strict=True))
+
+
+def _among(scene: Scene, car: Car, parts: Sequence[str], amount: int, blow: Blow) -> int:
+    """An attack harms one of them, and a collision all of them evenly."""
+    if not (parts and amount):
+        return amount
+    if blow.weapon:
+        part = scene.pick(car, "Which one is hit", [(label(car, one), one) for one in parts])
+        return _part(scene, car, part, amount, blow)
+    shares = _evenly(amount, [car[part] for part in parts])
+    for part, share in zip(parts, shares, strict=True):
+        _part(scene, car, part, share, blow)
+    return amount - sum(shares)
+
+
+def _evenly(amount: int, room: Sequence[int]) -> list[int]:
+    """Odd points go to the first listed."""
+    shares = [0] * len(room)
+    while amount and (free := [n for n, most in enumerate(room) if shares[n] < most][:amount]):
+        for n in free:
+            shares[n] += 1
+        amount -= len(free)
+    return shares
+
+
+def _part(scene: Scene, car: Car, part: str, amount: int, blow: Blow) -> int:
+    kind, _, which = part.partition(".")
+    if kind == "crew":
+        return person(scene, car, int(which), amount, armored=bool(blow.weapon))
+    left = harm(scene, car, part, amount)
+    volatile = kind == "plant" or car.vehicle.mounts[int(which)].weapon.flame
+    if left < amount and volatile and not car["burning"]:
+        hot = blow.weapon and (blow.weapon.laser or blow.weapon.flame)
+        why = f"Whether the {label(car, part)} catches fire"
+        if scene.check(car, "fire", why, at_most=4 if hot else 2):
+            ignite(scene, car)
+    return left
+
+
+def _cycle(scene: Scene, car: Car, face: Face, amount: int, blow: Blow) -> None:
+    """Only one component is hit."""
+    if amount and face in ENDS:
+        if _finds_wheel(scene, car, blow):
+            tire(scene, car, _tire_at(car, face), amount, blow)
+            return
+        amount = armor(scene, car, face, amount, blow)
+    if not amount:
+        return
+    where = scene.amount(car, "location", "2-5 rider, 6-7 plant, 8-10 weapon, 11-12 tire", 2)
+    if where >= 11:
+        wheels = [(one.corner, n) for n, one in enumerate(car.vehicle.tires)]
+        tire(scene, car, scene.pick(car, "Which tire is hit", wheels), amount, blow)
+        return
+    riders = [f"crew.{n}" for n in car.aboard]
+    mounts = [f"mount.{n}" for n in range(len(car.vehicle.mounts))]
+    _among(scene, car, riders if where <= 5 else ["plant"] if where <= 7 else mounts, amount, blow)
+
+
+def _finds_wheel(scene: Scene, car: Car, blow: Blow) -> bool:
+    return bool(blow.weapon) and scene.check(
+        car, "location", "Whether the wheel is hit", 2, needed=11
+    )
+
+
+def _tire_at(car: Car, end: Face) -> int:
+    return next((n for n, one in enumerate(car.vehicle.tires) if one.corner.startswith(end)), 0)
+
+
+def _lose_tire(scene: Scene, car: Car, n: int, wheel: bool) -> None:
+    tires, corner = car.vehicle.tires, car.vehicle.tires[n].corner
+    scene.note(
+        car, f"It loses a {corner} {'wheel, which leaves an obstacle' if wheel else 'tire'}."
+    )
+    if any(tires[other].corner == corner for other in car.tires):
+        control.hazard(scene, car, 2, "losing one tire of a pair")
+        return
+    scene.add(car, "turn.hc_lost", 3 if wheel else 2)
+    if not car.crippled:
+        control.lose_corner(scene, car)
+        return
+    scene.set(car, "status", WORST_STATUS)
+    if car["speed"] and not car.tumbling:
+        control.crash(scene, car, crash_modifier(car["speed"], 6, car.driving_skill))

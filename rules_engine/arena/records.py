@@ -1,0 +1,88 @@
+"""The events of a duel at full depth. Each holds its outcome, so replay applies no rule."""
+
+from rules_engine.arena.actions import Action
+from rules_engine.arena.dice import Roll
+from rules_engine.event import Event, Value
+from rules_engine.plays.play import Play
+from rules_engine.vehicles.vehicle import Face, Vehicle
+from rules_engine.vehicles.weapons import Weapon
+
+# A duellist, and their "mobility", "firepower", "life" or "exit".
+Loss = tuple[str, str]
+
+
+class Change(Value, frozen=True):
+    """A figure moves `by` so much, or is set `to` a value. `cause` is a hit's entry."""
+
+    who: str
+    figure: str
+    by: int = 0
+    to: int | None = None
+    cause: int = 0
+
+
+class Hit(Value, frozen=True):
+    """Damage that will land at the end of the phase.
+
+    `entry` is that of the play that it made. A blast makes none, and gives the action's own.
+    """
+
+    entry: int
+    by: str
+    target: str
+    weapon: Weapon
+    damage: int
+    face: Face = Face.FRONT
+    aim: str = "face"
+    part: int = 0
+    faces: tuple[int, ...] = ()
+    method: str = ""
+
+
+class Note(Value, frozen=True):
+    """What happened to a vehicle, in words that hold no name. A `secret` is of its insides."""
+
+    who: str
+    text: str
+    secret: bool = False
+    cause: int = 0
+
+
+class VehicleFielded(Event, frozen=True):
+    TYPE = "duel.vehicle_fielded"
+    duellist: str
+    vehicle: Vehicle
+
+
+class ActionPending(Event, frozen=True):
+    """An action that awaits more rolls than these. With no action, it has been dropped."""
+
+    TYPE = "duel.action_pending"
+    action: Action | None = None
+    rolls: tuple[Roll, ...] = ()
+
+
+class ActionTaken(Event, frozen=True):
+    """Its `plays` also follow it in the stream, each as an entry. `clock` is the one it sets.
+
+    The losses in `scored` had a play already, and so get no other.
+    """
+
+    TYPE = "duel.action_taken"
+    action: Action
+    rolls: tuple[Roll, ...] = ()
+    changes: tuple[Change, ...] = ()
+    hits: tuple[Hit, ...] = ()
+    plays: tuple[Play, ...] = ()
+    notes: tuple[Note, ...] = ()
+    clock: tuple[int, int] | None = None
+    scored: tuple[Loss, ...] = ()
+
+
+class DepthDropped(Event, frozen=True):
+    """From here on, the duel is scored by plays alone."""
+
+    TYPE = "duel.depth_dropped"
+
+
+EVENTS: tuple[type[Event], ...] = (VehicleFielded, ActionPending, ActionTaken, DepthDropped)

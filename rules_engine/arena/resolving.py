@@ -1,0 +1,59 @@
+"""From an action and its dice to its outcome."""
+
+from collections.abc import Callable, Container
+from typing import Any
+
+from rules_engine.arena import actions, clock, collisions, combat, control, driving, stating
+from rules_engine.arena.dice import Dice
+from rules_engine.arena.records import ActionTaken, Loss
+from rules_engine.arena.scene import Scene
+from rules_engine.arena.state import Arena
+from rules_engine.errors import Refused
+
+RULES: dict[type, Callable[[Scene, Any], None]] = {
+    actions.Start: driving.start,
+    actions.NextPhase: clock.next_phase,
+    actions.SetConditions: stating.set_conditions,
+    actions.ChangeSpeed: driving.change_speed,
+    actions.Maneuver: driving.maneuver,
+    actions.Hazard: driving.hazard,
+    actions.Fire: combat.fire,
+    actions.Automatic: combat.set_automatic,
+    actions.Reload: combat.reload,
+    actions.Blast: combat.blast,
+    actions.Collide: collisions.collide,
+    actions.HitObject: collisions.hit_object,
+    actions.RunDown: collisions.run_down,
+    actions.BailOut: collisions.bail_out,
+    actions.TakeWheel: driving.take_wheel,
+    actions.Board: stating.board,
+    actions.Leave: stating.leave,
+    actions.State: stating.state,
+}
+
+
+def resolve(
+    arena: Arena, action: actions.Action, dice: Dice, entry: int, scored: Container[Loss] = ()
+) -> ActionTaken:
+    """It leaves the arena as it is, and raises `Owed` if the dice run out."""
+    scene = Scene(arena, dice, entry, scored)
+    # Checked here, since they are stored even when the rule has no use for them.
+    control.surface_of(scene, getattr(action, "surface", ""))
+    for field in ("by", "target"):
+        if named := getattr(action, field, ""):
+            scene.fielded(named, field)
+    RULES[type(action)](scene, action)
+    scene.credit()
+    if dice.unused:
+        raise Refused("That is more rolls than are owed.", "rolls")
+    now = scene.arena.turn, scene.arena.phase
+    return ActionTaken(
+        action,
+        rolls=tuple(dice.rolls),
+        changes=tuple(scene.changes),
+        hits=tuple(scene.hits),
+        plays=tuple(scene.plays),
+        notes=tuple(scene.notes),
+        clock=None if now == (arena.turn, arena.phase) else now,
+        scored=tuple(scene.already),
+    )

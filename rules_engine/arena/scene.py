@@ -1,0 +1,149 @@
+"""One action being resolved, on a copy of the arena. Rules ask it for dice and tell it outcomes."""
+
+from collections.abc import Container, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from rules_engine.arena.cars import Car
+from rules_engine.arena.dice import Ask, Dice, Source
+from rules_engine.arena.records import Change, Hit, Loss, Note
+from rules_engine.arena.state import Arena
+from rules_engine.arena.tables import dice_in_words
+from rules_engine.errors import Refused
+from rules_engine.plays.play import FIREPOWER, KILL, MOBILITY, Play
+
+T = TypeVar("T")
+
+# What is lost, to the play with a killer and the play without.
+_LOSSES = {
+    ("mobility",): (MOBILITY, "mobility_lost"),
+    ("firepower",): (FIREPOWER, "firepower_lost"),
+    ("mobility", "firepower"): (KILL, "wrecked"),
+}
+
+
+class Scene:
+    """`entry` is the action's own. Its plays will take the entries after it.
+
+    `scored` are the losses that the duel's plays already hold, however they were entered.
+    """
+
+    def __init__(self, arena: Arena, dice: Dice, entry: int, scored: Container[Loss] = ()) -> None:
+        self.arena, self.dice, self.entry, self._scored = arena.copy(), dice, entry, scored
+        self.already: list[Loss] = []
+        # Only a vehicle whose figures have moved can have lost anything.
+        self._touched: set[str] = set()
+        self.changes: list[Change] = []
+        self.hits: list[Hit] = []
+        self.plays: list[Play] = []
+        self.notes: list[Note] = []
+        self.culprit, self._method, self._cause = "", "", 0
+
+    def fielded(self, who: str, field: str = "who") -> Car:
+        if who not in self.arena.cars:
+            raise Refused("That duellist has no vehicle in this duel.", field)
+        return self.arena.cars[who]
+
+    def car(self, who: str, field: str = "who") -> Car:
+        if not (car := self.fielded(who, field)).in_arena:
+            raise Refused(
+                f"That vehicle {'has left' if car['left'] else 'is not in'} the arena.", field
+            )
+        return car
+
+    def set(self, car: Car, figure: str, to: int) -> None:
+        if car[figure] != to:
+            self._change(Change(car.who, figure, to=int(to), cause=self._cause))
+
+    def add(self, car: Car, figure: str, by: int) -> None:
+        if by := max(by, -car[figure]):
+            self._change(Change(car.who, figure, by, cause=self._cause))
+
+    def note(self, car: Car, text: str, secret: bool = False) -> None:
+        self.notes.append(Note(car.who, text, secret, self._cause))
+
+    def play(self, kind: str, duellist: str, target: str = "", method: str = "") -> int:
+        turn, phase = self.arena.turn, self.arena.phase
+        self.plays.append(Play(kind, duellist, target, turn=turn, phase=phase, method=method))
+        return self.entry + len(self.plays)
+
+    def check(self, car: Car, kind: str, why: str, dice: int = 1, **target: Any) -> bool:
+        """Give `needed` or `at_most`."""
+        return self.dice.roll(Ask(car.who, kind, why, dice, cause=self._cause, **target)).passed
+
+    def throw(
+        self, car: Car, kind: str, why: str, dice: int, plus: int = 0, each: bool = False
+    ) -> tuple[int, tuple[int, ...]]:
+        """The total, and `each` die if wanted. A stated total has nothing added to it."""
+        if not dice:
+            return plus, ()
+        why = f"{why}: {dice_in_words(dice, plus)}"
+        answer = self.dice.roll(Ask(car.who, kind, why, dice, each=each, cause=self._cause)).answer
+        return answer.total + plus * (answer.source is not Source.STATED), answer.faces * each
+
+    def amount(self, car: Car, kind: str, why: str, dice: int, plus: int = 0) -> int:
+        """Damage or a distance, which is never below 0."""
+        return max(0, self.throw(car, kind, why, dice, plus)[0])
+
+    def pick(self, car: Car, why: str, options: dict[str, T] | Sequence[tuple[str, T]]) -> T:
+        listed = list(options.items() if isinstance(options, dict) else options)
+        if len(listed) == 1:
+            return listed[0][1]
+        labels = tuple(label for label, _ in listed)
+        ask = Ask(car.who, "location", why, sides=len(listed), options=labels, cause=self._cause)
+        return listed[self.dice.roll(ask).answer.total - 1][1]
+
+    def seat_of_culprit(self) -> int:
+        return self.arena.cars[self.culprit].seat if self.culprit else 0
+
+    @contextmanager
+    def blaming(self, culprit: str, method: str = "", cause: int = 0) -> Iterator[None]:
+        """Whatever is killed within the block is credited to the culprit, if there is one."""
+        before = self.culprit, self._method, self._cause
+        self.credit()
+        self.culprit, self._method, self._cause = culprit, method, cause or self._cause
+        yield
+        self.credit()
+        self.culprit, self._method, self._cause = before
+
+    def credit(self) -> None:
+        """Make a play of each loss that has none yet. Each is made once, even if it is mended."""
+        touched, self._touched = self._touched, set()
+        for car in (car for car in self.arena.present() if car.who in touched):
+            state = {"mobility": car.immobile, "firepower": car.disarmed}
+            lost = [half for half in state if state[half] and not car[f"lost.{half}"]]
+            if new := tuple(half for half in lost if not self.scored(car.who, half)):
+                self._loss(car, *_LOSSES[new])
+            for half in lost:
+                self.set(car, f"lost.{half}", 1)
+            for n in range(len(car.vehicle.crew)):
+                if not (car[f"crew.{n}"] or car[f"dead.{n}"]):
+                    self._death(car, n)
+
+    def scored(self, who: str, what: str) -> bool:
+        """An answer of yes is kept with the action, so that it can be decided again."""
+        if (known := (who, what) in self._scored) and (who, what) not in self.already:
+            self.already.append((who, what))
+        return known
+
+    def _death(self, car: Car, crew: int) -> None:
+        if crew:
+            self._loss(car, "pedestrian_kill" if car.afoot(crew) else "crew_kill", "")
+        elif not self.scored(car.who, "life"):
+            self._loss(car, "driver_kill", "died")
+        self.set(car, f"dead.{crew}", 1)
+
+    def _loss(self, car: Car, kill: str, mishap: str) -> None:
+        """Whoever has left the arena scores no more."""
+        if self.scored(car.who, "exit"):
+            return
+        killer = "" if self.culprit == car.who else self.culprit
+        if killer and not (self.arena.cars[killer]["exited"] or self.scored(killer, "exit")):
+            self.play(kill, killer, car.who, self._method)
+        elif mishap:
+            self.play(mishap, car.who)
+
+    def _change(self, change: Change) -> None:
+        self.arena.change(change)
+        self._touched.add(change.who)
+        self.changes.append(change)

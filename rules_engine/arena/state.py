@@ -1,0 +1,60 @@
+"""The arena between actions. Folding an outcome into it applies no rule, and never refuses."""
+
+from collections.abc import Container
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from rules_engine.arena.actions import NextPhase, SetConditions
+from rules_engine.arena.cars import Car, whole
+from rules_engine.arena.records import ActionTaken, Change, Hit, VehicleFielded
+from rules_engine.arena.tables import inches
+
+
+@dataclass
+class Arena:
+    cars: dict[str, Car] = field(default_factory=dict)
+    turn: int = 1
+    phase: int = 1
+    conditions: SetConditions = field(default_factory=SetConditions)
+    incoming: list[Hit] = field(default_factory=list)
+
+    def copy(self) -> "Arena":
+        cars = {who: car.copy() for who, car in self.cars.items()}
+        return Arena(cars, self.turn, self.phase, self.conditions, list(self.incoming))
+
+    def field_vehicle(self, event: VehicleFielded) -> None:
+        who = event.duellist
+        seat = self.cars[who].seat if who in self.cars else len(self.cars) + 1
+        self.cars[who] = Car(who, seat, event.vehicle, whole(event.vehicle))
+
+    def take(self, event: ActionTaken, void: Container[int] = ()) -> None:
+        """Whatever came of a `void` hit is left out."""
+        for change in event.changes:
+            if change.cause not in void:
+                self.change(change)
+        if isinstance(event.action, SetConditions):
+            self.conditions = event.action
+        if isinstance(event.action, NextPhase):
+            self.incoming = []
+        self.incoming += [hit for hit in event.hits if hit.entry not in void]
+        self.turn, self.phase = event.clock or (self.turn, self.phase)
+
+    def change(self, change: Change) -> None:
+        if car := self.cars.get(change.who):
+            moved = max(0, car[change.figure] + change.by)
+            car.figures[change.figure] = moved if change.to is None else change.to
+
+    def seated(self, seat: int) -> str:
+        return next((who for who, car in self.cars.items() if car.seat == seat), "")
+
+    def present(self) -> list[Car]:
+        return [car for car in self.cars.values() if car.in_arena]
+
+    def damage_due(self) -> list[Hit]:
+        """A ruling can restore a hit whose target has since left."""
+        return [hit for hit in self.incoming if self.cars[hit.target].in_arena]
+
+    def movers(self) -> list[tuple[Car, Fraction]]:
+        """Who moves this phase and how far. The faster goes first, then the better reflex roll."""
+        cars = sorted(self.present(), key=lambda car: (-car["speed"], -car["reflex"]))
+        return [(car, far) for car in cars if (far := inches(car["speed"], self.phase))]

@@ -1,0 +1,162 @@
+"""The modifiers to a shot. Each is named, so that the table can see why a roll is what it is."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+
+from rules_engine.arena.actions import Arc, Fire
+from rules_engine.arena.cars import Car
+from rules_engine.arena.control import surface_of
+from rules_engine.arena.damage import ENDS
+from rules_engine.arena.scene import Scene
+from rules_engine.arena.tables import (
+    gunnery,
+    range_modifier,
+    smoke_modifier,
+    speed_modifier,
+    tables,
+    to_hit_needed,
+)
+from rules_engine.errors import Refused
+from rules_engine.vehicles.vehicle import Face, Kind
+from rules_engine.vehicles.weapons import Weapon
+
+Modifiers = Iterator[tuple[str, int]]
+
+
+@dataclass
+class Shot:
+    """One weapon's part in an action. With no `mount`, it is a hand weapon."""
+
+    scene: Scene
+    action: Fire
+    firer: Car
+    target: Car | None
+    weapon: Weapon
+    mount: int | None
+
+    @property
+    def key(self) -> str:
+        """How the firer's figures know the weapon."""
+        return f"{self.action.crew}.{self.action.hand}" if self.mount is None else str(self.mount)
+
+    @property
+    def automatic(self) -> bool:
+        return bool(self.firer[f"automatic.{self.mount}"])
+
+    @property
+    def afoot(self) -> bool:
+        return self.mount is None and self.firer.afoot(self.action.crew)
+
+    @property
+    def speed(self) -> int:
+        return 0 if self.afoot else self.firer["speed"]
+
+    @property
+    def at_vehicle(self) -> bool:
+        return self.action.aim in ("face", "tire", "turret", "rider")
+
+    @property
+    def sustained(self) -> int:
+        """For how many turns running this weapon has already fired at this target."""
+        same = self.target and self.firer[f"aimed.{self.key}"] == self.target.seat
+        return self.firer[f"sustained.{self.key}"] if same else 0
+
+
+def needed(shot: Shot) -> tuple[int, str]:
+    """The natural roll wanted, and the reasons for it."""
+    parts = (_firer, _gunnery, _range, _target, _sight)
+    return explained(shot.weapon, [modifier for part in parts for modifier in part(shot)])
+
+
+def explained(weapon: Weapon, modifiers: Sequence[tuple[str, int]]) -> tuple[int, str]:
+    roll = to_hit_needed(weapon.to_hit or 0, sum(value for _, value in modifiers))
+    reasons = [f"{weapon.name} {weapon.to_hit}", *(f"{w} {v:+}" for w, v in modifiers if v)]
+    return roll, f"Needs {roll}: {', '.join(reasons)}"
+
+
+def require_reach(weapon: Weapon, distance: Decimal, smoke: Decimal) -> None:
+    if weapon.reach is not None and distance > weapon.reach:
+        raise Refused(f'The {weapon.name} reaches only {weapon.reach}".', "range")
+    if weapon.laser and smoke:
+        raise Refused("Smoke or paint blocks a laser entirely.", "smoke")
+
+
+def effective_speed(
+    target: int, firer: int, firer_arc: Arc, target_arc: Arc, closing: bool = False
+) -> Fraction:
+    """`firer_arc` is the target's arc that the firer is in, and `target_arc` the reverse."""
+    if firer_arc == "side":
+        return Fraction(abs(target - firer) if target_arc == "side" and not closing else target)
+    chasing = {firer_arc, target_arc} == {"front", "back"}
+    return Fraction(abs(target - firer) if chasing else target, 2)
+
+
+def _firer(shot: Shot) -> Modifiers:
+    firer, action = shot.firer, shot.action
+    yield _named("firer stopped", not shot.speed)
+    if shot.afoot:
+        return
+    yield "this phase's maneuvers", -firer["phase.difficulty"]
+    yield "skidding", -firer["turn.aim"]
+    yield _named("painted windshield", firer["painted"])
+    slick = surface_of(shot.scene, action.surface) in ("oil", "gravel")
+    yield _named("poor surface", slick and "bad road" not in action.circumstances)
+    if shot.mount is None and shot.speed:
+        yield _named("while driving" if action.crew == firer["driver"] else "from a moving vehicle")
+
+
+def _gunnery(shot: Shot) -> Modifiers:
+    """Nobody aims a weapon that is on automatic."""
+    if shot.automatic:
+        return
+    firer, crew = shot.firer, shot.firer.vehicle.crew[shot.action.crew]
+    yield "wounded", firer.wounds(shot.action.crew)
+    yield "sustained fire", min(2, shot.sustained)
+    if shot.mount is None:
+        yield "Handgunner", crew.handgunner or 0
+        yield _named("no Handgunner skill", crew.handgunner is None and not shot.weapon.thrown)
+        return
+    yield gunnery(crew.gunner)
+    if firer["plant"]:
+        yield "computer", max(crew.computer, firer.vehicle.mounts[shot.mount].computer)
+
+
+def _range(shot: Shot) -> Modifiers:
+    yield range_modifier(shot.action.range)
+
+
+def _target(shot: Shot) -> Modifiers:
+    action, target = shot.action, shot.target
+    yield action.aim, tables().aims.get(action.aim, 0)
+    if not (target and shot.at_vehicle):
+        return
+    vehicle = target.vehicle
+    size = vehicle.end_modifier if action.face in ENDS else vehicle.side_modifier
+    yield "target's size", size * (action.aim != "rider")
+    yield _named("trike's top", vehicle.kind is Kind.TRIKE and action.face is Face.TOP)
+    yield _named("target stopped", not target["speed"])
+    facing = Face.FRONT if shot.mount is None else shot.firer.vehicle.mounts[shot.mount].facing
+    arcs = action.firer_arc or _arc(action.face), action.target_arc or _arc(facing, "front")
+    speed = effective_speed(target["speed"], shot.speed, *arcs, action.closing)
+    yield "target's speed", speed_modifier(speed)
+
+
+def _sight(shot: Shot) -> Modifiers:
+    action, visibility = shot.action, shot.scene.arena.conditions.visibility
+    yield "smoke or paint", smoke_modifier(action.smoke)
+    yield visibility, tables().visibility[visibility]
+    yield from (
+        (name, tables().circumstances[name]) for name in dict.fromkeys(action.circumstances)
+    )
+    yield "the referee's", action.modifier
+
+
+def _named(modifier: str, applies: int = True) -> tuple[str, int]:
+    return modifier, tables().modifiers[modifier] if applies else 0
+
+
+def _arc(face: Face, overhead: Arc = "side") -> Arc:
+    arcs: dict[Face, Arc] = {Face.FRONT: "front", Face.BACK: "back", Face.TOP: overhead}
+    return arcs.get(face, "side")

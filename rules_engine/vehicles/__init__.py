@@ -1,0 +1,1 @@
+"""Vehicles: their parts, their designs, and the figures that they fight with."""

@@ -1,0 +1,109 @@
+"""From a design to the figures that it fights with."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from rules_engine.careers.skills import CYCLIST, DRIVER, GUNNER, HANDGUNNER
+from rules_engine.errors import Refused
+from rules_engine.vehicles.checks import immobility
+from rules_engine.vehicles.design import CORNERS, Design, Gun, Seat
+from rules_engine.vehicles.parts import MAGAZINE, Part, parts
+from rules_engine.vehicles.reckoning import carried_by, figures_of, plant_of, tire_of
+from rules_engine.vehicles.vehicle import Crew, Kind, Mount, Tire, Vehicle
+from rules_engine.vehicles.weapons import weapons
+
+_BASE_LEVEL = dict.fromkeys((DRIVER, CYCLIST, GUNNER, HANDGUNNER), 0)
+
+
+def fighting(design: Design, skills: Mapping[str, int] | None = None) -> Vehicle:
+    """`skills` are the driver's, and one that is absent is untrained. Other crew are at base level.
+
+    A design that breaks a rule can still fight, since that is for the referee to allow.
+    """
+    reasons = list(immobility(design, figures_of(design)))
+    if not any(seat.role == "driver" and not seat.empty for seat in design.seats):
+        reasons.append("Nobody is in the driver's seat.")
+    if design.wheels < len(CORNERS[design.kind]):
+        reasons.append("It lacks a wheel.")
+    if reasons:
+        raise Refused(f"{design.model} cannot fight. {' '.join(reasons)}", "design")
+    return as_built(design, skills)
+
+
+def as_built(design: Design, skills: Mapping[str, int] | None = None) -> Vehicle:
+    """With nothing refused, for the record sheet of a design that is not finished."""
+    figures, body = figures_of(design), design.frame
+    aboard = [seat for seat in design.seats if not seat.empty]
+    links = _link_numbers(design)
+    roomy = figures.spaces < figures.max_spaces + figures.cargo
+    return Vehicle(
+        name=design.model,
+        weight=figures.weight,
+        acceleration=figures.acceleration,
+        top_speed=int(figures.top_speed),
+        hc=figures.hc,
+        plant_dp=plant_of(design).dp,
+        armor={face: design.armor.get(face, 0) for face in design.faces},
+        tires=_tires(design),
+        crew=tuple(_crew(seat, body.kind, None if n else skills) for n, seat in enumerate(aboard)),
+        mounts=tuple(_mount(gun, links.get(n, 0)) for n, gun in enumerate(design.guns)),
+        kind=body.kind,
+        side_modifier=body.size[0],
+        end_modifier=body.size[1],
+        metal=design.armor_kind == "metal",
+        fireproof="fireproof" in design.armor_kind,
+        reflective="reflective" in design.armor_kind,
+        ram_plate=design.ram_plate,
+        roll_cage="roll cage" in design.accessories,
+        extinguisher=_best(design.accessories, parts().accessories),
+        off_road_suspension=design.suspension == "off-road",
+        spoiler="spoiler" in design.accessories,
+        airdam="airdam" in design.accessories,
+        interior=("plant", "crew", "cargo") if roomy else ("plant", "crew"),
+    )
+
+
+def _tires(design: Design) -> tuple[Tire, ...]:
+    corners = CORNERS[design.kind]
+    each = [tires for tires in design.tires for _ in range(tires.count)]
+    # A third axle doubles the back corners.
+    return tuple(
+        Tire(corner, tire_of(tires, design.kind).dp, design.guard_at(corner), tires.kind == "solid")
+        for corner, tires in zip(
+            corners + corners[2:] * (design.kind is Kind.CAR), each, strict=False
+        )
+    )
+
+
+def _crew(seat: Seat, kind: Kind, skills: Mapping[str, int] | None) -> Crew:
+    known, armors = _BASE_LEVEL if skills is None else skills, parts().body_armors
+    return Crew(
+        role=seat.role,
+        driving=known.get(DRIVER if kind is Kind.CAR else CYCLIST),
+        gunner=known.get(GUNNER),
+        handgunner=known.get(HANDGUNNER),
+        computer=_best(seat.gear, parts().computers),
+        body_armor=max((armors[item].dp for item in seat.gear if item in armors), default=0),
+        carried=tuple(carried_by(seat)),
+    )
+
+
+def _mount(gun: Gun, link: int) -> Mount:
+    weapon = weapons().mounted[gun.weapon].weapon
+    if weapon.shots and weapon.shots > 1:
+        weapon = replace(weapon, shots=weapon.shots * (1 + gun.fittings.count(MAGAZINE)))
+    return Mount(weapon, gun.facing, link, _best(gun.fittings, parts().fittings))
+
+
+def _link_numbers(design: Design) -> dict[int, int]:
+    """A mount has one link, so links that share a weapon become one."""
+    groups: list[set[int]] = []
+    for link in filter(None, design.links):
+        apart = [group for group in groups if group.isdisjoint(link)]
+        groups = [*apart, set(link).union(*(group for group in groups if group not in apart))]
+    return {gun: n for n, group in enumerate(sorted(groups, key=min), 1) for gun in group}
+
+
+def _best(items: tuple[str, ...], table: Mapping[str, Part]) -> int:
+    return max((table[item].bonus for item in items if item in table), default=0)

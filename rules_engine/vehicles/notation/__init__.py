@@ -1,0 +1,1 @@
+"""The one-paragraph notation for designs: reading it as people write it, and printing it."""

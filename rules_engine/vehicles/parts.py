@@ -1,0 +1,73 @@
+"""The construction tables."""
+
+from decimal import Decimal
+from functools import cache
+from importlib.resources import files
+
+from rules_engine.event import Value
+from rules_engine.toml import read_toml
+from rules_engine.vehicles.vehicle import Kind
+
+MAGAZINE, CLIP = "extra magazine", "spare clip"
+
+
+class Body(Value, frozen=True):
+    kind: Kind
+    cost: int
+    weight: int
+    load: int
+    spaces: int
+    cargo: int
+    armor: tuple[int, int]
+    turret: int
+    size: tuple[int, int]
+    hc: int = 0
+    # Heavier than this, it loses 1 HC.
+    clumsy_above: int | None = None
+    # It needs six wheels under an extra-heavy chassis.
+    truck: bool = False
+
+
+class Part(Value, frozen=True):
+    cost: Decimal = Decimal(0)
+    weight: Decimal = Decimal(0)
+    spaces: Decimal = Decimal(0)
+    dp: int = 0
+    power: int = 0
+    for_cycles: bool = False
+    # To hit, or the highest roll that puts a fire out.
+    bonus: int = 0
+    armor: tuple[int, int] = (0, 0)
+
+
+class Factors(Value, frozen=True):
+    cost: Decimal = Decimal(1)
+    weight: Decimal = Decimal(1)
+    load: Decimal = Decimal(1)
+    dp: Decimal = Decimal(1)
+    more_weight: int = 0
+    more_dp: int = 0
+    hc: int = 0
+
+
+class Parts(Value, frozen=True):
+    bodies: dict[str, Body]
+    plants: dict[str, Part]
+    chassis: dict[str, Factors]
+    suspensions: dict[str, dict[Kind, Factors]]
+    tires: dict[str, Part]
+    treatments: dict[str, Factors]
+    armors: dict[str, Factors]
+    turrets: dict[int, Part]
+    seats: dict[str, Part]
+    accessories: dict[str, Part]
+    cycle_accessories: dict[str, Part]
+    computers: dict[str, Part]
+    fittings: dict[str, Part]
+    body_armors: dict[str, Part]
+    sundries: dict[str, Part]
+
+
+@cache
+def parts() -> Parts:
+    return read_toml(files(__package__).joinpath("parts.toml").read_text("utf-8"), Parts, "")

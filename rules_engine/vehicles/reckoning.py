@@ -1,0 +1,215 @@
+"""A design's figures, worked out from the tables."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from decimal import ROUND_HALF_UP, Decimal
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from rules_engine.vehicles.design import CORNERS, Design, Gun, Seat, Tires
+from rules_engine.vehicles.parts import CLIP, MAGAZINE, Factors, Part, parts
+from rules_engine.vehicles.vehicle import Carried, Face, Kind
+from rules_engine.vehicles.weapons import Listed, weapons
+
+_NONE = Decimal(0)
+_SPEED_STEP = Decimal("2.5")
+
+
+class Line(NamedTuple):
+    """One line of the bill."""
+
+    item: str
+    cost: Decimal
+    weight: Decimal = _NONE
+    spaces: Decimal = _NONE
+
+
+class Figures(Struct, frozen=True):
+    """`cost` has full ammunition, and leaves out `gear_cost`. `weight` has every seat filled."""
+
+    weight: int
+    max_load: int
+    cost: int
+    gear_cost: int
+    spaces: Decimal
+    max_spaces: int
+    cargo: int
+    acceleration: int
+    top_speed: Decimal
+    hc: int
+
+    @property
+    def total_cost(self) -> int:
+        return self.cost + self.gear_cost
+
+
+def figures_of(design: Design) -> Figures:
+    lines, body, power = bill(design), design.frame, plant_of(design).power
+    weight = _whole(line.weight for line in lines)
+    moves = acceleration(power, weight)
+    return Figures(
+        weight=weight,
+        max_load=int(body.load * parts().chassis[design.chassis].load),
+        cost=_whole(line.cost for line in lines),
+        gear_cost=_whole(line.cost for line in gear_bill(design)),
+        spaces=sum((line.spaces for line in lines), _NONE),
+        max_spaces=body.spaces,
+        cargo=body.cargo,
+        acceleration=moves,
+        top_speed=top_speed(power, weight) if moves else _NONE,
+        hc=handling_class(design, weight),
+    )
+
+
+def acceleration(power: int, weight: int) -> int:
+    return next((mph for mph, share in ((15, 1), (10, 2), (5, 3)) if power * share >= weight), 0)
+
+
+def top_speed(power: int, weight: int) -> Decimal:
+    return 360 * power // (_SPEED_STEP * (power + weight)) * _SPEED_STEP
+
+
+def handling_class(design: Design, weight: int) -> int:
+    body = design.frame
+    radials = all("radial" in tires.treatments for tires in design.tires)
+    clumsy = body.clumsy_above is not None and weight > body.clumsy_above
+    guarded = design.kind is Kind.CAR and design.front_guards > 0
+    return _suspension(design).hc + body.hc + radials - clumsy - guarded
+
+
+def plant_of(design: Design) -> Part:
+    """An engine that the tables lack has the figures that its owner gave."""
+    if design.plant:
+        return parts().plants[design.plant]
+    return next((Part(power=one.power, dp=one.dp) for one in design.unknown if one.power), Part())
+
+
+def tire_of(tires: Tires, kind: Kind) -> Part:
+    plain = parts().tires[tires.kind]
+    cost, weight, dp = plain.cost, plain.weight, plain.dp
+    for name, by in parts().treatments.items():
+        if name in tires.treatments:
+            cost, weight = cost * by.cost, weight * by.weight + by.more_weight
+            dp = int(dp * by.dp) + by.more_dp
+    return Part(cost, weight if kind is Kind.CAR else weight / 2, dp=dp)
+
+
+def spaces_facing(guns: Iterable[Gun], facing: Face) -> Decimal:
+    mounted = weapons().mounted
+    return sum((mounted[gun.weapon].price.spaces for gun in guns if gun.facing is facing), _NONE)
+
+
+def carried_by(seat: Seat) -> list[Carried]:
+    carried: list[Carried] = []
+    for item in seat.gear:
+        if item in weapons().hand:
+            carried.append(Carried(weapons().hand[item].weapon))
+        elif item == CLIP and (reloadable := [n for n, one in enumerate(carried) if _reloads(one)]):
+            last = carried[reloadable[-1]]
+            carried[reloadable[-1]] = Carried(last.weapon, last.spare_clips + 1)
+    return carried
+
+
+def bill(design: Design) -> list[Line]:
+    return _gathered([*_running_gear(design), *_contents(design), *_armor(design)])
+
+
+def gear_bill(design: Design) -> list[Line]:
+    """What the crew wear and carry. The tables give it no weight."""
+    lines, armors = [], parts().body_armors
+    for seat in design.seats:
+        lines += [Line(item, armors[item].cost) for item in seat.gear if item in armors]
+        for one in carried_by(seat):
+            listed = weapons().hand[one.weapon.name]
+            rounds = _ammunition(listed).cost
+            lines.append(Line(one.weapon.name, listed.price.cost + rounds))
+            lines += [Line(CLIP, parts().sundries[CLIP].cost + rounds)] * one.spare_clips
+    return _gathered(lines)
+
+
+def _running_gear(design: Design) -> Iterator[Line]:
+    body = design.frame
+    yield Line(design.body, Decimal(body.cost), Decimal(body.weight))
+    if design.chassis != "standard":
+        yield Line(f"{design.chassis} chassis", body.cost * parts().chassis[design.chassis].cost)
+    yield Line(f"{design.suspension} suspension", body.cost * _suspension(design).cost)
+    if design.plant:
+        yield _line(f"{design.plant} power plant", plant_of(design))
+    for tires in design.tires:
+        name = " ".join((tires.kind, *tires.treatments, "tire"))
+        yield from [_line(name, tire_of(tires, design.kind))] * tires.count
+    if design.wheels == 6:
+        yield _line("six wheels", parts().sundries["six wheels"])
+
+
+def _contents(design: Design) -> Iterator[Line]:
+    table = parts()
+    for seat in design.seats:
+        yield _line(seat.role, table.seats[seat.role])
+        yield from (_line(one, table.computers[one]) for one in seat.gear if one in table.computers)
+    if design.turret:
+        yield _line(f"{design.turret}-space turret", table.turrets[design.turret])
+    for gun in design.guns:
+        yield from _gun(gun)
+    yield from [_line("link", table.sundries["link"])] * len(design.links)
+    listed = table.accessories | (table.cycle_accessories if design.kind is Kind.CYCLE else {})
+    for name in design.accessories:
+        part, (cost, weight) = listed[name], design.frame.armor
+        cost, weight = cost * part.armor[0], weight * part.armor[1]
+        yield Line(name, part.cost + cost, part.weight + weight, part.spaces)
+    for one in design.unknown:
+        yield Line(one.written, one.cost or _NONE, one.weight or _NONE, one.spaces or _NONE)
+
+
+def _gun(gun: Gun) -> Iterator[Line]:
+    listed = weapons().mounted[gun.weapon]
+    price, load = listed.price, _ammunition(listed)
+    spaces = _NONE if gun.facing is Face.TOP else price.spaces
+    yield Line(listed.weapon.name, price.cost + load.cost, price.weight + load.weight, spaces)
+    for name in gun.fittings:
+        part, more = parts().fittings[name], load if name == MAGAZINE else Part()
+        yield Line(name, part.cost + more.cost, part.weight + more.weight, part.spaces)
+
+
+def _armor(design: Design) -> Iterator[Line]:
+    by, sundries = parts().armors[design.armor_kind], parts().sundries
+    cost, weight = design.frame.armor[0] * by.cost, design.frame.armor[1] * by.weight
+    if points := sum(design.armor.values()):
+        yield Line(f"{design.armor_kind} armor, {points} points", points * cost, points * weight)
+    if design.ram_plate:
+        front, plate = design.armor.get(Face.FRONT, 0), sundries["ram plate"]
+        yield Line("ram plate", front * cost * plate.cost, front * weight * plate.weight)
+    guard = sundries["cycle wheelguard" if design.kind is Kind.CYCLE else "wheelguard"]
+    for points in filter(None, map(design.guard_at, CORNERS[design.kind])):
+        yield Line(f"{points}-point wheelguard", points * guard.cost, points * guard.weight)
+
+
+def _suspension(design: Design) -> Factors:
+    column = Kind.CAR if design.kind is Kind.CAR else Kind.CYCLE
+    return parts().suspensions[design.suspension][column]
+
+
+def _ammunition(listed: Listed) -> Part:
+    shots = listed.weapon.shots or 0
+    return Part(shots * listed.price.shot_cost, shots * listed.price.shot_weight)
+
+
+def _reloads(carried: Carried) -> bool:
+    return (carried.weapon.shots or 0) > 1
+
+
+def _line(item: str, part: Part) -> Line:
+    return Line(item, part.cost, part.weight, part.spaces)
+
+
+def _gathered(lines: Iterable[Line]) -> list[Line]:
+    return [
+        Line(f"{n} \N{MULTIPLICATION SIGN} " * (n > 1) + item, n * cost, n * weight, n * spaces)
+        for (item, cost, weight, spaces), n in Counter(lines).items()
+    ]
+
+
+def _whole(amounts: Iterable[Decimal]) -> int:
+    """Only totals are rounded."""
+    return int(sum(amounts, _NONE).to_integral_value(ROUND_HALF_UP))

@@ -1,0 +1,83 @@
+"""What the stored samples of a duel at full depth mean: each action with defaults, and without."""
+
+from decimal import Decimal
+
+from rules_engine.arena import actions, records
+from rules_engine.arena.dice import Answer, Ask, Roll, Source
+from rules_engine.plays.play import Play
+from rules_engine.vehicles.vehicle import Carried, Crew, Face, Kind, Mount, Tire, Vehicle
+from rules_engine.vehicles.weapons import Weapon
+
+_PLAIN = Weapon("MG", None, 0, 0, 0, None, 0, None, *[False] * 5, 0, 0, "", "full")
+_FULL = Weapon("FT", 6, 1, 2, 3, 10, 2, 5, *[True] * 5, 4, 3, "oil", "half")
+_WALKER = actions.Person("d2", 1)
+_ACTIONS = [
+    *(actions.Start("d1", 0), actions.Start("d1", 20), actions.NextPhase()),
+    *(actions.SetConditions("dry", "clear", False), actions.SetConditions("ice", "fog", True)),
+    *(actions.ChangeSpeed("d1", 5, False, ""), actions.ChangeSpeed("d1", 5, True, "oil")),
+    *(actions.Maneuver("d1", "drift", 15, 0, ""), actions.Maneuver("d1", "bend", 45, 2, "oil")),
+    actions.Hazard("d1", "curb", "", False, 0, 1, ""),
+    actions.Hazard("d1", "mines", "d2", True, 30, 2, "ice"),
+    actions.Fire(
+        *("d1", (), None, 0, "", Face.FRONT, "face", 0, Decimal(1), None, None, False),
+        *(Decimal(0), (), 0, "", ()),
+    ),
+    actions.Fire(
+        *("d1", (0, 1), 0, 1, "d2", Face.LEFT, "tire", 2, Decimal("2.5"), "side", "back", True),
+        *(Decimal("0.5"), ("braced",), -1, "oil", (_WALKER, actions.Person("d3", 0))),
+    ),
+    *(actions.Automatic("d1", 0, True, 0), actions.Automatic("d1", 1, False, 1)),
+    *(actions.Reload("d1", 0, 0), actions.Reload("d1", 1, 2)),
+    actions.Blast("", "grenade", {}, ()),
+    actions.Blast("d1", "explosion", {"d2": Face.TOP}, (_WALKER,)),
+    actions.Collide("d1", "d2", "head-on", "left", "right", False),
+    actions.Collide("d1", "d2", "sideswipe", "right", "left", True),
+    *(actions.HitObject("d1", 80, None, 2000), actions.HitObject("d1", 5, "left", 300)),
+    *(actions.RunDown("d1", None), actions.RunDown("d1", _WALKER)),
+    *(actions.BailOut("d1", 0), actions.BailOut("d1", 1)),
+    *(actions.TakeWheel("d1", 1), actions.TakeWheel("d1", 2)),
+    *(actions.Board("d1", "d2", "Aboard", 0), actions.Board("d1", "d2", "Fell", 1)),
+    *(actions.Leave("d1", False, ""), actions.Leave("d1", True, "d2")),
+    *(actions.State("d1", {"plant": 1}, "", ""), actions.State("d1", {"plant": 0}, "Why", "d2")),
+]
+_ROLLS = (
+    Roll(Ask("d1", "damage", "Why", 1, 6, None, None, (), False, 0), Answer(3, (), Source.TYPED)),
+    Roll(Ask("d1", "to hit", "Why", 2, 3, 4, 5, ("a",), True, 9), Answer(3, (1, 2), Source.SERVER)),
+    Roll(Ask("d1", "control", "Why", needed=2), Answer(1, source=Source.STATED)),
+)
+ARENA_MEANINGS = [
+    records.VehicleFielded(
+        "d1",
+        Vehicle(
+            *("Box", 2000, 5, 90, 2, 8, {}, (Tire("front", 4, 0, False),)),
+            *((Crew("driver", 0, 0, None, 0, 0, ()),), (), Kind.CAR, 0, -1),
+            *(*[False] * 5, 0, *[False] * 3, ("plant", "crew", "cargo")),
+        ),
+    ),
+    records.VehicleFielded(
+        "d1",
+        Vehicle(
+            *("Brick", 900, 10, 100, 3, 4, {Face.FRONT: 9}, (Tire("back", 12, 2, True),)),
+            (Crew("gunner", None, 2, 1, 1, 3, (Carried(_PLAIN, 0), Carried(_FULL, 2))),),
+            (Mount(_PLAIN, Face.FRONT, 0, 0), Mount(_FULL, Face.TOP, 1, 2)),
+            *(Kind.TRIKE, -2, -3, *[True] * 5, 3, *[True] * 3, ("crew", "plant")),
+        ),
+    ),
+    records.ActionPending(None, ()),
+    records.ActionPending(actions.NextPhase(), _ROLLS),
+    *(records.ActionTaken(action, (), (), (), (), (), None, ()) for action in _ACTIONS),
+    records.ActionTaken(
+        actions.NextPhase(),
+        _ROLLS,
+        (records.Change("d1", "plant", 0, None, 0), records.Change("d1", "speed", -2, 5, 9)),
+        (
+            records.Hit(9, "d1", "d2", _PLAIN, 3, Face.FRONT, "face", 0, (), ""),
+            records.Hit(9, "d1", "d2", _FULL, 3, Face.TOP, "tire", 1, (1, 2), "on_foot"),
+        ),
+        (Play("hit", "d1", "d2", turn=1, phase=5),),
+        (records.Note("d1", "It skids.", False, 0), records.Note("d1", "It hurts.", True, 9)),
+        (2, 1),
+        (("d2", "life"),),
+    ),
+    records.DepthDropped(),
+]

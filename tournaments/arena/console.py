@@ -1,0 +1,149 @@
+"""The referee's console. It is one page, on which at most one step's form is open."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from duellists.clubs.roles import Duty, duties
+from duellists.web.callers import caller_of, permitted, signed_in, unsent_form
+from duellists.web.forms import command_key
+from eventlog import store
+from eventlog.errors import Conflict, Forbidden
+from rules_engine.arena import deciding
+from rules_engine.errors import Refused
+from rules_engine.plays import story
+from rules_engine.plays.play import PHASES
+from tournaments.arena import forms, operations
+from tournaments.arena.fielding import FieldForm
+from tournaments.arena.prompts import OF_A_VEHICLE, OF_THE_ARENA, Spot
+from tournaments.arena.view import FightView, viewed
+from tournaments.duels.models import Duel
+from tournaments.duels.projection import DUEL
+
+_SERVER_ROLLS = "server_rolls"
+_LATEST = 10
+_USUAL = ("speed", "maneuver", "fire")
+_MOVED_ON = (
+    "Someone else has just changed this duel, so that was not done. Check, and send it again."
+)
+_BUTTONS: dict[str, tuple[type[forms.ButtonForm], Callable[..., str]]] = {
+    "drop_action": (forms.ButtonForm, operations.drop_action),
+    "undo": (forms.UndoForm, operations.undo_action),
+    "drop_depth": (forms.DropDepthForm, operations.drop_depth),
+}
+
+
+@never_cache
+@signed_in
+def console(request: HttpRequest, slug: str, step: str = "", who: str = "") -> HttpResponse:
+    duel, posted = permitted(request, Duty.SCORE, Duel, slug), request.method == "POST"
+    with viewed(duel.id, caller_of(request)) as view:
+        if not duel.is_open or view.fight.dropped:
+            return redirect("console" if duel.is_open else "fight", slug)
+        data = request.POST if posted else unsent_form(request)
+        form = _form(request, view, duel, step, who, data) if step else None
+        if form and form.is_bound and not posted:
+            form.add_error(None, "You had been signed out, so this was not done. Send it again.")
+        if not (form and form.is_valid()):
+            return _page(request, duel, view, form)
+    try:
+        caller = caller_of(request, command_key(request))
+        form.carry_out(caller, duel.id, request.session.get(_SERVER_ROLLS, False))
+        return redirect("referee", slug)
+    except Forbidden:
+        raise
+    except Conflict:
+        form.add_error(None, _MOVED_ON)
+        status = 409
+    except Refused as refusal:
+        for problem in refusal.problems:
+            form.show(problem)
+        status = 200
+    with viewed(duel.id, caller_of(request)) as view:
+        return _page(request, duel, view, form, status)
+
+
+@signed_in
+@require_POST
+def set_dice(request: HttpRequest, slug: str) -> HttpResponse:
+    """It is each referee's own setting, and no fact about the duel."""
+    permitted(request, Duty.SCORE, Duel, slug)
+    request.session[_SERVER_ROLLS] = request.POST.get("server") == "on"
+    return redirect("referee", slug)
+
+
+@never_cache
+@require_safe
+@signed_in
+def since(request: HttpRequest, slug: str, version: int) -> HttpResponse:
+    if store.version(DUEL, permitted(request, Duty.SCORE, Duel, slug).id) == version:
+        return HttpResponse(status=204)
+    return redirect("referee", slug)
+
+
+def _form(
+    request: HttpRequest, view: FightView, duel: Duel, step: str, slug: str, data: QueryDict | None
+) -> forms.StepForm:
+    duellist = next((one for one in view.duellists.values() if one.slug == slug), None)
+    if duellist and step == "field":
+        return FieldForm(data, duel, duellist, caller_of(request))
+    if duellist and duellist.id in view.arena.cars and step in OF_A_VEHICLE:
+        spot = Spot(view.arena, view.names, duellist.id)
+        return forms.ActionForm(data, step, OF_A_VEHICLE[step], spot)
+    if step in OF_THE_ARENA:
+        return forms.ActionForm(data, step, OF_THE_ARENA[step], Spot(view.arena, view.names))
+    if step in _BUTTONS:
+        shape, operation = _BUTTONS[step]
+        return shape(data, operation)
+    if step == "rolls":
+        ask = deciding.owed(view.history.state)
+        return forms.RollForm(data, ask.dice if ask else 0)
+    raise Http404
+
+
+def _page(
+    request: HttpRequest,
+    duel: Duel,
+    view: FightView,
+    form: forms.StepForm | None,
+    status: int = 200,
+) -> HttpResponse:
+    state, due = view.state(), view.played.ending_due
+    ids = {duellist.slug: id for id, duellist in view.duellists.items()}
+    for car in state["vehicles"]:
+        car |= _offers(Spot(view.arena, view.names, ids[car["duellist"]]), car["may"])
+    context = {
+        **{"duel": duel, "polls": True, "form": form, "phases": range(1, PHASES + 1)},
+        "log": view.log(reversed(view.eventful[-_LATEST:])),
+        "running": bool(view.arena.present()),
+        "ending_due": story.ENDINGS[due] if due else "",
+        "server_rolls": request.session.get(_SERVER_ROLLS, False),
+        "may": duties(caller_of(request), duel.club_id),
+    }
+    if owed := (state["pending"] or {}).get("owed"):
+        # After a conflict, dice that were typed for one roll must not be offered for another.
+        typed = isinstance(form, forms.RollForm) and status == 200
+        context["dice"] = form if typed else forms.RollForm(None, owed["dice"])
+        context["keys"] = _keys(owed)
+    return render(request, "arena/console.html", state | context, status=status)
+
+
+def _offers(spot: Spot, may: dict[str, bool] | None) -> dict[str, Any]:
+    offered = {tag: one.label for tag, one in OF_A_VEHICLE.items() if may and one.offered(spot)}
+    return {
+        "usual": [(tag, offered.pop(tag), may[tag]) for tag in _USUAL if may and tag in offered],
+        "rare": offered,
+    }
+
+
+def _keys(owed: dict[str, Any]) -> list[tuple[int, str]]:
+    """One tap for each total, with what it would pick, where there are few enough."""
+    if owed["options"]:
+        return list(enumerate(owed["options"], 1))
+    if owed["dice"] > (1 if owed["each"] else 2):
+        return []
+    return [(total, "") for total in range(owed["dice"], owed["dice"] * owed["sides"] + 1)]

@@ -1,0 +1,142 @@
+"""The console's forms. Each knows the one operation that it calls."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import msgspec
+from django import forms
+from django.http import QueryDict
+
+from duellists.web.forms import PlainForm, version_field
+from eventlog.operations import Caller
+from rules_engine import limits
+from rules_engine.arena.actions import Action, Fire
+from rules_engine.arena.dice import Answer, Source
+from rules_engine.errors import Problem, Refused
+from tournaments.arena import operations
+from tournaments.arena.fields import number, tick
+from tournaments.arena.prompts import Groups, Prompt, Spot, fields_of
+
+# Where one of the console's fields stands for several of an action's.
+_ASKED_AS = {"hand": "mounts", "aim": "target", "part": "target", "on": "mount"}
+_DICELESS = ("conditions", "automatic", "reload", "take_wheel", "board", "leave", "state")
+
+
+class StepForm(PlainForm):
+    """With no `title`, it is only a button's, and the console does not show it."""
+
+    title = lead = ""
+    submit = "Go"
+    takes_dice = False
+    version = version_field()
+
+    def __init__(self, data: QueryDict | None, groups: Groups | None = None) -> None:
+        super().__init__(data)
+        self._groups = groups or {}
+        for group in self._groups.values():
+            self.fields.update(group)
+
+    def groups(self) -> Iterator[tuple[str, bool, list[forms.BoundField]]]:
+        """Each heading, whether to unfold it, and its fields, less any with nothing to offer."""
+        for heading, group in self._groups.items():
+            shown = [self[name] for name, field in group.items() if _is_asked(field)]
+            touched = self.is_bound and any(
+                field.errors or (field.data not in (None, "") and field.name in self.changed_data)
+                for field in shown
+            )
+            yield heading, touched, shown
+
+    def show(self, problem: Problem) -> None:
+        field = (
+            problem.field if problem.field in self.fields else _ASKED_AS.get(problem.field or "")
+        )
+        asked = field in self.fields and _is_asked(self.fields[field])
+        super().show(Problem(problem.message, field if asked else None))
+
+    def carry_out(self, caller: Caller, duel: str, server_rolls: bool) -> None:
+        raise NotImplementedError
+
+
+class ButtonForm(StepForm):
+    def __init__(self, data: QueryDict | None, operation: Callable[..., str]) -> None:
+        super().__init__(data)
+        self._operation = operation
+
+    def carry_out(self, caller: Caller, duel: str, server_rolls: bool) -> None:
+        self._operation(caller, duel=duel, **self.cleaned_data)
+
+
+class UndoForm(ButtonForm):
+    entry = forms.IntegerField(widget=forms.HiddenInput)
+
+
+class DropDepthForm(ButtonForm):
+    title = submit = "Drop to plays"
+    lead = (
+        "The rest of the duel is scored by taps alone. Every play so far stands, and the record "
+        "sheets stop as they are. There is no way back to full depth."
+    )
+
+
+class ActionForm(StepForm):
+    roll_rest = tick("Roll it all")
+
+    def __init__(self, data: QueryDict | None, tag: str, prompt: Prompt, spot: Spot) -> None:
+        super().__init__(data, groups := prompt.ask(spot))
+        self.takes_dice = tag not in _DICELESS
+        self._fixed = {"do": tag, **({"who": spot.who} if spot.who else {})}
+        self._mounts = spot.car.vehicle.mounts if spot.who else ()
+        if groups:
+            self.title = f"{spot.names[spot.who]}: {prompt.label}" if spot.who else prompt.label
+
+    def carry_out(self, caller: Caller, duel: str, server_rolls: bool) -> None:
+        given = fields_of(self.cleaned_data)
+        version, roll_rest = given.pop("version"), given.pop("roll_rest") or server_rolls
+        try:
+            action = msgspec.convert(msgspec.to_builtins(given | self._fixed), Action)
+        except msgspec.ValidationError as error:
+            raise Refused("This vehicle has nothing to do that with, or to.") from error
+        if isinstance(action, Fire) and self._only_drops(action):
+            # The form always has a target chosen, and a dropped weapon has none.
+            action = Fire(action.who, action.mounts, crew=action.crew)
+        operations.act(caller, duel=duel, action=action, roll_rest=roll_rest, version=version)
+
+    def _only_drops(self, shot: Fire) -> bool:
+        return bool(shot.mounts) and all(self._mounts[n].weapon.drops for n in shot.mounts)
+
+
+class RollForm(StepForm):
+    """The console draws it from the roll that is owed."""
+
+    total = number("Total", 0, limits.TALLY)
+    stated = number("Outcome", 0, limits.TALLY)
+    roll_rest = tick("Roll it all")
+
+    def __init__(self, data: QueryDict | None, dice: int) -> None:
+        faces = {f"die_{n}": number(f"Die {n}", 0, 99) for n in range(1, dice + 1)}
+        super().__init__(data, {"": dict(faces)})
+        self.dice = [self[name] for name in faces]
+
+    def carry_out(self, caller: Caller, duel: str, server_rolls: bool) -> None:
+        given = self.cleaned_data
+        faces = [given[die.name] for die in self.dice if given[die.name] is not None]
+        answer = answer_of(given["total"], faces, given["stated"])
+        operations.answer_rolls(
+            caller,
+            duel=duel,
+            rolls=[answer] if answer else [],
+            roll_rest=given["roll_rest"],
+            version=given["version"],
+        )
+
+
+def _is_asked(field: forms.Field) -> bool:
+    return bool(getattr(field, "choices", True)) and not field.widget.is_hidden
+
+
+def answer_of(total: int | None, dice: Sequence[int], stated: int | None) -> Answer | None:
+    """Nothing that is sent in can pass for one of the server's own rolls."""
+    if stated is not None:
+        return Answer(stated, source=Source.STATED)
+    if total is None and not dice:
+        return None
+    return Answer(sum(dice) if total is None else total, tuple(dice))

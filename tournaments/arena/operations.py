@@ -1,0 +1,97 @@
+"""Scorers and up. A scoring pass is not enough, since whoever acts here sees every design.
+
+`version` is the duel's as its user saw it. Duellists may be given by id, slug or name.
+"""
+
+import secrets
+from collections.abc import Sequence
+
+from duellists.clubs.roles import Duty
+from duellists.roster.models import Duellist
+from eventlog.operations import Writer, operation
+from eventlog.streams import History
+from rules_engine.arena import deciding, sharing
+from rules_engine.arena.actions import Action
+from rules_engine.arena.dice import Answer
+from rules_engine.careers.skills import USUAL
+from rules_engine.duels import DuelState
+from rules_engine.vehicles.design import Design
+from rules_engine.vehicles.fighting import fighting
+from tournaments.arena.parties import entrant_finder, renamed
+from tournaments.duels.operations import locked_duel
+from tournaments.profiles.dossier import Dossier
+
+
+@operation
+def field_vehicle(
+    writer: Writer, *, duel: str, duellist: str, design: Design, version: int | None = None
+) -> str:
+    """A character drives with its career's skills, and anyone else at base level."""
+    history = _locked(writer, duel, version)
+    sharing.require_clock_at_start(history.state)
+    who = entrant_finder(history.state)(duellist, "duellist")
+    character = Dossier(Duellist.objects.get(id=who)).character
+    assumed = {} if character.created else dict.fromkeys(USUAL, 0)
+    vehicle = fighting(design, assumed | character.skills)
+    writer.save(history.add(deciding.field_vehicle(history.state, who, vehicle)))
+    return duel
+
+
+@operation
+def act(
+    writer: Writer,
+    *,
+    duel: str,
+    action: Action,
+    rolls: Sequence[Answer] = (),
+    roll_rest: bool = False,
+    version: int | None = None,
+) -> str:
+    history = _locked(writer, duel, version)
+    action = renamed(action, entrant_finder(history.state))
+    roller = _roll if roll_rest else None
+    writer.save(history.add(deciding.act(history.state, action, rolls, roller)))
+    return duel
+
+
+@operation
+def answer_rolls(
+    writer: Writer,
+    *,
+    duel: str,
+    rolls: Sequence[Answer] = (),
+    roll_rest: bool = False,
+    version: int | None = None,
+) -> str:
+    history = _locked(writer, duel, version)
+    writer.save(history.add(deciding.answer(history.state, rolls, _roll if roll_rest else None)))
+    return duel
+
+
+@operation
+def drop_action(writer: Writer, *, duel: str, version: int | None = None) -> str:
+    history = _locked(writer, duel, version)
+    writer.save(history.add(deciding.drop_action(history.state)))
+    return duel
+
+
+@operation
+def undo_action(writer: Writer, *, duel: str, entry: int, version: int | None = None) -> str:
+    history = _locked(writer, duel, version)
+    writer.save(history.add(deciding.undo(history.state, entry)))
+    return duel
+
+
+@operation
+def drop_depth(writer: Writer, *, duel: str, version: int | None = None) -> str:
+    history = _locked(writer, duel, version)
+    writer.save(history.add(deciding.drop_depth(history.state)))
+    return duel
+
+
+def _locked(writer: Writer, duel: str, version: int | None) -> History[DuelState]:
+    return locked_duel(writer, duel, Duty.SCORE, version, register=False)
+
+
+def _roll(sides: int) -> int:
+    return secrets.randbelow(sides) + 1

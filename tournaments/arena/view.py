@@ -1,0 +1,221 @@
+"""A duel at full depth as one viewer may see it. Pages and the API show nothing but this."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from duellists.roster.models import Duellist
+from eventlog import store
+from eventlog.operations import Caller
+from eventlog.streams import History
+from rules_engine.arena import actions, deciding, sharing
+from rules_engine.arena.cars import Car
+from rules_engine.arena.dice import Roll, Source
+from rules_engine.arena.fight import Difference, Fight
+from rules_engine.arena.openings import openings
+from rules_engine.arena.records import ActionTaken, Note, VehicleFielded
+from rules_engine.arena.tables import tables
+from rules_engine.duels import DuelState
+from rules_engine.plays import story
+from tournaments.arena import words
+from tournaments.arena.secrecy import Sight, sight_of
+from tournaments.duels.projection import DUEL
+from tournaments.scoring.view import DuelView
+
+# Nobody outside the vehicle can tell that these were done.
+_UNSEEN = (actions.Automatic, actions.Reload, actions.TakeWheel)
+_SIGNS = {
+    **{"burning": "On fire", "exploded": "Exploded", "spinning": "Spinning"},
+    **{"rolling": "Rolling", "wrecked": "Wrecked", "painted": "Painted"},
+}
+
+
+class Moment(NamedTuple):
+    entry: int
+    turn: int
+    phase: int
+
+
+@contextmanager
+def viewed(duel: str, caller: Caller) -> Iterator["FightView"]:
+    """It resumes the last replay, so nothing that it gives may be read after the block."""
+    with store.recalled(DUEL, duel) as history:
+        yield FightView(history, sight_of(caller, history.state))
+
+
+class FightView(DuelView):
+    def __init__(self, history: History[DuelState], sight: Sight) -> None:
+        super().__init__(history)
+        self.sight = sight
+        self.fight = history.state.fight or Fight(self.played)
+        self.arena = self.fight.arena
+        self.under_way = sharing.under_way(history.state) is not None
+
+    @cached_property
+    def duellists(self) -> dict[str, Duellist]:
+        """A vehicle stays in the log even if a ruling has voided its duellist's entry."""
+        known = super().duellists
+        return known | Duellist.objects.in_bulk(self.arena.cars.keys() - known.keys())
+
+    def state(self) -> dict[str, Any]:
+        arena, everything = self.arena, self.sight.everything
+        movers = arena.movers() if self.under_way else []
+        moves = {car.who: (n, words.distance(far)) for n, (car, far) in enumerate(movers, 1)}
+        cars = sorted(arena.cars.values(), key=lambda car: moves.get(car.who, (len(moves) + 1,)))
+        unfielded = (who for who in self.played.board.entrants if who not in arena.cars)
+        return {
+            **{"version": self.history.version, "under_way": self.under_way},
+            **{"dropped": self.fight.dropped, "turn": arena.turn, "phase": arena.phase},
+            "conditions": words.conditions(arena.conditions),
+            "vehicles": [self._car(car, *moves.get(car.who, (None, ""))) for car in cars],
+            "unfielded": list(map(self._who, unfielded)),
+            "incoming": [
+                words.landing(hit, self.names) for hit in arena.damage_due() if everything
+            ],
+            "pending": self._pending() if everything and self.under_way else None,
+            "flagged": self.differences(self.fight.doubts) if everything else [],
+        }
+
+    @cached_property
+    def moments(self) -> list[Moment]:
+        """The entries that this viewer knows of, in order."""
+        found, clock = [], (1, 1)
+        for entry, event in self.fight.entries.items():
+            if not self._is_unseen(event):
+                found.append(Moment(entry, *clock))
+            if isinstance(event, ActionTaken) and not self.fight.is_void(entry):
+                clock = event.clock or clock
+        return found
+
+    @property
+    def eventful(self) -> list[Moment]:
+        """Less the phases that ended with nothing to tell. The last is kept, to be undone."""
+        return [m for m in self.moments if m.entry >= self._last or not self._is_quiet(m.entry)]
+
+    def log(self, moments: Iterable[Moment]) -> list[dict[str, Any]]:
+        doubts = {one.entry: one.why for one in self.fight.doubts if self.sight.everything}
+        return [
+            {
+                **moment._asdict(),
+                **self._told(moment.entry),
+                "undone": self.fight.is_void(moment.entry),
+                "undoable": self._is_undoable(moment.entry),
+                "doubt": doubts.get(moment.entry, ""),
+            }
+            for moment in moments
+        ]
+
+    def differences(self, found: Iterable[Difference]) -> list[dict[str, Any]]:
+        whys = {one.entry: one.why for one in found}
+        listed = self.log(one for one in self.moments if one.entry in whys) if whys else []
+        return [row | {"doubt": whys[row["entry"]]} for row in listed]
+
+    @cached_property
+    def _last(self) -> int:
+        return next((at for at in reversed(self.fight.entries) if not self.fight.is_void(at)), 0)
+
+    def _is_quiet(self, entry: int) -> bool:
+        event = self.fight.entries[entry]
+        if not (isinstance(event, ActionTaken) and event.clock):
+            return False
+        return not (event.plays or any(map(self._sees, event.notes)))
+
+    def _is_undoable(self, entry: int) -> bool:
+        event = self.fight.entries[entry]
+        if not (self.sight.everything and self.under_way and isinstance(event, ActionTaken)):
+            return False
+        return entry == self._last if event.clock else not self.fight.is_void(entry)
+
+    def _sees(self, note: Note) -> bool:
+        return not note.secret or note.who in self.sight
+
+    def _who(self, who: str) -> dict[str, str]:
+        return {"duellist": self.duellists[who].slug, "name": self.names[who]}
+
+    def _car(self, car: Car, order: int | None, distance: str) -> dict[str, Any]:
+        entrant, inside = self.played.board.entrants.get(car.who), car.who in self.sight
+        signs = [sign for figure, sign in _SIGNS.items() if car[figure]]
+        signs += ["Crew on foot"] * (len(car.aboard) < len(car.vehicle.crew))
+        named = replace(car.vehicle, name=self.veil(car.vehicle.name)) if inside else None
+        acting = inside and self.under_way and car.in_arena
+        return {
+            **self._who(car.who),
+            **{"kind": car.vehicle.kind.value, "entered": bool(car["started"])},
+            **{"left": bool(car["left"]), "speed": car["speed"], "reverse": bool(car["reverse"])},
+            **{"handling": car["status"], "signs": signs, "order": order, "moves": distance},
+            "condition": story.condition(entrant) if entrant and not entrant.running else "",
+            "crash": tables().crashes[car["crash"] - 1].name if car["crash"] else "",
+            "may": openings(self.arena, car) if acting else None,
+            "vehicle": named,
+            "figures": dict(car.figures) if inside else None,
+        }
+
+    def _pending(self) -> dict[str, Any] | None:
+        if not ((pending := self.fight.pending) and pending.action):
+            return None
+        ask = deciding.owed(self.history.state)
+        return {
+            "text": words.deed(pending.action, self.names),
+            "rolls": list(map(self._roll, pending.rolls)),
+            "owed": ask
+            and {
+                **self._who(ask.who),
+                **{"kind": ask.kind, "why": ask.why, "dice": ask.dice, "sides": ask.sides},
+                **{"needed": ask.needed, "at_most": ask.at_most, "each": ask.each},
+                "options": list(ask.options),
+                "verdicts": list(words.verdicts(ask)) if ask.is_check else [],
+                "chance": round(float(ask.chance), 3) if ask.is_check else None,
+            },
+        }
+
+    def _is_unseen(self, event: VehicleFielded | ActionTaken) -> bool:
+        if isinstance(event, VehicleFielded) or not isinstance(event.action, _UNSEEN):
+            return False
+        return event.action.who not in self.sight and not event.plays
+
+    def _told(self, entry: int) -> dict[str, Any]:
+        event = self.fight.entries[entry]
+        if isinstance(event, VehicleFielded):
+            vehicle, who = event.vehicle, event.duellist
+            what = self.veil(vehicle.name) if who in self.sight else f"a {vehicle.kind}"
+            return {
+                **{"text": f"{self.names[who]} fields {what}.", "do": "field", "note": ""},
+                **{"name": self.names[who], "stated": False, "rolls": [], "notes": [], "plays": []},
+            }
+        action, rolls = event.action, event.rolls
+        by_hand = isinstance(action, actions.State | actions.Board)
+        private = isinstance(action, actions.State) and action.who not in self.sight
+        return {
+            **{"text": words.deed(action, self.names), "do": words.tag_of(action)},
+            "name": self.names.get(getattr(action, "who", ""), ""),
+            "note": "" if private else self.veil(getattr(action, "note", "")),
+            "stated": by_hand or any(roll.answer.source is Source.STATED for roll in rolls),
+            "rolls": [self._roll(roll) for roll in rolls if roll.ask.who in self.sight],
+            "notes": [self._note(note) for note in event.notes if self._sees(note)],
+            "plays": list(self._plays(entry)),
+        }
+
+    def _note(self, note: Note) -> dict[str, Any]:
+        text = note.text
+        if text.startswith("By hand"):
+            text = words.by_hand(text, self.arena.cars[note.who])
+        return {"name": self.names[note.who], "text": text, "void": self.fight.is_void(note.cause)}
+
+    def _roll(self, roll: Roll) -> dict[str, Any]:
+        return {
+            **{"name": self.names[roll.ask.who], "why": roll.ask.why},
+            **{"total": roll.answer.total, "dice": list(roll.answer.faces)},
+            **{"outcome": words.outcome(roll), "source": roll.answer.source.value},
+        }
+
+    def _plays(self, entry: int) -> Iterator[dict[str, Any]]:
+        """As they now stand. A shot is told by its note, unless a ruling has changed it."""
+        for at, made in self.fight.plays_of(entry).items():
+            standing = self.played.plays.get(at)
+            play = standing.play if standing else made
+            if not (standing and play == made and play.kind in ("shot", "hit")):
+                text = story.sentence(self.played.board, self.veil.play(play), self.names)
+                yield {"entry": at, "text": text, "void": not standing}

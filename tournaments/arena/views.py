@@ -1,0 +1,43 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.cache import never_cache
+
+from duellists.clubs.roles import Duty, duties
+from duellists.web.callers import caller_of, permitted, signed_in
+from duellists.web.paging import page_of
+from eventlog.caching import public_page
+from eventlog.errors import NotFound
+from tournaments.arena.secrecy import is_revealed
+from tournaments.arena.view import FightView, viewed
+from tournaments.duels.models import Duel
+from tournaments.duels.versions import duel_version
+
+
+@public_page(duel_version)
+def fight(request: HttpRequest, slug: str) -> HttpResponse:
+    """The view from the stands, with as much more as this viewer may see."""
+    duel = get_object_or_404(Duel.objects.select_related("championship"), slug=slug)
+    with viewed(duel.id, caller_of(request)) as view:
+        _require_fight(view)
+        page = page_of(request, view.eventful[:: -1 if view.under_way else 1], 60)
+        context = {
+            **{"duel": duel, "view": view, "played": view.played, "polls": True},
+            **{"page": page, "log": view.log(page), "revealed": is_revealed(view.history.state)},
+            "may": duties(caller_of(request), duel.club_id),
+        }
+        return render(request, "arena/fight.html", view.state() | context)
+
+
+@never_cache
+@signed_in
+def audit(request: HttpRequest, slug: str) -> HttpResponse:
+    duel = permitted(request, Duty.SCORE, Duel, slug)
+    with viewed(duel.id, caller_of(request)) as view:
+        _require_fight(view)
+        context = {"duel": duel, "log": view.differences(view.fight.audit())}
+        return render(request, "arena/audit.html", context)
+
+
+def _require_fight(view: FightView) -> None:
+    if not view.history.state.fight:
+        raise NotFound("No vehicle has been fielded in this duel.")

@@ -1,0 +1,167 @@
+"""Actions, rolls and figures in words."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+from rules_engine.arena import actions, damage
+from rules_engine.arena.cars import Car
+from rules_engine.arena.dice import Ask, Roll, Source
+from rules_engine.arena.records import Hit
+from rules_engine.arena.stating import statable
+from rules_engine.figures import plain
+from rules_engine.vehicles.vehicle import Face
+
+_DEEDS = {
+    "start": "{who} enters the arena.",
+    "next_phase": "The phase ends.",
+    "blast": "An explosion reaches those nearby.",
+    "leave": "{who} drives out.",
+    "speed": "{who} changes speed to {action.to} mph.",
+    "automatic": "{who} switches a weapon's automatic fire.",
+    "reload": "{who} reloads.",
+    "collide": "{who} strikes {other}: a {action.kind}.",
+    "object": "{who} hits a fixed object.",
+    "run_down": "{who} runs down a pedestrian.",
+    "bail_out": "Someone bails out of {who}'s vehicle.",
+    "take_wheel": "Someone else takes {who}'s wheel.",
+    "board": "One of {who}'s crew boards {target}.",
+    "state": "{who}'s figures are set by hand.",
+}
+_HAZARDS = {
+    **{"obstacle": "meets an obstacle", "curb": "hits a curb", "landing": "lands from a jump"},
+    "other": "meets a hazard",
+}
+_AIMS = {
+    **{"tire": "a tire of {}'s", "turret": "{}'s turret", "rider": "{}'s rider"},
+    **{"pedestrian": "{}'s crew, on foot", "ground": "the ground", "building": "a building"},
+}
+_VERDICTS = {"to hit": ("a miss", "a hit"), "control": ("control lost", "control kept")}
+_FIGURES = {
+    **{"speed": "Speed", "status": "Handling status", "hc_lost": "Handling class lost"},
+    **{"reverse": "In reverse", "burning": "On fire", "spinning": "Spinning"},
+    **{"rolling": "Rolling", "wrecked": "Wrecked", "crash": "Crash to come"},
+    **{"painted": "Turns of paint left", "driver": "At the wheel"},
+    "turn.aim": "Penalty to aim this turn (99 forbids it)",
+    "turn.speed_changed": "Has changed speed this turn",
+    "phase.maneuvered": "Has maneuvered this phase",
+    "phase.fired": "Has fired this phase",
+    "lost.mobility": "Mobility kill already credited",
+    "lost.firepower": "Firepower kill already credited",
+}
+_OF_MOUNTS = {
+    **{"mount": "DP", "ammo": "shots", "automatic": "on automatic"},
+    "turn.fired": "has fired this turn",
+}
+_OF_CREW = {
+    **{"crew": "DP", "afoot": "on foot", "dead": "death already credited"},
+    "turn.acted": "has fired this turn",
+}
+
+
+def tag_of(action: actions.Action) -> str:
+    return str(action.__struct_config__.tag)
+
+
+def deed(action: actions.Action, names: Mapping[str, str]) -> str:
+    """It names no part of a design, so anyone may read it. The notes say the rest."""
+    named = {f: names.get(getattr(action, f, "")) for f in ("who", "target", "other", "by", "to")}
+    who = named["who"]
+    match action:
+        case actions.SetConditions():
+            return f"The conditions are now: {conditions(action)}."
+        case actions.Maneuver(kind=kind):
+            angle = f"{action.degrees}° " * (kind in ("bend", "swerve"))
+            skid = f", with a {distance(Fraction(action.skid, 4))} skid" * bool(action.skid)
+            return f"{who} makes a {angle}{kind}{skid}."
+        case actions.Hazard(kind=kind):
+            whose = f"{named['by']}'s " * bool(action.by)
+            return f"{who} {_HAZARDS.get(kind, f'drives into {whose}{kind}')}."
+        case actions.Fire() if action.target or action.aim in ("ground", "building"):
+            at = _AIMS.get(action.aim, f"{{}}'s {face_name(action.face)}").format(named["target"])
+            return f"{who} fires at {at}, from {plain(action.range)}″."
+        case actions.Fire():
+            return f"{who} uses a dropped weapon."
+        case actions.Blast(kind="grenade"):
+            return f"{named['by']}'s grenade goes off." if action.by else "A grenade goes off."
+        case actions.Leave(surrender=True):
+            return f"{who} surrenders{f' to {to}' if (to := named['to']) else ''}."
+    return _DEEDS[tag_of(action)].format(action=action, **named)
+
+
+def conditions(now: actions.SetConditions) -> str:
+    return f"{now.surface} surface{', off-road' * now.off_road}, visibility {now.visibility}"
+
+
+def landing(hit: Hit, names: Mapping[str, str]) -> str:
+    at = _AIMS.get(hit.aim, f"{{}}'s {face_name(hit.face)}").format(names[hit.target])
+    whose = f"{names[hit.by]}'s" if hit.by else "the"
+    return f"{hit.damage} to {at}, from {whose} {hit.weapon.name}"
+
+
+def verdicts(ask: Ask) -> tuple[str, str]:
+    """For a check that fails, and one that passes."""
+    return _VERDICTS.get(ask.kind, ("no", "yes"))
+
+
+def outcome(roll: Roll) -> str:
+    ask, answer = roll.ask, roll.answer
+    meaning = verdicts(ask)[roll.passed] if ask.is_check else ""
+    meaning = ask.options[answer.total - 1] if ask.options else meaning
+    if answer.source is Source.STATED:
+        return meaning or str(answer.total)
+    faces = f"{' + '.join(map(str, answer.faces))} = " * (len(answer.faces) > 1)
+    return f"{faces}{answer.total}{f', {meaning}' * bool(meaning)}"
+
+
+def distance(inches: Fraction) -> str:
+    whole, quarters = divmod(int(inches * 4), 4)
+    return f"{whole or '' if quarters else whole}{('', '¼', '½', '¾')[quarters]}″"
+
+
+def face_name(face: Face) -> str:
+    return {Face.UNDER: "underbody"}.get(face, face.value)
+
+
+def mount_name(car: Car, n: int) -> str:
+    mounts = car.vehicle.mounts
+    names = [f"{'turret' if m.facing is Face.TOP else m.facing} {m.weapon.name}" for m in mounts]
+    return _told_apart(names, n)
+
+
+def crew_name(car: Car, n: int) -> str:
+    return _told_apart([crew.role for crew in car.vehicle.crew], n)
+
+
+def tire_name(car: Car, n: int) -> str:
+    return _told_apart([f"{tire.corner} tire" for tire in car.vehicle.tires], n)
+
+
+def hand_name(car: Car, crew: int, n: int) -> str:
+    carried = [one.weapon.name for one in car.vehicle.crew[crew].carried]
+    return f"{crew_name(car, crew)}'s {_told_apart(carried, n)}"
+
+
+def figure_name(car: Car, figure: str) -> str:
+    part, _, which = figure.rpartition(".")
+    if figure in _FIGURES:
+        return _FIGURES[figure]
+    if part in _OF_MOUNTS:
+        return f"{mount_name(car, int(which))}: {_OF_MOUNTS[part]}"
+    if part in _OF_CREW:
+        return f"{crew_name(car, int(which))}: {_OF_CREW[part]}"
+    if part.startswith(("hand.", "clips.")):
+        what, crew = part.split(".")
+        counted = "shots" if what == "hand" else "spare clips"
+        return f"{hand_name(car, int(crew), int(which))}: {counted}"
+    return tire_name(car, int(which)) if part == "tire" else damage.label(car, figure)
+
+
+def by_hand(text: str, car: Car) -> str:
+    """The rules' note of a figure that was set by hand gives its stored name."""
+    figures = statable(car)
+    return " ".join(f"“{figure_name(car, w)}”" if w in figures else w for w in text.split(" ", 3))
+
+
+def _told_apart(names: list[str], n: int) -> str:
+    name = names[n]
+    return f"{name} {names[: n + 1].count(name)}" if names.count(name) > 1 else name

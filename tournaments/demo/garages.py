@@ -1,0 +1,36 @@
+"""Made-up designs: a garage, and a check-in that is under way."""
+
+from duellists.roster.models import Duellist
+from eventlog.operations import OPERATOR
+from rules_engine.vehicles.car_limits import CarLimits
+from rules_engine.vehicles.notation.reader import read_design
+from tournaments.championships.models import Championship
+from tournaments.garages.operations import Verdict, add_design, judge_design, submit_design
+from tournaments.programmes.operations import set_details
+from tournaments.standings.seasons import current_season
+
+_DESIGNS = (
+    "Tin Lizard - Compact, hvy. chassis, hvy. suspension, medium power plant, 4 PR tires, driver "
+    "with body armor, RR front, SD back. Armor: F40, R30, L30, B30, T8, U12.",
+    "Night Shift - Mid-sized, std. chassis, imp. suspension, large power plant, 4 HD tires, "
+    "driver, 2 linked MGs front, OJ back, searchlight ($200, 50 lbs, 1 space). Armor: F35, R25, "
+    "L25, B25, T10, U10. Accel. 10, HC 2; 4,300 lbs., $9,480.",
+    "Maumee Mauler - Luxury, x-hvy. chassis, hvy. suspension, super power plant, 4 solid tires, "
+    "driver (heavy pistol, body armor), gunner, Vulcan in turret, MD back, fire extinguisher, 2 "
+    "targeting computers. Armor: F40 (ram plate), R30, L30, B30, T25, U15, two 10-point "
+    "wheelguards back.",
+)
+
+
+def garages() -> None:
+    designs, star = list(map(read_design, _DESIGNS)), Duellist.objects.get(name="Mona Overdrive")
+    for design in designs:
+        add_design(OPERATOR, duellist=star.id, design=design)
+    cup = Championship.objects.get(name="Black Ice Classic").id
+    set_details(OPERATOR, championship=cup, car_limits=CarLimits(2, False, banned=("FT",)))
+    entered = current_season(cup).championship.proceedings.placed()
+    verdicts = (Verdict(), None, Verdict(stock="mini-sherman", note="Far over the budget."))
+    for who, design, verdict in zip(entered, designs, verdicts, strict=False):
+        submit_design(OPERATOR, championship=cup, duellist=who, design=design, division="10")
+        if verdict:
+            judge_design(OPERATOR, championship=cup, duellist=who, verdict=verdict, division="10")

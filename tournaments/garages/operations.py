@@ -1,0 +1,164 @@
+"""A garage's operations return the design's id, and check-in's the division."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from duellists.claims.keepers import plays, require_keeper
+from duellists.clubs.roles import Duty, may
+from duellists.roster.finding import survivor_of
+from duellists.roster.models import Duellist
+from eventlog.errors import Conflict, Forbidden
+from eventlog.operations import Caller, Writer, operation
+from eventlog.streams import History, new_id
+from rules_engine.championships import require_unfrozen
+from rules_engine.errors import Refused
+from rules_engine.event import Event
+from rules_engine.programmes import entering
+from rules_engine.programmes.proceedings import Car, Entered
+from rules_engine.vehicles import check_in, garage
+from rules_engine.vehicles.design import Design
+from rules_engine.vehicles.garage import Garage
+from rules_engine.vehicles.stock import stock_design
+from tournaments.garages import queries
+from tournaments.garages.projection import (
+    CHECK_IN,
+    GARAGE,
+    check_in_id,
+    check_in_of,
+    garage_of,
+    versions,
+)
+from tournaments.programmes.steward import Steward
+
+
+@operation
+def add_design(writer: Writer, *, duellist: str, design: Design) -> str:
+    owner, id = survivor_of(Duellist.objects.get(id=duellist)), new_id()
+    writer.lock(GARAGE.stream(owner.id), register=True)
+    require_keeper(writer.caller, owner)
+    history = garage_of(owner.id)
+    writer.save(history.add(garage.save(history.state, id, design)))
+    return id
+
+
+@operation
+def change_design(writer: Writer, *, id: str, design: Design, version: int | None = None) -> str:
+    history = _holding(writer, id)
+    if version not in (None, versions(history, "id")[id]):
+        raise Conflict("Someone changed this design after you opened it.")
+    writer.save(history.add(garage.save(history.state, id, design)))
+    return id
+
+
+@operation
+def scrap_design(writer: Writer, *, id: str) -> str:
+    history = _holding(writer, id)
+    writer.save(history.add(garage.scrap(history.state, id)))
+    return id
+
+
+def _holding(writer: Writer, id: str) -> History[Garage]:
+    """A design stays in the garage that it began in, so that undoing a merge gives it back."""
+    writer.hold_register()
+    _, row = queries.own_design(writer.caller, id)
+    writer.lock(GARAGE.stream(row.duellist_id))
+    return garage_of(row.duellist_id)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """With neither an `amended` design nor a `stock` one, it passes what was submitted."""
+
+    amended: Design | None = None
+    stock: str = ""
+    # Unknown parts, as they were written.
+    allowed: Sequence[str] = ()
+    struck: Sequence[str] = ()
+    note: str = ""
+
+
+def may_submit(caller: Caller, club: str, duellist: str) -> bool:
+    return may(caller, Duty.RULE, club) or plays(caller, duellist)
+
+
+def require_submitter(caller: Caller, club: str, duellist: str) -> None:
+    if not may_submit(caller, club, duellist):
+        raise Forbidden("Only this duellist's player, a referee or an organizer can do that.")
+
+
+class _Bay:
+    """One entrant's place at check-in, for one division."""
+
+    def __init__(
+        self,
+        writer: Writer,
+        championship: str,
+        duellist: str,
+        division: str | None,
+        duty: Duty | None,
+    ) -> None:
+        stream = CHECK_IN.stream(check_in_id(championship, duellist))
+        self.steward = steward = Steward(writer, championship, duty, also=[stream])
+        require_submitter(writer.caller, steward.history.state.club, duellist)
+        require_unfrozen(steward.history.state)
+        if duellist not in steward.proceedings.entries:
+            if duellist not in steward.played:
+                raise Refused("That duellist is not entered.", "duellist")
+            steward.add([Entered(duellist)])
+        self.history, self.programme = (
+            check_in_of(championship, duellist),
+            steward.proceedings.programme,
+        )
+        self.division = check_in.division_in(self.programme, division)
+        self.slot = self.history.state.slots.get(self.division)
+
+    def add(self, events: list[Event], mark: Car | None) -> str:
+        self.steward.writer.save(self.history.add(events))
+        if events and mark is not None:
+            who = self.history.state.duellist
+            self.steward.add(entering.check_car(self.steward.proceedings, who, mark))
+        return self.division
+
+
+@operation
+def submit_design(
+    writer: Writer, *, championship: str, duellist: str, design: Design, division: str | None = None
+) -> str:
+    bay = _Bay(writer, championship, duellist, division, None)
+    # A design for a later round leaves the mark that was earned for this one.
+    elsewhere = not bay.slot and any(slot.car for slot in bay.history.state.slots.values())
+    events = check_in.submit(bay.history.state, bay.division, design)
+    return bay.add(events, None if elsewhere else Car.UNCHECKED)
+
+
+@operation
+def judge_design(
+    writer: Writer,
+    *,
+    championship: str,
+    duellist: str,
+    verdict: Verdict,
+    division: str | None = None,
+    version: int | None = None,
+) -> str:
+    bay = _Bay(writer, championship, duellist, division, Duty.RULE)
+    if version not in (None, versions(bay.history, "division")[bay.division]):
+        raise Conflict("This design was changed after you opened it.")
+    car, design = _outcome(bay.slot, verdict)
+    limits = bay.programme.car_limits
+    return bay.add(
+        check_in.judge(bay.history.state, bay.division, car, design, verdict.note, limits), car
+    )
+
+
+def _outcome(slot: check_in.Slot | None, verdict: Verdict) -> tuple[Car, Design]:
+    if verdict.stock and verdict.amended:
+        raise Refused("Either amend the design or swap it for stock.", "stock")
+    if verdict.stock:
+        return Car.STOCK, stock_design(verdict.stock)
+    if not (slot and slot.submitted):
+        raise Refused("No design has been submitted. Submit one, or give a stock car.")
+    design = verdict.amended or check_in.decide_parts(
+        slot.submitted, verdict.allowed, verdict.struck
+    )
+    return Car.PASSED if design == slot.submitted else Car.AMENDED, design

@@ -1,0 +1,19 @@
+from collections.abc import Mapping
+
+from django import template
+
+from rules_engine.vehicles.vehicle import Vehicle
+from tournaments.garages.models import Submission
+from tournaments.garages.sheet import RecordSheet
+
+register = template.Library()
+
+
+@register.simple_tag
+def record_sheet(vehicle: Vehicle, left: Mapping[str, int] | None = None) -> RecordSheet:
+    return RecordSheet(vehicle, left)
+
+
+@register.filter
+def of_entrant(designs: Mapping[str, list[Submission]], duellist: str) -> list[Submission]:
+    return designs.get(duellist, [])
