@@ -93,6 +93,11 @@ def test_an_unknown_part_is_named_and_counts_once_it_has_figures():
     assert (engine.acceleration, engine.plant_dp) == (15, 12)
 
 
+def test_weapons_joined_by_and_share_the_facing_that_follows():
+    joined = read_design(VAN + "MG and RL in turret, SS, OJ back")
+    assert joined == read_design(VAN + "MG in turret, RL in turret, SS front, OJ back")
+
+
 def test_what_is_assumed_is_said():
     notes = " ".join(read(VAN + "driver, gunner, MG, body armor").notes)
     for said in ("to face front", "No chassis", "No tires", "No armor", "to be the driver's"):

@@ -50,6 +50,8 @@ class Draft:
     written: str = ""
     beside_seats: list[int] = field(default_factory=list)
     beside_guns: list[int] = field(default_factory=list)
+    # The guns just before, in this clause, that had no facing, by the note that says so.
+    unfaced: dict[str, list[int]] = field(default_factory=dict)
     # As in “driver and gunner with body armor”, which may be meant for both.
     bare_seat_before: bool = False
 

@@ -164,13 +164,27 @@ def _guns(draft: Draft, found: Match[str]) -> None:
     if size := re.search("([1-9]) space turret ", placing):
         _size_turret(draft, int(size[1]))
         placing = placing.replace(size[0], "turret ")
+    noted = len(draft.notes)
     facings = _facings(draft, placing, _count(draft, found))
     draft.guns += [Gun(_key(found, _GUNS | {"l": "L"}), facing) for facing in facings]
     draft.beside_guns = list(range(first, len(draft.guns)))
+    if assumed := draft.notes[noted:]:
+        draft.unfaced.setdefault(assumed[0], []).extend(draft.beside_guns)
+    else:
+        _share_facing(draft, facings)
     if "linked" in placing and len(facings) > 1:
         draft.links.append(tuple(draft.beside_guns))
     elif "linked" in placing:
         raise unclear(f"“{draft.written}” is one weapon. Write a link as “link for MG and RL”.")
+
+
+def _share_facing(draft: Draft, facings: list[Face]) -> None:
+    """In “MG and RL in turret”, both are in the turret."""
+    unfaced, draft.unfaced = draft.unfaced, {}
+    for note, guns in unfaced.items() if len(set(facings)) == 1 else ():
+        draft.notes[draft.notes.index(note)] = note.replace("face front", "face as the next does")
+        for n in guns:
+            draft.guns[n] = Gun(draft.guns[n].weapon, facings[0])
 
 
 def _facings(draft: Draft, placing: str, count: int | None) -> list[Face]:

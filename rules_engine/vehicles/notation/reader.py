@@ -46,7 +46,7 @@ def read(text: str) -> Reading:
     model, rest = split_name(_plain_text(text))
     draft = Draft()
     for clause in clauses(rest):
-        draft.beside_seats, draft.beside_guns = [], []
+        draft.beside_seats, draft.beside_guns, draft.unfaced = [], [], {}
         _read_clause(draft, clause, rest)
     if re.match(rf"{re.escape(model)}\s*[,;]", text.lstrip()):
         draft.notes.append(f"“{model}” is taken as the name.")
