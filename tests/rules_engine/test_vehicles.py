@@ -98,6 +98,12 @@ def test_weapons_joined_by_and_share_the_facing_that_follows():
     assert joined == read_design(VAN + "MG in turret, RL in turret, SS front, OJ back")
 
 
+def test_linked_after_a_comma_joins_the_weapons_before_it():
+    design = read_design(VAN + "2 MGs (F), linked, 2 RLs back, linked")
+    assert design == read_design(VAN + "2 linked MGs front, 2 linked RLs back")
+    assert read_design(VAN + "MG front, RL front, linked").links == ((0, 1),)
+
+
 def test_what_is_assumed_is_said():
     notes = " ".join(read(VAN + "driver, gunner, MG, body armor").notes)
     for said in ("to face front", "No chassis", "No tires", "No armor", "to be the driver's"):

@@ -52,6 +52,8 @@ class Draft:
     beside_guns: list[int] = field(default_factory=list)
     # The guns just before, in this clause, that had no facing, by the note that says so.
     unfaced: dict[str, list[int]] = field(default_factory=dict)
+    # The guns of the last phrase that had any, in whichever clause.
+    last_guns: list[int] = field(default_factory=list)
     # As in “driver and gunner with body armor”, which may be meant for both.
     bare_seat_before: bool = False
 

@@ -167,7 +167,7 @@ def _guns(draft: Draft, found: Match[str]) -> None:
     noted = len(draft.notes)
     facings = _facings(draft, placing, _count(draft, found))
     draft.guns += [Gun(_key(found, _GUNS | {"l": "L"}), facing) for facing in facings]
-    draft.beside_guns = list(range(first, len(draft.guns)))
+    draft.beside_guns = draft.last_guns = list(range(first, len(draft.guns)))
     if assumed := draft.notes[noted:]:
         draft.unfaced.setdefault(assumed[0], []).extend(draft.beside_guns)
     else:
@@ -241,6 +241,14 @@ def _targets(phrase: str) -> list[str]:
 def _link(draft: Draft, found: Match[str]) -> None:
     words = ["spare"] if _word(found, "spare") else _targets(found["named"])
     draft.joins += [(words, draft.written)] * (_count(draft, found) or 1)
+
+
+@_phrase("linked ")
+def _linked(draft: Draft, found: Match[str]) -> None:
+    if len(draft.last_guns) > 1:
+        draft.links.append(tuple(draft.last_guns))
+    else:
+        draft.joins.append(([], draft.written))
 
 
 @_phrase(
