@@ -104,6 +104,20 @@ def test_linked_after_a_comma_joins_the_weapons_before_it():
     assert read_design(VAN + "MG front, RL front, linked").links == ((0, 1),)
 
 
+@pytest.mark.parametrize(
+    "armor",
+    [
+        "Armor (50 pts): F30, B20",
+        "Armor: F30, B20 (50 points)",
+        "Armor: F30, B20, 50 points total",
+        "50 points of armor: F30, B20",
+    ],
+)
+def test_a_total_of_armor_is_read_and_checked(armor):
+    assert read(VAN + armor) == read(VAN + "F30, B20")
+    assert "total 60, but its sides have 50" in read(VAN + armor.replace("50", "60")).notes[-1]
+
+
 def test_what_is_assumed_is_said():
     notes = " ".join(read(VAN + "driver, gunner, MG, body armor").notes)
     for said in ("to face front", "No chassis", "No tires", "No armor", "to be the driver's"):
@@ -123,6 +137,7 @@ def test_what_is_assumed_is_said():
         (VAN + "MG front 2", "how many face each way"),
         (VAN + "999 MGs front", "a count is from 1 to 20"),
         (VAN + "F10/20", "two layers"),
+        (VAN + "120 points of armor", "where the 120 points"),
         (VAN + "MG front, link for RLs", "does not name two"),
         (VAN + "MG front, RL back, extra magazine", "Say which weapon"),
         (VAN + "driver (empty", "bracket"),

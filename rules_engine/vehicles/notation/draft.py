@@ -229,7 +229,13 @@ class Draft:
         due = (Face.FRONT, Face.BACK) if kind is Kind.CYCLE else FACES
         if missing := [face for face in due if f"{face} armor" not in self.chosen]:
             self.notes.append(f"No armor is given for: {', '.join(missing)}.")
-        return {face: points for face in FACES if (points := self.chosen.get(f"{face} armor"))}
+        armor = {face: points for face in FACES if (points := self.chosen.get(f"{face} armor"))}
+        total, placed = self.chosen.get("total armor"), sum(armor.values())
+        if total and not placed:
+            raise unclear(f"Say where the {total} points of armor are, as “F30, R20, L20, B25”.")
+        if total not in (None, placed):
+            self.notes.append(f"The armor is said to total {total}, but its sides have {placed}.")
+        return armor
 
     def _guards(self, kind: Kind) -> tuple[int, int]:
         for count, points, end in self.guards:

@@ -43,6 +43,8 @@ _ROLE = _any(_PARTS.seats)
 _TIRE_WORD = f"(?:{_any(_TIRES | _TREATMENTS)}|or |cycle |trike )"
 _ARMOR_HEAD = f"(?:(?P<kind>{_any(_ARMORS)})?armor (?P<kind2>{_any(_ARMORS)})?)"
 _SIDES = f"(?:{_FACE}(?:and {_FACE}){{0,5}}|side )"
+_FACES_AND_POINTS = f"(?P<faces>(?:{_SIDES}{_WHOLE}(?:point )?(?:each )?(?:and )?){{1,6}})(?<!and )"
+_TOTAL = f"(?P<total>{_WHOLE})point (?:total )?"
 
 
 def meaning_of(phrase: str) -> Callable[[Draft], None] | None:
@@ -280,14 +282,18 @@ def _guards(draft: Draft, found: Match[str]) -> None:
 
 
 @_phrase(
-    f"{_ARMOR_HEAD}?(?P<faces>(?:{_SIDES}{_WHOLE}(?:point )?(?:each )?(?:and )?){{1,6}})(?<!and )",
+    f"{_ARMOR_HEAD}?{_FACES_AND_POINTS}(?:{_TOTAL})?",
     f"{_ARMOR_HEAD}?(?P<after>(?:{_WHOLE}(?:point )?{_SIDES}(?:and )?){{1,6}})(?<!and )",
-    f"(?:{_WHOLE}point (?:of )?)?{_ARMOR_HEAD}",
+    f"{_ARMOR_HEAD}{_TOTAL}(?:{_FACES_AND_POINTS})?",
+    f"(?:(?P<total>{_WHOLE})point (?:of )?)?{_ARMOR_HEAD}(?:{_FACES_AND_POINTS})?",
+    f"(?P<total>{_WHOLE})point total ",
 )
 def _armor(draft: Draft, found: Match[str]) -> None:
     if kind := _word(found, "kind") or _word(found, "kind2"):
         draft.choose("kind of armor", _ARMORS[kind])
-    given = found.groupdict()
+    if total := _word(found, "total"):
+        draft.choose("total armor", int(total))
+    given = found.groupdict("")
     pairs = re.findall(f"(?<![a-z])({_SIDES})({_WHOLE})", given.get("faces", ""))
     pairs += [
         (s, n) for n, s in re.findall(f"({_WHOLE})(?:point )?({_SIDES})", given.get("after", ""))

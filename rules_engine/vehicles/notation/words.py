@@ -77,9 +77,9 @@ def clauses(text: str) -> Iterator[list[Word]]:
 
 
 def _begins_clause(label: str, after: str, clause: list[Word]) -> bool:
-    """A label does at the start of a line. `Armor:` does anywhere, but for its kind before it."""
+    """A label does at the start of a line. `Armor:` does anywhere, but after its kind or total."""
     if label == "armor":
-        return bool(clause) and clause[-1].plain not in by_word(parts().armors)
+        return bool(clause) and clause[-1].plain not in (*by_word(parts().armors), "of")
     return after == "\n"
 
 
