@@ -118,6 +118,12 @@ def test_a_total_of_armor_is_read_and_checked(armor):
     assert "total 60, but its sides have 50" in read(VAN + armor.replace("50", "60")).notes[-1]
 
 
+@pytest.mark.parametrize(("where", "guards"), [("all wheels", (5, 5)), ("the rear wheels", (0, 5))])
+def test_wheelguards_can_be_on_wheels(where, guards):
+    design = read_design(VAN + f"5-pt wheelguards on {where}")
+    assert (design.front_guards, design.back_guards, design.unknown) == (*guards, ())
+
+
 def test_what_is_assumed_is_said():
     notes = " ".join(read(VAN + "driver, gunner, MG, body armor").notes)
     for said in ("to face front", "No chassis", "No tires", "No armor", "to be the driver's"):

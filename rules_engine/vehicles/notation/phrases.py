@@ -275,6 +275,8 @@ def _ram_plate(draft: Draft, found: Match[str]) -> None:
 
 @_phrase(
     f"{_COUNT}(?P<points>{_WHOLE})point {_END}wheelguard {_LAST_END}",
+    f"{_COUNT}(?P<points>{_WHOLE})point wheelguard on (?:the )?(?:all |{_LAST_END})(?:wheels )?"
+    "(?<!on )(?<!the )",
     f"{_COUNT}{_END}wheelguard (?P<end2>front |back )?(?P<points>{_WHOLE})point (?:each )?",
 )
 def _guards(draft: Draft, found: Match[str]) -> None:
