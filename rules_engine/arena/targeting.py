@@ -139,7 +139,10 @@ def _target(shot: Shot) -> Modifiers:
     yield _named("target stopped", not target["speed"])
     facing = Face.FRONT if shot.mount is None else shot.firer.vehicle.mounts[shot.mount].facing
     arcs = action.firer_arc or _arc(action.face), action.target_arc or _arc(facing, "front")
-    speed = effective_speed(target["speed"], shot.speed, *arcs, action.closing)
+    # Left side to left side, two vehicles point opposite ways.
+    passing = facing is action.face and target["reverse"] == shot.firer["reverse"]
+    closing = action.closing or (passing and not (action.firer_arc or action.target_arc))
+    speed = effective_speed(target["speed"], shot.speed, *arcs, closing)
     yield "target's speed", speed_modifier(speed)
 
 

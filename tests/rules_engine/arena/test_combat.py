@@ -90,6 +90,15 @@ def test_effective_speed(firer_arc, speeds):
     assert tuple(effective_speed(60, 20, firer_arc, arc) for arc in arcs) == speeds
 
 
+@pytest.mark.parametrize(
+    ("shot", "needed"),
+    [(fire(face="right"), 7), (fire(face="left"), 9), (fire(face="left", target_arc="side"), 7)],
+)
+def test_vehicles_left_side_to_left_side_are_going_opposite_ways(shot, needed):
+    table = Table(car(mounts=(mount("MG", "left"),)), car(), speed=40)
+    assert table.asks(shot).needed == needed
+
+
 @pytest.mark.parametrize(("firer", "weapon"), [(car(), {}), (carrying("rifle"), {"hand": 0})])
 def test_sustained_fire_builds_to_two_and_a_turn_off_ends_it(firer, weapon):
     table, shot, needs = Table(firer, car()), fire(aim="tire", **weapon), []
