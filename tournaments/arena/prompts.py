@@ -107,10 +107,11 @@ def _speed(spot: Spot) -> Groups:
     shed = {now - int(mph) for mph in tables().braking if int(mph) <= now}
     speeds = sorted({*shed, *range(now + 5, most + 1, 5)})
     to = Pick(f"From {now} mph to", each(speeds), max(speeds, default=0), widget=forms.RadioSelect)
-    rare: dict[str, forms.Field] = {"surface": _surface()}
+    groups: Groups = {"": {"to": to}, RARE: {"surface": _surface()}}
     if car.vehicle.kind is not Kind.CYCLE:
-        rare["reverse"] = tick("In reverse", bool(car["reverse"]))
-    return {"": {"to": to}, RARE: rare}
+        # Once it has stopped, the way that it last went must not be chosen out of sight.
+        groups[RARE if now else ""]["reverse"] = tick("In reverse", bool(car["reverse"]))
+    return groups
 
 
 def _maneuver(spot: Spot) -> Groups:

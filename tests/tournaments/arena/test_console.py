@@ -37,6 +37,12 @@ def test_every_action_has_a_form():
     assert prompts.OF_A_VEHICLE.keys() | prompts.OF_THE_ARENA.keys() == tags
 
 
+def test_a_stopped_vehicle_is_asked_in_plain_sight_which_way_it_goes(referee, running):
+    send(referee, "state/ada", **{"figures.speed": 0, "figures.reverse": 1})
+    _, _, shown = next(referee.get(f"{CONSOLE}/speed/ada/").context["form"].groups())
+    assert [field.name for field in shown] == ["to", "reverse"]
+
+
 def test_every_form_makes_its_action(referee, final):
     ada, bo = (support.duellist(name).id for name in ("Ada", "Bo"))
     referee.post(f"{CONSOLE}/dice/", {"server": "on"})
