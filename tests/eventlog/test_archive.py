@@ -57,6 +57,8 @@ def crawl(site):
             pages[path] = site.get(path).replace(site.url.encode(), b"")
             links = re.findall(r'href="(/[^"?]*)"', pages[path].decode())
             skipped = "static|account|claim|api|new|xlsx|sign-up|/share/|/print/|/card|[.]ics"
+            # These show nothing from the log, or nothing that another page does not.
+            skipped += "|vehicles|calculators|rivals|/duels/$"
             waiting += [link for link in links if not re.search(skipped, link)]
     return pages
 
