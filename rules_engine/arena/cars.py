@@ -23,6 +23,7 @@ from fractions import Fraction
 
 from rules_engine.arena.tables import WORST_STATUS, damage_modifier, tables
 from rules_engine.vehicles.vehicle import Kind, Mount, Vehicle
+from rules_engine.vehicles.weapons import Weapon
 
 UNHURT, CONSCIOUS = 3, 2
 
@@ -129,10 +130,19 @@ class Car:
         return bool(self["spinning"] or self["rolling"])
 
     def working(self) -> Iterator[Mount]:
+        return (mount for n, mount in enumerate(self.vehicle.mounts) if self._works(n))
+
+    def _works(self, n: int) -> bool:
+        weapon = self.vehicle.mounts[n].weapon
+        fed = self["plant"] if weapon.laser else self[f"ammo.{n}"] or not weapon.shots
+        return bool(self[f"mount.{n}"] and fed)
+
+    def automatics_due(self) -> Iterator[tuple[int, Weapon]]:
+        """The mounts on automatic that can fire, and have not this turn."""
         for n, mount in enumerate(self.vehicle.mounts):
-            fed = self["plant"] if mount.weapon.laser else self[f"ammo.{n}"]
-            if self[f"mount.{n}"] and (fed or not (mount.weapon.laser or mount.weapon.shots)):
-                yield mount
+            idle = self[f"automatic.{n}"] and not self[f"turn.fired.{n}"]
+            if idle and self._works(n) and not self["exploded"]:
+                yield n, mount.weapon
 
     @property
     def immobile(self) -> bool:

@@ -62,13 +62,11 @@ def _end_turn(scene: Scene, car: Car) -> None:
 
 def _fire_automatics(scene: Scene, car: Car) -> None:
     """One that had a target has been fired already, as an action."""
-    for n, mount in enumerate(car.vehicle.mounts):
-        idle = car[f"automatic.{n}"] and not car[f"turn.fired.{n}"]
-        if idle and car[f"mount.{n}"] and car[f"ammo.{n}"] and not car["exploded"]:
-            combat.spend(scene, car, n)
-            scene.set(car, f"sustained.{n}", 0)
-            what = f"drops {mount.weapon.drops}" if mount.weapon.drops else "fires, at nothing"
-            scene.note(car, f"On automatic, the {mount.weapon.name} {what}.")
+    for n, weapon in car.automatics_due():
+        combat.spend(scene, car, n)
+        scene.set(car, f"sustained.{n}", 0)
+        what = f"drops {weapon.drops}" if weapon.drops else "fires, at nothing"
+        scene.note(car, f"On automatic, the {weapon.name} {what}.")
 
 
 def _forget(scene: Scene, car: Car, prefix: str) -> None:

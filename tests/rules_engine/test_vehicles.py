@@ -141,6 +141,8 @@ def test_what_is_assumed_is_said():
         (VAN + "3 MGs (R and L)", "how many face each way"),
         (VAN + "2 MGs front and 1 back", "how many face each way"),
         (VAN + "MG front 2", "how many face each way"),
+        (VAN + "MGs front", "say how many, as"),
+        (VAN + "machine guns front", "say how many, as"),
         (VAN + "999 MGs front", "a count is from 1 to 20"),
         (VAN + "F10/20", "two layers"),
         (VAN + "120 points of armor", "where the 120 points"),

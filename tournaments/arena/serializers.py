@@ -161,6 +161,9 @@ class FightSerializer(serializers.Serializer[Any]):
     vehicles = CarSerializer(many=True)
     unfielded = FighterSerializer(many=True)
     incoming = serializers.ListField(child=serializers.CharField())
+    automatics = serializers.ListField(
+        child=serializers.CharField(), help_text="Weapons that will fire when this turn ends."
+    )
     pending = PendingSerializer(allow_null=True)
     flagged = LoggedSerializer(many=True)
     latest = LoggedSerializer(allow_null=True)

@@ -20,6 +20,7 @@ from rules_engine.arena.records import ActionTaken, Note, VehicleFielded
 from rules_engine.arena.tables import tables
 from rules_engine.duels import DuelState
 from rules_engine.plays import story
+from rules_engine.plays.play import PHASES
 from tournaments.arena import words
 from tournaments.arena.secrecy import Sight, sight_of
 from tournaments.duels.projection import DUEL
@@ -74,6 +75,12 @@ class FightView(DuelView):
             "unfielded": list(map(self._who, unfielded)),
             "incoming": [
                 words.landing(hit, self.names) for hit in arena.damage_due() if everything
+            ],
+            "automatics": [
+                f"{self.names[car.who]}'s {weapon.name}"
+                for car in (arena.present() if everything and arena.phase == PHASES else ())
+                for _, weapon in car.automatics_due()
+                if not weapon.drops
             ],
             "pending": self._pending() if everything and self.under_way else None,
             "flagged": self.differences(self.fight.doubts) if everything else [],

@@ -34,6 +34,8 @@ def _any(words: Iterable[str]) -> str:
 
 # Every word in a pattern, as in the phrase that it is matched with, is followed by a space.
 _WHOLE, NUMBER = "(?:[0-9]{1,7} )", r"(?:[0-9]{1,7}(?:\.[0-9]{1,2})? )"
+# A phrase that begins with weapons in the plural, as `MGs` does.
+_PLURAL = re.compile(r"\A(?:[A-Z]{2,4}'?s|(?i:[a-z -]*(?:gun|laser|rocket|launcher|rifle|jet)s))\b")
 _COUNT = f"(?:(?P<count>{_WHOLE})(?:x )?|an? )?"
 _TIMES = f"(?:x (?P<times>{_WHOLE}))?"
 _FACE, _FACING, _GUN = _any(_FACES), _any(_FACINGS), _any(_GUNS)
@@ -168,6 +170,8 @@ def _guns(draft: Draft, found: Match[str]) -> None:
         placing = placing.replace(size[0], "turret ")
     noted = len(draft.notes)
     facings = _facings(draft, placing, _count(draft, found))
+    if len(facings) == 1 and not _count(draft, found) and _PLURAL.search(draft.written):
+        raise unclear(f"“{draft.written}”: say how many, as “2 MGs front”.")
     draft.guns += [Gun(_key(found, _GUNS | {"l": "L"}), facing) for facing in facings]
     draft.beside_guns = draft.last_guns = list(range(first, len(draft.guns)))
     if assumed := draft.notes[noted:]:

@@ -9,7 +9,7 @@ from rules_engine.arena.stating import statable
 from rules_engine.vehicles.notation.reader import read_design
 from rules_engine.vehicles.stock import stock, stock_design
 from tests import support
-from tests.tournaments.arena.conftest import CONSOLE, FIGHT, LIVE, PAGE, car, first_hit, state
+from tests.tournaments.arena.conftest import CONSOLE, FIGHT, LIVE, PAGE, car, first_hit, play, state
 from tournaments.arena import operations, prompts, words
 from tournaments.desk.pages import desk_url
 from tournaments.duels.projection import DUEL
@@ -186,3 +186,11 @@ def test_voiding_an_early_hit_at_the_desk_flags_its_consequences(api, referee, f
     assert len(api.get(f"{FIGHT}/audit/").json()["results"]) == 2
     support.command("rebuild")
     assert (support.duel("Final").flagged, verify().faults) == (True, [])
+
+
+def test_the_fifth_phase_asks_for_the_targets_of_automatic_weapons(referee, running):
+    ending = (actions.NextPhase(), ())
+    play(running, [(actions.Automatic("ada", 0), ()), *[ending] * 3])
+    assert "On automatic: fire these" not in referee.get(f"{CONSOLE}/").text
+    play(running, [ending])
+    assert "<li>Ada&#x27;s machine gun</li>" in referee.get(f"{CONSOLE}/").text
