@@ -88,6 +88,12 @@ def called(rows: models.QuerySet[N], text: str) -> N | None:
     return exact
 
 
+def is_taken(rows: models.QuerySet[N], name: str) -> bool:
+    """Whether a row has this name. A slug or id that reads the same does not count."""
+    other = called(rows, name)
+    return bool(other and name_key(other.name) == name_key(name))
+
+
 def find(rows: models.QuerySet[N], text: str, where: str = "") -> N:
     if found := called(rows, text):
         return found

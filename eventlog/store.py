@@ -48,6 +48,12 @@ def load_many(
     return histories
 
 
+def load_or_begin(kind: StreamKind[S], ids: Sequence[str]) -> list[History[S]]:
+    """For streams that take their owner's id, and so are empty until their first event."""
+    found = load_many(kind, ids)
+    return [found.get(id) or History(kind, id, kind.start()) for id in ids]
+
+
 @contextmanager
 def recalled(kind: StreamKind[S], id: str) -> Iterator[History[S]]:
     """Like `load`, but resumes from this process's last replay of the stream, if that still holds.

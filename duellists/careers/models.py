@@ -73,7 +73,6 @@ class CharacterRow(models.Model):
     """What lists need of a character's record. A profile replays the record itself."""
 
     duellist = models.OneToOneField(Duellist, primary_key=True, related_name="character", **LINK)
-    retired = models.BooleanField()
     carried_json = models.TextField()
 
     @property

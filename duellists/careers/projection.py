@@ -14,7 +14,6 @@ from rules_engine.careers.characters import Character
 def _rows(history: History[Character]) -> Iterator[CharacterRow]:
     yield CharacterRow(
         duellist_id=history.id,
-        retired=bool(history.state.retired_on),
         carried_json=msgspec.json.encode(history.state.carried).decode(),
     )
 
@@ -32,5 +31,4 @@ CHARACTER = StreamKind(
 
 def characters_of(duellists: Sequence[str]) -> list[History[Character]]:
     """Each has its duellist's id, and begins with its first entry."""
-    found = store.load_many(CHARACTER, duellists)
-    return [found.get(id) or History(CHARACTER, id, Character()) for id in duellists]
+    return store.load_or_begin(CHARACTER, duellists)

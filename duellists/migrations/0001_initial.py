@@ -154,7 +154,6 @@ class Migration(migrations.Migration):
                         to="duellists.duellist",
                     ),
                 ),
-                ("retired", models.BooleanField()),
                 ("carried_json", models.TextField()),
             ],
         ),

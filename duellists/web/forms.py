@@ -45,6 +45,10 @@ def date_field(label: str, **options: Any) -> forms.DateField:
     return forms.DateField(label=label, widget=widget, **options)
 
 
+def tick_field(label: str) -> forms.BooleanField:
+    return forms.BooleanField(label=label, required=False)
+
+
 def version_field() -> forms.IntegerField:
     return forms.IntegerField(widget=forms.HiddenInput)
 

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from django import forms
 
-from duellists.web.forms import PlainForm
+from duellists.web.forms import PlainForm, tick_field
 from rules_engine.arena import tables
 from rules_engine.arena.questions import odds
 from rules_engine.arena.targeting import explained, require_reach
@@ -53,10 +53,6 @@ def _skill(label: str, untrained: bool = True, initial: int | str = 0) -> forms.
         required=not untrained,
         initial=initial,
     )
-
-
-def _tick(label: str) -> forms.BooleanField:
-    return forms.BooleanField(label=label, required=False)
 
 
 def _percent(chance: float) -> str:
@@ -178,9 +174,9 @@ class Collision(Question):
     weight1 = _number("Rammer's lb", 1, 999_999)
     speed2 = _speed("Target's mph")
     weight2 = _number("Target's lb", 1, 999_999)
-    plate1 = _tick("Rammer has a ram plate")
-    plate2 = _tick("Target has a ram plate")
-    opposite = _tick("A sideswipe in opposite directions")
+    plate1 = tick_field("Rammer has a ram plate")
+    plate2 = tick_field("Target has a ram plate")
+    opposite = tick_field("A sideswipe in opposite directions")
 
     def answer(self, given: dict[str, Any]) -> Shown:
         found = calculate("collision", given)

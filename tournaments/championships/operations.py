@@ -1,6 +1,6 @@
 from duellists.clubs.projection import CLUB
 from duellists.clubs.roles import Duty, require
-from duellists.naming import Slugs, called
+from duellists.naming import Slugs, is_taken
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
 from rules_engine import championships
@@ -86,6 +86,5 @@ def edit_championship(
 
 def _refuse_taken_name(club: str, name: str) -> None:
     """Imports and commands find a championship by its name."""
-    other = called(Championship.objects.filter(club=club), name)
-    if other and name_key(other.name) == name_key(name):
+    if is_taken(Championship.objects.filter(club=club), name):
         raise Refused("The club already has a championship of that name. Add the year?", "name")

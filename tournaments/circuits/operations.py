@@ -2,7 +2,7 @@ from decimal import Decimal
 
 from duellists.clubs.projection import CLUB
 from duellists.clubs.roles import Duty, require
-from duellists.naming import Slugs, called
+from duellists.naming import Slugs, is_taken
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
 from rules_engine import circuits
@@ -87,6 +87,5 @@ def _save(writer: Writer, history: History[CircuitState]) -> str:
 
 
 def _refuse_taken_name(club: str, name: str) -> None:
-    other = called(Circuit.objects.filter(club=club), name)
-    if other and name_key(other.name) == name_key(name):
+    if is_taken(Circuit.objects.filter(club=club), name):
         raise Refused("The club already has a circuit of that name. Add the year?", "name")

@@ -68,7 +68,7 @@ CHECK_IN = StreamKind(
 
 def garage_of(duellist: str) -> History[Garage]:
     """It has its duellist's id, and begins with its first design."""
-    return store.load_many(GARAGE, [duellist]).get(duellist) or History(GARAGE, duellist, Garage())
+    return store.load_or_begin(GARAGE, [duellist])[0]
 
 
 def check_in_id(championship: str, duellist: str) -> str:

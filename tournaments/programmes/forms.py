@@ -7,7 +7,7 @@ from django import forms
 from msgspec.structs import asdict
 
 from duellists.roster.models import Duellist
-from duellists.web.forms import PlainForm, name_field, text_field
+from duellists.web.forms import PlainForm, name_field, text_field, tick_field
 from rules_engine import limits
 from rules_engine.careers.prizes import Prizes
 from rules_engine.draws.methods import Method
@@ -27,10 +27,6 @@ class WallClockField(forms.DateTimeField):
             return datetime.fromisoformat(value.strip()) if value else None
         except ValueError as error:
             raise forms.ValidationError("Write a time like 2036-07-26 10:00.") from error
-
-
-def _tick(label: str) -> forms.BooleanField:
-    return forms.BooleanField(label=label, required=False)
 
 
 class SettingForm(ChooseScaleForm):
@@ -63,9 +59,9 @@ class DetailsForm(SettingForm):
     cap = forms.IntegerField(
         label="Most entrants", required=False, help_text="Anyone after that joins a waiting list."
     )
-    approval = _tick("An organizer approves each sign-up")
-    late_entry = _tick("Sign-up stays open once it is running")
-    check_in = _tick("Draw only those who have checked in")
+    approval = tick_field("An organizer approves each sign-up")
+    late_entry = tick_field("Sign-up stays open once it is running")
+    check_in = tick_field("Draw only those who have checked in")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -76,7 +72,7 @@ class DetailsForm(SettingForm):
 class StageForm(SettingForm):
     name = name_field("Round", help_text="A number, or a name such as Heats.")
     position = forms.IntegerField(min_value=1, max_value=limits.ROUNDS)
-    final = _tick("This is the final: one duel, which decides the title")
+    final = tick_field("This is the final: one duel, which decides the title")
     heat_size = forms.IntegerField(label="Most in a heat")
     method = forms.TypedChoiceField(
         label="Draw",
@@ -90,7 +86,7 @@ class StageForm(SettingForm):
         coerce=WildBy,
         choices=[("score", "Score in the heat"), ("table", "The table")],
     )
-    re_entry = _tick("Those knocked out may re-enter a later heat")
+    re_entry = tick_field("Those knocked out may re-enter a later heat")
 
     def clean(self) -> dict[str, Any]:
         data = super().clean()
@@ -105,7 +101,7 @@ class PrizesForm(PlainForm):
     purse = PurseField("Purse, by final rank", help_text="Dollars, one place a line. Ties share.")
     fee = AmountField("Appearance fee", help_text="For everyone who fought.")
     duel_purse = PurseField("Purse for each duel, by place")
-    prestige_bonus = _tick("Prestige of 10 or more adds that percentage to a purse")
+    prestige_bonus = tick_field("Prestige of 10 or more adds that percentage to a purse")
     prestige_times = forms.IntegerField(label="Prestige counts this many times")
 
     def clean(self) -> dict[str, Any]:

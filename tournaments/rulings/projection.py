@@ -72,5 +72,4 @@ CLUB_DOCKET = StreamKind(
 
 def club_docket(id: str) -> History[club.ClubDocket]:
     """It has its club's id, and begins with its first ruling. The register guards it."""
-    found = store.load_many(CLUB_DOCKET, [id])
-    return found.get(id) or History(CLUB_DOCKET, id, CLUB_DOCKET.start())
+    return store.load_or_begin(CLUB_DOCKET, [id])[0]

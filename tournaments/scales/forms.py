@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from msgspec.structs import asdict
 
-from duellists.web.forms import PlainForm, name_field, text_field, version_field
+from duellists.web.forms import PlainForm, name_field, text_field, tick_field, version_field
 from rules_engine import limits
 from rules_engine.errors import Problem, Refused
 from rules_engine.figures import plain
@@ -60,10 +60,6 @@ def _count(label: str) -> forms.IntegerField:
     return forms.IntegerField(label=label, required=False, min_value=1, max_value=limits.TALLY)
 
 
-def _tick(label: str) -> forms.BooleanField:
-    return forms.BooleanField(label=label, required=False)
-
-
 def _suggesting(label: str, datalist: str) -> forms.CharField:
     widget = forms.TextInput({"list": datalist, "autocomplete": "off"})
     return name_field(label, required=False, widget=widget)
@@ -88,9 +84,9 @@ def _line_fields() -> dict[str, forms.Field]:
         "limit_in_duel": _count("Most in the duel"),
         "nth": _count("Only the nth time"),
         "raises": PointsField("Raises multiplier by"),
-        "once_per_level": _tick("Once at each multiplier"),
-        "reduces_kill": _tick("Comes off a later kill of the target"),
-        "finishes": _tick("Finishes the course"),
+        "once_per_level": tick_field("Once at each multiplier"),
+        "reduces_kill": tick_field("Comes off a later kill of the target"),
+        "finishes": tick_field("Finishes the course"),
     }
 
 
@@ -99,7 +95,7 @@ class ScaleForm(PlainForm):
 
     name = name_field("Scale name")
     about = text_field("Notes")
-    partial = _tick("We know only part of this scale")
+    partial = tick_field("We know only part of this scale")
     order = forms.TypedChoiceField(
         label="Who wins",
         choices=[(order.value, text) for order, text in ORDERS.items()],
@@ -110,8 +106,8 @@ class ScaleForm(PlainForm):
     )
     target_score = PointsField("Ends at a score of")
     turn_limit = _count("Ends after turn")
-    out_when_immobile = _tick("A vehicle that cannot move is out")
-    scores_when_out = _tick("A duellist who is out can still gain points")
+    out_when_immobile = tick_field("A vehicle that cannot move is out")
+    scores_when_out = tick_field("A duellist who is out can still gain points")
 
     def __init__(self, scale: Scale, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -4,7 +4,7 @@ from typing import Any
 
 from duellists.clubs.projection import CLUB
 from duellists.clubs.roles import Duty, may, require
-from duellists.naming import Slugs, called
+from duellists.naming import Slugs, is_taken
 from eventlog.errors import Forbidden, NotFound
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
@@ -94,6 +94,5 @@ def _save(writer: Writer, history: History[SponsorState]) -> str:
 
 
 def _refuse_taken_name(club: str, name: str) -> None:
-    other = called(Sponsor.objects.filter(club=club), name)
-    if other and name_key(other.name) == name_key(name):
+    if is_taken(Sponsor.objects.filter(club=club), name):
         raise Refused("The club already keeps a sponsor of that name.", "name")
