@@ -10,6 +10,7 @@ import msgspec
 from rules_engine.arena import questions as game
 from rules_engine.draws.questions import advanced, drawn
 from rules_engine.errors import Refused
+from rules_engine.variants import questions as variants
 from rules_engine.vehicles.report import vehicle
 
 
@@ -42,6 +43,8 @@ CALCULATORS = {
     "recovery": Calculator(game.recovery),
     "damage_hazard": Calculator(game.damage_hazard),
     "collision": Calculator(game.collision),
+    "maneuvers": Calculator(variants.maneuvers),
+    "t_bone": Calculator(variants.t_bone),
 }
 
 _FAULT = re.compile(r"(?P<what>.*?)(?: - at `\$\.?(?P<path>[^`]*)`)?", re.DOTALL)

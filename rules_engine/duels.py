@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from rules_engine.arena import records
 from rules_engine.arena.fight import Fight
+from rules_engine.arena.state import Arena
 from rules_engine.dates import check_year
 from rules_engine.divisions import division_label
 from rules_engine.errors import Invalid, Refused
@@ -21,6 +22,8 @@ from rules_engine.rulings.docket import Docket
 from rules_engine.scales.scale import Scale, clean_scale
 from rules_engine.sheets import SheetLine, sheet_problems
 from rules_engine.text import clean_name, name_key, tidy
+from rules_engine.variants.rules import rules_of
+from rules_engine.variants.ruleset import CLASSIC, Ruleset, RulesetChosen, clean_ruleset
 
 
 class Kind(StrEnum):
@@ -76,6 +79,7 @@ class DuelRemoved(Event, frozen=True):
 EVENTS: tuple[type[Event], ...] = (
     *(DuelOpened, HeadingCorrected, SheetRecorded, SheetCorrected, DuelRemoved),
     *(*scoring.EVENTS, *records.EVENTS, *kinds.ON_DUELS),
+    RulesetChosen,
 )
 
 
@@ -88,6 +92,7 @@ class DuelState:
     former_headings: list[Heading] = field(default_factory=list)
     written: tuple[SheetLine, ...] = ()
     played: scoring.Scoring | None = None
+    ruleset: Ruleset = CLASSIC
     # Set once a vehicle is fielded.
     fight: Fight | None = None
     removed: bool = False
@@ -109,6 +114,9 @@ class DuelState:
     def entrants(self) -> list[str]:
         return [*self.played.board.entrants] if self.played else [e.duellist for e in self.written]
 
+    def new_fight(self, played: scoring.Scoring) -> Fight:
+        return Fight(played, Arena(rules=rules_of(self.ruleset)))
+
 
 def evolve(duel: DuelState, event: Event) -> None:
     duel.entries += 1
@@ -121,6 +129,8 @@ def evolve(duel: DuelState, event: Event) -> None:
             duel.heading = event.heading
         case SheetRecorded() | SheetCorrected():
             duel.written = event.lines
+        case RulesetChosen():
+            duel.ruleset = event.ruleset
         case DuelRemoved():
             duel.removed = True
         case kinds.Ruling():
@@ -138,7 +148,7 @@ def evolve(duel: DuelState, event: Event) -> None:
 def _evolve_played(duel: DuelState, played: scoring.Scoring, event: Event) -> None:
     if isinstance(event, records.EVENTS):
         if not duel.fight:
-            duel.fight = Fight(played)
+            duel.fight = duel.new_fight(played)
             played.doubted, played.unsettled = duel.fight.doubted_plays, duel.fight.unsettled
         duel.fight.evolve(duel.entries, event)
         return
@@ -167,9 +177,12 @@ def begin(
     heading: Heading,
     scale: Scale,
     switches: scoring.Switches,
+    ruleset: Ruleset = CLASSIC,
 ) -> list[Event]:
     opened = DuelOpened(club, slug, clean_heading(heading), championship)
-    return [opened, scoring.ScoringBegan(clean_scale(scale), switches)]
+    ruleset = clean_ruleset(ruleset)
+    chosen = [RulesetChosen(ruleset)] * (ruleset != CLASSIC)
+    return [opened, scoring.ScoringBegan(clean_scale(scale), switches), *chosen]
 
 
 def correct_heading(duel: DuelState, heading: Heading) -> list[Event]:

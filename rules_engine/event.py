@@ -1,10 +1,13 @@
 """What every event has in common."""
 
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 import msgspec
 
+from rules_engine.errors import Refused
+
+T = TypeVar("T")
 Upcaster = Callable[[dict[str, Any]], dict[str, Any]]
 
 
@@ -29,3 +32,12 @@ class Event(Value, frozen=True):
 
 class UnknownEvent(Exception):
     """A stored event that this version cannot read. Skipping it would falsify history."""
+
+
+def in_range(value: T, shape: Any, what: str = "That") -> T:
+    """Limits are checked on decoding, so a value that was built in code is taken through that."""
+    try:
+        checked: T = msgspec.convert(msgspec.to_builtins(value), shape)
+    except msgspec.ValidationError as error:
+        raise Refused(f"{what} is out of range: {error}.") from error
+    return checked

@@ -4,15 +4,17 @@ The service has no map, so ranges, arcs and angles are given. Ranges are in inch
 """
 
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
 from rules_engine.event import Value
-from rules_engine.vehicles.vehicle import Face
+from rules_engine.variants.t_bones import Struck
+from rules_engine.vehicles.vehicle import Face, Section
 
 Index = Annotated[int, Meta(ge=0, le=99)]
 Speed = Annotated[int, Meta(ge=0, le=300, multiple_of=5)]
+Modifier = Annotated[int, Meta(ge=-30, le=30)]
 Arc = Literal["front", "back", "side"]
 
 
@@ -58,20 +60,35 @@ class Maneuver(_Action, frozen=True, tag="maneuver"):
     degrees: Annotated[int, Meta(ge=1, le=90)] = 15
     skid: Annotated[int, Meta(ge=0, le=4)] = 0
     surface: str = ""
+    direction: Literal["left", "right"] = "left"
 
 
 class Hazard(_Action, frozen=True, tag="hazard"):
-    """`by` dropped it. `feet` is for a landing, and `difficulty` for any `other`."""
+    """`by` dropped it. `feet` is for a landing, and `difficulty` for any `other`.
+
+    The referee states a flame cloud's `damage`, and the `face` that takes it.
+    """
 
     who: str
     kind: Literal[
-        "debris", "obstacle", "curb", "mines", "spikes", "flaming oil", "paint", "landing", "other"
+        "debris",
+        "obstacle",
+        "curb",
+        "mines",
+        "spikes",
+        "flaming oil",
+        "flame cloud",
+        "paint",
+        "landing",
+        "other",
     ]
     by: str = ""
     adjacent: bool = False
     feet: Annotated[int, Meta(ge=0, le=9_999)] = 0
     difficulty: Annotated[int, Meta(ge=0, le=30)] = 1
     surface: str = ""
+    damage: Annotated[int, Meta(ge=0, le=999)] = 0
+    face: Face = Face.FRONT
 
 
 class Fire(_Action, frozen=True, tag="fire"):
@@ -80,6 +97,7 @@ class Fire(_Action, frozen=True, tag="fire"):
     `aim` is at the `face` itself, or else at a tire or crew member, which `part` counts.
     `firer_arc` is the target's arc that the firer is in, and `target_arc` is the reverse. By
     default they follow from the face and the weapon. `bystanders` are in the burst or sweep.
+    `section` is the half of a trailer, bus or RV that is in sight.
     """
 
     who: str
@@ -88,7 +106,9 @@ class Fire(_Action, frozen=True, tag="fire"):
     crew: Index = 0
     target: str = ""
     face: Face = Face.FRONT
-    aim: Literal["face", "tire", "turret", "rider", "pedestrian", "ground", "building"] = "face"
+    aim: Literal[
+        "face", "tire", "turret", "rider", "pedestrian", "ground", "building", "fifth wheel", "legs"
+    ] = "face"
     part: Index = 0
     range: Decimal = Decimal(1)
     firer_arc: Arc | None = None
@@ -96,9 +116,10 @@ class Fire(_Action, frozen=True, tag="fire"):
     closing: bool = False
     smoke: Decimal = Decimal(0)
     circumstances: tuple[str, ...] = ()
-    modifier: Annotated[int, Meta(ge=-30, le=30)] = 0
+    modifier: Modifier = 0
     surface: str = ""
     bystanders: tuple[Person, ...] = ()
+    section: Section = ""
 
 
 class Automatic(_Action, frozen=True, tag="automatic"):
@@ -126,7 +147,11 @@ class Blast(_Action, frozen=True, tag="blast"):
 
 
 class Collide(_Action, frozen=True, tag="collide"):
-    """`who` strikes `other`. `side` and `other_side` matter where a side is struck."""
+    """`who` strikes `other`. `side` and `other_side` matter where a side is struck.
+
+    In a realistic T-bone, the other is pushed `inches` if `struck` in the centre, and is otherwise
+    turned `degrees`. `section` is the half that is struck, of a trailer, bus or RV.
+    """
 
     who: str
     other: str
@@ -134,6 +159,16 @@ class Collide(_Action, frozen=True, tag="collide"):
     side: Literal["left", "right"] = "left"
     other_side: Literal["left", "right"] = "right"
     opposite: bool = False
+    struck: Struck = "centre"
+    inches: Decimal = Decimal(0)
+    degrees: Annotated[int, Meta(ge=0, le=180)] = 0
+    section: Section = ""
+
+
+class BreakOff(_Action, frozen=True, tag="break_off"):
+    """Stop bulldozing."""
+
+    who: str
 
 
 class HitObject(_Action, frozen=True, tag="object"):
@@ -188,6 +223,72 @@ class State(_Action, frozen=True, tag="state"):
     by: str = ""
 
 
+class Attempt(Value, frozen=True):
+    """One crew member's try at a skill. A `bonus` stands in for the character's own."""
+
+    who: str
+    skill: str
+    crew: Index = 0
+    modifier: Modifier = 0
+    bonus: Modifier | None = None
+
+
+class SkillRoll(_Action, frozen=True, tag="skill"):
+    """An `Attempt`, which is a contest if it is `against` another."""
+
+    who: str
+    skill: str
+    crew: Index = 0
+    modifier: Modifier = 0
+    bonus: Modifier | None = None
+    against: Attempt | None = None
+
+
+class Hitch(_Action, frozen=True, tag="hitch"):
+    """Couple a tractor's own trailer or drop it, and raise or lower the trailer's legs."""
+
+    who: str
+    coupled: bool
+    legs_down: bool
+
+
+class PlaceLimpet(_Action, frozen=True, tag="limpet"):
+    """It goes off after `delay` seconds. With no `target` it is on the scenery.
+
+    It is on the armor at `face`, or else on the `port` of the mount that this counts.
+    """
+
+    who: str
+    delay: Annotated[int, Meta(ge=0, le=900)]
+    crew: Index = 0
+    hand: Index = 0
+    target: str = ""
+    face: Face = Face.FRONT
+    section: Section = ""
+    port: Index | None = None
+
+
+class Attack(_Action, frozen=True, tag="attack"):
+    """In a gamebook duel, with the weapon that is this `item`.
+
+    Damage `at` the car is general. At an item, which `part` counts, it is special.
+    """
+
+    who: str
+    target: str
+    item: Index = 0
+    at: Literal["car", "person", "item"] = "car"
+    part: Index = 0
+    modifier: Modifier = 0
+
+
+class Repair(_Action, frozen=True, tag="repair"):
+    """In a gamebook duel, clear one of an item's boxes."""
+
+    who: str
+    item: Index = 0
+
+
 Action = (
     Start
     | NextPhase
@@ -207,4 +308,15 @@ Action = (
     | Board
     | Leave
     | State
+    | BreakOff
+    | SkillRoll
+    | Hitch
+    | PlaceLimpet
+    | Attack
+    | Repair
 )
+
+
+def tag_of(action: Any) -> str:
+    """Of an action, or of its class."""
+    return str(action.__struct_config__.tag)

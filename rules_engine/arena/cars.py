@@ -11,6 +11,10 @@
 | `afoot.N`, `automatic.N` | Crew who got out, and weapons on automatic |
 | `lost.HALF`, `dead.N` | The losses that have had their play |
 | `blame.WHAT`, `aimed.N`, `sustained.N` | Another car's seat, and turns of sustained fire |
+| `armor.HALF.FACE`, `fifth_wheel`, `legs`, `unhitched`, `legs_down`, `crash_owed` | A rig's |
+| `limpet.CREW.N.*` | A mine that this crew has placed: when it is `due`, and where |
+| `bulldoze.*`, `level_lost` | The vehicle that it is pushing, and levels that the referee took |
+| `hit_points`, `item.N` | A gamebook car's, with the boxes that are not marked |
 | `phase.*`, `turn.*` | Whatever is forgotten when the phase or the turn ends |
 
 In `aimed.N`, `sustained.N` and `turn.fired.N`, a hand weapon's N is `CREW.N`.
@@ -22,7 +26,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from rules_engine.arena.tables import WORST_STATUS, damage_modifier, tables
-from rules_engine.vehicles.vehicle import Kind, Mount, Vehicle
+from rules_engine.variants.rules import Rules
+from rules_engine.vehicles.vehicle import Gamebook, Item, Kind, Mount, Vehicle
 from rules_engine.vehicles.weapons import Weapon
 
 UNHURT, CONSCIOUS = 3, 2
@@ -30,8 +35,14 @@ UNHURT, CONSCIOUS = 3, 2
 
 def whole(vehicle: Vehicle) -> dict[str, int]:
     """The figures of a vehicle that is undamaged and fully loaded."""
-    figures = {f"armor.{face}": points for face, points in vehicle.armor.items()}
-    figures["plant"] = vehicle.plant_dp
+    figures = vehicle.faces | {"plant": vehicle.plant_dp}
+    if vehicle.fifth_wheel:
+        figures["fifth_wheel"] = vehicle.fifth_wheel
+    if vehicle.trailer:
+        figures["legs"] = vehicle.trailer.legs
+    if book := vehicle.gamebook:
+        figures["hit_points"] = book.hit_points
+        figures |= {f"item.{n}": item.boxes for n, item in enumerate(book.items)}
     for n, mount in enumerate(vehicle.mounts):
         figures[f"mount.{n}"] = mount.weapon.dp
         if mount.weapon.shots is not None:
@@ -54,12 +65,13 @@ class Car:
     seat: int
     vehicle: Vehicle
     figures: dict[str, int]
+    rules: Rules
 
     def __getitem__(self, figure: str) -> int:
         return self.figures.get(figure, 0)
 
     def copy(self) -> "Car":
-        return Car(self.who, self.seat, self.vehicle, dict(self.figures))
+        return type(self)(self.who, self.seat, self.vehicle, dict(self.figures), self.rules)
 
     @property
     def in_arena(self) -> bool:
@@ -67,11 +79,18 @@ class Car:
 
     @property
     def is_car(self) -> bool:
-        return self.vehicle.kind is Kind.CAR
+        return self.vehicle.kind not in (Kind.CYCLE, Kind.TRIKE)
+
+    @property
+    def towing(self) -> bool:
+        return bool(self.vehicle.trailer) and not self["unhitched"]
 
     @property
     def dm(self) -> Fraction:
-        return damage_modifier(self.vehicle.weight)
+        trailer = self.vehicle.trailer
+        return damage_modifier(
+            self.vehicle.weight + (trailer.weight * self.towing if trailer else 0)
+        )
 
     def conscious(self, crew: int) -> bool:
         return self[f"crew.{crew}"] >= CONSCIOUS
@@ -94,14 +113,22 @@ class Car:
     def driving_skill(self) -> int:
         """With the driver out, it goes."""
         skill = self.vehicle.crew[self["driver"]].driving
-        return (skill or 0) + self.wounds(self["driver"]) if self.driven else 0
+        bonus = self.rules.injury.untrained if skill is None else skill
+        return bonus + self.wounds(self["driver"]) - self["level_lost"] if self.driven else 0
+
+    @property
+    def crash_skill(self) -> int:
+        impaired = self.wounds(self["driver"]) or self.vehicle.crew[self["driver"]].driving is None
+        spared = impaired and self.rules.injury.spares_crashes
+        return max(0, self.driving_skill) if spared else self.driving_skill
 
     def hc(self, off_road: bool) -> int:
         vehicle, hc = self.vehicle, self.vehicle.hc - self["hc_lost"]
-        if vehicle.crew[self["driver"]].driving is None:
-            hc += tables().untrained[vehicle.kind]
+        kind = Kind.CAR if self.is_car else vehicle.kind
+        if vehicle.crew[self["driver"]].driving is None and not self.rules.injury.levels:
+            hc += tables().untrained[kind]
         if off_road and not vehicle.off_road_suspension:
-            hc += tables().off_road[vehicle.kind]
+            hc += tables().off_road[kind]
         return hc + ((vehicle.spoiler or vehicle.airdam) and self["speed"] > 60)
 
     def best_status(self, off_road: bool) -> int:
@@ -111,14 +138,20 @@ class Car:
         return max(WORST_STATUS, self.hc(off_road) + reflex)
 
     @property
+    def wheels(self) -> list[int]:
+        """Those that it runs on, with or without their tires."""
+        loose = self["unhitched"]
+        return [n for n, tire in enumerate(self.vehicle.tires) if not (loose and tire.on_trailer)]
+
+    @property
     def tires(self) -> list[int]:
         """Those that remain."""
-        return [n for n in range(len(self.vehicle.tires)) if self[f"tire.{n}"]]
+        return [n for n in self.wheels if self[f"tire.{n}"]]
 
     @property
     def corners_lost(self) -> int:
         tires = self.vehicle.tires
-        return len({tire.corner for tire in tires} - {tires[n].corner for n in self.tires})
+        return len({tires[n].corner for n in self.wheels} - {tires[n].corner for n in self.tires})
 
     @property
     def crippled(self) -> bool:
@@ -155,3 +188,31 @@ class Car:
             return self.immobile
         manned = any(map(self.conscious, self.aboard))
         return not manned or all(mount.weapon.drops for mount in self.working())
+
+
+class BookCar(Car):
+    """In a gamebook duel. A person fights on until the last hit point."""
+
+    @property
+    def book(self) -> Gamebook:
+        assert self.vehicle.gamebook
+        return self.vehicle.gamebook
+
+    def items(self, working: bool) -> list[Item]:
+        return [one for n, one in enumerate(self.book.items) if bool(self[f"item.{n}"]) == working]
+
+    @property
+    def defense(self) -> int:
+        return max(0, self.book.defense - sum(item.defense for item in self.items(working=False)))
+
+    def conscious(self, crew: int) -> bool:
+        return bool(self[f"crew.{crew}"])
+
+    @property
+    def immobile(self) -> bool:
+        return not (self["hit_points"] and self.driven)
+
+    @property
+    def disarmed(self) -> bool:
+        armed = any(item.to_hit for item in self.book.items)
+        return self.immobile or (armed and not any(i.to_hit for i in self.items(working=True)))

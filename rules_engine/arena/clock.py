@@ -3,25 +3,32 @@
 from collections import Counter
 
 from rules_engine import limits
-from rules_engine.arena import actions, combat, crashes, fires
+from rules_engine.arena import actions, combat, crashes, fires, limpets, pushing
 from rules_engine.arena.cars import Car
+from rules_engine.arena.records import Hit
 from rules_engine.arena.scene import Scene
-from rules_engine.arena.tables import recovery
+from rules_engine.arena.state import Arena
 from rules_engine.errors import Refused
 from rules_engine.plays.play import PHASES
 
 
-def next_phase(scene: Scene, action: actions.NextPhase) -> None:
-    arena = scene.arena
+def require_running(arena: Arena) -> None:
     if not arena.present():
         raise Refused("No vehicle is in the arena.")
     if arena.turn == limits.TALLY:
         raise Refused(f"A duel can have {limits.TALLY:,} turns.")
+
+
+def next_phase(scene: Scene, action: actions.NextPhase) -> None:
+    require_running(arena := scene.arena)
+    for car in arena.present():
+        pushing.end_phase(scene, car)
     _land_damage(scene)
+    limpets.go_off(scene)
     for car in arena.present() if arena.phase == PHASES else ():
         _end_turn(scene, car)
     for car in arena.present():
-        _forget(scene, car, "phase.")
+        forget(scene, car, "phase.")
     scene.credit()
     arena.turn, arena.phase = arena.turn + arena.phase // PHASES, arena.phase % PHASES + 1
     for car, _ in arena.movers():
@@ -30,9 +37,13 @@ def next_phase(scene: Scene, action: actions.NextPhase) -> None:
 
 def _land_damage(scene: Scene) -> None:
     taken: Counter[str] = Counter()
-    for hit in scene.arena.damage_due():
-        combat.land(scene, hit)
+    volleys: dict[object, list[Hit]] = {}
+    for n, hit in enumerate(scene.arena.damage_due()):
+        joined = scene.rules.hazard.volleys and hit.by
+        volleys.setdefault((hit.by, hit.target) if joined else n, []).append(hit)
         taken[hit.target] += hit.damage * (hit.aim != "pedestrian")
+    for volley in volleys.values():
+        combat.land_volley(scene, volley)
     for who, total in taken.items():
         if total >= 10:
             left = "an obstacle" if total >= 20 else "debris"
@@ -43,13 +54,16 @@ def _end_turn(scene: Scene, car: Car) -> None:
     _fire_automatics(scene, car)
     fires.end_turn(scene, car)
     moved = bool(car["speed"] or car["began_at"] or car["turn.speed_changed"])
+    if drag := pushing.drag(scene, car):
+        crashes.slow(scene, car, drag)
+        scene.note(car, f"Bulldozing slows it to {car['speed']} mph.")
     coasting = car.immobile
     if car["speed"] and (drag := max(30 * car.crippled, 20 * car.tumbling, 5 * coasting)):
         crashes.slow(scene, car, drag)
         scene.note(car, f"It slows to {car['speed']} mph.")
     scene.add(car, "hc_lost", car["turn.hc_lost"])
     off_road = scene.arena.conditions.off_road
-    recovered = car["status"] + recovery(car.hc(off_road), car.driving_skill)
+    recovered = car["status"] + scene.rules.dice.recovery(car.hc(off_road), car.driving_skill)
     scene.set(car, "status", min(recovered, car.best_status(off_road)))
     for figure in sorted(figure for figure in car.figures if figure.startswith("sustained.")):
         if not car[figure.replace("sustained", "turn.fired")]:
@@ -57,7 +71,7 @@ def _end_turn(scene: Scene, car: Car) -> None:
     scene.add(car, "painted", -1)
     scene.set(car, "moved", moved)
     scene.set(car, "began_at", car["speed"])
-    _forget(scene, car, "turn.")
+    forget(scene, car, "turn.")
 
 
 def _fire_automatics(scene: Scene, car: Car) -> None:
@@ -69,6 +83,6 @@ def _fire_automatics(scene: Scene, car: Car) -> None:
         scene.note(car, f"On automatic, the {weapon.name} {what}.")
 
 
-def _forget(scene: Scene, car: Car, prefix: str) -> None:
+def forget(scene: Scene, car: Car, prefix: str) -> None:
     for figure in sorted(figure for figure in car.figures if figure.startswith(prefix)):
         scene.set(car, figure, 0)

@@ -1,12 +1,13 @@
 """Collisions. The dice are rolled once, and each side takes them times the other's modifier."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from math import ceil
 
-from rules_engine.arena import actions, combat, control, crashes, damage
+from rules_engine.arena import actions, combat, control, crashes, damage, pushing
 from rules_engine.arena.cars import UNHURT, Car
 from rules_engine.arena.damage import Blow
-from rules_engine.arena.scene import Scene
+from rules_engine.arena.scene import Scene, require_inches
 from rules_engine.arena.tables import (
     FASTEST,
     PEDESTRIAN_DM,
@@ -17,7 +18,8 @@ from rules_engine.arena.tables import (
     up_to_five,
 )
 from rules_engine.errors import Refused
-from rules_engine.vehicles.vehicle import Face
+from rules_engine.variants import t_bones
+from rules_engine.vehicles.vehicle import Face, Section
 
 TOO_SLOW = "At those speeds, the first vehicle cannot strike the second."
 
@@ -30,16 +32,71 @@ def collide(scene: Scene, action: actions.Collide) -> None:
     speed = collision_speed(action.kind, *speeds, action.opposite)
     if not strikes(action.kind, *speeds):
         raise Refused(TOO_SLOW, "kind")
+    require_inches(action.inches, "inches")
+    if action.section and not other.vehicle.halves:
+        raise Refused("That vehicle has no trailer or halves.", "section")
     scene.note(one, f"A {action.kind} collision, at {speed} mph.")
     thrown = scene.amount(one, "ram", f"Ram damage at {speed} mph", *ram_dice(speed))
     scene.play("ram", one.who, other.who)
     plates = [_plated(car, face) for car, face in zip((one, other), faces, strict=True)]
+    taken = [
+        ram_damage(thrown, car.dm, plates[n], plates[1 - n]) for n, car in enumerate((other, one))
+    ]
+    rule = _T_BONES[scene.rules.ruleset.t_bone] if action.kind == "t-bone" else _by_the_table
+    rule(scene, action, faces, taken)
+
+
+def _by_the_table(
+    scene: Scene, action: actions.Collide, faces: Sequence[Face], taken: Sequence[int]
+) -> None:
+    one, other = scene.car(action.who), scene.car(action.other)
+    speeds = one["speed"], other["speed"]
+    speed = collision_speed(action.kind, *speeds, action.opposite)
     after = speeds_after(action.kind, *speeds, one.dm, other.dm)
     for n, (car, rival) in enumerate(((one, other), (other, one))):
-        amount = ram_damage(thrown, rival.dm, plates[n], plates[1 - n])
         difficulty = ram_hazard(action.kind, speed, after[n] - speeds[n])
         with scene.blaming(rival.who, "ram"):
-            _impact(scene, car, faces[n], amount, difficulty, after[n])
+            _impact(
+                scene, car, faces[n], taken[n], difficulty, after[n], action.section if n else ""
+            )
+
+
+def _realistic(
+    scene: Scene, action: actions.Collide, faces: Sequence[Face], taken: Sequence[int]
+) -> None:
+    one, other = scene.car(action.who), scene.car(action.other)
+    speeds, measured = (
+        (one["speed"], other["speed"]),
+        (action.struck, action.inches, action.degrees),
+    )
+    found = t_bones.t_bone(speeds, (one.dm, other.dm), *measured, scene.rules.ruleset.spin)
+    with scene.blaming(other.who, "ram"):
+        _impact(scene, one, faces[0], taken[0], found.hazard1, found.speed1)
+    with scene.blaming(one.who, "ram"):
+        damage.strike(scene, other, faces[1], taken[1], Blow(section=action.section))
+        if _spins(scene, other, found.spin_in_six):
+            control.hazard(scene, other, t_bones.rotation_hazard(action.degrees), "being turned")
+            scene.note(other, "It keeps its speed, and spins out at its next move.")
+            control.befall(scene, other, next(c for c in tables().crashes if c.name == "spinout"))
+            return
+        if not found.moved:
+            control.unsettle(scene, other, found.hazard2, "the collision")
+        elif action.struck == "centre":
+            pushing.push(scene, other, found.hazard2, speeds[1])
+        else:
+            control.hazard(scene, other, found.hazard2, "being turned")
+        crashes.slow(scene, other, speeds[1] - found.speed2)
+        if found.bulldozed:
+            pushing.bulldoze(scene, one, other, speeds[0] - found.speed1, action)
+
+
+def _spins(scene: Scene, car: Car, in_six: int) -> bool:
+    if in_six in (0, 6):
+        return bool(in_six)
+    return scene.check(car, "spin", "Whether it spins out", at_most=in_six)
+
+
+_T_BONES = {"classic": _by_the_table, "realistic": _realistic}
 
 
 def hit_object(scene: Scene, action: actions.HitObject) -> None:
@@ -127,9 +184,17 @@ def speeds_after(
     }[kind]
 
 
-def _impact(scene: Scene, car: Car, face: Face, amount: int, difficulty: int, after: int) -> None:
+def _impact(
+    scene: Scene,
+    car: Car,
+    face: Face,
+    amount: int,
+    difficulty: int,
+    after: int,
+    section: Section = "",
+) -> None:
     """Control is checked at the speed before the impact."""
-    damage.strike(scene, car, face, amount, Blow())
+    damage.strike(scene, car, face, amount, Blow(section=section))
     control.hazard(scene, car, difficulty, "the collision")
     if after and not car["speed"]:
         # One that was standing goes the way that it was pushed.
@@ -149,7 +214,11 @@ def _leading(car: Car) -> Face:
 
 
 def _plated(car: Car, face: Face) -> bool:
-    return face is Face.FRONT and car.vehicle.ram_plate and bool(car["armor.front"])
+    return (
+        face is Face.FRONT
+        and car.vehicle.ram_plate
+        and bool(car["armor.front"] or (not car.vehicle.trailer and car["armor.fore.front"]))
+    )
 
 
 def _moving(scene: Scene, who: str) -> Car:

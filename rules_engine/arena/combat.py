@@ -5,20 +5,19 @@ from math import ceil
 
 from msgspec.structs import replace
 
-from rules_engine.arena import actions, control, damage, fires, targeting
+from rules_engine.arena import actions, control, damage, fires, rigs, targeting
 from rules_engine.arena.actions import Fire, Person
 from rules_engine.arena.cars import Car
 from rules_engine.arena.damage import Blow
 from rules_engine.arena.records import Hit
-from rules_engine.arena.scene import Scene
-from rules_engine.arena.tables import damage_hazard, least_that_hits, tables
+from rules_engine.arena.scene import Scene, require_inches
+from rules_engine.arena.tables import tables
 from rules_engine.arena.targeting import Shot
 from rules_engine.errors import Refused
 from rules_engine.plays.play import PHASES
 from rules_engine.vehicles.vehicle import Face, Kind
 from rules_engine.vehicles.weapons import Weapon
 
-_FARTHEST = 999
 _BODYWORK = ("face", "turret")
 
 
@@ -29,7 +28,7 @@ def fire(scene: Scene, action: Fire) -> None:
     aimed = [(n, weapon) for n, weapon in armed if not weapon.drops]
     target = _target(scene, car, action, [weapon for _, weapon in aimed]) if aimed else None
     if not (action.mounts and all(car[f"automatic.{n}"] for n in action.mounts)):
-        _take_firing_action(scene, car, action.crew)
+        take_firing_action(scene, car, action.crew)
     if action.mounts or not car.afoot(action.crew):
         scene.set(car, "phase.fired", 1)
     for n, weapon in armed:
@@ -59,7 +58,7 @@ def set_automatic(scene: Scene, action: actions.Automatic) -> None:
         raise Refused("Nobody works a vehicle's weapons from outside it.", "crew")
     if car[f"automatic.{action.mount}"] == action.on:
         raise Refused(f"That weapon is {'on' if action.on else 'off'} automatic already.", "on")
-    _take_firing_action(scene, car, action.crew)
+    take_firing_action(scene, car, action.crew)
     scene.set(car, f"automatic.{action.mount}", action.on)
     name = car.vehicle.mounts[action.mount].weapon.name
     scene.note(car, f"The {name} is {'on' if action.on else 'off'} automatic.", secret=True)
@@ -69,7 +68,7 @@ def reload(scene: Scene, action: actions.Reload) -> None:
     car, which = scene.car(action.who), f"{action.crew}.{action.hand}"
     if not car[f"clips.{which}"]:
         raise Refused("There is no spare clip for that.", "hand")
-    _take_firing_action(scene, car, action.crew)
+    take_firing_action(scene, car, action.crew)
     weapon = car.vehicle.crew[action.crew].carried[action.hand].weapon
     scene.add(car, f"clips.{which}", -1)
     scene.set(car, f"hand.{which}", weapon.shots or 0)
@@ -99,7 +98,7 @@ def blast(scene: Scene, action: actions.Blast) -> None:
 
 
 def land(scene: Scene, hit: Hit) -> None:
-    car, blow = scene.arena.cars[hit.target], Blow(hit.weapon, hit.faces)
+    car, blow = scene.arena.cars[hit.target], Blow(hit.weapon, hit.faces, section=hit.section)
     with scene.blaming(hit.by, hit.method, hit.entry):
         if hit.aim in ("pedestrian", "rider"):
             damage.person(scene, car, hit.part, hit.damage)
@@ -107,11 +106,25 @@ def land(scene: Scene, hit: Hit) -> None:
             damage.tire(scene, car, hit.part, hit.damage, blow)
         elif hit.aim == "turret":
             damage.turret(scene, car, hit.damage, blow)
+        elif hit.aim in rigs.PARTS:
+            rigs.harm(scene, car, hit.aim, hit.damage)
         else:
             damage.strike(scene, car, hit.face, hit.damage, blow)
         if hit.aim != "pedestrian":
-            fires.kindle(scene, car, hit.weapon, Face.TOP if hit.aim == "turret" else hit.face)
-            control.hazard(scene, car, damage_hazard(hit.damage), f"a hit for {hit.damage}")
+            face = Face.TOP if hit.aim == "turret" else hit.face
+            fires.kindle(scene, car, hit.weapon, face, hit.section)
+
+
+def land_volley(scene: Scene, hits: Sequence[Hit]) -> None:
+    """Hits by one opponent on one vehicle, which are a single hazard."""
+    for hit in hits:
+        land(scene, hit)
+    first, lone = hits[0], len(hits) == 1
+    total = sum(hit.damage for hit in hits if hit.aim != "pedestrian")
+    # Voiding one hit of several leaves the hazard, and the action is then flagged.
+    with scene.blaming(first.by, first.method, first.entry * lone):
+        why = f"a {'hit' if lone else 'volley'} for {total}"
+        control.damage_hazard(scene, scene.arena.cars[first.target], total, why)
 
 
 def pedestrian(scene: Scene, person: Person, field: str) -> Car:
@@ -120,7 +133,7 @@ def pedestrian(scene: Scene, person: Person, field: str) -> Car:
     return car
 
 
-def _take_firing_action(scene: Scene, car: Car, crew: int) -> None:
+def take_firing_action(scene: Scene, car: Car, crew: int) -> None:
     if crew >= len(car.vehicle.crew):
         raise Refused("It has no such crew member.", "crew")
     role = car.vehicle.crew[crew].role
@@ -162,15 +175,15 @@ def _require_ready(scene: Scene, car: Car, n: int, crew: int) -> None:
         "is on automatic, and fires at the end of the turn": automatic
         and scene.arena.phase < PHASES,
         "cannot be fired from outside the vehicle": not automatic and car.afoot(crew),
+        "is cut off from that crew member": not automatic and rigs.apart(car, n, crew),
     }
     if rule := next((rule for rule, applies in bars.items() if applies), None):
         raise Refused(f"The {weapon.name} {rule}.", "mounts")
 
 
 def _require_measures(action: Fire) -> None:
-    for field in ("range", "smoke"):
-        if not ((inches := getattr(action, field)).is_finite() and 0 <= inches <= _FARTHEST):
-            raise Refused(f"Give the {field} in inches, from 0 to {_FARTHEST}.", field)
+    require_inches(action.range, "range")
+    require_inches(action.smoke, "smoke")
     if not set(action.circumstances) <= tables().circumstances.keys():
         raise Refused(
             f"The circumstances are: {', '.join(tables().circumstances)}.", "circumstances"
@@ -189,10 +202,13 @@ def _target(scene: Scene, car: Car, action: Fire, weapons: Sequence[Weapon]) -> 
     for person in action.bystanders:
         pedestrian(scene, person, "bystanders")
     if action.aim in ("ground", "building"):
+        rigs.require_line_of_fire(car, action, None)
         return None
     if action.target == action.who:
         raise Refused("A vehicle cannot fire on itself.", "target")
     _require_part(scene, target := scene.car(action.target, "target"), action)
+    rigs.require_part(target, action)
+    rigs.require_line_of_fire(car, action, target)
     weak = next((weapon for weapon in weapons if weapon.on_vehicles == "tires"), None)
     if weak and action.aim in _BODYWORK and not _cannot_miss(action, target):
         raise Refused(f"A {weak.name} harms only a vehicle's tires.", "aim")
@@ -250,9 +266,12 @@ def _cannot_miss(action: Fire, target: Car | None) -> bool:
 def _attack(shot: Shot, halved: bool) -> int:
     """Returns the entry of the hit, or 0 for a miss."""
     action, scene, weapon, target = shot.action, shot.scene, shot.weapon, shot.target
-    needed, why = targeting.needed(shot)
+    check, why = targeting.needed(shot)
     sure = _cannot_miss(action, target)
-    hit = sure or scene.check(shot.firer, "to hit", why, 2, needed=least_that_hits(needed))
+    roll = None if sure else scene.attempt(shot.firer, "to hit", why, check)
+    hit = not roll or roll.passed
+    if roll and roll.thrown and scene.rules.dice.is_critical(check, roll.thrown):
+        scene.note(shot.firer, "The effect is the referee's.", flag="Critical hit")
     method = "" if shot.mount is not None else "on_foot" if shot.afoot else "hand_weapon"
     rival = target.who if target and target is not shot.firer else ""
     entry = scene.play("hit" if hit else "shot", action.who, rival, method)
@@ -268,7 +287,17 @@ def _attack(shot: Shot, halved: bool) -> int:
         if target:
             where = (action.face, action.aim, action.part)
             scene.hits.append(
-                Hit(entry, action.who, target.who, weapon, amount, *where, faces, method)
+                Hit(
+                    entry,
+                    action.who,
+                    target.who,
+                    weapon,
+                    amount,
+                    *where,
+                    faces,
+                    method,
+                    shot.section,
+                )
             )
     else:
         scene.note(shot.firer, f"The {weapon.name} misses.")

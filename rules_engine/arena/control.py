@@ -7,8 +7,6 @@ from rules_engine.arena.scene import Scene
 from rules_engine.arena.tables import (
     WORST_STATUS,
     Mishap,
-    control_needed,
-    crash_modifier,
     mishap,
     tables,
 )
@@ -32,8 +30,16 @@ def hazard(
         _strain(scene, car, difficulty, why, car["speed"] if speed is None else speed, False)
 
 
+def damage_hazard(
+    scene: Scene, car: Car, damage: int, why: str, flame: bool = False, surface: str = ""
+) -> None:
+    hazard(scene, car, scene.rules.hazard.difficulty(damage, flame), why, surface)
+
+
 def driver_hit(scene: Scene, car: Car) -> None:
     """From outside only the swerve shows, and not its cause."""
+    if scene.rules.injury.levels and car.driven:
+        return
     told = len(scene.notes)
     hazard(scene, car, 2, "the driver being hit")
     scene.notes[told] = replace(scene.notes[told], secret=True)
@@ -54,23 +60,38 @@ def lose_corner(scene: Scene, car: Car) -> None:
 
 
 def keeps_control(scene: Scene, car: Car, why: str, speed: int, status: int) -> bool:
-    needed = control_needed(speed, status)
-    if isinstance(needed, str):
-        return needed == "safe"
+    check = scene.rules.dice.control(speed, status, car.driving_skill, bool(car["spinning"]))
+    if isinstance(check, str):
+        return check == "safe"
     why = f"Control after {why}, at {speed} mph and handling status {status}"
-    return scene.check(car, "control", why, needed=needed)
+    return scene.attempt(car, "control", why, check).passed
 
 
 def crash(scene: Scene, car: Car, modifier: int) -> None:
     """Crash Table 1. It takes effect at the next move, and of two results the worse does."""
+    if _left_to_referee(scene, car):
+        return
     total, _ = scene.throw(car, "crash", "Crash Table 1", 2, modifier)
     result = mishap(tables().crashes, total)
-    severity = tables().crashes.index(result) + 1
     scene.note(car, f"Crash Table 1 gives {total}: a {result.name}, at its next move.")
+    befall(scene, car, result)
+
+
+def befall(scene: Scene, car: Car, result: Mishap) -> None:
     spoil_aim(scene, car, result)
-    if severity > car["crash"]:
+    if (severity := tables().crashes.index(result) + 1) > car["crash"]:
         scene.set(car, "crash", severity)
         scene.set(car, "blame.crash", scene.seat_of_culprit())
+
+
+def _left_to_referee(scene: Scene, car: Car) -> bool:
+    """Oversized vehicles have a crash table of their own, which our sources lack."""
+    if car.vehicle.oversized:
+        scene.set(car, "crash_owed", 1)
+        scene.set(car, "blame.crash", scene.seat_of_culprit())
+        text = "It loses control. The referee sets the result by hand, from the rigs' crash table."
+        scene.note(car, text, flag="Referee's call")
+    return car.vehicle.oversized
 
 
 def spoil_aim(scene: Scene, car: Car, result: Mishap) -> None:
@@ -78,18 +99,26 @@ def spoil_aim(scene: Scene, car: Car, result: Mishap) -> None:
     scene.set(car, "turn.aim", max(car["turn.aim"], penalty))
 
 
-def _strain(scene: Scene, car: Car, difficulty: int, why: str, speed: int, own: bool) -> None:
+def unsettle(scene: Scene, car: Car, difficulty: int, why: str) -> int:
+    """Lower the handling status, with no roll. Returns the new one."""
     scene.set(car, "status", status := max(WORST_STATUS, car["status"] - difficulty))
     scene.add(car, "phase.difficulty", difficulty)
     scene.note(car, f"{why[0].upper()}{why[1:]}: D{difficulty}, to handling status {status}.")
+    return status
+
+
+def _strain(scene: Scene, car: Car, difficulty: int, why: str, speed: int, own: bool) -> None:
+    status = unsettle(scene, car, difficulty, why)
     if car.tumbling or keeps_control(scene, car, why, speed, status):
         return
-    modifier = crash_modifier(speed, difficulty, car.driving_skill) + car["phase.crash"]
+    modifier = scene.rules.crash_modifier(speed, difficulty, car.crash_skill) + car["phase.crash"]
     modifier -= 3 * scene.arena.conditions.off_road
     (crash if own else _fishtail)(scene, car, modifier)
 
 
 def _fishtail(scene: Scene, car: Car, modifier: int) -> None:
+    if _left_to_referee(scene, car):
+        return
     total, _ = scene.throw(car, "crash", "Crash Table 2", 2, modifier)
     result = mishap(tables().fishtails, total)
     side = scene.pick(car, "Which way it fishtails", {"left": "left", "right": "right"})

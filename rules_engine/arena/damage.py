@@ -1,19 +1,25 @@
 """Damage on its path through a vehicle. A part is known by its figure."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 
 from rules_engine.arena import control
 from rules_engine.arena.cars import Car
 from rules_engine.arena.scene import Scene
 from rules_engine.arena.tables import WORST_STATUS, crash_modifier
-from rules_engine.vehicles.vehicle import Face, Kind
+from rules_engine.vehicles.vehicle import HALVES, Face, Kind, Section, armor_figure
 from rules_engine.vehicles.weapons import Weapon
 
 _OPPOSITE = {Face.FRONT: Face.BACK, Face.LEFT: Face.RIGHT, Face.TOP: Face.UNDER}
 _OPPOSITE |= {far: near for near, far in _OPPOSITE.items()}
 ENDS = (Face.FRONT, Face.BACK)
+_PARTS = {
+    "plant": "power plant",
+    "fifth_wheel": "fifth wheel",
+    "legs": "trailer's pair of legs",
+    "hit_points": "car",
+}
 _STATES = ("is dead", "is unconscious", "is wounded")
 
 
@@ -24,6 +30,7 @@ class Blow:
     weapon: Weapon | None = None
     faces: Sequence[int] = ()
     rolling: bool = False
+    section: Section = ""
 
 
 def strike(scene: Scene, car: Car, face: Face, amount: int, blow: Blow) -> None:
@@ -37,19 +44,36 @@ def strike(scene: Scene, car: Car, face: Face, amount: int, blow: Blow) -> None:
     ):
         tire(scene, car, _tire_at(car, face), amount, blow)
     else:
-        far = _OPPOSITE[face]
-        amount = _weapons(scene, car, face, armor(scene, car, face, amount, blow), blow)
-        amount = _weapons(scene, car, far, _interior(scene, car, face, amount, blow), blow)
-        armor(scene, car, far, amount, Blow(blow.weapon))
+        far, route = _OPPOSITE[face], _route(scene, car, face, amount, blow)
+        amount = armor(scene, car, face, amount, route[0])
+        amount = _weapons(scene, car, face, amount, route[0])
+        for within in route:
+            amount = _interior(scene, car, face, amount, within)
+        amount = _weapons(scene, car, far, amount, route[-1])
+        armor(scene, car, far, amount, replace(route[-1], faces=()))
 
 
 def turret(scene: Scene, car: Car, amount: int, blow: Blow) -> None:
     _weapons(scene, car, Face.TOP, armor(scene, car, Face.TOP, amount, blow), blow)
 
 
+def _route(scene: Scene, car: Car, face: Face, amount: int, blow: Blow) -> list[Blow]:
+    """The blow in each section that it passes through. A trailer shields its tractor from a ram."""
+    vehicle = car.vehicle
+    rammed_behind = face is Face.BACK and car.towing and not blow.weapon
+    if not vehicle.halves or (vehicle.trailer and not (blow.section or rammed_behind)):
+        return [replace(blow, section="")]
+    if face in ENDS:
+        return [replace(blow, section=half) for half in HALVES[:: 1 if face is Face.FRONT else -1]]
+    if blow.section or not amount:
+        return [blow]
+    half = scene.pick(car, "Which half is hit", {"front half": HALVES[0], "back half": HALVES[1]})
+    return [replace(blow, section=half)]
+
+
 def armor(scene: Scene, car: Car, face: Face, amount: int, blow: Blow) -> int:
     """Returns what gets through."""
-    figure, weapon = f"armor.{face}", blow.weapon
+    figure, weapon = armor_figure(blow.section, face), blow.weapon
     if not (amount and (points := car[figure])):
         return amount
     if car.vehicle.reflective and weapon and weapon.laser:
@@ -81,10 +105,14 @@ def tire(scene: Scene, car: Car, n: int, amount: int, blow: Blow, guarded: bool 
 
 def each_tire(
     scene: Scene, car: Car, why: str, dice: int, plus: int, blow: Blow | None = None
-) -> None:
+) -> int:
+    """Returns the total."""
+    total = 0
     for n in car.tires:
         amount = scene.amount(car, "damage", f"{why}, to the {label(car, f'tire.{n}')}", dice, plus)
         tire(scene, car, n, amount, blow or Blow(), guarded=False)
+        total += amount
+    return total
 
 
 def person(scene: Scene, car: Car, n: int, amount: int, armored: bool = True) -> int:
@@ -128,18 +156,29 @@ def ignite(scene: Scene, car: Car) -> None:
 def label(car: Car, figure: str) -> str:
     part, _, which = figure.partition(".")
     if part == "armor":
-        return f"{'underbody' if which == Face.UNDER else which} armor"
+        section, _, face = which.rpartition(".")
+        side = "underbody" if face == Face.UNDER else face
+        half = {"fore": "front half's ", "aft": "back half's "}.get(section, "")
+        towed = "trailer " * bool(section and car.vehicle.trailer)
+        return f"{towed}{half * (face not in ENDS)}{side} armor"
+    if book := part == "item" and car.vehicle.gamebook:
+        return book.items[int(which)].name
+    if figure in _PARTS:
+        return _PARTS[figure]
     if part in ("tire", "guard"):
         return (
             f"{car.vehicle.tires[int(which)].corner} {'tire' if part == 'tire' else 'wheelguard'}"
         )
     if part in ("crew", "body_armor"):
         return car.vehicle.crew[int(which)].role + "'s body armor" * (part != "crew")
-    return car.vehicle.mounts[int(which)].weapon.name if part == "mount" else "power plant"
+    return car.vehicle.mounts[int(which)].weapon.name
 
 
 def _weapons(scene: Scene, car: Car, face: Face, amount: int, blow: Blow) -> int:
-    mounted = [f"mount.{n}" for n, one in enumerate(car.vehicle.mounts) if one.facing is face]
+    mounts = enumerate(car.vehicle.mounts)
+    mounted = [
+        f"mount.{n}" for n, one in mounts if (one.facing, one.section) == (face, blow.section)
+    ]
     return _among(scene, car, mounted, amount, blow)
 
 
@@ -148,8 +187,10 @@ def _interior(scene: Scene, car: Car, face: Face, amount: int, blow: Blow) -> in
         return 0
     if car.vehicle.roll_cage and not blow.weapon:
         amount = 0 if blow.rolling else ceil(amount / 2)
-    places = {"plant": ["plant"], "crew": [f"crew.{n}" for n in car.aboard], "cargo": []}
-    order = [(name, places[name]) for name in car.vehicle.interior]
+    vehicle, section = car.vehicle, blow.section
+    crew = [f"crew.{n}" for n in car.aboard if vehicle.crew[n].section == section]
+    places = {"plant": ["plant"], "crew": crew, "cargo": []}
+    order = [(n, places[n]) for n in (vehicle.halves[section] if section else vehicle).interior]
     if face in ENDS:
         for _, parts in order if face is Face.FRONT else order[::-1]:
             amount = _among(scene, car, parts, amount, blow)
@@ -166,10 +207,10 @@ def _among(scene: Scene, car: Car, parts: Sequence[str], amount: int, blow: Blow
         return amount
     if blow.weapon:
         part = scene.pick(car, "Which one is hit", [(label(car, one), one) for one in parts])
-        return _part(scene, car, part, amount, blow)
+        return component(scene, car, part, amount, blow)
     shares = _evenly(amount, [car[part] for part in parts])
     for part, share in zip(parts, shares, strict=True):
-        _part(scene, car, part, share, blow)
+        component(scene, car, part, share, blow)
     return amount - sum(shares)
 
 
@@ -183,7 +224,7 @@ def _evenly(amount: int, room: Sequence[int]) -> list[int]:
     return shares
 
 
-def _part(scene: Scene, car: Car, part: str, amount: int, blow: Blow) -> int:
+def component(scene: Scene, car: Car, part: str, amount: int, blow: Blow) -> int:
     kind, _, which = part.partition(".")
     if kind == "crew":
         return person(scene, car, int(which), amount, armored=bool(blow.weapon))
@@ -240,4 +281,4 @@ def _lose_tire(scene: Scene, car: Car, n: int, wheel: bool) -> None:
         return
     scene.set(car, "status", WORST_STATUS)
     if car["speed"] and not car.tumbling:
-        control.crash(scene, car, crash_modifier(car["speed"], 6, car.driving_skill))
+        control.crash(scene, car, scene.rules.crash_modifier(car["speed"], 6, car.crash_skill))

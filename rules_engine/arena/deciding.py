@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import msgspec
 from msgspec.structs import replace
 
 from rules_engine.arena.actions import Action, Board, Start, State
@@ -18,12 +17,23 @@ from rules_engine.arena.records import (
 from rules_engine.arena.resolving import resolve
 from rules_engine.duels import DuelState
 from rules_engine.errors import Refused
-from rules_engine.event import Event
+from rules_engine.event import Event, in_range
 from rules_engine.plays import deciding as plays
-from rules_engine.plays.play import FIREPOWER, MOBILITY, PHASES
+from rules_engine.plays.play import FIREPOWER, MOBILITY
 from rules_engine.plays.scoring import ClockSet, PlayRecorded, PlayUndone, Scoring, SwitchesSet
 from rules_engine.text import clean_text
+from rules_engine.variants.rules import rules_of
+from rules_engine.variants.ruleset import Ruleset, RulesetChosen, clean_ruleset
 from rules_engine.vehicles.vehicle import Vehicle
+
+
+def choose_ruleset(duel: DuelState, ruleset: Ruleset) -> list[Event]:
+    _open(duel)
+    if (ruleset := clean_ruleset(ruleset)) == duel.ruleset:
+        return []
+    if duel.fight:
+        raise Refused("A vehicle has been fielded, so this duel keeps its ruleset.", "ruleset")
+    return [RulesetChosen(ruleset)]
 
 
 def field_vehicle(duel: DuelState, duellist: str, vehicle: Vehicle) -> list[Event]:
@@ -35,6 +45,7 @@ def field_vehicle(duel: DuelState, duellist: str, vehicle: Vehicle) -> list[Even
         raise Refused("That duellist's vehicle is already in the arena.", "duellist")
     if duel.fight and duel.fight.pending:
         raise Refused("A roll is owed first.")
+    rules_of(duel.ruleset).admit(vehicle)
     counting = replace(played.switches, counts_shots=True)
     return [
         *[SwitchesSet(counting)] * (counting != played.switches),
@@ -98,8 +109,8 @@ def undo(duel: DuelState, entry: int) -> list[Event]:
     events = [undone for at in fight.plays_of(entry) for undone in plays.undo(fight.played, at)]
     events.append(PlayUndone(entry))
     if event.clock:
-        turn, phase = event.clock
-        events.append(ClockSet(turn, phase - 1) if phase > 1 else ClockSet(turn - 1, PHASES))
+        before = [one.clock for at, one in fight.standing() if one.clock and at < entry]
+        events.append(ClockSet(*before[-1]) if before else ClockSet(1, 1))
     return events
 
 
@@ -140,11 +151,7 @@ def _involves(taken: ActionTaken, who: str) -> bool:
 
 
 def _clean(action: Action) -> Action:
-    """Limits are checked on decoding, so one that was built in code is taken through that."""
-    try:
-        clean: Action = msgspec.convert(msgspec.to_builtins(action), Action)
-    except msgspec.ValidationError as error:
-        raise Refused(f"That action is out of range: {error}.") from error
+    clean = in_range(action, Action, "That action")
     if isinstance(clean, Board | State):
         return replace(clean, note=clean_text(clean.note, "note", required=False))
     return clean

@@ -66,6 +66,11 @@ class Roll(Value, frozen=True):
         total = self.answer.total
         return bool(total) if self.answer.source is Source.STATED else self.ask.passes(total)
 
+    @property
+    def thrown(self) -> int:
+        """What the dice showed, or 0 if the outcome was stated."""
+        return 0 if self.answer.source is Source.STATED else self.answer.total
+
 
 class Owed(Exception):
     """The action cannot go on without this roll."""

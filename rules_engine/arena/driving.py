@@ -2,17 +2,21 @@
 
 from math import ceil
 
-from rules_engine.arena import actions, control, crashes, damage, fires
+from rules_engine.arena import actions, control, crashes, damage, fires, pushing
 from rules_engine.arena.cars import Car
 from rules_engine.arena.damage import Blow
-from rules_engine.arena.scene import Scene
-from rules_engine.arena.tables import Mishap, damage_hazard, inches, tables
+from rules_engine.arena.scene import Scene, refuse_if
+from rules_engine.arena.tables import Mishap, inches, tables
 from rules_engine.errors import Refused
+from rules_engine.variants.house import Move
 from rules_engine.vehicles.vehicle import Face, Kind
 from rules_engine.vehicles.weapons import Weapon
 
 _MINE = Weapon("mine", burst=1)
 _FLAMING_OIL = Weapon("flaming oil", flame=True, fire=3, burns=2)
+_FLAME_CLOUD = Weapon("flame cloud", flame=True)
+# A figure counts these, so they keep their order.
+_MANEUVERS = ("bend", "drift", "steep drift", "swerve", "bootlegger", "t-stop", "pivot")
 _NO_AIM = Mishap("")
 
 
@@ -22,7 +26,9 @@ def start(scene: Scene, action: actions.Start) -> None:
     if action.speed > car.vehicle.top_speed:
         raise Refused(f"Its top speed is {car.vehicle.top_speed} mph.", "speed")
     bonus = car.driving_skill - (car.vehicle.crew[0].body_armor > 3)
-    scene.set(car, "reflex", scene.amount(car, "reflex", "The reflex roll", 1, bonus))
+    fixed = scene.rules.reflex
+    reflex = fixed + bonus if fixed else scene.amount(car, "reflex", "The reflex roll", 1, bonus)
+    scene.set(car, "reflex", max(0, reflex))
     scene.set(car, "started", 1)
     for figure in ("speed", "began_at"):
         scene.set(car, figure, action.speed)
@@ -48,29 +54,47 @@ def change_speed(scene: Scene, action: actions.ChangeSpeed) -> None:
 
 def maneuver(scene: Scene, action: actions.Maneuver) -> None:
     car, kind = _under_control(scene, action.who), action.kind
-    if car["phase.maneuvered"]:
-        raise Refused("A vehicle makes at most one maneuver a phase.", "who")
-    if car["phase.fired"]:
-        raise Refused("Within a phase, a vehicle moves before it fires.", "who")
-    far = inches(car["speed"], scene.arena.phase)
-    if kind == "pivot" and not (far and car["speed"] == 5):
-        raise Refused("A pivot is made only at 5 mph, in the phase that it moves.", "kind")
-    if kind != "pivot" and far < 1:
-        raise Refused(
-            'A maneuver takes a full 1" of movement, which it has not this phase.', "kind"
-        )
+    _require_room(scene, car, kind)
     if action.skid and kind not in ("bend", "swerve"):
         raise Refused("A controlled skid follows a bend or a swerve.", "skid")
-    scene.set(car, "phase.maneuvered", 1)
     if kind in ("bootlegger", "t-stop"):
         _stunt(scene, car, action)
         return
     bends = kind in ("bend", "swerve")
-    difficulty = tables().maneuvers[kind] + bends * ceil(action.degrees / 15)
+    own = tables().maneuvers[kind] + bends * ceil(action.degrees / 15) + action.skid
     why = f"a {action.degrees}° {kind}" if bends else f"a {kind}"
-    control.maneuver(scene, car, difficulty + action.skid, why, action.surface)
+    control.maneuver(scene, car, _in_sequence(scene, car, action, own), why, action.surface)
     if action.skid:
         crashes.skid(scene, car, tables().controlled_skids[action.skid - 1])
+
+
+def _require_room(scene: Scene, car: Car, kind: str) -> None:
+    made, far = car["phase.maneuvered"], inches(car["speed"], scene.arena.phase)
+    if made and not scene.rules.maneuvers.several:
+        raise Refused("A vehicle makes at most one maneuver a phase.", "who")
+    if car["phase.fired"]:
+        raise Refused("Within a phase, a vehicle moves before it fires.", "who")
+    if made and (car["crash"] or car["crash_owed"]):
+        raise Refused("It has lost control, and maneuvers no more this phase.", "who")
+    if kind == "pivot" and (made or not (far and car["speed"] == 5)):
+        raise Refused("A pivot is made only at 5 mph, once, in the phase that it moves.", "kind")
+    if kind != "pivot" and far < made + 1:
+        raise Refused(
+            'A maneuver takes a full 1" of movement, which it has not this phase.', "kind"
+        )
+
+
+def _in_sequence(scene: Scene, car: Car, action: actions.Maneuver, own: int) -> int:
+    """Count a maneuver among the phase's, and give the difficulty that it has there."""
+    n, rule = car["phase.maneuvered"], scene.rules.maneuvers
+    scene.set(car, "phase.maneuvered", n + 1)
+    if not rule.several:
+        return own
+    way = 1 + 2 * _MANEUVERS.index(action.kind) + (action.direction == "right")
+    scene.set(car, f"phase.way.{n}", way)
+    scene.set(car, f"phase.own.{n}", own)
+    made = (k for k in range(n + 1) if car[f"phase.way.{k}"])
+    return rule.difficulty([Move(str(car[f"phase.way.{k}"]), car[f"phase.own.{k}"]) for k in made])
 
 
 def hazard(scene: Scene, action: actions.Hazard) -> None:
@@ -79,6 +103,9 @@ def hazard(scene: Scene, action: actions.Hazard) -> None:
     with scene.blaming(action.by):
         if kind in ("mines", "spikes"):
             _dropped(scene, car, action, surface)
+        elif kind == "flame cloud":
+            damage.strike(scene, car, action.face, action.damage, Blow(_FLAME_CLOUD))
+            control.damage_hazard(scene, car, action.damage, "the flame cloud", True, surface)
         elif kind == "paint":
             scene.set(car, "painted", 4)
             scene.note(car, "Its windshield is painted, for this turn and three more.")
@@ -91,7 +118,9 @@ def hazard(scene: Scene, action: actions.Hazard) -> None:
         if kind in ("debris", "obstacle"):
             damage.each_tire(scene, car, kind.capitalize(), 1, -3)
         elif kind == "flaming oil":
-            _from_below(scene, car, _FLAMING_OIL, (1, -2), (1, -2))
+            done = sum(_from_below(scene, car, _FLAMING_OIL, (1, -2), (1, -2)))
+            if scene.rules.hazard.volleys:
+                control.damage_hazard(scene, car, done, "the flames", True, surface)
             fires.kindle(scene, car, _FLAMING_OIL, Face.UNDER)
 
 
@@ -115,8 +144,7 @@ def _under_control(scene: Scene, who: str) -> Car:
         "With those tires gone it cannot steer, accelerate or brake.": car.crippled,
         "It is out of control.": car.tumbling,
     }
-    if rule := next((rule for rule, applies in bars.items() if applies), None):
-        raise Refused(rule, "who")
+    refuse_if(bars, "who")
     return car
 
 
@@ -126,6 +154,8 @@ def _accelerate(scene: Scene, car: Car, action: actions.ChangeSpeed) -> None:
         raise Refused("With its plant destroyed it cannot accelerate.", "to")
     if action.to - car["speed"] > vehicle.acceleration:
         raise Refused(f"It gains at most {vehicle.acceleration} mph a turn.", "to")
+    if car.towing and car["legs_down"]:
+        raise Refused("Raise the trailer's legs first.", "to")
     if action.reverse and vehicle.kind is Kind.CYCLE:
         raise Refused("A cycle has no reverse.", "reverse")
     if action.to > (top := vehicle.top_speed // (5 if action.reverse else 1)):
@@ -139,7 +169,8 @@ def _accelerate(scene: Scene, car: Car, action: actions.ChangeSpeed) -> None:
 def _brake(scene: Scene, car: Car, shed: int, surface: str) -> None:
     if str(shed) not in tables().braking:
         raise Refused("A vehicle sheds at most 45 mph by braking.", "to")
-    difficulty, dice, plus = tables().braking[str(shed)]
+    shed = min(car["speed"], shed + pushing.drag(scene, car))
+    difficulty, dice, plus = tables().braking[str(min(shed, 45))]
     if difficulty:
         control.maneuver(scene, car, difficulty, f"braking by {shed} mph", surface)
     crashes.slow(scene, car, shed)
@@ -151,15 +182,15 @@ def _stunt(scene: Scene, car: Car, action: actions.Maneuver) -> None:
     speed, bootlegger = car["speed"], action.kind == "bootlegger"
     if not 20 <= car["began_at"] <= 35:
         raise Refused("The turn must begin at 20 to 35 mph for that.", "kind")
-    if bootlegger and car.vehicle.kind is Kind.CYCLE:
-        raise Refused("A cycle cannot make a bootlegger reverse.", "kind")
+    if bootlegger and (car.vehicle.kind is Kind.CYCLE or car.vehicle.oversized):
+        raise Refused("A cycle or an oversized vehicle cannot make a bootlegger reverse.", "kind")
     control.spoil_aim(scene, car, _NO_AIM)
     scene.set(car, "phase.crash", 0 if bootlegger else ceil(speed / 20))
     why = "a bootlegger reverse" if bootlegger else "a T-stop"
     difficulty = tables().maneuvers[action.kind] + (0 if bootlegger else ceil(speed / 10))
-    control.maneuver(scene, car, difficulty, why, action.surface)
+    control.maneuver(scene, car, _in_sequence(scene, car, action, difficulty), why, action.surface)
     scene.set(car, "phase.crash", 0)
-    if not car["crash"]:
+    if not (car["crash"] or car["crash_owed"]):
         crashes.slow(scene, car, speed)
     damage.each_tire(scene, car, "The stop", 0, 1 if bootlegger else speed // 20)
 
@@ -172,8 +203,9 @@ def _dropped(scene: Scene, car: Car, action: actions.Hazard, surface: str) -> No
         scene.note(car, f"It gets past the {action.kind}.")
     elif action.kind == "mines":
         scene.note(car, "The mines go off, and are used up.")
-        done = _from_below(scene, car, _MINE, (2, 0), (1, 0))
-        control.hazard(scene, car, damage_hazard(done), "the mines", surface)
+        under, tires = _from_below(scene, car, _MINE, (2, 0), (1, 0))
+        done = under + tires * scene.rules.hazard.volleys
+        control.damage_hazard(scene, car, done, "the mines", surface=surface)
     else:
         scene.note(car, "It runs over the spikes.")
         for n in car.tires:
@@ -186,10 +218,9 @@ def _dropped(scene: Scene, car: Car, action: actions.Hazard, surface: str) -> No
 
 def _from_below(
     scene: Scene, car: Car, weapon: Weapon, under: tuple[int, int], tires: tuple[int, int]
-) -> int:
-    """Returns the damage to the underbody."""
+) -> tuple[int, int]:
+    """Returns the damage to the underbody, and to the tires."""
     why = f"The {weapon.name}, to the underbody"
     total, faces = scene.throw(car, "damage", why, *under, each=car.vehicle.metal)
     damage.strike(scene, car, Face.UNDER, amount := max(0, total), Blow(weapon, faces))
-    damage.each_tire(scene, car, f"The {weapon.name}", *tires, Blow(weapon))
-    return amount
+    return amount, damage.each_tire(scene, car, f"The {weapon.name}", *tires, Blow(weapon))

@@ -29,10 +29,12 @@ class Fight:
     """A hit is void, with its damage, once its play is no longer a hit on the same target."""
 
     played: Scoring
+    # As it is before any vehicle is fielded.
+    empty: Arena = field(default_factory=Arena)
     entries: dict[int, VehicleFielded | ActionTaken] = field(default_factory=dict)
     pending: ActionPending | None = None
     dropped: bool = False
-    _arena: Arena | None = field(default_factory=Arena)
+    _arena: Arena | None = None
     _doubts: list[Difference] | None = field(default_factory=list)
     _void: frozenset[int] = frozenset()
     # Only the actions between these entries were decided on a history that has since changed.
@@ -41,7 +43,7 @@ class Fight:
     @property
     def arena(self) -> Arena:
         if self._arena is None:
-            self._arena = Arena()
+            self._arena = self.empty.copy()
             for _ in self._replay(self._arena):
                 pass
         return self._arena
@@ -141,7 +143,7 @@ class Fight:
             arena.take(event, self._void)
 
     def _differences(self, among: Container[int]) -> list[Difference]:
-        arena = Arena()
+        arena = self.empty.copy()
         found = (self._again(arena, at, event) for at, event in self._replay(arena) if at in among)
         return [difference for difference in found if difference]
 

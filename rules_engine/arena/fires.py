@@ -4,15 +4,15 @@ from rules_engine.arena import crashes, damage
 from rules_engine.arena.cars import Car
 from rules_engine.arena.damage import Blow
 from rules_engine.arena.scene import Scene
-from rules_engine.vehicles.vehicle import Face
+from rules_engine.vehicles.vehicle import Face, Section, armor_figure
 from rules_engine.vehicles.weapons import Weapon
 
 _LONGEST_BURN = 3
 
 
-def kindle(scene: Scene, car: Car, weapon: Weapon, face: Face) -> None:
+def kindle(scene: Scene, car: Car, weapon: Weapon, face: Face, section: Section = "") -> None:
     """Fireproof or metal armor prevents it, until it is breached."""
-    proof = (car.vehicle.fireproof or car.vehicle.metal) and car[f"armor.{face}"]
+    proof = (car.vehicle.fireproof or car.vehicle.metal) and car[armor_figure(section, face)]
     if weapon.fire and not proof:
         scene.add(car, f"flame.{min(weapon.burns, _LONGEST_BURN)}", weapon.fire)
         scene.set(car, "blame.flame", scene.seat_of_culprit())
@@ -44,7 +44,7 @@ def _burn(scene: Scene, car: Car) -> None:
         return
     scene.note(car, "The fire does 1 damage to everything.")
     mounts = (f"mount.{n}" for n in range(len(vehicle.mounts)))
-    for figure in ("plant", *mounts, *(f"armor.{face}" for face in vehicle.armor)):
+    for figure in ("plant", *mounts, *vehicle.faces):
         damage.harm(scene, car, figure, 1)
     damage.each_tire(scene, car, "The fire", 0, 1, Blow())
     for n in (n for n in car.aboard if car[f"crew.{n}"]):

@@ -1,6 +1,6 @@
 """What the calculators of the game's rules are given, and what they answer."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
@@ -10,38 +10,42 @@ from rules_engine.arena.dice import Answer, Ask, Dice
 from rules_engine.careers import skills
 from rules_engine.errors import Refused
 from rules_engine.plays.play import PHASES
+from rules_engine.variants.rules import Rules, rules_of
+from rules_engine.variants.ruleset import CrashRule, HazardRule, Ruleset, System
+from rules_engine.variants.systems import Check
 
 _Small = Annotated[int, Meta(ge=-99, le=99)]
 _Count = Annotated[int, Meta(ge=0, le=9_999)]
 _Level = Annotated[int, Meta(ge=0, le=len(skills.STEPS) - 1)]
 _Weight = Annotated[int, Meta(ge=1, le=999_999)]
-CLASSIC = "classic"
 
 
-class _Given(Struct, forbid_unknown_fields=True):
+class Given(Struct, forbid_unknown_fields=True):
     pass
 
 
-class ToHitGiven(_Given):
+class ToHitGiven(Given):
     weapon: _Small
     skill: _Small | None = 0
     modifiers: _Small = 0
     roll: int | None = None
-    system: str = CLASSIC
+    system: System = "classic"
+    defense: _Small | None = None
 
 
 class ToHit(Struct):
     needed: int
     chance: float
     hit: bool | None
+    critical: bool | None
 
 
-class SkillRollGiven(_Given):
+class SkillRollGiven(Given):
     skill: _Small | None = 0
     modifiers: _Small = 0
     hc: _Small | None = None
     roll: int | None = None
-    system: str = CLASSIC
+    system: System = "classic"
 
 
 class SkillRoll(Struct):
@@ -50,7 +54,7 @@ class SkillRoll(Struct):
     success: bool | None
 
 
-class SkillCostGiven(_Given):
+class SkillCostGiven(Given):
     end: _Level
     start: _Level | None = None
 
@@ -59,7 +63,7 @@ class SkillCost(Struct):
     points: int
 
 
-class MovementGiven(_Given):
+class MovementGiven(Given):
     speed: Speed
 
 
@@ -67,11 +71,11 @@ class Movement(Struct):
     inches: list[int | float]
 
 
-class ControlGiven(_Given):
+class ControlGiven(Given):
     speed: Speed
     status: _Small
     skill: _Small | None = 0
-    system: str = CLASSIC
+    system: System = "classic"
 
 
 class Control(Struct):
@@ -79,12 +83,12 @@ class Control(Struct):
     chance: float
 
 
-class CrashGiven(_Given):
+class CrashGiven(Given):
     speed: Speed
     difficulty: _Count
     roll: int
     skill: _Small | None = 0
-    rule: str = CLASSIC
+    rule: CrashRule = "classic"
 
 
 class Crash(Struct):
@@ -93,7 +97,7 @@ class Crash(Struct):
     after_hazard: str
 
 
-class RecoveryGiven(_Given):
+class RecoveryGiven(Given):
     hc: _Small
     skill: _Small | None = 0
 
@@ -102,17 +106,17 @@ class Recovery(Struct):
     gain: int
 
 
-class DamageHazardGiven(_Given):
+class DamageHazardGiven(Given):
     damage: _Count
     flame: bool = False
-    rule: str = CLASSIC
+    rule: HazardRule = "classic"
 
 
 class DamageHazard(Struct):
     difficulty: int
 
 
-class CollisionGiven(_Given):
+class CollisionGiven(Given):
     kind: Literal["head-on", "rear-end", "t-bone", "sideswipe"]
     speed1: Speed
     weight1: _Weight
@@ -136,17 +140,24 @@ class Collision(Struct):
 
 
 def to_hit(given: ToHitGiven) -> ToHit:
-    """The natural roll that a vehicle's weapon needs. `skill` is the Gunner bonus, or null."""
-    _require_classic(given.system, "system")
-    needed = tables.to_hit_needed(given.weapon, tables.gunnery(given.skill)[1] + given.modifiers)
-    return ToHit(needed, *odds(needed, given.roll))
+    """The natural roll that a vehicle's weapon needs: at most that, in the advanced system.
+
+    `skill` is the Gunner bonus, null if untrained, or the gamebook's Gunnery.
+    """
+    dice = _rules(dice=given.system, critical_hits="on").dice
+    modifiers = tables.gunnery(given.skill)[1] + given.modifiers
+    check = dice.to_hit(given.weapon, modifiers, given.defense)
+    critical = None if given.roll is None else dice.is_critical(check, given.roll)
+    return ToHit(check.number, *odds(check, given.roll), critical)
 
 
 def skill_roll(given: SkillRollGiven) -> SkillRoll:
     """The natural roll that a skill needs. Give `hc` for a driving skill."""
-    _require_classic(given.system, "system")
-    needed = tables.skill_needed(given.skill, given.modifiers, given.hc)
-    return SkillRoll(needed, *odds(needed, given.roll))
+    dice = _rules(dice=given.system).dice
+    unskilled_driver = given.skill is None and given.hc is not None
+    bonus = dice.untrained_driving(0) if unskilled_driver else given.skill
+    check = dice.skill(bonus, given.modifiers, given.hc)
+    return SkillRoll(check.number, *odds(check, given.roll))
 
 
 def skill_cost(given: SkillCostGiven) -> SkillCost:
@@ -164,20 +175,19 @@ def movement(given: MovementGiven) -> Movement:
 
 
 def control(given: ControlGiven) -> Control:
-    """The least on one die that keeps control, at the handling status after the event."""
-    _require_classic(given.system, "system")
-    needed = tables.control_needed(given.speed, given.status)
-    if isinstance(needed, str):
-        return Control(needed, float(needed == "safe"))
-    return Control(needed, _chance(Ask("", "control", "", needed=needed)))
+    """The roll that keeps control, at the handling status after the event."""
+    check = _rules(dice=given.system).dice.control(given.speed, given.status, given.skill or 0)
+    if isinstance(check, str):
+        return Control(check, float(check == "safe"))
+    return Control(check.number, odds(check, None)[0])
 
 
 def crash(given: CrashGiven) -> Crash:
     """The crash total for a roll of two dice, and its line on each crash table."""
-    _require_classic(given.rule, "rule")
     if not given.speed:
         raise Refused("A vehicle that is stopped cannot crash.", "speed")
-    modifier = tables.crash_modifier(given.speed, given.difficulty, given.skill or 0)
+    rules = _rules(crash=given.rule)
+    modifier = rules.crash_modifier(given.speed, given.difficulty, given.skill or 0)
     total = _thrown(2, given.roll) + modifier
     skid, tail = (
         tables.mishap(table, total)
@@ -193,9 +203,8 @@ def recovery(given: RecoveryGiven) -> Recovery:
 
 
 def damage_hazard(given: DamageHazardGiven) -> DamageHazard:
-    """The hazard of one attack. In the classic rule, `flame` makes no difference."""
-    _require_classic(given.rule, "rule")
-    return DamageHazard(tables.damage_hazard(given.damage))
+    """The hazard of one attack or volley. In the classic rule, `flame` makes no difference."""
+    return DamageHazard(_rules(hazard=given.rule).hazard.difficulty(given.damage, given.flame))
 
 
 def collision(given: CollisionGiven) -> Collision:
@@ -220,14 +229,11 @@ def collision(given: CollisionGiven) -> Collision:
     return Collision(speed, written, *after, hazards[0], hazards[1], taken[0], taken[1])
 
 
-def odds(needed: int, roll: int | None) -> tuple[float, bool | None]:
-    """The chance of that on two dice, and whether the roll, if there is one, makes it."""
-    ask = Ask("", "to hit", "", 2, needed=tables.least_that_hits(needed))
-    return _chance(ask), None if roll is None else ask.passes(_thrown(2, roll))
-
-
-def _chance(ask: Ask) -> float:
-    return round(float(ask.chance), 3)
+def odds(check: Check, roll: int | None) -> tuple[float, bool | None]:
+    """Its chance, and whether the roll, if there is one, makes it."""
+    ask = check.ask()
+    made = None if roll is None else ask.passes(_thrown(ask.dice, roll))
+    return round(float(ask.chance), 3), made
 
 
 def _thrown(dice: int, roll: int) -> int:
@@ -237,6 +243,5 @@ def _thrown(dice: int, roll: int) -> int:
         raise Refused(str(refusal), "roll") from refusal
 
 
-def _require_classic(name: str, field: str) -> None:
-    if name != CLASSIC:
-        raise Refused(f"The only {field} is {CLASSIC}.", field)
+def _rules(**choices: Any) -> Rules:
+    return rules_of(Ruleset(**choices))

@@ -4,7 +4,7 @@ from rules_engine.arena.actions import Action
 from rules_engine.arena.dice import Roll
 from rules_engine.event import Event, Value
 from rules_engine.plays.play import Play
-from rules_engine.vehicles.vehicle import Face, Vehicle
+from rules_engine.vehicles.vehicle import Face, Section, Vehicle
 from rules_engine.vehicles.weapons import Weapon
 
 # A duellist, and their "mobility", "firepower", "life" or "exit".
@@ -37,15 +37,20 @@ class Hit(Value, frozen=True):
     part: int = 0
     faces: tuple[int, ...] = ()
     method: str = ""
+    section: Section = ""
 
 
 class Note(Value, frozen=True):
-    """What happened to a vehicle, in words that hold no name. A `secret` is of its insides."""
+    """What happened to a vehicle, in words that hold no name. A `secret` is of its insides.
+
+    A `flag` is a word or two that ask for the referee's attention.
+    """
 
     who: str
     text: str
     secret: bool = False
     cause: int = 0
+    flag: str = ""
 
 
 class VehicleFielded(Event, frozen=True):

@@ -3,7 +3,20 @@
 from collections.abc import Callable, Container
 from typing import Any
 
-from rules_engine.arena import actions, clock, collisions, combat, control, driving, stating
+from rules_engine.arena import (
+    actions,
+    clock,
+    collisions,
+    combat,
+    control,
+    driving,
+    gamebook,
+    limpets,
+    pushing,
+    rigs,
+    skills,
+    stating,
+)
 from rules_engine.arena.dice import Dice
 from rules_engine.arena.records import ActionTaken, Loss
 from rules_engine.arena.scene import Scene
@@ -29,7 +42,27 @@ RULES: dict[type, Callable[[Scene, Any], None]] = {
     actions.Board: stating.board,
     actions.Leave: stating.leave,
     actions.State: stating.state,
+    actions.BreakOff: pushing.break_off,
+    actions.SkillRoll: skills.roll,
+    actions.Hitch: rigs.hitch,
+    actions.PlaceLimpet: limpets.place,
 }
+# By the game that a dice system is played with.
+_GAMES: dict[str, dict[type, Callable[[Scene, Any], None]]] = {
+    "map": RULES,
+    "book": {
+        actions.Start: gamebook.start,
+        actions.NextPhase: gamebook.next_round,
+        actions.Attack: gamebook.attack,
+        actions.Repair: gamebook.repair,
+        actions.Leave: stating.leave,
+        actions.State: stating.state,
+    },
+}
+
+
+def tags_in_play(arena: Arena) -> set[str]:
+    return set(map(actions.tag_of, _GAMES[arena.rules.dice.game]))
 
 
 def resolve(
@@ -42,7 +75,9 @@ def resolve(
     for field in ("by", "target"):
         if named := getattr(action, field, ""):
             scene.fielded(named, field)
-    RULES[type(action)](scene, action)
+    if not (rule := _GAMES[arena.rules.dice.game].get(type(action))):
+        raise Refused(f"The {arena.rules.ruleset.dice} dice system has no such action.")
+    rule(scene, action)
     scene.credit()
     if dice.unused:
         raise Refused("That is more rolls than are owed.", "rolls")

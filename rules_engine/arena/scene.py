@@ -1,16 +1,18 @@
 """One action being resolved, on a copy of the arena. Rules ask it for dice and tell it outcomes."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from decimal import Decimal
 from typing import Any, TypeVar
 
 from rules_engine.arena.cars import Car
-from rules_engine.arena.dice import Ask, Dice, Source
+from rules_engine.arena.dice import Ask, Dice, Roll, Source
 from rules_engine.arena.records import Change, Hit, Loss, Note
 from rules_engine.arena.state import Arena
 from rules_engine.arena.tables import dice_in_words
 from rules_engine.errors import Refused
 from rules_engine.plays.play import FIREPOWER, KILL, MOBILITY, Play
+from rules_engine.variants.systems import Check
 
 T = TypeVar("T")
 
@@ -22,6 +24,20 @@ _LOSSES = {
 }
 
 
+_FARTHEST = 999
+
+
+def require_inches(inches: Decimal, field: str) -> None:
+    if not (inches.is_finite() and 0 <= inches <= _FARTHEST):
+        raise Refused(f"Give the {field} in inches, from 0 to {_FARTHEST}.", field)
+
+
+def refuse_if(bars: Mapping[str, object], field: str) -> None:
+    """With the first of these rules that applies."""
+    if rule := next((rule for rule, applies in bars.items() if applies), None):
+        raise Refused(rule, field)
+
+
 class Scene:
     """`entry` is the action's own. Its plays will take the entries after it.
 
@@ -30,6 +46,7 @@ class Scene:
 
     def __init__(self, arena: Arena, dice: Dice, entry: int, scored: Container[Loss] = ()) -> None:
         self.arena, self.dice, self.entry, self._scored = arena.copy(), dice, entry, scored
+        self.rules = arena.rules
         self.already: list[Loss] = []
         # Only a vehicle whose figures have moved can have lost anything.
         self._touched: set[str] = set()
@@ -59,8 +76,8 @@ class Scene:
         if by := max(by, -car[figure]):
             self._change(Change(car.who, figure, by, cause=self._cause))
 
-    def note(self, car: Car, text: str, secret: bool = False) -> None:
-        self.notes.append(Note(car.who, text, secret, self._cause))
+    def note(self, car: Car, text: str, secret: bool = False, flag: str = "") -> None:
+        self.notes.append(Note(car.who, text, secret, self._cause, flag))
 
     def play(self, kind: str, duellist: str, target: str = "", method: str = "") -> int:
         turn, phase = self.arena.turn, self.arena.phase
@@ -70,6 +87,13 @@ class Scene:
     def check(self, car: Car, kind: str, why: str, dice: int = 1, **target: Any) -> bool:
         """Give `needed` or `at_most`."""
         return self.dice.roll(Ask(car.who, kind, why, dice, cause=self._cause, **target)).passed
+
+    def attempt(self, car: Car, kind: str, why: str, check: Check) -> Roll:
+        """A check that the dice system has set. A critical failure is flagged."""
+        roll = self.dice.roll(check.ask(car.who, kind, why, self._cause))
+        if roll.thrown and self.rules.dice.is_fumble(check, roll.thrown):
+            self.note(car, "The effect is the referee's.", flag="Critical failure")
+        return roll
 
     def throw(
         self, car: Car, kind: str, why: str, dice: int, plus: int = 0, each: bool = False

@@ -1,13 +1,16 @@
 """The arena between actions. Folding an outcome into it applies no rule, and never refuses."""
 
 from collections.abc import Container
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from rules_engine.arena.actions import NextPhase, SetConditions
-from rules_engine.arena.cars import Car, whole
+from rules_engine.arena.cars import BookCar, Car, whole
 from rules_engine.arena.records import ActionTaken, Change, Hit, VehicleFielded
 from rules_engine.arena.tables import inches
+from rules_engine.plays.play import PHASES
+from rules_engine.variants.rules import Rules, rules_of
+from rules_engine.variants.ruleset import CLASSIC
 
 
 @dataclass
@@ -17,15 +20,17 @@ class Arena:
     phase: int = 1
     conditions: SetConditions = field(default_factory=SetConditions)
     incoming: list[Hit] = field(default_factory=list)
+    rules: Rules = field(default_factory=lambda: rules_of(CLASSIC))
 
     def copy(self) -> "Arena":
         cars = {who: car.copy() for who, car in self.cars.items()}
-        return Arena(cars, self.turn, self.phase, self.conditions, list(self.incoming))
+        return replace(self, cars=cars, incoming=list(self.incoming))
 
     def field_vehicle(self, event: VehicleFielded) -> None:
         who = event.duellist
         seat = self.cars[who].seat if who in self.cars else len(self.cars) + 1
-        self.cars[who] = Car(who, seat, event.vehicle, whole(event.vehicle))
+        shape = BookCar if event.vehicle.gamebook else Car
+        self.cars[who] = shape(who, seat, event.vehicle, whole(event.vehicle), self.rules)
 
     def take(self, event: ActionTaken, void: Container[int] = ()) -> None:
         """Whatever came of a `void` hit is left out."""
@@ -43,6 +48,11 @@ class Arena:
         if car := self.cars.get(change.who):
             moved = max(0, car[change.figure] + change.by)
             car.figures[change.figure] = moved if change.to is None else change.to
+
+    @property
+    def tick(self) -> int:
+        """The phases so far, counting this one."""
+        return (self.turn - 1) * PHASES + self.phase
 
     def seated(self, seat: int) -> str:
         return next((who for who, car in self.cars.items() if car.seat == seat), "")

@@ -12,14 +12,24 @@ _FLAGS = ("reverse", "burning", "spinning", "rolling", "wrecked")
 
 def statable(car: Car) -> dict[str, range]:
     """The figures that can be set by hand, and what each can be."""
+    parts = {figure: range(most + 1) for figure, most in whole(car.vehicle).items() if most}
+    if car.vehicle.gamebook:
+        flags = ["lost.mobility", "lost.firepower", "dead.0", "turn.acted.0"]
+        return parts | dict.fromkeys(flags, range(2))
     crew, mounts = range(len(car.vehicle.crew)), range(len(car.vehicle.mounts))
     flags = [*_FLAGS, "turn.speed_changed", "phase.maneuvered", "phase.fired"]
     flags += ["lost.mobility", "lost.firepower"]
     flags += [f"{what}.{n}" for n in crew for what in ("afoot", "dead", "turn.acted")]
     flags += [f"{what}.{n}" for n in mounts for what in ("automatic", "turn.fired")]
+    flags += ["crash_owed"] * car.vehicle.oversized
+    flags += ["unhitched", "legs_down"] * bool(car.vehicle.trailer)
+    # A mine can only be disarmed.
+    mines = (figure for figure in car.figures if figure.startswith("limpet.") and car[figure])
     return {
+        **{figure: range(1) for figure in mines if figure.endswith(".due")},
+        **({"level_lost": range(11)} if car.rules.injury.levels else {}),
         **{"speed": range(0, FASTEST + 1, 5), "status": range(WORST_STATUS, 16)},
-        **{figure: range(most + 1) for figure, most in whole(car.vehicle).items() if most},
+        **parts,
         **dict.fromkeys(flags, range(2)),
         **{"crash": range(len(tables().crashes) + 1), "hc_lost": range(21), "painted": range(5)},
         **{"turn.aim": range(100), "driver": crew},
@@ -40,6 +50,8 @@ def state(scene: Scene, action: actions.State) -> None:
                 raise Refused(f"{figure} can be from {span[0]} to {span[-1]}{steps}.", "figures")
             scene.note(car, f"By hand, {figure} goes from {car[figure]} to {value}.", secret=True)
             scene.set(car, figure, value)
+        if "crash" in action.figures:
+            scene.set(car, "crash_owed", 0)
         if not car["speed"]:
             crashes.come_to_rest(scene, car)
 

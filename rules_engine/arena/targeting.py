@@ -1,10 +1,11 @@
 """The modifiers to a shot. Each is named, so that the table can see why a roll is what it is."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
+from rules_engine.arena import rigs
 from rules_engine.arena.actions import Arc, Fire
 from rules_engine.arena.cars import Car
 from rules_engine.arena.control import surface_of
@@ -16,10 +17,10 @@ from rules_engine.arena.tables import (
     smoke_modifier,
     speed_modifier,
     tables,
-    to_hit_needed,
 )
 from rules_engine.errors import Refused
-from rules_engine.vehicles.vehicle import Face, Kind
+from rules_engine.variants.systems import Check
+from rules_engine.vehicles.vehicle import Crew, Face, Kind, Section
 from rules_engine.vehicles.weapons import Weapon
 
 Modifiers = Iterator[tuple[str, int]]
@@ -55,7 +56,12 @@ class Shot:
 
     @property
     def at_vehicle(self) -> bool:
-        return self.action.aim in ("face", "tire", "turret", "rider")
+        return self.action.aim not in ("pedestrian", "ground", "building")
+
+    @property
+    def section(self) -> Section:
+        """The target's."""
+        return rigs.section_aimed_at(self.target, self.action) if self.target else ""
 
     @property
     def sustained(self) -> int:
@@ -64,16 +70,11 @@ class Shot:
         return self.firer[f"sustained.{self.key}"] if same else 0
 
 
-def needed(shot: Shot) -> tuple[int, str]:
-    """The natural roll wanted, and the reasons for it."""
+def needed(shot: Shot) -> tuple[Check, str]:
+    """The roll wanted, and the reasons for it."""
     parts = (_firer, _gunnery, _range, _target, _sight)
-    return explained(shot.weapon, [modifier for part in parts for modifier in part(shot)])
-
-
-def explained(weapon: Weapon, modifiers: Sequence[tuple[str, int]]) -> tuple[int, str]:
-    roll = to_hit_needed(weapon.to_hit or 0, sum(value for _, value in modifiers))
-    reasons = [f"{weapon.name} {weapon.to_hit}", *(f"{w} {v:+}" for w, v in modifiers if v)]
-    return roll, f"Needs {roll}: {', '.join(reasons)}"
+    modifiers = [modifier for part in parts for modifier in part(shot)]
+    return shot.scene.rules.dice.explained(shot.weapon, modifiers)
 
 
 def require_reach(weapon: Weapon, distance: Decimal, smoke: Decimal) -> None:
@@ -114,13 +115,17 @@ def _gunnery(shot: Shot) -> Modifiers:
     firer, crew = shot.firer, shot.firer.vehicle.crew[shot.action.crew]
     yield "wounded", firer.wounds(shot.action.crew)
     yield "sustained fire", min(2, shot.sustained)
-    if shot.mount is None:
-        yield "Handgunner", crew.handgunner or 0
-        yield _named("no Handgunner skill", crew.handgunner is None and not shot.weapon.thrown)
-        return
-    yield gunnery(crew.gunner)
-    if firer["plant"]:
+    skill = gunnery(crew.gunner) if shot.mount is not None else _handgunnery(crew, shot.weapon)
+    own = shot.scene.rules.dice.own_skill(crew, shot.weapon)
+    yield ("the weapon's own skill", own) if own is not None and own > skill[1] else skill
+    if shot.mount is not None and firer["plant"]:
         yield "computer", max(crew.computer, firer.vehicle.mounts[shot.mount].computer)
+
+
+def _handgunnery(crew: Crew, weapon: Weapon) -> tuple[str, int]:
+    if crew.handgunner is None:
+        return _named("no Handgunner skill", not weapon.thrown)
+    return "Handgunner", crew.handgunner
 
 
 def _range(shot: Shot) -> Modifiers:
@@ -134,15 +139,17 @@ def _target(shot: Shot) -> Modifiers:
         return
     vehicle = target.vehicle
     size = vehicle.end_modifier if action.face in ENDS else vehicle.side_modifier
+    size = rigs.size(action, shot.section, size) if vehicle.oversized else size
     yield "target's size", size * (action.aim != "rider")
+    going = 0 if shot.section and target["unhitched"] else target["speed"]
     yield _named("trike's top", vehicle.kind is Kind.TRIKE and action.face is Face.TOP)
-    yield _named("target stopped", not target["speed"])
+    yield _named("target stopped", not going)
     facing = Face.FRONT if shot.mount is None else shot.firer.vehicle.mounts[shot.mount].facing
     arcs = action.firer_arc or _arc(action.face), action.target_arc or _arc(facing, "front")
     # Left side to left side, two vehicles point opposite ways.
     passing = facing is action.face and target["reverse"] == shot.firer["reverse"]
     closing = action.closing or (passing and not (action.firer_arc or action.target_arc))
-    speed = effective_speed(target["speed"], shot.speed, *arcs, closing)
+    speed = effective_speed(going, shot.speed, *arcs, closing)
     yield "target's speed", speed_modifier(speed)
 
 

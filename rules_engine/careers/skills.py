@@ -5,7 +5,8 @@ from rules_engine.errors import Refused
 from rules_engine.text import clean_name, name_key
 
 DRIVER, CYCLIST, GUNNER, HANDGUNNER = "Driver", "Cyclist", "Gunner", "Handgunner"
-USUAL = (DRIVER, CYCLIST, GUNNER, HANDGUNNER, "Trucker", "Mechanic", "Paramedic")
+TRUCKER = "Trucker"
+USUAL = (DRIVER, CYCLIST, GUNNER, HANDGUNNER, TRUCKER, "Mechanic", "Paramedic")
 STARTING_POINTS = 30
 TUITION = 1_000
 # What each level costs, from base to +9.

@@ -14,6 +14,7 @@ from rules_engine.event import Value
 from rules_engine.rounds import round_key, round_label, round_title
 from rules_engine.scales.scale import Scale, clean_scale
 from rules_engine.text import clean_name, clean_text, counted, name_key
+from rules_engine.variants.ruleset import Ruleset, clean_ruleset
 from rules_engine.vehicles.car_limits import NO_LIMITS, CarLimits, clean_car_limits
 
 
@@ -37,6 +38,7 @@ class Setting(Value, frozen=True):
     arena: str = ""
     scale: Scale | None = None
     house_rules: str = ""
+    ruleset: Ruleset | None = None
 
     def within(self, wider: "Setting") -> "Setting":
         return replace(wider, **{name: given for name, given in asdict(self).items() if given})
@@ -179,6 +181,7 @@ def _clean_setting(setting: Setting) -> Setting:
         division=clean_name(setting.division, "division", required=False),
         arena=clean_name(setting.arena, "arena", required=False),
         scale=setting.scale and clean_scale(setting.scale),
+        ruleset=setting.ruleset and clean_ruleset(setting.ruleset),
         house_rules=clean_text(setting.house_rules, "house_rules", required=False),
     )
 

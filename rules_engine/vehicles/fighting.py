@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from rules_engine.careers.skills import CYCLIST, DRIVER, GUNNER, HANDGUNNER
+from rules_engine.careers.skills import CYCLIST, DRIVER, GUNNER, HANDGUNNER, TRUCKER
 from rules_engine.errors import Refused
 from rules_engine.vehicles.checks import immobility
 from rules_engine.vehicles.design import CORNERS, Design, Gun, Seat
@@ -12,8 +12,6 @@ from rules_engine.vehicles.parts import MAGAZINE, Part, parts
 from rules_engine.vehicles.reckoning import carried_by, figures_of, plant_of, tire_of
 from rules_engine.vehicles.vehicle import Crew, Kind, Mount, Tire, Vehicle
 from rules_engine.vehicles.weapons import weapons
-
-_BASE_LEVEL = dict.fromkeys((DRIVER, CYCLIST, GUNNER, HANDGUNNER), 0)
 
 
 def fighting(design: Design, skills: Mapping[str, int] | None = None) -> Vehicle:
@@ -76,13 +74,22 @@ def _tires(design: Design) -> tuple[Tire, ...]:
     )
 
 
+def driving_skill(kind: Kind) -> str:
+    return {Kind.CAR: DRIVER, Kind.CYCLE: CYCLIST, Kind.TRIKE: CYCLIST}.get(kind, TRUCKER)
+
+
+def skilled(role: str, kind: Kind, skills: Mapping[str, int] | None) -> Crew:
+    """With no `skills`, at base level."""
+    used = driving_skill(kind), GUNNER, HANDGUNNER
+    others = dict.fromkeys(used, 0) if skills is None else dict(skills)
+    driving, gunner, handgunner = (others.pop(skill, None) for skill in used)
+    return Crew(role, driving, gunner, handgunner, skills=others)
+
+
 def _crew(seat: Seat, kind: Kind, skills: Mapping[str, int] | None) -> Crew:
-    known, armors = _BASE_LEVEL if skills is None else skills, parts().body_armors
-    return Crew(
-        role=seat.role,
-        driving=known.get(DRIVER if kind is Kind.CAR else CYCLIST),
-        gunner=known.get(GUNNER),
-        handgunner=known.get(HANDGUNNER),
+    armors = parts().body_armors
+    return replace(
+        skilled(seat.role, kind, skills),
         computer=_best(seat.gear, parts().computers),
         body_armor=max((armors[item].dp for item in seat.gear if item in armors), default=0),
         carried=tuple(carried_by(seat)),

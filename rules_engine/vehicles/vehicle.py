@@ -1,6 +1,7 @@
 """A vehicle and its crew as they enter a duel, which keeps them by value."""
 
 from enum import StrEnum
+from typing import Literal
 
 from rules_engine.event import Value
 from rules_engine.vehicles.weapons import Weapon
@@ -10,6 +11,9 @@ class Kind(StrEnum):
     CAR = "car"
     CYCLE = "cycle"
     TRIKE = "trike"
+    TRACTOR = "tractor"
+    BUS = "bus"
+    RV = "rv"
 
 
 class Face(StrEnum):
@@ -21,6 +25,15 @@ class Face(StrEnum):
     UNDER = "under"
 
 
+# A half of a trailer, bus or RV. Any other vehicle, and a tractor, is one section with no name.
+Section = Literal["", "fore", "aft"]
+HALVES: tuple[Section, Section] = ("fore", "aft")
+
+
+def armor_figure(section: Section, face: Face) -> str:
+    return f"armor.{section}.{face}" if section else f"armor.{face}"
+
+
 class Mount(Value, frozen=True):
     """A turret faces `TOP`. Mounts that share a `link` above 0 can fire as one action."""
 
@@ -29,6 +42,7 @@ class Mount(Value, frozen=True):
     link: int = 0
     # From a single-weapon computer.
     computer: int = 0
+    section: Section = ""
 
 
 class Tire(Value, frozen=True):
@@ -38,6 +52,7 @@ class Tire(Value, frozen=True):
     dp: int
     guard: int = 0
     solid: bool = False
+    on_trailer: bool = False
 
 
 class Carried(Value, frozen=True):
@@ -56,6 +71,56 @@ class Crew(Value, frozen=True):
     # 3 for body armor, and 6 for improved.
     body_armor: int = 0
     carried: tuple[Carried, ...] = ()
+    # Any others, by name.
+    skills: dict[str, int] = {}  # noqa: RUF012 (msgspec copies it)
+    section: Section = ""
+
+
+class Half(Value, frozen=True):
+    """It has five faces of armor: its end, its sides, its top and its underbody."""
+
+    armor: dict[Face, int]
+    interior: tuple[str, ...] = ("cargo",)
+
+
+class Trailer(Value, frozen=True):
+    """`legs` is their DP."""
+
+    weight: int
+    legs: int = 0
+    flatbed: bool = False
+
+
+class Item(Value, frozen=True):
+    """In a gamebook car. While all its boxes are marked, it takes `defense` off the Defense Class.
+
+    With a `to_hit` it is a weapon, which does `dice` and `plus`. `bonus` is a computer's.
+    """
+
+    name: str
+    boxes: int = 1
+    defense: int = 0
+    to_hit: int | None = None
+    dice: int = 0
+    plus: int = 0
+    bonus: int = 0
+
+
+class Scores(Value, frozen=True):
+    """A gamebook character. A point of Wealth is $1,000."""
+
+    driving: int
+    gunnery: int
+    mechanic: int
+    prestige: int
+    wealth: int
+
+
+class Gamebook(Value, frozen=True):
+    defense: int
+    hit_points: int
+    scores: Scores
+    items: tuple[Item, ...] = ()
 
 
 class Vehicle(Value, frozen=True):
@@ -87,3 +152,24 @@ class Vehicle(Value, frozen=True):
     airdam: bool = False
     # From front to back. A vehicle with no unused space has no cargo.
     interior: tuple[str, ...] = ("plant", "crew", "cargo")
+    halves: dict[Section, Half] = {}  # noqa: RUF012
+    trailer: Trailer | None = None
+    # Its DP.
+    fifth_wheel: int = 0
+    # A gamebook car has these figures in place of nearly all the others.
+    gamebook: Gamebook | None = None
+
+    @property
+    def oversized(self) -> bool:
+        return self.kind in (Kind.TRACTOR, Kind.BUS, Kind.RV)
+
+    @property
+    def faces(self) -> dict[str, int]:
+        """Each face's armor, by its figure."""
+        sections: dict[Section, dict[Face, int]] = {"": self.armor}
+        sections |= {section: half.armor for section, half in self.halves.items()}
+        return {
+            armor_figure(section, face): points
+            for section, armor in sections.items()
+            for face, points in armor.items()
+        }

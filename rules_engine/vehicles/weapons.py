@@ -26,6 +26,7 @@ class Weapon(Value, frozen=True):
     flame: bool = False
     explodes: bool = False
     thrown: bool = False
+    sticks: bool = False
     # The fire modifier, and the turns after the hit for which it lasts.
     fire: int = 0
     burns: int = 0

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from rules_engine.arena.actions import Action, Person
+from rules_engine.arena.actions import Action, Attempt, Person
 from rules_engine.duels import DuelState
 from rules_engine.errors import Refused
 from rules_engine.plays.play import Play
@@ -28,7 +28,7 @@ def entrant_finder(duel: DuelState) -> Rename:
 
 def renamed(action: Action, rename: Rename) -> Action:
     def within(value: Any, field: str) -> Any:
-        if isinstance(value, Person):
+        if isinstance(value, Person | Attempt):
             return replace(value, who=rename(value.who, field))
         if isinstance(value, tuple):
             return tuple(within(part, field) for part in value)

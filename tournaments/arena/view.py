@@ -14,7 +14,7 @@ from eventlog.streams import History
 from rules_engine.arena import actions, deciding, sharing
 from rules_engine.arena.cars import Car
 from rules_engine.arena.dice import Roll, Source
-from rules_engine.arena.fight import Difference, Fight
+from rules_engine.arena.fight import Difference
 from rules_engine.arena.openings import openings
 from rules_engine.arena.records import ActionTaken, Note, VehicleFielded
 from rules_engine.arena.tables import tables
@@ -51,7 +51,7 @@ class FightView(DuelView):
     def __init__(self, history: History[DuelState], sight: Sight) -> None:
         super().__init__(history)
         self.sight = sight
-        self.fight = history.state.fight or Fight(self.played)
+        self.fight = history.state.fight or history.state.new_fight(self.played)
         self.arena = self.fight.arena
         self.under_way = sharing.under_way(history.state) is not None
 
@@ -196,7 +196,7 @@ class FightView(DuelView):
         by_hand = isinstance(action, actions.State | actions.Board)
         private = isinstance(action, actions.State) and action.who not in self.sight
         return {
-            **{"text": words.deed(action, self.names), "do": words.tag_of(action)},
+            **{"text": words.deed(action, self.names), "do": actions.tag_of(action)},
             "name": self.names.get(getattr(action, "who", ""), ""),
             "note": "" if private else self.veil(getattr(action, "note", "")),
             "stated": by_hand or any(roll.answer.source is Source.STATED for roll in rolls),

@@ -58,10 +58,6 @@ _OF_CREW = {
 }
 
 
-def tag_of(action: actions.Action) -> str:
-    return str(action.__struct_config__.tag)
-
-
 def deed(action: actions.Action, names: Mapping[str, str]) -> str:
     """It names no part of a design, so anyone may read it. The notes say the rest."""
     named = {f: names.get(getattr(action, f, "")) for f in ("who", "target", "other", "by", "to")}
@@ -85,7 +81,7 @@ def deed(action: actions.Action, names: Mapping[str, str]) -> str:
             return f"{named['by']}'s grenade goes off." if action.by else "A grenade goes off."
         case actions.Leave(surrender=True):
             return f"{who} surrenders{f' to {to}' if (to := named['to']) else ''}."
-    return _DEEDS[tag_of(action)].format(action=action, **named)
+    return _DEEDS[actions.tag_of(action)].format(action=action, **named)
 
 
 def conditions(now: actions.SetConditions) -> str:

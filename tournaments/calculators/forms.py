@@ -9,9 +9,11 @@ from django import forms
 from duellists.web.forms import PlainForm, tick_field
 from rules_engine.arena import tables
 from rules_engine.arena.questions import odds
-from rules_engine.arena.targeting import explained, require_reach
+from rules_engine.arena.targeting import require_reach
 from rules_engine.calculators import calculate
 from rules_engine.careers.skills import STEPS
+from rules_engine.variants.rules import rules_of
+from rules_engine.variants.ruleset import CLASSIC
 from rules_engine.vehicles.weapons import weapons
 
 
@@ -133,8 +135,8 @@ class ToHit(Question):
             *(pair for pair in _named_modifiers().items() if pair[0] in given["ticked"]),
             ("other", given["other"] or 0),
         ]
-        needed, why = explained(weapon, modifiers)
-        chance, hit = odds(needed, given["roll"])
+        check, why = rules_of(CLASSIC).dice.explained(weapon, modifiers)
+        needed, (chance, hit) = check.number, odds(check, given["roll"])
         result = {} if hit is None else {"Result": "Hit" if hit else "Miss"}
         natural = " A natural 2 always misses." * (needed <= 2)
         return Shown({"Needs": needed, "Chance": _percent(chance), **result}, f"{why}.{natural}")

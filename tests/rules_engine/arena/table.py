@@ -7,6 +7,7 @@ from rules_engine.arena import actions, deciding
 from rules_engine.arena.dice import Answer, Dice, Owed, Source
 from rules_engine.arena.resolving import resolve
 from rules_engine.errors import Refused
+from rules_engine.variants.ruleset import Ruleset
 from rules_engine.vehicles.vehicle import Carried, Crew, Face, Kind, Mount, Tire, Vehicle
 from rules_engine.vehicles.weapons import weapons
 from tests.rules_engine.given import fold
@@ -69,13 +70,15 @@ def answer(roll):
 class Table:
     """Each vehicle has entered at `speed`, with a reflex roll of 1. With `None`, none has yet."""
 
-    def __init__(self, *vehicles, speed=0):
+    def __init__(self, *vehicles, speed=0, **options):
         vehicles = dict(zip("abcdef", vehicles or (car(), car()), strict=False))
         self.duel = played("kills", entrants=vehicles)
+        fold(self.duel, deciding.choose_ruleset(self.duel, Ruleset(**options)))
+        rolled = self.duel.ruleset.reflex == "rolled" and self.duel.ruleset.dice != "gamebook"
         for who, vehicle in vehicles.items():
             fold(self.duel, deciding.field_vehicle(self.duel, who, vehicle))
             if speed is not None:
-                self.do(actions.Start(who, speed), 1)
+                self.do(actions.Start(who, speed), *[1] * rolled)
 
     def do(self, action, *rolls):
         """The rolls must be exactly those owed. `entry` is then the action's."""

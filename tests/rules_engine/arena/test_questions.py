@@ -9,9 +9,9 @@ RAM = {"kind": "head-on", "speed1": 20, "weight1": 3000, "speed2": 20, "weight2"
 @pytest.mark.parametrize(
     ("name", "given", "answer"),
     [
-        ("to_hit", {"weapon": 7, "modifiers": -3, "roll": 10}, [10, 0.167, True]),
-        ("to_hit", {"weapon": 7, "skill": 1, "modifiers": 4, "roll": 2}, [2, 0.972, False]),
-        ("to_hit", {"weapon": 7, "skill": None, "modifiers": -3}, [13, 0, None]),
+        ("to_hit", {"weapon": 7, "modifiers": -3, "roll": 10}, [10, 0.167, True, False]),
+        ("to_hit", {"weapon": 7, "skill": 1, "modifiers": 4, "roll": 2}, [2, 0.972, False, False]),
+        ("to_hit", {"weapon": 7, "skill": None, "modifiers": -3}, [13, 0, None, None]),
         ("skill_roll", {"skill": None, "roll": 10}, [11, 0.083, False]),
         ("skill_roll", {"hc": 3, "roll": 6}, [6, 0.722, True]),
         ("skill_cost", {"start": None, "end": 3}, [40]),
@@ -44,9 +44,9 @@ def test_a_question_is_answered(name, given, answer):
 @pytest.mark.parametrize(
     ("name", "given", "field", "message"),
     [
-        ("to_hit", {"weapon": 7, "system": "advanced"}, "system", "The only system is classic."),
+        ("to_hit", {"weapon": 7, "system": "gamebook"}, "defense", "Defense Class"),
         ("to_hit", {"weapon": 7, "roll": 13}, "roll", "2 dice can show 2 to 12, and not 13."),
-        ("damage_hazard", {"damage": 1, "rule": "burke"}, "rule", "The only rule is classic."),
+        ("damage_hazard", {"damage": 1, "rule": "berk"}, "rule", "berk"),
         ("skill_cost", {"start": 3, "end": 2}, "end", "A skill only goes up."),
         ("movement", {"speed": 33}, "speed", "multiple of 5"),
         ("collision", RAM | {"kind": "rear-end"}, "speed1", "cannot strike"),

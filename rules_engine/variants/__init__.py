@@ -1,0 +1,1 @@
+"""Rulesets, and the named rules that they choose between."""
