@@ -9,6 +9,7 @@ from rules_engine.programmes.cards import replayed
 from rules_engine.programmes.programme import Programme, Setting
 from rules_engine.rounds import round_key
 from rules_engine.text import name_key
+from rules_engine.variants.ruleset import CLASSIC, Ruleset
 
 _WORD = re.compile(r"[\w']+")
 _SMALL_WORDS = {"and", "at", "in", "of", "on", "the"}
@@ -33,6 +34,11 @@ def ground_of(programme: Programme, heading: Heading) -> Ground:
     stage, setting = planned(programme, heading) or (None, programme.setting)
     division = heading.division or division_label(setting.division)
     return Ground(division, heading.arena or setting.arena, stage)
+
+
+def planned_ruleset(programme: Programme, heading: Heading) -> Ruleset:
+    _, setting = planned(programme, heading) or (None, programme.setting)
+    return setting.ruleset or CLASSIC
 
 
 def filed_as(name: str) -> str:

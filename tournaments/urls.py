@@ -70,6 +70,7 @@ _SLUG = "(?P<slug>[-a-z0-9]+)"
 urlpatterns = [
     path("", include("tournaments.scoring.urls")),
     path("", include("tournaments.arena.urls")),
+    path("", include("tournaments.rulesets.urls")),
     path("", almanac.home, name="home"),
     path("", include("tournaments.circuits.urls")),
     path("", include("tournaments.reports.urls")),

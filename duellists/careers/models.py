@@ -40,6 +40,8 @@ class ResultLine(models.Model):
     arena = models.TextField(default="")
     # Empty for a duel that was recorded as a sheet.
     deeds_json = models.TextField(default="")
+    # Empty unless the duellist fielded a vehicle at full depth. It can give a design away.
+    depth_json = models.TextField(default="")
     # For the order of play: the round's label, and its number in the programme if it has one.
     round = models.TextField(default="")
     stage = models.IntegerField(null=True)

@@ -305,6 +305,7 @@ class Migration(migrations.Migration):
                 ("division", models.TextField(default="")),
                 ("arena", models.TextField(default="")),
                 ("deeds_json", models.TextField(default="")),
+                ("depth_json", models.TextField(default="")),
                 ("round", models.TextField(default="")),
                 ("stage", models.IntegerField(null=True)),
                 ("opened", models.BigIntegerField()),

@@ -14,6 +14,7 @@ from rules_engine import championships, duels, limits
 from rules_engine.championships import ChampionshipState
 from rules_engine.duels import DuelState, Heading
 from rules_engine.errors import Invalid, Problem, Refused
+from rules_engine.grounds import planned_ruleset
 from rules_engine.plays import deciding
 from rules_engine.plays.play import Play, common_name
 from rules_engine.plays.scoring import Switches
@@ -22,6 +23,7 @@ from rules_engine.programmes.deciding import claim_heat
 from rules_engine.rulings.docket import Docket
 from rules_engine.scales.scale import Scale
 from rules_engine.sheets import SheetLine, Status
+from rules_engine.variants.ruleset import Ruleset
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
 from tournaments.programmes.clock import today
@@ -49,8 +51,13 @@ class Clerk:
         events = duels.record(**self._opening(heading), lines=self._resolved(lines, heading))
         return self.include(DUEL.new().add(events))
 
-    def begin(self, heading: Heading, scale: Scale, switches: Switches) -> History[DuelState]:
-        events = duels.begin(**self._opening(heading), scale=scale, switches=switches)
+    def begin(
+        self, heading: Heading, scale: Scale, switches: Switches, ruleset: Ruleset | None = None
+    ) -> History[DuelState]:
+        """With no `ruleset`, it copies the programme's for its round and heat."""
+        opening = self._opening(heading)
+        ruleset = ruleset or planned_ruleset(self._state.proceedings.programme, opening["heading"])
+        events = duels.begin(**opening, scale=scale, switches=switches, ruleset=ruleset)
         return self.include(DUEL.new().add(events))
 
     def play(self, duel: History[DuelState], plays: Sequence[Play]) -> None:

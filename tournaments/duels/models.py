@@ -9,6 +9,7 @@ from rules_engine import grounds
 from rules_engine.duels import Heading, Kind
 from rules_engine.programmes.programme import Programme, Setting
 from rules_engine.rounds import round_title
+from rules_engine.variants.ruleset import Ruleset
 from tournaments.championships.models import Championship
 
 
@@ -31,6 +32,8 @@ class Duel(Named):
     opened = models.BigIntegerField(db_index=True)
     # Empty for a duel that was recorded as a sheet.
     scale_name = models.TextField(default="")
+    # Empty for Classic.
+    ruleset_json = models.TextField(default="")
     is_open = models.BooleanField(default=False)
     voided_by = models.IntegerField(null=True)
     # For the referee: a play is in doubt, or first place is level.
@@ -62,6 +65,16 @@ class Duel(Named):
         ground = grounds.ground_of(self._programme, self.heading)
         _, planned = self.planned or (0, Setting())
         return msgspec.structs.replace(planned, division=ground.division, arena=ground.arena)
+
+    @property
+    def ruleset(self) -> Ruleset:
+        return msgspec.json.decode(self.ruleset_json or "{}", type=Ruleset)
+
+    @property
+    def house_rules(self) -> str:
+        """Its heat's or round's, or else its championship's."""
+        _, setting = self.planned or (0, self._programme.setting)
+        return setting.house_rules
 
     @property
     def heading(self) -> Heading:

@@ -17,8 +17,10 @@ from rules_engine.duels import DuelState
 from rules_engine.grounds import filed_as, ground_of
 from rules_engine.programmes.programme import Programme
 from rules_engine.results import Result, awaits_tiebreak, settle
+from rules_engine.variants.ruleset import CLASSIC
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel, RemovedDuel
+from tournaments.rulesets.depth import depths_in
 from tournaments.rulings.models import Ruling
 from tournaments.rulings.projection import RULING_TABLES, ruling_rows, struck_from
 from tournaments.standings.marks import outdated
@@ -33,6 +35,7 @@ def duel_row(history: History[DuelState], results: Sequence[Result]) -> Duel:
         # If an open duel's row changed with each play, each would outdate a table.
         **named(history, duel.heading.name) | ({"version": 0} if duel.is_open else {}),
         scale_name=duel.played.scale.name if duel.played else "",
+        ruleset_json="" if duel.ruleset == CLASSIC else msgspec.json.encode(duel.ruleset).decode(),
         is_open=duel.is_open,
         club_id=duel.club,
         championship_id=duel.championship,
@@ -79,12 +82,14 @@ def _rows(history: History[DuelState], given: _Given) -> Iterator[Model]:
     yield duel_row(history, results)
     where = {"championship": duel.championship, "club": duel.club, "opened": opened}
     deeds = deeds_in(duel.played) if duel.played and results else {}
+    depths = depths_in(duel) if results else {}
     ground = ground_of(given.programmes.get(duel.championship, Programme()), duel.heading)
     where |= {"division": filed_as(ground.division), "arena": filed_as(ground.arena)}
     where |= {"round": duel.heading.round, "stage": ground.stage}
     for order, result in enumerate(results):
         done = msgspec.json.encode(deeds[result.duellist]).decode() if deeds else ""
-        yield ResultLine.of(result, order=order, deeds_json=done, **where)
+        depth = depths.get(result.duellist, "")
+        yield ResultLine.of(result, order=order, deeds_json=done, depth_json=depth, **where)
     yield from ruling_rows(
         history, club_id=duel.club, championship_id=duel.championship, duel_id=history.id
     )

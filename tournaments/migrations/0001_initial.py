@@ -245,6 +245,7 @@ class Migration(migrations.Migration):
                 ("firsts", models.IntegerField()),
                 ("opened", models.BigIntegerField(db_index=True)),
                 ("scale_name", models.TextField(default="")),
+                ("ruleset_json", models.TextField(default="")),
                 ("is_open", models.BooleanField(default=False)),
                 ("voided_by", models.IntegerField(null=True)),
                 ("flagged", models.BooleanField()),

@@ -13,6 +13,7 @@ from rules_engine.careers.prizes import Prizes
 from rules_engine.draws.methods import Method
 from rules_engine.programmes.programme import Setting, Stage, WildBy
 from tournaments.programmes.clock import zones
+from tournaments.rulesets.forms import RulesetPicker
 from tournaments.scales.forms import ChooseScaleForm
 from tournaments.sheets.fields import AmountField, PurseField
 
@@ -35,9 +36,12 @@ class SettingForm(ChooseScaleForm):
     arena = name_field("Arena", required=False)
     house_rules = text_field("House rules")
 
-    def __init__(self, *args: Any, setting: Setting, initial: Any, **kwargs: Any) -> None:
+    def __init__(
+        self, *args: Any, club: str, setting: Setting, initial: Any, **kwargs: Any
+    ) -> None:
         initial = {**asdict(setting), **(initial or {}), "scale": ""}
-        super().__init__(*args, planned=setting.scale, initial=initial, **kwargs)
+        super().__init__(*args, club=club, planned=setting.scale, initial=initial, **kwargs)
+        self.fields["ruleset"] = RulesetPicker(club, setting.ruleset, "Not set here")
         scale: Any = self.fields["scale"]
         scale.choices, scale.required = [("", "Not set here"), *scale.choices], False
         scale.help_text = ""

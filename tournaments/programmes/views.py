@@ -6,6 +6,7 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
 from msgspec.structs import asdict
 
@@ -56,6 +57,7 @@ def edit_details(request: HttpRequest, slug: str) -> HttpResponse:
         initial=asdict(current),
         template="programmes/details.html",
         title="Venue and entry",
+        builder=reverse("edit_championship_ruleset", args=[slug]),
         up=championship,
     )
 
@@ -101,6 +103,7 @@ def edit_round(request: HttpRequest, slug: str, number: int | None = None) -> Ht
         title=stage.title or "Add a round",
         up=championship,
         number=number,
+        builder=number and reverse("edit_round_ruleset", args=[slug, number]),
     )
 
 
@@ -120,6 +123,8 @@ def edit_heat(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         template="programmes/setting.html",
         title=f"{stage.title}: {heat}",
         lead="Whatever is left empty is as for the round.",
+        builder=reverse("edit_round_ruleset", args=[slug, number])
+        + f"?{urlencode({'heat': heat})}",
         up=championship,
     )
 

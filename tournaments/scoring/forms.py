@@ -10,6 +10,7 @@ from rules_engine.plays.placing import Call
 from rules_engine.plays.scoring import Switches
 from rules_engine.text import ordinal
 from tournaments.duels.forms import HeadingForm
+from tournaments.rulesets.forms import RulesetPicker
 from tournaments.scales.forms import ChooseScaleForm
 from tournaments.scoring.passes import LONGEST_HOURS
 
@@ -34,13 +35,20 @@ class StartForm(SettingsForm, ChooseScaleForm):
         "“Mona Overdrive / Night Shift”. More can enter later.",
     )
 
+    def __init__(self, *args: Any, club: str, programmed: bool = False, **kwargs: Any) -> None:
+        super().__init__(*args, club=club, **kwargs)
+        blank = "As in the programme" if programmed else "The usual: Classic"
+        self.fields["ruleset"] = RulesetPicker(club, blank=blank)
+        self.fields["ruleset"].help_text = "For full depth. You can build your own afterwards."
+
     def clean(self) -> dict[str, Any]:
         scale = None if self.errors else self.chosen_scale()
         if self.errors:
             return self.cleaned_data
         lines = self.cleaned_data["entrants"].replace("\t", " / ").splitlines()
         entrants = [line.partition(" / ")[::2] for line in lines if line.strip()]
-        return {**self.settings(), "scale": scale, "entrants": entrants}
+        ruleset = self.cleaned_data["ruleset"]
+        return {**self.settings(), "scale": scale, "ruleset": ruleset, "entrants": entrants}
 
     def show(self, problem: Problem) -> None:
         if problem.row is None:

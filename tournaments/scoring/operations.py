@@ -19,6 +19,7 @@ from rules_engine.plays.placing import Call
 from rules_engine.plays.play import Play, common_name
 from rules_engine.plays.scoring import ScaleRestated, Scoring, Switches
 from rules_engine.scales.scale import Scale
+from rules_engine.variants.ruleset import Ruleset
 from tournaments.duels.operations import (
     clerk_of,
     locked_duel,
@@ -43,10 +44,11 @@ def start_duel(
     scale: Scale,
     switches: Switches,
     entrants: Sequence[tuple[str, str]],
+    ruleset: Ruleset | None = None,
 ) -> str:
     """`entrants` are pairs of a name and a team."""
     clerk = new_duel_clerk(writer, club, championship, heading)
-    duel = clerk.begin(heading, scale, switches)
+    duel = clerk.begin(heading, scale, switches, ruleset)
     clerk.play(duel, [Play("enter", name, team=team) for name, team in entrants])
     writer.save(*clerk.finish())
     return duel.id

@@ -41,7 +41,7 @@ def start(request: HttpRequest, slug: str, within: type[Club | Championship]) ->
 
     return form_page(
         request,
-        partial(StartForm, club=club, planned=heat.scale),
+        partial(StartForm, club=club, planned=heat.scale, programmed=bool(championship)),
         begin,
         initial={"date": heat.today, "entrants": "\n".join(heat.names)} | heat.initial,
         template="scoring/start.html",

@@ -1,0 +1,44 @@
+from msgspec.structs import replace
+
+from duellists.clubs.roles import Duty
+from eventlog.operations import Writer, operation
+from rules_engine.arena import deciding
+from rules_engine.errors import Refused
+from rules_engine.programmes.programme import HeatSetting
+from rules_engine.variants.ruleset import Ruleset
+from tournaments.duels.operations import locked_duel
+from tournaments.programmes.steward import Steward
+
+
+@operation
+def choose_ruleset(writer: Writer, *, duel: str, ruleset: Ruleset) -> str:
+    history = locked_duel(writer, duel, Duty.SCORE, register=False)
+    writer.save(history.add(deciding.choose_ruleset(history.state, ruleset)))
+    return duel
+
+
+@operation
+def plan_ruleset(
+    writer: Writer,
+    *,
+    championship: str,
+    ruleset: Ruleset | None,
+    number: int | None = None,
+    heat: str = "",
+) -> str:
+    """For the championship, its round of that `number`, or a heat. Duels begun keep their own."""
+    steward = Steward(writer, championship)
+    programme = steward.proceedings.programme
+    if number is None:
+        if heat:
+            raise Refused("Say which round the heat is in.", "round")
+        setting = replace(programme.setting, ruleset=ruleset)
+        return steward.set_programme(replace(programme, setting=setting))
+    stage = steward.flow.card(number).stage
+    if heat:
+        own = HeatSetting(heat, replace(stage.heat_setting(heat), ruleset=ruleset))
+        changed = replace(stage, heats=(*stage.heats, own))
+    else:
+        changed = replace(stage, setting=replace(stage.setting, ruleset=ruleset))
+    stages = tuple(changed if one is stage else one for one in programme.stages)
+    return steward.set_programme(replace(programme, stages=stages))

@@ -1,0 +1,43 @@
+"""A ruleset as the house-rules pages and the API state it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from rules_engine.variants.ruleset import CLASSIC, Ruleset, in_force, shipped
+
+
+class Rule(NamedTuple):
+    option: str
+    title: str
+    choice: str
+    label: str
+    words: str
+    source: str
+    departs: bool
+
+
+class Stated(NamedTuple):
+    ruleset: Ruleset
+    rules: list[Rule]
+
+    @property
+    def departures(self) -> list[Rule]:
+        return [rule for rule in self.rules if rule.departs]
+
+    @property
+    def summary(self) -> str:
+        return "; ".join(rule.label for rule in self.departures)
+
+
+def stated(ruleset: Ruleset, veil: Callable[[str], str] = str) -> Stated:
+    rules = [
+        Rule(
+            *(field, option.title, chosen := getattr(ruleset, field)),
+            *(choice.label, choice.words, choice.source, chosen != getattr(CLASSIC, field)),
+        )
+        for field, option, choice in in_force(ruleset)
+    ]
+    typed = ruleset not in shipped().values()
+    return Stated(replace(ruleset, name=veil(ruleset.name)) if typed else ruleset, rules)

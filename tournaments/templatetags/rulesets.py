@@ -1,0 +1,23 @@
+from fractions import Fraction
+
+from django import template
+
+from rules_engine.variants.ruleset import Ruleset, shipped
+
+register = template.Library()
+
+
+@register.filter
+def chance(share: Fraction) -> str:
+    return f"{float(share):.1%}"
+
+
+@register.filter
+def hundredths(figure: Fraction, sign: str = "") -> str:
+    return f"{float(figure):{sign}.2f}"
+
+
+@register.filter
+def preset_name(ruleset: Ruleset) -> str:
+    """A typed name is left to the house-rules page, which has a veil for it."""
+    return ruleset.name if ruleset in shipped().values() else "The club's own"
