@@ -27,7 +27,16 @@ from fractions import Fraction
 
 from rules_engine.arena.tables import WORST_STATUS, damage_modifier, tables
 from rules_engine.variants.rules import Rules
-from rules_engine.vehicles.vehicle import Gamebook, Item, Kind, Mount, Vehicle
+from rules_engine.vehicles.vehicle import (
+    Face,
+    Gamebook,
+    Item,
+    Kind,
+    Mount,
+    Section,
+    Vehicle,
+    armor_figure,
+)
 from rules_engine.vehicles.weapons import Weapon
 
 UNHURT, CONSCIOUS = 3, 2
@@ -84,6 +93,16 @@ class Car:
     @property
     def towing(self) -> bool:
         return bool(self.vehicle.trailer) and not self["unhitched"]
+
+    def dropped(self, section: Section) -> bool:
+        """Whether that is part of a trailer which stands apart from its tractor."""
+        return bool(section and self["unhitched"])
+
+    def armored(self, section: Section, face: Face) -> bool:
+        """Whether a face is unbreached. If that section has no such face, all like it must be."""
+        faces, figure = self.vehicle.faces, armor_figure(section, face)
+        like = [figure] if figure in faces else [f for f in faces if f.endswith(f".{face}")]
+        return bool(like) and all(self[one] for one in like)
 
     @property
     def dm(self) -> Fraction:

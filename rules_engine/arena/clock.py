@@ -5,7 +5,6 @@ from collections import Counter
 from rules_engine import limits
 from rules_engine.arena import actions, combat, crashes, fires, limpets, pushing
 from rules_engine.arena.cars import Car
-from rules_engine.arena.records import Hit
 from rules_engine.arena.scene import Scene
 from rules_engine.arena.state import Arena
 from rules_engine.errors import Refused
@@ -37,13 +36,19 @@ def next_phase(scene: Scene, action: actions.NextPhase) -> None:
 
 def _land_damage(scene: Scene) -> None:
     taken: Counter[str] = Counter()
-    volleys: dict[object, list[Hit]] = {}
-    for n, hit in enumerate(scene.arena.damage_due()):
-        joined = scene.rules.hazard.volleys and hit.by
-        volleys.setdefault((hit.by, hit.target) if joined else n, []).append(hit)
+    hits = scene.arena.damage_due()
+    volleys: dict[object, list[int]] = {}
+    for n, hit in enumerate(hits):
+        if combat.shakes(scene.arena.cars[hit.target], hit):
+            joined = scene.rules.hazard.volleys and hit.by
+            volleys.setdefault((hit.by, hit.target) if joined else n, []).append(n)
         taken[hit.target] += hit.damage * (hit.aim != "pedestrian")
-    for volley in volleys.values():
-        combat.land_volley(scene, volley)
+    # Hits land in the order fired, which decides credit. A volley's hazard follows its last.
+    ending = {volley[-1]: [hits[n] for n in volley] for volley in volleys.values()}
+    for n, hit in enumerate(hits):
+        combat.land(scene, hit)
+        if n in ending:
+            combat.volley_hazard(scene, ending[n])
     for who, total in taken.items():
         if total >= 10:
             left = "an obstacle" if total >= 20 else "debris"

@@ -1,10 +1,11 @@
 """Collisions. The dice are rolled once, and each side takes them times the other's modifier."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
 from math import ceil
 
-from rules_engine.arena import actions, combat, control, crashes, damage, pushing
+from rules_engine.arena import actions, combat, control, crashes, damage, pushing, rigs
 from rules_engine.arena.cars import UNHURT, Car
 from rules_engine.arena.damage import Blow
 from rules_engine.arena.scene import Scene, require_inches
@@ -12,6 +13,7 @@ from rules_engine.arena.tables import (
     FASTEST,
     PEDESTRIAN_DM,
     damage_modifier,
+    inches,
     ram_dice,
     tables,
     temporary_speed,
@@ -32,9 +34,10 @@ def collide(scene: Scene, action: actions.Collide) -> None:
     speed = collision_speed(action.kind, *speeds, action.opposite)
     if not strikes(action.kind, *speeds):
         raise Refused(TOO_SLOW, "kind")
-    require_inches(action.inches, "inches")
-    if action.section and not other.vehicle.halves:
-        raise Refused("That vehicle has no trailer or halves.", "section")
+    require_push(action.inches)
+    rigs.require_section(other, action.section)
+    if other.dropped(action.section):
+        raise Refused("A dropped trailer is struck as a fixed object.", "section")
     scene.note(one, f"A {action.kind} collision, at {speed} mph.")
     thrown = scene.amount(one, "ram", f"Ram damage at {speed} mph", *ram_dice(speed))
     scene.play("ram", one.who, other.who)
@@ -44,6 +47,12 @@ def collide(scene: Scene, action: actions.Collide) -> None:
     ]
     rule = _T_BONES[scene.rules.ruleset.t_bone] if action.kind == "t-bone" else _by_the_table
     rule(scene, action, faces, taken)
+
+
+def require_push(pushed: Decimal) -> None:
+    require_inches(pushed, "inches")
+    if pushed > (farthest := inches(FASTEST, 1)):
+        raise Refused(f'No vehicle moves more than {farthest}" in a phase.', "inches")
 
 
 def _by_the_table(

@@ -19,6 +19,8 @@ from rules_engine.vehicles.vehicle import Face, Kind
 from rules_engine.vehicles.weapons import Weapon
 
 _BODYWORK = ("face", "turret")
+# What small arms harm less, or not at all.
+_HARD = (*_BODYWORK, *rigs.PARTS)
 
 
 def fire(scene: Scene, action: Fire) -> None:
@@ -115,12 +117,14 @@ def land(scene: Scene, hit: Hit) -> None:
             fires.kindle(scene, car, hit.weapon, face, hit.section)
 
 
-def land_volley(scene: Scene, hits: Sequence[Hit]) -> None:
+def shakes(car: Car, hit: Hit) -> bool:
+    """Whether its driver feels it."""
+    return hit.aim != "pedestrian" and not car.dropped(hit.section)
+
+
+def volley_hazard(scene: Scene, hits: Sequence[Hit]) -> None:
     """Hits by one opponent on one vehicle, which are a single hazard."""
-    for hit in hits:
-        land(scene, hit)
-    first, lone = hits[0], len(hits) == 1
-    total = sum(hit.damage for hit in hits if hit.aim != "pedestrian")
+    first, lone, total = hits[0], len(hits) == 1, sum(hit.damage for hit in hits)
     # Voiding one hit of several leaves the hazard, and the action is then flagged.
     with scene.blaming(first.by, first.method, first.entry * lone):
         why = f"a {'hit' if lone else 'volley'} for {total}"
@@ -210,7 +214,7 @@ def _target(scene: Scene, car: Car, action: Fire, weapons: Sequence[Weapon]) -> 
     rigs.require_part(target, action)
     rigs.require_line_of_fire(car, action, target)
     weak = next((weapon for weapon in weapons if weapon.on_vehicles == "tires"), None)
-    if weak and action.aim in _BODYWORK and not _cannot_miss(action, target):
+    if weak and action.aim in _HARD and not _cannot_miss(action, target):
         raise Refused(f"A {weak.name} harms only a vehicle's tires.", "aim")
     return target
 
@@ -227,7 +231,7 @@ def _require_part(scene: Scene, target: Car, action: Fire) -> None:
     vehicle, aim = target.vehicle, action.aim
     if aim == "pedestrian":
         pedestrian(scene, Person(action.target, action.part), "part")
-    elif aim == "tire" and action.part not in target.tires:
+    elif aim == "tire" and not target[f"tire.{action.part}"]:
         raise Refused("The target has no such tire left.", "part")
     elif aim == "turret" and all(mount.facing is not Face.TOP for mount in vehicle.mounts):
         raise Refused("The target has no turret.", "aim")
@@ -312,4 +316,4 @@ def _damage(shot: Shot) -> tuple[int, tuple[int, ...]]:
 
 def _against(weapon: Weapon, aim: str, amount: int) -> int:
     on_bodywork = {"full": amount, "half": amount // 2, "tires": 0}[weapon.on_vehicles]
-    return on_bodywork if aim in _BODYWORK else amount
+    return on_bodywork if aim in _HARD else amount

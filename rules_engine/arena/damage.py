@@ -99,7 +99,7 @@ def tire(scene: Scene, car: Car, n: int, amount: int, blow: Blow, guarded: bool 
     if not (amount and car[f"tire.{n}"]):
         return
     harm(scene, car, f"tire.{n}", amount)
-    if not car[f"tire.{n}"]:
+    if not car[f"tire.{n}"] and n in car.wheels:
         _lose_tire(scene, car, n, wheel=bool(blow.weapon and not blow.weapon.flame))
 
 

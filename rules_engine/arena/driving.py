@@ -21,8 +21,7 @@ _NO_AIM = Mishap("")
 
 
 def start(scene: Scene, action: actions.Start) -> None:
-    if (car := scene.fielded(action.who))["started"]:
-        raise Refused("That vehicle has already entered the arena.", "who")
+    car = scene.waiting(action.who)
     if action.speed > car.vehicle.top_speed:
         raise Refused(f"Its top speed is {car.vehicle.top_speed} mph.", "speed")
     bonus = car.driving_skill - (car.vehicle.crew[0].body_armor > 3)
@@ -132,6 +131,8 @@ def take_wheel(scene: Scene, action: actions.TakeWheel) -> None:
         raise Refused("The driver is still at the wheel.", "who")
     if action.crew not in car.aboard or not car.conscious(action.crew):
         raise Refused("Only someone conscious and aboard can take the wheel.", "crew")
+    if car.vehicle.crew[action.crew].section != car.vehicle.crew[0].section:
+        raise Refused("Nobody reaches the wheel from the trailer.", "crew")
     scene.set(car, "driver", action.crew)
     scene.note(car, f"The {car.vehicle.crew[action.crew].role} takes the wheel.", secret=True)
 

@@ -4,7 +4,7 @@ from rules_engine.arena import crashes, damage
 from rules_engine.arena.cars import Car
 from rules_engine.arena.damage import Blow
 from rules_engine.arena.scene import Scene
-from rules_engine.vehicles.vehicle import Face, Section, armor_figure
+from rules_engine.vehicles.vehicle import Face, Section
 from rules_engine.vehicles.weapons import Weapon
 
 _LONGEST_BURN = 3
@@ -12,7 +12,7 @@ _LONGEST_BURN = 3
 
 def kindle(scene: Scene, car: Car, weapon: Weapon, face: Face, section: Section = "") -> None:
     """Fireproof or metal armor prevents it, until it is breached."""
-    proof = (car.vehicle.fireproof or car.vehicle.metal) and car[armor_figure(section, face)]
+    proof = (car.vehicle.fireproof or car.vehicle.metal) and car.armored(section, face)
     if weapon.fire and not proof:
         scene.add(car, f"flame.{min(weapon.burns, _LONGEST_BURN)}", weapon.fire)
         scene.set(car, "blame.flame", scene.seat_of_culprit())

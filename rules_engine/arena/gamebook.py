@@ -11,8 +11,7 @@ from rules_engine.vehicles.weapons import Weapon
 
 
 def start(scene: Scene, action: actions.Start) -> None:
-    if (car := scene.fielded(action.who))["started"]:
-        raise Refused("That vehicle has already entered the arena.", "who")
+    car = scene.waiting(action.who)
     if action.speed:
         raise Refused("A gamebook duel has no speeds.", "speed")
     scene.set(car, "started", 1)

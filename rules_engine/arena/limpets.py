@@ -10,13 +10,12 @@ from rules_engine.arena.scene import Scene
 from rules_engine.arena.state import Arena
 from rules_engine.errors import Refused
 from rules_engine.plays.play import PHASES
-from rules_engine.vehicles.vehicle import Face, Section
+from rules_engine.vehicles.vehicle import SECTIONS, Face
 from rules_engine.vehicles.weapons import Weapon
 
 _MINE = Weapon("limpet mine", burst=2)
-# Figures count these, so they keep their order.
+# A figure counts these, so they keep their order.
 _FACES = (Face.FRONT, Face.BACK, Face.LEFT, Face.RIGHT, Face.TOP, Face.UNDER)
-_SECTIONS: tuple[Section, ...] = ("", "fore", "aft")
 
 
 def place(scene: Scene, action: PlaceLimpet) -> None:
@@ -62,17 +61,19 @@ def _place_on(target: Car, action: PlaceLimpet) -> dict[str, int]:
     if action.port is not None:
         if action.port >= len(target.vehicle.mounts):
             raise Refused("It has no such weapon port.", "port")
-        return {"on": target.seat, "port": action.port + 1}
-    section = _SECTIONS.index(rigs.section_at(target, action.face, action.section))
+        section = SECTIONS.index(target.vehicle.mounts[action.port].section)
+        return {"on": target.seat, "port": action.port + 1, "section": section}
+    section = SECTIONS.index(rigs.section_at(target, action.face, action.section))
     return {"on": target.seat, "port": 0, "face": _FACES.index(action.face), "section": section}
 
 
 def _blow(scene: Scene, target: Car, port: int, face: int, section: int) -> None:
     metal = target.vehicle.metal and not port
     amount, dice = scene.throw(target, "damage", "The limpet mine", 1, 1, each=metal)
-    blow = Blow(_MINE, dice, section=_SECTIONS[section])
+    blow = Blow(_MINE, dice, section=SECTIONS[section])
     if port:
         damage.component(scene, target, f"mount.{port - 1}", amount, blow)
     else:
         damage.strike(scene, target, _FACES[face], amount, blow)
-    control.damage_hazard(scene, target, amount, "the limpet mine")
+    if not target.dropped(blow.section):
+        control.damage_hazard(scene, target, amount, "the limpet mine")

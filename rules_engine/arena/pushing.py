@@ -8,9 +8,8 @@ from rules_engine.arena.damage import Blow
 from rules_engine.arena.scene import Scene
 from rules_engine.arena.tables import inches
 from rules_engine.errors import Refused
-from rules_engine.vehicles.vehicle import HALVES, Face, Section
+from rules_engine.vehicles.vehicle import SECTIONS, Face
 
-_SECTIONS: tuple[Section, ...] = ("", *HALVES)
 # Armor wears once for each 2".
 _QUARTERS_A_DIE = 8
 
@@ -24,7 +23,7 @@ def push(scene: Scene, car: Car, difficulty: int, speed: int) -> None:
 
 def bulldoze(scene: Scene, car: Car, other: Car, loss: int, action: actions.Collide) -> None:
     figures = {"seat": other.seat, "loss": loss, "quarters": ceil(action.inches * 4)}
-    figures |= {"left": action.other_side == "left", "section": _SECTIONS.index(action.section)}
+    figures |= {"left": action.other_side == "left", "section": SECTIONS.index(action.section)}
     for what, value in figures.items():
         scene.set(car, f"bulldoze.{what}", value)
     scene.set(car, "turn.dragged", 1)
@@ -41,10 +40,10 @@ def drag(scene: Scene, car: Car) -> int:
 
 
 def end_phase(scene: Scene, car: Car) -> None:
-    with scene.blaming(scene.arena.seated(car["blame.push"])):
-        control.hazard(
-            scene, car, car["phase.pushed"], "being pushed", speed=car["phase.pushed_at"]
-        )
+    # One that has since been brought to a stop takes no hazard.
+    if car["speed"] and (pushed := car["phase.pushed"]):
+        with scene.blaming(scene.arena.seated(car["blame.push"])):
+            control.hazard(scene, car, pushed, "being pushed", speed=car["phase.pushed_at"])
     if not (other := _bulldozed(scene, car)):
         scene.set(car, "bulldoze.seat", 0)
         return
@@ -58,7 +57,7 @@ def end_phase(scene: Scene, car: Car) -> None:
         with scene.blaming(other.who, "ram"):
             damage.strike(scene, car, own, int(thrown * other.dm), Blow())
         with scene.blaming(car.who, "ram"):
-            blow = Blow(section=_SECTIONS[car["bulldoze.section"]])
+            blow = Blow(section=SECTIONS[car["bulldoze.section"]])
             damage.strike(scene, other, side, int(thrown * car.dm), blow)
 
 

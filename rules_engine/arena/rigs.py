@@ -13,11 +13,15 @@ PARTS = {"fifth wheel": "fifth_wheel", "legs": "legs"}
 _LONG_SIDE = 2
 
 
+def require_section(car: Car, given: Section) -> None:
+    if given and not car.vehicle.halves:
+        raise Refused("That vehicle has no trailer or halves.", "section")
+
+
 def section_at(car: Car, face: Face, given: Section) -> Section:
     """A long body's end is in one half only. With no half given, a rig's tractor is meant."""
     vehicle = car.vehicle
-    if given and not vehicle.halves:
-        raise Refused("That vehicle has no trailer or halves.", "section")
+    require_section(car, given)
     if not vehicle.halves or (vehicle.trailer and not given):
         return ""
     if face in ENDS:
@@ -74,8 +78,8 @@ def require_line_of_fire(firer: Car, action: Fire, target: Car | None) -> None:
 def apart(car: Car, mount: int, crew: int) -> bool:
     """Whether one is in a trailer that has been dropped, and the other in its tractor."""
     vehicle = car.vehicle
-    members = vehicle.crew[crew : crew + 1] if car["unhitched"] else ()
-    return any(bool(one.section) != bool(vehicle.mounts[mount].section) for one in members)
+    loose = car.dropped(vehicle.mounts[mount].section)
+    return any(car.dropped(one.section) != loose for one in vehicle.crew[crew : crew + 1])
 
 
 def harm(scene: Scene, car: Car, aim: str, amount: int) -> None:

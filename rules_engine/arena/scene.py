@@ -61,6 +61,11 @@ class Scene:
             raise Refused("That duellist has no vehicle in this duel.", field)
         return self.arena.cars[who]
 
+    def waiting(self, who: str) -> Car:
+        if (car := self.fielded(who))["started"]:
+            raise Refused("That vehicle has already entered the arena.", "who")
+        return car
+
     def car(self, who: str, field: str = "who") -> Car:
         if not (car := self.fielded(who, field)).in_arena:
             raise Refused(

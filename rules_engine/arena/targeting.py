@@ -141,7 +141,7 @@ def _target(shot: Shot) -> Modifiers:
     size = vehicle.end_modifier if action.face in ENDS else vehicle.side_modifier
     size = rigs.size(action, shot.section, size) if vehicle.oversized else size
     yield "target's size", size * (action.aim != "rider")
-    going = 0 if shot.section and target["unhitched"] else target["speed"]
+    going = 0 if target.dropped(shot.section) else target["speed"]
     yield _named("trike's top", vehicle.kind is Kind.TRIKE and action.face is Face.TOP)
     yield _named("target stopped", not going)
     facing = Face.FRONT if shot.mount is None else shot.firer.vehicle.mounts[shot.mount].facing

@@ -7,9 +7,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from rules_engine.arena.actions import Speed
-from rules_engine.arena.collisions import TOO_SLOW
+from rules_engine.arena.collisions import TOO_SLOW, require_push
 from rules_engine.arena.questions import Given
-from rules_engine.arena.scene import require_inches
 from rules_engine.errors import Refused
 from rules_engine.variants import t_bones
 from rules_engine.variants.house import MANEUVERS, Move
@@ -70,7 +69,7 @@ def t_bone(given: TBoneGiven) -> TBone:
     """A realistic T-bone. `speed2` is for the case that a chance of a spin comes to nothing."""
     if not given.speed1:
         raise Refused(TOO_SLOW, "speed1")
-    require_inches(given.inches, "inches")
+    require_push(given.inches)
     speeds, dms = (given.speed1, given.speed2), (Fraction(given.dm1), Fraction(given.dm2))
     return TBone(
         *t_bones.t_bone(speeds, dms, given.struck, given.inches, given.degrees, given.reading)

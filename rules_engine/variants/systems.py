@@ -9,7 +9,7 @@ from typing import ClassVar, Literal, NamedTuple
 
 from rules_engine.arena import tables
 from rules_engine.arena.dice import Ask, Roll
-from rules_engine.careers.skills import rated
+from rules_engine.careers.skills import rated, skill_name
 from rules_engine.errors import Refused
 from rules_engine.variants.ruleset import Ruleset
 from rules_engine.vehicles.vehicle import Crew
@@ -111,7 +111,7 @@ class Advanced(Classic):
         return low(BASE_LEVEL + weapon_bonus(weapon) + modifiers)
 
     def own_skill(self, crew: Crew, weapon: Weapon) -> int | None:
-        return crew.skills.get(weapon.name.capitalize())
+        return crew.skills.get(skill_name(weapon.name))
 
     def is_critical(self, check: Check, total: int) -> bool:
         most = 4 + (check.number >= 15) + (check.number >= 16)

@@ -13,6 +13,7 @@ from rules_engine.text import clean_name
 from rules_engine.vehicles.fighting import skilled
 from rules_engine.vehicles.vehicle import (
     HALVES,
+    SECTIONS,
     Carried,
     Crew,
     Face,
@@ -168,7 +169,7 @@ def _sections(given: Rig) -> tuple[Section, ...]:
         return HALVES
     if given.trailer and not given.fifth_wheel:
         raise Refused("Give the DP of the fifth wheel that holds the trailer.", "fifth_wheel")
-    return ("", *HALVES) if given.trailer else ("",)
+    return SECTIONS if given.trailer else ("",)
 
 
 def _tires(given: Rig) -> tuple[Tire, ...]:

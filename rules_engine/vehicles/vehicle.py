@@ -28,6 +28,8 @@ class Face(StrEnum):
 # A half of a trailer, bus or RV. Any other vehicle, and a tractor, is one section with no name.
 Section = Literal["", "fore", "aft"]
 HALVES: tuple[Section, Section] = ("fore", "aft")
+# Stored figures count these, so they keep their order.
+SECTIONS: tuple[Section, ...] = ("", *HALVES)
 
 
 def armor_figure(section: Section, face: Face) -> str:
