@@ -11,7 +11,8 @@ from random import Random
 
 import msgspec
 
-from benchmarks.bot_moves import Player, vehicle
+from benchmarks.bot_kit import ruleset, vehicle
+from benchmarks.bot_moves import Player
 from rules_engine import duels
 from rules_engine.arena import actions, deciding
 from rules_engine.arena.cars import whole
@@ -33,22 +34,27 @@ from rules_engine.scales.scale import shipped
 LAST_TURN = 30
 # Of the whole run. A fair engine and fair dice fail it one time in a thousand.
 SIGNIFICANCE = 0.001
+# Past these, a number's odds are those of the nearest.
+_SPANS = {"classic": (2, 13), "advanced": (2, 17), "gamebook": (2, 13)}
+Needed = tuple[str, int]
 _TYPES = {event.TYPE: event for event in duels.EVENTS}
 
 
 @dataclass
 class Tally:
-    """`shots` and `hits` are by the roll needed, from 2 or less to 13 or more."""
+    """`shots` and `hits` are by the dice system and the roll needed."""
 
     counts: Counter[str] = field(default_factory=Counter)
     actions: Counter[str] = field(default_factory=Counter)
-    shots: Counter[int] = field(default_factory=Counter)
-    hits: Counter[int] = field(default_factory=Counter)
+    rulesets: Counter[str] = field(default_factory=Counter)
+    shots: Counter[Needed] = field(default_factory=Counter)
+    hits: Counter[Needed] = field(default_factory=Counter)
 
     def fit(self) -> tuple[float, int, float]:
         """Pearson's chi-square of the hits at each roll needed, its degrees of freedom, and p."""
-        cells = [(n, self.hits[needed], odds(needed)) for needed, n in self.shots.items()]
+        cells = [(n, self.hits[needed], odds(*needed)) for needed, n in self.shots.items()]
         assert not any(hits for _, hits, p in cells if not p), "A shot that cannot hit did."
+        assert all(hits == n for n, hits, p in cells if p == 1), "A shot that cannot miss did."
         # The approximation wants five hits and five misses to be expected.
         terms = [
             (h - n * p) ** 2 / (n * p * (1 - p)) for n, h, p in cells if n * min(p, 1 - p) >= 5
@@ -62,10 +68,13 @@ class Tally:
         return total, degrees, erfc(z / sqrt(2)) / 2
 
 
-def odds(needed: int) -> Fraction:
+def odds(system: str, needed: int) -> Fraction:
     """Counted here, and not by the engine."""
-    throws = map(sum, product(range(1, 7), repeat=2))
-    return Fraction(sum(total >= needed and total > 2 for total in throws), 36)
+    if system == "advanced":
+        throws = map(sum, product(range(1, 7), repeat=3))
+        return Fraction(sum(total <= needed and total < 17 for total in throws), 216)
+    least = max(needed, 3) if system == "classic" else needed
+    return Fraction(sum(a + b >= least for a, b in product(range(1, 7), repeat=2)), 36)
 
 
 class Match:
@@ -73,6 +82,7 @@ class Match:
 
     def __init__(self, seed: int, tally: Tally) -> None:
         self.random, self.tally = Random(seed), tally
+        self.ruleset = ruleset(seed, self.random)
         self.live, self.copy = duels.DuelState(), duels.DuelState()
         self.log: list[tuple[str, bytes]] = []
 
@@ -102,11 +112,26 @@ class Match:
                 switches=Switches(),
             )
         )
+        self._store(deciding.choose_ruleset(self.live, self.ruleset))
+        self.tally.rulesets[self.live.ruleset.name] += 1
         for who in "abcdef"[: self.random.randint(2, 5)]:
             self._store(plays.record(_played(self.live), Play("enter", who)))
-            self._store(deciding.field_vehicle(self.live, who, vehicle(self.random)))
-        for who in self.live.entrants:
-            self._act(actions.Start(who, 5 * self.random.randint(0, 14)))
+            self._field(who)
+        for who, car in _fight(self.live).arena.cars.items():
+            self._act(
+                actions.Start(who, min(car.vehicle.top_speed, 5 * self.random.randint(0, 14)))
+            )
+
+    def _field(self, who: str) -> None:
+        offered = vehicle(self.random, self.live.ruleset)
+        try:
+            self._store(deciding.field_vehicle(self.live, who, offered))
+        except Refused:
+            assert (offered.oversized, self.live.ruleset.entry) == (True, "sanctioned")
+            self._field(who)
+        else:
+            self.tally.counts["gamebook cars"] += bool(offered.gamebook)
+            self.tally.counts["oversized vehicles"] += offered.oversized
 
     def _over(self) -> bool:
         arena = _fight(self.live).arena
@@ -165,12 +190,17 @@ class Match:
     def _count(self, taken: ActionTaken) -> None:
         self.tally.actions[type(taken.action).__name__] += 1
         self.tally.counts["rolls"] += len(taken.rolls)
+        self.tally.counts.update(note.flag for note in taken.notes if note.flag)
+        self.tally.counts["bulldozings"] += any(
+            change.figure == "bulldoze.seat" and change.to for change in taken.changes
+        )
         rolls = [roll for roll in taken.rolls if roll.ask.kind == "to hit"]
         # What counts is the play that was made, against the number that the table was told.
         shots = [play for play in taken.plays if play.kind in ("shot", "hit")]
         for roll, shot in zip(rolls, shots, strict=bool(rolls)):
             if roll.answer.source is not Source.STATED:
-                needed = min(13, max(2, int(roll.ask.why.split(":")[0].removeprefix("Needs "))))
+                least, most = _SPANS[system := self.live.ruleset.dice]
+                needed = system, min(most, max(least, int(roll.ask.why.split()[1].rstrip(":"))))
                 self.tally.shots[needed] += 1
                 self.tally.hits[needed] += shot.kind == "hit"
 
@@ -243,15 +273,16 @@ def run(seeds: range) -> Tally:
 
 
 def main() -> None:
-    count, started = int(sys.argv[1]) if sys.argv[1:] else 1_000, time.process_time()
+    count, started = int(sys.argv[1]) if sys.argv[1:] else 600, time.process_time()
     tally = run(range(count))
     print(f"{count:,} duels in {time.process_time() - started:.0f} s of processor time")
     print(f"{tally.actions.total():,} actions: {dict(tally.actions.most_common())}")
     print(dict(sorted(tally.counts.items())))
-    print("| Needs | Shots | Hit, % | Exact, % |\n|--:|--:|--:|--:|")
+    print(dict(tally.rulesets))
+    print("| System | Needs | Shots | Hit, % | Exact, % |\n|---|--:|--:|--:|--:|")
     for needed, shots in sorted(tally.shots.items()):
-        rates = 100 * tally.hits[needed] / shots, float(100 * odds(needed))
-        print(f"| {needed} | {shots:,} | {rates[0]:.1f} | {rates[1]:.1f} |")
+        rates = 100 * tally.hits[needed] / shots, float(100 * odds(*needed))
+        print(f"| {needed[0]} | {needed[1]} | {shots:,} | {rates[0]:.1f} | {rates[1]:.1f} |")
     total, degrees, p = tally.fit()
     print(f"Chi-square {total:.1f} on {degrees} degrees of freedom, p = {p:.2f}")
     sys.exit(p < SIGNIFICANCE)

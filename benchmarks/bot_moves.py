@@ -1,4 +1,4 @@
-"""The bot's vehicles and moves. It knows few rules, so it also tries much that is illegal."""
+"""The bot's moves. It knows few rules, so it also tries much that is illegal."""
 
 from collections.abc import Callable
 from decimal import Decimal
@@ -7,81 +7,39 @@ from typing import Any
 
 from rules_engine.arena import actions
 from rules_engine.arena.cars import Car
+from rules_engine.arena.skills import sheet
 from rules_engine.arena.state import Arena
 from rules_engine.arena.stating import statable
 from rules_engine.arena.tables import tables
-from rules_engine.vehicles.vehicle import Carried, Crew, Face, Kind, Mount, Tire, Vehicle
-from rules_engine.vehicles.weapons import weapons
+from rules_engine.vehicles.vehicle import SECTIONS, Face, Section
 
-_FOUR = ("front left", "front right", "back left", "back right")
-_CORNERS = {
-    Kind.CAR: (_FOUR, _FOUR, (*_FOUR, *_FOUR[2:])),
-    Kind.CYCLE: (("front", "back"),),
-    Kind.TRIKE: (("front", *_FOUR[2:]),),
-}
-_OPTIONS = (
-    *("metal", "fireproof", "reflective", "ram_plate", "roll_cage"),
-    *("off_road_suspension", "spoiler", "airdam"),
-)
 _MANEUVERS = ("bend", "bend", "drift", "steep drift", "swerve", "bootlegger", "t-stop", "pivot")
 _HAZARDS = (
     *("debris", "obstacle", "curb", "mines", "spikes"),
-    *("flaming oil", "paint", "landing", "other"),
+    *("flaming oil", "flame cloud", "paint", "landing", "other"),
 )
 _AIMS = (*["face"] * 12, "tire", "tire", "turret", "rider", "ground", "building")
-_COLLISIONS = ("head-on", "rear-end", "t-bone", "sideswipe")
-
-
-def vehicle(random: Random) -> Vehicle:
-    kind = random.choice((Kind.CAR, Kind.CAR, Kind.CYCLE, Kind.TRIKE))
-    faces = [Face.FRONT, Face.BACK] if kind is Kind.CYCLE else [*Face]
-    listed = [one.weapon for one in weapons().mounted.values()]
-    guns = [random.choice([weapon for weapon in listed if not weapon.drops])]
-    guns += random.choices(listed, k=random.randint(0, 3))
-    options: dict[str, Any] = {option: random.random() < 0.2 for option in _OPTIONS}
-    tire = random.choice((4, 6, 9, 12)), random.choice((0, 0, 5)), random.random() < 0.2
-    return Vehicle(
-        name="Bot",
-        weight=random.randint(2_000, 9_000) if kind is Kind.CAR else random.randint(600, 3_000),
-        acceleration=random.choice((5, 10, 15)),
-        top_speed=5 * random.randint(16, 30),
-        hc=random.randint(0, 4),
-        plant_dp=random.randint(3, 12),
-        armor={face: random.randint(0, 6 if options["metal"] else 30) for face in faces},
-        tires=tuple(Tire(corner, *tire) for corner in random.choice(_CORNERS[kind])),
-        crew=tuple(_crew(random, role) for role in ("driver", "gunner")[: random.randint(1, 2)]),
-        mounts=tuple(Mount(gun, random.choice(faces), random.randint(0, 1)) for gun in guns),
-        kind=kind,
-        side_modifier=0 if kind is Kind.CAR else -2,
-        end_modifier=-1 if kind is Kind.CAR else -3,
-        extinguisher=random.choice((0, 0, 3, 4)),
-        interior=tuple(random.sample(("plant", "crew", "cargo"), 3)),
-        **options,
-    )
-
-
-def _crew(random: Random, role: str) -> Crew:
-    driving, gunner, handgunner = random.choices((None, 0, 0, 1, 2, 3), k=3)
-    carried = random.sample([*weapons().hand.values()], random.randint(0, 2))
-    return Crew(
-        role,
-        driving,
-        gunner,
-        handgunner,
-        computer=random.randint(0, 2),
-        body_armor=random.choice((0, 3, 6)),
-        carried=tuple(Carried(one.weapon, random.randint(0, 1)) for one in carried),
-    )
+_RIG_AIMS = ("fifth wheel", "fifth wheel", "legs", "legs")
+_COLLISIONS = ("head-on", "rear-end", "t-bone", "t-bone", "sideswipe")
+_Weights = dict[Callable[[Car, Car], actions.Action], float]
 
 
 class Player:
     def __init__(self, random: Random) -> None:
         self.random = random
         self._afoot: list[actions.Person] = []
-        self._weights: dict[Callable[[Car, Car], actions.Action], float] = {
+        self._weights: _Weights = {
             **{self._fire: 45, self._speed: 14, self._maneuver: 16, self._hazard: 4},
             **{self._collision: 3, self._crew_work: 4, self._referee: 2, self._give_up: 0.6},
+            **{self._skill: 1.5, self._trucking: 4, self._limpet: 5},
         }
+        self._book_weights: _Weights = {
+            self._attack: 30,
+            self._repair: 3,
+            self._by_hand: 1,
+            self._leave: 0.2,
+        }
+        self._book_weights[self._maneuver] = 1
 
     def action(self, arena: Arena) -> actions.Action:
         cars = arena.present()
@@ -93,7 +51,10 @@ class Player:
         ]
         car = self._any([car for car in cars if not (car.immobile and car.disarmed)] * 4 + cars)
         other = self._any([other for other in cars if other is not car] or cars)
-        [move] = self.random.choices([*self._weights], [*self._weights.values()])
+        if car["bulldoze.seat"] and self._one_in(8):
+            return actions.BreakOff(car.who)
+        weights = self._book_weights if car.vehicle.gamebook else self._weights
+        [move] = self.random.choices([*weights], [*weights.values()])
         return move(car, other)
 
     def _any(self, options: Any) -> Any:
@@ -104,6 +65,9 @@ class Player:
 
     def _member(self, car: Car) -> int:
         return self.random.randrange(len(car.vehicle.crew))
+
+    def _section(self, car: Car) -> Section:
+        return self.random.choice(SECTIONS) if car.vehicle.halves or self._one_in(50) else ""
 
     def _walkers(self) -> tuple[actions.Person, ...]:
         return (self._any(self._afoot),) if self._afoot and self._one_in(4) else ()
@@ -119,12 +83,16 @@ class Player:
             crew=self._member(car),
             target=walkers[0].who if walkers else other.who,
             face=self._any([*Face]),
-            aim="pedestrian" if walkers else self._any(_AIMS),
-            part=walkers[0].crew if walkers else self._any((0, 0, 1, 2)),
+            aim="pedestrian" if walkers else self._any(_AIMS + _RIG_AIMS * other.vehicle.oversized),
+            part=walkers[0].crew
+            if walkers
+            else self._any((0, 0, 1, 2, len(other.vehicle.tires) - 1)),
             range=Decimal(self._any((1, 1, 3, 6, 12, 24))) / 2,
             smoke=Decimal(self._one_in(12)),
             circumstances=(self._any([*tables().circumstances]),) * self._one_in(10),
             bystanders=self._walkers(),
+            target_arc="back" if self._one_in(10) else None,
+            section=self._section(other),
         )
 
     def _speed(self, car: Car, other: Car) -> actions.Action:
@@ -133,14 +101,27 @@ class Player:
 
     def _maneuver(self, car: Car, other: Car) -> actions.Action:
         degrees, skid = self._any((15, 15, 30, 45, 60, 90)), self._any((*[0] * 12, 1, 2, 3, 4))
-        return actions.Maneuver(car.who, self._any(_MANEUVERS), degrees, skid)
+        way = self._any(("left", "right"))
+        return actions.Maneuver(car.who, self._any(_MANEUVERS), degrees, skid, direction=way)
 
     def _hazard(self, car: Car, other: Car) -> actions.Action:
         by, feet = self._any(("", other.who)), self._any((15, 60))
-        return actions.Hazard(car.who, self._any(_HAZARDS), by, self._one_in(2), feet)
+        kind, burns = self._any(_HAZARDS), self.random.randint(0, 12)
+        return actions.Hazard(
+            car.who, kind, by, self._one_in(2), feet, damage=burns, face=self._any([*Face])
+        )
 
     def _collision(self, car: Car, other: Car) -> actions.Action:
-        ram = actions.Collide(car.who, other.who, self._any(_COLLISIONS), opposite=self._one_in(2))
+        ram = actions.Collide(
+            car.who,
+            other.who,
+            self._any(_COLLISIONS),
+            opposite=self._one_in(2),
+            struck=self._any(("centre", "centre", "front", "rear")),
+            inches=Decimal(self.random.randint(0, 4)) / 4,
+            degrees=self._any((0, 15, 40, 50, 60, 90)),
+            section=self._section(other),
+        )
         wall = actions.HitObject(car.who, self._any((3, 20, 80)), self._any((None, "left")))
         walker = actions.RunDown(car.who, self._any([None, *self._afoot]))
         return self.random.choice((ram, ram, ram, wall, walker))
@@ -156,11 +137,10 @@ class Player:
         return self.random.choice(work)
 
     def _referee(self, car: Car, other: Car) -> actions.Action:
-        figure, values = self._any([*statable(car).items()])
         weather = self._any([*tables().surfaces]), self._any([*tables().visibility])
         caught = {car.who: self._any([*Face])}
         calls: tuple[actions.Action, ...] = (
-            actions.State(car.who, {figure: self._any(values)}, by=self._any(("", other.who))),
+            self._by_hand(car, other),
             actions.Blast(other.who, self._any(("grenade", "explosion")), caught, self._walkers()),
             actions.SetConditions(*weather, off_road=self._one_in(4)),
             actions.SetConditions(),
@@ -170,5 +150,52 @@ class Player:
     def _give_up(self, car: Car, other: Car) -> actions.Action:
         if not self._one_in(3):
             return actions.BailOut(car.who, self._member(car))
+        return self._leave(car, other)
+
+    def _by_hand(self, car: Car, other: Car) -> actions.Action:
+        figure, values = self._any([*statable(car).items()])
+        return actions.State(car.who, {figure: self._any(values)}, by=self._any(("", other.who)))
+
+    def _skill(self, car: Car, other: Car) -> actions.Action:
+        skill, crew = self._any([*sheet(car, 0)]), self._member(car)
+        rival = actions.Attempt(other.who, skill) if self._one_in(2) else None
+        return actions.SkillRoll(car.who, skill, crew, self.random.randint(-4, 4), against=rival)
+
+    def _trucking(self, car: Car, other: Car) -> actions.Action:
+        if car["crash_owed"]:
+            return actions.State(car.who, {"crash": self._any(statable(car)["crash"])})
+        if car.dm >= 4 * other.dm and self._one_in(2):
+            # Weight makes a bulldozer, which chance alone seldom arranges.
+            return actions.Collide(car.who, other.who, "t-bone", inches=Decimal("0.5"))
+        if self._one_in(5):
+            return actions.BreakOff(car.who)
+        return actions.Hitch(car.who, self._one_in(2), not self._one_in(3))
+
+    def _limpet(self, car: Car, other: Car) -> actions.Action:
+        kit = [one.weapon.sticks for one in car.vehicle.crew[0].carried]
+        if any(kit) and not car.afoot(0) and car["speed"] <= 20:
+            return actions.BailOut(car.who)
+        one = self._any(
+            [actions.Person(car.who)] if any(kit) else self._afoot or [actions.Person(car.who)]
+        )
+        return actions.PlaceLimpet(
+            one.who,
+            delay=self._any((0, 1, 2, 900)),
+            crew=one.crew,
+            hand=self._any((0, 0, 1)),
+            target=self._any((other.who, other.who, "")),
+            face=self._any([*Face]),
+            section=self._section(other),
+            port=self._any((None, None, 0, 1)),
+        )
+
+    def _attack(self, car: Car, other: Car) -> actions.Action:
+        at, part = self._any(("car", "car", "car", "item", "item", "person")), self._any(range(4))
+        return actions.Attack(car.who, other.who, self._any((0, 0, 1)), at, part)
+
+    def _repair(self, car: Car, other: Car) -> actions.Action:
+        return actions.Repair(car.who, self._any(range(4)))
+
+    def _leave(self, car: Car, other: Car) -> actions.Action:
         surrender = self._one_in(2)
         return actions.Leave(car.who, surrender, other.who * surrender)
