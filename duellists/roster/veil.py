@@ -28,7 +28,13 @@ FREE_TEXT = (
     "model",
     "written",
     "vehicle",
+    # At full depth, these can hold the name of a skill or of a gamebook item.
+    "skill",
+    "why",
+    "text",
 )
+# A `name` is typed text in these, and nowhere else.
+_NAMED = ("vehicle", "items", "weapon")
 # From here up, scripts have no spaces between words, and no one spelling in Latin letters.
 _IDEOGRAPHS = "\u2e80"
 
@@ -87,10 +93,11 @@ class Veil:
 
     def _within(self, value: Any, field: str = "") -> Any:
         if isinstance(value, list):
-            return [self._within(part) for part in value]
+            return [self._within(part, field if field in _NAMED else "") for part in value]
         if isinstance(value, dict):
-            # A vehicle's name is typed text, though no other `name` is.
-            typed = {"name": field} if field == "vehicle" else {}
+            if field == "skills":
+                return {self(skill): level for skill, level in value.items()}
+            typed = {"name": "vehicle"} if field in _NAMED else {}
             return {key: self._within(part, typed.get(key) or key) for key, part in value.items()}
         return self(value) if field in FREE_TEXT and isinstance(value, str) else value
 

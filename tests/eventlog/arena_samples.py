@@ -5,7 +5,20 @@ from decimal import Decimal
 from rules_engine.arena import actions, records
 from rules_engine.arena.dice import Answer, Ask, Roll, Source
 from rules_engine.plays.play import Play
-from rules_engine.vehicles.vehicle import Carried, Crew, Face, Kind, Mount, Tire, Vehicle
+from rules_engine.vehicles.vehicle import (
+    Carried,
+    Crew,
+    Face,
+    Gamebook,
+    Half,
+    Item,
+    Kind,
+    Mount,
+    Scores,
+    Tire,
+    Trailer,
+    Vehicle,
+)
 from rules_engine.vehicles.weapons import Weapon
 
 _PLAIN = Weapon("MG", None, 0, 0, 0, None, 0, None, *[False] * 5, 0, 0, "", "full")
@@ -80,4 +93,46 @@ ARENA_MEANINGS = [
         (("d2", "life"),),
     ),
     records.DepthDropped(),
+]
+
+_VARIANT_ACTIONS = [
+    actions.Maneuver("d1", "drift", direction="right"),
+    actions.Hazard("d1", "flame cloud", damage=4, face=Face.TOP),
+    actions.Fire("d1", aim="fifth wheel", section="aft"),
+    actions.Collide(
+        "d1", "d2", "t-bone", "left", "right", False, "rear", Decimal("0.5"), 45, "fore"
+    ),
+    *(actions.BreakOff("d1"), actions.Hitch("d1", False, True)),
+    actions.SkillRoll("d1", "Gunner", 0, 0, None, None),
+    actions.SkillRoll("d1", "Gunner", 1, -1, 2, actions.Attempt("d2", "Driver", 1, 2, 3)),
+    actions.PlaceLimpet("d1", 3, 0, 0, "", Face.FRONT, "", None),
+    actions.PlaceLimpet("d1", 3, 1, 2, "d2", Face.LEFT, "aft", 0),
+    *(actions.Attack("d1", "d2", 0, "car", 0, 0), actions.Attack("d1", "d2", 1, "item", 2, -1)),
+    *(actions.Repair("d1", 0), actions.Repair("d1", 1)),
+]
+_ITEMS = (Item("Seat", 1, 0, None, 0, 0, 0), Item("Gun", 2, 1, 7, 1, 2, 1))
+VARIANT_MEANINGS = [
+    *(records.ActionTaken(action) for action in _VARIANT_ACTIONS),
+    records.VehicleFielded(
+        "d1",
+        Vehicle(
+            *("Rig", 9000, 5, 90, 1, 20, {}, (Tire("trailer left", 12, on_trailer=True),)),
+            (Crew(skills={"Mechanic": 1}, section="fore"),),
+            *((Mount(_PLAIN, Face.TOP, section="aft"),), Kind.TRACTOR),
+            halves={"fore": Half({Face.TOP: 3}, ("cargo",)), "aft": Half({}, ("crew",))},
+            trailer=Trailer(9000, 5, True),
+            fifth_wheel=8,
+        ),
+    ),
+    records.VehicleFielded(
+        "d1",
+        Vehicle(
+            "Book", 0, 0, 0, 0, 0, {}, (), gamebook=Gamebook(8, 9, Scores(1, 2, 3, 2, 2), _ITEMS)
+        ),
+    ),
+    records.ActionTaken(
+        actions.NextPhase(),
+        hits=(records.Hit(9, "d1", "d2", _PLAIN, 3, section="aft"),),
+        notes=(records.Note("d1", "It goes off.", flag="Blast"),),
+    ),
 ]

@@ -10,11 +10,10 @@ from duellists.clubs.roles import Duty, require
 from duellists.web import api
 from tournaments.arena import operations
 from tournaments.arena import serializers as shapes
-from tournaments.arena.fielding import design_of
+from tournaments.arena.fielding import Offers, design_of, offers
 from tournaments.arena.parties import entrant_finder
 from tournaments.arena.view import viewed
 from tournaments.duels.models import Duel
-from tournaments.garages.choices import Choice, choices
 
 
 class Fights(api.Resource):
@@ -42,8 +41,9 @@ class Fights(api.Resource):
     def vehicles(self, request: Request, slug: str) -> Response:
         """Field a vehicle. The first takes the duel to full depth."""
         duel, given = self._refereed(), self.given(shapes.FieldingSerializer)
-        offered = self._offered(duel, given["duellist"])
-        given["design"] = design_of(offered, given.pop("choice"), given["design"])
+        choice, figures = given.pop("choice"), given.pop("rig", None) or given.pop("gamebook", None)
+        offered = self._offered(duel, given["duellist"]) if choice else ()
+        given["design"] = figures or design_of(offered, choice, given["design"])
         return self._state(operations.field_vehicle(self.caller, duel=duel.id, **given))
 
     @extend_schema(responses=shapes.LoggedSerializer(many=True), filters=False)
@@ -94,10 +94,10 @@ class Fights(api.Resource):
         require(self.caller, Duty.SCORE, duel.club_id)
         return duel
 
-    def _offered(self, duel: Duel, written: str) -> list[Choice]:
+    def _offered(self, duel: Duel, written: str) -> Offers:
         with viewed(duel.id, self.caller) as view:
             who = entrant_finder(view.history.state)(written, "duellist")
-            return choices(duel, view.duellists[who], self.caller)
+            return offers(view, duel, view.duellists[who], self.caller)
 
     def _run(self, operation: Callable[..., str], shape: Any, **more: Any) -> Response:
         given = self.given(shape) | more

@@ -14,19 +14,23 @@ from duellists.web.forms import command_key
 from eventlog import store
 from eventlog.errors import Conflict, Forbidden
 from rules_engine.arena import deciding
+from rules_engine.arena.resolving import tags_in_play
 from rules_engine.errors import Refused
 from rules_engine.plays import story
 from rules_engine.plays.play import PHASES
-from tournaments.arena import forms, operations
-from tournaments.arena.fielding import FieldForm
-from tournaments.arena.prompts import OF_A_VEHICLE, OF_THE_ARENA, Spot
+from tournaments.arena import forms, operations, words
+from tournaments.arena.earlier import earlier
+from tournaments.arena.fielding import FieldForm, offers, takes_rigs
+from tournaments.arena.figured import GamebookForm, RigForm
+from tournaments.arena.prompts import OF_A_VEHICLE, OF_THE_ARENA
+from tournaments.arena.prompts.spot import Spot
 from tournaments.arena.view import FightView, viewed
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
 
 _SERVER_ROLLS = "server_rolls"
 _LATEST = 10
-_USUAL = ("speed", "maneuver", "fire")
+_USUAL = ("speed", "maneuver", "fire", "attack")
 _MOVED_ON = (
     "Someone else has just changed this duel, so that was not done. Check, and send it again."
 )
@@ -89,13 +93,18 @@ def _form(
     request: HttpRequest, view: FightView, duel: Duel, step: str, slug: str, data: QueryDict | None
 ) -> forms.StepForm:
     duellist = next((one for one in view.duellists.values() if one.slug == slug), None)
+    like, in_play = request.GET.get("like", ""), step in tags_in_play(view.arena)
+    if duellist and step == "field" and words.in_rounds(view.rules):
+        return GamebookForm(data, duellist, earlier(view, duellist.id), like)
     if duellist and step == "field":
-        return FieldForm(data, duel, duellist, caller_of(request))
-    if duellist and duellist.id in view.arena.cars and step in OF_A_VEHICLE:
-        spot = Spot(view.arena, view.names, duellist.id)
+        return FieldForm(data, duellist, offers(view, duel, duellist, caller_of(request)))
+    if duellist and step == "rig" and takes_rigs(view):
+        return RigForm(data, duellist, earlier(view, duellist.id), like)
+    if duellist and duellist.id in view.arena.cars and in_play and step in OF_A_VEHICLE:
+        spot = _spot(view, duellist.id)
         return forms.ActionForm(data, step, OF_A_VEHICLE[step], spot)
-    if step in OF_THE_ARENA:
-        return forms.ActionForm(data, step, OF_THE_ARENA[step], Spot(view.arena, view.names))
+    if in_play and step in OF_THE_ARENA:
+        return forms.ActionForm(data, step, OF_THE_ARENA[step], _spot(view))
     if step in _BUTTONS:
         shape, operation = _BUTTONS[step]
         return shape(data, operation)
@@ -115,10 +124,16 @@ def _page(
     state, due = view.state(), view.played.ending_due
     ids = {duellist.slug: id for id, duellist in view.duellists.items()}
     for car in state["vehicles"]:
-        car |= _offers(Spot(view.arena, view.names, ids[car["duellist"]]), car["may"])
+        car |= _offers(_spot(view, ids[car["duellist"]]), car["may"])
     context = {
         **{"duel": duel, "polls": True, "form": form, "phases": range(1, PHASES + 1)},
         "log": view.log(reversed(view.eventful[-_LATEST:])),
+        **{"rules": view.rules, "takes_rigs": takes_rigs(view)},
+        "table": {
+            tag: one.label
+            for tag, one in OF_THE_ARENA.items()
+            if tag in tags_in_play(view.arena) - {"next_phase"}
+        },
         "running": bool(view.arena.present()),
         "ending_due": story.ENDINGS[due] if due else "",
         "server_rolls": request.session.get(_SERVER_ROLLS, False),
@@ -132,8 +147,15 @@ def _page(
     return render(request, "arena/console.html", state | context, status=status)
 
 
+def _spot(view: FightView, who: str = "") -> Spot:
+    return Spot(view.arena, view.names, view.veil, who)
+
+
 def _offers(spot: Spot, may: dict[str, bool] | None) -> dict[str, Any]:
-    offered = {tag: one.label for tag, one in OF_A_VEHICLE.items() if may and one.offered(spot)}
+    in_play = tags_in_play(spot.arena) if may else set()
+    offered = {
+        t: one.label for t, one in OF_A_VEHICLE.items() if t in in_play and one.offered(spot)
+    }
     return {
         "usual": [(tag, offered.pop(tag), may[tag]) for tag in _USUAL if may and tag in offered],
         "rare": offered,
@@ -144,6 +166,6 @@ def _keys(owed: dict[str, Any]) -> list[tuple[int, str]]:
     """One tap for each total, with what it would pick, where there are few enough."""
     if owed["options"]:
         return list(enumerate(owed["options"], 1))
-    if owed["dice"] > (1 if owed["each"] else 2):
+    if owed["dice"] > (1 if owed["each"] else 3 if owed["verdicts"] else 2):
         return []
     return [(total, "") for total in range(owed["dice"], owed["dice"] * owed["sides"] + 1)]

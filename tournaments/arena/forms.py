@@ -14,11 +14,22 @@ from rules_engine.arena.dice import Answer, Source
 from rules_engine.errors import Problem, Refused
 from tournaments.arena import operations
 from tournaments.arena.fields import number, tick
-from tournaments.arena.prompts import Groups, Prompt, Spot, fields_of
+from tournaments.arena.prompts import fields_of
+from tournaments.arena.prompts.spot import Groups, Prompt, Spot
 
 # Where one of the console's fields stands for several of an action's.
 _ASKED_AS = {"hand": "mounts", "aim": "target", "part": "target", "on": "mount"}
-_DICELESS = ("conditions", "automatic", "reload", "take_wheel", "board", "leave", "state")
+_ASKED_AS |= {"section": "target", "port": "target", "against": "against.skill"}
+_DICELESS: tuple[str, ...] = (
+    "conditions",
+    "automatic",
+    "reload",
+    "take_wheel",
+    "board",
+    "leave",
+    "state",
+)
+_DICELESS += ("break_off", "hitch", "limpet", "repair")
 
 
 class StepForm(PlainForm):
@@ -27,6 +38,7 @@ class StepForm(PlainForm):
     title = lead = ""
     submit = "Go"
     takes_dice = False
+    template = "arena/_form.html"
     version = version_field()
 
     def __init__(self, data: QueryDict | None, groups: Groups | None = None) -> None:
@@ -43,7 +55,8 @@ class StepForm(PlainForm):
                 field.errors or (field.data not in (None, "") and field.name in self.changed_data)
                 for field in shown
             )
-            yield heading, touched, shown
+            if shown:
+                yield heading, touched, shown
 
     def show(self, problem: Problem) -> None:
         field = (
@@ -91,6 +104,9 @@ class ActionForm(StepForm):
     def carry_out(self, caller: Caller, duel: str, server_rolls: bool) -> None:
         given = fields_of(self.cleaned_data)
         version, roll_rest = given.pop("version"), given.pop("roll_rest") or server_rolls
+        if (against := given.pop("against", None)) and "who" not in against:
+            raise Refused("Choose whom the contest is against.", "against")
+        given |= {"against": against} if against else {}
         try:
             action = msgspec.convert(msgspec.to_builtins(given | self._fixed), Action)
         except msgspec.ValidationError as error:

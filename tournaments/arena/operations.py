@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from duellists.clubs.roles import Duty
 from duellists.roster.models import Duellist
+from duellists.roster.veil import Veil
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
 from rules_engine.arena import deciding, sharing
@@ -15,7 +16,9 @@ from rules_engine.arena.actions import Action
 from rules_engine.arena.dice import Answer
 from rules_engine.careers.skills import USUAL
 from rules_engine.duels import DuelState
+from rules_engine.errors import Refused
 from rules_engine.vehicles.design import Design
+from rules_engine.vehicles.entered import GamebookCar, Rig, gamebook_car, rig
 from rules_engine.vehicles.fighting import fighting
 from tournaments.arena.parties import entrant_finder, renamed
 from tournaments.duels.operations import locked_duel
@@ -24,7 +27,12 @@ from tournaments.profiles.dossier import Dossier
 
 @operation
 def field_vehicle(
-    writer: Writer, *, duel: str, duellist: str, design: Design, version: int | None = None
+    writer: Writer,
+    *,
+    duel: str,
+    duellist: str,
+    design: Design | Rig | GamebookCar,
+    version: int | None = None,
 ) -> str:
     """A character drives with its career's skills, and anyone else at base level."""
     history = _locked(writer, duel, version)
@@ -32,7 +40,12 @@ def field_vehicle(
     who = entrant_finder(history.state)(duellist, "duellist")
     character = Dossier(Duellist.objects.get(id=who)).character
     assumed = {} if character.created else dict.fromkeys(USUAL, 0)
-    vehicle = fighting(design, assumed | character.skills)
+    if isinstance(design, GamebookCar):
+        vehicle = gamebook_car(design)
+    elif isinstance(design, Rig):
+        vehicle = rig(design, assumed | character.skills)
+    else:
+        vehicle = fighting(design, assumed | character.skills)
     writer.save(history.add(deciding.field_vehicle(history.state, who, vehicle)))
     return duel
 
@@ -50,7 +63,15 @@ def act(
     history = _locked(writer, duel, version)
     action = renamed(action, entrant_finder(history.state))
     roller = _roll if roll_rest else None
-    writer.save(history.add(deciding.act(history.state, action, rolls, roller)))
+    try:
+        events = deciding.act(history.state, action, rolls, roller)
+    except Refused as refusal:
+        if refusal.problems[0].field != "skill":
+            raise
+        # It lists the skills, whose names are typed text.
+        veil = Veil.in_club(history.state.club, *history.state.entrants)
+        raise Refused(veil(str(refusal)), "skill") from refusal
+    writer.save(history.add(events))
     return duel
 
 

@@ -9,6 +9,7 @@ from rules_engine import limits
 from rules_engine.arena.actions import Action
 from rules_engine.arena.dice import Answer
 from rules_engine.arena.tables import tables
+from rules_engine.vehicles.entered import GamebookCar, Rig
 from rules_engine.vehicles.vehicle import Vehicle
 from tournaments.arena.forms import answer_of
 from tournaments.calculators.schemas import schema_of
@@ -16,14 +17,36 @@ from tournaments.calculators.schemas import schema_of
 _MOST_ROLLS = 500
 
 
-# A discriminator needs its members by reference, and these are inlined.
-@extend_schema_field({"anyOf": schema_of(Action)["anyOf"]})
-class ActionField(serializers.Field[Any, Any, Any, Any]):
-    def to_internal_value(self, data: Any) -> Action:
+class _Struct(serializers.Field[Any, Any, Any, Any]):
+    shape: Any
+
+    def to_internal_value(self, data: Any) -> Any:
         try:
-            action: Action = msgspec.json.decode(msgspec.json.encode(data), type=Action)
+            return msgspec.json.decode(msgspec.json.encode(data), type=self.shape)
         except (msgspec.MsgspecError, TypeError, ValueError) as error:
             raise serializers.ValidationError(f"{error}.") from error
+
+    def to_representation(self, value: Any) -> Any:
+        return msgspec.to_builtins(value) if isinstance(value, self.shape) else None
+
+
+@extend_schema_field(schema_of(Rig))
+class RigField(_Struct):
+    shape = Rig
+
+
+@extend_schema_field(schema_of(GamebookCar))
+class GamebookField(_Struct):
+    shape = GamebookCar
+
+
+# A discriminator needs its members by reference, and these are inlined.
+@extend_schema_field({"anyOf": schema_of(Action)["anyOf"]})
+class ActionField(_Struct):
+    shape = Action
+
+    def to_internal_value(self, data: Any) -> Action:
+        action: Action = super().to_internal_value(data)
         # The rules check these only where they matter, and no stray text should be stored.
         known = {"", *tables().surfaces, *tables().circumstances}
         if not {getattr(action, "surface", ""), *getattr(action, "circumstances", ())} <= known:
@@ -71,11 +94,21 @@ class FieldingSerializer(api.Versioned):
     duellist = api.name_field(help_text="A slug, id or name.")
     choice = serializers.CharField(default="", help_text="A `key` from `vehicles/DUELLIST/`.")
     design = api.text_field(default="", help_text="Or else a design, in the usual notation.")
+    rig = RigField(required=False, help_text="Or else a tractor, bus or RV, by its figures.")
+    gamebook = GamebookField(required=False, help_text="Or else a gamebook car and its character.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        ways = [way for way in ("choice", "design", "rig", "gamebook") if attrs.get(way)]
+        if len(ways) > 1 and {"rig", "gamebook"} & {*ways}:
+            raise serializers.ValidationError(f"Give only one of: {', '.join(ways)}.")
+        return attrs
 
 
 class OfferSerializer(serializers.Serializer[Any]):
     key = serializers.CharField()
     name = serializers.CharField(source="label")
+    rig = RigField(source="design", allow_null=True, help_text="Its figures, if it is a rig.")
+    gamebook = GamebookField(source="design", allow_null=True)
 
 
 class FighterSerializer(serializers.Serializer[Any]):
@@ -98,6 +131,12 @@ class CarSerializer(FighterSerializer):
     may = serializers.DictField(child=serializers.BooleanField(), allow_null=True)
     vehicle = VehicleField(help_text="Null, as are `may` and `figures`, while it is secret.")
     figures = serializers.DictField(child=serializers.IntegerField(), allow_null=True)
+    defense = serializers.IntegerField(
+        allow_null=True, help_text="A gamebook car's Defense Class now, unless it is secret."
+    )
+    timers = serializers.ListField(
+        child=serializers.CharField(), help_text="Its crew's limpet mines, unless they are secret."
+    )
 
 
 class OwedSerializer(FighterSerializer):
@@ -130,6 +169,9 @@ class PendingSerializer(serializers.Serializer[Any]):
 class ConsequenceSerializer(serializers.Serializer[Any]):
     name = serializers.CharField(required=False, help_text="Whose vehicle a note is about.")
     entry = serializers.IntegerField(required=False, help_text="A play's number, for a ruling.")
+    flag = serializers.CharField(
+        required=False, help_text="Why a note wants the referee's attention, if it does."
+    )
     text = serializers.CharField()
     void = serializers.BooleanField()
 
@@ -157,6 +199,9 @@ class FightSerializer(serializers.Serializer[Any]):
     dropped = serializers.BooleanField()
     turn = serializers.IntegerField()
     phase = serializers.IntegerField()
+    ruleset = serializers.CharField(help_text="Its name.")
+    dice_system = serializers.CharField(help_text="classic, advanced or gamebook.")
+    rounds = serializers.BooleanField(help_text="Whether a `turn` is a round, with no phases.")
     conditions = serializers.CharField()
     vehicles = CarSerializer(many=True)
     unfielded = FighterSerializer(many=True)

@@ -5,14 +5,14 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from msgspec.structs import replace
+import msgspec
 
 from duellists.roster.models import Duellist
 from eventlog import store
 from eventlog.operations import Caller
 from eventlog.streams import History
-from rules_engine.arena import actions, deciding, sharing
-from rules_engine.arena.cars import Car
+from rules_engine.arena import actions, deciding, limpets, sharing
+from rules_engine.arena.cars import BookCar, Car
 from rules_engine.arena.dice import Roll, Source
 from rules_engine.arena.fight import Difference
 from rules_engine.arena.openings import openings
@@ -21,6 +21,7 @@ from rules_engine.arena.tables import tables
 from rules_engine.duels import DuelState
 from rules_engine.plays import story
 from rules_engine.plays.play import PHASES
+from rules_engine.vehicles.vehicle import Vehicle
 from tournaments.arena import words
 from tournaments.arena.secrecy import Sight, sight_of
 from tournaments.duels.projection import DUEL
@@ -31,6 +32,8 @@ _UNSEEN = (actions.Automatic, actions.Reload, actions.TakeWheel)
 _SIGNS = {
     **{"burning": "On fire", "exploded": "Exploded", "spinning": "Spinning"},
     **{"rolling": "Rolling", "wrecked": "Wrecked", "painted": "Painted"},
+    **{"crash_owed": "The referee owes a crash result", "bulldoze.seat": "Bulldozing"},
+    **{"unhitched": "Trailer dropped", "legs_down": "Legs down"},
 }
 
 
@@ -53,6 +56,7 @@ class FightView(DuelView):
         self.sight = sight
         self.fight = history.state.fight or history.state.new_fight(self.played)
         self.arena = self.fight.arena
+        self.rules = self.arena.rules
         self.under_way = sharing.under_way(history.state) is not None
 
     @cached_property
@@ -63,6 +67,7 @@ class FightView(DuelView):
 
     def state(self) -> dict[str, Any]:
         arena, everything = self.arena, self.sight.everything
+        ruleset, rounds = self.rules.ruleset, words.in_rounds(self.rules)
         movers = arena.movers() if self.under_way else []
         moves = {car.who: (n, words.distance(far)) for n, (car, far) in enumerate(movers, 1)}
         cars = sorted(arena.cars.values(), key=lambda car: moves.get(car.who, (len(moves) + 1,)))
@@ -70,11 +75,14 @@ class FightView(DuelView):
         return {
             **{"version": self.history.version, "under_way": self.under_way},
             **{"dropped": self.fight.dropped, "turn": arena.turn, "phase": arena.phase},
-            "conditions": words.conditions(arena.conditions),
+            **{"ruleset": self.veil(ruleset.name), "dice_system": ruleset.dice, "rounds": rounds},
+            "conditions": "" if rounds else words.conditions(arena.conditions),
             "vehicles": [self._car(car, *moves.get(car.who, (None, ""))) for car in cars],
             "unfielded": list(map(self._who, unfielded)),
             "incoming": [
-                words.landing(hit, self.names) for hit in arena.damage_due() if everything
+                words.landing(hit, self.names, self.veil)
+                for hit in arena.damage_due()
+                if everything
             ],
             "automatics": [
                 f"{self.names[car.who]}'s {weapon.name}"
@@ -85,6 +93,13 @@ class FightView(DuelView):
             "pending": self._pending() if everything and self.under_way else None,
             "flagged": self.differences(self.fight.doubts) if everything else [],
         }
+
+    def veiled(self, vehicle: Vehicle) -> Vehicle:
+        """Its name, its items and its crew's skills are all typed text."""
+        if not self.veil:
+            return vehicle
+        shown = self.veil.payload(msgspec.json.encode({"vehicle": vehicle}).decode())
+        return msgspec.json.decode(shown, type=dict[str, Vehicle])["vehicle"]
 
     @cached_property
     def moments(self) -> list[Moment]:
@@ -103,7 +118,9 @@ class FightView(DuelView):
         return [m for m in self.moments if m.entry >= self._last or not self._is_quiet(m.entry)]
 
     def log(self, moments: Iterable[Moment]) -> list[dict[str, Any]]:
-        doubts = {one.entry: one.why for one in self.fight.doubts if self.sight.everything}
+        doubts = {
+            one.entry: self.veil(one.why) for one in self.fight.doubts if self.sight.everything
+        }
         return [
             {
                 **moment._asdict(),
@@ -116,7 +133,7 @@ class FightView(DuelView):
         ]
 
     def differences(self, found: Iterable[Difference]) -> list[dict[str, Any]]:
-        whys = {one.entry: one.why for one in found}
+        whys = {one.entry: self.veil(one.why) for one in found}
         listed = self.log(one for one in self.moments if one.entry in whys) if whys else []
         return [row | {"doubt": whys[row["entry"]]} for row in listed]
 
@@ -146,7 +163,7 @@ class FightView(DuelView):
         entrant, inside = self.played.board.entrants.get(car.who), car.who in self.sight
         signs = [sign for figure, sign in _SIGNS.items() if car[figure]]
         signs += ["Crew on foot"] * (len(car.aboard) < len(car.vehicle.crew))
-        named = replace(car.vehicle, name=self.veil(car.vehicle.name)) if inside else None
+        named = self.veiled(car.vehicle) if inside else None
         acting = inside and self.under_way and car.in_arena
         return {
             **self._who(car.who),
@@ -158,19 +175,28 @@ class FightView(DuelView):
             "may": openings(self.arena, car) if acting else None,
             "vehicle": named,
             "figures": dict(car.figures) if inside else None,
+            "defense": car.defense if inside and isinstance(car, BookCar) else None,
+            "timers": list(self._timers(car)) if inside else [],
         }
+
+    def _timers(self, car: Car) -> Iterator[str]:
+        for owner, mine in limpets.ticking(self.arena):
+            if owner is car:
+                on = self.names.get(self.arena.seated(car[f"{mine}.on"]))
+                yield words.timer(car[f"{mine}.due"], on)
 
     def _pending(self) -> dict[str, Any] | None:
         if not ((pending := self.fight.pending) and pending.action):
             return None
         ask = deciding.owed(self.history.state)
         return {
-            "text": words.deed(pending.action, self.names),
+            "text": words.deed(pending.action, self.names, self.rules),
             "rolls": list(map(self._roll, pending.rolls)),
             "owed": ask
             and {
                 **self._who(ask.who),
-                **{"kind": ask.kind, "why": ask.why, "dice": ask.dice, "sides": ask.sides},
+                **{"kind": ask.kind, "dice": ask.dice, "sides": ask.sides},
+                "why": self.veil(ask.why),
                 **{"needed": ask.needed, "at_most": ask.at_most, "each": ask.each},
                 "options": list(ask.options),
                 "verdicts": list(words.verdicts(ask)) if ask.is_check else [],
@@ -187,7 +213,7 @@ class FightView(DuelView):
         event = self.fight.entries[entry]
         if isinstance(event, VehicleFielded):
             vehicle, who = event.vehicle, event.duellist
-            what = self.veil(vehicle.name) if who in self.sight else f"a {vehicle.kind}"
+            what = self.veil(vehicle.name) if who in self.sight else words.a_kind(vehicle)
             return {
                 **{"text": f"{self.names[who]} fields {what}.", "do": "field", "note": ""},
                 **{"name": self.names[who], "stated": False, "rolls": [], "notes": [], "plays": []},
@@ -196,7 +222,7 @@ class FightView(DuelView):
         by_hand = isinstance(action, actions.State | actions.Board)
         private = isinstance(action, actions.State) and action.who not in self.sight
         return {
-            **{"text": words.deed(action, self.names), "do": actions.tag_of(action)},
+            **{"text": words.deed(action, self.names, self.rules), "do": actions.tag_of(action)},
             "name": self.names.get(getattr(action, "who", ""), ""),
             "note": "" if private else self.veil(getattr(action, "note", "")),
             "stated": by_hand or any(roll.answer.source is Source.STATED for roll in rolls),
@@ -209,11 +235,14 @@ class FightView(DuelView):
         text = note.text
         if text.startswith("By hand"):
             text = words.by_hand(text, self.arena.cars[note.who])
-        return {"name": self.names[note.who], "text": text, "void": self.fight.is_void(note.cause)}
+        return {
+            **{"name": self.names[note.who], "text": self.veil(text), "flag": note.flag},
+            "void": self.fight.is_void(note.cause),
+        }
 
     def _roll(self, roll: Roll) -> dict[str, Any]:
         return {
-            **{"name": self.names[roll.ask.who], "why": roll.ask.why},
+            **{"name": self.names[roll.ask.who], "why": self.veil(roll.ask.why)},
             **{"total": roll.answer.total, "dice": list(roll.answer.faces)},
             **{"outcome": words.outcome(roll), "source": roll.answer.source.value},
         }

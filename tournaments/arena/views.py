@@ -7,6 +7,7 @@ from duellists.web.callers import caller_of, permitted, signed_in
 from duellists.web.paging import page_of
 from eventlog.caching import public_page
 from eventlog.errors import NotFound
+from tournaments.arena import words
 from tournaments.arena.secrecy import is_revealed
 from tournaments.arena.view import FightView, viewed
 from tournaments.duels.models import Duel
@@ -21,7 +22,13 @@ def fight(request: HttpRequest, slug: str) -> HttpResponse:
         _require_fight(view)
         page = page_of(request, view.eventful[:: -1 if view.under_way else 1], 60)
         context = {
-            **{"duel": duel, "view": view, "played": view.played, "polls": True},
+            **{
+                "duel": duel,
+                "view": view,
+                "rules": view.rules,
+                "played": view.played,
+                "polls": True,
+            },
             **{"page": page, "log": view.log(page), "revealed": is_revealed(view.history.state)},
             "may": duties(caller_of(request), duel.club_id),
         }
@@ -34,7 +41,8 @@ def audit(request: HttpRequest, slug: str) -> HttpResponse:
     duel = permitted(request, Duty.SCORE, Duel, slug)
     with viewed(duel.id, caller_of(request)) as view:
         _require_fight(view)
-        context = {"duel": duel, "log": view.differences(view.fight.audit())}
+        context: dict[str, object] = {"duel": duel, "log": view.differences(view.fight.audit())}
+        context["rounds"] = words.in_rounds(view.rules)
         return render(request, "arena/audit.html", context)
 
 

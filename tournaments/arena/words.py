@@ -1,6 +1,6 @@
 """Actions, rolls and figures in words."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 
 from rules_engine.arena import actions, damage
@@ -9,7 +9,9 @@ from rules_engine.arena.dice import Ask, Roll, Source
 from rules_engine.arena.records import Hit
 from rules_engine.arena.stating import statable
 from rules_engine.figures import plain
-from rules_engine.vehicles.vehicle import Face
+from rules_engine.plays.play import PHASES
+from rules_engine.variants.rules import Rules
+from rules_engine.vehicles.vehicle import HALVES, Face, Kind, Section, Vehicle
 
 _DEEDS = {
     "start": "{who} enters the arena.",
@@ -26,21 +28,33 @@ _DEEDS = {
     "take_wheel": "Someone else takes {who}'s wheel.",
     "board": "One of {who}'s crew boards {target}.",
     "state": "{who}'s figures are set by hand.",
+    "break_off": "{who} stops bulldozing.",
+    "skill": "{who} makes a skill roll.",
+    "hitch": "{who} sees to the trailer.",
+    "repair": "{who} makes a repair.",
 }
 _HAZARDS = {
     **{"obstacle": "meets an obstacle", "curb": "hits a curb", "landing": "lands from a jump"},
     "other": "meets a hazard",
+    "flame cloud": "drives into a flame cloud",
 }
 _AIMS = {
     **{"tire": "a tire of {}'s", "turret": "{}'s turret", "rider": "{}'s rider"},
     **{"pedestrian": "{}'s crew, on foot", "ground": "the ground", "building": "a building"},
+    **{"fifth wheel": "{}'s fifth wheel", "legs": "{}'s trailer legs"},
+    **{"car": "{}'s car", "person": "{} in person", "item": "one of {}'s items"},
 }
+_HALVES = {"fore": "front half", "aft": "back half"}
 _VERDICTS = {"to hit": ("a miss", "a hit"), "control": ("control lost", "control kept")}
+_VERDICTS |= {"skill": ("a failure", "a success")}
 _FIGURES = {
     **{"speed": "Speed", "status": "Handling status", "hc_lost": "Handling class lost"},
     **{"reverse": "In reverse", "burning": "On fire", "spinning": "Spinning"},
     **{"rolling": "Rolling", "wrecked": "Wrecked", "crash": "Crash to come"},
     **{"painted": "Turns of paint left", "driver": "At the wheel"},
+    **{"unhitched": "Trailer dropped", "legs_down": "Legs down"},
+    "crash_owed": "The referee owes a crash result",
+    "level_lost": "Levels taken from the driver",
     "turn.aim": "Penalty to aim this turn (99 forbids it)",
     "turn.speed_changed": "Has changed speed this turn",
     "phase.maneuvered": "Has maneuvered this phase",
@@ -58,22 +72,25 @@ _OF_CREW = {
 }
 
 
-def deed(action: actions.Action, names: Mapping[str, str]) -> str:
+def deed(action: actions.Action, names: Mapping[str, str], rules: Rules) -> str:
     """It names no part of a design, so anyone may read it. The notes say the rest."""
     named = {f: names.get(getattr(action, f, "")) for f in ("who", "target", "other", "by", "to")}
     who = named["who"]
     match action:
+        case actions.NextPhase() if in_rounds(rules):
+            return "The round ends."
         case actions.SetConditions():
             return f"The conditions are now: {conditions(action)}."
         case actions.Maneuver(kind=kind):
             angle = f"{action.degrees}° " * (kind in ("bend", "swerve"))
             skid = f", with a {distance(Fraction(action.skid, 4))} skid" * bool(action.skid)
-            return f"{who} makes a {angle}{kind}{skid}."
+            way = f" to the {action.direction}" * rules.maneuvers.several
+            return f"{who} makes a {angle}{kind}{way}{skid}."
         case actions.Hazard(kind=kind):
             whose = f"{named['by']}'s " * bool(action.by)
             return f"{who} {_HAZARDS.get(kind, f'drives into {whose}{kind}')}."
         case actions.Fire() if action.target or action.aim in ("ground", "building"):
-            at = _AIMS.get(action.aim, f"{{}}'s {face_name(action.face)}").format(named["target"])
+            at = _aimed_at(action.aim, action.face, action.section, named["target"])
             return f"{who} fires at {at}, from {plain(action.range)}″."
         case actions.Fire():
             return f"{who} uses a dropped weapon."
@@ -81,17 +98,45 @@ def deed(action: actions.Action, names: Mapping[str, str]) -> str:
             return f"{named['by']}'s grenade goes off." if action.by else "A grenade goes off."
         case actions.Leave(surrender=True):
             return f"{who} surrenders{f' to {to}' if (to := named['to']) else ''}."
+    return _other_deed(action, names, named)
+
+
+def _other_deed(
+    action: actions.Action, names: Mapping[str, str], named: Mapping[str, str | None]
+) -> str:
+    who = named["who"]
+    match action:
+        case actions.Attack():
+            return f"{who} attacks {_AIMS[action.at].format(named['target'])}."
+        case actions.SkillRoll(against=actions.Attempt(who=rival)):
+            if rival == action.who:
+                return f"Two of {who}'s crew hold a contest of skill."
+            return f"{who} takes on {names[rival]} in a contest of skill."
+        case actions.PlaceLimpet():
+            on = f"{named['target']}'s vehicle" if action.target else "the scenery"
+            return f"One of {who}'s crew sticks a limpet mine to {on}."
     return _DEEDS[actions.tag_of(action)].format(action=action, **named)
+
+
+def in_rounds(rules: Rules) -> bool:
+    """A gamebook duel has no map, and so no phases, speeds or conditions."""
+    return rules.dice.game == "book"
 
 
 def conditions(now: actions.SetConditions) -> str:
     return f"{now.surface} surface{', off-road' * now.off_road}, visibility {now.visibility}"
 
 
-def landing(hit: Hit, names: Mapping[str, str]) -> str:
-    at = _AIMS.get(hit.aim, f"{{}}'s {face_name(hit.face)}").format(names[hit.target])
+def landing(hit: Hit, names: Mapping[str, str], veil: Callable[[str], str]) -> str:
+    at = _aimed_at(hit.aim, hit.face, hit.section, names[hit.target])
     whose = f"{names[hit.by]}'s" if hit.by else "the"
-    return f"{hit.damage} to {at}, from {whose} {hit.weapon.name}"
+    return f"{hit.damage} to {at}, from {whose} {veil(hit.weapon.name)}"
+
+
+def timer(due: int, on: str | None) -> str:
+    turn, phase = divmod(due - 1, PHASES)
+    where = f"{on}'s vehicle" if on else "the scenery"
+    return f"A limpet mine on {where} goes off after turn {turn + 1}, phase {phase + 1}"
 
 
 def verdicts(ask: Ask) -> tuple[str, str]:
@@ -118,9 +163,31 @@ def face_name(face: Face) -> str:
     return {Face.UNDER: "underbody"}.get(face, face.value)
 
 
+def a_kind(vehicle: Vehicle) -> str:
+    return "an RV" if vehicle.kind is Kind.RV else f"a {vehicle.kind}"
+
+
+def sections(vehicle: Vehicle) -> tuple[Section, ...]:
+    if not vehicle.halves:
+        return ("",)
+    return ("", *HALVES) if vehicle.trailer else HALVES
+
+
+def section_name(vehicle: Vehicle, section: Section) -> str:
+    return "trailer " * bool(vehicle.trailer) + _HALVES[section] if section else vehicle.kind.value
+
+
+def item_name(car: Car, n: int) -> str:
+    assert car.vehicle.gamebook
+    return _told_apart([item.name for item in car.vehicle.gamebook.items], n)
+
+
 def mount_name(car: Car, n: int) -> str:
     mounts = car.vehicle.mounts
     names = [f"{'turret' if m.facing is Face.TOP else m.facing} {m.weapon.name}" for m in mounts]
+    if car.vehicle.halves:
+        halves = (section_name(car.vehicle, mount.section) for mount in mounts)
+        names = [f"{half}'s {name}" for half, name in zip(halves, names, strict=True)]
     return _told_apart(names, n)
 
 
@@ -145,6 +212,10 @@ def figure_name(car: Car, figure: str) -> str:
         return f"{mount_name(car, int(which))}: {_OF_MOUNTS[part]}"
     if part in _OF_CREW:
         return f"{crew_name(car, int(which))}: {_OF_CREW[part]}"
+    if part == "item":
+        return f"{item_name(car, int(which))}: boxes left"
+    if part.startswith("limpet."):
+        return f"{hand_name(car, *map(int, part.split('.')[1:]))}: timer"
     if part.startswith(("hand.", "clips.")):
         what, crew = part.split(".")
         counted = "shots" if what == "hand" else "spare clips"
@@ -154,8 +225,15 @@ def figure_name(car: Car, figure: str) -> str:
 
 def by_hand(text: str, car: Car) -> str:
     """The rules' note of a figure that was set by hand gives its stored name."""
-    figures = statable(car)
+    # A mine that has been disarmed can no longer be stated.
+    figures = {*statable(car), *car.figures}
     return " ".join(f"“{figure_name(car, w)}”" if w in figures else w for w in text.split(" ", 3))
+
+
+def _aimed_at(aim: str, face: Face, section: Section, target: str | None) -> str:
+    at = _AIMS.get(aim, f"{{}}'s {face_name(face)}").format(target)
+    halved = section and (aim == "turret" or (aim == "face" and face not in damage.ENDS))
+    return f"{at} ({_HALVES[section]})" if halved else at
 
 
 def _told_apart(names: list[str], n: int) -> str:

@@ -1,6 +1,7 @@
-"""Two duels at full depth: one fought out, and one that waits on a roll."""
+"""Duels at full depth: two fought out, and two that wait on a roll."""
 
 import random
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
@@ -16,15 +17,37 @@ from rules_engine.plays.placing import Call
 from rules_engine.plays.play import PHASES
 from rules_engine.plays.scoring import Switches
 from rules_engine.scales.scale import shipped
+from rules_engine.variants.ruleset import preset
+from rules_engine.vehicles.entered import FACES_OF, GamebookCar, Rig, RigTrailer, RigWeapon
 from rules_engine.vehicles.stock import stock_design
-from rules_engine.vehicles.vehicle import Face
+from rules_engine.vehicles.vehicle import Face, Item, Scores
 from tournaments.arena.operations import act, field_vehicle
 from tournaments.arena.parties import entrant_finder, renamed
 from tournaments.duels.projection import DUEL
+from tournaments.rulesets.operations import choose_ruleset
 from tournaments.scoring.operations import close_duel, start_duel
 
 _MONA, _TEX, _ZOFIA = "Mona Overdrive", "Tex Halloran", "Zofia Kruk"
 _MOST_TURNS = 8
+_HAULER = Rig(
+    *("Long Haul", "tractor", 14_000, 90, 20, 12),
+    armor=dict.fromkeys(Face, 20) | {Face.FRONT: 40},
+    fore=dict.fromkeys(FACES_OF["fore"], 15),
+    aft=dict.fromkeys(FACES_OF["aft"], 15) | {Face.BACK: 30},
+    weapons=(RigWeapon("MG", Face.FRONT), RigWeapon("RR", Face.TOP, "aft")),
+    fifth_wheel=8,
+    trailer=RigTrailer(22_000, legs=5, gunners=1),
+    limpets=1,
+)
+_ITEMS = (
+    Item("Recoilless rifle", 2, to_hit=7, dice=2),
+    Item("Targeting computer", bonus=1),
+    Item("Tires", 4, defense=2),
+)
+_BOOK_CARS = {
+    _TEX: GamebookCar("Dust Devil", 8, 12, Scores(2, 3, 2, 1, 2), _ITEMS),
+    _ZOFIA: GamebookCar("Night Mail", 9, 10, Scores(3, 2, 1, 2, 2), _ITEMS, body_armor=True),
+}
 
 
 def amateur_night(dice: random.Random, club: str) -> None:
@@ -41,10 +64,38 @@ def amateur_night(dice: random.Random, club: str) -> None:
     live.do(actions.ChangeSpeed(_MONA, 35))
     live.do(actions.Maneuver(_TEX, "bend", 60))
     act(OPERATOR, duel=live.duel, action=_shot(_ZOFIA, _MONA, Face.BACK))
+    _by_the_book(dice, club)
+    _convoy(dice, club)
+
+
+def _by_the_book(dice: random.Random, club: str) -> None:
+    table = _Table(dice, club, "By the Book", _BOOK_CARS, "gamebook")
+    for _ in range(_MOST_TURNS):
+        table.do(actions.Attack(_TEX, _ZOFIA))
+        table.do(actions.Attack(_ZOFIA, _TEX))
+        table.do(actions.NextPhase())
+        if table.is_over():
+            break
+    close_duel(OPERATOR, duel=table.duel, call=Call())
+
+
+def _convoy(dice: random.Random, club: str) -> None:
+    table = _Table(dice, club, "Convoy Run", {_TEX: _HAULER, _MONA: "stinger"}, "advanced")
+    table.do(actions.Fire(_MONA, (0,), target=_TEX, face=Face.LEFT, section="aft"))
+    table.do(actions.NextPhase())
+    turret = actions.Fire(_TEX, (1,), crew=1, target=_MONA, face=Face.TOP, range=Decimal(3))
+    act(OPERATOR, duel=table.duel, action=turret)
 
 
 class _Table:
-    def __init__(self, dice: random.Random, club: str, name: str, cars: dict[str, str]) -> None:
+    def __init__(
+        self,
+        dice: random.Random,
+        club: str,
+        name: str,
+        cars: Mapping[str, str | Rig | GamebookCar],
+        ruleset: str = "classic",
+    ) -> None:
         self._dice = dice
         self.duel = start_duel(
             OPERATOR,
@@ -55,9 +106,11 @@ class _Table:
             switches=Switches(),
             entrants=[(who, "") for who in cars],
         )
-        for who, key in cars.items():
-            field_vehicle(OPERATOR, duel=self.duel, duellist=who, design=stock_design(key))
-            self.do(actions.Start(who, 30))
+        choose_ruleset(OPERATOR, duel=self.duel, ruleset=preset(ruleset))
+        for who, car in cars.items():
+            design = stock_design(car) if isinstance(car, str) else car
+            field_vehicle(OPERATOR, duel=self.duel, duellist=who, design=design)
+            self.do(actions.Start(who, 0 if isinstance(car, GamebookCar) else 30))
 
     def turn(self, one: str, other: str) -> None:
         # Whoever has been disarmed holds fire.

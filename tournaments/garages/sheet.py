@@ -3,7 +3,24 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from rules_engine.vehicles.vehicle import Crew, Face, Kind, Mount, Vehicle
+from msgspec.structs import asdict
+
+from rules_engine.arena.cars import BookCar, whole
+from rules_engine.careers.skills import GUNNER, HANDGUNNER
+from rules_engine.variants.rules import Rules, rules_of
+from rules_engine.variants.ruleset import CLASSIC
+from rules_engine.vehicles.fighting import driving_skill
+from rules_engine.vehicles.vehicle import (
+    Crew,
+    Face,
+    Gamebook,
+    Item,
+    Kind,
+    Mount,
+    Section,
+    Vehicle,
+    armor_figure,
+)
 from rules_engine.vehicles.weapons import Weapon
 
 _PERSON_DP = 3
@@ -20,6 +37,21 @@ _CYCLE_PLATES = {
     Face.FRONT: ("M96 140V112Q96 78 130 76Q164 78 164 112V140Z", 130, 115),
     Face.BACK: ("M96 204H164V240Q164 262 130 262Q96 262 96 240Z", 130, 235),
 }
+# A trailer, bus or RV: each plate's left, top, width and height.
+_LONG_PLATES: dict[tuple[Section, Face], tuple[int, int, int, int]] = {
+    ("fore", Face.FRONT): (52, 16, 156, 52),
+    ("fore", Face.LEFT): (52, 72, 46, 158),
+    ("fore", Face.RIGHT): (162, 72, 46, 158),
+    ("fore", Face.TOP): (102, 72, 56, 77),
+    ("fore", Face.UNDER): (102, 153, 56, 77),
+    ("aft", Face.LEFT): (52, 240, 46, 158),
+    ("aft", Face.RIGHT): (162, 240, 46, 158),
+    ("aft", Face.TOP): (102, 240, 56, 77),
+    ("aft", Face.UNDER): (102, 321, 56, 77),
+    ("aft", Face.BACK): (52, 402, 156, 52),
+}
+_TRAILER_WHEELS = {"trailer left": (12, 350), "trailer right": (218, 350)}
+_HALVES = {"fore": "front half", "aft": "back half"}
 _WHEELS = {
     "front left": (12, 52),
     "front right": (218, 52),
@@ -27,6 +59,7 @@ _WHEELS = {
     "back right": (218, 236),
     "front": (115, -34),
 }
+_BUS_WHEELS = _WHEELS | {"back left": (12, 350), "back right": (218, 350)}
 _CYCLE_WHEELS = {"front": (115, 18), "back": (115, 268)}
 
 
@@ -60,8 +93,12 @@ class Shape(NamedTuple):
 
 
 class RecordSheet:
-    def __init__(self, vehicle: Vehicle, left: Mapping[str, int] | None = None) -> None:
+    def __init__(
+        self, vehicle: Vehicle, left: Mapping[str, int] | None = None, rules: Rules | None = None
+    ) -> None:
+        """With a duel's `rules`, skills are as its dice system has them."""
         self.vehicle, self._left = vehicle, left or {}
+        self._rules, self._in_duel = rules or rules_of(CLASSIC), bool(rules)
         self._cycle = vehicle.kind is Kind.CYCLE
 
     @property
@@ -77,6 +114,9 @@ class RecordSheet:
 
     @property
     def wheels(self) -> Iterator[Shape]:
+        if self.vehicle.oversized:
+            yield from self._corners(_WHEELS)
+            return
         corners = [tire.corner for tire in self.vehicle.tires]
         for n, tire in enumerate(self.vehicle.tires):
             if at := (_CYCLE_WHEELS if self._cycle else _WHEELS).get(tire.corner):
@@ -84,18 +124,71 @@ class RecordSheet:
                 yield Shape(tire.corner, self._gauge(f"tire.{n}", tire.dp), at[0], y)
 
     @property
-    def groups(self) -> dict[str, list[Row]]:
+    def long_plates(self) -> Iterator[Shape]:
+        for (half, face), (x, y, wide, tall) in _LONG_PLATES.items():
+            gauge = self._gauge(armor_figure(half, face), self.vehicle.halves[half].armor[face])
+            outline = f"M{x} {y}h{wide}v{tall}h-{wide}Z"
+            yield Shape(face, gauge, x + wide // 2, y + tall // 2 + 4, outline)
+
+    @property
+    def long_wheels(self) -> list[Shape]:
+        return list(self._corners(_TRAILER_WHEELS if self.vehicle.trailer else _BUS_WHEELS))
+
+    @property
+    def defense(self) -> int:
+        return BookCar(
+            "", 0, self.vehicle, {**whole(self.vehicle), **self._left}, self._rules
+        ).defense
+
+    @property
+    def figures(self) -> dict[str, int]:
         vehicle = self.vehicle
+        if vehicle.gamebook:
+            return {name.title(): n for name, n in asdict(vehicle.gamebook.scores).items()}
+        return {
+            **{"Accel.": vehicle.acceleration, "Top speed": vehicle.top_speed},
+            **{"HC": vehicle.hc, "Lb": vehicle.weight},
+            **({"Trailer lb": vehicle.trailer.weight} if vehicle.trailer else {}),
+        }
+
+    @property
+    def groups(self) -> dict[str, list[Row]]:
+        groups = self._book(book) if (book := self.vehicle.gamebook) else self._parts()
+        return {title: rows for title, rows in groups.items() if rows}
+
+    def _book(self, book: Gamebook) -> dict[str, list[Row]]:
+        armor = ("body_armor.0", self.vehicle.crew[0].body_armor)
+        return {
+            "Hit points": [
+                self._row("car", "", Points=("hit_points", book.hit_points)),
+                self._row("driver", "", Points=("crew.0", _PERSON_DP), Armor=armor),
+            ],
+            "Items": [
+                self._row(item.name, _use(item), Boxes=(f"item.{n}", item.boxes))
+                for n, item in enumerate(book.items)
+            ],
+        }
+
+    def _parts(self) -> dict[str, list[Row]]:
+        vehicle = self.vehicle
+        hitch = {"fifth wheel": ("fifth_wheel", vehicle.fifth_wheel)}
+        hitch["trailer legs"] = ("legs", vehicle.trailer.legs if vehicle.trailer else 0)
         groups = {
             "Weapons": [self._mount(n, mount) for n, mount in enumerate(vehicle.mounts)],
             "Crew": [row for n, crew in enumerate(vehicle.crew) for row in self._crew(n, crew)],
+            "Hitch": [self._row(name, "", DP=part) for name, part in hitch.items() if part[1]],
             "Plant and tires": [self._row("power plant", "", DP=("plant", vehicle.plant_dp))],
-            "Armor": [
-                self._row(face, "", Points=(f"armor.{face}", points))
-                for face, points in vehicle.armor.items()
-                if points
-            ],
+            "Tractor's armor" if vehicle.trailer else "Armor": self._armor("", vehicle.armor),
+            **{
+                f"{_HALVES[section]}'s armor".capitalize(): self._armor(section, half.armor)
+                for section, half in vehicle.halves.items()
+            },
         }
+        if vehicle.oversized:
+            groups["Plant and tires"] += map(
+                self._axle, dict.fromkeys(t.corner for t in vehicle.tires)
+            )
+            return groups
         groups["Plant and tires"] += [
             self._row(
                 tire.corner,
@@ -105,7 +198,7 @@ class RecordSheet:
             )
             for n, tire in enumerate(vehicle.tires)
         ]
-        return {title: rows for title, rows in groups.items() if rows}
+        return groups
 
     @property
     def features(self) -> list[str]:
@@ -120,12 +213,38 @@ class RecordSheet:
             "Off-road": vehicle.off_road_suspension,
             "Spoiler": vehicle.spoiler,
             "Airdam": vehicle.airdam,
+            "Flatbed": vehicle.trailer and vehicle.trailer.flatbed,
         }
         return [name for name, fitted in has.items() if fitted]
 
+    def _armor(self, section: Section, armor: Mapping[Face, int]) -> list[Row]:
+        return [
+            self._row(face, "", Points=(armor_figure(section, face), points))
+            for face, points in armor.items()
+            if points
+        ]
+
+    def _tires_at(self, corner: str) -> list[Gauge]:
+        tires = enumerate(self.vehicle.tires)
+        return [self._gauge(f"tire.{n}", tire.dp) for n, tire in tires if tire.corner == corner]
+
+    def _axle(self, corner: str) -> Row:
+        tires = self._tires_at(corner)
+        return Row(corner, "", {f"Tire {n}:": tire for n, tire in enumerate(tires, 1)})
+
+    def _corners(self, places: Mapping[str, tuple[int, int]]) -> Iterator[Shape]:
+        """A rig has too many tires to draw, so each corner counts those that it has left."""
+        for corner, at in places.items():
+            if tires := self._tires_at(corner):
+                yield Shape(corner, Gauge(corner, len(tires), sum(t.left > 0 for t in tires)), *at)
+
     def _mount(self, n: int, mount: Mount) -> Row:
         weapon = mount.weapon
-        details = ["turret" if mount.facing is Face.TOP else mount.facing.value, _effect(weapon)]
+        details = [
+            "turret" if mount.facing is Face.TOP else mount.facing.value,
+            _effect(weapon, self._rules),
+        ]
+        details[:0] = [_HALVES[mount.section]] if mount.section else []
         details += [f"link {mount.link}"] * bool(mount.link)
         details += [f"computer +{mount.computer}"] * bool(mount.computer)
         return self._row(
@@ -136,22 +255,25 @@ class RecordSheet:
         )
 
     def _crew(self, n: int, crew: Crew) -> Iterator[Row]:
-        driving = "Driver" if self.vehicle.kind is Kind.CAR else "Cyclist"
-        bonuses = {
-            driving: crew.driving,
-            "Gunner": crew.gunner,
-            "Handgunner": crew.handgunner,
-            "computer": crew.computer,
-        }
+        skills = {driving_skill(self.vehicle.kind): crew.driving, GUNNER: crew.gunner}
+        skills |= {HANDGUNNER: crew.handgunner, **crew.skills}
+        details = [
+            self._rules.dice.rated(skill, bonus)
+            for skill, bonus in skills.items()
+            if bonus is not None and (bonus or self._in_duel)
+        ]
+        details += [f"computer +{crew.computer}"] * bool(crew.computer)
+        details += ["in the trailer"] * bool(crew.section and self.vehicle.trailer)
         yield self._row(
             crew.role,
-            " · ".join(f"{name} +{bonus}" for name, bonus in bonuses.items() if bonus),
+            " · ".join(details),
             DP=(f"crew.{n}", _PERSON_DP),
             Armor=(f"body_armor.{n}", crew.body_armor),
         )
         for m, carried in enumerate(crew.carried):
             weapon, clips = carried.weapon, carried.spare_clips
-            detail = f"{crew.role}'s · {_effect(weapon)}" + f" · spare clips: {clips}" * bool(clips)
+            detail = f"{crew.role}'s · {_effect(weapon, self._rules)}"
+            detail += f" · spare clips: {clips}" * bool(clips)
             yield self._row(weapon.name, detail, Shots=(f"hand.{n}.{m}", weapon.shots or 0))
 
     def _row(self, name: str, detail: str, **gauges: tuple[str, int]) -> Row:
@@ -161,8 +283,17 @@ class RecordSheet:
         return Gauge(key, full, self._left.get(key, full))
 
 
-def _effect(weapon: Weapon) -> str:
+def _use(item: Item) -> str:
+    damage = f"{item.dice}d" + f"{item.plus:+}" * bool(item.plus) if item.dice else item.plus
+    uses = [f"to hit {item.to_hit}, damage {damage}"] * bool(item.to_hit)
+    uses += [f"+{item.bonus} to attacks"] * bool(item.bonus)
+    uses += [f"Defense Class -{item.defense} if lost"] * bool(item.defense)
+    return " · ".join(uses)
+
+
+def _effect(weapon: Weapon, rules: Rules) -> str:
     if weapon.drops:
         return f"drops {weapon.drops}"
+    aim = f"hits on {weapon.to_hit and rules.dice.to_hit(weapon.to_hit, 0)}"
     damage = [f"{weapon.dice}d"] * bool(weapon.dice) + [str(weapon.plus)] * bool(weapon.plus)
-    return f"hits on {weapon.to_hit} for {'+'.join(damage)}"
+    return f"{aim} for {'+'.join(damage)}"

@@ -2,6 +2,7 @@ from collections.abc import Mapping
 
 from django import template
 
+from rules_engine.variants.rules import Rules
 from rules_engine.vehicles.vehicle import Vehicle
 from tournaments.garages.models import Submission
 from tournaments.garages.sheet import RecordSheet
@@ -10,8 +11,10 @@ register = template.Library()
 
 
 @register.simple_tag
-def record_sheet(vehicle: Vehicle, left: Mapping[str, int] | None = None) -> RecordSheet:
-    return RecordSheet(vehicle, left)
+def record_sheet(
+    vehicle: Vehicle, left: Mapping[str, int] | None = None, rules: Rules | None = None
+) -> RecordSheet:
+    return RecordSheet(vehicle, left, rules)
 
 
 @register.filter

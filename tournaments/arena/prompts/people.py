@@ -1,0 +1,62 @@
+"""What the crew do for themselves."""
+
+from collections.abc import Callable, Iterator
+
+from django import forms
+
+from duellists.web.forms import text_field
+from rules_engine.arena import skills
+from rules_engine.arena.cars import Car
+from tournaments.arena import words
+from tournaments.arena.fields import Option, Pick, Spread, menu, number
+from tournaments.arena.prompts.spot import Groups, Prompt, Spot
+
+
+def _crew(label: str) -> Callable[[Spot], Groups]:
+    return lambda spot: {"": {"crew": Pick(label, spot.aboard())}}
+
+
+def _board(spot: Spot) -> Groups:
+    told = "Anyone can read this. Set any damage by hand."
+    return {
+        "": {
+            "crew": Pick("Who boards", spot.crew(spot.car.afoot)),
+            "target": Pick("Whose vehicle", spot.rivals()),
+            "note": text_field("The outcome", required=True, help_text=told),
+        }
+    }
+
+
+def _skills(spot: Spot, car: Car, whose: str = "") -> Iterator[Option]:
+    """A skill is posted by its position, since its name is typed text."""
+    for crew in filter(car.conscious, range(len(car.vehicle.crew))):
+        for n, (skill, bonus) in enumerate(skills.sheet(car, crew).items()):
+            rated = f"{skill}, untrained" if bonus is None else car.rules.dice.rated(skill, bonus)
+            label = f"{whose}{words.crew_name(car, crew)}: {spot.veil(rated)}"
+            yield f"{car.who}:{crew}:{n}", label, Spread(who=car.who, crew=crew, skill=skill)
+
+
+def _skill(spot: Spot) -> Groups:
+    # Two of one crew can contest as well.
+    cars = [*spot.others, *[spot.car] * (len(spot.car.vehicle.crew) > 1)]
+    rivals = [one for car in cars for one in _skills(spot, car, f"{spot.names[car.who]}'s ")]
+    return {
+        "": {
+            "skill": Pick("Skill", _skills(spot, spot.car), widget=forms.Select),
+            "modifier": number("Modifier", -30, 30),
+            "bonus": number("Bonus, if not the sheet's", -30, 30),
+        },
+        "A contest": {
+            "against.skill": menu("Against", rivals, "Nobody"),
+            "against.modifier": number("Their modifier", -30, 30),
+            "against.bonus": number("Their bonus, if not the sheet's", -30, 30),
+        },
+    }
+
+
+SKILL = Prompt("Skill roll", _skill, lambda spot: spot.crew(lambda n: True))
+BAIL_OUT = Prompt("Bail out", _crew("Who gets out"), Spot.aboard)
+TAKE_WHEEL = Prompt(
+    "Take the wheel", _crew("Who takes it"), lambda spot: not spot.car.driven and spot.aboard()
+)
+BOARD = Prompt("Board", _board, lambda spot: spot.others and spot.crew(spot.car.afoot))

@@ -1,0 +1,93 @@
+"""Where an action is asked for, and what all prompts share."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, get_args, get_type_hints
+
+from django import forms
+
+from rules_engine.arena import actions
+from rules_engine.arena.cars import Car
+from rules_engine.arena.state import Arena
+from rules_engine.arena.tables import tables
+from rules_engine.vehicles.vehicle import Face, Section
+from tournaments.arena import words
+from tournaments.arena.fields import Option, Pick, each, menu
+
+# By the heading that they are folded under. Those under none are always shown.
+Groups = dict[str, dict[str, forms.Field]]
+
+
+RARE = "More"
+FACES = [(face.value, words.face_name(face), face) for face in Face]
+SIDES = each(("left", "right"))
+
+
+@dataclass
+class Spot:
+    """The arena, and the vehicle that acts if one does."""
+
+    arena: Arena
+    names: Mapping[str, str]
+    # For typed text, such as the name of an item or a skill.
+    veil: Callable[[str], str]
+    who: str = ""
+
+    @property
+    def car(self) -> Car:
+        return self.arena.cars[self.who]
+
+    @property
+    def others(self) -> list[Car]:
+        """Those that have been killed come last."""
+        others = (car for car in self.arena.present() if car.who != self.who)
+        return sorted(others, key=lambda car: car["lost.mobility"] and car["lost.firepower"])
+
+    def rivals(self) -> list[Option]:
+        return [(car.who, self.names[car.who], car.who) for car in self.others]
+
+    def bodies(self) -> Iterator[tuple[str, str, Car, Section]]:
+        """Each other vehicle with a key and a name, by its sections if it has halves."""
+        for car in self.others:
+            for section in words.sections(car.vehicle):
+                name = self.names[car.who]
+                name += f"'s {words.section_name(car.vehicle, section)}" * bool(car.vehicle.halves)
+                yield f"{car.who}:{section}" if section else car.who, name, car, section
+
+    def anyone(self) -> list[Option]:
+        return [(who, self.names[who], who) for who in self.arena.cars]
+
+    def crew(self, able: Callable[[int], bool]) -> list[Option]:
+        crew = filter(able, range(len(self.car.vehicle.crew)))
+        return [(str(n), words.crew_name(self.car, n), n) for n in crew if self.car.conscious(n)]
+
+    def aboard(self) -> list[Option]:
+        return self.crew(lambda n: not self.car.afoot(n))
+
+    def walkers(self) -> list[Option]:
+        return [
+            (
+                f"{car.who}:{n}",
+                f"{self.names[car.who]}'s {words.crew_name(car, n)}",
+                actions.Person(car.who, n),
+            )
+            for car in self.arena.present()
+            for n in range(len(car.vehicle.crew))
+            if car.afoot(n)
+        ]
+
+
+class Prompt(NamedTuple):
+    """It is `offered` where it could mean anything. The rules still have the last word."""
+
+    label: str
+    ask: Callable[[Spot], Groups]
+    offered: Callable[[Spot], object] = lambda spot: True
+
+
+def kinds(action: type) -> list[Option]:
+    return each(get_args(get_type_hints(action)["kind"]))
+
+
+def surface() -> Pick:
+    return menu("Surface here", each(tables().surfaces), "The arena's")
