@@ -176,7 +176,7 @@ def test_the_audit_lists_what_todays_rules_would_decide_differently(
     api, referee, fought, monkeypatch
 ):
     assert b"Nothing differs" in referee.get(f"{fought.get_absolute_url()}audit/").content
-    monkeypatch.setattr("rules_engine.arena.combat.least_that_hits", lambda needed: 2)
+    monkeypatch.setattr("rules_engine.arena.tables.least_that_hits", lambda needed: 2)
     [found] = api.get(f"{FIGHT}/audit/").json()["results"]
     assert found["text"] == "Ada fires at Bo's right, from 5″."
     assert b"another roll" in referee.get(f"{fought.get_absolute_url()}audit/").content

@@ -26,7 +26,7 @@ from tournaments.archives.checking import check_archive
 from tournaments.arena import operations
 from tournaments.duels.projection import DUEL
 
-ADAS = ("Killer Kart", "left armor takes", "driver being hit", "House rule", "machine gun: shots")
+ADAS = ("Killer Kart", "left armor takes", "driver being hit", "Table custom", "machine gun: shots")
 BOS = ("Sargasso", "sustained fire", "The reflex roll: 1d → <b>5")
 PATHS = [
     *(f"{PAGE}/{page}" for page in ("", "arena/", "plays/", "replay/", "projector/", "paper/")),
@@ -38,7 +38,7 @@ PATHS = [
 @pytest.fixture
 def told(fought):
     """The worked duel, with a figure set by hand and a roll still owed."""
-    by_hand = actions.State("ada", {"ammo.0": 3}, "House rule")
+    by_hand = actions.State("ada", {"ammo.0": 3}, "Table custom")
     operations.act(OPERATOR, duel=fought.id, action=by_hand)
     operations.act(OPERATOR, duel=fought.id, action=actions.HitObject("bo"))
     return fought

@@ -6,7 +6,6 @@ from unittest import mock
 
 import msgspec
 from rest_framework.test import APIClient
-from tournaments.rulesets.operations import choose_ruleset
 
 from eventlog import summaries
 from eventlog.operations import OPERATOR
@@ -25,6 +24,7 @@ from tournaments.archives.checking import check_archive
 from tournaments.arena import operations
 from tournaments.arena.earlier import earlier
 from tournaments.arena.view import viewed
+from tournaments.rulesets.operations import choose_ruleset
 from tournaments.scoring.operations import start_duel
 
 HOUSE = Ruleset("Ours", "advanced", "on", maneuvers="free", t_bone="realistic")
@@ -210,7 +210,7 @@ def test_a_gamebook_duel_is_played_in_rounds_and_veils_its_items(api, referee, f
     summaries.catch_up()
     api.post(f"{V1}/championships/spring/close/", {})
     archive = APIClient().get(f"{V1}/championships/spring/archive/").content
-    assert check_archive(io.BytesIO(archive)).standings
+    assert check_archive(io.BytesIO(archive), trust_blanked=True).standings
     shown += [archive.decode(), *(api.get(p).text for p in (f"{PAGE}/arena/", f"{FIGHT}/actions/"))]
     for text in shown:
         assert "[hidden] cannon" in text
