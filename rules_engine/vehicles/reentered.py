@@ -30,9 +30,9 @@ def _rig(vehicle: Vehicle) -> Rig:
     towed = sum(tire.on_trailer for tire in vehicle.tires)
     cab = Counter(one.role for one in vehicle.crew if one.section == driver.section)
     behind = len(vehicle.crew) - cab.total()
-    figures = {
+    figures: dict[str, object] = {
         **{name: getattr(vehicle, name) for name in _AS_THEY_ARE},
-        **{section: half.armor for section, half in vehicle.halves.items()},
+        **{str(section): half.armor for section, half in vehicle.halves.items()},
         **{"tire_dp": vehicle.tires[0].dp, "tires": len(vehicle.tires) - towed},
         **{"gunners": cab["gunner"], "passengers": cab["passenger"], "computer": driver.computer},
         **{"body_armor": driver.body_armor, "limpets": len(driver.carried)},

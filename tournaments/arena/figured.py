@@ -219,7 +219,7 @@ def _item(n: int) -> Fields:
 def _flat(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
     if isinstance(value, dict | list | tuple):
         for key, part in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _flat(part, f"{path}.{key}" if path else key)
+            yield from _flat(part, f"{path}.{key}" if path else str(key))
     else:
         yield path, value
 

@@ -46,7 +46,7 @@ _ITEMS = (
 )
 _BOOK_CARS = {
     _TEX: GamebookCar("Dust Devil", 8, 12, Scores(2, 3, 2, 1, 2), _ITEMS),
-    _ZOFIA: GamebookCar("Night Mail", 9, 10, Scores(3, 2, 1, 2, 2), _ITEMS, body_armor=True),
+    _ZOFIA: GamebookCar("Night Mail", 9, 16, Scores(3, 2, 1, 2, 2), _ITEMS, body_armor=True),
 }
 
 
