@@ -21,8 +21,12 @@ from rules_engine.vehicles.vehicle import (
 )
 from rules_engine.vehicles.weapons import Weapon
 
-_PLAIN = Weapon("MG", None, 0, 0, 0, None, 0, None, *[False] * 5, 0, 0, "", "full")
-_FULL = Weapon("FT", 6, 1, 2, 3, 10, 2, 5, *[True] * 5, 4, 3, "oil", "half")
+_PLAIN = Weapon(
+    "MG", None, 0, 0, 0, None, 0, None, *[False] * 5, fire=0, burns=0, drops="", on_vehicles="full"
+)
+_FULL = Weapon(
+    "FT", 6, 1, 2, 3, 10, 2, 5, *[True] * 5, fire=4, burns=3, drops="oil", on_vehicles="half"
+)
 _WALKER = actions.Person("d2", 1)
 _ACTIONS = [
     *(actions.Start("d1", 0), actions.Start("d1", 20), actions.NextPhase()),
@@ -118,7 +122,7 @@ VARIANT_MEANINGS = [
         Vehicle(
             *("Rig", 9000, 5, 90, 1, 20, {}, (Tire("trailer left", 12, on_trailer=True),)),
             (Crew(skills={"Mechanic": 1}, section="fore"),),
-            *((Mount(_PLAIN, Face.TOP, section="aft"),), Kind.TRACTOR),
+            *((Mount(Weapon("LM", sticks=True), Face.TOP, section="aft"),), Kind.TRACTOR),
             halves={"fore": Half({Face.TOP: 3}, ("cargo",)), "aft": Half({}, ("crew",))},
             trailer=Trailer(9000, 5, True),
             fifth_wheel=8,

@@ -35,7 +35,7 @@ from rules_engine.tables.rule import FieldPlaces, RoundMultiplier, TableRule
 from rules_engine.vehicles import check_in, design, garage
 from rules_engine.vehicles.car_limits import CarLimits
 from rules_engine.vehicles.vehicle import Face
-from tests.eventlog.arena_samples import ARENA_MEANINGS
+from tests.eventlog.arena_samples import ARENA_MEANINGS, VARIANT_MEANINGS
 
 _FILE = Path(__file__).parent.parent / "data" / "events.jsonl"
 SAMPLES = [json.loads(line) for line in _FILE.read_text("utf-8").splitlines()]
@@ -199,6 +199,7 @@ MEANINGS = [
         programme.Programme(car_limits=CarLimits(2, False, True, False, ("FT",)))
     ),
     *ARENA_MEANINGS,
+    *VARIANT_MEANINGS,
 ]
 
 
