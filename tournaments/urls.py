@@ -27,6 +27,7 @@ from tournaments.protests.api import Protests
 from tournaments.reports.api import Reports
 from tournaments.room.api import Room, Titles
 from tournaments.room.views import club_calendar
+from tournaments.rulesets.api import ChampionshipRules, DuelRules, Rulesets
 from tournaments.rulings import views as rulings
 from tournaments.rulings.api import Rulings
 from tournaments.scales.api import Scales
@@ -59,6 +60,9 @@ api.register("contracts", Contracts, "api-contract")
 api.register("live", Scoring, "api-live")
 api.register("fights", Fights, "api-fights")
 api.register("scales", Scales, "api-scale")
+api.register("rulesets", Rulesets, "api-ruleset")
+api.register("duels", DuelRules, "api-duel-rules")
+api.register("championships", ChampionshipRules, "api-championship-rules")
 api.register("results", Results, "api-result")
 api.register("rulings", Rulings, "api-ruling")
 api.register("protests", Protests, "api-protest")

@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
 from rest_framework import serializers, viewsets
+from rest_framework.request import Request
 from rest_framework.response import Response
 
 from duellists.naming import Named, matching
@@ -61,6 +62,13 @@ class Resource(viewsets.GenericViewSet[Any]):
 
 def writes(request: Any, responses: Any, more: Sequence[OpenApiParameter] = ()) -> Callable[[F], F]:
     return extend_schema(request=request, responses=responses, parameters=[_IDEMPOTENCY_KEY, *more])
+
+
+def asked(request: Request, shape: type[serializers.Serializer[Any]]) -> dict[str, Any]:
+    """The parameters in the address."""
+    query = shape(data=request.query_params)
+    query.is_valid(raise_exception=True)
+    return dict(query.validated_data)
 
 
 def in_path(*names: str) -> list[OpenApiParameter]:

@@ -9,6 +9,11 @@ ASKED = {
     "control": ("speed=70&status=-4", ["4", "50%"]),
     "crash": ("speed=70&difficulty=4&skill=1&roll=7", [9]),
     "collision": ("kind=head-on&speed1=20&weight1=3000&speed2=20&weight2=5000", [40, "3d"]),
+    "t-bone": (
+        "speed1=40&weight1=4500&speed2=30&weight2=4500&struck=front&degrees=30",
+        [20, "D2", 10, "D4"],
+    ),
+    "maneuvers": ("rule=multiplied&d0=1&d1=2&d3=2", ["D1", "D4", "D6"]),
     "movement": ("speed=35", [1, 0.5, 1, 0, 1]),
     "hazard": ("damage=6", ["D2"]),
     "recovery": ("hc=2&skill=2", [4]),
@@ -23,6 +28,19 @@ def test_anyone_can_ask_each_question(client):
         query, figures = ASKED[slug]
         shown = client.get(f"/calculators/{slug}/?{query}").context["shown"]
         assert [*shown.figures.values()] == figures, slug
+
+
+def test_a_question_takes_its_system_or_rule(client):
+    for address, figures in {
+        f"to-hit/?{SHOT}&ticked=tire&system=advanced&roll=15": ["≤ 9", "38%", "Miss"],
+        f"to-hit/?{SHOT}&system=gamebook&defense=10&gunnery=3": [8, "42%"],
+        "control/?speed=70&status=-4&system=advanced&skill=2": ["≤ 12", "74%"],
+        "crash/?speed=70&difficulty=4&skill=1&roll=7&rule=full": [12],
+        "hazard/?damage=21&rule=per_five&flame=on": ["D2"],
+        "skill-roll/?skill=1&modifiers=0&system=advanced": ["≤ 11", "62%"],
+    }.items():
+        shown = client.get(f"/calculators/{address}").context["shown"]
+        assert [*shown.figures.values()] == figures, address
 
 
 @pytest.mark.parametrize(

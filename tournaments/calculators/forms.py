@@ -2,63 +2,37 @@
 
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, ClassVar, NamedTuple
+from typing import Any
 
 from django import forms
 
-from duellists.web.forms import PlainForm, tick_field
+from duellists.web.forms import tick_field
 from rules_engine.arena import tables
 from rules_engine.arena.questions import odds
 from rules_engine.arena.targeting import require_reach
 from rules_engine.calculators import calculate
-from rules_engine.careers.skills import STEPS
+from rules_engine.errors import Refused
 from rules_engine.variants.rules import rules_of
-from rules_engine.variants.ruleset import CLASSIC
-from rules_engine.vehicles.weapons import weapons
+from rules_engine.variants.ruleset import Ruleset, options
+from rules_engine.variants.systems import Modifier
+from rules_engine.vehicles.weapons import Weapon, weapons
+from tournaments.calculators.fields import (
+    Question,
+    Shown,
+    choice_field,
+    inches_field,
+    number_field,
+    percent,
+    roll_field,
+    rule_field,
+    skill_field,
+    speed_field,
+)
+from tournaments.calculators.variants import Maneuvers, TBone
 
 
-class Shown(NamedTuple):
-    figures: dict[str, object]
-    working: str = ""
-
-
-def _number(label: str, least: int, most: int, step: int = 1, **options: Any) -> forms.IntegerField:
-    return forms.IntegerField(
-        label=label, min_value=least, max_value=most, step_size=step, **options
-    )
-
-
-def _speed(label: str = "Speed, mph") -> forms.IntegerField:
-    messages = {"step_size": "Use steps of 5."}
-    return _number(label, 0, tables.FASTEST, 5, error_messages=messages)
-
-
-def _roll(label: str = "Roll, if made", required: bool = False) -> forms.IntegerField:
-    return _number(label, 2, 12, required=required)
-
-
-def _inches(label: str, **options: Any) -> forms.DecimalField:
-    return forms.DecimalField(label=label, min_value=0, max_value=999, decimal_places=2, **options)
-
-
-def _choice(label: str, choices: dict[int, str], initial: int = 0) -> forms.TypedChoiceField:
-    return forms.TypedChoiceField(label=label, choices=choices, coerce=int, initial=initial)
-
-
-def _skill(label: str, untrained: bool = True, initial: int | str = 0) -> forms.TypedChoiceField:
-    levels = [(str(level), f"+{level}" if level else "Base") for level in range(len(STEPS))]
-    return forms.TypedChoiceField(
-        label=label,
-        choices=[("", "Untrained")] * untrained + levels,
-        coerce=int,
-        empty_value=None,
-        required=not untrained,
-        initial=initial,
-    )
-
-
-def _percent(chance: float) -> str:
-    return f"{100 * chance:.0f}%"
+def _needs(number: int, given: dict[str, Any]) -> int | str:
+    return f"≤ {number}" if given["system"] == "advanced" else number
 
 
 def _named_modifiers() -> dict[str, int]:
@@ -73,15 +47,9 @@ def _named_modifiers() -> dict[str, int]:
     }
 
 
-class Question(PlainForm):
-    title: ClassVar[str]
-
-    def answer(self, given: dict[str, Any]) -> Shown:
-        raise NotImplementedError
-
-
 class ToHit(Question):
     title = "To hit"
+    system = rule_field("dice", "Dice")
     weapon = forms.ChoiceField(
         choices=lambda: {
             code: f"{one.weapon.name[0].upper()}{one.weapon.name[1:]} ({one.weapon.to_hit})"
@@ -89,10 +57,10 @@ class ToHit(Question):
             if one.weapon.to_hit
         }
     )
-    skill = _skill("Gunner")
-    range = _inches("Range, inches", initial=1)
-    speed = _number("Effective mph", 0, 600, required=False)
-    size = _choice(
+    skill = skill_field("Gunner")
+    range = inches_field("Range, inches", initial=1)
+    speed = number_field("Effective mph", 0, 600, required=False)
+    size = choice_field(
         "Target's size",
         {
             0: "0 Car's side",
@@ -101,14 +69,16 @@ class ToHit(Question):
             -3: "-3 Cycle's end",
         },
     )
-    computer = _choice(
+    computer = choice_field(
         "Computer", {0: "None", 1: "Targeting +1", 2: "Hi-res +2", 3: "Cyberlink +3"}
     )
-    sustained = _choice("Sustained fire", {0: "First turn", 1: "Second +1", 2: "Later +2"})
-    difficulty = _number("This phase's D", 0, 99, required=False)
-    smoke = _inches("Smoke, inches", required=False)
-    other = _number("Other modifiers", -99, 99, required=False)
-    roll = _roll()
+    sustained = choice_field("Sustained fire", {0: "First turn", 1: "Second +1", 2: "Later +2"})
+    difficulty = number_field("This phase's D", 0, 99, required=False)
+    smoke = inches_field("Smoke, inches", required=False)
+    other = number_field("Other modifiers", -99, 99, required=False)
+    defense = number_field("Gamebook Defense", 0, 99, required=False)
+    gunnery = number_field("Gamebook Gunnery", 0, 99, required=False)
+    roll = roll_field()
     ticked = forms.MultipleChoiceField(
         label="Modifiers",
         required=False,
@@ -121,9 +91,27 @@ class ToHit(Question):
 
     def answer(self, given: dict[str, Any]) -> Shown:
         weapon = weapons().mounted[given["weapon"]].weapon
+        dice = rules_of(Ruleset(dice=given["system"])).dice
+        modifiers = self._in_book(given) if dice.game == "book" else self._on_map(weapon, given)
+        modifiers.append(("other", given["other"] or 0))
+        check, why = dice.explained(weapon, modifiers, given["defense"])
+        chance, hit = odds(check, given["roll"])
+        result = {} if hit is None else {"Result": "Hit" if hit else "Miss"}
+        natural = " A natural 2 always misses." * (check.number < (check.needed or 0))
+        natural += " 17 and 18 always miss." * (check.at_most not in (None, check.number))
+        figures = {"Needs": _needs(check.number, given), "Chance": percent(chance), **result}
+        return Shown(figures, f"{why}.{natural}")
+
+    def _in_book(self, given: dict[str, Any]) -> list[Modifier]:
+        """It has no map, so range, size and speed are nothing to it."""
+        if given["gunnery"] is None:
+            raise Refused("The gamebook system needs the firer's Gunnery.", "gunnery")
+        return [("Gunnery", given["gunnery"]), ("computer", given["computer"])]
+
+    def _on_map(self, weapon: Weapon, given: dict[str, Any]) -> list[Modifier]:
         smoke = given["smoke"] or Decimal(0)
         require_reach(weapon, given["range"], smoke)
-        modifiers = [
+        return [
             tables.gunnery(given["skill"]),
             ("computer", given["computer"]),
             ("sustained fire", given["sustained"]),
@@ -133,32 +121,33 @@ class ToHit(Question):
             ("this phase's maneuvers", -(given["difficulty"] or 0)),
             ("smoke or paint", tables.smoke_modifier(smoke)),
             *(pair for pair in _named_modifiers().items() if pair[0] in given["ticked"]),
-            ("other", given["other"] or 0),
         ]
-        check, why = rules_of(CLASSIC).dice.explained(weapon, modifiers)
-        needed, (chance, hit) = check.number, odds(check, given["roll"])
-        result = {} if hit is None else {"Result": "Hit" if hit else "Miss"}
-        natural = " A natural 2 always misses." * (needed <= 2)
-        return Shown({"Needs": needed, "Chance": _percent(chance), **result}, f"{why}.{natural}")
 
 
 class Control(Question):
     title = "Control"
-    speed = _speed()
-    status = _choice("Handling status", {n: str(n) for n in range(7, tables.WORST_STATUS - 1, -1)})
+    system = rule_field("dice", "Dice", but="gamebook")
+    skill = skill_field("Driving skill, for 3d6", untrained=False, optional=True)
+    speed = speed_field()
+    status = choice_field(
+        "Handling status", {n: str(n) for n in range(7, tables.WORST_STATUS - 1, -1)}
+    )
 
     def answer(self, given: dict[str, Any]) -> Shown:
         found = calculate("control", given)
-        figures = {"Needs": str(found["needed"]).capitalize(), "Chance": _percent(found["chance"])}
-        return Shown({**figures}, "On one die, at the status after the maneuver or hazard.")
+        needed, dice = found["needed"], "three dice" if given["system"] == "advanced" else "one die"
+        needs = needed.capitalize() if isinstance(needed, str) else str(_needs(needed, given))
+        working = f"On {dice}, at the status after the maneuver or hazard."
+        return Shown({"Needs": needs, "Chance": percent(found["chance"])}, working)
 
 
 class Crash(Question):
     title = "Crash"
-    speed = _speed()
-    difficulty = _number("Difficulty", 0, 99)
-    skill = _skill("Driving skill", untrained=False)
-    roll = _roll("Roll", required=True)
+    rule = rule_field("crash", "The roll adds")
+    speed = speed_field()
+    difficulty = number_field("Difficulty", 0, 99)
+    skill = skill_field("Driving skill", untrained=False)
+    roll = roll_field("Roll", required=True, most=12)
 
     def answer(self, given: dict[str, Any]) -> Shown:
         found = calculate("crash", given)
@@ -171,11 +160,11 @@ class Collision(Question):
     kind = forms.ChoiceField(
         choices={k: k.capitalize() for k in ("head-on", "rear-end", "t-bone", "sideswipe")}
     )
-    roll = _number("Ram dice, if rolled", 1, 999, required=False)
-    speed1 = _speed("Rammer's mph")
-    weight1 = _number("Rammer's lb", 1, 999_999)
-    speed2 = _speed("Target's mph")
-    weight2 = _number("Target's lb", 1, 999_999)
+    roll = number_field("Ram dice, if rolled", 1, 999, required=False)
+    speed1 = speed_field("Rammer's mph")
+    weight1 = number_field("Rammer's lb", 1, 999_999)
+    speed2 = speed_field("Target's mph")
+    weight2 = number_field("Target's lb", 1, 999_999)
     plate1 = tick_field("Rammer has a ram plate")
     plate2 = tick_field("Target has a ram plate")
     opposite = tick_field("A sideswipe in opposite directions")
@@ -193,7 +182,7 @@ class Collision(Question):
 
 class Movement(Question):
     title = "Movement"
-    speed = _speed()
+    speed = speed_field()
 
     def answer(self, given: dict[str, Any]) -> Shown:
         moves = enumerate(calculate("movement", given)["inches"], 1)
@@ -202,16 +191,19 @@ class Movement(Question):
 
 class DamageHazard(Question):
     title = "Hazard"
-    damage = _number("Damage from one attack", 0, 9_999)
+    rule = rule_field("hazard", "Table")
+    damage = number_field("Damage", 0, 9_999)
+    flame = tick_field("From a flame cloud or flaming oil")
 
     def answer(self, given: dict[str, Any]) -> Shown:
-        return Shown({"Hazard": f"D{calculate('damage_hazard', given)['difficulty']}"})
+        hazard = calculate("damage_hazard", given)["difficulty"]
+        return Shown({"Hazard": f"D{hazard}"}, options()["hazard"].choices[given["rule"]].words)
 
 
 class Recovery(Question):
     title = "Recovery"
-    hc = _number("Handling class", -20, 20)
-    skill = _skill("Driving skill", untrained=False)
+    hc = number_field("Handling class", -20, 20)
+    skill = skill_field("Driving skill", untrained=False)
 
     def answer(self, given: dict[str, Any]) -> Shown:
         gain = calculate("recovery", given)["gain"]
@@ -220,23 +212,30 @@ class Recovery(Question):
 
 class SkillRoll(Question):
     title = "Skill roll"
-    skill = _skill("Skill")
-    modifiers = _number("Modifiers", -99, 99, initial=0)
-    hc = _number("HC, if driving", -20, 20, required=False)
-    roll = _roll()
+    system = rule_field("dice", "Dice", but="gamebook")
+    skill = skill_field("Skill")
+    modifiers = number_field("Modifiers", -99, 99, initial=0)
+    hc = number_field("HC, if driving", -20, 20, required=False)
+    roll = roll_field()
 
     def answer(self, given: dict[str, Any]) -> Shown:
         found = calculate("skill_roll", given)
         made = found["success"]
         result = {} if made is None else {"Result": "Pass" if made else "Fail"}
-        figures = {"Needs": found["needed"], "Chance": _percent(found["chance"]), **result}
+        figures = {
+            "Needs": _needs(found["needed"], given),
+            "Chance": percent(found["chance"]),
+            **result,
+        }
+        if given["system"] == "advanced":
+            return Shown(figures, "On three dice. 17 and 18 always fail.")
         return Shown(figures, "On two dice. A natural 2 always fails.")
 
 
 class SkillCost(Question):
     title = "Skill cost"
-    start = _skill("From", initial="")
-    end = _skill("To", untrained=False)
+    start = skill_field("From", initial="")
+    end = skill_field("To", untrained=False)
 
     def answer(self, given: dict[str, Any]) -> Shown:
         return Shown({"Points": calculate("skill_cost", given)["points"]})
@@ -247,6 +246,8 @@ QUESTIONS: dict[str, type[Question]] = {
     "control": Control,
     "crash": Crash,
     "collision": Collision,
+    "t-bone": TBone,
+    "maneuvers": Maneuvers,
     "movement": Movement,
     "hazard": DamageHazard,
     "recovery": Recovery,

@@ -16,6 +16,7 @@ from tournaments.characters import serializers as shapes
 from tournaments.contracts.days import ON, day_asked
 from tournaments.profiles.dossier import Dossier
 from tournaments.profiles.serializers import WholeCareerSerializer, whole_career
+from tournaments.rulesets.serializers import SystemQuery
 
 
 def _writes(request: Any) -> Callable[[Any], Any]:
@@ -29,12 +30,13 @@ class Careers(api.Resource):
     serializer_class = WholeCareerSerializer
     filter_backends = ()
 
-    @extend_schema(parameters=[ON])
+    @extend_schema(parameters=[ON, SystemQuery])
     def retrieve(self, request: Request, slug: str) -> Response:
         """A duellist's whole career. The duel log is `results/?duellist=`."""
         with snapshot():
             dossier = Dossier(self.get_object(), day_asked(request))
-            career = whole_career(dossier, dossier.duellist.club.campaign)
+            asked = api.asked(request, SystemQuery)
+            career = whole_career(dossier, dossier.duellist.club.campaign, **asked)
             return api.flag_behind(Response(career), dossier.is_behind(rating=True))
 
     @_writes(shapes.CharacterChangeSerializer)

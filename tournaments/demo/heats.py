@@ -15,6 +15,7 @@ from rules_engine.duels import Heading
 from rules_engine.programmes.flow import Flow
 from rules_engine.programmes.proceedings import Car
 from rules_engine.programmes.programme import Phase, Programme, Setting, Stage
+from rules_engine.variants.ruleset import preset
 from tournaments.championships.operations import create_championship
 from tournaments.demo.league import Driver, fight
 from tournaments.duels.operations import record_duel
@@ -29,7 +30,13 @@ _PROGRAMME = Programme(
     time_zone="America/New_York",
     cap=18,
     prizes=Prizes(purse=(Decimal(20_000), Decimal(5_000)), duel_purse=(Decimal(7_500),)),
-    setting=Setting(_DAY, "15", "The Grain Elevator", house_rules="No dropped weapons at a gate."),
+    setting=Setting(
+        _DAY,
+        "15",
+        "The Grain Elevator",
+        house_rules="No dropped weapons at a gate.",
+        ruleset=preset("swat"),
+    ),
     stages=(
         Stage("Heats", 5, advance=2, wild_cards=2, re_entry=True),
         Stage("Semi-finals", 5, Method.SEEDED, 3, setting=Setting(_DAY.replace(hour=14))),

@@ -6,12 +6,15 @@ from rest_framework import serializers
 from duellists.careers.api import ListingSerializer
 from duellists.web import api
 from rules_engine.careers.postings import CASH, PRESTIGE
+from rules_engine.variants.ruleset import System
 from tournaments.characters.serializers import CharacterSerializer
 from tournaments.contracts.api import DealingsSerializer
 from tournaments.profiles import charts, rivals, splits
 from tournaments.profiles.dossier import Dossier
 from tournaments.profiles.entries import ledger_lines
 from tournaments.programmes.serializers import WhoSerializer
+from tournaments.rulesets.careers import career_luck, character_sheet
+from tournaments.rulesets.serializers import CharacterSheetSerializer, LuckSerializer
 
 
 @extend_schema_field({"type": "number"})
@@ -85,6 +88,8 @@ class WholeCareerSerializer(serializers.Serializer[Any]):
     nemeses = WhoSerializer(many=True)
     favourite_victims = WhoSerializer(many=True)
     history = MomentSerializer(many=True)
+    luck = LuckSerializer(allow_null=True, help_text="Over duels whose designs are public.")
+    sheet = CharacterSheetSerializer()
     sponsorship = DealingsSerializer()
     contract_options = serializers.ListField(child=serializers.CharField())
     skills = serializers.DictField(child=serializers.IntegerField(), required=False)
@@ -97,7 +102,7 @@ class WholeCareerSerializer(serializers.Serializer[Any]):
     ledger = LedgerLineSerializer(many=True, required=False)
 
 
-def whole_career(dossier: Dossier, campaign: bool) -> dict[str, Any]:
+def whole_career(dossier: Dossier, campaign: bool, system: System | None = None) -> dict[str, Any]:
     duellist, met = dossier.duellist, rivals.rivals_of(dossier)
     rating = getattr(duellist, "rating", None)
     career: dict[str, Any] = {
@@ -108,6 +113,7 @@ def whole_career(dossier: Dossier, campaign: bool) -> dict[str, Any]:
         "splits": {by: splits.splits(dossier.outings, by) for by in splits.CUTS},
         "nemeses": [rival.duellist for rival in rivals.nemeses(met)],
         "favourite_victims": [rival.duellist for rival in rivals.favourite_victims(met)],
+        **{"luck": career_luck(dossier), "sheet": character_sheet(dossier, system)},
         "history": charts.moments(dossier),
         **{"sponsorship": dossier.dealings, "contract_options": dossier.dealings.option_names},
     }

@@ -25,6 +25,8 @@ from tournaments.profiles import charts, rivals, splits
 from tournaments.profiles.dossier import Dossier, Outing, listed
 from tournaments.profiles.entries import ledger_lines
 from tournaments.profiles.picture import picture
+from tournaments.rulesets.careers import CharacterSheet, career_luck, character_sheet
+from tournaments.rulesets.serializers import SystemQuery
 
 View = Callable[..., HttpResponse]
 _SPLITS = {"division": "Division", "club": "Host club", "arena": "Arena"}
@@ -60,6 +62,8 @@ def profile(request: HttpRequest, dossier: Dossier) -> HttpResponse:
         splits={heading: rows for heading, rows in cuts.items() if rows},
         charts=list(charts.charts(charts.moments(dossier))),
         gauge=None if cka is None else charts.gauge(cka),
+        luck=career_luck(dossier),
+        sheet=_sheet(request, dossier),
         nemeses=rivals.nemeses(met),
         victims=rivals.favourite_victims(met),
         log=dossier.outings[:-6:-1],
@@ -107,7 +111,8 @@ def ledgers(request: HttpRequest, dossier: Dossier) -> HttpResponse:
         raise NotFound("This duellist's club does not play the campaign game.")
     account = request.GET.get("account")
     lines = [line for line in ledger_lines(dossier) if account in (None, line.posting.account)]
-    return render_tab(request, dossier, "ledgers", page=page_of(request, lines[::-1], 100))
+    page, sheet = page_of(request, lines[::-1], 100), _sheet(request, dossier)
+    return render_tab(request, dossier, "ledgers", page=page, sheet=sheet)
 
 
 @of_duellist
@@ -134,6 +139,12 @@ def render_tab(request: HttpRequest, dossier: Dossier, tab: str, **context: Any)
         "behind": dossier.is_behind(rating=tab in ("profile", "card")),
     }
     return render(request, f"profiles/{tab}.html", context)
+
+
+def _sheet(request: HttpRequest, dossier: Dossier) -> CharacterSheet:
+    if not (query := SystemQuery(data=request.GET)).is_valid():
+        raise BadRequest
+    return character_sheet(dossier, **query.validated_data)
 
 
 def _against(request: HttpRequest) -> Duellist | None:

@@ -11,6 +11,7 @@ from rules_engine.careers.prizes import Prizes
 from rules_engine.draws.methods import Method
 from rules_engine.programmes.programme import HeatSetting, Programme, Setting, Stage, WildBy
 from rules_engine.vehicles.car_limits import CarLimits
+from tournaments.rulesets.serializers import RulesetField
 from tournaments.scales.api import ScaleField
 
 _BLANK: dict[str, Any] = {"required": False, "allow_blank": True}
@@ -29,6 +30,7 @@ class SettingSerializer(api.Strict):
     division = api.name_field(**_BLANK)
     arena = api.name_field(**_BLANK)
     scale = ScaleField(required=False, allow_null=True)
+    ruleset = RulesetField(required=False, allow_null=True)
     house_rules = api.text_field(**_BLANK)
 
     def validate(self, attrs: dict[str, Any]) -> Setting:

@@ -6,22 +6,19 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
 from duellists.clubs.roles import Duty, duties
-from duellists.roster.veil import Veil
 from duellists.web.callers import caller_of, permitted, signed_in
 from duellists.web.forms import Act, form_page
-from eventlog import store
 from eventlog.caching import public_page
 from eventlog.operations import Caller
 from rules_engine.variants.ruleset import CLASSIC, Ruleset, shipped
 from tournaments.championships.finding import championship_version, frame, visible
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
-from tournaments.duels.projection import DUEL
 from tournaments.duels.versions import duel_version
-from tournaments.rulesets import operations
+from tournaments.rulesets import operations, queries
 from tournaments.rulesets.chart import odds_drawn
 from tournaments.rulesets.forms import BuildForm, RulesetPicker
-from tournaments.rulesets.library import key_of, parts_of
+from tournaments.rulesets.library import key_of
 from tournaments.rulesets.words import stated
 
 
@@ -41,41 +38,23 @@ def preset(request: HttpRequest, key: str) -> HttpResponse:
 
 @public_page(duel_version)
 def of_duel(request: HttpRequest, slug: str) -> HttpResponse:
-    duel = _played(get_object_or_404(Duel, slug=slug))
-    with store.recalled(DUEL, duel.id) as history:
-        fielded = history.state.fight is not None
-        veil = Veil.in_club(duel.club_id, *history.state.entrants)
-    scores = duties(caller_of(request), duel.club_id)["score"]
-    context = {
-        **{"duel": duel, "stated": stated(duel.ruleset, veil), "odds": odds_drawn()},
-        "house_rules": veil(duel.house_rules),
-        "settled": fielded or not duel.is_open,
-        "scores": scores and duel.is_open,
-    }
+    duel = get_object_or_404(Duel, slug=slug)
+    scores = duel.is_open and duties(caller_of(request), duel.club_id)["score"]
+    context = queries.duel_rules(duel) | {"duel": duel, "scores": scores, "odds": odds_drawn()}
     return render(request, "rulesets/duel.html", context)
 
 
 @public_page(championship_version)
 def of_championship(request: HttpRequest, slug: str) -> HttpResponse:
     championship = visible(request, slug)
-    context, veil = frame(request, championship, "rules"), Veil.of(championship)
-    whole, *parts = parts_of(championship.programme)
-    context |= {
-        "stated": stated(whole.setting.ruleset or CLASSIC, veil),
-        "house_rules": veil(whole.setting.house_rules),
-        "parts": [
-            (part, own.ruleset and stated(own.ruleset, veil), veil(own.house_rules))
-            for part in parts
-            if (own := part.setting).ruleset or own.house_rules
-        ],
-        "odds": odds_drawn(),
-    }
-    return render(request, "rulesets/championship.html", context)
+    context = frame(request, championship, "rules") | queries.championship_rules(championship)
+    return render(request, "rulesets/championship.html", context | {"odds": odds_drawn()})
 
 
 @signed_in
 def edit_for_duel(request: HttpRequest, slug: str) -> HttpResponse:
-    duel = _played(permitted(request, Duty.SCORE, Duel, slug))
+    duel = permitted(request, Duty.SCORE, Duel, slug)
+    queries.require_played(duel)
 
     def save(caller: Caller, data: dict[str, Any]) -> str:
         operations.choose_ruleset(caller, duel=duel.id, **data)
@@ -122,10 +101,3 @@ def _builder(
         up=up,
         **context,
     )
-
-
-def _played(duel: Duel) -> Duel:
-    """A sheet does not say by what rules its duel was fought."""
-    if not duel.scale_name:
-        raise Http404
-    return duel

@@ -64,6 +64,7 @@ class Scoring(api.Resource):
             caller,
             **host_of(given),
             scale=given.pop("scale"),
+            ruleset=given.pop("ruleset", None),
             entrants=[(entrant["name"], entrant["team"]) for entrant in given.pop("entrants")],
             switches=Switches(**_switches(given)),
             heading=Heading(**given),

@@ -7,6 +7,7 @@ from rules_engine import limits
 from rules_engine.plays.placing import Ending
 from rules_engine.plays.play import Play
 from tournaments.duels.api import FROM_PROGRAMME, DuelSerializer
+from tournaments.rulesets.serializers import RulesetField
 from tournaments.scales.api import ScaleField
 from tournaments.scoring.taps import Clock, Tap
 
@@ -73,6 +74,7 @@ class SwitchesSerializer(api.Strict):
 
 class StartSerializer(SwitchesSerializer, DuelSerializer):
     scale = ScaleField()
+    ruleset = RulesetField(**_NULLABLE, help_text="If absent, the programme's, or else Classic.")
     entrants = EnteringSerializer(many=True, max_length=limits.DUEL_ENTRANTS)  # type: ignore[call-arg, assignment]
 
 

@@ -21,3 +21,9 @@ def hundredths(figure: Fraction, sign: str = "") -> str:
 def preset_name(ruleset: Ruleset) -> str:
     """A typed name is left to the house-rules page, which has a veil for it."""
     return ruleset.name if ruleset in shipped().values() else "The club's own"
+
+
+@register.filter
+def rating_in(skill: str, skills: dict[str, str]) -> str:
+    """What a character sheet writes after the skill's name."""
+    return skills[skill].removeprefix(skill).strip() or "Base"

@@ -17,6 +17,7 @@ from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
 from tournaments.duels.versions import duel_version
 from tournaments.protests.operations import protesters
+from tournaments.rulesets.queries import duel_luck
 from tournaments.rulings.strikes import rulings_on
 from tournaments.scoring.view import DuelView
 from tournaments.watching.chart import score_chart
@@ -35,6 +36,7 @@ def played_duel(request: HttpRequest, duel: Duel) -> HttpResponse:
         entries=view.timeline(reversed(view.played.timeline()[-40:])),
         may_protest=protesters(caller_of(request).id, view.history.state).exists(),
         chart=score_chart(view),
+        luck=duel_luck(caller_of(request), view),
         corrections=list(corrections(view.history)),
         rulings=rulings_on(view.history),
         may=may,

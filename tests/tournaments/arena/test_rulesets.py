@@ -1,0 +1,90 @@
+from fractions import Fraction
+
+from django.urls import reverse
+
+from eventlog.operations import OPERATOR
+from rules_engine.arena.luck import luck_in
+from rules_engine.variants.ruleset import CLASSIC, Ruleset, preset
+from tests import support
+from tests.tournaments.arena.conftest import LIVE, PAGE, field, state
+from tests.tournaments.test_api import errors
+from tournaments.characters.operations import create_character
+
+V1, SPRING = "/api/v1", "/championships/spring"
+OWN = Ruleset("<b>Ours", hazard="burke")
+
+
+def test_a_duel_copies_its_ruleset_and_keeps_it(api, referee, final):
+    def start(name, **more):
+        entrants = [{"name": "Cy"}, {"name": "Di"}]
+        given = {"championship": "spring", "name": name, "scale": "kills", "entrants": entrants}
+        assert api.post(f"{V1}/live/", given | more).status_code == 201
+        return state(support.duel(name)).ruleset
+
+    def plan(**given):
+        return api.put(f"{V1}{SPRING}/ruleset/", given)
+
+    api.patch(f"{V1}{SPRING}/", {"programme": {"stages": [{"name": "1"}, {"name": "2"}]}})
+    form = referee.get(f"{SPRING}/rules/edit/?from=swat").context["form"]
+    referee.post(f"{SPRING}/rules/edit/", form.initial)
+    plan(ruleset="nova", round=2)
+    planned = plan(ruleset={"name": OWN.name, "hazard": "burke"}, round=2, heat="Odd").json()
+    assert [(one["round"], one["heat"]) for one in planned["overrides"]] == [(2, ""), (2, "Odd")]
+    assert start("A") == preset("swat")
+    assert start("B", round="2") == preset("nova")
+    assert start("Odd", round="2") == OWN
+    assert start("C", ruleset="classic") == CLASSIC
+    assert errors(plan(ruleset={"hazzard": "burke"})) == (400, [("invalid", "ruleset")])
+
+    plan(ruleset="advanced")
+    assert (state(support.duel("A")).ruleset, state(final).ruleset) == (preset("swat"), CLASSIC)
+    used = api.get(f"{V1}/rulesets/?club=tin-town").json()["results"][-1]
+    typed = {"duel": "D", "entrants": "Cy\nDi", "scale": "kills", "kind": "arena"}
+    referee.post(f"{SPRING}/duels/live/", typed | {"ruleset": used["key"]})
+    referee.post(f"{SPRING}/duels/live/", typed | {"duel": "E"})
+    assert [support.duel(name).ruleset for name in "DE"] == [OWN, preset("advanced")]
+
+    chosen = api.put(f"{V1}{PAGE}/ruleset/", {"ruleset": used["ruleset"]}).json()
+    assert [rule["option"] for rule in chosen["rules"] if rule["departs"]] == ["hazard"]
+    field(final)
+    assert api.put(f"{V1}{PAGE}/ruleset/", {"ruleset": "nova"}).status_code == 400
+    referee.logout()
+    assert referee.get(f"{V1}/rulesets/?club=tin-town").status_code in (401, 403)
+    for path in (f"{PAGE}/rules/", f"{SPRING}/rules/"):
+        page = referee.get(path).text
+        assert all(words in page for words in ("&lt;b&gt;Ours", "Pyramid 6", "Not Classic"))
+    assert "58.3%" in referee.get("/rulesets/").text
+    odds = referee.get(f"{V1}/rulesets/odds/?weapon=8").json()["results"]
+    assert next(row for row in odds if not row["modifiers"])["advanced"]["exactly"] == "3/8"
+    assert referee.get(f"{V1}/rulesets/options/").json()["results"][0]["default"] == "classic"
+
+
+def test_luck_is_as_secret_as_the_designs(api, client, fought):
+    def seen(by):
+        return [row["luck"] for row in by.get(f"{V1}{PAGE}/luck/").json()["results"]]
+
+    ada = luck_in(state(fought).fight)[support.duellist("Ada").id]
+    assert Fraction(seen(api)[0]["exactly"]) == ada.expected > 0
+    assert api.post(f"{LIVE}/close/", {}).status_code == 200
+    assert not any(seen(client))
+    assert "Secret until the championship closes" in client.get(f"{PAGE}/").text
+    assert client.get(f"{V1}/careers/ada/").json()["luck"] is None
+
+    assert api.post(f"{V1}{SPRING}/close/", {}).status_code == 200
+    assert client.get(f"{V1}/careers/ada/").json()["luck"] == seen(client)[0] == seen(api)[0]
+    for path in (f"{PAGE}/", "/duellists/ada/"):
+        assert f">{float(ada.expected):.2f}<" in client.get(path).text
+
+
+def test_a_sheet_is_in_the_system_of_the_latest_duel(api, client, final):
+    api.patch(f"{V1}/clubs/tin-town/", {"campaign": True})
+    create_character(OPERATOR, duellist=support.duellist("Ada").id, skills={"Gunner": 2})
+    api.put(f"{V1}{PAGE}/ruleset/", {"ruleset": "advanced"})
+    field(final)
+    api.post(f"{LIVE}/close/", {})
+    for query, skills in {"": ["Gunner 12"], "classic": ["Gunner +2"], "gamebook": []}.items():
+        sheet = client.get(f"{V1}/careers/ada/?system={query}").json()["sheet"]
+        assert [one for one in sheet["skills"].values() if "Gunner" in one] == skills
+    for path in ("/duellists/ada/", reverse("ledgers", args=["ada"])):
+        assert '<span class="tag good">12</span>' in client.get(path).text
+    assert client.get("/duellists/ada/?system=d20").status_code == 400

@@ -1,0 +1,69 @@
+"""What the pages and the API both show."""
+
+from typing import Any
+
+from duellists.roster.veil import Veil
+from eventlog import store
+from eventlog.errors import NotFound
+from eventlog.operations import Caller
+from rules_engine.arena.luck import luck_in
+from rules_engine.variants.ruleset import CLASSIC
+from tournaments.arena.secrecy import sight_of
+from tournaments.championships.models import Championship
+from tournaments.duels.models import Duel
+from tournaments.duels.projection import DUEL
+from tournaments.rulesets.library import parts_of
+from tournaments.rulesets.words import stated
+from tournaments.scoring.view import DuelView
+
+
+def duel_rules(duel: Duel) -> dict[str, Any]:
+    require_played(duel)
+    with store.recalled(DUEL, duel.id) as history:
+        fielded = history.state.fight is not None
+        veil = Veil.in_club(duel.club_id, *history.state.entrants)
+    return {
+        "stated": stated(duel.ruleset, veil),
+        "house_rules": veil(duel.house_rules),
+        "settled": fielded or not duel.is_open,
+    }
+
+
+def championship_rules(championship: Championship) -> dict[str, Any]:
+    veil = Veil.of(championship)
+    whole, *parts = parts_of(championship.programme)
+    return {
+        "stated": stated(whole.setting.ruleset or CLASSIC, veil),
+        "house_rules": veil(whole.setting.house_rules),
+        "overrides": [
+            {
+                "part": part,
+                "stated": own.ruleset and stated(own.ruleset, veil),
+                "house_rules": veil(own.house_rules),
+            }
+            for part in parts
+            if (own := part.setting).ruleset or own.house_rules
+        ],
+    }
+
+
+def duel_luck(caller: Caller, view: DuelView) -> list[dict[str, Any]]:
+    """A shot's odds tell of the firer's weapon, computer and skill, so they are as secret."""
+    duel = view.history.state
+    if not (lucks := luck_in(duel.fight) if duel.fight else {}):
+        return []
+    sight = sight_of(caller, duel)
+    return [
+        {
+            "duellist": view.duellists[who].slug,
+            "name": view.names[who],
+            "luck": lucks[who] if who in sight else None,
+        }
+        for who in duel.entrants
+        if who in lucks
+    ]
+
+
+def require_played(duel: Duel) -> None:
+    if not duel.scale_name:
+        raise NotFound("This duel was recorded as a sheet, so it has no ruleset.")
