@@ -10,7 +10,6 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
 from rest_framework import serializers, viewsets
-from rest_framework.request import Request
 from rest_framework.response import Response
 
 from duellists.naming import Named, matching
@@ -49,6 +48,12 @@ class Resource(viewsets.GenericViewSet[Any]):
         serializer.is_valid(raise_exception=True)
         return dict(serializer.validated_data)
 
+    def asked(self, shape: type[serializers.Serializer[Any]]) -> dict[str, Any]:
+        """The parameters in the address."""
+        query = shape(data=self.request.query_params)
+        query.is_valid(raise_exception=True)
+        return dict(query.validated_data)
+
     def answer(self, id: str, status: int = 200, shape: Any = None, rows: Any = None) -> Response:
         """What an operation acted on, as it now stands."""
         row = get_object_or_404(self.get_queryset() if rows is None else rows, pk=id)
@@ -62,13 +67,6 @@ class Resource(viewsets.GenericViewSet[Any]):
 
 def writes(request: Any, responses: Any, more: Sequence[OpenApiParameter] = ()) -> Callable[[F], F]:
     return extend_schema(request=request, responses=responses, parameters=[_IDEMPOTENCY_KEY, *more])
-
-
-def asked(request: Request, shape: type[serializers.Serializer[Any]]) -> dict[str, Any]:
-    """The parameters in the address."""
-    query = shape(data=request.query_params)
-    query.is_valid(raise_exception=True)
-    return dict(query.validated_data)
 
 
 def in_path(*names: str) -> list[OpenApiParameter]:

@@ -76,8 +76,8 @@ class ToHit(Question):
     difficulty = number_field("This phase's D", 0, 99, required=False)
     smoke = inches_field("Smoke, inches", required=False)
     other = number_field("Other modifiers", -99, 99, required=False)
-    defense = number_field("Gamebook Defense", 0, 99, required=False)
-    gunnery = number_field("Gamebook Gunnery", 0, 99, required=False)
+    defense = number_field("Defense Class", 0, 99, required=False)
+    gunnery = number_field("Gunnery", 0, 99, required=False)
     roll = roll_field()
     ticked = forms.MultipleChoiceField(
         label="Modifiers",

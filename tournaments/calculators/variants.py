@@ -73,7 +73,7 @@ class TBone(Question):
         spin = found["spin_in_six"]
         return Shown(
             {
-                **{"Rammer's mph": found["speed1"], "Its hazard": f"D{found['hazard1']}"},
+                **{"Rammer's mph": found["speed1"], "Rammer's hazard": f"D{found['hazard1']}"},
                 **{"Target's mph": found["speed2"], "Target's hazard": f"D{found['hazard2']}"},
             },
             "The damage is that of any T-bone."

@@ -35,7 +35,7 @@ class Careers(api.Resource):
         """A duellist's whole career. The duel log is `results/?duellist=`."""
         with snapshot():
             dossier = Dossier(self.get_object(), day_asked(request))
-            asked = api.asked(request, SystemQuery)
+            asked = self.asked(SystemQuery)
             career = whole_career(dossier, dossier.duellist.club.campaign, **asked)
             return api.flag_behind(Response(career), dossier.is_behind(rating=True))
 

@@ -24,11 +24,6 @@ class Figures(api.Resource):
     queryset = Tally.objects.none()
     filter_backends = ()
 
-    def asked(self, shape: Any) -> dict[str, Any]:
-        query = shape(data=self.request.query_params)
-        query.is_valid(raise_exception=True)
-        return dict(query.validated_data)
-
 
 class Leaders(Figures):
     @extend_schema(parameters=[shapes.BoardQuery], responses=shapes.LeaderSerializer(many=True))

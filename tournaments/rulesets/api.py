@@ -33,7 +33,7 @@ class Rulesets(api.Resource):
     def list(self, request: Request) -> Response:
         """The presets, each with its rules in words."""
         rows = {key: stated(one) for key, one in shipped().items()}
-        if slug := api.asked(request, shapes.UsedQuery).get("club"):
+        if slug := self.asked(shapes.UsedQuery).get("club"):
             club = get_object_or_404(Club, slug=slug).id
             require(self.caller, Duty.SCORE, club)
             veil = Veil.in_club(club)
@@ -55,7 +55,7 @@ class Rulesets(api.Resource):
     @action(detail=False)
     def odds(self, request: Request) -> Response:
         """The same shot on two dice and on three."""
-        return self.page(odds_chart(**api.asked(request, shapes.OddsQuery)), shapes.OddsSerializer)
+        return self.page(odds_chart(**self.asked(shapes.OddsQuery)), shapes.OddsSerializer)
 
 
 class DuelRules(api.Resource):

@@ -1,8 +1,11 @@
 from fractions import Fraction
 
+from rules_engine.arena import deciding
 from rules_engine.arena.luck import Luck, luck_in
+from rules_engine.rulings.kinds import PlayVoided
 from rules_engine.variants.odds import odds_chart
 from tests.rules_engine.arena.table import Table, fire, stated
+from tests.rules_engine.given import fold, rule
 
 
 def test_only_dice_that_were_rolled_and_still_stand_count():
@@ -15,9 +18,9 @@ def test_only_dice_that_were_rolled_and_still_stand_count():
     later = table.asks(fire()).chance
     table.do(fire(), 2)
     assert luck_in(table.duel.fight) == {"a": Luck(2, 1, chance + later)}
-    table.undo(table.entry)
+    fold(table.duel, deciding.undo(table.duel, table.entry))
     assert luck_in(table.duel.fight) == {"a": Luck(1, 1, chance)}
-    table.void(first + 1)
+    rule(table.duel, PlayVoided(first + 1))
     assert luck_in(table.duel.fight) == {}
 
 

@@ -9,12 +9,13 @@ from tests import support
 from tests.tournaments.arena.conftest import LIVE, PAGE, field, state
 from tests.tournaments.test_api import errors
 from tournaments.characters.operations import create_character
+from tournaments.identity.operations import merge_duellists
 
 V1, SPRING = "/api/v1", "/championships/spring"
 OWN = Ruleset("<b>Ours", hazard="burke")
 
 
-def test_a_duel_copies_its_ruleset_and_keeps_it(api, referee, final):
+def test_a_duel_copies_its_ruleset_and_keeps_it(api, referee, final, tmp_path):
     def start(name, **more):
         entrants = [{"name": "Cy"}, {"name": "Di"}]
         given = {"championship": "spring", "name": name, "scale": "kills", "entrants": entrants}
@@ -43,6 +44,11 @@ def test_a_duel_copies_its_ruleset_and_keeps_it(api, referee, final):
     referee.post(f"{SPRING}/duels/live/", typed | {"ruleset": used["key"]})
     referee.post(f"{SPRING}/duels/live/", typed | {"duel": "E"})
     assert [support.duel(name).ruleset for name in "DE"] == [OWN, preset("advanced")]
+
+    sheet = tmp_path / "plays.csv"
+    sheet.write_text("duel,scale,play,duellist\nF,kills,enter,Cy\nF,kills,enter,Di\n")
+    support.command("import_plays", sheet, "--club", "Tin Town", "--championship", "Spring")
+    assert support.duel("F").ruleset == preset("advanced")
 
     chosen = api.put(f"{V1}{PAGE}/ruleset/", {"ruleset": used["ruleset"]}).json()
     assert [rule["option"] for rule in chosen["rules"] if rule["departs"]] == ["hazard"]
@@ -74,6 +80,9 @@ def test_luck_is_as_secret_as_the_designs(api, client, fought):
     assert client.get(f"{V1}/careers/ada/").json()["luck"] == seen(client)[0] == seen(api)[0]
     for path in (f"{PAGE}/", "/duellists/ada/"):
         assert f">{float(ada.expected):.2f}<" in client.get(path).text
+    api.post(f"{V1}/duellists/", {"club": "tin-town", "name": "Eve"})
+    merge_duellists(OPERATOR, duellist=support.duellist("Ada").id, into=support.duellist("Eve").id)
+    assert client.get(f"{V1}/careers/eve/").json()["luck"]["exactly"] == str(ada.expected)
 
 
 def test_a_sheet_is_in_the_system_of_the_latest_duel(api, client, final):
