@@ -1,5 +1,6 @@
 """What the calculators' forms are made of."""
 
+from collections.abc import Mapping
 from typing import Any, ClassVar, NamedTuple
 
 from django import forms
@@ -11,7 +12,7 @@ from rules_engine.variants.ruleset import CLASSIC, options
 
 
 class Shown(NamedTuple):
-    figures: dict[str, object]
+    figures: Mapping[str, object]
     working: str = ""
 
 

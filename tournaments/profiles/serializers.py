@@ -89,7 +89,7 @@ class WholeCareerSerializer(serializers.Serializer[Any]):
     favourite_victims = WhoSerializer(many=True)
     history = MomentSerializer(many=True)
     luck = LuckSerializer(allow_null=True, help_text="Over duels whose designs are public.")
-    sheet = CharacterSheetSerializer()
+    sheet = CharacterSheetSerializer(required=False, help_text="Absent with neither the campaign game nor scores.")
     sponsorship = DealingsSerializer()
     contract_options = serializers.ListField(child=serializers.CharField())
     skills = serializers.DictField(child=serializers.IntegerField(), required=False)
@@ -113,10 +113,12 @@ def whole_career(dossier: Dossier, campaign: bool, system: System | None = None)
         "splits": {by: splits.splits(dossier.outings, by) for by in splits.CUTS},
         "nemeses": [rival.duellist for rival in rivals.nemeses(met)],
         "favourite_victims": [rival.duellist for rival in rivals.favourite_victims(met)],
-        **{"luck": career_luck(dossier), "sheet": character_sheet(dossier, system)},
+        "luck": career_luck(dossier),
         "history": charts.moments(dossier),
         **{"sponsorship": dossier.dealings, "contract_options": dossier.dealings.option_names},
     }
+    if (sheet := character_sheet(dossier, system)).scores or campaign:
+        career["sheet"] = sheet
     if campaign:
         ledgers = dossier.ledgers
         career |= {

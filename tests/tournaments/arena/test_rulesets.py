@@ -2,7 +2,11 @@ from fractions import Fraction
 
 from django.urls import reverse
 
-from eventlog.operations import OPERATOR
+from eventlog.operations import OPERATOR, operation
+from rules_engine.arena import deciding
+from rules_engine.vehicles.vehicle import Gamebook, Scores
+from tests.rules_engine.arena.table import car
+from tournaments.duels.operations import locked_duel
 from rules_engine.arena.luck import luck_in
 from rules_engine.variants.ruleset import CLASSIC, Ruleset, preset
 from tests import support
@@ -97,3 +101,21 @@ def test_a_sheet_is_in_the_system_of_the_latest_duel(api, client, final):
     for path in ("/duellists/ada/", reverse("ledgers", args=["ada"])):
         assert '<span class="tag good">12</span>' in client.get(path).text
     assert client.get("/duellists/ada/?system=d20").status_code == 400
+
+
+@operation
+def field_gamebook_car(writer, duel, who, scores):
+    history = locked_duel(writer, duel, None)
+    vehicle = car(gamebook=Gamebook(10, 20, scores))
+    writer.save(history.add(deciding.field_vehicle(history.state, who, vehicle)))
+    return duel
+
+
+def test_gamebook_scores_are_shown_once_the_design_is_public(api, client, final):
+    api.put(f"{V1}{PAGE}/ruleset/", {"ruleset": "gamebook"})
+    field_gamebook_car(OPERATOR, final.id, support.duellist("Ada").id, Scores(3, 4, 5, 6, 7))
+    api.post(f"{LIVE}/close/", {})
+    assert "sheet" not in client.get(f"{V1}/careers/ada/").json()
+    api.post(f"{V1}{SPRING}/close/", {})
+    assert client.get(f"{V1}/careers/ada/").json()["sheet"]["scores"]["wealth"] == 7
+    assert "Gunnery<b>4</b>" in client.get("/duellists/ada/").text
