@@ -89,7 +89,9 @@ class WholeCareerSerializer(serializers.Serializer[Any]):
     favourite_victims = WhoSerializer(many=True)
     history = MomentSerializer(many=True)
     luck = LuckSerializer(allow_null=True, help_text="Over duels whose designs are public.")
-    sheet = CharacterSheetSerializer(required=False, help_text="Absent with neither the campaign game nor scores.")
+    sheet = CharacterSheetSerializer(
+        required=False, help_text="Absent with neither the campaign game nor scores."
+    )
     sponsorship = DealingsSerializer()
     contract_options = serializers.ListField(child=serializers.CharField())
     skills = serializers.DictField(child=serializers.IntegerField(), required=False)

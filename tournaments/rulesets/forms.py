@@ -43,10 +43,10 @@ class BuildForm(PlainForm):
 
     name = name_field("Name", required=False, help_text="If empty, it is called House rules.")
 
-    def __init__(self, *args: Any, start: Ruleset, initial: Any = None) -> None:
+    def __init__(self, *args: Any, start: Ruleset, **kwargs: Any) -> None:
         # A preset's name goes with the preset alone, and `clean_ruleset` gives it back.
         named = "" if start in shipped().values() else start.name
-        super().__init__(*args, initial=asdict(start) | {"name": named})
+        super().__init__(*args, **kwargs | {"initial": asdict(start) | {"name": named}})
         for field, option in options().items():
             self.fields[field] = forms.ChoiceField(
                 label=option.title,

@@ -78,7 +78,9 @@ def edit_for_championship(
         setting, title = programme.setting_of(stage, heat), f"Ruleset for {heat or stage.title}"
 
     def save(caller: Caller, data: dict[str, Any]) -> str:
-        operations.plan_ruleset(caller, championship=championship.id, number=number, heat=heat, **data)
+        operations.plan_ruleset(
+            caller, championship=championship.id, number=number, heat=heat, **data
+        )
         return reverse("championship_ruleset", args=[slug])
 
     lead = "Duels that have begun keep the ruleset that they began with."

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from rules_engine.variants.ruleset import CLASSIC, Ruleset, in_force, shipped
 
@@ -34,8 +34,11 @@ class Stated(NamedTuple):
 def stated(ruleset: Ruleset, veil: Callable[[str], str] = str) -> Stated:
     rules = [
         Rule(
-            *(field, option.title, chosen := getattr(ruleset, field)),
-            *(choice.label, choice.words, choice.source, chosen != getattr(CLASSIC, field)),
+            option=field,
+            title=option.title,
+            choice=getattr(ruleset, field),
+            departs=getattr(ruleset, field) != getattr(CLASSIC, field),
+            **asdict(choice),
         )
         for field, option, choice in in_force(ruleset)
     ]

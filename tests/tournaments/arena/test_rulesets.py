@@ -4,15 +4,15 @@ from django.urls import reverse
 
 from eventlog.operations import OPERATOR, operation
 from rules_engine.arena import deciding
-from rules_engine.vehicles.vehicle import Gamebook, Scores
-from tests.rules_engine.arena.table import car
-from tournaments.duels.operations import locked_duel
 from rules_engine.arena.luck import luck_in
 from rules_engine.variants.ruleset import CLASSIC, Ruleset, preset
+from rules_engine.vehicles.vehicle import Gamebook, Scores
 from tests import support
+from tests.rules_engine.arena.table import car
 from tests.tournaments.arena.conftest import LIVE, PAGE, field, state
 from tests.tournaments.test_api import errors
 from tournaments.characters.operations import create_character
+from tournaments.duels.operations import locked_duel
 from tournaments.identity.operations import merge_duellists
 
 V1, SPRING = "/api/v1", "/championships/spring"
