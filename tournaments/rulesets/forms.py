@@ -46,7 +46,8 @@ class BuildForm(PlainForm):
     def __init__(self, *args: Any, start: Ruleset, **kwargs: Any) -> None:
         # A preset's name goes with the preset alone, and `clean_ruleset` gives it back.
         named = "" if start in shipped().values() else start.name
-        super().__init__(*args, **kwargs | {"initial": asdict(start) | {"name": named}})
+        kwargs["initial"] = asdict(start) | {"name": named}
+        super().__init__(*args, **kwargs)
         for field, option in options().items():
             self.fields[field] = forms.ChoiceField(
                 label=option.title,
