@@ -14,6 +14,7 @@ from django.db.models.functions import Concat
 from duellists.careers.models import ResultLine
 from duellists.roster.models import HiddenName
 from rules_engine.plays.play import Play
+from rules_engine.variants.ruleset import Ruleset, shipped
 
 BLANK = "[hidden]"
 # The fields of any event that hold free text.
@@ -27,6 +28,8 @@ FREE_TEXT = (
     "item",
     "model",
     "written",
+    "house_rules",
+    "ruleset",
     "vehicle",
     # At full depth, these can hold the name of a skill or of a gamebook item.
     "skill",
@@ -34,7 +37,7 @@ FREE_TEXT = (
     "text",
 )
 # A `name` is typed text in these, and nowhere else.
-_NAMED = ("vehicle", "items", "weapon")
+_NAMED = ("vehicle", "items", "weapon", "ruleset")
 # From here up, scripts have no spaces between words, and no one spelling in Latin letters.
 _IDEOGRAPHS = "\u2e80"
 
@@ -83,6 +86,11 @@ class Veil:
     def play(self, play: Play) -> Play:
         return msgspec.structs.replace(play, note=self(play.note)) if play.note else play
 
+    def ruleset(self, ruleset: Ruleset) -> Ruleset:
+        if _is_preset(ruleset.name):
+            return ruleset
+        return msgspec.structs.replace(ruleset, name=self(ruleset.name))
+
     def payload(self, payload: str) -> str:
         """A stored event's JSON. It comes back as it was unless its free text holds a name."""
         if not (any(f'"{field}":' in payload for field in FREE_TEXT) and self):
@@ -95,6 +103,8 @@ class Veil:
         if isinstance(value, list):
             return [self._within(part, field if field in _NAMED else "") for part in value]
         if isinstance(value, dict):
+            if field == "ruleset" and _is_preset(value.get("name")):
+                return value
             if field == "skills":
                 return {self(skill): level for skill, level in value.items()}
             typed = {"name": "vehicle"} if field in _NAMED else {}
@@ -110,6 +120,11 @@ def hidden_names() -> Subquery:
     """For `Veil.of`, on rows that have a `club`."""
     known = _known_in(OuterRef("club"), OuterRef(OuterRef("club")))
     return Subquery(_spellings(HiddenName.objects.filter(known)))
+
+
+def _is_preset(name: str | None) -> bool:
+    """Nobody typed a preset's name, so blanking it would be a hint."""
+    return any(name == one.name for one in shipped().values())
 
 
 def _known_in(club: Any, for_lines: Any) -> Q:

@@ -74,8 +74,9 @@ class FightView(DuelView):
         unfielded = (who for who in self.played.board.entrants if who not in arena.cars)
         return {
             **{"version": self.history.version, "under_way": self.under_way},
-            **{"dropped": self.fight.dropped, "turn": arena.turn, "phase": arena.phase},
-            **{"ruleset": self.veil(ruleset.name), "dice_system": ruleset.dice, "rounds": rounds},
+            **{"dropped": self.fight.dropped, "turn": self._turn(), "phase": arena.phase},
+            **{"ruleset": self.veil.ruleset(ruleset).name},
+            **{"dice_system": ruleset.dice, "rounds": rounds},
             "conditions": "" if rounds else words.conditions(arena.conditions),
             "vehicles": [self._car(car, *moves.get(car.who, (None, ""))) for car in cars],
             "unfielded": list(map(self._who, unfielded)),
@@ -93,6 +94,12 @@ class FightView(DuelView):
             "pending": self._pending() if everything and self.under_way else None,
             "flagged": self.differences(self.fight.doubts) if everything else [],
         }
+
+    def _turn(self) -> int:
+        """Damage lands as a round ends, so the clock stops in one that was never fought."""
+        if self.under_way or not words.in_rounds(self.rules):
+            return self.arena.turn
+        return max((m.turn for m in self.moments if not self.fight.is_void(m.entry)), default=1)
 
     def veiled(self, vehicle: Vehicle) -> Vehicle:
         """Its name, its items and its crew's skills are all typed text."""

@@ -17,7 +17,7 @@ from rules_engine.variants.ruleset import Ruleset, preset
 from rules_engine.vehicles.entered import Rig, rig
 from rules_engine.vehicles.reentered import figures_of
 from tests import support
-from tests.tournaments.arena.conftest import CONSOLE, FIGHT, LIVE, PAGE, car, state
+from tests.tournaments.arena.conftest import CONSOLE, FIGHT, LIVE, PAGE, car, field, state
 from tests.tournaments.arena.test_console import last, send
 from tests.tournaments.test_api import V1
 from tournaments.archives.checking import check_archive
@@ -207,6 +207,7 @@ def test_a_gamebook_duel_is_played_in_rounds_and_veils_its_items(api, referee, f
     posted(api, do="next_phase")
     api.post(f"{LIVE}/close/", {})
     assert not state(final).is_open
+    assert "As it ended, in round 3." in referee.get(f"{PAGE}/arena/").text
     summaries.catch_up()
     api.post(f"{V1}/championships/spring/close/", {})
     archive = APIClient().get(f"{V1}/championships/spring/archive/").content
@@ -233,3 +234,11 @@ def test_a_skills_name_is_veiled(api, referee, final):
     for text in [*shown, api.get(f"{V1}/championships/spring/archive/").text]:
         assert "[hidden] lore" in text
         assert "Ada" not in text
+
+
+def test_a_skill_is_asked_as_a_level_on_three_dice(referee, final):
+    choose_ruleset(OPERATOR, duel=final.id, ruleset=preset("advanced"))
+    field(final)
+    did(referee, final, "start/ada", 4)
+    assert "Level, if not" in referee.get(f"{CONSOLE}/skill/ada/").text
+    assert did(referee, final, "skill/ada", 9, bonus=13).bonus == 3

@@ -1,12 +1,14 @@
 """What the crew do for themselves."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 from django import forms
 
 from duellists.web.forms import text_field
 from rules_engine.arena import skills
 from rules_engine.arena.cars import Car
+from rules_engine.variants.systems import BASE_LEVEL
 from tournaments.arena import words
 from tournaments.arena.fields import Option, Pick, Spread, menu, number
 from tournaments.arena.prompts.spot import Groups, Prompt, Spot
@@ -36,6 +38,26 @@ def _skills(spot: Spot, car: Car, whose: str = "") -> Iterator[Option]:
             yield f"{car.who}:{crew}:{n}", label, Spread(who=car.who, crew=crew, skill=skill)
 
 
+class _Level(forms.IntegerField):
+    """It is typed as a level, and an action takes the bonus."""
+
+    def clean(self, value: Any) -> int | None:
+        level = super().clean(value)
+        return None if level is None else level - BASE_LEVEL
+
+
+def _rating(spot: Spot, label: str) -> forms.IntegerField:
+    if spot.arena.rules.ruleset.dice != "advanced":
+        return number(label.format("bonus").capitalize(), -30, 30)
+    return _Level(
+        label=label.format("level").capitalize(),
+        min_value=0,
+        max_value=BASE_LEVEL + 30,
+        required=False,
+        help_text=f"For Mechanic, which stays on 2d6, give {BASE_LEVEL} more than the bonus.",
+    )
+
+
 def _skill(spot: Spot) -> Groups:
     # Two of one crew can contest as well.
     cars = [*spot.others, *[spot.car] * (len(spot.car.vehicle.crew) > 1)]
@@ -44,12 +66,12 @@ def _skill(spot: Spot) -> Groups:
         "": {
             "skill": Pick("Skill", _skills(spot, spot.car), widget=forms.Select),
             "modifier": number("Modifier", -30, 30),
-            "bonus": number("Bonus, if not the sheet's", -30, 30),
+            "bonus": _rating(spot, "{}, if not the sheet's"),
         },
         "A contest": {
             "against.skill": menu("Against", rivals, "Nobody"),
             "against.modifier": number("Their modifier", -30, 30),
-            "against.bonus": number("Their bonus, if not the sheet's", -30, 30),
+            "against.bonus": _rating(spot, "Their {}, if not the sheet's"),
         },
     }
 
