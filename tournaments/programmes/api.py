@@ -10,6 +10,7 @@ from rest_framework.response import Response
 
 from duellists.clubs.roles import Duty, may
 from duellists.roster.models import Duellist
+from duellists.roster.veil import Veil
 from duellists.web import api
 from eventlog.database import snapshot
 from eventlog.errors import NotFound
@@ -99,6 +100,11 @@ class Stages(Within):
     lookup_value_regex = "[0-9]{1,4}"
     serializer_class = StageSummarySerializer
 
+    def get_serializer_context(self) -> dict[str, Any]:
+        context = dict(super().get_serializer_context())
+        # The schema is drawn up with no championship.
+        return context | {"veil": Veil.of(self.championship)} if self.kwargs else context
+
     def list(self, request: Request, slug: str) -> Response:
         with snapshot():
             return self.page(self.showing().rounds, StageSummarySerializer)
@@ -109,7 +115,8 @@ class Stages(Within):
         with snapshot():
             if not 1 <= int(number) <= len(rounds := self.showing().rounds):
                 raise NotFound("The programme has no such round.")
-            return Response(StageDetailSerializer(rounds[int(number) - 1]).data)
+            shown, context = rounds[int(number) - 1], self.get_serializer_context()
+            return Response(StageDetailSerializer(shown, context=context).data)
 
     @_writes(DrawingSerializer)
     @action(["post"], detail=True)

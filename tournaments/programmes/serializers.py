@@ -36,6 +36,15 @@ class SettingSerializer(api.Strict):
     def validate(self, attrs: dict[str, Any]) -> Setting:
         return Setting(**attrs)
 
+    def to_representation(self, instance: Setting) -> dict[str, Any]:
+        """The presets belong to no club, and come with no `veil`."""
+        if (veil := self.context.get("veil")) is not None:
+            ruleset = instance.ruleset and veil.ruleset(instance.ruleset)
+            instance = msgspec.structs.replace(
+                instance, ruleset=ruleset, house_rules=veil(instance.house_rules)
+            )
+        return super().to_representation(instance)
+
 
 class HeatSettingSerializer(api.Strict):
     heat = api.name_field()

@@ -43,10 +43,10 @@ class BuildForm(PlainForm):
 
     name = name_field("Name", required=False, help_text="If empty, it is called House rules.")
 
-    def __init__(self, *args: Any, start: Ruleset, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, start: Ruleset, veil: Veil, **kwargs: Any) -> None:
         # A preset's name goes with the preset alone, and `clean_ruleset` gives it back.
-        named = "" if start in shipped().values() else start.name
-        kwargs["initial"] = asdict(start) | {"name": named}
+        self._named = "" if start in shipped().values() else start.name
+        kwargs["initial"] = asdict(start) | {"name": veil(self._named)}
         super().__init__(*args, **kwargs)
         for field, option in options().items():
             self.fields[field] = forms.ChoiceField(
@@ -63,6 +63,10 @@ class BuildForm(PlainForm):
             usual = (key == getattr(CLASSIC, field) for key in option.choices)
             buttons = self[field].subwidgets
             yield self[field], list(zip(buttons, option.choices.values(), usual, strict=True))
+
+    def clean_name(self) -> str:
+        """A blank that is left alone is not saved over the name behind it."""
+        return self.cleaned_data["name"] if "name" in self.changed_data else self._named
 
     def clean(self) -> dict[str, Any]:
         return self.cleaned_data if self.errors else {"ruleset": Ruleset(**self.cleaned_data)}

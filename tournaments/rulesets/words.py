@@ -1,11 +1,11 @@
 """A ruleset as the house-rules pages and the API state it."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
-from rules_engine.variants.ruleset import CLASSIC, Ruleset, in_force, shipped
+from duellists.roster.veil import Veil
+from rules_engine.variants.ruleset import CLASSIC, Ruleset, in_force
 
 
 class Rule(NamedTuple):
@@ -31,7 +31,7 @@ class Stated(NamedTuple):
         return "; ".join(rule.label for rule in self.departures)
 
 
-def stated(ruleset: Ruleset, veil: Callable[[str], str] = str) -> Stated:
+def stated(ruleset: Ruleset, veil: Veil | None = None) -> Stated:
     rules = [
         Rule(
             option=field,
@@ -42,5 +42,4 @@ def stated(ruleset: Ruleset, veil: Callable[[str], str] = str) -> Stated:
         )
         for field, option, choice in in_force(ruleset)
     ]
-    typed = ruleset not in shipped().values()
-    return Stated(replace(ruleset, name=veil(ruleset.name)) if typed else ruleset, rules)
+    return Stated(veil.ruleset(ruleset) if veil else ruleset, rules)

@@ -1,7 +1,9 @@
 from fractions import Fraction
+from typing import Any
 
 from django import template
 
+from duellists.roster.veil import Veil
 from rules_engine.variants.ruleset import Ruleset, shipped
 
 register = template.Library()
@@ -21,6 +23,11 @@ def hundredths(figure: Fraction, sign: str = "") -> str:
 def preset_name(ruleset: Ruleset) -> str:
     """A typed name is left to the house-rules page, which has a veil for it."""
     return ruleset.name if ruleset in shipped().values() else "The club's own"
+
+
+@register.filter
+def veiled(text: str, row: Any) -> str:
+    return Veil.of(row)(text)
 
 
 @register.filter

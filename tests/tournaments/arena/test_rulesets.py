@@ -1,7 +1,9 @@
+import json
 from fractions import Fraction
 
 from django.urls import reverse
 
+from duellists.roster.veil import Veil
 from eventlog.operations import OPERATOR, operation
 from rules_engine.arena import deciding
 from rules_engine.arena.luck import luck_in
@@ -11,6 +13,7 @@ from tests import support
 from tests.rules_engine.arena.table import car
 from tests.tournaments.arena.conftest import LIVE, PAGE, field, state
 from tests.tournaments.test_api import errors
+from tournaments.championships.models import Championship
 from tournaments.characters.operations import create_character
 from tournaments.duels.operations import locked_duel
 from tournaments.identity.operations import merge_duellists
@@ -67,6 +70,28 @@ def test_a_duel_copies_its_ruleset_and_keeps_it(api, referee, final, tmp_path):
     odds = referee.get(f"{V1}/rulesets/odds/?weapon=8").json()["results"]
     assert next(row for row in odds if not row["modifiers"])["advanced"]["exactly"] == "3/8"
     assert referee.get(f"{V1}/rulesets/options/").json()["results"][0]["default"] == "classic"
+
+
+def test_a_typed_name_and_house_rules_are_veiled(api, referee, final):
+    setting = {"ruleset": {"name": "Ada's way", "hazard": "burke"}, "house_rules": "Ada pays"}
+    api.patch(
+        f"{V1}{SPRING}/",
+        {"programme": {"setting": setting, "stages": [{"name": "1", "setting": setting}]}},
+    )
+    api.post(f"{V1}/duellists/ada/hide/", {})
+    shown = [f"{V1}/championships/", f"{V1}{SPRING}/stages/", f"{V1}{SPRING}/stages/1/"]
+    for path in (*shown, f"{SPRING}/rules/edit/", f"{SPRING}/programme/"):
+        text = referee.get(path).text
+        assert "[hidden]" in text, path
+        assert "Ada" not in text, path
+    form = referee.get(f"{SPRING}/rules/edit/").context["form"]
+    referee.post(f"{SPRING}/rules/edit/", form.initial | {"crash": "full"})
+    kept = Championship.objects.get().programme.setting.ruleset
+    assert (kept.name, kept.crash) == ("Ada's way", "full")
+
+    archived = Veil(lambda: "Ada\nNova").payload
+    assert "Ada" not in archived(json.dumps({"setting": setting}))
+    assert "NOVA" in archived(json.dumps({"ruleset": {"name": "NOVA"}}))
 
 
 def test_luck_is_as_secret_as_the_designs(api, client, fought):
