@@ -106,6 +106,8 @@ class ActionForm(StepForm):
         version, roll_rest = given.pop("version"), given.pop("roll_rest") or server_rolls
         if (against := given.pop("against", None)) and "who" not in against:
             raise Refused("Choose whom the contest is against.", "against")
+        if given.get("kind") == "flame cloud" and self.cleaned_data["damage"] is None:
+            raise Refused("Give the damage that the flame cloud does, or 0.", "damage")
         given |= {"against": against} if against else {}
         try:
             action = msgspec.convert(msgspec.to_builtins(given | self._fixed), Action)

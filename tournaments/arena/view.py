@@ -68,13 +68,14 @@ class FightView(DuelView):
     def state(self) -> dict[str, Any]:
         arena, everything = self.arena, self.sight.everything
         ruleset, rounds = self.rules.ruleset, words.in_rounds(self.rules)
+        turn = arena.turn if self.under_way else self.last_round or arena.turn
         movers = arena.movers() if self.under_way else []
         moves = {car.who: (n, words.distance(far)) for n, (car, far) in enumerate(movers, 1)}
         cars = sorted(arena.cars.values(), key=lambda car: moves.get(car.who, (len(moves) + 1,)))
         unfielded = (who for who in self.played.board.entrants if who not in arena.cars)
         return {
             **{"version": self.history.version, "under_way": self.under_way},
-            **{"dropped": self.fight.dropped, "turn": self._turn(), "phase": arena.phase},
+            **{"dropped": self.fight.dropped, "turn": turn, "phase": arena.phase},
             **{"ruleset": self.veil.ruleset(ruleset).name},
             **{"dice_system": ruleset.dice, "rounds": rounds},
             "conditions": "" if rounds else words.conditions(arena.conditions),
@@ -94,12 +95,6 @@ class FightView(DuelView):
             "pending": self._pending() if everything and self.under_way else None,
             "flagged": self.differences(self.fight.doubts) if everything else [],
         }
-
-    def _turn(self) -> int:
-        """Damage lands as a round ends, so the clock stops in one that was never fought."""
-        if self.under_way or not words.in_rounds(self.rules):
-            return self.arena.turn
-        return max((m.turn for m in self.moments if not self.fight.is_void(m.entry)), default=1)
 
     def veiled(self, vehicle: Vehicle) -> Vehicle:
         """Its name, its items and its crew's skills are all typed text."""

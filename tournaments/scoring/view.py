@@ -7,6 +7,8 @@ from typing import Any
 from duellists.roster.models import Duellist
 from duellists.roster.veil import Veil
 from eventlog.streams import History
+from rules_engine.arena.actions import NextPhase
+from rules_engine.arena.records import ActionTaken
 from rules_engine.duels import DuelState
 from rules_engine.figures import plain, signed
 from rules_engine.plays import story
@@ -148,6 +150,17 @@ class DuelView:
             }
             for row in rows
         ]
+
+    @cached_property
+    def last_round(self) -> int | None:
+        """Of a gamebook duel. Damage lands as a round ends, so its clock may be one further on."""
+        duel = self.history.state
+        if duel.ruleset.dice != "gamebook" or not (fight := duel.fight) or fight.dropped:
+            return None
+        for entry, event in reversed(fight.entries.items()):
+            if isinstance(event, ActionTaken) and not fight.is_void(entry):
+                return fight.arena.turn - isinstance(event.action, NextPhase)
+        return None
 
     def live(self) -> dict[str, Any]:
         played, board = self.played, self.played.board

@@ -114,6 +114,7 @@ def test_a_rig_is_fielded_and_fought_at_the_console(referee, final):
     assert '"flag":"Critical hit"' in APIClient().get(f"{FIGHT}/actions/").text
     did(referee, final, "state/ada", **{"figures.limpet.0.0.due": 0})
     assert "limpet mine: timer” goes from 11 to 0" in referee.get(f"{CONSOLE}/").text
+    assert "Give the damage" in send(referee, "hazard/bo", kind="flame cloud").text
     cloud = did(referee, final, "hazard/bo", kind="flame cloud", damage=1, face="top")
     assert (cloud.damage, cloud.face) == (1, "top")
     assert referee.get(f"{CONSOLE}/attack/bo/").status_code == 404
@@ -208,6 +209,7 @@ def test_a_gamebook_duel_is_played_in_rounds_and_veils_its_items(api, referee, f
     api.post(f"{LIVE}/close/", {})
     assert not state(final).is_open
     assert "As it ended, in round 3." in referee.get(f"{PAGE}/arena/").text
+    assert "Ended in round 3," in referee.get(f"{PAGE}/").text
     summaries.catch_up()
     api.post(f"{V1}/championships/spring/close/", {})
     archive = APIClient().get(f"{V1}/championships/spring/archive/").content
