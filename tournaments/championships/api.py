@@ -1,5 +1,5 @@
 from types import MappingProxyType
-from typing import Any
+from typing import Any, cast
 
 import django_filters
 from django.db.models import QuerySet
@@ -44,7 +44,7 @@ class ChampionshipSerializer(api.NamedSerializer):
     copy_of = serializers.SlugField(required=False, write_only=True, help_text="To start from.")
 
     def to_representation(self, instance: Championship) -> dict[str, Any]:
-        self.context["veil"] = Veil.of(instance)
+        cast(dict[str, Any], self.context)["veil"] = Veil.of(instance)
         return super().to_representation(instance)
 
 
