@@ -10,6 +10,7 @@ import msgspec
 from rules_engine.arena import questions as game
 from rules_engine.draws.questions import advanced, drawn
 from rules_engine.errors import Refused
+from rules_engine.scenarios.registry import scenarios
 from rules_engine.variants import questions as variants
 from rules_engine.vehicles.report import vehicle
 
@@ -45,6 +46,11 @@ CALCULATORS = {
     "collision": Calculator(game.collision),
     "maneuvers": Calculator(variants.maneuvers),
     "t_bone": Calculator(variants.t_bone),
+    **{
+        name: Calculator(function)
+        for scenario in scenarios().values()
+        for name, function in scenario.calculators.items()
+    },
 }
 
 _FAULT = re.compile(r"(?P<what>.*?)(?: - at `\$\.?(?P<path>[^`]*)`)?", re.DOTALL)

@@ -30,6 +30,8 @@ class Result(msgspec.Struct, frozen=True):
     kills: int | None = None
     combatants_killed: int | None = None
     died: bool | None = None
+    # From the championship, by a play in this duel.
+    expelled: bool = False
 
     @property
     def fought(self) -> bool:
@@ -58,6 +60,8 @@ def as_it_stands(
     barred = set(duel.docket.disqualified())
     barred.update(line.duellist for line in lines if line.status is Status.DQ)
     barred.update(e.duellist for e in lines if e.duellist in struck and e.status is not Status.DNS)
+    entrants = duel.played.board.entrants.values() if duel.played else ()
+    expelled = {entrant.duellist for entrant in entrants if entrant.expelled}
     places = _close_up(finishing_places(lines), barred)
     winners = [line for line in lines if places.get(line.duellist) == 1]
     half_wins = dict.fromkeys((line.duellist for line in winners), _half_wins(winners))
@@ -77,6 +81,7 @@ def as_it_stands(
             kills=line.kills,
             combatants_killed=line.combatants_killed,
             died=line.died,
+            expelled=line.duellist in expelled,
         )
         for line in lines
     ]

@@ -67,7 +67,9 @@ class Season:
 
     def disqualified(self) -> set[str]:
         """Under every id that they have."""
-        barred = {self.merges.get(who, who) for who in self.championship.docket.disqualified()}
+        expelled = (r.duellist for duel in self.duels.values() for r in duel.results if r.expelled)
+        named = (*self.championship.docket.disqualified(), *expelled)
+        barred = {self.merges.get(who, who) for who in named}
         return barred.union(who for who, into in self.merges.items() if into in barred)
 
     def table(self, after_round: int | None = None) -> ranking.Table:

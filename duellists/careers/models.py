@@ -33,6 +33,7 @@ class ResultLine(models.Model):
     kills = models.IntegerField(null=True)
     combatants_killed = models.IntegerField(null=True)
     died = models.BooleanField(null=True)
+    expelled = models.BooleanField(default=False)
     championship = KeyField(null=True, db_index=True)
     # The host club, and the duel's division and arena. Either may be empty.
     club = KeyField(db_index=True)

@@ -300,6 +300,7 @@ class Migration(migrations.Migration):
                 ("kills", models.IntegerField(null=True)),
                 ("combatants_killed", models.IntegerField(null=True)),
                 ("died", models.BooleanField(null=True)),
+                ("expelled", models.BooleanField(default=False)),
                 ("championship", eventlog.fields.KeyField(db_index=True, null=True)),
                 ("club", eventlog.fields.KeyField(db_index=True)),
                 ("division", models.TextField(default="")),

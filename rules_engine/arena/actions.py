@@ -23,6 +23,13 @@ class Person(Value, frozen=True):
     crew: Index = 0
 
 
+class Wall(Value, frozen=True):
+    """One of a scenario's buildings, at this range."""
+
+    thing: str
+    range: Decimal = Decimal(1)
+
+
 class _Action(Value, frozen=True, tag_field="do"):
     """The tags are stored, and never change."""
 
@@ -98,6 +105,8 @@ class Fire(_Action, frozen=True, tag="fire"):
     `firer_arc` is the target's arc that the firer is in, and `target_arc` is the reverse. By
     default they follow from the face and the weapon. `bystanders` are in the burst or sweep.
     `section` is the half of a trailer, bus or RV that is in sight.
+    In a scenario, the aim can be a `thing`, the shot can go `through` walls, and a miss can go on
+    to a building `beyond`.
     """
 
     who: str
@@ -107,7 +116,16 @@ class Fire(_Action, frozen=True, tag="fire"):
     target: str = ""
     face: Face = Face.FRONT
     aim: Literal[
-        "face", "tire", "turret", "rider", "pedestrian", "ground", "building", "fifth wheel", "legs"
+        "face",
+        "tire",
+        "turret",
+        "rider",
+        "pedestrian",
+        "ground",
+        "building",
+        "fifth wheel",
+        "legs",
+        "thing",
     ] = "face"
     part: Index = 0
     range: Decimal = Decimal(1)
@@ -120,6 +138,9 @@ class Fire(_Action, frozen=True, tag="fire"):
     surface: str = ""
     bystanders: tuple[Person, ...] = ()
     section: Section = ""
+    thing: str = ""
+    through: Annotated[tuple[Wall, ...], Meta(max_length=8)] = ()
+    beyond: Wall | None = None
 
 
 class Automatic(_Action, frozen=True, tag="automatic"):
@@ -172,12 +193,16 @@ class BreakOff(_Action, frozen=True, tag="break_off"):
 
 
 class HitObject(_Action, frozen=True, tag="object"):
-    """Head-on, unless a `side` swipes it. Its `weight` slows a vehicle that breaks through."""
+    """Head-on, unless a `side` swipes it. Its `weight` slows a vehicle that breaks through.
+
+    A scenario's `thing` has its own DP and weight.
+    """
 
     who: str
     dp: Annotated[int, Meta(ge=1, le=9_999)] = 80
     side: Literal["left", "right"] | None = None
     weight: Annotated[int, Meta(ge=1, le=999_999)] = 2_000
+    thing: str = ""
 
 
 class RunDown(_Action, frozen=True, tag="run_down"):
@@ -289,6 +314,15 @@ class Repair(_Action, frozen=True, tag="repair"):
     item: Index = 0
 
 
+class Special(_Action, frozen=True, tag="special"):
+    """One of the scenario's own moves, which says which of these it takes."""
+
+    move: str
+    who: str = ""
+    thing: str = ""
+    given: dict[str, int] = {}  # noqa: RUF012
+
+
 Action = (
     Start
     | NextPhase
@@ -314,6 +348,7 @@ Action = (
     | PlaceLimpet
     | Attack
     | Repair
+    | Special
 )
 
 

@@ -15,6 +15,7 @@
 | `limpet.CREW.N.*` | A mine that this crew has placed: when it is `due`, and where |
 | `bulldoze.*`, `level_lost` | The vehicle that it is pushing, and levels that the referee took |
 | `hit_points`, `item.N` | A gamebook car's, with the boxes that are not marked |
+| `remote`, `open_top`, `rider`, `riding`, `skill_lent` | An extra's crew, and a duellist in one |
 | `phase.*`, `turn.*` | Whatever is forgotten when the phase or the turn ends |
 
 In `aimed.N`, `sustained.N` and `turn.fired.N`, a hand weapon's N is `CREW.N`.
@@ -26,6 +27,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from rules_engine.arena.tables import WORST_STATUS, damage_modifier, tables
+from rules_engine.scenarios.staging import Feature
 from rules_engine.variants.rules import Rules
 from rules_engine.vehicles.vehicle import (
     Face,
@@ -67,6 +69,25 @@ def whole(vehicle: Vehicle) -> dict[str, int]:
 
 
 @dataclass
+class Thing:
+    """Something that a scenario has put in the arena. Its figures are `dp`, and the scenario's."""
+
+    feature: Feature
+    figures: dict[str, int]
+
+    def __getitem__(self, figure: str) -> int:
+        return self.figures.get(figure, 0)
+
+    @property
+    def who(self) -> str:
+        return self.feature.id
+
+    @property
+    def name(self) -> str:
+        return self.feature.name
+
+
+@dataclass
 class Car:
     """`seat` counts from 1, in the order fielded, so that a figure can stand for a car."""
 
@@ -75,12 +96,16 @@ class Car:
     vehicle: Vehicle
     figures: dict[str, int]
     rules: Rules
+    # What it is, if it is no duellist's.
+    extra: Feature | None = None
 
     def __getitem__(self, figure: str) -> int:
         return self.figures.get(figure, 0)
 
     def copy(self) -> "Car":
-        return type(self)(self.who, self.seat, self.vehicle, dict(self.figures), self.rules)
+        return type(self)(
+            self.who, self.seat, self.vehicle, dict(self.figures), self.rules, self.extra
+        )
 
     @property
     def in_arena(self) -> bool:
@@ -132,7 +157,7 @@ class Car:
     def driving_skill(self) -> int:
         """With the driver out, it goes."""
         skill = self.vehicle.crew[self["driver"]].driving
-        bonus = self.rules.injury.untrained if skill is None else skill
+        bonus = self.rules.injury.untrained if skill is None else skill + self["skill_lent"]
         return bonus + self.wounds(self["driver"]) - self["level_lost"] if self.driven else 0
 
     @property
@@ -235,3 +260,6 @@ class BookCar(Car):
     def disarmed(self) -> bool:
         armed = any(item.to_hit for item in self.book.items)
         return self.immobile or (armed and not any(i.to_hit for i in self.items(working=True)))
+
+
+Piece = Car | Thing

@@ -24,19 +24,26 @@ def next_phase(scene: Scene, action: actions.NextPhase) -> None:
         pushing.end_phase(scene, car)
     _land_damage(scene)
     limpets.go_off(scene)
+    scene.scenario.end_phase(scene)
     for car in arena.present() if arena.phase == PHASES else ():
         _end_turn(scene, car)
     for car in arena.present():
         forget(scene, car, "phase.")
     scene.credit()
     arena.turn, arena.phase = arena.turn + arena.phase // PHASES, arena.phase % PHASES + 1
+    if arena.phase == 1:
+        scene.scenario.begin_turn(scene)
     for car, _ in arena.movers():
         crashes.move(scene, car)
 
 
 def _land_damage(scene: Scene) -> None:
     taken: Counter[str] = Counter()
-    hits = scene.arena.damage_due()
+    due, things = scene.arena.damage_due(), scene.arena.things
+    for hit in (hit for hit in due if hit.target in things):
+        with scene.blaming(hit.by, hit.method, hit.entry):
+            scene.scenario.strike(scene, things[hit.target], hit.damage, hit)
+    hits = [hit for hit in due if hit.target not in things]
     volleys: dict[object, list[int]] = {}
     for n, hit in enumerate(hits):
         if combat.shakes(scene.arena.cars[hit.target], hit):

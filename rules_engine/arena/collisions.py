@@ -5,6 +5,8 @@ from decimal import Decimal
 from fractions import Fraction
 from math import ceil
 
+from msgspec.structs import replace
+
 from rules_engine.arena import actions, combat, control, crashes, damage, pushing, rigs
 from rules_engine.arena.cars import UNHURT, Car
 from rules_engine.arena.damage import Blow
@@ -41,7 +43,7 @@ def collide(scene: Scene, action: actions.Collide) -> None:
     scene.note(one, f"A {action.kind} collision, at {speed} mph.")
     thrown = scene.amount(one, "ram", f"Ram damage at {speed} mph", *ram_dice(speed))
     scene.play("ram", one.who, other.who)
-    plates = [_plated(car, face) for car, face in zip((one, other), faces, strict=True)]
+    plates = [plated(car, face) for car, face in zip((one, other), faces, strict=True)]
     taken = [
         ram_damage(thrown, car.dm, plates[n], plates[1 - n]) for n, car in enumerate((other, one))
     ]
@@ -65,7 +67,7 @@ def _by_the_table(
     for n, (car, rival) in enumerate(((one, other), (other, one))):
         difficulty = ram_hazard(action.kind, speed, after[n] - speeds[n])
         with scene.blaming(rival.who, "ram"):
-            _impact(
+            impact(
                 scene, car, faces[n], taken[n], difficulty, after[n], action.section if n else ""
             )
 
@@ -80,7 +82,7 @@ def _realistic(
     )
     found = t_bones.t_bone(speeds, (one.dm, other.dm), *measured, scene.rules.ruleset.spin)
     with scene.blaming(other.who, "ram"):
-        _impact(scene, one, faces[0], taken[0], found.hazard1, found.speed1)
+        impact(scene, one, faces[0], taken[0], found.hazard1, found.speed1)
     with scene.blaming(one.who, "ram"):
         damage.strike(scene, other, faces[1], taken[1], Blow(section=action.section))
         if _spins(scene, other, found.spin_in_six):
@@ -109,38 +111,43 @@ _T_BONES = {"classic": _by_the_table, "realistic": _realistic}
 
 
 def hit_object(scene: Scene, action: actions.HitObject) -> None:
-    car = _moving(scene, action.who)
+    car = moving(scene, action.who)
+    if thing := scene.thing(action.thing) if action.thing else None:
+        action = replace(action, dp=scene.scenario.resistance(thing), weight=thing.feature.weight)
     kind = "sideswipe" if action.side else "head-on"
     speed = collision_speed(kind, car["speed"], 0)
-    face = Face(action.side) if action.side else _leading(car)
+    face = Face(action.side) if action.side else leading(car)
     dealt = int(scene.amount(car, "ram", f"Ram damage at {speed} mph", *ram_dice(speed)) * car.dm)
     taken = min(dealt, action.dp)
-    if _plated(car, face):
+    if plated(car, face):
         dealt, taken = 2 * dealt, taken // 2
     broke = dealt >= action.dp
     scene.note(
         car, f"The object takes {min(dealt, action.dp)}, and {'breaks' if broke else 'holds'}."
     )
+    if thing:
+        with scene.blaming(car.who, "ram"):
+            scene.scenario.strike(scene, thing, dealt, None)
     after = temporary_speed(car["speed"], car.dm, damage_modifier(action.weight)) * broke
     after = car["speed"] if action.side else after
-    _impact(scene, car, face, taken, ram_hazard(kind, speed, after - car["speed"]), after)
+    impact(scene, car, face, taken, ram_hazard(kind, speed, after - car["speed"]), after)
 
 
 def run_down(scene: Scene, action: actions.RunDown) -> None:
-    car, person = _moving(scene, action.who), action.person
+    car, person = moving(scene, action.who), action.person
     walker = combat.pedestrian(scene, person, "person") if person else None
-    speed, face = car["speed"], _leading(car)
+    speed, face = car["speed"], leading(car)
     thrown = scene.amount(car, "ram", f"Ram damage at {speed} mph", *ram_dice(speed))
-    plated = _plated(car, face)
-    scene.note(car, f"The pedestrian takes {(dealt := ram_damage(thrown, car.dm, False, plated))}.")
+    plate = plated(car, face)
+    scene.note(car, f"The pedestrian takes {(dealt := ram_damage(thrown, car.dm, False, plate))}.")
     if walker and person:
         with scene.blaming(car.who, "ram"):
             damage.person(scene, walker, person.crew, dealt, armored=False)
     elif dealt >= UNHURT:
         scene.play("pedestrian_kill", car.who, method="ram")
     after = temporary_speed(speed, car.dm, PEDESTRIAN_DM)
-    taken = ram_damage(thrown, PEDESTRIAN_DM, plated, False)
-    _impact(scene, car, face, taken, tables().hazards["pedestrian"], after)
+    taken = ram_damage(thrown, PEDESTRIAN_DM, plate, False)
+    impact(scene, car, face, taken, tables().hazards["pedestrian"], after)
 
 
 def bail_out(scene: Scene, action: actions.BailOut) -> None:
@@ -148,6 +155,8 @@ def bail_out(scene: Scene, action: actions.BailOut) -> None:
     car, crew = scene.car(action.who), action.crew
     if crew not in car.aboard or not car.conscious(crew):
         raise Refused("Only someone conscious and aboard can get out.", "crew")
+    if car["remote"]:
+        raise Refused("Nobody is aboard.", "crew")
     drove = car.driven and crew == car["driver"]
     with scene.blaming(scene.arena.seated(car["blame.last"])):
         scene.set(car, f"afoot.{crew}", 1)
@@ -157,6 +166,9 @@ def bail_out(scene: Scene, action: actions.BailOut) -> None:
     if (speed := car["speed"] - 10) > 0:
         fall = scene.amount(car, "ram", f"The fall, at {speed} mph", *ram_dice(speed))
         damage.person(scene, car, crew, fall, armored=False)
+    if rider := car.extra and scene.arena.cars.get(scene.duellist_of(car.who)):
+        scene.set(rider, "riding", 0)
+        scene.set(car, "rider", 0)
 
 
 def strikes(kind: str, one: int, other: int) -> bool:
@@ -193,7 +205,7 @@ def speeds_after(
     }[kind]
 
 
-def _impact(
+def impact(
     scene: Scene,
     car: Car,
     face: Face,
@@ -212,17 +224,17 @@ def _impact(
 
 
 def _faces(one: Car, other: Car, action: actions.Collide) -> tuple[Face, Face]:
-    trailing = Face.BACK if _leading(other) is Face.FRONT else Face.FRONT
-    struck = {"head-on": _leading(other), "rear-end": trailing}
-    own = Face(action.side) if action.kind == "sideswipe" else _leading(one)
+    trailing = Face.BACK if leading(other) is Face.FRONT else Face.FRONT
+    struck = {"head-on": leading(other), "rear-end": trailing}
+    own = Face(action.side) if action.kind == "sideswipe" else leading(one)
     return own, struck.get(action.kind, Face(action.other_side))
 
 
-def _leading(car: Car) -> Face:
+def leading(car: Car) -> Face:
     return Face.BACK if car["reverse"] and car["speed"] else Face.FRONT
 
 
-def _plated(car: Car, face: Face) -> bool:
+def plated(car: Car, face: Face) -> bool:
     return (
         face is Face.FRONT
         and car.vehicle.ram_plate
@@ -230,7 +242,7 @@ def _plated(car: Car, face: Face) -> bool:
     )
 
 
-def _moving(scene: Scene, who: str) -> Car:
+def moving(scene: Scene, who: str) -> Car:
     if not (car := scene.car(who))["speed"]:
         raise Refused("A vehicle that is stopped strikes nothing.", "who")
     return car

@@ -9,6 +9,7 @@ from rules_engine.arena import actions, control, damage, fires, rigs, targeting
 from rules_engine.arena.actions import Fire, Person
 from rules_engine.arena.cars import Car
 from rules_engine.arena.damage import Blow
+from rules_engine.arena.dice import Roll
 from rules_engine.arena.records import Hit
 from rules_engine.arena.scene import Scene, require_inches
 from rules_engine.arena.tables import tables
@@ -18,6 +19,7 @@ from rules_engine.plays.play import PHASES
 from rules_engine.vehicles.vehicle import Face, Kind
 from rules_engine.vehicles.weapons import Weapon
 
+_SCENERY = ("ground", "building", "thing")
 _BODYWORK = ("face", "turret")
 # What small arms harm less, or not at all.
 _HARD = (*_BODYWORK, *rigs.PARTS)
@@ -27,6 +29,8 @@ def fire(scene: Scene, action: Fire) -> None:
     car = scene.car(action.who)
     armed = list(_weapons(scene, car, action))
     _require_measures(action)
+    if action.aim == "thing" or action.thing:
+        scene.thing(action.thing * (action.aim == "thing"))
     aimed = [(n, weapon) for n, weapon in armed if not weapon.drops]
     target = _target(scene, car, action, [weapon for _, weapon in aimed]) if aimed else None
     if not (action.mounts and all(car[f"automatic.{n}"] for n in action.mounts)):
@@ -115,6 +119,7 @@ def land(scene: Scene, hit: Hit) -> None:
         if hit.aim != "pedestrian":
             face = Face.TOP if hit.aim == "turret" else hit.face
             fires.kindle(scene, car, hit.weapon, face, hit.section)
+        scene.scenario.landed(scene, hit)
 
 
 def shakes(car: Car, hit: Hit) -> bool:
@@ -132,7 +137,8 @@ def volley_hazard(scene: Scene, hits: Sequence[Hit]) -> None:
 
 
 def pedestrian(scene: Scene, person: Person, field: str) -> Car:
-    if not (car := scene.car(person.who, field)).afoot(person.crew):
+    car = scene.car(person.who, field)
+    if not car.afoot(person.crew) or car.extra or (car["riding"] and not person.crew):
         raise Refused("That crew member is not on foot.", field)
     return car
 
@@ -141,6 +147,8 @@ def take_firing_action(scene: Scene, car: Car, crew: int) -> None:
     if crew >= len(car.vehicle.crew):
         raise Refused("It has no such crew member.", "crew")
     role = car.vehicle.crew[crew].role
+    if (car["riding"] and not crew) or (car.extra and car.afoot(crew)):
+        raise Refused(f"The {role} is not with this vehicle.", "crew")
     if not car.conscious(crew):
         raise Refused(f"The {role} is {'unconscious' if car[f'crew.{crew}'] else 'dead'}.", "crew")
     if car[f"turn.acted.{crew}"]:
@@ -188,6 +196,8 @@ def _require_ready(scene: Scene, car: Car, n: int, crew: int) -> None:
 def _require_measures(action: Fire) -> None:
     require_inches(action.range, "range")
     require_inches(action.smoke, "smoke")
+    for wall in filter(None, (*action.through, action.beyond)):
+        require_inches(wall.range, "through")
     if not set(action.circumstances) <= tables().circumstances.keys():
         raise Refused(
             f"The circumstances are: {', '.join(tables().circumstances)}.", "circumstances"
@@ -205,7 +215,7 @@ def _target(scene: Scene, car: Car, action: Fire, weapons: Sequence[Weapon]) -> 
         raise Refused("A pedestrian is listed twice.", "bystanders")
     for person in action.bystanders:
         pedestrian(scene, person, "bystanders")
-    if action.aim in ("ground", "building"):
+    if action.aim in _SCENERY:
         rigs.require_line_of_fire(car, action, None)
         return None
     if action.target == action.who:
@@ -237,14 +247,17 @@ def _require_part(scene: Scene, target: Car, action: Fire) -> None:
         raise Refused("The target has no turret.", "aim")
     elif aim == "rider":
         side_on = vehicle.kind is Kind.CYCLE and action.face in (Face.LEFT, Face.RIGHT)
-        if not (side_on and action.part in target.aboard):
+        if not ((side_on or target["open_top"]) and action.part in target.aboard):
             raise Refused("A rider can be aimed at only on a cycle, and from the side.", "aim")
 
 
 def _shoot(shot: Shot) -> None:
     action, scene, weapon = shot.action, shot.scene, shot.weapon
     sweep = action.bystanders if weapon.area else ()
-    entry = _attack(shot, halved=bool(sweep) and not weapon.flame)
+    if action.through or action.beyond:
+        entry = scene.scenario.shoot(shot)
+    else:
+        entry = _attack(shot, halved=bool(sweep) and not weapon.flame)
     for one in sweep:
         also = replace(action, target=one.who, part=one.crew)
         _attack(
@@ -269,46 +282,44 @@ def _cannot_miss(action: Fire, target: Car | None) -> bool:
 
 def _attack(shot: Shot, halved: bool) -> int:
     """Returns the entry of the hit, or 0 for a miss."""
-    action, scene, weapon, target = shot.action, shot.scene, shot.weapon, shot.target
-    check, why = targeting.needed(shot)
-    sure = _cannot_miss(action, target)
-    roll = None if sure else scene.attempt(shot.firer, "to hit", why, check)
-    hit = not roll or roll.passed
-    if roll and roll.thrown and scene.rules.dice.is_critical(check, roll.thrown):
+    sure = _cannot_miss(shot.action, shot.target)
+    if not (sure or roll_to_hit(shot).passed):
+        return record(shot, None)
+    amount, faces = (0, ()) if shot.weapon.thrown else roll_damage(shot)
+    return record(shot, ceil(amount / 2) if halved else amount, faces, least=int(sure))
+
+
+def roll_to_hit(shot: Shot) -> Roll:
+    scene, (check, why) = shot.scene, targeting.needed(shot)
+    roll = scene.attempt(shot.firer, "to hit", why, check)
+    if roll.thrown and scene.rules.dice.is_critical(check, roll.thrown):
         scene.note(shot.firer, "The effect is the referee's.", flag="Critical hit")
+    return roll
+
+
+def record(shot: Shot, amount: int | None, faces: tuple[int, ...] = (), least: int = 0) -> int:
+    """Make a shot's play, and send its damage on its way. With no `amount`, it missed."""
+    action, scene, weapon, target = shot.action, shot.scene, shot.weapon, shot.target
     method = "" if shot.mount is not None else "on_foot" if shot.afoot else "hand_weapon"
     rival = target.who if target and target is not shot.firer else ""
-    entry = scene.play("hit" if hit else "shot", action.who, rival, method)
+    entry = scene.play("shot" if amount is None else "hit", action.who, rival, method)
     if weapon.thrown:
-        scene.note(
-            shot.firer, "The grenade goes off in a second. It scatters unless the roll was 12."
-        )
-    elif hit:
-        amount, faces = _damage(shot)
-        amount = _against(weapon, action.aim, ceil(amount / 2) if halved else amount)
-        amount = max(amount, int(sure))
-        scene.note(shot.firer, f"The {weapon.name} hits for {amount}.")
-        if target:
+        text = "The grenade goes off in a second. It scatters unless the roll was 12."
+        scene.note(shot.firer, text)
+    elif amount is None:
+        scene.note(shot.firer, f"The {weapon.name} misses.")
+    else:
+        done = max(least, _against(weapon, action.aim, amount))
+        scene.note(shot.firer, f"The {weapon.name} hits for {done}.")
+        if struck := target.who if target else action.thing:
             where = (action.face, action.aim, action.part)
             scene.hits.append(
-                Hit(
-                    entry,
-                    action.who,
-                    target.who,
-                    weapon,
-                    amount,
-                    *where,
-                    faces,
-                    method,
-                    shot.section,
-                )
+                Hit(entry, action.who, struck, weapon, done, *where, faces, method, shot.section)
             )
-    else:
-        scene.note(shot.firer, f"The {weapon.name} misses.")
-    return entry * hit
+    return 0 if amount is None else entry
 
 
-def _damage(shot: Shot) -> tuple[int, tuple[int, ...]]:
+def roll_damage(shot: Shot) -> tuple[int, tuple[int, ...]]:
     weapon, why = shot.weapon, f"The {shot.weapon.name}'s damage"
     metal = bool(shot.target and shot.target.vehicle.metal and shot.action.aim in _BODYWORK)
     return shot.scene.throw(shot.firer, "damage", why, weapon.dice, weapon.plus, each=metal)

@@ -116,6 +116,8 @@ def each_tire(
 
 
 def person(scene: Scene, car: Car, n: int, amount: int, armored: bool = True) -> int:
+    if car["remote"]:
+        return amount
     if armored:
         amount = harm(scene, car, f"body_armor.{n}", amount)
     was, drove = car[f"crew.{n}"], car.driven and n == car["driver"]
@@ -143,6 +145,8 @@ def harm(scene: Scene, car: Car, figure: str, amount: int) -> int:
             scene.set(car, "blame.last", scene.seat_of_culprit())
         text = f"The {label(car, figure)} takes {taken}, leaving {car[figure]}."
         scene.note(car, text, secret=True)
+        if car.extra:
+            scene.scenario.harmed(scene, car)
     return amount - taken
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from rules_engine.arena.actions import Action, Board, Start, State
+from rules_engine.arena.actions import Action, Board, Special, Start, State
 from rules_engine.arena.dice import Answer, Ask, Dice, Owed, Roller
 from rules_engine.arena.fight import Fight
 from rules_engine.arena.records import (
@@ -12,6 +12,7 @@ from rules_engine.arena.records import (
     ActionTaken,
     DepthDropped,
     Loss,
+    StageSet,
     VehicleFielded,
 )
 from rules_engine.arena.resolving import resolve
@@ -19,8 +20,11 @@ from rules_engine.duels import DuelState
 from rules_engine.errors import Refused
 from rules_engine.event import Event, in_range
 from rules_engine.plays import deciding as plays
+from rules_engine.plays.checks import check_possible
 from rules_engine.plays.play import FIREPOWER, MOBILITY
 from rules_engine.plays.scoring import ClockSet, PlayRecorded, PlayUndone, Scoring, SwitchesSet
+from rules_engine.scenarios.registry import scenario_of
+from rules_engine.scenarios.staging import Staging
 from rules_engine.text import clean_text
 from rules_engine.variants.rules import rules_of
 from rules_engine.variants.ruleset import Ruleset, RulesetChosen, clean_ruleset
@@ -46,11 +50,28 @@ def field_vehicle(duel: DuelState, duellist: str, vehicle: Vehicle) -> list[Even
     if duel.fight and duel.fight.pending:
         raise Refused("A roll is owed first.")
     rules_of(duel.ruleset).admit(vehicle)
+    staging, entrants = staging_of(duel), len(played.board.entrants)
+    (scenario := scenario_of(staging)).admit(vehicle)
+    stage = []
+    if staging and not duel.fight:
+        extras = tuple(scenario.extras(entrants))
+        driven = {extra.feature for extra in extras}
+        things = tuple(one for one in scenario.features(entrants) if one not in driven)
+        stage = [StageSet(staging, things, extras)]
     counting = replace(played.switches, counts_shots=True)
     return [
         *[SwitchesSet(counting)] * (counting != played.switches),
+        *stage,
         VehicleFielded(duellist, vehicle),
     ]
+
+
+def staging_of(duel: DuelState) -> Staging | None:
+    """A scenario's mechanics need a map, so a gamebook duel has only its plays."""
+    if duel.fight:
+        return duel.fight.empty.staging
+    on_a_map = rules_of(duel.ruleset).dice.game == "map"
+    return duel.played.scale.staging if duel.played and on_a_map else None
 
 
 def act(
@@ -90,7 +111,7 @@ def drop_action(duel: DuelState) -> list[Event]:
 
 def drop_depth(duel: DuelState) -> list[Event]:
     if _fight(duel).arena.damage_due():
-        raise Refused("This phase's damage must land first.")
+        raise Refused("Damage has yet to land. End the phase or round first.")
     return [DepthDropped()]
 
 
@@ -122,6 +143,9 @@ def _resolved(
         taken = resolve(fight.arena, action, dice, duel.entries + 1, _scored(fight.played))
     except Owed:
         return [ActionPending(action, tuple(dice.rolls))]
+    if isinstance(action, Special):
+        for play in taken.plays:
+            check_possible(fight.played.board, play)
     clock = [ClockSet(*taken.clock)] if taken.clock else []
     return [taken, *map(PlayRecorded, taken.plays), *clock]
 

@@ -5,8 +5,15 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rules_engine.arena.actions import State
+from rules_engine.arena.cars import Piece
 from rules_engine.arena.dice import Dice, Owed
-from rules_engine.arena.records import ActionPending, ActionTaken, DepthDropped, VehicleFielded
+from rules_engine.arena.records import (
+    ActionPending,
+    ActionTaken,
+    DepthDropped,
+    StageSet,
+    VehicleFielded,
+)
 from rules_engine.arena.resolving import resolve
 from rules_engine.arena.state import Arena
 from rules_engine.errors import Refused
@@ -87,6 +94,9 @@ class Fight:
         match event:
             case ActionPending():
                 self.pending = event if event.action else None
+            case StageSet():
+                self.empty.set_stage(event)
+                self._arena = None
             case DepthDropped():
                 self.dropped, self.pending = True, None
             case VehicleFielded() | ActionTaken():
@@ -171,9 +181,10 @@ class Fight:
         """What an action leaves. How it got there, and who would be blamed next, are no matter."""
         after = arena.copy()
         after.take(taken, self._void)
+        pieces: dict[str, Piece] = {**after.cars, **after.things}
         figures = {
             (who, figure): value
-            for who, car in after.cars.items()
+            for who, car in pieces.items()
             for figure, value in car.figures.items()
             if value and not figure.startswith("blame.")
         }

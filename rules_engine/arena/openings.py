@@ -15,7 +15,7 @@ from rules_engine.errors import Refused
 def openings(arena: Arena, car: Car) -> dict[str, bool]:
     """By the action's tag."""
     who, speed = car.who, car["speed"]
-    alone = replace(arena, cars={who: car}, incoming=[])
+    alone = replace(arena, cars={who: car}, incoming=[], staging=None, things={})
     found = {
         "speed": _allowed(alone, ChangeSpeed(who, abs(speed - 5), bool(car["reverse"]))),
         "maneuver": _allowed(alone, Maneuver(who, "pivot" if speed == 5 else "drift")),

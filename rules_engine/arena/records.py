@@ -4,6 +4,7 @@ from rules_engine.arena.actions import Action
 from rules_engine.arena.dice import Roll
 from rules_engine.event import Event, Value
 from rules_engine.plays.play import Play
+from rules_engine.scenarios.staging import Feature, Staging
 from rules_engine.vehicles.vehicle import Face, Section, Vehicle
 from rules_engine.vehicles.weapons import Weapon
 
@@ -53,6 +54,23 @@ class Note(Value, frozen=True):
     flag: str = ""
 
 
+class Extra(Value, frozen=True):
+    """A vehicle that is nobody's. `figures` are those in which it differs from a new one."""
+
+    feature: Feature
+    vehicle: Vehicle
+    figures: dict[str, int]
+
+
+class StageSet(Event, frozen=True):
+    """What a scenario put in the arena. It comes before the first vehicle."""
+
+    TYPE = "duel.stage_set"
+    staging: Staging
+    things: tuple[Feature, ...] = ()
+    extras: tuple[Extra, ...] = ()
+
+
 class VehicleFielded(Event, frozen=True):
     TYPE = "duel.vehicle_fielded"
     duellist: str
@@ -90,4 +108,10 @@ class DepthDropped(Event, frozen=True):
     TYPE = "duel.depth_dropped"
 
 
-EVENTS: tuple[type[Event], ...] = (VehicleFielded, ActionPending, ActionTaken, DepthDropped)
+EVENTS: tuple[type[Event], ...] = (
+    VehicleFielded,
+    ActionPending,
+    ActionTaken,
+    DepthDropped,
+    StageSet,
+)

@@ -15,6 +15,7 @@ from rules_engine.arena import (
     pushing,
     rigs,
     skills,
+    specials,
     stating,
 )
 from rules_engine.arena.dice import Dice
@@ -46,6 +47,7 @@ RULES: dict[type, Callable[[Scene, Any], None]] = {
     actions.SkillRoll: skills.roll,
     actions.Hitch: rigs.hitch,
     actions.PlaceLimpet: limpets.place,
+    actions.Special: specials.make,
 }
 # By the game that a dice system is played with.
 _GAMES: dict[str, dict[type, Callable[[Scene, Any], None]]] = {
@@ -77,8 +79,10 @@ def resolve(
             scene.fielded(named, field)
     if not (rule := _GAMES[arena.rules.dice.game].get(type(action))):
         raise Refused(f"The {arena.rules.ruleset.dice} dice system has no such action.")
+    scene.scenario.before(scene, action)
     rule(scene, action)
     scene.credit()
+    scene.scenario.after(scene, action)
     if dice.unused:
         raise Refused("That is more rolls than are owed.", "rolls")
     now = scene.arena.turn, scene.arena.phase

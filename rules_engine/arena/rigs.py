@@ -66,7 +66,7 @@ def require_line_of_fire(firer: Car, action: Fire, target: Car | None) -> None:
     if not (vehicle.oversized and turrets):
         return
     big = bool(target and target.vehicle.oversized and action.aim != "pedestrian")
-    if action.range < 1.5 and not (big or action.aim == "building"):
+    if action.range < 1.5 and not (big or action.aim in ("building", "thing")):
         raise Refused('Under 1½", a roof turret reaches only oversized targets.', "range")
     if action.aim == "face" and action.face is Face.TOP and (big or action.range >= 6):
         raise Refused("""A roof turret sees only a smaller vehicle's top, and within 6".""", "face")

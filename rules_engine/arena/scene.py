@@ -5,7 +5,9 @@ from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any, TypeVar
 
-from rules_engine.arena.cars import Car
+from msgspec.structs import replace
+
+from rules_engine.arena.cars import Car, Piece, Thing
 from rules_engine.arena.dice import Ask, Dice, Roll, Source
 from rules_engine.arena.records import Change, Hit, Loss, Note
 from rules_engine.arena.state import Arena
@@ -13,6 +15,7 @@ from rules_engine.arena.tables import dice_in_words
 from rules_engine.errors import Refused
 from rules_engine.plays.play import FIREPOWER, KILL, MOBILITY, Play
 from rules_engine.variants.systems import Check
+from rules_engine.vehicles.fighting import driving_skill
 
 T = TypeVar("T")
 
@@ -25,6 +28,7 @@ _LOSSES = {
 
 
 _FARTHEST = 999
+_BODY = ("crew.0", "body_armor.0")
 
 
 def require_inches(inches: Decimal, field: str) -> None:
@@ -46,7 +50,7 @@ class Scene:
 
     def __init__(self, arena: Arena, dice: Dice, entry: int, scored: Container[Loss] = ()) -> None:
         self.arena, self.dice, self.entry, self._scored = arena.copy(), dice, entry, scored
-        self.rules = arena.rules
+        self.rules, self.scenario = arena.rules, arena.scenario
         self.already: list[Loss] = []
         # Only a vehicle whose figures have moved can have lost anything.
         self._touched: set[str] = set()
@@ -73,27 +77,60 @@ class Scene:
             )
         return car
 
-    def set(self, car: Car, figure: str, to: int) -> None:
+    def set(self, car: Piece, figure: str, to: int) -> None:
         if car[figure] != to:
             self._change(Change(car.who, figure, to=int(to), cause=self._cause))
 
-    def add(self, car: Car, figure: str, by: int) -> None:
+    def add(self, car: Piece, figure: str, by: int) -> None:
         if by := max(by, -car[figure]):
             self._change(Change(car.who, figure, by, cause=self._cause))
 
-    def note(self, car: Car, text: str, secret: bool = False, flag: str = "") -> None:
+    def note(self, car: Piece, text: str, secret: bool = False, flag: str = "") -> None:
         self.notes.append(Note(car.who, text, secret, self._cause, flag))
 
-    def play(self, kind: str, duellist: str, target: str = "", method: str = "") -> int:
-        turn, phase = self.arena.turn, self.arena.phase
-        self.plays.append(Play(kind, duellist, target, turn=turn, phase=phase, method=method))
+    def thing(self, id: str, field: str = "thing") -> Thing:
+        if id not in self.arena.things:
+            raise Refused("This arena has no such thing.", field)
+        return self.arena.things[id]
+
+    def duellist_of(self, who: str) -> str:
+        """An extra's doings are its rider's, or nobody's."""
+        car = self.arena.cars.get(who)
+        return self.arena.seated(car["rider"]) if car and car.extra else who
+
+    def seat(self, car: Car, extra: Car) -> None:
+        """Put a duellist at an extra's wheel. From then on, its driver's wounds are theirs."""
+        if former := self.arena.cars.get(self.duellist_of(extra.who)):
+            self.set(former, "riding", 0)
+        self.set(extra, "rider", 0)
+        lent = car.vehicle.crew[0].skills.get(driving_skill(extra.vehicle.kind), 0)
+        figures = {figure: car[figure] for figure in _BODY} | {"skill_lent": lent}
+        for figure, value in (figures | {"afoot.0": 0, "rider": car.seat}).items():
+            self.set(extra, figure, value)
+        self.set(car, "riding", extra.seat)
+
+    def play(
+        self,
+        kind: str,
+        duellist: str,
+        target: str = "",
+        method: str = "",
+        thing: str = "",
+        amount: int = 1,
+    ) -> int:
+        """Returns its entry. What is nobody's doing makes no play, and gives the action's entry."""
+        duellist, target = self.duellist_of(duellist), self.duellist_of(target)
+        if not duellist:
+            return self.entry
+        target, when = target * (target != duellist), (self.arena.turn, self.arena.phase)
+        self.plays.append(Play(kind, duellist, target, Decimal(amount), *when, method, thing=thing))
         return self.entry + len(self.plays)
 
-    def check(self, car: Car, kind: str, why: str, dice: int = 1, **target: Any) -> bool:
+    def check(self, car: Piece, kind: str, why: str, dice: int = 1, **target: Any) -> bool:
         """Give `needed` or `at_most`."""
         return self.dice.roll(Ask(car.who, kind, why, dice, cause=self._cause, **target)).passed
 
-    def attempt(self, car: Car, kind: str, why: str, check: Check) -> Roll:
+    def attempt(self, car: Piece, kind: str, why: str, check: Check) -> Roll:
         """A check that the dice system has set. A critical failure is flagged."""
         roll = self.dice.roll(check.ask(car.who, kind, why, self._cause))
         if roll.thrown and self.rules.dice.is_fumble(check, roll.thrown):
@@ -101,7 +138,7 @@ class Scene:
         return roll
 
     def throw(
-        self, car: Car, kind: str, why: str, dice: int, plus: int = 0, each: bool = False
+        self, car: Piece, kind: str, why: str, dice: int, plus: int = 0, each: bool = False
     ) -> tuple[int, tuple[int, ...]]:
         """The total, and `each` die if wanted. A stated total has nothing added to it."""
         if not dice:
@@ -110,11 +147,11 @@ class Scene:
         answer = self.dice.roll(Ask(car.who, kind, why, dice, each=each, cause=self._cause)).answer
         return answer.total + plus * (answer.source is not Source.STATED), answer.faces * each
 
-    def amount(self, car: Car, kind: str, why: str, dice: int, plus: int = 0) -> int:
+    def amount(self, car: Piece, kind: str, why: str, dice: int, plus: int = 0) -> int:
         """Damage or a distance, which is never below 0."""
         return max(0, self.throw(car, kind, why, dice, plus)[0])
 
-    def pick(self, car: Car, why: str, options: dict[str, T] | Sequence[tuple[str, T]]) -> T:
+    def pick(self, car: Piece, why: str, options: dict[str, T] | Sequence[tuple[str, T]]) -> T:
         listed = list(options.items() if isinstance(options, dict) else options)
         if len(listed) == 1:
             return listed[0][1]
@@ -138,7 +175,7 @@ class Scene:
     def credit(self) -> None:
         """Make a play of each loss that has none yet. Each is made once, even if it is mended."""
         touched, self._touched = self._touched, set()
-        for car in (car for car in self.arena.present() if car.who in touched):
+        for car in (car for car in self.arena.present() if car.who in touched and not car.extra):
             state = {"mobility": car.immobile, "firepower": car.disarmed}
             lost = [half for half in state if state[half] and not car[f"lost.{half}"]]
             if new := tuple(half for half in lost if not self.scored(car.who, half)):
@@ -166,7 +203,8 @@ class Scene:
         """Whoever has left the arena scores no more."""
         if self.scored(car.who, "exit"):
             return
-        killer = "" if self.culprit == car.who else self.culprit
+        killer = self.duellist_of(self.culprit)
+        killer = "" if killer == car.who else killer
         if killer and not (self.arena.cars[killer]["exited"] or self.scored(killer, "exit")):
             self.play(kill, killer, car.who, self._method)
         elif mishap:
@@ -176,3 +214,8 @@ class Scene:
         self.arena.change(change)
         self._touched.add(change.who)
         self.changes.append(change)
+        if change.figure in _BODY and (rider := self.duellist_of(change.who)) not in (
+            "",
+            change.who,
+        ):
+            self._change(replace(change, who=rider))

@@ -11,6 +11,7 @@ from rules_engine.duels import DuelState
 from rules_engine.errors import Refused
 from rules_engine.plays.play import COMMON, Play, common_name
 from rules_engine.plays.scoring import Switches
+from rules_engine.scales.scale import Scale
 
 _FULL = "This duel is at full depth, so"
 _DERIVED = COMMON.keys() - {"enter", "award"}
@@ -27,6 +28,8 @@ def tapped(duel: DuelState, play: Play) -> Play:
     arena = fight.arena
     if common_name(play.kind) in _DERIVED and {play.duellist, play.target} <= {"", *arena.cars}:
         raise Refused(f"{_FULL} shots and losses come from the referee's console.", "play")
+    if play.kind in arena.scenario.resolves:
+        raise Refused(f"{_FULL} that play comes from the referee's console.", "play")
     return replace(play, turn=arena.turn, phase=arena.phase)
 
 
@@ -54,3 +57,8 @@ def require_clock_at_start(duel: DuelState) -> None:
     played = duel.played
     if played and not duel.fight and (played.turn or 1, played.phase or 1) > (1, 1):
         raise Refused("A duel can go to full depth only before its clock leaves the first phase.")
+
+
+def require_same_staging(duel: DuelState, scale: Scale) -> None:
+    if under_way(duel) and duel.played and scale.staging != duel.played.scale.staging:
+        raise Refused(f"{_FULL} its scenario and arena stay as they are.", "staging")

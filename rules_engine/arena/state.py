@@ -5,10 +5,13 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from rules_engine.arena.actions import NextPhase, SetConditions
-from rules_engine.arena.cars import BookCar, Car, whole
-from rules_engine.arena.records import ActionTaken, Change, Hit, VehicleFielded
+from rules_engine.arena.cars import BookCar, Car, Thing, whole
+from rules_engine.arena.records import ActionTaken, Change, Hit, StageSet, VehicleFielded
 from rules_engine.arena.tables import inches
-from rules_engine.plays.play import PHASES
+from rules_engine.plays.play import tick_of
+from rules_engine.scenarios.registry import scenario_of
+from rules_engine.scenarios.scenario import Scenario
+from rules_engine.scenarios.staging import Staging
 from rules_engine.variants.rules import Rules, rules_of
 from rules_engine.variants.ruleset import CLASSIC
 
@@ -21,10 +24,35 @@ class Arena:
     conditions: SetConditions = field(default_factory=SetConditions)
     incoming: list[Hit] = field(default_factory=list)
     rules: Rules = field(default_factory=lambda: rules_of(CLASSIC))
+    staging: Staging | None = None
+    things: dict[str, Thing] = field(default_factory=dict)
 
     def copy(self) -> "Arena":
         cars = {who: car.copy() for who, car in self.cars.items()}
-        return replace(self, cars=cars, incoming=list(self.incoming))
+        things = {id: Thing(one.feature, dict(one.figures)) for id, one in self.things.items()}
+        return replace(self, cars=cars, incoming=list(self.incoming), things=things)
+
+    @property
+    def scenario(self) -> Scenario:
+        return scenario_of(self.staging)
+
+    @property
+    def names(self) -> dict[str, str]:
+        """Of the things and extras."""
+        extras = {who: car.extra.name for who, car in self.cars.items() if car.extra}
+        return extras | {id: thing.name for id, thing in self.things.items()}
+
+    def duellists(self) -> list[Car]:
+        return [car for car in self.cars.values() if not car.extra]
+
+    def set_stage(self, event: StageSet) -> None:
+        self.staging = event.staging
+        self.things = {one.id: Thing(one, {"dp": one.dp}) for one in event.things}
+        for one in event.extras:
+            who, figures = one.feature.id, whole(one.vehicle) | one.figures
+            self.cars[who] = Car(
+                who, len(self.cars) + 1, one.vehicle, figures, self.rules, one.feature
+            )
 
     def field_vehicle(self, event: VehicleFielded) -> None:
         who = event.duellist
@@ -45,14 +73,14 @@ class Arena:
         self.turn, self.phase = event.clock or (self.turn, self.phase)
 
     def change(self, change: Change) -> None:
-        if car := self.cars.get(change.who):
+        if car := self.cars.get(change.who) or self.things.get(change.who):
             moved = max(0, car[change.figure] + change.by)
             car.figures[change.figure] = moved if change.to is None else change.to
 
     @property
     def tick(self) -> int:
         """The phases so far, counting this one."""
-        return (self.turn - 1) * PHASES + self.phase
+        return tick_of(self.turn, self.phase)
 
     def seated(self, seat: int) -> str:
         return next((who for who, car in self.cars.items() if car.seat == seat), "")
@@ -62,7 +90,11 @@ class Arena:
 
     def damage_due(self) -> list[Hit]:
         """A ruling can restore a hit whose target has since left."""
-        return [hit for hit in self.incoming if self.cars[hit.target].in_arena]
+        return [
+            hit
+            for hit in self.incoming
+            if hit.target in self.things or self.cars[hit.target].in_arena
+        ]
 
     def movers(self) -> list[tuple[Car, Fraction]]:
         """Who moves this phase and how far. The faster goes first, then the better reflex roll."""

@@ -77,8 +77,10 @@ def leave(scene: Scene, action: actions.Leave) -> None:
     if action.to and not (action.surrender and scene.car(action.to, "to") is not car):
         raise Refused("Only a surrender is made to someone, and to someone else.", "to")
     if any(car.who in (hit.target, hit.by) for hit in scene.arena.incoming):
-        raise Refused("This phase's damage must land first.", "who")
-    if action.surrender:
+        raise Refused("Damage has yet to land. End the phase or round first.", "who")
+    if car.extra:
+        _require_mobile(car)
+    elif action.surrender:
         _surrender(scene, car, action.to)
     else:
         _exit(scene, car)
@@ -93,10 +95,16 @@ def _surrender(scene: Scene, car: Car, to: str) -> None:
         scene.play("surrender", car.who, to)
 
 
-def _exit(scene: Scene, car: Car) -> None:
+def _require_mobile(car: Car) -> None:
     """The duellist can also walk out."""
     if car.immobile and not (car["speed"] or (car.afoot(0) and car.conscious(0))):
         raise Refused("It cannot move, and so cannot leave.", "who")
+    if car["riding"]:
+        raise Refused("Its duellist is in another vehicle.", "who")
+
+
+def _exit(scene: Scene, car: Car) -> None:
+    _require_mobile(car)
     if not scene.scored(car.who, "exit"):
         scene.play("exit", car.who)
     scene.set(car, "exited", 1)

@@ -56,7 +56,7 @@ class Shot:
 
     @property
     def at_vehicle(self) -> bool:
-        return self.action.aim not in ("pedestrian", "ground", "building")
+        return self.action.aim not in ("pedestrian", "ground", "building", "thing")
 
     @property
     def section(self) -> Section:
@@ -72,7 +72,7 @@ class Shot:
 
 def needed(shot: Shot) -> tuple[Check, str]:
     """The roll wanted, and the reasons for it."""
-    parts = (_firer, _gunnery, _range, _target, _sight)
+    parts = (_firer, _gunnery, _range, _target, _sight, shot.scene.scenario.modifiers)
     modifiers = [modifier for part in parts for modifier in part(shot)]
     return shot.scene.rules.dice.explained(shot.weapon, modifiers)
 

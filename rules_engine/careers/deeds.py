@@ -15,6 +15,8 @@ class Deeds(msgspec.Struct, omit_defaults=True):
     attacked_on_foot: bool = False
     lost_vehicle: bool = False
     left_able_to_fight: bool = False
+    # What the scale itself gave or took, and for which play.
+    prestige: list[tuple[int, str]] = []
 
 
 def deeds_in(played: Scoring) -> dict[str, Deeds]:
@@ -27,6 +29,8 @@ def deeds_in(played: Scoring) -> dict[str, Deeds]:
     }
     for told in played.told:
         play, own = told.play, deeds[told.play.duellist]
+        if told.outcome.prestige:
+            own.prestige.append((told.outcome.prestige, played.board.plays[play.kind].label))
         if on_foot := play.method == "on_foot":
             own.attacked_on_foot |= bool(told.outcome.tallies or play.target)
             own.pedestrians_downed_on_foot += int(play.amount) * (play.kind == "pedestrian_kill")

@@ -106,6 +106,7 @@ class Ledgers:
         match happening:
             case Fight(result, deeds, _, prizes, sharing):
                 self._post(awards.for_fight(result, deeds, self._mount), prizes.prestige_times)
+                self._post((PRESTIGE, amount, why) for amount, why in deeds.prestige)
                 self._count_kills(result.kills or 0, prizes.prestige_times)
                 self._pay(share(prizes.duel_purse, result.place, sharing), result.place, prizes)
                 self._clone(bool(result.died))

@@ -10,13 +10,17 @@ from rules_engine.event import Value
 
 
 class Prizes(Value, frozen=True):
-    """`purse` goes by final rank, and `duel_purse` by place in each duel."""
+    """`purse` goes by final rank, and `duel_purse` by place in each duel.
+
+    With `options_wait`, a duel's winner has no contract option until the championship is decided.
+    """
 
     purse: tuple[Decimal, ...] = ()
     duel_purse: tuple[Decimal, ...] = ()
     fee: Decimal = Decimal(0)
     prestige_bonus: bool = True
     prestige_times: int = 1
+    options_wait: bool = False
 
 
 def clean_prizes(prizes: Prizes) -> Prizes:

@@ -15,7 +15,9 @@ from rules_engine.plays.play import (
     victim_of,
 )
 from rules_engine.scales.pricing import Credit, Fact, Pricer
-from rules_engine.scales.scale import Scale
+from rules_engine.scales.scale import Removal, Scale
+from rules_engine.scenarios.registry import scenario_of
+from rules_engine.scenarios.staging import Feature
 
 _PEOPLE_KILLED = ("driver_kill", "crew_kill", "pedestrian_kill")
 
@@ -32,6 +34,10 @@ class Entrant:
     out_at: int | None = None
     finished_at: int | None = None
     first_kill_at: int | None = None
+    gone_at: int | None = None
+    # By a play of their own: from this duel, or from its championship too.
+    removed: bool = False
+    expelled: bool = False
     score: Fraction = Fraction(0)
     shots: int = 0
     hits: int = 0
@@ -49,6 +55,8 @@ class Outcome(NamedTuple):
     credits: list[Credit]
     tallies: list[tuple[str, str]]
     completes_kill: bool = False
+    removal: Removal = Removal.NONE
+    prestige: int = 0
 
     def moves(self, duellist: str, figure: str) -> bool:
         if figure == "score":
@@ -63,7 +71,27 @@ class Board:
         self.needs_turn = scale.needs_turn
         self.entrants: dict[str, Entrant] = {}
         self.pricer = Pricer(scale, lambda who: scale.scores_when_out or self.entrants[who].running)
+        self.scenario = scenario_of(scale.staging)
+        # The scale's own plays, by kind.
+        self.made: dict[str, list[Play]] = {}
+        self._winners: list[str] = []
         self._turn = self._step = 0
+
+    @property
+    def winner(self) -> str:
+        """The first to have made a play that wins."""
+        return self._winners[0] if self._winners else ""
+
+    def count(self, kind: str, duellist: str = "", thing: str = "") -> int:
+        """How often one of the scale's own plays was made: in all, by someone, or on a thing."""
+        return sum(
+            int(play.amount)
+            for play in self.made.get(kind, ())
+            if duellist in ("", play.duellist) and thing in ("", play.thing)
+        )
+
+    def things(self) -> list[Feature]:
+        return self.scenario.features(len(self.entrants))
 
     def apply(self, play: Play) -> Outcome:
         self._step += 1
@@ -80,7 +108,7 @@ class Board:
             facts = self._facts(play)
             # Priced first: a play is worth what it was worth to those who were still in.
             outcome.credits.extend(self.pricer.price(play, facts, self._turn))
-            outcome = self._record(play, outcome)
+            outcome = self._record(play, self._decide(play, outcome))
         for duellist, points in outcome.credits:
             self.entrants[duellist].score += points
         return outcome
@@ -110,6 +138,23 @@ class Board:
             facts.append(Fact(play.kind, (victim,), victim))
         return facts
 
+    def _decide(self, play: Play, outcome: Outcome) -> Outcome:
+        """What a line does besides giving points."""
+        actor = self.entrants[play.duellist]
+        if play.kind not in COMMON:
+            self.made.setdefault(play.kind, []).append(play)
+        for line in self.pricer.lines_for(play, self._turn):
+            if line.wins and not actor.removed:
+                self._winners.append(actor.duellist)
+            if (line.removes or line.prestige) and not play.pardoned:
+                prestige = outcome.prestige + line.prestige * int(play.amount)
+                outcome = outcome._replace(
+                    removal=line.removes or outcome.removal, prestige=prestige
+                )
+                actor.expelled |= line.removes is Removal.CHAMPIONSHIP
+                actor.removed |= actor.expelled or line.removes is Removal.DUEL
+        return outcome
+
     def _record(self, play: Play, outcome: Outcome) -> Outcome:
         actor = self.entrants[play.duellist]
         if play.kind in ("shot", "hit"):
@@ -134,14 +179,20 @@ class Board:
         actor.exited |= play.kind == "exit"
         if not (actor.dead or actor.finished_at) and self.pricer.finishes(play.kind):
             actor.finished_at = self._step
-        for entrant in (actor, victim):
+        self._note_leaving(actor, victim)
+        return outcome
+
+    def _note_leaving(self, *entrants: Entrant) -> None:
+        for entrant in entrants:
             if entrant.running and self._is_out(entrant):
                 entrant.out_at = self._step
-        return outcome
+            if entrant.dead or entrant.exited:
+                entrant.gone_at = entrant.gone_at or self._step
 
     def _is_out(self, entrant: Entrant) -> bool:
         stranded = self.scale.out_when_immobile and MOBILITY not in entrant.halves
-        return entrant.dead or entrant.exited or stranded or not entrant.halves
+        gone = entrant.dead or entrant.exited or entrant.removed
+        return gone or stranded or not entrant.halves
 
 
 def _scorers(play: Play) -> tuple[str, ...]:

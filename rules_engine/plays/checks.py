@@ -16,6 +16,7 @@ from rules_engine.plays.play import (
     spelt_out,
     victim_of,
 )
+from rules_engine.scenarios.staging import id_of
 from rules_engine.text import clean_name
 
 # Methods that any table may note. Others must be the scale's, or a misspelling would score wrong.
@@ -32,6 +33,8 @@ def clean_play(board: Board, play: Play) -> Play:
         shared_with=tuple(dict.fromkeys(play.shared_with)),
         team=clean_name(play.team, "team", required=False) if kind == "enter" else "",
         note=clean_name(play.note, "note", required=False),
+        thing=_thing(board, kind, play.thing),
+        pardoned=False,
     )
     if play.method and play.method not in (methods := methods_of(board)):
         raise Refused(f"The method must be one of: {', '.join(methods)}.", "method")
@@ -79,6 +82,31 @@ def check_possible(board: Board, play: Play) -> None:
     actor = board.entrants[play.duellist]
     if (actor.finished_at or actor.dead) and board.pricer.finishes(play.kind):
         raise Refused(f"This duellist {'is dead' if actor.dead else 'has finished'}.", "duellist")
+    _check_cancelling(board, play)
+    board.scenario.check(board, play)
+
+
+def _check_cancelling(board: Board, play: Play) -> None:
+    who = play.duellist
+    for line in board.pricer.lines_for(play, play.turn or 0):
+        if line.cancels:
+            left = board.count(line.cancels, who) - board.count(play.kind, who)
+            if play.amount > left:
+                what = board.plays[line.cancels].label
+                raise Refused(f"This duellist has {max(0, left)} of “{what}” to make good.", "play")
+
+
+def _thing(board: Board, kind: str, written: str) -> str:
+    """By its id or its name."""
+    if not written:
+        return ""
+    fitting = {
+        one.id: one.name for one in board.things() if one.kind == board.scenario.plays_on.get(kind)
+    }
+    if id_of(written) not in fitting:
+        known = ", ".join(fitting.values()) or "nothing"
+        raise Refused(f"This play can name: {known}.", "thing")
+    return id_of(written)
 
 
 def _check_parties(board: Board, play: Play) -> None:

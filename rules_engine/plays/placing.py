@@ -1,7 +1,7 @@
 """Places, and when a duel is over."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from enum import StrEnum
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ from rules_engine import limits
 from rules_engine.event import Value
 from rules_engine.plays.board import Board, Entrant
 from rules_engine.plays.play import PHASES
-from rules_engine.scales.scale import Order, Tiebreak
+from rules_engine.scales.scale import Order, Tiebreak, Winner
 from rules_engine.text import name_key
 
 
@@ -19,6 +19,7 @@ class Ending(StrEnum):
     TARGET_SCORE = "target_score"
     TURN_LIMIT = "turn_limit"
     REFEREE = "referee"
+    DECIDED = "decided"
 
 
 class Call(Value, frozen=True):
@@ -48,6 +49,8 @@ Side = list[Entrant]
 def ending_due(board: Board, clock: tuple[int, int], in_teams: bool) -> Ending | None:
     """An ending is offered, never imposed: a late tap or a dying shot may still be coming."""
     scale, sides = board.scale, _sides(board, in_teams)
+    if board.scenario.ended(board):
+        return Ending.DECIDED
     if scale.target_score is not None and any(
         sum(entrant.score for entrant in side) >= Fraction(scale.target_score) for side in sides
     ):
@@ -59,7 +62,9 @@ def ending_due(board: Board, clock: tuple[int, int], in_teams: bool) -> Ending |
     return None
 
 
-def placings(board: Board, in_teams: bool, call: Call | None) -> list[Placing]:
+def placings(
+    board: Board, in_teams: bool, call: Call | None, barred: Container[str] = ()
+) -> list[Placing]:
     """Best first. With no `call` the duel is still on, and place points are not yet given."""
     sides = _sides(board, in_teams)
     bonus = _place_points(board, sides) if call else {}
@@ -69,25 +74,45 @@ def placings(board: Board, in_teams: bool, call: Call | None) -> list[Placing]:
         who: round(entrant.score + bonus.get(who, 0), limits.POINTS_DECIMALS)
         for who, entrant in board.entrants.items()
     }
+    out = {who for who, one in board.entrants.items() if one.removed or who in barred}
+    named = _by_the_scale(board, scores, out) if decided.winners is None else decided.winners
+    if named == () and not call:
+        named = None
 
     def merit(side: Side) -> tuple[Any, ...]:
         score = sum(scores[entrant.duellist] for entrant in side)
-        if any(entrant.duellist in (decided.winners or ()) for entrant in side):
-            return (True,)
+        if any(entrant.duellist in (named or ()) for entrant in side):
+            return (1,)
+        # Where a scale can have no winner, nobody may move up into first place afterwards.
+        last = board.scale.winner is not Winner.FIRST and all(e.duellist in out for e in side)
         by_order: dict[Order, tuple[Any, ...]] = {
             Order.SCORE: (score,),
             Order.SURVIVAL: (_survival(side), score),
             Order.SURVIVORS_THEN_SCORE: (any(e.out_at is None for e in side), score),
         }
         breaks = (_TIEBREAKS[tiebreak](side) for tiebreak in board.scale.tiebreaks)
-        return (False, *by_order[board.scale.order], *breaks, _preference(side, decided.order))
+        return (-last, *by_order[board.scale.order], *breaks, _preference(side, decided.order))
 
-    first = 2 if decided.winners == () else 1
+    first = 2 if named == () else 1
     return [
         Placing(entrant, place, scores[entrant.duellist], bonus.get(entrant.duellist, Fraction(0)))
         for place, level in _ranked(sides, merit, first)
         for entrant in level
     ]
+
+
+def _by_the_scale(
+    board: Board, scores: dict[str, Fraction], out: Container[str]
+) -> tuple[str, ...] | None:
+    """The winners, or `None` for whoever comes first in the scale's order."""
+    rule, left = board.scale.winner, [e for e in board.entrants.values() if e.duellist not in out]
+    if board.winner and board.winner not in out:
+        return (board.winner,)
+    alive = [entrant for entrant in left if not entrant.gone_at]
+    if rule is Winner.LAST_DRIVER and left and len(alive) <= 1:
+        return (max(left, key=lambda entrant: entrant.gone_at or math.inf).duellist,)
+    scored = any(scores[entrant.duellist] > 0 for entrant in left)
+    return None if rule is Winner.FIRST or (scored and rule is not Winner.NOBODY) else ()
 
 
 def _sides(board: Board, in_teams: bool) -> list[Side]:

@@ -15,7 +15,10 @@ PHASES = 5
 
 
 class Play(Value, frozen=True):
-    """`amount` is how many times, except in an award, where it is the points."""
+    """`amount` is how many times, except in an award, where it is the points.
+
+    `thing` is the id of what it was done to, in a scenario. Only a ruling makes one `pardoned`.
+    """
 
     kind: str
     duellist: str
@@ -27,6 +30,8 @@ class Play(Value, frozen=True):
     shared_with: tuple[str, ...] = ()
     team: str = ""
     note: str = ""
+    thing: str = ""
+    pardoned: bool = False
 
     @property
     def parties(self) -> list[str]:
@@ -94,3 +99,8 @@ _OTHER_NAMES = {code(kind.label): name for name, kind in COMMON.items()} | {
 def common_name(written: str) -> str:
     """A play's stored name, if it is written as one of the common plays is known."""
     return _OTHER_NAMES.get(code(written), code(written))
+
+
+def tick_of(turn: int | None, phase: int | None) -> int:
+    """The phases so far, counting this one. With no turn it is 0, and with no phase the first."""
+    return (turn - 1) * PHASES + (phase or 1) if turn else 0

@@ -15,13 +15,14 @@ from rules_engine.event import Event, UnknownEvent, Value
 from rules_engine.figures import plain
 from rules_engine.plays.board import Board
 from rules_engine.plays.placing import Call, Ending, Placing, ending_due, placings
-from rules_engine.plays.play import Play
-from rules_engine.plays.story import Flag, Told, tell
+from rules_engine.plays.play import Play, tick_of
+from rules_engine.plays.story import GROUNDS, Flag, Told, tell
 from rules_engine.rulings import kinds
 from rules_engine.rulings.docket import Docket
 from rules_engine.rulings.timeline import Slot, timeline
 from rules_engine.scales.scale import Scale
-from rules_engine.sheets import SheetLine
+from rules_engine.scenarios.scenario import Outlook
+from rules_engine.sheets import SheetLine, Status
 
 
 class Switches(Value, frozen=True):
@@ -134,10 +135,14 @@ class Scoring:
     def ending_due(self) -> Ending | None:
         return ending_due(self.board, (self.turn or 0, self.phase or 0), self.switches.in_teams)
 
+    def outlook(self) -> Outlook:
+        return self.board.scenario.track(self.board, tick_of(self.turn, self.phase))
+
     def placings(self, scale: Scale | None = None, call: Call | None = None) -> list[Placing]:
         """As they stand, or as they would under another scale or if the duel were called now."""
         board = self.board if scale is None else self._replay(scale)[0]
-        return placings(board, self.switches.in_teams, self.closed.call if self.closed else call)
+        call = self.closed.call if self.closed else call
+        return placings(board, self.switches.in_teams, call, self.docket.disqualified())
 
     def sheet(self, call: Call | None = None) -> tuple[SheetLine, ...]:
         """The same result sheet that a club would have typed. Provisional until the close."""
@@ -146,6 +151,7 @@ class Scoring:
             SheetLine(
                 duellist=entrant.duellist,
                 place=place,
+                status=Status.DQ if entrant.removed else Status.FOUGHT,
                 points=Decimal(plain(score)) if scored else None,
                 team=entrant.team,
                 shots=entrant.shots if counted else None,
@@ -220,6 +226,10 @@ class Scoring:
                 and self.plays[one.entry].flag is not Flag.EXCUSED
             ):
                 told[n] = one._replace(doubt=doubts[one.entry])
+        if barred := self.docket.disqualified():
+            dealt_with = [n for n, one in enumerate(told) if one.doubt == GROUNDS]
+            for n in (n for n in dealt_with if told[n].play.duellist in barred):
+                told[n] = told[n]._replace(doubt="")
         for ruling in self.docket.in_force(kinds.PointsAdjusted):
             if ruling.duellist in board.entrants:
                 board.entrants[ruling.duellist].score += Fraction(ruling.points)

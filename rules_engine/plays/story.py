@@ -9,6 +9,7 @@ from rules_engine.plays.board import Board, Entrant, Outcome
 from rules_engine.plays.checks import check_possible
 from rules_engine.plays.placing import Ending
 from rules_engine.plays.play import FIREPOWER, MOBILITY, Play, spelt_out
+from rules_engine.scales.scale import Removal
 
 
 class Flag(StrEnum):
@@ -25,9 +26,11 @@ ENDINGS = {
     Ending.LAST_RUNNING: "the last one running",
     Ending.TARGET_SCORE: "the target score",
     Ending.TURN_LIMIT: "the turn limit",
+    Ending.DECIDED: "the deciding play",
     Ending.REFEREE: "the referee's call",
 }
 SENSELESS = "This no longer makes sense."
+GROUNDS = "This is grounds for disqualification. Disqualify the duellist, or let it stand."
 _FLAGS = {
     Flag.TWIN: "Another scorer entered the same play. Is it here twice?",
     Flag.CREDIT: "It arrived after another scorer's play on this vehicle. Check who has the kill.",
@@ -69,7 +72,8 @@ def tell(board: Board, entry: int, play: Play, tap: str, flag: Flag) -> Told:
         check_possible(board, play)
     except Refused as refusal:
         doubt = "" if flag is Flag.EXCUSED else f"{SENSELESS} {refusal}"
-    return Told(entry, play, tap, board.apply(play), doubt)
+    outcome = board.apply(play)
+    return Told(entry, play, tap, outcome, doubt or GROUNDS * (outcome.removal is Removal.REFEREE))
 
 
 def sentence(board: Board, play: Play, names: Mapping[str, str], kill: bool = False) -> str:
@@ -79,6 +83,8 @@ def sentence(board: Board, play: Play, names: Mapping[str, str], kill: bool = Fa
     text = forms[-1 if play.target else 0].format(
         who=names[play.duellist], target=names.get(play.target), label=label
     )
+    if play.thing:
+        text += "".join(f" ({one.name})" for one in board.things() if one.id == play.thing)
     if play.team:
         text += f" for {play.team}"
     if play.method:
@@ -94,6 +100,8 @@ def sentence(board: Board, play: Play, names: Mapping[str, str], kill: bool = Fa
 
 def condition(entrant: Entrant) -> str:
     states = {
+        "Expelled": entrant.expelled,
+        "Disqualified": entrant.removed,
         "Dead": entrant.dead,
         "Finished": entrant.finished_at,
         "Surrendered": entrant.surrendered,

@@ -4,13 +4,14 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-import msgspec
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from rules_engine.errors import Refused
 from rules_engine.event import Value
 from rules_engine.plays.play import code
 from rules_engine.programmes.programme import Programme, clean_programme
+from rules_engine.scales.scale import shipped
+from rules_engine.scenarios.registry import shipped_files
 from rules_engine.tables.rule import TableRule, clean_rule
 from rules_engine.toml import read_toml
 
@@ -21,6 +22,8 @@ class Preset(Value, frozen=True):
     order: int
     table: TableRule = TableRule()
     programme: Programme = Programme()
+    # The keys of shipped scales, one for each round in turn.
+    scales: tuple[str, ...] = ()
 
 
 class Rules(TableRule, frozen=True):
@@ -38,12 +41,19 @@ class _RulesFile(Value, frozen=True):
 def presets() -> dict[str, Preset]:
     found = {
         file.name.removesuffix(".toml"): read_toml(file.read_text("utf-8"), Preset, "preset")
-        for file in files(__package__).joinpath("shipped").iterdir()
+        for file in (*files(__package__).joinpath("shipped").iterdir(), *shipped_files("presets"))
     }
     return {
-        key: msgspec.structs.replace(found[key], programme=clean_programme(found[key].programme))
+        key: replace(found[key], programme=_programme(found[key]))
         for key in sorted(found, key=lambda key: found[key].order)
     }
+
+
+def _programme(preset: Preset) -> Programme:
+    stages = list(preset.programme.stages)
+    for n, key in enumerate(preset.scales):
+        stages[n] = replace(stages[n], setting=replace(stages[n].setting, scale=shipped()[key]))
+    return clean_programme(replace(preset.programme, stages=tuple(stages)))
 
 
 def preset(name: str) -> Preset:
@@ -62,7 +72,7 @@ def rules_from_toml(text: str) -> TableRule:
         return clean_rule(file.table)
     given = read_toml(text, dict[str, Any], "rules").get("table", ())
     own = {key: getattr(file.table, key) for key in given}
-    rule = clean_rule(msgspec.structs.replace(preset(file.preset).table, **own))
+    rule = clean_rule(replace(preset(file.preset).table, **own))
     return Rules(**asdict(rule), preset=file.preset)
 
 

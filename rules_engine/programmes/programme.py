@@ -39,6 +39,8 @@ class Setting(Value, frozen=True):
     scale: Scale | None = None
     house_rules: str = ""
     ruleset: Ruleset | None = None
+    # By name. It backs each duel, and gives the winner an option.
+    sponsor: str = ""
 
     def within(self, wider: "Setting") -> "Setting":
         return replace(wider, **{name: given for name, given in asdict(self).items() if given})
@@ -182,6 +184,7 @@ def _clean_setting(setting: Setting) -> Setting:
         arena=clean_name(setting.arena, "arena", required=False),
         scale=setting.scale and clean_scale(setting.scale),
         ruleset=setting.ruleset and clean_ruleset(setting.ruleset),
+        sponsor=clean_name(setting.sponsor, "sponsor", required=False),
         house_rules=clean_text(setting.house_rules, "house_rules", required=False),
     )
 

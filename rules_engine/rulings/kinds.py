@@ -56,10 +56,21 @@ class KillReassigned(OnPlay, frozen=True):
 
 
 class PlayLetStand(OnPlay, frozen=True):
-    """Clears a flag. `senseless` if it was flagged as impossible, and stands all the same."""
+    """Clears a flag. `senseless` if it was flagged as impossible, and stands all the same.
+
+    It `pardons` a play that was flagged as grounds for disqualification.
+    """
 
     TYPE = "ruling.play_let_stand"
     senseless: bool = False
+    was: Play | None = None
+    pardons: bool = False
+
+
+class RemovalOverturned(OnPlay, frozen=True):
+    """The play stands, but no longer disqualifies its duellist or costs prestige."""
+
+    TYPE = "ruling.removal_overturned"
     was: Play | None = None
 
 
@@ -135,6 +146,7 @@ class Overturned(Ruling, frozen=True):
 ON_DUELS: tuple[type[Ruling], ...] = (
     *(PlayVoided, PlayAmended, PlayInserted, KillReassigned, PlayLetStand, KillMoved),
     *(PointsAdjusted, ResultSet, Rescored, DuelVoided, Warned, Disqualified, Reopened, Overturned),
+    RemovalOverturned,
 )
 ON_CHAMPIONSHIPS: tuple[type[Ruling], ...] = (
     *(PointsAdjusted, Warned, Disqualified, Reopened, Overturned),

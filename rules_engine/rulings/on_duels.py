@@ -8,7 +8,7 @@ from rules_engine.plays.board import Board
 from rules_engine.plays.checks import check_possible, clean_play
 from rules_engine.plays.play import Play
 from rules_engine.plays.scoring import Scoring
-from rules_engine.plays.story import SENSELESS
+from rules_engine.plays.story import GROUNDS, SENSELESS
 from rules_engine.results import ruled_lines
 from rules_engine.rulings import kinds, timeline
 from rules_engine.rulings.deciding import checked, require_kind
@@ -55,9 +55,8 @@ def _on_play(played: Scoring, draft: kinds.OnPlay) -> Ruling:
     if slot.void and not inserting:
         raise Refused("That play is already void.", "entry")
     board = Board(played.scale)
-    for earlier in slots[: slots.index(slot) + inserting]:
-        if not earlier.void:
-            board.apply(earlier.play)
+    for earlier in (one for one in slots[: slots.index(slot) + inserting] if not one.void):
+        board.apply(earlier.play)
     match draft:
         case kinds.PlayInserted():
             draft = replace(draft, play=_possible(board, draft.play))
@@ -66,7 +65,10 @@ def _on_play(played: Scoring, draft: kinds.OnPlay) -> Ruling:
         case kinds.KillReassigned():
             _changed(board, slot.play, _reassigned(slot.play, draft))
         case kinds.PlayLetStand():
-            draft = replace(draft, senseless=_doubt(played, draft.entry).startswith(SENSELESS))
+            doubt = _doubt(played, draft.entry)
+            draft = replace(draft, senseless=doubt.startswith(SENSELESS), pardons=doubt == GROUNDS)
+        case kinds.RemovalOverturned() if not board.apply(slot.play).removal:
+            raise Refused("That play removes nobody.", "entry")
         case _ if slot.play.kind == "enter":
             played.require_unmentioned(slot.entry)
     return replace(draft, was=slot.play)

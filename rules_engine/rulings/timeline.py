@@ -73,5 +73,7 @@ def _apply(slot: Slot, ruling: kinds.OnPlay) -> None:
             slot.play = ruling.play
         case kinds.KillReassigned():
             slot.play = reassigned(slot.play, ruling.duellist, ruling.shared_with)
+        case kinds.RemovalOverturned() | kinds.PlayLetStand(pardons=True):
+            slot.play = replace(slot.play, pardoned=True)
         case kinds.PlayLetStand(senseless=True):
             slot.flag = Flag.EXCUSED

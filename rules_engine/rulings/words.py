@@ -64,6 +64,8 @@ def _on_play(ruling: kinds.OnPlay, board: Board, names: Mapping[str, str]) -> st
         case kinds.KillReassigned():
             now = reassigned(was, ruling.duellist, ruling.shared_with)
             return f"The kill is reassigned: {quoted(was)} becomes {quoted(now)}"
+        case kinds.RemovalOverturned():
+            return f"The play {quoted(was)}{_stamp(was)} stands, but removes nobody"
     verdict = "is void" if isinstance(ruling, kinds.PlayVoided) else "stands"
     return f"The play {quoted(was)}{_stamp(was)} {verdict}"
 

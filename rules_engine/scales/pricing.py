@@ -35,6 +35,7 @@ class Pricer:
             self._lines.setdefault(line.play, []).append((index, line))
         self._uses: Counter[tuple[object, ...]] = Counter()
         self._advanced: dict[str, Fraction] = {}
+        self._made: set[str] = set()
         self.levels: dict[str, Fraction] = {}
 
     def has_line(self, name: str) -> bool:
@@ -43,8 +44,15 @@ class Pricer:
     def finishes(self, name: str) -> bool:
         return any(line.finishes for _, line in self._lines.get(name, ()))
 
+    def lines_for(self, play: Play, turn: int) -> list[Line]:
+        """Those that are in force for it."""
+        if play.kind not in self._lines:
+            return []
+        return [line for _, line in self._matching(play.kind, play.method, turn)]
+
     def price(self, play: Play, facts: list[Fact], turn: int) -> list[Credit]:
         """One credit for each duellist whose score this play moves."""
+        self._made.add(play.kind)
         if not self._advanced and not any(fact.name in self._lines for fact in facts):
             return []
         totals: dict[str, Fraction] = {}
@@ -62,7 +70,11 @@ class Pricer:
 
     def _matching(self, name: str, method: str, turn: int) -> list[tuple[int, Line]]:
         """Lines for the play's method take the place of the plain ones."""
-        timely = [pair for pair in self._lines.get(name, ()) if _within(pair[1], turn)]
+        timely = [
+            (n, line)
+            for n, line in self._lines.get(name, ())
+            if _within(line, turn) and line.until not in self._made
+        ]
         special = [pair for pair in timely if method and pair[1].method == method]
         return special or [pair for pair in timely if not pair[1].method]
 

@@ -20,8 +20,29 @@ from rules_engine.plays.play import (
     common_name,
     spelt_out,
 )
+from rules_engine.scenarios.registry import shipped_files
+from rules_engine.scenarios.setting_up import clean_staging
+from rules_engine.scenarios.staging import Staging
 from rules_engine.text import clean_name, clean_text
 from rules_engine.toml import read_toml
+
+
+class Removal(StrEnum):
+    """What a play disqualifies its duellist from. `REFEREE` only sends it to the desk."""
+
+    NONE = ""
+    DUEL = "duel"
+    CHAMPIONSHIP = "championship"
+    REFEREE = "referee"
+
+
+class Winner(StrEnum):
+    """Who wins if nobody has made a play that `wins`."""
+
+    FIRST = "first"
+    POSITIVE_SCORE = "positive_score"
+    LAST_DRIVER = "last_driver"
+    NOBODY = "nobody"
 
 
 class Line(Value, frozen=True):
@@ -41,6 +62,15 @@ class Line(Value, frozen=True):
     once_per_level: bool = False
     reduces_kill: bool = False
     finishes: bool = False
+    until: str = ""
+    cancels: str = ""
+    wins: bool = False
+    removes: Removal = Removal.NONE
+    prestige: int = 0
+
+    @property
+    def is_decisive(self) -> bool:
+        return bool(self.finishes or self.wins or self.removes)
 
 
 class Multiplier(Value, frozen=True):
@@ -77,6 +107,8 @@ class Scale(Value, frozen=True):
     turn_limit: int | None = None
     out_when_immobile: bool = False
     scores_when_out: bool = True
+    winner: Winner = Winner.FIRST
+    staging: Staging | None = None
 
     @property
     def needs_turn(self) -> bool:
@@ -95,7 +127,7 @@ class Scale(Value, frozen=True):
             if line.play not in COMMON and line.play not in LEFT_ON_EXIT.values():
                 target = Target.REQUIRED if line.victim or line.reduces_kill else Target.OPTIONAL
                 label = line.label or spelt_out(line.play).capitalize()
-                own.setdefault(line.play, PlayKind(label, target, repeats=not line.finishes))
+                own.setdefault(line.play, PlayKind(label, target, repeats=not line.is_decisive))
         return COMMON | own
 
 
@@ -106,10 +138,19 @@ def from_toml(text: str) -> Scale:
 @cache
 def shipped() -> dict[str, Scale]:
     """By key, the two plain ones first."""
-    folder = files("rules_engine.scales") / "shipped"
-    keys = sorted(file.name.removesuffix(".toml") for file in folder.iterdir())
-    ordered = dict.fromkeys(["kills", "last-car-standing", *keys])
-    return {key: from_toml((folder / f"{key}.toml").read_text("utf-8")) for key in ordered}
+    found = [*(files("rules_engine.scales") / "shipped").iterdir(), *shipped_files("scales")]
+    by_key = {file.name.removesuffix(".toml"): file for file in found}
+    ordered = dict.fromkeys(["kills", "last-car-standing", *sorted(by_key)])
+    return {key: from_toml(by_key[key].read_text("utf-8")) for key in ordered}
+
+
+def staged(scale: Scale, staging: Staging | None) -> Scale:
+    """A scale in a scenario. Any of the scenario's plays that it lacks is added, worth nothing."""
+    key, known = staging and staging.scenario, {*scale.plays(), *LEFT_ON_EXIT.values()}
+    models = (one for one in shipped().values() if one.staging and one.staging.scenario == key)
+    lacking = {e.play: e for one in models for e in one.lines if e.play not in known}
+    added = (replace(line, points=Decimal(0), victim=Decimal(0)) for line in lacking.values())
+    return clean_scale(replace(scale, staging=staging, lines=(*scale.lines, *added)))
 
 
 def clean_scale(scale: Scale) -> Scale:
@@ -128,8 +169,14 @@ def clean_scale(scale: Scale) -> Scale:
             lines.append(_clean_line(line))
         except Refused as refusal:
             raise Invalid([Problem(str(refusal), refusal.problems[0].field, row)]) from refusal
+    recordable = replace(scale, lines=tuple(lines)).plays()
+    for row, line in enumerate(lines, 1):
+        for field in ("until", "cancels"):
+            if (other := getattr(line, field)) and (other not in recordable or other == line.play):
+                raise Invalid([Problem("Name another of this scale's plays.", field, row)])
     return replace(
         scale,
+        staging=scale.staging and clean_staging(scale.staging),
         name=clean_name(scale.name),
         about=clean_text(scale.about, "about", required=False),
         lines=tuple(lines),
@@ -149,7 +196,10 @@ def _clean_line(line: Line) -> Line:
     if line.victim and play in ("enter", "exit", *LEFT_ON_EXIT.values()):
         raise Refused("This play has no victim. Give the duellist negative points.", "victim")
     label = clean_name(line.label, "label", required=False)
-    return replace(line, play=play, label=label, method=_method(line.method))
+    if abs(line.prestige) > 100:
+        raise Refused("Prestige can change by at most 100.", "prestige")
+    others = {field: common_name(getattr(line, field)) for field in ("until", "cancels")}
+    return replace(line, play=play, label=label, method=_method(line.method), **others)
 
 
 def _clean_multiplier(multiplier: Multiplier) -> Multiplier:

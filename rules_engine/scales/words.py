@@ -5,13 +5,24 @@ from typing import NamedTuple
 
 from rules_engine.figures import plain, signed
 from rules_engine.plays.play import spelt_out
-from rules_engine.scales.scale import Line, Multiplier, Order, Scale
+from rules_engine.scales.scale import Line, Multiplier, Order, Removal, Scale, Winner
 from rules_engine.text import counted, ordinal
 
 ORDERS = {
     Order.SCORE: "The highest score wins",
     Order.SURVIVAL: "The first to finish, or else the last one running, wins",
     Order.SURVIVORS_THEN_SCORE: "The survivor with the highest score wins",
+}
+_WINNERS = {
+    Winner.FIRST: "{}",
+    Winner.POSITIVE_SCORE: "{}, but nobody does without a score above 0",
+    Winner.LAST_DRIVER: "The last surviving driver wins, or failing that the best score above 0",
+    Winner.NOBODY: "Nobody wins",
+}
+_REMOVALS = {
+    Removal.DUEL: "disqualifies from this duel",
+    Removal.CHAMPIONSHIP: "disqualifies from the whole championship",
+    Removal.REFEREE: "goes to the referee, as grounds for disqualification",
 }
 
 
@@ -39,7 +50,9 @@ def lines_in_words(scale: Scale) -> list[LineInWords]:
 
 
 def rules_in_words(scale: Scale) -> Iterator[str]:
-    yield f"{ORDERS[scale.order]}."
+    deciding = "".join(f"“{scale.plays()[e.play].label}” wins. " for e in scale.lines if e.wins)
+    rule = _WINNERS[scale.winner].format(ORDERS[scale.order])
+    yield f"{deciding}Otherwise, {rule[0].lower()}{rule[1:]}." if deciding else f"{rule}."
     for multiplier in scale.multipliers:
         yield " ".join(
             ["Gains", *_when(multiplier), f"are multiplied by {plain(multiplier.factor)}."]
@@ -83,6 +96,14 @@ def _conditions(line: Line) -> Iterator[str]:
         yield "comes off a later kill of that vehicle"
     if line.finishes:
         yield "finishes the course"
+    said = {
+        f"until the first “{spelt_out(line.until)}”": line.until,
+        f"makes good a “{spelt_out(line.cancels)}”": line.cancels,
+        "wins": line.wins,
+        _REMOVALS.get(line.removes, ""): line.removes,
+        f"prestige {line.prestige:+}": line.prestige,
+    }
+    yield from (words for words, applies in said.items() if applies)
 
 
 def _times(count: int) -> str:

@@ -130,6 +130,7 @@ def restate_scale(writer: Writer, *, duel: str, scale: Scale, version: int | Non
     since = () if version is None else history.entries[version:]
     if any(isinstance(entry.event, ScaleRestated) for entry in since):
         raise Conflict("Someone changed this scale after you opened it.")
+    sharing.require_same_staging(history.state, scale)
     writer.save(history.add(deciding.restate(scoring_of(history), scale)))
     return duel
 

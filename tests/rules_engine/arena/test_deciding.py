@@ -195,7 +195,7 @@ def test_a_surrender_gives_the_halves_that_are_left():
 def test_whoever_has_left_the_arena_scores_no_more():
     table = Table(car(), car(), car())
     table.do(fire(), 9, 1)
-    table.refuses(Leave("a"), "must land first")
+    table.refuses(Leave("a"), "has yet to land")
     table.next_phase()
     table.do(Leave("a"))
     table.do(State("b", {"crew.0": 1}, by="a"))

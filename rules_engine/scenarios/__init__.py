@@ -1,0 +1,1 @@
+"""Each folder here is a scenario, and is found by being here."""

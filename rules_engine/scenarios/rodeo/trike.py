@@ -1,0 +1,138 @@
+"""Trike wrangling. The scale prices a broken cease-fire, so nothing here forbids one."""
+
+from collections.abc import Iterator, Mapping
+from typing import ClassVar
+
+from rules_engine.arena import actions
+from rules_engine.arena.actions import Action, Special
+from rules_engine.arena.cars import Car
+from rules_engine.arena.records import Extra, Hit
+from rules_engine.arena.scene import Scene, refuse_if
+from rules_engine.arena.state import Arena
+from rules_engine.arena.tables import tables
+from rules_engine.arena.targeting import Shot
+from rules_engine.errors import Refused
+from rules_engine.plays.board import Board
+from rules_engine.plays.play import Play
+from rules_engine.scenarios.rodeo.entry import RodeoEvent
+from rules_engine.scenarios.scenario import Move, Number, Outlook, Report
+from rules_engine.scenarios.staging import Feature
+from rules_engine.vehicles.fighting import fighting
+from rules_engine.vehicles.stock import stock_design
+
+TRIKE = Feature("trike", "The trike")
+_AT_THE_DRIVER = -5
+_COMBAT = (actions.Fire, actions.Collide, actions.Blast, actions.PlaceLimpet, actions.RunDown)
+_CEASE_FIRE = "Cease-fire: each shot or ram costs 10 until someone reaches the trike."
+
+
+def _trike(arena: Arena) -> Car:
+    return arena.cars[TRIKE.id]
+
+
+def _reach(scene: Scene, action: Special) -> None:
+    if (trike := _trike(scene.arena))["reached"]:
+        raise Refused("The trike has been reached already.")
+    scene.set(trike, "reached", 1)
+    scene.play("trike_reached", action.who)
+
+
+def _board(scene: Scene, action: Special) -> None:
+    """The sources have no rule for the jump, so the referee says how it went."""
+    car, trike = scene.car(action.who), scene.car(TRIKE.id)
+    bars = {
+        "The duellist is not conscious.": not car.conscious(0),
+        "Someone is at the trike's wheel.": trike.driven,
+        "The clowns must right the trike first.": trike["wrecked"],
+    }
+    refuse_if(bars, "who")
+    if not trike["reached"]:
+        _reach(scene, action)
+    if not car.afoot(0):
+        # Leaving a car for the trike is no kill, for anyone.
+        for figure in ("lost.mobility", "lost.firepower", "afoot.0"):
+            scene.set(car, figure, 1)
+        scene.note(car, "It runs on, uncontrolled." if car["speed"] else "It stands empty.")
+    if action.given["fails"]:
+        scene.note(car, "The duellist misses the trike, and is on foot.", flag="Referee's call")
+    else:
+        scene.seat(car, trike)
+
+
+def _right(scene: Scene, action: Special) -> None:
+    if not (trike := _trike(scene.arena))["clowns"]:
+        raise Refused("The trike is on its wheels.")
+    for figure in ("clowns", "wrecked"):
+        scene.set(trike, figure, 0)
+
+
+def _hit_clown(scene: Scene, action: Special) -> None:
+    if not _trike(scene.arena)["clowns"]:
+        raise Refused("No clowns are in the arena.")
+    scene.play("clown_hit", action.who)
+
+
+class TrikeWrangling(RodeoEvent):
+    key, name = "rodeo-trike", "Trike wrangling"
+    resolves = ("trike_reached", "trike_out", "trike_damaged")
+    supplied = ("sargasso-xh",)
+    moves: ClassVar[Mapping[str, Move]] = {
+        "reach": Move("Reach the trike", "{who} reaches the trike.", _reach),
+        "board": Move(
+            "Board the trike",
+            "{who} tries to board the trike.",
+            _board,
+            asks={"fails": Number("The referee says", names=("Aboard", "Misses"))},
+        ),
+        "right": Move(
+            "The clowns have finished", "The clowns right the trike, and leave.", _right, False
+        ),
+        "clown_hit": Move("Hit a clown", "{who} fires on a clown, or runs into one.", _hit_clown),
+    }
+
+    def check(self, board: Board, play: Play) -> None:
+        if play.kind == "trike_out" and board.count("trike_out"):
+            raise Refused("The trike has left the arena.", "play")
+
+    def track(self, board: Board, tick: int) -> Outlook:
+        return self._outlook(board.count("trike_reached"), board.count("trike_out"), 0, "Reached")
+
+    def extras(self, entrants: int) -> list[Extra]:
+        imp = fighting(stock_design("imp"))
+        return [Extra(TRIKE, imp, {"started": 1, "afoot.0": 1, "open_top": 1, "status": imp.hc})]
+
+    def before(self, scene: Scene, action: Action) -> None:
+        trike = _trike(scene.arena)
+        if trike["clowns"] and isinstance(action, _COMBAT):
+            raise Refused("There is no combat while the clowns are out. Was it “Hit a clown”?")
+        if isinstance(action, actions.Leave) and action.who == TRIKE.id:
+            if action.surrender or not trike.driven:
+                raise Refused("Only a duellist at its wheel can take the trike out.", "who")
+            scene.play("trike_out", scene.duellist_of(TRIKE.id))
+
+    def after(self, scene: Scene, action: Action) -> None:
+        trike = _trike(scene.arena)
+        if trike["wrecked"] and not (trike["clowns"] or trike["exploded"]):
+            scene.set(trike, "clowns", 1)
+            scene.note(
+                trike, "It is overturned. Play stops while six clowns right it.", flag="Clowns"
+            )
+
+    def modifiers(self, shot: Shot) -> Iterator[tuple[str, int]]:
+        if shot.action.aim == "rider" and shot.action.target == TRIKE.id:
+            yield "inside the trike", _AT_THE_DRIVER - tables().aims["rider"]
+
+    def landed(self, scene: Scene, hit: Hit) -> None:
+        if hit.target == TRIKE.id and hit.aim != "rider" and hit.damage:
+            scene.play("trike_damaged", scene.duellist_of(hit.by), amount=hit.damage)
+
+    def outlook(self, arena: Arena) -> Outlook:
+        trike = _trike(arena)
+        state = "Driven" if trike.driven else "Reached"
+        return self._outlook(trike["reached"], trike["left"], trike["clowns"], state)
+
+    def _outlook(self, reached: int, out: int, clowns: int, state: str) -> Outlook:
+        states = {"Out of the arena": out, "Overturned": clowns, state: reached, "Not reached": 1}
+        due = {"No combat: the clowns are righting the trike.": clowns, _CEASE_FIRE: not reached}
+        report = Report(TRIKE.name, TRIKE.kind, next(filter(states.get, states)), bool(clowns))
+        return Outlook([report], list(filter(due.get, due)))
