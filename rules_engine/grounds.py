@@ -3,11 +3,14 @@
 import re
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from rules_engine.divisions import division_label
 from rules_engine.duels import Heading
 from rules_engine.programmes.cards import replayed
 from rules_engine.programmes.programme import Programme, Setting
 from rules_engine.rounds import round_key
+from rules_engine.scales.scale import Scale
 from rules_engine.text import name_key
 from rules_engine.variants.ruleset import CLASSIC, Ruleset
 
@@ -36,9 +39,21 @@ def ground_of(programme: Programme, heading: Heading) -> Ground:
     return Ground(division, heading.arena or setting.arena, stage)
 
 
+def planned_setting(programme: Programme, heading: Heading) -> Setting:
+    return (planned(programme, heading) or (None, programme.setting))[1]
+
+
 def planned_ruleset(programme: Programme, heading: Heading) -> Ruleset:
-    _, setting = planned(programme, heading) or (None, programme.setting)
-    return setting.ruleset or CLASSIC
+    return planned_setting(programme, heading).ruleset or CLASSIC
+
+
+def in_its_round(programme: Programme, heading: Heading, scale: Scale) -> Heading:
+    """A duel with no round belongs to the one round that plays its scenario, if there is one."""
+    if heading.round or not scale.staging:
+        return heading
+    stagings = ((stage, programme.setting_of(stage).staging) for stage in programme.stages)
+    fits = [stage for stage, one in stagings if one and one.scenario == scale.staging.scenario]
+    return replace(heading, round=fits[0].name) if len(fits) == 1 else heading
 
 
 def filed_as(name: str) -> str:

@@ -50,6 +50,11 @@ class ResultLine(models.Model):
     opened = models.BigIntegerField()
     order = models.IntegerField()
 
+    class Meta:
+        indexes = (
+            models.Index(fields=["duellist"], condition=models.Q(expelled=True), name="expulsions"),
+        )
+
     @classmethod
     def of(cls, result: Result, **where: Any) -> "ResultLine":
         facts = msgspec.structs.asdict(result)

@@ -389,4 +389,10 @@ class Migration(migrations.Migration):
             model_name="duellist",
             index=models.Index(fields=["sort_name", "slug"], name="duellist_by_name"),
         ),
+        migrations.AddIndex(
+            model_name="resultline",
+            index=models.Index(
+                condition=models.Q(("expelled", True)), fields=["duellist"], name="expulsions"
+            ),
+        ),
     ]

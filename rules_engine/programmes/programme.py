@@ -13,6 +13,7 @@ from rules_engine.errors import Invalid, Problem, Refused
 from rules_engine.event import Value
 from rules_engine.rounds import round_key, round_label, round_title
 from rules_engine.scales.scale import Scale, clean_scale
+from rules_engine.scenarios.staging import Staging
 from rules_engine.text import clean_name, clean_text, counted, name_key
 from rules_engine.variants.ruleset import Ruleset, clean_ruleset
 from rules_engine.vehicles.car_limits import NO_LIMITS, CarLimits, clean_car_limits
@@ -41,6 +42,10 @@ class Setting(Value, frozen=True):
     ruleset: Ruleset | None = None
     # By name. It backs each duel, and gives the winner an option.
     sponsor: str = ""
+
+    @property
+    def staging(self) -> Staging | None:
+        return self.scale.staging if self.scale else None
 
     def within(self, wider: "Setting") -> "Setting":
         return replace(wider, **{name: given for name, given in asdict(self).items() if given})
@@ -102,6 +107,11 @@ class Programme(Value, frozen=True):
         """A later round does not start when the championship does, so it inherits no time."""
         widest = self.setting if stage == self.stages[0] else replace(self.setting, starts=None)
         return stage.heat_setting(heat).within(stage.setting.within(widest))
+
+    def sponsors(self) -> set[str]:
+        heats = (heat for stage in self.stages for heat in stage.heats)
+        parts: list[Programme | Stage | HeatSetting] = [self, *self.stages, *heats]
+        return {part.setting.sponsor for part in parts} - {""}
 
     def after_cuts(self) -> list[Stage]:
         """The rounds that a champion can be seeded into."""

@@ -19,6 +19,8 @@ class Championship(Named):
     rule_json = models.TextField()
     programme_json = models.TextField()
     phase = models.TextField()
+    # Its prizes' own, here for queries.
+    options_wait = models.BooleanField(default=False)
     opened = models.BigIntegerField(db_index=True)
     # While it is closed: the closing event's position, and its hash.
     closed = models.BigIntegerField(null=True)

@@ -20,6 +20,7 @@ def _rows(history: History[championships.ChampionshipState]) -> Iterator[Model]:
         rule_json=msgspec.json.encode(state.rule).decode(),
         programme_json=msgspec.json.encode(state.proceedings.programme).decode(),
         phase=state.phase.value,
+        options_wait=state.proceedings.programme.prizes.options_wait,
         opened=history.entries[0].position,
         # Nothing follows a closing but the ruling that reopens it.
         closed=history.entries[-1].position if state.closed else None,

@@ -20,6 +20,7 @@ from tournaments.contracts.days import today_or_later
 from tournaments.contracts.models import Contract
 from tournaments.contracts.projection import CONTRACT
 from tournaments.contracts.wins import Wins
+from tournaments.duels.models import Duel
 from tournaments.sponsors.models import Sponsor
 from tournaments.sponsors.projection import SPONSOR
 from tournaments.sponsors.queries import ids_of
@@ -80,7 +81,8 @@ def answer_option(
     if Contract.objects.filter(sponsor=sponsor, source=source, duellist__in=ids_of(person)):
         raise Refused("That option has already been taken up or declined.")
     backing = backer.backings.get(source)
-    if backing and backing.kind is Backed.CHAMPIONSHIP and STANDINGS.is_behind(source):
+    deciding = Duel.objects.filter(id=source, championship__options_wait=True)
+    if backing and STANDINGS.is_behind(source, *deciding.values_list("championship", flat=True)):
         raise Refused("The championship's table is being worked out. Try again in a moment.")
     winners = Wins(sources=[source]).winners(source)
     if not (backing and backing.option and person.id in winners):

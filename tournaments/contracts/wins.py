@@ -4,24 +4,28 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
 from duellists.careers.models import ResultLine
 from duellists.roster.aliases import Aliases
 from rules_engine.rulings.kinds import Disqualified
+from tournaments.championships.models import Championship
 from tournaments.contracts.models import Contract
 from tournaments.rulings.models import Ruling
 from tournaments.standings.models import Standing
 
 
 class Wins:
-    """Those of some duellists, or of some duels and championships, in four queries."""
+    """Those of some duellists, or of some duels and championships, in five queries."""
 
     def __init__(
         self, *, duellists: Sequence[str] | None = None, sources: Any | None = None
     ) -> None:
         self.aliases = Aliases()
-        self._lines = ResultLine.objects.filter(place=1)
+        paid = Standing.objects.filter(championship=OuterRef("championship")).exclude(fee="")
+        waiting = Championship.objects.filter(id=OuterRef("championship"), options_wait=True)
+        self._lines = ResultLine.objects.filter(~Exists(waiting) | Exists(paid), place=1)
+        expelled = ResultLine.objects.filter(expelled=True)
         self._titles = Standing.objects.filter(
             rank=1, duellist__isnull=False, championship__closed__isnull=False
         )
@@ -30,12 +34,18 @@ class Wins:
             self._lines = self._lines.filter(duellist__in=duellists)
             self._titles = self._titles.filter(duellist__in=duellists)
             bans = bans.filter(duellist__in=duellists)
+            expelled = expelled.filter(duellist__in=duellists)
         if sources is not None:
             self._lines = self._lines.filter(duel__in=sources)
             self._titles = self._titles.filter(championship__in=sources)
         self._bans = {
             (championship, self.aliases.survivor(who)): number
             for championship, who, number in bans.values_list("stream", "duellist", "number")
+        }
+        self._expelled = {
+            (championship, self.aliases.survivor(who))
+            for championship, who in expelled.values_list("championship", "duellist")
+            if championship
         }
         # By what was won: each winner, with the day if it is known.
         self._held: dict[str, dict[str, date | None]] = {}
@@ -44,7 +54,8 @@ class Wins:
             *self._lines.values_list("duel", "championship", "duellist", "played_on"),
             *titles.values_list("championship", "championship_id", "duellist", "day"),
         ):
-            if (within, winner := self.aliases.survivor(who)) not in self._bans:
+            entrant = within, (winner := self.aliases.survivor(who))
+            if entrant not in self._bans and entrant not in self._expelled:
                 self._held.setdefault(source, {})[winner] = day
 
     def winners(self, source: str) -> dict[str, date | None]:
@@ -67,6 +78,8 @@ class Wins:
         within = contract.duel.championship_id if contract.duel else won.id
         if ruling := self._bans.get((within or "", who)):
             return f"It came from winning {won}, but ruling {ruling} disqualifies the winner."
+        if (within, who) in self._expelled:
+            return f"It came from winning {won}, but the winner has been expelled."
         if contract.championship and not contract.championship.closed:
             return f"It came from winning {won}, which has been reopened."
         return f"It came from winning {won}, and that win no longer stands."

@@ -14,7 +14,7 @@ from rules_engine import championships, duels, limits
 from rules_engine.championships import ChampionshipState
 from rules_engine.duels import DuelState, Heading
 from rules_engine.errors import Invalid, Problem, Refused
-from rules_engine.grounds import planned_ruleset
+from rules_engine.grounds import in_its_round, planned_ruleset
 from rules_engine.plays import deciding
 from rules_engine.plays.play import Play, common_name
 from rules_engine.plays.scoring import Switches
@@ -28,6 +28,7 @@ from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
 from tournaments.programmes.clock import today
 from tournaments.rulings.projection import club_docket
+from tournaments.sponsors.planned import backings
 from tournaments.standings.seasons import current_duels
 
 
@@ -55,10 +56,13 @@ class Clerk:
         self, heading: Heading, scale: Scale, switches: Switches, ruleset: Ruleset | None = None
     ) -> History[DuelState]:
         """With no `ruleset`, it copies the programme's for its round and heat."""
-        opening = self._opening(heading)
+        opening = self._opening(self.placed(heading, scale))
         ruleset = ruleset or planned_ruleset(self._state.proceedings.programme, opening["heading"])
         events = duels.begin(**opening, scale=scale, switches=switches, ruleset=ruleset)
         return self.include(DUEL.new().add(events))
+
+    def placed(self, heading: Heading, scale: Scale) -> Heading:
+        return in_its_round(self._state.proceedings.programme, heading, scale)
 
     def play(self, duel: History[DuelState], plays: Sequence[Play]) -> None:
         """A play that is refused is passed over, so that every problem is found at once."""
@@ -167,7 +171,9 @@ class Clerk:
             championships.check_field(
                 len(named | {who for id, who in others if id not in restated})
             )
-        return [*self.roll.newcomers, *(duel for duel in self._duels if duel.pending)]
+        new = (duel for duel in self._duels if not duel.version)
+        backers = backings(self._club, self._state.proceedings.programme, new)
+        return [*self.roll.newcomers, *(duel for duel in self._duels if duel.pending), *backers]
 
     def _check_seats(self) -> None:
         new = [duel.state for duel in self._duels if not duel.version]

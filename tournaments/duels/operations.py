@@ -17,6 +17,7 @@ from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.clerk import Clerk
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
+from tournaments.sponsors.planned import streams_to_lock
 
 
 @operation
@@ -64,7 +65,7 @@ def remove_duel(writer: Writer, *, slug: str, version: int | None = None) -> str
 
 
 def new_duel_clerk(writer: Writer, club: str, championship: str | None, heading: Heading) -> Clerk:
-    writer.lock(shared=_parent(championship), register=True)
+    writer.lock(*streams_to_lock(writer, championship), shared=_parent(championship), register=True)
     require(writer.caller, Duty.SCORE, club)
     writer.load(CLUB, club)
     parent = writer.load(CHAMPIONSHIP, championship) if championship else None

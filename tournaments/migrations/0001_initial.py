@@ -151,6 +151,7 @@ class Migration(migrations.Migration):
                 ("rule_json", models.TextField()),
                 ("programme_json", models.TextField()),
                 ("phase", models.TextField()),
+                ("options_wait", models.BooleanField(default=False)),
                 ("opened", models.BigIntegerField(db_index=True)),
                 ("closed", models.BigIntegerField(null=True)),
                 ("fingerprint", models.TextField()),

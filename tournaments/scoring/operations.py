@@ -48,6 +48,7 @@ def start_duel(
 ) -> str:
     """`entrants` are pairs of a name and a team."""
     clerk = new_duel_clerk(writer, club, championship, heading)
+    refuse_taken_name(championship, clerk.placed(heading, scale))
     duel = clerk.begin(heading, scale, switches, ruleset)
     clerk.play(duel, [Play("enter", name, team=team) for name, team in entrants])
     writer.save(*clerk.finish())

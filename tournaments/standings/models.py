@@ -39,7 +39,7 @@ class Standing(models.Model):
     wins = models.TextField()
     kills = models.BigIntegerField(null=True)
     lines_json = models.TextField()
-    # Exact fractions, once the championship is decided and if it pays.
+    # Exact fractions, once the championship is decided and if it pays or holds options back.
     purse = models.TextField(default="")
     fee = models.TextField(default="")
 

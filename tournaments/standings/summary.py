@@ -16,7 +16,8 @@ def work_out(championship: str, season: Season, after_round: int | None = None) 
     table = season.table(after_round)
     rows = [Standing.of(championship, row, team=False) for row in table.duellists]
     prizes = season.championship.proceedings.programme.prizes
-    if (prizes.purse or prizes.fee) and after_round is None and Flow(season).decided:
+    owes = prizes.purse or prizes.fee or prizes.options_wait
+    if owes and after_round is None and Flow(season).decided:
         sharing = Counter(row.rank for row in rows)
         for row in rows:
             row.purse, row.fee = (
