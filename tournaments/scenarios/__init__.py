@@ -1,0 +1,1 @@
+"""Pages about scenarios. None of them names one."""
