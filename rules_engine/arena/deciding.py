@@ -160,6 +160,7 @@ def _scored(played: Scoring) -> set[Loss]:
             ("firepower", FIREPOWER not in entrant.halves),
             ("life", entrant.dead),
             ("exit", entrant.exited),
+            ("place", entrant.removed),
         )
         if lost
     }

@@ -74,13 +74,13 @@ class Board:
         self.scenario = scenario_of(scale.staging)
         # The scale's own plays, by kind.
         self.made: dict[str, list[Play]] = {}
-        self._winners: list[str] = []
+        self.winners: list[str] = []
         self._turn = self._step = 0
 
     @property
     def winner(self) -> str:
         """The first to have made a play that wins."""
-        return self._winners[0] if self._winners else ""
+        return self.winners[0] if self.winners else ""
 
     def count(self, kind: str, duellist: str = "", thing: str = "") -> int:
         """How often one of the scale's own plays was made: in all, by someone, or on a thing."""
@@ -145,7 +145,7 @@ class Board:
             self.made.setdefault(play.kind, []).append(play)
         for line in self.pricer.lines_for(play, self._turn):
             if line.wins and not actor.removed:
-                self._winners.append(actor.duellist)
+                self.winners.append(actor.duellist)
             if (line.removes or line.prestige) and not play.pardoned:
                 prestige = outcome.prestige + line.prestige * int(play.amount)
                 outcome = outcome._replace(

@@ -106,8 +106,8 @@ def _by_the_scale(
 ) -> tuple[str, ...] | None:
     """The winners, or `None` for whoever comes first in the scale's order."""
     rule, left = board.scale.winner, [e for e in board.entrants.values() if e.duellist not in out]
-    if board.winner and board.winner not in out:
-        return (board.winner,)
+    if winner := next((who for who in board.winners if who not in out), None):
+        return (winner,)
     alive = [entrant for entrant in left if not entrant.gone_at]
     if rule is Winner.LAST_DRIVER and left and len(alive) <= 1:
         return (max(left, key=lambda entrant: entrant.gone_at or math.inf).duellist,)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from importlib import import_module
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
@@ -116,9 +117,8 @@ class Scenario:
 
     @classmethod
     def briefing(cls) -> Briefing:
-        text = (
-            files(cls.__module__.rpartition(".")[0]).joinpath("briefings.toml").read_text("utf-8")
-        )
+        folder = files(import_module(cls.__module__).__package__ or "")
+        text = folder.joinpath("briefings.toml").read_text("utf-8")
         return read_toml(text, dict[str, Briefing], "")[cls.key]
 
     def option(self, name: str) -> int:
@@ -195,6 +195,6 @@ def tap(play: str, label: str, says: str, on: str = "") -> Move:
     """A move that only records a play."""
 
     def rule(scene: Scene, action: Special) -> None:
-        scene.play(play, action.who, thing=action.thing)
+        scene.play(play, scene.car(action.who).who, thing=action.thing)
 
     return Move(label, says, rule, on=on)

@@ -25,6 +25,7 @@ _LAUNCHES = {
     **{"northwest corner": 315, "southeast corner": 135},
 }
 _HEADING = Number("The car's heading, in degrees clockwise from north", 0, 359)
+_MUST_LEAVE = "The car that destroyed the ball must leave, unless the referee has overturned that."
 _OVER = "The first goal has ended this event."
 
 
@@ -38,10 +39,10 @@ def _in_play(scene: Scene) -> Thing:
     return thing
 
 
-def _culprit_still_in(arena: Arena) -> bool:
+def _culprit_still_in(arena: Arena) -> str:
     """One that cannot drive out counts as gone."""
     car = arena.cars.get(arena.seated(_ball(arena)["destroyed_by"]))
-    return bool(car and car.in_arena and not car.immobile)
+    return car.who if car and car.in_arena and not car.immobile else ""
 
 
 def _order_goals(scene: Scene, action: Special) -> None:
@@ -64,7 +65,8 @@ def _launch(scene: Scene, action: Special) -> None:
         raise Refused("A ball is in play already.")
     if thing["goals"] and not scene.scenario.option("long_game"):
         raise Refused(_OVER)
-    if _culprit_still_in(scene.arena):
+    # One whose disqualification was overturned may stay.
+    if scene.scored(_culprit_still_in(scene.arena), "place"):
         raise Refused("The car that destroyed the last ball must leave first.")
     way = scene.pick(thing, "Which way it leaves the mall roof", {way: way for way in _LAUNCHES})
     fresh = {"dp": BALL.dp, "pace": _LAUNCH_PACE, "heading": _LAUNCHES[way], "in_play": 1}
@@ -171,7 +173,7 @@ class BallHerding(RodeoEvent):
     def outlook(self, arena: Arena) -> Outlook:
         if not (thing := _ball(arena))["in_play"]:
             due = "Launch a ball." * (not thing["goals"] or self.option("long_game"))
-            due = "The car that destroyed the ball must leave." if _culprit_still_in(arena) else due
+            due = _MUST_LEAVE if _culprit_still_in(arena) else due
             return Outlook([Report(BALL.name, BALL.kind, "Not in play")], [due] if due else [])
         state = f"{thing['pace'] / 2:g} mph, heading {thing['heading']}°, {thing['dp']} DP"
         arrows = _deflection(arena).arrows if thing["deflected"] else ()

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from msgspec import Struct
 
-from rules_engine.arena.actions import Action, Fire, Special, Start
+from rules_engine.arena.actions import Action, Automatic, Fire, Special, Start
 from rules_engine.arena.cars import Car
 from rules_engine.arena.questions import Given, odds
 from rules_engine.arena.records import Extra
@@ -98,6 +98,9 @@ class BannerScramble(RodeoEvent):
     def check(self, board: Board, play: Play) -> None:
         if play.kind in ("shot", "hit") and self.option("banner_first"):
             refuse_if({_UNARMED: not board.count("banner", play.duellist)}, "play")
+        if play.kind == "knockout" and play.target:
+            out = any(one.target == play.target for one in board.made.get("knockout", ()))
+            refuse_if({"An opponent is put out only once.": out or play.amount > 1}, "target")
         if play.kind not in self.plays_on:
             return
         # A Kart has one banner in all, but a point for each duellist.
@@ -119,18 +122,18 @@ class BannerScramble(RodeoEvent):
 
     def before(self, scene: Scene, action: Action) -> None:
         if isinstance(action, Start):
+            early = scene.arena.turn <= HEAD_START
             bars = {
-                f"The Karts have a head start of {HEAD_START} turns.": scene.arena.turn
-                <= HEAD_START,
+                f"The Karts have a head start of {HEAD_START} turns.": early,
                 f"A cycle enters at {_FASTEST_ENTRY} mph at most.": action.speed > _FASTEST_ENTRY,
             }
             refuse_if(bars, "speed")
-        elif isinstance(action, Fire):
-            car = scene.car(action.who)
+        elif isinstance(action, Fire) or (isinstance(action, Automatic) and action.on):
+            car, aim = scene.car(action.who), getattr(action, "aim", "")
+            bare = car.extra and not car["banner"]
             firing = {
-                "A Kart that has lost its banner leaves without firing.": car.extra
-                and not car["banner"],
-                "A Kart aims only at tires.": car.extra and action.aim != "tire",
+                "A Kart that has lost its banner leaves without firing.": bare,
+                "A Kart aims only at tires.": car.extra and aim != "tire",
                 _UNARMED: self.option("banner_first") and not (car.extra or car["banners"]),
             }
             refuse_if(firing, "target")

@@ -15,13 +15,14 @@ from rules_engine.scenarios.staging import Feature
 from rules_engine.vehicles.vehicle import Vehicle
 
 BARREL, STARTING_SPEED = "barrel", 20
+_RECORDED, _TAKEN = "Its starting barrel is recorded already.", "Someone else starts there."
 
 
 def _line_up(scene: Scene, action: Special) -> None:
     car, number = scene.fielded(action.who), [*scene.arena.things].index(action.thing) + 1
     bars = {
-        "Its starting barrel is recorded already.": car["barrel"],
-        "Someone else starts there.": any(c["barrel"] == number for c in scene.arena.duellists()),
+        _RECORDED: car["barrel"],
+        _TAKEN: any(c["barrel"] == number for c in scene.arena.duellists()),
     }
     refuse_if(bars, "thing")
     scene.set(car, "barrel", number)
@@ -48,8 +49,11 @@ class BarrelRace(RodeoEvent):
         return [Feature(BARREL, f"Barrel {n}", dp=12, weight=1_000) for n in numbers]
 
     def check(self, board: Board, play: Play) -> None:
-        if play.kind == "circuit" and board.entrants[play.duellist].dead:
-            raise Refused("This duellist is dead.", "duellist")
+        if play.kind == "circuit" and (entrant := board.entrants[play.duellist]).gone_at:
+            raise Refused(f"This duellist {'is dead' if entrant.dead else 'has left'}.", "duellist")
+        if play.kind == "starting_barrel":
+            taken = play.thing and board.count(play.kind, thing=play.thing)
+            refuse_if({_RECORDED: board.count(play.kind, play.duellist), _TAKEN: taken}, "thing")
 
     def admit(self, vehicle: Vehicle) -> None:
         bars = {

@@ -30,7 +30,16 @@ def _trike(arena: Arena) -> Car:
     return arena.cars[TRIKE.id]
 
 
+def _require_able(scene: Scene, who: str) -> None:
+    bars = {
+        "The duellist is not conscious.": not scene.car(who).conscious(0),
+        "The duellist has been disqualified.": scene.scored(who, "place"),
+    }
+    refuse_if(bars, "who")
+
+
 def _reach(scene: Scene, action: Special) -> None:
+    _require_able(scene, action.who)
     if (trike := _trike(scene.arena))["reached"]:
         raise Refused("The trike has been reached already.")
     scene.set(trike, "reached", 1)
@@ -40,8 +49,8 @@ def _reach(scene: Scene, action: Special) -> None:
 def _board(scene: Scene, action: Special) -> None:
     """The sources have no rule for the jump, so the referee says how it went."""
     car, trike = scene.car(action.who), scene.car(TRIKE.id)
+    _require_able(scene, car.who)
     bars = {
-        "The duellist is not conscious.": not car.conscious(0),
         "Someone is at the trike's wheel.": trike.driven,
         "The clowns must right the trike first.": trike["wrecked"],
     }
@@ -69,7 +78,7 @@ def _right(scene: Scene, action: Special) -> None:
 def _hit_clown(scene: Scene, action: Special) -> None:
     if not _trike(scene.arena)["clowns"]:
         raise Refused("No clowns are in the arena.")
-    scene.play("clown_hit", action.who)
+    scene.play("clown_hit", scene.car(action.who).who)
 
 
 class TrikeWrangling(RodeoEvent):
@@ -93,6 +102,10 @@ class TrikeWrangling(RodeoEvent):
     def check(self, board: Board, play: Play) -> None:
         if play.kind == "trike_out" and board.count("trike_out"):
             raise Refused("The trike has left the arena.", "play")
+
+    def ended(self, board: Board) -> bool:
+        """Even if its driver cannot win."""
+        return bool(board.count("trike_out"))
 
     def track(self, board: Board, tick: int) -> Outlook:
         return self._outlook(board.count("trike_reached"), board.count("trike_out"), 0, "Reached")

@@ -139,7 +139,8 @@ class TownArena(Scenario):
         """A vehicle that rams a wall head-on and is still moving has gone through."""
         if isinstance(action, actions.HitObject) and action.thing and not action.side:
             car, thing = scene.car(action.who), scene.thing(action.thing)
-            if thing.feature.kind == BUILDING and car["speed"]:
+            blocked = buildings.stage(thing["doomed"], scene.arena.tick) == buildings.COLLAPSE
+            if thing.feature.kind == BUILDING and car["speed"] and not blocked:
                 buildings.cross_wall(scene, car, thing)
 
     def end_phase(self, scene: Scene) -> None:
