@@ -26,9 +26,11 @@ from rules_engine.plays import deciding as plays
 from rules_engine.plays.placing import Call
 from rules_engine.plays.play import Play
 from rules_engine.plays.scoring import Scoring, Switches
+from rules_engine.plays.story import GROUNDS
 from rules_engine.rulings.kinds import Overturned, PlayVoided
 from rules_engine.rulings.on_duels import on_duel
 from rules_engine.scales.scale import shipped
+from rules_engine.vehicles.vehicle import Vehicle
 
 # Past this the referee calls the duel, as one would between cars that are out of ammunition.
 LAST_TURN = 30
@@ -46,6 +48,7 @@ class Tally:
 
     counts: Counter[str] = field(default_factory=Counter)
     actions: Counter[str] = field(default_factory=Counter)
+    moves: Counter[str] = field(default_factory=Counter)
     rulesets: Counter[str] = field(default_factory=Counter)
     shots: Counter[Needed] = field(default_factory=Counter)
     hits: Counter[Needed] = field(default_factory=Counter)
@@ -80,19 +83,22 @@ def odds(system: str, needed: int) -> Fraction:
 class Match:
     """One duel: the live state, and a second that sees only the encoded events."""
 
+    player = Player
+
     def __init__(self, seed: int, tally: Tally) -> None:
         self.random, self.tally = Random(seed), tally
         self.ruleset = ruleset(seed, self.random)
+        self.scale = shipped()["kills"]
         self.live, self.copy = duels.DuelState(), duels.DuelState()
         self.log: list[tuple[str, bytes]] = []
 
     def play(self) -> None:
         self._open()
-        player = Player(self.random)
+        player = self.player(self.random)
         while not self._over():
             for _ in range(self.random.randint(0, len(self.live.entrants) + 2)):
                 if _fight(self.live).arena.present():
-                    self._try(player.action(_fight(self.live).arena))
+                    self.attempt(player.action(_fight(self.live).arena))
             if _fight(self.live).arena.present():
                 # Nothing may ever stop a phase from ending.
                 self._act(actions.NextPhase())
@@ -101,29 +107,36 @@ class Match:
         self._check_the_whole()
 
     def _open(self) -> None:
-        heading, scale = duels.Heading("Bot"), shipped()["kills"]
         self._store(
             duels.begin(
                 club="c",
                 championship=None,
                 slug="s",
-                heading=heading,
-                scale=scale,
+                heading=duels.Heading("Bot"),
+                scale=self.scale,
                 switches=Switches(),
             )
         )
         self._store(deciding.choose_ruleset(self.live, self.ruleset))
         self.tally.rulesets[self.live.ruleset.name] += 1
-        for who in "abcdef"[: self.random.randint(2, 5)]:
+        entrants = "abcdef"[: self.random.randint(2, 5)]
+        for who in entrants:
             self._store(plays.record(_played(self.live), Play("enter", who)))
+        for who in entrants:
             self._field(who)
+        self.start()
+
+    def vehicle(self) -> Vehicle:
+        return vehicle(self.random, self.live.ruleset)
+
+    def start(self) -> None:
         for who, car in _fight(self.live).arena.cars.items():
             self._act(
                 actions.Start(who, min(car.vehicle.top_speed, 5 * self.random.randint(0, 14)))
             )
 
     def _field(self, who: str) -> None:
-        offered = vehicle(self.random, self.live.ruleset)
+        offered = self.vehicle()
         try:
             self._store(deciding.field_vehicle(self.live, who, offered))
         except Refused:
@@ -137,7 +150,7 @@ class Match:
         arena = _fight(self.live).arena
         return bool(_played(self.live).ending_due) or arena.turn > LAST_TURN
 
-    def _try(self, action: actions.Action) -> None:
+    def attempt(self, action: actions.Action) -> None:
         try:
             self._act(action)
         except Refused:
@@ -194,7 +207,17 @@ class Match:
         self.tally.counts["bulldozings"] += any(
             change.figure == "bulldoze.seat" and change.to for change in taken.changes
         )
+        if isinstance(taken.action, actions.Special):
+            self.tally.moves[taken.action.move] += 1
+        self.tally.counts["collapses"] += sum("is rubble" in note.text for note in taken.notes)
+        self._count_shots(taken)
+
+    def _count_shots(self, taken: ActionTaken) -> None:
         rolls = [roll for roll in taken.rolls if roll.ask.kind == "to hit"]
+        # A wall can stop a shot that was on target, and a vehicle that is nobody's makes no play.
+        walled = isinstance(taken.action, actions.Fire) and bool(taken.action.through)
+        if rolls and (walled or self._is_nobodys(rolls[0].ask.who)):
+            return
         # What counts is the play that was made, against the number that the table was told.
         shots = [play for play in taken.plays if play.kind in ("shot", "hit")]
         for roll, shot in zip(rolls, shots, strict=bool(rolls)):
@@ -204,13 +227,22 @@ class Match:
                 self.tally.shots[needed] += 1
                 self.tally.hits[needed] += shot.kind == "hit"
 
+    def _is_nobodys(self, who: str) -> bool:
+        car = _fight(self.live).arena.cars[who]
+        return bool(car.extra and not car["rider"])
+
     def _check_the_whole(self) -> None:
         cold = duels.DuelState()
         for stored in self.log:
             duels.evolve(cold, _decoded(*stored))
         assert (_state(cold), cold.lines) == (_state(self.live), self.live.lines)
         assert not (found := _fight(cold).audit() or _fight(cold).doubts), found
-        assert not (flagged := [told for told in _played(cold).told if told.doubt]), flagged
+        flagged = [told for told in _played(cold).told if told.doubt not in ("", GROUNDS)]
+        assert not flagged, flagged
+        for car in _fight(cold).arena.cars.values():
+            # A duellist brings body armor to an extra's wheel.
+            most = whole(car.vehicle) | ({"body_armor.0": car["body_armor.0"]} if car.extra else {})
+            assert all(car[figure] <= most[figure] for figure in most)
         if self.random.random() < 0.1:
             self._void_a_hit(cold)
         self.tally.counts["events"] += len(self.log)
@@ -257,15 +289,17 @@ def _check_counts(fight: Fight) -> None:
         assert below <= {"status"}, below
         assert car["status"] >= WORST_STATUS
         assert car["speed"] in range(0, FASTEST + 1, 5)
+    for thing in fight.arena.things.values():
+        assert min(thing.figures.values()) >= 0
+        assert thing["dp"] <= thing.feature.dp
+        assert thing["breaches"] <= thing.feature.breaches
 
 
 def run(seeds: range) -> Tally:
     tally = Tally()
     for seed in seeds:
         try:
-            (match := Match(seed, tally)).play()
-            for car in _fight(match.live).arena.cars.values():
-                assert all(car[figure] <= most for figure, most in whole(car.vehicle).items())
+            Match(seed, tally).play()
         except Exception as error:
             error.add_note(f"In the duel with seed {seed}.")
             raise

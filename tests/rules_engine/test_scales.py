@@ -2,6 +2,7 @@ import pytest
 
 from rules_engine.errors import Refused
 from rules_engine.plays.placing import Ending
+from rules_engine.plays.story import GROUNDS
 from rules_engine.scales.example import example_duel
 from rules_engine.scales.scale import from_toml, shipped
 from rules_engine.scales.words import lines_in_words, rules_in_words
@@ -16,6 +17,11 @@ WORKED = [
     ("avro-town-duel", "a breach amount=3 turn=30; a breach turn=31; c exit turn=31", "6 0 0"),
     ("avro-town-duel", "a pump_destroyed turn=40; b wrecked turn=41", "1 -4 0"),
     ("avro-town-race", "a checkpoint amount=4; a finish; b kill c; b breach", "8 0 0"),
+    ("rodeo-ball", "b ball_destroyed; a goal", "10 0 0"),
+    ("rodeo-banners", "a banner amount=2; b knockout c; c kart_damaged; b kill c", "10 3 1"),
+    ("rodeo-trike", "a hit b; b trike_reached; c ram a; c trike_damaged amount=4", "-10 0 -4"),
+    ("rodeo-trike", "a trike_reached; b clown_hit; a trike_out", "20 0 0"),
+    ("rodeo-barrels", "a barrel_missed amount=2; a barrel_redone; a circuit; b circuit", "25 0 0"),
     ("avro-ice", "a target; a target; a jump; a target; b mobility_kill a", "2 2 0"),
     ("nova", "a kill b turn=5", "22 -8 0"),
     ("nova", "a kill b turn=6 method=ram; c ring turn=6; c ring turn=7", "13 -15 8"),
@@ -50,8 +56,8 @@ def test_every_shipped_scale_is_worked_above_and_can_be_shown():
     assert set(shipped()) <= {scale for scale, *_ in WORKED}
     for scale in shipped().values():
         assert len(lines_in_words(scale)) == len(scale.lines)
-        assert next(rules_in_words(scale)).endswith("wins.")
-        assert not any(told.doubt for told in example_duel(scale).told)
+        assert " wins" in next(rules_in_words(scale))
+        assert {told.doubt for told in example_duel(scale).told} <= {"", GROUNDS}
 
 
 def test_place_points_are_given_at_the_end_by_survival_and_shared():
