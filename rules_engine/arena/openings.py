@@ -17,9 +17,9 @@ def openings(arena: Arena, car: Car) -> dict[str, bool]:
     who, speed = car.who, car["speed"]
     alone = replace(arena, cars={who: car}, incoming=[], staging=None, things={})
     found = {
-        "speed": _allowed(alone, ChangeSpeed(who, abs(speed - 5), bool(car["reverse"]))),
-        "maneuver": _allowed(alone, Maneuver(who, "pivot" if speed == 5 else "drift")),
-        "fire": any(_allowed(alone, shot) for shot in _shots(car)),
+        "speed": allowed(alone, ChangeSpeed(who, abs(speed - 5), bool(car["reverse"]))),
+        "maneuver": allowed(alone, Maneuver(who, "pivot" if speed == 5 else "drift")),
+        "fire": any(allowed(alone, shot) for shot in _shots(car)),
         "attack": car.conscious(0) and not (car.disarmed or car["turn.acted.0"]),
     }
     return {tag: found[tag] for tag in found if tag in tags_in_play(arena)}
@@ -33,7 +33,7 @@ def _shots(car: Car) -> Iterator[Fire]:
             yield Fire(car.who, hand=n, crew=crew, aim="building", range=Decimal(0))
 
 
-def _allowed(arena: Arena, action: Action) -> bool:
+def allowed(arena: Arena, action: Action) -> bool:
     try:
         resolve(arena, action, Dice(), 0)
     except Owed:
