@@ -36,6 +36,7 @@ from rules_engine.vehicles import check_in, design, garage
 from rules_engine.vehicles.car_limits import CarLimits
 from rules_engine.vehicles.vehicle import Face
 from tests.eventlog.arena_samples import ARENA_MEANINGS, VARIANT_MEANINGS
+from tests.eventlog.scenario_samples import SCENARIO_MEANINGS
 
 _FILE = Path(__file__).parent.parent / "data" / "events.jsonl"
 SAMPLES = [json.loads(line) for line in _FILE.read_text("utf-8").splitlines()]
@@ -200,6 +201,7 @@ MEANINGS = [
     ),
     *ARENA_MEANINGS,
     *VARIANT_MEANINGS,
+    *SCENARIO_MEANINGS,
 ]
 
 

@@ -20,9 +20,10 @@ from rules_engine.plays import story
 from rules_engine.plays.play import PHASES
 from tournaments.arena import forms, operations, words
 from tournaments.arena.earlier import earlier
-from tournaments.arena.fielding import FieldForm, offers, takes_rigs
+from tournaments.arena.fielding import CharacterForm, FieldForm, offers, takes_rigs
 from tournaments.arena.figured import GamebookForm, RigForm
-from tournaments.arena.prompts import OF_A_VEHICLE, OF_THE_ARENA
+from tournaments.arena.grouping import grouped
+from tournaments.arena.prompts import OF_A_VEHICLE, OF_THE_ARENA, moves
 from tournaments.arena.prompts.spot import Spot
 from tournaments.arena.view import FightView, viewed
 from tournaments.duels.models import Duel
@@ -97,12 +98,16 @@ def _form(
     if duellist and step == "field" and words.in_rounds(view.rules):
         return GamebookForm(data, duellist, earlier(view, duellist.id), like)
     if duellist and step == "field":
-        return FieldForm(data, duellist, offers(view, duel, duellist, caller_of(request)))
+        fielding = CharacterForm if view.scenario.own_characters else FieldForm
+        return fielding(data, view, duellist, offers(view, duel, duellist, caller_of(request)))
     if duellist and step == "rig" and takes_rigs(view):
         return RigForm(data, duellist, earlier(view, duellist.id), like)
-    if duellist and duellist.id in view.arena.cars and in_play and step in OF_A_VEHICLE:
-        spot = _spot(view, duellist.id)
+    spot = _spot(view, next((who for who in view.arena.cars if view.slugs[who] == slug), ""))
+    if spot.who and in_play and step in OF_A_VEHICLE:
         return forms.ActionForm(data, step, OF_A_VEHICLE[step], spot)
+    if key := moves.moves_at(spot).get(step):
+        prompt = moves.prompt_of(key, view.scenario.moves[key])
+        return forms.ActionForm(data, "special", prompt, spot, move=key)
     if in_play and step in OF_THE_ARENA:
         return forms.ActionForm(data, step, OF_THE_ARENA[step], _spot(view))
     if step in _BUTTONS:
@@ -122,7 +127,7 @@ def _page(
     status: int = 200,
 ) -> HttpResponse:
     state, due = view.state(), view.played.ending_due
-    ids = {duellist.slug: id for id, duellist in view.duellists.items()}
+    ids = {slug: id for id, slug in view.slugs.items()}
     for car in state["vehicles"]:
         car |= _offers(_spot(view, ids[car["duellist"]]), car["may"])
     context = {
@@ -134,6 +139,8 @@ def _page(
             for tag, one in OF_THE_ARENA.items()
             if tag in tags_in_play(view.arena) - {"next_phase"}
         },
+        **grouped(state["vehicles"]),
+        "table_moves": moves.buttons(_spot(view)),
         "running": bool(view.arena.present()),
         "ending_due": story.ENDINGS[due] if due else "",
         "server_rolls": request.session.get(_SERVER_ROLLS, False),
@@ -159,6 +166,7 @@ def _offers(spot: Spot, may: dict[str, bool] | None) -> dict[str, Any]:
     return {
         "usual": [(tag, offered.pop(tag), may[tag]) for tag in _USUAL if may and tag in offered],
         "rare": offered,
+        "own_moves": moves.buttons(spot),
     }
 
 

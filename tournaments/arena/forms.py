@@ -1,6 +1,7 @@
 """The console's forms. Each knows the one operation that it calls."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import msgspec
 from django import forms
@@ -15,11 +16,13 @@ from rules_engine.errors import Problem, Refused
 from tournaments.arena import operations
 from tournaments.arena.fields import number, tick
 from tournaments.arena.prompts import fields_of
+from tournaments.arena.prompts.combat import WALLS
 from tournaments.arena.prompts.spot import Groups, Prompt, Spot
 
 # Where one of the console's fields stands for several of an action's.
 _ASKED_AS = {"hand": "mounts", "aim": "target", "part": "target", "on": "mount"}
 _ASKED_AS |= {"section": "target", "port": "target", "against": "against.skill"}
+_ASKED_AS |= {"thing": "target", "through": "wall1.thing", "beyond": "beyond.thing"}
 _DICELESS: tuple[str, ...] = (
     "conditions",
     "automatic",
@@ -93,10 +96,12 @@ class DropDepthForm(ButtonForm):
 class ActionForm(StepForm):
     roll_rest = tick("Roll it all")
 
-    def __init__(self, data: QueryDict | None, tag: str, prompt: Prompt, spot: Spot) -> None:
+    def __init__(
+        self, data: QueryDict | None, tag: str, prompt: Prompt, spot: Spot, **fixed: str
+    ) -> None:
         super().__init__(data, groups := prompt.ask(spot))
         self.takes_dice = tag not in _DICELESS
-        self._fixed = {"do": tag, **({"who": spot.who} if spot.who else {})}
+        self._fixed = {"do": tag, **({"who": spot.who} if spot.who else {}), **fixed}
         self._mounts = spot.car.vehicle.mounts if spot.who else ()
         if groups:
             self.title = f"{spot.names[spot.who]}: {prompt.label}" if spot.who else prompt.label
@@ -109,6 +114,10 @@ class ActionForm(StepForm):
         if given.get("kind") == "flame cloud" and self.cleaned_data["damage"] is None:
             raise Refused("Give the damage that the flame cloud does, or 0.", "damage")
         given |= {"against": against} if against else {}
+        if through := [wall for name in WALLS if (wall := _wall(given, name))]:
+            given["through"] = through
+        if beyond := _wall(given, "beyond"):
+            given["beyond"] = beyond
         try:
             action = msgspec.convert(msgspec.to_builtins(given | self._fixed), Action)
         except msgspec.ValidationError as error:
@@ -145,6 +154,14 @@ class RollForm(StepForm):
             roll_rest=given["roll_rest"],
             version=given["version"],
         )
+
+
+def _wall(given: dict[str, Any], name: str) -> dict[str, Any]:
+    """Takes it out of what was given."""
+    wall: dict[str, Any] = given.pop(name, {})
+    if wall and (lacking := {"thing", "range"} - wall.keys()):
+        raise Refused("Give both the building and its range.", f"{name}.{lacking.pop()}")
+    return wall
 
 
 def _is_asked(field: forms.Field) -> bool:

@@ -4,7 +4,8 @@
 """
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from duellists.clubs.roles import Duty
 from duellists.roster.models import Duellist
@@ -17,12 +18,16 @@ from rules_engine.arena.dice import Answer
 from rules_engine.careers.skills import USUAL
 from rules_engine.duels import DuelState
 from rules_engine.errors import Refused
+from rules_engine.scenarios.registry import scenario_of
 from rules_engine.vehicles.design import Design
 from rules_engine.vehicles.entered import GamebookCar, Rig, gamebook_car, rig
-from rules_engine.vehicles.fighting import fighting
-from tournaments.arena.parties import entrant_finder, renamed
+from tournaments.arena.characters import clean_skills, last_skills
+from tournaments.arena.parties import entrant_finder, party_finder, renamed
 from tournaments.duels.operations import locked_duel
 from tournaments.profiles.dossier import Dossier
+
+# A refusal on one of these can quote the name of a skill or a thing, which is typed text.
+_QUOTING = ("skill", "skills", "thing", "through", "beyond")
 
 
 @operation
@@ -32,21 +37,32 @@ def field_vehicle(
     duel: str,
     duellist: str,
     design: Design | Rig | GamebookCar,
+    skills: Mapping[str, int] | None = None,
     version: int | None = None,
 ) -> str:
-    """A character drives with its career's skills, and anyone else at base level."""
+    """A character drives with its career's skills, and anyone else at base level.
+
+    Where a scenario has characters of its own, they have `skills`, or else those last used.
+    """
     history = _locked(writer, duel, version)
     sharing.require_clock_at_start(history.state)
     who = entrant_finder(history.state)(duellist, "duellist")
-    character = Dossier(Duellist.objects.get(id=who)).character
-    assumed = {} if character.created else dict.fromkeys(USUAL, 0)
-    if isinstance(design, GamebookCar):
-        vehicle = gamebook_car(design)
-    elif isinstance(design, Rig):
-        vehicle = rig(design, assumed | character.skills)
-    else:
-        vehicle = fighting(design, assumed | character.skills)
-    writer.save(history.add(deciding.field_vehicle(history.state, who, vehicle)))
+    scenario = scenario_of(deciding.staging_of(history.state))
+    if skills is not None and not scenario.own_characters:
+        raise Refused("In this duel, a character drives with its career's skills.", "skills")
+    with _veiling(history.state):
+        if skills is not None:
+            skills = clean_skills(skills.items())
+        else:
+            skills = last_skills(history, who) if scenario.own_characters else _career_skills(who)
+        if isinstance(design, GamebookCar):
+            vehicle = gamebook_car(design)
+        elif isinstance(design, Rig):
+            vehicle = rig(design, skills)
+        else:
+            vehicle = scenario.outfit(design, skills)
+        events = deciding.field_vehicle(history.state, who, vehicle)
+    writer.save(history.add(events))
     return duel
 
 
@@ -61,16 +77,10 @@ def act(
     version: int | None = None,
 ) -> str:
     history = _locked(writer, duel, version)
-    action = renamed(action, entrant_finder(history.state))
+    action = renamed(action, party_finder(history.state))
     roller = _roll if roll_rest else None
-    try:
+    with _veiling(history.state):
         events = deciding.act(history.state, action, rolls, roller)
-    except Refused as refusal:
-        if refusal.problems[0].field != "skill":
-            raise
-        # It lists the skills, whose names are typed text.
-        veil = Veil.in_club(history.state.club, *history.state.entrants)
-        raise Refused(veil(str(refusal)), "skill") from refusal
     writer.save(history.add(events))
     return duel
 
@@ -112,6 +122,21 @@ def drop_depth(writer: Writer, *, duel: str, version: int | None = None) -> str:
 
 def _locked(writer: Writer, duel: str, version: int | None) -> History[DuelState]:
     return locked_duel(writer, duel, Duty.SCORE, version, register=False)
+
+
+def _career_skills(who: str) -> dict[str, int]:
+    character = Dossier(Duellist.objects.get(id=who)).character
+    return ({} if character.created else dict.fromkeys(USUAL, 0)) | character.skills
+
+
+@contextmanager
+def _veiling(duel: DuelState) -> Iterator[None]:
+    try:
+        yield
+    except Refused as refusal:
+        if (field := refusal.problems[0].field) not in _QUOTING:
+            raise
+        raise Refused(Veil.in_club(duel.club, *duel.entrants)(str(refusal)), field) from refusal
 
 
 def _roll(sides: int) -> int:

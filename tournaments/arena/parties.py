@@ -1,20 +1,26 @@
-"""The duellists in an action: ids in the log, and slugs outside it."""
+"""The duellists in an action: ids in the log, and slugs outside it.
+
+A scenario's things and extras are known by their handles.
+"""
 
 from collections.abc import Callable
 from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from rules_engine.arena.actions import Action, Attempt, Person
+from rules_engine.arena.actions import Action, Attempt, Person, Wall
+from rules_engine.arena.state import Arena
 from rules_engine.duels import DuelState
 from rules_engine.errors import Refused
 from rules_engine.plays.play import Play
+from rules_engine.scenarios.staging import MARK
 from tournaments.scoring.parties import among_entrants
 
 # Given a duellist, and the field that holds it.
 Rename = Callable[[str, str], str]
 
-_DUELLISTS = ("who", "target", "other", "by", "to")
+_PARTIES = ("who", "target", "other", "by", "to", "thing")
+_THINGS = ("thing", "through", "beyond")
 
 
 def entrant_finder(duel: DuelState) -> Rename:
@@ -26,15 +32,40 @@ def entrant_finder(duel: DuelState) -> Rename:
     return find
 
 
+def handles(arena: Arena, veil: Callable[[str], str]) -> dict[str, str]:
+    """By id. An id spells out its thing's name, so one with a hidden name goes by its position."""
+    names = enumerate(arena.names.items(), 1)
+    return {id: id if veil(name) == name else _by_position(n) for n, (id, name) in names}
+
+
+def party_finder(duel: DuelState) -> Rename:
+    """For entrants, extras and things alike."""
+    ids, entrant = duel.fight.arena.names if duel.fight else {}, entrant_finder(duel)
+    known = {written: id for n, id in enumerate(ids, 1) for written in (id, _by_position(n))}
+
+    def find(written: str, field: str) -> str:
+        if field in _THINGS and written not in known:
+            raise Refused("This arena has no such thing.", field)
+        return known.get(written) or entrant(written, field)
+
+    return find
+
+
+def _by_position(n: int) -> str:
+    return f"{MARK * 2}{n}"
+
+
 def renamed(action: Action, rename: Rename) -> Action:
     def within(value: Any, field: str) -> Any:
         if isinstance(value, Person | Attempt):
             return replace(value, who=rename(value.who, field))
+        if isinstance(value, Wall):
+            return replace(value, thing=rename(value.thing, field))
         if isinstance(value, tuple):
             return tuple(within(part, field) for part in value)
         if field == "vehicles":
             return {rename(who, field): face for who, face in value.items()}
-        named = field in _DUELLISTS and value and isinstance(value, str)
+        named = field in _PARTIES and value and isinstance(value, str)
         return rename(value, field) if named else value
 
     return replace(action, **{field: within(v, field) for field, v in asdict(action).items()})

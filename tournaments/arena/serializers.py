@@ -12,6 +12,7 @@ from rules_engine.arena.tables import tables
 from rules_engine.vehicles.entered import GamebookCar, Rig
 from rules_engine.vehicles.vehicle import Vehicle
 from tournaments.arena.forms import answer_of
+from tournaments.arena.scenario_serializers import FightScenarioSerializer
 from tournaments.calculators.schemas import schema_of
 
 _MOST_ROLLS = 500
@@ -87,7 +88,7 @@ class RollsSerializer(api.Versioned):
 
 
 class ActSerializer(RollsSerializer):
-    action = ActionField(help_text="Duellists are given by slug.")
+    action = ActionField(help_text="Duellists are given by slug, and things and extras by id.")
 
 
 class FieldingSerializer(api.Versioned):
@@ -96,6 +97,12 @@ class FieldingSerializer(api.Versioned):
     design = api.text_field(default="", help_text="Or else a design, in the usual notation.")
     rig = RigField(required=False, help_text="Or else a tractor, bus or RV, by its figures.")
     gamebook = GamebookField(required=False, help_text="Or else a gamebook car and its character.")
+    skills = serializers.DictField(
+        child=serializers.IntegerField(),
+        required=False,
+        help_text="Bonuses by skill, where the scenario has its own characters. "
+        "If absent, those of the duellist's last vehicle in the championship.",
+    )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         ways = [way for way in ("choice", "design", "rig", "gamebook") if attrs.get(way)]
@@ -118,6 +125,10 @@ class FighterSerializer(serializers.Serializer[Any]):
 
 class CarSerializer(FighterSerializer):
     kind = serializers.CharField()
+    extra = serializers.CharField(
+        help_text="What it is, if it is the scenario's. Its `duellist` is then its own id."
+    )
+    rider = FighterSerializer(allow_null=True, help_text="The duellist at an extra's wheel.")
     entered = serializers.BooleanField()
     left = serializers.BooleanField()
     speed = serializers.IntegerField()
@@ -203,6 +214,7 @@ class FightSerializer(serializers.Serializer[Any]):
     dice_system = serializers.CharField(help_text="classic, advanced or gamebook.")
     rounds = serializers.BooleanField(help_text="Whether a `turn` is a round, with no phases.")
     conditions = serializers.CharField()
+    scenario = FightScenarioSerializer(allow_null=True)
     vehicles = CarSerializer(many=True)
     unfielded = FighterSerializer(many=True)
     incoming = serializers.ListField(child=serializers.CharField())

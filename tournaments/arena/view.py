@@ -12,7 +12,7 @@ from eventlog import store
 from eventlog.operations import Caller
 from eventlog.streams import History
 from rules_engine.arena import actions, deciding, limpets, sharing
-from rules_engine.arena.cars import BookCar, Car
+from rules_engine.arena.cars import BookCar, Car, whole
 from rules_engine.arena.dice import Roll, Source
 from rules_engine.arena.fight import Difference
 from rules_engine.arena.openings import openings
@@ -21,9 +21,11 @@ from rules_engine.arena.tables import tables
 from rules_engine.duels import DuelState
 from rules_engine.plays import story
 from rules_engine.plays.play import PHASES
+from rules_engine.scenarios.registry import scenario_of
 from rules_engine.vehicles.vehicle import Vehicle
 from tournaments.arena import words
 from tournaments.arena.secrecy import Sight, sight_of
+from tournaments.arena.staged import staged
 from tournaments.duels.projection import DUEL
 from tournaments.scoring.view import DuelView
 
@@ -57,13 +59,25 @@ class FightView(DuelView):
         self.fight = history.state.fight or history.state.new_fight(self.played)
         self.arena = self.fight.arena
         self.rules = self.arena.rules
+        self.scenario = scenario_of(deciding.staging_of(history.state))
         self.under_way = sharing.under_way(history.state) is not None
 
     @cached_property
     def duellists(self) -> dict[str, Duellist]:
         """A vehicle stays in the log even if a ruling has voided its duellist's entry."""
         known = super().duellists
-        return known | Duellist.objects.in_bulk(self.arena.cars.keys() - known.keys())
+        fielded = {car.who for car in self.arena.duellists()}
+        return known | Duellist.objects.in_bulk(fielded - known.keys())
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        return super().names | {id: self.veil(name) for id, name in self.arena.names.items()}
+
+    @cached_property
+    def slugs(self) -> dict[str, str]:
+        """What each vehicle goes by outside the log. An extra keeps its id."""
+        extras = {who: who for who, car in self.arena.cars.items() if car.extra}
+        return extras | {id: duellist.slug for id, duellist in self.duellists.items()}
 
     def state(self) -> dict[str, Any]:
         arena, everything = self.arena, self.sight.everything
@@ -80,6 +94,7 @@ class FightView(DuelView):
             **{"dice_system": ruleset.dice, "rounds": rounds},
             "conditions": "" if rounds else words.conditions(arena.conditions),
             "vehicles": [self._car(car, *moves.get(car.who, (None, ""))) for car in cars],
+            "scenario": staged(self.scenario, arena, self.veil, self.under_way),
             "unfielded": list(map(self._who, unfielded)),
             "incoming": [
                 words.landing(hit, self.names, self.veil)
@@ -158,13 +173,25 @@ class FightView(DuelView):
     def _sees(self, note: Note) -> bool:
         return not note.secret or note.who in self.sight
 
+    def _sees_roll(self, roll: Roll) -> bool:
+        """What is nobody's has no skills to give away, until a duellist is at its wheel."""
+        who = roll.ask.who
+        if car := self.arena.cars.get(who):
+            who = self.arena.seated(car["rider"]) or who
+        return who in self.sight or who in self.arena.names
+
     def _who(self, who: str) -> dict[str, str]:
-        return {"duellist": self.duellists[who].slug, "name": self.names[who]}
+        return {"duellist": self.slugs[who], "name": self.names[who]}
 
     def _car(self, car: Car, order: int | None, distance: str) -> dict[str, Any]:
         entrant, inside = self.played.board.entrants.get(car.who), car.who in self.sight
         signs = [sign for figure, sign in _SIGNS.items() if car[figure]]
-        signs += ["Crew on foot"] * (len(car.aboard) < len(car.vehicle.crew))
+        if mount := self.arena.seated(car["riding"]):
+            signs.append(f"Duellist is on {words.mentioned(mount, self.names)}")
+        if len(car.aboard) + bool(mount) < len(car.vehicle.crew):
+            signs.append("Nobody aboard" if car.extra else "Crew on foot")
+        signs += ["Cannot move"] * bool(car.extra and car.aboard and car.immobile)
+        rider = self.arena.seated(car["rider"])
         named = self.veiled(car.vehicle) if inside else None
         acting = inside and self.under_way and car.in_arena
         return {
@@ -175,6 +202,9 @@ class FightView(DuelView):
             "condition": story.condition(entrant) if entrant and not entrant.running else "",
             "crash": tables().crashes[car["crash"] - 1].name if car["crash"] else "",
             "may": openings(self.arena, car) if acting else None,
+            "extra": car.extra.kind if car.extra else "",
+            "rider": self._who(rider) if rider else None,
+            "worn": inside and any(car[f] < full for f, full in whole(car.vehicle).items()),
             "vehicle": named,
             "figures": dict(car.figures) if inside else None,
             "defense": car.defense if inside and isinstance(car, BookCar) else None,
@@ -192,7 +222,7 @@ class FightView(DuelView):
             return None
         ask = deciding.owed(self.history.state)
         return {
-            "text": words.deed(pending.action, self.names, self.rules),
+            "text": words.deed(pending.action, self.names, self.arena),
             "rolls": list(map(self._roll, pending.rolls)),
             "owed": ask
             and {
@@ -224,11 +254,11 @@ class FightView(DuelView):
         by_hand = isinstance(action, actions.State | actions.Board)
         private = isinstance(action, actions.State) and action.who not in self.sight
         return {
-            **{"text": words.deed(action, self.names, self.rules), "do": actions.tag_of(action)},
+            **{"text": words.deed(action, self.names, self.arena), "do": actions.tag_of(action)},
             "name": self.names.get(getattr(action, "who", ""), ""),
             "note": "" if private else self.veil(getattr(action, "note", "")),
             "stated": by_hand or any(roll.answer.source is Source.STATED for roll in rolls),
-            "rolls": [self._roll(roll) for roll in rolls if roll.ask.who in self.sight],
+            "rolls": [self._roll(roll) for roll in rolls if self._sees_roll(roll)],
             "notes": [self._note(note) for note in event.notes if self._sees(note)],
             "plays": list(self._plays(entry)),
         }
@@ -256,4 +286,5 @@ class FightView(DuelView):
             play = standing.play if standing else made
             if not (standing and play == made and play.kind in ("shot", "hit")):
                 text = story.sentence(self.played.board, self.veil.play(play), self.names)
+                text = self.veil(text) if play.thing else text
                 yield {"entry": at, "text": text, "void": not standing}

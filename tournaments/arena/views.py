@@ -8,6 +8,7 @@ from duellists.web.paging import page_of
 from eventlog.caching import public_page
 from eventlog.errors import NotFound
 from tournaments.arena import words
+from tournaments.arena.grouping import grouped
 from tournaments.arena.secrecy import is_revealed
 from tournaments.arena.view import FightView, viewed
 from tournaments.duels.models import Duel
@@ -32,7 +33,8 @@ def fight(request: HttpRequest, slug: str) -> HttpResponse:
             **{"page": page, "log": view.log(page), "revealed": is_revealed(view.history.state)},
             "may": duties(caller_of(request), duel.club_id),
         }
-        return render(request, "arena/fight.html", view.state() | context)
+        state = view.state()
+        return render(request, "arena/fight.html", state | grouped(state["vehicles"]) | context)
 
 
 @never_cache

@@ -7,9 +7,11 @@ from rules_engine.arena import actions, damage
 from rules_engine.arena.cars import Car
 from rules_engine.arena.dice import Ask, Roll, Source
 from rules_engine.arena.records import Hit
+from rules_engine.arena.state import Arena
 from rules_engine.arena.stating import statable
 from rules_engine.figures import plain
 from rules_engine.plays.play import PHASES
+from rules_engine.scenarios.staging import MARK
 from rules_engine.variants.rules import Rules
 from rules_engine.vehicles.vehicle import HALVES, Face, Kind, Section, Vehicle
 
@@ -32,6 +34,7 @@ _DEEDS = {
     "skill": "{who} makes a skill roll.",
     "hitch": "{who} sees to the trailer.",
     "repair": "{who} makes a repair.",
+    "special": "One of the scenario's own moves is made.",
 }
 _HAZARDS = {
     **{"obstacle": "meets an obstacle", "curb": "hits a curb", "landing": "lands from a jump"},
@@ -43,6 +46,7 @@ _AIMS = {
     **{"pedestrian": "{}'s crew, on foot", "ground": "the ground", "building": "a building"},
     **{"fifth wheel": "{}'s fifth wheel", "legs": "{}'s trailer legs"},
     **{"car": "{}'s car", "person": "{} in person", "item": "one of {}'s items"},
+    "thing": "{}",
 }
 _HALVES = {"fore": "front half", "aft": "back half"}
 _VERDICTS = {"to hit": ("a miss", "a hit"), "control": ("control lost", "control kept")}
@@ -72,10 +76,12 @@ _OF_CREW = {
 }
 
 
-def deed(action: actions.Action, names: Mapping[str, str], rules: Rules) -> str:
+def deed(action: actions.Action, names: Mapping[str, str], arena: Arena) -> str:
     """It names no part of a design, so anyone may read it. The notes say the rest."""
-    named = {f: names.get(getattr(action, f, "")) for f in ("who", "target", "other", "by", "to")}
-    who = named["who"]
+    others = ("target", "other", "by", "to", "thing")
+    named = {field: mentioned(getattr(action, field, ""), names) for field in others}
+    who = named["who"] = names.get(getattr(action, "who", ""))
+    rules = arena.rules
     match action:
         case actions.NextPhase() if in_rounds(rules):
             return "The round ends."
@@ -89,9 +95,12 @@ def deed(action: actions.Action, names: Mapping[str, str], rules: Rules) -> str:
         case actions.Hazard(kind=kind):
             whose = f"{named['by']}'s " * bool(action.by)
             return f"{who} {_HAZARDS.get(kind, f'drives into {whose}{kind}')}."
-        case actions.Fire() if action.target or action.aim in ("ground", "building"):
-            at = _aimed_at(action.aim, action.face, action.section, named["target"])
-            return f"{who} fires at {at}, from {plain(action.range)}″."
+        case actions.Fire() if action.target or action.aim in ("ground", "building", "thing"):
+            target = named["thing"] or named["target"]
+            at = _aimed_at(action.aim, action.face, action.section, target)
+            return f"{who} fires at {at}, from {plain(action.range)}″{_in_line(action, names)}."
+        case actions.Special() if move := arena.scenario.moves.get(action.move):
+            return move.says.format(**named)
         case actions.Fire():
             return f"{who} uses a dropped weapon."
         case actions.Blast(kind="grenade"):
@@ -106,6 +115,8 @@ def _other_deed(
 ) -> str:
     who = named["who"]
     match action:
+        case actions.HitObject() if action.thing:
+            return f"{who} {'sideswipes' if action.side else 'rams'} {named['thing']}."
         case actions.Attack():
             return f"{who} attacks {_AIMS[action.at].format(named['target'])}."
         case actions.SkillRoll(against=actions.Attempt(who=rival)):
@@ -118,6 +129,22 @@ def _other_deed(
     return _DEEDS[actions.tag_of(action)].format(action=action, **named)
 
 
+def mentioned(id: object, names: Mapping[str, str]) -> str | None:
+    """In mid-sentence, a thing's article is no part of its name."""
+    name = names.get(str(id))
+    if name and str(id).startswith(MARK) and name.startswith("The "):
+        return f"t{name[1:]}"
+    return name
+
+
+def _in_line(shot: actions.Fire, names: Mapping[str, str]) -> str:
+    def wall(one: actions.Wall) -> str:
+        return f"{mentioned(one.thing, names)} at {plain(one.range)}″"
+
+    through = f", through {' and '.join(map(wall, shot.through))}" * bool(shot.through)
+    return through + (f", with {wall(shot.beyond)} beyond" if shot.beyond else "")
+
+
 def in_rounds(rules: Rules) -> bool:
     """A gamebook duel has no map, and so no phases, speeds or conditions."""
     return rules.dice.game == "book"
@@ -128,7 +155,7 @@ def conditions(now: actions.SetConditions) -> str:
 
 
 def landing(hit: Hit, names: Mapping[str, str], veil: Callable[[str], str]) -> str:
-    at = _aimed_at(hit.aim, hit.face, hit.section, names[hit.target])
+    at = _aimed_at(hit.aim, hit.face, hit.section, mentioned(hit.target, names))
     whose = f"{names[hit.by]}'s" if hit.by else "the"
     return f"{hit.damage} to {at}, from {whose} {veil(hit.weapon.name)}"
 

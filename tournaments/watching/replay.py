@@ -38,6 +38,7 @@ _HAPPENED = {
     scoring.PlayUndone: "A play is undone.",
     scoring.DuelClosed: "The duel ends.",
     # Anyone can read these, so they say nothing of a design.
+    records.StageSet: "The arena is set up.",
     records.VehicleFielded: "A vehicle is fielded.",
     records.ActionPending: "An action waits on the dice.",
     records.ActionTaken: "An action is resolved.",

@@ -34,7 +34,7 @@ def last(duel):
 
 def test_every_action_has_a_form():
     tags = {action.__struct_config__.tag for action in get_args(actions.Action)}
-    assert prompts.OF_A_VEHICLE.keys() | prompts.OF_THE_ARENA.keys() == tags
+    assert prompts.OF_A_VEHICLE.keys() | prompts.OF_THE_ARENA.keys() == tags - {"special"}
 
 
 def test_a_stopped_vehicle_is_asked_in_plain_sight_which_way_it_goes(referee, running):

@@ -12,13 +12,23 @@ from rules_engine.vehicles.entered import FACES_OF
 from rules_engine.vehicles.vehicle import Face, Kind
 from tournaments.arena import words
 from tournaments.arena.fields import Option, Pick, Picks, Spread, each, inches, menu, number, tick
-from tournaments.arena.prompts.spot import FACES, RARE, Groups, Prompt, Spot, kinds, surface
+from tournaments.arena.prompts.spot import (
+    FACES,
+    RARE,
+    Groups,
+    Prompt,
+    Spot,
+    kinds,
+    on_foot,
+    surface,
+)
 
 _ROOF_TURRET = (
     "For a roof turret, measure from its centre. Under 1½″ it reaches only oversized targets. "
     "From there to under 6″ it can fire at a smaller vehicle's top, and within 6″ small vehicles "
     "do not block its fire. Any trailer but a flatbed blocks its own tractor's turret."
 )
+WALLS = ("wall1", "wall2", "wall3", "wall4")
 
 
 def _weapons(car: Car) -> Iterator[Option]:
@@ -44,6 +54,8 @@ def _targets(spot: Spot) -> Iterator[Option]:
     """Whole vehicles first. A part names nothing that cannot be seen from outside."""
     for key, name, car, section in spot.bodies():
         yield key, name, Spread(target=car.who, section=section)
+    for key, name, id in spot.breakable():
+        yield key, name, Spread(aim="thing", thing=id)
     for key, name, car, section in spot.bodies():
         if any((m.facing, m.section) == (Face.TOP, section) for m in car.vehicle.mounts):
             label = f"{name} turret" if car.vehicle.halves else f"{name}'s turret"
@@ -52,10 +64,9 @@ def _targets(spot: Spot) -> Iterator[Option]:
         parts = [("tire", n, words.tire_name(car, n)) for n in car.tires]
         parts += [("fifth wheel", 0, "fifth wheel")] * bool(car["fifth_wheel"])
         parts += [("legs", 0, "trailer legs")] * bool(car["legs_down"])
-        riders = car.aboard if car.vehicle.kind is Kind.CYCLE else []
+        riders = car.aboard if car.vehicle.kind is Kind.CYCLE or car["open_top"] else []
         parts += [("rider", n, words.crew_name(car, n)) for n in riders]
-        afoot = [n for n in range(len(car.vehicle.crew)) if car.afoot(n)]
-        parts += [("pedestrian", n, f"{words.crew_name(car, n)}, on foot") for n in afoot]
+        parts += [("pedestrian", n, f"{words.crew_name(car, n)}, on foot") for n in on_foot(car)]
         for aim, n, label in parts:
             name = f"{spot.names[car.who]}'s {label}"
             yield f"{car.who}:{aim}:{n}", name, Spread(target=car.who, aim=aim, part=n)
@@ -84,6 +95,7 @@ def _fire(spot: Spot) -> Groups:
             "range": inches("Range in inches", initial=1),
             "face": Pick("The target's side that is fired at", FACES),
         },
+        **_walls(spot),
         RARE: {
             "firer_arc": menu("Firer is in the target's", arcs, "Arc fired at"),
             "target_arc": menu("Target is in the firer's", arcs, "Weapon's arc"),
@@ -95,6 +107,23 @@ def _fire(spot: Spot) -> Groups:
             "bystanders": Picks("Pedestrians in the burst or sweep", spot.walkers()),
         },
     }
+
+
+def _walls(spot: Spot) -> Groups:
+    walled = spot.things(id for id, one in spot.arena.things.items() if one.feature.breaches)
+
+    def wall(name: str, label: str) -> dict[str, forms.Field]:
+        return {
+            f"{name}.thing": menu(label, walled, "None"),
+            f"{name}.range": inches("Its range in inches", required=False),
+        }
+
+    through: dict[str, forms.Field] = {}
+    for n, name in enumerate(WALLS, 1):
+        through |= wall(name, f"Wall {n}")
+    beyond = wall("beyond", "A miss goes on to")
+    groups = {"Through walls, nearest first": through, "A building beyond the target": beyond}
+    return groups if walled else {}
 
 
 def _automatic(spot: Spot) -> Groups:
@@ -119,17 +148,21 @@ def _clips(spot: Spot) -> list[Option]:
 
 
 def _blast(spot: Spot) -> Groups:
-    caught = {
-        f"vehicles.{who}": menu(f"{name} is hit on the", FACES, "Not hit")
-        for who, name, _ in spot.rivals()
-    }
+    def caught(extras: bool) -> dict[str, forms.Field]:
+        return {
+            f"vehicles.{car.who}": menu(f"{spot.names[car.who]} is hit on the", FACES, "Not hit")
+            for car in spot.others
+            if bool(car.extra) == extras
+        }
+
     return {
         "": {
             "kind": Pick("Blast", kinds(actions.Blast)),
             "by": menu("Credit goes to", spot.anyone(), "Nobody"),
-            **caught,
+            **caught(extras=False),
             "people": Picks("Pedestrians within it", spot.walkers()),
-        }
+        },
+        "The scenario's vehicles": caught(extras=True),
     }
 
 

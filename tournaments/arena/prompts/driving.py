@@ -6,6 +6,7 @@ from typing import get_args
 from django import forms
 
 from rules_engine.arena import actions
+from rules_engine.arena.openings import allowed
 from rules_engine.arena.tables import tables
 from rules_engine.variants.t_bones import Struck
 from rules_engine.vehicles.vehicle import Kind
@@ -17,8 +18,9 @@ from tournaments.arena.prompts.spot import FACES, RARE, SIDES, Groups, Prompt, S
 def _start(spot: Spot) -> Groups:
     if spot.car.vehicle.gamebook:
         return {"": {}}
-    speeds = each(range(0, spot.car.vehicle.top_speed + 1, 5), "{} mph")
-    return {"": {"speed": Pick("Entering at", speeds)}}
+    speeds = range(0, spot.car.vehicle.top_speed + 1, 5)
+    least = next((n for n in speeds if allowed(spot.arena, actions.Start(spot.who, n))), None)
+    return {"": {"speed": Pick("Entering at", each(speeds, "{} mph"), least)}}
 
 
 def _conditions(spot: Spot) -> Groups:
@@ -96,8 +98,11 @@ def _collide(spot: Spot) -> Groups:
 
 def _object(spot: Spot) -> Groups:
     ways = [("", "Head-on", None), *each(("left", "right"), "With its {} side")]
+    things, told = spot.breakable(), "Only for something else."
+    what = {"thing": menu("What it hits", things, "Something else")} if things else {}
+    dp = number("The object's DP", 1, 9_999, initial=80, help_text=told * bool(things))
     return {
-        "": {"side": Pick("It hits", ways), "dp": number("The object's DP", 1, 9_999, initial=80)},
+        "": {"side": Pick("It hits", ways), **what, "dp": dp},
         RARE: {"weight": number("The object's weight, in lb", 1, 999_999, initial=2_000)},
     }
 
@@ -108,10 +113,13 @@ def _run_down(spot: Spot) -> Groups:
 
 def _leave(spot: Spot) -> Groups:
     ways: list[Option] = [("exit", "Drives out", Spread())]
+    if spot.car.extra:
+        return {"": {"to": Pick("How", ways)}}
     ways += [("surrender", "Surrenders", Spread(surrender=True))]
     ways += [
         (who, f"Surrenders to {name}", Spread(surrender=True, to=who))
         for who, name, _ in spot.rivals()
+        if who not in spot.arena.names
     ]
     return {"": {"to": Pick("How", ways)}}
 

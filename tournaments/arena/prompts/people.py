@@ -11,18 +11,22 @@ from rules_engine.arena.cars import Car
 from rules_engine.variants.systems import BASE_LEVEL
 from tournaments.arena import words
 from tournaments.arena.fields import Option, Pick, Spread, menu, number
-from tournaments.arena.prompts.spot import Groups, Prompt, Spot
+from tournaments.arena.prompts.spot import Groups, Prompt, Spot, on_foot
 
 
 def _crew(label: str) -> Callable[[Spot], Groups]:
     return lambda spot: {"": {"crew": Pick(label, spot.aboard())}}
 
 
+def _walking(spot: Spot) -> list[Option]:
+    return spot.crew(on_foot(spot.car).__contains__)
+
+
 def _board(spot: Spot) -> Groups:
     told = "Anyone can read this. Set any damage by hand."
     return {
         "": {
-            "crew": Pick("Who boards", spot.crew(spot.car.afoot)),
+            "crew": Pick("Who boards", _walking(spot)),
             "target": Pick("Whose vehicle", spot.rivals()),
             "note": text_field("The outcome", required=True, help_text=told),
         }
@@ -61,6 +65,7 @@ def _rating(spot: Spot, label: str) -> forms.IntegerField:
 def _skill(spot: Spot) -> Groups:
     # Two of one crew can contest as well.
     cars = [*spot.others, *[spot.car] * (len(spot.car.vehicle.crew) > 1)]
+    cars = [car for car in cars if not car.extra]
     rivals = [one for car in cars for one in _skills(spot, car, f"{spot.names[car.who]}'s ")]
     return {
         "": {
@@ -76,9 +81,9 @@ def _skill(spot: Spot) -> Groups:
     }
 
 
-SKILL = Prompt("Skill roll", _skill, lambda spot: spot.crew(lambda n: True))
+SKILL = Prompt("Skill roll", _skill, lambda spot: not spot.car.extra and spot.crew(lambda n: True))
 BAIL_OUT = Prompt("Bail out", _crew("Who gets out"), Spot.aboard)
 TAKE_WHEEL = Prompt(
     "Take the wheel", _crew("Who takes it"), lambda spot: not spot.car.driven and spot.aboard()
 )
-BOARD = Prompt("Board", _board, lambda spot: spot.others and spot.crew(spot.car.afoot))
+BOARD = Prompt("Board", _board, lambda spot: spot.others and _walking(spot))

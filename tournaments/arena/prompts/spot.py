@@ -1,6 +1,6 @@
 """Where an action is asked for, and what all prompts share."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, get_args, get_type_hints
 
@@ -13,6 +13,7 @@ from rules_engine.arena.tables import tables
 from rules_engine.vehicles.vehicle import Face, Section
 from tournaments.arena import words
 from tournaments.arena.fields import Option, Pick, each, menu
+from tournaments.arena.parties import handles
 
 # By the heading that they are folded under. Those under none are always shown.
 Groups = dict[str, dict[str, forms.Field]]
@@ -39,9 +40,12 @@ class Spot:
 
     @property
     def others(self) -> list[Car]:
-        """Those that have been killed come last."""
+        """Those that have been killed come last, and extras after them."""
         others = (car for car in self.arena.present() if car.who != self.who)
-        return sorted(others, key=lambda car: car["lost.mobility"] and car["lost.firepower"])
+        return sorted(
+            others,
+            key=lambda car: (bool(car.extra), car["lost.mobility"] and car["lost.firepower"]),
+        )
 
     def rivals(self) -> list[Option]:
         return [(car.who, self.names[car.who], car.who) for car in self.others]
@@ -53,6 +57,13 @@ class Spot:
                 name = self.names[car.who]
                 name += f"'s {words.section_name(car.vehicle, section)}" * bool(car.vehicle.halves)
                 yield f"{car.who}:{section}" if section else car.who, name, car, section
+
+    def things(self, ids: Iterable[str]) -> list[Option]:
+        posted = handles(self.arena, self.veil)
+        return [(posted[id], self.names[id], id) for id in ids]
+
+    def breakable(self) -> list[Option]:
+        return self.things(id for id, one in self.arena.things.items() if one.feature.dp)
 
     def anyone(self) -> list[Option]:
         return [(who, self.names[who], who) for who in self.arena.cars]
@@ -72,8 +83,7 @@ class Spot:
                 actions.Person(car.who, n),
             )
             for car in self.arena.present()
-            for n in range(len(car.vehicle.crew))
-            if car.afoot(n)
+            for n in on_foot(car)
         ]
 
 
@@ -83,6 +93,12 @@ class Prompt(NamedTuple):
     label: str
     ask: Callable[[Spot], Groups]
     offered: Callable[[Spot], object] = lambda spot: True
+
+
+def on_foot(car: Car) -> list[int]:
+    """An empty extra has no crew to be outside it, and a duellist who rides one is not walking."""
+    crew = range(bool(car["riding"]), 0 if car.extra else len(car.vehicle.crew))
+    return [n for n in crew if car.afoot(n)]
 
 
 def kinds(action: type) -> list[Option]:

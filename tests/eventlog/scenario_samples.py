@@ -1,0 +1,49 @@
+"""What the stored samples of a duel in a scenario mean."""
+
+from decimal import Decimal
+
+from rules_engine.arena import actions, records
+from rules_engine.plays.play import Play
+from rules_engine.plays.scoring import ScaleRestated
+from rules_engine.rulings.kinds import RemovalOverturned
+from rules_engine.scales.scale import Line, Removal, Scale, Winner
+from rules_engine.scenarios.staging import Feature, Staging
+from rules_engine.vehicles.vehicle import Vehicle
+
+_MALL = Feature("building", "Mall", 6, 3, 2_000)
+_TOWN = Staging("town", "Dockside", {"pits_close": 20}, (_MALL,))
+_KART = records.Extra(
+    Feature("kart", "Kart 1"), Vehicle("Kart", 2_300, 10, 135, 4, 8, {}, ()), {"speed": 30}
+)
+_SCOPES = (Removal.NONE, Removal.DUEL, Removal.CHAMPIONSHIP, Removal.REFEREE)
+_WAYS = (Winner.FIRST, Winner.POSITIVE_SCORE, Winner.LAST_DRIVER, Winner.NOBODY)
+_LINES = (
+    Line("shot", until="trike_reached"),
+    Line("barrel_redone", cancels="barrel_missed"),
+    Line("trike_out", wins=True),
+    *(Line("clown_hit", removes=scope, prestige=-5) for scope in _SCOPES),
+)
+
+SCENARIO_MEANINGS = [
+    records.StageSet(Staging("", "", {}, ()), (), ()),
+    records.StageSet(_TOWN, (_MALL,), (_KART,)),
+    records.ActionTaken(actions.Special("launch", "", "", {})),
+    records.ActionTaken(
+        actions.Special("grab", "d1", "_kart_1", {"close": 1}),
+        plays=(Play("banner", "d1", thing="_kart_1"),),
+    ),
+    records.ActionTaken(
+        actions.Fire(
+            "d1",
+            (0,),
+            aim="thing",
+            thing="_pump",
+            through=(actions.Wall("_mall", Decimal(1)),),
+            beyond=actions.Wall("_bank", Decimal("4.5")),
+        )
+    ),
+    records.ActionTaken(actions.HitObject("d1", thing="_mall")),
+    RemovalOverturned(7),
+    RemovalOverturned(7, Play("shortcut", "d1"), number=2, reason="Forced wide"),
+    *(ScaleRestated(Scale("Staged", lines=_LINES, winner=way, staging=_TOWN)) for way in _WAYS),
+]
