@@ -1,4 +1,4 @@
-"""What the stored samples of a duel in a scenario mean."""
+"""What the stored samples of a duel in a scenario, or with a ruleset, mean."""
 
 from decimal import Decimal
 
@@ -8,6 +8,7 @@ from rules_engine.plays.scoring import ScaleRestated
 from rules_engine.rulings.kinds import RemovalOverturned
 from rules_engine.scales.scale import Line, Removal, Scale, Winner
 from rules_engine.scenarios.staging import Feature, Staging
+from rules_engine.variants.ruleset import Ruleset, RulesetChosen
 from rules_engine.vehicles.vehicle import Vehicle
 
 _MALL = Feature("building", "Mall", 6, 3, 2_000)
@@ -46,4 +47,5 @@ SCENARIO_MEANINGS = [
     RemovalOverturned(7),
     RemovalOverturned(7, Play("shortcut", "d1"), number=2, reason="Forced wide"),
     *(ScaleRestated(Scale("Staged", lines=_LINES, winner=way, staging=_TOWN)) for way in _WAYS),
+    RulesetChosen(Ruleset("House", "advanced", reflex="fixed")),
 ]

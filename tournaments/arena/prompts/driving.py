@@ -98,9 +98,9 @@ def _collide(spot: Spot) -> Groups:
 
 def _object(spot: Spot) -> Groups:
     ways = [("", "Head-on", None), *each(("left", "right"), "With its {} side")]
-    things, told = spot.breakable(), "Only for something else."
+    things = spot.breakable()
     what = {"thing": menu("What it hits", things, "Something else")} if things else {}
-    dp = number("The object's DP", 1, 9_999, initial=80, help_text=told * bool(things))
+    dp = number("If something else, its DP" if things else "The object's DP", 1, 9_999, initial=80)
     return {
         "": {"side": Pick("It hits", ways), **what, "dp": dp},
         RARE: {"weight": number("The object's weight, in lb", 1, 999_999, initial=2_000)},
