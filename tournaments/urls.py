@@ -31,6 +31,7 @@ from tournaments.rulesets.api import ChampionshipRules, DuelRules, Rulesets
 from tournaments.rulings import views as rulings
 from tournaments.rulings.api import Rulings
 from tournaments.scales.api import Scales
+from tournaments.scenarios.api import ChampionshipScenario, DuelScenario, Scenarios
 from tournaments.scoring.api import Scoring
 from tournaments.sponsors.api import Backings, Sponsors
 from tournaments.standings import views as standings
@@ -63,6 +64,9 @@ api.register("scales", Scales, "api-scale")
 api.register("rulesets", Rulesets, "api-ruleset")
 api.register("duels", DuelRules, "api-duel-rules")
 api.register("championships", ChampionshipRules, "api-championship-rules")
+api.register("scenarios", Scenarios, "api-scenario")
+api.register("duels", DuelScenario, "api-duel-scenario")
+api.register("championships", ChampionshipScenario, "api-championship-scenario")
 api.register("results", Results, "api-result")
 api.register("rulings", Rulings, "api-ruling")
 api.register("protests", Protests, "api-protest")
@@ -75,6 +79,7 @@ urlpatterns = [
     path("", include("tournaments.scoring.urls")),
     path("", include("tournaments.arena.urls")),
     path("", include("tournaments.rulesets.urls")),
+    path("", include("tournaments.scenarios.urls")),
     path("", almanac.home, name="home"),
     path("", include("tournaments.circuits.urls")),
     path("", include("tournaments.reports.urls")),

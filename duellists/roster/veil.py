@@ -37,7 +37,7 @@ FREE_TEXT = (
     "text",
 )
 # A `name` is typed text in these, and nowhere else.
-_NAMED = ("vehicle", "items", "weapon", "ruleset")
+_NAMED = ("vehicle", "items", "weapon", "ruleset", "features")
 # From here up, scripts have no spaces between words, and no one spelling in Latin letters.
 _IDEOGRAPHS = "\u2e80"
 

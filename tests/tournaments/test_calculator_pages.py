@@ -19,6 +19,9 @@ ASKED = {
     "recovery": ("hc=2&skill=2", [4]),
     "skill-roll": ("skill=&modifiers=0&roll=10", [11, "8%", "Fail"]),
     "skill-cost": ("start=&end=3", [40]),
+    "ball": ("car_speed=90&car_heading=0&ball_speed=20&ball_heading=225", [70, "344°"]),
+    "banner": ("inches=0.25&stationary=on&roll=5", [5, "83%", "Taken"]),
+    "rodeo-character": ("driver=4&skill0=Mechanic&level0=2&gear=spare+clip", ["No", -1]),
 }
 
 

@@ -9,11 +9,13 @@ from duellists.web.forms import PlainForm
 from rules_engine.arena import tables
 from rules_engine.careers.skills import STEPS
 from rules_engine.variants.ruleset import CLASSIC, options
+from tournaments.scenarios.diagram import Diagram
 
 
 class Shown(NamedTuple):
     figures: Mapping[str, object]
     working: str = ""
+    diagram: Diagram | None = None
 
 
 def number_field(
@@ -70,6 +72,7 @@ def percent(chance: float) -> str:
 
 class Question(PlainForm):
     title: ClassVar[str]
+    hint: ClassVar[str] = ""
 
     def answer(self, given: dict[str, Any]) -> Shown:
         raise NotImplementedError

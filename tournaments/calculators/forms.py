@@ -28,6 +28,7 @@ from tournaments.calculators.fields import (
     skill_field,
     speed_field,
 )
+from tournaments.calculators.rodeo import Ball, Banner, RodeoCharacter
 from tournaments.calculators.variants import Maneuvers, TBone
 
 
@@ -253,4 +254,7 @@ QUESTIONS: dict[str, type[Question]] = {
     "recovery": Recovery,
     "skill-roll": SkillRoll,
     "skill-cost": SkillCost,
+    "ball": Ball,
+    "banner": Banner,
+    "rodeo-character": RodeoCharacter,
 }

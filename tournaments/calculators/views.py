@@ -12,7 +12,7 @@ def calculators(request: HttpRequest, slug: str = "to-hit") -> HttpResponse:
     if slug not in QUESTIONS:
         raise Http404
     question, shown = QUESTIONS[slug], None
-    form = question(request.GET if request.GET.keys() & question.base_fields.keys() else None)
+    form = question(request.GET if request.GET.keys() & question(None).fields.keys() else None)
     if form.is_valid():
         try:
             shown = form.answer(form.cleaned_data)

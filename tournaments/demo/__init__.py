@@ -11,6 +11,7 @@ from tournaments.demo.garages import garages
 from tournaments.demo.heats import convention_day
 from tournaments.demo.league import convention, league
 from tournaments.demo.live import club_night
+from tournaments.demo.rodeo import rodeo
 from tournaments.demo.sponsors import sponsors
 
 
@@ -27,3 +28,4 @@ def fill_demo() -> None:
     campaign(club)
     sponsors(club)
     garages()
+    rodeo(club)

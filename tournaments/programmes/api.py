@@ -26,6 +26,7 @@ from tournaments.programmes.serializers import (
     StageSummarySerializer,
 )
 from tournaments.programmes.showing import Showing
+from tournaments.programmes.single_heat import start_round
 
 IN_CHAMPIONSHIP = r"championships/(?P<slug>[-\w]+)"
 _NUMBER = [OpenApiParameter("number", int, OpenApiParameter.PATH)]
@@ -123,6 +124,12 @@ class Stages(Within):
     def draw(self, request: Request, **where: str) -> Response:
         """Make a draft, with the later rounds that can be planned with it."""
         return self._done(operations.draw_round, **self.given(DrawingSerializer))
+
+    @_writes(None)
+    @action(["post"], detail=True)
+    def start(self, request: Request, **where: str) -> Response:
+        """Seat everyone who is due in a scenario's round of one heat, and open its duel."""
+        return self._done(start_round)
 
     @_writes(SeatingSerializer)
     @action(["put"], detail=True)

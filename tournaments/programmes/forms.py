@@ -12,6 +12,7 @@ from rules_engine import limits
 from rules_engine.careers.prizes import Prizes
 from rules_engine.draws.methods import Method
 from rules_engine.programmes.programme import Setting, Stage, WildBy
+from rules_engine.scales.scale import Scale, shipped, staged
 from tournaments.programmes.clock import zones
 from tournaments.rulesets.forms import RulesetPicker
 from tournaments.scales.forms import ChooseScaleForm
@@ -34,6 +35,9 @@ class SettingForm(ChooseScaleForm):
     starts = WallClockField(required=False, help_text="On the venue's clock.")
     division = name_field("Division", required=False)
     arena = name_field("Arena", required=False)
+    sponsor = name_field(
+        "Sponsor", required=False, help_text="Backs each duel, and offers its winner a contract."
+    )
     house_rules = text_field("House rules")
 
     def __init__(
@@ -41,6 +45,7 @@ class SettingForm(ChooseScaleForm):
     ) -> None:
         initial = {**asdict(setting), **(initial or {}), "scale": ""}
         super().__init__(*args, club=club, planned=setting.scale, initial=initial, **kwargs)
+        self._staging = setting.staging
         self.fields["ruleset"] = RulesetPicker(club, setting.ruleset, "Not set here")
         scale: Any = self.fields["scale"]
         scale.choices, scale.required = [("", "Not set here"), *scale.choices], False
@@ -51,10 +56,17 @@ class SettingForm(ChooseScaleForm):
         scale, data = None if self.errors else self.chosen_scale(), self.cleaned_data
         if self.errors:
             return data
-        data["scale"] = scale
+        data["scale"] = scale and self._still_staged(scale)
         setting = Setting(**{name: data.pop(name) for name in Setting.__struct_fields__})
         del data["scale_file"]
         return data | {"setting": setting}
+
+    def _still_staged(self, scale: Scale) -> Scale:
+        """Another scale keeps the options and arena, unless it brings a scenario or an arena."""
+        was, own = self._staging, scale.staging
+        usual = was and own and own.scenario == was.scenario and scale in shipped().values()
+        described = was and (was.features or was.arena)
+        return staged(scale, was) if usual or (described and not own) else scale
 
 
 class DetailsForm(SettingForm):
@@ -107,6 +119,7 @@ class PrizesForm(PlainForm):
     duel_purse = PurseField("Purse for each duel, by place")
     prestige_bonus = tick_field("Prestige of 10 or more adds that percentage to a purse")
     prestige_times = forms.IntegerField(label="Prestige counts this many times")
+    options_wait = tick_field("Winners of duels get their contract options only at the end")
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data

@@ -20,10 +20,16 @@ from rules_engine.programmes.reseating import Seat
 from rules_engine.text import counted
 from tournaments.championships.finding import championship_version, frame, visible
 from tournaments.championships.models import Championship
+from tournaments.contracts.queries import options_of
+from tournaments.duels.models import Duel
 from tournaments.entries.operations import Change, change_entries
 from tournaments.programmes import operations
 from tournaments.programmes.forms import ChoosingForm
 from tournaments.programmes.showing import RoundView, Showing
+from tournaments.programmes.single_heat import require_startable, seat_everyone, start_round
+from tournaments.scenarios.briefings import Brief
+from tournaments.sponsors.models import Backing
+from tournaments.standings.queries import table_of
 
 
 def round_of(championship: Championship, number: int, insider: bool) -> RoundView:
@@ -38,8 +44,15 @@ def round_page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     context = frame(request, championship, "programme")
     view = round_of(championship, number, context["may"]["score"])
     context |= {"round": view, "rounds": view.showing.rounds}
+    if brief := Brief.of(view.setting.scale, championship.club_id):
+        context |= {"brief": brief, "totals": table_of(championship).duellists}
+        if context["may"]["organize"]:
+            won = Backing.listed().filter(target__in=championship.duels.values("id"))
+            context["options"] = options_of(won)
     if context["may"]["run"] and not view.draw:
         try:
+            if view.single:
+                require_startable(view.flow, view.card)
             drawing.require_drawable(view.flow, view.card)
             context["together"] = drawing.planned_with(view.flow, view.card)
         except Refused as refusal:
@@ -57,7 +70,11 @@ def act(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     ticked = (seat.partition(" ") for seat in request.POST.getlist("seat"))
     seats = [Seat(heat, who) for who, _, heat in ticked]
     with refusal_as_message(request):
-        if verb in ("draw", "redraw"):
+        if verb == "start":
+            return redirect("console", Duel.objects.get(id=start_round(caller, **where)).slug)
+        if verb == "seat":
+            seat_everyone(caller, **where)
+        elif verb in ("draw", "redraw"):
             operations.draw_round(caller, **where, again=verb == "redraw")
         elif verb == "swap":
             operations.swap_seats(caller, **where, seats=seats)

@@ -32,6 +32,7 @@ class SettingSerializer(api.Strict):
     scale = ScaleField(required=False, allow_null=True)
     ruleset = RulesetField(required=False, allow_null=True)
     house_rules = api.text_field(**_BLANK)
+    sponsor = api.name_field(**_BLANK, help_text="By name. Each duel's winner gets an option.")
 
     def validate(self, attrs: dict[str, Any]) -> Setting:
         return Setting(**attrs)
@@ -78,6 +79,9 @@ class PrizesSerializer(api.Strict):
     fee = api.PointsField(required=False, help_text="For everyone who fought.")
     prestige_bonus = serializers.BooleanField(required=False)
     prestige_times = serializers.IntegerField(required=False)
+    options_wait = serializers.BooleanField(
+        required=False, help_text="Duels give no contract option until it is decided."
+    )
 
     def validate(self, attrs: dict[str, Any]) -> Prizes:
         return msgspec.convert(attrs, Prizes)

@@ -16,6 +16,7 @@ from rules_engine.programmes.programme import Setting, in_words
 from rules_engine.results import Result
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
+from tournaments.programmes.single_heat import is_single
 from tournaments.standings.seasons import current_season
 
 _MOST_CLASHES = 200
@@ -74,9 +75,18 @@ class RoundView:
     def __init__(self, showing: Showing, card: Card) -> None:
         self.showing, self.flow, self.card = showing, showing.flow, card
         self.number, self.stage, self.title = card.number, card.stage, card.stage.title
-        self.words = in_words(card.stage)
         self.setting = self.flow.proceedings.programme.setting_of(card.stage)
         self.draw = card.draw if card.published or showing.insider else None
+
+    @cached_property
+    def single(self) -> bool:
+        return is_single(self.flow, self.card) and len(self.card.heats) < 2
+
+    @property
+    def words(self) -> str:
+        if self.single and not (self.stage.final or self.stage.cuts):
+            return "One duel, for everyone who is still in."
+        return in_words(self.stage)
 
     @property
     def state(self) -> str:

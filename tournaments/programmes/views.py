@@ -32,6 +32,7 @@ def programme(request: HttpRequest, slug: str) -> HttpResponse:
     context = frame(request, championship, "programme")
     showing = Showing(championship, context["may"]["score"])
     context |= {"rounds": showing.rounds, "diagram": diagram(showing.rounds)}
+    context["decided"] = championship.programme.prizes.options_wait and showing.flow.decided
     if context["may"]["run"]:
         context["troubles"] = troubles(showing.flow)
     return render(request, "programmes/programme.html", context)

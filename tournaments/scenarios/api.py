@@ -1,0 +1,109 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from duellists.clubs.roles import Duty, require
+from duellists.roster.veil import Veil
+from duellists.web import api
+from rules_engine.errors import Refused
+from rules_engine.scales.scale import Scale, staged
+from rules_engine.scenarios.setting_up import clean_staging
+from rules_engine.scenarios.staging import Staging
+from tournaments.championships.models import Championship
+from tournaments.duels.models import Duel
+from tournaments.scenarios import serializers as shapes
+from tournaments.scenarios.briefings import Brief, every_brief, scales_for
+from tournaments.scenarios.library import arenas_of
+from tournaments.scenarios.operations import plan_scenario
+from tournaments.scenarios.queries import scale_in, setting_in
+from tournaments.scoring.operations import restate_scale
+
+_ANSWERS = {200: shapes.BriefingSerializer, 204: None}
+
+
+class _Briefed(api.Resource):
+    serializer_class = shapes.BriefingSerializer
+    filter_backends = ()
+    rows_name = "features"
+
+    def briefed(self, scale: Scale | None, club: str) -> Response:
+        brief = Brief.of(scale, club)
+        return Response(self.get_serializer(brief).data) if brief else Response(status=204)
+
+    def restaged(self, current: Scale | None) -> Scale:
+        given = self.given(shapes.StagingSerializer)
+        scale, features = given.pop("scale", current), tuple(given.pop("features", ()))
+        staging = clean_staging(Staging(features=features, **given)) if given["scenario"] else None
+        if not (scale := scale or next(iter(scales_for(given["scenario"]).values()), None)):
+            raise Refused("No scale is set here, so give one.", "scale")
+        return staged(scale, staging)
+
+
+class Scenarios(_Briefed):
+    lookup_field = "key"
+
+    def list(self, request: Request) -> Response:
+        """Each scenario's briefing, with its usual options."""
+        return self.page(every_brief(), shapes.BriefingSerializer)
+
+    @extend_schema(parameters=api.in_path("key"))
+    def retrieve(self, request: Request, key: str) -> Response:
+        return Response(self.get_serializer(Brief.shipped(key)).data)
+
+    @extend_schema(
+        parameters=[shapes.ArenasQuery], responses=shapes.DescribedArenaSerializer(many=True)
+    )
+    @action(detail=False)
+    def arenas(self, request: Request) -> Response:
+        """Those that a club has described, for its officials."""
+        club = self.asked(shapes.ArenasQuery)["club"].id
+        require(self.caller, Duty.SCORE, club)
+        veil = Veil.in_club(club)
+        rows = [Brief(one, [], veil) for one in arenas_of(club).values()]
+        return self.page(rows, shapes.DescribedArenaSerializer)
+
+
+class DuelScenario(_Briefed):
+    queryset = Duel.objects.all()
+
+    @extend_schema(responses=_ANSWERS)
+    @action(detail=True)
+    def scenario(self, request: Request, slug: str) -> Response:
+        """Its briefing, or 204 if it has no scenario."""
+        duel = self.get_object()
+        return self.briefed(scale_in(duel)[0], duel.club_id)
+
+    @api.writes(shapes.StagingSerializer, _ANSWERS)
+    @scenario.mapping.put
+    def stage(self, request: Request, slug: str) -> Response:
+        """While it is open, and until a vehicle is fielded."""
+        duel = self.get_object()
+        restate_scale(self.caller, duel=duel.id, scale=self.restaged(scale_in(duel)[0]))
+        return self.scenario(request, slug)
+
+
+class ChampionshipScenario(_Briefed):
+    queryset = Championship.objects.none()
+
+    def get_queryset(self) -> Any:
+        return Championship.seen_by(self.caller)
+
+    @extend_schema(parameters=[shapes.InRoundQuery], responses=_ANSWERS)
+    @action(detail=True)
+    def scenario(self, request: Request, slug: str) -> Response:
+        """The championship's briefing or a round's, or 204 if it has no scenario."""
+        found, number = self.get_object(), self.asked(shapes.InRoundQuery).get("round")
+        return self.briefed(setting_in(found, number).scale, found.club_id)
+
+    @extend_schema(parameters=[shapes.InRoundQuery])
+    @api.writes(shapes.StagingSerializer, _ANSWERS)
+    @scenario.mapping.put
+    def plan(self, request: Request, slug: str) -> Response:
+        """Duels that have begun keep their own."""
+        found, number = self.get_object(), self.asked(shapes.InRoundQuery).get("round")
+        scale = self.restaged(setting_in(found, number).scale)
+        plan_scenario(self.caller, championship=found.id, number=number, scale=scale)
+        return self.scenario(request, slug)

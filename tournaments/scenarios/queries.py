@@ -1,0 +1,25 @@
+"""The scale, and so the scenario, that is in force somewhere."""
+
+from eventlog import store
+from eventlog.errors import NotFound
+from rules_engine.programmes.programme import Setting
+from rules_engine.scales.scale import Scale
+from tournaments.championships.models import Championship
+from tournaments.duels.models import Duel
+from tournaments.duels.projection import DUEL
+from tournaments.scoring.operations import scoring_of
+
+
+def setting_in(championship: Championship, number: int | None) -> Setting:
+    programme = championship.programme
+    if number is None:
+        return programme.setting
+    if not 1 <= number <= len(programme.stages):
+        raise NotFound("The programme has no such round.")
+    return programme.setting_of(programme.stages[number - 1])
+
+
+def scale_in(duel: Duel) -> tuple[Scale, int]:
+    """With the duel's version."""
+    with store.recalled(DUEL, duel.id) as history:
+        return scoring_of(history).scale, history.version
