@@ -90,7 +90,10 @@ class BannerScramble(RodeoEvent):
         )
     }
     plays_on: ClassVar[Mapping[str, str]] = {"banner": KART, "kart_damaged": KART}
-    calculators: ClassVar[Mapping[str, Callable[[Any], Any]]] = {"banner": banner}
+    calculators: ClassVar[Mapping[str, Callable[[Any], Any]]] = {
+        **RodeoEvent.calculators,
+        "banner": banner,
+    }
 
     def features(self, entrants: int) -> list[Feature]:
         return [Feature(KART, f"Kart {n}") for n in range(1, self.option("karts") * entrants + 1)]
