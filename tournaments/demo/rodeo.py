@@ -10,6 +10,7 @@ from eventlog.summaries import draft, publish
 from rules_engine.plays.placing import Call
 from rules_engine.plays.play import Play
 from rules_engine.programmes.presets import preset
+from tournaments.championships.closing import close_championship
 from tournaments.championships.operations import create_championship
 from tournaments.contracts.operations import answer_option
 from tournaments.entries.operations import enter_duellists
@@ -45,6 +46,7 @@ def rodeo(club: str) -> None:
         for turn, (kind, who) in enumerate(plays, 2):
             record_play(OPERATOR, duel=duel, play=Play(kind, who, turn=4 * turn))
         close_duel(OPERATOR, duel=duel, call=Call())
+    close_championship(OPERATOR, championship=id)
     sponsor = Sponsor.objects.get(club=club, name=programme.stages[0].setting.sponsor)
     winner = Duellist.objects.get(club=club, name=_JUNE)
     # The demo is one transaction, so no worker has yet seen that the Rodeo is decided.
