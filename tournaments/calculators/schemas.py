@@ -20,6 +20,9 @@ def schema_of(shape: Any) -> dict[str, Any]:
             node = inlined(components[node.pop("$ref")]) | node
         if _NULL in node.get("anyOf", ()):
             node["anyOf"] = [kind | {"nullable": True} for kind in node["anyOf"] if kind != _NULL]
+        if parts := node.pop("prefixItems", None):
+            # 3.0 has no tuples either.
+            node["items"] = {"anyOf": [one for n, one in enumerate(parts) if one not in parts[:n]]}
         node.pop("propertyNames", None)
         if node.get("required") == []:
             del node["required"]
