@@ -142,3 +142,27 @@ def test_a_refused_tap_is_shown_and_any_recent_entry_is_undone_in_one_tap(page, 
     page.locator("#recent li", has_text="Ada hits").get_by_role("button", name="Undo").click()
     saved(page)
     assert stored(site) == [("ada", "kill"), ("ada", "shot")]
+
+
+def test_a_scenarios_things_counts_and_removals_are_tapped_offline(page, site):
+    lines = [{"play": "breach", "points": 2}, {"play": "foul", "removes": "duel"}]
+    scale = {"name": "Ours", "lines": lines, "staging": {"scenario": "town"}}
+    duel = {"club": "tin-town", "name": "Town", "scale": scale}
+    site.api("live/", duel | {"entrants": [{"name": "Ada"}, {"name": "Bo"}]}, site.key)
+    page.set_viewport_size(PHONE)
+    page.goto(site.lan + site.api("live/town/passes/", {}, site.key)["page"])
+    page.context.set_offline(True)
+    tap(page, "Ada", "+", "Breach", "Building 2", "Breach", "Skip")
+    page.once("dialog", lambda asked: asked.dismiss())
+    tap(page, "Foul", "Bo")
+    page.once("dialog", lambda asked: asked.accept())
+    tap(page, "Foul")
+    page.context.set_offline(False)
+    saved(page)
+    expect(page.locator("#outlook li", has_text="Building 2")).to_contain_text("2 of 3 breaches")
+    plays = site.api("live/town/plays/")["results"][2:]
+    assert [(one["duellist"], one["play"], one["amount"], one["thing"]) for one in plays] == [
+        ("ada", "breach", "2", "Building 2"),
+        ("ada", "breach", "1", ""),
+        ("bo", "foul", "1", ""),
+    ]

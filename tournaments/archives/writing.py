@@ -12,6 +12,7 @@ from eventlog import store
 from eventlog.errors import NotFound
 from rules_engine.duellists import DuellistRegistered, DuellistRenamed
 from tournaments.archives.closings import closings
+from tournaments.archives.things import Renaming
 from tournaments.championships.models import Championship
 from tournaments.championships.projection import CHAMPIONSHIP
 
@@ -51,12 +52,13 @@ def _lines(championship: Championship, closed: int) -> Iterator[msgspec.Struct]:
     last_named = {event.stream: event.version for event in events if event.type in NAMINGS}
     hidden = set(map(DUELLIST.stream, HiddenName.objects.values_list("pk", flat=True)))
     veil = Veil.of(championship)
+    renamed = Renaming((event.payload for event in events), veil)
     yield Header("duelmaster-championship", 1)
     for event in events:
         if event.stream.startswith(DUELLIST.stream("")):
             shown = event.version == last_named[event.stream] and event.stream not in hidden
             yield event.in_public(withhold=not shown)
-        elif (blanked := veil.payload(event.payload)) != event.payload:
+        elif (blanked := veil.payload(renamed(event.payload))) != event.payload:
             yield msgspec.structs.replace(event.in_public(withhold=True), blanked=blanked)
         else:
             yield event.in_public(withhold=False)

@@ -19,9 +19,19 @@ class TroubleSerializer(serializers.Serializer[Any]):
     text = serializers.CharField()
 
 
+class RemovingPlaySerializer(serializers.Serializer[Any]):
+    duel = serializers.CharField(source="duel.slug")
+    duellist = serializers.CharField(source="duellist.slug")
+    entry = serializers.IntegerField()
+    label = serializers.CharField()  # type: ignore[assignment]
+    scope = serializers.CharField(help_text="duel, championship or referee.")
+
+
 class AttentionSerializer(serializers.Serializer[Any]):
     protests = ProtestSerializer(many=True)
     flagged = DuelSerializer(many=True)
+    referred = RemovingPlaySerializer(many=True, help_text="Grounds for disqualification.")
+    removals = RemovingPlaySerializer(many=True, help_text="Standing, in running championships.")
     held = DuelSerializer(many=True)
     tied = DuelSerializer(many=True)
     cuts = TroubleSerializer(many=True)

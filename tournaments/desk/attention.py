@@ -15,6 +15,7 @@ from tournaments.duels.models import Duel
 from tournaments.programmes.troubles import Trouble, troubles
 from tournaments.protests.models import OPEN, Protest
 from tournaments.scoring.models import HeldTap
+from tournaments.scoring.removals import removals_among
 from tournaments.standings.seasons import current_season
 
 _MOST = 50
@@ -30,7 +31,12 @@ def attention(caller: Caller) -> dict[str, list[Any]]:
         "held": duels.filter(id__in=HeldTap.objects.filter(settled=False).values("duel")),
         "tied": unfrozen.filter(tied=True),
     }
+    removing = unfrozen.filter(has_removal=True)
+    referred = removals_among(removing.filter(flagged=True)[:_MOST])
+    removed = removals_among(removing.exclude(championship=None)[:_MOST])
     return {name: list(rows[:_MOST]) for name, rows in waiting.items()} | {
+        "referred": [one for one in referred if one.awaits_ruling][:_MOST],
+        "removals": [one for one in removed if not one.awaits_ruling][:_MOST],
         "cuts": _cuts(caller),
         "contracts": flagged(caller, timezone.localdate())[:_MOST],
     }

@@ -10,6 +10,7 @@ from rules_engine.plays.scoring import Scoring
 from rules_engine.rulings.timeline import Slot
 from tournaments.rulings.hearing import Scope
 from tournaments.rulings.models import Ruling
+from tournaments.scoring.removals import RemovingPlay, removals_in
 
 
 @dataclass
@@ -33,6 +34,11 @@ class Case:
     @cached_property
     def in_doubt(self) -> set[int]:
         return {one.entry for one in self.played.told if one.doubt} if self.played else set()
+
+    @cached_property
+    def removals(self) -> dict[int, RemovingPlay]:
+        found = removals_in(self.row, self.played) if self.played else ()
+        return {one.entry: one for one in found}
 
     @cached_property
     def people(self) -> list[tuple[str, str]]:

@@ -60,7 +60,7 @@ def ruling_page(
     context["title"] = f"{kind.label}: {row}"
     if kind in ON_PLAYS:
         context["play"] = _pick_play(case, request.GET.get("entry", ""))
-    initial = {}
+    initial = {"duellist": request.GET["duellist"]} if "duellist" in request.GET else {}
     if kind is RescoreForm and request.method != "POST":
         duel, initial["scale"] = request.session.get(_PROPOSED, [None, ""])
         if duel != row.id:

@@ -4,7 +4,7 @@ from decimal import Decimal
 from typing import Any, ClassVar
 
 from django import forms
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from duellists.roster.veil import Veil
 from duellists.web.forms import name_field
@@ -16,6 +16,7 @@ from rules_engine.rulings import kinds
 from rules_engine.rulings.timeline import KILLS
 from tournaments.desk.case import Case
 from tournaments.desk.forms import RulingForm
+from tournaments.scoring.things import things_shown
 from tournaments.sheets.fields import PointsField
 
 
@@ -57,6 +58,16 @@ class LetStandForm(OnPlayForm):
         return case.slot is not None and case.slot.entry in case.in_doubt
 
 
+class OverturnRemovalForm(OnPlayForm):
+    kind, verb, label = kinds.RemovalOverturned, "overturn-removal", "Overturn the removal"
+    effect = "The play stands with its points, but disqualifies nobody and costs no prestige."
+
+    @classmethod
+    def applies(cls, case: Case) -> bool:
+        removal = case.removals.get(case.slot.entry) if case.slot else None
+        return removal is not None and not removal.awaits_ruling
+
+
 class ReassignForm(OnPlayForm):
     kind, verb, label = kinds.KillReassigned, "reassign", "Reassign the kill"
     effect = "The victim's loss stays. The credit for it goes to someone else, or to nobody."
@@ -91,7 +102,9 @@ class AmendForm(OnPlayForm):
     def own_fields(self) -> dict[str, forms.Field]:
         assert self.case.played
         board, start = self.case.played.board, self.start()
-        start = Veil.of(self.case.row).play(start)
+        things = things_shown(board, veil := Veil.of(self.case.row))
+        start = veil.play(start)
+        start = replace(start, thing=things[start.thing].key if start.thing in things else "")
         plays = [(name, kind.label) for name, kind in board.plays.items() if name != "enter"]
         methods = [(name, spelt_out(name).capitalize()) for name in methods_of(board)]
         fields = {
@@ -105,6 +118,10 @@ class AmendForm(OnPlayForm):
             "note": name_field("Note", required=False),
             "shared_with": self.sharers(),
         }
+        on = board.scenario.plays_on.values()
+        if named := [(one.key, one.name) for one in things.values() if one.kind in on]:
+            choices = [("", "Not noted"), *named]
+            fields["thing"] = forms.ChoiceField(label="Done to", choices=choices, required=False)
         for name, value in (asdict(start) | {"amount": plain(start.amount)}).items():
             if name in fields:
                 fields[name].initial = value
@@ -133,4 +150,4 @@ class InsertForm(AmendForm):
         return Play("", "", turn=self.play.turn, phase=self.play.phase)
 
 
-ON_PLAYS = (LetStandForm, VoidPlayForm, AmendForm, ReassignForm, InsertForm)
+ON_PLAYS = (LetStandForm, OverturnRemovalForm, VoidPlayForm, AmendForm, ReassignForm, InsertForm)

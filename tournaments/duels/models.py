@@ -39,6 +39,8 @@ class Duel(Named):
     # For the referee: a play is in doubt, or first place is level.
     flagged = models.BooleanField()
     tied = models.BooleanField()
+    # A play disqualifies its duellist, or is grounds for that.
+    has_removal = models.BooleanField(default=False)
     identity = KeyField()
     former_identities_json = models.TextField()
 

@@ -31,6 +31,7 @@ def duel_row(history: History[DuelState], results: Sequence[Result]) -> Duel:
     winners = [result.duellist for result in results if result.place == 1]
     former = [duels.identity(heading) for heading in duel.former_headings]
     voided_by = duel.docket.voided_by()
+    told = duel.played.told if duel.played and not voided_by else []
     return Duel(
         # If an open duel's row changed with each play, each would outdate a table.
         **named(history, duel.heading.name) | ({"version": 0} if duel.is_open else {}),
@@ -48,7 +49,8 @@ def duel_row(history: History[DuelState], results: Sequence[Result]) -> Duel:
         winner_id=winners[0] if len(winners) == 1 else None,
         firsts=len(winners),
         voided_by=voided_by,
-        flagged=bool(duel.played and not voided_by and any(one.doubt for one in duel.played.told)),
+        flagged=any(one.doubt for one in told),
+        has_removal=any(one.outcome.removal for one in told),
         tied=awaits_tiebreak(duel, results),
         opened=history.entries[0].position,
         identity=duels.identity(duel.heading),

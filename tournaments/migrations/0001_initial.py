@@ -251,6 +251,7 @@ class Migration(migrations.Migration):
                 ("voided_by", models.IntegerField(null=True)),
                 ("flagged", models.BooleanField()),
                 ("tied", models.BooleanField()),
+                ("has_removal", models.BooleanField(default=False)),
                 ("identity", eventlog.fields.KeyField()),
                 ("former_identities_json", models.TextField()),
                 (

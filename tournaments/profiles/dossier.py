@@ -183,16 +183,20 @@ class Dossier:
 
     @cached_property
     def ledgers(self) -> Ledgers:
+        return self.ledgers_of(self.outings, self.standings)
+
+    def ledgers_of(self, outings: Iterable[Outing], standings: Iterable[Standing]) -> Ledgers:
+        """A ruling's preview gives its own."""
         fights = [
             Fight(
                 *(outing.result, outing.line.deeds, outing.line.championship or ""),
                 outing.championship.programme.prizes if outing.championship else Prizes(),
                 Counter(result.place for result in outing.field)[outing.result.place],
             )
-            for outing in self.outings
+            for outing in outings
         ]
         # Two profiles in one closed table are paid once, for the better rank.
-        paid = sorted((row for row in self.standings if row.purse), key=lambda r: Fraction(r.purse))
+        paid = sorted((row for row in standings if row.purse), key=lambda r: Fraction(r.purse))
         payouts = [
             Payout(row.championship_id, row.rank, Fraction(row.purse), Fraction(row.fee))
             for row in paid

@@ -28,6 +28,7 @@ from tournaments.protests.projection import PROTEST
 from tournaments.rulings.models import Ruling
 from tournaments.rulings.projection import club_docket
 from tournaments.scoring.parties import among_entrants
+from tournaments.scoring.things import among_things
 
 
 class Scope(NamedTuple):
@@ -105,7 +106,10 @@ def _decided(scope: Scope, state: Any, draft: kinds.Ruling, known: set[str]) -> 
     if state.championship:
         require_unfrozen(store.load(CHAMPIONSHIP, state.championship).state)
     if isinstance(draft, kinds.PlayAmended | kinds.PlayInserted):
-        draft = replace(draft, play=among_entrants(draft.play, known))
+        play = among_entrants(draft.play, known)
+        draft = replace(
+            draft, play=among_things(play, state.played.board) if state.played else play
+        )
     return on_duel(state, draft)
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 from duellists.careers.handbook import COLUMNS
 from duellists.careers.summary import records
 from duellists.clubs.models import Club
-from duellists.roster.aliases import survivors
+from duellists.roster.aliases import Aliases, survivors
 from duellists.roster.models import Duellist
 from duellists.roster.veil import Veil
 from eventlog import store
@@ -18,7 +18,6 @@ from eventlog.chain import sha256
 from rules_engine.championships import ChampionshipState
 from rules_engine.duels import DuelState
 from rules_engine.figures import plain
-from rules_engine.plays.story import sentence
 from rules_engine.programmes.flow import Flow
 from rules_engine.results import Result, as_it_stands, settle
 from rules_engine.rulings.kinds import parties
@@ -26,16 +25,21 @@ from rules_engine.seasons import Season
 from rules_engine.tables.ranking import DISQUALIFIED
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.projection import DUEL
+from tournaments.profiles.dossier import Dossier
 from tournaments.programmes.troubles import troubles
 from tournaments.rulings.hearing import Hearing
 from tournaments.rulings.models import filled
 from tournaments.rulings.projection import wording
+from tournaments.rulings.rewards import Rewards
+from tournaments.scoring.things import veiled_sentence
 from tournaments.standings.seasons import current_season
 from tournaments.standings.summary import work_out
 
 # For each duellist or team, each figure as printed.
 Figures = Mapping[str, Mapping[str, str]]
 
+# Each costs a whole career's reading, under the register.
+_MOST_LEDGERS = 100
 _UNRANKED = {DISQUALIFIED: "DQ"}
 _HEADINGS = {column.key: column.heading for column in COLUMNS} | {
     "combatants_killed": "People killed",
@@ -101,13 +105,21 @@ def foresee(hearing: Hearing) -> Preview:
         before, after = _World(parent, duels), _World(state, duels)
     changes = list(_in_duels(before, after))
     seating: list[str] = []
+    seasons: tuple[Season | None, ...] = (None, None)
     if after.championship:
         season = current_season(championship)
         old, new = Flow(season), Flow(season.restated(after.championship, after.duels))
         changes += [*_in_season(old.season, new.season), *_in_cuts(old, new)]
-        known = troubles(old)
+        known, seasons = troubles(old), (old.season, new.season)
         seating = [trouble.text for trouble in troubles(new) if trouble not in known]
     changes += _in_handbook(before, after)
+    merged = Aliases().survivors()
+    changes += _in_rewards(
+        *(
+            Rewards(world.duels, world.results(), championship or "", season, merged)
+            for world, season in zip((before, after), seasons, strict=True)
+        )
+    )
     return _named(hearing, changes, before, seating)
 
 
@@ -178,6 +190,17 @@ def _in_handbook(before: _World, after: _World) -> Iterator[Change]:
     yield from _compared("handbook", "Handbook", listings(old), listings(new))
 
 
+def _in_rewards(before: Rewards, after: Rewards) -> Iterator[Change]:
+    old, new = before.options(), after.options()
+    none = {who: {"options": "none"} for who in old | new}
+    yield from _compared("options", "Contract options", none | old, none | new)
+    moved = {after.survivor(who) for who, _ in before.grounds() ^ after.grounds()}
+    people = Duellist.objects.filter(id__in=sorted(moved)[:_MOST_LEDGERS])
+    dossiers = [Dossier(duellist) for duellist in people.order_by("sort_name", "slug")]
+    old, new = ({d.duellist.id: one.balances(d) for d in dossiers} for one in (before, after))
+    yield from _compared("ledgers", "Cash and prestige", old, new)
+
+
 def _compared(table: str, title: str, before: Figures, after: Figures) -> Iterator[Change]:
     for who in {**after, **before}:
         if (old := before.get(who, {})) != (new := after.get(who, {})):
@@ -218,7 +241,7 @@ def _doubts(before: DuelState, after: DuelState, names: Mapping[str, str], veil:
         return []
     known = {(one.entry, one.doubt) for one in before.played.told}
     return [
-        f"{sentence(after.played.board, veil.play(one.play), names)} {one.doubt}"
+        f"{veiled_sentence(after.played.board, one.play, names, veil)} {veil(one.doubt)}"
         for one in after.played.told
         if one.doubt and (one.entry, one.doubt) not in known
     ]

@@ -11,7 +11,8 @@ from rules_engine.rulings import kinds
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
 from tournaments.rulings.hearing import Scope
-from tournaments.scales.api import ScaleField
+from tournaments.scales.api import ScaleField, keep_staging_field
+from tournaments.scales.staging import for_duel
 from tournaments.scoring.serializers import PlaySerializer
 
 _NULLABLE: dict[str, Any] = {"required": False, "allow_null": True}
@@ -46,6 +47,7 @@ class DraftSerializer(ReasonSerializer):
     points = api.PointsField(required=False)
     places = PlaceSerializer(many=True, **_ENTRANTS)
     scale = ScaleField(required=False)
+    keep_staging = keep_staging_field()
     struck = serializers.BooleanField(required=False)
     since = serializers.DateField(required=False)
     until = serializers.DateField(required=False)
@@ -62,6 +64,9 @@ class DraftSerializer(ReasonSerializer):
         }
         named = [row for name in ("duel", "championship", "club") if (row := attrs.pop(name, None))]
         attrs |= attrs.get("play", {})
+        keep_staging = attrs.pop("keep_staging", True)
+        if "scale" in attrs and named and isinstance(named[0], Duel):
+            attrs["scale"] = for_duel(named[0], attrs["scale"], keep_staging)
         draft = _draft(kind, {name: _ids(v) for name, v in attrs.items() if v is not None})
         if isinstance(draft, kinds.Overturned):
             return {"scope": Scope.of_ruling(draft.overturns), "draft": draft, **more}
@@ -111,7 +116,9 @@ class RulingSerializer(serializers.Serializer[Any]):
 
 
 class ChangeSerializer(serializers.Serializer[Any]):
-    table = serializers.CharField(help_text="duel, standings, teams, advancement or handbook.")
+    table = serializers.CharField(
+        help_text="duel, standings, teams, advancement, handbook, options or ledgers."
+    )
     title = serializers.CharField()
     duellist = serializers.CharField(allow_null=True)
     name = serializers.CharField()

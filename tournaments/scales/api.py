@@ -37,6 +37,11 @@ class ScaleField(serializers.Field[Scale, Any, Any, Any]):
         return as_json(value)
 
 
+def keep_staging_field() -> serializers.BooleanField:
+    help_text = "False lets the scale take the duel out of its scenario, or reset its arena."
+    return serializers.BooleanField(required=False, write_only=True, help_text=help_text)
+
+
 class ShippedScaleSerializer(serializers.Serializer[Any]):
     key = serializers.CharField()
     scale = ScaleField()

@@ -1,5 +1,6 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
+from enum import StrEnum
 from typing import Any
 
 from django import forms
@@ -10,7 +11,16 @@ from rules_engine import limits
 from rules_engine.errors import Problem, Refused
 from rules_engine.figures import plain
 from rules_engine.plays.play import spelt_out
-from rules_engine.scales.scale import Line, Multiplier, Order, Scale, Tiebreak, shipped
+from rules_engine.scales.scale import (
+    Line,
+    Multiplier,
+    Order,
+    Removal,
+    Scale,
+    Tiebreak,
+    Winner,
+    shipped,
+)
 from rules_engine.scales.words import ORDERS
 from tournaments.scales.library import played_duels, scale_of
 from tournaments.sheets.fields import PlacesField, PointsField
@@ -20,6 +30,18 @@ _TIEBREAKS = [f"tiebreak_{number}" for number in range(len(Tiebreak))]
 _SPARE_LINES = 3
 
 _PLANNED = "programme:"
+_REMOVALS = {
+    Removal.NONE: "No",
+    Removal.DUEL: "From this duel",
+    Removal.CHAMPIONSHIP: "From the championship",
+    Removal.REFEREE: "If the referee says so",
+}
+_WINNERS = {
+    Winner.FIRST: "Whoever comes first",
+    Winner.POSITIVE_SCORE: "Whoever comes first, if anyone scores above 0",
+    Winner.LAST_DRIVER: "The last surviving driver, or else the best score above 0",
+    Winner.NOBODY: "Nobody",
+}
 
 
 class ChooseScaleForm(PlainForm):
@@ -56,6 +78,23 @@ class ChooseScaleForm(PlainForm):
         return self.cleaned_data if self.errors else {"scale": self.chosen_scale()}
 
 
+class ReplaceScaleForm(ChooseScaleForm):
+    def __init__(self, *args: Any, scenario: str, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if scenario:
+            self.fields["leave"] = tick_field(f"Drop this duel's set-up for {scenario}")
+
+    def clean(self) -> dict[str, Any]:
+        return super().clean() | {"keep_staging": not self.cleaned_data.get("leave")}
+
+
+def _one_of(label: str, words: Mapping[Any, str], default: StrEnum) -> forms.TypedChoiceField:
+    choices = [(each.value, text) for each, text in words.items()]
+    return forms.TypedChoiceField(
+        label=label, choices=choices, coerce=type(default), required=False, empty_value=default
+    )
+
+
 def _count(label: str) -> forms.IntegerField:
     return forms.IntegerField(label=label, required=False, min_value=1, max_value=limits.TALLY)
 
@@ -84,6 +123,11 @@ def _line_fields() -> dict[str, forms.Field]:
         "limit_in_duel": _count("Most in the duel"),
         "nth": _count("Only the nth time"),
         "raises": PointsField("Raises multiplier by"),
+        "until": _suggesting("Only until the first", "plays"),
+        "cancels": _suggesting("Makes good one", "plays"),
+        "removes": _one_of("Disqualifies", _REMOVALS, Removal.NONE),
+        "prestige": forms.IntegerField(label="Prestige", required=False),
+        "wins": tick_field("Wins the duel"),
         "once_per_level": tick_field("Once at each multiplier"),
         "reduces_kill": tick_field("Comes off a later kill of the target"),
         "finishes": tick_field("Finishes the course"),
@@ -101,6 +145,7 @@ class ScaleForm(PlainForm):
         choices=[(order.value, text) for order, text in ORDERS.items()],
         coerce=Order,
     )
+    winner = _one_of("If no play wins it, the winner is", _WINNERS, Winner.FIRST)
     places = PlacesField(
         "Points for lasting", help_text="For the last one running down: 15, 10, 5."
     )
@@ -113,6 +158,7 @@ class ScaleForm(PlainForm):
         super().__init__(*args, **kwargs)
         self.initial = {**self.initial, **_initial(scale)}
         self.fields["version"] = version_field()
+        self._staging = scale.staging
         self._rows = {
             "line": min(len(scale.lines) + _SPARE_LINES, limits.SCALE_LINES),
             "multiplier": len(scale.multipliers) + 1,
@@ -163,6 +209,7 @@ class ScaleForm(PlainForm):
             **{name: data[name] for name in self.base_fields},
             lines=tuple(Line(**line) for line in lines if "play" in line),
             multipliers=tuple(Multiplier(**each) for each in multipliers if "factor" in each),
+            staging=self._staging,
             tiebreaks=tuple(Tiebreak(data[name]) for name in _TIEBREAKS if data[name]),
         )
         return {"scale": scale, "version": data["version"]}
@@ -187,14 +234,16 @@ class ScaleForm(PlainForm):
 
 
 def _initial(scale: Scale) -> dict[str, Any]:
-    initial = asdict(scale) | {"order": scale.order.value}
+    initial = asdict(scale) | {"order": scale.order.value, "winner": scale.winner.value}
     initial |= {name: each.value for name, each in zip(_TIEBREAKS, scale.tiebreaks, strict=False)}
     for prefix, rules in (("line", scale.lines), ("multiplier", scale.multipliers)):
         for row, rule in enumerate(rules):
             for name, value in asdict(rule).items():
                 if isinstance(value, Decimal):
                     value = plain(value) if value or name == "factor" else None
-                elif name in ("play", "method"):
+                elif name in ("play", "method", "until", "cancels"):
                     value = spelt_out(value)
+                elif name == "prestige":
+                    value = value or None
                 initial[f"{prefix}_{row}_{name}"] = value
     return initial

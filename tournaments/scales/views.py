@@ -17,22 +17,24 @@ from eventlog.operations import Caller
 from rules_engine.errors import Refused
 from rules_engine.figures import plain
 from rules_engine.plays.checks import USUAL_METHODS
-from rules_engine.plays.play import COMMON, LEFT_ON_EXIT, spelt_out
+from rules_engine.plays.play import LEFT_ON_EXIT, spelt_out
 from rules_engine.scales.example import NAMES, example_duel
 from rules_engine.scales.scale import Scale, clean_scale
 from tournaments.desk.pages import propose_scale
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
-from tournaments.scales.forms import ChooseScaleForm, ScaleForm
+from tournaments.scales.forms import ReplaceScaleForm, ScaleForm
+from tournaments.scales.staging import for_duel, veiled_scale
 from tournaments.scoring.operations import restate_scale
 from tournaments.scoring.view import DuelView, worded
 
 
 def _restating(request: HttpRequest, duel: Duel) -> Act:
     def restate(caller: Caller, data: dict[str, Any]) -> Duel | str:
+        scale = for_duel(duel, data["scale"], data.get("keep_staging", True))
         if not duel.is_open:
-            return propose_scale(request, duel, clean_scale(data["scale"]))
-        restate_scale(caller, duel=duel.id, **data)
+            return propose_scale(request, duel, clean_scale(scale))
+        restate_scale(caller, duel=duel.id, scale=scale, version=data.get("version"))
         return duel
 
     return restate
@@ -48,7 +50,7 @@ def _for_editing(request: HttpRequest, slug: str) -> Duel:
 def edit(request: HttpRequest, slug: str) -> HttpResponse:
     duel = _for_editing(request, slug)
     view = DuelView(store.load(DUEL, duel.id))
-    plays = [name for name in (*COMMON, *LEFT_ON_EXIT.values()) if name != "award"]
+    plays = [name for name in (*view.played.board.plays, *LEFT_ON_EXIT.values()) if name != "award"]
     return form_page(
         request,
         partial(ScaleForm, view.played.scale),
@@ -57,6 +59,7 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
         template="scales/edit.html",
         duel=duel,
         polls=True,
+        scenario=view.played.board.scenario.name,
         plays=map(spelt_out, plays),
         methods=map(spelt_out, USUAL_METHODS),
         **_example(view, view.played.scale),
@@ -86,16 +89,19 @@ def _example(view: DuelView, scale: Scale) -> dict[str, Any]:
             (place, view.names[entrant.duellist], plain(now[entrant.duellist]), plain(score))
             for entrant, place, score, _ in view.played.placings(scale)
         ],
-        "sample": [worded(sample.board, one, NAMES) for one in sample.told[len(NAMES) - 1 :]],
+        "sample": [
+            worded(sample.board, one, NAMES, view.veil) for one in sample.told[len(NAMES) - 1 :]
+        ],
     }
 
 
 @signed_in
 def replace(request: HttpRequest, slug: str) -> HttpResponse:
     duel = _for_editing(request, slug)
+    scenario = DuelView(store.load(DUEL, duel.id)).played.board.scenario.name
     return form_page(
         request,
-        partial(ChooseScaleForm, club=duel.club_id),
+        partial(ReplaceScaleForm, club=duel.club_id, scenario=scenario),
         _restating(request, duel),
         title="Use another scale",
         lead="Every play is scored again. The earlier score stays in the duel's history.",
@@ -106,7 +112,8 @@ def replace(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_safe
 def download(request: HttpRequest, slug: str) -> HttpResponse:
-    scale = DuelView(store.load(DUEL, get_object_or_404(Duel, slug=slug).id)).played.scale
+    view = DuelView(store.load(DUEL, get_object_or_404(Duel, slug=slug).id))
+    scale = veiled_scale(view.played.scale, view.veil)
     text = tomli_w.dumps(msgspec.to_builtins(scale, builtin_types=[Decimal]))
     disposition = content_disposition_header(True, f"{slug}-scale.toml") or ""
     return HttpResponse(text, "application/toml", headers={"Content-Disposition": disposition})

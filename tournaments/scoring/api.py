@@ -27,6 +27,7 @@ from tournaments.rulings.hearing import Scope
 from tournaments.rulings.operations import make_ruling
 from tournaments.rulings.serializers import ReasonSerializer
 from tournaments.scales.api import as_json
+from tournaments.scales.staging import for_duel, veiled_scale
 from tournaments.scoring import operations, passes
 from tournaments.scoring import serializers as shapes
 from tournaments.scoring.authentication import PassAuthentication
@@ -153,14 +154,17 @@ class Scoring(api.Resource):
     @extend_schema(responses=shapes.RestateSerializer)
     @action(detail=True)
     def scale(self, request: Request, slug: str) -> Response:
-        return Response({"scale": as_json(self._view().played.scale)})
+        view = self._view()
+        return Response({"scale": as_json(veiled_scale(view.played.scale, view.veil))})
 
     @api.writes(shapes.RestateSerializer, shapes.LiveSerializer)
     @scale.mapping.put
     def restate(self, request: Request, slug: str) -> Response:
         """Score an open duel again on another scale. For a closed one, rule `rescored`."""
         caller, given = self.caller, self.given(shapes.RestateSerializer)
-        return Response(_live(operations.restate_scale(caller, duel=self._id(), **given)))
+        duel = self.get_object()
+        scale = for_duel(duel, **given)
+        return Response(_live(operations.restate_scale(caller, duel=duel.id, scale=scale)))
 
     @extend_schema(responses=shapes.HeldSerializer(many=True), filters=False)
     @action(detail=True)

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from duellists.clubs.roles import Duty, require
+from duellists.roster.veil import Veil
 from eventlog.errors import Conflict, NotFound
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
@@ -30,6 +31,7 @@ from tournaments.scoring.models import HeldTap
 from tournaments.scoring.parties import among_entrants
 from tournaments.scoring.passes import require_scorer
 from tournaments.scoring.taps import Tap
+from tournaments.scoring.things import among_things
 
 STORED, HELD, CONTESTED = "stored", "held", "contested"
 
@@ -182,9 +184,16 @@ def _record(writer: Writer, history: History[DuelState], play: Play, origin: Ori
         clerk.admit(play.duellist, history.state.heading, history.state.entrants)
         newcomers = clerk.roll.newcomers
     else:
-        play = among_entrants(play, played.board.entrants)
+        play = among_things(among_entrants(play, played.board.entrants), played.board)
     play = sharing.tapped(history.state, play)
-    writer.save(*newcomers, history.add(deciding.record(played, play, origin)))
+    try:
+        events = deciding.record(played, play, origin)
+    except Refused as refusal:
+        if refusal.problems[0].field != "thing":
+            raise
+        veil = Veil.in_club(history.state.club, *played.board.entrants)
+        raise Refused(veil(str(refusal)), "thing") from refusal
+    writer.save(*newcomers, history.add(events))
 
 
 def _undo(writer: Writer, history: History[DuelState], what: str) -> None:

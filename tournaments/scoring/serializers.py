@@ -8,7 +8,7 @@ from rules_engine.plays.placing import Ending
 from rules_engine.plays.play import Play
 from tournaments.duels.api import FROM_PROGRAMME, DuelSerializer
 from tournaments.rulesets.serializers import RulesetField
-from tournaments.scales.api import ScaleField
+from tournaments.scales.api import ScaleField, keep_staging_field
 from tournaments.scoring.taps import Clock, Tap
 
 _NULLABLE: dict[str, Any] = {"required": False, "allow_null": True}
@@ -39,6 +39,7 @@ class PlaySerializer(StampSerializer):
     shared_with = serializers.ListField(child=_party(), required=False, max_length=40)
     team = api.name_field(**_BLANKABLE)
     note = api.name_field(**_BLANKABLE)
+    thing = _party(**_BLANKABLE, help_text="One of the play's `things`, or its name.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         shared = tuple(attrs.pop("shared_with", ()))
@@ -88,6 +89,7 @@ class AmendSerializer(SwitchesSerializer):
 
 class RestateSerializer(api.Strict):
     scale = ScaleField()
+    keep_staging = keep_staging_field()
 
 
 class CloseSerializer(api.Versioned):
@@ -122,7 +124,9 @@ class EntrySerializer(serializers.Serializer[Any]):
     target = serializers.CharField(allow_null=True)
     amount = serializers.CharField()
     method = serializers.CharField()
+    thing = serializers.CharField(help_text="The name of what it was done to, in a scenario.")
     text = serializers.CharField()
+    effect = serializers.CharField(help_text="Any removal or prestige, in words.")
     credits = CreditSerializer(many=True)
     doubt = serializers.CharField(help_text="Why a referee should look at it, if they should.")
 
@@ -140,9 +144,22 @@ class SlotSerializer(serializers.Serializer[Any]):
     text = serializers.CharField()
     was = serializers.CharField(help_text="As it was recorded, if a ruling has changed it.")
     void = serializers.BooleanField()
+    effect = serializers.CharField()
     credits = CreditSerializer(many=True)
     doubt = serializers.CharField()
     rulings = SlotRulingSerializer(many=True)
+
+
+class ThingStateSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    kind = serializers.CharField()
+    state = serializers.CharField()
+    alert = serializers.BooleanField()
+
+
+class LiveOutlookSerializer(serializers.Serializer[Any]):
+    reports = ThingStateSerializer(many=True)
+    due = serializers.ListField(child=serializers.CharField(), help_text="In this phase.")
 
 
 class LiveSerializer(serializers.Serializer[Any]):
@@ -158,8 +175,14 @@ class LiveSerializer(serializers.Serializer[Any]):
     in_teams = serializers.BooleanField()
     entrants = serializers.ListField(child=serializers.DictField(), help_text="Best first.")
     recent = EntrySerializer(many=True)
-    plays = serializers.ListField(child=serializers.DictField())
+    plays = serializers.ListField(
+        child=serializers.DictField(),
+        help_text="Each has play, label, target, repeats, own, priced, removes and things.",
+    )
     methods = serializers.ListField(child=serializers.CharField())
+    scenario = serializers.CharField(help_text="Its name, if the scale has one.")
+    needs_phase = serializers.BooleanField(help_text="Something here is timed by the phase.")
+    outlook = LiveOutlookSerializer()
 
 
 class TapAnswerSerializer(serializers.Serializer[Any]):

@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import path, re_path
 
 from duellists.clubs.models import Club
 from tournaments.championships.models import Championship
@@ -41,6 +41,11 @@ urlpatterns = [
         name="drop_held",
     ),
     path("duels/<slug:slug>/plays/", watching.plays, name="plays"),
+    re_path(
+        r"^duels/(?P<slug>[-\w]+)/plays\.(?P<format>csv|xlsx)$",
+        watching.plays_download,
+        name="plays_download",
+    ),
     path("duels/<slug:slug>/replay/", replay, name="replay"),
     path("duels/<slug:slug>/projector/", watching.projector, name="projector"),
     path("duels/<slug:slug>/paper/", watching.paper, name="paper"),

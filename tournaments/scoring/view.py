@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
+from msgspec.structs import replace
+
 from duellists.roster.models import Duellist
 from duellists.roster.veil import Veil
 from eventlog.streams import History
@@ -15,25 +17,38 @@ from rules_engine.plays import story
 from rules_engine.plays.board import Board
 from rules_engine.plays.checks import methods_of
 from rules_engine.plays.placing import Call
-from rules_engine.plays.play import FIREPOWER, MOBILITY, Play
+from rules_engine.plays.play import COMMON, FIREPOWER, MOBILITY, Play
 from rules_engine.plays.scoring import PlayRecorded
 from rules_engine.results import as_it_stands
 from rules_engine.rulings.kinds import parties
 from rules_engine.rulings.timeline import Slot
+from rules_engine.scales.scale import Removal
 from tournaments.duels.projection import struck_in
 from tournaments.scoring.models import HeldTap
 from tournaments.scoring.operations import scoring_of
+from tournaments.scoring.removals import VERDICTS
+from tournaments.scoring.things import Shown, outlook_shown, things_shown, veiled_sentence
 
 _RECENT = 30
 
 
-def worded(board: Board, one: story.Told, names: Mapping[str, str]) -> dict[str, Any]:
+def worded(board: Board, one: story.Told, names: Mapping[str, str], veil: Veil) -> dict[str, Any]:
+    effects = {
+        VERDICTS.get(one.outcome.removal, ""): one.outcome.removal,
+        f"prestige {one.outcome.prestige:+}": one.outcome.prestige,
+    }
     return {
         "turn": one.play.turn,
         "phase": one.play.phase,
-        "text": story.sentence(board, one.play, names, one.outcome.completes_kill),
+        "text": veiled_sentence(board, one.play, names, veil, one.outcome.completes_kill),
+        "effect": ", ".join(filter(effects.get, effects)).capitalize(),
         "credits": [{"name": names[who], "points": signed(p)} for who, p in one.outcome.credits],
     }
+
+
+def who_won(standing: Iterable[Mapping[str, Any]]) -> str:
+    first = [row["name"] for row in standing if row["place"] == 1]
+    return f"{' and '.join(first) or 'Nobody'} {'share first place' if first[1:] else 'wins'}."
 
 
 class DuelView:
@@ -53,6 +68,18 @@ class DuelView:
     @cached_property
     def veil(self) -> Veil:
         return Veil.in_club(self.history.state.club, *self.played.board.entrants)
+
+    @cached_property
+    def things(self) -> dict[str, Shown]:
+        return things_shown(self.played.board, self.veil)
+
+    def outlook(self) -> dict[str, list[Any]]:
+        """Nothing falls due once the duel is over."""
+        shown = outlook_shown(self.played.outlook(), self.veil)
+        return shown if self.history.state.is_open else shown | {"due": []}
+
+    def thing_of(self, play: Play) -> str:
+        return self.things[play.thing].name if play.thing in self.things else ""
 
     @property
     def call_reason(self) -> str:
@@ -105,7 +132,8 @@ class DuelView:
                 "amount": plain(one.play.amount),
                 "device": self.played.plays[one.entry].device,
                 "method": one.play.method,
-                "doubt": one.doubt,
+                "thing": self.thing_of(one.play),
+                "doubt": self.veil(one.doubt),
             }
             for one in told
         ]
@@ -115,15 +143,15 @@ class DuelView:
         told, aside = {one.entry: one for one in self.told}, docket.overturned()
 
         def words(play: Play) -> str:
-            return story.sentence(board, self.veil.play(play), self.names)
+            return veiled_sentence(board, play, self.names, self.veil)
 
         return [
             {
                 **{"entry": slot.entry, "turn": slot.play.turn, "phase": slot.play.phase},
-                **{"text": words(slot.play), "credits": [], "void": slot.void},
+                **{"text": words(slot.play), "credits": [], "effect": "", "void": slot.void},
                 **({} if slot.void else self._worded(told[slot.entry])),
-                "doubt": "" if slot.void else told[slot.entry].doubt,
-                "was": words(slot.original) if slot.original != slot.play else "",
+                "doubt": "" if slot.void else self.veil(told[slot.entry].doubt),
+                "was": words(slot.original) if _rewritten(slot) else "",
                 "rulings": [
                     {"number": n, "kind": docket.rulings[n].kind(), "in_force": n not in aside}
                     for n in slot.rulings
@@ -181,15 +209,30 @@ class DuelView:
             "in_teams": played.switches.in_teams,
             "entrants": self.standing(),
             "recent": self.entries(reversed(recent)),
-            "plays": [
-                {"play": name, "label": kind.label, "target": kind.target, "repeats": kind.repeats}
-                for name, kind in board.plays.items()
-            ],
+            "plays": list(map(self._button, board.plays)),
             "methods": methods_of(board),
+            "scenario": board.scenario.name,
+            "needs_phase": any(one.breaches for one in board.things()),
+            "outlook": self.outlook(),
+        }
+
+    def _button(self, play: str) -> dict[str, Any]:
+        board = self.played.board
+        kind, on = board.plays[play], board.scenario.plays_on.get(play)
+        lines = [line for line in board.scale.lines if line.play == play]
+        return {
+            **{"play": play, "label": kind.label, "target": kind.target, "repeats": kind.repeats},
+            **{"own": play not in COMMON, "priced": bool(lines)},
+            "removes": next((line.removes for line in lines if line.removes), Removal.NONE),
+            "things": [
+                {"thing": one.key, "name": one.name}
+                for one in self.things.values()
+                if one.kind == on
+            ],
         }
 
     def _worded(self, one: story.Told) -> dict[str, Any]:
-        return worded(self.played.board, one._replace(play=self.veil.play(one.play)), self.names)
+        return worded(self.played.board, one, self.names, self.veil)
 
     def _unchecked(self, play: Play | None) -> str:
         """A held play was never checked, so it may name someone who is not in the duel."""
@@ -197,6 +240,9 @@ class DuelView:
             return ""
         written = {who: self.veil(who) for who in (play.duellist, play.target, *play.shared_with)}
         by_slug = {duellist.slug: duellist.name for duellist in self.duellists.values()}
-        return story.sentence(
-            self.played.board, self.veil.play(play), written | by_slug | self.names
-        )
+        return veiled_sentence(self.played.board, play, written | by_slug | self.names, self.veil)
+
+
+def _rewritten(slot: Slot) -> bool:
+    """A pardon changes none of a play's words."""
+    return replace(slot.play, pardoned=False) != slot.original

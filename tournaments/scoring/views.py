@@ -26,7 +26,7 @@ from tournaments.programmes.starting import heat_to_start
 from tournaments.scoring import operations, passes
 from tournaments.scoring.forms import CloseForm, PassForm, SettingsForm, StartForm
 from tournaments.scoring.models import ScoringPass
-from tournaments.scoring.view import DuelView
+from tournaments.scoring.view import DuelView, who_won
 
 
 @signed_in
@@ -97,6 +97,7 @@ def close(request: HttpRequest, slug: str) -> HttpResponse:
         submit="End duel",
         up=duel,
         standing=standing,
+        who_won=who_won(standing),
         doubts=view.doubts(),
         unsettled=view.played.unsettled(),
         may=duties(caller_of(request), duel.club_id),

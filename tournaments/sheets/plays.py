@@ -23,6 +23,7 @@ PLAYS = Vocabulary(
         "turn": "second",
         "phase": "",
         "target": "victim against opponent",
+        "thing": "building object feature",
         "amount": "count times quantity qty",
         "method": "how",
         "shared_with": "shared sharewith",
@@ -40,6 +41,7 @@ def read_plays(
     readers: dict[str, Callable[[Any], Any]] = {
         **{"duellist": read_name, "play": _kind, "turn": _clock, "phase": _clock},
         **dict.fromkeys(("target", "method", "team", "note"), _words),
+        "thing": lambda cell: "" if cells.is_missing(cell) else cells.text(cell),
         "amount": lambda cell: Decimal(1) if cells.is_blank(cell) else amounts.read(cell),
         "shared_with": lambda cell: (*filter(None, re.split(" ?[;&] ?", _words(cell))),),
     }

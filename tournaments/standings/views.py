@@ -20,6 +20,7 @@ from tournaments.championships.models import Championship
 from tournaments.duels.export import results_table
 from tournaments.programmes.troubles import troubles
 from tournaments.rulings.models import Ruling
+from tournaments.scoring.removals import RemovingPlay, removals_among
 from tournaments.standings import queries
 from tournaments.standings.models import Line, Standing
 from tournaments.standings.moments import asked_for
@@ -48,6 +49,7 @@ def championship(request: HttpRequest, slug: str) -> HttpResponse:
         teams=page_of(request, table.teams, 50, "teams_page"),
         duels=page_of(request, in_order, 50, "duels_page"),
         rulings=_rulings(championship, context["as_of"]),
+        removals=[one for one in _removals(context) if one.expels],
         closings=closings(championship.id, context["as_of"]),
         dropped=any(not line.counted for row in page for line in row.lines),
         played=any(row.lines for row in table.duellists),
@@ -71,9 +73,11 @@ def total(request: HttpRequest, slug: str, duellist: str | None = None) -> HttpR
     if (row := next(iter(rows), None)) is None:
         raise Http404
     lines = [(line, table.duels.get(line.duel), names[line.duellist]) for line in row.lines]
+    own = {(line.duel, line.duellist) for line in row.lines}
     peers = table.duellists if duellist else table.teams
     context.update(
         row=row,
+        removals=[one for one in _removals(context) if (one.duel.id, one.duellist.id) in own],
         page=page_of(request, lines, 200),
         level=[other for other in peers if other.points == row.points and other is not row][:20],
     )
@@ -111,6 +115,12 @@ def _context(request: HttpRequest, slug: str) -> dict[str, Any]:
         "known_at": when.as_of and store.time_at(when.as_of),
         "behind": when.as_of is None and STANDINGS.is_behind(championship.id),
     }
+
+
+def _removals(context: dict[str, Any]) -> list[RemovingPlay]:
+    """Those of the duels that count in this table."""
+    ended = (duel for duel in context["table"].duels.values() if not duel.is_open)
+    return [one for one in removals_among(ended, context["as_of"]) if not one.awaits_ruling]
 
 
 def _rulings(championship: Championship, as_of: int | None) -> Iterable[Ruling]:

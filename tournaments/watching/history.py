@@ -8,10 +8,11 @@ from duellists.roster.veil import Veil
 from eventlog.streams import History
 from rules_engine import duels
 from rules_engine.figures import plain
-from rules_engine.plays import scoring, story
+from rules_engine.plays import scoring
 from rules_engine.plays.board import Board
 from rules_engine.rulings import kinds
 from tournaments.duels.changes import heading_changes
+from tournaments.scoring.things import veiled_sentence
 
 
 def corrections(history: History[duels.DuelState]) -> Iterator[tuple[str, list[str]]]:
@@ -35,8 +36,8 @@ def _changes(
             return heading_changes(state.heading, event.heading)
         case scoring.PlayUndone() if event.entry in played.plays:
             # An empty board has the words, without a replay for each undo.
-            play = veil.play(played.plays[event.entry].play)
-            return [f"Undone: {story.sentence(Board(played.scale), play, names)}"]
+            play = played.plays[event.entry].play
+            return [f"Undone: {veiled_sentence(Board(played.scale), play, names, veil)}"]
         case scoring.ScaleRestated() | kinds.Rescored():
             return [
                 f"The scale was restated. On {played.scale.name} it stood: {_score(played, names)}"

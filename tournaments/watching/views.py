@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 from duellists.clubs.roles import duties
 from duellists.web.callers import caller_of
 from duellists.web.paging import page_of
+from duellists.web.tables import download
 from eventlog import store
 from eventlog.caching import public_page
 from rules_engine.plays import story
@@ -19,8 +20,10 @@ from tournaments.duels.versions import duel_version
 from tournaments.protests.operations import protesters
 from tournaments.rulesets.queries import duel_luck
 from tournaments.rulings.strikes import rulings_on
-from tournaments.scoring.view import DuelView
+from tournaments.scoring.removals import PLAYS_A_PAGE, removals_in
+from tournaments.scoring.view import DuelView, who_won
 from tournaments.watching.chart import score_chart
+from tournaments.watching.export import plays_table
 from tournaments.watching.history import corrections
 
 _FIGURES = {
@@ -35,6 +38,9 @@ def played_duel(request: HttpRequest, duel: Duel) -> HttpResponse:
     context.update(
         entries=view.timeline(reversed(view.played.timeline()[-40:])),
         may_protest=protesters(caller_of(request).id, view.history.state).exists(),
+        removals=list(removals_in(duel, view.played)),
+        who_won=who_won(context["standing"]),
+        outlook=view.outlook(),
         chart=score_chart(view),
         luck=duel_luck(caller_of(request), view),
         corrections=list(corrections(view.history)),
@@ -49,6 +55,7 @@ def played_duel(request: HttpRequest, duel: Duel) -> HttpResponse:
 @public_page(duel_version)
 def projector(request: HttpRequest, slug: str) -> HttpResponse:
     context = _context(get_object_or_404(Duel, slug=slug))
+    context["who_won"] = who_won(context["standing"])
     context["entries"] = context["view"].entries(reversed(context["view"].told[-6:]))
     return render(request, "watching/projector.html", context)
 
@@ -67,9 +74,15 @@ def plays(request: HttpRequest, slug: str) -> HttpResponse:
         adjustments = view.played.docket.in_force(PointsAdjusted) if figure == "score" else []
         context["adjustments"] = [one for one in adjustments if one.duellist == row["id"]]
         context.update(row=row, figure=_FIGURES[figure], value=row[figure])
-    page = page_of(request, slots, 200)
+    page = page_of(request, slots, PLAYS_A_PAGE)
     context.update(page=page, entries=view.timeline(page))
     return render(request, "watching/plays.html", context)
+
+
+@public_page(duel_version)
+def plays_download(request: HttpRequest, slug: str, format: str) -> HttpResponse:
+    duel = get_object_or_404(Duel, slug=slug)
+    return download(plays_table(duel, DuelView(store.load(DUEL, duel.id))), format)
 
 
 @public_page(duel_version)
@@ -87,6 +100,7 @@ def paper(request: HttpRequest, slug: str) -> HttpResponse:
         "award",
     }
     usual |= {"shot", "hit"} if played.switches.counts_shots else set()
+    on = played.board.scenario.plays_on.values()
     entrants = sorted(context["standing"], key=lambda row: row["number"])
     context.update(
         labels=[kind.label for name, kind in played.board.plays.items() if name in scored | usual],
@@ -94,6 +108,7 @@ def paper(request: HttpRequest, slug: str) -> HttpResponse:
         groups=[[*entrants[at : at + 8], None][:8] for at in range(0, len(entrants) or 1, 8)],
         notes_method=bool(played.scale.methods),
         notes_turn=played.scale.needs_turn,
+        things=[one for one in context["view"].things.values() if one.kind in on],
         blank_lines=range(14),
     )
     return render(request, "watching/paper.html", context)

@@ -1,15 +1,17 @@
 // The scorer's console. It turns taps into plays; every rule and score is the server's.
-import { $, drawCars, drawRecent, el, fill } from "./draw.js";
+import { $, drawCars, drawOutlook, drawRecent, el, fill } from "./draw.js";
 import { Queue } from "./queue.js";
 
 const POLL_MS = 1500;
 const PHASES = 5;
 const KEYS = { s: "shot", h: "hit", k: "kill", m: "mobility_kill", f: "firepower_kill", r: "ram", d: "driver_kill" };
+const REMOVES = { duel: "disqualifies them from this duel", championship: "expels them from the whole championship" };
 
 const setup = JSON.parse($("setup").textContent);
 let live = setup.live;
 let actor = null; // Stays chosen, so that the next shot is one tap.
 let aiming = null; // A play that waits for its target.
+let placing = null; // A play, and its target, that wait for the thing that it was done to.
 let warning = "";
 
 let queue;
@@ -59,7 +61,7 @@ function nextPhase() {
 
 function pick(id) {
   if (aiming && id !== actor) return record(aiming, id);
-  [actor, aiming, warning] = [id, null, ""];
+  [actor, aiming, placing, warning] = [id, null, null, ""];
   draw();
 }
 
@@ -68,25 +70,47 @@ function choose(play) {
   const wantsTarget = kind.target === "required" || (kind.target === "optional" && ($("aim").checked || play === "surrender"));
   $("more").close();
   warning = !actor ? "First tap who did it." : play === "award" && !$("amount").value ? "Give the award's points under More." : "";
+  placing = null;
   aiming = !warning && wantsTarget ? play : null;
   if (warning || aiming) return draw();
   record(play);
 }
 
-function record(play, target) {
+// With no `thing` it asks for one, if the play has any. An empty one means that it was skipped.
+function record(play, target, thing) {
   const kind = kindOf(play);
+  placing = !thing && kind.things.length ? { play, target } : null;
+  if (placing) {
+    aiming = null;
+    return draw();
+  }
   if (/^\D?[1-9]\d{0,2},\d{3}/.test($("amount").value.trim())) {
     [aiming, warning] = [null, "Not saved. Under More, write the amount with no comma."];
     return draw();
   }
-  const typed = $("amount").value.trim().replace(",", ".").replace("−", "-");
+  if (REMOVES[kind.removes] && !confirm(`${entrant(actor).name}: ${kind.label}. This ${REMOVES[kind.removes]}. Record it?`)) return cancel();
+  const typed = $("amount").value.trim().replace(",", ".").replace("−", "-") || (kind.repeats && times());
+  if (kind.repeats && /\D/.test(times())) {
+    [aiming, warning] = [null, "Not saved. The count must be a whole number."];
+    return draw();
+  }
   const details = { ...clock(), method: $("method").value, note: $("note").value };
   if (typed) details.amount = typed;
   if ($("shared").value) details.shared_with = [$("shared").value];
-  const text = `${entrant(actor).name}: ${kind.label}${target ? `, ${entrant(target).name}` : ""}`;
+  if (thing?.thing) details.thing = thing.thing;
+  const text = `${entrant(actor).name}: ${[kind.label, entrant(target)?.name, thing?.name, typed && `×${typed}`].filter(Boolean).join(", ")}`;
+  $("times").value = 1;
   aiming = null;
   $("details").reset();
   send({ play: { play, duellist: actor, target, ...details } }, text);
+}
+
+const times = () => $("times").value.trim().replace(/^1$/, "");
+
+function step(by) {
+  $("times").value = Math.max(1, (parseInt($("times").value, 10) || 1) + by);
+  warning = "";
+  draw();
 }
 
 function rows() {
@@ -108,7 +132,7 @@ function rows() {
     ours: entry.device === queue.device,
     text: `${entry.turn ? `T${entry.turn}${entry.phase ? `.${entry.phase}` : ""} · ` : ""}${entry.text}`,
     state: entry.doubt ? "doubt" : "stored",
-    detail: [...entry.credits.map((credit) => `${credit.name} ${credit.points}`), entry.doubt].filter(Boolean).join(" · "),
+    detail: [...entry.credits.map((credit) => `${credit.name} ${credit.points}`), entry.effect, entry.doubt].filter(Boolean).join(" · "),
     action: !live.closed && !undoing.has(String(entry.entry)) && !undoing.has(entry.tap) && "Undo",
   }));
   return [...waiting.reverse(), ...recent];
@@ -144,19 +168,33 @@ async function end() {
 function playButton(kind) {
   const key = Object.keys(KEYS).find((letter) => KEYS[letter] === kind.play);
   const label = kind.label.replace(/^(Mobility|Firepower) kill$/, "$1");
-  return el("button", { className: `button play-${kind.play}`, type: "button", onclick: () => choose(kind.play) }, label, key && el("kbd", { ariaHidden: "true" }, key));
+  return el("button", { className: `button play-${kind.play}${kind.own ? " own" : ""}${REMOVES[kind.removes] ? " removes" : ""}`, type: "button", onclick: () => choose(kind.play) }, label, key && el("kbd", { ariaHidden: "true" }, key));
+}
+
+// In a scenario its own plays come first, then the common ones that its scale has a line for.
+function quickPlays() {
+  const kills = ["kill", "mobility_kill", "firepower_kill"];
+  if (!live.scenario) return [...(live.counts_shots ? ["shot", "hit"] : ["ram", "driver_kill"]), ...kills].map(kindOf);
+  const wanted = (kind) => kind.priced || kind.play === "kill" || (live.counts_shots && ["shot", "hit"].includes(kind.play));
+  return [...live.plays.filter((kind) => kind.own), ...["shot", "hit", "ram", ...kills].map(kindOf).filter(wanted)];
+}
+
+function thingButton(thing) {
+  return el("button", { className: "button", type: "button", onclick: () => record(placing.play, placing.target, thing) }, thing.name);
 }
 
 function prompt(shown) {
   if (warning) return warning;
   if (aiming) return `${entrant(actor).name}: ${kindOf(aiming).label}. Tap the target.`;
-  const extras = [$("method").value.replaceAll("_", " "), $("amount").value, entrant($("shared").value)?.name].filter(Boolean);
+  if (placing) return `${entrant(actor).name}: ${kindOf(placing.play).label}. Which one?`;
+  const extras = [$("method").value.replaceAll("_", " "), $("amount").value || (times() && `×${times()}`), entrant($("shared").value)?.name].filter(Boolean);
   if (extras.length) return `Next play: ${extras.join(", ")}`;
   return shown.length && actor ? `Last: ${shown[0].text}` : "Tap a duellist, then what they did.";
 }
 
 function draw() {
-  if (!entrant(actor)) [actor, aiming] = [null, null];
+  if (!entrant(actor)) [actor, aiming, placing] = [null, null, null];
+  if (placing && !kindOf(placing.play)) placing = null;
   const shown = rows();
   const { turn, phase } = clock();
   const waiting = queue.pending.length;
@@ -166,7 +204,7 @@ function draw() {
   $("sync").textContent = waiting ? `${waiting} pending` : queue.trouble ? "Offline" : "Saved";
   $("sync").className = waiting || queue.trouble ? "sync waiting" : "sync";
   $("prompt").textContent = prompt(shown);
-  $("prompt").className = warning || aiming ? "asking" : "";
+  $("prompt").className = warning || aiming || placing ? "asking" : "";
   for (const [id, text] of [
     ["trouble", queue.trouble],
     ["refusal", refused.length ? `${refused[0].text}. ${refused[0].detail}` : ""],
@@ -178,21 +216,25 @@ function draw() {
   $("closed").hidden = !live.closed;
   $("pad").hidden = live.closed;
   $("nobody").hidden = !(aiming && kindOf(aiming).target === "optional");
-  $("cancel").hidden = !aiming;
+  $("cancel").hidden = !(aiming || placing);
+  $("skip").hidden = $("things").hidden = !placing;
+  $("keys").hidden = Boolean(placing);
+  $("stepper").hidden = !live.scenario;
+  $("pad").classList.toggle("staged", Boolean(live.scenario));
   $("cars").classList.toggle("aiming", Boolean(aiming));
   drawCars(inSeatOrder(), actor, pick);
   drawRecent(shown, act);
-  const quick = [...(live.counts_shots ? ["shot", "hit"] : ["ram", "driver_kill"]), "kill", "mobility_kill", "firepower_kill"];
-  const own = live.plays.slice(live.plays.findIndex((kind) => kind.play === "award") + 1);
-  fill("quick", quick.map(kindOf), playButton);
-  fill("own", own, playButton);
+  drawOutlook(live.outlook, live.needs_phase && !phase && !live.closed && "Tap Phase to keep the clock: a collapse is timed by it.");
+  fill("quick", quickPlays(), playButton);
+  fill("own", live.plays.filter((kind) => kind.own && !live.scenario), playButton);
+  fill("things", placing ? kindOf(placing.play).things : [], thingButton);
   fill("others", live.plays.filter((kind) => kind.play !== "enter"), playButton);
   fill("method", ["", ...live.methods], (method) => new Option(method.replaceAll("_", " ") || "Any", method));
   fill("shared", [["Nobody", ""], ...inSeatOrder().map((each) => [each.name, each.id])], (pair) => new Option(...pair));
 }
 
 function cancel() {
-  [aiming, warning] = [null, ""];
+  [aiming, placing, warning] = [null, null, ""];
   draw();
 }
 
@@ -212,6 +254,9 @@ const BUTTONS = {
   undo: undoLast,
   cancel,
   nobody: () => record(aiming),
+  skip: () => record(placing.play, placing.target, {}),
+  fewer: () => step(-1),
+  oftener: () => step(1),
   "open-more": () => $("more").showModal(),
   "close-more": () => $("more").close(),
   dismiss: () => act(rows().find((row) => row.state === "refused")),
@@ -219,7 +264,8 @@ const BUTTONS = {
   "end-now": end,
 };
 for (const [id, click] of Object.entries(BUTTONS)) $(id).onclick = click;
-$("more").onclose = draw;
+$("more").onclose = $("times").oninput = draw;
+$("times").onfocus = () => $("times").select();
 $("details").onsubmit = (event) => event.preventDefault();
 $("late").onsubmit = (event) => {
   event.preventDefault();
@@ -230,6 +276,7 @@ $("late").onsubmit = (event) => {
 };
 addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || $("more").open || live.closed) return;
+  if (event.target === $("times")) return event.key === "Enter" && $("times").blur();
   const key = event.key.toLowerCase();
   const seat = /^\d$/.test(key) && inSeatOrder()[(Number(key) + 9) % 10];
   if (seat) pick(seat.id);

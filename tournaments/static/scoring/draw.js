@@ -35,6 +35,11 @@ export function drawCars(entrants, chosen, pick) {
   }
 }
 
+export function drawOutlook({ reports, due }, hint) {
+  fill("now", [...due, hint].filter(Boolean), (text) => el("p", { className: "note" }, text));
+  fill("outlook", reports, (one) => el("li", { className: one.alert ? "alert" : "" }, el("b", {}, one.name), ` ${one.state}`));
+}
+
 export function drawRecent(rows, act) {
   fill("recent", rows, (row) =>
     el("li", { className: row.state },

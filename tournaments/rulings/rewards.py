@@ -1,0 +1,116 @@
+"""Contract options, cash and prestige, before a ruling or after it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import msgspec
+
+from duellists.careers.models import ResultLine
+from rules_engine.careers.deeds import deeds_in
+from rules_engine.careers.postings import CASH, PRESTIGE
+from rules_engine.chronology import Fixture, in_order_played
+from rules_engine.duels import DuelState
+from rules_engine.figures import dollars, plain
+from rules_engine.results import Result
+from rules_engine.seasons import Season
+from tournaments.contracts.models import Contract
+from tournaments.duels.models import Duel
+from tournaments.profiles.dossier import Dossier, Outing
+from tournaments.sponsors.models import Backing
+from tournaments.standings.models import Standing
+from tournaments.standings.summary import work_out
+
+
+@dataclass
+class Rewards:
+    """`duels` are those that the ruling reaches, and `results` are theirs."""
+
+    duels: Mapping[str, DuelState]
+    results: Sequence[Result]
+    championship: str
+    season: Season | None
+    survivors: Mapping[str, str]
+
+    @cached_property
+    def standings(self) -> list[Standing]:
+        rows = work_out(self.championship, self.season) if self.season else []
+        return [row for row in rows if row.duellist_id]
+
+    @cached_property
+    def deeds(self) -> dict[tuple[str, str], str]:
+        return {
+            (id, who): msgspec.json.encode(done).decode()
+            for id, duel in self.duels.items()
+            for who, done in (deeds_in(duel.played) if duel.played else {}).items()
+        }
+
+    def grounds(self) -> set[tuple[str, object]]:
+        """What each duellist's ledgers rest on. Where none of it moves, neither do they."""
+        firsts = [(r.duel, r.place) for r in self.results]
+        return {
+            *(
+                (r.duellist, (r, firsts.count((r.duel, r.place)), self._deeds_of(r)))
+                for r in self.results
+            ),
+            *((str(row.duellist_id), (row.purse, row.fee)) for row in self.standings),
+        }
+
+    def options(self) -> dict[str, dict[str, str]]:
+        """The sponsors with whom each duellist has an unused option, from these results."""
+        wins = self._wins()
+        sources = {source for source, _ in wins}
+        used = Contract.objects.filter(source__in=sources)
+        answered = {
+            (sponsor, source, self.survivor(who))
+            for sponsor, source, who in used.values_list("sponsor", "source", "duellist")
+        }
+        held: dict[str, list[str]] = {}
+        for backing in Backing.objects.filter(option=True, target__in=sources):
+            for source, who in wins:
+                if source == backing.target and (backing.sponsor_id, source, who) not in answered:
+                    held.setdefault(who, []).append(backing.sponsor.name)
+        return {who: {"options": ", ".join(sorted(names))} for who, names in sorted(held.items())}
+
+    def balances(self, dossier: Dossier) -> dict[str, str]:
+        outings = {one.duel.id: one for one in dossier.outings if one.duel.id not in self.duels}
+        outings |= {r.duel: self._outing(r) for r in self.results if r.duellist in dossier.ids}
+        order = in_order_played(
+            Fixture(e.duel, e.opened, e.played_on, e.championship, e.round, e.stage)
+            for e in (outing.line for outing in outings.values())
+        )
+        standings = [row for row in dossier.standings if row.championship_id != self.championship]
+        standings += [row for row in self.standings if row.duellist_id in dossier.ids]
+        found = dossier.ledgers_of(map(outings.__getitem__, order), standings).balances
+        return {"cash": dollars(found[CASH]), "prestige": plain(found[PRESTIGE])}
+
+    def survivor(self, who: str) -> str:
+        return self.survivors.get(who, who)
+
+    def _deeds_of(self, result: Result) -> str:
+        return self.deeds.get((result.duel, result.duellist), "")
+
+    def _outing(self, result: Result) -> Outing:
+        duel = Duel.objects.select_related("club", "championship").get(id=result.duel)
+        line = ResultLine.of(
+            result,
+            **{"championship": duel.championship_id, "opened": duel.opened, "round": duel.round},
+            stage=duel.planned and duel.planned[0],
+            deeds_json=self._deeds_of(result),
+        )
+        field = [other for other in self.results if other.duel == result.duel]
+        return Outing(line, result, field, duel, duel.championship, duel.club)
+
+    def _wins(self) -> set[tuple[str, str]]:
+        """As `Wins` will find them once the rows are stored."""
+        if not (season := self.season):
+            return {(r.duel, self.survivor(r.duellist)) for r in self.results if r.place == 1}
+        waits = season.championship.proceedings.programme.prizes.options_wait
+        if waits and not any(row.fee for row in self.standings):
+            return set()
+        results = (result for duel in season.duels.values() for result in duel.results)
+        wins = {(r.duel, r.duellist) for r in results if r.place == 1}
+        if season.championship.closed:
+            wins |= {(self.championship, str(r.duellist_id)) for r in self.standings if r.rank == 1}
+        barred = season.disqualified()
+        return {(source, self.survivor(who)) for source, who in wins if who not in barred}
