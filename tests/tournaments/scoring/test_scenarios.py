@@ -142,7 +142,7 @@ def test_the_desk_overturns_an_expulsion_as_previewed_and_rules_on_a_shortcut(lo
     assert [(row.rank, row.name, row.points) for row in checked.standings] == EXPELLED
     assert api.get(f"{V1}/desk/").json()["removals"] == []
     summaries.catch_up()
-    assert not list(verify().problems)
+    assert not verify().faults
 
 
 def start(api, scale):
