@@ -195,6 +195,8 @@ def _clean_line(line: Line) -> Line:
         raise Refused("An award is worth what the referee says, so it has no line.", "play")
     if line.victim and play in ("enter", "exit", *LEFT_ON_EXIT.values()):
         raise Refused("This play has no victim. Give the duellist negative points.", "victim")
+    if line.wins and play in LEFT_ON_EXIT.values():
+        raise Refused("Nobody records this play, so it cannot win. Use “exit”.", "wins")
     label = clean_name(line.label, "label", required=False)
     if abs(line.prestige) > 100:
         raise Refused("Prestige can change by at most 100.", "prestige")

@@ -120,3 +120,8 @@ def test_an_ending_is_offered_and_then_recorded(scale, script, ending):
 def test_a_bad_scale_names_its_cause(text, cause):
     with pytest.raises(Refused, match=cause):
         from_toml(f'name = "Ours"\n{text}')
+
+
+def test_a_play_that_nobody_records_cannot_win():
+    with pytest.raises(Refused, match="cannot win"):
+        from_toml('name = "Ours"\nlines = [{ play = "exit_with_mobility", wins = true }]')
