@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from duellists.roster.veil import Veil
-from rules_engine.scales.scale import Scale, shipped, staged
+from rules_engine.scales.scale import Scale, clean_scale, shipped, staged
 from tournaments.duels.models import Duel
 from tournaments.scales.library import scale_of
 
@@ -31,4 +31,4 @@ def for_duel(duel: Duel, scale: Scale, keep_staging: bool = True) -> Scale:
     as_shipped = [one for one in stagings if one and one.scenario == old.staging.scenario]
     as_read = veiled_scale(old, Veil.in_club(duel.club_id)).staging
     kept = scale.staging in (None, old.staging, as_read, *as_shipped)
-    return staged(scale, old.staging) if kept else scale
+    return staged(clean_scale(scale), old.staging) if kept else scale

@@ -91,6 +91,8 @@ def test_the_preview_shows_each_change_and_writes_nothing(client, season, refere
         ("teams", "Blues"): [("Points", "8", "3"), ("Wins", "1", "0")],
         ("handbook", "Cy"): [("Wins", "0", "1"), ("WP", ".000", ".500")],
         ("handbook", "Bo"): [("Wins", "1", "0"), ("WP", ".500", ".000")],
+        ("ledgers", "Bo"): [("Prestige", "6", "4")],
+        ("ledgers", "Cy"): [("Prestige", "0", "2")],
     }
     assert support.position() == before
 
