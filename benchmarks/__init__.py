@@ -1,1 +1,1 @@
-"""Speed and memory. docs/benchmarks.md says how to run these, and what they gave."""
+"""Speed, memory and fault drills. `python -m benchmarks` measures the whole service."""

@@ -64,6 +64,8 @@ if _database.get("ENGINE") == "django.db.backends.sqlite3":
     }
 elif _database.get("ENGINE") == "django.db.backends.postgresql":
     _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 12, "timeout": 10}
+    # For the log's own statements. Django's cursors never prepare theirs.
+    _database["OPTIONS"].setdefault("prepare_threshold", 3)
     _database["CONN_HEALTH_CHECKS"] = True
 else:
     raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host/name")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Any, ClassVar, TypeVar
 
 from anyascii import anyascii
@@ -17,7 +16,7 @@ from rules_engine.text import is_printable, name_key
 
 # These are routes of their own.
 _RESERVED = {"new"}
-_SLUG_LENGTH = 70
+_SLUG_LENGTH, _FEW = 70, 50
 
 
 class Named(models.Model):
@@ -42,8 +41,8 @@ class Named(models.Model):
         return reverse(self.page, args=[self.slug])
 
     @classmethod
-    def slugs_given(cls) -> Iterable[str]:
-        return cls._default_manager.order_by().values_list("slug", flat=True)
+    def slugs_given(cls, among: models.Q) -> Iterable[str]:
+        return cls._default_manager.filter(among).order_by().values_list("slug", flat=True)
 
 
 N = TypeVar("N", bound=Named)
@@ -106,16 +105,23 @@ class Slugs:
     def __init__(self, model: type[Named]) -> None:
         self._model = model
         self._last: dict[str, int] = {}
+        self._taken, self._stems = set(_RESERVED), set[str]()
 
-    @cached_property
-    def _taken(self) -> set[str]:
-        return {*self._model.slugs_given(), *_RESERVED}
+    def _look_up(self, stem: str) -> None:
+        """One name needs only its neighbours. An import soon does better to read them all."""
+        if stem in self._stems or len(self._stems) > _FEW:
+            return
+        self._stems.add(stem)
+        # A full stop sorts straight after the hyphen of a numbered slug.
+        near = models.Q(slug__gte=stem, slug__lt=f"{stem}.")
+        self._taken.update(self._model.slugs_given(models.Q() if len(self._stems) > _FEW else near))
 
     def take(self, name: str) -> str:
         stem = "-".join(re.findall("[a-z0-9]+", fold(name).replace("'", "")))[:_SLUG_LENGTH].strip(
             "-"
         )
         slug = stem = stem or str(self._model._meta.model_name)
+        self._look_up(stem)
         while slug in self._taken:
             self._last[stem] = self._last.get(stem, 1) + 1
             slug = f"{stem}-{self._last[stem]}"

@@ -6,20 +6,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import msgspec
 
 from eventlog import codec, counters
 from eventlog.chain import Envelope
-from eventlog.database import batched, execute, insert, is_postgresql, placeholders
+from eventlog.database import batched, execute, execute_often, insert, is_postgresql, placeholders
 from eventlog.errors import NotFound
 from eventlog.models import Head, StoredEvent
 from eventlog.streams import Entry, History, S, StreamKind
 
 _COLUMNS = Envelope.__struct_fields__
 _REPLAY = (
-    'SELECT stream, type, "schema", payload, position, recorded_at, actor, hash '
+    'SELECT type, "schema", payload, position, recorded_at, actor, {} '
     "FROM eventlog_event WHERE {} ORDER BY stream, version"
 )
 _MOST_RECALLED = 100
@@ -28,9 +29,10 @@ _recent_lock = threading.Lock()
 
 
 def load(kind: StreamKind[S], id: str, as_of: int | None = None) -> History[S]:
-    if found := load_many(kind, [id], as_of):
-        return found[id]
-    raise NotFound(f"There {'is' if as_of is None else 'was then'} no such {kind.name}.")
+    history = History(kind, id, kind.start())
+    if not (_resume(history, as_of) and history.version):
+        raise NotFound(f"There {'is' if as_of is None else 'was then'} no such {kind.name}.")
+    return history
 
 
 def load_many(
@@ -39,12 +41,11 @@ def load_many(
     """Replay streams, whole or up to a position. The ORM would take longer than the fold."""
     histories: dict[str, History[S]] = {}
     for batch in batched(ids):
-        where = f"stream IN ({placeholders(len(batch))})"
-        where += "" if as_of is None else f" AND position <= {as_of:d}"
-        rows = execute(_REPLAY.format(where), map(kind.stream, batch))
-        for stream, events in groupby(rows, lambda row: row[0]):
+        where = f"stream IN ({placeholders(len(batch))}) {_up_to(as_of)}"
+        rows = execute(_REPLAY.format("hash, stream", where), map(kind.stream, batch))
+        for stream, events in groupby(rows, itemgetter(-1)):
             history = History(kind, stream.partition(":")[2], kind.start())
-            histories[history.id] = _fold(history, events)
+            histories[history.id] = _fold(history, [row[:-1] for row in events])
     return histories
 
 
@@ -62,13 +63,8 @@ def recalled(kind: StreamKind[S], id: str) -> Iterator[History[S]]:
     """
     with _recent_lock:
         history = _recent.pop(kind.stream(id), None)
-    if history:
-        rows = execute(
-            _REPLAY.format("stream = %s AND version >= %s"), (history.stream, history.version)
-        )
-        # The hash differs if the transaction that wrote its last event was rolled back.
-        history = _fold(history, rows[1:]) if rows and rows[0][-1] == history.hash else None
-    history = history or load(kind, id)
+    if not (history and _resume(history)):
+        history = load(kind, id)
     try:
         yield history
     finally:
@@ -79,13 +75,34 @@ def recalled(kind: StreamKind[S], id: str) -> Iterator[History[S]]:
                     del _recent[next(iter(_recent))]
 
 
-def _fold(history: History[S], rows: Iterable[Any]) -> History[S]:
-    for _, type_name, schema, payload, position, recorded_at, actor, hash in rows:
-        event = codec.decode(type_name, schema, payload)
-        history.kind.evolve(history.state, event)
-        history.entries.append(Entry(event, position, recorded_at, actor))
-        history.hash = hash
+def _resume(history: History[S], as_of: int | None = None) -> bool:
+    """Fold in what has been stored since. False if it is no longer the start of its stream."""
+    stream, since, within = history.stream, history.version, f"stream = %s {_up_to(as_of)}"
+    # Only the two ends' hashes are needed, and a hash is a sixth of the fetch.
+    last = f"SELECT MAX(version) FROM eventlog_event WHERE {within}"
+    hashes = f"CASE WHEN version = %s OR version = ({last}) THEN hash END"
+    sql = _REPLAY.format(hashes, f"{within} AND version >= %s")
+    rows = execute_often(sql, (since, stream, stream, since))
+    # The hash differs if the transaction that wrote its last event was rolled back.
+    if history.version and not (rows and rows.pop(0)[-1] == history.hash):
+        return False
+    _fold(history, rows)
+    return True
+
+
+def _fold(history: History[S], rows: list[Any]) -> History[S]:
+    evolve, state, keep = history.kind.evolve, history.state, history.entries.append
+    reader = codec.READERS.get
+    for type_name, schema, payload, position, recorded_at, actor, _ in rows:
+        read = reader((type_name, schema))
+        evolve(state, event := read(payload) if read else codec.decode(type_name, schema, payload))
+        keep(Entry(event, position, recorded_at, actor))
+    history.hash = rows[-1][-1] if rows else history.hash
     return history
+
+
+def _up_to(position: int | None) -> str:
+    return "" if position is None else f"AND position <= {position:d}"
 
 
 def version(kind: StreamKind[Any], id: str) -> int:
@@ -133,7 +150,7 @@ def lock(exclusive: Iterable[str], shared: Iterable[str] = ()) -> dict[str, int]
             sql = "SELECT stream, version FROM eventlog_head "
             sql += f"WHERE stream IN ({placeholders(len(batch))}) ORDER BY stream"
             # On SQLite an IMMEDIATE transaction already holds the only write lock.
-            versions.update(execute(f"{sql} FOR {mode}" if is_postgresql() else sql, batch))
+            versions.update(execute_often(f"{sql} FOR {mode}" if is_postgresql() else sql, batch))
     return versions
 
 
@@ -161,7 +178,7 @@ def append(histories: Sequence[History[Any]], *, actor: str, command: str) -> No
     for history in histories:
         if history.stream not in new_streams:
             sql = "UPDATE eventlog_head SET version = %s, hash = %s WHERE stream = %s"
-            execute(sql, (history.version, history.hash, history.stream))
+            execute_often(sql, (history.version, history.hash, history.stream))
 
 
 def insert_events(envelopes: Iterable[Envelope]) -> None:

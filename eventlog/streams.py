@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
+import msgspec
 from django.db.models import Model
 
 from eventlog import codec
@@ -13,7 +14,7 @@ from rules_engine.event import Event
 S = TypeVar("S")
 
 
-class Entry(NamedTuple):
+class Entry(msgspec.Struct, frozen=True, gc=False):
     event: Event
     position: int
     recorded_at: str

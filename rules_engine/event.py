@@ -11,8 +11,11 @@ T = TypeVar("T")
 Upcaster = Callable[[dict[str, Any]], dict[str, Any]]
 
 
-class Value(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """Data that may be stored in an event. Defaults are not stored, so never change one."""
+class Value(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """Data that may be stored in an event. Defaults are not stored, so never change one.
+
+    None can be in a cycle, and the collector's visits would take half of a long replay.
+    """
 
 
 class Event(Value, frozen=True):

@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from rules_engine import limits
 from rules_engine.errors import Refused
@@ -9,10 +10,18 @@ from rules_engine.errors import Refused
 
 def plain(points: Fraction | Decimal | int) -> str:
     """`0.5`, `-3`, `90`. A figure with no short decimal form, such as 19/3, gets three places."""
-    exact = Fraction(points)
+    exact = points if isinstance(points, Fraction) else Fraction(points)
+    if exact.denominator == 1:
+        return str(exact.numerator)
     ends = 10**limits.POINTS_DECIMALS % exact.denominator == 0
     rounded = _half_up(exact, limits.POINTS_DECIMALS if ends else 3)
     return rounded.rstrip("0").rstrip(".")
+
+
+@lru_cache(4_096)
+def exactly(figure: str | Decimal) -> Fraction:
+    """Scores repeat, and making a fraction is slow."""
+    return Fraction(figure)
 
 
 def signed(points: Fraction | Decimal) -> str:
@@ -38,6 +47,6 @@ def check_points(points: Decimal, field: str) -> None:
 
 
 def _half_up(value: Fraction, places: int) -> str:
-    units = int(abs(value) * 10**places + Fraction(1, 2))
+    units = (2 * abs(value.numerator) * 10**places + value.denominator) // (2 * value.denominator)
     whole, part = divmod(units, 10**places)
     return f"{'-' if value < 0 and units else ''}{whole}.{part:0{places}d}"

@@ -99,18 +99,22 @@ def record_book(duels: Iterable[Sequence[Result]]) -> Iterator[Holder]:
     for results in duels:
         for result in results:
             careers.setdefault(result.duellist, []).append(result)
-    spans: dict[str, list[tuple[Span, Record]]] = {category: [] for category in BOOK}
+    # Only the best so far are kept, since a large site has a span for every result.
+    book: dict[tuple[str, str], tuple[Number, list[Span]]] = {
+        (name, key): (0, []) for name, category in BOOK.items() for key in category.statistics
+    }
     for duellist, results in careers.items():
         for name, span, within in _spans(duellist, results):
-            spans[name].append((span, career(within)))
-    for name, category in BOOK.items():
-        for statistic in (STATISTICS[key] for key in category.statistics):
-            fewest = category.fewest_duels * statistic.is_ratio
-            values = [statistic.of(record, fewest) or 0 for _, record in spans[name]]
-            if best := max(values, default=0):
-                for (span, _), value in zip(spans[name], values, strict=True):
-                    if value == best:
-                        yield Holder(name, statistic.key, statistic.printed(best), span)
+            record, category = career(within), BOOK[name]
+            for key in category.statistics:
+                statistic, (best, holders) = STATISTICS[key], book[name, key]
+                value = statistic.of(record, category.fewest_duels * statistic.is_ratio) or 0
+                if value > best:
+                    book[name, key] = value, [span]
+                elif value and value == best:
+                    holders.append(span)
+    for (name, key), (best, holders) in book.items():
+        yield from (Holder(name, key, STATISTICS[key].printed(best), span) for span in holders)
 
 
 def _spans(who: str, results: Sequence[Result]) -> Iterator[tuple[str, Span, Sequence[Result]]]:

@@ -23,7 +23,7 @@ Side = list[str]
 Skills = Mapping[str, PlackettLuceRating]
 
 
-class Step(msgspec.Struct, frozen=True, array_like=True):
+class Step(msgspec.Struct, frozen=True, array_like=True, gc=False):
     """A rating after a Duel. Whole points, so that machines agree on it."""
 
     duel: str

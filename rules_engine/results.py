@@ -9,13 +9,14 @@ import msgspec
 from msgspec.structs import replace
 
 from rules_engine.duels import DuelState, Kind
+from rules_engine.figures import exactly
 from rules_engine.plays.placing import Call
 from rules_engine.rulings import kinds
 from rules_engine.sheets import SheetLine, Status, given_places
 from rules_engine.text import name_key
 
 
-class Result(msgspec.Struct, frozen=True):
+class Result(msgspec.Struct, frozen=True, gc=False):
     duellist: str
     duel: str = ""
     kind: Kind = Kind.ARENA
@@ -168,4 +169,4 @@ def _half_wins(winners: Sequence[SheetLine]) -> int:
 def _score(line: SheetLine, disqualified: bool) -> Fraction | None:
     if line.points is None:
         return None
-    return Fraction(min(line.points, Decimal(0)) if disqualified else line.points)
+    return exactly(min(line.points, Decimal(0)) if disqualified else line.points)

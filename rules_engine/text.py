@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from rules_engine import limits
 from rules_engine.errors import Refused
@@ -19,6 +20,7 @@ def tidy(raw: str) -> str:
     return " ".join(raw.split())
 
 
+@lru_cache(4_096)
 def name_key(name: str) -> str:
     """Equal for two spellings that differ only in case, spacing or typographic marks."""
     return unicodedata.normalize("NFKC", tidy(name)).translate(_PLAIN_MARKS).casefold()

@@ -1,4 +1,3 @@
-from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -10,10 +9,13 @@ from duellists.roster.models import Duellist
 from eventlog.fields import LINK, KeyField
 from rules_engine.careers.deeds import Deeds
 from rules_engine.duels import Kind
-from rules_engine.figures import plain
+from rules_engine.figures import exactly, plain
 from rules_engine.handbook import Listing, Record
 from rules_engine.results import Result
 from rules_engine.sheets import Status
+
+_KINDS: dict[str, Kind] = {kind: kind for kind in Kind}
+_STATUSES: dict[str, Status] = {status: status for status in Status}
 
 
 class ResultLine(models.Model):
@@ -70,9 +72,14 @@ class ResultLine(models.Model):
 
 def as_results(lines: models.QuerySet[ResultLine]) -> list[Result]:
     results = []
-    for row in lines.values(*Result.__struct_fields__).iterator():
-        row["kind"], row["status"] = Kind(row["kind"]), Status(row["status"])
-        row["score"] = None if row["score"] is None else Fraction(row["score"])
+    # A whole site's results are held at once for its ratings, so equal values are shared.
+    shared: dict[object, Any] = {}
+    for values in lines.values_list(*Result.__struct_fields__).iterator():
+        row = dict(zip(Result.__struct_fields__, values, strict=True))
+        for field in ("duellist", "duel", "played_on"):
+            row[field] = shared.setdefault(row[field], row[field])
+        row["kind"], row["status"] = _KINDS[row["kind"]], _STATUSES[row["status"]]
+        row["score"] = None if row["score"] is None else exactly(row["score"])
         results.append(Result(**row))
     return results
 

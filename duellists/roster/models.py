@@ -39,8 +39,9 @@ class Duellist(Named):
         return cls.objects.filter(merged_into=None)
 
     @classmethod
-    def slugs_given(cls) -> Iterable[str]:
-        return [*super().slugs_given(), *HiddenName.objects.values_list("slug", flat=True)]
+    def slugs_given(cls, among: models.Q) -> Iterable[str]:
+        retired = HiddenName.objects.filter(among).values_list("slug", flat=True)
+        return [*super().slugs_given(among), *retired]
 
 
 class HiddenName(models.Model):

@@ -151,14 +151,15 @@ def run_down(scene: Scene, action: actions.RunDown) -> None:
 
 
 def bail_out(scene: Scene, action: actions.BailOut) -> None:
-    """Abandoning a vehicle gives its kill to whoever last damaged it."""
+    """Abandoning a vehicle gives its kill to whoever last damaged it, if they still live."""
     car, crew = scene.car(action.who), action.crew
     if crew not in car.aboard or not car.conscious(crew):
         raise Refused("Only someone conscious and aboard can get out.", "crew")
     if car["remote"]:
         raise Refused("Nobody is aboard.", "crew")
     drove = car.driven and crew == car["driver"]
-    with scene.blaming(scene.arena.seated(car["blame.last"])):
+    last = scene.arena.cars.get(scene.arena.seated(car["blame.last"]))
+    with scene.blaming(last.who if last and not last["dead.0"] else ""):
         scene.set(car, f"afoot.{crew}", 1)
         scene.note(car, f"The {car.vehicle.crew[crew].role} gets out, and is now a pedestrian.")
         if drove:

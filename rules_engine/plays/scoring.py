@@ -171,8 +171,6 @@ class Scoring:
 
     def evolve(self, entry: int, event: Event) -> None:
         match event:
-            case PlayRecorded():
-                self._add(entry, event)
             case PlayUndone():
                 self.recorded.pop(event.entry, None)
                 self.plays.pop(event.entry, None)
@@ -194,13 +192,14 @@ class Scoring:
             case _:
                 raise UnknownEvent(event.TYPE)
 
-    def _add(self, entry: int, recorded: PlayRecorded) -> None:
+    def add(self, entry: int, recorded: PlayRecorded) -> None:
         play = recorded.play
         self.plays[entry] = self.recorded[entry] = recorded
         if recorded.tap:
             self.taps[recorded.tap] = entry
         # A late play does not turn the clock back.
-        if play.turn and (play.turn, play.phase or 0) > (self.turn or 0, self.phase or 0):
+        turn, now = play.turn, self.turn or 0
+        if turn and (turn > now or (turn == now and (play.phase or 0) > (self.phase or 0))):
             self.turn, self.phase = play.turn, play.phase
         if self._board is not None:
             self._told.append(tell(self._board, entry, play, recorded.tap, recorded.flag))

@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
+from rules_engine.figures import exactly
 from rules_engine.plays.play import KILL, Play
 from rules_engine.scales.scale import Line, Multiplier, Scale
 
-_ONE = Fraction(1)
+_ZERO, _ONE = Fraction(0), Fraction(1)
 
 
 class Fact(NamedTuple):
@@ -60,7 +62,9 @@ class Pricer:
             for index, line in self._matching(fact.name, play.method, turn):
                 for _ in range(int(play.amount)):
                     for duellist, points in self._apply(index, line, fact, play.method, turn):
-                        totals[duellist] = totals.get(duellist, 0) + points
+                        totals[duellist] = (
+                            totals[duellist] + points if duellist in totals else points
+                        )
         for fact in facts:
             if fact.name == KILL and (advanced := self._advanced.pop(fact.victim, None)):
                 for scorer in fact.scorers:
@@ -82,15 +86,17 @@ class Pricer:
         self, index: int, line: Line, fact: Fact, method: str, turn: int
     ) -> Iterator[Credit]:
         if fact.victim and line.victim:
-            yield Credit(fact.victim, Fraction(line.victim) * self._level(fact.victim))
+            yield Credit(fact.victim, self._raised(line.victim, fact.victim))
         if not fact.scorers or not self._take((index,), line.limit_in_duel):
             return
         for scorer in fact.scorers:
             if not self._is_due(index, line, scorer):
                 continue
-            points = Fraction(line.points) * self._level(scorer) / len(fact.scorers)
-            if points > 0:
-                points *= self._factor(method, turn) * self._can_gain(scorer)
+            points = self._raised(line.points, scorer)
+            if len(fact.scorers) > 1:
+                points /= len(fact.scorers)
+            if points.numerator > 0:
+                points = self._gained(points, method, turn) if self._can_gain(scorer) else _ZERO
             if line.reduces_kill:
                 self._advanced[fact.victim] = self._advanced.get(fact.victim, 0) + points
             if line.raises:
@@ -110,12 +116,15 @@ class Pricer:
     def _level(self, duellist: str) -> Fraction:
         return self.levels.get(duellist, _ONE)
 
-    def _factor(self, method: str, turn: int) -> Fraction:
-        factor = _ONE
+    def _raised(self, points: Decimal, duellist: str) -> Fraction:
+        level = self.levels.get(duellist)
+        return exactly(points) if level is None else exactly(points) * level
+
+    def _gained(self, points: Fraction, method: str, turn: int) -> Fraction:
         for multiplier in self._scale.multipliers:
             if multiplier.method in ("", method) and _within(multiplier, turn):
-                factor *= Fraction(multiplier.factor)
-        return factor
+                points *= exactly(multiplier.factor)
+        return points
 
 
 def _within(rule: Line | Multiplier, turn: int) -> bool:

@@ -66,7 +66,8 @@ def duel(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _corrections(history: History[Any], names: dict[str, str]) -> Iterator[tuple[str, list[str]]]:
     state = duels.DuelState()
-    for event, _, recorded_at, _ in history.entries:
+    for entry in history.entries:
+        event, recorded_at = entry.event, entry.recorded_at
         if isinstance(event, duels.HeadingCorrected):
             yield recorded_at, heading_changes(state.heading, event.heading)
         elif isinstance(event, duels.SheetCorrected):

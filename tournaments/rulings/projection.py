@@ -2,6 +2,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django.db.models import Model
+from msgspec.structs import astuple
 
 from eventlog import store
 from eventlog.streams import History, StreamKind
@@ -23,7 +24,9 @@ def wording(state: Any, ruling: kinds.Ruling) -> str:
 def ruling_rows(history: History[Any], **where: str | None) -> Iterator[Model]:
     docket = history.state.docket
     aside = docket.overturned()
-    for ruling, position, recorded_at, actor in history.entries if docket.rulings else ():
+    for ruling, position, recorded_at, actor in map(
+        astuple, history.entries if docket.rulings else ()
+    ):
         if not isinstance(ruling, kinds.Ruling):
             continue
         root = docket.root(ruling.number)

@@ -22,7 +22,8 @@ def corrections(history: History[duels.DuelState]) -> Iterator[tuple[str, list[s
     }
     names = dict(Duellist.objects.filter(id__in=ever).values_list("id", "name"))
     state, veil = duels.DuelState(), Veil.in_club(history.state.club, *names)
-    for event, _, recorded_at, _ in history.entries:
+    for entry in history.entries:
+        event, recorded_at = entry.event, entry.recorded_at
         if state.played and (changes := _changes(state, state.played, event, names, veil)):
             yield recorded_at, changes
         duels.evolve(state, event)

@@ -1,0 +1,114 @@
+"""python -m benchmarks.log: replays and appends, beside the `eventsourcing` library's.
+
+It adds to the generated site that the environment names, so give it a copy.
+"""
+
+from collections.abc import Callable, Iterator
+from random import Random
+from uuid import UUID
+
+from django.db import transaction
+
+import benchmarks.django_site  # noqa: F401
+from benchmarks import generator, peer
+from benchmarks.timing import medians, table
+from eventlog import store
+from eventlog.database import execute
+from eventlog.streams import History, new_id
+from rules_engine.duels import DuelState
+from rules_engine.event import Event
+from rules_engine.plays.scoring import PlayRecorded
+from rules_engine.results import as_it_stands
+from tournaments.duels.projection import DUEL
+
+DUELS, LONG, ROUNDS = 200, 10_000, 15
+_RAW = 'SELECT type, "schema", payload FROM eventlog_event WHERE stream = %s ORDER BY version'
+_APP = peer.application()
+
+
+def _save(history: History[DuelState]) -> None:
+    """What the write path does to the log: lock the head, number, seal, insert and commit."""
+    with transaction.atomic():
+        store.lock([history.stream])
+        store.append([history], actor="benchmark", command=new_id())
+
+
+def _copied(events: list[Event]) -> UUID:
+    _APP.save(duel := peer.PeerDuel().add(events))
+    return duel.id
+
+
+def _events(id: str) -> list[Event]:
+    return [entry.event for entry in store.load(DUEL, id).entries]
+
+
+def _more_plays(model: str, count: int) -> list[Event]:
+    """Gunfire between a real duel's entrants."""
+    entrants = store.load(DUEL, model).state.entrants
+    made = generator.plays(Random(count), entrants, 2 * count + 50)
+    return [*(PlayRecorded(play) for play in made if play.kind != "enter")][:count]
+
+
+def _replays(label: str, ids: list[str]) -> list[str]:
+    theirs = [_copied(_events(id)) for id in ids]
+    for ours, copy in zip(ids[:5], theirs, strict=False):
+        folded: peer.PeerDuel = _APP.repository.get(copy)
+        assert as_it_stands("", folded.state) == as_it_stands("", store.load(DUEL, ours).state)
+
+    def each(load: Callable[..., object], keys: list[str] | list[UUID]) -> Callable[[], None]:
+        def run() -> None:
+            for key in keys:
+                load(key)
+
+        return run
+
+    times = medians(
+        {
+            "ours": each(lambda id: store.load(DUEL, id), ids),
+            "peer": each(_APP.repository.get, theirs),
+            "raw": each(lambda id: execute(_RAW, [DUEL.stream(id)]), ids),
+        },
+        ROUNDS,
+    )
+    ms = [f"{1000 * seconds / len(ids):.3f}" for seconds in times.values()]
+    return [
+        label,
+        *ms,
+        f"{times['peer'] / times['ours']:.1f}",
+        f"{times['ours'] / times['raw']:.1f}",
+    ]
+
+
+def _appends(model: str, size: int, commits: int) -> list[str]:
+    opening, plays = _events(model)[:10], _more_plays(model, size)
+    _save(ours := DUEL.new().add(opening))
+    _APP.save(theirs := peer.PeerDuel().add(opening))
+    times = medians(
+        {
+            "ours": lambda: [_save(ours.add(plays)) for _ in range(commits)],
+            "peer": lambda: [_APP.save(theirs.add(plays)) for _ in range(commits)],
+        },
+        ROUNDS,
+    )
+    rates = [f"{size * commits / seconds:,.0f}" for seconds in times.values()]
+    return [f"{size:,}", *rates, f"{times['peer'] / times['ours']:.2f}"]
+
+
+def _all_replays(ids: list[str]) -> Iterator[list[str]]:
+    yield _replays(f"Real duels of {generator.EVENTS} events", ids)
+    _save(long := DUEL.new().add([*_events(ids[0])[:10], *_more_plays(ids[0], LONG - 10)]))
+    yield _replays(f"{LONG:,} events", [long.id])
+
+
+def main() -> None:
+    ids = Random(1).sample(store.stream_ids(DUEL), DUELS)
+    headings = ("Ours, ms", "Peer, ms", "Raw fetch, ms", "Times the peer's speed", "Times a fetch")
+    table(("Load and replay", *headings), _all_replays(ids))
+    table(
+        ("Events a commit", "Ours, a second", "Peer, a second", "Times the peer's rate"),
+        (_appends(ids[0], size, commits) for size, commits in ((1, 100), (50, 10), (1_000, 1))),
+    )
+
+
+if __name__ == "__main__":
+    main()
