@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, wraps
 
 from rules_engine import limits
 from rules_engine.errors import Refused
@@ -13,6 +14,12 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\uff
 _PLAIN_MARKS = str.maketrans("\u2018\u2019\u201c\u201d\u2010\u2013\u2014", "''\"\"---")
 
 
+def remembering(spell: Callable[[str], str]) -> Callable[[str], str]:
+    """Names recur. Longer text is not kept, or refused input could fill the memory."""
+    known = lru_cache(4_096)(spell)
+    return wraps(spell)(lambda text: (known if len(text) <= limits.NAME_LENGTH else spell)(text))
+
+
 def tidy(raw: str) -> str:
     """One line, with single spaces and nothing invisible."""
     if not raw.isascii():
@@ -20,7 +27,7 @@ def tidy(raw: str) -> str:
     return " ".join(raw.split())
 
 
-@lru_cache(4_096)
+@remembering
 def name_key(name: str) -> str:
     """Equal for two spellings that differ only in case, spacing or typographic marks."""
     return unicodedata.normalize("NFKC", tidy(name)).translate(_PLAIN_MARKS).casefold()

@@ -3,11 +3,10 @@
 import re
 from decimal import Decimal
 from enum import StrEnum
-from functools import lru_cache
 from typing import NamedTuple
 
 from rules_engine.event import Value
-from rules_engine.text import name_key
+from rules_engine.text import name_key, remembering
 
 MOBILITY = "mobility_kill"
 FIREPOWER = "firepower_kill"
@@ -82,7 +81,7 @@ def victim_of(play: Play) -> str:
     return play.duellist if play.kind in MISHAPS else play.target
 
 
-@lru_cache(4_096)
+@remembering
 def code(words: str) -> str:
     """`Hand weapon` and `hand-weapon` are both `hand_weapon`."""
     return "_".join(re.findall(r"[^\W_]+", name_key(words).replace("'", "")))

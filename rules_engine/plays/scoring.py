@@ -171,6 +171,8 @@ class Scoring:
 
     def evolve(self, entry: int, event: Event) -> None:
         match event:
+            case PlayRecorded():
+                self.add(entry, event)
             case PlayUndone():
                 self.recorded.pop(event.entry, None)
                 self.plays.pop(event.entry, None)

@@ -1,15 +1,14 @@
 """Which scenario a duel is played in, and how it is set up. A scale carries this by value."""
 
-from functools import lru_cache
-
 from rules_engine.event import Value
 from rules_engine.plays.play import code
+from rules_engine.text import remembering
 
 # Starts the id of whatever is in an arena and is no duellist's.
 MARK = "_"
 
 
-@lru_cache(4_096)
+@remembering
 def id_of(name: str) -> str:
     return MARK + code(name)
 
