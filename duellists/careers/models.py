@@ -14,9 +14,6 @@ from rules_engine.handbook import Listing, Record
 from rules_engine.results import Result
 from rules_engine.sheets import Status
 
-_KINDS: dict[str, Kind] = {kind: kind for kind in Kind}
-_STATUSES: dict[str, Status] = {status: status for status in Status}
-
 
 class ResultLine(models.Model):
     """A stored `Result`. `tournaments` fills this table, so duels are known here by id alone."""
@@ -78,7 +75,7 @@ def as_results(lines: models.QuerySet[ResultLine]) -> list[Result]:
         row = dict(zip(Result.__struct_fields__, values, strict=True))
         for field in ("duellist", "duel", "played_on"):
             row[field] = shared.setdefault(row[field], row[field])
-        row["kind"], row["status"] = _KINDS[row["kind"]], _STATUSES[row["status"]]
+        row["kind"], row["status"] = Kind(row["kind"]), Status(row["status"])
         row["score"] = None if row["score"] is None else exactly(row["score"])
         results.append(Result(**row))
     return results
