@@ -134,6 +134,8 @@ def _work_off(summaries: Sequence[Summary], seconds: float | None = None) -> Non
     started = time.monotonic()
     failures = []
     for summary in summaries:
+        if seconds is not None and time.monotonic() - started >= seconds:
+            break
         marked = StaleMark.objects.filter(summary=summary.name).values_list("key", flat=True)
         for keys in batched(marked.order_by("key").distinct(), summary.batch):
             if seconds is not None and time.monotonic() - started > seconds:

@@ -390,6 +390,14 @@ class Migration(migrations.Migration):
             index=models.Index(fields=["sort_name", "slug"], name="duellist_by_name"),
         ),
         migrations.AddIndex(
+            model_name="duellist",
+            index=models.Index(
+                condition=models.Q(("merged_into__isnull", False)),
+                fields=["id", "merged_into"],
+                name="merged_duellists",
+            ),
+        ),
+        migrations.AddIndex(
             model_name="resultline",
             index=models.Index(
                 condition=models.Q(("expelled", True)), fields=["duellist"], name="expulsions"

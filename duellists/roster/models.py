@@ -24,7 +24,14 @@ class Duellist(Named):
     page = "duellist"
 
     class Meta(Named.Meta):
-        indexes = (models.Index(fields=("sort_name", "slug"), name="duellist_by_name"),)
+        indexes = (
+            models.Index(fields=("sort_name", "slug"), name="duellist_by_name"),
+            models.Index(
+                fields=("id", "merged_into"),
+                condition=models.Q(merged_into__isnull=False),
+                name="merged_duellists",
+            ),
+        )
 
     @property
     def former_clubs(self) -> list[tuple[str, date]]:
