@@ -65,12 +65,14 @@ def start_round(caller: Caller, *, championship: str, number: int) -> str:
         return heat.duel.id
     day = setting.starts.date() if setting.starts else today(row.programme)
     seated = Duellist.objects.in_bulk(heat.seats)
+    # A line that lapses is a cease-fire, and the shots after it may go untapped.
+    throughout = (line for line in setting.scale.lines if not line.until)
     return start_duel(
         caller,
         club=row.club_id,
         championship=championship,
         heading=Heading(card.duel_name(heat), card.stage.name, day),
         scale=setting.scale,
-        switches=Switches(counts_shots=any(e.play in ("shot", "hit") for e in setting.scale.lines)),
+        switches=Switches(counts_shots=any(e.play in ("shot", "hit") for e in throughout)),
         entrants=[(f"[{seated[who].slug}]", "") for who in heat.seats],
     )

@@ -6,6 +6,7 @@ import pytest
 from django.core.management import CommandError
 from msgspec.structs import replace
 
+from duellists.careers.models import ResultLine
 from eventlog import summaries
 from eventlog.operations import OPERATOR
 from eventlog.verifying import verify
@@ -204,3 +205,12 @@ def test_the_scale_form_gives_back_what_it_was_given(key):
     form = ScaleForm(scale, typed | {"version": 1, "name": "Ours"})
     assert form.is_valid(), form.errors
     assert clean_scale(form.cleaned_data["scale"]) == replace(scale, name="Ours")
+
+
+def test_only_a_shot_outside_the_cease_fire_makes_a_sheet_count_shots(load):
+    sheet = "duel,scale,turn,duellist,play,target\n"
+    for duel, who in (("Quiet", "Ada"), ("Loud", "Cy")):
+        sheet += f"{duel},rodeo-trike,2,{who},shot,Bo\n{duel},rodeo-trike,4,Bo,trike_reached,\n"
+    load(f"{sheet}Loud,rodeo-trike,5,Cy,hit,Bo\n")
+    lines = ResultLine.objects.exclude(duellist__name="Bo").order_by("duellist__name")
+    assert [(line.score, line.shots) for line in lines] == [("-10", None), ("-10", 2)]
