@@ -104,7 +104,7 @@ class TownArena(Scenario):
             elif one.kind == PUMP:
                 gone = board.count("pump_destroyed", thing=one.id)
                 found.append((Report(one.name, PUMP, pumps.OIL if gone else "Standing"), ""))
-        return self._outlook(found, board.things(), tick)
+        return self._outlook(found, board.things(), tick, _unclaimed(board))
 
     def outlook(self, arena: Arena) -> Outlook:
         found = []
@@ -175,14 +175,31 @@ class TownArena(Scenario):
             pumps.hit_oil(scene, thing, hit)
 
     def _outlook(
-        self, found: list[tuple[Report, str]], features: Iterable[Feature], tick: int
+        self,
+        found: list[tuple[Report, str]],
+        features: Iterable[Feature],
+        tick: int,
+        prompts: Iterable[str] = (),
     ) -> Outlook:
         reports, due = [report for report, _ in found], [due for _, due in found if due]
         if any(one.kind == PIT for one in features):
             reports.append(Report("Pit stops", PIT, "Closed" if _is_late(self, tick) else "Open"))
             if _is_late(self, tick + PHASES) and not _is_late(self, tick):
                 due.append("This is the last turn before the pit stops close.")
-        return Outlook(reports, due)
+        return Outlook(reports, [*due, *prompts])
+
+
+def _unclaimed(board: Board) -> list[str]:
+    """A fall that was recorded with no building named is taken to be one of these."""
+    falls = board.made.get("building_destroyed", ())
+    named, unnamed = {play.thing for play in falls}, sum(p.amount for p in falls if not p.thing)
+    return [
+        f"{one.name} has had its last breach. Record “Building destroyed” for whoever made it."
+        for one in board.things()
+        if one.kind == BUILDING
+        and one.id not in named
+        and board.count("breach", thing=one.id) >= one.breaches
+    ][int(unnamed) :]
 
 
 def _breached(board: Board, building: Feature) -> tuple[int, int]:

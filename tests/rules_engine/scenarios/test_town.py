@@ -302,3 +302,16 @@ def test_an_arena_described_as_data_is_tracked_by_its_own_figures():
     )
     duel = tapped(DUEL, "a breach thing=shed turn=1 phase=1", features=features)
     assert shown(duel, "Shed", 1, 2) == "Collapsing, phase 1 of 5"
+
+
+@pytest.mark.parametrize("named", ["thing=building_1", ""])
+def test_the_last_breach_prompts_for_the_fall_until_it_is_recorded(named):
+    def prompts():
+        return [due for due in duel.played.outlook().due if "Building destroyed" in due]
+
+    duel = tapped(DUEL, "a breach thing=building_1 amount=2 turn=1 phase=1")
+    assert prompts() == []
+    play(duel, "b breach thing=building_1 turn=1 phase=2")
+    assert [due.startswith(HALL) for due in prompts()] == [True]
+    play(duel, f"b building_destroyed {named} turn=1 phase=2")
+    assert prompts() == []
