@@ -184,7 +184,8 @@ class Clerk:
 
     def _opening(self, heading: Heading) -> dict[str, Any]:
         heading = duels.clean_heading(heading)
-        slug = self._slugs.take(f"{self._stem} {heading.round} {heading.name}")
+        round = "" if heading.round.casefold() == heading.name.casefold() else heading.round
+        slug = self._slugs.take(f"{self._stem} {round} {heading.name}")
         return {
             "club": self._club,
             "championship": self._championship,
