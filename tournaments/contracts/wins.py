@@ -1,8 +1,8 @@
 """Who has won what, as options count it. Nothing here is stored, so every ruling reaches it."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
@@ -15,6 +15,20 @@ from tournaments.rulings.models import Ruling
 from tournaments.standings.models import Standing
 
 
+class First(NamedTuple):
+    """A first place in a duel or a closed championship, which is its `source`."""
+
+    source: str
+    championship: str | None
+    duellist: str
+    waits: bool = False
+    paid: bool = False
+
+    def counts(self, barred: Container[tuple[str | None, str]]) -> bool:
+        """Where options wait, they come with the fees. The barred never have one."""
+        return (self.paid or not self.waits) and (self.championship, self.duellist) not in barred
+
+
 class Wins:
     """Those of some duellists, or of some duels and championships, in five queries."""
 
@@ -24,7 +38,7 @@ class Wins:
         self.aliases = Aliases()
         paid = Standing.objects.filter(championship=OuterRef("championship")).exclude(fee="")
         waiting = Championship.objects.filter(id=OuterRef("championship"), options_wait=True)
-        self._lines = ResultLine.objects.filter(~Exists(waiting) | Exists(paid), place=1)
+        self._lines = ResultLine.objects.filter(place=1)
         expelled = ResultLine.objects.filter(expelled=True)
         self._titles = Standing.objects.filter(
             rank=1, duellist__isnull=False, championship__closed__isnull=False
@@ -49,14 +63,16 @@ class Wins:
         }
         # By what was won: each winner, with the day if it is known.
         self._held: dict[str, dict[str, date | None]] = {}
+        lines = self._lines.annotate(waits=Exists(waiting), paid=Exists(paid))
         titles = self._titles.annotate(day=Max("championship__duels__played_on"))
-        for source, within, who, day in (
-            *self._lines.values_list("duel", "championship", "duellist", "played_on"),
+        barred = {*self._bans, *self._expelled}
+        for source, within, who, day, *terms in (
+            *lines.values_list("duel", "championship", "duellist", "played_on", "waits", "paid"),
             *titles.values_list("championship", "championship_id", "duellist", "day"),
         ):
-            entrant = within, (winner := self.aliases.survivor(who))
-            if entrant not in self._bans and entrant not in self._expelled:
-                self._held.setdefault(source, {})[winner] = day
+            first = First(source, within, self.aliases.survivor(who), *terms)
+            if first.counts(barred):
+                self._held.setdefault(source, {})[first.duellist] = day
 
     def winners(self, source: str) -> dict[str, date | None]:
         return self._held.get(source, {})

@@ -15,6 +15,7 @@ from rules_engine.figures import dollars, plain
 from rules_engine.results import Result
 from rules_engine.seasons import Season
 from tournaments.contracts.models import Contract
+from tournaments.contracts.wins import First
 from tournaments.duels.models import Duel
 from tournaments.profiles.dossier import Dossier, Outing
 from tournaments.sponsors.models import Backing
@@ -102,15 +103,15 @@ class Rewards:
         return Outing(line, result, field, duel, duel.championship, duel.club)
 
     def _wins(self) -> set[tuple[str, str]]:
-        """As `Wins` will find them once the rows are stored."""
-        if not (season := self.season):
-            return {(r.duel, self.survivor(r.duellist)) for r in self.results if r.place == 1}
-        waits = season.championship.proceedings.programme.prizes.options_wait
-        if waits and not any(row.fee for row in self.standings):
-            return set()
-        results = (result for duel in season.duels.values() for result in duel.results)
-        wins = {(r.duel, r.duellist) for r in results if r.place == 1}
-        if season.championship.closed:
-            wins |= {(self.championship, str(r.duellist_id)) for r in self.standings if r.rank == 1}
-        barred = season.disqualified()
-        return {(source, self.survivor(who)) for source, who in wins if who not in barred}
+        """From memory, since the rows that `Wins` reads are not yet stored."""
+        season, within, results = self.season, self.championship, self.results
+        waits, paid = False, any(row.fee for row in self.standings)
+        firsts, barred = [], set()
+        if season:
+            results = [result for duel in season.duels.values() for result in duel.results]
+            waits = season.championship.proceedings.programme.prizes.options_wait
+            barred = {(within, who) for who in season.disqualified()}
+            titles = self.standings if season.championship.closed else []
+            firsts = [First(within, within, str(r.duellist_id)) for r in titles if r.rank == 1]
+        firsts += [First(r.duel, within, r.duellist, waits, paid) for r in results if r.place == 1]
+        return {(one.source, self.survivor(one.duellist)) for one in firsts if one.counts(barred)}
