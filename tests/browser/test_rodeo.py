@@ -16,10 +16,13 @@ EVENTS = {
 def tap(page, who, play):
     page.locator("#cars button", has_text=who).click()
     page.locator(".console").get_by_role("button", name=play).first.click()
+    if page.locator("#skip").is_visible():
+        page.locator("#skip").click()
     expect(page.locator("#sync")).to_have_text("Saved")
 
 
 def test_a_rodeo_from_the_preset_to_a_signed_contract(page, new_site):
+    page.on("dialog", lambda removal: removal.accept())
     site = new_site()
     create_administrator(page, site.serve())
     page.goto(site.url)
