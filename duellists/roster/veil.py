@@ -29,6 +29,7 @@ FREE_TEXT = (
     "model",
     "written",
     "house_rules",
+    "arena",
     "ruleset",
     "vehicle",
     # At full depth, these can hold the name of a skill or of a gamebook item.

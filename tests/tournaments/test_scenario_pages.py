@@ -1,4 +1,5 @@
 import pytest
+from django.utils.text import slugify
 
 from eventlog.operations import OPERATOR
 from rules_engine.programmes.presets import preset
@@ -110,3 +111,43 @@ def test_an_arena_is_described_in_rows_and_used_again(client, cup):
     assert client.put(api, used | {"arena": "Pier"}, JSON).json()["arena"] == "Pier"
     client.logout()
     assert client.put(api, {"scenario": None}, JSON).status_code in (401, 403)
+
+
+def test_a_programme_is_read_with_hidden_names_blanked_and_saved_with_them_kept(client, cup):
+    cup("town-duel")
+    api, page = "/api/v1/championships/cup/", "/championships/cup/"
+    sent = client.get(api).json()["programme"]
+    own = {"house_rules": "Ask Birch.\nNo mines.", "starts": "2036-07-26T10:00:00"}
+    sent["setting"] |= own | {"arena": "Birch Hall"}
+    sent["stages"][0]["setting"] |= own
+    client.patch(api, {"programme": sent}, JSON)
+    arena = {"arena": "Birch Park", "features": [{"kind": "building", "name": "Birch Bar"}]}
+    client.put(f"{api}scenario/?round=1", {"scenario": "town", **arena}, JSON)
+    (heat,) = client.post(f"{api}stages/1/start/").json()["heats"]
+    duel, live = f"/duels/{heat['duel']}/", f"/api/v1/live/{heat['duel']}/"
+    assert heat["duel"] == f"cup-{slugify(heat['name'])}"
+    hide_name(OPERATOR, duellist=support.duellist("Birch").id)
+    before = programme()
+    for address in (f"{page}programme/edit/", f"{page}rounds/1/edit/"):
+        typed = filled(client, address)
+        assert typed["house_rules"] == "Ask [hidden].\nNo mines."
+        typed["house_rules"] = typed["house_rules"].replace("\n", "\r\n")
+        assert client.post(address, typed).status_code == 302
+    sent = {"programme": client.get(api).json()["programme"]}
+    assert client.patch(api, sent, JSON).status_code == 200
+    assert programme() == before
+
+    def leaks(*addresses):
+        answers = {address: client.get(address) for address in addresses}
+        return {at: a.status_code for at, a in answers.items() if a.status_code != 200} or [
+            at for at, answer in answers.items() if "birch" in answer.text.lower()
+        ]
+
+    pages = ("programme/", "programme/edit/", "rounds/1/", "rounds/1/edit/", "rounds/1/briefing/")
+    routes = ("", "stages/", "stages/1/", "where/", "scenario/?round=1")
+    assert not leaks(*(page + one for one in (*pages, "where/", "calendar.ics")))
+    assert not leaks(*(api + one for one in routes), duel, f"{duel}briefing/", live)
+    assert client.post(f"{live}close/", {}, JSON).status_code == 200
+    assert client.post(f"{api}close/").status_code == 200
+    career = ("/duellists/ada/", "/api/v1/careers/ada/", "/api/v1/results/")
+    assert not leaks(*career, duel, f"/api/v1{duel}", f"{page}archive.jsonl")

@@ -19,8 +19,6 @@ class Renaming:
         for old, new in veiled_names(names, veil).items():
             self._swaps[f'"name":{_json(old)}'] = f'"name":{_json(new)}'
             self._swaps[_json(id_of(old))] = _json(id_of(new))
-        for arena in (staging.get("arena", "") for staging in stagings):
-            self._swaps[f'"arena":{_json(arena)}'] = f'"arena":{_json(veil(arena))}'
 
     def __call__(self, payload: str) -> str:
         for old, new in self._swaps.items():

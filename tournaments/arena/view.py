@@ -27,6 +27,7 @@ from tournaments.arena import words
 from tournaments.arena.secrecy import Sight, sight_of
 from tournaments.arena.staged import staged
 from tournaments.duels.projection import DUEL
+from tournaments.scoring.things import veiled_sentence
 from tournaments.scoring.view import DuelView
 
 # Nobody outside the vehicle can tell that these were done.
@@ -285,6 +286,5 @@ class FightView(DuelView):
             standing = self.played.plays.get(at)
             play = standing.play if standing else made
             if not (standing and play == made and play.kind in ("shot", "hit")):
-                text = story.sentence(self.played.board, self.veil.play(play), self.names)
-                text = self.veil(text) if play.thing else text
+                text = veiled_sentence(self.played.board, play, self.names, self.veil)
                 yield {"entry": at, "text": text, "void": not standing}

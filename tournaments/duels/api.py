@@ -15,6 +15,7 @@ from duellists.careers.models import ResultLine
 from duellists.clubs.models import Club
 from duellists.roster.finding import ids_behind
 from duellists.roster.models import Duellist
+from duellists.roster.veil import Veil, hidden_names
 from duellists.web import api
 from eventlog import store
 from eventlog.database import snapshot
@@ -74,8 +75,11 @@ class ResultSerializer(FactsSerializer):
     played_on = serializers.DateField(allow_null=True)
     kind = api.EnumField(Kind)
     division = serializers.CharField(help_text="The duel's own, or else its programme's.")
-    arena = serializers.CharField(help_text="The duel's own, or else its programme's.")
+    arena = serializers.SerializerMethodField(help_text="The duel's own, or else its programme's.")
     score = serializers.CharField(allow_null=True)
+
+    def get_arena(self, line: ResultLine) -> str:
+        return Veil.of(line)(line.arena)
 
 
 class DuelSerializer(api.NamedSerializer):
@@ -167,6 +171,7 @@ class Results(mixins.ListModelMixin, api.Resource):
     queryset = (
         ResultLine.objects.select_related("duellist")
         .annotate(duel_slug=Subquery(Duel.objects.filter(id=OuterRef("duel")).values("slug")))
+        .annotate(hidden_names=hidden_names())
         .order_by("-opened", "order")
     )
     serializer_class = ResultSerializer

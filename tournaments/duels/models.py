@@ -4,6 +4,7 @@ from django.db import models
 from duellists.clubs.models import Club
 from duellists.naming import Named
 from duellists.roster.models import Duellist
+from duellists.roster.veil import Veil
 from eventlog.fields import LINK, KeyField
 from rules_engine import grounds
 from rules_engine.duels import Heading, Kind
@@ -63,10 +64,11 @@ class Duel(Named):
 
     @property
     def setting(self) -> Setting:
-        """What was planned for it, with the division and arena in which it was fought."""
+        """What was planned for it, with the division and arena in which it was fought, as shown."""
         ground = grounds.ground_of(self._programme, self.heading)
         _, planned = self.planned or (0, Setting())
-        return msgspec.structs.replace(planned, division=ground.division, arena=ground.arena)
+        arena = Veil.of(self)(ground.arena)
+        return msgspec.structs.replace(planned, division=ground.division, arena=arena)
 
     @property
     def ruleset(self) -> Ruleset:

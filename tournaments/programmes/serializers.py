@@ -11,6 +11,7 @@ from rules_engine.careers.prizes import Prizes
 from rules_engine.draws.methods import Method
 from rules_engine.programmes.programme import HeatSetting, Programme, Setting, Stage, WildBy
 from rules_engine.vehicles.car_limits import CarLimits
+from tournaments.programmes.veiling import veiled_setting
 from tournaments.rulesets.serializers import RulesetField
 from tournaments.scales.api import ScaleField
 
@@ -40,10 +41,7 @@ class SettingSerializer(api.Strict):
     def to_representation(self, instance: Setting) -> dict[str, Any]:
         """The presets belong to no club, and come with no `veil`."""
         if (veil := self.context.get("veil")) is not None:
-            ruleset = instance.ruleset and veil.ruleset(instance.ruleset)
-            instance = msgspec.structs.replace(
-                instance, ruleset=ruleset, house_rules=veil(instance.house_rules)
-            )
+            instance = veiled_setting(instance, veil)
         return super().to_representation(instance)
 
 

@@ -17,6 +17,7 @@ from rules_engine.results import Result
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
 from tournaments.programmes.single_heat import is_single
+from tournaments.programmes.veiling import veiled_setting
 from tournaments.standings.seasons import current_season
 
 _MOST_CLASHES = 200
@@ -51,6 +52,7 @@ class Showing:
 
     def __init__(self, championship: Championship, insider: bool) -> None:
         self.championship, self.insider = championship, insider
+        self.veil = Veil.of(championship)
         self.flow = Flow(current_season(championship.id))
         self.rounds = [RoundView(self, card) for card in self.flow.cards]
 
@@ -75,7 +77,9 @@ class RoundView:
     def __init__(self, showing: Showing, card: Card) -> None:
         self.showing, self.flow, self.card = showing, showing.flow, card
         self.number, self.stage, self.title = card.number, card.stage, card.stage.title
-        self.setting = self.flow.proceedings.programme.setting_of(card.stage)
+        self.setting = veiled_setting(
+            self.flow.proceedings.programme.setting_of(card.stage), showing.veil
+        )
         self.draw = card.draw if card.published or showing.insider else None
 
     @cached_property
@@ -136,7 +140,7 @@ class RoundView:
         ]
         if word := proceedings.overrules.get(key):
             made.append(("overrule", word.added, list(word.dropped), word.reason))
-        named, veil = self.showing.named, Veil.of(self.showing.championship)
+        named, veil = self.showing.named, self.showing.veil
         return [
             {"kind": kind, "ahead": named(ahead), "behind": named(behind), "reason": veil(reason)}
             for kind, ahead, behind, reason in made
@@ -172,11 +176,12 @@ class RoundView:
 
     def _heat(self, heat: Heat, onward: Cut | None) -> HeatView:
         played = ("finished" if heat.finished else "live") if heat.duel else "waiting"
+        veil = self.showing.veil
         view = HeatView(
             heat.name,
             "bye" if heat.is_bye else played,
-            self.flow.proceedings.programme.setting_of(self.stage, heat.name),
-            self.stage.heat_setting(heat.name),
+            veiled_setting(self.flow.proceedings.programme.setting_of(self.stage, heat.name), veil),
+            veiled_setting(self.stage.heat_setting(heat.name), veil),
             self.showing.duels[heat.duel.id] if heat.duel else None,
             heat.duel.name if heat.duel else self.card.duel_name(heat),
         )

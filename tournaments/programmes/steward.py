@@ -6,6 +6,7 @@ from functools import cached_property
 
 from duellists.clubs.roles import Duty, require
 from duellists.roster.aliases import Aliases
+from duellists.roster.veil import Veil
 from eventlog import store
 from eventlog.operations import Writer
 from rules_engine.championships import require_unfrozen
@@ -21,6 +22,7 @@ from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
 from tournaments.programmes.clock import checked_times
+from tournaments.programmes.veiling import unveiled
 from tournaments.standings.seasons import current_duels
 
 
@@ -69,6 +71,7 @@ class Steward:
 
     def set_programme(self, programme: Programme) -> str:
         before = self.proceedings.programme
+        programme = unveiled(programme, before, Veil.in_club(self.history.state.club))
         self.add(deciding.set_programme(self.flow, checked_times(programme)))
         self._move_duels(before, self.proceedings.programme)
         with self.seats_following():

@@ -19,6 +19,7 @@ from tournaments.calculators.forms import QUESTIONS
 from tournaments.championships.finding import frame, visible
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
+from tournaments.programmes.veiling import veiled_setting
 from tournaments.scenarios.briefings import Brief, every_brief
 from tournaments.scenarios.forms import ScenarioForm
 from tournaments.scenarios.library import arenas_of
@@ -46,7 +47,7 @@ def planned_briefing(request: HttpRequest, slug: str, number: int | None = None)
         request,
         Brief.required(setting.scale, championship.club_id),
         up=championship,
-        setting=setting,
+        setting=veiled_setting(setting, Veil.of(championship)),
         edit=may["run"] and reverse("plan_scenario", args=[slug, number] if number else [slug]),
     )
 

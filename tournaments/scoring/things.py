@@ -37,11 +37,7 @@ def among_things(play: Play, board: Board) -> Play:
 def veiled_sentence(
     board: Board, play: Play, names: Mapping[str, str], veil: Veil, kill: bool = False
 ) -> str:
-    text = story.sentence(board, veil.play(play), names, kill)
-    for one in board.things() if play.thing else ():
-        if one.id == play.thing:
-            text = text.replace(f"({one.name})", f"({veil(one.name)})")
-    return text
+    return story.sentence(board, veil.play(play), names, kill, veil)
 
 
 def outlook_shown(outlook: Outlook, veil: Veil) -> dict[str, list[Any]]:

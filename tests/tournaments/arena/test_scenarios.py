@@ -1,6 +1,7 @@
 """Each scenario, played through the console's forms and the API."""
 
 import json
+import re
 
 import pytest
 from msgspec.structs import replace
@@ -17,6 +18,8 @@ from tests import support
 from tests.tournaments.arena.conftest import CONSOLE, FIGHT, LIVE, PAGE, car, state
 from tests.tournaments.arena.test_console import last, send
 from tests.tournaments.test_api import errors
+from tournaments.archives.checking import check_archive
+from tournaments.championships.closing import close_championship
 from tournaments.championships.operations import create_championship
 from tournaments.scoring.operations import start_duel
 
@@ -215,3 +218,10 @@ def test_a_described_arena_is_shot_and_rammed_and_its_names_are_veiled(referee, 
     for text in shown:
         assert "[hidden] Diner" in text
         assert not any(name in text for name in ("Ada", "ada_diner"))
+    for _ in range(2):
+        act(api, do="next_phase")
+    assert api.post(f"{LIVE}/close/", {}).status_code == 200
+    close_championship(OPERATOR, championship=duel.championship_id)
+    archive = referee.get("/championships/spring/archive.jsonl").content
+    assert re.findall(rb".{0,60}(?:Ada |_ada_).{0,30}", archive) == []
+    assert check_archive(archive.splitlines(), trust_blanked=True).blanked
