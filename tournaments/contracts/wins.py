@@ -66,10 +66,11 @@ class Wins:
         lines = self._lines.annotate(waits=Exists(waiting), paid=Exists(paid))
         titles = self._titles.annotate(day=Max("championship__duels__played_on"))
         barred = {*self._bans, *self._expelled}
-        for source, within, who, day, *terms in (
+        rows: list[tuple[Any, ...]] = [
             *lines.values_list("duel", "championship", "duellist", "played_on", "waits", "paid"),
             *titles.values_list("championship", "championship_id", "duellist", "day"),
-        ):
+        ]
+        for source, within, who, day, *terms in rows:
             first = First(source, within, self.aliases.survivor(who), *terms)
             if first.counts(barred):
                 self._held.setdefault(source, {})[first.duellist] = day
