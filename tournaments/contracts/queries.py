@@ -115,7 +115,7 @@ class Dealings:
 
 
 def dealings(duellists: Sequence[str], on: date) -> Dealings:
-    """For the ids of one duellist, in eight queries, and one for each club's hidden names."""
+    """For the ids of one duellist, in nine queries, and one for each club's hidden names."""
     wins = Wins(duellists=duellists)
     held = list(Contract.listed().filter(duellist__in=duellists))
     people = survivors(wins.aliases, duellists)

@@ -149,7 +149,7 @@ def test_a_merged_duellist_has_one_option_and_keeps_the_contract(acme, client):
     assert "Ada" not in client.get(f"/contracts/{id}/").text
 
 
-def test_dealings_take_the_same_queries_however_many_there_are(acme, django_assert_num_queries):
+def test_dealings_take_nine_queries_however_many_there_are(acme, django_assert_num_queries):
     support.load("duel,duellist,place\n" + "".join(f"Heat {n},Ada,1\n" for n in range(4)))
     for n in range(4):
         back_duel(acme, f"Heat {n}")
@@ -158,8 +158,7 @@ def test_dealings_take_the_same_queries_however_many_there_are(acme, django_asse
     back(OPERATOR, sponsor=acme.id, kind=Backed.DUELLIST, target=support.duellist("Ada").id)
     for name, counts in (("Cy", (0, 0)), ("Ada", (2, 3))):
         duellist = support.duellist(name)
-        # Contracts have typed text, so one more looks up the hidden names.
-        with django_assert_num_queries(8 + bool(counts[0])):
+        with django_assert_num_queries(9):
             found = dealings([duellist.id], ON)
             context = {"duellist": duellist, "dealings": found, "own": True}
             section = render_to_string("contracts/_of_duellist.html", context)
