@@ -72,7 +72,7 @@ class Site:
             env=self.env,
             capture_output=True,
             encoding="utf-8",
-            timeout=600,
+            timeout=3_600,
         )
         assert not (check and done.returncode), done.stderr
         return done

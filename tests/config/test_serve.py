@@ -1,15 +1,25 @@
 import http.client
+import shutil
 import urllib.error
+from pathlib import Path
 
 import pytest
+from hatchling.builders.wheel import WheelBuilder
 
-from tests import support
+from tests import processes, support
 
 
-def test_serve_sets_itself_up_and_keeps_its_data(new_site):
+def test_from_its_wheel_serve_sets_itself_up_and_keeps_its_data(new_site, tmp_path, monkeypatch):
+    [wheel] = WheelBuilder(str(Path(processes.MANAGE).parent)).build(
+        directory=str(tmp_path), versions=["standard"]
+    )
+    shutil.unpack_archive(wheel, installed := tmp_path / "installed", "zip")
+    # A script's own folder comes first on the path, so nothing is taken from the checkout.
+    monkeypatch.setattr(processes, "MANAGE", shutil.copy(processes.MANAGE, installed))
+    monkeypatch.chdir(tmp_path)
     site = new_site()
     assert site.serve("--demo").startswith(f"{site.url}/setup/")
-    assert b"Rust Belt League 2036" in site.get("/")
+    assert b"Rust Belt League 2036" in site.get("/championships/")
     assert b"--paper" in site.get("/static/duelmaster/page.css")
     with pytest.raises(urllib.error.HTTPError) as missing:
         site.get("/nowhere/")

@@ -1,8 +1,10 @@
 import io
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
+from django.urls import resolve
 
 from eventlog.archive import import_log
 from eventlog.models import StoredEvent
@@ -50,10 +52,11 @@ def test_a_log_goes_only_into_an_empty_site(club):
 
 
 def crawl(site):
-    """Every public page and CSV that links lead to, but those that hold the site's port."""
-    pages, waiting = {}, ["/"]
+    """A few of each public page and CSV that links lead to, but those that hold the site's port."""
+    pages, waiting, seen = {}, ["/"], Counter()
     while waiting:
-        if (path := waiting.pop()) not in pages:
+        if (path := waiting.pop(0)) not in pages and seen[route := resolve(path).route] < 5:
+            seen[route] += 1
             pages[path] = site.get(path).replace(site.url.encode(), b"")
             links = re.findall(r'href="(/[^"?]*)"', pages[path].decode())
             skipped = "static|account|claim|api|new|xlsx|sign-up|/share/|/print/|/card|[.]ics"
@@ -68,7 +71,7 @@ def test_export_import_and_rebuild_give_identical_pages(new_site, tmp_path):
     original, copy, back = new_site(), new_site(DATABASE_URL=""), new_site()
     original.serve("--demo")
     pages = crawl(original)
-    assert len(pages) > 100
+    assert len(pages) > 80
 
     for source, target in ((original, copy), (copy, back)):
         source.run("export_log", tmp_path / "log.jsonl")

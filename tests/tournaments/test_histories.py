@@ -8,11 +8,13 @@ from functools import partial
 import pytest
 from msgspec.structs import replace
 
+from duellists.models import Duellist
 from eventlog import store, summaries
 from eventlog.operations import OPERATOR
 from eventlog.verifying import verify
 from rules_engine.duels import Heading
 from rules_engine.errors import Refused
+from rules_engine.figures import dollars, plain
 from rules_engine.plays.placing import Call
 from rules_engine.plays.play import Play
 from rules_engine.plays.scoring import Switches
@@ -23,6 +25,7 @@ from tournaments.archives.checking import check_archive
 from tournaments.championships.closing import close_championship
 from tournaments.duels.projection import DUEL
 from tournaments.models import Championship, Duel, Ruling
+from tournaments.profiles.dossier import Dossier
 from tournaments.rulings import operations as rulings
 from tournaments.rulings.hearing import Scope
 from tournaments.scoring.operations import close_duel, record_play, start_duel
@@ -171,7 +174,7 @@ def test_a_ruling_and_its_overturn_restore_every_figure_and_both_stay(client, di
 
 
 def published(client):
-    """Every line that a preview speaks of, as the API gives it, keyed as a preview keys it."""
+    """Every line that a preview speaks of, as it is published, keyed as a preview keys it."""
     summaries.catch_up()
 
     def rows(path):
@@ -199,6 +202,10 @@ def published(client):
             lines["handbook", "", "Handbook", row["name"]] = printed(
                 row["handbook"], *row["handbook"]
             )
+    for duellist in Duellist.listed():
+        has = Dossier(duellist).ledgers.balances
+        facts = {"cash": dollars(has["cash"]), "prestige": plain(has["prestige"])}
+        lines["ledgers", "", "Cash and prestige", duellist.name] = facts
     return lines
 
 
