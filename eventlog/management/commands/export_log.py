@@ -1,12 +1,11 @@
-import os
-import tempfile
 from pathlib import Path
 from typing import Any
 
-from django.core.management import CommandError, CommandParser
+from django.core.management import CommandParser
 
 from eventlog.archive import export_log
 from eventlog.management.base import SiteCommand
+from eventlog.management.files import replacing
 from rules_engine.text import counted
 
 
@@ -17,16 +16,6 @@ class Command(SiteCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        target: Path = options["file"].resolve()
-        if not target.parent.is_dir() or (target.exists() and not target.is_file()):
-            raise CommandError(f"{options['file']} must be a file in a folder that exists.")
-        # Written beside the target and then moved, so a failure never spoils an older backup.
-        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-            draft = Path(folder, target.name)
-            draft.touch(mode=0o600)
-            with draft.open("wb") as file, self.progress_bars() as progress:
-                total = export_log(file, progress)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
+        with replacing(options["file"]) as file, self.progress_bars() as progress:
+            total = export_log(file, progress)
         self.note(f"Exported {counted(total, 'event')}.")
