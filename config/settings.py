@@ -64,6 +64,8 @@ if _database.get("ENGINE") == "django.db.backends.sqlite3":
     }
 elif _database.get("ENGINE") == "django.db.backends.postgresql":
     _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 12, "timeout": 10}
+    # The pool doubles its pause between tries, and would be minutes late after a long outage.
+    _database["OPTIONS"]["pool"]["reconnect_timeout"] = 3
     # For the log's own statements. Django's cursors never prepare theirs.
     _database["OPTIONS"].setdefault("prepare_threshold", 3)
     _database["CONN_HEALTH_CHECKS"] = True

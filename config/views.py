@@ -1,5 +1,7 @@
 """The health check, and error pages."""
 
+import sys
+
 from django.db import DatabaseError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -8,6 +10,7 @@ from django.views.decorators.cache import never_cache
 
 from eventlog import counters
 from eventlog.models import StaleMark
+from eventlog.outages import RETRY_SECONDS, outage
 from rules_engine.errors import Refused
 
 
@@ -53,6 +56,12 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if cause := outage(sys.exception()):
+        again = "send what you typed again" if request.method == "POST" else "try again"
+        text = f"{cause} Nothing is lost or half saved. In a moment, reload this page to {again}."
+        response = error(request, 503, "unavailable", "In the pits", text)
+        response["Retry-After"] = RETRY_SECONDS
+        return response
     text = "Something went wrong here. Nothing is ever half saved, so it is safe to try again."
     return error(request, 500, "error", "Crash and burn", text)
 

@@ -8,6 +8,7 @@ from drf_standardized_errors.handler import ExceptionHandler
 from rest_framework import exceptions, serializers, status
 
 from eventlog.errors import Conflict, Forbidden, NotFound
+from eventlog.outages import RETRY_SECONDS, outage
 from rules_engine.errors import Refused
 
 
@@ -20,6 +21,12 @@ class _TooLarge(exceptions.APIException):
     status_code = status.HTTP_413_REQUEST_ENTITY_TOO_LARGE
     default_code = "too_large"
     default_detail = "The request is too large."
+
+
+class _Unavailable(exceptions.APIException):
+    status_code = status.HTTP_503_SERVICE_UNAVAILABLE
+    default_code = "unavailable"
+    wait = RETRY_SECONDS
 
 
 _KINDS: dict[type[Exception], type[exceptions.APIException]] = {
@@ -35,6 +42,8 @@ class Handler(ExceptionHandler):
             return _KINDS[type(exc)](str(exc))
         if isinstance(exc, RequestDataTooBig):
             return _TooLarge()
+        if cause := outage(exc):
+            return _Unavailable(f"{cause} Send the request again, with the same Idempotency-Key.")
         if isinstance(exc, Refused):
             detail: dict[str, Any] = {}
             names = getattr(self.context["view"], "field_names", {})
@@ -61,4 +70,4 @@ class ErrorSerializer(serializers.Serializer[Any]):
 class Schema(AutoSchema):
     def _get_response_bodies(self, direction: Any = "response") -> Any:
         refusal = self._get_response_for_code(ErrorSerializer, "4XX")  # type: ignore[no-untyped-call]
-        return {**super()._get_response_bodies(direction), "4XX": refusal}
+        return {**super()._get_response_bodies(direction), "4XX": refusal, "503": refusal}
