@@ -1,6 +1,8 @@
 """Does beat's job inside `serve`, so that one command is the whole service."""
 
 import logging
+import multiprocessing
+import os
 import threading
 import time
 from collections.abc import Callable
@@ -20,6 +22,7 @@ logger = logging.getLogger(__name__)
 def start() -> None:
     for sweep in (sweep_marks, sweep_background, sweep_imports):
         threading.Thread(target=_repeat, args=[sweep], name=sweep.__name__, daemon=True).start()
+    threading.Thread(target=_end_with_serve, daemon=True).start()
 
 
 def sweep_marks() -> None:
@@ -34,6 +37,13 @@ def sweep_background() -> None:
 
 def sweep_imports() -> None:
     jobs.sweep(_grace())
+
+
+def _end_with_serve() -> None:
+    """If `serve` is killed, this process would keep its port, and no new one could start."""
+    if serve := multiprocessing.parent_process():
+        serve.join()
+        os._exit(1)
 
 
 def _overdue() -> bool:

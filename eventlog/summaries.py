@@ -10,14 +10,12 @@ from django.db.models import Model
 
 from eventlog import counters
 from eventlog.database import batched, insert, snapshot
-from eventlog.models import Counter, Publication, StaleMark
+from eventlog.models import Publication, StaleMark
 from eventlog.projection import compare
 from eventlog.streams import Mark
+from eventlog.turns import turn
 
 logger = logging.getLogger(__name__)
-
-# The counter that says when a worker's turn at the background lapses, in case it has died.
-_TURN, _TURN_SECONDS = "background", 120
 
 
 @dataclass(frozen=True)
@@ -115,14 +113,9 @@ def catch_up_background() -> None:
     slow = _registered(background=True)
     if not StaleMark.objects.filter(summary__in=[summary.name for summary in slow]).exists():
         return
-    now = int(time.time())
-    Counter.objects.bulk_create([Counter(name=_TURN, value=0)], ignore_conflicts=True)
-    turn = Counter.objects.filter(name=_TURN)
-    if turn.filter(value__lte=now).update(value=now + _TURN_SECONDS):
-        try:
+    with turn("background") as ours:
+        if ours:
             _work_off(slow)
-        finally:
-            turn.filter(value=now + _TURN_SECONDS).update(value=0)
 
 
 def _registered(*, background: bool) -> list[Summary]:

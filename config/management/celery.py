@@ -16,4 +16,6 @@ class CeleryCommand(SiteCommand):
             raise CommandError("Set REDIS_URL. With no broker, serve does this work itself.")
         # A fresh process: Celery forks, and a database pool must not be inherited.
         command = [sys.executable, "-m", "celery", "--app=config", *self.celery_arguments]
+        # As in every other command. Checking would import each page, which no task needs.
+        os.environ["CELERY_SKIP_CHECKS"] = "1"
         os.execv(sys.executable, command)

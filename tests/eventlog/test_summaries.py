@@ -1,11 +1,15 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
+from django.db import connections
 
 from config.sweeper import sweep_background, sweep_marks
 from duellists.models import ResultLine
 from duellists.ratings.summary import RATINGS
 from eventlog import summaries
-from eventlog.models import Counter, StaleMark
+from eventlog.models import StaleMark
 from eventlog.tasks import refresh
+from eventlog.turns import turn
 from tests import support
 from tests.processes import eventually
 from tournaments.models import Championship, Standing
@@ -28,16 +32,17 @@ def test_a_write_marks_only_what_it_changes(season):
     }
 
 
-def test_one_worker_at_a_time_takes_the_background_until_its_turn_lapses(season, monkeypatch):
+def test_one_worker_at_a_time_takes_the_background(season):
     support.run_import("duel,duellist,place\nExtra,Ada,1")
-    Counter.objects.create(name="background", value=1000)
-    monkeypatch.setattr("time.time", lambda: 999)
-    refresh()
+    taken = turn("background")
+    with ThreadPoolExecutor(1) as other:
+        assert other.submit(taken.__enter__).result()
+        refresh()
+        other.submit(taken.__exit__, None, None, None).result()
+        other.submit(connections.close_all)
     assert (STANDINGS.is_behind(), RATINGS.is_behind()) == (False, True)
-    monkeypatch.setattr("time.time", lambda: 1000)
     refresh()
     assert not StaleMark.objects.exists()
-    assert Counter.objects.get(name="background").value == 0
 
 
 def test_a_task_that_runs_twice_does_no_harm(season):
