@@ -9,7 +9,7 @@ from hypothesis import settings
 from duellists.clubs.operations import found_club
 from duellists.models import Club
 from tests import support
-from tests.processes import RedisServer, Site
+from tests.processes import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -72,11 +72,3 @@ def new_site(tmp_path):
     yield make
     for site in sites:
         site.close()
-
-
-@pytest.fixture
-def redis_server(tmp_path):
-    server = RedisServer(program("redis-server"), tmp_path)
-    server.start()
-    yield server
-    server.stop()
