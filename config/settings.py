@@ -56,6 +56,8 @@ _database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": HOM
 if env.str("DATABASE_URL", ""):
     _database = env.db_url("DATABASE_URL")
 if _database.get("ENGINE") == "django.db.backends.sqlite3":
+    # Opening the file and reading its schema costs more than a cached page does.
+    _database["CONN_MAX_AGE"] = None
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
@@ -235,8 +237,8 @@ REST_FRAMEWORK = {
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
 API_RATES = {
-    "anonymous": env.str("DUELMASTER_ANONYMOUS_RATE", "300/minute"),
-    "account": env.str("DUELMASTER_ACCOUNT_RATE", "1200/minute"),
+    "anonymous": env.str("DUELMASTER_ANONYMOUS_RATE", "") or "300/minute",
+    "account": env.str("DUELMASTER_ACCOUNT_RATE", "") or "1200/minute",
 }
 DRF_STANDARDIZED_ERRORS = {"EXCEPTION_HANDLER_CLASS": "duellists.web.api_errors.Handler"}
 SPECTACULAR_SETTINGS = {

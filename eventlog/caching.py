@@ -1,7 +1,9 @@
 """Public pages, cached by the version of what they show."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import wraps
+from threading import Lock
 from typing import Any
 
 from django.conf import settings
@@ -13,8 +15,7 @@ from django.views.decorators.http import require_safe
 
 from eventlog import counters
 from eventlog.chain import sha256
-from eventlog.database import snapshot
-from eventlog.models import Publication, StaleMark
+from eventlog.database import execute_often, snapshot
 from eventlog.summaries import Summary
 
 View = Callable[..., HttpResponse]
@@ -22,18 +23,27 @@ View = Callable[..., HttpResponse]
 Version = Callable[..., int | None]
 
 _LARGEST_CACHED = 512 * 1024
+_DRAWING = [Lock() for _ in range(256)]
 
 
 def site_version(**kwargs: Any) -> int | None:
-    position = counters.read(counters.POSITION)
-    return None if StaleMark.objects.exists() else position
+    sql = (
+        "SELECT value FROM eventlog_counter WHERE name = %s"
+        " AND NOT EXISTS (SELECT 1 FROM eventlog_stalemark)"
+    )
+    return next((position for (position,) in execute_often(sql, [counters.POSITION])), None)
 
 
-def summary_version(summary: Summary, key: str) -> int | None:
-    if summary.is_behind(key):
-        return None
-    published = Publication.objects.filter(summary=summary.name, key=key)
-    return published.values_list("position", flat=True).first()
+def published(summary: Summary, key: str) -> str:
+    """SQL for the position that a summary is as of, or NULL while it is behind.
+
+    `key` is a column. Versions are plain SQL: the ORM would cost more than the rest of a hit.
+    """
+    where = f"summary = '{summary.name}' AND \"key\" = {key}"
+    return (
+        f"(SELECT position FROM eventlog_publication WHERE {where}"
+        f" AND NOT EXISTS (SELECT 1 FROM eventlog_stalemark WHERE {where}))"
+    )
 
 
 def public_page(version: Version = site_version) -> Callable[[View], View]:
@@ -43,35 +53,58 @@ def public_page(version: Version = site_version) -> Callable[[View], View]:
         @require_safe
         @wraps(view)
         def page(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-            personal = settings.SESSION_COOKIE_NAME in request.COOKIES
-            if personal:
+            if settings.SESSION_COOKIE_NAME in request.COOKIES:
                 # Finding the account can write to its session, which a snapshot cannot.
                 bool(request.user.is_authenticated)
-            with snapshot():
-                if personal or (current := version(**kwargs)) is None:
-                    response = view(request, **kwargs)
-                else:
-                    response = _cached(request, current, lambda: view(request, **kwargs))
-            patch_vary_headers(response, ["Cookie"])
-            patch_cache_control(response, no_cache=True, **{"private": True} if personal else {})
-            return response
+                with snapshot():
+                    return _revalidated(view(request, **kwargs), private=True)
+            # A hit needs no snapshot: whatever is kept under a tag was drawn from one.
+            etag = _etag(request, version(**kwargs))
+            if etag and (response := _kept(request, etag)):
+                return response
+            # A table's spectators all ask at once. One draws the page, and the rest find it kept.
+            with _turn(etag), snapshot():
+                etag = etag and _etag(request, version(**kwargs))
+                if etag and (response := _kept(request, etag)):
+                    return response
+                return _keep(_revalidated(view(request, **kwargs)), etag)
 
         return page
 
     return decorate
 
 
-def _cached(request: HttpRequest, version: int, draw: Callable[[], HttpResponse]) -> HttpResponse:
+def _etag(request: HttpRequest, version: int | None) -> str | None:
+    if version is None:
+        return None
     # Some figures follow the calendar, and so change overnight with no event.
-    calendar = (timezone.localdate(), settings.YEAR_OFFSET)
-    parts = (counters.read(counters.EPOCH), version, calendar, request.build_absolute_uri())
-    etag = f'"{sha256(repr(parts).encode())[:32]}"'
-    response: HttpResponse | None = get_conditional_response(request, etag=etag) or cache.get(etag)
-    if response is None:
-        response = draw()
-        if response.status_code != 200:
-            return response
+    calendar = (timezone.now().date(), settings.YEAR_OFFSET)
+    address = (request.scheme, request.get_host(), request.path, request.META.get("QUERY_STRING"))
+    parts = (counters.read(counters.EPOCH), version, calendar, address)
+    return f'"{sha256(repr(parts).encode())[:32]}"'
+
+
+def _turn(etag: str | None) -> AbstractContextManager[object]:
+    return _DRAWING[hash(etag) % len(_DRAWING)] if etag else nullcontext()
+
+
+def _kept(request: HttpRequest, etag: str) -> HttpResponse | None:
+    if unchanged := get_conditional_response(request, etag=etag):
+        unchanged["ETag"] = etag
+        return _revalidated(unchanged)
+    kept = cache.get(etag)
+    return HttpResponse(kept[0], headers=kept[1]) if kept else None
+
+
+def _keep(response: HttpResponse, etag: str | None) -> HttpResponse:
+    if etag and response.status_code == 200:
+        response["ETag"] = etag
         if len(response.content) <= _LARGEST_CACHED:
-            cache.set(etag, response)
-    response["ETag"] = etag
+            cache.set(etag, (response.content, dict(response.headers)))
+    return response
+
+
+def _revalidated(response: HttpResponse, **control: bool) -> HttpResponse:
+    patch_vary_headers(response, ["Cookie"])
+    patch_cache_control(response, no_cache=True, **control)
     return response

@@ -68,6 +68,8 @@ class Publication(models.Model):
     summary = KeyField()
     key = KeyField()
     position = models.BigIntegerField()
+    # How many times it has been published, which can happen twice at one position.
+    edition = models.BigIntegerField(default=0)
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("summary", "key"), name="one_publication"),)

@@ -4,18 +4,22 @@ import logging
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from django.db import transaction
-from django.db.models import Model
+from django.db.models import F, Model
 
 from eventlog import counters
 from eventlog.database import batched, insert, snapshot
 from eventlog.models import Publication, StaleMark
-from eventlog.projection import compare
+from eventlog.projection import Difference, compare
 from eventlog.streams import Mark
 from eventlog.turns import turn
 
 logger = logging.getLogger(__name__)
+
+# The one key of a summary that covers the whole site.
+SITE = "site"
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,8 @@ class Summary:
     # From the keys that one write outdates, to any others that are outdated with them.
     spreads_to: Callable[[Iterable[str]], Iterable[str]] | None = None
     background: bool = False
+    # Summaries whose rows it is worked out from. It runs after them, and has one key.
+    reads: tuple["Summary", ...] = ()
 
     def mark(self, key: str) -> Mark:
         return Mark(self.name, key)
@@ -58,6 +64,12 @@ class Draft:
     position: int
     marks: list[int]
     rows: list[Model]
+    # A summary that it reads was behind, so it must be worked out again.
+    early: bool = False
+    # For a background summary: what to change, if these are still the published editions.
+    editions: dict[str, int] | None = None
+    outdated: Sequence[object] = ()
+    missing: Sequence[Model] = ()
 
 
 SUMMARIES: dict[str, Summary] = {}
@@ -72,6 +84,8 @@ def mark_stale(marks: Iterable[Mark]) -> None:
     for summary in SUMMARIES.values():
         if summary.spreads_to and (keys := [m.key for m in marks if m.summary == summary.name]):
             marks.update(map(summary.mark, summary.spreads_to(keys)))
+        if summary.reads and {m.summary for m in marks} & {read.name for read in summary.reads}:
+            marks.add(summary.mark(SITE))
     insert(StaleMark._meta.db_table, Mark._fields, sorted(marks))
 
 
@@ -80,7 +94,27 @@ def draft(summary: Summary, keys: Sequence[str]) -> Draft:
         position = counters.read(counters.POSITION)
         marks = StaleMark.objects.filter(summary=summary.name, key__in=keys)
         seen = list(marks.values_list("pk", flat=True))
-        return Draft(summary, keys, position, seen, list(summary.compute(keys)) if seen else [])
+        rows = list(summary.compute(keys)) if seen else []
+        early = any(read.is_behind() for read in summary.reads)
+        drafted = Draft(summary, keys, position, seen, rows, early)
+        if seen and summary.background:
+            _compare_ahead(drafted)
+        return drafted
+
+
+def _compare_ahead(drafted: Draft) -> None:
+    """Comparing a whole site's rows, or storing them all again, would hold up every writer."""
+    summary, model = drafted.summary, drafted.summary.model
+    published = Publication.objects.filter(summary=summary.name, key__in=drafted.keys)
+    drafted.editions = dict.fromkeys(drafted.keys, 0) | dict(
+        published.values_list("key", "edition")
+    )
+    columns = [field.attname for field in model._meta.concrete_fields if not field.auto_created]
+    wanted = dict(zip(map(attrgetter(*columns), drafted.rows), drafted.rows, strict=True))
+    stored = model._default_manager.filter(**{f"{summary.column}__in": drafted.keys})
+    rows = stored.values_list(*columns, "pk").iterator()
+    drafted.outdated = [row[-1] for row in rows if wanted.pop(row[:-1], None) is None]
+    drafted.missing = list(wanted.values())
 
 
 @transaction.atomic
@@ -92,11 +126,20 @@ def publish(drafted: Draft) -> None:
         ignore_conflicts=True,
     )
     published = Publication.objects.filter(summary=summary.name, key__in=keys).order_by("key")
-    due = {row.key for row in published.select_for_update() if row.position <= drafted.position}
-    compare(summary.model, summary.column, sorted(due), drafted.rows).apply()
-    published.filter(key__in=due).update(position=drafted.position)
+    due = {
+        r.key: r.edition for r in published.select_for_update() if r.position <= drafted.position
+    }
+    if due == drafted.editions:
+        for ids in batched(drafted.outdated):
+            summary.model._default_manager.filter(pk__in=ids).delete()
+        Difference(summary.model, summary.column, [], [], list(drafted.missing)).apply()
+    else:
+        compare(summary.model, summary.column, sorted(due), drafted.rows).apply()
+    published.filter(key__in=due).update(position=drafted.position, edition=F("edition") + 1)
     for marks in batched(drafted.marks):
         StaleMark.objects.filter(pk__in=marks).delete()
+    if drafted.early:
+        mark_stale(map(summary.mark, keys))
 
 
 def catch_up(seconds: float | None = None, *, background: bool = True) -> None:
@@ -119,7 +162,8 @@ def catch_up_background() -> None:
 
 
 def _registered(*, background: bool) -> list[Summary]:
-    return [summary for summary in SUMMARIES.values() if summary.background is background]
+    found = [summary for summary in SUMMARIES.values() if summary.background is background]
+    return sorted(found, key=lambda summary: bool(summary.reads))
 
 
 def _work_off(summaries: Sequence[Summary], seconds: float | None = None) -> None:

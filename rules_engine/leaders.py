@@ -86,9 +86,13 @@ class Holder(NamedTuple):
 
 def ranked(values: Mapping[T, Number]) -> list[tuple[int, bool, T]]:
     """Highest first, each with its rank and whether that is shared."""
+    # Comparing or hashing fractions is slow, and a large board has few distinct values.
+    levels: dict[tuple[int, int], list[T]] = {}
+    for who, value in values.items():
+        levels.setdefault(value.as_integer_ratio(), []).append(who)
     ranks: list[tuple[int, bool, T]] = []
-    for _, group in groupby(sorted(values, key=lambda who: -values[who]), values.__getitem__):
-        level, rank = list(group), len(ranks) + 1
+    for level in sorted(levels.values(), key=lambda level: values[level[0]], reverse=True):
+        rank = len(ranks) + 1
         ranks += [(rank, len(level) > 1, who) for who in level]
     return ranks
 

@@ -12,6 +12,7 @@ class TournamentsConfig(AppConfig):
         from tournaments.contracts.projection import CONTRACT
         from tournaments.duels.projection import DUEL
         from tournaments.garages.projection import CHECK_IN, GARAGE
+        from tournaments.handbook.stored import BOARDS
         from tournaments.identity.leftovers import forget_account
         from tournaments.protests.projection import PROTEST
         from tournaments.rulings.projection import CLUB_DOCKET
@@ -21,5 +22,5 @@ class TournamentsConfig(AppConfig):
         # A rebuild goes in this order, and a duel's rows depend on its championship's rulings.
         streams.register(CHAMPIONSHIP, DUEL, CLUB_DOCKET, PROTEST, CIRCUIT, SPONSOR, CONTRACT)
         streams.register(GARAGE, CHECK_IN)
-        summaries.register(STANDINGS)
+        summaries.register(STANDINGS, BOARDS)
         deletion.LEFTOVERS.append(forget_account)

@@ -5,6 +5,7 @@ from tournaments.desk.models import Club
 from tournaments.duels.models import Duel, RemovedDuel
 from tournaments.entries.models import Application
 from tournaments.garages.models import GarageDesign, Submission
+from tournaments.handbook.models import BoardPart
 from tournaments.imports.models import ImportJob, Upload
 from tournaments.protests.models import Protest
 from tournaments.reports.models import Report
@@ -16,6 +17,7 @@ from tournaments.standings.models import Standing
 __all__ = [
     "Application",
     "Backing",
+    "BoardPart",
     "Championship",
     "Circuit",
     "CircuitLeg",

@@ -13,10 +13,13 @@ class Tally(StoredRecord):
     """
 
     duellist = models.ForeignKey(Duellist, related_name="+", **LINK)
-    year = models.IntegerField(null=True, db_index=True)
-    club = KeyField()
+    year = models.IntegerField(null=True)
+    club = KeyField(db_index=True)
     division = KeyField()
-    championship = KeyField(null=True, db_index=True)
+    championship = KeyField(null=True)
+
+    class Meta:
+        indexes = (models.Index(fields=("championship", "year"), name="tally_by_season"),)
 
 
 # The tallies of a `Record` that add up.
@@ -35,3 +38,6 @@ class Best(models.Model):
     year = models.IntegerField(null=True)
     duel = KeyField(null=True)
     last_duel = KeyField(null=True)
+    # How many share the record, and this one's place among them from 0, earliest first.
+    holders = models.IntegerField()
+    order = models.IntegerField(db_index=True)

@@ -1,14 +1,17 @@
 from collections.abc import Iterator, Sequence
+from datetime import date
+from itertools import groupby
 from typing import Any
 
 from duellists.careers.models import CharacterRow, ResultLine, as_results
 from duellists.careers.summary import with_careers
 from duellists.leaders.models import SUMS, Best, Tally
-from duellists.ratings.played import SITE, duels_played, site_keys
+from duellists.ratings.played import duels_played, site_keys
 from duellists.roster.aliases import Aliases
-from eventlog.summaries import Summary
+from duellists.roster.models import Duellist
+from eventlog.summaries import SITE, Summary
 from rules_engine.handbook import Record, career
-from rules_engine.leaders import record_book
+from rules_engine.leaders import Span, record_book
 from rules_engine.results import Result
 
 _WHERE = ("club", "division", "championship")
@@ -34,18 +37,29 @@ def _tallies(duellists: Sequence[str]) -> Iterator[Tally]:
 
 
 def _bests(keys: Sequence[str]) -> Iterator[Best]:
-    for holder in record_book(duels_played(ResultLine.objects.all(), Aliases())):
-        span = holder.span
-        yield Best(
-            scope=SITE,
-            category=holder.category,
-            statistic=holder.statistic,
-            value=holder.value,
-            duellist_id=span.duellist,
-            year=span.year,
-            duel=span.duel,
-            last_duel=span.last_duel,
-        )
+    holders = list(record_book(duels_played(ResultLine.objects.all(), Aliases())))
+    names = dict(Duellist.objects.values_list("id", "sort_name"))
+    duels = ResultLine.objects.values_list("duel", "played_on", "opened").distinct()
+    when: dict[str | None, tuple[date, int]] = {id: (day or date.min, at) for id, day, at in duels}
+
+    def earliest(span: Span) -> tuple[Any, ...]:
+        return span.year or 0, when.get(span.duel, ()), names.get(span.duellist, ""), span.duellist
+
+    for (category, statistic, value), level in groupby(holders, lambda holder: holder[:3]):
+        spans = sorted((holder.span for holder in level), key=earliest)
+        for order, span in enumerate(spans):
+            yield Best(
+                scope=SITE,
+                category=category,
+                statistic=statistic,
+                value=value,
+                duellist_id=span.duellist,
+                year=span.year,
+                duel=span.duel,
+                last_duel=span.last_duel,
+                holders=len(spans),
+                order=order,
+            )
 
 
 TALLIES = Summary("tallies", Tally, "duellist_id", _tallies, with_careers, 100, background=True)

@@ -213,6 +213,8 @@ class Migration(migrations.Migration):
                 ("year", models.IntegerField(null=True)),
                 ("duel", eventlog.fields.KeyField(null=True)),
                 ("last_duel", eventlog.fields.KeyField(null=True)),
+                ("holders", models.IntegerField()),
+                ("order", models.IntegerField(db_index=True)),
                 (
                     "duellist",
                     models.ForeignKey(
@@ -343,10 +345,10 @@ class Migration(migrations.Migration):
                 ("tha_duels", models.IntegerField()),
                 ("combatants_killed", models.BigIntegerField()),
                 ("cka_duels", models.IntegerField()),
-                ("year", models.IntegerField(db_index=True, null=True)),
-                ("club", eventlog.fields.KeyField()),
+                ("year", models.IntegerField(null=True)),
+                ("club", eventlog.fields.KeyField(db_index=True)),
                 ("division", eventlog.fields.KeyField()),
-                ("championship", eventlog.fields.KeyField(db_index=True, null=True)),
+                ("championship", eventlog.fields.KeyField(null=True)),
                 (
                     "duellist",
                     models.ForeignKey(
@@ -357,9 +359,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "abstract": False,
-            },
         ),
         migrations.CreateModel(
             name="Token",
@@ -402,5 +401,9 @@ class Migration(migrations.Migration):
             index=models.Index(
                 condition=models.Q(("expelled", True)), fields=["duellist"], name="expulsions"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="tally",
+            index=models.Index(fields=["championship", "year"], name="tally_by_season"),
         ),
     ]

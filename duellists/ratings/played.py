@@ -5,11 +5,9 @@ from msgspec.structs import replace
 
 from duellists.careers.models import ResultLine, as_results
 from duellists.roster.aliases import Aliases
+from eventlog.summaries import SITE
 from rules_engine.chronology import Fixture, in_order_played
 from rules_engine.results import Result
-
-# The one key of a summary that covers the whole site.
-SITE = "site"
 
 
 def site_keys() -> list[str]:

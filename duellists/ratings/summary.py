@@ -2,9 +2,9 @@ from collections.abc import Iterator, Sequence
 
 from duellists.careers.models import ResultLine
 from duellists.ratings.models import Rating
-from duellists.ratings.played import SITE, duels_played, site_keys
+from duellists.ratings.played import duels_played, site_keys
 from duellists.roster.aliases import Aliases
-from eventlog.summaries import Summary
+from eventlog.summaries import SITE, Summary
 from rules_engine.ratings import rate
 
 

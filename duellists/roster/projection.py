@@ -5,12 +5,12 @@ from django.db.models import Model
 
 from duellists.careers.summary import CAREERS
 from duellists.claims.models import Claim
-from duellists.leaders.summary import BESTS
+from duellists.leaders.summary import BESTS, TALLIES
 from duellists.naming import named
-from duellists.ratings.played import SITE
 from duellists.ratings.summary import RATINGS
 from duellists.roster.models import Duellist, HiddenName
 from eventlog.streams import History, Mark, StreamKind
+from eventlog.summaries import SITE
 from rules_engine import duellists
 
 
@@ -35,8 +35,11 @@ def _rows(history: History[duellists.DuellistState]) -> Iterator[Model]:
 
 def _stale(row: Model) -> list[Mark]:
     """A merge, or its undoing, moves results from one career to another."""
-    if not (isinstance(row, Duellist) and row.merged_into):
+    if not isinstance(row, Duellist):
         return []
+    if not row.merged_into:
+        # Those who are level on a board or share a record are stored in the order of their names.
+        return [TALLIES.mark(row.id), BESTS.mark(SITE)] if row.former_names or row.hidden else []
     return [
         CAREERS.mark(row.id),
         CAREERS.mark(row.merged_into),

@@ -45,6 +45,7 @@ class Migration(migrations.Migration):
                 ("summary", eventlog.fields.KeyField()),
                 ("key", eventlog.fields.KeyField()),
                 ("position", models.BigIntegerField()),
+                ("edition", models.BigIntegerField(default=0)),
             ],
             options={
                 "constraints": [

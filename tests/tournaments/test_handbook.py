@@ -4,12 +4,12 @@ from django.test.utils import CaptureQueriesContext
 
 from duellists.leaders.summary import BESTS
 from duellists.models import Duellist, Rating
-from duellists.ratings.played import SITE
 from duellists.ratings.summary import RATINGS
 from duellists.roster.projection import DUELLIST
 from eventlog import summaries
 from eventlog.operations import OPERATOR
 from eventlog.rebuilding import rebuild
+from eventlog.summaries import SITE
 from eventlog.verifying import verify
 from tests import support
 from tournaments.championships.closing import close_championship

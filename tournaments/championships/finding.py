@@ -7,15 +7,16 @@ from django.shortcuts import get_object_or_404
 
 from duellists.clubs.roles import duties
 from duellists.web.callers import caller_of
-from eventlog.caching import summary_version
+from eventlog.caching import published
+from eventlog.database import execute_often
 from tournaments.championships.models import Championship
 from tournaments.standings.summary import STANDINGS
 
 
 def championship_version(slug: str, **kwargs: Any) -> int | None:
     """Every event of its own, and every duel begun or ended, outdates its standings."""
-    id = Championship.objects.filter(slug=slug).values_list("id", flat=True).first()
-    return summary_version(STANDINGS, id) if id else None
+    sql = f"SELECT {published(STANDINGS, 'c.id')} FROM tournaments_championship c WHERE slug = %s"
+    return next((position for (position,) in execute_often(sql, [slug])), None)
 
 
 def never_cached(**kwargs: Any) -> None:

@@ -8,9 +8,9 @@ from duellists.careers.models import ResultLine
 from duellists.careers.summary import CAREERS
 from duellists.leaders.summary import BESTS, TALLIES
 from duellists.naming import named
-from duellists.ratings.played import SITE
 from duellists.ratings.summary import RATINGS
 from eventlog.streams import History, Mark, StreamKind
+from eventlog.summaries import SITE
 from rules_engine import duels
 from rules_engine.careers.deeds import deeds_in
 from rules_engine.duels import DuelState

@@ -1,12 +1,11 @@
 """A year in review: its champions, its leaders and everyone's line."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import Max
+from django.db.models import Exists, OuterRef
 from django.http import Http404
 from msgspec.structs import replace
 
@@ -15,11 +14,15 @@ from duellists.leaders.models import Tally
 from duellists.roster.aliases import Aliases
 from duellists.roster.models import Duellist
 from duellists.web.tables import Figure, Table
+from eventlog.database import BATCH
 from tournaments.almanac.queries import titles
 from tournaments.championships.models import Championship
-from tournaments.handbook import boards
-from tournaments.handbook.selection import Line, Selection, by_survivor, lines_of, summed, years
+from tournaments.handbook import boards, stored
+from tournaments.handbook.selection import Line, Selection, by_survivor, summed
+from tournaments.standings.models import Standing
 from tournaments.standings.summary import STANDINGS
+
+LINES_A_PAGE, CHAMPIONS_A_PAGE = 200, 24
 
 
 class Champion(NamedTuple):
@@ -30,8 +33,6 @@ class Champion(NamedTuple):
 @dataclass
 class Annual:
     year: int
-    champions: list[Champion]
-    lines: list[Line]
 
     @property
     def game_year(self) -> int:
@@ -39,33 +40,49 @@ class Annual:
 
     @cached_property
     def leaders(self) -> list[boards.Board]:
-        return boards.boards(self.lines)
+        return stored.boards_of(Selection(self.year), None, None)
+
+    @cached_property
+    def champions(self) -> stored.Slices[Champion]:
+        """A title belongs to the year of its championship's last dated duel."""
+        tallies = Tally.objects.filter(championship=OuterRef("id"))
+        ended = Championship.objects.filter(
+            Exists(tallies.filter(year=self.year)), ~Exists(tallies.filter(year__gt=self.year))
+        )
+        won = titles().filter(championship__in=ended.values("id"))
+        return stored.Slices(won.count(), lambda start, stop: _champions(list(won[start:stop])))
+
+    @cached_property
+    def lines(self) -> stored.Slices[Line]:
+        everyone = stored.everyone_in(Selection(self.year))
+        return stored.Slices(len(everyone), lambda start, stop: self._to_date(everyone[start:stop]))
+
+    def _to_date(self, lines: list[Line]) -> list[Line]:
+        """Yr, Clone and Ace belong to a career, so they are as they stood at the year's end."""
+        aliases = Aliases()
+        theirs = Tally.objects.filter(duellist__in=aliases.behind(one.duellist.id for one in lines))
+        to_date = summed(by_survivor(theirs.exclude(year__gt=self.year), aliases))
+        for line in lines:
+            career = to_date[line.duellist.id].listing(settings.YEAR_OFFSET)
+            line.listing = replace(line.listing, yr=career.yr, clone=career.clone, ace=career.ace)
+        return lines
 
 
 def annual(year: int) -> Annual:
-    """Yr, Clone and Ace belong to a career, so they are as they stood at the year's end."""
-    if year not in years():
+    if year not in stored.years():
         raise Http404
-    aliases, lines = Aliases(), lines_of(Selection(year))
-    to_date = summed(by_survivor(Tally.objects.exclude(year__gt=year), aliases))
-    for line in lines:
-        career = to_date[line.duellist.id].listing(settings.YEAR_OFFSET)
-        line.listing = replace(line.listing, yr=career.yr, clone=career.clone, ace=career.ace)
-    return Annual(year, list(_champions(year, aliases)), lines)
+    return Annual(year)
 
 
 def is_behind() -> bool:
-    return boards.is_behind() or STANDINGS.is_behind()
+    return stored.BOARDS.is_behind() or STANDINGS.is_behind()
 
 
-def _champions(year: int, aliases: Aliases) -> Iterator[Champion]:
-    """A title belongs to the year of its championship's last dated duel."""
-    ends = Tally.objects.values("championship").annotate(last=Max("year")).filter(last=year)
-    won = list(titles().filter(championship__in=ends.values("championship")))
+def _champions(won: list[Standing]) -> list[Champion]:
+    aliases = Aliases()
     ids = [aliases.survivor(str(title.duellist_id)) for title in won]
     duellists = Duellist.objects.in_bulk(ids)
-    for title, id in zip(won, ids, strict=True):
-        yield Champion(title.championship, duellists[id])
+    return [Champion(title.championship, duellists[id]) for title, id in zip(won, ids, strict=True)]
 
 
 def annual_table(shown: Annual) -> Table:
@@ -78,6 +95,7 @@ def annual_table(shown: Annual) -> Table:
                 *(Figure(getattr(line.listing, column.key)) for column in COLUMNS),
                 *(line.rating, line.duellist.club.name),
             ]
-            for line in shown.lines
+            for start in range(0, len(shown.lines), BATCH)
+            for line in shown.lines[start : start + BATCH]
         ),
     )

@@ -13,11 +13,11 @@ from duellists.ratings.models import Rating
 from duellists.ratings.summary import RATINGS
 from duellists.roster.aliases import Aliases
 from duellists.web import api
+from duellists.web.paging import page_of
 from eventlog.database import snapshot
 from tournaments.duels.models import Duel
-from tournaments.handbook import annuals, boards, comparing, records
+from tournaments.handbook import annuals, boards, comparing, records, stored
 from tournaments.handbook import serializers as shapes
-from tournaments.handbook.selection import lines_of, years
 
 
 class Figures(api.Resource):
@@ -33,16 +33,16 @@ class Leaders(Figures):
         with snapshot():
             asked = self.asked(shapes.BoardQuery)
             key = asked["statistic"] or boards.RATING
-            board = boards.board(lines_of(asked["selection"]), key, asked["min_duels"])
+            board = stored.boards_of(asked["selection"], key, asked["min_duels"])[0]
             response = self.page(board.leaders, shapes.LeaderSerializer)
-            return api.flag_behind(response, boards.is_behind(key))
+            return api.flag_behind(response, stored.BOARDS.is_behind())
 
     @extend_schema(responses=shapes.RecordSerializer(many=True))
     @action(detail=False)
     def records(self, request: Request) -> Response:
-        """Every record, with all who share it."""
+        """Every record, with the earliest of those who share it."""
         with snapshot():
-            response = self.page(records.entries(), shapes.RecordSerializer)
+            response = self.page(records.entries(records.NAMED), shapes.RecordSerializer)
             return api.flag_behind(response, BESTS.is_behind())
 
     @extend_schema(parameters=[shapes.PairQuery], responses=shapes.ComparisonSerializer)
@@ -55,7 +55,7 @@ class Leaders(Figures):
             if a == b:
                 raise ValidationError({"b": "That is the same duellist."})
             shown = shapes.ComparisonSerializer(comparing.compare(a, b, aliases))
-            return api.flag_behind(Response(shown.data), boards.is_behind())
+            return api.flag_behind(Response(shown.data), TALLIES.is_behind() or RATINGS.is_behind())
 
 
 class Annuals(Figures):
@@ -65,17 +65,39 @@ class Annuals(Figures):
     @extend_schema(responses=shapes.YearSerializer(many=True))
     def list(self, request: Request) -> Response:
         """The years that have a Duel, newest first."""
-        found = [annuals.Annual(year, [], []) for year in years()]
-        return api.flag_behind(self.page(found, shapes.YearSerializer), TALLIES.is_behind())
+        found = [annuals.Annual(year) for year in stored.years()]
+        return api.flag_behind(self.page(found, shapes.YearSerializer), stored.BOARDS.is_behind())
 
     @extend_schema(
-        parameters=[OpenApiParameter("year", int, OpenApiParameter.PATH)],
+        parameters=[
+            OpenApiParameter("year", int, OpenApiParameter.PATH),
+            OpenApiParameter(
+                "page", int, description=f"Of `lines`, {annuals.LINES_A_PAGE} at a time."
+            ),
+            OpenApiParameter(
+                "champions",
+                int,
+                description=f"The page of `champions`, {annuals.CHAMPIONS_A_PAGE} at a time.",
+            ),
+        ],
         responses=shapes.AnnualSerializer,
     )
     def retrieve(self, request: Request, year: str) -> Response:
-        """A year's champions, its leaders, and everyone's line."""
+        """A year's champions, its leaders, and its duellists' lines by name."""
         with snapshot():
-            shown = shapes.AnnualSerializer(annuals.annual(int(year)))
+            found = annuals.annual(int(year))
+            champions = page_of(request, found.champions, annuals.CHAMPIONS_A_PAGE, "champions")
+            shown = shapes.AnnualSerializer(
+                {
+                    "year": found.year,
+                    "game_year": found.game_year,
+                    "champions": champions,
+                    "champion_count": len(found.champions),
+                    "leaders": found.leaders,
+                    "lines": page_of(request, found.lines, annuals.LINES_A_PAGE),
+                    "line_count": len(found.lines),
+                }
+            )
             return api.flag_behind(Response(shown.data), annuals.is_behind())
 
 

@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from duellists.careers.handbook import COLUMNS
-from duellists.leaders.summary import TALLIES
-from duellists.ratings.summary import RATINGS
 from duellists.web.tables import Figure, Table
 from rules_engine.leaders import STATISTICS, Number, ranked
 from tournaments.handbook.selection import Line
@@ -17,7 +15,7 @@ TITLES = {RATING: "Rating"} | {key: one.title for key, one in STATISTICS.items()
 SEASON_COLUMNS = [column for column in COLUMNS if column.key not in ("yr", "clone", "ace")]
 # A ratio from one lucky night should not lead the site.
 DUELS_TO_LEAD = 3
-_ON_A_CARD = 5
+ON_A_CARD = 5
 
 
 class Leader(NamedTuple):
@@ -36,49 +34,53 @@ class Leader(NamedTuple):
 class Board:
     statistic: str
     fewest_duels: int
-    leaders: list[Leader]
+    # A list or, from a stored board, only its length and slices.
+    leaders: Any
+    top: list[Leader]
+    level_with_top: int
 
     @property
     def title(self) -> str:
         return TITLES[self.statistic]
 
-    @property
-    def top(self) -> list[Leader]:
-        return self.leaders[:_ON_A_CARD]
 
-    @property
-    def level_with_top(self) -> int:
-        """How many miss the card only by the order of their names."""
-        return sum(leader.rank <= _ON_A_CARD for leader in self.leaders[_ON_A_CARD:])
+def usual_fewest(key: str) -> int:
+    """Only ratios and ratings need a number of Duels."""
+    return DUELS_TO_LEAD if key == RATING or STATISTICS[key].is_ratio else 0
 
 
-def board(lines: Sequence[Line], key: str, fewest: int | None = None) -> Board:
-    """Unless `fewest` says otherwise, only ratios and ratings need a number of Duels."""
-    statistic = STATISTICS.get(key)
-    if fewest is None:
-        fewest = DUELS_TO_LEAD if statistic is None or statistic.is_ratio else 0
+def figure_of(key: str) -> str:
+    return "duels" if key == RATING else STATISTICS[key].figure
+
+
+def level_with_top(leaders: Sequence[Leader]) -> int:
+    """How many miss the card only by the order of their names."""
+    return sum(leader.rank <= ON_A_CARD for leader in leaders[ON_A_CARD:])
+
+
+def ranking(lines: Sequence[Line], key: str, fewest: int) -> list[Leader]:
     values: dict[Line, Number | None]
-    if statistic:
+    if statistic := STATISTICS.get(key):
         values = {line: statistic.of(line.record, fewest) for line in lines}
     else:
         values = {line: line.rating for line in lines if line.record.duels >= max(fewest, 1)}
     qualified = {line: value for line, value in values.items() if value is not None}
-    printed, figure = (statistic.printed, statistic.figure) if statistic else (str, "duels")
-    leaders = [
-        Leader(rank, tied, line, printed(qualified[line]), figure)
-        for rank, tied, line in ranked(qualified)
-    ]
-    return Board(key, fewest, leaders)
+    printed, figure = statistic.printed if statistic else str, figure_of(key)
+    leaders: list[Leader] = []
+    for rank, tied, line in ranked(qualified):
+        value = leaders[-1].value if rank <= len(leaders) else printed(qualified[line])
+        leaders.append(Leader(rank, tied, line, value, figure))
+    return leaders
 
 
-def boards(lines: Sequence[Line], fewest: int | None = None) -> list[Board]:
-    """Every board that has anyone on it."""
-    return [found for key in TITLES if (found := board(lines, key, fewest)).leaders]
-
-
-def is_behind(statistic: str | None = None) -> bool:
-    """With no statistic, for a page that shows them all."""
-    return TALLIES.is_behind() or (statistic in (None, RATING) and RATINGS.is_behind())
+def boards(lines: Sequence[Line], statistic: str | None, fewest: int | None) -> list[Board]:
+    """The one board or, with no statistic, every board that has anyone on it."""
+    found = []
+    for key in [statistic] if statistic else TITLES:
+        needed = usual_fewest(key) if fewest is None else fewest
+        if (leaders := ranking(lines, key, needed)) or statistic:
+            found.append(Board(key, needed, leaders, leaders[:ON_A_CARD], level_with_top(leaders)))
+    return found
 
 
 def boards_table(shown: Sequence[Board]) -> Table:

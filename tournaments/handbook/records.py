@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import date
 from typing import NamedTuple
 
 from django.conf import settings
@@ -14,6 +13,9 @@ from duellists.web.tables import Figure, Table
 from rules_engine.leaders import BOOK, STATISTICS
 from tournaments.duels.models import Duel
 from tournaments.handbook.selection import Selection
+
+# How many holders of one record a page names.
+NAMED = 10
 
 
 class Holding(NamedTuple):
@@ -29,6 +31,7 @@ class Entry:
     category: str
     statistic: str
     value: str = ""
+    holder_count: int = 0
     holders: list[Holding] = field(default_factory=list)
 
     @property
@@ -44,25 +47,21 @@ class Entry:
         return BOOK[self.category].fewest_duels * STATISTICS[self.statistic].is_ratio
 
 
-def entries() -> list[Entry]:
-    """The records that someone holds, each with its earliest holder first."""
+def entries(most: int | None = None) -> list[Entry]:
+    """The records that someone holds, each with its holders or the `most` earliest."""
     book = {(name, key): Entry(name, key) for name in BOOK for key in BOOK[name].statistics}
-    named = Q(id__in=Best.objects.values("duel")) | Q(id__in=Best.objects.values("last_duel"))
-    duels: dict[str | None, Duel] = {duel.id: duel for duel in Duel.objects.filter(named)}
-    for best in Best.objects.select_related("duellist").order_by("duellist__sort_name"):
+    bests = Best.objects.filter(order__lt=most) if most else Best.objects.all()
+    named = Q(id__in=bests.values("duel")) | Q(id__in=bests.values("last_duel"))
+    duels: dict[str | None, Duel] = {
+        duel.id: duel for duel in Duel.objects.filter(named).order_by()
+    }
+    for best in bests.select_related("duellist").order_by("order"):
         entry, figure = book[best.category, best.statistic], STATISTICS[best.statistic].figure
         log = Selection(best.year).duel_log(best.duellist, figure)
         first, last = duels.get(best.duel), duels.get(best.last_duel)
-        entry.value = best.value
+        entry.value, entry.holder_count = best.value, best.holders
         entry.holders.append(Holding(best.duellist, best.year, first, last, log))
-    for entry in book.values():
-        entry.holders.sort(key=_when)
     return [entry for entry in book.values() if entry.holders]
-
-
-def _when(holding: Holding) -> tuple[int, date, int]:
-    duel = holding.duel
-    return holding.year or 0, (duel and duel.played_on) or date.min, duel.opened if duel else 0
 
 
 def records_table(shown: Sequence[Entry]) -> Table:

@@ -1,5 +1,6 @@
 """A choice of results, and each duellist's line over them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -13,7 +14,7 @@ from duellists.leaders.models import SUMS, Tally
 from duellists.ratings.models import Rating
 from duellists.roster.aliases import Aliases
 from duellists.roster.models import Duellist
-from rules_engine.divisions import division_order, division_title
+from rules_engine.divisions import division_title
 from rules_engine.handbook import Listing, Record
 from rules_engine.ratings import is_provisional
 from tournaments.championships.models import Championship
@@ -72,11 +73,16 @@ class Line:
         return rating.at_end_of(self.selection.year) if rating else None
 
 
-def lines_of(selection: Selection) -> list[Line]:
-    """Everyone with a result in it, by name."""
-    tallies = by_survivor(selection.tallies(), Aliases())
+def lines_of(selection: Selection, among: Collection[str] | None = None) -> list[Line]:
+    """Everyone with a result in it, by name. `among` are the only survivors wanted."""
+    aliases, tallies = Aliases(), selection.tallies()
+    if among is not None:
+        tallies = tallies.filter(duellist__in=aliases.behind(among))
+    tallies = by_survivor(tallies, aliases)
     records = summed(tallies)
-    everyone = with_ratings().filter(id__in=tallies.values("survivor"))
+    everyone = with_ratings().filter(
+        id__in=tallies.values("survivor") if among is None else records
+    )
     return [Line(duellist, records[duellist.id], selection) for duellist in everyone]
 
 
@@ -85,10 +91,9 @@ def with_ratings() -> QuerySet[Duellist]:
 
 
 def by_survivor(tallies: QuerySet[Tally], aliases: Aliases) -> QuerySet[Any]:
-    merged = Duellist.objects.filter(merged_into__isnull=False).values_list("id", flat=True)
     survivor = Case(
-        When(duellist__merged_into__isnull=True, then=F("duellist")),
-        *(When(duellist=id, then=Value(aliases.survivor(id))) for id in merged),
+        *(When(duellist=id, then=Value(into)) for id, into in aliases.survivors().items()),
+        default=F("duellist"),
         output_field=TextField(),
     )
     return tallies.annotate(survivor=survivor)
@@ -103,14 +108,3 @@ def summed(tallies: QuerySet[Any]) -> dict[str, Record]:
         )
         for row in rows
     }
-
-
-def years() -> list[int]:
-    """Those with a Duel, newest first."""
-    found = Tally.objects.filter(duels__gt=0).values_list("year", flat=True).distinct()
-    return sorted((year for year in found if year), reverse=True)
-
-
-def divisions() -> list[str]:
-    found = Tally.objects.exclude(division="").values_list("division", flat=True).distinct()
-    return sorted(found, key=division_order)

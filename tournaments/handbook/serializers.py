@@ -73,7 +73,8 @@ class RecordSerializer(serializers.Serializer[Any]):
     title = serializers.CharField()
     value = serializers.CharField()
     fewest_duels = serializers.IntegerField()
-    holders = HolderSerializer(many=True)
+    holders = HolderSerializer(many=True, help_text="The earliest. The download has them all.")
+    holder_count = serializers.IntegerField()
 
 
 class FinishSerializer(serializers.Serializer[Any]):
@@ -115,8 +116,10 @@ class YearSerializer(serializers.Serializer[Any]):
 
 class AnnualSerializer(YearSerializer):
     champions = ChampionSerializer(many=True)
+    champion_count = serializers.IntegerField()
     leaders = BoardSerializer(many=True)
     lines = HandbookLineSerializer(many=True)
+    line_count = serializers.IntegerField()
 
 
 class RatingStepSerializer(serializers.Serializer[Any]):

@@ -6,21 +6,25 @@ from django.shortcuts import redirect, render
 
 from duellists.clubs.models import Club
 from duellists.leaders.summary import BESTS, TALLIES
+from duellists.ratings.summary import RATINGS
 from duellists.roster.aliases import Aliases
 from duellists.roster.models import Duellist
 from duellists.web.paging import page_of
 from duellists.web.tables import download
 from eventlog.caching import public_page
 from tournaments.championships.models import Championship
-from tournaments.handbook import annuals, boards, comparing, records
-from tournaments.handbook.selection import Selection, divisions, lines_of, years
+from tournaments.handbook import annuals, boards, comparing, records, stored
+from tournaments.handbook.selection import Selection, lines_of
 from tournaments.handbook.serializers import BoardQuery
+from tournaments.handbook.stored import divisions, years
+
+_OFFERED = 50
 
 
 @public_page()
 def leaders(request: HttpRequest) -> HttpResponse:
     asked = _asked(request)
-    shown = _boards(**asked)
+    shown = stored.boards_of(asked["selection"], asked["statistic"], asked["min_duels"])
     context = {
         **asked,
         "boards": shown,
@@ -31,20 +35,22 @@ def leaders(request: HttpRequest) -> HttpResponse:
         "years": years(),
         "divisions": divisions(),
         "clubs": Club.objects.all(),
-        "championships": Championship.public().select_related(None).only("slug", "name"),
-        "behind": boards.is_behind(asked["statistic"]),
+        "championships": _offered(asked["selection"]),
+        "behind": stored.BOARDS.is_behind(),
     }
     return render(request, "handbook/leaders.html", context)
 
 
 @public_page()
 def leaders_download(request: HttpRequest, format: str) -> HttpResponse:
-    return download(boards.boards_table(_boards(**_asked(request))), format)
+    asked = _asked(request)
+    shown = boards.boards(lines_of(asked["selection"]), asked["statistic"], asked["min_duels"])
+    return download(boards.boards_table(shown), format)
 
 
 @public_page()
 def record_book(request: HttpRequest) -> HttpResponse:
-    context = {"entries": records.entries(), "behind": BESTS.is_behind()}
+    context = {"entries": records.entries(records.NAMED), "behind": BESTS.is_behind()}
     return render(request, "handbook/records.html", context)
 
 
@@ -63,7 +69,7 @@ def compare(request: HttpRequest) -> HttpResponse:
             "comparison": shown,
             "pair": [shown.a, shown.b],
             "page": page_of(request, shown.meetings),
-            "behind": boards.is_behind(),
+            "behind": TALLIES.is_behind() or RATINGS.is_behind(),
         }
         return render(request, "handbook/compare.html", context)
     query = request.GET.get("q", "").strip()[:200]
@@ -86,12 +92,19 @@ def compare_download(request: HttpRequest, format: str) -> HttpResponse:
 def latest_annual(request: HttpRequest) -> HttpResponse:
     if found := years():
         return redirect("annual", found[0])
-    return render(request, "handbook/annual.html", {"behind": TALLIES.is_behind()})
+    return render(request, "handbook/annual.html", {"behind": stored.BOARDS.is_behind()})
 
 
 @public_page()
 def annual(request: HttpRequest, year: str) -> HttpResponse:
-    context = {"annual": annuals.annual(int(year)), "years": years(), "behind": annuals.is_behind()}
+    shown = annuals.annual(int(year))
+    context = {
+        "annual": shown,
+        "champions": page_of(request, shown.champions, annuals.CHAMPIONS_A_PAGE, "champions"),
+        "page": page_of(request, shown.lines, annuals.LINES_A_PAGE),
+        "years": years(),
+        "behind": annuals.is_behind(),
+    }
     return render(request, "handbook/annual.html", context)
 
 
@@ -107,13 +120,12 @@ def _asked(request: HttpRequest) -> dict[str, Any]:
     return dict(query.validated_data)
 
 
-def _boards(
-    selection: Selection, statistic: str | None, min_duels: int | None
-) -> list[boards.Board]:
-    lines = lines_of(selection)
-    if statistic:
-        return [boards.board(lines, statistic, min_duels)]
-    return boards.boards(lines, min_duels)
+def _offered(selection: Selection) -> list[Championship]:
+    """The newest, or the chosen club's. Any other is reached by choosing its club first."""
+    rows = Championship.public().select_related(None).only("slug", "name")
+    found = list(rows.filter(club=selection.club) if selection.club else rows[:_OFFERED])
+    chosen = selection.championship
+    return [chosen, *found] if chosen and chosen not in found else found
 
 
 def _pair(request: HttpRequest, aliases: Aliases) -> tuple[Duellist | None, Duellist | None]:

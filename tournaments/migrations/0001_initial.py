@@ -140,6 +140,32 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="BoardPart",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("scope", eventlog.fields.KeyField()),
+                ("year", models.IntegerField()),
+                ("division", eventlog.fields.KeyField()),
+                ("statistic", eventlog.fields.KeyField()),
+                ("part", models.IntegerField()),
+                ("rungs_json", models.TextField()),
+                ("length", models.IntegerField()),
+                ("level_with_top", models.IntegerField()),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        fields=["part", "year", "division", "statistic"], name="board_parts"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Championship",
             fields=[
                 ("id", eventlog.fields.KeyField(primary_key=True, serialize=False)),

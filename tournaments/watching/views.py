@@ -16,7 +16,7 @@ from rules_engine.rulings.kinds import PointsAdjusted
 from rules_engine.scales.words import lines_in_words, rules_in_words
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
-from tournaments.duels.versions import duel_version
+from tournaments.duels.versions import duel_version, stream_version
 from tournaments.protests.operations import protesters
 from tournaments.rulesets.queries import duel_luck
 from tournaments.rulings.strikes import rulings_on
@@ -118,8 +118,9 @@ def paper(request: HttpRequest, slug: str) -> HttpResponse:
 @require_safe
 def since(request: HttpRequest, slug: str, version: int) -> HttpResponse:
     """Polled by spectators. Answers 204, which htmx ignores, until the duel moves on."""
-    duel = get_object_or_404(Duel, slug=slug)
-    if store.version(DUEL, duel.id) == version:
+    if (latest := stream_version(slug)) is None:
+        raise Http404
+    if latest == version:
         return HttpResponse(status=204)
     return redirect(
         next((page for page in ("projector", "fight") if page in request.GET), "duel"), slug

@@ -25,9 +25,12 @@ class Command(SiteCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other devices in")
         parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--workers", type=int, default=1, help="how many web processes")
         parser.add_argument("--demo", action="store_true", help="fill an empty site with a league")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if options["workers"] < 1:
+            raise CommandError("--workers must be 1 or more.")
         host, port = _free_address(options["host"], options["port"])
         # Even with nothing to migrate, this restores the triggers and retires cached pages.
         call_command("migrate", verbosity=0, interactive=False)
@@ -50,6 +53,7 @@ class Command(SiteCommand):
             port=port,
             interface=Interfaces.WSGI,
             websockets=False,
+            workers=options["workers"],
             blocking_threads=8,
             respawn_failed_workers=True,
             workers_kill_timeout=5,

@@ -1,0 +1,1 @@
+"""The real settings and routes, with two more routes that only `benchmarks.pages` serves."""

@@ -1,0 +1,104 @@
+"""Starts a filled site's processes, and talks to them with as little work as a client can."""
+
+import asyncio
+import json
+import secrets
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from subprocess import Popen
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from tests.processes import RedisServer, Site, eventually
+
+_PATIENCE = 30
+
+
+@contextmanager
+def serving(site: Site, web: int = 1, workers: int = 0, **environment: str) -> Iterator[None]:
+    """With any `workers`, also a Redis and beat. Everything is stopped afterwards."""
+    with ExitStack() as stack:
+        stack.callback(setattr, site, "env", site.env)
+        site.env = site.env | environment
+        started = []
+        if workers:
+            redis = RedisServer("redis-server", stack.enter_context(tempfile.TemporaryDirectory()))
+            redis.start()
+            stack.callback(redis.stop)
+            # The web server must not stand in for them.
+            site.env |= {"REDIS_URL": redis.url, "DUELMASTER_WORKER_GRACE": "3600"}
+            started = [site.start(name) for name in ["beat", *["worker"] * workers]]
+        stack.callback(_stop, started)
+        try:
+            site.serve("--workers", web)
+        finally:
+            started.append(site.web)
+        yield
+
+
+def _stop(processes: list["Popen[bytes]"]) -> None:
+    for process in processes:
+        process.terminate()
+    for process in processes:
+        process.wait(120)
+
+
+def new_token(site: Site) -> str:
+    return str(
+        site.python(
+            "from duellists.models import *; "
+            f"boss = Account.objects.create_superuser('boss-{secrets.token_hex(4)}'); "
+            "print(Token.objects.create(account=boss, name='benchmarks').secret)"
+        )
+    )
+
+
+def settled(site: Site, path: str) -> list[dict[str, object]]:
+    """An API list, once no worker owes it anything."""
+
+    async def ask() -> Reply | None:
+        with closing(Browser(site)) as browser:
+            reply = await browser.ask(f"/api/v1/{path}")
+        return reply if reply.headers["duelmaster-behind"] == "false" else None
+
+    return list(json.loads(eventually(lambda: asyncio.run(ask())).body)["results"])
+
+
+class Reply(NamedTuple):
+    status: int
+    headers: dict[str, str]
+    body: bytes
+
+
+class Browser:
+    """One connection, kept alive. A full client would cost more than a cached page does."""
+
+    def __init__(self, site: Site, authorization: str = "") -> None:
+        self._port = urlsplit(site.url).port
+        self._headers = f"Host: 127.0.0.1:{self._port}\r\nContent-Type: application/json\r\n"
+        self._headers += f"Authorization: {authorization}\r\n" if authorization else ""
+        self._streams: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
+
+    async def ask(self, path: str, body: object = None) -> Reply:
+        method, data = ("GET", "") if body is None else ("POST", json.dumps(body))
+        request = f"{method} {path} HTTP/1.1\r\n{self._headers}Content-Length: {len(data)}\r\n\r\n"
+        try:
+            async with asyncio.timeout(_PATIENCE):
+                self._streams = self._streams or await asyncio.open_connection(
+                    "127.0.0.1", self._port
+                )
+                reader, writer = self._streams
+                writer.write((request + data).encode())
+                first, *lines = (await reader.readuntil(b"\r\n\r\n")).decode().strip().split("\r\n")
+                headers = {k.lower(): v for k, _, v in (line.partition(": ") for line in lines)}
+                content = await reader.readexactly(int(headers.get("content-length", 0)))
+        except (OSError, EOFError):
+            self.close()
+            raise
+        return Reply(int(first.split()[1]), headers, content)
+
+    def close(self) -> None:
+        if self._streams:
+            self._streams[1].close()
+        self._streams = None
