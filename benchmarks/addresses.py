@@ -21,15 +21,24 @@ PAGES = [
     *_under(f"/championships/{_SEASON}/", "", f"duellists/{_WHO}/", "programme/", "entrants/"),
     *_under(f"/championships/{_SEASON}/", "ranks/", "embed/", "print/", "rules/"),
     *_under(f"/duels/{_DUEL}/", "", "plays/", "replay/", "projector/"),
-    *_under(f"/duellists/{_WHO}/", "", "duels/", "rivals/", "ledgers/", "card/", "garage/"),
+    *_under(f"/duellists/{_WHO}/", "", "duels/", "rivals/", "card/", "garage/"),
     *_under("/handbook/", "", "?sort=-wins", "?sort=tha", "?page=8", "?q=flint", f"?club={_CLUB}"),
     *_under("/handbook/", "records/", "annual/2032/", f"compare/?{_PAIR}"),
     *_under("/handbook/leaders/", *_BOARDS),
 ]
+# A small site has ten clubs, circuits and sponsors, so those lists are asked for ten on both.
 LISTS = [
-    *_under("/api/v1/", "clubs/", "duellists/", "championships/", "duels/", "results/"),
-    *_under("/api/v1/", "rulings/", "protests/", "circuits/", "sponsors/", "backings/"),
-    *_under("/api/v1/", "options/", "contracts/", "titles/", "designs/", "search/?q=flint"),
+    *(f"/api/v1/{kind}/?page_size=10" for kind in ("clubs", "circuits", "sponsors")),
+    *_under("/api/v1/", "duellists/", "championships/", "duels/", "results/"),
+    *_under("/api/v1/", "rulings/", "backings/"),
+    *_under(
+        "/api/v1/",
+        "options/",
+        "contracts/",
+        "titles/",
+        f"designs/?duellist={_WHO}",
+        "search/?q=flint",
+    ),
     *_under("/api/v1/", f"duels/?championship={_SEASON}", f"results/?duellist={_WHO}"),
     *_under("/api/v1/", f"championships/{_SEASON}/standings/", "circuits/circuit-3/standings/"),
     *_under("/api/v1/", f"careers/{_WHO}/", f"ratings/{_WHO}/", f"live/{_DUEL}/plays/"),

@@ -17,7 +17,8 @@ from benchmarks.timing import table
 from tests.processes import Site
 
 TABLES, SPECTATORS, SECONDS, CHAMPIONSHIPS, SEATS = 50, 500, 15, 5, 8
-_POLL = re.compile(rb'<span hidden hx-get="([^"]+)" hx-trigger="every (\d+)s"')
+_POLL = re.compile(rb'hx-get="([^"]+/since/(\d+)/)" hx-trigger="every (\d+)s"')
+_SEEN, _LINGER = "From a play until a spectator sees it", 15
 _THROTTLES = {"DUELMASTER_ANONYMOUS_RATE": "", "DUELMASTER_ACCOUNT_RATE": ""}
 
 
@@ -61,18 +62,31 @@ async def _score(site: Site, log: Log, duel: Duel, number: int, start: float) ->
             log.seconds["Plays"].append(time.monotonic() - due)
 
 
-async def _watch(site: Site, log: Log, page: bytes, start: float) -> None:
-    """As htmx does: at the page's own interval, which starts again when the page is replaced."""
-    due, end = start + Random(start).random(), start + SECONDS
+async def _watch(site: Site, log: Log, page: bytes, spectator: int, start: float) -> None:
+    """As htmx does: at the page's own interval, which starts again when the page is replaced.
+
+    It stays until it has seen the last play.
+    """
+    due, scored = start + Random(spectator).random(), start + spectator % TABLES / TABLES
+    address, first, interval = _poll_in(page)
+    seen = 0
     with closing(Browser(site)) as browser:
-        while due < end and (poll := _POLL.search(page)):
+        while seen < SECONDS and due < start + SECONDS + _LINGER:
             await asyncio.sleep(due - time.monotonic())
-            reply = await log.ask("Polls", browser, poll[1].decode())
+            reply = await log.ask("Polls", browser, address)
             log.seconds["Polls"].append((now := time.monotonic()) - due)
             if reply and reply.body:
-                page, due = reply.body, now
-            due = max(due + int(poll[2]), now)
-        assert _POLL.search(page), "The duel's page no longer polls."
+                address, version, interval = _poll_in(reply.body)
+                log.seconds[_SEEN] += [now - scored - play for play in range(seen, version - first)]
+                seen, due = version - first, now
+            due = max(due + interval, now)
+    log.errors[_SEEN] += SECONDS - seen
+
+
+def _poll_in(page: bytes) -> tuple[str, int, int]:
+    found = _POLL.search(page)
+    assert found, "The duel's page no longer polls."
+    return found[1].decode(), int(found[2]), int(found[3])
 
 
 async def _room(site: Site, duels: list[Duel]) -> Log:
@@ -80,7 +94,7 @@ async def _room(site: Site, duels: list[Duel]) -> Log:
     start = time.monotonic() + 0.5
     await asyncio.gather(
         *(_score(site, log, duel, number, start) for number, duel in enumerate(duels)),
-        *(_watch(site, log, pages[n % TABLES], start + n / 1e6) for n in range(SPECTATORS)),
+        *(_watch(site, log, pages[n % TABLES], n, start) for n in range(SPECTATORS)),
     )
     return log
 
@@ -122,7 +136,7 @@ def measure(site: Site) -> None:
             cuts = statistics.quantiles(seconds, n=20)
             times = (f"{1000 * cuts[at]:,.0f}" for at in (9, 18))
             rows.append([who, processes, f"{len(seconds):,}", log.errors[who], *times])
-    headings = ("Web processes and workers", "Asked", "Errors", "Median, ms", "95th percentile, ms")
+    headings = ("Web processes and workers", "Count", "Errors", "Median, ms", "95th percentile, ms")
     table((f"{TABLES} tables, {SPECTATORS} spectators, {SECONDS} s", *headings), rows)
     assert all(standings[0]), "A table is empty."
     assert standings[0] == standings[1], "Two web processes and workers gave different tables."

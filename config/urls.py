@@ -9,6 +9,7 @@ from rest_framework.routers import DefaultRouter
 import duellists.urls
 import tournaments.urls
 from config import views
+from config.routing import ByFirstWord
 from duellists.accounts.api import Me
 from duellists.web.callers import signed_in
 from eventlog.errors import Forbidden
@@ -48,8 +49,7 @@ api: list[URLPattern | URLResolver] = [
 ]
 
 urlpatterns = [
-    path("", include(duellists.urls)),
-    path("", include(tournaments.urls)),
+    ByFirstWord(*duellists.urls.urlpatterns, *tournaments.urls.urlpatterns),
     path("api/v1/", include(api)),
     path("admin/login/", admin_login),
     # This would give any official the link of any row, and some links are secrets.

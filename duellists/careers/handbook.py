@@ -8,6 +8,7 @@ from django.db.models import F, QuerySet
 
 from duellists.careers.models import Career
 from duellists.roster.finding import duellists_matching
+from duellists.roster.models import Duellist
 from duellists.web.tables import Figure, Table
 
 
@@ -33,7 +34,9 @@ _SORTS = {"duellist": "duellist__sort_name"} | {column.key: column.sorted_by for
 
 
 def careers() -> QuerySet[Career]:
-    rows = Career.objects.filter(duellist__merged_into=None).select_related("duellist__club")
+    # Not a join, which counting the pages would have to make for every row.
+    merged = Duellist.objects.filter(merged_into__isnull=False).values("id")
+    rows = Career.objects.exclude(duellist__in=merged).select_related("duellist__club")
     return rows.order_by("duellist__sort_name", "duellist__slug")
 
 

@@ -52,6 +52,7 @@ class ResultLine(models.Model):
     class Meta:
         indexes = (
             models.Index(fields=["duellist"], condition=models.Q(expelled=True), name="expulsions"),
+            models.Index(fields=["-opened", "order"], name="newest_results"),
         )
 
     @classmethod
@@ -121,6 +122,12 @@ class Career(StoredRecord):
     sp = models.FloatField(null=True)
     tha = models.FloatField(null=True)
     cka = models.FloatField(null=True)
+
+    class Meta:
+        indexes = tuple(
+            models.Index(fields=[name], name=f"career_by_{name}")
+            for name in ("duels", "half_wins", "vehicle_kills", "wp", "sp", "tha", "cka")
+        )
 
     @classmethod
     def of(cls, duellist: str, record: Record) -> "Career":

@@ -60,7 +60,7 @@ class Migration(migrations.Migration):
                 ("former_names", models.TextField()),
                 ("moving_to", eventlog.fields.KeyField(db_index=True, null=True)),
                 ("former_clubs_json", models.TextField()),
-                ("merged_into", eventlog.fields.KeyField(db_index=True, null=True)),
+                ("merged_into", eventlog.fields.KeyField(null=True)),
                 ("hidden", models.BooleanField(default=False)),
             ],
             options={
@@ -103,41 +103,6 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ("created_at", "id"),
-            },
-        ),
-        migrations.CreateModel(
-            name="Career",
-            fields=[
-                ("first_year", models.IntegerField(null=True)),
-                ("duels", models.IntegerField()),
-                ("half_wins", models.IntegerField()),
-                ("deaths", models.IntegerField()),
-                ("vehicle_kills", models.BigIntegerField()),
-                ("duel_deaths", models.IntegerField()),
-                ("sp_duels", models.IntegerField()),
-                ("shots", models.BigIntegerField()),
-                ("hits", models.BigIntegerField()),
-                ("tha_duels", models.IntegerField()),
-                ("combatants_killed", models.BigIntegerField()),
-                ("cka_duels", models.IntegerField()),
-                (
-                    "duellist",
-                    models.OneToOneField(
-                        db_constraint=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        primary_key=True,
-                        related_name="career",
-                        serialize=False,
-                        to="duellists.duellist",
-                    ),
-                ),
-                ("wp", models.FloatField(null=True)),
-                ("sp", models.FloatField(null=True)),
-                ("tha", models.FloatField(null=True)),
-                ("cka", models.FloatField(null=True)),
-            ],
-            options={
-                "abstract": False,
             },
         ),
         migrations.CreateModel(
@@ -384,9 +349,54 @@ class Migration(migrations.Migration):
                 "ordering": ("created_at", "id"),
             },
         ),
+        migrations.CreateModel(
+            name="Career",
+            fields=[
+                ("first_year", models.IntegerField(null=True)),
+                ("duels", models.IntegerField()),
+                ("half_wins", models.IntegerField()),
+                ("deaths", models.IntegerField()),
+                ("vehicle_kills", models.BigIntegerField()),
+                ("duel_deaths", models.IntegerField()),
+                ("sp_duels", models.IntegerField()),
+                ("shots", models.BigIntegerField()),
+                ("hits", models.BigIntegerField()),
+                ("tha_duels", models.IntegerField()),
+                ("combatants_killed", models.BigIntegerField()),
+                ("cka_duels", models.IntegerField()),
+                (
+                    "duellist",
+                    models.OneToOneField(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        primary_key=True,
+                        related_name="career",
+                        serialize=False,
+                        to="duellists.duellist",
+                    ),
+                ),
+                ("wp", models.FloatField(null=True)),
+                ("sp", models.FloatField(null=True)),
+                ("tha", models.FloatField(null=True)),
+                ("cka", models.FloatField(null=True)),
+            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["duels"], name="career_by_duels"),
+                    models.Index(fields=["half_wins"], name="career_by_half_wins"),
+                    models.Index(fields=["vehicle_kills"], name="career_by_vehicle_kills"),
+                    models.Index(fields=["wp"], name="career_by_wp"),
+                    models.Index(fields=["sp"], name="career_by_sp"),
+                    models.Index(fields=["tha"], name="career_by_tha"),
+                    models.Index(fields=["cka"], name="career_by_cka"),
+                ],
+            },
+        ),
         migrations.AddIndex(
             model_name="duellist",
-            index=models.Index(fields=["sort_name", "slug"], name="duellist_by_name"),
+            index=models.Index(
+                fields=["sort_name", "slug", "merged_into", "id"], name="duellist_by_name"
+            ),
         ),
         migrations.AddIndex(
             model_name="duellist",
@@ -401,6 +411,10 @@ class Migration(migrations.Migration):
             index=models.Index(
                 condition=models.Q(("expelled", True)), fields=["duellist"], name="expulsions"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="resultline",
+            index=models.Index(fields=["-opened", "order"], name="newest_results"),
         ),
         migrations.AddIndex(
             model_name="tally",

@@ -1,6 +1,6 @@
 """Finding a duellist by any name or slug that it has been merged from."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from duellists.naming import find, fold, matching
 from duellists.roster.aliases import Aliases
@@ -9,9 +9,12 @@ from duellists.roster.models import Duellist
 
 def duellists_matching(query: str) -> QuerySet[Duellist]:
     found = matching(Duellist.objects.all(), query)
-    absorbed = list(found.exclude(merged_into=None).values_list("id", flat=True))
-    survivors = list(map(Aliases().survivor, absorbed)) if absorbed else []
-    return Duellist.listed().filter(Q(id__in=found.values("id")) | Q(id__in=survivors))
+    absorbed = list(
+        found.filter(merged_into__isnull=False).order_by("id").values_list("id", flat=True)
+    )
+    if absorbed:
+        found |= Duellist.objects.filter(id__in=list(map(Aliases().survivor, absorbed)))
+    return found.filter(merged_into=None)
 
 
 def find_duellist(rows: QuerySet[Duellist], text: str, where: str = "") -> Duellist:

@@ -17,15 +17,18 @@ class Duellist(Named):
     # The club that a transfer awaits, and each earlier one with the day of leaving it.
     moving_to = KeyField(null=True, db_index=True)
     former_clubs_json = models.TextField()
-    # The profile that this one's results count for, if it has been merged.
-    merged_into = KeyField(null=True, db_index=True)
+    # The profile that this one's results count for, if it has been merged. A full index on this
+    # would tempt SQLite to read every unmerged duellist through it, and then sort them.
+    merged_into = KeyField(null=True)
     hidden = models.BooleanField(default=False)
 
     page = "duellist"
 
     class Meta(Named.Meta):
         indexes = (
-            models.Index(fields=("sort_name", "slug"), name="duellist_by_name"),
+            models.Index(
+                fields=("sort_name", "slug", "merged_into", "id"), name="duellist_by_name"
+            ),
             models.Index(
                 fields=("id", "merged_into"),
                 condition=models.Q(merged_into__isnull=False),

@@ -13,6 +13,7 @@ from django.db.models.functions import Concat
 
 from duellists.careers.models import ResultLine
 from duellists.roster.models import HiddenName
+from eventlog.database import execute_often
 from rules_engine.plays.play import Play
 from rules_engine.variants.ruleset import Ruleset, shipped
 
@@ -56,7 +57,16 @@ class Veil:
     @classmethod
     def in_club(cls, club: str, *visitors: str) -> "Veil":
         """`visitors` may have no result there yet."""
-        return cls.over(HiddenName.objects.filter(_known_in(club, club) | Q(pk__in=visitors)))
+
+        def names() -> str | None:
+            # Every play asks, and building the real query costs more than the play's own work.
+            if not execute_often("SELECT 1 FROM duellists_hiddenname LIMIT 1", []):
+                return None
+            known = _known_in(club, club) | Q(pk__in=visitors)
+            found: str | None = _spellings(HiddenName.objects.filter(known))[0]
+            return found
+
+        return cls(names)
 
     @classmethod
     def in_clubs(cls, clubs: Iterable[str]) -> "Veil":

@@ -23,7 +23,7 @@ class Championship(Named):
     options_wait = models.BooleanField(default=False)
     opened = models.BigIntegerField(db_index=True)
     # While it is closed: the closing event's position, and its hash.
-    closed = models.BigIntegerField(null=True)
+    closed = models.BigIntegerField(null=True, db_index=True)
     fingerprint = models.TextField()
 
     page = "championship"

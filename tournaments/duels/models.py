@@ -30,7 +30,7 @@ class Duel(Named):
     # Set when one duellist alone placed first. `firsts` counts those who did.
     winner = models.ForeignKey(Duellist, null=True, related_name="+", db_index=False, **LINK)
     firsts = models.IntegerField()
-    opened = models.BigIntegerField(db_index=True)
+    opened = models.BigIntegerField()
     # Empty for a duel that was recorded as a sheet.
     scale_name = models.TextField(default="")
     # Empty for Classic.
@@ -49,6 +49,11 @@ class Duel(Named):
 
     class Meta:
         ordering = ("-opened",)
+        indexes = (
+            # A search reads the names from this alone.
+            models.Index(fields=("opened", "sort_name"), name="duel_by_age"),
+            models.Index(fields=("opened",), condition=models.Q(is_open=True), name="open_duels"),
+        )
         constraints = (
             models.UniqueConstraint(fields=("championship", "identity"), name="one_duel_a_name"),
         )

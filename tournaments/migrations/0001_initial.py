@@ -179,7 +179,7 @@ class Migration(migrations.Migration):
                 ("phase", models.TextField()),
                 ("options_wait", models.BooleanField(default=False)),
                 ("opened", models.BigIntegerField(db_index=True)),
-                ("closed", models.BigIntegerField(null=True)),
+                ("closed", models.BigIntegerField(db_index=True, null=True)),
                 ("fingerprint", models.TextField()),
                 (
                     "club",
@@ -270,7 +270,7 @@ class Migration(migrations.Migration):
                 ("arena", models.TextField(default="")),
                 ("entrants", models.IntegerField()),
                 ("firsts", models.IntegerField()),
-                ("opened", models.BigIntegerField(db_index=True)),
+                ("opened", models.BigIntegerField()),
                 ("scale_name", models.TextField(default="")),
                 ("ruleset_json", models.TextField(default="")),
                 ("is_open", models.BooleanField(default=False)),
@@ -753,6 +753,16 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
         ),
+        migrations.AddIndex(
+            model_name="duel",
+            index=models.Index(fields=["opened", "sort_name"], name="duel_by_age"),
+        ),
+        migrations.AddIndex(
+            model_name="duel",
+            index=models.Index(
+                condition=models.Q(("is_open", True)), fields=["opened"], name="open_duels"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="duel",
             constraint=models.UniqueConstraint(
@@ -763,6 +773,12 @@ class Migration(migrations.Migration):
             model_name="contract",
             constraint=models.UniqueConstraint(
                 fields=("source", "sponsor", "duellist"), name="an_option_is_used_once"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="standing",
+            index=models.Index(
+                condition=models.Q(("rank", 1)), fields=["championship", "duellist"], name="firsts"
             ),
         ),
     ]

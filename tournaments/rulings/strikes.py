@@ -28,6 +28,8 @@ def rulings_on(duel: History[DuelState]) -> QuerySet[Any]:
     """The duel's own rulings, with each strike of its results and the overturns of those."""
     docket = docket_of(duel.state.championship)
     reaching = [number for number in docket.rulings if _strikes(docket.root(number), duel.state)]
+    if not (reaching or duel.state.docket.rulings):
+        return Ruling.objects.none()
     return Ruling.listed().filter(Q(stream=duel.id) | Q(number__in=reaching))
 
 

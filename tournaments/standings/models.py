@@ -43,6 +43,13 @@ class Standing(models.Model):
     purse = models.TextField(default="")
     fee = models.TextField(default="")
 
+    class Meta:
+        indexes = (
+            models.Index(
+                fields=("championship", "duellist"), condition=models.Q(rank=1), name="firsts"
+            ),
+        )
+
     @classmethod
     def of(cls, championship: str, contender: Contender, *, team: bool) -> "Standing":
         results = contender.results

@@ -1,7 +1,10 @@
+from copy import copy
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
+from django.shortcuts import get_object_or_404, render
+from django.urls import resolve, reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -25,7 +28,9 @@ from tournaments.scoring.view import DuelView, who_won
 from tournaments.watching.chart import score_chart
 from tournaments.watching.export import plays_table
 from tournaments.watching.history import corrections
+from tournaments.watching.pacing import Pacer
 
+_PACER = Pacer()
 _FIGURES = {
     **{"score": "Score", "shots": "Shots", "hits": "Hits", "kills": "Vehicle kills"},
     **{"combatants_killed": "People killed", "died": "Death"},
@@ -122,9 +127,23 @@ def since(request: HttpRequest, slug: str, version: int) -> HttpResponse:
         raise Http404
     if latest == version:
         return HttpResponse(status=204)
-    return redirect(
-        next((page for page in ("projector", "fight") if page in request.GET), "duel"), slug
-    )
+    name = next((page for page in ("projector", "fight") if page in request.GET), "duel")
+    address = reverse(name, args=[slug])
+    if settings.SESSION_COOKIE_NAME not in request.COOKIES and (
+        paced := _PACER.answer(address, version, latest, lambda: _page_at(address, request))
+    ):
+        return paced
+    return HttpResponseRedirect(address)
+
+
+def _page_at(address: str, poll: HttpRequest) -> HttpResponse:
+    """What the visitor would have been sent on to."""
+    request = copy(poll)
+    request.path = request.path_info = address
+    request.META, request.GET = {**poll.META, "QUERY_STRING": ""}, QueryDict()
+    request.resolver_match = match = resolve(address)
+    page: HttpResponse = match.func(request, **match.kwargs)
+    return page
 
 
 def _context(duel: Duel) -> dict[str, Any]:

@@ -1,0 +1,55 @@
+"""In a busy room spectators' pages are redrawn in turn, so that plays do not wait behind them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from threading import Lock
+from time import monotonic
+
+from django.http import HttpResponse
+
+from eventlog import counters
+
+# For each process. Until more pages than this are changing, none is held back.
+DRAWS_A_SECOND = 10
+_FORGOTTEN_AFTER = 10
+
+
+@dataclass
+class _Page:
+    asked: float = 0
+    due: float = 0
+    # The site's epoch, the duel's version, and the page as it then was.
+    drawn: tuple[int, int, bytes] = (0, 0, b"")
+    drawing: Lock = field(default_factory=Lock)
+
+
+class Pacer:
+    def __init__(self) -> None:
+        self._pages: dict[str, _Page] = {}
+        self._lock = Lock()
+
+    def answer(
+        self, address: str, seen: int, latest: int, draw: Callable[[], HttpResponse]
+    ) -> HttpResponse | None:
+        """For a visitor whose page is out of date: a newer one, or 204. None in a quiet room."""
+        now = monotonic()
+        with self._lock:
+            self._pages = {k: p for k, p in self._pages.items() if now - p.asked < _FORGOTTEN_AFTER}
+            page = self._pages.setdefault(address, _Page())
+            page.asked, changing = now, len(self._pages)
+        if changing <= DRAWS_A_SECOND:
+            return None
+        epoch = counters.read(counters.EPOCH)
+        if now >= page.due and page.drawn[:2] != (epoch, latest) and page.drawing.acquire(False):
+            try:
+                if (response := draw()).status_code != 200:
+                    return response
+                page.drawn = epoch, latest, response.content
+                page.due = monotonic() + changing / DRAWS_A_SECOND
+            finally:
+                page.drawing.release()
+        then, version, content = page.drawn
+        # A page from before a name was hidden is never sent.
+        return (
+            HttpResponse(content) if then == epoch and version > seen else HttpResponse(status=204)
+        )
