@@ -36,7 +36,6 @@ LISTS = [
         "options/",
         "contracts/",
         "titles/",
-        f"designs/?duellist={_WHO}",
         "search/?q=flint",
     ),
     *_under("/api/v1/", f"duels/?championship={_SEASON}", f"results/?duellist={_WHO}"),

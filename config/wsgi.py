@@ -1,3 +1,5 @@
+import sys
+
 from django.core.handlers.wsgi import WSGIHandler
 from django.core.wsgi import get_wsgi_application
 
@@ -8,5 +10,8 @@ def with_sweeper() -> WSGIHandler:
     """What `serve` runs. The thread starts here, after the server has forked."""
     from config import sweeper
 
+    # A writer gives up the interpreter at each statement, with the database locked. By default it
+    # would then wait 5 ms for it, every time, behind any thread that is drawing a page.
+    sys.setswitchinterval(0.0002)
     sweeper.start()
     return application

@@ -24,6 +24,7 @@ def test_a_write_marks_only_what_it_changes(season):
     support.load("duel,duellist\nElsewhere,Di", "Autumn")
     support.run_import("duel,duellist,place\nExtra,Ada,1")
     assert set(StaleMark.objects.values_list("summary", "key")) == {
+        ("boards", "site"),
         ("standings", season.id),
         ("careers", support.duellist("Ada").id),
         ("tallies", support.duellist("Ada").id),
@@ -86,7 +87,7 @@ def test_with_no_broker_tables_are_worked_out_after_the_commit(committing, monke
     support.run_import(support.SEASON, rule=support.RULE)
     assert leader(Championship.objects.get()) == "Bo"
     left = set(StaleMark.objects.values_list("summary", flat=True))
-    assert left == {"tallies", "ratings", "records"}
+    assert left == {"tallies", "ratings", "records", "boards"}
 
 
 def test_what_the_eager_run_has_no_time_for_is_left_to_the_sweeper(committing, monkeypatch):

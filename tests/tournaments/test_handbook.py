@@ -2,9 +2,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from duellists.leaders.summary import BESTS
+from duellists.leaders.summary import BESTS, TALLIES
 from duellists.models import Duellist, Rating
 from duellists.ratings.summary import RATINGS
+from duellists.roster.operations import rename_duellist
 from duellists.roster.projection import DUELLIST
 from eventlog import summaries
 from eventlog.operations import OPERATOR
@@ -13,6 +14,8 @@ from eventlog.summaries import SITE
 from eventlog.verifying import verify
 from tests import support
 from tournaments.championships.closing import close_championship
+from tournaments.handbook import boards, stored
+from tournaments.handbook.selection import Selection, lines_of
 from tournaments.rulings.operations import disqualify_from_duel, overturn
 
 API = "/api/v1/handbook"
@@ -88,10 +91,10 @@ def test_a_late_report_and_a_ruling_are_rated_where_they_were_played(seasons):
     assert (ratings(), verify().faults) == (before, [])
 
 
-def test_only_pages_with_a_rating_wait_for_ratings(client, season):
+def test_only_boards_and_pages_with_a_rating_wait_for_ratings(client, season):
     summaries.mark_stale([RATINGS.mark(SITE)])
     paths = ["/", "/handbook/", "/handbook/leaders/?statistic=wins", "/handbook/leaders/"]
-    assert ["behind the latest" in client.get(path).text for path in paths] == [0, 0, 0, 1]
+    assert ["behind the latest" in client.get(path).text for path in paths] == [0, 0, 1, 1]
     assert client.get(f"{API}/leaders/")["Duelmaster-Behind"] == "true"
 
 
@@ -134,6 +137,28 @@ def test_an_annual_prints_game_years_and_links_by_real_ones(client, seasons, set
     cy = support.csv_rows(client.get("/handbook/annual/2037.csv").content)[1]
     assert cy[:6] == ["Cy", "2086", "1", "0", ".000", "1"]
     assert ">2087</option>" in client.get("/handbook/leaders/").text
+
+
+def test_stored_boards_are_the_ranked_ones_in_any_slice(seasons, monkeypatch):
+    def assert_agree():
+        summaries.catch_up()
+        for chosen in (Selection(), Selection(2036), Selection(division="15")):
+            wanted = boards.boards(lines_of(chosen), None, None)
+            for kept, ranked in zip(stored.boards_of(chosen, None, None), wanted, strict=True):
+                for span in (slice(0, 9), slice(1, 3), slice(2, 3)):
+                    assert places(kept.leaders[span]) == places(ranked.leaders[span])
+                assert places(kept.top) == places(ranked.top)
+
+    def places(leaders):
+        return [(one.rank, one.tied, one.line.duellist.name, one.value) for one in leaders]
+
+    monkeypatch.setattr(stored, "_IN_A_PART", 2)
+    rename_duellist(OPERATOR, duellist=Duellist.objects.get(name="Ada").id, name="Zed")
+    assert_agree()
+    # Boards that were ranked before the tallies caught up must be ranked again.
+    summaries.mark_stale([TALLIES.mark(Duellist.objects.get(name="Bo").id)])
+    summaries.publish(summaries.draft(stored.BOARDS, [SITE]))
+    assert stored.BOARDS.is_behind()
 
 
 def test_queries_do_not_grow_with_the_results(client, seasons):

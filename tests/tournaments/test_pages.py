@@ -18,7 +18,7 @@ API = [
     f"/api/v1/{path}/"
     for path in (
         *("clubs", "duellists", "handbook", "championships", "championships/spring/standings"),
-        *("duels", "duels/spring-1-opener", "results", "rulings"),
+        *("duels", "duels/spring-1-opener", "results", "rulings", "titles", "handbook/leaders"),
     )
 ]
 

@@ -778,7 +778,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="standing",
             index=models.Index(
-                condition=models.Q(("rank", 1)), fields=["championship", "duellist"], name="firsts"
+                condition=models.Q(("rank", 1)), fields=["duellist", "championship"], name="firsts"
             ),
         ),
     ]

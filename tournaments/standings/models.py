@@ -46,7 +46,7 @@ class Standing(models.Model):
     class Meta:
         indexes = (
             models.Index(
-                fields=("championship", "duellist"), condition=models.Q(rank=1), name="firsts"
+                fields=("duellist", "championship"), condition=models.Q(rank=1), name="firsts"
             ),
         )
 
