@@ -39,7 +39,7 @@ class GuardMoments(MiddlewareMixin):
     """A route with no past view refuses to be asked for one, or the present would pass for it."""
 
     def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
-        if not (names := unheeded(request)):
+        if not (request.META.get("QUERY_STRING") and (names := unheeded(request))):
             return None
         text = (
             f"This address does not take {' or '.join(names)}. For the past, ask for a "

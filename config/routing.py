@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from django.urls import ResolverMatch, URLPattern, URLResolver
 from django.urls.resolvers import RoutePattern
@@ -19,8 +20,13 @@ class ByFirstWord(URLResolver):
             word: URLResolver(RoutePattern(""), [r for own, r in words if own in (word, None)])
             for word in {None, *(word for word, _ in words)}
         }
+        self._remembered = lru_cache(4096)(self._match)
 
     def resolve(self, path: str) -> ResolverMatch:
+        """The resolver above this one copies the match, so requests can share it."""
+        return self._remembered(path) if len(path) < 200 else self._match(path)
+
+    def _match(self, path: str) -> ResolverMatch:
         return self._groups.get(path.partition("/")[0], self._groups[None]).resolve(path)
 
 

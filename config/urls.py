@@ -50,7 +50,7 @@ api: list[URLPattern | URLResolver] = [
 
 urlpatterns = [
     ByFirstWord(*duellists.urls.urlpatterns, *tournaments.urls.urlpatterns),
-    path("api/v1/", include(api)),
+    path("api/v1/", include([ByFirstWord(*api)])),
     path("admin/login/", admin_login),
     # This would give any official the link of any row, and some links are secrets.
     path("admin/r/<path:rest>", views.no_shortcuts),

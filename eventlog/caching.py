@@ -79,7 +79,7 @@ def _etag(request: HttpRequest, version: int | None) -> str | None:
         return None
     # Some figures follow the calendar, and so change overnight with no event.
     calendar = (timezone.now().date(), settings.YEAR_OFFSET)
-    address = (request.scheme, request.get_host(), request.path, request.META.get("QUERY_STRING"))
+    address = (request.scheme, request.path, *map(request.META.get, ("HTTP_HOST", "QUERY_STRING")))
     parts = (counters.read(counters.EPOCH), version, calendar, address)
     return f'"{sha256(repr(parts).encode())[:32]}"'
 
@@ -89,7 +89,8 @@ def _turn(etag: str | None) -> AbstractContextManager[object]:
 
 
 def _kept(request: HttpRequest, etag: str) -> HttpResponse | None:
-    if unchanged := get_conditional_response(request, etag=etag):
+    asks = "HTTP_IF_NONE_MATCH" in request.META
+    if asks and (unchanged := get_conditional_response(request, etag=etag)):
         unchanged["ETag"] = etag
         return _revalidated(unchanged)
     kept = cache.get(etag)

@@ -71,6 +71,8 @@ class _Given(NamedTuple):
 
 def _given(histories: Sequence[History[DuelState]]) -> _Given:
     ids = {history.state.championship for history in histories if not history.state.is_open}
+    if not ids:
+        return _Given({}, {})
     found = Championship.objects.filter(id__in=ids - {None}).only("programme_json")
     return _Given(struck_from(ids), {row.id: row.programme for row in found})
 

@@ -1,7 +1,7 @@
 """In a busy room spectators' pages are redrawn in turn, so that plays do not wait behind them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from threading import Lock
 from time import monotonic
 
@@ -20,13 +20,13 @@ class _Page:
     due: float = 0
     # The site's epoch, the duel's version, and the page as it then was.
     drawn: tuple[int, int, bytes] = (0, 0, b"")
-    drawing: Lock = field(default_factory=Lock)
 
 
 class Pacer:
     def __init__(self) -> None:
         self._pages: dict[str, _Page] = {}
-        self._lock = Lock()
+        self._lock, self._drawing = Lock(), Lock()
+        self._rested = 0.0
 
     def answer(
         self, address: str, seen: int, latest: int, draw: Callable[[], HttpResponse]
@@ -40,14 +40,18 @@ class Pacer:
         if changing <= DRAWS_A_SECOND:
             return None
         epoch = counters.read(counters.EPOCH)
-        if now >= page.due and page.drawn[:2] != (epoch, latest) and page.drawing.acquire(False):
+        wanted = now >= max(page.due, self._rested) and page.drawn[:2] != (epoch, latest)
+        if wanted and self._drawing.acquire(blocking=False):
             try:
                 if (response := draw()).status_code != 200:
                     return response
+                done = monotonic()
                 page.drawn = epoch, latest, response.content
-                page.due = monotonic() + changing / DRAWS_A_SECOND
+                page.due = done + changing / DRAWS_A_SECOND
+                # On a machine that cannot keep up, it is the drawing that gives way.
+                self._rested = done + (done - now)
             finally:
-                page.drawing.release()
+                self._drawing.release()
         then, version, content = page.drawn
         # A page from before a name was hidden is never sent.
         return (
