@@ -153,6 +153,7 @@ def test_stored_boards_are_the_ranked_ones_in_any_slice(seasons, monkeypatch):
         return [(one.rank, one.tied, one.line.duellist.name, one.value) for one in leaders]
 
     monkeypatch.setattr(stored, "_IN_A_PART", 2)
+    monkeypatch.setattr(boards, "ON_A_CARD", 2)
     rename_duellist(OPERATOR, duellist=Duellist.objects.get(name="Ada").id, name="Zed")
     assert_agree()
     # Boards that were ranked before the tallies caught up must be ranked again.
