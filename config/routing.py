@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import Any
 
 from django.urls import ResolverMatch, URLPattern, URLResolver
 from django.urls.resolvers import RoutePattern
@@ -13,7 +14,7 @@ Route = URLPattern | URLResolver
 class ByFirstWord(URLResolver):
     """The same routes in the same order, but only those that can match are tried."""
 
-    def __init__(self, *routes: Route) -> None:
+    def __init__(self, *routes: Any) -> None:
         super().__init__(RoutePattern(""), list(routes))
         words = [(_first_word(route), route) for route in _flattened(routes)]
         self._groups = {
@@ -22,7 +23,7 @@ class ByFirstWord(URLResolver):
         }
         self._remembered = lru_cache(4096)(self._match)
 
-    def resolve(self, path: str) -> ResolverMatch:
+    def resolve(self, path: Any) -> ResolverMatch:
         """The resolver above this one copies the match, so requests can share it."""
         return self._remembered(path) if len(path) < 200 else self._match(path)
 

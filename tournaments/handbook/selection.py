@@ -75,10 +75,10 @@ class Line:
 
 def lines_of(selection: Selection, among: Collection[str] | None = None) -> list[Line]:
     """Everyone with a result in it, by name. `among` are the only survivors wanted."""
-    aliases, tallies = Aliases(), selection.tallies()
+    aliases, chosen = Aliases(), selection.tallies()
     if among is not None:
-        tallies = tallies.filter(duellist__in=aliases.behind(among))
-    tallies = by_survivor(tallies, aliases)
+        chosen = chosen.filter(duellist__in=aliases.behind(among))
+    tallies = by_survivor(chosen, aliases)
     records = summed(tallies)
     everyone = with_ratings().filter(
         id__in=tallies.values("survivor") if among is None else records
