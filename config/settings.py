@@ -49,6 +49,14 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
 PROXIES = _number("DUELMASTER_PROXIES", 0)
 if PROXIES:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+# With no proxy to say that a request came by HTTPS, a redirect would never end.
+SECURE_SSL_REDIRECT = bool(PROXIES) and _site.scheme == "https"
+if SECURE_SSL_REDIRECT:
+    SECURE_SSL_HOST = _site.netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    # Browsers' preload lists take a year or more, so joining one stays the operator's choice.
+    SECURE_HSTS_SECONDS = _number("DUELMASTER_HSTS_DAYS", 180) * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 # Database
 

@@ -52,6 +52,8 @@ urlpatterns = [
     ByFirstWord(*duellists.urls.urlpatterns, *tournaments.urls.urlpatterns),
     path("api/v1/", include([ByFirstWord(*api)])),
     path("admin/login/", admin_login),
+    # The site has one page for this too, which limits guesses.
+    path("admin/password_change/", RedirectView.as_view(pattern_name="password_change")),
     # This would give any official the link of any row, and some links are secrets.
     path("admin/r/<path:rest>", views.no_shortcuts),
     path("admin/", admin.site.urls),

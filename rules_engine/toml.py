@@ -15,3 +15,5 @@ def read_toml(text: str, shape: type[T], field: str) -> T:
         return msgspec.convert(tomllib.loads(text, parse_float=Decimal), shape, strict=False)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
         raise Refused(f"The {field} file cannot be read: {error}.", field) from error
+    except RecursionError as error:
+        raise Refused(f"The {field} file is nested too deeply.", field) from error

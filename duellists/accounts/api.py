@@ -9,6 +9,7 @@ from rest_framework.response import Response
 
 from duellists.accounts import deletion, operations
 from duellists.accounts.models import Account, Token
+from duellists.accounts.throttles import Guesses
 from duellists.clubs.models import ClubRole
 from duellists.web.api import Resource, Strict, writes
 
@@ -47,6 +48,7 @@ class DeletionSerializer(Strict):
 class DeleteMe(Resource):
     permission_classes = (permissions.IsAuthenticated,)
     serializer_class = DeletionSerializer
+    throttle_classes = (Guesses,)
 
     @writes(DeletionSerializer, {204: None})
     def create(self, request: Request) -> Response:

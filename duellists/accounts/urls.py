@@ -3,6 +3,7 @@ from django.urls import path
 
 from duellists.accounts import views
 from duellists.accounts.forms import SignInForm
+from duellists.accounts.throttles import Guesses, Resets, SignIns, throttled
 from duellists.web.forms import notice
 
 urlpatterns = [
@@ -11,16 +12,19 @@ urlpatterns = [
     path("account/sign-up/", views.sign_up, name="sign_up"),
     path(
         "account/sign-in/",
-        auth.LoginView.as_view(template_name="accounts/sign_in.html", form_class=SignInForm),
+        throttled(
+            SignIns,
+            auth.LoginView.as_view(template_name="accounts/sign_in.html", form_class=SignInForm),
+        ),
         name="login",
     ),
     path("account/sign-out/", auth.LogoutView.as_view(), name="logout"),
-    path("account/delete/", views.delete_account, name="delete_account"),
+    path("account/delete/", throttled(Guesses, views.delete_account), name="delete_account"),
     path("account/tokens/new/", views.new_token, name="new_token"),
     path("account/tokens/<slug:id>/revoke/", views.revoke_token, name="revoke_token"),
     path(
         "account/password/",
-        auth.PasswordChangeView.as_view(template_name="form.html"),
+        throttled(Guesses, auth.PasswordChangeView.as_view(template_name="form.html")),
         name="password_change",
     ),
     path(
@@ -29,7 +33,7 @@ urlpatterns = [
         {"title": "Password changed", "text": "Your other devices have been signed out."},
         name="password_change_done",
     ),
-    path("account/reset/", views.password_reset, name="password_reset"),
+    path("account/reset/", throttled(Resets, views.password_reset), name="password_reset"),
     path(
         "account/reset/sent/",
         notice,

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 from duellists.accounts import deletion, links, operations
 from duellists.accounts.forms import DeletionForm, EmailForm, SignUpForm, TokenForm
 from duellists.accounts.models import Account, Token
+from duellists.accounts.throttles import NewAccounts, too_often
 from duellists.claims.models import Claim
 from duellists.clubs.models import ClubRole
 from duellists.web.callers import caller_of, signed_in
@@ -46,6 +47,8 @@ def sign_up(request: HttpRequest) -> HttpResponse:
 def sign_up_page(
     request: HttpRequest, *, then: str, administrator: bool = False, **context: Any
 ) -> HttpResponse:
+    if refusal := too_often(request, NewAccounts):
+        return refusal
     form = SignUpForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         account = form.save(commit=False)

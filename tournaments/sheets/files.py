@@ -1,16 +1,12 @@
 """From a file's bytes to rows of cells."""
 
 import csv
-import io
 import re
-import warnings
-import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import openpyxl
 from bs4 import UnicodeDammit
 
 from duellists.web.tables import unguarded
@@ -20,6 +16,7 @@ from rules_engine.programmes.presets import rules_from_toml
 from rules_engine.scales import scale as scales
 from rules_engine.scales.scale import Scale
 from rules_engine.tables.rule import TableRule
+from tournaments.sheets.workbooks import open_workbook
 
 # A row's number as a spreadsheet shows it, and its cells.
 Row = tuple[int, list[Any]]
@@ -36,9 +33,9 @@ ENCODINGS = {
 }
 _SEPARATORS = ",;\t|"
 _WIDEST = 100
-_LARGEST_UNPACKED = 200 * 1024 * 1024
-# As a script writes one. A formula whose result is empty text is marked t="str".
-_UNSAVED_FORMULA = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(<v ?/>|<v></v>)?</c>')
+_LONGEST_ROW = 2**20
+_LARGEST_TOML = 2**20
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
@@ -59,10 +56,6 @@ def check_size(size: int) -> None:
         raise Refused(f"The file is over the limit of {limit} MB. Split it in two.", "file")
 
 
-def too_many_rows() -> Refused:
-    return Refused(f"The sheet is over the limit of {limits.UPLOAD_ROWS:,} rows.", "file")
-
-
 def grids(data: bytes, encoding: str = "") -> list[Grid]:
     check_size(len(data))
     if data.startswith(_OLD_EXCEL):
@@ -78,13 +71,17 @@ def grids(data: bytes, encoding: str = "") -> list[Grid]:
 
 
 def rule_from_file(data: bytes) -> TableRule:
-    check_size(len(data))
-    return rules_from_toml(_decode(data)[0])
+    return rules_from_toml(_toml(data))
 
 
 def scale_from_file(data: bytes) -> Scale:
-    check_size(len(data))
-    return scales.from_toml(_decode(data)[0])
+    return scales.from_toml(_toml(data))
+
+
+def _toml(data: bytes) -> str:
+    if len(data) > _LARGEST_TOML:
+        raise Refused(f"The file is over the limit of {_LARGEST_TOML // 2**20} MB.", "file")
+    return _decode(data)[0]
 
 
 def _decode(data: bytes, encoding: str = "") -> tuple[str, str]:
@@ -96,10 +93,20 @@ def _decode(data: bytes, encoding: str = "") -> tuple[str, str]:
 
 
 def _text_rows(text: str, separator: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    number = 0
+    number = ended = read = 0
+
+    def lines() -> Iterator[str]:
+        """Stops at a huge row, which `csv` would split whole."""
+        nonlocal read
+        for line in _LINE.finditer(text):
+            if (read := line.end()) - ended > _LONGEST_ROW:
+                raise csv.Error
+            yield line[0]
+
+    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True)
     try:
         for number, cells in enumerate(reader, 1):
+            ended = read
             yield number, [unguarded(cell) for cell in cells[:_WIDEST]]
     except csv.Error as error:
         message = "A cell here is far too long. Is a quotation mark never closed?"
@@ -108,21 +115,9 @@ def _text_rows(text: str, separator: str) -> Iterator[Row]:
 
 def _worksheets(data: bytes) -> list[Grid]:
     try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-        if sum(part.file_size for part in archive.infolist()) > _LARGEST_UNPACKED:
-            raise Refused(f"This workbook unpacks to over {_LARGEST_UNPACKED // 2**20} MB.")
-        parts = (name for name in archive.namelist() if name.startswith("xl/worksheets/"))
-        unsaved = any(_UNSAVED_FORMULA.search(archive.read(name)) for name in parts)
-        with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        if unsaved:
-            raise Refused(
-                "This workbook has formulas that were never worked out, so their cells are empty. "
-                "Open it in a spreadsheet, and save it again."
-            )
         return [
             Grid(partial(_worksheet_rows, sheet), sheet.max_row or 0, worksheet=sheet.title)
-            for sheet in book.worksheets
+            for sheet in open_workbook(data).worksheets
             if sheet.sheet_state == "visible"
         ]
     except Refused:

@@ -9,7 +9,7 @@ from rules_engine.errors import Invalid, Problem
 from rules_engine.text import counted
 from tournaments.sheets import cells
 from tournaments.sheets.columns import Header
-from tournaments.sheets.files import too_many_rows
+from tournaments.sheets.workbooks import too_many_rows
 
 Record = tuple[int, dict[str, Any]]
 

@@ -1,5 +1,4 @@
 import io
-import zipfile
 from datetime import date
 from decimal import Decimal
 
@@ -158,12 +157,6 @@ def test_every_problem_is_listed_with_its_row_and_the_files_own_heading():
 def test_a_refusal_names_its_cause(data, cause):
     with pytest.raises(Refused, match=cause):
         read(data)
-
-
-def test_a_small_file_that_unpacks_to_a_huge_one_is_refused_unopened():
-    with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as bomb:
-        bomb.writestr("xl/sharedStrings.xml", bytes(201 * 2**20))
-    assert problems(out.getvalue()) == ["This workbook unpacks to over 200 MB."]
 
 
 def test_a_flood_of_problems_is_cut_short():

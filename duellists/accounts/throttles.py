@@ -1,0 +1,65 @@
+"""How often one address may try what needs no account, and one account guess its password."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from rest_framework.throttling import SimpleRateThrottle
+
+from duellists.web.api_limits import Throttle
+from duellists.web.forms import notice
+from rules_engine import limits
+
+
+class ByAddress(SimpleRateThrottle):
+    cache = Throttle.cache
+
+    def get_cache_key(self, request: Any, view: Any) -> str:
+        return f"{type(self).__name__}:{self.get_ident(request)}"
+
+
+class NewAccounts(ByAddress):
+    rate = f"{limits.NEW_ACCOUNTS_AN_HOUR}/hour"
+
+
+class Resets(ByAddress):
+    rate = f"{limits.RESETS_AN_HOUR}/hour"
+
+
+class SignIns(ByAddress):
+    """The lock-out counts by username, so it would let one password be tried on every account."""
+
+    rate = f"{limits.SIGN_INS_AN_HOUR}/hour"
+
+
+class Guesses(SimpleRateThrottle):
+    """Someone at a device that was left signed in meets no lock-out."""
+
+    cache = Throttle.cache
+    rate = f"{limits.GUESSES_AN_HOUR}/hour"
+
+    def get_cache_key(self, request: Any, view: Any) -> str | None:
+        return f"guesses:{request.user.pk}" if request.user.pk else None
+
+
+def too_often(request: HttpRequest, kind: type[SimpleRateThrottle]) -> HttpResponse | None:
+    """Counts a form that was sent. Past the rate, gives the page that says so."""
+    throttle = kind()
+    if request.method != "POST" or throttle.allow_request(request, None):  # type: ignore[arg-type]
+        return None
+    wait = int(throttle.history[-1] + (throttle.duration or 0) - throttle.now) + 1
+    text = f"This form can be sent {throttle.num_requests} times an hour. Try again later."
+    response = notice(request, "Too many tries", text, status=429)
+    response["Retry-After"] = wait
+    return response
+
+
+def throttled(
+    kind: type[SimpleRateThrottle], view: Callable[..., Any]
+) -> Callable[..., HttpResponse]:
+    @wraps(view)
+    def page(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        return too_often(request, kind) or view(request, **kwargs)
+
+    return page
