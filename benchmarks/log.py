@@ -3,8 +3,9 @@
 It adds to the generated site that the environment names, so give it a copy.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from random import Random
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
@@ -46,7 +47,16 @@ def _more_plays(model: str, count: int) -> list[Event]:
     """Gunfire between a real duel's entrants."""
     entrants = store.load(DUEL, model).state.entrants
     made = generator.plays(Random(count), entrants, 2 * count + 50)
-    return [*(PlayRecorded(play) for play in made if play.kind != "enter")][:count]
+    events: list[Event] = [PlayRecorded(play) for play in made if play.kind != "enter"]
+    return events[:count]
+
+
+def _each(step: Callable[[Any], object], keys: Iterable[object]) -> Callable[[], None]:
+    def run() -> None:
+        for key in keys:
+            step(key)
+
+    return run
 
 
 def _replays(label: str, ids: list[str]) -> list[str]:
@@ -55,18 +65,11 @@ def _replays(label: str, ids: list[str]) -> list[str]:
         folded: peer.PeerDuel = _APP.repository.get(copy)
         assert as_it_stands("", folded.state) == as_it_stands("", store.load(DUEL, ours).state)
 
-    def each(load: Callable[..., object], keys: list[str] | list[UUID]) -> Callable[[], None]:
-        def run() -> None:
-            for key in keys:
-                load(key)
-
-        return run
-
     times = medians(
         {
-            "ours": each(lambda id: store.load(DUEL, id), ids),
-            "peer": each(_APP.repository.get, theirs),
-            "raw": each(lambda id: execute(_RAW, [DUEL.stream(id)]), ids),
+            "ours": _each(lambda id: store.load(DUEL, id), ids),
+            "peer": _each(_APP.repository.get, theirs),
+            "raw": _each(lambda id: execute(_RAW, [DUEL.stream(id)]), ids),
         },
         ROUNDS,
     )
@@ -83,13 +86,11 @@ def _appends(model: str, size: int, commits: int) -> list[str]:
     opening, plays = _events(model)[:10], _more_plays(model, size)
     _save(ours := DUEL.new().add(opening))
     _APP.save(theirs := peer.PeerDuel().add(opening))
-    times = medians(
-        {
-            "ours": lambda: [_save(ours.add(plays)) for _ in range(commits)],
-            "peer": lambda: [_APP.save(theirs.add(plays)) for _ in range(commits)],
-        },
-        ROUNDS,
-    )
+    rivals = {
+        "ours": _each(lambda _: _save(ours.add(plays)), range(commits)),
+        "peer": _each(lambda _: _APP.save(theirs.add(plays)), range(commits)),
+    }
+    times = medians(rivals, ROUNDS)
     rates = [f"{size * commits / seconds:,.0f}" for seconds in times.values()]
     return [f"{size:,}", *rates, f"{times['peer'] / times['ours']:.2f}"]
 

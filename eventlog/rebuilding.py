@@ -34,9 +34,7 @@ def rebuild(progress: Progress = unwatched) -> None:
     for summary in summaries.SUMMARIES.values():
         with transaction.atomic():
             summaries.mark_stale(map(summary.mark, summary.all_keys()))
-    progress("Working out summaries", 0, 1)
-    summaries.catch_up()
-    progress("Working out summaries", 1, 1)
+    summaries.catch_up(progress=progress)
     counters.advance(counters.EPOCH)
 
 

@@ -12,6 +12,7 @@ from django.db.models import F, Model
 from eventlog import counters
 from eventlog.database import batched, insert, snapshot
 from eventlog.models import Publication, StaleMark
+from eventlog.progress import Progress, track, unwatched
 from eventlog.projection import Difference, compare
 from eventlog.streams import Mark
 from eventlog.turns import turn
@@ -142,13 +143,15 @@ def publish(drafted: Draft) -> None:
         mark_stale(map(summary.mark, keys))
 
 
-def catch_up(seconds: float | None = None, *, background: bool = True) -> None:
+def catch_up(
+    seconds: float | None = None, *, background: bool = True, progress: Progress = unwatched
+) -> None:
     """Work off the marks now set, or as many as can be begun in `seconds`.
 
     Background summaries are left if time is short, or with `background=False`.
     """
     slow = _registered(background=True) if background and seconds is None else []
-    _work_off([*_registered(background=False), *slow], seconds)
+    _work_off([*_registered(background=False), *slow], seconds, progress)
 
 
 def catch_up_background() -> None:
@@ -166,7 +169,9 @@ def _registered(*, background: bool) -> list[Summary]:
     return sorted(found, key=lambda summary: bool(summary.reads))
 
 
-def _work_off(summaries: Sequence[Summary], seconds: float | None = None) -> None:
+def _work_off(
+    summaries: Sequence[Summary], seconds: float | None = None, progress: Progress = unwatched
+) -> None:
     """One summary that fails holds up no other: its mark stays, and its error is raised last."""
     started = time.monotonic()
     failures = []
@@ -174,7 +179,10 @@ def _work_off(summaries: Sequence[Summary], seconds: float | None = None) -> Non
         if seconds is not None and time.monotonic() - started >= seconds:
             break
         marked = StaleMark.objects.filter(summary=summary.name).values_list("key", flat=True)
-        for keys in batched(marked.order_by("key").distinct(), summary.batch):
+        due = list(marked.order_by("key").distinct())
+        for keys in batched(
+            track(due, f"Working out {summary.name}", len(due), progress), summary.batch
+        ):
             if seconds is not None and time.monotonic() - started > seconds:
                 break
             try:

@@ -15,14 +15,14 @@ def among_entrants(play: Play, entrants: Iterable[str]) -> Play:
     ids = set(entrants)
     if {play.duellist, play.target, *play.shared_with} <= ids | {""}:
         return play
-    known = list(Duellist.objects.filter(id__in=ids))
+    known = list(Duellist.objects.filter(id__in=ids).order_by().values_list("id", "slug", "name"))
 
     def resolve(written: str, field: str) -> str:
-        found = [d for d in known if written in (d.id, d.slug)]
-        found = found or [d for d in known if name_key(d.name) == name_key(written)]
+        found = [id for id, slug, _ in known if written in (id, slug)]
+        found = found or [id for id, _, name in known if name_key(name) == name_key(written)]
         if len(found) > 1:
             raise Refused("Two entrants have this name. Give the slug.", field)
-        return found[0].id if found else written
+        return found[0] if found else written
 
     return replace(
         play,

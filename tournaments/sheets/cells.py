@@ -56,10 +56,6 @@ def is_blank(cell: Any) -> bool:
     return text(cell) in _DASHES
 
 
-def is_unknown(cell: Any) -> bool:
-    return text(cell).lower() in _UNKNOWN
-
-
 def is_missing(cell: Any) -> bool:
     word = text(cell).lower()
     return word in _DASHES or word in _UNKNOWN
