@@ -18,5 +18,5 @@ urlpatterns = [
     path("contracts/<slug:id>/end/", views.end, name="end_contract"),
     path("contracts/<slug:id>/trip/", views.trip, name="log_trip"),
     path("contracts/<slug:id>/purchase/", views.purchase, name="log_purchase"),
-    path("contracts/<slug:id>/entries/<int:number>/strike/", views.strike, name="strike_entry"),
+    path("contracts/<slug:id>/entries/<int:number>/strike/", views.strike, name="strike_logged"),
 ]

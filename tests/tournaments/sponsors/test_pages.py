@@ -44,6 +44,7 @@ def test_a_contract_is_run_from_the_pages(office, client, season):
     client.post(f"{page}accept/")
     for _ in range(2):
         client.post(f"{page}trip/", {"day": "2036-02-10"})
+    assert f'action="{page}entries/2/strike/' in client.get(page).text
     client.post(f"{page}entries/2/strike/")
     client.post(f"{page}purchase/", {"day": "2036-04-01", "item": "Laser", "list_price": "8000"})
     shown = client.get(f"{page}?on=2036-04-01")
