@@ -45,7 +45,9 @@ api: list[URLPattern | URLResolver] = [
     path("search/", Search.as_view()),
     path("calc/", include("tournaments.calculators.urls")),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
-    path("docs/", SpectacularSwaggerSplitView.as_view(), name="api_docs"),
+    path(
+        "docs/", SpectacularSwaggerSplitView.as_view(template_name="api_docs.html"), name="api_docs"
+    ),
 ]
 
 urlpatterns = [

@@ -60,3 +60,9 @@ def page_link(context: template.Context, parameter: str, number: int) -> str:
     query = context["request"].GET.copy()
     query[parameter or "page"] = number
     return f"?{query.urlencode()}"
+
+
+@register.filter
+def section(path: str) -> str:
+    """The first part of a path, by which the masthead marks where the reader is."""
+    return path.lstrip("/").partition("/")[0]

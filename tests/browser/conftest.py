@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.axe import QUIET
 from tests.conftest import program
 
 # Resolves to loopback, but the browser treats it as any other plain-HTTP site.
@@ -20,10 +21,7 @@ def another_page(new_site):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=chromium,
-            args=[
-                *("--disable-background-networking", "--disable-component-update"),
-                *("--no-proxy-server", f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1"),
-            ],
+            args=[*QUIET, f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1"],
         )
 
         def open_page():

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests import support
+from tests.browser.axe import findings, grave
 
 PHONE = {"width": 360, "height": 740}
 LAST_SEASON = """\
@@ -88,21 +89,20 @@ def test_public_pages_fit_a_phone_and_work_in_the_dark(page, new_site):
     site.serve("--demo")
     page.set_viewport_size(PHONE)
     league = "rust-belt-league-2036"
+    by_axe = (
+        *("", "clubs/", f"championships/{league}/", f"duels/{league}-2-quarry-scramble/"),
+        *("duellists/mako/", "rulings/1/", "account/sign-up/"),
+    )
     for path in (
-        *("", "clubs/", "clubs/dockside-duellists/", "championships/", f"championships/{league}/"),
-        *(f"championships/{league}/duellists/tex-halloran/", f"duels/{league}-2-quarry-scramble/"),
-        *(
-            "duellists/mako/",
-            "rulings/",
-            "rulings/1/",
-            "duels/main-street-night-1-early-show/replay/",
-            "search/?q=a",
-            "account/sign-up/",
-            "handbook/",
-        ),
+        *by_axe,
+        *("clubs/dockside-duellists/", "championships/", "rulings/", "search/?q=a", "handbook/"),
+        f"championships/{league}/duellists/tex-halloran/",
+        "duels/main-street-night-1-early-show/replay/",
     ):
         assert page.goto(f"{site.url}/{path}").ok
         assert page.evaluate("() => document.documentElement.scrollWidth") == 360, path
+        if path in by_axe:
+            assert grave(findings(page)) == [], path
 
     page.goto(f"{site.url}/duellists/mona-overdrive/")
     spill = "all => all.map(table => table.offsetWidth > table.parentNode.clientWidth + 1)"
@@ -116,6 +116,10 @@ def test_public_pages_fit_a_phone_and_work_in_the_dark(page, new_site):
     page.get_by_role("link", name="WP", exact=True).press("Enter")
     expect(page.locator("th[aria-sort=descending]")).to_have_text("WP")
     expect(page.locator("body")).to_have_css("background-color", "rgb(20, 22, 26)")
+    page.get_by_role("link", name="Toolbox").click()
+    page.get_by_label("Toolbox").get_by_role("link", name="Rulesets").click()
+    page.wait_for_url("**/rulesets/")
+    assert grave(findings(page)) == []
 
     page.goto(f"{site.url}/api/v1/docs/")
     # A long list is drawn only as it is scrolled to.

@@ -122,7 +122,7 @@ def edit_heat(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         partial(SettingForm, club=championship.club_id, setting=stage.heat_setting(heat)),
         save,
         template="programmes/setting.html",
-        title=f"{stage.title}: {heat}",
+        title=heat if heat == stage.title else f"{stage.title}: {heat}",
         lead="Whatever is left empty is as for the round.",
         builder=reverse("edit_round_ruleset", args=[slug, number])
         + f"?{urlencode({'heat': heat})}",

@@ -120,6 +120,7 @@ class EntrySerializer(serializers.Serializer[Any]):
     play = serializers.CharField()
     turn = serializers.IntegerField(allow_null=True)
     phase = serializers.IntegerField(allow_null=True)
+    when = serializers.CharField(help_text="Both in short: T3.1, or R3 in a gamebook duel.")
     duellist = serializers.CharField()
     target = serializers.CharField(allow_null=True)
     amount = serializers.CharField()

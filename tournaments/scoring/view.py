@@ -32,6 +32,14 @@ from tournaments.scoring.things import Shown, outlook_shown, things_shown, veile
 _RECENT = 30
 
 
+def when(play: Play, in_rounds: bool = False) -> str:
+    if not play.turn:
+        return ""
+    if in_rounds:
+        return f"R{play.turn}"
+    return f"T{play.turn}.{play.phase}" if play.phase else f"T{play.turn}"
+
+
 def worded(board: Board, one: story.Told, names: Mapping[str, str], veil: Veil) -> dict[str, Any]:
     effects = {
         VERDICTS.get(one.outcome.removal, ""): one.outcome.removal,
@@ -40,6 +48,7 @@ def worded(board: Board, one: story.Told, names: Mapping[str, str], veil: Veil) 
     return {
         "turn": one.play.turn,
         "phase": one.play.phase,
+        "when": when(one.play),
         "text": veiled_sentence(board, one.play, names, veil, one.outcome.completes_kill),
         "effect": ", ".join(filter(effects.get, effects)).capitalize(),
         "credits": [{"name": names[who], "points": signed(p)} for who, p in one.outcome.credits],
@@ -148,6 +157,7 @@ class DuelView:
         return [
             {
                 **{"entry": slot.entry, "turn": slot.play.turn, "phase": slot.play.phase},
+                "when": when(slot.play, self.in_rounds),
                 **{"text": words(slot.play), "credits": [], "effect": "", "void": slot.void},
                 **({} if slot.void else self._worded(told[slot.entry])),
                 "doubt": "" if slot.void else self.veil(told[slot.entry].doubt),
@@ -179,11 +189,16 @@ class DuelView:
             for row in rows
         ]
 
+    @property
+    def in_rounds(self) -> bool:
+        """A gamebook duel keeps time in rounds, which have no phases."""
+        duel = self.history.state
+        return duel.ruleset.dice == "gamebook" and bool(duel.fight and not duel.fight.dropped)
+
     @cached_property
     def last_round(self) -> int | None:
         """Of a gamebook duel. Damage lands as a round ends, so its clock may be one further on."""
-        duel = self.history.state
-        if duel.ruleset.dice != "gamebook" or not (fight := duel.fight) or fight.dropped:
+        if not (self.in_rounds and (fight := self.history.state.fight)):
             return None
         for entry, event in reversed(fight.entries.items()):
             if isinstance(event, ActionTaken) and not fight.is_void(entry):
@@ -232,7 +247,8 @@ class DuelView:
         }
 
     def _worded(self, one: story.Told) -> dict[str, Any]:
-        return worded(self.played.board, one, self.names, self.veil)
+        said = worded(self.played.board, one, self.names, self.veil)
+        return said | {"when": when(one.play, self.in_rounds)}
 
     def _unchecked(self, play: Play | None) -> str:
         """A held play was never checked, so it may name someone who is not in the duel."""

@@ -37,7 +37,7 @@ def score_chart(view: DuelView) -> dict[str, Any] | None:
         )
 
     return {
-        "unit": "turn" if by_turn else "scoring play",
+        "unit": ("round" if view.in_rounds else "turn") if by_turn else "scoring play",
         "lines": [
             # Nudged apart, so that equal scores do not hide one another.
             (n % 8, view.names[who], " ".join(f"{x(at)},{y(s, n % 8 - 3)}" for at, s in path))

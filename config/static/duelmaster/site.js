@@ -61,6 +61,13 @@ function scrollHint(sheet) {
   new ResizeObserver(() => (hint.hidden = sheet.scrollWidth <= sheet.clientWidth + 1)).observe(sheet);
 }
 
+// A keyboard can scroll only what it can reach.
+function reachable(sheet) {
+  new ResizeObserver(() => {
+    if (sheet.scrollWidth > sheet.clientWidth) sheet.tabIndex = 0;
+  }).observe(sheet);
+}
+
 function tickAll(box) {
   box.hidden = false;
   box.addEventListener("change", () => {
@@ -70,6 +77,7 @@ function tickAll(box) {
 
 document.addEventListener("DOMContentLoaded", () => {
   document.querySelectorAll(".sheet[tabindex]").forEach(scrollHint);
+  document.querySelectorAll(".sheet:not([tabindex])").forEach(reachable);
   document.querySelectorAll("[data-theme-switch]").forEach(themeSwitch);
   document.querySelectorAll("[data-print]").forEach((b) => b.addEventListener("click", () => print()));
   document.querySelectorAll("[data-tick-all]").forEach(tickAll);

@@ -195,6 +195,8 @@ def test_a_gamebook_duel_is_played_in_rounds_and_veils_its_items(api, referee, f
     assert posted(api, do="repair", who="bo")["rounds"]
     page = referee.get(f"{CONSOLE}/").text
     assert all(word in page for word in ("Round 2", "End the round", "Defense Class", "Wealth"))
+    story = referee.get("/duels/spring-final/").text
+    assert ('"when">R1<' in story, "T1.1" in story, "Round 2." in story) == (True, False, True)
     assert not any(word in page for word in ("Handling", "Mph", "Conditions", "Blast", "hase 1"))
     assert [one["defense"] for one in APIClient().get(f"{FIGHT}/").json()["vehicles"]] == [None] * 2
 

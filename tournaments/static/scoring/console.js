@@ -130,7 +130,7 @@ function rows() {
   const recent = live.recent.map((entry) => ({
     id: String(entry.entry),
     ours: entry.device === queue.device,
-    text: `${entry.turn ? `T${entry.turn}${entry.phase ? `.${entry.phase}` : ""} · ` : ""}${entry.text}`,
+    text: `${entry.when ? `${entry.when} · ` : ""}${entry.text}`,
     state: entry.doubt ? "doubt" : "stored",
     detail: [...entry.credits.map((credit) => `${credit.name} ${credit.points}`), entry.effect, entry.doubt].filter(Boolean).join(" · "),
     action: !live.closed && !undoing.has(String(entry.entry)) && !undoing.has(entry.tap) && "Undo",
