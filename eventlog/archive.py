@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import BinaryIO, Literal
 
 import msgspec
-from django.db import transaction
 
 from eventlog import counters, store
 from eventlog.chain import Chains, Envelope
-from eventlog.database import batched, snapshot
+from eventlog.database import batched, filling, snapshot
 from eventlog.progress import Progress, track, unwatched
 from eventlog.rebuilding import rebuild
 from eventlog.verifying import event_faults
@@ -38,7 +37,7 @@ def import_log(file: Iterable[bytes], progress: Progress = unwatched) -> int:
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise Refused(f"This is not a log that export_log wrote: {error}.") from error
     chains = Chains()
-    with transaction.atomic():
+    with filling():
         counters.advance(counters.REGISTER)
         if counters.advance(counters.POSITION, 0):
             raise Refused("This site already has events. A log can only go into an empty site.")

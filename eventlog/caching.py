@@ -78,7 +78,7 @@ def _etag(request: HttpRequest, version: int | None) -> str | None:
     if version is None:
         return None
     # Some figures follow the calendar, and so change overnight with no event.
-    calendar = (timezone.now().date(), settings.YEAR_OFFSET)
+    calendar = (timezone.localdate(), settings.YEAR_OFFSET)
     address = (request.scheme, request.path, *map(request.META.get, ("HTTP_HOST", "QUERY_STRING")))
     parts = (counters.read(counters.EPOCH), version, calendar, address)
     return f'"{sha256(repr(parts).encode())[:32]}"'

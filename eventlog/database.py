@@ -39,6 +39,20 @@ def snapshot() -> Iterator[None]:
             sqlite.transaction_mode = mode
 
 
+@contextmanager
+def filling() -> Iterator[None]:
+    """One transaction that fills an empty site.
+
+    PostgreSQL has no statistics until it ends, and would scan each table again for every batch.
+    """
+    with transaction.atomic():
+        if is_postgresql():
+            execute("SET LOCAL enable_seqscan = off; SET LOCAL jit = off")
+        yield
+        if is_postgresql():
+            execute("RESET enable_seqscan; RESET jit; ANALYZE")
+
+
 def execute(sql: str, params: Iterable[Any] | None = None) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(sql, None if params is None else list(params))
