@@ -1,4 +1,5 @@
-# See docs/running.md. Set POSTGRES_PASSWORD (letters and digits) in the environment or in .env.
+# See docs/operating/running.md.
+# Set POSTGRES_PASSWORD (letters and digits) in the environment or in .env.
 name: duelmaster
 
 x-app: &app

@@ -1,4 +1,4 @@
-"""Everything that differs between sites comes from the environment: see docs/running.md."""
+"""What differs between sites comes from the environment: see docs/operating/running.md."""
 
 from datetime import timedelta
 from importlib.metadata import version

@@ -1,4 +1,4 @@
-"""The stated limits. docs/limits.md lists them for users."""
+"""The stated limits. docs/operating/limits.md lists them for users."""
 
 NAME_LENGTH = 100
 TEXT_LENGTH = 4_000

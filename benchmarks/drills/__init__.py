@@ -1,1 +1,1 @@
-"""Fault drills, on processes that they start themselves. See docs/drills.md."""
+"""Fault drills, on processes that they start themselves. See docs/performance/drills.md."""

@@ -162,7 +162,7 @@ def rebuild(rig: Rig, load: Load) -> str:
 
 
 def restore_backup(rig: Rig, load: Load) -> str:
-    """Into a new SQLite site, with the commands of docs/running.md."""
+    """Into a new SQLite site, with the commands of docs/operating/running.md."""
     folder = Path(mkdtemp(dir=rig.folder))
     with load.pressing():
         before = list(load.acknowledged)

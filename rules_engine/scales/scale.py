@@ -46,7 +46,7 @@ class Winner(StrEnum):
 
 
 class Line(Value, frozen=True):
-    """What one play is worth. docs/scales.md explains each field."""
+    """What one play is worth. docs/rules/scales.md explains each field."""
 
     play: str
     points: Decimal = Decimal(0)

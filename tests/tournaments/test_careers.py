@@ -22,7 +22,7 @@ from tournaments.contracts.operations import answer_offer, offer_contract
 from tournaments.sponsors.operations import back, register_sponsor
 
 ADA = f"{V1}/careers/ada"
-MANUAL = (Path(__file__).parents[2] / "docs" / "careers.md").read_text("utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/statistics/careers.md").read_text("utf-8")
 
 
 @pytest.fixture

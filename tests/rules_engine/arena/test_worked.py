@@ -8,7 +8,7 @@ from tests.rules_engine.arena.worked import SCRIPT, VEHICLES
 from tests.rules_engine.given import rule
 from tests.rules_engine.played import closed, places, scores
 
-PAGE = Path(__file__).parents[3] / "docs" / "full-depth.md"
+PAGE = Path(__file__).parents[3] / "docs/rules/full-depth.md"
 
 
 def rows():

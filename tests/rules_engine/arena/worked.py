@@ -1,4 +1,4 @@
-"""The duel that docs/full-depth.md works through. Ada (a) drives the Kart, and Bo (b) the XH."""
+"""The duel worked in docs/rules/full-depth.md. Ada (a) drives the Kart, and Bo (b) the XH."""
 
 from decimal import Decimal
 

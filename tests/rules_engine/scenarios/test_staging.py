@@ -93,7 +93,7 @@ def test_no_source_outside_a_scenarios_folder_names_it():
 @pytest.fixture
 def documented(tmp_path, monkeypatch):
     """The guide's folder, as the only scenario there is."""
-    guide = (HOME.parent.parent / "docs/adding-a-scenario.md").read_text("utf-8")
+    guide = (HOME.parent.parent / "docs/architecture/adding-a-scenario.md").read_text("utf-8")
     for name, text in re.findall(
         r"`rules_engine/scenarios/(\S+)`\n\n```\w+\n(.*?)```", guide, re.S
     ):
