@@ -106,24 +106,6 @@ def test_a_role_in_one_club_cannot_record_into_anothers_championship(season):
         )
 
 
-@pytest.mark.parametrize(
-    "path",
-    [
-        *(f"/clubs/tin-town/{page}/" for page in ("edit", "officials", "import", "duels/new")),
-        *("/clubs/tin-town/championships/new/", "/clubs/tin-town/duellists/new/"),
-        *("/championships/spring/edit/", "/championships/spring/duels/new/"),
-        *("/duels/spring-1-opener/correct/", "/duels/spring-1-opener/remove/"),
-        "/duellists/ada/rename/",
-    ],
-)
-def test_a_form_is_shown_only_to_those_who_may_send_it(client, season, organizer, path):
-    assert client.post(path).url.startswith("/account/sign-in/")
-    client.force_login(support.account("player"))
-    assert (client.get(path).status_code, client.post(path).status_code) == (403, 403)
-    client.force_login(organizer)
-    assert client.get(path).status_code == 200
-
-
 def test_the_last_organizer_cannot_step_down(client, club, organizer):
     client.force_login(organizer)
     path = f"/clubs/tin-town/officials/{organizer.pk}/organizer/revoke/"

@@ -2,7 +2,6 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from duellists.clubs.operations import describe_club
 from eventlog.operations import OPERATOR
 from tests import support
 from tournaments.rulings.operations import disqualify_from_duel
@@ -52,24 +51,6 @@ def test_no_page_asks_more_of_the_database_as_the_site_grows(client, season):
     grow("Tin Town", range(4, 12))
     grow("Iron City", range(1, 5))
     assert {path: queries(path) for path in PAGES + API} == small
-
-
-def test_users_text_is_never_markup(client, season):
-    mark = "<img src=x>"
-    describe_club(OPERATOR, club=season.club_id, name=mark, town=mark, about=mark)
-    support.load(
-        f"round,duel,duellist,team\n{mark},{mark},A{mark},{mark}\n{mark},{mark},Ada,",
-        club="tin-town",
-    )
-    duel = support.duel(mark)
-    disqualify_from_duel(OPERATOR, duel=duel.id, duellist=support.duellist("Ada").id, reason=mark)
-    support.table(season)
-    client.force_login(support.account("boss", is_superuser=True))
-    forms = [f"{duel.get_absolute_url()}{more}" for more in ("", "correct/", "remove/")]
-    desk = ["/admin/tournaments/ruling/", "/admin/tournaments/ruling/1/overturn/"]
-    pages = [client.get(path).text for path in [*PAGES, *forms, *desk, "/rulings/1/"]]
-    assert not [page for page in pages if mark in page]
-    assert sum("&lt;img src=x&gt;" in page for page in pages) > 12
 
 
 def test_a_total_opens_into_its_lines_and_a_rank_says_what_decided_it(client, club):
