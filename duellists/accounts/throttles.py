@@ -48,8 +48,9 @@ def too_often(request: HttpRequest, kind: type[SimpleRateThrottle]) -> HttpRespo
     throttle = kind()
     if request.method != "POST" or throttle.allow_request(request, None):  # type: ignore[arg-type]
         return None
-    wait = int(throttle.history[-1] + (throttle.duration or 0) - throttle.now) + 1
-    text = f"This form can be sent {throttle.num_requests} times an hour. Try again later."
+    most, seconds = throttle.parse_rate(throttle.rate)
+    wait = int(throttle.history[-1] + (seconds or 0) - throttle.now) + 1
+    text = f"This form can be sent {most} times an hour. Try again later."
     response = notice(request, "Too many tries", text, status=429)
     response["Retry-After"] = wait
     return response
