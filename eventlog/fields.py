@@ -15,5 +15,14 @@ class KeyField(models.TextField[_Set, _Get]):
         return {**super().db_parameters(connection), "collation": collation}
 
 
+class HighestFirst(models.Index):
+    """For an order that is descending, with no figure last. Only PostgreSQL must be told so."""
+
+    def create_sql(self, model: Any, schema_editor: Any, using: str = "", **kwargs: Any) -> Any:
+        order = "DESC NULLS LAST" if schema_editor.connection.vendor == "postgresql" else ""
+        self.fields_orders = [(field, order) for field in self.fields]
+        return super().create_sql(model, schema_editor, using, **kwargs)
+
+
 # Streams are projected one by one in any order, so the database cannot police links between them.
 LINK: dict[str, Any] = {"on_delete": models.DO_NOTHING, "db_constraint": False}

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import models
 
 from duellists.roster.models import Duellist
-from eventlog.fields import LINK, KeyField
+from eventlog.fields import LINK, HighestFirst, KeyField
 from rules_engine.careers.deeds import Deeds
 from rules_engine.duels import Kind
 from rules_engine.figures import exactly, plain
@@ -125,7 +125,7 @@ class Career(StoredRecord):
 
     class Meta:
         indexes = tuple(
-            models.Index(fields=[name], name=f"career_by_{name}")
+            HighestFirst(fields=[name], name=f"career_by_{name}")
             for name in ("duels", "half_wins", "vehicle_kills", "wp", "sp", "tha", "cka")
         )
 

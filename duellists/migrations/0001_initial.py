@@ -382,13 +382,15 @@ class Migration(migrations.Migration):
             ],
             options={
                 "indexes": [
-                    models.Index(fields=["duels"], name="career_by_duels"),
-                    models.Index(fields=["half_wins"], name="career_by_half_wins"),
-                    models.Index(fields=["vehicle_kills"], name="career_by_vehicle_kills"),
-                    models.Index(fields=["wp"], name="career_by_wp"),
-                    models.Index(fields=["sp"], name="career_by_sp"),
-                    models.Index(fields=["tha"], name="career_by_tha"),
-                    models.Index(fields=["cka"], name="career_by_cka"),
+                    eventlog.fields.HighestFirst(fields=["duels"], name="career_by_duels"),
+                    eventlog.fields.HighestFirst(fields=["half_wins"], name="career_by_half_wins"),
+                    eventlog.fields.HighestFirst(
+                        fields=["vehicle_kills"], name="career_by_vehicle_kills"
+                    ),
+                    eventlog.fields.HighestFirst(fields=["wp"], name="career_by_wp"),
+                    eventlog.fields.HighestFirst(fields=["sp"], name="career_by_sp"),
+                    eventlog.fields.HighestFirst(fields=["tha"], name="career_by_tha"),
+                    eventlog.fields.HighestFirst(fields=["cka"], name="career_by_cka"),
                 ],
             },
         ),
