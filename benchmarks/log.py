@@ -51,7 +51,7 @@ def _more_plays(model: str, count: int) -> list[Event]:
     return events[:count]
 
 
-def _each(step: Callable[[Any], object], keys: Iterable[object]) -> Callable[[], None]:
+def _each(step: Callable[..., Any], keys: Iterable[object]) -> Callable[[], None]:
     def run() -> None:
         for key in keys:
             step(key)
