@@ -58,7 +58,7 @@ def crawl(site):
         if (path := waiting.pop(0)) not in pages and seen[route := resolve(path).route] < 5:
             seen[route] += 1
             pages[path] = site.get(path).replace(site.url.encode(), b"")
-            links = re.findall(r'href="(/[^"?]*)"', pages[path].decode())
+            links = re.findall(r'href="(/[^"?#]*)["#]', pages[path].decode())
             skipped = "static|account|claim|api|new|xlsx|sign-up|/share/|/print/|/card|[.]ics"
             # These show nothing from the log, or nothing that another page does not.
             skipped += "|vehicles|calculators|rivals|/duels/$"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import ceil
 from threading import Lock
 from time import monotonic
 
@@ -12,6 +13,7 @@ from eventlog import counters
 # For each process. Until more pages than this are changing, none is held back.
 DRAWS_A_SECOND = 10
 _FORGOTTEN_AFTER = 10
+_EAGER = b'hx-trigger="every 1s"'
 
 
 @dataclass
@@ -27,6 +29,14 @@ class Pacer:
         self._pages: dict[str, _Page] = {}
         self._lock, self._drawing = Lock(), Lock()
         self._rested = 0.0
+
+    @property
+    def seconds(self) -> int:
+        """Between a page's turns. Asking more often would only put polls ahead of plays."""
+        return ceil(len(self._pages) / DRAWS_A_SECOND)
+
+    def _trigger(self) -> bytes:
+        return _EAGER.replace(b"1", b"%d" % self.seconds)
 
     def answer(
         self, address: str, seen: int, latest: int, draw: Callable[[], HttpResponse]
@@ -46,7 +56,7 @@ class Pacer:
                 if (response := draw()).status_code != 200:
                     return response
                 done = monotonic()
-                page.drawn = epoch, latest, response.content
+                page.drawn = epoch, latest, response.content.replace(_EAGER, self._trigger())
                 page.due = done + changing / DRAWS_A_SECOND
                 # On a machine that cannot keep up, it is the drawing that gives way.
                 self._rested = done + (done - now)

@@ -4,6 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 from django.shortcuts import get_object_or_404, render
+from django.template.loader import render_to_string
 from django.urls import resolve, reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -132,8 +133,15 @@ def since(request: HttpRequest, slug: str, version: int) -> HttpResponse:
     if settings.SESSION_COOKIE_NAME not in request.COOKIES and (
         paced := _PACER.answer(address, version, latest, lambda: _page_at(address, request))
     ):
-        return paced
+        return _ask_later(request) if paced.status_code == 204 else paced
     return HttpResponseRedirect(address)
+
+
+def _ask_later(poll: HttpRequest) -> HttpResponse:
+    """Replaces only what polls, with one that waits for the page's turn."""
+    context = {"address": poll.get_full_path(), "seconds": _PACER.seconds}
+    poller = render_to_string("watching/_poller.html", context)
+    return HttpResponse(poller, headers={"HX-Retarget": "#poll", "HX-Reselect": "#poll"})
 
 
 def _page_at(address: str, poll: HttpRequest) -> HttpResponse:
