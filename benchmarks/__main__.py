@@ -42,7 +42,7 @@ def _fill(site: Site, clubs: int, logs: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=[*PARTS])
-    parser.add_argument("--clubs", type=int, default=100, help="on the large site")
+    parser.add_argument("--clubs", type=int, default=100, help="large site; 40 or more for pages")
     parser.add_argument("--runs", type=int, default=3, help="of each whole-log command")
     parser.add_argument("--logs", type=Path, help="a folder that keeps the generated logs")
     parser.add_argument("--only", choices=("SQLite", "PostgreSQL"))
