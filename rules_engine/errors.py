@@ -1,6 +1,7 @@
 """Refusals: mistakes that a user can mend, as opposed to broken invariants."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 import msgspec
 
@@ -34,3 +35,12 @@ class Invalid(Refused):
         found = list(problems)
         super().__init__("\n".join(map(str, found)))
         self.problems = found
+
+
+@contextmanager
+def in_row(row: int) -> Iterator[None]:
+    """A refusal within the block becomes that row's problem."""
+    try:
+        yield
+    except Refused as refusal:
+        raise Invalid([Problem(str(refusal), refusal.problems[0].field, row)]) from refusal

@@ -9,7 +9,7 @@ from rules_engine import limits
 from rules_engine.careers.prizes import Prizes, clean_prizes
 from rules_engine.dates import check_year
 from rules_engine.draws.methods import Method
-from rules_engine.errors import Invalid, Problem, Refused
+from rules_engine.errors import Refused, in_row
 from rules_engine.event import Value
 from rules_engine.rounds import round_key, round_label, round_title
 from rules_engine.scales.scale import Scale, clean_scale
@@ -141,12 +141,10 @@ def clean_programme(programme: Programme) -> Programme:
         raise Refused(f"A programme can have {limits.ROUNDS} rounds.", "stages")
     stages: dict[str, Stage] = {}
     for row, given in enumerate(programme.stages, 1):
-        try:
+        with in_row(row):
             stage = _clean_stage(given, last=row == len(programme.stages))
             if stages.setdefault(stage.key, stage) is not stage:
                 raise Refused(f"Two rounds are called {stage.title}.", "name")
-        except Refused as refusal:
-            raise Invalid([Problem(str(refusal), refusal.problems[0].field, row)]) from refusal
     return replace(
         programme,
         venue=clean_name(programme.venue, "venue", required=False),

@@ -8,7 +8,7 @@ from importlib.resources import files
 from msgspec.structs import replace
 
 from rules_engine import limits
-from rules_engine.errors import Invalid, Problem, Refused
+from rules_engine.errors import Invalid, Problem, Refused, in_row
 from rules_engine.event import Value
 from rules_engine.figures import check_points
 from rules_engine.plays.play import (
@@ -165,10 +165,8 @@ def clean_scale(scale: Scale) -> Scale:
     _check_count(scale.turn_limit, "turn_limit")
     lines = []
     for row, line in enumerate(scale.lines, 1):
-        try:
+        with in_row(row):
             lines.append(_clean_line(line))
-        except Refused as refusal:
-            raise Invalid([Problem(str(refusal), refusal.problems[0].field, row)]) from refusal
     recordable = replace(scale, lines=tuple(lines)).plays()
     for row, line in enumerate(lines, 1):
         for field in ("until", "cancels"):

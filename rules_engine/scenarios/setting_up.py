@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from rules_engine import limits
-from rules_engine.errors import Invalid, Problem, Refused
+from rules_engine.errors import Refused, in_row
 from rules_engine.scenarios.registry import scenarios
 from rules_engine.scenarios.scenario import Scenario
 from rules_engine.scenarios.staging import MARK, Feature, Staging
@@ -23,12 +23,10 @@ def clean_staging(staging: Staging) -> Staging:
         raise Refused(f"An arena can have {limits.ARENA_FEATURES} features.", "features")
     features: dict[str, Feature] = {}
     for row, given in enumerate(staging.features, 1):
-        try:
+        with in_row(row):
             feature = _clean_feature(scenario, given)
             if features.setdefault(feature.id, feature) is not feature:
                 raise Refused(f"Two things are called {feature.name}.", "name")
-        except Refused as refusal:
-            raise Invalid([Problem(str(refusal), refusal.problems[0].field, row)]) from refusal
     return replace(
         staging,
         arena=clean_name(staging.arena, "arena", required=False),
