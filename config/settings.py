@@ -64,8 +64,6 @@ _database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": HOM
 if env.str("DATABASE_URL", ""):
     _database = env.db_url("DATABASE_URL")
 if _database.get("ENGINE") == "django.db.backends.sqlite3":
-    # Opening the file and reading its schema costs more than a cached page does.
-    _database["CONN_MAX_AGE"] = None
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
@@ -73,15 +71,15 @@ if _database.get("ENGINE") == "django.db.backends.sqlite3":
         " PRAGMA recursive_triggers=ON;",
     }
 elif _database.get("ENGINE") == "django.db.backends.postgresql":
-    _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 12, "timeout": 10}
-    # The pool doubles its pause between tries, and would be minutes late after a long outage.
-    _database["OPTIONS"]["pool"]["reconnect_timeout"] = 3
-    # For the log's own statements. Django's cursors never prepare theirs.
-    _database["OPTIONS"].setdefault("prepare_threshold", 3)
+    # Django's cursors never prepare their statements. The log's own few are worth it.
+    _database["OPTIONS"] = {"prepare_threshold": 3, "connect_timeout": 10} | _database.get(
+        "OPTIONS", {}
+    )
     _database["CONN_HEALTH_CHECKS"] = True
 else:
     raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host/name")
-DATABASES = {"default": _database}
+# Each thread keeps its connection. Even borrowing one from a pool costs as much as a cached page.
+DATABASES = {"default": _database | {"CONN_MAX_AGE": None}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Celery. A dead or frozen broker must never fail or stall a write.

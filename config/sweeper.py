@@ -9,7 +9,7 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import connections
+from django.db import close_old_connections
 from django.utils import timezone
 
 from eventlog import summaries
@@ -63,5 +63,5 @@ def _repeat(sweep: Callable[[], None]) -> None:
             logger.exception("A sweep failed, and will be tried again.")
             time.sleep(settings.SWEEP_SECONDS)
         finally:
-            connections.close_all()
+            close_old_connections()
         time.sleep(1)

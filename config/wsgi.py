@@ -2,7 +2,11 @@ import sys
 
 from django.core.handlers.wsgi import WSGIHandler
 from django.core.wsgi import get_wsgi_application
+from django.db.backends.signals import connection_created
 
+from config.connections import close_with_thread
+
+connection_created.connect(close_with_thread)
 application = get_wsgi_application()
 
 

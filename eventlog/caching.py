@@ -19,26 +19,22 @@ from eventlog.database import execute_often, snapshot
 from eventlog.summaries import Summary
 
 View = Callable[..., HttpResponse]
-# From a view's URL arguments to the version of what it shows, or None while that is behind.
-Version = Callable[..., int | None]
+
+# A page's version is SQL for one value: that of what it shows, or NULL while that is behind.
+# It may use `asked.slug`, from the address. The ORM would cost more than the rest of a hit.
+SITE_VERSION = (
+    f"SELECT value FROM eventlog_counter WHERE name = '{counters.POSITION}'"
+    " AND NOT EXISTS (SELECT 1 FROM eventlog_stalemark)"
+)
+# For a page that holds the site's own address, which differs by how it was reached.
+NEVER_CACHED = "SELECT NULL"
 
 _LARGEST_CACHED = 512 * 1024
 _DRAWING = [Lock() for _ in range(256)]
 
 
-def site_version(**kwargs: Any) -> int | None:
-    sql = (
-        "SELECT value FROM eventlog_counter WHERE name = %s"
-        " AND NOT EXISTS (SELECT 1 FROM eventlog_stalemark)"
-    )
-    return next((position for (position,) in execute_often(sql, [counters.POSITION])), None)
-
-
 def published(summary: Summary, key: str) -> str:
-    """SQL for the position that a summary is as of, or NULL while it is behind.
-
-    `key` is a column. Versions are plain SQL: the ORM would cost more than the rest of a hit.
-    """
+    """SQL for the position that a summary is as of, or NULL while behind. `key` is a column."""
     where = f"summary = '{summary.name}' AND \"key\" = {key}"
     return (
         f"(SELECT position FROM eventlog_publication WHERE {where}"
@@ -46,8 +42,12 @@ def published(summary: Summary, key: str) -> str:
     )
 
 
-def public_page(version: Version = site_version) -> Callable[[View], View]:
+def public_page(version: str = SITE_VERSION) -> Callable[[View], View]:
     """Draw a page from one snapshot. For visitors with no session, cache it and answer ETags."""
+    asking = (
+        f"SELECT value, ({version}) FROM eventlog_counter, (SELECT CAST(%s AS TEXT) AS slug) asked"
+        f" WHERE name = '{counters.EPOCH}'"
+    )
 
     def decorate(view: View) -> View:
         @require_safe
@@ -59,12 +59,12 @@ def public_page(version: Version = site_version) -> Callable[[View], View]:
                 with snapshot():
                     return _revalidated(view(request, **kwargs), private=True)
             # A hit needs no snapshot: whatever is kept under a tag was drawn from one.
-            etag = _etag(request, version(**kwargs))
+            etag = _etag(request, asking, kwargs.get("slug"))
             if etag and (response := _kept(request, etag)):
                 return response
             # A table's spectators all ask at once. One draws the page, and the rest find it kept.
             with _turn(etag), snapshot():
-                etag = etag and _etag(request, version(**kwargs))
+                etag = etag and _etag(request, asking, kwargs.get("slug"))
                 if etag and (response := _kept(request, etag)):
                     return response
                 return _keep(_revalidated(view(request, **kwargs)), etag)
@@ -74,13 +74,14 @@ def public_page(version: Version = site_version) -> Callable[[View], View]:
     return decorate
 
 
-def _etag(request: HttpRequest, version: int | None) -> str | None:
+def _etag(request: HttpRequest, asking: str, slug: str | None) -> str | None:
+    [(epoch, version)] = execute_often(asking, [slug])
     if version is None:
         return None
     # Some figures follow the calendar, and so change overnight with no event.
     calendar = (timezone.localdate(), settings.YEAR_OFFSET)
     address = (request.scheme, request.path, *map(request.META.get, ("HTTP_HOST", "QUERY_STRING")))
-    parts = (counters.read(counters.EPOCH), version, calendar, address)
+    parts = (epoch, version, calendar, address)
     return f'"{sha256(repr(parts).encode())[:32]}"'
 
 

@@ -10,7 +10,8 @@ from typing import Any
 from django.db import connection
 from django.db.models import DateField, Field, Model
 
-from eventlog.database import batched, execute_often, insert
+from eventlog.database import batched, insert
+from eventlog.lookups import rows_where
 from eventlog.streams import KINDS, History, Mark, StreamKind
 
 
@@ -38,10 +39,7 @@ def compare(
 ) -> Difference:
     """`column` says which owner each row belongs to. At most one batch of owners at a time."""
     fresh = _by_owner(wanted, column)
-    # An open duel has no row in most of its tables, and each play compares them all.
-    if not fresh and len(owners) == 1 and not execute_often(_any_row(model, column), owners):
-        return Difference(model, column, [], [], [])
-    stored = _by_owner(model._default_manager.filter(**{f"{column}__in": owners}), column)
+    stored = _by_owner(rows_where(model, column, owners), column)
     values = attrgetter(*(field.attname for field in _fields(model)))
     difference = Difference(model, column, [], [], [])
     for owner in owners:
@@ -74,12 +72,6 @@ def project(histories: Sequence[History[Any]]) -> set[Mark]:
                 for row in (*difference.stored, *difference.wanted):
                     marks.update(kind.stale(row))
     return marks
-
-
-@cache
-def _any_row(model: type[Model], column: str) -> str:
-    name = next(field.column for field in model._meta.concrete_fields if field.attname == column)
-    return f'SELECT 1 FROM "{model._meta.db_table}" WHERE "{name}" = %s LIMIT 1'
 
 
 @cache

@@ -8,19 +8,14 @@ from django.shortcuts import get_object_or_404
 from duellists.clubs.roles import duties
 from duellists.web.callers import caller_of
 from eventlog.caching import published
-from eventlog.database import execute_often
 from tournaments.championships.models import Championship
 from tournaments.standings.summary import STANDINGS
 
-
-def championship_version(slug: str, **kwargs: Any) -> int | None:
-    """Every event of its own, and every duel begun or ended, outdates its standings."""
-    sql = f"SELECT {published(STANDINGS, 'c.id')} FROM tournaments_championship c WHERE slug = %s"
-    return next((position for (position,) in execute_often(sql, [slug])), None)
-
-
-def never_cached(**kwargs: Any) -> None:
-    """For a page that holds the site's own address, which differs by how it was reached."""
+# Every event of its own, and every duel begun or ended, outdates its standings.
+CHAMPIONSHIP_VERSION = (
+    f"SELECT {published(STANDINGS, 'c.id')} FROM tournaments_championship c"
+    " WHERE c.slug = asked.slug"
+)
 
 
 def visible(request: HttpRequest, slug: str) -> Championship:

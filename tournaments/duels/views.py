@@ -26,7 +26,7 @@ from tournaments.duels.export import duel_table
 from tournaments.duels.forms import SheetForm, initial_of
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL, struck_in
-from tournaments.duels.versions import duel_version
+from tournaments.duels.versions import DUEL_VERSION
 from tournaments.programmes.starting import heat_to_start, roll_of
 from tournaments.protests.operations import protesters
 from tournaments.rulings.strikes import rulings_on
@@ -34,7 +34,7 @@ from tournaments.standings.moments import asked_for
 from tournaments.watching.views import played_duel
 
 
-@public_page(duel_version)
+@public_page(DUEL_VERSION)
 def duel(request: HttpRequest, slug: str) -> HttpResponse:
     row = get_object_or_404(Duel.objects.select_related("club", "championship"), slug=slug)
     if row.scale_name:
@@ -75,7 +75,7 @@ def _corrections(history: History[Any], names: dict[str, str]) -> Iterator[tuple
         duels.evolve(state, event)
 
 
-@public_page(duel_version)
+@public_page(DUEL_VERSION)
 def duel_download(request: HttpRequest, slug: str, format: str) -> HttpResponse:
     row = get_object_or_404(Duel, slug=slug)
     return download(duel_table(row, asked_for(request).as_of), format)

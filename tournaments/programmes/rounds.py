@@ -18,7 +18,7 @@ from rules_engine.errors import Refused
 from rules_engine.programmes import deciding, drawing
 from rules_engine.programmes.reseating import Seat
 from rules_engine.text import counted
-from tournaments.championships.finding import championship_version, frame, visible
+from tournaments.championships.finding import CHAMPIONSHIP_VERSION, frame, visible
 from tournaments.championships.models import Championship
 from tournaments.contracts.queries import options_of
 from tournaments.duels.models import Duel
@@ -38,7 +38,7 @@ def round_of(championship: Championship, number: int, insider: bool) -> RoundVie
     return rounds[number - 1]
 
 
-@public_page(championship_version)
+@public_page(CHAMPIONSHIP_VERSION)
 def round_page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     championship = visible(request, slug)
     context = frame(request, championship, "programme")
@@ -48,7 +48,7 @@ def round_page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         context |= {"brief": brief, "totals": table_of(championship).duellists}
         if context["may"]["organize"]:
             won = Backing.listed().filter(target__in=championship.duels.values("id"))
-            context["options"] = options_of(won)
+            context["options"] = list(options_of(won))
     if context["may"]["run"] and not view.draw:
         try:
             if view.single:

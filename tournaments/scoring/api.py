@@ -15,6 +15,7 @@ from duellists.accounts.authentication import BearerAuthentication
 from duellists.clubs.roles import Duty, require
 from duellists.web import api
 from eventlog import store
+from eventlog.lookups import row_where
 from eventlog.operations import Caller
 from rules_engine.duels import Heading
 from rules_engine.plays.placing import Call
@@ -198,7 +199,8 @@ class Scoring(api.Resource):
         return Response(status=status.HTTP_204_NO_CONTENT)
 
     def _id(self) -> str:
-        return str(self.get_object().id)
+        duel = row_where(Duel, "slug", self.kwargs["slug"])
+        return str((duel or self.get_object()).id)
 
     def _view(self) -> DuelView:
         return DuelView(store.load(DUEL, self._id()))

@@ -1,10 +1,12 @@
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
+from django.utils import timezone
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 
+from eventlog.lookups import row_where
 from tournaments.scoring.models import ScoringPass
 from tournaments.scoring.passes import LAPSED
 
@@ -13,7 +15,8 @@ class PassAuthentication(TokenAuthentication):
     keyword = "Pass"
 
     def authenticate_credentials(self, key: str) -> tuple[AnonymousUser, ScoringPass]:
-        if found := ScoringPass.valid().filter(id=ScoringPass.id_of(key)).first():
+        found = row_where(ScoringPass, "id", ScoringPass.id_of(key))
+        if found and found.expires_at > timezone.now():
             return AnonymousUser(), found
         raise AuthenticationFailed(LAPSED)
 

@@ -8,6 +8,7 @@ import msgspec
 from duellists.clubs.roles import Duty, require
 from duellists.roster.veil import Veil
 from eventlog.errors import Conflict, NotFound
+from eventlog.lookups import rows_where
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
 from rules_engine import duels
@@ -78,7 +79,7 @@ def send_tap(writer: Writer, *, duel: str, tap: Tap) -> str:
     played = scoring_of(history)
     if tap.id in played.taps:
         return STORED
-    if HeldTap.objects.filter(duel=duel, tap=tap.id).exists():
+    if any(held.tap == tap.id for held in rows_where(HeldTap, "duel", [duel])):
         return HELD
     try:
         _carry_out(writer, history, tap)

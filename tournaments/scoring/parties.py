@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from duellists.roster.models import Duellist
+from eventlog.lookups import rows_where
 from rules_engine.errors import Refused
 from rules_engine.plays.play import Play
 from rules_engine.text import name_key
@@ -15,11 +16,11 @@ def among_entrants(play: Play, entrants: Iterable[str]) -> Play:
     ids = set(entrants)
     if {play.duellist, play.target, *play.shared_with} <= ids | {""}:
         return play
-    known = list(Duellist.objects.filter(id__in=ids).order_by().values_list("id", "slug", "name"))
+    known = rows_where(Duellist, "id", ids)
 
     def resolve(written: str, field: str) -> str:
-        found = [id for id, slug, _ in known if written in (id, slug)]
-        found = found or [id for id, _, name in known if name_key(name) == name_key(written)]
+        found = [one.id for one in known if written in (one.id, one.slug)]
+        found = found or [one.id for one in known if name_key(one.name) == name_key(written)]
         if len(found) > 1:
             raise Refused("Two entrants have this name. Give the slug.", field)
         return found[0] if found else written

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from duellists.roster.models import Duellist
 from duellists.roster.veil import Veil
+from eventlog.lookups import rows_where
 from eventlog.streams import History
 from rules_engine.arena.actions import NextPhase
 from rules_engine.arena.records import ActionTaken
@@ -68,7 +69,8 @@ class DuelView:
     @cached_property
     def duellists(self) -> dict[str, Duellist]:
         ruled_on = (who for r in self.played.docket.rulings.values() for who in parties(r))
-        return Duellist.objects.order_by().in_bulk({*self.played.board.entrants, *ruled_on})
+        found = rows_where(Duellist, "id", {*self.played.board.entrants, *ruled_on})
+        return {duellist.id: duellist for duellist in found}
 
     @cached_property
     def names(self) -> dict[str, str]:

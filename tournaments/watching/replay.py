@@ -21,7 +21,7 @@ from rules_engine.results import as_it_stands
 from rules_engine.rulings import kinds
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
-from tournaments.duels.versions import duel_version
+from tournaments.duels.versions import DUEL_VERSION
 from tournaments.rulings.models import Ruling
 from tournaments.rulings.strikes import docket_of, strikes_on
 from tournaments.scoring.view import DuelView
@@ -47,7 +47,7 @@ _HAPPENED = {
 _LATEST_PLAYS = 12
 
 
-@public_page(duel_version)
+@public_page(DUEL_VERSION)
 def replay(request: HttpRequest, slug: str) -> HttpResponse:
     duel = get_object_or_404(Duel.objects.select_related("championship"), slug=slug)
     if (version := request.GET.get("version")) and not (version.isdecimal() and len(version) < 10):

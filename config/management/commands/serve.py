@@ -12,7 +12,6 @@ from granian.log import LogLevels
 
 from duellists.accounts import links
 from eventlog import counters, summaries
-from eventlog.database import is_postgresql
 from eventlog.management.base import SiteCommand
 from tournaments.demo import fill_demo
 
@@ -44,8 +43,6 @@ class Command(SiteCommand):
                 settings.LAN_URL = os.environ["DUELMASTER_LAN_URL"] = f"http://{address}:{port}"
         self._announce(host, port)
         connection.close()
-        if is_postgresql():
-            connection.close_pool()  # type: ignore[attr-defined]
         Granian(
             "config.wsgi:with_sweeper",
             factory=True,
