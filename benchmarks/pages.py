@@ -12,7 +12,7 @@ from benchmarks.serving import Browser, serving
 from benchmarks.timing import medians, table
 from tests.processes import Site, eventually
 
-ROUNDS, VISITORS, VISITS = 5, 4, 75
+ROUNDS, VISITORS, VISITS = 15, 4, 75
 _PROBED = {"DJANGO_SETTINGS_MODULE": "benchmarks.probe.settings"}
 _UNSEEN = count()
 

@@ -40,6 +40,11 @@ def careers() -> QuerySet[Career]:
     return rows.order_by("duellist__sort_name", "duellist__slug")
 
 
+def with_duels(rows: QuerySet[Career], fewest: int) -> QuerySet[Career]:
+    # The sum keeps SQLite off the index by Duels, and on the one that gives the order.
+    return rows.alias(fought=F("duels") + 0).filter(fought__gte=fewest)
+
+
 def sort(rows: QuerySet[Career], by: str) -> QuerySet[Career]:
     """By a column's key, or `-key` for highest first. A dash is no figure, so it comes last."""
     field = F(_SORTS[by.removeprefix("-")])
@@ -50,7 +55,7 @@ def sort(rows: QuerySet[Career], by: str) -> QuerySet[Career]:
 class HandbookFilter(django_filters.FilterSet):
     q = django_filters.CharFilter(method="by_name", label="Part of a name", max_length=200)
     club = django_filters.CharFilter("duellist__club__slug", label="A club's slug")
-    min_duels = django_filters.NumberFilter("duels", "gte", label="Fewest Duels", min_value=0)
+    min_duels = django_filters.NumberFilter(method="by_duels", label="Fewest Duels", min_value=0)
     sort = django_filters.ChoiceFilter(
         method="by_column",
         label="A column; with a minus, highest first",
@@ -59,6 +64,9 @@ class HandbookFilter(django_filters.FilterSet):
 
     def by_name(self, rows: QuerySet[Career], name: str, value: str) -> QuerySet[Career]:
         return rows.filter(duellist__in=duellists_matching(value))
+
+    def by_duels(self, rows: QuerySet[Career], name: str, value: int) -> QuerySet[Career]:
+        return with_duels(rows, value)
 
     def by_column(self, rows: QuerySet[Career], name: str, value: str) -> QuerySet[Career]:
         return sort(rows, value)

@@ -218,6 +218,7 @@ class Migration(migrations.Migration):
             name="club",
             field=models.ForeignKey(
                 db_constraint=False,
+                db_index=False,
                 on_delete=django.db.models.deletion.DO_NOTHING,
                 related_name="duellists",
                 to="duellists.club",
@@ -399,6 +400,10 @@ class Migration(migrations.Migration):
             index=models.Index(
                 fields=["sort_name", "slug", "merged_into", "id"], name="duellist_by_name"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="duellist",
+            index=models.Index(fields=["club", "merged_into"], name="duellists_of_clubs"),
         ),
         migrations.AddIndex(
             model_name="duellist",

@@ -10,7 +10,7 @@ from eventlog.fields import LINK, KeyField
 
 
 class Duellist(Named):
-    club = models.ForeignKey(Club, related_name="duellists", **LINK)
+    club = models.ForeignKey(Club, related_name="duellists", db_index=False, **LINK)
     # One a line, so that an old spreadsheet still finds its duellist.
     former_names = models.TextField()
 
@@ -29,6 +29,7 @@ class Duellist(Named):
             models.Index(
                 fields=("sort_name", "slug", "merged_into", "id"), name="duellist_by_name"
             ),
+            models.Index(fields=("club", "merged_into"), name="duellists_of_clubs"),
             models.Index(
                 fields=("id", "merged_into"),
                 condition=models.Q(merged_into__isnull=False),

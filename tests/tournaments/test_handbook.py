@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -142,12 +144,20 @@ def test_an_annual_prints_game_years_and_links_by_real_ones(client, seasons, set
 def test_stored_boards_are_the_ranked_ones_in_any_slice(seasons, monkeypatch):
     def assert_agree():
         summaries.catch_up()
-        for chosen in (Selection(), Selection(2036), Selection(division="15")):
-            wanted = boards.boards(lines_of(chosen), None, None)
-            for kept, ranked in zip(stored.boards_of(chosen, None, None), wanted, strict=True):
+        chosen = (
+            Selection(),
+            Selection(2036),
+            Selection(division="15"),
+            Selection(2036, None, "15"),
+        )
+        for selection, fewest in product(chosen, (None, 0, 1, 2, 3, 99)):
+            wanted = boards.boards(lines_of(selection), None, fewest)
+            for kept, ranked in zip(stored.boards_of(selection, None, fewest), wanted, strict=True):
                 for span in (slice(0, 9), slice(1, 3), slice(2, 3)):
                     assert places(kept.leaders[span]) == places(ranked.leaders[span])
                 assert places(kept.top) == places(ranked.top)
+                assert len(kept.leaders) == len(ranked.leaders)
+                assert kept.level_with_top == ranked.level_with_top
 
     def places(leaders):
         return [(one.rank, one.tied, one.line.duellist.name, one.value) for one in leaders]

@@ -21,7 +21,7 @@ _LEADER_BOARDS = {"wins": "Most wins", "tha": "Best shots (THA)", "cka": "Deadli
 
 @public_page()
 def home(request: HttpRequest) -> HttpResponse:
-    regulars = handbook.careers().filter(duels__gte=DUELS_TO_LEAD)
+    regulars = handbook.with_duels(handbook.careers(), DUELS_TO_LEAD)
     boards = [
         (key, title, [c for c in handbook.sort(regulars, f"-{key}")[:5] if getattr(c.listing, key)])
         for key, title in _LEADER_BOARDS.items()
@@ -53,7 +53,7 @@ def clubs(request: HttpRequest) -> HttpResponse:
             rows.filter(club=OuterRef("id"))
             .order_by()
             .values("club")
-            .annotate(count=Count("id"))
+            .annotate(count=Count("*"))
             .values("count")
         )
         for rows in (Duellist.listed(), Championship.public(), Duel.objects.all())

@@ -212,11 +212,10 @@ class Options(_Dealing):
     def list(self, request: Request) -> Response:
         """The options that winners hold, and have neither taken up nor declined."""
         with snapshot():
-            held = options_of(self.filter_queryset(self.get_queryset()))
-            if slug := request.query_params.get("duellist"):
-                ids = ids_behind(slug)
-                held = [option for option in held if option.duellist.id in ids]
-        return self.page(held, OptionSerializer)
+            slug = request.query_params.get("duellist")
+            backings = self.filter_queryset(self.get_queryset())
+            held = options_of(backings, ids_behind(slug) if slug else None)
+            return self.page(held, OptionSerializer)
 
     @api.writes(OptionAnswerSerializer, {201: WholeContractSerializer}, [ON])
     @action(["post"], detail=False)

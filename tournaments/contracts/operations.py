@@ -19,9 +19,9 @@ from rules_engine.sponsors import Backed
 from tournaments.contracts.days import today_or_later
 from tournaments.contracts.models import Contract
 from tournaments.contracts.projection import CONTRACT
-from tournaments.contracts.wins import Wins
+from tournaments.contracts.wins import Wins, dated
 from tournaments.duels.models import Duel
-from tournaments.sponsors.models import Sponsor
+from tournaments.sponsors.models import Backing, Sponsor
 from tournaments.sponsors.projection import SPONSOR
 from tournaments.sponsors.queries import ids_of
 from tournaments.standings.summary import STANDINGS
@@ -87,14 +87,15 @@ def answer_option(
     winners = Wins(sources=[source]).winners(source)
     if not (backing and backing.option and person.id in winners):
         raise Refused("This duellist holds no such option.")
+    won_on = dated(Backing.objects.filter(sponsor=sponsor, target=source)).get().won_on
     events = contracts.offer(
         sponsor=sponsor,
         duellist=person.id,
         terms=backer.terms,
-        starts=starts if accept and starts else today_or_later(winners[person.id]),
+        starts=starts if accept and starts else today_or_later(won_on),
         duel=source if backing.kind is Backed.DUEL else "",
         championship=source if backing.kind is Backed.CHAMPIONSHIP else "",
-        won_on=winners[person.id],
+        won_on=won_on,
     )
     history = CONTRACT.new().add(events)
     return _save(writer, history.add(contracts.answer(history.state, accept)))

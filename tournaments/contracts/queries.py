@@ -3,7 +3,8 @@ from dataclasses import dataclass, replace
 from datetime import date
 from fractions import Fraction
 from functools import cache, cached_property
-from typing import Any, cast
+from itertools import chain
+from typing import Any, TypeVar, cast
 
 from django.db.models import Q, QuerySet
 from django.urls import reverse
@@ -11,14 +12,17 @@ from django.urls import reverse
 from duellists.clubs.roles import Duty, clubs_where
 from duellists.roster.models import Duellist
 from duellists.roster.veil import Veil
+from duellists.web.paging import Slices
 from eventlog.operations import Caller
 from rules_engine import contracts
 from rules_engine.careers.postings import Posting
 from rules_engine.contracts import ContractEnded, ContractState, Status, Year
 from tournaments.contracts.models import Contract
-from tournaments.contracts.wins import Wins
+from tournaments.contracts.wins import Wins, dated
 from tournaments.sponsors.models import Backing, Sponsor
 from tournaments.sponsors.queries import backings_of, survivors
+
+B = TypeVar("B")
 
 
 @dataclass
@@ -120,11 +124,14 @@ def dealings(duellists: Sequence[str], on: date) -> Dealings:
     held = list(Contract.listed().filter(duellist__in=duellists))
     people = survivors(wins.aliases, duellists)
     people |= {person.id: person for person in people.values()}
-    offered = wins.among(Backing.listed().filter(option=True))
+    offered = dated(wins.among(Backing.listed().filter(option=True)))
+    backed = [(one, one.sponsor_id, one.target) for one in offered]
+    answered = [(one.sponsor_id, one.source, one.duellist_id) for one in held]
+    unused = _unused(backed, answered, wins, people)
     return Dealings(
         on=on,
         contracts=list(_deals(held, people, wins, on)),
-        options=list(_unused(offered, wins, held, people)),
+        options=[Option(backing, people[who], backing.won_on) for backing, who in unused],
         backers=[backing.sponsor for backing in backings_of(duellists)],
     )
 
@@ -146,29 +153,46 @@ def _deals(
         yield Deal(one, who, on, wins.flag(one), veil(clubs))
 
 
-def options_of(backings: QuerySet[Backing]) -> list[Option]:
-    """The unused options that these backings give."""
+def options_of(
+    backings: QuerySet[Backing], duellists: Sequence[str] | None = None
+) -> Slices[Option]:
+    """The unused options that these backings give, to anyone or to the ids of one duellist."""
     offered = backings.filter(option=True)
     sources = offered.values("target")
-    wins = Wins(sources=sources)
-    rows = list(wins.among(offered))
-    people = survivors(wins.aliases, (who for row in rows for who in wins.winners(row.target)))
-    used = Contract.objects.filter(source__in=sources).defer("state_json")
-    return list(_unused(rows, wins, used, people))
+    wins = Wins(duellists=duellists, sources=sources)
+    # A whole site's can be thousands, so they are counted from ids alone.
+    backed = list(offered.values_list("pk", "sponsor", "target"))
+    answered = Contract.objects.filter(source__in=sources).values_list(
+        "sponsor", "source", "duellist"
+    )
+    shared = (winners for _, _, target in backed if len(winners := wins.winners(target)) > 1)
+    held = list(_unused(backed, answered, wins, survivors(wins.aliases, chain(*shared))))
+
+    def between(start: int, stop: int) -> list[Option]:
+        shown = held[start:stop]
+        rows = dated(Backing.listed()).in_bulk({id for id, _ in shown})
+        people = survivors(wins.aliases, (who for _, who in shown))
+        return [Option(rows[id], people[who], rows[id].won_on) for id, who in shown]
+
+    return Slices(len(held), between)
 
 
 def _unused(
-    backings: Iterable[Backing],
+    backed: Iterable[tuple[B, str, str]],
+    answered: Iterable[tuple[str, str | None, str]],
     wins: Wins,
-    held: Iterable[Contract],
     people: Mapping[str, Duellist],
-) -> Iterator[Option]:
-    used = {(one.sponsor_id, one.source, wins.aliases.survivor(one.duellist_id)) for one in held}
-    for backing in backings:
-        winners = wins.winners(backing.target)
-        for who in sorted(winners, key=lambda who: (people[who].sort_name, who)):
-            if (backing.sponsor_id, backing.target, who) not in used:
-                yield Option(backing, people[who], winners[who])
+) -> Iterator[tuple[B, str]]:
+    """Each backing with each of its winners who has yet to answer. `people` order shared wins.
+
+    `backed` holds a backing, its sponsor and target, and `answered` a sponsor, source and duellist.
+    """
+    used = {(sponsor, source, wins.aliases.survivor(who)) for sponsor, source, who in answered}
+    for backing, sponsor, target in backed:
+        winners = list(wins.winners(target))
+        if len(winners) > 1:
+            winners.sort(key=lambda who: (people[who].sort_name, who))
+        yield from ((backing, who) for who in winners if (sponsor, target, who) not in used)
 
 
 def flagged(caller: Caller, on: date) -> list[Deal]:

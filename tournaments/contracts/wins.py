@@ -1,17 +1,19 @@
 """Who has won what, as options count it. Nothing here is stored, so every ruling reaches it."""
 
 from collections.abc import Container, Sequence
-from datetime import date
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from duellists.careers.models import ResultLine
 from duellists.roster.aliases import Aliases
 from rules_engine.rulings.kinds import Disqualified
 from tournaments.championships.models import Championship
 from tournaments.contracts.models import Contract
+from tournaments.duels.models import Duel
 from tournaments.rulings.models import Ruling
+from tournaments.sponsors.models import Backing
 from tournaments.standings.models import Standing
 
 
@@ -27,6 +29,13 @@ class First(NamedTuple):
     def counts(self, barred: Container[tuple[str | None, str]]) -> bool:
         """Where options wait, they come with the fees. The barred never have one."""
         return (self.paid or not self.waits) and (self.championship, self.duellist) not in barred
+
+
+def dated(backings: QuerySet[Backing]) -> QuerySet[Any]:
+    """With `won_on`: the day of the duel that is backed, or of the championship's last one."""
+    duels = Duel.objects.filter(championship=OuterRef("championship"), played_on__isnull=False)
+    last = Subquery(duels.order_by("-played_on").values("played_on")[:1])
+    return backings.annotate(won_on=Coalesce("duel__played_on", last))
 
 
 class Wins:
@@ -61,22 +70,20 @@ class Wins:
             for championship, who in expelled.values_list("championship", "duellist")
             if championship
         }
-        # By what was won: each winner, with the day if it is known.
-        self._held: dict[str, dict[str, date | None]] = {}
+        self._held: dict[str, set[str]] = {}
         lines = self._lines.annotate(waits=Exists(waiting), paid=Exists(paid))
-        titles = self._titles.annotate(day=Max("championship__duels__played_on"))
         barred = {*self._bans, *self._expelled}
         rows: list[tuple[Any, ...]] = [
-            *lines.values_list("duel", "championship", "duellist", "played_on", "waits", "paid"),
-            *titles.values_list("championship", "championship_id", "duellist", "day"),
+            *lines.values_list("duel", "championship", "duellist", "waits", "paid"),
+            *self._titles.values_list("championship", "championship_id", "duellist").order_by(),
         ]
-        for source, within, who, day, *terms in rows:
+        for source, within, who, *terms in rows:
             first = First(source, within, self.aliases.survivor(who), *terms)
             if first.counts(barred):
-                self._held.setdefault(source, {})[first.duellist] = day
+                self._held.setdefault(source, set()).add(first.duellist)
 
-    def winners(self, source: str) -> dict[str, date | None]:
-        return self._held.get(source, {})
+    def winners(self, source: str) -> set[str]:
+        return self._held.get(source, set())
 
     def among(self, backings: QuerySet[Any]) -> QuerySet[Any]:
         """The backings of what was won. Subqueries, since a career can hold thousands of wins."""

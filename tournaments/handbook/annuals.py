@@ -13,6 +13,7 @@ from duellists.careers.handbook import COLUMNS
 from duellists.leaders.models import Tally
 from duellists.roster.aliases import Aliases
 from duellists.roster.models import Duellist
+from duellists.web.paging import Slices
 from duellists.web.tables import Figure, Table
 from eventlog.database import BATCH
 from tournaments.almanac.queries import titles
@@ -43,19 +44,19 @@ class Annual:
         return stored.boards_of(Selection(self.year), None, None)
 
     @cached_property
-    def champions(self) -> stored.Slices[Champion]:
+    def champions(self) -> Slices[Champion]:
         """A title belongs to the year of its championship's last dated duel."""
         tallies = Tally.objects.filter(championship=OuterRef("id"))
         ended = Championship.objects.filter(
             Exists(tallies.filter(year=self.year)), ~Exists(tallies.filter(year__gt=self.year))
         )
         won = titles().filter(championship__in=ended.values("id"))
-        return stored.Slices(won.count(), lambda start, stop: _champions(list(won[start:stop])))
+        return Slices(won.count(), lambda start, stop: _champions(list(won[start:stop])))
 
     @cached_property
-    def lines(self) -> stored.Slices[Line]:
+    def lines(self) -> Slices[Line]:
         everyone = stored.everyone_in(Selection(self.year))
-        return stored.Slices(len(everyone), lambda start, stop: self._to_date(everyone[start:stop]))
+        return Slices(len(everyone), lambda start, stop: self._to_date(everyone[start:stop]))
 
     def _to_date(self, lines: list[Line]) -> list[Line]:
         """Yr, Clone and Ace belong to a career, so they are as they stood at the year's end."""

@@ -53,7 +53,12 @@ def figure_of(key: str) -> str:
     return "duels" if key == RATING else STATISTICS[key].figure
 
 
-def level_with_top(leaders: Sequence[Leader]) -> int:
+def counted(key: str, line: Line) -> int:
+    """The Duels that a board's fewest is compared with."""
+    return line.record.duels if key == RATING else STATISTICS[key].counted(line.record)
+
+
+def _level_with_top(leaders: Sequence[Leader]) -> int:
     """How many miss the card only by the order of their names."""
     return sum(leader.rank <= ON_A_CARD for leader in leaders[ON_A_CARD:])
 
@@ -79,7 +84,7 @@ def boards(lines: Sequence[Line], statistic: str | None, fewest: int | None) -> 
     for key in [statistic] if statistic else TITLES:
         needed = usual_fewest(key) if fewest is None else fewest
         if (leaders := ranking(lines, key, needed)) or statistic:
-            found.append(Board(key, needed, leaders, leaders[:ON_A_CARD], level_with_top(leaders)))
+            found.append(Board(key, needed, leaders, leaders[:ON_A_CARD], _level_with_top(leaders)))
     return found
 
 

@@ -7,11 +7,12 @@ from eventlog.fields import KeyField
 
 
 class Rung(msgspec.Struct, array_like=True, gc=False):
-    """A duellist's place on a board. `value` is as printed."""
+    """A duellist's place on a board that asks for no number of Duels. `value` is as printed."""
 
     duellist: str
     rank: int = 0
-    tied: bool = False
+    # How many share the rank.
+    level: int = 1
     value: str = ""
 
 
@@ -26,9 +27,8 @@ class BoardPart(models.Model):
     statistic = KeyField()
     part = models.IntegerField()
     rungs_json = models.TextField()
-    # Of the whole board.
-    length = models.IntegerField()
-    level_with_top = models.IntegerField()
+    # In the first part alone: for each rung of the whole board, the Duels that it is taken over.
+    counted_json = models.TextField()
 
     class Meta:
         indexes = (
@@ -38,3 +38,7 @@ class BoardPart(models.Model):
     @cached_property
     def rungs(self) -> list[Rung]:
         return msgspec.json.decode(self.rungs_json, type=list[Rung])
+
+    @cached_property
+    def counted(self) -> list[int]:
+        return msgspec.json.decode(self.counted_json or "[]", type=list[int])

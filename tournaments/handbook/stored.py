@@ -1,15 +1,18 @@
 """Boards that span the site are ranked by a worker. Narrower ones are ranked on reading."""
 
-from collections.abc import Callable, Iterator, Sequence
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from itertools import compress
 
 import msgspec
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from duellists.leaders.models import Tally
 from duellists.leaders.summary import TALLIES
 from duellists.ratings.summary import RATINGS
+from duellists.web.paging import Slices
 from eventlog.database import batched
 from eventlog.summaries import SITE, Summary
 from rules_engine.divisions import division_order
@@ -18,60 +21,66 @@ from tournaments.handbook.boards import Board, Leader
 from tournaments.handbook.models import BoardPart, Rung
 from tournaments.handbook.selection import Line, Selection, lines_of
 
-T = TypeVar("T")
-
 _IN_A_PART = 100
 # In place of a statistic: everyone with a result, by name.
 _EVERYONE = ""
 
 
 @dataclass
-class Slices(Generic[T]):
-    """As much of a list as a paginator needs."""
+class _Qualified:
+    """A stored board without those who have too few Duels. `kept` are the numbers of its rungs."""
 
-    length: int
-    between: Callable[[int, int], list[T]]
+    key: str
+    fewest: int
+    kept: Sequence[int]
 
-    def __len__(self) -> int:
-        return self.length
+    def places(self, rung: Rung) -> range:
+        """Those, from 0, that the rung fills with everyone who is level with it."""
+        first = rung.rank - 1
+        return range(bisect_left(self.kept, first), bisect_left(self.kept, first + rung.level))
 
-    def __getitem__(self, span: slice) -> list[T]:
-        return self.between(*span.indices(self.length)[:2])
+    def leaders(self, rungs: Sequence[Rung], lines: Mapping[str, Line]) -> list[Leader]:
+        """While a board is behind, someone on it may have been merged, or have no result left."""
+        figure = boards.figure_of(self.key)
+        return [
+            Leader(places.start + 1, len(places) > 1, lines[rung.duellist], rung.value, figure)
+            for rung, places in zip(rungs, map(self.places, rungs), strict=True)
+            if rung.duellist in lines
+        ]
 
 
 def boards_of(selection: Selection, statistic: str | None, fewest: int | None) -> list[Board]:
     """The one board or, with no statistic, every board that has anyone on it."""
-    narrow = selection.club or selection.championship or (selection.year and selection.division)
-    if narrow or fewest is not None:
+    if selection.club or selection.championship:
         return boards.boards(lines_of(selection), statistic, fewest)
-    keys = [statistic] if statistic else list(boards.TITLES)
-    heads = {one.statistic: one for one in _parts(selection).filter(part=0, statistic__in=keys)}
-    tops = {key: head.rungs[: boards.ON_A_CARD] for key, head in heads.items() if not statistic}
+    everyone = _qualified(selection, [statistic] if statistic else list(boards.TITLES), fewest)
+    cards = {one.key: one.kept[: boards.ON_A_CARD] for one in everyone if not statistic}
+    tops = _rungs(selection, cards)
     lines = _lines(selection, [rung for top in tops.values() for rung in top])
 
-    def board(key: str) -> Board:
+    def board(one: _Qualified) -> Board:
         def between(start: int, stop: int) -> list[Leader]:
-            rungs = _rungs(selection, key, start, stop)
-            return _leaders(key, rungs, _lines(selection, rungs))
+            rungs = _rungs(selection, {one.key: one.kept[start:stop]})[one.key]
+            return one.leaders(rungs, _lines(selection, rungs))
 
-        head = heads.get(key) or BoardPart(length=0, level_with_top=0)
-        top, everyone = _leaders(key, tops.get(key, []), lines), Slices(head.length, between)
-        return Board(key, boards.usual_fewest(key), everyone, top, head.level_with_top)
+        top, leaders = tops.get(one.key, []), Slices(len(one.kept), between)
+        level_with_top = one.places(top[-1]).stop - len(top) if top else 0
+        return Board(one.key, one.fewest, leaders, one.leaders(top, lines), level_with_top)
 
-    return [board(key) for key in keys if statistic or key in heads]
+    return [board(one) for one in everyone if statistic or one.kept]
 
 
 def everyone_in(selection: Selection) -> Slices[Line]:
     def between(start: int, stop: int) -> list[Line]:
-        return list(_lines(selection, _rungs(selection, _EVERYONE, start, stop)).values())
+        rungs = _rungs(selection, {_EVERYONE: range(start, stop)})[_EVERYONE]
+        return list(_lines(selection, rungs).values())
 
-    head = _parts(selection).filter(part=0, statistic=_EVERYONE)
-    return Slices(head.values_list("length", flat=True).first() or 0, between)
+    return Slices(len(_qualified(selection, [_EVERYONE], 0)[0].kept), between)
 
 
 def years() -> list[int]:
     """Those with a Duel, newest first."""
-    heads = BoardPart.objects.filter(part=0, year__gt=0, statistic="duels")
+    heads = BoardPart.objects.filter(part=0, year__gt=0, division="", statistic="duels")
     return list(heads.order_by("-year").values_list("year", flat=True))
 
 
@@ -84,10 +93,28 @@ def _parts(selection: Selection) -> QuerySet[BoardPart]:
     return BoardPart.objects.filter(year=selection.year or 0, division=selection.division)
 
 
-def _rungs(selection: Selection, key: str, start: int, stop: int) -> list[Rung]:
-    wanted = range(start // _IN_A_PART, (stop - 1) // _IN_A_PART + 1)
-    parts = _parts(selection).filter(statistic=key, part__in=wanted).order_by("part")
-    return [rung for part in parts for rung in part.rungs][start % _IN_A_PART :][: stop - start]
+def _qualified(selection: Selection, keys: Sequence[str], fewest: int | None) -> list[_Qualified]:
+    heads = _parts(selection).filter(part=0, statistic__in=keys).defer("rungs_json")
+    counts, found = {head.statistic: head.counted for head in heads}, []
+    for key in keys:
+        needed = boards.usual_fewest(key) if fewest is None else fewest
+        numbers = range(len(counted := counts.get(key, [])))
+        kept = list(compress(numbers, map(needed.__le__, counted))) if needed else numbers
+        found.append(_Qualified(key, needed, kept))
+    return found
+
+
+def _rungs(selection: Selection, wanted: Mapping[str, Sequence[int]]) -> dict[str, list[Rung]]:
+    """Some rungs of each board, by number, in one query."""
+    holding = Q(pk__in=[])
+    for key, numbers in wanted.items():
+        holding |= Q(statistic=key, part__in={number // _IN_A_PART for number in numbers})
+    rows = _parts(selection).filter(holding).defer("counted_json")
+    parts = {(row.statistic, row.part): row.rungs for row in rows}
+    return {
+        key: [parts[key, number // _IN_A_PART][number % _IN_A_PART] for number in numbers]
+        for key, numbers in wanted.items()
+    }
 
 
 def _lines(selection: Selection, rungs: Sequence[Rung]) -> dict[str, Line]:
@@ -95,33 +122,29 @@ def _lines(selection: Selection, rungs: Sequence[Rung]) -> dict[str, Line]:
     return {line.duellist.id: line for line in found}
 
 
-def _leaders(key: str, rungs: Sequence[Rung], lines: dict[str, Line]) -> list[Leader]:
-    """While a board is behind, someone on it may have been merged, or have no result left."""
-    return [
-        Leader(rung.rank, rung.tied, lines[rung.duellist], rung.value, boards.figure_of(key))
-        for rung in rungs
-        if rung.duellist in lines
-    ]
+def _selections() -> Iterator[Selection]:
+    pairs = set(Tally.objects.values_list("year", "division").distinct())
+    pairs |= {one for year, division in pairs for one in ((year, ""), (None, division), (None, ""))}
+    return (Selection(year, division=division) for year, division in sorted(pairs, key=str))
 
 
 def _ranked(keys: Sequence[str]) -> Iterator[BoardPart]:
-    dated = Tally.objects.exclude(year=None).values_list("year", flat=True).distinct()
-    classed = Tally.objects.exclude(division="").values_list("division", flat=True).distinct()
-    for selection in (
-        Selection(),
-        *map(Selection, dated),
-        *(Selection(division=d) for d in classed),
-    ):
+    for selection in _selections():
         lines = lines_of(selection)
-        yield from _in_parts(selection, _EVERYONE, [Rung(line.duellist.id) for line in lines])
+        by_name = [Rung(line.duellist.id) for line in lines]
+        yield from _in_parts(selection, _EVERYONE, by_name, [line.record.duels for line in lines])
         for key in boards.TITLES:
-            leaders = boards.ranking(lines, key, boards.usual_fewest(key))
-            rungs = [Rung(one.line.duellist.id, one.rank, one.tied, one.value) for one in leaders]
-            yield from _in_parts(selection, key, rungs, boards.level_with_top(leaders))
+            leaders = boards.ranking(lines, key, 0)
+            level = Counter(one.rank for one in leaders)
+            rungs = [
+                Rung(one.line.duellist.id, one.rank, level[one.rank], one.value) for one in leaders
+            ]
+            counted = [boards.counted(key, one.line) for one in leaders]
+            yield from _in_parts(selection, key, rungs, counted)
 
 
 def _in_parts(
-    selection: Selection, key: str, rungs: Sequence[Rung], level: int = 0
+    selection: Selection, key: str, rungs: Sequence[Rung], counted: Sequence[int]
 ) -> Iterator[BoardPart]:
     for number, part in enumerate(batched(rungs, _IN_A_PART)):
         yield BoardPart(
@@ -131,8 +154,7 @@ def _in_parts(
             statistic=key,
             part=number,
             rungs_json=msgspec.json.encode(part).decode(),
-            length=len(rungs),
-            level_with_top=level,
+            counted_json="" if number else msgspec.json.encode(counted).decode(),
         )
 
 

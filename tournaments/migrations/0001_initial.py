@@ -154,8 +154,7 @@ class Migration(migrations.Migration):
                 ("statistic", eventlog.fields.KeyField()),
                 ("part", models.IntegerField()),
                 ("rungs_json", models.TextField()),
-                ("length", models.IntegerField()),
-                ("level_with_top", models.IntegerField()),
+                ("counted_json", models.TextField()),
             ],
             options={
                 "indexes": [
