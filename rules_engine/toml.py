@@ -1,5 +1,7 @@
+"""Reading TOML: the shipped tables, and the files that users give."""
+
 import tomllib
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from typing import TypeVar
 
 import msgspec
@@ -15,5 +17,7 @@ def read_toml(text: str, shape: type[T], field: str) -> T:
         return msgspec.convert(tomllib.loads(text, parse_float=Decimal), shape, strict=False)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
         raise Refused(f"The {field} file cannot be read: {error}.", field) from error
+    except (ValueError, InvalidOperation) as error:
+        raise Refused(f"The {field} file holds a number that is out of range.", field) from error
     except RecursionError as error:
         raise Refused(f"The {field} file is nested too deeply.", field) from error

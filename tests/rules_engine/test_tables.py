@@ -165,6 +165,8 @@ def test_a_rule_is_read_from_toml_exactly():
         ('[table]\ntiebreaks = ["countback", "countback:2"]', "twice"),
         ("", "section or a preset"),
         ("[table", "cannot be read"),
+        pytest.param(f"[table]\nbest = {'1' * 5_000}", "out of range", id="5,000 digits"),
+        ("[table]\nbye = 1e99999999999999999999", "out of range"),
     ],
 )
 def test_a_bad_rule_names_its_cause(text, cause):
