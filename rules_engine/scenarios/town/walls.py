@@ -51,6 +51,8 @@ def _standing(shot: Shot, wall: Wall, field: str) -> Thing:
 
 def _reaches(shot: Shot, roll: Roll, wall: Wall, walls_before: int) -> bool:
     """Whether the same roll hits that wall. A stated outcome holds for everything in line."""
+    if shot.weapon.reach is not None and wall.range > shot.weapon.reach:
+        return False
     if not roll.thrown:
         return roll.passed
     before = shot.action.through[:walls_before]

@@ -225,6 +225,14 @@ def test_a_miss_goes_on_to_a_building_if_the_same_roll_hits_that(inches, rolls, 
     assert stage.thing(HALL)["breaches"] == breaches
 
 
+@pytest.mark.parametrize(("inches", "rolls", "breaches"), [(10, (3, 6), 1), (11, (3,), 0)])
+def test_a_miss_goes_no_farther_than_the_weapon_reaches(inches, rolls, breaches):
+    stage = town(armed("FT"))
+    stage.do(fire(range=Decimal(9), beyond=wall(HALL, inches)), *rolls)
+    stage.next_phase()
+    assert stage.thing(HALL)["breaches"] == breaches
+
+
 def spilt(weapon):
     stage = town(second=armed(weapon))
     stage.do(at(PUMP), 12, 5)
