@@ -15,7 +15,7 @@ from rules_engine.divisions import division_label
 from rules_engine.errors import Invalid, Refused
 from rules_engine.event import Event, UnknownEvent, Value
 from rules_engine.plays import scoring
-from rules_engine.rounds import round_label
+from rules_engine.rounds import round_key, round_label
 from rules_engine.rulings import kinds
 from rules_engine.rulings.corrections import require_rulings_hold
 from rules_engine.rulings.docket import Docket
@@ -167,7 +167,7 @@ def _evolve_played(duel: DuelState, played: scoring.Scoring, event: Event) -> No
 
 def identity(heading: Heading) -> str:
     """Within a championship a duel is known by its round and name."""
-    return f"{name_key(round_label(heading.round))}\n{name_key(heading.name)}"
+    return f"{round_key(heading.round)}\n{name_key(heading.name)}"
 
 
 def record(

@@ -6,9 +6,8 @@ from itertools import groupby
 from typing import NamedTuple, TypeVar
 
 from rules_engine.figures import plain, ratio
-from rules_engine.handbook import Record, career
+from rules_engine.handbook import Record, career, is_duel
 from rules_engine.results import Result
-from rules_engine.rivalry import contestants
 
 T = TypeVar("T")
 Number = Fraction | int
@@ -129,7 +128,7 @@ def _spans(who: str, results: Sequence[Result]) -> Iterator[tuple[str, Span, Seq
             years.setdefault(result.played_on.year, []).append(result)
     for year, season in years.items():
         yield "season", Span(who, year), season
-    fought = [result for result in results if contestants([result])]
+    fought = [result for result in results if is_duel(result)]
     for result in fought:
         yield "duel", Span(who, duel=result.duel), [result]
     # A shared first place is not a whole win, so it ends a streak.

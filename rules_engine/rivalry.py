@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import msgspec
 
-from rules_engine.duels import Kind
+from rules_engine.handbook import is_duel
 from rules_engine.results import Result
 
 
@@ -24,7 +24,7 @@ def contestants(results: Iterable[Result]) -> dict[str, Result]:
     """Those who fought, if it was a Duel. Of two lines for one duellist, the first counts."""
     found: dict[str, Result] = {}
     for result in results:
-        if result.fought and result.kind is Kind.ARENA:
+        if is_duel(result):
             found.setdefault(result.duellist, result)
     return found
 

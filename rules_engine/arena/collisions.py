@@ -41,7 +41,7 @@ def collide(scene: Scene, action: actions.Collide) -> None:
     if other.dropped(action.section):
         raise Refused("A dropped trailer is struck as a fixed object.", "section")
     scene.note(one, f"A {action.kind} collision, at {speed} mph.")
-    thrown = scene.amount(one, "ram", f"Ram damage at {speed} mph", *ram_dice(speed))
+    thrown = roll_ram(scene, one, speed)
     scene.play("ram", one.who, other.who)
     plates = [plated(car, face) for car, face in zip((one, other), faces, strict=True)]
     taken = [
@@ -117,7 +117,7 @@ def hit_object(scene: Scene, action: actions.HitObject) -> None:
     kind = "sideswipe" if action.side else "head-on"
     speed = collision_speed(kind, car["speed"], 0)
     face = Face(action.side) if action.side else leading(car)
-    dealt = int(scene.amount(car, "ram", f"Ram damage at {speed} mph", *ram_dice(speed)) * car.dm)
+    dealt = int(roll_ram(scene, car, speed) * car.dm)
     taken = min(dealt, action.dp)
     if plated(car, face):
         dealt, taken = 2 * dealt, taken // 2
@@ -137,7 +137,7 @@ def run_down(scene: Scene, action: actions.RunDown) -> None:
     car, person = moving(scene, action.who), action.person
     walker = combat.pedestrian(scene, person, "person") if person else None
     speed, face = car["speed"], leading(car)
-    thrown = scene.amount(car, "ram", f"Ram damage at {speed} mph", *ram_dice(speed))
+    thrown = roll_ram(scene, car, speed)
     plate = plated(car, face)
     scene.note(car, f"The pedestrian takes {(dealt := ram_damage(thrown, car.dm, False, plate))}.")
     if walker and person:
@@ -175,6 +175,10 @@ def bail_out(scene: Scene, action: actions.BailOut) -> None:
 def strikes(kind: str, one: int, other: int) -> bool:
     """Whether the first vehicle can strike the second, at those speeds."""
     return one > (other if kind == "rear-end" else 0)
+
+
+def roll_ram(scene: Scene, car: Car, speed: int) -> int:
+    return scene.amount(car, "ram", f"Ram damage at {speed} mph", *ram_dice(speed))
 
 
 def ram_damage(thrown: int, other_dm: Fraction, plated: bool, other_plated: bool) -> int:

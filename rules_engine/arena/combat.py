@@ -11,7 +11,7 @@ from rules_engine.arena.cars import Car
 from rules_engine.arena.damage import Blow
 from rules_engine.arena.dice import Roll
 from rules_engine.arena.records import Hit
-from rules_engine.arena.scene import Scene, require_inches
+from rules_engine.arena.scene import Scene, refuse_if, require_inches
 from rules_engine.arena.tables import tables
 from rules_engine.arena.targeting import Shot
 from rules_engine.errors import Refused
@@ -189,8 +189,7 @@ def _require_ready(scene: Scene, car: Car, n: int, crew: int) -> None:
         "cannot be fired from outside the vehicle": not automatic and car.afoot(crew),
         "is cut off from that crew member": not automatic and rigs.apart(car, n, crew),
     }
-    if rule := next((rule for rule, applies in bars.items() if applies), None):
-        raise Refused(f"The {weapon.name} {rule}.", "mounts")
+    refuse_if({f"The {weapon.name} {rule}.": applies for rule, applies in bars.items()}, "mounts")
 
 
 def _require_measures(action: Fire) -> None:

@@ -137,7 +137,7 @@ class TrikeWrangling(RodeoEvent):
 
     def landed(self, scene: Scene, hit: Hit) -> None:
         if hit.target == TRIKE.id and hit.aim != "rider" and hit.damage:
-            scene.play("trike_damaged", scene.duellist_of(hit.by), amount=hit.damage)
+            scene.play("trike_damaged", hit.by, amount=hit.damage)
 
     def outlook(self, arena: Arena) -> Outlook:
         trike = _trike(arena)

@@ -11,7 +11,7 @@ from rules_engine.arena.cars import Car, Thing
 from rules_engine.arena.damage import Blow
 from rules_engine.arena.scene import Scene, refuse_if
 from rules_engine.arena.state import Arena
-from rules_engine.arena.tables import inches, ram_dice
+from rules_engine.arena.tables import inches
 from rules_engine.errors import Refused
 from rules_engine.plays.play import PHASES
 from rules_engine.scenarios.scenario import Report
@@ -50,12 +50,12 @@ def breach(scene: Scene, thing: Thing, walls: int) -> None:
     for _ in range(min(walls, thing.feature.breaches - thing["breaches"])):
         scene.add(thing, "breaches", 1)
         scene.note(thing, f"Breach {thing['breaches']} of {thing.feature.breaches}.")
-        scene.play("breach", scene.duellist_of(scene.culprit), thing=thing.who)
+        scene.play("breach", scene.culprit, thing=thing.who)
     if thing["breaches"] == thing.feature.breaches and not thing["doomed"]:
         scene.set(thing, "doomed", scene.arena.tick)
         scene.set(thing, "blame", scene.seat_of_culprit())
         scene.note(thing, f"It will fall in {COLLAPSE} phases.", flag="Collapse")
-        scene.play("building_destroyed", scene.duellist_of(scene.culprit), thing=thing.who)
+        scene.play("building_destroyed", scene.culprit, thing=thing.who)
 
 
 def number_of(arena: Arena, thing: Thing) -> int:
@@ -90,7 +90,7 @@ def drive_into_rubble(scene: Scene, action: Special) -> None:
         scene.note(car, "Its off-road suspension carries it over.")
         return
     speed, face = car["speed"], collisions.leading(car)
-    thrown = scene.amount(car, "ram", f"Ram damage at {speed} mph", *ram_dice(speed))
+    thrown = collisions.roll_ram(scene, car, speed)
     taken = collisions.ram_damage(thrown, _RUBBLE_DM, collisions.plated(car, face), False)
     collisions.impact(scene, car, face, taken, collisions.ram_hazard("head-on", speed, speed), 0)
 

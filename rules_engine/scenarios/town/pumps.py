@@ -15,7 +15,7 @@ def is_incendiary(hit: Hit | None) -> bool:
 
 
 def destroyed(scene: Scene, pump: Thing, hit: Hit | None) -> None:
-    scene.play("pump_destroyed", scene.duellist_of(scene.culprit), thing=pump.who)
+    scene.play("pump_destroyed", scene.culprit, thing=pump.who)
     if is_incendiary(hit):
         scene.set(pump, "exploded", 1)
         text = 'It explodes, for 1d within 1". It leaves a geyser, and oil that burns for good.'
