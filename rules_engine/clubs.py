@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
 
-from rules_engine.careers.prizes import check_amount
 from rules_engine.errors import Refused
 from rules_engine.event import Event, UnknownEvent
+from rules_engine.figures import check_amount
 from rules_engine.text import clean_name, clean_text
 
 

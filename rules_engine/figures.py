@@ -46,6 +46,13 @@ def check_points(points: Decimal, field: str) -> None:
         raise Refused(f"Points can have at most {limits.POINTS_DECIMALS} decimals.", field)
 
 
+def check_amount(amount: Decimal, field: str, *, signed: bool = False) -> None:
+    if not amount.is_finite() or amount.copy_abs() >= limits.POINTS or amount != round(amount, 2):
+        raise Refused(f"Give a number below {limits.POINTS:,}, with at most 2 decimals.", field)
+    if amount < 0 and not signed:
+        raise Refused("This cannot be negative.", field)
+
+
 def _half_up(value: Fraction, places: int) -> str:
     units = (2 * abs(value.numerator) * 10**places + value.denominator) // (2 * value.denominator)
     whole, part = divmod(units, 10**places)

@@ -8,7 +8,7 @@ from rules_engine.scenarios.staging import Feature, Staging
 from rules_engine.vehicles.vehicle import Face, Section, Vehicle
 from rules_engine.vehicles.weapons import Weapon
 
-# A duellist, and their "mobility", "firepower", "life" or "exit".
+# A duellist, and their "mobility", "firepower", "life", "exit" or, by being removed, "place".
 Loss = tuple[str, str]
 
 

@@ -12,11 +12,10 @@ from rules_engine.careers import characters as events
 from rules_engine.careers import skills
 from rules_engine.careers.characters import Character, IncidentRecorded, SkillRaised, Totals
 from rules_engine.careers.postings import CASH, GENERAL, PRESTIGE
-from rules_engine.careers.prizes import check_amount
 from rules_engine.dates import check_year
 from rules_engine.errors import Refused
 from rules_engine.event import Event
-from rules_engine.figures import dollars, plain
+from rules_engine.figures import check_amount, dollars, plain
 from rules_engine.text import clean_text, name_key
 
 _TALLIES = ("duels", "deaths", "shots", "hits", "combatants_killed", "vehicle_kills")

@@ -7,6 +7,7 @@ from fractions import Fraction
 from rules_engine import limits
 from rules_engine.errors import Refused
 from rules_engine.event import Value
+from rules_engine.figures import check_amount
 
 
 class Prizes(Value, frozen=True):
@@ -33,13 +34,6 @@ def clean_prizes(prizes: Prizes) -> Prizes:
     if not 0 <= prizes.prestige_times <= 10:
         raise Refused("Prestige can count from 0 to 10 times.", "prestige_times")
     return prizes
-
-
-def check_amount(amount: Decimal, field: str, *, signed: bool = False) -> None:
-    if not amount.is_finite() or amount.copy_abs() >= limits.POINTS or amount != round(amount, 2):
-        raise Refused(f"Give a number below {limits.POINTS:,}, with at most 2 decimals.", field)
-    if amount < 0 and not signed:
-        raise Refused("This cannot be negative.", field)
 
 
 def share(purse: Sequence[Decimal], place: int | None, sharing: int) -> Fraction:

@@ -1,0 +1,1 @@
+"""Draws: who meets whom in each round, and from which gate."""

@@ -21,6 +21,7 @@ from rules_engine.vehicles.weapons import Weapon, weapons
 BASE = dict.fromkeys((DRIVER, CYCLIST, GUNNER, HANDGUNNER, "Runner"), 0)
 LEVELS, MOST_ON_ONE, IMPROVED_ARMOR = 6, 4, 6
 GEAR = ("heavy pistol", "spare clip", "improved body armor")
+_GEAR_RULE = "The only gear is a heavy pistol, one spare clip and improved body armor."
 
 
 class CharacterGiven(Given):
@@ -44,9 +45,6 @@ def rodeo_character(given: CharacterGiven) -> Verdict:
     if len(gear) > len(set(gear).intersection(GEAR)):
         faults.append(_GEAR_RULE)
     return Verdict(not faults, LEVELS - sum(spent.values()), faults)
-
-
-_GEAR_RULE = "The only gear is a heavy pistol, one spare clip and improved body armor."
 
 
 class RodeoEvent(Scenario):
