@@ -11,7 +11,7 @@ from tournaments.sheets.cells import quoted, text
 
 _PATTERNS = {
     mark: re.compile(
-        rf"[-+]?(?=.*\d)(?:\d*|[1-9]\d{{0,2}}(?:[{other} '\u2019]\d{{3}})+)(?:[{mark}]\d*)?"
+        rf"[-+]?(?=[.,]?\d)(?:\d*|[1-9]\d{{0,2}}(?:[{other} '\u2019]\d{{3}})+)(?:[{mark}]\d*)?"
         r"(?:e[-+]?\d{1,2})?",
         re.ASCII,
     )

@@ -62,7 +62,9 @@ def test_its_column_or_the_user_settles_a_number_that_reads_two_ways():
     assert Numbers([1.125, "0,5"]).read(1.125) == Decimal("1.125")
 
 
-@pytest.mark.parametrize("cell", ["1-2", "1,2,3", "inf", "50%", "#DIV/0!", "9" * 50, True])
+@pytest.mark.parametrize(
+    "cell", ["1-2", "1,2,3", "inf", "50%", "#DIV/0!", "9" * 50, True, "E5", "-.e1"]
+)
 def test_what_is_not_a_number(cell):
     with pytest.raises(Refused, match="not a number"):
         Numbers([cell]).read(cell)
