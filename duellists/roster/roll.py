@@ -68,8 +68,12 @@ class Roll:
 
     def unmasks(self, written: str) -> bool:
         """Whether resolving this would tell a stranger what a hidden duellist is called."""
-        duellist = self._find(written)
-        return bool(duellist and duellist.hidden and not id_prefix(written))
+        if id_prefix(written):
+            return False
+        if duellist := self._by_slug(tidy(written)):
+            return duellist.hidden
+        # A name that several share is refused with a list of them.
+        return any(duellist.hidden for duellist in self._candidates(name_key(written)))
 
     def written(self, duellist: Duellist) -> str:
         """The shortest spelling that resolves to this duellist."""

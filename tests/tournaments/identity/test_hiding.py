@@ -188,6 +188,16 @@ def test_no_sign_up_or_merge_puts_a_name_to_a_hidden_duellist(client, api, club)
     assert not support.Duellist.objects.filter(hidden=False)
 
 
+def test_a_hidden_duellist_is_not_offered_as_one_of_two_namesakes(client, api, club):
+    Cup(api, ["Bo"], HEATS, phase="open")
+    for _ in range(2):
+        ok(api.post(f"{V1}/duellists/", {"club": "tin-town", "name": "Ada", "namesake": True}))
+    hidden = ok(api.post(f"{V1}/duellists/ada/hide/"))["slug"]
+    page = client.post("/championships/cup/sign-up/", {"name": "Ada"}).text
+    assert (hidden in page, "cannot be entered" in page) == (False, True)
+    assert client.post("/championships/cup/sign-up/", {"name": "Ada [ada-2]"}).status_code == 302
+
+
 @pytest.mark.parametrize(
     ("name", "typed", "shown"),
     [
