@@ -72,14 +72,17 @@ def matching(rows: models.QuerySet[N], query: str) -> models.QuerySet[N]:
 
 
 def called(rows: models.QuerySet[N], text: str) -> N | None:
-    """The row with this name or, failing that, this slug or id."""
+    """The row with this id or else this name or, failing those, this slug."""
     if not is_printable(text):
         return None
-    key = name_key(text)
-    namesakes = [row for row in rows.filter(sort_name=fold(text)) if name_key(row.name) == key]
+    alike = list(rows.filter(models.Q(sort_name=fold(text)) | models.Q(id=text)))
+    # Ids are public, and anyone can give one as a name.
+    if by_id := next((row for row in alike if row.id == text), None):
+        return by_id
+    namesakes = [row for row in alike if name_key(row.name) == name_key(text)]
     if len(namesakes) == 1:
         return namesakes[0]
-    exact = rows.filter(models.Q(slug=text) | models.Q(id=text)).first()
+    exact = rows.filter(slug=text).first()
     if namesakes and not exact:
         choices = ", ".join(f"{row.slug} (id {row.id})" for row in namesakes[:10])
         noun = rows.model._meta.verbose_name
@@ -117,9 +120,8 @@ class Slugs:
         self._taken.update(self._model.slugs_given(models.Q() if len(self._stems) > _FEW else near))
 
     def take(self, name: str) -> str:
-        stem = "-".join(re.findall("[a-z0-9]+", fold(name).replace("'", "")))[:_SLUG_LENGTH].strip(
-            "-"
-        )
+        words = re.findall("[a-z0-9]+", fold(name).replace("'", ""))
+        stem = "-".join(words)[:_SLUG_LENGTH].strip("-")
         slug = stem = stem or str(self._model._meta.model_name)
         self._look_up(stem)
         while slug in self._taken:

@@ -1,10 +1,12 @@
 from datetime import timedelta
+from unittest.mock import patch
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from duellists.clubs.operations import revoke_role
+from duellists.clubs.operations import found_club, revoke_role
+from eventlog.models import StoredEvent
 from eventlog.operations import OPERATOR
 from rules_engine.clubs import Role
 from tests import support
@@ -74,6 +76,33 @@ def test_a_job_whose_runner_died_is_taken_up_again(client, upload):
     ImportJob.objects.update(heartbeat=timezone.now() - timedelta(minutes=3))
     jobs.sweep_imports()
     assert ImportJob.objects.get().state == "done"
+
+
+@pytest.mark.parametrize(
+    ("dies_in", "committed"),
+    [("eventlog.operations.project", False), ("eventlog.summaries.catch_up", True)],
+)
+def test_a_job_that_dies_while_saving_goes_in_exactly_once(client, upload, dies_in, committed):
+    rules = SimpleUploadedFile("rule.toml", b"[table]\nplaces = [5, 3, 1]")
+    client.post(f"{upload(cells=SEASON, rules=rules)}confirm/")
+    before = support.position()
+    with patch(dies_in, side_effect=SystemExit), pytest.raises(SystemExit):
+        jobs.sweep_imports()
+    assert (ImportJob.objects.get().state, support.position() > before) == ("saving", committed)
+
+    ImportJob.objects.update(heartbeat=timezone.now() - timedelta(minutes=3))
+    jobs.sweep_imports()
+    job, season = ImportJob.objects.get(), Championship.objects.get()
+    assert (job.state, job.championship) == ("done", season.id)
+    assert support.table(season) == support.SEASON_TABLE
+    added = StoredEvent.objects.filter(position__gt=before)
+    assert len({event.command for event in added}) == 1
+
+
+def test_a_club_named_as_anothers_id_does_not_catch_its_imports(client, upload, club):
+    found_club(OPERATOR, name=club.id)
+    assert "2 new duels" in confirm(client, upload(cells=SEASON))
+    assert Championship.objects.get().club == club
 
 
 def test_the_role_is_checked_again_when_the_job_runs(client, upload, club, organizer):
