@@ -57,6 +57,8 @@ def start_round(caller: Caller, *, championship: str, number: int) -> str:
     row = Championship.objects.get(id=championship)
     flow = Flow(current_season(championship))
     card = flow.card(number)
+    if not card.heats:
+        raise Refused("Nobody is seated in this round.")
     heat, *others = card.heats
     setting = row.programme.setting_of(card.stage, heat.name)
     if others or not setting.scale:

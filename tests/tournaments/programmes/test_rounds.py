@@ -332,3 +332,11 @@ def test_a_seeded_champion_must_check_in_like_anyone(new_cup):
     assert cup.due(2) == ""
     cup.change("Z", checked_in=True)
     assert cup.due(2) == "Z"
+
+
+def test_a_round_whose_seats_were_all_given_up_cannot_start(new_cup):
+    cup = new_cup("AB", [{"name": "Goals", "setting": {"scale": "rodeo-ball"}}])
+    cup.seat(1)
+    for name in "AB":
+        cup.change(name, status="no-show")
+    assert refusal(cup.post("stages/1/start")) == "Nobody is seated in this round."
