@@ -83,7 +83,7 @@ class Championships(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resour
             given = from_preset(given.pop("preset")) | given
         elif "copy_of" in given:
             original = get_object_or_404(self.get_queryset(), slug=given.pop("copy_of"))
-            given = from_copy(original) | given
+            given = from_copy(original, given["club"].id) | given
         id = operations.create_championship(self.caller, club=given.pop("club").id, **given)
         return self.answer(id, status.HTTP_201_CREATED)
 

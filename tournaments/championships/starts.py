@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from duellists.roster.veil import Veil
 from rules_engine.programmes.presets import preset
 from rules_engine.programmes.programme import Phase
 from tournaments.championships.models import Championship
+from tournaments.programmes.veiling import veiled_programme
 
 
 def from_preset(name: str) -> dict[str, Any]:
@@ -12,11 +14,15 @@ def from_preset(name: str) -> dict[str, Any]:
     return {"rule": found.table, "programme": found.programme, "phase": Phase.DRAFT}
 
 
-def from_copy(original: Championship) -> dict[str, Any]:
+def from_copy(original: Championship, club: str) -> dict[str, Any]:
     """Everything but its dates, its entrants and its results."""
+    programme = original.programme.undated()
+    if club != original.club_id:
+        # Another club's pages do not blank this one's hidden names.
+        programme = veiled_programme(programme, Veil.of(original))
     return {
         "about": original.about,
         "rule": original.rule,
-        "programme": original.programme.undated(),
+        "programme": programme,
         "phase": Phase.DRAFT,
     }

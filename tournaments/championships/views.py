@@ -43,7 +43,7 @@ def new_championship(request: HttpRequest, slug: str) -> HttpResponse:
     ]
     start = from_preset(chosen) if chosen in presets() else {}
     if original := club.championships.filter(slug=request.GET.get("copy")).first():
-        start, chosen = from_copy(original), "copy"
+        start, chosen = from_copy(original, club.id), "copy"
 
     def create(caller: Caller, data: dict[str, Any]) -> Championship | str:
         id = operations.create_championship(caller, club=club.id, **start | data)

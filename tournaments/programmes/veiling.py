@@ -1,5 +1,7 @@
 """Hidden names in a programme: blanked as it is read, and put back when it is sent in again."""
 
+from collections.abc import Callable
+
 from msgspec.structs import asdict, replace
 
 from duellists.roster.veil import Veil
@@ -15,6 +17,10 @@ def veiled_setting(setting: Setting, veil: Veil) -> Setting:
         scale=setting.scale and veiled_scale(setting.scale, veil),
         ruleset=setting.ruleset and veil.ruleset(setting.ruleset),
     )
+
+
+def veiled_programme(programme: Programme, veil: Veil) -> Programme:
+    return _with_settings(programme, lambda setting, *place: veiled_setting(setting, veil))
 
 
 def unveiled(sent: Programme, stored: Programme, veil: Veil) -> Programme:
@@ -33,18 +39,23 @@ def unveiled(sent: Programme, stored: Programme, veil: Veil) -> Programme:
             setting = _restored(setting, shown[at], places[at])
         return setting
 
+    return _with_settings(sent, restored)
+
+
+def _with_settings(programme: Programme, changed: Callable[..., Setting]) -> Programme:
+    """`changed` is given each setting, its round's key and its heat."""
     stages = (
         replace(
             stage,
-            setting=restored(stage.setting, stage.key, ""),
+            setting=changed(stage.setting, stage.key, ""),
             heats=tuple(
-                replace(one, setting=restored(one.setting, stage.key, one.heat))
+                replace(one, setting=changed(one.setting, stage.key, one.heat))
                 for one in stage.heats
             ),
         )
-        for stage in sent.stages
+        for stage in programme.stages
     )
-    return replace(sent, setting=restored(sent.setting, "", ""), stages=tuple(stages))
+    return replace(programme, setting=changed(programme.setting, "", ""), stages=tuple(stages))
 
 
 def _restored(sent: Setting, shown: Setting, stored: Setting) -> Setting:

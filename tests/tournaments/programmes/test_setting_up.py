@@ -5,10 +5,13 @@ from django.urls import reverse
 from django.utils import timezone
 from icalendar import Calendar
 
+from duellists.clubs.operations import found_club
+from eventlog.operations import OPERATOR
 from rules_engine.programmes.presets import presets, rules_from_toml
 from tests import support
 from tests.tournaments.programmes.conftest import CUP, HEATS, letters, refusal
 from tests.tournaments.test_api import V1
+from tournaments.identity.operations import hide_name, show_name
 from tournaments.models import Championship
 
 NEW = "/clubs/tin-town/championships/new/"
@@ -48,6 +51,20 @@ def test_a_copy_keeps_all_but_dates_and_entrants(new_cup):
     original["programme"]["setting"]["starts"] = None
     assert (copy["programme"], copy["rule"]) == (original["programme"], original["rule"])
     assert cup.api.get(f"{V1}/championships/next/entries/").json()["results"] == []
+
+
+@pytest.mark.parametrize(("host", "later"), [("tin-town", "Ada Vex"), ("far-town", "[hidden]")])
+def test_a_hidden_name_stays_hidden_in_a_copy(new_cup, organizer, host, later):
+    setting = {"house_rules": "No ramming Ada Vex.", "arena": "Ada Vex Bowl"}
+    stages = [{"name": "Heats", "setting": setting, "heats": [{"heat": "A", "setting": setting}]}]
+    cup = new_cup(["Ada Vex"], stages, setting=setting)
+    found_club(support.caller(organizer), name="Far Town")
+    hide_name(OPERATOR, duellist=(ada := support.duellist("Ada Vex").id))
+    body = {"club": host, "name": "Next", "copy_of": "cup"}
+    copy = cup.ok(cup.api.post(f"{V1}/championships/", body))
+    assert copy["programme"] == cup.api.get(f"{CUP}/").json()["programme"]
+    show_name(OPERATOR, duellist=ada)
+    assert cup.api.get(f"{V1}/championships/next/").text.count(f"{later} Bowl") == 3
 
 
 def test_a_rules_file_can_start_from_a_preset(club):
