@@ -1,6 +1,7 @@
 """How a championship's pages find it, and know that they are current."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, TypeVar
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
@@ -8,8 +9,11 @@ from django.shortcuts import get_object_or_404
 from duellists.clubs.roles import duties
 from duellists.web.callers import caller_of
 from eventlog.caching import published
+from eventlog.errors import NotFound
 from tournaments.championships.models import Championship
 from tournaments.standings.summary import STANDINGS
+
+_Round = TypeVar("_Round")
 
 # Every event of its own, and every duel begun or ended, outdates its standings.
 CHAMPIONSHIP_VERSION = (
@@ -20,6 +24,13 @@ CHAMPIONSHIP_VERSION = (
 
 def visible(request: HttpRequest, slug: str) -> Championship:
     return get_object_or_404(Championship.seen_by(caller_of(request)), slug=slug)
+
+
+def numbered(rounds: Sequence[_Round], number: int) -> _Round:
+    """The round that an address names, counted from 1."""
+    if not 1 <= number <= len(rounds):
+        raise NotFound("The programme has no such round.")
+    return rounds[number - 1]
 
 
 def frame(request: HttpRequest, championship: Championship, tab: str) -> dict[str, Any]:

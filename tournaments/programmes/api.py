@@ -13,10 +13,10 @@ from duellists.roster.models import Duellist
 from duellists.roster.veil import Veil
 from duellists.web import api
 from eventlog.database import snapshot
-from eventlog.errors import NotFound
 from rules_engine import limits
 from rules_engine.programmes.presets import presets
 from rules_engine.programmes.proceedings import Seats
+from tournaments.championships.finding import numbered
 from tournaments.championships.models import Championship
 from tournaments.championships.serializers import TableRuleSerializer
 from tournaments.programmes import operations
@@ -114,9 +114,8 @@ class Stages(Within):
     def retrieve(self, request: Request, slug: str, number: str) -> Response:
         """Its heats, who is due in it and why, and what awaits the organizer."""
         with snapshot():
-            if not 1 <= int(number) <= len(rounds := self.showing().rounds):
-                raise NotFound("The programme has no such round.")
-            shown, context = rounds[int(number) - 1], self.get_serializer_context()
+            shown = numbered(self.showing().rounds, int(number))
+            context = self.get_serializer_context()
             return Response(StageDetailSerializer(shown, context=context).data)
 
     @_writes(DrawingSerializer)

@@ -46,10 +46,8 @@ def set_stage(
 @operation
 def set_heat(writer: Writer, *, championship: str, number: int, heat: str, setting: Setting) -> str:
     steward = Steward(writer, championship)
-    stage, programme = steward.flow.card(number).stage, steward.proceedings.programme
-    changed = replace(stage, heats=(*stage.heats, HeatSetting(heat, setting)))
-    stages = tuple(changed if one is stage else one for one in programme.stages)
-    return steward.set_programme(replace(programme, stages=stages))
+    stage = steward.flow.card(number).stage
+    return steward.change_stage(stage, heats=(*stage.heats, HeatSetting(heat, setting)))
 
 
 @dataclass

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
@@ -18,7 +18,7 @@ from rules_engine.errors import Refused
 from rules_engine.programmes import deciding, drawing
 from rules_engine.programmes.reseating import Seat
 from rules_engine.text import counted
-from tournaments.championships.finding import CHAMPIONSHIP_VERSION, frame, visible
+from tournaments.championships.finding import CHAMPIONSHIP_VERSION, frame, numbered, visible
 from tournaments.championships.models import Championship
 from tournaments.contracts.queries import options_of
 from tournaments.duels.models import Duel
@@ -33,9 +33,7 @@ from tournaments.standings.queries import table_of
 
 
 def round_of(championship: Championship, number: int, insider: bool) -> RoundView:
-    if not 1 <= number <= len(rounds := Showing(championship, insider).rounds):
-        raise Http404
-    return rounds[number - 1]
+    return numbered(Showing(championship, insider).rounds, number)
 
 
 @public_page(CHAMPIONSHIP_VERSION)

@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from typing import Any
+
+from msgspec.structs import replace
 
 from duellists.clubs.roles import Duty, require
 from duellists.roster.aliases import Aliases
@@ -16,7 +19,7 @@ from rules_engine.programmes import deciding, entering, reseating
 from rules_engine.programmes.cards import SeasonDuel
 from rules_engine.programmes.flow import Flow
 from rules_engine.programmes.proceedings import Proceedings
-from rules_engine.programmes.programme import Programme
+from rules_engine.programmes.programme import Programme, Stage
 from rules_engine.seasons import Season
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.models import Duel
@@ -77,6 +80,11 @@ class Steward:
         with self.seats_following():
             self.fill_places()
         return self.history.id
+
+    def change_stage(self, stage: Stage, **changes: Any) -> str:
+        programme = self.proceedings.programme
+        stages = (replace(one, **changes) if one is stage else one for one in programme.stages)
+        return self.set_programme(replace(programme, stages=tuple(stages)))
 
     def _move_duels(self, before: Programme, after: Programme) -> None:
         """Result lines carry the division, arena and place in the programme of their duel."""

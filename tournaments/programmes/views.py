@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import urlencode
@@ -16,7 +16,7 @@ from duellists.web.forms import form_page, refusal_as_message
 from eventlog.caching import public_page
 from eventlog.operations import Caller
 from rules_engine.programmes.programme import Phase, Stage
-from tournaments.championships.finding import CHAMPIONSHIP_VERSION, frame, visible
+from tournaments.championships.finding import CHAMPIONSHIP_VERSION, frame, numbered, visible
 from tournaments.championships.models import Championship
 from tournaments.championships.operations import edit_championship
 from tournaments.programmes import operations
@@ -86,7 +86,7 @@ def save_details(championship: Championship, caller: Caller, data: dict[str, Any
 def edit_round(request: HttpRequest, slug: str, number: int | None = None) -> HttpResponse:
     championship = permitted(request, Duty.ORGANIZE, Championship, slug)
     stages = championship.programme.stages
-    stage = _stage(championship, number) if number is not None else Stage("")
+    stage = numbered(stages, number) if number is not None else Stage("")
     position = number or 1 + sum(not one.final for one in stages)
 
     def save(caller: Caller, data: dict[str, Any]) -> str:
@@ -111,7 +111,7 @@ def edit_round(request: HttpRequest, slug: str, number: int | None = None) -> Ht
 @signed_in
 def edit_heat(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     championship = permitted(request, Duty.ORGANIZE, Championship, slug)
-    stage, heat = _stage(championship, number), request.GET.get("heat", "")
+    stage, heat = numbered(championship.programme.stages, number), request.GET.get("heat", "")
 
     def save(caller: Caller, data: dict[str, Any]) -> str:
         operations.set_heat(caller, championship=championship.id, number=number, heat=heat, **data)
@@ -128,9 +128,3 @@ def edit_heat(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         + f"?{urlencode({'heat': heat})}",
         up=championship,
     )
-
-
-def _stage(championship: Championship, number: int) -> Stage:
-    if not 1 <= number <= len(stages := championship.programme.stages):
-        raise Http404
-    return stages[number - 1]

@@ -37,8 +37,5 @@ def plan_ruleset(
     stage = steward.flow.card(number).stage
     if heat:
         own = HeatSetting(heat, replace(stage.heat_setting(heat), ruleset=ruleset))
-        changed = replace(stage, heats=(*stage.heats, own))
-    else:
-        changed = replace(stage, setting=replace(stage.setting, ruleset=ruleset))
-    stages = tuple(changed if one is stage else one for one in programme.stages)
-    return steward.set_programme(replace(programme, stages=stages))
+        return steward.change_stage(stage, heats=(*stage.heats, own))
+    return steward.change_stage(stage, setting=replace(stage.setting, ruleset=ruleset))

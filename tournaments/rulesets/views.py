@@ -12,7 +12,7 @@ from duellists.web.forms import Act, form_page
 from eventlog.caching import public_page
 from eventlog.operations import Caller
 from rules_engine.variants.ruleset import CLASSIC, Ruleset, shipped
-from tournaments.championships.finding import CHAMPIONSHIP_VERSION, frame, visible
+from tournaments.championships.finding import CHAMPIONSHIP_VERSION, frame, numbered, visible
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
 from tournaments.duels.versions import DUEL_VERSION
@@ -73,9 +73,7 @@ def edit_for_championship(
     programme, heat = championship.programme, request.GET.get("heat", "") if number else ""
     setting, title = programme.setting, "Ruleset"
     if number is not None:
-        if not 1 <= number <= len(programme.stages):
-            raise Http404
-        stage = programme.stages[number - 1]
+        stage = numbered(programme.stages, number)
         setting, title = programme.setting_of(stage, heat), f"Ruleset for {heat or stage.title}"
 
     def save(caller: Caller, data: dict[str, Any]) -> str:

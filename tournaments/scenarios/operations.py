@@ -14,9 +14,7 @@ def plan_scenario(writer: Writer, *, championship: str, number: int | None, scal
     if number is None:
         return steward.set_programme(replace(programme, setting=_on(programme.setting, scale)))
     stage = steward.flow.card(number).stage
-    changed = replace(stage, setting=_on(stage.setting, scale))
-    stages = tuple(changed if one is stage else one for one in programme.stages)
-    return steward.set_programme(replace(programme, stages=stages))
+    return steward.change_stage(stage, setting=_on(stage.setting, scale))
 
 
 def _on(setting: Setting, scale: Scale) -> Setting:

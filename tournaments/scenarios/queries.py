@@ -1,9 +1,9 @@
 """The scale, and so the scenario, that is in force somewhere."""
 
 from eventlog import store
-from eventlog.errors import NotFound
 from rules_engine.programmes.programme import Setting
 from rules_engine.scales.scale import Scale
+from tournaments.championships.finding import numbered
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
@@ -14,9 +14,7 @@ def setting_in(championship: Championship, number: int | None) -> Setting:
     programme = championship.programme
     if number is None:
         return programme.setting
-    if not 1 <= number <= len(programme.stages):
-        raise NotFound("The programme has no such round.")
-    return programme.setting_of(programme.stages[number - 1])
+    return programme.setting_of(numbered(programme.stages, number))
 
 
 def scale_in(duel: Duel) -> tuple[Scale, int]:
