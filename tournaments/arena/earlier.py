@@ -9,8 +9,8 @@ from rules_engine.vehicles.entered import GamebookCar, Rig
 from rules_engine.vehicles.reentered import figures_of
 from tournaments.arena import words
 from tournaments.arena.view import FightView
-from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
+from tournaments.scales.library import played_duels
 
 _LATEST_DUELS, _MOST = 200, 12
 
@@ -28,7 +28,7 @@ def earlier(view: FightView, who: str) -> list[Earlier]:
 
     Only this club's duels are read, since its officials may see inside no other's.
     """
-    played = Duel.objects.filter(club=view.history.state.club).exclude(scale_name="")
+    played = played_duels(view.history.state.club)
     streams = [*map(DUEL.stream, played.values_list("id", flat=True)[:_LATEST_DUELS])]
     fielded = StoredEvent.objects.filter(type=VehicleFielded.TYPE).order_by("-position")
     own = fielded.filter(stream__in=streams, payload__contains=f'"{who}"')

@@ -23,16 +23,10 @@ from tournaments.arena.prompts.spot import Groups, Prompt, Spot
 _ASKED_AS = {"hand": "mounts", "aim": "target", "part": "target", "on": "mount"}
 _ASKED_AS |= {"section": "target", "port": "target", "against": "against.skill"}
 _ASKED_AS |= {"thing": "target", "through": "wall1.thing", "beyond": "beyond.thing"}
-_DICELESS: tuple[str, ...] = (
-    "conditions",
-    "automatic",
-    "reload",
-    "take_wheel",
-    "board",
-    "leave",
-    "state",
+_DICELESS = (
+    *("conditions", "automatic", "reload", "take_wheel", "board", "leave", "state"),
+    *("break_off", "hitch", "limpet", "repair"),
 )
-_DICELESS += ("break_off", "hitch", "limpet", "repair")
 
 
 class StepForm(PlainForm):

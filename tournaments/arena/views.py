@@ -23,14 +23,14 @@ def fight(request: HttpRequest, slug: str) -> HttpResponse:
         _require_fight(view)
         page = page_of(request, view.eventful[:: -1 if view.under_way else 1], 60)
         context = {
-            **{
-                "duel": duel,
-                "view": view,
-                "rules": view.rules,
-                "played": view.played,
-                "polls": True,
-            },
-            **{"page": page, "log": view.log(page), "revealed": is_revealed(view.history.state)},
+            "duel": duel,
+            "view": view,
+            "rules": view.rules,
+            "played": view.played,
+            "polls": True,
+            "page": page,
+            "log": view.log(page),
+            "revealed": is_revealed(view.history.state),
             "may": duties(caller_of(request), duel.club_id),
         }
         state = view.state()

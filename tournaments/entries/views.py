@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
@@ -19,7 +19,7 @@ from rules_engine.programmes.proceedings import Car
 from tournaments.championships.finding import CHAMPIONSHIP_VERSION, frame, visible
 from tournaments.championships.models import Championship
 from tournaments.entries import operations
-from tournaments.entries.listing import entrants
+from tournaments.entries.listing import entrant_called, entrants
 from tournaments.entries.models import Application
 from tournaments.entries.operations import Change, Seeding
 from tournaments.entries.rosters import read_roster
@@ -161,9 +161,7 @@ class SeedForm(PlainForm):
 @signed_in
 def seed(request: HttpRequest, slug: str, duellist: str) -> HttpResponse:
     championship = permitted(request, Duty.ORGANIZE, Championship, slug)
-    rows = entrants(Showing(championship, True))
-    if (row := next((row for row in rows if row.duellist.slug == duellist), None)) is None:
-        raise Http404
+    row = entrant_called(Showing(championship, True), duellist)
 
     def make_form(*args: Any, **kwargs: Any) -> SeedForm:
         form, later = SeedForm(*args, **kwargs), championship.programme.after_cuts()

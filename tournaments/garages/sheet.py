@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict
 
-from rules_engine.arena.cars import BookCar, whole
+from rules_engine.arena.cars import UNHURT, BookCar, whole
 from rules_engine.careers.skills import GUNNER, HANDGUNNER
 from rules_engine.variants.rules import Rules, rules_of
 from rules_engine.variants.ruleset import CLASSIC
@@ -23,7 +23,6 @@ from rules_engine.vehicles.vehicle import (
 )
 from rules_engine.vehicles.weapons import Weapon
 
-_PERSON_DP = 3
 # Each plate's outline in the diagram, and the centre of its figure.
 _PLATES = {
     Face.FRONT: ("M68 76V52Q68 26 96 24H164Q192 26 192 52V76Z", 130, 54),
@@ -161,7 +160,7 @@ class RecordSheet:
         return {
             "Hit points": [
                 self._row("car", "", Points=("hit_points", book.hit_points)),
-                self._row("driver", "", Points=("crew.0", _PERSON_DP), Armor=armor),
+                self._row("driver", "", Points=("crew.0", UNHURT), Armor=armor),
             ],
             "Items": [
                 self._row(item.name, _use(item), Boxes=(f"item.{n}", item.boxes))
@@ -267,7 +266,7 @@ class RecordSheet:
         yield self._row(
             crew.role,
             " · ".join(details),
-            DP=(f"crew.{n}", _PERSON_DP),
+            DP=(f"crew.{n}", UNHURT),
             Armor=(f"body_armor.{n}", crew.body_armor),
         )
         for m, carried in enumerate(crew.carried):

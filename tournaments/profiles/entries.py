@@ -21,11 +21,10 @@ class LedgerLine(NamedTuple):
 
     @property
     def printed(self) -> tuple[str, str]:
+        amount = self.posting.amount
         if self.posting.account == CASH:
-            return "+" * (self.posting.amount > 0) + dollars(self.posting.amount), dollars(
-                self.balance
-            )
-        return signed(self.posting.amount), plain(self.balance)
+            return "+" * (amount > 0) + dollars(amount), dollars(self.balance)
+        return signed(amount), plain(self.balance)
 
 
 def ledger_lines(dossier: Dossier) -> list[LedgerLine]:
