@@ -2,6 +2,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.axe import QUIET
+from tests.browser.organizer import Organizer
+from tests.browser.test_organizer import create_administrator
 from tests.conftest import program
 
 # Resolves to loopback, but the browser treats it as any other plain-HTTP site.
@@ -38,3 +40,11 @@ def another_page(new_site):
 @pytest.fixture
 def page(another_page):
     return another_page()
+
+
+@pytest.fixture
+def olive(page, new_site):
+    site = new_site()
+    create_administrator(page, site.serve())
+    page.goto(site.url)
+    return Organizer(page, site)

@@ -2,8 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.test_championship import Organizer
-from tests.browser.test_organizer import column, create_administrator
+from tests.browser.test_organizer import column
 
 EVENTS = {
     "Ball herding": [("Ada", "Goal")],
@@ -21,25 +20,11 @@ def tap(page, who, play):
     expect(page.locator("#sync")).to_have_text("Saved")
 
 
-def test_a_rodeo_from_the_preset_to_a_signed_contract(page, new_site):
+def test_a_rodeo_from_the_preset_to_a_signed_contract(olive, page):
     page.on("dialog", lambda removal: removal.accept())
-    site = new_site()
-    create_administrator(page, site.serve())
-    page.goto(site.url)
-    olive = Organizer(page, site)
-    olive.press("Found a club")
-    page.get_by_label("Club name").fill("Tin Town")
-    with page.expect_navigation():
-        page.get_by_label("Club name").press("Enter")
-    olive.press("New championship")
-    with page.expect_navigation():
-        page.get_by_role("link", name="Autoduel Rodeo").click()
-    page.get_by_label("Championship name").fill("Cup")
-    olive.press("Create championship")
+    olive.create("Autoduel Rodeo")
     olive.press("Ball herding")
-    olive.press("Add entrants")
-    page.get_by_label("Names").fill("Ada\nCy\nDot")
-    olive.press("Enter them")
+    olive.enter(["Ada", "Cy", "Dot"])
     page.goto(f"{olive.cup}/rounds/1/")
 
     for number, (event, plays) in enumerate(EVENTS.items()):
