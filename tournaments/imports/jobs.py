@@ -155,6 +155,8 @@ def _unclaimed() -> QuerySet[ImportJob]:
 
 def _run(job: ImportJob) -> dict[str, Any]:
     account = Account.objects.get(pk=job.account)
+    if not account.is_active:
+        raise Refused("The account that uploaded this sheet has been deactivated.")
     caller = Caller(account.pk, account.is_superuser)
     rule: TableRule | None = msgspec.json.decode(job.rule_json, type=Rules | None)
     scale: Scale | None = msgspec.json.decode(job.scale_json, type=Scale | None)

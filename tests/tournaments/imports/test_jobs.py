@@ -5,6 +5,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
+from duellists.accounts.models import Account
 from duellists.clubs.operations import found_club, revoke_role
 from eventlog.models import StoredEvent
 from eventlog.operations import OPERATOR
@@ -103,6 +104,14 @@ def test_a_club_named_as_anothers_id_does_not_catch_its_imports(client, upload, 
     found_club(OPERATOR, name=club.id)
     assert "2 new duels" in confirm(client, upload(cells=SEASON))
     assert Championship.objects.get().club == club
+
+
+def test_a_deactivated_accounts_sheet_is_not_imported(client, upload):
+    client.post(f"{upload(cells=SEASON)}confirm/")
+    Account.objects.update(is_active=False)
+    jobs.sweep_imports()
+    assert "deactivated" in ImportJob.objects.get().preview.problems[0].message
+    assert not Championship.objects.exists()
 
 
 def test_the_role_is_checked_again_when_the_job_runs(client, upload, club, organizer):
