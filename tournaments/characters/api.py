@@ -41,9 +41,7 @@ class Careers(api.Resource):
 
     @_writes(shapes.CharacterChangeSerializer)
     def partial_update(self, request: Request, slug: str) -> Response:
-        dossier = Dossier(self.get_object())
-        now = {"biography": dossier.biography, "retired_on": dossier.character.retired_on}
-        given = now | self.given(shapes.CharacterChangeSerializer)
+        given = self.given(shapes.CharacterChangeSerializer)
         return self._done(operations.describe_character, **given)
 
     @_writes(shapes.StartingSkillsSerializer)

@@ -5,6 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 from django.db.models import Max
+from msgspec import UNSET, UnsetType
 
 from duellists.careers.models import ResultLine
 from duellists.careers.projection import CHARACTER, characters_of
@@ -48,15 +49,22 @@ class _Record:
 
 @operation
 def describe_character(
-    writer: Writer, *, duellist: str, biography: str, retired_on: date | None
+    writer: Writer,
+    *,
+    duellist: str,
+    biography: str | UnsetType = UNSET,
+    retired_on: date | UnsetType | None = UNSET,
 ) -> str:
     record = _Record(writer, duellist, players=True)
+    shown = Dossier(record.duellist).biography
     # Sent back as it was shown, it must not overwrite the names that were blanked in it.
-    if clean_text(biography, "biography", required=False) != Dossier(record.duellist).biography:
+    if biography is not UNSET and clean_text(biography, "biography", required=False) != shown:
         if record.duellist.hidden:
             raise Refused("A hidden duellist has no biography. Show the name first.", "biography")
         record.add(deciding.write_biography(record.state, biography))
-    return record.add(deciding.set_retirement(record.state, retired_on))
+    if retired_on is not UNSET:
+        record.add(deciding.set_retirement(record.state, retired_on))
+    return duellist
 
 
 @operation

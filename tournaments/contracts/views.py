@@ -16,6 +16,7 @@ from duellists.web.callers import caller_of, permitted, signed_in
 from duellists.web.forms import PlainForm, form_page, notice, refusal_as_message
 from duellists.web.paging import page_of
 from eventlog.caching import public_page
+from eventlog.database import snapshot
 from eventlog.errors import Forbidden
 from eventlog.operations import Caller
 from rules_engine.sponsors import Backed
@@ -77,8 +78,9 @@ def option(request: HttpRequest, slug: str, kind: str, won: str, duellist: str) 
     source = get_object_or_404(backable(caller_of(request), Backed(kind)), slug=won)
     if not keeps(caller_of(request), person):
         raise Forbidden("An option is for the duellist's player, or an organizer of their club.")
-    held = options_of(Backing.listed().filter(sponsor=sponsor, target=source.id))
-    found = next((one for one in held if one.duellist == person), None)
+    with snapshot():
+        held = options_of(Backing.listed().filter(sponsor=sponsor, target=source.id))
+        found = next((one for one in held if one.duellist == person), None)
     # The second of two clicks finds it used, and must still get the first one's answer.
     if found is None and request.method != "POST":
         return notice(request, "No such option", "It has been used, or no longer holds.", 404)
