@@ -18,8 +18,6 @@ from rules_engine.tables import ranking
 from rules_engine.tables.ranking import Reach
 from rules_engine.tables.worth import Occasion
 
-__all__ = ["Season", "SeasonDuel"]
-
 Credit = TypeVar("Credit", Result, PointsAdjusted)
 
 

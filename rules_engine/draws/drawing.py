@@ -12,8 +12,6 @@ from rules_engine.draws.planning import plan
 from rules_engine.draws.seating import Seating, heat_sizes
 from rules_engine.errors import Refused
 
-__all__ = ["Method", "draw"]
-
 
 def draw(
     entrants: Sequence[str],

@@ -7,7 +7,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from rules_engine import limits
-from rules_engine.draws.drawing import Method, draw
+from rules_engine.draws.drawing import draw
+from rules_engine.draws.methods import Method
 from rules_engine.draws.passing import pass_down
 from rules_engine.draws.seating import Seating
 from rules_engine.errors import Refused

@@ -6,7 +6,8 @@ import pytest
 from rules_engine.draws import planning
 from rules_engine.draws.chance import Chance
 from rules_engine.draws.designs import design
-from rules_engine.draws.drawing import Method, draw
+from rules_engine.draws.drawing import draw
+from rules_engine.draws.methods import Method
 from rules_engine.draws.seating import Clash, clashes, heat_sizes
 from rules_engine.draws.swaps import Swaps
 from rules_engine.errors import Refused

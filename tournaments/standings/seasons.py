@@ -8,7 +8,8 @@ from duellists.careers.models import ResultLine, as_results
 from duellists.roster.aliases import Aliases
 from eventlog import store
 from rules_engine import rounds
-from rules_engine.seasons import Season, SeasonDuel
+from rules_engine.programmes.cards import SeasonDuel
+from rules_engine.seasons import Season
 from tournaments.championships.models import Championship
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.models import Duel, RemovedDuel
