@@ -133,13 +133,13 @@ def since(request: HttpRequest, slug: str, version: int) -> HttpResponse:
     if settings.SESSION_COOKIE_NAME not in request.COOKIES and (
         paced := _PACER.answer(address, version, latest, lambda: _page_at(address, request))
     ):
-        return _ask_later(request) if paced.status_code == 204 else paced
+        return _ask_later(request, _PACER.seconds(address)) if paced.status_code == 204 else paced
     return HttpResponseRedirect(address)
 
 
-def _ask_later(poll: HttpRequest) -> HttpResponse:
+def _ask_later(poll: HttpRequest, seconds: int) -> HttpResponse:
     """Replaces only what polls, with one that waits for the page's turn."""
-    context = {"address": poll.get_full_path(), "seconds": _PACER.seconds}
+    context = {"address": poll.get_full_path(), "seconds": seconds}
     poller = render_to_string("watching/_poller.html", context)
     return HttpResponse(poller, headers={"HX-Retarget": "#poll", "HX-Reselect": "#poll"})
 
