@@ -1,5 +1,6 @@
 """What differs between sites comes from the environment: see docs/operating/running.md."""
 
+import re
 from datetime import timedelta
 from importlib.metadata import version
 from pathlib import Path
@@ -24,6 +25,13 @@ def _number(name: str, default: int) -> int:
         return int(env.str(name, "") or default)
     except ValueError:
         raise ImproperlyConfigured(f"{name} must be a whole number.") from None
+
+
+def _rate(name: str, default: str) -> str:
+    rate = env.str(name, "") or default
+    if not re.fullmatch(r"\d+/[smhd][a-z]*", rate):
+        raise ImproperlyConfigured(f"{name} must look like {default}")
+    return rate
 
 
 HOME = home.prepare(
@@ -243,8 +251,8 @@ REST_FRAMEWORK = {
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
 API_RATES = {
-    "anonymous": env.str("DUELMASTER_ANONYMOUS_RATE", "") or "300/minute",
-    "account": env.str("DUELMASTER_ACCOUNT_RATE", "") or "1200/minute",
+    "anonymous": _rate("DUELMASTER_ANONYMOUS_RATE", "300/minute"),
+    "account": _rate("DUELMASTER_ACCOUNT_RATE", "1200/minute"),
 }
 DRF_STANDARDIZED_ERRORS = {"EXCEPTION_HANDLER_CLASS": "duellists.web.api_errors.Handler"}
 SPECTACULAR_SETTINGS = {

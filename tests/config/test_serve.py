@@ -50,7 +50,12 @@ def test_a_command_sets_up_on_first_use_and_keeps_stdout_for_its_answer(new_site
 
 @pytest.mark.parametrize(
     "setting",
-    [{"DUELMASTER_URL": "duels"}, {"DATABASE_URL": "mysql://x/y"}, {"EMAIL_URL": "consolemail://"}],
+    [
+        {"DUELMASTER_URL": "duels"},
+        {"DATABASE_URL": "mysql://x/y"},
+        {"EMAIL_URL": "consolemail://"},
+        {"DUELMASTER_ANONYMOUS_RATE": "300"},
+    ],
 )
 def test_a_wrong_setting_is_named(new_site, setting):
     done = new_site(**setting).run("verify", check=False)
