@@ -43,3 +43,10 @@ class CircuitLeg(models.Model):
         """A championship with no duels can go back to being a draft, and is then hidden."""
         shown = cls.objects.filter(championship__in=Championship.public())
         return shown.select_related("circuit", "championship__club")
+
+
+def with_legs(circuits: models.QuerySet[Circuit]) -> models.QuerySet[Circuit]:
+    """For cards, which only name and link the legs."""
+    legs = CircuitLeg.listed().select_related(None).select_related("championship")
+    legs = legs.only("circuit", "weight", "championship__name", "championship__slug")
+    return circuits.select_related("club").prefetch_related(models.Prefetch("legs", legs))

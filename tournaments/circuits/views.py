@@ -3,7 +3,6 @@ from functools import partial
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Prefetch
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -22,7 +21,7 @@ from tournaments.championships.forms import rule_initial
 from tournaments.championships.models import Championship
 from tournaments.circuits import forms, operations
 from tournaments.circuits.export import SHEETS
-from tournaments.circuits.models import Circuit, CircuitLeg
+from tournaments.circuits.models import Circuit, CircuitLeg, with_legs
 from tournaments.circuits.queries import CircuitStanding, Leg, Line, tables_of
 from tournaments.standings.moments import asked_for
 
@@ -32,9 +31,8 @@ _WIDEST_GRID = 16
 
 @public_page()
 def circuits(request: HttpRequest) -> HttpResponse:
-    rows = Circuit.objects.select_related("club")
     context = {
-        "page": page_of(request, rows.prefetch_related(Prefetch("legs", CircuitLeg.listed())), 24),
+        "page": page_of(request, with_legs(Circuit.objects.all()), 24),
         "hosts": within_duty(Club.objects.all(), caller_of(request), Duty.ORGANIZE, "id")[:2],
     }
     return render(request, "circuits/circuits.html", context)

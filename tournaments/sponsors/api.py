@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from duellists.clubs.models import Club
 from duellists.roster.finding import ids_behind
 from duellists.web import api
+from eventlog.database import snapshot
 from eventlog.operations import Caller
 from rules_engine.contracts import Terms
 from rules_engine.errors import Refused
@@ -124,8 +125,12 @@ class Backings(api.Resource):
         return Backing.seen_by(self.caller)
 
     def list(self, request: Request) -> Response:
-        page = self.paginate_queryset(self.filter_queryset(self.get_queryset())) or []
-        shown = BackingSerializer(queries.with_survivors(page), many=True)
+        # By id first, or PostgreSQL joins every backing to all that it could back before sorting.
+        ids: Any = self.filter_queryset(self.get_queryset()).values_list("pk", flat=True)
+        with snapshot():
+            page = self.paginate_queryset(ids) or []
+            rows = Backing.listed().in_bulk(page)
+        shown = BackingSerializer(queries.with_survivors([rows[id] for id in page]), many=True)
         return self.get_paginated_response(shown.data)
 
     @api.writes(NewBackingSerializer, {201: BackingSerializer})

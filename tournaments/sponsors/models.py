@@ -55,7 +55,7 @@ class Backing(models.Model):
         """Without removed duels, or the drafts of other people's clubs."""
         return cls.listed().filter(
             Q(championship=None) | Q(championship__in=Championship.seen_by(caller)),
-            Q(duel=None) | Q(duel__name__isnull=False),
+            Q(duel=None) | Q(models.Exists(Duel.objects.filter(id=models.OuterRef("duel")))),
         )
 
     @property

@@ -1,9 +1,9 @@
 from django import template
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from duellists.clubs.models import Club
 from tournaments.championships.models import Championship
-from tournaments.circuits.models import Circuit, CircuitLeg
+from tournaments.circuits.models import Circuit, CircuitLeg, with_legs
 
 register = template.Library()
 
@@ -21,5 +21,4 @@ def legs_of(championship: Championship) -> QuerySet[CircuitLeg]:
 def circuits_of(club: Club) -> QuerySet[Circuit]:
     """Those that the club hosts, and those in which it has a leg."""
     joined = CircuitLeg.listed().filter(championship__club=club).values("circuit")
-    rows = Circuit.objects.filter(Q(club=club) | Q(id__in=joined)).select_related("club")
-    return rows.prefetch_related(Prefetch("legs", CircuitLeg.listed()))[:_MOST_SHOWN]
+    return with_legs(Circuit.objects.filter(Q(club=club) | Q(id__in=joined)))[:_MOST_SHOWN]
