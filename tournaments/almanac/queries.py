@@ -47,9 +47,6 @@ def cards(championships: Iterable[Championship]) -> list[dict[str, Any]]:
 
 
 def titles() -> QuerySet[Standing]:
-    """First places in closed championships, newest first."""
-    won = Standing.objects.filter(
-        rank=1, duellist__isnull=False, championship__closed__isnull=False
-    )
-    rows = won.select_related("championship", "duellist").defer("lines_json")
+    """Newest first."""
+    rows = Standing.titles().select_related("championship", "duellist").defer("lines_json")
     return rows.order_by("-championship__closed", "duellist__sort_name")

@@ -3,7 +3,6 @@ from dataclasses import dataclass, replace
 from datetime import date
 from fractions import Fraction
 from functools import cache, cached_property
-from itertools import chain
 from typing import Any, TypeVar, cast
 
 from django.db.models import Q, QuerySet
@@ -127,7 +126,7 @@ def dealings(duellists: Sequence[str], on: date) -> Dealings:
     offered = dated(wins.among(Backing.listed().filter(option=True)))
     backed = [(one, one.sponsor_id, one.target) for one in offered]
     answered = [(one.sponsor_id, one.source, one.duellist_id) for one in held]
-    unused = _unused(backed, answered, wins, people)
+    unused = _unused(backed, answered, wins)
     return Dealings(
         on=on,
         contracts=list(_deals(held, people, wins, on)),
@@ -165,13 +164,15 @@ def options_of(
     answered = Contract.objects.filter(source__in=sources).values_list(
         "sponsor", "source", "duellist"
     )
-    shared = (winners for _, _, target in backed if len(winners := wins.winners(target)) > 1)
-    held = list(_unused(backed, answered, wins, survivors(wins.aliases, chain(*shared))))
+    held = list(_unused(backed, answered, wins))
 
     def between(start: int, stop: int) -> list[Option]:
         shown = held[start:stop]
         rows = dated(Backing.listed()).in_bulk({id for id, _ in shown})
         people = survivors(wins.aliases, (who for _, who in shown))
+        # Those who share a win come by name, which was not known until now.
+        places = {id: place for place, (id, _) in enumerate(shown)}
+        shown.sort(key=lambda one: (places[one[0]], people[one[1]].sort_name))
         return [Option(rows[id], people[who], rows[id].won_on) for id, who in shown]
 
     return Slices(len(held), between)
@@ -181,17 +182,14 @@ def _unused(
     backed: Iterable[tuple[B, str, str]],
     answered: Iterable[tuple[str, str | None, str]],
     wins: Wins,
-    people: Mapping[str, Duellist],
 ) -> Iterator[tuple[B, str]]:
-    """Each backing with each of its winners who has yet to answer. `people` order shared wins.
+    """Each backing with each of its winners who has yet to answer.
 
     `backed` holds a backing, its sponsor and target, and `answered` a sponsor, source and duellist.
     """
     used = {(sponsor, source, wins.aliases.survivor(who)) for sponsor, source, who in answered}
     for backing, sponsor, target in backed:
-        winners = list(wins.winners(target))
-        if len(winners) > 1:
-            winners.sort(key=lambda who: (people[who].sort_name, who))
+        winners = sorted(wins.winners(target))
         yield from ((backing, who) for who in winners if (sponsor, target, who) not in used)
 
 

@@ -49,9 +49,7 @@ class Wins:
         waiting = Championship.objects.filter(id=OuterRef("championship"), options_wait=True)
         self._lines = ResultLine.objects.filter(place=1)
         expelled = ResultLine.objects.filter(expelled=True)
-        self._titles = Standing.objects.filter(
-            rank=1, duellist__isnull=False, championship__closed__isnull=False
-        )
+        self._titles = Standing.titles()
         bans = Ruling.objects.filter(kind=Disqualified.kind(), duel=None, overturned_by=None)
         if duellists is not None:
             self._lines = self._lines.filter(duellist__in=duellists)

@@ -780,4 +780,12 @@ class Migration(migrations.Migration):
                 condition=models.Q(("rank", 1)), fields=["duellist", "championship"], name="firsts"
             ),
         ),
+        migrations.AddIndex(
+            model_name="standing",
+            index=models.Index(
+                condition=models.Q(("rank", 1)),
+                fields=["championship", "duellist"],
+                name="champions",
+            ),
+        ),
     ]

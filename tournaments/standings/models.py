@@ -48,7 +48,17 @@ class Standing(models.Model):
             models.Index(
                 fields=("duellist", "championship"), condition=models.Q(rank=1), name="firsts"
             ),
+            models.Index(
+                fields=("championship", "duellist"), condition=models.Q(rank=1), name="champions"
+            ),
         )
+
+    @classmethod
+    def titles(cls) -> models.QuerySet["Standing"]:
+        """Duellists' first places in closed championships."""
+        # Put this way, SQLite starts from the newest championships and need not sort every title.
+        closed = (1, models.BigIntegerField.MAX_BIGINT)
+        return cls.objects.filter(rank=1, championship__closed__range=closed).exclude(duellist=None)
 
     @classmethod
     def of(cls, championship: str, contender: Contender, *, team: bool) -> "Standing":
