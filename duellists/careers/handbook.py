@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import django_filters
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from duellists.careers.models import Career
 from duellists.roster.finding import duellists_matching
 from duellists.roster.models import Duellist
 from duellists.web.tables import Figure, Table
+from eventlog.database import is_postgresql
 
 
 class Column(NamedTuple):
@@ -34,10 +35,14 @@ _SORTS = {"duellist": "duellist__sort_name"} | {column.key: column.sorted_by for
 
 
 def careers() -> QuerySet[Career]:
-    # Not a join, which counting the pages would have to make for every row.
+    # Not a join, which counting the pages would have to make for every row. PostgreSQL guesses
+    # that NOT IN drops half the rows, and then sorts them all. SQLite counts slowly with EXISTS.
     merged = Duellist.objects.filter(merged_into__isnull=False).values("id")
-    rows = Career.objects.exclude(duellist__in=merged).select_related("duellist__club")
-    return rows.order_by("duellist__sort_name", "duellist__slug")
+    if is_postgresql():
+        rows = Career.objects.exclude(Exists(merged.filter(id=OuterRef("duellist"))))
+    else:
+        rows = Career.objects.exclude(duellist__in=merged)
+    return rows.select_related("duellist__club").order_by("duellist__sort_name", "duellist__slug")
 
 
 def with_duels(rows: QuerySet[Career], fewest: int) -> QuerySet[Career]:
@@ -50,6 +55,11 @@ def sort(rows: QuerySet[Career], by: str) -> QuerySet[Career]:
     field = F(_SORTS[by.removeprefix("-")])
     order = field.desc(nulls_last=True) if by.startswith("-") else field.asc(nulls_last=True)
     return rows.order_by(order, "duellist__sort_name", "duellist__slug")
+
+
+def best(rows: QuerySet[Career], key: str) -> QuerySet[Career]:
+    """Highest first, without the many who tie on nothing."""
+    return sort(rows.filter(**{f"{_SORTS[key]}__gt": 0}), f"-{key}")
 
 
 class HandbookFilter(django_filters.FilterSet):

@@ -23,8 +23,7 @@ _LEADER_BOARDS = {"wins": "Most wins", "tha": "Best shots (THA)", "cka": "Deadli
 def home(request: HttpRequest) -> HttpResponse:
     regulars = handbook.with_duels(handbook.careers(), DUELS_TO_LEAD)
     boards = [
-        (key, title, [c for c in handbook.sort(regulars, f"-{key}")[:5] if getattr(c.listing, key)])
-        for key, title in _LEADER_BOARDS.items()
+        (key, title, handbook.best(regulars, key)[:5]) for key, title in _LEADER_BOARDS.items()
     ]
     context = {
         "cards": queries.cards(Championship.public()[:6]),

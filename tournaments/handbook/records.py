@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import Q
 
 from duellists.leaders.models import Best
 from duellists.roster.models import Duellist
@@ -50,12 +49,11 @@ class Entry:
 def entries(most: int | None = None) -> list[Entry]:
     """The records that someone holds, each with its holders or the `most` earliest."""
     book = {(name, key): Entry(name, key) for name in BOOK for key in BOOK[name].statistics}
-    bests = Best.objects.filter(order__lt=most) if most else Best.objects.all()
-    named = Q(id__in=bests.values("duel")) | Q(id__in=bests.values("last_duel"))
-    duels: dict[str | None, Duel] = {
-        duel.id: duel for duel in Duel.objects.filter(named).order_by()
-    }
-    for best in bests.select_related("duellist").order_by("order"):
+    rows = Best.objects.filter(order__lt=most) if most else Best.objects.all()
+    bests = list(rows.select_related("duellist").order_by("order"))
+    named = {id for best in bests for id in (best.duel, best.last_duel) if id}
+    duels = Duel.objects.order_by().in_bulk(named)
+    for best in bests:
         entry, figure = book[best.category, best.statistic], STATISTICS[best.statistic].figure
         log = Selection(best.year).duel_log(best.duellist, figure)
         first, last = duels.get(best.duel), duels.get(best.last_duel)
