@@ -74,7 +74,7 @@ def test_13_players_in_uneven_heats_with_wild_cards(olive, page):
     expect(page.locator("#due h2")).to_contain_text("Provisional")
     olive.press("← Heats")
     olive.type_sheet("Heat C", "Score", [2, 1, 0, 0])
-    olive.press("Final →")
+    expect(page.locator(".seats li:has(.tag:text-is('Tied')) a")).to_have_text([a[2], b[1]])
     olive.press("Decide the tie")
     page.get_by_label(b[1]).check()
     page.get_by_label("Reason").fill("The earlier kill.")

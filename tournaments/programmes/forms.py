@@ -131,7 +131,9 @@ class PrizesForm(PlainForm):
 
 
 class ChoosingForm(PlainForm):
-    chosen = forms.MultipleChoiceField(widget=forms.CheckboxSelectMultiple)
+    chosen = forms.MultipleChoiceField(
+        widget=forms.CheckboxSelectMultiple, error_messages={"required": "Tick who goes through."}
+    )
     reason = text_field("Reason", required=True, help_text="This is public.")
 
     def __init__(self, among: Sequence[Duellist], *args: Any, **kwargs: Any) -> None:

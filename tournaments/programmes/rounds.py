@@ -107,7 +107,7 @@ def decide_tie(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         template="programmes/choose.html",
         title="Decide the tie",
         lead=f"They are level for {tie.what}, with {counted(tie.places, 'seat')} left. "
-        "Tick more than that, and all of those go through.",
+        "Tick who goes through. You may send more than there are seats.",
         submit="Decide",
         up=championship,
     )

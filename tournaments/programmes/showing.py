@@ -34,6 +34,7 @@ class SeatView:
     # Why this duellist goes on from this heat, or is next in line.
     through: str = ""
     alternate: bool = False
+    tied: bool = False
 
 
 @dataclass
@@ -131,6 +132,11 @@ class RoundView:
         return [tie._asdict() | {"among": self.showing.named(tie.among)} for tie in ties]
 
     @property
+    def following(self) -> "RoundView | None":
+        after = self.flow.after(self.card)
+        return next((view for view in self.showing.rounds if view.card is after), None)
+
+    @property
     def decisions(self) -> list[dict[str, object]]:
         proceedings, key = self.flow.proceedings, self.stage.key
         made = [
@@ -195,6 +201,7 @@ class RoundView:
                 berth = onward.through.get(who)
                 seat.through = berth.why if berth and berth.heat in ("", heat.name) else ""
                 seat.alternate = who in onward.alternates.get(heat.name, ())
+                seat.tied = any(who in tie.among for tie in onward.ties)
         return view
 
 
