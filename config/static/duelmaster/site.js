@@ -68,6 +68,26 @@ function reachable(sheet) {
   }).observe(sheet);
 }
 
+// A long link is hard to select on a phone.
+function copyable(input) {
+  const row = Object.assign(document.createElement("div"), { className: "copyable" });
+  const button = Object.assign(document.createElement("button"), {
+    type: "button",
+    className: "button",
+    textContent: "Copy",
+    ariaLive: "polite",
+  });
+  input.before(row);
+  row.append(input, button);
+  input.addEventListener("focus", () => input.select());
+  button.addEventListener("click", () => {
+    input.select();
+    // `navigator.clipboard` needs HTTPS, which a laptop at the venue does not have.
+    if (document.execCommand("copy")) button.textContent = "Copied";
+    setTimeout(() => (button.textContent = "Copy"), 2000);
+  });
+}
+
 function tickAll(box) {
   box.hidden = false;
   box.addEventListener("change", () => {
@@ -82,8 +102,6 @@ document.addEventListener("DOMContentLoaded", () => {
   document.querySelectorAll("[data-print]").forEach((b) => b.addEventListener("click", () => print()));
   document.querySelectorAll("[data-tick-all]").forEach(tickAll);
   document.querySelectorAll(".entrants").forEach(resultSheet);
-  document.querySelectorAll("input[readonly]").forEach((input) => {
-    input.addEventListener("focus", () => input.select());
-  });
+  document.querySelectorAll("input[readonly]").forEach(copyable);
   document.querySelector('[aria-invalid="true"]')?.focus();
 });
