@@ -22,6 +22,12 @@ from eventlog.operations import Caller
 from rules_engine.clubs import Role
 from rules_engine.errors import Refused
 
+_WORK = {
+    Role.SCORER: "A scorer records the club's duels, live or from a sheet.",
+    Role.REFEREE: "A referee records the club's duels, and makes rulings on them.",
+    Role.ORGANIZER: "An organizer runs the club's championships, makes rulings and gives roles.",
+}
+
 
 @signed_in
 def new_club(request: HttpRequest) -> HttpResponse:
@@ -103,10 +109,10 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     except NotFound as refusal:
         return notice(request, "This link is no longer good", str(refusal), status=404)
     club = Club.objects.get(id=offer.club)
-    title = f"Join {club.name} as {offer.role}"
+    title, work = f"Join {club.name} as {offer.role}", _WORK[Role(offer.role)]
     if not request.user.is_authenticated:
         sign_in = f"{reverse('login')}?next={request.path}"
-        lead = "Create an account first."
+        lead = f"{work} Create an account first."
         return sign_up_page(request, then=request.path, title=title, lead=lead, sign_in=sign_in)
 
     def accept(caller: Caller, data: dict[str, Any]) -> Club:
@@ -114,4 +120,7 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
         messages.success(request, f"You are now this club's {offer.role}.")
         return club
 
-    return form_page(request, PlainForm, accept, title=title, submit="Accept invitation", up=club)
+    lead = f"{work} You are signed in as {request.user.get_username()}."
+    return form_page(
+        request, PlainForm, accept, title=title, lead=lead, submit="Accept invitation", up=club
+    )
