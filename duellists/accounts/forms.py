@@ -1,13 +1,19 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm
+from django.contrib.auth.forms import (
+    AuthenticationForm,
+    BaseUserCreationForm,
+    PasswordChangeForm,
+    SetPasswordForm,
+)
 
 from duellists.accounts.models import Account
 from duellists.web.forms import PlainForm, name_field
 from rules_engine.text import name_key
 
 _EMAIL_HELP = "Optional. Used only to reset your password, and never shown."
+_PASSWORD_HELP = "At least 8 characters, and not a common password."
 
 
 class SignUpForm(BaseUserCreationForm[Account]):
@@ -18,7 +24,7 @@ class SignUpForm(BaseUserCreationForm[Account]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["password1"].help_text = "At least 8 characters, and not a common password."
+        self.fields["password1"].help_text = _PASSWORD_HELP
         self.fields["password2"].help_text = ""
 
     def clean_username(self) -> str:
@@ -33,6 +39,17 @@ class SignInForm(AuthenticationForm):
         **AuthenticationForm.error_messages,
         "invalid_login": "That username and password do not match.",
     }
+
+
+class NewPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["new_password1"].help_text = _PASSWORD_HELP
+        self.fields["new_password2"].help_text = ""
+
+
+class ChangePasswordForm(NewPasswordForm, PasswordChangeForm):
+    pass
 
 
 class EmailForm(PlainForm):

@@ -2,7 +2,7 @@ from django.contrib.auth import views as auth
 from django.urls import path
 
 from duellists.accounts import views
-from duellists.accounts.forms import SignInForm
+from duellists.accounts.forms import ChangePasswordForm, NewPasswordForm, SignInForm
 from duellists.accounts.throttles import Guesses, Resets, SignIns, throttled
 from duellists.web.forms import notice
 
@@ -24,7 +24,14 @@ urlpatterns = [
     path("account/tokens/<slug:id>/revoke/", views.revoke_token, name="revoke_token"),
     path(
         "account/password/",
-        throttled(Guesses, auth.PasswordChangeView.as_view(template_name="form.html")),
+        throttled(
+            Guesses,
+            auth.PasswordChangeView.as_view(
+                template_name="form.html",
+                form_class=ChangePasswordForm,
+                title="Change your password",
+            ),
+        ),
         name="password_change",
     ),
     path(
@@ -44,6 +51,7 @@ urlpatterns = [
         "account/reset/<uidb64>/<token>/",
         auth.PasswordResetConfirmView.as_view(
             template_name="accounts/reset.html",
+            form_class=NewPasswordForm,
             post_reset_login=True,
             post_reset_login_backend="django.contrib.auth.backends.ModelBackend",
             success_url="/account/password/changed/",

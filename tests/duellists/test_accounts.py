@@ -62,6 +62,7 @@ def test_a_password_is_reset_by_e_mail_once(client, db, settings, mailoutbox):
     support.account("ada", email="ada@example.org")
     client.post("/account/reset/", {"email": "ADA@example.org"})
     link = re.search(r"https://duels\.example\.org(\S+)", mailoutbox[0].body)[1]
+    assert "A new password for ada" in client.get(link, follow=True).text
     assert choose_password(client, link).status_code == 302
     assert Account.objects.get().check_password(NEW)
     assert "no longer good" in client.get(link, follow=True).text
