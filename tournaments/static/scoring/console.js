@@ -214,7 +214,7 @@ function draw() {
     $(id).firstElementChild.textContent = text;
   }
   $("closed").hidden = !live.closed;
-  $("pad").hidden = live.closed;
+  $("pad").hidden = $("clock").hidden = $("shortcuts").hidden = live.closed;
   $("nobody").hidden = !(aiming && kindOf(aiming).target === "optional");
   $("cancel").hidden = !(aiming || placing);
   $("skip").hidden = $("things").hidden = !placing;
