@@ -45,7 +45,7 @@ def upload(request: HttpRequest, slug: str) -> HttpResponse:
         request,
         UploadForm,
         store,
-        initial={"championship": request.GET.get("championship")},
+        initial={name: request.GET.get(name) for name in ("championship", "sheet")},
         template="imports/upload.html",
         title="Import results",
         up=club,
@@ -68,7 +68,7 @@ def job(request: HttpRequest, id: str) -> HttpResponse:
         return found
 
     club = get_object_or_404(Club, id=found.club)
-    again = urlencode({"championship": found.championship})
+    again = urlencode({"championship": found.championship, "sheet": found.sheet})
     return form_page(
         request,
         OptionsForm,

@@ -126,6 +126,15 @@ def test_a_play_sheet_is_uploaded_with_a_preview(client, club, organizer):
     assert support.table(Championship.objects.get())[0] == (1, "Zoë", "1.5")
 
 
+def test_a_refused_play_sheet_is_uploaded_again_as_plays(client, club, organizer):
+    client.force_login(organizer)
+    sent = {"championship": "Cup", "sheet": "plays", "cells": "duel,duellist\nA,Ada"}
+    url = client.post("/clubs/tin-town/import/", sent).url
+    jobs.sweep_imports()
+    form = client.get(client.get(url).context["again"]).context["form"]
+    assert (form["championship"].value(), form["sheet"].value()) == ("Cup", "plays")
+
+
 def test_a_play_sheet_given_as_results_is_turned_away(run):
     with pytest.raises(CommandError, match="sheet of plays"):
         run(PLAYS, sheet="results")
