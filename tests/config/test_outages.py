@@ -39,4 +39,5 @@ def test_an_outage_is_a_503_and_the_same_form_then_saves(
     assert ("send what you typed again" in page.text, "Retry-After" in answer) == (
         status == 503,
     ) * 2
+    assert "Sign in" not in page.text
     assert client.post("/clubs/new/", form).url == "/clubs/tin-town/"
