@@ -166,3 +166,20 @@ def test_a_scenarios_things_counts_and_removals_are_tapped_offline(page, site):
         ("ada", "breach", "1", ""),
         ("bo", "foul", "1", ""),
     ]
+
+
+def test_a_closed_duel_offers_no_clock(page, site):
+    console(page, site).on("dialog", lambda dialog: dialog.accept())
+    expect(page.locator("#turn")).to_be_visible()
+    tap(page, "More")
+    page.get_by_role("button", name="End duel").click()
+    expect(page.locator("#closed")).to_be_visible()
+    expect(page.locator("#turn")).to_be_hidden()
+
+
+def test_a_link_is_copied_over_plain_http(page, site):
+    site.api("championships/", {"club": "tin-town", "name": "Cup"}, site.key)
+    page.goto(f"{site.lan}/championships/cup/share/")
+    page.get_by_role("button", name="Copy").first.click()
+    page.get_by_role("searchbox").press("ControlOrMeta+v")
+    expect(page.get_by_role("searchbox")).to_have_value(page.get_by_label("Link").input_value())
