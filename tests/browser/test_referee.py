@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests import support
+from tests.browser.axe import findings, grave
 from tests.browser.test_organizer import PHONE, column, create_administrator
 
 
@@ -75,3 +76,20 @@ def test_protest_preview_disqualify_and_overturn(another_page, new_site, tmp_pat
     referee.get_by_role("button", name="Confirm ruling").click()
     expect(referee.get_by_text("Overturned by 2")).to_be_visible()
     figures(["Bo", "Ada", "Cy"], {"bo": "1", "cy": "0"})
+
+
+def test_the_desk_is_accessible_once_a_play_is_ruled_on(page, new_site, tmp_path):
+    site = new_site()
+    plays = "duel,scale,duellist,play,target\nFinal,kills,Bo,ram,\nFinal,kills,Ada,kill,Bo"
+    (tmp_path / "p.csv").write_text(plays)
+    site.run("import_plays", tmp_path / "p.csv", "--championship=Cup")
+    create_administrator(page, site.serve())
+    page.goto(f"{site.url}/duels/cup-final/")
+    page.get_by_role("link", name="Rule", exact=True).click()
+    play = page.locator(".timeline li", has_text="Ada destroys")
+    play.locator("summary").click()
+    play.get_by_role("link", name="Void").click()
+    rule(page, "Out of arc.")
+    page.get_by_role("button", name="Confirm ruling").click()
+    expect(play).to_contain_text("Ruling 1")
+    assert grave(findings(page)) == []
