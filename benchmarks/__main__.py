@@ -48,6 +48,8 @@ def main() -> None:
     parser.add_argument("--only", choices=("SQLite", "PostgreSQL"))
     given = parser.parse_args()
     servers = {"SQLite": "", "PostgreSQL": os.environ.get("TEST_DATABASE_URL")}
+    if servers["PostgreSQL"] is None:
+        print("TEST_DATABASE_URL is not set, so PostgreSQL is left out.\n")
     with tempfile.TemporaryDirectory() as folder:
         for database, server in servers.items():
             if server is None or given.only not in (None, database):

@@ -59,16 +59,31 @@ def _each(step: Callable[..., Any], keys: Iterable[object]) -> Callable[[], None
     return run
 
 
-def _replays(label: str, ids: list[str]) -> list[str]:
+def _replays(label: str, ids: list[str]) -> Iterator[list[str]]:
+    """The fold only puts plays in order, so it is timed alone and then with their scoring."""
     theirs = [_copied(_events(id)) for id in ids]
     for ours, copy in zip(ids[:5], theirs, strict=False):
-        folded: peer.PeerDuel = _APP.repository.get(copy)
-        assert as_it_stands("", folded.state) == as_it_stands("", store.load(DUEL, ours).state)
+        assert _scored(_peer_state(copy)) == _scored(store.load(DUEL, ours).state)
+    yield _race(label, ids, theirs, lambda state: None)
+    yield _race("The same, and scored", ids, theirs, _scored)
 
+
+def _scored(state: DuelState) -> object:
+    return as_it_stands("", state)
+
+
+def _peer_state(id: UUID) -> DuelState:
+    folded: peer.PeerDuel = _APP.repository.get(id)
+    return folded.state
+
+
+def _race(
+    label: str, ids: list[str], theirs: list[UUID], then: Callable[[DuelState], object]
+) -> list[str]:
     times = medians(
         {
-            "ours": _each(lambda id: store.load(DUEL, id), ids),
-            "peer": _each(_APP.repository.get, theirs),
+            "ours": _each(lambda id: then(store.load(DUEL, id).state), ids),
+            "peer": _each(lambda id: then(_peer_state(id)), theirs),
             "raw": _each(lambda id: execute(_RAW, [DUEL.stream(id)]), ids),
         },
         ROUNDS,
@@ -96,9 +111,9 @@ def _appends(model: str, size: int, commits: int) -> list[str]:
 
 
 def _all_replays(ids: list[str]) -> Iterator[list[str]]:
-    yield _replays(f"Real duels of {generator.EVENTS} events", ids)
+    yield from _replays(f"Duels of {generator.EVENTS} events", ids)
     _save(long := DUEL.new().add([*_events(ids[0])[:10], *_more_plays(ids[0], LONG - 10)]))
-    yield _replays(f"{LONG:,} events", [long.id])
+    yield from _replays(f"{LONG:,} events", [long.id])
 
 
 def main() -> None:

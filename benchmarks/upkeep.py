@@ -46,10 +46,16 @@ def _imported(site: Site) -> Cost:
                 file.unlink()
 
 
+def _rebuilt(site: Site) -> Cost:
+    """Tables that are right would only be compared, so the largest ones are emptied first."""
+    site.python("for table in ResultLine, Standing, Career: table.objects.all().delete()")
+    return cost(site, "rebuild")
+
+
 _COMMANDS: dict[str, Callable[[Site], Cost]] = {
     "export_log": lambda site: cost(site, "export_log", export_of(site)),
     "import_log": _imported,
-    "rebuild": lambda site: cost(site, "rebuild"),
+    "rebuild": _rebuilt,
     "verify": lambda site: cost(site, "verify"),
 }
 

@@ -150,10 +150,15 @@ def fill_disk(rig: Single, load: Load) -> str:
     return rig.disk.method
 
 
+# A column that no table's points depend on, so that every duel has rows to mend.
+_SPOIL = "from duellists.models import ResultLine; ResultLine.objects.update(arena='spoilt')"
+
+
 def rebuild(rig: Rig, load: Load) -> str:
     rebuilds = during = 0
     with load.pressing():
         while during < 3 and not load.faults:
+            rig.terminal.python(_SPOIL)
             before = len(load.acknowledged)
             rig.terminal.run("rebuild")
             rebuilds, during = rebuilds + 1, during + len(load.acknowledged) - before
