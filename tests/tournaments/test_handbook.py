@@ -17,6 +17,7 @@ from eventlog.verifying import verify
 from tests import support
 from tournaments.championships.closing import close_championship
 from tournaments.handbook import boards, stored
+from tournaments.handbook.boards import DUELS_TO_LEAD
 from tournaments.handbook.selection import Selection, lines_of
 from tournaments.rulings.operations import disqualify_from_duel, overturn
 
@@ -183,6 +184,16 @@ def test_queries_do_not_grow_with_the_results(client, seasons):
     rows = [f"2036-06-0{d},D{d},{n},{p},1" for d in range(1, 7) for p, n in enumerate(names, 1)]
     support.load("\n".join(["date,duel,duellist,place,kills", *rows]), "Summer")
     assert [queries(path) for path in PAGES] == few
+
+
+def test_nobody_leads_the_home_page_with_nothing(client, db):
+    rows = (f"{duel},Ada,1,0\n{duel},Bo,2,0" for duel in range(DUELS_TO_LEAD))
+    support.load("\n".join(["duel,duellist,place,kills", *rows]))
+    summaries.catch_up()
+    boards = client.get("/").context["boards"]
+    assert [(key, [one.duellist.name for one in best]) for key, _, best in boards] == [
+        ("wins", ["Ada"])
+    ]
 
 
 def test_an_empty_site_and_bad_addresses_are_answered(client, db):
