@@ -12,6 +12,14 @@ def prepare(home: Path) -> Path:
     return home
 
 
+def database(home: Path) -> Path:
+    """It holds API tokens, and a folder that was there already may be open to others."""
+    file = home / "db.sqlite3"
+    if not file.exists():
+        file.touch(mode=0o600)
+    return file
+
+
 def secret_key(home: Path) -> str:
     file = home / "secret_key"
     with FileLock(home / "secret_key.lock"):

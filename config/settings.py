@@ -68,9 +68,11 @@ if SECURE_SSL_REDIRECT:
 
 # Database
 
-_database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "db.sqlite3"}
-if env.str("DATABASE_URL", ""):
-    _database = env.db_url("DATABASE_URL")
+_database: dict[str, Any] = (
+    env.db_url("DATABASE_URL")
+    if env.str("DATABASE_URL", "")
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": home.database(HOME)}
+)
 if _database.get("ENGINE") == "django.db.backends.sqlite3":
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",

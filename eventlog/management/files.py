@@ -1,11 +1,14 @@
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from django.contrib.auth import get_user_model
 from django.core.management import CommandError
+
+from eventlog import counters
 
 
 @contextmanager
@@ -22,3 +25,13 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
+
+
+def replacing_backup(path: Path) -> AbstractContextManager[BinaryIO]:
+    """A mistyped data folder makes a new site, which must not replace the real one's copy."""
+    unused = not (counters.read(counters.POSITION) or get_user_model().objects.exists())
+    if unused and path.is_file() and path.stat().st_size:
+        raise CommandError(
+            f"This site is empty, so {path} was kept. Check DUELMASTER_HOME and DATABASE_URL."
+        )
+    return replacing(path)

@@ -1,9 +1,12 @@
+from contextlib import closing
+
 import pytest
 from django.core.management import CommandError
 
 from duellists.models import Club
 from eventlog.verifying import verify
 from tests import support
+from tests.processes import Site
 from tests.support import command, csv_rows
 from tournaments.demo import fill_demo
 from tournaments.models import Championship, Ruling
@@ -80,6 +83,24 @@ def test_a_refusal_is_a_plain_message(season, arguments, cause):
     support.load(support.SEASON, club="Iron City")
     with pytest.raises(CommandError, match=cause):
         command(*arguments)
+
+
+@pytest.mark.parametrize("name", ["backup", "export_log"])
+def test_an_empty_site_does_not_replace_a_backup(db, tmp_path, name):
+    (older := tmp_path / "copy").write_text("The real site")
+    with pytest.raises(CommandError, match="Check DUELMASTER_HOME"):
+        command(name, str(older))
+    assert older.read_text() == "The real site"
+    support.load(support.SEASON)
+    command(name, str(older))
+    assert b"The real site" not in older.read_bytes()
+
+
+def test_a_new_database_is_private_in_a_folder_that_is_not(tmp_path):
+    tmp_path.chmod(0o755)
+    with closing(Site(tmp_path, server="")) as site:
+        site.run("verify")
+    assert (tmp_path / "db.sqlite3").stat().st_mode & 0o777 == 0o600
 
 
 def test_the_demo_is_a_sound_league(db):

@@ -5,7 +5,7 @@ from django.core.management import CommandParser
 
 from eventlog.archive import export_log
 from eventlog.management.base import SiteCommand
-from eventlog.management.files import replacing
+from eventlog.management.files import replacing_backup
 from rules_engine.text import counted
 
 
@@ -16,6 +16,6 @@ class Command(SiteCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        with replacing(options["file"]) as file, self.progress_bars() as progress:
+        with replacing_backup(options["file"]) as file, self.progress_bars() as progress:
             total = export_log(file, progress)
         self.note(f"Exported {counted(total, 'event')}.")
