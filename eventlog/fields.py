@@ -26,3 +26,10 @@ class HighestFirst(models.Index):
 
 # Streams are projected one by one in any order, so the database cannot police links between them.
 LINK: dict[str, Any] = {"on_delete": models.DO_NOTHING, "db_constraint": False}
+
+
+class RowNumberField(models.BigIntegerField[_Set, _Get]):
+    """A primary key that is SQLite's own row id, which saves writing an index at every commit."""
+
+    def db_type(self, connection: Any) -> str:
+        return "integer" if connection.vendor == "sqlite" else "bigint"

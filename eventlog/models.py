@@ -1,13 +1,13 @@
 from django.db import models
 from django.db.models.functions import Now
 
-from eventlog.fields import KeyField
+from eventlog.fields import KeyField, RowNumberField
 
 
 class StoredEvent(models.Model):
     """Written by `eventlog.store` alone. Triggers refuse every change."""
 
-    position = models.BigIntegerField(primary_key=True)
+    position = RowNumberField(primary_key=True)
     stream = KeyField()
     version = models.IntegerField()
     type = models.TextField()

@@ -76,7 +76,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="StoredEvent",
             fields=[
-                ("position", models.BigIntegerField(primary_key=True, serialize=False)),
+                ("position", eventlog.fields.RowNumberField(primary_key=True, serialize=False)),
                 ("stream", eventlog.fields.KeyField()),
                 ("version", models.IntegerField()),
                 ("type", models.TextField()),
