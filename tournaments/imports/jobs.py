@@ -37,6 +37,7 @@ logger = logging.getLogger(__name__)
 State = ImportJob.State
 _PRESUMED_DEAD = timedelta(minutes=2)
 _KEPT = timedelta(days=7)
+_PASTED = "Pasted cells"
 _CRASHED = "The import failed for a reason of our own, and the site's error log has it."
 
 
@@ -60,7 +61,7 @@ def upload_sheet(
         account=writer.caller.id,
         club=club,
         championship=clean_name(championship, "championship"),
-        filename=filename or "Pasted cells",
+        filename=filename or _PASTED,
         rule_json=_json(rule),
         sheet=sheet,
         scale_json=_json(scale),
@@ -82,6 +83,12 @@ def recheck_import(writer: Writer, *, job: str, options: Options) -> str:
 def confirm_import(writer: Writer, *, job: str) -> str:
     _requeue(writer, job, State.SAVING, (State.READY,))
     return job
+
+
+def pasted_cells(caller: Caller, job: str) -> str:
+    """To mend and send again. A browser cannot be given a file back."""
+    own = Upload.objects.filter(job=job, job__account=caller.id, job__filename=_PASTED)
+    return "".join(bytes(upload.data).decode(errors="replace") for upload in own)
 
 
 def _requeue(writer: Writer, id: str, to: str, allowed: tuple[str, ...], **changes: str) -> None:

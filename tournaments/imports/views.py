@@ -41,11 +41,13 @@ def upload(request: HttpRequest, slug: str) -> HttpResponse:
     def store(caller: Caller, data: dict[str, Any]) -> ImportJob:
         return ImportJob.objects.get(id=jobs.upload_sheet(caller, club=club.id, **data))
 
+    initial = {name: request.GET.get(name) for name in ("championship", "sheet")}
+    initial["cells"] = jobs.pasted_cells(caller_of(request), request.GET.get("job", ""))
     return form_page(
         request,
         UploadForm,
         store,
-        initial={name: request.GET.get(name) for name in ("championship", "sheet")},
+        initial=initial,
         template="imports/upload.html",
         title="Import results",
         up=club,
@@ -68,7 +70,7 @@ def job(request: HttpRequest, id: str) -> HttpResponse:
         return found
 
     club = get_object_or_404(Club, id=found.club)
-    again = urlencode({"championship": found.championship, "sheet": found.sheet})
+    again = urlencode({"championship": found.championship, "sheet": found.sheet, "job": id})
     return form_page(
         request,
         OptionsForm,

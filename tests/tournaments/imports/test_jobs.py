@@ -106,6 +106,14 @@ def test_a_club_named_as_anothers_id_does_not_catch_its_imports(client, upload, 
     assert Championship.objects.get().club == club
 
 
+def test_refused_cells_come_back_to_their_sender_alone(client, upload):
+    again = client.get(upload(cells="duel,duellist,place\nFinal,Zoë,soon")).context["again"]
+    assert "Final,Zoë,soon</textarea>" in client.get(again).text
+    client.force_login(Account.objects.create_superuser("boss"))
+    other = client.get(again)
+    assert (other.status_code, "Zoë" in other.text) == (200, False)
+
+
 def test_a_deactivated_accounts_sheet_is_not_imported(client, upload):
     client.post(f"{upload(cells=SEASON)}confirm/")
     Account.objects.update(is_active=False)
