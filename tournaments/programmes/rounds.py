@@ -110,19 +110,20 @@ def decide_tie(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         "Tick who goes through. You may send more than there are seats.",
         submit="Decide",
         up=championship,
+        cancel_to=back,
     )
 
 
 @signed_in
 def overrule(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     championship = permitted(request, Duty.ORGANIZE, Championship, slug)
-    view = round_of(championship, number, True)
+    view, back = round_of(championship, number, True), reverse("round", args=[slug, number])
     as_seated = "as-seated" in request.GET
 
     def decide(caller: Caller, data: dict[str, Any]) -> str:
         asked = {"through": data["chosen"], "reason": data["reason"]}
         operations.overrule_list(caller, championship=championship.id, number=number, **asked)
-        return reverse("round", args=[slug, number])
+        return back
 
     return form_page(
         request,
@@ -134,4 +135,5 @@ def overrule(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         lead=f"Tick everyone who goes through to {view.title}. Heats that have not begun follow.",
         submit="Overrule",
         up=championship,
+        cancel_to=back,
     )
