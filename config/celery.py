@@ -1,9 +1,21 @@
 import os
 
 from celery import Celery
+from celery.signals import worker_init
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
 app = Celery("duelmaster")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
+
+
+@worker_init.connect
+def _leave_held_tasks(**kwargs: object) -> None:
+    """A worker that loses Redis would try to put its tasks back there, and can die of it.
+
+    None needs putting back: a sweep finds the same work.
+    """
+    from kombu.transport.virtual import Channel
+
+    Channel.do_restore = False
