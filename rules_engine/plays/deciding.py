@@ -1,6 +1,6 @@
 """What may be done to a duel that is scored play by play."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -13,6 +13,7 @@ from rules_engine.plays.placing import Call, Ending
 from rules_engine.plays.play import COMMON, Play, victim_of
 from rules_engine.plays.scoring import Scoring, Switches
 from rules_engine.plays.story import Flag
+from rules_engine.scales.pricing import Pricer
 from rules_engine.scales.scale import Scale, clean_scale
 from rules_engine.text import clean_text
 
@@ -79,6 +80,17 @@ def set_switches(duel: Scoring, switches: Switches) -> list[Event]:
         return []
     _require_open(duel)
     return [events.SwitchesSet(switches)]
+
+
+def counts_shots(plays: Iterable[Play], scale: Scale) -> bool:
+    """A shot that broke a cease-fire is listed for its penalty, whether or not the rest are."""
+    pricer = Pricer(scale, lambda _: True)
+    for play in plays:
+        lines = pricer.lines_for(play, turn := play.turn or 0)
+        if play.kind in ("shot", "hit") and not any(e.until and e.points < 0 for e in lines):
+            return True
+        pricer.price(play, [], turn)
+    return False
 
 
 def restate(duel: Scoring, scale: Scale) -> list[Event]:

@@ -3,7 +3,7 @@
 They are not in the championship's stream, which anyone can download.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -18,6 +18,7 @@ from rules_engine.vehicles.car_limits import CarLimits
 from rules_engine.vehicles.checks import problems
 from rules_engine.vehicles.design import Design, Printed
 from rules_engine.vehicles.fighting import fighting
+from rules_engine.vehicles.stock import stock_design
 
 
 class CheckInEvent(Event, frozen=True):
@@ -58,6 +59,18 @@ class CheckIn:
     championship: str = ""
     duellist: str = ""
     slots: dict[str, Slot] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """With neither an `amended` design nor a `stock` one, it passes what was submitted."""
+
+    amended: Design | None = None
+    stock: str = ""
+    # Unknown parts, as they were written.
+    allowed: Sequence[str] = ()
+    struck: Sequence[str] = ()
+    note: str = ""
 
 
 def evolve(state: CheckIn, event: Event) -> None:
@@ -114,6 +127,17 @@ def decide_parts(design: Design, allowed: Collection[str], struck: Collection[st
     kept = tuple(part for part in design.unknown if part.written in allowed)
     # What was printed no longer describes a design that has lost a part.
     return replace(design, unknown=kept, printed=Printed()) if struck else design
+
+
+def outcome(slot: Slot | None, verdict: Verdict) -> tuple[Car, Design]:
+    if verdict.stock and verdict.amended:
+        raise Refused("Either amend the design or swap it for stock.", "stock")
+    if verdict.stock:
+        return Car.STOCK, stock_design(verdict.stock)
+    if not (slot and slot.submitted):
+        raise Refused("No design has been submitted. Submit one, or give a stock car.")
+    design = verdict.amended or decide_parts(slot.submitted, verdict.allowed, verdict.struck)
+    return Car.PASSED if design == slot.submitted else Car.AMENDED, design
 
 
 def judge(

@@ -1,7 +1,7 @@
 """Who has won what, as options count it. Nothing here is stored, so every ruling reaches it."""
 
-from collections.abc import Container, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
@@ -9,26 +9,13 @@ from django.db.models.functions import Coalesce
 from duellists.careers.models import ResultLine
 from duellists.roster.aliases import Aliases
 from rules_engine.rulings.kinds import Disqualified
+from rules_engine.sponsors import First
 from tournaments.championships.models import Championship
 from tournaments.contracts.models import Contract
 from tournaments.duels.models import Duel
 from tournaments.rulings.models import Ruling
 from tournaments.sponsors.models import Backing
 from tournaments.standings.models import Standing
-
-
-class First(NamedTuple):
-    """A first place in a duel or a closed championship, which is its `source`."""
-
-    source: str
-    championship: str | None
-    duellist: str
-    waits: bool = False
-    paid: bool = False
-
-    def counts(self, barred: Container[tuple[str | None, str]]) -> bool:
-        """Where options wait, they come with the fees. The barred never have one."""
-        return (self.paid or not self.waits) and (self.championship, self.duellist) not in barred
 
 
 def dated(backings: QuerySet[Backing]) -> QuerySet[Any]:

@@ -3,9 +3,10 @@
 from duellists.roster.models import Duellist
 from eventlog.operations import OPERATOR
 from rules_engine.vehicles.car_limits import CarLimits
+from rules_engine.vehicles.check_in import Verdict
 from rules_engine.vehicles.notation.reader import read_design
 from tournaments.championships.models import Championship
-from tournaments.garages.operations import Verdict, add_design, judge_design, submit_design
+from tournaments.garages.operations import add_design, judge_design, submit_design
 from tournaments.programmes.operations import set_details
 from tournaments.standings.seasons import current_season
 

@@ -15,6 +15,7 @@ from duellists.web import api
 from eventlog.errors import NotFound
 from rules_engine import limits
 from rules_engine.errors import Refused
+from rules_engine.vehicles.check_in import Verdict
 from rules_engine.vehicles.design import Design
 from rules_engine.vehicles.notation.printer import print_design
 from rules_engine.vehicles.notation.reader import read_design
@@ -198,7 +199,7 @@ class Cars(Within):
             self.caller,
             championship=self.championship.id,
             duellist=who.id,
-            verdict=operations.Verdict(**given),
+            verdict=Verdict(**given),
             **asked,
         )
         return Response(self._shown(who, division))

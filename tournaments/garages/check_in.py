@@ -18,7 +18,7 @@ from eventlog.caching import public_page
 from eventlog.operations import Caller
 from rules_engine.divisions import division_title
 from rules_engine.errors import Refused
-from rules_engine.vehicles.check_in import division_in, divisions_of
+from rules_engine.vehicles.check_in import Verdict, division_in, divisions_of
 from rules_engine.vehicles.notation.printer import print_design
 from tournaments.championships.finding import CHAMPIONSHIP_VERSION, frame, visible
 from tournaments.championships.models import Championship
@@ -27,7 +27,6 @@ from tournaments.garages import operations, queries
 from tournaments.garages.choices import at_hand
 from tournaments.garages.forms import AmendForm, CarLimitsForm, VerdictForm, WorkshopForm
 from tournaments.garages.models import Submission
-from tournaments.garages.operations import Verdict
 from tournaments.garages.projection import check_in_of
 from tournaments.garages.showing import Shown
 from tournaments.garages.views import workshop

@@ -10,13 +10,13 @@ from duellists.web.forms import PlainForm, text_field
 from rules_engine import limits
 from rules_engine.errors import Refused
 from rules_engine.vehicles.car_limits import NO_LIMITS, CarLimits, weapon_names
+from rules_engine.vehicles.check_in import Verdict
 from rules_engine.vehicles.design import Design, Unknown
 from rules_engine.vehicles.notation.printer import print_design
 from rules_engine.vehicles.notation.reader import read
 from rules_engine.vehicles.stock import stock
 from tournaments.garages.builder import BuilderForm
 from tournaments.garages.choices import Choice, chosen
-from tournaments.garages.operations import Verdict
 from tournaments.garages.showing import Shown
 
 _FIGURES = {"cost": "Cost, $", "weight": "Weight, lb", "spaces": "Spaces"}

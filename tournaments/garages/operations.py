@@ -1,8 +1,5 @@
 """A garage's operations return the design's id, and check-in's the division."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
 from duellists.claims.keepers import plays, require_keeper
 from duellists.clubs.roles import Duty, may
 from duellists.roster.finding import survivor_of
@@ -18,7 +15,6 @@ from rules_engine.programmes.proceedings import Car, Entered
 from rules_engine.vehicles import check_in, garage
 from rules_engine.vehicles.design import Design
 from rules_engine.vehicles.garage import Garage
-from rules_engine.vehicles.stock import stock_design
 from tournaments.garages import queries
 from tournaments.garages.projection import (
     CHECK_IN,
@@ -63,18 +59,6 @@ def _holding(writer: Writer, id: str) -> History[Garage]:
     _, row = queries.own_design(writer.caller, id)
     writer.lock(GARAGE.stream(row.duellist_id))
     return garage_of(row.duellist_id)
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """With neither an `amended` design nor a `stock` one, it passes what was submitted."""
-
-    amended: Design | None = None
-    stock: str = ""
-    # Unknown parts, as they were written.
-    allowed: Sequence[str] = ()
-    struck: Sequence[str] = ()
-    note: str = ""
 
 
 def may_submit(caller: Caller, club: str, duellist: str) -> bool:
@@ -137,28 +121,15 @@ def judge_design(
     *,
     championship: str,
     duellist: str,
-    verdict: Verdict,
+    verdict: check_in.Verdict,
     division: str | None = None,
     version: int | None = None,
 ) -> str:
     bay = _Bay(writer, championship, duellist, division, Duty.RULE)
     if version not in (None, versions(bay.history, "division")[bay.division]):
         raise Conflict("This design was changed after you opened it.")
-    car, design = _outcome(bay.slot, verdict)
+    car, design = check_in.outcome(bay.slot, verdict)
     limits = bay.programme.car_limits
     return bay.add(
         check_in.judge(bay.history.state, bay.division, car, design, verdict.note, limits), car
     )
-
-
-def _outcome(slot: check_in.Slot | None, verdict: Verdict) -> tuple[Car, Design]:
-    if verdict.stock and verdict.amended:
-        raise Refused("Either amend the design or swap it for stock.", "stock")
-    if verdict.stock:
-        return Car.STOCK, stock_design(verdict.stock)
-    if not (slot and slot.submitted):
-        raise Refused("No design has been submitted. Submit one, or give a stock car.")
-    design = verdict.amended or check_in.decide_parts(
-        slot.submitted, verdict.allowed, verdict.struck
-    )
-    return Car.PASSED if design == slot.submitted else Car.AMENDED, design

@@ -10,7 +10,6 @@ from rules_engine.plays.checks import clean_play
 from rules_engine.plays.placing import Call
 from rules_engine.plays.play import code
 from rules_engine.plays.scoring import Scoring, Switches
-from rules_engine.scales.pricing import Pricer
 from rules_engine.scales.scale import Scale
 from tournaments.duels.clerk import Clerk
 from tournaments.scales.library import shipped_scale
@@ -19,20 +18,9 @@ from tournaments.sheets.duels import SheetDuel
 
 
 def record_played(clerk: Clerk, duel: SheetDuel, scale: Scale) -> None:
-    history = clerk.begin(duel.heading, scale, Switches(_counts_shots(duel, scale)))
+    history = clerk.begin(duel.heading, scale, Switches(deciding.counts_shots(duel.plays, scale)))
     clerk.play(history, duel.plays)
     history.add(deciding.close(scoring_of(history), Call()))
-
-
-def _counts_shots(duel: SheetDuel, scale: Scale) -> bool:
-    """A shot that broke a cease-fire is listed for its penalty, whether or not the rest are."""
-    pricer = Pricer(scale, lambda _: True)
-    for play in duel.plays:
-        lines = pricer.lines_for(play, turn := play.turn or 0)
-        if play.kind in ("shot", "hit") and not any(e.until and e.points < 0 for e in lines):
-            return True
-        pricer.price(play, [], turn)
-    return False
 
 
 def require_same(clerk: Clerk, history: History[DuelState], duel: SheetDuel) -> None:

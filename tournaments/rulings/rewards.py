@@ -14,8 +14,8 @@ from rules_engine.duels import DuelState
 from rules_engine.figures import dollars, plain
 from rules_engine.results import Result
 from rules_engine.seasons import Season
+from rules_engine.sponsors import First
 from tournaments.contracts.models import Contract
-from tournaments.contracts.wins import First
 from tournaments.duels.models import Duel
 from tournaments.profiles.dossier import Dossier, Outing
 from tournaments.sponsors.models import Backing
