@@ -36,6 +36,26 @@ def test_places_alone_are_a_sheet_and_the_rest_was_not_counted(client, season):
     assert (listing.duels, listing.sp, listing.tha, listing.cka) == (1, "", "", "")
 
 
+@pytest.mark.parametrize(
+    ("cells", "warned"),
+    [
+        ({}, True),
+        ({"place_0": "DNS", "kills_1": "1"}, True),
+        ({"place_0": "1"}, False),
+        ({"points_1": "0"}, False),
+        ({"place_0": "DNF", "place_1": "DNF"}, False),
+    ],
+)
+def test_a_sheet_that_places_nobody_is_saved_with_a_warning(client, season, cells, warned):
+    sent = sheet(duellist_0="Di", duellist_1="Ed", **cells)
+    correct = "/duels/spring-extra/correct/"
+    recorded = client.post(NEW, sent, follow=True)
+    corrected = client.post(correct, as_shown(client, correct) | {"arena": "Pier"}, follow=True)
+    for page in (recorded, corrected):
+        assert page.redirect_chain == [("/duels/spring-extra/", 302)]
+        assert ("so nobody won" in page.text) == warned
+
+
 def test_a_column_with_any_figure_was_counted_for_everyone(client, season):
     client.post(NEW, sheet(duellist_0="Di", kills_0="1", duellist_1="Ed", deaths_counted="on"))
     support.table(season)

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.contrib import messages
@@ -16,8 +16,8 @@ from eventlog.caching import public_page
 from eventlog.operations import Caller
 from eventlog.streams import History
 from rules_engine import duels
-from rules_engine.results import as_it_stands
-from rules_engine.sheets import TALLIES
+from rules_engine.results import as_it_stands, finishing_places
+from rules_engine.sheets import TALLIES, SheetLine, Status
 from rules_engine.tables.worth import Occasion, earnings
 from tournaments.championships.models import Championship
 from tournaments.duels import operations
@@ -91,6 +91,7 @@ def new_duel(request: HttpRequest, slug: str, within: type[Club | Championship])
     def record(caller: Caller, data: dict[str, Any]) -> Duel | str:
         del data["version"]
         id = operations.record_duel(caller, club=club, championship=championship, **data)
+        _warn_if_unplaced(request, data["lines"])
         return start.back or Duel.objects.get(id=id)
 
     return form_page(
@@ -114,6 +115,7 @@ def correct_duel(request: HttpRequest, slug: str) -> HttpResponse:
 
     def correct(caller: Caller, data: dict[str, Any]) -> Duel:
         operations.correct_duel(caller, duel=row.id, **data)
+        _warn_if_unplaced(request, data["lines"])
         return row
 
     return form_page(
@@ -127,6 +129,16 @@ def correct_duel(request: HttpRequest, slug: str) -> HttpResponse:
         duel=row,
         spellings=roll.spellings(),
     )
+
+
+def _warn_if_unplaced(request: HttpRequest, lines: Sequence[SheetLine]) -> None:
+    """A heat's form comes with its names filled in, so it is easily sent with nothing else."""
+    if not finishing_places(lines) and any(line.status is Status.FOUGHT for line in lines):
+        messages.warning(
+            request,
+            "That sheet has no places or scores, so nobody won. "
+            "An organizer can add them with Correct, on the duel's page.",
+        )
 
 
 class RemovalForm(PlainForm):
