@@ -51,6 +51,17 @@ def compare(
     return difference
 
 
+def differing(
+    model: type[Model], column: str, owners: Sequence[str], wanted: Iterable[Model]
+) -> list[str]:
+    """Only the owners that `compare` would find. The stored rows are never all in memory."""
+    names = [field.attname for field in _fields(model)]
+    owed = Counter(map(attrgetter(*names), wanted))
+    stored = model._default_manager.filter(**{f"{column}__in": owners})
+    owed.subtract(stored.order_by().values_list(*names).iterator())
+    return sorted({row[names.index(column)] for row, count in owed.items() if count})
+
+
 def differences(kind: StreamKind[Any], histories: Sequence[History[Any]]) -> list[Difference]:
     rows: dict[type[Model], list[Model]] = {model: [] for model in kind.tables}
     given = [kind.given(histories)] if kind.given else []

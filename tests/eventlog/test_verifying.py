@@ -75,6 +75,7 @@ def test_a_missing_trigger_is_a_fault(season):
         lambda: ResultLine.objects.filter(place=3).update(duel="nowhere"),
         lambda: Duel.objects.all().delete(),
         lambda: Standing.objects.update(points="99"),
+        lambda: Standing.objects.filter(rank=1).delete(),
         lambda: Standing.objects.filter(rank=1).update(championship="nowhere"),
         lambda: (Career.objects.update(duels=0), Publication.objects.update(position=10**6)),
     ],
