@@ -1,7 +1,8 @@
+import gc
 import os
 
 from celery import Celery
-from celery.signals import worker_init
+from celery.signals import worker_init, worker_process_init
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
@@ -19,3 +20,9 @@ def _leave_held_tasks(**kwargs: object) -> None:
     from kombu.transport.virtual import Channel
 
     Channel.do_restore = False
+
+
+@worker_process_init.connect
+def _spare_loaded_code(**kwargs: object) -> None:
+    """As in the web server, a full collection would walk it all in the middle of a task."""
+    gc.freeze()

@@ -1,5 +1,8 @@
+import gc
 import sys
+from importlib import import_module
 
+from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from django.core.wsgi import get_wsgi_application
 from django.db.backends.signals import connection_created
@@ -17,5 +20,8 @@ def with_sweeper() -> WSGIHandler:
     # A writer gives up the interpreter at each statement, with the database locked. By default it
     # would then wait 5 ms for it, every time, behind any thread that is drawing a page.
     sys.setswitchinterval(0.0002)
+    # Each full collection would walk all the loaded code, and stop every request for 200 ms.
+    import_module(settings.ROOT_URLCONF)
+    gc.freeze()
     sweeper.start()
     return application
