@@ -40,7 +40,7 @@ def compare(
     """`column` says which owner each row belongs to. At most one batch of owners at a time."""
     fresh = _by_owner(wanted, column)
     stored = _by_owner(rows_where(model, column, owners), column)
-    values = attrgetter(*(field.attname for field in _fields(model)))
+    values = attrgetter(*compared_columns(model))
     difference = Difference(model, column, [], [], [])
     for owner in owners:
         old, new = stored.get(owner, []), fresh.get(owner, [])
@@ -55,7 +55,7 @@ def differing(
     model: type[Model], column: str, owners: Sequence[str], wanted: Iterable[Model]
 ) -> list[str]:
     """Only the owners that `compare` would find. The stored rows are never all in memory."""
-    names = [field.attname for field in _fields(model)]
+    names = compared_columns(model)
     owed = Counter(map(attrgetter(*names), wanted))
     stored = model._default_manager.filter(**{f"{column}__in": owners})
     owed.subtract(stored.order_by().values_list(*names).iterator())
@@ -83,6 +83,11 @@ def project(histories: Sequence[History[Any]]) -> set[Mark]:
                 for row in (*difference.stored, *difference.wanted):
                     marks.update(kind.stale(row))
     return marks
+
+
+def compared_columns(model: type[Model]) -> list[str]:
+    """Two rows are the same if these are. A number that the database gave is not among them."""
+    return [field.attname for field in _fields(model)]
 
 
 @cache

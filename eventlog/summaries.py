@@ -13,7 +13,7 @@ from eventlog import counters
 from eventlog.database import batched, insert, snapshot
 from eventlog.models import Publication, StaleMark
 from eventlog.progress import Progress, track, unwatched
-from eventlog.projection import Difference, compare
+from eventlog.projection import Difference, compare, compared_columns
 from eventlog.streams import Mark
 from eventlog.turns import turn
 
@@ -110,7 +110,7 @@ def _compare_ahead(drafted: Draft) -> None:
     drafted.editions = dict.fromkeys(drafted.keys, 0) | dict(
         published.values_list("key", "edition")
     )
-    columns = [field.attname for field in model._meta.concrete_fields if not field.auto_created]
+    columns = compared_columns(model)
     wanted = dict(zip(map(attrgetter(*columns), drafted.rows), drafted.rows, strict=True))
     stored = model._default_manager.filter(**{f"{summary.column}__in": drafted.keys})
     rows = stored.values_list(*columns, "pk").iterator()
