@@ -12,8 +12,9 @@ from duellists.web import api
 from tournaments.championships.models import Championship
 from tournaments.imports import jobs
 from tournaments.imports.models import ImportJob
-from tournaments.sheets.duels import CHOICES, Options
+from tournaments.sheets.duels import CHOICES
 from tournaments.sheets.files import rule_from_file, scale_from_file
+from tournaments.sheets.questions import Options
 from tournaments.sheets.readers import READERS
 
 

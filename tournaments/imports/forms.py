@@ -7,8 +7,9 @@ from duellists.web.forms import PlainForm, name_field
 from rules_engine.errors import Refused
 from rules_engine.scales.scale import Scale
 from rules_engine.tables.rule import TableRule
-from tournaments.sheets.duels import CHOICES, Options
+from tournaments.sheets.duels import CHOICES
 from tournaments.sheets.files import rule_from_file, scale_from_file
+from tournaments.sheets.questions import Options
 
 T = TypeVar("T")
 

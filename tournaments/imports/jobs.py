@@ -28,8 +28,8 @@ from tournaments.imports.models import ImportJob, Upload
 from tournaments.imports.operations import PreviewOutdated, import_results
 from tournaments.imports.planning import Target, plan_import
 from tournaments.imports.preview import Preview
-from tournaments.sheets.duels import Options
 from tournaments.sheets.files import check_size
+from tournaments.sheets.questions import Options
 from tournaments.sheets.readers import READERS
 
 logger = logging.getLogger(__name__)

@@ -9,7 +9,7 @@ from duellists.roster.veil import Veil
 from eventlog.fields import KeyField
 from eventlog.streams import new_id
 from tournaments.imports.preview import Preview
-from tournaments.sheets.duels import Options
+from tournaments.sheets.questions import Options
 
 
 class ImportJob(models.Model):

@@ -1,12 +1,12 @@
 """Decides a whole sheet with no lock held."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import islice
 from typing import Any
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from duellists.clubs.models import Club
 from duellists.clubs.operations import new_club
@@ -17,15 +17,12 @@ from duellists.roster.veil import Veil
 from eventlog import counters, store
 from eventlog.chain import sha256
 from eventlog.operations import Caller
-from eventlog.progress import Progress, track, unwatched
+from eventlog.progress import Progress, unwatched
 from eventlog.streams import History
 from rules_engine import championships
 from rules_engine.championships import ChampionshipState
-from rules_engine.duels import DuelState, Heading
-from rules_engine.errors import Refused
 from rules_engine.plays.play import Play
 from rules_engine.programmes.presets import parts_of
-from rules_engine.rounds import round_label
 from rules_engine.scales.scale import Scale
 from rules_engine.sheets import SheetLine
 from rules_engine.tables.rule import TableRule
@@ -33,16 +30,12 @@ from rules_engine.text import clean_name
 from tournaments.championships.models import Championship
 from tournaments.championships.operations import new_championship
 from tournaments.championships.projection import CHAMPIONSHIP
-from tournaments.duels.changes import heading_changes, sheet_changes
 from tournaments.duels.clerk import Clerk
-from tournaments.duels.projection import DUEL
-from tournaments.imports.matching import match_duels
-from tournaments.imports.plays import record_played, require_same
-from tournaments.imports.preview import Correction, Preview
+from tournaments.imports.comparing import decide_duels
+from tournaments.imports.preview import Preview
 from tournaments.scales.library import find_scale
 from tournaments.sheets.duels import Sheet, SheetDuel
 from tournaments.sheets.lines import written_facts
-from tournaments.sheets.records import Findings
 
 _MOST_SPELT_OUT = 100
 _SAMPLE_ROWS = 10
@@ -84,7 +77,8 @@ def plan_import(
     championship = _championship(club, target, preview)
     clerk = Clerk(club, championship)
     scales = cache(partial(find_scale, club=club, given=target.scale))
-    _decide(clerk, championship.id, sheet, scales, preview, progress)
+    decide_duels(clerk, championship, sheet, scales, preview, progress)
+    sheet.interview.require_answers()
     histories += [championship, *clerk.finish()]
     preview.new_duellists = [newcomer.state.name for newcomer in clerk.roll.newcomers]
     preview.notes += [
@@ -112,61 +106,6 @@ def _championship(club: str, target: Target, preview: Preview) -> History[Champi
         preview.creates_championship = True
     preview.championship = history.state.name
     return history
-
-
-def _decide(
-    clerk: Clerk,
-    championship: str,
-    sheet: Sheet,
-    scales: Callable[[str], Scale],
-    preview: Preview,
-    progress: Progress,
-) -> None:
-    findings = Findings(sheet.header)
-    matches = match_duels(championship, sheet.duels)
-    stored = store.load_many(DUEL, filter(None, matches))
-    pairs = zip(sheet.duels, matches, strict=True)
-    for duel, id in track(pairs, "Comparing with the record", len(matches), progress):
-        try:
-            if id and duel.plays:
-                require_same(clerk, stored[id], duel)
-                preview.unchanged_duels += 1
-            elif id:
-                _correct(clerk, stored[id], duel, preview)
-            elif duel.plays:
-                record_played(clerk, duel, scales(duel.scale))
-            else:
-                clerk.record(duel.heading, duel.lines)
-            preview.new_duels += not id
-        except Refused as refusal:
-            duel.report(refusal, findings)
-    findings.raise_problems()
-
-
-def _correct(clerk: Clerk, history: History[DuelState], duel: SheetDuel, preview: Preview) -> None:
-    old_heading, old_lines = history.state.heading, history.state.lines
-    if clerk.correct_from_file(history, _updated(old_heading, duel), duel.lines):
-        preview.notes.append(f"“{old_heading.name}” keeps the corrections made to it by hand.")
-    if not history.pending:
-        preview.unchanged_duels += 1
-        return
-    preview.corrected_duels += 1
-    if len(preview.corrections) < _MOST_SPELT_OUT:
-        changes = heading_changes(old_heading, history.state.heading)
-        changes += sheet_changes(old_lines, history.state.lines, clerk.roll.names)
-        preview.corrections.append(Correction(old_heading.name, changes))
-
-
-def _updated(heading: Heading, duel: SheetDuel) -> Heading:
-    """The stored name and round stay, and so does anything that the sheet does not give."""
-    return replace(
-        heading,
-        round=heading.round or round_label(duel.round),
-        played_on=duel.played_on or heading.played_on,
-        kind=duel.kind or heading.kind,
-        division=duel.division or heading.division,
-        arena=duel.arena or heading.arena,
-    )
 
 
 def _sample(sheet: Sheet, preview: Preview) -> None:

@@ -27,6 +27,10 @@ class Preview(msgspec.Struct):
     corrected_duels: int = 0
     unchanged_duels: int = 0
     new_duellists: list[str] = []
+    # The first few duels that the file adds, and the stored ones that it lacks, by name.
+    new_duel_names: list[str] = []
+    absent_duel_names: list[str] = []
+    absent_duels: int = 0
     # Only the first few are spelt out. The digest stands for the state of all that they overwrite.
     corrections: list[Correction] = []
     overwrites: str = ""

@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-import msgspec
-
 from eventlog.progress import Progress, track
 from rules_engine import championships, duels
 from rules_engine.divisions import division_label
@@ -19,6 +17,7 @@ from tournaments.sheets import cells
 from tournaments.sheets.columns import Header, Vocabulary, find_header
 from tournaments.sheets.dates import Dates
 from tournaments.sheets.files import ENCODINGS, grids
+from tournaments.sheets.questions import Interview, Options
 from tournaments.sheets.records import Findings, records
 from tournaments.sheets.rows import duellists_rows
 
@@ -40,14 +39,6 @@ CHOICES = {
 }
 
 
-class Options(msgspec.Struct, frozen=True):
-    """What the user can say when a sheet does not settle it. Empty means work it out."""
-
-    date_order: str = ""
-    decimal_mark: str = ""
-    encoding: str = ""
-
-
 @dataclass
 class SheetDuel:
     """A duel as the file gives it. Its lines or plays hold names; `rows` says where each was."""
@@ -62,6 +53,12 @@ class SheetDuel:
     rows: list[int] = field(default_factory=list)
     division: str = ""
     arena: str = ""
+    # The file gave it no name, so this one is the file's own, or its tab's, or a number.
+    unnamed: bool = False
+    # Its table or heat, such as "Table 2", where that is not already in its name.
+    heat: str = ""
+    # Each line's cells as they were read, by field. A field that the sheet lacks is absent.
+    cells: list[dict[str, Any]] = field(default_factory=list)
 
     @property
     def heading(self) -> Heading:
@@ -83,6 +80,11 @@ class Sheet:
     duels: list[SheetDuel]
     notes: list[str]
     rows: int
+    interview: Interview
+
+    def findings(self) -> Findings:
+        """For problems that come to light once the sheet meets the record."""
+        return Findings(self.header)
 
 
 class Gatherer:
@@ -101,6 +103,7 @@ class Gatherer:
         self.duels: dict[str, SheetDuel] = {}
         self._dates = Dates((row.get("date") for _, row in self.rows), options.date_order or None)
         self._options, self._progress = options, progress
+        self.interview = Interview(options)
 
     def __iter__(self) -> Iterator[tuple[SheetDuel, int, dict[str, Any]]]:
         for number, row in track(self.rows, "Checking rows", len(self.rows), self._progress):
@@ -132,7 +135,7 @@ class Gatherer:
         names = {name for duel in self.duels.values() for name in duel.names}
         championships.check_field(len({name_key(name) for name in names}))
         notes = [*notes, *self._doubts(names), *self.findings.notes()]
-        return Sheet(self.header, list(self.duels.values()), notes, len(self.rows))
+        return Sheet(self.header, list(self.duels.values()), notes, len(self.rows), self.interview)
 
     def _date(self, cell: Any) -> date | None:
         return None if cells.is_missing(cell) else self._dates.read(cell)

@@ -8,12 +8,13 @@ from typing import Any
 from eventlog.progress import Progress, unwatched
 from rules_engine.errors import Refused
 from rules_engine.plays.play import Play, common_name
-from rules_engine.text import name_key
 from tournaments.sheets import cells
 from tournaments.sheets.columns import Vocabulary
-from tournaments.sheets.duels import COLUMNS, Gatherer, Options, Sheet, SheetDuel
+from tournaments.sheets.duels import COLUMNS, Gatherer, Sheet
+from tournaments.sheets.entering import enter_everyone
 from tournaments.sheets.lines import read_name
 from tournaments.sheets.numbers import Numbers
+from tournaments.sheets.questions import Options
 
 PLAYS = Vocabulary(
     {
@@ -62,18 +63,8 @@ def read_plays(
             found.findings.note(
                 "nobody enters this duel, so everyone with a play does.", duel.rows[0]
             )
-            _enter_everyone(duel)
+            enter_everyone(duel)
     return found.finish([])
-
-
-def _enter_everyone(duel: SheetDuel) -> None:
-    """A name that is only ever a target may be a misspelling, so it is not entered."""
-    first: dict[str, tuple[str, int]] = {}
-    for play, row in zip(duel.plays, duel.rows, strict=True):
-        first.setdefault(name_key(play.duellist), (play.duellist, row))
-    teams = {name_key(play.duellist): play.team for play in duel.plays if play.team}
-    duel.plays[:0] = [Play("enter", name, team=teams.get(k, "")) for k, (name, _) in first.items()]
-    duel.rows[:0] = [row for _, row in first.values()]
 
 
 def _kind(cell: Any) -> str:

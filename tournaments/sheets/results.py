@@ -9,8 +9,10 @@ from rules_engine.errors import Invalid, Refused
 from rules_engine.sheets import Status, given_places, sheet_problems
 from rules_engine.text import name_key
 from tournaments.sheets.columns import Vocabulary
-from tournaments.sheets.duels import COLUMNS, Gatherer, Options, Sheet, SheetDuel
+from tournaments.sheets.downloads import DOWNLOAD_COLUMNS
+from tournaments.sheets.duels import COLUMNS, Gatherer, Sheet, SheetDuel
 from tournaments.sheets.lines import LineReader
+from tournaments.sheets.questions import Options
 from tournaments.sheets.records import Findings
 
 RESULTS = Vocabulary(
@@ -25,8 +27,7 @@ RESULTS = Vocabulary(
         "kills": "vehiclekills vehicularkills vehicleskilled vkills killsvehicles killscars",
         "combatants_killed": "combatantkills combatants peoplekilled killspeople ck",
         "died": "dead death deaths",
-        # Written by an export, for people. Rulings are never imported.
-        "ruling": "",
+        **dict.fromkeys(DOWNLOAD_COLUMNS, ""),
     },
     required=("duel", "duellist"),
 )
@@ -43,6 +44,7 @@ def read_results(
         try:
             duel.lines.append(reader.read(row, number))
             duel.rows.append(number)
+            duel.cells.append(row)
         except Invalid as invalid:
             for problem in invalid.problems:
                 found.findings.problem(problem.message, problem.field, number)

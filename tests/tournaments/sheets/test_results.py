@@ -11,7 +11,7 @@ from rules_engine import limits
 from rules_engine.duels import Heading
 from rules_engine.errors import Refused
 from rules_engine.sheets import SheetLine, Status
-from tournaments.sheets.duels import Options
+from tournaments.sheets.questions import Options
 from tournaments.sheets.results import read_results
 
 CLEAN = """\

@@ -13,8 +13,9 @@ from tournaments.championships.models import Championship
 from tournaments.imports.operations import import_results
 from tournaments.imports.planning import Target, plan_import
 from tournaments.imports.preview import Preview
-from tournaments.sheets.duels import CHOICES, Options
+from tournaments.sheets.duels import CHOICES
 from tournaments.sheets.files import rule_from_file, scale_from_file
+from tournaments.sheets.questions import Options
 from tournaments.sheets.readers import READERS
 
 DEFAULT_CLUB = "Independents"
