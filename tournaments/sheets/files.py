@@ -2,8 +2,7 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -16,10 +15,8 @@ from rules_engine.programmes.presets import rules_from_toml
 from rules_engine.scales import scale as scales
 from rules_engine.scales.scale import Scale
 from rules_engine.tables.rule import TableRule
+from tournaments.sheets.grids import WIDEST, Grid, Row
 from tournaments.sheets.workbooks import open_workbook
-
-# A row's number as a spreadsheet shows it, and its cells.
-Row = tuple[int, list[Any]]
 
 ENCODINGS = {
     "cp1252": "Windows, Western European",
@@ -32,22 +29,10 @@ ENCODINGS = {
     "cp850": "MS-DOS",
 }
 _SEPARATORS = ",;\t|"
-_WIDEST = 100
 _LONGEST_ROW = 2**20
 _LARGEST_TOML = 2**20
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-
-
-@dataclass
-class Grid:
-    """One way to read a file: a worksheet, or text split on one separator."""
-
-    rows: Callable[[], Iterator[Row]]
-    length: int
-    worksheet: str = ""
-    separator: str = ""
-    encoding: str = ""
 
 
 def check_size(size: int) -> None:
@@ -107,7 +92,7 @@ def _text_rows(text: str, separator: str) -> Iterator[Row]:
     try:
         for number, cells in enumerate(reader, 1):
             ended = read
-            yield number, [unguarded(cell) for cell in cells[:_WIDEST]]
+            yield number, [unguarded(cell) for cell in cells[:WIDEST]]
     except csv.Error as error:
         message = "A cell here is far too long. Is a quotation mark never closed?"
         raise Invalid([Problem(message, row=number + 1)]) from error
@@ -131,7 +116,7 @@ def _worksheet_rows(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()
     try:
         for number, cells in enumerate(sheet.iter_rows(values_only=True), 1):
-            yield number, list(cells[:_WIDEST])
+            yield number, list(cells[:WIDEST])
     except Exception as error:
         raise _unreadable() from error
 

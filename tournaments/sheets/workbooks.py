@@ -13,6 +13,7 @@ from openpyxl.xml.constants import SHEET_MAIN_NS
 
 from rules_engine import limits
 from rules_engine.errors import Refused
+from tournaments.sheets.grids import too_many_rows
 
 _MB = 2**20
 _LARGEST_UNPACKED = 200 * _MB
@@ -31,10 +32,6 @@ _VALUES = {f"{SHEET_MAIN_NS} {name}" for name in ("v", "is")}
 _UNSAVED_FORMULA = re.compile(
     rb'<c (?![^<>]*t="str")[^<>]*><f[^<>]*>[^<]*</f>(<v ?/>|<v></v>)?</c>'
 )
-
-
-def too_many_rows() -> Refused:
-    return Refused(f"The sheet is over the limit of {limits.UPLOAD_ROWS:,} rows.", "file")
 
 
 def open_workbook(data: bytes) -> Any:
