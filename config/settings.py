@@ -268,7 +268,7 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {
         "DuelKind": ["arena", "highway", "foot", "spontaneous"],
         "EntryStatus": ["entered", "withdrawn", "no-show"],
-        "LineStatus": ["dnf", "dns", "dq"],
+        "LineStatus": ["dnf", "dns", "dq", "bye"],
         "RulingKind": list(KINDS),
     },
     "SWAGGER_UI_DIST": "SIDECAR",

@@ -20,8 +20,8 @@ from rules_engine.rulings import kinds
 from rules_engine.rulings.corrections import require_rulings_hold
 from rules_engine.rulings.docket import Docket
 from rules_engine.scales.scale import Scale, clean_scale
-from rules_engine.sheets import SheetLine, sheet_problems
-from rules_engine.text import clean_name, name_key, tidy
+from rules_engine.sheets import SheetLine, sheet_problems, tidied
+from rules_engine.text import clean_name, name_key
 from rules_engine.variants.rules import rules_of
 from rules_engine.variants.ruleset import CLASSIC, Ruleset, RulesetChosen, clean_ruleset
 
@@ -247,4 +247,4 @@ def clean_heading(heading: Heading) -> Heading:
 def _clean_lines(lines: Sequence[SheetLine]) -> tuple[SheetLine, ...]:
     if problems := list(sheet_problems(lines)):
         raise Invalid(problems)
-    return tuple(replace(line, team=tidy(line.team)) for line in lines)
+    return tuple(map(tidied, lines))

@@ -33,10 +33,19 @@ class Result(msgspec.Struct, frozen=True, gc=False):
     died: bool | None = None
     # From the championship, by a play in this duel.
     expelled: bool = False
+    vehicle: str = ""
+    gate: str = ""
+    reported_club: str = ""
+    mobility_kills: int | None = None
+    firepower_kills: int | None = None
 
     @property
     def fought(self) -> bool:
-        return self.status is not Status.DNS
+        return self.status.fought
+
+    @property
+    def is_bye(self) -> bool:
+        return self.status is Status.BYE
 
     @property
     def win(self) -> Fraction:
@@ -60,7 +69,7 @@ def as_it_stands(
     lines = ruled_lines(duel, call)
     barred = set(duel.docket.disqualified())
     barred.update(line.duellist for line in lines if line.status is Status.DQ)
-    barred.update(e.duellist for e in lines if e.duellist in struck and e.status is not Status.DNS)
+    barred.update(e.duellist for e in lines if e.duellist in struck and e.status.fought)
     entrants = duel.played.board.entrants.values() if duel.played else ()
     expelled = {entrant.duellist for entrant in entrants if entrant.expelled}
     places = _close_up(finishing_places(lines), barred)
@@ -83,6 +92,11 @@ def as_it_stands(
             combatants_killed=line.combatants_killed,
             died=line.died,
             expelled=line.duellist in expelled,
+            vehicle=line.vehicle,
+            gate=line.gate,
+            reported_club=line.club,
+            mobility_kills=line.mobility_kills,
+            firepower_kills=line.firepower_kills,
         )
         for line in lines
     ]
@@ -127,14 +141,14 @@ def _add(lines: dict[str, SheetLine], duellist: str, fact: str, more: int | Deci
 
 def _set_places(lines: dict[str, SheetLine], places: Sequence[kinds.Place]) -> None:
     for one in places:
-        if (line := lines.get(one.duellist)) and line.status is not Status.DNS:
+        if (line := lines.get(one.duellist)) and line.status.fought:
             finished = line.status is Status.DNF and one.place
             status = Status.FOUGHT if finished else line.status
             lines[one.duellist] = replace(line, place=one.place, status=status)
 
 
 def _finishing_order(result: Result) -> tuple[bool, int, int]:
-    unplaced = (Status.FOUGHT, Status.DNF, Status.DQ, Status.DNS)
+    unplaced = (Status.FOUGHT, Status.DNF, Status.DQ, Status.BYE, Status.DNS)
     return result.place is None, result.place or 0, unplaced.index(result.status)
 
 

@@ -1,16 +1,21 @@
 """A duel's result sheet, as the club wrote it down."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from enum import StrEnum
+
+from msgspec.structs import replace
 
 from rules_engine import limits
 from rules_engine.errors import Problem, Refused
 from rules_engine.event import Value
 from rules_engine.figures import check_points
-from rules_engine.text import clean_name
+from rules_engine.text import clean_name, tidy
 
-TALLIES = ("shots", "hits", "kills", "combatants_killed")
+TALLIES = ("shots", "hits", "kills", "combatants_killed", "mobility_kills", "firepower_kills")
+# Free text, which is shown and counts for nothing.
+REPORTED = ("vehicle", "gate", "club")
+TEXTS = ("team", *REPORTED)
 
 
 class Status(StrEnum):
@@ -18,6 +23,11 @@ class Status(StrEnum):
     DNF = "dnf"
     DNS = "dns"
     DQ = "dq"
+    BYE = "bye"
+
+    @property
+    def fought(self) -> bool:
+        return self not in (Status.DNS, Status.BYE)
 
 
 class SheetLine(Value, frozen=True):
@@ -33,6 +43,30 @@ class SheetLine(Value, frozen=True):
     kills: int | None = None
     combatants_killed: int | None = None
     died: bool | None = None
+    vehicle: str = ""
+    gate: str = ""
+    # As reported. It makes nobody a member.
+    club: str = ""
+    # Vehicles left unable to move or to fire, besides those in `kills`.
+    mobility_kills: int | None = None
+    firepower_kills: int | None = None
+
+
+def tidied(line: SheetLine) -> SheetLine:
+    return replace(line, **{fact: tidy(getattr(line, fact)) for fact in TEXTS})
+
+
+def veiled(lines: Iterable[SheetLine], veil: Callable[[str], str]) -> list[SheetLine]:
+    """The lines with their free text as `veil` shows it."""
+    return [
+        replace(line, vehicle=veil(line.vehicle), gate=veil(line.gate), club=veil(line.club))
+        for line in lines
+    ]
+
+
+def only_byes(statuses: Iterable[Status]) -> bool:
+    """A sheet of nothing but byes records who sat out. It is no duel."""
+    return set(statuses) == {Status.BYE}
 
 
 def sheet_problems(lines: Sequence[SheetLine]) -> Iterator[Problem]:
@@ -60,7 +94,8 @@ def _check_ranges(line: SheetLine) -> None:
         raise Refused(f"A place must be from 1 to {limits.LAST_PLACE:,}.", "place")
     if line.points is not None:
         check_points(line.points, "points")
-    clean_name(line.team, "team", required=False)
+    for fact in TEXTS:
+        clean_name(getattr(line, fact), fact, required=False)
     for tally in TALLIES:
         if not 0 <= (getattr(line, tally) or 0) <= limits.TALLY:
             raise Refused(f"A count must be from 0 to {limits.TALLY:,}.", tally)
@@ -69,7 +104,7 @@ def _check_ranges(line: SheetLine) -> None:
 def _check_sense(line: SheetLine) -> None:
     if line.hits is not None and line.shots is not None and line.hits > line.shots:
         raise Refused(f"There are more hits ({line.hits}) than shots ({line.shots}).", "hits")
-    if line.status is Status.DNS:
+    if not line.status.fought:
         for fact in ("place", *TALLIES, "died"):
             if getattr(line, fact):
                 raise Refused("The status says that this duellist did not fight.", fact)

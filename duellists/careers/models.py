@@ -33,6 +33,11 @@ class ResultLine(models.Model):
     combatants_killed = models.IntegerField(null=True)
     died = models.BooleanField(null=True)
     expelled = models.BooleanField(default=False)
+    vehicle = models.TextField(default="")
+    gate = models.TextField(default="")
+    reported_club = models.TextField(default="")
+    mobility_kills = models.IntegerField(null=True)
+    firepower_kills = models.IntegerField(null=True)
     championship = KeyField(null=True, db_index=True)
     # The host club, and the duel's division and arena. Either may be empty.
     club = KeyField(db_index=True)

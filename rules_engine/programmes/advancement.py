@@ -101,6 +101,7 @@ class Cutting:
             levels = _without(self._orders[heat.name], qualified.difference(picked))
             taken = self._take(levels, len(picked), f"a place from {heat.name}")
             berths += [(at, who, _place_berth(heat, who, places)) for at, who in enumerate(taken)]
+        berths += [(0, who, Berth("bye", "Bye")) for who in self.card.rested]
         # The winners, then the seconds, and so on.
         for _, who, berth in sorted(berths, key=lambda berth: berth[0]):
             self._cut.through.setdefault(who, berth)

@@ -11,6 +11,7 @@ from rules_engine.programmes.proceedings import Draw, Proceedings
 from rules_engine.programmes.programme import Stage
 from rules_engine.results import Result
 from rules_engine.rounds import round_key
+from rules_engine.sheets import only_byes
 from rules_engine.text import name_key
 
 
@@ -24,6 +25,10 @@ class SeasonDuel(NamedTuple):
     void: bool = False
     # Its identities before any correction, so that a renamed duel is still its heat's.
     former: Sequence[str] = ()
+
+    @property
+    def is_bye(self) -> bool:
+        return only_byes(result.status for result in self.results)
 
 
 @dataclass
@@ -56,6 +61,8 @@ class Card:
     draw: Draw | None
     heats: list[Heat]
     names_taken: set[str]
+    # Those who have a bye on one of the round's sheets.
+    rested: list[str]
 
     @property
     def published(self) -> bool:
@@ -71,12 +78,14 @@ class Card:
 
     def seated(self, *, begun: bool = False) -> list[str]:
         heats = (heat for heat in self.heats if heat.duel or not begun)
-        return list(dict.fromkeys(who for heat in heats for who in heat.entrants))
+        in_heats = [who for heat in heats for who in heat.entrants]
+        return list(dict.fromkeys(in_heats + self.rested))
 
     def byes(self) -> list[str]:
-        """A bye counts once the round has a result."""
+        """A drawn bye counts once the round has a result."""
         counts = self.published and any(heat.finished for heat in self.heats)
-        return [heat.seats[0] for heat in self.heats if counts and heat.is_bye]
+        drawn = [heat.seats[0] for heat in self.heats if counts and heat.is_bye]
+        return list(dict.fromkeys(drawn + self.rested))
 
     def heat_for(self, duel_name: str) -> Heat | None:
         """The drawn heat that a new duel of this name would be."""
@@ -101,7 +110,7 @@ def lay_out(proceedings: Proceedings, duels: Iterable[SeasonDuel]) -> list[Card]
 
 def _card(number: int, stage: Stage, draw: Draw | None, duels: Sequence[SeasonDuel]) -> Card:
     heats = {name_key(one.name): Heat(one.name, one.seats) for one in (draw.heats if draw else ())}
-    spare = [duel for duel in duels if not duel.void]
+    spare = [duel for duel in duels if not (duel.void or duel.is_bye)]
     # Present names come first: two duels may have swapped theirs.
     for names in (_own_name, _former_names):
         for duel in list(spare):
@@ -113,7 +122,8 @@ def _card(number: int, stage: Stage, draw: Draw | None, duels: Sequence[SeasonDu
         # The first of a final's heats decides the title.
         spare.sort(key=lambda duel: not _is_for(stage.title, name_key(duel.name)))
     listed = [*heats.values(), *(Heat(duel.name, (), duel) for duel in spare)]
-    return Card(number, stage, draw, listed, {name_key(duel.name) for duel in duels})
+    rested = [result.duellist for duel in duels for result in duel.results if result.is_bye]
+    return Card(number, stage, draw, listed, {name_key(duel.name) for duel in duels}, rested)
 
 
 def _own_name(duel: SeasonDuel) -> list[str]:

@@ -23,7 +23,7 @@ def require_rulings_hold(
 
 
 def _clashes(docket: Docket, old: Sequence[SheetLine], new: Sequence[SheetLine]) -> Iterator[Clash]:
-    fought = {line.duellist: line for line in new if line.status is not Status.DNS}
+    fought = {line.duellist: line for line in new if line.status.fought}
     for ruling in docket.in_force(kinds.Ruling):
         it = f"ruling {ruling.number}"
         if not fought.keys() >= set(kinds.parties(ruling)):

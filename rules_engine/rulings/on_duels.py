@@ -14,7 +14,7 @@ from rules_engine.rulings import kinds, timeline
 from rules_engine.rulings.deciding import checked, require_kind
 from rules_engine.rulings.kinds import Ruling
 from rules_engine.scales.scale import clean_scale
-from rules_engine.sheets import SheetLine, Status, sheet_problems
+from rules_engine.sheets import SheetLine, sheet_problems
 
 
 def on_duel(duel: DuelState, draft: Ruling) -> Ruling:
@@ -22,7 +22,7 @@ def on_duel(duel: DuelState, draft: Ruling) -> Ruling:
     voided_by = duel.docket.voided_by()
     if voided_by and not isinstance(draft, kinds.Overturned | kinds.Warned):
         raise Refused(f"This duel is void. Overturn ruling {voided_by} first.")
-    lines = {line.duellist: line for line in ruled_lines(duel) if line.status is not Status.DNS}
+    lines = {line.duellist: line for line in ruled_lines(duel) if line.status.fought}
     match draft:
         case kinds.OnPlay():
             draft = _on_play(_played(duel), draft)

@@ -9,7 +9,11 @@ from rules_engine.tables.worth import Earning, Occasion
 
 def too_small(rule: TableRule, earned: Sequence[Earning], small: Container[str]) -> dict[int, str]:
     why = f"fewer than {rule.min_field} fought"
-    return {index: why for index, earning in enumerate(earned) if earning.result.duel in small}
+    return {
+        index: why
+        for index, earning in enumerate(earned)
+        if earning.result.duel in small and not earning.result.is_bye
+    }
 
 
 def dropped(
@@ -32,10 +36,12 @@ def dropped(
             out.update(dict.fromkeys(sorted(found, key=lambda i: -earned[i].points)[most:], why))
 
     def its_round(earning: Earning) -> str:
-        return round_key(occasions.get(earning.result.duel, Occasion()).round)
+        occasion = occasions.get(earning.result.duel, Occasion())
+        return "" if earning.result.is_bye else round_key(occasion.round)
 
     def its_month(earning: Earning) -> tuple[int, int] | None:
-        return (day.year, day.month) if (day := earning.result.played_on) else None
+        day = earning.result.played_on
+        return (day.year, day.month) if day and not earning.result.is_bye else None
 
     if rule.best_per_round:
         keep(1, "not the best of its round", its_round)

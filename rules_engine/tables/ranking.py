@@ -6,13 +6,15 @@ from fractions import Fraction
 from types import MappingProxyType
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from rules_engine.results import Result
-from rules_engine.rounds import round_key, round_title
+from rules_engine.rounds import round_key
 from rules_engine.rulings.kinds import PointsAdjusted
 from rules_engine.sheets import Status
 from rules_engine.tables import counting, tiebreaks
 from rules_engine.tables.rule import TableRule
-from rules_engine.tables.worth import Earning, Occasion, earnings, field_size
+from rules_engine.tables.worth import Earning, Occasion, bye, earnings, field_size
 from rules_engine.text import name_key
 
 POINTS = "points"
@@ -71,21 +73,16 @@ def table(
 
     `occasions` is by duel, and `byes` are pairs of a duellist and a round.
     """
+    played = list(filter(None, duels))
+    fewest = rule.min_field
+    small = {duel[0].duel for duel in played if fewest and field_size(duel) < fewest}
     duellists: dict[str, Contender] = {}
     teams: dict[str, Contender] = {}
-    small: set[str] = set()
-    for duel in filter(None, duels):
-        if rule.min_field and field_size(duel) < rule.min_field:
-            small.add(duel[0].duel)
-        for earning in earnings(rule, duel, occasions.get(duel[0].duel)):
-            who, team = earning.result.duellist, earning.result.team
-            _enter(duellists, who, who, earning)
-            if team:
-                _enter(teams, name_key(team), team, earning)
-    for who, round in byes:
-        rested = Result(who, BYE + round_key(round), status=Status.DNS)
-        bye = Earning(rested, Fraction(rule.bye), f"a bye in {round_title(round)}")
-        _enter(duellists, who, who, bye)
+    for earning in _earned(rule, played, occasions, byes):
+        who, team = earning.result.duellist, earning.result.team
+        _enter(duellists, who, who, earning)
+        if team:
+            _enter(teams, name_key(team), team, earning)
     duellists |= {who: Contender(who) for who in entered if who not in duellists}
     for adjustment in adjustments:
         if adjustment.duellist in duellists:
@@ -114,6 +111,31 @@ def rank(contenders: Sequence[Contender], rule: TableRule, ahead: int = 0) -> li
     return ranked
 
 
+def _earned(
+    rule: TableRule,
+    duels: Iterable[Sequence[Result]],
+    occasions: Mapping[str, Occasion],
+    drawn_byes: Iterable[tuple[str, str]],
+) -> Iterator[Earning]:
+    """A round pays a duellist for one bye, however many of its sheets and its draw give one."""
+    rested: set[tuple[str, str]] = set()
+    for duel in duels:
+        occasion = occasions.get(duel[0].duel, Occasion())
+        for earning in earnings(rule, duel, occasion):
+            result = earning.result
+            if not result.is_bye:
+                yield earning
+            elif (rest := (result.duellist, round_key(occasion.round) or result.duel)) in rested:
+                absent = replace(result, status=Status.DNS, score=None)
+                yield Earning(absent, Fraction(0), "a second bye in one round")
+            else:
+                rested.add(rest)
+                yield earning
+    for who, round in drawn_byes:
+        if (who, round_key(round)) not in rested:
+            yield bye(rule, Result(who, BYE + round_key(round), status=Status.BYE), round)
+
+
 def _enter(contenders: dict[str, Contender], key: str, who: str, earning: Earning) -> None:
     if key not in contenders:
         contenders[key] = Contender(who)
@@ -134,8 +156,8 @@ def _bar(rule: TableRule, row: Contender, small: Container[str], reached: Contai
         return ENTERED
     if not rule.min_duels or row.who in reached:
         return ""
-    came = (r for r in row.results if r.fought or r.duel.startswith(BYE))
-    return INELIGIBLE * (sum(result.duel not in small for result in came) < rule.min_duels)
+    attended = sum(r.is_bye or (r.fought and r.duel not in small) for r in row.results)
+    return INELIGIBLE if attended < rule.min_duels else ""
 
 
 def _by_reach(

@@ -42,6 +42,15 @@ class TableRule(Value, frozen=True):
     min_duels: int | None = None
     monthly_cap: int | None = None
     best_per_round: bool = False
+    lowest_wins: bool = False
+
+    @property
+    def pays_places(self) -> bool:
+        return bool(self.places or self.by_field or self.per_rival)
+
+    @property
+    def counts_scores(self) -> bool:
+        return self.add_score or not self.pays_places
 
 
 _COUNTS = {

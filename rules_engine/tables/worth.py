@@ -10,13 +10,13 @@ import msgspec
 
 from rules_engine.figures import plain
 from rules_engine.results import Result
-from rules_engine.rounds import round_key
+from rules_engine.rounds import round_key, round_title
 from rules_engine.sheets import Status
 from rules_engine.tables.rule import TableRule
 from rules_engine.text import ordinal
 
 _ZERO = Fraction(0)
-_NOTHING = {Status.DQ: "disqualified", Status.DNS: "did not fight"}
+_NOTHING = {Status.DQ: "disqualified", Status.DNS: "did not fight", Status.BYE: "a bye"}
 
 
 class Earning(msgspec.Struct, frozen=True):
@@ -38,28 +38,43 @@ def earnings(
     earned = _for_finishing(rule, duel)
     if rule.per_rival or rule.participation:
         earned = [_with_extras(rule, earning, duel) for earning in earned]
-    if rule.multipliers and occasion:
-        listed = {round_key(one.round): Fraction(one.times) for one in rule.multipliers}
-        times = listed.get(round_key(occasion.round), listed.get(round_key(occasion.name), 1))
-        if times != 1:
-            words = f", times {plain(times)}"
-            earned = [Earning(e.result, e.points * times, e.basis + words) for e in earned]
-    return earned
+    if occasion and (times := _multiplier(rule, occasion)) != 1:
+        words = f", times {plain(times)}"
+        earned = [Earning(e.result, e.points * times, e.basis + words) for e in earned]
+    round = occasion.round if occasion else ""
+    return [bye(rule, e.result, round) if _is_plain_bye(rule, e.result) else e for e in earned]
+
+
+def bye(rule: TableRule, result: Result, round: str) -> Earning:
+    basis = f"a bye in {round_title(round)}" if round else "a bye"
+    return Earning(result, Fraction(rule.bye), basis)
 
 
 def field_size(duel: Sequence[Result]) -> int:
     return sum(result.fought for result in duel)
 
 
+def _multiplier(rule: TableRule, occasion: Occasion) -> Fraction | int:
+    if not rule.multipliers:
+        return 1
+    listed = {round_key(one.round): Fraction(one.times) for one in rule.multipliers}
+    return listed.get(round_key(occasion.round), listed.get(round_key(occasion.name), 1))
+
+
+def _is_plain_bye(rule: TableRule, result: Result) -> bool:
+    """A bye with a score of its own is worth that instead, where scores count."""
+    return result.is_bye and (result.score is None or not rule.counts_scores)
+
+
 def _for_finishing(rule: TableRule, duel: Sequence[Result]) -> list[Earning]:
-    if rule.places or rule.by_field or rule.per_rival:
+    if rule.pays_places:
         sharing = Counter(result.place for result in duel)
         sized = [row.places for row in rule.by_field if row.at_least <= field_size(duel)]
         places = sized[-1] if sized else rule.places
         return [_by_place(rule, places, result, sharing[result.place]) for result in duel]
-    if any(result.score is not None for result in duel):
+    if any(result.score is not None and not result.is_bye for result in duel):
         return [_by_score(result) for result in duel]
-    return [_by_turnout(result, duel) for result in duel]
+    return [_by_turnout(r, duel) if r.score is None else _by_score(r) for r in duel]
 
 
 def _with_extras(rule: TableRule, earning: Earning, duel: Sequence[Result]) -> Earning:

@@ -38,6 +38,7 @@ def test_a_season_can_be_run_through_the_api(api):
         **{"places": ["5", "2.5"], "tiebreaks": ["wins"], "by_field": [], "multipliers": []},
         **dict.fromkeys(("add_score", "best_per_round"), False),
         **dict.fromkeys(("best", "min_field", "min_duels", "monthly_cap")),
+        "lowest_wins": False,
         **dict.fromkeys(("per_rival", "participation", "bye"), "0"),
     }
     api.post(f"{V1}/duellists/", {"club": "tin-town", "name": "Ada"})

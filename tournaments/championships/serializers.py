@@ -44,6 +44,7 @@ class TableRuleSerializer(api.Strict):
     min_duels = _count("A duellist with fewer has no rank.")
     monthly_cap = _count("Count only this many results from a calendar month.")
     best_per_round = serializers.BooleanField(required=False)
+    lowest_wins = serializers.BooleanField(required=False, help_text="The lowest total is first.")
 
     def validate(self, attrs: dict[str, Any]) -> TableRule:
         return msgspec.convert(attrs, TableRule)

@@ -12,7 +12,6 @@ from rules_engine import limits
 from rules_engine.results import finishing_places, ruled_lines
 from rules_engine.rulings import kinds
 from rules_engine.scales.scale import Scale
-from rules_engine.sheets import Status
 from tournaments.desk.case import Case
 from tournaments.sheets.fields import PointsField
 
@@ -127,7 +126,7 @@ class ResultForm(RulingForm):
         return not case.row.is_open
 
     def own_fields(self) -> dict[str, forms.Field]:
-        lines = [line for line in ruled_lines(self.case.history.state) if line.status != Status.DNS]
+        lines = [line for line in ruled_lines(self.case.history.state) if line.status.fought]
         places, names = finishing_places(lines), dict(self.case.people)
         self._fought = [line.duellist for line in lines]
         bounds: dict[str, Any] = {"required": False, "min_value": 1, "max_value": limits.LAST_PLACE}

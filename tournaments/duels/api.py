@@ -21,7 +21,7 @@ from eventlog import store
 from eventlog.database import snapshot
 from rules_engine import limits
 from rules_engine.duels import Heading, Kind
-from rules_engine.sheets import SheetLine, Status
+from rules_engine.sheets import REPORTED, SheetLine, Status, veiled
 from rules_engine.text import name_key
 from tournaments.championships.models import Championship
 from tournaments.duels import operations
@@ -30,6 +30,7 @@ from tournaments.duels.projection import DUEL
 from tournaments.watching.replay import step_of
 
 _OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
+_AS_REPORTED = "As the sheet reports it. It makes nobody a member."
 FROM_PROGRAMME: dict[str, Any] = {
     "required": False,
     "allow_blank": True,
@@ -48,6 +49,10 @@ class FactsSerializer(api.Strict):
     kills = serializers.IntegerField(**_OPTIONAL, help_text="Vehicles.")
     combatants_killed = serializers.IntegerField(**_OPTIONAL, help_text="If absent, equals kills.")
     died = serializers.BooleanField(**_OPTIONAL)
+    vehicle = api.name_field(required=False, allow_blank=True)
+    gate = api.name_field(required=False, allow_blank=True)
+    mobility_kills = serializers.IntegerField(**_OPTIONAL, help_text="Vehicles only immobilised.")
+    firepower_kills = serializers.IntegerField(**_OPTIONAL, help_text="Vehicles only disarmed.")
 
 
 class SheetLineSerializer(FactsSerializer):
@@ -56,6 +61,7 @@ class SheetLineSerializer(FactsSerializer):
         required=False, max_length=200, help_text="Matched as on a sheet, and added if new."
     )
     points = api.PointsField(**_OPTIONAL, help_text="The duel's score.")
+    club = api.name_field(required=False, allow_blank=True, help_text=_AS_REPORTED)
 
     def validate(self, attrs: dict[str, Any]) -> SheetLine:
         slug, name = attrs.pop("duellist", ""), attrs.pop("name", "")
@@ -77,9 +83,14 @@ class ResultSerializer(FactsSerializer):
     division = serializers.CharField(help_text="The duel's own, or else its programme's.")
     arena = serializers.SerializerMethodField(help_text="The duel's own, or else its programme's.")
     score = serializers.CharField(allow_null=True)
+    club = serializers.CharField(source="reported_club", help_text=_AS_REPORTED)
 
     def get_arena(self, line: ResultLine) -> str:
         return Veil.of(line)(line.arena)
+
+    def to_representation(self, line: ResultLine) -> dict[str, Any]:
+        shown, veil = super().to_representation(line), Veil.of(line)
+        return shown | {fact: veil(shown[fact]) for fact in REPORTED}
 
 
 class DuelSerializer(api.NamedSerializer):
@@ -231,7 +242,7 @@ class Duels(mixins.ListModelMixin, api.Resource):
     def _whole(self, id: str, status: int = 200) -> Response:
         with snapshot():
             duel: Any = get_object_or_404(self.get_queryset(), id=id)
-            lines = store.load(DUEL, id).state.lines
+            lines = veiled(store.load(DUEL, id).state.lines, Veil.of(duel))
             known = Duellist.objects.in_bulk([line.duellist for line in lines])
             duel.sheet = [
                 asdict(line) | {"duellist": known[line.duellist].slug, "name": known[line.duellist]}

@@ -22,7 +22,7 @@ from rules_engine.programmes.cards import lay_out
 from rules_engine.programmes.deciding import claim_heat
 from rules_engine.rulings.docket import Docket
 from rules_engine.scales.scale import Scale
-from rules_engine.sheets import SheetLine, Status
+from rules_engine.sheets import SheetLine, only_byes
 from rules_engine.variants.ruleset import Ruleset
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
@@ -180,7 +180,8 @@ class Clerk:
         if self._championship and new and self._state.proceedings.draws:
             cards = lay_out(self._state.proceedings, current_duels(self._championship).values())
             for duel in new:
-                claim_heat(cards, duel.heading, duel.entrants)
+                if not only_byes(line.status for line in duel.lines):
+                    claim_heat(cards, duel.heading, duel.entrants)
 
     def _opening(self, heading: Heading) -> dict[str, Any]:
         heading = duels.clean_heading(heading)
@@ -204,7 +205,7 @@ class Clerk:
                 if who in self._families:
                     self._refuse_twice(who, [earlier.duellist for earlier in resolved])
                 resolved.append(replace(line, duellist=who))
-                if resolved[-1].duellist not in admitted and line.status is not Status.DNS:
+                if resolved[-1].duellist not in admitted and line.status.fought:
                     self.admit(resolved[-1].duellist, heading)
             except Refused as refusal:
                 problems.append(Problem(str(refusal), "duellist", row))

@@ -17,6 +17,7 @@ from rules_engine.duels import DuelState
 from rules_engine.grounds import filed_as, ground_of
 from rules_engine.programmes.programme import Programme
 from rules_engine.results import Result, awaits_tiebreak, settle
+from rules_engine.sheets import Status
 from rules_engine.variants.ruleset import CLASSIC
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel, RemovedDuel
@@ -32,6 +33,7 @@ def duel_row(history: History[DuelState], results: Sequence[Result]) -> Duel:
     former = [duels.identity(heading) for heading in duel.former_headings]
     voided_by = duel.docket.voided_by()
     told = duel.played.told if duel.played and not voided_by else []
+    byes = sum(line.status is Status.BYE for line in duel.written)
     return Duel(
         # If an open duel's row changed with each play, each would outdate a table.
         **named(history, duel.heading.name) | ({"version": 0} if duel.is_open else {}),
@@ -45,7 +47,7 @@ def duel_row(history: History[DuelState], results: Sequence[Result]) -> Duel:
         kind=duel.heading.kind.value,
         division=duel.heading.division,
         arena=duel.heading.arena,
-        entrants=len(duel.entrants),
+        entrants=len(duel.entrants) - byes,
         winner_id=winners[0] if len(winners) == 1 else None,
         firsts=len(winners),
         voided_by=voided_by,

@@ -10,7 +10,6 @@ from rules_engine.duels import DuelState
 from rules_engine.results import ruled_lines
 from rules_engine.rulings.docket import Docket
 from rules_engine.rulings.kinds import Disqualified
-from rules_engine.sheets import Status
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.rulings.models import Ruling
 
@@ -36,5 +35,5 @@ def rulings_on(duel: History[DuelState]) -> QuerySet[Any]:
 def _strikes(ruling: object, duel: DuelState) -> bool:
     if not (isinstance(ruling, Disqualified) and ruling.struck):
         return False
-    fought = (line.duellist for line in ruled_lines(duel) if line.status is not Status.DNS)
+    fought = (line.duellist for line in ruled_lines(duel) if line.status.fought)
     return ruling.duellist in fought

@@ -7,7 +7,7 @@ from django.db import models
 from duellists.roster.models import Duellist
 from eventlog.fields import LINK
 from rules_engine.figures import plain
-from rules_engine.tables.ranking import BYE, TIE, Contender
+from rules_engine.tables.ranking import TIE, Contender
 from tournaments.championships.models import Championship
 
 
@@ -69,7 +69,7 @@ class Standing(models.Model):
                 duel=earning.result.duel,
                 duellist=earning.result.duellist,
                 place=earning.result.place,
-                status="bye" if earning.result.duel.startswith(BYE) else earning.result.status,
+                status=earning.result.status,
                 points=plain(earning.points),
                 basis=earning.basis,
                 counted=index not in contender.dropped,
