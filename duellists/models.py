@@ -4,7 +4,7 @@ from duellists.claims.models import Claim
 from duellists.clubs.models import Club, ClubRole, Invitation
 from duellists.leaders.models import Best, Tally
 from duellists.ratings.models import Rating
-from duellists.roster.models import Duellist, HiddenName
+from duellists.roster.models import Duellist, HiddenName, Spelling
 
 __all__ = [
     "Account",
@@ -19,6 +19,7 @@ __all__ = [
     "Invitation",
     "Rating",
     "ResultLine",
+    "Spelling",
     "Tally",
     "Token",
 ]

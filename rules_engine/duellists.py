@@ -22,6 +22,20 @@ class DuellistRenamed(Event, frozen=True):
     name: str
 
 
+class SpellingRemembered(Event, frozen=True):
+    """A club says that this name, in the files that it imports, means this duellist."""
+
+    TYPE = "duellist.spelling_remembered"
+    club: str
+    name: str
+
+
+class SpellingForgotten(Event, frozen=True):
+    TYPE = "duellist.spelling_forgotten"
+    club: str
+    name: str
+
+
 class TransferAsked(Event, frozen=True):
     """With no club, the request is dropped."""
 
@@ -53,8 +67,16 @@ class ClaimEnded(Event, frozen=True):
 
 
 EVENTS: tuple[type[Event], ...] = (
-    *(DuellistRegistered, DuellistRenamed, ClaimMade, ClaimApproved, ClaimEnded),
-    *(TransferAsked, Transferred, *identity.EVENTS),
+    DuellistRegistered,
+    DuellistRenamed,
+    SpellingRemembered,
+    SpellingForgotten,
+    ClaimMade,
+    ClaimApproved,
+    ClaimEnded,
+    TransferAsked,
+    Transferred,
+    *identity.EVENTS,
 )
 
 
@@ -64,6 +86,8 @@ class DuellistState:
     slug: str = ""
     name: str = ""
     former_names: list[str] = field(default_factory=list)
+    # Each club with a name that its files have used for this duellist, and whether it still holds.
+    spellings: dict[tuple[str, str], bool] = field(default_factory=dict)
     moving_to: str | None = None
     # Each with the day of leaving it.
     former_clubs: list[tuple[str, date]] = field(default_factory=list)
@@ -80,6 +104,8 @@ def evolve(duellist: DuellistState, event: Event) -> None:
         case DuellistRenamed():
             duellist.former_names.append(duellist.name)
             duellist.name = event.name
+        case SpellingRemembered() | SpellingForgotten():
+            duellist.spellings[event.club, event.name] = isinstance(event, SpellingRemembered)
         case TransferAsked():
             duellist.moving_to = event.club
         case Transferred():
@@ -91,10 +117,8 @@ def evolve(duellist: DuellistState, event: Event) -> None:
             duellist.claims.pop(event.account, None)
         case identity.DuellistMerged() | identity.DuellistUnmerged():
             duellist.merged_into = getattr(event, "into", None)
-        case identity.NameHidden():
-            duellist.hidden = event
-        case identity.NameRestored():
-            duellist.hidden = None
+        case identity.NameHidden() | identity.NameRestored():
+            duellist.hidden = event if isinstance(event, identity.NameHidden) else None
         case _:
             raise UnknownEvent(event.TYPE)
 
@@ -108,6 +132,15 @@ def rename(duellist: DuellistState, name: str) -> list[Event]:
         raise Refused("This duellist's name is hidden. Show it again before renaming.", "name")
     name = clean_name(name)
     return [] if name == duellist.name else [DuellistRenamed(name)]
+
+
+def remember_spelling(duellist: DuellistState, club: str, name: str) -> list[Event]:
+    name = clean_name(name)
+    return [] if duellist.spellings.get((club, name)) else [SpellingRemembered(club, name)]
+
+
+def forget_spelling(duellist: DuellistState, club: str, name: str) -> list[Event]:
+    return [SpellingForgotten(club, name)] if duellist.spellings.get((club, name)) else []
 
 
 def ask_transfer(duellist: DuellistState, club: str | None) -> list[Event]:

@@ -55,6 +55,14 @@ class Duellist(Named):
         return [*super().slugs_given(among), *retired]
 
 
+class Spelling(models.Model):
+    """In the files that `club` imports, `name` means this duellist."""
+
+    duellist = models.ForeignKey(Duellist, related_name="spellings", **LINK)
+    club = KeyField(db_index=True)
+    name = models.TextField()
+
+
 class HiddenName(models.Model):
     """What a hidden duellist was called. It is for matching and blanking, and is never shown."""
 

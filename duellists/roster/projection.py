@@ -8,7 +8,7 @@ from duellists.claims.models import Claim
 from duellists.leaders.summary import BESTS, TALLIES
 from duellists.naming import named
 from duellists.ratings.summary import RATINGS
-from duellists.roster.models import Duellist, HiddenName
+from duellists.roster.models import Duellist, HiddenName, Spelling
 from eventlog.streams import History, Mark, StreamKind
 from eventlog.summaries import SITE
 from rules_engine import duellists
@@ -31,6 +31,9 @@ def _rows(history: History[duellists.DuellistState]) -> Iterator[Model]:
     )
     for account, approved in state.claims.items():
         yield Claim(duellist_id=history.id, account=account, approved=approved)
+    for (club, name), holds in state.spellings.items():
+        if holds:
+            yield Spelling(duellist_id=history.id, club=club, name=name)
 
 
 def _stale(row: Model) -> list[Mark]:
@@ -53,7 +56,12 @@ DUELLIST = StreamKind(
     events=duellists.EVENTS,
     start=duellists.DuellistState,
     evolve=duellists.evolve,
-    tables={Duellist: "id", Claim: "duellist_id", HiddenName: "duellist_id"},
+    tables={
+        Duellist: "id",
+        Claim: "duellist_id",
+        HiddenName: "duellist_id",
+        Spelling: "duellist_id",
+    },
     rows=_rows,
     stale=_stale,
 )

@@ -29,25 +29,28 @@ class Roll:
     """
 
     def __init__(self, club: str, championship: str | None, entered: Collection[str] = ()) -> None:
-        self._club = club
+        self.club = club
         lines = ResultLine.objects.filter(championship=championship or "").values("duellist")
         self.entrants = set(lines.values_list("duellist", flat=True).distinct())
         self._rows = Duellist.objects.select_related("hidden_name")
-        self._known = list(self._rows.filter(Q(club=club) | Q(id__in=lines)))
-        visitors = set(entered).difference(duellist.id for duellist in self._known)
-        self._known += self._rows.in_bulk(sorted(visitors)).values()
+        self.known = list(self._rows.filter(Q(club=club) | Q(id__in=lines)))
+        visitors = set(entered).difference(duellist.id for duellist in self.known)
+        self.known += self._rows.in_bulk(sorted(visitors)).values()
         self.entrants.update(entered)
-        entrants = [duellist for duellist in self._known if duellist.id in self.entrants]
-        members = [duellist for duellist in self._known if duellist.club_id == club]
+        entrants = [duellist for duellist in self.known if duellist.id in self.entrants]
+        members = [duellist for duellist in self.known if duellist.club_id == club]
         self._tiers = [
             _index((names_of(duellist)[0], duellist) for duellist in entrants),
             _index((names_of(duellist)[0], duellist) for duellist in members),
-            _index((name, d) for d in self._known for name in names_of(d)[1:]),
+            _index((name, d) for d in self.known for name in names_of(d)[1:]),
         ]
         self._slugs = Slugs(Duellist)
         self._resolved: dict[str, str] = {}
-        self.names = {duellist.id: duellist.name for duellist in self._known}
+        self.names = {duellist.id: duellist.name for duellist in self.known}
+        self._found: dict[str, str | None] = {}
         self.newcomers: list[History[DuellistState]] = []
+        # Stored duellists for whom a spelling is to be remembered.
+        self.respelt: list[History[DuellistState]] = []
 
     @cached_property
     def aliases(self) -> Aliases:
@@ -61,10 +64,31 @@ class Roll:
                 id, name = duellist.id, duellist.name
             else:
                 name = clean_name(written, "duellist")
-                self.newcomers.append(new_duellist(self._club, name, self._slugs))
+                self.newcomers.append(new_duellist(self.club, name, self._slugs))
                 id = self.newcomers[-1].id
             self._resolved[key], self.names[id] = id, name
         return self._resolved[key]
+
+    def is_new(self, written: str) -> bool:
+        """Whether resolving this would make a newcomer. A name that it would refuse is not new."""
+        try:
+            return self._find(written) is None and bool(clean_name(written))
+        except Refused:
+            return False
+
+    def ids_of(self, names: Iterable[str]) -> set[str]:
+        """The stored duellists among these. It makes no newcomer, and refuses nothing."""
+        ids = set()
+        for written in names:
+            if written not in self._found:
+                try:
+                    duellist = self._find(written)
+                except Refused:
+                    duellist = None
+                self._found[written] = duellist.id if duellist else None
+            if id := self._found[written]:
+                ids.add(id)
+        return ids
 
     def unmasks(self, written: str) -> bool:
         """Whether resolving this would tell a stranger what a hidden duellist is called."""
@@ -82,14 +106,14 @@ class Roll:
 
     def spellings(self) -> list[str]:
         """What to suggest: a merged profile gives way to its survivor."""
-        listed = {duellist.id: duellist for duellist in self._known if not duellist.merged_into}
-        absorbed = (duellist.id for duellist in self._known if duellist.merged_into)
+        listed = {duellist.id: duellist for duellist in self.known if not duellist.merged_into}
+        absorbed = (duellist.id for duellist in self.known if duellist.merged_into)
         listed |= self._rows.in_bulk(set(map(self.aliases.survivor, absorbed)) - set(listed))
         return [self.written(duellist) for duellist in listed.values()]
 
     def near_misses(self) -> list[tuple[str, str]]:
         """Newcomers whose names differ from another's only by accents, spaces or punctuation."""
-        seen = {_outline(duellist.name): duellist.name for duellist in self._known}
+        seen = {_outline(duellist.name): duellist.name for duellist in self.known}
         names = [newcomer.state.name for newcomer in self.newcomers]
         pairs = [(name, seen.setdefault(_outline(name), name)) for name in names]
         return [(name, other) for name, other in pairs if name != other]

@@ -1,25 +1,33 @@
 """A play sheet's duels, decided: each is begun, played through and closed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from duellists.roster.likeness import look_alike, nearest
+from duellists.roster.roll import Roll
 from eventlog.streams import History
 from rules_engine.duels import DuelState, evolve
-from rules_engine.errors import Refused
+from rules_engine.errors import Invalid, Problem, Refused
 from rules_engine.plays import deciding
 from rules_engine.plays.checks import clean_play
 from rules_engine.plays.placing import Call
 from rules_engine.plays.play import code
 from rules_engine.plays.scoring import Scoring, Switches
 from rules_engine.scales.scale import Scale
+from rules_engine.text import name_key
 from tournaments.duels.clerk import Clerk
 from tournaments.scales.library import shipped_scale
 from tournaments.scoring.operations import scoring_of
 from tournaments.sheets.duels import SheetDuel
+from tournaments.sheets.entering import has_implied_entries
 
 
 def record_played(clerk: Clerk, duel: SheetDuel, scale: Scale) -> None:
+    _enter_once(clerk.roll, duel)
     history = clerk.begin(duel.heading, scale, Switches(deciding.counts_shots(duel.plays, scale)))
-    clerk.play(history, duel.plays)
+    try:
+        clerk.play(history, duel.plays)
+    except Invalid as invalid:
+        raise Invalid(_with_names(invalid.problems, clerk.roll, duel)) from invalid
     history.add(deciding.close(scoring_of(history), Call()))
 
 
@@ -27,12 +35,60 @@ def require_same(clerk: Clerk, history: History[DuelState], duel: SheetDuel) -> 
     """A closed duel's plays are never changed quietly, so a file can only repeat them."""
     if history.state.played is None:
         raise Refused("This duel is already recorded as a result sheet.", "duel")
+    _enter_once(clerk.roll, duel)
     if not any(_repeats(clerk, duel, played) for played in _as_closed(history)):
         raise Refused(
             "This duel is already recorded, with other plays or another scale. "
             "A referee can rule on its plays, or reopen it.",
             "duel",
         )
+
+
+def _who(roll: Roll, name: str) -> str:
+    """Equal for two ways of writing one duellist."""
+    return next(map(roll.aliases.survivor, roll.ids_of([name])), name_key(name))
+
+
+def _enter_once(roll: Roll, duel: SheetDuel) -> None:
+    """Two spellings each imply an entry, and may have turned out to be one duellist's."""
+    if not has_implied_entries(duel):
+        return
+    entered, kept = set(), []
+    for play, row in zip(duel.plays, duel.rows, strict=True):
+        who = _who(roll, play.duellist)
+        if play.kind != "enter" or who not in entered:
+            kept.append((play, row))
+        entered.add(who)
+    duel.plays, duel.rows = [play for play, _ in kept], [row for _, row in kept]
+
+
+def _with_names(problems: Sequence[Problem], roll: Roll, duel: SheetDuel) -> Iterator[Problem]:
+    """The rules know only ids. This quotes each unknown name, once, in place of their refusal."""
+    entrants = [play.duellist for play in duel.plays if play.kind == "enter"]
+    entered, quoted = {_who(roll, name) for name in entrants}, set()
+    for problem in problems:
+        play = duel.plays[(problem.row or 1) - 1]
+        named = [("duellist", play.duellist), ("target", play.target)]
+        named += [("shared_with", name) for name in play.shared_with]
+        unknown = [
+            (field, name) for field, name in named if name and _who(roll, name) not in entered
+        ]
+        if not unknown:
+            yield problem
+        for field, name in unknown:
+            if name_key(name) not in quoted:
+                quoted.add(name_key(name))
+                yield Problem(_unknown(name, entrants, duel), field, problem.row)
+
+
+def _unknown(name: str, entrants: list[str], duel: SheetDuel) -> str:
+    closest = nearest(name, entrants)
+    if has_implied_entries(duel) and look_alike(name, closest):
+        return (
+            f"Is “{name}” the same duellist as “{closest}”? If so, spell them alike. "
+            "If not, give everyone in this duel an “enter” row."
+        )
+    return f"“{name}” has not entered this duel. The nearest name that has is “{closest}”."
 
 
 def _as_closed(history: History[DuelState]) -> Iterator[Scoring]:

@@ -100,7 +100,7 @@ def test_every_impossible_play_is_named_and_nothing_is_stored(run):
     assert [line[:40] for line in str(refusal.value).splitlines()] == [
         "Row 12, column target: Nobody gets credi",
         "Row 13, column target: That vehicle has ",
-        "Row 14, column target: That target has n",
+        "Row 14, column target: “Boo” has not ent",
         "Row 15, column scale: There is no scale ",
     ]
     assert support.position() == 0

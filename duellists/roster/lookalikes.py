@@ -1,0 +1,87 @@
+"""Whom a newcomer might really be."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.db.models import Q
+
+from duellists.clubs.models import Club
+from duellists.roster.likeness import NameIndex
+from duellists.roster.models import Duellist
+from duellists.roster.roll import Roll, names_of
+
+MOST_OFFERED = 4
+
+
+@dataclass(frozen=True)
+class Lookalike:
+    duellist: Duellist
+    # What to write on a sheet to mean this duellist.
+    written: str
+    # Its club's name, if that is not the host.
+    elsewhere: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.duellist.name} of {self.elsewhere}" if self.elsewhere else self.written
+
+
+class Lookalikes:
+    """Looks among those on a roll, and then at the clubs that share a circuit with its club.
+
+    Hidden duellists are left out altogether, since an offer would tell what they are called.
+    """
+
+    def __init__(self, roll: Roll) -> None:
+        self._roll = roll
+
+    def of(self, name: str, besides: Collection[str] = ()) -> list[Lookalike]:
+        """The likeliest first. `besides` are the ids of those whom it cannot be."""
+        found = self._here.like(name, in_part=True) + self._in_circuits.like(name, in_part=False)
+        ruled_out = set(map(self._roll.aliases.survivor, besides)) if found else set()
+        offered = [duellist for duellist in dict.fromkeys(found) if duellist.id not in ruled_out]
+        return [self._lookalike(duellist) for duellist in offered[:MOST_OFFERED]]
+
+    def _lookalike(self, duellist: Duellist) -> Lookalike:
+        elsewhere = "" if duellist.club_id == self._roll.club else duellist.club.name
+        return Lookalike(duellist, self._roll.written(duellist), elsewhere)
+
+    @cached_property
+    def _here(self) -> "_Names":
+        return _Names(self._roll.known, self._roll)
+
+    @cached_property
+    def _in_circuits(self) -> "_Names":
+        members = Duellist.objects.filter(club__in=_neighbours(self._roll.club))
+        return _Names(members.select_related("club"), self._roll)
+
+
+class _Names:
+    """Duellists by every name that they have had. A merged profile gives way to its survivor."""
+
+    def __init__(self, duellists: Iterable[Duellist], roll: Roll) -> None:
+        shown = sorted((one for one in duellists if not one.hidden), key=lambda one: one.slug)
+        merged = {one.id: roll.aliases.survivor(one.id) for one in shown if one.merged_into}
+        survivors = Duellist.objects.in_bulk(set(merged.values()))
+        self._called: dict[str, list[Duellist]] = {}
+        for profile in shown:
+            duellist = survivors[merged[profile.id]] if profile.merged_into else profile
+            if not duellist.hidden:
+                for name in names_of(profile):
+                    self._called.setdefault(name, []).append(duellist)
+        self._index = NameIndex(self._called)
+
+    def like(self, name: str, *, in_part: bool) -> list[Duellist]:
+        names = self._index.like(name, in_part=in_part)
+        return [duellist for other in names for duellist in self._called[other]]
+
+
+def _neighbours(club: str) -> set[str]:
+    """The other clubs that run, or host a leg of, a circuit that this club runs or is in."""
+    runs, hosts = "circuits", "championships__circuit_legs__circuit"
+    own = Club.objects.filter(id=club)
+    circuits = {*own.values_list(runs, flat=True), *own.values_list(hosts, flat=True)} - {None}
+    if not circuits:
+        return set()
+    joined = Q(circuits__in=circuits) | Q(championships__circuit_legs__circuit__in=circuits)
+    return set(Club.objects.filter(joined).values_list("id", flat=True).distinct()) - {club}

@@ -1,0 +1,46 @@
+"""Other spellings of a duellist's name, which a club has confirmed for its imports."""
+
+from typing import Any
+
+from duellists.clubs.roles import Duty, require
+from duellists.roster.models import Duellist, Spelling
+from duellists.roster.projection import DUELLIST
+from duellists.roster.roll import Roll
+from eventlog import store
+from eventlog.operations import Writer, operation
+from eventlog.streams import History
+from rules_engine import duellists
+from rules_engine.text import name_key
+
+
+class Spellings:
+    """One club's. What it is told to remember waits on the roll, to be saved with the import."""
+
+    def __init__(self, roll: Roll) -> None:
+        self._roll = roll
+        rows = Spelling.objects.filter(club=roll.club).select_related("duellist")
+        self._meant = {name_key(row.name): row.duellist for row in rows}
+
+    def meant_by(self, name: str) -> Duellist | None:
+        return self._meant.get(name_key(name))
+
+    def remember(self, name: str, duellist: str) -> None:
+        history = self._history(duellist)
+        history.add(duellists.remember_spelling(history.state, self._roll.club, name))
+
+    def _history(self, duellist: str) -> History[Any]:
+        for history in (*self._roll.respelt, *self._roll.newcomers):
+            if history.id == duellist:
+                return history
+        self._roll.respelt.append(store.load(DUELLIST, duellist))
+        return self._roll.respelt[-1]
+
+
+@operation
+def forget_spelling(writer: Writer, *, club: str, duellist: str, name: str) -> str:
+    """Results stay where they are. The next import with that spelling asks again."""
+    writer.lock(DUELLIST.stream(duellist), register=True)
+    require(writer.caller, Duty.ORGANIZE, club)
+    history = writer.load(DUELLIST, duellist)
+    writer.save(history.add(duellists.forget_spelling(history.state, club, name)))
+    return duellist

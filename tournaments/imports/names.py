@@ -1,0 +1,165 @@
+"""Asks whether a sheet's newcomers are really new."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from duellists.roster.likeness import NameIndex
+from duellists.roster.lookalikes import MOST_OFFERED, Lookalikes
+from duellists.roster.roll import Roll
+from duellists.roster.spellings import Spellings
+from rules_engine.identity import id_prefix
+from rules_engine.text import counted, name_key, tidy
+from tournaments.sheets.duels import Sheet, SheetDuel
+from tournaments.sheets.entering import has_implied_entries
+from tournaments.sheets.questions import Interview
+
+NEW = "new"
+_MOST_ASKED_UNBIDDEN = 20
+_MOST_NOTED = 100
+
+
+@dataclass(frozen=True)
+class _Doubt:
+    """A newcomer, and those whom it may be: how a sheet writes each, and how to describe each."""
+
+    name: str
+    candidates: dict[str, str]
+
+    @property
+    def key(self) -> str:
+        return f"name:{self.name}"
+
+    @property
+    def either(self) -> str:
+        return " or ".join(self.candidates.values())
+
+
+def settle_names(roll: Roll, sheet: Sheet) -> list[str]:
+    """Rewrites the names on the sheet that are other spellings, and returns notes for the preview.
+
+    Call it before the duels are matched or decided, with the roll that will decide them. A page
+    is asked about each likeness. Anyone else gets a note, unless they gave the answer unasked.
+    A "yes" is remembered, so `roll.respelt` must be saved along with `roll.newcomers`.
+    """
+    cast, spellings = _Cast(roll, sheet), Spellings(roll)
+    meant = dict(_remembered(roll, cast, spellings))
+    notes = [
+        f"“{name}” is read as {written}, a spelling that the club has confirmed."
+        for name, written in meant.items()
+        if not id_prefix(written)  # The note would tie a hidden duellist to a name.
+    ]
+    doubts = list(_doubts(roll, cast, [name for name in cast.newcomers if name not in meant]))
+    asked = _worth_asking(doubts, sheet.interview)
+    for doubt in doubts:
+        if doubt.name not in asked:
+            notes.append(f"“{doubt.name}” is taken to be new, but looks like {doubt.either}.")
+        elif (answer := _ask(doubt, sheet.interview)) in doubt.candidates:
+            # The answer may be a newcomer who has just turned out to be someone else.
+            meant[doubt.name] = meant.get(answer, answer)
+            if not spellings.meant_by(doubt.name):
+                spellings.remember(doubt.name, roll.resolve(meant[doubt.name]))
+    respelt = {name_key(name): written for name, written in meant.items()}
+    for duel in sheet.duels if respelt else ():
+        _respell(duel, respelt)
+    if len(notes) > _MOST_NOTED:
+        notes[_MOST_NOTED:] = [f"The same goes for {counted(len(notes) - _MOST_NOTED, 'name')}."]
+    return notes
+
+
+class _Cast:
+    """The newcomers on a sheet, and who is certainly not who."""
+
+    def __init__(self, roll: Roll, sheet: Sheet) -> None:
+        self._roll = roll
+        self._groups: dict[str, list[list[str]]] = {}
+        spelt: dict[str, str] = {}
+        uses = Counter[str]()
+        for duel in sheet.duels:
+            for group in _different_people(duel):
+                for name in group:
+                    key = name_key(name)
+                    uses[spelt.setdefault(key, tidy(name))] += 1
+                    self._groups.setdefault(key, []).append(group)
+        # Of two spellings, the later one here is asked about: a lone word, or else the rarer.
+        new = filter(roll.is_new, uses)
+        self.newcomers = sorted(new, key=lambda name: (" " not in name, -uses[name]))
+
+    def beside(self, name: str) -> set[str]:
+        return {other for group in self._groups[name_key(name)] for other in group}
+
+    def duellists_beside(self, name: str) -> set[str]:
+        return self._roll.ids_of(self.beside(name))
+
+
+def _different_people(duel: SheetDuel) -> Iterator[list[str]]:
+    """Two names in one duel are two people, unless one could be a slip in a list of plays."""
+    yield [line.duellist for line in duel.lines]
+    if not has_implied_entries(duel):
+        yield [play.duellist for play in duel.plays if play.kind == "enter"]
+    for play in duel.plays:
+        yield play.parties
+
+
+def _remembered(roll: Roll, cast: _Cast, spellings: Spellings) -> Iterator[tuple[str, str]]:
+    for name in cast.newcomers:
+        if duellist := spellings.meant_by(name):
+            present = map(roll.aliases.survivor, cast.duellists_beside(name))
+            if roll.aliases.survivor(duellist.id) not in present:
+                yield name, roll.written(duellist)
+
+
+def _doubts(roll: Roll, cast: _Cast, newcomers: list[str]) -> Iterator[_Doubt]:
+    lookalikes, earlier = Lookalikes(roll), NameIndex()
+    for name in newcomers:
+        known = lookalikes.of(name, besides=cast.duellists_beside(name))
+        candidates = {one.written: str(one) for one in known}
+        if alike := earlier.like(name):
+            present = set(map(name_key, cast.beside(name)))
+            for other in alike:
+                if name_key(other) not in present and len(candidates) < MOST_OFFERED:
+                    candidates[other] = f"{other} (also new in this file)"
+        earlier.add(name)
+        if candidates:
+            yield _Doubt(name, candidates)
+
+
+def _worth_asking(doubts: list[_Doubt], interview: Interview) -> set[str]:
+    """A long list of questions is put only to someone who has asked for it."""
+    answered = {doubt.name for doubt in doubts if interview.options.answers.get(doubt.key)}
+    if not interview.options.asks_about_names:
+        return answered
+    first, rest = doubts[:_MOST_ASKED_UNBIDDEN], doubts[_MOST_ASKED_UNBIDDEN:]
+    if len(rest) > 1:
+        text = (
+            f"Besides the first {len(first)}, {len(rest):,} new names look like someone else's, "
+            f"such as “{rest[0].name}” and {rest[0].either}. What about those?"
+        )
+        choices = {"ask": "Ask me about each", NEW: "They are all new people"}
+        if interview.ask("names", text, choices) != "ask":
+            return answered | {doubt.name for doubt in first}
+    return {doubt.name for doubt in doubts}
+
+
+def _ask(doubt: _Doubt, interview: Interview) -> str:
+    choices = {written: f"Yes, {who}" for written, who in doubt.candidates.items()}
+    text = f"Is “{doubt.name}” {doubt.either}?"
+    return interview.ask(doubt.key, text, choices | {NEW: "No, someone new"})
+
+
+def _respell(duel: SheetDuel, respelt: dict[str, str]) -> None:
+    def spell(name: str) -> str:
+        return respelt.get(name_key(name), name)
+
+    duel.lines = [replace(line, duellist=spell(line.duellist)) for line in duel.lines]
+    duel.plays = [
+        replace(
+            play,
+            duellist=spell(play.duellist),
+            target=spell(play.target),
+            shared_with=tuple(map(spell, play.shared_with)),
+        )
+        for play in duel.plays
+    ]
