@@ -8,7 +8,7 @@ import eventlog.fields
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("duellists", "0001_initial"),
+        ("duellists", "0002_reported_facts"),
     ]
 
     operations = [
