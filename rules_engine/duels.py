@@ -166,8 +166,13 @@ def _evolve_played(duel: DuelState, played: scoring.Scoring, event: Event) -> No
 
 
 def identity(heading: Heading) -> str:
-    """Within a championship a duel is known by its round and name."""
+    """Within a championship a duel is known by its round and name, and then by its date."""
     return f"{round_key(heading.round)}\n{name_key(heading.name)}"
+
+
+def on_other_days(one: Heading, other: Heading) -> bool:
+    """A date tells two duels of one name apart only if both have one."""
+    return bool(one.played_on and other.played_on and one.played_on != other.played_on)
 
 
 def record(

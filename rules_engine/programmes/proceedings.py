@@ -170,6 +170,10 @@ class Proceedings:
             case _:
                 raise UnknownEvent(event.TYPE)
 
+    def fixed_rounds(self) -> set[str]:
+        """The keys of the drawn rounds and the final. A heat of these is one duel, on any date."""
+        return {*self.draws, *(stage.key for stage in self.programme.stages if stage.final)}
+
     def withdrawn(self) -> set[str]:
         return {who for who, entry in self.entries.items() if entry.withdrawn}
 

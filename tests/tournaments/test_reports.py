@@ -133,7 +133,7 @@ def test_the_api_submits_amends_declines_and_withdraws(season, cy, organizer):
         ({"sheet": [{"duellist": "ada", "place": 1}]}, ("refused", "sheet")),
         ({"sheet": [{"name": "Cy", "shots": 1, "hits": 2}]}, ("refused", "sheet.0.hits")),
         ({"sheet": [{"name": "Cy"}, {"duellist": "cy"}]}, ("refused", "sheet.1.duellist")),
-        ({"name": "Opener", "round": "1"}, ("refused", "name")),
+        ({"name": "Opener", "round": "1", "played_on": "2036-03-01"}, ("refused", "name")),
         ({"name": "waiting"}, ("refused", "name")),
         ({"played_on": None}, ("null", "played_on")),
     ],

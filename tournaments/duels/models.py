@@ -16,7 +16,7 @@ from tournaments.championships.models import Championship
 
 class Duel(Named):
     club = models.ForeignKey(Club, related_name="duels", **LINK)
-    # The unique constraint below indexes this.
+    # The first unique constraint below indexes this.
     championship = models.ForeignKey(
         Championship, null=True, related_name="duels", db_index=False, **LINK
     )
@@ -55,7 +55,14 @@ class Duel(Named):
             models.Index(fields=("opened",), condition=models.Q(is_open=True), name="open_duels"),
         )
         constraints = (
-            models.UniqueConstraint(fields=("championship", "identity"), name="one_duel_a_name"),
+            models.UniqueConstraint(
+                fields=("championship", "identity", "played_on"), name="one_duel_a_name_a_day"
+            ),
+            models.UniqueConstraint(
+                fields=("championship", "identity"),
+                condition=models.Q(played_on=None),
+                name="one_undated_duel_a_name",
+            ),
         )
 
     @property

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from duellists.clubs.projection import CLUB
 from duellists.clubs.roles import Duty, require
+from eventlog import store
 from eventlog.database import execute_often
 from eventlog.errors import NotFound
 from eventlog.operations import Writer, operation
@@ -12,6 +13,7 @@ from rules_engine import duels
 from rules_engine.championships import Frozen
 from rules_engine.duels import DuelState, Heading
 from rules_engine.errors import Refused
+from rules_engine.rounds import round_key
 from rules_engine.sheets import SheetLine
 from tournaments.championships.models import Championship
 from tournaments.championships.projection import CHAMPIONSHIP
@@ -108,8 +110,33 @@ def _parent(championship: str | None) -> list[str]:
 
 
 def refuse_taken_name(championship: str | None, heading: Heading, but: str = "") -> None:
+    """`but` is the duel that is being corrected."""
+    if not (holder := name_holder(championship, heading, but)):
+        return
+    if duels.on_other_days(holder.heading, heading):
+        advice = "A drawn heat or a final is one duel, whatever its date."
+    elif heading.played_on and not holder.played_on:
+        advice = "Give that one its date first, or change the name or the round."
+    else:
+        advice = "Give this one a date of its own, or change the name or the round."
+    raise Refused(f"This round already has a duel of that name. {advice}", "duel")
+
+
+def name_holder(championship: str | None, heading: Heading, but: str = "") -> Duel | None:
+    """The stored duel from which one with this heading could not be told apart."""
+    if not championship:
+        return None
     identity = duels.identity(duels.clean_heading(heading))
-    same = Duel.objects.filter(championship=championship, identity=identity).exclude(id=but)
-    if championship and same.exists():
-        message = "This round already has a duel of that name. Change the name or the round."
-        raise Refused(message, "duel")
+    namesakes = list(Duel.objects.filter(championship=championship, identity=identity))
+    # An import may have put a dated duel beside an undated one. Either can still be corrected.
+    if any(duel.id == but and duel.played_on == heading.played_on for duel in namesakes):
+        return None
+    others = [duel for duel in namesakes if duel.id != but]
+    if others and not _is_fixed(championship, heading):
+        others = [duel for duel in others if not duels.on_other_days(duel.heading, heading)]
+    return others[0] if others else None
+
+
+def _is_fixed(championship: str, heading: Heading) -> bool:
+    proceedings = store.load(CHAMPIONSHIP, championship).state.proceedings
+    return round_key(heading.round) in proceedings.fixed_rounds()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import msgspec
+from django.db.models import QuerySet
 from django.utils import timezone
 from msgspec.structs import replace
 
@@ -13,9 +14,12 @@ from duellists.roster.models import Duellist
 from eventlog import store
 from eventlog.errors import Forbidden, NotFound
 from eventlog.operations import Caller, Writer, operation
+from eventlog.streams import History
 from rules_engine import championships, duels, limits
+from rules_engine.championships import ChampionshipState
 from rules_engine.duels import Heading
 from rules_engine.errors import Refused
+from rules_engine.rounds import round_key
 from rules_engine.sheets import SheetLine
 from rules_engine.text import clean_text, name_key
 from tournaments.championships.projection import CHAMPIONSHIP
@@ -53,7 +57,8 @@ def submit_report(
     championships.require_unfrozen(history.state)
     _require_date(heading)
     refuse_taken_name(championship, heading)
-    _require_room(writer.caller, championship, heading)
+    _require_unreported(writer.caller, history, heading)
+    _require_room(writer.caller)
     clerk = Clerk(history.state.club, history)
     if any(clerk.roll.unmasks(line.duellist) for line in lines):
         raise Refused("A name here cannot be used. Choose from those suggested.", "sheet")
@@ -138,13 +143,24 @@ def _require_date(heading: Heading) -> None:
         raise Refused("A report needs the date on which the duel was played.", "date")
 
 
-def _require_room(caller: Caller, championship: str, heading: Heading) -> None:
-    waiting = Report.seen_by(caller).filter(account=caller.id, status=WAITING)
+def _waiting(caller: Caller) -> QuerySet[Report]:
+    return Report.seen_by(caller).filter(account=caller.id, status=WAITING)
+
+
+def _require_unreported(
+    caller: Caller, championship: History[ChampionshipState], heading: Heading
+) -> None:
     identity = duels.identity(duels.clean_heading(heading))
-    earlier = waiting.filter(championship=championship)
-    if any(duels.identity(report.sheet.heading) == identity for report in earlier):
-        raise Refused("You have already reported this duel. Take that report back first.", "duel")
-    if waiting.count() >= limits.WAITING_REPORTS:
+    fixed = round_key(heading.round) in championship.state.proceedings.fixed_rounds()
+    for report in _waiting(caller).filter(championship=championship.id):
+        same_day = not duels.on_other_days(report.sheet.heading, heading)
+        if duels.identity(report.sheet.heading) == identity and (fixed or same_day):
+            message = "You have already reported this duel. Take that report back first."
+            raise Refused(message, "duel")
+
+
+def _require_room(caller: Caller) -> None:
+    if _waiting(caller).count() >= limits.WAITING_REPORTS:
         raise Refused(
             f"You have {limits.WAITING_REPORTS} reports waiting, which is the limit. "
             "Take one back, or wait for an organizer."

@@ -10,11 +10,11 @@ from django.utils import timezone
 from duellists.accounts.models import Account
 from duellists.roster.models import Duellist
 from duellists.roster.veil import Veil
-from rules_engine.duels import identity
 from rules_engine.rounds import round_title
 from rules_engine.sheets import SheetLine
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
+from tournaments.duels.operations import name_holder
 from tournaments.reports.models import Report
 
 _YEAR = timedelta(days=366)
@@ -86,5 +86,4 @@ def _caution(report: Report, span: tuple[date, date] | None) -> str:
 
 def recorded_already(report: Report) -> Duel | None:
     """The duel that has taken a waiting report's name, as when two players report one heat."""
-    same = {"championship": report.championship, "identity": identity(report.sheet.heading)}
-    return Duel.objects.filter(**same).first() if report.is_waiting else None
+    return name_holder(report.championship, report.sheet.heading) if report.is_waiting else None
