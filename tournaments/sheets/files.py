@@ -1,10 +1,10 @@
 """From a file's bytes to rows of cells."""
 
 import csv
+import logging
 import re
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 from bs4 import UnicodeDammit
 
@@ -16,7 +16,7 @@ from rules_engine.scales import scale as scales
 from rules_engine.scales.scale import Scale
 from rules_engine.tables.rule import TableRule
 from tournaments.sheets.grids import WIDEST, Grid, Row
-from tournaments.sheets.workbooks import open_workbook
+from tournaments.sheets.workbooks.opening import binary_worksheets, markup_worksheets
 
 ENCODINGS = {
     "cp1252": "Windows, Western European",
@@ -32,7 +32,10 @@ _SEPARATORS = ",;\t|"
 _LONGEST_ROW = 2**20
 _LARGEST_TOML = 2**20
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
+
+# It logs a warning about a file that `_decode` goes on to refuse.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 def check_size(size: int) -> None:
@@ -43,11 +46,13 @@ def check_size(size: int) -> None:
 
 def grids(data: bytes, encoding: str = "") -> list[Grid]:
     check_size(len(data))
-    if data.startswith(_OLD_EXCEL):
-        raise Refused("This is an old or password-protected Excel file. Save it as .xlsx or CSV.")
-    if data.startswith(b"PK\x03\x04"):
-        return _worksheets(data)
+    if (found := binary_worksheets(data)) is not None:
+        return found
     text, encoding = _decode(data, encoding)
+    if (found := markup_worksheets(data, text)) is not None:
+        return found
+    if len(_CONTROL.findall(text, endpos=1000)) > 10:
+        raise Refused("This is neither a spreadsheet nor plain text. Save it as .xlsx or CSV.")
     length = max(text.count("\n"), text.count("\r")) + 1
     return [
         Grid(partial(_text_rows, text, mark), length, separator=mark, encoding=encoding)
@@ -96,30 +101,3 @@ def _text_rows(text: str, separator: str) -> Iterator[Row]:
     except csv.Error as error:
         message = "A cell here is far too long. Is a quotation mark never closed?"
         raise Invalid([Problem(message, row=number + 1)]) from error
-
-
-def _worksheets(data: bytes) -> list[Grid]:
-    try:
-        return [
-            Grid(partial(_worksheet_rows, sheet), sheet.max_row or 0, worksheet=sheet.title)
-            for sheet in open_workbook(data).worksheets
-            if sheet.sheet_state == "visible"
-        ]
-    except Refused:
-        raise
-    except Exception as error:  # openpyxl raises a dozen kinds for a damaged file.
-        raise _unreadable() from error
-
-
-def _worksheet_rows(sheet: Any) -> Iterator[Row]:
-    # Some programs state the wrong size, which would cut the sheet short.
-    sheet.reset_dimensions()
-    try:
-        for number, cells in enumerate(sheet.iter_rows(values_only=True), 1):
-            yield number, list(cells[:WIDEST])
-    except Exception as error:
-        raise _unreadable() from error
-
-
-def _unreadable() -> Refused:
-    return Refused("This is not an .xlsx workbook, or it is damaged. Save it as .xlsx or CSV.")
