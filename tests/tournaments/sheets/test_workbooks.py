@@ -227,7 +227,8 @@ def test_a_web_pages_tables_are_worksheets(encoding):
     page = """<html><table><tr><td><table>
     <tr><th colspan=2>Spring<th>Place
     <tr><td rowspan="2">Opener</td> stray <td><b>Zoë</b>\n &amp; Al<script>x</script></td><td>1
-    <tr style="display: none"><td>Bo<br>Diddley<td>&nbsp;</table></table>"""
+    <tr style="display: none"><td><comment>Came<br>late</comment>Bo<br>Diddley
+    <td>&nbsp;</table></table>"""
     _layout, grid = grids(page.encode(encoding))
     assert filled(grid) == {
         1: ["Spring", "Spring", "Place"],

@@ -7,6 +7,8 @@ from tournaments.sheets.grids import WIDEST
 from tournaments.sheets.workbooks.refusals import not_a_spreadsheet, too_much
 from tournaments.sheets.workbooks.worksheets import Workbook, Worksheet
 
+# LibreOffice saves a cell's comment in a tag of its own.
+_UNSEEN = ("script", "style", "comment")
 _HIDDEN = re.compile(r"display\s*:\s*none", re.I)
 # The parser is slow, and can take many times a tag's size in memory.
 _LARGEST = 2**20
@@ -67,12 +69,13 @@ class _Page(HTMLParser):
     def __init__(self, book: Workbook) -> None:
         super().__init__()
         self._book = book
-        self._in_script = False
+        self._is_unseen = False
         self.tables_seen = 0
         self.open_tables: list[_Table] = []
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self._in_script = tag in ("script", "style")
+        if tag in _UNSEEN:
+            self._is_unseen = True
         if tag == "table":
             self.tables_seen += 1
             sheet = self._book.add_worksheet(f"Table {self.tables_seen}")
@@ -90,14 +93,15 @@ class _Page(HTMLParser):
             table.write("\n")
 
     def handle_endtag(self, tag: str) -> None:
-        self._in_script = False
+        if tag in _UNSEEN:
+            self._is_unseen = False
         if self.open_tables and tag == "table":
             self.open_tables.pop().end_row()
         elif self.open_tables and tag in ("td", "th"):
             self.open_tables[-1].end_cell()
 
     def handle_data(self, data: str) -> None:
-        if self.open_tables and not self._in_script:
+        if self.open_tables and not self._is_unseen:
             self.open_tables[-1].write(re.sub(r"\s+", " ", data))
 
 
