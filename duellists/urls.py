@@ -9,11 +9,12 @@ from duellists.claims.api import Claims
 from duellists.clubs import views as clubs
 from duellists.clubs.api import Clubs, Invitations
 from duellists.roster import views as roster
-from duellists.roster.api import Duellists
+from duellists.roster.api import ClubSpellings, Duellists
 from duellists.web.tables import FORMAT
 
 api = SimpleRouter()
 api.register("clubs", Clubs, "api-club")
+api.register("clubs", ClubSpellings, "api-spelling")
 api.register("invitations", Invitations, "api-invitation")
 api.register("duellists", Duellists, "api-duellist")
 api.register("claims", Claims, "api-claim")
@@ -38,6 +39,12 @@ urlpatterns = [
     ),
     path("invitations/<str:token>/", clubs.invitation, name="invitation"),
     path("clubs/<slug:slug>/duellists/new/", roster.new_duellist, name="new_duellist"),
+    path("clubs/<slug:slug>/spellings/", roster.club_spellings, name="club_spellings"),
+    path(
+        "clubs/<slug:slug>/spellings/<slug:duellist>/forget/",
+        roster.forget_spelling,
+        name="forget_spelling",
+    ),
     path("duellists/<slug:slug>/rename/", roster.rename_duellist, name="rename_duellist"),
     path("duellists/<slug:slug>/claim/", claims.claim, name="claim"),
     path(

@@ -1,15 +1,19 @@
 """Whom a newcomer might really be."""
 
-from collections.abc import Collection, Iterable
+import re
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from django.db.models import Q
 
 from duellists.clubs.models import Club
+from duellists.naming import fold
 from duellists.roster.likeness import NameIndex
 from duellists.roster.models import Duellist
 from duellists.roster.roll import Roll, names_of
+from rules_engine import limits
+from rules_engine.text import is_printable, name_key, tidy
 
 MOST_OFFERED = 4
 
@@ -24,6 +28,18 @@ class Lookalike:
 
     def __str__(self) -> str:
         return f"{self.duellist.name} of {self.elsewhere}" if self.elsewhere else self.written
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """A newcomer's name, and those whom it looks like."""
+
+    typed: str
+    like: list[Lookalike]
+
+    @property
+    def name(self) -> str:
+        return tidy(self.typed)
 
 
 class Lookalikes:
@@ -41,6 +57,14 @@ class Lookalikes:
         ruled_out = set(map(self._roll.aliases.survivor, besides)) if found else set()
         offered = [duellist for duellist in dict.fromkeys(found) if duellist.id not in ruled_out]
         return [self._lookalike(duellist) for duellist in offered[:MOST_OFFERED]]
+
+    def among(self, names: Sequence[str], besides: Collection[str] = ()) -> list[Likeness]:
+        """For names that were given together, and so are all different people."""
+        present = self._roll.ids_of(names).union(besides)
+        found = (
+            Likeness(name, self.of(name, present)) for name in names if self._roll.is_new(name)
+        )
+        return [likeness for likeness in found if likeness.like]
 
     def _lookalike(self, duellist: Duellist) -> Lookalike:
         elsewhere = "" if duellist.club_id == self._roll.club else duellist.club.name
@@ -74,6 +98,15 @@ class _Names:
     def like(self, name: str, *, in_part: bool) -> list[Duellist]:
         names = self._index.like(name, in_part=in_part)
         return [duellist for other in names for duellist in self._called[other]]
+
+
+def are_members(club: str, names: Collection[str]) -> bool:
+    """A quick way to see that nobody is new, which is usual, without reading the whole roll."""
+    typed = {name_key(name) for name in names if not re.fullmatch(r"\[[a-z0-9-]+\]", name)}
+    if len(typed) > limits.DUEL_ENTRANTS or not all(map(is_printable, typed)):
+        return False
+    members = Duellist.objects.filter(club=club, sort_name__in=[fold(name) for name in typed])
+    return typed <= set(map(name_key, members.values_list("name", flat=True)))
 
 
 def _neighbours(club: str) -> set[str]:

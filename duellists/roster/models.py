@@ -62,6 +62,12 @@ class Spelling(models.Model):
     club = KeyField(db_index=True)
     name = models.TextField()
 
+    @classmethod
+    def listed(cls, club: str) -> models.QuerySet["Spelling"]:
+        """None of a hidden duellist's, which would give the name away."""
+        rows = cls.objects.filter(club=club, duellist__hidden=False).select_related("duellist")
+        return rows.order_by("duellist__sort_name", "duellist__slug", "name")
+
 
 class HiddenName(models.Model):
     """What a hidden duellist was called. It is for matching and blanking, and is never shown."""

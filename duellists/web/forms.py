@@ -1,6 +1,6 @@
 """Forms that call an operation."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Protocol
 
@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from duellists.web.callers import caller_of, unsent_form
+from duellists.web.questions import MustAsk, NameQuestion, asking, files_in
 from eventlog.chain import sha256
 from eventlog.errors import Conflict, Forbidden
 from eventlog.operations import Caller
@@ -62,11 +63,13 @@ def form_page(
     template: str = "form.html",
     **context: Any,
 ) -> HttpResponse:
-    """Show a form, or carry it out. A refusal shows it again, with everything that was typed."""
+    """Show a form, or carry it out. A refusal or a question shows it again, as it was typed."""
     posted = request.method == "POST"
     data = request.POST.copy() if posted else unsent_form(request)
-    form = make_form(*() if data is None else (data, request.FILES), initial=initial)
+    files = files_in(request)
+    form = make_form(initial=initial) if data is None else make_form(data, files, initial=initial)
     status = 200
+    questions: Sequence[NameQuestion] = ()
     if form.is_bound and not posted:
         form.add_error(None, "You had been signed out, so this is not saved yet. Send it again.")
     elif form.is_valid():
@@ -75,6 +78,8 @@ def form_page(
             return outcome if isinstance(outcome, HttpResponse) else redirect(outcome)
         except Forbidden:
             raise
+        except MustAsk as stop:
+            questions = stop.questions
         except Conflict as conflict:
             status = 409
             form.data["version"] = (initial or {}).get("version")  # type: ignore[index]
@@ -82,7 +87,8 @@ def form_page(
         except Refused as refusal:
             for problem in refusal.problems:
                 form.show(problem)
-    return render(request, template, {"form": form, **context}, status=status)
+    context |= {"form": form, "asking": asking(request, questions, files)}
+    return render(request, template, context, status=status)
 
 
 @contextmanager

@@ -183,3 +183,20 @@ def test_a_link_is_copied_over_plain_http(page, site):
     page.get_by_role("button", name="Copy").first.click()
     page.get_by_role("searchbox").press("ControlOrMeta+v")
     expect(page.get_by_role("searchbox")).to_have_value(page.get_by_label("Link").input_value())
+
+
+def test_a_late_entrant_who_looks_like_a_member_is_asked_about(page, site):
+    for name in ("Tex Halloran", "Zoë"):
+        site.api("duellists/", {"club": "tin-town", "name": name}, site.key)
+    console(page, site)
+    for typed in ("Tex Haloran", "Zoe"):
+        tap(page, "More")
+        page.get_by_label("Name", exact=True).fill(typed)
+        page.get_by_role("button", name="Enter", exact=True).click()
+        expect(page.locator("#questions")).to_contain_text(f"Is “{typed}”")
+    page.reload()
+    page.get_by_role("button", name="Yes, Tex Halloran").click()
+    page.get_by_role("button", name="No, someone new").click()
+    expect(page.locator("#cars button")).to_have_count(5)
+    expect(page.locator("#questions")).to_be_hidden()
+    assert stored(site) == [("tex-halloran", "enter"), ("zoe-2", "enter")]

@@ -39,7 +39,8 @@ def great_lakes(dice: random.Random, club: str) -> None:
 
 
 def late_report() -> None:
-    order = ("Kenji Redline", "Lulu Tailgate", "Sparky Nowak", "Deacon Flint")
+    # The player has misspelt Flint, so whoever confirms this is asked about him.
+    order = ("Kenji Redline", "Lulu Tailgate", "Sparky Nowak", "Deacon Flynt")
     submit_report(
         Caller("demo-player"),
         championship=_id_of(_LEAGUE),

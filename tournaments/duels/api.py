@@ -13,6 +13,7 @@ from rest_framework.response import Response
 
 from duellists.careers.models import ResultLine
 from duellists.clubs.models import Club
+from duellists.roster.asking import Likenesses, reporting
 from duellists.roster.finding import ids_behind
 from duellists.roster.models import Duellist
 from duellists.roster.veil import Veil, hidden_names
@@ -26,6 +27,7 @@ from rules_engine.text import name_key
 from tournaments.championships.models import Championship
 from tournaments.duels import operations
 from tournaments.duels.models import Duel
+from tournaments.duels.names import likenesses, names_on
 from tournaments.duels.projection import DUEL
 from tournaments.watching.replay import step_of
 
@@ -114,7 +116,11 @@ class DuelSheetSerializer(DuelSerializer):
     results = ResultSerializer(many=True, read_only=True)
 
 
-class DuelCorrectionSerializer(api.Versioned, DuelSheetSerializer):
+class RecordedDuelSerializer(Likenesses, DuelSheetSerializer):
+    pass
+
+
+class DuelCorrectionSerializer(api.Versioned, RecordedDuelSerializer):
     pass
 
 
@@ -209,18 +215,15 @@ class Duels(mixins.ListModelMixin, api.Resource):
         with snapshot():
             return Response(StepSerializer(step_of(self.get_object(), **query.validated_data)).data)
 
-    @api.writes(DuelSheetSerializer, {201: DuelSheetSerializer})
+    @api.writes(DuelSheetSerializer, {201: RecordedDuelSerializer})
     def create(self, request: Request) -> Response:
         given = self.given(DuelSheetSerializer)
-        id = operations.record_duel(
-            self.caller,
-            **host_of(given),
-            lines=given.pop("sheet"),
-            heading=Heading(**given),
-        )
-        return self._whole(id, status.HTTP_201_CREATED)
+        host, lines = host_of(given), given.pop("sheet")
+        found = likenesses(**host, names=names_on(lines))
+        id = operations.record_duel(self.caller, **host, lines=lines, heading=Heading(**given))
+        return reporting(self._whole(id, status.HTTP_201_CREATED), found)
 
-    @api.writes(DuelCorrectionSerializer, DuelSheetSerializer)
+    @api.writes(DuelCorrectionSerializer, RecordedDuelSerializer)
     def update(self, request: Request, slug: str) -> Response:
         """Correct a duel quietly. Send it whole: what is left out becomes blank."""
         given, duel = self.given(DuelCorrectionSerializer), self.get_object()
@@ -228,10 +231,11 @@ class Duels(mixins.ListModelMixin, api.Resource):
             if given.pop(parent, getattr(duel, parent)) != getattr(duel, parent):
                 raise serializers.ValidationError({parent: "A duel cannot be moved."})
         lines, version = given.pop("sheet"), given.pop("version", None)
+        found = likenesses(duel.club_id, duel.championship_id, names_on(lines))
         id = operations.correct_duel(
             self.caller, duel=duel.id, heading=Heading(**given), lines=lines, version=version
         )
-        return self._whole(id)
+        return reporting(self._whole(id), found)
 
     @api.writes(None, {204: None})
     def destroy(self, request: Request, slug: str) -> Response:

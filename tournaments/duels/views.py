@@ -25,6 +25,7 @@ from tournaments.duels.changes import heading_changes, sheet_changes
 from tournaments.duels.export import duel_table
 from tournaments.duels.forms import SheetForm, initial_of
 from tournaments.duels.models import Duel
+from tournaments.duels.names import checked_lines
 from tournaments.duels.projection import DUEL, struck_in
 from tournaments.duels.versions import DUEL_VERSION
 from tournaments.programmes.starting import heat_to_start, roll_of
@@ -90,6 +91,7 @@ def new_duel(request: HttpRequest, slug: str, within: type[Club | Championship])
 
     def record(caller: Caller, data: dict[str, Any]) -> Duel | str:
         del data["version"]
+        data["lines"] = checked_lines(request, club, championship, data["lines"])
         id = operations.record_duel(caller, club=club, championship=championship, **data)
         _warn_if_unplaced(request, data["lines"])
         return start.back or Duel.objects.get(id=id)
@@ -114,6 +116,7 @@ def correct_duel(request: HttpRequest, slug: str) -> HttpResponse:
     history, roll = store.load(DUEL, row.id), roll_of(row.club_id, row.championship_id)
 
     def correct(caller: Caller, data: dict[str, Any]) -> Duel:
+        data["lines"] = checked_lines(request, row.club_id, row.championship_id, data["lines"])
         operations.correct_duel(caller, duel=row.id, **data)
         _warn_if_unplaced(request, data["lines"])
         return row

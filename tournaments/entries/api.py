@@ -7,11 +7,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from duellists.clubs.roles import Duty, require
+from duellists.roster.asking import Likenesses, LookalikeSerializer, reporting
 from duellists.web import api
 from eventlog.database import snapshot
 from rules_engine import limits
 from rules_engine.programmes.proceedings import Car
+from tournaments.duels.names import likenesses
 from tournaments.entries import operations
+from tournaments.entries.applications import applicants
 from tournaments.entries.listing import Entrant, entrant_called, entrants
 from tournaments.entries.models import Application
 from tournaments.entries.throttle import SignUps
@@ -29,6 +32,13 @@ class EntrantSerializer(serializers.Serializer[Any]):
     car = serializers.CharField(source="entry.car")
     seed = serializers.IntegerField(source="entry.seed", allow_null=True)
     joins = serializers.CharField(source="joins.name", default="")
+
+
+class EnteredSerializer(Likenesses):
+    count = serializers.IntegerField()
+    next = serializers.URLField(allow_null=True)
+    previous = serializers.URLField(allow_null=True)
+    results = EntrantSerializer(many=True)
 
 
 class RosterSerializer(api.Strict):
@@ -50,7 +60,7 @@ class EntryChangeSerializer(api.Strict):
     joins = api.name_field(required=False, allow_blank=True, help_text="A round after a cut.")
 
 
-class SignUpSerializer(api.Strict):
+class SignUpSerializer(Likenesses, api.Strict):
     name = api.name_field(write_only=True)
     status = serializers.CharField(read_only=True, help_text="entered, waiting or applied.")
 
@@ -64,12 +74,14 @@ class Entries(Within):
         with snapshot():
             return self.page(entrants(self.showing()), EntrantSerializer)
 
-    @api.writes(RosterSerializer, {201: EntrantSerializer(many=True)})
+    @api.writes(RosterSerializer, {201: EnteredSerializer})
     def create(self, request: Request, slug: str) -> Response:
         """Enter walk-ins or a roster, as an organizer. It answers with the list's first page."""
-        given = self.given(RosterSerializer)
-        operations.enter_duellists(self.caller, championship=self.championship.id, **given)
-        return Response(self.list(request, slug).data, status.HTTP_201_CREATED)
+        given, championship = self.given(RosterSerializer), self.championship
+        require(self.caller, Duty.ORGANIZE, championship.club_id)
+        found = likenesses(championship.club_id, championship.id, given["names"])
+        operations.enter_duellists(self.caller, championship=championship.id, **given)
+        return reporting(Response(self.list(request, slug).data, status.HTTP_201_CREATED), found)
 
     @api.writes(EntryChangeSerializer, EntrantSerializer, api.in_path("duellist"))
     def partial_update(self, request: Request, slug: str, duellist: str) -> Response:
@@ -91,9 +103,10 @@ class Entries(Within):
     @action(["post"], detail=False, url_path="sign-up", throttle_classes=[SignUps])
     def sign_up(self, request: Request, slug: str) -> Response:
         """As a player, with any account. Signing up twice is one entry."""
-        given = self.given(SignUpSerializer)
-        outcome = operations.sign_up(self.caller, championship=self.championship.id, **given)
-        return Response({"status": outcome.removeprefix(operations.ALREADY)})
+        name, championship = self.given(SignUpSerializer)["name"], self.championship
+        found = likenesses(championship.club_id, championship.id, [name])
+        outcome = operations.sign_up(self.caller, championship=championship.id, name=name)
+        return reporting(Response({"status": outcome.removeprefix(operations.ALREADY)}), found)
 
     def _entrant(self, slug: str) -> Entrant:
         with snapshot():
@@ -101,13 +114,15 @@ class Entries(Within):
 
 
 class ApplicationSerializer(serializers.Serializer[Any]):
-    id = serializers.IntegerField()
-    name = serializers.CharField()
-    made_at = serializers.DateTimeField()
+    id = serializers.IntegerField(source="application.id")
+    name = serializers.CharField(source="application.name")
+    made_at = serializers.DateTimeField(source="application.made_at")
+    like = LookalikeSerializer(many=True, help_text="Those whom a new name looks like.")
 
 
 class VerdictSerializer(api.Strict):
     approve = serializers.BooleanField()
+    duellist = serializers.SlugField(required=False, help_text="Enter this duellist instead.")
 
 
 @extend_schema(parameters=api.in_path("slug"))
@@ -120,7 +135,8 @@ class Applications(Within):
         """Sign-ups that await approval. For organizers only."""
         require(self.caller, Duty.ORGANIZE, (championship := self.championship).club_id)
         rows = Application.objects.filter(championship=championship.id)
-        return self.page(rows, ApplicationSerializer)
+        page = applicants(championship, self.paginate_queryset(rows) or ())
+        return self.get_paginated_response(ApplicationSerializer(page, many=True).data)
 
     @api.writes(VerdictSerializer, {204: None}, [OpenApiParameter("number", int, "path")])
     @action(["post"], detail=True)

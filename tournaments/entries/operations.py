@@ -78,13 +78,14 @@ def sign_up(writer: Writer, *, championship: str, name: str) -> str:
 
 @operation
 def decide_application(
-    writer: Writer, *, championship: str, application: int, approve: bool
+    writer: Writer, *, championship: str, application: int, approve: bool, duellist: str = ""
 ) -> str:
+    """`duellist` is the slug of the one whom the sign-up means, if its name does not find them."""
     steward = Steward(writer, championship)
     if not (found := Application.objects.filter(championship=championship, id=application).first()):
         raise NotFound("That sign-up has already been dealt with.")
     if approve:
-        _enter(steward, [found.name])
+        _enter(steward, [f"[{duellist}]" if duellist else found.name])
     found.delete()
     return championship
 

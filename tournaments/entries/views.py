@@ -18,7 +18,9 @@ from rules_engine.programmes import entering
 from rules_engine.programmes.proceedings import Car
 from tournaments.championships.finding import CHAMPIONSHIP_VERSION, frame, visible
 from tournaments.championships.models import Championship
+from tournaments.duels.names import checked_names
 from tournaments.entries import operations
+from tournaments.entries.applications import applicants
 from tournaments.entries.listing import entrant_called, entrants
 from tournaments.entries.models import Application
 from tournaments.entries.operations import Change, Seeding
@@ -65,23 +67,36 @@ def entrants_page(request: HttpRequest, slug: str) -> HttpResponse:
     }
     context["designs"] = designs_by_entrant(caller_of(request), championship)
     if may["run"]:
-        context["applications"] = Application.objects.filter(championship=championship.id)
+        applications = Application.objects.filter(championship=championship.id)
+        context["applicants"] = applicants(championship, applications)
     return render(request, "entries/entrants.html", context)
 
 
 @signed_in
 @require_POST
 def act(request: HttpRequest, slug: str) -> HttpResponse:
-    """A row's own button is `verb duellist`. The bar's applies to every ticked row."""
+    """A row's own button is `verb duellist`. The bar's applies to every ticked row.
+
+    A sign-up's is `verb number`, and then the slug of the duellist whom it means, if that is known.
+    """
     id, caller = visible(request, slug).id, caller_of(request)
     verb, _, one = (request.POST.get("do") or request.POST.get("change", "")).partition(" ")
+    one, _, meant = one.partition(" ")
     with refusal_as_message(request):
         if verb in ("approve", "decline") and one.isdecimal() and len(one) < 10:
-            asked: dict[str, Any] = {"application": int(one), "approve": verb == "approve"}
-            operations.decide_application(caller, championship=id, **asked)
+            operations.decide_application(
+                caller,
+                championship=id,
+                application=int(one),
+                approve=verb == "approve",
+                duellist=meant,
+            )
         elif verb in _CHANGES:
-            asked = {"duellists": [one] if one else request.POST.getlist("duellist")}
-            operations.change_entries(caller, championship=id, change=_CHANGES[verb][1], **asked)
+            duellists, change = (
+                [one] if one else request.POST.getlist("duellist"),
+                _CHANGES[verb][1],
+            )
+            operations.change_entries(caller, championship=id, duellists=duellists, change=change)
     return redirect(
         reverse("entrants", args=[slug]) + f"#e{one}" * (one.isalnum() and verb == "in")
     )
@@ -104,7 +119,8 @@ def add_entrants(request: HttpRequest, slug: str) -> HttpResponse:
     championship = permitted(request, Duty.ORGANIZE, Championship, slug)
 
     def enter(caller: Caller, data: dict[str, Any]) -> str:
-        data["names"] = read_roster(data.get("names", ""))
+        typed = read_roster(data.get("names", ""))
+        data["names"] = checked_names(request, championship.club_id, championship.id, typed)
         operations.enter_duellists(caller, championship=championship.id, **data)
         return reverse("entrants", args=[slug])
 
@@ -130,10 +146,14 @@ def sign_up(request: HttpRequest, slug: str) -> HttpResponse:
     own = played_by(caller_of(request).id).first()
 
     def enter(caller: Caller, data: dict[str, Any]) -> str:
+        name = data["name"]
+        if championship.takes_sign_ups:
+            # Only public names are offered, and anyone could have typed one of those in full.
+            [name] = checked_names(request, championship.club_id, championship.id, [name])
         if not SignUps().allow_request(request, None):  # type: ignore[arg-type]
             raise Refused("Too many have signed up from here this hour. Ask an organizer.")
         caller = caller if caller.id else Caller(_VISITOR, key=caller.key)
-        outcome = operations.sign_up(caller, championship=championship.id, **data)
+        outcome = operations.sign_up(caller, championship=championship.id, name=name)
         if outcome.startswith(operations.ALREADY):
             raise Refused("That name is on the list already. If it is not you, add to it.", "name")
         messages.success(request, _OUTCOMES[outcome])

@@ -10,11 +10,13 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from duellists.roster.asking import Likenesses, reporting
 from duellists.web import api
 from rules_engine import limits
 from rules_engine.duels import Heading, Kind
 from tournaments.championships.models import Championship
 from tournaments.duels.api import FROM_PROGRAMME, SheetLineSerializer
+from tournaments.duels.names import likenesses, names_on
 from tournaments.reports import operations
 from tournaments.reports.models import Report
 from tournaments.reports.queries import ReportView, views_of
@@ -58,6 +60,10 @@ class ReportSerializer(AmendmentSerializer):
     reason = serializers.CharField(read_only=True, help_text="Why it was declined.")
     duel = serializers.CharField(read_only=True, allow_null=True, help_text="What it became.")
     amended = serializers.BooleanField(read_only=True, help_text="It was changed on confirming.")
+
+
+class WrittenReportSerializer(Likenesses, ReportSerializer):
+    pass
 
 
 def _fields(view: ReportView) -> dict[str, Any]:
@@ -114,28 +120,32 @@ class Reports(api.Resource):
     def retrieve(self, request: Request, id: str) -> Response:
         return self._whole(id)
 
-    @api.writes(ReportSerializer, {201: ReportSerializer})
+    @api.writes(WrittenReportSerializer, {201: WrittenReportSerializer})
     def create(self, request: Request) -> Response:
         """Report a duel that one of your claimed duellists was in."""
-        given = self.given(ReportSerializer)
+        given = self.given(WrittenReportSerializer)
+        championship, lines = given.pop("championship"), given.pop("sheet")
+        found = likenesses(championship.club_id, championship.id, names_on(lines))
         id = operations.submit_report(
             self.caller,
-            championship=given.pop("championship").id,
-            lines=given.pop("sheet"),
+            championship=championship.id,
+            lines=lines,
             note=given.pop("note", ""),
             heading=Heading(**given),
         )
-        return self._whole(id, status.HTTP_201_CREATED)
+        return reporting(self._whole(id, status.HTTP_201_CREATED), found)
 
-    @api.writes(AmendmentSerializer, ReportSerializer)
+    @api.writes(AmendmentSerializer, WrittenReportSerializer)
     @action(["post"], detail=True)
     def confirm(self, request: Request, id: str) -> Response:
         """Record the duel. With an empty body, it is recorded as it was reported."""
         report, given = self.get_object(), self.given(AmendmentSerializer)
         lines = given.pop("sheet", None)
         heading = replace(report.sheet.heading, **given)
+        names = names_on(lines or operations.as_written(report.sheet))
+        found = likenesses(report.club, report.championship, names)
         operations.confirm_report(self.caller, report=id, heading=heading, lines=lines)
-        return self._whole(id)
+        return reporting(self._whole(id), found)
 
     @api.writes(ReasonSerializer, ReportSerializer)
     @action(["post"], detail=True)

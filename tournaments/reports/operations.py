@@ -97,7 +97,7 @@ def confirm_report(
         club=row.club,
         championship=row.championship,
         heading=heading,
-        lines=_as_written(row.sheet) if lines is None else lines,
+        lines=as_written(row.sheet) if lines is None else lines,
     )
     return _answer(row, CONFIRMED, duel=duel, amended=_differs(row.sheet, duel))
 
@@ -172,7 +172,7 @@ def _not_on_sheet(account: str, clerk: Clerk) -> str:
     return f"You can report only a duel that you were in. Put {spellings} on the sheet."
 
 
-def _as_written(sheet: ReportedSheet) -> list[SheetLine]:
+def as_written(sheet: ReportedSheet) -> list[SheetLine]:
     known = Duellist.objects.filter(id__in=[line.duellist for line in sheet.lines])
     names = sheet.newcomers | {duellist.id: f"[{duellist.slug}]" for duellist in known}
     return [replace(line, duellist=names.get(line.duellist, "")) for line in sheet.lines]

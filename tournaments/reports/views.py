@@ -14,9 +14,10 @@ from duellists.web.paging import page_of
 from eventlog.errors import Forbidden
 from eventlog.operations import Caller
 from rules_engine.championships import Frozen
-from rules_engine.sheets import TALLIES
+from rules_engine.sheets import TALLIES, SheetLine
 from tournaments.championships.finding import visible
 from tournaments.championships.models import Championship
+from tournaments.duels.names import checked_lines
 from tournaments.programmes.starting import heat_to_start, roll_of
 from tournaments.reports import forms, operations
 from tournaments.reports.models import WAITING, Report
@@ -36,6 +37,7 @@ def new_report(request: HttpRequest, slug: str) -> HttpResponse:
 
     def send(caller: Caller, data: dict[str, Any]) -> Report:
         del data["version"]
+        data["lines"] = checked_lines(request, championship.club_id, championship.id, data["lines"])
         id = operations.submit_report(caller, championship=championship.id, **data)
         return Report.objects.get(id=id)
 
@@ -82,7 +84,8 @@ def report(request: HttpRequest, id: str) -> HttpResponse:
     facts = ("team", "points", *TALLIES, "died")
 
     def confirm(caller: Caller, data: dict[str, Any]) -> Report:
-        operations.confirm_report(caller, report=id)
+        sent = operations.as_written(view.report.sheet)
+        operations.confirm_report(caller, report=id, lines=_checked(request, view.report, sent))
         return view.report
 
     return form_page(
@@ -108,7 +111,8 @@ def amend(request: HttpRequest, id: str) -> HttpResponse:
     roll = roll_of(view.report.club, view.report.championship)
 
     def confirm(caller: Caller, data: dict[str, Any]) -> Report:
-        operations.confirm_report(caller, report=id, heading=data["heading"], lines=data["lines"])
+        lines = _checked(request, view.report, data["lines"])
+        operations.confirm_report(caller, report=id, heading=data["heading"], lines=lines)
         return view.report
 
     return form_page(
@@ -154,6 +158,14 @@ def withdraw(request: HttpRequest, id: str) -> HttpResponse:
     with refusal_as_message(request):
         operations.withdraw_report(caller_of(request), report=id)
     return redirect(row)
+
+
+def _checked(request: HttpRequest, report: Report, lines: list[SheetLine]) -> list[SheetLine]:
+    """The roster is the organizer's, who is asked whatever the player has answered."""
+    require(caller_of(request), Duty.ORGANIZE, report.club)
+    if not report.is_waiting:
+        return lines
+    return checked_lines(request, report.club, report.championship, lines)
 
 
 def _seen(request: HttpRequest, id: str) -> ReportView:

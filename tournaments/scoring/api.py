@@ -13,16 +13,20 @@ from rest_framework.response import Response
 
 from duellists.accounts.authentication import BearerAuthentication
 from duellists.clubs.roles import Duty, require
+from duellists.roster.asking import reporting
+from duellists.roster.lookalikes import Likeness
 from duellists.web import api
 from eventlog import store
 from eventlog.lookups import row_where
 from eventlog.operations import Caller
 from rules_engine.duels import Heading
 from rules_engine.plays.placing import Call
+from rules_engine.plays.play import Play
 from rules_engine.plays.scoring import Switches
 from rules_engine.rulings.kinds import Reopened
 from tournaments.duels.api import DuelSerializer, host_of
 from tournaments.duels.models import Duel
+from tournaments.duels.names import likenesses
 from tournaments.duels.projection import DUEL
 from tournaments.rulings.hearing import Scope
 from tournaments.rulings.operations import make_ruling
@@ -58,20 +62,22 @@ class Scoring(api.Resource):
             raise NotAuthenticated
         return caller
 
-    @api.writes(shapes.StartSerializer, {201: DuelSerializer})
+    @api.writes(shapes.StartSerializer, {201: shapes.StartedSerializer})
     def create(self, request: Request) -> Response:
         """Start a duel."""
         caller, given = self.caller, self.given(shapes.StartSerializer)
+        host = host_of(given)
+        found = likenesses(**host, names=[entrant["name"] for entrant in given["entrants"]])
         id = operations.start_duel(
             caller,
-            **host_of(given),
+            **host,
             scale=given.pop("scale"),
             ruleset=given.pop("ruleset", None),
             entrants=[(entrant["name"], entrant["team"]) for entrant in given.pop("entrants")],
             switches=Switches(**_switches(given)),
             heading=Heading(**given),
         )
-        return self.answer(id, status.HTTP_201_CREATED)
+        return reporting(self.answer(id, status.HTTP_201_CREATED), found)
 
     @extend_schema(parameters=[_SINCE], responses={200: shapes.LiveSerializer, 204: None})
     def retrieve(self, request: Request, slug: str) -> Response:
@@ -96,17 +102,17 @@ class Scoring(api.Resource):
         view = self._view()
         return self.get_paginated_response(view.entries(self.paginate_queryset(view.told) or ()))
 
-    @api.writes(shapes.PlaySerializer, {201: shapes.EntrySerializer})
+    @api.writes(shapes.PlaySerializer, {201: shapes.RecordedPlaySerializer})
     @plays.mapping.post
     def record(self, request: Request, slug: str) -> Response:
-        id = self._id()
-        entry = int(
-            operations.record_play(self.caller, duel=id, **self.given(shapes.PlaySerializer))
-        )
+        id, caller, play = self._id(), self.caller, self.given(shapes.PlaySerializer)["play"]
+        found = _likenesses(caller, id, play)
+        entry = int(operations.record_play(caller, duel=id, play=play))
         with store.recalled(DUEL, id) as history:
             view = DuelView(history)
             told = view.entries(one for one in reversed(view.told) if one.entry == entry)
-        return Response(told[0] if told else {"entry": entry}, status.HTTP_201_CREATED)
+        answer = dict(told[0]) if told else {"entry": entry}
+        return reporting(Response(answer, status.HTTP_201_CREATED), found)
 
     @api.writes(None, {204: None}, api.in_path("entry"))
     @action(["delete"], True, "plays/(?P<entry>[0-9]{1,9})")
@@ -118,9 +124,13 @@ class Scoring(api.Resource):
     @action(["post"], detail=True)
     def taps(self, request: Request, slug: str) -> Response:
         """What a console sends. Safe to repeat. If the duel has closed, it is held."""
-        id = self._id()
-        outcome = operations.send_tap(self.caller, duel=id, **self.given(shapes.TapSerializer))
-        return Response({"outcome": outcome, "live": _live(id)})
+        id, caller, given = self._id(), self.caller, self.given(shapes.TapSerializer)
+        found = _likenesses(caller, id, given["tap"].play)
+        if found and given["ask"]:
+            outcome = "asked"
+        else:
+            outcome = operations.send_tap(caller, duel=id, tap=given["tap"])
+        return reporting(Response({"outcome": outcome, "live": _live(id)}), found)
 
     @api.writes(shapes.CloseSerializer, shapes.LiveSerializer)
     @action(["post"], detail=True)
@@ -209,6 +219,14 @@ class Scoring(api.Resource):
 def _live(duel: str) -> dict[str, Any]:
     with store.recalled(DUEL, duel) as history:
         return DuelView(history).live()
+
+
+def _likenesses(caller: Caller, duel: str, play: Play | None) -> list[Likeness]:
+    if not (play and operations.enters(play)):
+        return []
+    state = store.load(DUEL, duel).state
+    passes.require_scorer(caller, state.club, duel)
+    return likenesses(state.club, state.championship, [play.duellist], state.entrants)
 
 
 def _switches(given: dict[str, Any]) -> dict[str, bool]:

@@ -147,7 +147,7 @@ def scoring_of(history: History[DuelState]) -> Scoring:
 
 def _for_scorer(writer: Writer, duel: str, play: Play | None = None) -> History[DuelState]:
     # Only a newcomer needs a name and slug, so other plays do not queue for the register.
-    history = locked_duel(writer, duel, None, register=_enters(play))
+    history = locked_duel(writer, duel, None, register=enters(play))
     require_scorer(writer.caller, history.state.club, duel)
     return history
 
@@ -160,7 +160,7 @@ def _for_setting_up(writer: Writer, duel: str) -> History[DuelState]:
     return history
 
 
-def _enters(play: Play | None) -> bool:
+def enters(play: Play | None) -> bool:
     return play is not None and common_name(play.kind) == "enter"
 
 
@@ -179,7 +179,7 @@ def _carry_out(writer: Writer, history: History[DuelState], tap: Tap) -> None:
 def _record(writer: Writer, history: History[DuelState], play: Play, origin: Origin) -> None:
     played = scoring_of(history)
     newcomers: list[History[Any]] = []
-    if _enters(play):
+    if enters(play):
         clerk = clerk_of(writer, history)
         play = msgspec.structs.replace(play, duellist=clerk.roll.resolve(play.duellist))
         clerk.admit(play.duellist, history.state.heading, history.state.entrants)

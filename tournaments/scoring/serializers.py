@@ -2,6 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
+from duellists.roster.asking import Likenesses
 from duellists.web import api
 from rules_engine import limits
 from rules_engine.plays.placing import Ending
@@ -53,6 +54,9 @@ class TapSerializer(api.Strict):
     play = PlaySerializer(required=False)
     undo = serializers.SlugField(max_length=40, required=False, help_text="An entry or a tap's id.")
     clock = ClockSerializer(required=False)
+    ask = serializers.BooleanField(
+        default=False, help_text="Store no `enter` whose newcomer looks like someone else."
+    )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if len(attrs.keys() & {"play", "undo", "clock"}) != 1:
@@ -60,7 +64,8 @@ class TapSerializer(api.Strict):
         attrs |= attrs.get("play", {})
         if "clock" in attrs:
             attrs["clock"] = Clock(**attrs["clock"])
-        return {"tap": Tap(**attrs)}
+        ask = attrs.pop("ask")
+        return {"tap": Tap(**attrs), "ask": ask}
 
 
 class EnteringSerializer(api.Strict):
@@ -186,8 +191,18 @@ class LiveSerializer(serializers.Serializer[Any]):
     outlook = LiveOutlookSerializer()
 
 
-class TapAnswerSerializer(serializers.Serializer[Any]):
-    outcome = serializers.ChoiceField(["stored", "held", "contested"])
+class StartedSerializer(Likenesses, DuelSerializer):
+    pass
+
+
+class RecordedPlaySerializer(Likenesses, EntrySerializer):
+    pass
+
+
+class TapAnswerSerializer(Likenesses):
+    outcome = serializers.ChoiceField(
+        ["stored", "held", "contested", "asked"], help_text="Only a tap with `ask` is `asked`."
+    )
     live = LiveSerializer()
 
 

@@ -11,6 +11,7 @@ from msgspec.structs import asdict
 from duellists.accounts import links
 from duellists.clubs.models import Club
 from duellists.clubs.roles import Duty, duties
+from duellists.roster.asking import ask_about
 from duellists.web.callers import caller_of, permitted, signed_in
 from duellists.web.codes import code_for
 from duellists.web.forms import form_page, refusal_as_message
@@ -21,6 +22,7 @@ from rules_engine.plays.placing import Call
 from tournaments.championships.models import Championship
 from tournaments.duels.forms import heading_initial
 from tournaments.duels.models import Duel
+from tournaments.duels.names import likenesses
 from tournaments.duels.projection import DUEL
 from tournaments.programmes.starting import heat_to_start
 from tournaments.scoring import operations, passes
@@ -36,6 +38,9 @@ def start(request: HttpRequest, slug: str, within: type[Club | Championship]) ->
     heat = heat_to_start(request, parent)
 
     def begin(caller: Caller, data: dict[str, Any]) -> str:
+        typed = [name for name, _ in data["entrants"]]
+        meant = ask_about(request, likenesses(club, championship, typed))
+        data["entrants"] = [(meant.get(name, name), team) for name, team in data["entrants"]]
         id = operations.start_duel(caller, club=club, championship=championship, **data)
         return reverse("console", args=[Duel.objects.get(id=id).slug])
 

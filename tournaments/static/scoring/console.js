@@ -125,6 +125,7 @@ function rows() {
       text: item.text,
       state: item.answer ? "refused" : "pending",
       detail: item.answer,
+      asks: Boolean(item.like),
       action: item.answer ? "Dismiss" : item.tap.play && !undoing.has(item.tap.id) && "Undo",
     }));
   const recent = live.recent.map((entry) => ({
@@ -156,6 +157,7 @@ function undoLast() {
 async function end() {
   $("more").close();
   if (queue.pending.length) warning = "Some taps have not been sent yet. End the duel when they have.";
+  else if (queue.items.some((item) => item.like)) warning = "First say who the late entrant is.";
   else if (!setup.pass) location.href = $("end").dataset.page;
   else if (confirm("End the duel as it stands?")) {
     const { status, body } = await queue.request("close/", { version: live.version });
@@ -183,6 +185,22 @@ function thingButton(thing) {
   return el("button", { className: "button", type: "button", onclick: () => record(placing.play, placing.target, thing) }, thing.name);
 }
 
+// A late entrant looks like someone else. The answer is sent as a tap of its own.
+function nameQuestion(item) {
+  const { play } = item.tap;
+  const choice = (label, duellist, name) => {
+    const onclick = () => {
+      queue.remove(item);
+      send({ play: { ...play, duellist } }, `${name} enters`);
+    };
+    return el("button", { className: "button", type: "button", onclick }, label);
+  };
+  const question = `Is “${play.duellist}” ${item.like.map((one) => one.described).join(" or ")}?`;
+  const yeses = item.like.map((one) => choice(`Yes, ${one.described}`, `[${one.slug}]`, one.name));
+  const no = choice("No, someone new", play.duellist, play.duellist);
+  return el("div", {}, el("p", {}, el("b", {}, question)), el("div", { className: "actions" }, ...yeses, no));
+}
+
 function prompt(shown) {
   if (warning) return warning;
   if (aiming) return `${entrant(actor).name}: ${kindOf(aiming).label}. Tap the target.`;
@@ -198,7 +216,7 @@ function draw() {
   const shown = rows();
   const { turn, phase } = clock();
   const waiting = queue.pending.length;
-  const refused = shown.filter((row) => row.state === "refused");
+  const refused = shown.filter((row) => row.state === "refused" && !row.asks);
   $("turn").textContent = turn ? `Turn ${turn}` : "Start clock";
   $("phase").textContent = phase ? `Phase ${phase}` : "Phase";
   $("sync").textContent = waiting ? `${waiting} pending` : queue.trouble ? "Offline" : "Saved";
@@ -222,6 +240,8 @@ function draw() {
   $("stepper").hidden = !live.scenario;
   $("pad").classList.toggle("staged", Boolean(live.scenario));
   $("cars").classList.toggle("aiming", Boolean(aiming));
+  fill("questions", queue.items.filter((item) => item.like), nameQuestion);
+  $("questions").hidden = !$("questions").children.length;
   drawCars(inSeatOrder(), actor, pick);
   drawRecent(shown, act);
   drawOutlook(live.outlook, live.needs_phase && !phase && !live.closed && "Tap Phase to keep the clock: a collapse is timed by it.");
@@ -259,7 +279,7 @@ const BUTTONS = {
   oftener: () => step(1),
   "open-more": () => $("more").showModal(),
   "close-more": () => $("more").close(),
-  dismiss: () => act(rows().find((row) => row.state === "refused")),
+  dismiss: () => act(rows().find((row) => row.state === "refused" && !row.asks)),
   end,
   "end-now": end,
 };
@@ -272,7 +292,7 @@ $("late").onsubmit = (event) => {
   const [duellist, team] = [$("late-name").value, $("late-team").value];
   $("late").reset();
   $("more").close();
-  send({ play: { play: "enter", duellist, team, ...clock() } }, `${duellist} enters`);
+  send({ play: { play: "enter", duellist, team, ...clock() }, ask: true }, `${duellist} enters`);
 };
 addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || $("more").open || live.closed) return;

@@ -6,6 +6,7 @@ const TIMEOUT_MS = 8000;
 const KEPT = {
   held: "It came too late to count, and went to the referee.",
   contested: "Another scorer had already credited that loss. Your claim went to the referee.",
+  asked: "Not entered yet. Say who this is.",
 };
 
 // crypto.randomUUID is withheld on plain HTTP. getRandomValues is not.
@@ -65,6 +66,7 @@ export class Queue {
         const { status, body } = await this.request("taps/", item.tap);
         if (status === 200) this.onLive(body.live);
         if (status === 200 && body.outcome === "stored") this.remove(item);
+        else if (status === 200 && body.outcome === "asked") this.save({ ...item, answer: KEPT.asked, like: body.likenesses[0].like });
         else if (status === 200) this.save({ ...item, answer: KEPT[body.outcome] });
         else if (status === 400 || status === 404) this.save({ ...item, answer: `Refused: ${body.errors[0].detail}` });
         else break;
