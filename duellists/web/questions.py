@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from django.core.files.uploadedfile import SimpleUploadedFile, UploadedFile
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.http import HttpRequest
 from django.utils.datastructures import MultiValueDict
 
@@ -40,7 +40,7 @@ def answers_in(request: HttpRequest) -> dict[str, str]:
     return {name: answer for name, answer in said.items() if answer}
 
 
-def files_in(request: HttpRequest) -> MultiValueDict[str, UploadedFile]:
+def files_in(request: HttpRequest) -> MultiValueDict[str, Any]:
     """With those that were sent before a question, since a browser cannot choose a file again."""
     files = request.FILES.copy()
     for field in request.POST:
@@ -68,6 +68,6 @@ def asking(
     }
 
 
-def _encoded(file: UploadedFile) -> str:
+def _encoded(file: Any) -> str:
     file.seek(0)
     return b64encode(file.read()).decode()

@@ -91,7 +91,10 @@ def entered(client, path):
 def test_a_page_asks_first_and_one_tap_settles_it(boss, path, typed, shown_at, label, meant):
     before = support.position()
     page = boss.post(path, typed)
-    assert (questions(page), support.position()) == ([f"Is “{TYPO}” {TEX}?"], before)
+    assert (questions(page), support.position()) == (
+        [f"Is “{TYPO}” the same duellist as {TEX}?"],
+        before,
+    )
     done = press(boss, page, label)
     assert done.status_code == 302
     assert set(texes()) == {TEX, meant}
@@ -103,7 +106,7 @@ def test_answers_are_kept_and_can_be_changed_while_others_wait(boss, club):
     register_duellist(OPERATOR, club=club.id, name="Zoë")
     page = boss.post(f"{SPRING}entrants/add/", {"names": f"{TYPO}\nZoe"})
     page = press(boss, page, NO)
-    assert questions(page) == ["Is “Zoe” Zoë?"]
+    assert questions(page) == ["Is “Zoe” the same duellist as Zoë?"]
     page = press(boss, press(boss, page, "Change"), YES)
     assert press(boss, page, "Yes, Zoë").status_code == 302
     assert Duellist.objects.count() == 5

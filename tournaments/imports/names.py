@@ -145,7 +145,7 @@ def _worth_asking(doubts: list[_Doubt], interview: Interview) -> set[str]:
 
 def _ask(doubt: _Doubt, interview: Interview) -> str:
     choices = {written: f"Yes, {who}" for written, who in doubt.candidates.items()}
-    text = f"Is “{doubt.name}” {doubt.either}?"
+    text = f"Is “{doubt.name}” the same duellist as {doubt.either}?"
     return interview.ask(doubt.key, text, choices | {NEW: "No, someone new"})
 
 

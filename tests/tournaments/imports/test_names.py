@@ -3,7 +3,8 @@ import pytest
 from duellists.models import Duellist
 from duellists.roster.operations import register_duellist
 from duellists.roster.roll import Roll
-from eventlog.operations import OPERATOR
+from duellists.roster.spellings import forget_spelling
+from eventlog.operations import OPERATOR, operation
 from rules_engine.errors import Invalid
 from tests import support
 from tournaments.circuits.operations import found_circuit, set_leg
@@ -59,6 +60,29 @@ def test_an_answer_rewrites_the_name_however_it_is_capitalized(club, tex, asks):
     read = sheet("Tex Haloran, Ada", "TEX HALORAN, Bo", answers=answers, asks=asks)
     settle_names(Roll(club.id, None), read)
     assert [duel.lines[0].duellist for duel in read.duels] == ["Tex Halloran"] * 2
+
+
+@operation
+def save_spellings(writer, roll):
+    writer.lock(*(history.stream for history in roll.respelt), register=True)
+    writer.save(*roll.respelt, *roll.newcomers)
+    return ""
+
+
+def test_a_yes_is_remembered_until_it_is_forgotten(club, tex):
+    roll = Roll(club.id, None)
+    settle_names(roll, sheet("Tex Haloran, Ada", answers={"name:Tex Haloran": "Tex Halloran"}))
+    save_spellings(OPERATOR, roll)
+    again = sheet("Tex Haloran, Ada")
+    assert settle_names(Roll(club.id, None), again) == [
+        "“Tex Haloran” is read as Tex Halloran, a spelling that the club has confirmed."
+    ]
+    assert (again.duels[0].lines[0].duellist, again.interview.asked) == ("Tex Halloran", {})
+    together = sheet("Tex Haloran, Tex Halloran")
+    settle_names(Roll(club.id, None), together)
+    assert together.duels[0].lines[0].duellist == "Tex Haloran"
+    forget_spelling(OPERATOR, club=club.id, duellist=tex, name="Tex Haloran")
+    assert list(offered(club, "Tex Haloran, Ada")) == ["name:Tex Haloran"]
 
 
 def test_two_names_in_one_duel_are_two_people(club, tex):

@@ -195,7 +195,7 @@ function nameQuestion(item) {
     };
     return el("button", { className: "button", type: "button", onclick }, label);
   };
-  const question = `Is “${play.duellist}” ${item.like.map((one) => one.described).join(" or ")}?`;
+  const question = `Is “${play.duellist}” the same duellist as ${item.like.map((one) => one.described).join(" or ")}?`;
   const yeses = item.like.map((one) => choice(`Yes, ${one.described}`, `[${one.slug}]`, one.name));
   const no = choice("No, someone new", play.duellist, play.duellist);
   return el("div", {}, el("p", {}, el("b", {}, question)), el("div", { className: "actions" }, ...yeses, no));
