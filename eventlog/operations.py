@@ -14,7 +14,7 @@ from eventlog.database import execute
 from eventlog.errors import Conflict
 from eventlog.models import Receipt
 from eventlog.projection import project
-from eventlog.streams import History, Mark, S, StreamKind, new_id
+from eventlog.streams import KINDS, History, Mark, S, StreamKind, new_id
 from rules_engine import limits
 from rules_engine.errors import Refused
 
@@ -95,9 +95,17 @@ class Writer:
         """A name changed that pages of other streams show, so no cached page can be trusted."""
         self._renamed = True
 
+    def _reproject_moved(self, saving: list[History[Any]]) -> None:
+        known = {history.stream for history in (*saving, *self._outdated)}
+        for kind in KINDS.values():
+            moved = kind.moved_by(saving) if kind.moved_by else ()
+            if ids := [id for id in moved if kind.stream(id) not in known]:
+                self.reproject(store.load_many(kind, ids).values())
+
     def _flush(self, command: str) -> None:
         if not (histories := list(self._saved.values())):
             return
+        self._reproject_moved(histories)
         store.append(histories, actor=self.caller.id, command=command)
         if self._renamed:
             counters.advance(counters.EPOCH)

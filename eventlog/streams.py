@@ -37,7 +37,8 @@ class StreamKind(Generic[S]):
     or went, and says which summaries that outdates.
 
     If the rows also depend on something outside the stream, `given` looks that up for a batch, and
-    `rows` takes it as well. Whoever changes it must then call `Writer.reproject`.
+    `rows` takes it as well. Whoever changes it must then call `Writer.reproject`, unless
+    `moved_by` names the streams: it is shown all that a command is about to save.
     """
 
     name: str
@@ -48,6 +49,7 @@ class StreamKind(Generic[S]):
     rows: Callable[..., Iterable[Model]]
     stale: Callable[[Any], Iterable[Mark]] = lambda row: ()
     given: Callable[[Sequence["History[S]"]], Any] | None = None
+    moved_by: Callable[[Sequence["History[Any]"]], Iterable[str]] | None = None
 
     def stream(self, id: str) -> str:
         return f"{self.name}:{id}"

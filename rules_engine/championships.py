@@ -47,6 +47,8 @@ class ChampionshipClosed(Event, frozen=True):
     heads: dict[str, str]
     # The entrants who were merged at the close, and into whom. Later merges cannot move the table.
     aliases: dict[str, str] = {}  # noqa: RUF012
+    # The club's rule at the close, which it keeps for the same reason.
+    counts_mobility_kills: bool = False
 
 
 EVENTS: tuple[type[Event], ...] = (
@@ -121,6 +123,7 @@ def close(
     heads: dict[str, str],
     unfinished: Sequence[str],
     aliases: dict[str, str],
+    counts_mobility_kills: bool = False,
 ) -> list[Event]:
     """`unfinished` names the duels that have no result yet."""
     if championship.closed:
@@ -131,7 +134,7 @@ def close(
         )
     if not heads:
         raise Refused("No duel has been played, so there is nothing to close.")
-    return [ChampionshipClosed(heads, aliases)]
+    return [ChampionshipClosed(heads, aliases, counts_mobility_kills)]
 
 
 def require_unfrozen(championship: ChampionshipState) -> None:

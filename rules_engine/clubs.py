@@ -51,7 +51,14 @@ class CampaignSet(Event, frozen=True):
     clone_cost: Decimal = Decimal(0)
 
 
-EVENTS = (ClubFounded, ClubDescribed, RoleGranted, RoleRevoked, CampaignSet)
+class KillRuleSet(Event, frozen=True):
+    """Whether a vehicle that is only immobilised is a kill, in the duels that the club hosts."""
+
+    TYPE = "club.kill_rule_set"
+    counts_mobility_kills: bool
+
+
+EVENTS = (ClubFounded, ClubDescribed, RoleGranted, RoleRevoked, CampaignSet, KillRuleSet)
 
 
 @dataclass
@@ -61,6 +68,7 @@ class ClubState:
     town: str = ""
     about: str = ""
     roles: set[tuple[str, Role]] = field(default_factory=set)
+    counts_mobility_kills: bool = False
     campaign: bool = False
     clone_cost: Decimal = Decimal(0)
 
@@ -78,6 +86,8 @@ def evolve(club: ClubState, event: Event) -> None:
             club.roles.discard((event.account, event.role))
         case CampaignSet():
             club.campaign, club.clone_cost = event.campaign, event.clone_cost
+        case KillRuleSet():
+            club.counts_mobility_kills = event.counts_mobility_kills
         case _:
             raise UnknownEvent(event.TYPE)
 
@@ -106,6 +116,13 @@ def set_campaign(club: ClubState, campaign: bool | None, clone_cost: Decimal | N
     )
     check_amount(wanted.clone_cost, "clone_cost")
     return [] if wanted == CampaignSet(club.campaign, club.clone_cost) else [wanted]
+
+
+def set_kill_rule(club: ClubState, counts_mobility_kills: bool | None) -> list[Event]:
+    """`None` leaves it as it is."""
+    if counts_mobility_kills is None or counts_mobility_kills == club.counts_mobility_kills:
+        return []
+    return [KillRuleSet(counts_mobility_kills)]
 
 
 def grant(club: ClubState, account: str, role: Role) -> list[Event]:

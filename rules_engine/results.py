@@ -1,9 +1,11 @@
 """Result lines: what a duel comes to, however it was recorded. Tables and careers read these."""
 
+from collections import Counter
 from collections.abc import Container, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -57,22 +59,36 @@ class Result(msgspec.Struct, frozen=True, gc=False):
         return other.place is None or self.place < other.place
 
 
-def settle(duel_id: str, duel: DuelState, struck: Container[str] = ()) -> list[Result]:
-    """The lines that count, best first. `struck` are those struck from its championship."""
-    return [] if duel.is_open or duel.docket.voided_by() else as_it_stands(duel_id, duel, struck)
+class Conditions(NamedTuple):
+    """What a duel's result takes from its championship and its club."""
+
+    # Those whose results are struck from the championship.
+    struck: Container[str] = ()
+    lowest_wins: bool = False
+    counts_mobility_kills: bool = False
+
+
+USUAL = Conditions()
+
+
+def settle(duel_id: str, duel: DuelState, conditions: Conditions = USUAL) -> list[Result]:
+    """The lines that count, best first."""
+    if duel.is_open or duel.docket.voided_by():
+        return []
+    return as_it_stands(duel_id, duel, conditions)
 
 
 def as_it_stands(
-    duel_id: str, duel: DuelState, struck: Container[str] = (), call: Call | None = None
+    duel_id: str, duel: DuelState, conditions: Conditions = USUAL, call: Call | None = None
 ) -> list[Result]:
     """A duel's result lines with its rulings applied, even if it is void or still on."""
-    lines = ruled_lines(duel, call)
+    lines, struck = _as_counted(duel, ruled_lines(duel, call), conditions), conditions.struck
     barred = set(duel.docket.disqualified())
     barred.update(line.duellist for line in lines if line.status is Status.DQ)
     barred.update(e.duellist for e in lines if e.duellist in struck and e.status.fought)
     entrants = duel.played.board.entrants.values() if duel.played else ()
     expelled = {entrant.duellist for entrant in entrants if entrant.expelled}
-    places = _close_up(finishing_places(lines), barred)
+    places = _close_up(finishing_places(lines, conditions.lowest_wins), barred)
     winners = [line for line in lines if places.get(line.duellist) == 1]
     half_wins = dict.fromkeys((line.duellist for line in winners), _half_wins(winners))
     results = [
@@ -84,7 +100,7 @@ def as_it_stands(
             place=places.get(line.duellist),
             status=Status.DQ if line.duellist in barred else line.status,
             half_wins=half_wins.get(line.duellist, 0),
-            score=_score(line, line.duellist in barred),
+            score=_score(line, line.duellist in barred, conditions.lowest_wins),
             team=line.team,
             shots=line.shots,
             hits=line.hits,
@@ -121,9 +137,9 @@ def ruled_lines(duel: DuelState, call: Call | None = None) -> list[SheetLine]:
     return list(lines.values())
 
 
-def finishing_places(lines: Sequence[SheetLine]) -> dict[str, int]:
+def finishing_places(lines: Sequence[SheetLine], lowest_wins: bool = False) -> dict[str, int]:
     """Places before anyone is disqualified."""
-    return given_places(lines) or _places_by_score(lines)
+    return given_places(lines) or _places_by_score(lines, lowest_wins)
 
 
 def awaits_tiebreak(duel: DuelState, results: Sequence[Result]) -> bool:
@@ -132,6 +148,23 @@ def awaits_tiebreak(duel: DuelState, results: Sequence[Result]) -> bool:
     if not closed or closed.call.is_judgement or duel.docket.in_force(kinds.ResultSet):
         return False
     return any(result.half_wins == 1 for result in results)
+
+
+def _as_counted(duel: DuelState, lines: list[SheetLine], conditions: Conditions) -> list[SheetLine]:
+    if conditions.lowest_wins and duel.played:
+        # A scale gives its winner the highest score, so only the places can count.
+        lines = [replace(line, points=None) for line in lines]
+    if not conditions.counts_mobility_kills:
+        return lines
+    if duel.played:
+        stopped = Counter(one.immobilised_by for one in duel.played.board.entrants.values())
+        lines = [replace(line, mobility_kills=stopped[line.duellist]) for line in lines]
+    return [
+        line
+        if line.mobility_kills is None
+        else replace(line, kills=(line.kills or 0) + line.mobility_kills)
+        for line in lines
+    ]
 
 
 def _add(lines: dict[str, SheetLine], duellist: str, fact: str, more: int | Decimal) -> None:
@@ -152,9 +185,9 @@ def _finishing_order(result: Result) -> tuple[bool, int, int]:
     return result.place is None, result.place or 0, unplaced.index(result.status)
 
 
-def _places_by_score(lines: Sequence[SheetLine]) -> dict[str, int]:
+def _places_by_score(lines: Sequence[SheetLine], lowest_wins: bool) -> dict[str, int]:
     scores = {
-        line.duellist: line.points
+        line.duellist: -line.points if lowest_wins else line.points
         for line in lines
         if line.points is not None and line.status in (Status.FOUGHT, Status.DQ)
     }
@@ -180,7 +213,12 @@ def _half_wins(winners: Sequence[SheetLine]) -> int:
     return 2 if len(winners) == 1 or (len(teams) == 1 and "" not in teams) else 1
 
 
-def _score(line: SheetLine, disqualified: bool) -> Fraction | None:
+def _score(line: SheetLine, disqualified: bool, lowest_wins: bool) -> Fraction | None:
     if line.points is None:
         return None
-    return exactly(min(line.points, Decimal(0)) if disqualified else line.points)
+    if not disqualified:
+        return exactly(line.points)
+    if lowest_wins:
+        # Beside a DQ on the sheet, a score is the charge for it. Any other was earned, and is lost.
+        return exactly(line.points) if line.status is Status.DQ else None
+    return exactly(min(line.points, Decimal(0)))

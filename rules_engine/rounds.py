@@ -7,6 +7,7 @@ from datetime import date
 from typing import Protocol
 
 from rules_engine.errors import Refused
+from rules_engine.round_names import order_of, round_number
 from rules_engine.text import name_key, tidy
 
 _NUMBERED = re.compile(r"(?:(?:round|rnd|rd|r)\.? ?)?#?0*(\d{1,6})(?:[.,]0*|st|nd|rd|th)?", re.I)
@@ -23,6 +24,10 @@ class Scheduled(Protocol):
     def played_on(self) -> date | None: ...
 
 
+# The duels of one round.
+Group = list[Scheduled]
+
+
 @dataclass
 class Round:
     number: int
@@ -33,6 +38,8 @@ class Round:
     @property
     def initials(self) -> str:
         """For the head of a narrow column: `R3`, `W2` or `Fin`."""
+        if number := round_number(self.title):
+            return f"R{number}"
         digits = re.search(r"\d{1,3}$", self.title)
         return f"{self.title[0]}{digits[0]}" if digits else self.title[:3]
 
@@ -57,16 +64,15 @@ def arrange(duels: Sequence[Scheduled], planned: Sequence[str] = ()) -> list[Rou
     Numbered rounds keep their numbers. Others follow them, unless dated before them all. A duel
     with no round is a round of its own. Those whose keys are `planned` keep that order.
     """
-    groups: dict[tuple[str, str], list[Scheduled]] = {}
+    groups: dict[tuple[str, str], Group] = {}
     for duel in duels:
         groups.setdefault((name_key(duel.round), "" if duel.round else duel.id), []).append(duel)
-    numbered = [group for group in groups.values() if _NUMBERED.fullmatch(group[0].round)]
-    numbered.sort(key=lambda group: int(group[0].round))
-    others = _in_order([g for g in groups.values() if not _NUMBERED.fullmatch(g[0].round)])
+    by_number, named = _numbered(list(groups.values()))
+    numbered, others = list(by_number.values()), _in_order(named)
     start = _day([duel for group in numbered for duel in group])
     before = [group for group in others if start and (_day(group) or start) < start]
     after = [group for group in others if not (start and (_day(group) or start) < start)]
-    numbers = [int(group[0].round) for group in numbered] or [0]
+    numbers = list(by_number) or [0]
     slots = [
         *enumerate(before, numbers[0] - len(before)),
         *zip(numbers, numbered, strict=False),
@@ -81,13 +87,26 @@ def arrange(duels: Sequence[Scheduled], planned: Sequence[str] = ()) -> list[Rou
     return rounds
 
 
-def _in_order(groups: list[list[Scheduled]]) -> list[list[Scheduled]]:
-    """By date if all are dated, by number if all are like `Week 2`, and otherwise as recorded."""
+def _numbered(groups: list[Group]) -> tuple[dict[int, Group], list[Group]]:
+    """Rounds such as `3` and `3rd Round` by their numbers, lowest first, and then the rest."""
+    numbered = {int(g[0].round): g for g in groups if _NUMBERED.fullmatch(g[0].round)}
+    named = []
+    for group in groups:
+        if _NUMBERED.fullmatch(group[0].round):
+            continue
+        number = round_number(group[0].round)
+        if number is None or number in numbered:
+            named.append(group)
+        else:
+            numbered[number] = group
+    return dict(sorted(numbered.items())), named
+
+
+def _in_order(groups: list[Group]) -> list[Group]:
+    """By date if all are dated, then by what their names say, and otherwise as recorded."""
+    groups = [groups[index] for index in order_of([group[0].round for group in groups])]
     if all(map(_day, groups)):
-        return sorted(groups, key=lambda group: _day(group) or date.min)
-    parts = [re.fullmatch(r"(\D*)(\d+)", name_key(group[0].round)) for group in groups]
-    if all(parts) and len({part[1] for part in parts if part}) == 1:
-        return sorted(groups, key=lambda group: int(re.sub(r"\D", "", group[0].round) or 0))
+        groups.sort(key=lambda group: _day(group) or date.min)
     return groups
 
 

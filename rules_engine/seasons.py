@@ -9,9 +9,10 @@ from msgspec.structs import replace
 
 from rules_engine import rounds
 from rules_engine.championships import ChampionshipState
+from rules_engine.clubs import ClubState
 from rules_engine.duels import DuelState, identity
 from rules_engine.programmes.cards import Card, SeasonDuel, lay_out
-from rules_engine.results import Result, settle
+from rules_engine.results import Conditions, Result, settle
 from rules_engine.rounds import Round
 from rules_engine.rulings.kinds import PointsAdjusted
 from rules_engine.tables import ranking
@@ -34,14 +35,21 @@ class Season:
         cls,
         championship: ChampionshipState,
         duels: Mapping[str, DuelState],
+        conditions: Conditions,
         aliases: Mapping[str, str] | None = None,
     ) -> "Season":
-        return cls(championship, {}, aliases or {}).restated(championship, duels)
+        return cls(championship, {}, aliases or {}).restated(championship, duels, conditions)
 
-    def restated(self, championship: ChampionshipState, duels: Mapping[str, DuelState]) -> "Season":
+    def restated(
+        self,
+        championship: ChampionshipState,
+        duels: Mapping[str, DuelState],
+        conditions: Conditions,
+    ) -> "Season":
         """This season with another state of the championship, and of some of its duels."""
-        struck = championship.docket.struck()
-        fresh = {id: _listed(id, duel, struck) for id, duel in duels.items() if not duel.removed}
+        fresh = {
+            id: _listed(id, duel, conditions) for id, duel in duels.items() if not duel.removed
+        }
         return Season(championship, self.duels | fresh, self.aliases)
 
     @cached_property
@@ -129,16 +137,25 @@ class Season:
         return reached
 
 
+def conditions_in(championship: ChampionshipState, club: ClubState) -> Conditions:
+    """A closed championship takes nothing from its club."""
+    return Conditions(
+        struck=championship.docket.struck(),
+        lowest_wins=championship.rule.lowest_wins,
+        counts_mobility_kills=(championship.closed or club).counts_mobility_kills,
+    )
+
+
 def _credited(credits: list[Credit], into: Mapping[str, str]) -> list[Credit]:
     if not into:
         return credits
     return [replace(c, duellist=into[c.duellist]) if c.duellist in into else c for c in credits]
 
 
-def _listed(id: str, duel: DuelState, struck: Container[str]) -> SeasonDuel:
+def _listed(id: str, duel: DuelState, conditions: Conditions) -> SeasonDuel:
     return SeasonDuel(
         *(id, duel.heading.name, duel.heading.round, duel.heading.played_on),
-        results=settle(id, duel, struck),
+        results=settle(id, duel, conditions),
         is_open=duel.is_open,
         void=bool(duel.docket.voided_by()),
         former=[identity(heading) for heading in duel.former_headings],

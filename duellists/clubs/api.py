@@ -22,11 +22,15 @@ class ClubSerializer(api.NamedSerializer):
     about = api.text_field(required=False, allow_blank=True)
     campaign = serializers.BooleanField(read_only=True)
     clone_cost = api.PointsField(read_only=True)
+    counts_mobility_kills = serializers.BooleanField(read_only=True)
 
 
 class ClubChangeSerializer(api.Versioned, ClubSerializer):
     campaign = serializers.BooleanField(required=False, help_text="Show skills and ledgers.")
     clone_cost = api.PointsField(required=False, help_text="Dollars charged for each death.")
+    counts_mobility_kills = serializers.BooleanField(
+        required=False, help_text="A mobility kill counts as a kill, in the duels that it hosts."
+    )
 
 
 class OfficialSerializer(api.Strict):

@@ -11,6 +11,12 @@ class ClubForm(PlainForm):
 
 
 class EditClubForm(ClubForm):
+    counts_mobility_kills = forms.BooleanField(
+        label="A mobility kill counts as a kill",
+        required=False,
+        help_text="For the Handbook, aces and tie-breaks, in all of the club's duels, past ones "
+        "too. A closed championship stays as it is.",
+    )
     version = version_field()
 
 

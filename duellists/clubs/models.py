@@ -16,6 +16,7 @@ class Club(Named):
     about = models.TextField()
     campaign = models.BooleanField()
     clone_cost = models.TextField()
+    counts_mobility_kills = models.BooleanField(default=False)
 
     page = "club"
 

@@ -43,10 +43,12 @@ def describe_club(
     about: str | None = None,
     campaign: bool | None = None,
     clone_cost: Decimal | None = None,
+    counts_mobility_kills: bool | None = None,
     version: int | None = None,
 ) -> str:
     history = _organized(writer, club, version)
     history.add(clubs.describe(history.state, name=name, town=town, about=about))
+    history.add(clubs.set_kill_rule(history.state, counts_mobility_kills))
     writer.save(history.add(clubs.set_campaign(history.state, campaign, clone_cost)))
     writer.renamed()
     return club

@@ -15,6 +15,7 @@ def _rows(history: History[clubs.ClubState]) -> Iterator[Model]:
         **named(history, club.name),
         town=club.town,
         about=club.about,
+        counts_mobility_kills=club.counts_mobility_kills,
         campaign=club.campaign,
         clone_cost=plain(club.clone_cost),
     )

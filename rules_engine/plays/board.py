@@ -43,6 +43,8 @@ class Entrant:
     hits: int = 0
     kills: int = 0
     combatants_killed: int = 0
+    # Who stopped this vehicle, until someone is credited with killing it.
+    immobilised_by: str = ""
 
     @property
     def running(self) -> bool:
@@ -57,6 +59,7 @@ class Outcome(NamedTuple):
     completes_kill: bool = False
     removal: Removal = Removal.NONE
     prestige: int = 0
+    immobilises: bool = False
 
     def moves(self, duellist: str, figure: str) -> bool:
         if figure == "score":
@@ -169,18 +172,26 @@ class Board:
             outcome.tallies.append((victim.duellist, "died"))
         if taken := self.halves_taken(play):
             victim.halves.difference_update(taken)
-            outcome = outcome._replace(completes_kill=not victim.halves)
-            if outcome.completes_kill and (killers := _scorers(play)):
+            outcome = outcome._replace(
+                completes_kill=not victim.halves, immobilises=MOBILITY in taken
+            )
+            if killers := _scorers(play):
                 # Points can be split, but a kill is whole: it goes to the first named.
-                killer = self.entrants[killers[0]]
-                _add(outcome, killer, "kills", 1)
-                killer.first_kill_at = killer.first_kill_at or self._step
+                self._credit(self.entrants[killers[0]], victim, outcome)
         actor.surrendered |= play.kind == "surrender"
         actor.exited |= play.kind == "exit"
         if not (actor.dead or actor.finished_at) and self.pricer.finishes(play.kind):
             actor.finished_at = self._step
         self._note_leaving(actor, victim)
         return outcome
+
+    def _credit(self, killer: Entrant, victim: Entrant, outcome: Outcome) -> None:
+        if outcome.completes_kill:
+            _add(outcome, killer, "kills", 1)
+            killer.first_kill_at = killer.first_kill_at or self._step
+            victim.immobilised_by = ""
+        elif outcome.immobilises and killer is not victim:
+            victim.immobilised_by = killer.duellist
 
     def _note_leaving(self, *entrants: Entrant) -> None:
         for entrant in entrants:

@@ -64,6 +64,7 @@ class Cutting:
     ranks: Mapping[str, int] = field(default_factory=dict)
     decisions: Sequence[TieBroken] = ()
     overrule: ListOverruled | None = None
+    lowest_wins: bool = False
 
     def cut(self) -> Cut:
         self._cut = cut = Cut(self.provisional)
@@ -148,7 +149,7 @@ class Cutting:
             return {who: ((0, rank), f", {ordinal(rank)} in the table") for who, rank in ranks}
         best: dict[str, tuple[Merit, str]] = {}
         for result in (result for heat in self.card.heats for result in self._ran(heat)):
-            claim = _claim(result)
+            claim = _claim(result, self.lowest_wins)
             best[result.duellist] = min(claim, best.get(result.duellist, claim))
         return best
 
@@ -187,10 +188,11 @@ def _without(levels: Levels, out: Collection[str]) -> Levels:
     return [left for level in levels if (left := [who for who in level if who not in out])]
 
 
-def _claim(result: Result) -> tuple[Merit, str]:
+def _claim(result: Result, lowest_wins: bool) -> tuple[Merit, str]:
     """A score that was not kept is not zero: those without one follow, by place."""
     if result.score is not None:
-        return (0, -result.score), f", with a score of {plain(result.score)}"
+        merit = result.score if lowest_wins else -result.score
+        return (0, merit), f", with a score of {plain(result.score)}"
     return ((1, result.place), f", {ordinal(result.place)}") if result.place else ((2, 0), "")
 
 

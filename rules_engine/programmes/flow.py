@@ -134,6 +134,7 @@ class Flow:
             ranks=self._ranks(before) if before.stage.wild_by is WildBy.TABLE else {},
             decisions=[decision for decision in proceedings.ties if decision.round == key],
             overrule=proceedings.overrules.get(key),
+            lowest_wins=self.season.championship.rule.lowest_wins,
         ).cut()
 
     def _ranks(self, card: Card) -> dict[str, int]:

@@ -7,13 +7,15 @@ from rules_engine.tables.rule import TableRule
 from rules_engine.tables.worth import Earning, Occasion
 
 
-def too_small(rule: TableRule, earned: Sequence[Earning], small: Container[str]) -> dict[int, str]:
-    why = f"fewer than {rule.min_field} fought"
-    return {
-        index: why
-        for index, earning in enumerate(earned)
-        if earning.result.duel in small and not earning.result.is_bye
-    }
+def uncounted(rule: TableRule, earned: Sequence[Earning], small: Container[str]) -> dict[int, str]:
+    """Those that count for nobody, in a team or alone."""
+    out = {}
+    for index, earning in enumerate(earned):
+        if earning.result.duel in small and not earning.result.is_bye:
+            out[index] = f"fewer than {rule.min_field} fought"
+        elif not earning.is_result:
+            out[index] = "with no score, it is not a result"
+    return out
 
 
 def dropped(
@@ -23,17 +25,18 @@ def dropped(
     occasions: Mapping[str, Occasion],
 ) -> dict[int, str]:
     """Each limit picks from what the one before it left. Between equals, the later is dropped."""
-    out = too_small(rule, earned, small)
+    out = uncounted(rule, earned, small)
 
     def keep(most: int, why: str, group: Callable[[Earning], Hashable | None]) -> None:
         groups: dict[Hashable, list[int]] = {}
         for index, earning in enumerate(earned):
             # A no-show is not a result, or staying home would displace a negative score.
-            counts = index not in out and (earning.result.fought or earning.points)
-            if counts and (key := group(earning)):
+            counts = earning.result.fought or earning.points or rule.lowest_wins
+            if counts and index not in out and (key := group(earning)):
                 groups.setdefault(key, []).append(index)
         for found in groups.values():
-            out.update(dict.fromkeys(sorted(found, key=lambda i: -earned[i].points)[most:], why))
+            found.sort(key=lambda index: rule.merit(earned[index].points), reverse=True)
+            out.update(dict.fromkeys(found[most:], why))
 
     def its_round(earning: Earning) -> str:
         occasion = occasions.get(earning.result.duel, Occasion())

@@ -19,6 +19,7 @@ from rules_engine.text import name_key
 
 POINTS = "points"
 TIE = "tie"
+FEWER = "having fewer results"
 # A row's status. Of these, only one who has withdrawn can have a rank.
 DISQUALIFIED, WITHDRAWN, INELIGIBLE, ENTERED = "disqualified", "withdrawn", "ineligible", "entered"
 BYE = "bye:"
@@ -49,6 +50,10 @@ class Contender:
     @property
     def results(self) -> list[Result]:
         return [earning.result for earning in self.earnings]
+
+    @property
+    def counted(self) -> int:
+        return len(self.earnings) - len(self.dropped)
 
 
 @dataclass
@@ -94,7 +99,7 @@ def table(
         )
         row.status = row.decided_by or WITHDRAWN * (row.who in withdrawn)
     for row in teams.values():
-        _total(row, counting.too_small(rule, row.earnings, small))
+        _total(row, counting.uncounted(rule, row.earnings, small))
     unranked = [row for row in duellists.values() if row.decided_by]
     ranked = _by_reach([row for row in duellists.values() if not row.decided_by], rule, reached)
     return Table(ranked + unranked, rank(list(teams.values()), rule))
@@ -103,12 +108,22 @@ def table(
 def rank(contenders: Sequence[Contender], rule: TableRule, ahead: int = 0) -> list[Contender]:
     """By points, then the rule's tie-breaks, behind `ahead` others."""
     ranked: list[Contender] = []
-    for level in _split(contenders, {c.who: c.points for c in contenders}):
-        for tied, reason in _break_tie(level, rule.tiebreaks):
-            for contender in tied:
-                contender.rank, contender.decided_by = ahead + len(ranked) + 1, reason
-            ranked.extend(tied)
+    # Where the lowest wins, a total of fewer results would gain by the missing ones.
+    results = {c.who: c.counted if rule.lowest_wins else 0 for c in contenders}
+    for behind, tier in enumerate(_split(contenders, results)):
+        for level in _split(tier, {c.who: rule.merit(c.points) for c in tier}):
+            for tied, reason in _break_tie(level, rule):
+                why = _behind(reason, tier) if behind else reason
+                for contender in tied:
+                    contender.rank, contender.decided_by = ahead + len(ranked) + 1, why
+                ranked.extend(tied)
     return ranked
+
+
+def _behind(reason: str, tier: Sequence[Contender]) -> str:
+    if reason == TIE:
+        return TIE
+    return FEWER if len(tier) == 1 else f"{FEWER}, then {reason}"
 
 
 def _earned(
@@ -127,7 +142,9 @@ def _earned(
                 yield earning
             elif (rest := (result.duellist, round_key(occasion.round) or result.duel)) in rested:
                 absent = replace(result, status=Status.DNS, score=None)
-                yield Earning(absent, Fraction(0), "a second bye in one round")
+                yield Earning(
+                    absent, Fraction(0), "a second bye in one round", not rule.lowest_wins
+                )
             else:
                 rested.add(rest)
                 yield earning
@@ -180,17 +197,16 @@ def _by_reach(
     return ranked
 
 
-def _break_tie(
-    level: list[Contender], breaks: Sequence[str]
-) -> Iterator[tuple[list[Contender], str]]:
+def _break_tie(level: list[Contender], rule: TableRule) -> Iterator[tuple[list[Contender], str]]:
     """Groups that share a rank, best first, each with what set it apart."""
-    pending = [(level, POINTS, 0)]
+    breaks, pending = rule.tiebreaks, [(level, POINTS, 0)]
     while pending:
         group, reason, step = pending.pop()
         if len(group) == 1 or step == len(breaks):
             yield group, reason if len(group) == 1 else TIE
             continue
-        for name, figures in tiebreaks.measures(breaks[step], {c.who: c.results for c in group}):
+        results = {c.who: c.results for c in group}
+        for name, figures in tiebreaks.measures(breaks[step], results, rule.lowest_wins):
             if len(parts := _split(group, figures)) > 1:
                 # Those still level take the same tie-break again, among themselves.
                 pending.extend((part, name, step) for part in reversed(parts))

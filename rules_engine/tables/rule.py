@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from fractions import Fraction
 
 import msgspec
 
@@ -52,6 +53,10 @@ class TableRule(Value, frozen=True):
     def counts_scores(self) -> bool:
         return self.add_score or not self.pays_places
 
+    def merit(self, points: Fraction) -> Fraction:
+        """Higher is better, whichever way the points run."""
+        return -points if self.lowest_wins else points
+
 
 _COUNTS = {
     "best": "The number of best results",
@@ -69,8 +74,11 @@ def clean_rule(rule: TableRule) -> TableRule:
         if (count := getattr(rule, name)) is not None and not 1 <= count <= limits.TALLY:
             raise Refused(f"{words} must be from 1 to {limits.TALLY:,}.", name)
     names = tuple(tiebreaks.clean(name) for name in rule.tiebreaks)
-    if len({tiebreaks.split(name)[0] for name in names}) < len(names):
-        raise Refused("A tie-break is listed twice.", "tiebreaks")
+    if len(names) > limits.TIEBREAKS:
+        raise Refused(f"At most {limits.TIEBREAKS} tie-breaks can be listed.", "tiebreaks")
+    if rule.lowest_wins and rule.per_rival > 0:
+        message = "The lowest total wins, so points for a rival outplaced must be negative."
+        raise Refused(message, "per_rival")
     return msgspec.structs.replace(
         rule, tiebreaks=names, by_field=_by_field(rule), multipliers=_multipliers(rule)
     )
@@ -107,12 +115,19 @@ def _multipliers(rule: TableRule) -> tuple[RoundMultiplier, ...]:
 
 
 def in_words(rule: TableRule) -> list[str]:
-    sentences = [*_worth_in_words(rule), *_counting_in_words(rule)]
+    sentences = [*_lowest_in_words(rule), *_worth_in_words(rule), *_counting_in_words(rule)]
     if rule.tiebreaks:
-        sentences.append(f"Ties go by {', then '.join(map(tiebreaks.in_words, rule.tiebreaks))}.")
+        words = (tiebreaks.in_words(name, rule.lowest_wins) for name in rule.tiebreaks)
+        sentences.append(f"Ties go by {', then '.join(words)}.")
     else:
         sentences.append("Duellists level on points share a rank.")
     return sentences
+
+
+def _lowest_in_words(rule: TableRule) -> Iterator[str]:
+    if rule.lowest_wins:
+        yield "The lowest total wins."
+        yield "A duel with nothing scored is no result, and fewer results rank behind more."
 
 
 def _worth_in_words(rule: TableRule) -> Iterator[str]:
@@ -125,6 +140,11 @@ def _worth_in_words(rule: TableRule) -> Iterator[str]:
         yield f"With {row.at_least} or more in the duel, places score {points}."
     if rule.places or rule.by_field:
         yield "Tied entrants share the points of the places they fill."
+        if rule.lowest_wins:
+            yield "A place beyond the list scores as its last."
+    elif rule.lowest_wins:
+        own = "its score. Where none was kept, it is worth " if rule.counts_scores else ""
+        yield f"A duel is worth {own}the place taken."
     elif not rule.per_rival:
         yield (
             "A duel is worth its score. Where none was kept, it is worth 1 for fighting "

@@ -36,6 +36,14 @@ def _score(level: Level) -> Iterator[Measure]:
     return _totals(level, "score", lambda result: result.score)
 
 
+def _lowest_score(level: Level) -> Iterator[Measure]:
+    """A missing score must not lower a total."""
+    for name, totals in _score(level):
+        kept = {who: sum(r.score is not None for r in results) for who, results in level.items()}
+        yield "the number of scores", kept
+        yield name, {who: -total for who, total in totals.items()}
+
+
 def _totals(
     level: Level, name: str, fact: Callable[[Result], Fraction | int | None]
 ) -> Iterator[Measure]:
@@ -68,7 +76,9 @@ _SIMPLE = {"wins": _wins, "kills": _kills, "head-to-head": _head_to_head, "score
 NAMES = ("countback", *_SIMPLE)
 
 
-def measures(tiebreak: str, level: Level) -> Iterator[Measure]:
+def measures(tiebreak: str, level: Level, lowest_wins: bool) -> Iterator[Measure]:
+    if tiebreak == "score" and lowest_wins:
+        return _lowest_score(level)
     if tiebreak in _SIMPLE:
         return _SIMPLE[tiebreak](level)
     return _countback(level, split(tiebreak)[1])
@@ -90,6 +100,8 @@ def clean(raw: str) -> str:
     raise Refused(f"“{raw[:40]}” is not a tie-break. Choose from {choices}.", "tiebreaks")
 
 
-def in_words(tiebreak: str) -> str:
+def in_words(tiebreak: str, lowest_wins: bool = False) -> str:
+    if tiebreak == "score" and lowest_wins:
+        return "the lower score"
     name, depth = split(tiebreak)
     return f"{name} to {ordinal(depth)} place" if depth else name

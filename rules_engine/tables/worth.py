@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from rules_engine.figures import plain
 from rules_engine.results import Result
@@ -23,6 +24,8 @@ class Earning(msgspec.Struct, frozen=True):
     result: Result
     points: Fraction
     basis: str
+    # Where the lowest wins, nothing is the best score, so a line without one is no result at all.
+    is_result: bool = True
 
 
 class Occasion(NamedTuple):
@@ -35,19 +38,19 @@ class Occasion(NamedTuple):
 def earnings(
     rule: TableRule, duel: Sequence[Result], occasion: Occasion | None = None
 ) -> list[Earning]:
-    earned = _for_finishing(rule, duel)
+    earned = _for_lowest(rule, duel) if rule.lowest_wins else _for_finishing(rule, duel)
     if rule.per_rival or rule.participation:
         earned = [_with_extras(rule, earning, duel) for earning in earned]
     if occasion and (times := _multiplier(rule, occasion)) != 1:
         words = f", times {plain(times)}"
-        earned = [Earning(e.result, e.points * times, e.basis + words) for e in earned]
+        earned = [replace(e, points=e.points * times, basis=e.basis + words) for e in earned]
     round = occasion.round if occasion else ""
     return [bye(rule, e.result, round) if _is_plain_bye(rule, e.result) else e for e in earned]
 
 
 def bye(rule: TableRule, result: Result, round: str) -> Earning:
     basis = f"a bye in {round_title(round)}" if round else "a bye"
-    return Earning(result, Fraction(rule.bye), basis)
+    return Earning(result, Fraction(rule.bye), basis, bool(rule.bye) or not rule.lowest_wins)
 
 
 def field_size(duel: Sequence[Result]) -> int:
@@ -69,17 +72,50 @@ def _is_plain_bye(rule: TableRule, result: Result) -> bool:
 def _for_finishing(rule: TableRule, duel: Sequence[Result]) -> list[Earning]:
     if rule.pays_places:
         sharing = Counter(result.place for result in duel)
-        sized = [row.places for row in rule.by_field if row.at_least <= field_size(duel)]
-        places = sized[-1] if sized else rule.places
+        places = _places_for(rule, duel)
         return [_by_place(rule, places, result, sharing[result.place]) for result in duel]
-    if any(result.score is not None and not result.is_bye for result in duel):
+    if _has_scores(duel):
         return [_by_score(result) for result in duel]
     return [_by_turnout(r, duel) if r.score is None else _by_score(r) for r in duel]
 
 
+def _for_lowest(rule: TableRule, duel: Sequence[Result]) -> list[Earning]:
+    # A charge written beside a DNS or DQ does not make the others' places worthless.
+    by_scores = rule.counts_scores and _has_scores([r for r in duel if r.place] or duel)
+    places = list(_places_for(rule, duel))
+    # Finishing beyond the list must cost no less than its last place.
+    places += places[-1:] * (len(duel) + max((result.place or 0 for result in duel), default=0))
+    sharing = Counter(result.place for result in duel)
+
+    def earning(result: Result) -> Earning:
+        score = result.score if rule.counts_scores else None
+        if result.place and (score is not None or not by_scores):
+            if places:
+                return _by_place(rule, places, result, sharing[result.place])
+            if score is None:
+                return Earning(result, Fraction(result.place), f"{ordinal(result.place)} place")
+        if score is None:
+            why = _NOTHING.get(result.status, "no score" if by_scores else "no place")
+            return Earning(result, _ZERO, why, is_result=False)
+        if places and not result.is_bye:
+            return Earning(result, Fraction(places[-1]) + score, f"last, and {_scored(score)}")
+        return Earning(result, score, _scored(score))
+
+    return [earning(result) for result in duel]
+
+
+def _places_for(rule: TableRule, duel: Sequence[Result]) -> Sequence[Decimal]:
+    sized = [row.places for row in rule.by_field if row.at_least <= field_size(duel)]
+    return sized[-1] if sized else rule.places
+
+
+def _has_scores(duel: Sequence[Result]) -> bool:
+    return any(result.score is not None and not result.is_bye for result in duel)
+
+
 def _with_extras(rule: TableRule, earning: Earning, duel: Sequence[Result]) -> Earning:
     result, points, basis = earning.result, earning.points, earning.basis
-    if result.status in _NOTHING:
+    if result.status in _NOTHING or not earning.is_result:
         return earning
     if rule.per_rival and (outplaced := sum(map(result.outplaces, duel))):
         points += (more := Fraction(rule.per_rival) * outplaced)

@@ -204,6 +204,7 @@ MEANINGS = [
     *ARENA_MEANINGS,
     *VARIANT_MEANINGS,
     *SCENARIO_MEANINGS,
+    clubs.KillRuleSet(True),
 ]
 
 

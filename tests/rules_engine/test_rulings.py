@@ -4,7 +4,7 @@ import pytest
 
 from rules_engine.errors import Refused
 from rules_engine.plays import deciding
-from rules_engine.results import awaits_tiebreak, settle
+from rules_engine.results import Conditions, awaits_tiebreak, settle
 from rules_engine.rulings.kinds import (
     Disqualified,
     DuelVoided,
@@ -35,7 +35,7 @@ def fight():
 
 
 def figures(state, *facts, struck=()):
-    lines = settle("d", state, struck)
+    lines = settle("d", state, Conditions(struck))
     return {r.duellist: tuple(getattr(r, fact) for fact in facts) for r in lines}
 
 

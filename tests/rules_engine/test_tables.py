@@ -162,7 +162,8 @@ def test_a_rule_is_read_from_toml_exactly():
         ("[table]\nbest = 0", "from 1"),
         ("[table]\nplaces = [nan]", "number"),
         ('[table]\ntiebreaks = ["coin"]', "not a tie-break"),
-        ('[table]\ntiebreaks = ["countback", "countback:2"]', "twice"),
+        (f"[table]\ntiebreaks = {['wins'] * 13}", "At most 12"),
+        ("[table]\nlowest_wins = true\nper_rival = 1", "must be negative"),
         ("", "section or a preset"),
         ("[table", "cannot be read"),
         pytest.param(f"[table]\nbest = {'1' * 5_000}", "out of range", id="5,000 digits"),
@@ -205,3 +206,18 @@ def test_an_early_qualifier_comes_first_and_weeks_go_by_number():
     assert [(r.number, r.initials) for r in rounds] == [(0, "Qua"), (1, "R1")]
     weeks = arrange(scheduled(*((n, f"Week {n}", None) for n in ("10", "2", "1"))))
     assert [r.initials for r in weeks] == ["W1", "W2", "W10"]
+
+
+def test_a_tie_break_listed_again_parts_those_whom_the_others_left_level():
+    ring = [("a", "b", 2), ("b", "c", 1), ("c", "a", 1)]
+    duels = [
+        results(line(won, 1, kills=n), line(lost, 2, kills=0), id=won) for won, lost, n in ring
+    ]
+    again = from_toml(
+        'table = {places = [3], tiebreaks = ["head-to-head", "kills", "head-to-head"]}'
+    )
+    assert ranks(again, duels) == [
+        (1, "a", "kills"),
+        (2, "b", "head-to-head"),
+        (3, "c", "head-to-head"),
+    ]

@@ -10,9 +10,10 @@ from duellists.roster.projection import DUELLIST
 from eventlog import codec
 from eventlog.chain import PublicEnvelope
 from eventlog.streams import S, StreamKind
+from rules_engine.clubs import ClubState
 from rules_engine.errors import Refused
 from rules_engine.event import UnknownEvent
-from rules_engine.seasons import Season
+from rules_engine.seasons import Season, conditions_in
 from tournaments.archives.writing import NAMINGS, Header
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.projection import DUEL
@@ -50,7 +51,8 @@ def check_archive(file: Iterable[bytes], trust_blanked: bool = False) -> Checked
         if heads.get(stream) != championship.closed.heads.get(stream):
             raise Refused(f"{stream} is not as it was at the close: events are cut or added.")
     duels = sorted(_of_kind(DUEL, streams).items(), key=lambda duel: duel[1][0].position)
-    season = Season.replayed(championship, {id: _replayed(DUEL, found) for id, found in duels})
+    played = {id: _replayed(DUEL, found) for id, found in duels}
+    season = Season.replayed(championship, played, conditions_in(championship, ClubState()))
     rows = [row for row in work_out(id, season) if row.duellist_id]
     nameless = 0
     for row in rows:

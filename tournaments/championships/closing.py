@@ -1,3 +1,4 @@
+from duellists.clubs.models import Club
 from duellists.clubs.roles import Duty, require
 from duellists.roster.projection import DUELLIST
 from eventlog import store
@@ -24,6 +25,13 @@ def close_championship(writer: Writer, *, championship: str) -> str:
     heads = store.heads([*map(DUEL.stream, season.duels), *entrants]) if season.duels else {}
     unfinished = Duel.objects.filter(championship=championship, is_open=True)
     names = [*map(str, unfinished), *unplayed(Flow(season))]
-    events = championships.close(history.state, heads=heads, unfinished=names, aliases=aliases)
+    club = Club.objects.get(id=history.state.club)
+    events = championships.close(
+        history.state,
+        heads=heads,
+        unfinished=names,
+        aliases=aliases,
+        counts_mobility_kills=club.counts_mobility_kills,
+    )
     writer.save(history.add(events))
     return championship

@@ -1,5 +1,5 @@
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
@@ -14,7 +14,9 @@ from rules_engine.tables.rule import FieldPlaces, RoundMultiplier, TableRule
 from tournaments.championships.models import Championship
 from tournaments.sheets.fields import PairsField, PlacesField, PointsField
 
-_TIEBREAKS = [f"tiebreak_{number}" for number in range(1, len(tiebreaks.NAMES) + 1)]
+_TIEBREAKS = [f"tiebreak_{number}" for number in range(1, limits.TIEBREAKS + 1)]
+_TO_A_DEPTH = re.compile("countback:[1-9][0-9]{0,3}")
+_POINTS = ("places", "add_score", "lowest_wins", "best")
 _LEAGUE = (
     *("by_field", "per_rival", "participation", "bye", "multipliers"),
     *("best_per_round", "min_field", "monthly_cap", "min_duels"),
@@ -37,7 +39,14 @@ class TiebreakForm(PlainForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         choices = [("", "None"), *((n, words.capitalize()) for n, words in self.offered.items())]
-        self._slots = _TIEBREAKS[: len(self.offered)]
+        given = self.data if self.is_bound else self.initial
+        chosen = {
+            number: given[name] for number, name in enumerate(_TIEBREAKS, 1) if given.get(name)
+        }
+        # A rules file can give countback at two depths, which the one depth field cannot hold.
+        deep = dict.fromkeys(name for name in chosen.values() if _TO_A_DEPTH.fullmatch(name))
+        choices += [(name, tiebreaks.in_words(name).capitalize()) for name in deep]
+        self._slots = _TIEBREAKS[: max(len(self.offered), max(chosen, default=0) + 1)]
         for index, name in enumerate(self._slots):
             label = "Then" if index else "First"
             self.fields[name] = forms.ChoiceField(label=label, choices=choices, required=False)
@@ -61,6 +70,11 @@ class ChampionshipForm(TiebreakForm):
         "own score or, with no scores, 1 for fighting and 1 for each entrant outplaced.",
     )
     add_score = forms.BooleanField(label="Add the duel's score to the place points", required=False)
+    lowest_wins = forms.BooleanField(
+        label="The lowest total wins",
+        required=False,
+        help_text="As in sailing or golf. With no points and no scores, a duel is worth its place.",
+    )
     best = forms.IntegerField(
         label="Count only the best results",
         required=False,
@@ -106,7 +120,7 @@ class ChampionshipForm(TiebreakForm):
         data = self.cleaned_data
         if self.errors:
             return data
-        facts = {name: data.pop(name) for name in ("places", "add_score", "best", *_LEAGUE)}
+        facts = {name: data.pop(name) for name in (*_POINTS, *_LEAGUE)}
         rule = TableRule(
             tiebreaks=self.pop_tiebreaks(), **{name: f for name, f in facts.items() if f}
         )
@@ -122,12 +136,19 @@ def initial_of(championship: Championship) -> dict[str, Any]:
 
 
 def rule_initial(rule: TableRule) -> dict[str, Any]:
-    breaks = [tiebreaks.split(tiebreak) for tiebreak in rule.tiebreaks]
     sizes = (f"{row.at_least}: {', '.join(map(plain, row.places))}" for row in rule.by_field)
     return {
         **{name: given for name, given in asdict(rule).items() if given},
         "by_field": "\n".join(sizes),
         "multipliers": "\n".join(f"{one.round}: {plain(one.times)}" for one in rule.multipliers),
-        "depth": next((depth for _, depth in breaks if depth), None),
-        **{field: name for field, (name, _) in zip(_TIEBREAKS, breaks, strict=False)},
+        **_tiebreaks_initial(rule.tiebreaks),
     }
+
+
+def _tiebreaks_initial(listed: Sequence[str]) -> dict[str, Any]:
+    breaks = [tiebreaks.split(tiebreak) for tiebreak in listed]
+    depths = {depth for name, depth in breaks if name == "countback"}
+    if len(depths) > 1:
+        return dict(zip(_TIEBREAKS, listed, strict=False))
+    names = (name for name, _ in breaks)
+    return dict(zip(_TIEBREAKS, names, strict=False), depth=next(iter(depths), None))

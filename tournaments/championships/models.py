@@ -25,6 +25,8 @@ class Championship(Named):
     # While it is closed: the closing event's position, and its hash.
     closed = models.BigIntegerField(null=True, db_index=True)
     fingerprint = models.TextField()
+    # While it is closed, this holds in place of its club's rule.
+    closed_counting_mobility_kills = models.BooleanField(default=False)
 
     page = "championship"
 

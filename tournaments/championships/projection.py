@@ -24,6 +24,7 @@ def _rows(history: History[championships.ChampionshipState]) -> Iterator[Model]:
         opened=history.entries[0].position,
         # Nothing follows a closing but the ruling that reopens it.
         closed=history.entries[-1].position if state.closed else None,
+        closed_counting_mobility_kills=bool(state.closed and state.closed.counts_mobility_kills),
         fingerprint=history.hash if state.closed else "",
     )
     yield from ruling_rows(history, club_id=state.club, championship_id=history.id)

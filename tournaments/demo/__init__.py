@@ -11,6 +11,7 @@ from tournaments.demo.garages import garages
 from tournaments.demo.heats import convention_day
 from tournaments.demo.league import convention, league
 from tournaments.demo.live import club_night
+from tournaments.demo.low_points import low_points
 from tournaments.demo.rodeo import rodeo
 from tournaments.demo.sponsors import sponsors
 
@@ -29,3 +30,4 @@ def fill_demo() -> None:
     sponsors(club)
     garages()
     rodeo(club)
+    low_points()

@@ -12,7 +12,9 @@ from rules_engine import limits
 from rules_engine.results import finishing_places, ruled_lines
 from rules_engine.rulings import kinds
 from rules_engine.scales.scale import Scale
+from tournaments.championships.models import Championship
 from tournaments.desk.case import Case
+from tournaments.duels.projection import struck_in
 from tournaments.sheets.fields import PointsField
 
 
@@ -68,7 +70,12 @@ class AdjustForm(RulingForm):
     effect = "Adds to one duellist's points. A duel that is placed by score is placed again."
 
     def own_fields(self) -> dict[str, forms.Field]:
-        points = PointsField("Points", required=True, help_text="With a minus for a penalty: -2.5")
+        within = getattr(self.case.row, "championship", self.case.row)
+        if isinstance(within, Championship) and within.rule.lowest_wins:
+            hint = "The lowest total wins here, so a penalty adds points: 2.5"
+        else:
+            hint = "With a minus for a penalty: -2.5"
+        points = PointsField("Points", required=True, help_text=hint)
         return {"duellist": self.person("Duellist"), "points": points}
 
 
@@ -127,7 +134,8 @@ class ResultForm(RulingForm):
 
     def own_fields(self) -> dict[str, forms.Field]:
         lines = [line for line in ruled_lines(self.case.history.state) if line.status.fought]
-        places, names = finishing_places(lines), dict(self.case.people)
+        lowest_wins = struck_in(self.case.history.state).lowest_wins
+        places, names = finishing_places(lines, lowest_wins), dict(self.case.people)
         self._fought = [line.duellist for line in lines]
         bounds: dict[str, Any] = {"required": False, "min_value": 1, "max_value": limits.LAST_PLACE}
         return {

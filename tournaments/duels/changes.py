@@ -7,7 +7,7 @@ from rules_engine.duels import Heading
 from rules_engine.figures import plain
 from rules_engine.sheets import SheetLine
 
-_LABELS = {"played_on": "date", "combatants_killed": "combatants killed"}
+_LABELS = {"played_on": "date"}
 
 
 def heading_changes(old: Heading, new: Heading) -> list[str]:
@@ -31,7 +31,7 @@ def _differences(old: Heading | SheetLine, new: Heading | SheetLine) -> Iterator
     for field in old.__struct_fields__:
         was, now = getattr(old, field), getattr(new, field)
         if was != now:
-            yield f"{_LABELS.get(field, field)} from {_word(was)} to {_word(now)}"
+            yield f"{_LABELS.get(field, field).replace('_', ' ')} from {_word(was)} to {_word(now)}"
 
 
 def _word(value: object) -> str:

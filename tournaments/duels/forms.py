@@ -1,17 +1,19 @@
 """One form for a duel's whole sheet. Its cells are read just as an imported sheet's are."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from typing import Any
 
 from django import forms
 
 from duellists.roster.models import Duellist
 from duellists.roster.roll import Roll
+from duellists.roster.veil import Veil
 from duellists.web.forms import PlainForm, date_field, name_field
 from rules_engine import limits
 from rules_engine.duels import DuelState, Heading, Kind
 from rules_engine.errors import Invalid, Problem
-from rules_engine.sheets import SheetLine, Status
+from rules_engine.sheets import REPORTED, TEXTS, SheetLine, Status
 from tournaments.sheets.cells import NOT_COUNTED, is_blank
 from tournaments.sheets.lines import LineReader, written_facts
 
@@ -25,6 +27,15 @@ COLUMNS = {
     "kills": "Vehicle kills",
     "combatants_killed": "People killed",
 }
+# Few clubs keep these, so the page folds them away.
+RARE_COLUMNS = {
+    "vehicle": "Vehicle",
+    "club": "Club",
+    "gate": "Gate",
+    "mobility_kills": "Mobility kills",
+    "firepower_kills": "Firepower kills",
+}
+_TYPED = COLUMNS | RARE_COLUMNS
 _KINDS = {
     Kind.ARENA: "Arena duel",
     Kind.HIGHWAY: "Highway fight",
@@ -80,7 +91,7 @@ class SheetForm(HeadingForm):
         super().__init__(*args, **kwargs)
         self._filled: list[int] = []
         for row in range(limits.DUEL_ENTRANTS):
-            for column, label in COLUMNS.items():
+            for column, label in _TYPED.items():
                 widget = forms.TextInput(_attributes(column, f"{label}, line {row + 1}"))
                 field = forms.CharField(label=label, required=False, max_length=200, widget=widget)
                 self.fields[f"{column}_{row}"] = field
@@ -90,12 +101,13 @@ class SheetForm(HeadingForm):
             )
 
     @property
-    def rows(self) -> Iterator[tuple[list[forms.BoundField], bool]]:
-        """Each line's fields, and whether it is a spare that the page may keep folded away."""
+    def rows(self) -> Iterator[tuple[list[forms.BoundField], list[forms.BoundField], bool]]:
+        """Each line's usual and rare fields, and whether it is a spare that may be folded away."""
         used = [row for row in range(limits.DUEL_ENTRANTS) if self._is_used(row)]
         shown = max(_FEWEST_SHOWN, max(used, default=0) + 2)
         for row in range(limits.DUEL_ENTRANTS):
-            yield [self[f"{column}_{row}"] for column in (*COLUMNS, "died")], row >= shown
+            usual = [self[f"{column}_{row}"] for column in (*COLUMNS, "died")]
+            yield usual, [self[f"{column}_{row}"] for column in RARE_COLUMNS], row >= shown
 
     def show(self, problem: Problem) -> None:
         if problem.row is None:
@@ -110,18 +122,24 @@ class SheetForm(HeadingForm):
             return data
         self._filled = [row for row in range(limits.DUEL_ENTRANTS) if self._is_used(row)]
         rows = [
-            {column: data[f"{column}_{row}"] for column in (*COLUMNS, "died")}
+            {column: data[f"{column}_{row}"] for column in (*_TYPED, "died")}
             for row in self._filled
         ]
         for row, cells in zip(self._filled, rows, strict=True):
             if str(row) in data["unknown_fates"].split() and not cells["died"]:
                 cells["died"] = NOT_COUNTED
+            cells |= {fact: self._as_stored(cells, fact) for fact in REPORTED}
         lines = self._read(rows, data["deaths_counted"])
         return {"heading": self.heading(), "lines": lines, "version": data["version"]}
 
+    def _as_stored(self, cells: Mapping[str, Any], fact: str) -> str:
+        """Text that comes back as it was shown keeps any hidden name that was blanked in it."""
+        stored = self.initial.get("blanked", {}).get((fact, cells[fact]), {})
+        return str(stored.get(cells["duellist"]) or next(iter(stored.values()), cells[fact]))
+
     def _read(self, rows: Sequence[dict[str, Any]], deaths_counted: bool) -> list[SheetLine]:
         # A column left wholly empty was not counted.
-        kept = {column for column in COLUMNS if not all(is_blank(row[column]) for row in rows)}
+        kept = {column for column in _TYPED if not all(is_blank(row[column]) for row in rows)}
         if deaths_counted or any(row["died"] is True for row in rows):
             kept.add("died")
         rows = [
@@ -137,42 +155,61 @@ class SheetForm(HeadingForm):
         return lines
 
     def _is_used(self, row: int) -> bool:
-        values = (self[f"{column}_{row}"].value() for column in (*COLUMNS, "died"))
+        values = (self[f"{column}_{row}"].value() for column in (*_TYPED, "died"))
         return any(value not in (None, False) and str(value).strip() for value in values)
 
 
 def initial_of(duel: DuelState, version: int, roll: Roll) -> dict[str, Any]:
     duellists = Duellist.objects.in_bulk([line.duellist for line in duel.lines])
     names = {id: roll.written(duellist) for id, duellist in duellists.items()}
-    return sheet_initial(duel, names) | {"version": version}
+    return sheet_initial(duel, names, Veil.in_club(duel.club)) | {"version": version}
 
 
-def sheet_initial(duel: DuelState, names: Mapping[str, str]) -> dict[str, Any]:
+def sheet_initial(duel: DuelState, names: Mapping[str, str], veil: Veil) -> dict[str, Any]:
     initial: dict[str, Any] = {
         **heading_initial(duel.heading),
         "deaths_counted": any(line.died is not None for line in duel.lines),
+        "blanked": _blanked(duel.lines, names, veil),
     }
     if initial["deaths_counted"]:
         unknown = (str(row) for row, line in enumerate(duel.lines) if line.died is None)
         initial["unknown_fates"] = " ".join(unknown)
+    left_empty = dict.fromkeys(_empty_columns(duel.lines))
     for row, line in enumerate(duel.lines):
-        cells = written_facts(line) | {"duellist": names[line.duellist]}
+        cells = written_facts(line) | left_empty | {"duellist": names[line.duellist]}
+        cells |= {fact: veil(getattr(line, fact)) for fact in REPORTED}
         if line.status is not Status.FOUGHT:
             cells["place"] = f"{line.place or ''} {line.status.upper()}".strip()
-        # Left empty, people killed go on following the vehicle kills that they were taken from.
-        if all(each.combatants_killed == each.kills for each in duel.lines):
-            cells["combatants_killed"] = None
-            if all(each.kills is None for each in duel.lines):
-                cells["kills"] = None
         initial |= {f"{column}_{row}": cell for column, cell in cells.items()}
         initial[f"died_{row}"] = bool(line.died)
     return initial
+
+
+def _empty_columns(lines: Sequence[SheetLine]) -> list[str]:
+    uncounted = ["mobility_kills", "firepower_kills"]
+    following = []
+    # Left empty, people killed go on following the vehicle kills that they were taken from.
+    if all(line.combatants_killed == line.kills for line in lines):
+        uncounted.append("kills")
+        following.append("combatants_killed")
+    return following + [c for c in uncounted if all(getattr(line, c) is None for line in lines)]
+
+
+def _blanked(
+    lines: Sequence[SheetLine], names: Mapping[str, str], veil: Veil
+) -> dict[tuple[str, str], dict[str, str]]:
+    """By each fact and its text as shown, what is stored for each duellist. No page gets this."""
+    stored: dict[tuple[str, str], dict[str, str]] = {}
+    for line, fact in product(lines, REPORTED):
+        if (shown := veil(typed := getattr(line, fact))) != typed:
+            stored.setdefault((fact, shown), {})[names[line.duellist]] = typed
+    return stored
 
 
 def _attributes(column: str, label: str) -> dict[str, str]:
     attributes = {"aria-label": label, "autocomplete": "off"}
     if column == "duellist":
         attributes["list"] = "duellists"
-    elif column not in ("place", "points", "team"):
+    elif column not in ("place", "points", *TEXTS):
         attributes["inputmode"] = "numeric"
     return attributes

@@ -16,14 +16,15 @@ from rules_engine.careers.deeds import deeds_in
 from rules_engine.duels import DuelState
 from rules_engine.grounds import filed_as, ground_of
 from rules_engine.programmes.programme import Programme
-from rules_engine.results import Result, awaits_tiebreak, settle
+from rules_engine.results import USUAL, Conditions, Result, awaits_tiebreak, settle
 from rules_engine.sheets import Status
 from rules_engine.variants.ruleset import CLASSIC
 from tournaments.championships.models import Championship
+from tournaments.duels.conditions import Host, current_conditions, duels_moved_by
 from tournaments.duels.models import Duel, RemovedDuel
 from tournaments.rulesets.depth import depths_in
 from tournaments.rulings.models import Ruling
-from tournaments.rulings.projection import RULING_TABLES, ruling_rows, struck_from
+from tournaments.rulings.projection import RULING_TABLES, ruling_rows
 from tournaments.standings.marks import outdated
 
 
@@ -60,23 +61,27 @@ def duel_row(history: History[DuelState], results: Sequence[Result]) -> Duel:
     )
 
 
-def struck_in(duel: DuelState) -> set[str]:
-    return struck_from([duel.championship])[duel.championship]
+def struck_in(duel: DuelState) -> Conditions:
+    """Who is struck from its championship, with the duel's other conditions as they are now."""
+    return _given_to([duel]).conditions[duel.club, duel.championship]
 
 
 class _Given(NamedTuple):
-    """What result lines take from their championships."""
+    """What result lines take from their championships and clubs."""
 
-    struck: Mapping[str | None, set[str]]
+    conditions: Mapping[Host, Conditions]
     programmes: Mapping[str | None, Programme]
 
 
 def _given(histories: Sequence[History[DuelState]]) -> _Given:
-    ids = {history.state.championship for history in histories if not history.state.is_open}
-    if not ids:
-        return _Given({}, {})
-    found = Championship.objects.filter(id__in=ids - {None}).only("programme_json")
-    return _Given(struck_from(ids), {row.id: row.programme for row in found})
+    ended = [history.state for history in histories if not history.state.is_open]
+    return _given_to(ended) if ended else _Given({}, {})
+
+
+def _given_to(states: Sequence[DuelState]) -> _Given:
+    hosts = {(duel.club, duel.championship) for duel in states}
+    found = Championship.objects.filter(id__in={id for _, id in hosts if id})
+    return _Given(current_conditions(hosts, found), {row.id: row.programme for row in found})
 
 
 def _rows(history: History[DuelState], given: _Given) -> Iterator[Model]:
@@ -84,7 +89,7 @@ def _rows(history: History[DuelState], given: _Given) -> Iterator[Model]:
     if duel.removed:
         yield RemovedDuel(id=history.id, championship=duel.championship)
         return
-    results = settle(history.id, duel, given.struck.get(duel.championship, ()))
+    results = settle(history.id, duel, given.conditions.get((duel.club, duel.championship), USUAL))
     yield duel_row(history, results)
     where = {"championship": duel.championship, "club": duel.club, "opened": opened}
     deeds = deeds_in(duel.played) if duel.played and results else {}
@@ -108,6 +113,7 @@ def _stale(row: Model) -> list[Mark]:
             TALLIES.mark(row.duellist_id),
             RATINGS.mark(SITE),
             BESTS.mark(SITE),
+            *outdated(row.championship),
         ]
     return outdated(row.championship_id) if isinstance(row, Duel | Ruling) else []
 
@@ -121,4 +127,5 @@ DUEL = StreamKind(
     rows=_rows,
     stale=_stale,
     given=_given,
+    moved_by=duels_moved_by,
 )

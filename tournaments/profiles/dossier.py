@@ -80,7 +80,7 @@ class Dossier:
         duels = {duel.id: duel for duel in Duel.objects.filter(id__in=self.own.values("duel"))}
         lines = {line.duel: line for line in self.own}
         for line in lines.values():
-            line.arena = self.veil(line.arena)
+            line.arena, line.vehicle = self.veil(line.arena), self.veil(line.vehicle)
         order = in_order_played(
             Fixture(e.duel, e.opened, e.played_on, e.championship, e.round, e.stage)
             for e in lines.values()

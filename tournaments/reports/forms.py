@@ -1,6 +1,7 @@
 from typing import Any
 
 from duellists.roster.roll import Roll
+from duellists.roster.veil import Veil
 from duellists.web.forms import PlainForm, text_field
 from rules_engine.duels import DuelState
 from tournaments.duels.forms import SheetForm, sheet_initial
@@ -34,4 +35,5 @@ def initial_of(view: ReportView, roll: Roll) -> dict[str, Any]:
         line.duellist: roll.written(duellist) if duellist else name
         for line, name, duellist in view.entrants
     }
-    return sheet_initial(DuelState(heading=sheet.heading, written=sheet.lines), names)
+    duel = DuelState(heading=sheet.heading, written=sheet.lines)
+    return sheet_initial(duel, names, Veil.in_club(view.report.club))

@@ -11,7 +11,7 @@ from duellists.accounts.models import Account
 from duellists.roster.models import Duellist
 from duellists.roster.veil import Veil
 from rules_engine.rounds import round_title
-from rules_engine.sheets import SheetLine
+from rules_engine.sheets import SheetLine, veiled
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
 from tournaments.duels.operations import name_holder
@@ -63,7 +63,10 @@ def views_of(reports: Iterable[Report]) -> list[ReportView]:
         ReportView(
             row,
             championships[row.championship],
-            [Entrant(e, names.get(e.duellist, ""), known.get(e.duellist)) for e in row.sheet.lines],
+            [
+                Entrant(line, names.get(line.duellist, ""), known.get(line.duellist))
+                for line in veiled(row.sheet.lines, veils[row.club])
+            ],
             known.get(row.duellist),
             accounts[row.account].username if row.account in accounts else None,
             duels.get(row.duel),

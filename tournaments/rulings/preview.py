@@ -10,20 +10,23 @@ from msgspec.structs import asdict, replace
 from duellists.careers.handbook import COLUMNS
 from duellists.careers.summary import records
 from duellists.clubs.models import Club
+from duellists.clubs.projection import CLUB
 from duellists.roster.aliases import Aliases, survivors
 from duellists.roster.models import Duellist
 from duellists.roster.veil import Veil
 from eventlog import store
 from eventlog.chain import sha256
 from rules_engine.championships import ChampionshipState
+from rules_engine.clubs import ClubState
 from rules_engine.duels import DuelState
 from rules_engine.figures import plain
 from rules_engine.programmes.flow import Flow
-from rules_engine.results import Result, as_it_stands, settle
+from rules_engine.results import Conditions, Result, as_it_stands, settle
 from rules_engine.rulings.kinds import parties
-from rules_engine.seasons import Season
+from rules_engine.seasons import Season, conditions_in
 from rules_engine.tables.ranking import DISQUALIFIED
 from tournaments.championships.projection import CHAMPIONSHIP
+from tournaments.duels.conditions import duels_moved_by
 from tournaments.duels.projection import DUEL
 from tournaments.profiles.dossier import Dossier
 from tournaments.programmes.troubles import troubles
@@ -81,34 +84,44 @@ class _World:
 
     championship: ChampionshipState | None = None
     duels: dict[str, DuelState] = field(default_factory=dict)
+    club: ClubState = field(default_factory=ClubState)
 
     @property
-    def struck(self) -> set[str]:
-        return self.championship.docket.struck() if self.championship else set()
+    def conditions(self) -> Conditions:
+        return conditions_in(self.championship or ChampionshipState(), self.club)
 
     def results(self) -> list[Result]:
-        struck = self.struck
-        return [line for id, duel in self.duels.items() for line in settle(id, duel, struck)]
+        conditions = self.conditions
+        return [line for id, duel in self.duels.items() for line in settle(id, duel, conditions)]
+
+
+def _worlds(hearing: Hearing, championship: str | None) -> tuple[_World, _World]:
+    scope, state = hearing.scope, hearing.history.state
+    if scope.kind == "club":
+        return _World(), _World()
+    club = store.load(CLUB, state.club).state
+    parent = store.load(CHAMPIONSHIP, championship).state if championship else None
+    if scope.kind == "duel":
+        before, after = {scope.id: scope.load().state}, {scope.id: state}
+        return _World(parent, before, club), _World(parent, after, club)
+    found = store.load_many(DUEL, ids := [*hearing.restruck(), *duels_moved_by([hearing.history])])
+    duels = {id: found[id].state for id in ids}
+    return _World(parent, duels, club), _World(state, duels, club)
 
 
 def foresee(hearing: Hearing) -> Preview:
     scope, state = hearing.scope, hearing.history.state
-    before = after = _World()
     championship = scope.id if scope.kind == "championship" else getattr(state, "championship", "")
-    parent = store.load(CHAMPIONSHIP, championship).state if championship else None
-    if scope.kind == "duel":
-        before = _World(parent, {scope.id: scope.load().state})
-        after = _World(parent, {scope.id: state})
-    elif scope.kind == "championship":
-        found = store.load_many(DUEL, ids := hearing.restruck())
-        duels = {id: found[id].state for id in ids}
-        before, after = _World(parent, duels), _World(state, duels)
+    before, after = _worlds(hearing, championship)
     changes = list(_in_duels(before, after))
     seating: list[str] = []
     seasons: tuple[Season | None, ...] = (None, None)
     if after.championship:
         season = current_season(championship)
-        old, new = Flow(season), Flow(season.restated(after.championship, after.duels))
+        old, new = (
+            Flow(season),
+            Flow(season.restated(after.championship, after.duels, after.conditions)),
+        )
         changes += [*_in_season(old.season, new.season), *_in_cuts(old, new)]
         known, seasons = troubles(old), (old.season, new.season)
         seating = [trouble.text for trouble in troubles(new) if trouble not in known]
@@ -126,7 +139,7 @@ def foresee(hearing: Hearing) -> Preview:
 def _in_duels(before: _World, after: _World) -> Iterator[Change]:
     def lines(world: _World, id: str) -> Figures:
         duel = world.duels[id]
-        results = [] if duel.docket.voided_by() else as_it_stands(id, duel, world.struck)
+        results = [] if duel.docket.voided_by() else as_it_stands(id, duel, world.conditions)
         return {result.duellist: _result_figures(result) for result in results}
 
     for id, duel in after.duels.items():

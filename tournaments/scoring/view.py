@@ -18,7 +18,7 @@ from rules_engine.plays import story
 from rules_engine.plays.board import Board
 from rules_engine.plays.checks import methods_of
 from rules_engine.plays.placing import Call
-from rules_engine.plays.play import COMMON, FIREPOWER, MOBILITY, Play
+from rules_engine.plays.play import COMMON, FIREPOWER, MOBILITY, Play, victim_of
 from rules_engine.plays.scoring import PlayRecorded
 from rules_engine.results import as_it_stands
 from rules_engine.rulings.kinds import parties
@@ -110,6 +110,7 @@ class DuelView:
         rows = []
         for entrant, place, score, place_points in self.played.placings(call=if_called):
             duellist, result = self.duellists[entrant.duellist], results.get(entrant.duellist)
+            ruled = score if result is None or result.score is None else result.score
             rows.append(
                 {
                     **{"id": duellist.id, "duellist": duellist.slug, "name": duellist.name},
@@ -117,7 +118,7 @@ class DuelView:
                     "team": entrant.team,
                     "place": result.place if result else place,
                     "status": result.status.value if result else "",
-                    "score": plain((result.score or 0) if result else score),
+                    "score": plain(ruled),
                     "place_points": plain(place_points),
                     "multiplier": plain(self.played.board.pricer.levels.get(duellist.id, 1)),
                     "condition": story.condition(entrant),
@@ -126,12 +127,21 @@ class DuelView:
                     "firepower": FIREPOWER in entrant.halves,
                     "shots": entrant.shots if counted else None,
                     "hits": entrant.hits if counted else None,
-                    "kills": entrant.kills,
+                    "kills": result.kills if result else entrant.kills,
                     "combatants_killed": entrant.combatants_killed,
                     "died": entrant.dead,
                 }
             )
         return sorted(rows, key=lambda row: (row["place"] is None, row["place"] or 0))
+
+    def immobilising(self, duellist: str) -> set[int]:
+        """The plays by which a duellist stopped vehicles that nobody went on to kill."""
+        entrants = self.played.board.entrants
+        return {
+            one.entry
+            for one in self.told
+            if one.outcome.immobilises and entrants[victim_of(one.play)].immobilised_by == duellist
+        }
 
     def entries(self, told: Iterable[story.Told]) -> list[dict[str, Any]]:
         return [

@@ -5,11 +5,12 @@ from itertools import groupby
 import msgspec
 
 from duellists.careers.models import ResultLine, as_results
+from duellists.clubs.projection import CLUB
 from duellists.roster.aliases import Aliases
 from eventlog import store
 from rules_engine import rounds
 from rules_engine.programmes.cards import SeasonDuel
-from rules_engine.seasons import Season
+from rules_engine.seasons import Season, conditions_in
 from tournaments.championships.models import Championship
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.models import Duel, RemovedDuel
@@ -56,5 +57,6 @@ def past_season(championship: str, as_of: int) -> tuple[Season, dict[str, Duel]]
     found = store.load_many(DUEL, ids, as_of)
     in_order = sorted(found.values(), key=lambda history: history.entries[0].position)
     duels = {history.id: history.state for history in in_order}
-    season = Season.replayed(state, duels, Aliases().survivors())
+    conditions = conditions_in(state, store.load(CLUB, state.club, as_of).state)
+    season = Season.replayed(state, duels, conditions, Aliases().survivors())
     return season, {id: duel_row(found[id], duel.results) for id, duel in season.duels.items()}

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, render
 from msgspec.structs import asdict
 
 from duellists.roster.models import Duellist
+from duellists.roster.veil import Veil
 from eventlog import store
 from eventlog.caching import public_page
 from eventlog.errors import NotFound
@@ -19,6 +20,7 @@ from rules_engine.figures import plain
 from rules_engine.plays import scoring
 from rules_engine.results import as_it_stands
 from rules_engine.rulings import kinds
+from tournaments.duels.conditions import replayed_conditions
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
 from tournaments.duels.versions import DUEL_VERSION
@@ -92,12 +94,16 @@ def _happened(history: History[DuelState], latest: list[dict[str, Any]]) -> str:
 
 
 def result_lines(history: History[DuelState], as_of: int | None = None) -> list[dict[str, Any]]:
-    struck = docket_of(history.state.championship, as_of).struck()
-    results = as_it_stands(history.id, history.state, struck)
+    duel = history.state
+    results = as_it_stands(
+        history.id, duel, replayed_conditions(duel.club, duel.championship, as_of)
+    )
+    veil = Veil.in_club(duel.club)
     known = Duellist.objects.in_bulk([result.duellist for result in results])
     return [
         asdict(result)
         | {"duellist": known[result.duellist].slug, "name": known[result.duellist].name}
+        | {fact: veil(getattr(result, fact)) for fact in ("vehicle", "gate", "reported_club")}
         | {"score": None if result.score is None else plain(result.score)}
         for result in results
     ]

@@ -76,6 +76,8 @@ def plays(request: HttpRequest, slug: str) -> HttpResponse:
         if figure not in _FIGURES or (row := rows.get(request.GET.get("duellist"))) is None:
             raise Http404
         behind = {one.entry for one in view.told if one.outcome.moves(row["id"], figure)}
+        if figure == "kills" and row["kills"] > view.played.board.entrants[row["id"]].kills:
+            behind |= view.immobilising(row["id"])
         slots = [slot for slot in slots if slot.entry in behind]
         adjustments = view.played.docket.in_force(PointsAdjusted) if figure == "score" else []
         context["adjustments"] = [one for one in adjustments if one.duellist == row["id"]]

@@ -40,15 +40,19 @@ function resultSheet(list) {
     if (event.target.closest("li").nextElementSibling === spare[0]) reveal();
   });
   // On a phone, a sheet of places alone starts with just those two columns.
-  const extras = [...list.querySelectorAll("label:nth-of-type(n + 3) input")];
-  if (!extras.some((input) => (input.type === "checkbox" ? input.checked : input.value))) {
-    list.classList.add("brief");
-    detail.hidden = false;
-    detail.addEventListener("click", () => {
-      list.classList.remove("brief");
-      detail.hidden = true;
-    });
-  }
+  foldWhileEmpty(list, "li > label:nth-of-type(n + 3) input", "brief", detail);
+  foldWhileEmpty(list, ".rare input", "plain", document.querySelector("[data-rare]"));
+}
+
+function foldWhileEmpty(list, inputs, folded, button) {
+  const isFilled = (input) => (input.type === "checkbox" ? input.checked : input.value);
+  if ([...list.querySelectorAll(inputs)].some(isFilled)) return;
+  list.classList.add(folded);
+  button.hidden = false;
+  button.addEventListener("click", () => {
+    list.classList.remove(folded);
+    button.hidden = true;
+  });
 }
 
 // A phone hides its scroll bars, so say when a table goes on.

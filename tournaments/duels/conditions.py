@@ -1,0 +1,75 @@
+"""What duels' results take from their championships and clubs, now or as it once was."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
+
+from django.db.models import Q
+
+from duellists.clubs.models import Club
+from duellists.clubs.projection import CLUB
+from eventlog import store
+from eventlog.streams import History
+from rules_engine.championships import ChampionshipState, TableRuleRestated
+from rules_engine.clubs import KillRuleSet
+from rules_engine.results import Conditions
+from rules_engine.rulings.kinds import Reopened
+from rules_engine.seasons import conditions_in
+from tournaments.championships.models import Championship
+from tournaments.championships.projection import CHAMPIONSHIP
+from tournaments.duels.models import Duel
+from tournaments.rulings.projection import struck_from
+
+# A duel's club, and its championship if it has one.
+Host = tuple[str, str | None]
+
+
+def current_conditions(
+    hosts: Collection[Host], rows: Collection[Championship]
+) -> dict[Host, Conditions]:
+    """From stored rows. `rows` are the hosts' championships."""
+    championships = {row.id: row for row in rows}
+    struck = struck_from(championships)
+    clubs = Club.objects.filter(id__in={club for club, _ in hosts}, counts_mobility_kills=True)
+    counting = set(clubs.values_list("id", flat=True))
+    found = {}
+    for club, id in hosts:
+        counts = club in counting
+        if row := championships.get(id or ""):
+            counts = row.closed_counting_mobility_kills if row.closed else counts
+            found[club, id] = Conditions(struck[id], row.rule.lowest_wins, counts)
+        else:
+            found[club, id] = Conditions(counts_mobility_kills=counts)
+    return found
+
+
+def replayed_conditions(
+    club: str, championship: str | None, as_of: int | None = None
+) -> Conditions:
+    """From the log, as it stood at a position."""
+    state = store.load(CHAMPIONSHIP, championship, as_of).state if championship else None
+    return conditions_in(state or ChampionshipState(), store.load(CLUB, club, as_of).state)
+
+
+def duels_moved_by(saving: Sequence[History[Any]]) -> Iterator[str]:
+    """The ended duels whose conditions these pending events change."""
+    for history in saving:
+        if history.kind is CLUB and _has_pending(history, KillRuleSet):
+            hosted = Q(club=history.id, championship__closed=None)
+        elif history.kind is CHAMPIONSHIP and _changes_conditions(history):
+            hosted = Q(championship=history.id)
+        else:
+            continue
+        yield from Duel.objects.filter(hosted, is_open=False).values_list("id", flat=True)
+
+
+def _changes_conditions(championship: History[ChampionshipState]) -> bool:
+    if not (championship.version and _has_pending(championship, TableRuleRestated, Reopened)):
+        return False
+    row = Championship.objects.select_related("club").get(id=championship.id)
+    if row.closed and row.closed_counting_mobility_kills != row.club.counts_mobility_kills:
+        return True
+    return row.rule.lowest_wins != championship.state.rule.lowest_wins
+
+
+def _has_pending(history: History[Any], *types: type) -> bool:
+    return any(isinstance(event, types) for event in history.pending)
