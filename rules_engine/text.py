@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache, wraps
 
 from rules_engine import limits
@@ -62,3 +62,10 @@ def ordinal(number: int) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def and_list(words: Sequence[str], most: int = 12) -> str:
+    """“A, B and C” or, with too many, “A, B and 5 others”."""
+    if len(words) > most:
+        words = [*words[: most - 1], counted(len(words) - most + 1, "other")]
+    return " and ".join(words) if len(words) < 3 else f"{', '.join(words[:-1])} and {words[-1]}"

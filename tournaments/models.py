@@ -6,7 +6,7 @@ from tournaments.duels.models import Duel, RemovedDuel
 from tournaments.entries.models import Application
 from tournaments.garages.models import GarageDesign, Submission
 from tournaments.handbook.models import BoardPart
-from tournaments.imports.models import ImportJob, Upload
+from tournaments.imports.models import ColumnChoices, ImportJob, Upload
 from tournaments.protests.models import Protest
 from tournaments.reports.models import Report
 from tournaments.rulings.models import Ruling, RulingParty
@@ -22,6 +22,7 @@ __all__ = [
     "Circuit",
     "CircuitLeg",
     "Club",
+    "ColumnChoices",
     "Contract",
     "Duel",
     "GarageDesign",

@@ -7,7 +7,7 @@ from functools import cached_property
 from django.db.models import Q
 
 from duellists.careers.models import ResultLine
-from duellists.naming import Slugs, fold
+from duellists.naming import Slugs
 from duellists.roster.aliases import Aliases
 from duellists.roster.models import Duellist
 from duellists.roster.operations import new_duellist
@@ -111,13 +111,6 @@ class Roll:
         listed |= self._rows.in_bulk(set(map(self.aliases.survivor, absorbed)) - set(listed))
         return [self.written(duellist) for duellist in listed.values()]
 
-    def near_misses(self) -> list[tuple[str, str]]:
-        """Newcomers whose names differ from another's only by accents, spaces or punctuation."""
-        seen = {_outline(duellist.name): duellist.name for duellist in self.known}
-        names = [newcomer.state.name for newcomer in self.newcomers]
-        pairs = [(name, seen.setdefault(_outline(name), name)) for name in names]
-        return [(name, other) for name, other in pairs if name != other]
-
     def _candidates(self, key: str) -> list[Duellist]:
         found = next((tier[key] for tier in self._tiers if key in tier), [])
         if len(found) < 2:
@@ -163,10 +156,6 @@ def names_of(duellist: Duellist) -> list[str]:
 
 def _with_slug(duellist: Duellist) -> str:
     return f"{duellist.name} [{duellist.slug}]"
-
-
-def _outline(name: str) -> str:
-    return re.sub(r"\W", "", fold(name)) or name
 
 
 def _index(pairs: Iterable[tuple[str, Duellist]]) -> dict[str, list[Duellist]]:

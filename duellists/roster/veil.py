@@ -33,6 +33,8 @@ FREE_TEXT = (
     "arena",
     "ruleset",
     "vehicle",
+    "gate",
+    "club",
     # At full depth, these can hold the name of a skill or of a gamebook item.
     "skill",
     "why",

@@ -14,7 +14,7 @@ from rules_engine.rulings import kinds
 from rules_engine.scales.scale import Scale
 from tournaments.championships.models import Championship
 from tournaments.desk.case import Case
-from tournaments.duels.projection import struck_in
+from tournaments.duels.projection import conditions_of
 from tournaments.sheets.fields import PointsField
 
 
@@ -134,7 +134,7 @@ class ResultForm(RulingForm):
 
     def own_fields(self) -> dict[str, forms.Field]:
         lines = [line for line in ruled_lines(self.case.history.state) if line.status.fought]
-        lowest_wins = struck_in(self.case.history.state).lowest_wins
+        lowest_wins = conditions_of(self.case.history.state).lowest_wins
         places, names = finishing_places(lines, lowest_wins), dict(self.case.people)
         self._fought = [line.duellist for line in lines]
         bounds: dict[str, Any] = {"required": False, "min_value": 1, "max_value": limits.LAST_PLACE}

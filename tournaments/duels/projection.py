@@ -61,7 +61,7 @@ def duel_row(history: History[DuelState], results: Sequence[Result]) -> Duel:
     )
 
 
-def struck_in(duel: DuelState) -> Conditions:
+def conditions_of(duel: DuelState) -> Conditions:
     """Who is struck from its championship, with the duel's other conditions as they are now."""
     return _given_to([duel]).conditions[duel.club, duel.championship]
 

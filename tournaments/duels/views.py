@@ -26,7 +26,7 @@ from tournaments.duels.export import duel_table
 from tournaments.duels.forms import SheetForm, initial_of
 from tournaments.duels.models import Duel
 from tournaments.duels.names import checked_lines
-from tournaments.duels.projection import DUEL, struck_in
+from tournaments.duels.projection import DUEL, conditions_of
 from tournaments.duels.versions import DUEL_VERSION
 from tournaments.programmes.starting import heat_to_start, roll_of
 from tournaments.protests.operations import protesters
@@ -41,7 +41,7 @@ def duel(request: HttpRequest, slug: str) -> HttpResponse:
     if row.scale_name:
         return played_duel(request, row)
     history = store.load(DUEL, row.id)
-    results = as_it_stands(row.id, history.state, struck_in(history.state))
+    results = as_it_stands(row.id, history.state, conditions_of(history.state))
     rule = row.championship.rule if row.championship and not row.voided_by else None
     worth = (
         earnings(rule, results, Occasion(row.round, row.name)) if rule else [None] * len(results)

@@ -7,23 +7,10 @@ from duellists.web.forms import PlainForm, name_field
 from rules_engine.errors import Refused
 from rules_engine.scales.scale import Scale
 from rules_engine.tables.rule import TableRule
-from tournaments.sheets.duels import CHOICES
 from tournaments.sheets.files import rule_from_file, scale_from_file
 from tournaments.sheets.questions import Options
 
 T = TypeVar("T")
-
-
-class OptionsForm(PlainForm):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        for name, choices in CHOICES.items():
-            self.fields[name] = forms.ChoiceField(
-                choices=[("", "Work it out"), *choices.items()], required=False
-            )
-
-    def clean(self) -> dict[str, Any]:
-        return {"options": Options(**self.cleaned_data)}
 
 
 class UploadForm(PlainForm):
@@ -31,22 +18,22 @@ class UploadForm(PlainForm):
         "Championship", help_text="A new name makes a new championship. An old one adds to it."
     )
     sheet = forms.ChoiceField(
-        label="Each row is",
+        label="The sheet holds",
         required=False,
-        choices=[("results", "One entrant's result in a duel"), ("plays", "One play, in order")],
+        choices=[("results", "Results, in any layout"), ("plays", "Plays, one on each row")],
     )
     file = forms.FileField(
         label="Spreadsheet",
         required=False,
-        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx"}),
-        help_text="CSV, TSV or XLSX, up to 20 MB.",
+        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.ods"}),
+        help_text="Excel, OpenDocument or CSV, up to 20 MB.",
     )
     cells = forms.CharField(
-        label="Or paste its cells",
+        label="Or paste its cells, or a report",
         required=False,
         strip=False,
         widget=forms.Textarea({"rows": 6, "wrap": "off", "spellcheck": "false"}),
-        help_text="Copy them from the spreadsheet, header row included.",
+        help_text="Cells with their header row, or lines such as “1st - Mona Overdrive”.",
     )
     rules = forms.FileField(
         label="Table rule file",
@@ -91,4 +78,5 @@ class UploadForm(PlainForm):
             "rule": data["rules"],
             "scale": data["scale"],
             "sheet": data["sheet"] or "results",
+            "options": Options(asks_about_names=True),
         }

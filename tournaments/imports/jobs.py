@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
 from functools import partial
@@ -13,12 +14,14 @@ from django.conf import settings
 from django.db import connections, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
+from msgspec.structs import replace
 
 from duellists.accounts.models import Account
 from duellists.clubs.roles import Duty, require
 from eventlog import summaries, tasks
 from eventlog.errors import Conflict, NotFound
 from eventlog.operations import Caller, Writer, operation
+from eventlog.progress import Progress
 from rules_engine.errors import Problem, Refused
 from rules_engine.programmes.presets import Rules
 from rules_engine.scales.scale import Scale
@@ -26,10 +29,12 @@ from rules_engine.tables.rule import TableRule
 from rules_engine.text import clean_name
 from tournaments.imports.models import ImportJob, Upload
 from tournaments.imports.operations import PreviewOutdated, import_results
-from tournaments.imports.planning import Target, plan_import
-from tournaments.imports.preview import Preview
+from tournaments.imports.planning import Plan, Target, plan_import, table_after
+from tournaments.imports.preview import Preview, Ranked, Reading
+from tournaments.imports.remembering import interview_for, remember_columns
+from tournaments.imports.samples import tabs_as_written
 from tournaments.sheets.files import check_size
-from tournaments.sheets.questions import Options
+from tournaments.sheets.questions import Interview, Options
 from tournaments.sheets.readers import READERS
 
 logger = logging.getLogger(__name__)
@@ -37,7 +42,7 @@ logger = logging.getLogger(__name__)
 State = ImportJob.State
 _PRESUMED_DEAD = timedelta(minutes=2)
 _KEPT = timedelta(days=7)
-_PASTED = "Pasted cells"
+_ROWS_OF_THE_TABLE = 12
 _CRASHED = "The import failed for a reason of our own, and the site's error log has it."
 
 
@@ -61,7 +66,7 @@ def upload_sheet(
         account=writer.caller.id,
         club=club,
         championship=clean_name(championship, "championship"),
-        filename=filename or _PASTED,
+        filename=filename or ImportJob.PASTED,
         rule_json=_json(rule),
         sheet=sheet,
         scale_json=_json(scale),
@@ -87,7 +92,7 @@ def confirm_import(writer: Writer, *, job: str) -> str:
 
 def pasted_cells(caller: Caller, job: str) -> str:
     """To mend and send again. A browser cannot be given a file back."""
-    own = Upload.objects.filter(job=job, job__account=caller.id, job__filename=_PASTED)
+    own = Upload.objects.filter(job=job, job__account=caller.id, job__filename=ImportJob.PASTED)
     return "".join(bytes(upload.data).decode(errors="replace") for upload in own)
 
 
@@ -129,13 +134,9 @@ def run_import(job: str) -> None:
         return
     try:
         outcome = _run(ImportJob.objects.get(id=job))
-    except PreviewOutdated as outdated:
-        outcome = {"state": State.READY, "preview_json": _json(outdated.preview), "outdated": True}
-    except Refused as refusal:
-        outcome = _refused(refusal.problems)
     except Exception:
         logger.exception("Import %s failed", job)
-        outcome = _refused([Problem(_CRASHED)])
+        outcome = {"state": State.REFUSED, "preview_json": _json(Preview([Problem(_CRASHED)]))}
     ImportJob.objects.filter(id=job).update(heartbeat=None, percent=100, stage="", **outcome)
     if outcome["state"] == State.DONE:
         Upload.objects.filter(job=job).delete()
@@ -161,6 +162,16 @@ def _unclaimed() -> QuerySet[ImportJob]:
 
 
 def _run(job: ImportJob) -> dict[str, Any]:
+    """The changes to the job's row."""
+    interview = interview_for(job.club, job.options)
+    try:
+        return _check_or_save(job, interview)
+    except Refused as refusal:
+        preview = Preview(refusal.problems, reading=_reading(interview))
+        return {"state": State.REFUSED, "preview_json": _json(preview)}
+
+
+def _check_or_save(job: ImportJob, interview: Interview) -> dict[str, Any]:
     account = Account.objects.get(pk=job.account)
     if not account.is_active:
         raise Refused("The account that uploaded this sheet has been deactivated.")
@@ -168,25 +179,39 @@ def _run(job: ImportJob) -> dict[str, Any]:
     rule: TableRule | None = msgspec.json.decode(job.rule_json, type=Rules | None)
     scale: Scale | None = msgspec.json.decode(job.scale_json, type=Scale | None)
     target, progress = Target(job.club, job.championship, rule, scale), partial(_report, job.id)
-    sheet = READERS[job.sheet](bytes(Upload.objects.get(job=job).data), job.options, progress)
-    if job.state == State.CHECKING:
-        preview = plan_import(caller, target, sheet, progress).preview
-        return {"state": State.READY, "preview_json": _json(preview), "outdated": False}
-    plan = import_results(caller, target, sheet, job.preview, progress)
+    data = bytes(Upload.objects.get(job=job).data)
+    filename = "" if job.filename == ImportJob.PASTED else job.filename
+    sheet = READERS[job.sheet](data, interview, filename, progress)
+    if job.state == State.SAVING:
+        with suppress(PreviewOutdated):
+            confirmed = replace(job.preview, reading=Reading())
+            plan = import_results(caller, target, sheet, confirmed, progress)
+            return _finish(plan, interview, progress)
+    plan = plan_import(caller, target, sheet, progress)
+    table = [] if sheet.totals else table_after(plan)
+    preview = replace(plan.preview, reading=_reading(interview, table))
+    outdated = job.state == State.SAVING
+    return {"state": State.READY, "preview_json": _json(preview), "outdated": outdated}
+
+
+def _finish(plan: Plan, interview: Interview, progress: Progress) -> dict[str, Any]:
     progress("Working out the standings", 0, 1)
     # The sheet is in, whatever happens here. Marks that fail are logged and swept up later.
     with suppress(Exception):
+        remember_columns(plan.club, interview)
         summaries.catch_up(background=False)
     return {"state": State.DONE, "championship": plan.championship.id}
+
+
+def _reading(interview: Interview, table: Sequence[Ranked] = ()) -> Reading:
+    questions = list(interview.asked.values())
+    top = list(table[:_ROWS_OF_THE_TABLE])
+    return Reading(questions, tabs_as_written(interview), top, len(table))
 
 
 def _report(job: str, stage: str, done: int, total: int) -> None:
     percent = min(100, 100 * done // total) if total else 0
     ImportJob.objects.filter(id=job).update(stage=stage, percent=percent, heartbeat=timezone.now())
-
-
-def _refused(problems: list[Problem]) -> dict[str, Any]:
-    return {"state": State.REFUSED, "preview_json": _json(Preview(problems=problems))}
 
 
 def _json(value: object) -> str:

@@ -22,6 +22,7 @@ class ImportJob(models.Model):
         DONE = "done"
         REFUSED = "refused"
 
+    PASTED = "Pasted cells"
     BUSY = (State.CHECKING, State.SAVING)
 
     id = KeyField(primary_key=True, default=new_id)
@@ -55,7 +56,12 @@ class ImportJob(models.Model):
 
     @cached_property
     def preview(self) -> Preview:
-        return msgspec.json.decode(self.preview_json, type=Preview).veiled(Veil.in_club(self.club))
+        return self.unveiled_preview.veiled(Veil.in_club(self.club))
+
+    @cached_property
+    def unveiled_preview(self) -> Preview:
+        """For matching answers to their questions. It is never shown."""
+        return msgspec.json.decode(self.preview_json, type=Preview)
 
     @property
     def options(self) -> Options:
@@ -67,3 +73,14 @@ class Upload(models.Model):
 
     job = models.OneToOneField(ImportJob, models.CASCADE, primary_key=True)
     data = models.BinaryField()
+
+
+class ColumnChoices(models.Model):
+    """What a club said that some columns hold, and all the headings of the sheet that had them."""
+
+    club = KeyField(db_index=True)
+    headings_json = models.TextField()
+    fields_json = models.TextField()
+
+    class Meta:
+        ordering = ("-id",)

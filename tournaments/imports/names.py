@@ -64,6 +64,9 @@ def settle_names(roll: Roll, sheet: Sheet) -> list[str]:
     respelt = {name_key(name): written for name, written in meant.items()}
     for duel in sheet.duels if respelt else ():
         _respell(duel, respelt)
+    sheet.totals = [
+        row._replace(name=respelt.get(name_key(row.name), row.name)) for row in sheet.totals
+    ]
     if len(notes) > _MOST_NOTED:
         notes[_MOST_NOTED:] = [f"The same goes for {counted(len(notes) - _MOST_NOTED, 'name')}."]
     return notes
@@ -77,12 +80,12 @@ class _Cast:
         self._groups: dict[str, list[list[str]]] = {}
         spelt: dict[str, str] = {}
         uses = Counter[str]()
-        for duel in sheet.duels:
-            for group in _different_people(duel):
-                for name in group:
-                    key = name_key(name)
-                    uses[spelt.setdefault(key, tidy(name))] += 1
-                    self._groups.setdefault(key, []).append(group)
+        groups = [group for duel in sheet.duels for group in _different_people(duel)]
+        for group in (*groups, [row.name for row in sheet.totals]):
+            for name in group:
+                key = name_key(name)
+                uses[spelt.setdefault(key, tidy(name))] += 1
+                self._groups.setdefault(key, []).append(group)
         # Of two spellings, the later one here is asked about: a lone word, or else the rarer.
         new = filter(roll.is_new, uses)
         self.newcomers = sorted(new, key=lambda name: (" " not in name, -uses[name]))

@@ -1,18 +1,18 @@
 """Decides a whole sheet with no lock held."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import islice
 from typing import Any
-
-from msgspec.structs import asdict
 
 from duellists.clubs.models import Club
 from duellists.clubs.operations import new_club
+from duellists.clubs.projection import CLUB
 from duellists.clubs.roles import Duty, require
 from duellists.naming import called
-from duellists.roster.models import HiddenName
+from duellists.roster.aliases import Aliases
+from duellists.roster.models import Duellist, HiddenName
+from duellists.roster.projection import DUELLIST
+from duellists.roster.roll import Roll
 from duellists.roster.veil import Veil
 from eventlog import counters, store
 from eventlog.chain import sha256
@@ -21,24 +21,28 @@ from eventlog.progress import Progress, unwatched
 from eventlog.streams import History
 from rules_engine import championships
 from rules_engine.championships import ChampionshipState
-from rules_engine.plays.play import Play
+from rules_engine.clubs import ClubState
+from rules_engine.figures import plain
 from rules_engine.programmes.presets import parts_of
 from rules_engine.scales.scale import Scale
-from rules_engine.sheets import SheetLine
-from rules_engine.tables.rule import TableRule
+from rules_engine.seasons import Season, conditions_in
+from rules_engine.tables.rule import TableRule, in_words
 from rules_engine.text import clean_name
 from tournaments.championships.models import Championship
 from tournaments.championships.operations import new_championship
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.clerk import Clerk
+from tournaments.duels.projection import DUEL
 from tournaments.imports.comparing import decide_duels
-from tournaments.imports.preview import Preview
+from tournaments.imports.fitting import ask_about_leader, fitted_rule
+from tournaments.imports.gaps import ask_about_gaps
+from tournaments.imports.names import settle_names
+from tournaments.imports.preview import Preview, Ranked
+from tournaments.imports.samples import add_rows_as_read
+from tournaments.imports.totals import decide_totals
 from tournaments.scales.library import find_scale
-from tournaments.sheets.duels import Sheet, SheetDuel
-from tournaments.sheets.lines import written_facts
-
-_MOST_SPELT_OUT = 100
-_SAMPLE_ROWS = 10
+from tournaments.sheets.duels import Sheet
+from tournaments.standings.seasons import current_duels
 
 
 @dataclass(frozen=True)
@@ -66,7 +70,7 @@ def plan_import(
     caller: Caller, target: Target, sheet: Sheet, progress: Progress = unwatched
 ) -> Plan:
     register = counters.read(counters.REGISTER)
-    preview = Preview(notes=list(sheet.notes), rows=sheet.rows)
+    preview = Preview(notes=list(sheet.notes), rows=sheet.rows, layout=sheet.layout)
     histories: list[History[Any]] = []
     if host := called(Club.objects.all(), target.club):
         require(caller, Duty.ORGANIZE, host.id)
@@ -74,58 +78,74 @@ def plan_import(
     else:
         histories.append(new_club(caller, name=clean_name(target.club, "club")))
         club, preview.club, preview.creates_club = histories[0].id, histories[0].state.name, True
-    championship = _championship(club, target, preview)
+    championship = _championship(club, target, sheet, preview)
     clerk = Clerk(club, championship)
-    scales = cache(partial(find_scale, club=club, given=target.scale))
-    decide_duels(clerk, championship, sheet, scales, preview, progress)
+    preview.notes += settle_names(clerk.roll, sheet)
+    # Duels are matched by who is in them, so the names come first.
     sheet.interview.require_answers()
-    histories += [championship, *clerk.finish()]
-    preview.new_duellists = [newcomer.state.name for newcomer in clerk.roll.newcomers]
-    preview.notes += [
-        f"“{name}” is new, and is not the same duellist as “{other}”."
-        for name, other in clerk.roll.near_misses()[:_MOST_SPELT_OUT]
-    ]
-    changed = [(h.stream, h.version) for h in histories if h.version and h.pending]
-    preview.overwrites = sha256(repr(changed).encode())
-    _sample(sheet, preview)
+    if sheet.totals:
+        histories += decide_totals(clerk.roll, sheet, preview)
+    else:
+        ask_about_gaps(championship.id, championship.state.rule, sheet)
+        scales = cache(partial(find_scale, club=club, given=target.scale))
+        decide_duels(clerk, championship, sheet, scales, preview, progress)
+        histories.append(championship)
+    sheet.interview.require_answers()
+    histories += [*clerk.finish(), *clerk.roll.respelt]
+    changed = [history for history in histories if history.pending]
+    _describe(preview, sheet, clerk.roll, changed)
     hidden = clerk.roll.names.keys() & HiddenName.objects.values_list("pk", flat=True)
-    preview = preview.veiled(Veil.in_club(club, *hidden))
-    return Plan(register, club, championship, [h for h in histories if h.pending], preview)
+    plan = Plan(register, club, championship, changed, preview.veiled(Veil.in_club(club, *hidden)))
+    if (
+        sheet.own_table.leaders
+        and preview.new_duels == len(sheet.duels)
+        and not preview.absent_duels
+    ):
+        ask_about_leader(sheet, table_after(plan))
+        sheet.interview.require_answers()
+    return plan
 
 
-def _championship(club: str, target: Target, preview: Preview) -> History[ChampionshipState]:
-    rule, programme = (None, None) if target.rule is None else parts_of(target.rule)
+def _describe(preview: Preview, sheet: Sheet, roll: Roll, changed: list[History[Any]]) -> None:
+    preview.new_duellists = [newcomer.state.name for newcomer in roll.newcomers]
+    overwritten = [(history.stream, history.version) for history in changed if history.version]
+    preview.overwrites = sha256(repr(overwritten).encode())
+    add_rows_as_read(sheet, preview)
+
+
+def _championship(
+    club: str, target: Target, sheet: Sheet, preview: Preview
+) -> History[ChampionshipState]:
+    given, programme = (None, None) if target.rule is None else parts_of(target.rule)
     if found := called(Championship.objects.filter(club=club), target.championship):
         history = store.load(CHAMPIONSHIP, found.id)
-        if rule is not None:
+        rule = fitted_rule(given or history.state.rule, sheet, is_stated=True)
+        if not sheet.totals:
             history.add(championships.restate(history.state, rule))
         preview.restates_rule = bool(history.pending)
     else:
         name = clean_name(target.championship, "championship")
+        rule = fitted_rule(given or TableRule(), sheet, is_stated=given is not None)
         history = new_championship(club=club, name=name, rule=rule, programme=programme)
-        preview.creates_championship = True
-    preview.championship = history.state.name
+        preview.creates_championship = not sheet.totals
+    preview.championship, preview.rule = history.state.name, in_words(history.state.rule)
     return history
 
 
-def _sample(sheet: Sheet, preview: Preview) -> None:
-    positions = sheet.header.positions
-    columns = [
-        column for column in sorted(positions, key=positions.__getitem__) if column != "ruling"
+def table_after(plan: Plan) -> list[Ranked]:
+    """The championship's standings as they would be, by the rules that will rank it."""
+    state = plan.championship.state
+    season = Season(state, current_duels(plan.championship.id), Aliases().survivors())
+    # Another rule can give a stored duel another winner.
+    restated = store.load_many(DUEL, season.duels if plan.championship.pending else ()).values()
+    changed = (history for history in plan.histories if history.kind is DUEL)
+    duels = {history.id: history.state for history in (*restated, *changed)}
+    club = ClubState() if plan.preview.creates_club else store.load(CLUB, plan.club).state
+    rows = season.restated(state, duels, conditions_in(state, club)).table().duellists
+    names = {h.id: h.state.name for h in plan.histories if h.kind is DUELLIST and not h.version}
+    stored = Duellist.objects.in_bulk({row.who for row in rows} - names.keys())
+    names |= {id: duellist.name for id, duellist in stored.items()}
+    return [
+        Ranked(row.rank, names[row.who], plain(row.points), sum(r.fought for r in row.results))
+        for row in rows
     ]
-    preview.columns = {column: sheet.header.heading(column) or column for column in columns}
-    rows: Iterator[tuple[SheetDuel, SheetLine | Play]] = (
-        (duel, row) for duel in sheet.duels for row in duel.lines or duel.plays
-    )
-    for duel, row in islice(rows, _SAMPLE_ROWS):
-        read: dict[str, Any] = {"duellist": row.duellist, "scale": duel.scale}
-        if isinstance(row, Play):
-            read |= asdict(row) | {"play": row.kind, "shared_with": " & ".join(row.shared_with)}
-        else:
-            read |= written_facts(row)
-            if "status" not in columns and row.status:
-                read["place"] = f"{row.place or ''} {row.status}".strip()
-        read |= {"duel": duel.name, "round": duel.round, "kind": duel.heading.kind}
-        read |= {"division": duel.division, "arena": duel.arena}
-        read["date"] = duel.played_on and f"{duel.played_on.day} {duel.played_on:%b %Y}"
-        preview.sample.append(["" if read[c] is None else str(read[c]) for c in columns])

@@ -5,11 +5,73 @@ from msgspec.structs import replace
 
 from rules_engine.errors import Problem
 from rules_engine.text import counted
+from tournaments.sheets.questions import Question
+
+# The question that points for places can settle.
+LEADER = "leader"
 
 
 class Correction(msgspec.Struct):
     duel: str
     changes: list[str]
+
+
+class ShownColumn(msgspec.Struct):
+    """A column of the file: its heading made unique, what we take it to hold, its first cells."""
+
+    key: str
+    field: str
+    cells: list[str]
+
+
+class ShownTab(msgspec.Struct):
+    name: str
+    columns: list[ShownColumn]
+
+
+class Ranked(msgspec.Struct):
+    rank: int | None
+    name: str
+    points: str
+    duels: int
+
+
+class Reading(msgspec.Struct):
+    """How the file was read, and what it leads to. Confirming a preview does not depend on it."""
+
+    questions: list[Question] = []
+    tabs: list[ShownTab] = []
+    # The top of the table that would result, and how many rows it has in all.
+    standings: list[Ranked] = []
+    ranked: int = 0
+
+    @property
+    def waiting(self) -> list[Question]:
+        return [question for question in self.questions if not question.answer]
+
+    @property
+    def asks_for_places(self) -> bool:
+        return any(question.key == LEADER for question in self.waiting)
+
+    def veiled(self, veil: Callable[[str], str]) -> "Reading":
+        questions = [
+            Question(
+                veil(one.key),
+                veil(one.text),
+                {veil(answer): veil(label) for answer, label in one.choices.items()},
+                veil(one.answer),
+            )
+            for one in self.questions
+        ]
+        tabs = [
+            ShownTab(
+                veil(tab.name),
+                [ShownColumn(veil(c.key), c.field, [*map(veil, c.cells)]) for c in tab.columns],
+            )
+            for tab in self.tabs
+        ]
+        standings = [replace(row, name=veil(row.name)) for row in self.standings]
+        return Reading(questions, tabs, standings, self.ranked)
 
 
 class Preview(msgspec.Struct):
@@ -37,10 +99,26 @@ class Preview(msgspec.Struct):
     # Each column that was used and the file's heading for it, then the first rows as read.
     columns: dict[str, str] = {}
     sample: list[list[str]] = []
+    layout: str = ""
+    rule: list[str] = []
+    opened_totals: int = 0
+    reading: Reading = msgspec.field(default_factory=Reading)
+
+    @property
+    def is_only_asking(self) -> bool:
+        """Programs find each open question among the problems too."""
+        asked = {question.text for question in self.reading.waiting}
+        return bool(asked) and all(problem.message in asked for problem in self.problems)
+
+    @property
+    def sample_headings(self) -> list[str]:
+        return [field.replace("_", " ") for field in self.columns]
 
     @property
     def changes_anything(self) -> bool:
-        return bool(self.new_duels or self.corrected_duels or self.restates_rule)
+        return bool(
+            self.new_duels or self.corrected_duels or self.restates_rule or self.opened_totals
+        )
 
     def veiled(self, veil: Callable[[str], str]) -> "Preview":
         """With hidden names blanked wherever it repeats the file."""
@@ -51,9 +129,16 @@ class Preview(msgspec.Struct):
             new_duellists=[*map(veil, self.new_duellists)],
             corrections=[replace(c, changes=[*map(veil, c.changes)]) for c in self.corrections],
             sample=[[*map(veil, row)] for row in self.sample],
+            columns={field: veil(heading) for field, heading in self.columns.items()},
+            new_duel_names=[*map(veil, self.new_duel_names)],
+            absent_duel_names=[*map(veil, self.absent_duel_names)],
+            reading=self.reading.veiled(veil),
         )
 
     def summary(self) -> str:
+        if self.opened_totals:
+            newcomers = counted(len(self.new_duellists), "new duellist")
+            return f"opening totals for {counted(self.opened_totals, 'duellist')}; {newcomers}."
         return (
             f"{counted(self.rows, 'row')}: {counted(self.new_duels, 'new duel')}, "
             f"{self.corrected_duels:,} corrected, {self.unchanged_duels:,} unchanged; "

@@ -1,14 +1,15 @@
 from contextlib import suppress
 from datetime import date
+from functools import partial
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.http import urlencode
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
-from msgspec.structs import asdict
 
 from duellists.clubs.models import Club
 from duellists.clubs.roles import Duty
@@ -19,7 +20,8 @@ from eventlog.errors import Conflict
 from eventlog.operations import Caller
 from tournaments.championships.models import Championship
 from tournaments.imports import jobs
-from tournaments.imports.forms import OptionsForm, UploadForm
+from tournaments.imports.answering import AnswersForm
+from tournaments.imports.forms import UploadForm
 from tournaments.imports.models import ImportJob
 
 _NIGHT = (1, date(2036, 3, 7), "Amateur Night")
@@ -31,6 +33,26 @@ _EXAMPLE = Table(
         (*_NIGHT, "Tex Halloran", 2, 9, 3, 0, ""),
         (*_NIGHT, "Dutch Varga", "DNF", 4, 0, 0, "yes"),
     ),
+)
+_LAYOUTS = (
+    Table(
+        "A row for each entrant",
+        ("Duel", "Driver", "Place"),
+        (("Opener", "Mona", 1), ("Opener", "Tex", "DNF")),
+    ),
+    Table(
+        "A column for each duel",
+        ("Driver", "R1", "R2", "Total"),
+        (("Mona", 10, 6, 16), ("Tex", 4, 10, 14)),
+    ),
+    Table(
+        "A row for each game",
+        ("Date", "1st", "2nd"),
+        (("7 Mar 2036", "Mona", "Tex"), ("4 Apr 2036", "Tex", "Mona")),
+    ),
+    Table("A pasted report", ("Amateur Night",), (("1st - Mona",), ("2nd - Tex",))),
+    Table("One duel in a file", ("Racer", "Position"), (("Mona", 1), ("Tex", 2))),
+    Table("Totals, to open careers", ("Name", "Duels", "Wins"), (("Mona", 12, 5), ("Tex", 9, 2))),
 )
 
 
@@ -52,7 +74,7 @@ def upload(request: HttpRequest, slug: str) -> HttpResponse:
         title="Import results",
         up=club,
         championships=club.championships.all(),
-        example=_EXAMPLE,
+        examples=_LAYOUTS,
     )
 
 
@@ -66,16 +88,17 @@ def job(request: HttpRequest, id: str) -> HttpResponse:
     found = get_object_or_404(ImportJob, id=id, account=caller_of(request).id)
 
     def recheck(caller: Caller, data: dict[str, Any]) -> ImportJob:
-        jobs.recheck_import(caller, job=id, **data)
+        # If the job has moved on, its page says where to.
+        with suppress(Conflict):
+            jobs.recheck_import(caller, job=id, **data)
         return found
 
     club = get_object_or_404(Club, id=found.club)
     again = urlencode({"championship": found.championship, "sheet": found.sheet, "job": id})
     return form_page(
         request,
-        OptionsForm,
+        partial(AnswersForm, job=found),
         recheck,
-        initial=asdict(found.options),
         template="imports/job.html",
         job=found,
         club=club,
@@ -87,7 +110,16 @@ def job(request: HttpRequest, id: str) -> HttpResponse:
 @signed_in
 @require_POST
 def confirm(request: HttpRequest, id: str) -> HttpResponse:
+    caller = caller_of(request)
+    found = get_object_or_404(ImportJob, id=id, account=caller.id)
+    form = AnswersForm(request.POST, job=found)
+    if not form.is_valid():
+        return job(request, id)
     # If the job has moved on, its page says where to.
     with suppress(Conflict):
-        jobs.confirm_import(caller_of(request), job=id)
+        if form.cleaned_data["options"] == found.options:
+            jobs.confirm_import(caller, job=id)
+        else:
+            jobs.recheck_import(caller, job=id, **form.cleaned_data)
+            messages.warning(request, "You changed a choice, so look at the preview once more.")
     return redirect("import", id)

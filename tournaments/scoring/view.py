@@ -24,7 +24,7 @@ from rules_engine.results import as_it_stands
 from rules_engine.rulings.kinds import parties
 from rules_engine.rulings.timeline import Slot
 from rules_engine.scales.scale import Removal
-from tournaments.duels.projection import struck_in
+from tournaments.duels.projection import conditions_of
 from tournaments.scoring.models import HeldTap
 from tournaments.scoring.operations import scoring_of
 from tournaments.scoring.removals import VERDICTS
@@ -104,7 +104,7 @@ class DuelView:
         """Best first, with places and scores as ruled."""
         duel, results = self.history.state, {}
         if duel.docket.rulings or not duel.is_open:
-            lines = as_it_stands(self.history.id, duel, struck_in(duel), if_called)
+            lines = as_it_stands(self.history.id, duel, conditions_of(duel), if_called)
             results = {result.duellist: result for result in lines}
         counted = self.played.switches.counts_shots
         rows = []

@@ -1,118 +1,126 @@
-"""Finding a sheet's header, and what each of its columns holds."""
+"""What each column holds, going by its heading or by the user's word."""
 
-import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import islice
-from typing import Any
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 
-from duellists.naming import fold
-from rules_engine.errors import Invalid, Problem, Refused
-from tournaments.sheets.cells import quoted, text
-from tournaments.sheets.files import Grid
+from rules_engine import limits
+from rules_engine.errors import Refused
+from rules_engine.text import and_list, is_printable
+from tournaments.sheets import cells, looks
+from tournaments.sheets.dates import is_date
+from tournaments.sheets.headings import IGNORE, Claim, Vocabulary, outline
+from tournaments.sheets.questions import Interview
+from tournaments.sheets.tabs import Column, Tab
 
-_ROWS_SEARCHED = 200
-# Brackets that say how to fill a column in. Any other, as in "Hits (taken)", changes its meaning.
-_HINT = re.compile(
-    r"\((optional|required|pts|points|total|#|y(es)?/no?|[dmy]+[-/.][-/.dmy]+)\)", re.I
-)
-
-
-@dataclass(frozen=True)
-class Vocabulary:
-    """A kind of sheet's columns, each with the other headings it goes by, space-separated."""
-
-    columns: Mapping[str, str]
-    required: tuple[str, ...]
-
-    def column(self, heading: str) -> str | None:
-        whole = _outline(heading)
-        bare = _outline(_HINT.sub("", heading))
-        for key in (whole, bare):
-            for column, others in self.columns.items():
-                if key == _outline(column) or key in others.split():
-                    return column
-        return None
+_FITS: dict[str, Callable[[str], bool]] = {
+    "place": looks.is_place,
+    "status": lambda text: looks.reads(cells.status, text),
+    "points": looks.is_result,
+    "date": is_date,
+    **dict.fromkeys(("kills", "mobility_kills", "firepower_kills", "duels"), looks.is_count),
+    **dict.fromkeys(("total", "wins"), looks.is_number),
+}
+# These headings are too general to be trusted, though they are their fields' own names.
+_LOOSE_NAMES = {"vehicle", "gate", "club", "mobility_kills", "firepower_kills", "duels", "wins"}
+# Where two loose headings claim any other field, the first has it.
+_WORTH_ASKING = {"duellist", "place", "points"}
 
 
-@dataclass
-class Header:
-    grid: Grid
-    row: int
-    cells: list[str]
-    positions: dict[str, int] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-
-    def heading(self, column: str | None) -> str | None:
-        """What the file itself calls a column."""
-        return self.cells[self.positions[column]] if column in self.positions else column
-
-
-def find_header(grids: Sequence[Grid], vocabulary: Vocabulary) -> Header:
-    """The first row that names every required column. Anything above it is a title."""
-    candidates = [found for grid in grids if (found := _likeliest_row(grid, vocabulary))]
-    if not candidates:
-        raise Refused("The sheet is empty.")
-    complete = [(header, named) for header, named in candidates if named >= {*vocabulary.required}]
-    if not complete:
-        raise _no_header(*max(candidates, key=lambda found: len(found[1])), vocabulary)
-    if complete[0][0].grid.worksheet:
-        header = complete[0][0]
-        header.notes += [
-            f"Only the worksheet {quoted(header.grid.worksheet)} was read, "
-            f"not {quoted(other.grid.worksheet)}."
-            for other, _ in complete[1:]
-        ]
-    else:
-        header = max(complete, key=lambda found: len(found[1]))[0]
-    _assign(header, vocabulary)
-    return header
+def name_columns(tab: Tab, vocabulary: Vocabulary, choices: Mapping[str, str]) -> None:
+    """`choices` are by a column's key, in lower case."""
+    for before, column in zip([None, *tab.columns], tab.columns, strict=False):
+        column.field, column.claim = vocabulary.meaning(column.heading)
+        if column.field in _LOOSE_NAMES:
+            column.claim = Claim.LOOSE
+        if column.claim is Claim.LOOSE and column.field != IGNORE and not fits(column):
+            column.field, column.claim = "", Claim.NONE
+        if before and _is_merged_with(column, before):
+            column.field = IGNORE
+        if chosen := choices.get(column.key.casefold()):
+            column.field, column.chosen = chosen, True
 
 
-def _likeliest_row(grid: Grid, vocabulary: Vocabulary) -> tuple[Header, set[str]] | None:
-    best: tuple[Header, set[str]] | None = None
-    for number, row in islice(grid.rows(), _ROWS_SEARCHED):
-        cells = [_heading(cell) for cell in row]
-        named = {column for cell in cells if cell and (column := vocabulary.column(cell))}
-        if named >= {*vocabulary.required}:
-            return Header(grid, number, cells), named
-        if any(cells) and (best is None or len(named) > len(best[1])):
-            best = Header(grid, number, cells), named
-    return best
+def fits(column: Column) -> bool:
+    """Whether it has cells, and its field could read them all."""
+    test = _FITS.get(column.field, _is_short_text)
+    return bool(column.values) and all(test(text) or cells.is_error(text) for text in column.values)
 
 
-def _heading(cell: Any) -> str:
-    return text(cell)[:100]
+def _is_short_text(text: str) -> bool:
+    return len(text) <= limits.NAME_LENGTH and is_printable(text)
 
 
-def _assign(header: Header, vocabulary: Vocabulary) -> None:
-    claims: dict[str, list[int]] = {}
-    for position, cell in enumerate(header.cells):
-        if column := vocabulary.column(cell):
-            claims.setdefault(column, []).append(position)
-        elif cell:
-            header.notes.append(f"The column {quoted(cell)} is not one we know, and was ignored.")
-    for column, positions in claims.items():
-        # A column's own name beats any other that it goes by.
-        exact = [at for at in positions if _outline(header.cells[at]) == _outline(column)]
-        if len(chosen := exact or positions) > 1:
-            rivals = " and ".join(quoted(header.cells[at]) for at in chosen)
-            message = f"{rivals} could each be the {column} column. Rename or remove one."
-            raise Invalid([Problem(message, header.cells[chosen[1]], header.row)])
-        header.positions[column] = chosen[0]
-        header.notes += [
-            f"The column {quoted(header.cells[at])} was ignored: there is a {column} column."
-            for at in positions
-            if at != chosen[0]
-        ]
+def _is_merged_with(column: Column, before: Column) -> bool:
+    same_heading = column.heading and column.heading == before.heading
+    return bool(same_heading) and (column.texts == before.texts or not column.values)
 
 
-def _no_header(header: Header, named: set[str], vocabulary: Vocabulary) -> Refused:
-    missing = " or ".join(f"“{column}”" for column in vocabulary.required if column not in named)
-    seen = ", ".join(quoted(cell) for cell in header.cells[:12] if cell)
-    message = f"No column is headed {missing}. The likeliest header reads {seen}."
-    return Invalid([Problem(message, row=header.row)])
+def users_choices(
+    tabs: Sequence[Tab], vocabulary: Vocabulary, interview: Interview
+) -> dict[str, str]:
+    """What the user says now, over what the club last said of the same headings."""
+    keys = {column.key.casefold(): column.key for tab in tabs for column in tab.columns}
+    choices = dict(interview.recall(keys.keys()))
+    for heading, said in interview.options.columns.items():
+        if (key := cells.text(heading).casefold()) not in keys:
+            seen = ", ".join(map(cells.quoted, list(keys.values())[:20]))
+            raise Refused(f"No column is headed {cells.quoted(heading)}. The headings are {seen}.")
+        choices[key] = _field_called(said, vocabulary)
+    return {key: field for key, field in choices.items() if field in vocabulary.fields}
 
 
-def _outline(heading: str) -> str:
-    return re.sub("[^a-z0-9%]", "", fold(heading))
+def _field_called(said: str, vocabulary: Vocabulary) -> str:
+    by_name = {outline(name): name for name in vocabulary.fields} | {"": IGNORE}
+    if field := by_name.get(outline(said)) or vocabulary.field(said):
+        return field
+    fields = ", ".join(vocabulary.fields)
+    raise Refused(f"{cells.quoted(said)} is not something that a column can hold. Use: {fields}.")
+
+
+def settle_rivals(
+    tab: Tab, vocabulary: Vocabulary, interview: Interview, fields: Container[str]
+) -> None:
+    """Leaves one column for each of these fields, asking where two have an equal claim."""
+    for field in dict.fromkeys(column.field for column in tab.columns if column.field in fields):
+        rivals = tab.holding(field)
+        best = _strongest(rivals)
+        if len(best) > 1 and (best[0].claim > Claim.LOOSE or field in _WORTH_ASKING):
+            label = vocabulary.fields[field].label.lower()
+            names = and_list([cells.quoted(column.key) for column in best])
+            if best[0].chosen:
+                raise Refused(f"{names} cannot both hold the {label}. Choose one of them.")
+            interview.ask_of_columns(
+                f"{names} could each be the {label}. Which is?",
+                {(column.key, field): described(column) for column in best},
+            )
+        for column in rivals:
+            if column is not best[0]:
+                column.field = IGNORE
+                if column not in best:
+                    note = f"{cells.quoted(column.key)} was ignored: there is a {field} column."
+                    tab.notes.append(f"The column {note}")
+
+
+def _strongest(rivals: list[Column]) -> list[Column]:
+    if len(rivals) == 1:
+        return rivals
+
+    def strength(column: Column) -> tuple[bool, bool, Claim, bool]:
+        return column.chosen, bool(column.values), column.claim, fits(column)
+
+    top = max(map(strength, rivals))
+    best = [column for column in rivals if strength(column) == top]
+    return best[:1] if all(column.texts == best[0].texts for column in best) else best
+
+
+def described(column: Column) -> str:
+    """For a question: “Player”, which has Mona, Dutch, …"""
+    first = ", ".join(value[:30] for value in column.values[:3])
+    return f"{cells.quoted(column.key)}, which has {first}{', …' if column.values[3:] else ''}"
+
+
+def unknown_notes(tab: Tab) -> Iterator[str]:
+    unknown = [cells.quoted(column.key) for column in tab.unknown() if column.heading]
+    if len(unknown) == 1:
+        yield f"The column {unknown[0]} is not one we know, and was ignored."
+    elif unknown:
+        yield f"The columns {and_list(unknown, most=8)} are not ones we know, and were ignored."

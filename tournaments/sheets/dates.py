@@ -15,6 +15,12 @@ from tournaments.sheets.cells import quoted, text
 _YEAR_FIRST = re.compile(r"\d{4}([-/. ]|\d{4}\b)")
 _DOTTED = re.compile(r"\d\d?\. ?\d\d?\. ?\d{2,4}\b")
 _SERIAL = re.compile(r"(\d{5})([.,]\d+)?")
+_YEAR = re.compile(r"\d{4}|[-/. ']\d\d\b")
+_IN_WORDS = re.compile(
+    r"(?<!\d)(\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{2,4}"
+    r"|\d\d?(st|nd|rd|th)? [a-z]{3,9},? \d{4}|\b[a-z]{3,9} \d\d?(st|nd|rd|th)?,? \d{4})(?!\d)",
+    re.I,
+)
 _EXCEL_DAY_ZERO = date(1899, 12, 30)
 
 
@@ -36,16 +42,34 @@ class Dates:
             raise Refused(f"{quoted(cell)} is not a whole date. Write it like 2036-04-03.")
         if len(set(found.values())) == 1:
             return next(iter(found.values()))
-        if self._order:
-            return found[self._order]
-        if _DOTTED.match(text(cell)):
-            # Wherever dates are written with dots, the day comes first.
-            return found["dmy"]
-        either = " or ".join(f"{day.day} {day:%B}" for day in found.values())
-        raise Refused(
-            f"{quoted(cell)} could be {either}, and no other date settles it. "
-            "Choose the date order (--date-order), or write it like 2036-04-03."
-        )
+        if doubt := self.doubt([cell]):
+            raise Refused(doubt)
+        # Wherever dates are written with dots, the day comes first.
+        return found[self._order or "dmy"]
+
+    def doubt(self, column: Iterable[Any]) -> str:
+        """What to ask about the first cell that could be either of two dates, if one could."""
+        for cell in () if self._order else column:
+            days = list(dict.fromkeys(_readings(text(cell)).values()))
+            if len(days) > 1 and not _DOTTED.match(text(cell)):
+                either = " or ".join(f"{day.day} {day:%B}" for day in days)
+                return f"{quoted(cell)} could be {either}, and no other date settles it. Which?"
+        return ""
+
+
+def is_date(written: str) -> bool:
+    """Only a column that is known to hold dates can say that a bare number is one."""
+    return bool(_YEAR.search(written)) and not written.isdecimal() and bool(_readings(written))
+
+
+def date_in(words: str) -> str:
+    """The date in a title such as "Amateur Night, 7 March 2036", as it is written there."""
+    found = _IN_WORDS.search(words)
+    return found[0] if found and is_date(found[0]) else ""
+
+
+def spelt(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
 
 
 @lru_cache(maxsize=4096)

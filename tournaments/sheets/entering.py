@@ -5,6 +5,7 @@ from rules_engine.plays.play import Play
 from rules_engine.text import name_key
 from tournaments.sheets import cells
 from tournaments.sheets.duels import SheetDuel
+from tournaments.sheets.records import Origin
 
 
 def enter_everyone(duel: SheetDuel) -> None:
@@ -13,7 +14,7 @@ def enter_everyone(duel: SheetDuel) -> None:
     One of the latter who looks like someone else in the duel may be a misspelling. That name is
     not entered, so the import stops at it.
     """
-    first: dict[str, tuple[str, int]] = {}
+    first: dict[str, tuple[str, Origin]] = {}
     for play, row in zip(duel.plays, duel.rows, strict=True):
         first.setdefault(name_key(play.duellist), (play.duellist, row))
     entered = NameIndex(name for name, _ in first.values())

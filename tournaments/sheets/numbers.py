@@ -45,17 +45,26 @@ class Numbers:
             return found["."]
         if self._mark or (self._usual and self._usual in cell):
             return found[self._mark or self._usual]
-        low, high = sorted(found.values(), key=abs)
-        raise Refused(
-            f"{quoted(cell)} could be {low} or {high}. "
-            "Choose the decimal mark (--decimal-mark), or write it with no thousands separator."
-        )
+        raise Refused(f"{_either(cell)} Write it with no thousands separator.")
+
+    def doubt(self, column: Iterable[Any]) -> str:
+        """What to ask about the first cell that could be either of two numbers, if one could."""
+        for cell in () if self._mark else column:
+            two_ways = isinstance(cell, str) and len(set(_readings(cell).values())) > 1
+            if two_ways and not (self._usual and self._usual in cell):
+                return f"{_either(cell)} Which is the decimal mark?"
+        return ""
 
     def count(self, cell: Any) -> int:
         number = self.read(cell)
         if number != number.to_integral_value():
             raise Refused(f"{quoted(cell)} is not a whole number.")
         return int(number)
+
+
+def _either(cell: Any) -> str:
+    low, high = sorted(_readings(cell).values(), key=abs)
+    return f"{quoted(cell)} could be {low} or {high}."
 
 
 def _readings(cell: Any) -> dict[str, Decimal]:

@@ -1,70 +1,92 @@
 """A play sheet: one row for each play, in order."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Any
 
-from eventlog.progress import Progress, unwatched
+from eventlog.progress import Progress, track, unwatched
 from rules_engine.errors import Refused
 from rules_engine.plays.play import Play, common_name
-from tournaments.sheets import cells
-from tournaments.sheets.columns import Vocabulary
-from tournaments.sheets.duels import COLUMNS, Gatherer, Sheet
+from tournaments.sheets import cells, opening
+from tournaments.sheets.columns import settle_rivals
+from tournaments.sheets.duels import Sheet
 from tournaments.sheets.entering import enter_everyone
+from tournaments.sheets.flaws import ask_about_flaws, is_kept
+from tournaments.sheets.gathering import Gathered, gather
+from tournaments.sheets.headers import read_tab
+from tournaments.sheets.headings import IGNORE, PLAYS
+from tournaments.sheets.layouts.entrants import entrant_records
 from tournaments.sheets.lines import read_name
 from tournaments.sheets.numbers import Numbers
-from tournaments.sheets.questions import Options
+from tournaments.sheets.questions import Interview
+from tournaments.sheets.records import Findings
+from tournaments.sheets.tabs import Tab
 
-PLAYS = Vocabulary(
-    {
-        **COLUMNS,
-        "scale": "scoring pointscale",
-        "play": "action what",
-        "turn": "second",
-        "phase": "",
-        "target": "victim against opponent",
-        "thing": "building object feature",
-        "amount": "count times quantity qty",
-        "method": "how",
-        "shared_with": "shared sharewith",
-        "note": "notes comment",
-    },
-    required=("duel", "duellist", "play"),
-)
+_REQUIRED = ("duellist", "play")
 
 
 def read_plays(
-    data: bytes, options: Options | None = None, progress: Progress = unwatched
+    data: bytes,
+    interview: Interview | None = None,
+    filename: str = "",
+    progress: Progress = unwatched,
 ) -> Sheet:
-    found = Gatherer(data, PLAYS, options or Options(), progress)
-    amounts = Numbers((row.get("amount") for _, row in found.rows), found.mark, found.usual_mark)
+    interview = interview or Interview()
+    found = opening.open_tabs(
+        data, PLAYS, interview, lambda ways: read_tab(opening.likeliest(ways), progress)
+    )
+    tabs = interview.tabs = _tabs_of_plays(found)
+    for tab in tabs:
+        settle_rivals(tab, PLAYS, interview, PLAYS.fields.keys() - {IGNORE})
+    ask_about_flaws(tabs, interview)
+    interview.require_answers()
+    findings = Findings(len(tabs))
+    records = [r for tab in tabs for r in entrant_records(tab, findings) if is_kept(tab, r)]
+    gathered = gather(records, filename, findings, interview)
+    marks = opening.decimal_marks(records, ["amount"], interview)
+    interview.require_answers()
+    amounts = Numbers((record.cells.get("amount") for record in records), *marks)
+    for one in track(gathered, "Checking rows", len(gathered), progress):
+        _read_plays(one, amounts, findings)
+    sheet = opening.finished([one.duel for one in gathered], findings, interview)
+    sheet.layout = "a row for each play"
+    return sheet
+
+
+def _tabs_of_plays(tabs: Sequence[Tab]) -> list[Tab]:
+    if found := [tab for tab in tabs if all(map(tab.first, _REQUIRED))]:
+        return found
+    missing = [f"“{field}”" for field in _REQUIRED if not tabs[0].first(field)]
+    raise opening.no_column(tabs[0], " or ".join(missing))
+
+
+def _read_plays(gathered: Gathered, amounts: Numbers, findings: Findings) -> None:
+    duel = gathered.duel
     readers: dict[str, Callable[[Any], Any]] = {
-        **{"duellist": read_name, "play": _kind, "turn": _clock, "phase": _clock},
+        "duellist": read_name,
+        "play": _kind,
+        **dict.fromkeys(("turn", "phase"), _clock),
         **dict.fromkeys(("target", "method", "team", "note"), _words),
         "thing": lambda cell: "" if cells.is_missing(cell) else cells.text(cell),
         "amount": lambda cell: Decimal(1) if cells.is_blank(cell) else amounts.read(cell),
         "shared_with": lambda cell: (*filter(None, re.split(" ?[;&] ?", _words(cell))),),
     }
-    for duel, number, row in found:
+    for record in gathered.records:
         facts = {}
-        for column, read in readers.items():
+        for field, read in readers.items():
             try:
-                facts[column] = read(row.get(column))
+                facts[field] = read(record.cells.get(field))
             except Refused as refusal:
-                found.findings.problem(str(refusal), column, number)
-        if facts.get("play") == "award" and cells.is_blank(row.get("amount")):
-            found.findings.note("an award with no amount is 1 point.", number)
+                findings.problem(str(refusal), field, record.origin)
+        if facts.get("play") == "award" and cells.is_blank(record.cells.get("amount")):
+            findings.note("an award with no amount is 1 point.", record.origin)
         if len(facts) == len(readers):
             duel.plays.append(Play(facts.pop("play"), **facts))
-            duel.rows.append(number)
-    for duel in found.duels.values():
-        if duel.plays and not any(play.kind == "enter" for play in duel.plays):
-            found.findings.note(
-                "nobody enters this duel, so everyone with a play does.", duel.rows[0]
-            )
-            enter_everyone(duel)
-    return found.finish([])
+            duel.rows.append(record.origin)
+    if duel.plays and not any(play.kind == "enter" for play in duel.plays):
+        findings.note("nobody enters this duel, so everyone named in it does.", duel.rows[0])
+        enter_everyone(duel)
 
 
 def _kind(cell: Any) -> str:

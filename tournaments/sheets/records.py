@@ -1,85 +1,114 @@
-"""The rows under a header, each as its known columns' cells."""
+"""Every layout comes down to records: one entrant's cells, by field, and where they were."""
 
-from collections.abc import Iterator
-from typing import Any
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-from eventlog.progress import Progress, track
-from rules_engine import limits
 from rules_engine.errors import Invalid, Problem
-from rules_engine.text import counted
-from tournaments.sheets import cells
-from tournaments.sheets.columns import Header
-from tournaments.sheets.workbooks import too_many_rows
+from rules_engine.text import and_list, counted
+from tournaments.sheets.tabs import Column, Row, Tab
 
-Record = tuple[int, dict[str, Any]]
+# The fields that describe a whole duel.
+DUEL_FIELDS = ("duel", "heat", "round", "date", "kind", "division", "arena")
 
 _MOST_PROBLEMS = 100
+_LEADING_QUOTE = re.compile("^“[^”]*”")
+
+
+class Origin(NamedTuple):
+    """A row of the file, and what the file calls each field there."""
+
+    tab: str
+    row: int
+    headings: Mapping[str, str]
+
+
+@dataclass(slots=True)
+class Record:
+    origin: Origin
+    cells: dict[str, Any]
+    # Tells apart the duels that the layout itself divides, such as the rows of a sheet of games.
+    game: int | None = None
+    # What the file calls its duel outside the table, as in a caption.
+    caption: str = ""
+
+
+class RowReader:
+    """Takes some columns' cells from each row. Columns that hold one field are joined."""
+
+    def __init__(self, tab: Tab, columns: Sequence[Column]) -> None:
+        self._tab = tab
+        self._names = [
+            c for field in ("first_name", "last_name") for c in columns if c.field == field
+        ]
+        self._heats = [column for column in columns if column.field == "heat"]
+        self._plain = [c for c in columns if c not in self._names and c not in self._heats]
+        self.headings = {column.field: column.heading or column.key for column in columns}
+        if self._names:
+            self.headings["duellist"] = self._names[-1].key
+
+    def read(self, row: Row) -> Record:
+        found = {column.field: row.cells[column.position] for column in self._plain}
+        if self._names:
+            found["duellist"] = " ".join(column.text(row) for column in self._names).strip()
+        if self._heats:
+            found["heat"] = tuple(_heat(column, row) for column in self._heats)
+        return Record(Origin(self._tab.name, row.number, self.headings), found)
+
+
+def _heat(column: Column, row: Row) -> str:
+    """A bare 2 under "Table" is Table 2."""
+    text = column.text(row)
+    return f"{bare_heading(column.heading)} {text}".strip() if 0 < len(text) <= 2 else text
+
+
+def bare_heading(heading: str) -> str:
+    """ "Game" for "game no." or "GAME_ID"."""
+    return re.sub(r"[ _]*(#|no\.?|number|id)$", "", heading, flags=re.I).capitalize()
 
 
 class Findings:
-    """Problems and notes, gathered so that a user sees them all at once."""
+    """Problems and notes, gathered so that a user sees them all at once, and each only once."""
 
-    def __init__(self, header: Header) -> None:
-        self._header = header
-        self._problems: list[Problem] = []
-        self._noted: dict[str, list[int]] = {}
+    def __init__(self, tabs: int = 1) -> None:
+        self._names_tabs = tabs > 1
+        self._problems: dict[tuple[str, str | None, str], tuple[str, list[int]]] = {}
+        self._noted: dict[str, list[Origin]] = {}
 
-    def problem(self, message: str, column: str | None, row: int | None) -> None:
-        self._problems.append(Problem(message, self._header.heading(column), row))
+    def problem(self, message: str, field: str | None, origin: Origin) -> None:
+        heading = origin.headings.get(field, field) if field else None
+        # Two cells with the same fault are one problem, whatever each of them says.
+        kind = (origin.tab, heading, _LEADING_QUOTE.sub("", message))
+        self._problems.setdefault(kind, (message, []))[1].append(origin.row)
         if len(self._problems) == _MOST_PROBLEMS:
             more = Problem(f"These are the first {_MOST_PROBLEMS} problems; there may be more.")
             raise Invalid([*self._in_order(), more])
 
-    def note(self, message: str, row: int) -> None:
-        self._noted.setdefault(message, []).append(row)
+    def note(self, message: str, origin: Origin) -> None:
+        self._noted.setdefault(message, []).append(origin)
 
     def raise_problems(self) -> None:
         if self._problems:
             raise Invalid(self._in_order())
 
-    def notes(self) -> list[str]:
-        notes = list(self._header.notes)
+    def notes(self) -> Iterator[str]:
         for message, (first, *rest) in self._noted.items():
             others = f" and {counted(len(rest), 'other')}" if rest else ""
-            notes.append(f"Row {first}{others}: {message}")
-        return notes
+            tab = f" of “{first.tab}”" if self._names_tabs else ""
+            yield f"Row {first.row}{tab}{others}: {message}"
 
     def _in_order(self) -> list[Problem]:
-        return sorted(self._problems, key=lambda problem: problem.row or 0)
+        problems = []
+        for (tab, heading, _), (message, rows) in self._problems.items():
+            first, *rest = dict.fromkeys(rows)
+            if rest:
+                message += f" The same goes for {rows_in_words(rest)}."
+            if self._names_tabs:
+                message = f"In the tab “{tab}”: {message}"
+            problems.append((tab, Problem(message, heading, first)))
+        return [problem for _, problem in sorted(problems, key=lambda one: (one[0], one[1].row))]
 
 
-def records(header: Header, findings: Findings, progress: Progress) -> Iterator[Record]:
-    """Skips empty rows and repeats of the header, and reports rows that were split wrongly."""
-    grid, count = header.grid, 0
-    headings = [cell.lower() for cell in header.cells if cell]
-    for number, row in track(grid.rows(), "Reading the file", grid.length, progress):
-        if number <= header.row or not any(row_text := [cells.text(cell) for cell in row]):
-            continue
-        if (count := count + 1) > limits.UPLOAD_ROWS:
-            raise too_many_rows()
-        if [cell.lower() for cell in row_text if cell] == headings:
-            continue
-        if grid.separator and _is_misread(header, number, row, findings):
-            continue
-        row += [None] * (len(header.cells) - len(row))
-        yield number, {column: row[position] for column, position in header.positions.items()}
-
-
-def _is_misread(header: Header, number: int, row: list[str], findings: Findings) -> bool:
-    separator, width = header.grid.separator, len(header.cells)
-    if any(cell.strip() for cell in row[width:]):
-        message = (
-            f"It has {len(row)} cells, but the header has {width}. "
-            f"Put quotation marks around any cell that holds {separator!r}."
-        )
-        findings.problem(message, None, number)
-        return True
-    for position, cell in enumerate(row):
-        if "\n" not in cell and "\r" not in cell:
-            continue
-        swallowed = any(line.count(separator) >= width - 1 for line in cell.splitlines()[1:])
-        if swallowed or (len(row) < width and separator in cell):
-            message = "A quotation mark here is never closed, so it swallows what follows."
-            findings.problem(message, header.cells[min(position, width - 1)], number)
-            return True
-    return False
+def rows_in_words(rows: Sequence[int]) -> str:
+    return f"{'row' if len(rows) == 1 else 'rows'} {and_list([str(row) for row in rows], most=6)}"

@@ -99,9 +99,19 @@ function tickAll(box) {
   });
 }
 
+function enhanceTables(within) {
+  within.querySelectorAll(".sheet[tabindex]").forEach(scrollHint);
+  within.querySelectorAll(".sheet:not([tabindex])").forEach(reachable);
+}
+
+// An import's preview arrives in place of its progress bar.
+document.addEventListener("htmx:afterSwap", () => {
+  const preview = document.querySelector("form.import");
+  if (preview) enhanceTables(preview);
+});
+
 document.addEventListener("DOMContentLoaded", () => {
-  document.querySelectorAll(".sheet[tabindex]").forEach(scrollHint);
-  document.querySelectorAll(".sheet:not([tabindex])").forEach(reachable);
+  enhanceTables(document);
   document.querySelectorAll("[data-theme-switch]").forEach(themeSwitch);
   document.querySelectorAll("[data-print]").forEach((b) => b.addEventListener("click", () => print()));
   document.querySelectorAll("[data-tick-all]").forEach(tickAll);

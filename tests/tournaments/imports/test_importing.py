@@ -100,7 +100,7 @@ def test_namesakes_are_never_guessed_between(season):
 
 def test_a_near_miss_is_pointed_out(season):
     notes = run_import("duel,duellist,place\nA,Äda,1").preview.notes
-    assert notes == ["“Äda” is new, and is not the same duellist as “Ada”."]
+    assert notes == ["“Äda” is taken to be new, but looks like Ada."]
 
 
 def test_the_entrant_limit_counts_those_already_in(season, monkeypatch):

@@ -52,7 +52,7 @@ def test_a_preview_stores_nothing_and_confirming_twice_imports_once(client, uplo
 def test_an_ambiguous_date_is_settled_without_uploading_again(client, upload):
     url = upload(cells="duel\tduellist\tdate\nA\tBo\t03/04/2036")
     assert "3 April or 4 March" in client.get(url).text
-    assert "needs mending" in confirm(client, url)
+    assert "One question first" in confirm(client, url)
     client.post(url, {"date_order": "mdy"})
     jobs.sweep_imports()
     confirm(client, url)

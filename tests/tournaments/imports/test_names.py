@@ -13,7 +13,7 @@ from tournaments.imports.names import settle_names
 from tournaments.imports.operations import import_results
 from tournaments.imports.planning import Target
 from tournaments.sheets.plays import read_plays
-from tournaments.sheets.questions import Options
+from tournaments.sheets.questions import Interview, Options
 from tournaments.sheets.results import read_results
 
 
@@ -25,7 +25,7 @@ def sheet(*duels, answers=None, asks=True):
         for place, name in enumerate(duel.split(", "), 1)
     ]
     options = Options(answers=answers or {}, asks_about_names=asks)
-    return read_results("\n".join(["duel,duellist,place", *rows]).encode(), options)
+    return read_results("\n".join(["duel,duellist,place", *rows]).encode(), Interview(options))
 
 
 def offered(club, *duels, **options):

@@ -11,8 +11,7 @@ from rules_engine import limits
 from rules_engine.duels import Heading
 from rules_engine.errors import Refused
 from rules_engine.sheets import SheetLine, Status
-from tournaments.sheets.questions import Options
-from tournaments.sheets.results import read_results
+from tests.tournaments.sheets.reading import read
 
 CLEAN = """\
 round,date,duel,duellist,place,points,kills,died
@@ -34,10 +33,6 @@ DUELS = [
     ),
 ]
 HEADER, *ROWS = CLEAN.splitlines()
-
-
-def read(data, **options):
-    return read_results(data if isinstance(data, bytes) else data.encode(), Options(**options))
 
 
 def duels(data, **options):
@@ -103,7 +98,7 @@ def test_what_was_assumed_or_ignored_is_noted():
     assert "Car notes, etc" in read(SAVED_AS["unknown column"]).notes[1]
     assert "as in “Zoë Spätzle”" in read(SAVED_AS["windows code page"]).notes[1]
     assert "kills count as both" in read(CLEAN).notes[0]
-    assert "Only the worksheet" in read(workbook(TYPED, TYPED)).notes[1]
+    assert "a copy or no results: “Sheet2”" in read(workbook(TYPED, TYPED)).notes[1]
 
 
 def test_the_user_can_name_another_code_page():
@@ -118,14 +113,13 @@ def test_an_absent_column_and_empty_shots_were_not_counted():
 def test_every_problem_is_listed_with_its_row_and_the_files_own_heading():
     assert problems(
         "Title\nEvent,Name,Pos,Shots,Hits,Date\n"
-        "A,Bo,1,2,3,\nA,Cy,x,,,\n\nA,BO ,2,,,\nB,,1,,,\nB,Di,1,,,03/04/2036\n,Ed,1,,,"
+        "A,Bo,1,2,3,\nA,Cy,x,,,\n\nA,BO ,2,,,\nB,,1,,,\nB,Di,1,,,soon\n,Ed,1,,,"
     ) == [
         "Row 3, column Hits: There are more hits (3) than shots (2).",
         "Row 4, column Pos: “x” is not a place. Write 1, 2nd, T3, DNF, DNS or DQ.",
         "Row 6, column Name: This duellist is in the same duel twice.",
         "Row 7, column Name: The duellist's name is missing.",
-        "Row 8, column Date: “03/04/2036” could be 3 April or 4 March, and no other date settles "
-        "it. Choose the date order (--date-order), or write it like 2036-04-03.",
+        "Row 8, column Date: “soon” is not a whole date. Write it like 2036-04-03.",
         "Row 9, column Event: The duel's name is missing.",
     ]
 
@@ -135,11 +129,11 @@ def test_every_problem_is_listed_with_its_row_and_the_files_own_heading():
     [
         ("", "empty"),
         ("duel,duellist\n", "no results"),
-        ("duel,pilot\nA,Bo", "No column is headed “duellist”"),
+        ("duel,place\nA,1", "No column is headed “duellist”"),
         ("duel,name,driver\nA,Bo,Cy", "“name” and “driver” could each be"),
         ("duel,duellist,points\nA,Bo,1,5", "Row 2: It has 4 cells"),
         ('duel,duellist,place\nA,"Bo,1\nA,Cy,2\n', "Row 2, column duellist: A quotation mark"),
-        ("duel,duellist,date\nA,Bo,2036-01-01\nA,Cy,2036-02-01", "different names or rounds"),
+        ("duel,duellist,arena\nA,Bo,Mall\nA,Cy,Dome", "different names, rounds or dates"),
         ("duel,duellist,place,status\nA,Bo,DNF,dq", "The place says dnf"),
         ("duel,duellist,place\nA,Al,1\n,,2\n,Cy,3", "Row 3.*name is missing"),
         (workbook([["duel", "duellist", "place"], ["A", "Bo", "=1"]]), "never worked out"),
@@ -147,7 +141,7 @@ def test_every_problem_is_listed_with_its_row_and_the_files_own_heading():
         ("duel,duellist,date\nA,Bo,0036-01-01", "year must be"),
         ("duel,duellist\n" + "".join(f"A,D{n}\n" for n in range(41)), "Row 42.*limit is 40"),
         ("duel,duellist\n" + "".join(f"{n},D{n}\n" for n in range(2001)), "limit is 2,000"),
-        (b"\xd0\xcf\x11\xe0" + bytes(50), "old or password-protected"),
+        (b"\xd0\xcf\x11\xe0" + bytes(50), "damaged"),
         (workbook(TYPED)[:-200], "damaged"),
         (bytes(limits.UPLOAD_BYTES + 1), "limit of 20 MB"),
         ("duel,duellist\n" + "A,B\n" * 200_001, "limit of 200,000 rows"),
@@ -159,8 +153,15 @@ def test_a_refusal_names_its_cause(data, cause):
         read(data)
 
 
+def test_a_repeated_problem_is_said_once():
+    assert problems("duel,duellist,place\n" + "".join(f"A,D{n},x{n}\n" for n in range(30))) == [
+        "Row 2, column place: “x0” is not a place. Write 1, 2nd, T3, DNF, DNS or DQ. "
+        "The same goes for rows 3, 4, 5, 6, 7 and 24 others."
+    ]
+
+
 def test_a_flood_of_problems_is_cut_short():
-    found = problems("duel,duellist,place\n" + "A,Bo,x\n" * 500)
+    found = problems("duel,duellist,shots,hits\n" + "".join(f"{n},Bo,0,{n}\n" for n in range(500)))
     assert (len(found), found[-1]) == (101, "These are the first 100 problems; there may be more.")
 
 
@@ -169,7 +170,8 @@ def test_any_cell_is_read_or_refused_with_its_row(cell, column):
     cells = ROWS[0].split(",")
     cells[column] = '"{}"'.format(cell.replace('"', '""'))
     try:
-        rows = {row for duel in read(f"{HEADER}\n{','.join(cells)}").duels for row in duel.rows}
+        sheet = read(f"{HEADER}\n{','.join(cells)}")
+        rows = {origin.row for duel in sheet.duels for origin in duel.rows}
     except Refused as refusal:
         rows = {problem.row for problem in refusal.problems}
     assert rows == {2}

@@ -6,7 +6,7 @@ from tournaments.management.commands import import_results
 
 
 class Command(import_results.Command):
-    help = "Read a play sheet (CSV, TSV or XLSX), and close its duels. All of it goes in, or none."
+    help = "Read a play sheet (CSV or a workbook), and close its duels. All goes in, or nothing."
     sheet = "plays"
 
     def add_arguments(self, parser: CommandParser) -> None:

@@ -1,3 +1,5 @@
+import shlex
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,20 +11,21 @@ from eventlog import summaries
 from eventlog.management.base import SiteCommand
 from eventlog.operations import OPERATOR
 from rules_engine import limits
+from rules_engine.errors import Refused
 from tournaments.championships.models import Championship
 from tournaments.imports.operations import import_results
 from tournaments.imports.planning import Target, plan_import
 from tournaments.imports.preview import Preview
-from tournaments.sheets.duels import CHOICES
+from tournaments.imports.remembering import interview_for, remember_columns
 from tournaments.sheets.files import rule_from_file, scale_from_file
-from tournaments.sheets.questions import Options
+from tournaments.sheets.questions import COLUMN, NOTATIONS, Options, Question, Unanswered
 from tournaments.sheets.readers import READERS
 
 DEFAULT_CLUB = "Independents"
 
 
 class Command(SiteCommand):
-    help = "Read a results sheet (CSV, TSV or XLSX). All of it goes in, or none."
+    help = "Read a results sheet (CSV, XLSX, ODS or XLS). All of it goes in, or none."
     sheet = "results"
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -35,36 +38,78 @@ class Command(SiteCommand):
         )
         parser.add_argument("--rules", type=Path, metavar="TOML", help="the table rule")
         parser.add_argument("--dry-run", action="store_true", help="say what would change")
-        for name, choices in CHOICES.items():
-            flag = f"--{name.replace('_', '-')}"
-            parser.add_argument(flag, choices=choices, default="", help="if the sheet is ambiguous")
+        parser.add_argument(
+            "--column",
+            action="append",
+            default=[],
+            metavar="HEADING=FIELD",
+            help="say what a column holds, or ignore it; repeatable",
+        )
+        parser.add_argument(
+            "--answer",
+            action="append",
+            default=[],
+            metavar="KEY=CHOICE",
+            help="answer a question that the import stopped at; repeatable",
+        )
+        for name, choices in NOTATIONS.items():
+            parser.add_argument(
+                _flag(name), choices=choices, default="", help="if the sheet is ambiguous"
+            )
 
     def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            self._report(self._import(options), options["dry_run"])
+        except Unanswered as unanswered:
+            lines = (line for question in unanswered.questions for line in _asked(question))
+            advice = "Nothing was imported. Run it again with an answer to each question."
+            raise Refused("\n".join([advice, *lines])) from unanswered
+
+    def _import(self, options: dict[str, Any]) -> Preview:
         rule = rule_from_file(_read(options["rules"])) if options["rules"] else None
         scale = scale_from_file(_read(options["scale"])) if options.get("scale") else None
-        championship = options["championship"]
+        championship, file = options["championship"], options["file"]
         target = Target(options["club"] or _host(championship), championship, rule, scale)
-        reading = Options(**{name: options[name] for name in CHOICES})
+        said = Options(options["date_order"], options["decimal_mark"], options["encoding"])
+        interview = interview_for(target.club, said.told(options["column"], options["answer"]))
         with self.progress_bars() as progress:
-            sheet = READERS[self.sheet](_read(options["file"]), reading, progress)
+            sheet = READERS[self.sheet](_read(file), interview, file.name, progress)
             if options["dry_run"]:
-                plan = plan_import(OPERATOR, target, sheet, progress)
-            else:
-                plan = import_results(OPERATOR, target, sheet, progress=progress)
-                summaries.catch_up()
-        self._report(plan.preview, options["dry_run"])
+                return plan_import(OPERATOR, target, sheet, progress).preview
+            plan = import_results(OPERATOR, target, sheet, progress=progress)
+            remember_columns(plan.club, interview)
+            summaries.catch_up()
+        return plan.preview
 
     def _report(self, preview: Preview, dry_run: bool) -> None:
         for note in preview.notes:
             self.note(f"Note: {note}")
         for correction in preview.corrections:
             self.note(f"Correction to {correction.duel}: {'; '.join(correction.changes)}.")
+        if dry_run and preview.new_duel_names:
+            self.note(f"New: {'; '.join(preview.new_duel_names)}.")
+        if dry_run and preview.absent_duel_names:
+            self.note(f"Not in this file, and left alone: {'; '.join(preview.absent_duel_names)}.")
         if preview.restates_rule:
             self.note("The table rule is replaced.")
         verb = "Would import" if dry_run else "Imported"
-        self.stdout.write(
-            f"{verb} into {preview.championship} ({preview.club}) {preview.summary()}"
-        )
+        into = preview.club if preview.opened_totals else f"{preview.championship} ({preview.club})"
+        self.stdout.write(f"{verb} into {into} {preview.summary()}")
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _asked(question: Question) -> Iterator[str]:
+    """The question, and under it the option that gives each answer."""
+    yield f"\n{question.text}"
+    for answer, meaning in question.choices.items():
+        if question.key == COLUMN or question.key in NOTATIONS:
+            option = f"{_flag(question.key)} {shlex.quote(answer)}"
+        else:
+            option = f"--answer {shlex.quote(f'{question.key}={answer}')}"
+        yield f"  {option:<36}  {meaning}"
 
 
 def _read(path: Path) -> bytes:

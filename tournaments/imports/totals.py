@@ -1,0 +1,59 @@
+"""A sheet of totals, decided: each row opens a duellist's career."""
+
+from msgspec.structs import replace
+
+from duellists.careers.projection import characters_of
+from duellists.roster.models import Duellist
+from duellists.roster.roll import Roll
+from eventlog.streams import History
+from rules_engine.careers.characters import Character, Totals
+from rules_engine.careers.deciding import open_totals
+from rules_engine.errors import Refused
+from rules_engine.figures import plain
+from tournaments.imports.preview import Correction, Preview
+from tournaments.sheets.duels import Sheet
+from tournaments.sheets.layouts.totals import CAREER_FIELDS, CareerTotals
+
+_MOST_SPELT_OUT = 100
+
+
+def decide_totals(roll: Roll, sheet: Sheet, preview: Preview) -> list[History[Character]]:
+    """Totals that the sheet does not give, such as cash, stay as they are."""
+    findings = sheet.findings()
+    rows: dict[str, CareerTotals] = {}
+    for row in sheet.totals:
+        try:
+            duellist = roll.aliases.survivor(roll.resolve(row.name))
+            if rows.setdefault(duellist, row) is not row:
+                raise Refused("This duellist has two rows of totals. Add them together.")
+        except Refused as refusal:
+            findings.problem(str(refusal), "duellist", row.origin)
+    for visitor in Duellist.objects.in_bulk(rows).values():
+        if visitor.club_id != roll.club:
+            message = "Only a duellist's own club can give opening totals."
+            findings.problem(message, "duellist", rows[visitor.id].origin)
+    characters = characters_of(list(rows))
+    for character in characters:
+        row, old = rows[character.id], character.state.totals
+        try:
+            character.add(open_totals(character.state, replace(old, **row.figures)))
+        except Refused as refusal:
+            fields = {total: field for field, total in CAREER_FIELDS.items()}
+            findings.problem(str(refusal), fields.get(refusal.problems[0].field or ""), row.origin)
+        if character.pending:
+            preview.opened_totals += 1
+            if len(preview.corrections) < _MOST_SPELT_OUT:
+                changes = [_changes(old, character.state.totals)]
+                preview.corrections.append(Correction(row.name, changes))
+    findings.raise_problems()
+    return characters
+
+
+def _changes(old: Totals, new: Totals) -> str:
+    changes = []
+    for total in CAREER_FIELDS.values():
+        was, now = getattr(old, total), getattr(new, total)
+        if was != now:
+            before = f" (was {plain(was)})" if was else ""
+            changes.append(f"{total.replace('_', ' ')} {plain(now)}{before}")
+    return ", ".join(changes).capitalize()

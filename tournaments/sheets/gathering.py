@@ -1,0 +1,259 @@
+"""Sorts records into duels, wherever in the file each record is."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import PurePath
+from typing import Any
+
+from rules_engine import limits
+from rules_engine.divisions import division_label
+from rules_engine.errors import Refused
+from rules_engine.rounds import round_key, round_label, round_title
+from rules_engine.text import name_key, tidy
+from tournaments.sheets import cells, looks
+from tournaments.sheets.dates import Dates, date_in, spelt
+from tournaments.sheets.duels import SheetDuel
+from tournaments.sheets.questions import NOTATIONS, Interview
+from tournaments.sheets.records import Findings, Record
+
+_UNNAMED_TAB = re.compile(r"(sheet|tabelle|feuil|hoja|blad|foglio|tab) ?\d*|", re.I)
+
+
+@dataclass
+class Gathered:
+    duel: SheetDuel
+    records: list[Record] = field(default_factory=list)
+
+
+def gather(
+    records: Sequence[Record], filename: str, findings: Findings, interview: Interview
+) -> list[Gathered]:
+    for record in records:
+        if record.caption and not cells.text(record.cells.get("date")):
+            record.cells["date"] = date_in(record.caption)
+    days = _days(records, findings, interview)
+    by_id, rest = _by_id(records, days)
+    groups = [part for group in _by_heading(rest, days) for part in _by_heat(group)]
+    groups = _joined_to_ids(by_id, groups, days)
+    found = [Gathered(_duel(group, days, findings), group) for group in groups]
+    _name_the_nameless(found, filename)
+    _name_heats(found)
+    _tell_apart(found)
+    return found
+
+
+# Each record's date, by the record's identity.
+Days = dict[int, date | None]
+
+
+def _days(records: Sequence[Record], findings: Findings, interview: Interview) -> Days:
+    written = [record.cells.get("date") for record in records]
+    distinct = list(dict.fromkeys(written))
+    dates = Dates(distinct, interview.options.date_order or None)
+    if doubt := dates.doubt(distinct):
+        dates = Dates([], interview.ask("date_order", doubt, NOTATIONS["date_order"]) or "dmy")
+    days: Days = {}
+    for record, cell in zip(records, written, strict=True):
+        try:
+            days[id(record)] = None if cells.is_missing(cell) else dates.read(cell)
+        except Refused as refusal:
+            days[id(record)] = None
+            findings.problem(str(refusal), "date", record.origin)
+    if dates.mixed:
+        note = "some dates from here on have the day first, and some the month. Check them."
+        findings.note(note, records[0].origin)
+    return days
+
+
+def _label(cell: Any) -> str:
+    return "" if cells.is_missing(cell) else cells.text(cell)
+
+
+def _called(record: Record) -> tuple[str, str]:
+    row = record.cells
+    return round_key(_label(row.get("round"))), name_key(cells.text(row.get("duel")))
+
+
+def _grouped(records: Iterable[Record], key: Callable[[Record], Hashable]) -> list[list[Record]]:
+    groups: dict[Hashable, list[Record]] = {}
+    for record in records:
+        groups.setdefault(key(record), []).append(record)
+    return list(groups.values())
+
+
+def _by_heading(records: Sequence[Record], days: Days) -> Iterator[list[Record]]:
+    """A date tells duels apart. A row with none goes with the row of that name above it."""
+    groups: dict[Hashable, list[Record]] = {}
+    latest: dict[Hashable, date | None] = {}
+    keys = [(record.origin.tab, record.game, *_called(record)) for record in records]
+    for key, record in zip(reversed(keys), reversed(records), strict=True):
+        latest[key] = days[id(record)] or latest.get(key)
+    for key, record in zip(keys, records, strict=True):
+        latest[key] = days[id(record)] or latest[key]
+        groups.setdefault((key, latest[key]), []).append(record)
+    yield from groups.values()
+
+
+def _by_heat(group: list[Record]) -> list[list[Record]]:
+    """A column such as Table parts a duel, unless one order of places runs through it all."""
+    if "heat" not in group[0].cells:
+        return [group]
+    parts = _grouped(group, lambda record: record.cells["heat"])
+    if _has_a_name_twice(group):
+        return parts
+    if "place" not in group[0].cells:
+        return parts if len(parts) < len(group) else [group]
+    with_a_winner = sum(any(map(_has_won, part)) for part in parts)
+    has_a_second = any(cells.text(record.cells["place"]) == "2" for record in group)
+    is_one_order = with_a_winner < 2 and sum(map(_has_won, group)) == 1 and len(parts) > 1
+    return [group] if is_one_order and has_a_second and _places_differ(group) else parts
+
+
+def _has_won(record: Record) -> bool:
+    text = cells.text(record.cells["place"])
+    return looks.is_place(text) and cells.place(text).place == 1
+
+
+def _places_differ(group: list[Record]) -> bool:
+    places = [text for record in group if (text := cells.text(record.cells["place"])).isdecimal()]
+    return len(set(places)) == len(places)
+
+
+def _has_a_name_twice(group: Sequence[Record]) -> bool:
+    return len({name_key(cells.text(record.cells["duellist"])) for record in group}) < len(group)
+
+
+def _by_id(records: Sequence[Record], days: Days) -> tuple[list[list[Record]], list[Record]]:
+    """A download's rows go by their duel's id, so that an edit to one row does not part them.
+
+    Rows that were copied to start another duel have the same id, and show by naming someone twice.
+    """
+    with_id = [record for record in records if cells.text(record.cells.get("duel_id"))]
+    groups: list[list[Record]] = []
+    for group in _grouped(with_id, lambda record: cells.text(record.cells["duel_id"])):
+        groups += _by_heading(group, days) if _has_a_name_twice(group) else [group]
+    return groups, [record for record in records if not cells.text(record.cells.get("duel_id"))]
+
+
+def _joined_to_ids(
+    by_id: list[list[Record]], others: list[list[Record]], days: Days
+) -> list[list[Record]]:
+    """A row that was added to a download has no id, and joins the duel that it names."""
+    if not by_id:
+        return others
+    named = {
+        (*_called(r), day): group for group in by_id for r in group for day in (None, days[id(r)])
+    }
+    groups = list(by_id)
+    for other in others:
+        if group := named.get((*_called(other[0]), days[id(other[0])])):
+            group += other
+        else:
+            groups.append(other)
+    return sorted(groups, key=lambda group: group[0].origin.row)
+
+
+_FACTS: dict[str, Callable[[Any], Any]] = {
+    "kind": cells.kind,
+    "division": lambda cell: division_label(_label(cell)),
+    "arena": _label,
+    "scale": lambda cell: name_key(cells.text(cell)),
+}
+
+
+def _duel(group: list[Record], days: Days, findings: Findings) -> SheetDuel:
+    first = group[0].cells
+    duel = SheetDuel(cells.text(first.get("duel")), _label(first.get("round")))
+    duel.played_on = next(filter(None, (days[id(record)] for record in group)), None)
+    for fact, read in _FACTS.items():
+        for record in group if fact in first else ():
+            try:
+                _agree(duel, fact, read(record.cells[fact]), is_download="duel_id" in first)
+            except Refused as refusal:
+                findings.problem(str(refusal), fact, record.origin)
+    return duel
+
+
+def _agree(duel: SheetDuel, fact: str, value: Any, *, is_download: bool) -> None:
+    """In a download, rows that differ are an edit, which is found against the stored duel."""
+    earlier = getattr(duel, fact)
+    if earlier and value and name_key(earlier) != name_key(value) and not is_download:
+        raise Refused(
+            f"An earlier row of {cells.quoted(duel.name)} says {earlier}, and this says {value}. "
+            "If they are two duels, give them different names, rounds or dates."
+        )
+    setattr(duel, fact, earlier or value)
+
+
+def _name_the_nameless(found: Sequence[Gathered], filename: str) -> None:
+    """After its caption, date or round. Failing those, after its tab or its file."""
+    tabs = {one.records[0].origin.tab for one in found}
+    in_tab = Counter(one.records[0].origin.tab for one in found)
+    stem = tidy(PurePath(filename).stem.replace("_", " "))
+    for one in (one for one in found if not one.duel.name):
+        duel, first = one.duel, one.records[0]
+        tab = first.origin.tab
+        captioned = first.caption if in_tab[tab] > 1 or not (stem or tab) else ""
+        if captioned:
+            duel.name = tidy(captioned.replace(date_in(captioned), "").strip(" ,-:()"))
+        if duel.name:
+            continue
+        if duel.played_on and not first.caption:
+            duel.name = spelt(duel.played_on)
+        elif duel.round:
+            duel.name = round_title(round_label(duel.round))
+        elif any(first.cells.get("heat", ())) and in_tab[tab] > 1:
+            duel.name = _heat_name(first.cells["heat"])
+        else:
+            is_own_tab = len(tabs) > 1 or not (stem or _UNNAMED_TAB.fullmatch(tab))
+            duel.name = (tab if is_own_tab else stem) or "Duel"
+            duel.unnamed = True
+        duel.name = duel.name[: limits.NAME_LENGTH - 10]
+
+
+def _heat_name(parts: Iterable[str]) -> str:
+    return ", ".join(filter(None, parts))
+
+
+def _name_heats(found: Sequence[Gathered]) -> None:
+    """A heat goes into a duel's name where that name would otherwise stand for several."""
+    alike: dict[Hashable, list[Gathered]] = {}
+    for one in found:
+        if "heat" in one.records[0].cells:
+            alike.setdefault((one.records[0].origin.tab, _identity(one.duel)), []).append(one)
+    for group in alike.values():
+        heats = [one.records[0].cells["heat"] for one in group]
+        differing = [len(set(parts)) > 1 for parts in zip(*heats, strict=True)]
+        for one, heat in zip(group, heats, strict=True):
+            telling = _heat_name(part for part, tells in zip(heat, differing, strict=True) if tells)
+            if telling:
+                one.duel.name = f"{one.duel.name}, {telling}"
+            elif (whole := _heat_name(heat)) != one.duel.name:
+                one.duel.heat = whole
+
+
+def _identity(duel: SheetDuel) -> Hashable:
+    return round_key(duel.round), name_key(duel.name), duel.played_on
+
+
+def _tell_apart(found: Sequence[Gathered]) -> None:
+    """ "Heat 1" in two tabs takes each tab's name. Two games of one name and day are numbered."""
+    tabs: dict[Hashable, set[str]] = {}
+    for one in found:
+        tabs.setdefault(_identity(one.duel), set()).add(one.records[0].origin.tab)
+    if any(len(names) > 1 for names in tabs.values()):
+        for one in found:
+            tab = one.records[0].origin.tab
+            if not one.duel.round:
+                one.duel.round = tab
+            elif len(tabs[_identity(one.duel)]) > 1:
+                one.duel.round = f"{tab}, {round_title(round_label(one.duel.round))}"
+    seen: Counter[Hashable] = Counter()
+    for one in (one for one in found if "duel_id" not in one.records[0].cells):
+        seen[identity := _identity(one.duel)] += 1
+        if seen[identity] > 1:
+            one.duel.name = f"{one.duel.name} ({seen[identity]})"
+            one.duel.unnamed = True

@@ -1,0 +1,118 @@
+"""Gives every column of a results sheet a field. The fields then say which layout it has."""
+
+from enum import StrEnum
+
+from rules_engine.sheets import TALLIES
+from tournaments.sheets import cells, looks
+from tournaments.sheets.columns import described, settle_rivals
+from tournaments.sheets.guessing.duels import guess_duels
+from tournaments.sheets.guessing.names import guess_names, guess_unheaded_names, is_of_games
+from tournaments.sheets.guessing.series import guess_duel_columns, guess_player_columns
+from tournaments.sheets.headings import IGNORE, RESULTS
+from tournaments.sheets.layouts.totals import CAREER_FIELDS
+from tournaments.sheets.layouts.wide import OF_A_DUEL, OF_A_PLAYER
+from tournaments.sheets.lines import FACTS
+from tournaments.sheets.questions import Interview
+from tournaments.sheets.records import DUEL_FIELDS
+from tournaments.sheets.tabs import Tab
+
+
+class Layout(StrEnum):
+    ENTRANTS = "a row for each entrant"
+    GAMES = "a row for each game"
+    DUEL_COLUMNS = "a row for each player, and a column for each duel"
+    PLAYER_COLUMNS = "a row for each game, and a column for each player"
+    TOTALS = "a row of totals for each duellist"
+
+
+_NAMES = ("duellist", "first_name", "last_name")
+_ANY_NUMBER_OF = {IGNORE, "", "heat", "total", "finisher", *OF_A_DUEL, *OF_A_PLAYER}
+_ONE_OF = RESULTS.fields.keys() - _ANY_NUMBER_OF
+_CARRIED = RESULTS.fields.keys() - {"winner", "finisher", "opponent", "order", "players"}
+_READ = {
+    Layout.ENTRANTS: _CARRIED - {"total", "rank", "duels", "wins", "first_year"} | {"winner"},
+    Layout.GAMES: RESULTS.fields.keys() - {"total", "rank", "duels", "wins", "first_year"},
+    Layout.DUEL_COLUMNS: {*_NAMES, *OF_A_DUEL, "team", "vehicle", "club", "total", "rank"},
+    Layout.PLAYER_COLUMNS: {*DUEL_FIELDS, *OF_A_PLAYER},
+    Layout.TOTALS: {*_NAMES, *CAREER_FIELDS},
+}
+
+
+def guess_layout(tab: Tab, interview: Interview) -> Layout | None:
+    """None if no column names anybody."""
+    guess_duels(tab)
+    guess_names(tab, interview)
+    guess_player_columns(tab, interview)
+    guess_unheaded_names(tab, interview)
+    if is_of_games(tab) and not tab.first(*OF_A_PLAYER):
+        layout = Layout.GAMES
+        settle_rivals(tab, RESULTS, interview, _ONE_OF - {"duellist", "winner", *FACTS})
+    else:
+        settle_rivals(tab, RESULTS, interview, _NAMES)
+        guess_duel_columns(tab, interview)
+        if (found := _layout_of(tab)) is None:
+            return None
+        layout = found
+        if layout is Layout.ENTRANTS:
+            _guess_result(tab, interview)
+    for column in tab.columns:
+        if column.field not in (*_READ[layout], "", IGNORE):
+            column.field = IGNORE
+    if layout is not Layout.GAMES:
+        settle_rivals(tab, RESULTS, interview, _ONE_OF)
+    return layout
+
+
+def _layout_of(tab: Tab) -> Layout | None:
+    if tab.first(*OF_A_PLAYER):
+        return Layout.PLAYER_COLUMNS
+    if not tab.first(*_NAMES):
+        return None
+    if tab.first(*OF_A_DUEL):
+        return Layout.DUEL_COLUMNS
+    if tab.first("duel", "round", "date"):
+        return Layout.ENTRANTS
+    return Layout.TOTALS if tab.first("duels", "wins") else Layout.ENTRANTS
+
+
+def _guess_result(tab: Tab, interview: Interview) -> None:
+    """Finds an entrant's place or score where the headings gave neither, or gave two."""
+    places = tab.holding("place")
+    for column in places if len(places) > 1 and not tab.first("status") else ():
+        if column.values and all(cells.outcome(value) for value in column.values):
+            column.guess("status")
+            break
+    in_a_duel = tab.first("duel", "round", "date", "heat")
+    if (total := tab.first("total")) and not tab.first("points"):
+        if not in_a_duel:
+            interview.ask_of_columns(
+                f"This sheet has totals under {cells.quoted(total.key)}, but no duels. A season's "
+                "table cannot be imported without the results behind it. Is it a single duel?",
+                {(total.key, "points"): "Yes, those are the scores of one duel"},
+            )
+        elif not places:
+            total.guess("points")
+    if not (tab.first("place", "points", "winner", "total") or _status_names_winners(tab)):
+        _guess_unheaded_result(tab, interview)
+
+
+def _guess_unheaded_result(tab: Tab, interview: Interview) -> None:
+    if (wins := tab.first("wins")) and set(wins.values) <= {"0", "1"}:
+        wins.guess("winner")
+        return
+    figures = [column for column in tab.unknown() if looks.mostly(looks.is_result, column.values)]
+    if tab.first(*TALLIES):
+        # Such a sheet may be kept for its tallies alone.
+        figures = [column for column in figures if {"1", "2"} <= set(column.values)]
+    if figures:
+        choices = {}
+        for column in figures[:3]:
+            choices[column.key, "place"] = f"Places are under {described(column)}"
+            choices[column.key, "points"] = f"Scores are under {described(column)}"
+        choices[figures[0].key, IGNORE] = f"{cells.quoted(figures[0].key)} is neither"
+        interview.ask_of_columns("No heading that we know says who won. Where is that?", choices)
+
+
+def _status_names_winners(tab: Tab) -> bool:
+    status = tab.first("status")
+    return bool(status and any(cells.outcome(v) == cells.Outcome(1) for v in status.values))

@@ -1,0 +1,102 @@
+"""A row for each player and a column for each duel, or the other way about.
+
+rank,driver,R1,R2,total        date,Mona,Dutch
+1,Mona,1,2,9                   2036-03-07,1,2
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from rules_engine.errors import Refused
+from rules_engine.rounds import round_label, round_title
+from tournaments.sheets import cells, looks
+from tournaments.sheets.dates import date_in, is_date
+from tournaments.sheets.grids import WIDEST
+from tournaments.sheets.headings import RESULTS
+from tournaments.sheets.layouts.games import games_in
+from tournaments.sheets.layouts.own_table import OwnTable, rows_of_results
+from tournaments.sheets.records import Findings, Origin, Record, RowReader
+from tournaments.sheets.tabs import Column, Row, Tab
+
+# The field of a line that each kind of column gives.
+OF_A_DUEL = {"duel_places": "place", "duel_points": "points", "duel_kills": "kills"}
+OF_A_PLAYER = {"player_places": "place", "player_points": "points"}
+
+_OF_THE_PLAYER = ("duellist", "first_name", "last_name", "team", "vehicle", "club")
+
+
+def duel_and_fact(heading: str) -> tuple[str, str]:
+    """Parts "R1 Pts" into "R1" and "points". With no such word at either end, the fact is ""."""
+    words = re.split(r"[ _]+|(?<=[a-z]{3})(?=\d+$)", heading)
+    for word, rest in ((words[-1], words[:-1]), (words[0], words[1:])):
+        if rest and (fact := RESULTS.field(word)) in OF_A_DUEL.values():
+            return " ".join(rest).strip(" -:"), fact
+    return heading, ""
+
+
+def duel_column_records(tab: Tab, own: OwnTable, findings: Findings) -> Iterator[Record]:
+    _require_whole(tab)
+    reader = RowReader(tab, tab.holding(*_OF_THE_PLAYER))
+    players = [(row, reader.read(row).cells) for row in rows_of_results(tab, findings)]
+    for game, (name, columns) in enumerate(_duels(tab)):
+        headings = reader.headings | {OF_A_DUEL[column.field]: column.key for column in columns}
+        for row, player in players:
+            if facts := _facts(columns, row, own):
+                origin = Origin(tab.name, row.number, headings)
+                yield Record(origin, _heading(name) | player | facts, game=game)
+
+
+def player_column_records(tab: Tab, findings: Findings) -> Iterator[Record]:
+    _require_whole(tab)
+    for row, game in games_in(tab, rows_of_results(tab, findings), {}):
+        for column in tab.holding(*OF_A_PLAYER):
+            if facts := _facts([column], row, OwnTable()):
+                line = {"duellist": column.heading, **facts}
+                headings = {**game.origin.headings, **dict.fromkeys(line, column.key)}
+                origin = Origin(tab.name, row.number, headings)
+                yield Record(origin, game.cells | line, game=row.number)
+
+
+def _require_whole(tab: Tab) -> None:
+    if len(tab.columns) >= WIDEST and tab.columns[WIDEST - 1].heading:
+        raise Refused(f"A sheet can have {WIDEST - 1} columns. Split this one in two.", "file")
+
+
+def _duels(tab: Tab) -> list[tuple[str, list[Column]]]:
+    """Each duel's name, and its columns: "R1 Pos" and "R1 Pts" are one duel's."""
+    duels: list[tuple[str, list[Column]]] = []
+    for column in tab.holding(*OF_A_DUEL):
+        name = duel_and_fact(column.heading)[0]
+        for known, columns in duels:
+            if known == name and all(other.field != column.field for other in columns):
+                columns.append(column)
+                break
+        else:
+            duels.append((name, [column]))
+    return duels
+
+
+def _heading(name: str) -> dict[str, Any]:
+    if is_date(name):
+        return {"date": name}
+    if (label := round_label(name)).isdecimal():
+        return {"duel": round_title(label), "round": label}
+    return {"duel": name, "date": date_in(name)}
+
+
+def _facts(columns: list[Column], row: Row, own: OwnTable) -> dict[str, Any]:
+    """Nothing for a player who was not in the duel."""
+    facts = {}
+    for column in columns:
+        field = OF_A_DUEL.get(column.field) or OF_A_PLAYER[column.field]
+        text = column.text(row)
+        entry = looks.entry_of(text)
+        if looks.is_absence(text) or (field == "place" and entry and entry.figure == 0):
+            facts[field] = ""
+        elif entry and own.is_dropped(entry):
+            facts[field] = entry.written.lstrip("-")
+        else:
+            facts[field] = column.cell(row)
+    was_there = any(cells.text(cell) for field, cell in facts.items() if field != "kills")
+    return facts if was_there else {}
