@@ -1,6 +1,6 @@
 """A duel's stream: what it is, its sheet or its plays, and the rulings on it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
@@ -218,15 +218,6 @@ def correct(duel: DuelState, heading: Heading, lines: Sequence[SheetLine]) -> li
         )
     require_rulings_hold(duel.docket, duel.lines, sheet)
     return [*events, SheetCorrected(sheet)]
-
-
-def as_last_filed(events: Iterable[Event]) -> tuple[Heading, tuple[SheetLine, ...]]:
-    """A duel as first recorded or last imported, whatever was corrected by hand since."""
-    filed = DuelState()
-    for event in events:
-        if isinstance(event, DuelOpened | SheetRecorded) or getattr(event, "by_import", False):
-            evolve(filed, event)
-    return filed.heading, filed.written
 
 
 def remove(duel: DuelState) -> list[Event]:

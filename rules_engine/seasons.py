@@ -107,10 +107,10 @@ class Season:
             byes=dict.fromkeys(byes),
             reached={into.get(who, who): reach for who, reach in reached},
             entered=[into.get(who, who) for who in placed],
-            withdrawn=self._withdrawn(into),
+            withdrawn=self.withdrawn(into),
         )
 
-    def _withdrawn(self, into: Mapping[str, str]) -> set[str]:
+    def withdrawn(self, into: Mapping[str, str]) -> set[str]:
         """Withdrawing a duplicate entry does not withdraw the duellist."""
         gone = self.championship.proceedings.withdrawn()
         if not (gone and into):

@@ -1,6 +1,6 @@
 """Decides result sheets, typed or imported, without storing them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -15,11 +15,13 @@ from rules_engine.championships import ChampionshipState
 from rules_engine.duels import DuelState, Heading
 from rules_engine.errors import Invalid, Problem, Refused
 from rules_engine.grounds import in_its_round, planned_ruleset
+from rules_engine.merging import Copy
 from rules_engine.plays import deciding
 from rules_engine.plays.play import Play, common_name
 from rules_engine.plays.scoring import Switches
 from rules_engine.programmes.cards import lay_out
 from rules_engine.programmes.deciding import claim_heat
+from rules_engine.rounds import round_key
 from rules_engine.rulings.docket import Docket
 from rules_engine.scales.scale import Scale
 from rules_engine.sheets import SheetLine, only_byes
@@ -46,6 +48,7 @@ class Clerk:
         self._stem = championship.state.slug[:35] if championship else ""
         self._slugs = Slugs(Duel)
         self._duels: list[History[DuelState]] = []
+        self._unchecked_rounds: set[str] = set()
         self.roll = Roll(club, self._championship, self._state.proceedings.entries)
 
     def record(self, heading: Heading, lines: Sequence[SheetLine]) -> History[DuelState]:
@@ -137,24 +140,33 @@ class Clerk:
         resolved = self._resolved(lines, heading, duel.state.entrants)
         self._duels.append(duel.add(duels.correct(duel.state, heading, resolved)))
 
-    def correct_from_file(
-        self, duel: History[DuelState], heading: Heading, lines: Sequence[SheetLine]
-    ) -> bool:
-        """Takes only what is new in the file. True if that kept a correction made by hand."""
-        resolved, state = self._resolved(lines, heading, duel.state.entrants), duel.state
-        filed_heading, filed_lines = duels.as_last_filed(entry.event for entry in duel.entries)
-        old_heading = all(
-            getattr(heading, fact) in (getattr(filed_heading, fact), getattr(state.heading, fact))
-            for fact in ("played_on", "kind", "division", "arena")
-        )
-        old_lines = set(resolved) == set(filed_lines) and not state.played
-        wanted = (
-            replace(state.heading, round=heading.round) if old_heading else heading,
-            state.lines if old_lines else resolved,
-        )
-        events = duels.correct(state, *wanted)
+    def identified(
+        self, lines: Sequence[SheetLine], entrants: Sequence[str], known: Mapping[str, str]
+    ) -> list[SheetLine]:
+        """The lines with ids for names. `entrants` are in the duel, and `known` need no search."""
+        found, problems = [], []
+        for row, line in enumerate(lines, 1):
+            try:
+                who = known.get(line.duellist) or self._id(line.duellist, entrants)
+                found.append(replace(line, duellist=who))
+            except Refused as refusal:
+                problems.append(Problem(str(refusal), "duellist", row))
+        if problems:
+            raise Invalid(problems)
+        return found
+
+    def correct_from_file(self, duel: History[DuelState], wanted: Copy) -> None:
+        """Its lines are `identified` already."""
+        self._admit_all(wanted.lines, wanted.heading, duel.state.entrants)
+        if set(wanted.lines) == set(duel.state.lines):
+            events = duels.correct_heading(duel.state, wanted.heading)
+        else:
+            events = duels.correct(duel.state, *wanted)
         self._duels.append(duel.add(replace(event, by_import=True) for event in events))
-        return wanted[0] != heading or set(wanted[1]) != set(resolved)
+
+    def expect_no_seats(self, rounds: Iterable[str]) -> None:
+        """These rounds' draws came in one file with their duels, which were checked at home."""
+        self._unchecked_rounds.update(rounds)
 
     def finish(self) -> list[History[Any]]:
         """Everything to be saved, once the field is known to be within its limit."""
@@ -173,14 +185,16 @@ class Clerk:
             )
         new = (duel for duel in self._duels if not duel.version)
         backers = backings(self._club, self._state.proceedings.programme, new)
-        return [*self.roll.newcomers, *(duel for duel in self._duels if duel.pending), *backers]
+        changed = dict.fromkeys(duel for duel in self._duels if duel.pending)
+        return [*self.roll.newcomers, *changed, *backers]
 
     def _check_seats(self) -> None:
         new = [duel.state for duel in self._duels if not duel.version]
         if self._championship and new and self._state.proceedings.draws:
             cards = lay_out(self._state.proceedings, current_duels(self._championship).values())
             for duel in new:
-                if not only_byes(line.status for line in duel.lines):
+                no_heat = duel.docket.voided_by() or only_byes(line.status for line in duel.lines)
+                if not no_heat and round_key(duel.heading.round) not in self._unchecked_rounds:
                     claim_heat(cards, duel.heading, duel.entrants)
 
     def _opening(self, heading: Heading) -> dict[str, Any]:
@@ -197,18 +211,21 @@ class Clerk:
     def _resolved(
         self, lines: Sequence[SheetLine], heading: Heading, admitted: Sequence[str] = ()
     ) -> list[SheetLine]:
-        resolved: list[SheetLine] = []
+        resolved = self.identified(lines, admitted, {})
+        self._admit_all(resolved, heading, admitted)
+        return resolved
+
+    def _admit_all(
+        self, lines: Sequence[SheetLine], heading: Heading, admitted: Sequence[str]
+    ) -> None:
         problems = []
         for row, line in enumerate(lines, 1):
             try:
-                who = self._id(line.duellist, admitted)
-                if who in self._families:
-                    self._refuse_twice(who, [earlier.duellist for earlier in resolved])
-                resolved.append(replace(line, duellist=who))
-                if resolved[-1].duellist not in admitted and line.status.fought:
-                    self.admit(resolved[-1].duellist, heading)
+                if line.duellist in self._families:
+                    self._refuse_twice(line.duellist, [one.duellist for one in lines[: row - 1]])
+                if line.duellist not in admitted and line.status.fought:
+                    self.admit(line.duellist, heading)
             except Refused as refusal:
                 problems.append(Problem(str(refusal), "duellist", row))
         if problems:
             raise Invalid(problems)
-        return resolved

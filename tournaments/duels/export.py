@@ -1,48 +1,62 @@
-"""A results sheet that imports again."""
+"""A results sheet that imports again: at home as an edit, and elsewhere as the same table."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain, repeat
 
+import msgspec
+
+from duellists.clubs.projection import CLUB
 from duellists.roster.models import Duellist
 from duellists.roster.roll import Roll
+from duellists.roster.veil import Veil
 from duellists.web.tables import Cell, Table
 from eventlog import store
+from eventlog.streams import History
 from rules_engine.duels import DuelState, Kind
 from rules_engine.plays.play import spelt_out
 from rules_engine.rounds import Round
+from rules_engine.rulings.docket import Docket
 from rules_engine.rulings.kinds import Overturned, Ruling, parties
+from rules_engine.sheets import veiled
 from tournaments.championships.models import Championship
+from tournaments.championships.projection import CHAMPIONSHIP
+from tournaments.duels.carried import ruling_data, with_parties
 from tournaments.duels.models import Duel
+from tournaments.duels.packing import Packer, portable_rulings
 from tournaments.duels.projection import DUEL
 from tournaments.rulings.strikes import docket_of, strikes_on
+from tournaments.sheets.downloads import Stamp
 from tournaments.sheets.lines import FACTS, written_facts
 
 
-def results_table(championship: Championship, rounds: Sequence[Round], as_of: int | None) -> Table:
+def results_table(
+    championship: Championship, rounds: Sequence[Round], as_of: int | None, *, whole: bool
+) -> Table:
+    """`whole` unless the download stops after a chosen round."""
     ids = [duel for one in rounds for duel in one.duels]
-    found, roll = store.load_many(DUEL, ids, as_of), Roll(championship.club_id, championship.id)
-    return _table(f"{championship.slug}-results", roll, [found[id].state for id in ids], as_of)
+    found = store.load_many(DUEL, ids, as_of)
+    state = store.load(CHAMPIONSHIP, championship.id, as_of).state
+    roll = Roll(championship.club_id, championship.id, state.proceedings.entries)
+    club = store.load(CLUB, championship.club_id, as_of).state
+    packer = Packer(state, club, {id: found[id].state for id in ids}, roll, whole=whole)
+    parts = packer.pack(championship.id).as_cells()
+    sheets = _table(f"{championship.slug}-results", roll, [found[id] for id in ids], state.docket)
+    rows = ([*row, part] for row, part in zip(sheets.rows, chain(parts, repeat("")), strict=False))
+    return Table(sheets.name, [*sheets.header, "championship_data"], rows)
 
 
 def duel_table(duel: Duel, as_of: int | None) -> Table:
-    state = store.load(DUEL, duel.id, as_of).state
-    return _table(duel.slug, Roll(duel.club_id, duel.championship_id), [state], as_of)
+    roll, above = Roll(duel.club_id, duel.championship_id), docket_of(duel.championship_id, as_of)
+    return _table(duel.slug, roll, [store.load(DUEL, duel.id, as_of)], above)
 
 
-def _table(name: str, roll: Roll, duels: Sequence[DuelState], as_of: int | None) -> Table:
-    """Sheets are written as the club recorded them. The last column says what was ruled since."""
-    lines = [line for duel in duels for line in duel.lines]
-    kept = [f for f in FACTS if any(getattr(line, f) not in (None, "") for line in lines)]
-    if "kills" in kept and "combatants_killed" not in kept:
-        # Left out, it would be read as equal to kills.
-        kept.insert(kept.index("kills") + 1, "combatants_killed")
-    kinds = ["kind"] if any(duel.heading.kind is not Kind.ARENA for duel in duels) else []
-    grounds = [c for c in ("division", "arena") if any(getattr(d.heading, c) for d in duels)]
-    above = docket_of(duels[0].championship if duels else None, as_of)
-    ruled = any(duel.docket.rulings or strikes_on(duel, above) for duel in duels)
-    rulings = ["ruling"] if ruled else []
-    header = ["round", "date", "duel", *kinds, *grounds, "duellist", *kept, *rulings]
-    duellists = Duellist.objects.in_bulk({line.duellist for line in lines})
+def _table(name: str, roll: Roll, histories: Sequence[History[DuelState]], above: Docket) -> Table:
+    """Sheets are written as the club recorded them. `above` is their championship's docket."""
+    duels = [history.state for history in histories]
+    header = _header(duels, above)
+    duellists = Duellist.objects.in_bulk({line.duellist for duel in duels for line in duel.lines})
     names = {id: roll.written(duellist) for id, duellist in duellists.items()}
+    veil = Veil.in_club(roll.club)
     # A gap could be read as a merged cell, so a missing round or date beside others is n/a.
     gaps = {
         "round": any(duel.heading.round for duel in duels),
@@ -50,32 +64,51 @@ def _table(name: str, roll: Roll, duels: Sequence[DuelState], as_of: int | None)
     }
     rows = (
         row | {column: "n/a" for column in gaps if gaps[column] and row[column] in (None, "")}
-        for duel in duels
-        for row in _rows(duel, names, strikes_on(duel, above))
+        for history in histories
+        for row in _rows(history, names, above, veil)
     )
     return Table(name, header, ([row[column] for column in header] for row in rows))
 
 
+def _header(duels: Sequence[DuelState], above: Docket) -> list[str]:
+    lines = [line for duel in duels for line in duel.lines]
+    kept = [f for f in FACTS if any(getattr(line, f) not in (None, "") for line in lines)]
+    if "kills" in kept and "combatants_killed" not in kept:
+        # Left out, it would be read as equal to kills.
+        kept.insert(kept.index("kills") + 1, "combatants_killed")
+    kinds = ["kind"] if any(duel.heading.kind is not Kind.ARENA for duel in duels) else []
+    grounds = [c for c in ("division", "arena") if any(getattr(d.heading, c) for d in duels)]
+    ruled = any(duel.docket.rulings or strikes_on(duel, above) for duel in duels)
+    ours = ["ruling", "duel_id", "ruling_data"] if ruled else ["duel_id"]
+    return ["round", "date", "duel", *kinds, *grounds, "duellist", *kept, *ours]
+
+
 def _rows(
-    duel: DuelState, names: dict[str, str], strikes: Sequence[Ruling]
+    history: History[DuelState], names: dict[str, str], above: Docket, veil: Veil
 ) -> Iterator[dict[str, Cell]]:
-    heading = duel.heading
+    duel, heading = history.state, history.state.heading
     numbered = heading.round.isascii() and heading.round.isdecimal() and len(heading.round) < 7
-    for line in duel.lines:
+    strikes = strikes_on(duel, above)
+    in_force = [r for r in duel.docket.in_force(Ruling) if not isinstance(r, Overturned)]
+    portable = [*portable_rulings(duel), *strikes]
+    for line in veiled(duel.lines, veil):
+        ruled = _concerning(line.duellist, [*in_force, *strikes])
+        carried = _concerning(line.duellist, portable)
+        data = [ruling_data(with_parties(ruling, names.__getitem__)) for ruling in carried]
         yield {
             "round": int(heading.round) if numbered else heading.round,
             "date": heading.played_on,
             "duel": heading.name,
             "kind": heading.kind.value,
             "division": heading.division,
-            "arena": heading.arena,
+            "arena": veil(heading.arena),
             "duellist": names[line.duellist],
             **written_facts(line),
-            "ruling": "; ".join(_ruled([*duel.docket.in_force(Ruling), *strikes], line.duellist)),
+            "ruling": "; ".join(f"{spelt_out(r.kind())} by ruling {r.number}" for r in ruled),
+            "duel_id": str(Stamp(history.id, history.version)),
+            "ruling_data": msgspec.json.encode(data).decode() if ruled or data else "",
         }
 
 
-def _ruled(rulings: Sequence[Ruling], duellist: str) -> Iterator[str]:
-    for ruling in rulings:
-        if not isinstance(ruling, Overturned) and duellist in (parties(ruling) or [duellist]):
-            yield f"{spelt_out(ruling.kind())} by ruling {ruling.number}"
+def _concerning(duellist: str, rulings: Sequence[Ruling]) -> list[Ruling]:
+    return [ruling for ruling in rulings if duellist in (parties(ruling) or [duellist])]

@@ -1,23 +1,32 @@
 """Each duel in a file is recorded, corrected or left as it is."""
 
-from collections.abc import Callable
-
-from msgspec.structs import replace
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
 
 from eventlog import store
 from eventlog.progress import Progress, track
 from eventlog.streams import History
 from rules_engine.championships import ChampionshipState
-from rules_engine.duels import DuelState, Heading
+from rules_engine.duels import DuelState, Heading, identity
 from rules_engine.errors import Refused
-from rules_engine.rounds import round_label
+from rules_engine.rounds import round_key
 from rules_engine.scales.scale import Scale
-from tournaments.duels.changes import heading_changes, sheet_changes
+from rules_engine.text import name_key
 from tournaments.duels.clerk import Clerk
+from tournaments.duels.models import Duel, RemovedDuel
 from tournaments.duels.projection import DUEL
-from tournaments.imports.matching import match_duels
+from tournaments.imports import ruled
+from tournaments.imports.correcting import Corrector
+from tournaments.imports.edits import Edit, EditReader
+from tournaments.imports.matching import Match, Matcher
+from tournaments.imports.moving import Destination, Mover
+from tournaments.imports.outlines import Filed, Stored, some_of, title
+from tournaments.imports.overwriting import is_written_over
 from tournaments.imports.plays import record_played, require_same
-from tournaments.imports.preview import Correction, Preview
+from tournaments.imports.preview import Preview
+from tournaments.imports.stamped import Sorter
 from tournaments.sheets.duels import Sheet, SheetDuel
 
 _MOST_SPELT_OUT = 100
@@ -25,54 +34,179 @@ _MOST_SPELT_OUT = 100
 
 def decide_duels(
     clerk: Clerk,
-    championship: History[ChampionshipState],
+    destination: Destination,
     sheet: Sheet,
     scales: Callable[[str], Scale],
     preview: Preview,
     progress: Progress,
 ) -> None:
-    findings = sheet.findings()
-    matches = match_duels(championship.id, sheet.duels)
-    stored = store.load_many(DUEL, filter(None, matches))
-    pairs = zip(sheet.duels, matches, strict=True)
-    for duel, id in track(pairs, "Comparing with the record", len(matches), progress):
-        try:
-            if id and duel.plays:
-                require_same(clerk, stored[id], duel)
-                preview.unchanged_duels += 1
-            elif id:
-                _correct(clerk, stored[id], duel, preview)
-            elif duel.plays:
-                record_played(clerk, duel, scales(duel.scale))
+    """Another championship's download may add events to the destination's histories."""
+    comparison = _Comparison(clerk, destination.championship, sheet, preview)
+    mover = Mover(destination, clerk, sheet, preview)
+    with mover.reporting():
+        mover.unpack()
+    edits, others = comparison.read_edits()
+    matches = comparison.match(others)
+    steps: list[Edit | Match] = [*edits, *matches]
+    for step in track(steps, "Comparing with the record", len(steps), progress):
+        comparison.decide(step, scales)
+    comparison.require_distinct()
+    with mover.reporting():
+        mover.set_up(comparison.recorded_before())
+        mover.rule_on_championship(comparison.entrants())
+    comparison.carry_rulings(matches, mover)
+    mover.finish()
+    comparison.summarize()
+
+
+class _Comparison:
+    def __init__(
+        self, clerk: Clerk, championship: History[ChampionshipState], sheet: Sheet, preview: Preview
+    ) -> None:
+        self._clerk, self._championship = clerk, championship
+        self._sheet, self._preview, self._findings = sheet, preview, sheet.findings()
+        self._fixed = championship.state.proceedings.fixed_rounds()
+        self._corrector = Corrector(
+            clerk, sheet.interview, preview, bool(championship.state.closed)
+        )
+        rows = Duel.objects.filter(championship=championship.id).order_by("opened")
+        ids = list(rows.values_list("id", flat=True))
+        found = store.load_many(DUEL, ids)
+        self._histories = {id: found[id] for id in ids}
+        # Each duel that the file gives, new or stored, and the rows that give it.
+        self._decided: dict[History[DuelState], SheetDuel] = {}
+        # Those whose ids the file has, even on rows that turn out to be another duel's.
+        self._named: set[History[DuelState]] = set()
+
+    def read_edits(self) -> tuple[list[Edit], list[SheetDuel]]:
+        """The duels that were downloaded from here, and then those that must be matched."""
+        gone = RemovedDuel.objects.filter(championship=self._championship.id)
+        removed = set(gone.values_list("id", flat=True))
+        sorter = Sorter(self._sheet)
+        stamped, others = sorter.sort(removed.union(self._histories))
+        self._note_removed([one.first.duel.name for one in stamped if one.stamp.duel in removed])
+        stamped = [one for one in stamped if one.stamp.duel not in removed]
+        reader, edits = EditReader(self._clerk, sorter, stamped, self._histories), []
+        headings = {_key(history.state.heading) for history in self._histories.values()}
+        for one in stamped:
+            with self._reporting(one.first.duel):
+                edit, copies = reader.read(one)
+                self._named.add(edit.history)
+                taken = _key(edit.filed.heading) in headings
+                if is_written_over(
+                    edit, self._sheet.interview, taken=taken, alone=len(stamped) == 1
+                ):
+                    others.append(edit.as_another_duel())
+                else:
+                    edits.append(edit)
+                others += copies
+        return edits, others
+
+    def _note_removed(self, names: Sequence[str]) -> None:
+        if names:
+            self._preview.notes.append(
+                f"Left out, as removed on the site since this download: {some_of(names)}. "
+                "To add a removed duel again, clear its duel_id cells."
+            )
+
+    def match(self, duels: Sequence[SheetDuel]) -> list[Match]:
+        if not duels:
+            return []
+        roll = self._clerk.roll
+
+        @cache
+        def who(name: str) -> str:
+            return roll.aliases.survivor(next(iter(roll.ids_of([name])), name_key(name)))
+
+        stored = [Stored(history, roll.aliases.survivor) for history in self._histories.values()]
+        named = [one for one in stored if one.history in self._named]
+        matcher = Matcher(stored, named, self._fixed)
+        return matcher.match([Filed(duel, who) for duel in duels], self._sheet.interview)
+
+    def decide(self, step: Edit | Match, scales: Callable[[str], Scale]) -> None:
+        duel = step.duel if isinstance(step, Edit) else step.filed.duel
+        with self._reporting(duel):
+            if isinstance(step, Edit):
+                self._corrector.from_download(step)
+                self._decided[step.history] = duel
+            elif step.stored:
+                self._compare(step, step.stored.history)
+                self._decided[step.stored.history] = duel
             else:
-                clerk.record(duel.heading, duel.lines)
-            preview.new_duels += not id
+                self._decided[self._record(step, scales)] = duel
+
+    def _compare(self, match: Match, history: History[DuelState]) -> None:
+        if not match.filed.duel.plays:
+            self._corrector.from_sheet(match, history)
+            return
+        require_same(self._clerk, history, match.filed.duel)
+        if match.renames:
+            self._corrector.rename(match, history)
+
+    def _record(self, match: Match, scales: Callable[[str], Scale]) -> History[DuelState]:
+        duel = match.filed.duel
+        if not duel.plays:
+            return self._clerk.record(match.heading, duel.lines)
+        duel.name = match.heading.name
+        return record_played(self._clerk, duel, scales(duel.scale))
+
+    def require_distinct(self) -> None:
+        """No two duels may end with one round, name and date."""
+
+        def key(history: History[DuelState]) -> object:
+            heading = history.state.heading
+            return identity(heading) if round_key(heading.round) in self._fixed else _key(heading)
+
+        counts = Counter(map(key, {*self._histories.values(), *self._decided}))
+        for history, duel in self._decided.items():
+            if history.pending and counts[key(history)] > 1:
+                message = f"Another duel is also “{title(history.state.heading)}”. Rename one."
+                duel.report(Refused(message, "duel"), self._findings)
+        self._findings.raise_problems()
+
+    def recorded_before(self) -> list[DuelState]:
+        return [history.state for history in self._histories.values()]
+
+    def entrants(self) -> set[str]:
+        named = {who for history in self._decided for who in history.state.entrants}
+        return named | self._clerk.roll.entrants
+
+    def carry_rulings(self, matches: Sequence[Match], mover: Mover) -> None:
+        histories = {id(duel): history for history, duel in self._decided.items()}
+        duels = [match.filed.duel for match in matches]
+        vouched = [duel for duel in duels if ruled.is_vouched_for(duel)]
+        new = [match.filed.duel for match in matches if not match.stored]
+        doubtful = [duel for duel in new if not ruled.is_vouched_for(duel)]
+        for duel in vouched + ruled.to_be_ruled(doubtful, self._sheet.interview):
+            with self._reporting(duel):
+                mover.rule_on_duel(histories[id(duel)], ruled.rulings_of(duel))
+        self._findings.raise_problems()
+
+    def summarize(self) -> None:
+        preview = self._preview
+        new = [history for history in self._decided if not history.version]
+        absent = [history for history in self._histories.values() if history not in self._decided]
+        names = Counter(
+            name_key(one.state.heading.name) for one in [*self._histories.values(), *new]
+        )
+
+        def told_apart(histories: Sequence[History[DuelState]]) -> list[str]:
+            headings = (history.state.heading for history in histories[:_MOST_SPELT_OUT])
+            return [title(one) if names[name_key(one.name)] > 1 else one.name for one in headings]
+
+        preview.new_duels, preview.new_duel_names = len(new), told_apart(new)
+        preview.absent_duels, preview.absent_duel_names = len(absent), told_apart(absent)
+        preview.corrected_duels = sum(bool(one.version and one.pending) for one in self._decided)
+        preview.unchanged_duels = sum(not one.pending for one in self._decided)
+        preview.notes += self._corrector.notes()
+
+    @contextmanager
+    def _reporting(self, duel: SheetDuel) -> Iterator[None]:
+        try:
+            yield
         except Refused as refusal:
-            duel.report(refusal, findings)
-    findings.raise_problems()
+            duel.report(refusal, self._findings)
 
 
-def _correct(clerk: Clerk, history: History[DuelState], duel: SheetDuel, preview: Preview) -> None:
-    old_heading, old_lines = history.state.heading, history.state.lines
-    if clerk.correct_from_file(history, _updated(old_heading, duel), duel.lines):
-        preview.notes.append(f"“{old_heading.name}” keeps the corrections made to it by hand.")
-    if not history.pending:
-        preview.unchanged_duels += 1
-        return
-    preview.corrected_duels += 1
-    if len(preview.corrections) < _MOST_SPELT_OUT:
-        changes = heading_changes(old_heading, history.state.heading)
-        changes += sheet_changes(old_lines, history.state.lines, clerk.roll.names)
-        preview.corrections.append(Correction(old_heading.name, changes))
-
-
-def _updated(heading: Heading, duel: SheetDuel) -> Heading:
-    """The stored name and round stay, and so does anything that the sheet does not give."""
-    return replace(
-        heading,
-        round=heading.round or round_label(duel.round),
-        played_on=duel.played_on or heading.played_on,
-        kind=duel.kind or heading.kind,
-        division=duel.division or heading.division,
-        arena=duel.arena or heading.arena,
-    )
+def _key(heading: Heading) -> object:
+    return identity(heading), heading.played_on

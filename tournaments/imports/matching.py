@@ -1,39 +1,204 @@
-"""Which stored duel each duel in a file is."""
+"""Which stored duel each duel in a file is, going by its round, name, date and results."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Container, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import count
 
-from duellists.careers.models import ResultLine
-from duellists.roster.roll import names_of
-from rules_engine import duels
+from msgspec.structs import replace
+
+from rules_engine import limits
+from rules_engine.duels import Heading, identity, on_other_days
+from rules_engine.rounds import round_key
 from rules_engine.text import name_key
-from tournaments.duels.models import Duel
-from tournaments.sheets.duels import SheetDuel
+from tournaments.imports.doubts import Doubt, answers
+from tournaments.imports.outlines import Filed, Stored, mostly_shared
+from tournaments.imports.resemblance import lookalikes
+from tournaments.sheets.questions import Interview
+
+_MOST_OFFERED = 12
+_NUMBERED = re.compile(r" \(\d+\)$")
 
 
-def match_duels(championship: str, filed: Sequence[SheetDuel]) -> list[str | None]:
-    """The id of the duel that has, or once had, the same round and name."""
-    stored = list(Duel.objects.filter(championship=championship).order_by("opened"))
-    wanted = {duels.identity(duel.heading): duel for duel in filed}
-    ids = {duel.identity: duel.id for duel in stored}
-    unmatched: dict[str, list[str]] = {}
-    for identity, duel in wanted.items():
-        if identity not in ids:
-            unmatched.setdefault(name_key(duel.name), []).append(identity)
-    for row in stored:
-        if row.identity in wanted:
-            continue
-        former = [old for old in row.former_identities if old in wanted]
-        twins = [key for key in unmatched.get(name_key(row.name), ()) if _twin(row, wanted[key])]
-        if identity_found := next((key for key in former + twins if key not in ids), None):
-            ids[identity_found] = row.id
-    return [ids.get(identity) for identity in wanted]
+@dataclass
+class Match:
+    """With no `stored`, the duel is new, and is to be recorded under `heading`."""
+
+    filed: Filed
+    stored: Stored | None
+    heading: Heading
+    renames: bool = False
 
 
-def _twin(row: Duel, duel: SheetDuel) -> bool:
-    """A round column was added to the sheet, or dropped: name, day and entrants are the same."""
-    if (row.round and duel.round) or len({row.played_on, duel.played_on} - {None}) > 1:
-        return False
-    lines = ResultLine.objects.filter(duel=row.id).select_related("duellist__hidden_name")
-    known = [set(map(name_key, (line.duellist.name, *names_of(line.duellist)))) for line in lines]
-    filed = set(map(name_key, duel.names))
-    return len(known) == len(filed) and all(names & filed for names in known)
+class _Shelves:
+    """Stored duels under keys, to be found on any day that does not tell them apart."""
+
+    def __init__(self) -> None:
+        self._shelves: dict[Hashable, dict[date | None, list[Stored]]] = {}
+
+    def add(self, key: Hashable, day: date | None, stored: Stored) -> None:
+        self._shelves.setdefault(key, {}).setdefault(day, []).append(stored)
+
+    def find(self, key: Hashable, day: date | None) -> list[Stored]:
+        days = self._shelves.get(key, {})
+        if day:
+            return [*days.get(day, ()), *days.get(None, ())]
+        return [stored for found in days.values() for stored in found]
+
+
+class Matcher:
+    """`claimed` are the stored duels that the file has already named by their ids.
+
+    In the `fixed` rounds a name is one duel, whatever its date.
+    """
+
+    def __init__(
+        self, stored: Sequence[Stored], claimed: Collection[Stored], fixed: Container[str]
+    ) -> None:
+        self._stored, self._fixed = stored, fixed
+        self._claimed = set(claimed)
+        self._matches: dict[Filed, Match] = {}
+        self._names, self._present = _Shelves(), _Shelves()
+        for one in stored:
+            self._present.add(identity(one.heading), self._day(one.heading), one)
+            if one not in self._claimed:
+                self._shelve(one)
+
+    def match(self, filed: Sequence[Filed], interview: Interview) -> list[Match]:
+        """In the file's order. A duel whose question is still open is left out."""
+        for one in filed:
+            self._match_repeat(one, exactly=True)
+        for one in self._unmatched(filed):
+            self._match_repeat(one, exactly=False)
+        # A duel that has a stored one's very heading has first call on it.
+        rest = sorted(self._unmatched(filed), key=lambda one: not self._has_exact(one))
+        doubts = [doubt for one in rest if (doubt := self._match_changed(one))]
+        doubted = {doubt.filed for doubt in doubts}
+        doubts += self._lookalikes([one for one in self._unmatched(filed) if one not in doubted])
+        undecided = {doubt.filed for doubt in doubts}
+        for doubt, chosen in answers(doubts, interview):
+            undecided.remove(doubt.filed)
+            if chosen:
+                self._settle(doubt.filed, chosen, doubt.renames)
+        self._name_new([one for one in self._unmatched(filed) if one not in undecided])
+        return [self._matches[one] for one in filed if one in self._matches]
+
+    def _shelve(self, stored: Stored) -> None:
+        now = stored.heading
+        unnumbered = replace(now, name=_NUMBERED.sub("", now.name))
+        for heading in dict.fromkeys([now, *stored.history.state.former_headings, unnumbered]):
+            self._names.add(identity(heading), self._day(heading), stored)
+        twin = (name_key(now.name), stored.entrants, bool(now.round))
+        self._names.add(twin, now.played_on, stored)
+
+    def _day(self, heading: Heading) -> date | None:
+        return None if round_key(heading.round) in self._fixed else heading.played_on
+
+    def _candidates(self, filed: Filed) -> list[Stored]:
+        """The unclaimed duels that have or had its name, or that were numbered after it."""
+        heading, day = filed.heading, self._day(filed.heading)
+        found = self._names.find(identity(heading), day)
+        if filed.duel.heat:
+            found += self._names.find(identity(_with_heat(filed)), day)
+        # A round column may have been added to the sheet, or dropped.
+        twin = (name_key(heading.name), filed.entrants, not heading.round)
+        found = found or self._names.find(twin, heading.played_on)
+        return [stored for stored in dict.fromkeys(found) if stored not in self._claimed]
+
+    def _is_exact(self, filed: Filed, stored: Stored) -> bool:
+        same_day = self._day(filed.heading) == self._day(stored.heading)
+        return same_day and identity(filed.heading) == identity(stored.heading)
+
+    def _has_exact(self, filed: Filed) -> bool:
+        return any(self._is_exact(filed, stored) for stored in self._candidates(filed))
+
+    def _unmatched(self, filed: Sequence[Filed]) -> list[Filed]:
+        return [one for one in filed if one not in self._matches]
+
+    def _settle(self, filed: Filed, stored: Stored, renames: bool = False) -> None:
+        self._matches[filed] = Match(filed, stored, filed.heading, renames)
+        self._claimed.add(stored)
+
+    def _match_repeat(self, filed: Filed, *, exactly: bool) -> None:
+        for stored in self._candidates(filed):
+            if filed.repeats(stored) and (self._is_exact(filed, stored) or not exactly):
+                self._settle(filed, stored)
+                return
+
+    def _match_changed(self, filed: Filed) -> Doubt | None:
+        """Its results differ from those of every candidate, so a wrong match would lose some."""
+        found = self._candidates(filed)
+        exact = [stored for stored in found if self._is_exact(filed, stored)]
+        if exact and round_key(filed.heading.round) in self._fixed:
+            self._settle(filed, exact[0])
+            return None
+        if exact and filed.heading.played_on:
+            found = [one for one in found if one.heading.played_on]
+        alike = [stored for stored in found if mostly_shared(filed.entrants, stored.entrants)]
+        if len(alike) == 1 and self._is_correction(filed, alike[0]):
+            self._settle(filed, alike[0])
+            return None
+        if alike:
+            return self._doubt(filed, alike, "rerun", "much the same entrants, but other results")
+        named = [stored for stored in found if identity(stored.heading) == identity(filed.heading)]
+        named = [one for one in named if not on_other_days(one.heading, filed.heading)]
+        if not named or (filed.duel.heat and not any(filed.entrants & s.entrants for s in named)):
+            return None
+        return self._doubt(filed, named, "entrants", "one name, but mostly other entrants")
+
+    def _is_correction(self, filed: Filed, stored: Stored) -> bool:
+        state, heading = stored.history.state, filed.heading
+        names = {name_key(one.name) for one in (state.heading, *state.former_headings)}
+        if names.isdisjoint(name_key(one.name) for one in (heading, _with_heat(filed))):
+            return False
+        if heading.played_on and heading.played_on != state.heading.played_on:
+            # This could as well be the next night's.
+            return not state.heading.played_on and filed.finished_like(stored)
+        if filed.duel.unnamed:
+            return bool(heading.played_on and self._matches)
+        return True
+
+    def _doubt(self, filed: Filed, offered: list[Stored], word: str, reason: str) -> Doubt:
+        offered = offered[-_MOST_OFFERED:]
+        self._claimed.update(offered)
+        return Doubt(filed, offered, word, reason)
+
+    def _lookalikes(self, filed: Sequence[Filed]) -> Iterator[Doubt]:
+        absent = [stored for stored in self._stored if stored not in self._claimed]
+        for one, stored, sign in lookalikes(filed, absent, len(self._claimed)):
+            yield Doubt(one, [stored], sign.word, sign.reason, renames=True)
+
+    def _name_new(self, new: Sequence[Filed]) -> None:
+        in_file = {(identity(one.heading), one.heading.played_on) for one in new}
+        for one in new:
+            heading = one.heading
+            if self._is_taken(heading):
+                heading = next(
+                    other
+                    for other in _other_headings(one)
+                    if not self._is_taken(other)
+                    and (identity(other), other.played_on) not in in_file
+                )
+                in_file.add((identity(heading), heading.played_on))
+            self._matches[one] = Match(one, None, heading)
+
+    def _is_taken(self, heading: Heading) -> bool:
+        day = self._day(heading)
+        return any(
+            not day or one.heading.played_on for one in self._present.find(identity(heading), day)
+        )
+
+
+def _with_heat(filed: Filed) -> Heading:
+    name = ", ".join(filter(None, [filed.heading.name, filed.duel.heat]))
+    return replace(filed.heading, name=name)
+
+
+def _other_headings(filed: Filed) -> Iterator[Heading]:
+    if filed.duel.heat:
+        yield _with_heat(filed)
+    for number in count(2):
+        suffix = f" ({number})"
+        name = filed.heading.name[: limits.NAME_LENGTH - len(suffix)]
+        yield replace(filed.heading, name=name + suffix)

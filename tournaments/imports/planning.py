@@ -36,6 +36,7 @@ from tournaments.duels.projection import DUEL
 from tournaments.imports.comparing import decide_duels
 from tournaments.imports.fitting import ask_about_leader, fitted_rule
 from tournaments.imports.gaps import ask_about_gaps
+from tournaments.imports.moving import Destination
 from tournaments.imports.names import settle_names
 from tournaments.imports.preview import Preview, Ranked
 from tournaments.imports.samples import add_rows_as_read
@@ -75,12 +76,15 @@ def plan_import(
     if host := called(Club.objects.all(), target.club):
         require(caller, Duty.ORGANIZE, host.id)
         club, preview.club = host.id, host.name
+        histories.append(store.load(CLUB, club))
     else:
         histories.append(new_club(caller, name=clean_name(target.club, "club")))
         club, preview.club, preview.creates_club = histories[0].id, histories[0].state.name, True
     championship = _championship(club, target, sheet, preview)
     clerk = Clerk(club, championship)
-    preview.notes += settle_names(clerk.roll, sheet)
+    # A download's names were told apart at home, so they can only be mistaken for ours.
+    if clerk.roll.known or not sheet.is_download:
+        preview.notes += settle_names(clerk.roll, sheet)
     # Duels are matched by who is in them, so the names come first.
     sheet.interview.require_answers()
     if sheet.totals:
@@ -88,7 +92,9 @@ def plan_import(
     else:
         ask_about_gaps(championship.id, championship.state.rule, sheet)
         scales = cache(partial(find_scale, club=club, given=target.scale))
-        decide_duels(clerk, championship, sheet, scales, preview, progress)
+        takes_rule = preview.creates_championship and target.rule is None
+        destination = Destination(caller, histories[0], championship, takes_rule)
+        decide_duels(clerk, destination, sheet, scales, preview, progress)
         histories.append(championship)
     sheet.interview.require_answers()
     histories += [*clerk.finish(), *clerk.roll.respelt]
@@ -140,7 +146,8 @@ def table_after(plan: Plan) -> list[Ranked]:
     restated = store.load_many(DUEL, season.duels if plan.championship.pending else ()).values()
     changed = (history for history in plan.histories if history.kind is DUEL)
     duels = {history.id: history.state for history in (*restated, *changed)}
-    club = ClubState() if plan.preview.creates_club else store.load(CLUB, plan.club).state
+    planned = next((history for history in plan.histories if history.kind is CLUB), None)
+    club = (planned or store.load(CLUB, plan.club)).state
     rows = season.restated(state, duels, conditions_in(state, club)).table().duellists
     names = {h.id: h.state.name for h in plan.histories if h.kind is DUELLIST and not h.version}
     stored = Duellist.objects.in_bulk({row.who for row in rows} - names.keys())

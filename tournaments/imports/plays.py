@@ -21,14 +21,14 @@ from tournaments.sheets.duels import SheetDuel
 from tournaments.sheets.entering import has_implied_entries
 
 
-def record_played(clerk: Clerk, duel: SheetDuel, scale: Scale) -> None:
+def record_played(clerk: Clerk, duel: SheetDuel, scale: Scale) -> History[DuelState]:
     _enter_once(clerk.roll, duel)
     history = clerk.begin(duel.heading, scale, Switches(deciding.counts_shots(duel.plays, scale)))
     try:
         clerk.play(history, duel.plays)
     except Invalid as invalid:
         raise Invalid(_with_names(invalid.problems, clerk.roll, duel)) from invalid
-    history.add(deciding.close(scoring_of(history), Call()))
+    return history.add(deciding.close(scoring_of(history), Call()))
 
 
 def require_same(clerk: Clerk, history: History[DuelState], duel: SheetDuel) -> None:

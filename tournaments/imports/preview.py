@@ -84,6 +84,9 @@ class Preview(msgspec.Struct):
     creates_club: bool = False
     creates_championship: bool = False
     restates_rule: bool = False
+    # Another championship's download brings rounds, entries or draws, and this many rulings.
+    takes_programme: bool = False
+    rulings: int = 0
     rows: int = 0
     new_duels: int = 0
     corrected_duels: int = 0
@@ -116,9 +119,9 @@ class Preview(msgspec.Struct):
 
     @property
     def changes_anything(self) -> bool:
-        return bool(
-            self.new_duels or self.corrected_duels or self.restates_rule or self.opened_totals
-        )
+        duels = self.new_duels or self.corrected_duels
+        carried = self.takes_programme or self.rulings
+        return bool(duels or carried or self.restates_rule or self.opened_totals)
 
     def veiled(self, veil: Callable[[str], str]) -> "Preview":
         """With hidden names blanked wherever it repeats the file."""

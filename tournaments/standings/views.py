@@ -89,7 +89,9 @@ def championship_download(request: HttpRequest, slug: str, what: str, format: st
     context = _context(request, slug)
     if what == "results":
         played = through(context["rounds"], context["after_round"])
-        return download(results_table(context["championship"], played, context["as_of"]), format)
+        whole = context["after_round"] is None
+        table = results_table(context["championship"], played, context["as_of"], whole=whole)
+        return download(table, format)
     if what == "lines":
         return download(queries.lines_table(context["table"]), format)
     teams = what == "teams"

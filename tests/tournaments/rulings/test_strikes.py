@@ -20,7 +20,7 @@ def test_a_struck_result_links_to_its_ruling_wherever_the_duel_is_shown(
     strike(api, "ada", struck=False)
     assert all(LINK in client.get(path).text for path in (page, f"{page}replay/", desk(duel)))
     sheet = support.csv_rows(client.get(f"{page}sheet.csv").content)
-    assert [row[-1] for row in sheet if row[-1]] == ["ruling", "disqualified by ruling 1"]
+    assert [row[-3] for row in sheet if row[-3]] == ["ruling", "disqualified by ruling 1"]
 
     ruling(api, "overturned", overturns=1)
     assert [one.number for one in client.get(page).context["rulings"]] == [3, 1]

@@ -1,0 +1,157 @@
+"""Gathers what a download must carry. `tournaments.imports.moving` unpacks it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from duellists.roster.models import Duellist
+from duellists.roster.roll import Roll
+from rules_engine.championships import ChampionshipState
+from rules_engine.clubs import ClubState
+from rules_engine.duels import DuelState
+from rules_engine.errors import Refused
+from rules_engine.programmes.cards import Card, Heat, replayed
+from rules_engine.programmes.proceedings import Seats
+from rules_engine.programmes.programme import Setting
+from rules_engine.results import ruled_lines
+from rules_engine.rulings import kinds
+from rules_engine.rulings.kinds import Ruling
+from rules_engine.rulings.on_duels import on_duel
+from rules_engine.seasons import Season, conditions_in
+from rules_engine.text import name_key
+from tournaments.duels.carried import (
+    CARRIED,
+    CarriedDraw,
+    ChampionshipData,
+    ruling_data,
+    with_parties,
+)
+
+
+def portable_rulings(duel: DuelState) -> list[Ruling]:
+    """The rulings that make a copy of this duel's sheet come to the same result."""
+    copy = DuelState(written=duel.lines)
+    for ruling in duel.docket.in_force(Ruling):
+        on_its_sheet = duel.played and isinstance(ruling, kinds.PointsAdjusted)
+        if on_its_sheet or not isinstance(ruling, CARRIED) or isinstance(ruling, kinds.DuelVoided):
+            continue
+        if isinstance(ruling, kinds.ResultSet):
+            ruling = _for_everyone(ruling, copy)
+        try:
+            copy.docket.file(on_duel(copy, replace(ruling, reason="Carried")))
+        except Refused:
+            # An overturn or a correction has left it nothing to act on.
+            continue
+    return [*copy.docket.rulings.values(), *duel.docket.in_force(kinds.DuelVoided)[:1]]
+
+
+def _for_everyone(ruling: kinds.ResultSet, duel: DuelState) -> kinds.ResultSet:
+    """The entrants may have changed while it stood overturned."""
+    given = {one.duellist: one.place for one in ruling.places}
+    fought = [line for line in ruled_lines(duel) if line.status.fought]
+    places = (kinds.Place(one.duellist, given.get(one.duellist, one.place)) for one in fought)
+    return replace(ruling, places=tuple(places))
+
+
+class Packer:
+    """`duels` are those in the download, by id. `whole` if that is all of them."""
+
+    def __init__(
+        self,
+        championship: ChampionshipState,
+        club: ClubState,
+        duels: Mapping[str, DuelState],
+        roll: Roll,
+        *,
+        whole: bool,
+    ) -> None:
+        self._conditions = conditions_in(championship, club)
+        season = Season.replayed(championship, duels, self._conditions, roll.aliases.survivors())
+        self._season, self._whole = season, whole
+        self._played = [id for id, duel in duels.items() if duel.played]
+        self._proceedings = season.championship.proceedings
+        self._cards = [card for card in season.cards if card.published and (whole or card.begun)]
+        self._results = [result for duel in season.duels.values() for result in duel.results]
+        self._present = {result.duellist for result in self._results}
+        self._present |= {who for card in self._cards for heat in card.heats for who in heat.seats}
+        self._present |= set(self._proceedings.placed() if whole else ())
+        self._survivors = {who: season.merges.get(who, who) for who in self._present}
+        self._duellists = Duellist.objects.in_bulk({*self._present, *self._survivors.values()})
+        self._written = {id: roll.written(one) for id, one in self._duellists.items()}
+
+    def pack(self, championship: str) -> ChampionshipData:
+        stages = self._proceedings.programme.stages
+        entered = [who for who in self._proceedings.placed() if who in self._present]
+        expelled = [result.duellist for result in self._results if result.expelled]
+        return ChampionshipData(
+            id=championship,
+            rule=self._season.championship.rule,
+            counts_mobility_kills=self._conditions.counts_mobility_kills,
+            stages=tuple(replace(stage, setting=Setting(), heats=()) for stage in stages),
+            draws=tuple(map(self._draw, self._cards)),
+            entered=self._names(entered),
+            withdrawn=self._names(self._withdrawn()),
+            expelled=self._names(expelled),
+            rulings=tuple(map(ruling_data, self._rulings())),
+            unscored=tuple(self._played if self._conditions.lowest_wins else ()),
+            mobility_kills=dict(self._mobility_kills()),
+            merged=dict(sorted(self._merged().items())),
+            namesakes=dict(sorted(self._namesakes().items())),
+        )
+
+    def _name(self, who: str) -> str:
+        return self._written[self._season.merges.get(who, who)]
+
+    def _names(self, duellists: Sequence[str]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(self._name, duellists)))
+
+    def _withdrawn(self) -> list[str]:
+        gone = self._season.withdrawn(self._season.merges)
+        return sorted(gone.intersection(self._survivors.values()), key=self._name)
+
+    def _draw(self, card: Card) -> CarriedDraw:
+        assert card.draw
+        drawn = card.heats[: len(card.draw.heats)]
+        heats = (
+            Seats(_heat_name(heat), self._names(heat.seats))
+            for heat in drawn
+            if self._whole or heat.duel or heat.is_bye
+        )
+        return CarriedDraw(card.stage.key, card.draw.seed, card.draw.method, tuple(heats))
+
+    def _rulings(self) -> Iterator[Ruling]:
+        docket, merges = self._season.championship.docket, self._season.merges
+        struck = docket.struck()
+        # A strike reaches one profile alone. Elsewhere the merged profiles will be one.
+        unstruck = {
+            merges.get(r.duellist, r.duellist) for r in self._results if r.duellist not in struck
+        }
+        for ruling in docket.in_force(Ruling):
+            if not isinstance(ruling, kinds.PointsAdjusted | kinds.Disqualified):
+                continue
+            survivor = merges.get(ruling.duellist, ruling.duellist)
+            if isinstance(ruling, kinds.Disqualified) and survivor in unstruck:
+                ruling = replace(ruling, struck=False)
+            if survivor in self._written:
+                yield with_parties(ruling, self._name)
+
+    def _mobility_kills(self) -> Iterator[tuple[str, dict[str, int]]]:
+        for id in self._played if self._conditions.counts_mobility_kills else ():
+            results = self._season.duels[id].results
+            yield id, {self._name(one.duellist): one.mobility_kills or 0 for one in results}
+
+    def _merged(self) -> Mapping[str, str]:
+        absorbed = (who for who, survivor in self._survivors.items() if who != survivor)
+        return {self._written[who]: self._name(who) for who in absorbed}
+
+    def _namesakes(self) -> Mapping[str, str]:
+        names = {self._written[who]: self._duellists[who].name for who in self._survivors.values()}
+        plain = set(map(name_key, names))
+        return {written: name for written, name in names.items() if name_key(name) not in plain}
+
+
+def _heat_name(heat: Heat) -> str:
+    """A renamed duel is its heat's by its former name, which does not travel."""
+    if heat.duel and replayed(name_key(heat.duel.name)) != name_key(heat.name):
+        return heat.duel.name
+    return heat.name
