@@ -85,7 +85,7 @@ def test_every_championship_of_the_demo_moves(client, db):
     for number, championship in enumerate(played):
         assert_moves(client, championship, f"Club {number}", ("csv", "xlsx")[number % 2])
     summaries.catch_up()
-    assert not list(verify())
+    assert verify().faults == []
 
 
 def generated_season(dice):
