@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from duellists.roster.roll import names_of
 from duellists.roster.veil import BLANK
 from eventlog.streams import History
+from rules_engine.divisions import division_label
 from rules_engine.duels import DuelState, Heading, Kind
 from rules_engine.errors import Refused
 from rules_engine.merging import Copy, as_imported, as_it_was
@@ -21,7 +22,6 @@ from rules_engine.text import name_key
 from tournaments.duels.clerk import Clerk
 from tournaments.imports.mangling import is_mangled
 from tournaments.imports.stamped import Label, Row, Sorter, Stamped, unstamped
-from rules_engine.divisions import division_label
 from tournaments.sheets.cells import is_missing, kind, text
 from tournaments.sheets.duels import SheetDuel
 from tournaments.sheets.lines import FACTS

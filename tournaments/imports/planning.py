@@ -21,7 +21,6 @@ from eventlog.progress import Progress, unwatched
 from eventlog.streams import History
 from rules_engine import championships
 from rules_engine.championships import ChampionshipState
-from rules_engine.clubs import ClubState
 from rules_engine.figures import plain
 from rules_engine.programmes.presets import parts_of
 from rules_engine.scales.scale import Scale

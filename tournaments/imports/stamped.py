@@ -67,7 +67,8 @@ class Sorter:
     def sort(self, ours: Container[str]) -> tuple[list[Stamped], list[SheetDuel]]:
         """The duels that have an id among `ours`, and then the rest."""
         stamped: dict[str, Stamped] = {}
-        others, findings = [], self._sheet.findings()
+        others: list[SheetDuel] = []
+        findings = self._sheet.findings()
         for duel in self._sheet.duels:
             try:
                 stamp = stamp_of(duel)

@@ -111,7 +111,10 @@ def test_renaming_a_duel_on_any_of_its_rows_renames_it(rows, where):
 
 
 @pytest.mark.parametrize("who", ["Ada", "Cy"])
-@pytest.mark.parametrize(("column", "cell"), [("date", "2036-03-02"), ("round", "3"), ("arena", "Pit"), ("kind", "highway")])
+@pytest.mark.parametrize(
+    ("column", "cell"),
+    [("date", "2036-03-02"), ("round", "3"), ("arena", "Pit"), ("kind", "highway")],
+)
 def test_any_of_the_heading_can_be_edited_on_one_row(client, season, who, column, cell):
     by_hand("Opener", {"arena": "Dome", "kind": Kind.FOOT})
     (change,) = changes(edited(download(client), ("Opener", who), **{column: cell}))

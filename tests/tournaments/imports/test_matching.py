@@ -1,7 +1,6 @@
 """Which stored duel a duel in a club's own file is."""
 
 import pytest
-from msgspec.structs import replace
 
 from eventlog.operations import OPERATOR
 from rules_engine.errors import Refused

@@ -9,11 +9,8 @@ from decimal import Decimal
 import pytest
 from msgspec.structs import replace
 
-from duellists.roster.operations import register_duellist
 from duellists.clubs.operations import describe_club
-from tournaments.imports.operations import import_results
-from tournaments.imports.planning import Target
-from tournaments.sheets.plays import read_plays
+from duellists.roster.operations import register_duellist
 from eventlog import summaries
 from eventlog.operations import OPERATOR
 from eventlog.verifying import verify
@@ -36,9 +33,12 @@ from tests.tournaments.test_api import signed_in
 from tournaments.demo import fill_demo
 from tournaments.duels.carried import ChampionshipData
 from tournaments.identity.operations import hide_name, merge_duellists
+from tournaments.imports.operations import import_results
+from tournaments.imports.planning import Target
 from tournaments.models import Championship, Duel, Ruling
 from tournaments.rulings.hearing import Scope
 from tournaments.rulings.operations import make_ruling, overturn
+from tournaments.sheets.plays import read_plays
 from tournaments.standings.queries import table_of
 
 AWAY = {"championship": "Copy", "club": "Iron City"}
@@ -182,7 +182,7 @@ def test_a_played_duel_moves_with_what_its_sheet_does_not_show(client, club):
     describe_club(OPERATOR, club=club.id, counts_mobility_kills=True)
     plays = read_plays(
         b"duel,scale,turn,duellist,play,target\n"
-        b"Live,avro-town-duel,1,Ada,immobilise,Cy\nLive,avro-town-duel,2,Ada,kill,Bo"
+        b"Live,avro-town-duel,1,Ada,mobility_kill,Cy\nLive,avro-town-duel,2,Ada,kill,Bo"
     )
     import_results(OPERATOR, Target(club.id, "Spring", TableRule(lowest_wins=True)), plays)
     season = Championship.objects.get()
