@@ -25,9 +25,10 @@ def ods(*rows):
 
 
 def ods_row(text="x", rows=1, columns=1, spanned=1):
+    kind = 'office:value-type="string"' if text else ""
     return (
         f'<table:table-row table:number-rows-repeated="{rows}">'
-        f'<table:table-cell table:number-columns-repeated="{columns}" '
+        f'<table:table-cell {kind} table:number-columns-repeated="{columns}" '
         f'table:number-rows-spanned="{spanned}" table:number-columns-spanned="{spanned}">'
         f"<text:p>{text}</text:p></table:table-cell></table:table-row>"
     )

@@ -1,10 +1,14 @@
-"""Input past a limit is refused before it is held. Memory is traced; no clock is read."""
+"""Input past a limit is refused before it is held. Memory is traced; no clock is read.
+
+What calamine holds is not traced, so the tests also see that it is never given a bomb.
+"""
 
 import io
 import struct
 import tracemalloc
 import zipfile
 from contextlib import contextmanager
+from unittest import mock
 
 import openpyxl
 import pytest
@@ -16,6 +20,7 @@ from tests import support
 from tests.workbooks import ods, ods_row, xls, xls_record, zipped
 from tournaments.sheets.files import grids, rule_from_file, scale_from_file
 from tournaments.sheets.results import read_results
+from tournaments.sheets.workbooks.zipped import Archive
 
 MB = 2**20
 SHEET, STRINGS, STYLES = "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml", "xl/styles.xml"
@@ -97,49 +102,62 @@ def xls_merge(last_row, last_column):
 
 
 HEADER = row("duel", "duellist")
+FAR_CELL = '<row><c r="XFD200000"><v>1</v></c></row>'
 BOMBS = {
     "unpacked": (lambda: sheet((" ", 201)), "unpacks to over 200 MB"),
-    "padding": (lambda: sheet((" ", 40)), "more markup than cells"),
+    "padding": (lambda: sheet(("<!---->", 40)), "more markup than cells"),
     "elements": (lambda: sheet(("<a/>", 40)), "more markup than cells"),
     "one row": (lambda: sheet("<row>", ("<c/>", 40), "</row>"), "more markup than cells"),
-    "one cell": (lambda: sheet("<row><c><v>", ("9", 40), "</v></c></row>"), "a row or a text"),
-    "long cells": (lambda: sheet(HEADER, (row("x" * 30_000), 50)), "40 MB of text"),
+    "one cell": (lambda: sheet("<row><c><v>", ("9", 40), "</v></c></row>"), "a text of over 1 MB"),
+    "long cells": (lambda: sheet(HEADER, (row("x" * 30_000), 50)), "40,000,000 characters"),
     "far row": (lambda: sheet(HEADER, row("A", "B", at='r="999999999999"')), "200,000 rows"),
+    "far cell": (lambda: sheet(HEADER, FAR_CELL), "5,000,000 cells"),
+    "styles cell": (
+        lambda: workbook(STYLES, f"<sheetData>{FAR_CELL}</sheetData>"),
+        "damaged",
+    ),
+    "nesting": (lambda: sheet("<a><row/>" * 200, "</a>" * 200), "damaged"),
+    "claimed strings": (lambda: workbook(STRINGS, f'<sst uniqueCount="{10**12}"/>'), "damaged"),
     "strings": (lambda: strings(("<si><t>x</t></si>", 40)), "20 MB of shared text"),
-    "one string": (lambda: strings("<si><t>", ("x", 19), "</t></si>"), "a row or a text"),
+    "one string": (lambda: strings("<si><t>", ("x", 19), "</t></si>"), "a text of over 1 MB"),
     "styles": (lambda: workbook(STYLES, "<a>", ("<xf/>", 7), "</a>"), "more markup than cells"),
     "false size": (understated, "damaged"),
     "entities": (lambda: workbook(SHEET, '<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>'), "damaged"),
     "bzip2": (lambda: sheet(HEADER, row("A", "B"), method=zipfile.ZIP_BZIP2), "damaged"),
     "parts": (lambda: sheet(HEADER) + b"PK\x01\x02" * 2_001, "2,000 parts"),
-    "shared often": (shared_often, "40 MB of text"),
-    "merged sheet": (lambda: sheet(HEADER, merged=["A1:XFD1048576"]), "10,000,000 cells"),
+    "shared often": (shared_often, "40,000,000 characters"),
+    "merged sheet": (lambda: sheet(HEADER, merged=["A1:XFD1048576"]), "5,000,000 cells"),
     "merged column": (lambda: sheet(HEADER, merged=["A1:A1048576"]), "200,000 rows"),
-    "merged text": (lambda: sheet(row("x" * 30_000), merged=["A1:Z1000"]), "40 MB of text"),
+    "merged text": (lambda: sheet(row("x" * 30_000), merged=["A1:Z1000"]), "40,000,000 characters"),
     "ods rows": (lambda: ods(ods_row(rows=1_000_000)), "200,000 rows"),
-    "ods cells": (lambda: ods(ods_row(rows=100_000, columns=10**9)), "10,000,000 cells"),
+    "ods cells": (lambda: ods(ods_row(rows=100_000, columns=10**9)), "5,000,000 cells"),
     "ods far row": (lambda: ods(ods_row("", rows=10**12), ods_row()), "200,000 rows"),
-    "ods text": (lambda: ods(ods_row("x" * 30_000, rows=10_000)), "40 MB of text"),
-    "ods merge": (lambda: ods(ods_row(spanned=10**6)), "10,000,000 cells"),
-    "ods one cell": (lambda: ods(ods_row("x" * 4 * MB)), "a row or a text"),
-    "ods padding": (lambda: ods(" " * 10 * MB), "more markup than cells"),
+    "ods far cell": (lambda: ods(ods_row(columns=2**14), ods_row(rows=1_000)), "5,000,000 cells"),
+    "ods spaces": (lambda: ods(ods_row(f'<text:s text:c="{10**12}"/>')), "40,000,000 characters"),
+    "ods text": (lambda: ods(ods_row("x" * 30_000, rows=10_000)), "40,000,000 characters"),
+    "ods merge": (lambda: ods(ods_row(spanned=10**6)), "5,000,000 cells"),
+    "ods one cell": (lambda: ods(ods_row("x" * 4 * MB)), "a text of over 1 MB"),
+    "ods padding": (lambda: ods("<!---->" * 2 * MB), "more markup than cells"),
     "ods worksheets": (lambda: ods("</table:table><table:table>" * 5_000), "1,000 worksheets"),
-    "xls merge": (lambda: xls(xls_number(0, 0), xls_merge(65_535, 255)), "10,000,000 cells"),
     "xls sectors": (circular, "damaged"),
     "xls one sheet often": (lambda: xls(xls_number(0, 0) * 1_000, tabs=500), "damaged"),
-    "page merge": (lambda: b"<table><td rowspan=999999 colspan=999>x", "10,000,000 cells"),
-    "page": (lambda: b"<table>" + b"<td>" * MB, "1 MB of a web page"),
     "bytes": (lambda: bytes(limits.UPLOAD_BYTES + 1), "limit of 20 MB"),
     "commas": (lambda: b"duel,duellist\n" + b"," * 4 * MB, "far too long"),
 }
+
+
+# It is calamine that finds an XLSX file's merged ranges, which take no room until they are filled.
+MERGED = {"merged sheet", "merged column", "merged text"}
 
 
 @pytest.mark.parametrize("name", BOMBS)
 def test_a_bomb_is_refused_in_little_memory(name):
     make, cause = BOMBS[name]
     data = make()
-    with within(12), pytest.raises(Refused, match=cause):
+    spy = mock.patch.object(Archive, "workbook", autospec=True, side_effect=Archive.workbook)
+    with spy as given_to_calamine, within(12), pytest.raises(Refused, match=cause):
         read_results(data)
+    assert given_to_calamine.called == (name in MERGED)
 
 
 def test_too_many_rows_are_refused_before_any_is_kept(monkeypatch):
@@ -149,23 +167,20 @@ def test_too_many_rows_are_refused_before_any_is_kept(monkeypatch):
         read_results(data)
 
 
-LAST_ROW = '<row r="1048576"><c><v>1</v></c><c r="XFD1048576"><v>1</v></c></row>'
-FAR_CELLS = {
-    "xlsx": (
-        lambda: sheet(LAST_ROW),
-        2**20,
-    ),
-    "ods": (lambda: ods(ods_row("", rows=2**20 - 1, columns=2**14), ods_row()), 2**20),
-    "xls": (lambda: xls(xls_number(65_535, 255)), 2**16),
-}
+def test_an_xls_sheet_takes_no_room_for_the_cells_that_it_skips():
+    far, merged = xls(xls_number(65_535, 255)), xls(xls_number(0, 0), xls_merge(65_535, 255))
+    # xlrd makes every row. A pointer for every cell would take 128 MB.
+    with within(64):
+        assert [number for number, cells in grids(far)[0].rows() if cells] == [65_536]
+        with pytest.raises(Refused, match="5,000,000 cells"):
+            grids(merged)
 
 
-@pytest.mark.parametrize("format", FAR_CELLS)
-def test_a_far_cell_takes_no_room_for_those_before_it(format):
-    make, last = FAR_CELLS[format]
-    data = make()
-    with within(1):
-        assert [number for number, cells in grids(data)[0].rows() if cells] == [last]
+def test_an_xls_files_named_formulas_are_never_worked_out():
+    name = xls_record(0x18, struct.pack("<HBBHHH4x", 0, 0, 1, 3, 0, 0) + b"\0A\x1e\1\0")
+    with mock.patch("xlrd.book.evaluate_name_formula") as work_out:
+        assert len(grids(xls(xls_number(0, 0), settings=name))) == 1
+    assert not work_out.called
 
 
 def test_a_huge_declared_size_is_ignored():

@@ -16,7 +16,7 @@ from rules_engine.scales import scale as scales
 from rules_engine.scales.scale import Scale
 from rules_engine.tables.rule import TableRule
 from tournaments.sheets.grids import WIDEST, Grid, Row
-from tournaments.sheets.workbooks.opening import binary_worksheets, markup_worksheets
+from tournaments.sheets.workbooks.opening import worksheets
 
 ENCODINGS = {
     "cp1252": "Windows, Western European",
@@ -32,6 +32,8 @@ _SEPARATORS = ",;\t|"
 _LONGEST_ROW = 2**20
 _LARGEST_TOML = 2**20
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
+# Many sites' "Export to Excel" gives such a file, and calls it ".xls".
+_MARKUP = re.compile(r"\s*<(\?xml|!doctype|!--|html|head|meta|body|style|div|table|workbook)", re.I)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 
 # It logs a warning about a file that `_decode` goes on to refuse.
@@ -46,11 +48,11 @@ def check_size(size: int) -> None:
 
 def grids(data: bytes, encoding: str = "") -> list[Grid]:
     check_size(len(data))
-    if (found := binary_worksheets(data)) is not None:
+    if (found := worksheets(data)) is not None:
         return found
     text, encoding = _decode(data, encoding)
-    if (found := markup_worksheets(data, text)) is not None:
-        return found
+    if _MARKUP.match(text):
+        raise Refused("This is a web page or XML. Open it in a spreadsheet, and save it as .xlsx.")
     if len(_CONTROL.findall(text, endpos=1000)) > 10:
         raise Refused("This is neither a spreadsheet nor plain text. Save it as .xlsx or CSV.")
     length = max(text.count("\n"), text.count("\r")) + 1

@@ -206,46 +206,28 @@ def test_a_long_sheet_can_be_read_again_whatever_was_done_to_its_rows():
     assert list(grid.rows()) == [(1, []), *((number, ["x"] * WIDEST) for number in range(5, 55))]
 
 
-def test_excels_xml_of_2003_is_read():
-    space = "urn:schemas-microsoft-com:office:spreadsheet"
-    document = f"""<?xml version="1.0"?><Workbook xmlns="{space}" xmlns:ss="{space}">
-    <Worksheet ss:Name="May"><Table><Column ss:Index="2" ss:Hidden="1"/>
-    <Row><Cell ss:MergeAcross="1" ss:MergeDown="1"><Data ss:Type="String">Zoë</Data></Cell>
-    <Cell><Data ss:Type="DateTime">2036-04-17T00:00:00.000</Data></Cell></Row>
-    <Row ss:Hidden="1"><Cell ss:Index="3"><Data ss:Type="Number">2.0</Data></Cell></Row>
-    <Row ss:Index="5"><Cell><Data ss:Type="Error">#N/A</Data></Cell><Cell ss:Formula="=1"/></Row>
-    </Table></Worksheet>
-    <Worksheet ss:Name="Workings"><WorksheetOptions><Visible>SheetHidden</Visible>
-    </WorksheetOptions></Worksheet></Workbook>"""
-    (grid,) = grids(document.encode())
-    assert filled(grid) == {1: ["Zoë", "Zoë", DAY], 2: ["Zoë", "Zoë", 2], 5: ["#N/A", UNSAVED]}
-    assert (grid.worksheet, grid.hidden_rows, grid.hidden_columns) == ("May", {2}, {1})
+def test_text_that_a_script_gave_no_type_is_read():
+    cell = "<table:table-cell><text:p>Ada</text:p><text:p>Bo</text:p></table:table-cell>"
+    data = ods(f"<table:table-row><table:table-cell/>{cell}</table:table-row>")
+    assert filled(grids(data)[0]) == {1: [None, "Ada\nBo"]}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
-def test_a_web_pages_tables_are_worksheets(encoding):
-    page = """<html><table><tr><td><table>
-    <tr><th colspan=2>Spring<th>Place
-    <tr><td rowspan="2">Opener</td> stray <td><b>Zoë</b>\n &amp; Al<script>x</script></td><td>1
-    <tr style="display: none"><td><comment>Came<br>late</comment>Bo<br>Diddley
-    <td>&nbsp;</table></table>"""
-    _layout, grid = grids(page.encode(encoding))
-    assert filled(grid) == {
-        1: ["Spring", "Spring", "Place"],
-        2: ["Opener", "Zoë & Al", "1"],
-        3: ["Opener", "Bo\nDiddley"],
-    }
-    assert grid.hidden_rows == {3}
+def test_a_sheet_that_starts_away_from_a1_keeps_its_places():
+    book = openpyxl.Workbook()
+    book.active["C3"], book.active["D3"] = "Ada", "#N/A"
+    assert filled(grids(saved(book))[0]) == {3: [None, None, "Ada", "#N/A"]}
+
+
+def test_a_date_that_makes_calamine_panic_is_refused():
+    book = one_row(-1e20)
+    book.active["A1"].number_format = "yyyy-mm-dd"
+    with pytest.raises(Refused, match="damaged"):
+        grids(saved(book))
 
 
 def picture(format):
     Image.new("RGB", (8, 8)).save(out := io.BytesIO(), format)
     return out.getvalue()
-
-
-def office_document(main):
-    link = f'<Relationship Id="1" Type="relationships/officeDocument" Target="{main}"/>'
-    return zipped({"_rels/.rels": f"<Relationships>{link}</Relationships>", main: ""})
 
 
 ENCRYPTED = {"content.xml": "?", "META-INF/manifest.xml": "<manifest:encryption-data/>"}
@@ -255,17 +237,17 @@ REFUSED = {
     "locked ods": (zipped({"mimetype": ODS_TYPE} | ENCRYPTED), "Save a copy with no password"),
     "newly locked ods": (zipped({"encrypted-package": "?"}), "Save a copy with no password"),
     "doc": (ole("WordDocument", b""), "Office document, not a spreadsheet"),
-    "docx": (office_document("word/document.xml"), "Word or PowerPoint document, not a"),
+    "docx": (zipped({"word/document.xml": ""}), "another kind of document, not a"),
     "odt": (zipped({"mimetype": "opendocument.text", "content.xml": ""}), "text document"),
-    "xlsb": (office_document("xl/workbook.bin"), "Save it as .xlsx"),
+    "xlsb": (zipped({"xl/workbook.bin": ""}), "Save it as .xlsx"),
     "numbers": (zipped({"Index/Document.iwa": "?"}), "In Numbers, choose File, Export To"),
-    "zip": (zipped({"results.csv": "duel,duellist"}), "zip archive, not a spreadsheet"),
+    "zip": (zipped({"results.csv": "duel,duellist"}), "a zip archive"),
     "pdf": (picture("PDF"), "a PDF, not a spreadsheet"),
     "png": (picture("PNG"), "a picture, not a spreadsheet"),
     "jpeg": (picture("JPEG"), "a picture, not a spreadsheet"),
     "bitmap": (picture("BMP"), "neither a spreadsheet nor plain text"),
-    "page": (b"<!DOCTYPE html><html><p>Sign in</p></html>", "a web page with no table"),
-    "xml": (b'<?xml version="1.0"?><results/>', "XML or HTML of another kind"),
+    "page": (b"<!DOCTYPE html><html><p>Sign in</p></html>", "save it as .xlsx"),
+    "xml": (b'<?xml version="1.0"?><results/>', "save it as .xlsx"),
     "noise": (bytes(range(1, 256)) * 4, "Save it as"),
 }
 

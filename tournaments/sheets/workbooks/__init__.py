@@ -1,10 +1,7 @@
-"""Workbooks. Each format has a reader, which pours its rows into a `worksheets.Workbook`.
+"""Workbooks. python-calamine reads the values of XLSX and ODS, and xlrd reads XLS.
 
-XLSX and ODS are zipped XML, and are read here as a stream, in one pass that also keeps the limits.
-No library gives all that an import must know. python-calamine reads an error as an empty cell,
-tells nothing of hidden rows, and makes room for every cell up to the farthest. openpyxl tells of
-merged and hidden cells only when it holds the whole workbook, and its warnings cannot be caught
-for one thread alone. It does lend its knowledge of dates. XLS is binary, and is left to xlrd.
+calamine tells nothing of errors, unsaved formulas or hidden rows, and it makes room for every cell
+up to the farthest. So a scan of the XML comes first, to note those things and to keep the limits.
 """
 
 from tournaments.sheets.grids import too_many_rows as too_many_rows

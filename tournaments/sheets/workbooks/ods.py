@@ -1,124 +1,128 @@
 """OpenDocument spreadsheets, as LibreOffice saves them."""
 
 import re
-from datetime import datetime, timedelta
-from typing import IO, Any
-from xml.etree.ElementTree import Element
+from datetime import timedelta
+from typing import Any
 
-from tournaments.sheets.grids import UNSAVED, WIDEST
-from tournaments.sheets.workbooks import values
-from tournaments.sheets.workbooks.markup import elements
-from tournaments.sheets.workbooks.worksheets import Workbook, Worksheet
+from python_calamine import SheetVisibleEnum
 
-_OFFICE = "urn:oasis:names:tc:opendocument:xmlns:office:1.0 "
-_STYLE = "urn:oasis:names:tc:opendocument:xmlns:style:1.0 "
-_TABLE = "urn:oasis:names:tc:opendocument:xmlns:table:1.0 "
-_TEXT = "urn:oasis:names:tc:opendocument:xmlns:text:1.0 "
-# Beside rows: the charts and links, whose own tables must not pass for worksheets.
-_RECORDS = {"table-row", "shapes", "dde-link"}
+from tournaments.sheets.grids import UNSAVED, Grid
+from tournaments.sheets.workbooks.refusals import locked, not_a_spreadsheet
+from tournaments.sheets.workbooks.worksheets import Totals, Worksheet, clock, from_a1
+from tournaments.sheets.workbooks.zipped import MB, Archive, Scan
+
+CONTENT = "content.xml"
+_MANIFEST = "META-INF/manifest.xml"
+_TYPE = "application/vnd.oasis.opendocument.spreadsheet"
+_CELLS = ("table:table-cell", "table:covered-table-cell")
+# calamine can keep a copy of these for each repeat of a cell.
+_TEXTS = ("table:formula", "office:string-value", "office:date-value", "office:time-value")
 _ERROR = re.compile(r"#[^\W\d_][\w/]*[!?]?|\w+: ?[57]\d\d")
-_DURATION = re.compile(r"(-?)P(?:(\d+)D)?T?(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?")
-_BREAKS = {"tab": "\t", "line-break": "\n"}
+_DURATION = re.compile(r"(-?)PT(\d+)H(\d+)M([\d.]+)S")
 # LibreOffice saves Excel's truth values as these formulas, with a number for their value.
 _TRUTHS = {"of:=TRUE()": True, "of:=FALSE()": False}
-_MOST_SPACES = 100
 
 
-def read(content: IO[bytes], book: Workbook) -> None:
-    hiding_styles: set[str | None] = set()
-    style = ""
-    for element in elements(content, _RECORDS):
-        if element.tag == "style":
-            style = element.get(_STYLE + "name", "")
-        elif element.tag == "table-properties" and element.get(_TABLE + "display") == "false":
-            hiding_styles.add(style)
-        elif element.tag == "table":
-            sheet = book.add_worksheet(element.get(_TABLE + "name", ""))
-            sheet.is_visible = element.get(_TABLE + "style-name") not in hiding_styles
-            number, column = 1, 0
-        elif element.tag == "table-column":
-            times = _count(element, "number-columns-repeated")
-            if _is_hidden(element):
-                sheet.hide_columns(column, times)
-            column += times
-        elif element.tag == "table-row" and sheet.is_visible:
-            times = _count(element, "number-rows-repeated")
-            cells = _cells(element, sheet, range(number, number + times))
-            sheet.add_row(number, cells, hidden=_is_hidden(element), times=times)
-            number += times
+def read(archive: Archive) -> list[Grid]:
+    if "mimetype" in archive and b"spreadsheet" not in archive.open("mimetype").read(100):
+        raise not_a_spreadsheet("a text document, a drawing or a presentation")
+    # OpenOffice gave its manifests a doctype, so this one is searched and not scanned.
+    if _MANIFEST in archive and b"encryption-data" in archive.open(_MANIFEST).read(MB):
+        raise locked()
+    archive.scan(CONTENT, content := _Content())
+    book = archive.workbook({"mimetype": _TYPE, _MANIFEST: ""})
+    return [
+        content.sheets[tab.name].grid(from_a1(book.get_sheet_by_name(tab.name)))
+        for tab in book.sheets_metadata
+        if tab.visible == SheetVisibleEnum.Visible
+    ]
 
 
-def _count(element: Element, name: str) -> int:
-    return max(int(element.get(_TABLE + name, 1)), 1)
+class _Content(Scan):
+    def __init__(self) -> None:
+        super().__init__()
+        self.sheets: dict[str, Worksheet] = {}
+        self._totals = Totals()
+        # One element can stand for many rows or columns that are alike.
+        self._rows = self._columns = range(0)
+        self._cell: dict[str, str] = {}
 
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag in _CELLS:
+            self._columns = _after(self._columns, attributes, "table:number-columns-repeated")
+            self._cell = attributes
+            self.take_text()
+        elif tag in ("text:p", "text:line-break"):
+            self.text.write("\n")
+        elif tag in ("text:s", "text:tab") and self._cell:
+            self.text.write(" ")
+            self._count_text(max(int(attributes.get("text:c", 1)), 0))
+        elif tag == "table:table-row":
+            self._rows = _after(self._rows, attributes, "table:number-rows-repeated")
+            self._columns = range(0)
+            if _is_hidden(attributes):
+                self._sheet.hide_rows(self._rows)
+        elif tag == "table:table-column":
+            self._columns = _after(self._columns, attributes, "table:number-columns-repeated")
+            if _is_hidden(attributes):
+                self._sheet.hide_columns(self._columns.start, self._columns.stop)
+        elif tag == "table:table":
+            self._sheet = Worksheet(attributes.get("table:name", ""), self._totals)
+            self.sheets[self._sheet.name] = self._sheet
+            self._rows, self._columns = range(1, 1), range(0)
 
-def _is_hidden(element: Element) -> bool:
-    return element.get(_TABLE + "visibility") in ("collapse", "filter")
+    def end(self, tag: str) -> None:
+        if tag in _CELLS:
+            self._note_merge()
+            text = self.take_text()
+            if text.strip() or any("value" in name or "formula" in name for name in self._cell):
+                self._note_cell(text)
+        elif tag in ("office:annotation", "draw:frame", "draw:custom-shape"):
+            # A comment or a drawing comes before the cell's own text.
+            self.take_text()
+        elif tag == "table:table-row":
+            self.end_record()
 
+    def _note_merge(self) -> None:
+        height = int(self._cell.get("table:number-rows-spanned", 1))
+        width = int(self._cell.get("table:number-columns-spanned", 1))
+        if height > 1 or width > 1:
+            left = self._columns.start
+            for top in self._rows:
+                self._sheet.merge(range(top, top + height), range(left, left + width))
 
-def _cells(row: Element, sheet: Worksheet, numbers: range) -> dict[int, Any]:
-    """The cells of a row that stands for all of `numbers`. Its merged ranges go to the sheet."""
-    cells: dict[int, Any] = {}
-    column = 0
-    for cell in row:
-        times = _count(cell, "number-columns-repeated")
-        columns = range(column, min(column + times, WIDEST))
-        column += times
-        if not columns:
-            break
-        if (value := _value(cell)) != "":
-            cells |= dict.fromkeys(columns, value)
-        height, width = _count(cell, "number-rows-spanned"), _count(cell, "number-columns-spanned")
-        if height * width > 1:
-            for number in numbers:
-                sheet.merge(number, columns[0], height, width)
-    return cells
+    def _note_cell(self, text: str) -> None:
+        self._sheet.reach(self._rows[-1], self._columns.stop)
+        self._count_text(len(text) + sum(len(self._cell.get(name, "")) for name in _TEXTS))
+        if (value := self._correction(text)) is not None:
+            for number in self._rows:
+                self._sheet.corrections[number] |= dict.fromkeys(self._columns, value)
 
+    def _count_text(self, length: int) -> None:
+        self._totals.text.count(length * len(self._rows) * len(self._columns))
 
-def _value(cell: Element) -> Any:
-    kind = cell.get(_OFFICE + "value-type")
-    # A comment has paragraphs too, but they are not the cell's own children.
-    paragraphs = [_text(child) for child in cell if child.tag in ("p", "h")]
-    shown = "\n".join(paragraphs)
-    if formula := cell.get(_TABLE + "formula"):
+    def _correction(self, text: str) -> Any:
+        """The cell's value, if calamine would give another."""
+        shown, formula = text.strip(), self._cell.get("table:formula")
         if formula in _TRUTHS:
             return _TRUTHS[formula]
-        if not paragraphs and not any(name.endswith("value") for name in cell.attrib):
+        # A formula that came to empty text has an empty paragraph, so its text is a line break.
+        if formula and not text and not any(name.endswith("value") for name in self._cell):
             return UNSAVED
         # Some programs store 0 for an error, and only its text tells.
-        if _ERROR.fullmatch(shown):
+        if formula and _ERROR.fullmatch(shown):
             return shown
-    match kind:
-        case "float" | "percentage" | "currency" if stored := cell.get(_OFFICE + "value"):
-            return values.number(stored)
-        case "boolean" if stored := cell.get(_OFFICE + "boolean-value"):
-            return stored.lower() in ("true", "1")
-        case "date" if stored := cell.get(_OFFICE + "date-value"):
-            return _date(stored) or shown
-        case "time" if stored := cell.get(_OFFICE + "time-value"):
-            return _time(stored) or shown
-    return cell.get(_OFFICE + "string-value") or shown
+        if found := _DURATION.fullmatch(self._cell.get("office:time-value", "")):
+            hours, minutes, seconds = map(float, found.groups()[1:])
+            length = timedelta(hours=hours, minutes=minutes, seconds=seconds)
+            return clock(-length if found[1] else length)
+        # Scripts often leave out the type of a text.
+        return shown if shown and "office:value-type" not in self._cell else None
 
 
-def _text(element: Element) -> str:
-    if element.tag == "s":
-        return " " * min(int(element.get(_TEXT + "c", 1)), _MOST_SPACES)
-    if element.tag == "annotation":
-        return ""
-    inner = "".join(_text(child) + (child.tail or "") for child in element)
-    return _BREAKS.get(element.tag) or (element.text or "") + inner
+def _after(before: range, attributes: dict[str, str], repeats: str) -> range:
+    return range(before.stop, before.stop + max(int(attributes.get(repeats, 1)), 1))
 
 
-def _date(stored: str) -> datetime | None:
-    try:
-        return datetime.fromisoformat(stored).replace(tzinfo=None)
-    except ValueError:
-        return None
-
-
-def _time(stored: str) -> str | None:
-    if not (found := _DURATION.fullmatch(stored)):
-        return None
-    days, hours, minutes, seconds = (float(part or 0) for part in found.groups()[1:])
-    length = timedelta(days=days, hours=hours, minutes=minutes, seconds=round(seconds, 3))
-    return values.clock(-length if found[1] else length)
+def _is_hidden(attributes: dict[str, str]) -> bool:
+    return attributes.get("table:visibility") in ("collapse", "filter")

@@ -1,193 +1,164 @@
-"""Gathers what a reader finds into grids, and keeps the limits that all formats share."""
+"""Makes a grid from a library's rows and a scan's notes, within the limits of every format."""
 
-import pickle
-import zlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from datetime import date, datetime, time, timedelta
+from functools import partial
+from typing import Any
+
+from python_calamine import CalamineSheet
 
 from rules_engine import limits
 from tournaments.sheets.grids import WIDEST, Grid, Row, too_many_rows
-from tournaments.sheets.workbooks.refusals import damaged, too_much
+from tournaments.sheets.workbooks.refusals import too_much
 
-# As in Excel.
-LAST_ROW = 2**20
 _ABOVE_HEADER = 200
-_MOST_WORKSHEETS = 1_000
-_MOST_CELLS = 10_000_000
-_MOST_TEXT = 40 * 2**20
-_MOST_MERGES = 100_000
-# Cells and characters that are compressed together.
-_BATCH = 2**12
 
 
-class Merge(NamedTuple):
-    """A merged range: its first row's number, its first column's index, and its size."""
+class Limit:
+    def __init__(self, most: int, what: str) -> None:
+        self._most, self._what, self._total = most, what, 0
 
-    top: int
-    left: int
-    height: int
-    width: int
+    def count(self, more: int) -> None:
+        self._total += more
+        if self._total > self._most:
+            raise too_much(f"more than {self._most:,} {self._what}")
 
 
-class Workbook:
+class Totals:
+    """What a workbook holds. Whatever is repeated, shared or merged counts each time."""
+
     def __init__(self) -> None:
-        self._worksheets: list[Worksheet] = []
-        self._cells = self._text = self._merges = 0
-
-    def add_worksheet(self, name: str) -> "Worksheet":
-        if len(self._worksheets) == _MOST_WORKSHEETS:
-            raise too_much(f"more than {_MOST_WORKSHEETS:,} worksheets")
-        self._worksheets.append(sheet := Worksheet(self, name))
-        return sheet
-
-    def count(self, *, cells: int = 0, text: int = 0, merges: int = 0) -> None:
-        """Whatever is repeated, shared or merged counts each time that it would be read."""
-        self._cells += cells
-        self._text += text
-        self._merges += merges
-        if self._cells > _MOST_CELLS:
-            raise too_much(f"more than {_MOST_CELLS:,} cells")
-        if self._text > _MOST_TEXT:
-            raise too_much(f"over {_MOST_TEXT // 2**20} MB of text in its cells")
-        if self._merges > _MOST_MERGES:
-            raise too_much(f"more than {_MOST_MERGES:,} merged ranges")
-
-    def grids(self) -> list[Grid]:
-        return [sheet.grid() for sheet in self._worksheets if sheet.is_visible]
+        self.worksheets = Limit(1_000, "worksheets")
+        self.cells = Limit(5_000_000, "cells, counting from A1 to the farthest that is filled")
+        self.text = Limit(40_000_000, "characters in its cells")
+        self.merges = Limit(100_000, "merged ranges")
+        self.hidden_rows = Limit(2_000_000, "hidden rows")
 
 
 class Worksheet:
-    def __init__(self, book: Workbook, name: str) -> None:
-        self.is_visible = True
-        self._book, self._name = book, name
-        self._rows = _PackedRows()
-        self._count = self._last = 0
-        self._merges: list[Merge] = []
-        self._hidden_rows: set[int] = set()
+    """Rows go by their numbers, from 1, and columns by their indexes, from 0."""
+
+    def __init__(self, name: str, totals: Totals) -> None:
+        totals.worksheets.count(1)
+        self.name, self.totals = name, totals
+        # By row and column, the cells that the library would get wrong.
+        self.corrections: dict[int, dict[int, Any]] = defaultdict(dict)
+        self._merges: list[tuple[range, range]] = []
+        self._hidden_rows: list[range] = []
         self._hidden_columns: set[int] = set()
+        self._height = self._width = 0
 
-    def add_row(
-        self, number: int, cells: dict[int, Any], *, hidden: bool = False, times: int = 1
-    ) -> None:
-        """Rows come in order, each with its cells by index."""
-        cells = {at: cell for at, cell in cells.items() if at < WIDEST and cell not in (None, "")}
-        if not cells:
+    def reach(self, height: int, width: int) -> None:
+        """Counts the cells that a filled cell so far down and across adds to the sheet."""
+        if height <= self._height and width <= self._width:
             return
-        if number <= self._last or times < 1:
-            raise damaged()
-        self._count += times
-        self._last = number + times - 1
-        if self._count > limits.UPLOAD_ROWS + _ABOVE_HEADER or self._last > LAST_ROW:
+        if height > limits.UPLOAD_ROWS + _ABOVE_HEADER:
             raise too_many_rows()
-        row = [cells.get(at) for at in range(max(cells) + 1)]
-        text = _text_in(cells.values())
-        self._book.count(cells=len(row) * times, text=text * times)
-        for each in range(number, number + times):
-            self._rows.append((each, row), size=len(row) + text)
-            if hidden:
-                self._hidden_rows.add(each)
+        before = self._height * self._width
+        self._height, self._width = max(height, self._height), max(width, self._width)
+        self.totals.cells.count(self._height * self._width - before)
 
-    def hide_columns(self, first: int, count: int) -> None:
-        self._hidden_columns.update(range(max(first, 0), min(first + count, WIDEST)))
+    def hide_rows(self, numbers: range) -> None:
+        self.totals.hidden_rows.count(1)
+        self._hidden_rows.append(numbers)
 
-    def merge(self, top: int, left: int, height: int, width: int) -> None:
-        width = min(width, WIDEST - left)
-        if height > 0 and width > 0 and (height, width) != (1, 1):
-            self._book.count(cells=height * width, merges=1)
-            self._merges.append(Merge(top, left, height, width))
+    def hide_columns(self, first: int, beyond: int) -> None:
+        self._hidden_columns.update(range(max(first, 0), min(beyond, WIDEST)))
 
-    def grid(self) -> Grid:
-        merged = self._merged_values()
+    def merge(self, rows: range, columns: range) -> None:
+        self.totals.merges.count(1)
+        if rows and (columns := range(columns.start, min(columns.stop, WIDEST))):
+            self.totals.cells.count(len(rows) * len(columns))
+            self._merges.append((rows, columns))
+
+    def grid(self, values: Iterable[list[Any]]) -> Grid:
+        """`values` has every row, from cell A1."""
+        rows = {number: _cells(row) for number, row in enumerate(values, 1)}
+        for number, corrections in self.corrections.items():
+            for column, value in corrections.items():
+                _put(rows.setdefault(number, []), range(column, column + 1), value)
+        for numbers, columns in self._merges:
+            self._fill(rows, numbers, columns)
+        rows = {number: cells for number, cells in sorted(rows.items()) if cells}
+        # A run can go on to the millionth row.
+        beyond = max(rows, default=0) + 1
+        runs = (range(run.start, min(run.stop, beyond)) for run in self._hidden_rows)
         return Grid(
-            lambda: _with_gaps(_filled(self._rows, merged)),
-            self._count,
-            worksheet=self._name,
-            hidden_rows=self._hidden_rows,
+            partial(_with_gaps, rows),
+            len(rows),
+            worksheet=self.name,
+            hidden_rows={number for run in runs for number in run if number in rows},
             hidden_columns=self._hidden_columns,
         )
 
-    def _merged_values(self) -> dict[Merge, Any]:
-        """What each merged range shows. XLSX names its ranges only after the last row."""
-        values: dict[Merge, Any] = dict.fromkeys(sorted(self._merges))
-        if not values:
-            return values
-        starting: dict[int, list[Merge]] = {}
-        for merge in values:
-            starting.setdefault(merge.top, []).append(merge)
-        for number, cells in self._rows:
-            for merge in starting.get(number, ()):
-                if merge.left >= len(cells) or cells[merge.left] is None:
-                    continue
-                if merge.height > limits.UPLOAD_ROWS:
-                    raise too_many_rows()
-                values[merge] = value = cells[merge.left]
-                text = _text_in([value]) * merge.height * merge.width
-                self._book.count(cells=merge.height * merge.left, text=text)
-        return values
-
-
-class _PackedRows:
-    """Rows, held compressed, so that a small file cannot take much memory before it is refused."""
-
-    def __init__(self) -> None:
-        self._packed: list[bytes] = []
-        self._loose: list[Row] = []
-        self._size = 0
-
-    def append(self, row: Row, size: int) -> None:
-        self._loose.append(row)
-        self._size += size
-        if self._size > _BATCH:
-            self._packed.append(zlib.compress(pickle.dumps(self._loose), level=1))
-            self._loose, self._size = [], 0
-
-    def __iter__(self) -> Iterator[Row]:
-        for batch in [*self._packed, None]:
-            rows = pickle.loads(zlib.decompress(batch)) if batch else self._loose
-            for number, cells in rows:
-                yield number, list(cells)
-
-
-def _text_in(cells: Iterable[Any]) -> int:
-    return sum(len(cell) for cell in cells if isinstance(cell, str))
-
-
-def _filled(rows: Iterable[Row], merged: dict[Merge, Any]) -> Iterator[Row]:
-    """Fills each merged range, and makes the rows that hold nothing but part of one."""
-    waiting = list(reversed(merged))
-    current: list[Merge] = []
-    done = reach = 0
-    for number, cells in rows:
-        for between in range(done + 1, min(number, reach)):
-            yield between, _covered(between, [], current, merged)
-        while waiting and waiting[-1].top <= number:
-            current.append(merge := waiting.pop())
-            if merged[merge] is not None:
-                reach = max(reach, merge.top + merge.height)
-        yield number, _covered(number, cells, current, merged)
-        done = number
-    for below in range(done + 1, reach):
-        yield below, _covered(below, [], current, merged)
-
-
-def _covered(
-    number: int, cells: list[Any], current: list[Merge], merged: dict[Merge, Any]
-) -> list[Any]:
-    """The row as the `current` ranges show it. Those that ended above it are dropped."""
-    current[:] = [merge for merge in current if number < merge.top + merge.height]
-    for merge in current:
-        value, end = merged[merge], merge.left + merge.width
+    def _fill(self, rows: dict[int, list[Any]], numbers: range, columns: range) -> None:
+        first_row = rows.get(numbers[0], [])
+        value = first_row[columns[0]] if columns[0] < len(first_row) else None
         if value is not None:
-            cells += [None] * (end - len(cells))
-        cells[merge.left : end] = [value] * len(cells[merge.left : end])
+            self.reach(numbers[-1], columns.stop)
+        if isinstance(value, str):
+            self.totals.text.count(len(value) * len(numbers) * len(columns))
+        for number in numbers:
+            if value is not None or number in rows:
+                _put(rows.setdefault(number, []), columns, value)
+
+
+def from_a1(sheet: CalamineSheet) -> Iterator[list[Any]]:
+    """calamine leaves out the empty columns at the left."""
+    if sheet.start:
+        margin = [""] * sheet.start[1]
+        for row in sheet.iter_rows():
+            yield margin + row
+
+
+def _cells(row: list[Any]) -> list[Any]:
+    return _trimmed([_cell(value) for value in row[:WIDEST]])
+
+
+def _cell(value: Any) -> Any:
+    """Every format gives the same cell for the same value."""
+    match value:
+        case str():
+            return value or None
+        # Beyond fifteen digits a spreadsheet's number is not exact.
+        case float() if value.is_integer() and abs(value) < 1e15:
+            return int(value)
+        case date() if not isinstance(value, datetime):
+            return datetime.combine(value, time())
+        case time():
+            return clock(datetime.combine(date.min, value) - datetime.min)
+        case timedelta():
+            return clock(value)
+    return value
+
+
+def clock(length: timedelta) -> str:
+    """A time of day or a length of time, as text such as "19:30:00"."""
+    sign = "-" if length < timedelta() else ""
+    minutes, milliseconds = divmod(round(abs(length).total_seconds() * 1000), 60_000)
+    seconds = f"{milliseconds / 1000:06.3f}".rstrip("0").rstrip(".")
+    return f"{sign}{minutes // 60:02}:{minutes % 60:02}:{seconds}"
+
+
+def _put(cells: list[Any], columns: range, value: Any) -> None:
+    if columns.start < WIDEST:
+        cells += [None] * (columns.stop - len(cells))
+        cells[columns.start : columns.stop] = [value] * len(columns)
+        _trimmed(cells)
+
+
+def _trimmed(cells: list[Any]) -> list[Any]:
+    while cells and cells[-1] is None:
+        cells.pop()
     return cells
 
 
-def _with_gaps(rows: Iterable[Row]) -> Iterator[Row]:
+def _with_gaps(rows: dict[int, list[Any]]) -> Iterator[Row]:
     """One empty row stands for each run of them."""
     done = 0
-    for number, cells in rows:
+    for number, cells in rows.items():
         if number > done + 1:
             yield done + 1, []
-        yield number, cells
+        yield number, list(cells)
         done = number

@@ -1,35 +1,39 @@
 """Excel's workbooks from 1995 to 2003."""
 
 import io
+import os
 import struct
-from collections import defaultdict
+from collections.abc import Iterator
+from datetime import timedelta
+from pathlib import Path
 from typing import Any
 
 import olefile
 import xlrd
-from xlrd.biffh import XL_WORKBOOK_GLOBALS, XL_WORKSHEET
+from openpyxl.styles.numbers import is_timedelta_format
+from xlrd.biffh import XL_BOUNDSHEET, XL_EOF, XL_FILEPASS, XL_NAME, bofcodes
 
+from tournaments.sheets.grids import Grid
 from tournaments.sheets.workbooks.refusals import damaged, locked, not_a_spreadsheet
-from tournaments.sheets.workbooks.values import ExcelNumbers
-from tournaments.sheets.workbooks.worksheets import Workbook, Worksheet
-
-_ABSENT = (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK)
+from tournaments.sheets.workbooks.worksheets import Totals, Worksheet
 
 
-def read(data: bytes, book: Workbook) -> None:
-    records = _Records(stream := _workbook_stream(data))
-    formats = {key: found.format_str or "" for key, found in records.format_map.items()}
-    numbers = ExcelNumbers(
-        [style.format_key for style in records.xf_list],
-        {key: code for key, code in formats.items() if code},
-        from_1904=bool(records.datemode),
-    )
-    for index, name in enumerate(records.sheet_names()):
-        if records.is_visible(index):
-            _pour(records.read_sheet(index, numbers), book.add_worksheet(name))
-        # Worksheets that overlap could have the same records read a thousand times.
-        if records.bytes_read > len(stream):
-            raise damaged()
+def read(data: bytes) -> list[Grid]:
+    totals, grids = Totals(), []
+    with Path(os.devnull).open("w", encoding="utf-8") as silence:
+        book = xlrd.open_workbook(
+            file_contents=_made_safe(_workbook_stream(data)),
+            logfile=silence,
+            formatting_info=True,
+            on_demand=True,
+            ragged_rows=True,
+        )
+        for index, name in enumerate(book.sheet_names()):
+            sheet, found = Worksheet(name, totals), book.sheet_by_index(index)
+            if not found.visibility:
+                grids.append(_grid(sheet, found))
+            book.unload_sheet(index)
+    return grids
 
 
 def _workbook_stream(data: bytes) -> bytes:
@@ -51,76 +55,64 @@ def _workbook_stream(data: bytes) -> bytes:
         return container.openstream(name).read()
 
 
-class _Silence:
-    """Takes what xlrd would print."""
-
-    def write(self, text: str) -> None:
-        pass
-
-
-class _Records(xlrd.Book):  # type: ignore[misc]
-    """xlrd's workbook, opened so that it holds only the cells that are filled."""
-
-    def __init__(self, stream: bytes) -> None:
-        super().__init__()
-        if not stream or stream.startswith(olefile.MAGIC):
-            raise damaged()
-        self.bytes_read = 0
-        self.biff2_8_load(
-            file_contents=stream, logfile=_Silence(), formatting_info=True, ragged_rows=True
-        )
-        self.biff_version = self.getbof(XL_WORKBOOK_GLOBALS)
-        self.parse_globals()
-
-    def handle_filepass(self, data: bytes) -> None:
-        raise locked()
-
-    def names_epilogue(self) -> None:
-        """xlrd would work out each named formula, however large it grew."""
-
-    def is_visible(self, index: int) -> bool:
-        return not self._sheet_visibility[index]
-
-    def read_sheet(self, index: int, numbers: ExcelNumbers) -> "_Sheet":
-        self._position = start = self._sh_abs_posn[index]
-        self.getbof(XL_WORKSHEET)
-        sheet = _Sheet(self, self._position, index, numbers)
-        sheet.read(self)
-        self.bytes_read += sheet.end - start
-        return sheet
+def _made_safe(stream: bytes) -> bytes:
+    """Guards against the two things that let a small file keep xlrd busy without end."""
+    records, tabs, beginnings = bytearray(stream), [], set()
+    at = depth = 0
+    while at + 4 <= len(records):
+        code, length = struct.unpack_from("<HH", records, at)
+        if code in bofcodes:
+            if depth == 0:
+                beginnings.add(at)
+            depth += 1
+        elif code == XL_EOF:
+            depth -= 1
+        elif code == XL_BOUNDSHEET:
+            tabs += struct.unpack_from("<I", records, at + 4)
+        elif code == XL_FILEPASS:
+            raise locked()
+        elif code == XL_NAME:
+            # xlrd would work out each named formula, however large it grew. It skips code 0.
+            records[at : at + 2] = bytes(2)
+        at += 4 + length
+    # Worksheets that overlap could have the same records read a thousand times.
+    if 0 not in beginnings or len(beginnings.intersection(tabs)) < len(tabs):
+        raise damaged()
+    return bytes(records)
 
 
-class _Sheet(xlrd.sheet.Sheet):  # type: ignore[misc]
-    def __init__(self, records: _Records, position: int, index: int, numbers: ExcelNumbers) -> None:
-        super().__init__(records, position, "", index)
-        self.filled: dict[int, dict[int, Any]] = defaultdict(dict)
-        self.end = position
-        self._numbers = numbers
-
-    def put_cell_ragged(
-        self, row: int, column: int, kind: int | None, value: Any, style: int
-    ) -> None:
-        if kind in _ABSENT:
-            return
-        if kind == xlrd.XL_CELL_ERROR:
-            value = xlrd.error_text_from_code.get(value, "#VALUE!")
-        elif kind == xlrd.XL_CELL_BOOLEAN:
-            value = bool(value)
-        elif kind != xlrd.XL_CELL_TEXT:
-            value = self._numbers.cell(value, style)
-        self.filled[row][column] = value
-
-    def tidy_dimensions(self) -> None:
-        """xlrd calls this at the sheet's last record."""
-        self.end = self.book._position
-
-
-def _pour(found: _Sheet, sheet: Worksheet) -> None:
-    for index, cells in sorted(found.filled.items()):
-        row = found.rowinfo_map.get(index)
-        sheet.add_row(index + 1, cells, hidden=bool(row and row.hidden))
+def _grid(sheet: Worksheet, found: Any) -> Grid:
+    for index, row in found.rowinfo_map.items():
+        if row.hidden:
+            sheet.hide_rows(range(index + 1, index + 2))
     for index, column in found.colinfo_map.items():
         if column.hidden or not column.width:
-            sheet.hide_columns(index, 1)
+            sheet.hide_columns(index, index + 1)
     for top, below, left, beyond in found.merged_cells:
-        sheet.merge(top + 1, left, below - top, beyond - left)
+        sheet.merge(range(top + 1, below + 1), range(left, beyond))
+    return sheet.grid(_rows(sheet, found))
+
+
+def _rows(sheet: Worksheet, found: Any) -> Iterator[list[Any]]:
+    for row in found.get_rows():
+        sheet.totals.cells.count(len(row) + 1)
+        texts = [cell.value for cell in row if cell.ctype == xlrd.XL_CELL_TEXT]
+        sheet.totals.text.count(sum(map(len, texts)))
+        yield [_value(cell, found.book) for cell in row]
+
+
+def _value(cell: Any, book: Any) -> Any:
+    if cell.ctype == xlrd.XL_CELL_ERROR:
+        return xlrd.error_text_from_code.get(cell.value, "#VALUE!")
+    if cell.ctype == xlrd.XL_CELL_BOOLEAN:
+        return bool(cell.value)
+    if cell.ctype != xlrd.XL_CELL_DATE:
+        return cell.value
+    code = book.format_map[book.xf_list[cell.xf_index].format_key].format_str or ""
+    try:
+        # Excel allows 255 characters. openpyxl's pattern is slow on far more.
+        if 0 <= cell.value < 1 or is_timedelta_format(code[:255]):
+            return timedelta(days=cell.value)
+        return xlrd.xldate_as_datetime(cell.value, book.datemode)
+    except (OverflowError, ValueError):
+        return cell.value

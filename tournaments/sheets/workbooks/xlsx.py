@@ -1,166 +1,131 @@
 """Excel's workbooks since 2007."""
 
 import posixpath
-import re
-from collections.abc import Iterator
-from datetime import datetime
-from typing import Any, NamedTuple
-from xml.etree.ElementTree import Element
 
-from openpyxl.utils.cell import column_index_from_string, range_boundaries
+from openpyxl.utils.cell import coordinate_to_tuple
 
 from rules_engine import limits
-from tournaments.sheets.grids import UNSAVED
-from tournaments.sheets.workbooks.markup import Archive, elements
-from tournaments.sheets.workbooks.refusals import too_much
-from tournaments.sheets.workbooks.values import ExcelNumbers
-from tournaments.sheets.workbooks.worksheets import Workbook, Worksheet
+from tournaments.sheets.grids import UNSAVED, Grid
+from tournaments.sheets.workbooks.refusals import damaged, too_much
+from tournaments.sheets.workbooks.worksheets import Totals, Worksheet, from_a1
+from tournaments.sheets.workbooks.zipped import MB, Archive, Scan
 
+WORKBOOK = "xl/workbook.xml"
+_STRINGS = "xl/sharedStrings.xml"
+_OUTLINE = ("_rels/.rels", "xl/_rels/workbook.xml.rels", WORKBOOK, "xl/styles.xml", _STRINGS)
 _TRUE = ("1", "true")
-# How Excel writes a control character, or an underscore that would look like the start of one.
-_ESCAPE = re.compile(r"_x(00[01][0-9A-Fa-f]|005[Ff])_")
 
 
-class _Link(NamedTuple):
-    kind: str
-    part: str
+def read(archive: Archive) -> list[Grid]:
+    if _STRINGS in archive and archive.size(_STRINGS) > limits.UPLOAD_BYTES:
+        raise too_much(f"over {limits.UPLOAD_BYTES // MB} MB of shared text")
+    outline, totals, sheets, grids = _Outline(), Totals(), [], []
+    for part in _OUTLINE:
+        if part in archive:
+            archive.scan(part, outline)
+    for name, link in outline.visible_tabs.items():
+        if link in outline.worksheet_parts:
+            sheets.append(sheet := Worksheet(name, totals))
+            archive.scan(outline.worksheet_parts[link], _Cells(sheet, outline))
+    book = archive.workbook({})
+    for sheet in sheets:
+        found = book.get_sheet_by_name(sheet.name)
+        for (top, left), (bottom, right) in found.merged_cell_ranges or ():
+            sheet.merge(range(top + 1, bottom + 2), range(left, right + 1))
+        grids.append(sheet.grid(from_a1(found)))
+    return grids
 
 
-def main_part(archive: Archive) -> str:
-    """The name of an Office document's main part, or "" if the archive is something else."""
-    return _linked(_links(archive, ""), "officeDocument")
+class _Outline(Scan):
+    """Where the worksheets are, and how long each text is that their cells can share."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.visible_tabs: dict[str, str] = {}
+        self.worksheet_parts: dict[str, str] = {}
+        self.text_lengths: list[int] = []
+        self.is_worked_out = True
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        match tag.rpartition(":")[2]:
+            case "sheet" if attributes.get("state", "visible") == "visible":
+                link = next(value for name, value in attributes.items() if name.endswith(":id"))
+                self.visible_tabs[attributes["name"]] = link
+            case "Relationship" if attributes["Type"].endswith("/worksheet"):
+                part = posixpath.join("/xl", attributes["Target"])
+                self.worksheet_parts[attributes["Id"]] = part.lstrip("/")
+            case "calcPr":
+                self.is_worked_out = attributes.get("fullCalcOnLoad") not in _TRUE
+            # calamine makes room for as many texts as the file claims to have.
+            case "sst" if int(attributes.get("uniqueCount") or 0) > limits.UPLOAD_BYTES:
+                raise damaged()
+            # Cells in these parts would not be counted.
+            case "sheetData":
+                raise damaged()
+
+    def end(self, tag: str) -> None:
+        if tag.rpartition(":")[2] == "si":
+            self.text_lengths.append(len(self.take_text()))
+            self.end_record()
 
 
-def read(archive: Archive, book: Workbook) -> None:
-    main = main_part(archive)
-    links = _links(archive, main)
-    outline = list(elements(archive.open(main)))
-    cells = _Cells(
-        _strings(archive, _linked(links, "sharedStrings") or "xl/sharedStrings.xml"),
-        _numbers(archive, _linked(links, "styles") or "xl/styles.xml", outline),
-        is_worked_out=not _is_set(outline, "calcPr", "fullCalcOnLoad"),
-    )
-    for tab in outline:
-        if tab.tag != "sheet" or tab.get("state", "visible") != "visible":
-            continue
-        link = links[next(value for name, value in tab.items() if name.endswith(" id"))]
-        if link.kind == "worksheet":
-            found = elements(archive.open(link.part), records={"row"})
-            _read_worksheet(found, cells, book.add_worksheet(tab.attrib["name"]))
+class _Cells(Scan):
+    def __init__(self, sheet: Worksheet, outline: _Outline) -> None:
+        super().__init__()
+        self._sheet, self._outline = sheet, outline
+        # Both count from 1.
+        self._row = self._column = 0
+        self._kind = self._stored = ""
+        self._has_formula = self._has_value = False
 
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        match tag.rpartition(":")[2]:
+            case "c":
+                self._column += 1
+                if "r" in attributes:
+                    self._row, self._column = coordinate_to_tuple(attributes["r"])
+                self._kind, self._stored = attributes.get("t", "n"), ""
+                self._has_formula = self._has_value = False
+            case "v" | "is":
+                self.take_text()
+                self._has_value = True
+            case "f":
+                self._has_formula = True
+            case "row":
+                self._row, self._column = int(attributes.get("r", self._row + 1)), 0
+                if _is_hidden(attributes, "ht"):
+                    self._sheet.hide_rows(range(self._row, self._row + 1))
+            case "col" if _is_hidden(attributes, "width"):
+                self._sheet.hide_columns(int(attributes["min"]) - 1, int(attributes["max"]))
 
-def _links(archive: Archive, part: str) -> dict[str, _Link]:
-    folder, name = posixpath.split(part)
-    listing = posixpath.join(folder, "_rels", f"{name}.rels")
-    if listing not in archive:
-        return {}
-    return {
-        link.attrib["Id"]: _Link(
-            kind=posixpath.basename(link.attrib["Type"]),
-            part=posixpath.normpath(posixpath.join(folder, link.attrib["Target"])),
-        )
-        for link in elements(archive.open(listing))
-        if link.tag == "Relationship"
-    }
+    def end(self, tag: str) -> None:
+        match tag.rpartition(":")[2]:
+            case "v" | "is":
+                self._stored = self.take_text()
+            case "c" if self._has_value or self._has_formula or self._kind not in ("n", "s"):
+                self._note_cell()
+            case "row":
+                self.take_text()
+                self.end_record()
 
+    def _note_cell(self) -> None:
+        self._sheet.reach(self._row, self._column)
+        if self._has_formula and self._is_unsaved():
+            self._sheet.corrections[self._row][self._column - 1] = UNSAVED
+        elif self._kind == "e" and self._stored:
+            self._sheet.corrections[self._row][self._column - 1] = self._stored
+        if self._kind == "s" and self._stored:
+            self._sheet.totals.text.count(self._outline.text_lengths[int(self._stored)])
+        else:
+            self._sheet.totals.text.count(len(self._stored))
 
-def _linked(links: dict[str, _Link], kind: str) -> str:
-    return next((link.part for link in links.values() if link.kind == kind), "")
-
-
-def _is_set(outline: list[Element], tag: str, setting: str) -> bool:
-    return any(element.tag == tag and element.get(setting) in _TRUE for element in outline)
-
-
-def _strings(archive: Archive, part: str) -> list[str]:
-    if part not in archive:
-        return []
-    if archive.size(part) > limits.UPLOAD_BYTES:
-        raise too_much(f"over {limits.UPLOAD_BYTES // 2**20} MB of shared text")
-    found = elements(archive.open(part), records={"si"})
-    return [_rich_text(element) for element in found if element.tag == "si"]
-
-
-def _rich_text(string: Element) -> str:
-    """Plain text and styled runs, without any guide to pronunciation."""
-    runs = [string, *string.findall("r")]
-    return _unescaped("".join(run.findtext("t", "") for run in runs))
-
-
-def _unescaped(text: str) -> str:
-    return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), text)
-
-
-def _numbers(archive: Archive, part: str, outline: list[Element]) -> ExcelNumbers:
-    styles: list[int] = []
-    formats: dict[int, str] = {}
-    section = ""
-    for element in elements(archive.open(part)) if part in archive else ():
-        if element.tag in ("numFmts", "cellStyleXfs", "cellXfs", "dxfs"):
-            section = element.tag
-        elif (section, element.tag) == ("numFmts", "numFmt"):
-            formats[int(element.attrib["numFmtId"])] = element.get("formatCode", "")
-        elif (section, element.tag) == ("cellXfs", "xf"):
-            styles.append(int(element.get("numFmtId", 0)))
-    return ExcelNumbers(styles, formats, from_1904=_is_set(outline, "workbookPr", "date1904"))
-
-
-class _Cells(NamedTuple):
-    """What the whole workbook knows, without which a cell cannot be read."""
-
-    strings: list[str]
-    numbers: ExcelNumbers
-    is_worked_out: bool
-
-    def of_row(self, row: Element) -> dict[int, Any]:
-        cells, column = {}, 0
-        for cell in row.findall("c"):
-            letters = cell.get("r", "").rstrip("0123456789")
-            column = column_index_from_string(letters) if letters else column + 1
-            cells[column - 1] = self._value(cell)
-        return cells
-
-    def _value(self, cell: Element) -> Any:
-        kind, stored = cell.get("t", "n"), cell.findtext("v")
-        if (inline := cell.find("is")) is not None:
-            return _rich_text(inline)
-        if cell.find("f") is not None and self._is_unsaved(kind, stored):
-            return UNSAVED
-        if not stored:
-            return None
-        match kind:
-            case "n":
-                return self.numbers.cell(stored, int(cell.get("s") or 0))
-            case "s":
-                return self.strings[int(stored)]
-            case "b":
-                return stored in _TRUE
-            case "d" if "-" in stored:
-                return datetime.fromisoformat(stored).replace(tzinfo=None)
-        return _unescaped(stored)
-
-    def _is_unsaved(self, kind: str, stored: str | None) -> bool:
-        if not stored:
+    def _is_unsaved(self) -> bool:
+        if not self._stored:
             # A formula may truly have come to empty text.
-            return kind != "str" or not self.is_worked_out
+            return self._kind != "str" or not self._outline.is_worked_out
         # Some scripts store 0 for every formula, and ask that it be worked out on opening.
-        return (kind, stored) == ("n", "0") and not self.is_worked_out
+        return (self._kind, self._stored) == ("n", "0") and not self._outline.is_worked_out
 
 
-def _read_worksheet(found: Iterator[Element], cells: _Cells, sheet: Worksheet) -> None:
-    number = 0
-    for element in found:
-        if element.tag == "row":
-            number = int(float(element.get("r", number + 1)))
-            sheet.add_row(number, cells.of_row(element), hidden=_is_hidden(element, "ht"))
-        elif element.tag == "col" and _is_hidden(element, "width"):
-            first, last = int(element.attrib["min"]), int(element.attrib["max"])
-            sheet.hide_columns(first - 1, last - first + 1)
-        elif element.tag == "mergeCell":
-            left, top, right, bottom = range_boundaries(element.attrib["ref"])
-            if left and top and right and bottom:
-                sheet.merge(top, left - 1, bottom - top + 1, right - left + 1)
-
-
-def _is_hidden(element: Element, size: str) -> bool:
-    return element.get("hidden") in _TRUE or float(element.get(size) or 1) == 0
+def _is_hidden(attributes: dict[str, str], size: str) -> bool:
+    return attributes.get("hidden") in _TRUE or float(attributes.get(size) or 1) == 0
