@@ -3,5 +3,3 @@
 calamine tells nothing of errors, unsaved formulas or hidden rows, and it makes room for every cell
 up to the farthest. So a scan of the XML comes first, to note those things and to keep the limits.
 """
-
-from tournaments.sheets.grids import too_many_rows as too_many_rows

@@ -39,6 +39,9 @@ def read(archive: Archive) -> list[Grid]:
 
 
 class _Content(Scan):
+    # The worksheet that is being scanned.
+    _sheet: Worksheet
+
     def __init__(self) -> None:
         super().__init__()
         self.sheets: dict[str, Worksheet] = {}

@@ -57,7 +57,9 @@ def _workbook_stream(data: bytes) -> bytes:
 
 def _made_safe(stream: bytes) -> bytes:
     """Guards against the two things that let a small file keep xlrd busy without end."""
-    records, tabs, beginnings = bytearray(stream), [], set()
+    records = bytearray(stream)
+    tabs: list[int] = []
+    beginnings: set[int] = set()
     at = depth = 0
     while at + 4 <= len(records):
         code, length = struct.unpack_from("<HH", records, at)
