@@ -12,6 +12,10 @@ from tournaments.imports.outlines import Filed, Stored, title
 from tournaments.sheets.questions import Interview
 
 SAME, ANOTHER = "same", "another"
+SAME_OR_ANOTHER = {
+    SAME: "The same duel: make the record read as this file does",
+    ANOTHER: "Another duel: add it, and keep what is recorded",
+}
 _EACH = "each"
 _MOST_ASKED_SINGLY = 3
 
@@ -58,11 +62,11 @@ def _ask(doubt: Doubt, offered: dict[str, Stored], interview: Interview) -> str:
     if len(offered) == 1:
         text = f"Is {ours} in this file the recorded duel “{title(offered[SAME].heading)}”? "
         text += f"They have {doubt.reason}."
-        choices = {SAME: "The same duel: make the record read as this file does"}
+        choices = SAME_OR_ANOTHER
     else:
         text = f"{ours} in this file could be any of several recorded duels. Which is it?"
         choices = {answer: title(stored.heading) for answer, stored in offered.items()}
-    choices[ANOTHER] = "Another duel: add it, and keep what is recorded"
+        choices[ANOTHER] = SAME_OR_ANOTHER[ANOTHER]
     return interview.ask(question_key("duel", doubt.filed.heading), text, choices)
 
 

@@ -1,7 +1,7 @@
 """A download may have been used as a blank form, with another night typed over a duel's rows."""
 
 from rules_engine.duels import identity, on_other_days
-from tournaments.imports.doubts import ANOTHER, SAME, question_key
+from tournaments.imports.doubts import SAME, SAME_OR_ANOTHER, question_key
 from tournaments.imports.edits import Edit
 from tournaments.imports.outlines import finishing_order, mostly_shared, title
 from tournaments.sheets.questions import Interview
@@ -23,8 +23,4 @@ def is_written_over(edit: Edit, interview: Interview, *, taken: bool, alone: boo
         f"The rows that were downloaded as “{title(was)}” now say “{title(filed)}”, "
         "with other results. Is it the same duel?"
     )
-    choices = {
-        SAME: "The same duel: make the record read as this file does",
-        ANOTHER: "Another duel: add it, and keep what is recorded",
-    }
-    return interview.ask(question_key("duel", was), text, choices) != SAME
+    return interview.ask(question_key("duel", was), text, SAME_OR_ANOTHER) != SAME

@@ -1,6 +1,8 @@
 """Which stored duel a duel in a club's own file is."""
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from eventlog.operations import OPERATOR
 from rules_engine.errors import Refused
@@ -11,6 +13,7 @@ from tests.tournaments.imports.files import (
     answer,
     bring,
     by_hand,
+    download,
     lines,
     places,
     questions,
@@ -153,6 +156,19 @@ def test_another_table_of_the_same_event_is_named_after_its_table():
         bring("event,table,player,place\n" + rows)
     assert [name for name, _ in recorded()] == ["Cup", "Cup, Table 2"]
     assert places("Cup, Table 2") == {"F": 1, "E": 2, "D": 3}
+
+
+def test_matching_takes_no_query_for_each_duel(client):
+    def queries(duels):
+        own = sheet(*((f"Duel {number}", "", "ABC") for number in range(duels)))
+        bring(own)
+        rows = download(client)
+        with CaptureQueriesContext(connection) as made:
+            assert adds_nothing(own)
+            assert adds_nothing(rows)
+        return len(made)
+
+    assert queries(3) == queries(40)
 
 
 def test_a_changed_file_keeps_what_was_corrected_by_hand_in_other_cells(season):
