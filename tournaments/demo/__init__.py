@@ -14,6 +14,7 @@ from tournaments.demo.live import club_night
 from tournaments.demo.low_points import low_points
 from tournaments.demo.rodeo import rodeo
 from tournaments.demo.sponsors import sponsors
+from tournaments.demo.spreadsheet import spreadsheet
 
 
 @transaction.atomic
@@ -31,3 +32,4 @@ def fill_demo() -> None:
     garages()
     rodeo(club)
     low_points()
+    spreadsheet(club)

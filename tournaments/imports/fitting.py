@@ -56,6 +56,9 @@ def _wants_best(best: int, rule: TableRule, sheet: Sheet) -> bool:
 
 def ask_about_leader(sheet: Sheet, table: Sequence[Ranked]) -> None:
     """A sheet of places may have totals from a scale of points that we have not been told."""
+    answers = sheet.interview.options.answers
+    if answers.get("best") == "rule" or answers.get("lowest-wins") == "no":
+        return
     theirs = sheet.own_table.leaders
     ours = [row.name for row in table if row.rank == 1]
     if not (theirs and ours) or set(map(name_key, theirs)) & set(map(name_key, ours)):

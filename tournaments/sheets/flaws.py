@@ -14,7 +14,7 @@ from tournaments.sheets.tabs import Column, Row, Tab
 _NOT_READ = {"", IGNORE, "total", "rank"}
 # With one of these empty, a row would be taken for part of the duel above it.
 _NAMING = {"duel", "duellist", "first_name", "last_name", "heat", "round", "date"}
-_OF_A_WHOLE_DUEL = ("duel_places", "duel_points", "player_places", "player_points")
+_OF_A_WHOLE_DUEL = ("duel_places", "duel_points", "duel_order", "player_places", "player_points")
 
 Flaw = tuple[Tab, Column, Row]
 

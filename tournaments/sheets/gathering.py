@@ -31,15 +31,14 @@ class Gathered:
 def gather(
     records: Sequence[Record], filename: str, findings: Findings, interview: Interview
 ) -> list[Gathered]:
-    for record in records:
-        if record.caption and not cells.text(record.cells.get("date")):
-            record.cells["date"] = date_in(record.caption)
+    stem = tidy(PurePath(filename).stem.replace("_", " "))
+    _date_by_titles(records, stem)
     days = _days(records, findings, interview)
     by_id, rest = _by_id(records, days)
     groups = [part for group in _by_heading(rest, days) for part in _by_heat(group)]
     groups = _joined_to_ids(by_id, groups, days)
     found = [Gathered(_duel(group, days, findings), group) for group in groups]
-    _name_the_nameless(found, filename)
+    _name_the_nameless(found, stem)
     _name_heats(found)
     _tell_apart(found)
     return found
@@ -47,6 +46,15 @@ def gather(
 
 # Each record's date, by the record's identity.
 Days = dict[int, date | None]
+
+
+def _date_by_titles(records: Sequence[Record], stem: str) -> None:
+    """A duel with no column for its name or date may have a date in its caption, tab or file."""
+    for record in records:
+        if record.cells.keys().isdisjoint({"duel", "date"}):
+            titles = (record.caption, record.origin.tab, stem)
+            if title := next(filter(date_in, titles), ""):
+                record.cells["date"], record.caption = date_in(title), record.caption or title
 
 
 def _days(records: Sequence[Record], findings: Findings, interview: Interview) -> Days:
@@ -188,11 +196,10 @@ def _agree(duel: SheetDuel, fact: str, value: Any, *, is_download: bool) -> None
     setattr(duel, fact, earlier or value)
 
 
-def _name_the_nameless(found: Sequence[Gathered], filename: str) -> None:
+def _name_the_nameless(found: Sequence[Gathered], stem: str) -> None:
     """After its caption, date or round. Failing those, after its tab or its file."""
     tabs = {one.records[0].origin.tab for one in found}
     in_tab = Counter(one.records[0].origin.tab for one in found)
-    stem = tidy(PurePath(filename).stem.replace("_", " "))
     for one in (one for one in found if not one.duel.name):
         duel, first = one.duel, one.records[0]
         tab = first.origin.tab
@@ -240,7 +247,7 @@ def _identity(duel: SheetDuel) -> Hashable:
 
 
 def _tell_apart(found: Sequence[Gathered]) -> None:
-    """ "Heat 1" in two tabs takes each tab's name. Two games of one name and day are numbered."""
+    """A name that is in two tabs takes each tab for its round. Any others are numbered."""
     tabs: dict[Hashable, set[str]] = {}
     for one in found:
         tabs.setdefault(_identity(one.duel), set()).add(one.records[0].origin.tab)

@@ -1,5 +1,6 @@
 """Finding a table's header, and the rows under it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise, zip_longest
@@ -15,6 +16,7 @@ from tournaments.sheets.headings import IGNORE, Vocabulary
 from tournaments.sheets.tabs import Row, Tab
 
 _ROWS_SEARCHED = 200
+_RULE = re.compile(r"[-:=+]{6,}")
 _NAMES = {"duellist", "last_name", "winner", "finisher", "players"}
 _UNDER_A_DUEL = {"place", "points", "kills"}
 
@@ -42,7 +44,7 @@ def find_header(grid: Grid, vocabulary: Vocabulary) -> Header | None:
         return None
     rows = [row for _, row in top]
     judged = [_judge(row, below, vocabulary) for row, below in pairwise([*rows, []])]
-    at = max(range(len(top)), key=lambda at: (judged[at][0], sum(map(bool, rows[at])) > 1, -at))
+    at = max(range(len(top)), key=lambda at: (judged[at][0], _heads_a_table(rows[at:]), -at))
     header = Header(grid, top[at][0], rows[at], *judged[at])
     header.title = next((_only(row) for row in reversed(rows[:at]) if _only(row)), "")
     if header.certainty == UNSURE and _is_data(rows[at], rows[at + 1 :]):
@@ -87,10 +89,15 @@ def _judge(row: list[str], below: list[str], vocabulary: Vocabulary) -> tuple[in
         return UNSURE, 0
     if fields & _NAMES and len(fields) + stages > 1:
         return SURE, len(fields)
-    heads_a_table = 1 < sum(map(bool, row)) >= sum(map(bool, below)) - 1
-    if heads_a_table and (fields - {"winner", "finisher", IGNORE} or stages > 1):
+    if _heads_a_table([row, below]) and (fields - {"winner", "finisher", IGNORE} or stages > 1):
         return LIKELY, len(fields)
     return UNSURE, len(fields)
+
+
+def _heads_a_table(rows: Sequence[list[str]]) -> bool:
+    """The first row has a heading for each cell of the next, or for all but one."""
+    first, *next_ = (sum(map(bool, row)) for row in rows[:2])
+    return first > 1 and all(first >= filled - 1 for filled in next_)
 
 
 def _is_data(row: list[str], below: Sequence[list[str]]) -> bool:
@@ -142,7 +149,8 @@ def _rows(header: Header, progress: Progress) -> Iterator[Row]:
         if number <= header.number:
             continue
         texts = [cells.text(cell) for cell in row]
-        if not any(texts):
+        # A table copied from a forum has a rule of dashes under its header.
+        if not any(texts) or _RULE.fullmatch("".join(texts)):
             continue
         if (count := count + 1) > limits.UPLOAD_ROWS:
             raise too_many_rows()

@@ -82,6 +82,7 @@ _OF_ANY_SHEET = {
         "interval avg average mean best worst drop dropped drops discard discards change move "
         "prev previous podiums poles losses lost draws drawn ties win% ppg notes note comment "
         "comments remarks paid buyin fee prize payout winnings duration length turns referee "
+        "qualifying quali start startpos lane seat turnorder "
         "gunner gender sex seed playerid driverid memberid",
     ),
     "duellist": Field(
@@ -171,6 +172,7 @@ RESULTS = Vocabulary(
         "duel_places": Field("Places in this duel", _WIDE),
         "duel_points": Field("Scores in this duel", _WIDE),
         "duel_kills": Field("Kills in this duel", _WIDE),
+        "duel_order": Field("Names in this duel, by place", _WIDE),
         "player_places": Field("This player's places", _WIDE),
         "player_points": Field("This player's scores", _WIDE),
         "rank": Field("Rank overall", _WIDE),

@@ -64,7 +64,7 @@ def _heat(column: Column, row: Row) -> str:
 
 
 def bare_heading(heading: str) -> str:
-    """ "Game" for "game no." or "GAME_ID"."""
+    """Gives Game for both "game no." and "GAME_ID"."""
     return re.sub(r"[ _]*(#|no\.?|number|id)$", "", heading, flags=re.I).capitalize()
 
 

@@ -14,15 +14,19 @@ from tournaments.sheets.duels import Sheet, SheetDuel
 from tournaments.sheets.flaws import ask_about_flaws, is_kept
 from tournaments.sheets.gathering import Gathered, gather
 from tournaments.sheets.guessing.layout import Layout, guess_layout
-from tournaments.sheets.guessing.worksheets import tabs_of_results
-from tournaments.sheets.headers import SURE, Header, read_tab
+from tournaments.sheets.guessing.worksheets import require_results, tabs_of_results
+from tournaments.sheets.headers import Header, read_tab
 from tournaments.sheets.headings import RESULTS
 from tournaments.sheets.layouts.entrants import entrant_records
 from tournaments.sheets.layouts.games import game_records
 from tournaments.sheets.layouts.own_table import OwnTable, Sums
 from tournaments.sheets.layouts.report import is_report, report_tab
 from tournaments.sheets.layouts.totals import career_totals
-from tournaments.sheets.layouts.wide import duel_column_records, player_column_records
+from tournaments.sheets.layouts.wide import (
+    duel_column_records,
+    order_column_records,
+    player_column_records,
+)
 from tournaments.sheets.lines import LineReader
 from tournaments.sheets.questions import Interview
 from tournaments.sheets.records import Findings, Record
@@ -40,6 +44,7 @@ def read_results(
     layouts = _layouts(tabs, interview)
     ask_about_flaws(list(layouts), interview)
     interview.require_answers()
+    require_results(layouts)
     findings = Findings(len(layouts))
     main, layout = next(iter(layouts.items()))
     if layout is Layout.TOTALS:
@@ -60,7 +65,7 @@ def read_results(
 
 def _read_tab(ways: Sequence[Header], progress: Progress) -> Tab:
     header = opening.likeliest(ways)
-    if header.certainty < SURE and is_report(ways[0].grid):
+    if is_report(ways[0].grid, header):
         return report_tab(ways[0].grid)
     return read_tab(header, progress)
 
@@ -91,6 +96,8 @@ def _records(
             return duel_column_records(tab, _own_table(tab), findings)
         case Layout.PLAYER_COLUMNS:
             return player_column_records(tab, findings)
+        case Layout.ORDER_COLUMNS:
+            return order_column_records(tab)
     return entrant_records(tab, findings)
 
 

@@ -36,6 +36,10 @@ ENTRANTS = {
     "Game,Player,Place,Total\nA,Al,1,90\nA,Bo,2,40": "A: Al 1, Bo 2",
     "Heat,Driver,Place,Weight\n1,Al,1,3\n1,Bo,2,1\n2,Cy,1,2": "1: Al 1, Bo 2 | 2: Cy 1",
     "Duel,Player,Player 2,Place\nA,Al,Di,1\nA,Bo,Ed,2": "A: Al 1, Bo 2",
+    "Kisa,Name,Pos\nA,Al,1\nA,Bo,2\nB,Cy,1\nB,Di,2": "A: Al 1, Bo 2 | B: Cy 1, Di 2",
+    "Duel,Side,Name,Pos\nA,X,Al,1\nA,X,Bo,1\nA,Y,Cy,2\nA,Y,Di,2": "A: Al 1, Bo 1, Cy 2, Di 2",
+    "| Pos | Driver |\n|---|:--|\n| 1 | Al |\n| 2 | Bo |": ONE,
+    'Duel,Names,Pos\nA,"Quill, Al",1': "A: Quill, Al 1",
     "Heat A\nPos,Name\n1,Al\n2,Bo\n\nHeat B\nPos,Name\n1,Cy\n2,Di": (
         "Heat A: Al 1, Bo 2 | Heat B: Cy 1, Di 2"
     ),
@@ -53,6 +57,10 @@ WIDE = {
     "Driver,Round 1,Round 2,Round 3,Wins\nAl,1st,2nd,,1\nBo,2nd,1st,,1\nCy,3rd,Ret,,0": TWO_ROUNDS,
     ",1,2\nAl,1,2\nBo,2,1\nCy,3,DNF\nStarters,3,3": TWO_ROUNDS,
     "Pos,Driver,R1,R2,Points\n1,Al,1,(2),25\n2,Bo,(2),1,25\n3,Cy,3,(DNF),15": TWO_ROUNDS,
+    "Cup, 2036\nSija,Kuski,Quarry,Mall\n1,Al,1,-\n2,Bo,2,1": "Quarry: Al 1, Bo 2 | Mall: Bo 1",
+    "Name,Jan,Pts,Feb,Pts\nAl,1,9,,\nBo,2,4,1,8": PAIRED,
+    "Pos,Name,Quarry,Mall\n1,Al,1,1\n2,Bo,2,2": "Quarry: Al 1, Bo 2 | Mall: Al 1, Bo 2",
+    "Place,Heat A,Heat B\n1,Al,Cy\n2,Bo,": "Heat A: Al 1, Bo 2 | Heat B: Cy 1",
     "Who,Quarry,Mall\nAl,1,-\nBo,2,1": "Quarry: Al 1, Bo 2 | Mall: Bo 1",
     "Name,2036-03-07,2036-04-04\nAl,1,2\nBo,2,1": (
         "7 March 2036@2036-03-07: Al 1, Bo 2 | 4 April 2036@2036-04-04: Al 2, Bo 1"
@@ -81,6 +89,7 @@ GAMES = {
     "Date,Winner,Loser\n2036-03-07,Al,Bo\n2036-04-04,Bo,Al": TWO_NIGHTS,
     'Date,Result\n2036-03-07,"Al, Bo"\n2036-04-04,Bo > Al': TWO_NIGHTS,
     "Date,Finishing order\n2036-03-07,1. Al 2. Bo\n2036-04-04,Bo; Al": TWO_NIGHTS,
+    "Game #,Who came second?,Who won?\n7,Bo,Al": "Game 7: Bo 2, Al 1",
     "Name,First place,Second place\nGala,Al,Bo": "Gala: Al 1, Bo 2",
     "Game,2nd,1st,DNF\nA,Bo,Al,Cy": "A: Bo 2, Al 1, Cy dnf",
     "Game,Winner,Second\nA,Al & Bo,Cy\nB,Al,Bo": "A: Al 1, Bo 1, Cy 2 | B: Al 1, Bo 2",
@@ -106,6 +115,7 @@ GAMES = {
 REPORTS = {
     "1st - Al\n2nd - Bo": ONE,
     "1. Al\n2) Bo": ONE,
+    "Al - 1st\nBo - 2nd": ONE,
     "1,Al\n2,Bo": ONE,
     "1\tAl\n2\tBo": ONE,
     "Hi all, what a night!\n\n* **Winner:** Al (Hotshot)\n* Second place: Bo, in a Stinger": ONE,
@@ -127,6 +137,10 @@ def test_pasted_results_take_their_title_for_a_name():
     report = "Amateur Night, 7 March 2036\nArena: Old Quarry\n1st - Al\n2nd - Bo"
     assert said(report, "") == "Amateur Night@2036-03-07: Al 1, Bo 2"
     assert [duel.unnamed for duel in read("1st - Al\n2nd - Bo", "").duels] == [True]
+
+
+def test_a_date_in_the_files_name_dates_its_one_duel():
+    assert said("Name,Pos\nAl,1", "gala_2036-03-07.csv") == "gala 2036-03-07@2036-03-07: Al 1"
 
 
 def test_what_clubs_report_is_kept():
@@ -194,6 +208,7 @@ def test_a_merged_title_is_no_header_and_a_merged_caption_is_no_entrant():
         ("Game,Player 1,Player 2,Winner\nA,Al,Bo,Cy", "Row 2, column Winner: “Cy” is not one of"),
         ("Game,Winner,Second\nA,Al,Al", "Row 2, column Winner: .* twice"),
         ("Name,R1,R2\nAl,1,1\nBo,2,2\nCy,3,oops", "Row 4, column R2: “oops” is not a place"),
+        ("Al\nBo\nCy", "names, but no places"),
         ("Pos,Points\n1,9\n2,4", "none seems to hold names"),
     ],
 )

@@ -1,11 +1,17 @@
 """Which columns say what duel a row belongs to."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 
 from tournaments.sheets import looks
+from tournaments.sheets.columns import described
 from tournaments.sheets.dates import is_date
 from tournaments.sheets.headings import Claim, outline
+from tournaments.sheets.questions import Interview
 from tournaments.sheets.tabs import Column, Tab
+
+Key = tuple[str, ...]
 
 _WHOLE_EVENTS = ("tournament", "tourney", "competition", "event", "meet")
 
@@ -61,3 +67,41 @@ def _guess_by_track(tab: Tab) -> None:
         }
         if len({visit[:-1] for visit in visits}) < len(visits):
             track.guess("heat")
+
+
+def guess_unheaded_duels(tab: Tab, interview: Interview) -> None:
+    """Where rows cannot all be one duel, a column that we do not know may part them."""
+    naming = tab.holding("duel", "heat", "round", "date")
+    unknown = [column for column in tab.unknown() if 2 * len(column.values) <= len(tab.rows) + 1]
+    is_written_out = all(all(column.texts) for column in naming)
+    if not (unknown and is_written_out) or _are_duels(tab, naming):
+        return
+    # Two teams, each of one place, would pass for two duels.
+    place = tab.first("place")
+    unknown = [
+        c
+        for c in unknown
+        if not place or len({*zip(c.texts, place.texts, strict=True)}) > len(c.values)
+    ]
+    parting = [column for column in unknown if _are_duels(tab, [*naming, column])]
+    field = "heat" if tab.first("duel") else "duel"
+    if len(parting) > 1:
+        choices = {(column.key, field): described(column) for column in parting[:6]}
+        interview.ask_of_columns("Which column says what duel each row is in?", choices)
+    if parting:
+        parting[0].guess(field)
+
+
+def _are_duels(tab: Tab, naming: Sequence[Column]) -> bool:
+    """Whether each group of rows names nobody twice, and has one order of places."""
+    names, place = tab.holding("duellist", "first_name", "last_name"), tab.first("place")
+    entrants, firsts, seconds = Counter[Key](), Counter[Key](), Counter[Key]()
+    for row in tab.rows:
+        duel = tuple(column.text(row) for column in naming)
+        entrants[(*duel, *(column.text(row) for column in names))] += 1
+        if place and place.text(row) in ("1", "1st"):
+            firsts[duel] += 1
+        elif place and place.text(row) in ("2", "2nd"):
+            seconds[duel] += 1
+    two_orders = any(count > 1 and seconds[duel] > 1 for duel, count in firsts.items())
+    return max(entrants.values()) == 1 and not two_orders

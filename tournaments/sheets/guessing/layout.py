@@ -5,9 +5,13 @@ from enum import StrEnum
 from rules_engine.sheets import TALLIES
 from tournaments.sheets import cells, looks
 from tournaments.sheets.columns import described, settle_rivals
-from tournaments.sheets.guessing.duels import guess_duels
+from tournaments.sheets.guessing.duels import guess_duels, guess_unheaded_duels
 from tournaments.sheets.guessing.names import guess_names, guess_unheaded_names, is_of_games
-from tournaments.sheets.guessing.series import guess_duel_columns, guess_player_columns
+from tournaments.sheets.guessing.series import (
+    guess_duel_columns,
+    guess_order_columns,
+    guess_player_columns,
+)
 from tournaments.sheets.headings import IGNORE, RESULTS
 from tournaments.sheets.layouts.totals import CAREER_FIELDS
 from tournaments.sheets.layouts.wide import OF_A_DUEL, OF_A_PLAYER
@@ -22,11 +26,12 @@ class Layout(StrEnum):
     GAMES = "a row for each game"
     DUEL_COLUMNS = "a row for each player, and a column for each duel"
     PLAYER_COLUMNS = "a row for each game, and a column for each player"
+    ORDER_COLUMNS = "a row for each place, and a column for each duel"
     TOTALS = "a row of totals for each duellist"
 
 
 _NAMES = ("duellist", "first_name", "last_name")
-_ANY_NUMBER_OF = {IGNORE, "", "heat", "total", "finisher", *OF_A_DUEL, *OF_A_PLAYER}
+_ANY_NUMBER_OF = {IGNORE, "", "heat", "total", "finisher", "duel_order", *OF_A_DUEL, *OF_A_PLAYER}
 _ONE_OF = RESULTS.fields.keys() - _ANY_NUMBER_OF
 _CARRIED = RESULTS.fields.keys() - {"winner", "finisher", "opponent", "order", "players"}
 _READ = {
@@ -34,6 +39,7 @@ _READ = {
     Layout.GAMES: RESULTS.fields.keys() - {"total", "rank", "duels", "wins", "first_year"},
     Layout.DUEL_COLUMNS: {*_NAMES, *OF_A_DUEL, "team", "vehicle", "club", "total", "rank"},
     Layout.PLAYER_COLUMNS: {*DUEL_FIELDS, *OF_A_PLAYER},
+    Layout.ORDER_COLUMNS: {"place", "duel_order"},
     Layout.TOTALS: {*_NAMES, *CAREER_FIELDS},
 }
 
@@ -42,6 +48,7 @@ def guess_layout(tab: Tab, interview: Interview) -> Layout | None:
     """None if no column names anybody."""
     guess_duels(tab)
     guess_names(tab, interview)
+    guess_order_columns(tab)
     guess_player_columns(tab, interview)
     guess_unheaded_names(tab, interview)
     if is_of_games(tab) and not tab.first(*OF_A_PLAYER):
@@ -55,6 +62,7 @@ def guess_layout(tab: Tab, interview: Interview) -> Layout | None:
         layout = found
         if layout is Layout.ENTRANTS:
             _guess_result(tab, interview)
+            guess_unheaded_duels(tab, interview)
     for column in tab.columns:
         if column.field not in (*_READ[layout], "", IGNORE):
             column.field = IGNORE
@@ -66,13 +74,17 @@ def guess_layout(tab: Tab, interview: Interview) -> Layout | None:
 def _layout_of(tab: Tab) -> Layout | None:
     if tab.first(*OF_A_PLAYER):
         return Layout.PLAYER_COLUMNS
+    if tab.first("duel_order"):
+        return Layout.ORDER_COLUMNS
     if not tab.first(*_NAMES):
         return None
     if tab.first(*OF_A_DUEL):
         return Layout.DUEL_COLUMNS
     if tab.first("duel", "round", "date"):
         return Layout.ENTRANTS
-    return Layout.TOTALS if tab.first("duels", "wins") else Layout.ENTRANTS
+    has_only_tallies = tab.first(*CAREER_FIELDS) and not tab.first("place", "points", "winner")
+    is_totals = tab.first("duels", "wins") or (has_only_tallies and not tab.unknown())
+    return Layout.TOTALS if is_totals else Layout.ENTRANTS
 
 
 def _guess_result(tab: Tab, interview: Interview) -> None:
@@ -104,7 +116,7 @@ def _guess_unheaded_result(tab: Tab, interview: Interview) -> None:
     if tab.first(*TALLIES):
         # Such a sheet may be kept for its tallies alone.
         figures = [column for column in figures if {"1", "2"} <= set(column.values)]
-    if figures:
+    if figures and not interview.waiting:
         choices = {}
         for column in figures[:3]:
             choices[column.key, "place"] = f"Places are under {described(column)}"

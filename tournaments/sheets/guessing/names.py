@@ -8,7 +8,7 @@ from rules_engine.text import and_list, name_key
 from tournaments.sheets import cells, looks
 from tournaments.sheets.columns import described
 from tournaments.sheets.headings import IGNORE, RESULTS, Claim, outline
-from tournaments.sheets.layouts.games import SCORELINE, SEATS
+from tournaments.sheets.layouts.games import SCORELINE, SEATS, place_in_heading
 from tournaments.sheets.layouts.placings import placings_in_turn
 from tournaments.sheets.lines import FACTS
 from tournaments.sheets.questions import Interview
@@ -19,6 +19,7 @@ _SEAT_WORD = re.compile(
     r"winner|winning|loser|losing|\d(st|nd|rd|th)|first|second|third|fourth"
 )
 _SIDES = {"home", "away", "white", "black", "red", "blue"}
+_SAYS_ORDER = re.compile("order|result|finish|plac|pos|rank|standing|podium", re.I)
 _MEDALS = {"gold", "silver", "bronze"}
 
 
@@ -38,7 +39,7 @@ def is_of_games(tab: Tab) -> bool:
 
 
 def _are_seats(columns: list[Column]) -> bool:
-    """ "Player 1" and "Player 2" are two people. "Player" and "Character" may well be one."""
+    """Player 1 and Player 2 are two people, but a Player and a Character may well be one."""
     if len(columns) < 2:
         return False
     if all(column.chosen for column in columns):
@@ -88,11 +89,8 @@ def _guess_finishers(tab: Tab) -> None:
 
 
 def _is_placing(column: Column) -> bool:
-    heading = re.sub(r"^(place|pos|position) ", "", column.heading.lower())
-    if column.field or outline(heading) in _MEDALS:
-        return True
-    is_seat = bool(re.fullmatch(r"p ?\d+", heading))
-    return not is_seat and looks.is_place(heading) and bool(cells.place(heading).place)
+    is_medal = outline(column.heading) in _MEDALS
+    return bool(column.field or is_medal or place_in_heading(column.heading))
 
 
 def _has_own_result(tab: Tab) -> bool:
@@ -172,32 +170,30 @@ def _refuse_tables_side_by_side(tab: Tab) -> None:
 
 def _guess_lists(tab: Tab, interview: Interview) -> None:
     """A cell of several names is the finishing order, or only says who played."""
-    for column in tab.holding("players"):
-        if not _has_lists(tab, column):
-            column.guess("")
-    if (
-        len(tab.holding("duellist")) == 1
-        and outline(tab.holding("duellist")[0].heading)[-1:] != "s"
-    ):
-        for column in tab.holding("players"):
-            column.guess(IGNORE)
-        return
     lists = [c for c in tab.holding("", "place", "duellist", "players") if _has_lists(tab, c)]
+    if _has_an_entrant_a_row(tab, lists):
+        lists = []
+    for column in tab.holding("players"):
+        if column not in lists:
+            column.guess("")
     if not lists or tab.first("order") or (tab.first("finisher") and not lists[0].field):
         return
     column = lists[0]
-    says_order = re.search(
-        "order|result|finish|plac|pos|rank|standing|podium", column.heading, re.I
-    )
-    first = placings_in_turn(column.values[0])[0]
-    if says_order or ">" in column.values[0] or column.values[0].startswith("1"):
+    if _SAYS_ORDER.search(column.heading) or re.match("1|.*>", column.values[0]):
         column.guess("order")
-    elif tab.first("winner") or first.points:
+    elif tab.first("winner") or placings_in_turn(column.values[0])[0].points:
         column.guess("players")
     elif column.field and not column.chosen:
         column.field = "players"
         if _are_in_order(f"Does {cells.quoted(column.key)} list them as they finished?", interview):
             column.field, column.chosen = "order", True
+
+
+def _has_an_entrant_a_row(tab: Tab, lists: list[Column]) -> bool:
+    """A cell such as "Quill, Mona" under "Name", or beside a place, is one person."""
+    names = tab.holding("duellist")
+    has_a_result = any(column not in lists for column in tab.holding("place", "points"))
+    return len(names) == 1 and (has_a_result or not outline(names[0].heading).endswith("s"))
 
 
 def _has_lists(tab: Tab, column: Column) -> bool:
@@ -226,7 +222,14 @@ def _drop_lone_facts(tab: Tab) -> None:
 def guess_unheaded_names(tab: Tab, interview: Interview) -> None:
     """No heading that we know names anybody, so the names are in a column of words."""
     if tab.first(
-        *SEATS, "first_name", "last_name", "order", "players", "player_places", "player_points"
+        *SEATS,
+        "first_name",
+        "last_name",
+        "order",
+        "players",
+        "duel_order",
+        "player_places",
+        "player_points",
     ):
         return
     columns = [c for c in tab.holding("", "team") if looks.mostly(_is_persons_name, c.values)]

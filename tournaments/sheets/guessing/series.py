@@ -26,7 +26,11 @@ _PLACES_OR_POINTS = {
 
 def guess_player_columns(tab: Tab, interview: Interview) -> None:
     """With no column of names, a row for each game may have a column for each player."""
-    if tab.first(*_NAMES, "order", "players", "finisher", "opponent"):
+    if tab.first(*_NAMES, "order", "players", "finisher", "opponent", "duel_order"):
+        return
+    if any(
+        looks.mostly(_is_person, column.values) for column in tab.unknown()[:2]
+    ) and not tab.first(*_NAMING_A_DUEL):
         return
     labels = [c for c in tab.unknown() if all(map(looks.is_stage, c.values)) and c.position == 0]
     players = [c for c in _of_figures(tab) if _is_person(c.heading) and c not in labels]
@@ -54,10 +58,12 @@ def guess_duel_columns(tab: Tab, interview: Interview) -> None:
     if not tab.first(*OF_A_DUEL) and not _is_wide(tab, columns, interview):
         return
     columns = sorted([*columns, *_unsure_stages(tab)], key=lambda column: column.position)
+    _join_facts_to_duels(tab, columns)
     for column in tab.holding("place"):
         column.guess("rank")
     for column in tab.holding("points"):
         column.guess("total")
+    columns = [column for column in columns if column.field not in OF_A_DUEL]
     columns = _without_summaries(tab, columns, interview)
     plain = []
     for column in columns:
@@ -68,6 +74,20 @@ def guess_duel_columns(tab: Tab, interview: Interview) -> None:
             plain.append(column)
     if plain:
         _assign(plain, "duel", _kind_of(tab, plain), interview)
+
+
+def _join_facts_to_duels(tab: Tab, duels: Sequence[Column]) -> None:
+    """In "R1, Pts, R2, Pts", each "Pts" belongs to the duel before it."""
+    for fact, other in (("points", "duel_places"), ("kills", "")):
+        found = [c for c in tab.holding(fact) if duels and c.position > duels[0].position]
+        pairs = list(zip(duels, found, strict=False))
+        positions = [column.position for pair in pairs for column in pair]
+        if 1 < len(duels) == len(pairs) and positions == sorted(positions):
+            for duel, column in pairs:
+                column.heading = f"{duel.heading} {fact}"
+                column.guess(f"duel_{fact}")
+                if other:
+                    duel.guess(other)
 
 
 def _of_figures(tab: Tab) -> list[Column]:
@@ -92,7 +112,7 @@ def _is_staged(column: Column) -> bool:
 
 
 def _unsure_stages(tab: Tab) -> list[Column]:
-    """ "Heat" or "Arena" over figures may say which duel a row is in, or be a duel of its own."""
+    """Heat or Arena over figures may say which duel a row is in, or be a duel of its own."""
     columns = tab.holding("duel", "heat", "round", "arena")
     return [c for c in columns if not c.chosen and looks.mostly(_is_figure, c.values)]
 
@@ -109,10 +129,12 @@ def _is_wide(tab: Tab, columns: Sequence[Column], interview: Interview) -> bool:
         return _ask_of_stage(tab, unsure[0], columns, interview)
     if staged or (len(columns) > 1 and Sums(tab, columns, totals).adding_up()):
         return True
+    if len(columns) > 1 and _have_places(tab, columns):
+        return True
     has_own_result = tab.first("place", "points", "duels", "wins")
     if not has_own_result and not any(looks.is_place(column.heading) for column in columns):
         return len(columns) > 1
-    if len(columns) < 2 or (tab.first("duels") and not Sums(tab, columns, totals).are_rankings()):
+    if len(columns) < 2 or tab.first("duels"):
         return False
     names = and_list([cells.quoted(column.key) for column in columns], most=4)
     choices = {"yes": "Yes, each is a duel", "no": "No, leave those columns out"}
@@ -120,6 +142,14 @@ def _is_wide(tab: Tab, columns: Sequence[Column], interview: Interview) -> bool:
     for column in columns if answer == "no" else ():
         column.field, column.chosen = IGNORE, True
     return answer == "yes"
+
+
+def _have_places(tab: Tab, columns: Sequence[Column]) -> bool:
+    if any(looks.is_place(column.heading) for column in columns):
+        return False
+    has_a_dnf = any(cells.outcome(value) for column in columns for value in column.values)
+    has_winners = all("1" in column.values for column in columns)
+    return (has_a_dnf and has_winners) or Sums(tab, columns, []).are_rankings()
 
 
 def _has_a_row_each(tab: Tab) -> bool:
@@ -192,7 +222,7 @@ def _is_out_of_line(tab: Tab, column: Column, staged: Sequence[Column]) -> bool:
 
 
 def _kind_of(tab: Tab, columns: Sequence[Column]) -> str:
-    """ "places" or "points", or "" if the sheet does not settle it."""
+    """Either "places" or "points", or "" if the sheet does not settle it."""
     chosen = {column.field for column in tab.holding("duel_places", "duel_points") if column.chosen}
     if len(chosen) == 1 and not any(_EXTRA.search(c.heading) for c in tab.holding(*chosen)):
         return chosen.pop().removeprefix("duel_")
@@ -240,3 +270,20 @@ def _assign(columns: Sequence[Column], each: str, kind: str, interview: Intervie
     for column in columns:
         column.guess(f"{each}_{answer or kind or 'points'}")
         column.chosen = bool(answer)
+
+
+def guess_order_columns(tab: Tab) -> None:
+    """A row for each place, and a column of names for each duel."""
+    if tab.first(*_NAMES, *SEATS, *_NAMING_A_DUEL):
+        return
+    columns = [c for c in tab.unknown() if c.heading and looks.mostly(looks.is_name, c.values)]
+    first = tab.columns[0]
+    if len(columns) < 2 or first.field not in ("", "place", IGNORE):
+        return
+    share_names = set(columns[0].values) & set(columns[1].values)
+    if looks.mostly(looks.is_place, first.values) and (
+        share_names or all(map(_is_staged, columns))
+    ):
+        first.guess("place")
+        for column in columns:
+            column.guess("duel_order")

@@ -3,32 +3,42 @@
 import re
 from collections.abc import Mapping
 
+from rules_engine.errors import Refused
 from rules_engine.text import and_list
-from tournaments.sheets import cells
+from tournaments.sheets import cells, looks
 from tournaments.sheets.guessing.layout import Layout
 from tournaments.sheets.questions import Interview
 from tournaments.sheets.tabs import Tab
 
-_NO_RESULTS = re.compile(
-    r"\b(standings?|table|totals?|summary|overall|leaderboard|rankings?|ladder|stats|roster|members"
-    r"|players|drivers|entrants|points|scoring|rules|notes|pivot|template|example)\s*$",
-    re.I,
+_SUMMARY = (
+    r"standings?|table|totals?|summary|overall|leaderboard|rankings?|ladder|stats|roster|members"
+    r"|players|drivers|entrants|points|scoring|rules|notes|pivot|template|example"
 )
-_A_COPY = re.compile(r"\b(copy|old|backup|draft|test|practice)\b|\(\d\)$", re.I)
+_OF_THE_SEASON = r"season|league|championship|current|final|club|the|\d{4}"
+_MAY_SUM_UP = re.compile(rf"\b({_SUMMARY})\b(?! \d\d?$)", re.I)
+_SUMS_UP = re.compile(rf"(({_OF_THE_SEASON}) )*({_SUMMARY})( ({_SUMMARY}|\d{{4}}))*", re.I)
+_A_COPY = re.compile(r"\b(copy|backup|draft|test|practice)\b|\bold\)?$|\(\d\)$", re.I)
 
 
 def tabs_of_results(layouts: Mapping[Tab, Layout], interview: Interview) -> list[Tab]:
     main = min(layouts, key=lambda tab: _preference(tab, layouts[tab]))
     read = [main]
-    for tab, layout in layouts.items():
-        if tab is not main:
-            is_alike = layout is layouts[main] and _names_duels(tab) == _names_duels(main)
-            if _is_wanted(tab, layout, is_alike, read, interview):
-                read.append(tab)
+    for tab in layouts:
+        if tab is not main and _is_wanted(tab, read, layouts, interview):
+            read.append(tab)
     if skipped := [tab for tab in layouts if tab not in read]:
         names = and_list([cells.quoted(tab.name) for tab in skipped])
         main.notes.append(f"Left out, as a summary, a copy or no results: {names}.")
     return [tab for tab in layouts if tab in read]
+
+
+def require_results(layouts: Mapping[Tab, Layout]) -> None:
+    """A bare list of names must not become a duel that nobody won."""
+    if not any(_names_duels(tab) or _has_results(tab, layout) for tab, layout in layouts.items()):
+        raise Refused(
+            "This sheet has names, but no places or scores. If it is a finishing order, "
+            "put each place before its name, as in “1st - Mona Overdrive”."
+        )
 
 
 def _preference(tab: Tab, layout: Layout) -> tuple[bool, ...]:
@@ -36,7 +46,7 @@ def _preference(tab: Tab, layout: Layout) -> tuple[bool, ...]:
     return (
         not (layout is Layout.ENTRANTS and tab.first("duel") and _has_results(tab, layout)),
         layout is Layout.TOTALS or not _has_results(tab, layout),
-        bool(_NO_RESULTS.search(tab.name)),
+        bool(_MAY_SUM_UP.search(tab.name) or _A_COPY.search(tab.name)),
     )
 
 
@@ -49,30 +59,45 @@ def _names_duels(tab: Tab) -> bool:
 
 
 def _is_wanted(
-    tab: Tab, layout: Layout, is_alike: bool, read: list[Tab], interview: Interview
+    tab: Tab, read: list[Tab], layouts: Mapping[Tab, Layout], interview: Interview
 ) -> bool:
-    if not tab.rows or (not is_alike and layout is Layout.TOTALS):
-        return False
-    if not _has_results(tab, layout) and not (is_alike and _names_duels(tab)):
-        return False
-    if _NO_RESULTS.search(tab.name) and not (is_alike and _names_duels(tab)):
-        return False
+    main = read[0]
+    is_alike = layouts[tab] is layouts[main] and _shape(tab) == _shape(main)
+    if not (is_alike and _names_duels(tab)):
+        is_totals = layouts[tab] is Layout.TOTALS and not is_alike
+        if is_totals or _SUMS_UP.fullmatch(tab.name) or not _has_results(tab, layouts[tab]):
+            return False
     repeats = _rows(tab) <= set().union(*map(_rows, read))
-    if repeats and (tab.first("date") or _A_COPY.search(tab.name)):
+    if not tab.rows or (repeats and (tab.first("date") or _A_COPY.search(tab.name))):
         return False
-    if repeats:
-        why = "has only rows that are in another tab too"
-    elif _A_COPY.search(tab.name):
-        why = "may be a copy or a trial"
-    elif _shares_a_dated_duel(tab, read):
-        why = "has a duel that another tab has too"
-    elif not is_alike:
-        why = f"is laid out differently from {cells.quoted(read[0].name)}"
-    else:
+    if not (why := _doubt(tab, read, is_alike=is_alike)):
         return True
     question = f"The tab {cells.quoted(tab.name)} {why}. Does it hold more results?"
     choices = {"read": "Yes, import it too", "skip": "No, leave it out"}
     return interview.ask(f"tab:{tab.name}", question, choices) == "read"
+
+
+def _shape(tab: Tab) -> tuple[bool, ...]:
+    if _names_duels(tab):
+        return (True,)
+    return tuple(bool(tab.first(field)) for field in ("place", "points", "total"))
+
+
+def _doubt(tab: Tab, read: list[Tab], *, is_alike: bool) -> str:
+    main, rows = read[0], _rows(tab)
+    # Two months can have the same result, but a named duel is seldom in two tabs by right.
+    repeats = any(
+        rows <= _rows(other) if _names_duels(tab) else rows == _rows(other) for other in read
+    )
+    if repeats and not looks.is_stage(tab.name):
+        return "has only rows that are in another tab too"
+    if _A_COPY.search(tab.name):
+        return "may be a copy or a trial"
+    if _shares_a_dated_duel(tab, read):
+        return "has a duel that another tab has too"
+    if _MAY_SUM_UP.search(tab.name) and not _MAY_SUM_UP.search(main.name):
+        return "may sum up the others"
+    return "" if is_alike else f"is laid out differently from {cells.quoted(main.name)}"
 
 
 def _rows(tab: Tab) -> set[frozenset[tuple[str, str]]]:

@@ -16,12 +16,21 @@ from tournaments.sheets.layouts.entrants import TOTAL
 from tournaments.sheets.layouts.placings import names_together, placings_in_turn
 from tournaments.sheets.lines import FACTS
 from tournaments.sheets.questions import Interview
-from tournaments.sheets.records import DUEL_FIELDS, Findings, Origin, Record, RowReader
+from tournaments.sheets.records import (
+    DUEL_FIELDS,
+    Findings,
+    Origin,
+    Record,
+    RowReader,
+    bare_heading,
+)
 from tournaments.sheets.tabs import Column, Row, Tab
 
 SEATS = ("duellist", "opponent", "winner", "finisher")
 # Both scores in one cell: "9-3".
 SCORELINE = re.compile(r"(-?[\d.½]+) ?[-\u2013:] ?(-?[\d.½]+)")
+
+_ASKING = {"who", "came", "was", "finished", "in", "place", "pos", "position", "name", "player"}
 
 # One game's entrants, each as a record's cells, by the key of their name.
 Entrants = dict[str, dict[str, Any]]
@@ -63,6 +72,8 @@ def games_in(
         for field in ("round", "date"):
             if field in above and not cells.text(game.cells[field]):
                 game.cells[field] = above[field]
+        if (name := cells.text(game.cells.get("duel"))).isdecimal():
+            game.cells["duel"] = f"{bare_heading(reader.headings['duel'])} {name}"
         above = game.cells
         yield row, game
 
@@ -150,15 +161,27 @@ def _enter(entrants: Entrants, name: str, facts: dict[str, Any]) -> None:
     entrants[key] = {"duellist": name, **facts}
 
 
+def place_in_heading(heading: str) -> int | None:
+    """As in "2nd", "Place 2" or "Who came second?". "P2" may be only a seat."""
+    words = [word for word in re.findall(r"\w+", heading.lower()) if word not in _ASKING]
+    said = " ".join(words)
+    is_seat = said.startswith("p") or (said.isdecimal() and re.match("name|player", heading, re.I))
+    if is_seat or not looks.is_place(said):
+        return None
+    return cells.place(said).place
+
+
 def _places(columns: Sequence[Column]) -> dict[Column, Any]:
     """What each column's heading says, such as 2nd or DNF. Failing that, they go left to right."""
     places: dict[Column, Any] = {}
     for number, column in enumerate(columns, 1):
-        says = looks.is_place(column.heading) and cells.place(column.heading) != cells.Outcome()
+        said = cells.outcome(column.heading)
         if column.field == "winner":
             places[column] = 1
+        elif said and said.status:
+            places[column] = column.heading
         else:
-            places[column] = column.heading if says else number
+            places[column] = place_in_heading(column.heading) or number
     return places
 
 

@@ -17,6 +17,9 @@ _PLACE_THEN_NAME = (
     re.compile(r"([a-z]+(?:[ -][a-z]+){0,2}?)(?: ?[:.,;|]| ?[-\u2013\u2014] ) ?(.+)", re.I),
     re.compile(r"(DN[FSC]|DS?Q) (.+)"),
 )
+_NAME_THEN_PLACE = re.compile(
+    r"(.+?)(?: [-\u2013\u2014]|[:,;]) (\d{1,2}(?:st|nd|rd|th)|DN[FS]|DS?Q)"
+)
 # Whatever follows a name.
 _REMARK = re.compile(
     r" ?[(\[|;:]| [-\u2013\u2014] |, ?(?=[\d$a-z])"
@@ -40,12 +43,14 @@ class Placing(NamedTuple):
 
 
 def placing_in(line: str) -> Placing | None:
-    """None unless the line has a place, and then a name."""
+    """None unless the line has a place and a name."""
     line = _BULLET.sub("", line[:_LONGEST_LINE].replace("**", ""))
     for pattern in _PLACE_THEN_NAME:
         if (found := pattern.fullmatch(line)) and looks.is_place(found[1]):
             placing = _named(found[2], found[1])
             return placing if looks.is_name(placing.name) else None
+    if (found := _NAME_THEN_PLACE.fullmatch(line)) and looks.is_name(found[1]):
+        return Placing(found[1], found[2])
     return None
 
 

@@ -9,23 +9,38 @@ from collections.abc import Iterator
 from itertools import islice
 
 from rules_engine import limits
-from tournaments.sheets import cells
+from tournaments.sheets import cells, looks
 from tournaments.sheets.dates import date_in
 from tournaments.sheets.grids import Grid, too_many_rows
+from tournaments.sheets.headers import SURE, Header
 from tournaments.sheets.layouts.placings import Placing, names_together, placing_in
 from tournaments.sheets.tabs import Row, Tab
 
 _LINES_SEARCHED = 200
 _LONGEST_TITLE = 80
+_PLACE_NAME_AND_SCORE = 3
 _HEADINGS = ("Place", "Name", "Points", "Kills", "Remarks")
 _LABELS = {"results", "final results", "standings", "final standings", "placings", "date", ""}
 
 
-def is_report(grid: Grid) -> bool:
+def is_report(grid: Grid, likeliest: Header) -> bool:
     """At least two lines are placings, and a winner's is at their head."""
+    if likeliest.certainty >= SURE or _is_a_table(likeliest):
+        return False
     placings = [_placing(line) for _, line in islice(_lines(grid), _LINES_SEARCHED)]
     places = [cells.place(placing.place).place for placing in placings if placing]
     return len(places) > 1 and 1 in places[:2]
+
+
+def _is_a_table(header: Header) -> bool:
+    """A table's rows may start with a rank too, in a cell of its own."""
+    rows = (
+        row for number, row in islice(header.grid.rows(), _LINES_SEARCHED) if number > header.number
+    )
+    texts = ([text for text in map(cells.text, row) if text] for row in rows)
+    widths = [len(row) for row in texts if len(row) > 1 and looks.is_place(row[0])]
+    has_headings = sum(map(bool, header.headings)) > 1
+    return len(widths) > 1 and (has_headings or max(widths) > _PLACE_NAME_AND_SCORE)
 
 
 def report_tab(grid: Grid) -> Tab:

@@ -1,7 +1,7 @@
-"""A row for each player and a column for each duel, or the other way about.
+"""Wide sheets, which have a column for each duel or for each player.
 
-rank,driver,R1,R2,total        date,Mona,Dutch
-1,Mona,1,2,9                   2036-03-07,1,2
+rank,driver,R1,R2,total        date,Mona,Dutch        place,Heat A,Heat B
+1,Mona,1,2,9                   2036-03-07,1,2         1,Mona,Dutch
 """
 
 import re
@@ -56,6 +56,19 @@ def player_column_records(tab: Tab, findings: Findings) -> Iterator[Record]:
                 headings = {**game.origin.headings, **dict.fromkeys(line, column.key)}
                 origin = Origin(tab.name, row.number, headings)
                 yield Record(origin, game.cells | line, game=row.number)
+
+
+def order_column_records(tab: Tab) -> Iterator[Record]:
+    """With no column of places, the rows are in order."""
+    _require_whole(tab)
+    places = tab.first("place")
+    for column in tab.holding("duel_order"):
+        headings = {"duellist": column.key, "place": places.key if places else column.key}
+        for number, row in enumerate(tab.rows, 1):
+            if not cells.is_missing(name := column.cell(row)):
+                line = {"duellist": name, "place": places.cell(row) if places else number}
+                origin = Origin(tab.name, row.number, headings)
+                yield Record(origin, _heading(column.heading) | line, game=column.position)
 
 
 def _require_whole(tab: Tab) -> None:
