@@ -17,16 +17,16 @@ from rules_engine.text import name_key
 from tournaments.duels.clerk import Clerk
 from tournaments.duels.models import Duel, RemovedDuel
 from tournaments.duels.projection import DUEL
-from tournaments.imports import ruled
 from tournaments.imports.correcting import Corrector
-from tournaments.imports.edits import Edit, EditReader
-from tournaments.imports.matching import Match, Matcher
-from tournaments.imports.moving import Destination, Mover
-from tournaments.imports.outlines import Filed, Stored, some_of, title
-from tournaments.imports.overwriting import is_written_over
+from tournaments.imports.downloads.duel_ids import Sorter
+from tournaments.imports.downloads.edits import Edit, EditReader
+from tournaments.imports.downloads.moving import Destination, Mover
+from tournaments.imports.downloads.rulings import is_vouched_for, rulings_of, to_be_ruled
+from tournaments.imports.downloads.typed_over import is_written_over
+from tournaments.imports.matching.matcher import Match, Matcher
+from tournaments.imports.matching.summaries import Filed, Stored, some_of, title
 from tournaments.imports.plays import record_played, require_same
 from tournaments.imports.preview import Preview
-from tournaments.imports.stamped import Sorter
 from tournaments.sheets.duels import Sheet, SheetDuel
 
 _MOST_SPELT_OUT = 100
@@ -174,12 +174,12 @@ class _Comparison:
     def carry_rulings(self, matches: Sequence[Match], mover: Mover) -> None:
         histories = {id(duel): history for history, duel in self._decided.items()}
         duels = [match.filed.duel for match in matches]
-        vouched = [duel for duel in duels if ruled.is_vouched_for(duel)]
+        vouched = [duel for duel in duels if is_vouched_for(duel)]
         new = [match.filed.duel for match in matches if not match.stored]
-        doubtful = [duel for duel in new if not ruled.is_vouched_for(duel)]
-        for duel in vouched + ruled.to_be_ruled(doubtful, self._sheet.interview):
+        doubtful = [duel for duel in new if not is_vouched_for(duel)]
+        for duel in vouched + to_be_ruled(doubtful, self._sheet.interview):
             with self._reporting(duel):
-                mover.rule_on_duel(histories[id(duel)], ruled.rulings_of(duel))
+                mover.rule_on_duel(histories[id(duel)], rulings_of(duel))
         self._findings.raise_problems()
 
     def summarize(self) -> None:

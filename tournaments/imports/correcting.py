@@ -12,10 +12,10 @@ from rules_engine.rounds import round_label
 from rules_engine.sheets import REPORTED, SheetLine, Status, sheet_problems
 from tournaments.duels.changes import heading_changes, sheet_changes
 from tournaments.duels.clerk import Clerk
-from tournaments.imports.doubts import question_key
-from tournaments.imports.edits import Edit
-from tournaments.imports.matching import Match
-from tournaments.imports.outlines import some_of, title
+from tournaments.imports.downloads.edits import Edit
+from tournaments.imports.matching.asking import question_key
+from tournaments.imports.matching.matcher import Match
+from tournaments.imports.matching.summaries import some_of, title
 from tournaments.imports.preview import Correction, Preview
 from tournaments.sheets.duels import SheetDuel
 from tournaments.sheets.questions import Interview

@@ -33,9 +33,9 @@ from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.clerk import Clerk
 from tournaments.duels.projection import DUEL
 from tournaments.imports.comparing import decide_duels
+from tournaments.imports.downloads.moving import Destination
 from tournaments.imports.fitting import ask_about_leader, fitted_rule
 from tournaments.imports.gaps import ask_about_gaps
-from tournaments.imports.moving import Destination
 from tournaments.imports.names import settle_names
 from tournaments.imports.preview import Preview, Ranked
 from tournaments.imports.samples import add_rows_as_read

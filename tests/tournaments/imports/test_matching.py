@@ -22,7 +22,7 @@ from tests.tournaments.imports.files import (
 from tests.tournaments.programmes.conftest import HEATS, Cup
 from tests.tournaments.test_api import signed_in
 from tournaments.championships.closing import close_championship
-from tournaments.imports.mangling import is_mangled
+from tournaments.imports.matching.autoformat import is_mangled
 
 pytestmark = pytest.mark.django_db
 

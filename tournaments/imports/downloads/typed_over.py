@@ -1,9 +1,9 @@
 """A download may have been used as a blank form, with another night typed over a duel's rows."""
 
 from rules_engine.duels import identity, on_other_days
-from tournaments.imports.doubts import SAME, SAME_OR_ANOTHER, question_key
-from tournaments.imports.edits import Edit
-from tournaments.imports.outlines import finishing_order, mostly_shared, title
+from tournaments.imports.downloads.edits import Edit
+from tournaments.imports.matching.asking import SAME, SAME_OR_ANOTHER, question_key
+from tournaments.imports.matching.summaries import finishing_order, mostly_shared, title
 from tournaments.sheets.questions import Interview
 
 

@@ -12,9 +12,9 @@ from rules_engine import limits
 from rules_engine.duels import Heading, identity, on_other_days
 from rules_engine.rounds import round_key
 from rules_engine.text import name_key
-from tournaments.imports.doubts import Doubt, answers
-from tournaments.imports.outlines import Filed, Stored, mostly_shared
-from tournaments.imports.resemblance import lookalikes
+from tournaments.imports.matching.asking import Doubt, answers
+from tournaments.imports.matching.lookalikes import lookalikes
+from tournaments.imports.matching.summaries import Filed, Stored, mostly_shared
 from tournaments.sheets.questions import Interview
 
 _MOST_OFFERED = 12

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from rules_engine.rulings import kinds
 from rules_engine.rulings.kinds import Ruling
 from tournaments.duels.carried import rulings_in_cell
-from tournaments.imports.outlines import some_of
-from tournaments.imports.stamped import stamp_of
+from tournaments.imports.downloads.duel_ids import stamp_of
+from tournaments.imports.matching.summaries import some_of
 from tournaments.sheets import cells
 from tournaments.sheets.duels import SheetDuel
 from tournaments.sheets.questions import Interview

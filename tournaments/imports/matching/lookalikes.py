@@ -11,8 +11,8 @@ from typing import NamedTuple
 from rules_engine.duels import on_other_days
 from rules_engine.rounds import round_key
 from rules_engine.text import name_key
-from tournaments.imports import mangling
-from tournaments.imports.outlines import Filed, Stored
+from tournaments.imports.matching import autoformat
+from tournaments.imports.matching.summaries import Filed, Stored
 
 
 class Sign(NamedTuple):
@@ -89,16 +89,16 @@ def _by_swapped_date(filed: Filed) -> Iterator[Hashable]:
 
 def _by_meaning(stored: Stored) -> Iterator[Hashable]:
     name, round = stored.heading.name, stored.heading.round
-    yield "name", mangling.meaning(name), round_key(round), stored.entrants
-    yield "round", mangling.meaning(round), name_key(name), stored.entrants
+    yield "name", autoformat.meaning(name), round_key(round), stored.entrants
+    yield "round", autoformat.meaning(round), name_key(name), stored.entrants
 
 
 def _by_origins(filed: Filed) -> Iterator[Hashable]:
     name, round = filed.heading.name, filed.heading.round
     # A name that we made from the date was never in a spreadsheet's hands.
-    for meant in () if filed.duel.unnamed else mangling.origins(name):
+    for meant in () if filed.duel.unnamed else autoformat.origins(name):
         yield "name", meant, round_key(round), filed.entrants
-    for meant in () if round.isdecimal() else mangling.origins(round):
+    for meant in () if round.isdecimal() else autoformat.origins(round):
         yield "round", meant, name_key(name), filed.entrants
 
 

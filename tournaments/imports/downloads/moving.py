@@ -35,9 +35,9 @@ from tournaments.duels import carried
 from tournaments.duels.carried import CarriedDraw, ChampionshipData
 from tournaments.duels.clerk import Clerk
 from tournaments.duels.models import Duel
+from tournaments.imports.downloads.duel_ids import stamp_of
+from tournaments.imports.downloads.rulings import CARRIED_OVER, reason_for
 from tournaments.imports.preview import Preview
-from tournaments.imports.ruled import CARRIED_OVER, reason_for
-from tournaments.imports.stamped import stamp_of
 from tournaments.rulings.models import Ruling as RulingRow
 from tournaments.sheets import cells
 from tournaments.sheets.duels import Sheet, SheetDuel

@@ -20,8 +20,8 @@ from rules_engine.merging import Copy, as_imported, as_it_was
 from rules_engine.sheets import TEXTS, SheetLine
 from rules_engine.text import name_key
 from tournaments.duels.clerk import Clerk
-from tournaments.imports.mangling import is_mangled
-from tournaments.imports.stamped import Label, Row, Sorter, Stamped, unstamped
+from tournaments.imports.downloads.duel_ids import Label, Row, Sorter, Stamped, unstamped
+from tournaments.imports.matching.autoformat import is_mangled
 from tournaments.sheets.cells import is_missing, kind, text
 from tournaments.sheets.duels import SheetDuel
 from tournaments.sheets.lines import FACTS

@@ -1,0 +1,1 @@
+"""Our own results downloads: edited and brought home, or moved to another championship."""
