@@ -49,7 +49,7 @@ def add_rows_as_read(sheet: Sheet, preview: Preview) -> None:
     headings = sheet.duels[0].rows[0].headings
     fields = [field for field in headings if field in read[0]]
     fields[:0] = [field for field in ("duel", "duellist") if field not in fields]
-    if read[0].get("place") and "place" not in fields:
+    if "place" not in fields and any(row.get("place") or row.get("status") for row in read):
         fields.append("place")
     preview.columns = {field: headings.get(field, field) for field in fields}
     for row in read:

@@ -11,9 +11,9 @@ from tournaments.sheets.headings import IGNORE, Claim, Vocabulary, outline
 from tournaments.sheets.questions import Interview
 from tournaments.sheets.tabs import Column, Tab
 
-_FITS: dict[str, Callable[[str], bool]] = {
+_FITS: dict[str, Callable[[str], object]] = {
     "place": looks.is_place,
-    "status": lambda text: looks.reads(cells.status, text),
+    "status": cells.outcome,
     "points": looks.is_result,
     "date": is_date,
     **dict.fromkeys(("kills", "mobility_kills", "firepower_kills", "duels"), looks.is_count),
@@ -40,13 +40,13 @@ def name_columns(tab: Tab, vocabulary: Vocabulary, choices: Mapping[str, str]) -
 
 
 def fits(column: Column) -> bool:
-    """Whether it has cells, and its field could read them all."""
-    test = _FITS.get(column.field, _is_short_text)
-    return bool(column.values) and all(test(text) or cells.is_error(text) for text in column.values)
-
-
-def _is_short_text(text: str) -> bool:
-    return len(text) <= limits.NAME_LENGTH and is_printable(text)
+    """Whether its cells are what its field holds. A stray one is reported when it is read."""
+    values = [text for text in column.values if not cells.is_error(text)]
+    if not values:
+        return bool(column.values)
+    if column.field in _FITS:
+        return looks.mostly(_FITS[column.field], values)
+    return all(len(text) <= limits.NAME_LENGTH and is_printable(text) for text in values)
 
 
 def _is_merged_with(column: Column, before: Column) -> bool:

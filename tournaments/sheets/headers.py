@@ -16,7 +16,7 @@ from tournaments.sheets.headings import IGNORE, Vocabulary
 from tournaments.sheets.tabs import Row, Tab
 
 _ROWS_SEARCHED = 200
-_RULE = re.compile(r"[-:=+]{6,}")
+_RULE = re.compile(r"[-:=+]{6,}|```\w*")
 _NAMES = {"duellist", "last_name", "winner", "finisher", "players"}
 _UNDER_A_DUEL = {"place", "points", "kills"}
 
@@ -149,7 +149,7 @@ def _rows(header: Header, progress: Progress) -> Iterator[Row]:
         if number <= header.number:
             continue
         texts = [cells.text(cell) for cell in row]
-        # A table copied from a forum has a rule of dashes under its header.
+        # A table copied from a forum has a rule under its header, or a fence round it.
         if not any(texts) or _RULE.fullmatch("".join(texts)):
             continue
         if (count := count + 1) > limits.UPLOAD_ROWS:

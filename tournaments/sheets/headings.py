@@ -143,7 +143,7 @@ RESULTS = Vocabulary(
             loose="fin finpos finishpos finalposition finalplace finalrank placed plc ranking "
             "standing outcome results wl winloss platz rang posicion",
         ),
-        "status": Field("Status, such as DNF", _RESULT, loose="code fate"),
+        "status": Field("DNF, DQ or bye", _RESULT, loose="code fate"),
         "points": Field(
             "Score",
             _RESULT,
@@ -169,12 +169,12 @@ RESULTS = Vocabulary(
             "People killed", _RESULT, usual="combatantkills combatants peoplekilled killspeople ck"
         ),
         "died": Field("Died", _RESULT, usual="dead death deaths"),
-        "duel_places": Field("Places in this duel", _WIDE),
-        "duel_points": Field("Scores in this duel", _WIDE),
-        "duel_kills": Field("Kills in this duel", _WIDE),
-        "duel_order": Field("Names in this duel, by place", _WIDE),
-        "player_places": Field("This player's places", _WIDE),
-        "player_points": Field("This player's scores", _WIDE),
+        "duel_places": Field("A duel's places", _WIDE),
+        "duel_points": Field("A duel's scores", _WIDE),
+        "duel_kills": Field("A duel's kills", _WIDE),
+        "duel_order": Field("A duel's finishers", _WIDE),
+        "player_places": Field("A player's places", _WIDE),
+        "player_points": Field("A player's scores", _WIDE),
         "rank": Field("Rank overall", _WIDE),
         "total": Field(
             "Total overall",
@@ -183,10 +183,10 @@ RESULTS = Vocabulary(
             "netpoints nettpoints netpts nettotal grandtotal seasontotal gesamt summe",
         ),
         "winner": Field("Winner", _GAME, loose="winners victor champion wonby won iswinner win"),
-        "finisher": Field("Finisher, such as 2nd", _GAME, loose="runnerup loser losers last"),
+        "finisher": Field("2nd, 3rd and so on", _GAME, loose="runnerup loser losers last"),
         "opponent": Field("Opponent", _GAME, loose="opp vs versus against opponentname"),
-        "order": Field("Finishing order, in one cell", _GAME),
-        "players": Field("Everyone who played", _GAME, loose="entrants participants field others"),
+        "order": Field("Finishing order", _GAME),
+        "players": Field("List of players", _GAME, loose="entrants participants field others"),
         "duels": Field(
             "Duels fought",
             _CAREER,

@@ -71,7 +71,7 @@ def is_number(text: str) -> bool:
 
 
 def is_count(text: str) -> bool:
-    return text.isascii() and text.isdecimal() and len(text) < 6
+    return bool(re.fullmatch(r"[0-9]{1,5}([.,]0)?", text))
 
 
 def is_place(text: str) -> bool:

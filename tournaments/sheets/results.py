@@ -117,6 +117,8 @@ def _totals(tabs: Sequence[Tab], findings: Findings, interview: Interview) -> Sh
     interview.require_answers()
     totals = [one for tab in tabs for one in career_totals(tab, findings)]
     findings.raise_problems()
+    if not totals:
+        raise Refused("The sheet has a header, but no totals under it.")
     notes = list(opening.notes_on((one.name for one in totals), findings, interview))
     return Sheet([], notes, len(totals), interview, totals=totals)
 

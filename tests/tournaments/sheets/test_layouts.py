@@ -11,6 +11,7 @@ TWO_NIGHTS = "7 March 2036@2036-03-07: Al 1, Bo 2 | 4 April 2036@2036-04-04: Bo 
 ENTRANTS = {
     "Racer,Position\nAl,1\nBo,2": ONE,
     "Pos.,Sail No,Helm,Crew,Elapsed\n1,44,Al,Di,10:01\n2,45,Bo,Ed,10:30": ONE,
+    "```\nName,Pos\nAl,1\nBo,2\nTotal,3\n```": ONE,
     "Kuski,Pos\nAl,1\nBo,2": ONE,
     "Friday's results\n\nName,Place\nAl,1\nBo,2\n\nPrinted on Friday": ONE,
     "Track,Racer,Rank\nQuarry,Al,1\nQuarry,Bo,2\nMall,Bo,1": "Quarry: Al 1, Bo 2 | Mall: Bo 1",
@@ -61,6 +62,8 @@ WIDE = {
     "Name,Jan,Pts,Feb,Pts\nAl,1,9,,\nBo,2,4,1,8": PAIRED,
     "Pos,Name,Quarry,Mall\n1,Al,1,1\n2,Bo,2,2": "Quarry: Al 1, Bo 2 | Mall: Al 1, Bo 2",
     "Place,Heat A,Heat B\n1,Al,Cy\n2,Bo,": "Heat A: Al 1, Bo 2 | Heat B: Cy 1",
+    "Quarry,Name,Mall,Total\n5,Al,2,7\n1,Bo,,1": "Quarry: Al 5p, Bo 1p | Mall: Al 2p",
+    "Al,Bo,Game\n1,2,A\n2,1,B": "A: Al 1, Bo 2 | B: Al 2, Bo 1",
     "Who,Quarry,Mall\nAl,1,-\nBo,2,1": "Quarry: Al 1, Bo 2 | Mall: Bo 1",
     "Name,2036-03-07,2036-04-04\nAl,1,2\nBo,2,1": (
         "7 March 2036@2036-03-07: Al 1, Bo 2 | 4 April 2036@2036-04-04: Al 2, Bo 1"

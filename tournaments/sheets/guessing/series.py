@@ -32,7 +32,7 @@ def guess_player_columns(tab: Tab, interview: Interview) -> None:
         looks.mostly(_is_person, column.values) for column in tab.unknown()[:2]
     ) and not tab.first(*_NAMING_A_DUEL):
         return
-    labels = [c for c in tab.unknown() if all(map(looks.is_stage, c.values)) and c.position == 0]
+    labels = [column for column in tab.unknown()[:1] if _labels_games(tab, column)]
     players = [c for c in _of_figures(tab) if _is_person(c.heading) and c not in labels]
     chosen = tab.first(*OF_A_PLAYER)
     if not chosen and (len(players) < 2 or not (labels or tab.first(*_NAMING_A_DUEL))):
@@ -46,15 +46,29 @@ def guess_player_columns(tab: Tab, interview: Interview) -> None:
     _assign(players, "player", kind, interview)
 
 
+def _labels_games(tab: Tab, column: Column) -> bool:
+    """Bare numbers may be a player's results, unless they count up under no name."""
+    if tab.first(*_NAMING_A_DUEL) or not all(map(looks.is_stage, column.values)):
+        return False
+    if any(map(looks.is_result, column.values)):
+        return not column.heading and column.values == [
+            str(n + 1) for n in range(len(column.values))
+        ]
+    return True
+
+
 def _is_person(heading: str) -> bool:
-    return looks.is_name(heading) and not looks.is_stage(heading)
+    return looks.is_name(heading) and not (looks.is_stage(heading) or duel_and_fact(heading)[1])
 
 
 def guess_duel_columns(tab: Tab, interview: Interview) -> None:
     names = tab.holding(*_NAMES)
-    if not names:
+    if not (names and (tab.unknown() or tab.first(*OF_A_DUEL))):
         return
-    columns = [c for c in _of_figures(tab) if c.position > names[0].position or _is_staged(c)]
+    columns = _of_figures(tab)
+    if not Sums(tab, columns, tab.holding("total", "points")).adding_up():
+        # Figures before the names are mostly ranks, or the cars' numbers.
+        columns = [c for c in columns if c.position > names[0].position or _is_staged(c)]
     if not tab.first(*OF_A_DUEL) and not _is_wide(tab, columns, interview):
         return
     columns = sorted([*columns, *_unsure_stages(tab)], key=lambda column: column.position)

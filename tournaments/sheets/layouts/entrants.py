@@ -27,7 +27,7 @@ def entrant_records(tab: Tab, findings: Findings) -> Iterator[Record]:
     """Leaves out totals and captions, and fills in what is written only on a duel's first row."""
     reader = RowReader(tab, [column for column in tab.columns if column.field not in ("", IGNORE)])
     rows = [(row, reader.read(row)) for row in tab.rows]
-    rows = [(row, record) for row, record in rows if not _is_total(record, findings)]
+    rows = [(row, record) for row, record in rows if not _is_total(tab, record, findings)]
     if not tab.first("duel", "date"):
         rows = list(_under_captions(tab, rows, findings))
     _spread_lone_round([record for _, record in rows])
@@ -50,10 +50,11 @@ def _text(cell: Any) -> str:
     return "".join(cell) if isinstance(cell, tuple) else cells.text(cell)
 
 
-def _is_total(record: Record, findings: Findings) -> bool:
+def _is_total(tab: Tab, record: Record, findings: Findings) -> bool:
     if name := cells.text(record.cells["duellist"]):
         results = (cells.text(record.cells.get(field)) for field in ("place", "play"))
-        found = bool(TOTAL.fullmatch(name)) and not any(results)
+        is_last = record.origin.row == tab.rows[-1].number and not tab.first("duel")
+        found = bool(TOTAL.fullmatch(name)) and (is_last or not any(results))
     else:
         found = any(TOTAL.fullmatch(_text(cell)) for cell in record.cells.values())
     if found:
