@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from rules_engine.sheets import REPORTED
 from rules_engine.text import and_list
 from tournaments.sheets import cells
 from tournaments.sheets.grids import UNSAVED
@@ -23,6 +24,10 @@ def ask_about_flaws(tabs: Sequence[Tab], interview: Interview) -> None:
     """Changes the tabs by the answers."""
     _ask_about_hidden_rows(tabs, interview)
     _ask_about_hidden_columns(tabs, interview)
+    for _, column, row in _cells_that(_is_flawed, tabs):
+        # These cannot change a table, and most often are a look-up that found nothing.
+        if column.field in REPORTED:
+            row.cells[column.position] = None
     if unsaved := _cells_that(lambda cell: cell is UNSAVED, tabs):
         text = (
             f"There are formulas that were never worked out in {_where(unsaved)}. For their "
@@ -93,8 +98,11 @@ def is_kept(tab: Tab, record: Record) -> bool:
     if not tab.left_out:
         return True
     naming = (record.cells.get(field) for field in _NAMING)
-    is_flawed = any(cell is UNSAVED or cells.is_error(cell) for cell in naming)
-    return not is_flawed and record.origin.row not in tab.left_out
+    return not any(map(_is_flawed, naming)) and record.origin.row not in tab.left_out
+
+
+def _is_flawed(cell: Any) -> bool:
+    return cell is UNSAVED or cells.is_error(cell)
 
 
 def _cells_that(test: Callable[[Any], bool], tabs: Sequence[Tab]) -> list[Flaw]:

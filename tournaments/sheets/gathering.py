@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from decimal import Decimal
 from pathlib import PurePath
 from typing import Any
 
@@ -36,6 +37,7 @@ def gather(
     days = _days(records, findings, interview)
     by_id, rest = _by_id(records, days)
     groups = [part for group in _by_heading(rest, days) for part in _by_heat(group)]
+    groups = [run for group in groups for run in _by_restart(group, interview)]
     groups = _joined_to_ids(by_id, groups, days)
     found = [Gathered(_duel(group, days, findings), group) for group in groups]
     _name_the_nameless(found, stem)
@@ -114,20 +116,45 @@ def _by_heat(group: list[Record]) -> list[list[Record]]:
         return parts
     if "place" not in group[0].cells:
         return parts if len(parts) < len(group) else [group]
-    with_a_winner = sum(any(map(_has_won, part)) for part in parts)
-    has_a_second = any(cells.text(record.cells["place"]) == "2" for record in group)
-    is_one_order = with_a_winner < 2 and sum(map(_has_won, group)) == 1 and len(parts) > 1
-    return [group] if is_one_order and has_a_second and _places_differ(group) else parts
+    is_one_order = _is_one_order(_places(group)) and not all(map(_has_a_head, parts))
+    return [group] if is_one_order else parts
 
 
-def _has_won(record: Record) -> bool:
-    text = cells.text(record.cells["place"])
-    return looks.is_place(text) and cells.place(text).place == 1
+def _places(records: Sequence[Record]) -> list[int]:
+    places = (looks.place_in(cells.text(record.cells.get("place"))) for record in records)
+    return [place for place in places if place]
 
 
-def _places_differ(group: list[Record]) -> bool:
-    places = [text for record in group if (text := cells.text(record.cells["place"])).isdecimal()]
-    return len(set(places)) == len(places)
+def _is_one_order(places: list[int]) -> bool:
+    """Each tie leaves room behind it, as in 1, 1, 3."""
+    ordered = sorted(places)
+    return all(place >= ordered.index(place) + 1 for place in ordered)
+
+
+def _has_a_head(part: list[Record]) -> bool:
+    """Whether its places start from the top, allowing for those who have none."""
+    places = _places(part)
+    return looks.is_ranking([Decimal(max(1, place - len(part) + len(places))) for place in places])
+
+
+def _by_restart(group: list[Record], interview: Interview) -> list[list[Record]]:
+    """Places that run 1, 2, 1, 2 may be two games under one name, or two teams."""
+    if "team" in group[0].cells or len(group) < 4:
+        return [group]
+    runs: list[list[Record]] = [[]]
+    for record in group:
+        if _places([record]) == [1] and 2 in _places(runs[-1]):
+            runs.append([])
+        runs[-1].append(record)
+    if len(runs) == 1 or not all({1, 2} <= set(_places(run)) for run in runs):
+        return [group]
+    answer = interview.ask(
+        "places-restart",
+        f"At row {runs[1][0].origin.row} the places start again from 1, with nothing to say that "
+        "it is another duel. Is it?",
+        {"yes": "Yes, wherever they start again", "no": "No, those are ties in one duel"},
+    )
+    return [group] if answer == "no" else runs
 
 
 def _has_a_name_twice(group: Sequence[Record]) -> bool:

@@ -12,7 +12,7 @@ from rules_engine.errors import Invalid, Problem
 from tournaments.sheets import cells, looks
 from tournaments.sheets.dates import is_date
 from tournaments.sheets.grids import Grid, too_many_rows
-from tournaments.sheets.headings import IGNORE, Vocabulary
+from tournaments.sheets.headings import IGNORE, Vocabulary, seat_field
 from tournaments.sheets.tabs import Row, Tab
 
 _ROWS_SEARCHED = 200
@@ -78,6 +78,8 @@ def _judge(row: list[str], below: list[str], vocabulary: Vocabulary) -> tuple[in
     fields = {vocabulary.field(text) for text in row} - {""}
     if {"duel", "duellist"} <= fields:
         return CERTAIN, len(fields)
+    if sum(seat_field(text) == "duellist" for text in row) > 1 and not any(map(seat_field, below)):
+        return SURE, len(fields) + 1
     pairs = list(zip_longest(row, below, fillvalue=""))
     if any(text and looks.is_place(text) and looks.is_name(under) for text, under in pairs):
         fields.add("finisher")

@@ -7,6 +7,7 @@ from enum import IntEnum
 from functools import cached_property
 
 from duellists.naming import fold
+from rules_engine.sheets import SheetLine
 from tournaments.sheets.downloads import DOWNLOAD_COLUMNS
 
 IGNORE = "ignore"
@@ -83,7 +84,7 @@ _OF_ANY_SHEET = {
         "prev previous podiums poles losses lost draws drawn ties win% ppg notes note comment "
         "comments remarks paid buyin fee prize payout winnings duration length turns referee "
         "qualifying quali start startpos lane seat turnorder "
-        "gunner gender sex seed playerid driverid memberid",
+        "d l 2nds 3rds seconds thirds gunner gender sex seed playerid driverid memberid",
     ),
     "duellist": Field(
         "Duellist",
@@ -139,8 +140,8 @@ RESULTS = Vocabulary(
             "Place",
             _RESULT,
             usual="pos position placing placement finish finishposition finishingposition rank pl "
-            "result",
-            loose="fin finpos finishpos finalposition finalplace finalrank placed plc ranking "
+            "result finalposition finalplace finalrank",
+            loose="fin finpos finishpos placed plc ranking "
             "standing outcome results wl winloss platz rang posicion",
         ),
         "status": Field("DNF, DQ or bye", _RESULT, loose="code fate"),
@@ -148,7 +149,8 @@ RESULTS = Vocabulary(
             "Score",
             _RESULT,
             usual="pts score point",
-            loose="vp vps victorypoints finalscore pointsscored pointsearned pnts punkte puntos",
+            loose="vp vps victorypoints finalscore pointsscored pointsearned pnts punkte puntos "
+            "profit profitloss",
         ),
         "gate": Field("Gate", _RESULT, loose="startinggate startgate gateno"),
         "shots": Field("Shots", _RESULT, usual="shotsfired shotsattempted shotstaken"),
@@ -180,20 +182,25 @@ RESULTS = Vocabulary(
             "Total overall",
             _WIDE,
             loose="tot totals sum gross nett net overall totalpoints totalpts totalscore "
-            "netpoints nettpoints netpts nettotal grandtotal seasontotal gesamt summe",
+            "netpoints nettpoints netpts nettotal grandtotal seasontotal gesamt summe "
+            "leaguepoints seasonpoints championshippoints seriespoints",
         ),
         "winner": Field("Winner", _GAME, loose="winners victor champion wonby won iswinner win"),
         "finisher": Field("2nd, 3rd and so on", _GAME, loose="runnerup loser losers last"),
         "opponent": Field("Opponent", _GAME, loose="opp vs versus against opponentname"),
         "order": Field("Finishing order", _GAME),
-        "players": Field("List of players", _GAME, loose="entrants participants field others"),
+        "players": Field(
+            "List of players", _GAME, loose="entrants participants field others alsoran alsorans"
+        ),
         "duels": Field(
             "Duels fought",
             _CAREER,
             loose="duelsfought duelsplayed games gamesplayed events eventsplayed races starts "
-            "matches matchesplayed plays fights appearances entries pld",
+            "matches matchesplayed plays fights appearances entries pld p",
         ),
-        "wins": Field("Duels won", _CAREER, loose="victories gameswon duelswon totalwins"),
+        "wins": Field(
+            "Duels won", _CAREER, loose="victories gameswon duelswon totalwins w 1sts firsts"
+        ),
         "first_year": Field("First year", _CAREER, loose="yr since debut"),
         **{name: Field(label, "Our own downloads") for name, label in DOWNLOAD_COLUMNS.items()},
     }
@@ -215,3 +222,26 @@ PLAYS = Vocabulary(
         "note": Field("Note", _PLAY, usual="notes comment"),
     }
 )
+
+_SEAT_WORD = re.compile(
+    r"\d{1,2}|[a-h]|one|two|three|four|five|six|home|away|white|black|red|blue|opp|opponent|"
+    r"winner|winning|loser|losing|\d(st|nd|rd|th)|first|second|third|fourth"
+)
+_SIDES = {"home", "away", "white", "black", "red", "blue"}
+
+
+def seat_field(heading: str) -> str:
+    """The field of a heading such as "Player 2", "P1 score" or "Away". Otherwise ""."""
+    words = re.findall(
+        r"\d+(?:st|nd|rd|th)?|[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", heading).lower()
+    )
+    rest = [word for word in words if not _SEAT_WORD.fullmatch(word)]
+    if len(rest) == len(words):
+        return ""
+    facts = [w for w in rest if w not in ("p", "team", "place") and RESULTS.field(w) != "duellist"]
+    if facts:
+        field = "points" if facts in (["s"], ["goals"]) else RESULTS.field("".join(facts))
+        return field if field in SheetLine.__struct_fields__ else ""
+    if rest == ["place"]:
+        return "place"
+    return "duellist" if rest or _SIDES.intersection(words) else ""

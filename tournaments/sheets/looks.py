@@ -24,6 +24,7 @@ _STAGE = re.compile(
 )
 _BRACKETED = re.compile(r"[(\[] ?(.+?) ?[)\]]")
 _ABSENT = {"x", ".", "/", "·"}
+_NOBODY = {"bye", "none", "nobody", "tbd", "tba", "cancelled", "canceled", "postponed", "no game"}
 
 
 class Entry(NamedTuple):
@@ -40,6 +41,7 @@ class Entry(NamedTuple):
 @lru_cache(maxsize=4096)
 def entry_of(text: str) -> Entry | None:
     """None unless the text is a place, a score or a result word."""
+    text = text.rstrip("*†‡ ") or text
     brackets = _BRACKETED.fullmatch(text)
     written = brackets[1] if brackets else text
     figure, word = cells.figure_and_word(written)
@@ -54,6 +56,15 @@ def entry_of(text: str) -> Entry | None:
 
 def is_absence(text: str) -> bool:
     return cells.is_missing(text) or text.lower() in _ABSENT
+
+
+def is_nobody(text: str) -> bool:
+    """Whether a cell that is meant for a name says that there is none."""
+    return cells.is_missing(text) or text.lower() in _NOBODY
+
+
+def are_names(values: Sequence[str]) -> bool:
+    return mostly(is_name, [value for value in values if not is_nobody(value)])
 
 
 def is_stage(heading: str) -> bool:
@@ -76,6 +87,11 @@ def is_count(text: str) -> bool:
 
 def is_place(text: str) -> bool:
     return reads(cells.place, text)
+
+
+@lru_cache(maxsize=4096)
+def place_in(text: str) -> int | None:
+    return cells.place(text).place if is_place(text) else None
 
 
 def is_name(text: str) -> bool:

@@ -14,7 +14,7 @@ from tournaments.sheets.duels import Sheet, SheetDuel
 from tournaments.sheets.flaws import ask_about_flaws, is_kept
 from tournaments.sheets.gathering import Gathered, gather
 from tournaments.sheets.guessing.layout import Layout, guess_layout
-from tournaments.sheets.guessing.worksheets import require_results, tabs_of_results
+from tournaments.sheets.guessing.worksheets import ask_if_a_season, require_results, tabs_of_results
 from tournaments.sheets.headers import Header, read_tab
 from tournaments.sheets.headings import RESULTS
 from tournaments.sheets.layouts.entrants import entrant_records
@@ -42,11 +42,12 @@ def read_results(
     interview = interview or Interview()
     tabs = opening.open_tabs(data, RESULTS, interview, partial(_read_tab, progress=progress))
     layouts = _layouts(tabs, interview)
+    main, layout = next(iter(layouts.items()))
+    ask_if_a_season(main, layout, filename, interview)
     ask_about_flaws(list(layouts), interview)
     interview.require_answers()
     require_results(layouts)
     findings = Findings(len(layouts))
-    main, layout = next(iter(layouts.items()))
     if layout is Layout.TOTALS:
         sheet = _totals(list(layouts), findings, interview)
     else:

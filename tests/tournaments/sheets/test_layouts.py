@@ -12,6 +12,16 @@ ENTRANTS = {
     "Racer,Position\nAl,1\nBo,2": ONE,
     "Pos.,Sail No,Helm,Crew,Elapsed\n1,44,Al,Di,10:01\n2,45,Bo,Ed,10:30": ONE,
     "```\nName,Pos\nAl,1\nBo,2\nTotal,3\n```": ONE,
+    "Round,Table,Name,Pos\n1,A,Al,1\n1,Bye,Cy,": (
+        "1/Round 1, Table A: Al 1 | 1/Round 1, Bye: Cy bye"
+    ),
+    "Duel,Class,Name,Pos\nA,New,Al,1\nA,New,Bo,2\nA,Pro,Cy,1\nA,Pro,Di,2": (
+        "A, New: Al 1, Bo 2 | A, Pro: Cy 1, Di 2"
+    ),
+    "Duel,Name,Pos,Group\nA,Al,1,X\nA,Bo,1,Y\nA,Cy,3,X\nA,Di,3,Y": "A: Al 1, Bo 1, Cy 3, Di 3",
+    "Duel,Name,Pos,First name\nA,Mad Axle,1,Mona": "A: Mad Axle 1",
+    "Duel,Name,Pos,Vehicle\nA,Al,1,#N/A": "A: Al 1",
+    "Date,Name,Pos\n7 Mar,Al,1\n14 Mar,Al,1": "7 Mar: Al 1 | 14 Mar: Al 1",
     "Kuski,Pos\nAl,1\nBo,2": ONE,
     "Friday's results\n\nName,Place\nAl,1\nBo,2\n\nPrinted on Friday": ONE,
     "Track,Racer,Rank\nQuarry,Al,1\nQuarry,Bo,2\nMall,Bo,1": "Quarry: Al 1, Bo 2 | Mall: Bo 1",
@@ -64,6 +74,9 @@ WIDE = {
     "Place,Heat A,Heat B\n1,Al,Cy\n2,Bo,": "Heat A: Al 1, Bo 2 | Heat B: Cy 1",
     "Quarry,Name,Mall,Total\n5,Al,2,7\n1,Bo,,1": "Quarry: Al 5p, Bo 1p | Mall: Al 2p",
     "Al,Bo,Game\n1,2,A\n2,1,B": "A: Al 1, Bo 2 | B: Al 2, Bo 1",
+    "Name,Jan,Feb\nAl,18,25*\nBo,25,18": "Jan: Al 18p, Bo 25p | Feb: Al 25p, Bo 18p",
+    "Name,Jan,Feb\nAl,90,0\nBo,0,0": "Jan: Al 90p, Bo 0p",
+    "Name,Quarry,Mall\nAl,10,6\nBo,6,10": "Quarry: Al 10p, Bo 6p | Mall: Al 6p, Bo 10p",
     "Who,Quarry,Mall\nAl,1,-\nBo,2,1": "Quarry: Al 1, Bo 2 | Mall: Bo 1",
     "Name,2036-03-07,2036-04-04\nAl,1,2\nBo,2,1": (
         "7 March 2036@2036-03-07: Al 1, Bo 2 | 4 April 2036@2036-04-04: Al 2, Bo 1"
@@ -93,6 +106,12 @@ GAMES = {
     'Date,Result\n2036-03-07,"Al, Bo"\n2036-04-04,Bo > Al': TWO_NIGHTS,
     "Date,Finishing order\n2036-03-07,1. Al 2. Bo\n2036-04-04,Bo; Al": TWO_NIGHTS,
     "Game #,Who came second?,Who won?\n7,Bo,Al": "Game 7: Bo 2, Al 1",
+    "Game,Player 1,Player 2,Winner\nA,Al,Bo,Bo\nB,Cy,BYE,Cy\nC,Al,Cy,": "A: Al 2, Bo 1 | B: Cy bye",
+    "Game,Winner,Loser\nA,Al,Bo\nB,Cy,Bye\nC,Cancelled,": "A: Al 1, Bo 2 | B: Cy bye",
+    "Game,Winner,Second,Third\nA,Al (DQ),Bo (7),none": "A: Al 1 dq, Bo 2 7p",
+    "Game,Winner,Second,Also ran\nA,Al,Bo,Cy": "A: Al 1, Bo 2, Cy",
+    'Game,Order\nA,"Al, Bo and Cy"': "A: Al 1, Bo 2, Cy 3",
+    "Player 1,Player 2,Winner\nAl,Bo,Draw\nAl,Cy,Cy": "night: Al 1, Bo 1 | night (2): Al 2, Cy 1",
     "Name,First place,Second place\nGala,Al,Bo": "Gala: Al 1, Bo 2",
     "Game,2nd,1st,DNF\nA,Bo,Al,Cy": "A: Bo 2, Al 1, Cy dnf",
     "Game,Winner,Second\nA,Al & Bo,Cy\nB,Al,Bo": "A: Al 1, Bo 1, Cy 2 | B: Al 1, Bo 2",
@@ -119,6 +138,9 @@ REPORTS = {
     "1st - Al\n2nd - Bo": ONE,
     "1. Al\n2) Bo": ONE,
     "Al - 1st\nBo - 2nd": ONE,
+    "1st - Al\n2nd - Bo\n2 cars were wrecked.\nStandings\n1st - Bo (9 pts)\n2nd - Al (4 pts)": ONE,
+    "1st - Al\nJoint 2nd - Bo\nTied 2nd - Cy\nLast - Di": "night: Al 1, Bo 2, Cy 2, Di 4",
+    "Gala\n3rd - Cy\n2nd - Bo\n1st - Al": "night: Cy 3, Bo 2, Al 1",
     "1,Al\n2,Bo": ONE,
     "1\tAl\n2\tBo": ONE,
     "Hi all, what a night!\n\n* **Winner:** Al (Hotshot)\n* Second place: Bo, in a Stinger": ONE,
@@ -186,6 +208,10 @@ MARCH, APRIL = "Pos,Name\n1,Al\n2,Bo", "Pos,Name\n1,Bo\n2,Al"
             "March: Al 1, Bo 2 | April: Bo 1, Al 2",
         ),
         (
+            {"2036": "Name,Pts\nAl,6", "Jan": "Name,Pts\nAl,5", "Feb": "Name,Pts\nAl,1"},
+            "Jan: Al 5p | Feb: Al 1p",
+        ),
+        (
             {"Notes": "Pay Ed", "Who": "Name,Phone\nAl,555", "All": "Duel,Name,Pos\nA,Al,1"},
             "A: Al 1",
         ),
@@ -212,6 +238,7 @@ def test_a_merged_title_is_no_header_and_a_merged_caption_is_no_entrant():
         ("Game,Winner,Second\nA,Al,Al", "Row 2, column Winner: .* twice"),
         ("Name,R1,R2\nAl,1,1\nBo,2,2\nCy,3,oops", "Row 4, column R2: “oops” is not a place"),
         ("Al\nBo\nCy", "names, but no places"),
+        ("Game,P1,P2,Score\nA,Al,Bo,2036-03-01", "Row 2, column Score: .* not a number"),
         ("Pos,Points\n1,9\n2,4", "none seems to hold names"),
     ],
 )

@@ -81,6 +81,31 @@ CASES = {
         "Smith & Wesson",
         {"one": "A: Smith & Wesson 1, Bo 2", "several": "A: Smith 1, Wesson 1, Bo 2"},
     ),
+    "a remark or a name": (
+        "Game,Winner,Second\nA,Al (Jr),Bo",
+        "Al (Jr)",
+        {"name": "A: Al (Jr) 1, Bo 2", "remark": "A: Al 1, Bo 2"},
+    ),
+    "two games or two ties": (
+        "Duel,Name,Pos\nA,Al,1\nA,Bo,2\nA,Cy,1\nA,Di,2",
+        "row 4",
+        {"yes": "A: Al 1, Bo 2 | A (2): Cy 1, Di 2", "no": "A: Al 1, Bo 2, Cy 1, Di 2"},
+    ),
+    "two places": (
+        "Race,Name,Position,Final position\nA,Al,1,2\nA,Bo,2,1",
+        "Final position",
+        {"Final position=place": "A: Al 2, Bo 1"},
+    ),
+    "profit under a heading for places": (
+        "Game,Name,P/L\nA,Al,26\nA,Bo,-26",
+        "P/L",
+        {"P/L=points": "A: Al 26p, Bo -26p"},
+    ),
+    "a league table": (
+        "League table\nName,Points\nAl,90",
+        "season's totals",
+        {"yes": "night: Al 90p"},
+    ),
     "a date": (
         "Duel,Date,Name\nA,03/04/2036,Al",
         "3 April or 4 March",
@@ -159,6 +184,18 @@ def test_totals_are_offered_as_opening_totals_and_never_as_a_duel():
         ("Al", {"duels": 12, "wins": 4.5, "vehicle_kills": 9}),
         ("Bo", {"duels": 3, "wins": 0}),
     ]
+
+
+@pytest.mark.parametrize("headings", ["1sts,2nds,3rds", "Gold,Silver,Bronze", "P,W,L"])
+def test_counts_of_finishes_are_totals_too(headings):
+    assert [one.key for one in asked(f"Name,{headings},Total\nAl,4,1,0,5\nBo,1,1,3,5")] == [
+        "totals"
+    ]
+
+
+def test_figures_of_different_kinds_are_not_taken_for_duels():
+    sheet = "Name,Fish,Weight\nAl,1,7.19\nBo,2,4.13"
+    assert [question.key for question in asked(sheet)] == ["columns-are-duels"]
 
 
 def test_the_user_can_say_what_any_column_holds():

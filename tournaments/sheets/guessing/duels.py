@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from tournaments.sheets import looks
 from tournaments.sheets.columns import described
 from tournaments.sheets.dates import is_date
-from tournaments.sheets.headings import Claim, outline
+from tournaments.sheets.headings import IGNORE, Claim, outline
 from tournaments.sheets.questions import Interview
 from tournaments.sheets.tabs import Column, Tab
 
@@ -21,20 +21,34 @@ def guess_duels(tab: Tab) -> None:
     for column in tab.holding("duel_id"):
         if not any(re.match(r"v\d+-", value, re.I) for value in column.values):
             column.guess("heat" if tab.first("duel") else "duel")
+    _guess_dates(tab)
+    _guess_by_track(tab)
+    _guess_heats(tab)
+
+
+def _guess_dates(tab: Tab) -> None:
     for column in tab.holding("date"):
         if outline(column.heading) == "played" and looks.mostly(_is_small_count, column.values):
             column.guess("duels")
+        elif not tab.first("duel") and looks.mostly(_is_day_with_no_year, column.values):
+            column.guess("duel")
     if not tab.first("duel", "date", "round"):
         for column in tab.unknown():
             if all(map(is_date, column.values)):
                 column.guess("date")
-    _guess_by_track(tab)
-    # Of "Event" and "Heat", the first names the duel, and the second tells its duels apart.
+
+
+def _guess_heats(tab: Tab) -> None:
+    """Of "Event" and "Heat", the first names the duel, and the second tells its duels apart."""
     for column in sorted(tab.holding("duel"), key=_breadth)[1:]:
         if column.chosen or column.values:
             column.field = "heat"
         else:
             column.guess("")
+
+
+def _is_day_with_no_year(text: str) -> bool:
+    return looks.is_stage(text) and not (is_date(text) or text.isdecimal())
 
 
 def _is_small_count(text: str) -> bool:
@@ -72,7 +86,8 @@ def _guess_by_track(tab: Tab) -> None:
 def guess_unheaded_duels(tab: Tab, interview: Interview) -> None:
     """Where rows cannot all be one duel, a column that we do not know may part them."""
     naming = tab.holding("duel", "heat", "round", "date")
-    unknown = [column for column in tab.unknown() if 2 * len(column.values) <= len(tab.rows) + 1]
+    spare = [column for column in tab.holding("", IGNORE, "division", "arena") if not column.chosen]
+    unknown = [column for column in spare if 1 < len(column.values) <= (len(tab.rows) + 1) / 2]
     is_written_out = all(all(column.texts) for column in naming)
     if not (unknown and is_written_out) or _are_duels(tab, naming):
         return

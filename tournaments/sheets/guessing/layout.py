@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from rules_engine.sheets import TALLIES
 from tournaments.sheets import cells, looks
-from tournaments.sheets.columns import described, settle_rivals
+from tournaments.sheets.columns import described, fits, settle_rivals
 from tournaments.sheets.guessing.duels import guess_duels, guess_unheaded_duels
 from tournaments.sheets.guessing.names import guess_names, guess_unheaded_names, is_of_games
 from tournaments.sheets.guessing.series import (
@@ -94,6 +94,22 @@ def _guess_result(tab: Tab, interview: Interview) -> None:
         if column.values and all(cells.outcome(value) for value in column.values):
             column.guess("status")
             break
+    for column in places:
+        if not column.chosen and looks.mostly(looks.is_number, column.values) and not fits(column):
+            choices = {
+                (column.key, "points"): "They are scores",
+                (column.key, IGNORE): "Ignore them",
+            }
+            interview.ask_of_columns(
+                f"The figures under {cells.quoted(column.key)} are not places. What are they?",
+                choices,
+            )
+    _guess_by_total(tab, interview)
+    if not (tab.first("place", "points", "winner", "total") or _status_names_winners(tab)):
+        _guess_unheaded_result(tab, interview)
+
+
+def _guess_by_total(tab: Tab, interview: Interview) -> None:
     in_a_duel = tab.first("duel", "round", "date", "heat")
     if (total := tab.first("total")) and not tab.first("points"):
         if not in_a_duel:
@@ -102,10 +118,8 @@ def _guess_result(tab: Tab, interview: Interview) -> None:
                 "table cannot be imported without the results behind it. Is it a single duel?",
                 {(total.key, "points"): "Yes, those are the scores of one duel"},
             )
-        elif not places:
+        elif not tab.first("place"):
             total.guess("points")
-    if not (tab.first("place", "points", "winner", "total") or _status_names_winners(tab)):
-        _guess_unheaded_result(tab, interview)
 
 
 def _guess_unheaded_result(tab: Tab, interview: Interview) -> None:

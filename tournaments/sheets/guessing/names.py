@@ -7,24 +7,19 @@ from rules_engine.errors import Refused
 from rules_engine.text import and_list, name_key
 from tournaments.sheets import cells, looks
 from tournaments.sheets.columns import described
-from tournaments.sheets.headings import IGNORE, RESULTS, Claim, outline
+from tournaments.sheets.headings import IGNORE, Claim, outline, seat_field
 from tournaments.sheets.layouts.games import SCORELINE, SEATS, place_in_heading
 from tournaments.sheets.layouts.placings import placings_in_turn
-from tournaments.sheets.lines import FACTS
 from tournaments.sheets.questions import Interview
 from tournaments.sheets.tabs import Column, Tab
 
-_SEAT_WORD = re.compile(
-    r"\d{1,2}|[a-h]|one|two|three|four|five|six|home|away|white|black|red|blue|opp|opponent|"
-    r"winner|winning|loser|losing|\d(st|nd|rd|th)|first|second|third|fourth"
-)
-_SIDES = {"home", "away", "white", "black", "red", "blue"}
 _SAYS_ORDER = re.compile("order|result|finish|plac|pos|rank|standing|podium", re.I)
 _MEDALS = {"gold", "silver", "bronze"}
 
 
 def guess_names(tab: Tab, interview: Interview) -> None:
     _guess_split_names(tab)
+    _guess_medal_counts(tab)
     _guess_finishers(tab)
     _guess_seats(tab, interview)
     _guess_lists(tab, interview)
@@ -45,7 +40,7 @@ def _are_seats(columns: list[Column]) -> bool:
     if all(column.chosen for column in columns):
         return True
     headings = {outline(column.heading) for column in columns}
-    return len(headings) == 1 or any(_seat_field(column.heading) for column in columns)
+    return len(headings) == 1 or any(seat_field(column.heading) for column in columns)
 
 
 def _guess_split_names(tab: Tab) -> None:
@@ -57,7 +52,8 @@ def _guess_split_names(tab: Tab) -> None:
     half = first or last
     if whole and half and outline(whole.heading) == "name" and not (first and last):
         pairs = zip(half.texts, whole.texts, strict=True)
-        if not all(name_key(part) in name_key(name) for part, name in pairs):
+        repeats_it = all(name_key(part) in name_key(name) for part, name in pairs)
+        if not (repeats_it or looks.mostly(lambda name: " " in name, whole.values)):
             whole.guess("last_name" if first else "first_name")
     halves = tab.holding("first_name", "last_name")
     if any(column.chosen for column in halves):
@@ -68,9 +64,15 @@ def _guess_split_names(tab: Tab) -> None:
             column.guess(IGNORE)
 
 
+def _guess_medal_counts(tab: Tab) -> None:
+    for column in tab.holding(""):
+        if outline(column.heading) in _MEDALS and looks.mostly(looks.is_count, column.values):
+            column.guess("wins" if outline(column.heading) == "gold" else IGNORE)
+
+
 def _guess_finishers(tab: Tab) -> None:
     """Columns of names under Winner, 2nd, Silver or DNF."""
-    of_names = [column for column in tab.columns if looks.mostly(looks.is_name, column.values)]
+    of_names = [column for column in tab.columns if looks.are_names(column.values)]
     placed = [c for c in of_names if c.field in ("", "winner", "finisher") and _is_placing(c)]
     for column in tab.holding("finisher"):
         if column not in of_names:
@@ -98,25 +100,8 @@ def _has_own_result(tab: Tab) -> bool:
     return outline(tab.holding("duellist")[0].heading) != "name" or not tab.first("finisher")
 
 
-def _seat_field(heading: str) -> str:
-    """The field of a heading such as "Player 2", "P1 score" or "Away". Otherwise ""."""
-    words = re.findall(
-        r"\d+(?:st|nd|rd|th)?|[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", heading).lower()
-    )
-    rest = [word for word in words if not _SEAT_WORD.fullmatch(word)]
-    if len(rest) == len(words):
-        return ""
-    facts = [w for w in rest if w not in ("p", "team", "place") and RESULTS.field(w) != "duellist"]
-    if facts:
-        field = "points" if facts in (["s"], ["goals"]) else RESULTS.field("".join(facts))
-        return field if field in FACTS else ""
-    if rest == ["place"]:
-        return "place"
-    return "duellist" if rest or _SIDES.intersection(words) else ""
-
-
 def _guess_seats(tab: Tab, interview: Interview) -> None:
-    marked = {column: _seat_field(column.heading) for column in tab.holding("")}
+    marked = {column: seat_field(column.heading) for column in tab.holding("")}
     players = [c for c, field in marked.items() if field == "duellist" and _has_names(c)]
     if len(tab.holding(*SEATS)) + len(players) < 2:
         return
@@ -152,7 +137,7 @@ def _is_beside_the_entrant(tab: Tab, players: list[Column]) -> bool:
     pairs = {(a, b) for other in others for a, b in zip(own.texts, other.texts, strict=True)}
     if all((b, a) in pairs for a, b in pairs):
         return not pairs
-    has_two_scores = any(_seat_field(column.heading) == "points" for column in tab.holding(""))
+    has_two_scores = any(seat_field(column.heading) == "points" for column in tab.holding(""))
     result = place or tab.first("points")
     is_one_figure = result is not None and looks.mostly(looks.is_number, result.values)
     return is_one_figure and not has_two_scores and max(Counter(duel.texts).values()) > 1
@@ -174,7 +159,8 @@ def _guess_lists(tab: Tab, interview: Interview) -> None:
     if _has_an_entrant_a_row(tab, lists):
         lists = []
     for column in tab.holding("players"):
-        if column not in lists:
+        is_beside_finishers = tab.first("finisher") and looks.are_names(column.values)
+        if column not in lists and not is_beside_finishers:
             column.guess("")
     if not lists or tab.first("order") or (tab.first("finisher") and not lists[0].field):
         return
@@ -212,6 +198,8 @@ def _drop_lone_facts(tab: Tab) -> None:
     seats = tab.holding("duellist", "opponent") or tab.holding("winner", "finisher")
     points = tab.holding("points")
     if not is_of_games(tab) or len(points) != 1 or (len(seats) == 1 and not tab.first("players")):
+        return
+    if not tab.first("winner", "finisher", "place", "order"):
         return
     opponents = tab.first("opponent")
     is_mirrored = opponents and set(opponents.values) <= set(seats[0].values)

@@ -146,8 +146,8 @@ def _is_wide(tab: Tab, columns: Sequence[Column], interview: Interview) -> bool:
     if len(columns) > 1 and _have_places(tab, columns):
         return True
     has_own_result = tab.first("place", "points", "duels", "wins")
-    if not has_own_result and not any(looks.is_place(column.heading) for column in columns):
-        return len(columns) > 1
+    if len(columns) > 1 and not has_own_result and _are_alike(columns):
+        return True
     if len(columns) < 2 or tab.first("duels"):
         return False
     names = and_list([cells.quoted(column.key) for column in columns], most=4)
@@ -156,6 +156,17 @@ def _is_wide(tab: Tab, columns: Sequence[Column], interview: Interview) -> bool:
     for column in columns if answer == "no" else ():
         column.field, column.chosen = IGNORE, True
     return answer == "yes"
+
+
+def _are_alike(columns: Sequence[Column]) -> bool:
+    """Duels are scored on one scale. Counts of fish beside their weights are not."""
+    if any(looks.is_place(column.heading) for column in columns):
+        return False
+    entries = ([looks.entry_of(value) for value in column.values] for column in columns)
+    figures = [[entry.figure for entry in found if entry and entry.figure] for found in entries]
+    tops = [max(found) for found in figures if found]
+    have_fractions = {any(figure % 1 for figure in found) for found in figures if found}
+    return len(have_fractions) == 1 and max(tops) <= 2 * min(tops)
 
 
 def _have_places(tab: Tab, columns: Sequence[Column]) -> bool:

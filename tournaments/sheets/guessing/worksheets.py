@@ -1,10 +1,12 @@
 """Which of a workbook's tabs hold results. One that sums up the others would count them twice."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
+from decimal import Decimal
+from pathlib import PurePath
 
 from rules_engine.errors import Refused
-from rules_engine.text import and_list
+from rules_engine.text import and_list, name_key
 from tournaments.sheets import cells, looks
 from tournaments.sheets.guessing.layout import Layout
 from tournaments.sheets.questions import Interview
@@ -21,9 +23,10 @@ _A_COPY = re.compile(r"\b(copy|backup|draft|test|practice)\b|\bold\)?$|\(\d\)$",
 
 
 def tabs_of_results(layouts: Mapping[Tab, Layout], interview: Interview) -> list[Tab]:
-    main = min(layouts, key=lambda tab: _preference(tab, layouts[tab]))
+    candidates = [tab for tab in layouts if not _adds_up_the_others(tab, layouts)]
+    main = min(candidates, key=lambda tab: _preference(tab, layouts[tab]))
     read = [main]
-    for tab in layouts:
+    for tab in candidates:
         if tab is not main and _is_wanted(tab, read, layouts, interview):
             read.append(tab)
     if skipped := [tab for tab in layouts if tab not in read]:
@@ -39,6 +42,38 @@ def require_results(layouts: Mapping[Tab, Layout]) -> None:
             "This sheet has names, but no places or scores. If it is a finishing order, "
             "put each place before its name, as in “1st - Mona Overdrive”."
         )
+
+
+def ask_if_a_season(tab: Tab, layout: Layout, filename: str, interview: Interview) -> None:
+    """A league table has the same columns as one duel's result. Only its name gives it away."""
+    titles = (PurePath(filename).stem.replace("_", " "), tab.name, tab.title)
+    title = next(filter(_SUMS_UP.fullmatch, titles), "")
+    if title and layout is Layout.ENTRANTS and tab.first("points") and not _names_duels(tab):
+        interview.ask(
+            "one-duel",
+            f"{cells.quoted(title)} may be a season's totals, which cannot be imported without the "
+            "results behind them. Is it a single duel?",
+            {"yes": "Yes, it is one duel's result"},
+        )
+
+
+def _adds_up_the_others(tab: Tab, tabs: Collection[Tab]) -> bool:
+    if len(tabs) < 2 or _names_duels(tab):
+        return False
+    others = [other for other in tabs if other is not tab and other.first("points")]
+    if len(others) < 2 and not any(map(_names_duels, others)):
+        return False
+    return bool(own := _scores([tab])) and own == _scores(others)
+
+
+def _scores(tabs: Iterable[Tab]) -> dict[str, Decimal]:
+    scores: dict[str, Decimal] = {}
+    for tab in tabs:
+        name, points = tab.first("duellist"), tab.first("points")
+        for who, text in zip(name.texts, points.texts, strict=True) if name and points else ():
+            if (entry := looks.entry_of(text)) and entry.figure:
+                scores[name_key(who)] = scores.get(name_key(who), Decimal()) + entry.figure
+    return scores
 
 
 def _preference(tab: Tab, layout: Layout) -> tuple[bool, ...]:

@@ -42,7 +42,7 @@ def entrant_records(tab: Tab, findings: Findings) -> Iterator[Record]:
         elif "duel" in record.cells and not _text(record.cells["duel"]):
             findings.problem("The duel's name is missing.", "duel", record.origin)
         else:
-            yield _with_winner_placed(record)
+            yield _with_bye(_with_winner_placed(record))
 
 
 def _text(cell: Any) -> str:
@@ -163,4 +163,14 @@ def _with_winner_placed(record: Record) -> Record:
         is_ticked = looks.reads(cells.yes_or_no, said) and cells.yes_or_no(said)
         has_won = is_named or is_ticked or cells.outcome(said) == cells.Outcome(1)
         row["place"] = 1 if has_won else "lost"
+    return record
+
+
+def _with_bye(record: Record) -> Record:
+    """Someone with no result in a duel or at a table called "Bye" has one."""
+    row = record.cells
+    names = (cells.text(row.get("duel")), *row.get("heat", ()))
+    is_a_bye = any(name.lower() in ("bye", "byes") for name in names)
+    if is_a_bye and all(cells.is_missing(row.get(field)) for field in ("place", "status")):
+        row["place"] = "bye"
     return record

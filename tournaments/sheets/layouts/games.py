@@ -13,7 +13,12 @@ from rules_engine.text import name_key
 from tournaments.sheets import cells, looks
 from tournaments.sheets.headings import outline
 from tournaments.sheets.layouts.entrants import TOTAL
-from tournaments.sheets.layouts.placings import names_together, placings_in_turn
+from tournaments.sheets.layouts.placings import (
+    Placing,
+    names_together,
+    placing_named,
+    placings_in_turn,
+)
 from tournaments.sheets.lines import FACTS
 from tournaments.sheets.questions import Interview
 from tournaments.sheets.records import (
@@ -43,10 +48,10 @@ def game_records(tab: Tab, findings: Findings, interview: Interview) -> Iterator
     games: list[tuple[Record, Entrants]] = []
     for row, game in games_in(tab, tab.rows, seats.headings):
         entrants = seats.read(row)
-        if not entrants or _is_a_remark(tab, row):
+        seats.place(row, entrants, game.origin, findings)
+        if _is_a_remark(tab, row) or not _was_played(tab, entrants):
             findings.note("it has no result, and was skipped.", game.origin)
             continue
-        seats.place(row, entrants, game.origin, findings)
         when = tuple(game.cells.values())
         if twin := one_sided.pop((when, *reversed(entrants)), None):
             own = next(iter(entrants))
@@ -78,6 +83,14 @@ def games_in(
         yield row, game
 
 
+def _was_played(tab: Tab, entrants: Entrants) -> bool:
+    """A sheet may list games to come, with their results still empty."""
+    if not tab.first("winner", "finisher", "place", "points", "status"):
+        return bool(entrants)
+    results = (one.get(fact) for one in entrants.values() for fact in ("place", "points", "status"))
+    return not all(map(cells.is_missing, results))
+
+
 def _is_a_remark(tab: Tab, row: Row) -> bool:
     if row.lone_cell == 0 and len(tab.columns) > 1:
         return True
@@ -99,8 +112,10 @@ class _Seats:
     def read(self, row: Row) -> Entrants:
         entrants: Entrants = {}
         for seat in self._players:
-            for name in self._names(seat, row):
-                _enter(entrants, name, {fact.field: fact.cell(row) for fact in self._facts[seat]})
+            for placing in self._placings(seat, row):
+                facts = {fact.field: fact.cell(row) for fact in self._facts[seat]}
+                said = {"points": placing.points, "status": placing.place}
+                _enter(entrants, placing.name, facts | {f: v for f, v in said.items() if v})
         for column in self._tab.holding("order", "players"):
             for placing in placings_in_turn(column.cell(row)):
                 facts = {"points": placing.points} if placing.points else {}
@@ -114,13 +129,16 @@ class _Seats:
 
     def place(self, row: Row, entrants: Entrants, origin: Origin, findings: Findings) -> None:
         """Applies the columns that say who won, or who came where."""
+        if len(entrants) == 1 and any(seat.text(row).lower() == "bye" for seat in self._players):
+            next(iter(entrants.values()))["place"] = "bye"
+            return
         _part_scorelines(entrants)
         for column, place in self._places.items():
             if column not in self._players and cells.is_draw(column.cell(row)):
                 for each in entrants.values():
                     each["place"] = 1
                 continue
-            names = self._names(column, row)
+            names = [placing.name for placing in self._placings(column, row)]
             is_last = outline(column.heading) in ("loser", "last") and len(names) == 1
             for name in names:
                 if entrant := entrants.get(self._meant(name, row, entrants)):
@@ -138,10 +156,20 @@ class _Seats:
                     return name_key(seat.text(row))
         return name_key(name)
 
-    def _names(self, column: Column, row: Row) -> list[str]:
+    def _placings(self, column: Column, row: Row) -> list[Placing]:
+        """A name may have its score, a DNF or a remark after it, in brackets."""
         text = column.text(row)
-        if cells.is_missing(text) or text.lower() == "bye":
+        if looks.is_nobody(text):
             return []
+        placing = placing_named(text) if text.endswith(")") else Placing(text)
+        if placing.remark and not (placing.points or placing.place):
+            question = f"In cells such as {cells.quoted(text)}, are the brackets part of the name?"
+            choices = {"remark": "No, they are a remark", "name": "Yes, they tell people apart"}
+            if self._interview.ask("brackets", question, choices) == "name":
+                placing = Placing(text)
+        return [placing._replace(name=name) for name in self._names(placing.name)]
+
+    def _names(self, text: str) -> list[str]:
         names = names_together(text)
         if len(names) == 1 or all(name_key(name) in self._known for name in names):
             return names

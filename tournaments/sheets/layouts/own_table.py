@@ -135,17 +135,20 @@ class Sums:
         rises, falls = sum(step > 0 for step in steps), sum(step < 0 for step in steps)
         if ranks or not rises:
             return rises > falls
-        return self.are_rankings() or (rises > 1 and not falls)
+        names = [self._name(row).casefold() for row in self._rows]
+        return self.are_rankings() or (rises > 1 and not falls and names != sorted(names))
 
     def _leaders(self, low: bool) -> tuple[str, ...]:
         standing = self._standing(low)
+        if not self._ranks() and len(standing) < len(self._rows):
+            return ()
         first = min(standing.values(), default=None)
+        leading = (row for row in self._rows if standing and standing.get(row.number) == first)
+        return tuple(map(self._name, leading))
+
+    def _name(self, row: Row) -> str:
         names = self._tab.holding("duellist") or self._tab.holding("first_name", "last_name")
-        return tuple(
-            " ".join(column.text(row) for column in names)
-            for row in self._rows
-            if row.number in standing and standing[row.number] == first
-        )
+        return " ".join(column.text(row) for column in names)
 
     def _standing(self, low: bool) -> dict[int, Decimal]:
         """By row number, with the leader's lowest."""

@@ -7,6 +7,9 @@ from tournaments.sheets import cells, looks
 
 _LONGEST_LINE = 500
 _BULLET = re.compile(r"^[-*•·>]+ ")
+_TIED = re.compile(r"^(joint|tied?|equal)( for)? (?=\d)", re.I)
+# "2 cars were wrecked."
+_SENTENCE = re.compile(r"\d+ ([a-z]|.* \w{3,}[.!]$)")
 _PLACE_THEN_NAME = (
     re.compile(
         r"([=T#P]?\d{1,3}(?:st|nd|rd|th)?=?(?: place)?(?: \(tied?\))?(?![\w/])|[🥇🥈🥉])"
@@ -45,16 +48,20 @@ class Placing(NamedTuple):
 def placing_in(line: str) -> Placing | None:
     """None unless the line has a place and a name."""
     line = _BULLET.sub("", line[:_LONGEST_LINE].replace("**", ""))
+    line = _TIED.sub("=", line)
+    if _SENTENCE.match(line):
+        return None
     for pattern in _PLACE_THEN_NAME:
         if (found := pattern.fullmatch(line)) and looks.is_place(found[1]):
-            placing = _named(found[2], found[1])
+            placing = placing_named(found[2], found[1])
             return placing if looks.is_name(placing.name) else None
     if (found := _NAME_THEN_PLACE.fullmatch(line)) and looks.is_name(found[1]):
         return Placing(found[1], found[2])
     return None
 
 
-def _named(text: str, place: str = "") -> Placing:
+def placing_named(text: str, place: str = "") -> Placing:
+    """Parts a name from whatever follows it."""
     cut = found.start() if (found := _REMARK.search(text)) else len(text)
     remark = text[cut:].lstrip(" ,;:|").removeprefix("- ").strip(" \u2013\u2014")
     points, kills = _POINTS.search(remark), _KILLS.search(remark)
@@ -81,10 +88,10 @@ def placings_in_turn(cell: object) -> list[Placing]:
     mark = next((mark for mark in _IN_TURN if mark in written), "")
     parts = _BEFORE_A_NUMBER.split(written)
     if mark and len(written.split(mark)) >= len(parts):
-        parts = written.split(mark)
+        parts = (written.replace(" and ", ",") if mark == "," else written).split(mark)
     placings: list[Placing] = []
     for part in filter(None, map(cells.text, parts)):
-        whole = placing_in(part) or _named(part[:_LONGEST_LINE])
+        whole = placing_in(part) or placing_named(part[:_LONGEST_LINE])
         place = whole.place or str(len(placings) + 1)
         tied = re.split(" ?[=&] ?", whole.name)
         placings += [whole._replace(name=name, place=place) for name in tied]

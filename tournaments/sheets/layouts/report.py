@@ -5,8 +5,10 @@ Amateur Night, 7 March 2036
 2nd - Dutch Varga
 """
 
+import re
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from rules_engine import limits
 from tournaments.sheets import cells, looks
@@ -21,15 +23,24 @@ _LONGEST_TITLE = 80
 _PLACE_NAME_AND_SCORE = 3
 _HEADINGS = ("Place", "Name", "Points", "Kills", "Remarks")
 _LABELS = {"results", "final results", "standings", "final standings", "placings", "date", ""}
+_LAST = re.compile(r"^last( place)?(?= ?[-:\u2013])", re.I)
+_STANDINGS = re.compile(r"\b(standings|table|overall|totals|leaderboard|so far)\b", re.I)
+
+
+class _Section(NamedTuple):
+    """The lines above a run of placings, and each placing with its line's number."""
+
+    above: list[str]
+    placings: list[tuple[int, Placing]]
 
 
 def is_report(grid: Grid, likeliest: Header) -> bool:
-    """At least two lines are placings, and a winner's is at their head."""
+    """At least two lines are placings, and a winner's is at their head or foot."""
     if likeliest.certainty >= SURE or _is_a_table(likeliest):
         return False
     placings = [_placing(line) for _, line in islice(_lines(grid), _LINES_SEARCHED)]
     places = [cells.place(placing.place).place for placing in placings if placing]
-    return len(places) > 1 and 1 in places[:2]
+    return len(places) > 1 and 1 in (*places[:2], places[-1])
 
 
 def _is_a_table(header: Header) -> bool:
@@ -46,27 +57,45 @@ def _is_a_table(header: Header) -> bool:
 def report_tab(grid: Grid) -> Tab:
     """The report as a table with a caption over each duel, which is a layout that we read."""
     rows: list[Row] = []
-    between: list[str] = []
-    duels = others = 0
-    for number, line in _lines(grid):
-        if (placing := _placing(line)) is None:
-            between.append(line)
-            others += 1
-            continue
-        if not rows or _starts_a_duel(placing, rows[-1], between):
-            duels += 1
-            if title := _title(between):
-                rows.append(Row(number, [*[""] * len(_HEADINGS), title], duels))
-        between = []
-        for name in _names(placing):
-            written = [placing.place, name, placing.points, placing.kills, placing.remark, ""]
-            rows.append(Row(number, written, duels))
+    sections = _sections(grid)
+    duels = [one for one in sections if one is sections[0] or not _sums_up(one.above)]
+    for part, section in enumerate(duels, 1):
+        if title := _title(section.above):
+            rows.append(Row(section.placings[0][0], [*[""] * len(_HEADINGS), title], part))
+        for number, placing in section.placings:
+            for name in _names(placing):
+                written = [placing.place, name, placing.points, placing.kills, placing.remark, ""]
+                rows.append(Row(number, written, part))
     tab = Tab.of(grid, 0, _HEADINGS, rows)
     # What no line gives was not counted.
     tab.columns = [column for column in tab.columns if column.values]
-    if others > duels:
+    if len(duels) < len(sections):
+        tab.notes.append("The report's own standings were left out, since they are no duel.")
+    if any(len(section.above) > 1 for section in sections):
         tab.notes.append("Only the lines that start with a place, and their titles, were read.")
     return tab
+
+
+def _sections(grid: Grid) -> list[_Section]:
+    sections: list[_Section] = []
+    between: list[str] = []
+    for number, line in _lines(grid):
+        if sections:
+            line = _LAST.sub(str(len(sections[-1].placings) + 1), line)
+        if (placing := _placing(line)) is None:
+            between.append(line)
+            continue
+        if not sections or _starts_a_duel(placing, sections[-1], between):
+            sections.append(_Section(between, []))
+        sections[-1].placings.append((number, placing))
+        between = []
+    return sections
+
+
+def _sums_up(lines: list[str]) -> bool:
+    """Under a title of its own, "Final standings" are that duel's."""
+    is_titled = len(lines) > 1 and _title(lines) and not _STANDINGS.search(_title(lines))
+    return bool(lines and _STANDINGS.search(lines[-1]) and not is_titled)
 
 
 def _lines(grid: Grid) -> Iterator[tuple[int, str]]:
@@ -91,9 +120,11 @@ def _names(placing: Placing) -> list[str]:
     return names_together(placing.name) if is_a_list else [placing.name]
 
 
-def _starts_a_duel(placing: Placing, above: Row, between: list[str]) -> bool:
-    is_first = cells.place(placing.place).place == 1
-    return is_first and (bool(between) or cells.place(above.cells[0]).place != 1)
+def _starts_a_duel(placing: Placing, section: _Section, between: list[str]) -> bool:
+    """A place comes up again, and not as a tie with the line before."""
+    place = cells.place(placing.place).place
+    taken = [cells.place(earlier.place).place for _, earlier in section.placings[-_LINES_SEARCHED:]]
+    return place is not None and place in taken and (bool(between) or place != taken[-1])
 
 
 def _title(lines: list[str]) -> str:

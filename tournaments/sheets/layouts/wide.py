@@ -40,6 +40,9 @@ def duel_column_records(tab: Tab, own: OwnTable, findings: Findings) -> Iterator
     reader = RowReader(tab, tab.holding(*_OF_THE_PLAYER))
     players = [(row, reader.read(row).cells) for row in rows_of_results(tab, findings)]
     for game, (name, columns) in enumerate(_duels(tab)):
+        if _is_unplayed(columns, [row for row, _ in players]):
+            tab.notes.append("A duel in which everyone has 0 was taken to be one not yet played.")
+            continue
         headings = reader.headings | {OF_A_DUEL[column.field]: column.key for column in columns}
         for row, player in players:
             if facts := _facts(columns, row, own):
@@ -69,6 +72,12 @@ def order_column_records(tab: Tab) -> Iterator[Record]:
                 line = {"duellist": name, "place": places.cell(row) if places else number}
                 origin = Origin(tab.name, row.number, headings)
                 yield Record(origin, _heading(column.heading) | line, game=column.position)
+
+
+def _is_unplayed(columns: list[Column], rows: list[Row]) -> bool:
+    """A formula fills the weeks to come with zeros."""
+    entries = [looks.entry_of(column.text(row)) for column in columns for row in rows]
+    return all(entry and entry.figure == 0 for entry in entries)
 
 
 def _require_whole(tab: Tab) -> None:
@@ -109,6 +118,8 @@ def _facts(columns: list[Column], row: Row, own: OwnTable) -> dict[str, Any]:
             facts[field] = ""
         elif entry and own.is_dropped(entry):
             facts[field] = entry.written.lstrip("-")
+        elif entry and not entry.bracketed and entry.written != text:
+            facts[field] = entry.written
         else:
             facts[field] = column.cell(row)
     was_there = any(cells.text(cell) for field, cell in facts.items() if field != "kills")
