@@ -59,6 +59,8 @@ class HeadingCorrected(Event, frozen=True):
     TYPE = "duel.heading_corrected"
     heading: Heading
     by_import: bool = False
+    # The version that was downloaded, if the import was of an edited download.
+    downloaded: int | None = None
 
 
 class SheetRecorded(Event, frozen=True):
@@ -70,6 +72,8 @@ class SheetCorrected(Event, frozen=True):
     TYPE = "duel.sheet_corrected"
     lines: tuple[SheetLine, ...]
     by_import: bool = False
+    # The version that was downloaded, if the import was of an edited download.
+    downloaded: int | None = None
 
 
 class DuelRemoved(Event, frozen=True):

@@ -122,8 +122,11 @@ def as_it_was(events: Iterable[Event]) -> Copy:
     return Copy.of(duel)
 
 
-def as_imported(start: Copy, later: Iterable[Event]) -> Copy:
-    """`start` with what later imports changed, and with nothing that was corrected by hand."""
+def as_imported(start: Copy, later: Iterable[Event], downloaded: int | None = None) -> Copy:
+    """`start` with what later imports changed, and with nothing that was corrected by hand.
+
+    Given the version that was `downloaded`, only the imports of that download count.
+    """
     imported = stored = start
     for event in later:
         if isinstance(event, HeadingCorrected):
@@ -132,7 +135,7 @@ def as_imported(start: Copy, later: Iterable[Event]) -> Copy:
             corrected = stored._replace(lines=event.lines)
         else:
             continue
-        if event.by_import:
+        if event.by_import and downloaded in (None, event.downloaded):
             imported = Merge([stored], corrected, imported).result()
         stored = corrected
     return imported

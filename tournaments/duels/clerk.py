@@ -155,14 +155,17 @@ class Clerk:
             raise Invalid(problems)
         return found
 
-    def correct_from_file(self, duel: History[DuelState], wanted: Copy) -> None:
-        """Its lines are `identified` already."""
+    def correct_from_file(
+        self, duel: History[DuelState], wanted: Copy, downloaded: int | None
+    ) -> None:
+        """Its lines are `identified` already. A download has the version that was `downloaded`."""
         self._admit_all(wanted.lines, wanted.heading, duel.state.entrants)
         if set(wanted.lines) == set(duel.state.lines):
             events = duels.correct_heading(duel.state, wanted.heading)
         else:
             events = duels.correct(duel.state, *wanted)
-        self._duels.append(duel.add(replace(event, by_import=True) for event in events))
+        marked = (replace(event, by_import=True, downloaded=downloaded) for event in events)
+        self._duels.append(duel.add(marked))
 
     def expect_no_seats(self, rounds: Iterable[str]) -> None:
         """These rounds' draws came in one file with their duels, which were checked at home."""

@@ -40,7 +40,10 @@ class Corrector:
             site_wins = Merge(merge.bases, edit.filed, stored, file_wins=False).result()
             if self._ask_which(stored.heading, site_wins, merged) != "file":
                 merged = site_wins
-        self._correct(edit.history, edit.filed, merged)
+        undone = _with_cells_put_back(edit, merged)
+        if _differ(merged, undone) and self._ask_to_undo(stored.heading, merged, undone) == "file":
+            merged = undone
+        self._correct(edit.history, edit.filed, merged, edit.version)
 
     def from_sheet(self, match: Match, history: History[DuelState]) -> None:
         """With no version to go by, whatever differs from the last file is the file's change."""
@@ -88,12 +91,23 @@ class Corrector:
     def _ask_which(self, heading: Heading, site_wins: Copy, file_wins: Copy) -> str:
         changes = self._changes(site_wins, file_wins)
         text = (
-            f"Since this download, “{title(heading)}” has been corrected on the site, and the "
+            f"Since this download, “{title(heading)}” has been corrected, and the "
             f"file changes the same thing differently. The file would change: "
             f"{'; '.join(changes[:_MOST_CHANGES_QUOTED])}. Which is right?"
         )
         choices = {"file": "The file", "site": "The site"}
         return self._interview.ask(question_key("edit", heading), text, choices)
+
+    def _ask_to_undo(self, heading: Heading, kept: Copy, undone: Copy) -> str:
+        """The file may as well be a second copy of the download, in which nobody made that edit."""
+        changes = self._changes(kept, undone)
+        text = (
+            f"An edit to “{title(heading)}” was imported from this same download, and this file "
+            f"does not have it. Taking it back would change: "
+            f"{'; '.join(changes[:_MOST_CHANGES_QUOTED])}. Should it be taken back?"
+        )
+        choices = {"file": "Yes, this file is right", "site": "No, keep the earlier edit"}
+        return self._interview.ask(question_key("undo", heading), text, choices)
 
     def _changes(self, old: Copy, new: Copy) -> list[str]:
         names = self._clerk.roll.names
@@ -101,17 +115,31 @@ class Corrector:
             old.lines, new.lines, names
         )
 
-    def _correct(self, history: History[DuelState], filed: Copy, merged: Copy) -> None:
+    def _correct(
+        self, history: History[DuelState], filed: Copy, merged: Copy, downloaded: int | None = None
+    ) -> None:
         before = Copy.of(history.state)
-        if (filed.heading, set(filed.lines)) != (merged.heading, set(merged.lines)):
+        if _differ(filed, merged):
             self._kept.append(before.heading.name)
         try:
-            self._clerk.correct_from_file(history, merged)
+            self._clerk.correct_from_file(history, merged, downloaded)
         except Refused as refusal:
             raise _at_rows_of(filed, merged, refusal) from refusal
         if history.pending and len(self._preview.corrections) < _MOST_SPELT_OUT:
             changes = self._changes(before, Copy.of(history.state))
             self._preview.corrections.append(Correction(before.heading.name, changes))
+
+
+def _differ(one: Copy, other: Copy) -> bool:
+    """The order of the lines means nothing."""
+    return (one.heading, set(one.lines)) != (other.heading, set(other.lines))
+
+
+def _with_cells_put_back(edit: Edit, merged: Copy) -> Copy:
+    """Undoes the download's earlier edits that the file lacks, unless they were corrected since."""
+    # The file differs from this only in the cells that say again what was downloaded.
+    every_edit = Merge([edit.downloaded], edit.filed, edit.last_filed).result()
+    return Merge([every_edit], edit.filed, merged, file_wins=False).result()
 
 
 def _heading(match: Match, duel: DuelState) -> Heading:

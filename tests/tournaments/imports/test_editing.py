@@ -65,7 +65,41 @@ def test_the_same_edit_again_leaves_what_the_site_has_done_since(rows, since):
 
 def test_two_people_can_edit_copies_of_one_download(rows):
     bring(edited(rows, ("Opener", "Ada"), shots="11"))
-    assert changes(edited(rows, ("Opener", "Bo"), shots="9")) == ["Bo: shots from 8 to 9"]
+    question = answer(edited(rows, ("Opener", "Bo"), shots="9"), "site")
+    assert "would change: Ada: shots from 11 to 10. Should" in question.text
+    assert (lines("Opener")["Ada"].shots, lines("Opener")["Bo"].shots) == (11, 9)
+
+
+MISTAKES = {
+    "cell": lambda rows: edited(rows, ("Opener", "Ada"), shots="11"),
+    "name": lambda rows: edited(rows, "Opener", duel="Gala"),
+    "order": lambda rows: [rows[0] | {"place": "2"}, rows[1] | {"place": "1"}, *rows[2:]],
+    "deleted row": lambda rows: [*rows[:2], *rows[3:]],
+    "added row": lambda rows: [*rows, rows[2] | {"duellist": "Di", "place": "4"}],
+}
+
+
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_an_imported_edit_can_be_put_back_in_the_same_file(rows, mistake):
+    by_hand("Opener", Bo={"shots": 20})
+    before = lines("Opener")
+    assert changes(MISTAKES[mistake](rows))
+    answer(rows, "file")
+    assert lines("Opener") == before
+    assert adds_nothing(rows)
+    assert changes(MISTAKES[mistake](rows))
+
+
+def test_a_cell_that_is_put_back_leaves_a_later_correction_by_hand(rows):
+    bring(edited(rows, ("Opener", "Ada"), shots="11"))
+    by_hand("Opener", Ada={"shots": 12})
+    assert adds_nothing(rows)
+
+
+def test_an_old_download_leaves_an_edit_that_came_from_a_newer_one(client, rows):
+    by_hand("Opener", Bo={"shots": 20})
+    bring(edited(download(client), ("Opener", "Ada"), shots="11"))
+    assert adds_nothing(rows)
 
 
 @pytest.mark.parametrize(("choice", "shots"), [("file", 11), ("site", 12)])

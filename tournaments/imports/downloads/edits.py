@@ -16,6 +16,7 @@ from eventlog.streams import History
 from rules_engine.divisions import division_label
 from rules_engine.duels import DuelState, Heading, Kind
 from rules_engine.errors import Refused
+from rules_engine.event import Event
 from rules_engine.merging import Copy, as_imported, as_it_was
 from rules_engine.sheets import TEXTS, SheetLine
 from rules_engine.text import name_key
@@ -56,9 +57,17 @@ class Edit:
 
     @property
     def imported(self) -> Copy:
-        """The download with whatever earlier imports of it have already changed."""
-        later = self.history.entries[self.version :]
-        return as_imported(self.downloaded, (entry.event for entry in later))
+        """The download with whatever any import has changed since."""
+        return as_imported(self.downloaded, self._later)
+
+    @property
+    def last_filed(self) -> Copy:
+        """The download with the edits that earlier imports of this same download brought in."""
+        return as_imported(self.downloaded, self._later, self.version)
+
+    @property
+    def _later(self) -> list[Event]:
+        return [entry.event for entry in self.history.entries[self.version :]]
 
 
 class EditReader:
