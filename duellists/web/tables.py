@@ -19,6 +19,7 @@ from rich.console import Console
 from rich.text import Text
 
 FORMAT = "(?P<format>csv|xlsx)"
+WORKSHEET = "Duelmaster"
 
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _LIKE_A_FORMULA = re.compile(r"'*[=+\-@]")
@@ -66,7 +67,7 @@ def unguarded(text: str) -> str:
 
 def as_xlsx(table: Table) -> bytes:
     book = openpyxl.Workbook(write_only=True)
-    sheet = book.create_sheet("Duelmaster")
+    sheet = book.create_sheet(WORKSHEET)
     sheet.freeze_panes = "A2"
     header = [WriteOnlyCell(sheet, heading) for heading in table.header]
     for number, cell in enumerate(header, 1):

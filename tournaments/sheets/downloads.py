@@ -1,9 +1,14 @@
 """The columns that our own results downloads add to a sheet."""
 
+import dataclasses
 import re
+from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
+from duellists.web.tables import WORKSHEET, unguarded
 from rules_engine.errors import Refused
+from tournaments.sheets.grids import Grid, Row
 
 # Each heading, and how the column chooser describes it.
 DOWNLOAD_COLUMNS = {
@@ -13,6 +18,8 @@ DOWNLOAD_COLUMNS = {
     "championship_data": "The championship's data, in a download",
 }
 
+# Someone may have typed a title there.
+_ROWS_ABOVE_HEADER = 10
 _STAMP = re.compile(r"v([1-9][0-9]{0,5})-([0-9a-f]{20})")
 
 
@@ -35,3 +42,19 @@ class Stamp(NamedTuple):
             message = "This duel's id has been altered. Put it back, or clear it for a new duel."
             raise Refused(message, "duel_id")
         return None
+
+
+def without_guards(grid: Grid) -> Grid:
+    """Our CSV, saved as a workbook, keeps the apostrophe that we put before text like "=Reds".
+
+    Our own workbooks have no such guards, and in anyone else's an apostrophe is the user's text.
+    """
+    top = islice(grid.rows(), _ROWS_ABOVE_HEADER + 1)
+    if grid.worksheet == WORKSHEET or not any("duel_id" in cells for _, cells in top):
+        return grid
+
+    def rows() -> Iterator[Row]:
+        for number, cells in grid.rows():
+            yield number, [unguarded(cell) if isinstance(cell, str) else cell for cell in cells]
+
+    return dataclasses.replace(grid, rows=rows)

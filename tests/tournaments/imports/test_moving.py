@@ -1,11 +1,13 @@
 """A results download, imported elsewhere, gives the table that it came from."""
 
+import io
 import random
 import re
 from collections import Counter
 from contextlib import suppress
 from decimal import Decimal
 
+import openpyxl
 import pytest
 from msgspec.structs import replace
 
@@ -188,6 +190,19 @@ def test_a_played_duel_moves_with_what_its_sheet_does_not_show(client, club):
     season = Championship.objects.get()
     assert [row[-1] for row in standings(season) if row[0] == "Ada"] == [2]
     assert_moves(client, season)
+
+
+@pytest.mark.parametrize("team", ["=Reds", "'=Reds"])
+def test_a_csv_saved_as_a_workbook_loses_only_its_guards(client, season, team):
+    by_hand("Opener", Ada={"team": team})
+    rows, book = download(client), openpyxl.Workbook()
+    for row in [rows[0].keys(), *(row.values() for row in rows)]:
+        book.active.append(list(row))
+    book.save(saved := io.BytesIO())
+    assert adds_nothing(saved.getvalue())
+    bring(saved.getvalue(), **AWAY)
+    assert team in {row[0] for row in standings(copy())}
+    assert_moves(client, season, "Far Field", "xlsx")
 
 
 def test_a_rule_that_the_user_gives_is_kept(client, season):

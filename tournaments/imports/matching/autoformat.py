@@ -25,8 +25,7 @@ def is_mangled(typed: str, found: str) -> bool:
     """Whether opening and saving a file could turn `typed` into `found`."""
     if _ISO.fullmatch(typed) and _ISO.fullmatch(found):
         return False
-    # A CSV file that is saved as a workbook keeps the apostrophe that we put before "=".
-    return found == f"'{typed}" or meaning(typed) in set(origins(found))
+    return meaning(typed) in set(origins(found))
 
 
 def meaning(typed: str) -> Hashable:

@@ -3,6 +3,7 @@
 import re
 
 from rules_engine.errors import Refused
+from tournaments.sheets.downloads import without_guards
 from tournaments.sheets.grids import Grid
 from tournaments.sheets.workbooks import ods, xls, xlsx
 from tournaments.sheets.workbooks.refusals import damaged, locked, not_a_spreadsheet
@@ -22,9 +23,9 @@ def worksheets(data: bytes) -> list[Grid] | None:
             raise not_a_spreadsheet(what)
     try:
         if data.startswith(b"PK\x03\x04"):
-            return _read_zipped(Archive(data))
+            return list(map(without_guards, _read_zipped(Archive(data))))
         if data.startswith(b"\xd0\xcf\x11\xe0"):
-            return xls.read(data)
+            return list(map(without_guards, xls.read(data)))
     except (Refused, KeyboardInterrupt, SystemExit):
         raise
     # The libraries raise a dozen kinds for a damaged file, and calamine's panic is no Exception.
