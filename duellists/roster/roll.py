@@ -51,6 +51,9 @@ class Roll:
         self.newcomers: list[History[DuellistState]] = []
         # Stored duellists for whom a spelling is to be remembered.
         self.respelt: list[History[DuellistState]] = []
+        # Another site gave out the sheet's slugs, so here they may be strangers'.
+        self.slugs_are_foreign = False
+        self._trusted: set[str] = set()
 
     @cached_property
     def aliases(self) -> Aliases:
@@ -68,6 +71,11 @@ class Roll:
                 id = self.newcomers[-1].id
             self._resolved[key], self.names[id] = id, name
         return self._resolved[key]
+
+    def trust(self, written: str) -> None:
+        """This spelling was made here, so its slug is ours even on another site's sheet."""
+        self._trusted.add(name_key(written))
+        self._found.pop(written, None)
 
     def is_new(self, written: str) -> bool:
         """Whether resolving this would make a newcomer. A name that it would refuse is not new."""
@@ -136,12 +144,17 @@ class Roll:
             return None
         name, slug = found.groups()
         if duellist := self._rows.filter(slug=slug).first() or self._retired(slug):
-            names = names_of(duellist)
-            if not name or name_key(name) in map(name_key, names):
+            is_named = name_key(name) in map(name_key, names_of(duellist))
+            if not name or (is_named and not self._is_stranger(duellist, written)):
                 return duellist
         if not name:
             raise Refused(f"No duellist has the slug “{slug}”.", "duellist")
         return None
+
+    def _is_stranger(self, duellist: Duellist, written: str) -> bool:
+        if not self.slugs_are_foreign or name_key(written) in self._trusted:
+            return False
+        return duellist not in self.known
 
     def _retired(self, slug: str) -> Duellist | None:
         return self._rows.filter(hidden_name__slug=slug).first()

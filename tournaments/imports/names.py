@@ -46,6 +46,8 @@ def settle_names(roll: Roll, sheet: Sheet) -> list[str]:
     """
     cast, spellings = _Cast(roll, sheet), Spellings(roll)
     meant = dict(_remembered(roll, cast, spellings))
+    for written in meant.values():
+        roll.trust(written)
     notes = [
         f"“{name}” is read as {written}, a spelling that the club has confirmed."
         for name, written in meant.items()
@@ -59,6 +61,7 @@ def settle_names(roll: Roll, sheet: Sheet) -> list[str]:
         elif (answer := _ask(doubt, sheet.interview)) in doubt.candidates:
             # The answer may be a newcomer who has just turned out to be someone else.
             meant[doubt.name] = meant.get(answer, answer)
+            roll.trust(meant[doubt.name])
             if not spellings.meant_by(doubt.name):
                 spellings.remember(doubt.name, roll.resolve(meant[doubt.name]))
     respelt = {name_key(name): written for name, written in meant.items()}
@@ -77,6 +80,8 @@ class _Cast:
 
     def __init__(self, roll: Roll, sheet: Sheet) -> None:
         self._roll = roll
+        # A download's names were told apart at home, so they can only be mistaken for ours.
+        self.are_told_apart = sheet.is_download
         self._groups: dict[str, list[list[str]]] = {}
         spelt: dict[str, str] = {}
         uses = Counter[str]()
@@ -119,7 +124,7 @@ def _doubts(roll: Roll, cast: _Cast, newcomers: list[str]) -> Iterator[_Doubt]:
     for name in newcomers:
         known = lookalikes.of(name, besides=cast.duellists_beside(name))
         candidates = {one.written: str(one) for one in known}
-        if alike := earlier.like(name):
+        if not cast.are_told_apart and (alike := earlier.like(name)):
             present = set(map(name_key, cast.beside(name)))
             for other in alike:
                 if name_key(other) not in present and len(candidates) < MOST_OFFERED:

@@ -33,6 +33,7 @@ from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.clerk import Clerk
 from tournaments.duels.projection import DUEL
 from tournaments.imports.comparing import decide_duels
+from tournaments.imports.downloads.duel_ids import is_from_another_site
 from tournaments.imports.downloads.moving import Destination
 from tournaments.imports.fitting import ask_about_leader, fitted_rule
 from tournaments.imports.gaps import ask_about_gaps
@@ -81,9 +82,8 @@ def plan_import(
         club, preview.club, preview.creates_club = histories[0].id, histories[0].state.name, True
     championship = _championship(club, target, sheet, preview)
     clerk = Clerk(club, championship)
-    # A download's names were told apart at home, so they can only be mistaken for ours.
-    if clerk.roll.known or not sheet.is_download:
-        preview.notes += settle_names(clerk.roll, sheet)
+    clerk.roll.slugs_are_foreign = is_from_another_site(sheet)
+    preview.notes += settle_names(clerk.roll, sheet)
     # Duels are matched by who is in them, so the names come first.
     sheet.interview.require_answers()
     if sheet.totals:

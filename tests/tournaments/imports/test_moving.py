@@ -11,6 +11,7 @@ import openpyxl
 import pytest
 from msgspec.structs import replace
 
+from duellists.careers.models import ResultLine
 from duellists.clubs.operations import describe_club
 from duellists.roster.operations import register_duellist
 from eventlog import summaries
@@ -28,10 +29,12 @@ from tests.tournaments.imports.files import (
     by_hand,
     download,
     edited,
+    questions,
     without,
 )
 from tests.tournaments.programmes.conftest import HEATS, Cup
 from tests.tournaments.test_api import signed_in
+from tournaments.circuits.operations import found_circuit, set_leg
 from tournaments.demo import fill_demo
 from tournaments.duels.carried import ChampionshipData
 from tournaments.identity.operations import hide_name, merge_duellists
@@ -225,6 +228,47 @@ def test_namesakes_and_the_hidden_move_to_a_site_that_does_not_know_them(client,
     ]
     assert [row[2] for row in support.table(copy())] == [row[2] for row in support.table(season)]
     assert adds_nothing(data, **AWAY)
+
+
+def as_from_another_site(rows):
+    """No duel here has these ids."""
+    return [row | {"duel_id": row["duel_id"][:-8] + "0" * 8} for row in rows]
+
+
+def clubs_in_the_copy():
+    ids = ResultLine.objects.filter(championship=copy().id).values("duellist")
+    return Counter(support.Duellist.objects.filter(id__in=ids).values_list("club__name", flat=True))
+
+
+@pytest.mark.parametrize(("elsewhere", "visitors"), [(False, 2), (True, 0)])
+def test_a_slug_finds_another_clubs_duellist_only_on_its_own_site(
+    client, season, elsewhere, visitors
+):
+    register_duellist(OPERATOR, club=season.club_id, name="Ada", namesake=True)
+    bring("duel,duellist,place\nExtra,Ada [ada-2],1\nExtra,Bo,2")
+    rows = as_from_another_site(download(client)) if elsewhere else download(client)
+    bring(rows, **AWAY)
+    assert clubs_in_the_copy()["Tin Town"] == visitors
+    assert standings(copy()) == standings(season)
+    assert adds_nothing(rows, **AWAY)
+
+
+def test_another_sites_name_can_still_be_confirmed_as_a_neighbours(client, season):
+    rows = as_from_another_site(download(client))
+    bring("duel,duellist,place\nOld,Zed,1", "Winter", "Iron City")
+    circuit = found_circuit(OPERATOR, club=season.club_id, name="Tour")
+    for leg in Championship.objects.all():
+        set_leg(OPERATOR, circuit=circuit, championship=leg.id)
+    asked = questions(rows, asks_about_names=True, **AWAY)
+    yes = {question.key: next(iter(question.choices)) for question in asked}
+    bring(rows, asks_about_names=True, answers=yes, **AWAY)
+    assert set(clubs_in_the_copy()) == {"Tin Town"}
+
+
+def test_similar_names_in_one_download_are_two_people(client, db):
+    season = support.load("duel,duellist,place\nOne,Tex Halloran,1\nTwo,Tex Haloran,1")
+    bring("duel,duellist,place\nOld,Zed,1", "Winter", "Iron City")
+    assert_moves(client, season)
 
 
 def test_a_later_download_brings_new_rulings_and_leaves_one_overturned_here(client, season):

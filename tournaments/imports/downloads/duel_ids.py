@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Container, Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import date
 from functools import cached_property
 from itertools import starmap
@@ -10,10 +11,13 @@ from typing import Any, NamedTuple
 from rules_engine.errors import Refused
 from rules_engine.rounds import round_label
 from rules_engine.sheets import SheetLine
+from tournaments.duels.models import Duel, RemovedDuel
 from tournaments.sheets import cells
 from tournaments.sheets.dates import Dates
 from tournaments.sheets.downloads import DOWNLOAD_COLUMNS, Stamp
 from tournaments.sheets.duels import Sheet, SheetDuel
+
+_MOST_LOOKED_UP = 100
 
 
 class Label(NamedTuple):
@@ -51,6 +55,18 @@ class Stamped(NamedTuple):
 def stamp_of(duel: SheetDuel) -> Stamp | None:
     written = (cells.text(row.get("duel_id")) for row in duel.cells)
     return Stamp.read(next(filter(None, written), ""))
+
+
+def is_from_another_site(sheet: Sheet) -> bool:
+    """Whether it has our kind of ids, and none of them is a duel's here."""
+    ids = []
+    for duel in sheet.duels[:_MOST_LOOKED_UP]:
+        # An altered id is reported when the rows are sorted.
+        with suppress(Refused):
+            if stamp := stamp_of(duel):
+                ids.append(stamp.duel)
+    here = (Duel.objects.filter(id__in=ids), RemovedDuel.objects.filter(id__in=ids))
+    return bool(ids) and not any(duels.exists() for duels in here)
 
 
 def unstamped(duel: SheetDuel) -> SheetDuel:
