@@ -1,7 +1,9 @@
 """Blanks hidden names in text that people typed. It is done on reading, so it can be undone."""
 
+import glob
 import re
 from collections.abc import Callable, Iterable
+from fnmatch import fnmatchcase
 from functools import cached_property, lru_cache, reduce
 from operator import or_
 from typing import Any
@@ -34,7 +36,8 @@ FREE_TEXT = (
     "ruleset",
     "vehicle",
     "gate",
-    "club",
+    # Only a sheet's lines have a `club` that was typed. Elsewhere that is an id.
+    "lines",
     # At full depth, these can hold the name of a skill or of a gamebook item.
     "skill",
     "why",
@@ -42,6 +45,7 @@ FREE_TEXT = (
 )
 # A `name` is typed text in these, and nowhere else.
 _NAMED = ("vehicle", "items", "weapon", "ruleset", "features")
+_TYPED_WITHIN = dict.fromkeys(_NAMED, "name") | {"lines": "club"}
 # From here up, scripts have no spaces between words, and no one spelling in Latin letters.
 _IDEOGRAPHS = "\u2e80"
 
@@ -96,6 +100,14 @@ class Veil:
             text = text[: origins[found.start()]] + BLANK + text[end:]
         return text
 
+    def restored(self, sent: str, stored: str) -> str:
+        """Text that comes back with its blanks stays as stored, even if the name is shown again."""
+        if BLANK not in sent:
+            return sent
+        # Matching the blanked text gives away nothing to someone who guesses at a name.
+        pattern = "?*".join(map(glob.escape, sent.split(BLANK)))
+        return stored if fnmatchcase(self(stored), pattern) else sent
+
     def play(self, play: Play) -> Play:
         return msgspec.structs.replace(play, note=self(play.note)) if play.note else play
 
@@ -114,14 +126,17 @@ class Veil:
 
     def _within(self, value: Any, field: str = "") -> Any:
         if isinstance(value, list):
-            return [self._within(part, field if field in _NAMED else "") for part in value]
+            return [self._within(part, field if field in _TYPED_WITHIN else "") for part in value]
         if isinstance(value, dict):
             if field == "ruleset" and _is_preset(value.get("name")):
                 return value
             if field == "skills":
                 return {self(skill): level for skill, level in value.items()}
-            typed = {"name": "vehicle"} if field in _NAMED else {}
-            return {key: self._within(part, typed.get(key) or key) for key, part in value.items()}
+            typed = _TYPED_WITHIN.get(field)
+            return {
+                key: self._within(part, "text" if key == typed else key)
+                for key, part in value.items()
+            }
         return self(value) if field in FREE_TEXT and isinstance(value, str) else value
 
     @cached_property

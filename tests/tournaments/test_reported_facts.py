@@ -1,3 +1,4 @@
+from duellists.roster.veil import Veil
 from eventlog import store
 from tests import support
 from tests.tournaments.test_api import V1, signed_in
@@ -49,3 +50,21 @@ def test_a_hidden_name_in_them_is_blanked_and_not_lost(client, organizer, season
         assert "Ada" not in shown, path
     client.post(CORRECT, as_shown(client, CORRECT) | {"firepower_kills_0": "0"})
     assert stored() == FACTS | {"gate": "Beside Ada", "firepower_kills": 0}
+
+
+def test_a_duel_read_from_the_api_and_sent_back_keeps_its_hidden_names(client, organizer, season):
+    record(client, organizer)
+    client.post(CORRECT, as_shown(client, CORRECT) | {"arena": "Ada Memorial"})
+    signed_in(support.player("Ada")).post(f"{V1}/duellists/ada/hide/")
+    for path in (f"{V1}{PAGE}", f"{V1}/duels/"):
+        assert "[hidden] Memorial" in client.get(path).text
+    duel = client.get(f"{V1}{PAGE}").json()
+    duel["sheet"][0]["gate"] = "4"
+    assert signed_in(organizer).put(f"{V1}{PAGE}", duel, format="json").status_code == 200
+    assert stored() == FACTS | {"gate": "4"}
+    assert support.duel("Extra").arena == "Ada Memorial"
+
+
+def test_a_clubs_id_is_never_taken_for_a_hidden_name():
+    payload = '{"club":"abc123","lines":[{"club":"%s fans"}]}'
+    assert Veil(lambda: "abc123").payload(payload % "abc123") == payload % "[hidden]"

@@ -110,6 +110,9 @@ class DuelSerializer(api.NamedSerializer):
     flagged = serializers.BooleanField(read_only=True, help_text="A play is in doubt.")
     tied = serializers.BooleanField(read_only=True, help_text="A tie for first awaits a referee.")
 
+    def to_representation(self, duel: Duel) -> dict[str, Any]:
+        return super().to_representation(duel) | {"arena": Veil.of(duel)(duel.arena)}
+
 
 class DuelSheetSerializer(DuelSerializer):
     sheet = SheetLineSerializer(many=True, allow_empty=False, max_length=limits.DUEL_ENTRANTS)  # type: ignore[call-arg]
@@ -196,7 +199,9 @@ class Results(mixins.ListModelMixin, api.Resource):
 
 
 class Duels(mixins.ListModelMixin, api.Resource):
-    queryset = Duel.objects.select_related("club", "championship")
+    queryset = Duel.objects.select_related("club", "championship").annotate(
+        hidden_names=hidden_names()
+    )
     serializer_class = DuelSerializer
     filterset_class = DuelFilter
     field_names = MappingProxyType({"duel": "name", "date": "played_on"})

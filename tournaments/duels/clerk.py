@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from duellists.careers.models import ResultLine
 from duellists.naming import Slugs
 from duellists.roster.roll import Roll
+from duellists.roster.veil import Veil
 from eventlog.streams import History
 from rules_engine import championships, duels, limits
 from rules_engine.championships import ChampionshipState
@@ -24,7 +25,7 @@ from rules_engine.programmes.deciding import claim_heat
 from rules_engine.rounds import round_key
 from rules_engine.rulings.docket import Docket
 from rules_engine.scales.scale import Scale
-from rules_engine.sheets import SheetLine, only_byes
+from rules_engine.sheets import REPORTED, SheetLine, only_byes
 from rules_engine.variants.ruleset import Ruleset
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
@@ -50,6 +51,7 @@ class Clerk:
         self._duels: list[History[DuelState]] = []
         self._unchecked_rounds: set[str] = set()
         self.roll = Roll(club, self._championship, self._state.proceedings.entries)
+        self.veil = Veil.in_club(club)
 
     def record(self, heading: Heading, lines: Sequence[SheetLine]) -> History[DuelState]:
         events = duels.record(**self._opening(heading), lines=self._resolved(lines, heading))
@@ -138,7 +140,18 @@ class Clerk:
         self, duel: History[DuelState], heading: Heading, lines: Sequence[SheetLine]
     ) -> None:
         resolved = self._resolved(lines, heading, duel.state.entrants)
-        self._duels.append(duel.add(duels.correct(duel.state, heading, resolved)))
+        wanted = self.unveiled(Copy(heading, tuple(resolved)), Copy.of(duel.state))
+        self._duels.append(duel.add(duels.correct(duel.state, *wanted)))
+
+    def unveiled(self, sent: Copy, stored: Copy) -> Copy:
+        """Text that was read with a hidden name blanked, and sent back so, stays as it is stored."""
+        recorded, lines = stored.by_duellist(), []
+        for line in sent.lines:
+            old = recorded.get(line.duellist, line)
+            texts = {f: self.veil.restored(getattr(line, f), getattr(old, f)) for f in REPORTED}
+            lines.append(replace(line, **texts))
+        arena = self.veil.restored(sent.heading.arena, stored.heading.arena)
+        return Copy(replace(sent.heading, arena=arena), tuple(lines))
 
     def identified(
         self, lines: Sequence[SheetLine], entrants: Sequence[str], known: Mapping[str, str]

@@ -54,6 +54,7 @@ class Corrector:
         entrants = [*history.state.entrants, *base.by_duellist()]
         lines = self._clerk.identified(duel.lines, entrants, {})
         filed = Copy(_heading(match, history.state), self._completed(lines, duel, stored))
+        filed = self._clerk.unveiled(self._clerk.unveiled(filed, stored), base)
         merged = Merge([base], filed, stored).result()
         if match.renames:
             merged = merged._replace(heading=filed.heading)

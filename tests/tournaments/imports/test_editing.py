@@ -193,14 +193,19 @@ def test_a_name_means_whom_it_meant_in_the_download(rows, season):
 
 
 def test_a_hidden_name_is_not_downloaded_and_its_blank_is_no_edit(client, season):
-    by_hand("Opener", {"arena": "Ada Memorial"}, Bo={"vehicle": "Ada's old van"})
+    texts = {"vehicle": "Ada's old van", "gate": "Beside Ada", "club": "Friends of Ada"}
+    by_hand("Opener", {"arena": "Ada Memorial"}, Bo=texts)
     ada = support.duellist("Ada").id
     hide_name(OPERATOR, duellist=ada)
     rows = download(client)
     assert "Ada" not in str(rows)
+    unmarked = without(rows, "duel_id", "championship_data")
     assert adds_nothing(rows)
+    assert adds_nothing(unmarked)
     show_name(OPERATOR, duellist=ada)
     assert adds_nothing(rows)
+    assert adds_nothing(unmarked)
+    assert changes(edited(rows, ("Opener", "Bo"), vehicle="[hidden]'s new van"))
 
 
 @pytest.mark.parametrize("copy_first", [False, True])

@@ -11,7 +11,6 @@ from typing import Any
 from msgspec.structs import replace
 
 from duellists.roster.roll import names_of
-from duellists.roster.veil import BLANK
 from eventlog.streams import History
 from rules_engine.divisions import division_label
 from rules_engine.duels import DuelState, Heading, Kind
@@ -176,7 +175,7 @@ class EditReader:
         """What a spreadsheet, or the hiding of a name, did to a cell is no edit."""
         if found == downloaded or is_mangled(downloaded, found):
             return downloaded
-        return downloaded if BLANK in found and _fits(found, downloaded) else found
+        return self._clerk.veil.restored(found, downloaded)
 
     def _day(self, downloaded: date | None, label: Label, row: Row) -> date | None:
         day = self._sorter.day(label, row.duel)
@@ -198,12 +197,6 @@ class EditReader:
                 if rewritten and self._sorter.day(label, rows[0].duel) == downloaded:
                     return True
         return False
-
-
-def _fits(blanked: str, typed: str) -> bool:
-    """Whether `blanked` is `typed` with names hidden. They may have been shown again since."""
-    start, *_, end = blanked.split(BLANK)
-    return typed.startswith(start) and typed.endswith(end)
 
 
 def _own_parts(
