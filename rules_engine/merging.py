@@ -17,6 +17,7 @@ from rules_engine.duels import (
     evolve,
 )
 from rules_engine.event import Event
+from rules_engine.results import mobility_kills
 from rules_engine.sheets import SheetLine
 
 Part = TypeVar("Part", Heading, SheetLine)
@@ -30,7 +31,11 @@ class Copy(NamedTuple):
 
     @classmethod
     def of(cls, duel: DuelState) -> "Copy":
-        return cls(duel.heading, duel.lines)
+        """As a download gives it, which is with any mobility kills that its plays show."""
+        lines = duel.lines
+        if stopped := mobility_kills(duel):
+            lines = tuple(replace(line, mobility_kills=stopped[line.duellist]) for line in lines)
+        return cls(duel.heading, lines)
 
     def by_duellist(self) -> dict[str, SheetLine]:
         return {line.duellist: line for line in self.lines}

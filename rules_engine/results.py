@@ -157,7 +157,7 @@ def _as_counted(duel: DuelState, lines: list[SheetLine], conditions: Conditions)
     if not conditions.counts_mobility_kills:
         return lines
     if duel.played:
-        stopped = Counter(one.immobilised_by for one in duel.played.board.entrants.values())
+        stopped = mobility_kills(duel)
         lines = [replace(line, mobility_kills=stopped[line.duellist]) for line in lines]
     return [
         line
@@ -165,6 +165,12 @@ def _as_counted(duel: DuelState, lines: list[SheetLine], conditions: Conditions)
         else replace(line, kills=(line.kills or 0) + line.mobility_kills)
         for line in lines
     ]
+
+
+def mobility_kills(duel: DuelState) -> Counter[str]:
+    """How many vehicles each duellist left unable to move, going by the duel's plays."""
+    entrants = duel.played.board.entrants.values() if duel.played else ()
+    return Counter(one.immobilised_by for one in entrants if one.immobilised_by)
 
 
 def _add(lines: dict[str, SheetLine], duellist: str, fact: str, more: int | Decimal) -> None:

@@ -53,10 +53,8 @@ class ChampionshipData(Value, frozen=True):
     # Disqualified from the championship by a play, with no ruling.
     expelled: tuple[str, ...] = ()
     rulings: tuple[RulingData, ...] = ()
-    # What the sheets of played duels do not show, by the duels' ids: whose scores do not count
-    # where the lowest wins, and each duellist's mobility kills where the club counts them.
+    # The ids of the played duels, whose scores do not count where the lowest wins.
     unscored: tuple[str, ...] = ()
-    mobility_kills: dict[str, dict[str, int]] = {}  # noqa: RUF012
     # Each merged profile, and the one that it counts for.
     merged: dict[str, str] = {}  # noqa: RUF012
     # Each "Name [slug]", and the name alone.

@@ -173,7 +173,7 @@ class Clerk:
     ) -> None:
         """Its lines are `identified` already. A download has the version that was `downloaded`."""
         self._admit_all(wanted.lines, wanted.heading, duel.state.entrants)
-        if set(wanted.lines) == set(duel.state.lines):
+        if set(wanted.lines) == set(Copy.of(duel.state).lines):
             events = duels.correct_heading(duel.state, wanted.heading)
         else:
             events = duels.correct(duel.state, *wanted)

@@ -13,6 +13,7 @@ from duellists.web.tables import Cell, Table
 from eventlog import store
 from eventlog.streams import History
 from rules_engine.duels import DuelState, Kind
+from rules_engine.merging import Copy
 from rules_engine.plays.play import spelt_out
 from rules_engine.rounds import Round
 from rules_engine.rulings.docket import Docket
@@ -71,7 +72,7 @@ def _table(name: str, roll: Roll, histories: Sequence[History[DuelState]], above
 
 
 def _header(duels: Sequence[DuelState], above: Docket) -> list[str]:
-    lines = [line for duel in duels for line in duel.lines]
+    lines = [line for duel in duels for line in Copy.of(duel).lines]
     kept = [f for f in FACTS if any(getattr(line, f) not in (None, "") for line in lines)]
     if "kills" in kept and "combatants_killed" not in kept:
         # Left out, it would be read as equal to kills.
@@ -91,7 +92,7 @@ def _rows(
     strikes = strikes_on(duel, above)
     in_force = [r for r in duel.docket.in_force(Ruling) if not isinstance(r, Overturned)]
     portable = [*portable_rulings(duel), *strikes]
-    for line in veiled(duel.lines, veil):
+    for line in veiled(Copy.of(duel).lines, veil):
         ruled = _concerning(line.duellist, [*in_force, *strikes])
         carried = _concerning(line.duellist, portable)
         data = [ruling_data(with_parties(ruling, names.__getitem__)) for ruling in carried]

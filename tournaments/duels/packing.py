@@ -94,7 +94,6 @@ class Packer:
             expelled=self._names(expelled),
             rulings=tuple(map(ruling_data, self._rulings())),
             unscored=tuple(self._played if self._conditions.lowest_wins else ()),
-            mobility_kills=dict(self._mobility_kills()),
             merged=dict(sorted(self._merged().items())),
             namesakes=dict(sorted(self._namesakes().items())),
         )
@@ -134,11 +133,6 @@ class Packer:
                 ruling = replace(ruling, struck=False)
             if survivor in self._written:
                 yield with_parties(ruling, self._name)
-
-    def _mobility_kills(self) -> Iterator[tuple[str, dict[str, int]]]:
-        for id in self._played if self._conditions.counts_mobility_kills else ():
-            results = self._season.duels[id].results
-            yield id, {self._name(one.duellist): one.mobility_kills or 0 for one in results}
 
     def _merged(self) -> Mapping[str, str]:
         absorbed = (who for who, survivor in self._survivors.items() if who != survivor)

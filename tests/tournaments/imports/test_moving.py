@@ -195,6 +195,18 @@ def test_a_played_duel_moves_with_what_its_sheet_does_not_show(client, club):
     assert_moves(client, season)
 
 
+@pytest.mark.parametrize("path", ["/championships/spring/results", "/duels/spring-live/sheet"])
+def test_a_played_duels_mobility_kills_move_before_any_club_counts_them(client, club, path):
+    plays = b"duel,scale,turn,duellist,play,target\nLive,avro-town-duel,1,Ada,mobility_kill,Cy"
+    import_results(OPERATOR, Target(club.id, "Spring"), read_plays(plays))
+    rows = download(client, f"{path}.csv")
+    assert adds_nothing(rows)
+    assert adds_nothing(without(rows, "duel_id"))
+    bring(rows, **AWAY)
+    describe_club(OPERATOR, club=copy().club_id, counts_mobility_kills=True)
+    assert {row[0]: row[-1] for row in standings(copy())} == {"Ada": 1, "Cy": 0}
+
+
 @pytest.mark.parametrize("team", ["=Reds", "'=Reds"])
 def test_a_csv_saved_as_a_workbook_loses_only_its_guards(client, season, team):
     by_hand("Opener", Ada={"team": team})

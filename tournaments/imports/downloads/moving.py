@@ -82,12 +82,7 @@ class Mover:
         unscored = self._championship.state.rule.lowest_wins and id in data.unscored
         for line in duel.lines:
             name = data.merged.get(line.duellist, line.duellist)
-            yield replace(
-                line,
-                duellist=name,
-                points=None if unscored else line.points,
-                mobility_kills=data.mobility_kills.get(id, {}).get(name, line.mobility_kills),
-            )
+            yield replace(line, duellist=name, points=None if unscored else line.points)
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
