@@ -144,7 +144,7 @@ class Clerk:
         self._duels.append(duel.add(duels.correct(duel.state, *wanted)))
 
     def unveiled(self, sent: Copy, stored: Copy) -> Copy:
-        """Text that was read with a hidden name blanked, and sent back so, stays as it is stored."""
+        """Text that comes back with a hidden name blanked stays as it is stored."""
         recorded, lines = stored.by_duellist(), []
         for line in sent.lines:
             old = recorded.get(line.duellist, line)
