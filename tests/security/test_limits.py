@@ -130,12 +130,14 @@ BOMBS = {
     "merged column": (lambda: sheet(HEADER, merged=["A1:A1048576"]), "200,000 rows"),
     "merged text": (lambda: sheet(row("x" * 30_000), merged=["A1:Z1000"]), "40,000,000 characters"),
     "ods rows": (lambda: ods(ods_row(rows=1_000_000)), "200,000 rows"),
-    "ods cells": (lambda: ods(ods_row(rows=100_000, columns=10**9)), "5,000,000 cells"),
+    "ods cells": (lambda: ods(ods_row(rows=100_000, columns=10**9)), "2,500,000 cells"),
     "ods far row": (lambda: ods(ods_row("", rows=10**12), ods_row()), "200,000 rows"),
-    "ods far cell": (lambda: ods(ods_row(columns=2**14), ods_row(rows=1_000)), "5,000,000 cells"),
+    "ods far cell": (lambda: ods(ods_row(columns=2**14), ods_row(rows=1_000)), "2,500,000 cells"),
+    "ods copies": (lambda: ods(ods_row(rows=100_000, columns=12)), "400,000 texts"),
+    "ods long copies": (lambda: ods(ods_row("x" * 99, rows=100_000)), "4,000,000 characters"),
     "ods spaces": (lambda: ods(ods_row(f'<text:s text:c="{10**12}"/>')), "40,000,000 characters"),
     "ods text": (lambda: ods(ods_row("x" * 30_000, rows=10_000)), "40,000,000 characters"),
-    "ods merge": (lambda: ods(ods_row(spanned=10**6)), "5,000,000 cells"),
+    "ods merge": (lambda: ods(ods_row(spanned=10**6)), "2,500,000 cells"),
     "ods one cell": (lambda: ods(ods_row("x" * 4 * MB)), "a text of over 1 MB"),
     "ods padding": (lambda: ods("<!---->" * 2 * MB), "more markup than cells"),
     "ods worksheets": (lambda: ods("</table:table><table:table>" * 5_000), "1,000 worksheets"),
@@ -165,6 +167,13 @@ def test_too_many_rows_are_refused_before_any_is_kept(monkeypatch):
     data = sheet(HEADER, (row("A", "B"), 20))
     with within(1), pytest.raises(Refused, match="limit of 5,000 rows"):
         read_results(data)
+
+
+def test_an_ods_sheet_of_a_dozen_columns_may_have_every_row_that_is_allowed():
+    data = ods(ods_row(columns=12), ods_row("Ada", rows=limits.UPLOAD_ROWS))
+    (_, first), (_, second) = list(grids(data)[0].rows())[-2:]
+    assert first == ["Ada"]
+    assert first[0] is second[0]
 
 
 def test_an_xls_sheet_takes_no_room_for_the_cells_that_it_skips():

@@ -8,7 +8,7 @@ from python_calamine import SheetVisibleEnum
 
 from tournaments.sheets.grids import UNSAVED, Grid
 from tournaments.sheets.workbooks.refusals import locked, not_a_spreadsheet
-from tournaments.sheets.workbooks.worksheets import Totals, Worksheet, clock, from_a1
+from tournaments.sheets.workbooks.worksheets import Limit, Totals, Worksheet, clock, from_a1
 from tournaments.sheets.workbooks.zipped import MB, Archive, Scan
 
 CONTENT = "content.xml"
@@ -17,6 +17,8 @@ _TYPE = "application/vnd.oasis.opendocument.spreadsheet"
 _CELLS = ("table:table-cell", "table:covered-table-cell")
 # calamine can keep a copy of these for each repeat of a cell.
 _TEXTS = ("table:formula", "office:string-value", "office:date-value", "office:time-value")
+# calamine takes about 70 bytes for each cell of this format, and as much again for a text.
+_MOST_CELLS, _MOST_COPIES, _MOST_COPIED_TEXT = 2_500_000, 400_000, 4_000_000
 _ERROR = re.compile(r"#[^\W\d_][\w/]*[!?]?|\w+: ?[57]\d\d")
 _DURATION = re.compile(r"(-?)PT(\d+)H(\d+)M([\d.]+)S")
 # LibreOffice saves Excel's truth values as these formulas, with a number for their value.
@@ -45,7 +47,9 @@ class _Content(Scan):
     def __init__(self) -> None:
         super().__init__()
         self.sheets: dict[str, Worksheet] = {}
-        self._totals = Totals()
+        self._totals = Totals(_MOST_CELLS)
+        self._copies = Limit(_MOST_COPIES, "texts and formulas that repeat the cell before")
+        self._copied_text = Limit(_MOST_COPIED_TEXT, "characters in cells that repeat")
         # One element can stand for many rows or columns that are alike.
         self._rows = self._columns = range(0)
         self._cell: dict[str, str] = {}
@@ -97,12 +101,18 @@ class _Content(Scan):
     def _note_cell(self, text: str) -> None:
         self._sheet.reach(self._rows[-1], self._columns.stop)
         self._count_text(len(text) + sum(len(self._cell.get(name, "")) for name in _TEXTS))
-        if (value := self._correction(text)) is not None:
+        value = self._correction(text)
+        is_number = "office:value" in self._cell and self._cell.keys().isdisjoint(_TEXTS)
+        if value is not None or not is_number:
+            self._copies.count(len(self._rows) * len(self._columns) - 1)
+        if value is not None:
             for number in self._rows:
                 self._sheet.corrections[number] |= dict.fromkeys(self._columns, value)
 
     def _count_text(self, length: int) -> None:
-        self._totals.text.count(length * len(self._rows) * len(self._columns))
+        cells = len(self._rows) * len(self._columns)
+        self._totals.text.count(length * cells)
+        self._copied_text.count(length * max(cells - 1, 0))
 
     def _correction(self, text: str) -> Any:
         """The cell's value, if calamine would give another."""

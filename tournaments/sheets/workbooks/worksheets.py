@@ -1,5 +1,6 @@
 """Makes a grid from a library's rows and a scan's notes, within the limits of every format."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime, time, timedelta
@@ -28,9 +29,9 @@ class Limit:
 class Totals:
     """What a workbook holds. Whatever is repeated, shared or merged counts each time."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_cells: int = 5_000_000) -> None:
         self.worksheets = Limit(1_000, "worksheets")
-        self.cells = Limit(5_000_000, "cells, counting from A1 to the farthest that is filled")
+        self.cells = Limit(most_cells, "cells, counting from A1 to the farthest that is filled")
         self.text = Limit(40_000_000, "characters in its cells")
         self.merges = Limit(100_000, "merged ranges")
         self.hidden_rows = Limit(2_000_000, "hidden rows")
@@ -120,7 +121,8 @@ def _cell(value: Any) -> Any:
     """Every format gives the same cell for the same value."""
     match value:
         case str():
-            return value or None
+            # The libraries make a new string for every cell, though most cells repeat.
+            return sys.intern(value) if value else None
         # Beyond fifteen digits a spreadsheet's number is not exact.
         case float() if value.is_integer() and abs(value) < 1e15:
             return int(value)
