@@ -26,10 +26,8 @@ from tournaments.imports.downloads.typed_over import is_written_over
 from tournaments.imports.matching.matcher import Match, Matcher
 from tournaments.imports.matching.summaries import Filed, Stored, some_of, title
 from tournaments.imports.plays import record_played, require_same
-from tournaments.imports.preview import Preview
+from tournaments.imports.preview import MOST_SPELT_OUT, Preview
 from tournaments.sheets.duels import Sheet, SheetDuel
-
-_MOST_SPELT_OUT = 100
 
 
 def decide_duels(
@@ -191,7 +189,7 @@ class _Comparison:
         )
 
         def told_apart(histories: Sequence[History[DuelState]]) -> list[str]:
-            headings = (history.state.heading for history in histories[:_MOST_SPELT_OUT])
+            headings = (history.state.heading for history in histories[:MOST_SPELT_OUT])
             return [title(one) if names[name_key(one.name)] > 1 else one.name for one in headings]
 
         preview.new_duels, preview.new_duel_names = len(new), told_apart(new)

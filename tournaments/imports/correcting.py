@@ -16,11 +16,10 @@ from tournaments.imports.downloads.edits import Edit
 from tournaments.imports.matching.asking import question_key
 from tournaments.imports.matching.matcher import Match
 from tournaments.imports.matching.summaries import some_of, title
-from tournaments.imports.preview import Correction, Preview
+from tournaments.imports.preview import MOST_SPELT_OUT, Correction, Preview
 from tournaments.sheets.duels import SheetDuel
 from tournaments.sheets.questions import Interview
 
-_MOST_SPELT_OUT = 100
 _MOST_CHANGES_QUOTED = 6
 # Many a file lacks these, and one that does is not saying that they are gone.
 _EXTRAS = (*REPORTED, "mobility_kills", "firepower_kills")
@@ -126,7 +125,7 @@ class Corrector:
             self._clerk.correct_from_file(history, merged, downloaded)
         except Refused as refusal:
             raise _at_rows_of(filed, merged, refusal) from refusal
-        if history.pending and len(self._preview.corrections) < _MOST_SPELT_OUT:
+        if history.pending and len(self._preview.corrections) < MOST_SPELT_OUT:
             changes = self._changes(before, Copy.of(history.state))
             self._preview.corrections.append(Correction(before.heading.name, changes))
 

@@ -20,9 +20,8 @@ from tournaments.sheets.duels import Sheet
 class PreviewOutdated(Conflict):
     """The import would now do something other than what its user confirmed."""
 
-    def __init__(self, preview: Preview) -> None:
+    def __init__(self) -> None:
         super().__init__("The record changed after the preview. Check it again.")
-        self.preview = preview
 
 
 def import_results(
@@ -53,7 +52,7 @@ def _carry_out(caller: Caller, plan: Plan, confirmed: Preview | None) -> None:
     if not plan.histories:
         return
     if confirmed and confirmed != plan.preview:
-        raise PreviewOutdated(plan.preview)
+        raise PreviewOutdated
     _append(caller, plan)
 
 

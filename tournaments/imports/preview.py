@@ -9,6 +9,8 @@ from tournaments.sheets.questions import Question
 
 # The question that points for places can settle.
 LEADER = "leader"
+# A preview names this many duels of each sort, and only counts the rest.
+MOST_SPELT_OUT = 100
 
 
 class Correction(msgspec.Struct):
@@ -130,7 +132,9 @@ class Preview(msgspec.Struct):
             problems=[replace(one, message=veil(one.message)) for one in self.problems],
             notes=[*map(veil, self.notes)],
             new_duellists=[*map(veil, self.new_duellists)],
-            corrections=[replace(c, changes=[*map(veil, c.changes)]) for c in self.corrections],
+            corrections=[
+                Correction(veil(c.duel), [*map(veil, c.changes)]) for c in self.corrections
+            ],
             sample=[[*map(veil, row)] for row in self.sample],
             columns={field: veil(heading) for field, heading in self.columns.items()},
             new_duel_names=[*map(veil, self.new_duel_names)],

@@ -10,11 +10,9 @@ from rules_engine.careers.characters import Character, Totals
 from rules_engine.careers.deciding import open_totals
 from rules_engine.errors import Refused
 from rules_engine.figures import plain
-from tournaments.imports.preview import Correction, Preview
+from tournaments.imports.preview import MOST_SPELT_OUT, Correction, Preview
 from tournaments.sheets.duels import Sheet
 from tournaments.sheets.layouts.totals import CAREER_FIELDS, CareerTotals
-
-_MOST_SPELT_OUT = 100
 
 
 def decide_totals(roll: Roll, sheet: Sheet, preview: Preview) -> list[History[Character]]:
@@ -42,7 +40,7 @@ def decide_totals(roll: Roll, sheet: Sheet, preview: Preview) -> list[History[Ch
             findings.problem(str(refusal), fields.get(refusal.problems[0].field or ""), row.origin)
         if character.pending:
             preview.opened_totals += 1
-            if len(preview.corrections) < _MOST_SPELT_OUT:
+            if len(preview.corrections) < MOST_SPELT_OUT:
                 changes = [_changes(old, character.state.totals)]
                 preview.corrections.append(Correction(row.name, changes))
     findings.raise_problems()

@@ -7,6 +7,7 @@ from duellists.roster.spellings import forget_spelling
 from eventlog.operations import OPERATOR, operation
 from rules_engine.errors import Invalid
 from tests import support
+from tests.tournaments.imports.files import bring
 from tournaments.circuits.operations import found_circuit, set_leg
 from tournaments.identity.operations import hide_name, merge_duellists
 from tournaments.imports.names import settle_names
@@ -163,3 +164,9 @@ def test_with_enter_rows_each_unknown_name_is_quoted_once_with_the_nearest(club)
         (5, unknown.format("Mona Quil", "Mona Quill")),
         (5, unknown.format("Monica", "Mona Quill")),
     ]
+
+
+def test_a_preview_of_totals_does_not_name_a_hidden_duellist(season):
+    hide_name(OPERATOR, duellist=support.duellist("Ada").id)
+    preview = bring("Name,Duels,Wins\nAda,12,5\nBo,9,2", answers={"totals": "opening"})
+    assert [one.duel for one in preview.corrections] == ["[hidden]", "Bo"]
