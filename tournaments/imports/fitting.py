@@ -17,30 +17,31 @@ def fitted_rule(rule: TableRule, sheet: Sheet, *, is_stated: bool) -> TableRule:
         rule = replace(rule, places=places)
     if sheet.is_download:
         return rule
-    if rule.counts_scores and not rule.lowest_wins and _low_scores_lead(sheet):
+    if rule.counts_scores and (low := _low_scores_lead(sheet)) not in (None, rule.lowest_wins):
         answer = sheet.interview.ask(
             "lowest-wins",
-            "In this sheet the better results have fewer points. Does the lowest total win?",
+            f"In this sheet the better results have {'fewer' if low else 'more'} points. "
+            "Does the lowest total win?",
             {"yes": "Yes, as in golf or sailing", "no": "No, the highest total wins"},
         )
-        rule = replace(rule, lowest_wins=answer != "no")
+        rule = replace(rule, lowest_wins=answer == "yes")
     best = sheet.own_table.best
     if best and best != rule.best and (not is_stated or _wants_best(best, rule, sheet)):
         rule = replace(rule, best=best)
     return rule
 
 
-def _low_scores_lead(sheet: Sheet) -> bool:
-    """Whether points run against places throughout, or against a wide sheet's own order."""
+def _low_scores_lead(sheet: Sheet) -> bool | None:
+    """Whether points run against places throughout, or with them. None if they do neither."""
     signs = set()
     for duel in sheet.duels:
         scored = [(e.place, e.points) for e in duel.lines if e.place and e.points is not None]
         for (place, points), (later, more) in combinations(sorted(scored), 2):
             if place != later and points != more:
                 signs.add(more > points)
-        if False in signs:
-            return False
-    return bool(signs) or sheet.own_table.low_scores_lead
+        if len(signs) > 1:
+            return None
+    return signs.pop() if signs else sheet.own_table.low_scores_lead or None
 
 
 def _wants_best(best: int, rule: TableRule, sheet: Sheet) -> bool:

@@ -19,7 +19,8 @@ Case = tuple[SheetDuel, list[SheetLine]]
 
 def ask_about_gaps(championship: str, rule: TableRule, sheet: Sheet) -> None:
     """Changes the sheet by the answers. A gap that was settled in an earlier import stays so."""
-    if sheet.is_download:
+    # Elsewhere, a download must give the table that it came from, gaps and all.
+    if sheet.is_download and not Duel.objects.filter(championship=championship).exists():
         return
     _ask_about_winners(championship, sheet)
     if rule.counts_scores:
@@ -28,7 +29,10 @@ def ask_about_gaps(championship: str, rule: TableRule, sheet: Sheet) -> None:
 
 def _ask_about_winners(championship: str, sheet: Sheet) -> None:
     cases = _cases(sheet, _disqualified_from_the_top)
-    settled = _stored(championship, Q(status=Status.DQ), firsts__gt=0) if cases else set()
+    if not cases:
+        return
+    moved_up = _stored(championship, Q(status=Status.DQ), firsts__gt=0)
+    settled = moved_up | _stored(championship, Q(status=Status.DQ), firsts=0)
     open_cases = [case for case in cases if not _is_among(case[0], settled)]
     answer = ""
     if open_cases:
@@ -39,10 +43,13 @@ def _ask_about_winners(championship: str, sheet: Sheet) -> None:
             {"move-up": "Yes, so the next best wins", "stay": "No, nobody won"},
         )
     for duel, barred in cases:
-        if answer == "move-up" or _is_among(duel, settled):
+        is_open = not _is_among(duel, settled)
+        if _is_among(duel, moved_up) or (is_open and answer == "move-up"):
             # Those behind a disqualified duellist's own place move up by the usual rule.
             for place, line in enumerate(barred, 1):
-                duel.lines[duel.lines.index(line)] = replace(line, place=place)
+                at = duel.lines.index(line)
+                duel.lines[at] = replace(line, place=place)
+                duel.cells[at]["place"] = place
 
 
 def _disqualified_from_the_top(lines: Sequence[SheetLine]) -> list[SheetLine]:
@@ -82,7 +89,8 @@ def _stored(championship: str, line: Q, **duel: int) -> set[tuple[str, object]]:
 
 
 def _is_among(duel: SheetDuel, stored: set[tuple[str, object]]) -> bool:
-    return not duel.unnamed and (identity(duel.heading), duel.played_on) in stored
+    is_known = duel.played_on or not duel.unnamed
+    return bool(is_known) and (identity(duel.heading), duel.played_on) in stored
 
 
 def _named(cases: Sequence[Case]) -> str:

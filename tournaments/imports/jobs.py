@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 from celery import shared_task
 from django.conf import settings
-from django.db import connections, transaction
+from django.db import DatabaseError, connections, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 from msgspec.structs import replace
@@ -198,8 +198,11 @@ def _finish(plan: Plan, interview: Interview, progress: Progress) -> dict[str, A
     progress("Working out the standings", 0, 1)
     # The sheet is in, whatever happens here. Marks that fail are logged and swept up later.
     with suppress(Exception):
-        remember_columns(plan.club, interview)
         summaries.catch_up(background=False)
+    try:
+        remember_columns(plan.club, interview)
+    except DatabaseError:
+        logger.exception("A club's choice of columns was not kept")
     return {"state": State.DONE, "championship": plan.championship.id}
 
 

@@ -28,8 +28,9 @@ class SheetDuel:
     rows: list[Origin] = field(default_factory=list)
     division: str = ""
     arena: str = ""
-    # The file gave it no name, so this one is the file's own, or its tab's, or a number.
+    # The file gave it no name, so this one is the file's own, its tab's, its date or a number.
     unnamed: bool = False
+    named_after_arena: bool = False
     # Its table or heat, such as "Table 2", where that is not already in its name.
     heat: str = ""
     # Each line's cells as they were read, by field. A field that the sheet lacks is absent.

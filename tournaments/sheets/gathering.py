@@ -17,6 +17,7 @@ from rules_engine.text import name_key, tidy
 from tournaments.sheets import cells, looks
 from tournaments.sheets.dates import Dates, date_in, spelt
 from tournaments.sheets.duels import SheetDuel
+from tournaments.sheets.headings import RESULTS
 from tournaments.sheets.questions import NOTATIONS, Interview
 from tournaments.sheets.records import Findings, Record
 
@@ -203,6 +204,7 @@ def _duel(group: list[Record], days: Days, findings: Findings) -> SheetDuel:
     first = group[0].cells
     duel = SheetDuel(cells.text(first.get("duel")), _label(first.get("round")))
     duel.played_on = next(filter(None, (days[id(record)] for record in group)), None)
+    duel.named_after_arena = RESULTS.field(group[0].origin.headings.get("duel", "")) == "arena"
     for fact, read in _FACTS.items():
         for record in group if fact in first else ():
             try:
@@ -236,7 +238,7 @@ def _name_the_nameless(found: Sequence[Gathered], stem: str) -> None:
         if duel.name:
             continue
         if duel.played_on and not first.caption:
-            duel.name = spelt(duel.played_on)
+            duel.name, duel.unnamed = spelt(duel.played_on), True
         elif duel.round:
             duel.name = round_title(round_label(duel.round))
         elif any(first.cells.get("heat", ())) and in_tab[tab] > 1:

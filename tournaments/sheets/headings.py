@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from duellists.naming import fold
 from rules_engine.sheets import SheetLine
@@ -63,6 +63,7 @@ class Vocabulary:
         return meanings
 
 
+@lru_cache(maxsize=4096)
 def outline(heading: str) -> str:
     return re.sub("[^a-z0-9%]", "", fold(heading))
 

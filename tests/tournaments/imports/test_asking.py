@@ -72,6 +72,33 @@ def test_points_that_run_against_places_ask_whether_the_lowest_wins(run, answer,
     assert run(LOW, f"--answer=lowest-wins={answer}")[0] == leader
 
 
+def test_points_that_run_with_places_ask_where_the_lowest_wins(run):
+    sheet = "Duel,Name,Place,Points\nA,Al,1,10\nA,Bo,2,6"
+    assert "more points" in stopped(run, sheet, rules="table.lowest_wins = true")
+
+
+@pytest.mark.parametrize(
+    ("first", "then"),
+    [
+        ("Round,Date,Duel,Name\n1,2036-03-17,A,Al", "Round,Date,Duel,Name\n1,2036-03-18,A,Al"),
+        ("Date,Winner,Second\n2036-03-07,Al,Bo", "Date,Winner,Second\n2036-03-07,Cy,Al"),
+        ("Track,Name,Pos\nMall,Al,1\nMall,Bo,2", "Track,Name,Pos\nMall,Bo,1\nMall,Al,2"),
+        ("Name,R1,R2\nAl,1,1\nBo,2,2", "Name,R1,R2\nAl,2,2\nBo,1,1"),
+    ],
+)
+def test_a_file_that_could_be_a_correction_or_more_duels_asks(run, first, then):
+    run(first)
+    assert "the recorded duel" in stopped(run, then)
+
+
+def test_a_dq_typed_over_a_downloads_winner_asks_too(run, client):
+    run("Duel,Name,Place\nFinal,Al,1\nFinal,Bo,2")
+    edited = client.get("/championships/cup/results.csv").content.decode().replace("Al,1", "Al,DQ")
+    assert "Al in “Final”" in stopped(run, edited)
+    run(edited, "--answer=no-winner=move-up")
+    assert Duel.objects.get().winner.name == "Bo"
+
+
 def test_scores_that_do_not_count_raise_no_question(run):
     sheet = LOW.replace("A,Al,1,1", "A,Al,1,")
     assert run(sheet, rules="table.places = [3, 1]") == [("Al", "6"), ("Bo", "2")]
@@ -113,6 +140,7 @@ BARE_DQ = "Duel,Name,Place\nFinal,Al,DQ\nFinal,Bo,2\nFinal,Cy,3"
 def test_a_bare_dq_that_leaves_no_winner_asks(run, answer, winner):
     assert "Al in “Final”" in stopped(run, BARE_DQ)
     run(BARE_DQ, f"--answer=no-winner={answer}")
+    run(BARE_DQ)
     assert Duel.objects.values_list("winner__name", flat=True).get() == winner
 
 

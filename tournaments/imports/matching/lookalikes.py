@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from rules_engine.duels import on_other_days
+from rules_engine.duels import identity, on_other_days
 from rules_engine.rounds import round_key
 from rules_engine.text import name_key
 from tournaments.imports.matching import autoformat
@@ -74,6 +74,13 @@ def _entrants_that_day(duel: Filed | Stored) -> Iterator[Hashable]:
         yield day, round_key(duel.heading.round), duel.entrants
 
 
+def _results_that_round(duel: Filed | Stored) -> Iterator[Hashable]:
+    """A round is played once, so its date may have been mended."""
+    every = duel.results if isinstance(duel, Stored) else [duel.results]
+    if duel.heading.round:
+        yield from ((identity(duel.heading), results) for results in every)
+
+
 def _by_date(stored: Stored) -> Iterator[Hashable]:
     yield stored.heading.played_on, stored.entrants, name_key(stored.heading.name)
     yield stored.heading.played_on, stored.entrants
@@ -124,6 +131,7 @@ _SIGNS = (
     _RESPELT,
     Sign("day", "the same date and entrants", _entrants_that_day, _entrants_that_day),
     Sign("swapped", "the same entrants, with day and month swapped", _by_date, _by_swapped_date),
+    Sign("redated", "the same round and results", _results_that_round, _results_that_round),
     Sign("results", "the same results", _all_results, _telling_results),
 )
 _REPEATED = Sign("results", "the same results", _all_results, lambda filed: [filed.results])

@@ -59,6 +59,8 @@ class Matcher:
         self._stored, self._fixed = stored, fixed
         self._claimed = set(claimed)
         self._matches: dict[Filed, Match] = {}
+        # Whether any duel of the file finished as its namesake on record did.
+        self._repeats_any = self._has_several = False
         self._names, self._present = _Shelves(), _Shelves()
         for one in stored:
             self._present.add(identity(one.heading), self._day(one.heading), one)
@@ -71,6 +73,8 @@ class Matcher:
             self._match_repeat(one, exactly=True)
         for one in self._unmatched(filed):
             self._match_repeat(one, exactly=False)
+        self._repeats_any = bool(self._matches) or any(map(self._has_its_order, filed))
+        self._has_several = len(filed) > 1
         # A duel that has a stored one's very heading has first call on it.
         rest = sorted(self._unmatched(filed), key=lambda one: not self._has_exact(one))
         doubts = [doubt for one in rest if (doubt := self._match_changed(one))]
@@ -112,6 +116,9 @@ class Matcher:
 
     def _has_exact(self, filed: Filed) -> bool:
         return any(self._is_exact(filed, stored) for stored in self._candidates(filed))
+
+    def _has_its_order(self, filed: Filed) -> bool:
+        return any(map(filed.finished_like, self._candidates(filed)))
 
     def _unmatched(self, filed: Sequence[Filed]) -> list[Filed]:
         return [one for one in filed if one not in self._matches]
@@ -157,7 +164,10 @@ class Matcher:
             return not state.heading.played_on and filed.finished_like(stored)
         if filed.duel.unnamed:
             return bool(heading.played_on and self._matches)
-        return True
+        if self._repeats_any or state.heading.played_on:
+            return True
+        # March's R1 and R2 are not April's, and a club comes back to its tracks.
+        return not (self._has_several or filed.duel.named_after_arena)
 
     def _doubt(self, filed: Filed, offered: list[Stored], word: str, reason: str) -> Doubt:
         offered = offered[-_MOST_OFFERED:]
