@@ -19,6 +19,7 @@ from rules_engine.tables.rule import TableRule
 from tournaments.imports.operations import import_results
 from tournaments.imports.planning import Target
 from tournaments.models import Championship, Duel
+from tournaments.sheets.questions import Interview, Options
 from tournaments.sheets.results import read_results
 from tournaments.standings.queries import table_of
 
@@ -50,9 +51,10 @@ def official(club, role):
     return found
 
 
-def run_import(text, championship="Spring", club="Tin Town", rule=None):
+def run_import(text, championship="Spring", club="Tin Town", rule=None, answers=()):
     data = text if isinstance(text, bytes) else text.encode()
-    return import_results(OPERATOR, Target(club, championship, rule), read_results(data))
+    sheet = read_results(data, Interview(Options().told(answers=answers)))
+    return import_results(OPERATOR, Target(club, championship, rule), sheet)
 
 
 def load(*args, **options):

@@ -40,7 +40,7 @@ def test_from_one_command_to_public_standings_and_profiles(page, new_site, tmp_p
     page.get_by_label("Championship").fill("League 2035")
     page.get_by_label("Spreadsheet").set_input_files(tmp_path / "2035.csv")
     page.get_by_role("button", name="Preview").click()
-    expect(page.get_by_text("Zoë Spätzle · Bo · Cy")).to_be_visible()
+    expect(column(page, "#outcome", "th")).to_have_text(["Zoë Spätzle", "Bo", "Cy"])
     page.get_by_role("button", name="Import").click()
     page.get_by_role("link", name="See the standings").click()
     page.wait_for_url("**/championships/league-2035/")

@@ -118,11 +118,20 @@ def random_ruling(dice):
     return rulings.make_ruling(OPERATOR, **allowed_ruling(dice)[0])
 
 
+# Random sheets raise questions by chance.
+AS_WRITTEN = ("lowest-wins=no", "no-winner=stay", "blank-score=meant")
+
+
+def random_import(dice):
+    return support.run_import(random_sheet(dice), answers=AS_WRITTEN)
+
+
 @pytest.fixture(params=range(6))
 def dice(request, db):
     dice = random.Random(request.param)
-    season = support.load(random_sheet(dice), rule=support.RULE if request.param % 2 else None)
-    steps = [random_ruling, random_ruling, lambda dice: support.run_import(random_sheet(dice))]
+    rule = support.RULE if request.param % 2 else None
+    season = support.load(random_sheet(dice), rule=rule, answers=AS_WRITTEN)
+    steps = [random_ruling, random_ruling, random_import]
     random_played_duel(dice, season)
     for _ in range(20):
         with suppress(Refused):
