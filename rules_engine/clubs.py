@@ -58,7 +58,22 @@ class KillRuleSet(Event, frozen=True):
     counts_mobility_kills: bool
 
 
-EVENTS = (ClubFounded, ClubDescribed, RoleGranted, RoleRevoked, CampaignSet, KillRuleSet)
+class TimeZoneSet(Event, frozen=True):
+    """The clock that the club's new championships start with."""
+
+    TYPE = "club.time_zone_set"
+    time_zone: str
+
+
+EVENTS = (
+    ClubFounded,
+    ClubDescribed,
+    RoleGranted,
+    RoleRevoked,
+    CampaignSet,
+    KillRuleSet,
+    TimeZoneSet,
+)
 
 
 @dataclass
@@ -69,6 +84,7 @@ class ClubState:
     about: str = ""
     roles: set[tuple[str, Role]] = field(default_factory=set)
     counts_mobility_kills: bool = False
+    time_zone: str = "UTC"
     campaign: bool = False
     clone_cost: Decimal = Decimal(0)
 
@@ -88,6 +104,8 @@ def evolve(club: ClubState, event: Event) -> None:
             club.campaign, club.clone_cost = event.campaign, event.clone_cost
         case KillRuleSet():
             club.counts_mobility_kills = event.counts_mobility_kills
+        case TimeZoneSet():
+            club.time_zone = event.time_zone
         case _:
             raise UnknownEvent(event.TYPE)
 
@@ -123,6 +141,10 @@ def set_kill_rule(club: ClubState, counts_mobility_kills: bool | None) -> list[E
     if counts_mobility_kills is None or counts_mobility_kills == club.counts_mobility_kills:
         return []
     return [KillRuleSet(counts_mobility_kills)]
+
+
+def set_time_zone(club: ClubState, time_zone: str) -> list[Event]:
+    return [] if time_zone == club.time_zone else [TimeZoneSet(time_zone)]
 
 
 def grant(club: ClubState, account: str, role: Role) -> list[Event]:

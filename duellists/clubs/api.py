@@ -20,6 +20,9 @@ _SIGNED_IN = (permissions.IsAuthenticated,)
 class ClubSerializer(api.NamedSerializer):
     town = api.name_field(required=False, allow_blank=True)
     about = api.text_field(required=False, allow_blank=True)
+    time_zone = api.name_field(
+        required=False, help_text="Such as America/Chicago. New championships start with it."
+    )
     campaign = serializers.BooleanField(read_only=True)
     clone_cost = api.PointsField(read_only=True)
     counts_mobility_kills = serializers.BooleanField(read_only=True)

@@ -1,5 +1,8 @@
+from typing import Any
+
 from django import forms
 
+from duellists.clubs.zones import zone_names
 from duellists.web.forms import PlainForm, name_field, text_field, version_field
 from rules_engine.clubs import Role
 
@@ -8,6 +11,19 @@ class ClubForm(PlainForm):
     name = name_field("Club name")
     town = name_field("Town", required=False)
     about = text_field("About the club", help_text="Where and when you meet. This is public.")
+    time_zone = forms.ChoiceField(
+        choices=lambda: [(zone, zone.replace("_", " ")) for zone in zone_names()],
+        initial="UTC",
+        required=False,
+        help_text="New championships start with this clock. Those that exist keep their own.",
+    )
+
+
+class NewClubForm(ClubForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not self.is_bound:
+            self.fields["time_zone"].widget.attrs["data-local-zone"] = True
 
 
 class EditClubForm(ClubForm):

@@ -1,4 +1,5 @@
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 from django.db import models
 from django.urls import reverse
@@ -17,8 +18,13 @@ class Club(Named):
     campaign = models.BooleanField()
     clone_cost = models.TextField()
     counts_mobility_kills = models.BooleanField(default=False)
+    time_zone = models.TextField(default="UTC")
 
     page = "club"
+
+    @property
+    def today(self) -> date:
+        return timezone.localdate(timezone=ZoneInfo(self.time_zone))
 
 
 class ClubRole(models.Model):

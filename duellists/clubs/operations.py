@@ -4,6 +4,7 @@ from duellists.accounts.models import Account
 from duellists.clubs.models import Club, Invitation
 from duellists.clubs.projection import CLUB
 from duellists.clubs.roles import Duty, may, require
+from duellists.clubs.zones import checked_zone
 from duellists.naming import Slugs
 from eventlog.errors import Forbidden, NotFound
 from eventlog.operations import OPERATOR, Caller, Writer, operation
@@ -26,9 +27,13 @@ def new_club(caller: Caller, *, name: str, town: str = "", about: str = "") -> H
 
 
 @operation
-def found_club(writer: Writer, *, name: str, town: str = "", about: str = "") -> str:
+def found_club(
+    writer: Writer, *, name: str, town: str = "", about: str = "", time_zone: str = ""
+) -> str:
     writer.lock(register=True)
     club = new_club(writer.caller, name=name, town=town, about=about)
+    if time_zone:
+        club.add(clubs.set_time_zone(club.state, checked_zone(time_zone)))
     writer.save(club)
     return club.id
 
@@ -41,6 +46,7 @@ def describe_club(
     name: str | None = None,
     town: str | None = None,
     about: str | None = None,
+    time_zone: str = "",
     campaign: bool | None = None,
     clone_cost: Decimal | None = None,
     counts_mobility_kills: bool | None = None,
@@ -48,6 +54,8 @@ def describe_club(
 ) -> str:
     history = _organized(writer, club, version)
     history.add(clubs.describe(history.state, name=name, town=town, about=about))
+    if time_zone:
+        history.add(clubs.set_time_zone(history.state, checked_zone(time_zone)))
     history.add(clubs.set_kill_rule(history.state, counts_mobility_kills))
     writer.save(history.add(clubs.set_campaign(history.state, campaign, clone_cost)))
     writer.renamed()

@@ -16,6 +16,7 @@ def _rows(history: History[clubs.ClubState]) -> Iterator[Model]:
         town=club.town,
         about=club.about,
         counts_mobility_kills=club.counts_mobility_kills,
+        time_zone=club.time_zone,
         campaign=club.campaign,
         clone_cost=plain(club.clone_cost),
     )

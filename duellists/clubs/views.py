@@ -11,7 +11,7 @@ from duellists.accounts import links
 from duellists.accounts.views import sign_up_page
 from duellists.claims.models import Claim
 from duellists.clubs import operations
-from duellists.clubs.forms import ClubForm, EditClubForm, RoleForm
+from duellists.clubs.forms import EditClubForm, NewClubForm, RoleForm
 from duellists.clubs.models import Club, Invitation
 from duellists.clubs.queries import officials
 from duellists.clubs.roles import Duty
@@ -35,7 +35,9 @@ def new_club(request: HttpRequest) -> HttpResponse:
         return Club.objects.get(id=operations.found_club(caller, **data))
 
     lead = "You will be its organizer. Only the name is needed."
-    return form_page(request, ClubForm, found, title="Found a club", lead=lead, submit="Found club")
+    return form_page(
+        request, NewClubForm, found, title="Found a club", lead=lead, submit="Found club"
+    )
 
 
 @signed_in

@@ -26,8 +26,8 @@ def another_page(new_site):
             args=[*QUIET, f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1"],
         )
 
-        def open_page():
-            page = browser.new_page()
+        def open_page(**options):
+            page = browser.new_page(**options)
             page.on("pageerror", lambda error: errors.append(str(error)))
             page.on("console", lambda said: said.type == "error" and errors.append(said.text))
             return page

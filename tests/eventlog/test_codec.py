@@ -205,6 +205,7 @@ MEANINGS = [
     *VARIANT_MEANINGS,
     *SCENARIO_MEANINGS,
     clubs.KillRuleSet(True),
+    clubs.TimeZoneSet("America/Chicago"),
 ]
 
 

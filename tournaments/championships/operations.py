@@ -1,3 +1,4 @@
+from duellists.clubs.models import Club
 from duellists.clubs.projection import CLUB
 from duellists.clubs.roles import Duty, require
 from duellists.naming import Slugs, is_taken
@@ -33,7 +34,10 @@ def new_championship(
         championships.create(club=club, slug=slug, name=name, rule=rule or TableRule(), about=about)
     )
     flow = Flow(Season(history.state, {}))
-    history.add(deciding.set_programme(flow, checked_times(programme or Programme())))
+    # An import may be founding the club in this same command.
+    zone = Club.objects.filter(id=club).values_list("time_zone", flat=True).first() or "UTC"
+    programme = checked_times(programme or Programme(time_zone=""), zone)
+    history.add(deciding.set_programme(flow, programme))
     return history.add(deciding.set_phase(flow, phase))
 
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from duellists.roster.veil import Veil
 from rules_engine.programmes.presets import preset
 from rules_engine.programmes.programme import Phase
@@ -11,12 +13,16 @@ from tournaments.programmes.veiling import veiled_programme
 
 def from_preset(name: str) -> dict[str, Any]:
     found = preset(name)
-    return {"rule": found.table, "programme": found.programme, "phase": Phase.DRAFT}
+    programme = replace(found.programme, time_zone="")
+    return {"rule": found.table, "programme": programme, "phase": Phase.DRAFT}
 
 
 def from_copy(original: Championship, club: str) -> dict[str, Any]:
     """Everything but its dates, its entrants and its results."""
     programme = original.programme.undated()
+    if programme.time_zone == "UTC" or club != original.club_id:
+        # UTC is what a programme has when nobody chose, so the club's own clock is the better.
+        programme = replace(programme, time_zone="")
     if club != original.club_id:
         # Another club's pages do not blank this one's hidden names.
         programme = veiled_programme(programme, Veil.of(original))

@@ -53,6 +53,7 @@ def league(dice: random.Random) -> str:
         OPERATOR,
         name="Rust Belt Autoduel Association",
         town="Toledo, Ohio",
+        time_zone="America/New_York",
         about="A made-up club, to show what the site does. We duel on first Saturdays.",
     )
     drivers = [Driver(n, dice.uniform(0.22, 0.5), t) for t, names in _TEAMS.items() for n in names]

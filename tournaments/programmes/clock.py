@@ -1,21 +1,14 @@
 """The venue's clock."""
 
 from datetime import UTC, date, datetime
-from functools import cache
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 from msgspec.structs import replace
 
+from duellists.clubs.zones import checked_zone
 from rules_engine.errors import Refused
 from rules_engine.programmes.programme import Programme, clean_programme
-from rules_engine.text import name_key
-
-
-@cache
-def zones() -> dict[str, str]:
-    names = available_timezones() - {"Factory", "localtime"}
-    return {_key(name): name for name in sorted(names)}
 
 
 def today(programme: Programme) -> date:
@@ -27,10 +20,10 @@ def moment(programme: Programme, starts: datetime) -> datetime:
     return starts.replace(tzinfo=ZoneInfo(programme.time_zone)).astimezone(UTC)
 
 
-def checked_times(programme: Programme) -> Programme:
+def checked_times(programme: Programme, usual_zone: str) -> Programme:
+    """A programme whose zone is empty takes the usual one."""
     programme = clean_programme(programme)
-    if (zone := zones().get(_key(programme.time_zone))) is None:
-        raise Refused("That is not a time zone. Write one like America/Chicago.", "time_zone")
+    zone = checked_zone(programme.time_zone or usual_zone)
     programme = replace(programme, time_zone=zone)
     settings = [programme.setting, *(stage.setting for stage in programme.stages)]
     settings += [heat.setting for stage in programme.stages for heat in stage.heats]
@@ -39,7 +32,3 @@ def checked_times(programme: Programme) -> Programme:
         if back != starts:
             raise Refused(f"The clocks in {zone} skip {starts:%H:%M} on {starts:%d %b}.", "starts")
     return programme
-
-
-def _key(zone: str) -> str:
-    return name_key(zone).replace(" ", "_")

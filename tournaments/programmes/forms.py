@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from msgspec.structs import asdict
 
+from duellists.clubs.zones import zone_names
 from duellists.roster.models import Duellist
 from duellists.roster.veil import Veil
 from duellists.web.forms import PlainForm, name_field, text_field, tick_field
@@ -14,7 +15,6 @@ from rules_engine.careers.prizes import Prizes
 from rules_engine.draws.methods import Method
 from rules_engine.programmes.programme import Setting, Stage, WildBy
 from rules_engine.scales.scale import Scale, shipped, staged
-from tournaments.programmes.clock import zones
 from tournaments.programmes.veiling import veiled_setting
 from tournaments.rulesets.forms import RulesetPicker
 from tournaments.scales.forms import ChooseScaleForm
@@ -84,7 +84,7 @@ class DetailsForm(SettingForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.zones = zones().values()
+        self.zones = zone_names()
         self.fields["time_zone"].widget.attrs |= {"list": "zones", "autocomplete": "off"}
 
 

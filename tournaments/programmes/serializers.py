@@ -98,7 +98,9 @@ class CarLimitsSerializer(api.Strict):
 
 class ProgrammeSerializer(api.Strict):
     venue = api.name_field(**_BLANK)
-    time_zone = api.name_field(required=False)
+    time_zone = api.name_field(
+        required=False, help_text="If absent, the one that it has, or at first its club's."
+    )
     cap = serializers.IntegerField(required=False, allow_null=True)
     approval = serializers.BooleanField(required=False)
     late_entry = serializers.BooleanField(required=False)
@@ -109,6 +111,7 @@ class ProgrammeSerializer(api.Strict):
     stages = StageSerializer(many=True, required=False, max_length=limits.ROUNDS)  # type: ignore[call-arg]
 
     def validate(self, attrs: dict[str, Any]) -> Programme:
+        attrs.setdefault("time_zone", "")
         return Programme(stages=tuple(attrs.pop("stages", ())), **attrs)
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils import timezone
 
 from duellists.clubs.models import Club
 from duellists.roster.models import Duellist
@@ -42,7 +41,7 @@ def roll_of(club: str, championship: str | None) -> Roll:
 def heat_to_start(request: HttpRequest, parent: Club | Championship) -> Start:
     """From the `round` and, if it is drawn, the `heat` in the address."""
     if isinstance(parent, Club):
-        return Start(timezone.localdate())
+        return Start(parent.today)
     programme = parent.programme
     number = request.GET.get("round", "1" if len(programme.stages) == 1 else None)
     if number is None:

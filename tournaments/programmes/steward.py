@@ -75,7 +75,7 @@ class Steward:
     def set_programme(self, programme: Programme) -> str:
         before = self.proceedings.programme
         programme = unveiled(programme, before, Veil.in_club(self.history.state.club))
-        self.add(deciding.set_programme(self.flow, checked_times(programme)))
+        self.add(deciding.set_programme(self.flow, checked_times(programme, before.time_zone)))
         self._move_duels(before, self.proceedings.programme)
         with self.seats_following():
             self.fill_places()

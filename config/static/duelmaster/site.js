@@ -99,6 +99,11 @@ function tickAll(box) {
   });
 }
 
+function localZone(select) {
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  if ([...select.options].some((option) => option.value === zone)) select.value = zone;
+}
+
 function enhanceTables(within) {
   within.querySelectorAll(".sheet[tabindex]").forEach(scrollHint);
   within.querySelectorAll(".sheet:not([tabindex])").forEach(reachable);
@@ -115,6 +120,7 @@ document.addEventListener("DOMContentLoaded", () => {
   document.querySelectorAll("[data-theme-switch]").forEach(themeSwitch);
   document.querySelectorAll("[data-print]").forEach((b) => b.addEventListener("click", () => print()));
   document.querySelectorAll("[data-tick-all]").forEach(tickAll);
+  document.querySelectorAll("[data-local-zone]").forEach(localZone);
   document.querySelectorAll(".entrants").forEach(resultSheet);
   document.querySelectorAll("input[readonly]").forEach(copyable);
   document.querySelector('[aria-invalid="true"]')?.focus();
