@@ -51,8 +51,17 @@ class Shot:
         return self.mount is None and self.firer.afoot(self.action.crew)
 
     @property
+    def aboard(self) -> bool:
+        """Whether it moves with the vehicle. A pedestrian and a dropped trailer do not."""
+        vehicle = self.firer.vehicle
+        source = (
+            vehicle.crew[self.action.crew] if self.mount is None else vehicle.mounts[self.mount]
+        )
+        return not (self.afoot or self.firer.dropped(part.section))
+
+    @property
     def speed(self) -> int:
-        return 0 if self.afoot else self.firer["speed"]
+        return self.firer["speed"] if self.aboard else 0
 
     @property
     def at_vehicle(self) -> bool:
@@ -97,7 +106,7 @@ def effective_speed(
 def _firer(shot: Shot) -> Modifiers:
     firer, action = shot.firer, shot.action
     yield _named("firer stopped", not shot.speed)
-    if shot.afoot:
+    if not shot.aboard:
         return
     yield "this phase's maneuvers", -firer["phase.difficulty"]
     yield "skidding", -firer["turn.aim"]

@@ -27,7 +27,8 @@ ENDINGS = {
     Ending.TARGET_SCORE: "the target score",
     Ending.TURN_LIMIT: "the turn limit",
     Ending.DECIDED: "the deciding play",
-    Ending.REFEREE: "the referee's call",
+    # Any scorer can end a duel so. Only a referee can go on to name its winner.
+    Ending.REFEREE: "a call at the table",
 }
 SENSELESS = "This no longer makes sense."
 GROUNDS = "This is grounds for disqualification. Disqualify the duellist, or let it stand."

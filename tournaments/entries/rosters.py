@@ -8,7 +8,8 @@ from rules_engine import limits
 from rules_engine.errors import Invalid, Problem, Refused
 from rules_engine.text import name_key, tidy
 
-_HEADINGS = {"name", "names", "duellist", "duellists", "duelist", "player", "players", "entrant"}
+_NAMED = ("name", "duellist", "duelist", "player", "entrant", "driver", "racer", "competitor")
+_HEADINGS = {word + ending for word in _NAMED for ending in ("", "s", " name", " names")}
 _BULLET = re.compile(r"^(?:[-*\u2022\u2013]|#?\d{1,4}[.)])(?: |$)")
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _LONGEST = limits.CHAMPIONSHIP_ENTRANTS * 300

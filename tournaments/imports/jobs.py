@@ -4,8 +4,8 @@ import logging
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import timedelta
-from functools import partial
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import Any
 
 import msgspec
@@ -130,16 +130,41 @@ def _run_in_thread(job: str) -> None:
 
 @shared_task(name="tournaments.run_import")
 def run_import(job: str) -> None:
-    if not _unclaimed().filter(id=job).update(heartbeat=timezone.now()):
+    lease = _Lease(job, timezone.now())
+    if not _unclaimed().filter(id=job).update(heartbeat=lease.heartbeat):
         return
     try:
-        outcome = _run(ImportJob.objects.get(id=job))
+        outcome = _run(ImportJob.objects.get(id=job), lease.report)
+    except _TakenOver:
+        return
     except Exception:
         logger.exception("Import %s failed", job)
         outcome = {"state": State.REFUSED, "preview_json": _json(Preview([Problem(_CRASHED)]))}
-    ImportJob.objects.filter(id=job).update(heartbeat=None, percent=100, stage="", **outcome)
-    if outcome["state"] == State.DONE:
+    held = lease.row.update(heartbeat=None, percent=100, stage="", **outcome)
+    if held and outcome["state"] == State.DONE:
         Upload.objects.filter(job=job).delete()
+
+
+class _TakenOver(Exception):
+    """This runner stalled for so long that another has the job."""
+
+
+@dataclass
+class _Lease:
+    """A runner holds its job for as long as the row's heartbeat is the last one that it wrote."""
+
+    job: str
+    heartbeat: datetime
+
+    @property
+    def row(self) -> QuerySet[ImportJob]:
+        return ImportJob.objects.filter(id=self.job, heartbeat=self.heartbeat)
+
+    def report(self, stage: str, done: int, total: int) -> None:
+        percent, now = min(100, 100 * done // total) if total else 0, timezone.now()
+        if not self.row.update(stage=stage, percent=percent, heartbeat=now):
+            raise _TakenOver
+        self.heartbeat = now
 
 
 @shared_task(name="tournaments.sweep_imports")
@@ -161,24 +186,24 @@ def _unclaimed() -> QuerySet[ImportJob]:
     return ImportJob.objects.filter(idle, state__in=ImportJob.BUSY)
 
 
-def _run(job: ImportJob) -> dict[str, Any]:
+def _run(job: ImportJob, progress: Progress) -> dict[str, Any]:
     """The changes to the job's row."""
     interview = interview_for(job.club, job.options)
     try:
-        return _check_or_save(job, interview)
+        return _check_or_save(job, interview, progress)
     except Refused as refusal:
         preview = Preview(refusal.problems, reading=_reading(interview))
         return {"state": State.REFUSED, "preview_json": _json(preview)}
 
 
-def _check_or_save(job: ImportJob, interview: Interview) -> dict[str, Any]:
+def _check_or_save(job: ImportJob, interview: Interview, progress: Progress) -> dict[str, Any]:
     account = Account.objects.get(pk=job.account)
     if not account.is_active:
         raise Refused("The account that uploaded this sheet has been deactivated.")
     caller = Caller(account.pk, account.is_superuser)
     rule: TableRule | None = msgspec.json.decode(job.rule_json, type=Rules | None)
     scale: Scale | None = msgspec.json.decode(job.scale_json, type=Scale | None)
-    target, progress = Target(job.club, job.championship, rule, scale), partial(_report, job.id)
+    target = Target(job.club, job.championship, rule, scale)
     data = bytes(Upload.objects.get(job=job).data)
     filename = "" if job.filename == ImportJob.PASTED else job.filename
     sheet = READERS[job.sheet](data, interview, filename, progress)
@@ -210,11 +235,6 @@ def _reading(interview: Interview, table: Sequence[Ranked] = ()) -> Reading:
     questions = list(interview.asked.values())
     top = list(table[:_ROWS_OF_THE_TABLE])
     return Reading(questions, tabs_as_written(interview), top, len(table))
-
-
-def _report(job: str, stage: str, done: int, total: int) -> None:
-    percent = min(100, 100 * done // total) if total else 0
-    ImportJob.objects.filter(id=job).update(stage=stage, percent=percent, heartbeat=timezone.now())
 
 
 def _json(value: object) -> str:

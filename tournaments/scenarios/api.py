@@ -8,18 +8,16 @@ from rest_framework.response import Response
 from duellists.clubs.roles import Duty, require
 from duellists.roster.veil import Veil
 from duellists.web import api
-from rules_engine.errors import Refused
-from rules_engine.scales.scale import Scale, staged
+from rules_engine.scales.scale import Scale
 from rules_engine.scenarios.setting_up import clean_staging
 from rules_engine.scenarios.staging import Staging
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
 from tournaments.scenarios import serializers as shapes
-from tournaments.scenarios.briefings import Brief, every_brief, scales_for
+from tournaments.scenarios.briefings import Brief, every_brief
 from tournaments.scenarios.library import arenas_of
-from tournaments.scenarios.operations import plan_scenario
+from tournaments.scenarios.operations import Restaging, restage_championship, restage_duel
 from tournaments.scenarios.queries import scale_in, setting_in
-from tournaments.scoring.operations import restate_scale
 
 _ANSWERS = {200: shapes.BriefingSerializer, 204: None}
 
@@ -33,13 +31,11 @@ class _Briefed(api.Resource):
         brief = Brief.of(scale, club)
         return Response(self.get_serializer(brief).data) if brief else Response(status=204)
 
-    def restaged(self, current: Scale | None) -> Scale:
+    def restaging(self) -> Restaging:
         given = self.given(shapes.StagingSerializer)
-        scale, features = given.pop("scale", current), tuple(given.pop("features", ()))
+        scale, features = given.pop("scale", None), tuple(given.pop("features", ()))
         staging = clean_staging(Staging(features=features, **given)) if given["scenario"] else None
-        if not (scale := scale or next(iter(scales_for(given["scenario"]).values()), None)):
-            raise Refused("No scale is set here, so give one.", "scale")
-        return staged(scale, staging)
+        return Restaging(staging, scale)
 
 
 class Scenarios(_Briefed):
@@ -81,7 +77,7 @@ class DuelScenario(_Briefed):
     def stage(self, request: Request, slug: str) -> Response:
         """While it is open, and until a vehicle is fielded."""
         duel = self.get_object()
-        restate_scale(self.caller, duel=duel.id, scale=self.restaged(scale_in(duel)[0]))
+        restage_duel(self.caller, duel=duel.id, change=self.restaging())
         return self.scenario(request, slug)
 
 
@@ -104,6 +100,6 @@ class ChampionshipScenario(_Briefed):
     def plan(self, request: Request, slug: str) -> Response:
         """Duels that have begun keep their own."""
         found, number = self.get_object(), self.asked(shapes.InRoundQuery).get("round")
-        scale = self.restaged(setting_in(found, number).scale)
-        plan_scenario(self.caller, championship=found.id, number=number, scale=scale)
+        change = self.restaging()
+        restage_championship(self.caller, championship=found.id, number=number, change=change)
         return self.scenario(request, slug)

@@ -1,15 +1,55 @@
+from typing import NamedTuple
+
 from msgspec.structs import replace
 
 from eventlog.operations import Writer, operation
+from rules_engine.errors import Refused
 from rules_engine.programmes.programme import Setting
-from rules_engine.scales.scale import Scale
+from rules_engine.scales.scale import Scale, staged
+from rules_engine.scenarios.staging import Staging
 from tournaments.programmes.steward import Steward
+from tournaments.scenarios.briefings import scales_for
+from tournaments.scoring.operations import for_setting_up, save_scale, scoring_of
+
+
+class Restaging(NamedTuple):
+    """A scenario's set-up, or None to drop it. With no `scale`, the one in force stays."""
+
+    staging: Staging | None
+    scale: Scale | None
+
+    def applied_to(self, current: Scale | None) -> Scale:
+        usual = scales_for(self.staging.scenario if self.staging else "").values()
+        if not (scale := self.scale or current or next(iter(usual), None)):
+            raise Refused("No scale is set here, so give one.", "scale")
+        return staged(scale, self.staging)
 
 
 @operation
 def plan_scenario(writer: Writer, *, championship: str, number: int | None, scale: Scale) -> str:
     """For the championship, or its round of that `number`. Duels that have begun keep their own."""
+    return _plan(Steward(writer, championship), number, scale)
+
+
+@operation
+def restage_championship(
+    writer: Writer, *, championship: str, number: int | None, change: Restaging
+) -> str:
+    """The scale in force is read under the lock, so that nobody's edit to it is lost."""
     steward = Steward(writer, championship)
+    programme = steward.proceedings.programme
+    stage = None if number is None else steward.flow.card(number).stage
+    setting = programme.setting_of(stage) if stage else programme.setting
+    return _plan(steward, number, change.applied_to(setting.scale))
+
+
+@operation
+def restage_duel(writer: Writer, *, duel: str, change: Restaging) -> str:
+    history = for_setting_up(writer, duel)
+    return save_scale(writer, history, change.applied_to(scoring_of(history).scale))
+
+
+def _plan(steward: Steward, number: int | None, scale: Scale) -> str:
     programme = steward.proceedings.programme
     if number is None:
         return steward.set_programme(replace(programme, setting=_on(programme.setting, scale)))

@@ -119,7 +119,7 @@ def close_duel(writer: Writer, *, duel: str, call: Call, version: int | None = N
 
 @operation
 def amend_duel(writer: Writer, *, duel: str, heading: Heading, switches: Switches) -> str:
-    history = _for_setting_up(writer, duel)
+    history = for_setting_up(writer, duel)
     refuse_taken_name(history.state.championship, heading, but=duel)
     sharing.require_shots_counted(history.state, switches)
     history.add(duels.correct_heading(history.state, heading))
@@ -130,13 +130,17 @@ def amend_duel(writer: Writer, *, duel: str, heading: Heading, switches: Switche
 @operation
 def restate_scale(writer: Writer, *, duel: str, scale: Scale, version: int | None = None) -> str:
     """`version` is the duel's when the scale was read. Plays since then are no conflict."""
-    history = _for_setting_up(writer, duel)
+    history = for_setting_up(writer, duel)
     since = () if version is None else history.entries[version:]
     if any(isinstance(entry.event, ScaleRestated) for entry in since):
         raise Conflict("Someone changed this scale after you opened it.")
-    sharing.require_same_staging(history.state, scale)
-    writer.save(history.add(deciding.restate(scoring_of(history), scale)))
-    return duel
+    return save_scale(writer, history, scale)
+
+
+def save_scale(writer: Writer, duel: History[DuelState], scale: Scale) -> str:
+    sharing.require_same_staging(duel.state, scale)
+    writer.save(duel.add(deciding.restate(scoring_of(duel), scale)))
+    return duel.id
 
 
 def scoring_of(history: History[DuelState]) -> Scoring:
@@ -152,7 +156,7 @@ def _for_scorer(writer: Writer, duel: str, play: Play | None = None) -> History[
     return history
 
 
-def _for_setting_up(writer: Writer, duel: str) -> History[DuelState]:
+def for_setting_up(writer: Writer, duel: str) -> History[DuelState]:
     """A scorer may set up an open duel. A closed one's heading is the organizer's to change."""
     history = locked_duel(writer, duel, Duty.SCORE)
     if scoring_of(history).closed:

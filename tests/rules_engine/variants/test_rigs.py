@@ -134,6 +134,15 @@ def test_a_dropped_trailer_stands_still_and_its_damage_is_no_hazard(aim):
     table.refuses(Collide("a", "b", "t-bone", section="aft"), "fixed object")
 
 
+def test_a_dropped_trailer_fires_as_it_would_if_its_tractor_stood_still():
+    table = Table(semi(trailer=MANNED, weapons=(RigWeapon("MG", Face.LEFT, "aft"),)), car())
+    table.do(Hitch("a", False, True))
+    standing = table.asks(fire(crew=1))
+    table.state("a", speed=60, painted=1)
+    assert "firer stopped" in standing.why
+    assert table.asks(fire(crew=1)) == standing
+
+
 def test_a_trailers_gunner_stays_with_the_trailer():
     table = Table(semi(trailer=MANNED, weapons=(RigWeapon("MG", Face.LEFT, "aft"),)), car())
     table.do(Hitch("a", False, True))

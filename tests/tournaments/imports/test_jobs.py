@@ -100,6 +100,23 @@ def test_a_job_that_dies_while_saving_goes_in_exactly_once(client, upload, dies_
     assert len({event.command for event in added}) == 1
 
 
+def test_a_runner_that_stalled_leaves_the_job_to_the_one_that_took_it_over(client, upload):
+    client.post("/clubs/tin-town/import/", {"championship": "Spring", "cells": SEASON})
+    job, read = ImportJob.objects.get(), jobs.READERS["results"]
+
+    def stall(*args):
+        with patch.dict(jobs.READERS, results=read):
+            ImportJob.objects.update(heartbeat=timezone.now() - timedelta(minutes=3))
+            jobs.sweep_imports()
+            confirm(client, job.get_absolute_url())
+        return read(*args)
+
+    with patch.dict(jobs.READERS, results=stall):
+        jobs.run_import(job.id)
+    job = ImportJob.objects.get()
+    assert (job.state, job.preview.new_duels) == ("done", 2)
+
+
 def test_a_club_named_as_anothers_id_does_not_catch_its_imports(client, upload, club):
     found_club(OPERATOR, name=club.id)
     assert "2 new duels" in confirm(client, upload(cells=SEASON))

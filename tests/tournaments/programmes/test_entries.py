@@ -130,6 +130,7 @@ def test_simultaneous_sign_ups_give_one_entry_a_name_and_the_last_place_to_one(n
         "1. Ada Lane\n2) Bo",
         "- Ada Lane,\n• Bo",
         "Name\nAda Lane\nBo",
+        "Drivers\nAda Lane\nBo",
         "1\tAda Lane\t\n2\tBo",
         "Player\tDuellist\nJo\tAda Lane\nAl\tBo",
         'Paid;Name\nyes;"Ada Lane"\n;Bo',

@@ -11,6 +11,7 @@ from eventlog import summaries
 from eventlog.operations import OPERATOR
 from eventlog.verifying import verify
 from rules_engine.scales.scale import clean_scale, shipped
+from rules_engine.scenarios.setting_up import clean_staging
 from tests import support
 from tests.tournaments.rulings.conftest import V1, desk, ruling
 from tests.tournaments.test_api import signed_in
@@ -19,6 +20,8 @@ from tournaments.identity.operations import hide_name
 from tournaments.models import Championship
 from tournaments.profiles.dossier import Dossier
 from tournaments.scales.forms import ScaleForm
+from tournaments.scenarios.queries import scale_in
+from tournaments.scoring.operations import restate_scale
 
 THREE_EVENTS = """\
 duel,scale,turn,duellist,play,target,amount,thing
@@ -214,3 +217,14 @@ def test_only_a_shot_outside_the_cease_fire_makes_a_sheet_count_shots(load):
     load(f"{sheet}Loud,rodeo-trike,5,Cy,hit,Bo\n")
     lines = ResultLine.objects.exclude(duellist__name="Bo").order_by("duellist__name")
     assert [(line.score, line.shots) for line in lines] == [("-10", None), ("-10", 2)]
+
+
+def test_staging_a_duel_keeps_an_edit_to_its_scale_that_came_in_meanwhile(api, final, monkeypatch):
+    def edit_meanwhile(staging):
+        restate_scale(OPERATOR, duel=final.id, scale=shipped()["nova"])
+        return clean_staging(staging)
+
+    monkeypatch.setattr("tournaments.scenarios.api.clean_staging", edit_meanwhile)
+    api.put(f"{V1}/duels/{final.slug}/scenario/", {"scenario": "town"})
+    scale, _ = scale_in(final)
+    assert (scale.name, scale.staging.scenario) == (shipped()["nova"].name, "town")
