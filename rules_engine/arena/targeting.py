@@ -57,7 +57,7 @@ class Shot:
         source = (
             vehicle.crew[self.action.crew] if self.mount is None else vehicle.mounts[self.mount]
         )
-        return not (self.afoot or self.firer.dropped(part.section))
+        return not (self.afoot or self.firer.dropped(source.section))
 
     @property
     def speed(self) -> int:
