@@ -88,9 +88,24 @@ elif _database.get("ENGINE") == "django.db.backends.postgresql":
     _database["CONN_HEALTH_CHECKS"] = True
 else:
     raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host/name")
-# Each thread keeps its connection. Even borrowing one from a pool costs as much as a cached page.
-DATABASES = {"default": _database | {"CONN_MAX_AGE": None}}
+DATABASES = {"default": _database | {"CONN_MAX_AGE": 0}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# Each web process
+
+READING_THREADS = WRITING_THREADS = 6
+# A body may pause for this long, and must keep up this rate on average.
+BODY_PAUSE_SECONDS = 30
+BODY_BYTES_A_SECOND = 1024
+# Only web processes have a pool. A command or a worker needs just one connection.
+WEB_POOL = {
+    "min_size": 2,
+    # A connection for every thread, with the sweeper's and the imports', so that none waits.
+    "max_size": READING_THREADS + WRITING_THREADS + 6,
+    # While the database is away, answer 503 soon, and do not leave ever longer between tries.
+    "timeout": 3,
+    "reconnect_timeout": 2,
+}
 
 # Celery. A dead or frozen broker must never fail or stall a write.
 
@@ -152,7 +167,6 @@ MIDDLEWARE = [
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "config.urls"
-WSGI_APPLICATION = "config.wsgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",

@@ -57,13 +57,27 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     if cause := outage(sys.exception()):
-        again = "send what you typed again" if request.method == "POST" else "try again"
-        text = f"{cause} Nothing is lost or half saved. In a moment, reload this page to {again}."
-        response = error(request, 503, "unavailable", "In the pits", text)
-        response["Retry-After"] = RETRY_SECONDS
-        return response
+        return unavailable(request, cause)
     text = "Something went wrong here. Nothing is ever half saved, so it is safe to try again."
     return error(request, 500, "error", "Crash and burn", text)
+
+
+def unavailable(request: HttpRequest, cause: str) -> HttpResponse:
+    again = "send what you typed again" if request.method == "POST" else "try again"
+    text = f"{cause} Nothing is lost or half saved. In a moment, reload this page to {again}."
+    response = error(request, 503, "unavailable", "In the pits", text)
+    response["Retry-After"] = RETRY_SECONDS
+    return response
+
+
+def cut_short(request: HttpRequest) -> HttpResponse:
+    text = "Only part of the request arrived, so nothing was saved. Send it again."
+    return error(request, 400, "incomplete", "Out of range", text)
+
+
+def stalled(request: HttpRequest) -> HttpResponse:
+    text = "The request stopped arriving, so nothing was saved. Send it again."
+    return error(request, 408, "timeout", "Out of range", text)
 
 
 def form_expired(request: HttpRequest, reason: str = "") -> HttpResponse:

@@ -68,14 +68,7 @@ def execute_often(sql: str, params: Sequence[Any]) -> list[Any]:
     with wrapper.wrap_database_errors:
         if wrapper.vendor != "postgresql":
             return list(wrapper.connection.execute(sql.replace("%s", "?"), params))
-        try:
-            cursor = psycopg.Cursor(wrapper.connection).execute(sql, params, binary=True)
-        except psycopg.OperationalError:
-            if wrapper.health_check_done or wrapper.in_atomic_block:
-                raise
-            # A request's first statement is its health check. Django's cursor connects again.
-            return execute(sql, params)
-        wrapper.health_check_done = True
+        cursor = psycopg.Cursor(wrapper.connection).execute(sql, params, binary=True)
         return cursor.fetchall() if cursor.rownumber is not None else []
 
 

@@ -44,6 +44,8 @@ _PRESUMED_DEAD = timedelta(minutes=2)
 _KEPT = timedelta(days=7)
 _ROWS_OF_THE_TABLE = 12
 _CRASHED = "The import failed for a reason of our own, and the site's error log has it."
+# Each holds a database connection. Any further import waits for the sweeper.
+_threads = threading.Semaphore(2)
 
 
 @operation
@@ -115,7 +117,7 @@ def _start(job: str) -> None:
     def start_import() -> None:
         if settings.REDIS_URL:
             tasks.send(run_import, job)
-        else:
+        elif _threads.acquire(blocking=False):
             threading.Thread(target=_run_in_thread, args=[job], daemon=True).start()
 
     transaction.on_commit(start_import, robust=True)
@@ -125,6 +127,7 @@ def _run_in_thread(job: str) -> None:
     try:
         run_import(job)
     finally:
+        _threads.release()
         connections.close_all()
 
 

@@ -44,14 +44,13 @@ class Command(SiteCommand):
         self._announce(host, port)
         connection.close()
         Granian(
-            "config.wsgi:with_sweeper",
+            "config.asgi:web_process",
             factory=True,
             address=host,
             port=port,
-            interface=Interfaces.WSGI,
+            interface=Interfaces.ASGINL,
             websockets=False,
             workers=options["workers"],
-            blocking_threads=8,
             respawn_failed_workers=True,
             workers_kill_timeout=5,
             log_level=LogLevels.error,

@@ -1,0 +1,82 @@
+"""Django's ASGI handler, on a fixed number of threads."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from functools import partial
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
+
+from asgiref.sync import sync_to_async
+from django.conf import settings
+from django.core import signals
+from django.core.exceptions import RequestAborted
+from django.core.handlers.asgi import ASGIHandler
+from django.db import connections
+from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
+
+from config import views
+from config.bodies import Receive, read_body
+from eventlog.outages import outage
+
+Respond = Callable[[HttpRequest], HttpResponseBase]
+
+# A larger body waits on the disk.
+_IN_MEMORY = 256 * 1024
+
+
+class Handler(ASGIHandler):
+    """A request holds a thread and a connection only while Django is working on it.
+
+    Django's own handler starts a thread for every request, however many there are, and keeps it
+    until the client has taken the response.
+    """
+
+    def __init__(self) -> None:
+        # The views are synchronous. So is the middleware, or each layer would change threads twice.
+        self.load_middleware(is_async=False)
+        # Apart, so that a play never queues behind spectators, nor a page behind a write lock.
+        self._readers = ThreadPoolExecutor(settings.READING_THREADS, "reading")
+        self._writers = ThreadPoolExecutor(settings.WRITING_THREADS, "writing")
+
+    async def handle(self, scope: dict[str, Any], receive: Receive, send: Any) -> None:
+        respond: Respond = self.get_response
+        with SpooledTemporaryFile(_IN_MEMORY) as body:
+            try:
+                scope = _with_length(scope, await read_body(scope, receive, body))
+            except RequestAborted:
+                respond = views.cut_short
+            except TimeoutError:
+                respond = views.stalled
+            except OSError as error:
+                if not (cause := outage(error)):
+                    raise
+                respond = partial(views.unavailable, cause=cause)
+            threads = self._readers if scope["method"] in ("GET", "HEAD") else self._writers
+            work = sync_to_async(self._work, thread_sensitive=False, executor=threads)
+            with closing(await work(scope, body, respond)) as response:
+                if isinstance(response, StreamingHttpResponse) and not response.is_async:
+                    response.block_size = self.chunk_size  # type: ignore[attr-defined]
+                    response.streaming_content = _part_by_part(iter(response))
+                await self.send_response(response, send)
+
+    def _work(self, scope: dict[str, Any], body: IO[bytes], respond: Respond) -> HttpResponseBase:
+        signals.request_started.send(sender=type(self), scope=scope)
+        try:
+            request, refusal = self.create_request(scope, body)
+            return refusal if request is None else respond(request)  # type: ignore[return-value]
+        finally:
+            connections.close_all()
+
+
+def _with_length(scope: dict[str, Any], length: int) -> dict[str, Any]:
+    """A chunked request states no length, which Django and DRF would take to mean no body."""
+    headers = [header for header in scope["headers"] if header[0] != b"content-length"]
+    return scope | {"headers": [*headers, (b"content-length", b"%d" % length)]}
+
+
+async def _part_by_part(parts: Iterator[bytes]) -> AsyncIterator[bytes]:
+    """Django would read a whole file into memory before it sent any."""
+    while (part := await asyncio.to_thread(next, parts, None)) is not None:
+        yield part
