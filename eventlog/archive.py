@@ -10,7 +10,7 @@ from eventlog.chain import Chains, Envelope
 from eventlog.database import batched, filling, snapshot
 from eventlog.progress import Progress, track, unwatched
 from eventlog.rebuilding import rebuild
-from eventlog.verifying import event_faults
+from eventlog.verifying import damaged_text_readable, event_faults
 from rules_engine.errors import Refused
 
 
@@ -20,22 +20,43 @@ class Header(msgspec.Struct):
     events: int
 
 
-def export_log(file: BinaryIO, progress: Progress = unwatched) -> int:
-    with snapshot():
+class DamagedLog(Refused):
+    def __init__(self, fault: str) -> None:
+        super().__init__(f"The log is damaged, so no copy was written. {fault} Run verify.")
+
+
+def export_log(file: BinaryIO, progress: Progress = unwatched, *, checked: bool = True) -> int:
+    """Makes the checks that `import_log` will make, so that what is written can be read back."""
+    chains = Chains()
+    with snapshot(), damaged_text_readable():
         total = counters.read(counters.POSITION)
         file.write(msgspec.json.encode(Header("duelmaster-log", 1, total)) + b"\n")
         for event in track(store.read_all(), "Exporting", total, progress):
+            if checked and (faults := event_faults(chains, event)):
+                raise DamagedLog(faults[0])
             file.write(msgspec.json.encode(event) + b"\n")
+    if checked and chains.position != total:
+        raise DamagedLog(f"It has {chains.position:,} of its {total:,} events.")
     return total
+
+
+def is_earlier_export(file: Iterable[bytes]) -> bool:
+    """Whether this site's log begins with every event in the file."""
+    lines = _numbered(file)
+    try:
+        _header(lines)
+        with snapshot(), damaged_text_readable():
+            ours = (event.hash for event in store.read_all())
+            theirs = (msgspec.json.decode(line, type=Envelope).hash for _, line in lines)
+            return all(hash == next(ours, None) for hash in theirs)
+    except (Refused, msgspec.DecodeError, UnicodeDecodeError):
+        return False
 
 
 def import_log(file: Iterable[bytes], progress: Progress = unwatched) -> int:
     """Restore an export into an empty site, whole or not at all."""
-    lines = ((number, line) for number, line in enumerate(file, 1) if line.strip())
-    try:
-        header = msgspec.json.decode(next(lines, (1, b""))[1].decode("utf-8-sig"), type=Header)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise Refused(f"This is not a log that export_log wrote: {error}.") from error
+    lines = _numbered(file)
+    header = _header(lines)
     chains = Chains()
     with filling():
         counters.advance(counters.REGISTER)
@@ -49,6 +70,17 @@ def import_log(file: Iterable[bytes], progress: Progress = unwatched) -> int:
         counters.advance(counters.POSITION, chains.position)
         rebuild(progress)
     return chains.position
+
+
+def _numbered(file: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
+    return ((number, line) for number, line in enumerate(file, 1) if line.strip())
+
+
+def _header(lines: Iterator[tuple[int, bytes]]) -> Header:
+    try:
+        return msgspec.json.decode(next(lines, (1, b""))[1].decode("utf-8-sig"), type=Header)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise Refused(f"This is not a log that export_log wrote: {error}.") from error
 
 
 def _checked(lines: Iterable[tuple[int, bytes]], chains: Chains) -> Iterator[Envelope]:

@@ -29,7 +29,7 @@ class Verdict:
 
 
 def verify(kept_fingerprint: str | None = None, progress: Progress = unwatched) -> Verdict:
-    with snapshot(), _damaged_text_readable():
+    with snapshot(), damaged_text_readable():
         chains = Chains()
         faults = list(_log_faults(chains, kept_fingerprint, progress))
         # A replay of a damaged log proves nothing.
@@ -92,7 +92,7 @@ def _summary_faults(progress: Progress) -> Iterator[str]:
 
 
 @contextmanager
-def _damaged_text_readable() -> Iterator[None]:
+def damaged_text_readable() -> Iterator[None]:
     """SQLite can hold bytes that are not UTF-8. They must fail a hash, not stop the check."""
     if is_postgresql():
         yield

@@ -5,7 +5,7 @@ import pytest
 from django.conf import settings
 from django.db import transaction
 
-from config.backups import back_up, ordinary_tables, restore
+from config.backups.zips import back_up, ordinary_tables, restore
 from duellists.models import Account, Token
 from eventlog.verifying import verify
 from rules_engine.errors import Refused

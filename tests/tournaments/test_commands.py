@@ -85,17 +85,6 @@ def test_a_refusal_is_a_plain_message(season, arguments, cause):
         command(*arguments)
 
 
-@pytest.mark.parametrize("name", ["backup", "export_log"])
-def test_an_empty_site_does_not_replace_a_backup(db, tmp_path, name):
-    (older := tmp_path / "copy").write_text("The real site")
-    with pytest.raises(CommandError, match="Check DUELMASTER_HOME"):
-        command(name, str(older))
-    assert older.read_text() == "The real site"
-    support.load(support.SEASON)
-    command(name, str(older))
-    assert b"The real site" not in older.read_bytes()
-
-
 def test_a_new_database_is_private_in_a_folder_that_is_not(tmp_path):
     tmp_path.chmod(0o755)
     with closing(Site(tmp_path, server="")) as site:

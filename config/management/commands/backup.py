@@ -1,11 +1,11 @@
 from pathlib import Path
 from typing import Any
 
-from django.core.management import CommandParser
+from django.core.management import CommandError, CommandParser
 
-from config.backups import back_up
+from config.backups.zips import back_up, is_earlier_backup, site_is_empty
 from eventlog.management.base import SiteCommand
-from eventlog.management.files import replacing_backup
+from eventlog.management.files import EMPTY_SITE, replacing_copy
 from rules_engine.text import counted
 
 
@@ -16,6 +16,11 @@ class Command(SiteCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        with replacing_backup(options["file"]) as file, self.progress_bars() as progress:
+        if site_is_empty():
+            raise CommandError(EMPTY_SITE)
+        with (
+            replacing_copy(options["file"], "backup", is_earlier_backup) as file,
+            self.progress_bars() as progress,
+        ):
             total = back_up(file, progress)
         self.note(f"Backed up {counted(total, 'event')}, with the accounts and the secret key.")

@@ -3,12 +3,12 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.core.management import CommandParser
-from django.db import transaction
+from django.core.management import CommandError, CommandParser
+from django.db import connection, transaction
 
-from config.backups import restore
+from config.backups.zips import restore
 from eventlog.management.base import SiteCommand
-from eventlog.management.files import replacing
+from eventlog.management.files import has_contents, replacing
 from rules_engine.text import counted
 
 
@@ -22,8 +22,21 @@ class Command(SiteCommand):
         with options["file"].open("rb") as file, transaction.atomic():
             with self.progress_bars() as progress:
                 total, key = restore(file, progress)
+            _spare_another_site(key)
             with replacing(settings.HOME / "secret_key") as kept:
                 kept.write(key.encode())
         self.note(f"Restored {counted(total, 'event')}, with the accounts and the secret key.")
         if os.environ.get("DUELMASTER_SECRET_KEY", "") not in ("", key):
             self.note("DUELMASTER_SECRET_KEY is another key. Unset it, or no old token will work.")
+
+
+def _spare_another_site(key: str) -> None:
+    """With DATABASE_URL set, the folder's key may belong to a SQLite site that is still there."""
+    database, key_file = settings.HOME / "db.sqlite3", settings.HOME / "secret_key"
+    if str(database) == str(connection.settings_dict["NAME"]):
+        return
+    in_use = has_contents(database) and has_contents(key_file)
+    if in_use and key_file.read_text().strip() != key:
+        raise CommandError(
+            f"{settings.HOME} holds another site and its key. Set DUELMASTER_HOME to a new folder."
+        )

@@ -1,11 +1,12 @@
 from pathlib import Path
 from typing import Any
 
-from django.core.management import CommandParser
+from django.core.management import CommandError, CommandParser
 
-from eventlog.archive import export_log
+from eventlog.archive import export_log, is_earlier_export
 from eventlog.management.base import SiteCommand
-from eventlog.management.files import replacing_backup
+from eventlog.management.files import EMPTY_SITE, replacing_copy
+from eventlog.models import StoredEvent
 from rules_engine.text import counted
 
 
@@ -16,6 +17,11 @@ class Command(SiteCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        with replacing_backup(options["file"]) as file, self.progress_bars() as progress:
+        if not StoredEvent.objects.exists():
+            raise CommandError(EMPTY_SITE)
+        with (
+            replacing_copy(options["file"], "export", is_earlier_export) as file,
+            self.progress_bars() as progress,
+        ):
             total = export_log(file, progress)
         self.note(f"Exported {counted(total, 'event')}.")

@@ -1,0 +1,1 @@
+"""Backups: the file, the folder of automatic ones, and the pages that offer them."""
