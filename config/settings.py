@@ -41,6 +41,7 @@ SECRET_KEY = env.str("DUELMASTER_SECRET_KEY", "") or home.secret_key(HOME)
 DEBUG = False
 YEAR_OFFSET = _number("DUELMASTER_YEAR_OFFSET", 0)
 OPEN_SIGN_UP = env.bool("DUELMASTER_OPEN_SIGN_UP", True)
+OPEN_CLUBS = env.bool("DUELMASTER_OPEN_CLUBS", False)
 
 # Address
 
@@ -161,6 +162,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "duellists.charters.middleware.hide_unapproved_clubs",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "config.middleware.GuardMoments",

@@ -8,11 +8,13 @@ class DuellistsConfig(AppConfig):
     def ready(self) -> None:
         from duellists.careers.projection import CHARACTER
         from duellists.careers.summary import CAREERS
+        from duellists.charters.isolation import keep_clubs_apart
         from duellists.clubs.projection import CLUB
         from duellists.leaders.summary import BESTS, TALLIES
         from duellists.ratings.summary import RATINGS
         from duellists.roster.projection import DUELLIST
-        from eventlog import streams, summaries
+        from eventlog import operations, streams, summaries
 
         streams.register(CLUB, DUELLIST, CHARACTER)
         summaries.register(CAREERS, TALLIES, RATINGS, BESTS)
+        operations.GUARDS.append(keep_clubs_apart)

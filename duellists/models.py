@@ -2,9 +2,10 @@ from duellists.accounts.models import Account, Token
 from duellists.careers.models import Career, CharacterRow, ResultLine
 from duellists.claims.models import Claim
 from duellists.clubs.models import Club, ClubRole, Invitation
+from duellists.elsewhere.models import SeenResult
 from duellists.leaders.models import Best, Tally
 from duellists.ratings.models import Rating
-from duellists.roster.models import Duellist, HiddenName, Spelling
+from duellists.roster.models import Disowned, Duellist, HiddenName, Spelling
 
 __all__ = [
     "Account",
@@ -14,11 +15,13 @@ __all__ = [
     "Claim",
     "Club",
     "ClubRole",
+    "Disowned",
     "Duellist",
     "HiddenName",
     "Invitation",
     "Rating",
     "ResultLine",
+    "SeenResult",
     "Spelling",
     "Tally",
     "Token",

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 from anyascii import anyascii
 from django.db import models
 from django.urls import reverse
 
+from duellists.privacy import InSight
+from eventlog import sight
 from eventlog.errors import NotFound
 from eventlog.fields import KeyField
 from eventlog.streams import History
@@ -29,6 +31,8 @@ class Named(models.Model):
     version = models.IntegerField()
 
     page: ClassVar[str]
+    club_link: ClassVar[str] = "club"
+    objects: ClassVar[InSight[Self]] = InSight()
 
     class Meta:
         abstract = True
@@ -110,6 +114,7 @@ class Slugs:
         self._last: dict[str, int] = {}
         self._taken, self._stems = set(_RESERVED), set[str]()
 
+    @sight.unlimited()
     def _look_up(self, stem: str) -> None:
         """One name needs only its neighbours. An import soon does better to read them all."""
         if stem in self._stems or len(self._stems) > _FEW:

@@ -4,6 +4,8 @@ from rest_framework.routers import SimpleRouter
 from duellists.accounts.api import DeleteMe, Tokens
 from duellists.careers import views as careers
 from duellists.careers.api import Handbook
+from duellists.charters import views as charters
+from duellists.charters.api import Charters
 from duellists.claims import views as claims
 from duellists.claims.api import Claims
 from duellists.clubs import views as clubs
@@ -15,6 +17,7 @@ from duellists.web.tables import FORMAT
 api = SimpleRouter()
 api.register("clubs", Clubs, "api-club")
 api.register("clubs", ClubSpellings, "api-spelling")
+api.register("clubs", Charters, "api-charter")
 api.register("invitations", Invitations, "api-invitation")
 api.register("duellists", Duellists, "api-duellist")
 api.register("claims", Claims, "api-claim")
@@ -26,6 +29,9 @@ urlpatterns = [
     path("", include("duellists.accounts.urls")),
     path("clubs/new/", clubs.new_club, name="new_club"),
     path("clubs/<slug:slug>/edit/", clubs.edit_club, name="edit_club"),
+    path("clubs/<slug:slug>/approve/", charters.approve, name="approve_club"),
+    path("clubs/<slug:slug>/suspend/", charters.suspend, name="suspend_club"),
+    path("clubs/<slug:slug>/restore/", charters.restore, name="restore_club"),
     path("clubs/<slug:slug>/officials/", clubs.club_officials, name="club_officials"),
     path(
         "clubs/<slug:slug>/officials/<slug:account>/<slug:role>/revoke/",

@@ -1,6 +1,6 @@
 """The one write path. Pages, the API, the admin site, imports and commands all come through it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import wraps
@@ -8,7 +8,7 @@ from typing import Any, Concatenate, ParamSpec
 
 from django.db import transaction
 
-from eventlog import counters, store, summaries, tasks
+from eventlog import counters, sight, store, summaries, tasks
 from eventlog.chain import sha256
 from eventlog.database import execute
 from eventlog.errors import Conflict
@@ -32,6 +32,9 @@ class Caller:
 
 OPERATOR = Caller("operator", is_administrator=True)
 
+# Rules that hold for every command. Each is shown all that one is about to save, and may refuse.
+GUARDS: list[Callable[[Sequence[History[Any]]], None]] = []
+
 
 class Writer:
     """An operation's transaction. Lock first, then load, decide and save."""
@@ -44,7 +47,7 @@ class Writer:
         self._writable: set[str] = set()
         self._saved: dict[str, History[Any]] = {}
         self._outdated: list[History[Any]] = []
-        self._marks: set[Mark] = set()
+        self._marks: list[Iterable[Mark]] = []
         self._renamed = False
 
     def hold_register(self) -> None:
@@ -88,8 +91,11 @@ class Writer:
         self._outdated.extend(histories)
 
     def outdate(self, marks: Iterable[Mark]) -> None:
-        """Summaries that depend on what is being saved, though no row of its own says so."""
-        self._marks.update(marks)
+        """Summaries that depend on what is being saved, though no row of its own says so.
+
+        A generator is read after the append, when every earlier command has committed.
+        """
+        self._marks.append(marks)
 
     def renamed(self) -> None:
         """A name changed that pages of other streams show, so no cached page can be trusted."""
@@ -105,11 +111,13 @@ class Writer:
     def _flush(self, command: str) -> None:
         if not (histories := list(self._saved.values())):
             return
+        for guard in GUARDS:
+            guard(histories)
         self._reproject_moved(histories)
         store.append(histories, actor=self.caller.id, command=command)
         if self._renamed:
             counters.advance(counters.EPOCH)
-        if marks := project([*histories, *self._outdated]) | self._marks:
+        if marks := project([*histories, *self._outdated]).union(*self._marks):
             summaries.mark_stale(marks)
             transaction.on_commit(tasks.nudge, robust=True)
 
@@ -122,7 +130,7 @@ def operation(
     @wraps(decide)
     def run(caller: Caller, /, *args: P.args, **kwargs: P.kwargs) -> str:
         command = sha256(f"{caller.id}\n{caller.key}".encode())[:32] if caller.key else new_id()
-        with transaction.atomic(), ExitStack() as held:
+        with sight.unlimited(), transaction.atomic(), ExitStack() as held:
             if caller.key and (
                 first := _claim(command, (decide.__name__, args, sorted(kwargs.items())))
             ):

@@ -9,7 +9,7 @@ from operator import attrgetter
 from django.db import transaction
 from django.db.models import F, Model
 
-from eventlog import counters
+from eventlog import counters, sight
 from eventlog.database import batched, insert, snapshot
 from eventlog.models import Publication, StaleMark
 from eventlog.progress import Progress, track, unwatched
@@ -169,6 +169,7 @@ def _registered(*, background: bool) -> list[Summary]:
     return sorted(found, key=lambda summary: bool(summary.reads))
 
 
+@sight.unlimited()
 def _work_off(
     summaries: Sequence[Summary], seconds: float | None = None, progress: Progress = unwatched
 ) -> None:

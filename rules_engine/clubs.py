@@ -65,6 +65,24 @@ class TimeZoneSet(Event, frozen=True):
     time_zone: str
 
 
+class ApprovalAsked(Event, frozen=True):
+    """A club without this event was approved as it was founded."""
+
+    TYPE = "club.approval_asked"
+
+
+class ClubApproved(Event, frozen=True):
+    TYPE = "club.approved"
+
+
+class ClubSuspended(Event, frozen=True):
+    TYPE = "club.suspended"
+
+
+class ClubRestored(Event, frozen=True):
+    TYPE = "club.restored"
+
+
 EVENTS = (
     ClubFounded,
     ClubDescribed,
@@ -73,6 +91,10 @@ EVENTS = (
     CampaignSet,
     KillRuleSet,
     TimeZoneSet,
+    ApprovalAsked,
+    ClubApproved,
+    ClubSuspended,
+    ClubRestored,
 )
 
 
@@ -83,6 +105,8 @@ class ClubState:
     town: str = ""
     about: str = ""
     roles: set[tuple[str, Role]] = field(default_factory=set)
+    approved: bool = True
+    suspended: bool = False
     counts_mobility_kills: bool = False
     time_zone: str = "UTC"
     campaign: bool = False
@@ -106,6 +130,10 @@ def evolve(club: ClubState, event: Event) -> None:
             club.counts_mobility_kills = event.counts_mobility_kills
         case TimeZoneSet():
             club.time_zone = event.time_zone
+        case ApprovalAsked() | ClubApproved():
+            club.approved = isinstance(event, ClubApproved)
+        case ClubSuspended() | ClubRestored():
+            club.suspended = isinstance(event, ClubSuspended)
         case _:
             raise UnknownEvent(event.TYPE)
 
@@ -145,6 +173,20 @@ def set_kill_rule(club: ClubState, counts_mobility_kills: bool | None) -> list[E
 
 def set_time_zone(club: ClubState, time_zone: str) -> list[Event]:
     return [] if time_zone == club.time_zone else [TimeZoneSet(time_zone)]
+
+
+def approve(club: ClubState) -> list[Event]:
+    """Approving a club that was turned down takes that back as well."""
+    return [] if club.approved else [*restore(club), ClubApproved()]
+
+
+def suspend(club: ClubState) -> list[Event]:
+    """For a club that awaits approval, this turns it down."""
+    return [] if club.suspended else [ClubSuspended()]
+
+
+def restore(club: ClubState) -> list[Event]:
+    return [ClubRestored()] if club.suspended else []
 
 
 def grant(club: ClubState, account: str, role: Role) -> list[Event]:

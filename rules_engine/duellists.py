@@ -66,6 +66,18 @@ class ClaimEnded(Event, frozen=True):
     account: str
 
 
+class ResultDisowned(Event, frozen=True):
+    """Another club's duel is to count for nothing in this duellist's career."""
+
+    TYPE = "duellist.result_disowned"
+    duel: str
+
+
+class ResultReclaimed(Event, frozen=True):
+    TYPE = "duellist.result_reclaimed"
+    duel: str
+
+
 EVENTS: tuple[type[Event], ...] = (
     DuellistRegistered,
     DuellistRenamed,
@@ -76,6 +88,8 @@ EVENTS: tuple[type[Event], ...] = (
     ClaimEnded,
     TransferAsked,
     Transferred,
+    ResultDisowned,
+    ResultReclaimed,
     *identity.EVENTS,
 )
 
@@ -93,11 +107,13 @@ class DuellistState:
     former_clubs: list[tuple[str, date]] = field(default_factory=list)
     # Each claimant, and whether an organizer has approved.
     claims: dict[str, bool] = field(default_factory=dict)
+    # The ids of duels.
+    disowned: set[str] = field(default_factory=set)
     merged_into: str | None = None
     hidden: identity.NameHidden | None = None
 
 
-def evolve(duellist: DuellistState, event: Event) -> None:
+def evolve(duellist: DuellistState, event: Event) -> None:  # noqa: C901 (one case each)
     match event:
         case DuellistRegistered():
             duellist.club, duellist.slug, duellist.name = event.club, event.slug, event.name
@@ -115,6 +131,10 @@ def evolve(duellist: DuellistState, event: Event) -> None:
             duellist.claims[event.account] = isinstance(event, ClaimApproved)
         case ClaimEnded():
             duellist.claims.pop(event.account, None)
+        case ResultDisowned():
+            duellist.disowned.add(event.duel)
+        case ResultReclaimed():
+            duellist.disowned.discard(event.duel)
         case identity.DuellistMerged() | identity.DuellistUnmerged():
             duellist.merged_into = getattr(event, "into", None)
         case identity.NameHidden() | identity.NameRestored():
@@ -178,6 +198,14 @@ def approve_claim(duellist: DuellistState, account: str) -> list[Event]:
 
 def end_claim(duellist: DuellistState, account: str) -> list[Event]:
     return [ClaimEnded(account)] if account in duellist.claims else []
+
+
+def disown(duellist: DuellistState, duel: str) -> list[Event]:
+    return [] if duel in duellist.disowned else [ResultDisowned(duel)]
+
+
+def reclaim(duellist: DuellistState, duel: str) -> list[Event]:
+    return [ResultReclaimed(duel)] if duel in duellist.disowned else []
 
 
 def _require_unclaimed(duellist: DuellistState) -> None:

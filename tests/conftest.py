@@ -6,7 +6,6 @@ from django.core.cache import caches
 from django.db import connection
 from hypothesis import settings
 
-from duellists.clubs.operations import found_club
 from duellists.models import Club
 from tests import support
 from tests.processes import Site
@@ -52,7 +51,7 @@ def organizer(db):
 
 @pytest.fixture
 def club(organizer):
-    return Club.objects.get(id=found_club(support.caller(organizer), name="Tin Town"))
+    return Club.objects.get(id=support.found_club(support.caller(organizer), name="Tin Town"))
 
 
 @pytest.fixture

@@ -7,9 +7,10 @@ from decimal import Decimal
 
 from django.core.management import call_command
 from django.db import connections
+from django.test import override_settings
 
 from duellists.claims.operations import approve_claim, claim_duellist
-from duellists.clubs.operations import grant_role
+from duellists.clubs import operations as clubs
 from duellists.models import Account, Duellist
 from eventlog import counters, summaries, triggers
 from eventlog.database import execute, is_postgresql
@@ -45,9 +46,15 @@ def caller(account, key=None):
     return Caller(account.pk, account.is_superuser, key)
 
 
+@override_settings(OPEN_CLUBS=True)
+def found_club(founder, **description):
+    """One that needs no approval."""
+    return clubs.found_club(founder, **description)
+
+
 def official(club, role):
     found = account(f"{role}-of-{club.slug}")
-    grant_role(OPERATOR, club=club.id, username=found.username, role=Role(role))
+    clubs.grant_role(OPERATOR, club=club.id, username=found.username, role=Role(role))
     return found
 
 

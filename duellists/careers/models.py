@@ -1,11 +1,13 @@
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import msgspec
 from django.conf import settings
 from django.db import models
 
-from duellists.roster.models import Duellist
+from duellists.clubs.models import Club
+from duellists.privacy import InSight
+from duellists.roster.models import Disowned, Duellist
 from eventlog.fields import LINK, HighestFirst, KeyField
 from rules_engine.careers.deeds import Deeds
 from rules_engine.duels import Kind
@@ -54,11 +56,25 @@ class ResultLine(models.Model):
     opened = models.BigIntegerField()
     order = models.IntegerField()
 
+    club_link = "club"
+    objects = InSight[Self]()
+
     class Meta:
         indexes = (
             models.Index(fields=["duellist"], condition=models.Q(expelled=True), name="expulsions"),
             models.Index(fields=["-opened", "order"], name="newest_results"),
         )
+
+    @classmethod
+    def in_careers(cls) -> models.QuerySet["ResultLine"]:
+        """None that is disowned, or a suspended club's. Those stay in their own club's tables."""
+        suspended = Club.objects.filter(suspended=True).values("id")
+        return cls.objects.exclude(club__in=suspended).exclude(is_disowned())
+
+    @classmethod
+    def ranked(cls) -> models.QuerySet["ResultLine"]:
+        """For the site's boards, records and ratings, which an unapproved club is not yet in."""
+        return cls.in_careers().exclude(club__in=Club.objects.filter(approved=False).values("id"))
 
     @classmethod
     def of(cls, result: Result, **where: Any) -> "ResultLine":
@@ -71,6 +87,12 @@ class ResultLine(models.Model):
     @cached_property
     def deeds(self) -> Deeds:
         return msgspec.json.decode(self.deeds_json or "{}", type=Deeds)
+
+
+def is_disowned() -> models.Exists:
+    """Of a result line."""
+    duellist, duel = models.OuterRef("duellist"), models.OuterRef("duel")
+    return models.Exists(Disowned.objects.filter(duellist=duellist, duel=duel))
 
 
 def as_results(lines: models.QuerySet[ResultLine]) -> list[Result]:
@@ -92,6 +114,15 @@ class CharacterRow(models.Model):
 
     duellist = models.OneToOneField(Duellist, primary_key=True, related_name="character", **LINK)
     carried_json = models.TextField()
+
+    @classmethod
+    def in_careers(cls) -> models.QuerySet["CharacterRow"]:
+        """Opening totals and incidents are on the word of the duellist's club."""
+        return cls.objects.filter(duellist__club__suspended=False)
+
+    @classmethod
+    def ranked(cls) -> models.QuerySet["CharacterRow"]:
+        return cls.in_careers().filter(duellist__club__approved=True)
 
     @property
     def carried(self) -> Record:
@@ -127,6 +158,9 @@ class Career(StoredRecord):
     sp = models.FloatField(null=True)
     tha = models.FloatField(null=True)
     cka = models.FloatField(null=True)
+
+    club_link = "duellist"
+    objects = InSight[Self]()
 
     class Meta:
         indexes = tuple(

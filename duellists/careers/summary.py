@@ -18,11 +18,11 @@ def records(
     parts = [(r.duellist, handbook.career([r])) for r in instead if r.duellist in ids]
     for batch in batched(ids):
         results: dict[str, list[Result]] = {}
-        for result in as_results(ResultLine.objects.filter(duellist__in=batch)):
+        for result in as_results(ResultLine.in_careers().filter(duellist__in=batch)):
             if result.duel not in without:
                 results.setdefault(result.duellist, []).append(result)
         parts += [(who, handbook.career(theirs)) for who, theirs in results.items()]
-        rows = CharacterRow.objects.filter(duellist__in=batch)
+        rows = CharacterRow.in_careers().filter(duellist__in=batch)
         parts += [(row.duellist_id, row.carried) for row in rows if row.carried != Record()]
     found: dict[str, Record] = {}
     for who, record in parts:

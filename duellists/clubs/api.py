@@ -1,5 +1,6 @@
 from typing import Any
 
+import django_filters
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, permissions, serializers, status
 from rest_framework.decorators import action
@@ -22,6 +23,9 @@ class ClubSerializer(api.NamedSerializer):
     about = api.text_field(required=False, allow_blank=True)
     time_zone = api.name_field(
         required=False, help_text="Such as America/Chicago. New championships start with it."
+    )
+    standing = serializers.CharField(
+        read_only=True, help_text="approved, waiting, declined or suspended."
     )
     campaign = serializers.BooleanField(read_only=True)
     clone_cost = api.PointsField(read_only=True)
@@ -57,14 +61,19 @@ class AcceptanceSerializer(api.Strict):
     token = serializers.CharField(max_length=200)
 
 
+class ClubFilter(api.NamedFilter):
+    approved = django_filters.BooleanFilter()
+    suspended = django_filters.BooleanFilter()
+
+
 class Clubs(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resource):
     queryset = Club.objects.all()
     serializer_class = ClubSerializer
-    filterset_class = api.NamedFilter
+    filterset_class = ClubFilter
 
     @api.writes(ClubSerializer, {201: ClubSerializer})
     def create(self, request: Request) -> Response:
-        """Found a club, and become its organizer."""
+        """Found a club, and become its organizer. It is private until it is approved."""
         id = operations.found_club(self.caller, **self.given(ClubSerializer))
         return self.answer(id, status.HTTP_201_CREATED)
 

@@ -19,8 +19,17 @@ class Club(Named):
     clone_cost = models.TextField()
     counts_mobility_kills = models.BooleanField(default=False)
     time_zone = models.TextField(default="UTC")
+    approved = models.BooleanField(default=True)
+    suspended = models.BooleanField(default=False)
 
     page = "club"
+    club_link = "id"
+
+    @property
+    def standing(self) -> str:
+        if self.approved:
+            return "suspended" if self.suspended else "approved"
+        return "declined" if self.suspended else "waiting"
 
     @property
     def today(self) -> date:

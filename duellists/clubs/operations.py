@@ -1,5 +1,7 @@
 from decimal import Decimal
 
+from django.conf import settings
+
 from duellists.accounts.models import Account
 from duellists.clubs.models import Club, Invitation
 from duellists.clubs.projection import CLUB
@@ -15,7 +17,7 @@ from rules_engine.errors import Refused
 
 
 def new_club(caller: Caller, *, name: str, town: str = "", about: str = "") -> History[ClubState]:
-    """Anyone with an account may found a club, and becomes its organizer."""
+    """Anyone with an account may found a club, and becomes its organizer. It awaits approval."""
     if not caller.id:
         raise Forbidden("Sign in to found a club.")
     club = CLUB.new().add(
@@ -23,6 +25,8 @@ def new_club(caller: Caller, *, name: str, town: str = "", about: str = "") -> H
     )
     if caller.id != OPERATOR.id:
         club.add(clubs.grant(club.state, caller.id, Role.ORGANIZER))
+    if not (caller.is_administrator or settings.OPEN_CLUBS):
+        club.add([clubs.ApprovalAsked()])
     return club
 
 

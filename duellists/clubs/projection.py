@@ -15,6 +15,8 @@ def _rows(history: History[clubs.ClubState]) -> Iterator[Model]:
         **named(history, club.name),
         town=club.town,
         about=club.about,
+        approved=club.approved,
+        suspended=club.suspended,
         counts_mobility_kills=club.counts_mobility_kills,
         time_zone=club.time_zone,
         campaign=club.campaign,

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -17,6 +18,7 @@ from duellists.clubs.queries import officials
 from duellists.clubs.roles import Duty
 from duellists.web.callers import caller_of, permitted, signed_in
 from duellists.web.forms import PlainForm, form_page, notice
+from eventlog import sight
 from eventlog.errors import NotFound
 from eventlog.operations import Caller
 from rules_engine.clubs import Role
@@ -35,6 +37,8 @@ def new_club(request: HttpRequest) -> HttpResponse:
         return Club.objects.get(id=operations.found_club(caller, **data))
 
     lead = "You will be its organizer. Only the name is needed."
+    if not (caller_of(request).is_administrator or settings.OPEN_CLUBS):
+        lead += " You can start at once, and it goes public when an administrator approves it."
     return form_page(
         request, NewClubForm, found, title="Found a club", lead=lead, submit="Found club"
     )
@@ -110,6 +114,7 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
         offer = operations.valid_invitation(token)
     except NotFound as refusal:
         return notice(request, "This link is no longer good", str(refusal), status=404)
+    sight.admit(offer.club)
     club = Club.objects.get(id=offer.club)
     title, work = f"Join {club.name} as {offer.role}", _WORK[Role(offer.role)]
     if not request.user.is_authenticated:

@@ -18,7 +18,7 @@ _WHERE = ("club", "division", "championship")
 
 
 def _tallies(duellists: Sequence[str]) -> Iterator[Tally]:
-    lines = ResultLine.objects.filter(duellist__in=duellists)
+    lines = ResultLine.ranked().filter(duellist__in=duellists)
     where = {duel: rest for duel, *rest in lines.values_list("duel", *_WHERE)}
     groups: dict[tuple[Any, ...], list[Result]] = {}
     for result in as_results(lines):
@@ -26,7 +26,7 @@ def _tallies(duellists: Sequence[str]) -> Iterator[Tally]:
         groups.setdefault((result.duellist, year, *where[result.duel]), []).append(result)
     records = {key: career(results) for key, results in groups.items()}
     # Opening totals and incidents are in no year, club or division.
-    for row in CharacterRow.objects.filter(duellist__in=duellists):
+    for row in CharacterRow.ranked().filter(duellist__in=duellists):
         if row.carried != Record():
             records[row.duellist_id, None, "", "", None] = row.carried
     for key, record in records.items():
@@ -37,7 +37,7 @@ def _tallies(duellists: Sequence[str]) -> Iterator[Tally]:
 
 
 def _bests(keys: Sequence[str]) -> Iterator[Best]:
-    holders = list(record_book(duels_played(ResultLine.objects.all(), Aliases())))
+    holders = list(record_book(duels_played(ResultLine.ranked(), Aliases())))
     names = dict(Duellist.objects.values_list("id", "sort_name"))
     duels = ResultLine.objects.values_list("duel", "played_on", "opened").distinct()
     when: dict[str | None, tuple[date, int]] = {id: (day or date.min, at) for id, day, at in duels}

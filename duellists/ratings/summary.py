@@ -10,7 +10,7 @@ from rules_engine.ratings import rate
 
 def _ratings(keys: Sequence[str]) -> Iterator[Rating]:
     """A late report changes every rating after it, so all are worked out from the start."""
-    for duellist, history in rate(duels_played(ResultLine.objects.all(), Aliases())).items():
+    for duellist, history in rate(duels_played(ResultLine.ranked(), Aliases())).items():
         yield Rating.of(SITE, duellist, history)
 
 

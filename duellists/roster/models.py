@@ -69,6 +69,13 @@ class Spelling(models.Model):
         return rows.order_by("duellist__sort_name", "duellist__slug", "name")
 
 
+class Disowned(models.Model):
+    """A result at another club that is no part of this duellist's career."""
+
+    duellist = models.ForeignKey(Duellist, related_name="+", **LINK)
+    duel = KeyField()
+
+
 class HiddenName(models.Model):
     """What a hidden duellist was called. It is for matching and blanking, and is never shown."""
 

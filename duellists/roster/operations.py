@@ -1,8 +1,10 @@
 from datetime import date
 
+from duellists.careers.summary import CAREERS
 from duellists.claims.keepers import require_keeper
 from duellists.clubs.projection import CLUB
 from duellists.clubs.roles import Duty, may, require
+from duellists.leaders.summary import TALLIES
 from duellists.naming import Slugs, fold
 from duellists.roster.models import Duellist, HiddenName
 from duellists.roster.projection import DUELLIST
@@ -55,6 +57,8 @@ def transfer_duellist(writer: Writer, *, duellist: str, club: str | None, day: d
     history.add(duellists.ask_transfer(history.state, club and writer.load(CLUB, club).id))
     if club and may(caller, Duty.ORGANIZE, club):
         history.add(duellists.transfer(history.state, club, day))
+        # Opening totals count only while the duellist's club is not suspended.
+        writer.outdate([CAREERS.mark(duellist), TALLIES.mark(duellist)])
         writer.renamed()
     writer.save(history)
     return duellist

@@ -8,7 +8,7 @@ from duellists.claims.models import Claim
 from duellists.leaders.summary import BESTS, TALLIES
 from duellists.naming import named
 from duellists.ratings.summary import RATINGS
-from duellists.roster.models import Duellist, HiddenName, Spelling
+from duellists.roster.models import Disowned, Duellist, HiddenName, Spelling
 from eventlog.streams import History, Mark, StreamKind
 from eventlog.summaries import SITE
 from rules_engine import duellists
@@ -31,6 +31,8 @@ def _rows(history: History[duellists.DuellistState]) -> Iterator[Model]:
     )
     for account, approved in state.claims.items():
         yield Claim(duellist_id=history.id, account=account, approved=approved)
+    for duel in sorted(state.disowned):
+        yield Disowned(duellist_id=history.id, duel=duel)
     for (club, name), holds in state.spellings.items():
         if holds:
             yield Spelling(duellist_id=history.id, club=club, name=name)
@@ -38,6 +40,9 @@ def _rows(history: History[duellists.DuellistState]) -> Iterator[Model]:
 
 def _stale(row: Model) -> list[Mark]:
     """A merge, or its undoing, moves results from one career to another."""
+    if isinstance(row, Disowned):
+        own = [CAREERS.mark(row.duellist_id), TALLIES.mark(row.duellist_id)]
+        return [*own, RATINGS.mark(SITE), BESTS.mark(SITE)]
     if not isinstance(row, Duellist):
         return []
     if not row.merged_into:
@@ -61,6 +66,7 @@ DUELLIST = StreamKind(
         Claim: "duellist_id",
         HiddenName: "duellist_id",
         Spelling: "duellist_id",
+        Disowned: "duellist_id",
     },
     rows=_rows,
     stale=_stale,

@@ -7,6 +7,7 @@ from functools import cached_property
 from django.db.models import Q
 
 from duellists.careers.models import ResultLine
+from duellists.clubs.models import Club
 from duellists.naming import Slugs
 from duellists.roster.aliases import Aliases
 from duellists.roster.models import Duellist
@@ -32,7 +33,8 @@ class Roll:
         self.club = club
         lines = ResultLine.objects.filter(championship=championship or "").values("duellist")
         self.entrants = set(lines.values_list("duellist", flat=True).distinct())
-        self._rows = Duellist.objects.select_related("hidden_name")
+        nameable = Q(club=club) | Q(club__approved=True)
+        self._rows = Duellist.objects.filter(nameable).select_related("hidden_name")
         self.known = list(self._rows.filter(Q(club=club) | Q(id__in=lines)))
         visitors = set(entered).difference(duellist.id for duellist in self.known)
         self.known += self._rows.in_bulk(sorted(visitors)).values()
@@ -64,6 +66,7 @@ class Roll:
         key = name_key(written)
         if key not in self._resolved:
             if duellist := self._find(written):
+                self._require_nameable(duellist)
                 id, name = duellist.id, duellist.name
             else:
                 name = clean_name(written, "duellist")
@@ -118,6 +121,16 @@ class Roll:
         absorbed = (duellist.id for duellist in self.known if duellist.merged_into)
         listed |= self._rows.in_bulk(set(map(self.aliases.survivor, absorbed)) - set(listed))
         return [self.written(duellist) for duellist in listed.values()]
+
+    @cached_property
+    def _is_approved(self) -> bool:
+        return not Club.objects.filter(id=self.club, approved=False).exists()
+
+    def _require_nameable(self, duellist: Duellist) -> None:
+        """Saving would be refused in any case, but here the message can be put by its line."""
+        if duellist.club_id != self.club and not self._is_approved:
+            message = "This duellist is another club's, and your club still awaits approval."
+            raise Refused(message, "duellist")
 
     def _candidates(self, key: str) -> list[Duellist]:
         found = next((tier[key] for tier in self._tiers if key in tier), [])

@@ -42,5 +42,5 @@ def test_a_backup_restores_whole_or_not_at_all(db):
 def test_a_backup_holds_every_table_that_the_log_cannot_make():
     assert {model.__name__ for model in ordinary_tables()} == {
         *("Account", "Token", "Invitation", "ScoringPass", "HeldTap", "Application", "Report"),
-        *("ImportJob", "Upload", "ColumnChoices", "Receipt"),
+        *("ImportJob", "Upload", "ColumnChoices", "Receipt", "SeenResult"),
     }

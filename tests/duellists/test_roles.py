@@ -99,7 +99,7 @@ def test_each_operation_checks_the_role_in_that_club(season, club, who, rank):
 
 def test_a_role_in_one_club_cannot_record_into_anothers_championship(season):
     rival = support.caller(support.account("rival"))
-    own = clubs.found_club(rival, name="Iron City")
+    own = support.found_club(rival, name="Iron City")
     with pytest.raises(Refused, match="another club's"):
         duels.record_duel(
             rival, club=own, championship=season.id, heading=Heading("X"), lines=[SheetLine("Ada")]

@@ -204,6 +204,12 @@ MEANINGS = [
     *ARENA_MEANINGS,
     *VARIANT_MEANINGS,
     *SCENARIO_MEANINGS,
+    clubs.ApprovalAsked(),
+    clubs.ClubApproved(),
+    clubs.ClubSuspended(),
+    clubs.ClubRestored(),
+    duellists.ResultDisowned("u1"),
+    duellists.ResultReclaimed("u1"),
     clubs.KillRuleSet(True),
     clubs.TimeZoneSet("America/Chicago"),
 ]

@@ -164,9 +164,9 @@ def _lines(ids):
 
 
 def _clubs(by):
-    club = clubs.found_club(by["organizer"], **_texts("name", "town", "about", tag="club"))
+    club = support.found_club(by["organizer"], **_texts("name", "town", "about", tag="club"))
     clubs.describe_club(OPERATOR, club=club, campaign=True)
-    ids = {"club": club, "other_club": clubs.found_club(by["rival"], name=hostile("other"))}
+    ids = {"club": club, "other_club": support.found_club(by["rival"], name=hostile("other"))}
     for role in ("scorer", "referee"):
         clubs.grant_role(OPERATOR, club=club, username=role, role=Role(role))
     for who, start in (("ada", "="), ("bo", "+"), ("cy", "-")):

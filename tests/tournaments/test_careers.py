@@ -9,7 +9,6 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from PIL import Image
 
-from duellists.clubs.operations import found_club
 from eventlog import summaries
 from eventlog.operations import OPERATOR
 from rules_engine.contracts import Terms
@@ -186,7 +185,7 @@ def test_a_hidden_name_leaves_the_biography_and_the_ledgers(api, season):
 
 
 def test_a_transfer_needs_both_sides_and_leaves_a_circuits_past_alone(api, season):
-    found_club(support.caller(rival := support.account("rival")), name="Iron City")
+    support.found_club(support.caller(rival := support.account("rival")), name="Iron City")
     theirs, move = signed_in(rival), {"club": "iron-city", "day": "2036-06-01"}
     api.post(f"{V1}/circuits/", {"club": "tin-town", "name": "Tour"})
     api.post(f"{V1}/circuits/tour/legs/", {"championship": "spring", "tier": "club"})
@@ -279,7 +278,7 @@ def test_a_profile_with_500_duels_makes_no_more_queries_than_one_with_5(api, cli
 
 
 def test_a_transfer_uncovers_no_hidden_name(api, season, organizer):
-    found_club(support.caller(organizer), name="Iron City")
+    support.found_club(support.caller(organizer), name="Iron City")
     api.post(f"{V1}/duellists/", {"club": "tin-town", "name": "Di"})
     for slug in ("bo", "di"):
         api.post(f"{V1}/careers/{slug}/transfer/", {"club": "iron-city"})
@@ -304,7 +303,7 @@ def test_retiring_keeps_the_names_that_are_blanked_in_a_biography(api, season, c
 
 
 def test_a_clone_costs_what_the_club_of_that_day_charges(api, season, organizer):
-    found_club(support.caller(organizer), name="Iron City")
+    support.found_club(support.caller(organizer), name="Iron City")
     api.patch(f"{V1}/clubs/iron-city/", {"campaign": True, "clone_cost": 7})
     for day in ("2036-05-01", "2036-07-01"):
         api.post(f"{ADA}/incidents/", {"story": "Ambush", "death": "combat", "day": day})
@@ -324,7 +323,7 @@ def test_an_undated_final_is_paid_after_the_heat_before_it(api, club):
 
 
 def test_a_merged_profile_is_not_transferred_behind_its_survivor(api, season, organizer):
-    found_club(support.caller(organizer), name="Iron City")
+    support.found_club(support.caller(organizer), name="Iron City")
     api.post(f"{V1}/duellists/", {"club": "tin-town", "name": "Adda"})
     api.post(f"{V1}/duellists/adda/merge/", {"into": "ada"})
     assert "merged" in refusal(api.post(f"{V1}/careers/adda/transfer/", {"club": "iron-city"}))

@@ -155,7 +155,7 @@ def test_it_takes_an_approved_claim(season):
 
 def test_nobody_else_sees_or_answers_it(submit, cy, club):
     id = submit()
-    found_club(support.caller(rival := support.account("rival")), name="Iron City")
+    support.found_club(support.caller(rival := support.account("rival")), name="Iron City")
     for outsider in (rival, support.official(club, "referee"), support.player("Ada")):
         api, client = signed_in(outsider), browser(outsider)
         assert api.get(API).json()["count"] == 0

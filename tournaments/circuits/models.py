@@ -1,10 +1,12 @@
 from functools import cached_property
+from typing import Self
 
 import msgspec
 from django.db import models
 
 from duellists.clubs.models import Club
 from duellists.naming import Named
+from duellists.privacy import InSight
 from eventlog.fields import LINK
 from rules_engine.tables.rule import TableRule
 from tournaments.championships.models import Championship
@@ -34,6 +36,9 @@ class CircuitLeg(models.Model):
     order = models.IntegerField()
     tier = models.TextField()
     weight = models.TextField()
+
+    club_link = "circuit"
+    objects = InSight[Self]()
 
     class Meta:
         ordering = ("order",)

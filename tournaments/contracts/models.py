@@ -1,9 +1,11 @@
 from functools import cached_property
+from typing import Self
 
 import msgspec
 from django.db import models
 from django.urls import reverse
 
+from duellists.privacy import InSight
 from duellists.roster.models import Duellist
 from eventlog.fields import LINK, KeyField
 from rules_engine.contracts import ContractState
@@ -27,6 +29,9 @@ class Contract(models.Model):
     ended = models.BooleanField()
     state_json = models.TextField()
     opened = models.BigIntegerField()
+
+    club_link = "sponsor"
+    objects = InSight[Self]()
 
     class Meta:
         ordering = ("-opened",)

@@ -1,3 +1,4 @@
+from eventlog import sight
 from eventlog.caching import published
 from eventlog.database import execute_often
 from tournaments.duels.projection import DUEL
@@ -13,5 +14,11 @@ DUEL_VERSION = (
 
 def stream_version(slug: str) -> int | None:
     """Every spectator asks for this every second."""
-    rows = execute_often(f"SELECT h.version FROM {_HEADS} WHERE d.slug = %s", [slug])
-    return int(rows[0][0]) if rows else None
+    sql = (
+        f"SELECT h.version, c.id, c.approved FROM {_HEADS}"
+        " JOIN duellists_club c ON c.id = d.club_id WHERE d.slug = %s"
+    )
+    for version, club, approved in execute_often(sql, [slug]):
+        if approved or club not in sight.hidden_owners():
+            return int(version)
+    return None

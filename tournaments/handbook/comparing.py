@@ -139,7 +139,7 @@ def meetings_table(comparison: Comparison) -> Table:
 
 
 def _in_duels() -> QuerySet[ResultLine]:
-    return ResultLine.objects.filter(kind=Kind.ARENA).exclude(status__in=(Status.DNS, Status.BYE))
+    return ResultLine.ranked().filter(kind=Kind.ARENA).exclude(status__in=(Status.DNS, Status.BYE))
 
 
 def _fought(duellist: Duellist, aliases: Aliases) -> QuerySet[ResultLine]:

@@ -65,7 +65,7 @@ class Dossier:
         rows = Duellist.objects.select_related("club")
         self.duellist = rows.get(id=self.aliases.survivor(duellist.id))
         self.ids = self.aliases.behind([self.duellist.id])
-        self.own = ResultLine.objects.filter(duellist__in=self.ids)
+        self.own = ResultLine.in_careers().filter(duellist__in=self.ids)
         self.met = ResultLine.objects.filter(duel__in=self.own.values("duel"))
 
     @cached_property
@@ -139,6 +139,8 @@ class Dossier:
     @cached_property
     def carried(self) -> Record:
         """Opening totals and incidents, which have no duel behind them."""
+        if self.duellist.club.suspended:
+            return Record()
         return sum((character.carried for character in self.characters), Record())
 
     @property

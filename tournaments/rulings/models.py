@@ -1,11 +1,12 @@
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, Self
 
 from django.db import models
 from django.urls import reverse
 
 from duellists.accounts.models import username_of
 from duellists.clubs.models import Club
+from duellists.privacy import InSight
 from duellists.roster.models import Duellist
 from duellists.roster.veil import Veil, hidden_names
 from eventlog.fields import LINK, KeyField
@@ -46,6 +47,9 @@ class Ruling(models.Model):
     upholds_protest = models.BooleanField()
     position = models.BigIntegerField()
     recorded_at = models.TextField()
+
+    club_link = "club"
+    objects = InSight[Self]()
 
     class Meta:
         ordering = ("-number",)

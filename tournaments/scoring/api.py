@@ -16,7 +16,7 @@ from duellists.clubs.roles import Duty, require
 from duellists.roster.asking import reporting
 from duellists.roster.lookalikes import Likeness
 from duellists.web import api
-from eventlog import store
+from eventlog import sight, store
 from eventlog.lookups import row_where
 from eventlog.operations import Caller
 from rules_engine.duels import Heading
@@ -52,6 +52,13 @@ class Scoring(api.Resource):
     permission_classes = (permissions.AllowAny,)
     field_names = MappingProxyType({"duel": "name", "date": "played_on"})
     rows_name = "entrants"
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if isinstance(request.auth, ScoringPass) and sight.hidden_owners():
+            duel = row_where(Duel, "id", request.auth.duel)
+            if duel and duel.slug == kwargs.get("slug"):
+                sight.admit(duel.club_id)
 
     @property
     def caller(self) -> Caller:
@@ -210,7 +217,9 @@ class Scoring(api.Resource):
 
     def _id(self) -> str:
         duel = row_where(Duel, "slug", self.kwargs["slug"])
-        return str((duel or self.get_object()).id)
+        if duel and duel.club_id not in sight.hidden_owners():
+            return duel.id
+        return str(self.get_object().id)
 
     def _view(self) -> DuelView:
         return DuelView(store.load(DUEL, self._id()))

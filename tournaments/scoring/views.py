@@ -15,7 +15,7 @@ from duellists.roster.asking import ask_about
 from duellists.web.callers import caller_of, permitted, signed_in
 from duellists.web.codes import code_for
 from duellists.web.forms import form_page, refusal_as_message
-from eventlog import store
+from eventlog import sight, store
 from eventlog.errors import Forbidden
 from eventlog.operations import Caller
 from rules_engine.plays.placing import Call
@@ -67,8 +67,10 @@ def pass_console(request: HttpRequest, secret: str) -> HttpResponse:
     held = ScoringPass.valid().filter(id=ScoringPass.id_of(secret)).first()
     if held is None:
         raise Forbidden(passes.LAPSED)
-    duel = get_object_or_404(Duel, id=held.duel)
+    with sight.unlimited():
+        duel = get_object_or_404(Duel, id=held.duel)
     passes.require_scorer(Caller(held.actor), duel.club_id, duel.id)
+    sight.admit(duel.club_id)
     return _console(request, duel, secret)
 
 

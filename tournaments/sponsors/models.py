@@ -1,5 +1,5 @@
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import msgspec
 from django.db import models
@@ -7,6 +7,7 @@ from django.db.models import Q
 
 from duellists.clubs.models import Club
 from duellists.naming import Named
+from duellists.privacy import InSight
 from duellists.roster.models import Duellist
 from eventlog.fields import LINK, KeyField
 from eventlog.operations import Caller
@@ -41,6 +42,9 @@ class Backing(models.Model):
     duellist = models.ForeignKey(Duellist, db_index=False, **OPTIONAL_LINK)
     option = models.BooleanField()
     order = models.IntegerField()
+
+    club_link = "sponsor"
+    objects = InSight[Self]()
 
     class Meta:
         ordering = ("sponsor__sort_name", "sponsor_id", "-order")

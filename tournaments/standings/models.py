@@ -1,9 +1,11 @@
 from fractions import Fraction
 from functools import cached_property
+from typing import Self
 
 import msgspec
 from django.db import models
 
+from duellists.privacy import InSight
 from duellists.roster.models import Duellist
 from eventlog.fields import LINK
 from rules_engine.figures import plain
@@ -42,6 +44,9 @@ class Standing(models.Model):
     # Exact fractions, once the championship is decided and if it pays or holds options back.
     purse = models.TextField(default="")
     fee = models.TextField(default="")
+
+    club_link = "championship"
+    objects = InSight[Self]()
 
     class Meta:
         indexes = (

@@ -1,7 +1,6 @@
 import pytest
 
 from duellists.claims.operations import claim_duellist, end_claim
-from duellists.clubs.operations import found_club
 from duellists.roster.roll import Roll
 from eventlog.operations import OPERATOR
 from rules_engine.errors import Refused
@@ -104,7 +103,7 @@ def test_a_sheet_that_listed_both_by_mistake_is_no_meeting_once_corrected(api, s
 
 def test_a_merge_needs_both_clubs_and_one_player(api, split):
     rival = support.account("rival")
-    found_club(support.caller(rival), name="Iron City")
+    support.found_club(support.caller(rival), name="Iron City")
     ok(signed_in(rival).post(f"{V1}/duellists/", {"club": "iron-city", "name": "Ida"}))
     assert {merge(who, "ida").status_code for who in (api, signed_in(rival))} == {403}
     support.player("Ada")

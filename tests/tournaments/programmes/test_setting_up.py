@@ -5,7 +5,6 @@ from django.urls import reverse
 from django.utils import timezone
 from icalendar import Calendar
 
-from duellists.clubs.operations import found_club
 from eventlog.operations import OPERATOR
 from rules_engine.programmes.presets import presets, rules_from_toml
 from tests import support
@@ -58,7 +57,7 @@ def test_a_hidden_name_stays_hidden_in_a_copy(new_cup, organizer, host, later):
     setting = {"house_rules": "No ramming Ada Vex.", "arena": "Ada Vex Bowl"}
     stages = [{"name": "Heats", "setting": setting, "heats": [{"heat": "A", "setting": setting}]}]
     cup = new_cup(["Ada Vex"], stages, setting=setting)
-    found_club(support.caller(organizer), name="Far Town")
+    support.found_club(support.caller(organizer), name="Far Town")
     hide_name(OPERATOR, duellist=(ada := support.duellist("Ada Vex").id))
     body = {"club": host, "name": "Next", "copy_of": "cup"}
     copy = cup.ok(cup.api.post(f"{V1}/championships/", body))

@@ -7,7 +7,7 @@ from django.apps import apps
 from django.contrib import admin
 from django.contrib.contenttypes.models import ContentType
 
-from duellists.clubs.operations import found_club, invite
+from duellists.clubs.operations import invite
 from duellists.models import Account, Invitation
 from rules_engine.clubs import Role
 from tests import support
@@ -34,7 +34,7 @@ def secrets(api, final, organizer):
 
 @pytest.fixture
 def rival(client, db):
-    found_club(support.caller(rival := support.account("rival")), name="Iron City")
+    support.found_club(support.caller(rival := support.account("rival")), name="Iron City")
     client.force_login(rival)
     return rival
 

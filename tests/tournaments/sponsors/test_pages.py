@@ -4,7 +4,6 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from duellists.clubs.operations import found_club
 from eventlog import summaries
 from eventlog.errors import Forbidden
 from eventlog.operations import OPERATOR
@@ -94,7 +93,7 @@ def test_a_draft_is_backed_in_private(office, client, acme):
 
 def test_backing_needs_an_organizer_of_both_clubs(acme, organizer, client):
     rival = support.account("rival")
-    club = found_club(support.caller(rival), name="Iron City")
+    club = support.found_club(support.caller(rival), name="Iron City")
     backing = {"sponsor": acme.id, "kind": Backed.CLUB, "target": club}
     for account in (organizer, rival):
         with pytest.raises(Forbidden):

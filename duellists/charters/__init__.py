@@ -1,0 +1,1 @@
+"""Approving and suspending clubs, and keeping those that are not approved to themselves."""

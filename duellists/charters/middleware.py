@@ -1,0 +1,29 @@
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+
+from duellists.clubs.roles import Duty, clubs_where
+from duellists.web.callers import caller_of
+from eventlog import sight
+from eventlog.database import execute_often
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def hide_unapproved_clubs(get_response: Handler) -> Handler:
+    """To all but its officials and administrators, nothing of an unapproved club exists."""
+
+    def answer(request: HttpRequest) -> HttpResponse:
+        # Looked up late, so that a cached page costs nothing and an API token has been read.
+        with sight.limited(lambda: _hidden_from(request)):
+            return get_response(request)
+
+    return answer
+
+
+def _hidden_from(request: HttpRequest) -> set[str]:
+    rows = execute_often("SELECT id FROM duellists_club WHERE NOT approved", [])
+    if not rows or (caller := caller_of(request)).is_administrator:
+        return set()
+    own = clubs_where(caller.id, Duty.SCORE) if caller.id else []
+    return {id for (id,) in rows}.difference(own)

@@ -1,0 +1,51 @@
+from collections.abc import Callable, Iterator
+
+from duellists.careers.models import CharacterRow, ResultLine
+from duellists.careers.summary import CAREERS
+from duellists.clubs.projection import CLUB
+from duellists.leaders.summary import BESTS, TALLIES
+from duellists.ratings.summary import RATINGS
+from eventlog.errors import Forbidden
+from eventlog.operations import Writer, operation
+from eventlog.streams import Mark
+from eventlog.summaries import SITE
+from rules_engine import clubs
+from rules_engine.event import Event
+
+
+@operation
+def approve_club(writer: Writer, *, club: str) -> str:
+    return _change_standing(writer, club, clubs.approve)
+
+
+@operation
+def suspend_club(writer: Writer, *, club: str) -> str:
+    return _change_standing(writer, club, clubs.suspend)
+
+
+@operation
+def restore_club(writer: Writer, *, club: str) -> str:
+    return _change_standing(writer, club, clubs.restore)
+
+
+def _change_standing(
+    writer: Writer, club: str, decide: Callable[[clubs.ClubState], list[Event]]
+) -> str:
+    writer.lock(CLUB.stream(club), register=True)
+    if not writer.caller.is_administrator:
+        raise Forbidden("Only the site's administrators can approve, suspend or restore a club.")
+    history = writer.load(CLUB, club)
+    writer.save(history.add(decide(history.state)))
+    writer.outdate(_figures_from(club))
+    writer.renamed()
+    return club
+
+
+def _figures_from(club: str) -> Iterator[Mark]:
+    fought = ResultLine.objects.filter(club=club).values_list("duellist", flat=True)
+    carrying = CharacterRow.objects.filter(duellist__club=club).values_list("duellist", flat=True)
+    for duellist in {*fought.distinct(), *carrying}:
+        yield CAREERS.mark(duellist)
+        yield TALLIES.mark(duellist)
+    yield RATINGS.mark(SITE)
+    yield BESTS.mark(SITE)
