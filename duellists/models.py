@@ -1,4 +1,4 @@
-from duellists.accounts.models import Account, Token
+from duellists.accounts.models import Account, IssuedLink, Token
 from duellists.careers.models import Career, CharacterRow, ResultLine
 from duellists.claims.models import Claim
 from duellists.clubs.models import Club, ClubRole, Invitation
@@ -19,6 +19,7 @@ __all__ = [
     "Duellist",
     "HiddenName",
     "Invitation",
+    "IssuedLink",
     "Rating",
     "ResultLine",
     "SeenResult",

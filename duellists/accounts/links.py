@@ -1,19 +1,49 @@
 """Links that stand in for a password: the first administrator's, and password resets."""
 
+import secrets
 from datetime import timedelta
+from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.contrib.auth.tokens import default_token_generator
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.core import signing
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
 
-from duellists.accounts.models import Account
+from duellists.accounts.models import Account, IssuedLink
+from eventlog.chain import sha256
 
 _SETUP_SALT = "duelmaster.setup"
 _SETUP_LIFE = timedelta(days=1)
+
+
+def _issue(signed: str, life: timedelta) -> str:
+    """Only a digest is kept, so a backup reveals no link."""
+    token, now = f"{signed}-{secrets.token_hex(16)}", timezone.now()
+    IssuedLink.objects.filter(expires_at__lt=now).delete()
+    IssuedLink.objects.create(digest=sha256(token.encode()), expires_at=now + life)
+    return token
+
+
+def _signed_part(token: str) -> str:
+    """Empty unless this site issued the token."""
+    if IssuedLink.objects.filter(digest=sha256(token.encode())).exists():
+        return token.rpartition("-")[0]
+    return ""
+
+
+class ResetTokens(PasswordResetTokenGenerator):
+    def make_token(self, user: Any) -> str:
+        return _issue(super().make_token(user), timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT))
+
+    def check_token(self, user: Any, token: str | None) -> bool:
+        return super().check_token(user, _signed_part(token or ""))
+
+
+RESET_TOKENS = ResetTokens()
 
 
 def needs_administrator() -> bool:
@@ -21,12 +51,14 @@ def needs_administrator() -> bool:
 
 
 def setup_path() -> str:
-    return reverse("setup", args=[signing.TimestampSigner(salt=_SETUP_SALT, sep=".").sign("first")])
+    signed = signing.TimestampSigner(salt=_SETUP_SALT, sep=".").sign("first")
+    return reverse("setup", args=[_issue(signed, _SETUP_LIFE)])
 
 
 def opens_setup(token: str) -> bool:
+    signer = signing.TimestampSigner(salt=_SETUP_SALT, sep=".")
     try:
-        signing.TimestampSigner(salt=_SETUP_SALT, sep=".").unsign(token, max_age=_SETUP_LIFE)
+        signer.unsign(_signed_part(token), max_age=_SETUP_LIFE)
     except signing.BadSignature:
         return False
     return needs_administrator()
@@ -34,8 +66,7 @@ def opens_setup(token: str) -> bool:
 
 def reset_path(account: Account) -> str:
     uid = urlsafe_base64_encode(account.pk.encode())
-    token = default_token_generator.make_token(account)
-    return reverse("password_reset_confirm", args=[uid, token])
+    return reverse("password_reset_confirm", args=[uid, RESET_TOKENS.make_token(account)])
 
 
 def absolute(request: HttpRequest, path: str) -> str:

@@ -2,7 +2,7 @@ from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
-from django.db import models
+from django.db import models, transaction
 
 from duellists.clubs.roles import Duty, clubs_where
 from duellists.secrets import Secret
@@ -45,7 +45,12 @@ class Account(AbstractBaseUser):
 
     def save(self, *args: object, **kwargs: object) -> None:
         self.username_key = name_key(self.username)
-        super().save(*args, **kwargs)  # type: ignore[arg-type]
+        # Django holds a new password here until it is saved, and not one that is only rehashed.
+        has_new_password = getattr(self, "_password", None) is not None
+        with transaction.atomic():
+            super().save(*args, **kwargs)  # type: ignore[arg-type]
+            if has_new_password:
+                self.tokens.all().delete()
 
     @property
     def is_staff(self) -> bool:
@@ -68,6 +73,13 @@ class Token(Secret):
 
     class Meta:
         ordering = ("created_at", "id")
+
+
+class IssuedLink(models.Model):
+    """A link that this very site gave out. A copy of the site can sign one, but not list it."""
+
+    digest = KeyField(primary_key=True)
+    expires_at = models.DateTimeField()
 
 
 def username_of(column: str) -> models.Subquery:

@@ -1,7 +1,7 @@
 from django.contrib.auth import views as auth
 from django.urls import path
 
-from duellists.accounts import views
+from duellists.accounts import links, views
 from duellists.accounts.forms import ChangePasswordForm, NewPasswordForm, SignInForm
 from duellists.accounts.throttles import Guesses, Resets, SignIns, throttled
 from duellists.web.forms import notice
@@ -37,7 +37,10 @@ urlpatterns = [
     path(
         "account/password/changed/",
         notice,
-        {"title": "Password changed", "text": "Your other devices have been signed out."},
+        {
+            "title": "Password changed",
+            "text": "Your other devices have been signed out, and your API tokens revoked.",
+        },
         name="password_change_done",
     ),
     path("account/reset/", throttled(Resets, views.password_reset), name="password_reset"),
@@ -52,6 +55,7 @@ urlpatterns = [
         auth.PasswordResetConfirmView.as_view(
             template_name="accounts/reset.html",
             form_class=NewPasswordForm,
+            token_generator=links.RESET_TOKENS,
             post_reset_login=True,
             post_reset_login_backend="django.contrib.auth.backends.ModelBackend",
             success_url="/account/password/changed/",

@@ -139,6 +139,7 @@ def password_reset(request: HttpRequest) -> HttpResponse:
         return notice(request, "Forgot your password?", text)
     view = auth_views.PasswordResetView.as_view(
         template_name="form.html",
+        token_generator=links.RESET_TOKENS,
         email_template_name="accounts/reset_email.txt",
         subject_template_name="accounts/reset_subject.txt",
         extra_email_context={"site_url": settings.SITE_URL},

@@ -3,6 +3,7 @@ from datetime import timedelta
 
 import pytest
 from axes.models import AccessAttempt
+from django.db import transaction
 from django.utils import timezone
 
 from duellists.accounts import links
@@ -89,3 +90,38 @@ def test_tokens_are_made_and_revoked_on_the_account_page(client, organizer):
     assert ("Laptop" in page, token.secret in page) == (True, False)
     client.post(f"/account/tokens/{token.id}/revoke/")
     assert not organizer.tokens.exists()
+
+
+def token_works(client, token):
+    answer = client.get("/api/v1/me/", headers={"Authorization": f"Bearer {token.secret}"})
+    return answer.status_code == 200
+
+
+@pytest.mark.parametrize("way", ["change", "reset"])
+def test_a_new_password_ends_the_accounts_tokens(client, db, way):
+    ada, bo = (Account.objects.create_user(name, "old-tires-1") for name in ("ada", "bo"))
+    hers, his = (account.tokens.create(name="Script") for account in (ada, bo))
+    sign_in(client, "ada", "old-tires-1")
+    assert token_works(client, hers)
+    if way == "change":
+        passwords = {"old_password": "old-tires-1", "new_password1": NEW, "new_password2": NEW}
+        client.post("/account/password/", passwords)
+    else:
+        choose_password(client, links.reset_path(Account.objects.get(pk=ada.pk)))
+    assert (token_works(client, hers), token_works(client, his)) == (False, True)
+
+
+def made_on_a_copy(make):
+    """A copy has the same key and accounts, but the live site has none of what it writes."""
+    with transaction.atomic():
+        link = make()
+        transaction.set_rollback(True)
+    return link
+
+
+def test_a_link_made_on_a_copy_does_not_open_the_live_site(client, db):
+    ada = Account.objects.create_user("ada", "old-tires-1")
+    choose_password(client, made_on_a_copy(lambda: links.reset_path(ada)))
+    ada.refresh_from_db()
+    assert ada.check_password("old-tires-1")
+    assert client.post(made_on_a_copy(links.setup_path), details("forger")).status_code == 404
