@@ -27,6 +27,21 @@ def as_known(now, then):
     return now
 
 
+def without_ratings(found):
+    """0.1.0 rated by another model. So a career's ratings may differ, but not which it has."""
+    for path, answer in found["answers"].items():
+        if path.startswith("careers/"):
+            for rated in (answer, *answer["history"]):
+                rated["rating"] = bool(rated["rating"])
+    return found
+
+
+def check_answers(now, then, release):
+    if release == "0.1.0":
+        now, then = without_ratings(now), without_ratings(then)
+    assert as_known(now, then) == then
+
+
 def said(release):
     then = json.loads(stored(release, "said.json"))
     assert (then["faults"], len(then["answers"]) > 20) == ([], True)
@@ -37,14 +52,14 @@ def check_site(site, release):
     token, then = said(release)
     now = read_in(site, then["answers"], token)
     assert now.pop("account") == "boss"
-    assert as_known(now, then) == then
+    check_answers(now, then, release)
 
 
 @each_release
 def test_its_log_opens(db, release):
     import_log(io.BytesIO(stored(release, "log.jsonl")))
     _, then = said(release)
-    assert as_known(read(then["answers"]), then) == then
+    check_answers(read(then["answers"]), then, release)
 
 
 @each_release

@@ -1,7 +1,8 @@
+import random
 from datetime import date
 
 import pytest
-from openskill.models import PlackettLuce
+from openskill.models import BradleyTerryPart
 
 from rules_engine.chronology import Fixture, in_order_played
 from rules_engine.duels import Kind
@@ -18,7 +19,7 @@ def after(**places):
 
 
 def test_without_ties_it_is_openskills_rating_in_whole_points():
-    model, orders = PlackettLuce(), ["abcd", "dab", "cbd"]
+    model, orders = BradleyTerryPart(sigma=4), ["abcd", "dab", "cbd"]
     skills = {name: model.rating() for name in "abcd"}
     for order in orders:
         rated = model.rate([[skills[name]] for name in order])
@@ -35,14 +36,70 @@ def test_those_who_tie_share_the_places_that_they_fill():
     assert tied["a"] == pytest.approx((apart["a"] + apart["b"] + apart["c"]) / 3, abs=1)
 
 
+def gains(before, places):
+    """What one duel adds to each rating. A place can be a status."""
+    was = ratings(*before)
+    now = ratings(*before, results(*(line(who, place) for who, place in places.items())))
+    return {who: now[who] - was.get(who, START) for who in places}
+
+
+def in_order(names):
+    return {who: place for place, who in enumerate(names, 1)}
+
+
+def unequal(size):
+    """A field, and earlier duels that have spread its ratings."""
+    dice, field = random.Random(size), [f"d{n}" for n in range(size)]
+    earlier = [sorted(dice.sample(field, dice.randint(2, size))) for _ in range(8)]
+    return dice, field, finishes(*earlier)
+
+
+def test_among_equals_beating_more_never_earns_less():
+    smaller = []
+    for size in range(2, 41):
+        earned = list(gains([], in_order(map(str, range(size)))).values())
+        assert earned == sorted(earned, reverse=True)
+        assert earned[0] > 0 > earned[-1]
+        # The same place, with one more duellist behind.
+        assert all(now >= then for now, then in zip(earned, smaller, strict=False)), size
+        smaller = earned
+
+
+@pytest.mark.parametrize("size", range(2, 41))
+def test_passing_one_more_rival_never_earns_less_whatever_the_ratings(size):
+    dice, field, before = unequal(size)
+    climber, *rivals = dice.sample(field, size)
+    orders = ([*rivals[:at], climber, *rivals[at:]] for at in sorted({0, 1, size // 2, size - 1}))
+    earned = [gains(before, in_order(order))[climber] for order in orders]
+    assert earned == sorted(earned, reverse=True)
+    assert earned[0] >= 0 >= earned[-1]
+
+
+@pytest.mark.parametrize("size", range(2, 41))
+def test_a_disqualification_never_gains(size):
+    dice, field, before = unequal(size)
+    winner, *rest = dice.sample(field, size)
+    for others in ("dq", "dnf", 2):
+        places = {who: dice.choice(["dq", others]) for who in rest} | {winner: 1, rest[0]: "dq"}
+        for history in ([], before):
+            earned = gains(history, places)
+            assert max(earned[who] for who in rest if places[who] == "dq") <= 0
+
+
+def test_the_weakest_gains_nothing_by_being_disqualified_with_the_strongest():
+    before = finishes(*["bcdefgaz"] * 30)
+    assert gains(before, {"a": 1} | dict.fromkeys("bcdefgz", "dq"))["z"] == 0
+
+
 def test_a_draw_is_worth_more_to_the_weaker():
     before, draw = finishes("ab", "ab"), results(line("a", 1), line("b", 1))
     assert START < ratings(*before, draw)["a"] < ratings(*before)["a"]
 
 
-def test_the_unplaced_are_level_last_and_a_no_show_is_not_rated():
+def test_the_unplaced_are_level_ahead_of_the_disqualified_and_a_no_show_is_not_rated():
     rated = after(a=1, b="dnf", c="dq", d=None, e="dns")
-    assert rated["a"] > START > rated["b"] == rated["c"] == rated["d"]
+    assert rated["a"] > START > rated["c"]
+    assert rated["a"] > rated["b"] == rated["d"] > rated["c"]
     assert "e" not in rated
 
 
