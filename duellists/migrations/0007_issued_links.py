@@ -7,7 +7,7 @@ import eventlog.fields
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("duellists", "0004_mobility_kill_rule"),
+        ("duellists", "0006_rating_model"),
     ]
 
     operations = [
