@@ -7,7 +7,7 @@ import eventlog.fields
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("duellists", "0006_rating_model"),
+        ("duellists", "0006_approval_and_disowning"),
     ]
 
     operations = [

@@ -13,6 +13,6 @@ def mark_stale(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("duellists", "0005_club_time_zone"), ("eventlog", "0001_initial")]
+    dependencies = [("duellists", "0007_issued_links"), ("eventlog", "0001_initial")]
 
     operations = [migrations.RunPython(mark_stale, migrations.RunPython.noop)]
