@@ -1,6 +1,7 @@
 """Sorts records into duels, wherever in the file each record is."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -129,7 +130,7 @@ def _places(records: Sequence[Record]) -> list[int]:
 def _is_one_order(places: list[int]) -> bool:
     """Each tie leaves room behind it, as in 1, 1, 3."""
     ordered = sorted(places)
-    return all(place >= ordered.index(place) + 1 for place in ordered)
+    return all(place > bisect_left(ordered, place) for place in ordered)
 
 
 def _has_a_head(part: list[Record]) -> bool:
@@ -143,9 +144,13 @@ def _by_restart(group: list[Record], interview: Interview) -> list[list[Record]]
     if "team" in group[0].cells or len(group) < 4:
         return [group]
     runs: list[list[Record]] = [[]]
+    has_a_second = False
     for record in group:
-        if _places([record]) == [1] and 2 in _places(runs[-1]):
+        place = _places([record])
+        if place == [1] and has_a_second:
             runs.append([])
+            has_a_second = False
+        has_a_second = has_a_second or place == [2]
         runs[-1].append(record)
     if len(runs) == 1 or not all({1, 2} <= set(_places(run)) for run in runs):
         return [group]

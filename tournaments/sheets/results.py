@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 
 from msgspec.structs import replace
 
 from eventlog.progress import Progress, track, unwatched
+from rules_engine import limits
 from rules_engine.errors import Invalid, Refused
 from rules_engine.sheets import TALLIES, Status, given_places, sheet_problems
 from rules_engine.text import name_key
@@ -51,12 +53,7 @@ def read_results(
     if layout is Layout.TOTALS:
         sheet = _totals(list(layouts), findings, interview)
     else:
-        records = [
-            record
-            for tab in layouts
-            for record in _records(tab, layouts[tab], findings, interview)
-            if is_kept(tab, record)
-        ]
+        records = _all_records(layouts, findings, interview)
         sheet = _duels(records, filename, findings, interview, progress)
     sheet.layout = layout.value
     if layout is Layout.DUEL_COLUMNS and len(layouts) == 1:
@@ -85,6 +82,22 @@ def _layouts(tabs: Sequence[Tab], interview: Interview) -> dict[Tab, Layout]:
     for tab in interview.tabs:
         interview.asked = apart[tab].asked | interview.asked
     return {tab: layouts[tab] for tab in interview.tabs}
+
+
+def _all_records(
+    layouts: dict[Tab, Layout], findings: Findings, interview: Interview
+) -> list[Record]:
+    """One row of a wide sheet gives many records, so these have the limit that rows have."""
+    found = (
+        record
+        for tab, layout in layouts.items()
+        for record in _records(tab, layout, findings, interview)
+        if is_kept(tab, record)
+    )
+    records = list(islice(found, limits.UPLOAD_ROWS + 1))
+    if len(records) > limits.UPLOAD_ROWS:
+        raise Refused(f"The file is over the limit of {limits.UPLOAD_ROWS:,} results.", "file")
+    return records
 
 
 def _records(
@@ -161,7 +174,7 @@ def _place_losers(duel: SheetDuel) -> None:
     """Those who only "lost" follow the winners by their scores. In a duel of two, that is 2nd."""
     losers = [at for at, row in enumerate(duel.cells) if cells.is_loss(row.get("place"))]
     placed = [line.place for line in duel.lines if line.place]
-    if not (losers and placed):
+    if not (losers and placed) or len(duel.lines) > limits.DUEL_ENTRANTS:
         return
     scores = [score for at in losers if (score := duel.lines[at].points) is not None]
     if len(scores) < len(losers) and len(duel.lines) > 2:

@@ -1,5 +1,10 @@
-import pytest
+from contextlib import suppress
 
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rules_engine import limits
 from rules_engine.errors import Refused
 from tests.tournaments.sheets.reading import read, said, workbook
 
@@ -22,6 +27,7 @@ ENTRANTS = {
     "Duel,Name,Pos,First name\nA,Mad Axle,1,Mona": "A: Mad Axle 1",
     "Duel,Name,Pos,Vehicle\nA,Al,1,#N/A": "A: Al 1",
     "Date,Name,Pos\n7 Mar,Al,1\n14 Mar,Al,1": "7 Mar: Al 1 | 14 Mar: Al 1",
+    "Name,Pos,Misc\nAl,1,n/a\nBo,2,n/a": ONE,
     "Kuski,Pos\nAl,1\nBo,2": ONE,
     "Friday's results\n\nName,Place\nAl,1\nBo,2\n\nPrinted on Friday": ONE,
     "Track,Racer,Rank\nQuarry,Al,1\nQuarry,Bo,2\nMall,Bo,1": "Quarry: Al 1, Bo 2 | Mall: Bo 1",
@@ -239,9 +245,43 @@ def test_a_merged_title_is_no_header_and_a_merged_caption_is_no_entrant():
         ("Name,R1,R2\nAl,1,1\nBo,2,2\nCy,3,oops", "Row 4, column R2: “oops” is not a place"),
         ("Al\nBo\nCy", "names, but no places"),
         ("Game,P1,P2,Score\nA,Al,Bo,2036-03-01", "Row 2, column Score: .* not a number"),
+        ("Game,Order\nA," + ">".join(f"N{n}" for n in range(9_000)), "limit is 40"),
         ("Pos,Points\n1,9\n2,4", "none seems to hold names"),
     ],
+    ids=lambda value: ascii(value[:24]),
 )
 def test_a_refusal_names_the_files_own_row_and_column(text, cause):
     with pytest.raises(Refused, match=cause):
         read(text)
+
+
+def test_the_limit_on_rows_holds_for_the_results_of_a_wide_sheet(monkeypatch):
+    monkeypatch.setattr(limits, "UPLOAD_ROWS", 3)
+    with pytest.raises(Refused, match="limit of 3 results"):
+        read("Name,R1,R2\nAl,1,2\nBo,2,1")
+
+
+WORDS = [
+    "",
+    "Name",
+    "Winner",
+    "2nd",
+    "R1",
+    "Total",
+    "Pos",
+    "Pts",
+    "Date",
+    "Heat",
+    "Player 2",
+    "Kills",
+]
+WORDS += ["Al", "Bo", "Al > Bo", "Al (3)", "1", "2", "(4)", "0", "DNF", "Bye", "#REF!", "3-1"]
+WORDS += ["2036-03-07", "1st - Al", "Opponent", "Surname", "Players", "Round"]
+
+
+@settings(max_examples=400)
+@given(st.lists(st.lists(st.sampled_from(WORDS), min_size=4, max_size=4), min_size=1, max_size=4))
+def test_any_jumble_of_headings_and_cells_is_read_asked_about_or_refused(rows):
+    with suppress(Refused):
+        sheet = read("\n".join(map(",".join, rows)))
+        assert all(duel.name and duel.lines for duel in sheet.duels)

@@ -183,7 +183,8 @@ def _has_an_entrant_a_row(tab: Tab, lists: list[Column]) -> bool:
 
 
 def _has_lists(tab: Tab, column: Column) -> bool:
-    found = [placings_in_turn(column.cell(row)) for row in tab.rows[:50] if column.text(row)]
+    written = (column.cell(row) for row in tab.rows[:50])
+    found = [placings_in_turn(cell) for cell in written if not cells.is_missing(cell)]
     lists = [one for one in found if len(one) > 1 and all(looks.is_name(p.name) for p in one)]
     return 3 * len(lists) >= 2 * len(found) > 0
 

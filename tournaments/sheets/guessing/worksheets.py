@@ -1,8 +1,9 @@
 """Which of a workbook's tabs hold results. One that sums up the others would count them twice."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from functools import cached_property
 from pathlib import PurePath
 
 from rules_engine.errors import Refused
@@ -22,22 +23,63 @@ _SUMS_UP = re.compile(rf"(({_OF_THE_SEASON}) )*({_SUMMARY})( ({_SUMMARY}|\d{{4}}
 _A_COPY = re.compile(r"\b(copy|backup|draft|test|practice)\b|\bold\)?$|\(\d\)$", re.I)
 
 
+class _Candidate:
+    """A tab, reduced to what it is compared by."""
+
+    def __init__(self, tab: Tab, layout: Layout) -> None:
+        self.tab, self.layout, self.name = tab, layout, tab.name
+        self.names_duels = bool(tab.first("duel", "date", "round"))
+        has_a_result = bool(tab.first("place", "points", "winner", "status"))
+        self.has_results = has_a_result or layout is not Layout.ENTRANTS
+
+    @property
+    def shape(self) -> tuple[object, ...]:
+        results = () if self.names_duels else ("place", "points", "total")
+        return self.layout, self.names_duels, [bool(self.tab.first(field)) for field in results]
+
+    @cached_property
+    def rows(self) -> set[frozenset[tuple[str, str]]]:
+        columns = self.tab.columns
+        return {
+            frozenset((column.heading, text) for column in columns if (text := column.text(row)))
+            for row in self.tab.rows
+        }
+
+    @cached_property
+    def dated_entries(self) -> set[tuple[str, ...]]:
+        columns = [self.tab.first(field) for field in ("date", "round", "duel", "heat", "duellist")]
+        entries = (tuple(c.text(row) if c else "" for c in columns) for row in self.tab.rows)
+        return {entry for entry in entries if entry[0] and entry[-1]}
+
+    @cached_property
+    def scores(self) -> dict[str, Decimal]:
+        names, points = self.tab.first("duellist"), self.tab.first("points")
+        scores: dict[str, Decimal] = {}
+        for name, text in zip(names.texts, points.texts, strict=True) if names and points else ():
+            if (entry := looks.entry_of(text)) and entry.figure:
+                scores[name_key(name)] = scores.get(name_key(name), Decimal()) + entry.figure
+        return scores
+
+
 def tabs_of_results(layouts: Mapping[Tab, Layout], interview: Interview) -> list[Tab]:
-    candidates = [tab for tab in layouts if not _adds_up_the_others(tab, layouts)]
-    main = min(candidates, key=lambda tab: _preference(tab, layouts[tab]))
+    if len(layouts) == 1:
+        return list(layouts)
+    candidates = _without_sums([_Candidate(tab, layout) for tab, layout in layouts.items()])
+    main = min(candidates, key=_preference)
     read = [main]
-    for tab in candidates:
-        if tab is not main and _is_wanted(tab, read, layouts, interview):
-            read.append(tab)
-    if skipped := [tab for tab in layouts if tab not in read]:
-        names = and_list([cells.quoted(tab.name) for tab in skipped])
-        main.notes.append(f"Left out, as a summary, a copy or no results: {names}.")
-    return [tab for tab in layouts if tab in read]
+    for one in candidates:
+        if one is not main and _is_wanted(one, read, interview):
+            read.append(one)
+    wanted = {one.tab for one in read}
+    if skipped := [cells.quoted(tab.name) for tab in layouts if tab not in wanted]:
+        main.tab.notes.append(f"Left out, as a summary, a copy or no results: {and_list(skipped)}.")
+    return [tab for tab in layouts if tab in wanted]
 
 
 def require_results(layouts: Mapping[Tab, Layout]) -> None:
     """A bare list of names must not become a duel that nobody won."""
-    if not any(_names_duels(tab) or _has_results(tab, layout) for tab, layout in layouts.items()):
+    candidates = (_Candidate(tab, layout) for tab, layout in layouts.items())
+    if not any(one.names_duels or one.has_results for one in candidates):
         raise Refused(
             "This sheet has names, but no places or scores. If it is a finishing order, "
             "put each place before its name, as in “1st - Mona Overdrive”."
@@ -48,7 +90,8 @@ def ask_if_a_season(tab: Tab, layout: Layout, filename: str, interview: Intervie
     """A league table has the same columns as one duel's result. Only its name gives it away."""
     titles = (PurePath(filename).stem.replace("_", " "), tab.name, tab.title)
     title = next(filter(_SUMS_UP.fullmatch, titles), "")
-    if title and layout is Layout.ENTRANTS and tab.first("points") and not _names_duels(tab):
+    is_one_table = layout is Layout.ENTRANTS and not _Candidate(tab, layout).names_duels
+    if title and is_one_table and tab.first("points"):
         interview.ask(
             "one-duel",
             f"{cells.quoted(title)} may be a season's totals, which cannot be imported without the "
@@ -57,95 +100,55 @@ def ask_if_a_season(tab: Tab, layout: Layout, filename: str, interview: Intervie
         )
 
 
-def _adds_up_the_others(tab: Tab, tabs: Collection[Tab]) -> bool:
-    if len(tabs) < 2 or _names_duels(tab):
-        return False
-    others = [other for other in tabs if other is not tab and other.first("points")]
-    if len(others) < 2 and not any(map(_names_duels, others)):
-        return False
-    return bool(own := _scores([tab])) and own == _scores(others)
+def _without_sums(candidates: list[_Candidate]) -> list[_Candidate]:
+    """If one tab adds up the rest, it holds half of each person's points in the workbook."""
+    scored = [one for one in candidates if one.scores]
+    if len(scored) < 3 and not any(one.names_duels for one in scored):
+        return candidates
+    halves: dict[str, Decimal] = {}
+    for one in scored:
+        for name, points in one.scores.items():
+            halves[name] = halves.get(name, Decimal()) + points / 2
+    return [one for one in candidates if one.names_duels or not one.scores or one.scores != halves]
 
 
-def _scores(tabs: Iterable[Tab]) -> dict[str, Decimal]:
-    scores: dict[str, Decimal] = {}
-    for tab in tabs:
-        name, points = tab.first("duellist"), tab.first("points")
-        for who, text in zip(name.texts, points.texts, strict=True) if name and points else ():
-            if (entry := looks.entry_of(text)) and entry.figure:
-                scores[name_key(who)] = scores.get(name_key(who), Decimal()) + entry.figure
-    return scores
-
-
-def _preference(tab: Tab, layout: Layout) -> tuple[bool, ...]:
+def _preference(one: _Candidate) -> tuple[bool, ...]:
     """The first tab that plainly has results is what the others are compared with."""
     return (
-        not (layout is Layout.ENTRANTS and tab.first("duel") and _has_results(tab, layout)),
-        layout is Layout.TOTALS or not _has_results(tab, layout),
-        bool(_MAY_SUM_UP.search(tab.name) or _A_COPY.search(tab.name)),
+        not (one.layout is Layout.ENTRANTS and one.tab.first("duel") and one.has_results),
+        one.layout is Layout.TOTALS or not one.has_results,
+        bool(_MAY_SUM_UP.search(one.name) or _A_COPY.search(one.name)),
     )
 
 
-def _has_results(tab: Tab, layout: Layout) -> bool:
-    return layout is not Layout.ENTRANTS or bool(tab.first("place", "points", "winner", "status"))
-
-
-def _names_duels(tab: Tab) -> bool:
-    return bool(tab.first("duel", "date", "round"))
-
-
-def _is_wanted(
-    tab: Tab, read: list[Tab], layouts: Mapping[Tab, Layout], interview: Interview
-) -> bool:
-    main = read[0]
-    is_alike = layouts[tab] is layouts[main] and _shape(tab) == _shape(main)
-    if not (is_alike and _names_duels(tab)):
-        is_totals = layouts[tab] is Layout.TOTALS and not is_alike
-        if is_totals or _SUMS_UP.fullmatch(tab.name) or not _has_results(tab, layouts[tab]):
+def _is_wanted(one: _Candidate, read: Sequence[_Candidate], interview: Interview) -> bool:
+    is_alike = one.shape == read[0].shape
+    if not (is_alike and one.names_duels):
+        is_totals = one.layout is Layout.TOTALS and not is_alike
+        if is_totals or _SUMS_UP.fullmatch(one.name) or not one.has_results:
             return False
-    repeats = _rows(tab) <= set().union(*map(_rows, read))
-    if not tab.rows or (repeats and (tab.first("date") or _A_COPY.search(tab.name))):
+    repeats = not one.rows.difference(*(one.rows & other.rows for other in read))
+    if not one.rows or (repeats and (one.tab.first("date") or _A_COPY.search(one.name))):
         return False
-    if not (why := _doubt(tab, read, is_alike=is_alike)):
+    if not (why := _doubt(one, read)):
         return True
-    question = f"The tab {cells.quoted(tab.name)} {why}. Does it hold more results?"
+    question = f"The tab {cells.quoted(one.name)} {why}. Does it hold more results?"
     choices = {"read": "Yes, import it too", "skip": "No, leave it out"}
-    return interview.ask(f"tab:{tab.name}", question, choices) == "read"
+    return interview.ask(f"tab:{one.name}", question, choices) == "read"
 
 
-def _shape(tab: Tab) -> tuple[bool, ...]:
-    if _names_duels(tab):
-        return (True,)
-    return tuple(bool(tab.first(field)) for field in ("place", "points", "total"))
-
-
-def _doubt(tab: Tab, read: list[Tab], *, is_alike: bool) -> str:
-    main, rows = read[0], _rows(tab)
+def _doubt(one: _Candidate, read: Sequence[_Candidate]) -> str:
+    main = read[0]
     # Two months can have the same result, but a named duel is seldom in two tabs by right.
-    repeats = any(
-        rows <= _rows(other) if _names_duels(tab) else rows == _rows(other) for other in read
-    )
-    if repeats and not looks.is_stage(tab.name):
+    repeats = (one.rows <= o.rows if one.names_duels else one.rows == o.rows for o in read)
+    if any(repeats) and not looks.is_stage(one.name):
         return "has only rows that are in another tab too"
-    if _A_COPY.search(tab.name):
+    if _A_COPY.search(one.name):
         return "may be a copy or a trial"
-    if _shares_a_dated_duel(tab, read):
+    if any(one.dated_entries & other.dated_entries for other in read):
         return "has a duel that another tab has too"
-    if _MAY_SUM_UP.search(tab.name) and not _MAY_SUM_UP.search(main.name):
+    if _MAY_SUM_UP.search(one.name) and not _MAY_SUM_UP.search(main.name):
         return "may sum up the others"
-    return "" if is_alike else f"is laid out differently from {cells.quoted(main.name)}"
-
-
-def _rows(tab: Tab) -> set[frozenset[tuple[str, str]]]:
-    return {
-        frozenset((column.heading, column.text(row)) for column in tab.columns if column.text(row))
-        for row in tab.rows
-    }
-
-
-def _shares_a_dated_duel(tab: Tab, others: list[Tab]) -> bool:
-    def entries(one: Tab) -> set[tuple[str, ...]]:
-        columns = [one.first(field) for field in ("date", "round", "duel", "heat", "duellist")]
-        return {tuple(c.text(row) if c else "" for c in columns) for row in one.rows}
-
-    dated = {entry for entry in entries(tab) if entry[0] and entry[-1]}
-    return any(dated & entries(other) for other in others)
+    if one.shape != main.shape:
+        return f"is laid out differently from {cells.quoted(main.name)}"
+    return ""

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from tournaments.sheets import cells, looks
 
 _LONGEST_LINE = 500
+# Well over what a duel holds, so that a longer list is still refused as too long.
+_MOST_NAMES = 200
 _BULLET = re.compile(r"^[-*•·>]+ ")
 _TIED = re.compile(r"^(joint|tied?|equal)( for)? (?=\d)", re.I)
 # "2 cars were wrecked."
@@ -79,7 +81,7 @@ def placing_named(text: str, place: str = "") -> Placing:
 
 def names_together(text: str) -> list[str]:
     """The names in "Mona & Dutch"."""
-    return [name for name in _TOGETHER.split(text) if name]
+    return [name for name in _TOGETHER.split(text, _MOST_NAMES) if name]
 
 
 def placings_in_turn(cell: object) -> list[Placing]:
@@ -90,7 +92,7 @@ def placings_in_turn(cell: object) -> list[Placing]:
     if mark and len(written.split(mark)) >= len(parts):
         parts = (written.replace(" and ", ",") if mark == "," else written).split(mark)
     placings: list[Placing] = []
-    for part in filter(None, map(cells.text, parts)):
+    for part in filter(None, map(cells.text, parts[:_MOST_NAMES])):
         whole = placing_in(part) or placing_named(part[:_LONGEST_LINE])
         place = whole.place or str(len(placings) + 1)
         tied = re.split(" ?[=&] ?", whole.name)
