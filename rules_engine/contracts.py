@@ -65,11 +65,17 @@ class ContractDeclined(Event, frozen=True):
 
 
 class ContractEnded(Event, frozen=True):
-    """Before it is answered, this withdraws the offer."""
+    """Before it is answered, this withdraws the offer. A later one corrects it."""
 
     TYPE = "contract.ended"
     day: date
     reason: str = ""
+
+
+class ContractReinstated(Event, frozen=True):
+    """Its ending is taken back, as if it had never been ended."""
+
+    TYPE = "contract.reinstated"
 
 
 class TripMade(Event, frozen=True):
@@ -92,8 +98,14 @@ class EntryStruck(Event, frozen=True):
 
 
 EVENTS = (
-    *(ContractOffered, ContractAccepted, ContractDeclined, ContractEnded),
-    *(TripMade, EquipmentBought, EntryStruck),
+    ContractOffered,
+    ContractAccepted,
+    ContractDeclined,
+    ContractEnded,
+    ContractReinstated,
+    TripMade,
+    EquipmentBought,
+    EntryStruck,
 )
 
 
@@ -155,6 +167,13 @@ class ContractState:
     def last_entered(self) -> date | None:
         return max((entry.day for entry in self.entries if not entry.struck), default=None)
 
+    @property
+    def last_dated(self) -> date | None:
+        """The latest day on which something has happened to it. Its expiry is only foreseen."""
+        if self.ended:
+            return self.ended.day if self.ended.day >= self.starts else None
+        return self.last_entered or self.starts
+
     def status(self, on: date) -> Status:
         if self.accepted is None:
             return Status.WITHDRAWN if self.ended else Status.OFFERED
@@ -168,12 +187,16 @@ class ContractState:
         return Status.EXPIRED if self.expires and self.expires <= on else Status.RUNNING
 
     def paydays(self, on: date) -> list[date]:
-        """One for each whole month. Each is counted from the start, so February shifts no other."""
+        """One for each whole month. Each is counted from the start, so February shifts no other.
+
+        A month is paid on the day after its last, or on its last if the contract is ended then.
+        """
         if not self.accepted:
             return []
-        until = min(filter(None, (on, self.expires, self.ended.day if self.ended else None)))
-        months = whole_months(self.starts, until)
-        return [months_after(self.starts, month) for month in range(1, months + 1)]
+        ended = self.ended.day if self.ended and self.ended.day <= on else None
+        until = min(ended + _DAY if ended else on, self.expires or date.max)
+        months = range(1, whole_months(self.starts, until) + 1)
+        return [min(months_after(self.starts, month), ended or on) for month in months]
 
     def counted(self, on: date) -> list[Entry]:
         return [entry for entry in self.entries if not entry.struck and entry.day <= on]
@@ -205,6 +228,8 @@ def evolve(contract: ContractState, event: Event) -> None:
             contract.accepted = isinstance(event, ContractAccepted)
         case ContractEnded():
             contract.ended = event
+        case ContractReinstated():
+            contract.ended = None
         case TripMade():
             contract.entries.append(Entry(number, event.day, event.where))
         case EquipmentBought():
@@ -243,17 +268,27 @@ def answer(contract: ContractState, accept: bool) -> list[Event]:
     return [ContractAccepted() if accept else ContractDeclined()]
 
 
-def end(contract: ContractState, day: date, reason: str = "") -> list[Event]:
+def end(contract: ContractState, day: date, reason: str | None = None) -> list[Event]:
+    """Ending it again corrects the day and, if one is given, the reason."""
     check_year(day, "day")
-    if contract.ended:
-        raise Refused("The sponsor has already ended this.")
     if contract.accepted is False:
         raise Refused("This offer has been declined.")
-    if contract.status(day) is Status.EXPIRED:
-        raise Refused(f"By then it has expired: its last day is {contract.last_day}.", "day")
+    if contract.ended and not contract.accepted:
+        raise Refused("The sponsor has already withdrawn this offer.")
+    if contract.accepted and contract.expires and contract.expires <= day:
+        raise Refused(f"By then it has expired: its last day is {contract.expires - _DAY}.", "day")
     if (last := contract.last_entered) and day < last:
         raise Refused(f"It has an entry on {last}. End it no earlier, or strike that out.", "day")
-    return [ContractEnded(day, clean_text(reason, "reason", required=False))]
+    if reason is None:
+        reason = contract.ended.reason if contract.ended else ""
+    ending = ContractEnded(day, clean_text(reason, "reason", required=False))
+    return [] if ending == contract.ended else [ending]
+
+
+def reinstate(contract: ContractState) -> list[Event]:
+    if not contract.accepted:
+        raise Refused("This contract was never signed. Make another offer instead.")
+    return [ContractReinstated()] if contract.ended else []
 
 
 def log_trip(contract: ContractState, day: date, where: str = "") -> list[Event]:

@@ -131,6 +131,11 @@ class Character:
         return {at: entry for at, entry in self.entries.items() if isinstance(entry, kind)}
 
     @property
+    def last_dated(self) -> date | None:
+        days = [self.retired_on, *(entry.day for entry in self.entries.values())]
+        return max(filter(None, days), default=None)
+
+    @property
     def has_raised(self) -> bool:
         return bool(self.standing(SkillRaised))
 

@@ -177,6 +177,7 @@ MEANINGS = [
     contracts.TripMade(date(2036, 2, 2), "Toledo"),
     contracts.EquipmentBought(date(2036, 2, 3), "Laser", Decimal(8000), Decimal("2000.00")),
     contracts.EntryStruck(2),
+    contracts.ContractReinstated(),
     duels.HeadingCorrected(duels.Heading("Heat", division="15", arena="Pit")),
     proceedings.ProgrammeSet(programme.Programme(prizes=Prizes((9,), (), 0, True, 1))),
     proceedings.ProgrammeSet(programme.Programme(prizes=Prizes((), (2, 1), 3, False, 2))),

@@ -1,3 +1,4 @@
+import random
 from datetime import date, timedelta
 from decimal import Decimal
 from fractions import Fraction
@@ -56,7 +57,7 @@ def test_the_last_month_is_paid_as_the_contract_expires():
     ]
 
 
-@pytest.mark.parametrize(("day", "paid"), [("03-30", 1), ("03-31", 2), ("01-01", 0)])
+@pytest.mark.parametrize(("day", "paid"), [("03-29", 1), ("03-30", 2), ("03-31", 2), ("01-01", 0)])
 def test_ending_stops_the_income(day, paid):
     contract = signed()
     after(contract, contracts.end(contract, date.fromisoformat(f"2036-{day}")))
@@ -129,3 +130,44 @@ def test_refusals(act, why):
     after(contract, contracts.log_trip(contract, date(2036, 6, 1)))
     with pytest.raises(Refused, match=why):
         act(contract)
+
+
+def ended(contract, day):
+    return after(contract, contracts.end(contract, day))
+
+
+def test_a_month_that_is_served_to_its_last_day_is_paid():
+    last = date(2036, 3, 31)
+    contract = ended(signed(date(2036, 1, 1), income=Decimal(1000)), last)
+    assert sum(line.amount for line in contracts.postings(contract, "c", "Acme", last)) == 3000
+    assert contract.paydays(last) == [date(2036, 2, 1), date(2036, 3, 1), last]
+
+
+def test_ending_on_a_terms_last_day_pays_the_term_and_a_day_sooner_a_month_less():
+    dice, day = random.Random(14), timedelta(1)
+    # Every start around the month ends of a leap year and a common one, and of 2100, which is not.
+    firsts = [date(year, month, 1) for year in (2035, 2036, 2100) for month in range(1, 13)]
+    for start in (first - n * day for first in firsts for n in range(5)):
+        for months in (1, 2, 12, dice.randint(3, 60)):
+            last = start + relativedelta(months=months) - day
+            assert signed(start, months=months).last_day == last
+            assert len(signed(start, months=months).paydays(date.max)) == months
+            for term in (None, months, months + 1):
+                whole = ended(signed(start, months=term), last)
+                assert len(whole.paydays(last)) == len(whole.paydays(date.max)) == months
+                assert len(whole.paydays(last - day)) == months - 1
+                short = ended(signed(start, months=term), last - day)
+                assert len(short.paydays(date.max)) == months - 1
+
+
+def test_an_ending_is_corrected_or_taken_back():
+    contract = signed(date(2036, 1, 1), months=12)
+    after(contract, contracts.end(contract, date(2026, 3, 31), "Bad press"))
+    ended(contract, date(2036, 3, 31))
+    assert (len(contract.paydays(date.max)), contract.ended.reason) == (3, "Bad press")
+    with pytest.raises(Refused, match="its last day is 2036-12-31"):
+        ended(contract, date(2037, 1, 1))
+    after(contract, contracts.reinstate(contract))
+    assert (len(contract.paydays(date.max)), contracts.reinstate(contract)) == (12, [])
+    with pytest.raises(Refused, match="another offer"):
+        contracts.reinstate(ended(offered(), START))

@@ -4,10 +4,8 @@ from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
 
-from django.db.models import Max
 from msgspec import UNSET, UnsetType
 
-from duellists.careers.models import ResultLine
 from duellists.careers.projection import CHARACTER, characters_of
 from duellists.claims.keepers import require_keeper
 from duellists.clubs.roles import Duty, require
@@ -19,7 +17,7 @@ from rules_engine.careers.characters import Character, IncidentRecorded, Totals
 from rules_engine.errors import Refused
 from rules_engine.event import Event
 from rules_engine.text import clean_text
-from tournaments.contracts.days import today_or_later
+from tournaments.contracts.career_days import career_day
 from tournaments.profiles.dossier import Dossier
 
 
@@ -77,8 +75,7 @@ def create_character(writer: Writer, *, duellist: str, skills: Mapping[str, int]
 def raise_skill(writer: Writer, *, duellist: str, skill: str, day: date) -> str:
     record = _Record(writer, duellist, players=True, campaign=True)
     # Income counts to that day only if the career has got there, or a raise could borrow on it.
-    played = ResultLine.objects.filter(duellist=duellist).aggregate(last=Max("played_on"))["last"]
-    dossier = Dossier(record.duellist, min(day, today_or_later(played)))
+    dossier = Dossier(record.duellist, min(day, career_day(record.duellist)))
     events = deciding.raise_skill(record.state, dossier.ledgers.balances, skill, day)
     return record.add(events)
 

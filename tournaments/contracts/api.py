@@ -20,7 +20,7 @@ from tournaments.sponsors.api import TERM_NAMES, OfSponsorFilter, TermsSerialize
 from tournaments.sponsors.models import Backing, Sponsor
 
 
-def _day_field(help_text: str = "If absent, today.") -> serializers.DateField:
+def _day_field(help_text: str = "If absent, the career's day.") -> serializers.DateField:
     return serializers.DateField(required=False, help_text=help_text)
 
 
@@ -104,11 +104,11 @@ class OptionAnswerSerializer(api.Versioned):
     duellist = api.slug_field(Duellist)
     duel = serializers.SlugField(required=False)
     championship = serializers.SlugField(required=False)
-    starts = _day_field("If absent, today or the day of the win, whichever is later.")
+    starts = _day_field("If absent, the career's day, or that of the win if it is later.")
 
 
 class ContractEndSerializer(api.Strict):
-    day = _day_field("If absent, today or the day of its last entry, whichever is later.")
+    day = _day_field("If absent, the day that it was ended on, or else the career's day.")
     reason = api.text_field(required=False, allow_blank=True)
 
 
@@ -175,8 +175,17 @@ class Contracts(_Dealing):
     @api.writes(ContractEndSerializer, WholeContractSerializer, [ON])
     @action(["post"], detail=True)
     def end(self, request: Request, id: str) -> Response:
-        """End a contract, or withdraw an offer that has not been answered."""
+        """End a contract, or withdraw an offer that has not been answered.
+
+        Ending a contract again corrects its last day or the reason.
+        """
         return self._act(operations.end_contract, **self.given(ContractEndSerializer))
+
+    @api.writes(None, WholeContractSerializer, [ON])
+    @action(["post"], detail=True)
+    def reinstate(self, request: Request, id: str) -> Response:
+        """Take back a contract's ending."""
+        return self._act(operations.reinstate_contract)
 
     @api.writes(TripSerializer, WholeContractSerializer, [ON])
     @action(["post"], detail=True)

@@ -4,22 +4,26 @@ from datetime import date
 
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest
-from django.utils import timezone
 from drf_spectacular.utils import OpenApiParameter
 
 from rules_engine.dates import check_year
 from rules_engine.errors import Refused
 
-ON = OpenApiParameter("on", date, description="Contracts as they stand on this day, or else today.")
+ON = OpenApiParameter(
+    "on",
+    date,
+    description="Contracts as they stand on this day. If absent, it is the career's day: "
+    "that of the duellist's latest dated fact or today, whichever is later.",
+)
 
 
 class _BadDay(Refused, BadRequest):
     """A 400 from a page, and from the API one that names the field."""
 
 
-def day_asked(request: HttpRequest) -> date:
+def day_asked(request: HttpRequest) -> date | None:
     if not (text := request.GET.get("on")):
-        return timezone.localdate()
+        return None
     try:
         day = date.fromisoformat(text)
         check_year(day, "on")
@@ -28,8 +32,3 @@ def day_asked(request: HttpRequest) -> date:
     except Refused as refusal:
         raise _BadDay(str(refusal), "on") from None
     return day
-
-
-def today_or_later(earliest: date | None) -> date:
-    """The default for a date that cannot be before another, which may be in 2036."""
-    return max(timezone.localdate(), earliest or date.min)

@@ -13,7 +13,11 @@ class OfferForm(TermsForm):
         help_text="From any club. For one of two namesakes, give the end of the profile's address.",
         widget=forms.TextInput({"list": "roster", "autocomplete": "off"}),
     )
-    starts = date_field("Starts on", help_text="It may be in a game year.")
+    starts = date_field(
+        "Starts on",
+        required=False,
+        help_text="If empty, today, or the latest date in the duellist's career if that is later.",
+    )
 
     def clean_duellist(self) -> str:
         try:
@@ -28,7 +32,7 @@ class OptionForm(PlainForm):
 
 
 class EndForm(PlainForm):
-    day = date_field("Last day", help_text="Only whole months up to this day are paid.")
+    day = date_field("Last day", help_text="Whole months are paid, up to and including this day.")
     reason = text_field("Reason", help_text="The sponsor need not give one. This is public.")
 
 

@@ -1,9 +1,7 @@
-"""Each operation returns the contract's id. A date that is left out is today."""
+"""Each operation returns the contract's id. A date that is left out is the career's day."""
 
 from datetime import date
 from decimal import Decimal
-
-from django.utils import timezone
 
 from duellists.claims.keepers import require_keeper
 from duellists.clubs.roles import Duty, may, require
@@ -16,7 +14,7 @@ from rules_engine import contracts
 from rules_engine.contracts import ContractState, Terms
 from rules_engine.errors import Refused
 from rules_engine.sponsors import Backed
-from tournaments.contracts.days import today_or_later
+from tournaments.contracts.career_days import career_day
 from tournaments.contracts.models import Contract
 from tournaments.contracts.projection import CONTRACT
 from tournaments.contracts.wins import Wins, dated
@@ -48,7 +46,7 @@ def offer_contract(
         sponsor=sponsor,
         duellist=person.id,
         terms=terms or backer.terms,
-        starts=starts or timezone.localdate(),
+        starts=starts or career_day(person),
     )
     return _save(writer, CONTRACT.new().add(events))
 
@@ -92,7 +90,7 @@ def answer_option(
         sponsor=sponsor,
         duellist=person.id,
         terms=backer.terms,
-        starts=starts if accept and starts else today_or_later(won_on),
+        starts=starts if accept and starts else max(career_day(person), won_on or date.min),
         duel=source if backing.kind is Backed.DUEL else "",
         championship=source if backing.kind is Backed.CHAMPIONSHIP else "",
         won_on=won_on,
@@ -103,19 +101,27 @@ def answer_option(
 
 @operation
 def end_contract(
-    writer: Writer, *, contract: str, day: date | None = None, reason: str = ""
+    writer: Writer, *, contract: str, day: date | None = None, reason: str | None = None
 ) -> str:
-    """If the offer has not been answered, this withdraws it."""
+    """If the offer has not been answered, this withdraws it. If it is ended, this corrects that."""
     history = _locked(writer, contract)
     require(writer.caller, Duty.ORGANIZE, _keeper(history.state))
-    day = day or today_or_later(history.state.last_entered)
+    if day is None:
+        day = history.state.ended.day if history.state.ended else _career_day(history.state)
     return _save(writer, history.add(contracts.end(history.state, day, reason)))
+
+
+@operation
+def reinstate_contract(writer: Writer, *, contract: str) -> str:
+    history = _locked(writer, contract)
+    require(writer.caller, Duty.ORGANIZE, _keeper(history.state))
+    return _save(writer, history.add(contracts.reinstate(history.state)))
 
 
 @operation
 def log_trip(writer: Writer, *, contract: str, day: date | None = None, where: str = "") -> str:
     history = _for_either_side(writer, contract)
-    events = contracts.log_trip(history.state, day or timezone.localdate(), where)
+    events = contracts.log_trip(history.state, day or _career_day(history.state), where)
     return _save(writer, history.add(events))
 
 
@@ -124,7 +130,7 @@ def log_purchase(
     writer: Writer, *, contract: str, item: str, list_price: Decimal, day: date | None = None
 ) -> str:
     history = _for_either_side(writer, contract)
-    events = contracts.buy(history.state, day or timezone.localdate(), item, list_price)
+    events = contracts.buy(history.state, day or _career_day(history.state), item, list_price)
     return _save(writer, history.add(events))
 
 
@@ -144,6 +150,10 @@ def _for_either_side(writer: Writer, contract: str) -> History[ContractState]:
     if not may(writer.caller, Duty.ORGANIZE, _keeper(history.state)):
         require_keeper(writer.caller, _survivor(history.state.duellist))
     return history
+
+
+def _career_day(contract: ContractState) -> date:
+    return career_day(_survivor(contract.duellist))
 
 
 def _keeper(contract: ContractState) -> str:

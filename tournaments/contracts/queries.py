@@ -16,6 +16,7 @@ from eventlog.operations import Caller
 from rules_engine import contracts
 from rules_engine.careers.postings import Posting
 from rules_engine.contracts import ContractEnded, ContractState, Status, Year
+from tournaments.contracts.career_days import career_days
 from tournaments.contracts.models import Contract
 from tournaments.contracts.wins import Wins, dated
 from tournaments.sponsors.models import Backing, Sponsor
@@ -135,7 +136,8 @@ def dealings(duellists: Sequence[str], on: date) -> Dealings:
     )
 
 
-def deals(rows: Iterable[Contract], on: date) -> list[Deal]:
+def deals(rows: Iterable[Contract], on: date | None = None) -> list[Deal]:
+    """With no day, each is as it stands on its own duellist's career's day."""
     held = list(rows)
     wins = Wins(sources={one.source for one in held if one.source})
     people = survivors(wins.aliases, (one.duellist_id for one in held))
@@ -143,13 +145,14 @@ def deals(rows: Iterable[Contract], on: date) -> list[Deal]:
 
 
 def _deals(
-    held: Iterable[Contract], people: Mapping[str, Duellist], wins: Wins, on: date
+    held: Iterable[Contract], people: Mapping[str, Duellist], wins: Wins, on: date | None
 ) -> Iterator[Deal]:
+    days = {} if on else career_days(people.values(), wins.aliases)
     veil = cache(Veil.in_clubs)
     for one in held:
         who = people[one.duellist_id]
         clubs = frozenset([one.sponsor.club_id, who.club_id, *dict(who.former_clubs)])
-        yield Deal(one, who, on, wins.flag(one), veil(clubs))
+        yield Deal(one, who, on or days[who.id], wins.flag(one), veil(clubs))
 
 
 def options_of(
@@ -193,7 +196,7 @@ def _unused(
         yield from ((backing, who) for who in winners if (sponsor, target, who) not in used)
 
 
-def flagged(caller: Caller, on: date) -> list[Deal]:
+def flagged(caller: Caller) -> list[Deal]:
     """For the desk of each club concerned, until the contract is ended or expires."""
     rows = Contract.listed().filter(accepted=True, ended=False, source__isnull=False)
     if not caller.is_administrator:
@@ -201,4 +204,4 @@ def flagged(caller: Caller, on: date) -> list[Deal]:
         for party in ("sponsor", "duellist", "duel", "championship"):
             concerned |= Q(**{f"{party}__club__in": clubs})
         rows = rows.filter(concerned)
-    return [deal for deal in deals(rows, on) if deal.flag and deal.status is not Status.EXPIRED]
+    return [deal for deal in deals(rows) if deal.flag and deal.status is not Status.EXPIRED]

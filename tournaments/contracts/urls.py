@@ -16,6 +16,7 @@ urlpatterns = [
     path("contracts/<slug:id>/accept/", views.answer, {"accept": True}, name="accept_contract"),
     path("contracts/<slug:id>/decline/", views.answer, {"accept": False}, name="decline_contract"),
     path("contracts/<slug:id>/end/", views.end, name="end_contract"),
+    path("contracts/<slug:id>/reinstate/", views.reinstate, name="reinstate_contract"),
     path("contracts/<slug:id>/trip/", views.trip, name="log_trip"),
     path("contracts/<slug:id>/purchase/", views.purchase, name="log_purchase"),
     path("contracts/<slug:id>/entries/<int:number>/strike/", views.strike, name="strike_logged"),

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
 from django.views.decorators.http import require_POST
 from msgspec.structs import asdict
 
@@ -19,9 +18,12 @@ from eventlog.caching import public_page
 from eventlog.database import snapshot
 from eventlog.errors import Forbidden
 from eventlog.operations import Caller
+from rules_engine.contracts import ContractEnded
 from rules_engine.sponsors import Backed
+from rules_engine.text import clean_text
 from tournaments.contracts import forms, operations
-from tournaments.contracts.days import day_asked, today_or_later
+from tournaments.contracts.career_days import career_day
+from tournaments.contracts.days import day_asked
 from tournaments.contracts.models import Contract
 from tournaments.contracts.queries import Deal, deals, options_of
 from tournaments.sponsors.models import Backing, Sponsor
@@ -54,7 +56,7 @@ def offer(request: HttpRequest, slug: str) -> HttpResponse:
         id = operations.offer_contract(caller, sponsor=sponsor.id, **data)
         return Contract.objects.get(id=id)
 
-    first = {"starts": timezone.localdate(), "duellist": request.GET.get("duellist")}
+    first = {"duellist": request.GET.get("duellist")}
     return form_page(
         request,
         forms.OfferForm,
@@ -85,19 +87,20 @@ def option(request: HttpRequest, slug: str, kind: str, won: str, duellist: str) 
     if found is None and request.method != "POST":
         return notice(request, "No such option", "It has been used, or no longer holds.", 404)
 
-    def answer(caller: Caller, data: dict[str, Any]) -> str:
+    def answer(caller: Caller, data: dict[str, Any]) -> Contract:
         accept = "decline" not in request.POST
         id = operations.answer_option(
             caller, sponsor=sponsor.id, source=source.id, duellist=person.id, accept=accept, **data
         )
-        return _showing(Contract.objects.get(id=id), data["starts"] if accept else None)
+        return Contract.objects.get(id=id)
 
+    won_on = found.won_on if found else None
     return form_page(
         request,
         forms.OptionForm,
         answer,
         initial={
-            "starts": today_or_later(found.won_on if found else None),
+            "starts": max(career_day(person), won_on or date.min),
             "version": sponsor.version,
         },
         template="contracts/option.html",
@@ -122,9 +125,39 @@ def answer(request: HttpRequest, id: str, accept: bool) -> HttpResponse:
 def end(request: HttpRequest, id: str) -> HttpResponse:
     deal = _deal(request, id)
     require(caller_of(request), Duty.ORGANIZE, deal.sponsor.club_id)
+    if deal.state.accepted and deal.state.ended:
+        return _correct_end(request, deal, deal.state.ended)
     if deal.state.accepted:
         return _dated(request, deal, forms.EndForm, operations.end_contract, "End the contract")
     return _dated(request, deal, forms.WithdrawForm, operations.end_contract, "Withdraw the offer")
+
+
+def _correct_end(request: HttpRequest, deal: Deal, shown: ContractEnded) -> HttpResponse:
+    def save(caller: Caller, data: dict[str, Any]) -> Contract:
+        # Sent back as it was shown, a reason must not overwrite the names that were blanked in it.
+        unchanged = clean_text(data["reason"], "reason", required=False) == shown.reason
+        reason = None if unchanged else data["reason"]
+        operations.end_contract(caller, contract=deal.id, day=data["day"], reason=reason)
+        return deal.contract
+
+    return form_page(
+        request,
+        forms.EndForm,
+        save,
+        initial=asdict(shown),
+        title="Correct the ending",
+        lead="The income is worked out again to the new last day.",
+        up=deal.contract,
+    )
+
+
+@require_POST
+@signed_in
+def reinstate(request: HttpRequest, id: str) -> HttpResponse:
+    found = get_object_or_404(Contract, id=id)
+    with refusal_as_message(request):
+        operations.reinstate_contract(caller_of(request), contract=id)
+    return redirect(found)
 
 
 @signed_in
@@ -147,7 +180,7 @@ def strike(request: HttpRequest, id: str, number: int) -> HttpResponse:
     deal = _deal(request, id)
     with refusal_as_message(request):
         operations.strike_entry(caller_of(request), contract=id, number=number)
-    return redirect(_showing(deal.contract, deal.on))
+    return redirect(_showing(deal.contract, day_asked(request)))
 
 
 def _deal(request: HttpRequest, id: str) -> Deal:
@@ -173,7 +206,8 @@ def _dated(
 
     def save(caller: Caller, data: dict[str, Any]) -> str:
         act(caller, contract=deal.id, **data)
-        return _showing(deal.contract, max(deal.on, data.get("day", deal.on)))
+        asked = day_asked(request)
+        return _showing(deal.contract, asked and max(asked, data.get("day", asked)))
 
     day = min(max(deal.on, deal.state.starts), deal.state.last_day or date.max)
     context: dict[str, Any] = {"title": title, "submit": title, "lead": lead, "up": deal.contract}
@@ -181,7 +215,5 @@ def _dated(
 
 
 def _showing(contract: Contract, day: date | None) -> str:
-    """Its page on a day late enough to show what was just entered, which may be in a game year."""
-    return contract.get_absolute_url() + (
-        f"?on={day}" if day and day > timezone.localdate() else ""
-    )
+    """Its page on the day that was being looked at, if one was chosen."""
+    return contract.get_absolute_url() + (f"?on={day}" if day else "")

@@ -1,9 +1,7 @@
-"""Made-up sponsors. The contract is dated from today, so that it is running whenever it is seen."""
+"""Made-up sponsors. The contract is dated in the league's game year."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal
-
-from django.utils import timezone
 
 from duellists.roster.models import Duellist
 from eventlog.operations import OPERATOR
@@ -46,10 +44,11 @@ def sponsors(club: str) -> None:
     back(OPERATOR, sponsor=armory, kind=Backed.CHAMPIONSHIP, target=league.id, option=True)
     back(OPERATOR, sponsor=tires, kind=Backed.DUEL, target=won.id, option=True)
     _running_contract(armory, star.id)
+    _ended_contract(tires, Duellist.objects.get(name="Tex Halloran").id)
 
 
 def _running_contract(sponsor: str, duellist: str) -> None:
-    starts = timezone.localdate() - timedelta(days=220)
+    starts = date(2036, 1, 15)
     id = contracts.offer_contract(OPERATOR, sponsor=sponsor, duellist=duellist, starts=starts)
     contracts.answer_offer(OPERATOR, contract=id, accept=True)
     for days, where in _TRIPS.items():
@@ -58,3 +57,10 @@ def _running_contract(sponsor: str, duellist: str) -> None:
     contracts.log_purchase(
         OPERATOR, contract=id, day=day, item="Ramplate", list_price=Decimal(1350)
     )
+
+
+def _ended_contract(sponsor: str, duellist: str) -> None:
+    starts, last_day = date(2036, 1, 1), date(2036, 3, 31)
+    id = contracts.offer_contract(OPERATOR, sponsor=sponsor, duellist=duellist, starts=starts)
+    contracts.answer_offer(OPERATOR, contract=id, accept=True)
+    contracts.end_contract(OPERATOR, contract=id, day=last_day, reason="Seen on a rival's tires.")

@@ -4,7 +4,6 @@ from itertools import islice
 from typing import Any
 
 from django.db.models import Q
-from django.utils import timezone
 
 from duellists.clubs.roles import Duty, within_duty
 from eventlog.operations import Caller
@@ -38,7 +37,7 @@ def attention(caller: Caller) -> dict[str, list[Any]]:
         "referred": [one for one in referred if one.awaits_ruling][:_MOST],
         "removals": [one for one in removed if not one.awaits_ruling][:_MOST],
         "cuts": _cuts(caller),
-        "contracts": flagged(caller, timezone.localdate())[:_MOST],
+        "contracts": flagged(caller)[:_MOST],
     }
 
 

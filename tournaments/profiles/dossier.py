@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.db.models import Q
-from django.utils import timezone
 from msgspec.structs import replace
 
 from duellists.careers.models import ResultLine, as_results
@@ -36,6 +35,7 @@ from rules_engine.programmes.programme import Phase
 from rules_engine.results import Result
 from tournaments.almanac.queries import titles
 from tournaments.championships.models import Championship
+from tournaments.contracts.career_days import career_day
 from tournaments.contracts.queries import Dealings, dealings
 from tournaments.duels.models import Duel
 from tournaments.standings.models import Standing
@@ -61,12 +61,16 @@ class Dossier:
     """Of the surviving profile, whichever it is given. Contracts are as they stand `on` a day."""
 
     def __init__(self, duellist: Duellist, on: date | None = None) -> None:
-        self.aliases, self.on = Aliases(), on or timezone.localdate()
+        self.aliases, self._day_asked = Aliases(), on
         rows = Duellist.objects.select_related("club")
         self.duellist = rows.get(id=self.aliases.survivor(duellist.id))
         self.ids = self.aliases.behind([self.duellist.id])
         self.own = ResultLine.in_careers().filter(duellist__in=self.ids)
         self.met = ResultLine.objects.filter(duel__in=self.own.values("duel"))
+
+    @cached_property
+    def on(self) -> date:
+        return self._day_asked or career_day(self.duellist, self.aliases)
 
     @cached_property
     def outings(self) -> list[Outing]:

@@ -38,7 +38,7 @@ def test_from_a_backing_to_an_ended_contract(api, season):
     assert [line["amount"] for line in read["postings"]] == ["-2.5", "10.5", "10.5"]
     api.post(f"{route}end/", {"day": "2036-04-30", "reason": "Bad press"})
     [ended] = listed("contracts/?duellist=ada&on=2040-01-01")
-    assert (ended["status"], ended["earned"], ended["reason"]) == ("ended", "10.5", "Bad press")
+    assert (ended["status"], ended["earned"], ended["reason"]) == ("ended", "21", "Bad press")
     assert listed("options/") == []
 
 

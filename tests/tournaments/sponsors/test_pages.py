@@ -113,10 +113,10 @@ def test_backing_needs_an_organizer_of_both_clubs(acme, organizer, client):
 
 def test_a_cached_page_pays_the_income_overnight(client, acme, monkeypatch):
     cy = support.duellist("Cy").id
-    id = offer_contract(OPERATOR, sponsor=acme.id, duellist=cy, starts=date(2036, 1, 1))
+    id = offer_contract(OPERATOR, sponsor=acme.id, duellist=cy, starts=date(2037, 1, 1))
     answer_offer(OPERATOR, contract=id, accept=True)
     summaries.catch_up()
-    for today, paid in ((date(2036, 1, 31), False), (date(2036, 2, 1), True)):
+    for today, paid in ((date(2037, 1, 31), False), (date(2037, 2, 1), True)):
         monkeypatch.setattr(timezone, "localdate", lambda today=today: today)
         page = client.get(f"/contracts/{id}/")
         assert ("ETag" in page, "Month 1 of" in page.text) == (True, paid)

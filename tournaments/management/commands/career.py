@@ -24,7 +24,10 @@ class Command(SiteCommand):
         parser.add_argument("duellist", help="a name, slug or id")
         parser.add_argument("--format", choices=("table", "csv", "json"), default="table")
         parser.add_argument(
-            "--on", type=date.fromisoformat, metavar="DATE", help="count income to this day"
+            "--on",
+            type=date.fromisoformat,
+            metavar="DATE",
+            help="count income to this day",
         )
 
     def handle(self, *args: Any, **options: Any) -> None:

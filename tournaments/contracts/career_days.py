@@ -1,0 +1,39 @@
+"""How far a career has got: to its latest dated fact or today, whichever is later.
+
+A club may date its duels in game years, so today alone would leave a contract of 2036 unpaid.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+
+from django.db.models import Max
+from django.utils import timezone
+
+from duellists.careers.models import ResultLine
+from duellists.careers.projection import characters_of
+from duellists.roster.aliases import Aliases
+from duellists.roster.models import Duellist
+from tournaments.contracts.models import Contract
+
+
+def career_day(duellist: Duellist, aliases: Aliases | None = None) -> date:
+    return career_days([duellist], aliases or Aliases())[duellist.id]
+
+
+def career_days(survivors: Iterable[Duellist], aliases: Aliases) -> dict[str, date]:
+    """By id. The facts of every profile that was merged into one count as its own."""
+    today = timezone.localdate()
+    days = {one.id: max([today, *(left for _, left in one.former_clubs)]) for one in survivors}
+    for who, day in _dated_facts(aliases.behind(list(days))) if days else ():
+        survivor = aliases.survivor(who)
+        days[survivor] = max(days[survivor], day or today)
+    return days
+
+
+def _dated_facts(ids: Sequence[str]) -> Iterator[tuple[str, date | None]]:
+    lines = ResultLine.in_careers().filter(duellist__in=ids).order_by()
+    yield from lines.values_list("duellist").annotate(Max("played_on"))
+    for character in characters_of(ids):
+        yield character.id, character.state.last_dated
+    for contract in Contract.objects.filter(duellist__in=ids, accepted=True):
+        yield contract.duellist_id, contract.state.last_dated
