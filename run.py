@@ -8,6 +8,7 @@ python run.py check    ruff, mypy, import-linter and the migration check
 
 import hashlib
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -64,6 +65,8 @@ def main(arguments: list[str]) -> int:
     if os.name != "nt":
         # Become the command, so that signals reach it.
         os.execv(PYTHON, command)
+    # Ctrl-C reaches the command too. If it interrupted this call, the command would be killed.
+    signal.signal(signal.SIGINT, lambda number, frame: None)
     return subprocess.call(command)
 
 

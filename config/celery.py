@@ -2,7 +2,9 @@ import gc
 import os
 
 from celery import Celery
-from celery.signals import worker_init, worker_process_init
+from celery.signals import worker_init, worker_process_init, worker_shutdown
+
+from config import write_ahead
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
@@ -26,3 +28,8 @@ def _leave_held_tasks(**kwargs: object) -> None:
 def _spare_loaded_code(**kwargs: object) -> None:
     """As in the web server, a full collection would walk it all in the middle of a task."""
     gc.freeze()
+
+
+@worker_shutdown.connect
+def _leave_database_whole(**kwargs: object) -> None:
+    write_ahead.fold_in()

@@ -9,7 +9,6 @@ from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
-import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
 from config import home
@@ -34,9 +33,7 @@ def _rate(name: str, default: str) -> str:
     return rate
 
 
-HOME = home.prepare(
-    Path(env.str("DUELMASTER_HOME", "") or platformdirs.user_data_dir("duelmaster"))
-)
+HOME = home.prepare(Path(env.str("DUELMASTER_HOME", "") or home.default()))
 SECRET_KEY = env.str("DUELMASTER_SECRET_KEY", "") or home.secret_key(HOME)
 DEBUG = False
 YEAR_OFFSET = _number("DUELMASTER_YEAR_OFFSET", 0)
