@@ -1,9 +1,11 @@
 """A club, and who holds which role in it."""
 
 from dataclasses import dataclass, field
+from datetime import date
 from decimal import Decimal
 from enum import StrEnum
 
+from rules_engine.dates import check_year
 from rules_engine.errors import Refused
 from rules_engine.event import Event, UnknownEvent
 from rules_engine.figures import check_amount
@@ -49,6 +51,8 @@ class CampaignSet(Event, frozen=True):
     TYPE = "club.campaign_set"
     campaign: bool
     clone_cost: Decimal = Decimal(0)
+    # With none, the price applies from when it is set.
+    clone_cost_from: date | None = None
 
 
 class KillRuleSet(Event, frozen=True):
@@ -154,13 +158,20 @@ def describe(
     return [] if wanted == (club.name, club.town, club.about) else [ClubDescribed(*wanted)]
 
 
-def set_campaign(club: ClubState, campaign: bool | None, clone_cost: Decimal | None) -> list[Event]:
+def set_campaign(
+    club: ClubState,
+    campaign: bool | None,
+    clone_cost: Decimal | None,
+    clone_cost_from: date | None = None,
+) -> list[Event]:
     """`None` leaves a field as it is."""
     wanted = CampaignSet(
         club.campaign if campaign is None else campaign,
         club.clone_cost if clone_cost is None else clone_cost,
+        clone_cost_from,
     )
     check_amount(wanted.clone_cost, "clone_cost")
+    check_year(clone_cost_from, "clone_cost_from")
     return [] if wanted == CampaignSet(club.campaign, club.clone_cost) else [wanted]
 
 

@@ -35,6 +35,9 @@ class ClubSerializer(api.NamedSerializer):
 class ClubChangeSerializer(api.Versioned, ClubSerializer):
     campaign = serializers.BooleanField(required=False, help_text="Show skills and ledgers.")
     clone_cost = api.PointsField(required=False, help_text="Dollars charged for each death.")
+    clone_cost_from = serializers.DateField(
+        required=False, help_text="The price covers deaths from this day. If absent, from now."
+    )
     counts_mobility_kills = serializers.BooleanField(
         required=False, help_text="A mobility kill counts as a kill, in the duels that it hosts."
     )

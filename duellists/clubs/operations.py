@@ -1,3 +1,4 @@
+from datetime import date
 from decimal import Decimal
 
 from django.conf import settings
@@ -53,6 +54,7 @@ def describe_club(
     time_zone: str = "",
     campaign: bool | None = None,
     clone_cost: Decimal | None = None,
+    clone_cost_from: date | None = None,
     counts_mobility_kills: bool | None = None,
     version: int | None = None,
 ) -> str:
@@ -61,7 +63,9 @@ def describe_club(
     if time_zone:
         history.add(clubs.set_time_zone(history.state, checked_zone(time_zone)))
     history.add(clubs.set_kill_rule(history.state, counts_mobility_kills))
-    writer.save(history.add(clubs.set_campaign(history.state, campaign, clone_cost)))
+    writer.save(
+        history.add(clubs.set_campaign(history.state, campaign, clone_cost, clone_cost_from))
+    )
     writer.renamed()
     return club
 

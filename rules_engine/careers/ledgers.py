@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from rules_engine.careers import awards, skills
+from rules_engine.careers import awards, merged, skills
 from rules_engine.careers.awards import Award
 from rules_engine.careers.characters import Character, IncidentRecorded, LineAdded, SkillRaised
 from rules_engine.careers.deeds import Deeds
@@ -44,14 +44,17 @@ class Ace(NamedTuple):
 
 
 class Ledgers:
-    """`characters` has one for each merged profile, and the first one's skills are the career's."""
+    """`characters` has one for each merged profile, the survivor's first.
+
+    `clone_cost` is given the posting for a clone, which says where the death comes from.
+    """
 
     def __init__(
         self,
         characters: Sequence[Character],
         fights: Sequence[Fight],
         payouts: Iterable[Payout] = (),
-        clone_cost: Callable[[date | None], Decimal] = lambda day: Decimal(0),
+        clone_cost: Callable[[Posting], Decimal] = lambda clone: Decimal(0),
         dealings: Iterable[Posting] = (),
     ) -> None:
         self.postings: list[Posting] = []
@@ -60,7 +63,8 @@ class Ledgers:
         # Where the postings now being made come from.
         self._source: dict[str, Any] = {}
         self._kills, self._clone_cost = 0, clone_cost
-        first = characters[0].created.skills if characters[0].created else {}
+        self._created = characters[merged.with_skills(characters)].created
+        first = self._created.skills if self._created else {}
         rides = skills.CYCLIST in first and skills.DRIVER not in first
         self._mount = skills.CYCLIST if rides else skills.DRIVER
         last = {fight.championship: fight for fight in fights if fight.result.fought}
@@ -97,7 +101,7 @@ class Ledgers:
             self._post((name, Fraction(total), "Opening total") for name, total in opening.items())
             # The opening prestige already holds whatever these kills earned.
             self._count_kills(totals.vehicle_kills, earns=False)
-        if created := characters[0].created:
+        if created := self._created:
             bought = ", ".join(skills.rated(*skill) for skill in created.skills.items())
             self._post([(GENERAL, skills.STARTING_POINTS, "A new character")])
             self._post([(GENERAL, -created.cost, f"Starting skills: {bought}")])
@@ -143,8 +147,9 @@ class Ledgers:
             self._post([(CASH, bonus, f"Prestige bonus of {plain(prestige)}%")])
 
     def _clone(self, died: bool) -> None:
-        cost = Fraction(self._clone_cost(self._source["day"]))
-        self._post([(CASH, -cost * died, "A new clone")])
+        if died:
+            clone = Posting(CASH, Fraction(0), "A new clone", **self._source)
+            self._post([(CASH, -Fraction(self._clone_cost(clone)), clone.rule)])
 
     def _post(self, earned: Iterable[Award], prestige_times: int = 1) -> None:
         for account, amount, rule in earned:
@@ -169,10 +174,11 @@ def _happenings(
             {"day": day, "duel": fight.result.duel, "championship": fight.championship},
             fight,
         )
-    for character in characters:
+    skilled = merged.with_skills(characters)
+    for nth, character in enumerate(characters):
         for at, entry in character.entries.items():
-            if character is characters[0] or not isinstance(entry, SkillRaised):
-                own = at if character is characters[0] else None
-                yield entry.day, {"day": entry.day, "entry": own}, entry
+            # Raises of skills that are set aside cost nothing.
+            if nth == skilled or not isinstance(entry, SkillRaised):
+                yield entry.day, {"day": entry.day, "entry": merged.entry_number(nth, at)}, entry
     for posting in dealings:
         yield posting.day, {"day": posting.day, "contract": posting.contract}, posting

@@ -161,6 +161,23 @@ def test_a_merge_joins_two_careers_and_undoing_it_parts_them(api, season, client
     assert (career(), career("Adda")) == apart
 
 
+def test_a_merge_keeps_the_skills_of_a_duplicate_if_the_survivor_has_none(api, season, client):
+    support.load("duel,duellist,place\nX,Adda,1\nX,Bo,2", "Summer")
+    adda = f"{V1}/careers/adda"
+    api.put(f"{adda}/skills/", {"skills": {"Gunner": 0}})
+    api.post(f"{adda}/raise/", {"skill": "Gunner"})
+    api.post(f"{adda}/incidents/", {"story": "Held a bridge", "kills": 1})
+    api.post(f"{V1}/duellists/adda/merge/", {"into": "ada"})
+    assert career()["skills"] == {"Gunner": 1}
+    assert "Held a bridge" in client.get("/duellists/ada/").text
+    raised = api.post(f"{ADA}/raise/", {"skill": "Gunner"}).json()
+    assert raised["skills"] == {"Gunner": 2}
+    [entry] = {line["entry"] for line in raised["ledger"] if line["rule"] == "Raised to Gunner +2"}
+    assert api.post(f"{ADA}/strike/", {"entry": entry}).json()["skills"] == {"Gunner": 1}
+    api.post(f"{V1}/duellists/adda/unmerge/")
+    assert (career()["skills"], career("Adda")["skills"]) == ({}, {"Gunner": 1})
+
+
 def test_a_player_keeps_the_character_but_only_an_organizer_adds_to_it(api, season):
     player, before = signed_in(support.player("Ada")), support.position()
     line = {"account": "Cash", "amount": 5, "reason": "Found it"}

@@ -125,7 +125,7 @@ def _locked(writer: Writer, duel: str, version: int | None) -> History[DuelState
 
 
 def _career_skills(who: str) -> dict[str, int]:
-    character = Dossier(Duellist.objects.get(id=who)).character
+    character = Dossier(Duellist.objects.get(id=who)).skilled
     return ({} if character.created else dict.fromkeys(USUAL, 0)) | character.skills
 
 

@@ -13,6 +13,7 @@ from eventlog.database import snapshot
 from rules_engine.careers.characters import IncidentRecorded, Totals
 from tournaments.characters import operations
 from tournaments.characters import serializers as shapes
+from tournaments.contracts.career_days import transfer_day
 from tournaments.contracts.days import ON, day_asked
 from tournaments.profiles.dossier import Dossier
 from tournaments.profiles.serializers import WholeCareerSerializer, whole_career
@@ -55,7 +56,7 @@ class Careers(api.Resource):
     @action(["post"], detail=True, url_path="raise")
     def raise_skill(self, request: Request, slug: str) -> Response:
         """Raise a skill by one level, or learn it."""
-        return self._done(operations.raise_skill, **self.given(shapes.RaiseSerializer))
+        return self._done(operations.raise_skill, **self._dated(shapes.RaiseSerializer))
 
     @_writes(shapes.TotalsSerializer)
     @action(["put"], detail=True)
@@ -67,13 +68,13 @@ class Careers(api.Resource):
     @_writes(shapes.AddedLineSerializer)
     @action(["post"], detail=True)
     def lines(self, request: Request, slug: str) -> Response:
-        return self._done(operations.add_line, **self.given(shapes.AddedLineSerializer))
+        return self._done(operations.add_line, **self._dated(shapes.AddedLineSerializer))
 
     @_writes(shapes.IncidentSerializer)
     @action(["post"], detail=True)
     def incidents(self, request: Request, slug: str) -> Response:
         """Kills or a death outside the arena."""
-        incident = IncidentRecorded(**self.given(shapes.IncidentSerializer))
+        incident = IncidentRecorded(**self._dated(shapes.IncidentSerializer))
         return self._done(operations.record_incident, incident=incident)
 
     @_writes(shapes.StrikeSerializer)
@@ -86,10 +87,13 @@ class Careers(api.Resource):
     @action(["post"], detail=True)
     def transfer(self, request: Request, slug: str) -> Response:
         """Ask for a transfer or, as the new club's organizer, agree to it."""
-        given = self.given(shapes.TransferSerializer)
+        given = {"day": transfer_day(self.get_object())} | self.given(shapes.TransferSerializer)
         return self._done(
             transfer_duellist, club=given["club"] and given["club"].id, day=given["day"]
         )
+
+    def _dated(self, shape: type[shapes.DatedSerializer]) -> dict[str, Any]:
+        return {"day": Dossier(self.get_object()).on} | self.given(shape)
 
     def _done(self, operation: Callable[..., str], **arguments: Any) -> Response:
         operation(self.caller, duellist=self.get_object().id, **arguments)

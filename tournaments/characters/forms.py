@@ -2,7 +2,6 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.utils import timezone
 
 from duellists.clubs.models import Club
 from duellists.web.forms import PlainForm, date_field, name_field, text_field
@@ -32,6 +31,12 @@ class CampaignForm(PlainForm):
     clone_cost = AmountField(
         "A new clone costs",
         help_text="Charged for each death. Gold Cross asks $10,000 to grow one.",
+    )
+    clone_cost_from = date_field(
+        "For deaths from",
+        required=False,
+        help_text="If empty, your first price covers all deaths so far, and a later one applies "
+        "from now. To put a mistyped price right, give the day from which it should apply.",
     )
 
 
@@ -66,7 +71,7 @@ class SkillsForm(PlainForm):
 
 
 class DatedForm(PlainForm):
-    day = date_field("Date", initial=timezone.localdate)
+    day = date_field("Date")
 
 
 class RaiseForm(DatedForm):

@@ -9,10 +9,12 @@ from msgspec import UNSET, UnsetType
 from duellists.careers.projection import CHARACTER, characters_of
 from duellists.claims.keepers import require_keeper
 from duellists.clubs.roles import Duty, require
+from duellists.roster.aliases import Aliases
 from duellists.roster.models import Duellist
+from eventlog.errors import Conflict
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
-from rules_engine.careers import deciding
+from rules_engine.careers import deciding, merged
 from rules_engine.careers.characters import Character, IncidentRecorded, Totals
 from rules_engine.errors import Refused
 from rules_engine.event import Event
@@ -27,7 +29,10 @@ class _Record:
     def __init__(
         self, writer: Writer, duellist: str, *, players: bool = False, campaign: bool = False
     ) -> None:
-        writer.lock(CHARACTER.stream(duellist), register=True)
+        profiles = Aliases().behind([duellist])
+        writer.lock(*map(CHARACTER.stream, profiles), register=True)
+        if profiles != Aliases().behind([duellist]):
+            raise Conflict("A merge has just changed this duellist. Try again.")
         self.writer, self.duellist = writer, Duellist.objects.get(id=duellist)
         if players:
             require_keeper(writer.caller, self.duellist)
@@ -37,8 +42,25 @@ class _Record:
             raise Refused("This profile has been merged. Change the one that it leads to.")
         if campaign and not self.duellist.club.campaign:
             raise Refused("This duellist's club does not play the campaign game.")
-        self.history: History[Character] = characters_of([duellist])[0]
-        self.state = self.history.state
+        self._histories = characters_of(profiles)
+        self.history: History[Character] = self._histories[0]
+
+    @property
+    def state(self) -> Character:
+        return self.history.state
+
+    def turn_to_skills(self) -> None:
+        """A merged profile may hold them. They grow there, so undoing the merge loses none."""
+        characters = [history.state for history in self._histories]
+        self.history = self._histories[merged.with_skills(characters)]
+
+    def turn_to_entry(self, number: int) -> int:
+        """Gives the number that the entry has in the profile that holds it."""
+        nth, entry = merged.locate(number)
+        if not 0 <= nth < len(self._histories):
+            raise Refused("There is no such entry.", "entry")
+        self.history = self._histories[nth]
+        return entry
 
     def add(self, events: list[Event]) -> str:
         self.writer.save(self.history.add(events))
@@ -68,12 +90,14 @@ def describe_character(
 @operation
 def create_character(writer: Writer, *, duellist: str, skills: Mapping[str, int]) -> str:
     record = _Record(writer, duellist, players=True, campaign=True)
+    record.turn_to_skills()
     return record.add(deciding.create(record.state, skills))
 
 
 @operation
 def raise_skill(writer: Writer, *, duellist: str, skill: str, day: date) -> str:
     record = _Record(writer, duellist, players=True, campaign=True)
+    record.turn_to_skills()
     # Income counts to that day only if the career has got there, or a raise could borrow on it.
     dossier = Dossier(record.duellist, min(day, career_day(record.duellist)))
     events = deciding.raise_skill(record.state, dossier.ledgers.balances, skill, day)
@@ -102,4 +126,5 @@ def record_incident(writer: Writer, *, duellist: str, incident: IncidentRecorded
 @operation
 def strike_entry(writer: Writer, *, duellist: str, entry: int) -> str:
     record = _Record(writer, duellist)
+    entry = record.turn_to_entry(entry)
     return record.add(deciding.strike(record.state, entry))

@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.utils import timezone
 from rest_framework import serializers
 
 from duellists.clubs.models import Club
@@ -35,7 +34,9 @@ class TotalsSerializer(api.Strict):
 
 
 class DatedSerializer(api.Strict):
-    day = serializers.DateField(default=timezone.localdate)
+    day = serializers.DateField(
+        required=False, help_text="If absent, today, or the career's latest date if that is later."
+    )
 
 
 class IncidentSerializer(DatedSerializer):

@@ -22,6 +22,7 @@ from eventlog.operations import Caller
 from rules_engine.careers import deciding, skills
 from rules_engine.figures import plain
 from tournaments.characters import forms, operations
+from tournaments.contracts.career_days import transfer_day
 from tournaments.profiles.dossier import Dossier
 
 
@@ -51,7 +52,7 @@ def biography(request: HttpRequest, slug: str) -> HttpResponse:
 
 @signed_in
 def starting_skills(request: HttpRequest, slug: str) -> HttpResponse:
-    character = (dossier := _kept(request, slug)).character
+    character = (dossier := _kept(request, slug)).skilled
     return _page(
         *(request, dossier, forms.SkillsForm, operations.create_character),
         initial=character.created.skills if character.created else {},
@@ -67,11 +68,12 @@ def raise_skill(request: HttpRequest, slug: str) -> HttpResponse:
     held = ", ".join(f"{plain(n)} {name}" for name, n in dossier.ledgers.skill_points.items())
     return _page(
         *(request, dossier, forms.RaiseForm, operations.raise_skill),
+        initial={"day": dossier.on},
         title="Raise a skill",
         lead="A level costs 10 points up to +3, 20 up to +6 and 30 up to +9. "
         + f"To spend: {held}." * dossier.duellist.club.campaign,
         submit="Raise",
-        suggestions=dict.fromkeys([*dossier.character.skills, *skills.USUAL]),
+        suggestions=dict.fromkeys([*dossier.skilled.skills, *skills.USUAL]),
     )
 
 
@@ -80,6 +82,7 @@ def add_line(request: HttpRequest, slug: str) -> HttpResponse:
     dossier = Dossier(permitted(request, Duty.ORGANIZE, Duellist, slug))
     return _page(
         *(request, dossier, forms.LineForm, operations.add_line),
+        initial={"day": dossier.on},
         title="Add a line",
         lead="For whatever a result does not say: acclaim, bravery, repairs, salvage.",
         suggestions=dict.fromkeys([*map(str.capitalize, dossier.ledgers.balances), *skills.USUAL]),
@@ -91,6 +94,7 @@ def incident(request: HttpRequest, slug: str) -> HttpResponse:
     dossier = Dossier(permitted(request, Duty.ORGANIZE, Duellist, slug))
     return _page(
         *(request, dossier, forms.IncidentForm, operations.record_incident),
+        initial={"day": dossier.on},
         title="Outside the arena",
         lead="Kills or a death with no sheet. They count toward ace and clone, and are no Duel.",
     )
@@ -116,7 +120,7 @@ def transfer(request: HttpRequest, slug: str) -> HttpResponse:
         require_keeper(caller, dossier.duellist)
     return _page(
         *(request, dossier, forms.TransferForm, transfer_duellist),
-        initial={"club": dossier.moving_to},
+        initial={"club": dossier.moving_to, "day": transfer_day(dossier.duellist)},
         title="Transfer",
         lead="It takes effect once an organizer of the new club saves it too. Results stand.",
     )

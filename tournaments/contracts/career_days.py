@@ -4,7 +4,7 @@ A club may date its duels in game years, so today alone would leave a contract o
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import date
+from datetime import date, timedelta
 
 from django.db.models import Max
 from django.utils import timezone
@@ -18,6 +18,13 @@ from tournaments.contracts.models import Contract
 
 def career_day(duellist: Duellist, aliases: Aliases | None = None) -> date:
     return career_days([duellist], aliases or Aliases())[duellist.id]
+
+
+def transfer_day(duellist: Duellist) -> date:
+    """The usual day to join a new club. In a game year, the latest duel was the old club's."""
+    aliases = Aliases()
+    day = career_day(Duellist.objects.get(id=aliases.survivor(duellist.id)), aliases)
+    return day + timedelta(days=1) if day > timezone.localdate() else day
 
 
 def career_days(survivors: Iterable[Duellist], aliases: Aliases) -> dict[str, date]:

@@ -1,11 +1,11 @@
 """Everything known of one duellist, read in a fixed number of queries."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -22,10 +22,13 @@ from duellists.roster.aliases import Aliases
 from duellists.roster.models import Duellist
 from duellists.roster.veil import Veil
 from eventlog.models import StaleMark
+from eventlog.streams import History
 from rules_engine import handbook
+from rules_engine.careers import merged
 from rules_engine.careers.characters import Character, IncidentRecorded
+from rules_engine.careers.clones import Moment
 from rules_engine.careers.ledgers import Fight, Ledgers, Payout
-from rules_engine.careers.postings import GENERAL
+from rules_engine.careers.postings import GENERAL, Posting
 from rules_engine.careers.prizes import Prizes
 from rules_engine.careers.skills import GUNNER
 from rules_engine.chronology import Fixture, in_order_played
@@ -38,6 +41,7 @@ from tournaments.championships.models import Championship
 from tournaments.contracts.career_days import career_day
 from tournaments.contracts.queries import Dealings, dealings
 from tournaments.duels.models import Duel
+from tournaments.profiles.clones import ClonePrices
 from tournaments.standings.models import Standing
 from tournaments.standings.summary import STANDINGS
 
@@ -119,8 +123,17 @@ class Dossier:
         return self.clubs.get(self.duellist.moving_to or "")
 
     @cached_property
+    def _histories(self) -> list[History[Character]]:
+        return characters_of(self.ids)
+
+    @cached_property
     def characters(self) -> list[Character]:
-        return [history.state for history in characters_of(self.ids)]
+        return [history.state for history in self._histories]
+
+    @property
+    def skilled(self) -> Character:
+        """The character whose skills are the career's."""
+        return self.characters[merged.with_skills(self.characters)]
 
     @property
     def character(self) -> Character:
@@ -133,7 +146,11 @@ class Dossier:
 
     @property
     def incidents(self) -> dict[int, IncidentRecorded]:
-        found = self.character.standing(IncidentRecorded)
+        found = {
+            merged.entry_number(nth, at): incident
+            for nth, character in enumerate(self.characters)
+            for at, incident in character.standing(IncidentRecorded).items()
+        }
         return {at: replace(one, story=self.veil(one.story)) for at, one in found.items()}
 
     @cached_property
@@ -162,14 +179,14 @@ class Dossier:
 
     @property
     def tha_estimate(self) -> str:
-        if self.record.tha_duels or not self.character.created:
+        if self.record.tha_duels or not self.skilled.created:
             return ""
-        return ratio(handbook.tha_estimate(self.character.skills.get(GUNNER)))
+        return ratio(handbook.tha_estimate(self.skilled.skills.get(GUNNER)))
 
     @property
     def skills(self) -> list[tuple[str, int | None, Fraction]]:
         """Each that is held or has points: its level, and the points to spend. General is last."""
-        held, points = self.character.skills, self.ledgers.skill_points
+        held, points = self.skilled.skills, self.ledgers.skill_points
         names = sorted({*held, *points}, key=lambda name: (name == GENERAL, name))
         return [(name, held.get(name), points.get(name, Fraction(0))) for name in names]
 
@@ -195,6 +212,7 @@ class Dossier:
 
     def ledgers_of(self, outings: Iterable[Outing], standings: Iterable[Standing]) -> Ledgers:
         """A ruling's preview gives its own."""
+        outings = list(outings)
         fights = [
             Fight(
                 *(outing.result, outing.line.deeds, outing.line.championship or ""),
@@ -209,10 +227,21 @@ class Dossier:
             Payout(row.championship_id, row.rank, Fraction(row.purse), Fraction(row.fee))
             for row in paid
         ]
-        return Ledgers(self.characters, fights, payouts, self._clone_cost, self.dealings.postings)
+        recorded = {outing.result.duel: outing.line.opened for outing in outings}
+        clone_cost = partial(self._clone_cost, recorded)
+        return Ledgers(self.characters, fights, payouts, clone_cost, self.dealings.postings)
 
-    def _clone_cost(self, day: date | None) -> Decimal:
-        return Decimal(self.clubs[self.duellist.club_on(day)].clone_cost)
+    @cached_property
+    def _clone_prices(self) -> ClonePrices:
+        return ClonePrices(self.duellist)
+
+    def _clone_cost(self, duels_recorded: Mapping[str, int], clone: Posting) -> Decimal:
+        if clone.entry is None:
+            position = duels_recorded[clone.duel]
+        else:
+            nth, entry = merged.locate(clone.entry)
+            position = self._histories[nth].entries[entry - 1].position
+        return self._clone_prices.cost(Moment(clone.day, position))
 
     def is_behind(self, rating: bool) -> bool:
         """The figures are read from the results, but ranks, prizes and ratings await a worker."""

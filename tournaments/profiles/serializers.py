@@ -124,7 +124,7 @@ def whole_career(dossier: Dossier, campaign: bool, system: System | None = None)
     if campaign:
         ledgers = dossier.ledgers
         career |= {
-            **{"skills": dossier.character.skills, "tha_estimate": dossier.tha_estimate or None},
+            **{"skills": dossier.skilled.skills, "tha_estimate": dossier.tha_estimate or None},
             **{"prestige": ledgers.balances[PRESTIGE], "cash": ledgers.balances[CASH]},
             **{"skill_points": ledgers.skill_points, "debts": ledgers.debts, "aces": ledgers.aces},
             "ledger": ledger_lines(dossier),

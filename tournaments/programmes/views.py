@@ -72,7 +72,8 @@ def edit_prizes(request: HttpRequest, slug: str) -> HttpResponse:
         partial(save_details, championship),
         initial=asdict(championship.programme.prizes),
         title="Prizes",
-        lead="The purse and fees are paid once it is closed, or its last round is over.",
+        lead="The purse and fees are paid once it is closed, or its last round is over. "
+        "Prizes hold for the whole championship, so a change also corrects its earlier duels.",
         up=championship,
     )
 

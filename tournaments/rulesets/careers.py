@@ -36,7 +36,7 @@ def character_sheet(dossier: Dossier, system: System | None = None) -> Character
     if dice.game == "book":
         fielded = (one.scores for one in _depths(dossier, secret=False) if one.scores)
         return CharacterSheet(system, {}, next(fielded, None))
-    held = dossier.character.skills
+    held = dossier.skilled.skills
     return CharacterSheet(system, {name: dice.rated(name, n) for name, n in held.items()}, None)
 
 
