@@ -52,8 +52,9 @@ def check() -> int:
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036 (this file runs before pip can say so)
-        sys.exit("Duelmaster needs Python 3.11 or later.")
+    # As in pyproject.toml. This file runs before pip can say so.
+    if not (3, 11) <= sys.version_info < (3, 16):
+        sys.exit("Duelmaster needs Python 3.11 to 3.15.")
     if arguments[:1] == ["check"]:
         install("[test,check]")
         return check()

@@ -7,7 +7,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from rules_engine import limits
+from rules_engine.limits import NAME_LENGTH
 from rules_engine.vehicles.car_limits import NO_LIMITS, CarLimits, clean_car_limits
 from rules_engine.vehicles.checks import budget_of, differences, problems
 from rules_engine.vehicles.design import Design
@@ -20,7 +20,7 @@ Number = int | float
 
 class VehicleGiven(Struct, forbid_unknown_fields=True):
     text: str
-    division: Annotated[str, Meta(max_length=limits.NAME_LENGTH)] | int = ""
+    division: Annotated[str, Meta(max_length=NAME_LENGTH)] | int = ""
     limits: CarLimits = NO_LIMITS
 
 
