@@ -1,5 +1,6 @@
 import gc
 import os
+from typing import Any
 
 from celery import Celery
 from celery.signals import worker_init, worker_process_init, worker_shutdown
@@ -8,7 +9,24 @@ from config import write_ahead
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
-app = Celery("duelmaster")
+LONGEST_QUEUE = 1_000
+
+
+class BoundedCelery(Celery):
+    """With no worker, Redis would keep every task. A sweep finds the work of those dropped here."""
+
+    def send_task(self, *args: Any, **options: Any) -> Any:
+        with self.producer_or_acquire(options.pop("producer", None)) as producer:
+            sent = super().send_task(*args, producer=producer, **options)
+            broker: Any = producer.connection
+            if broker.transport.driver_type == "redis":
+                with broker.default_channel.conn_or_acquire() as redis:
+                    # The newest tasks are at the head of the list.
+                    redis.ltrim(self.conf.task_default_queue, 0, LONGEST_QUEUE - 1)
+        return sent
+
+
+app = BoundedCelery("duelmaster")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 
