@@ -9,11 +9,19 @@ x-app: &app
   environment:
     DATABASE_URL: postgres://duelmaster:${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD}@postgres/duelmaster
     REDIS_URL: redis://redis:6379/0
+    DUELMASTER_BIND: ${DUELMASTER_BIND:-127.0.0.1}
     DUELMASTER_URL: ${DUELMASTER_URL:-}
     DUELMASTER_LAN_URL: ${DUELMASTER_LAN_URL:-}
-    DUELMASTER_PROXIES: ${DUELMASTER_PROXIES:-0}
+    DUELMASTER_HOSTS: ${DUELMASTER_HOSTS:-}
+    DUELMASTER_PROXIES: ${DUELMASTER_PROXIES:-}
+    DUELMASTER_HSTS_DAYS: ${DUELMASTER_HSTS_DAYS:-}
+    DUELMASTER_SECRET_KEY: ${DUELMASTER_SECRET_KEY:-}
     DUELMASTER_OPEN_SIGN_UP: ${DUELMASTER_OPEN_SIGN_UP:-true}
-    DUELMASTER_YEAR_OFFSET: ${DUELMASTER_YEAR_OFFSET:-0}
+    DUELMASTER_OPEN_CLUBS: ${DUELMASTER_OPEN_CLUBS:-false}
+    DUELMASTER_YEAR_OFFSET: ${DUELMASTER_YEAR_OFFSET:-}
+    DUELMASTER_ANONYMOUS_RATE: ${DUELMASTER_ANONYMOUS_RATE:-}
+    DUELMASTER_ACCOUNT_RATE: ${DUELMASTER_ACCOUNT_RATE:-}
+    DUELMASTER_WORKER_GRACE: ${DUELMASTER_WORKER_GRACE:-}
     DUELMASTER_EMAIL_FROM: ${DUELMASTER_EMAIL_FROM:-}
     EMAIL_URL: ${EMAIL_URL:-}
   volumes:
@@ -31,7 +39,8 @@ services:
     <<: *app
     command: [duelmaster, serve, --host, 0.0.0.0, --port, "8000"]
     ports:
-      - "8000:8000"
+      # Only this machine by default, so that nobody can go round a proxy.
+      - "${DUELMASTER_BIND:-127.0.0.1}:8000:8000"
     depends_on:
       postgres: {condition: service_healthy}
       redis: {condition: service_healthy}

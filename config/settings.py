@@ -52,9 +52,13 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_site.hostnam
 ALLOWED_HOSTS += env.list("DUELMASTER_HOSTS", default=[])
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
-PROXIES = _number("DUELMASTER_PROXIES", 0)
-if PROXIES:
-    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+PROXIES = _number("DUELMASTER_PROXIES", 0) if env.str("DUELMASTER_PROXIES", "") else None
+if PROXIES is not None and PROXIES < 0:
+    raise ImproperlyConfigured("DUELMASTER_PROXIES must be 0 or more.")
+# Where Docker publishes the port. Inside a container, no sender looks local.
+DOCKER_BIND = env.str("DUELMASTER_BIND", "")
+# config.proxies takes this header off any request that no proxy sent.
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
 # With no proxy to say that a request came by HTTPS, a redirect would never end.
 SECURE_SSL_REDIRECT = bool(PROXIES) and _site.scheme == "https"
 if SECURE_SSL_REDIRECT:
@@ -152,6 +156,7 @@ INSTALLED_APPS = [
     "drf_standardized_errors",
 ]
 MIDDLEWARE = [
+    "config.proxies.read_past_proxies",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "config.middleware.guard_request",
@@ -229,7 +234,7 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "account"
 LOGOUT_REDIRECT_URL = "home"
-AXES_FAILURE_LIMIT = 5
+AXES_FAILURE_LIMIT = "duellists.accounts.lockout.failure_limit"
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 # Both together: a whole game shop shares one address, and a stranger should not lock anyone out.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
@@ -262,7 +267,8 @@ REST_FRAMEWORK = {
     "DEFAULT_THROTTLE_CLASSES": ["duellists.web.api_limits.Throttle"],
     "DEFAULT_SCHEMA_CLASS": "duellists.web.api_errors.Schema",
     "EXCEPTION_HANDLER": "drf_standardized_errors.handler.exception_handler",
-    "NUM_PROXIES": PROXIES,
+    # config.proxies has already read past them.
+    "NUM_PROXIES": 0,
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
 API_RATES = {

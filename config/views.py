@@ -2,6 +2,8 @@
 
 import sys
 
+from django.conf import settings
+from django.core.exceptions import DisallowedHost
 from django.db import DatabaseError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -41,6 +43,9 @@ def no_shortcuts(request: HttpRequest, rest: str) -> HttpResponse:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, DisallowedHost):
+        text = f"The site does not answer to the name in this address. {_how_to_reach_it()}"
+        return error(request, 400, "invalid", "Wrong address", text)
     text = "The address or the form holds a value that the site cannot use."
     return error(request, 400, "invalid", "Bad request", text)
 
@@ -81,5 +86,17 @@ def stalled(request: HttpRequest) -> HttpResponse:
 
 
 def form_expired(request: HttpRequest, reason: str = "") -> HttpResponse:
+    # The browser drops a secure cookie that came over plain HTTP, so no form there can work.
+    plain = settings.CSRF_COOKIE_SECURE and request.headers.get("Origin", "").startswith("http:")
+    if plain or reason.endswith("does not match any trusted origins."):
+        cause = "The form came from an address that the site does not know as its own"
+        text = f"{cause}, so nothing was saved. {_how_to_reach_it()}"
+        return error(request, 403, "permission_denied", "Wrong address", text)
     text = "Nothing was saved. Go back, copy what you typed, reload the page and send it again."
     return error(request, 403, "permission_denied", "That form has expired", text)
+
+
+def _how_to_reach_it() -> str:
+    if settings.SITE_URL:
+        return f"Open it at {settings.SITE_URL}/, which is what DUELMASTER_URL says."
+    return "If you run the site, set DUELMASTER_URL to its public address and start it again."

@@ -7,6 +7,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from rest_framework.throttling import SimpleRateThrottle
 
+from duellists.accounts.addresses import SHARED_ALLOWANCE, Source, source_of
 from duellists.web.api_limits import Throttle
 from duellists.web.forms import notice
 from rules_engine import limits
@@ -17,6 +18,20 @@ class ByAddress(SimpleRateThrottle):
 
     def get_cache_key(self, request: Any, view: Any) -> str:
         return f"{type(self).__name__}:{self.get_ident(request)}"
+
+
+class AllAddresses(SimpleRateThrottle):
+    """A second limit on one kind of form, for addresses that may be made up."""
+
+    cache = Throttle.cache
+
+    def __init__(self, each: ByAddress) -> None:
+        most, self.duration = each.parse_rate(each.rate)
+        self.rate, self.num_requests = each.rate, (most or 0) * SHARED_ALLOWANCE
+        self._form = type(each).__name__
+
+    def get_cache_key(self, request: Any, view: Any) -> str:
+        return f"{self._form}:all"
 
 
 class NewAccounts(ByAddress):
@@ -45,9 +60,18 @@ class Guesses(SimpleRateThrottle):
 
 def too_often(request: HttpRequest, kind: type[SimpleRateThrottle]) -> HttpResponse | None:
     """Counts a form that was sent. Past the rate, gives the page that says so."""
-    throttle = kind()
-    if request.method != "POST" or throttle.allow_request(request, None):  # type: ignore[arg-type]
+    if request.method != "POST":
         return None
+    throttles = [own := kind()]
+    if isinstance(own, ByAddress) and source_of(request) is Source.PRESUMED:
+        throttles.append(AllAddresses(own))
+    for throttle in throttles:
+        if not throttle.allow_request(request, None):  # type: ignore[arg-type]
+            return _try_later(request, throttle)
+    return None
+
+
+def _try_later(request: HttpRequest, throttle: SimpleRateThrottle) -> HttpResponse:
     most, seconds = throttle.parse_rate(throttle.rate)
     wait = int(throttle.history[-1] + (seconds or 0) - throttle.now) + 1
     text = f"This form can be sent {most} times an hour. Try again later."

@@ -21,7 +21,9 @@ def deploy(monkeypatch, settings, db):
         for name, value in environment.items():
             monkeypatch.setenv(f"DUELMASTER_{name}", value)
         for name, value in runpy.run_module("config.settings").items():
-            if name.startswith(("SECURE_", "SESSION_", "CSRF_", "ALLOWED_HOSTS", "SITE_URL")):
+            if name.startswith(
+                ("SECURE_", "SESSION_", "CSRF_", "ALLOWED_HOSTS", "SITE_URL", "PROXIES")
+            ):
                 setattr(settings, name, value)
 
     return apply
@@ -64,15 +66,19 @@ def test_plain_http_works_on_a_lan(deploy):
 def test_one_address_makes_only_so_many_accounts(client, db, monkeypatch):
     monkeypatch.setattr(throttles.NewAccounts, "rate", "2/hour")
 
-    def sign_up(number, **options):
+    def sign_up(number, address="192.0.2.1"):
         typed = dict.fromkeys(("password1", "password2"), support.PASSWORD)
         claimed = {"X-Forwarded-For": f"127.0.1.{number}"}
         typed["username"] = f"new{number}"
-        return Client(**options).post("/account/sign-up/", typed, headers=claimed).status_code
+        return (
+            Client(REMOTE_ADDR=address)
+            .post("/account/sign-up/", typed, headers=claimed)
+            .status_code
+        )
 
     assert [sign_up(number) for number in range(3)] == [302, 302, 429]
     assert (Account.objects.count(), client.get("/account/sign-up/").status_code) == (2, 200)
-    assert sign_up(3, REMOTE_ADDR="127.0.0.2") == 302
+    assert sign_up(3, "192.0.2.2") == 302
 
 
 def test_resets_cannot_flood_a_mailbox(client, db, settings, mailoutbox):

@@ -129,7 +129,8 @@ def test_every_error_has_one_shape(api, season, settings):
 def test_callers_are_throttled_whatever_address_they_claim(api, season, settings):
     settings.API_RATES = {"anonymous": "2/hour", "account": "9/hour"}
     answers = [
-        APIClient().get(f"{V1}/clubs/", HTTP_X_FORWARDED_FOR=f"10.0.0.{n}") for n in range(3)
+        APIClient(REMOTE_ADDR="192.0.2.1").get(f"{V1}/clubs/", HTTP_X_FORWARDED_FOR=f"10.0.0.{n}")
+        for n in range(3)
     ]
     assert errors(answers[2]) == (429, [("throttled", None)])
     assert "Retry-After" in answers[2]
