@@ -9,9 +9,10 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import close_old_connections, connections
 from django.utils import timezone
 
+from config.backups import making
 from eventlog import summaries
 from eventlog.models import StaleMark
 from tournaments.imports import jobs
@@ -22,6 +23,7 @@ logger = logging.getLogger(__name__)
 def start() -> None:
     for sweep in (sweep_marks, sweep_background, sweep_imports):
         threading.Thread(target=_repeat, args=[sweep], name=sweep.__name__, daemon=True).start()
+    threading.Thread(target=_back_up_daily, daemon=True).start()
     threading.Thread(target=_end_with_serve, daemon=True).start()
 
 
@@ -37,6 +39,13 @@ def sweep_background() -> None:
 
 def sweep_imports() -> None:
     jobs.sweep(_grace())
+
+
+def _back_up_daily() -> None:
+    while True:
+        making.daily()
+        connections.close_all()
+        time.sleep(making.CHECK_SECONDS)
 
 
 def _end_with_serve() -> None:

@@ -9,6 +9,8 @@ from rest_framework.routers import DefaultRouter
 import duellists.urls
 import tournaments.urls
 from config import views
+from config.backups import views as backups
+from config.backups.api import BackupFile, Backups
 from config.routing import ByFirstWord
 from duellists.accounts.api import Me
 from duellists.web.callers import signed_in
@@ -43,6 +45,8 @@ api: list[URLPattern | URLResolver] = [
     path("me/", Me.as_view()),
     path("desk/", Desk.as_view()),
     path("search/", Search.as_view()),
+    path("backups/", Backups.as_view()),
+    path("backups/<slug:name>/", BackupFile.as_view()),
     path("calc/", include("tournaments.calculators.urls")),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path(
@@ -53,6 +57,8 @@ api: list[URLPattern | URLResolver] = [
 urlpatterns = [
     ByFirstWord(*duellists.urls.urlpatterns, *tournaments.urls.urlpatterns),
     path("api/v1/", include([ByFirstWord(*api)])),
+    path("backups/", backups.backups, name="backups"),
+    path("backups/<slug:name>/", backups.download, name="download_backup"),
     path("admin/login/", admin_login),
     # The site has one page for this too, which limits guesses.
     path("admin/password_change/", RedirectView.as_view(pattern_name="password_change")),

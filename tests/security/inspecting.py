@@ -31,7 +31,7 @@ def faults(response):
     )
     if policy.get("script-src", policy.get("default-src")) not in ("'self'", "'none'"):
         yield "has a policy that allows other scripts"
-    if response.content and (check := _CHECKS.get(kind)):
+    if (check := _CHECKS.get(kind)) and response.content:
         yield from check(response.content)
 
 

@@ -13,6 +13,7 @@ from django.test.client import ClientHandler
 from msgspec import json
 from msgspec.structs import replace
 
+from config.backups import making
 from duellists.accounts import links
 from duellists.accounts.models import Token
 from duellists.accounts.operations import create_token
@@ -122,6 +123,7 @@ def build():
         sessions[role] = client.cookies["sessionid"].value
     values["uid"], values["reset"] = links.reset_path(people["account"]).split("/")[-3:-1]
     values |= _odds_and_ends()
+    values["backup"] = making.on_request().name
     values["setup"] = links.setup_path().split("/")[-2]
     token = Token.objects.get(id=create_token(by["administrator"], name=hostile("token")))
     return Site(values | {"token": token.id}, sessions, token.secret)

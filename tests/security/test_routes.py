@@ -75,7 +75,7 @@ def test_each_route_admits_whom_its_rule_says_and_keeps_text_as_text(site, seen,
             tally[proof := "read" if method == "GET" else outcome(rule, role, response, seen)] += 1
             if proof == "unproven":
                 unproven.add(rule.route)
-            shown += b"&lt;xss&gt;" in response.content
+            shown += b"&lt;xss&gt;" in response.getvalue()
             for fault in wrong:
                 found.setdefault(f"{method} {rule.route} {fault}", []).append(role)
     print(f"{tally.total()} requests: {dict(tally)}. Unproven: {sorted(unproven)}")
