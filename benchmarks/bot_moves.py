@@ -112,14 +112,16 @@ class Player:
         )
 
     def _collision(self, car: Car, other: Car) -> actions.Action:
+        struck = self._any(("centre", "centre", "front", "rear"))
+        quarters, degrees = self.random.randint(0, 4), self._any((0, 15, 40, 50, 60, 90))
         ram = actions.Collide(
             car.who,
             other.who,
             self._any(_COLLISIONS),
             opposite=self._one_in(2),
-            struck=self._any(("centre", "centre", "front", "rear")),
-            inches=Decimal(self.random.randint(0, 4)) / 4,
-            degrees=self._any((0, 15, 40, 50, 60, 90)),
+            struck=struck,
+            inches=Decimal(quarters if struck == "centre" else 0) / 4,
+            degrees=0 if struck == "centre" else degrees,
             section=self._section(other),
         )
         wall = actions.HitObject(car.who, self._any((3, 20, 80)), self._any((None, "left")))

@@ -37,6 +37,9 @@ def collide(scene: Scene, action: actions.Collide) -> None:
     if not strikes(action.kind, *speeds):
         raise Refused(TOO_SLOW, "kind")
     require_push(action.inches)
+    if action.kind == "t-bone" and scene.rules.ruleset.t_bone == "realistic":
+        dms = one.dm, other.dm
+        t_bones.require_possible(speeds[0], dms, action.struck, action.inches, action.degrees)
     rigs.require_section(other, action.section)
     if other.dropped(action.section):
         raise Refused("A dropped trailer is struck as a fixed object.", "section")

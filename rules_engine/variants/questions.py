@@ -71,6 +71,7 @@ def t_bone(given: TBoneGiven) -> TBone:
         raise Refused(TOO_SLOW, "speed1")
     require_push(given.inches)
     speeds, dms = (given.speed1, given.speed2), (Fraction(given.dm1), Fraction(given.dm2))
+    t_bones.require_possible(given.speed1, dms, given.struck, given.inches, given.degrees)
     return TBone(
         *t_bones.t_bone(speeds, dms, given.struck, given.inches, given.degrees, given.reading)
     )

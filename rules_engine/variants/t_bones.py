@@ -5,6 +5,7 @@ from fractions import Fraction
 from math import ceil
 from typing import Literal, NamedTuple
 
+from rules_engine.errors import Refused
 from rules_engine.variants.ruleset import Reading
 
 Struck = Literal["centre", "front", "rear"]
@@ -31,7 +32,7 @@ def t_bone(
     reading: Reading = "example",
 ) -> TBone:
     """The second was pushed `inches` if struck in the centre, and otherwise turned `degrees`."""
-    after = _down_to_five(speeds[0] * dms[0] / sum(dms))
+    after = _speed_after(speeds[0], dms)
     loss, speed = speeds[0] - after, speeds[1]
     first = after, ceil(loss / 10)
     if not (after and (inches if struck == "centre" else degrees)):
@@ -45,8 +46,35 @@ def t_bone(
     return TBone(*first, kept, hazard if kept else 0, spin)
 
 
+def require_measure(struck: Struck, inches: Decimal | None, degrees: int | None) -> None:
+    """Each part of the side has one measure. `None` is one that was left blank."""
+    if struck == "centre" and degrees:
+        why = "Degrees are for the front or rear. Choose one, or give inches for the centre."
+        raise Refused(why, "degrees")
+    if struck != "centre" and inches:
+        why = f"Inches are for the centre. Choose that, or give degrees for the {struck}."
+        raise Refused(why, "inches")
+    field, measured = ("inches", inches) if struck == "centre" else ("degrees", degrees)
+    if measured is None:
+        raise Refused("Measure this, and give 0 if the target did not move.", field)
+
+
+def require_possible(
+    speed: int, dms: tuple[Fraction, Fraction], struck: Struck, inches: Decimal, degrees: int
+) -> None:
+    """Refuses any figure that `t_bone` would take as "not moved". `speed` is the striker's."""
+    require_measure(struck, inches, degrees)
+    if (inches or degrees) and not _speed_after(speed, dms):
+        why = "At these weights the striker is stopped dead, and cannot move the target. Give 0."
+        raise Refused(why, "inches" if inches else "degrees")
+
+
 def rotation_hazard(degrees: int) -> int:
     return 2 * ceil(degrees / 15)
+
+
+def _speed_after(speed: int, dms: tuple[Fraction, Fraction]) -> int:
+    return _down_to_five(speed * dms[0] / sum(dms))
 
 
 def _spin_in_six(degrees: int, reading: Reading) -> int:

@@ -140,6 +140,9 @@ class RigForm(FiguresForm):
         ]
 
     def tidy(self, given: dict[str, Any]) -> None:
+        blank = {"facing": Face.FRONT.value}
+        if any("weapon" not in row and row != blank for row in given["weapons"].values()):
+            raise Refused("Choose the weapon in each row that is filled in.", "weapons")
         given["weapons"] = [row for row in given["weapons"].values() if "weapon" in row]
         if "weight" not in (trailer := given["trailer"]):
             if any(trailer.get(figure) for figure in ("legs", "gunners", "flatbed")):

@@ -13,11 +13,13 @@ from rules_engine import limits
 from rules_engine.arena.actions import Action, Fire
 from rules_engine.arena.dice import Answer, Source
 from rules_engine.errors import Problem, Refused
+from rules_engine.variants.t_bones import require_measure
 from tournaments.arena import operations
 from tournaments.arena.fields import number, tick
 from tournaments.arena.prompts import fields_of
 from tournaments.arena.prompts.combat import WALLS
 from tournaments.arena.prompts.spot import Groups, Prompt, Spot
+from tournaments.arena.prompts.unused import only_drops, refuse_unused
 
 # Where one of the console's fields stands for several of an action's.
 _ASKED_AS = {"hand": "mounts", "aim": "target", "part": "target", "on": "mount"}
@@ -96,7 +98,7 @@ class ActionForm(StepForm):
         super().__init__(data, groups := prompt.ask(spot))
         self.takes_dice = tag not in _DICELESS
         self._fixed = {"do": tag, **({"who": spot.who} if spot.who else {}), **fixed}
-        self._mounts = spot.car.vehicle.mounts if spot.who else ()
+        self._spot = spot
         if groups:
             self.title = f"{spot.names[spot.who]}: {prompt.label}" if spot.who else prompt.label
 
@@ -105,8 +107,8 @@ class ActionForm(StepForm):
         version, roll_rest = given.pop("version"), given.pop("roll_rest") or server_rolls
         if (against := given.pop("against", None)) and "who" not in against:
             raise Refused("Choose whom the contest is against.", "against")
-        if given.get("kind") == "flame cloud" and self.cleaned_data["damage"] is None:
-            raise Refused("Give the damage that the flame cloud does, or 0.", "damage")
+        refuse_unused(self._fixed["do"], given, self._filled_in(), self._spot)
+        self._require_figures(given)
         given |= {"against": against} if against else {}
         if through := [wall for name in WALLS if (wall := _wall(given, name))]:
             given["through"] = through
@@ -116,13 +118,21 @@ class ActionForm(StepForm):
             action = msgspec.convert(msgspec.to_builtins(given | self._fixed), Action)
         except msgspec.ValidationError as error:
             raise Refused("This vehicle has nothing to do that with, or to.") from error
-        if isinstance(action, Fire) and self._only_drops(action):
+        if isinstance(action, Fire) and only_drops(self._spot, action.mounts):
             # The form always has a target chosen, and a dropped weapon has none.
             action = Fire(action.who, action.mounts, crew=action.crew)
         operations.act(caller, duel=duel, action=action, roll_rest=roll_rest, version=version)
 
-    def _only_drops(self, shot: Fire) -> bool:
-        return bool(shot.mounts) and all(self._mounts[n].weapon.drops for n in shot.mounts)
+    def _filled_in(self) -> set[str]:
+        """The fields that hold something, and not what the form began with."""
+        return {name for name in self.changed_data if self[name].data and self.cleaned_data[name]}
+
+    def _require_figures(self, given: dict[str, Any]) -> None:
+        """An action takes these as 0, and a blank on the form is more likely an oversight."""
+        if given.get("kind") == "flame cloud" and "damage" not in given:
+            raise Refused("Give the damage that the flame cloud does, or 0.", "damage")
+        if given.get("kind") == "t-bone" and "struck" in given:
+            require_measure(given["struck"], given.get("inches"), given.get("degrees"))
 
 
 class RollForm(StepForm):
@@ -140,6 +150,8 @@ class RollForm(StepForm):
     def carry_out(self, caller: Caller, duel: str, server_rolls: bool) -> None:
         given = self.cleaned_data
         faces = [given[die.name] for die in self.dice if given[die.name] is not None]
+        if given["total"] is not None and given["stated"] is not None:
+            raise Refused("Give the total of the dice or state the outcome, and not both.")
         answer = answer_of(given["total"], faces, given["stated"])
         operations.answer_rolls(
             caller,

@@ -6,8 +6,8 @@ from django import forms
 
 from rules_engine.arena import tables
 from rules_engine.calculators import calculate
-from rules_engine.errors import Refused
 from rules_engine.variants.ruleset import options
+from rules_engine.variants.t_bones import require_measure
 from tournaments.calculators.fields import (
     Question,
     Shown,
@@ -65,8 +65,7 @@ class TBone(Question):
 
     def answer(self, given: dict[str, Any]) -> Shown:
         measure = "inches" if given["struck"] == "centre" else "degrees"
-        if given[measure] is None:
-            raise Refused("Measure this, and give 0 if the target did not move.", measure)
+        require_measure(given["struck"], given["inches"], given["degrees"])
         dms = {f"dm{n}": str(tables.damage_modifier(given[f"weight{n}"])) for n in (1, 2)}
         asked = {name: given[name] for name in ("speed1", "speed2", "struck", "reading", measure)}
         found = calculate("t_bone", asked | dms)

@@ -1,6 +1,5 @@
 """For each option, one duel is played under every choice."""
 
-from decimal import Decimal
 from typing import get_args, get_type_hints
 
 import pytest
@@ -119,7 +118,7 @@ def maneuvers(rules):
 @plays({"classic": [20, 40, 2], "realistic": [20, 20, -1]})
 def t_bone(rules):
     table = Table(speed=40, **rules)
-    table.do(Collide("a", "b", "t-bone", struck="front", degrees=30, inches=Decimal(1)), 3)
+    table.do(Collide("a", "b", "t-bone", struck="front", degrees=30), 3)
     return [table["a"]["speed"], *table.figures("b", "speed status")]
 
 

@@ -77,7 +77,7 @@ def test_the_front_half_never_spins_and_a_stop_is_no_hazard():
 def test_one_that_is_not_moved_makes_no_control_roll():
     table = crossing("1", "15", speed2=100)
     table.state("b", status=-4)
-    table.do(ram(inches=1), 6)
+    table.do(ram(), 6)
     assert table.figures("b", "speed crash status") == [100, 0, -6]
 
 
@@ -135,3 +135,18 @@ def test_an_impossible_push_is_refused(inches):
     given = {"speed1": 50, "dm1": 1, "speed2": 0, "dm2": 1, "struck": "centre", "inches": inches}
     with pytest.raises(Refused):
         calculate("t_bone", given)
+
+
+@pytest.mark.parametrize(
+    ("dm2", "where", "why"),
+    [
+        ("1", {"struck": "centre", "degrees": 45}, "Degrees are for"),
+        ("1", {"struck": "rear", "inches": 0.5}, "Inches are for"),
+        ("15", {"struck": "centre", "inches": 0.5}, "stopped dead"),
+    ],
+)
+def test_a_measure_is_never_taken_as_not_moved(dm2, where, why):
+    with pytest.raises(Refused, match=why):
+        calculate("t_bone", {"speed1": 50, "dm1": "1", "speed2": 20, "dm2": dm2} | where)
+    with pytest.raises(Refused, match=why):
+        crossing("1", dm2, 20).asks(ram(**where))
