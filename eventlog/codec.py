@@ -22,6 +22,15 @@ def encode(event: Event) -> str:
     return msgspec.json.encode(event).decode()
 
 
+def as_stored(event: Event) -> Event:
+    """The event as a replay will read it.
+
+    A default is left out of JSON only if it is the very same object, so a choice that came from a
+    form would otherwise be written one way now, and another way on replay.
+    """
+    return decode(event.TYPE, event.schema(), encode(event))
+
+
 def decode(type_name: str, schema: int, payload: str) -> Event:
     if read := READERS.get((type_name, schema)):
         return read(payload)

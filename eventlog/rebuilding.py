@@ -1,5 +1,6 @@
 """Work every projection out again, while the site stays up."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.db import transaction
@@ -8,13 +9,15 @@ from django.db.models.functions import Substr
 
 from eventlog import counters, store, summaries
 from eventlog.database import batched
-from eventlog.models import Head, Publication
+from eventlog.models import Head, Publication, StaleMark
 from eventlog.progress import Progress, track, unwatched
 from eventlog.projection import project
 from eventlog.streams import KINDS, StreamKind
 
 # Few enough that a writer hardly waits for their locks.
 _STREAMS_PER_LOCK = 100
+# A stale mark with this in place of a summary has a stream for its key.
+PROJECTION = "projection"
 
 
 def rebuild(progress: Progress = unwatched) -> None:
@@ -23,11 +26,8 @@ def rebuild(progress: Progress = unwatched) -> None:
             rows.delete()
         ids = store.stream_ids(kind)
         tracked = track(ids, f"Replaying {kind.name}s", len(ids), progress)
-        for batch in batched(tracked, _STREAMS_PER_LOCK):
-            with transaction.atomic():
-                counters.advance(counters.REGISTER, 0)
-                store.lock(map(kind.stream, batch))
-                summaries.mark_stale(project(list(store.load_many(kind, batch).values())))
+        _project_again(kind, tracked)
+    StaleMark.objects.filter(summary=PROJECTION).delete()
     with transaction.atomic():
         position = counters.advance(counters.POSITION, 0)
         Publication.objects.filter(position__gt=position).update(position=0)
@@ -36,6 +36,26 @@ def rebuild(progress: Progress = unwatched) -> None:
             summaries.mark_stale(map(summary.mark, summary.all_keys()))
     summaries.catch_up(progress=progress)
     counters.advance(counters.EPOCH)
+
+
+def rebuild_marked() -> None:
+    """A migration cannot run today's projections, so it marks the streams that need them."""
+    marks = StaleMark.objects.filter(summary=PROJECTION)
+    streams = sorted(set(marks.values_list("key", flat=True)))
+    for kind in KINDS.values():
+        prefix = kind.stream("")
+        _project_again(
+            kind, (one.removeprefix(prefix) for one in streams if one.startswith(prefix))
+        )
+    marks.delete()
+
+
+def _project_again(kind: StreamKind[Any], ids: Iterable[str]) -> None:
+    for batch in batched(ids, _STREAMS_PER_LOCK):
+        with transaction.atomic():
+            counters.advance(counters.REGISTER, 0)
+            store.lock(map(kind.stream, batch))
+            summaries.mark_stale(project(list(store.load_many(kind, batch).values())))
 
 
 def orphans(kind: StreamKind[Any]) -> list[QuerySet[Any]]:

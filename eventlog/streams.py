@@ -78,7 +78,7 @@ class History(Generic[S]):
         return len(self.entries)
 
     def add(self, events: Iterable[Event]) -> "History[S]":
-        for event in events:
+        for event in map(codec.as_stored, events):
             self.kind.evolve(self.state, event)
             self.pending.append(event)
         return self

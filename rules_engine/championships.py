@@ -1,6 +1,6 @@
 """A championship's stream. Its duels have streams of their own."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from rules_engine import limits
@@ -10,7 +10,7 @@ from rules_engine.programmes import proceedings
 from rules_engine.programmes.proceedings import Proceedings
 from rules_engine.programmes.programme import Phase
 from rules_engine.rulings import kinds
-from rules_engine.rulings.docket import Docket
+from rules_engine.rulings.docket import Docket, with_merged
 from rules_engine.tables.rule import TableRule, clean_rule
 from rules_engine.text import clean_name, clean_text
 
@@ -49,6 +49,8 @@ class ChampionshipClosed(Event, frozen=True):
     aliases: dict[str, str] = {}  # noqa: RUF012
     # The club's rule at the close, which it keeps for the same reason.
     counts_mobility_kills: bool = False
+    # The profiles that a strike reached through a merge.
+    also_struck: tuple[str, ...] = ()
 
 
 EVENTS: tuple[type[Event], ...] = (
@@ -71,6 +73,12 @@ class ChampionshipState:
     @property
     def phase(self) -> Phase:
         return Phase.CLOSED if self.closed else self.proceedings.phase
+
+    def struck(self, aliases: Mapping[str, str]) -> set[str]:
+        """Every profile whose results are struck. Once it is closed, no merge changes that."""
+        if self.closed:
+            return self.docket.struck().union(self.closed.also_struck)
+        return with_merged(self.docket.struck(), aliases)
 
 
 def evolve(championship: ChampionshipState, event: Event) -> None:
@@ -134,7 +142,8 @@ def close(
         )
     if not heads:
         raise Refused("No duel has been played, so there is nothing to close.")
-    return [ChampionshipClosed(heads, aliases, counts_mobility_kills)]
+    also_struck = tuple(sorted(championship.struck(aliases) - championship.docket.struck()))
+    return [ChampionshipClosed(heads, aliases, counts_mobility_kills, also_struck)]
 
 
 def require_unfrozen(championship: ChampionshipState) -> None:

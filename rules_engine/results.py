@@ -1,7 +1,7 @@
 """Result lines: what a duel comes to, however it was recorded. Tables and careers read these."""
 
 from collections import Counter
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence, Set
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
@@ -142,12 +142,23 @@ def finishing_places(lines: Sequence[SheetLine], lowest_wins: bool = False) -> d
     return given_places(lines) or _places_by_score(lines, lowest_wins)
 
 
-def awaits_tiebreak(duel: DuelState, results: Sequence[Result]) -> bool:
-    """A played duel ended level for first, and no referee has spoken. A sheet's tie is meant."""
-    closed = duel.played and duel.played.closed
-    if not closed or closed.call.is_judgement or duel.docket.in_force(kinds.ResultSet):
-        return False
-    return any(result.half_wins == 1 for result in results)
+def awaits_tiebreak(
+    duel: DuelState, results: Sequence[Result], conditions: Conditions = USUAL
+) -> bool:
+    """First place is shared, and no sheet or referee put those duellists first together."""
+    sharing = {result.duellist for result in results if result.half_wins == 1}
+    return bool(sharing) and not sharing <= _put_first(duel, conditions.lowest_wins)
+
+
+def _put_first(duel: DuelState, lowest_wins: bool) -> Set[str]:
+    if result := duel.docket.set_result():
+        places = {one.duellist: one.place for one in result.places if one.place}
+    elif duel.played:
+        return duel.played.called_first
+    else:
+        barred = {line.duellist for line in duel.written if line.status is Status.DQ}
+        places = _close_up(finishing_places(duel.written, lowest_wins), barred)
+    return {who for who, place in places.items() if place == 1}
 
 
 def _as_counted(duel: DuelState, lines: list[SheetLine], conditions: Conditions) -> list[SheetLine]:

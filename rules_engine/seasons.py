@@ -14,6 +14,7 @@ from rules_engine.duels import DuelState, identity
 from rules_engine.programmes.cards import Card, SeasonDuel, lay_out
 from rules_engine.results import Conditions, Result, settle
 from rules_engine.rounds import Round
+from rules_engine.rulings.docket import with_merged
 from rules_engine.rulings.kinds import PointsAdjusted
 from rules_engine.tables import ranking
 from rules_engine.tables.ranking import Reach
@@ -74,9 +75,7 @@ class Season:
     def disqualified(self) -> set[str]:
         """Under every id that they have."""
         expelled = (r.duellist for duel in self.duels.values() for r in duel.results if r.expelled)
-        named = (*self.championship.docket.disqualified(), *expelled)
-        barred = {self.merges.get(who, who) for who in named}
-        return barred.union(who for who, into in self.merges.items() if into in barred)
+        return with_merged([*self.championship.docket.disqualified(), *expelled], self.merges)
 
     def table(self, after_round: int | None = None) -> ranking.Table:
         """Only the latest table looks to those who have entered, or are seated, and not fought."""
@@ -137,10 +136,12 @@ class Season:
         return reached
 
 
-def conditions_in(championship: ChampionshipState, club: ClubState) -> Conditions:
-    """A closed championship takes nothing from its club."""
+def conditions_in(
+    championship: ChampionshipState, club: ClubState, aliases: Mapping[str, str]
+) -> Conditions:
+    """A closed championship takes nothing from its club, or from today's merges."""
     return Conditions(
-        struck=championship.docket.struck(),
+        struck=championship.struck(aliases),
         lowest_wins=championship.rule.lowest_wins,
         counts_mobility_kills=(championship.closed or club).counts_mobility_kills,
     )

@@ -7,6 +7,7 @@ class TournamentsConfig(AppConfig):
     def ready(self) -> None:
         from duellists.accounts import deletion
         from duellists.clubs.projection import CLUB
+        from duellists.roster.projection import DUELLIST
         from eventlog import streams, summaries
         from tournaments.championships.projection import CHAMPIONSHIP
         from tournaments.circuits.projection import CIRCUIT
@@ -20,8 +21,9 @@ class TournamentsConfig(AppConfig):
         from tournaments.sponsors.projection import SPONSOR
         from tournaments.standings.summary import STANDINGS
 
-        # A rebuild goes in this order, and a duel's rows depend on its club and championship.
-        streams.register(CLUB, CHAMPIONSHIP, DUEL, CLUB_DOCKET, PROTEST, CIRCUIT, SPONSOR, CONTRACT)
+        # A rebuild goes in this order, and a duel's rows depend on the first three.
+        streams.register(CLUB, DUELLIST, CHAMPIONSHIP)
+        streams.register(DUEL, CLUB_DOCKET, PROTEST, CIRCUIT, SPONSOR, CONTRACT)
         streams.register(GARAGE, CHECK_IN)
         summaries.register(STANDINGS, BOARDS)
         deletion.LEFTOVERS.append(forget_account)

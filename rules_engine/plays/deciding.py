@@ -39,6 +39,11 @@ def record(duel: Scoring, play: Play, origin: Origin | None = None) -> list[Even
     origin = origin or Origin()
     _require_open(duel)
     play = clean_play(duel.board, play)
+    if play.kind == "enter" and (result := duel.docket.set_result()):
+        raise Refused(
+            f"Ruling {result.number} set this duel's result without that duellist. "
+            "A referee must overturn it before anyone else can enter."
+        )
     flag = _flag(duel, play, origin)
     try:
         check_possible(duel.board, play)

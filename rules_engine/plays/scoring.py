@@ -98,6 +98,8 @@ class Scoring:
     turn: int | None = None
     phase: int | None = None
     closed: DuelClosed | None = None
+    # Those who were first when a referee's call closed it.
+    called_first: frozenset[str] = frozenset()
     # At full depth: the plays that no longer follow from the actions before them, and why.
     doubted: Callable[[], Mapping[int, str]] = dict
     # And why it cannot close yet, if it cannot.
@@ -120,9 +122,10 @@ class Scoring:
         """Each play that stands, with what it did."""
         return self._told if self.board else []
 
-    def timeline(self) -> list[Slot]:
-        """Every play in its place, the void ones too."""
-        return timeline({at: (r.play, r.flag) for at, r in self.recorded.items()}, self.docket)
+    def timeline(self, docket: Docket | None = None) -> list[Slot]:
+        """Every play in its place, the void ones too, under its own rulings or those given."""
+        recorded = {at: (one.play, one.flag) for at, one in self.recorded.items()}
+        return timeline(recorded, docket or self.docket)
 
     def require_unmentioned(self, entry: int) -> None:
         """An `enter` can be taken back only while nothing else speaks of its duellist."""
@@ -187,6 +190,7 @@ class Scoring:
                 self.switches = event.switches
             case DuelClosed():
                 self.closed = event
+                self.called_first = self._leaders() if event.call.is_judgement else frozenset()
             case kinds.Reopened():
                 self.closed = None
             case kinds.Ruling():
@@ -205,6 +209,15 @@ class Scoring:
             self.turn, self.phase = play.turn, play.phase
         if self._board is not None:
             self._told.append(tell(self._board, entry, play, recorded.tap, recorded.flag))
+
+    def _leaders(self) -> frozenset[str]:
+        barred = self.docket.disqualified()
+        places = {
+            entrant.duellist: place
+            for entrant, place, *_ in self.placings()
+            if not (entrant.removed or entrant.duellist in barred)
+        }
+        return frozenset(who for who, place in places.items() if place == min(places.values()))
 
     def _apply_rulings(self) -> None:
         self.plays, self._board = {}, None

@@ -1,5 +1,6 @@
 """One stream's rulings, and which of them are in force."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from typing import TypeVar
@@ -47,6 +48,14 @@ class Docket:
     def struck(self) -> set[str]:
         return {ruling.duellist for ruling in self.in_force(kinds.Disqualified) if ruling.struck}
 
+    def set_result(self) -> kinds.ResultSet | None:
+        """The one whose places count."""
+        return next(reversed(self.in_force(kinds.ResultSet)), None)
+
+    def after(self, ruling: Ruling) -> "Docket":
+        """As it would be with one more ruling."""
+        return Docket(self.rulings | {ruling.number: ruling}, self.entries)
+
     def voided_by(self) -> int | None:
         return next((ruling.number for ruling in self.in_force(kinds.DuelVoided)), None)
 
@@ -58,3 +67,9 @@ class Docket:
                     f"ruling {ruling.number}. A duel with no date counts as today's.",
                     "duellist",
                 )
+
+
+def with_merged(duellists: Iterable[str], merges: Mapping[str, str]) -> set[str]:
+    """These under every id that they have. `merges` gives each merged profile's survivor."""
+    survivors = {merges.get(who, who) for who in duellists}
+    return survivors.union(who for who, into in merges.items() if into in survivors)

@@ -12,6 +12,7 @@ from rules_engine.plays.story import GROUNDS, SENSELESS
 from rules_engine.results import ruled_lines
 from rules_engine.rulings import kinds, timeline
 from rules_engine.rulings.deciding import checked, require_kind
+from rules_engine.rulings.docket import Docket
 from rules_engine.rulings.kinds import Ruling
 from rules_engine.scales.scale import clean_scale
 from rules_engine.sheets import SheetLine, sheet_problems
@@ -38,7 +39,30 @@ def on_duel(duel: DuelState, draft: Ruling) -> Ruling:
             raise Refused("Only a championship's disqualification strikes results.", "struck")
         case kinds.Reopened() if not _played(duel).closed:
             raise Refused("This duel is not closed.")
-    return checked(duel.docket, draft, lines)
+    ruling = checked(duel.docket, draft, lines)
+    if isinstance(ruling, kinds.Overturned):
+        _require_result_fits(duel, duel.docket.after(ruling))
+    return ruling
+
+
+def _require_result_fits(duel: DuelState, after: Docket) -> None:
+    """Places that were set for one field would collide with the places of another."""
+    result, field = after.set_result(), _field(duel, after)
+    if result is None or set(kinds.parties(result)) == field:
+        return
+    if (result, field) != (duel.docket.set_result(), _field(duel, duel.docket)):
+        raise Refused(
+            f"The duel would then have other duellists than ruling {result.number} placed. "
+            "With that ruling out of force, set the result afresh."
+        )
+
+
+def _field(duel: DuelState, docket: Docket) -> set[str]:
+    """Who fought, under these rulings."""
+    if not duel.played:
+        return {line.duellist for line in duel.written if line.status.fought}
+    slots = duel.played.timeline(docket)
+    return {slot.play.duellist for slot in slots if slot.play.kind == "enter" and not slot.void}
 
 
 def _played(duel: DuelState) -> Scoring:

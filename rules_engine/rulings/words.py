@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from rules_engine.event import UnknownEvent
 from rules_engine.figures import signed
 from rules_engine.plays.board import Board
 from rules_engine.plays.play import Play
@@ -18,8 +19,6 @@ def in_words(
     if isinstance(ruling, kinds.OnPlay):
         assert board
         return _on_play(ruling, board, names)
-    if duellist := getattr(ruling, "duellist", "") or getattr(ruling, "taken_from", ""):
-        return _on_duellist(ruling, names[duellist], scope, names)
     match ruling:
         case kinds.ResultSet():
             placed = sorted((one.place, i, one) for i, one in enumerate(ruling.places) if one.place)
@@ -29,24 +28,29 @@ def in_words(
             return f"{scope} is scored again, on the scale {ruling.scale.name}"
         case kinds.Overturned():
             return f"Ruling {ruling.overturns} is overturned"
-    return f"{scope} is {'void' if isinstance(ruling, kinds.DuelVoided) else 'reopened'}"
+        case kinds.DuelVoided():
+            return f"{scope} is void"
+        case kinds.Reopened():
+            return f"{scope} is reopened"
+    return _on_duellist(ruling, scope, names)
 
 
-def _on_duellist(ruling: kinds.Ruling, who: str, scope: str, names: Mapping[str, str]) -> str:
+def _on_duellist(ruling: kinds.Ruling, scope: str, names: Mapping[str, str]) -> str:
     match ruling:
-        case kinds.Disqualified():
-            return f"{who} is disqualified from {scope}{', with results struck' * ruling.struck}"
-        case kinds.PointsAdjusted():
-            return f"{who}'s points in {scope} are adjusted by {signed(ruling.points)}"
-        case kinds.Suspended(since=since, until=until):
+        case kinds.Warned(who):
+            return f"{names[who]} is warned in {scope}"
+        case kinds.Disqualified(who):
+            struck = ", with results struck" if ruling.struck else ""
+            return f"{names[who]} is disqualified from {scope}{struck}"
+        case kinds.PointsAdjusted(who):
+            return f"{names[who]}'s points in {scope} are adjusted by {signed(ruling.points)}"
+        case kinds.Suspended(who, since, until):
             days = f"{since.day} {since:%b %Y} to {until.day} {until:%b %Y}"
-            return f"{who} is suspended from {scope}, {days}"
-        case kinds.KillMoved():
+            return f"{names[who]} is suspended from {scope}, {days}"
+        case kinds.KillMoved(giver, taker):
             what = "A vehicle kill and a combatant go" if ruling.with_combatant else "A kill goes"
-            return (
-                f"{what} from {names[ruling.taken_from]} to {who if ruling.duellist else 'nobody'}"
-            )
-    return f"{who} is warned in {scope}"
+            return f"{what} from {names[giver]} to {names[taker] if taker else 'nobody'}"
+    raise UnknownEvent(ruling.TYPE)
 
 
 def _on_play(ruling: kinds.OnPlay, board: Board, names: Mapping[str, str]) -> str:
@@ -66,8 +70,11 @@ def _on_play(ruling: kinds.OnPlay, board: Board, names: Mapping[str, str]) -> st
             return f"The kill is reassigned: {quoted(was)} becomes {quoted(now)}"
         case kinds.RemovalOverturned():
             return f"The play {quoted(was)}{_stamp(was)} stands, but removes nobody"
-    verdict = "is void" if isinstance(ruling, kinds.PlayVoided) else "stands"
-    return f"The play {quoted(was)}{_stamp(was)} {verdict}"
+        case kinds.PlayVoided():
+            return f"The play {quoted(was)}{_stamp(was)} is void"
+        case kinds.PlayLetStand():
+            return f"The play {quoted(was)}{_stamp(was)} stands"
+    raise UnknownEvent(ruling.TYPE)
 
 
 def _stamp(play: Play) -> str:

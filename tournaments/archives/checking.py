@@ -52,7 +52,7 @@ def check_archive(file: Iterable[bytes], trust_blanked: bool = False) -> Checked
             raise Refused(f"{stream} is not as it was at the close: events are cut or added.")
     duels = sorted(_of_kind(DUEL, streams).items(), key=lambda duel: duel[1][0].position)
     played = {id: _replayed(DUEL, found) for id, found in duels}
-    season = Season.replayed(championship, played, conditions_in(championship, ClubState()))
+    season = Season.replayed(championship, played, conditions_in(championship, ClubState(), {}))
     rows = [row for row in work_out(id, season) if row.duellist_id]
     nameless = 0
     for row in rows:

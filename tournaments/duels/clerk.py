@@ -90,10 +90,6 @@ class Clerk:
         self._refuse_twice(duellist, beside)
         for profile in self._kin(duellist):
             self._docket.require_unsuspended(profile, day)
-            # A strike reaches only the results under the id that it names.
-            if profile in self._struck and duellist not in self._struck:
-                message = "This duellist's results here are struck, under a merged profile."
-                raise Refused(message, "duellist")
 
     def _refuse_twice(self, duellist: str, beside: Sequence[str]) -> None:
         if any(other != duellist and other in beside for other in self._kin(duellist)):
@@ -110,10 +106,6 @@ class Clerk:
             families[absorbed] = families.setdefault(survivor, [survivor])
             families[absorbed].append(absorbed)
         return families
-
-    @cached_property
-    def _struck(self) -> set[str]:
-        return self._state.docket.struck()
 
     def _id(self, written: str, entrants: Sequence[str]) -> str:
         """One who is in the duel under a merged profile keeps that id, or undoing would move it."""

@@ -5,18 +5,24 @@ from typing import Any
 
 from django.db.models import Q
 
+from duellists.careers.models import ResultLine
 from duellists.clubs.models import Club
 from duellists.clubs.projection import CLUB
+from duellists.roster.aliases import Aliases
+from duellists.roster.projection import DUELLIST
 from eventlog import store
 from eventlog.streams import History
 from rules_engine.championships import ChampionshipState, TableRuleRestated
 from rules_engine.clubs import KillRuleSet
+from rules_engine.identity import DuellistMerged, DuellistUnmerged
 from rules_engine.results import Conditions
-from rules_engine.rulings.kinds import Reopened
+from rules_engine.rulings.docket import with_merged
+from rules_engine.rulings.kinds import Disqualified, Overturned, Reopened
 from rules_engine.seasons import conditions_in
 from tournaments.championships.models import Championship
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.models import Duel
+from tournaments.rulings.models import Ruling
 from tournaments.rulings.projection import struck_from
 
 # A duel's club, and its championship if it has one.
@@ -28,7 +34,7 @@ def current_conditions(
 ) -> dict[Host, Conditions]:
     """From stored rows. `rows` are the hosts' championships."""
     championships = {row.id: row for row in rows}
-    struck = struck_from(championships)
+    struck = _struck_in(championships)
     clubs = Club.objects.filter(id__in={club for club, _ in hosts}, counts_mobility_kills=True)
     counting = set(clubs.values_list("id", flat=True))
     found = {}
@@ -47,7 +53,8 @@ def replayed_conditions(
 ) -> Conditions:
     """From the log, as it stood at a position."""
     state = store.load(CHAMPIONSHIP, championship, as_of).state if championship else None
-    return conditions_in(state or ChampionshipState(), store.load(CLUB, club, as_of).state)
+    host = store.load(CLUB, club, as_of).state
+    return conditions_in(state or ChampionshipState(), host, Aliases().survivors())
 
 
 def duels_moved_by(saving: Sequence[History[Any]]) -> Iterator[str]:
@@ -58,6 +65,7 @@ def duels_moved_by(saving: Sequence[History[Any]]) -> Iterator[str]:
         elif history.kind is CHAMPIONSHIP and _changes_conditions(history):
             hosted = Q(championship=history.id)
         else:
+            yield from _restruck(history)
             continue
         yield from Duel.objects.filter(hosted, is_open=False).values_list("id", flat=True)
 
@@ -68,7 +76,40 @@ def _changes_conditions(championship: History[ChampionshipState]) -> bool:
     row = Championship.objects.select_related("club").get(id=championship.id)
     if row.closed and row.closed_counting_mobility_kills != row.club.counts_mobility_kills:
         return True
+    if row.closed and championship.state.docket.struck():
+        return True
     return row.rule.lowest_wins != championship.state.rule.lowest_wins
+
+
+def _struck_in(championships: Collection[str]) -> dict[str | None, set[str]]:
+    """Few have a strike, and only those need the merges."""
+    struck = struck_from(championships)
+    if striking := [id for id in championships if struck[id]]:
+        aliases = Aliases().survivors()
+        for id, history in store.load_many(CHAMPIONSHIP, striking).items():
+            struck[id] = history.state.struck(aliases)
+    return struck
+
+
+def _restruck(history: History[Any]) -> list[str]:
+    """The duels that a strike comes to reach, or leaves, by a ruling or by a merge."""
+    if history.kind is DUELLIST and _has_pending(history, DuellistMerged, DuellistUnmerged):
+        sides = [history.id, history.state.merged_into or history.id]
+        striking = Ruling.objects.filter(struck=True, overturned_by=None).values("stream")
+        within = Q(championship__in=striking)
+    elif history.kind is CHAMPIONSHIP:
+        made = (event for event in history.pending if isinstance(event, Disqualified | Overturned))
+        roots = (history.state.docket.root(ruling.number) for ruling in made)
+        sides = [root.duellist for root in roots if isinstance(root, Disqualified) and root.struck]
+        within = Q(championship=history.id)
+    else:
+        return []
+    if not sides:
+        return []
+    lines = ResultLine.objects.filter(
+        within, duellist__in=with_merged(sides, Aliases().survivors())
+    )
+    return list(lines.order_by("opened").values_list("duel", flat=True).distinct())
 
 
 def _has_pending(history: History[Any], *types: type) -> bool:

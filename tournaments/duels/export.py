@@ -16,7 +16,6 @@ from rules_engine.duels import DuelState, Kind
 from rules_engine.merging import Copy
 from rules_engine.plays.play import spelt_out
 from rules_engine.rounds import Round
-from rules_engine.rulings.docket import Docket
 from rules_engine.rulings.kinds import Overturned, Ruling, parties
 from rules_engine.sheets import veiled
 from tournaments.championships.models import Championship
@@ -25,7 +24,7 @@ from tournaments.duels.carried import ruling_data, with_parties
 from tournaments.duels.models import Duel
 from tournaments.duels.packing import Packer, portable_rulings
 from tournaments.duels.projection import DUEL
-from tournaments.rulings.strikes import docket_of, strikes_on
+from tournaments.rulings.strikes import Strikes
 from tournaments.sheets.downloads import Stamp
 from tournaments.sheets.lines import FACTS, written_facts
 
@@ -41,18 +40,18 @@ def results_table(
     club = store.load(CLUB, championship.club_id, as_of).state
     packer = Packer(state, club, {id: found[id].state for id in ids}, roll, whole=whole)
     parts = packer.pack(championship.id).as_cells()
-    sheets = _table(f"{championship.slug}-results", roll, [found[id] for id in ids], state.docket)
+    sheets = _table(f"{championship.slug}-results", roll, [found[id] for id in ids], Strikes(state))
     rows = ([*row, part] for row, part in zip(sheets.rows, chain(parts, repeat("")), strict=False))
     return Table(sheets.name, [*sheets.header, "championship_data"], rows)
 
 
 def duel_table(duel: Duel, as_of: int | None) -> Table:
-    roll, above = Roll(duel.club_id, duel.championship_id), docket_of(duel.championship_id, as_of)
+    roll, above = Roll(duel.club_id, duel.championship_id), Strikes.of(duel.championship_id, as_of)
     return _table(duel.slug, roll, [store.load(DUEL, duel.id, as_of)], above)
 
 
-def _table(name: str, roll: Roll, histories: Sequence[History[DuelState]], above: Docket) -> Table:
-    """Sheets are written as the club recorded them. `above` is their championship's docket."""
+def _table(name: str, roll: Roll, histories: Sequence[History[DuelState]], above: Strikes) -> Table:
+    """Sheets are written as the club recorded them. `above` are their championship's strikes."""
     duels = [history.state for history in histories]
     header = _header(duels, above)
     duellists = Duellist.objects.in_bulk({line.duellist for duel in duels for line in duel.lines})
@@ -71,7 +70,7 @@ def _table(name: str, roll: Roll, histories: Sequence[History[DuelState]], above
     return Table(name, header, ([row[column] for column in header] for row in rows))
 
 
-def _header(duels: Sequence[DuelState], above: Docket) -> list[str]:
+def _header(duels: Sequence[DuelState], above: Strikes) -> list[str]:
     lines = [line for duel in duels for line in Copy.of(duel).lines]
     kept = [f for f in FACTS if any(getattr(line, f) not in (None, "") for line in lines)]
     if "kills" in kept and "combatants_killed" not in kept:
@@ -79,17 +78,17 @@ def _header(duels: Sequence[DuelState], above: Docket) -> list[str]:
         kept.insert(kept.index("kills") + 1, "combatants_killed")
     kinds = ["kind"] if any(duel.heading.kind is not Kind.ARENA for duel in duels) else []
     grounds = [c for c in ("division", "arena") if any(getattr(d.heading, c) for d in duels)]
-    ruled = any(duel.docket.rulings or strikes_on(duel, above) for duel in duels)
+    ruled = any(duel.docket.rulings or above.on(duel) for duel in duels)
     ours = ["ruling", "duel_id", "ruling_data"] if ruled else ["duel_id"]
     return ["round", "date", "duel", *kinds, *grounds, "duellist", *kept, *ours]
 
 
 def _rows(
-    history: History[DuelState], names: dict[str, str], above: Docket, veil: Veil
+    history: History[DuelState], names: dict[str, str], above: Strikes, veil: Veil
 ) -> Iterator[dict[str, Cell]]:
     duel, heading = history.state, history.state.heading
     numbered = heading.round.isascii() and heading.round.isdecimal() and len(heading.round) < 7
-    strikes = strikes_on(duel, above)
+    strikes = above.on(duel)
     in_force = [r for r in duel.docket.in_force(Ruling) if not isinstance(r, Overturned)]
     portable = [*portable_rulings(duel), *strikes]
     for line in veiled(Copy.of(duel).lines, veil):

@@ -65,8 +65,9 @@ class Packer:
         *,
         whole: bool,
     ) -> None:
-        self._conditions = conditions_in(championship, club)
-        season = Season.replayed(championship, duels, self._conditions, roll.aliases.survivors())
+        aliases = roll.aliases.survivors()
+        self._conditions = conditions_in(championship, club, aliases)
+        season = Season.replayed(championship, duels, self._conditions, aliases)
         self._season, self._whole = season, whole
         self._played = [id for id, duel in duels.items() if duel.played]
         self._proceedings = season.championship.proceedings
@@ -120,8 +121,8 @@ class Packer:
 
     def _rulings(self) -> Iterator[Ruling]:
         docket, merges = self._season.championship.docket, self._season.merges
-        struck = docket.struck()
-        # A strike reaches one profile alone. Elsewhere the merged profiles will be one.
+        struck = self._conditions.struck
+        # An old closing can hold a strike that missed a profile. Elsewhere the two will be one.
         unstruck = {
             merges.get(r.duellist, r.duellist) for r in self._results if r.duellist not in struck
         }

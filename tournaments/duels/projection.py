@@ -28,7 +28,9 @@ from tournaments.rulings.projection import RULING_TABLES, ruling_rows
 from tournaments.standings.marks import outdated
 
 
-def duel_row(history: History[DuelState], results: Sequence[Result]) -> Duel:
+def duel_row(
+    history: History[DuelState], results: Sequence[Result], conditions: Conditions
+) -> Duel:
     duel = history.state
     winners = [result.duellist for result in results if result.place == 1]
     former = [duels.identity(heading) for heading in duel.former_headings]
@@ -54,7 +56,7 @@ def duel_row(history: History[DuelState], results: Sequence[Result]) -> Duel:
         voided_by=voided_by,
         flagged=any(one.doubt for one in told),
         has_removal=any(one.outcome.removal for one in told),
-        tied=awaits_tiebreak(duel, results),
+        tied=awaits_tiebreak(duel, results, conditions),
         opened=history.entries[0].position,
         identity=duels.identity(duel.heading),
         former_identities_json=msgspec.json.encode(former).decode(),
@@ -89,8 +91,9 @@ def _rows(history: History[DuelState], given: _Given) -> Iterator[Model]:
     if duel.removed:
         yield RemovedDuel(id=history.id, championship=duel.championship)
         return
-    results = settle(history.id, duel, given.conditions.get((duel.club, duel.championship), USUAL))
-    yield duel_row(history, results)
+    conditions = given.conditions.get((duel.club, duel.championship), USUAL)
+    results = settle(history.id, duel, conditions)
+    yield duel_row(history, results, conditions)
     where = {"championship": duel.championship, "club": duel.club, "opened": opened}
     deeds = deeds_in(duel.played) if duel.played and results else {}
     depths = depths_in(duel) if results else {}

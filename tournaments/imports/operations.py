@@ -1,17 +1,10 @@
-from collections.abc import Iterable
-
 from django.db import transaction
 
-from duellists.careers.models import ResultLine
 from duellists.clubs.roles import Duty, require
-from eventlog import counters, store
+from eventlog import counters
 from eventlog.errors import Conflict
 from eventlog.operations import Caller, Writer, operation
 from eventlog.progress import Progress, unwatched
-from eventlog.streams import History
-from rules_engine.duels import DuelState
-from rules_engine.rulings.kinds import Disqualified
-from tournaments.duels.projection import DUEL
 from tournaments.imports.planning import Plan, Target, plan_import
 from tournaments.imports.preview import Preview
 from tournaments.sheets.duels import Sheet
@@ -65,15 +58,5 @@ def _append(writer: Writer, plan: Plan) -> str:
     current = all(map(writer.is_current, [plan.championship, *plan.histories]))
     if writer.register_turn != plan.register + 1 or not current:
         raise Conflict("The record changed while the sheet was being checked.")
-    writer.reproject(_newly_struck(plan))
     writer.save(*plan.histories)
     return plan.championship.id
-
-
-def _newly_struck(plan: Plan) -> Iterable[History[DuelState]]:
-    """The stored duels whose results change by a strike that the file brings."""
-    rulings = (event for event in plan.championship.pending if isinstance(event, Disqualified))
-    struck = [ruling.duellist for ruling in rulings if ruling.struck]
-    lines = ResultLine.objects.filter(championship=plan.championship.id, duellist__in=struck)
-    saved = {history.id for history in plan.histories}
-    return store.load_many(DUEL, set(lines.values_list("duel", flat=True)) - saved).values()

@@ -147,7 +147,9 @@ def table_after(plan: Plan) -> list[Ranked]:
     duels = {history.id: history.state for history in (*restated, *changed)}
     planned = next((history for history in plan.histories if history.kind is CLUB), None)
     club = (planned or store.load(CLUB, plan.club)).state
-    rows = season.restated(state, duels, conditions_in(state, club)).table().duellists
+    rows = (
+        season.restated(state, duels, conditions_in(state, club, season.aliases)).table().duellists
+    )
     names = {h.id: h.state.name for h in plan.histories if h.kind is DUELLIST and not h.version}
     stored = Duellist.objects.in_bulk({row.who for row in rows} - names.keys())
     names |= {id: duellist.name for id, duellist in stored.items()}

@@ -23,8 +23,11 @@ class ProtestSerializer(api.Strict):
         required=False, allow_null=True, help_text="A play. If absent, it is against the result."
     )
     grounds = api.text_field()
-    status = serializers.CharField(read_only=True, help_text="open, upheld or dismissed.")
+    status = serializers.CharField(
+        read_only=True, help_text="open, upheld, dismissed, or overturned if its ruling is."
+    )
     ruling = serializers.IntegerField(read_only=True, allow_null=True)
+    overturned_by = serializers.IntegerField(read_only=True, allow_null=True)
     dismissal = serializers.CharField(read_only=True)
     lodged_at = serializers.CharField(read_only=True)
 

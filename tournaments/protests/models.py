@@ -11,7 +11,7 @@ from eventlog.fields import LINK, KeyField
 from eventlog.operations import Caller
 from tournaments.duels.models import Duel
 
-OPEN, UPHELD, DISMISSED = STATUSES = ("open", "upheld", "dismissed")
+OPEN, UPHELD, DISMISSED, OVERTURNED = STATUSES = ("open", "upheld", "dismissed", "overturned")
 
 
 class Protest(models.Model):
@@ -25,6 +25,8 @@ class Protest(models.Model):
     account = KeyField(db_index=True)
     status = models.TextField(choices=[(status, status.capitalize()) for status in STATUSES])
     ruling = models.IntegerField(null=True)
+    # The ruling that has set aside the one which upheld it.
+    overturned_by = models.IntegerField(null=True)
     typed_dismissal = models.TextField()
     opened = models.BigIntegerField()
     lodged_at = models.TextField()

@@ -1,11 +1,41 @@
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
 from eventlog.streams import History, StreamKind
 from rules_engine import protests
-from tournaments.protests.models import DISMISSED, OPEN, UPHELD, Protest
+from rules_engine.rulings.kinds import Overturned
+from tournaments.protests.models import DISMISSED, OPEN, OVERTURNED, UPHELD, Protest
+from tournaments.rulings.models import Ruling
 
 
-def _rows(history: History[protests.ProtestState]) -> list[Protest]:
+def _overturns(histories: Sequence[History[protests.ProtestState]]) -> dict[int, int | None]:
+    """For each ruling that upheld one of these, the ruling that has set it aside."""
+    answers = (history.state.answer for history in histories)
+    numbers = [one.ruling for one in answers if isinstance(one, protests.ProtestUpheld)]
+    return dict(Ruling.objects.filter(number__in=numbers).values_list("number", "overturned_by"))
+
+
+def _moved_by(saving: Sequence[History[Any]]) -> Iterator[str]:
+    for history in saving:
+        if any(isinstance(event, Overturned) for event in history.pending):
+            upheld = Protest.objects.filter(ruling__in=list(history.state.docket.rulings))
+            yield from upheld.values_list("id", flat=True)
+
+
+def _status(protest: protests.ProtestState, overturned_by: int | None) -> str:
+    if protest.answer is None:
+        return OPEN
+    if isinstance(protest.answer, protests.ProtestDismissed):
+        return DISMISSED
+    return OVERTURNED if overturned_by else UPHELD
+
+
+def _rows(
+    history: History[protests.ProtestState], overturns: Mapping[int, int | None]
+) -> list[Protest]:
     lodged, answer, first = history.state.lodged, history.state.answer, history.entries[0]
     ruling = getattr(answer, "ruling", None)
+    overturned_by = overturns.get(ruling) if ruling else None
     row = Protest(
         id=history.id,
         club_id=lodged.club,
@@ -14,8 +44,9 @@ def _rows(history: History[protests.ProtestState]) -> list[Protest]:
         entry=lodged.entry,
         typed_grounds=lodged.grounds,
         account=first.actor,
-        status=OPEN if answer is None else UPHELD if ruling else DISMISSED,
+        status=_status(history.state, overturned_by),
         ruling=ruling,
+        overturned_by=overturned_by,
         typed_dismissal=getattr(answer, "reason", ""),
         opened=first.position,
         lodged_at=first.recorded_at,
@@ -30,4 +61,6 @@ PROTEST = StreamKind(
     evolve=protests.evolve,
     tables={Protest: "id"},
     rows=_rows,
+    given=_overturns,
+    moved_by=_moved_by,
 )

@@ -74,14 +74,6 @@ class Hearing:
     history: History[Any]
     protest: History[ProtestState] | None
 
-    def restruck(self) -> list[str]:
-        """The duels whose results change by it, though it is not in their streams."""
-        root = self.history.state.docket.root(self.ruling.number)
-        if not getattr(root, "struck", False):
-            return []
-        lines = ResultLine.objects.filter(championship=self.scope.id, duellist=root.duellist)
-        return list(lines.order_by("opened").values_list("duel", flat=True))
-
 
 def hear(caller: Caller, scope: Scope, draft: kinds.Ruling, protest: str | None) -> Hearing:
     history = scope.load()

@@ -1,6 +1,5 @@
 """Each operation returns the new ruling's number."""
 
-from eventlog import store
 from eventlog.database import snapshot
 from eventlog.errors import Conflict
 from eventlog.operations import Caller, Writer, operation
@@ -46,7 +45,6 @@ def make_ruling(
     if seen is not None and (preview := foresee(hearing)).seen != seen:
         raise Moved(preview)
     writer.save(hearing.history, *filter(None, [hearing.protest]))
-    writer.reproject(store.load_many(DUEL, hearing.restruck()).values())
     return str(hearing.ruling.number)
 
 

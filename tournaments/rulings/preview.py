@@ -85,10 +85,11 @@ class _World:
     championship: ChampionshipState | None = None
     duels: dict[str, DuelState] = field(default_factory=dict)
     club: ClubState = field(default_factory=ClubState)
+    aliases: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def conditions(self) -> Conditions:
-        return conditions_in(self.championship or ChampionshipState(), self.club)
+        return conditions_in(self.championship or ChampionshipState(), self.club, self.aliases)
 
     def results(self) -> list[Result]:
         conditions = self.conditions
@@ -99,14 +100,14 @@ def _worlds(hearing: Hearing, championship: str | None) -> tuple[_World, _World]
     scope, state = hearing.scope, hearing.history.state
     if scope.kind == "club":
         return _World(), _World()
-    club = store.load(CLUB, state.club).state
+    club, aliases = store.load(CLUB, state.club).state, Aliases().survivors()
     parent = store.load(CHAMPIONSHIP, championship).state if championship else None
     if scope.kind == "duel":
         before, after = {scope.id: scope.load().state}, {scope.id: state}
-        return _World(parent, before, club), _World(parent, after, club)
-    found = store.load_many(DUEL, ids := [*hearing.restruck(), *duels_moved_by([hearing.history])])
+        return _World(parent, before, club, aliases), _World(parent, after, club, aliases)
+    found = store.load_many(DUEL, ids := list(duels_moved_by([hearing.history])))
     duels = {id: found[id].state for id in ids}
-    return _World(parent, duels, club), _World(state, duels, club)
+    return _World(parent, duels, club, aliases), _World(state, duels, club, aliases)
 
 
 def foresee(hearing: Hearing) -> Preview:
@@ -126,10 +127,9 @@ def foresee(hearing: Hearing) -> Preview:
         known, seasons = troubles(old), (old.season, new.season)
         seating = [trouble.text for trouble in troubles(new) if trouble not in known]
     changes += _in_handbook(before, after)
-    merged = Aliases().survivors()
     changes += _in_rewards(
         *(
-            Rewards(world.duels, world.results(), championship or "", season, merged)
+            Rewards(world.duels, world.results(), championship or "", season, world.aliases)
             for world, season in zip((before, after), seasons, strict=True)
         )
     )

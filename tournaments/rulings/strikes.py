@@ -1,39 +1,63 @@
 """A championship's rulings that reach into its duels, by striking an entrant's results."""
 
+from functools import cached_property
 from typing import Any
 
 from django.db.models import Q, QuerySet
+from msgspec.structs import replace
 
+from duellists.roster.aliases import Aliases
 from eventlog import store
 from eventlog.streams import History
+from rules_engine.championships import ChampionshipState
 from rules_engine.duels import DuelState
 from rules_engine.results import ruled_lines
-from rules_engine.rulings.docket import Docket
+from rules_engine.rulings.docket import with_merged
 from rules_engine.rulings.kinds import Disqualified
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.rulings.models import Ruling
 
 
-def docket_of(championship: str | None, as_of: int | None = None) -> Docket:
-    return store.load(CHAMPIONSHIP, championship, as_of).state.docket if championship else Docket()
+class Strikes:
+    def __init__(self, championship: ChampionshipState) -> None:
+        self._championship, self._docket = championship, championship.docket
 
+    @classmethod
+    def of(cls, championship: str | None, as_of: int | None = None) -> "Strikes":
+        if not championship:
+            return cls(ChampionshipState())
+        return cls(store.load(CHAMPIONSHIP, championship, as_of).state)
 
-def strikes_on(duel: DuelState, docket: Docket) -> list[Disqualified]:
-    """Those in force. `docket` is the championship's."""
-    return [ruling for ruling in docket.in_force(Disqualified) if _strikes(ruling, duel)]
+    def on(self, duel: DuelState) -> list[Disqualified]:
+        """Those in force, each naming the profile under which its duellist fought this duel."""
+        return [
+            replace(ruling, duellist=who)
+            for ruling in self._docket.in_force(Disqualified)
+            for who in self._reached(ruling, duel)
+            if who in self._championship.struck(self._merges)
+        ]
+
+    def ever_on(self, duel: DuelState) -> list[int]:
+        """The number of each strike that has reached the duel, and of the overturns of those."""
+        docket = self._docket
+        return [number for number in docket.rulings if self._reached(docket.root(number), duel)]
+
+    def _reached(self, ruling: object, duel: DuelState) -> list[str]:
+        if not (isinstance(ruling, Disqualified) and ruling.struck):
+            return []
+        profiles = with_merged([ruling.duellist], self._merges)
+        fought = (line.duellist for line in ruled_lines(duel) if line.status.fought)
+        return [who for who in fought if who in profiles]
+
+    @cached_property
+    def _merges(self) -> dict[str, str]:
+        closed = self._championship.closed
+        return closed.aliases if closed else Aliases().survivors()
 
 
 def rulings_on(duel: History[DuelState]) -> QuerySet[Any]:
     """The duel's own rulings, with each strike of its results and the overturns of those."""
-    docket = docket_of(duel.state.championship)
-    reaching = [number for number in docket.rulings if _strikes(docket.root(number), duel.state)]
+    reaching = Strikes.of(duel.state.championship).ever_on(duel.state)
     if not (reaching or duel.state.docket.rulings):
         return Ruling.objects.none()
     return Ruling.listed().filter(Q(stream=duel.id) | Q(number__in=reaching))
-
-
-def _strikes(ruling: object, duel: DuelState) -> bool:
-    if not (isinstance(ruling, Disqualified) and ruling.struck):
-        return False
-    fought = (line.duellist for line in ruled_lines(duel) if line.status.fought)
-    return ruling.duellist in fought

@@ -57,6 +57,8 @@ def past_season(championship: str, as_of: int) -> tuple[Season, dict[str, Duel]]
     found = store.load_many(DUEL, ids, as_of)
     in_order = sorted(found.values(), key=lambda history: history.entries[0].position)
     duels = {history.id: history.state for history in in_order}
-    conditions = conditions_in(state, store.load(CLUB, state.club, as_of).state)
-    season = Season.replayed(state, duels, conditions, Aliases().survivors())
-    return season, {id: duel_row(found[id], duel.results) for id, duel in season.duels.items()}
+    aliases = Aliases().survivors()
+    conditions = conditions_in(state, store.load(CLUB, state.club, as_of).state, aliases)
+    season = Season.replayed(state, duels, conditions, aliases)
+    rows = {id: duel_row(found[id], duel.results, conditions) for id, duel in season.duels.items()}
+    return season, rows

@@ -20,19 +20,22 @@ from rules_engine.figures import plain
 from rules_engine.plays import scoring
 from rules_engine.results import as_it_stands
 from rules_engine.rulings import kinds
+from rules_engine.variants.ruleset import RulesetChosen
 from tournaments.duels.conditions import replayed_conditions
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
 from tournaments.duels.versions import DUEL_VERSION
 from tournaments.rulings.models import Ruling
-from tournaments.rulings.strikes import docket_of, strikes_on
+from tournaments.rulings.strikes import Strikes
 from tournaments.scoring.view import DuelView
 
-_HAPPENED = {
+HAPPENED = {
     duels.DuelOpened: "The duel is opened.",
     duels.HeadingCorrected: "Its heading is corrected.",
     duels.SheetRecorded: "The sheet is recorded.",
     duels.SheetCorrected: "The sheet is corrected.",
+    duels.DuelRemoved: "The duel is removed.",
+    RulesetChosen: "A ruleset is chosen.",
     scoring.ScoringBegan: "Scoring begins.",
     scoring.ScaleRestated: "The scale is restated.",
     scoring.SwitchesSet: "Its settings are changed.",
@@ -73,7 +76,7 @@ def step_of(duel: Duel, version: int | None = None) -> dict[str, Any]:
     entries = view.timeline(reversed(slots[-_LATEST_PLAYS:])) if view else []
     # A strike is no step of the duel's, so the last step has to take in those made since.
     as_of = None if version == versions else event.position
-    strikes = strikes_on(history.state, docket_of(history.state.championship, as_of))
+    strikes = Strikes.of(history.state.championship, as_of).on(history.state)
     return {
         **{"version": version, "versions": versions, "position": event.position},
         "recorded_at": event.recorded_at,
@@ -90,7 +93,7 @@ def _happened(history: History[DuelState], latest: list[dict[str, Any]]) -> str:
     event = history.entries[-1].event
     if isinstance(event, kinds.Ruling):
         return f"Ruling {event.number}: {Ruling.listed().get(number=event.number).decision}."
-    return latest[0]["text"] if isinstance(event, scoring.PlayRecorded) else _HAPPENED[type(event)]
+    return latest[0]["text"] if isinstance(event, scoring.PlayRecorded) else HAPPENED[type(event)]
 
 
 def result_lines(history: History[DuelState], as_of: int | None = None) -> list[dict[str, Any]]:

@@ -1,10 +1,12 @@
 import json
 from fractions import Fraction
 
+import pytest
 from django.urls import reverse
 
 from duellists.roster.veil import Veil
 from eventlog.operations import OPERATOR, operation
+from eventlog.verifying import verify
 from rules_engine.arena import deciding
 from rules_engine.arena.luck import luck_in
 from rules_engine.variants.ruleset import CLASSIC, Ruleset, preset
@@ -144,3 +146,15 @@ def test_gamebook_scores_are_shown_once_the_design_is_public(api, client, final)
     api.post(f"{V1}{SPRING}/close/", {})
     assert client.get(f"{V1}/careers/ada/").json()["sheet"]["scores"]["wealth"] == 7
     assert "Gunnery<b>4</b>" in client.get("/duellists/ada/").text
+
+
+@pytest.mark.parametrize("page", [PAGE, SPRING])
+def test_a_ruleset_that_is_built_in_the_browser_passes_verify(referee, final, page):
+    form = referee.get(f"{page}/rules/edit/").context["form"]
+    assert referee.post(f"{page}/rules/edit/", form.initial | {"crash": "full"}).status_code == 302
+    assert verify().faults == []
+
+
+def test_every_step_of_a_duel_with_a_chosen_ruleset_can_be_replayed(api, client, final):
+    api.put(f"{V1}{PAGE}/ruleset/", {"ruleset": "nova"})
+    assert "ruleset is chosen" in client.get(f"{PAGE}/replay/").text

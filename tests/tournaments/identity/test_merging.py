@@ -124,7 +124,7 @@ def test_a_sanction_follows_the_duellist(api, split):
     assert support.table(split)[-1][:2] == (None, "Ada")
     assert "suspended" in refusal(api.post(f"{SPRING}/entries/", {"names": ["Ada"]}))
     ok(api.post(f"{V1}/rulings/1/overturn/", {"reason": "Why"}))
-    assert "struck" in refusal(record(api, "Ada", "Bo"))
+    assert ok(record(api, "Ada", "Bo"))["results"][-1]["status"] == "dq"
     assert "disqualified" in refusal(api.post(f"{SPRING}/entries/", {"names": ["Ada"]}))
 
 

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from eventlog.verifying import verify
 from tests import support
 from tests.tournaments.rulings.conftest import DESK, KILL, V1, desk, ruling
 from tests.tournaments.test_api import signed_in
@@ -99,3 +100,21 @@ def test_the_protest_stays_in_hand_from_the_championship_back_to_its_duel(
     page = client.get(desk(final.championship, query=query))
     assert link(page, "Final") == desk(final, query=query)
     assert link(page, "Opener") == desk(support.duel("Opener"))
+
+
+@pytest.mark.parametrize("scope", [{"duel": "spring-final"}, {"club": "tin-town"}])
+def test_a_protest_follows_its_ruling_when_that_is_overturned(client, api, bo, referee, scope):
+    def answer():
+        protest = bo.get(f"{V1}/protests/{id}/").json()
+        return protest["status"], protest["ruling"], protest["overturned_by"]
+
+    id = bo.post(f"{V1}/protests/", PROTEST).json()["id"]
+    ruling(api, "warned", duellist="ada", protest=id, **scope)
+    ruling(api, "overturned", overturns=1)
+    assert answer() == ("overturned", 1, 2)
+    assert "/rulings/2/" in client.get(f"{DESK}/protest/{id}/change/").text
+    client.force_login(support.Account.objects.get(username="plays-bo"))
+    assert "Upheld" not in client.get("/protests/").text
+    assert verify().faults == []
+    ruling(api, "overturned", overturns=2)
+    assert answer() == ("upheld", 1, None)

@@ -185,8 +185,11 @@ class Mover:
         for ruling in rulings:
             if not (isinstance(ruling, kinds.Disqualified) and ruling.struck):
                 yield ruling
-            elif self._id(ruling.duellist) not in self._championship.state.docket.struck():
+            elif self._id(ruling.duellist) not in self._struck():
                 yield replace(ruling, struck=False)
+
+    def _struck(self) -> set[str]:
+        return self._championship.state.struck(self._clerk.roll.aliases.survivors())
 
     def _drafts(
         self, rulings: Sequence[Ruling], docket: Docket, entrants: set[str]

@@ -1,0 +1,103 @@
+"""Whatever can be stored can be put in words, and in words of its own.
+
+Every event type must have a stored sample, so one that is added with no words fails here.
+"""
+
+from collections import defaultdict
+from typing import get_args
+
+import pytest
+from msgspec.structs import replace
+
+from eventlog import codec
+from rules_engine import duels
+from rules_engine.arena import actions, records
+from rules_engine.arena.state import Arena
+from rules_engine.event import UnknownEvent
+from rules_engine.plays.board import Board
+from rules_engine.plays.play import COMMON, Play
+from rules_engine.plays.scoring import PlayRecorded
+from rules_engine.plays.story import sentence
+from rules_engine.rulings import kinds
+from rules_engine.rulings.words import in_words
+from rules_engine.scales.scale import Scale
+from tests.eventlog.test_codec import MEANINGS
+from tournaments.arena.words import deed
+from tournaments.watching.replay import HAPPENED
+
+BOARD = Board(Scale("Plain"))
+
+
+class Names(dict):
+    def __missing__(self, id):
+        return "Ada"
+
+    def get(self, id, default=None):
+        return "Ada" if id else default
+
+
+def words_by_type(samples, word):
+    found = defaultdict(set)
+    for sample in samples:
+        found[type(sample)].add(word(sample))
+    return found
+
+
+def assert_all_differ(by_type):
+    sentences = [one for found in by_type.values() for one in found]
+    assert len(set(sentences)) == len(sentences)
+    assert not [one for one in sentences if not one or "None" in one or "{" in one]
+
+
+def test_every_ruling_has_words_of_its_own():
+    def word(ruling):
+        if isinstance(ruling, kinds.OnPlay):
+            ruling = replace(ruling, was=Play("wrecked", "d1"))
+        return in_words(ruling, "the Cup", Names(), BOARD)
+
+    worded = words_by_type((one for one in MEANINGS if isinstance(one, kinds.Ruling)), word)
+    assert set(worded) == {one for one in codec.TYPES.values() if issubclass(one, kinds.Ruling)}
+    assert_all_differ(worded)
+
+
+class Adjourned(kinds.Ruling, frozen=True):
+    TYPE = "ruling.adjourned"
+
+
+class Fined(kinds.Ruling, frozen=True):
+    TYPE = "ruling.fined"
+    duellist: str = "d1"
+
+
+class PlayQueried(kinds.OnPlay, frozen=True):
+    TYPE = "ruling.play_queried"
+    was: Play = Play("hit", "d1")
+
+
+@pytest.mark.parametrize("ruling", [Adjourned(), Fined(), PlayQueried(7)])
+def test_a_ruling_with_no_words_is_not_given_anothers(ruling):
+    with pytest.raises(UnknownEvent, match=ruling.TYPE):
+        in_words(ruling, "the Cup", Names(), BOARD)
+
+
+def test_every_event_of_a_duel_is_a_step_of_its_replay():
+    worded_elsewhere = {PlayRecorded, *kinds.ON_DUELS}
+    assert set(HAPPENED) == set(duels.EVENTS) - worded_elsewhere
+    assert len(set(HAPPENED.values())) == len(HAPPENED)
+
+
+def test_every_action_has_words_of_its_own():
+    stored = (
+        one for one in MEANINGS if isinstance(one, records.ActionPending | records.ActionTaken)
+    )
+    samples = (event.action for event in stored if event.action)
+    worded = words_by_type(samples, lambda action: deed(action, Names(), Arena()))
+    assert set(worded) == set(get_args(actions.Action))
+    assert_all_differ(worded)
+
+
+def test_every_common_play_has_a_sentence_of_its_own():
+    worded = {kind: {sentence(BOARD, Play(kind, "d1", "d2"), Names())} for kind in COMMON}
+    assert_all_differ(worded)
+    # A scale's own plays are given as a name and a label.
+    assert not [kind for kind, (words,) in worded.items() if words.startswith("Ada:")]
