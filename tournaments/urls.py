@@ -15,6 +15,7 @@ from tournaments.circuits.api import Circuits
 from tournaments.contracts.api import Contracts, Options
 from tournaments.duels import views as duels
 from tournaments.duels.api import Duels, Results
+from tournaments.elsewhere.api import ResultsElsewhere
 from tournaments.entries.api import Applications, Entries
 from tournaments.garages.api import Cars, Designs, StockCars
 from tournaments.handbook.api import Annuals, Leaders, Ratings
@@ -47,6 +48,7 @@ api.register("stock-cars", StockCars, "api-stock-car")
 api.register(IN_CHAMPIONSHIP, Room, "api-room")
 api.register("duellists", Identity, "api-identity")
 api.register("presets", Presets, "api-preset")
+api.register("elsewhere", ResultsElsewhere, "api-elsewhere")
 api.register("careers", Careers, "api-career")
 api.register("titles", Titles, "api-title")
 api.register("handbook", Leaders, "api-leader")
@@ -83,6 +85,7 @@ urlpatterns = [
     path("", almanac.home, name="home"),
     path("", include("tournaments.circuits.urls")),
     path("", include("tournaments.reports.urls")),
+    path("", include("tournaments.elsewhere.urls")),
     path("duellists/<slug:slug>/identity/", include("tournaments.identity.urls")),
     path("", include("tournaments.sponsors.urls")),
     path("", include("tournaments.contracts.urls")),

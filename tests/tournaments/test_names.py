@@ -155,9 +155,10 @@ def test_a_player_is_asked_and_so_is_the_organizer_who_confirms(boss):
     assert (texes(), entered(boss, support.duel("Gala").get_absolute_url())) == ([TEX], [TEX])
 
 
-def test_a_visitor_who_signs_up_is_asked(client, club):
+def test_a_visitor_who_signs_up_is_asked(client, boss, club):
     open_cup(club)
     press(client, client.post(f"{CUP}sign-up/", {"name": TYPO}), YES)
+    press(boss, boss.get(f"{CUP}entrants/"), "Approve")
     assert entered(client, f"{CUP}entrants/") == [TEX]
 
 

@@ -47,6 +47,7 @@ def cards(championships: Iterable[Championship]) -> list[dict[str, Any]]:
 
 
 def titles() -> QuerySet[Standing]:
-    """Newest first."""
-    rows = Standing.titles().select_related("championship", "duellist").defer("lines_json")
+    """Newest first. A suspended club's do not count."""
+    rows = Standing.titles().filter(championship__club__suspended=False)
+    rows = rows.select_related("championship", "duellist").defer("lines_json")
     return rows.order_by("-championship__closed", "duellist__sort_name")

@@ -6,16 +6,20 @@ from duellists.careers import handbook
 from duellists.careers.summary import CAREERS
 from duellists.claims.models import Claim
 from duellists.clubs.models import Club
+from duellists.clubs.queries import officials
 from duellists.clubs.roles import duties
 from duellists.roster.models import Duellist
 from duellists.web.callers import caller_of
 from duellists.web.paging import page_of
 from eventlog.caching import public_page
+from rules_engine.clubs import Role
 from tournaments.almanac import queries
+from tournaments.almanac.notices import awaiting_approval
 from tournaments.handbook.boards import DUELS_TO_LEAD
 from tournaments.models import Championship, Duel
 from tournaments.standings.summary import STANDINGS
 
+_MOST_WAITING = 50
 _LEADER_BOARDS = {"wins": "Most wins", "tha": "Best shots (THA)", "cka": "Deadliest (CKA)"}
 
 
@@ -25,12 +29,12 @@ def home(request: HttpRequest) -> HttpResponse:
     boards = [
         (key, title, handbook.best(regulars, key)[:5]) for key, title in _LEADER_BOARDS.items()
     ]
+    suspended = Club.objects.filter(suspended=True).values("id")
+    duels = Duel.objects.exclude(club__in=suspended).select_related("championship", "club")
     context = {
-        "cards": queries.cards(Championship.public()[:6]),
-        "duels": Duel.objects.filter(is_open=False).select_related(
-            "championship", "club", "winner"
-        )[:8],
-        "live": Duel.objects.filter(is_open=True).select_related("championship", "club")[:8],
+        "cards": queries.cards(Championship.public().exclude(club__in=suspended)[:6]),
+        "duels": duels.filter(is_open=False).select_related("winner")[:8],
+        "live": duels.filter(is_open=True)[:8],
         "boards": [board for board in boards if board[2]],
         "duels_to_lead": DUELS_TO_LEAD,
         "behind": STANDINGS.is_behind() or CAREERS.is_behind(),
@@ -58,7 +62,14 @@ def clubs(request: HttpRequest) -> HttpResponse:
         for rows in (Duellist.listed(), Championship.public(), Duel.objects.all())
     }
     page = page_of(request, Club.objects.annotate(**counts))
-    return render(request, "almanac/clubs.html", {"page": page})
+    new = awaiting_approval()[:_MOST_WAITING] if caller_of(request).is_administrator else []
+    waiting = [(club, _organizers(club)) for club in new]
+    return render(request, "almanac/clubs.html", {"page": page, "waiting": waiting})
+
+
+def _organizers(club: Club) -> list[str]:
+    organizers = officials(club).filter(role=Role.ORGANIZER)
+    return [one.username or "a deleted account" for one in organizers]
 
 
 @public_page()

@@ -15,6 +15,7 @@ from tournaments.demo.low_points import low_points
 from tournaments.demo.rodeo import rodeo
 from tournaments.demo.sponsors import sponsors
 from tournaments.demo.spreadsheet import spreadsheet
+from tournaments.demo.strangers import strangers
 
 
 @transaction.atomic
@@ -33,3 +34,4 @@ def fill_demo() -> None:
     rodeo(club)
     low_points()
     spreadsheet(club)
+    strangers()

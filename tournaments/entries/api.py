@@ -102,7 +102,7 @@ class Entries(Within):
     @api.writes(SignUpSerializer, SignUpSerializer)
     @action(["post"], detail=False, url_path="sign-up", throttle_classes=[SignUps])
     def sign_up(self, request: Request, slug: str) -> Response:
-        """As a player, with any account. Signing up twice is one entry."""
+        """With any account. It awaits approval unless you play the duellist. Twice is once."""
         name, championship = self.given(SignUpSerializer)["name"], self.championship
         found = likenesses(championship.club_id, championship.id, [name])
         outcome = operations.sign_up(self.caller, championship=championship.id, name=name)
@@ -118,11 +118,19 @@ class ApplicationSerializer(serializers.Serializer[Any]):
     name = serializers.CharField(source="application.name")
     made_at = serializers.DateTimeField(source="application.made_at")
     like = LookalikeSerializer(many=True, help_text="Those whom a new name looks like.")
+    duellist = WhoSerializer(allow_null=True, help_text="Whom the name finds, if it is not new.")
 
 
 class VerdictSerializer(api.Strict):
     approve = serializers.BooleanField()
     duellist = serializers.SlugField(required=False, help_text="Enter this duellist instead.")
+
+
+class VerdictOnAllSerializer(api.Strict):
+    approve = serializers.BooleanField()
+    through = serializers.IntegerField(
+        min_value=1, max_value=10**9, help_text="The id of the last sign-up that you have read."
+    )
 
 
 @extend_schema(parameters=api.in_path("slug"))
@@ -145,4 +153,13 @@ class Applications(Within):
         operations.decide_application(
             self.caller, championship=id, application=int(number), **given
         )
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+    @extend_schema(operation_id="championships_applications_decide_all")
+    @api.writes(VerdictOnAllSerializer, {204: None})
+    @action(["post"], detail=False, url_path="decide")
+    def decide_all(self, request: Request, slug: str) -> Response:
+        """When approving, a name that looks like another, or that cannot be entered, is left."""
+        given = self.given(VerdictOnAllSerializer)
+        operations.decide_applications(self.caller, championship=self.championship.id, **given)
         return Response(status=status.HTTP_204_NO_CONTENT)

@@ -1,19 +1,23 @@
 """Names are matched as on a sheet: see `Roll`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import date
 
+from duellists.claims.keepers import plays
 from duellists.claims.models import acts_for
 from duellists.clubs.roles import Duty, may, require
 from duellists.roster.roll import Roll
 from eventlog.errors import NotFound
-from eventlog.operations import Writer, operation
+from eventlog.operations import Caller, Writer, operation
 from rules_engine import championships, limits
 from rules_engine.errors import Invalid, Problem, Refused
 from rules_engine.programmes import entering
 from rules_engine.programmes.proceedings import Car, Entered
 from rules_engine.text import clean_name, name_key
+from tournaments.championships.models import Championship
+from tournaments.entries.applications import applicants
 from tournaments.entries.models import Application
 from tournaments.programmes.clock import today
 from tournaments.programmes.steward import Steward
@@ -52,27 +56,34 @@ def enter_duellists(
     return championship
 
 
+def sign_up(caller: Caller, *, championship: str, name: str) -> str:
+    """For anyone at all. Returns `APPLIED`, or the entry's status, after `ALREADY` if it is old.
+
+    Only the duellist's own player, or an organizer, is entered without approval.
+    """
+    # Signing up twice is harmless, and a key's receipt would outlast a declined sign-up.
+    return _sign_up(replace(caller, key=None), championship=championship, name=name)
+
+
 @operation
-def sign_up(writer: Writer, *, championship: str, name: str) -> str:
-    """For anyone at all. Returns `APPLIED`, or the entry's status, after `ALREADY` if it is old."""
+def _sign_up(writer: Writer, *, championship: str, name: str) -> str:
     steward, name = Steward(writer, championship, duty=None), clean_name(name)
     state = steward.history.state
     championships.require_unfrozen(state)
     entering.require_sign_ups(state.proceedings)
     if (roll := _roll(steward)).unmasks(name):
         raise Refused("That name cannot be entered here. Ask an organizer.", "name")
-    entry = state.proceedings.entries.get(roll.resolve(name))
-    if entry and not entry.withdrawn:
+    who = roll.resolve(name)
+    if (entry := state.proceedings.entries.get(who)) and not entry.withdrawn:
         return ALREADY + entry.status
-    if not state.proceedings.programme.approval:
+    caller = writer.caller
+    is_known = plays(caller, who) or may(caller, Duty.ORGANIZE, state.club)
+    if is_known and not state.proceedings.programme.approval:
         return state.proceedings.entries[_enter(steward, [name])[0]].status
-    if (
-        Application.objects.filter(championship=championship).count()
-        >= limits.CHAMPIONSHIP_ENTRANTS
-    ):
+    waiting = Application.objects.filter(championship=championship)
+    if waiting.count() >= limits.CHAMPIONSHIP_ENTRANTS:
         raise Refused("Too many sign-ups await approval. Ask an organizer.")
-    key = name_key(name)
-    Application.objects.get_or_create(championship=championship, key=key, defaults={"name": name})
+    waiting.get_or_create(championship=championship, key=name_key(name), defaults={"name": name})
     return APPLIED
 
 
@@ -88,6 +99,32 @@ def decide_application(
         _enter(steward, [f"[{duellist}]" if duellist else found.name])
     found.delete()
     return championship
+
+
+@operation
+def decide_applications(writer: Writer, *, championship: str, through: int, approve: bool) -> str:
+    """All up to the one numbered `through`, so that none is approved unread.
+
+    They take places in the order in which they came. One that needs a decision of its own stays.
+    """
+    steward = Steward(writer, championship)
+    waiting = Application.objects.filter(championship=championship, id__lte=through)
+    if approve:
+        found = applicants(Championship.objects.get(id=championship), waiting)
+        clear = _admissible(steward, [one.application for one in found if not one.like])
+        _enter(steward, [one.name for one in clear])
+        waiting = waiting.filter(id__in=[one.id for one in clear])
+    waiting.delete()
+    return championship
+
+
+def _admissible(steward: Steward, applications: Sequence[Application]) -> list[Application]:
+    door, clear = _Door(steward), []
+    for application in applications:
+        with suppress(Refused):
+            door.checked(application.name)
+            clear.append(application)
+    return clear
 
 
 @operation
@@ -143,21 +180,34 @@ def _roll(steward: Steward) -> Roll:
     return Roll(steward.history.state.club, steward.history.id, steward.proceedings.entries)
 
 
+class _Door:
+    """Who may be entered."""
+
+    def __init__(self, steward: Steward) -> None:
+        self._steward, self.roll = steward, _roll(steward)
+        programme = steward.proceedings.programme
+        self._day = max(today(programme), programme.starts.date() if programme.starts else date.min)
+        self._club_docket = club_docket(steward.history.state.club).state.docket
+
+    def checked(self, name: str) -> str:
+        """The id for a name, unless something bars that duellist."""
+        steward, who = self._steward, self.roll.resolve(name)
+        for profile in self.roll.aliases.kin(who):
+            self._club_docket.require_unsuspended(profile, self._day)
+            if profile in steward.history.state.docket.disqualified():
+                raise Refused("This duellist is disqualified from the championship.")
+            if profile != who and _is_in(steward, profile) and not _is_in(steward, who):
+                raise Refused("This duellist is already entered, under a merged profile.")
+        return who
+
+
 def _enter(steward: Steward, names: Sequence[str], checked_in: bool = False) -> list[str]:
-    state, roll = steward.history.state, _roll(steward)
-    programme, docket = steward.proceedings.programme, club_docket(state.club).state.docket
-    day = max(today(programme), programme.starts.date() if programme.starts else date.min)
+    door = _Door(steward)
     entered, problems = [], []
     with steward.seats_following():
         for name in names:
             try:
-                who = roll.resolve(name)
-                for profile in roll.aliases.kin(who):
-                    docket.require_unsuspended(profile, day)
-                    if profile in state.docket.disqualified():
-                        raise Refused("This duellist is disqualified from the championship.")
-                    if profile != who and _is_in(steward, profile) and not _is_in(steward, who):
-                        raise Refused("This duellist is already entered, under a merged profile.")
+                who = door.checked(name)
             except Refused as refusal:
                 problems.append(Problem(f"{name[:100]}: {refusal}", "names"))
                 continue
@@ -167,6 +217,6 @@ def _enter(steward: Steward, names: Sequence[str], checked_in: bool = False) -> 
                 steward.add(entering.check_in(steward.proceedings, who))
     if problems:
         raise Invalid(problems[:100])
-    championships.check_field(len(roll.entrants.union(entered)))
-    steward.writer.save(*roll.newcomers)
+    championships.check_field(len(door.roll.entrants.union(entered)))
+    steward.writer.save(*door.roll.newcomers)
     return entered

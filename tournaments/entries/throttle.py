@@ -3,6 +3,6 @@ from rules_engine import limits
 
 
 class SignUps(ByAddress):
-    """A name that signs up joins the roster for good, and needs no account."""
+    """Signing up needs no account, and an organizer has to read each one."""
 
     rate = f"{limits.SIGN_UPS_AN_HOUR}/hour"

@@ -43,7 +43,7 @@ _CHANGES = {
     "no-show": ("No-show", Change(status="no-show")),
 }
 _OUTCOMES = {
-    operations.APPLIED: "Your sign-up awaits an organizer's approval.",
+    operations.APPLIED: "Thank you. Your name will appear here when an organizer approves it.",
     "entered": "You are entered.",
     "waiting": "It is full, so you are on the waiting list.",
 }
@@ -69,6 +69,7 @@ def entrants_page(request: HttpRequest, slug: str) -> HttpResponse:
     if may["run"]:
         applications = Application.objects.filter(championship=championship.id)
         context["applicants"] = applicants(championship, applications)
+        context["left"] = entering.places_left(showing.flow.proceedings)
     return render(request, "entries/entrants.html", context)
 
 
@@ -83,7 +84,10 @@ def act(request: HttpRequest, slug: str) -> HttpResponse:
     verb, _, one = (request.POST.get("do") or request.POST.get("change", "")).partition(" ")
     one, _, meant = one.partition(" ")
     with refusal_as_message(request):
-        if verb in ("approve", "decline") and one.isdecimal() and len(one) < 10:
+        is_number = one.isdecimal() and len(one) < 10
+        if verb in ("approve-all", "decline-all") and is_number:
+            _decide_all(request, id, int(one), approve=verb == "approve-all")
+        elif verb in ("approve", "decline") and is_number:
             operations.decide_application(
                 caller,
                 championship=id,
@@ -100,6 +104,14 @@ def act(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect(
         reverse("entrants", args=[slug]) + f"#e{one}" * (one.isalnum() and verb == "in")
     )
+
+
+def _decide_all(request: HttpRequest, championship: str, through: int, approve: bool) -> None:
+    operations.decide_applications(
+        caller_of(request), championship=championship, through=through, approve=approve
+    )
+    if Application.objects.filter(championship=championship, id__lte=through).exists():
+        messages.info(request, "The sign-ups that are left need an answer each.")
 
 
 class RosterForm(PlainForm):
@@ -137,13 +149,14 @@ def add_entrants(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 class SignUpForm(PlainForm):
-    name = name_field("Your duellist's name", help_text="It will be public. No account is needed.")
+    name = name_field("Your duellist's name", help_text="No account is needed.")
 
 
 def sign_up(request: HttpRequest, slug: str) -> HttpResponse:
     championship = visible(request, slug)
     proceedings = Showing(championship, False).flow.proceedings
     own = played_by(caller_of(request).id).first()
+    own_name = own and roll_of(championship.club_id, championship.id).written(own)
 
     def enter(caller: Caller, data: dict[str, Any]) -> str:
         name = data["name"]
@@ -152,8 +165,10 @@ def sign_up(request: HttpRequest, slug: str) -> HttpResponse:
             [name] = checked_names(request, championship.club_id, championship.id, [name])
         if not SignUps().allow_request(request, None):  # type: ignore[arg-type]
             raise Refused("Too many have signed up from here this hour. Ask an organizer.")
-        caller = caller if caller.id else Caller(_VISITOR, key=caller.key)
+        caller = caller if caller.id else Caller(_VISITOR)
         outcome = operations.sign_up(caller, championship=championship.id, name=name)
+        if own and name == own_name:
+            outcome = outcome.removeprefix(operations.ALREADY)
         if outcome.startswith(operations.ALREADY):
             raise Refused("That name is on the list already. If it is not you, add to it.", "name")
         messages.success(request, _OUTCOMES[outcome])
@@ -164,12 +179,13 @@ def sign_up(request: HttpRequest, slug: str) -> HttpResponse:
         request,
         SignUpForm,
         enter,
-        initial={"name": own and roll_of(championship.club_id, championship.id).written(own)},
+        initial={"name": own_name},
         template="entries/sign_up.html",
         title="Sign up",
         submit="Join the waiting list" if left == 0 else "Sign up",
         up=championship,
         left=left,
+        own=own,
     )
 
 

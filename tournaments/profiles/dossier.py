@@ -13,7 +13,7 @@ from django.conf import settings
 from django.db.models import Q
 from msgspec.structs import replace
 
-from duellists.careers.models import ResultLine, as_results
+from duellists.careers.models import ResultLine, as_results, is_disowned
 from duellists.careers.projection import characters_of
 from duellists.careers.summary import CAREERS
 from duellists.clubs.models import Club
@@ -42,6 +42,7 @@ from tournaments.contracts.career_days import career_day
 from tournaments.contracts.queries import Dealings, dealings
 from tournaments.duels.models import Duel
 from tournaments.profiles.clones import ClonePrices
+from tournaments.rulings.models import Ruling
 from tournaments.standings.models import Standing
 from tournaments.standings.summary import STANDINGS
 
@@ -191,16 +192,34 @@ class Dossier:
         return [(name, held.get(name), points.get(name, Fraction(0))) for name in names]
 
     @cached_property
+    def disowned(self) -> dict[str, str | None]:
+        """The ids of the duels that it leaves out, each with its championship's."""
+        lines = ResultLine.objects.filter(is_disowned(), duellist__in=self.ids)
+        return dict(lines.values_list("duel", "championship"))
+
+    @property
+    def disowned_championships(self) -> set[str]:
+        """Those in which every result is disowned."""
+        return {id for id in self.disowned.values() if id and id not in self.championships}
+
+    @cached_property
     def standings(self) -> list[Standing]:
-        rows = Standing.objects.filter(duellist__in=self.ids).exclude(
-            championship__phase=Phase.DRAFT
-        )
+        rows = Standing.objects.filter(duellist__in=self.ids, championship__club__suspended=False)
+        rows = rows.exclude(championship__phase=Phase.DRAFT)
+        rows = rows.exclude(championship__in=self.disowned_championships)
         rows = rows.select_related("championship", "duellist").defer("lines_json")
         return list(rows.order_by("-championship__opened", "duellist__slug"))
 
     @cached_property
     def titles(self) -> list[Standing]:
-        return list(titles().filter(duellist__in=self.ids))
+        won = titles().filter(duellist__in=self.ids)
+        return list(won.exclude(championship__in=self.disowned_championships))
+
+    @cached_property
+    def rulings(self) -> list[Ruling]:
+        rows = Ruling.listed().filter(parties__in=self.ids, club__suspended=False).distinct()
+        rows = rows.exclude(championship__in=self.disowned_championships)
+        return list(rows.exclude(duel__in=self.disowned))
 
     @cached_property
     def dealings(self) -> Dealings:

@@ -20,7 +20,6 @@ from duellists.web.tables import Figure, Table, download
 from eventlog.caching import public_page
 from eventlog.errors import NotFound
 from tournaments.contracts.days import day_asked
-from tournaments.models import Ruling
 from tournaments.profiles import charts, rivals, splits
 from tournaments.profiles.dossier import Dossier, Outing, listed
 from tournaments.profiles.entries import ledger_lines
@@ -67,7 +66,7 @@ def profile(request: HttpRequest, dossier: Dossier) -> HttpResponse:
         nemeses=rivals.nemeses(met),
         victims=rivals.favourite_victims(met),
         log=dossier.outings[:-6:-1],
-        rulings=Ruling.listed().filter(parties__in=dossier.ids).distinct(),
+        rulings=dossier.rulings,
         picture=links.absolute(request, reverse("duellist_picture", args=[slug])),
     )
 

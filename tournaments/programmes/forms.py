@@ -78,7 +78,7 @@ class DetailsForm(SettingForm):
     cap = forms.IntegerField(
         label="Most entrants", required=False, help_text="Anyone after that joins a waiting list."
     )
-    approval = tick_field("An organizer approves each sign-up")
+    approval = tick_field("An organizer approves even signed-in players")
     late_entry = tick_field("Sign-up stays open once it is running")
     check_in = tick_field("Draw only those who have checked in")
 

@@ -1,7 +1,11 @@
+import re
+
 import pytest
+from django.apps import apps
 from rest_framework.test import APIClient
 
-from eventlog.operations import OPERATOR
+from eventlog.models import Receipt, StoredEvent
+from eventlog.operations import OPERATOR, Caller
 from rules_engine import limits
 from rules_engine.errors import Refused
 from tests import support
@@ -15,11 +19,23 @@ from tournaments.models import Application
 SIGN_UP = "/championships/cup/sign-up/"
 
 
-def test_anyone_signs_up_until_the_cap_and_a_withdrawal_admits_the_next(new_cup, client):
+def approve_all(cup):
+    last = cup.get("applications")["results"][-1]["id"]
+    assert cup.post("applications/decide", approve=True, through=last).status_code == 204
+
+
+def waiting_names(cup):
+    return [one["name"] for one in cup.get("applications")["results"]]
+
+
+def test_sign_ups_take_places_in_their_order_and_a_withdrawal_admits_the_next(new_cup, client):
     cup = new_cup("", HEATS, phase="open", cap=2)
-    said = [client.post(SIGN_UP, {"name": name}, follow=True).text for name in "ABCD"]
-    assert "You are entered." in said[1]
-    assert "you are on the waiting list" in said[2]
+    for name in "BACD":
+        assert (
+            "when an organizer approves" in client.post(SIGN_UP, {"name": name}, follow=True).text
+        )
+    assert cup.statuses() == {}
+    approve_all(cup)
     assert "on the list already" in client.post(SIGN_UP, {"name": " a "}).text
     cup.change("A", status="withdrawn")
     assert cup.statuses() == {"A": "withdrawn", "B": "entered", "C": "entered", "D": "waiting"}
@@ -28,7 +44,7 @@ def test_anyone_signs_up_until_the_cap_and_a_withdrawal_admits_the_next(new_cup,
 
 
 def test_a_name_that_awaits_approval_is_private_and_out_of_the_log(new_cup, client):
-    cup = new_cup("", HEATS, phase="open", approval=True)
+    cup = new_cup("", HEATS, phase="open")
     before = support.position()
     for name in ("Welcome", "Spammer", "spammer"):
         client.post(SIGN_UP, {"name": name})
@@ -40,18 +56,60 @@ def test_a_name_that_awaits_approval_is_private_and_out_of_the_log(new_cup, clie
     assert (cup.statuses(), Application.objects.count()) == ({"Welcome": "entered"}, 0)
 
 
+def test_a_declined_sign_up_leaves_nothing_in_any_table(new_cup, client):
+    cup = new_cup("", HEATS, phase="open")
+    stranger = signed_in(support.account("stranger"))
+
+    def rows():
+        models = [*apps.get_app_config("duellists").get_models(), StoredEvent, Receipt, Application]
+        return [list(model.objects.values()) for model in models]
+
+    before = rows()
+    client.post(SIGN_UP, {"name": "Spammer", "command": "once"})
+    stranger.post(f"{CUP}/entries/sign-up/", {"name": "Pest"}, headers={"Idempotency-Key": "k"})
+    assert waiting_names(cup) == ["Spammer", "Pest"]
+    cup.post("applications/decide", approve=False, through=Application.objects.last().id)
+    assert rows() == before
+
+
+@pytest.mark.parametrize(("approval", "entered"), [(False, {"Ada": "entered"}), (True, {})])
+def test_only_a_duellists_own_player_is_entered_unasked(new_cup, season, client, approval, entered):
+    cup = new_cup("", HEATS, phase="open", approval=approval)
+    player = signed_in(support.player("Ada"))
+    client.post(SIGN_UP, {"name": "Bo"})
+    for name in ("[cy]", "Ada"):
+        player.post(f"{CUP}/entries/sign-up/", {"name": name})
+    assert cup.statuses() == entered
+    first = cup.get("applications")["results"][0]
+    assert (first["name"], first["duellist"]["slug"]) == ("Bo", "bo")
+
+
+def test_approving_all_leaves_the_doubtful_and_any_that_came_later(new_cup, organizer, client):
+    cup = new_cup(["Tex Halloran"], HEATS, phase="open")
+    for name in ("Mona Quill", "Tex Haloran", "Dutch Varga"):
+        sign_up(Caller("visitor"), championship=cup.id, name=name)
+    client.force_login(organizer)
+    assert "3 sign-ups" in client.get("/").text
+    page = client.get("/championships/cup/entrants/").text
+    sign_up(Caller("visitor"), championship=cup.id, name="Unread")
+    button = re.search(r'value="(approve-all \d+)"', page)[1]
+    client.post("/championships/cup/entrants/act/", {"do": button})
+    assert list(cup.statuses()) == ["Dutch Varga", "Mona Quill", "Tex Halloran"]
+    assert waiting_names(cup) == ["Tex Haloran", "Unread"]
+
+
 @pytest.mark.parametrize("late_entry", [False, True])
 def test_sign_up_ends_with_the_start_unless_late_entries_are_taken(new_cup, client, late_entry):
     cup = new_cup("", HEATS, late_entry=late_entry)
     client.post(SIGN_UP, {"name": "Late"})
-    assert bool(cup.statuses()) is late_entry
+    assert bool(waiting_names(cup)) is late_entry
 
 
 def test_one_address_can_sign_up_only_so_many(new_cup, client, monkeypatch):
     monkeypatch.setattr(SignUps, "rate", "2/hour")
     cup = new_cup("", HEATS, phase="open")
     assert "Too many" in [client.post(SIGN_UP, {"name": name}) for name in "ABC"][2].text
-    assert list(cup.statuses()) == ["A", "B"]
+    assert waiting_names(cup) == ["A", "B"]
 
 
 def test_a_player_may_withdraw_only_their_own_and_a_referee_may_only_check_cars(new_cup, club):

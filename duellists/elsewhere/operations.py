@@ -1,0 +1,47 @@
+from collections.abc import Iterable
+
+from duellists.careers.models import ResultLine
+from duellists.claims.keepers import require_keeper
+from duellists.elsewhere.models import SeenResult
+from duellists.elsewhere.queries import is_elsewhere
+from duellists.roster.aliases import Aliases
+from duellists.roster.models import Duellist
+from duellists.roster.projection import DUELLIST
+from eventlog.errors import NotFound
+from eventlog.operations import Writer, operation
+from rules_engine import duellists
+from rules_engine.errors import Refused
+
+
+@operation
+def disown_result(writer: Writer, *, duellist: str, duel: str) -> str:
+    kin = _locked_profiles(writer, duellist)
+    if not (line := ResultLine.objects.filter(duel=duel, duellist__in=kin).first()):
+        raise NotFound("This duellist has no result in that duel.")
+    if not is_elsewhere(line):
+        raise Refused("The duellist's own club recorded this. Correct the duel, or protest it.")
+    history = writer.load(DUELLIST, line.duellist_id)
+    writer.save(history.add(duellists.disown(history.state, duel)))
+    return duellist
+
+
+@operation
+def reclaim_result(writer: Writer, *, duellist: str, duel: str) -> str:
+    for profile in _locked_profiles(writer, duellist):
+        history = writer.load(DUELLIST, profile)
+        writer.save(history.add(duellists.reclaim(history.state, duel)))
+    return duellist
+
+
+def mark_seen(account: str, lines: Iterable[ResultLine]) -> None:
+    rows = [SeenResult(account_id=account, duellist=e.duellist_id, duel=e.duel) for e in lines]
+    SeenResult.objects.bulk_create(rows, ignore_conflicts=True)
+
+
+def _locked_profiles(writer: Writer, duellist: str) -> list[str]:
+    """A result keeps the id of the profile that it was recorded for, even after a merge."""
+    writer.hold_register()
+    kin = Aliases().kin(duellist)
+    writer.lock(*map(DUELLIST.stream, kin))
+    require_keeper(writer.caller, Duellist.objects.get(id=kin[0]))
+    return kin

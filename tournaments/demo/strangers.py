@@ -1,0 +1,37 @@
+"""What waits on an administrator or an organizer: a new club, sign-ups and a false result."""
+
+from datetime import date
+
+from duellists.clubs.models import Club
+from duellists.clubs.operations import found_club
+from duellists.elsewhere.operations import disown_result
+from duellists.roster.models import Duellist
+from eventlog.operations import OPERATOR, Caller
+from rules_engine.duels import Heading
+from rules_engine.sheets import SheetLine
+from tournaments.championships.models import Championship
+from tournaments.duels.operations import record_duel
+from tournaments.entries.operations import sign_up
+
+
+def strangers() -> None:
+    found_club(Caller("demo-founder"), name="Gravel Pit Gunners", town="Gary, Indiana")
+    winter = Championship.objects.get(name="Black Ice Classic")
+    for name in ("Nitro Nell", "Wrong Way Walt", "Kenji Redlin"):
+        sign_up(Caller("visitor"), championship=winter.id, name=name)
+    _disowned_result()
+
+
+def _disowned_result() -> None:
+    """Dockside has named a visitor who was never there."""
+    dockside = Club.objects.get(name="Dockside Duellists")
+    absent = Duellist.objects.get(name="Lulu Tailgate")
+    local = Duellist.listed().filter(club=dockside, hidden=False)[0]
+    duel = record_duel(
+        OPERATOR,
+        club=dockside.id,
+        championship=None,
+        heading=Heading("Harbour Grudge Match", played_on=date(2036, 7, 27)),
+        lines=[SheetLine(local.name, 1), SheetLine(f"[{absent.slug}]", 2)],
+    )
+    disown_result(OPERATOR, duellist=absent.id, duel=duel)
