@@ -9,7 +9,7 @@ from django.db import models
 from django.urls import reverse
 
 from duellists.privacy import InSight
-from eventlog import sight
+from eventlog import showing, sight
 from eventlog.errors import NotFound
 from eventlog.fields import KeyField
 from eventlog.streams import History
@@ -63,6 +63,16 @@ def named(history: History[Any], name: str) -> dict[str, Any]:
     }
 
 
+def stand_in_slug(id: str) -> str:
+    """The address of something whose own spells a hidden name."""
+    return f"hidden-{id}"
+
+
+def stand_in_id(slug: str) -> str | None:
+    found = re.fullmatch("hidden-([0-9a-f]{20})", slug)
+    return found[1] if found else None
+
+
 def fold(name: str) -> str:
     """For sorting and searching: `zoe` finds Zoë on either database."""
     return anyascii(name_key(name)).lower()
@@ -72,7 +82,16 @@ def matching(rows: models.QuerySet[N], query: str) -> models.QuerySet[N]:
     words = fold(query).split()[:10] if is_printable(query) else []
     for word in words:
         rows = rows.filter(sort_name__contains=word)
-    return rows if words else rows.none()
+    return rows.exclude(pk__in=_found_by_a_blank(rows, words)) if words else rows.none()
+
+
+def _found_by_a_blank(rows: models.QuerySet[N], words: list[str]) -> list[str]:
+    """Finding a name by the part that is hidden would fill in its blank."""
+    if not ((screen := showing.screen()) and screen.hides_anything()):
+        return []
+    names = rows.values_list("pk", "name")
+    suspects = rows.filter(pk__in=[id for id, name in names if screen.may_change(name)])
+    return [row.pk for row in suspects if not all(word in row.sort_name for word in words)]
 
 
 def called(rows: models.QuerySet[N], text: str) -> N | None:
@@ -83,7 +102,7 @@ def called(rows: models.QuerySet[N], text: str) -> N | None:
     # Ids are public, and anyone can give one as a name.
     if by_id := next((row for row in alike if row.id == text), None):
         return by_id
-    namesakes = [row for row in alike if name_key(row.name) == name_key(text)]
+    namesakes = [row for row in alike if name_key(_known_as(row)) == name_key(text)]
     if len(namesakes) == 1:
         return namesakes[0]
     exact = rows.filter(slug=text).first()
@@ -92,6 +111,12 @@ def called(rows: models.QuerySet[N], text: str) -> N | None:
         noun = rows.model._meta.verbose_name
         raise Refused(f"More than one {noun} is called “{text}”. Give a slug or id: {choices}.")
     return exact
+
+
+def _known_as(row: Named) -> str:
+    screen = showing.screen()
+    typed = row.__dict__.get("as_typed", {}) if screen and screen.for_operator else {}
+    return str(typed.get("name", row.name))
 
 
 def is_taken(rows: models.QuerySet[N], name: str) -> bool:

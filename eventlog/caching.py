@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.cache import get_conditional_response, patch_cache_control, patch_vary_headers
 from django.views.decorators.http import require_safe
 
-from eventlog import counters
+from eventlog import counters, showing
 from eventlog.chain import sha256
 from eventlog.database import execute_often, snapshot
 from eventlog.summaries import Summary
@@ -75,6 +75,8 @@ def public_page(version: str = SITE_VERSION) -> Callable[[View], View]:
 
 
 def _etag(request: HttpRequest, asking: str, slug: str | None) -> str | None:
+    if slug and (screen := showing.screen()):
+        slug = screen.stored_slug(slug)
     [(epoch, version)] = execute_often(asking, [slug])
     if version is None:
         return None

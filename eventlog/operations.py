@@ -1,14 +1,15 @@
 """The one write path. Pages, the API, the admin site, imports and commands all come through it."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
 from django.db import transaction
+from msgspec.structs import replace
 
-from eventlog import counters, sight, store, summaries, tasks
+from eventlog import counters, showing, sight, store, summaries, tasks
 from eventlog.chain import sha256
 from eventlog.database import execute
 from eventlog.errors import Conflict
@@ -70,6 +71,10 @@ class Writer:
             raise Conflict(f"Someone changed this {kind.name} after you opened it.")
         return history
 
+    @property
+    def locked(self) -> list[str]:
+        return list(self._versions or ())
+
     def is_current(self, history: History[Any]) -> bool:
         """Whether a history loaded before the locks were taken is still the whole stream."""
         return (self._versions or {}).get(history.stream, 0) == history.version
@@ -130,12 +135,12 @@ def operation(
     @wraps(decide)
     def run(caller: Caller, /, *args: P.args, **kwargs: P.kwargs) -> str:
         command = sha256(f"{caller.id}\n{caller.key}".encode())[:32] if caller.key else new_id()
-        with sight.unlimited(), transaction.atomic(), ExitStack() as held:
+        writer = Writer(caller, held := ExitStack())
+        with _unscreened(writer), sight.unlimited(), transaction.atomic(), held:
             if caller.key and (
                 first := _claim(command, (decide.__name__, args, sorted(kwargs.items())))
             ):
                 return first.answer
-            writer = Writer(caller, held)
             answer = decide(writer, *args, **kwargs)
             writer._flush(command)
             if caller.key:
@@ -143,6 +148,25 @@ def operation(
             return answer
 
     return run
+
+
+@contextmanager
+def _unscreened(writer: Writer) -> Iterator[None]:
+    """An operation decides from what is stored. Only its refusal is shown."""
+    if not (screen := showing.screen()):
+        yield
+        return
+    try:
+        with showing.as_stored():
+            yield
+    except Refused as refusal:
+        refusal.args = (screen.message(str(refusal), writer.locked),)
+        refusal.problems = [
+            replace(one, message=screen.message(one.message, writer.locked))
+            for one in refusal.problems
+        ]
+        raise
+    screen.forget()
 
 
 def _claim(command: str, request: object) -> Receipt | None:

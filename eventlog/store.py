@@ -11,7 +11,7 @@ from typing import Any
 
 import msgspec
 
-from eventlog import codec, counters
+from eventlog import codec, counters, showing
 from eventlog.chain import Envelope
 from eventlog.database import batched, execute, execute_often, insert, is_postgresql, placeholders
 from eventlog.errors import NotFound
@@ -29,6 +29,10 @@ _recent_lock = threading.Lock()
 
 
 def load(kind: StreamKind[S], id: str, as_of: int | None = None) -> History[S]:
+    return showing.shown(_load(kind, id, as_of))
+
+
+def _load(kind: StreamKind[S], id: str, as_of: int | None = None) -> History[S]:
     history = History(kind, id, kind.start())
     if not (_resume(history, as_of) and history.version):
         raise NotFound(f"There {'is' if as_of is None else 'was then'} no such {kind.name}.")
@@ -45,7 +49,7 @@ def load_many(
         rows = execute(_REPLAY.format("hash, stream", where), map(kind.stream, batch))
         for stream, events in groupby(rows, itemgetter(-1)):
             history = History(kind, stream.partition(":")[2], kind.start())
-            histories[history.id] = _fold(history, [row[:-1] for row in events])
+            histories[history.id] = showing.shown(_fold(history, [row[:-1] for row in events]))
     return histories
 
 
@@ -64,9 +68,9 @@ def recalled(kind: StreamKind[S], id: str) -> Iterator[History[S]]:
     with _recent_lock:
         history = _recent.pop(kind.stream(id), None)
     if not (history and _resume(history)):
-        history = load(kind, id)
+        history = _load(kind, id)
     try:
-        yield history
+        yield showing.shown(history)
     finally:
         if not history.pending:
             with _recent_lock:

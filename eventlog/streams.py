@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import msgspec
 from django.db.models import Model
 
-from eventlog import codec
+from eventlog import codec, showing
 from rules_engine.event import Event
 
 S = TypeVar("S")
@@ -79,6 +79,8 @@ class History(Generic[S]):
 
     def add(self, events: Iterable[Event]) -> "History[S]":
         for event in map(codec.as_stored, events):
+            for restore in showing.RESTORERS:
+                event = restore(self, event)
             self.kind.evolve(self.state, event)
             self.pending.append(event)
         return self

@@ -9,7 +9,7 @@ from operator import attrgetter
 from django.db import transaction
 from django.db.models import F, Model
 
-from eventlog import counters, sight
+from eventlog import counters, showing, sight
 from eventlog.database import batched, insert, snapshot
 from eventlog.models import Publication, StaleMark
 from eventlog.progress import Progress, track, unwatched
@@ -187,8 +187,9 @@ def _work_off(
             if seconds is not None and time.monotonic() - started > seconds:
                 break
             try:
-                if (drafted := draft(summary, keys)).marks:
-                    publish(drafted)
+                with showing.as_stored():
+                    if (drafted := draft(summary, keys)).marks:
+                        publish(drafted)
             except Exception as error:
                 logger.exception("Could not work out %s for %s", summary.name, keys[0])
                 failures.append(error)

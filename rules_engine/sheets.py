@@ -1,6 +1,6 @@
 """A duel's result sheet, as the club wrote it down."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from enum import StrEnum
 
@@ -54,14 +54,6 @@ class SheetLine(Value, frozen=True):
 
 def tidied(line: SheetLine) -> SheetLine:
     return replace(line, **{fact: tidy(getattr(line, fact)) for fact in TEXTS})
-
-
-def veiled(lines: Iterable[SheetLine], veil: Callable[[str], str]) -> list[SheetLine]:
-    """The lines with their free text as `veil` shows it."""
-    return [
-        replace(line, vehicle=veil(line.vehicle), gate=veil(line.gate), club=veil(line.club))
-        for line in lines
-    ]
 
 
 def only_byes(statuses: Iterable[Status]) -> bool:

@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_init, pre_save
 
 
 class TournamentsConfig(AppConfig):
@@ -27,3 +28,20 @@ class TournamentsConfig(AppConfig):
         streams.register(GARAGE, CHECK_IN)
         summaries.register(STANDINGS, BOARDS)
         deletion.LEFTOVERS.append(forget_account)
+        _screen_hidden_names()
+
+
+def _screen_hidden_names() -> None:
+    from eventlog import showing
+    from tournaments.identity import columns, screen
+    from tournaments.identity.lookups import AsShown, BySlug
+
+    for model in columns.screened_models():
+        post_init.connect(screen.screen_row, model)
+        pre_save.connect(screen.unscreen_row, model)
+        for column in columns.filtered_columns(model):
+            model._meta.get_field(column).register_lookup(AsShown)
+    for model in columns.addressed_models():
+        model._meta.get_field("slug").register_lookup(BySlug)
+    showing.FOR_REPORTS.append(lambda: screen.NameScreen(for_operator=True))
+    showing.RESTORERS.append(screen.restore_event)

@@ -20,6 +20,7 @@ from django.db import connection, transaction
 from django.db.models import Model
 
 from duellists.accounts.models import Account
+from eventlog import showing
 from eventlog.archive import export_log, import_log, is_earlier_export
 from eventlog.database import batched, execute, snapshot
 from eventlog.models import Receipt, StoredEvent
@@ -53,6 +54,7 @@ def site_is_empty() -> bool:
     return not any(model._base_manager.exists() for model in models if model._meta.db_table in made)
 
 
+@showing.as_stored()
 def back_up(
     file: BinaryIO, progress: Progress = unwatched, *, schema: Apps = apps, checked: bool = True
 ) -> int:

@@ -8,6 +8,7 @@ from django.db import models
 from duellists.clubs.models import Club
 from duellists.privacy import InSight
 from duellists.roster.models import Disowned, Duellist
+from eventlog import showing
 from eventlog.fields import LINK, HighestFirst, KeyField
 from rules_engine.careers.deeds import Deeds
 from rules_engine.duels import Kind
@@ -99,7 +100,7 @@ def as_results(lines: models.QuerySet[ResultLine]) -> list[Result]:
     results = []
     # A whole site's results are held at once for its ratings, so equal values are shared.
     shared: dict[object, Any] = {}
-    for values in lines.values_list(*Result.__struct_fields__).iterator():
+    for values in showing.values(lines, *Result.__struct_fields__):
         row = dict(zip(Result.__struct_fields__, values, strict=True))
         for field in ("duellist", "duel", "played_on"):
             row[field] = shared.setdefault(row[field], row[field])

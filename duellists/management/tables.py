@@ -19,6 +19,8 @@ def printed(table: Table, format: str) -> str:
 class TableCommand(SiteCommand):
     """Prints a table that is current: it works off stale marks itself, worker or no worker."""
 
+    prints_a_report = True
+
     def add_arguments(self, parser: CommandParser) -> None:
         add_format(parser)
 

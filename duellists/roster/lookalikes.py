@@ -91,7 +91,7 @@ class _Names:
         for profile in shown:
             duellist = survivors[merged[profile.id]] if profile.merged_into else profile
             if not duellist.hidden:
-                for name in names_of(profile):
+                for name in names_of(profile, roll.club):
                     self._called.setdefault(name, []).append(duellist)
         self._index = NameIndex(self._called)
 

@@ -42,9 +42,9 @@ class Roll:
         entrants = [duellist for duellist in self.known if duellist.id in self.entrants]
         members = [duellist for duellist in self.known if duellist.club_id == club]
         self._tiers = [
-            _index((names_of(duellist)[0], duellist) for duellist in entrants),
-            _index((names_of(duellist)[0], duellist) for duellist in members),
-            _index((name, d) for d in self.known for name in names_of(d)[1:]),
+            _index((names_of(duellist, club)[0], duellist) for duellist in entrants),
+            _index((names_of(duellist, club)[0], duellist) for duellist in members),
+            _index((name, d) for d in self.known for name in names_of(d, club)[1:]),
         ]
         self._slugs = Slugs(Duellist)
         self._resolved: dict[str, str] = {}
@@ -157,7 +157,9 @@ class Roll:
             return None
         name, slug = found.groups()
         if duellist := self._rows.filter(slug=slug).first() or self._retired(slug):
-            is_named = name_key(name) in map(name_key, names_of(duellist))
+            is_named = name_key(name) in map(
+                name_key, [duellist.name, *names_of(duellist, self.club)]
+            )
             if not name or (is_named and not self._is_stranger(duellist, written)):
                 return duellist
         if not name:
@@ -170,11 +172,17 @@ class Roll:
         return duellist not in self.known
 
     def _retired(self, slug: str) -> Duellist | None:
-        return self._rows.filter(hidden_name__slug=slug).first()
+        found = self._rows.filter(hidden_name__slug=slug).first()
+        return found if found and found.was_known_in(self.club) else None
 
 
-def names_of(duellist: Duellist) -> list[str]:
-    """What sheets may call it: its name, then its former ones. For matching, never for showing."""
+def names_of(duellist: Duellist, club: str) -> list[str]:
+    """What sheets may call it: its name, then its former ones. For matching, never for showing.
+
+    A club that did not know a hidden duellist by name must not be able to test a guess.
+    """
+    if duellist.hidden and not duellist.was_known_in(club):
+        return [duellist.name]
     if duellist.hidden:
         return duellist.hidden_name.names.splitlines()
     return [duellist.name, *duellist.former_names.splitlines()]

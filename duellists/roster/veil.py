@@ -1,186 +1,247 @@
-"""Blanks hidden names in text that people typed. It is done on reading, so it can be undone."""
+"""Blanks hidden names in text that people typed, and puts them back when that text returns."""
 
 import glob
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterator
 from fnmatch import fnmatchcase
-from functools import cached_property, lru_cache, reduce
-from operator import or_
-from typing import Any
+from functools import cache, cached_property, lru_cache
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 from anyascii import anyascii
-from django.db.models import Exists, Func, OuterRef, Q, QuerySet, Subquery, TextField, Value
-from django.db.models.functions import Concat
 
-from duellists.careers.models import ResultLine
 from duellists.roster.models import HiddenName
 from eventlog.database import execute_often
-from rules_engine.plays.play import Play
-from rules_engine.variants.ruleset import Ruleset, shipped
+from rules_engine.plays.board import Board
+from rules_engine.programmes.presets import presets
+from rules_engine.scales import scale
+from rules_engine.scenarios.staging import MARK
+from rules_engine.variants import ruleset
+from rules_engine.vehicles.stock import stock
+
+T = TypeVar("T")
+# The way to a text within JSON: keys, and places in lists.
+Path = tuple[str | int, ...]
 
 BLANK = "[hidden]"
-# The fields of any event that hold free text.
-FREE_TEXT = (
-    "reason",
-    "note",
-    "grounds",
-    "story",
-    "biography",
-    "where",
-    "item",
-    "model",
-    "written",
-    "house_rules",
-    "arena",
-    "ruleset",
-    "vehicle",
-    "gate",
-    # Only a sheet's lines have a `club` that was typed. Elsewhere that is an id.
-    "lines",
-    # At full depth, these can hold the name of a skill or of a gamebook item.
-    "skill",
-    "why",
-    "text",
+# Every field is blanked, unless it is one of the `_CODES`. But one that is not known to be `_TYPED`
+# may hold a word of ours, such as `left`, so there a single word needs a capital to be a name.
+_TYPED = frozenset(
+    """about arena biography championship club decided_by division filename gate grounds heat
+    house_rules item joins label model name newcomers note reason reported_club round scale_name
+    skill skills sort_name story team text town typed_dismissal typed_grounds typed_reason vehicle
+    venue what where why written""".split()  # noqa: SIM905 (a list would take a line for each)
 )
-# A `name` is typed text in these, and nowhere else.
-_NAMED = ("vehicle", "items", "weapon", "ruleset", "features")
-_TYPED_WITHIN = dict.fromkeys(_NAMED, "name") | {"lines": "club"}
+_CODES = frozenset(["banned", "time_zone", "weapon"])
+_ID = re.compile("[0-9a-f]{20}")
+# These spell out the label of a scale's rule, and must stay fit to be keys.
+_PLAYS = frozenset(["play", "cancels"])
 # From here up, scripts have no spaces between words, and no one spelling in Latin letters.
 _IDEOGRAPHS = "\u2e80"
+
+
+class Hidden(NamedTuple):
+    """Outside `clubs` the same words are someone else's name, and blanking them would be a hint."""
+
+    spellings: str
+    clubs: str
+
+
+def everyone_hidden() -> list[Hidden]:
+    # Every play asks, and building the real query costs more than the play's own work.
+    if not execute_often("SELECT 1 FROM duellists_hiddenname LIMIT 1", []):
+        return []
+    rows = HiddenName.objects.order_by("pk").values_list(
+        "names", "slug", "clubs", "duellist__club", "duellist__former_clubs_json"
+    )
+    return [Hidden(f"{names}\n{slug}", " ".join(clubs)) for names, slug, *clubs in rows]
 
 
 class Veil:
     """Call it on a text. The names, one a line, are looked up only once there is text to blank."""
 
-    def __init__(self, names: Callable[[], str | None]) -> None:
+    def __init__(self, names: Callable[[], str]) -> None:
         self._names = names
 
     @classmethod
-    def over(cls, hidden: QuerySet[HiddenName]) -> "Veil":
-        return cls(lambda: _spellings(hidden)[0])
+    def in_club(cls, club: str) -> "Veil":
+        return cls(
+            lambda: "\n".join(one.spellings for one in everyone_hidden() if club in one.clubs)
+        )
 
     @classmethod
-    def in_club(cls, club: str, *visitors: str) -> "Veil":
-        """`visitors` may have no result there yet."""
-
-        def names() -> str | None:
-            # Every play asks, and building the real query costs more than the play's own work.
-            if not execute_often("SELECT 1 FROM duellists_hiddenname LIMIT 1", []):
-                return None
-            known = _known_in(club, club) | Q(pk__in=visitors)
-            found: str | None = _spellings(HiddenName.objects.filter(known))[0]
-            return found
-
-        return cls(names)
-
-    @classmethod
-    def in_clubs(cls, clubs: Iterable[str]) -> "Veil":
-        """For text that belongs to no one club."""
-        return cls.over(HiddenName.objects.filter(reduce(or_, (_known_in(c, c) for c in clubs))))
-
-    @classmethod
-    def of(cls, row: Any) -> "Veil":
-        """For a club's row. A list saves the query by annotating `hidden_names`."""
-        if hasattr(row, "hidden_names"):
-            return cls(lambda: row.hidden_names)
-        return cls.in_club(row.club_id)
+    def over(cls, hidden: Collection[Hidden]) -> "Veil":
+        return cls(lambda: "\n".join(one.spellings for one in hidden))
 
     def __bool__(self) -> bool:
         return self._pattern is not None
 
-    def __call__(self, text: str) -> str:
-        if not (text and self._pattern):
-            return text
-        letters = [_plain(letter) for letter in text]
-        origins = [at for at, letter in enumerate(letters) for _ in letter] + [len(text)]
-        for found in reversed(list(self._pattern.finditer("".join(letters)))):
-            # The end takes in any accent that was typed as a mark of its own.
-            end = max(origins[found.end()], origins[found.end() - 1] + 1)
-            text = text[: origins[found.start()]] + BLANK + text[end:]
+    def __call__(self, text: str, *, spare_words: bool = False) -> str:
+        for start, end in reversed(self._spans(text)):
+            found = text[start:end]
+            if not (spare_words and _could_be_ours(found)):
+                text = text[:start] + BLANK + text[end:]
         return text
 
-    def restored(self, sent: str, stored: str) -> str:
-        """Text that comes back with its blanks stays as stored, even if the name is shown again."""
-        if BLANK not in sent:
-            return sent
-        # Matching the blanked text gives away nothing to someone who guesses at a name.
-        pattern = "?*".join(map(glob.escape, sent.split(BLANK)))
-        return stored if fnmatchcase(self(stored), pattern) else sent
+    def finds(self, text: str) -> bool:
+        return bool(self._pattern and self._pattern.search(_plain(text)))
 
-    def play(self, play: Play) -> Play:
-        return msgspec.structs.replace(play, note=self(play.note)) if play.note else play
+    def field(self, name: str, text: str) -> str:
+        """The text of a column, or of a field in JSON."""
+        # A thing's id begins so. It changes along with the thing's name.
+        is_code = name in _CODES or (text.startswith(MARK) and name not in _TYPED)
+        if is_code or not self.finds(text) or text in _our_words() or _ID.fullmatch(text):
+            return text
+        if name in _PLAYS:
+            return self(text).replace(BLANK, "hidden")
+        return self(text, spare_words=name not in _TYPED)
 
-    def ruleset(self, ruleset: Ruleset) -> Ruleset:
-        if _is_preset(ruleset.name):
-            return ruleset
-        return msgspec.structs.replace(ruleset, name=self(ruleset.name))
+    def json(self, text: str) -> str:
+        """It comes back as it was unless it holds a name."""
+        if not self.finds(_unescaped(text)):
+            return text
+        typed = msgspec.json.decode(text)
+        shown = self.within(typed)
+        return text if shown == typed else msgspec.json.encode(shown).decode()
 
-    def payload(self, payload: str) -> str:
-        """A stored event's JSON. It comes back as it was unless its free text holds a name."""
-        if not (any(f'"{field}":' in payload for field in FREE_TEXT) and self):
-            return payload
-        typed = msgspec.json.decode(payload)
-        shown = self._within(typed)
-        return payload if shown == typed else msgspec.json.encode(shown).decode()
-
-    def _within(self, value: Any, field: str = "") -> Any:
+    def within(self, value: Any, field: str = "") -> Any:
+        """Decoded JSON, with all of its text blanked."""
+        if isinstance(value, str):
+            return self.field(field, value)
         if isinstance(value, list):
-            return [self._within(part, field if field in _TYPED_WITHIN else "") for part in value]
+            parts = [self.within(part, field) for part in value]
+            return _told_apart(parts) if field == "features" else parts
+        if isinstance(value, dict) and field == "skills":
+            return {self.field(field, skill): level for skill, level in value.items()}
         if isinstance(value, dict):
-            if field == "ruleset" and _is_preset(value.get("name")):
-                return value
-            if field == "skills":
-                return {self(skill): level for skill, level in value.items()}
-            typed = _TYPED_WITHIN.get(field)
-            return {
-                key: self._within(part, "text" if key == typed else key)
-                for key, part in value.items()
-            }
-        return self(value) if field in FREE_TEXT and isinstance(value, str) else value
+            own = field == "newcomers"
+            return {key: self.within(part, field if own else key) for key, part in value.items()}
+        return value
+
+    def blanks(self, stored: Any) -> dict[Path, tuple[str, str]]:
+        """Each text that is blanked in decoded JSON: as it was typed, and as it is shown."""
+        pairs = zip(texts_in(stored), texts_in(self.within(stored)), strict=False)
+        return {path: (typed, shown) for (path, typed), (_, shown) in pairs if typed != shown}
+
+    def restored(self, sent: T, *stored: Any) -> T:
+        """Text that comes back with blanks gets back the names that `stored` has behind them.
+
+        `sent` is a text or a struct. The first of `stored` that fits is used.
+        """
+        if BLANK.encode() not in msgspec.json.encode(sent):
+            return sent
+        known = [item for one in stored for item in texts_in(_decoded(one))]
+        shown = {
+            (path, typed): blanked
+            for one in stored
+            for path, (typed, blanked) in self.blanks(_decoded(one)).items()
+        }
+
+        def restore(path: Path, text: str) -> str:
+            # Only into a field of the same name, where it is sure to be blanked again.
+            alike = [one for one in known if _field(one[0]) == _field(path)]
+            alike.sort(key=lambda one: one[0] != path)
+            same = (one[1] for one in alike if _fits(text, shown.get(one, one[1])))
+            edited = (self._refilled(text, typed) for _, typed in alike)
+            return next(same, None) or next(filter(None, edited), text)
+
+        return msgspec.convert(_with_texts(_decoded(sent), restore), type(sent), str_keys=True)
+
+    def _refilled(self, sent: str, stored: str) -> str | None:
+        """Text that was edited around its blanks."""
+        names = [stored[start:end] for start, end in self._spans(stored)]
+        first, *rest = sent.split(BLANK)
+        if len(names) != len(rest):
+            return None
+        filled = first + "".join(name + after for name, after in zip(names, rest, strict=True))
+        # A name that had been run into another word would no longer be blanked.
+        return filled if self(filled) == sent else None
+
+    def _spans(self, text: str) -> list[tuple[int, int]]:
+        if not (self._pattern and self.finds(text)):
+            return []
+        letters = [_plain(letter) for letter in text]
+        origins = [at for at, letter in enumerate(letters) for _ in letter] + [len(text)]
+        return [
+            # The end takes in any accent that was typed as a mark of its own.
+            (origins[found.start()], max(origins[found.end()], origins[found.end() - 1] + 1))
+            for found in self._pattern.finditer("".join(letters))
+        ]
 
     @cached_property
     def _pattern(self) -> re.Pattern[str] | None:
-        return _compiled(self._names() or "")
+        return _compiled(self._names())
 
 
-def hidden_names() -> Subquery:
-    """For `Veil.of`, on rows that have a `club`."""
-    known = _known_in(OuterRef("club"), OuterRef(OuterRef("club")))
-    return Subquery(_spellings(HiddenName.objects.filter(known)))
+def texts_in(value: Any, path: Path = ()) -> Iterator[tuple[Path, str]]:
+    if isinstance(value, str):
+        yield path, value
+    elif isinstance(value, dict | list):
+        for key, part in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from texts_in(part, (*path, key))
 
 
-def _is_preset(name: str | None) -> bool:
-    """Nobody typed a preset's name, so blanking it would be a hint."""
-    return any(name == one.name for one in shipped().values())
+def _with_texts(value: Any, restore: Callable[[Path, str], str], path: Path = ()) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_texts(part, restore, (*path, key)) for key, part in value.items()}
+    if isinstance(value, list):
+        return [_with_texts(part, restore, (*path, n)) for n, part in enumerate(value)]
+    return restore(path, value) if isinstance(value, str) and BLANK in value else value
 
 
-def _known_in(club: Any, for_lines: Any) -> Q:
-    """Elsewhere the same words are someone else's name, and blanking them would be a hint."""
-    lines = ResultLine.objects.filter(duellist=OuterRef("pk"), club=for_lines)
-    member = Q(duellist__club=club) | Q(duellist__former_clubs_json__contains=club)
-    return Q(clubs__contains=club) | member | Q(Exists(lines))
+def _field(path: Path) -> str:
+    return next((key for key in reversed(path) if isinstance(key, str)), "")
 
 
-class _Lines(Func):
-    """Every row's text as one. It is no `Aggregate`, which would group the rows."""
+def _fits(sent: str, shown: str) -> bool:
+    """A blank stands for any text, since the name may have been shown again meanwhile.
 
-    function = "STRING_AGG"
-    output_field = TextField()
+    It is matched against what is shown, which gives away nothing to someone who guesses.
+    """
+    literal = map(glob.escape, sent.replace("\r\n", "\n").split(BLANK))
+    return fnmatchcase(shown, "?*".join(literal))
 
-    def as_sqlite(self, compiler: Any, connection: Any, **options: Any) -> Any:
-        return self.as_sql(compiler, connection, function="GROUP_CONCAT", **options)
+
+def _decoded(value: Any) -> Any:
+    return msgspec.json.decode(msgspec.json.encode(value))
 
 
-def _spellings(hidden: QuerySet[HiddenName]) -> QuerySet[HiddenName, Any]:
-    each = Concat("names", Value("\n"), "slug", output_field=TextField())
-    return hidden.annotate(lines=_Lines(each, Value("\n"))).values_list("lines", flat=True)
+def _unescaped(json: str) -> str:
+    """Near enough to search: a name may be broken by a new line, or hold a quotation mark."""
+    return json.replace("\\n", " ").replace("\\r", " ").replace("\\t", " ").replace('\\"', '"')
+
+
+def _could_be_ours(found: str) -> bool:
+    return found.isascii() and found.isalnum() and found == found.lower()
+
+
+def _told_apart(things: list[Any]) -> list[Any]:
+    """No two things in an arena may share a name."""
+    seen: list[str] = []
+    for thing in things:
+        if isinstance(thing, dict) and BLANK in (name := thing.get("name", "")):
+            seen.append(name)
+            if seen.count(name) > 1:
+                thing["name"] = f"{name} #{seen.count(name)}"
+    return things
+
+
+@cache
+def _our_words() -> frozenset[str]:
+    """Nobody typed these, so blanking them would spoil them and be a hint."""
+    scales = scale.shipped()
+    plays = [[key, kind.label] for one in scales.values() for key, kind in Board(one).plays.items()]
+    shipped = [scales, plays, ruleset.shipped(), stock().designs, presets()]
+    return frozenset(text for _, text in texts_in(_decoded(shipped)))
 
 
 @lru_cache(maxsize=256)
 def _compiled(names: str) -> re.Pattern[str] | None:
     """Whole names, whatever their case, accents and spacing. The longest is tried first."""
-    spelt = {tuple(re.findall(r"[^\s_-]+", "".join(map(_plain, n)))) for n in names.splitlines()}
+    plain = [_plain(name) for name in names.splitlines()]
+    # An address leaves out a name's punctuation.
+    plain += [re.sub("[^a-z0-9]+", " ", name.replace("'", "")) for name in plain if name.isascii()]
+    spelt = {tuple(re.findall(r"[^\s_-]+", name)) for name in plain}
     ways = [r"[\s_-]+".join(map(re.escape, words)) for words in spelt if words]
     ways.sort(key=len, reverse=True)
     edge = r"(?:(?<![a-z0-9])|(?![a-z0-9]))"
@@ -188,5 +249,7 @@ def _compiled(names: str) -> re.Pattern[str] | None:
     return re.compile(f"{re.escape(BLANK)}|{edge}(?:{'|'.join(ways)}){edge}") if ways else None
 
 
-def _plain(letter: str) -> str:
-    return (letter if letter >= _IDEOGRAPHS else anyascii(letter)).lower()
+def _plain(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    return re.sub(f"[\x80-{chr(ord(_IDEOGRAPHS) - 1)}]", lambda one: anyascii(one[0]), text).lower()

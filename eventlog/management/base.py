@@ -13,6 +13,7 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 from rich.console import Console
 
+from eventlog import showing
 from eventlog.progress import Progress
 from rules_engine.errors import Refused
 
@@ -21,6 +22,8 @@ class SiteCommand(BaseCommand):
     """Migrates on first use, and turns a refusal into a plain message and a non-zero exit."""
 
     uses_database = True
+    # What it prints may be passed on, so it reads through the screen as a page does.
+    prints_a_report = False
     requires_system_checks = ()
     suppressed_base_arguments = {  # noqa: RUF012 (Django declares it as an instance variable)
         *("--version", "--verbosity", "--settings", "--pythonpath"),
@@ -31,7 +34,8 @@ class SiteCommand(BaseCommand):
         try:
             if self.uses_database:
                 migrate_if_needed()
-            return super().execute(*args, **options)
+            with showing.through(showing.FOR_REPORTS[0]() if self.prints_a_report else None):
+                return super().execute(*args, **options)
         except Refused as refusal:
             raise CommandError(str(refusal)) from refusal
         except OperationalError as error:

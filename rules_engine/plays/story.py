@@ -1,6 +1,6 @@
 """A duel's plays in plain sentences, each with what it did."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -77,14 +77,7 @@ def tell(board: Board, entry: int, play: Play, tap: str, flag: Flag) -> Told:
     return Told(entry, play, tap, outcome, doubt or GROUNDS * (outcome.removal is Removal.REFEREE))
 
 
-def sentence(
-    board: Board,
-    play: Play,
-    names: Mapping[str, str],
-    kill: bool = False,
-    shown: Callable[[str], str] = str,
-) -> str:
-    """A thing's name was typed, so it is given as `shown`."""
+def sentence(board: Board, play: Play, names: Mapping[str, str], kill: bool = False) -> str:
     known = board.plays.get(play.kind)
     label = known.label if known else spelt_out(play.kind)
     forms = _SENTENCES.get(play.kind, ("{who}: {label}", "{who}: {label}, on {target}"))
@@ -92,7 +85,7 @@ def sentence(
         who=names[play.duellist], target=names.get(play.target), label=label
     )
     if play.thing:
-        text += "".join(f" ({shown(one.name)})" for one in board.things() if one.id == play.thing)
+        text += "".join(f" ({one.name})" for one in board.things() if one.id == play.thing)
     if play.team:
         text += f" for {play.team}"
     if play.method:

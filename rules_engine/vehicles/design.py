@@ -1,9 +1,6 @@
 """A design: what a vehicle is built of. Parts are named by their keys in the tables."""
 
-from collections.abc import Callable
 from decimal import Decimal
-
-from msgspec.structs import replace
 
 from rules_engine.event import Value
 from rules_engine.vehicles.parts import Body, parts
@@ -108,8 +105,3 @@ class Design(Value, frozen=True):
 
     def guard_at(self, corner: str) -> int:
         return self.front_guards if corner.startswith("front") else self.back_guards
-
-    def reworded(self, change: Callable[[str], str]) -> "Design":
-        """With each text that its owner typed passed through `change`."""
-        unknown = tuple(replace(part, written=change(part.written)) for part in self.unknown)
-        return replace(self, model=change(self.model), unknown=unknown)

@@ -66,5 +66,8 @@ def test_a_duel_read_from_the_api_and_sent_back_keeps_its_hidden_names(client, o
 
 
 def test_a_clubs_id_is_never_taken_for_a_hidden_name():
-    payload = '{"club":"abc123","lines":[{"club":"%s fans"}]}'
-    assert Veil(lambda: "abc123").payload(payload % "abc123") == payload % "[hidden]"
+    payload = '{"club":"abc123abc123abc123ab","lines":[{"club":"%s fans"}]}'
+    assert (
+        Veil(lambda: "abc123abc123abc123ab").json(payload % "abc123abc123abc123ab")
+        == payload % "[hidden]"
+    )

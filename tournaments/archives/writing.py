@@ -1,4 +1,6 @@
 from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
 from typing import Literal
 
 import msgspec
@@ -8,13 +10,14 @@ from django.utils.http import content_disposition_header
 from duellists.roster.models import HiddenName
 from duellists.roster.projection import DUELLIST
 from duellists.roster.veil import Veil
-from eventlog import store
+from eventlog import showing, store
+from eventlog.chain import Envelope
 from eventlog.errors import NotFound
 from rules_engine.duellists import DuellistRegistered, DuellistRenamed
 from tournaments.archives.closings import closings
-from tournaments.archives.things import Renaming
 from tournaments.championships.models import Championship
 from tournaments.championships.projection import CHAMPIONSHIP
+from tournaments.identity.screen import blanked_payloads
 
 NAMINGS = (DuellistRegistered.TYPE, DuellistRenamed.TYPE)
 
@@ -43,22 +46,34 @@ def _closed_at(championship: Championship, as_of: int | None) -> int:
     return found[0].position
 
 
-def _lines(championship: Championship, closed: int) -> Iterator[msgspec.Struct]:
+@showing.as_stored()
+def _lines(championship: Championship, closed: int) -> list[msgspec.Struct]:
     """Of a duellist's stream, only the name at the close is shown: no claim, no former name."""
     history = store.load(CHAMPIONSHIP, championship.id, closed)
     assert history.state.closed
     streams = [history.stream, *history.state.closed.heads]
-    events = list(store.read_streams(streams, closed))
-    last_named = {event.stream: event.version for event in events if event.type in NAMINGS}
     hidden = set(map(DUELLIST.stream, HiddenName.objects.values_list("pk", flat=True)))
-    veil = Veil.of(championship)
-    renamed = Renaming((event.payload for event in events), veil)
-    yield Header("duelmaster-championship", 1)
-    for event in events:
-        if event.stream.startswith(DUELLIST.stream("")):
-            shown = event.version == last_named[event.stream] and event.stream not in hidden
-            yield event.in_public(withhold=not shown)
-        elif (blanked := veil.payload(renamed(event.payload))) != event.payload:
-            yield msgspec.structs.replace(event.in_public(withhold=True), blanked=blanked)
+    veil = Veil.in_club(championship.club_id)
+    lines: list[msgspec.Struct] = [Header("duelmaster-championship", 1)]
+    for stream, events in groupby(store.read_streams(streams, closed), attrgetter("stream")):
+        if stream.startswith(DUELLIST.stream("")):
+            lines += _last_name_only(list(events), stream in hidden)
         else:
+            lines += _blanked(list(events), veil)
+    return lines
+
+
+def _last_name_only(events: list[Envelope], is_hidden: bool) -> Iterator[msgspec.Struct]:
+    last = [event for event in events if event.type in NAMINGS][-1]
+    for event in events:
+        yield event.in_public(withhold=is_hidden or event is not last)
+
+
+def _blanked(events: list[Envelope], veil: Veil) -> Iterator[msgspec.Struct]:
+    id = events[0].stream.partition(":")[2]
+    copies = blanked_payloads([event.payload for event in events], id, veil)
+    for event, copy in zip(events, copies, strict=True):
+        if copy == event.payload:
             yield event.in_public(withhold=False)
+        else:
+            yield msgspec.structs.replace(event.in_public(withhold=True), blanked=copy)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from eventlog import codec
+from eventlog import store
 from eventlog.models import StoredEvent
 from eventlog.streams import History
 from rules_engine import limits
@@ -34,7 +34,8 @@ def last_skills(history: History[DuelState], who: str) -> dict[str, int]:
         streams += map(DUEL.stream, duels)
     rows = StoredEvent.objects.filter(type=VehicleFielded.TYPE, stream__in=streams)
     for row in rows.filter(payload__contains=f'"{who}"').order_by("-position"):
-        event = codec.decode(row.type, row.schema, row.payload)
+        duel = store.load(DUEL, row.stream.removeprefix(DUEL.stream("")))
+        event = duel.entries[row.version - 1].event
         if isinstance(event, VehicleFielded) and event.duellist == who:
             return driver_skills(event.vehicle)
     return {}

@@ -155,7 +155,7 @@ def _page(
 
 
 def _spot(view: FightView, who: str = "") -> Spot:
-    return Spot(view.arena, view.names, view.veil, who)
+    return Spot(view.arena, view.names, who)
 
 
 def _offers(spot: Spot, may: dict[str, bool] | None) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from duellists.roster.veil import Veil
 from eventlog import codec
 from eventlog.models import StoredEvent
 from rules_engine.arena.records import VehicleFielded
@@ -33,12 +34,13 @@ def earlier(view: FightView, who: str) -> list[Earlier]:
     fielded = StoredEvent.objects.filter(type=VehicleFielded.TYPE).order_by("-position")
     own = fielded.filter(stream__in=streams, payload__contains=f'"{who}"')
     found: list[Earlier] = []
+    veil = Veil.in_club(view.history.state.club)
     for row in (*own, *fielded.filter(stream=view.history.stream)):
-        event = codec.decode(row.type, row.schema, row.payload)
+        event = codec.decode(row.type, row.schema, veil.json(row.payload))
         assert isinstance(event, VehicleFielded)
         if bool(event.vehicle.gamebook) != words.in_rounds(view.rules):
             continue
-        design = figures_of(view.veiled(event.vehicle))
+        design = figures_of(event.vehicle)
         if design and all(design != one.design for one in found):
             source = "fielded before" if event.duellist == who else "in this duel"
             found.append(Earlier(f"fielded:{row.position}", f"{design.name} ({source})", design))

@@ -109,7 +109,7 @@ class CharacterForm(FieldForm):
             self._add(f"level.{n}", number(skill, 0, HIGHEST, initial=last.get(skill, level)))
             for n, (skill, level) in enumerate(self._given.items())
         ]
-        others = [(view.veil(s), level) for s, level in last.items() if s not in self._given]
+        others = [(s, level) for s, level in last.items() if s not in self._given]
         self.others = [
             (
                 self._add(f"skill.{n}", name_field("Skill", required=False, initial=skill)),

@@ -4,12 +4,10 @@
 """
 
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 
 from duellists.clubs.roles import Duty
 from duellists.roster.models import Duellist
-from duellists.roster.veil import Veil
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
 from rules_engine.arena import deciding, sharing
@@ -25,9 +23,6 @@ from tournaments.arena.characters import clean_skills, last_skills
 from tournaments.arena.parties import entrant_finder, party_finder, renamed
 from tournaments.duels.operations import locked_duel
 from tournaments.profiles.dossier import Dossier
-
-# A refusal on one of these can quote the name of a skill or a thing, which is typed text.
-_QUOTING = ("skill", "skills", "thing", "through", "beyond")
 
 
 @operation
@@ -50,18 +45,17 @@ def field_vehicle(
     scenario = scenario_of(deciding.staging_of(history.state))
     if skills is not None and not scenario.own_characters:
         raise Refused("In this duel, a character drives with its career's skills.", "skills")
-    with _veiling(history.state):
-        if skills is not None:
-            skills = clean_skills(skills.items())
-        else:
-            skills = last_skills(history, who) if scenario.own_characters else _career_skills(who)
-        if isinstance(design, GamebookCar):
-            vehicle = gamebook_car(design)
-        elif isinstance(design, Rig):
-            vehicle = rig(design, skills)
-        else:
-            vehicle = scenario.outfit(design, skills)
-        events = deciding.field_vehicle(history.state, who, vehicle)
+    if skills is not None:
+        skills = clean_skills(skills.items())
+    else:
+        skills = last_skills(history, who) if scenario.own_characters else _career_skills(who)
+    if isinstance(design, GamebookCar):
+        vehicle = gamebook_car(design)
+    elif isinstance(design, Rig):
+        vehicle = rig(design, skills)
+    else:
+        vehicle = scenario.outfit(design, skills)
+    events = deciding.field_vehicle(history.state, who, vehicle)
     writer.save(history.add(events))
     return duel
 
@@ -79,8 +73,7 @@ def act(
     history = _locked(writer, duel, version)
     action = renamed(action, party_finder(history.state))
     roller = _roll if roll_rest else None
-    with _veiling(history.state):
-        events = deciding.act(history.state, action, rolls, roller)
+    events = deciding.act(history.state, action, rolls, roller)
     writer.save(history.add(events))
     return duel
 
@@ -127,16 +120,6 @@ def _locked(writer: Writer, duel: str, version: int | None) -> History[DuelState
 def _career_skills(who: str) -> dict[str, int]:
     character = Dossier(Duellist.objects.get(id=who)).skilled
     return ({} if character.created else dict.fromkeys(USUAL, 0)) | character.skills
-
-
-@contextmanager
-def _veiling(duel: DuelState) -> Iterator[None]:
-    try:
-        yield
-    except Refused as refusal:
-        if (field := refusal.problems[0].field) not in _QUOTING:
-            raise
-        raise Refused(Veil.in_club(duel.club, *duel.entrants)(str(refusal)), field) from refusal
 
 
 def _roll(sides: int) -> int:

@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
+from duellists.roster.veil import BLANK
 from rules_engine.arena.actions import Action, Attempt, Person, Wall
 from rules_engine.arena.state import Arena
 from rules_engine.duels import DuelState
@@ -32,10 +33,10 @@ def entrant_finder(duel: DuelState) -> Rename:
     return find
 
 
-def handles(arena: Arena, veil: Callable[[str], str]) -> dict[str, str]:
-    """By id. An id spells out its thing's name, so one with a hidden name goes by its position."""
+def handles(arena: Arena) -> dict[str, str]:
+    """By id. A thing with a hidden name is shown under another id, so it goes by its position."""
     names = enumerate(arena.names.items(), 1)
-    return {id: id if veil(name) == name else _by_position(n) for n, (id, name) in names}
+    return {id: _by_position(n) if BLANK in name else id for n, (id, name) in names}
 
 
 def party_finder(duel: DuelState) -> Rename:

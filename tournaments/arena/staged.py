@@ -1,6 +1,5 @@
 """A duel's scenario as pages and the API show it. Names of things are typed text."""
 
-from collections.abc import Callable
 from typing import Any
 
 from rules_engine.arena.specials import things_of_kind
@@ -9,22 +8,20 @@ from rules_engine.scenarios.scenario import Move, Outlook, Report, Scenario
 from tournaments.arena.parties import handles
 from tournaments.scenarios.diagram import diagram
 
-Veiling = Callable[[str], str]
 
-
-def staged(scenario: Scenario, arena: Arena, veil: Veiling, live: bool) -> dict[str, Any] | None:
+def staged(scenario: Scenario, arena: Arena, live: bool) -> dict[str, Any] | None:
     """The arena is bare until the first vehicle is fielded."""
     if not scenario.key:
         return None
     reports, due = scenario.outlook(arena) if arena.staging else Outlook([], [])
-    known = handles(arena, veil)
+    known = handles(arena)
     return {
-        **{"key": scenario.key, "name": scenario.name, "arena": veil(scenario.staging.arena)},
+        **{"key": scenario.key, "name": scenario.name, "arena": scenario.staging.arena},
         "own_characters": scenario.own_characters,
-        "due": [veil(line) for line in due if live],
-        "reports": [_report(one, veil) for one in reports],
+        "due": list(due) if live else [],
+        "reports": [_report(one) for one in reports],
         "things": [
-            {"id": known[id], "name": veil(one.name), "kind": one.feature.kind}
+            {"id": known[id], "name": one.name, "kind": one.feature.kind}
             for id, one in arena.things.items()
         ],
         "moves": [
@@ -34,8 +31,8 @@ def staged(scenario: Scenario, arena: Arena, veil: Veiling, live: bool) -> dict[
     }
 
 
-def _report(report: Report, veil: Veiling) -> dict[str, Any]:
-    return report._asdict() | {"name": veil(report.name), "diagram": diagram(report.arrows)}
+def _report(report: Report) -> dict[str, Any]:
+    return report._asdict() | {"diagram": diagram(report.arrows)}
 
 
 def _move(key: str, move: Move) -> dict[str, Any]:

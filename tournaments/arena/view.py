@@ -5,8 +5,6 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, NamedTuple
 
-import msgspec
-
 from duellists.roster.models import Duellist
 from eventlog import store
 from eventlog.operations import Caller
@@ -22,12 +20,10 @@ from rules_engine.duels import DuelState
 from rules_engine.plays import story
 from rules_engine.plays.play import PHASES
 from rules_engine.scenarios.registry import scenario_of
-from rules_engine.vehicles.vehicle import Vehicle
 from tournaments.arena import words
 from tournaments.arena.secrecy import Sight, sight_of
 from tournaments.arena.staged import staged
 from tournaments.duels.projection import DUEL
-from tournaments.scoring.things import veiled_sentence
 from tournaments.scoring.view import DuelView
 
 # Nobody outside the vehicle can tell that these were done.
@@ -72,7 +68,7 @@ class FightView(DuelView):
 
     @cached_property
     def names(self) -> dict[str, str]:
-        return super().names | {id: self.veil(name) for id, name in self.arena.names.items()}
+        return super().names | self.arena.names
 
     @cached_property
     def slugs(self) -> dict[str, str]:
@@ -91,16 +87,14 @@ class FightView(DuelView):
         return {
             **{"version": self.history.version, "under_way": self.under_way},
             **{"dropped": self.fight.dropped, "turn": turn, "phase": arena.phase},
-            **{"ruleset": self.veil.ruleset(ruleset).name},
+            **{"ruleset": ruleset.name},
             **{"dice_system": ruleset.dice, "rounds": rounds},
             "conditions": "" if rounds else words.conditions(arena.conditions),
             "vehicles": [self._car(car, *moves.get(car.who, (None, ""))) for car in cars],
-            "scenario": staged(self.scenario, arena, self.veil, self.under_way),
+            "scenario": staged(self.scenario, arena, self.under_way),
             "unfielded": list(map(self._who, unfielded)),
             "incoming": [
-                words.landing(hit, self.names, self.veil)
-                for hit in arena.damage_due()
-                if everything
+                words.landing(hit, self.names) for hit in arena.damage_due() if everything
             ],
             "automatics": [
                 f"{self.names[car.who]}'s {weapon.name}"
@@ -111,13 +105,6 @@ class FightView(DuelView):
             "pending": self._pending() if everything and self.under_way else None,
             "flagged": self.differences(self.fight.doubts) if everything else [],
         }
-
-    def veiled(self, vehicle: Vehicle) -> Vehicle:
-        """Its name, its items and its crew's skills are all typed text."""
-        if not self.veil:
-            return vehicle
-        shown = self.veil.payload(msgspec.json.encode({"vehicle": vehicle}).decode())
-        return msgspec.json.decode(shown, type=dict[str, Vehicle])["vehicle"]
 
     @cached_property
     def moments(self) -> list[Moment]:
@@ -136,9 +123,7 @@ class FightView(DuelView):
         return [m for m in self.moments if m.entry >= self._last or not self._is_quiet(m.entry)]
 
     def log(self, moments: Iterable[Moment]) -> list[dict[str, Any]]:
-        doubts = {
-            one.entry: self.veil(one.why) for one in self.fight.doubts if self.sight.everything
-        }
+        doubts = {one.entry: one.why for one in self.fight.doubts if self.sight.everything}
         return [
             {
                 **moment._asdict(),
@@ -151,7 +136,7 @@ class FightView(DuelView):
         ]
 
     def differences(self, found: Iterable[Difference]) -> list[dict[str, Any]]:
-        whys = {one.entry: self.veil(one.why) for one in found}
+        whys = {one.entry: one.why for one in found}
         listed = self.log(one for one in self.moments if one.entry in whys) if whys else []
         return [row | {"doubt": whys[row["entry"]]} for row in listed]
 
@@ -193,7 +178,7 @@ class FightView(DuelView):
             signs.append("Nobody aboard" if car.extra else "Crew on foot")
         signs += ["Cannot move"] * bool(car.extra and car.aboard and car.immobile)
         rider = self.arena.seated(car["rider"])
-        named = self.veiled(car.vehicle) if inside else None
+        named = car.vehicle if inside else None
         acting = inside and self.under_way and car.in_arena
         return {
             **self._who(car.who),
@@ -229,7 +214,7 @@ class FightView(DuelView):
             and {
                 **self._who(ask.who),
                 **{"kind": ask.kind, "dice": ask.dice, "sides": ask.sides},
-                "why": self.veil(ask.why),
+                "why": ask.why,
                 **{"needed": ask.needed, "at_most": ask.at_most, "each": ask.each},
                 "options": list(ask.options),
                 "verdicts": list(words.verdicts(ask)) if ask.is_check else [],
@@ -246,7 +231,7 @@ class FightView(DuelView):
         event = self.fight.entries[entry]
         if isinstance(event, VehicleFielded):
             vehicle, who = event.vehicle, event.duellist
-            what = self.veil(vehicle.name) if who in self.sight else words.a_kind(vehicle)
+            what = vehicle.name if who in self.sight else words.a_kind(vehicle)
             return {
                 **{"text": f"{self.names[who]} fields {what}.", "do": "field", "note": ""},
                 **{"name": self.names[who], "stated": False, "rolls": [], "notes": [], "plays": []},
@@ -257,7 +242,7 @@ class FightView(DuelView):
         return {
             **{"text": words.deed(action, self.names, self.arena), "do": actions.tag_of(action)},
             "name": self.names.get(getattr(action, "who", ""), ""),
-            "note": "" if private else self.veil(getattr(action, "note", "")),
+            "note": "" if private else getattr(action, "note", ""),
             "stated": by_hand or any(roll.answer.source is Source.STATED for roll in rolls),
             "rolls": [self._roll(roll) for roll in rolls if self._sees_roll(roll)],
             "notes": [self._note(note) for note in event.notes if self._sees(note)],
@@ -269,13 +254,13 @@ class FightView(DuelView):
         if text.startswith("By hand"):
             text = words.by_hand(text, self.arena.cars[note.who])
         return {
-            **{"name": self.names[note.who], "text": self.veil(text), "flag": note.flag},
+            **{"name": self.names[note.who], "text": text, "flag": note.flag},
             "void": self.fight.is_void(note.cause),
         }
 
     def _roll(self, roll: Roll) -> dict[str, Any]:
         return {
-            **{"name": self.names[roll.ask.who], "why": self.veil(roll.ask.why)},
+            **{"name": self.names[roll.ask.who], "why": roll.ask.why},
             **{"total": roll.answer.total, "dice": list(roll.answer.faces)},
             **{"outcome": words.outcome(roll), "source": roll.answer.source.value},
         }
@@ -286,5 +271,5 @@ class FightView(DuelView):
             standing = self.played.plays.get(at)
             play = standing.play if standing else made
             if not (standing and play == made and play.kind in ("shot", "hit")):
-                text = veiled_sentence(self.played.board, play, self.names, self.veil)
+                text = story.sentence(self.played.board, play, self.names)
                 yield {"entry": at, "text": text, "void": not standing}

@@ -1,6 +1,6 @@
 """Actions, rolls and figures in words."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 
 from rules_engine.arena import actions, damage
@@ -154,10 +154,10 @@ def conditions(now: actions.SetConditions) -> str:
     return f"{now.surface} surface{', off-road' * now.off_road}, visibility {now.visibility}"
 
 
-def landing(hit: Hit, names: Mapping[str, str], veil: Callable[[str], str]) -> str:
+def landing(hit: Hit, names: Mapping[str, str]) -> str:
     at = _aimed_at(hit.aim, hit.face, hit.section, mentioned(hit.target, names))
     whose = f"{names[hit.by]}'s" if hit.by else "the"
-    return f"{hit.damage} to {at}, from {whose} {veil(hit.weapon.name)}"
+    return f"{hit.damage} to {at}, from {whose} {hit.weapon.name}"
 
 
 def timer(due: int, on: str | None) -> str:

@@ -1,5 +1,4 @@
 from types import MappingProxyType
-from typing import Any, cast
 
 import django_filters
 from django.db.models import QuerySet
@@ -12,7 +11,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from duellists.clubs.models import Club
-from duellists.roster.veil import Veil, hidden_names
 from duellists.web import api
 from duellists.web.callers import caller_of
 from eventlog.database import snapshot
@@ -43,10 +41,6 @@ class ChampionshipSerializer(api.NamedSerializer):
     preset = serializers.CharField(required=False, write_only=True, help_text="To start from.")
     copy_of = serializers.SlugField(required=False, write_only=True, help_text="To start from.")
 
-    def to_representation(self, instance: Championship) -> dict[str, Any]:
-        cast(dict[str, Any], self.context)["veil"] = Veil.of(instance)
-        return super().to_representation(instance)
-
 
 class ChampionshipChangeSerializer(api.Versioned, api.NamedSerializer):
     club = serializers.CharField(read_only=True)
@@ -72,7 +66,7 @@ class Championships(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resour
     rows_name = "programme.stages"
 
     def get_queryset(self) -> QuerySet[Championship]:
-        return Championship.seen_by(caller_of(self.request)).annotate(hidden_names=hidden_names())
+        return Championship.seen_by(caller_of(self.request))
 
     @api.writes(ChampionshipSerializer, {201: ChampionshipSerializer})
     def create(self, request: Request) -> Response:

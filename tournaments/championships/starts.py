@@ -4,11 +4,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from duellists.roster.veil import Veil
+from eventlog import showing
 from rules_engine.programmes.presets import preset
 from rules_engine.programmes.programme import Phase
 from tournaments.championships.models import Championship
-from tournaments.programmes.veiling import veiled_programme
 
 
 def from_preset(name: str) -> dict[str, Any]:
@@ -19,13 +18,14 @@ def from_preset(name: str) -> dict[str, Any]:
 
 def from_copy(original: Championship, club: str) -> dict[str, Any]:
     """Everything but its dates, its entrants and its results."""
+    if club == original.club_id:
+        # A hidden name is blanked in the copy too. Another club's pages would show it.
+        with showing.as_stored():
+            original = Championship.objects.get(id=original.id)
     programme = original.programme.undated()
     if programme.time_zone == "UTC" or club != original.club_id:
         # UTC is what a programme has when nobody chose, so the club's own clock is the better.
         programme = replace(programme, time_zone="")
-    if club != original.club_id:
-        # Another club's pages do not blank this one's hidden names.
-        programme = veiled_programme(programme, Veil.of(original))
     return {
         "about": original.about,
         "rule": original.rule,

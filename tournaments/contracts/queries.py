@@ -1,8 +1,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from django.db.models import Q, QuerySet
@@ -10,12 +10,11 @@ from django.urls import reverse
 
 from duellists.clubs.roles import Duty, clubs_where
 from duellists.roster.models import Duellist
-from duellists.roster.veil import Veil
 from duellists.web.paging import Slices
 from eventlog.operations import Caller
 from rules_engine import contracts
 from rules_engine.careers.postings import Posting
-from rules_engine.contracts import ContractEnded, ContractState, Status, Year
+from rules_engine.contracts import ContractState, Status, Year
 from tournaments.contracts.career_days import career_days
 from tournaments.contracts.models import Contract
 from tournaments.contracts.wins import Wins, dated
@@ -33,7 +32,6 @@ class Deal:
     duellist: Duellist
     on: date
     flag: str
-    veil: Veil
 
     @property
     def id(self) -> str:
@@ -43,15 +41,9 @@ class Deal:
     def sponsor(self) -> Sponsor:
         return cast(Sponsor, self.contract.sponsor)
 
-    @cached_property
+    @property
     def state(self) -> ContractState:
-        """For showing: hidden names are blanked in what the two sides typed."""
-        state, ended = self.contract.state, self.contract.state.ended
-        return replace(
-            state,
-            entries=[replace(entry, what=self.veil(entry.what)) for entry in state.entries],
-            ended=ended and ContractEnded(ended.day, self.veil(ended.reason)),
-        )
+        return self.contract.state
 
     @property
     def status(self) -> Status:
@@ -148,11 +140,9 @@ def _deals(
     held: Iterable[Contract], people: Mapping[str, Duellist], wins: Wins, on: date | None
 ) -> Iterator[Deal]:
     days = {} if on else career_days(people.values(), wins.aliases)
-    veil = cache(Veil.in_clubs)
     for one in held:
         who = people[one.duellist_id]
-        clubs = frozenset([one.sponsor.club_id, who.club_id, *dict(who.former_clubs)])
-        yield Deal(one, who, on or days[who.id], wins.flag(one), veil(clubs))
+        yield Deal(one, who, on or days[who.id], wins.flag(one))
 
 
 def options_of(

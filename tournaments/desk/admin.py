@@ -1,4 +1,5 @@
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import reduce
 from typing import Any
 
 from django.contrib import admin, messages
@@ -8,8 +9,8 @@ from django.shortcuts import render
 from django.urls import URLPattern, path, re_path, reverse
 
 from duellists.clubs.roles import Duty, within_duty
-from duellists.roster.models import HiddenName
-from duellists.roster.veil import Veil
+from duellists.naming import fold
+from duellists.roster.veil import everyone_hidden
 from duellists.web.callers import caller_of
 from duellists.web.forms import PlainForm, form_page, text_field
 from eventlog.admin import ReadOnlyAdmin
@@ -26,6 +27,12 @@ from tournaments.rulings.strikes import rulings_on
 from tournaments.scoring.view import DuelView
 from tournaments.standings.queries import table_of
 from tournaments.watching.replay import result_lines
+
+
+def _shows(row: Any, fields: Iterable[str], words: list[str]) -> bool:
+    texts = (reduce(lambda at, name: getattr(at, name, ""), f.split("__"), row) for f in fields)
+    shown = fold(" ".join(map(str, texts)))
+    return all(word in shown for word in words)
 
 
 class DeskAdmin(ReadOnlyAdmin):
@@ -45,11 +52,16 @@ class DeskAdmin(ReadOnlyAdmin):
         rows = getattr(self.model, "listed", self.model._default_manager.all)()
         return within_duty(rows, caller_of(request), Duty.RULE, self.club_path)
 
-    def get_search_fields(self, request: HttpRequest) -> list[str]:
-        """Finding a text by a hidden name would fill in its blank."""
-        fields, words = super().get_search_fields(request), request.GET.get("q", "")
-        hidden = Veil.over(HiddenName.objects.all())(words) != words
-        return [field for field in fields if not (hidden and field.startswith("typed_"))]
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
+    ) -> tuple[QuerySet[Any], bool]:
+        """Finding a text by the part that is hidden would fill in its blank."""
+        found, repeats = super().get_search_results(request, queryset, search_term)
+        if not (search_term and everyone_hidden()):
+            return found, repeats
+        words, fields = fold(search_term.replace('"', " ")).split(), self.search_fields
+        unseen = [row.pk for row in found if not _shows(row, fields, words)]
+        return found.exclude(pk__in=unseen), repeats
 
     def get_urls(self) -> list[URLPattern]:
         verbs = "|".join(form.verb for form in (*self.rulings, *self.on_plays))

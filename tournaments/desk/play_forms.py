@@ -6,7 +6,6 @@ from typing import Any, ClassVar
 from django import forms
 from msgspec.structs import asdict, replace
 
-from duellists.roster.veil import Veil
 from duellists.web.forms import name_field
 from rules_engine.errors import Problem
 from rules_engine.figures import plain
@@ -102,8 +101,7 @@ class AmendForm(OnPlayForm):
     def own_fields(self) -> dict[str, forms.Field]:
         assert self.case.played
         board, start = self.case.played.board, self.start()
-        things = things_shown(board, veil := Veil.of(self.case.row))
-        start = veil.play(start)
+        things = things_shown(board)
         start = replace(start, thing=things[start.thing].key if start.thing in things else "")
         plays = [(name, kind.label) for name, kind in board.plays.items() if name != "enter"]
         methods = [(name, spelt_out(name).capitalize()) for name in methods_of(board)]

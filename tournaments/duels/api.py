@@ -16,13 +16,12 @@ from duellists.clubs.models import Club
 from duellists.roster.asking import Likenesses, reporting
 from duellists.roster.finding import ids_behind
 from duellists.roster.models import Duellist
-from duellists.roster.veil import Veil, hidden_names
 from duellists.web import api
 from eventlog import store
 from eventlog.database import snapshot
 from rules_engine import limits
 from rules_engine.duels import Heading, Kind
-from rules_engine.sheets import REPORTED, SheetLine, Status, veiled
+from rules_engine.sheets import SheetLine, Status
 from rules_engine.text import name_key
 from tournaments.championships.models import Championship
 from tournaments.duels import operations
@@ -77,22 +76,19 @@ class SheetLineSerializer(FactsSerializer):
 class ResultSerializer(FactsSerializer):
     """A line of a sheet once places are worked out and rulings applied."""
 
-    duel = serializers.CharField(source="duel_slug")
+    duel = serializers.SerializerMethodField()
     duellist = serializers.CharField(source="duellist.slug")
     name = serializers.CharField(source="duellist.name")
     played_on = serializers.DateField(allow_null=True)
     kind = api.EnumField(Kind)
     division = serializers.CharField(help_text="The duel's own, or else its programme's.")
-    arena = serializers.SerializerMethodField(help_text="The duel's own, or else its programme's.")
+    arena = serializers.CharField(help_text="The duel's own, or else its programme's.")
     score = serializers.CharField(allow_null=True)
     club = serializers.CharField(source="reported_club", help_text=_AS_REPORTED)
 
-    def get_arena(self, line: ResultLine) -> str:
-        return Veil.of(line)(line.arena)
-
-    def to_representation(self, line: ResultLine) -> dict[str, Any]:
-        shown, veil = super().to_representation(line), Veil.of(line)
-        return shown | {fact: veil(shown[fact]) for fact in REPORTED}
+    def get_duel(self, line: Any) -> str:
+        """Only a row's slug gives way to a stand-in."""
+        return Duel(id=line.duel, club_id=line.club, slug=line.duel_slug).slug
 
 
 class DuelSerializer(api.NamedSerializer):
@@ -109,9 +105,6 @@ class DuelSerializer(api.NamedSerializer):
     voided_by = serializers.IntegerField(read_only=True, allow_null=True, help_text="A ruling.")
     flagged = serializers.BooleanField(read_only=True, help_text="A play is in doubt.")
     tied = serializers.BooleanField(read_only=True, help_text="A tie for first awaits a referee.")
-
-    def to_representation(self, duel: Duel) -> dict[str, Any]:
-        return super().to_representation(duel) | {"arena": Veil.of(duel)(duel.arena)}
 
 
 class DuelSheetSerializer(DuelSerializer):
@@ -191,7 +184,6 @@ class Results(mixins.ListModelMixin, api.Resource):
     queryset = (
         ResultLine.objects.select_related("duellist")
         .annotate(duel_slug=Subquery(Duel.objects.filter(id=OuterRef("duel")).values("slug")))
-        .annotate(hidden_names=hidden_names())
         .order_by("-opened", "order")
     )
     serializer_class = ResultSerializer
@@ -199,9 +191,7 @@ class Results(mixins.ListModelMixin, api.Resource):
 
 
 class Duels(mixins.ListModelMixin, api.Resource):
-    queryset = Duel.objects.select_related("club", "championship").annotate(
-        hidden_names=hidden_names()
-    )
+    queryset = Duel.objects.select_related("club", "championship")
     serializer_class = DuelSerializer
     filterset_class = DuelFilter
     field_names = MappingProxyType({"duel": "name", "date": "played_on"})
@@ -251,7 +241,7 @@ class Duels(mixins.ListModelMixin, api.Resource):
     def _whole(self, id: str, status: int = 200) -> Response:
         with snapshot():
             duel: Any = get_object_or_404(self.get_queryset(), id=id)
-            lines = veiled(store.load(DUEL, id).state.lines, Veil.of(duel))
+            lines = store.load(DUEL, id).state.lines
             known = Duellist.objects.in_bulk([line.duellist for line in lines])
             duel.sheet = [
                 asdict(line) | {"duellist": known[line.duellist].slug, "name": known[line.duellist]}

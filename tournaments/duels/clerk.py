@@ -25,7 +25,7 @@ from rules_engine.programmes.deciding import claim_heat
 from rules_engine.rounds import round_key
 from rules_engine.rulings.docket import Docket
 from rules_engine.scales.scale import Scale
-from rules_engine.sheets import REPORTED, SheetLine, only_byes
+from rules_engine.sheets import SheetLine, only_byes
 from rules_engine.variants.ruleset import Ruleset
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
@@ -137,13 +137,11 @@ class Clerk:
 
     def unveiled(self, sent: Copy, stored: Copy) -> Copy:
         """Text that comes back with a hidden name blanked stays as it is stored."""
-        recorded, lines = stored.by_duellist(), []
-        for line in sent.lines:
-            old = recorded.get(line.duellist, line)
-            texts = {f: self.veil.restored(getattr(line, f), getattr(old, f)) for f in REPORTED}
-            lines.append(replace(line, **texts))
-        arena = self.veil.restored(sent.heading.arena, stored.heading.arena)
-        return Copy(replace(sent.heading, arena=arena), tuple(lines))
+        recorded, restored = stored.by_duellist(), self.veil.restored
+        lines = (
+            restored(line, recorded.get(line.duellist, line), *stored.lines) for line in sent.lines
+        )
+        return Copy(restored(sent.heading, stored.heading), tuple(lines))
 
     def identified(
         self, lines: Sequence[SheetLine], entrants: Sequence[str], known: Mapping[str, str]

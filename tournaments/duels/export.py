@@ -8,7 +8,6 @@ import msgspec
 from duellists.clubs.projection import CLUB
 from duellists.roster.models import Duellist
 from duellists.roster.roll import Roll
-from duellists.roster.veil import Veil
 from duellists.web.tables import Cell, Table
 from eventlog import store
 from eventlog.streams import History
@@ -17,7 +16,6 @@ from rules_engine.merging import Copy
 from rules_engine.plays.play import spelt_out
 from rules_engine.rounds import Round
 from rules_engine.rulings.kinds import Overturned, Ruling, parties
-from rules_engine.sheets import veiled
 from tournaments.championships.models import Championship
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.carried import ruling_data, with_parties
@@ -56,7 +54,6 @@ def _table(name: str, roll: Roll, histories: Sequence[History[DuelState]], above
     header = _header(duels, above)
     duellists = Duellist.objects.in_bulk({line.duellist for duel in duels for line in duel.lines})
     names = {id: roll.written(duellist) for id, duellist in duellists.items()}
-    veil = Veil.in_club(roll.club)
     # A gap could be read as a merged cell, so a missing round or date beside others is n/a.
     gaps = {
         "round": any(duel.heading.round for duel in duels),
@@ -65,7 +62,7 @@ def _table(name: str, roll: Roll, histories: Sequence[History[DuelState]], above
     rows = (
         row | {column: "n/a" for column in gaps if gaps[column] and row[column] in (None, "")}
         for history in histories
-        for row in _rows(history, names, above, veil)
+        for row in _rows(history, names, above)
     )
     return Table(name, header, ([row[column] for column in header] for row in rows))
 
@@ -84,14 +81,14 @@ def _header(duels: Sequence[DuelState], above: Strikes) -> list[str]:
 
 
 def _rows(
-    history: History[DuelState], names: dict[str, str], above: Strikes, veil: Veil
+    history: History[DuelState], names: dict[str, str], above: Strikes
 ) -> Iterator[dict[str, Cell]]:
     duel, heading = history.state, history.state.heading
     numbered = heading.round.isascii() and heading.round.isdecimal() and len(heading.round) < 7
     strikes = above.on(duel)
     in_force = [r for r in duel.docket.in_force(Ruling) if not isinstance(r, Overturned)]
     portable = [*portable_rulings(duel), *strikes]
-    for line in veiled(Copy.of(duel).lines, veil):
+    for line in Copy.of(duel).lines:
         ruled = _concerning(line.duellist, [*in_force, *strikes])
         carried = _concerning(line.duellist, portable)
         data = [ruling_data(with_parties(ruling, names.__getitem__)) for ruling in carried]
@@ -101,7 +98,7 @@ def _rows(
             "duel": heading.name,
             "kind": heading.kind.value,
             "division": heading.division,
-            "arena": veil(heading.arena),
+            "arena": heading.arena,
             "duellist": names[line.duellist],
             **written_facts(line),
             "ruling": "; ".join(f"{spelt_out(r.kind())} by ruling {r.number}" for r in ruled),

@@ -1,14 +1,12 @@
 """One form for a duel's whole sheet. Its cells are read just as an imported sheet's are."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import product
 from typing import Any
 
 from django import forms
 
 from duellists.roster.models import Duellist
 from duellists.roster.roll import Roll
-from duellists.roster.veil import Veil
 from duellists.web.forms import PlainForm, date_field, name_field
 from rules_engine import limits
 from rules_engine.duels import DuelState, Heading, Kind
@@ -128,14 +126,8 @@ class SheetForm(HeadingForm):
         for row, cells in zip(self._filled, rows, strict=True):
             if str(row) in data["unknown_fates"].split() and not cells["died"]:
                 cells["died"] = NOT_COUNTED
-            cells |= {fact: self._as_stored(cells, fact) for fact in REPORTED}
         lines = self._read(rows, data["deaths_counted"])
         return {"heading": self.heading(), "lines": lines, "version": data["version"]}
-
-    def _as_stored(self, cells: Mapping[str, Any], fact: str) -> str:
-        """Text that comes back as it was shown keeps any hidden name that was blanked in it."""
-        stored = self.initial.get("blanked", {}).get((fact, cells[fact]), {})
-        return str(stored.get(cells["duellist"]) or next(iter(stored.values()), cells[fact]))
 
     def _read(self, rows: Sequence[dict[str, Any]], deaths_counted: bool) -> list[SheetLine]:
         # A column left wholly empty was not counted.
@@ -162,14 +154,13 @@ class SheetForm(HeadingForm):
 def initial_of(duel: DuelState, version: int, roll: Roll) -> dict[str, Any]:
     duellists = Duellist.objects.in_bulk([line.duellist for line in duel.lines])
     names = {id: roll.written(duellist) for id, duellist in duellists.items()}
-    return sheet_initial(duel, names, Veil.in_club(duel.club)) | {"version": version}
+    return sheet_initial(duel, names) | {"version": version}
 
 
-def sheet_initial(duel: DuelState, names: Mapping[str, str], veil: Veil) -> dict[str, Any]:
+def sheet_initial(duel: DuelState, names: Mapping[str, str]) -> dict[str, Any]:
     initial: dict[str, Any] = {
         **heading_initial(duel.heading),
         "deaths_counted": any(line.died is not None for line in duel.lines),
-        "blanked": _blanked(duel.lines, names, veil),
     }
     if initial["deaths_counted"]:
         unknown = (str(row) for row, line in enumerate(duel.lines) if line.died is None)
@@ -177,7 +168,7 @@ def sheet_initial(duel: DuelState, names: Mapping[str, str], veil: Veil) -> dict
     left_empty = dict.fromkeys(_empty_columns(duel.lines))
     for row, line in enumerate(duel.lines):
         cells = written_facts(line) | left_empty | {"duellist": names[line.duellist]}
-        cells |= {fact: veil(getattr(line, fact)) for fact in REPORTED}
+        cells |= {fact: getattr(line, fact) for fact in REPORTED}
         if line.status is not Status.FOUGHT:
             cells["place"] = f"{line.place or ''} {line.status.upper()}".strip()
         initial |= {f"{column}_{row}": cell for column, cell in cells.items()}
@@ -193,17 +184,6 @@ def _empty_columns(lines: Sequence[SheetLine]) -> list[str]:
         uncounted.append("kills")
         following.append("combatants_killed")
     return following + [c for c in uncounted if all(getattr(line, c) is None for line in lines)]
-
-
-def _blanked(
-    lines: Sequence[SheetLine], names: Mapping[str, str], veil: Veil
-) -> dict[tuple[str, str], dict[str, str]]:
-    """By each fact and its text as shown, what is stored for each duellist. No page gets this."""
-    stored: dict[tuple[str, str], dict[str, str]] = {}
-    for line, fact in product(lines, REPORTED):
-        if (shown := veil(typed := getattr(line, fact))) != typed:
-            stored.setdefault((fact, shown), {})[names[line.duellist]] = typed
-    return stored
 
 
 def _attributes(column: str, label: str) -> dict[str, str]:

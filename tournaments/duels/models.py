@@ -4,7 +4,6 @@ from django.db import models
 from duellists.clubs.models import Club
 from duellists.naming import Named
 from duellists.roster.models import Duellist
-from duellists.roster.veil import Veil
 from eventlog.fields import LINK, KeyField
 from rules_engine import grounds
 from rules_engine.duels import Heading, Kind
@@ -76,11 +75,10 @@ class Duel(Named):
 
     @property
     def setting(self) -> Setting:
-        """What was planned for it, with the division and arena in which it was fought, as shown."""
+        """What was planned for it, with the division and arena in which it was fought."""
         ground = grounds.ground_of(self._programme, self.heading)
         _, planned = self.planned or (0, Setting())
-        arena = Veil.of(self)(ground.arena)
-        return msgspec.structs.replace(planned, division=ground.division, arena=arena)
+        return msgspec.structs.replace(planned, division=ground.division, arena=ground.arena)
 
     @property
     def ruleset(self) -> Ruleset:

@@ -1,6 +1,8 @@
-from eventlog import sight
+from duellists.naming import stand_in_id
+from eventlog import showing, sight, store
 from eventlog.caching import published
 from eventlog.database import execute_often
+from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
 from tournaments.standings.summary import STANDINGS
 
@@ -14,6 +16,10 @@ DUEL_VERSION = (
 
 def stream_version(slug: str) -> int | None:
     """Every spectator asks for this every second."""
+    if (screen := showing.screen()) and (stand_in_id(slug) or screen.may_change(slug)):
+        # Only the ORM knows of the address that stands in for one with a hidden name.
+        duel = Duel.objects.filter(slug=slug).first()
+        return store.version(DUEL, duel.id) if duel else None
     sql = (
         f"SELECT h.version, c.id, c.approved FROM {_HEADS}"
         " JOIN duellists_club c ON c.id = d.club_id WHERE d.slug = %s"

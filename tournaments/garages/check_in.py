@@ -11,9 +11,9 @@ from msgspec.structs import asdict
 
 from duellists.clubs.roles import Duty, require
 from duellists.roster.models import Duellist
-from duellists.roster.veil import Veil
 from duellists.web.callers import caller_of, permitted, signed_in
 from duellists.web.forms import form_page
+from eventlog import showing
 from eventlog.caching import public_page
 from eventlog.operations import Caller
 from rules_engine.divisions import division_title
@@ -134,9 +134,11 @@ def submit(request: HttpRequest, slug: str, duellist: str) -> HttpResponse:
 @signed_in
 def judge(request: HttpRequest, slug: str, duellist: str) -> HttpResponse:
     berth = _berth(request, slug, duellist, Duty.RULE)
-    seen = berth.row and (berth.row.replaced or berth.row.design)
+    seen = (berth.row.replaced or berth.row.design) if berth.row else None
     # The parts are decided by their names as typed, which the page may have to blank.
-    sent = check_in_of(berth.championship.id, berth.duellist.id).state.slots.get(berth.division)
+    with showing.as_stored():
+        slots = check_in_of(berth.championship.id, berth.duellist.id).state.slots
+    sent = slots.get(berth.division)
     typed = sent.submitted if sent else None
     shown = Shown(seen, *berth.rules.values()) if seen and typed else None
 
@@ -146,7 +148,7 @@ def judge(request: HttpRequest, slug: str, duellist: str) -> HttpResponse:
 
     return form_page(
         request,
-        partial(VerdictForm, typed, Veil.of(berth.championship), *berth.rules.values()),
+        partial(VerdictForm, typed, seen, *berth.rules.values()),
         decide,
         initial={"version": berth.row.version if berth.row else 0},
         template="garages/judge.html",

@@ -5,7 +5,6 @@ from django import forms
 from msgspec import convert
 from msgspec.structs import replace
 
-from duellists.roster.veil import Veil
 from duellists.web.forms import PlainForm, text_field
 from rules_engine import limits
 from rules_engine.errors import Refused
@@ -132,7 +131,7 @@ class VerdictForm(PlainForm):
     def __init__(
         self,
         sent: Design | None,
-        veil: Veil,
+        seen: Design | None,
         division: str,
         allowed: CarLimits,
         *args: Any,
@@ -148,9 +147,12 @@ class VerdictForm(PlainForm):
         ]
         fields["note"].widget.attrs["rows"] = 2
         choices = [("", "Undecided"), ("allowed", "Allow it"), ("struck", "Strike it out")]
+        # `written` has each part as it was typed, and the page may have to blank that.
+        parts = zip(sent.unknown, seen.unknown, strict=False) if sent and seen else ()
+        shown = {typed.written: part.written for typed, part in parts}
         for n, written in enumerate(self.written):
             fields[f"part{n}"] = forms.ChoiceField(
-                label=f"Unknown part: {veil(written)}", choices=choices, required=False
+                label=f"Unknown part: {shown[written]}", choices=choices, required=False
             )
 
     def decisions(self) -> list[forms.BoundField]:

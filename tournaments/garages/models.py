@@ -11,7 +11,7 @@ from tournaments.championships.models import Championship
 
 
 class Designed(models.Model):
-    """`design` is as typed. Show it only through `queries`, which blanks hidden names."""
+    """Show a design only through `queries`, which knows who may see it."""
 
     design_json = models.TextField()
     version = models.IntegerField()

@@ -8,7 +8,6 @@ from duellists.clubs.roles import Duty, may
 from duellists.roster.aliases import Aliases
 from duellists.roster.finding import survivor_of
 from duellists.roster.models import Duellist
-from duellists.roster.veil import Veil
 from eventlog.errors import NotFound
 from eventlog.operations import Caller
 from rules_engine.text import name_key
@@ -20,9 +19,7 @@ def garage_seen_by(caller: Caller, duellist: Duellist) -> list[GarageDesign]:
     """With the designs of merged profiles. Empty for anyone but its keepers."""
     if not keeps(caller, owner := survivor_of(duellist)):
         return []
-    rows, veil = GarageDesign.objects.filter(duellist__in=Aliases().kin(owner.id)), Veil.of(owner)
-    for row in rows:
-        row.design = row.design.reworded(veil)
+    rows = GarageDesign.objects.filter(duellist__in=Aliases().kin(owner.id))
     return sorted(rows, key=lambda row: (name_key(row.design.model), row.id))
 
 
@@ -50,16 +47,14 @@ def submissions_seen_by(
     own = set(acts_for(caller.id).values_list("id", flat=True))
     if not (official or championship.closed):
         rows = rows.filter(duellist__in=own)
-    veil = Veil.of(championship)
     found = list(
         rows.select_related("duellist").order_by("duellist__sort_name", "duellist", "division")
     )
     for row in found:
         inside = official or row.duellist_id in own
         row.championship = championship
-        row.design = row.design.reworded(veil)
-        row.replaced = row.replaced.reworded(veil) if inside and row.replaced else None
-        row.note = veil(row.note) if inside else ""
+        row.replaced = row.replaced if inside else None
+        row.note = row.note if inside else ""
     return found
 
 

@@ -9,10 +9,12 @@ from itertools import compress
 import msgspec
 from django.db.models import Q, QuerySet
 
+from duellists.careers.models import ResultLine
 from duellists.leaders.models import Tally
 from duellists.leaders.summary import TALLIES
 from duellists.ratings.summary import RATINGS
 from duellists.web.paging import Slices
+from eventlog import showing
 from eventlog.database import batched
 from eventlog.summaries import SITE, Summary
 from rules_engine.divisions import division_order
@@ -86,7 +88,12 @@ def years() -> list[int]:
 
 def divisions() -> list[str]:
     heads = BoardPart.objects.filter(part=0, year=0, statistic=_EVERYONE).exclude(division="")
-    return sorted(heads.values_list("division", flat=True), key=division_order)
+    found = list(heads.values_list("division", flat=True))
+    if screen := showing.screen():
+        # No line is found by a division whose name is blanked on it.
+        lines = ResultLine.objects
+        found = [d for d in found if not screen.may_change(d) or lines.filter(division=d).exists()]
+    return sorted(found, key=division_order)
 
 
 def _parts(selection: Selection) -> QuerySet[BoardPart]:

@@ -1,22 +1,23 @@
 """The admin site's list of events, less hidden names. The log itself knows nothing of them."""
 
+import re
 from collections.abc import Iterable, Iterator
-from functools import reduce
-from operator import or_
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from duellists.careers.projection import CHARACTER
 from duellists.roster.models import HiddenName
 from duellists.roster.projection import DUELLIST
-from duellists.roster.veil import FREE_TEXT, Veil
+from duellists.roster.veil import Veil, everyone_hidden
 from eventlog.admin import EventAdmin
 from eventlog.models import StoredEvent
 from rules_engine.careers.characters import BiographyWritten
+from rules_engine.scenarios.staging import MARK
 from tournaments.archives.writing import NAMINGS
+from tournaments.identity.screen import blanked_payloads
 
 WITHHELD = "Withheld: the name is hidden."
 _TELLING = (*NAMINGS, BiographyWritten.TYPE)
@@ -43,8 +44,7 @@ class VeiledEventAdmin(EventAdmin):
         found, repeats = super().get_search_results(request, queryset, search_term)
         if not (search_term and HiddenName.objects.exists()):
             return found, repeats
-        typed = reduce(or_, (Q(payload__contains=f'"{field}":') for field in FREE_TEXT))
-        suspects = found.filter(typed | Q(type__in=_TELLING)).exclude(stream=search_term)
+        suspects = found.exclude(stream=search_term).iterator()
         return found.exclude(pk__in=[event.pk for event, _ in _secret(suspects)]), repeats
 
 
@@ -58,8 +58,17 @@ def _secret(events: Iterable[StoredEvent]) -> Iterator[tuple[StoredEvent, str]]:
     """Each that holds a hidden name, with what to show of it. The log spans every club."""
     hidden = HiddenName.objects.values_list("pk", flat=True)
     streams = {kind.stream(id) for id in hidden for kind in (DUELLIST, CHARACTER)}
-    veil = Veil.over(HiddenName.objects.all())
+    veil = Veil.over(everyone_hidden())
     for event in events if streams else ():
         named = event.stream in streams and event.type in _TELLING
-        if (shown := WITHHELD if named else veil.payload(event.payload)) != event.payload:
+        shown = WITHHELD if named else _blanked(event, veil)
+        if shown != event.payload:
             yield event, shown
+
+
+def _blanked(event: StoredEvent, veil: Veil) -> str:
+    if event.stream.startswith(DUELLIST.stream("")) and event.type in NAMINGS:
+        return event.payload
+    # A thing's id spells its name, and the event that named it is not at hand.
+    [shown] = blanked_payloads([event.payload], event.stream.partition(":")[2], veil)
+    return re.sub(f'"{MARK}\\w+"', lambda id: veil(id[0]), shown)

@@ -108,7 +108,8 @@ def _recount(writer: Writer, duellists: Collection[str]) -> None:
 
 def _hide(writer: Writer, histories: list[History[DuellistState]], kin: list[str]) -> None:
     homes = Duellist.objects.filter(id__in=kin).values_list("club", flat=True)
-    clubs, slugs = {*homes, *(club for club, _ in traces.hosts(kin))}, Slugs(Duellist)
+    clubs = {*homes, *(club for club, _ in traces.hosts(kin)), *traces.sponsors_clubs(kin)}
+    slugs = Slugs(Duellist)
     for history in histories:
         if not history.state.hidden:
             name = identity.neutral_name(history.id)
@@ -120,7 +121,9 @@ def _hide(writer: Writer, histories: list[History[DuellistState]], kin: list[str
 
 def _respell_applications(duellist: Duellist, neutral: str) -> None:
     """A sign-up that awaits approval holds a name as typed. The neutral one finds the same id."""
-    alike = Q(key__in=[*map(name_key, names_of(duellist))]) | Q(key__endswith=f"[{duellist.slug}]")
+    alike = Q(key__in=[*map(name_key, names_of(duellist, duellist.club_id))]) | Q(
+        key__endswith=f"[{duellist.slug}]"
+    )
     for application in Application.objects.filter(alike):
         if not (where := Championship.objects.filter(id=application.championship).first()):
             continue

@@ -7,8 +7,10 @@ from eventlog.database import batched
 from rules_engine.duels import DuelState
 from tournaments.championships.models import Championship
 from tournaments.championships.projection import CHAMPIONSHIP
+from tournaments.contracts.models import Contract
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
+from tournaments.sponsors.models import Backing
 
 
 def meetings(these: Collection[str], those: Collection[str]) -> list[str]:
@@ -29,6 +31,12 @@ def hosts(duellists: Collection[str]) -> set[tuple[str, str | None]]:
     for ids in batched(store.mentioning(CHAMPIONSHIP, duellists)):
         found.update(Championship.objects.filter(id__in=ids).values_list("club", "id"))
     return found
+
+
+def sponsors_clubs(duellists: Collection[str]) -> set[str]:
+    """Each club whose sponsors have backed one of them, or offered one a contract."""
+    rows = (model.objects.filter(duellist__in=duellists) for model in (Backing, Contract))
+    return {club for found in rows for club in found.values_list("sponsor__club", flat=True)}
 
 
 def _field(duel: DuelState) -> set[str]:

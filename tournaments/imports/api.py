@@ -87,8 +87,8 @@ class ImportSerializer(serializers.Serializer[Any]):
 
     def get_championship(self, job: ImportJob) -> str | None:
         """The championship's slug, once the import is done."""
-        found = Championship.objects.filter(id=job.championship)
-        return found.values_list("slug", flat=True).first()
+        found = Championship.objects.filter(id=job.championship).first()
+        return found.slug if found else None
 
 
 class Imports(mixins.RetrieveModelMixin, api.Resource):

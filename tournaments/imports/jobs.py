@@ -18,7 +18,7 @@ from msgspec.structs import replace
 
 from duellists.accounts.models import Account
 from duellists.clubs.roles import Duty, require
-from eventlog import summaries, tasks
+from eventlog import showing, summaries, tasks
 from eventlog.errors import Conflict, NotFound
 from eventlog.operations import Caller, Writer, operation
 from eventlog.progress import Progress
@@ -132,6 +132,7 @@ def _run_in_thread(job: str) -> None:
 
 
 @shared_task(name="tournaments.run_import")
+@showing.as_stored()
 def run_import(job: str) -> None:
     lease = _Lease(job, timezone.now())
     if not _unclaimed().filter(id=job).update(heartbeat=lease.heartbeat):

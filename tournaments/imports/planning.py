@@ -10,7 +10,7 @@ from duellists.clubs.projection import CLUB
 from duellists.clubs.roles import Duty, require
 from duellists.naming import called
 from duellists.roster.aliases import Aliases
-from duellists.roster.models import Duellist, HiddenName
+from duellists.roster.models import Duellist
 from duellists.roster.projection import DUELLIST
 from duellists.roster.roll import Roll
 from duellists.roster.veil import Veil
@@ -99,8 +99,7 @@ def plan_import(
     histories += [*clerk.finish(), *clerk.roll.respelt]
     changed = [history for history in histories if history.pending]
     _describe(preview, sheet, clerk.roll, changed)
-    hidden = clerk.roll.names.keys() & HiddenName.objects.values_list("pk", flat=True)
-    plan = Plan(register, club, championship, changed, preview.veiled(Veil.in_club(club, *hidden)))
+    plan = Plan(register, club, championship, changed, preview.veiled(Veil.in_club(club)))
     if (
         sheet.own_table.leaders
         and preview.new_duels == len(sheet.duels)

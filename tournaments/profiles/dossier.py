@@ -20,7 +20,6 @@ from duellists.clubs.models import Club
 from duellists.ratings.summary import RATINGS
 from duellists.roster.aliases import Aliases
 from duellists.roster.models import Duellist
-from duellists.roster.veil import Veil
 from eventlog.models import StaleMark
 from eventlog.streams import History
 from rules_engine import handbook
@@ -88,8 +87,6 @@ class Dossier:
         }
         duels = {duel.id: duel for duel in Duel.objects.filter(id__in=self.own.values("duel"))}
         lines = {line.duel: line for line in self.own}
-        for line in lines.values():
-            line.arena, line.vehicle = self.veil(line.arena), self.veil(line.vehicle)
         order = in_order_played(
             Fixture(e.duel, e.opened, e.played_on, e.championship, e.round, e.stage)
             for e in lines.values()
@@ -143,20 +140,15 @@ class Dossier:
     @property
     def biography(self) -> str:
         """It could say who a hidden duellist is."""
-        return "" if self.duellist.hidden else self.veil(self.character.biography)
+        return "" if self.duellist.hidden else self.character.biography
 
     @property
     def incidents(self) -> dict[int, IncidentRecorded]:
-        found = {
+        return {
             merged.entry_number(nth, at): incident
             for nth, character in enumerate(self.characters)
             for at, incident in character.standing(IncidentRecorded).items()
         }
-        return {at: replace(one, story=self.veil(one.story)) for at, one in found.items()}
-
-    @cached_property
-    def veil(self) -> Veil:
-        return Veil.in_clubs(self.clubs)
 
     @cached_property
     def carried(self) -> Record:

@@ -37,6 +37,5 @@ def ledger_lines(dossier: Dossier) -> list[LedgerLine]:
         balances[posting.account] = balance = balances.get(posting.account, 0) + posting.amount
         story = incidents[posting.entry].story if posting.entry in incidents else ""
         within = dossier.championships.get(posting.championship)
-        shown = posting._replace(rule=dossier.veil(posting.rule))
-        lines.append(LedgerLine(shown, balance, duels.get(posting.duel), within, story))
+        lines.append(LedgerLine(posting, balance, duels.get(posting.duel), within, story))
     return lines

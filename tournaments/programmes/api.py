@@ -10,7 +10,6 @@ from rest_framework.response import Response
 
 from duellists.clubs.roles import Duty, may
 from duellists.roster.models import Duellist
-from duellists.roster.veil import Veil
 from duellists.web import api
 from eventlog.database import snapshot
 from rules_engine import limits
@@ -100,11 +99,6 @@ class Stages(Within):
     lookup_field = "number"
     lookup_value_regex = "[0-9]{1,4}"
     serializer_class = StageSummarySerializer
-
-    def get_serializer_context(self) -> dict[str, Any]:
-        context = dict(super().get_serializer_context())
-        # The schema is drawn up with no championship.
-        return context | {"veil": Veil.of(self.championship)} if self.kwargs else context
 
     def list(self, request: Request, slug: str) -> Response:
         with snapshot():

@@ -8,14 +8,12 @@ from msgspec.structs import asdict
 
 from duellists.clubs.zones import zone_names
 from duellists.roster.models import Duellist
-from duellists.roster.veil import Veil
 from duellists.web.forms import PlainForm, name_field, text_field, tick_field
 from rules_engine import limits
 from rules_engine.careers.prizes import Prizes
 from rules_engine.draws.methods import Method
 from rules_engine.programmes.programme import Setting, Stage, WildBy
 from rules_engine.scales.scale import Scale, shipped, staged
-from tournaments.programmes.veiling import veiled_setting
 from tournaments.rulesets.forms import RulesetPicker
 from tournaments.scales.forms import ChooseScaleForm
 from tournaments.sheets.fields import AmountField, PurseField
@@ -45,8 +43,7 @@ class SettingForm(ChooseScaleForm):
     def __init__(
         self, *args: Any, club: str, setting: Setting, initial: Any, **kwargs: Any
     ) -> None:
-        shown = veiled_setting(setting, Veil.in_club(club))
-        initial = {**asdict(shown), **(initial or {}), "scale": ""}
+        initial = {**asdict(setting), **(initial or {}), "scale": ""}
         super().__init__(*args, club=club, planned=setting.scale, initial=initial, **kwargs)
         self._staging = setting.staging
         self.fields["ruleset"] = RulesetPicker(club, setting.ruleset, "Not set here")

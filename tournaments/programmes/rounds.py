@@ -42,7 +42,7 @@ def round_page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     context = frame(request, championship, "programme")
     view = round_of(championship, number, context["may"]["score"])
     context |= {"round": view, "rounds": view.showing.rounds}
-    if brief := Brief.of(view.setting.scale, championship.club_id):
+    if brief := Brief.of(view.setting.scale):
         context |= {"brief": brief, "totals": table_of(championship).duellists}
         if context["may"]["organize"]:
             won = Backing.listed().filter(target__in=championship.duels.values("id"))

@@ -11,7 +11,6 @@ from rules_engine.careers.prizes import Prizes
 from rules_engine.draws.methods import Method
 from rules_engine.programmes.programme import HeatSetting, Programme, Setting, Stage, WildBy
 from rules_engine.vehicles.car_limits import CarLimits
-from tournaments.programmes.veiling import veiled_setting
 from tournaments.rulesets.serializers import RulesetField
 from tournaments.scales.api import ScaleField
 
@@ -37,12 +36,6 @@ class SettingSerializer(api.Strict):
 
     def validate(self, attrs: dict[str, Any]) -> Setting:
         return Setting(**attrs)
-
-    def to_representation(self, instance: Setting) -> dict[str, Any]:
-        """The presets belong to no club, and come with no `veil`."""
-        if (veil := self.context.get("veil")) is not None:
-            instance = veiled_setting(instance, veil)
-        return super().to_representation(instance)
 
 
 class HeatSettingSerializer(api.Strict):

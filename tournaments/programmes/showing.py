@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any
 
 from duellists.roster.models import Duellist
-from duellists.roster.veil import Veil
 from rules_engine.figures import plain
 from rules_engine.programmes import drawing
 from rules_engine.programmes.advancement import Cut
@@ -17,7 +16,6 @@ from rules_engine.results import Result
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
 from tournaments.programmes.single_heat import is_single
-from tournaments.programmes.veiling import veiled_setting
 from tournaments.standings.seasons import current_season
 
 _MOST_CLASHES = 200
@@ -53,7 +51,6 @@ class Showing:
 
     def __init__(self, championship: Championship, insider: bool) -> None:
         self.championship, self.insider = championship, insider
-        self.veil = Veil.of(championship)
         self.flow = Flow(current_season(championship.id))
         self.rounds = [RoundView(self, card) for card in self.flow.cards]
 
@@ -78,9 +75,7 @@ class RoundView:
     def __init__(self, showing: Showing, card: Card) -> None:
         self.showing, self.flow, self.card = showing, showing.flow, card
         self.number, self.stage, self.title = card.number, card.stage, card.stage.title
-        self.setting = veiled_setting(
-            self.flow.proceedings.programme.setting_of(card.stage), showing.veil
-        )
+        self.setting = self.flow.proceedings.programme.setting_of(card.stage)
         self.draw = card.draw if card.published or showing.insider else None
 
     @cached_property
@@ -146,9 +141,9 @@ class RoundView:
         ]
         if word := proceedings.overrules.get(key):
             made.append(("overrule", word.added, list(word.dropped), word.reason))
-        named, veil = self.showing.named, self.showing.veil
+        named = self.showing.named
         return [
-            {"kind": kind, "ahead": named(ahead), "behind": named(behind), "reason": veil(reason)}
+            {"kind": kind, "ahead": named(ahead), "behind": named(behind), "reason": reason}
             for kind, ahead, behind, reason in made
         ]
 
@@ -182,12 +177,11 @@ class RoundView:
 
     def _heat(self, heat: Heat, onward: Cut | None) -> HeatView:
         played = ("finished" if heat.finished else "live") if heat.duel else "waiting"
-        veil = self.showing.veil
         view = HeatView(
             heat.name,
             "bye" if heat.is_bye else played,
-            veiled_setting(self.flow.proceedings.programme.setting_of(self.stage, heat.name), veil),
-            veiled_setting(self.stage.heat_setting(heat.name), veil),
+            self.flow.proceedings.programme.setting_of(self.stage, heat.name),
+            self.stage.heat_setting(heat.name),
             self.showing.duels[heat.duel.id] if heat.duel else None,
             heat.duel.name if heat.duel else self.card.duel_name(heat),
         )

@@ -25,7 +25,6 @@ from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
 from tournaments.programmes.clock import checked_times
-from tournaments.programmes.veiling import unveiled
 from tournaments.standings.seasons import current_duels
 
 
@@ -74,7 +73,7 @@ class Steward:
 
     def set_programme(self, programme: Programme) -> str:
         before = self.proceedings.programme
-        programme = unveiled(programme, before, Veil.in_club(self.history.state.club))
+        programme = Veil.in_club(self.history.state.club).restored(programme, before)
         self.add(deciding.set_programme(self.flow, checked_times(programme, before.time_zone)))
         self._move_duels(before, self.proceedings.programme)
         with self.seats_following():

@@ -6,7 +6,6 @@ from django.urls import reverse
 from duellists.clubs.models import Club
 from duellists.clubs.roles import Duty, within_duty
 from duellists.roster.models import Duellist
-from duellists.roster.veil import Veil, hidden_names
 from eventlog.fields import LINK, KeyField
 from eventlog.operations import Caller
 from tournaments.duels.models import Duel
@@ -42,16 +41,15 @@ class Protest(models.Model):
 
     @property
     def grounds(self) -> str:
-        return Veil.of(self)(self.typed_grounds)
+        return self.typed_grounds
 
     @property
     def dismissal(self) -> str:
-        return Veil.of(self)(self.typed_dismissal)
+        return self.typed_dismissal
 
     @classmethod
     def listed(cls) -> models.QuerySet["Protest"]:
-        rows = cls.objects.select_related("club", "duel__championship", "duellist")
-        return rows.annotate(hidden_names=hidden_names())
+        return cls.objects.select_related("club", "duel__championship", "duellist")
 
     @classmethod
     def seen_by(cls, caller: Caller) -> models.QuerySet[Any]:

@@ -1,7 +1,6 @@
 from typing import Any
 
 from duellists.roster.roll import Roll
-from duellists.roster.veil import Veil
 from duellists.web.forms import PlainForm, text_field
 from rules_engine.duels import DuelState
 from tournaments.duels.forms import SheetForm, sheet_initial
@@ -36,4 +35,4 @@ def initial_of(view: ReportView, roll: Roll) -> dict[str, Any]:
         for line, name, duellist in view.entrants
     }
     duel = DuelState(heading=sheet.heading, written=sheet.lines)
-    return sheet_initial(duel, names, Veil.in_club(view.report.club))
+    return sheet_initial(duel, names)

@@ -9,9 +9,8 @@ from django.utils import timezone
 
 from duellists.accounts.models import Account
 from duellists.roster.models import Duellist
-from duellists.roster.veil import Veil
 from rules_engine.rounds import round_title
-from rules_engine.sheets import SheetLine, veiled
+from rules_engine.sheets import SheetLine
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
 from tournaments.duels.operations import name_holder
@@ -51,21 +50,18 @@ def views_of(reports: Iterable[Report]) -> list[ReportView]:
     accounts = Account.objects.in_bulk({row.account for row in rows})
     known = Duellist.objects.in_bulk({line.duellist for row in rows for line in row.sheet.lines})
     names = {id: duellist.name for id, duellist in known.items()}
-    veils = {row.club: Veil.in_club(row.club) for row in rows}
     dated = Duel.objects.filter(championship__in=championships).exclude(played_on=None).order_by()
     ends = dated.values_list("championship").annotate(Min("played_on"), Max("played_on"))
     spans = {championship: (first, last) for championship, first, last in ends}
     for row in rows:
-        veil = veils[row.club]
-        row.note, row.reason = veil(row.note), veil(row.reason)
-        names.update((id, veil(name)) for id, name in row.sheet.newcomers.items())
+        names.update(row.sheet.newcomers)
     return [
         ReportView(
             row,
             championships[row.championship],
             [
                 Entrant(line, names.get(line.duellist, ""), known.get(line.duellist))
-                for line in veiled(row.sheet.lines, veils[row.club])
+                for line in row.sheet.lines
             ],
             known.get(row.duellist),
             accounts[row.account].username if row.account in accounts else None,

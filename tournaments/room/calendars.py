@@ -7,7 +7,6 @@ from django.urls import reverse
 from icalendar import Calendar, Event
 
 from duellists.accounts import links
-from duellists.roster.veil import Veil
 from eventlog import store
 from eventlog.chain import sha256
 from rules_engine.programmes.programme import Setting
@@ -15,7 +14,6 @@ from rules_engine.text import name_key
 from tournaments.championships.models import Championship
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.programmes.clock import moment
-from tournaments.programmes.veiling import veiled_setting
 
 
 def feed(request: HttpRequest, name: str, championships: Iterable[Championship]) -> HttpResponse:
@@ -24,9 +22,7 @@ def feed(request: HttpRequest, name: str, championships: Iterable[Championship])
     calendar.add("version", "2.0")
     calendar.add("x-wr-calname", name)
     for championship in championships:
-        veil = Veil.of(championship)
-        for part, planned in _timed(championship):
-            setting = veiled_setting(planned, veil)
+        for part, setting in _timed(championship):
             calendar.add_component(_event(request, championship, part, setting))
     return HttpResponse(calendar.to_ical(), "text/calendar; charset=utf-8")
 

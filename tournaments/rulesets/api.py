@@ -9,7 +9,6 @@ from rest_framework.response import Response
 
 from duellists.clubs.models import Club
 from duellists.clubs.roles import Duty, require
-from duellists.roster.veil import Veil
 from duellists.web import api
 from eventlog import store
 from eventlog.database import snapshot
@@ -36,8 +35,7 @@ class Rulesets(api.Resource):
         if slug := self.asked(shapes.UsedQuery).get("club"):
             club = get_object_or_404(Club, slug=slug).id
             require(self.caller, Duty.SCORE, club)
-            veil = Veil.in_club(club)
-            rows |= {key: stated(one, veil) for key, one in used_by(club).items()}
+            rows |= {key: stated(one) for key, one in used_by(club).items()}
         listed = [{"key": key, "stated": one} for key, one in rows.items()]
         return self.page(listed, shapes.ListedRulesetSerializer)
 

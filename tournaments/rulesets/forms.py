@@ -4,7 +4,6 @@ from typing import Any
 from django import forms
 from msgspec.structs import asdict
 
-from duellists.roster.veil import Veil
 from duellists.web.forms import PlainForm, name_field
 from rules_engine.variants.ruleset import CLASSIC, Option, Ruleset, options, shipped
 from tournaments.rulesets.library import key_of, used_by
@@ -16,10 +15,7 @@ class RulesetPicker(forms.ChoiceField):
 
     def __init__(self, club: str, current: Ruleset | None = None, blank: str = "") -> None:
         self.rulesets = shipped() | used_by(club) | ({key_of(current): current} if current else {})
-        veil = Veil.in_club(club)
-        ours = {
-            key: stated(one, veil) for key, one in self.rulesets.items() if key not in shipped()
-        }
+        ours = {key: stated(one) for key, one in self.rulesets.items() if key not in shipped()}
         used = [
             (key, f"{one.ruleset.name} ({one.summary or 'as Classic'})")
             for key, one in ours.items()
@@ -43,10 +39,10 @@ class BuildForm(PlainForm):
 
     name = name_field("Name", required=False, help_text="If empty, it is called House rules.")
 
-    def __init__(self, *args: Any, start: Ruleset, veil: Veil, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, start: Ruleset, **kwargs: Any) -> None:
         # A preset's name goes with the preset alone, and `clean_ruleset` gives it back.
-        self._named = "" if start in shipped().values() else start.name
-        kwargs["initial"] = asdict(start) | {"name": veil(self._named)}
+        name = "" if start in shipped().values() else start.name
+        kwargs["initial"] = asdict(start) | {"name": name}
         super().__init__(*args, **kwargs)
         for field, option in options().items():
             self.fields[field] = forms.ChoiceField(
@@ -63,10 +59,6 @@ class BuildForm(PlainForm):
             usual = (key == getattr(CLASSIC, field) for key in option.choices)
             buttons = self[field].subwidgets
             yield self[field], list(zip(buttons, option.choices.values(), usual, strict=True))
-
-    def clean_name(self) -> str:
-        """A blank that is left alone is not saved over the name behind it."""
-        return self.cleaned_data["name"] if "name" in self.changed_data else self._named
 
     def clean(self) -> dict[str, Any]:
         return self.cleaned_data if self.errors else {"ruleset": Ruleset(**self.cleaned_data)}

@@ -48,7 +48,7 @@ def used_by(club: str) -> dict[str, Ruleset]:
     )
     duels = Duel.objects.filter(club=club).exclude(ruleset_json="").order_by("ruleset_json")
     played = (
-        msgspec.json.decode(text, type=Ruleset)
+        Duel(club_id=club, ruleset_json=text).ruleset
         for text in duels.values_list("ruleset_json", flat=True).distinct()
     )
     used = {key_of(one): one for one in (*planned, *played) if one}

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from duellists.roster.veil import Veil
 from eventlog import store
 from eventlog.errors import NotFound
 from eventlog.operations import Caller
@@ -21,25 +20,23 @@ def duel_rules(duel: Duel) -> dict[str, Any]:
     require_played(duel)
     with store.recalled(DUEL, duel.id) as history:
         fielded = history.state.fight is not None
-        veil = Veil.in_club(duel.club_id, *history.state.entrants)
     return {
-        "stated": stated(duel.ruleset, veil),
-        "house_rules": veil(duel.house_rules),
+        "stated": stated(duel.ruleset),
+        "house_rules": duel.house_rules,
         "settled": fielded or not duel.is_open,
     }
 
 
 def championship_rules(championship: Championship) -> dict[str, Any]:
-    veil = Veil.of(championship)
     whole, *parts = parts_of(championship.programme)
     return {
-        "stated": stated(whole.setting.ruleset or CLASSIC, veil),
-        "house_rules": veil(whole.setting.house_rules),
+        "stated": stated(whole.setting.ruleset or CLASSIC),
+        "house_rules": whole.setting.house_rules,
         "overrides": [
             {
                 "part": part,
-                "stated": own.ruleset and stated(own.ruleset, veil),
-                "house_rules": veil(own.house_rules),
+                "stated": own.ruleset and stated(own.ruleset),
+                "house_rules": own.house_rules,
             }
             for part in parts
             if (own := part.setting).ruleset or own.house_rules

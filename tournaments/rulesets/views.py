@@ -6,7 +6,6 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
 from duellists.clubs.roles import Duty, duties
-from duellists.roster.veil import Veil
 from duellists.web.callers import caller_of, permitted, signed_in
 from duellists.web.forms import Act, form_page
 from eventlog.caching import public_page
@@ -94,7 +93,7 @@ def _builder(
     start = picker.rulesets.get(request.GET.get("from", ""), current)
     return form_page(
         request,
-        partial(BuildForm, start=start, veil=Veil.in_club(up.club_id)),
+        partial(BuildForm, start=start),
         save,
         template="rulesets/build.html",
         picker=picker.widget.render("from", key_of(start), {"id": "from"}),

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict
 
-from duellists.roster.veil import Veil
 from rules_engine.variants.ruleset import CLASSIC, Ruleset, in_force
 
 
@@ -31,7 +30,7 @@ class Stated(NamedTuple):
         return "; ".join(rule.label for rule in self.departures)
 
 
-def stated(ruleset: Ruleset, veil: Veil | None = None) -> Stated:
+def stated(ruleset: Ruleset) -> Stated:
     rules = [
         Rule(
             option=field,
@@ -42,4 +41,4 @@ def stated(ruleset: Ruleset, veil: Veil | None = None) -> Stated:
         )
         for field, option, choice in in_force(ruleset)
     ]
-    return Stated(veil.ruleset(ruleset) if veil else ruleset, rules)
+    return Stated(ruleset, rules)

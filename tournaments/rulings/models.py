@@ -1,4 +1,4 @@
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, Self
 
 from django.db import models
@@ -8,7 +8,6 @@ from duellists.accounts.models import username_of
 from duellists.clubs.models import Club
 from duellists.privacy import InSight
 from duellists.roster.models import Duellist
-from duellists.roster.veil import Veil, hidden_names
 from eventlog.fields import LINK, KeyField
 from eventlog.operations import OPERATOR
 from tournaments.championships.models import Championship
@@ -18,11 +17,9 @@ from tournaments.duels.models import Duel
 SLOT = "\x1f"
 
 
-def filled(wording: str, names: Mapping[str, object], veil: Veil) -> str:
-    """A wording that quotes a play also quotes its note, which is free text."""
-    shown: Callable[[str], str] = veil if "“" in wording else str
+def filled(wording: str, names: Mapping[str, object]) -> str:
     return "".join(
-        str(names[part]) if i % 2 else shown(part) for i, part in enumerate(wording.split(SLOT))
+        str(names[part]) if i % 2 else part for i, part in enumerate(wording.split(SLOT))
     )
 
 
@@ -63,9 +60,7 @@ class Ruling(models.Model):
     @classmethod
     def listed(cls) -> models.QuerySet[Any]:
         rows = cls.objects.select_related("club", "duellist", "duel", "championship")
-        return rows.prefetch_related("parties").annotate(
-            username=username_of("official"), hidden_names=hidden_names()
-        )
+        return rows.prefetch_related("parties").annotate(username=username_of("official"))
 
     @property
     def scope(self) -> Duel | Championship | Club:
@@ -77,12 +72,12 @@ class Ruling(models.Model):
 
     @property
     def reason(self) -> str:
-        return Veil.of(self)(self.typed_reason)
+        return self.typed_reason
 
     @property
     def decision(self) -> str:
         names = {"": self.scope} | {d.id: d for d in self.parties.all()}
-        return filled(self.wording, names, Veil.of(self))
+        return filled(self.wording, names)
 
     @property
     def made_by(self) -> str:

@@ -13,13 +13,13 @@ from duellists.clubs.models import Club
 from duellists.clubs.projection import CLUB
 from duellists.roster.aliases import Aliases, survivors
 from duellists.roster.models import Duellist
-from duellists.roster.veil import Veil
 from eventlog import store
 from eventlog.chain import sha256
 from rules_engine.championships import ChampionshipState
 from rules_engine.clubs import ClubState
 from rules_engine.duels import DuelState
 from rules_engine.figures import plain
+from rules_engine.plays import story
 from rules_engine.programmes.flow import Flow
 from rules_engine.results import Conditions, Result, as_it_stands, settle
 from rules_engine.rulings.kinds import parties
@@ -34,7 +34,6 @@ from tournaments.rulings.hearing import Hearing
 from tournaments.rulings.models import filled
 from tournaments.rulings.projection import wording
 from tournaments.rulings.rewards import Rewards
-from tournaments.scoring.things import veiled_sentence
 from tournaments.standings.seasons import current_season
 from tournaments.standings.summary import work_out
 
@@ -237,24 +236,31 @@ def _named(
         scope = Club.objects.get(id=hearing.scope.id).name
     else:
         scope = state.heading.name if hearing.scope.kind == "duel" else state.name
-    veil = Veil.in_club(getattr(state, "club", hearing.scope.id))
     doubts = (
-        _doubts(before.duels[hearing.scope.id], state, names, veil)
+        _doubts(before.duels[hearing.scope.id], state, names)
         if hearing.scope.kind == "duel"
         else []
     )
-    decision = filled(wording(state, ruling), {"": scope, **names}, veil)
+    decision = filled(wording(state, ruling), {"": scope, **names})
     preview = Preview(decision, ruling.by_entrant, list(changes), doubts + seating)
-    basis = (preview, hearing.history.hash, replace(ruling, number=0, reason=""))
+    # It leaves out typed text, which is blanked for a preview and not when the ruling is made.
+    moves = [(change.table, change.duellist, change.before, change.after) for change in changes]
+    basis = (
+        moves,
+        len(preview.doubts),
+        ruling.by_entrant,
+        hearing.history.hash,
+        replace(ruling, number=0, reason=""),
+    )
     return replace(preview, seen=sha256(msgspec.json.encode(basis))[:32])
 
 
-def _doubts(before: DuelState, after: DuelState, names: Mapping[str, str], veil: Veil) -> list[str]:
+def _doubts(before: DuelState, after: DuelState, names: Mapping[str, str]) -> list[str]:
     if not (before.played and after.played):
         return []
     known = {(one.entry, one.doubt) for one in before.played.told}
     return [
-        f"{veiled_sentence(after.played.board, one.play, names, veil)} {veil(one.doubt)}"
+        f"{story.sentence(after.played.board, one.play, names)} {one.doubt}"
         for one in after.played.told
         if one.doubt and (one.entry, one.doubt) not in known
     ]

@@ -24,7 +24,7 @@ from tournaments.desk.pages import propose_scale
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
 from tournaments.scales.forms import ReplaceScaleForm, ScaleForm
-from tournaments.scales.staging import for_duel, veiled_scale
+from tournaments.scales.staging import for_duel
 from tournaments.scoring.operations import restate_scale
 from tournaments.scoring.view import DuelView, worded
 
@@ -89,9 +89,7 @@ def _example(view: DuelView, scale: Scale) -> dict[str, Any]:
             (place, view.names[entrant.duellist], plain(now[entrant.duellist]), plain(score))
             for entrant, place, score, _ in view.played.placings(scale)
         ],
-        "sample": [
-            worded(sample.board, one, NAMES, view.veil) for one in sample.told[len(NAMES) - 1 :]
-        ],
+        "sample": [worded(sample.board, one, NAMES) for one in sample.told[len(NAMES) - 1 :]],
     }
 
 
@@ -113,7 +111,7 @@ def replace(request: HttpRequest, slug: str) -> HttpResponse:
 @require_safe
 def download(request: HttpRequest, slug: str) -> HttpResponse:
     view = DuelView(store.load(DUEL, get_object_or_404(Duel, slug=slug).id))
-    scale = veiled_scale(view.played.scale, view.veil)
+    scale = view.played.scale
     text = tomli_w.dumps(msgspec.to_builtins(scale, builtin_types=[Decimal]))
     disposition = content_disposition_header(True, f"{slug}-scale.toml") or ""
     return HttpResponse(text, "application/toml", headers={"Content-Disposition": disposition})

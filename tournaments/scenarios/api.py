@@ -6,7 +6,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from duellists.clubs.roles import Duty, require
-from duellists.roster.veil import Veil
 from duellists.web import api
 from rules_engine.scales.scale import Scale
 from rules_engine.scenarios.setting_up import clean_staging
@@ -28,7 +27,7 @@ class _Briefed(api.Resource):
     rows_name = "features"
 
     def briefed(self, scale: Scale | None, club: str) -> Response:
-        brief = Brief.of(scale, club)
+        brief = Brief.of(scale)
         return Response(self.get_serializer(brief).data) if brief else Response(status=204)
 
     def restaging(self) -> Restaging:
@@ -57,8 +56,7 @@ class Scenarios(_Briefed):
         """Those that a club has described, for its officials."""
         club = self.asked(shapes.ArenasQuery)["club"].id
         require(self.caller, Duty.SCORE, club)
-        veil = Veil.in_club(club)
-        rows = [Brief(one, [], veil) for one in arenas_of(club).values()]
+        rows = [Brief(one, []) for one in arenas_of(club).values()]
         return self.page(rows, shapes.DescribedArenaSerializer)
 
 

@@ -1,12 +1,8 @@
 """A scenario as it is set up somewhere, in words. Pages and the API both show this."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from msgspec.structs import replace
-
-from duellists.roster.veil import Veil
 from eventlog.errors import NotFound
 from rules_engine.scales.scale import Scale, shipped
 from rules_engine.scales.words import LineInWords, lines_in_words, rules_in_words
@@ -33,7 +29,6 @@ class ScaleInWords:
 class Brief:
     staging: Staging
     on: list[Scale]
-    veil: Callable[[str], str] = str
 
     @classmethod
     def shipped(cls, key: str) -> "Brief":
@@ -42,14 +37,14 @@ class Brief:
         return cls(Staging(key), list(scales_for(key).values()))
 
     @classmethod
-    def of(cls, scale: Scale | None, club: str) -> "Brief | None":
+    def of(cls, scale: Scale | None) -> "Brief | None":
         if not (scale and scale.staging and scale.staging.scenario in scenarios()):
             return None
-        return cls(scale.staging, [scale], Veil.in_club(club))
+        return cls(scale.staging, [scale])
 
     @classmethod
-    def required(cls, scale: Scale | None, club: str) -> "Brief":
-        if not (brief := cls.of(scale, club)):
+    def required(cls, scale: Scale | None) -> "Brief":
+        if not (brief := cls.of(scale)):
             raise NotFound("No scenario is set here.")
         return brief
 
@@ -63,7 +58,7 @@ class Brief:
 
     @property
     def arena(self) -> str:
-        return self.veil(self.staging.arena)
+        return self.staging.arena
 
     @property
     def options(self) -> list[dict[str, object]]:
@@ -82,7 +77,7 @@ class Brief:
     def features(self) -> list[Feature]:
         """What an organizer can describe, or has."""
         found = (one for one in self.scenario.features(0) if one.kind in self.scenario.describable)
-        return [replace(one, name=self.veil(one.name)) for one in found]
+        return list(found)
 
     @property
     def rows(self) -> list[Row]:
@@ -95,7 +90,7 @@ class Brief:
     @property
     def scales(self) -> list[ScaleInWords]:
         return [
-            ScaleInWords(self.veil(one.name), list(rules_in_words(one)), lines_in_words(one))
+            ScaleInWords(one.name, list(rules_in_words(one)), lines_in_words(one))
             for one in self.on
         ]
 

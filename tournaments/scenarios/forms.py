@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -32,11 +31,10 @@ class ScenarioForm(ChooseScaleForm):
         club: str,
         current: Scale | None,
         staging: Staging | None,
-        veil: Callable[[str], str],
         **kwargs: Any,
     ) -> None:
         super().__init__(*args, club=club, planned=current, **kwargs)
-        self.staging, self.scenario, self._veil = staging, scenario_of(staging), veil
+        self.staging, self.scenario = staging, scenario_of(staging)
         self._offer_scales(current)
         for key, number in self.scenario.options.items():
             self.fields[f"option_{key}"] = _number_field(number, self.scenario.option(key))
@@ -57,7 +55,7 @@ class ScenarioForm(ChooseScaleForm):
             self.initial = {**self.initial, "scale": next(iter(own))}
 
     def _add_arena(self) -> None:
-        name = self._veil(self.scenario.staging.arena)
+        name = self.scenario.staging.arena
         self.fields["arena"] = name_field("Arena's name", required=False, initial=name)
         kinds = {"": "None", **{kind: kind.capitalize() for kind in self.scenario.describable}}
         sent = sum(f"kind_{n}" in self.data for n in range(limits.ARENA_FEATURES))
@@ -76,7 +74,7 @@ class ScenarioForm(ChooseScaleForm):
                 },
             }
         for n, (feature, count) in enumerate(self._before):
-            facts = asdict(feature) | {"name": self._veil(feature.name), "count": count}
+            facts = asdict(feature) | {"count": count}
             self.initial = {**self.initial, **{f"{k}_{n}": v for k, v in facts.items() if v}}
 
     @property
@@ -100,7 +98,7 @@ class ScenarioForm(ChooseScaleForm):
         try:
             if staging:
                 options = {key: data[f"option_{key}"] for key in self.scenario.options}
-                arena = self._unveiled(data.get("arena", ""), staging.arena)
+                arena = data.get("arena", "")
                 staging = self._tidied(Staging(staging.scenario, arena, options, features))
             return {"scale": staged(scale, staging), "version": data["version"]}
         except Refused as refusal:
@@ -125,8 +123,6 @@ class ScenarioForm(ChooseScaleForm):
                 self.add_error(f"kind_{n}", "Choose a kind, or make the count 0 to leave it out.")
             if not kind:
                 continue
-            if n < len(self._before):
-                name = self._unveiled(name, self._before[n].feature.name)
             name = name or self.scenario.describable[kind].name
             feature = Feature(kind, name, *(figure or 0 for figure in figures))
             made = Row(feature, 1 if count is None else count).features()
@@ -136,12 +132,8 @@ class ScenarioForm(ChooseScaleForm):
             self.add_error(None, "Describe at least one thing in the arena.")
         return tuple(features)
 
-    def _unveiled(self, typed: str, was: str) -> str:
-        """A blanked name that comes back unchanged stays as it was, and so keeps its plays."""
-        return was if typed == self._veil(was) else typed
-
     def show(self, problem: Problem) -> None:
-        message = self._veil(problem.message)
+        message = problem.message
         if problem.row and problem.row <= len(self._origins) and problem.field in _COLUMNS:
             self.add_error(f"{problem.field}_{self._origins[problem.row - 1]}", message)
         else:

@@ -8,7 +8,6 @@ from django.views.decorators.http import require_safe
 from msgspec.structs import replace
 
 from duellists.clubs.roles import Duty, duties
-from duellists.roster.veil import Veil
 from duellists.web.callers import caller_of, permitted, signed_in
 from duellists.web.forms import Act, form_page
 from eventlog.operations import Caller
@@ -19,7 +18,6 @@ from tournaments.calculators.forms import QUESTIONS
 from tournaments.championships.finding import frame, visible
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
-from tournaments.programmes.veiling import veiled_setting
 from tournaments.scenarios.briefings import Brief, every_brief
 from tournaments.scenarios.forms import ScenarioForm
 from tournaments.scenarios.library import arenas_of
@@ -45,9 +43,9 @@ def planned_briefing(request: HttpRequest, slug: str, number: int | None = None)
     may = frame(request, championship, "")["may"]
     return _briefing(
         request,
-        Brief.required(setting.scale, championship.club_id),
+        Brief.required(setting.scale),
         up=championship,
-        setting=veiled_setting(setting, Veil.of(championship)),
+        setting=setting,
         edit=may["run"] and reverse("plan_scenario", args=[slug, number] if number else [slug]),
     )
 
@@ -56,7 +54,7 @@ def planned_briefing(request: HttpRequest, slug: str, number: int | None = None)
 def duel_briefing(request: HttpRequest, slug: str) -> HttpResponse:
     duel = get_object_or_404(Duel, slug=slug)
     may = duel.is_open and duties(caller_of(request), duel.club_id)["score"]
-    brief = Brief.required(scale_in(duel)[0], duel.club_id)
+    brief = Brief.required(scale_in(duel)[0])
     return _briefing(request, brief, up=duel, edit=may and reverse("duel_scenario", args=[slug]))
 
 
@@ -101,7 +99,7 @@ def _form(
     request: HttpRequest, up: Championship | Duel, scale: Scale | None, save: Act, **context: Any
 ) -> HttpResponse:
     """The address names another scenario, or an arena to start from."""
-    staging, veil = scale.staging if scale else None, Veil.in_club(up.club_id)
+    staging = scale.staging if scale else None
     key = request.GET.get("scenario", staging.scenario if staging else "")
     if not (staging and staging.scenario == key):
         staging = Staging(key) if key in scenarios() else None
@@ -111,12 +109,12 @@ def _form(
         picked = used.get(request.GET["arena"], Staging())
         staging = replace(staging, arena=picked.arena, features=picked.features)
     arenas = [
-        (id, veil(one.arena), len(one.features), staging and one.features == staging.features)
+        (id, one.arena, len(one.features), staging and one.features == staging.features)
         for id, one in used.items()
     ]
     return form_page(
         request,
-        partial(ScenarioForm, club=up.club_id, current=scale, staging=staging, veil=veil),
+        partial(ScenarioForm, club=up.club_id, current=scale, staging=staging),
         save,
         template="scenarios/form.html",
         title="Scenario and arena",

@@ -32,7 +32,7 @@ from tournaments.rulings.hearing import Scope
 from tournaments.rulings.operations import make_ruling
 from tournaments.rulings.serializers import ReasonSerializer
 from tournaments.scales.api import as_json
-from tournaments.scales.staging import for_duel, veiled_scale
+from tournaments.scales.staging import for_duel
 from tournaments.scoring import operations, passes
 from tournaments.scoring import serializers as shapes
 from tournaments.scoring.authentication import PassAuthentication
@@ -173,7 +173,7 @@ class Scoring(api.Resource):
     @action(detail=True)
     def scale(self, request: Request, slug: str) -> Response:
         view = self._view()
-        return Response({"scale": as_json(veiled_scale(view.played.scale, view.veil))})
+        return Response({"scale": as_json(view.played.scale)})
 
     @api.writes(shapes.RestateSerializer, shapes.LiveSerializer)
     @scale.mapping.put
@@ -217,7 +217,8 @@ class Scoring(api.Resource):
 
     def _id(self) -> str:
         duel = row_where(Duel, "slug", self.kwargs["slug"])
-        if duel and duel.club_id not in sight.hidden_owners():
+        # A duel whose slug spells a hidden name is shown with another, and only that leads to it.
+        if duel and duel.slug == self.kwargs["slug"] and duel.club_id not in sight.hidden_owners():
             return duel.id
         return str(self.get_object().id)
 

@@ -6,7 +6,6 @@ from typing import Any
 import msgspec
 
 from duellists.clubs.roles import Duty, require
-from duellists.roster.veil import Veil
 from eventlog.errors import Conflict, NotFound
 from eventlog.lookups import rows_where
 from eventlog.operations import Writer, operation
@@ -191,13 +190,7 @@ def _record(writer: Writer, history: History[DuelState], play: Play, origin: Ori
     else:
         play = among_things(among_entrants(play, played.board.entrants), played.board)
     play = sharing.tapped(history.state, play)
-    try:
-        events = deciding.record(played, play, origin)
-    except Refused as refusal:
-        if refusal.problems[0].field != "thing":
-            raise
-        veil = Veil.in_club(history.state.club, *played.board.entrants)
-        raise Refused(veil(str(refusal)), "thing") from refusal
+    events = deciding.record(played, play, origin)
     writer.save(*newcomers, history.add(events))
 
 

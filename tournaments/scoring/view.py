@@ -7,7 +7,6 @@ from typing import Any
 from msgspec.structs import replace
 
 from duellists.roster.models import Duellist
-from duellists.roster.veil import Veil
 from eventlog.lookups import rows_where
 from eventlog.streams import History
 from rules_engine.arena.actions import NextPhase
@@ -28,7 +27,7 @@ from tournaments.duels.projection import conditions_of
 from tournaments.scoring.models import HeldTap
 from tournaments.scoring.operations import scoring_of
 from tournaments.scoring.removals import VERDICTS
-from tournaments.scoring.things import Shown, outlook_shown, things_shown, veiled_sentence
+from tournaments.scoring.things import Shown, outlook_shown, things_shown
 
 _RECENT = 30
 
@@ -41,7 +40,7 @@ def when(play: Play, in_rounds: bool = False) -> str:
     return f"T{play.turn}.{play.phase}" if play.phase else f"T{play.turn}"
 
 
-def worded(board: Board, one: story.Told, names: Mapping[str, str], veil: Veil) -> dict[str, Any]:
+def worded(board: Board, one: story.Told, names: Mapping[str, str]) -> dict[str, Any]:
     effects = {
         VERDICTS.get(one.outcome.removal, ""): one.outcome.removal,
         f"prestige {one.outcome.prestige:+}": one.outcome.prestige,
@@ -50,7 +49,7 @@ def worded(board: Board, one: story.Told, names: Mapping[str, str], veil: Veil) 
         "turn": one.play.turn,
         "phase": one.play.phase,
         "when": when(one.play),
-        "text": veiled_sentence(board, one.play, names, veil, one.outcome.completes_kill),
+        "text": story.sentence(board, one.play, names, one.outcome.completes_kill),
         "effect": ", ".join(filter(effects.get, effects)).capitalize(),
         "credits": [{"name": names[who], "points": signed(p)} for who, p in one.outcome.credits],
     }
@@ -77,16 +76,12 @@ class DuelView:
         return {id: duellist.name for id, duellist in self.duellists.items()}
 
     @cached_property
-    def veil(self) -> Veil:
-        return Veil.in_club(self.history.state.club, *self.played.board.entrants)
-
-    @cached_property
     def things(self) -> dict[str, Shown]:
-        return things_shown(self.played.board, self.veil)
+        return things_shown(self.played.board)
 
     def outlook(self) -> dict[str, list[Any]]:
         """Nothing falls due once the duel is over."""
-        shown = outlook_shown(self.played.outlook(), self.veil)
+        shown = outlook_shown(self.played.outlook())
         return shown if self.history.state.is_open else shown | {"due": []}
 
     def thing_of(self, play: Play) -> str:
@@ -94,7 +89,7 @@ class DuelView:
 
     @property
     def call_reason(self) -> str:
-        return self.veil(self.played.closed.call.reason) if self.played.closed else ""
+        return self.played.closed.call.reason if self.played.closed else ""
 
     @property
     def told(self) -> list[story.Told]:
@@ -154,7 +149,7 @@ class DuelView:
                 "device": self.played.plays[one.entry].device,
                 "method": one.play.method,
                 "thing": self.thing_of(one.play),
-                "doubt": self.veil(one.doubt),
+                "doubt": one.doubt,
             }
             for one in told
         ]
@@ -164,7 +159,7 @@ class DuelView:
         told, aside = {one.entry: one for one in self.told}, docket.overturned()
 
         def words(play: Play) -> str:
-            return veiled_sentence(board, play, self.names, self.veil)
+            return story.sentence(board, play, self.names)
 
         return [
             {
@@ -172,7 +167,7 @@ class DuelView:
                 "when": when(slot.play, self.in_rounds),
                 **{"text": words(slot.play), "credits": [], "effect": "", "void": slot.void},
                 **({} if slot.void else self._worded(told[slot.entry])),
-                "doubt": "" if slot.void else self.veil(told[slot.entry].doubt),
+                "doubt": "" if slot.void else told[slot.entry].doubt,
                 "was": words(slot.original) if _rewritten(slot) else "",
                 "rulings": [
                     {"number": n, "kind": docket.rulings[n].kind(), "in_force": n not in aside}
@@ -259,16 +254,16 @@ class DuelView:
         }
 
     def _worded(self, one: story.Told) -> dict[str, Any]:
-        said = worded(self.played.board, one, self.names, self.veil)
+        said = worded(self.played.board, one, self.names)
         return said | {"when": when(one.play, self.in_rounds)}
 
     def _unchecked(self, play: Play | None) -> str:
         """A held play was never checked, so it may name someone who is not in the duel."""
         if play is None:
             return ""
-        written = {who: self.veil(who) for who in (play.duellist, play.target, *play.shared_with)}
+        written = {who: who for who in (play.duellist, play.target, *play.shared_with)}
         by_slug = {duellist.slug: duellist.name for duellist in self.duellists.values()}
-        return veiled_sentence(self.played.board, play, written | by_slug | self.names, self.veil)
+        return story.sentence(self.played.board, play, written | by_slug | self.names)
 
 
 def _rewritten(slot: Slot) -> bool:

@@ -7,7 +7,7 @@ import msgspec
 from duellists.careers.models import ResultLine, as_results
 from duellists.clubs.projection import CLUB
 from duellists.roster.aliases import Aliases
-from eventlog import store
+from eventlog import showing, store
 from rules_engine import rounds
 from rules_engine.programmes.cards import SeasonDuel
 from rules_engine.seasons import Season, conditions_in
@@ -20,7 +20,7 @@ from tournaments.duels.projection import DUEL, duel_row
 def rounds_of(championship: Championship) -> list[rounds.Round]:
     duels = championship.duels.order_by("opened")
     return rounds.arrange(
-        list(duels.values_list("id", "name", "round", "played_on", named=True)),
+        list(duels.only("club", "championship", "name", "round", "played_on")),
         [stage.key for stage in championship.programme.stages],
     )
 
@@ -34,14 +34,14 @@ def current_duels(championship: str) -> dict[str, SeasonDuel]:
     lines = ResultLine.objects.filter(championship=championship).order_by("opened", "order")
     results = {duel: list(found) for duel, found in groupby(as_results(lines), lambda r: r.duel)}
     rows = Duel.objects.filter(championship=championship).order_by("opened")
-    facts = ("is_open", "voided_by", "former_identities_json")
+    facts = ("name", "round", "played_on", "is_open", "voided_by", "former_identities_json")
     return {
         id: SeasonDuel(
             *(id, name, round, played_on, results.get(id, []), is_open, bool(voided_by)),
             msgspec.json.decode(former),
         )
-        for id, name, round, played_on, is_open, voided_by, former in rows.values_list(
-            "id", "name", "round", "played_on", *facts
+        for id, name, round, played_on, is_open, voided_by, former in showing.values(
+            rows, "id", *facts
         )
     }
 

@@ -1,9 +1,7 @@
 from fractions import Fraction
-from typing import Any
 
 from django import template
 
-from duellists.roster.veil import Veil
 from rules_engine.variants.ruleset import Ruleset, shipped
 
 register = template.Library()
@@ -21,13 +19,8 @@ def hundredths(figure: Fraction, sign: str = "") -> str:
 
 @register.filter
 def preset_name(ruleset: Ruleset) -> str:
-    """A typed name is left to the house-rules page, which has a veil for it."""
+    """A typed name is left to the house-rules page."""
     return ruleset.name if ruleset in shipped().values() else "The club's own"
-
-
-@register.filter
-def veiled(text: str, row: Any) -> str:
-    return Veil.of(row)(text)
 
 
 @register.filter

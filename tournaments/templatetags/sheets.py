@@ -10,7 +10,7 @@ register = template.Library()
 
 @register.filter
 def reported(line: SheetLine | Result) -> str:
-    """Its vehicle, gate and club. This is typed text, so it must pass a veil."""
+    """Its vehicle, gate and club."""
     club = line.club if isinstance(line, SheetLine) else line.reported_club
     numbered = len(line.gate) in (1, 2)
     gate = f"Gate {line.gate}" if numbered else line.gate

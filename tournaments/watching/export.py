@@ -27,7 +27,7 @@ def plays_table(duel: Duel, view: DuelView) -> Table:
             **{"target": names.get(play.target, ""), "thing": view.thing_of(play)},
             **{"amount": Figure(plain(play.amount)), "method": play.method},
             "shared_with": "; ".join(names[who] for who in play.shared_with),
-            "note": view.veil(play.note),
+            "note": play.note,
         }
 
     rows = list(map(row, plays))

@@ -4,15 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from duellists.roster.models import Duellist
-from duellists.roster.veil import Veil
 from eventlog.streams import History
 from rules_engine import duels
 from rules_engine.figures import plain
-from rules_engine.plays import scoring
+from rules_engine.plays import scoring, story
 from rules_engine.plays.board import Board
 from rules_engine.rulings import kinds
 from tournaments.duels.changes import heading_changes
-from tournaments.scoring.things import veiled_sentence
 
 
 def corrections(history: History[duels.DuelState]) -> Iterator[tuple[str, list[str]]]:
@@ -21,16 +19,16 @@ def corrections(history: History[duels.DuelState]) -> Iterator[tuple[str, list[s
         getattr(getattr(entry.event, "play", None), "duellist", "") for entry in history.entries
     }
     names = dict(Duellist.objects.filter(id__in=ever).values_list("id", "name"))
-    state, veil = duels.DuelState(), Veil.in_club(history.state.club, *names)
+    state = duels.DuelState()
     for entry in history.entries:
         event, recorded_at = entry.event, entry.recorded_at
-        if state.played and (changes := _changes(state, state.played, event, names, veil)):
+        if state.played and (changes := _changes(state, state.played, event, names)):
             yield recorded_at, changes
         duels.evolve(state, event)
 
 
 def _changes(
-    state: duels.DuelState, played: scoring.Scoring, event: Any, names: dict[str, str], veil: Veil
+    state: duels.DuelState, played: scoring.Scoring, event: Any, names: dict[str, str]
 ) -> list[str]:
     match event:
         case duels.HeadingCorrected():
@@ -38,7 +36,7 @@ def _changes(
         case scoring.PlayUndone() if event.entry in played.plays:
             # An empty board has the words, without a replay for each undo.
             play = played.plays[event.entry].play
-            return [f"Undone: {veiled_sentence(Board(played.scale), play, names, veil)}"]
+            return [f"Undone: {story.sentence(Board(played.scale), play, names)}"]
         case scoring.ScaleRestated() | kinds.Rescored():
             return [
                 f"The scale was restated. On {played.scale.name} it stood: {_score(played, names)}"

@@ -7,7 +7,6 @@ from django.shortcuts import get_object_or_404, render
 from msgspec.structs import asdict
 
 from duellists.roster.models import Duellist
-from duellists.roster.veil import Veil
 from eventlog import store
 from eventlog.caching import public_page
 from eventlog.errors import NotFound
@@ -101,12 +100,10 @@ def result_lines(history: History[DuelState], as_of: int | None = None) -> list[
     results = as_it_stands(
         history.id, duel, replayed_conditions(duel.club, duel.championship, as_of)
     )
-    veil = Veil.in_club(duel.club)
     known = Duellist.objects.in_bulk([result.duellist for result in results])
     return [
         asdict(result)
         | {"duellist": known[result.duellist].slug, "name": known[result.duellist].name}
-        | {fact: veil(getattr(result, fact)) for fact in ("vehicle", "gate", "reported_club")}
         | {"score": None if result.score is None else plain(result.score)}
         for result in results
     ]

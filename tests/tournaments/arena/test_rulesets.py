@@ -91,7 +91,7 @@ def test_a_typed_name_and_house_rules_are_veiled(api, referee, final):
     kept = Championship.objects.get().programme.setting.ruleset
     assert (kept.name, kept.crash) == ("Ada's way", "full")
 
-    archived = Veil(lambda: "Ada\nNova").payload
+    archived = Veil(lambda: "Ada\nNova").json
     assert "Ada" not in archived(json.dumps({"setting": setting}))
     assert "NOVA" in archived(json.dumps({"ruleset": {"name": "NOVA"}}))
 

@@ -2,6 +2,7 @@ import io
 
 import pytest
 from django.test import Client
+from msgspec.structs import replace
 from rest_framework.test import APIClient
 
 from eventlog import store, summaries
@@ -110,7 +111,7 @@ def test_a_player_can_protest_and_learns_nothing_by_it(api, client, fought):
 
 
 def test_a_hidden_name_is_blanked_in_notes_and_in_a_vehicles_name(api, referee, fielded):
-    design = stock_design("imp").reworded(lambda text: "Ada Special")
+    design = replace(stock_design("imp"), model="Ada Special")
     operations.field_vehicle(OPERATOR, duel=fielded.id, duellist="bo", design=design)
     operations.act(OPERATOR, duel=fielded.id, action=actions.Start("bo"), rolls=[Answer(1)])
     operations.act(OPERATOR, duel=fielded.id, action=actions.State("bo", {"plant": 1}, "Ada asked"))

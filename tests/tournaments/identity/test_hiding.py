@@ -6,10 +6,14 @@ from itertools import product
 import pytest
 from django.contrib.admindocs.views import extract_views_from_urlpatterns, simplify_regex
 from django.urls import get_resolver
+from msgspec import to_builtins
+from msgspec.structs import replace
 
+from duellists.roster.roll import Roll
 from duellists.roster.veil import Veil
 from eventlog.models import StoredEvent
 from rules_engine.errors import Refused
+from rules_engine.scales.scale import shipped
 from tests import support
 from tests.tournaments.identity.conftest import ok
 from tests.tournaments.programmes.conftest import HEATS, Cup, refusal, sheet
@@ -17,12 +21,24 @@ from tests.tournaments.rulings.conftest import ruling
 from tests.tournaments.test_api import V1, signed_in
 from tournaments.archives.checking import check_archive
 from tournaments.imports import jobs
-from tournaments.models import Application, ImportJob, Protest, Report, Ruling
+from tournaments.models import (
+    Application,
+    Championship,
+    Circuit,
+    Contract,
+    Duel,
+    ImportJob,
+    Protest,
+    Report,
+    Ruling,
+    Sponsor,
+)
 
 NAME, FORMER, ALIAS = "Zébulon Quist", "Zeb Quist", "Quistling"
 SLUG = "zeb-quist"
 LEAK = re.compile("quist|bulon", re.IGNORECASE)
 SHEET = support.SEASON.replace("Opener,Ada", f"Opener,{FORMER}").replace("Ada", ALIAS)
+MEMORIAL = "zebulon-quist-memorial"
 TYPED = f"Ask ZEBULON  quist, alias {ALIAS}."
 
 
@@ -60,7 +76,41 @@ def planted(api, club, organizer):
     Application.objects.create(championship=cup.id, name=ALIAS, key=ALIAS.lower())
     ok(api.post(f"{V1}/circuits/", {"club": "tin-town", "name": "Tour"}))
     ok(api.post(f"{V1}/circuits/tour/legs/", {"championship": "spring"}))
+    plant_in_names(api)
     return player
+
+
+def plant_in_names(api):
+    """Things that are named after the duellist, and so have the name in their addresses too."""
+    named = {"club": "tin-town", "name": f"{NAME} Memorial", "about": TYPED}
+    facts = f"{NAME} Cup,Team {NAME},{NAME} Bowl,{ALIAS} Special,{NAME} class,{NAME} Night"
+    rows = "".join(f"{facts},{who},{place}\n" for place, who in enumerate((NAME, "Bo"), 1))
+    support.load(f"duel,team,arena,vehicle,division,round,duellist,place\n{rows}", named["name"])
+    ok(api.patch(f"{V1}/championships/{MEMORIAL}/", {"about": TYPED}))
+    ok(ruling(api, "warned", duel=support.duel(f"{NAME} Cup").slug, duellist="bo", reason=TYPED))
+    ok(api.post(f"{V1}/championships/{MEMORIAL}/close/"))
+    ok(api.patch(f"{V1}/clubs/tin-town/", {"about": TYPED, "town": f"{ALIAS} Falls"}))
+    ok(api.patch(f"{V1}/clubs/tin-town/", {"campaign": True}))
+    ok(api.post(f"{V1}/circuits/", named))
+    ok(api.post(f"{V1}/circuits/{MEMORIAL}/legs/", {"championship": MEMORIAL}))
+    ok(api.post(f"{V1}/sponsors/", named))
+    ok(api.post(f"{V1}/backings/", {"sponsor": MEMORIAL, "championship": MEMORIAL}))
+    contract = ok(api.post(f"{V1}/contracts/", {"sponsor": MEMORIAL, "duellist": "bo"}))["id"]
+    ok(api.post(f"{V1}/contracts/{contract}/accept/", {"starts": "2036-03-01"}))
+    ok(api.post(f"{V1}/contracts/{contract}/trips/", {"day": "2036-09-02", "where": TYPED}))
+    ok(api.put(f"{V1}/careers/bo/skills/", {"skills": {f"{ALIAS} Lore": 1}}))
+    ok(api.patch(f"{V1}/careers/bo/", {"biography": TYPED}))
+    scale = replace(shipped()["kills"], name=f"{NAME} scale")
+    staged = {"club": "tin-town", "name": f"{NAME} Showdown", "scale": to_builtins(scale)}
+    entrants = [{"name": "Bo", "team": f"Team {NAME}"}, {"name": "Cy"}]
+    ok(api.post(f"{V1}/live/", staged | {"entrants": entrants}))
+
+
+NAMED = {"championship": Championship, "duel": Duel, "circuit": Circuit, "sponsor": Sponsor}
+
+
+def stand_ins(model):
+    return [f"hidden-{row.id}" for row in model.objects.filter(slug__contains="quist")]
 
 
 def addresses(hidden):
@@ -70,6 +120,11 @@ def addresses(hidden):
     after |= {"duellist": [hidden], "club": ["tin-town"], "circuit": ["tour"], "entrie": [hidden]}
     after |= {"championship": ["spring", "cup"], "duel": ["spring-final", "spring-2-closer"]}
     after |= {"live": ["spring-final"], "round": [2], "stage": [2]}
+    after |= {"career": [hidden, "bo"], "contract": [Contract.objects.get().id], "sponsor": []}
+    after["duellist"].append("bo")
+    for kind, model in NAMED.items():
+        after[kind] += stand_ins(model)
+    after["live"] += stand_ins(Duel)
     named = {"format": ["csv", "xlsx"], "what": ["standings", "lines", "results"]}
     named |= {"table": ["duellists"], "who": [hidden]}
     for _, route, *_ in extract_views_from_urlpatterns(get_resolver().url_patterns):
@@ -83,6 +138,10 @@ def addresses(hidden):
     desk.append(f"protest/{after['protest'][0]}/change/")
     yield from (f"/admin/tournaments/{page}" for page in desk)
     yield from (f"/duels/spring-final/replay/?version={version}" for version in (6, 7, 10))
+
+
+def reasons(api):
+    return [row["reason"] for row in ok(api.get(f"{V1}/rulings/"))["results"]]
 
 
 def text_of(response):
@@ -103,6 +162,18 @@ def test_a_hidden_name_is_on_no_page_download_or_api_reply(client, planted, orga
     pages = {path: client.get(path) for path in addresses(hidden)}
     assert sum(page.status_code == 200 for page in pages.values()) > 150
     assert [path for path, page in pages.items() if LEAK.search(text_of(page))] == []
+    assert [path for path, page in pages.items() if LEAK.search(str(page.headers))] == []
+    for kind, model in NAMED.items():
+        assert {pages[f"/{kind}s/{slug}/"].status_code for slug in stand_ins(model)} == {200}
+        for row in model.objects.filter(slug__contains="quist"):
+            for old in (f"/{kind}s/{row.slug}/", f"{V1}/{kind}s/{row.slug}/"):
+                assert client.get(old).status_code == 404
+    [memorial] = stand_ins(Championship)
+    assert "Team [hidden]" in pages[f"/championships/{memorial}/"].text
+    its_archive = pages[f"/championships/{memorial}/archive.jsonl"].content.splitlines()
+    assert check_archive(its_archive, trust_blanked=True).name == "[hidden] Memorial"
+    assert not LEAK.search(support.command("standings", f"{NAME} Memorial", "--teams"))
+    assert not LEAK.search(support.command("career", "Bo"))
     assert "Ask [hidden], alias [hidden]." in pages["/rulings/1/"].text
 
     assert (
@@ -118,6 +189,8 @@ def test_a_hidden_name_is_on_no_page_download_or_api_reply(client, planted, orga
         )
     assert not LEAK.search(support.command("handbook") + support.command("standings", "Spring"))
     assert not any(ok(client.get(f"{V1}/search/?q=quist")).values())
+    assert ok(client.get(f"{V1}/search/?q=memorial"))["championships"]
+    assert client.get("/admin/tournaments/duel/?q=uis").context["cl"].result_count == 0
     for path in (f"/duellists/{SLUG}/", f"{V1}/duellists/{SLUG}/", "/duellists/quistling/"):
         assert client.get(path).status_code == 404
 
@@ -136,7 +209,7 @@ def test_an_old_sheet_finds_the_duellist_and_showing_brings_all_back(client, api
     ok(ruling(api, "warned", club="tin-town", duellist="bo", reason="Rammed Ada, in Canada."))
     page = client.post("/duellists/ada/identity/hide/", follow=True)
     hidden = page.context["duellist"]
-    assert Ruling.objects.get().reason == "Rammed [hidden], in Canada."
+    assert reasons(api) == ["Rammed [hidden], in Canada."]
     downloaded = client.get("/championships/spring/results.csv").content
     roundless = re.sub("(?m)^[^,]*,", "", support.SEASON)
     for again in (
@@ -161,11 +234,11 @@ def test_an_old_sheet_finds_the_duellist_and_showing_brings_all_back(client, api
             reason="Ada",
         )
     )
-    assert [row.reason for row in Ruling.listed()] == ["Ada", "Rammed [hidden], in Canada."]
+    assert reasons(api) == ["Ada", "Rammed [hidden], in Canada."]
 
     assert client.post(f"/duellists/{hidden.slug}/identity/show/").url == "/duellists/ada/identity/"
     assert support.table(season) == support.SEASON_TABLE
-    assert Ruling.objects.get(number=1).reason == "Rammed Ada, in Canada."
+    assert reasons(api)[-1] == "Rammed Ada, in Canada."
     assert not support.run_import(downloaded).preview.changes_anything
 
 
@@ -210,3 +283,65 @@ def test_a_hidden_duellist_is_not_offered_as_one_of_two_namesakes(client, api, c
 )
 def test_a_whole_name_is_blanked_however_it_is_typed(name, typed, shown):
     assert Veil(lambda: name)(typed) == shown
+
+
+@pytest.fixture
+def memorial(api, club):
+    """Its address, once Jane's name is hidden."""
+    sheet = "duel,duellist,team,place\nCup,Jane Realname,Team Jane Realname,1\nCup,Bo,Reds,2"
+    id = support.load(sheet, "Jane Realname Memorial").id
+    about = {"about": "For Jane Realname."}
+    ok(api.patch(f"{V1}/championships/jane-realname-memorial/", about))
+    ok(api.post(f"{V1}/duellists/jane-realname/hide/"))
+    return f"championships/hidden-{id}"
+
+
+def test_what_comes_back_with_a_blank_keeps_the_name_behind_it(api, client, memorial):
+    shown = ok(api.get(f"{V1}/{memorial}/"))
+    assert (shown["name"], shown["about"]) == ("[hidden] Memorial", "For [hidden].")
+    ok(api.patch(f"{V1}/{memorial}/", {"name": shown["name"], "about": "To [hidden], with love."}))
+    stored = Championship.objects.get()
+    assert stored.name == "Jane Realname Memorial"
+    assert stored.about == "To Jane Realname, with love."
+    downloaded = client.get(f"/{memorial}/results.csv").content
+    assert b"Team [hidden]" in downloaded
+    assert not support.run_import(downloaded, stored.id).preview.changes_anything
+
+
+def test_a_blank_cannot_be_made_to_give_up_its_name(api, memorial):
+    for guess in ("For J[hidden].", "x[hidden]x"):
+        assert ok(api.patch(f"{V1}/{memorial}/", {"about": guess}))["about"] == guess
+
+
+def test_a_refusal_does_not_quote_a_hidden_name(api, memorial):
+    ok(api.post(f"{V1}/{memorial}/close/"))
+    duel = {"championship": memorial.partition("/")[2], "name": "Late"}
+    said = refusal(api.post(f"{V1}/duels/", duel | {"sheet": sheet(["Bo", "Cy"])}))
+    assert ("closed" in said, "Realname" in said) == (True, False)
+
+
+def test_a_strangers_guess_is_neither_blanked_nor_found(client, memorial):
+    assert "Jane Realname" in client.get("/search/?q=Jane Realname").text
+    assert "Memorial" not in client.get("/search/?q=Jane Realname").text
+    hidden = support.Duellist.objects.get(hidden=True)
+    away = support.load(f"duel,duellist\nA,[{hidden.slug}]\nA,Cy", "Away", "Iron City")
+    with pytest.raises(Refused, match="No duellist has the slug"):
+        support.load("duel,duellist\nB,[jane-realname]", "Away", "Iron City")
+    roll = Roll(away.club_id, away.id)
+    guesses = ["Jane Realname", "Jane Realname [jane-realname]"]
+    assert roll.ids_of(guesses) == set()
+    support.load("duel,duellist,team\nC,Jane Realname,Team Jane Realname", "Away", "Iron City")
+    assert "Team Jane Realname" in client.get("/championships/away/").text
+
+
+@pytest.mark.parametrize("name", ["Kills", "Kill", "a", "Car", "1"])
+def test_our_own_words_are_left_alone(client, api, club, name):
+    entrants = [{"name": one} for one in (name, "Bo", "Cy")]
+    duel = {"club": "tin-town", "name": "Final", "scale": "kills", "entrants": entrants}
+    slug = ok(api.post(f"{V1}/live/", duel))["slug"]
+    ok(api.post(f"{V1}/live/{slug}/plays/", {"play": "kill", "duellist": "bo", "target": "cy"}))
+    ok(ruling(api, "warned", duel=slug, duellist="bo", reason="Rude."))
+    pages = [f"/duels/{slug}/", f"{V1}/live/{slug}/", "/rulings/1/", "/handbook/"]
+    ok(api.post(f"{V1}/duellists/{support.duellist(name).slug}/hide/"))
+    for page in map(client.get, pages):
+        assert (page.status_code, "[hidden]" in page.text) == (200, False)

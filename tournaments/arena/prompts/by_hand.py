@@ -36,7 +36,7 @@ def _by_hand(spot: Spot) -> Groups:
 
 def _figure(spot: Spot, figure: str, span: range) -> forms.Field:
     car, part = spot.car, figure.partition(".")[0]
-    label, named = spot.veil(words.figure_name(car, figure)), None
+    label, named = words.figure_name(car, figure), None
     label = label[0].upper() + label[1:]
     if part == "limpet":
         return menu(label, [("0", "disarmed", 0)], "Now: ticking")

@@ -11,7 +11,7 @@ from tournaments.arena.prompts.spot import RARE, Groups, Prompt, Spot
 
 def _items(spot: Spot, car: Car) -> Iterator[tuple[int, str, Item]]:
     for n, item in enumerate(car.vehicle.gamebook.items if car.vehicle.gamebook else ()):
-        yield n, spot.veil(words.item_name(car, n)), item
+        yield n, words.item_name(car, n), item
 
 
 def _weapons(spot: Spot) -> list[Option]:

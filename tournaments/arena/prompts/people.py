@@ -38,7 +38,7 @@ def _skills(spot: Spot, car: Car, whose: str = "") -> Iterator[Option]:
     for crew in filter(car.conscious, range(len(car.vehicle.crew))):
         for n, (skill, bonus) in enumerate(skills.sheet(car, crew).items()):
             rated = f"{skill}, untrained" if bonus is None else car.rules.dice.rated(skill, bonus)
-            label = f"{whose}{words.crew_name(car, crew)}: {spot.veil(rated)}"
+            label = f"{whose}{words.crew_name(car, crew)}: {rated}"
             yield f"{car.who}:{crew}:{n}", label, Spread(who=car.who, crew=crew, skill=skill)
 
 

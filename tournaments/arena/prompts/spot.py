@@ -30,8 +30,6 @@ class Spot:
 
     arena: Arena
     names: Mapping[str, str]
-    # For typed text, such as the name of an item or a skill.
-    veil: Callable[[str], str]
     who: str = ""
 
     @property
@@ -59,8 +57,8 @@ class Spot:
                 yield f"{car.who}:{section}" if section else car.who, name, car, section
 
     def things(self, ids: Iterable[str]) -> list[Option]:
-        posted = handles(self.arena, self.veil)
-        return [(posted[id], self.names[id], id) for id in ids]
+        posted = handles(self.arena)
+        return [(posted[id], self.names[id], posted[id]) for id in ids]
 
     def breakable(self) -> list[Option]:
         return self.things(id for id, one in self.arena.things.items() if one.feature.dp)

@@ -135,7 +135,7 @@ class EditReader:
     @cached_property
     def _names(self) -> dict[str, list[str]]:
         return {
-            one.id: [one.name, f"{one.name} [{one.slug}]", *names_of(one)]
+            one.id: [one.name, f"{one.name} [{one.slug}]", *names_of(one, self._clerk.roll.club)]
             for one in self._clerk.roll.known
         }
 

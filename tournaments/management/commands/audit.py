@@ -15,6 +15,7 @@ from tournaments.duels.projection import DUEL
 
 class Command(SiteCommand):
     help = "Decide each full-depth action again with its own dice, and list those that differ."
+    prints_a_report = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("duel", nargs="?", help="a name, slug or id (default: every duel)")

@@ -19,6 +19,7 @@ from tournaments.profiles.serializers import whole_career
 
 class Command(SiteCommand):
     help = "Print a duellist's ledgers or, as JSON, the whole career."
+    prints_a_report = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("duellist", help="a name, slug or id")
