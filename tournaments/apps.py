@@ -39,8 +39,8 @@ def _screen_hidden_names() -> None:
     for model in columns.screened_models():
         post_init.connect(screen.screen_row, model)
         pre_save.connect(screen.unscreen_row, model)
-        for column in columns.filtered_columns(model):
-            model._meta.get_field(column).register_lookup(AsShown)
+        for field in columns.filtered_fields(model):
+            field.register_lookup(AsShown)
     for model in columns.addressed_models():
         model._meta.get_field("slug").register_lookup(BySlug)
     showing.FOR_REPORTS.append(lambda: screen.NameScreen(for_operator=True))

@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 
 from django.apps import apps
-from django.db.models import Model, TextField
+from django.db.models import Field, Model, TextField
 
 from duellists.accounts.models import Account, Token
 from duellists.naming import Named
@@ -31,8 +31,9 @@ def addressed_models() -> list[Any]:
     return [model for model in screened_models() if issubclass(model, Named)]
 
 
-def filtered_columns(model: type[Model]) -> list[str]:
-    return [column for column in text_columns(model) if column in _FILTERED]
+def filtered_fields(model: type[Model]) -> list["Field[Any, Any]"]:
+    columns = set(text_columns(model)).intersection(_FILTERED)
+    return [field for field in model._meta.concrete_fields if field.attname in columns]
 
 
 @cache

@@ -11,7 +11,7 @@ from eventlog import showing
 _NOTHING = "\x1f"
 
 
-class AsShown(Exact):  # type: ignore[type-arg]
+class AsShown(Exact):
     """Finding a row by the text behind its blank would confirm a guess at the name."""
 
     def get_prep_lookup(self) -> Any:

@@ -121,7 +121,7 @@ def screen_requests(
 def blanked_payloads(payloads: list[str], id: str, veil: Veil) -> list[str]:
     """One stream's events. A thing's id spells its name, and must still match it."""
     shown = [veil.json(payload) for payload in payloads]
-    swaps = {}
+    swaps: dict[str, str] = {}
     for before, after in zip(payloads, shown, strict=True):
         if before is not after:
             swaps |= _swaps(msgspec.json.decode(before), msgspec.json.decode(after))

@@ -43,7 +43,7 @@ def used_by(club: str) -> dict[str, Ruleset]:
     championships = Championship.objects.filter(club=club, programme_json__contains='"ruleset"')
     planned = (
         part.setting.ruleset
-        for championship in championships.only("programme_json")[:_LATEST]
+        for championship in championships.only("club", "programme_json")[:_LATEST]
         for part in parts_of(championship.programme)
     )
     duels = Duel.objects.filter(club=club).exclude(ruleset_json="").order_by("ruleset_json")
