@@ -7,7 +7,7 @@ from rules_engine.errors import Refused
 from rules_engine.event import Event
 from rules_engine.programmes import proceedings as events
 from rules_engine.programmes.advancement import Cut
-from rules_engine.programmes.cards import Card, SeasonDuel
+from rules_engine.programmes.cards import Card, Heat, SeasonDuel
 from rules_engine.programmes.flow import Flow
 from rules_engine.programmes.programme import Phase, Programme, clean_programme
 from rules_engine.rounds import round_key
@@ -118,6 +118,58 @@ def claim_heat(cards: Sequence[Card], heading: Heading, entrants: Collection[str
             "Change the seats on the round's page, or list an absentee as DNS."
         )
     heat.duel = SeasonDuel("", heading.name, heading.round, heading.played_on, [])
+
+
+def keep_seats(
+    before: Sequence[Card],
+    after: Sequence[Card],
+    duel: str,
+    were: Collection[str],
+    entrants: Collection[str],
+) -> None:
+    """A change to a duel may not take it further from its heat's seats, or into others' seats."""
+    (old_card, old), (card, heat) = _heat_of(before, duel), _heat_of(after, duel)
+    if not (card and card.draw and heat):
+        return
+    in_its_round = bool(old_card and old_card.number == card.number)
+    if not (in_its_round or card.published):
+        raise Refused(f"The draw for {card.stage.title} is a draft. Publish it first.", "round")
+    if not heat.seats:
+        if in_its_round:
+            return
+        raise Refused(f"{card.stage.title} has no unplayed heat called “{heat.name}”.", "duel")
+    astray = set(heat.seats).symmetric_difference(entrants)
+    if in_its_round and old and old.name == heat.name:
+        astray -= set(heat.seats).symmetric_difference(were)
+    if astray:
+        raise Refused(
+            f"These are not the {counted(len(heat.seats), 'duellist')} seated in {heat.name}. "
+            "List an absentee as DNS. If others played, remove the duel, change the seats and "
+            "record it again."
+        )
+
+
+def admit_latecomer(cards: Sequence[Card], duel: str, profiles: Collection[str]) -> None:
+    """A walk-in may join a live heat, but nobody fights twice in a round or gets round a cut."""
+    card, heat = _heat_of(cards, duel)
+    if not (card and heat and heat.seats) or set(profiles) & set(heat.seats):
+        return
+    for other in card.heats:
+        if other is not heat and set(profiles) & set(other.entrants):
+            raise Refused(f"This duellist is seated in {other.name}.", "duellist")
+    if any(earlier.stage.cuts for earlier in cards[: card.number - 1]):
+        message = (
+            f"{card.stage.title} follows a cut, so only those seated in {heat.name} can enter."
+        )
+        raise Refused(message, "duellist")
+
+
+def _heat_of(cards: Sequence[Card], duel: str) -> tuple[Card | None, Heat | None]:
+    for card in cards:
+        for heat in card.heats:
+            if heat.duel and heat.duel.id == duel:
+                return card, heat
+    return None, None
 
 
 def unplayed(flow: Flow) -> list[str]:

@@ -1,5 +1,6 @@
 """The part of a championship's stream that runs it: programme, entries, draws and decisions."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -145,6 +146,27 @@ class Draw:
     heats: tuple[Seats, ...]
     changed: bool = False
     published: bool = False
+    # For each who has lost a seat, that heat with everyone who has sat in it, in gate order.
+    vacated: dict[str, Seats] = field(default_factory=dict)
+
+    def reseat(self, heats: tuple[Seats, ...]) -> None:
+        seated = {who for heat in heats for who in heat.seats}
+        for heat in self.heats:
+            gates = heat.seats
+            for who, left in self.vacated.items():
+                if left.name == heat.name and who not in gates:
+                    gates = tuple(given_back(gates, who, left.seats))
+            leavers = (who for who in heat.seats if who not in seated)
+            self.vacated.update(dict.fromkeys(leavers, Seats(heat.name, gates)))
+        self.vacated = {who: left for who, left in self.vacated.items() if who not in seated}
+        self.heats, self.changed = heats, True
+
+
+def given_back(seats: Sequence[str], duellist: str, former: Sequence[str]) -> list[str]:
+    """The seats with this duellist again behind those who were ahead before."""
+    ahead = former[: former.index(duellist)]
+    gate = sum(who in ahead for who in seats)
+    return [*seats[:gate], duellist, *seats[gate:]]
 
 
 @dataclass
@@ -204,7 +226,7 @@ class Proceedings:
             case RoundDrawn():
                 self.draws[event.round] = Draw(event.seed, event.method, event.heats)
             case SeatsChanged():
-                self.draws[event.round].heats, self.draws[event.round].changed = event.heats, True
+                self.draws[event.round].reseat(event.heats)
             case DrawPublished():
                 self.draws[event.round].published = event.published
             case DrawDiscarded():

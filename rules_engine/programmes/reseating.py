@@ -10,7 +10,7 @@ from rules_engine.event import Event
 from rules_engine.programmes.cards import Card
 from rules_engine.programmes.drawing import drawn, heat_name
 from rules_engine.programmes.flow import Flow
-from rules_engine.programmes.proceedings import Seats, SeatsChanged
+from rules_engine.programmes.proceedings import Seats, SeatsChanged, given_back
 from rules_engine.text import clean_name, name_key
 
 BENCH, NEW_HEAT = "", "+"
@@ -88,7 +88,7 @@ def reseat(flow: Flow, card: Card) -> list[Event]:
 def exchange(
     card: Card, leaving: Collection[str], arriving: Sequence[str], overflow: bool = False
 ) -> list[Event]:
-    """Arrivals take the leavers' gates, then the smallest heats. If all are full, they wait."""
+    """Arrivals take the leavers' gates, their own old ones, or the smallest heats, or they wait."""
     if not card.draw or card.played_out:
         return []
     seated, leaving = set(card.seated()), set(leaving).difference(card.byes())
@@ -102,7 +102,10 @@ def exchange(
         heats[name] = kept
     room = limits.DUEL_ENTRANTS if overflow or card.stage.final else card.stage.heat_size
     for who in queue if free else ():
-        if len(smallest := min((heats[name] for name in free), key=len)) < room:
+        left = card.draw.vacated.get(who)
+        if left and left.name in free and len(heats[left.name]) < room:
+            heats[left.name] = given_back(heats[left.name], who, left.seats)
+        elif len(smallest := min((heats[name] for name in free), key=len)) < room:
             smallest.append(who)
     return _changed(card, heats)
 

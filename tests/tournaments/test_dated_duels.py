@@ -36,7 +36,7 @@ def test_by_the_typed_form(client, season, organizer):
     typed |= {"duellist_0": "Cy", "place_0": "1", "duellist_1": "Bo", "place_1": "2"}
     page = "/championships/spring/duels/new/"
     for day in ("", "2036-03-01"):
-        assert "a date of its own" in client.post(page, typed | {"date": day}).text
+        assert "already recorded" in client.post(page, typed | {"date": day}).text
     client.post(page, typed | {"date": "2036-03-08"})
     assert days() == [1, 8]
 
@@ -91,4 +91,6 @@ def test_a_drawn_heat_is_one_duel_whatever_its_date(club, organizer):
     cup.seat(1, "ABC", "DEF")
     cup.ok(cup.record("Heats", "Heat A", "ABC", played_on="2036-03-01"))
     again = cup.record("Heats", "Heat A", "ABC", played_on="2036-03-08")
-    assert "one duel, whatever its date" in refusal(again)
+    assert "already recorded" in refusal(again)
+    insisting = cup.record("Heats", "Heat A", "ABC", played_on="2036-03-08", another=True)
+    assert "one duel, whatever its date" in refusal(insisting)

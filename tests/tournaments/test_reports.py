@@ -277,7 +277,7 @@ class TestHeats:
         first, second = (self.send(browser(one)).url for one in (cy, support.player("Di")))
         (boss := browser(organizer)).post(first)
         assert "has been recorded since" in boss.get(second).text
-        assert "already has a duel" in boss.post(second).text
+        assert "already recorded" in boss.post(second).text
 
     def test_the_form_does_not_show_a_draft_draw(self, drawn, cy):
         player = browser(cy)

@@ -28,6 +28,7 @@ from tournaments.duels import operations
 from tournaments.duels.models import Duel
 from tournaments.duels.names import likenesses, names_on
 from tournaments.duels.projection import DUEL
+from tournaments.duels.repeats import RepeatAnswer
 from tournaments.watching.replay import step_of
 
 _OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
@@ -110,6 +111,20 @@ class DuelSerializer(api.NamedSerializer):
 class DuelSheetSerializer(DuelSerializer):
     sheet = SheetLineSerializer(many=True, allow_empty=False, max_length=limits.DUEL_ENTRANTS)  # type: ignore[call-arg]
     results = ResultSerializer(many=True, read_only=True)
+
+
+class AnotherSerializer(api.Strict):
+    another = serializers.BooleanField(
+        required=False, write_only=True, help_text="It is not the recorded duel that it resembles."
+    )
+
+
+def repeat_answer_in(given: dict[str, Any]) -> RepeatAnswer:
+    return RepeatAnswer(given.pop("another", False))
+
+
+class NewDuelSerializer(AnotherSerializer, DuelSheetSerializer):
+    pass
 
 
 class RecordedDuelSerializer(Likenesses, DuelSheetSerializer):
@@ -210,12 +225,15 @@ class Duels(mixins.ListModelMixin, api.Resource):
         with snapshot():
             return Response(StepSerializer(step_of(self.get_object(), **query.validated_data)).data)
 
-    @api.writes(DuelSheetSerializer, {201: RecordedDuelSerializer})
+    @api.writes(NewDuelSerializer, {201: RecordedDuelSerializer})
     def create(self, request: Request) -> Response:
-        given = self.given(DuelSheetSerializer)
+        given = self.given(NewDuelSerializer)
         host, lines = host_of(given), given.pop("sheet")
         found = likenesses(**host, names=names_on(lines))
-        id = operations.record_duel(self.caller, **host, lines=lines, heading=Heading(**given))
+        repeat = repeat_answer_in(given)
+        id = operations.record_duel(
+            self.caller, **host, lines=lines, heading=Heading(**given), repeat=repeat
+        )
         return reporting(self._whole(id, status.HTTP_201_CREATED), found)
 
     @api.writes(DuelCorrectionSerializer, RecordedDuelSerializer)

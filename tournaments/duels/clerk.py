@@ -10,6 +10,7 @@ from duellists.careers.models import ResultLine
 from duellists.naming import Slugs
 from duellists.roster.roll import Roll
 from duellists.roster.veil import Veil
+from eventlog import store
 from eventlog.streams import History
 from rules_engine import championships, duels, limits
 from rules_engine.championships import ChampionshipState
@@ -20,8 +21,8 @@ from rules_engine.merging import Copy
 from rules_engine.plays import deciding
 from rules_engine.plays.play import Play, common_name
 from rules_engine.plays.scoring import Switches
-from rules_engine.programmes.cards import lay_out
-from rules_engine.programmes.deciding import claim_heat
+from rules_engine.programmes.cards import SeasonDuel, lay_out
+from rules_engine.programmes.deciding import admit_latecomer, claim_heat, keep_seats
 from rules_engine.rounds import round_key
 from rules_engine.rulings.docket import Docket
 from rules_engine.scales.scale import Scale
@@ -179,6 +180,7 @@ class Clerk:
         if any(duel.pending for duel in self._duels):
             championships.require_unfrozen(self._state)
             championships.require_public(self._state)
+        self.require_seats_kept([duel for duel in self._duels if duel.version])
         self._check_seats()
         named = {duellist for duel in self._duels for duellist in duel.state.entrants}
         if self._championship and len(named | self.roll.entrants) > limits.CHAMPIONSHIP_ENTRANTS:
@@ -193,6 +195,38 @@ class Clerk:
         backers = backings(self._club, self._state.proceedings.programme, new)
         changed = dict.fromkeys(duel for duel in self._duels if duel.pending)
         return [*self.roll.newcomers, *changed, *backers]
+
+    def is_drawn(self, heading: Heading) -> bool:
+        return round_key(heading.round) in self._state.proceedings.draws
+
+    def awaits(self, heading: Heading) -> bool:
+        """Whether a draw has an unplayed heat that a duel with this heading would be."""
+        if not (self._championship and self.is_drawn(heading)):
+            return False
+        cards = lay_out(self._state.proceedings, current_duels(self._championship).values())
+        its_round = (card for card in cards if card.stage.key == round_key(heading.round))
+        return any(card.heat_for(heading.name) for card in its_round)
+
+    def require_room_for(self, latecomer: str, duel: History[DuelState]) -> None:
+        if self._championship and self.is_drawn(duel.state.heading):
+            cards = lay_out(self._state.proceedings, current_duels(self._championship).values())
+            admit_latecomer(cards, duel.id, self._kin(latecomer))
+
+    def require_seats_kept(self, stored: Sequence[History[DuelState]]) -> None:
+        """Their pending changes must leave each drawn heat with those who were seated in it."""
+        proceedings = self._state.proceedings
+        changed = {
+            duel.id: duel.state
+            for duel in stored
+            if duel.pending and round_key(duel.state.heading.round) not in self._unchecked_rounds
+        }
+        if not (self._championship and changed and proceedings.draws):
+            return
+        listed = current_duels(self._championship)
+        retitled = (_retitled(one, changed.get(id)) for id, one in listed.items())
+        before, after = lay_out(proceedings, listed.values()), lay_out(proceedings, retitled)
+        for id, was in store.load_many(DUEL, changed).items():
+            keep_seats(before, after, id, was.state.entrants, changed[id].entrants)
 
     def _check_seats(self) -> None:
         new = [duel.state for duel in self._duels if not duel.version]
@@ -235,3 +269,10 @@ class Clerk:
                 problems.append(Problem(str(refusal), "duellist", row))
         if problems:
             raise Invalid(problems)
+
+
+def _retitled(listed: SeasonDuel, duel: DuelState | None) -> SeasonDuel:
+    if duel is None:
+        return listed
+    former = [duels.identity(heading) for heading in duel.former_headings]
+    return listed._replace(name=duel.heading.name, round=duel.heading.round, former=former)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from django import forms
+from django.http import HttpRequest
 
 from duellists.roster.models import Duellist
 from duellists.roster.roll import Roll
@@ -12,6 +13,7 @@ from rules_engine import limits
 from rules_engine.duels import DuelState, Heading, Kind
 from rules_engine.errors import Invalid, Problem
 from rules_engine.sheets import REPORTED, TEXTS, SheetLine, Status
+from tournaments.duels.repeats import Repeat, RepeatAnswer
 from tournaments.sheets.cells import NOT_COUNTED, is_blank
 from tournaments.sheets.lines import LineReader, written_facts
 
@@ -43,7 +45,24 @@ _KINDS = {
 _FEWEST_SHOWN = 6
 
 
-class HeadingForm(PlainForm):
+class RecordingForm(PlainForm):
+    """Records a duel, which may be recorded already. `duels/_repeat.html` then asks."""
+
+    repeat: Repeat | None = None
+
+    def show(self, problem: Problem) -> None:
+        if isinstance(problem, Repeat):
+            self.repeat = problem
+        else:
+            super().show(problem)
+
+
+def repeat_answer(request: HttpRequest) -> RepeatAnswer:
+    shown = request.POST.get("repeats", "")
+    return RepeatAnswer("another" in request.POST, shown if shown.isalnum() else "")
+
+
+class HeadingForm(RecordingForm):
     duel = name_field("Duel name", help_text="Such as Heat A, or Amateur Night.")
     round = name_field("Round", required=False, help_text="A number, or a name such as Final.")
     date = date_field(

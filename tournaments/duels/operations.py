@@ -20,6 +20,7 @@ from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.clerk import Clerk
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
+from tournaments.duels.repeats import UNASKED, RepeatAnswer, refuse_repeat
 from tournaments.sponsors.planned import streams_to_lock
 
 
@@ -31,9 +32,11 @@ def record_duel(
     championship: str | None,
     heading: Heading,
     lines: Sequence[SheetLine],
+    repeat: RepeatAnswer = UNASKED,
 ) -> str:
-    clerk = new_duel_clerk(writer, club, championship, heading)
+    clerk = new_duel_clerk(writer, club, championship)
     duel = clerk.record(heading, lines)
+    require_unrecorded(writer, clerk, duel.state, repeat)
     writer.save(*clerk.finish())
     return duel.id
 
@@ -67,15 +70,22 @@ def remove_duel(writer: Writer, *, slug: str, version: int | None = None) -> str
     return history.id
 
 
-def new_duel_clerk(writer: Writer, club: str, championship: str | None, heading: Heading) -> Clerk:
+def new_duel_clerk(writer: Writer, club: str, championship: str | None) -> Clerk:
     writer.lock(*streams_to_lock(writer, championship), shared=_parent(championship), register=True)
     require(writer.caller, Duty.SCORE, club)
     writer.load(CLUB, club)
     parent = writer.load(CHAMPIONSHIP, championship) if championship else None
     if parent and parent.state.club != club:
         raise Refused("That championship is another club's.", "championship")
-    refuse_taken_name(championship, heading)
     return Clerk(club, parent)
+
+
+def require_unrecorded(writer: Writer, clerk: Clerk, new: DuelState, answer: RepeatAnswer) -> None:
+    """Nobody is told to change a name until it is clear that theirs is another duel."""
+    namesake = name_holder(new.championship, new.heading)
+    refuse_repeat(clerk, new, writer.caller.id, answer, namesake)
+    if namesake:
+        refuse_taken_name(new.championship, new.heading)
 
 
 def clerk_of(writer: Writer, duel: History[DuelState]) -> Clerk:
@@ -116,9 +126,9 @@ def refuse_taken_name(championship: str | None, heading: Heading, but: str = "")
     if duels.on_other_days(holder.heading, heading):
         advice = "A drawn heat or a final is one duel, whatever its date."
     elif heading.played_on and not holder.played_on:
-        advice = "Give that one its date first, or change the name or the round."
+        advice = "If this is another duel, rename it, or give that one its date first."
     else:
-        advice = "Give this one a date of its own, or change the name or the round."
+        advice = "If this is another duel, give it a name or a date of its own."
     raise Refused(f"This round already has a duel of that name. {advice}", "duel")
 
 

@@ -23,7 +23,7 @@ from tournaments.championships.models import Championship
 from tournaments.duels import operations
 from tournaments.duels.changes import heading_changes, sheet_changes
 from tournaments.duels.export import duel_table
-from tournaments.duels.forms import SheetForm, initial_of
+from tournaments.duels.forms import SheetForm, initial_of, repeat_answer
 from tournaments.duels.models import Duel
 from tournaments.duels.names import checked_lines
 from tournaments.duels.projection import DUEL, conditions_of
@@ -92,6 +92,7 @@ def new_duel(request: HttpRequest, slug: str, within: type[Club | Championship])
     def record(caller: Caller, data: dict[str, Any]) -> Duel | str:
         del data["version"]
         data["lines"] = checked_lines(request, club, championship, data["lines"])
+        data["repeat"] = repeat_answer(request)
         id = operations.record_duel(caller, club=club, championship=championship, **data)
         _warn_if_unplaced(request, data["lines"])
         return start.back or Duel.objects.get(id=id)

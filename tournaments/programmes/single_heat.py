@@ -14,7 +14,7 @@ from rules_engine.programmes.cards import Card
 from rules_engine.programmes.flow import Flow
 from rules_engine.programmes.proceedings import RoundDrawn, Seats
 from tournaments.championships.models import Championship
-from tournaments.programmes.clock import today
+from tournaments.programmes.clock import day_of
 from tournaments.programmes.steward import Steward
 from tournaments.scoring.operations import start_duel
 from tournaments.standings.seasons import current_season
@@ -65,7 +65,7 @@ def start_round(caller: Caller, *, championship: str, number: int) -> str:
         raise Refused("Start each of this round's heats by itself.")
     if heat.duel:
         return heat.duel.id
-    day = setting.starts.date() if setting.starts else today(row.programme)
+    day = day_of(flow, card, heat.name)
     seated = Duellist.objects.in_bulk(heat.seats)
     # A line that lapses is a cease-fire, and the shots after it may go untapped.
     throughout = (line for line in setting.scale.lines if not line.until)

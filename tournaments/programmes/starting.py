@@ -16,7 +16,7 @@ from rules_engine.programmes.flow import Flow
 from rules_engine.scales.scale import Scale
 from tournaments.championships.models import Championship
 from tournaments.championships.projection import CHAMPIONSHIP
-from tournaments.programmes.clock import today
+from tournaments.programmes.clock import day_of, today
 from tournaments.standings.seasons import current_season
 
 
@@ -46,14 +46,14 @@ def heat_to_start(request: HttpRequest, parent: Club | Championship) -> Start:
     number = request.GET.get("round", "1" if len(programme.stages) == 1 else None)
     if number is None:
         return Start(today(programme), programme.setting.scale)
-    cards = Flow(current_season(parent.id)).cards
-    if (card := next((card for card in cards if str(card.number) == number), None)) is None:
+    flow = Flow(current_season(parent.id))
+    if (card := next((card for card in flow.cards if str(card.number) == number), None)) is None:
         raise NotFound("The programme has no such round.")
     # Players come here too, and may not see a draft draw. Nobody can play one.
     heats = [] if card.draw and not card.published else card.heats
     heat = next((heat for heat in heats if heat.name == request.GET.get("heat")), None)
     setting = programme.setting_of(card.stage, heat.name if heat else "")
-    day = setting.starts.date() if setting.starts else today(programme)
+    day = day_of(flow, card, heat.name if heat else "")
     start = Start(day, setting.scale, back=reverse("round", args=[parent.slug, card.number]))
     start.initial = {"round": card.stage.name, "date": day}
     if heat:

@@ -15,7 +15,12 @@ from duellists.web import api
 from rules_engine import limits
 from rules_engine.duels import Heading, Kind
 from tournaments.championships.models import Championship
-from tournaments.duels.api import FROM_PROGRAMME, SheetLineSerializer
+from tournaments.duels.api import (
+    FROM_PROGRAMME,
+    AnotherSerializer,
+    SheetLineSerializer,
+    repeat_answer_in,
+)
 from tournaments.duels.names import likenesses, names_on
 from tournaments.reports import operations
 from tournaments.reports.models import Report
@@ -38,6 +43,10 @@ class AmendmentSerializer(api.Strict):
     division = api.name_field(**FROM_PROGRAMME)
     arena = api.name_field(**FROM_PROGRAMME)
     sheet = _sheet_field(required=False)
+
+
+class ConfirmationSerializer(AnotherSerializer, AmendmentSerializer):
+    pass
 
 
 class ReportSerializer(AmendmentSerializer):
@@ -135,16 +144,18 @@ class Reports(api.Resource):
         )
         return reporting(self._whole(id, status.HTTP_201_CREATED), found)
 
-    @api.writes(AmendmentSerializer, WrittenReportSerializer)
+    @api.writes(ConfirmationSerializer, WrittenReportSerializer)
     @action(["post"], detail=True)
     def confirm(self, request: Request, id: str) -> Response:
         """Record the duel. With an empty body, it is recorded as it was reported."""
-        report, given = self.get_object(), self.given(AmendmentSerializer)
-        lines = given.pop("sheet", None)
+        report, given = self.get_object(), self.given(ConfirmationSerializer)
+        lines, repeat = given.pop("sheet", None), repeat_answer_in(given)
         heading = replace(report.sheet.heading, **given)
         names = names_on(lines or operations.as_written(report.sheet))
         found = likenesses(report.club, report.championship, names)
-        operations.confirm_report(self.caller, report=id, heading=heading, lines=lines)
+        operations.confirm_report(
+            self.caller, report=id, heading=heading, lines=lines, repeat=repeat
+        )
         return reporting(self._whole(id), found)
 
     @api.writes(ReasonSerializer, ReportSerializer)

@@ -26,6 +26,7 @@ from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.clerk import Clerk
 from tournaments.duels.operations import record_duel, refuse_taken_name
 from tournaments.duels.projection import DUEL
+from tournaments.duels.repeats import UNASKED, RepeatAnswer
 from tournaments.reports.models import (
     CONFIRMED,
     DECLINED,
@@ -84,6 +85,7 @@ def confirm_report(
     report: str,
     heading: Heading | None = None,
     lines: Sequence[SheetLine] | None = None,
+    repeat: RepeatAnswer = UNASKED,
 ) -> str:
     """Record the duel. A `heading` or `lines` replace those that were reported."""
     row = _locked(writer.caller, report)
@@ -98,6 +100,7 @@ def confirm_report(
         championship=row.championship,
         heading=heading,
         lines=as_written(row.sheet) if lines is None else lines,
+        repeat=repeat,
     )
     return _answer(row, CONFIRMED, duel=duel, amended=_differs(row.sheet, duel))
 

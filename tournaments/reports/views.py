@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from duellists.claims.models import played_by
 from duellists.clubs.roles import Duty, may, require
 from duellists.web.callers import caller_of, signed_in
-from duellists.web.forms import PlainForm, form_page, refusal_as_message
+from duellists.web.forms import form_page, refusal_as_message
 from duellists.web.paging import page_of
 from eventlog.errors import Forbidden
 from eventlog.operations import Caller
@@ -17,6 +17,7 @@ from rules_engine.championships import Frozen
 from rules_engine.sheets import TALLIES, SheetLine
 from tournaments.championships.finding import visible
 from tournaments.championships.models import Championship
+from tournaments.duels.forms import RecordingForm, repeat_answer
 from tournaments.duels.names import checked_lines
 from tournaments.programmes.starting import heat_to_start, roll_of
 from tournaments.reports import forms, operations
@@ -85,12 +86,13 @@ def report(request: HttpRequest, id: str) -> HttpResponse:
 
     def confirm(caller: Caller, data: dict[str, Any]) -> Report:
         sent = operations.as_written(view.report.sheet)
-        operations.confirm_report(caller, report=id, lines=_checked(request, view.report, sent))
+        checked = _checked(request, view.report, sent)
+        operations.confirm_report(caller, report=id, lines=checked, repeat=repeat_answer(request))
         return view.report
 
     return form_page(
         request,
-        PlainForm,
+        RecordingForm,
         confirm,
         template="reports/report.html",
         view=view,
@@ -112,7 +114,9 @@ def amend(request: HttpRequest, id: str) -> HttpResponse:
 
     def confirm(caller: Caller, data: dict[str, Any]) -> Report:
         lines = _checked(request, view.report, data["lines"])
-        operations.confirm_report(caller, report=id, heading=data["heading"], lines=lines)
+        operations.confirm_report(
+            caller, report=id, heading=data["heading"], lines=lines, repeat=repeat_answer(request)
+        )
         return view.report
 
     return form_page(

@@ -1,10 +1,11 @@
 """Championships' schedules as an iCalendar feed."""
 
 from collections.abc import Iterable, Iterator
+from datetime import datetime, timedelta
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
-from icalendar import Calendar, Event
+from icalendar import Calendar, Event, Timezone, TimezoneStandard
 
 from duellists.accounts import links
 from eventlog import store
@@ -15,6 +16,9 @@ from tournaments.championships.models import Championship
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.programmes.clock import moment
 
+# A programme has no end times. A round ends when the next begins, or after this long.
+_USUAL_LENGTH = timedelta(hours=3)
+
 
 def feed(request: HttpRequest, name: str, championships: Iterable[Championship]) -> HttpResponse:
     calendar = Calendar()
@@ -22,9 +26,29 @@ def feed(request: HttpRequest, name: str, championships: Iterable[Championship])
     calendar.add("version", "2.0")
     calendar.add("x-wr-calname", name)
     for championship in championships:
-        for part, setting in _timed(championship):
-            calendar.add_component(_event(request, championship, part, setting))
+        timed = list(_timed(championship))
+        starts = [moment(championship.programme, one.starts) for _, one in timed if one.starts]
+        for (part, setting), start in zip(timed, starts, strict=True):
+            event = _event(request, championship, part, setting)
+            later = [one for one in starts if one > start]
+            event.add("dtstart", start)
+            event.add("dtend", min([start + _USUAL_LENGTH, *later]))
+            calendar.add_component(event)
+    if not calendar.subcomponents:
+        calendar.add_component(_utc())
     return HttpResponse(calendar.to_ical(), "text/calendar; charset=utf-8")
+
+
+def _utc() -> Timezone:
+    """RFC 5545 wants at least one component, and this one shows nothing."""
+    standard = TimezoneStandard()
+    standard.add("dtstart", datetime.fromisoformat("1970-01-01T00:00"))
+    standard.add("tzoffsetfrom", timedelta(0))
+    standard.add("tzoffsetto", timedelta(0))
+    zone = Timezone()
+    zone.add("tzid", "UTC")
+    zone.add_component(standard)
+    return zone
 
 
 def _timed(championship: Championship) -> Iterator[tuple[str, Setting]]:
@@ -41,15 +65,15 @@ def _timed(championship: Championship) -> Iterator[tuple[str, Setting]]:
 
 
 def _event(request: HttpRequest, championship: Championship, part: str, setting: Setting) -> Event:
-    assert setting.starts
     facts = {"Division": setting.division, "Arena": setting.arena, "Rules": setting.house_rules}
     event = Event()
     event.add("uid", f"{championship.id}-{sha256(name_key(part).encode())[:12]}@duelmaster")
     event.add("dtstamp", store.time_at(store.last_position(CHAMPIONSHIP, championship.id)))
-    event.add("dtstart", moment(championship.programme, setting.starts))
     event.add("sequence", championship.version)
     event.add("summary", f"{championship.name}: {part}" if part else championship.name)
-    event.add("description", "\n".join(f"{what}: {text}" for what, text in facts.items() if text))
-    event.add("location", championship.programme.venue)
+    if about := "\n".join(f"{what}: {text}" for what, text in facts.items() if text):
+        event.add("description", about)
+    if venue := championship.programme.venue:
+        event.add("location", venue)
     event.add("url", links.absolute(request, reverse("programme", args=[championship.slug])))
     return event

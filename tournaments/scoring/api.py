@@ -24,7 +24,7 @@ from rules_engine.plays.placing import Call
 from rules_engine.plays.play import Play
 from rules_engine.plays.scoring import Switches
 from rules_engine.rulings.kinds import Reopened
-from tournaments.duels.api import DuelSerializer, host_of
+from tournaments.duels.api import DuelSerializer, host_of, repeat_answer_in
 from tournaments.duels.models import Duel
 from tournaments.duels.names import likenesses
 from tournaments.duels.projection import DUEL
@@ -78,6 +78,7 @@ class Scoring(api.Resource):
         id = operations.start_duel(
             caller,
             **host,
+            repeat=repeat_answer_in(given),
             scale=given.pop("scale"),
             ruleset=given.pop("ruleset", None),
             entrants=[(entrant["name"], entrant["team"]) for entrant in given.pop("entrants")],

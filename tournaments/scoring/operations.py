@@ -26,7 +26,9 @@ from tournaments.duels.operations import (
     locked_duel,
     new_duel_clerk,
     refuse_taken_name,
+    require_unrecorded,
 )
+from tournaments.duels.repeats import UNASKED, RepeatAnswer
 from tournaments.scoring.models import HeldTap
 from tournaments.scoring.parties import among_entrants
 from tournaments.scoring.passes import require_scorer
@@ -47,12 +49,13 @@ def start_duel(
     switches: Switches,
     entrants: Sequence[tuple[str, str]],
     ruleset: Ruleset | None = None,
+    repeat: RepeatAnswer = UNASKED,
 ) -> str:
     """`entrants` are pairs of a name and a team."""
-    clerk = new_duel_clerk(writer, club, championship, heading)
-    refuse_taken_name(championship, clerk.placed(heading, scale))
+    clerk = new_duel_clerk(writer, club, championship)
     duel = clerk.begin(heading, scale, switches, ruleset)
     clerk.play(duel, [Play("enter", name, team=team) for name, team in entrants])
+    require_unrecorded(writer, clerk, duel.state, repeat)
     writer.save(*clerk.finish())
     return duel.id
 
@@ -122,6 +125,7 @@ def amend_duel(writer: Writer, *, duel: str, heading: Heading, switches: Switche
     refuse_taken_name(history.state.championship, heading, but=duel)
     sharing.require_shots_counted(history.state, switches)
     history.add(duels.correct_heading(history.state, heading))
+    clerk_of(writer, history).require_seats_kept([history])
     writer.save(history.add(deciding.set_switches(scoring_of(history), switches)))
     return duel
 
@@ -186,6 +190,7 @@ def _record(writer: Writer, history: History[DuelState], play: Play, origin: Ori
         clerk = clerk_of(writer, history)
         play = msgspec.structs.replace(play, duellist=clerk.roll.resolve(play.duellist))
         clerk.admit(play.duellist, history.state.heading, history.state.entrants)
+        clerk.require_room_for(play.duellist, history)
         newcomers = clerk.roll.newcomers
     else:
         play = among_things(among_entrants(play, played.board.entrants), played.board)

@@ -7,7 +7,7 @@ from duellists.web import api
 from rules_engine import limits
 from rules_engine.plays.placing import Ending
 from rules_engine.plays.play import Play
-from tournaments.duels.api import FROM_PROGRAMME, DuelSerializer
+from tournaments.duels.api import FROM_PROGRAMME, AnotherSerializer, DuelSerializer
 from tournaments.rulesets.serializers import RulesetField
 from tournaments.scales.api import ScaleField, keep_staging_field
 from tournaments.scoring.taps import Clock, Tap
@@ -78,7 +78,7 @@ class SwitchesSerializer(api.Strict):
     in_teams = serializers.BooleanField(required=False, help_text="Team-mates are placed together.")
 
 
-class StartSerializer(SwitchesSerializer, DuelSerializer):
+class StartSerializer(AnotherSerializer, SwitchesSerializer, DuelSerializer):
     scale = ScaleField()
     ruleset = RulesetField(**_NULLABLE, help_text="If absent, the programme's, or else Classic.")
     entrants = EnteringSerializer(many=True, max_length=limits.DUEL_ENTRANTS)  # type: ignore[call-arg, assignment]

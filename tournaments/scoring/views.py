@@ -20,7 +20,7 @@ from eventlog.errors import Forbidden
 from eventlog.operations import Caller
 from rules_engine.plays.placing import Call
 from tournaments.championships.models import Championship
-from tournaments.duels.forms import heading_initial
+from tournaments.duels.forms import heading_initial, repeat_answer
 from tournaments.duels.models import Duel
 from tournaments.duels.names import likenesses
 from tournaments.duels.projection import DUEL
@@ -41,6 +41,7 @@ def start(request: HttpRequest, slug: str, within: type[Club | Championship]) ->
         typed = [name for name, _ in data["entrants"]]
         meant = ask_about(request, likenesses(club, championship, typed))
         data["entrants"] = [(meant.get(name, name), team) for name, team in data["entrants"]]
+        data["repeat"] = repeat_answer(request)
         id = operations.start_duel(caller, club=club, championship=championship, **data)
         return reverse("console", args=[Duel.objects.get(id=id).slug])
 
