@@ -1,6 +1,7 @@
 """Whether a draft may become a ruling: the checks that every scope shares, and the wider scopes."""
 
-from collections.abc import Container
+from collections.abc import Collection, Container, Mapping
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -35,6 +36,27 @@ def in_club(docket: Docket, draft: Ruling, known: Container[str]) -> Ruling:
         if draft.until < draft.since:
             raise Refused("The suspension would end before it began.", "until")
     return checked(docket, draft, known)
+
+
+def as_recorded(draft: Ruling, entrants: Collection[str], merges: Mapping[str, str]) -> Ruling:
+    """The draft, naming each merged duellist by a profile that took part."""
+    profiles = {merges.get(who, who): who for who in sorted(entrants)}
+    profiles.update((who, who) for who in entrants)
+
+    def recorded(who: str) -> str:
+        return profiles.get(who) or profiles.get(merges.get(who, who), who)
+
+    changes: dict[str, Any] = {}
+    for field in ("duellist", "taken_from"):
+        if who := getattr(draft, field, ""):
+            changes[field] = recorded(who)
+    if isinstance(draft, kinds.KillReassigned):
+        changes["shared_with"] = tuple(map(recorded, draft.shared_with))
+    if isinstance(draft, kinds.ResultSet):
+        changes["places"] = tuple(
+            replace(place, duellist=recorded(place.duellist)) for place in draft.places
+        )
+    return replace(draft, **changes)
 
 
 def require_kind(draft: Ruling, allowed: Container[type[Ruling]], scope: str) -> None:

@@ -10,6 +10,7 @@ from duellists.careers.models import ResultLine
 from duellists.claims.models import acts_for
 from duellists.clubs.projection import CLUB
 from duellists.clubs.roles import Duty, require
+from duellists.roster.aliases import Aliases
 from duellists.roster.models import Duellist
 from eventlog import store
 from eventlog.errors import NotFound
@@ -80,7 +81,7 @@ def hear(caller: Caller, scope: Scope, draft: kinds.Ruling, protest: str | None)
     require(caller, Duty.RULE, scope.id if scope.kind == "club" else history.state.club)
     known = set(scope.duellists().values_list("id", flat=True))
     draft = replace(
-        draft,
+        deciding.as_recorded(draft, known, Aliases().survivors()),
         number=int(Ruling.objects.aggregate(last=Max("number", default=0))["last"]) + 1,
         by_entrant=draft.by_entrant or (scope.kind != "club" and _plays_in(caller, known)),
         upholds_protest=protest is not None,

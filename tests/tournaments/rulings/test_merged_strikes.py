@@ -99,3 +99,38 @@ def test_a_closed_championship_keeps_what_it_closed_with_until_it_reopens(
     assert (winners(), support.table(split)) == (closed, table)
     ok(ruling(api, "reopened", championship="spring"))
     assert winners() == ["Bo", "Adah" if merged_at_close else "Bo"]
+
+
+def test_the_survivor_can_be_struck_where_only_the_other_profile_fought(api, split):
+    autumn = support.load("duel,duellist,place\nLate,Adah,1\nLate,Bo,2", "Autumn")
+    merge(api)
+    assert support.table(autumn)[0][:2] == (1, "Ada")
+    ok(ruling(api, "disqualified", championship="autumn", duellist="ada", struck=True))
+    assert [row[:2] for row in support.table(autumn)] == [(1, "Bo"), (None, "Ada")]
+    unmerge(api)
+    assert support.duel("Late").winner.name == "Bo"
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields"),
+    [
+        ("disqualified", {"duellist": "ada"}),
+        (
+            "result_set",
+            {"places": [{"duellist": "bo", "place": 1}, {"duellist": "ada", "place": 2}]},
+        ),
+    ],
+)
+def test_a_ruling_on_a_duel_can_name_the_survivor(api, split, kind, fields):
+    merge(api)
+    ok(ruling(api, kind, duel=support.duel("Closer").slug, **fields))
+    assert winners() == ["Ada", "Bo"]
+
+
+def test_a_kill_can_be_moved_from_and_to_the_survivor(api, split):
+    support.load("duel,duellist,place,kills\nLate,Adah,1,1\nLate,Bo,2,0", "Autumn")
+    merge(api)
+    late = support.duel("Late").slug
+    for giver, taker, kills in (("ada", "bo", [0, 1]), ("bo", "ada", [1, 0])):
+        ok(ruling(api, "kill_moved", duel=late, taken_from=giver, duellist=taker))
+        assert [one["kills"] for one in api.get(f"{V1}/duels/{late}/").json()["results"]] == kills
