@@ -15,7 +15,7 @@ def records(
     """By surviving profile. A preview leaves some duels out, and gives its own results for them."""
     aliases = Aliases()
     ids = aliases.behind(map(aliases.survivor, duellists))
-    parts = [(r.duellist, handbook.career([r])) for r in instead if r.duellist in ids]
+    parts = [(r.duellist, handbook.career([r])) for r in _counting(instead) if r.duellist in ids]
     for batch in batched(ids):
         results: dict[str, list[Result]] = {}
         for result in as_results(ResultLine.in_careers().filter(duellist__in=batch)):
@@ -29,6 +29,16 @@ def records(
         survivor = aliases.survivor(who)
         found[survivor] = found.get(survivor, Record()) + record
     return found
+
+
+def _counting(results: Iterable[Result]) -> list[Result]:
+    """A preview's results count only where the stored ones do."""
+    if not (results := list(results)):
+        return []
+    lines = ResultLine.objects.filter(duel__in={result.duel for result in results})
+    left_out = lines.exclude(pk__in=ResultLine.in_careers().filter(pk__in=lines))
+    pairs = set(left_out.values_list("duel", "duellist"))
+    return [result for result in results if (result.duel, result.duellist) not in pairs]
 
 
 def _careers(duellists: Sequence[str]) -> Iterator[Career]:

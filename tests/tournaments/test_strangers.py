@@ -6,6 +6,8 @@ import pytest
 from django.db import transaction
 from rest_framework.test import APIClient
 
+from duellists.careers.models import ResultLine, as_results
+from duellists.careers.summary import records
 from duellists.charters.operations import approve_club, restore_club, suspend_club
 from duellists.clubs.operations import found_club
 from duellists.models import Best, Career, Club, Rating, Tally
@@ -209,6 +211,10 @@ def test_a_disowned_result_leaves_one_career_and_no_table(client, organizer, fou
     profile = client.get("/duellists/ada/").text
     assert ("Fakes" in profile, "1 disowned result" in profile) == (False, True)
     assert verify().faults == []
+
+    sham = support.duel("Sham").id
+    previewed = records([ada.id], {sham}, as_results(ResultLine.objects.filter(duel=sham)))
+    assert previewed[ada.id].duels == 2
 
     api.post(f"{V1}/elsewhere/reclaim/", ADAS)
     assert figures() == before

@@ -69,7 +69,7 @@ def clubs(request: HttpRequest) -> HttpResponse:
 
 def _organizers(club: Club) -> list[str]:
     organizers = officials(club).filter(role=Role.ORGANIZER)
-    return [one.username or "a deleted account" for one in organizers]
+    return [one.username for one in organizers if one.username]
 
 
 @public_page()

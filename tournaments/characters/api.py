@@ -87,10 +87,9 @@ class Careers(api.Resource):
     @action(["post"], detail=True)
     def transfer(self, request: Request, slug: str) -> Response:
         """Ask for a transfer or, as the new club's organizer, agree to it."""
-        given = {"day": transfer_day(self.get_object())} | self.given(shapes.TransferSerializer)
-        return self._done(
-            transfer_duellist, club=given["club"] and given["club"].id, day=given["day"]
-        )
+        given = self.given(shapes.TransferSerializer)
+        day = given.get("day") or transfer_day(self.get_object())
+        return self._done(transfer_duellist, club=given["club"] and given["club"].id, day=day)
 
     def _dated(self, shape: type[shapes.DatedSerializer]) -> dict[str, Any]:
         return {"day": Dossier(self.get_object()).on} | self.given(shape)

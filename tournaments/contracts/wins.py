@@ -34,7 +34,7 @@ class Wins:
         self.aliases = Aliases()
         paid = Standing.objects.filter(championship=OuterRef("championship")).exclude(fee="")
         waiting = Championship.objects.filter(id=OuterRef("championship"), options_wait=True)
-        self._lines = ResultLine.objects.filter(place=1)
+        self._lines = ResultLine.in_careers().filter(place=1)
         expelled = ResultLine.objects.filter(expelled=True)
         self._titles = Standing.titles()
         bans = Ruling.objects.filter(kind=Disqualified.kind(), duel=None, overturned_by=None)
