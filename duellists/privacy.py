@@ -12,7 +12,10 @@ M = TypeVar("M", bound=models.Model)
 
 
 class InSight(models.Manager[M]):
-    """Its model's `club_link` names the field that holds a club, or a row that has a `club`."""
+    """The model's `club_link` names the field that leads to its club.
+
+    That field holds the club's id, or is a foreign key to a row that has a `club`.
+    """
 
     def get_queryset(self) -> models.QuerySet[M]:
         model: Any = self.model

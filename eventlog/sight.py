@@ -1,6 +1,9 @@
-"""Rows that the current reader may not see. They are left out of every query that it makes.
+"""Whose rows the current reader may not see.
 
-A request sets the limit. Writes and summaries lift it, since they must work from all the rows.
+An owner is an id that rows belong to: on this site, a club that is not approved. Middleware wraps
+each request in `limited`, and a model's default manager leaves out the rows of `hidden_owners()`.
+Writes and summaries run `unlimited`, since they must work from all the rows. Outside a request, as
+in a command or a task, nothing is hidden.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -12,7 +15,8 @@ from dataclasses import dataclass, field
 @dataclass
 class _Limit:
     look_up: Callable[[], Iterable[str]]
-    found: frozenset[str] | None = None
+    # What `look_up` gave, or None if it has yet to be asked.
+    hidden: frozenset[str] | None = None
     admitted: set[str] = field(default_factory=set)
 
 
@@ -31,6 +35,7 @@ def limited(look_up: Callable[[], Iterable[str]]) -> Iterator[None]:
 
 @contextmanager
 def unlimited() -> Iterator[None]:
+    """Hides nothing. It can also decorate a function."""
     limit = _limit.get()
     token = _limit.set(None)
     try:
@@ -39,18 +44,18 @@ def unlimited() -> Iterator[None]:
         _limit.reset(token)
         if limit:
             # A write may have changed what the reader can see.
-            limit.found = None
+            limit.hidden = None
 
 
 def hidden_owners() -> frozenset[str]:
     if (limit := _limit.get()) is None:
         return frozenset()
-    if limit.found is None:
-        limit.found = frozenset(limit.look_up())
-    return limit.found - limit.admitted
+    if limit.hidden is None:
+        limit.hidden = frozenset(limit.look_up())
+    return limit.hidden - limit.admitted
 
 
 def admit(owner: str) -> None:
-    """For the rest of this request, since its reader holds one of the owner's secret links."""
+    """Shows an owner's rows for the rest of the request, to the holder of its secret link."""
     if limit := _limit.get():
         limit.admitted.add(owner)

@@ -49,6 +49,13 @@ class Transferred(Event, frozen=True):
     day: date
 
 
+class TransferRedated(Event, frozen=True):
+    """Corrects the day of the latest transfer."""
+
+    TYPE = "duellist.transfer_redated"
+    day: date
+
+
 class ClaimMade(Event, frozen=True):
     """An account says that it plays this duellist."""
 
@@ -88,6 +95,7 @@ EVENTS: tuple[type[Event], ...] = (
     ClaimEnded,
     TransferAsked,
     Transferred,
+    TransferRedated,
     ResultDisowned,
     ResultReclaimed,
     *identity.EVENTS,
@@ -127,6 +135,9 @@ def evolve(duellist: DuellistState, event: Event) -> None:  # noqa: C901 (one ca
         case Transferred():
             duellist.former_clubs.append((duellist.club, event.day))
             duellist.club, duellist.moving_to = event.club, None
+        case TransferRedated():
+            left, _ = duellist.former_clubs.pop()
+            duellist.former_clubs.append((left, event.day))
         case ClaimMade() | ClaimApproved():
             duellist.claims[event.account] = isinstance(event, ClaimApproved)
         case ClaimEnded():
@@ -175,9 +186,21 @@ def transfer(duellist: DuellistState, club: str, day: date) -> list[Event]:
     if club != duellist.moving_to:
         raise Refused("No transfer to that club has been asked for.", "club")
     if duellist.former_clubs and day < duellist.former_clubs[-1][1]:
-        raise Refused("That is before the last transfer.", "day")
+        raise Refused(
+            "That is before the last transfer. If that one is misdated, correct it.", "day"
+        )
     check_year(day, "day")
     return [Transferred(club, day)]
+
+
+def redate_transfer(duellist: DuellistState, day: date) -> list[Event]:
+    if not duellist.former_clubs:
+        raise Refused("This duellist has never transferred.")
+    check_year(day, "day")
+    *earlier, latest = (left for _, left in duellist.former_clubs)
+    if earlier and day < earlier[-1]:
+        raise Refused(f"That is before the previous transfer, on {earlier[-1]}.", "day")
+    return [] if day == latest else [TransferRedated(day)]
 
 
 def claim(duellist: DuellistState, account: str) -> list[Event]:

@@ -1,1 +1,5 @@
-"""Approving and suspending clubs, and keeping those that are not approved to themselves."""
+"""An administrator's approval of a club, named for the charters that the AADA gave its chapters.
+
+`operations` approves, suspends and restores a club. Declining a new club is suspending it.
+`middleware` hides an unapproved club from readers, and `isolation` keeps it out of others' writes.
+"""

@@ -18,28 +18,32 @@ from eventlog.lookups import rows_where
 from eventlog.streams import History
 from rules_engine.errors import Refused
 
+# An id from `new_id`, as a whole JSON string.
 _ID = re.compile('"([0-9a-f]{20})"')
 UNAPPROVED = "A club that awaits approval can have no dealings with another club or its duellists."
 SUSPENDED = "This club is suspended, so it can name no other club's duellist."
 
 
 def keep_clubs_apart(saving: Sequence[History[Any]]) -> None:
+    """One of the write path's `GUARDS`, so it is shown every command before the append."""
     sql = "SELECT id, approved FROM duellists_club WHERE suspended OR NOT approved"
     if not (restricted := execute_often(sql, [])):
         return
     unapproved = {id for id, approved in restricted if not approved}
     suspended = {id for id, approved in restricted if approved}
-    named = {history: _named_by(history) for history in saving if history.kind is not CLUB}
-    rows = _rows_with(set[str]().union(*named.values()))
-    for history, ids in named.items():
-        found = [rows[id] for id in ids if id in rows]
-        clubs = set(map(_club_of, found))
+    ids_in = {history: _ids_in(history) for history in saving if history.kind is not CLUB}
+    rows = _rows_with({id for ids in ids_in.values() for id in ids})
+    for history, ids in ids_in.items():
+        named = [rows[id] for id in ids if id in rows]
+        clubs = set(map(_club_of, named))
         if len(clubs) > 1 and clubs & unapproved:
             raise Refused(UNAPPROVED)
         # A suspended club's own duellists can still leave it, or disown a result.
-        owner = rows.get(_owner_of(history)) if history.kind is not DUELLIST else None
-        if owner and (host := _club_of(owner)) in suspended:
-            _require_members(host, found)
+        if history.kind is DUELLIST:
+            continue
+        owner = rows.get(_owner_of(history))
+        if owner and _club_of(owner) in suspended:
+            _require_members(_club_of(owner), named)
 
 
 def _require_members(club: str, named: Sequence[Named]) -> None:
@@ -47,18 +51,24 @@ def _require_members(club: str, named: Sequence[Named]) -> None:
         raise Refused(SUSPENDED)
 
 
-def _named_by(history: History[Any]) -> set[str]:
+def _ids_in(history: History[Any]) -> set[str]:
+    """Those in its new events, with its own and its owner's."""
     mentioned = {id for event in history.pending for id in _ID.findall(codec.encode(event))}
     return mentioned | {history.id, _owner_of(history)}
 
 
 def _owner_of(history: History[Any]) -> str:
-    """A contract is its sponsor's. A stream that has no club has the id of what it belongs to."""
+    """The id of the row whose club is the stream's club.
+
+    Most streams name their club, and a contract names its sponsor. The rest share the id of what
+    they belong to, as a character shares its duellist's.
+    """
     state = history.state
     return getattr(state, "club", "") or getattr(state, "sponsor", "") or history.id
 
 
 def _rows_with(ids: Collection[str]) -> dict[str, Named]:
+    """An id does not say what it names, so each table is tried in turn."""
     found: dict[str, Named] = {}
     for model in Named.__subclasses__():
         missing = [id for id in ids if id not in found]

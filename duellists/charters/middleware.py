@@ -22,6 +22,7 @@ def hide_unapproved_clubs(get_response: Handler) -> Handler:
 
 
 def _hidden_from(request: HttpRequest) -> set[str]:
+    # Not `Club.objects`, which would ask for the very answer that is being worked out.
     rows = execute_often("SELECT id FROM duellists_club WHERE NOT approved", [])
     if not rows or (caller := caller_of(request)).is_administrator:
         return set()

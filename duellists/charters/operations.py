@@ -36,12 +36,14 @@ def _change_standing(
         raise Forbidden("Only the site's administrators can approve, suspend or restore a club.")
     history = writer.load(CLUB, club)
     writer.save(history.add(decide(history.state)))
-    writer.outdate(_figures_from(club))
+    writer.outdate(_summaries_affected(club))
+    # Any cached page may show, or lack, something of this club's.
     writer.renamed()
     return club
 
 
-def _figures_from(club: str) -> Iterator[Mark]:
+def _summaries_affected(club: str) -> Iterator[Mark]:
+    """Of all who fought at the club, and of its members who have opening totals or incidents."""
     fought = ResultLine.objects.filter(club=club).values_list("duellist", flat=True)
     carrying = CharacterRow.objects.filter(duellist__club=club).values_list("duellist", flat=True)
     for duellist in {*fought.distinct(), *carrying}:

@@ -2,8 +2,8 @@ from collections.abc import Iterable
 
 from duellists.careers.models import ResultLine
 from duellists.claims.keepers import require_keeper
+from duellists.elsewhere.homes import Homes
 from duellists.elsewhere.models import SeenResult
-from duellists.elsewhere.queries import is_elsewhere
 from duellists.roster.aliases import Aliases
 from duellists.roster.models import Duellist
 from duellists.roster.projection import DUELLIST
@@ -15,10 +15,10 @@ from rules_engine.errors import Refused
 
 @operation
 def disown_result(writer: Writer, *, duellist: str, duel: str) -> str:
-    kin = _locked_profiles(writer, duellist)
+    kin = _lock_as_keeper(writer, duellist)
     if not (line := ResultLine.objects.filter(duel=duel, duellist__in=kin).first()):
         raise NotFound("This duellist has no result in that duel.")
-    if not is_elsewhere(line):
+    if Homes([line], Aliases()).is_home(line):
         raise Refused("The duellist's own club recorded this. Correct the duel, or protest it.")
     history = writer.load(DUELLIST, line.duellist_id)
     writer.save(history.add(duellists.disown(history.state, duel)))
@@ -27,19 +27,24 @@ def disown_result(writer: Writer, *, duellist: str, duel: str) -> str:
 
 @operation
 def reclaim_result(writer: Writer, *, duellist: str, duel: str) -> str:
-    for profile in _locked_profiles(writer, duellist):
+    for profile in _lock_as_keeper(writer, duellist):
         history = writer.load(DUELLIST, profile)
         writer.save(history.add(duellists.reclaim(history.state, duel)))
     return duellist
 
 
 def mark_seen(account: str, lines: Iterable[ResultLine]) -> None:
-    rows = [SeenResult(account_id=account, duellist=e.duellist_id, duel=e.duel) for e in lines]
+    rows = [
+        SeenResult(account_id=account, duellist=line.duellist_id, duel=line.duel) for line in lines
+    ]
     SeenResult.objects.bulk_create(rows, ignore_conflicts=True)
 
 
-def _locked_profiles(writer: Writer, duellist: str) -> list[str]:
-    """A result keeps the id of the profile that it was recorded for, even after a merge."""
+def _lock_as_keeper(writer: Writer, duellist: str) -> list[str]:
+    """Locks every profile of the duellist, and checks that the caller is a keeper.
+
+    A result keeps the id of the profile that it was recorded for, even after a merge.
+    """
     writer.hold_register()
     kin = Aliases().kin(duellist)
     writer.lock(*map(DUELLIST.stream, kin))

@@ -1,5 +1,5 @@
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
 from django.db.models import Exists, F, OuterRef, Q
 
@@ -7,9 +7,18 @@ from duellists.careers.models import ResultLine, is_disowned
 from duellists.claims.models import played_by
 from duellists.clubs.models import Club
 from duellists.clubs.roles import Duty, clubs_where
+from duellists.elsewhere.homes import Homes
 from duellists.elsewhere.models import SeenResult
 from duellists.roster.aliases import Aliases
 from duellists.roster.models import Duellist
+
+
+class ResultElsewhere(NamedTuple):
+    """`seen` is for the one account that asked."""
+
+    line: ResultLine
+    disowned: bool
+    seen: bool
 
 
 def kept_by(account: str) -> set[str]:
@@ -18,32 +27,32 @@ def kept_by(account: str) -> set[str]:
     return {*members.values_list("id", flat=True), *played_by(account).values_list("id", flat=True)}
 
 
-def results_elsewhere(duellists: Iterable[str], account: str) -> list[Any]:
-    """Result lines, newest first. Each says if it is `disowned`, or `seen` by the account."""
-    if not (duellists := list(duellists)):
+def results_elsewhere(duellists: Collection[str], account: str) -> list[ResultElsewhere]:
+    """Newest first. A disowned result stays listed, even if its club has since become home."""
+    if not duellists:
         return []
     aliases = Aliases()
     seen = SeenResult.objects.filter(
         account=account, duellist=OuterRef("duellist"), duel=OuterRef("duel")
     )
-    lines = (
+    # Most results are plainly at home, and need not be read.
+    plainly_home = Q(club=F("duellist__club"), duellist__merged_into=None)
+    lines = list(
         ResultLine.objects.filter(duellist__in=aliases.behind(map(aliases.survivor, duellists)))
         .annotate(disowned=is_disowned(), seen=Exists(seen))
-        .filter(Q(disowned=True) | ~Q(club=F("duellist__club")))
+        .filter(Q(disowned=True) | ~plainly_home)
         .exclude(club__in=Club.objects.filter(suspended=True).values("id"))
         .select_related("duellist")
         .defer("deeds_json", "depth_json")
         .order_by("-opened", "order")
     )
-    return [line for line in lines if line.disowned or is_elsewhere(line)]
+    homes = Homes(lines, aliases)
+    return [
+        ResultElsewhere(line, line.disowned, line.seen)
+        for line in lines
+        if line.disowned or not homes.is_home(line)
+    ]
 
 
-def unseen(lines: Iterable[Any]) -> list[Any]:
-    return [line for line in lines if not (line.seen or line.disowned)]
-
-
-def is_elsewhere(line: ResultLine) -> bool:
-    """A former club's results were recorded at home, unless they are dated after the transfer."""
-    duellist, day = line.duellist, line.played_on
-    former = [club for club, left in duellist.former_clubs if day is None or day <= left]
-    return line.club != duellist.club_id and line.club not in former
+def unseen(results: Iterable[ResultElsewhere]) -> list[ResultElsewhere]:
+    return [result for result in results if not (result.seen or result.disowned)]

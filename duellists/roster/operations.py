@@ -64,6 +64,17 @@ def transfer_duellist(writer: Writer, *, duellist: str, club: str | None, day: d
     return duellist
 
 
+@operation
+def redate_transfer(writer: Writer, *, duellist: str, day: date) -> str:
+    """Corrects the latest transfer. The new club gave its day, so it is theirs to correct."""
+    writer.lock(DUELLIST.stream(duellist), register=True)
+    history = writer.load(DUELLIST, duellist)
+    require(writer.caller, Duty.ORGANIZE, history.state.club)
+    writer.save(history.add(duellists.redate_transfer(history.state, day)))
+    writer.renamed()
+    return duellist
+
+
 def _refuse_namesake(club: str, name: str) -> None:
     """Two may share a name, but far more often it is one duellist entered twice."""
     name = clean_name(name)

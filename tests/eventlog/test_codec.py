@@ -184,6 +184,7 @@ MEANINGS = [
     clubs.CampaignSet(True, Decimal(10_000)),
     duellists.TransferAsked("c2"),
     duellists.Transferred("c2", date(2036, 5, 1)),
+    duellists.TransferRedated(date(2036, 5, 2)),
     duellists.SpellingRemembered("c1", "Zoe"),
     duellists.SpellingForgotten("c1", "Zoe"),
     characters.BiographyWritten("A courier"),

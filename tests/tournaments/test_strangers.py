@@ -18,15 +18,19 @@ from eventlog.projection import compared_columns
 from eventlog.rebuilding import rebuild
 from eventlog.verifying import verify
 from rules_engine.errors import Refused
+from rules_engine.rulings.kinds import Disqualified, Suspended
 from rules_engine.sponsors import Backed
 from tests import support
 from tests.tournaments.test_api import V1, signed_in
+from tournaments.championships.closing import close_championship
 from tournaments.championships.operations import create_championship
 from tournaments.circuits.operations import found_circuit, set_leg
 from tournaments.contracts.operations import offer_contract
 from tournaments.entries.operations import enter_duellists
 from tournaments.handbook.models import BoardPart
 from tournaments.identity.operations import merge_duellists
+from tournaments.rulings.hearing import Scope
+from tournaments.rulings.operations import make_ruling
 from tournaments.sponsors.operations import back, register_sponsor
 
 SHAM = "duel,duellist,place\nSham,Zed,1\nSham,Ada [ada],2\n"
@@ -226,3 +230,69 @@ def test_a_result_at_home_cannot_be_disowned_even_after_a_transfer(approved):
     ada = support.duellist("Ada").id
     transfer_duellist(OPERATOR, duellist=ada, club=approved.id, day=date(2036, 12, 1))
     assert "own club" in player.post(f"{V1}/elsewhere/disown/", opener).text
+
+
+def elsewhere(api):
+    return [line["duel"] for line in api.get(f"{V1}/elsewhere/").json()["results"]]
+
+
+def test_what_a_former_club_records_later_is_told_and_can_be_disowned(organizer, approved):
+    ada = support.duellist("Ada").id
+    transfer_duellist(OPERATOR, duellist=ada, club=approved.id, day=date(2036, 12, 1))
+    support.load("duel,date,duellist,place\nSham,2036-01-01,[ada],1\n", "Fakes")
+    player = signed_in(support.player("Ada"))
+    assert elsewhere(player) == ["fakes-sham"]
+    assert player.post(f"{V1}/elsewhere/disown/", ADAS).status_code == 204
+    assert duels_of("Ada") == 2
+
+
+def test_a_backdated_transfer_makes_no_result_at_home_disownable(approved):
+    ada = support.duellist("Ada").id
+    transfer_duellist(OPERATOR, duellist=ada, club=approved.id, day=date(2030, 1, 1))
+    assert elsewhere(signed_in(support.player("Ada"))) == []
+
+
+def test_what_is_recorded_for_a_merged_profile_is_told_and_can_be_disowned(organizer, approved):
+    support.load("duel,duellist,place\nVisit,Zed,1\n", "Real", "Iron City")
+    zed, ada = support.duellist("Zed").id, support.duellist("Ada").id
+    merge_duellists(OPERATOR, duellist=zed, into=ada)
+    support.load("duel,duellist,place\nSham,Zed,1\n", "Fakes", "Iron City")
+    api = signed_in(organizer)
+    assert (elsewhere(api), duels_of("Ada")) == (["fakes-sham"], 4)
+    assert api.post(f"{V1}/elsewhere/disown/", ADAS | {"duellist": "zed"}).status_code == 204
+    assert duels_of("Ada") == 3
+
+
+def test_a_club_that_has_no_result_in_a_career_has_no_ruling_in_it(client, organizer, approved):
+    record_sham()
+    ada, day = support.duellist("Ada"), date(2036, 1, 1)
+    cup = create_championship(OPERATOR, club=approved.id, name="Cup")
+    enter_duellists(OPERATOR, championship=cup, names=["[ada]"])
+    for scope, draft in [
+        (Scope("championship", cup), Disqualified(reason="Cheat", duellist=ada.id)),
+        (Scope.of(approved), Suspended(reason="Cheat", duellist=ada.id, since=day, until=day)),
+    ]:
+        make_ruling(OPERATOR, scope=scope, draft=draft)
+    assert len(client.get("/duellists/ada/").context["dossier"].rulings) == 2
+    signed_in(organizer).post(f"{V1}/elsewhere/disown/", ADAS)
+    summaries.catch_up()
+    dossier = client.get("/duellists/ada/").context["dossier"]
+    assert dossier.rulings == []
+    assert [row.championship.name for row in dossier.standings] == ["Spring"]
+
+
+@pytest.mark.parametrize("taken_out_by", ["suspension", "disowning"])
+def test_a_win_that_is_out_of_the_career_gives_no_option(organizer, approved, taken_out_by):
+    fakes = support.load("duel,duellist,place\nSham,[ada],1\nSham,Zed,2\n", "Fakes", "Iron City")
+    acme = register_sponsor(OPERATOR, club=approved.id, name="Acme")
+    for kind, won in [(Backed.DUEL, support.duel("Sham")), (Backed.CHAMPIONSHIP, fakes)]:
+        back(OPERATOR, sponsor=acme, kind=kind, target=won.id, option=True)
+    close_championship(OPERATOR, championship=fakes.id)
+    summaries.catch_up()
+    api = signed_in(organizer)
+    assert api.get(f"{V1}/options/").json()["count"] == 2
+    if taken_out_by == "suspension":
+        suspend_club(OPERATOR, club=approved.id)
+    else:
+        api.post(f"{V1}/elsewhere/disown/", ADAS)
+    assert api.get(f"{V1}/options/").json()["count"] == 0

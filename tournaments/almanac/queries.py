@@ -47,7 +47,6 @@ def cards(championships: Iterable[Championship]) -> list[dict[str, Any]]:
 
 
 def titles() -> QuerySet[Standing]:
-    """Newest first. A suspended club's do not count."""
-    rows = Standing.titles().filter(championship__club__suspended=False)
-    rows = rows.select_related("championship", "duellist").defer("lines_json")
+    """Newest first."""
+    rows = Standing.titles().select_related("championship", "duellist").defer("lines_json")
     return rows.order_by("-championship__closed", "duellist__sort_name")

@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from duellists.roster.models import Duellist
-from duellists.roster.operations import transfer_duellist
+from duellists.roster.operations import redate_transfer, transfer_duellist
 from duellists.web import api
 from eventlog.database import snapshot
 from rules_engine.careers.characters import IncidentRecorded, Totals
@@ -90,6 +90,12 @@ class Careers(api.Resource):
         given = self.given(shapes.TransferSerializer)
         day = given.get("day") or transfer_day(self.get_object())
         return self._done(transfer_duellist, club=given["club"] and given["club"].id, day=day)
+
+    @_writes(shapes.TransferDaySerializer)
+    @action(["post"], detail=True, url_path="transfer/correct")
+    def correct_transfer(self, request: Request, slug: str) -> Response:
+        """Correct the day of the latest transfer. For the new club's organizers."""
+        return self._done(redate_transfer, **self.given(shapes.TransferDaySerializer))
 
     def _dated(self, shape: type[shapes.DatedSerializer]) -> dict[str, Any]:
         return {"day": Dossier(self.get_object()).on} | self.given(shape)

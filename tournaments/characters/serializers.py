@@ -76,5 +76,9 @@ class StrikeSerializer(api.Strict):
     entry = serializers.IntegerField()
 
 
+class TransferDaySerializer(api.Strict):
+    day = serializers.DateField()
+
+
 class TransferSerializer(DatedSerializer):
     club = api.slug_field(Club, allow_null=True, help_text="Null drops or declines a request.")

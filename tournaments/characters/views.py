@@ -15,7 +15,7 @@ from duellists.clubs.models import Club
 from duellists.clubs.operations import describe_club
 from duellists.clubs.roles import Duty, may
 from duellists.roster.models import Duellist
-from duellists.roster.operations import transfer_duellist
+from duellists.roster.operations import redate_transfer, transfer_duellist
 from duellists.web.callers import caller_of, permitted, signed_in
 from duellists.web.forms import PlainForm, form_page, refusal_as_message
 from eventlog.operations import Caller
@@ -123,6 +123,21 @@ def transfer(request: HttpRequest, slug: str) -> HttpResponse:
         initial={"club": dossier.moving_to, "day": transfer_day(dossier.duellist)},
         title="Transfer",
         lead="It takes effect once an organizer of the new club saves it too. Results stand.",
+    )
+
+
+@signed_in
+def correct_transfer(request: HttpRequest, slug: str) -> HttpResponse:
+    dossier = Dossier(permitted(request, Duty.ORGANIZE, Duellist, slug))
+    days = [left for _, left in dossier.duellist.former_clubs]
+    return _page(
+        request,
+        dossier,
+        forms.DatedForm,
+        redate_transfer,
+        initial={"day": max(days, default=None)},
+        title="Correct the transfer",
+        lead=f"Give the day on which {dossier.duellist} joined {dossier.duellist.club}.",
     )
 
 

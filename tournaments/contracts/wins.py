@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
-from duellists.careers.models import ResultLine
+from duellists.careers.models import ResultLine, is_disowned
 from duellists.roster.aliases import Aliases
 from rules_engine.rulings.kinds import Disqualified
 from rules_engine.sponsors import First
@@ -25,6 +25,14 @@ def dated(backings: QuerySet[Backing]) -> QuerySet[Any]:
     return backings.annotate(won_on=Coalesce("duel__played_on", last))
 
 
+def _titles_in_careers() -> QuerySet[Standing]:
+    """Without those whose holder has disowned every result in the championship."""
+    own = ResultLine.objects.filter(
+        championship=OuterRef("championship"), duellist=OuterRef("duellist")
+    )
+    return Standing.titles().filter(~Exists(own) | Exists(own.exclude(is_disowned())))
+
+
 class Wins:
     """Those of some duellists, or of some duels and championships, in five queries."""
 
@@ -36,7 +44,7 @@ class Wins:
         waiting = Championship.objects.filter(id=OuterRef("championship"), options_wait=True)
         self._lines = ResultLine.in_careers().filter(place=1)
         expelled = ResultLine.objects.filter(expelled=True)
-        self._titles = Standing.titles()
+        self._titles = _titles_in_careers()
         bans = Ruling.objects.filter(kind=Disqualified.kind(), duel=None, overturned_by=None)
         if duellists is not None:
             self._lines = self._lines.filter(duellist__in=duellists)

@@ -10,17 +10,17 @@ from duellists.elsewhere import operations
 from duellists.roster.models import Duellist
 from duellists.web import api
 from tournaments.duels.models import Duel
-from tournaments.elsewhere.listing import lines_for, with_duels
+from tournaments.elsewhere.listing import results_for, with_duels
 
 
 class AwayResultSerializer(serializers.Serializer[Any]):
-    duellist = serializers.CharField(source="line.duellist.slug")
+    duellist = serializers.CharField(source="result.line.duellist.slug")
     duel = serializers.CharField(source="duel.slug")
     club = serializers.CharField(source="duel.club.slug")
-    played_on = serializers.DateField(source="line.played_on", allow_null=True)
-    place = serializers.IntegerField(source="line.place", allow_null=True)
-    seen = serializers.BooleanField(source="line.seen")
-    disowned = serializers.BooleanField(source="line.disowned")
+    played_on = serializers.DateField(source="result.line.played_on", allow_null=True)
+    place = serializers.IntegerField(source="result.line.place", allow_null=True)
+    seen = serializers.BooleanField(source="result.seen")
+    disowned = serializers.BooleanField(source="result.disowned")
 
 
 class WhoseSerializer(serializers.Serializer[Any]):
@@ -39,15 +39,15 @@ class ResultsElsewhere(api.Resource):
     @extend_schema(parameters=[WhoseSerializer])
     def list(self, request: Request) -> Response:
         """What other clubs have recorded for the duellists that you play or organize."""
-        lines: Any = lines_for(self.caller, self.asked(WhoseSerializer)["duellist"])
-        page = with_duels(self.paginate_queryset(lines) or ())
+        results: Any = results_for(self.caller, self.asked(WhoseSerializer)["duellist"])
+        page = with_duels(self.paginate_queryset(results) or ())
         return self.get_paginated_response(AwayResultSerializer(page, many=True).data)
 
     @api.writes(None, {204: None})
     @action(["post"], detail=False)
     def seen(self, request: Request) -> Response:
         """Mark them all as seen."""
-        operations.mark_seen(self.caller.id, lines_for(self.caller))
+        operations.mark_seen(self.caller.id, [result.line for result in results_for(self.caller)])
         return Response(status=status.HTTP_204_NO_CONTENT)
 
     @api.writes(DisowningSerializer, {204: None})

@@ -12,15 +12,15 @@ from duellists.web.callers import caller_of, signed_in
 from duellists.web.forms import refusal_as_message
 from duellists.web.paging import page_of
 from tournaments.duels.models import Duel
-from tournaments.elsewhere.listing import lines_for, with_duels
+from tournaments.elsewhere.listing import results_for, with_duels
 
 
 @never_cache
 @signed_in
 @require_safe
 def results_elsewhere(request: HttpRequest) -> HttpResponse:
-    lines = lines_for(caller_of(request), request.GET.get("duellist", ""))
-    page = page_of(request, sorted(lines, key=lambda line: line.seen))
+    results = results_for(caller_of(request), request.GET.get("duellist", ""))
+    page = page_of(request, sorted(results, key=lambda result: result.seen))
     context = {"page": page, "results": with_duels(page), "new": unseen(page)}
     return render(request, "elsewhere/results.html", context)
 
@@ -30,14 +30,14 @@ def results_elsewhere(request: HttpRequest) -> HttpResponse:
 def mark_seen(request: HttpRequest) -> HttpResponse:
     """Only the duels that were on the page, so one that has just come in is still news."""
     caller, shown = caller_of(request), set(request.POST.getlist("duel"))
-    lines = lines_for(caller, request.GET.get("duellist", ""))
+    lines = [result.line for result in results_for(caller, request.GET.get("duellist", ""))]
     operations.mark_seen(caller.id, [line for line in lines if line.duel in shown])
     return _back(request)
 
 
 @signed_in
 @require_POST
-def answer(request: HttpRequest, slug: str, duel: str, disown: bool) -> HttpResponse:
+def disown_or_reclaim(request: HttpRequest, slug: str, duel: str, disown: bool) -> HttpResponse:
     duellist, fought = get_object_or_404(Duellist, slug=slug), get_object_or_404(Duel, slug=duel)
     act = operations.disown_result if disown else operations.reclaim_result
     with refusal_as_message(request):

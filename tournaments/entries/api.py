@@ -118,6 +118,10 @@ class ApplicationSerializer(serializers.Serializer[Any]):
     name = serializers.CharField(source="application.name")
     made_at = serializers.DateTimeField(source="application.made_at")
     like = LookalikeSerializer(many=True, help_text="Those whom a new name looks like.")
+    like_sign_ups = serializers.ListField(
+        child=serializers.CharField(),
+        help_text="Other new names, awaiting approval, that it looks like.",
+    )
     duellist = WhoSerializer(allow_null=True, help_text="Whom the name finds, if it is not new.")
 
 

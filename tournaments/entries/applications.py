@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from duellists.roster.lookalikes import Lookalike, Lookalikes
+from duellists.roster.likeness import NameIndex
+from duellists.roster.lookalikes import MOST_OFFERED, Lookalike, Lookalikes
 from duellists.roster.models import Duellist
 from tournaments.championships.models import Championship
 from tournaments.entries.models import Application
@@ -15,6 +16,12 @@ class Applicant(NamedTuple):
     like: list[Lookalike]
     # The duellist whom the name finds, if it is not new.
     duellist: Duellist | None
+    # Other new names that await approval. Someone who mistypes a name is apt to sign up again.
+    like_sign_ups: list[str]
+
+    @property
+    def is_doubtful(self) -> bool:
+        return bool(self.like or self.like_sign_ups)
 
 
 def applicants(championship: Championship, applications: Iterable[Application]) -> list[Applicant]:
@@ -24,9 +31,14 @@ def applicants(championship: Championship, applications: Iterable[Application]) 
     lookalikes = Lookalikes(roll)
     meant = {row.id: min(roll.ids_of([row.name]), default="") for row in rows}
     known = Duellist.objects.select_related("club").filter(hidden=False).in_bulk(meant.values())
-    return [
-        Applicant(
-            row, lookalikes.of(row.name) if roll.is_new(row.name) else [], known.get(meant[row.id])
-        )
-        for row in rows
-    ]
+    waiting = Application.objects.filter(championship=championship.id)
+    new_names = list(filter(roll.is_new, waiting.values_list("name", flat=True)))
+    signed_up = NameIndex(new_names)
+
+    def applicant(row: Application) -> Applicant:
+        if row.name not in new_names:
+            return Applicant(row, [], known.get(meant[row.id]), [])
+        others = [name for name in signed_up.like(row.name) if name != row.name]
+        return Applicant(row, lookalikes.of(row.name), None, others[:MOST_OFFERED])
+
+    return [applicant(row) for row in rows]

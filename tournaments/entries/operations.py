@@ -111,7 +111,7 @@ def decide_applications(writer: Writer, *, championship: str, through: int, appr
     waiting = Application.objects.filter(championship=championship, id__lte=through)
     if approve:
         found = applicants(Championship.objects.get(id=championship), waiting)
-        clear = _admissible(steward, [one.application for one in found if not one.like])
+        clear = _admissible(steward, [one.application for one in found if not one.is_doubtful])
         _enter(steward, [one.name for one in clear])
         waiting = waiting.filter(id__in=[one.id for one in clear])
     waiting.delete()

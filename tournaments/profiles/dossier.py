@@ -194,9 +194,15 @@ class Dossier:
         """Those in which every result is disowned."""
         return {id for id in self.disowned.values() if id and id not in self.championships}
 
+    @property
+    def _vouching_clubs(self) -> list[str]:
+        """Its own, and those where a result counts. Any other could have entered it unasked."""
+        return [id for id, club in self.clubs.items() if not club.suspended]
+
     @cached_property
     def standings(self) -> list[Standing]:
-        rows = Standing.objects.filter(duellist__in=self.ids, championship__club__suspended=False)
+        clubs = self._vouching_clubs
+        rows = Standing.objects.filter(duellist__in=self.ids, championship__club__in=clubs)
         rows = rows.exclude(championship__phase=Phase.DRAFT)
         rows = rows.exclude(championship__in=self.disowned_championships)
         rows = rows.select_related("championship", "duellist").defer("lines_json")
@@ -204,12 +210,14 @@ class Dossier:
 
     @cached_property
     def titles(self) -> list[Standing]:
-        won = titles().filter(duellist__in=self.ids)
+        won = titles().filter(duellist__in=self.ids, championship__club__in=self._vouching_clubs)
         return list(won.exclude(championship__in=self.disowned_championships))
 
     @cached_property
     def rulings(self) -> list[Ruling]:
-        rows = Ruling.listed().filter(parties__in=self.ids, club__suspended=False).distinct()
+        rows = (
+            Ruling.listed().filter(parties__in=self.ids, club__in=self._vouching_clubs).distinct()
+        )
         rows = rows.exclude(championship__in=self.disowned_championships)
         return list(rows.exclude(duel__in=self.disowned))
 

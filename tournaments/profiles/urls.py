@@ -21,5 +21,6 @@ urlpatterns = [
     path("incident/", characters.incident, name="incident"),
     path("totals/", characters.opening_totals, name="opening_totals"),
     path("transfer/", characters.transfer, name="transfer"),
+    path("transfer/correct/", characters.correct_transfer, name="correct_transfer"),
     path("entries/<int:entry>/strike/", characters.strike, name="strike_entry"),
 ]

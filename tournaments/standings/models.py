@@ -60,10 +60,11 @@ class Standing(models.Model):
 
     @classmethod
     def titles(cls) -> models.QuerySet["Standing"]:
-        """Duellists' first places in closed championships."""
+        """Duellists' first places in closed championships. A suspended club's do not count."""
         # Put this way, SQLite starts from the newest championships and need not sort every title.
         closed = (1, models.BigIntegerField.MAX_BIGINT)
-        return cls.objects.filter(rank=1, championship__closed__range=closed).exclude(duellist=None)
+        firsts = cls.objects.filter(rank=1, championship__closed__range=closed)
+        return firsts.filter(championship__club__suspended=False).exclude(duellist=None)
 
     @classmethod
     def of(cls, championship: str, contender: Contender, *, team: bool) -> "Standing":

@@ -98,6 +98,17 @@ def test_approving_all_leaves_the_doubtful_and_any_that_came_later(new_cup, orga
     assert waiting_names(cup) == ["Tex Haloran", "Unread"]
 
 
+def test_approving_all_leaves_sign_ups_that_look_like_each_other(new_cup, organizer, client):
+    cup = new_cup("", HEATS, phase="open")
+    for name in ("Ivy Ironsde", "Mona Quill", "Ivy Ironside"):
+        client.post(SIGN_UP, {"name": name})
+    approve_all(cup)
+    assert (list(cup.statuses()), len(waiting_names(cup))) == (["Mona Quill"], 2)
+    assert cup.get("applications")["results"][0]["like_sign_ups"] == ["Ivy Ironside"]
+    client.force_login(organizer)
+    assert "Ivy Ironside has signed up too" in client.get("/championships/cup/entrants/").text
+
+
 @pytest.mark.parametrize("late_entry", [False, True])
 def test_sign_up_ends_with_the_start_unless_late_entries_are_taken(new_cup, client, late_entry):
     cup = new_cup("", HEATS, late_entry=late_entry)

@@ -7,6 +7,7 @@ from decimal import Decimal
 import pytest
 from django.utils import timezone
 
+from duellists.clubs.operations import found_club
 from eventlog.operations import OPERATOR
 from eventlog.verifying import verify
 from rules_engine.contracts import Terms
@@ -99,3 +100,24 @@ def test_a_mistyped_end_is_corrected_and_taken_back_on_the_pages(api, client, or
     assert earned_everywhere(api, client, contract) == 3000
     client.post(f"{page}reinstate/")
     assert client.get(page).context["deal"].status == "running"
+
+
+def test_a_mistyped_transfer_can_be_redated_and_its_income_goes(api, client, contract):
+    found_club(OPERATOR, name="Iron City")
+    boss = support.account("boss", is_superuser=True)
+    admin, redate = signed_in(boss), f"{ADA}transfer/correct/"
+    assert "never transferred" in admin.post(redate, {"day": "2036-10-01"}).text
+    admin.post(f"{ADA}transfer/", {"club": "iron-city", "day": "2063-10-01"})
+    assert api.get(f"{V1}/contracts/{contract}/").json()["earned"] == "333000"
+
+    assert api.post(redate, {"day": "2036-10-01"}).status_code == 403
+    client.force_login(boss)
+    assert "/duellists/ada/transfer/correct/" in client.get("/duellists/ada/").text
+    client.post("/duellists/ada/transfer/correct/", {"day": "2036-10-01"})
+    assert api.get(f"{V1}/contracts/{contract}/").json()["earned"] == "9000"
+
+    admin.post(f"{ADA}transfer/", {"club": "tin-town", "day": "2036-12-01"})
+    assert "before the previous transfer" in api.post(redate, {"day": "2036-09-30"}).text
+    career = api.post(redate, {"day": "2036-11-01"}).json()
+    assert [club["left"] for club in career["former_clubs"]] == ["2036-10-01", "2036-11-01"]
+    assert verify().faults == []
