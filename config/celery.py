@@ -16,8 +16,9 @@ class BoundedCelery(Celery):
     """With no worker, Redis would keep every task. A sweep finds the work of those dropped here."""
 
     def send_task(self, *args: Any, **options: Any) -> Any:
-        with self.producer_or_acquire(options.pop("producer", None)) as producer:
-            sent = super().send_task(*args, producer=producer, **options)
+        with self.producer_or_acquire(options.get("producer")) as producer:
+            options["producer"] = producer
+            sent = super().send_task(*args, **options)
             broker: Any = producer.connection
             if broker.transport.driver_type == "redis":
                 with broker.default_channel.conn_or_acquire() as redis:

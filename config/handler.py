@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from contextvars import copy_context
 from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
-from asgiref.sync import sync_to_async
 from django.conf import settings
 from django.core import signals
 from django.core.exceptions import RequestAborted
@@ -21,6 +21,7 @@ from config.bodies import Receive, read_body
 from eventlog.outages import outage
 
 Respond = Callable[[HttpRequest], HttpResponseBase]
+Scope = dict[str, Any]
 
 # A larger body waits on the disk.
 _IN_MEMORY = 256 * 1024
@@ -40,7 +41,7 @@ class Handler(ASGIHandler):
         self._readers = ThreadPoolExecutor(settings.READING_THREADS, "reading")
         self._writers = ThreadPoolExecutor(settings.WRITING_THREADS, "writing")
 
-    async def handle(self, scope: dict[str, Any], receive: Receive, send: Any) -> None:
+    async def handle(self, scope: Any, receive: Receive, send: Any) -> None:
         respond: Respond = self.get_response
         with SpooledTemporaryFile(_IN_MEMORY) as body:
             try:
@@ -53,15 +54,23 @@ class Handler(ASGIHandler):
                 if not (cause := outage(error)):
                     raise
                 respond = partial(views.unavailable, cause=cause)
-            threads = self._readers if scope["method"] in ("GET", "HEAD") else self._writers
-            work = sync_to_async(self._work, thread_sensitive=False, executor=threads)
-            with closing(await work(scope, body, respond)) as response:
+            with closing(await self._in_turn(scope, body, respond)) as response:
                 if isinstance(response, StreamingHttpResponse) and not response.is_async:
                     response.block_size = self.chunk_size  # type: ignore[attr-defined]
                     response.streaming_content = _part_by_part(iter(response))
                 await self.send_response(response, send)
 
-    def _work(self, scope: dict[str, Any], body: IO[bytes], respond: Respond) -> HttpResponseBase:
+    async def _in_turn(self, scope: Scope, body: IO[bytes], respond: Respond) -> HttpResponseBase:
+        threads = self._readers if scope["method"] in ("GET", "HEAD") else self._writers
+        job = threads.submit(copy_context().run, self._work, scope, body, respond)
+        response = asyncio.wrap_future(job)
+        await asyncio.wait([response], timeout=settings.QUEUE_SECONDS)
+        # Only a job that no thread has begun can be cancelled.
+        if job.cancel():
+            return await asyncio.to_thread(self._work, scope, body, views.busy)
+        return await response
+
+    def _work(self, scope: Scope, body: IO[bytes], respond: Respond) -> HttpResponseBase:
         signals.request_started.send(sender=type(self), scope=scope)
         try:
             request, refusal = self.create_request(scope, body)
@@ -70,7 +79,7 @@ class Handler(ASGIHandler):
             connections.close_all()
 
 
-def _with_length(scope: dict[str, Any], length: int) -> dict[str, Any]:
+def _with_length(scope: Scope, length: int) -> Scope:
     """A chunked request states no length, which Django and DRF would take to mean no body."""
     headers = [header for header in scope["headers"] if header[0] != b"content-length"]
     return scope | {"headers": [*headers, (b"content-length", b"%d" % length)]}

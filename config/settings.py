@@ -96,6 +96,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Each web process
 
 READING_THREADS = WRITING_THREADS = 6
+# How long a request may wait for one of them.
+QUEUE_SECONDS = 30
 # A body may pause for this long, and must keep up this rate on average.
 BODY_PAUSE_SECONDS = 30
 BODY_BYTES_A_SECOND = 1024

@@ -75,6 +75,10 @@ def unavailable(request: HttpRequest, cause: str) -> HttpResponse:
     return response
 
 
+def busy(request: HttpRequest) -> HttpResponse:
+    return unavailable(request, "The site is too busy.")
+
+
 def cut_short(request: HttpRequest) -> HttpResponse:
     text = "Only part of the request arrived, so nothing was saved. Send it again."
     return error(request, 400, "incomplete", "Out of range", text)

@@ -1,5 +1,5 @@
-"""The real settings, for a `serve` that gives up on a silent body in two seconds."""
+"""The real settings, for a `serve` that gives up waiting after two seconds."""
 
 from config.settings import *  # noqa: F403
 
-BODY_PAUSE_SECONDS = 2
+BODY_PAUSE_SECONDS = QUEUE_SECONDS = 2

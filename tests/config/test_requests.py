@@ -2,7 +2,9 @@
 
 import http.client
 import json
+import select
 import socket
+import sqlite3
 import time
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -42,10 +44,15 @@ def connect(site):
     return socket.create_connection(("127.0.0.1", int(site.url.rpartition(":")[2])), timeout=25)
 
 
-def begin(site, path, framing, body=b"", kind="application/json"):
+def begin(site, path, framing, body=b""):
     """A POST that has sent its headers and this much of its body."""
     phone = connect(site)
-    head = [f"POST /api/v1/{path} HTTP/1.1", "Host: localhost", f"Content-Type: {kind}", framing]
+    head = [
+        f"POST /api/v1/{path} HTTP/1.1",
+        "Host: localhost",
+        framing,
+        "Content-Type: application/json",
+    ]
     head.append(f"Authorization: Bearer {site.secret}")
     phone.sendall("\r\n".join(head).encode() + b"\r\n\r\n" + body)
     return phone
@@ -134,6 +141,49 @@ def test_a_weak_signal_is_waited_for_and_a_trickle_is_not():
     assert patience(4, seconds=40) < 0
 
 
+def holding_the_write_lock(site):
+    if url := site.env["DATABASE_URL"]:
+        holder = psycopg.connect(url)
+        holder.execute("SELECT * FROM eventlog_counter FOR UPDATE")
+    else:
+        holder = sqlite3.connect(site.home / "db.sqlite3")
+        holder.execute("BEGIN IMMEDIATE")
+    return closing(holder)
+
+
+def test_a_write_that_finds_no_thread_is_turned_away_and_never_made(impatient):
+    bodies = [b'{"name": "Queue %d"}' % n for n in range(settings.WRITING_THREADS + 1)]
+    with holding_the_write_lock(impatient):
+        phones = [begin(impatient, "clubs/", CHUNKED, chunks(body, b"")) for body in bodies]
+        [last], _, _ = select.select(phones, [], [], 25)
+        status, refusal = answer(last)
+        assert (status, "too busy" in refusal["errors"][0]["detail"]) == (503, True)
+        assert b"Queue" not in impatient.get("/clubs/")
+    assert {answer(phone)[0] for phone in phones if phone is not last} == {201}
+    assert impatient.get("/api/v1/clubs/").count(b'"name":"Queue') == settings.WRITING_THREADS
+
+
+def test_a_form_that_stalls_gets_a_page(impatient):
+    with connect(impatient) as phone:
+        phone.sendall(b"POST /clubs/new/ HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n")
+        assert b"<p>The request stopped arriving" in phone.makefile("rb").read()
+
+
+def test_closing_a_duel_in_chunks_names_its_winner(site):
+    def post(path, **body):
+        return site.api(path, body, site.secret)
+
+    post("clubs/", name="Arena")
+    post("championships/", club="arena", name="Cup")
+    entrants = [{"name": "Ada"}, {"name": "Bo"}]
+    post("live/", championship="cup", name="Heat", scale="kills", entrants=entrants)
+    post("live/cup-heat/taps/", id="one", play={"play": "award", "duellist": "ada", "amount": "1"})
+    body = chunks(b'{"winner":', b' "bo"}', b"")
+    assert answer(begin(site, "live/cup-heat/close/", CHUNKED, body))[0] in (200, 201)
+    lines = site.api("duels/cup-heat/")["lines"]
+    assert [line["duellist"]["slug"] for line in lines if line["place"] == 1] == ["bo"]
+
+
 def test_files_and_odd_addresses_are_served_without_complaint(site):
     script = "drf_spectacular_sidecar/swagger-ui-dist/swagger-ui-bundle.js"
     assert site.get(f"/static/{script}") == Path(finders.find(script)).read_bytes()
@@ -155,8 +205,7 @@ def test_a_crowd_of_waiting_writes_takes_few_threads_and_connections_and_pages_g
         return sum(len(list(Path(f"/proc/{pid}/task").iterdir())) for pid in children(site.web))
 
     url, bodies = site.env["DATABASE_URL"], [b'{"name": "Crowd %d"}' % n for n in range(60)]
-    with psycopg.connect(url, autocommit=True) as watcher, psycopg.connect(url) as holder:
-        holder.execute("SELECT * FROM eventlog_counter FOR UPDATE")
+    with psycopg.connect(url, autocommit=True) as watcher, holding_the_write_lock(site):
         phones = [begin(site, "clubs/", CHUNKED, chunks(body, b"")) for body in bodies]
         eventually(lambda: waiting() >= settings.WRITING_THREADS)
         assert b"Crowd" not in site.get("/clubs/")
