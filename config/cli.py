@@ -13,7 +13,13 @@ from django.db import connections
 from config import home, write_ahead
 
 # Any of these would join the demo to the real site.
-_REAL_SITE_SETTINGS = ("DATABASE_URL", "REDIS_URL", "DUELMASTER_SECRET_KEY")
+_REAL_SITE_SETTINGS = (
+    "DATABASE_URL",
+    "REDIS_URL",
+    "EMAIL_URL",
+    "DUELMASTER_SECRET_KEY",
+    "DUELMASTER_URL",
+)
 
 
 def main() -> None:
@@ -22,8 +28,8 @@ def main() -> None:
     if sys.argv[1:2] != ["check_archive"]:
         return _run()
     # Whoever checks an archive may have no site, and must not be left with one.
-    with TemporaryDirectory() as home:
-        os.environ.update(DUELMASTER_HOME=home, DATABASE_URL="")
+    with TemporaryDirectory() as scratch:
+        os.environ.update(DUELMASTER_HOME=scratch, DATABASE_URL="")
         return _run()
 
 

@@ -8,7 +8,7 @@ from config.views import error
 from rules_engine import limits
 from tournaments.standings.moments import unheeded
 
-Handler = Callable[[HttpRequest], HttpResponse]
+Respond = Callable[[HttpRequest], HttpResponse]
 
 # Every script is a file of our own, so text that slipped through as markup still cannot run.
 _CONTENT_POLICY = (
@@ -17,8 +17,8 @@ _CONTENT_POLICY = (
 )
 
 
-def guard_request(get_response: Handler) -> Handler:
-    """Refuse an oversized body before reading it, and a NUL, which PostgreSQL cannot look up."""
+def guard_request(get_response: Respond) -> Respond:
+    """Refuse an oversized body, and a NUL, which PostgreSQL cannot look up."""
 
     def guard(request: HttpRequest) -> HttpResponse:
         length = request.META.get("CONTENT_LENGTH") or ""

@@ -9,12 +9,12 @@ from django.http import HttpRequest, HttpResponse
 
 from duellists.accounts.addresses import SOURCE, Source
 
-Handler = Callable[[HttpRequest], HttpResponse]
+Respond = Callable[[HttpRequest], HttpResponse]
 
 _WITH_PORT = re.compile(r"\[(.+)\](?::\d+)?|([\d.]+):\d+")
 
 
-def read_past_proxies(get_response: Handler) -> Handler:
+def read_past_proxies(get_response: Respond) -> Respond:
     """Put the client's address in REMOTE_ADDR. Only a proxy's X-Forwarded headers are believed."""
 
     def read(request: HttpRequest) -> HttpResponse:

@@ -1,6 +1,5 @@
 """What differs between sites comes from the environment: see docs/operating/running.md."""
 
-import re
 from datetime import timedelta
 from importlib.metadata import version
 from pathlib import Path
@@ -11,50 +10,34 @@ import django_stubs_ext
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from config import home
+from config import environment, home
 from rules_engine import limits
 from rules_engine.rulings.kinds import KINDS
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
 
-
-def _number(name: str, default: int) -> int:
-    try:
-        return int(env.str(name, "") or default)
-    except ValueError:
-        raise ImproperlyConfigured(f"{name} must be a whole number.") from None
-
-
-def _rate(name: str, default: str) -> str:
-    rate = env.str(name, "") or default
-    if not re.fullmatch(r"\d+/[smhd][a-z]*", rate):
-        raise ImproperlyConfigured(f"{name} must look like {default}")
-    return rate
-
-
 HOME = home.prepare(Path(env.str("DUELMASTER_HOME", "") or home.default()))
 SECRET_KEY = env.str("DUELMASTER_SECRET_KEY", "") or home.secret_key(HOME)
 DEBUG = False
-YEAR_OFFSET = _number("DUELMASTER_YEAR_OFFSET", 0)
-OPEN_SIGN_UP = env.bool("DUELMASTER_OPEN_SIGN_UP", True)
-OPEN_CLUBS = env.bool("DUELMASTER_OPEN_CLUBS", False)
+YEAR_OFFSET = environment.number("DUELMASTER_YEAR_OFFSET", 0)
+OPEN_SIGN_UP = environment.flag("DUELMASTER_OPEN_SIGN_UP", True)
+OPEN_CLUBS = environment.flag("DUELMASTER_OPEN_CLUBS", False)
 
 # Address
 
-SITE_URL = env.str("DUELMASTER_URL", "").rstrip("/")
+SITE_URL = environment.address("DUELMASTER_URL", "https://duels.example.org")
 _site = urlsplit(SITE_URL)
-if SITE_URL and (_site.scheme not in ("http", "https") or not _site.hostname or _site.path):
-    raise ImproperlyConfigured("DUELMASTER_URL must look like https://duels.example.org")
 # Set by serve when it listens on a network, for QR codes made at the machine itself.
-LAN_URL = env.str("DUELMASTER_LAN_URL", "")
+LAN_URL = environment.address("DUELMASTER_LAN_URL", "http://192.168.1.20:8000")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_site.hostname])]
-ALLOWED_HOSTS += env.list("DUELMASTER_HOSTS", default=[])
+ALLOWED_HOSTS += environment.hosts("DUELMASTER_HOSTS")
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
-PROXIES = _number("DUELMASTER_PROXIES", 0) if env.str("DUELMASTER_PROXIES", "") else None
-if PROXIES is not None and PROXIES < 0:
-    raise ImproperlyConfigured("DUELMASTER_PROXIES must be 0 or more.")
+# With None, only a sender on this machine is taken for a proxy.
+PROXIES = (
+    environment.count("DUELMASTER_PROXIES", 0) if environment.text("DUELMASTER_PROXIES") else None
+)
 # Where Docker publishes the port. Inside a container, no sender looks local.
 DOCKER_BIND = env.str("DUELMASTER_BIND", "")
 # config.proxies takes this header off any request that no proxy sent.
@@ -65,7 +48,7 @@ if SECURE_SSL_REDIRECT:
     SECURE_SSL_HOST = _site.netloc
     SECURE_REDIRECT_EXEMPT = ["^healthz$"]
     # Browsers' preload lists take a year or more, so joining one stays the operator's choice.
-    SECURE_HSTS_SECONDS = _number("DUELMASTER_HSTS_DAYS", 180) * 24 * 3600
+    SECURE_HSTS_SECONDS = environment.count("DUELMASTER_HSTS_DAYS", 180) * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 # Database
@@ -113,7 +96,10 @@ WEB_POOL = {
 
 # Celery. A dead or frozen broker must never fail or stall a write.
 
-REDIS_URL = env.str("REDIS_URL", "")
+REDIS_URL = environment.text("REDIS_URL")
+# With no scheme, Celery would look for RabbitMQ there.
+if REDIS_URL and "://" not in REDIS_URL:
+    raise ImproperlyConfigured("REDIS_URL must look like redis://host:6379/0")
 CELERY_BROKER_URL = REDIS_URL or "memory://"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
@@ -126,7 +112,7 @@ CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 SWEEP_SECONDS = 5
-WORKER_GRACE = _number("DUELMASTER_WORKER_GRACE", 30)
+WORKER_GRACE = environment.count("DUELMASTER_WORKER_GRACE", 30)
 CELERY_BEAT_SCHEDULE_FILENAME = str(HOME / "beat-schedule")
 CELERY_BEAT_SYNC_EVERY = 1
 CELERY_BEAT_SCHEDULE = {
@@ -218,6 +204,8 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"level": "ERROR"},
+        # Django would say to edit ALLOWED_HOSTS. The page says to set DUELMASTER_URL.
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
         "axes": {"level": "ERROR"},
         "bs4": {"level": "ERROR"},
     },
@@ -275,8 +263,8 @@ REST_FRAMEWORK = {
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
 API_RATES = {
-    "anonymous": _rate("DUELMASTER_ANONYMOUS_RATE", "300/minute"),
-    "account": _rate("DUELMASTER_ACCOUNT_RATE", "1200/minute"),
+    "anonymous": environment.rate("DUELMASTER_ANONYMOUS_RATE", "300/minute"),
+    "account": environment.rate("DUELMASTER_ACCOUNT_RATE", "1200/minute"),
 }
 DRF_STANDARDIZED_ERRORS = {"EXCEPTION_HANDLER_CLASS": "duellists.web.api_errors.Handler"}
 SPECTACULAR_SETTINGS = {

@@ -1,4 +1,7 @@
-"""Does beat's job inside `serve`, so that one command is the whole service."""
+"""The background threads of a web process, which make `serve` alone the whole service.
+
+Three do the job of beat and the workers, one makes the daily backup, and one watches `serve`.
+"""
 
 import logging
 import multiprocessing
@@ -28,11 +31,13 @@ def start() -> None:
 
 
 def sweep_marks() -> None:
+    """The quick summaries, such as standings."""
     if _overdue():
         summaries.catch_up(background=False)
 
 
 def sweep_background() -> None:
+    """The slow summaries, such as ratings, which must not hold up the quick ones."""
     if _overdue():
         summaries.catch_up_background()
 

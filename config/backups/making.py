@@ -13,6 +13,7 @@ from django.utils import timezone
 from config.backups import folder
 from config.backups.folder import Backup, Reason
 from config.backups.zips import is_current, site_is_empty
+from config.running import require_stopped
 from eventlog.archive import DamagedLog
 from eventlog.outages import outage
 from rules_engine.errors import Refused
@@ -67,9 +68,10 @@ def before_upgrade(*, plan: list[Any], apps: Apps, **kwargs: Any) -> None:
     """Receives `pre_migrate`, whose `apps` has the models as the database still holds them."""
     if not plan or site_is_empty():
         return
+    require_stopped("Stop it first: this command would upgrade its database.")
     try:
         with folder.lock():
-            backup = _as_it_stands(apps)
+            backup = _backup_for_upgrade(apps)
     except OSError as error:
         raise CommandError(
             f"The site was not upgraded, because it could not be backed up first. {_cause(error)}"
@@ -77,7 +79,7 @@ def before_upgrade(*, plan: list[Any], apps: Apps, **kwargs: Any) -> None:
     print(f"Upgrading the site. It was first backed up to {backup.path}", file=sys.stderr)
 
 
-def _as_it_stands(schema: Apps) -> Backup:
+def _backup_for_upgrade(schema: Apps) -> Backup:
     # An upgrade that fails again and again must not push out the backup from before it.
     for earlier in folder.listed(Reason.UPGRADE):
         if is_current(earlier.path, schema):

@@ -1,5 +1,6 @@
 """What every `duelmaster` command shares."""
 
+import sqlite3
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,14 +9,17 @@ from typing import Any
 import rich.progress
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError, connection
+from django.db import DatabaseError, OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 from filelock import FileLock
 from rich.console import Console
 
 from eventlog import showing
 from eventlog.progress import Progress
 from rules_engine.errors import Refused
+
+_DAMAGED_FILE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 class SiteCommand(BaseCommand):
@@ -40,6 +44,13 @@ class SiteCommand(BaseCommand):
             raise CommandError(str(refusal)) from refusal
         except OperationalError as error:
             raise CommandError(f"The database cannot be used: {error}") from error
+        except DatabaseError as error:
+            if getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF not in _DAMAGED_FILE:
+                raise
+            raise CommandError(
+                f"{connection.settings_dict['NAME']} is damaged: {error}. Move the data folder "
+                "aside, and restore the newest file in its backups folder."
+            ) from error
         except BrokenPipeError:
             # The reader, such as `head`, has all it wants.
             sys.stdout = None
@@ -68,5 +79,19 @@ class SiteCommand(BaseCommand):
 def migrate_if_needed() -> None:
     with FileLock(settings.HOME / "setup.lock"):
         executor = MigrationExecutor(connection)
+        _refuse_later_release(executor.loader)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False)
+
+
+def _refuse_later_release(loader: MigrationLoader) -> None:
+    """This release would write rows without what a later one has added to them."""
+    known = set(loader.disk_migrations)
+    for migration in loader.disk_migrations.values():
+        known.update(migration.replaces)
+    unknown = loader.applied_migrations.keys() - known
+    if any(app in loader.migrated_apps for app, _ in unknown):
+        raise CommandError(
+            "A later release has upgraded this site. Install that release, or restore the "
+            "backup from before the upgrade into a new data folder."
+        )

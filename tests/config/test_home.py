@@ -17,7 +17,8 @@ def homeless(new_site, tmp_path):
 def test_the_demo_keeps_out_of_the_real_site(homeless, tmp_path):
     homeless.env["DATABASE_URL"] = f"sqlite:///{tmp_path}/real.sqlite3"
     homeless.env["DUELMASTER_SECRET_KEY"] = "the real site's"
-    homeless.serve("--demo")
+    homeless.env |= {"DUELMASTER_URL": "https://localhost:1", "EMAIL_URL": "consolemail://"}
+    assert homeless.serve("--demo").startswith(homeless.url)
     assert b"Rust Belt League 2036" in homeless.get("/championships/")
     [key] = (tmp_path / "user").rglob("secret_key")
     assert key.parent.name == "duelmaster-demo"

@@ -175,13 +175,13 @@ def test_closing_a_duel_in_chunks_names_its_winner(site):
 
     post("clubs/", name="Arena")
     post("championships/", club="arena", name="Cup")
-    entrants = [{"name": "Ada"}, {"name": "Bo"}]
+    entrants = [{"name": "Ada"}, {"name": "Bo"}, {"name": "Cy"}]
     post("live/", championship="cup", name="Heat", scale="kills", entrants=entrants)
-    post("live/cup-heat/taps/", id="one", play={"play": "award", "duellist": "ada", "amount": "1"})
-    body = chunks(b'{"winner":', b' "bo"}', b"")
+    post("live/cup-heat/plays/", play="mobility_kill", duellist="ada", target="cy")
+    body = chunks(b'{"winners": ["bo"],', b' "reason": "Ada left the arena."}', b"")
     assert answer(begin(site, "live/cup-heat/close/", CHUNKED, body))[0] in (200, 201)
-    lines = site.api("duels/cup-heat/")["lines"]
-    assert [line["duellist"]["slug"] for line in lines if line["place"] == 1] == ["bo"]
+    results = site.api("duels/cup-heat/")["results"]
+    assert [line["duellist"]["slug"] for line in results if line["place"] == 1] == ["bo"]
 
 
 def test_files_and_odd_addresses_are_served_without_complaint(site):

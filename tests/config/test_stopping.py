@@ -38,18 +38,33 @@ def events_in(site):
         return database.execute("SELECT COUNT(*) FROM eventlog_event").fetchone()[0]
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_after_serve_stops(site, stop):
     token = site.token()
     site.serve("--workers", "2")
     for number in range(3):
         site.api("clubs/", {"name": f"Club {number}"}, token)
-    # A terminal sends Ctrl-C to every process.
-    workers = children(site.web) if stop == signal.SIGINT else []
+    # A terminal tells every process of Ctrl-C, and of its closing.
+    workers = children(site.web) if stop != signal.SIGTERM else []
     for process in (site.web.pid, *workers):
         os.kill(process, stop)
     site.web.wait(60)
     assert events_in_file_alone(site) == events_in(site) >= 3
+
+
+def test_under_nohup_serve_outlives_its_terminal(site):
+    before = signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    try:
+        site.serve()
+    finally:
+        signal.signal(signal.SIGHUP, before)
+    workers = children(site.web)
+    for process in (site.web.pid, *workers):
+        os.kill(process, signal.SIGHUP)
+    with pytest.raises(subprocess.TimeoutExpired):
+        site.web.wait(2)
+    assert site.get("/healthz")
+    assert children(site.web) == workers
 
 
 def test_after_any_other_command(site, onlooker, tmp_path):

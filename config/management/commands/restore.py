@@ -7,6 +7,7 @@ from django.core.management import CommandError, CommandParser
 from django.db import connection, transaction
 
 from config.backups.zips import restore
+from config.running import require_stopped
 from eventlog.management.base import SiteCommand
 from eventlog.management.files import has_contents, replacing
 from rules_engine.text import counted
@@ -19,6 +20,8 @@ class Command(SiteCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, *args: Any, **options: Any) -> None:
+        # It would go on signing tokens, and writing backups, with the key that this replaces.
+        require_stopped("Stop it before you restore a backup.")
         with options["file"].open("rb") as file, transaction.atomic():
             with self.progress_bars() as progress:
                 total, key = restore(file, progress)

@@ -1,5 +1,7 @@
 import os
+import signal
 import socket
+import sys
 from typing import Any
 
 import ifaddr
@@ -10,8 +12,10 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
+from config.backups.zips import site_is_empty
+from config.running import marked_as_running
 from duellists.accounts import links
-from eventlog import counters, summaries
+from eventlog import summaries
 from eventlog.management.base import SiteCommand
 from tournaments.demo import fill_demo
 
@@ -36,14 +40,10 @@ class Command(SiteCommand):
         if options["demo"]:
             self._demo()
         if host not in _LOOPBACK and not settings.SITE_URL:
-            # On a LAN the site has whatever address the router gave it. Set for fork and spawn.
-            settings.ALLOWED_HOSTS = ["*"]
-            os.environ["DUELMASTER_HOSTS"] = "*"
-            if not settings.LAN_URL and (address := _lan_address(host)):
-                settings.LAN_URL = os.environ["DUELMASTER_LAN_URL"] = f"http://{address}:{port}"
+            _open_to_lan(host, port)
         self._announce(host, port)
         connection.close()
-        Granian(
+        server = Granian(
             "config.asgi:web_process",
             factory=True,
             address=host,
@@ -54,10 +54,13 @@ class Command(SiteCommand):
             respawn_failed_workers=True,
             workers_kill_timeout=5,
             log_level=LogLevels.error,
-        ).serve()
+        )
+        _stop_with_terminal(server)
+        with marked_as_running():
+            server.serve()
 
     def _demo(self) -> None:
-        if counters.read(counters.POSITION):
+        if not site_is_empty():
             self.note("This site already has data, so the demo league was not added.")
             return
         fill_demo()
@@ -73,6 +76,26 @@ class Command(SiteCommand):
         if links.needs_administrator():
             self.stdout.write(f"Create the first administrator: {site}{links.setup_path()}")
         self.stdout.flush()
+
+
+def _open_to_lan(host: str, port: int) -> None:
+    """On a LAN the site has whatever address the router gave it.
+
+    A forked web process inherits the settings, and a spawned one reads the environment afresh.
+    """
+    settings.ALLOWED_HOSTS = ["*"]
+    os.environ["DUELMASTER_HOSTS"] = "*"
+    if not settings.LAN_URL and (address := _lan_address(host)):
+        settings.LAN_URL = os.environ["DUELMASTER_LAN_URL"] = f"http://{address}:{port}"
+
+
+def _stop_with_terminal(server: Granian) -> None:
+    """granian takes a closed terminal's SIGHUP as a call to reload, and would serve on unseen."""
+    if sys.platform == "win32":
+        return
+    under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+    action = signal.SIG_IGN if under_nohup else server.signal_handler_interrupt
+    server.on_startup(lambda: signal.signal(signal.SIGHUP, action))
 
 
 def _free_address(host: str, port: int) -> tuple[str, int]:
