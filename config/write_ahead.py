@@ -4,6 +4,7 @@ import sqlite3
 import time
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 
@@ -12,7 +13,7 @@ _TRIES, _PAUSE_SECONDS = 20, 0.1
 
 def fold_in() -> None:
     """Moves every write so far into the database's own file. It holds up no other process."""
-    database = settings.DATABASES["default"]
+    database: dict[str, Any] = settings.DATABASES["default"]
     if not (database["ENGINE"].endswith("sqlite3") and Path(f"{database['NAME']}-wal").exists()):
         return
     # If this fails nothing is lost, since the next start reads the -wal file.

@@ -181,7 +181,7 @@ def test_closing_a_duel_in_chunks_names_its_winner(site):
     body = chunks(b'{"winners": ["bo"],', b' "reason": "Ada left the arena."}', b"")
     assert answer(begin(site, "live/cup-heat/close/", CHUNKED, body))[0] in (200, 201)
     results = site.api("duels/cup-heat/")["results"]
-    assert [line["duellist"]["slug"] for line in results if line["place"] == 1] == ["bo"]
+    assert [line["duellist"] for line in results if line["place"] == 1] == ["bo"]
 
 
 def test_files_and_odd_addresses_are_served_without_complaint(site):
