@@ -5,7 +5,6 @@ import io
 import json
 import zlib
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 from typing import IO, Any, BinaryIO, cast
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
@@ -40,9 +39,13 @@ def ordinary_tables(schema: Apps = apps) -> list[type[Model]]:
     """
     derived = {model for kind in KINDS.values() for model in kind.tables}
     derived |= {summary.model for summary in SUMMARIES.values()}
-    own = (apps.get_app_config(app).get_models() for app in ("duellists", "tournaments"))
-    tables = (model for model in chain(*own) if model._meta.managed and not model._meta.proxy)
-    labels = [model._meta.label for model in (*tables, Receipt) if model not in derived]
+    models: list[type[Model]] = [
+        *apps.get_app_config("duellists").get_models(),
+        *apps.get_app_config("tournaments").get_models(),
+        Receipt,
+    ]
+    tables = [model for model in models if model._meta.managed and not model._meta.proxy]
+    labels = [model._meta.label for model in tables if model not in derived]
     stored = {model._meta.label: model for model in schema.get_models()}
     return [stored[label] for label in labels if label in stored]
 

@@ -11,6 +11,7 @@ from django.db import connection
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
+from granian.server.common import AbstractServer
 
 from config.backups.zips import site_is_empty
 from config.running import marked_as_running
@@ -89,7 +90,7 @@ def _open_to_lan(host: str, port: int) -> None:
         settings.LAN_URL = os.environ["DUELMASTER_LAN_URL"] = f"http://{address}:{port}"
 
 
-def _stop_with_terminal(server: Granian) -> None:
+def _stop_with_terminal(server: AbstractServer[Any]) -> None:
     """granian takes a closed terminal's SIGHUP as a call to reload, and would serve on unseen."""
     if sys.platform == "win32":
         return
