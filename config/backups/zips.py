@@ -18,7 +18,7 @@ from django.core.serializers.base import DeserializationError
 from django.db import connection, transaction
 from django.db.models import Model
 
-from duellists.accounts.models import Account
+from duellists.accounts.models import Account, IssuedLink
 from eventlog import showing
 from eventlog.archive import export_log, import_log, is_earlier_export
 from eventlog.database import batched, execute, snapshot
@@ -45,7 +45,9 @@ def ordinary_tables(schema: Apps = apps) -> list[type[Model]]:
         Receipt,
     ]
     tables = [model for model in models if model._meta.managed and not model._meta.proxy]
-    labels = [model._meta.label for model in tables if model not in derived]
+    # A link that has been used since the backup would work again on the restored site.
+    left_out = {*derived, IssuedLink}
+    labels = [model._meta.label for model in tables if model not in left_out]
     stored = {model._meta.label: model for model in schema.get_models()}
     return [stored[label] for label in labels if label in stored]
 

@@ -21,7 +21,7 @@ _SETUP_LIFE = timedelta(days=1)
 
 
 def _issue(signed: str, life: timedelta) -> str:
-    """Only a digest is kept, so a backup reveals no link."""
+    """Only a digest is kept, so the database reveals no link."""
     token, now = f"{signed}-{secrets.token_hex(16)}", timezone.now()
     IssuedLink.objects.filter(expires_at__lt=now).delete()
     IssuedLink.objects.create(digest=sha256(token.encode()), expires_at=now + life)

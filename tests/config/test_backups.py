@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import transaction
 
 from config.backups.zips import back_up, ordinary_tables, restore
+from duellists.accounts import links
 from duellists.models import Account, Token
 from eventlog.verifying import verify
 from rules_engine.errors import Refused
@@ -37,6 +38,16 @@ def test_a_backup_restores_whole_or_not_at_all(db):
     assert (verify().faults, Token.objects.get().account.username) == ([], "zoë")
     assert Application.objects.get().name == "A\u2028B"
     assert Application.objects.create(championship="spring", name="C", key="c").id > 10**6
+
+
+def test_a_reset_link_does_not_open_a_restored_site(db):
+    with transaction.atomic():
+        token = links.RESET_TOKENS.make_token(account := support.account("zoe"))
+        assert links.RESET_TOKENS.check_token(account, token)
+        back_up(file := io.BytesIO())
+        transaction.set_rollback(True)
+    restore(file)
+    assert not links.RESET_TOKENS.check_token(Account.objects.get(), token)
 
 
 def test_a_backup_holds_every_table_that_the_log_cannot_make():
