@@ -14,6 +14,8 @@ from eventlog import counters
 from eventlog.models import StaleMark
 from eventlog.outages import RETRY_SECONDS, outage
 from rules_engine.errors import Refused
+from tournaments.seals.queries import Sealed
+from tournaments.seals.views import refusal_page
 
 
 @never_cache
@@ -51,6 +53,8 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, Sealed) and not request.path.startswith("/api/"):
+        return refusal_page(request, exception)
     text = str(exception) if isinstance(exception, Refused) else "Your account cannot do that."
     return error(request, 403, "permission_denied", "Not your call", text)
 

@@ -1,6 +1,6 @@
 from duellists.accounts.models import Account, IssuedLink, Token
 from duellists.careers.models import Career, CharacterRow, ResultLine
-from duellists.claims.models import Claim
+from duellists.claims.models import Claim, FormerPlayer
 from duellists.clubs.models import Club, ClubRole, Invitation
 from duellists.elsewhere.models import SeenResult
 from duellists.leaders.models import Best, Tally
@@ -17,6 +17,7 @@ __all__ = [
     "ClubRole",
     "Disowned",
     "Duellist",
+    "FormerPlayer",
     "HiddenName",
     "Invitation",
     "IssuedLink",

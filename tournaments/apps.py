@@ -19,13 +19,14 @@ class TournamentsConfig(AppConfig):
         from tournaments.identity.leftovers import forget_account
         from tournaments.protests.projection import PROTEST
         from tournaments.rulings.projection import CLUB_DOCKET
+        from tournaments.seals.projection import SEAL
         from tournaments.sponsors.projection import SPONSOR
         from tournaments.standings.summary import STANDINGS
 
         # A rebuild goes in this order, and a duel's rows depend on the first three.
         streams.register(CLUB, DUELLIST, CHAMPIONSHIP)
         streams.register(DUEL, CLUB_DOCKET, PROTEST, CIRCUIT, SPONSOR, CONTRACT)
-        streams.register(GARAGE, CHECK_IN)
+        streams.register(GARAGE, CHECK_IN, SEAL)
         summaries.register(STANDINGS, BOARDS)
         deletion.LEFTOVERS.append(forget_account)
         _screen_hidden_names()

@@ -11,6 +11,7 @@ from tournaments.protests.models import Protest
 from tournaments.reports.models import Report
 from tournaments.rulings.models import Ruling, RulingParty
 from tournaments.scoring.models import HeldTap, ScoringPass
+from tournaments.seals.models import Unsealing
 from tournaments.sponsors.models import Backing, Sponsor
 from tournaments.standings.models import Standing
 
@@ -37,5 +38,6 @@ __all__ = [
     "Sponsor",
     "Standing",
     "Submission",
+    "Unsealing",
     "Upload",
 ]

@@ -34,6 +34,7 @@ from tournaments.rulings.api import Rulings
 from tournaments.scales.api import Scales
 from tournaments.scenarios.api import ChampionshipScenario, DuelScenario, Scenarios
 from tournaments.scoring.api import Scoring
+from tournaments.seals.api import ChampionshipSeal, DuelSeal
 from tournaments.sponsors.api import Backings, Sponsors
 from tournaments.standings import views as standings
 
@@ -69,6 +70,8 @@ api.register("championships", ChampionshipRules, "api-championship-rules")
 api.register("scenarios", Scenarios, "api-scenario")
 api.register("duels", DuelScenario, "api-duel-scenario")
 api.register("championships", ChampionshipScenario, "api-championship-scenario")
+api.register("championships", ChampionshipSeal, "api-championship-seal")
+api.register("duels", DuelSeal, "api-duel-seal")
 api.register("results", Results, "api-result")
 api.register("rulings", Rulings, "api-ruling")
 api.register("protests", Protests, "api-protest")
@@ -90,6 +93,7 @@ urlpatterns = [
     path("", include("tournaments.sponsors.urls")),
     path("", include("tournaments.contracts.urls")),
     path("", include("tournaments.garages.urls")),
+    path("", include("tournaments.seals.urls")),
     path("handbook/", include("tournaments.handbook.urls")),
     path("calculators/", calculators, name="calculators"),
     path("calculators/<slug:slug>/", calculators, name="calculator"),

@@ -61,5 +61,4 @@ class BackupFile(APIView):
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
     def get(self, request: Request, name: str) -> FileResponse:
         """Download a backup. It holds the accounts and the secret key. For administrators."""
-        require_administrator(request)
-        return as_download(name)
+        return as_download(request, name)

@@ -10,6 +10,7 @@ from config.backups import folder, making
 from duellists.web.callers import caller_of, signed_in
 from eventlog.errors import Forbidden
 from rules_engine.errors import Refused
+from tournaments.arena.sealed_log import require_log_unsealed
 
 
 def require_administrator(request: HttpRequest) -> None:
@@ -17,8 +18,10 @@ def require_administrator(request: HttpRequest) -> None:
         raise Forbidden("Backups are for the site's administrators.")
 
 
-def as_download(name: str) -> FileResponse:
+def as_download(request: HttpRequest, name: str) -> FileResponse:
+    require_administrator(request)
     backup = folder.named(name)
+    require_log_unsealed(caller_of(request))
     response = FileResponse(
         backup.path.open("rb"),
         as_attachment=True,
@@ -47,5 +50,4 @@ def backups(request: HttpRequest) -> HttpResponse:
 @require_safe
 @login_required
 def download(request: HttpRequest, name: str) -> FileResponse:
-    require_administrator(request)
-    return as_download(name)
+    return as_download(request, name)

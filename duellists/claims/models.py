@@ -21,6 +21,14 @@ class Claim(models.Model):
         return rows.order_by("approved", "duellist__sort_name", "account")
 
 
+class FormerPlayer(models.Model):
+    """An approved claim that has ended. `ended` is the position of that in the log."""
+
+    duellist = models.ForeignKey(Duellist, related_name="+", **LINK)
+    account = KeyField(db_index=True)
+    ended = models.BigIntegerField()
+
+
 def played_by(account: str) -> models.QuerySet[Duellist]:
     return Duellist.objects.filter(claims__account=account, claims__approved=True)
 

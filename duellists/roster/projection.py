@@ -4,7 +4,7 @@ import msgspec
 from django.db.models import Model
 
 from duellists.careers.summary import CAREERS
-from duellists.claims.models import Claim
+from duellists.claims.models import Claim, FormerPlayer
 from duellists.leaders.summary import BESTS, TALLIES
 from duellists.naming import named
 from duellists.ratings.summary import RATINGS
@@ -31,11 +31,23 @@ def _rows(history: History[duellists.DuellistState]) -> Iterator[Model]:
     )
     for account, approved in state.claims.items():
         yield Claim(duellist_id=history.id, account=account, approved=approved)
+    yield from _former_players(history)
     for duel in sorted(state.disowned):
         yield Disowned(duellist_id=history.id, duel=duel)
     for (club, name), holds in state.spellings.items():
         if holds:
             yield Spelling(duellist_id=history.id, club=club, name=name)
+
+
+def _former_players(history: History[duellists.DuellistState]) -> Iterator[FormerPlayer]:
+    players: set[str] = set()
+    for entry in history.entries:
+        match entry.event:
+            case duellists.ClaimApproved(account=account):
+                players.add(account)
+            case duellists.ClaimEnded(account=account) if account in players:
+                players.remove(account)
+                yield FormerPlayer(duellist_id=history.id, account=account, ended=entry.position)
 
 
 def _stale(row: Model) -> list[Mark]:
@@ -64,6 +76,7 @@ DUELLIST = StreamKind(
     tables={
         Duellist: "id",
         Claim: "duellist_id",
+        FormerPlayer: "duellist_id",
         HiddenName: "duellist_id",
         Spelling: "duellist_id",
         Disowned: "duellist_id",

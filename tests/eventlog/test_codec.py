@@ -17,6 +17,7 @@ from rules_engine import (
     duels,
     identity,
     protests,
+    seals,
     sponsors,
 )
 from rules_engine.careers import characters
@@ -214,6 +215,9 @@ MEANINGS = [
     duellists.ResultReclaimed("u1"),
     clubs.KillRuleSet(True),
     clubs.TimeZoneSet("America/Chicago"),
+    seals.DesignsUnsealed("c1", "a1", "d1", "To check the cars", "h1", None),
+    seals.DesignsUnsealed("c1", "a1", "d1", "To run the console", None, "u1"),
+    seals.DesignsSealed("a1"),
 ]
 
 

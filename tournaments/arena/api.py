@@ -6,12 +6,12 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from duellists.clubs.roles import Duty, require
 from duellists.web import api
 from tournaments.arena import operations
 from tournaments.arena import serializers as shapes
 from tournaments.arena.fielding import Offers, design_of, offers
 from tournaments.arena.parties import entrant_finder
+from tournaments.arena.secrecy import require_referee
 from tournaments.arena.view import viewed
 from tournaments.duels.models import Duel
 
@@ -91,7 +91,7 @@ class Fights(api.Resource):
 
     def _refereed(self) -> Duel:
         duel: Duel = self.get_object()
-        require(self.caller, Duty.SCORE, duel.club_id)
+        require_referee(self.caller, duel)
         return duel
 
     def _offered(self, duel: Duel, written: str) -> Offers:

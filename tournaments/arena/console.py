@@ -25,6 +25,7 @@ from tournaments.arena.figured import GamebookForm, RigForm
 from tournaments.arena.grouping import grouped
 from tournaments.arena.prompts import OF_A_VEHICLE, OF_THE_ARENA, moves
 from tournaments.arena.prompts.spot import Spot
+from tournaments.arena.secrecy import require_referee
 from tournaments.arena.view import FightView, viewed
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
@@ -49,6 +50,7 @@ def console(request: HttpRequest, slug: str, step: str = "", who: str = "") -> H
     with viewed(duel.id, caller_of(request)) as view:
         if not duel.is_open or view.fight.dropped:
             return redirect("console" if duel.is_open else "fight", slug)
+        require_referee(caller_of(request), duel)
         data = request.POST if posted else unsent_form(request)
         form = _form(request, view, duel, step, who, data) if step else None
         if form and form.is_bound and not posted:
@@ -94,14 +96,15 @@ def _form(
     request: HttpRequest, view: FightView, duel: Duel, step: str, slug: str, data: QueryDict | None
 ) -> forms.StepForm:
     duellist = next((one for one in view.duellists.values() if one.slug == slug), None)
+    caller = caller_of(request)
     like, in_play = request.GET.get("like", ""), step in tags_in_play(view.arena)
     if duellist and step == "field" and words.in_rounds(view.rules):
-        return GamebookForm(data, duellist, earlier(view, duellist.id), like)
+        return GamebookForm(data, duellist, earlier(view, duellist.id, caller), like)
     if duellist and step == "field":
         fielding = CharacterForm if view.scenario.own_characters else FieldForm
-        return fielding(data, view, duellist, offers(view, duel, duellist, caller_of(request)))
+        return fielding(data, view, duellist, offers(view, duel, duellist, caller))
     if duellist and step == "rig" and takes_rigs(view):
-        return RigForm(data, duellist, earlier(view, duellist.id), like)
+        return RigForm(data, duellist, earlier(view, duellist.id, caller), like)
     spot = _spot(view, next((who for who in view.arena.cars if view.slugs[who] == slug), ""))
     if spot.who and in_play and step in OF_A_VEHICLE:
         return forms.ActionForm(data, step, OF_A_VEHICLE[step], spot)

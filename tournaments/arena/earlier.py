@@ -5,6 +5,7 @@ from typing import NamedTuple
 from duellists.roster.veil import Veil
 from eventlog import codec
 from eventlog.models import StoredEvent
+from eventlog.operations import Caller
 from rules_engine.arena.records import VehicleFielded
 from rules_engine.vehicles.entered import GamebookCar, Rig
 from rules_engine.vehicles.reentered import figures_of
@@ -12,6 +13,8 @@ from tournaments.arena import words
 from tournaments.arena.view import FightView
 from tournaments.duels.projection import DUEL
 from tournaments.scales.library import played_duels
+from tournaments.seals.contests import Contest
+from tournaments.seals.queries import Seals
 
 _LATEST_DUELS, _MOST = 200, 12
 
@@ -24,15 +27,17 @@ class Earlier(NamedTuple):
     design: Rig | GamebookCar
 
 
-def earlier(view: FightView, who: str) -> list[Earlier]:
+def earlier(view: FightView, who: str, caller: Caller) -> list[Earlier]:
     """The duellist's own, latest first, and then the others in this duel.
 
     Only this club's duels are read, since its officials may see inside no other's.
     """
-    played = played_duels(view.history.state.club)
-    streams = [*map(DUEL.stream, played.values_list("id", flat=True)[:_LATEST_DUELS])]
+    played = played_duels(view.history.state.club).values_list("championship", "id")
+    contests = {DUEL.stream(id): Contest(within, id) for within, id in played[:_LATEST_DUELS]}
     fielded = StoredEvent.objects.filter(type=VehicleFielded.TYPE).order_by("-position")
-    own = fielded.filter(stream__in=streams, payload__contains=f'"{who}"')
+    before = fielded.filter(stream__in=contests, payload__contains=f'"{who}"')
+    seals = Seals(caller)
+    own = [row for row in before if not seals.is_sealed(contests[row.stream], who)]
     found: list[Earlier] = []
     veil = Veil.in_club(view.history.state.club)
     for row in (*own, *fielded.filter(stream=view.history.stream)):

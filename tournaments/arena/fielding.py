@@ -29,10 +29,10 @@ _OTHER_SKILLS = 6
 
 def offers(view: FightView, duel: Duel, who: Duellist, caller: Caller) -> Offers:
     if words.in_rounds(view.rules):
-        return earlier(view, who.id)
+        return earlier(view, who.id, caller)
     if supplied := [f"stock:{key}" for key in view.scenario.supplied]:
         return [one for key in supplied for one in stock_choices() if one.key == key]
-    rigs = earlier(view, who.id) if takes_rigs(view) else []
+    rigs = earlier(view, who.id, caller) if takes_rigs(view) else []
     return [*choices(duel, who, caller), *rigs]
 
 

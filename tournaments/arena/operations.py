@@ -23,6 +23,8 @@ from tournaments.arena.characters import clean_skills, last_skills
 from tournaments.arena.parties import entrant_finder, party_finder, renamed
 from tournaments.duels.operations import locked_duel
 from tournaments.profiles.dossier import Dossier
+from tournaments.seals.contests import Contest
+from tournaments.seals.queries import Seals
 
 
 @operation
@@ -114,7 +116,10 @@ def drop_depth(writer: Writer, *, duel: str, version: int | None = None) -> str:
 
 
 def _locked(writer: Writer, duel: str, version: int | None) -> History[DuelState]:
-    return locked_duel(writer, duel, Duty.SCORE, version, register=False)
+    history = locked_duel(writer, duel, Duty.SCORE, version, register=False)
+    # Even a refusal can tell what a vehicle carries, or has lost.
+    Seals(writer.caller).require_unsealed(Contest(history.state.championship, duel))
+    return history
 
 
 def _career_skills(who: str) -> dict[str, int]:

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
-from duellists.claims.models import acts_for
-from duellists.clubs.roles import Duty, may
+from duellists.clubs.roles import Duty, may, require
 from eventlog.operations import Caller
+from eventlog.streams import History
 from rules_engine.duels import DuelState
 from tournaments.championships.models import Championship
+from tournaments.duels.models import Duel
+from tournaments.seals.contests import Contest
+from tournaments.seals.queries import Seals
 
 
 @dataclass(frozen=True)
@@ -27,8 +30,17 @@ def is_revealed(duel: DuelState) -> bool:
     return not (duel.is_open or running.exists())
 
 
-def sight_of(caller: Caller, duel: DuelState) -> Sight:
-    if is_revealed(duel) or may(caller, Duty.SCORE, duel.club):
+def sight_of(caller: Caller, history: History[DuelState]) -> Sight:
+    duel, seals = history.state, Seals(caller)
+    if is_revealed(duel):
         return OFFICIAL
-    own = acts_for(caller.id).values_list("id", flat=True) if caller.id else ()
-    return Sight(own=frozenset(own))
+    official = may(caller, Duty.SCORE, duel.club)
+    if official and not seals.is_sealed(Contest(duel.championship, history.id)):
+        return OFFICIAL
+    return Sight(own=seals.own)
+
+
+def require_referee(caller: Caller, duel: Duel) -> None:
+    """Whoever runs the console, or reads its audit, sees inside every vehicle."""
+    require(caller, Duty.SCORE, duel.club_id)
+    Seals(caller).require_unsealed(Contest.of(duel))

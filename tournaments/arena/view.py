@@ -46,7 +46,7 @@ class Moment(NamedTuple):
 def viewed(duel: str, caller: Caller) -> Iterator["FightView"]:
     """It resumes the last replay, so nothing that it gives may be read after the block."""
     with store.recalled(DUEL, duel) as history:
-        yield FightView(history, sight_of(caller, history.state))
+        yield FightView(history, sight_of(caller, history))
 
 
 class FightView(DuelView):

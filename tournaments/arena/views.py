@@ -2,14 +2,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 
-from duellists.clubs.roles import Duty, duties
-from duellists.web.callers import caller_of, permitted, signed_in
+from duellists.clubs.roles import duties
+from duellists.web.callers import caller_of, signed_in
 from duellists.web.paging import page_of
 from eventlog.caching import public_page
 from eventlog.errors import NotFound
 from tournaments.arena import words
 from tournaments.arena.grouping import grouped
-from tournaments.arena.secrecy import is_revealed
+from tournaments.arena.secrecy import is_revealed, require_referee
 from tournaments.arena.view import FightView, viewed
 from tournaments.duels.models import Duel
 from tournaments.duels.versions import DUEL_VERSION
@@ -40,7 +40,8 @@ def fight(request: HttpRequest, slug: str) -> HttpResponse:
 @never_cache
 @signed_in
 def audit(request: HttpRequest, slug: str) -> HttpResponse:
-    duel = permitted(request, Duty.SCORE, Duel, slug)
+    duel = get_object_or_404(Duel, slug=slug)
+    require_referee(caller_of(request), duel)
     with viewed(duel.id, caller_of(request)) as view:
         _require_fight(view)
         context: dict[str, object] = {"duel": duel, "log": view.differences(view.fight.audit())}

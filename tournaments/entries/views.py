@@ -29,6 +29,8 @@ from tournaments.entries.throttle import SignUps
 from tournaments.garages.queries import designs_by_entrant
 from tournaments.programmes.showing import Showing
 from tournaments.programmes.starting import roll_of
+from tournaments.seals.contests import Contest
+from tournaments.seals.queries import Seals
 
 _VISITOR = "visitor"
 _CHANGES = {
@@ -65,6 +67,7 @@ def entrants_page(request: HttpRequest, slug: str) -> HttpResponse:
         "changes": changes if may["rule"] and not championship.closed else {},
         "own": set(acts_for(caller_of(request).id).values_list("id", flat=True)),
     }
+    context["sealed"] = Seals(caller_of(request)).is_sealed(Contest.of(championship))
     context["designs"] = designs_by_entrant(caller_of(request), championship)
     if may["run"]:
         applications = Application.objects.filter(championship=championship.id)

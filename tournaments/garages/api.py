@@ -8,7 +8,6 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from duellists.claims.keepers import require_keeper
 from duellists.roster.finding import survivor_of
 from duellists.roster.models import Duellist
 from duellists.web import api
@@ -140,7 +139,7 @@ class Designs(api.Resource):
     def list(self, request: Request) -> Response:
         slug = serializers.SlugField().run_validation(request.query_params.get("duellist", ""))
         owner = survivor_of(get_object_or_404(Duellist, slug=slug))
-        require_keeper(self.caller, owner)
+        queries.require_garage(self.caller, owner)
         return self.page(queries.garage_seen_by(self.caller, owner), DesignSerializer)
 
     @extend_schema(parameters=_ID)

@@ -32,6 +32,8 @@ from tournaments.garages.showing import Shown
 from tournaments.garages.views import workshop
 from tournaments.programmes.showing import Showing
 from tournaments.programmes.views import save_details
+from tournaments.seals.contests import Contest
+from tournaments.seals.queries import Seals
 
 
 class Berth(NamedTuple):
@@ -92,9 +94,13 @@ def _berths(request: HttpRequest, slug: str, duellist: str) -> dict[str, Berth]:
 
 def _berth(request: HttpRequest, slug: str, duellist: str, duty: Duty | None = None) -> Berth:
     berths = _berths(request, slug, duellist)
-    championship = next(iter(berths.values())).championship
+    first = next(iter(berths.values()))
+    championship = first.championship
     if duty:
         require(caller_of(request), duty, championship.club_id)
+    operations.require_submitter(
+        caller_of(request), championship.club_id, championship.id, first.duellist.id
+    )
     try:
         return berths[division_in(championship.programme, request.GET.get("division"))]
     except Refused as refusal:
@@ -105,7 +111,9 @@ def _berth(request: HttpRequest, slug: str, duellist: str, duty: Duty | None = N
 def entrant_cars(request: HttpRequest, slug: str, duellist: str) -> HttpResponse:
     berths = list(_berths(request, slug, duellist).values())
     championship, entrant = berths[0].championship, berths[0].duellist
-    inside = operations.may_submit(caller_of(request), championship.club_id, entrant.id)
+    caller = caller_of(request)
+    sealed = Seals(caller).is_sealed(Contest.of(championship), entrant.id)
+    inside = operations.may_submit(caller, championship.club_id, entrant.id) and not sealed
     context = {"berths": berths, "duellist": entrant, "inside": inside}
     return render(request, "garages/cars.html", frame(request, championship, "entrants") | context)
 
@@ -113,7 +121,6 @@ def entrant_cars(request: HttpRequest, slug: str, duellist: str) -> HttpResponse
 @signed_in
 def submit(request: HttpRequest, slug: str, duellist: str) -> HttpResponse:
     berth, asking = _berth(request, slug, duellist), caller_of(request)
-    operations.require_submitter(asking, berth.championship.club_id, berth.duellist.id)
 
     def send(caller: Caller, data: dict[str, Any]) -> Berth:
         operations.submit_design(caller, design=data["design"], **berth.asked)
@@ -125,7 +132,7 @@ def submit(request: HttpRequest, slug: str, duellist: str) -> HttpResponse:
         send,
         {"design": berth.row and berth.row.design},
         title=f"Submit a design: {berth.title}",
-        lead="Referees and organizers see it now, and everyone once the championship closes.",
+        lead="The officials who check cars see it now, and everyone once the championship closes.",
         submit="Submit it",
         up=berth,
     )

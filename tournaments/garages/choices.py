@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from duellists.clubs.roles import Duty
 from duellists.roster.models import Duellist
 from eventlog.operations import Caller
 from rules_engine.errors import Refused
@@ -46,10 +45,9 @@ def chosen(among: list[Choice], key: str) -> Design:
 
 
 def _checked_in(duel: Duel, duellist: Duellist, caller: Caller) -> list[Choice]:
-    """A scorer is given it too, since whoever runs the console works from its record sheet."""
     if not duel.championship:
         return []
-    rows = queries.submissions_seen_by(caller, duel.championship, duellist.id, Duty.SCORE)
+    rows = queries.submissions_seen_by(caller, duel.championship, duellist.id, duel)
     fitting = [row for row in rows if name_key(row.division) == name_key(duel.setting.division)]
     fitting = fitting or [row for row in rows if not row.division]
     return [

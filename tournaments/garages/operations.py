@@ -1,6 +1,6 @@
 """A garage's operations return the design's id, and check-in's the division."""
 
-from duellists.claims.keepers import plays, require_keeper
+from duellists.claims.keepers import plays
 from duellists.clubs.roles import Duty, may
 from duellists.roster.finding import survivor_of
 from duellists.roster.models import Duellist
@@ -25,13 +25,15 @@ from tournaments.garages.projection import (
     versions,
 )
 from tournaments.programmes.steward import Steward
+from tournaments.seals.contests import Contest
+from tournaments.seals.queries import Seals
 
 
 @operation
 def add_design(writer: Writer, *, duellist: str, design: Design) -> str:
     owner, id = survivor_of(Duellist.objects.get(id=duellist)), new_id()
     writer.lock(GARAGE.stream(owner.id), register=True)
-    require_keeper(writer.caller, owner)
+    queries.require_garage(writer.caller, owner)
     history = garage_of(owner.id)
     writer.save(history.add(garage.save(history.state, id, design)))
     return id
@@ -65,9 +67,10 @@ def may_submit(caller: Caller, club: str, duellist: str) -> bool:
     return may(caller, Duty.RULE, club) or plays(caller, duellist)
 
 
-def require_submitter(caller: Caller, club: str, duellist: str) -> None:
+def require_submitter(caller: Caller, club: str, championship: str, duellist: str) -> None:
     if not may_submit(caller, club, duellist):
         raise Forbidden("Only this duellist's player, a referee or an organizer can do that.")
+    Seals(caller).require_unsealed(Contest(championship), duellist)
 
 
 class _Bay:
@@ -83,7 +86,7 @@ class _Bay:
     ) -> None:
         stream = CHECK_IN.stream(check_in_id(championship, duellist))
         self.steward = steward = Steward(writer, championship, duty, also=[stream])
-        require_submitter(writer.caller, steward.history.state.club, duellist)
+        require_submitter(writer.caller, steward.history.state.club, championship, duellist)
         require_unfrozen(steward.history.state)
         if duellist not in steward.proceedings.entries:
             if duellist not in steward.played:

@@ -2,8 +2,7 @@
 
 from django.db.models import QuerySet
 
-from duellists.claims.keepers import keeps
-from duellists.claims.models import acts_for
+from duellists.claims.keepers import keeps, require_keeper
 from duellists.clubs.roles import Duty, may
 from duellists.roster.aliases import Aliases
 from duellists.roster.finding import survivor_of
@@ -12,21 +11,32 @@ from eventlog.errors import NotFound
 from eventlog.operations import Caller
 from rules_engine.text import name_key
 from tournaments.championships.models import Championship
+from tournaments.duels.models import Duel
 from tournaments.garages.models import GarageDesign, Submission
+from tournaments.seals.contests import Contest
+from tournaments.seals.queries import Seals
 
 
 def garage_seen_by(caller: Caller, duellist: Duellist) -> list[GarageDesign]:
-    """With the designs of merged profiles. Empty for anyone but its keepers."""
-    if not keeps(caller, owner := survivor_of(duellist)):
+    """With the designs of merged profiles. Empty unless the caller keeps it, unsealed."""
+    owner = survivor_of(duellist)
+    if not keeps(caller, owner) or Seals(caller).on_garage(owner.id):
         return []
     rows = GarageDesign.objects.filter(duellist__in=Aliases().kin(owner.id))
     return sorted(rows, key=lambda row: (name_key(row.design.model), row.id))
+
+
+def require_garage(caller: Caller, owner: Duellist) -> None:
+    require_keeper(caller, owner)
+    Seals(caller).require_garage_unsealed(owner.id)
 
 
 def own_design(caller: Caller, id: str) -> tuple[Duellist, GarageDesign]:
     """Someone else's is as good as absent."""
     if found := GarageDesign.objects.filter(id=id).select_related("duellist").first():
         owner = survivor_of(found.duellist)
+        if keeps(caller, owner):
+            require_garage(caller, owner)
         for row in garage_seen_by(caller, owner):
             if row.id == id:
                 return owner, row
@@ -34,17 +44,20 @@ def own_design(caller: Caller, id: str) -> tuple[Duellist, GarageDesign]:
 
 
 def submissions_seen_by(
-    caller: Caller, championship: Championship, duellist: str = "", duty: Duty = Duty.RULE
+    caller: Caller, championship: Championship, duellist: str = "", duel: Duel | None = None
 ) -> list[Submission]:
     """Until it closes, only officials and the entrant's player see a design.
 
     Even then the public sees only what fought: not a design that was replaced, nor the note.
+    For a `duel`, a scorer counts as an official, since the console works from its record sheet.
     """
     rows: QuerySet[Submission] = Submission.objects.filter(championship=championship)
     if duellist:
         rows = rows.filter(duellist__in=Aliases().kin(duellist))
-    official = may(caller, duty, championship.club_id)
-    own = set(acts_for(caller.id).values_list("id", flat=True))
+    seals = Seals(caller)
+    has_role = may(caller, Duty.SCORE if duel else Duty.RULE, championship.club_id)
+    official = has_role and not seals.is_sealed(Contest.of(duel or championship))
+    own = seals.own
     if not (official or championship.closed):
         rows = rows.filter(duellist__in=own)
     found = list(

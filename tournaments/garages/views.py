@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from duellists.claims.keepers import require_keeper
+from duellists.claims.keepers import keeps
 from duellists.roster.finding import survivor_of
 from duellists.roster.models import Duellist
 from duellists.web.callers import caller_of, signed_in
@@ -24,6 +24,7 @@ from tournaments.garages.forms import TryForm, WorkshopForm
 from tournaments.garages.showing import Shown
 from tournaments.profiles.dossier import Dossier
 from tournaments.profiles.views import of_duellist, render_tab
+from tournaments.seals.queries import Seals
 
 _WORKSHOP = "garages/workshop.html"
 
@@ -76,14 +77,16 @@ def try_design(request: HttpRequest) -> HttpResponse:
 
 @of_duellist
 def garage(request: HttpRequest, dossier: Dossier) -> HttpResponse:
-    rows = queries.garage_seen_by(caller_of(request), dossier.duellist)
-    return render_tab(request, dossier, "garage", cars=[(row, Shown(row.design)) for row in rows])
+    caller, owner = caller_of(request), survivor_of(dossier.duellist)
+    cars = [(row, Shown(row.design)) for row in queries.garage_seen_by(caller, owner)]
+    sealed_by = Seals(caller).on_garage(owner.id) if keeps(caller, owner) else None
+    return render_tab(request, dossier, "garage", cars=cars, sealed_by=sealed_by)
 
 
 @signed_in
 def new_design(request: HttpRequest, slug: str) -> HttpResponse:
     owner = survivor_of(get_object_or_404(Duellist, slug=slug))
-    require_keeper(caller_of(request), owner)
+    queries.require_garage(caller_of(request), owner)
 
     def add(caller: Caller, data: dict[str, Any]) -> str:
         id = operations.add_design(caller, duellist=owner.id, design=data["design"])

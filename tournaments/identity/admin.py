@@ -1,25 +1,29 @@
-"""The admin site's list of events, less hidden names. The log itself knows nothing of them."""
+"""The admin site's list of events, less hidden names and sealed designs."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from duellists.careers.projection import CHARACTER
 from duellists.roster.models import HiddenName
 from duellists.roster.projection import DUELLIST
 from duellists.roster.veil import Veil, everyone_hidden
+from duellists.web.callers import caller_of
 from eventlog.admin import EventAdmin
 from eventlog.models import StoredEvent
 from rules_engine.careers.characters import BiographyWritten
 from rules_engine.scenarios.staging import MARK
 from tournaments.archives.writing import NAMINGS
+from tournaments.arena.sealed_log import sealed_events
 from tournaments.identity.screen import blanked_payloads
 
 WITHHELD = "Withheld: the name is hidden."
+SEALED = json.dumps("Sealed: you compete against this vehicle or design.")
 _TELLING = (*NAMINGS, BiographyWritten.TYPE)
 
 admin.site.unregister(StoredEvent)
@@ -29,23 +33,35 @@ admin.site.unregister(StoredEvent)
 class VeiledEventAdmin(EventAdmin):
     def get_changelist_instance(self, request: HttpRequest) -> Any:
         listing = super().get_changelist_instance(request)
+        _withhold_sealed(request, listing.result_list)
         _blank(listing.result_list)
         return listing
 
     def get_object(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         if event := super().get_object(request, *args, **kwargs):
+            _withhold_sealed(request, [event])
             _blank([event])
         return event
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
     ) -> tuple[QuerySet[Any], bool]:
-        """An event that holds a hidden name is found only by its stream."""
+        """An event that holds a hidden name or a sealed design is found only by its stream."""
         found, repeats = super().get_search_results(request, queryset, search_term)
+        if search_term:
+            found = found.exclude(sealed_events(caller_of(request)) & ~Q(stream=search_term))
         if not (search_term and HiddenName.objects.exists()):
             return found, repeats
         suspects = found.exclude(stream=search_term).iterator()
         return found.exclude(pk__in=[event.pk for event, _ in _secret(suspects)]), repeats
+
+
+def _withhold_sealed(request: HttpRequest, events: Iterable[StoredEvent]) -> None:
+    listed = {event.pk: event for event in events}
+    for position in StoredEvent.objects.filter(
+        sealed_events(caller_of(request)), pk__in=listed
+    ).values_list("pk", flat=True):
+        listed[position].payload, listed[position].salt = SEALED, ""
 
 
 def _blank(events: Iterable[StoredEvent]) -> None:

@@ -49,7 +49,7 @@ def duel_luck(caller: Caller, view: DuelView) -> list[dict[str, Any]]:
     duel = view.history.state
     if not (lucks := luck_in(duel.fight) if duel.fight else {}):
         return []
-    sight = sight_of(caller, duel)
+    sight = sight_of(caller, view.history)
     return [
         {
             "duellist": view.duellists[who].slug,

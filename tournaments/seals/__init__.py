@@ -1,0 +1,1 @@
+"""Rivals' designs are sealed from an official who competes, until they unseal them in public."""
