@@ -38,8 +38,9 @@ _KINDS: dict[type[Exception], type[exceptions.APIException]] = {
 
 class Handler(ExceptionHandler):
     def convert_known_exceptions(self, exc: Exception) -> Exception:
-        if type(exc) in _KINDS:
-            return _KINDS[type(exc)](str(exc))
+        for kind, answer in _KINDS.items():
+            if isinstance(exc, kind):
+                return answer(str(exc))
         if isinstance(exc, RequestDataTooBig):
             return _TooLarge()
         if cause := outage(exc):

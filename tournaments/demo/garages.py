@@ -1,13 +1,16 @@
 """Made-up designs: a garage, and a check-in that is under way."""
 
+from duellists.claims.operations import claim_duellist
 from duellists.roster.models import Duellist
-from eventlog.operations import OPERATOR
+from eventlog.operations import OPERATOR, Caller
 from rules_engine.vehicles.car_limits import CarLimits
 from rules_engine.vehicles.check_in import Verdict
 from rules_engine.vehicles.notation.reader import read_design
 from tournaments.championships.models import Championship
 from tournaments.garages.operations import add_design, judge_design, submit_design
 from tournaments.programmes.operations import set_details
+from tournaments.seals.contests import Contest
+from tournaments.seals.operations import unseal_designs
 from tournaments.standings.seasons import current_season
 
 _DESIGNS = (
@@ -35,3 +38,12 @@ def garages() -> None:
         submit_design(OPERATOR, championship=cup, duellist=who, design=design, division="10")
         if verdict:
             judge_design(OPERATOR, championship=cup, duellist=who, verdict=verdict, division="10")
+    _unsealed_for_check_in(cup, entered[-1])
+
+
+def _unsealed_for_check_in(championship: str, duellist: str) -> None:
+    """The official who checks the cars is also entered."""
+    official = Caller("demo-official", is_administrator=True)
+    claim_duellist(official, duellist=duellist)
+    reason = "Nobody else is here to check the cars"
+    unseal_designs(official, contest=Contest(championship), reason=reason)
