@@ -15,8 +15,8 @@ from tournaments.seals.contests import Contest
 from tournaments.seals.queries import Sealed, Seals
 
 _SECRET_TYPES = [
-    event.TYPE
-    for event in (*GARAGE.events, *CHECK_IN.events, VehicleFielded, ActionPending, ActionTaken)
+    *(event.TYPE for event in (*GARAGE.events, *CHECK_IN.events)),
+    *(VehicleFielded.TYPE, ActionPending.TYPE, ActionTaken.TYPE),
 ]
 
 

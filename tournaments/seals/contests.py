@@ -79,8 +79,8 @@ def entered_by(duellists: Iterable[str], among: Collection[Contest]) -> dict[Con
     for who in duellists:
         for batch in batched(championships):
             results = ResultLine.objects.filter(duellist=who, championship__in=batch)
-            for championship in results.values_list("championship", flat=True):
-                found.setdefault(Contest(championship), who)
+            for fought_in in results.values_list("championship", flat=True):
+                found.setdefault(Contest(fought_in), who)
         naming = StoredEvent.objects.filter(payload__contains=f'"duellist":"{who}"')
         for batch in batched(name for name, one in streams.items() if one not in found):
             for name in naming.filter(stream__in=batch).values_list("stream", flat=True).distinct():
