@@ -101,6 +101,7 @@ def test_a_ruling_on_a_heat_never_reseats_a_final_that_was_played(cup):
     preview = cup.api.post(f"{V1}/rulings/preview/", ruling).text
     assert "Through to Final" in preview
     assert "Seated but not due: A. Due but not seated: B. What has begun stands." in preview
+    assert cup.api.post(f"{V1}/rulings/", ruling | {"seen": "another"}).status_code == 409
     cup.api.post(f"{V1}/rulings/", ruling)
     assert (cup.seats(2), cup.ranks()[0]) == (["AD"], (1, "A"))
     assert "they stand" in refusal(cup.post("stages/2/reseat"))
