@@ -24,6 +24,7 @@ from tests import support
 from tournaments.archives.checking import check_archive
 from tournaments.championships.closing import close_championship
 from tournaments.duels.projection import DUEL
+from tournaments.duels.repeats import RepeatAnswer
 from tournaments.models import Championship, Duel, Ruling
 from tournaments.profiles.dossier import Dossier
 from tournaments.rulings import operations as rulings
@@ -69,6 +70,7 @@ def random_played_duel(dice, season):
         scale=shipped()[dice.choice(["kills", "avro-town-duel", "last-car-standing"])],
         switches=Switches(counts_shots=True),
         entrants=[(name, "") for name in names],
+        repeat=RepeatAnswer(another=True),
     )
     for _ in range(6):
         with suppress(Refused):

@@ -1,5 +1,7 @@
 """One duel that two officials record is counted once."""
 
+import re
+
 import pytest
 from django.urls import reverse
 
@@ -159,3 +161,17 @@ def test_two_who_save_at_one_moment_make_one_duel(committing, club):
 
     support.together(save("Heat A"), save("Table 1"))
     assert Duel.objects.count() == 1
+
+
+def test_a_hidden_name_is_not_shown_in_the_recorded_duels_words(client, cup, scorer):
+    names = ["Jane Realname", "Yan", "Zed"]
+    cup.ok(post(cup.api, names, name="Jane Realname Memorial", arena="Jane Realname Bowl"))
+    hidden = cup.ok(cup.api.post(f"{V1}/duellists/jane-realname/hide/"))["slug"]
+    field = [support.Duellist.objects.get(slug=hidden).name, "Yan", "Zed"]
+    client.force_login(scorer)
+    page = client.post(NEW, typed(field, duel="Table 2")).text
+    for answer in (page, refusal(post(signed_in(scorer), field, name="Table 2"))):
+        assert "already recorded" in answer
+        assert "realname" not in answer.lower()
+    link = re.search(r'href="(/duels/[^"]+)"', page)[1]
+    assert "[hidden] Memorial" in client.get(link).text

@@ -7,6 +7,7 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from duellists.careers.models import ResultLine
+from duellists.naming import stand_in_slug
 from duellists.roster.models import Duellist
 from eventlog import store
 from eventlog.streams import History
@@ -35,9 +36,12 @@ UNASKED = RepeatAnswer()
 
 
 class Repeat(Problem, frozen=True, kw_only=True):
-    """A refusal that a page can show with a link."""
+    """A refusal that a page can show with a link. No screen sees its text, so it is veiled here."""
 
-    duel: Duel
+    duel: str
+    title: str
+    address: str
+    is_open: bool
     differences: list[str]
     # Both would be in one drawn round, which has no room for another duel.
     is_drawn: bool
@@ -85,6 +89,10 @@ def _just_by_another(old: History[DuelState], new: DuelState, official: str) -> 
 
 def _repeat(clerk: Clerk, old: History[DuelState], new: DuelState) -> Repeat:
     duel = Duel.objects.get(id=old.id)
+    title = clerk.veil(str(duel))
+    if clerk.veil.finds(duel.slug):
+        duel.slug = stand_in_slug(duel.id)
+    address = duel.get_absolute_url()
     differences = [clerk.veil(change) for change in _differences(clerk, old.state, new)]
     same_round = round_key(new.heading.round) == round_key(duel.round)
     is_drawn = same_round and clerk.is_drawn(new.heading)
@@ -94,8 +102,16 @@ def _repeat(clerk: Clerk, old: History[DuelState], new: DuelState) -> Repeat:
         advice = "To play it again, have a referee void it first."
     else:
         advice = "If yours is another duel, give it its own name or date, and send `another`: true."
-    message = f"This duel is {state} as “{duel}”, at {duel.get_absolute_url()}. {differs} {advice}"
-    return Repeat(message, "duel", duel=duel, differences=differences, is_drawn=is_drawn)
+    return Repeat(
+        f"This duel is {state} as “{title}”, at {address}. {differs} {advice}",
+        "duel",
+        duel=duel.id,
+        title=title,
+        address=address,
+        is_open=duel.is_open,
+        differences=differences,
+        is_drawn=is_drawn,
+    )
 
 
 def _differences(clerk: Clerk, old: DuelState, new: DuelState) -> list[str]:
