@@ -41,9 +41,6 @@ class Duellist(Named):
     def former_clubs(self) -> list[tuple[str, date]]:
         return msgspec.json.decode(self.former_clubs_json, type=list[tuple[str, date]])
 
-    def club_on(self, day: date | None) -> str:
-        return next((club for club, left in self.former_clubs if day and day < left), self.club_id)
-
     def was_known_in(self, club: str) -> bool:
         """Of a hidden duellist: whether the club is, or was, one that knows the name."""
         return club in (self.club_id, *dict(self.former_clubs), *self.hidden_name.clubs.split())

@@ -1,18 +1,11 @@
-"""What a clone costs: the price of the duellist's club at the time of the death.
-
-Dates alone cannot say what came first, since a duel may be undated or dated in a game year. So
-everything here also has its position in the log.
-"""
+"""What a clone costs: the price of the duellist's club at the time of the death."""
 
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-
-class Moment(NamedTuple):
-    day: date | None
-    position: int
+from rules_engine.careers.membership import Moment
 
 
 class Price(NamedTuple):
@@ -27,19 +20,6 @@ class Price(NamedTuple):
         if self.since and death.day:
             return self.since <= death.day
         return self.position < death.position and self.set_on <= (death.day or date.max)
-
-
-class Departure(NamedTuple):
-    club: str
-    day: date
-    position: int
-
-    def follows(self, death: Moment) -> bool:
-        return (death.day or self.day, death.position) < (self.day, self.position)
-
-
-def club_at(death: Moment, departures: Sequence[Departure], present_club: str) -> str:
-    return next((left.club for left in departures if left.follows(death)), present_club)
 
 
 def cost_at(death: Moment, prices: Sequence[Price]) -> Decimal:

@@ -1,3 +1,4 @@
+from datetime import date
 from decimal import Decimal
 
 import pytest
@@ -7,6 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from rest_framework.test import APIClient
 
 from duellists.clubs.operations import found_club, grant_role
+from duellists.roster.operations import transfer_duellist
 from eventlog import summaries
 from eventlog.operations import OPERATOR
 from eventlog.rebuilding import rebuild
@@ -268,3 +270,13 @@ def test_queries_do_not_grow_with_the_field(client, tour):
 )
 def test_odd_addresses_get_a_proper_answer(client, tour, more, status):
     assert client.get(PAGE + more).status_code == status
+
+
+def test_a_transfer_moves_no_points_from_a_leg_that_has_no_dates(tour, regional):
+    before = table(tour, part="clubs")
+    ada = support.duellist("Ada").id
+    transfer_duellist(OPERATOR, duellist=ada, club=regional.club_id, day=date(2036, 12, 1))
+    assert table(tour, part="clubs") == before
+    later = support.load("duel,duellist,place\nFinal,Ada,1", championship="Later", club="Iron City")
+    operations.set_leg(OPERATOR, circuit=tour.id, championship=later.id)
+    assert table(tour, part="clubs") == [(1, "Tin Town", "31"), (2, "Iron City", "30")]

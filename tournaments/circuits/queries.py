@@ -8,9 +8,11 @@ from django.db.models import Max
 
 from duellists.clubs.models import Club
 from duellists.roster.aliases import Aliases
+from duellists.roster.membership import Memberships
 from duellists.roster.models import Duellist
 from eventlog import store
 from rules_engine import circuit_tables
+from rules_engine.careers.membership import Moment
 from rules_engine.circuit_tables import Finish, Row
 from rules_engine.circuits import LegSet, Tier
 from rules_engine.figures import plain
@@ -101,16 +103,14 @@ def tables_of(circuit: Circuit, as_of: int | None = None) -> CircuitTables:
     aliases = Aliases()
     # A finish counts for the duellist's club at the time, whatever transfers followed.
     duels = Duel.objects.filter(championship__in=championships).order_by()
-    ends = dict(duels.values_list("championship").annotate(Max("played_on")))
+    latest = duels.values_list("championship").annotate(Max("played_on"), Max("opened"))
+    ends = {id: Moment(day, position) for id, day, position in latest}
     for id, setting in state.legs.items():
         if id in championships:
             legs[id], rows = _leg(len(legs) + 1, championships[id], setting, as_of, aliases)
             fought = [(row.duellist, row) for row in rows if row.duellist]
             duellists.update((who.id, who) for who, _ in fought)
-            day = ends.get(id)
-            finishes.append(
-                (setting, [Finish(d.id, d.club_on(day), r.rank, r.kills) for d, r in fought])
-            )
+            finishes.append((setting, _finishes(fought, ends.get(id))))
     tables = circuit_tables.tables(state.rule, finishes)
     clubs = Club.objects.in_bulk(
         {*(row.who for row in tables.clubs), *(d.club_id for d in duellists.values())}
@@ -122,6 +122,15 @@ def tables_of(circuit: Circuit, as_of: int | None = None) -> CircuitTables:
         _standings(tables.duellists, legs, duellists, clubs),
         _standings(tables.clubs, legs, duellists, clubs),
     )
+
+
+def _finishes(fought: list[tuple[Duellist, Standing]], end: Moment | None) -> list[Finish]:
+    """A leg has no `end` until it has a duel."""
+    memberships = Memberships(who for who, _ in fought)
+    return [
+        Finish(who.id, memberships.club_at(who, end) if end else who.club_id, row.rank, row.kills)
+        for who, row in fought
+    ]
 
 
 def _leg(

@@ -6,31 +6,23 @@ from decimal import Decimal
 from zoneinfo import ZoneInfo
 
 from duellists.clubs.projection import CLUB
+from duellists.roster.membership import Memberships
 from duellists.roster.models import Duellist
-from duellists.roster.projection import DUELLIST
 from eventlog import store
 from eventlog.streams import History
-from rules_engine.careers.clones import Departure, Moment, Price, club_at, cost_at
+from rules_engine.careers.clones import Price, cost_at
+from rules_engine.careers.membership import Moment
 from rules_engine.clubs import CampaignSet, ClubState
-from rules_engine.duellists import Transferred
 
 
 class ClonePrices:
     def __init__(self, duellist: Duellist) -> None:
-        self._club = duellist.club_id
-        self._departures = list(_departures(duellist)) if duellist.former_clubs else []
-        clubs = store.load_many(CLUB, {self._club, *(left.club for left in self._departures)})
+        self._duellist, self._memberships = duellist, Memberships([duellist])
+        clubs = store.load_many(CLUB, {duellist.club_id, *dict(duellist.former_clubs)})
         self._prices = {id: list(_prices(club)) for id, club in clubs.items()}
 
     def cost(self, death: Moment) -> Decimal:
-        return cost_at(death, self._prices[club_at(death, self._departures, self._club)])
-
-
-def _departures(duellist: Duellist) -> Iterator[Departure]:
-    entries = store.load(DUELLIST, duellist.id).entries
-    positions = [entry.position for entry in entries if isinstance(entry.event, Transferred)]
-    for (club, day), position in zip(duellist.former_clubs, positions, strict=True):
-        yield Departure(club, day, position)
+        return cost_at(death, self._prices[self._memberships.club_at(self._duellist, death)])
 
 
 def _prices(club: History[ClubState]) -> Iterator[Price]:

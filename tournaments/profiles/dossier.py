@@ -25,8 +25,8 @@ from eventlog.streams import History
 from rules_engine import handbook
 from rules_engine.careers import merged
 from rules_engine.careers.characters import Character, IncidentRecorded
-from rules_engine.careers.clones import Moment
 from rules_engine.careers.ledgers import Fight, Ledgers, Payout
+from rules_engine.careers.membership import Moment
 from rules_engine.careers.postings import GENERAL, Posting
 from rules_engine.careers.prizes import Prizes
 from rules_engine.careers.skills import GUNNER
