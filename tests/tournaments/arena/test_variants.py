@@ -167,7 +167,9 @@ def test_a_rig_is_offered_again_in_its_clubs_later_duels(api, club, final):
     )
     later = support.duel("Rematch")
     with viewed(later.id, OPERATOR) as view:
-        [own], others = (earlier(view, support.duellist(name).id) for name in ("Ada", "Bo"))
+        [own], others = (
+            earlier(view, support.duellist(name).id, OPERATOR) for name in ("Ada", "Bo")
+        )
     assert (own.label, others) == ("Hauler (fielded before)", [])
     api.post(f"{V1}/fights/{later.slug}/vehicles/", {"duellist": "ada", "choice": own.key})
     assert car(later, "Ada").vehicle == car(final, "Ada").vehicle
