@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 from django.conf import settings
 from django.core.management import CommandError
@@ -19,8 +20,11 @@ def marked_as_running() -> Iterator[None]:
 
 
 def require_stopped(reason: str) -> None:
+    lock = _lock()
+    if not Path(lock.lock_file).exists():
+        return
     try:
-        with _lock():
+        with lock:
             return
     except Timeout:
         raise CommandError(f"The site in {settings.HOME} is running. {reason}") from None
