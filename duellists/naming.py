@@ -18,7 +18,10 @@ from rules_engine.text import is_printable, name_key
 
 # These are routes of their own.
 _RESERVED = {"new"}
-_SLUG_LENGTH, _FEW = 70, 50
+SLUG_LENGTH = 70
+# A duel's slug begins with this much of its championship's.
+SLUG_STEM_LENGTH = 35
+_FEW = 50
 
 
 class Named(models.Model):
@@ -76,6 +79,10 @@ def stand_in_id(slug: str) -> str | None:
 def fold(name: str) -> str:
     """For sorting and searching: `zoe` finds Zoë on either database."""
     return anyascii(name_key(name)).lower()
+
+
+def slug_words(name: str) -> str:
+    return "-".join(re.findall("[a-z0-9]+", fold(name).replace("'", "")))
 
 
 def matching(rows: models.QuerySet[N], query: str) -> models.QuerySet[N]:
@@ -150,8 +157,7 @@ class Slugs:
         self._taken.update(self._model.slugs_given(models.Q() if len(self._stems) > _FEW else near))
 
     def take(self, name: str) -> str:
-        words = re.findall("[a-z0-9]+", fold(name).replace("'", ""))
-        stem = "-".join(words)[:_SLUG_LENGTH].strip("-")
+        stem = slug_words(name)[:SLUG_LENGTH].strip("-")
         slug = stem = stem or str(self._model._meta.model_name)
         self._look_up(stem)
         while slug in self._taken:

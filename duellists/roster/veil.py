@@ -2,20 +2,24 @@
 
 import glob
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from fnmatch import fnmatchcase
 from functools import cache, cached_property, lru_cache
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 from anyascii import anyascii
+from django.utils.crypto import salted_hmac
 
+from duellists.naming import SLUG_LENGTH, SLUG_STEM_LENGTH, slug_words
 from duellists.roster.models import HiddenName
 from eventlog.database import execute_often
 from rules_engine.plays.board import Board
 from rules_engine.programmes.presets import presets
 from rules_engine.scales import scale
 from rules_engine.scenarios.staging import MARK
+from rules_engine.text import name_key
 from rules_engine.variants import ruleset
 from rules_engine.vehicles.stock import stock
 
@@ -36,6 +40,9 @@ _CODES = frozenset(["banned", "time_zone", "weapon"])
 _ID = re.compile("[0-9a-f]{20}")
 # These spell out the label of a scale's rule, and must stay fit to be keys.
 _PLAYS = frozenset(["play", "cancels"])
+_TEAM_MARK = re.compile(" #[0-9a-f]{4}$")
+# Fewer letters than this of a name that was cut short say nothing about it.
+_TELLING_LETTERS = 3
 # From here up, scripts have no spaces between words, and no one spelling in Latin letters.
 _IDEOGRAPHS = "\u2e80"
 
@@ -86,6 +93,17 @@ class Veil:
     def finds(self, text: str) -> bool:
         return bool(self._pattern and self._pattern.search(_plain(text)))
 
+    def finds_in_slug(self, slug: str) -> bool:
+        """A long slug was cut short, perhaps in the middle of a name."""
+        # A hyphen at the cut was dropped.
+        cut = [slug[:at] for at in (SLUG_STEM_LENGTH, SLUG_LENGTH) if len(slug) >= at - 1]
+        return self.finds(slug) or any(
+            head.rstrip("-").endswith(f"-{name[:letters]}")
+            for head in cut
+            for name in self._as_slugs
+            for letters in range(_TELLING_LETTERS, len(name))
+        )
+
     def field(self, name: str, text: str) -> str:
         """The text of a column, or of a field in JSON."""
         # A thing's id begins so. It changes along with the thing's name.
@@ -94,7 +112,18 @@ class Veil:
             return text
         if name in _PLAYS:
             return self(text).replace(BLANK, "hidden")
+        if name == "team":
+            return self._team(text)
         return self(text, spare_words=name not in _TYPED)
+
+    def _team(self, typed: str) -> str:
+        """Teams are placed by name, so two that are named after hidden duellists must differ."""
+        shown = self(typed)
+        if shown == typed or len(self._as_slugs) < 2:
+            return shown
+        # The key keeps a guess from being tested, and the names keep it from another club.
+        mark = salted_hmac(self._spellings, name_key(typed), algorithm="sha256").hexdigest()
+        return f"{shown} #{mark[:4]}"
 
     def json(self, text: str) -> str:
         """It comes back as it was unless it holds a name."""
@@ -141,11 +170,20 @@ class Veil:
             # Only into a field of the same name, where it is sure to be blanked again.
             alike = [one for one in known if _field(one[0]) == _field(path)]
             alike.sort(key=lambda one: one[0] != path)
-            same = (one[1] for one in alike if _fits(text, shown.get(one, one[1])))
-            edited = (self._refilled(text, typed) for _, typed in alike)
-            return next(same, None) or next(filter(None, edited), text)
+            unmarked = _TEAM_MARK.sub("", text) if _field(path) == "team" else text
+            same = (one[1] for one in alike if shown.get(one) == text)
+            fitting = (one[1] for one in alike if _fits(unmarked, shown.get(one, one[1])))
+            edited = (self._refilled(unmarked, typed) for _, typed in alike)
+            return next(filter(None, chain(same, fitting, edited)), text)
 
         return msgspec.convert(_with_texts(_decoded(sent), restore), type(sent), str_keys=True)
+
+    def behind(self, field: str, sent: str, stored: Iterable[str]) -> str:
+        """Which of these, such as a championship's teams, is meant by a name with a blank in it."""
+        if BLANK not in sent:
+            return sent
+        meant = (typed for typed in stored if name_key(self.field(field, typed)) == name_key(sent))
+        return next(meant, sent)
 
     def _refilled(self, sent: str, stored: str) -> str | None:
         """Text that was edited around its blanks."""
@@ -170,7 +208,15 @@ class Veil:
 
     @cached_property
     def _pattern(self) -> re.Pattern[str] | None:
-        return _compiled(self._names())
+        return _compiled(self._spellings)
+
+    @cached_property
+    def _spellings(self) -> str:
+        return self._names()
+
+    @cached_property
+    def _as_slugs(self) -> set[str]:
+        return set(map(slug_words, self._spellings.splitlines()))
 
 
 def texts_in(value: Any, path: Path = ()) -> Iterator[tuple[Path, str]]:

@@ -20,6 +20,7 @@ from rules_engine.errors import Refused
 from rules_engine.event import Event
 from rules_engine.text import clean_text
 from tournaments.contracts.career_days import career_day
+from tournaments.identity.screen import veil_of
 from tournaments.profiles.dossier import Dossier
 
 
@@ -53,6 +54,10 @@ class _Record:
         """A merged profile may hold them. They grow there, so undoing the merge loses none."""
         characters = [history.state for history in self._histories]
         self.history = self._histories[merged.with_skills(characters)]
+
+    def skill(self, written: str) -> str:
+        """One that is written as it is shown, with a hidden name blanked, is no new skill."""
+        return veil_of(self.history).behind("skill", written, self.state.skills)
 
     def turn_to_entry(self, number: int) -> int:
         """Gives the number that the entry has in the profile that holds it."""
@@ -91,7 +96,8 @@ def describe_character(
 def create_character(writer: Writer, *, duellist: str, skills: Mapping[str, int]) -> str:
     record = _Record(writer, duellist, players=True, campaign=True)
     record.turn_to_skills()
-    return record.add(deciding.create(record.state, skills))
+    levels = {record.skill(written): level for written, level in skills.items()}
+    return record.add(deciding.create(record.state, levels))
 
 
 @operation
@@ -100,7 +106,7 @@ def raise_skill(writer: Writer, *, duellist: str, skill: str, day: date) -> str:
     record.turn_to_skills()
     # Income counts to that day only if the career has got there, or a raise could borrow on it.
     dossier = Dossier(record.duellist, min(day, career_day(record.duellist)))
-    events = deciding.raise_skill(record.state, dossier.ledgers.balances, skill, day)
+    events = deciding.raise_skill(record.state, dossier.ledgers.balances, record.skill(skill), day)
     return record.add(events)
 
 

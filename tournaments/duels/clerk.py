@@ -7,9 +7,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from duellists.careers.models import ResultLine
-from duellists.naming import Slugs
+from duellists.naming import SLUG_STEM_LENGTH, Slugs
 from duellists.roster.roll import Roll
-from duellists.roster.veil import Veil
+from duellists.roster.veil import BLANK, Veil
 from eventlog import store
 from eventlog.streams import History
 from rules_engine import championships, duels, limits
@@ -47,7 +47,7 @@ class Clerk:
         self._club = club
         self._state = championship.state if championship else ChampionshipState()
         self._championship = championship.id if championship else None
-        self._stem = championship.state.slug[:35] if championship else ""
+        self._stem = championship.state.slug[:SLUG_STEM_LENGTH] if championship else ""
         self._slugs = Slugs(Duel)
         self._duels: list[History[DuelState]] = []
         self._unchecked_rounds: set[str] = set()
@@ -122,8 +122,18 @@ class Clerk:
             play,
             duellist=self._id(play.duellist, entrants),
             target=play.target and self._id(play.target, entrants),
+            team=self.team(play.team),
             shared_with=tuple(self._id(who, entrants) for who in play.shared_with),
         )
+
+    def team(self, written: str) -> str:
+        """A team that is written as it is shown, with a blank, is no new team."""
+        return self.veil.behind("team", written, self._teams) if BLANK in written else written
+
+    @cached_property
+    def _teams(self) -> list[str]:
+        lines = ResultLine.objects.filter(club=self._club, championship=self._championship)
+        return list(lines.order_by("team").values_list("team", flat=True).distinct())
 
     def include(self, duel: History[DuelState]) -> History[DuelState]:
         self._duels.append(duel)
@@ -152,7 +162,7 @@ class Clerk:
         for row, line in enumerate(lines, 1):
             try:
                 who = known.get(line.duellist) or self._id(line.duellist, entrants)
-                found.append(replace(line, duellist=who))
+                found.append(replace(line, duellist=who, team=self.team(line.team)))
             except Refused as refusal:
                 problems.append(Problem(str(refusal), "duellist", row))
         if problems:

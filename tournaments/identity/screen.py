@@ -46,7 +46,7 @@ class NameScreen:
         return bool(self.hidden)
 
     def may_change(self, text: str) -> bool:
-        return self.everyone.finds(text)
+        return self.everyone.finds_in_slug(text)
 
     def veil(self, owner: scope.Owner) -> Veil:
         """Text that belongs to no known club has every hidden name blanked."""
@@ -142,7 +142,7 @@ def _with_stand_in(payload: str, id: str, veil: Veil) -> str:
     if '"slug":' not in payload:
         return payload
     event = msgspec.json.decode(payload)
-    if not veil.finds(event.get("slug", "")):
+    if not veil.finds_in_slug(event.get("slug", "")):
         return payload
     return msgspec.json.encode(event | {"slug": stand_in_slug(id)}).decode()
 
@@ -155,7 +155,7 @@ def _shown(veil: Veil, row: Model, column: str, text: str) -> str:
     if column.endswith("_json"):
         return veil.json(text)
     if column == "slug" and isinstance(row, Named):
-        return stand_in_slug(row.id) if veil.finds(text) else text
+        return stand_in_slug(row.id) if veil.finds_in_slug(text) else text
     return veil.field(column, text)
 
 
@@ -175,5 +175,8 @@ def restore_event(history: History[Any], event: Event) -> Event:
     """A form that was drawn with a blank sends it back, and that must not overwrite the name."""
     if not history.entries or history.kind is DUELLIST or BLANK not in codec.encode(event):
         return event
-    veil = NameScreen().veil(scope.of_history(history))
-    return veil.restored(event, *(entry.event for entry in reversed(history.entries)))
+    return veil_of(history).restored(event, *(entry.event for entry in reversed(history.entries)))
+
+
+def veil_of(history: History[Any]) -> Veil:
+    return NameScreen().veil(scope.of_history(history))

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from duellists.claims.models import acts_for, played_by
 from duellists.clubs.roles import Duty, require
 from duellists.roster.models import Duellist
+from duellists.roster.veil import Veil
 from eventlog import store
 from eventlog.errors import Forbidden, NotFound
 from eventlog.operations import Caller, Writer, operation
@@ -91,7 +92,9 @@ def confirm_report(
     row = _locked(writer.caller, report)
     require(writer.caller, Duty.ORGANIZE, row.club)
     _require_waiting(row)
-    heading = heading or row.sheet.heading
+    # What the organizer was shown, and so sends back, has hidden names blanked.
+    restored, reported = Veil.in_club(row.club).restored, as_written(row.sheet)
+    heading = restored(heading or row.sheet.heading, row.sheet.heading)
     _require_date(heading)
     # It joins this transaction, whose receipt already stands for the caller's key.
     duel = record_duel(
@@ -99,7 +102,7 @@ def confirm_report(
         club=row.club,
         championship=row.championship,
         heading=heading,
-        lines=as_written(row.sheet) if lines is None else lines,
+        lines=reported if lines is None else [restored(line, *reported) for line in lines],
         repeat=repeat,
     )
     return _answer(row, CONFIRMED, duel=duel, amended=_differs(row.sheet, duel))

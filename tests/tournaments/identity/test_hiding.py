@@ -9,6 +9,7 @@ from django.urls import get_resolver
 from msgspec import to_builtins
 from msgspec.structs import replace
 
+from duellists.careers.models import ResultLine
 from duellists.roster.roll import Roll
 from duellists.roster.veil import Veil
 from eventlog.models import StoredEvent
@@ -306,6 +307,40 @@ def test_what_comes_back_with_a_blank_keeps_the_name_behind_it(api, client, memo
     downloaded = client.get(f"/{memorial}/results.csv").content
     assert b"Team [hidden]" in downloaded
     assert not support.run_import(downloaded, stored.id).preview.changes_anything
+
+
+def test_two_teams_that_are_named_after_hidden_duellists_stay_two(api, client, club):
+    rows = ["Ada,Team Ada,1", "Cy,Team Ada,1", "Bo,Team Bo,2", "Di,Team Bo,2"]
+    sheet = "duel,duellist,team,place\n" + "\n".join(f"Cup,{row}" for row in rows)
+    spring = support.load(sheet, "Spring")
+    for slug in ("ada", "bo"):
+        ok(api.post(f"{V1}/duellists/{slug}/hide/"))
+    now, then = (
+        support.csv_rows(client.get(f"/championships/spring/teams.csv{query}").content)
+        for query in ("", f"?as_of={support.position()}")
+    )
+    assert (len(now), then) == (3, now)
+    assert not re.search("Ada|Bo", str(now))
+    downloaded = client.get("/championships/spring/results.csv").content
+    assert not support.run_import(downloaded, spring.id).preview.changes_anything
+    winners = next(cell for cell in now[1] if "[hidden]" in cell)
+    support.load(f"duel,duellist,team,place\nBowl,Cy,{winners},1\nBowl,Di,,2", "Spring")
+    assert set(ResultLine.objects.values_list("team", flat=True)) == {"", "Team Ada", "Team Bo"}
+    ok(api.post(f"{V1}/duellists/cy/hide/"))
+    assert not support.run_import(downloaded, spring.id).preview.changes_anything
+
+
+def test_an_address_that_was_cut_in_the_middle_of_the_name_moves_too(api, client, club):
+    support.load(
+        "duel,duellist\nCup,Jane Realname\nCup,Bo", "The Eleventh Annual Big Jane Realname"
+    )
+    duel = support.duel("Cup")
+    assert duel.slug == "the-eleventh-annual-big-jane-realna-cup"
+    ok(api.post(f"{V1}/duellists/jane-realname/hide/"))
+    assert "realna" not in client.get(f"{V1}/duels/").text
+    assert client.get(f"/duels/{duel.slug}/").status_code == 404
+    assert "realna" not in client.get(f"/duels/hidden-{duel.id}/").text
+    assert ok(client.get(f"{V1}/duels/hidden-{duel.id}/"))["name"] == "Cup"
 
 
 def test_a_blank_cannot_be_made_to_give_up_its_name(api, memorial):

@@ -140,9 +140,9 @@ class EditReader:
         }
 
     def _heading(self, label: Label, row: Row, base: Heading) -> Heading:
-        edits: dict[str, Any] = {"name": self._text(base.name, label.name or base.name)}
+        edits: dict[str, Any] = {"name": self._text("name", base.name, label.name or base.name)}
         if "round" in row.cells:
-            edits["round"] = self._text(base.round, label.round)
+            edits["round"] = self._text("round", base.round, label.round)
         if "date" in row.cells:
             edits["played_on"] = self._day(base.played_on, label, row)
         return replace(base, **edits)
@@ -155,7 +155,7 @@ class EditReader:
             if column and not given:
                 given = [""]
             for written in given:
-                yield replace(base, **{fact: read(self._text(getattr(base, fact), written))})
+                yield replace(base, **{fact: read(self._text(fact, getattr(base, fact), written))})
 
     def _line(self, line: SheetLine, cells: dict[str, Any], base: SheetLine | None) -> SheetLine:
         if base is None or line == base:
@@ -168,14 +168,14 @@ class EditReader:
             given.add("combatants_killed")
         edits = {fact: getattr(line, fact) for fact in given}
         for fact in given.intersection(TEXTS):
-            edits[fact] = self._text(getattr(base, fact), edits[fact])
+            edits[fact] = self._text(fact, getattr(base, fact), edits[fact])
         return replace(base, **edits)
 
-    def _text(self, downloaded: str, found: str) -> str:
+    def _text(self, fact: str, downloaded: str, found: str) -> str:
         """What a spreadsheet, or the hiding of a name, did to a cell is no edit."""
         if found == downloaded or is_mangled(downloaded, found):
             return downloaded
-        return self._clerk.veil.restored(found, downloaded)
+        return self._clerk.veil.restored({fact: found}, {fact: downloaded})[fact]
 
     def _day(self, downloaded: date | None, label: Label, row: Row) -> date | None:
         day = self._sorter.day(label, row.duel)

@@ -1,0 +1,191 @@
+"""Every route, on a site whose every text holds a name that is then hidden."""
+
+import io
+import re
+import zipfile
+from dataclasses import replace
+from html import unescape
+
+import pytest
+from django.core.cache import cache
+from django.db import transaction
+
+from duellists.models import Club, Duellist
+from duellists.naming import stand_in_slug
+from eventlog import summaries
+from eventlog.models import StoredEvent
+from eventlog.operations import OPERATOR
+from tests import support
+from tests.security import scene
+from tests.security.forms import filled, forms
+from tests.security.rules import RULES
+from tests.security.test_routes import send
+from tournaments.identity.operations import hide_name
+from tournaments.models import Championship, Circuit, Duel, Sponsor
+
+NAME = "Zébulon Quist"
+LEAK = re.compile("quist|bulon", re.IGNORECASE)
+READS = [rule for rule in RULES if "GET" in rule.methods and rule.admits]
+# A backup is the log itself, and only an administrator is given one.
+SHOWN = [rule for rule in READS if "<name>" not in rule.route or "backups" not in rule.route]
+PUBLIC = [rule for rule in SHOWN if "visitor" in rule.admits]
+# These are an account's own texts, and belong to no club.
+OF_AN_ACCOUNT = ("token", "user", "agent")
+
+
+def planted(tag, start=""):
+    if tag == "ada":
+        return NAME
+    # Another duellist is a person with a name of their own.
+    return tag.title() if tag in ("bo", "cy", "other", *OF_AN_ACCOUNT) else f"{tag} {NAME}"
+
+
+@pytest.fixture(scope="module")
+def _built(django_db_setup, django_db_blocker):
+    with django_db_blocker.unblock(), transaction.atomic():
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(scene, "hostile", planted)
+            built = scene.build()
+        yield built
+        transaction.set_rollback(True)
+
+
+def hide(site):
+    """Returns the site as it is addressed afterwards."""
+    ada = hide_name(OPERATOR, duellist=site.values["ada_id"])
+    summaries.catch_up()
+    models = (Club, Championship, Duel, Circuit, Sponsor)
+    rows = (row for model in models for row in model.objects.filter(slug__contains="quist"))
+    moved = {row.slug: stand_in_slug(row.id) for row in rows}
+    moved[site.values["ada"]] = Duellist.objects.get(id=ada).slug
+    moved[site.values["team"]] = "team [hidden]"
+    values = {name: moved.get(value, value) for name, value in site.values.items()}
+    return replace(site, values=values, pages={})
+
+
+def everything_in(response):
+    body = response.getvalue()
+    if body.startswith(b"PK"):
+        book = zipfile.ZipFile(io.BytesIO(body))
+        body = b"".join(map(book.read, book.namelist()))
+    # A calendar folds its long lines, even in the middle of a word.
+    return str(response.headers) + body.decode(errors="ignore").replace("\r\n ", "")
+
+
+def leak_in(response):
+    text = everything_in(response)
+    found = LEAK.search(text)
+    return found and text[max(0, found.start() - 80) : found.end() + 20]
+
+
+def paths(site, rule):
+    yield rule.path(site)
+    if "<format>" in rule.route:
+        yield rule.path(site, format="xlsx")
+    if "<what>" in rule.route:
+        more = ("clubs", "lines") if "circuits" in rule.route else ("teams", "lines", "results")
+        yield from (rule.path(site, what=what) for what in more)
+
+
+def told(found):
+    return "\n".join(f"{where}: {what!r}" for where, what in found.items())
+
+
+def fault_in(response):
+    return response.status_code if response.status_code >= 400 else leak_in(response)
+
+
+def test_no_route_shows_it_to_anyone(site):
+    hidden, found = hide(site), {}
+    for rule in SHOWN:
+        for role in {rule.highest} | (rule.admits & {"visitor"}):
+            for path in paths(hidden, rule):
+                if fault := fault_in(hidden.client(role).get(path)):
+                    found[role, path] = fault
+    assert not found, told(found)
+
+
+def test_no_cached_page_or_old_address_shows_it(site):
+    # A page may repeat what its query asked for.
+    asked = [rule.path(site) for rule in PUBLIC if "$" not in rule.query]
+    # Each is a new visitor, since one who has been given a session is sent no cached page.
+    before = {path: site.client("visitor").get(path) for path in asked}
+    telling = {path: page.get("ETag", "") for path, page in before.items() if leak_in(page)}
+    assert {"/clubs/", "/duellists/zebulon-quist/", "/api/v1/results/"} <= set(telling)
+    assert cache.get(telling["/clubs/"])
+    hide(site)
+    found = {}
+    for path, etag in telling.items():
+        again = site.client("visitor").get(path, headers={"If-None-Match": etag})
+        if again.status_code != (404 if LEAK.search(path) else 200):
+            found[path] = again.status_code
+        elif again.status_code == 200 and (leak := leak_in(again)):
+            found[path] = leak
+    assert not found, told(found)
+
+
+def test_to_a_stranger_the_old_slug_is_like_one_that_nobody_had(site):
+    hidden = hide(site)
+    old, unused = (
+        replace(hidden, values=hidden.values | {"ada": slug})
+        for slug in (site.values["ada"], "nobody-at-all")
+    )
+
+    def answer(site, rule, method):
+        with scene.undone():
+            response = send(site, rule, method, "rival")
+        return response.status_code, hidden.values["ada"] in response.get("Location", "")
+
+    naming = [r for r in RULES if (r.path(old), r.body(old)) != (r.path(unused), r.body(unused))]
+    assert {"duellists/<slug>/", "api/v1/duellists/<slug>/"} <= {rule.route for rule in naming}
+    for rule in naming:
+        for method in rule.methods:
+            assert answer(old, rule, method) == answer(unused, rule, method), rule.route
+
+
+def test_no_link_leads_a_visitor_to_it_or_to_a_dead_end(site):
+    """Links reach what a route's one address does not: filters, past views and other rows."""
+    hidden, visitor = hide(site), site.client("visitor")
+    waiting = [rule.path(hidden) for rule in PUBLIC if not rule.is_api]
+    kinds, found = set(), {}
+    while waiting:
+        path = waiting.pop()
+        kind = re.sub(r"=[^&]*|(?<=/)\d+(?=/)", "", path)
+        if kind in kinds or path.startswith(("/static/", "/account/", "/calculators/")):
+            continue
+        kinds.add(kind)
+        response = visitor.get(path)
+        if fault := fault_in(response):
+            found[path] = fault
+        elif "html" in response["Content-Type"]:
+            for link in re.findall(r'(?:href|hx-get)="([/?][^"#]*)', response.text):
+                page = path.partition("?")[0] if link.startswith("?") else ""
+                waiting.append(page + unescape(link))
+    assert not found, told(found)
+    assert len(kinds) > len([rule for rule in PUBLIC if not rule.is_api])
+
+
+def as_drawn(field):
+    return field.get("value") or field.text.strip()
+
+
+def test_a_form_that_is_sent_back_as_drawn_stores_no_blank(site):
+    hidden, position = hide(site), support.position()
+    found, sent = {}, set()
+    for rule in (rule for rule in SHOWN if not rule.is_api and "POST" in rule.methods):
+        for form in forms(hidden, rule):
+            data, action = filled(form, as_drawn), form.get("action") or rule.path(hidden)
+            # A report's Confirm has no fields, but sends on the sheet that its page has read.
+            if form.get("method") != "post" or "[hidden]" not in hidden.pages[rule.route].text:
+                continue
+            if action == "/account/sign-out/":
+                continue
+            sent.add(rule.route)
+            with scene.undone():
+                response = hidden.client(rule.highest).post(action, data, follow=True)
+                new = StoredEvent.objects.filter(position__gt=position)
+                blanked = [event.payload for event in new if "[hidden]" in event.payload]
+            if fault := blanked or leak_in(response) or response.status_code >= 500:
+                found[action] = fault
+    assert not found, told(found)
+    assert {"clubs/<slug>/edit/", "championships/<slug>/edit/"} <= sent
