@@ -96,5 +96,5 @@ def test_the_demo_is_a_sound_league(db):
     fill_demo()
     command("handbook")
     assert verify().faults == []
-    assert (Club.objects.count(), Championship.objects.count()) == (3, 10)
+    assert (Club.objects.count(), Championship.objects.count()) == (4, 10)
     assert [ruling.number for ruling in Ruling.objects.all() if not ruling.in_force] == [2]

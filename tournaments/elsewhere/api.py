@@ -6,6 +6,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from duellists.careers.models import ResultLine
 from duellists.elsewhere import operations
 from duellists.roster.models import Duellist
 from duellists.web import api
@@ -33,6 +34,7 @@ class DisowningSerializer(api.Strict):
 
 
 class ResultsElsewhere(api.Resource):
+    queryset = ResultLine.objects.none()
     serializer_class = AwayResultSerializer
     permission_classes = (permissions.IsAuthenticated,)
 
