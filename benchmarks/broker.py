@@ -16,7 +16,7 @@ def time_writes(site: Site, token: str, state: str) -> None:
     for number in range(WRITES):
         duel = {"championship": "cup", "name": f"{state} {number}", "sheet": [{"name": "Ada"}]}
         started = time.perf_counter()
-        site.api("duels/", duel, token)
+        site.api("duels/", duel | {"another": True}, token)
         seconds.append(time.perf_counter() - started)
     print(f"| Redis {state} | {statistics.median(seconds):.2f} | {max(seconds):.2f} |", flush=True)
 

@@ -103,7 +103,7 @@ def _begin(site: Site, token: str, season: str, number: int) -> Duel:
     names = [f"driver-{(number * 3 + seat) % 40}" for seat in range(SEATS)]
     heading = {"championship": season, "name": f"Table {number}", "counts_shots": True}
     body = heading | {"scale": "nova", "entrants": [{"name": name} for name in names]}
-    slug = site.api("live/", body, token)["slug"]
+    slug = site.api("live/", body | {"another": True}, token)["slug"]
     secret = site.api(f"live/{slug}/passes/", {}, token)["secret"]
     return Duel(slug, names, f"Pass {secret}")
 

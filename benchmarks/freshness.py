@@ -46,7 +46,7 @@ def _round(site: Site, token: str) -> tuple[float, float]:
     winner, *others = (row["duellist"] for row in field)
     entrants = [{"name": row["name"]} for row in field]
     heading = {"championship": _SEASON, "name": secrets.token_hex(4), "played_on": "2034-12-01"}
-    duel = post("live/", **heading, scale="nova", entrants=entrants)["slug"]
+    duel = post("live/", **heading, scale="nova", entrants=entrants, another=True)["slug"]
     for turn, target in enumerate(others[:3], 1):
         post(f"live/{duel}/plays/", play="kill", duellist=winner, target=target, turn=turn)
     time.sleep(PAUSE)

@@ -40,7 +40,8 @@ def measure(site: Site) -> dict[str, list[float]]:
     site.api("championships/", {"club": "club", "name": "Cup"}, token)
     for name in ("new", "long"):
         duel = {"championship": "cup", "name": name, "scale": "nova", "counts_shots": True}
-        site.api("live/", duel | {"entrants": [{"name": who} for who in NAMES]}, token)
+        entrants = [{"name": who} for who in NAMES]
+        site.api("live/", duel | {"entrants": entrants, "another": True}, token)
     site.python(FILL.format(slug="cup-long", count=LONG - 10))
     hit = {"play": "hit", "duellist": NAMES[0], "target": NAMES[1], "turn": 60}
     times: dict[str, list[float]] = {"A new duel": [], "2,000 events": []}

@@ -18,6 +18,8 @@ NO_ANSWER = 0
 _RETRY_SECONDS = 0.25
 # A championship holds 2,000.
 _MOST_NEWCOMERS = 1500
+# The same pair meets again and again, which the site would take for one duel typed twice.
+REMATCH = {"another": True}
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ def scorer(name: str) -> Iterator[Write]:
     for number in itertools.count():
         duel, entrants = f"{name}-{number}", [{"name": "Ada"}, {"name": "Bo"}]
         start = {"championship": CUP, "name": duel, "scale": "kills", "entrants": entrants}
-        yield Write(duel, "live/", start, STARTED)
+        yield Write(duel, "live/", start | REMATCH, STARTED)
         for play in ("mobility_kill", "award"):
             made = {"play": play, "duellist": CHAMPION}
             made |= {"amount": "1"} if play == "award" else {"target": "bo"}
@@ -50,7 +52,7 @@ def clerk(name: str) -> Iterator[Write]:
         sheet = [{"name": "Ada", "place": 1}, {"name": rival, "place": 2}]
         body = {"championship": CUP, "name": f"{name} {number}", "sheet": sheet}
         events = (*(NEWCOMER if number < _MOST_NEWCOMERS else ()), *RECORDED)
-        yield Write(f"{name}-{number}", "duels/", body, events, WIN_POINTS)
+        yield Write(f"{name}-{number}", "duels/", body | REMATCH, events, WIN_POINTS)
 
 
 def referee(name: str) -> Iterator[Write]:
