@@ -49,7 +49,7 @@ class Backups(APIView):
 
     @extend_schema(request=None, responses={201: BackupSerializer})
     def post(self, request: Request) -> Response:
-        """Back the site up now. For administrators."""
+        """Back the site up now. If nothing has changed, a retry answers with the same backup."""
         require_administrator(request)
         return Response(BackupSerializer(making.on_request()).data, status.HTTP_201_CREATED)
 

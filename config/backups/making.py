@@ -57,8 +57,12 @@ def failure() -> Failure | None:
 
 
 def on_request() -> Backup:
+    """Asking twice makes one backup, or repeats would push the older ones out."""
     try:
         with folder.lock():
+            newest = next(iter(folder.listed()), None)
+            if newest and newest.reason == Reason.REQUESTED and is_current(newest.path):
+                return newest
             return folder.add(Reason.REQUESTED)
     except OSError as error:
         raise Refused(f"No backup was made. {_cause(error)}") from error

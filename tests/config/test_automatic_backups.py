@@ -137,6 +137,7 @@ def test_and_so_does_a_script(season, administrator, client):
     secret = Token.objects.create(account=administrator, name="Cron").secret
     headers = {"Authorization": f"Bearer {secret}"}
     made = client.post("/api/v1/backups/", headers=headers).json()
+    assert client.post("/api/v1/backups/", headers=headers).json() == made
     listing = client.get("/api/v1/backups/", headers=headers).json()
     assert listing == {"backups": [made], "failure": None}
     headers["Accept"] = "application/zip"

@@ -205,7 +205,9 @@ def test_a_token_works_until_it_is_revoked(api):
 def test_the_openapi_document_is_valid_and_served(client, db, tmp_path):
     call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yml")
     paths = client.get(f"{V1}/schema/?format=json").json()["paths"]
-    storing = [path for route, path in paths.items() if not re.search("calc|preview", route)]
+    # These need no key: two store nothing, and a backup that is asked for twice is made once.
+    keyless = "calc|preview|backups"
+    storing = [path for route, path in paths.items() if not re.search(keyless, route)]
     writes = [op for path in storing for verb, op in path.items() if verb != "get"]
     assert len(writes) > 15
     assert all("Idempotency-Key" in [p["name"] for p in op["parameters"]] for op in writes)
