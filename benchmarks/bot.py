@@ -15,7 +15,7 @@ from benchmarks.bot_kit import ruleset, vehicle
 from benchmarks.bot_moves import Player
 from rules_engine import duels
 from rules_engine.arena import actions, deciding
-from rules_engine.arena.cars import whole
+from rules_engine.arena.car_state import BodyArmorState, BulldozingState, CarState, whole
 from rules_engine.arena.dice import Answer, Ask, Source
 from rules_engine.arena.fight import Fight
 from rules_engine.arena.records import ActionTaken
@@ -30,6 +30,7 @@ from rules_engine.plays.story import GROUNDS
 from rules_engine.rulings.kinds import Overturned, PlayVoided
 from rules_engine.rulings.on_duels import on_duel
 from rules_engine.scales.scale import shipped
+from rules_engine.scenarios.town.buildings import BuildingState
 from rules_engine.vehicles.vehicle import Vehicle
 
 # Past this the referee calls the duel, as one would between cars that are out of ammunition.
@@ -205,7 +206,8 @@ class Match:
         self.tally.counts["rolls"] += len(taken.rolls)
         self.tally.counts.update(note.flag for note in taken.notes if note.flag)
         self.tally.counts["bulldozings"] += any(
-            change.figure == "bulldoze.seat" and change.to for change in taken.changes
+            change.figure == BulldozingState.target_seat.name() and change.to
+            for change in taken.changes
         )
         if isinstance(taken.action, actions.Special):
             self.tally.moves[taken.action.move] += 1
@@ -229,7 +231,7 @@ class Match:
 
     def _is_nobodys(self, who: str) -> bool:
         car = _fight(self.live).arena.cars[who]
-        return bool(car.extra and not car["rider"])
+        return bool(car.extra and not car.rider_seat)
 
     def _check_the_whole(self) -> None:
         cold = duels.DuelState()
@@ -240,9 +242,11 @@ class Match:
         flagged = [told for told in _played(cold).told if told.doubt not in ("", GROUNDS)]
         assert not flagged, flagged
         for car in _fight(cold).arena.cars.values():
-            # A duellist brings body armor to an extra's wheel.
-            most = whole(car.vehicle) | ({"body_armor.0": car["body_armor.0"]} if car.extra else {})
-            assert all(car[figure] <= most[figure] for figure in most)
+            most = whole(car.vehicle)
+            if car.extra:
+                # A duellist brings body armor to an extra's wheel.
+                del most[BodyArmorState.dp.name(0)]
+            assert all(car.stored(name) <= most[name] for name in most)
         if self.random.random() < 0.1:
             self._void_a_hit(cold)
         self.tally.counts["events"] += len(self.log)
@@ -286,13 +290,13 @@ def _figures(duel: duels.DuelState) -> object:
 def _check_counts(fight: Fight) -> None:
     for car in fight.arena.cars.values():
         below = {figure for figure, value in car.figures.items() if value < 0}
-        assert below <= {"status"}, below
-        assert car["status"] >= WORST_STATUS
-        assert car["speed"] in range(0, FASTEST + 1, 5)
+        assert below <= {CarState.handling_status.name()}, below
+        assert car.handling_status >= WORST_STATUS
+        assert car.speed in range(0, FASTEST + 1, 5)
     for thing in fight.arena.things.values():
         assert min(thing.figures.values()) >= 0
-        assert thing["dp"] <= thing.feature.dp
-        assert thing["breaches"] <= thing.feature.breaches
+        assert thing.dp <= thing.feature.dp
+        assert BuildingState(thing).breaches <= thing.feature.breaches
 
 
 def run(seeds: range) -> Tally:

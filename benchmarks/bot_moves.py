@@ -47,11 +47,11 @@ class Player:
             actions.Person(car.who, n)
             for car in cars
             for n in range(len(car.vehicle.crew))
-            if car.afoot(n)
+            if car.crew(n).afoot
         ]
         car = self._any([car for car in cars if not (car.immobile and car.disarmed)] * 4 + cars)
         other = self._any([other for other in cars if other is not car] or cars)
-        if car["bulldoze.seat"] and self._one_in(8):
+        if car.bulldozing.target_seat and self._one_in(8):
             return actions.BreakOff(car.who)
         weights = self._book_weights if car.vehicle.gamebook else self._weights
         [move] = self.random.choices([*weights], [*weights.values()])
@@ -96,8 +96,8 @@ class Player:
         )
 
     def _speed(self, car: Car, other: Car) -> actions.Action:
-        to = max(0, car["speed"] + self._any((5, 5, 5, 10, 10, 15, -5, -10, -15, -30, -40, -45)))
-        return actions.ChangeSpeed(car.who, to, self._one_in(2) and car["speed"] < 20)
+        to = max(0, car.speed + self._any((5, 5, 5, 10, 10, 15, -5, -10, -15, -30, -40, -45)))
+        return actions.ChangeSpeed(car.who, to, self._one_in(2) and car.speed < 20)
 
     def _maneuver(self, car: Car, other: Car) -> actions.Action:
         degrees, skid = self._any((15, 15, 30, 45, 60, 90)), self._any((*[0] * 12, 1, 2, 3, 4))
@@ -131,7 +131,7 @@ class Player:
     def _crew_work(self, car: Car, other: Car) -> actions.Action:
         crew, mount = self._member(car), self.random.randrange(len(car.vehicle.mounts))
         work: tuple[actions.Action, ...] = (
-            actions.Automatic(car.who, mount, not car[f"automatic.{mount}"], crew),
+            actions.Automatic(car.who, mount, not car.mount(mount).automatic, crew),
             actions.Reload(car.who, 0, crew),
             actions.TakeWheel(self._any((car, other)).who),
             actions.Board(car.who, other.who, "Thrown off", crew),
@@ -155,8 +155,8 @@ class Player:
         return self._leave(car, other)
 
     def _by_hand(self, car: Car, other: Car) -> actions.Action:
-        figure, values = self._any([*statable(car).items()])
-        return actions.State(car.who, {figure: self._any(values)}, by=self._any(("", other.who)))
+        slot, values = self._any([*statable(car).items()])
+        return actions.State(car.who, {slot.name: self._any(values)}, by=self._any(("", other.who)))
 
     def _skill(self, car: Car, other: Car) -> actions.Action:
         skill, crew = self._any([*sheet(car, 0)]), self._member(car)
@@ -164,8 +164,9 @@ class Player:
         return actions.SkillRoll(car.who, skill, crew, self.random.randint(-4, 4), against=rival)
 
     def _trucking(self, car: Car, other: Car) -> actions.Action:
-        if car["crash_owed"]:
-            return actions.State(car.who, {"crash": self._any(statable(car)["crash"])})
+        if car.crash_owed:
+            crash = Car.next_crash.at()
+            return actions.State(car.who, {crash.name: self._any(statable(car)[crash])})
         if car.dm >= 4 * other.dm and self._one_in(2):
             # Weight makes a bulldozer, which chance alone seldom arranges.
             return actions.Collide(car.who, other.who, "t-bone", inches=Decimal("0.5"))
@@ -175,7 +176,7 @@ class Player:
 
     def _limpet(self, car: Car, other: Car) -> actions.Action:
         kit = [one.weapon.sticks for one in car.vehicle.crew[0].carried]
-        if any(kit) and not car.afoot(0) and car["speed"] <= 20:
+        if any(kit) and not car.crew(0).afoot and car.speed <= 20:
             return actions.BailOut(car.who)
         one = self._any(
             [actions.Person(car.who)] if any(kit) else self._afoot or [actions.Person(car.who)]

@@ -56,7 +56,7 @@ class Performer(Player):
             if not self._one_in(3):
                 return actions.Leave(car.who)
             # A crash that overturns it, which chance alone seldom arranges.
-            return actions.State(car.who, {"wrecked": 1})
+            return actions.State(car.who, dict([Car.wrecked.holding(True)]))
         if arena.things and self._one_in(2):
             return self._at_things(arena, car, other)
         moves = arena.scenario.moves
@@ -113,10 +113,10 @@ class Show(bot.Match):
         if "starting_barrel" in self.scenario.moves:
             barrel = self.random.choice([*self.live.fight.arena.things])
             self.attempt(actions.Special("starting_barrel", "b", barrel))
-        while waiting := [car for car in self.live.fight.arena.duellists() if not car["started"]]:
+        while waiting := [car for car in self.live.fight.arena.duellists() if not car.started]:
             for car in waiting:
                 self.attempt(actions.Start(car.who, 20))
-            if not self.live.fight.arena.cars[waiting[0].who]["started"]:
+            if not self.live.fight.arena.cars[waiting[0].who].started:
                 self.attempt(actions.NextPhase())
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 
 from rules_engine import limits
 from rules_engine.arena import actions, combat, crashes, fires, limpets, pushing
+from rules_engine.arena.car_state import WeaponState
 from rules_engine.arena.cars import Car
 from rules_engine.arena.scene import Scene
 from rules_engine.arena.state import Arena
@@ -28,7 +29,7 @@ def next_phase(scene: Scene, action: actions.NextPhase) -> None:
     for car in arena.present() if arena.phase == PHASES else ():
         _end_turn(scene, car)
     for car in arena.present():
-        forget(scene, car, "phase.")
+        car.phase.forget()
     scene.credit()
     arena.turn, arena.phase = arena.turn + arena.phase // PHASES, arena.phase % PHASES + 1
     if arena.phase == 1:
@@ -65,36 +66,31 @@ def _land_damage(scene: Scene) -> None:
 def _end_turn(scene: Scene, car: Car) -> None:
     _fire_automatics(scene, car)
     fires.end_turn(scene, car)
-    moved = bool(car["speed"] or car["began_at"] or car["turn.speed_changed"])
+    moved = bool(car.speed or car.turn_start_speed or car.turn.has_changed_speed)
     if drag := pushing.drag(scene, car):
         crashes.slow(scene, car, drag)
-        scene.note(car, f"Bulldozing slows it to {car['speed']} mph.")
+        scene.note(car, f"Bulldozing slows it to {car.speed} mph.")
     coasting = car.immobile
-    if car["speed"] and (drag := max(30 * car.crippled, 20 * car.tumbling, 5 * coasting)):
+    if car.speed and (drag := max(30 * car.crippled, 20 * car.tumbling, 5 * coasting)):
         crashes.slow(scene, car, drag)
-        scene.note(car, f"It slows to {car['speed']} mph.")
-    scene.add(car, "hc_lost", car["turn.hc_lost"])
+        scene.note(car, f"It slows to {car.speed} mph.")
+    car.add(Car.hc_lost, car.turn.hc_lost)
     off_road = scene.arena.conditions.off_road
-    recovered = car["status"] + scene.rules.dice.recovery(car.hc(off_road), car.driving_skill)
-    scene.set(car, "status", min(recovered, car.best_status(off_road)))
-    for figure in sorted(figure for figure in car.figures if figure.startswith("sustained.")):
-        if not car[figure.replace("sustained", "turn.fired")]:
-            scene.set(car, figure, 0)
-    scene.add(car, "painted", -1)
-    scene.set(car, "moved", moved)
-    scene.set(car, "began_at", car["speed"])
-    forget(scene, car, "turn.")
+    recovered = car.handling_status + scene.rules.dice.recovery(car.hc(off_road), car.driving_skill)
+    car.handling_status = min(recovered, car.best_status(off_road))
+    lapsed = (one for one in car.weapons() if one.sustained_turns and not one.fired_this_turn)
+    for weapon in sorted(lapsed, key=lambda one: WeaponState.sustained_turns.name(*one.place)):
+        weapon.sustained_turns = 0
+    car.add(Car.paint_turns, -1)
+    car.moved_last_turn = moved
+    car.turn_start_speed = car.speed
+    car.turn.forget()
 
 
 def _fire_automatics(scene: Scene, car: Car) -> None:
     """One that had a target has been fired already, as an action."""
     for n, weapon in car.automatics_due():
-        combat.spend(scene, car, n)
-        scene.set(car, f"sustained.{n}", 0)
+        combat.spend(car.mount(n))
+        car.mount(n).sustained_turns = 0
         what = f"drops {weapon.drops}" if weapon.drops else "fires, at nothing"
         scene.note(car, f"On automatic, the {weapon.name} {what}.")
-
-
-def forget(scene: Scene, car: Car, prefix: str) -> None:
-    for figure in sorted(figure for figure in car.figures if figure.startswith(prefix)):
-        scene.set(car, figure, 0)

@@ -8,7 +8,8 @@ from math import ceil
 from msgspec.structs import replace
 
 from rules_engine.arena import actions, combat, control, crashes, damage, pushing, rigs
-from rules_engine.arena.cars import UNHURT, Car
+from rules_engine.arena.car_state import UNHURT
+from rules_engine.arena.cars import Car
 from rules_engine.arena.damage import Blow
 from rules_engine.arena.scene import Scene, require_inches
 from rules_engine.arena.tables import (
@@ -32,7 +33,7 @@ def collide(scene: Scene, action: actions.Collide) -> None:
     one, other = scene.car(action.who), scene.car(action.other, "other")
     if one is other:
         raise Refused("A vehicle cannot collide with itself.", "other")
-    speeds, faces = (one["speed"], other["speed"]), _faces(one, other, action)
+    speeds, faces = (one.speed, other.speed), _faces(one, other, action)
     speed = collision_speed(action.kind, *speeds, action.opposite)
     if not strikes(action.kind, *speeds):
         raise Refused(TOO_SLOW, "kind")
@@ -64,7 +65,7 @@ def _by_the_table(
     scene: Scene, action: actions.Collide, faces: Sequence[Face], taken: Sequence[int]
 ) -> None:
     one, other = scene.car(action.who), scene.car(action.other)
-    speeds = one["speed"], other["speed"]
+    speeds = one.speed, other.speed
     speed = collision_speed(action.kind, *speeds, action.opposite)
     after = speeds_after(action.kind, *speeds, one.dm, other.dm)
     for n, (car, rival) in enumerate(((one, other), (other, one))):
@@ -80,7 +81,7 @@ def _realistic(
 ) -> None:
     one, other = scene.car(action.who), scene.car(action.other)
     speeds, measured = (
-        (one["speed"], other["speed"]),
+        (one.speed, other.speed),
         (action.struck, action.inches, action.degrees),
     )
     found = t_bones.t_bone(speeds, (one.dm, other.dm), *measured, scene.rules.ruleset.spin)
@@ -118,7 +119,7 @@ def hit_object(scene: Scene, action: actions.HitObject) -> None:
     if thing := scene.thing(action.thing) if action.thing else None:
         action = replace(action, dp=scene.scenario.resistance(thing), weight=thing.feature.weight)
     kind = "sideswipe" if action.side else "head-on"
-    speed = collision_speed(kind, car["speed"], 0)
+    speed = collision_speed(kind, car.speed, 0)
     face = Face(action.side) if action.side else leading(car)
     dealt = int(roll_ram(scene, car, speed) * car.dm)
     taken = min(dealt, action.dp)
@@ -131,15 +132,15 @@ def hit_object(scene: Scene, action: actions.HitObject) -> None:
     if thing:
         with scene.blaming(car.who, "ram"):
             scene.scenario.strike(scene, thing, dealt, None)
-    after = temporary_speed(car["speed"], car.dm, damage_modifier(action.weight)) * broke
-    after = car["speed"] if action.side else after
-    impact(scene, car, face, taken, ram_hazard(kind, speed, after - car["speed"]), after)
+    after = temporary_speed(car.speed, car.dm, damage_modifier(action.weight)) * broke
+    after = car.speed if action.side else after
+    impact(scene, car, face, taken, ram_hazard(kind, speed, after - car.speed), after)
 
 
 def run_down(scene: Scene, action: actions.RunDown) -> None:
     car, person = moving(scene, action.who), action.person
     walker = combat.pedestrian(scene, person, "person") if person else None
-    speed, face = car["speed"], leading(car)
+    speed, face = car.speed, leading(car)
     thrown = roll_ram(scene, car, speed)
     plate = plated(car, face)
     scene.note(car, f"The pedestrian takes {(dealt := ram_damage(thrown, car.dm, False, plate))}.")
@@ -158,21 +159,21 @@ def bail_out(scene: Scene, action: actions.BailOut) -> None:
     car, crew = scene.car(action.who), action.crew
     if crew not in car.aboard or not car.conscious(crew):
         raise Refused("Only someone conscious and aboard can get out.", "crew")
-    if car["remote"]:
+    if car.remote:
         raise Refused("Nobody is aboard.", "crew")
-    drove = car.driven and crew == car["driver"]
-    last = scene.arena.cars.get(scene.arena.seated(car["blame.last"]))
-    with scene.blaming(last.who if last and not last["dead.0"] else ""):
-        scene.set(car, f"afoot.{crew}", 1)
+    drove = car.driven and crew == car.driver
+    last = scene.arena.cars.get(scene.arena.seated(car.blame.last_damage))
+    with scene.blaming(last.who if last and not last.crew(0).death_credited else ""):
+        car.crew(crew).afoot = True
         scene.note(car, f"The {car.vehicle.crew[crew].role} gets out, and is now a pedestrian.")
         if drove:
             damage.lose_driver(scene, car)
-    if (speed := car["speed"] - 10) > 0:
+    if (speed := car.speed - 10) > 0:
         fall = scene.amount(car, "ram", f"The fall, at {speed} mph", *ram_dice(speed))
         damage.person(scene, car, crew, fall, armored=False)
     if rider := car.extra and scene.arena.cars.get(scene.duellist_of(car.who)):
-        scene.set(rider, "riding", 0)
-        scene.set(car, "rider", 0)
+        rider.riding_seat = 0
+        car.rider_seat = 0
 
 
 def strikes(kind: str, one: int, other: int) -> bool:
@@ -225,10 +226,10 @@ def impact(
     """Control is checked at the speed before the impact."""
     damage.strike(scene, car, face, amount, Blow(section=section))
     control.hazard(scene, car, difficulty, "the collision")
-    if after and not car["speed"]:
+    if after and not car.speed:
         # One that was standing goes the way that it was pushed.
-        scene.set(car, "reverse", face is Face.FRONT)
-    crashes.slow(scene, car, car["speed"] - after)
+        car.in_reverse = face is Face.FRONT
+    crashes.slow(scene, car, car.speed - after)
 
 
 def _faces(one: Car, other: Car, action: actions.Collide) -> tuple[Face, Face]:
@@ -239,18 +240,18 @@ def _faces(one: Car, other: Car, action: actions.Collide) -> tuple[Face, Face]:
 
 
 def leading(car: Car) -> Face:
-    return Face.BACK if car["reverse"] and car["speed"] else Face.FRONT
+    return Face.BACK if car.in_reverse and car.speed else Face.FRONT
 
 
 def plated(car: Car, face: Face) -> bool:
     return (
         face is Face.FRONT
         and car.vehicle.ram_plate
-        and bool(car["armor.front"] or (not car.vehicle.trailer and car["armor.fore.front"]))
+        and bool(car.armor(face).dp or (not car.vehicle.trailer and car.armor(face, "fore").dp))
     )
 
 
 def moving(scene: Scene, who: str) -> Car:
-    if not (car := scene.car(who))["speed"]:
+    if not (car := scene.car(who)).speed:
         raise Refused("A vehicle that is stopped strikes nothing.", "who")
     return car

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rules_engine.arena import actions, control, damage, fires, rigs, targeting
 from rules_engine.arena.actions import Fire, Person
+from rules_engine.arena.car_state import HandWeaponState, MountState
 from rules_engine.arena.cars import Car
 from rules_engine.arena.damage import Blow
 from rules_engine.arena.dice import Roll
@@ -33,51 +34,48 @@ def fire(scene: Scene, action: Fire) -> None:
         scene.thing(action.thing * (action.aim == "thing"))
     aimed = [(n, weapon) for n, weapon in armed if not weapon.drops]
     target = _target(scene, car, action, [weapon for _, weapon in aimed]) if aimed else None
-    if not (action.mounts and all(car[f"automatic.{n}"] for n in action.mounts)):
+    if not (action.mounts and all(car.mount(n).automatic for n in action.mounts)):
         take_firing_action(scene, car, action.crew)
-    if action.mounts or not car.afoot(action.crew):
-        scene.set(car, "phase.fired", 1)
+    if action.mounts or not car.crew(action.crew).afoot:
+        car.phase.has_fired = True
     for n, weapon in armed:
         if weapon.drops:
             scene.note(car, f"It drops {weapon.drops}.")
         else:
             _shoot(Shot(scene, action, car, target, weapon, n))
-        if n is None:
-            scene.add(car, f"hand.{action.crew}.{action.hand}", -1)
-            scene.set(car, f"turn.fired.{action.crew}.{action.hand}", 1)
-        else:
-            spend(scene, car, n)
+        spend(targeting.weapon_state(car, action, n))
 
 
-def spend(scene: Scene, car: Car, mount: int) -> None:
-    scene.add(car, f"ammo.{mount}", -1)
-    scene.set(car, f"turn.fired.{mount}", 1)
+def spend(weapon: MountState | HandWeaponState) -> None:
+    weapon.add(type(weapon).ammo, -1)
+    weapon.fired_this_turn = True
 
 
 def set_automatic(scene: Scene, action: actions.Automatic) -> None:
     car = scene.car(action.who)
     if action.mount >= len(car.vehicle.mounts):
         raise Refused("It has no such weapon.", "mount")
-    if action.on and (car["exploded"] or not car[f"mount.{action.mount}"]):
+    if action.on and (car.exploded or not car.mount(action.mount).dp):
         raise Refused("That weapon is destroyed.", "mount")
-    if car.afoot(action.crew):
+    if car.crew(action.crew).afoot:
         raise Refused("Nobody works a vehicle's weapons from outside it.", "crew")
-    if car[f"automatic.{action.mount}"] == action.on:
+    if car.mount(action.mount).automatic == action.on:
         raise Refused(f"That weapon is {'on' if action.on else 'off'} automatic already.", "on")
     take_firing_action(scene, car, action.crew)
-    scene.set(car, f"automatic.{action.mount}", action.on)
+    car.mount(action.mount).automatic = action.on
     name = car.vehicle.mounts[action.mount].weapon.name
     scene.note(car, f"The {name} is {'on' if action.on else 'off'} automatic.", secret=True)
 
 
 def reload(scene: Scene, action: actions.Reload) -> None:
-    car, which = scene.car(action.who), f"{action.crew}.{action.hand}"
-    if not car[f"clips.{which}"]:
+    car = scene.car(action.who)
+    held = car.crew(action.crew).weapon(action.hand)
+    if not held.spare_clips:
         raise Refused("There is no spare clip for that.", "hand")
     take_firing_action(scene, car, action.crew)
     weapon = car.vehicle.crew[action.crew].carried[action.hand].weapon
-    scene.add(car, f"clips.{which}", -1)
-    scene.set(car, f"hand.{which}", weapon.shots or 0)
+    held.add(HandWeaponState.spare_clips, -1)
+    held.ammo = weapon.shots or 0
     scene.note(car, f"The {weapon.name} is reloaded.", secret=True)
 
 
@@ -138,7 +136,7 @@ def volley_hazard(scene: Scene, hits: Sequence[Hit]) -> None:
 
 def pedestrian(scene: Scene, person: Person, field: str) -> Car:
     car = scene.car(person.who, field)
-    if not car.afoot(person.crew) or car.extra or (car["riding"] and not person.crew):
+    if not car.crew(person.crew).afoot or car.extra or (car.riding_seat and not person.crew):
         raise Refused("That crew member is not on foot.", field)
     return car
 
@@ -147,13 +145,13 @@ def take_firing_action(scene: Scene, car: Car, crew: int) -> None:
     if crew >= len(car.vehicle.crew):
         raise Refused("It has no such crew member.", "crew")
     role = car.vehicle.crew[crew].role
-    if (car["riding"] and not crew) or (car.extra and car.afoot(crew)):
+    if (car.riding_seat and not crew) or (car.extra and car.crew(crew).afoot):
         raise Refused(f"The {role} is not with this vehicle.", "crew")
     if not car.conscious(crew):
-        raise Refused(f"The {role} is {'unconscious' if car[f'crew.{crew}'] else 'dead'}.", "crew")
-    if car[f"turn.acted.{crew}"]:
+        raise Refused(f"The {role} is {'unconscious' if car.crew(crew).dp else 'dead'}.", "crew")
+    if car.crew(crew).acted_this_turn:
         raise Refused(f"The {role} has already fired this turn. Each may only once.", "crew")
-    scene.set(car, f"turn.acted.{crew}", 1)
+    car.crew(crew).acted_this_turn = True
 
 
 def _weapons(scene: Scene, car: Car, action: Fire) -> Iterator[tuple[int | None, Weapon]]:
@@ -163,7 +161,7 @@ def _weapons(scene: Scene, car: Car, action: Fire) -> Iterator[tuple[int | None,
     if action.hand is not None:
         if not crew or action.hand >= len(crew[0].carried):
             raise Refused("That crew member has no such weapon.", "hand")
-        if not car[f"hand.{action.crew}.{action.hand}"]:
+        if not car.crew(action.crew).weapon(action.hand).ammo:
             raise Refused("That weapon is out of ammunition.", "hand")
         yield None, crew[0].carried[action.hand].weapon
         return
@@ -178,15 +176,15 @@ def _weapons(scene: Scene, car: Car, action: Fire) -> Iterator[tuple[int | None,
 
 
 def _require_ready(scene: Scene, car: Car, n: int, crew: int) -> None:
-    weapon, automatic = car.vehicle.mounts[n].weapon, car[f"automatic.{n}"]
+    weapon, automatic = car.vehicle.mounts[n].weapon, car.mount(n).automatic
     bars = {
-        "is destroyed": not car[f"mount.{n}"] or car["exploded"],
-        "is out of ammunition": weapon.shots is not None and not car[f"ammo.{n}"],
-        "needs a working power plant": weapon.laser and not car["plant"],
-        "has already fired this turn": car[f"turn.fired.{n}"],
+        "is destroyed": not car.mount(n).dp or car.exploded,
+        "is out of ammunition": weapon.shots is not None and not car.mount(n).ammo,
+        "needs a working power plant": weapon.laser and not car.plant.dp,
+        "has already fired this turn": car.mount(n).fired_this_turn,
         "is on automatic, and fires at the end of the turn": automatic
         and scene.arena.phase < PHASES,
-        "cannot be fired from outside the vehicle": not automatic and car.afoot(crew),
+        "cannot be fired from outside the vehicle": not automatic and car.crew(crew).afoot,
         "is cut off from that crew member": not automatic and rigs.apart(car, n, crew),
     }
     refuse_if({f"The {weapon.name} {rule}.": applies for rule, applies in bars.items()}, "mounts")
@@ -204,8 +202,8 @@ def _require_measures(action: Fire) -> None:
 
 
 def _target(scene: Scene, car: Car, action: Fire, weapons: Sequence[Weapon]) -> Car | None:
-    afoot = action.hand is not None and car.afoot(action.crew)
-    if not afoot and (car.tumbling or car["turn.aim"] >= control.NO_FIRE):
+    afoot = action.hand is not None and car.crew(action.crew).afoot
+    if not afoot and (car.tumbling or car.turn.aim_penalty >= control.NO_FIRE):
         raise Refused("After that maneuver or crash, there is no aimed fire this turn.", "who")
     for weapon in weapons:
         _require_reach(weapon, action)
@@ -240,13 +238,13 @@ def _require_part(scene: Scene, target: Car, action: Fire) -> None:
     vehicle, aim = target.vehicle, action.aim
     if aim == "pedestrian":
         pedestrian(scene, Person(action.target, action.part), "part")
-    elif aim == "tire" and not target[f"tire.{action.part}"]:
+    elif aim == "tire" and not target.tire(action.part).dp:
         raise Refused("The target has no such tire left.", "part")
     elif aim == "turret" and all(mount.facing is not Face.TOP for mount in vehicle.mounts):
         raise Refused("The target has no turret.", "aim")
     elif aim == "rider":
         side_on = vehicle.kind is Kind.CYCLE and action.face in (Face.LEFT, Face.RIGHT)
-        if not ((side_on or target["open_top"]) and action.part in target.aboard):
+        if not ((side_on or target.open_top) and action.part in target.aboard):
             raise Refused("A rider can be aimed at only on a cycle, and from the side.", "aim")
 
 
@@ -269,13 +267,13 @@ def _shoot(shot: Shot) -> None:
         )
     if weapon.flame:
         scene.note(shot.firer, "The flame leaves smoke along its path.")
-    scene.set(shot.firer, f"sustained.{shot.key}", shot.sustained + 1)
-    scene.set(shot.firer, f"aimed.{shot.key}", shot.target.seat if shot.target else 0)
+    shot.state.sustained_turns = shot.sustained + 1
+    shot.state.target_seat = shot.target.seat if shot.target else 0
 
 
 def _cannot_miss(action: Fire, target: Car | None) -> bool:
     """A hand weapon, point blank at a stopped vehicle. It does at least 1."""
-    stopped = bool(target and action.aim != "pedestrian" and not target["speed"])
+    stopped = bool(target and action.aim != "pedestrian" and not target.speed)
     return action.hand is not None and action.range < 1 and stopped
 
 

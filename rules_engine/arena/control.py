@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from rules_engine.arena.car_state import CRASH_RESULTS, PhaseState
 from rules_engine.arena.cars import Car
 from rules_engine.arena.scene import Scene
 from rules_engine.arena.tables import (
@@ -27,7 +28,7 @@ def hazard(
 ) -> None:
     if difficulty:
         difficulty += tables().surfaces[surface_of(scene, surface)]
-        _strain(scene, car, difficulty, why, car["speed"] if speed is None else speed, False)
+        _strain(scene, car, difficulty, why, car.speed if speed is None else speed, False)
 
 
 def damage_hazard(
@@ -46,21 +47,21 @@ def driver_hit(scene: Scene, car: Car) -> None:
 
 
 def maneuver(scene: Scene, car: Car, difficulty: int, why: str, surface: str = "") -> None:
-    vehicle, speed = car.vehicle, car["speed"]
+    vehicle, speed = car.vehicle, car.speed
     difficulty += tables().surfaces[surface_of(scene, surface)] + scene.arena.conditions.off_road
-    difficulty += car["reverse"] + 2 * bool(car["driver"])
+    difficulty += car.in_reverse + 2 * bool(car.driver)
     difficulty -= vehicle.spoiler and vehicle.airdam and speed >= 60
     if difficulty > 0:
         _strain(scene, car, difficulty, why, speed, True)
 
 
 def lose_corner(scene: Scene, car: Car) -> None:
-    scene.set(car, "status", WORST_STATUS)
+    car.handling_status = WORST_STATUS
     hazard(scene, car, 6, "the last tire at a corner")
 
 
 def keeps_control(scene: Scene, car: Car, why: str, speed: int, status: int) -> bool:
-    check = scene.rules.dice.control(speed, status, car.driving_skill, bool(car["spinning"]))
+    check = scene.rules.dice.control(speed, status, car.driving_skill, car.spinning)
     if isinstance(check, str):
         return check == "safe"
     why = f"Control after {why}, at {speed} mph and handling status {status}"
@@ -79,16 +80,16 @@ def crash(scene: Scene, car: Car, modifier: int) -> None:
 
 def befall(scene: Scene, car: Car, result: Mishap) -> None:
     spoil_aim(scene, car, result)
-    if (severity := tables().crashes.index(result) + 1) > car["crash"]:
-        scene.set(car, "crash", severity)
-        scene.set(car, "blame.crash", scene.seat_of_culprit())
+    if CRASH_RESULTS.index(result) > CRASH_RESULTS.index(car.next_crash):
+        car.next_crash = result
+        car.blame.crash = scene.seat_of_culprit()
 
 
 def _left_to_referee(scene: Scene, car: Car) -> bool:
     """Oversized vehicles have a crash table of their own, which our sources lack."""
     if car.vehicle.oversized:
-        scene.set(car, "crash_owed", 1)
-        scene.set(car, "blame.crash", scene.seat_of_culprit())
+        car.crash_owed = True
+        car.blame.crash = scene.seat_of_culprit()
         text = "It loses control. The referee sets the result by hand, from the rigs' crash table."
         scene.note(car, text, flag="Referee's call")
     return car.vehicle.oversized
@@ -96,13 +97,14 @@ def _left_to_referee(scene: Scene, car: Car) -> bool:
 
 def spoil_aim(scene: Scene, car: Car, result: Mishap) -> None:
     penalty = NO_FIRE if result.fire is None else -result.fire
-    scene.set(car, "turn.aim", max(car["turn.aim"], penalty))
+    car.turn.aim_penalty = max(car.turn.aim_penalty, penalty)
 
 
 def unsettle(scene: Scene, car: Car, difficulty: int, why: str) -> int:
     """Lower the handling status, with no roll. Returns the new one."""
-    scene.set(car, "status", status := max(WORST_STATUS, car["status"] - difficulty))
-    scene.add(car, "phase.difficulty", difficulty)
+    status = max(WORST_STATUS, car.handling_status - difficulty)
+    car.handling_status = status
+    car.phase.add(PhaseState.difficulty, difficulty)
     scene.note(car, f"{why[0].upper()}{why[1:]}: D{difficulty}, to handling status {status}.")
     return status
 
@@ -111,7 +113,8 @@ def _strain(scene: Scene, car: Car, difficulty: int, why: str, speed: int, own: 
     status = unsettle(scene, car, difficulty, why)
     if car.tumbling or keeps_control(scene, car, why, speed, status):
         return
-    modifier = scene.rules.crash_modifier(speed, difficulty, car.crash_skill) + car["phase.crash"]
+    modifier = scene.rules.crash_modifier(speed, difficulty, car.crash_skill)
+    modifier += car.phase.crash_modifier
     modifier -= 3 * scene.arena.conditions.off_road
     (crash if own else _fishtail)(scene, car, modifier)
 

@@ -1,10 +1,11 @@
 """What a crash does to a vehicle when it moves."""
 
 from rules_engine.arena import control, damage
+from rules_engine.arena.car_state import CRASH_RESULTS
 from rules_engine.arena.cars import Car
 from rules_engine.arena.damage import Blow
 from rules_engine.arena.scene import Scene
-from rules_engine.arena.tables import WORST_STATUS, Mishap, ram_dice, tables
+from rules_engine.arena.tables import WORST_STATUS, Mishap, ram_dice
 from rules_engine.vehicles.vehicle import Face
 
 # The face on the ground, by quarter turns made.
@@ -13,17 +14,17 @@ _LANDINGS = (Face.UNDER, Face.RIGHT, Face.TOP, Face.LEFT)
 
 def move(scene: Scene, car: Car) -> None:
     """A crash takes the place of the phase's maneuver."""
-    if not (car["crash"] or car.tumbling):
+    if not (car.next_crash or car.tumbling):
         return
-    scene.set(car, "phase.maneuvered", 1)
-    with scene.blaming(scene.arena.seated(car["blame.crash"])):
-        result = tables().crashes[car["crash"] - 1] if car["crash"] else None
-        scene.set(car, "crash", 0)
-        if result and not car["rolling"] and not (car["spinning"] and result.inches):
+    car.phase.maneuvers_made = 1
+    with scene.blaming(scene.arena.seated(car.blame.crash)):
+        result = car.next_crash
+        car.next_crash = None
+        if result and not car.rolling and not (car.spinning and result.inches):
             _begin(scene, car, result)
-        elif car["spinning"]:
+        elif car.spinning:
             _spin(scene, car)
-        if car["rolling"]:
+        if car.rolling:
             _roll(scene, car)
 
 
@@ -34,29 +35,31 @@ def skid(scene: Scene, car: Car, mishap: Mishap) -> None:
 
 
 def slow(scene: Scene, car: Car, by: int) -> None:
-    scene.set(car, "speed", max(0, car["speed"] - by))
-    if not car["speed"]:
+    car.speed = max(0, car.speed - by)
+    if not car.speed:
         come_to_rest(scene, car)
 
 
 def come_to_rest(scene: Scene, car: Car) -> None:
-    if car["rolling"] and (car["quarters"] % 4 or not car.is_car):
+    if car.rolling and (car.quarter_rolls % 4 or not car.is_car):
         scene.note(car, "It comes to rest, and cannot drive on.")
-        with scene.blaming(scene.arena.seated(car["blame.crash"])):
-            scene.set(car, "wrecked", 1)
-    for figure in ("crash", "spinning", "rolling", "quarters"):
-        scene.set(car, figure, 0)
+        with scene.blaming(scene.arena.seated(car.blame.crash)):
+            car.wrecked = True
+    car.next_crash = None
+    car.spinning = False
+    car.rolling = False
+    car.quarter_rolls = 0
 
 
 def _begin(scene: Scene, car: Car, result: Mishap) -> None:
     if result.inches:
         scene.note(car, f'It skids {result.inches}" the way that it was going.')
-        scene.set(car, "crash", result.then)
+        car.next_crash = CRASH_RESULTS[result.then]
         skid(scene, car, result)
         return
     spins = result.name == "spinout"
-    scene.set(car, "spinning", spins)
-    scene.set(car, "rolling", not spins)
+    car.spinning = spins
+    car.rolling = not spins
     if spins:
         scene.note(car, 'It spins out, turning 90° and going 1" at each move.')
         damage.each_tire(scene, car, "The spinout", 1, 0)
@@ -68,14 +71,14 @@ def _begin(scene: Scene, car: Car, result: Mishap) -> None:
 
 def _spin(scene: Scene, car: Car) -> None:
     able = car.driven and not car.crippled
-    if able and control.keeps_control(scene, car, "spinning", car["speed"], WORST_STATUS):
-        scene.set(car, "spinning", 0)
-    scene.note(car, 'It spins on: 90° and 1".' if car["spinning"] else "It comes out of its spin.")
+    if able and control.keeps_control(scene, car, "spinning", car.speed, WORST_STATUS):
+        car.spinning = False
+    scene.note(car, 'It spins on: 90° and 1".' if car.spinning else "It comes out of its spin.")
 
 
 def _roll(scene: Scene, car: Car) -> None:
-    scene.add(car, "quarters", 1)
-    face = _LANDINGS[car["quarters"] % 4]
+    car.add(Car.quarter_rolls, 1)
+    face = _LANDINGS[car.quarter_rolls % 4]
     scene.note(
         car, f'It rolls a quarter turn and 1", onto its {"wheels" if face is Face.UNDER else face}.'
     )
@@ -91,14 +94,14 @@ def _vault(scene: Scene, car: Car) -> None:
     side = scene.pick(car, "Which tires launch it", {"left": "right", "right": "left"})
     for n in (n for n in car.tires if side not in car.vehicle.tires[n].corner):
         amount = scene.amount(
-            car, "damage", f"Vaulting, to the {damage.label(car, f'tire.{n}')}", 3
+            car, "damage", f"Vaulting, to the {damage.label(car, car.tire(n))}", 3
         )
         damage.tire(scene, car, n, amount, Blow(), guarded=False)
     scene.note(
         car, f'It vaults {scene.amount(car, "distance", "Inches flown", 1)}", and then rolls.'
     )
     face = scene.pick(car, "Which face it lands on", {face.value: face for face in Face})
-    thrown = scene.amount(car, "damage", f"Landing at {car['speed']} mph", *ram_dice(car["speed"]))
+    thrown = scene.amount(car, "damage", f"Landing at {car.speed} mph", *ram_dice(car.speed))
     damage.strike(scene, car, face, int(thrown * car.dm), Blow(rolling=True))
     for n in car.aboard:
         damage.person(scene, car, n, 1, armored=False)

@@ -1,24 +1,39 @@
-"""Damage on its path through a vehicle. A part is known by its figure."""
+"""Damage on its path through a vehicle."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import ceil
 
 from rules_engine.arena import control
+from rules_engine.arena.car_state import (
+    ArmorState,
+    BodyArmorState,
+    CrewState,
+    FifthWheelState,
+    HitPointsState,
+    ItemState,
+    LegsState,
+    MountState,
+    PartState,
+    PlantState,
+    TireState,
+    TurnState,
+    WheelguardState,
+)
 from rules_engine.arena.cars import Car
 from rules_engine.arena.scene import Scene
 from rules_engine.arena.tables import WORST_STATUS, crash_modifier
-from rules_engine.vehicles.vehicle import HALVES, Face, Kind, Section, armor_figure
+from rules_engine.vehicles.vehicle import HALVES, Face, Kind, Section
 from rules_engine.vehicles.weapons import Weapon
 
 _OPPOSITE = {Face.FRONT: Face.BACK, Face.LEFT: Face.RIGHT, Face.TOP: Face.UNDER}
 _OPPOSITE |= {far: near for near, far in _OPPOSITE.items()}
 ENDS = (Face.FRONT, Face.BACK)
-_PARTS = {
-    "plant": "power plant",
-    "fifth_wheel": "fifth wheel",
-    "legs": "trailer's pair of legs",
-    "hit_points": "car",
+_PARTS: dict[type[PartState], str] = {
+    PlantState: "power plant",
+    FifthWheelState: "fifth wheel",
+    LegsState: "trailer's pair of legs",
+    HitPointsState: "car",
 }
 _STATES = ("is dead", "is unconscious", "is wounded")
 
@@ -73,33 +88,33 @@ def _route(scene: Scene, car: Car, face: Face, amount: int, blow: Blow) -> list[
 
 def armor(scene: Scene, car: Car, face: Face, amount: int, blow: Blow) -> int:
     """Returns what gets through."""
-    figure, weapon = armor_figure(blow.section, face), blow.weapon
-    if not (amount and (points := car[figure])):
+    plate, weapon = car.armor(face, blow.section), blow.weapon
+    if not (amount and (points := plate.dp)):
         return amount
     if car.vehicle.reflective and weapon and weapon.laser:
         amount //= 2
     if not car.vehicle.metal:
-        return harm(scene, car, figure, amount)
+        return harm(scene, car, plate, amount)
     stopped = min(amount, points if weapon else 3 * points)
     if weapon:
         worn = sum(die >= (5 if weapon.burst else 6) for die in blow.faces)
     else:
         worn = min(ceil(stopped / 3), ceil(points / 2))
     if worn:
-        harm(scene, car, figure, worn)
+        harm(scene, car, plate, worn)
         scene.note(car, "Its metal armor leaves an obstacle.")
     return amount - stopped
 
 
 def tire(scene: Scene, car: Car, n: int, amount: int, blow: Blow, guarded: bool = True) -> None:
-    if guarded and amount and car[f"guard.{n}"]:
+    if guarded and amount and car.wheelguard(n).dp:
         covers = 5 if car.vehicle.kind is Kind.CYCLE else 4
         if scene.check(car, "guard", "Whether the wheelguard takes the hit", at_most=covers):
-            amount = harm(scene, car, f"guard.{n}", amount)
-    if not (amount and car[f"tire.{n}"]):
+            amount = harm(scene, car, car.wheelguard(n), amount)
+    if not (amount and car.tire(n).dp):
         return
-    harm(scene, car, f"tire.{n}", amount)
-    if not car[f"tire.{n}"] and n in car.wheels:
+    harm(scene, car, car.tire(n), amount)
+    if not car.tire(n).dp and n in car.wheels:
         _lose_tire(scene, car, n, wheel=bool(blow.weapon and not blow.weapon.flame))
 
 
@@ -109,21 +124,23 @@ def each_tire(
     """Returns the total."""
     total = 0
     for n in car.tires:
-        amount = scene.amount(car, "damage", f"{why}, to the {label(car, f'tire.{n}')}", dice, plus)
+        amount = scene.amount(car, "damage", f"{why}, to the {label(car, car.tire(n))}", dice, plus)
         tire(scene, car, n, amount, blow or Blow(), guarded=False)
         total += amount
     return total
 
 
 def person(scene: Scene, car: Car, n: int, amount: int, armored: bool = True) -> int:
-    if car["remote"]:
+    if car.remote:
         return amount
     if armored:
-        amount = harm(scene, car, f"body_armor.{n}", amount)
-    was, drove = car[f"crew.{n}"], car.driven and n == car["driver"]
-    left = harm(scene, car, f"crew.{n}", amount)
-    if (now := car[f"crew.{n}"]) < was:
-        scene.note(car, f"The {label(car, f'crew.{n}')} {_STATES[now]}.", secret=not car.afoot(n))
+        amount = harm(scene, car, car.crew(n).body_armor, amount)
+    was, drove = car.crew(n).dp, car.driven and n == car.driver
+    left = harm(scene, car, car.crew(n), amount)
+    if (now := car.crew(n).dp) < was:
+        scene.note(
+            car, f"The {label(car, car.crew(n))} {_STATES[now]}.", secret=not car.crew(n).afoot
+        )
         if drove:
             control.driver_hit(scene, car)
             lose_driver(scene, car)
@@ -133,17 +150,17 @@ def person(scene: Scene, car: Car, n: int, amount: int, armored: bool = True) ->
 def lose_driver(scene: Scene, car: Car) -> None:
     """A car runs straight on, but a cycle with nobody else to hold it falls."""
     solo = car.vehicle.kind is Kind.CYCLE and not any(map(car.conscious, car.aboard))
-    if solo and car["speed"] and not car["rolling"]:
-        control.crash(scene, car, crash_modifier(car["speed"], 3, 0) + 4)
+    if solo and car.speed and not car.rolling:
+        control.crash(scene, car, crash_modifier(car.speed, 3, 0) + 4)
 
 
-def harm(scene: Scene, car: Car, figure: str, amount: int) -> int:
+def harm(scene: Scene, car: Car, part: PartState, amount: int) -> int:
     """A part works until its DP are gone. Returns the excess."""
-    if taken := min(amount, car[figure]):
-        scene.add(car, figure, -taken)
+    if taken := min(amount, part.dp):
+        part.lose(taken)
         if scene.culprit != car.who and scene.culprit:
-            scene.set(car, "blame.last", scene.seat_of_culprit())
-        text = f"The {label(car, figure)} takes {taken}, leaving {car[figure]}."
+            car.blame.last_damage = scene.seat_of_culprit()
+        text = f"The {label(car, part)} takes {taken}, leaving {part.dp}."
         scene.note(car, text, secret=True)
         if car.extra:
             scene.scenario.harmed(scene, car)
@@ -151,37 +168,44 @@ def harm(scene: Scene, car: Car, figure: str, amount: int) -> int:
 
 
 def ignite(scene: Scene, car: Car) -> None:
-    if not car["burning"]:
-        scene.set(car, "burning", 1)
-        scene.set(car, "blame.fire", scene.seat_of_culprit())
+    if not car.burning:
+        car.burning = True
+        car.blame.fire = scene.seat_of_culprit()
         scene.note(car, "It catches fire.")
 
 
-def label(car: Car, figure: str) -> str:
-    part, _, which = figure.partition(".")
-    if part == "armor":
-        section, _, face = which.rpartition(".")
-        side = "underbody" if face == Face.UNDER else face
-        half = {"fore": "front half's ", "aft": "back half's "}.get(section, "")
-        towed = "trailer " * bool(section and car.vehicle.trailer)
-        return f"{towed}{half * (face not in ENDS)}{side} armor"
-    if book := part == "item" and car.vehicle.gamebook:
-        return book.items[int(which)].name
-    if figure in _PARTS:
-        return _PARTS[figure]
-    if part in ("tire", "guard"):
-        return (
-            f"{car.vehicle.tires[int(which)].corner} {'tire' if part == 'tire' else 'wheelguard'}"
-        )
-    if part in ("crew", "body_armor"):
-        return car.vehicle.crew[int(which)].role + "'s body armor" * (part != "crew")
-    return car.vehicle.mounts[int(which)].weapon.name
+def label(car: Car, part: PartState) -> str:
+    vehicle = car.vehicle
+    match part:
+        case ArmorState():
+            return _armor_label(car, part)
+        case ItemState() if vehicle.gamebook:
+            return vehicle.gamebook.items[part.number].name
+        case TireState():
+            return f"{vehicle.tires[part.number].corner} tire"
+        case WheelguardState():
+            return f"{vehicle.tires[part.number].corner} wheelguard"
+        case CrewState():
+            return vehicle.crew[part.number].role
+        case BodyArmorState():
+            return f"{vehicle.crew[part.number].role}'s body armor"
+        case MountState():
+            return vehicle.mounts[part.number].weapon.name
+    return _PARTS[type(part)]
+
+
+def _armor_label(car: Car, plate: ArmorState) -> str:
+    side = "underbody" if plate.face == Face.UNDER else plate.face
+    halves = {"": "", "fore": "front half's ", "aft": "back half's "}
+    half = "" if plate.face in ENDS else halves[plate.section]
+    towed = "trailer " if plate.section and car.vehicle.trailer else ""
+    return f"{towed}{half}{side} armor"
 
 
 def _weapons(scene: Scene, car: Car, face: Face, amount: int, blow: Blow) -> int:
     mounts = enumerate(car.vehicle.mounts)
     mounted = [
-        f"mount.{n}" for n, one in mounts if (one.facing, one.section) == (face, blow.section)
+        car.mount(n) for n, one in mounts if (one.facing, one.section) == (face, blow.section)
     ]
     return _among(scene, car, mounted, amount, blow)
 
@@ -192,8 +216,8 @@ def _interior(scene: Scene, car: Car, face: Face, amount: int, blow: Blow) -> in
     if car.vehicle.roll_cage and not blow.weapon:
         amount = 0 if blow.rolling else ceil(amount / 2)
     vehicle, section = car.vehicle, blow.section
-    crew = [f"crew.{n}" for n in car.aboard if vehicle.crew[n].section == section]
-    places = {"plant": ["plant"], "crew": crew, "cargo": []}
+    crew = [car.crew(n) for n in car.aboard if vehicle.crew[n].section == section]
+    places: dict[str, Sequence[PartState]] = {"plant": [car.plant], "crew": crew, "cargo": []}
     order = [(n, places[n]) for n in (vehicle.halves[section] if section else vehicle).interior]
     if face in ENDS:
         for _, parts in order if face is Face.FRONT else order[::-1]:
@@ -205,14 +229,14 @@ def _interior(scene: Scene, car: Car, face: Face, amount: int, blow: Blow) -> in
     return sum(_among(scene, car, p, n, blow) for (_, p), n in zip(order, shares, strict=True))
 
 
-def _among(scene: Scene, car: Car, parts: Sequence[str], amount: int, blow: Blow) -> int:
+def _among(scene: Scene, car: Car, parts: Sequence[PartState], amount: int, blow: Blow) -> int:
     """An attack harms one of them, and a collision all of them evenly."""
     if not (parts and amount):
         return amount
     if blow.weapon:
         part = scene.pick(car, "Which one is hit", [(label(car, one), one) for one in parts])
         return component(scene, car, part, amount, blow)
-    shares = _evenly(amount, [car[part] for part in parts])
+    shares = _evenly(amount, [part.dp for part in parts])
     for part, share in zip(parts, shares, strict=True):
         component(scene, car, part, share, blow)
     return amount - sum(shares)
@@ -228,13 +252,13 @@ def _evenly(amount: int, room: Sequence[int]) -> list[int]:
     return shares
 
 
-def component(scene: Scene, car: Car, part: str, amount: int, blow: Blow) -> int:
-    kind, _, which = part.partition(".")
-    if kind == "crew":
-        return person(scene, car, int(which), amount, armored=bool(blow.weapon))
+def component(scene: Scene, car: Car, part: PartState, amount: int, blow: Blow) -> int:
+    if isinstance(part, CrewState):
+        return person(scene, car, part.number, amount, armored=bool(blow.weapon))
     left = harm(scene, car, part, amount)
-    volatile = kind == "plant" or car.vehicle.mounts[int(which)].weapon.flame
-    if left < amount and volatile and not car["burning"]:
+    flamer = isinstance(part, MountState) and car.vehicle.mounts[part.number].weapon.flame
+    volatile = flamer or isinstance(part, PlantState)
+    if left < amount and volatile and not car.burning:
         hot = blow.weapon and (blow.weapon.laser or blow.weapon.flame)
         why = f"Whether the {label(car, part)} catches fire"
         if scene.check(car, "fire", why, at_most=4 if hot else 2):
@@ -256,9 +280,10 @@ def _cycle(scene: Scene, car: Car, face: Face, amount: int, blow: Blow) -> None:
         wheels = [(one.corner, n) for n, one in enumerate(car.vehicle.tires)]
         tire(scene, car, scene.pick(car, "Which tire is hit", wheels), amount, blow)
         return
-    riders = [f"crew.{n}" for n in car.aboard]
-    mounts = [f"mount.{n}" for n in range(len(car.vehicle.mounts))]
-    _among(scene, car, riders if where <= 5 else ["plant"] if where <= 7 else mounts, amount, blow)
+    riders = [car.crew(n) for n in car.aboard]
+    mounts = [car.mount(n) for n in range(len(car.vehicle.mounts))]
+    parts = riders if where <= 5 else [car.plant] if where <= 7 else mounts
+    _among(scene, car, parts, amount, blow)
 
 
 def _finds_wheel(scene: Scene, car: Car, blow: Blow) -> bool:
@@ -279,10 +304,10 @@ def _lose_tire(scene: Scene, car: Car, n: int, wheel: bool) -> None:
     if any(tires[other].corner == corner for other in car.tires):
         control.hazard(scene, car, 2, "losing one tire of a pair")
         return
-    scene.add(car, "turn.hc_lost", 3 if wheel else 2)
+    car.turn.add(TurnState.hc_lost, 3 if wheel else 2)
     if not car.crippled:
         control.lose_corner(scene, car)
         return
-    scene.set(car, "status", WORST_STATUS)
-    if car["speed"] and not car.tumbling:
-        control.crash(scene, car, scene.rules.crash_modifier(car["speed"], 6, car.crash_skill))
+    car.handling_status = WORST_STATUS
+    if car.speed and not car.tumbling:
+        control.crash(scene, car, scene.rules.crash_modifier(car.speed, 6, car.crash_skill))

@@ -45,7 +45,7 @@ def field_vehicle(duel: DuelState, duellist: str, vehicle: Vehicle) -> list[Even
     played = _open(duel)
     if duellist not in played.board.entrants:
         raise Refused("That duellist has not entered this duel.", "duellist")
-    if duel.fight and (car := _fight(duel).arena.cars.get(duellist)) and car["started"]:
+    if duel.fight and (car := _fight(duel).arena.cars.get(duellist)) and car.started:
         raise Refused("That duellist's vehicle is already in the arena.", "duellist")
     if duel.fight and duel.fight.pending:
         raise Refused("A roll is owed first.")

@@ -3,6 +3,7 @@
 from math import ceil
 
 from rules_engine.arena import actions, control, crashes, damage, fires, pushing
+from rules_engine.arena.car_state import Way
 from rules_engine.arena.cars import Car
 from rules_engine.arena.damage import Blow
 from rules_engine.arena.scene import Scene, refuse_if
@@ -15,8 +16,6 @@ from rules_engine.vehicles.weapons import Weapon
 _MINE = Weapon("mine", burst=1)
 _FLAMING_OIL = Weapon("flaming oil", flame=True, fire=3, burns=2)
 _FLAME_CLOUD = Weapon("flame cloud", flame=True)
-# A figure counts these, so they keep their order.
-_MANEUVERS = ("bend", "drift", "steep drift", "swerve", "bootlegger", "t-stop", "pivot")
 _NO_AIM = Mishap("")
 
 
@@ -27,28 +26,28 @@ def start(scene: Scene, action: actions.Start) -> None:
     bonus = car.driving_skill - (car.vehicle.crew[0].body_armor > 3)
     fixed = scene.rules.reflex
     reflex = fixed + bonus if fixed else scene.amount(car, "reflex", "The reflex roll", 1, bonus)
-    scene.set(car, "reflex", max(0, reflex))
-    scene.set(car, "started", 1)
-    for figure in ("speed", "began_at"):
-        scene.set(car, figure, action.speed)
-    scene.set(car, "status", car.best_status(scene.arena.conditions.off_road))
-    scene.note(car, f"It enters at {action.speed} mph, with handling status {car['status']}.")
+    car.reflex = max(0, reflex)
+    car.started = True
+    car.speed = action.speed
+    car.turn_start_speed = action.speed
+    car.handling_status = car.best_status(scene.arena.conditions.off_road)
+    scene.note(car, f"It enters at {action.speed} mph, with handling status {car.handling_status}.")
 
 
 def change_speed(scene: Scene, action: actions.ChangeSpeed) -> None:
     car = _under_control(scene, action.who)
-    if car["turn.speed_changed"]:
+    if car.turn.has_changed_speed:
         raise Refused("A vehicle changes speed only once a turn.", "who")
-    if car["phase.maneuvered"] or car["phase.fired"]:
+    if car.phase.maneuvers_made or car.phase.has_fired:
         raise Refused("Speed changes come at the start of a phase, before moving or firing.", "who")
-    if action.to == car["speed"]:
+    if action.to == car.speed:
         raise Refused(f"It is at {action.to} mph already.", "to")
-    if action.to > car["speed"]:
+    if action.to > car.speed:
         _accelerate(scene, car, action)
     else:
-        _brake(scene, car, car["speed"] - action.to, action.surface)
-    scene.set(car, "turn.speed_changed", 1)
-    scene.note(car, f"Its speed is now {car['speed']} mph{', in reverse' * car['reverse']}.")
+        _brake(scene, car, car.speed - action.to, action.surface)
+    car.turn.has_changed_speed = True
+    scene.note(car, f"Its speed is now {car.speed} mph{', in reverse' * car.in_reverse}.")
 
 
 def maneuver(scene: Scene, action: actions.Maneuver) -> None:
@@ -68,14 +67,14 @@ def maneuver(scene: Scene, action: actions.Maneuver) -> None:
 
 
 def _require_room(scene: Scene, car: Car, kind: str) -> None:
-    made, far = car["phase.maneuvered"], inches(car["speed"], scene.arena.phase)
+    made, far = car.phase.maneuvers_made, inches(car.speed, scene.arena.phase)
     if made and not scene.rules.maneuvers.several:
         raise Refused("A vehicle makes at most one maneuver a phase.", "who")
-    if car["phase.fired"]:
+    if car.phase.has_fired:
         raise Refused("Within a phase, a vehicle moves before it fires.", "who")
-    if made and (car["crash"] or car["crash_owed"]):
+    if made and (car.next_crash or car.crash_owed):
         raise Refused("It has lost control, and maneuvers no more this phase.", "who")
-    if kind == "pivot" and (made or not (far and car["speed"] == 5)):
+    if kind == "pivot" and (made or not (far and car.speed == 5)):
         raise Refused("A pivot is made only at 5 mph, once, in the phase that it moves.", "kind")
     if kind != "pivot" and far < made + 1:
         raise Refused(
@@ -85,15 +84,15 @@ def _require_room(scene: Scene, car: Car, kind: str) -> None:
 
 def _in_sequence(scene: Scene, car: Car, action: actions.Maneuver, own: int) -> int:
     """Count a maneuver among the phase's, and give the difficulty that it has there."""
-    n, rule = car["phase.maneuvered"], scene.rules.maneuvers
-    scene.set(car, "phase.maneuvered", n + 1)
+    n, rule = car.phase.maneuvers_made, scene.rules.maneuvers
+    car.phase.maneuvers_made = n + 1
     if not rule.several:
         return own
-    way = 1 + 2 * _MANEUVERS.index(action.kind) + (action.direction == "right")
-    scene.set(car, f"phase.way.{n}", way)
-    scene.set(car, f"phase.own.{n}", own)
-    made = (k for k in range(n + 1) if car[f"phase.way.{k}"])
-    return rule.difficulty([Move(str(car[f"phase.way.{k}"]), car[f"phase.own.{k}"]) for k in made])
+    car.phase.maneuver(n).way = Way(action.kind, action.direction)
+    car.phase.maneuver(n).own_difficulty = own
+    made = map(car.phase.maneuver, range(n + 1))
+    moves = [Move(m.way.kind, m.own_difficulty, m.way.direction) for m in made if m.way]
+    return rule.difficulty(moves)
 
 
 def hazard(scene: Scene, action: actions.Hazard) -> None:
@@ -106,7 +105,7 @@ def hazard(scene: Scene, action: actions.Hazard) -> None:
             damage.strike(scene, car, action.face, action.damage, Blow(_FLAME_CLOUD))
             control.damage_hazard(scene, car, action.damage, "the flame cloud", True, surface)
         elif kind == "paint":
-            scene.set(car, "painted", 4)
+            car.paint_turns = 4
             scene.note(car, "Its windshield is painted, for this turn and three more.")
         else:
             difficulty = tables().hazards.get(kind, action.difficulty)
@@ -125,7 +124,7 @@ def hazard(scene: Scene, action: actions.Hazard) -> None:
 
 def take_wheel(scene: Scene, action: actions.TakeWheel) -> None:
     car = scene.car(action.who)
-    if car["wrecked"]:
+    if car.wrecked:
         raise Refused("It has crashed, and cannot drive on.", "who")
     if car.driven:
         raise Refused("The driver is still at the wheel.", "who")
@@ -133,7 +132,7 @@ def take_wheel(scene: Scene, action: actions.TakeWheel) -> None:
         raise Refused("Only someone conscious and aboard can take the wheel.", "crew")
     if car.vehicle.crew[action.crew].section != car.vehicle.crew[0].section:
         raise Refused("Nobody reaches the wheel from the trailer.", "crew")
-    scene.set(car, "driver", action.crew)
+    car.driver = action.crew
     scene.note(car, f"The {car.vehicle.crew[action.crew].role} takes the wheel.", secret=True)
 
 
@@ -141,7 +140,7 @@ def _under_control(scene: Scene, who: str) -> Car:
     car = scene.car(who)
     bars = {
         "Nobody conscious is at the wheel.": not car.driven,
-        "It has crashed, and cannot drive on.": car["wrecked"],
+        "It has crashed, and cannot drive on.": car.wrecked,
         "With those tires gone it cannot steer, accelerate or brake.": car.crippled,
         "It is out of control.": car.tumbling,
     }
@@ -151,26 +150,28 @@ def _under_control(scene: Scene, who: str) -> Car:
 
 def _accelerate(scene: Scene, car: Car, action: actions.ChangeSpeed) -> None:
     vehicle = car.vehicle
-    if not car["plant"]:
+    if not car.plant.dp:
         raise Refused("With its plant destroyed it cannot accelerate.", "to")
-    if action.to - car["speed"] > vehicle.acceleration:
+    if action.to - car.speed > vehicle.acceleration:
         raise Refused(f"It gains at most {vehicle.acceleration} mph a turn.", "to")
-    if car.towing and car["legs_down"]:
+    if car.towing and car.legs.down:
         raise Refused("Raise the trailer's legs first.", "to")
     if action.reverse and vehicle.kind is Kind.CYCLE:
         raise Refused("A cycle has no reverse.", "reverse")
     if action.to > (top := vehicle.top_speed // (5 if action.reverse else 1)):
         raise Refused(f"Its top speed{' in reverse' * action.reverse} is {top} mph.", "to")
-    if action.reverse != car["reverse"] and (car["speed"] or car["began_at"] or car["moved"]):
+    if action.reverse != car.in_reverse and (
+        car.speed or car.turn_start_speed or car.moved_last_turn
+    ):
         raise Refused("It must stand for a whole turn between directions.", "reverse")
-    scene.set(car, "reverse", action.reverse)
-    scene.set(car, "speed", action.to)
+    car.in_reverse = action.reverse
+    car.speed = action.to
 
 
 def _brake(scene: Scene, car: Car, shed: int, surface: str) -> None:
     if str(shed) not in tables().braking:
         raise Refused("A vehicle sheds at most 45 mph by braking.", "to")
-    shed = min(car["speed"], shed + pushing.drag(scene, car))
+    shed = min(car.speed, shed + pushing.drag(scene, car))
     difficulty, dice, plus = tables().braking[str(min(shed, 45))]
     if difficulty:
         control.maneuver(scene, car, difficulty, f"braking by {shed} mph", surface)
@@ -180,18 +181,18 @@ def _brake(scene: Scene, car: Car, shed: int, surface: str) -> None:
 
 def _stunt(scene: Scene, car: Car, action: actions.Maneuver) -> None:
     """A bootlegger reverse or a T-stop. Either ends stopped, unless control is lost."""
-    speed, bootlegger = car["speed"], action.kind == "bootlegger"
-    if not 20 <= car["began_at"] <= 35:
+    speed, bootlegger = car.speed, action.kind == "bootlegger"
+    if not 20 <= car.turn_start_speed <= 35:
         raise Refused("The turn must begin at 20 to 35 mph for that.", "kind")
     if bootlegger and (car.vehicle.kind is Kind.CYCLE or car.vehicle.oversized):
         raise Refused("A cycle or an oversized vehicle cannot make a bootlegger reverse.", "kind")
     control.spoil_aim(scene, car, _NO_AIM)
-    scene.set(car, "phase.crash", 0 if bootlegger else ceil(speed / 20))
+    car.phase.crash_modifier = 0 if bootlegger else ceil(speed / 20)
     why = "a bootlegger reverse" if bootlegger else "a T-stop"
     difficulty = tables().maneuvers[action.kind] + (0 if bootlegger else ceil(speed / 10))
     control.maneuver(scene, car, _in_sequence(scene, car, action, difficulty), why, action.surface)
-    scene.set(car, "phase.crash", 0)
-    if not (car["crash"] or car["crash_owed"]):
+    car.phase.crash_modifier = 0
+    if not (car.next_crash or car.crash_owed):
         crashes.slow(scene, car, speed)
     damage.each_tire(scene, car, "The stop", 0, 1 if bootlegger else speed // 20)
 
@@ -211,7 +212,7 @@ def _dropped(scene: Scene, car: Car, action: actions.Hazard, surface: str) -> No
         scene.note(car, "It runs over the spikes.")
         for n in car.tires:
             amount = scene.amount(
-                car, "damage", f"Spikes, to the {damage.label(car, f'tire.{n}')}", 1
+                car, "damage", f"Spikes, to the {damage.label(car, car.tire(n))}", 1
             )
             amount //= 2 if car.vehicle.tires[n].solid else 1
             damage.tire(scene, car, n, amount, Blow(), guarded=False)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rules_engine.arena.actions import State
-from rules_engine.arena.cars import Piece
+from rules_engine.arena.car_state import BlameState
 from rules_engine.arena.dice import Dice, Owed
 from rules_engine.arena.records import (
     ActionPending,
@@ -181,11 +181,10 @@ class Fight:
         """What an action leaves. How it got there, and who would be blamed next, are no matter."""
         after = arena.copy()
         after.take(taken, self._void)
-        pieces: dict[str, Piece] = {**after.cars, **after.things}
         figures = {
-            (who, figure): value
-            for who, car in pieces.items()
-            for figure, value in car.figures.items()
-            if value and not figure.startswith("blame.")
+            (piece.who, name): value
+            for piece in after.pieces()
+            for name, value in piece.figures.items()
+            if value and not name.startswith(BlameState.PREFIX)
         }
         return figures, after.incoming, after.turn, after.phase

@@ -1,6 +1,7 @@
 """A gamebook duel. It has rounds and no map, and a round's damage lands at its end."""
 
 from rules_engine.arena import actions, clock, combat, damage
+from rules_engine.arena.car_state import ItemState
 from rules_engine.arena.cars import BookCar
 from rules_engine.arena.records import Hit
 from rules_engine.arena.scene import Scene, refuse_if
@@ -14,7 +15,7 @@ def start(scene: Scene, action: actions.Start) -> None:
     car = scene.waiting(action.who)
     if action.speed:
         raise Refused("A gamebook duel has no speeds.", "speed")
-    scene.set(car, "started", 1)
+    car.started = True
 
 
 def attack(scene: Scene, action: actions.Attack) -> None:
@@ -26,8 +27,8 @@ def attack(scene: Scene, action: actions.Attack) -> None:
         raise Refused("A vehicle cannot fire on itself.", "target")
     bars = {
         "That is not a weapon.": not item.to_hit,
-        "The car has no hit points left.": not car["hit_points"],
-        "All of that weapon's boxes are marked.": not car[f"item.{action.item}"],
+        "The car has no hit points left.": not car.hit_points.dp,
+        "All of that weapon's boxes are marked.": not car.item(action.item).dp,
     }
     refuse_if(bars, "item")
     combat.take_firing_action(scene, car, 0)
@@ -55,9 +56,9 @@ def repair(scene: Scene, action: actions.Repair) -> None:
     """The source gives no roll for it, so the referee says when."""
     car = _car(scene, action.who)
     item = _item(car, action.item, "item")
-    if car[f"item.{action.item}"] == item.boxes:
+    if car.item(action.item).dp == item.boxes:
         raise Refused("None of its boxes is marked.", "item")
-    scene.add(car, f"item.{action.item}", 1)
+    car.item(action.item).add(ItemState.dp, 1)
     scene.note(car, f"One box of the {item.name} is repaired.", secret=True)
 
 
@@ -67,14 +68,14 @@ def next_round(scene: Scene, action: actions.NextPhase) -> None:
         car = scene.arena.cars[hit.target]
         with scene.blaming(hit.by, cause=hit.entry):
             if hit.aim == "person":
-                damage.harm(
-                    scene, car, "crew.0", damage.harm(scene, car, "body_armor.0", hit.damage)
-                )
+                driver = car.crew(0)
+                through = damage.harm(scene, car, driver.body_armor, hit.damage)
+                damage.harm(scene, car, driver, through)
             else:
-                figure = f"item.{hit.part}" if hit.aim == "item" else "hit_points"
-                damage.harm(scene, car, figure, hit.damage)
+                part = car.item(hit.part) if hit.aim == "item" else car.hit_points
+                damage.harm(scene, car, part, hit.damage)
     for car in scene.arena.present():
-        clock.forget(scene, car, "turn.")
+        car.turn.forget()
     scene.arena.turn += 1
 
 

@@ -14,13 +14,13 @@ from rules_engine.errors import Refused
 
 def openings(arena: Arena, car: Car) -> dict[str, bool]:
     """By the action's tag."""
-    who, speed = car.who, car["speed"]
+    who, speed = car.who, car.speed
     alone = replace(arena, cars={who: car}, incoming=[], staging=None, things={})
     found = {
-        "speed": allowed(alone, ChangeSpeed(who, abs(speed - 5), bool(car["reverse"]))),
+        "speed": allowed(alone, ChangeSpeed(who, abs(speed - 5), car.in_reverse)),
         "maneuver": allowed(alone, Maneuver(who, "pivot" if speed == 5 else "drift")),
         "fire": any(allowed(alone, shot) for shot in _shots(car)),
-        "attack": car.conscious(0) and not (car.disarmed or car["turn.acted.0"]),
+        "attack": car.conscious(0) and not (car.disarmed or car.crew(0).acted_this_turn),
     }
     return {tag: found[tag] for tag in found if tag in tags_in_play(arena)}
 

@@ -2,14 +2,15 @@
 
 from rules_engine.arena import damage
 from rules_engine.arena.actions import Fire, Hitch
+from rules_engine.arena.car_state import FifthWheelState, LegsState, PartState
 from rules_engine.arena.cars import Car
 from rules_engine.arena.damage import ENDS
 from rules_engine.arena.scene import Scene, refuse_if
 from rules_engine.errors import Refused
 from rules_engine.vehicles.vehicle import Face, Section
 
-# From what is aimed at, to its figure.
-PARTS = {"fifth wheel": "fifth_wheel", "legs": "legs"}
+# From what is aimed at, to its state.
+PARTS: dict[str, type[PartState]] = {"fifth wheel": FifthWheelState, "legs": LegsState}
 _LONG_SIDE = 2
 
 
@@ -49,9 +50,9 @@ def size(action: Fire, section: Section, of_cab: int) -> int:
 
 def require_part(target: Car, action: Fire) -> None:
     section, mounts = section_aimed_at(target, action), target.vehicle.mounts
-    if action.aim in PARTS and not target[PARTS[action.aim]]:
+    if action.aim in PARTS and not PARTS[action.aim](target).dp:
         raise Refused(f"The target has no {action.aim} left.", "aim")
-    if action.aim == "legs" and not target["legs_down"]:
+    if action.aim == "legs" and not target.legs.down:
         raise Refused("A trailer's legs can be aimed at only while they are down.", "aim")
     if action.aim == "turret" and (Face.TOP, section) not in (
         (m.facing, m.section) for m in mounts
@@ -84,15 +85,16 @@ def apart(car: Car, mount: int, crew: int) -> bool:
 
 def harm(scene: Scene, car: Car, aim: str, amount: int) -> None:
     """Neither part has armor, and nothing is behind it."""
-    whole = car[figure := PARTS[aim]]
-    damage.harm(scene, car, figure, amount)
-    if not whole or car[figure]:
+    part = PARTS[aim](car)
+    before = part.dp
+    damage.harm(scene, car, part, amount)
+    if not before or part.dp:
         return
     if aim == "legs":
-        scene.set(car, "legs_down", 0)
+        car.legs.down = False
         scene.note(car, "The trailer's legs give way.", flag="Referee's call")
     elif car.towing:
-        scene.set(car, "unhitched", 1)
+        car.unhitched = True
         text = "The fifth wheel breaks, and the trailer comes loose. The referee says how it stops."
         scene.note(car, text, flag="Referee's call")
 
@@ -101,14 +103,13 @@ def hitch(scene: Scene, action: Hitch) -> None:
     car = scene.car(action.who)
     bars = {
         "It has no trailer.": not car.vehicle.trailer,
-        "It must be stopped for that.": car["speed"],
-        "Its fifth wheel is destroyed.": action.coupled and not car["fifth_wheel"],
-        "Its trailer has no legs left.": action.legs_down and not car["legs"],
-        "It stands so already.": (car.towing, car["legs_down"])
-        == (action.coupled, action.legs_down),
+        "It must be stopped for that.": car.speed,
+        "Its fifth wheel is destroyed.": action.coupled and not car.fifth_wheel.dp,
+        "Its trailer has no legs left.": action.legs_down and not car.legs.dp,
+        "It stands so already.": (car.towing, car.legs.down) == (action.coupled, action.legs_down),
     }
     refuse_if(bars, "who")
-    scene.set(car, "unhitched", not action.coupled)
-    scene.set(car, "legs_down", action.legs_down)
+    car.unhitched = not action.coupled
+    car.legs.down = action.legs_down
     held, legs = ("dropped", "coupled")[action.coupled], ("up", "down")[action.legs_down]
     scene.note(car, f"The trailer is {held}, with its legs {legs}.")

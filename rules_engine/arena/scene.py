@@ -1,4 +1,4 @@
-"""One action being resolved, on a copy of the arena. Rules ask it for dice and tell it outcomes."""
+"""One action being resolved, on a copy of the arena. It rolls dice and records changes."""
 
 from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -7,10 +7,12 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from rules_engine.arena.cars import Car, Piece, Thing
+from rules_engine.arena.car_state import BodyArmorState, CrewState
+from rules_engine.arena.cars import Car, Thing
 from rules_engine.arena.dice import Ask, Dice, Roll, Source
 from rules_engine.arena.records import Change, Hit, Loss, Note
 from rules_engine.arena.state import Arena
+from rules_engine.arena.stored_figures import Piece
 from rules_engine.arena.tables import dice_in_words
 from rules_engine.errors import Refused
 from rules_engine.plays.play import FIREPOWER, KILL, MOBILITY, Play
@@ -28,7 +30,7 @@ _LOSSES = {
 
 
 _FARTHEST = 999
-_BODY = ("crew.0", "body_armor.0")
+_BODY = (CrewState.dp.name(0), BodyArmorState.dp.name(0))
 
 
 def require_inches(inches: Decimal, field: str) -> None:
@@ -59,6 +61,8 @@ class Scene:
         self.plays: list[Play] = []
         self.notes: list[Note] = []
         self.culprit, self._method, self._cause = "", "", 0
+        for piece in self.arena.pieces():
+            piece.recorder = self._record
 
     def fielded(self, who: str, field: str = "who") -> Car:
         if who not in self.arena.cars:
@@ -66,24 +70,16 @@ class Scene:
         return self.arena.cars[who]
 
     def waiting(self, who: str) -> Car:
-        if (car := self.fielded(who))["started"]:
+        if (car := self.fielded(who)).started:
             raise Refused("That vehicle has already entered the arena.", "who")
         return car
 
     def car(self, who: str, field: str = "who") -> Car:
         if not (car := self.fielded(who, field)).in_arena:
             raise Refused(
-                f"That vehicle {'has left' if car['left'] else 'is not in'} the arena.", field
+                f"That vehicle {'has left' if car.has_left else 'is not in'} the arena.", field
             )
         return car
-
-    def set(self, car: Piece, figure: str, to: int) -> None:
-        if car[figure] != to:
-            self._change(Change(car.who, figure, to=int(to), cause=self._cause))
-
-    def add(self, car: Piece, figure: str, by: int) -> None:
-        if by := max(by, -car[figure]):
-            self._change(Change(car.who, figure, by, cause=self._cause))
 
     def note(self, car: Piece, text: str, secret: bool = False, flag: str = "") -> None:
         self.notes.append(Note(car.who, text, secret, self._cause, flag))
@@ -96,18 +92,20 @@ class Scene:
     def duellist_of(self, who: str) -> str:
         """An extra's doings are its rider's, or nobody's."""
         car = self.arena.cars.get(who)
-        return self.arena.seated(car["rider"]) if car and car.extra else who
+        return self.arena.seated(car.rider_seat) if car and car.extra else who
 
     def seat(self, car: Car, extra: Car) -> None:
         """Put a duellist at an extra's wheel. From then on, its driver's wounds are theirs."""
         if former := self.arena.cars.get(self.duellist_of(extra.who)):
-            self.set(former, "riding", 0)
-        self.set(extra, "rider", 0)
+            former.riding_seat = 0
+        extra.rider_seat = 0
         lent = car.vehicle.crew[0].skills.get(driving_skill(extra.vehicle.kind), 0)
-        figures = {figure: car[figure] for figure in _BODY} | {"skill_lent": lent}
-        for figure, value in (figures | {"afoot.0": 0, "rider": car.seat}).items():
-            self.set(extra, figure, value)
-        self.set(car, "riding", extra.seat)
+        extra.crew(0).dp = car.crew(0).dp
+        extra.crew(0).body_armor.dp = car.crew(0).body_armor.dp
+        extra.skill_lent = lent
+        extra.crew(0).afoot = False
+        extra.rider_seat = car.seat
+        car.riding_seat = extra.seat
 
     def play(
         self,
@@ -176,14 +174,20 @@ class Scene:
         """Make a play of each loss that has none yet. Each is made once, even if it is mended."""
         touched, self._touched = self._touched, set()
         for car in (car for car in self.arena.present() if car.who in touched and not car.extra):
-            state = {"mobility": car.immobile, "firepower": car.disarmed}
-            lost = [half for half in state if state[half] and not car[f"lost.{half}"]]
+            immobile, disarmed = car.immobile, car.disarmed
+            lost = []
+            if immobile and not car.mobility_credited:
+                lost.append("mobility")
+            if disarmed and not car.firepower_credited:
+                lost.append("firepower")
             if new := tuple(half for half in lost if not self.scored(car.who, half)):
                 self._loss(car, *_LOSSES[new])
-            for half in lost:
-                self.set(car, f"lost.{half}", 1)
+            if immobile:
+                car.mobility_credited = True
+            if disarmed:
+                car.firepower_credited = True
             for n in range(len(car.vehicle.crew)):
-                if not (car[f"crew.{n}"] or car[f"dead.{n}"]):
+                if not (car.crew(n).dp or car.crew(n).death_credited):
                     self._death(car, n)
 
     def scored(self, who: str, what: str) -> bool:
@@ -194,10 +198,10 @@ class Scene:
 
     def _death(self, car: Car, crew: int) -> None:
         if crew:
-            self._loss(car, "pedestrian_kill" if car.afoot(crew) else "crew_kill", "")
+            self._loss(car, "pedestrian_kill" if car.crew(crew).afoot else "crew_kill", "")
         elif not self.scored(car.who, "life"):
             self._loss(car, "driver_kill", "died")
-        self.set(car, f"dead.{crew}", 1)
+        car.crew(crew).death_credited = True
 
     def _loss(self, car: Car, kill: str, mishap: str) -> None:
         """Whoever has left the arena scores no more."""
@@ -205,10 +209,13 @@ class Scene:
             return
         killer = self.duellist_of(self.culprit)
         killer = "" if killer == car.who else killer
-        if killer and not (self.arena.cars[killer]["exited"] or self.scored(killer, "exit")):
+        if killer and not (self.arena.cars[killer].has_exited or self.scored(killer, "exit")):
             self.play(kill, killer, car.who, self._method)
         elif mishap:
             self.play(mishap, car.who)
+
+    def _record(self, change: Change) -> None:
+        self._change(replace(change, cause=self._cause))
 
     def _change(self, change: Change) -> None:
         self.arena.change(change)

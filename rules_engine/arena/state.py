@@ -5,8 +5,10 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from rules_engine.arena.actions import NextPhase, SetConditions
-from rules_engine.arena.cars import BookCar, Car, Thing, whole
+from rules_engine.arena.car_state import whole
+from rules_engine.arena.cars import BookCar, Car, Thing
 from rules_engine.arena.records import ActionTaken, Change, Hit, StageSet, VehicleFielded
+from rules_engine.arena.stored_figures import Piece
 from rules_engine.arena.tables import inches
 from rules_engine.plays.play import tick_of
 from rules_engine.scenarios.registry import scenario_of
@@ -29,7 +31,7 @@ class Arena:
 
     def copy(self) -> "Arena":
         cars = {who: car.copy() for who, car in self.cars.items()}
-        things = {id: Thing(one.feature, dict(one.figures)) for id, one in self.things.items()}
+        things = {id: one.copy() for id, one in self.things.items()}
         return replace(self, cars=cars, incoming=list(self.incoming), things=things)
 
     @property
@@ -47,18 +49,20 @@ class Arena:
 
     def set_stage(self, event: StageSet) -> None:
         self.staging = event.staging
-        self.things = {one.id: Thing(one, {"dp": one.dp}) for one in event.things}
+        self.things = {
+            one.id: Thing(one.id, dict([Thing.dp.holding(one.dp)]), one) for one in event.things
+        }
         for one in event.extras:
             who, figures = one.feature.id, whole(one.vehicle) | one.figures
             self.cars[who] = Car(
-                who, len(self.cars) + 1, one.vehicle, figures, self.rules, one.feature
+                who, figures, len(self.cars) + 1, one.vehicle, self.rules, one.feature
             )
 
     def field_vehicle(self, event: VehicleFielded) -> None:
         who = event.duellist
         seat = self.cars[who].seat if who in self.cars else len(self.cars) + 1
         shape = BookCar if event.vehicle.gamebook else Car
-        self.cars[who] = shape(who, seat, event.vehicle, whole(event.vehicle), self.rules)
+        self.cars[who] = shape(who, whole(event.vehicle), seat, event.vehicle, self.rules)
 
     def take(self, event: ActionTaken, void: Container[int] = ()) -> None:
         """Whatever came of a `void` hit is left out."""
@@ -73,9 +77,11 @@ class Arena:
         self.turn, self.phase = event.clock or (self.turn, self.phase)
 
     def change(self, change: Change) -> None:
-        if car := self.cars.get(change.who) or self.things.get(change.who):
-            moved = max(0, car[change.figure] + change.by)
-            car.figures[change.figure] = moved if change.to is None else change.to
+        if piece := self.cars.get(change.who) or self.things.get(change.who):
+            piece.apply(change)
+
+    def pieces(self) -> list[Piece]:
+        return [*self.cars.values(), *self.things.values()]
 
     @property
     def tick(self) -> int:
@@ -98,5 +104,5 @@ class Arena:
 
     def movers(self) -> list[tuple[Car, Fraction]]:
         """Who moves this phase and how far. The faster goes first, then the better reflex roll."""
-        cars = sorted(self.present(), key=lambda car: (-car["speed"], -car["reflex"]))
-        return [(car, far) for car in cars if (far := inches(car["speed"], self.phase))]
+        cars = sorted(self.present(), key=lambda car: (-car.speed, -car.reflex))
+        return [(car, far) for car in cars if (far := inches(car.speed, self.phase))]

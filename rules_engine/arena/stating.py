@@ -1,46 +1,83 @@
 """What the referee states, with no rule to work out."""
 
+from collections.abc import Iterator
+
 from rules_engine.arena import actions, combat, crashes
-from rules_engine.arena.cars import Car, whole
+from rules_engine.arena.car_state import (
+    CRASH_RESULTS,
+    CrewState,
+    LegsState,
+    LimpetState,
+    MountState,
+    PhaseState,
+    TurnState,
+    capacities,
+)
+from rules_engine.arena.cars import Car
 from rules_engine.arena.control import surface_of
 from rules_engine.arena.scene import Scene
+from rules_engine.arena.stored_figures import Slot
 from rules_engine.arena.tables import FASTEST, WORST_STATUS, tables
 from rules_engine.errors import Refused
 
-_FLAGS = ("reverse", "burning", "spinning", "rolling", "wrecked")
+_YES_OR_NO = range(2)
 
 
-def statable(car: Car) -> dict[str, range]:
+def statable(car: Car) -> dict[Slot, range]:
     """The figures that can be set by hand, and what each can be."""
-    parts = {figure: range(most + 1) for figure, most in whole(car.vehicle).items() if most}
+    parts = {slot: range(most + 1) for slot, most in capacities(car.vehicle) if most}
+    flags = dict.fromkeys(_flags(car), _YES_OR_NO)
     if car.vehicle.gamebook:
-        flags = ["lost.mobility", "lost.firepower", "dead.0", "turn.acted.0"]
-        return parts | dict.fromkeys(flags, range(2))
-    crew, mounts = range(len(car.vehicle.crew)), range(len(car.vehicle.mounts))
-    flags = [*_FLAGS, "turn.speed_changed", "phase.maneuvered", "phase.fired"]
-    flags += ["lost.mobility", "lost.firepower"]
-    flags += [f"{what}.{n}" for n in crew for what in ("afoot", "dead", "turn.acted")]
-    flags += [f"{what}.{n}" for n in mounts for what in ("automatic", "turn.fired")]
-    flags += ["crash_owed"] * car.vehicle.oversized
-    flags += ["unhitched", "legs_down"] * bool(car.vehicle.trailer)
+        return parts | flags
     # A mine can only be disarmed.
-    mines = (figure for figure in car.figures if figure.startswith("limpet.") and car[figure])
-    return {
-        **{figure: range(1) for figure in mines if figure.endswith(".due")},
-        **({"level_lost": range(11)} if car.rules.injury.levels else {}),
-        **{"speed": range(0, FASTEST + 1, 5), "status": range(WORST_STATUS, 16)},
-        **parts,
-        **dict.fromkeys(flags, range(2)),
-        **{"crash": range(len(tables().crashes) + 1), "hc_lost": range(21), "painted": range(5)},
-        **{"turn.aim": range(100), "driver": crew},
-    }
+    spans = {timer: range(1) for timer in timers(car) if car.stored(timer.name)}
+    if car.rules.injury.levels:
+        spans[Car.levels_lost.at()] = range(11)
+    spans[Car.speed.at()] = range(0, FASTEST + 1, 5)
+    spans[Car.handling_status.at()] = range(WORST_STATUS, 16)
+    spans |= parts | flags
+    spans[Car.next_crash.at()] = range(len(CRASH_RESULTS))
+    spans[Car.hc_lost.at()] = range(21)
+    spans[Car.paint_turns.at()] = range(5)
+    spans[TurnState.aim_penalty.at()] = range(100)
+    spans[Car.driver.at()] = range(len(car.vehicle.crew))
+    return spans
+
+
+def timers(car: Car) -> list[Slot]:
+    """Of every limpet mine that its crew have set, in the order set."""
+    slots = (LimpetState.due_tick.at(*weapon.place) for weapon in car.hand_weapons())
+    named = {slot.name: slot for slot in slots}
+    return [named[name] for name in car.figures if name in named]
+
+
+def _flags(car: Car) -> Iterator[Slot]:
+    credits = (Car.mobility_credited.at(), Car.firepower_credited.at())
+    if car.vehicle.gamebook:
+        yield from (*credits, CrewState.death_credited.at(0), CrewState.acted_this_turn.at(0))
+        return
+    for flag in (Car.in_reverse, Car.burning, Car.spinning, Car.rolling, Car.wrecked):
+        yield flag.at()
+    yield TurnState.has_changed_speed.at()
+    yield PhaseState.maneuvers_made.at()
+    yield PhaseState.has_fired.at()
+    yield from credits
+    for n in range(len(car.vehicle.crew)):
+        for flag in (CrewState.afoot, CrewState.death_credited, CrewState.acted_this_turn):
+            yield flag.at(n)
+    for n in range(len(car.vehicle.mounts)):
+        yield from (MountState.automatic.at(n), MountState.fired_this_turn.at(n))
+    if car.vehicle.oversized:
+        yield Car.crash_owed.at()
+    if car.vehicle.trailer:
+        yield from (Car.unhitched.at(), LegsState.down.at())
 
 
 def state(scene: Scene, action: actions.State) -> None:
     car = scene.car(action.who)
     if not action.figures:
         raise Refused("Give a figure to set.", "figures")
-    allowed = statable(car)
+    allowed = {slot.name: span for slot, span in statable(car).items()}
     with scene.blaming(action.by):
         for figure, value in action.figures.items():
             if figure not in allowed:
@@ -48,11 +85,12 @@ def state(scene: Scene, action: actions.State) -> None:
             if value not in (span := allowed[figure]):
                 steps = f", in steps of {span.step}" * (span.step > 1)
                 raise Refused(f"{figure} can be from {span[0]} to {span[-1]}{steps}.", "figures")
-            scene.note(car, f"By hand, {figure} goes from {car[figure]} to {value}.", secret=True)
-            scene.set(car, figure, value)
-        if "crash" in action.figures:
-            scene.set(car, "crash_owed", 0)
-        if not car["speed"]:
+            was = car.stored(figure)
+            scene.note(car, f"By hand, {figure} goes from {was} to {value}.", secret=True)
+            car.store(figure, value)
+        if Car.next_crash.name() in action.figures:
+            car.crash_owed = False
+        if not car.speed:
             crashes.come_to_rest(scene, car)
 
 
@@ -84,12 +122,12 @@ def leave(scene: Scene, action: actions.Leave) -> None:
         _surrender(scene, car, action.to)
     else:
         _exit(scene, car)
-    scene.set(car, "left", 1)
+    car.has_left = True
     scene.note(car, "It surrenders." if action.surrender else "It leaves the arena.")
 
 
 def _surrender(scene: Scene, car: Car, to: str) -> None:
-    if car["lost.mobility"] and car["lost.firepower"]:
+    if car.mobility_credited and car.firepower_credited:
         raise Refused("It has been killed, and has nothing left to surrender.", "who")
     if not (scene.scored(car.who, "mobility") and scene.scored(car.who, "firepower")):
         scene.play("surrender", car.who, to)
@@ -97,9 +135,9 @@ def _surrender(scene: Scene, car: Car, to: str) -> None:
 
 def _require_mobile(car: Car) -> None:
     """The duellist can also walk out."""
-    if car.immobile and not (car["speed"] or (car.afoot(0) and car.conscious(0))):
+    if car.immobile and not (car.speed or (car.crew(0).afoot and car.conscious(0))):
         raise Refused("It cannot move, and so cannot leave.", "who")
-    if car["riding"]:
+    if car.riding_seat:
         raise Refused("Its duellist is in another vehicle.", "who")
 
 
@@ -107,4 +145,4 @@ def _exit(scene: Scene, car: Car) -> None:
     _require_mobile(car)
     if not scene.scored(car.who, "exit"):
         scene.play("exit", car.who)
-    scene.set(car, "exited", 1)
+    car.has_exited = True

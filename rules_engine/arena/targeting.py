@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from rules_engine.arena import rigs
 from rules_engine.arena.actions import Arc, Fire
+from rules_engine.arena.car_state import HandWeaponState, MountState, WeaponState
 from rules_engine.arena.cars import Car
 from rules_engine.arena.control import surface_of
 from rules_engine.arena.damage import ENDS
@@ -38,17 +39,16 @@ class Shot:
     mount: int | None
 
     @property
-    def key(self) -> str:
-        """How the firer's figures know the weapon."""
-        return f"{self.action.crew}.{self.action.hand}" if self.mount is None else str(self.mount)
+    def state(self) -> WeaponState:
+        return weapon_state(self.firer, self.action, self.mount)
 
     @property
     def automatic(self) -> bool:
-        return bool(self.firer[f"automatic.{self.mount}"])
+        return self.mount is not None and self.firer.mount(self.mount).automatic
 
     @property
     def afoot(self) -> bool:
-        return self.mount is None and self.firer.afoot(self.action.crew)
+        return self.mount is None and self.firer.crew(self.action.crew).afoot
 
     @property
     def aboard(self) -> bool:
@@ -61,7 +61,7 @@ class Shot:
 
     @property
     def speed(self) -> int:
-        return self.firer["speed"] if self.aboard else 0
+        return self.firer.speed if self.aboard else 0
 
     @property
     def at_vehicle(self) -> bool:
@@ -75,8 +75,15 @@ class Shot:
     @property
     def sustained(self) -> int:
         """For how many turns running this weapon has already fired at this target."""
-        same = self.target and self.firer[f"aimed.{self.key}"] == self.target.seat
-        return self.firer[f"sustained.{self.key}"] if same else 0
+        same = self.target and self.state.target_seat == self.target.seat
+        return self.state.sustained_turns if same else 0
+
+
+def weapon_state(firer: Car, action: Fire, mount: int | None) -> MountState | HandWeaponState:
+    if mount is not None:
+        return firer.mount(mount)
+    assert action.hand is not None
+    return firer.crew(action.crew).weapon(action.hand)
 
 
 def needed(shot: Shot) -> tuple[Check, str]:
@@ -108,13 +115,13 @@ def _firer(shot: Shot) -> Modifiers:
     yield _named("firer stopped", not shot.speed)
     if not shot.aboard:
         return
-    yield "this phase's maneuvers", -firer["phase.difficulty"]
-    yield "skidding", -firer["turn.aim"]
-    yield _named("painted windshield", firer["painted"])
+    yield "this phase's maneuvers", -firer.phase.difficulty
+    yield "skidding", -firer.turn.aim_penalty
+    yield _named("painted windshield", firer.paint_turns)
     slick = surface_of(shot.scene, action.surface) in ("oil", "gravel")
     yield _named("poor surface", slick and "bad road" not in action.circumstances)
     if shot.mount is None and shot.speed:
-        yield _named("while driving" if action.crew == firer["driver"] else "from a moving vehicle")
+        yield _named("while driving" if action.crew == firer.driver else "from a moving vehicle")
 
 
 def _gunnery(shot: Shot) -> Modifiers:
@@ -127,7 +134,7 @@ def _gunnery(shot: Shot) -> Modifiers:
     skill = gunnery(crew.gunner) if shot.mount is not None else _handgunnery(crew, shot.weapon)
     own = shot.scene.rules.dice.own_skill(crew, shot.weapon)
     yield ("the weapon's own skill", own) if own is not None and own > skill[1] else skill
-    if shot.mount is not None and firer["plant"]:
+    if shot.mount is not None and firer.plant.dp:
         yield "computer", max(crew.computer, firer.vehicle.mounts[shot.mount].computer)
 
 
@@ -150,13 +157,13 @@ def _target(shot: Shot) -> Modifiers:
     size = vehicle.end_modifier if action.face in ENDS else vehicle.side_modifier
     size = rigs.size(action, shot.section, size) if vehicle.oversized else size
     yield "target's size", size * (action.aim != "rider")
-    going = 0 if target.dropped(shot.section) else target["speed"]
+    going = 0 if target.dropped(shot.section) else target.speed
     yield _named("trike's top", vehicle.kind is Kind.TRIKE and action.face is Face.TOP)
     yield _named("target stopped", not going)
     facing = Face.FRONT if shot.mount is None else shot.firer.vehicle.mounts[shot.mount].facing
     arcs = action.firer_arc or _arc(action.face), action.target_arc or _arc(facing, "front")
     # Left side to left side, two vehicles point opposite ways.
-    passing = facing is action.face and target["reverse"] == shot.firer["reverse"]
+    passing = facing is action.face and target.in_reverse == shot.firer.in_reverse
     closing = action.closing or (passing and not (action.firer_arc or action.target_arc))
     speed = effective_speed(going, shot.speed, *arcs, closing)
     yield "target's speed", speed_modifier(speed)

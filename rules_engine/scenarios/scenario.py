@@ -176,15 +176,15 @@ class Scenario:
 
     def resistance(self, thing: Thing) -> int:
         """What it takes to drive through."""
-        if not thing["dp"]:
+        if not thing.dp:
             raise Refused(f"There is nothing of {thing.name} to hit.", "thing")
-        return thing["dp"]
+        return thing.dp
 
     def strike(self, scene: Scene, thing: Thing, amount: int, hit: Hit | None) -> None:
         """With no `hit` it was rammed. The scene's culprit did it."""
-        if taken := min(amount, thing["dp"]):
-            scene.add(thing, "dp", -taken)
-            left = f"leaving {thing['dp']}" if thing["dp"] else "and is destroyed"
+        if taken := min(amount, thing.dp):
+            thing.add(type(thing).dp, -taken)
+            left = f"leaving {thing.dp}" if thing.dp else "and is destroyed"
             scene.note(thing, f"It takes {taken}, {left}.")
 
     def outlook(self, arena: Arena) -> Outlook:

@@ -32,10 +32,6 @@ HALVES: tuple[Section, Section] = ("fore", "aft")
 SECTIONS: tuple[Section, ...] = ("", *HALVES)
 
 
-def armor_figure(section: Section, face: Face) -> str:
-    return f"armor.{section}.{face}" if section else f"armor.{face}"
-
-
 class Mount(Value, frozen=True):
     """A turret faces `TOP`. Mounts that share a `link` above 0 can fire as one action."""
 
@@ -166,12 +162,12 @@ class Vehicle(Value, frozen=True):
         return self.kind in (Kind.TRACTOR, Kind.BUS, Kind.RV)
 
     @property
-    def faces(self) -> dict[str, int]:
-        """Each face's armor, by its figure."""
+    def faces(self) -> dict[tuple[Section, Face], int]:
+        """Each face's armor."""
         sections: dict[Section, dict[Face, int]] = {"": self.armor}
         sections |= {section: half.armor for section, half in self.halves.items()}
         return {
-            armor_figure(section, face): points
+            (section, face): points
             for section, armor in sections.items()
             for face, points in armor.items()
         }

@@ -10,12 +10,12 @@ from eventlog import store
 from eventlog.operations import Caller
 from eventlog.streams import History
 from rules_engine.arena import actions, deciding, limpets, sharing
-from rules_engine.arena.cars import BookCar, Car, whole
+from rules_engine.arena.car_state import whole
+from rules_engine.arena.cars import BookCar, Car
 from rules_engine.arena.dice import Roll, Source
 from rules_engine.arena.fight import Difference
 from rules_engine.arena.openings import openings
 from rules_engine.arena.records import ActionTaken, Note, VehicleFielded
-from rules_engine.arena.tables import tables
 from rules_engine.duels import DuelState
 from rules_engine.plays import story
 from rules_engine.plays.play import PHASES
@@ -28,12 +28,6 @@ from tournaments.scoring.view import DuelView
 
 # Nobody outside the vehicle can tell that these were done.
 _UNSEEN = (actions.Automatic, actions.Reload, actions.TakeWheel)
-_SIGNS = {
-    **{"burning": "On fire", "exploded": "Exploded", "spinning": "Spinning"},
-    **{"rolling": "Rolling", "wrecked": "Wrecked", "painted": "Painted"},
-    **{"crash_owed": "The referee owes a crash result", "bulldoze.seat": "Bulldozing"},
-    **{"unhitched": "Trailer dropped", "legs_down": "Legs down"},
-}
 
 
 class Moment(NamedTuple):
@@ -163,7 +157,7 @@ class FightView(DuelView):
         """What is nobody's has no skills to give away, until a duellist is at its wheel."""
         who = roll.ask.who
         if car := self.arena.cars.get(who):
-            who = self.arena.seated(car["rider"]) or who
+            who = self.arena.seated(car.rider_seat) or who
         return who in self.sight or who in self.arena.names
 
     def _who(self, who: str) -> dict[str, str]:
@@ -171,26 +165,26 @@ class FightView(DuelView):
 
     def _car(self, car: Car, order: int | None, distance: str) -> dict[str, Any]:
         entrant, inside = self.played.board.entrants.get(car.who), car.who in self.sight
-        signs = [sign for figure, sign in _SIGNS.items() if car[figure]]
-        if mount := self.arena.seated(car["riding"]):
+        signs = words.signs(car)
+        if mount := self.arena.seated(car.riding_seat):
             signs.append(f"Duellist is on {words.mentioned(mount, self.names)}")
         if len(car.aboard) + bool(mount) < len(car.vehicle.crew):
             signs.append("Nobody aboard" if car.extra else "Crew on foot")
         signs += ["Cannot move"] * bool(car.extra and car.aboard and car.immobile)
-        rider = self.arena.seated(car["rider"])
+        rider = self.arena.seated(car.rider_seat)
         named = car.vehicle if inside else None
         acting = inside and self.under_way and car.in_arena
         return {
             **self._who(car.who),
-            **{"kind": car.vehicle.kind.value, "entered": bool(car["started"])},
-            **{"left": bool(car["left"]), "speed": car["speed"], "reverse": bool(car["reverse"])},
-            **{"handling": car["status"], "signs": signs, "order": order, "moves": distance},
+            **{"kind": car.vehicle.kind.value, "entered": car.started},
+            **{"left": car.has_left, "speed": car.speed, "reverse": car.in_reverse},
+            **{"handling": car.handling_status, "signs": signs, "order": order, "moves": distance},
             "condition": story.condition(entrant) if entrant and not entrant.running else "",
-            "crash": tables().crashes[car["crash"] - 1].name if car["crash"] else "",
+            "crash": car.next_crash.name if car.next_crash else "",
             "may": openings(self.arena, car) if acting else None,
             "extra": car.extra.kind if car.extra else "",
             "rider": self._who(rider) if rider else None,
-            "worn": inside and any(car[f] < full for f, full in whole(car.vehicle).items()),
+            "worn": inside and any(car.stored(f) < full for f, full in whole(car.vehicle).items()),
             "vehicle": named,
             "figures": dict(car.figures) if inside else None,
             "defense": car.defense if inside and isinstance(car, BookCar) else None,
@@ -198,10 +192,8 @@ class FightView(DuelView):
         }
 
     def _timers(self, car: Car) -> Iterator[str]:
-        for owner, mine in limpets.ticking(self.arena):
-            if owner is car:
-                on = self.names.get(self.arena.seated(car[f"{mine}.on"]))
-                yield words.timer(car[f"{mine}.due"], on)
+        for mine in limpets.ticking(car):
+            yield words.timer(mine.due_tick, self.names.get(self.arena.seated(mine.target_seat)))
 
     def _pending(self) -> dict[str, Any] | None:
         if not ((pending := self.fight.pending) and pending.action):

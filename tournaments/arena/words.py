@@ -2,13 +2,27 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
+from typing import Any
 
 from rules_engine.arena import actions, damage
+from rules_engine.arena.car_state import (
+    CrewState,
+    HandWeaponState,
+    ItemState,
+    LegsState,
+    LimpetState,
+    MountState,
+    PartState,
+    PhaseState,
+    TireState,
+    TurnState,
+)
 from rules_engine.arena.cars import Car
 from rules_engine.arena.dice import Ask, Roll, Source
 from rules_engine.arena.records import Hit
 from rules_engine.arena.state import Arena
-from rules_engine.arena.stating import statable
+from rules_engine.arena.stating import statable, timers
+from rules_engine.arena.stored_figures import Figure, Slot
 from rules_engine.figures import plain
 from rules_engine.plays.play import PHASES
 from rules_engine.scenarios.staging import MARK
@@ -51,28 +65,45 @@ _AIMS = {
 _HALVES = {"fore": "front half", "aft": "back half"}
 _VERDICTS = {"to hit": ("a miss", "a hit"), "control": ("control lost", "control kept")}
 _VERDICTS |= {"skill": ("a failure", "a success")}
-_FIGURES = {
-    **{"speed": "Speed", "status": "Handling status", "hc_lost": "Handling class lost"},
-    **{"reverse": "In reverse", "burning": "On fire", "spinning": "Spinning"},
-    **{"rolling": "Rolling", "wrecked": "Wrecked", "crash": "Crash to come"},
-    **{"painted": "Turns of paint left", "driver": "At the wheel"},
-    **{"unhitched": "Trailer dropped", "legs_down": "Legs down"},
-    "crash_owed": "The referee owes a crash result",
-    "level_lost": "Levels taken from the driver",
-    "turn.aim": "Penalty to aim this turn (99 forbids it)",
-    "turn.speed_changed": "Has changed speed this turn",
-    "phase.maneuvered": "Has maneuvered this phase",
-    "phase.fired": "Has fired this phase",
-    "lost.mobility": "Mobility kill already credited",
-    "lost.firepower": "Firepower kill already credited",
+_FIGURES: dict[Figure[Any], str] = {
+    Car.speed: "Speed",
+    Car.handling_status: "Handling status",
+    Car.hc_lost: "Handling class lost",
+    Car.in_reverse: "In reverse",
+    Car.burning: "On fire",
+    Car.spinning: "Spinning",
+    Car.rolling: "Rolling",
+    Car.wrecked: "Wrecked",
+    Car.next_crash: "Crash to come",
+    Car.paint_turns: "Turns of paint left",
+    Car.driver: "At the wheel",
+    Car.unhitched: "Trailer dropped",
+    LegsState.down: "Legs down",
+    Car.crash_owed: "The referee owes a crash result",
+    Car.levels_lost: "Levels taken from the driver",
+    TurnState.aim_penalty: "Penalty to aim this turn (99 forbids it)",
+    TurnState.has_changed_speed: "Has changed speed this turn",
+    PhaseState.maneuvers_made: "Has maneuvered this phase",
+    PhaseState.has_fired: "Has fired this phase",
+    Car.mobility_credited: "Mobility kill already credited",
+    Car.firepower_credited: "Firepower kill already credited",
 }
-_OF_MOUNTS = {
-    **{"mount": "DP", "ammo": "shots", "automatic": "on automatic"},
-    "turn.fired": "has fired this turn",
+_OF_MOUNTS: dict[Figure[Any], str] = {
+    MountState.dp: "DP",
+    MountState.ammo: "shots",
+    MountState.automatic: "on automatic",
+    MountState.fired_this_turn: "has fired this turn",
 }
-_OF_CREW = {
-    **{"crew": "DP", "afoot": "on foot", "dead": "death already credited"},
-    "turn.acted": "has fired this turn",
+_OF_CREW: dict[Figure[Any], str] = {
+    CrewState.dp: "DP",
+    CrewState.afoot: "on foot",
+    CrewState.death_credited: "death already credited",
+    CrewState.acted_this_turn: "has fired this turn",
+}
+_OF_HAND_WEAPONS: dict[Figure[Any], str] = {
+    HandWeaponState.ammo: "shots",
+    HandWeaponState.spare_clips: "spare clips",
+    LimpetState.due_tick: "timer",
 }
 
 
@@ -231,30 +262,49 @@ def hand_name(car: Car, crew: int, n: int) -> str:
     return f"{crew_name(car, crew)}'s {_told_apart(carried, n)}"
 
 
-def figure_name(car: Car, figure: str) -> str:
-    part, _, which = figure.rpartition(".")
+def figure_name(car: Car, slot: Slot) -> str:
+    figure = slot.figure
+    numbers = [key for key in slot.place if isinstance(key, int)]
     if figure in _FIGURES:
         return _FIGURES[figure]
-    if part in _OF_MOUNTS:
-        return f"{mount_name(car, int(which))}: {_OF_MOUNTS[part]}"
-    if part in _OF_CREW:
-        return f"{crew_name(car, int(which))}: {_OF_CREW[part]}"
-    if part == "item":
-        return f"{item_name(car, int(which))}: boxes left"
-    if part.startswith("limpet."):
-        return f"{hand_name(car, *map(int, part.split('.')[1:]))}: timer"
-    if part.startswith(("hand.", "clips.")):
-        what, crew = part.split(".")
-        counted = "shots" if what == "hand" else "spare clips"
-        return f"{hand_name(car, int(crew), int(which))}: {counted}"
-    return tire_name(car, int(which)) if part == "tire" else damage.label(car, figure)
+    if figure in _OF_MOUNTS:
+        return f"{mount_name(car, *numbers)}: {_OF_MOUNTS[figure]}"
+    if figure in _OF_CREW:
+        return f"{crew_name(car, *numbers)}: {_OF_CREW[figure]}"
+    if figure in _OF_HAND_WEAPONS:
+        return f"{hand_name(car, *numbers)}: {_OF_HAND_WEAPONS[figure]}"
+    if figure is ItemState.dp:
+        return f"{item_name(car, *numbers)}: boxes left"
+    if figure is TireState.dp:
+        return tire_name(car, *numbers)
+    part = figure.owner(car, *slot.place)
+    assert isinstance(part, PartState), "Every other figure that can be set is named above."
+    return damage.label(car, part)
 
 
 def by_hand(text: str, car: Car) -> str:
     """The rules' note of a figure that was set by hand gives its stored name."""
     # A mine that has been disarmed can no longer be stated.
-    figures = {*statable(car), *car.figures}
-    return " ".join(f"“{figure_name(car, w)}”" if w in figures else w for w in text.split(" ", 3))
+    slots = {slot.name: slot for slot in (*statable(car), *timers(car))}
+    said = text.split(" ", 3)
+    return " ".join(f"“{figure_name(car, slots[w])}”" if w in slots else w for w in said)
+
+
+def signs(car: Car) -> list[str]:
+    """What anyone can see of its state."""
+    shown = {
+        "On fire": car.burning,
+        "Exploded": car.exploded,
+        "Spinning": car.spinning,
+        "Rolling": car.rolling,
+        "Wrecked": car.wrecked,
+        "Painted": car.paint_turns,
+        "The referee owes a crash result": car.crash_owed,
+        "Bulldozing": car.bulldozing.target_seat,
+        "Trailer dropped": car.unhitched,
+        "Legs down": car.legs.down,
+    }
+    return [sign for sign, applies in shown.items() if applies]
 
 
 def _aimed_at(aim: str, face: Face, section: Section, target: str | None) -> str:

@@ -5,7 +5,23 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict
 
-from rules_engine.arena.cars import UNHURT, BookCar, whole
+from rules_engine.arena.car_state import (
+    UNHURT,
+    ArmorState,
+    BodyArmorState,
+    CrewState,
+    FifthWheelState,
+    HandWeaponState,
+    HitPointsState,
+    ItemState,
+    LegsState,
+    MountState,
+    PlantState,
+    TireState,
+    WheelguardState,
+    whole,
+)
+from rules_engine.arena.cars import BookCar
 from rules_engine.careers.skills import GUNNER, HANDGUNNER
 from rules_engine.variants.rules import Rules, rules_of
 from rules_engine.variants.ruleset import CLASSIC
@@ -19,7 +35,6 @@ from rules_engine.vehicles.vehicle import (
     Mount,
     Section,
     Vehicle,
-    armor_figure,
 )
 from rules_engine.vehicles.weapons import Weapon
 
@@ -107,7 +122,13 @@ class RecordSheet:
     @property
     def plates(self) -> list[Shape]:
         return [
-            Shape(face, self._gauge(f"armor.{face}", self.vehicle.armor.get(face, 0)), x, y, path)
+            Shape(
+                face,
+                self._gauge(ArmorState.dp.name("", face), self.vehicle.armor.get(face, 0)),
+                x,
+                y,
+                path,
+            )
             for face, (path, x, y) in (_CYCLE_PLATES if self._cycle else _PLATES).items()
         ]
 
@@ -120,12 +141,14 @@ class RecordSheet:
         for n, tire in enumerate(self.vehicle.tires):
             if at := (_CYCLE_WHEELS if self._cycle else _WHEELS).get(tire.corner):
                 y = at[1] - 58 * corners[:n].count(tire.corner)
-                yield Shape(tire.corner, self._gauge(f"tire.{n}", tire.dp), at[0], y)
+                yield Shape(tire.corner, self._gauge(TireState.dp.name(n), tire.dp), at[0], y)
 
     @property
     def long_plates(self) -> Iterator[Shape]:
         for (half, face), (x, y, wide, tall) in _LONG_PLATES.items():
-            gauge = self._gauge(armor_figure(half, face), self.vehicle.halves[half].armor[face])
+            gauge = self._gauge(
+                ArmorState.dp.name(half, face), self.vehicle.halves[half].armor[face]
+            )
             outline = f"M{x} {y}h{wide}v{tall}h-{wide}Z"
             yield Shape(face, gauge, x + wide // 2, y + tall // 2 + 4, outline)
 
@@ -136,7 +159,7 @@ class RecordSheet:
     @property
     def defense(self) -> int:
         return BookCar(
-            "", 0, self.vehicle, {**whole(self.vehicle), **self._left}, self._rules
+            "", {**whole(self.vehicle), **self._left}, 0, self.vehicle, self._rules
         ).defense
 
     @property
@@ -156,27 +179,32 @@ class RecordSheet:
         return {title: rows for title, rows in groups.items() if rows}
 
     def _book(self, book: Gamebook) -> dict[str, list[Row]]:
-        armor = ("body_armor.0", self.vehicle.crew[0].body_armor)
+        armor = (BodyArmorState.dp.name(0), self.vehicle.crew[0].body_armor)
         return {
             "Hit points": [
-                self._row("car", "", Points=("hit_points", book.hit_points)),
-                self._row("driver", "", Points=("crew.0", UNHURT), Armor=armor),
+                self._row("car", "", Points=(HitPointsState.dp.name(), book.hit_points)),
+                self._row("driver", "", Points=(CrewState.dp.name(0), UNHURT), Armor=armor),
             ],
             "Items": [
-                self._row(item.name, _use(item), Boxes=(f"item.{n}", item.boxes))
+                self._row(item.name, _use(item), Boxes=(ItemState.dp.name(n), item.boxes))
                 for n, item in enumerate(book.items)
             ],
         }
 
     def _parts(self) -> dict[str, list[Row]]:
         vehicle = self.vehicle
-        hitch = {"fifth wheel": ("fifth_wheel", vehicle.fifth_wheel)}
-        hitch["trailer legs"] = ("legs", vehicle.trailer.legs if vehicle.trailer else 0)
+        hitch = {"fifth wheel": (FifthWheelState.dp.name(), vehicle.fifth_wheel)}
+        hitch["trailer legs"] = (
+            LegsState.dp.name(),
+            vehicle.trailer.legs if vehicle.trailer else 0,
+        )
         groups = {
             "Weapons": [self._mount(n, mount) for n, mount in enumerate(vehicle.mounts)],
             "Crew": [row for n, crew in enumerate(vehicle.crew) for row in self._crew(n, crew)],
             "Hitch": [self._row(name, "", DP=part) for name, part in hitch.items() if part[1]],
-            "Plant and tires": [self._row("power plant", "", DP=("plant", vehicle.plant_dp))],
+            "Plant and tires": [
+                self._row("power plant", "", DP=(PlantState.dp.name(), vehicle.plant_dp))
+            ],
             "Tractor's armor" if vehicle.trailer else "Armor": self._armor("", vehicle.armor),
             **{
                 f"{_HALVES[section]}'s armor".capitalize(): self._armor(section, half.armor)
@@ -192,8 +220,8 @@ class RecordSheet:
             self._row(
                 tire.corner,
                 "solid tire" if tire.solid else "tire",
-                DP=(f"tire.{n}", tire.dp),
-                Guard=(f"guard.{n}", tire.guard),
+                DP=(TireState.dp.name(n), tire.dp),
+                Guard=(WheelguardState.dp.name(n), tire.guard),
             )
             for n, tire in enumerate(vehicle.tires)
         ]
@@ -218,14 +246,16 @@ class RecordSheet:
 
     def _armor(self, section: Section, armor: Mapping[Face, int]) -> list[Row]:
         return [
-            self._row(face, "", Points=(armor_figure(section, face), points))
+            self._row(face, "", Points=(ArmorState.dp.name(section, face), points))
             for face, points in armor.items()
             if points
         ]
 
     def _tires_at(self, corner: str) -> list[Gauge]:
         tires = enumerate(self.vehicle.tires)
-        return [self._gauge(f"tire.{n}", tire.dp) for n, tire in tires if tire.corner == corner]
+        return [
+            self._gauge(TireState.dp.name(n), tire.dp) for n, tire in tires if tire.corner == corner
+        ]
 
     def _axle(self, corner: str) -> Row:
         tires = self._tires_at(corner)
@@ -249,8 +279,8 @@ class RecordSheet:
         return self._row(
             weapon.name,
             " · ".join(details),
-            DP=(f"mount.{n}", weapon.dp),
-            Shots=(f"ammo.{n}", weapon.shots or 0),
+            DP=(MountState.dp.name(n), weapon.dp),
+            Shots=(MountState.ammo.name(n), weapon.shots or 0),
         )
 
     def _crew(self, n: int, crew: Crew) -> Iterator[Row]:
@@ -266,14 +296,16 @@ class RecordSheet:
         yield self._row(
             crew.role,
             " · ".join(details),
-            DP=(f"crew.{n}", UNHURT),
-            Armor=(f"body_armor.{n}", crew.body_armor),
+            DP=(CrewState.dp.name(n), UNHURT),
+            Armor=(BodyArmorState.dp.name(n), crew.body_armor),
         )
         for m, carried in enumerate(crew.carried):
             weapon, clips = carried.weapon, carried.spare_clips
             detail = f"{crew.role}'s · {_effect(weapon, self._rules)}"
             detail += f" · spare clips: {clips}" * bool(clips)
-            yield self._row(weapon.name, detail, Shots=(f"hand.{n}.{m}", weapon.shots or 0))
+            yield self._row(
+                weapon.name, detail, Shots=(HandWeaponState.ammo.name(n, m), weapon.shots or 0)
+            )
 
     def _row(self, name: str, detail: str, **gauges: tuple[str, int]) -> Row:
         return Row(name, detail, {label: self._gauge(*g) for label, g in gauges.items() if g[1]})

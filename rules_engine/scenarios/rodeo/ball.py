@@ -1,4 +1,4 @@
-"""Ball herding. The ball's `pace` is its speed in halves of a mph."""
+"""Ball herding."""
 
 from collections.abc import Callable, Iterator, Mapping
 from itertools import groupby
@@ -9,6 +9,7 @@ from rules_engine.arena.cars import Car, Thing
 from rules_engine.arena.records import Hit
 from rules_engine.arena.scene import Scene
 from rules_engine.arena.state import Arena
+from rules_engine.arena.stored_figures import Count, Flag, Record
 from rules_engine.arena.tables import inches
 from rules_engine.errors import Refused
 from rules_engine.plays.board import Board
@@ -29,25 +30,44 @@ _MUST_LEAVE = "The car that destroyed the ball must leave, unless the referee ha
 _OVER = "The first goal has ended this event."
 
 
-def _ball(arena: Arena) -> Thing:
-    return arena.things[BALL.id]
+class BallState(Record):
+    in_play = Flag("in_play")
+    # Its speed, in halves of a mph.
+    pace = Count("pace")
+    heading = Count("heading")
+    goals = Count("goals")
+    destroyer_seat = Count("destroyed_by")
+    # Whether a car set its course, and how both were moving when they met.
+    deflected = Flag("deflected")
+    pace_before = Count("was_pace")
+    heading_before = Count("was_heading")
+    car_speed = Count("car_speed")
+    car_heading = Count("car_heading")
 
 
-def _in_play(scene: Scene) -> Thing:
-    if not (thing := _ball(scene.arena))["in_play"]:
+class HerderState(Record):
+    goal_order = Count("goal_order")
+
+
+def _ball(arena: Arena) -> BallState:
+    return BallState(arena.things[BALL.id])
+
+
+def _in_play(scene: Scene) -> BallState:
+    if not (state := _ball(scene.arena)).in_play:
         raise Refused("No ball is in play.")
-    return thing
+    return state
 
 
 def _culprit_still_in(arena: Arena) -> str:
     """One that cannot drive out counts as gone."""
-    car = arena.cars.get(arena.seated(_ball(arena)["destroyed_by"]))
+    car = arena.cars.get(arena.seated(_ball(arena).destroyer_seat))
     return car.who if car and car.in_arena and not car.immobile else ""
 
 
 def _order_goals(scene: Scene, action: Special) -> None:
     for n, car in enumerate(_diced(scene, scene.arena.duellists()), 1):
-        scene.set(car, "goal_order", n)
+        HerderState(car).goal_order = n
         scene.note(car, f"Its goal is placed as number {n}.")
 
 
@@ -61,51 +81,57 @@ def _diced(scene: Scene, cars: list[Car]) -> Iterator[Car]:
 
 
 def _launch(scene: Scene, action: Special) -> None:
-    if (thing := _ball(scene.arena))["in_play"]:
+    thing, state = scene.thing(BALL.id), _ball(scene.arena)
+    if state.in_play:
         raise Refused("A ball is in play already.")
-    if thing["goals"] and not scene.scenario.option("long_game"):
+    if state.goals and not scene.scenario.option("long_game"):
         raise Refused(_OVER)
     # One whose disqualification was overturned may stay.
     if scene.scored(_culprit_still_in(scene.arena), "place"):
         raise Refused("The car that destroyed the last ball must leave first.")
     way = scene.pick(thing, "Which way it leaves the mall roof", {way: way for way in _LAUNCHES})
-    fresh = {"dp": BALL.dp, "pace": _LAUNCH_PACE, "heading": _LAUNCHES[way], "in_play": 1}
-    for figure, value in (fresh | {"destroyed_by": 0, "deflected": 0}).items():
-        scene.set(thing, figure, value)
+    thing.dp = BALL.dp
+    state.pace = _LAUNCH_PACE
+    state.heading = _LAUNCHES[way]
+    state.in_play = True
+    state.destroyer_seat = 0
+    state.deflected = False
     scene.note(thing, f"It leaves the mall roof at 15 mph, to the {way}.")
 
 
 def _hit(scene: Scene, action: Special) -> None:
     """Neither is harmed, and the car holds its course."""
-    car, thing = scene.car(action.who), _in_play(scene)
-    before = {"was_pace": thing["pace"], "was_heading": thing["heading"], "deflected": 1}
-    before |= {"car_speed": car["speed"], "car_heading": action.given["heading"]}
-    for figure, value in before.items():
-        scene.set(thing, figure, value)
+    car, state = scene.car(action.who), _in_play(scene)
+    state.pace_before = state.pace
+    state.heading_before = state.heading
+    state.deflected = True
+    state.car_speed = car.speed
+    state.car_heading = action.given["heading"]
     after = _deflection(scene.arena)
-    scene.set(thing, "pace", 2 * min(after.speed, 600))
-    scene.set(thing, "heading", after.heading)
-    scene.note(thing, f"It goes off at {after.speed} mph, heading {after.heading}°.")
+    state.pace = 2 * min(after.speed, 600)
+    state.heading = after.heading
+    scene.note(state.piece, f"It goes off at {after.speed} mph, heading {after.heading}°.")
 
 
 def _deflection(arena: Arena) -> Deflection:
-    thing = _ball(arena)
-    car = Velocity(thing["car_speed"], thing["car_heading"])
-    own = Velocity(thing["was_pace"] / 2, thing["was_heading"])
+    state = _ball(arena)
+    car = Velocity(state.car_speed, state.car_heading)
+    own = Velocity(state.pace_before / 2, state.heading_before)
     return ball(BallGiven(car, own, "ruler" if arena.scenario.option("ruler") else "squares"))
 
 
 def _restate(scene: Scene, action: Special) -> None:
-    thing = _in_play(scene)
-    scene.set(thing, "heading", action.given["heading"])
-    scene.set(thing, "deflected", 0)
+    state = _in_play(scene)
+    state.heading = action.given["heading"]
+    state.deflected = False
     if action.given["stopped"]:
-        scene.set(thing, "pace", 0)
+        state.pace = 0
 
 
 def _goal(scene: Scene, action: Special) -> None:
-    scene.set(thing := _in_play(scene), "in_play", 0)
-    scene.add(thing, "goals", 1)
+    state = _in_play(scene)
+    state.in_play = False
+    state.add(BallState.goals, 1)
     scene.play("goal", action.who)
 
 
@@ -158,26 +184,27 @@ class BallHerding(RodeoEvent):
             _in_play(scene)
 
     def begin_turn(self, scene: Scene) -> None:
-        if (thing := _ball(scene.arena))["in_play"]:
-            scene.add(thing, "pace", -_SLOWING)
+        if (state := _ball(scene.arena)).in_play:
+            state.add(BallState.pace, -_SLOWING)
 
     def strike(self, scene: Scene, thing: Thing, amount: int, hit: Hit | None) -> None:
         """Gunfire does not move it."""
-        whole = thing["dp"]
+        whole = thing.dp
         super().strike(scene, thing, amount, hit)
-        if whole and not thing["dp"]:
-            scene.set(thing, "in_play", 0)
-            scene.set(thing, "destroyed_by", scene.seat_of_culprit())
+        if whole and not thing.dp:
+            BallState(thing).in_play = False
+            BallState(thing).destroyer_seat = scene.seat_of_culprit()
             scene.play("ball_destroyed", scene.culprit)
 
     def outlook(self, arena: Arena) -> Outlook:
-        if not (thing := _ball(arena))["in_play"]:
-            due = "Launch a ball." * (not thing["goals"] or self.option("long_game"))
+        if not (state := _ball(arena)).in_play:
+            due = "Launch a ball." * (not state.goals or self.option("long_game"))
             due = _MUST_LEAVE if _culprit_still_in(arena) else due
             return Outlook([Report(BALL.name, BALL.kind, "Not in play")], [due] if due else [])
-        state = f"{thing['pace'] / 2:g} mph, heading {thing['heading']}°, {thing['dp']} DP"
-        arrows = _deflection(arena).arrows if thing["deflected"] else ()
+        dp = arena.things[BALL.id].dp
+        shown = f"{state.pace / 2:g} mph, heading {state.heading}°, {dp} DP"
+        arrows = _deflection(arena).arrows if state.deflected else ()
         # The movement chart goes in fives.
-        far = inches(thing["pace"] // 10 * 5, arena.phase)
-        due = f'The ball moves {float(far):g}", heading {thing["heading"]}°.'
-        return Outlook([Report(BALL.name, BALL.kind, state, arrows=arrows)], [due] * bool(far))
+        far = inches(state.pace // 10 * 5, arena.phase)
+        due = f'The ball moves {float(far):g}", heading {state.heading}°.'
+        return Outlook([Report(BALL.name, BALL.kind, shown, arrows=arrows)], [due] * bool(far))

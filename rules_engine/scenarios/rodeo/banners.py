@@ -12,6 +12,7 @@ from rules_engine.arena.questions import Given, odds
 from rules_engine.arena.records import Extra
 from rules_engine.arena.scene import Scene, refuse_if, require_inches
 from rules_engine.arena.state import Arena
+from rules_engine.arena.stored_figures import Count, Flag, Record
 from rules_engine.errors import Refused
 from rules_engine.plays.board import Board
 from rules_engine.plays.play import KILL, MOBILITY, Play
@@ -25,6 +26,22 @@ from rules_engine.vehicles.stock import stock_design
 KART = "kart"
 HEAD_START, _KART_SPEED, _FASTEST_ENTRY = 5, 30, 50
 _UNARMED = "No weapon fires until its duellist has a banner."
+
+
+class KartState(Record):
+    has_banner = Flag("banner")
+
+
+class KartDamageState(Record):
+    """Its place is the seat of a duellist."""
+
+    scored = Flag("scored.{}")
+
+
+class ScramblerState(Record):
+    banners = Count("banners")
+    grabbed_this_turn = Flag("turn.grabbed")
+    knocked_out = Flag("knocked_out")
 
 
 class BannerGiven(Given):
@@ -52,20 +69,20 @@ def banner(given: BannerGiven) -> Banner:
 def _grab(scene: Scene, action: Special) -> None:
     car, kart = scene.car(action.who), scene.car(action.thing, "thing")
     bars = {
-        "That Kart has lost its banner.": not kart["banner"],
-        "A duellist tries for a banner once a second.": car["turn.grabbed"],
+        "That Kart has lost its banner.": not KartState(kart).has_banner,
+        "A duellist tries for a banner once a second.": ScramblerState(car).grabbed_this_turn,
         "The duellist is not conscious.": not car.conscious(0),
     }
     refuse_if(bars, "thing")
     inches = Decimal("0.25" if action.given["close"] else "0.5")
-    stationary = not (kart["speed"] and (car["speed"] or car.afoot(0)))
+    stationary = not (kart.speed and (car.speed or car.crew(0).afoot))
     needed = banner(BannerGiven(inches, bool(action.given["crossing"]), stationary)).needed
-    scene.set(car, "turn.grabbed", 1)
+    ScramblerState(car).grabbed_this_turn = True
     if not scene.check(car, "banner", "Whether the banner comes away", 2, needed=needed):
         scene.note(car, "The banner stays on its Kart.")
         return
-    scene.set(kart, "banner", 0)
-    scene.add(car, "banners", 1)
+    KartState(kart).has_banner = False
+    ScramblerState(car).add(ScramblerState.banners, 1)
     scene.play("banner", car.who, thing=kart.who)
 
 
@@ -119,9 +136,15 @@ class BannerScramble(RodeoEvent):
 
     def extras(self, entrants: int) -> list[Extra]:
         kart = fighting(stock_design("killer-kart"))
-        going = {"speed": _KART_SPEED, "began_at": _KART_SPEED, "status": kart.hc}
-        figures = going | {"started": 1, "remote": 1, "banner": 1}
-        return [Extra(one, kart, figures) for one in self.features(entrants)]
+        figures = [
+            Car.speed.holding(_KART_SPEED),
+            Car.turn_start_speed.holding(_KART_SPEED),
+            Car.handling_status.holding(kart.hc),
+            Car.started.holding(True),
+            Car.remote.holding(True),
+            KartState.has_banner.holding(True),
+        ]
+        return [Extra(one, kart, dict(figures)) for one in self.features(entrants)]
 
     def before(self, scene: Scene, action: Action) -> None:
         if isinstance(action, Start):
@@ -133,34 +156,35 @@ class BannerScramble(RodeoEvent):
             refuse_if(bars, "speed")
         elif isinstance(action, Fire) or (isinstance(action, Automatic) and action.on):
             car, aim = scene.car(action.who), getattr(action, "aim", "")
-            bare = car.extra and not car["banner"]
+            bare = car.extra and not KartState(car).has_banner
             firing = {
                 "A Kart that has lost its banner leaves without firing.": bare,
                 "A Kart aims only at tires.": car.extra and aim != "tire",
-                _UNARMED: self.option("banner_first") and not (car.extra or car["banners"]),
+                _UNARMED: self.option("banner_first")
+                and not (car.extra or ScramblerState(car).banners),
             }
             refuse_if(firing, "target")
 
     def harmed(self, scene: Scene, car: Car) -> None:
-        scored = f"scored.{scene.seat_of_culprit()}"
-        if scene.duellist_of(scene.culprit) and not car[scored]:
-            scene.set(car, scored, 1)
+        damage = KartDamageState(car, scene.seat_of_culprit())
+        if scene.duellist_of(scene.culprit) and not damage.scored:
+            damage.scored = True
             scene.play("kart_damaged", scene.culprit, thing=car.who)
 
     def after(self, scene: Scene, action: Action) -> None:
         """An opponent who can no longer ride is out of the event."""
         for play in [one for one in scene.plays if one.kind in (KILL, MOBILITY)]:
-            if not (victim := scene.arena.cars[play.target])["knocked_out"]:
-                scene.set(victim, "knocked_out", 1)
+            if not (victim := ScramblerState(scene.arena.cars[play.target])).knocked_out:
+                victim.knocked_out = True
                 scene.play("knockout", play.duellist, play.target)
 
     def outlook(self, arena: Arena) -> Outlook:
         karts = [car for car in arena.present() if car.extra]
-        flying = sum(kart["banner"] for kart in karts)
+        flying = sum(KartState(kart).has_banner for kart in karts)
         due = [
             f"{kart.extra.name} has lost its banner, and heads for a gate."
             for kart in karts
-            if kart.extra and not (kart["banner"] or kart.immobile)
+            if kart.extra and not (KartState(kart).has_banner or kart.immobile)
         ]
         if arena.turn <= HEAD_START:
             due.append(f"Only the Karts move. The cycles enter in turn {HEAD_START + 1}.")

@@ -6,6 +6,7 @@ from typing import ClassVar
 from rules_engine.arena.actions import Action, Special, Start
 from rules_engine.arena.scene import Scene, refuse_if
 from rules_engine.arena.state import Arena
+from rules_engine.arena.stored_figures import Index, Record
 from rules_engine.errors import Refused
 from rules_engine.plays.board import Board
 from rules_engine.plays.play import Play
@@ -18,14 +19,19 @@ BARREL, STARTING_SPEED = "barrel", 20
 _RECORDED, _TAKEN = "Its starting barrel is recorded already.", "Someone else starts there."
 
 
+class RacerState(Record):
+    # Among the arena's things.
+    starting_barrel = Index("barrel")
+
+
 def _line_up(scene: Scene, action: Special) -> None:
-    car, number = scene.fielded(action.who), [*scene.arena.things].index(action.thing) + 1
+    car, number = scene.fielded(action.who), [*scene.arena.things].index(action.thing)
     bars = {
-        _RECORDED: car["barrel"],
-        _TAKEN: any(c["barrel"] == number for c in scene.arena.duellists()),
+        _RECORDED: RacerState(car).starting_barrel is not None,
+        _TAKEN: any(RacerState(c).starting_barrel == number for c in scene.arena.duellists()),
     }
     refuse_if(bars, "thing")
-    scene.set(car, "barrel", number)
+    RacerState(car).starting_barrel = number
     scene.play("starting_barrel", car.who, thing=action.thing)
 
 
@@ -69,15 +75,19 @@ class BarrelRace(RodeoEvent):
 
     def after(self, scene: Scene, action: Action) -> None:
         """One who has chosen no barrel gets the next free one of an even spacing."""
-        if not isinstance(action, Start) or (car := scene.car(action.who))["barrel"]:
+        if not isinstance(action, Start):
+            return
+        car = scene.car(action.who)
+        if RacerState(car).starting_barrel is not None:
             return
         cars, barrels = scene.arena.duellists(), [*scene.arena.things]
         first = cars.index(car) * len(barrels) // len(cars)
-        taken = {barrels[other["barrel"] - 1] for other in cars if other["barrel"]}
+        chosen = (RacerState(other).starting_barrel for other in cars)
+        taken = {barrels[n] for n in chosen if n is not None}
         if free := [one for one in barrels[first:] + barrels[:first] if one not in taken]:
             _line_up(scene, Special("starting_barrel", car.who, free[0]))
 
     def outlook(self, arena: Arena) -> Outlook:
-        damaged = (one for one in arena.things.values() if one["dp"] < one.feature.dp)
-        states = {one.name: f"{one['dp']} DP" if one["dp"] else "Destroyed" for one in damaged}
+        damaged = (one for one in arena.things.values() if one.dp < one.feature.dp)
+        states = {one.name: f"{one.dp} DP" if one.dp else "Destroyed" for one in damaged}
         return Outlook([Report(name, BARREL, state) for name, state in states.items()], [])

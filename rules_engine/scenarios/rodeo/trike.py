@@ -5,10 +5,12 @@ from typing import ClassVar
 
 from rules_engine.arena import actions
 from rules_engine.arena.actions import Action, Special
+from rules_engine.arena.car_state import CrewState
 from rules_engine.arena.cars import Car
 from rules_engine.arena.records import Extra, Hit
 from rules_engine.arena.scene import Scene, refuse_if
 from rules_engine.arena.state import Arena
+from rules_engine.arena.stored_figures import Flag, Record
 from rules_engine.arena.tables import tables
 from rules_engine.arena.targeting import Shot
 from rules_engine.errors import Refused
@@ -26,6 +28,11 @@ _COMBAT = (actions.Fire, actions.Collide, actions.Blast, actions.PlaceLimpet, ac
 _CEASE_FIRE = "Cease-fire: each shot or ram costs 10 until someone reaches the trike."
 
 
+class TrikeState(Record):
+    reached = Flag("reached")
+    clowns_out = Flag("clowns")
+
+
 def _trike(arena: Arena) -> Car:
     return arena.cars[TRIKE.id]
 
@@ -40,9 +47,9 @@ def _require_able(scene: Scene, who: str) -> None:
 
 def _reach(scene: Scene, action: Special) -> None:
     _require_able(scene, action.who)
-    if (trike := _trike(scene.arena))["reached"]:
+    if TrikeState(trike := _trike(scene.arena)).reached:
         raise Refused("The trike has been reached already.")
-    scene.set(trike, "reached", 1)
+    TrikeState(trike).reached = True
     scene.play("trike_reached", action.who)
 
 
@@ -52,16 +59,17 @@ def _board(scene: Scene, action: Special) -> None:
     _require_able(scene, car.who)
     bars = {
         "Someone is at the trike's wheel.": trike.driven,
-        "The clowns must right the trike first.": trike["wrecked"],
+        "The clowns must right the trike first.": trike.wrecked,
     }
     refuse_if(bars, "who")
-    if not trike["reached"]:
+    if not TrikeState(trike).reached:
         _reach(scene, action)
-    if not car.afoot(0):
+    if not car.crew(0).afoot:
         # Leaving a car for the trike is no kill, for anyone.
-        for figure in ("lost.mobility", "lost.firepower", "afoot.0"):
-            scene.set(car, figure, 1)
-        scene.note(car, "It runs on, uncontrolled." if car["speed"] else "It stands empty.")
+        car.mobility_credited = True
+        car.firepower_credited = True
+        car.crew(0).afoot = True
+        scene.note(car, "It runs on, uncontrolled." if car.speed else "It stands empty.")
     if action.given["fails"]:
         scene.note(car, "The duellist misses the trike, and is on foot.", flag="Referee's call")
     else:
@@ -69,14 +77,14 @@ def _board(scene: Scene, action: Special) -> None:
 
 
 def _right(scene: Scene, action: Special) -> None:
-    if not (trike := _trike(scene.arena))["clowns"]:
+    if not TrikeState(trike := _trike(scene.arena)).clowns_out:
         raise Refused("The trike is on its wheels.")
-    for figure in ("clowns", "wrecked"):
-        scene.set(trike, figure, 0)
+    TrikeState(trike).clowns_out = False
+    trike.wrecked = False
 
 
 def _hit_clown(scene: Scene, action: Special) -> None:
-    if not _trike(scene.arena)["clowns"]:
+    if not TrikeState(_trike(scene.arena)).clowns_out:
         raise Refused("No clowns are in the arena.")
     scene.play("clown_hit", scene.car(action.who).who)
 
@@ -112,11 +120,17 @@ class TrikeWrangling(RodeoEvent):
 
     def extras(self, entrants: int) -> list[Extra]:
         imp = fighting(stock_design("imp"))
-        return [Extra(TRIKE, imp, {"started": 1, "afoot.0": 1, "open_top": 1, "status": imp.hc})]
+        figures = [
+            Car.started.holding(True),
+            CrewState.afoot.holding(True, 0),
+            Car.open_top.holding(True),
+            Car.handling_status.holding(imp.hc),
+        ]
+        return [Extra(TRIKE, imp, dict(figures))]
 
     def before(self, scene: Scene, action: Action) -> None:
         trike = _trike(scene.arena)
-        if trike["clowns"] and isinstance(action, _COMBAT):
+        if TrikeState(trike).clowns_out and isinstance(action, _COMBAT):
             raise Refused("There is no combat while the clowns are out. Was it “Hit a clown”?")
         if isinstance(action, actions.Leave) and action.who == TRIKE.id:
             if action.surrender or not trike.driven:
@@ -125,8 +139,8 @@ class TrikeWrangling(RodeoEvent):
 
     def after(self, scene: Scene, action: Action) -> None:
         trike = _trike(scene.arena)
-        if trike["wrecked"] and not (trike["clowns"] or trike["exploded"]):
-            scene.set(trike, "clowns", 1)
+        if trike.wrecked and not (TrikeState(trike).clowns_out or trike.exploded):
+            TrikeState(trike).clowns_out = True
             scene.note(
                 trike, "It is overturned. Play stops while six clowns right it.", flag="Clowns"
             )
@@ -142,7 +156,8 @@ class TrikeWrangling(RodeoEvent):
     def outlook(self, arena: Arena) -> Outlook:
         trike = _trike(arena)
         state = "Driven" if trike.driven else "Reached"
-        return self._outlook(trike["reached"], trike["left"], trike["clowns"], state)
+        own = TrikeState(trike)
+        return self._outlook(own.reached, trike.has_left, own.clowns_out, state)
 
     def _outlook(self, reached: int, out: int, clowns: int, state: str) -> Outlook:
         states = {"Out of the arena": out, "Overturned": clowns, state: reached, "Not reached": 1}

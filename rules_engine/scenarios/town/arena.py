@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from rules_engine.arena import actions
 from rules_engine.arena.actions import Action, Special
-from rules_engine.arena.cars import Thing
+from rules_engine.arena.cars import Car, Thing
 from rules_engine.arena.records import Hit
 from rules_engine.arena.scene import Scene, refuse_if
 from rules_engine.arena.state import Arena
@@ -17,7 +17,7 @@ from rules_engine.plays.play import PHASES, Play, tick_of
 from rules_engine.scenarios.scenario import Move, Number, Outlook, Report, Scenario, tap
 from rules_engine.scenarios.staging import Feature
 from rules_engine.scenarios.town import buildings, pumps, walls
-from rules_engine.scenarios.town.buildings import BUILDING
+from rules_engine.scenarios.town.buildings import BUILDING, BuildingState, TownCarState
 from rules_engine.scenarios.town.pumps import PUMP
 
 OBJECT, CHECKPOINT, PIT = "object", "checkpoint", "pit stop"
@@ -43,8 +43,12 @@ def _pit_stop(scene: Scene, action: Special) -> None:
 def _jump(scene: Scene, action: Special) -> None:
     """A 45° ramp gives half the usual 15 feet for each 10 mph above 20."""
     car = scene.car(action.who)
-    feet = max(0, car["speed"] - 20) // 10 * 15 / 2
+    feet = max(0, car.speed - 20) // 10 * 15 / 2
     scene.note(car, f"It flies {feet:g} feet. Enter its landing as a hazard.")
+
+
+def _in_rubble(car: Car) -> bool:
+    return TownCarState(car).rubble_quarters_left > 0
 
 
 def _is_late(scenario: Scenario, tick: int) -> bool:
@@ -110,21 +114,22 @@ class TownArena(Scenario):
         found = []
         for one in arena.things.values():
             if one.feature.kind == BUILDING:
+                own = BuildingState(one)
                 found.append(
-                    buildings.report(one.feature, one["breaches"], one["doomed"], arena.tick)
+                    buildings.report(one.feature, own.breaches, own.doomed_tick, arena.tick)
                 )
             elif one.feature.kind == PUMP:
                 found.append(pumps.report(one, arena.tick))
-            elif one["dp"] < one.feature.dp:
-                state = f"{one['dp']} DP" if one["dp"] else "Destroyed"
+            elif one.dp < one.feature.dp:
+                state = f"{one.dp} DP" if one.dp else "Destroyed"
                 found.append((Report(one.name, OBJECT, state), ""))
         return self._outlook(found, (one.feature for one in arena.things.values()), arena.tick)
 
     def before(self, scene: Scene, action: Action) -> None:
-        if isinstance(action, actions.ChangeSpeed) and (car := scene.car(action.who))["in_rubble"]:
+        if isinstance(action, actions.ChangeSpeed) and _in_rubble(car := scene.car(action.who)):
             most = car.vehicle.acceleration - buildings.RUBBLE_DRAG
             slowed = 'Until it has moved 1" through the rubble, it has 15 less acceleration.'
-            refuse_if({slowed: action.to - car["speed"] > max(0, most)}, "to")
+            refuse_if({slowed: action.to - car.speed > max(0, most)}, "to")
         if isinstance(action, actions.Fire | actions.HitObject) and action.thing:
             thing = scene.thing(action.thing)
             bars = {
@@ -139,8 +144,9 @@ class TownArena(Scenario):
         """A vehicle that rams a wall head-on and is still moving has gone through."""
         if isinstance(action, actions.HitObject) and action.thing and not action.side:
             car, thing = scene.car(action.who), scene.thing(action.thing)
-            blocked = buildings.stage(thing["doomed"], scene.arena.tick) == buildings.COLLAPSE
-            if thing.feature.kind == BUILDING and car["speed"] and not blocked:
+            now = buildings.stage(BuildingState(thing).doomed_tick, scene.arena.tick)
+            blocked = now == buildings.COLLAPSE
+            if thing.feature.kind == BUILDING and car.speed and not blocked:
                 buildings.cross_wall(scene, car, thing)
 
     def end_phase(self, scene: Scene) -> None:
@@ -164,12 +170,12 @@ class TownArena(Scenario):
 
     def strike(self, scene: Scene, thing: Thing, amount: int, hit: Hit | None) -> None:
         """Damage too small to breach a wall does not add up."""
-        kind, whole = thing.feature.kind, thing["dp"]
+        kind, whole = thing.feature.kind, thing.dp
         if kind == BUILDING:
             buildings.breach(scene, thing, min(1 if hit else 2, amount // thing.feature.dp))
             return
         super().strike(scene, thing, amount, hit)
-        if kind == PUMP and whole and not thing["dp"]:
+        if kind == PUMP and whole and not thing.dp:
             pumps.destroyed(scene, thing, hit)
         elif kind == PUMP and hit and not whole:
             pumps.hit_oil(scene, thing, hit)

@@ -118,7 +118,7 @@ class Table:
         assert (self.duel.entries, self.duel.fight.arena) == before
 
     def figures(self, who, names):
-        return [self[who][name] for name in names.split()]
+        return [self[who].stored(name) for name in names.split()]
 
     def plays(self):
         """Those that stand, past the entries. None of them may be in doubt."""

@@ -44,7 +44,7 @@ def test_the_books_example():
     table = going(20, 20, tough(weight=3000), tough(weight=5000))
     taken = table.do(Collide("a", "b", "head-on"), 14)
     assert taken.rolls[0].ask.dice == 3
-    assert (50 - table["a"]["armor.front"], 50 - table["b"]["armor.front"]) == (14, 9)
+    assert (50 - table["a"].armor(Face.FRONT).dp, 50 - table["b"].armor(Face.FRONT).dp) == (14, 9)
     assert table.plays() == ["a ram b"]
 
 
@@ -72,7 +72,7 @@ def test_control_is_checked_at_the_speed_before_the_impact():
 def test_a_gentle_ram_never_mends_armor():
     table = going(5, 0)
     table.do(Collide("a", "b", "t-bone"), 1)
-    assert table["b"]["armor.right"] == 50
+    assert table["b"].armor(Face.RIGHT).dp == 50
 
 
 def test_a_sideswipe_at_one_speed_is_only_a_hazard():
@@ -98,10 +98,10 @@ def test_an_impossible_collision_is_refused():
 def test_a_ram_plate_doubles_and_halves_until_the_front_armor_is_gone():
     table = going(30, 0, tough(ram_plate=True), tough())
     table.do(Collide("a", "b", "t-bone"), 5)
-    assert (table["a"]["armor.front"], table["b"]["armor.right"]) == (48, 40)
+    assert (table["a"].armor(Face.FRONT).dp, table["b"].armor(Face.RIGHT).dp) == (48, 40)
     table.state("a", armor_front=0)
     table.do(Collide("a", "b", "t-bone"), stated(3))
-    assert table["b"]["armor.right"] == 37
+    assert table["b"].armor(Face.RIGHT).dp == 37
 
 
 @pytest.mark.parametrize(
@@ -155,4 +155,4 @@ def test_jumping_out_hurts_and_gives_the_kill_to_whoever_last_did_damage():
     table.do(fire(), 12, 1)
     table.next_phase()
     table.do(BailOut("b"), 3)
-    assert (table["b"]["crew.0"], table.plays()) == (2, ["a hit b", "a kill b"])
+    assert (table["b"].crew(0).dp, table.plays()) == (2, ["a hit b", "a kill b"])

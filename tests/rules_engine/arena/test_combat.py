@@ -168,12 +168,12 @@ def test_a_weapon_on_automatic_fires_every_turn_with_nobodys_skill():
     table.do(Automatic("a", 0))
     table.refuses(fire(), "end of the turn")
     table.end_turn()
-    assert table["a"]["ammo.0"] == 19
+    assert table["a"].mount(0).ammo == 19
     for _ in range(4):
         table.next_phase()
     assert table.do(fire(), 2).rolls[0].ask.needed == 5
     table.next_phase()
-    assert table["a"]["ammo.0"] == 18
+    assert table["a"].mount(0).ammo == 18
 
 
 def test_a_phases_damage_lands_together_so_two_can_kill_each_other():
@@ -244,11 +244,11 @@ def test_metal_wears_by_the_die_of_a_blast_too():
     table = Table(car(), car(metal=True))
     table.do(Blast("a", "explosion", {"b": Face.LEFT}), 5)
     table.next_phase()
-    assert table["b"]["armor.left"] == 9
+    assert table["b"].armor(Face.LEFT).dp == 9
 
 
 def test_reflective_armor_halves_a_laser():
-    assert hit(car(reflective=True), 9, weapon="L")["b"]["armor.left"] == 6
+    assert hit(car(reflective=True), 9, weapon="L")["b"].armor(Face.LEFT).dp == 6
 
 
 @pytest.mark.parametrize(("damage", "left"), [(3, [0, 3, 2]), (4, [0, 2, 0])])
@@ -270,7 +270,7 @@ def test_any_hand_weapon_does_a_point_to_a_stopped_vehicle_at_point_blank():
     table.refuses(Reload("a"), "already fired")
     table.end_turn()
     table.do(Reload("a"))
-    assert [table["b"]["armor.left"], *table.figures("a", "hand.0.0 clips.0.0")] == [9, 20, 0]
+    assert [table["b"].armor(Face.LEFT).dp, *table.figures("a", "hand.0.0 clips.0.0")] == [9, 20, 0]
 
 
 def test_a_grenade_does_half_to_vehicles_and_all_to_people():
@@ -278,7 +278,7 @@ def test_a_grenade_does_half_to_vehicles_and_all_to_people():
     table.do(BailOut("b", 1))
     table.do(Blast("a", vehicles={"b": Face.BACK}, people=(Person("b", 1),)), 5, 3)
     table.next_phase()
-    assert (table["b"]["armor.back"], table.plays()) == (8, ["a pedestrian_kill b"])
+    assert (table["b"].armor(Face.BACK).dp, table.plays()) == (8, ["a pedestrian_kill b"])
 
 
 def test_an_area_weapon_sweeps_for_half_and_a_burst_adds_a_die():
@@ -294,7 +294,7 @@ def test_an_area_weapon_sweeps_for_half_and_a_burst_adds_a_die():
 def test_a_dropped_weapon_spends_a_shot_and_makes_no_play():
     table = Table(armed("MD"), car())
     table.do(Fire("a", (0,)))
-    assert (table["a"]["ammo.0"], table.plays()) == (9, [])
+    assert (table["a"].mount(0).ammo, table.plays()) == (9, [])
 
 
 def test_a_flamethrowers_modifier_lasts_three_turns_after_the_hit():
@@ -324,7 +324,7 @@ def test_a_fire_damages_everything_and_its_kill_goes_to_whoever_lit_it():
     table.end_turn(4)
     assert table.plays()[-1] == "a kill b"
     table.end_turn(3, 12)
-    assert not table["b"]["burning"]
+    assert not table["b"].burning
 
 
 def test_an_explosion_kills_all_aboard_and_stills_the_automatics():

@@ -28,10 +28,10 @@ def test_an_action_waits_for_each_roll_and_changes_nothing_until_the_last():
     assert deciding.owed(duel).why == "Needs 5: machine gun 7, firer stopped +1, target stopped +1"
     table.refuses(fire("b", "a"), "A roll is owed")
     fold(duel, deciding.answer(duel, [Answer(5)]))
-    assert (deciding.owed(duel).kind, table["a"]["ammo.0"], table.plays()) == ("damage", 20, [])
+    assert (deciding.owed(duel).kind, table["a"].mount(0).ammo, table.plays()) == ("damage", 20, [])
     fold(duel, events := deciding.answer(duel, [], roller=lambda sides: sides))
     assert [roll.answer.source for roll in events[0].rolls] == [Source.TYPED, Source.SERVER]
-    assert (deciding.owed(duel), table["a"]["ammo.0"], table.plays()) == (None, 19, ["a hit b"])
+    assert (deciding.owed(duel), table["a"].mount(0).ammo, table.plays()) == (None, 19, ["a hit b"])
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_any_outcome_can_be_stated():
     table.do(fire(modifier=-20), stated(1), stated(9))
     table.next_phase()
     table.do(State("b", {"plant": 0}, by="a"))
-    assert (table["b"]["armor.left"], table.plays()) == (1, ["a hit b", "a mobility_kill b"])
+    assert (table["b"].armor(Face.LEFT).dp, table.plays()) == (1, ["a hit b", "a mobility_kill b"])
     table.refuses(State("b", {"plant": 9}), "from 0 to 8")
     table.refuses(State("b", {"wings": 1}), "no figure")
     table.state("a", afoot_0=1)
@@ -83,7 +83,7 @@ def test_undoing_a_shot_takes_its_play_and_damage_even_once_landed():
     shot = table.entry
     table.next_phase()
     undo(table, shot)
-    assert (table["a"]["ammo.0"], *table.figures("b", "armor.left status")) == (20, 10, 3)
+    assert (table["a"].mount(0).ammo, *table.figures("b", "armor.left status")) == (20, 10, 3)
     assert (table.plays(), doubts(table)) == ([], [])
 
 
@@ -93,7 +93,7 @@ def test_undoing_a_blast_takes_its_damage_even_once_landed():
     blast = table.entry
     table.next_phase()
     undo(table, blast)
-    assert (table["b"]["armor.left"], doubts(table)) == (10, [])
+    assert (table["b"].armor(Face.LEFT).dp, doubts(table)) == (10, [])
 
 
 def test_undoing_the_end_of_a_phase_puts_the_damage_back_in_the_air():
@@ -106,7 +106,7 @@ def test_undoing_the_end_of_a_phase_puts_the_damage_back_in_the_air():
         undo(table, ended)
     undo(table, table.entry)
     undo(table, ended)
-    assert (table.plays(), table.duel.played.phase, table["b"]["crew.0"]) == (["a hit b"], 1, 3)
+    assert (table.plays(), table.duel.played.phase, table["b"].crew(0).dp) == (["a hit b"], 1, 3)
     table.next_phase(3)
 
 
@@ -128,9 +128,9 @@ def test_an_action_that_built_on_an_undone_one_stands_and_is_flagged():
     table.do(Maneuver("b", "drift"))
     table.do(Hazard("a", "curb"))
     undo(table, drift)
-    assert (table["a"]["status"], doubts(table)) == (-3, [table.entry])
+    assert (table["a"].handling_status, doubts(table)) == (-3, [table.entry])
     undo(table, table.entry)
-    assert (table["a"]["status"], doubts(table)) == (3, [])
+    assert (table["a"].handling_status, doubts(table)) == (3, [])
 
 
 def test_voiding_a_hit_that_led_to_nothing_flags_nothing():
@@ -151,7 +151,7 @@ def test_voiding_a_fatal_hit_flags_its_kills_until_they_are_voided_too():
     hit = table.entry + 1
     table.next_phase(2)
     rule(table.duel, PlayVoided(hit))
-    assert (table["b"]["crew.0"], doubts(table)) == (3, [table.entry])
+    assert (table["b"].crew(0).dp, doubts(table)) == (3, [table.entry])
     rule(table.duel, PlayVoided(table.entry + 1), PlayVoided(table.entry + 2))
     assert (table.plays(), doubts(table)) == ([], [])
     table.do(State("b", {"crew.0": 1}, by="c"))
@@ -165,7 +165,7 @@ def test_a_hit_that_a_ruling_makes_is_flagged_until_its_damage_is_stated(roll, t
     shot = table.entry
     table.next_phase()
     rule(table.duel, PlayAmended(shot + 1, parse(f"a hit {target}")))
-    assert (table["b"]["armor.left"], doubts(table)) == (10, [shot])
+    assert (table["b"].armor(Face.LEFT).dp, doubts(table)) == (10, [shot])
     table.state(target, armor_left=6)
     assert doubts(table) == []
 

@@ -54,7 +54,7 @@ def test_the_faster_moves_first_and_then_the_better_reflex_roll():
 def test_handling_status_starts_at_hc_and_the_reflex_bonus(vehicle, roll, status):
     table = Table(vehicle, speed=None)
     table.do(Start("a"), roll)
-    assert table["a"]["status"] == status
+    assert table["a"].handling_status == status
 
 
 @pytest.mark.parametrize(
@@ -112,15 +112,15 @@ def test_off_road_adds_to_maneuvers_but_not_hazards_and_lowers_hc():
     table.do(SetConditions(off_road=True))
     table.do(Maneuver("a", "drift"))
     table.do(Hazard("b", "other", difficulty=1))
-    assert (table["a"]["status"], table["b"]["status"]) == (1, 2)
+    assert (table["a"].handling_status, table["b"].handling_status) == (1, 2)
     table.end_turn()
-    assert table["b"]["status"] == 0
+    assert table["b"].handling_status == 0
 
 
 def test_a_spoiler_and_airdam_ease_maneuvers_from_60():
     table = Table(car(spoiler=True, airdam=True), speed=65)
     table.do(Maneuver("a", "bend", 30))
-    assert table["a"]["status"] == 4 - 1
+    assert table["a"].handling_status == 4 - 1
 
 
 def test_reverse_takes_a_turn_at_rest_and_adds_to_maneuvers():
@@ -131,7 +131,7 @@ def test_reverse_takes_a_turn_at_rest_and_adds_to_maneuvers():
     table.end_turn()
     table.do(ChangeSpeed("a", 10, reverse=True))
     table.do(Maneuver("a", "drift"))
-    assert table["a"]["status"] == 1
+    assert table["a"].handling_status == 1
 
 
 @pytest.mark.parametrize(("driving", "hc", "after"), [(0, 3, -3), (2, 3, -1), (None, 1, -5)])
@@ -139,7 +139,7 @@ def test_recovery_is_hc_and_skill_and_at_least_one(driving, hc, after):
     table = Table(car(hc=hc, crew=(Crew(driving=driving),)))
     table.state("a", status=-6)
     table.end_turn()
-    assert table["a"]["status"] == after
+    assert table["a"].handling_status == after
 
 
 @pytest.mark.parametrize(
@@ -193,13 +193,13 @@ def test_a_crash_total_can_be_below_zero_or_past_the_table():
     table = Table(car(crew=(Crew(driving=3),)), speed=10)
     table.state("a", status=-6)
     assert "gives -6: a trivial skid" in table.do(Maneuver("a", "drift"), 1, 2).notes[-1].text
-    assert crashing(5000)["a"]["crash"] == 8
+    assert crashing(5000)["a"].next_crash.name == "vault"
 
 
 def test_a_severe_skid_comes_at_the_next_move_and_a_minor_one_follows():
     table = crashing(7, speed=80)
     table.refuses(fire(), "no aimed fire")
-    assert table["a"]["speed"] == 80
+    assert table["a"].speed == 80
     table.next_phase()
     assert table.figures("a", "speed tire.0") == [60, 4]
     table.refuses(Maneuver("a", "drift"), "one maneuver")
@@ -212,7 +212,7 @@ def test_of_two_crash_results_only_the_worse_applies():
     table = crashing(5)
     table.do(Hazard("a", "curb"), 1, stated(9), 1, stated(2))
     table.next_phase()
-    assert table["a"]["speed"] == 50
+    assert table["a"].speed == 50
 
 
 def test_a_spinout_lasts_until_a_control_roll_at_the_worst_status():
@@ -220,9 +220,9 @@ def test_a_spinout_lasts_until_a_control_roll_at_the_worst_status():
     table.next_phase(1, 2, 3, 4)
     assert table.figures("a", TIRES) == [5, 4, 3, 2]
     table.next_phase(4)
-    assert table["a"]["spinning"]
+    assert table["a"].spinning
     table.next_phase(5)
-    assert not table["a"]["spinning"]
+    assert not table["a"].spinning
 
 
 def test_a_roll_damages_each_face_in_turn_and_sheds_20_a_turn():
@@ -233,7 +233,7 @@ def test_a_roll_damages_each_face_in_turn_and_sheds_20_a_turn():
     table.next_phase(1, 1, 1, 1)
     assert table.figures("a", "armor.right armor.top armor.left tire.0 burning") == [9, 8, 7, 5, 1]
     table.next_phase(1)
-    assert table["a"]["speed"] == 40
+    assert table["a"].speed == 40
 
 
 def test_a_vault_hurts_the_launching_tires_the_landing_face_and_the_crew():
@@ -290,7 +290,7 @@ def test_a_disabled_vehicle_slows(figures, speed):
     table = Table(speed=40)
     table.state("a", **figures)
     table.end_turn()
-    assert table["a"]["speed"] == speed
+    assert table["a"].speed == speed
 
 
 def test_a_stand_in_has_no_reflex_bonus_and_adds_two_to_maneuvers():
@@ -300,7 +300,7 @@ def test_a_stand_in_has_no_reflex_bonus_and_adds_two_to_maneuvers():
     table.do(TakeWheel("a"))
     table.end_turn()
     table.do(Maneuver("a", "drift"))
-    assert table["a"]["status"] == 0
+    assert table["a"].handling_status == 0
 
 
 def test_a_cycle_that_loses_its_only_rider_crashes_at_plus_four():

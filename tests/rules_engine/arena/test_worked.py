@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from rules_engine.rulings.kinds import Overturned, PlayVoided
+from rules_engine.vehicles.vehicle import Face
 from tests.rules_engine.arena.table import Table
 from tests.rules_engine.arena.worked import SCRIPT, VEHICLES
 from tests.rules_engine.given import rule
@@ -40,10 +41,16 @@ def test_the_engine_agrees_with_each_row_of_the_page():
             f"{roll.answer.total}{f' (needs {roll.ask.needed})' * roll.ask.is_check}"
             for roll in taken.rolls
         ]
-        kart = [str(table["a"][figure]) for figure in ("speed", "status", "armor.left", "crew.0")]
+        kart = [
+            str(table["a"].stored(figure)) for figure in ("speed", "status", "armor.left", "crew.0")
+        ]
         plays = ", ".join(play.kind.replace("_", " ") for play in taken.plays)
         assert [row[1], *row[4:]] == [when, ", ".join(dice), *kart, plays], row[0]
-    assert (table["a"]["ammo.0"], table["b"]["ammo.0"], table["b"]["status"]) == (19, 18, 5)
+    assert (table["a"].mount(0).ammo, table["b"].mount(0).ammo, table["b"].handling_status) == (
+        19,
+        18,
+        5,
+    )
 
 
 def test_it_ends_in_an_ordinary_result(fought):
@@ -59,7 +66,7 @@ def test_it_ends_in_an_ordinary_result(fought):
 def test_voiding_the_early_hit_flags_its_consequences_and_nothing_else(fought):
     duel, entries = fought
     rule(duel, PlayVoided(entries[3] + 1))
-    assert duel.fight.arena.cars["a"]["armor.left"] == 3
+    assert duel.fight.arena.cars["a"].armor(Face.LEFT).dp == 3
     assert [doubt.entry for doubt in duel.fight.doubts] == [entries[5], entries[13]]
     assert flagged(duel) == ["kill", "driver_kill"]
     assert places(duel) == {"b": 1, "a": 2}

@@ -6,9 +6,11 @@ from rules_engine.arena.actions import Automatic, HitObject, Leave, NextPhase, S
 from rules_engine.errors import Refused
 from rules_engine.plays.placing import Ending
 from rules_engine.rulings.kinds import RemovalOverturned
+from rules_engine.scenarios.rodeo.ball import HerderState
 from rules_engine.scenarios.rodeo.banners import BannerGiven, banner
 from rules_engine.scenarios.rodeo.deflection import BallGiven, Velocity, ball
 from rules_engine.scenarios.staging import id_of
+from rules_engine.vehicles.vehicle import Face
 from tests.rules_engine.arena.table import fire
 from tests.rules_engine.given import rule
 from tests.rules_engine.scenarios.stage import Stage, at, move, points, refused, tapped
@@ -62,13 +64,13 @@ def test_a_hit_deflects_the_ball_and_harms_nothing(ruler, after):
     stage.do(move("hit_ball", "a", heading=0))
     stage.refuses(HitObject("a", thing=id_of(BALL)), "harms nothing")
     assert stage.shows(BALL).startswith(after)
-    assert (stage["a"], stage.thing(BALL)["dp"]) == (before, 6)
+    assert (stage["a"], stage.thing(BALL).dp) == (before, 6)
 
 
 def test_goals_are_placed_highest_roll_first_and_a_tie_is_rolled_again():
     stage = Stage("rodeo-ball")
     stage.do(move("order_goals"), 7, 7, 4, 9)
-    assert [stage[who]["goal_order"] for who in "ab"] == [2, 1]
+    assert [HerderState(stage[who]).goal_order for who in "ab"] == [2, 1]
 
 
 def test_the_first_goal_ends_the_event_unless_it_is_the_long_game():
@@ -113,7 +115,7 @@ def scramble(speed=30, **options):
 
 def test_the_karts_have_five_turns_to_themselves_and_cycles_enter_at_50_at_most():
     stage = Stage("rodeo-banners", speed=None)
-    assert [kart["speed"] for kart in stage.arena.present()] == [30] * 6
+    assert [kart.speed for kart in stage.arena.present()] == [30] * 6
     assert len(Stage("rodeo-banners", speed=None, karts=1).arena.present()) == 2
     stage.run_to(5, 5)
     stage.refuses(Start("a", 50), "head start")
@@ -153,7 +155,7 @@ def test_a_kart_aims_only_at_tires_and_scores_nothing():
     stage.refuses(Automatic(KART, 0, True), "only at tires")
     stage.roll(fire(KART, "a", aim="tire", range=Decimal(0)), 6)
     stage.roll(NextPhase(), 1)
-    assert (stage["a"]["tire.0"], stage.plays()) == (2, [])
+    assert (stage["a"].tire(0).dp, stage.plays()) == (2, [])
 
 
 def test_the_option_of_no_firing_without_a_banner():
@@ -173,7 +175,7 @@ def test_a_kart_gives_its_point_once_to_each_and_a_knockout_is_points_beside_the
             stage.do(fire(who, KART, "front", range=Decimal(0)), 12, 1)
         stage.roll(NextPhase())
         stage.run_to(stage.arena.turn + 1)
-    assert (stage.points, stage[KART]["armor.front"]) == ("1 1", 2)
+    assert (stage.points, stage[KART].armor(Face.FRONT).dp) == ("1 1", 2)
     stage.do(State("b", {"plant": 0}, by="a"))
     assert (stage.points, stage.plays()[-2:]) == ("4 1", ["a mobility_kill b", "a knockout b"])
 

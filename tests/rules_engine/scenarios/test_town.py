@@ -7,6 +7,8 @@ from rules_engine.arena.actions import BailOut, ChangeSpeed, HitObject, Leave, N
 from rules_engine.plays.scoring import ClockSet
 from rules_engine.rulings.kinds import Overturned, PlayVoided
 from rules_engine.scenarios.staging import Feature, id_of
+from rules_engine.scenarios.town.buildings import BuildingState, TownCarState
+from rules_engine.vehicles.vehicle import Face
 from tests.rules_engine.arena.table import armed, car, fire
 from tests.rules_engine.given import fold, rule
 from tests.rules_engine.played import play
@@ -102,7 +104,7 @@ def test_a_hit_of_6_is_one_breach_and_less_does_not_add_up(damage, breaches):
     stage = town(armed("ATG", "ATG"))
     stage.do(at(HALL, mounts=(0, 1)), 7, damage, 7, damage)
     stage.next_phase()
-    assert stage.thing(HALL)["breaches"] == breaches
+    assert BuildingState(stage.thing(HALL)).breaches == breaches
 
 
 def test_breaches_are_passable_in_phase_4_of_a_collapse_but_not_5_and_6_is_rubble():
@@ -123,7 +125,7 @@ def test_breaches_are_passable_in_phase_4_of_a_collapse_but_not_5_and_6_is_rubbl
     stage.refuses(passing, "It is rubble")
     stage.refuses(at(HALL), "It is rubble")
     stage.refuses(fire(through=(wall(HALL, 1),)), "not a standing building")
-    assert (stage.shows(HALL), stage["b"]["armor.top"], stage.points) == ("Rubble", 10, "9 0")
+    assert (stage.shows(HALL), stage["b"].armor(Face.TOP).dp, stage.points) == ("Rubble", 10, "9 0")
 
 
 @pytest.mark.parametrize(("now", "inside"), [((1, 5), True), ((2, 1), False)])
@@ -132,8 +134,8 @@ def test_nor_can_a_wall_be_rammed_through_in_phase_5(now, inside):
     stage.run_to(*now)
     stage.state("b", speed=60)
     stage.roll(HitObject("b", thing=id_of(HALL)), 6)
-    assert stage["b"]["speed"]
-    assert bool(stage["b"]["inside"]) == inside
+    assert stage["b"].speed
+    assert (TownCarState(stage["b"]).inside is not None) == inside
 
 
 def buried(speed, **figures):
@@ -144,13 +146,13 @@ def buried(speed, **figures):
     stage.next_phase(1, 2)
     stage.run_to(2, 1)
     stage.next_phase(2, 7)
-    assert stage["b"]["armor.top"] == 10 - 2 - 7
+    assert stage["b"].armor(Face.TOP).dp == 10 - 2 - 7
     return stage
 
 
 def test_one_caught_inside_at_50_is_stuck_but_can_fire_and_get_out():
     stage = buried(50)
-    assert (stage["b"]["speed"], stage.plays()[-1]) == (0, "a mobility_kill b")
+    assert (stage["b"].speed, stage.plays()[-1]) == (0, "a mobility_kill b")
     stage.do(fire("b", "a"), 2)
     stage.do(BailOut("b"))
 
@@ -158,21 +160,21 @@ def test_one_caught_inside_at_50_is_stuck_but_can_fire_and_get_out():
 @pytest.mark.parametrize(("acceleration", "gain"), [(15, 0), (20, 5)])
 def test_one_caught_inside_at_more_loses_50_and_15_of_acceleration(acceleration, gain):
     stage = buried(55, acceleration=acceleration)
-    assert (stage["b"]["speed"], stage["b"].immobile) == (5, False)
+    assert (stage["b"].speed, stage["b"].immobile) == (5, False)
     stage.refuses(ChangeSpeed("b", 10 + gain), "15 less")
     if gain:
         stage.do(ChangeSpeed("b", 5 + gain))
     # An inch takes two turns at 5 mph, and one at 10.
     stage.run_to(3, 5)
-    assert bool(stage["b"]["in_rubble"]) == (not gain)
+    assert bool(TownCarState(stage["b"]).rubble_quarters_left) == (not gain)
     stage.run_to(5)
-    stage.do(ChangeSpeed("b", stage["b"]["speed"] + acceleration))
+    stage.do(ChangeSpeed("b", stage["b"].speed + acceleration))
 
 
 def test_a_weak_engine_bogs_down_in_the_rubble():
     stage = buried(55, acceleration=10)
     stage.run_to(3)
-    assert (stage["b"]["speed"], stage["b"].immobile) == (0, True)
+    assert (stage["b"].speed, stage["b"].immobile) == (0, True)
 
 
 @pytest.mark.parametrize(("off_road", "speed", "armor"), [(False, 0, 7), (True, 30, 10)])
@@ -201,8 +203,8 @@ def test_each_wall_takes_6_and_adds_the_range_penalty_again(walls, roll, damage,
     stage, through = town(), (wall(HALL, 2), wall(SHOP, 4))[:walls]
     stage.do(fire(range=Decimal(8), through=through), roll, damage)
     stage.next_phase()
-    assert [stage.thing(name)["breaches"] for name in (HALL, SHOP)] == breaches
-    assert stage["b"]["armor.left"] == armor
+    assert [BuildingState(stage.thing(name)).breaches for name in (HALL, SHOP)] == breaches
+    assert stage["b"].armor(Face.LEFT).dp == armor
 
 
 def test_only_the_declared_target_is_hit_and_walls_go_nearest_first():
@@ -211,7 +213,7 @@ def test_only_the_declared_target_is_hit_and_walls_go_nearest_first():
     stage.refuses(fire(through=(wall(PUMP, 1),)), "not a standing building")
     stage.do(at(HALL), 12, 18)
     stage.next_phase()
-    assert stage["b"]["armor.left"] == 10
+    assert stage["b"].armor(Face.LEFT).dp == 10
 
 
 @pytest.mark.parametrize(
@@ -222,7 +224,7 @@ def test_a_miss_goes_on_to_a_building_if_the_same_roll_hits_that(inches, rolls, 
     stage = town()
     stage.do(fire(beyond=wall(HALL, inches)), *rolls)
     stage.next_phase()
-    assert stage.thing(HALL)["breaches"] == breaches
+    assert BuildingState(stage.thing(HALL)).breaches == breaches
 
 
 @pytest.mark.parametrize(("inches", "rolls", "breaches"), [(10, (3, 6), 1), (11, (3,), 0)])
@@ -230,7 +232,7 @@ def test_a_miss_goes_no_farther_than_the_weapon_reaches(inches, rolls, breaches)
     stage = town(armed("FT"))
     stage.do(fire(range=Decimal(9), beyond=wall(HALL, inches)), *rolls)
     stage.next_phase()
-    assert stage.thing(HALL)["breaches"] == breaches
+    assert BuildingState(stage.thing(HALL)).breaches == breaches
 
 
 def spilt(weapon):
@@ -269,7 +271,7 @@ def test_a_pump_destroyed_by_an_incendiary_explodes_and_burns_for_good():
 def test_ramming_uses_a_things_own_figures_and_a_jump_is_measured():
     stage, tree = town(speed=30), id_of("Tree or bush 1")
     stage.roll(HitObject("a", thing=tree), 6)
-    assert (stage.shows("Tree or bush 1"), stage["a"]["armor.front"]) == ("Destroyed", 8)
+    assert (stage.shows("Tree or bush 1"), stage["a"].armor(Face.FRONT).dp) == ("Destroyed", 8)
     stage.refuses(HitObject("a", thing=tree), "nothing of")
     stage.refuses(HitObject("a", thing=id_of("Checkpoint 1")), "cannot be damaged")
     assert "7.5 feet" in stage.do(move("jump", "b")).notes[0].text
@@ -280,12 +282,12 @@ def test_an_undo_or_a_voided_hit_gives_a_thing_its_damage_back():
     stage.do(at(PUMP), 12, 4)
     stage.next_phase()
     fold(stage.duel, deciding.undo(stage.duel, stage.entry))
-    assert stage.thing(PUMP)["dp"] == 6
+    assert stage.thing(PUMP).dp == 6
     stage.do(NextPhase())
     rule(stage.duel, PlayVoided(stage.entry_of("hit")))
-    assert stage.thing(PUMP)["dp"] == 6
+    assert stage.thing(PUMP).dp == 6
     rule(stage.duel, Overturned(1))
-    assert stage.thing(PUMP)["dp"] == 2
+    assert stage.thing(PUMP).dp == 2
 
 
 def test_a_voided_hit_puts_the_breach_that_it_made_in_doubt():

@@ -7,8 +7,9 @@ from rules_engine.arena.actions import Collide, HitObject, Leave, NextPhase, Sta
 from rules_engine.errors import Refused
 from rules_engine.plays.placing import Ending
 from rules_engine.rulings.kinds import Disqualified
+from rules_engine.scenarios.rodeo.barrels import RacerState
 from rules_engine.scenarios.staging import id_of
-from rules_engine.vehicles.vehicle import Crew, Kind
+from rules_engine.vehicles.vehicle import Crew, Face, Kind
 from tests.rules_engine.arena.table import car, fire
 from tests.rules_engine.given import rule
 from tests.rules_engine.played import closed, places
@@ -43,18 +44,18 @@ def test_each_attack_costs_10_until_anyone_reaches_the_trike():
 
 def test_boarding_is_no_kill_and_leaves_the_car_running_uncontrolled():
     stage = boarded(20)
-    assert (stage["a"]["speed"], stage["a"].driven, stage[TRIKE].driven) == (20, False, True)
+    assert (stage["a"].speed, stage["a"].driven, stage[TRIKE].driven) == (20, False, True)
     stage.refuses(move("board", "b"), "Someone is at")
     stage.refuses(fire(), "outside the vehicle")
     stage.refuses(Leave("a"), "another vehicle")
     stage.run_to(2)
-    assert (stage["a"]["speed"], stage.plays()) == (15, ["a trike_reached"])
+    assert (stage["a"].speed, stage.plays()) == (15, ["a trike_reached"])
 
 
 def test_the_referee_says_whether_a_jump_fails_and_an_empty_trike_goes_nowhere():
     stage = Stage("rodeo-trike")
     stage.do(move("board", "a", fails=1))
-    assert (stage["a"].afoot(0), stage[TRIKE].driven) == (True, False)
+    assert (stage["a"].crew(0).afoot, stage[TRIKE].driven) == (True, False)
     stage.refuses(Leave(TRIKE), "at its wheel")
     stage.do(move("board", "a"))
     stage.do(Leave(TRIKE))
@@ -82,7 +83,7 @@ def test_gunfire_on_the_trike_costs_its_damage_and_a_ram_does_not():
     stage.roll(NextPhase())
     assert stage.points == "0 -4"
     stage.roll(Collide("b", TRIKE, "t-bone"), 4)
-    assert stage[TRIKE]["armor.left"] + stage[TRIKE]["armor.right"] < 12
+    assert stage[TRIKE].armor(Face.LEFT).dp + stage[TRIKE].armor(Face.RIGHT).dp < 12
     assert stage.points == "0 -4"
 
 
@@ -90,7 +91,7 @@ def test_a_roll_spares_the_driver_and_brings_out_the_clowns():
     stage = boarded()
     stage.refuses(move("clown_hit", "b"), "No clowns")
     stage.state(TRIKE, speed=40, rolling=1)
-    while stage[TRIKE]["speed"]:
+    while stage[TRIKE].speed:
         stage.roll(NextPhase(), 6)
     assert stage.figures(TRIKE, "body_armor.0 crew.0") == [6, 3]
     assert stage.shows("The trike") == "Overturned"
@@ -155,13 +156,13 @@ def test_the_slalom_at_full_depth():
     stage = Stage("rodeo-barrels", car(), car(), car(), speed=None, barrels=18)
     stage.refuses(Start("a", 25), "at 20 mph")
     stage.start(20)
-    assert [stage[who]["barrel"] for who in "abc"] == [1, 7, 13]
+    assert [RacerState(stage[who]).starting_barrel for who in "abc"] == [0, 6, 12]
     for name in ("barrel_missed", "barrel_missed", "barrel_redone"):
         stage.do(move(name, "a"))
     stage.refuses(move("barrel_redone", "b"), "has 0")
     stage.state("b", speed=60)
     stage.roll(HitObject("b", thing=id_of("Barrel 2")), 6)
-    assert (stage.shows("Barrel 2"), stage.thing("Barrel 3")["dp"]) == ("Destroyed", 12)
+    assert (stage.shows("Barrel 2"), stage.thing("Barrel 3").dp) == ("Destroyed", 12)
     stage.do(move("circuit", "a"))
     assert (stage.points, stage.duel.played.ending_due) == ("25 0 0", Ending.DECIDED)
 

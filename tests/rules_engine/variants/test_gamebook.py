@@ -66,7 +66,7 @@ def test_an_item_with_every_box_marked_stops_until_one_is_repaired():
     strike(table, 1, at="item", part=1)
     assert table["b"].defense == 10
     strike(table, 6, at="item", part=1)
-    assert (table.asks(Attack("a", "b")).needed, table["b"]["hit_points"]) == (5, 8)
+    assert (table.asks(Attack("a", "b")).needed, table["b"].hit_points.dp) == (5, 8)
     strike(table, 1, at="item", part=2)
     assert table.asks(Attack("b", "a")).needed == 9
     strike(table, 2, at="item", part=0)
@@ -95,4 +95,4 @@ def test_a_voided_hit_gives_the_hit_points_back():
     hit = table.duel.entries + 2
     strike(table, 5)
     rule(table.duel, PlayVoided(hit))
-    assert (table["b"]["hit_points"], table.duel.fight.doubts) == (7, [])
+    assert (table["b"].hit_points.dp, table.duel.fight.doubts) == (7, [])

@@ -34,7 +34,7 @@ def test_a_volley_is_one_opponents_fire_in_one_phase():
     for shot in (fire(), fire("c"), fire(mounts=(1,), crew=1, face="right")):
         table.do(shot, 9, 2)
     table.next_phase()
-    assert table["b"]["status"] == 3 - 1 - 1
+    assert table["b"].handling_status == 3 - 1 - 1
 
 
 def test_volleys_leave_hits_in_the_order_fired():
@@ -80,7 +80,7 @@ def test_flame_gives_half_the_hazard_and_mines_the_whole(name, cloud, oil, mines
     def difficulty(hazard, *rolls):
         table = Table(tough(tires=tires(20)), car(), hazard=name)
         table.do(hazard, *rolls)
-        return table["a"]["phase.difficulty"]
+        return table["a"].phase.difficulty
 
     assert difficulty(Hazard("a", "flame cloud", damage=15)) == cloud
     # The slick is D1, the flames do 20, and oil adds 2 to each hazard.
@@ -107,7 +107,7 @@ def test_several_maneuvers_in_a_duel_and_the_calculator(name, moves, difficultie
     for kind, degrees, direction, _ in moves:
         table.state("a", speed=150, status=15)
         table.do(Maneuver("a", kind, degrees, direction=direction))
-        found.append(15 - table["a"]["status"])
+        found.append(15 - table["a"].handling_status)
     given = [{"type": kind, "direction": way, "difficulty": own} for kind, _, way, own in moves]
     asked = calculate("maneuvers", {"rule": name, "maneuvers": given})
     assert found == asked["difficulties"] == difficulties
@@ -119,7 +119,7 @@ def test_each_maneuver_takes_a_whole_inch_and_the_count_restarts_each_phase():
         for _ in range(allowed):
             table.do(drift, *[6] * (status == -2))
         table.refuses(drift, 'full 1"')
-        assert table["a"]["status"] == status
+        assert table["a"].handling_status == status
         table.next_phase()
     Table(speed=5, maneuvers="free").refuses(drift, 'full 1"')
     with pytest.raises(Refused, match="one maneuver"):

@@ -81,7 +81,7 @@ def test_it_can_be_undone_or_disarmed_and_its_blast_undone():
     table.do(limpet())
     table.next_phase(6)
     fold(table.duel, deciding.undo(table.duel, table.entry))
-    assert (table["b"]["armor.left"], table["a"]["limpet.0.0.due"]) == (10, 2)
+    assert (table["b"].armor(Face.LEFT).dp, table["a"].crew(0).weapon(0).limpet.due_tick) == (10, 2)
     table.do(State("a", {"limpet.0.0.due": 0}))
     assert flags(table.next_phase()) == []
 
@@ -89,6 +89,6 @@ def test_it_can_be_undone_or_disarmed_and_its_blast_undone():
 def test_thrown_it_is_a_grenade():
     table = afoot()
     assert "grenade goes off" in said(table.do(fire(hand=0), 12))
-    assert (table["a"]["hand.0.0"], flags(table.end_turn())) == (0, [])
+    assert (table["a"].crew(0).weapon(0).ammo, flags(table.end_turn())) == (0, [])
     mine, grenade = weapons().hand["limpet mine"].price, weapons().hand["grenade"].price
     assert (mine.cost, mine.bulk) == (60, grenade.bulk)

@@ -53,7 +53,7 @@ def critical_hits(rules):
 def injury(rules):
     """An untrained driver's handling status, control roll where a 3 is asked, and crash roll."""
     table = Table(driven(None), car(), speed=70, **rules)
-    status = table["a"]["status"]
+    status = table["a"].handling_status
     table.state("a", status=3)
     return status, table.asks(jolt(6)).at_most, table.asks(jolt(6), 16).why
 
@@ -63,7 +63,7 @@ def reflex(rules):
     """Dice rolled, and the handling status of HC 3 with Driver +2."""
     table = Table(driven(2), car(), speed=None, **rules)
     taken = table.do(Start("a"), *[1] * (rules["reflex"] == "rolled"))
-    return len(taken.rolls), table["a"]["status"]
+    return len(taken.rolls), table["a"].handling_status
 
 
 @plays({"open": [], "sanctioned": ["oversized vehicle.", "oversized vehicle.", "passenger."]})
@@ -83,7 +83,7 @@ def hazard(rules):
     table = Table(armed("RR", "RR"), tough(), **rules)
     table.do(fire(mounts=(0, 1)), 9, 10, 9, 11)
     table.next_phase()
-    return 3 - table["b"]["status"]
+    return 3 - table["b"].handling_status
 
 
 @plays({"classic": "Crash Table 1 gives 7", "full": "Crash Table 1 gives 10"})
@@ -111,7 +111,7 @@ def maneuvers(rules):
             table.do(Maneuver("a", "bend", 30), *[6] * (found == [2, 4]))
         except Refused:
             break
-        found.append(7 - table["a"]["status"])
+        found.append(7 - table["a"].handling_status)
     return found
 
 
@@ -119,7 +119,7 @@ def maneuvers(rules):
 def t_bone(rules):
     table = Table(speed=40, **rules)
     table.do(Collide("a", "b", "t-bone", struck="front", degrees=30), 3)
-    return [table["a"]["speed"], *table.figures("b", "speed status")]
+    return [table["a"].speed, *table.figures("b", "speed status")]
 
 
 @plays({"example": 12, "text": 13}, dice="advanced")
@@ -132,7 +132,7 @@ def recovery(rules):
     table = Table(driven(2), car(), **rules)
     table.state("a", status=-6)
     table.end_turn()
-    return table["a"]["status"]
+    return table["a"].handling_status
 
 
 @plays({"example": "control", "text": "spin"}, t_bone="realistic")

@@ -3,6 +3,7 @@ from decimal import Decimal
 import pytest
 
 from rules_engine.arena.actions import ChangeSpeed, Collide, Hazard, Hitch, Maneuver, TakeWheel
+from rules_engine.arena.car_state import ArmorState
 from rules_engine.errors import Refused
 from rules_engine.vehicles.entered import RigTrailer, RigWeapon
 from rules_engine.vehicles.vehicle import Face
@@ -19,7 +20,9 @@ def hit(table, damage, *rolls, **aim):
 
 
 def worn(table):
-    return {f: n - table["b"][f] for f, n in table["b"].vehicle.faces.items() if n > table["b"][f]}
+    car = table["b"]
+    full = {ArmorState.dp.name(*place): n for place, n in car.vehicle.faces.items()}
+    return {name: n - car.stored(name) for name, n in full.items() if n > car.stored(name)}
 
 
 @pytest.mark.parametrize(
@@ -44,10 +47,10 @@ def test_each_line_of_the_targeting_table(target, aim, modifier):
 
 def test_a_bus_has_ten_faces_and_the_firer_names_a_half():
     assert (len(bus().faces), len(semi().faces), len(tractor().faces)) == (10, 16, 6)
-    for figure in bus().faces:
-        table, (_, section, face) = Table(car(), bus()), figure.split(".")
+    for section, face in bus().faces:
+        table = Table(car(), bus())
         hit(table, 4, face=face, section=section)
-        assert worn(table) == {figure: 4}
+        assert worn(table) == {f"armor.{section}.{face}": 4}
     Table(car(), bus()).refuses(fire(), "Name the half")
     Table(car(), tractor()).refuses(fire(section="aft"), "no trailer or halves")
 
@@ -81,20 +84,20 @@ def test_a_trailer_takes_a_ram_from_behind_and_adds_its_weight():
     table = Table(tough(), semi())
     table.state("a", speed=20)
     table.do(Collide("a", "b", "rear-end"), 3)
-    assert (worn(table), table["a"]["armor.front"]) == ({"armor.aft.back": 3}, 500 - 3 * 7)
+    assert (worn(table), table["a"].armor(Face.FRONT).dp) == ({"armor.aft.back": 3}, 500 - 3 * 7)
 
 
 @pytest.mark.parametrize(("fireproof", "flames"), [(True, 0), (False, 3)])
 def test_fireproof_armor_protects_a_bus_from_flaming_oil(fireproof, flames):
     table = Table(car(), bus(fireproof=fireproof, tires=4))
     table.do(Hazard("b", "flaming oil"), 3, 1, *[1] * 4)
-    assert table["b"]["flame.2"] == flames
+    assert table["b"].flame(2).modifier == flames
 
 
 def test_the_fifth_wheel_has_no_armor_and_is_hit_only_when_aimed_at():
     table = Table(car(), semi())
     hit(table, 11, face="back")
-    assert table["b"]["fifth_wheel"] == 8
+    assert table["b"].fifth_wheel.dp == 8
     table.end_turn()
     assert flags(hit(table, 9, aim="fifth wheel")) == ["Referee's call"]
     assert (table["b"].towing, table["b"].dm, worn(table)) == (False, 2, {"armor.back": 10})
@@ -108,7 +111,7 @@ def test_small_arms_do_to_a_fifth_wheel_what_they_do_to_any_vehicle():
     )
     table = Table(carrying("submachine gun", handgunner=0), semi())
     hit(table, 5, hand=0, aim="fifth wheel")
-    assert table["b"]["fifth_wheel"] == 6
+    assert table["b"].fifth_wheel.dp == 6
 
 
 def test_legs_are_a_target_only_while_down():
@@ -128,7 +131,7 @@ def test_a_dropped_trailer_stands_still_and_its_damage_is_no_hazard(aim):
     table.state("b", speed=60)
     assert "target stopped" in table.asks(fire(**aim)).why
     hit(table, 6, **aim)
-    assert table["b"]["status"] == 1
+    assert table["b"].handling_status == 1
     assert sum(table.figures("b", "armor.aft.left tire.10")) == 10
     table.state("a", speed=20)
     table.refuses(Collide("a", "b", "t-bone", section="aft"), "fixed object")

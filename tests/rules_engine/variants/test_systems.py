@@ -96,14 +96,14 @@ def test_leaving_a_spinout_is_a_control_roll_at_the_worst_status(speed, level):
         table = advanced(speed=speed)
         table.state("a", spinning=1)
         table.next_phase(roll)
-        assert table["a"]["spinning"] == (roll > level)
+        assert table["a"].spinning == (roll > level)
 
 
 def test_with_one_die_a_spinout_that_the_table_calls_lost_goes_on():
     table = Table(speed=100)
     table.state("a", spinning=1)
     table.next_phase()
-    assert table["a"]["spinning"]
+    assert table["a"].spinning
 
 
 @pytest.mark.parametrize(("injury", "status"), [("core", 0), ("levels", 2)])
@@ -111,7 +111,10 @@ def test_a_wound_lowers_a_level_by_two_and_is_a_hazard_only_by_the_core_rule(inj
     table = advanced(car(), bare(crew=(Crew(driving=3),)), injury=injury)
     table.do(fire(), 9, 1)
     table.do(NextPhase(), 2)
-    assert (table["b"]["status"], table.asks(SkillRoll("b", "Driver")).at_most) == (status, 11)
+    assert (table["b"].handling_status, table.asks(SkillRoll("b", "Driver")).at_most) == (
+        status,
+        11,
+    )
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import pytest
 from rules_engine.arena.actions import BreakOff, ChangeSpeed, Collide, HitObject
 from rules_engine.calculators import calculate
 from rules_engine.errors import Refused
+from rules_engine.vehicles.vehicle import Face
 from tests.rules_engine.arena.table import Table
 from tests.rules_engine.variants.kit import tough
 
@@ -41,9 +42,9 @@ def test_a_worked_t_bone_in_a_duel_and_the_calculator(dms, speed2, where, rolls,
     table = crossing(*dms, speed2)
     assert table.asks(ram(**where)).why == "Ram damage at 50 mph: 5d"
     table.do(ram(**where), 6, *rolls)
-    spins = table["b"]["crash"] == SPINOUT
+    spins = table["b"].stored("crash") == SPINOUT
     table.next_phase()
-    found = [n for who in "ab" for n in (table[who]["speed"], 3 - table[who]["status"])]
+    found = [n for who in "ab" for n in (table[who].speed, 3 - table[who].handling_status)]
     assert [*found, 6 * spins] == expected
 
 
@@ -65,7 +66,7 @@ def test_a_spin_replaces_only_a_lesser_crash(waiting, after):
     table = crossing()
     table.state("b", crash=waiting)
     table.do(ram("rear", degrees=60), 6, 6)
-    assert table["b"]["crash"] == after
+    assert table["b"].stored("crash") == after
 
 
 def test_the_front_half_never_spins_and_a_stop_is_no_hazard():
@@ -87,7 +88,7 @@ def test_a_push_is_one_hazard_at_the_phases_end_at_the_speed_before():
     assert table.figures("b", "speed status") == [40, 3]
     assert "at 50 mph and handling status -3" in table.next_phase(6).rolls[0].ask.why
     table.next_phase()
-    assert table["b"]["status"] == -3
+    assert table["b"].handling_status == -3
 
 
 def test_one_that_is_pushed_and_then_stopped_takes_no_hazard_for_the_push():
@@ -101,12 +102,12 @@ def test_one_that_is_pushed_and_then_stopped_takes_no_hazard_for_the_push():
 def test_bulldozing_wears_armor_and_costs_speed_in_each_later_turn():
     table = crossing("15", "1")
     table.do(ram(inches=0.5), 6)
-    assert (table["a"]["armor.front"], table["b"]["armor.right"]) == (494, 410)
+    assert (table["a"].armor(Face.FRONT).dp, table["b"].armor(Face.RIGHT).dp) == (494, 410)
     # At 45 mph it goes 1", 1" and ½" in the next three phases, and then 1".
     for rolls in ([], [], [2], [], [3]):
         table.next_phase(*rolls)
-    assert (table["a"]["armor.front"], table["b"]["armor.right"]) == (489, 335)
-    assert table["a"]["speed"] == 45
+    assert (table["a"].armor(Face.FRONT).dp, table["b"].armor(Face.RIGHT).dp) == (489, 335)
+    assert table["a"].speed == 45
     for rolls in ([], [1], [], [], [1]):
         table.next_phase(*rolls)
     assert table.figures("a", "speed status") == [40, 3]
@@ -115,7 +116,7 @@ def test_bulldozing_wears_armor_and_costs_speed_in_each_later_turn():
     assert table.figures("a", "speed status") == [25, 2]
     for rolls in ([], [], [1], [], []):
         table.next_phase(*rolls)
-    assert table["a"]["speed"] == 25
+    assert table["a"].speed == 25
 
 
 @pytest.mark.parametrize("action", [BreakOff("a"), ChangeSpeed("b", 5)])

@@ -73,7 +73,7 @@ def test_a_dropped_or_undone_action_leaves_nothing(api, running):
     entry = api.post(ACT, body(SHOT, 12, 4)).json()["latest"]["entry"]
     now = api.post(f"{ACT}{entry}/undo/").json()
     assert (now["incoming"], now["latest"]["undone"]) == ([], True)
-    assert (car(running, "Bo")["ammo.0"], state(running).played.sheet()[0].shots) == (20, 0)
+    assert (car(running, "Bo").mount(0).ammo, state(running).played.sheet()[0].shots) == (20, 0)
 
 
 def test_a_retry_acts_once_and_a_second_referee_gets_a_conflict(api, running):

@@ -8,6 +8,7 @@ from rules_engine.arena import actions
 from rules_engine.arena.stating import statable
 from rules_engine.vehicles.notation.reader import read_design
 from rules_engine.vehicles.stock import stock, stock_design
+from rules_engine.vehicles.vehicle import Face
 from tests import support
 from tests.tournaments.arena.conftest import CONSOLE, FIGHT, LIVE, PAGE, car, first_hit, play, state
 from tournaments.arena import operations, prompts, words
@@ -177,7 +178,7 @@ def test_a_player_is_kept_out(client, running):
 def test_voiding_an_early_hit_at_the_desk_flags_its_consequences(api, referee, fought):
     desk = f"{desk_url(fought, 'void-play')}?entry={first_hit(fought)}"
     support.rule_at_desk(referee, desk, entry=first_hit(fought))
-    assert car(fought, "Ada")["armor.left"] == 3
+    assert car(fought, "Ada").armor(Face.LEFT).dp == 3
     flagged = referee.get(f"{CONSOLE}/").context["flagged"]
     assert [one["text"] for one in flagged] == ["Ada makes a 90° bend.", "The phase ends."]
     api.post(f"{LIVE}/close/", {})

@@ -173,7 +173,7 @@ def test_a_character_is_typed_once_and_races_the_barrels(referee, api, stage):
     do(referee, "move-starting_barrel/ada", thing="_barrel_1")
     do(referee, "move-starting_barrel/bo")
     do(referee, "start/ada", 3)
-    assert car(duel, "Ada")["speed"] == 20
+    assert car(duel, "Ada").speed == 20
     do(referee, "move-barrel_missed/ada")
     act(api, do="special", move="circuit", who="ada")
     assert plays(duel)[1:] == [

@@ -137,7 +137,7 @@ def test_a_rig_bulldozes_and_the_api_takes_every_new_action(api, referee, final)
             posted(api, do="break_off", who="ada")
         else:
             did(referee, final, "break_off/ada")
-        assert not car(final, "Ada")["bulldoze.seat"]
+        assert not car(final, "Ada").bulldozing.target_seat
         posted(api, do="state", who="ada", figures={"speed": 10, "status": 5})
     posted(api, do="state", who="ada", figures={"speed": 0, "afoot.0": 1, "crew.0": 3})
     posted(api, do="hitch", who="ada", coupled=False, legs_down=True)

@@ -39,10 +39,10 @@ def _weapons(car: Car) -> Iterator[Option]:
     for group in [*(one for one in linked if len(one) > 1), *([n] for n in range(len(mounts)))]:
         label = " + ".join(words.mount_name(car, n) for n in group)
         if len(group) == 1 and mounts[group[0]].weapon.shots:
-            label += f" ({car[f'ammo.{group[0]}']} left)"
+            label += f" ({car.mount(group[0]).ammo} left)"
         yield "+".join(map(str, group)), label, Spread(mounts=group)
     for crew, n in _hand_weapons(car):
-        label = f"{words.hand_name(car, crew, n)} ({car[f'hand.{crew}.{n}']} left)"
+        label = f"{words.hand_name(car, crew, n)} ({car.crew(crew).weapon(n).ammo} left)"
         yield f"hand:{crew}:{n}", label, Spread(hand=n, crew=crew)
 
 
@@ -62,9 +62,9 @@ def _targets(spot: Spot) -> Iterator[Option]:
             yield f"{key}:turret:0", label, Spread(target=car.who, aim="turret", section=section)
     for car in spot.others:
         parts = [("tire", n, words.tire_name(car, n)) for n in car.tires]
-        parts += [("fifth wheel", 0, "fifth wheel")] * bool(car["fifth_wheel"])
-        parts += [("legs", 0, "trailer legs")] * bool(car["legs_down"])
-        riders = car.aboard if car.vehicle.kind is Kind.CYCLE or car["open_top"] else []
+        parts += [("fifth wheel", 0, "fifth wheel")] * bool(car.fifth_wheel.dp)
+        parts += [("legs", 0, "trailer legs")] * car.legs.down
+        riders = car.aboard if car.vehicle.kind is Kind.CYCLE or car.open_top else []
         parts += [("rider", n, words.crew_name(car, n)) for n in riders]
         parts += [("pedestrian", n, f"{words.crew_name(car, n)}, on foot") for n in on_foot(car)]
         for aim, n, label in parts:
@@ -77,7 +77,7 @@ def _targets(spot: Spot) -> Iterator[Option]:
 def _gunner(spot: Spot, label: str = "Done by") -> Pick:
     """Those who have yet to fire come first, and of those the driver last."""
     crew = spot.crew(lambda n: True)
-    crew.sort(key=lambda one: (spot.car[f"turn.acted.{one[2]}"], not one[2]))
+    crew.sort(key=lambda one: (spot.car.crew(one[2]).acted_this_turn, not one[2]))
     alone = len(spot.car.vehicle.crew) == 1
     return Pick(label, crew, widget=forms.HiddenInput if alone else forms.RadioSelect)
 
@@ -134,7 +134,7 @@ def _automatic(spot: Spot) -> Groups:
             f"{words.mount_name(car, n)}: turn {'off' if on else 'on'}",
             Spread(mount=n, on=not on),
         )
-        for n, on in enumerate(car[f"automatic.{n}"] for n in range(len(car.vehicle.mounts)))
+        for n, on in enumerate(car.mount(n).automatic for n in range(len(car.vehicle.mounts)))
     ]
     return {"": {"crew": _gunner(spot), "mount": Pick("Weapon", switches)}}
 
@@ -143,7 +143,7 @@ def _clips(spot: Spot) -> list[Option]:
     return [
         (f"{crew}:{n}", words.hand_name(spot.car, crew, n), Spread(crew=crew, hand=n))
         for crew, n in _hand_weapons(spot.car)
-        if spot.car[f"clips.{crew}.{n}"]
+        if spot.car.crew(crew).weapon(n).spare_clips
     ]
 
 
@@ -172,8 +172,8 @@ def _mines(spot: Spot) -> list[Option]:
         (f"{crew}:{n}", words.hand_name(car, crew, n), Spread(crew=crew, hand=n))
         for crew, n in _hand_weapons(car)
         if car.vehicle.crew[crew].carried[n].weapon.sticks
-        and car[f"hand.{crew}.{n}"]
-        and car.afoot(crew)
+        and car.crew(crew).weapon(n).ammo
+        and car.crew(crew).afoot
     ]
 
 

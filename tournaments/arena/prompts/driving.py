@@ -35,7 +35,7 @@ def _conditions(spot: Spot) -> Groups:
 
 
 def _speed(spot: Spot) -> Groups:
-    car, now = spot.car, spot.car["speed"]
+    car, now = spot.car, spot.car.speed
     most = min(now + car.vehicle.acceleration, car.vehicle.top_speed)
     shed = {now - int(mph) for mph in tables().braking if int(mph) <= now}
     speeds = sorted({*shed, *range(now + 5, most + 1, 5)})
@@ -43,7 +43,7 @@ def _speed(spot: Spot) -> Groups:
     groups: Groups = {"": {"to": to}, RARE: {"surface": surface()}}
     if car.vehicle.kind is not Kind.CYCLE:
         # Once it has stopped, the way that it last went must not be chosen out of sight.
-        groups[RARE if now else ""]["reverse"] = tick("In reverse", bool(car["reverse"]))
+        groups[RARE if now else ""]["reverse"] = tick("In reverse", car.in_reverse)
     return groups
 
 
@@ -137,7 +137,7 @@ def _hitch(spot: Spot) -> Groups:
         (f"{held}:{legs}", f"{held}, legs {legs}", Spread(coupled=coupled, legs_down=down))
         for held, coupled in (("coupled", True), ("dropped", False))
         for legs, down in (("down", True), ("up", False))
-        if (coupled, down) != (spot.car.towing, spot.car["legs_down"])
+        if (coupled, down) != (spot.car.towing, spot.car.legs.down)
     ]
     return {"": {"coupled": Pick("The trailer is left", ways)}}
 
@@ -148,7 +148,9 @@ SPEED = Prompt("Speed", _speed)
 MANEUVER = Prompt("Maneuver", _maneuver)
 HAZARD = Prompt("Hazard", _hazard)
 COLLIDE = Prompt("Collide", _collide, lambda spot: spot.others)
-BREAK_OFF = Prompt("Stop bulldozing", lambda spot: {"": {}}, lambda spot: spot.car["bulldoze.seat"])
+BREAK_OFF = Prompt(
+    "Stop bulldozing", lambda spot: {"": {}}, lambda spot: spot.car.bulldozing.target_seat
+)
 OBJECT = Prompt("Hit an object", _object)
 RUN_DOWN = Prompt("Run someone down", _run_down)
 HITCH = Prompt("Trailer and legs", _hitch, lambda spot: spot.car.vehicle.trailer)

@@ -20,7 +20,7 @@ def _weapons(spot: Spot) -> list[Option]:
 
 def _marked(spot: Spot) -> list[Option]:
     items = _items(spot, spot.car)
-    return [(str(n), name, n) for n, name, item in items if spot.car[f"item.{n}"] < item.boxes]
+    return [(str(n), name, n) for n, name, item in items if spot.car.item(n).dp < item.boxes]
 
 
 def _targets(spot: Spot) -> Iterator[Option]:

@@ -40,7 +40,7 @@ def buttons(spot: Spot) -> list[Button]:
         move = spot.arena.scenario.moves[key]
         things = things_of_kind(spot.arena, move.on) if move.on else [""]
         is_open = any(_is_open(spot, key, thing) for thing in things)
-        if not spot.who or spot.car["started"] or (move.on and is_open):
+        if not spot.who or spot.car.started or (move.on and is_open):
             found.append(Button(step, move.label, bool(move.on or move.asks), is_open))
     return found
 

@@ -42,7 +42,7 @@ class Spot:
         others = (car for car in self.arena.present() if car.who != self.who)
         return sorted(
             others,
-            key=lambda car: (bool(car.extra), car["lost.mobility"] and car["lost.firepower"]),
+            key=lambda car: (bool(car.extra), car.mobility_credited and car.firepower_credited),
         )
 
     def rivals(self) -> list[Option]:
@@ -71,7 +71,7 @@ class Spot:
         return [(str(n), words.crew_name(self.car, n), n) for n in crew if self.car.conscious(n)]
 
     def aboard(self) -> list[Option]:
-        return self.crew(lambda n: not self.car.afoot(n))
+        return self.crew(lambda n: not self.car.crew(n).afoot)
 
     def walkers(self) -> list[Option]:
         return [
@@ -95,8 +95,8 @@ class Prompt(NamedTuple):
 
 def on_foot(car: Car) -> list[int]:
     """An empty extra has no crew to be outside it, and a duellist who rides one is not walking."""
-    crew = range(bool(car["riding"]), 0 if car.extra else len(car.vehicle.crew))
-    return [n for n in crew if car.afoot(n)]
+    crew = range(bool(car.riding_seat), 0 if car.extra else len(car.vehicle.crew))
+    return [n for n in crew if car.crew(n).afoot]
 
 
 def kinds(action: type) -> list[Option]:

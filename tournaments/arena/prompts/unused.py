@@ -65,7 +65,7 @@ def _unused(tag: str, given: Given, spot: Spot) -> Iterator[Unused]:
             yield Unused(fields, f"This is only for {meant}, and “{chosen}” is chosen.")
     if tag == "object" and given.get("thing"):
         yield Unused(("dp", "weight"), "This is only for “Something else”.")
-    if tag == "speed" and given.get("to", 0) < spot.car["speed"]:
+    if tag == "speed" and given.get("to", 0) < spot.car.speed:
         yield Unused(("reverse",), "Braking does not change direction. It must stop first.")
     if tag == "fire" and only_drops(spot, given.get("mounts", ())):
         yield Unused(_AIMING, "The weapon that is chosen is dropped, and is not aimed.")
