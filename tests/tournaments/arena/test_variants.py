@@ -17,7 +17,7 @@ from rules_engine.variants.ruleset import Ruleset, preset
 from rules_engine.vehicles.entered import Rig, rig
 from rules_engine.vehicles.reentered import figures_of
 from tests import support
-from tests.tournaments.arena.conftest import CONSOLE, FIGHT, LIVE, PAGE, car, field, state
+from tests.tournaments.arena.conftest import CONSOLE, FIGHT, LIVE, PAGE, car, field, play, state
 from tests.tournaments.arena.test_console import last, send
 from tests.tournaments.test_api import V1
 from tournaments.archives.checking import check_archive
@@ -248,3 +248,12 @@ def test_a_skill_is_asked_as_a_level_on_three_dice(referee, final):
     did(referee, final, "start/ada", 4)
     assert "Level, if not" in referee.get(f"{CONSOLE}/skill/ada/").text
     assert did(referee, final, "skill/ada", 9, bonus=13).bonus == 3
+
+
+def test_figures_can_be_set_by_hand_after_two_maneuvers_in_a_phase(referee, final):
+    choose_ruleset(OPERATOR, duel=final.id, ruleset=Ruleset(maneuvers="free"))
+    drift = actions.Maneuver("ada", "drift")
+    play(field(final), [(actions.Start("ada", 60), [6]), (drift, []), (drift, [])])
+    assert car(final, "Ada").phase.maneuvers_made == 2
+    form = referee.get(f"{CONSOLE}/state/ada/").context["form"]
+    assert form.fields["figures.phase.maneuvered"].choices[0] == ("", "Now: yes")

@@ -93,7 +93,8 @@ def _figure(car: Car, slot: Slot, span: range) -> forms.Field:
     elif figure is Car.driver:
         named = [words.crew_name(car, n) for n in span]
     elif span == range(2) and figure not in _COUNTED:
-        named = ["no", "yes"]
+        # Some rules allow several maneuvers in a phase, and any number of them is a yes.
+        named, now = ["no", "yes"], min(now, 1)
     if named:
         options = [(str(n), name, n) for n, name in enumerate(named)]
         return menu(label, options, f"Now: {named[now]}")
