@@ -42,9 +42,11 @@ class PartState(Record):
 
 
 class NumberedPart(PartState):
-    def __init__(self, piece: Piece, number: int) -> None:
-        super().__init__(piece, number)
-        self.number = number
+    place: tuple[int]
+
+    @property
+    def number(self) -> int:
+        return self.place[0]
 
 
 class ArmorState(PartState):

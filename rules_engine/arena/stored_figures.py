@@ -7,6 +7,7 @@ read-only, because only an event may change the arena.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Generic, Self, TypeVar, overload
 
 from rules_engine.arena.records import Change
@@ -14,6 +15,11 @@ from rules_engine.arena.records import Change
 T = TypeVar("T")
 # Which one of several, such as a mount's number, or a section and a face.
 Place = tuple[int | str, ...]
+
+
+@lru_cache(maxsize=4096)
+def _name(pattern: str, place: Place) -> str:
+    return pattern.format(".".join(str(key) for key in place if key != ""))
 
 
 class Figure(Generic[T]):
@@ -32,15 +38,13 @@ class Figure(Generic[T]):
     def __get__(self, record: "Record | None", owner: type) -> Self | T:
         if record is None:
             return self
-        return self.decode(record.piece.stored(self.name(*record.place)))
+        return self.decode(record.figures.get(_name(self.pattern, record.place), 0))
 
     def __set__(self, record: "Record", value: T) -> None:
         record.piece.store(self.name(*record.place), self.encode(value))
 
     def name(self, *place: int | str) -> str:
-        if not place:
-            return self.pattern
-        return self.pattern.format(".".join([str(key) for key in place if key != ""]))
+        return _name(self.pattern, place)
 
     def at(self, *place: int | str) -> "Slot":
         return Slot(self, place)
@@ -110,12 +114,12 @@ class Slot:
 
 
 class Record:
-    """A group of one piece's figures. It holds no values, so it is never out of date."""
+    """A group of one piece's figures. It shares the piece's values, so it is never out of date."""
 
     place: Place = ()
 
     def __init__(self, piece: "Piece", *place: int | str) -> None:
-        self._piece, self.place = piece, place
+        self._piece, self.figures, self.place = piece, piece.figures, place
 
     @property
     def piece(self) -> "Piece":
