@@ -45,10 +45,3 @@ LISTS = [
     *_under("/api/v1/handbook/", "", "?sort=-wp", "leaders/", "records/"),
     *_under("/api/v1/handbook/", "annuals/", "annuals/2032/"),
 ]
-CACHED = [
-    "/",
-    f"/championships/{_SEASON}/",
-    f"/duels/{_DUEL}/",
-    f"/duellists/{_WHO}/",
-    "/handbook/",
-]

@@ -122,7 +122,7 @@ def main() -> None:
     table(("Load and replay", *headings), _all_replays(ids))
     table(
         ("Events a commit", "Ours, a second", "Peer, a second", "Times the peer's rate"),
-        (_appends(ids[0], size, commits) for size, commits in ((1, 100), (50, 10), (1_000, 1))),
+        (_appends(ids[0], size, commits) for size, commits in ((50, 10), (1_000, 1))),
     )
 
 

@@ -1,18 +1,16 @@
-"""Public pages and API lists on a small site and a large one, and the cost of a cached page."""
+"""Public pages and API lists on a small site and a large one."""
 
-import asyncio
 from collections.abc import Iterator
-from contextlib import closing
 from functools import partial
 from itertools import count
 from urllib.parse import quote
 
-from benchmarks.addresses import CACHED, LISTS, PAGES
-from benchmarks.serving import Browser, serving
+from benchmarks.addresses import LISTS, PAGES
+from benchmarks.serving import serving
 from benchmarks.timing import medians, table
 from tests.processes import Site, eventually
 
-ROUNDS, VISITORS, VISITS = 15, 4, 75
+ROUNDS = 15
 _PROBED = {"DJANGO_SETTINGS_MODULE": "benchmarks.probe.settings"}
 _UNSEEN = count()
 
@@ -38,31 +36,9 @@ def _compared(small: Site, large: Site, paths: list[str]) -> Iterator[list[objec
         ]
 
 
-async def _visit(site: Site, path: str) -> None:
-    with closing(Browser(site)) as browser:
-        for _ in range(VISITS):
-            reply = await browser.ask(path)
-            assert reply.status == 200, path
-            assert "etag" in reply.headers or not reply.body, f"{path} is not cached"
-
-
-def _rates(site: Site) -> Iterator[list[str]]:
-    async def visit(path: str) -> None:
-        await asyncio.gather(*(_visit(site, path) for _ in range(VISITORS)))
-
-    def run(path: str) -> None:
-        asyncio.run(visit(path))
-
-    times = medians({path: partial(run, path) for path in ["/empty/", *CACHED]}, ROUNDS)
-    for path, seconds in times.items():
-        rate, share = VISITORS * VISITS / seconds, times["/empty/"] / seconds
-        yield [f"`{path}`" if path in CACHED else "An empty view", f"{rate:,.0f}", f"{share:.2f}"]
-
-
 def measure(small: Site, large: Site) -> None:
     with serving(small, 1, 0, **_PROBED), serving(large, 1, 0, **_PROBED):
         eventually(lambda: not small.stale() and not large.stale(), 300)
         headings = ("Small, ms", "Large, ms", "Times slower", "Queries, small", "Queries, large")
         table(("Page, uncached", *headings), _compared(small, large, PAGES))
         table(("API list", *headings), _compared(small, large, LISTS))
-        table(("Cached, on the large site", "A second", "Share of an empty view's"), _rates(large))

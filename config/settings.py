@@ -66,10 +66,7 @@ if _database.get("ENGINE") == "django.db.backends.sqlite3":
         " PRAGMA recursive_triggers=ON;",
     }
 elif _database.get("ENGINE") == "django.db.backends.postgresql":
-    # Django's cursors never prepare their statements. The log's own few are worth it.
-    _database["OPTIONS"] = {"prepare_threshold": 3, "connect_timeout": 10} | _database.get(
-        "OPTIONS", {}
-    )
+    _database["OPTIONS"] = {"connect_timeout": 10} | _database.get("OPTIONS", {})
     _database["CONN_HEALTH_CHECKS"] = True
 else:
     raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host/name")

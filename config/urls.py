@@ -11,7 +11,6 @@ import tournaments.urls
 from config import views
 from config.backups import views as backups
 from config.backups.api import BackupFile, Backups
-from config.routing import ByFirstWord
 from duellists.accounts.api import Me
 from duellists.web.callers import signed_in
 from eventlog.errors import Forbidden
@@ -55,8 +54,9 @@ api: list[URLPattern | URLResolver] = [
 ]
 
 urlpatterns = [
-    ByFirstWord(*duellists.urls.urlpatterns, *tournaments.urls.urlpatterns),
-    path("api/v1/", include([ByFirstWord(*api)])),
+    path("", include(duellists.urls)),
+    path("", include(tournaments.urls)),
+    path("api/v1/", include(api)),
     path("backups/", backups.backups, name="backups"),
     path("backups/<slug:name>/", backups.download, name="download_backup"),
     path("admin/login/", admin_login),

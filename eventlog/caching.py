@@ -8,6 +8,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.cache import cache
+from django.db.models import Exists
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.cache import get_conditional_response, patch_cache_control, patch_vary_headers
@@ -15,39 +16,38 @@ from django.views.decorators.http import require_safe
 
 from eventlog import counters, showing
 from eventlog.chain import sha256
-from eventlog.database import execute_often, snapshot
+from eventlog.database import snapshot
+from eventlog.models import Counter, Publication, StaleMark
 from eventlog.summaries import Summary
 
 View = Callable[..., HttpResponse]
-
-# A page's version is SQL for one value: that of what it shows, or NULL while that is behind.
-# It may use `asked.slug`, from the address. The ORM would cost more than the rest of a hit.
-SITE_VERSION = (
-    f"SELECT value FROM eventlog_counter WHERE name = '{counters.POSITION}'"
-    " AND NOT EXISTS (SELECT 1 FROM eventlog_stalemark)"
-)
-# For a page that holds the site's own address, which differs by how it was reached.
-NEVER_CACHED = "SELECT NULL"
+# From the slug in a page's address to the version of what it shows. None means "do not cache".
+Version = Callable[[str], int | str | None]
 
 _LARGEST_CACHED = 512 * 1024
 _DRAWING = [Lock() for _ in range(256)]
 
 
-def published(summary: Summary, key: str) -> str:
-    """SQL for the position that a summary is as of, or NULL while behind. `key` is a column."""
-    where = f"summary = '{summary.name}' AND \"key\" = {key}"
-    return (
-        f"(SELECT position FROM eventlog_publication WHERE {where}"
-        f" AND NOT EXISTS (SELECT 1 FROM eventlog_stalemark WHERE {where}))"
-    )
+def site_version(slug: str) -> int | None:
+    """The log's position, or None while any summary is behind."""
+    position = Counter.objects.filter(~Exists(StaleMark.objects.all()), name=counters.POSITION)
+    return position.values_list("value", flat=True).first()
 
 
-def public_page(version: str = SITE_VERSION) -> Callable[[View], View]:
+def never_cached(slug: str) -> None:
+    """For a page that holds the site's own address, which differs by how it was reached."""
+
+
+def published(summary: Summary, key: str) -> int | None:
+    """The position that a summary is as of, or None while it is behind."""
+    # One query, or a worker could clear the marks after the old position had been read.
+    marks = StaleMark.objects.filter(summary=summary.name, key=key)
+    current = Publication.objects.filter(~Exists(marks), summary=summary.name, key=key)
+    return current.values_list("position", flat=True).first()
+
+
+def public_page(version: Version = site_version) -> Callable[[View], View]:
     """Draw a page from one snapshot. For visitors with no session, cache it and answer ETags."""
-    asking = (
-        f"SELECT value, ({version}) FROM eventlog_counter, (SELECT CAST(%s AS TEXT) AS slug) asked"
-        f" WHERE name = '{counters.EPOCH}'"
-    )
 
     def decorate(view: View) -> View:
         @require_safe
@@ -59,12 +59,12 @@ def public_page(version: str = SITE_VERSION) -> Callable[[View], View]:
                 with snapshot():
                     return _revalidated(view(request, **kwargs), private=True)
             # A hit needs no snapshot: whatever is kept under a tag was drawn from one.
-            etag = _etag(request, asking, kwargs.get("slug"))
+            etag = _etag(request, version, kwargs.get("slug", ""))
             if etag and (response := _kept(request, etag)):
                 return response
             # A table's spectators all ask at once. One draws the page, and the rest find it kept.
             with _turn(etag), snapshot():
-                etag = etag and _etag(request, asking, kwargs.get("slug"))
+                etag = etag and _etag(request, version, kwargs.get("slug", ""))
                 if etag and (response := _kept(request, etag)):
                     return response
                 return _keep(_revalidated(view(request, **kwargs)), etag)
@@ -74,12 +74,13 @@ def public_page(version: str = SITE_VERSION) -> Callable[[View], View]:
     return decorate
 
 
-def _etag(request: HttpRequest, asking: str, slug: str | None) -> str | None:
-    if slug and (screen := showing.screen()):
-        slug = screen.stored_slug(slug)
-    [(epoch, version)] = execute_often(asking, [slug])
+def _etag(request: HttpRequest, version_of: Version, slug: str) -> str | None:
+    # The screen must not look up what is hidden until the page's snapshot has begun.
+    with showing.as_stored():
+        version = version_of(slug)
     if version is None:
         return None
+    epoch = counters.read(counters.EPOCH)
     # Some figures follow the calendar, and so change overnight with no event.
     calendar = (timezone.localdate(), settings.YEAR_OFFSET)
     address = (request.scheme, request.path, *map(request.META.get, ("HTTP_HOST", "QUERY_STRING")))

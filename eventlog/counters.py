@@ -2,7 +2,7 @@
 
 import secrets
 
-from eventlog.database import execute_often
+from eventlog.database import execute
 from eventlog.models import Counter
 
 # Locked first, by any command that hands out or relies on a name, slug or number.
@@ -22,9 +22,10 @@ def create() -> None:
 
 
 def advance(name: str, by: int = 1) -> int:
+    # The ORM cannot return what it has updated.
     sql = "UPDATE eventlog_counter SET value = value + %s WHERE name = %s RETURNING value"
-    return int(execute_often(sql, [by, name])[0][0])
+    return int(execute(sql, [by, name])[0][0])
 
 
 def read(name: str) -> int:
-    return int(execute_often("SELECT value FROM eventlog_counter WHERE name = %s", [name])[0][0])
+    return Counter.objects.get(name=name).value

@@ -1,13 +1,11 @@
 """The few things that SQLite and PostgreSQL must be asked for differently."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache
 from itertools import islice
 from typing import Any, TypeVar
 
-import psycopg
-from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db import connection, transaction
 
 T = TypeVar("T")
 
@@ -59,40 +57,20 @@ def execute(sql: str, params: Iterable[Any] | None = None) -> list[Any]:
         return list(cursor.fetchall()) if cursor.description else []
 
 
-def execute_often(sql: str, params: Sequence[Any]) -> list[Any]:
-    """For the few statements of every command. Django's cursor would take longer than they do."""
-    wrapper = connections[DEFAULT_DB_ALIAS]
-    if wrapper.queries_logged or wrapper.execute_wrappers or wrapper.connection is None:
-        return execute(sql, params)
-    wrapper.validate_no_broken_transaction()
-    with wrapper.wrap_database_errors:
-        if wrapper.vendor != "postgresql":
-            return list(wrapper.connection.execute(sql.replace("%s", "?"), params))
-        cursor = psycopg.Cursor(wrapper.connection).execute(sql, params, binary=True)
-        return cursor.fetchall() if cursor.rownumber is not None else []
-
-
 def insert(table: str, columns: Iterable[str], rows: Iterable[Iterable[Any]]) -> None:
     """Plain rows in bulk. The ORM takes several times as long, with the write lock held."""
     if not (listed := [tuple(row) for row in rows]):
         return
-    target, marks = _target(table, tuple(columns)), f"({placeholders(len(listed[0]))})"
-    if len(listed) == 1:
-        execute_often(f"INSERT INTO {target} VALUES {marks}", listed[0])
-        return
+    quoted = connection.ops.quote_name
+    target = f"{quoted(table)} ({', '.join(map(quoted, columns))})"
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if is_postgresql():
             with cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in listed:
                     copy.write_row(row)
         else:
-            cursor.executemany(f"INSERT INTO {target} VALUES {marks}", listed)
-
-
-@cache
-def _target(table: str, columns: tuple[str, ...]) -> str:
-    quoted = connection.ops.quote_name
-    return f"{quoted(table)} ({', '.join(map(quoted, columns))})"
+            marks = placeholders(len(listed[0]))
+            cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", listed)
 
 
 def placeholders(count: int) -> str:

@@ -8,10 +8,9 @@ from operator import attrgetter
 from typing import Any
 
 from django.db import connection
-from django.db.models import DateField, Field, Model
+from django.db.models import DateField, Field, Model, QuerySet
 
 from eventlog.database import batched, insert
-from eventlog.lookups import rows_where
 from eventlog.streams import KINDS, History, Mark, StreamKind
 
 
@@ -27,7 +26,7 @@ class Difference:
 
     def apply(self) -> None:
         if self.stored:
-            self.model._default_manager.filter(**{f"{self.column}__in": self.owners}).delete()
+            _owned_by(self.model, self.column, self.owners).delete()
         if self.wanted:
             fields = _fields(self.model)
             rows = _database_values(fields, self.wanted)
@@ -39,7 +38,7 @@ def compare(
 ) -> Difference:
     """`column` says which owner each row belongs to. At most one batch of owners at a time."""
     fresh = _by_owner(wanted, column)
-    stored = _by_owner(rows_where(model, column, owners), column)
+    stored = _by_owner(_owned_by(model, column, owners), column)
     values = attrgetter(*compared_columns(model))
     difference = Difference(model, column, [], [], [])
     for owner in owners:
@@ -57,8 +56,7 @@ def differing(
     """Only the owners that `compare` would find. The stored rows are never all in memory."""
     names = compared_columns(model)
     owed = Counter(map(attrgetter(*names), wanted))
-    stored = model._default_manager.filter(**{f"{column}__in": owners})
-    owed.subtract(stored.order_by().values_list(*names).iterator())
+    owed.subtract(_owned_by(model, column, owners).values_list(*names).iterator())
     return sorted({row[names.index(column)] for row, count in owed.items() if count})
 
 
@@ -105,6 +103,10 @@ def _database_values(fields: Sequence["Field[Any, Any]"], rows: Iterable[Model])
             for row in table:
                 row[index] = prepared(row[index])
     return table
+
+
+def _owned_by(model: type[Model], column: str, owners: Sequence[str]) -> QuerySet[Model]:
+    return model._base_manager.filter(**{f"{column}__in": owners}).order_by()
 
 
 def _by_owner(rows: Iterable[Model], column: str) -> dict[str, list[Model]]:

@@ -28,9 +28,6 @@ class Screen(Protocol):
     def message(self, text: str, streams: Iterable[str]) -> str:
         """A refusal, which may quote what these streams hold."""
 
-    def stored_slug(self, shown: str) -> str:
-        """The slug that an address stands for."""
-
     def forget(self) -> None:
         """Something was written, so what it has looked up may be out of date."""
 

@@ -13,16 +13,17 @@ import msgspec
 
 from eventlog import codec, counters, showing
 from eventlog.chain import Envelope
-from eventlog.database import batched, execute, execute_often, insert, is_postgresql, placeholders
+from eventlog.database import batched, execute, insert, is_postgresql, placeholders
 from eventlog.errors import NotFound
 from eventlog.models import Head, StoredEvent
 from eventlog.streams import Entry, History, S, StreamKind
 
 _COLUMNS = Envelope.__struct_fields__
 _REPLAY = (
-    'SELECT type, "schema", payload, position, recorded_at, actor, {} '
+    'SELECT type, "schema", payload, position, recorded_at, actor, hash, stream '
     "FROM eventlog_event WHERE {} ORDER BY stream, version"
 )
+_HASH, _STREAM = -2, -1
 _MOST_RECALLED = 100
 _recent: dict[str, History[Any]] = {}
 _recent_lock = threading.Lock()
@@ -46,10 +47,10 @@ def load_many(
     histories: dict[str, History[S]] = {}
     for batch in batched(ids):
         where = f"stream IN ({placeholders(len(batch))}) {_up_to(as_of)}"
-        rows = execute(_REPLAY.format("hash, stream", where), map(kind.stream, batch))
-        for stream, events in groupby(rows, itemgetter(-1)):
+        rows = execute(_REPLAY.format(where), map(kind.stream, batch))
+        for stream, events in groupby(rows, itemgetter(_STREAM)):
             history = History(kind, stream.partition(":")[2], kind.start())
-            histories[history.id] = showing.shown(_fold(history, [row[:-1] for row in events]))
+            histories[history.id] = showing.shown(_fold(history, list(events)))
     return histories
 
 
@@ -81,14 +82,10 @@ def recalled(kind: StreamKind[S], id: str) -> Iterator[History[S]]:
 
 def _resume(history: History[S], as_of: int | None = None) -> bool:
     """Fold in what has been stored since. False if it is no longer the start of its stream."""
-    stream, since, within = history.stream, history.version, f"stream = %s {_up_to(as_of)}"
-    # Only the two ends' hashes are needed, and a hash is a sixth of the fetch.
-    last = f"SELECT MAX(version) FROM eventlog_event WHERE {within}"
-    hashes = f"CASE WHEN version = %s OR version = ({last}) THEN hash END"
-    sql = _REPLAY.format(hashes, f"{within} AND version >= %s")
-    rows = execute_often(sql, (since, stream, stream, since))
+    where = f"stream = %s AND version >= %s {_up_to(as_of)}"
+    rows = execute(_REPLAY.format(where), (history.stream, history.version))
     # The hash differs if the transaction that wrote its last event was rolled back.
-    if history.version and not (rows and rows.pop(0)[-1] == history.hash):
+    if history.version and not (rows and rows.pop(0)[_HASH] == history.hash):
         return False
     _fold(history, rows)
     return True
@@ -97,11 +94,11 @@ def _resume(history: History[S], as_of: int | None = None) -> bool:
 def _fold(history: History[S], rows: list[Any]) -> History[S]:
     evolve, state, keep = history.kind.evolve, history.state, history.entries.append
     reader = codec.READERS.get
-    for type_name, schema, payload, position, recorded_at, actor, _ in rows:
+    for type_name, schema, payload, position, recorded_at, actor, _hash, _stream in rows:
         read = reader((type_name, schema))
         evolve(state, event := read(payload) if read else codec.decode(type_name, schema, payload))
         keep(Entry(event, position, recorded_at, actor))
-    history.hash = rows[-1][-1] if rows else history.hash
+    history.hash = rows[-1][_HASH] if rows else history.hash
     return history
 
 
@@ -110,8 +107,8 @@ def _up_to(position: int | None) -> str:
 
 
 def version(kind: StreamKind[Any], id: str) -> int:
-    rows = execute("SELECT version FROM eventlog_head WHERE stream = %s", [kind.stream(id)])
-    return int(rows[0][0]) if rows else 0
+    head = Head.objects.filter(stream=kind.stream(id)).first()
+    return head.version if head else 0
 
 
 def last_position(kind: StreamKind[Any], id: str) -> int:
@@ -154,7 +151,7 @@ def lock(exclusive: Iterable[str], shared: Iterable[str] = ()) -> dict[str, int]
             sql = "SELECT stream, version FROM eventlog_head "
             sql += f"WHERE stream IN ({placeholders(len(batch))}) ORDER BY stream"
             # On SQLite an IMMEDIATE transaction already holds the only write lock.
-            versions.update(execute_often(f"{sql} FOR {mode}" if is_postgresql() else sql, batch))
+            versions.update(execute(f"{sql} FOR {mode}" if is_postgresql() else sql, batch))
     return versions
 
 
@@ -181,8 +178,8 @@ def append(histories: Sequence[History[Any]], *, actor: str, command: str) -> No
     insert_heads((h.stream, h.version, h.hash) for h in histories if h.stream in new_streams)
     for history in histories:
         if history.stream not in new_streams:
-            sql = "UPDATE eventlog_head SET version = %s, hash = %s WHERE stream = %s"
-            execute_often(sql, (history.version, history.hash, history.stream))
+            head = Head.objects.filter(stream=history.stream)
+            head.update(version=history.version, hash=history.hash)
 
 
 def insert_events(envelopes: Iterable[Envelope]) -> None:

@@ -124,14 +124,6 @@ class DuelState:
 
 def evolve(duel: DuelState, event: Event) -> None:
     duel.entries += 1
-    # First, as nearly every event is one.
-    if type(event) is scoring.PlayRecorded and duel.played:
-        duel.played.add(duel.entries, event)
-    else:
-        _evolve_other(duel, event)
-
-
-def _evolve_other(duel: DuelState, event: Event) -> None:
     match event:
         case DuelOpened():
             duel.club, duel.championship = event.club, event.championship

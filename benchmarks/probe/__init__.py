@@ -1,1 +1,1 @@
-"""The real settings and routes, with two more routes that only `benchmarks.pages` serves."""
+"""The real settings and routes, with one more route that only `benchmarks.pages` serves."""

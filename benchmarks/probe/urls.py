@@ -7,10 +7,6 @@ from django.urls import path, resolve
 from config import urls
 
 
-def empty(request: HttpRequest) -> HttpResponse:
-    return HttpResponse()
-
-
 def queries(request: HttpRequest) -> HttpResponse:
     """How many statements the view at `?of=` runs."""
     asked = RequestFactory().get(request.GET["of"], HTTP_HOST=request.get_host())
@@ -21,5 +17,4 @@ def queries(request: HttpRequest) -> HttpResponse:
     return HttpResponse(str(len(run)))
 
 
-# First, so that the empty view pays nothing for the site's own routes.
-urlpatterns = [path("empty/", empty), *urls.urlpatterns, path("queries/", queries)]
+urlpatterns = [*urls.urlpatterns, path("queries/", queries)]

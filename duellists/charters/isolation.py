@@ -7,14 +7,15 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
+from django.db.models import Q
+
 from duellists.clubs.models import Club
 from duellists.clubs.projection import CLUB
 from duellists.naming import Named
 from duellists.roster.models import Duellist
 from duellists.roster.projection import DUELLIST
 from eventlog import codec
-from eventlog.database import execute_often
-from eventlog.lookups import rows_where
+from eventlog.database import batched
 from eventlog.streams import History
 from rules_engine.errors import Refused
 
@@ -26,11 +27,11 @@ SUSPENDED = "This club is suspended, so it can name no other club's duellist."
 
 def keep_clubs_apart(saving: Sequence[History[Any]]) -> None:
     """One of the write path's `GUARDS`, so it is shown every command before the append."""
-    sql = "SELECT id, approved FROM duellists_club WHERE suspended OR NOT approved"
-    if not (restricted := execute_often(sql, [])):
+    restricted = Club.objects.filter(Q(suspended=True) | Q(approved=False))
+    if not restricted:
         return
-    unapproved = {id for id, approved in restricted if not approved}
-    suspended = {id for id, approved in restricted if approved}
+    unapproved = {club.id for club in restricted if not club.approved}
+    suspended = {club.id for club in restricted if club.approved}
     ids_in = {history: _ids_in(history) for history in saving if history.kind is not CLUB}
     rows = _rows_with({id for ids in ids_in.values() for id in ids})
     for history, ids in ids_in.items():
@@ -72,7 +73,8 @@ def _rows_with(ids: Collection[str]) -> dict[str, Named]:
     found: dict[str, Named] = {}
     for model in Named.__subclasses__():
         missing = [id for id in ids if id not in found]
-        found.update((row.id, row) for row in rows_where(model, "id", missing))
+        for batch in batched(missing):
+            found.update(model.objects.in_bulk(batch))
     return found
 
 

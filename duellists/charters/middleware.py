@@ -2,10 +2,10 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 
+from duellists.clubs.models import Club
 from duellists.clubs.roles import Duty, clubs_where
 from duellists.web.callers import caller_of
 from eventlog import sight
-from eventlog.database import execute_often
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -23,8 +23,8 @@ def hide_unapproved_clubs(get_response: Handler) -> Handler:
 
 def _hidden_from(request: HttpRequest) -> set[str]:
     # Not `Club.objects`, which would ask for the very answer that is being worked out.
-    rows = execute_often("SELECT id FROM duellists_club WHERE NOT approved", [])
-    if not rows or (caller := caller_of(request)).is_administrator:
+    unapproved = set(Club._base_manager.filter(approved=False).values_list("id", flat=True))
+    if not unapproved or (caller := caller_of(request)).is_administrator:
         return set()
     own = clubs_where(caller.id, Duty.SCORE) if caller.id else []
-    return {id for (id,) in rows}.difference(own)
+    return unapproved.difference(own)

@@ -7,7 +7,6 @@ from django.db.models import QuerySet
 
 from duellists.clubs.models import ClubRole
 from eventlog.errors import Forbidden
-from eventlog.lookups import rows_where
 from eventlog.operations import Caller
 from rules_engine.clubs import Role
 
@@ -27,8 +26,7 @@ def clubs_where(account: str, duty: Duty) -> QuerySet[ClubRole, Any]:
 def may(caller: Caller, duty: Duty, club: str) -> bool:
     if caller.is_administrator:
         return True
-    held = rows_where(ClubRole, "account", [caller.id]) if caller.id else []
-    return any(one.club_id == club and one.role in duty.value for one in held)
+    return bool(caller.id) and clubs_where(caller.id, duty).filter(club=club).exists()
 
 
 def require(caller: Caller, duty: Duty, club: str) -> None:

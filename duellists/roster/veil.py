@@ -14,7 +14,6 @@ from django.utils.crypto import salted_hmac
 
 from duellists.naming import SLUG_LENGTH, SLUG_STEM_LENGTH, slug_words
 from duellists.roster.models import HiddenName
-from eventlog.database import execute_often
 from rules_engine.plays.board import Board
 from rules_engine.programmes.presets import presets
 from rules_engine.scales import scale
@@ -55,9 +54,6 @@ class Hidden(NamedTuple):
 
 
 def everyone_hidden() -> list[Hidden]:
-    # Every play asks, and building the real query costs more than the play's own work.
-    if not execute_often("SELECT 1 FROM duellists_hiddenname LIMIT 1", []):
-        return []
     rows = HiddenName.objects.order_by("pk").values_list(
         "names", "slug", "clubs", "duellist__club", "duellist__former_clubs_json"
     )

@@ -12,10 +12,10 @@ from tournaments.arena.grouping import grouped
 from tournaments.arena.secrecy import is_revealed, require_referee
 from tournaments.arena.view import FightView, viewed
 from tournaments.duels.models import Duel
-from tournaments.duels.versions import DUEL_VERSION
+from tournaments.duels.versions import duel_version
 
 
-@public_page(DUEL_VERSION)
+@public_page(duel_version)
 def fight(request: HttpRequest, slug: str) -> HttpResponse:
     """The view from the stands, with as much more as this viewer may see."""
     duel = get_object_or_404(Duel.objects.select_related("championship"), slug=slug)

@@ -15,11 +15,11 @@ from tournaments.standings.summary import STANDINGS
 
 _Round = TypeVar("_Round")
 
-# Every event of its own, and every duel begun or ended, outdates its standings.
-CHAMPIONSHIP_VERSION = (
-    f"SELECT {published(STANDINGS, 'c.id')} FROM tournaments_championship c"
-    " WHERE c.slug = asked.slug"
-)
+
+def championship_version(slug: str) -> int | None:
+    """Every event of its own, and every duel begun or ended, outdates its standings."""
+    id = Championship._base_manager.filter(slug=slug).values_list("id", flat=True).first()
+    return published(STANDINGS, id) if id else None
 
 
 def visible(request: HttpRequest, slug: str) -> Championship:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from duellists.clubs.projection import CLUB
 from duellists.clubs.roles import Duty, require
 from eventlog import store
-from eventlog.database import execute_often
 from eventlog.errors import NotFound
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
@@ -111,8 +110,7 @@ def locked_duel(
 
 
 def parent_lock(duel: str) -> list[str]:
-    rows = execute_often("SELECT championship_id FROM tournaments_duel WHERE id = %s", [duel])
-    return _parent(rows[0][0] if rows else None)
+    return _parent(Duel.objects.filter(id=duel).values_list("championship", flat=True).first())
 
 
 def _parent(championship: str | None) -> list[str]:

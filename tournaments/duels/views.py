@@ -27,7 +27,7 @@ from tournaments.duels.forms import SheetForm, initial_of, repeat_answer
 from tournaments.duels.models import Duel
 from tournaments.duels.names import checked_lines
 from tournaments.duels.projection import DUEL, conditions_of
-from tournaments.duels.versions import DUEL_VERSION
+from tournaments.duels.versions import duel_version
 from tournaments.programmes.starting import heat_to_start, roll_of
 from tournaments.protests.operations import protesters
 from tournaments.rulings.strikes import rulings_on
@@ -35,7 +35,7 @@ from tournaments.standings.moments import asked_for
 from tournaments.watching.views import played_duel
 
 
-@public_page(DUEL_VERSION)
+@public_page(duel_version)
 def duel(request: HttpRequest, slug: str) -> HttpResponse:
     row = get_object_or_404(Duel.objects.select_related("club", "championship"), slug=slug)
     if row.scale_name:
@@ -76,7 +76,7 @@ def _corrections(history: History[Any], names: dict[str, str]) -> Iterator[tuple
         duels.evolve(state, event)
 
 
-@public_page(DUEL_VERSION)
+@public_page(duel_version)
 def duel_download(request: HttpRequest, slug: str, format: str) -> HttpResponse:
     row = get_object_or_404(Duel, slug=slug)
     return download(duel_table(row, asked_for(request).as_of), format)

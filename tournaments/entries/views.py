@@ -16,7 +16,7 @@ from eventlog.operations import Caller
 from rules_engine.errors import Problem, Refused
 from rules_engine.programmes import entering
 from rules_engine.programmes.proceedings import Car
-from tournaments.championships.finding import CHAMPIONSHIP_VERSION, frame, visible
+from tournaments.championships.finding import championship_version, frame, visible
 from tournaments.championships.models import Championship
 from tournaments.duels.names import checked_names
 from tournaments.entries import operations
@@ -51,7 +51,7 @@ _OUTCOMES = {
 }
 
 
-@public_page(CHAMPIONSHIP_VERSION)
+@public_page(championship_version)
 def entrants_page(request: HttpRequest, slug: str) -> HttpResponse:
     championship = visible(request, slug)
     context, showing = frame(request, championship, "entrants"), Showing(championship, False)

@@ -20,7 +20,7 @@ from rules_engine.divisions import division_title
 from rules_engine.errors import Refused
 from rules_engine.vehicles.check_in import Verdict, division_in, divisions_of
 from rules_engine.vehicles.notation.printer import print_design
-from tournaments.championships.finding import CHAMPIONSHIP_VERSION, frame, visible
+from tournaments.championships.finding import championship_version, frame, visible
 from tournaments.championships.models import Championship
 from tournaments.entries.listing import entrant_called
 from tournaments.garages import operations, queries
@@ -107,7 +107,7 @@ def _berth(request: HttpRequest, slug: str, duellist: str, duty: Duty | None = N
         raise Http404 from refusal
 
 
-@public_page(CHAMPIONSHIP_VERSION)
+@public_page(championship_version)
 def entrant_cars(request: HttpRequest, slug: str, duellist: str) -> HttpResponse:
     berths = list(_berths(request, slug, duellist).values())
     championship, entrant = berths[0].championship, berths[0].duellist

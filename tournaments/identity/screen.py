@@ -13,7 +13,7 @@ import msgspec
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 
-from duellists.naming import Named, stand_in_id, stand_in_slug
+from duellists.naming import Named, stand_in_slug
 from duellists.roster.projection import DUELLIST
 from duellists.roster.veil import BLANK, Hidden, Veil, everyone_hidden, texts_in
 from eventlog import codec, showing, store
@@ -21,7 +21,7 @@ from eventlog.streams import KINDS, History
 from rules_engine.event import Event
 from rules_engine.scenarios.staging import id_of
 from tournaments.identity import scope
-from tournaments.identity.columns import addressed_models, text_columns
+from tournaments.identity.columns import text_columns
 
 
 class NameScreen:
@@ -99,13 +99,6 @@ class NameScreen:
         for typed, shown in sorted(quotable, key=lambda pair: -len(pair[0])):
             text = text.replace(typed, shown)
         return text
-
-    def stored_slug(self, shown: str) -> str:
-        if id := stand_in_id(shown):
-            for model in addressed_models():
-                if slug := model.objects.filter(id=id).values_list("slug", flat=True).first():
-                    return str(slug)
-        return shown
 
 
 def screen_requests(

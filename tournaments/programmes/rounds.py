@@ -18,7 +18,7 @@ from rules_engine.errors import Refused
 from rules_engine.programmes import deciding, drawing
 from rules_engine.programmes.reseating import Seat
 from rules_engine.text import counted
-from tournaments.championships.finding import CHAMPIONSHIP_VERSION, frame, numbered, visible
+from tournaments.championships.finding import championship_version, frame, numbered, visible
 from tournaments.championships.models import Championship
 from tournaments.contracts.queries import options_of
 from tournaments.duels.models import Duel
@@ -36,7 +36,7 @@ def round_of(championship: Championship, number: int, insider: bool) -> RoundVie
     return numbered(Showing(championship, insider).rounds, number)
 
 
-@public_page(CHAMPIONSHIP_VERSION)
+@public_page(championship_version)
 def round_page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     championship = visible(request, slug)
     context = frame(request, championship, "programme")

@@ -16,7 +16,7 @@ from duellists.web.forms import form_page, refusal_as_message
 from eventlog.caching import public_page
 from eventlog.operations import Caller
 from rules_engine.programmes.programme import Phase, Stage
-from tournaments.championships.finding import CHAMPIONSHIP_VERSION, frame, numbered, visible
+from tournaments.championships.finding import championship_version, frame, numbered, visible
 from tournaments.championships.models import Championship
 from tournaments.championships.operations import edit_championship
 from tournaments.programmes import operations
@@ -26,7 +26,7 @@ from tournaments.programmes.showing import Showing
 from tournaments.programmes.troubles import troubles
 
 
-@public_page(CHAMPIONSHIP_VERSION)
+@public_page(championship_version)
 def programme(request: HttpRequest, slug: str) -> HttpResponse:
     championship = visible(request, slug)
     context = frame(request, championship, "programme")

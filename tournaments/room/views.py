@@ -9,8 +9,8 @@ from duellists.clubs.models import Club
 from duellists.web.callers import caller_of
 from duellists.web.codes import code_for
 from duellists.web.paging import page_of
-from eventlog.caching import NEVER_CACHED, public_page
-from tournaments.championships.finding import CHAMPIONSHIP_VERSION, frame, visible
+from eventlog.caching import never_cached, public_page
+from tournaments.championships.finding import championship_version, frame, visible
 from tournaments.championships.models import Championship
 from tournaments.programmes.rounds import round_of
 from tournaments.programmes.showing import Showing
@@ -26,7 +26,7 @@ _FRAMEABLE = "default-src 'self'; script-src 'none'; base-uri 'none'; form-actio
 _MOST_IN_A_FEED = 200
 
 
-@public_page(CHAMPIONSHIP_VERSION)
+@public_page(championship_version)
 def where(request: HttpRequest, slug: str) -> HttpResponse:
     championship, query = visible(request, slug), request.GET.get("q", "")
     rows = whereabouts(Showing(championship, False), query)
@@ -36,7 +36,7 @@ def where(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "room/where.html", frame(request, championship, "where") | context)
 
 
-@public_page(CHAMPIONSHIP_VERSION)
+@public_page(championship_version)
 def ranks(request: HttpRequest, slug: str) -> HttpResponse:
     championship = visible(request, slug)
     rounds, rows = rank_by_round(current_season(championship.id))
@@ -48,7 +48,7 @@ def ranks(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "room/ranks.html", frame(request, championship, "ranks") | context)
 
 
-@public_page(NEVER_CACHED)
+@public_page(never_cached)
 def share(request: HttpRequest, slug: str) -> HttpResponse:
     championship = visible(request, slug)
     context = {
@@ -61,7 +61,7 @@ def share(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "room/share.html", frame(request, championship, "share") | context)
 
 
-@public_page(NEVER_CACHED)
+@public_page(never_cached)
 def print_round(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     championship = visible(request, slug)
     context = frame(request, championship, "")
@@ -70,7 +70,7 @@ def print_round(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     return render(request, "room/print_round.html", context)
 
 
-@public_page(NEVER_CACHED)
+@public_page(never_cached)
 def print_standings(request: HttpRequest, slug: str) -> HttpResponse:
     championship = visible(request, slug)
     context = _table(championship) | {"code": code_for(request, championship.get_absolute_url())}
@@ -78,7 +78,7 @@ def print_standings(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @xframe_options_exempt
-@public_page(CHAMPIONSHIP_VERSION)
+@public_page(championship_version)
 def embed(request: HttpRequest, slug: str) -> HttpResponse:
     context = _table(get_object_or_404(Championship.public(), slug=slug))
     response = render(request, "room/embed.html", context)
@@ -86,13 +86,13 @@ def embed(request: HttpRequest, slug: str) -> HttpResponse:
     return response
 
 
-@public_page(NEVER_CACHED)
+@public_page(never_cached)
 def calendar(request: HttpRequest, slug: str) -> HttpResponse:
     championship = visible(request, slug)
     return feed(request, championship.name, [championship])
 
 
-@public_page(NEVER_CACHED)
+@public_page(never_cached)
 def club_calendar(request: HttpRequest, slug: str) -> HttpResponse:
     club = get_object_or_404(Club, slug=slug)
     return feed(request, club.name, Championship.public().filter(club=club)[:_MOST_IN_A_FEED])

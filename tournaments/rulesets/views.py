@@ -11,10 +11,10 @@ from duellists.web.forms import Act, form_page
 from eventlog.caching import public_page
 from eventlog.operations import Caller
 from rules_engine.variants.ruleset import CLASSIC, Ruleset, shipped
-from tournaments.championships.finding import CHAMPIONSHIP_VERSION, frame, numbered, visible
+from tournaments.championships.finding import championship_version, frame, numbered, visible
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
-from tournaments.duels.versions import DUEL_VERSION
+from tournaments.duels.versions import duel_version
 from tournaments.rulesets import operations, queries
 from tournaments.rulesets.chart import odds_drawn
 from tournaments.rulesets.forms import BuildForm, RulesetPicker
@@ -36,7 +36,7 @@ def preset(request: HttpRequest, key: str) -> HttpResponse:
     return render(request, "rulesets/preset.html", context)
 
 
-@public_page(DUEL_VERSION)
+@public_page(duel_version)
 def of_duel(request: HttpRequest, slug: str) -> HttpResponse:
     duel = get_object_or_404(Duel, slug=slug)
     scores = duel.is_open and duties(caller_of(request), duel.club_id)["score"]
@@ -44,7 +44,7 @@ def of_duel(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "rulesets/duel.html", context)
 
 
-@public_page(CHAMPIONSHIP_VERSION)
+@public_page(championship_version)
 def of_championship(request: HttpRequest, slug: str) -> HttpResponse:
     championship = visible(request, slug)
     context = frame(request, championship, "rules") | queries.championship_rules(championship)

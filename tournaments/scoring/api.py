@@ -17,7 +17,6 @@ from duellists.roster.asking import reporting
 from duellists.roster.lookalikes import Likeness
 from duellists.web import api
 from eventlog import sight, store
-from eventlog.lookups import row_where
 from eventlog.operations import Caller
 from rules_engine.duels import Heading
 from rules_engine.plays.placing import Call
@@ -56,7 +55,8 @@ class Scoring(api.Resource):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         if isinstance(request.auth, ScoringPass) and sight.hidden_owners():
-            duel = row_where(Duel, "id", request.auth.duel)
+            # The default manager leaves out the duel until its club has been admitted.
+            duel = Duel._base_manager.filter(id=request.auth.duel).first()
             if duel and duel.slug == kwargs.get("slug"):
                 sight.admit(duel.club_id)
 
@@ -217,10 +217,6 @@ class Scoring(api.Resource):
         return Response(status=status.HTTP_204_NO_CONTENT)
 
     def _id(self) -> str:
-        duel = row_where(Duel, "slug", self.kwargs["slug"])
-        # A duel whose slug spells a hidden name is shown with another, and only that leads to it.
-        if duel and duel.slug == self.kwargs["slug"] and duel.club_id not in sight.hidden_owners():
-            return duel.id
         return str(self.get_object().id)
 
     def _view(self) -> DuelView:

@@ -1,12 +1,10 @@
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
-from django.utils import timezone
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 
-from eventlog.lookups import row_where
 from tournaments.scoring.models import ScoringPass
 from tournaments.scoring.passes import LAPSED
 
@@ -15,8 +13,7 @@ class PassAuthentication(TokenAuthentication):
     keyword = "Pass"
 
     def authenticate_credentials(self, key: str) -> tuple[AnonymousUser, ScoringPass]:
-        found = row_where(ScoringPass, "id", ScoringPass.id_of(key))
-        if found and found.expires_at > timezone.now():
+        if found := ScoringPass.valid().filter(id=ScoringPass.id_of(key)).first():
             return AnonymousUser(), found
         raise AuthenticationFailed(LAPSED)
 

@@ -7,7 +7,6 @@ import msgspec
 
 from duellists.clubs.roles import Duty, require
 from eventlog.errors import Conflict, NotFound
-from eventlog.lookups import rows_where
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
 from rules_engine import duels
@@ -81,7 +80,7 @@ def send_tap(writer: Writer, *, duel: str, tap: Tap) -> str:
     played = scoring_of(history)
     if tap.id in played.taps:
         return STORED
-    if any(held.tap == tap.id for held in rows_where(HeldTap, "duel", [duel])):
+    if HeldTap.objects.filter(duel=duel, tap=tap.id).exists():
         return HELD
     try:
         _carry_out(writer, history, tap)

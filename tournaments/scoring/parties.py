@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from duellists.roster.models import Duellist
-from eventlog.lookups import rows_where
 from rules_engine.errors import Refused
 from rules_engine.plays.play import Play
 from rules_engine.text import name_key
@@ -16,7 +15,7 @@ def among_entrants(play: Play, entrants: Iterable[str]) -> Play:
     ids = set(entrants)
     if {play.duellist, play.target, *play.shared_with} <= ids | {""}:
         return play
-    known = rows_where(Duellist, "id", ids)
+    known = Duellist.objects.filter(id__in=ids)
 
     def resolve(written: str, field: str) -> str:
         found = [one.id for one in known if written in (one.id, one.slug)]

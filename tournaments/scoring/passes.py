@@ -1,10 +1,9 @@
 from datetime import timedelta
 
-from django.db import connection
 from django.utils import timezone
 
+from duellists.accounts.models import Account
 from duellists.clubs.roles import Duty, may, require
-from eventlog.database import execute_often
 from eventlog.errors import Forbidden
 from eventlog.operations import Caller, Writer, operation
 from rules_engine.errors import Refused
@@ -38,13 +37,7 @@ def require_scorer(caller: Caller, club: str, duel: str) -> None:
     if not caller.id.startswith("pass:"):
         require(caller, Duty.SCORE, club)
         return
-    # Every play asks this, and the ORM would take a sixth of one to write it.
-    sql = (
-        "SELECT a.id, a.is_superuser FROM duellists_account a "
-        "JOIN tournaments_scoringpass p ON p.issued_by = a.id "
-        "WHERE p.id = %s AND p.duel = %s AND p.expires_at > %s AND a.is_active"
-    )
-    now = connection.ops.adapt_datetimefield_value(timezone.now())
-    issuers = execute_often(sql, (caller.id.removeprefix("pass:"), duel, now))
-    if not any(may(Caller(id, bool(is_boss)), Duty.SCORE, club) for id, is_boss in issuers):
+    held = ScoringPass.valid().filter(id=caller.id.removeprefix("pass:"), duel=duel)
+    issuer = Account.objects.filter(id__in=held.values("issued_by"), is_active=True).first()
+    if not (issuer and may(Caller(issuer.id, issuer.is_superuser), Duty.SCORE, club)):
         raise Forbidden(LAPSED)

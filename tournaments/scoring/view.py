@@ -7,7 +7,6 @@ from typing import Any
 from msgspec.structs import replace
 
 from duellists.roster.models import Duellist
-from eventlog.lookups import rows_where
 from eventlog.streams import History
 from rules_engine.arena.actions import NextPhase
 from rules_engine.arena.records import ActionTaken
@@ -68,8 +67,7 @@ class DuelView:
     @cached_property
     def duellists(self) -> dict[str, Duellist]:
         ruled_on = (who for r in self.played.docket.rulings.values() for who in parties(r))
-        found = rows_where(Duellist, "id", {*self.played.board.entrants, *ruled_on})
-        return {duellist.id: duellist for duellist in found}
+        return Duellist.objects.in_bulk({*self.played.board.entrants, *ruled_on})
 
     @cached_property
     def names(self) -> dict[str, str]:

@@ -15,7 +15,7 @@ from rules_engine.rounds import Round, through
 from rules_engine.tables.ranking import BYE
 from rules_engine.tables.rule import in_words
 from tournaments.archives.closings import closings
-from tournaments.championships.finding import CHAMPIONSHIP_VERSION, frame, visible
+from tournaments.championships.finding import championship_version, frame, visible
 from tournaments.championships.models import Championship
 from tournaments.duels.export import results_table
 from tournaments.programmes.troubles import troubles
@@ -31,7 +31,7 @@ from tournaments.standings.summary import STANDINGS
 _WIDEST_GRID = 24
 
 
-@public_page(CHAMPIONSHIP_VERSION)
+@public_page(championship_version)
 def championship(request: HttpRequest, slug: str) -> HttpResponse:
     context = _context(request, slug)
     if "at" in request.GET:
@@ -60,7 +60,7 @@ def championship(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "standings/championship.html", context)
 
 
-@public_page(CHAMPIONSHIP_VERSION)
+@public_page(championship_version)
 def total(request: HttpRequest, slug: str, duellist: str | None = None) -> HttpResponse:
     """The lines behind one duellist's or one team's total."""
     context = _context(request, slug)
@@ -84,7 +84,7 @@ def total(request: HttpRequest, slug: str, duellist: str | None = None) -> HttpR
     return render(request, "standings/total.html", context)
 
 
-@public_page(CHAMPIONSHIP_VERSION)
+@public_page(championship_version)
 def championship_download(request: HttpRequest, slug: str, what: str, format: str) -> HttpResponse:
     context = _context(request, slug)
     if what == "results":

@@ -23,7 +23,7 @@ from rules_engine.variants.ruleset import RulesetChosen
 from tournaments.duels.conditions import replayed_conditions
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
-from tournaments.duels.versions import DUEL_VERSION
+from tournaments.duels.versions import duel_version
 from tournaments.rulings.models import Ruling
 from tournaments.rulings.strikes import Strikes
 from tournaments.scoring.view import DuelView
@@ -51,7 +51,7 @@ HAPPENED = {
 _LATEST_PLAYS = 12
 
 
-@public_page(DUEL_VERSION)
+@public_page(duel_version)
 def replay(request: HttpRequest, slug: str) -> HttpResponse:
     duel = get_object_or_404(Duel.objects.select_related("championship"), slug=slug)
     if (version := request.GET.get("version")) and not (version.isdecimal() and len(version) < 10):

@@ -20,7 +20,7 @@ from rules_engine.rulings.kinds import PointsAdjusted
 from rules_engine.scales.words import lines_in_words, rules_in_words
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
-from tournaments.duels.versions import DUEL_VERSION, stream_version
+from tournaments.duels.versions import duel_version, stream_version
 from tournaments.protests.operations import protesters
 from tournaments.rulesets.queries import duel_luck
 from tournaments.rulings.strikes import rulings_on
@@ -58,7 +58,7 @@ def played_duel(request: HttpRequest, duel: Duel) -> HttpResponse:
     return render(request, "watching/duel.html", context)
 
 
-@public_page(DUEL_VERSION)
+@public_page(duel_version)
 def projector(request: HttpRequest, slug: str) -> HttpResponse:
     context = _context(get_object_or_404(Duel, slug=slug))
     context["who_won"] = who_won(context["standing"])
@@ -66,7 +66,7 @@ def projector(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "watching/projector.html", context)
 
 
-@public_page(DUEL_VERSION)
+@public_page(duel_version)
 def plays(request: HttpRequest, slug: str) -> HttpResponse:
     """Every play, or those behind one figure of the box score."""
     context = _context(get_object_or_404(Duel, slug=slug))
@@ -87,13 +87,13 @@ def plays(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "watching/plays.html", context)
 
 
-@public_page(DUEL_VERSION)
+@public_page(duel_version)
 def plays_download(request: HttpRequest, slug: str, format: str) -> HttpResponse:
     duel = get_object_or_404(Duel, slug=slug)
     return download(plays_table(duel, DuelView(store.load(DUEL, duel.id))), format)
 
 
-@public_page(DUEL_VERSION)
+@public_page(duel_version)
 def paper(request: HttpRequest, slug: str) -> HttpResponse:
     context = _context(get_object_or_404(Duel, slug=slug))
     played = context["view"].played
