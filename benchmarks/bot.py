@@ -13,24 +13,25 @@ import msgspec
 
 from benchmarks.bot_kit import ruleset, vehicle
 from benchmarks.bot_moves import Player
-from rules_engine import duels
-from rules_engine.arena import actions, deciding
-from rules_engine.arena.car_state import BodyArmorState, BulldozingState, CarState, whole
-from rules_engine.arena.dice import Answer, Ask, Source
-from rules_engine.arena.fight import Fight
-from rules_engine.arena.records import ActionTaken
-from rules_engine.arena.tables import FASTEST, WORST_STATUS
-from rules_engine.errors import Refused
-from rules_engine.event import Event
-from rules_engine.plays import deciding as plays
-from rules_engine.plays.placing import Call
-from rules_engine.plays.play import Play
-from rules_engine.plays.scoring import Scoring, Switches
-from rules_engine.plays.story import GROUNDS
-from rules_engine.rulings.kinds import Overturned, PlayVoided
-from rules_engine.rulings.on_duels import on_duel
-from rules_engine.scales.scale import shipped
-from rules_engine.scenarios.town.buildings import BuildingState
+from rules_engine.core.errors import Refused
+from rules_engine.core.event import Event
+from rules_engine.duel import stream
+from rules_engine.duel.arena import actions
+from rules_engine.duel.arena.car_state import BodyArmorState, BulldozingState, CarState, whole
+from rules_engine.duel.arena.events import ActionTaken
+from rules_engine.duel.arena.fight import Fight
+from rules_engine.duel.deciding import actions as deciding
+from rules_engine.duel.deciding import plays
+from rules_engine.duel.deciding.rulings import on_duel
+from rules_engine.duel.dice import Answer, Ask, Source
+from rules_engine.duel.play import Play
+from rules_engine.duel.rulings.kinds import Overturned, PlayVoided
+from rules_engine.duel.scales.scale import shipped
+from rules_engine.duel.scenarios.town.buildings import BuildingState
+from rules_engine.duel.scoring.events import Scoring, Switches
+from rules_engine.duel.scoring.placing import Call
+from rules_engine.duel.scoring.story import GROUNDS
+from rules_engine.duel.tables import FASTEST, WORST_STATUS
 from rules_engine.vehicles.vehicle import Vehicle
 
 # Past this the referee calls the duel, as one would between cars that are out of ammunition.
@@ -40,7 +41,7 @@ SIGNIFICANCE = 0.001
 # Past these, a number's odds are those of the nearest.
 _SPANS = {"classic": (2, 13), "advanced": (2, 17), "gamebook": (2, 13)}
 Needed = tuple[str, int]
-_TYPES = {event.TYPE: event for event in duels.EVENTS}
+_TYPES = {event.TYPE: event for event in stream.EVENTS}
 
 
 @dataclass
@@ -90,7 +91,7 @@ class Match:
         self.random, self.tally = Random(seed), tally
         self.ruleset = ruleset(seed, self.random)
         self.scale = shipped()["kills"]
-        self.live, self.copy = duels.DuelState(), duels.DuelState()
+        self.live, self.copy = stream.DuelState(), stream.DuelState()
         self.log: list[tuple[str, bytes]] = []
 
     def play(self) -> None:
@@ -109,11 +110,11 @@ class Match:
 
     def _open(self) -> None:
         self._store(
-            duels.begin(
+            stream.begin(
                 club="c",
                 championship=None,
                 slug="s",
-                heading=duels.Heading("Bot"),
+                heading=stream.Heading("Bot"),
                 scale=self.scale,
                 switches=Switches(),
             )
@@ -193,8 +194,8 @@ class Match:
     def _store(self, events: list[Event]) -> None:
         for event in events:
             self.log.append((event.TYPE, msgspec.json.encode(event)))
-            duels.evolve(self.live, event)
-            duels.evolve(self.copy, _decoded(*self.log[-1]))
+            stream.evolve(self.live, event)
+            stream.evolve(self.copy, _decoded(*self.log[-1]))
             if isinstance(event, ActionTaken):
                 self._count(event)
         if self.live.fight:
@@ -234,9 +235,9 @@ class Match:
         return bool(car.extra and not car.rider_seat)
 
     def _check_the_whole(self) -> None:
-        cold = duels.DuelState()
+        cold = stream.DuelState()
         for stored in self.log:
-            duels.evolve(cold, _decoded(*stored))
+            stream.evolve(cold, _decoded(*stored))
         assert (_state(cold), cold.lines) == (_state(self.live), self.live.lines)
         assert not (found := _fight(cold).audit() or _fight(cold).doubts), found
         flagged = [told for told in _played(cold).told if told.doubt not in ("", GROUNDS)]
@@ -252,14 +253,14 @@ class Match:
         self.tally.counts["events"] += len(self.log)
         self.tally.counts["kills"] += sum(line.kills or 0 for line in cold.lines)
 
-    def _void_a_hit(self, duel: duels.DuelState) -> None:
+    def _void_a_hit(self, duel: stream.DuelState) -> None:
         if not (hits := [told.entry for told in _played(duel).told if told.play.kind == "hit"]):
             return
         entry = self.random.choice(hits)
-        duels.evolve(duel, on_duel(duel, PlayVoided(entry, number=1, reason="Out of arc")))
+        stream.evolve(duel, on_duel(duel, PlayVoided(entry, number=1, reason="Out of arc")))
         _check_counts(_fight(duel))
         assert all(doubt.entry > entry for doubt in _fight(duel).doubts)
-        duels.evolve(duel, on_duel(duel, Overturned(1, number=2, reason="In arc")))
+        stream.evolve(duel, on_duel(duel, Overturned(1, number=2, reason="In arc")))
         assert (_state(duel), _fight(duel).doubts) == (_state(self.live), [])
         self.tally.counts["hits voided and restored"] += 1
 
@@ -268,22 +269,22 @@ def _decoded(name: str, payload: bytes) -> Event:
     return msgspec.json.decode(payload, type=_TYPES[name])
 
 
-def _fight(duel: duels.DuelState) -> Fight:
+def _fight(duel: stream.DuelState) -> Fight:
     assert duel.fight
     return duel.fight
 
 
-def _played(duel: duels.DuelState) -> Scoring:
+def _played(duel: stream.DuelState) -> Scoring:
     assert duel.played
     return duel.played
 
 
-def _state(duel: duels.DuelState) -> object:
+def _state(duel: stream.DuelState) -> object:
     fight, played = _fight(duel), _played(duel)
     return fight.arena, fight.pending, played.board.entrants, played.turn, played.phase
 
 
-def _figures(duel: duels.DuelState) -> object:
+def _figures(duel: stream.DuelState) -> object:
     return _fight(duel).arena.copy(), _played(duel).sheet()
 
 

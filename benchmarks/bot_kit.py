@@ -3,8 +3,8 @@
 from random import Random
 from typing import Any
 
-from rules_engine.variants.ruleset import Ruleset, options, shipped
-from rules_engine.vehicles import entered
+from rules_engine.duel.variants.ruleset import Ruleset, options, shipped
+from rules_engine.vehicles import by_figures
 from rules_engine.vehicles.vehicle import (
     HALVES,
     Carried,
@@ -50,14 +50,14 @@ def vehicle(random: Random, rules: Ruleset) -> Vehicle:
 
 
 def _gamebook_car(random: Random) -> Vehicle:
-    spare = random.choices(range(5), k=entered.GAMEBOOK_POINTS - 5)
+    spare = random.choices(range(5), k=by_figures.GAMEBOOK_POINTS - 5)
     guns = [
         Item("Gun", random.randint(1, 4), to_hit=random.randint(5, 9), dice=random.randint(1, 2))
         for _ in range(random.randint(1, 2))
     ]
     kit = Item("Tires", 3, defense=2), Item("Computer", bonus=random.randint(0, 2))
-    return entered.gamebook_car(
-        entered.GamebookCar(
+    return by_figures.gamebook_car(
+        by_figures.GamebookCar(
             "Bot",
             defense=random.randint(6, 14),
             hit_points=random.randint(10, 40),
@@ -75,20 +75,20 @@ def _rig(random: Random) -> Vehicle:
     sections += HALVES * (towing or kind != "tractor")
     armor = {
         section: {face: random.randint(0, 6 if metal else 30) for face in faces}
-        for section, faces in entered.FACES_OF.items()
+        for section, faces in by_figures.FACES_OF.items()
         if section in sections
     }
     aimed = [key for key, one in weapons().mounted.items() if not one.weapon.drops]
     guns = tuple(
-        entered.RigWeapon(
+        by_figures.RigWeapon(
             random.choice(aimed), random.choice([*armor[at], Face.TOP]), at, random.randint(0, 1)
         )
         for at in random.choices(sections, k=random.randint(1, 3))
     )
-    trailer = entered.RigTrailer(
+    trailer = by_figures.RigTrailer(
         random.randint(5_000, 50_000), 5, random.random() < 0.3, 4, random.randint(0, 1)
     )
-    given = entered.Rig(
+    given = by_figures.Rig(
         *("Bot", kind, random.randint(9_000, 30_000), 100, random.randint(5, 20), 9),
         tires=random.choice((4, 6, 10)),
         armor=armor.get("", {}),
@@ -103,7 +103,7 @@ def _rig(random: Random) -> Vehicle:
         fireproof=random.random() < 0.2,
         ram_plate=random.random() < 0.2,
     )
-    return entered.rig(given, random.choice((None, {"Gunner": 1}, {"Trucker": 2, "Laser": 3})))
+    return by_figures.rig(given, random.choice((None, {"Gunner": 1}, {"Trucker": 2, "Laser": 3})))
 
 
 def _small(random: Random) -> Vehicle:

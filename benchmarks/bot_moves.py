@@ -5,12 +5,12 @@ from decimal import Decimal
 from random import Random
 from typing import Any
 
-from rules_engine.arena import actions
-from rules_engine.arena.cars import Car
-from rules_engine.arena.skills import sheet
-from rules_engine.arena.state import Arena
-from rules_engine.arena.stating import statable
-from rules_engine.arena.tables import tables
+from rules_engine.duel.arena import actions
+from rules_engine.duel.arena.by_hand import statable
+from rules_engine.duel.arena.cars import Car
+from rules_engine.duel.arena.skills import sheet
+from rules_engine.duel.arena.state import Arena
+from rules_engine.duel.tables import tables
 from rules_engine.vehicles.vehicle import SECTIONS, Face, Section
 
 _MANEUVERS = ("bend", "bend", "drift", "steep drift", "swerve", "bootlegger", "t-stop", "pivot")

@@ -10,13 +10,13 @@ from msgspec.structs import replace
 from benchmarks import bot
 from benchmarks.bot_kit import ruleset
 from benchmarks.bot_moves import Player
-from rules_engine.arena import actions
-from rules_engine.arena.cars import Car
-from rules_engine.arena.specials import things_of_kind
-from rules_engine.arena.state import Arena
-from rules_engine.scales.scale import Scale, shipped, staged
-from rules_engine.scenarios.registry import scenario_of
-from rules_engine.scenarios.staging import Feature, Staging
+from rules_engine.duel.arena import actions
+from rules_engine.duel.arena.cars import Car
+from rules_engine.duel.arena.scenario_moves import things_of_kind
+from rules_engine.duel.arena.state import Arena
+from rules_engine.duel.scales.scale import Scale, shipped, staged
+from rules_engine.duel.scenarios.registry import scenario_of
+from rules_engine.duel.staging import Feature, Staging
 from rules_engine.vehicles.stock import stock_design
 from rules_engine.vehicles.vehicle import Vehicle
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from itertools import combinations, islice
 from typing import NamedTuple
 
-from rules_engine.draws.drawing import draw
-from rules_engine.draws.methods import Method
-from rules_engine.draws.seating import Seating, heat_sizes
+from rules_engine.championship.draws.drawing import draw
+from rules_engine.championship.draws.methods import Method
+from rules_engine.championship.draws.seating import Seating, heat_sizes
 
 FIELD = [str(number) for number in range(1_000)]
 ROUNDS = 10

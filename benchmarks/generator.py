@@ -13,14 +13,14 @@ import benchmarks.django_site  # noqa: F401
 from duellists.clubs.operations import found_club
 from eventlog import summaries, tasks
 from eventlog.operations import OPERATOR, Writer, operation
-from rules_engine.duels import Heading
-from rules_engine.plays import deciding
-from rules_engine.plays.placing import Call
-from rules_engine.plays.play import Play
-from rules_engine.plays.scoring import Switches
-from rules_engine.scales.scale import shipped
-from rules_engine.sponsors import Backed
-from rules_engine.tables.rule import TableRule
+from rules_engine.championship.tables.rule import TableRule
+from rules_engine.duel.deciding import plays as deciding
+from rules_engine.duel.play import Play
+from rules_engine.duel.scales.scale import shipped
+from rules_engine.duel.scoring.events import Switches
+from rules_engine.duel.scoring.placing import Call
+from rules_engine.duel.stream import Heading
+from rules_engine.people.sponsors import Backed
 from tournaments.championships.closing import close_championship
 from tournaments.championships.operations import new_championship
 from tournaments.circuits.operations import found_circuit, set_leg

@@ -16,10 +16,10 @@ from benchmarks.timing import medians, table
 from eventlog import store
 from eventlog.database import execute
 from eventlog.streams import History, new_id
-from rules_engine.duels import DuelState
-from rules_engine.event import Event
-from rules_engine.plays.scoring import PlayRecorded
-from rules_engine.results import as_it_stands
+from rules_engine.core.event import Event
+from rules_engine.duel.results import as_it_stands
+from rules_engine.duel.scoring.events import PlayRecorded
+from rules_engine.duel.stream import DuelState
 from tournaments.duels.projection import DUEL
 
 DUELS, LONG, ROUNDS = 200, 10_000, 15

@@ -14,20 +14,20 @@ from eventsourcing.domain import Aggregate
 
 from eventlog.codec import TYPES
 from eventlog.database import is_postgresql
-from rules_engine import duels
-from rules_engine.event import Event
+from rules_engine.core.event import Event
+from rules_engine.duel import stream
 
 
 class PeerDuel(Aggregate):
     def __init__(self) -> None:
-        self.state = duels.DuelState()
+        self.state = stream.DuelState()
 
     class Happened(Aggregate.Event):
         kind: str
         data: dict[str, Any]
 
         def apply(self, aggregate: Any) -> None:
-            duels.evolve(aggregate.state, msgspec.convert(self.data, TYPES[self.kind]))
+            stream.evolve(aggregate.state, msgspec.convert(self.data, TYPES[self.kind]))
 
     def add(self, events: list[Event]) -> "PeerDuel":
         for event in events:

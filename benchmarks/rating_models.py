@@ -16,7 +16,7 @@ from typing import Any
 
 from openskill import models
 
-from rules_engine import limits
+from rules_engine.core import limits
 
 # Each duellist's rank. The unplaced come after every place, and the disqualified after them.
 Field = dict[str, float]

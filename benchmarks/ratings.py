@@ -4,9 +4,9 @@ import random
 import time
 from datetime import date, timedelta
 
-from rules_engine.leaders import record_book
-from rules_engine.ratings import rate
-from rules_engine.results import Result
+from rules_engine.careers.leaders import record_book
+from rules_engine.careers.ratings import rate
+from rules_engine.duel.results import Result
 
 DUELS, ENTRANTS, DUELLISTS = 20_000, 8, 2_000
 

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
 from config.views import error
-from rules_engine import limits
+from rules_engine.core import limits
 from tournaments.standings.moments import unheeded
 
 Respond = Callable[[HttpRequest], HttpResponse]

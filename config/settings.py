@@ -11,8 +11,8 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 from config import environment, home
-from rules_engine import limits
-from rules_engine.rulings.kinds import KINDS
+from rules_engine.core import limits
+from rules_engine.duel.rulings.kinds import KINDS
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()

@@ -13,7 +13,7 @@ from django.views.decorators.cache import never_cache
 from eventlog import counters
 from eventlog.models import StaleMark
 from eventlog.outages import RETRY_SECONDS, outage
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 from tournaments.seals.queries import Sealed
 from tournaments.seals.views import refusal_page
 

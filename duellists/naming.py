@@ -13,8 +13,8 @@ from eventlog import showing, sight
 from eventlog.errors import NotFound
 from eventlog.fields import KeyField
 from eventlog.streams import History
-from rules_engine.errors import Refused
-from rules_engine.text import is_printable, name_key
+from rules_engine.core.errors import Refused
+from rules_engine.core.text import is_printable, name_key
 
 # These are routes of their own.
 _RESERVED = {"new"}

@@ -11,7 +11,7 @@ from eventlog.database import batched, filling, snapshot
 from eventlog.progress import Progress, track, unwatched
 from eventlog.rebuilding import rebuild
 from eventlog.verifying import damaged_text_readable, event_faults
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 
 
 class Header(msgspec.Struct):

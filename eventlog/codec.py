@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 import msgspec
 
-from rules_engine.event import Event, UnknownEvent
+from rules_engine.core.event import Event, UnknownEvent
 
 TYPES: dict[str, type[Event]] = {}
 # By type and the schema that is written now. Any other needs `decode`.

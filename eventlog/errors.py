@@ -1,7 +1,7 @@
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 
 
 class Forbidden(Refused, PermissionDenied):

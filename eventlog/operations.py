@@ -16,8 +16,8 @@ from eventlog.errors import Conflict
 from eventlog.models import Receipt
 from eventlog.projection import project
 from eventlog.streams import KINDS, History, Mark, S, StreamKind, new_id
-from rules_engine import limits
-from rules_engine.errors import Refused
+from rules_engine.core import limits
+from rules_engine.core.errors import Refused
 
 P = ParamSpec("P")
 

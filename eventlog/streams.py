@@ -9,7 +9,7 @@ import msgspec
 from django.db.models import Model
 
 from eventlog import codec, showing
-from rules_engine.event import Event
+from rules_engine.core.event import Event
 
 S = TypeVar("S")
 

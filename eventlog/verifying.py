@@ -16,7 +16,7 @@ from eventlog.projection import differences, differing
 from eventlog.rebuilding import orphans
 from eventlog.streams import KINDS
 from eventlog.summaries import SUMMARIES
-from rules_engine.event import UnknownEvent
+from rules_engine.core.event import UnknownEvent
 
 _MEND = "Run rebuild."
 

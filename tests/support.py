@@ -15,8 +15,8 @@ from duellists.models import Account, Duellist
 from eventlog import counters, summaries, triggers
 from eventlog.database import execute, is_postgresql
 from eventlog.operations import OPERATOR, Caller
-from rules_engine.clubs import Role
-from rules_engine.tables.rule import TableRule
+from rules_engine.championship.tables.rule import TableRule
+from rules_engine.people.clubs import Role
 from tournaments.imports.operations import import_results
 from tournaments.imports.planning import Target
 from tournaments.models import Championship, Duel

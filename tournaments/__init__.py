@@ -1,1 +1,1 @@
-"""Championships, duels, rulings and standings, and the pages that join them to duellists."""
+"""Championships, duels, rulings and standings: operations, projections and queries."""

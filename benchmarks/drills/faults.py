@@ -16,7 +16,7 @@ import redis
 from benchmarks.drills import checking
 from benchmarks.drills.load import NO_ANSWER, Load
 from benchmarks.drills.rigs import CLUB, CUP, PATIENCE, Cluster, Rig, Single
-from rules_engine.text import counted
+from rules_engine.core.text import counted
 from tests.processes import children, eventually, listening
 
 _QUEUE = "celery"

@@ -16,7 +16,7 @@ from config.backups.zips import is_current, site_is_empty
 from config.running import require_stopped
 from eventlog.archive import DamagedLog
 from eventlog.outages import outage
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 
 logger = logging.getLogger(__name__)
 

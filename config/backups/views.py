@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from config.backups import folder, making
 from duellists.web.callers import caller_of, signed_in
 from eventlog.errors import Forbidden
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 from tournaments.arena.sealed_log import require_log_unsealed
 
 

@@ -26,7 +26,7 @@ from eventlog.models import Receipt, StoredEvent
 from eventlog.progress import Progress, unwatched
 from eventlog.streams import KINDS
 from eventlog.summaries import SUMMARIES
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 
 _LOG, _TABLES, _KEY, _DIGEST = "log.jsonl", "tables.jsonl", "secret_key", "digest"
 _UNREADABLE = (BadZipFile, DeserializationError, EOFError, UnicodeDecodeError, zlib.error)

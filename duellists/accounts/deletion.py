@@ -17,8 +17,8 @@ from eventlog.database import batched
 from eventlog.errors import NotFound
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
-from rules_engine import clubs, duellists
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
+from rules_engine.people import clubs, duellists
 
 # Each deletes what an account, given by id, leaves in the tables of an app above this one.
 LEFTOVERS: list[Callable[[str], None]] = []

@@ -10,7 +10,7 @@ from django.contrib.auth.forms import (
 
 from duellists.accounts.models import Account
 from duellists.web.forms import PlainForm, name_field
-from rules_engine.text import name_key
+from rules_engine.core.text import name_key
 
 _EMAIL_HELP = "Optional. Used only to reset your password, and never shown."
 _PASSWORD_HELP = "At least 8 characters, and not a common password."

@@ -12,7 +12,7 @@ from django.middleware.csrf import get_token
 from django.utils import timezone
 
 from duellists.accounts.addresses import SHARED_ALLOWANCE, Source, source_of
-from rules_engine.text import name_key
+from rules_engine.core.text import name_key
 
 WRONG_PASSWORDS = 5
 

@@ -8,8 +8,8 @@ from duellists.clubs.roles import Duty, clubs_where
 from duellists.secrets import Secret
 from eventlog.fields import KeyField
 from eventlog.streams import new_id
-from rules_engine import limits
-from rules_engine.text import name_key
+from rules_engine.core import limits
+from rules_engine.core.text import name_key
 
 
 class AccountManager(BaseUserManager["Account"]):

@@ -1,7 +1,7 @@
 from duellists.accounts.models import Token
 from eventlog.errors import NotFound
 from eventlog.operations import Writer, operation
-from rules_engine.text import clean_name
+from rules_engine.core.text import clean_name
 
 
 @operation

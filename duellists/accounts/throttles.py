@@ -10,7 +10,7 @@ from rest_framework.throttling import SimpleRateThrottle
 from duellists.accounts.addresses import SHARED_ALLOWANCE, Source, source_of
 from duellists.web.api_limits import Throttle
 from duellists.web.forms import notice
-from rules_engine import limits
+from rules_engine.core import limits
 
 
 class ByAddress(SimpleRateThrottle):

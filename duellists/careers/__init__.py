@@ -1,1 +1,1 @@
-"""Result lines, and the Handbook figures worked out from them."""
+"""Summaries of result lines: the Handbook's figures, leaders and ratings."""

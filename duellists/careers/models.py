@@ -11,11 +11,11 @@ from duellists.roster.models import Disowned, Duellist
 from eventlog import showing
 from eventlog.fields import LINK, HighestFirst, KeyField
 from rules_engine.careers.deeds import Deeds
-from rules_engine.duels import Kind
-from rules_engine.figures import exactly, plain
-from rules_engine.handbook import Listing, Record
-from rules_engine.results import Result
-from rules_engine.sheets import Status
+from rules_engine.careers.handbook import Listing, Record
+from rules_engine.core.figures import exactly, plain
+from rules_engine.duel.results import Result
+from rules_engine.duel.sheets import Status
+from rules_engine.duel.stream import Kind
 
 
 class ResultLine(models.Model):

@@ -4,9 +4,9 @@ from duellists.careers.models import Career, CharacterRow, ResultLine, as_result
 from duellists.roster.aliases import Aliases, survivors
 from eventlog.database import batched
 from eventlog.summaries import Summary
-from rules_engine import handbook
-from rules_engine.handbook import Record
-from rules_engine.results import Result
+from rules_engine.careers import handbook
+from rules_engine.careers.handbook import Record
+from rules_engine.duel.results import Result
 
 
 def records(

@@ -17,7 +17,7 @@ from duellists.roster.projection import DUELLIST
 from eventlog import codec
 from eventlog.database import batched
 from eventlog.streams import History
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 
 # An id from `new_id`, as a whole JSON string.
 _ID = re.compile('"([0-9a-f]{20})"')

@@ -9,8 +9,8 @@ from eventlog.errors import Forbidden
 from eventlog.operations import Writer, operation
 from eventlog.streams import Mark
 from eventlog.summaries import SITE
-from rules_engine import clubs
-from rules_engine.event import Event
+from rules_engine.core.event import Event
+from rules_engine.people import clubs
 
 
 @operation

@@ -5,9 +5,9 @@ from duellists.roster.projection import DUELLIST
 from eventlog.errors import Forbidden
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
-from rules_engine import duellists
-from rules_engine.duellists import DuellistState
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
+from rules_engine.people import duellists
+from rules_engine.people.duellists import DuellistState
 
 
 @operation

@@ -13,7 +13,7 @@ from duellists.clubs.models import Club, Invitation
 from duellists.clubs.queries import officials
 from duellists.clubs.roles import Duty, require
 from duellists.web import api
-from rules_engine.clubs import Role
+from rules_engine.people.clubs import Role
 
 _SIGNED_IN = (permissions.IsAuthenticated,)
 

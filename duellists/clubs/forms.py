@@ -4,7 +4,7 @@ from django import forms
 
 from duellists.clubs.zones import zone_names
 from duellists.web.forms import PlainForm, name_field, text_field, version_field
-from rules_engine.clubs import Role
+from rules_engine.people.clubs import Role
 
 
 class ClubForm(PlainForm):

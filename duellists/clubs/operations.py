@@ -12,9 +12,9 @@ from duellists.naming import Slugs
 from eventlog.errors import Forbidden, NotFound
 from eventlog.operations import OPERATOR, Caller, Writer, operation
 from eventlog.streams import History
-from rules_engine import clubs
-from rules_engine.clubs import ClubState, Role
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
+from rules_engine.people import clubs
+from rules_engine.people.clubs import ClubState, Role
 
 
 def new_club(caller: Caller, *, name: str, town: str = "", about: str = "") -> History[ClubState]:

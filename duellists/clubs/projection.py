@@ -5,8 +5,8 @@ from django.db.models import Model
 from duellists.clubs.models import Club, ClubRole
 from duellists.naming import named
 from eventlog.streams import History, StreamKind
-from rules_engine import clubs
-from rules_engine.figures import plain
+from rules_engine.core.figures import plain
+from rules_engine.people import clubs
 
 
 def _rows(history: History[clubs.ClubState]) -> Iterator[Model]:

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from duellists.clubs.models import ClubRole
 from eventlog.errors import Forbidden
 from eventlog.operations import Caller
-from rules_engine.clubs import Role
+from rules_engine.people.clubs import Role
 
 
 class Duty(Enum):

@@ -21,8 +21,8 @@ from duellists.web.forms import PlainForm, form_page, notice
 from eventlog import sight
 from eventlog.errors import NotFound
 from eventlog.operations import Caller
-from rules_engine.clubs import Role
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
+from rules_engine.people.clubs import Role
 
 _WORK = {
     Role.SCORER: "A scorer records the club's duels, live or from a sheet.",

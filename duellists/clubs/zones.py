@@ -3,8 +3,8 @@
 from functools import cache
 from zoneinfo import available_timezones
 
-from rules_engine.errors import Refused
-from rules_engine.text import name_key
+from rules_engine.core.errors import Refused
+from rules_engine.core.text import name_key
 
 
 def zone_names() -> list[str]:

@@ -8,8 +8,8 @@ from duellists.roster.models import Duellist
 from duellists.roster.projection import DUELLIST
 from eventlog import store
 from eventlog.streams import History
-from rules_engine.duellists import DuellistRegistered, DuellistState, Transferred
-from rules_engine.identity import DuellistMerged
+from rules_engine.people.duellists import DuellistRegistered, DuellistState, Transferred
+from rules_engine.people.identity import DuellistMerged
 
 
 class Homes:

@@ -9,8 +9,8 @@ from duellists.roster.models import Duellist
 from duellists.roster.projection import DUELLIST
 from eventlog.errors import NotFound
 from eventlog.operations import Writer, operation
-from rules_engine import duellists
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
+from rules_engine.people import duellists
 
 
 @operation

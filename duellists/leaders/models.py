@@ -3,7 +3,7 @@ from django.db import models
 from duellists.careers.models import StoredRecord
 from duellists.roster.models import Duellist
 from eventlog.fields import LINK, KeyField
-from rules_engine.handbook import Record
+from rules_engine.careers.handbook import Record
 
 
 class Tally(StoredRecord):

@@ -10,9 +10,9 @@ from duellists.ratings.played import duels_played, site_keys
 from duellists.roster.aliases import Aliases
 from duellists.roster.models import Duellist
 from eventlog.summaries import SITE, Summary
-from rules_engine.handbook import Record, career
-from rules_engine.leaders import Span, record_book
-from rules_engine.results import Result
+from rules_engine.careers.handbook import Record, career
+from rules_engine.careers.leaders import Span, record_book
+from rules_engine.duel.results import Result
 
 _WHERE = ("club", "division", "championship")
 

@@ -6,7 +6,7 @@ from django.db import models
 
 from duellists.roster.models import Duellist
 from eventlog.fields import LINK, KeyField
-from rules_engine.ratings import Step, is_provisional
+from rules_engine.careers.ratings import Step, is_provisional
 
 
 class Rating(models.Model):

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 from duellists.careers.models import ResultLine, as_results
 from duellists.roster.aliases import Aliases
 from eventlog.summaries import SITE
-from rules_engine.chronology import Fixture, in_order_played
-from rules_engine.results import Result
+from rules_engine.careers.chronology import Fixture, in_order_played
+from rules_engine.duel.results import Result
 
 
 def site_keys() -> list[str]:

@@ -5,7 +5,7 @@ from duellists.ratings.models import Rating
 from duellists.ratings.played import duels_played, site_keys
 from duellists.roster.aliases import Aliases
 from eventlog.summaries import SITE, Summary
-from rules_engine.ratings import rate
+from rules_engine.careers.ratings import rate
 
 
 def _ratings(keys: Sequence[str]) -> Iterator[Rating]:

@@ -12,8 +12,8 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from duellists.roster.short_forms import forms_of, is_first_name
-from rules_engine import limits
-from rules_engine.text import name_key
+from rules_engine.core import limits
+from rules_engine.core.text import name_key
 
 _TITLES = {"the", "mr", "mrs", "ms", "miss", "dr"}
 _GENERATIONS = {"jr": "jr", "jnr": "jr", "sr": "sr", "snr": "sr", "ii": "ii", "iii": "iii"}

@@ -12,8 +12,8 @@ from duellists.naming import fold
 from duellists.roster.likeness import NameIndex
 from duellists.roster.models import Duellist
 from duellists.roster.roll import Roll, names_of
-from rules_engine import limits
-from rules_engine.text import is_printable, name_key, tidy
+from rules_engine.core import limits
+from rules_engine.core.text import is_printable, name_key, tidy
 
 MOST_OFFERED = 4
 

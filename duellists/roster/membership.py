@@ -7,7 +7,7 @@ from duellists.roster.projection import DUELLIST
 from eventlog import store
 from eventlog.streams import History
 from rules_engine.careers.membership import Departure, Moment, club_at
-from rules_engine.duellists import DuellistState, Transferred
+from rules_engine.people.duellists import DuellistState, Transferred
 
 
 class Memberships:

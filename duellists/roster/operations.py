@@ -10,9 +10,9 @@ from duellists.roster.models import Duellist, HiddenName
 from duellists.roster.projection import DUELLIST
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
-from rules_engine import duellists
-from rules_engine.errors import Refused
-from rules_engine.text import clean_name, name_key
+from rules_engine.core.errors import Refused
+from rules_engine.core.text import clean_name, name_key
+from rules_engine.people import duellists
 
 
 def new_duellist(club: str, name: str, slugs: Slugs) -> History[duellists.DuellistState]:

@@ -11,7 +11,7 @@ from duellists.ratings.summary import RATINGS
 from duellists.roster.models import Disowned, Duellist, HiddenName, Spelling
 from eventlog.streams import History, Mark, StreamKind
 from eventlog.summaries import SITE
-from rules_engine import duellists
+from rules_engine.people import duellists
 
 
 def _rows(history: History[duellists.DuellistState]) -> Iterator[Model]:

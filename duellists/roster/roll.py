@@ -13,10 +13,10 @@ from duellists.roster.aliases import Aliases
 from duellists.roster.models import Duellist
 from duellists.roster.operations import new_duellist
 from eventlog.streams import History
-from rules_engine.duellists import DuellistState
-from rules_engine.errors import Refused
-from rules_engine.identity import id_prefix
-from rules_engine.text import clean_name, name_key, tidy
+from rules_engine.core.errors import Refused
+from rules_engine.core.text import clean_name, name_key, tidy
+from rules_engine.people.duellists import DuellistState
+from rules_engine.people.identity import id_prefix
 
 _WITH_SLUG = re.compile(r"(.*?) ?\[([a-z0-9-]+)\]")
 

@@ -9,8 +9,8 @@ from duellists.roster.roll import Roll
 from eventlog import store
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
-from rules_engine import duellists
-from rules_engine.text import name_key
+from rules_engine.core.text import name_key
+from rules_engine.people import duellists
 
 
 class Spellings:

@@ -14,12 +14,12 @@ from django.utils.crypto import salted_hmac
 
 from duellists.naming import SLUG_LENGTH, SLUG_STEM_LENGTH, slug_words
 from duellists.roster.models import HiddenName
-from rules_engine.plays.board import Board
-from rules_engine.programmes.presets import presets
-from rules_engine.scales import scale
-from rules_engine.scenarios.staging import MARK
-from rules_engine.text import name_key
-from rules_engine.variants import ruleset
+from rules_engine.championship.programmes.presets import presets
+from rules_engine.core.text import name_key
+from rules_engine.duel.scales import scale
+from rules_engine.duel.scoring.scoreboard import Board
+from rules_engine.duel.staging import MARK
+from rules_engine.duel.variants import ruleset
 from rules_engine.vehicles.stock import stock
 
 T = TypeVar("T")

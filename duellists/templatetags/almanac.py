@@ -8,7 +8,7 @@ from django.utils.html import format_html
 
 from duellists.careers.handbook import COLUMNS, Column
 from eventlog.streams import new_id
-from rules_engine import divisions, figures, text
+from rules_engine.core import divisions, figures, text
 
 register = template.Library()
 register.filter("ordinal", text.ordinal)

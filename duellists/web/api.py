@@ -15,9 +15,9 @@ from rest_framework.response import Response
 from duellists.naming import Named, matching
 from duellists.web.callers import caller_of
 from eventlog.operations import Caller
-from rules_engine import limits
-from rules_engine.errors import Refused
-from rules_engine.figures import plain
+from rules_engine.core import limits
+from rules_engine.core.errors import Refused
+from rules_engine.core.figures import plain
 
 F = TypeVar("F", bound=Callable[..., Any])
 

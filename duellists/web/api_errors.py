@@ -9,7 +9,7 @@ from rest_framework import exceptions, serializers, status
 
 from eventlog.errors import Conflict, Forbidden, NotFound
 from eventlog.outages import RETRY_SECONDS, outage
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 
 
 class _Conflict(exceptions.APIException):

@@ -14,8 +14,8 @@ from duellists.web.questions import MustAsk, NameQuestion, asking, files_in
 from eventlog.chain import sha256
 from eventlog.errors import Conflict, Forbidden
 from eventlog.operations import Caller
-from rules_engine import limits
-from rules_engine.errors import Problem, Refused
+from rules_engine.core import limits
+from rules_engine.core.errors import Problem, Refused
 
 
 class Linked(Protocol):

@@ -17,7 +17,7 @@ from rich.console import Console
 
 from eventlog import showing
 from eventlog.progress import Progress
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 
 _DAMAGED_FILE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 

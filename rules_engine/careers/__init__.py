@@ -1,1 +1,1 @@
-"""The campaign game: characters, and what their results earn them."""
+"""Careers: the Handbook's statistics, ratings, and the campaign game's characters."""

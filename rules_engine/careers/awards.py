@@ -5,11 +5,11 @@ from fractions import Fraction
 
 from rules_engine.careers.characters import Death
 from rules_engine.careers.deeds import Deeds
-from rules_engine.careers.postings import GENERAL, PRESTIGE
-from rules_engine.careers.skills import GUNNER, HANDGUNNER
-from rules_engine.duels import Kind
-from rules_engine.results import Result
-from rules_engine.text import counted
+from rules_engine.core.text import counted
+from rules_engine.duel.results import Result
+from rules_engine.duel.stream import Kind
+from rules_engine.people.postings import GENERAL, PRESTIGE
+from rules_engine.people.skills import GUNNER, HANDGUNNER
 
 # An account, an amount and the rule. Those of nothing are left out of the ledger.
 Award = tuple[str, Fraction | int, str]

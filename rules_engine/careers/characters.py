@@ -6,8 +6,8 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import TypeVar
 
-from rules_engine.event import Event, UnknownEvent, Value
-from rules_engine.handbook import Record
+from rules_engine.careers.handbook import Record
+from rules_engine.core.event import Event, UnknownEvent, Value
 
 E = TypeVar("E", bound=Event)
 

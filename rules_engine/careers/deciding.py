@@ -7,16 +7,16 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from rules_engine import limits
 from rules_engine.careers import characters as events
-from rules_engine.careers import skills
 from rules_engine.careers.characters import Character, IncidentRecorded, SkillRaised, Totals
-from rules_engine.careers.postings import CASH, GENERAL, PRESTIGE
-from rules_engine.dates import check_year
-from rules_engine.errors import Refused
-from rules_engine.event import Event
-from rules_engine.figures import check_amount, dollars, plain
-from rules_engine.text import clean_text, name_key
+from rules_engine.core import limits
+from rules_engine.core.dates import check_year
+from rules_engine.core.errors import Refused
+from rules_engine.core.event import Event
+from rules_engine.core.figures import check_amount, dollars, plain
+from rules_engine.core.text import clean_text, name_key
+from rules_engine.people import skills
+from rules_engine.people.postings import CASH, GENERAL, PRESTIGE
 
 _TALLIES = ("duels", "deaths", "shots", "hits", "combatants_killed", "vehicle_kills")
 

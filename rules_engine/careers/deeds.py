@@ -2,8 +2,8 @@
 
 import msgspec
 
-from rules_engine.plays.play import FIREPOWER, MOBILITY, victim_of
-from rules_engine.plays.scoring import Scoring
+from rules_engine.duel.play import FIREPOWER, MOBILITY, victim_of
+from rules_engine.duel.scoring.events import Scoring
 
 
 class Deeds(msgspec.Struct, omit_defaults=True):

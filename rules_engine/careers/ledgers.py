@@ -6,16 +6,17 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from rules_engine.careers import awards, merged, skills
+from rules_engine.careers import awards, merged
 from rules_engine.careers.awards import Award
 from rules_engine.careers.characters import Character, IncidentRecorded, LineAdded, SkillRaised
 from rules_engine.careers.deeds import Deeds
-from rules_engine.careers.postings import CASH, GENERAL, PRESTIGE, Posting
-from rules_engine.careers.prizes import Prizes, share
-from rules_engine.figures import plain
-from rules_engine.handbook import KILLS_PER_ACE
-from rules_engine.results import Result
-from rules_engine.text import ordinal
+from rules_engine.careers.handbook import KILLS_PER_ACE
+from rules_engine.championship.programmes.prizes import Prizes, share
+from rules_engine.core.figures import plain
+from rules_engine.core.text import ordinal
+from rules_engine.duel.results import Result
+from rules_engine.people import skills
+from rules_engine.people.postings import CASH, GENERAL, PRESTIGE, Posting
 
 
 class Fight(NamedTuple):

@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from rules_engine import limits
-from rules_engine.errors import Refused
-from rules_engine.event import Value
+from rules_engine.core import limits
+from rules_engine.core.errors import Refused
+from rules_engine.core.event import Value
 from rules_engine.vehicles.weapons import weapons
 
 

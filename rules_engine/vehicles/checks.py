@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict
 
-from rules_engine.divisions import division_label, division_title
-from rules_engine.figures import dollars, plain
+from rules_engine.core.divisions import division_label, division_title
+from rules_engine.core.figures import dollars, plain
 from rules_engine.vehicles.car_limits import NO_LIMITS, CarLimits, weapon_names
 from rules_engine.vehicles.design import CORNERS, FACES, Design
 from rules_engine.vehicles.parts import CLIP, MAGAZINE, parts
-from rules_engine.vehicles.reckoning import Figures, carried_by, figures_of, plant_of, spaces_facing
+from rules_engine.vehicles.totals import Figures, carried_by, figures_of, plant_of, spaces_facing
 from rules_engine.vehicles.vehicle import Face, Kind
 from rules_engine.vehicles.weapons import weapons
 

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from rules_engine.event import Value
+from rules_engine.core.event import Value
 from rules_engine.vehicles.parts import Body, parts
 from rules_engine.vehicles.vehicle import Face, Kind
 

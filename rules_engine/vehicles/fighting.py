@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from rules_engine.careers.skills import CYCLIST, DRIVER, GUNNER, HANDGUNNER, TRUCKER
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
+from rules_engine.people.skills import CYCLIST, DRIVER, GUNNER, HANDGUNNER, TRUCKER
 from rules_engine.vehicles.checks import immobility
 from rules_engine.vehicles.design import CORNERS, Design, Gun, Seat
 from rules_engine.vehicles.parts import MAGAZINE, Part, parts
-from rules_engine.vehicles.reckoning import carried_by, figures_of, plant_of, tire_of
+from rules_engine.vehicles.totals import carried_by, figures_of, plant_of, tire_of
 from rules_engine.vehicles.vehicle import Crew, Kind, Mount, Tire, Vehicle
 from rules_engine.vehicles.weapons import weapons
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from rules_engine import limits
-from rules_engine.errors import Refused
-from rules_engine.event import Event, UnknownEvent
+from rules_engine.core import limits
+from rules_engine.core.errors import Refused
+from rules_engine.core.event import Event, UnknownEvent
 from rules_engine.vehicles.design import Design
 
 

@@ -4,8 +4,8 @@ from decimal import Decimal
 from functools import cache
 from importlib.resources import files
 
-from rules_engine.event import Value
-from rules_engine.toml import read_toml
+from rules_engine.core.event import Value
+from rules_engine.core.toml import read_toml
 from rules_engine.vehicles.vehicle import Kind
 
 MAGAZINE, CLIP = "extra magazine", "spare clip"

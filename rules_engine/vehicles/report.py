@@ -7,13 +7,13 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from rules_engine.limits import NAME_LENGTH
+from rules_engine.core.limits import NAME_LENGTH
 from rules_engine.vehicles.car_limits import NO_LIMITS, CarLimits, clean_car_limits
 from rules_engine.vehicles.checks import budget_of, differences, problems
 from rules_engine.vehicles.design import Design
 from rules_engine.vehicles.notation.printer import print_design
 from rules_engine.vehicles.notation.reader import read
-from rules_engine.vehicles.reckoning import figures_of
+from rules_engine.vehicles.totals import figures_of
 
 Number = int | float
 

@@ -3,9 +3,9 @@
 from functools import cache
 from importlib.resources import files
 
-from rules_engine.errors import Refused
-from rules_engine.event import Value
-from rules_engine.toml import read_toml
+from rules_engine.core.errors import Refused
+from rules_engine.core.event import Value
+from rules_engine.core.toml import read_toml
 from rules_engine.vehicles.design import Design
 
 

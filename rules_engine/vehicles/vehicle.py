@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Literal
 
-from rules_engine.event import Value
+from rules_engine.core.event import Value
 from rules_engine.vehicles.weapons import Weapon
 
 

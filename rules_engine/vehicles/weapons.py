@@ -5,8 +5,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Literal
 
-from rules_engine.event import Value
-from rules_engine.toml import read_toml
+from rules_engine.core.event import Value
+from rules_engine.core.toml import read_toml
 
 
 class Weapon(Value, frozen=True):

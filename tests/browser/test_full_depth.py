@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from rules_engine.arena import actions
+from rules_engine.duel.arena import actions
 from tests.browser.test_organizer import PHONE, column, create_administrator
 from tests.tournaments.arena.conftest import CARS, WORKED
 

@@ -9,7 +9,7 @@ from config.backups.zips import back_up, ordinary_tables, restore
 from duellists.accounts import links
 from duellists.models import Account, Token
 from eventlog.verifying import verify
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 from tests import support
 from tournaments.entries.models import Application
 

@@ -5,7 +5,7 @@ from duellists.models import Club, Duellist
 from duellists.roster.operations import register_duellist
 from eventlog.operations import OPERATOR
 from eventlog.rebuilding import rebuild
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 
 
 def test_clashing_reserved_and_non_latin_names_get_working_addresses(client, db):

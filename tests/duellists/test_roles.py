@@ -9,10 +9,10 @@ from duellists.models import Club, Invitation
 from duellists.roster import operations as roster
 from eventlog.errors import Forbidden
 from eventlog.operations import OPERATOR, Caller
-from rules_engine.clubs import Role
-from rules_engine.duels import Heading
-from rules_engine.errors import Refused
-from rules_engine.sheets import SheetLine
+from rules_engine.core.errors import Refused
+from rules_engine.duel.sheets import SheetLine
+from rules_engine.duel.stream import Heading
+from rules_engine.people.clubs import Role
 from tests import support
 from tournaments.championships import operations as championships
 from tournaments.duels import operations as duels

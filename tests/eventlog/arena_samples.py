@@ -2,9 +2,9 @@
 
 from decimal import Decimal
 
-from rules_engine.arena import actions, records
-from rules_engine.arena.dice import Answer, Ask, Roll, Source
-from rules_engine.plays.play import Play
+from rules_engine.duel.arena import actions, events
+from rules_engine.duel.dice import Answer, Ask, Roll, Source
+from rules_engine.duel.play import Play
 from rules_engine.vehicles.vehicle import (
     Carried,
     Crew,
@@ -63,7 +63,7 @@ _ROLLS = (
     Roll(Ask("d1", "control", "Why", needed=2), Answer(1, source=Source.STATED)),
 )
 ARENA_MEANINGS = [
-    records.VehicleFielded(
+    events.VehicleFielded(
         "d1",
         Vehicle(
             *("Box", 2000, 5, 90, 2, 8, {}, (Tire("front", 4, 0, False),)),
@@ -71,7 +71,7 @@ ARENA_MEANINGS = [
             *(*[False] * 5, 0, *[False] * 3, ("plant", "crew", "cargo")),
         ),
     ),
-    records.VehicleFielded(
+    events.VehicleFielded(
         "d1",
         Vehicle(
             *("Brick", 900, 10, 100, 3, 4, {Face.FRONT: 9}, (Tire("back", 12, 2, True),)),
@@ -80,23 +80,23 @@ ARENA_MEANINGS = [
             *(Kind.TRIKE, -2, -3, *[True] * 5, 3, *[True] * 3, ("crew", "plant")),
         ),
     ),
-    records.ActionPending(None, ()),
-    records.ActionPending(actions.NextPhase(), _ROLLS),
-    *(records.ActionTaken(action, (), (), (), (), (), None, ()) for action in _ACTIONS),
-    records.ActionTaken(
+    events.ActionPending(None, ()),
+    events.ActionPending(actions.NextPhase(), _ROLLS),
+    *(events.ActionTaken(action, (), (), (), (), (), None, ()) for action in _ACTIONS),
+    events.ActionTaken(
         actions.NextPhase(),
         _ROLLS,
-        (records.Change("d1", "plant", 0, None, 0), records.Change("d1", "speed", -2, 5, 9)),
+        (events.Change("d1", "plant", 0, None, 0), events.Change("d1", "speed", -2, 5, 9)),
         (
-            records.Hit(9, "d1", "d2", _PLAIN, 3, Face.FRONT, "face", 0, (), ""),
-            records.Hit(9, "d1", "d2", _FULL, 3, Face.TOP, "tire", 1, (1, 2), "on_foot"),
+            events.Hit(9, "d1", "d2", _PLAIN, 3, Face.FRONT, "face", 0, (), ""),
+            events.Hit(9, "d1", "d2", _FULL, 3, Face.TOP, "tire", 1, (1, 2), "on_foot"),
         ),
         (Play("hit", "d1", "d2", turn=1, phase=5),),
-        (records.Note("d1", "It skids.", False, 0), records.Note("d1", "It hurts.", True, 9)),
+        (events.Note("d1", "It skids.", False, 0), events.Note("d1", "It hurts.", True, 9)),
         (2, 1),
         (("d2", "life"),),
     ),
-    records.DepthDropped(),
+    events.DepthDropped(),
 ]
 
 _VARIANT_ACTIONS = [
@@ -116,8 +116,8 @@ _VARIANT_ACTIONS = [
 ]
 _ITEMS = (Item("Seat", 1, 0, None, 0, 0, 0), Item("Gun", 2, 1, 7, 1, 2, 1))
 VARIANT_MEANINGS = [
-    *(records.ActionTaken(action) for action in _VARIANT_ACTIONS),
-    records.VehicleFielded(
+    *(events.ActionTaken(action) for action in _VARIANT_ACTIONS),
+    events.VehicleFielded(
         "d1",
         Vehicle(
             *("Rig", 9000, 5, 90, 1, 20, {}, (Tire("trailer left", 12, on_trailer=True),)),
@@ -128,15 +128,15 @@ VARIANT_MEANINGS = [
             fifth_wheel=8,
         ),
     ),
-    records.VehicleFielded(
+    events.VehicleFielded(
         "d1",
         Vehicle(
             "Book", 0, 0, 0, 0, 0, {}, (), gamebook=Gamebook(8, 9, Scores(1, 2, 3, 2, 2), _ITEMS)
         ),
     ),
-    records.ActionTaken(
+    events.ActionTaken(
         actions.NextPhase(),
-        hits=(records.Hit(9, "d1", "d2", _PLAIN, 3, section="aft"),),
-        notes=(records.Note("d1", "It goes off.", flag="Blast"),),
+        hits=(events.Hit(9, "d1", "d2", _PLAIN, 3, section="aft"),),
+        notes=(events.Note("d1", "It goes off.", flag="Blast"),),
     ),
 ]

@@ -2,18 +2,18 @@
 
 from decimal import Decimal
 
-from rules_engine.arena import actions, records
-from rules_engine.plays.play import Play
-from rules_engine.plays.scoring import ScaleRestated
-from rules_engine.rulings.kinds import RemovalOverturned
-from rules_engine.scales.scale import Line, Removal, Scale, Winner
-from rules_engine.scenarios.staging import Feature, Staging
-from rules_engine.variants.ruleset import Ruleset, RulesetChosen
+from rules_engine.duel.arena import actions, events
+from rules_engine.duel.play import Play
+from rules_engine.duel.rulings.kinds import RemovalOverturned
+from rules_engine.duel.scales.scale import Line, Removal, Scale, Winner
+from rules_engine.duel.scoring.events import ScaleRestated
+from rules_engine.duel.staging import Feature, Staging
+from rules_engine.duel.variants.ruleset import Ruleset, RulesetChosen
 from rules_engine.vehicles.vehicle import Vehicle
 
 _MALL = Feature("building", "Mall", 6, 3, 2_000)
 _TOWN = Staging("town", "Dockside", {"pits_close": 20}, (_MALL,))
-_KART = records.Extra(
+_KART = events.Extra(
     Feature("kart", "Kart 1"), Vehicle("Kart", 2_300, 10, 135, 4, 8, {}, ()), {"speed": 30}
 )
 _SCOPES = (Removal.NONE, Removal.DUEL, Removal.CHAMPIONSHIP, Removal.REFEREE)
@@ -26,14 +26,14 @@ _LINES = (
 )
 
 SCENARIO_MEANINGS = [
-    records.StageSet(Staging("", "", {}, ()), (), ()),
-    records.StageSet(_TOWN, (_MALL,), (_KART,)),
-    records.ActionTaken(actions.Special("launch", "", "", {})),
-    records.ActionTaken(
+    events.StageSet(Staging("", "", {}, ()), (), ()),
+    events.StageSet(_TOWN, (_MALL,), (_KART,)),
+    events.ActionTaken(actions.Special("launch", "", "", {})),
+    events.ActionTaken(
         actions.Special("grab", "d1", "_kart_1", {"close": 1}),
         plays=(Play("banner", "d1", thing="_kart_1"),),
     ),
-    records.ActionTaken(
+    events.ActionTaken(
         actions.Fire(
             "d1",
             (0,),
@@ -43,7 +43,7 @@ SCENARIO_MEANINGS = [
             beyond=actions.Wall("_bank", Decimal("4.5")),
         )
     ),
-    records.ActionTaken(actions.HitObject("d1", thing="_mall")),
+    events.ActionTaken(actions.HitObject("d1", thing="_mall")),
     RemovalOverturned(7),
     RemovalOverturned(7, Play("shortcut", "d1"), number=2, reason="Forced wide"),
     *(ScaleRestated(Scale("Staged", lines=_LINES, winner=way, staging=_TOWN)) for way in _WAYS),

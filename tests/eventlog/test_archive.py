@@ -9,7 +9,7 @@ from django.urls import resolve
 from eventlog.archive import import_log
 from eventlog.models import StoredEvent
 from eventlog.verifying import verify
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 from tests import support
 from tournaments.models import Championship
 

@@ -8,32 +8,25 @@ from pathlib import Path
 import pytest
 
 from eventlog import codec
-from rules_engine import (
-    championships,
-    circuits,
-    clubs,
-    contracts,
-    duellists,
-    duels,
-    identity,
-    protests,
-    seals,
-    sponsors,
-)
 from rules_engine.careers import characters
-from rules_engine.careers.prizes import Prizes
-from rules_engine.draws.methods import Method
-from rules_engine.event import Event, UnknownEvent
-from rules_engine.plays import scoring
-from rules_engine.plays.placing import Call, Ending
-from rules_engine.plays.play import Play
-from rules_engine.plays.story import Flag
-from rules_engine.programmes import proceedings, programme
-from rules_engine.rulings import kinds
-from rules_engine.scales.scale import Line, Multiplier, Order, Scale, Tiebreak
-from rules_engine.sheets import SheetLine, Status
-from rules_engine.tables.rule import FieldPlaces, RoundMultiplier, TableRule
-from rules_engine.vehicles import check_in, design, garage
+from rules_engine.championship import protests, seals, stream
+from rules_engine.championship.circuits import stream as circuits
+from rules_engine.championship.draws.methods import Method
+from rules_engine.championship.programmes import proceedings, programme
+from rules_engine.championship.programmes.prizes import Prizes
+from rules_engine.championship.running import check_in
+from rules_engine.championship.tables.rule import FieldPlaces, RoundMultiplier, TableRule
+from rules_engine.core.event import Event, UnknownEvent
+from rules_engine.duel import stream as duels
+from rules_engine.duel.play import Play
+from rules_engine.duel.rulings import kinds
+from rules_engine.duel.scales.scale import Line, Multiplier, Order, Scale, Tiebreak
+from rules_engine.duel.scoring import events
+from rules_engine.duel.scoring.placing import Call, Ending
+from rules_engine.duel.scoring.story import Flag
+from rules_engine.duel.sheets import SheetLine, Status
+from rules_engine.people import clubs, contracts, duellists, identity, sponsors
+from rules_engine.vehicles import design, garage
 from rules_engine.vehicles.car_limits import CarLimits
 from rules_engine.vehicles.vehicle import Face
 from tests.eventlog.arena_samples import ARENA_MEANINGS, VARIANT_MEANINGS
@@ -60,11 +53,9 @@ MEANINGS = [
     clubs.RoleRevoked("a1", clubs.Role.SCORER),
     duellists.DuellistRegistered("c1", "zoe", "Zoë"),
     duellists.DuellistRenamed("Zed"),
-    championships.ChampionshipCreated("c1", "cup", "Cup", TableRule((), False, None, ()), ""),
-    championships.ChampionshipDescribed("Big Cup", "Division 5"),
-    championships.TableRuleRestated(
-        TableRule((Decimal(9), Decimal("0.5")), True, 11, ("countback:6",))
-    ),
+    stream.ChampionshipCreated("c1", "cup", "Cup", TableRule((), False, None, ()), ""),
+    stream.ChampionshipDescribed("Big Cup", "Division 5"),
+    stream.TableRuleRestated(TableRule((Decimal(9), Decimal("0.5")), True, 11, ("countback:6",))),
     duels.DuelOpened("c1", "heat", duels.Heading("Heat", "", None, duels.Kind.ARENA), "h1"),
     duels.HeadingCorrected(duels.Heading("Heat", "2", date(2036, 3, 1), duels.Kind.FOOT)),
     duels.SheetRecorded((SheetLine("d1", None, Status.FOUGHT, None, "", *[None] * 5),)),
@@ -75,11 +66,11 @@ MEANINGS = [
     kinds.Disqualified("d1", False, number=1, reason="Over budget", by_entrant=False),
     kinds.Overturned(1, number=2, reason="Misread", upholds_protest=False),
     duels.SheetCorrected((), True),
-    scoring.ScoringBegan(
+    events.ScoringBegan(
         Scale("Plain", "", False, (), (), (), Order.SCORE, (), None, None, False, True),
-        scoring.Switches(False, False),
+        events.Switches(False, False),
     ),
-    scoring.ScaleRestated(
+    events.ScaleRestated(
         Scale(
             *("Ours", "Notes", True),
             (
@@ -90,13 +81,13 @@ MEANINGS = [
             *((3,), Order.SURVIVAL, (Tiebreak.LAST_OUT,), 15, 30, True, False),
         )
     ),
-    scoring.SwitchesSet(scoring.Switches(True, True)),
-    scoring.ClockSet(4, 2),
-    scoring.PlayRecorded(
+    events.SwitchesSet(events.Switches(True, True)),
+    events.ClockSet(4, 2),
+    events.PlayRecorded(
         Play("hit", "d1", "d2", 2, 4, 2, "ram", ("d3",), "Reds", "Wow"), "t1", "p1", Flag.TWIN
     ),
-    scoring.PlayUndone(7),
-    scoring.DuelClosed(Ending.TURN_LIMIT, Call((), ("d2",), "Time")),
+    events.PlayUndone(7),
+    events.DuelClosed(Ending.TURN_LIMIT, Call((), ("d2",), "Time")),
     kinds.Reopened(number=3, reason="Late tap", by_entrant=True, upholds_protest=True),
     kinds.PlayVoided(7, Play("hit", "d1")),
     kinds.PlayAmended(7, Play("shot", "d1"), Play("hit", "d1")),
@@ -111,14 +102,14 @@ MEANINGS = [
     kinds.Warned("d1"),
     kinds.Disqualified("d1", True),
     kinds.Suspended("d1", date(2036, 3, 1), date(2036, 4, 1)),
-    championships.ChampionshipClosed({"duel:u1": "ab"}),
+    stream.ChampionshipClosed({"duel:u1": "ab"}),
     duellists.ClaimMade("a1"),
     duellists.ClaimApproved("a1"),
     duellists.ClaimEnded("a1"),
     protests.ProtestLodged("c1", "u1", "d1", "My kill", 7),
     protests.ProtestUpheld(3),
     protests.ProtestDismissed("It was not"),
-    championships.TableRuleRestated(
+    stream.TableRuleRestated(
         TableRule(
             *((), False, None, (), (FieldPlaces(4, (5, 3)),), 1, 2, 3),
             *((RoundMultiplier("Final", Decimal("1.5")),), 4, 5, 6, True),
@@ -165,7 +156,7 @@ MEANINGS = [
     identity.DuellistUnmerged(),
     identity.NameHidden("hidden-duellist-0a1b2c3d", "Hidden duellist 0a1b2c3d", ("c1",)),
     identity.NameRestored(),
-    championships.ChampionshipClosed({"duel:u1": "ab"}, {"d1": "d2"}),
+    stream.ChampionshipClosed({"duel:u1": "ab"}, {"d1": "d2"}),
     sponsors.SponsorRegistered("c1", "acme", "Acme", contracts.Terms(Decimal(0), 6, 25), "Guns"),
     sponsors.SponsorDescribed("Acme Arms", "More guns"),
     sponsors.TermsRestated(contracts.Terms(Decimal("1500.50"), 4, 50, 24)),

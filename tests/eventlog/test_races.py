@@ -11,10 +11,10 @@ from eventlog.errors import Conflict, NotFound
 from eventlog.operations import OPERATOR, Caller
 from eventlog.rebuilding import rebuild
 from eventlog.verifying import verify
-from rules_engine.clubs import Role
-from rules_engine.duels import Heading
-from rules_engine.rulings.kinds import PointsAdjusted
-from rules_engine.sheets import SheetLine
+from rules_engine.duel.rulings.kinds import PointsAdjusted
+from rules_engine.duel.sheets import SheetLine
+from rules_engine.duel.stream import Heading
+from rules_engine.people.clubs import Role
 from tests import support
 from tests.processes import eventually
 from tests.support import together

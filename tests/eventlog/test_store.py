@@ -10,9 +10,9 @@ from eventlog.database import execute
 from eventlog.errors import Conflict
 from eventlog.models import StoredEvent
 from eventlog.operations import OPERATOR, Caller, operation
-from rules_engine import limits
-from rules_engine.clubs import ClubDescribed
-from rules_engine.errors import Refused
+from rules_engine.core import limits
+from rules_engine.core.errors import Refused
+from rules_engine.people.clubs import ClubDescribed
 from tests import support
 
 

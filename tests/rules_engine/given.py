@@ -2,10 +2,10 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
-from rules_engine import duels
-from rules_engine.results import settle
-from rules_engine.rulings.on_duels import on_duel
-from rules_engine.sheets import SheetLine, Status
+from rules_engine.duel import stream
+from rules_engine.duel.deciding.rulings import on_duel
+from rules_engine.duel.results import settle
+from rules_engine.duel.sheets import SheetLine, Status
 
 
 def line(name, place=None, **facts):
@@ -18,7 +18,7 @@ def line(name, place=None, **facts):
 
 def fold(duel, events):
     for event in events:
-        duels.evolve(duel, event)
+        stream.evolve(duel, event)
     return duel
 
 
@@ -31,10 +31,10 @@ def rule(duel, *drafts):
 
 
 def duel(*lines, **heading):
-    events = duels.record(
-        club="c", championship=None, slug="s", heading=duels.Heading("D", **heading), lines=lines
+    events = stream.record(
+        club="c", championship=None, slug="s", heading=stream.Heading("D", **heading), lines=lines
     )
-    return fold(duels.DuelState(), events)
+    return fold(stream.DuelState(), events)
 
 
 def results(*lines, id="d", **heading):

@@ -2,13 +2,13 @@
 
 from decimal import Decimal
 
-from rules_engine import duels
-from rules_engine.figures import plain
-from rules_engine.plays import deciding
-from rules_engine.plays.placing import Call
-from rules_engine.plays.play import Play
-from rules_engine.plays.scoring import Switches
-from rules_engine.scales.scale import from_toml, shipped
+from rules_engine.core.figures import plain
+from rules_engine.duel import stream
+from rules_engine.duel.deciding import plays
+from rules_engine.duel.play import Play
+from rules_engine.duel.scales.scale import from_toml, shipped
+from rules_engine.duel.scoring.events import Switches
+from rules_engine.duel.scoring.placing import Call
 from tests.rules_engine.given import fold
 
 _READ = {"turn": int, "phase": int, "amount": Decimal, "shared_with": tuple}
@@ -22,26 +22,26 @@ def parse(clause):
 
 def play(duel, script, **origin):
     for clause in filter(str.strip, script.split(";")):
-        fold(duel, deciding.record(duel.played, parse(clause), deciding.Origin(**origin)))
+        fold(duel, plays.record(duel.played, parse(clause), plays.Origin(**origin)))
     return duel
 
 
 def played(scale, script="", entrants="abc", **switches):
     scale = shipped().get(scale) or from_toml(f'name = "Ours"\n{scale}')
-    events = duels.begin(
+    events = stream.begin(
         club="c",
         championship=None,
         slug="s",
-        heading=duels.Heading("D"),
+        heading=stream.Heading("D"),
         scale=scale,
         switches=Switches(**switches),
     )
     entering = "".join(f"{name} enter;" for name in entrants)
-    return play(fold(duels.DuelState(), events), entering + script)
+    return play(fold(stream.DuelState(), events), entering + script)
 
 
 def closed(duel, **call):
-    return fold(duel, deciding.close(duel.played, Call(**call)))
+    return fold(duel, plays.close(duel.played, Call(**call)))
 
 
 def scores(duel):

@@ -2,11 +2,11 @@ from decimal import Decimal
 
 import pytest
 
-from rules_engine.errors import Refused
-from rules_engine.handbook import Record, career
-from rules_engine.tables.ranking import table
-from rules_engine.tables.rule import RoundMultiplier, TableRule
-from rules_engine.tables.worth import Occasion
+from rules_engine.careers.handbook import Record, career
+from rules_engine.championship.tables.ranking import table
+from rules_engine.championship.tables.rule import RoundMultiplier, TableRule
+from rules_engine.championship.tables.worth import Occasion
+from rules_engine.core.errors import Refused
 from tests.rules_engine.given import line, results
 
 BYE = Decimal(4)

@@ -1,7 +1,7 @@
 import pytest
 
-from rules_engine.calculators import calculate
-from rules_engine.errors import Refused
+from rules_engine.calculators.registry import calculate
+from rules_engine.core.errors import Refused
 
 DRAW = {"entrants": 4, "heat_size": 2}
 

@@ -4,17 +4,17 @@ from fractions import Fraction
 
 import pytest
 
-from rules_engine import handbook
-from rules_engine.careers import characters, deciding, skills
+from rules_engine.careers import characters, deciding, handbook
 from rules_engine.careers.characters import Character, Death, IncidentRecorded, Totals
 from rules_engine.careers.deeds import Deeds, deeds_in
 from rules_engine.careers.ledgers import Fight, Ledgers, Payout
-from rules_engine.careers.prizes import Prizes
-from rules_engine.duels import Kind
-from rules_engine.errors import Refused
-from rules_engine.figures import dollars, ratio
-from rules_engine.results import Result, settle
-from rules_engine.sheets import Status
+from rules_engine.championship.programmes.prizes import Prizes
+from rules_engine.core.errors import Refused
+from rules_engine.core.figures import dollars, ratio
+from rules_engine.duel.results import Result, settle
+from rules_engine.duel.sheets import Status
+from rules_engine.duel.stream import Kind
+from rules_engine.people import skills
 from tests.rules_engine.played import closed, played
 
 DAY = date(2036, 3, 1)

@@ -3,11 +3,12 @@ from fractions import Fraction
 
 import pytest
 
-from rules_engine import circuits, limits
-from rules_engine.circuit_tables import Finish, tables
-from rules_engine.circuits import CircuitState, LegSet, Tier
-from rules_engine.errors import Refused
-from rules_engine.tables.rule import TableRule
+from rules_engine.championship.circuits import stream
+from rules_engine.championship.circuits.stream import CircuitState, LegSet, Tier
+from rules_engine.championship.circuits.tables import Finish, tables
+from rules_engine.championship.tables.rule import TableRule
+from rules_engine.core import limits
+from rules_engine.core.errors import Refused
 
 
 def rule(*places, **more):
@@ -26,7 +27,7 @@ def ranks(rows):
 
 def after(state, events):
     for event in events:
-        circuits.evolve(state, event)
+        stream.evolve(state, event)
     return state
 
 
@@ -75,29 +76,29 @@ def test_tie_breaks_compare_ranks_in_legs(tiebreak, winner, reason):
 def test_a_leg_has_its_tiers_weight_unless_given_one_and_keeps_its_position():
     state = CircuitState()
     for id, tier in zip("xyz", Tier, strict=True):
-        after(state, circuits.set_leg(state, id, tier))
+        after(state, stream.set_leg(state, id, tier))
     assert [one.weight for one in state.legs.values()] == [1, 2, 3]
-    assert circuits.set_leg(state, "x", Tier.CLUB) == circuits.drop_leg(state, "w") == []
-    after(state, circuits.set_leg(state, "x", Tier.WORLD, Decimal(5)))
-    after(state, circuits.drop_leg(state, "y"))
+    assert stream.set_leg(state, "x", Tier.CLUB) == stream.drop_leg(state, "w") == []
+    after(state, stream.set_leg(state, "x", Tier.WORLD, Decimal(5)))
+    after(state, stream.drop_leg(state, "y"))
     assert [(id, one.weight) for id, one in state.legs.items()] == [("x", 5), ("z", 3)]
 
 
 @pytest.mark.parametrize("weight", ["0", "-1", "100.5", "NaN", "Infinity", "0.0000001"])
 def test_a_senseless_weight_is_refused(weight):
     with pytest.raises(Refused):
-        circuits.set_leg(CircuitState(), "x", Tier.CLUB, Decimal(weight))
+        stream.set_leg(CircuitState(), "x", Tier.CLUB, Decimal(weight))
 
 
 def test_a_full_circuit_takes_no_more_legs_but_can_weigh_one_again():
     legs = [LegSet(str(n), Tier.CLUB, Decimal(1)) for n in range(limits.CIRCUIT_LEGS)]
     state = after(CircuitState(), legs)
-    assert circuits.set_leg(state, "0", Tier.WORLD)
+    assert stream.set_leg(state, "0", Tier.WORLD)
     with pytest.raises(Refused, match="50 legs"):
-        circuits.set_leg(state, "x", Tier.CLUB)
+        stream.set_leg(state, "x", Tier.CLUB)
 
 
 @pytest.mark.parametrize("bad", [rule(), rule(1, tiebreaks=("score",)), rule(1, best=0)])
 def test_a_rule_that_cannot_rank_legs_is_refused(bad):
     with pytest.raises(Refused):
-        circuits.restate(CircuitState(), bad)
+        stream.restate(CircuitState(), bad)

@@ -8,10 +8,10 @@ from dateutil.relativedelta import relativedelta
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules_engine import contracts
-from rules_engine.careers.postings import CASH, Posting
-from rules_engine.contracts import ContractState, Status, Terms, Year
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
+from rules_engine.people import contracts
+from rules_engine.people.contracts import ContractState, Status, Terms, Year
+from rules_engine.people.postings import CASH, Posting
 
 START = date(2036, 1, 31)
 

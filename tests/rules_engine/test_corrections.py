@@ -2,9 +2,9 @@ from decimal import Decimal
 
 import pytest
 
-from rules_engine import duels
-from rules_engine.errors import Refused
-from rules_engine.rulings.kinds import (
+from rules_engine.core.errors import Refused
+from rules_engine.duel import stream
+from rules_engine.duel.rulings.kinds import (
     Disqualified,
     KillMoved,
     Overturned,
@@ -25,7 +25,7 @@ def changed(name, **facts):
 
 
 def correct(state, new):
-    return duels.correct(state, state.heading, [*(SHEET | {new.duellist: new}).values()])
+    return stream.correct(state, state.heading, [*(SHEET | {new.duellist: new}).values()])
 
 
 @pytest.mark.parametrize(

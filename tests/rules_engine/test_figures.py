@@ -3,9 +3,9 @@ from fractions import Fraction
 
 import pytest
 
-from rules_engine.errors import Refused
-from rules_engine.figures import check_points, plain, ratio
-from rules_engine.text import clean_name, name_key, ordinal
+from rules_engine.core.errors import Refused
+from rules_engine.core.figures import check_points, plain, ratio
+from rules_engine.core.text import clean_name, name_key, ordinal
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from rules_engine.duels import Kind
-from rules_engine.handbook import Listing, Record, career
+from rules_engine.careers.handbook import Listing, Record, career
+from rules_engine.duel.stream import Kind
 from tests.rules_engine.given import line, results
 
 

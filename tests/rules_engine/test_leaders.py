@@ -2,11 +2,11 @@ from datetime import date
 
 import pytest
 
-from rules_engine.divisions import division_label
-from rules_engine.duels import Kind
-from rules_engine.grounds import filed_as
-from rules_engine.leaders import Span, ranked, record_book
-from rules_engine.rivalry import Meetings, head_to_head
+from rules_engine.careers.leaders import Span, ranked, record_book
+from rules_engine.careers.rivalry import Meetings, head_to_head
+from rules_engine.championship.grounds import filed_as
+from rules_engine.core.divisions import division_label
+from rules_engine.duel.stream import Kind
 from tests.rules_engine.given import finishes, line, results
 
 

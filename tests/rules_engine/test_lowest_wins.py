@@ -3,11 +3,11 @@ from decimal import Decimal
 
 import pytest
 
-from rules_engine.results import Conditions, settle
-from rules_engine.rulings.kinds import Disqualified, PointsAdjusted
-from rules_engine.tables.ranking import table
-from rules_engine.tables.rule import TableRule
-from rules_engine.tables.worth import Occasion
+from rules_engine.championship.tables.ranking import table
+from rules_engine.championship.tables.rule import TableRule
+from rules_engine.championship.tables.worth import Occasion
+from rules_engine.duel.results import Conditions, settle
+from rules_engine.duel.rulings.kinds import Disqualified, PointsAdjusted
 from tests.rules_engine.given import duel, finishes, line, results, rule
 from tests.rules_engine.played import closed, played
 

@@ -1,6 +1,6 @@
 import pytest
 
-from rules_engine.results import Conditions, settle
+from rules_engine.duel.results import Conditions, settle
 from tests.rules_engine.given import duel, line
 from tests.rules_engine.played import closed, played
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules_engine.draws.passing import pass_down
-from rules_engine.errors import Refused
+from rules_engine.championship.draws.passing import pass_down
+from rules_engine.core.errors import Refused
 
 
 def through(heats, per_heat):

@@ -5,21 +5,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules_engine import duels
-from rules_engine.errors import Refused
-from rules_engine.plays import deciding
-from rules_engine.plays.play import COMMON
-from rules_engine.plays.story import Flag, sentence
-from rules_engine.results import settle
-from rules_engine.rulings.kinds import Reopened
-from rules_engine.scales.scale import shipped
-from rules_engine.sheets import SheetLine
+from rules_engine.core.errors import Refused
+from rules_engine.duel import stream
+from rules_engine.duel.deciding import plays
+from rules_engine.duel.play import COMMON
+from rules_engine.duel.results import settle
+from rules_engine.duel.rulings.kinds import Reopened
+from rules_engine.duel.scales.scale import shipped
+from rules_engine.duel.scoring.story import Flag, sentence
+from rules_engine.duel.sheets import SheetLine
 from tests.rules_engine.given import fold, rule
 from tests.rules_engine.played import closed, places, play, played, scores
 
 
 def undo(duel, entry):
-    return fold(duel, deciding.undo(duel.played, entry))
+    return fold(duel, plays.undo(duel.played, entry))
 
 
 def test_a_closed_duel_is_a_result_sheet_and_an_open_one_is_nothing():
@@ -111,7 +111,7 @@ def test_a_scale_with_time_rules_needs_the_turn():
 def test_a_closed_duel_takes_nothing_until_it_is_reopened():
     duel = closed(played("kills", "a kill b"))
     for change in (lambda: play(duel, "a hit"), lambda: undo(duel, 6), lambda: closed(duel)):
-        with pytest.raises(deciding.Closed):
+        with pytest.raises(plays.Closed):
             change()
     rule(duel, Reopened())
     assert scores(play(duel, "d enter; d kill a"))["d"] == "2"
@@ -127,7 +127,7 @@ def test_undoing_an_early_play_scores_the_later_ones_again():
 
 def test_a_play_that_a_new_scale_lacks_stands_in_doubt_and_scores_nothing():
     duel = played("double-drum", "a figure_eight; b kill a")
-    fold(duel, deciding.restate(duel.played, shipped()["kills"]))
+    fold(duel, plays.restate(duel.played, shipped()["kills"]))
     assert scores(duel) == {"a": "0", "b": "2", "c": "0"}
     assert [told.entry for told in duel.played.told if told.doubt] == [6]
 
@@ -162,9 +162,9 @@ def test_plays_read_as_sentences():
 
 def test_a_sheet_cannot_overwrite_plays():
     duel = closed(played("kills", "a kill b"))
-    assert duels.correct(duel, duel.heading, duel.lines) == []
+    assert stream.correct(duel, duel.heading, duel.lines) == []
     with pytest.raises(Refused, match="play by play"):
-        duels.correct(duel, duel.heading, duel.lines[1:])
+        stream.correct(duel, duel.heading, duel.lines[1:])
 
 
 clauses = st.tuples(
@@ -201,7 +201,7 @@ def test_nobody_finishes_twice_or_dead(script):
 
 def test_a_play_with_no_turn_is_in_doubt_once_the_scale_needs_one():
     duel = played("kills", "a kill b")
-    fold(duel, deciding.restate(duel.played, shipped()["nova"]))
+    fold(duel, plays.restate(duel.played, shipped()["nova"]))
     assert "give the turn" in duel.played.told[-1].doubt
 
 

@@ -4,14 +4,14 @@ from itertools import chain
 
 import pytest
 
-from rules_engine import championships
-from rules_engine.draws.methods import Method
-from rules_engine.programmes import deciding, drawing, entering
-from rules_engine.programmes.cards import SeasonDuel
-from rules_engine.programmes.flow import Flow
-from rules_engine.programmes.proceedings import Entered, ProgrammeSet
-from rules_engine.programmes.programme import Programme, Stage, WildBy
-from rules_engine.seasons import Season
+from rules_engine.championship import stream
+from rules_engine.championship.draws.methods import Method
+from rules_engine.championship.played import Season
+from rules_engine.championship.programmes.cards import SeasonDuel
+from rules_engine.championship.programmes.proceedings import Entered, ProgrammeSet
+from rules_engine.championship.programmes.programme import Programme, Stage, WildBy
+from rules_engine.championship.running import deciding, drawing, entering
+from rules_engine.championship.running.flow import Flow
 from tests.rules_engine import given
 
 FINAL = Stage("Final", final=True)
@@ -19,7 +19,7 @@ FINAL = Stage("Final", final=True)
 
 class Day:
     def __init__(self, names, *stages):
-        self.state, self.duels = championships.ChampionshipState(), {}
+        self.state, self.duels = stream.ChampionshipState(), {}
         self.add([ProgrammeSet(Programme(stages=stages)), *map(Entered, dict.fromkeys(names))])
 
     @property
@@ -28,7 +28,7 @@ class Day:
 
     def add(self, events):
         for event in events:
-            championships.evolve(self.state, event)
+            stream.evolve(self.state, event)
 
     def do(self, decide, number, *arguments):
         flow = self.flow

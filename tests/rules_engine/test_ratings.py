@@ -4,9 +4,9 @@ from datetime import date
 import pytest
 from openskill.models import BradleyTerryPart
 
-from rules_engine.chronology import Fixture, in_order_played
-from rules_engine.duels import Kind
-from rules_engine.ratings import START, rate
+from rules_engine.careers.chronology import Fixture, in_order_played
+from rules_engine.careers.ratings import START, rate
+from rules_engine.duel.stream import Kind
 from tests.rules_engine.given import finishes, line, results
 
 

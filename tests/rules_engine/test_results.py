@@ -1,12 +1,12 @@
 import pytest
 
-from rules_engine import duels
-from rules_engine.clubs import ClubDescribed
-from rules_engine.errors import Invalid, Refused
-from rules_engine.event import UnknownEvent
-from rules_engine.results import settle
-from rules_engine.rulings import kinds
-from rules_engine.sheets import Status
+from rules_engine.core.errors import Invalid, Refused
+from rules_engine.core.event import UnknownEvent
+from rules_engine.duel import stream
+from rules_engine.duel.results import settle
+from rules_engine.duel.rulings import kinds
+from rules_engine.duel.sheets import Status
+from rules_engine.people.clubs import ClubDescribed
 from tests.rules_engine.given import duel, fold, line, results, rule
 
 
@@ -124,19 +124,19 @@ def test_a_duel_holds_forty_entrants():
 
 def test_the_same_sheet_in_another_order_is_no_correction():
     state = duel(line("a", 1, points="2"), line("b", 2))
-    assert duels.correct(state, state.heading, [line("b", 2), line("a", 1, points="2.0")]) == []
+    assert stream.correct(state, state.heading, [line("b", 2), line("a", 1, points="2.0")]) == []
 
 
 def test_a_correction_or_removal_cannot_undo_a_ruling():
     state = barred(duel(line("a", 1), line("b", 2)), "a")
     with pytest.raises(Refused, match="ruling 1"):
-        duels.correct(state, state.heading, [line("b", 1)])
+        stream.correct(state, state.heading, [line("b", 1)])
     with pytest.raises(Refused, match="ruled on"):
-        duels.remove(state)
+        stream.remove(state)
 
 
 def test_replay_never_refuses_but_is_loud_about_a_stranger():
-    state = fold(duel(line("a", 1)), [duels.SheetCorrected((line("a", shots=1, hits=5),))])
+    state = fold(duel(line("a", 1)), [stream.SheetCorrected((line("a", shots=1, hits=5),))])
     assert state.lines[0].hits == 5
     with pytest.raises(UnknownEvent):
-        duels.evolve(state, ClubDescribed("x"))
+        stream.evolve(state, ClubDescribed("x"))

@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from rules_engine.chronology import Fixture
-from rules_engine.rounds import arrange, round_key
+from rules_engine.careers.chronology import Fixture
+from rules_engine.core.rounds import arrange, round_key
 
 
 def arranged(labels, day=None):

@@ -2,10 +2,10 @@ from decimal import Decimal
 
 import pytest
 
-from rules_engine.errors import Refused
-from rules_engine.plays import deciding
-from rules_engine.results import Conditions, awaits_tiebreak, settle
-from rules_engine.rulings.kinds import (
+from rules_engine.core.errors import Refused
+from rules_engine.duel.deciding import plays
+from rules_engine.duel.results import Conditions, awaits_tiebreak, settle
+from rules_engine.duel.rulings.kinds import (
     Disqualified,
     DuelVoided,
     KillMoved,
@@ -22,7 +22,7 @@ from rules_engine.rulings.kinds import (
     ResultSet,
     Suspended,
 )
-from rules_engine.scales.scale import shipped
+from rules_engine.duel.scales.scale import shipped
 from tests.rules_engine.given import duel, line, rule
 from tests.rules_engine.played import closed, parse, play, played, scores
 
@@ -92,8 +92,8 @@ def test_an_inserted_play_can_itself_be_ruled_on_and_keeps_its_place():
 def test_a_scorer_cannot_undo_what_was_ruled_on_or_play_on_in_a_void_duel():
     state = rule(played("kills", "a hit b"), PlayAmended(FIRST, parse("a shot b")))
     with pytest.raises(Refused, match="Ruling 1 concerns"):
-        deciding.undo(state.played, FIRST)
-    with pytest.raises(deciding.Closed):
+        plays.undo(state.played, FIRST)
+    with pytest.raises(plays.Closed):
         play(rule(state, DuelVoided()), "a hit b")
 
 

@@ -1,11 +1,11 @@
 import pytest
 
-from rules_engine.errors import Refused
-from rules_engine.plays.placing import Ending
-from rules_engine.plays.story import GROUNDS
-from rules_engine.scales.example import example_duel
-from rules_engine.scales.scale import from_toml, shipped
-from rules_engine.scales.words import lines_in_words, rules_in_words
+from rules_engine.core.errors import Refused
+from rules_engine.duel.scales.scale import from_toml, shipped
+from rules_engine.duel.scales.words import lines_in_words, rules_in_words
+from rules_engine.duel.scoring.placing import Ending
+from rules_engine.duel.scoring.scale_example import example_duel
+from rules_engine.duel.scoring.story import GROUNDS
 from tests.rules_engine.played import closed, places, played, scores
 
 # A scale, its plays, and the scores of a, b and c, worked by hand from the club's values.

@@ -6,10 +6,10 @@ from random import Random
 
 import pytest
 
-from rules_engine import duels
-from rules_engine.errors import Refused
-from rules_engine.results import awaits_tiebreak, settle
-from rules_engine.rulings import kinds
+from rules_engine.core.errors import Refused
+from rules_engine.duel import stream
+from rules_engine.duel.results import awaits_tiebreak, settle
+from rules_engine.duel.rulings import kinds
 from tests.rules_engine.given import duel, fold, line, rule
 from tests.rules_engine.played import closed, play, played
 
@@ -19,7 +19,7 @@ def result(*names):
 
 
 def correct(state, *lines):
-    return fold(state, duels.correct(state, state.heading, lines))
+    return fold(state, stream.correct(state, state.heading, lines))
 
 
 def firsts(state):

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules_engine.errors import Refused
-from rules_engine.figures import plain
-from rules_engine.programmes.presets import rules_from_toml as from_toml
-from rules_engine.rounds import arrange, round_label, through
-from rules_engine.tables.ranking import table
-from rules_engine.tables.rule import TableRule
-from rules_engine.tables.tiebreaks import NAMES
+from rules_engine.championship.programmes.presets import rules_from_toml as from_toml
+from rules_engine.championship.tables.ranking import table
+from rules_engine.championship.tables.rule import TableRule
+from rules_engine.championship.tables.tiebreaks import NAMES
+from rules_engine.core.errors import Refused
+from rules_engine.core.figures import plain
+from rules_engine.core.rounds import arrange, round_label, through
 from tests.rules_engine.given import finishes, line, results
 
 

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from rules_engine.calculators import calculate
-from rules_engine.errors import Refused
+from rules_engine.calculators.registry import calculate
+from rules_engine.core.errors import Refused
 from rules_engine.vehicles.car_limits import CarLimits
 from rules_engine.vehicles.checks import budget_of, differences, problems
 from rules_engine.vehicles.design import FACES, Design, Gun, Printed, Seat, Tires, Unknown
@@ -17,9 +17,9 @@ from rules_engine.vehicles.fighting import as_built, fighting
 from rules_engine.vehicles.notation.printer import print_design
 from rules_engine.vehicles.notation.reader import read, read_design
 from rules_engine.vehicles.parts import parts
-from rules_engine.vehicles.reckoning import figures_of
 from rules_engine.vehicles.report import report_on
 from rules_engine.vehicles.stock import stock
+from rules_engine.vehicles.totals import figures_of
 from rules_engine.vehicles.vehicle import Face, Tire
 from rules_engine.vehicles.weapons import weapons
 

@@ -24,18 +24,18 @@ from duellists.roster.operations import register_duellist
 from eventlog import store, summaries
 from eventlog.models import StoredEvent
 from eventlog.operations import OPERATOR
-from rules_engine.arena import actions
 from rules_engine.careers.characters import IncidentRecorded
-from rules_engine.clubs import Role
-from rules_engine.duels import Heading
-from rules_engine.plays.play import Play
-from rules_engine.plays.scoring import Switches
-from rules_engine.programmes.programme import Phase, Programme, Setting, Stage
-from rules_engine.scales.scale import shipped
-from rules_engine.sheets import SheetLine
-from rules_engine.sponsors import Backed
-from rules_engine.text import tidy
-from rules_engine.variants.ruleset import preset
+from rules_engine.championship.programmes.programme import Phase, Programme, Setting, Stage
+from rules_engine.core.text import tidy
+from rules_engine.duel.arena import actions
+from rules_engine.duel.play import Play
+from rules_engine.duel.scales.scale import shipped
+from rules_engine.duel.scoring.events import Switches
+from rules_engine.duel.sheets import SheetLine
+from rules_engine.duel.stream import Heading
+from rules_engine.duel.variants.ruleset import preset
+from rules_engine.people.clubs import Role
+from rules_engine.people.sponsors import Backed
 from rules_engine.vehicles.stock import stock_design
 from tests import support
 from tournaments.arena.operations import act, field_vehicle

@@ -9,7 +9,7 @@ from django.test import Client
 
 from duellists.accounts import throttles
 from duellists.models import Account
-from rules_engine import limits
+from rules_engine.core import limits
 from tests import support
 
 

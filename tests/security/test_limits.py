@@ -14,8 +14,8 @@ import openpyxl
 import pytest
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
-from rules_engine import limits
-from rules_engine.errors import Refused
+from rules_engine.core import limits
+from rules_engine.core.errors import Refused
 from tests import support
 from tests.workbooks import ods, ods_row, xls, xls_record, zipped
 from tournaments.sheets.files import grids, rule_from_file, scale_from_file

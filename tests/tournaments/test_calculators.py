@@ -10,7 +10,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from rest_framework.test import APIClient
 
-from rules_engine import limits
+from rules_engine.core import limits
 from tournaments.calculators.api import SLOW_AT_ONCE, slow_turn
 from tournaments.calculators.schemas import schema_of
 

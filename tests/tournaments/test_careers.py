@@ -11,8 +11,8 @@ from PIL import Image
 
 from eventlog import summaries
 from eventlog.operations import OPERATOR
-from rules_engine.contracts import Terms
-from rules_engine.sponsors import Backed
+from rules_engine.people.contracts import Terms
+from rules_engine.people.sponsors import Backed
 from tests import support
 from tests.tournaments.programmes.conftest import Cup, refusal
 from tests.tournaments.test_api import V1, signed_in

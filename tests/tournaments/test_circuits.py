@@ -13,11 +13,11 @@ from eventlog import summaries
 from eventlog.operations import OPERATOR
 from eventlog.rebuilding import rebuild
 from eventlog.verifying import verify
-from rules_engine.circuits import Tier
-from rules_engine.clubs import Role
-from rules_engine.errors import Refused
-from rules_engine.programmes.programme import Phase
-from rules_engine.tables.rule import TableRule
+from rules_engine.championship.circuits.stream import Tier
+from rules_engine.championship.programmes.programme import Phase
+from rules_engine.championship.tables.rule import TableRule
+from rules_engine.core.errors import Refused
+from rules_engine.people.clubs import Role
 from tests import support
 from tests.tournaments.test_api import V1, errors, signed_in
 from tournaments.championships.closing import close_championship

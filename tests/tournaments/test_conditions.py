@@ -13,10 +13,10 @@ from eventlog.models import StaleMark
 from eventlog.operations import OPERATOR
 from eventlog.rebuilding import rebuild
 from eventlog.verifying import verify
-from rules_engine.duels import Heading
-from rules_engine.rulings import kinds
-from rules_engine.sheets import SheetLine
-from rules_engine.tables.rule import TableRule
+from rules_engine.championship.tables.rule import TableRule
+from rules_engine.duel.rulings import kinds
+from rules_engine.duel.sheets import SheetLine
+from rules_engine.duel.stream import Heading
 from tests import support
 from tests.tournaments.programmes.conftest import Cup
 from tests.tournaments.test_api import V1, signed_in

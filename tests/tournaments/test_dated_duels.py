@@ -5,11 +5,11 @@ from datetime import date
 import pytest
 
 from eventlog.operations import OPERATOR
-from rules_engine.duels import Heading
-from rules_engine.errors import Refused
-from rules_engine.plays.scoring import Switches
-from rules_engine.scales.scale import shipped
-from rules_engine.sheets import SheetLine
+from rules_engine.core.errors import Refused
+from rules_engine.duel.scales.scale import shipped
+from rules_engine.duel.scoring.events import Switches
+from rules_engine.duel.sheets import SheetLine
+from rules_engine.duel.stream import Heading
 from tests import support
 from tests.tournaments.programmes.conftest import HEATS, Cup, refusal, sheet
 from tests.tournaments.test_api import V1, signed_in

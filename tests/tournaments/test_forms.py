@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from rules_engine.tables.rule import TableRule
+from rules_engine.championship.tables.rule import TableRule
 from tests import support
 from tournaments.models import Championship, Duel
 

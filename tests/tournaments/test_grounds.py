@@ -5,8 +5,8 @@ from duellists.models import ResultLine
 from eventlog import summaries
 from eventlog.operations import OPERATOR
 from eventlog.verifying import verify
-from rules_engine.errors import Invalid
-from rules_engine.programmes.programme import Setting, Stage
+from rules_engine.championship.programmes.programme import Setting, Stage
+from rules_engine.core.errors import Invalid
 from tests import support
 from tests.tournaments.test_api import DUEL, V1, signed_in
 from tournaments.imports.operations import import_results

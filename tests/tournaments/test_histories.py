@@ -12,14 +12,14 @@ from duellists.models import Duellist
 from eventlog import store, summaries
 from eventlog.operations import OPERATOR
 from eventlog.verifying import verify
-from rules_engine.duels import Heading
-from rules_engine.errors import Refused
-from rules_engine.figures import dollars, plain
-from rules_engine.plays.placing import Call
-from rules_engine.plays.play import Play
-from rules_engine.plays.scoring import Switches
-from rules_engine.rulings import kinds
-from rules_engine.scales.scale import shipped
+from rules_engine.core.errors import Refused
+from rules_engine.core.figures import dollars, plain
+from rules_engine.duel.play import Play
+from rules_engine.duel.rulings import kinds
+from rules_engine.duel.scales.scale import shipped
+from rules_engine.duel.scoring.events import Switches
+from rules_engine.duel.scoring.placing import Call
+from rules_engine.duel.stream import Heading
 from tests import support
 from tournaments.archives.checking import check_archive
 from tournaments.championships.closing import close_championship

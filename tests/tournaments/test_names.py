@@ -12,7 +12,7 @@ from duellists.roster.roll import Roll
 from duellists.roster.spellings import Spellings
 from eventlog.operations import OPERATOR, operation
 from eventlog.verifying import verify
-from rules_engine.programmes.programme import Phase, Programme
+from rules_engine.championship.programmes.programme import Phase, Programme
 from tests import support
 from tests.tournaments.test_api import V1, signed_in
 from tournaments.championships.operations import create_championship

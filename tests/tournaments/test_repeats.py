@@ -6,8 +6,8 @@ import pytest
 from django.urls import reverse
 
 from eventlog.operations import OPERATOR
-from rules_engine.duels import Heading
-from rules_engine.sheets import SheetLine
+from rules_engine.duel.sheets import SheetLine
+from rules_engine.duel.stream import Heading
 from tests import support
 from tests.tournaments.programmes.conftest import HEATS, Cup, refusal, sheet
 from tests.tournaments.test_api import V1, signed_in

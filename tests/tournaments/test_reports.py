@@ -12,12 +12,12 @@ from eventlog.errors import Forbidden
 from eventlog.operations import OPERATOR
 from eventlog.rebuilding import rebuild
 from eventlog.verifying import verify
-from rules_engine import limits
-from rules_engine.duels import Heading
-from rules_engine.errors import Refused
-from rules_engine.programmes.proceedings import Seats
-from rules_engine.programmes.programme import Phase, Programme, Setting, Stage
-from rules_engine.sheets import SheetLine
+from rules_engine.championship.programmes.proceedings import Seats
+from rules_engine.championship.programmes.programme import Phase, Programme, Setting, Stage
+from rules_engine.core import limits
+from rules_engine.core.errors import Refused
+from rules_engine.duel.sheets import SheetLine
+from rules_engine.duel.stream import Heading
 from tests import support
 from tests.tournaments.test_api import V1, errors, signed_in
 from tests.tournaments.test_forms import as_shown

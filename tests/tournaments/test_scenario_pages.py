@@ -2,8 +2,8 @@ import pytest
 from django.utils.text import slugify
 
 from eventlog.operations import OPERATOR
-from rules_engine.programmes.presets import preset
-from rules_engine.scenarios.registry import scenarios
+from rules_engine.championship.programmes.presets import preset
+from rules_engine.duel.scenarios.registry import scenarios
 from tests import support
 from tournaments.championships.operations import create_championship
 from tournaments.entries.operations import enter_duellists

@@ -17,9 +17,9 @@ from eventlog.operations import OPERATOR
 from eventlog.projection import compared_columns
 from eventlog.rebuilding import rebuild
 from eventlog.verifying import verify
-from rules_engine.errors import Refused
-from rules_engine.rulings.kinds import Disqualified, Suspended
-from rules_engine.sponsors import Backed
+from rules_engine.core.errors import Refused
+from rules_engine.duel.rulings.kinds import Disqualified, Suspended
+from rules_engine.people.sponsors import Backed
 from tests import support
 from tests.tournaments.test_api import V1, signed_in
 from tournaments.championships.closing import close_championship

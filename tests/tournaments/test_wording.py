@@ -10,17 +10,17 @@ import pytest
 from msgspec.structs import replace
 
 from eventlog import codec
-from rules_engine import duels
-from rules_engine.arena import actions, records
-from rules_engine.arena.state import Arena
-from rules_engine.event import UnknownEvent
-from rules_engine.plays.board import Board
-from rules_engine.plays.play import COMMON, Play
-from rules_engine.plays.scoring import PlayRecorded
-from rules_engine.plays.story import sentence
-from rules_engine.rulings import kinds
-from rules_engine.rulings.words import in_words
-from rules_engine.scales.scale import Scale
+from rules_engine.core.event import UnknownEvent
+from rules_engine.duel import stream
+from rules_engine.duel.arena import actions, events
+from rules_engine.duel.arena.state import Arena
+from rules_engine.duel.play import COMMON, Play
+from rules_engine.duel.rulings import kinds
+from rules_engine.duel.scales.scale import Scale
+from rules_engine.duel.scoring.events import PlayRecorded
+from rules_engine.duel.scoring.ruling_words import in_words
+from rules_engine.duel.scoring.scoreboard import Board
+from rules_engine.duel.scoring.story import sentence
 from tests.eventlog.test_codec import MEANINGS
 from tournaments.arena.words import deed
 from tournaments.watching.replay import HAPPENED
@@ -82,14 +82,12 @@ def test_a_ruling_with_no_words_is_not_given_anothers(ruling):
 
 def test_every_event_of_a_duel_is_a_step_of_its_replay():
     worded_elsewhere = {PlayRecorded, *kinds.ON_DUELS}
-    assert set(HAPPENED) == set(duels.EVENTS) - worded_elsewhere
+    assert set(HAPPENED) == set(stream.EVENTS) - worded_elsewhere
     assert len(set(HAPPENED.values())) == len(HAPPENED)
 
 
 def test_every_action_has_words_of_its_own():
-    stored = (
-        one for one in MEANINGS if isinstance(one, records.ActionPending | records.ActionTaken)
-    )
+    stored = (one for one in MEANINGS if isinstance(one, events.ActionPending | events.ActionTaken))
     samples = (event.action for event in stored if event.action)
     worded = words_by_type(samples, lambda action: deed(action, Names(), Arena()))
     assert set(worded) == set(get_args(actions.Action))

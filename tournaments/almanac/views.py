@@ -12,7 +12,7 @@ from duellists.roster.models import Duellist
 from duellists.web.callers import caller_of
 from duellists.web.paging import page_of
 from eventlog.caching import public_page
-from rules_engine.clubs import Role
+from rules_engine.people.clubs import Role
 from tournaments.almanac import queries
 from tournaments.almanac.notices import awaiting_approval
 from tournaments.handbook.boards import DUELS_TO_LEAD

@@ -10,10 +10,10 @@ from duellists.roster.projection import DUELLIST
 from eventlog import codec
 from eventlog.chain import PublicEnvelope
 from eventlog.streams import S, StreamKind
-from rules_engine.clubs import ClubState
-from rules_engine.errors import Refused
-from rules_engine.event import UnknownEvent
-from rules_engine.seasons import Season, conditions_in
+from rules_engine.championship.played import Season, conditions_in
+from rules_engine.core.errors import Refused
+from rules_engine.core.event import UnknownEvent
+from rules_engine.people.clubs import ClubState
 from tournaments.archives.writing import NAMINGS, Header
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.projection import DUEL

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from eventlog import store
 from eventlog.models import StoredEvent
-from rules_engine.championships import ChampionshipClosed
+from rules_engine.championship.stream import ChampionshipClosed
 from tournaments.championships.projection import CHAMPIONSHIP
 
 

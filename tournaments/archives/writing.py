@@ -13,7 +13,7 @@ from duellists.roster.veil import Veil
 from eventlog import showing, store
 from eventlog.chain import Envelope
 from eventlog.errors import NotFound
-from rules_engine.duellists import DuellistRegistered, DuellistRenamed
+from rules_engine.people.duellists import DuellistRegistered, DuellistRenamed
 from tournaments.archives.closings import closings
 from tournaments.championships.models import Championship
 from tournaments.championships.projection import CHAMPIONSHIP

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from eventlog import store
 from eventlog.models import StoredEvent
 from eventlog.streams import History
-from rules_engine import limits
-from rules_engine.arena.records import VehicleFielded
-from rules_engine.careers.skills import GUNNER, HANDGUNNER, STEPS, skill_name
-from rules_engine.duels import DuelState
-from rules_engine.errors import Refused
+from rules_engine.core import limits
+from rules_engine.core.errors import Refused
+from rules_engine.duel.arena.events import VehicleFielded
+from rules_engine.duel.stream import DuelState
+from rules_engine.people.skills import GUNNER, HANDGUNNER, STEPS, skill_name
 from rules_engine.vehicles.fighting import driving_skill
 from rules_engine.vehicles.vehicle import Vehicle
 from tournaments.duels.models import Duel

@@ -13,11 +13,11 @@ from duellists.web.callers import caller_of, permitted, signed_in, unsent_form
 from duellists.web.forms import command_key
 from eventlog import store
 from eventlog.errors import Conflict, Forbidden
-from rules_engine.arena import deciding
-from rules_engine.arena.resolving import tags_in_play
-from rules_engine.errors import Refused
-from rules_engine.plays import story
-from rules_engine.plays.play import PHASES
+from rules_engine.core.errors import Refused
+from rules_engine.duel.arena.resolving import tags_in_play
+from rules_engine.duel.deciding import actions
+from rules_engine.duel.play import PHASES
+from rules_engine.duel.scoring import story
 from tournaments.arena import forms, operations, words
 from tournaments.arena.earlier import earlier
 from tournaments.arena.fielding import CharacterForm, FieldForm, offers, takes_rigs
@@ -117,7 +117,7 @@ def _form(
         shape, operation = _BUTTONS[step]
         return shape(data, operation)
     if step == "rolls":
-        ask = deciding.owed(view.history.state)
+        ask = actions.owed(view.history.state)
         return forms.RollForm(data, ask.dice if ask else 0)
     raise Http404
 

@@ -6,9 +6,9 @@ from duellists.roster.veil import Veil
 from eventlog import codec
 from eventlog.models import StoredEvent
 from eventlog.operations import Caller
-from rules_engine.arena.records import VehicleFielded
-from rules_engine.vehicles.entered import GamebookCar, Rig
-from rules_engine.vehicles.reentered import figures_of
+from rules_engine.duel.arena.events import VehicleFielded
+from rules_engine.vehicles.by_figures import GamebookCar, Rig
+from rules_engine.vehicles.figures_given import figures_of
 from tournaments.arena import words
 from tournaments.arena.view import FightView
 from tournaments.duels.projection import DUEL

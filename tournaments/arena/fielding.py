@@ -8,9 +8,9 @@ from django.http import QueryDict
 from duellists.roster.models import Duellist
 from duellists.web.forms import name_field, text_field
 from eventlog.operations import Caller
-from rules_engine.errors import Problem, Refused
+from rules_engine.core.errors import Problem, Refused
+from rules_engine.vehicles.by_figures import GamebookCar, Rig
 from rules_engine.vehicles.design import Design
-from rules_engine.vehicles.entered import GamebookCar, Rig
 from rules_engine.vehicles.notation.reader import read_design
 from tournaments.arena import operations, words
 from tournaments.arena.characters import HIGHEST, clean_skills, driver_skills, last_skills

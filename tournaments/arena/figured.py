@@ -10,9 +10,9 @@ from django.http import QueryDict
 from duellists.roster.models import Duellist
 from duellists.web.forms import name_field
 from eventlog.operations import Caller
-from rules_engine import limits
-from rules_engine.errors import Problem, Refused
-from rules_engine.vehicles.entered import FACES_OF, GAMEBOOK_POINTS, GamebookCar, Rig
+from rules_engine.core import limits
+from rules_engine.core.errors import Problem, Refused
+from rules_engine.vehicles.by_figures import FACES_OF, GAMEBOOK_POINTS, GamebookCar, Rig
 from rules_engine.vehicles.vehicle import Face, Scores
 from rules_engine.vehicles.weapons import weapons
 from tournaments.arena import operations, words

@@ -9,11 +9,11 @@ from django.http import QueryDict
 
 from duellists.web.forms import PlainForm, version_field
 from eventlog.operations import Caller
-from rules_engine import limits
-from rules_engine.arena.actions import Action, Fire
-from rules_engine.arena.dice import Answer, Source
-from rules_engine.errors import Problem, Refused
-from rules_engine.variants.t_bones import require_measure
+from rules_engine.core import limits
+from rules_engine.core.errors import Problem, Refused
+from rules_engine.duel.arena.actions import Action, Fire
+from rules_engine.duel.dice import Answer, Source
+from rules_engine.duel.variants.t_bones import require_measure
 from tournaments.arena import operations
 from tournaments.arena.fields import number, tick
 from tournaments.arena.prompts import fields_of

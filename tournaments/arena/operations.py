@@ -10,15 +10,15 @@ from duellists.clubs.roles import Duty
 from duellists.roster.models import Duellist
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
-from rules_engine.arena import deciding, sharing
-from rules_engine.arena.actions import Action
-from rules_engine.arena.dice import Answer
-from rules_engine.careers.skills import USUAL
-from rules_engine.duels import DuelState
-from rules_engine.errors import Refused
-from rules_engine.scenarios.registry import scenario_of
+from rules_engine.core.errors import Refused
+from rules_engine.duel.arena.actions import Action
+from rules_engine.duel.deciding import actions, plays_at_full_depth
+from rules_engine.duel.dice import Answer
+from rules_engine.duel.scenarios.registry import scenario_of
+from rules_engine.duel.stream import DuelState
+from rules_engine.people.skills import USUAL
+from rules_engine.vehicles.by_figures import GamebookCar, Rig, gamebook_car, rig
 from rules_engine.vehicles.design import Design
-from rules_engine.vehicles.entered import GamebookCar, Rig, gamebook_car, rig
 from tournaments.arena.characters import clean_skills, last_skills
 from tournaments.arena.parties import entrant_finder, party_finder, renamed
 from tournaments.duels.operations import locked_duel
@@ -42,9 +42,9 @@ def field_vehicle(
     Where a scenario has characters of its own, they have `skills`, or else those last used.
     """
     history = _locked(writer, duel, version)
-    sharing.require_clock_at_start(history.state)
+    plays_at_full_depth.require_clock_at_start(history.state)
     who = entrant_finder(history.state)(duellist, "duellist")
-    scenario = scenario_of(deciding.staging_of(history.state))
+    scenario = scenario_of(actions.staging_of(history.state))
     if skills is not None and not scenario.own_characters:
         raise Refused("In this duel, a character drives with its career's skills.", "skills")
     if skills is not None:
@@ -57,7 +57,7 @@ def field_vehicle(
         vehicle = rig(design, skills)
     else:
         vehicle = scenario.outfit(design, skills)
-    events = deciding.field_vehicle(history.state, who, vehicle)
+    events = actions.field_vehicle(history.state, who, vehicle)
     writer.save(history.add(events))
     return duel
 
@@ -75,7 +75,7 @@ def act(
     history = _locked(writer, duel, version)
     action = renamed(action, party_finder(history.state))
     roller = _roll if roll_rest else None
-    events = deciding.act(history.state, action, rolls, roller)
+    events = actions.act(history.state, action, rolls, roller)
     writer.save(history.add(events))
     return duel
 
@@ -90,28 +90,28 @@ def answer_rolls(
     version: int | None = None,
 ) -> str:
     history = _locked(writer, duel, version)
-    writer.save(history.add(deciding.answer(history.state, rolls, _roll if roll_rest else None)))
+    writer.save(history.add(actions.answer(history.state, rolls, _roll if roll_rest else None)))
     return duel
 
 
 @operation
 def drop_action(writer: Writer, *, duel: str, version: int | None = None) -> str:
     history = _locked(writer, duel, version)
-    writer.save(history.add(deciding.drop_action(history.state)))
+    writer.save(history.add(actions.drop_action(history.state)))
     return duel
 
 
 @operation
 def undo_action(writer: Writer, *, duel: str, entry: int, version: int | None = None) -> str:
     history = _locked(writer, duel, version)
-    writer.save(history.add(deciding.undo(history.state, entry)))
+    writer.save(history.add(actions.undo(history.state, entry)))
     return duel
 
 
 @operation
 def drop_depth(writer: Writer, *, duel: str, version: int | None = None) -> str:
     history = _locked(writer, duel, version)
-    writer.save(history.add(deciding.drop_depth(history.state)))
+    writer.save(history.add(actions.drop_depth(history.state)))
     return duel
 
 

@@ -9,12 +9,12 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from duellists.roster.veil import BLANK
-from rules_engine.arena.actions import Action, Attempt, Person, Wall
-from rules_engine.arena.state import Arena
-from rules_engine.duels import DuelState
-from rules_engine.errors import Refused
-from rules_engine.plays.play import Play
-from rules_engine.scenarios.staging import MARK
+from rules_engine.core.errors import Refused
+from rules_engine.duel.arena.actions import Action, Attempt, Person, Wall
+from rules_engine.duel.arena.state import Arena
+from rules_engine.duel.play import Play
+from rules_engine.duel.staging import MARK
+from rules_engine.duel.stream import DuelState
 from tournaments.scoring.parties import among_entrants
 
 # Given a duellist, and the field that holds it.

@@ -6,7 +6,7 @@ from django.db.models import Q
 
 from eventlog.models import Head, StoredEvent
 from eventlog.operations import Caller
-from rules_engine.arena.records import ActionPending, ActionTaken, VehicleFielded
+from rules_engine.duel.arena.events import ActionPending, ActionTaken, VehicleFielded
 from tournaments.duels.models import Duel, RemovedDuel
 from tournaments.duels.projection import DUEL
 from tournaments.garages.models import Submission

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from duellists.clubs.roles import Duty, may, require
 from eventlog.operations import Caller
 from eventlog.streams import History
-from rules_engine.duels import DuelState
+from rules_engine.duel.stream import DuelState
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
 from tournaments.seals.contests import Contest

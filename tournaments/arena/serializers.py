@@ -5,11 +5,11 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from duellists.web import api
-from rules_engine import limits
-from rules_engine.arena.actions import Action
-from rules_engine.arena.dice import Answer
-from rules_engine.arena.tables import tables
-from rules_engine.vehicles.entered import GamebookCar, Rig
+from rules_engine.core import limits
+from rules_engine.duel.arena.actions import Action
+from rules_engine.duel.dice import Answer
+from rules_engine.duel.tables import tables
+from rules_engine.vehicles.by_figures import GamebookCar, Rig
 from rules_engine.vehicles.vehicle import Vehicle
 from tournaments.arena.forms import answer_of
 from tournaments.arena.scenario_serializers import FightScenarioSerializer

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from rules_engine.arena.specials import things_of_kind
-from rules_engine.arena.state import Arena
-from rules_engine.scenarios.scenario import Move, Outlook, Report, Scenario
+from rules_engine.duel.arena.scenario_moves import things_of_kind
+from rules_engine.duel.arena.state import Arena
+from rules_engine.duel.scenarios.scenario import Move, Outlook, Report, Scenario
 from tournaments.arena.parties import handles
 from tournaments.scenarios.diagram import diagram
 

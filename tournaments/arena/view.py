@@ -9,17 +9,19 @@ from duellists.roster.models import Duellist
 from eventlog import store
 from eventlog.operations import Caller
 from eventlog.streams import History
-from rules_engine.arena import actions, deciding, limpets, sharing
-from rules_engine.arena.car_state import whole
-from rules_engine.arena.cars import BookCar, Car
-from rules_engine.arena.dice import Roll, Source
-from rules_engine.arena.fight import Difference
-from rules_engine.arena.openings import openings
-from rules_engine.arena.records import ActionTaken, Note, VehicleFielded
-from rules_engine.duels import DuelState
-from rules_engine.plays import story
-from rules_engine.plays.play import PHASES
-from rules_engine.scenarios.registry import scenario_of
+from rules_engine.duel.arena import actions, limpets
+from rules_engine.duel.arena.allowed import openings
+from rules_engine.duel.arena.car_state import whole
+from rules_engine.duel.arena.cars import BookCar, Car
+from rules_engine.duel.arena.events import ActionTaken, Note, VehicleFielded
+from rules_engine.duel.arena.fight import Difference
+from rules_engine.duel.deciding import actions as deciding
+from rules_engine.duel.deciding import plays_at_full_depth
+from rules_engine.duel.dice import Roll, Source
+from rules_engine.duel.play import PHASES
+from rules_engine.duel.scenarios.registry import scenario_of
+from rules_engine.duel.scoring import story
+from rules_engine.duel.stream import DuelState
 from tournaments.arena import words
 from tournaments.arena.secrecy import Sight, sight_of
 from tournaments.arena.staged import staged
@@ -51,7 +53,7 @@ class FightView(DuelView):
         self.arena = self.fight.arena
         self.rules = self.arena.rules
         self.scenario = scenario_of(deciding.staging_of(history.state))
-        self.under_way = sharing.under_way(history.state) is not None
+        self.under_way = plays_at_full_depth.under_way(history.state) is not None
 
     @cached_property
     def duellists(self) -> dict[str, Duellist]:

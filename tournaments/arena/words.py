@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from rules_engine.arena import actions, damage
-from rules_engine.arena.car_state import (
+from rules_engine.core.figures import plain
+from rules_engine.duel.arena import actions, damage
+from rules_engine.duel.arena.by_hand import statable, timers
+from rules_engine.duel.arena.car_state import (
     CrewState,
     HandWeaponState,
     ItemState,
@@ -17,16 +19,14 @@ from rules_engine.arena.car_state import (
     TireState,
     TurnState,
 )
-from rules_engine.arena.cars import Car
-from rules_engine.arena.dice import Ask, Roll, Source
-from rules_engine.arena.records import Hit
-from rules_engine.arena.state import Arena
-from rules_engine.arena.stating import statable, timers
-from rules_engine.arena.stored_figures import Figure, Slot
-from rules_engine.figures import plain
-from rules_engine.plays.play import PHASES
-from rules_engine.scenarios.staging import MARK
-from rules_engine.variants.rules import Rules
+from rules_engine.duel.arena.cars import Car
+from rules_engine.duel.arena.events import Hit
+from rules_engine.duel.arena.state import Arena
+from rules_engine.duel.arena.stored_figures import Figure, Slot
+from rules_engine.duel.dice import Ask, Roll, Source
+from rules_engine.duel.play import PHASES
+from rules_engine.duel.staging import MARK
+from rules_engine.duel.variants.rules import Rules
 from rules_engine.vehicles.vehicle import HALVES, Face, Kind, Section, Vehicle
 
 _DEEDS = {

@@ -9,8 +9,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from eventlog.errors import NotFound
-from rules_engine.calculators import Calculator, calculate, calculator
-from rules_engine.errors import Refused
+from rules_engine.calculators.registry import Calculator, calculate, calculator
+from rules_engine.core.errors import Refused
 from tournaments.calculators.schemas import schema_of
 
 # Anyone may ask, so slow questions must not be able to hold all of a server's threads.

@@ -6,9 +6,9 @@ from typing import Any, ClassVar, NamedTuple
 from django import forms
 
 from duellists.web.forms import PlainForm
-from rules_engine.arena import tables
-from rules_engine.careers.skills import STEPS
-from rules_engine.variants.ruleset import CLASSIC, options
+from rules_engine.duel import tables
+from rules_engine.duel.variants.ruleset import CLASSIC, options
+from rules_engine.people.skills import STEPS
 from tournaments.scenarios.diagram import Diagram
 
 

@@ -7,14 +7,14 @@ from typing import Any
 from django import forms
 
 from duellists.web.forms import tick_field
-from rules_engine.arena import tables
-from rules_engine.arena.questions import odds
-from rules_engine.arena.targeting import require_reach
-from rules_engine.calculators import calculate
-from rules_engine.errors import Refused
-from rules_engine.variants.rules import rules_of
-from rules_engine.variants.ruleset import Ruleset, options
-from rules_engine.variants.systems import Modifier
+from rules_engine.calculators.classic import odds
+from rules_engine.calculators.registry import calculate
+from rules_engine.core.errors import Refused
+from rules_engine.duel import tables
+from rules_engine.duel.arena.targeting import require_reach
+from rules_engine.duel.variants.rules import rules_of
+from rules_engine.duel.variants.ruleset import Ruleset, options
+from rules_engine.duel.variants.systems import Modifier
 from rules_engine.vehicles.weapons import Weapon, weapons
 from tournaments.calculators.fields import (
     Question,

@@ -5,11 +5,11 @@ from typing import Any
 from django import forms
 
 from duellists.web.forms import name_field, tick_field
-from rules_engine.calculators import calculate
-from rules_engine.errors import Refused
-from rules_engine.scenarios.rodeo.entry import BASE, GEAR
-from rules_engine.scenarios.scenario import Arrow
-from rules_engine.text import counted
+from rules_engine.calculators.registry import calculate
+from rules_engine.core.errors import Refused
+from rules_engine.core.text import counted
+from rules_engine.duel.scenarios.rodeo.entry import BASE, GEAR
+from rules_engine.duel.scenarios.scenario import Arrow
 from tournaments.calculators.fields import (
     Question,
     Shown,

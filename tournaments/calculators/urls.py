@@ -1,6 +1,6 @@
 from django.urls import path
 
-from rules_engine.calculators import CALCULATORS
+from rules_engine.calculators.registry import CALCULATORS
 from tournaments.calculators.api import Calculate, described
 
 urlpatterns = [

@@ -4,10 +4,10 @@ from typing import Any
 
 from django import forms
 
-from rules_engine.arena import tables
-from rules_engine.calculators import calculate
-from rules_engine.variants.ruleset import options
-from rules_engine.variants.t_bones import require_measure
+from rules_engine.calculators.registry import calculate
+from rules_engine.duel import tables
+from rules_engine.duel.variants.ruleset import options
+from rules_engine.duel.variants.t_bones import require_measure
 from tournaments.calculators.fields import (
     Question,
     Shown,

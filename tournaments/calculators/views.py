@@ -2,7 +2,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 from tournaments.calculators.forms import QUESTIONS
 
 

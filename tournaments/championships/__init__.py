@@ -1,1 +1,1 @@
-"""Championships and their table rules."""
+"""Running championships, and what is built from them: circuits and archives."""

@@ -14,8 +14,8 @@ from duellists.clubs.models import Club
 from duellists.web import api
 from duellists.web.callers import caller_of
 from eventlog.database import snapshot
-from rules_engine.programmes.programme import Phase
-from rules_engine.tables.rule import TableRule
+from rules_engine.championship.programmes.programme import Phase
+from rules_engine.championship.tables.rule import TableRule
 from tournaments.archives.writing import archive_download
 from tournaments.championships import closing, operations
 from tournaments.championships.models import Championship

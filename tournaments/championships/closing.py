@@ -3,9 +3,9 @@ from duellists.clubs.roles import Duty, require
 from duellists.roster.projection import DUELLIST
 from eventlog import store
 from eventlog.operations import Writer, operation
-from rules_engine import championships
-from rules_engine.programmes.deciding import unplayed
-from rules_engine.programmes.flow import Flow
+from rules_engine.championship import stream
+from rules_engine.championship.running.deciding import unplayed
+from rules_engine.championship.running.flow import Flow
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
@@ -26,7 +26,7 @@ def close_championship(writer: Writer, *, championship: str) -> str:
     unfinished = Duel.objects.filter(championship=championship, is_open=True)
     names = [*map(str, unfinished), *unplayed(Flow(season))]
     club = Club.objects.get(id=history.state.club)
-    events = championships.close(
+    events = stream.close(
         history.state,
         heads=heads,
         unfinished=names,

@@ -7,10 +7,10 @@ from django import forms
 from msgspec.structs import asdict
 
 from duellists.web.forms import PlainForm, name_field, text_field, version_field
-from rules_engine import limits
-from rules_engine.figures import plain
-from rules_engine.tables import tiebreaks
-from rules_engine.tables.rule import FieldPlaces, RoundMultiplier, TableRule
+from rules_engine.championship.tables import tiebreaks
+from rules_engine.championship.tables.rule import FieldPlaces, RoundMultiplier, TableRule
+from rules_engine.core import limits
+from rules_engine.core.figures import plain
 from tournaments.championships.models import Championship
 from tournaments.sheets.fields import PairsField, PlacesField, PointsField
 

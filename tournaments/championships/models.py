@@ -8,9 +8,9 @@ from duellists.clubs.roles import Duty, within_duty
 from duellists.naming import Named
 from eventlog.fields import LINK
 from eventlog.operations import Caller
-from rules_engine.programmes.entering import takes_sign_ups
-from rules_engine.programmes.programme import Phase, Programme
-from rules_engine.tables.rule import TableRule
+from rules_engine.championship.programmes.programme import Phase, Programme
+from rules_engine.championship.running.entering import takes_sign_ups
+from rules_engine.championship.tables.rule import TableRule
 
 
 class Championship(Named):

@@ -4,15 +4,15 @@ from duellists.clubs.roles import Duty, require
 from duellists.naming import Slugs, is_taken
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
-from rules_engine import championships
-from rules_engine.championships import ChampionshipState
-from rules_engine.errors import Refused
-from rules_engine.programmes import deciding
-from rules_engine.programmes.flow import Flow
-from rules_engine.programmes.programme import Phase, Programme
-from rules_engine.seasons import Season
-from rules_engine.tables.rule import TableRule
-from rules_engine.text import name_key
+from rules_engine.championship import stream
+from rules_engine.championship.played import Season
+from rules_engine.championship.programmes.programme import Phase, Programme
+from rules_engine.championship.running import deciding
+from rules_engine.championship.running.flow import Flow
+from rules_engine.championship.stream import ChampionshipState
+from rules_engine.championship.tables.rule import TableRule
+from rules_engine.core.errors import Refused
+from rules_engine.core.text import name_key
 from tournaments.championships.models import Championship
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.programmes.clock import checked_times
@@ -31,7 +31,7 @@ def new_championship(
     _refuse_taken_name(club, name)
     slug = Slugs(Championship).take(name)
     history = CHAMPIONSHIP.new().add(
-        championships.create(club=club, slug=slug, name=name, rule=rule or TableRule(), about=about)
+        stream.create(club=club, slug=slug, name=name, rule=rule or TableRule(), about=about)
     )
     flow = Flow(Season(history.state, {}))
     # An import may be founding the club in this same command.
@@ -78,9 +78,9 @@ def edit_championship(
     state = steward.history.state
     if name is not None and name_key(name) != name_key(state.name):
         _refuse_taken_name(state.club, name)
-    steward.add(championships.describe(state, name=name, about=about))
+    steward.add(stream.describe(state, name=name, about=about))
     if rule is not None:
-        steward.add(championships.restate(state, rule))
+        steward.add(stream.restate(state, rule))
     if programme is not None:
         steward.set_programme(programme)
     if phase and phase is not state.phase:

@@ -5,13 +5,13 @@ from django.db.models import Model
 
 from duellists.naming import named
 from eventlog.streams import History, Mark, StreamKind
-from rules_engine import championships
+from rules_engine.championship import stream
 from tournaments.championships.models import Championship
 from tournaments.rulings.projection import RULING_TABLES, ruling_rows
 from tournaments.standings.marks import outdated
 
 
-def _rows(history: History[championships.ChampionshipState]) -> Iterator[Model]:
+def _rows(history: History[stream.ChampionshipState]) -> Iterator[Model]:
     state = history.state
     yield Championship(
         **named(history, state.name),
@@ -36,9 +36,9 @@ def _stale(row: Model) -> list[Mark]:
 
 CHAMPIONSHIP = StreamKind(
     name="championship",
-    events=championships.EVENTS,
-    start=championships.ChampionshipState,
-    evolve=championships.evolve,
+    events=stream.EVENTS,
+    start=stream.ChampionshipState,
+    evolve=stream.evolve,
     tables={Championship: "id", **RULING_TABLES},
     rows=_rows,
     stale=_stale,

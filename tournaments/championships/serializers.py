@@ -4,8 +4,8 @@ import msgspec
 from rest_framework import serializers
 
 from duellists.web import api
-from rules_engine import limits
-from rules_engine.tables.rule import TableRule
+from rules_engine.championship.tables.rule import TableRule
+from rules_engine.core import limits
 
 
 def _places(**options: Any) -> serializers.ListField:

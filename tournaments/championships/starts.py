@@ -5,8 +5,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from eventlog import showing
-from rules_engine.programmes.presets import preset
-from rules_engine.programmes.programme import Phase
+from rules_engine.championship.programmes.presets import preset
+from rules_engine.championship.programmes.programme import Phase
 from tournaments.championships.models import Championship
 
 

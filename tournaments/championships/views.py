@@ -9,9 +9,9 @@ from duellists.web.callers import permitted, signed_in
 from duellists.web.forms import PlainForm, form_page
 from eventlog.caching import public_page
 from eventlog.operations import Caller
-from rules_engine.programmes.flow import Flow
-from rules_engine.programmes.presets import presets
-from rules_engine.tables.rule import TableRule
+from rules_engine.championship.programmes.presets import presets
+from rules_engine.championship.running.flow import Flow
+from rules_engine.championship.tables.rule import TableRule
 from tournaments.archives.writing import archive_download
 from tournaments.championships import closing, operations
 from tournaments.championships.finding import visible

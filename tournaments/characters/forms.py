@@ -5,8 +5,8 @@ from django.conf import settings
 
 from duellists.clubs.models import Club
 from duellists.web.forms import PlainForm, date_field, name_field, text_field
-from rules_engine.careers import skills
 from rules_engine.careers.characters import Death, IncidentRecorded, Totals
+from rules_engine.people import skills
 from tournaments.sheets.fields import AmountField, PointsField
 
 _LEVELS = [("", "Untrained")] + [

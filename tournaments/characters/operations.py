@@ -16,9 +16,9 @@ from eventlog.operations import Writer, operation
 from eventlog.streams import History
 from rules_engine.careers import deciding, merged
 from rules_engine.careers.characters import Character, IncidentRecorded, Totals
-from rules_engine.errors import Refused
-from rules_engine.event import Event
-from rules_engine.text import clean_text
+from rules_engine.core.errors import Refused
+from rules_engine.core.event import Event
+from rules_engine.core.text import clean_text
 from tournaments.contracts.career_days import career_day
 from tournaments.identity.screen import veil_of
 from tournaments.profiles.dossier import Dossier

@@ -19,8 +19,9 @@ from duellists.roster.operations import redate_transfer, transfer_duellist
 from duellists.web.callers import caller_of, permitted, signed_in
 from duellists.web.forms import PlainForm, form_page, refusal_as_message
 from eventlog.operations import Caller
-from rules_engine.careers import deciding, skills
-from rules_engine.figures import plain
+from rules_engine.careers import deciding
+from rules_engine.core.figures import plain
+from rules_engine.people import skills
 from tournaments.characters import forms, operations
 from tournaments.contracts.career_days import transfer_day
 from tournaments.profiles.dossier import Dossier

@@ -14,10 +14,10 @@ from rest_framework.response import Response
 from duellists.clubs.models import Club
 from duellists.web import api
 from eventlog.database import snapshot
-from rules_engine import limits
-from rules_engine.circuits import TIEBREAKS, Tier
-from rules_engine.errors import Refused
-from rules_engine.tables.rule import TableRule
+from rules_engine.championship.circuits.stream import TIEBREAKS, Tier
+from rules_engine.championship.tables.rule import TableRule
+from rules_engine.core import limits
+from rules_engine.core.errors import Refused
 from tournaments.championships.models import Championship
 from tournaments.circuits import operations
 from tournaments.circuits.models import Circuit, CircuitLeg

@@ -4,8 +4,8 @@ from typing import Any
 from django import forms
 
 from duellists.web.forms import PlainForm, name_field, text_field, version_field
-from rules_engine.circuits import TIEBREAKS, USUAL_WEIGHTS, Tier
-from rules_engine.tables.rule import TableRule
+from rules_engine.championship.circuits.stream import TIEBREAKS, USUAL_WEIGHTS, Tier
+from rules_engine.championship.tables.rule import TableRule
 from tournaments.championships.forms import TiebreakForm
 from tournaments.championships.models import Championship
 from tournaments.circuits.models import Circuit

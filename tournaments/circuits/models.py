@@ -8,7 +8,7 @@ from duellists.clubs.models import Club
 from duellists.naming import Named
 from duellists.privacy import InSight
 from eventlog.fields import LINK
-from rules_engine.tables.rule import TableRule
+from rules_engine.championship.tables.rule import TableRule
 from tournaments.championships.models import Championship
 
 

@@ -5,11 +5,11 @@ from duellists.clubs.roles import Duty, require
 from duellists.naming import Slugs, is_taken
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
-from rules_engine import circuits
-from rules_engine.circuits import CircuitState, Tier
-from rules_engine.errors import Refused
-from rules_engine.tables.rule import TableRule
-from rules_engine.text import name_key
+from rules_engine.championship.circuits import stream
+from rules_engine.championship.circuits.stream import CircuitState, Tier
+from rules_engine.championship.tables.rule import TableRule
+from rules_engine.core.errors import Refused
+from rules_engine.core.text import name_key
 from tournaments.championships.models import Championship
 from tournaments.circuits.models import Circuit
 from tournaments.circuits.projection import CIRCUIT
@@ -17,14 +17,14 @@ from tournaments.circuits.projection import CIRCUIT
 
 @operation
 def found_circuit(
-    writer: Writer, *, club: str, name: str, rule: TableRule = circuits.USUAL_RULE, about: str = ""
+    writer: Writer, *, club: str, name: str, rule: TableRule = stream.USUAL_RULE, about: str = ""
 ) -> str:
     writer.lock(register=True)
     require(writer.caller, Duty.ORGANIZE, club)
     writer.load(CLUB, club)
     _refuse_taken_name(club, name)
     slug = Slugs(Circuit).take(name)
-    events = circuits.found(club=club, slug=slug, name=name, rule=rule, about=about)
+    events = stream.found(club=club, slug=slug, name=name, rule=rule, about=about)
     writer.save(circuit := CIRCUIT.new().add(events))
     return circuit.id
 
@@ -43,9 +43,9 @@ def edit_circuit(
     state = history.state
     if name is not None and name_key(name) != name_key(state.name):
         _refuse_taken_name(state.club, name)
-    history.add(circuits.describe(state, name=name, about=about))
+    history.add(stream.describe(state, name=name, about=about))
     if rule is not None:
-        history.add(circuits.restate(state, rule))
+        history.add(stream.restate(state, rule))
     return _save(writer, history)
 
 
@@ -63,13 +63,13 @@ def set_leg(
     history = _locked(writer, circuit, version)
     if not Championship.public().filter(id=championship).exists():
         raise Refused("There is no such championship.", "championship")
-    return _save(writer, history.add(circuits.set_leg(history.state, championship, tier, weight)))
+    return _save(writer, history.add(stream.set_leg(history.state, championship, tier, weight)))
 
 
 @operation
 def drop_leg(writer: Writer, *, circuit: str, championship: str) -> str:
     history = _locked(writer, circuit)
-    return _save(writer, history.add(circuits.drop_leg(history.state, championship)))
+    return _save(writer, history.add(stream.drop_leg(history.state, championship)))
 
 
 def _locked(writer: Writer, circuit: str, version: int | None = None) -> History[CircuitState]:

@@ -5,12 +5,12 @@ from django.db.models import Model
 
 from duellists.naming import named
 from eventlog.streams import History, StreamKind
-from rules_engine import circuits
-from rules_engine.figures import plain
+from rules_engine.championship.circuits import stream
+from rules_engine.core.figures import plain
 from tournaments.circuits.models import Circuit, CircuitLeg
 
 
-def _rows(history: History[circuits.CircuitState]) -> Iterator[Model]:
+def _rows(history: History[stream.CircuitState]) -> Iterator[Model]:
     state = history.state
     yield Circuit(
         **named(history, state.name),
@@ -31,9 +31,9 @@ def _rows(history: History[circuits.CircuitState]) -> Iterator[Model]:
 
 CIRCUIT = StreamKind(
     name="circuit",
-    events=circuits.EVENTS,
-    start=circuits.CircuitState,
-    evolve=circuits.evolve,
+    events=stream.EVENTS,
+    start=stream.CircuitState,
+    evolve=stream.evolve,
     tables={Circuit: "id", CircuitLeg: "circuit_id"},
     rows=_rows,
 )

@@ -11,13 +11,13 @@ from duellists.roster.aliases import Aliases
 from duellists.roster.membership import Memberships
 from duellists.roster.models import Duellist
 from eventlog import store
-from rules_engine import circuit_tables
 from rules_engine.careers.membership import Moment
-from rules_engine.circuit_tables import Finish, Row
-from rules_engine.circuits import LegSet, Tier
-from rules_engine.figures import plain
-from rules_engine.tables.ranking import DISQUALIFIED, TIE
-from rules_engine.tables.rule import TableRule
+from rules_engine.championship.circuits import tables as circuit_tables
+from rules_engine.championship.circuits.stream import LegSet, Tier
+from rules_engine.championship.circuits.tables import Finish, Row
+from rules_engine.championship.tables.ranking import DISQUALIFIED, TIE
+from rules_engine.championship.tables.rule import TableRule
+from rules_engine.core.figures import plain
 from tournaments.championships.models import Championship
 from tournaments.circuits.models import Circuit
 from tournaments.circuits.projection import CIRCUIT

@@ -16,7 +16,7 @@ from duellists.web.tables import download
 from eventlog import store
 from eventlog.caching import public_page
 from eventlog.operations import Caller
-from rules_engine.circuits import USUAL_RULE, USUAL_WEIGHTS, Tier, in_words
+from rules_engine.championship.circuits.stream import USUAL_RULE, USUAL_WEIGHTS, Tier, in_words
 from tournaments.championships.forms import rule_initial
 from tournaments.championships.models import Championship
 from tournaments.circuits import forms, operations

@@ -11,7 +11,7 @@ from duellists.roster.finding import ids_behind
 from duellists.roster.models import Duellist
 from duellists.web import api
 from eventlog.database import snapshot
-from rules_engine.sponsors import Backed
+from rules_engine.people.sponsors import Backed
 from tournaments.contracts import operations
 from tournaments.contracts.days import ON, day_asked
 from tournaments.contracts.models import Contract

@@ -6,8 +6,8 @@ from django.core.exceptions import BadRequest
 from django.http import HttpRequest
 from drf_spectacular.utils import OpenApiParameter
 
-from rules_engine.dates import check_year
-from rules_engine.errors import Refused
+from rules_engine.core.dates import check_year
+from rules_engine.core.errors import Refused
 
 ON = OpenApiParameter(
     "on",

@@ -3,7 +3,7 @@ from django import forms
 from duellists.roster.finding import find_duellist
 from duellists.roster.models import Duellist
 from duellists.web.forms import PlainForm, date_field, name_field, text_field, version_field
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 from tournaments.sponsors.forms import TermsForm, dollars_field
 
 

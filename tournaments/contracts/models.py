@@ -8,8 +8,8 @@ from django.urls import reverse
 from duellists.privacy import InSight
 from duellists.roster.models import Duellist
 from eventlog.fields import LINK, KeyField
-from rules_engine.contracts import ContractState
-from rules_engine.programmes.programme import Phase
+from rules_engine.championship.programmes.programme import Phase
+from rules_engine.people.contracts import ContractState
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
 from tournaments.sponsors.models import OPTIONAL_LINK, Sponsor

@@ -10,10 +10,10 @@ from duellists.roster.models import Duellist
 from eventlog.errors import NotFound
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
-from rules_engine import contracts
-from rules_engine.contracts import ContractState, Terms
-from rules_engine.errors import Refused
-from rules_engine.sponsors import Backed
+from rules_engine.core.errors import Refused
+from rules_engine.people import contracts
+from rules_engine.people.contracts import ContractState, Terms
+from rules_engine.people.sponsors import Backed
 from tournaments.contracts.career_days import career_day
 from tournaments.contracts.models import Contract
 from tournaments.contracts.projection import CONTRACT

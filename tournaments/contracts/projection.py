@@ -3,7 +3,7 @@ from collections.abc import Iterator
 import msgspec
 
 from eventlog.streams import History, StreamKind
-from rules_engine import contracts
+from rules_engine.people import contracts
 from tournaments.contracts.models import Contract
 
 

@@ -12,9 +12,9 @@ from duellists.clubs.roles import Duty, clubs_where
 from duellists.roster.models import Duellist
 from duellists.web.paging import Slices
 from eventlog.operations import Caller
-from rules_engine import contracts
-from rules_engine.careers.postings import Posting
-from rules_engine.contracts import ContractState, Status, Year
+from rules_engine.people import contracts
+from rules_engine.people.contracts import ContractState, Status, Year
+from rules_engine.people.postings import Posting
 from tournaments.contracts.career_days import career_days
 from tournaments.contracts.models import Contract
 from tournaments.contracts.wins import Wins, dated

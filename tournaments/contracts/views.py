@@ -18,9 +18,9 @@ from eventlog.caching import public_page
 from eventlog.database import snapshot
 from eventlog.errors import Forbidden
 from eventlog.operations import Caller
-from rules_engine.contracts import ContractEnded
-from rules_engine.sponsors import Backed
-from rules_engine.text import clean_text
+from rules_engine.core.text import clean_text
+from rules_engine.people.contracts import ContractEnded
+from rules_engine.people.sponsors import Backed
 from tournaments.contracts import forms, operations
 from tournaments.contracts.career_days import career_day
 from tournaments.contracts.days import day_asked

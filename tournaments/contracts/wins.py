@@ -8,8 +8,8 @@ from django.db.models.functions import Coalesce
 
 from duellists.careers.models import ResultLine, is_disowned
 from duellists.roster.aliases import Aliases
-from rules_engine.rulings.kinds import Disqualified
-from rules_engine.sponsors import First
+from rules_engine.duel.rulings.kinds import Disqualified
+from rules_engine.people.sponsors import First
 from tournaments.championships.models import Championship
 from tournaments.contracts.models import Contract
 from tournaments.duels.models import Duel

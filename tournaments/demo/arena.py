@@ -8,17 +8,17 @@ from decimal import Decimal
 
 from eventlog import store
 from eventlog.operations import OPERATOR
-from rules_engine.arena import actions
-from rules_engine.arena.dice import Answer, Dice
-from rules_engine.arena.resolving import resolve
-from rules_engine.duels import Heading
-from rules_engine.errors import Refused
-from rules_engine.plays.placing import Call
-from rules_engine.plays.play import PHASES
-from rules_engine.plays.scoring import Switches
-from rules_engine.scales.scale import shipped
-from rules_engine.variants.ruleset import preset
-from rules_engine.vehicles.entered import FACES_OF, GamebookCar, Rig, RigTrailer, RigWeapon
+from rules_engine.core.errors import Refused
+from rules_engine.duel.arena import actions
+from rules_engine.duel.arena.resolving import resolve
+from rules_engine.duel.dice import Answer, Dice
+from rules_engine.duel.play import PHASES
+from rules_engine.duel.scales.scale import shipped
+from rules_engine.duel.scoring.events import Switches
+from rules_engine.duel.scoring.placing import Call
+from rules_engine.duel.stream import Heading
+from rules_engine.duel.variants.ruleset import preset
+from rules_engine.vehicles.by_figures import FACES_OF, GamebookCar, Rig, RigTrailer, RigWeapon
 from rules_engine.vehicles.stock import stock_design
 from rules_engine.vehicles.vehicle import Face, Item, Scores
 from tournaments.arena.operations import act, field_vehicle

@@ -6,10 +6,10 @@ from decimal import Decimal
 
 from duellists.roster.models import Duellist
 from eventlog.operations import OPERATOR, Caller
-from rules_engine.circuits import USUAL_RULE, Tier
-from rules_engine.duels import Heading
-from rules_engine.sheets import SheetLine
-from rules_engine.tables.rule import TableRule
+from rules_engine.championship.circuits.stream import USUAL_RULE, Tier
+from rules_engine.championship.tables.rule import TableRule
+from rules_engine.duel.sheets import SheetLine
+from rules_engine.duel.stream import Heading
 from tournaments.championships.closing import close_championship
 from tournaments.championships.models import Championship
 from tournaments.championships.operations import create_championship

@@ -3,8 +3,8 @@
 from duellists.claims.operations import claim_duellist
 from duellists.roster.models import Duellist
 from eventlog.operations import OPERATOR, Caller
+from rules_engine.championship.running.check_in import Verdict
 from rules_engine.vehicles.car_limits import CarLimits
-from rules_engine.vehicles.check_in import Verdict
 from rules_engine.vehicles.notation.reader import read_design
 from tournaments.championships.models import Championship
 from tournaments.garages.operations import add_design, judge_design, submit_design

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from duellists.clubs.models import Club
 from duellists.roster.models import Duellist
 from eventlog.operations import OPERATOR
-from rules_engine.careers.prizes import Prizes
-from rules_engine.draws.methods import Method
-from rules_engine.duels import Heading
-from rules_engine.programmes.flow import Flow
-from rules_engine.programmes.proceedings import Car
-from rules_engine.programmes.programme import Phase, Programme, Setting, Stage
-from rules_engine.variants.ruleset import preset
+from rules_engine.championship.draws.methods import Method
+from rules_engine.championship.programmes.prizes import Prizes
+from rules_engine.championship.programmes.proceedings import Car
+from rules_engine.championship.programmes.programme import Phase, Programme, Setting, Stage
+from rules_engine.championship.running.flow import Flow
+from rules_engine.duel.stream import Heading
+from rules_engine.duel.variants.ruleset import preset
 from tournaments.championships.operations import create_championship
 from tournaments.demo.league import Driver, fight
 from tournaments.duels.operations import record_duel

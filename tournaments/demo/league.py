@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from duellists.careers.models import ResultLine
 from duellists.clubs.operations import found_club
 from eventlog.operations import OPERATOR
-from rules_engine.duels import Heading, Kind
-from rules_engine.programmes.programme import Programme, Setting
-from rules_engine.sheets import SheetLine
-from rules_engine.tables.rule import TableRule
+from rules_engine.championship.programmes.programme import Programme, Setting
+from rules_engine.championship.tables.rule import TableRule
+from rules_engine.duel.sheets import SheetLine
+from rules_engine.duel.stream import Heading, Kind
 from tournaments.championships.closing import close_championship
 from tournaments.championships.operations import create_championship
 from tournaments.duels.operations import correct_duel, record_duel

@@ -7,12 +7,12 @@ from datetime import date
 from duellists.claims.operations import approve_claim, claim_duellist
 from eventlog import store
 from eventlog.operations import OPERATOR, Caller
-from rules_engine.duels import Heading
-from rules_engine.plays.placing import Call
-from rules_engine.plays.play import FIREPOWER, KILL, MOBILITY, Play
-from rules_engine.plays.scoring import Switches
-from rules_engine.rulings.kinds import KillReassigned, PlayVoided
-from rules_engine.scales.scale import shipped
+from rules_engine.duel.play import FIREPOWER, KILL, MOBILITY, Play
+from rules_engine.duel.rulings.kinds import KillReassigned, PlayVoided
+from rules_engine.duel.scales.scale import shipped
+from rules_engine.duel.scoring.events import Switches
+from rules_engine.duel.scoring.placing import Call
+from rules_engine.duel.stream import Heading
 from tournaments.championships.operations import create_championship
 from tournaments.duels.projection import DUEL
 from tournaments.protests.operations import lodge_protest

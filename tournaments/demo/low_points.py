@@ -5,9 +5,9 @@ from decimal import Decimal
 
 from duellists.clubs.operations import describe_club, found_club
 from eventlog.operations import OPERATOR
-from rules_engine.duels import Heading
-from rules_engine.sheets import SheetLine, Status
-from rules_engine.tables.rule import TableRule
+from rules_engine.championship.tables.rule import TableRule
+from rules_engine.duel.sheets import SheetLine, Status
+from rules_engine.duel.stream import Heading
 from tournaments.championships.operations import create_championship
 from tournaments.duels.operations import record_duel
 

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from duellists.roster.models import Duellist
 from eventlog.operations import OPERATOR
 from eventlog.summaries import draft, publish
-from rules_engine.plays.placing import Call
-from rules_engine.plays.play import Play
-from rules_engine.programmes.presets import preset
+from rules_engine.championship.programmes.presets import preset
+from rules_engine.duel.play import Play
+from rules_engine.duel.scoring.placing import Call
 from tournaments.championships.closing import close_championship
 from tournaments.championships.operations import create_championship
 from tournaments.contracts.operations import answer_option

@@ -5,8 +5,8 @@ from decimal import Decimal
 
 from duellists.roster.models import Duellist
 from eventlog.operations import OPERATOR
-from rules_engine.contracts import Terms
-from rules_engine.sponsors import Backed
+from rules_engine.people.contracts import Terms
+from rules_engine.people.sponsors import Backed
 from tournaments.championships.models import Championship
 from tournaments.contracts import operations as contracts
 from tournaments.duels.models import Duel

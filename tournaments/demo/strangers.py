@@ -7,8 +7,8 @@ from duellists.clubs.operations import found_club
 from duellists.elsewhere.operations import disown_result
 from duellists.roster.models import Duellist
 from eventlog.operations import OPERATOR, Caller
-from rules_engine.duels import Heading
-from rules_engine.sheets import SheetLine
+from rules_engine.duel.sheets import SheetLine
+from rules_engine.duel.stream import Heading
 from tournaments.championships.models import Championship
 from tournaments.duels.operations import record_duel
 from tournaments.entries.operations import sign_up

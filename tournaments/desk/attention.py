@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from duellists.clubs.roles import Duty, within_duty
 from eventlog.operations import Caller
-from rules_engine.programmes.flow import Flow
+from rules_engine.championship.running.flow import Flow
 from tournaments.championships.models import Championship
 from tournaments.contracts.queries import flagged
 from tournaments.duels.models import Duel

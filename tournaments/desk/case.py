@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from eventlog.streams import History
-from rules_engine.plays.scoring import Scoring
-from rules_engine.rulings.timeline import Slot
+from rules_engine.duel.scoring.events import Scoring
+from rules_engine.duel.scoring.timeline import Slot
 from tournaments.rulings.hearing import Scope
 from tournaments.rulings.models import Ruling
 from tournaments.scoring.removals import RemovingPlay, removals_in

@@ -8,10 +8,10 @@ from django import forms
 from django.utils import timezone
 
 from duellists.web.forms import PlainForm, date_field, text_field
-from rules_engine import limits
-from rules_engine.results import finishing_places, ruled_lines
-from rules_engine.rulings import kinds
-from rules_engine.scales.scale import Scale
+from rules_engine.core import limits
+from rules_engine.duel.results import finishing_places, ruled_lines
+from rules_engine.duel.rulings import kinds
+from rules_engine.duel.scales.scale import Scale
 from tournaments.championships.models import Championship
 from tournaments.desk.case import Case
 from tournaments.duels.projection import conditions_of

@@ -14,7 +14,7 @@ from duellists.web.callers import caller_of
 from duellists.web.forms import form_page
 from eventlog.errors import NotFound
 from eventlog.operations import Caller
-from rules_engine.scales.scale import Scale
+from rules_engine.duel.scales.scale import Scale
 from tournaments.desk.case import Case
 from tournaments.desk.forms import RescoreForm, RulingForm
 from tournaments.desk.play_forms import ON_PLAYS

@@ -7,12 +7,12 @@ from django import forms
 from msgspec.structs import asdict, replace
 
 from duellists.web.forms import name_field
-from rules_engine.errors import Problem
-from rules_engine.figures import plain
-from rules_engine.plays.checks import methods_of
-from rules_engine.plays.play import MISHAPS, Play, spelt_out
-from rules_engine.rulings import kinds
-from rules_engine.rulings.timeline import KILLS
+from rules_engine.core.errors import Problem
+from rules_engine.core.figures import plain
+from rules_engine.duel.play import MISHAPS, Play, spelt_out
+from rules_engine.duel.rulings import kinds
+from rules_engine.duel.scoring.checks import methods_of
+from rules_engine.duel.scoring.timeline import KILLS
 from tournaments.desk.case import Case
 from tournaments.desk.forms import RulingForm
 from tournaments.scoring.things import things_shown

@@ -1,1 +1,1 @@
-"""Duels and their result sheets."""
+"""Recording a duel: as a sheet, play by play, or at full depth."""

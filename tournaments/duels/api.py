@@ -19,10 +19,10 @@ from duellists.roster.models import Duellist
 from duellists.web import api
 from eventlog import store
 from eventlog.database import snapshot
-from rules_engine import limits
-from rules_engine.duels import Heading, Kind
-from rules_engine.sheets import SheetLine, Status
-from rules_engine.text import name_key
+from rules_engine.core import limits
+from rules_engine.core.text import name_key
+from rules_engine.duel.sheets import SheetLine, Status
+from rules_engine.duel.stream import Heading, Kind
 from tournaments.championships.models import Championship
 from tournaments.duels import operations
 from tournaments.duels.models import Duel

@@ -10,14 +10,14 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from rules_engine.draws.methods import Method
-from rules_engine.errors import Refused
-from rules_engine.event import Value
-from rules_engine.programmes.proceedings import Seats
-from rules_engine.programmes.programme import Stage
-from rules_engine.rulings import kinds
-from rules_engine.rulings.kinds import Ruling
-from rules_engine.tables.rule import TableRule
+from rules_engine.championship.draws.methods import Method
+from rules_engine.championship.programmes.proceedings import Seats
+from rules_engine.championship.programmes.programme import Stage
+from rules_engine.championship.tables.rule import TableRule
+from rules_engine.core.errors import Refused
+from rules_engine.core.event import Value
+from rules_engine.duel.rulings import kinds
+from rules_engine.duel.rulings.kinds import Ruling
 
 # The rulings that change a table. Those on plays have already changed the sheet.
 CARRIED = (

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 
-from rules_engine.duels import Heading
-from rules_engine.figures import plain
-from rules_engine.sheets import SheetLine
+from rules_engine.core.figures import plain
+from rules_engine.duel.sheets import SheetLine
+from rules_engine.duel.stream import Heading
 
 _LABELS = {"played_on": "date"}
 

@@ -12,22 +12,24 @@ from duellists.roster.roll import Roll
 from duellists.roster.veil import BLANK, Veil
 from eventlog import store
 from eventlog.streams import History
-from rules_engine import championships, duels, limits
-from rules_engine.championships import ChampionshipState
-from rules_engine.duels import DuelState, Heading
-from rules_engine.errors import Invalid, Problem, Refused
-from rules_engine.grounds import in_its_round, planned_ruleset
-from rules_engine.merging import Copy
-from rules_engine.plays import deciding
-from rules_engine.plays.play import Play, common_name
-from rules_engine.plays.scoring import Switches
-from rules_engine.programmes.cards import SeasonDuel, lay_out
-from rules_engine.programmes.deciding import admit_latecomer, claim_heat, keep_seats
-from rules_engine.rounds import round_key
-from rules_engine.rulings.docket import Docket
-from rules_engine.scales.scale import Scale
-from rules_engine.sheets import SheetLine, only_byes
-from rules_engine.variants.ruleset import Ruleset
+from rules_engine.championship import stream
+from rules_engine.championship.grounds import in_its_round, planned_ruleset
+from rules_engine.championship.programmes.cards import SeasonDuel, lay_out
+from rules_engine.championship.running.deciding import admit_latecomer, claim_heat, keep_seats
+from rules_engine.championship.stream import ChampionshipState
+from rules_engine.core import limits
+from rules_engine.core.errors import Invalid, Problem, Refused
+from rules_engine.core.rounds import round_key
+from rules_engine.duel import stream as duels
+from rules_engine.duel.deciding import plays as deciding
+from rules_engine.duel.deciding.corrections import Copy
+from rules_engine.duel.play import Play, common_name
+from rules_engine.duel.rulings.docket import Docket
+from rules_engine.duel.scales.scale import Scale
+from rules_engine.duel.scoring.events import Switches
+from rules_engine.duel.sheets import SheetLine, only_byes
+from rules_engine.duel.stream import DuelState, Heading
+from rules_engine.duel.variants.ruleset import Ruleset
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
 from tournaments.programmes.clock import today
@@ -188,8 +190,8 @@ class Clerk:
     def finish(self) -> list[History[Any]]:
         """Everything to be saved, once the field is known to be within its limit."""
         if any(duel.pending for duel in self._duels):
-            championships.require_unfrozen(self._state)
-            championships.require_public(self._state)
+            stream.require_unfrozen(self._state)
+            stream.require_public(self._state)
         self.require_seats_kept([duel for duel in self._duels if duel.version])
         self._check_seats()
         named = {duellist for duel in self._duels for duellist in duel.state.entrants}
@@ -198,9 +200,7 @@ class Clerk:
             restated = {duel.id for duel in self._duels}
             lines = ResultLine.objects.filter(championship=self._championship)
             others = lines.values_list("duel", "duellist")
-            championships.check_field(
-                len(named | {who for id, who in others if id not in restated})
-            )
+            stream.check_field(len(named | {who for id, who in others if id not in restated}))
         new = (duel for duel in self._duels if not duel.version)
         backers = backings(self._club, self._state.proceedings.programme, new)
         changed = dict.fromkeys(duel for duel in self._duels if duel.pending)

@@ -12,13 +12,13 @@ from duellists.roster.aliases import Aliases
 from duellists.roster.projection import DUELLIST
 from eventlog import store
 from eventlog.streams import History
-from rules_engine.championships import ChampionshipState, TableRuleRestated
-from rules_engine.clubs import KillRuleSet
-from rules_engine.identity import DuellistMerged, DuellistUnmerged
-from rules_engine.results import Conditions
-from rules_engine.rulings.docket import with_merged
-from rules_engine.rulings.kinds import Disqualified, Overturned, Reopened
-from rules_engine.seasons import conditions_in
+from rules_engine.championship.played import conditions_in
+from rules_engine.championship.stream import ChampionshipState, TableRuleRestated
+from rules_engine.duel.results import Conditions
+from rules_engine.duel.rulings.docket import with_merged
+from rules_engine.duel.rulings.kinds import Disqualified, Overturned, Reopened
+from rules_engine.people.clubs import KillRuleSet
+from rules_engine.people.identity import DuellistMerged, DuellistUnmerged
 from tournaments.championships.models import Championship
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.models import Duel

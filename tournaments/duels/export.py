@@ -11,11 +11,11 @@ from duellists.roster.roll import Roll
 from duellists.web.tables import Cell, Table
 from eventlog import store
 from eventlog.streams import History
-from rules_engine.duels import DuelState, Kind
-from rules_engine.merging import Copy
-from rules_engine.plays.play import spelt_out
-from rules_engine.rounds import Round
-from rules_engine.rulings.kinds import Overturned, Ruling, parties
+from rules_engine.core.rounds import Round
+from rules_engine.duel.deciding.corrections import Copy
+from rules_engine.duel.play import spelt_out
+from rules_engine.duel.rulings.kinds import Overturned, Ruling, parties
+from rules_engine.duel.stream import DuelState, Kind
 from tournaments.championships.models import Championship
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.carried import ruling_data, with_parties

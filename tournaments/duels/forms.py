@@ -9,10 +9,10 @@ from django.http import HttpRequest
 from duellists.roster.models import Duellist
 from duellists.roster.roll import Roll
 from duellists.web.forms import PlainForm, date_field, name_field
-from rules_engine import limits
-from rules_engine.duels import DuelState, Heading, Kind
-from rules_engine.errors import Invalid, Problem
-from rules_engine.sheets import REPORTED, TEXTS, SheetLine, Status
+from rules_engine.core import limits
+from rules_engine.core.errors import Invalid, Problem
+from rules_engine.duel.sheets import REPORTED, TEXTS, SheetLine, Status
+from rules_engine.duel.stream import DuelState, Heading, Kind
 from tournaments.duels.repeats import Repeat, RepeatAnswer
 from tournaments.sheets.cells import NOT_COUNTED, is_blank
 from tournaments.sheets.lines import LineReader, written_facts

@@ -5,11 +5,11 @@ from duellists.clubs.models import Club
 from duellists.naming import Named
 from duellists.roster.models import Duellist
 from eventlog.fields import LINK, KeyField
-from rules_engine import grounds
-from rules_engine.duels import Heading, Kind
-from rules_engine.programmes.programme import Programme, Setting
-from rules_engine.rounds import round_title
-from rules_engine.variants.ruleset import Ruleset
+from rules_engine.championship import grounds
+from rules_engine.championship.programmes.programme import Programme, Setting
+from rules_engine.core.rounds import round_title
+from rules_engine.duel.stream import Heading, Kind
+from rules_engine.duel.variants.ruleset import Ruleset
 from tournaments.championships.models import Championship
 
 

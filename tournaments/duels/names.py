@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from duellists.roster.asking import ask_about
 from duellists.roster.lookalikes import Likeness, Lookalikes, are_members
-from rules_engine.sheets import SheetLine
+from rules_engine.duel.sheets import SheetLine
 from tournaments.programmes.starting import roll_of
 
 

@@ -8,12 +8,12 @@ from eventlog import store
 from eventlog.errors import NotFound
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
-from rules_engine import duels
-from rules_engine.championships import Frozen
-from rules_engine.duels import DuelState, Heading
-from rules_engine.errors import Refused
-from rules_engine.rounds import round_key
-from rules_engine.sheets import SheetLine
+from rules_engine.championship.stream import Frozen
+from rules_engine.core.errors import Refused
+from rules_engine.core.rounds import round_key
+from rules_engine.duel import stream
+from rules_engine.duel.sheets import SheetLine
+from rules_engine.duel.stream import DuelState, Heading
 from tournaments.championships.models import Championship
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.clerk import Clerk
@@ -65,7 +65,7 @@ def remove_duel(writer: Writer, *, slug: str, version: int | None = None) -> str
     """
     duel = Duel.objects.filter(slug=slug).values_list("id", flat=True).first() or ""
     history = locked_duel(writer, duel, Duty.ORGANIZE, version)
-    writer.save(history.add(duels.remove(history.state)))
+    writer.save(history.add(stream.remove(history.state)))
     return history.id
 
 
@@ -121,7 +121,7 @@ def refuse_taken_name(championship: str | None, heading: Heading, but: str = "")
     """`but` is the duel that is being corrected."""
     if not (holder := name_holder(championship, heading, but)):
         return
-    if duels.on_other_days(holder.heading, heading):
+    if stream.on_other_days(holder.heading, heading):
         advice = "A drawn heat or a final is one duel, whatever its date."
     elif heading.played_on and not holder.played_on:
         advice = "If this is another duel, rename it, or give that one its date first."
@@ -134,14 +134,14 @@ def name_holder(championship: str | None, heading: Heading, but: str = "") -> Du
     """The stored duel from which one with this heading could not be told apart."""
     if not championship:
         return None
-    identity = duels.identity(duels.clean_heading(heading))
+    identity = stream.identity(stream.clean_heading(heading))
     namesakes = list(Duel.objects.filter(championship=championship, identity=identity))
     # An import may have put a dated duel beside an undated one. Either can still be corrected.
     if any(duel.id == but and duel.played_on == heading.played_on for duel in namesakes):
         return None
     others = [duel for duel in namesakes if duel.id != but]
     if others and not _is_fixed(championship, heading):
-        others = [duel for duel in others if not duels.on_other_days(duel.heading, heading)]
+        others = [duel for duel in others if not stream.on_other_days(duel.heading, heading)]
     return others[0] if others else None
 
 

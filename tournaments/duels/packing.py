@@ -6,19 +6,19 @@ from msgspec.structs import replace
 
 from duellists.roster.models import Duellist
 from duellists.roster.roll import Roll
-from rules_engine.championships import ChampionshipState
-from rules_engine.clubs import ClubState
-from rules_engine.duels import DuelState
-from rules_engine.errors import Refused
-from rules_engine.programmes.cards import Card, Heat, replayed
-from rules_engine.programmes.proceedings import Seats
-from rules_engine.programmes.programme import Setting
-from rules_engine.results import ruled_lines
-from rules_engine.rulings import kinds
-from rules_engine.rulings.kinds import Ruling
-from rules_engine.rulings.on_duels import on_duel
-from rules_engine.seasons import Season, conditions_in
-from rules_engine.text import name_key
+from rules_engine.championship.played import Season, conditions_in
+from rules_engine.championship.programmes.cards import Card, Heat, replayed
+from rules_engine.championship.programmes.proceedings import Seats
+from rules_engine.championship.programmes.programme import Setting
+from rules_engine.championship.stream import ChampionshipState
+from rules_engine.core.errors import Refused
+from rules_engine.core.text import name_key
+from rules_engine.duel.deciding.rulings import on_duel
+from rules_engine.duel.results import ruled_lines
+from rules_engine.duel.rulings import kinds
+from rules_engine.duel.rulings.kinds import Ruling
+from rules_engine.duel.stream import DuelState
+from rules_engine.people.clubs import ClubState
 from tournaments.duels.carried import (
     CARRIED,
     CarriedDraw,

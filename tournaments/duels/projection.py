@@ -11,14 +11,14 @@ from duellists.naming import named
 from duellists.ratings.summary import RATINGS
 from eventlog.streams import History, Mark, StreamKind
 from eventlog.summaries import SITE
-from rules_engine import duels
 from rules_engine.careers.deeds import deeds_in
-from rules_engine.duels import DuelState
-from rules_engine.grounds import filed_as, ground_of
-from rules_engine.programmes.programme import Programme
-from rules_engine.results import USUAL, Conditions, Result, awaits_tiebreak, settle
-from rules_engine.sheets import Status
-from rules_engine.variants.ruleset import CLASSIC
+from rules_engine.championship.grounds import filed_as, ground_of
+from rules_engine.championship.programmes.programme import Programme
+from rules_engine.duel import stream
+from rules_engine.duel.results import USUAL, Conditions, Result, awaits_tiebreak, settle
+from rules_engine.duel.sheets import Status
+from rules_engine.duel.stream import DuelState
+from rules_engine.duel.variants.ruleset import CLASSIC
 from tournaments.championships.models import Championship
 from tournaments.duels.conditions import Host, current_conditions, duels_moved_by
 from tournaments.duels.models import Duel, RemovedDuel
@@ -33,7 +33,7 @@ def duel_row(
 ) -> Duel:
     duel = history.state
     winners = [result.duellist for result in results if result.place == 1]
-    former = [duels.identity(heading) for heading in duel.former_headings]
+    former = [stream.identity(heading) for heading in duel.former_headings]
     voided_by = duel.docket.voided_by()
     told = duel.played.told if duel.played and not voided_by else []
     byes = sum(line.status is Status.BYE for line in duel.written)
@@ -58,7 +58,7 @@ def duel_row(
         has_removal=any(one.outcome.removal for one in told),
         tied=awaits_tiebreak(duel, results, conditions),
         opened=history.entries[0].position,
-        identity=duels.identity(duel.heading),
+        identity=stream.identity(duel.heading),
         former_identities_json=msgspec.json.encode(former).decode(),
     )
 
@@ -123,9 +123,9 @@ def _stale(row: Model) -> list[Mark]:
 
 DUEL = StreamKind(
     name="duel",
-    events=duels.EVENTS,
+    events=stream.EVENTS,
     start=DuelState,
-    evolve=duels.evolve,
+    evolve=stream.evolve,
     tables={Duel: "id", RemovedDuel: "id", ResultLine: "duel", **RULING_TABLES},
     rows=_rows,
     stale=_stale,

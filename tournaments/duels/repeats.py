@@ -11,11 +11,11 @@ from duellists.naming import stand_in_slug
 from duellists.roster.models import Duellist
 from eventlog import store
 from eventlog.streams import History
-from rules_engine.duels import DuelState
-from rules_engine.errors import Invalid, Problem
-from rules_engine.repeats import Outline, mostly_overlap, seems_repeat
-from rules_engine.rounds import round_key
-from rules_engine.rulings.docket import with_merged
+from rules_engine.core.errors import Invalid, Problem
+from rules_engine.core.rounds import round_key
+from rules_engine.duel.repeats import Outline, mostly_overlap, seems_repeat
+from rules_engine.duel.rulings.docket import with_merged
+from rules_engine.duel.stream import DuelState
 from tournaments.duels.changes import heading_changes, sheet_changes
 from tournaments.duels.clerk import Clerk
 from tournaments.duels.models import Duel

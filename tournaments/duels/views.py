@@ -15,10 +15,10 @@ from eventlog import store
 from eventlog.caching import public_page
 from eventlog.operations import Caller
 from eventlog.streams import History
-from rules_engine import duels
-from rules_engine.results import as_it_stands, finishing_places
-from rules_engine.sheets import TALLIES, SheetLine, Status
-from rules_engine.tables.worth import Occasion, earnings
+from rules_engine.championship.tables.worth import Occasion, earnings
+from rules_engine.duel import stream
+from rules_engine.duel.results import as_it_stands, finishing_places
+from rules_engine.duel.sheets import TALLIES, SheetLine, Status
 from tournaments.championships.models import Championship
 from tournaments.duels import operations
 from tournaments.duels.changes import heading_changes, sheet_changes
@@ -66,14 +66,14 @@ def duel(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _corrections(history: History[Any], names: dict[str, str]) -> Iterator[tuple[str, list[str]]]:
-    state = duels.DuelState()
+    state = stream.DuelState()
     for entry in history.entries:
         event, recorded_at = entry.event, entry.recorded_at
-        if isinstance(event, duels.HeadingCorrected):
+        if isinstance(event, stream.HeadingCorrected):
             yield recorded_at, heading_changes(state.heading, event.heading)
-        elif isinstance(event, duels.SheetCorrected):
+        elif isinstance(event, stream.SheetCorrected):
             yield recorded_at, sheet_changes(state.lines, event.lines, names)
-        duels.evolve(state, event)
+        stream.evolve(state, event)
 
 
 @public_page(duel_version)

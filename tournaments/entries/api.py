@@ -10,8 +10,8 @@ from duellists.clubs.roles import Duty, require
 from duellists.roster.asking import Likenesses, LookalikeSerializer, reporting
 from duellists.web import api
 from eventlog.database import snapshot
-from rules_engine import limits
-from rules_engine.programmes.proceedings import Car
+from rules_engine.championship.programmes.proceedings import Car
+from rules_engine.core import limits
 from tournaments.duels.names import likenesses
 from tournaments.entries import operations
 from tournaments.entries.applications import applicants

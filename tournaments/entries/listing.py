@@ -2,8 +2,8 @@ from typing import NamedTuple
 
 from duellists.roster.models import Duellist
 from eventlog.errors import NotFound
-from rules_engine.programmes.proceedings import Entry
-from rules_engine.programmes.programme import Stage
+from rules_engine.championship.programmes.proceedings import Entry
+from rules_engine.championship.programmes.programme import Stage
 from tournaments.programmes.showing import Showing
 
 

@@ -11,11 +11,12 @@ from duellists.clubs.roles import Duty, may, require
 from duellists.roster.roll import Roll
 from eventlog.errors import NotFound
 from eventlog.operations import Caller, Writer, operation
-from rules_engine import championships, limits
-from rules_engine.errors import Invalid, Problem, Refused
-from rules_engine.programmes import entering
-from rules_engine.programmes.proceedings import Car, Entered
-from rules_engine.text import clean_name, name_key
+from rules_engine.championship import stream
+from rules_engine.championship.programmes.proceedings import Car, Entered
+from rules_engine.championship.running import entering
+from rules_engine.core import limits
+from rules_engine.core.errors import Invalid, Problem, Refused
+from rules_engine.core.text import clean_name, name_key
 from tournaments.championships.models import Championship
 from tournaments.entries.applications import applicants
 from tournaments.entries.models import Application
@@ -51,7 +52,7 @@ def enter_duellists(
     steward = Steward(writer, championship)
     if not names:
         raise Refused("Give at least one name.", "names")
-    championships.check_field(len(names))
+    stream.check_field(len(names))
     _enter(steward, names, checked_in)
     return championship
 
@@ -69,7 +70,7 @@ def sign_up(caller: Caller, *, championship: str, name: str) -> str:
 def _sign_up(writer: Writer, *, championship: str, name: str) -> str:
     steward, name = Steward(writer, championship, duty=None), clean_name(name)
     state = steward.history.state
-    championships.require_unfrozen(state)
+    stream.require_unfrozen(state)
     entering.require_sign_ups(state.proceedings)
     if (roll := _roll(steward)).unmasks(name):
         raise Refused("That name cannot be entered here. Ask an organizer.", "name")
@@ -217,6 +218,6 @@ def _enter(steward: Steward, names: Sequence[str], checked_in: bool = False) -> 
                 steward.add(entering.check_in(steward.proceedings, who))
     if problems:
         raise Invalid(problems[:100])
-    championships.check_field(len(door.roll.entrants.union(entered)))
+    stream.check_field(len(door.roll.entrants.union(entered)))
     steward.writer.save(*door.roll.newcomers)
     return entered

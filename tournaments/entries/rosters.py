@@ -4,9 +4,9 @@ import csv
 import re
 from collections.abc import Sequence
 
-from rules_engine import limits
-from rules_engine.errors import Invalid, Problem, Refused
-from rules_engine.text import name_key, tidy
+from rules_engine.core import limits
+from rules_engine.core.errors import Invalid, Problem, Refused
+from rules_engine.core.text import name_key, tidy
 
 _NAMED = ("name", "duellist", "duelist", "player", "entrant", "driver", "racer", "competitor")
 _HEADINGS = {word + ending for word in _NAMED for ending in ("", "s", " name", " names")}

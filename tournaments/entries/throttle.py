@@ -1,5 +1,5 @@
 from duellists.accounts.throttles import ByAddress
-from rules_engine import limits
+from rules_engine.core import limits
 
 
 class SignUps(ByAddress):

@@ -13,9 +13,9 @@ from duellists.web.callers import caller_of, permitted, signed_in
 from duellists.web.forms import PlainForm, form_page, name_field, refusal_as_message
 from eventlog.caching import public_page
 from eventlog.operations import Caller
-from rules_engine.errors import Problem, Refused
-from rules_engine.programmes import entering
-from rules_engine.programmes.proceedings import Car
+from rules_engine.championship.programmes.proceedings import Car
+from rules_engine.championship.running import entering
+from rules_engine.core.errors import Problem, Refused
 from tournaments.championships.finding import championship_version, frame, visible
 from tournaments.championships.models import Championship
 from tournaments.duels.names import checked_names

@@ -1,1 +1,1 @@
-"""Vehicle designs: garages, stock cars, record sheets and check-in."""
+"""Vehicle designs: garages and check-in."""

@@ -12,9 +12,9 @@ from duellists.roster.finding import survivor_of
 from duellists.roster.models import Duellist
 from duellists.web import api
 from eventlog.errors import NotFound
-from rules_engine import limits
-from rules_engine.errors import Refused
-from rules_engine.vehicles.check_in import Verdict
+from rules_engine.championship.running.check_in import Verdict
+from rules_engine.core import limits
+from rules_engine.core.errors import Refused
 from rules_engine.vehicles.design import Design
 from rules_engine.vehicles.notation.printer import print_design
 from rules_engine.vehicles.notation.reader import read_design

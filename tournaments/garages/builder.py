@@ -7,7 +7,7 @@ from django import forms
 from django.utils.text import capfirst
 
 from duellists.web.forms import name_field
-from rules_engine import limits
+from rules_engine.core import limits
 from rules_engine.vehicles.design import FACES, UNNAMED
 from rules_engine.vehicles.notation.printer import exact
 from rules_engine.vehicles.parts import parts

@@ -16,9 +16,9 @@ from duellists.web.forms import form_page
 from eventlog import showing
 from eventlog.caching import public_page
 from eventlog.operations import Caller
-from rules_engine.divisions import division_title
-from rules_engine.errors import Refused
-from rules_engine.vehicles.check_in import Verdict, division_in, divisions_of
+from rules_engine.championship.running.check_in import Verdict, division_in, divisions_of
+from rules_engine.core.divisions import division_title
+from rules_engine.core.errors import Refused
 from rules_engine.vehicles.notation.printer import print_design
 from tournaments.championships.finding import championship_version, frame, visible
 from tournaments.championships.models import Championship

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from duellists.roster.models import Duellist
 from eventlog.operations import Caller
-from rules_engine.errors import Refused
-from rules_engine.text import name_key
+from rules_engine.core.errors import Refused
+from rules_engine.core.text import name_key
 from rules_engine.vehicles.design import Design
 from rules_engine.vehicles.stock import stock
 from tournaments.duels.models import Duel

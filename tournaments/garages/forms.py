@@ -6,10 +6,10 @@ from msgspec import convert
 from msgspec.structs import replace
 
 from duellists.web.forms import PlainForm, text_field
-from rules_engine import limits
-from rules_engine.errors import Refused
+from rules_engine.championship.running.check_in import Verdict
+from rules_engine.core import limits
+from rules_engine.core.errors import Refused
 from rules_engine.vehicles.car_limits import NO_LIMITS, CarLimits, weapon_names
-from rules_engine.vehicles.check_in import Verdict
 from rules_engine.vehicles.design import Design, Unknown
 from rules_engine.vehicles.notation.printer import print_design
 from rules_engine.vehicles.notation.reader import read

@@ -7,12 +7,12 @@ from duellists.roster.models import Duellist
 from eventlog.errors import Conflict, Forbidden
 from eventlog.operations import Caller, Writer, operation
 from eventlog.streams import History, new_id
-from rules_engine.championships import require_unfrozen
-from rules_engine.errors import Refused
-from rules_engine.event import Event
-from rules_engine.programmes import entering
-from rules_engine.programmes.proceedings import Car, Entered
-from rules_engine.vehicles import check_in, garage
+from rules_engine.championship.programmes.proceedings import Car, Entered
+from rules_engine.championship.running import check_in, entering
+from rules_engine.championship.stream import require_unfrozen
+from rules_engine.core.errors import Refused
+from rules_engine.core.event import Event
+from rules_engine.vehicles import garage
 from rules_engine.vehicles.design import Design
 from rules_engine.vehicles.garage import Garage
 from tournaments.garages import queries

@@ -7,8 +7,9 @@ import msgspec
 from eventlog import store
 from eventlog.chain import sha256
 from eventlog.streams import History, StreamKind
-from rules_engine.vehicles import check_in, garage
-from rules_engine.vehicles.check_in import CheckIn
+from rules_engine.championship.running import check_in
+from rules_engine.championship.running.check_in import CheckIn
+from rules_engine.vehicles import garage
 from rules_engine.vehicles.design import Design
 from rules_engine.vehicles.garage import Garage
 from tournaments.garages.models import GarageDesign, Submission

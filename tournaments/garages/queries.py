@@ -9,7 +9,7 @@ from duellists.roster.finding import survivor_of
 from duellists.roster.models import Duellist
 from eventlog.errors import NotFound
 from eventlog.operations import Caller
-from rules_engine.text import name_key
+from rules_engine.core.text import name_key
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
 from tournaments.garages.models import GarageDesign, Submission

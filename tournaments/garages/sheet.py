@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict
 
-from rules_engine.arena.car_state import (
+from rules_engine.duel.arena.car_state import (
     UNHURT,
     ArmorState,
     BodyArmorState,
@@ -21,10 +21,10 @@ from rules_engine.arena.car_state import (
     WheelguardState,
     whole,
 )
-from rules_engine.arena.cars import BookCar
-from rules_engine.careers.skills import GUNNER, HANDGUNNER
-from rules_engine.variants.rules import Rules, rules_of
-from rules_engine.variants.ruleset import CLASSIC
+from rules_engine.duel.arena.cars import BookCar
+from rules_engine.duel.variants.rules import Rules, rules_of
+from rules_engine.duel.variants.ruleset import CLASSIC
+from rules_engine.people.skills import GUNNER, HANDGUNNER
 from rules_engine.vehicles.fighting import driving_skill
 from rules_engine.vehicles.vehicle import (
     Crew,

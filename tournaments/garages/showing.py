@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from rules_engine.figures import dollars, plain
-from rules_engine.text import counted
+from rules_engine.core.figures import dollars, plain
+from rules_engine.core.text import counted
 from rules_engine.vehicles.car_limits import NO_LIMITS, CarLimits
 from rules_engine.vehicles.design import Design
 from rules_engine.vehicles.fighting import as_built
-from rules_engine.vehicles.reckoning import Line, bill, gear_bill
 from rules_engine.vehicles.report import report_on
+from rules_engine.vehicles.totals import Line, bill, gear_bill
 from rules_engine.vehicles.vehicle import Face, Vehicle
 from tournaments.garages.sheet import RecordSheet
 

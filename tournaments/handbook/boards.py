@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from duellists.careers.handbook import COLUMNS
 from duellists.web.tables import Figure, Table
-from rules_engine.leaders import STATISTICS, Number, ranked
+from rules_engine.careers.leaders import STATISTICS, Number, ranked
 from tournaments.handbook.selection import Line
 
 RATING = "rating"

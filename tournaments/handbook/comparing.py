@@ -16,12 +16,12 @@ from duellists.roster.aliases import Aliases
 from duellists.roster.finding import duellists_matching
 from duellists.roster.models import Duellist
 from duellists.web.tables import Table
-from rules_engine.duels import Kind
-from rules_engine.handbook import Record
-from rules_engine.leaders import STATISTICS, Number
-from rules_engine.results import Result
-from rules_engine.rivalry import Meetings, contestants, head_to_head
-from rules_engine.sheets import Status
+from rules_engine.careers.handbook import Record
+from rules_engine.careers.leaders import STATISTICS, Number
+from rules_engine.careers.rivalry import Meetings, contestants, head_to_head
+from rules_engine.duel.results import Result
+from rules_engine.duel.sheets import Status
+from rules_engine.duel.stream import Kind
 from tournaments.duels.models import Duel
 from tournaments.handbook.selection import Line, Selection, by_survivor, summed, with_ratings
 

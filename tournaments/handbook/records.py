@@ -9,7 +9,7 @@ from django.conf import settings
 from duellists.leaders.models import Best
 from duellists.roster.models import Duellist
 from duellists.web.tables import Figure, Table
-from rules_engine.leaders import BOOK, STATISTICS
+from rules_engine.careers.leaders import BOOK, STATISTICS
 from tournaments.duels.models import Duel
 from tournaments.handbook.selection import Selection
 

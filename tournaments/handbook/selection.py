@@ -14,9 +14,9 @@ from duellists.leaders.models import SUMS, Tally
 from duellists.ratings.models import Rating
 from duellists.roster.aliases import Aliases
 from duellists.roster.models import Duellist
-from rules_engine.divisions import division_title
-from rules_engine.handbook import Listing, Record
-from rules_engine.ratings import is_provisional
+from rules_engine.careers.handbook import Listing, Record
+from rules_engine.careers.ratings import is_provisional
+from rules_engine.core.divisions import division_title
 from tournaments.championships.models import Championship
 
 

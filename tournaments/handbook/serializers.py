@@ -5,9 +5,9 @@ from rest_framework import serializers
 from duellists.careers.api import ListingSerializer
 from duellists.clubs.models import Club
 from duellists.web import api
-from rules_engine import limits
-from rules_engine.divisions import division_label
-from rules_engine.grounds import filed_as
+from rules_engine.championship.grounds import filed_as
+from rules_engine.core import limits
+from rules_engine.core.divisions import division_label
 from tournaments.championships.models import Championship
 from tournaments.handbook.boards import DUELS_TO_LEAD, TITLES
 from tournaments.handbook.selection import Selection

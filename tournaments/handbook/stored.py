@@ -17,7 +17,7 @@ from duellists.web.paging import Slices
 from eventlog import showing
 from eventlog.database import batched
 from eventlog.summaries import SITE, Summary
-from rules_engine.divisions import division_order
+from rules_engine.core.divisions import division_order
 from tournaments.handbook import boards
 from tournaments.handbook.boards import Board, Leader
 from tournaments.handbook.models import BoardPart, Rung

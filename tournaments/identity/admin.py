@@ -17,7 +17,7 @@ from duellists.web.callers import caller_of
 from eventlog.admin import EventAdmin
 from eventlog.models import StoredEvent
 from rules_engine.careers.characters import BiographyWritten
-from rules_engine.scenarios.staging import MARK
+from rules_engine.duel.staging import MARK
 from tournaments.archives.writing import NAMINGS
 from tournaments.arena.sealed_log import sealed_events
 from tournaments.identity.screen import blanked_payloads

@@ -15,10 +15,10 @@ from duellists.roster.roll import Roll, names_of
 from eventlog.errors import Forbidden, NotFound
 from eventlog.operations import Caller, Writer, operation
 from eventlog.streams import History
-from rules_engine import identity
-from rules_engine.duellists import DuellistState
-from rules_engine.errors import Refused
-from rules_engine.text import name_key
+from rules_engine.core.errors import Refused
+from rules_engine.core.text import name_key
+from rules_engine.people import identity
+from rules_engine.people.duellists import DuellistState
 from tournaments.championships.models import Championship
 from tournaments.entries.models import Application
 from tournaments.identity import traces

@@ -18,8 +18,8 @@ from duellists.roster.projection import DUELLIST
 from duellists.roster.veil import BLANK, Hidden, Veil, everyone_hidden, texts_in
 from eventlog import codec, showing, store
 from eventlog.streams import KINDS, History
-from rules_engine.event import Event
-from rules_engine.scenarios.staging import id_of
+from rules_engine.core.event import Event
+from rules_engine.duel.staging import id_of
 from tournaments.identity import scope
 from tournaments.identity.columns import text_columns
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from eventlog import store
 from eventlog.database import batched
-from rules_engine.duels import DuelState
+from rules_engine.duel.stream import DuelState
 from tournaments.championships.models import Championship
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.contracts.models import Contract

@@ -19,7 +19,7 @@ from duellists.roster.models import Duellist
 from duellists.web.callers import caller_of, signed_in
 from duellists.web.forms import PlainForm, form_page, refusal_as_message
 from eventlog.operations import Caller
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 from tournaments.identity import operations
 
 _SLUG = re.compile(r"(?:\[|/duellists/)([a-z0-9-]+)(?:\]$|/|$)")

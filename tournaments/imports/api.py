@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from duellists.clubs.models import Club
 from duellists.web import api
-from rules_engine import limits
+from rules_engine.core import limits
 from tournaments.championships.models import Championship
 from tournaments.imports import jobs
 from tournaments.imports.models import ImportJob

@@ -8,12 +8,12 @@ from functools import cache
 from eventlog import store
 from eventlog.progress import Progress, track
 from eventlog.streams import History
-from rules_engine.championships import ChampionshipState
-from rules_engine.duels import DuelState, Heading, identity
-from rules_engine.errors import Refused
-from rules_engine.rounds import round_key
-from rules_engine.scales.scale import Scale
-from rules_engine.text import name_key
+from rules_engine.championship.stream import ChampionshipState
+from rules_engine.core.errors import Refused
+from rules_engine.core.rounds import round_key
+from rules_engine.core.text import name_key
+from rules_engine.duel.scales.scale import Scale
+from rules_engine.duel.stream import DuelState, Heading, identity
 from tournaments.duels.clerk import Clerk
 from tournaments.duels.models import Duel, RemovedDuel
 from tournaments.duels.projection import DUEL

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from eventlog.streams import History
-from rules_engine.duels import DuelState, Heading, clean_heading
-from rules_engine.errors import Invalid, Refused
-from rules_engine.merging import Copy, Merge, as_last_filed
-from rules_engine.rounds import round_label
-from rules_engine.sheets import REPORTED, SheetLine, Status, sheet_problems
+from rules_engine.core.errors import Invalid, Refused
+from rules_engine.core.rounds import round_label
+from rules_engine.duel.deciding.corrections import Copy, Merge, as_last_filed
+from rules_engine.duel.sheets import REPORTED, SheetLine, Status, sheet_problems
+from rules_engine.duel.stream import DuelState, Heading, clean_heading
 from tournaments.duels.changes import heading_changes, sheet_changes
 from tournaments.duels.clerk import Clerk
 from tournaments.imports.downloads.edits import Edit

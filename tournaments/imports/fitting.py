@@ -5,8 +5,8 @@ from itertools import combinations
 
 from msgspec.structs import replace
 
-from rules_engine.tables.rule import TableRule
-from rules_engine.text import and_list, counted, name_key
+from rules_engine.championship.tables.rule import TableRule
+from rules_engine.core.text import and_list, counted, name_key
 from tournaments.imports.preview import LEADER, Ranked
 from tournaments.sheets.duels import Sheet
 

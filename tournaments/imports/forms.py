@@ -4,9 +4,9 @@ from typing import Any, TypeVar
 from django import forms
 
 from duellists.web.forms import PlainForm, name_field
-from rules_engine.errors import Refused
-from rules_engine.scales.scale import Scale
-from rules_engine.tables.rule import TableRule
+from rules_engine.championship.tables.rule import TableRule
+from rules_engine.core.errors import Refused
+from rules_engine.duel.scales.scale import Scale
 from tournaments.sheets.files import rule_from_file, scale_from_file
 from tournaments.sheets.questions import Options
 

@@ -6,10 +6,10 @@ from django.db.models import Q
 from msgspec.structs import replace
 
 from duellists.careers.models import ResultLine
-from rules_engine.duels import identity
-from rules_engine.sheets import SheetLine, Status
-from rules_engine.tables.rule import TableRule
-from rules_engine.text import and_list
+from rules_engine.championship.tables.rule import TableRule
+from rules_engine.core.text import and_list
+from rules_engine.duel.sheets import SheetLine, Status
+from rules_engine.duel.stream import identity
 from tournaments.duels.models import Duel
 from tournaments.sheets.duels import Sheet, SheetDuel
 

@@ -22,11 +22,11 @@ from eventlog import showing, summaries, tasks
 from eventlog.errors import Conflict, NotFound
 from eventlog.operations import Caller, Writer, operation
 from eventlog.progress import Progress
-from rules_engine.errors import Problem, Refused
-from rules_engine.programmes.presets import Rules
-from rules_engine.scales.scale import Scale
-from rules_engine.tables.rule import TableRule
-from rules_engine.text import clean_name
+from rules_engine.championship.programmes.presets import Rules
+from rules_engine.championship.tables.rule import TableRule
+from rules_engine.core.errors import Problem, Refused
+from rules_engine.core.text import clean_name
+from rules_engine.duel.scales.scale import Scale
 from tournaments.imports.models import ImportJob, Upload
 from tournaments.imports.operations import PreviewOutdated, import_results
 from tournaments.imports.planning import Plan, Target, plan_import, table_after

@@ -19,14 +19,14 @@ from eventlog.chain import sha256
 from eventlog.operations import Caller
 from eventlog.progress import Progress, unwatched
 from eventlog.streams import History
-from rules_engine import championships
-from rules_engine.championships import ChampionshipState
-from rules_engine.figures import plain
-from rules_engine.programmes.presets import parts_of
-from rules_engine.scales.scale import Scale
-from rules_engine.seasons import Season, conditions_in
-from rules_engine.tables.rule import TableRule, in_words
-from rules_engine.text import clean_name
+from rules_engine.championship import stream
+from rules_engine.championship.played import Season, conditions_in
+from rules_engine.championship.programmes.presets import parts_of
+from rules_engine.championship.stream import ChampionshipState
+from rules_engine.championship.tables.rule import TableRule, in_words
+from rules_engine.core.figures import plain
+from rules_engine.core.text import clean_name
+from rules_engine.duel.scales.scale import Scale
 from tournaments.championships.models import Championship
 from tournaments.championships.operations import new_championship
 from tournaments.championships.projection import CHAMPIONSHIP
@@ -125,7 +125,7 @@ def _championship(
         history = store.load(CHAMPIONSHIP, found.id)
         rule = fitted_rule(given or history.state.rule, sheet, is_stated=True)
         if not sheet.totals:
-            history.add(championships.restate(history.state, rule))
+            history.add(stream.restate(history.state, rule))
         preview.restates_rule = bool(history.pending)
     else:
         name = clean_name(target.championship, "championship")

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from duellists.roster.likeness import look_alike, nearest
 from duellists.roster.roll import Roll
 from eventlog.streams import History
-from rules_engine.duels import DuelState, evolve
-from rules_engine.errors import Invalid, Problem, Refused
-from rules_engine.plays import deciding
-from rules_engine.plays.checks import clean_play
-from rules_engine.plays.placing import Call
-from rules_engine.plays.play import code
-from rules_engine.plays.scoring import Scoring, Switches
-from rules_engine.scales.scale import Scale
-from rules_engine.text import name_key
+from rules_engine.core.errors import Invalid, Problem, Refused
+from rules_engine.core.text import name_key
+from rules_engine.duel.deciding import plays
+from rules_engine.duel.play import code
+from rules_engine.duel.scales.scale import Scale
+from rules_engine.duel.scoring.checks import clean_play
+from rules_engine.duel.scoring.events import Scoring, Switches
+from rules_engine.duel.scoring.placing import Call
+from rules_engine.duel.stream import DuelState, evolve
 from tournaments.duels.clerk import Clerk
 from tournaments.scales.library import shipped_scale
 from tournaments.scoring.operations import scoring_of
@@ -23,12 +23,12 @@ from tournaments.sheets.entering import has_implied_entries
 
 def record_played(clerk: Clerk, duel: SheetDuel, scale: Scale) -> History[DuelState]:
     _enter_once(clerk.roll, duel)
-    history = clerk.begin(duel.heading, scale, Switches(deciding.counts_shots(duel.plays, scale)))
+    history = clerk.begin(duel.heading, scale, Switches(plays.counts_shots(duel.plays, scale)))
     try:
         clerk.play(history, duel.plays)
     except Invalid as invalid:
         raise Invalid(_with_names(invalid.problems, clerk.roll, duel)) from invalid
-    return history.add(deciding.close(scoring_of(history), Call()))
+    return history.add(plays.close(scoring_of(history), Call()))
 
 
 def require_same(clerk: Clerk, history: History[DuelState], duel: SheetDuel) -> None:

@@ -3,8 +3,8 @@ from collections.abc import Callable
 import msgspec
 from msgspec.structs import replace
 
-from rules_engine.errors import Problem
-from rules_engine.text import counted
+from rules_engine.core.errors import Problem
+from rules_engine.core.text import counted
 from tournaments.sheets.questions import Question
 
 # The question that points for places can settle.

@@ -6,8 +6,8 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from rules_engine.plays.play import Play
-from rules_engine.sheets import SheetLine
+from rules_engine.duel.play import Play
+from rules_engine.duel.sheets import SheetLine
 from tournaments.imports.preview import Preview, ShownColumn, ShownTab
 from tournaments.sheets.duels import Sheet, SheetDuel
 from tournaments.sheets.headings import IGNORE

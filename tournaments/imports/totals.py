@@ -8,8 +8,8 @@ from duellists.roster.roll import Roll
 from eventlog.streams import History
 from rules_engine.careers.characters import Character, Totals
 from rules_engine.careers.deciding import open_totals
-from rules_engine.errors import Refused
-from rules_engine.figures import plain
+from rules_engine.core.errors import Refused
+from rules_engine.core.figures import plain
 from tournaments.imports.preview import MOST_SPELT_OUT, Correction, Preview
 from tournaments.sheets.duels import Sheet
 from tournaments.sheets.layouts.totals import CAREER_FIELDS, CareerTotals

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db import migrations
 
-from rules_engine.round_names import order_of, round_number
+from rules_engine.core.round_names import order_of, round_number
 
 
 def mark_stale(apps: Any, schema_editor: Any) -> None:

@@ -5,8 +5,8 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from rules_engine import handbook
-from rules_engine.figures import ratio
+from rules_engine.careers import handbook
+from rules_engine.core.figures import ratio
 from tournaments.profiles.dossier import Dossier, Outing
 
 _LEFT, _WIDE, _TOP, _HIGH = 52, 296, 12, 116

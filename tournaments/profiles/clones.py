@@ -12,7 +12,7 @@ from eventlog import store
 from eventlog.streams import History
 from rules_engine.careers.clones import Price, cost_at
 from rules_engine.careers.membership import Moment
-from rules_engine.clubs import CampaignSet, ClubState
+from rules_engine.people.clubs import CampaignSet, ClubState
 
 
 class ClonePrices:

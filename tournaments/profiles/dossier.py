@@ -22,19 +22,18 @@ from duellists.roster.aliases import Aliases
 from duellists.roster.models import Duellist
 from eventlog.models import StaleMark
 from eventlog.streams import History
-from rules_engine import handbook
-from rules_engine.careers import merged
+from rules_engine.careers import handbook, merged
 from rules_engine.careers.characters import Character, IncidentRecorded
+from rules_engine.careers.chronology import Fixture, in_order_played
+from rules_engine.careers.handbook import Listing, Record
 from rules_engine.careers.ledgers import Fight, Ledgers, Payout
 from rules_engine.careers.membership import Moment
-from rules_engine.careers.postings import GENERAL, Posting
-from rules_engine.careers.prizes import Prizes
-from rules_engine.careers.skills import GUNNER
-from rules_engine.chronology import Fixture, in_order_played
-from rules_engine.figures import ratio
-from rules_engine.handbook import Listing, Record
-from rules_engine.programmes.programme import Phase
-from rules_engine.results import Result
+from rules_engine.championship.programmes.prizes import Prizes
+from rules_engine.championship.programmes.programme import Phase
+from rules_engine.core.figures import ratio
+from rules_engine.duel.results import Result
+from rules_engine.people.postings import GENERAL, Posting
+from rules_engine.people.skills import GUNNER
 from tournaments.almanac.queries import titles
 from tournaments.championships.models import Championship
 from tournaments.contracts.career_days import career_day

@@ -3,8 +3,8 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from rules_engine.careers.postings import CASH, Posting
-from rules_engine.figures import dollars, plain, signed
+from rules_engine.core.figures import dollars, plain, signed
+from rules_engine.people.postings import CASH, Posting
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
 from tournaments.profiles.dossier import Dossier

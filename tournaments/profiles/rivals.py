@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from duellists.roster.models import Duellist
-from rules_engine.handbook import is_duel
-from rules_engine.rivalry import head_to_head
+from rules_engine.careers.handbook import is_duel
+from rules_engine.careers.rivalry import head_to_head
 from tournaments.profiles.dossier import Dossier
 
 

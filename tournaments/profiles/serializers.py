@@ -5,8 +5,8 @@ from rest_framework import serializers
 
 from duellists.careers.api import ListingSerializer
 from duellists.web import api
-from rules_engine.careers.postings import CASH, PRESTIGE
-from rules_engine.variants.ruleset import System
+from rules_engine.duel.variants.ruleset import System
+from rules_engine.people.postings import CASH, PRESTIGE
 from tournaments.characters.serializers import CharacterSerializer
 from tournaments.contracts.api import DealingsSerializer
 from tournaments.profiles import charts, rivals, splits

@@ -7,10 +7,10 @@ from urllib.parse import urlencode
 from django.conf import settings
 
 from duellists.careers.handbook import COLUMNS
-from rules_engine import handbook
-from rules_engine.divisions import division_label, division_order, division_title
-from rules_engine.handbook import Listing
-from rules_engine.text import name_key
+from rules_engine.careers import handbook
+from rules_engine.careers.handbook import Listing
+from rules_engine.core.divisions import division_label, division_order, division_title
+from rules_engine.core.text import name_key
 from tournaments.profiles.dossier import Outing, listed
 
 FIGURES = {column.key: column.heading for column in COLUMNS}

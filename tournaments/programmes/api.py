@@ -12,9 +12,9 @@ from duellists.clubs.roles import Duty, may
 from duellists.roster.models import Duellist
 from duellists.web import api
 from eventlog.database import snapshot
-from rules_engine import limits
-from rules_engine.programmes.presets import presets
-from rules_engine.programmes.proceedings import Seats
+from rules_engine.championship.programmes.presets import presets
+from rules_engine.championship.programmes.proceedings import Seats
+from rules_engine.core import limits
 from tournaments.championships.finding import numbered
 from tournaments.championships.models import Championship
 from tournaments.championships.serializers import TableRuleSerializer

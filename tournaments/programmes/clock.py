@@ -7,10 +7,10 @@ from django.utils import timezone
 from msgspec.structs import replace
 
 from duellists.clubs.zones import checked_zone
-from rules_engine.errors import Refused
-from rules_engine.programmes.cards import Card
-from rules_engine.programmes.flow import Flow
-from rules_engine.programmes.programme import Programme, clean_programme
+from rules_engine.championship.programmes.cards import Card
+from rules_engine.championship.programmes.programme import Programme, clean_programme
+from rules_engine.championship.running.flow import Flow
+from rules_engine.core.errors import Refused
 
 # Play that is spread over more than a long weekend is a season, whose next duel is today's.
 _LONGEST_EVENT = timedelta(days=4)

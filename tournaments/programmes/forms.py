@@ -9,11 +9,11 @@ from msgspec.structs import asdict
 from duellists.clubs.zones import zone_names
 from duellists.roster.models import Duellist
 from duellists.web.forms import PlainForm, name_field, text_field, tick_field
-from rules_engine import limits
-from rules_engine.careers.prizes import Prizes
-from rules_engine.draws.methods import Method
-from rules_engine.programmes.programme import Setting, Stage, WildBy
-from rules_engine.scales.scale import Scale, shipped, staged
+from rules_engine.championship.draws.methods import Method
+from rules_engine.championship.programmes.prizes import Prizes
+from rules_engine.championship.programmes.programme import Setting, Stage, WildBy
+from rules_engine.core import limits
+from rules_engine.duel.scales.scale import Scale, shipped, staged
 from tournaments.rulesets.forms import RulesetPicker
 from tournaments.scales.forms import ChooseScaleForm
 from tournaments.sheets.fields import AmountField, PurseField

@@ -12,13 +12,13 @@ from duellists.roster.models import Duellist
 from eventlog.database import batched, snapshot
 from eventlog.errors import Conflict
 from eventlog.operations import Caller, Writer, operation
-from rules_engine.event import Event
-from rules_engine.programmes import deciding, drawing, reseating
-from rules_engine.programmes.cards import Card
-from rules_engine.programmes.flow import Flow
-from rules_engine.programmes.proceedings import Seats
-from rules_engine.programmes.programme import HeatSetting, Setting, Stage
-from rules_engine.programmes.reseating import Seat
+from rules_engine.championship.programmes.cards import Card
+from rules_engine.championship.programmes.proceedings import Seats
+from rules_engine.championship.programmes.programme import HeatSetting, Setting, Stage
+from rules_engine.championship.running import deciding, drawing, reseating
+from rules_engine.championship.running.flow import Flow
+from rules_engine.championship.running.reseating import Seat
+from rules_engine.core.event import Event
 from tournaments.programmes.steward import Steward
 from tournaments.standings.seasons import current_season
 

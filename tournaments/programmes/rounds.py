@@ -14,10 +14,10 @@ from duellists.web.callers import caller_of, permitted, signed_in
 from duellists.web.forms import command_key, form_page, refusal_as_message
 from eventlog.caching import public_page
 from eventlog.operations import Caller
-from rules_engine.errors import Refused
-from rules_engine.programmes import deciding, drawing
-from rules_engine.programmes.reseating import Seat
-from rules_engine.text import counted
+from rules_engine.championship.running import deciding, drawing
+from rules_engine.championship.running.reseating import Seat
+from rules_engine.core.errors import Refused
+from rules_engine.core.text import counted
 from tournaments.championships.finding import championship_version, frame, numbered, visible
 from tournaments.championships.models import Championship
 from tournaments.contracts.queries import options_of

@@ -6,10 +6,16 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from duellists.web import api
-from rules_engine import limits
-from rules_engine.careers.prizes import Prizes
-from rules_engine.draws.methods import Method
-from rules_engine.programmes.programme import HeatSetting, Programme, Setting, Stage, WildBy
+from rules_engine.championship.draws.methods import Method
+from rules_engine.championship.programmes.prizes import Prizes
+from rules_engine.championship.programmes.programme import (
+    HeatSetting,
+    Programme,
+    Setting,
+    Stage,
+    WildBy,
+)
+from rules_engine.core import limits
 from rules_engine.vehicles.car_limits import CarLimits
 from tournaments.rulesets.serializers import RulesetField
 from tournaments.scales.api import ScaleField

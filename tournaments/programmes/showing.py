@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import Any
 
 from duellists.roster.models import Duellist
-from rules_engine.figures import plain
-from rules_engine.programmes import drawing
-from rules_engine.programmes.advancement import Cut
-from rules_engine.programmes.cards import Card, Heat
-from rules_engine.programmes.flow import Flow
-from rules_engine.programmes.programme import Setting, in_words
-from rules_engine.results import Result
+from rules_engine.championship.programmes.advancement import Cut
+from rules_engine.championship.programmes.cards import Card, Heat
+from rules_engine.championship.programmes.programme import Setting, in_words
+from rules_engine.championship.running import drawing
+from rules_engine.championship.running.flow import Flow
+from rules_engine.core.figures import plain
+from rules_engine.duel.results import Result
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
 from tournaments.programmes.single_heat import is_single

@@ -6,13 +6,13 @@ from msgspec.structs import replace
 
 from duellists.roster.models import Duellist
 from eventlog.operations import Caller, Writer, operation
-from rules_engine.duels import Heading
-from rules_engine.errors import Refused
-from rules_engine.plays.scoring import Switches
-from rules_engine.programmes import drawing
-from rules_engine.programmes.cards import Card
-from rules_engine.programmes.flow import Flow
-from rules_engine.programmes.proceedings import RoundDrawn, Seats
+from rules_engine.championship.programmes.cards import Card
+from rules_engine.championship.programmes.proceedings import RoundDrawn, Seats
+from rules_engine.championship.running import drawing
+from rules_engine.championship.running.flow import Flow
+from rules_engine.core.errors import Refused
+from rules_engine.duel.scoring.events import Switches
+from rules_engine.duel.stream import Heading
 from tournaments.championships.models import Championship
 from tournaments.programmes.clock import day_of
 from tournaments.programmes.steward import Steward

@@ -12,8 +12,8 @@ from duellists.roster.models import Duellist
 from duellists.roster.roll import Roll
 from eventlog import store
 from eventlog.errors import NotFound
-from rules_engine.programmes.flow import Flow
-from rules_engine.scales.scale import Scale
+from rules_engine.championship.running.flow import Flow
+from rules_engine.duel.scales.scale import Scale
 from tournaments.championships.models import Championship
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.programmes.clock import day_of, today

@@ -12,15 +12,15 @@ from duellists.roster.aliases import Aliases
 from duellists.roster.veil import Veil
 from eventlog import store
 from eventlog.operations import Writer
-from rules_engine.championships import require_unfrozen
-from rules_engine.event import Event
-from rules_engine.grounds import ground_of
-from rules_engine.programmes import deciding, entering, reseating
-from rules_engine.programmes.cards import SeasonDuel
-from rules_engine.programmes.flow import Flow
-from rules_engine.programmes.proceedings import Proceedings
-from rules_engine.programmes.programme import Programme, Stage
-from rules_engine.seasons import Season
+from rules_engine.championship.grounds import ground_of
+from rules_engine.championship.played import Season
+from rules_engine.championship.programmes.cards import SeasonDuel
+from rules_engine.championship.programmes.proceedings import Proceedings
+from rules_engine.championship.programmes.programme import Programme, Stage
+from rules_engine.championship.running import deciding, entering, reseating
+from rules_engine.championship.running.flow import Flow
+from rules_engine.championship.stream import require_unfrozen
+from rules_engine.core.event import Event
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL

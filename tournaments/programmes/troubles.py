@@ -6,9 +6,9 @@ from typing import NamedTuple
 from django.urls import reverse
 
 from duellists.roster.models import Duellist
-from rules_engine.programmes.cards import Card
-from rules_engine.programmes.flow import Flow
-from rules_engine.text import counted
+from rules_engine.championship.programmes.cards import Card
+from rules_engine.championship.running.flow import Flow
+from rules_engine.core.text import counted
 
 
 class Trouble(NamedTuple):

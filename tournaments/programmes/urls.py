@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from rules_engine.programmes.programme import Phase
+from rules_engine.championship.programmes.programme import Phase
 from tournaments.entries import views as entries
 from tournaments.programmes import rounds, views
 from tournaments.room import views as room

@@ -15,7 +15,7 @@ from duellists.web.callers import caller_of, permitted, signed_in
 from duellists.web.forms import form_page, refusal_as_message
 from eventlog.caching import public_page
 from eventlog.operations import Caller
-from rules_engine.programmes.programme import Phase, Stage
+from rules_engine.championship.programmes.programme import Phase, Stage
 from tournaments.championships.finding import championship_version, frame, numbered, visible
 from tournaments.championships.models import Championship
 from tournaments.championships.operations import edit_championship

@@ -8,9 +8,9 @@ from duellists.clubs.roles import Duty, require
 from duellists.roster.models import Duellist
 from eventlog.errors import Forbidden
 from eventlog.operations import Writer, operation
-from rules_engine import protests
-from rules_engine.duels import DuelState
-from rules_engine.errors import Refused
+from rules_engine.championship import protests
+from rules_engine.core.errors import Refused
+from rules_engine.duel.stream import DuelState
 from tournaments.duels.operations import locked_duel
 from tournaments.protests.models import OPEN, Protest
 from tournaments.protests.projection import PROTEST

@@ -2,8 +2,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from eventlog.streams import History, StreamKind
-from rules_engine import protests
-from rules_engine.rulings.kinds import Overturned
+from rules_engine.championship import protests
+from rules_engine.duel.rulings.kinds import Overturned
 from tournaments.protests.models import DISMISSED, OPEN, OVERTURNED, UPHELD, Protest
 from tournaments.rulings.models import Ruling
 

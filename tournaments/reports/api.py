@@ -12,8 +12,8 @@ from rest_framework.response import Response
 
 from duellists.roster.asking import Likenesses, reporting
 from duellists.web import api
-from rules_engine import limits
-from rules_engine.duels import Heading, Kind
+from rules_engine.core import limits
+from rules_engine.duel.stream import Heading, Kind
 from tournaments.championships.models import Championship
 from tournaments.duels.api import (
     FROM_PROGRAMME,

@@ -2,7 +2,7 @@ from typing import Any
 
 from duellists.roster.roll import Roll
 from duellists.web.forms import PlainForm, text_field
-from rules_engine.duels import DuelState
+from rules_engine.duel.stream import DuelState
 from tournaments.duels.forms import SheetForm, sheet_initial
 from tournaments.reports.queries import ReportView
 

@@ -9,8 +9,8 @@ from duellists.clubs.roles import Duty, within_duty
 from eventlog.fields import KeyField
 from eventlog.operations import Caller
 from eventlog.streams import new_id
-from rules_engine.duels import Heading
-from rules_engine.sheets import SheetLine
+from rules_engine.duel.sheets import SheetLine
+from rules_engine.duel.stream import Heading
 from tournaments.championships.models import Championship
 
 WAITING, CONFIRMED, DECLINED, WITHDRAWN = ("waiting", "confirmed", "declined", "withdrawn")

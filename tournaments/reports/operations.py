@@ -16,13 +16,15 @@ from eventlog import store
 from eventlog.errors import Forbidden, NotFound
 from eventlog.operations import Caller, Writer, operation
 from eventlog.streams import History
-from rules_engine import championships, duels, limits
-from rules_engine.championships import ChampionshipState
-from rules_engine.duels import Heading
-from rules_engine.errors import Refused
-from rules_engine.rounds import round_key
-from rules_engine.sheets import SheetLine
-from rules_engine.text import clean_text, name_key
+from rules_engine.championship import stream
+from rules_engine.championship.stream import ChampionshipState
+from rules_engine.core import limits
+from rules_engine.core.errors import Refused
+from rules_engine.core.rounds import round_key
+from rules_engine.core.text import clean_text, name_key
+from rules_engine.duel import stream as duels
+from rules_engine.duel.sheets import SheetLine
+from rules_engine.duel.stream import Heading
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.clerk import Clerk
 from tournaments.duels.operations import record_duel, refuse_taken_name
@@ -55,8 +57,8 @@ def submit_report(
     history, account = writer.load(CHAMPIONSHIP, championship), writer.caller.id
     if not (own := set(acts_for(account).values_list("id", flat=True))):
         raise Forbidden(NO_CLAIM)
-    championships.require_public(history.state)
-    championships.require_unfrozen(history.state)
+    stream.require_public(history.state)
+    stream.require_unfrozen(history.state)
     _require_date(heading)
     refuse_taken_name(championship, heading)
     _require_unreported(writer.caller, history, heading)

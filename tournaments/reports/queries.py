@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from duellists.accounts.models import Account
 from duellists.roster.models import Duellist
-from rules_engine.rounds import round_title
-from rules_engine.sheets import SheetLine
+from rules_engine.core.rounds import round_title
+from rules_engine.duel.sheets import SheetLine
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
 from tournaments.duels.operations import name_holder

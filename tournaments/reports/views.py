@@ -13,8 +13,8 @@ from duellists.web.forms import form_page, refusal_as_message
 from duellists.web.paging import page_of
 from eventlog.errors import Forbidden
 from eventlog.operations import Caller
-from rules_engine.championships import Frozen
-from rules_engine.sheets import TALLIES, SheetLine
+from rules_engine.championship.stream import Frozen
+from rules_engine.duel.sheets import TALLIES, SheetLine
 from tournaments.championships.finding import visible
 from tournaments.championships.models import Championship
 from tournaments.duels.forms import RecordingForm, repeat_answer

@@ -10,8 +10,8 @@ from icalendar import Calendar, Event, Timezone, TimezoneStandard
 from duellists.accounts import links
 from eventlog import store
 from eventlog.chain import sha256
-from rules_engine.programmes.programme import Setting
-from rules_engine.text import name_key
+from rules_engine.championship.programmes.programme import Setting
+from rules_engine.core.text import name_key
 from tournaments.championships.models import Championship
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.programmes.clock import moment

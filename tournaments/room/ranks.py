@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from duellists.roster.models import Duellist
-from rules_engine.rounds import Round
-from rules_engine.seasons import Season
+from rules_engine.championship.played import Season
+from rules_engine.core.rounds import Round
 
 # Each round is a whole table, so a long season is sampled.
 _MOST_ROUNDS = 24

@@ -12,8 +12,8 @@ from duellists.clubs.roles import Duty, require
 from duellists.web import api
 from eventlog import store
 from eventlog.database import snapshot
-from rules_engine.variants.odds import odds_chart
-from rules_engine.variants.ruleset import CLASSIC, options, shipped
+from rules_engine.duel.variants.odds import odds_chart
+from rules_engine.duel.variants.ruleset import CLASSIC, options, shipped
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL

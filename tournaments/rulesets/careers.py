@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import msgspec
 
-from rules_engine.arena.luck import Luck
-from rules_engine.variants.rules import rules_of
-from rules_engine.variants.ruleset import CLASSIC, Ruleset, System, options
+from rules_engine.duel.arena.luck import Luck
+from rules_engine.duel.variants.rules import rules_of
+from rules_engine.duel.variants.ruleset import CLASSIC, Ruleset, System, options
 from rules_engine.vehicles.vehicle import Scores
 from tournaments.profiles.dossier import Dossier
 from tournaments.rulesets.depth import Depth

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
-from rules_engine.variants.odds import USUAL_WEAPON, odds_chart
+from rules_engine.duel.variants.odds import USUAL_WEAPON, odds_chart
 
 _LEFT, _WIDTH, _FOOT, _HEIGHT = 58, 408, 212, 200
 

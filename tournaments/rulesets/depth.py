@@ -4,10 +4,10 @@ from fractions import Fraction
 
 import msgspec
 
-from rules_engine.arena.luck import Luck, luck_in
-from rules_engine.duels import DuelState
-from rules_engine.event import Value
-from rules_engine.variants.ruleset import System
+from rules_engine.core.event import Value
+from rules_engine.duel.arena.luck import Luck, luck_in
+from rules_engine.duel.stream import DuelState
+from rules_engine.duel.variants.ruleset import System
 from rules_engine.vehicles.vehicle import Scores
 
 

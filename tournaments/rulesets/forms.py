@@ -5,7 +5,7 @@ from django import forms
 from msgspec.structs import asdict
 
 from duellists.web.forms import PlainForm, name_field
-from rules_engine.variants.ruleset import CLASSIC, Option, Ruleset, options, shipped
+from rules_engine.duel.variants.ruleset import CLASSIC, Option, Ruleset, options, shipped
 from tournaments.rulesets.library import key_of, used_by
 from tournaments.rulesets.words import stated
 

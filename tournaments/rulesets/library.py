@@ -6,8 +6,8 @@ from typing import NamedTuple
 import msgspec
 
 from eventlog.chain import sha256
-from rules_engine.programmes.programme import Programme, Setting
-from rules_engine.variants.ruleset import Ruleset, shipped
+from rules_engine.championship.programmes.programme import Programme, Setting
+from rules_engine.duel.variants.ruleset import Ruleset, shipped
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
 

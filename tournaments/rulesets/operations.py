@@ -2,10 +2,10 @@ from msgspec.structs import replace
 
 from duellists.clubs.roles import Duty
 from eventlog.operations import Writer, operation
-from rules_engine.arena import deciding
-from rules_engine.errors import Refused
-from rules_engine.programmes.programme import HeatSetting
-from rules_engine.variants.ruleset import Ruleset
+from rules_engine.championship.programmes.programme import HeatSetting
+from rules_engine.core.errors import Refused
+from rules_engine.duel.deciding import actions
+from rules_engine.duel.variants.ruleset import Ruleset
 from tournaments.duels.operations import locked_duel
 from tournaments.programmes.steward import Steward
 
@@ -13,7 +13,7 @@ from tournaments.programmes.steward import Steward
 @operation
 def choose_ruleset(writer: Writer, *, duel: str, ruleset: Ruleset) -> str:
     history = locked_duel(writer, duel, Duty.SCORE, register=False)
-    writer.save(history.add(deciding.choose_ruleset(history.state, ruleset)))
+    writer.save(history.add(actions.choose_ruleset(history.state, ruleset)))
     return duel
 
 

@@ -5,8 +5,8 @@ from typing import Any
 from eventlog import store
 from eventlog.errors import NotFound
 from eventlog.operations import Caller
-from rules_engine.arena.luck import luck_in
-from rules_engine.variants.ruleset import CLASSIC
+from rules_engine.duel.arena.luck import luck_in
+from rules_engine.duel.variants.ruleset import CLASSIC
 from tournaments.arena.secrecy import sight_of
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel

@@ -5,9 +5,9 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from duellists.web import api
-from rules_engine.errors import Refused
-from rules_engine.variants.odds import USUAL_WEAPON
-from rules_engine.variants.ruleset import Ruleset, clean_ruleset, options, preset
+from rules_engine.core.errors import Refused
+from rules_engine.duel.variants.odds import USUAL_WEAPON
+from rules_engine.duel.variants.ruleset import Ruleset, clean_ruleset, options, preset
 
 _CHOICES = {
     field: {"type": "string", "description": f"{option.title}: {', '.join(option.choices)}."}

@@ -10,7 +10,7 @@ from duellists.web.callers import caller_of, permitted, signed_in
 from duellists.web.forms import Act, form_page
 from eventlog.caching import public_page
 from eventlog.operations import Caller
-from rules_engine.variants.ruleset import CLASSIC, Ruleset, shipped
+from rules_engine.duel.variants.ruleset import CLASSIC, Ruleset, shipped
 from tournaments.championships.finding import championship_version, frame, numbered, visible
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict
 
-from rules_engine.variants.ruleset import CLASSIC, Ruleset, in_force
+from rules_engine.duel.variants.ruleset import CLASSIC, Ruleset, in_force
 
 
 class Rule(NamedTuple):

@@ -1,1 +1,1 @@
-"""Rulings: deciding one, its preview, and the public register."""
+"""Rulings: deciding one, and previewing what it would change."""

@@ -16,12 +16,13 @@ from eventlog import store
 from eventlog.errors import NotFound
 from eventlog.operations import Caller
 from eventlog.streams import History
-from rules_engine import protests
-from rules_engine.championships import require_unfrozen
-from rules_engine.errors import Refused
-from rules_engine.protests import ProtestState
-from rules_engine.rulings import deciding, kinds
-from rules_engine.rulings.on_duels import on_duel
+from rules_engine.championship import protests
+from rules_engine.championship.protests import ProtestState
+from rules_engine.championship.stream import require_unfrozen
+from rules_engine.core.errors import Refused
+from rules_engine.duel.deciding import drafts
+from rules_engine.duel.deciding.rulings import on_duel
+from rules_engine.duel.rulings import kinds
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
@@ -81,7 +82,7 @@ def hear(caller: Caller, scope: Scope, draft: kinds.Ruling, protest: str | None)
     require(caller, Duty.RULE, scope.id if scope.kind == "club" else history.state.club)
     known = set(scope.duellists().values_list("id", flat=True))
     draft = replace(
-        deciding.as_recorded(draft, known, Aliases().survivors()),
+        drafts.as_recorded(draft, known, Aliases().survivors()),
         number=int(Ruling.objects.aggregate(last=Max("number", default=0))["last"]) + 1,
         by_entrant=draft.by_entrant or (scope.kind != "club" and _plays_in(caller, known)),
         upholds_protest=protest is not None,
@@ -93,9 +94,9 @@ def hear(caller: Caller, scope: Scope, draft: kinds.Ruling, protest: str | None)
 
 def _decided(scope: Scope, state: Any, draft: kinds.Ruling, known: set[str]) -> kinds.Ruling:
     if scope.kind == "club":
-        return deciding.in_club(state.docket, draft, known)
+        return drafts.in_club(state.docket, draft, known)
     if scope.kind == "championship":
-        return deciding.on_championship(state, draft, known)
+        return drafts.on_championship(state, draft, known)
     if state.championship:
         require_unfrozen(store.load(CHAMPIONSHIP, state.championship).state)
     if isinstance(draft, kinds.PlayAmended | kinds.PlayInserted):

@@ -3,7 +3,7 @@
 from eventlog.database import snapshot
 from eventlog.errors import Conflict
 from eventlog.operations import Caller, Writer, operation
-from rules_engine.rulings import kinds
+from rules_engine.duel.rulings import kinds
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.operations import parent_lock
 from tournaments.duels.projection import DUEL

@@ -15,16 +15,16 @@ from duellists.roster.aliases import Aliases, survivors
 from duellists.roster.models import Duellist
 from eventlog import store
 from eventlog.chain import sha256
-from rules_engine.championships import ChampionshipState
-from rules_engine.clubs import ClubState
-from rules_engine.duels import DuelState
-from rules_engine.figures import plain
-from rules_engine.plays import story
-from rules_engine.programmes.flow import Flow
-from rules_engine.results import Conditions, Result, as_it_stands, settle
-from rules_engine.rulings.kinds import parties
-from rules_engine.seasons import Season, conditions_in
-from rules_engine.tables.ranking import DISQUALIFIED
+from rules_engine.championship.played import Season, conditions_in
+from rules_engine.championship.running.flow import Flow
+from rules_engine.championship.stream import ChampionshipState
+from rules_engine.championship.tables.ranking import DISQUALIFIED
+from rules_engine.core.figures import plain
+from rules_engine.duel.results import Conditions, Result, as_it_stands, settle
+from rules_engine.duel.rulings.kinds import parties
+from rules_engine.duel.scoring import story
+from rules_engine.duel.stream import DuelState
+from rules_engine.people.clubs import ClubState
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.conditions import duels_moved_by
 from tournaments.duels.projection import DUEL

@@ -6,9 +6,9 @@ from msgspec.structs import astuple
 
 from eventlog import store
 from eventlog.streams import History, StreamKind
-from rules_engine.plays.board import Board
-from rules_engine.rulings import club, kinds
-from rules_engine.rulings.words import in_words
+from rules_engine.duel.rulings import club, kinds
+from rules_engine.duel.scoring.ruling_words import in_words
+from rules_engine.duel.scoring.scoreboard import Board
 from tournaments.rulings.models import SLOT, Ruling, RulingParty
 
 RULING_TABLES: dict[type[Model], str] = {Ruling: "stream", RulingParty: "stream"}

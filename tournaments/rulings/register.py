@@ -5,8 +5,8 @@ from typing import Any
 import django_filters
 
 from duellists.roster.finding import ids_behind
-from rules_engine.plays.play import spelt_out
-from rules_engine.rulings.kinds import KINDS
+from rules_engine.duel.play import spelt_out
+from rules_engine.duel.rulings.kinds import KINDS
 
 KIND_CHOICES = [(kind, spelt_out(kind).capitalize()) for kind in sorted(KINDS)]
 

@@ -7,14 +7,14 @@ from functools import cached_property
 import msgspec
 
 from duellists.careers.models import ResultLine
+from rules_engine.careers.chronology import Fixture, in_order_played
 from rules_engine.careers.deeds import deeds_in
-from rules_engine.careers.postings import CASH, PRESTIGE
-from rules_engine.chronology import Fixture, in_order_played
-from rules_engine.duels import DuelState
-from rules_engine.figures import dollars, plain
-from rules_engine.results import Result
-from rules_engine.seasons import Season
-from rules_engine.sponsors import First
+from rules_engine.championship.played import Season
+from rules_engine.core.figures import dollars, plain
+from rules_engine.duel.results import Result
+from rules_engine.duel.stream import DuelState
+from rules_engine.people.postings import CASH, PRESTIGE
+from rules_engine.people.sponsors import First
 from tournaments.contracts.models import Contract
 from tournaments.duels.models import Duel
 from tournaments.profiles.dossier import Dossier, Outing

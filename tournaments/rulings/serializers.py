@@ -6,8 +6,8 @@ from rest_framework import serializers
 from duellists.clubs.models import Club
 from duellists.roster.models import Duellist
 from duellists.web import api
-from rules_engine import limits
-from rules_engine.rulings import kinds
+from rules_engine.core import limits
+from rules_engine.duel.rulings import kinds
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
 from tournaments.rulings.hearing import Scope

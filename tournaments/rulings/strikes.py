@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from duellists.roster.aliases import Aliases
 from eventlog import store
 from eventlog.streams import History
-from rules_engine.championships import ChampionshipState
-from rules_engine.duels import DuelState
-from rules_engine.results import ruled_lines
-from rules_engine.rulings.docket import with_merged
-from rules_engine.rulings.kinds import Disqualified
+from rules_engine.championship.stream import ChampionshipState
+from rules_engine.duel.results import ruled_lines
+from rules_engine.duel.rulings.docket import with_merged
+from rules_engine.duel.rulings.kinds import Disqualified
+from rules_engine.duel.stream import DuelState
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.rulings.models import Ruling
 

@@ -7,8 +7,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from duellists.web import api
-from rules_engine.errors import Refused
-from rules_engine.scales.scale import Scale, clean_scale, shipped
+from rules_engine.core.errors import Refused
+from rules_engine.duel.scales.scale import Scale, clean_scale, shipped
 from tournaments.scales.library import shipped_scale
 
 

@@ -7,11 +7,11 @@ from django import forms
 from msgspec.structs import asdict
 
 from duellists.web.forms import PlainForm, name_field, text_field, tick_field, version_field
-from rules_engine import limits
-from rules_engine.errors import Problem, Refused
-from rules_engine.figures import plain
-from rules_engine.plays.play import spelt_out
-from rules_engine.scales.scale import (
+from rules_engine.core import limits
+from rules_engine.core.errors import Problem, Refused
+from rules_engine.core.figures import plain
+from rules_engine.duel.play import spelt_out
+from rules_engine.duel.scales.scale import (
     Line,
     Multiplier,
     Order,
@@ -21,7 +21,7 @@ from rules_engine.scales.scale import (
     Winner,
     shipped,
 )
-from rules_engine.scales.words import ORDERS
+from rules_engine.duel.scales.words import ORDERS
 from tournaments.scales.library import played_duels, scale_of
 from tournaments.sheets.fields import PlacesField, PointsField
 from tournaments.sheets.files import scale_from_file

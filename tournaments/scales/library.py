@@ -3,9 +3,9 @@
 from django.db.models import QuerySet
 
 from eventlog import store
-from rules_engine.errors import Refused
-from rules_engine.plays.play import code
-from rules_engine.scales.scale import Scale, shipped
+from rules_engine.core.errors import Refused
+from rules_engine.duel.play import code
+from rules_engine.duel.scales.scale import Scale, shipped
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
 

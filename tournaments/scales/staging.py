@@ -1,6 +1,6 @@
 """A duel keeps its scenario and arena when its scale changes."""
 
-from rules_engine.scales.scale import Scale, clean_scale, shipped, staged
+from rules_engine.duel.scales.scale import Scale, clean_scale, shipped, staged
 from tournaments.duels.models import Duel
 from tournaments.scales.library import scale_of
 

@@ -14,12 +14,12 @@ from duellists.web.callers import permitted, signed_in
 from duellists.web.forms import Act, form_page
 from eventlog import store
 from eventlog.operations import Caller
-from rules_engine.errors import Refused
-from rules_engine.figures import plain
-from rules_engine.plays.checks import USUAL_METHODS
-from rules_engine.plays.play import LEFT_ON_EXIT, spelt_out
-from rules_engine.scales.example import NAMES, example_duel
-from rules_engine.scales.scale import Scale, clean_scale
+from rules_engine.core.errors import Refused
+from rules_engine.core.figures import plain
+from rules_engine.duel.play import LEFT_ON_EXIT, spelt_out
+from rules_engine.duel.scales.scale import Scale, clean_scale
+from rules_engine.duel.scoring.checks import USUAL_METHODS
+from rules_engine.duel.scoring.scale_example import NAMES, example_duel
 from tournaments.desk.pages import propose_scale
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL

@@ -7,9 +7,9 @@ from rest_framework.response import Response
 
 from duellists.clubs.roles import Duty, require
 from duellists.web import api
-from rules_engine.scales.scale import Scale
-from rules_engine.scenarios.setting_up import clean_staging
-from rules_engine.scenarios.staging import Staging
+from rules_engine.duel.scales.scale import Scale
+from rules_engine.duel.scenarios.setting_up import clean_staging
+from rules_engine.duel.staging import Staging
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
 from tournaments.scenarios import serializers as shapes

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from eventlog.errors import NotFound
-from rules_engine.scales.scale import Scale, shipped
-from rules_engine.scales.words import LineInWords, lines_in_words, rules_in_words
-from rules_engine.scenarios.registry import scenario_of, scenarios
-from rules_engine.scenarios.scenario import Briefing, Scenario
-from rules_engine.scenarios.staging import Feature, Staging
+from rules_engine.duel.scales.scale import Scale, shipped
+from rules_engine.duel.scales.words import LineInWords, lines_in_words, rules_in_words
+from rules_engine.duel.scenarios.registry import scenario_of, scenarios
+from rules_engine.duel.scenarios.scenario import Briefing, Scenario
+from rules_engine.duel.staging import Feature, Staging
 from rules_engine.vehicles.stock import stock_design
 from tournaments.scenarios.rows import Row, folded
 

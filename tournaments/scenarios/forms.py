@@ -4,13 +4,13 @@ from django import forms
 from msgspec.structs import asdict, replace
 
 from duellists.web.forms import name_field
-from rules_engine import limits
-from rules_engine.errors import Problem, Refused
-from rules_engine.scales.scale import Scale, staged
-from rules_engine.scenarios.registry import scenario_of
-from rules_engine.scenarios.scenario import Number
-from rules_engine.scenarios.setting_up import clean_staging
-from rules_engine.scenarios.staging import Feature, Staging
+from rules_engine.core import limits
+from rules_engine.core.errors import Problem, Refused
+from rules_engine.duel.scales.scale import Scale, staged
+from rules_engine.duel.scenarios.registry import scenario_of
+from rules_engine.duel.scenarios.scenario import Number
+from rules_engine.duel.scenarios.setting_up import clean_staging
+from rules_engine.duel.staging import Feature, Staging
 from tournaments.scales.forms import ChooseScaleForm
 from tournaments.scenarios.briefings import scales_for
 from tournaments.scenarios.rows import Row, folded

@@ -6,7 +6,7 @@ import msgspec
 
 from eventlog import store
 from eventlog.chain import sha256
-from rules_engine.scenarios.staging import Staging
+from rules_engine.duel.staging import Staging
 from tournaments.championships.models import Championship
 from tournaments.duels.projection import DUEL
 from tournaments.scales.library import played_duels

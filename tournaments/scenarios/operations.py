@@ -3,10 +3,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from eventlog.operations import Writer, operation
-from rules_engine.errors import Refused
-from rules_engine.programmes.programme import Setting
-from rules_engine.scales.scale import Scale, staged
-from rules_engine.scenarios.staging import Staging
+from rules_engine.championship.programmes.programme import Setting
+from rules_engine.core.errors import Refused
+from rules_engine.duel.scales.scale import Scale, staged
+from rules_engine.duel.staging import Staging
 from tournaments.programmes.steward import Steward
 from tournaments.scenarios.briefings import scales_for
 from tournaments.scoring.operations import for_setting_up, save_scale, scoring_of

@@ -1,8 +1,8 @@
 """The scale, and so the scenario, that is in force somewhere."""
 
 from eventlog import store
-from rules_engine.programmes.programme import Setting
-from rules_engine.scales.scale import Scale
+from rules_engine.championship.programmes.programme import Setting
+from rules_engine.duel.scales.scale import Scale
 from tournaments.championships.finding import numbered
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rules_engine.scenarios.staging import Feature
+from rules_engine.duel.staging import Feature
 
 
 class Row(NamedTuple):

@@ -4,8 +4,8 @@ from rest_framework import serializers
 
 from duellists.clubs.models import Club
 from duellists.web import api
-from rules_engine import limits
-from rules_engine.scenarios.staging import Feature
+from rules_engine.core import limits
+from rules_engine.duel.staging import Feature
 from tournaments.scales.api import ScaleField
 
 

@@ -11,9 +11,9 @@ from duellists.clubs.roles import Duty, duties
 from duellists.web.callers import caller_of, permitted, signed_in
 from duellists.web.forms import Act, form_page
 from eventlog.operations import Caller
-from rules_engine.scales.scale import Scale
-from rules_engine.scenarios.registry import scenario_of, scenarios
-from rules_engine.scenarios.staging import Staging
+from rules_engine.duel.scales.scale import Scale
+from rules_engine.duel.scenarios.registry import scenario_of, scenarios
+from rules_engine.duel.staging import Staging
 from tournaments.calculators.forms import QUESTIONS
 from tournaments.championships.finding import frame, visible
 from tournaments.championships.models import Championship

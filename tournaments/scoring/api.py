@@ -18,11 +18,11 @@ from duellists.roster.lookalikes import Likeness
 from duellists.web import api
 from eventlog import sight, store
 from eventlog.operations import Caller
-from rules_engine.duels import Heading
-from rules_engine.plays.placing import Call
-from rules_engine.plays.play import Play
-from rules_engine.plays.scoring import Switches
-from rules_engine.rulings.kinds import Reopened
+from rules_engine.duel.play import Play
+from rules_engine.duel.rulings.kinds import Reopened
+from rules_engine.duel.scoring.events import Switches
+from rules_engine.duel.scoring.placing import Call
+from rules_engine.duel.stream import Heading
 from tournaments.duels.api import DuelSerializer, host_of, repeat_answer_in
 from tournaments.duels.models import Duel
 from tournaments.duels.names import likenesses

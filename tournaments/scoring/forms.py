@@ -5,10 +5,10 @@ from typing import Any
 from django import forms
 
 from duellists.web.forms import PlainForm, text_field, version_field
-from rules_engine.errors import Problem
-from rules_engine.plays.placing import Call
-from rules_engine.plays.scoring import Switches
-from rules_engine.text import ordinal
+from rules_engine.core.errors import Problem
+from rules_engine.core.text import ordinal
+from rules_engine.duel.scoring.events import Switches
+from rules_engine.duel.scoring.placing import Call
 from tournaments.duels.forms import HeadingForm
 from tournaments.rulesets.forms import RulesetPicker
 from tournaments.scales.forms import ChooseScaleForm

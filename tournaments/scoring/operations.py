@@ -9,17 +9,16 @@ from duellists.clubs.roles import Duty, require
 from eventlog.errors import Conflict, NotFound
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
-from rules_engine import duels
-from rules_engine.arena import sharing
-from rules_engine.duels import DuelState, Heading
-from rules_engine.errors import Refused
-from rules_engine.plays import deciding
-from rules_engine.plays.deciding import Origin
-from rules_engine.plays.placing import Call
-from rules_engine.plays.play import Play, common_name
-from rules_engine.plays.scoring import ScaleRestated, Scoring, Switches
-from rules_engine.scales.scale import Scale
-from rules_engine.variants.ruleset import Ruleset
+from rules_engine.core.errors import Refused
+from rules_engine.duel import stream
+from rules_engine.duel.deciding import plays, plays_at_full_depth
+from rules_engine.duel.deciding.plays import Origin
+from rules_engine.duel.play import Play, common_name
+from rules_engine.duel.scales.scale import Scale
+from rules_engine.duel.scoring.events import ScaleRestated, Scoring, Switches
+from rules_engine.duel.scoring.placing import Call
+from rules_engine.duel.stream import DuelState, Heading
+from rules_engine.duel.variants.ruleset import Ruleset
 from tournaments.duels.operations import (
     clerk_of,
     locked_duel,
@@ -84,11 +83,11 @@ def send_tap(writer: Writer, *, duel: str, tap: Tap) -> str:
         return HELD
     try:
         _carry_out(writer, history, tap)
-    except (deciding.Closed, deciding.Contested) as refusal:
+    except (plays.Closed, plays.Contested) as refusal:
         if tap.clock:
             return STORED
         HeldTap.objects.create(duel=duel, tap=tap.id, body_json=msgspec.json.encode(tap).decode())
-        return HELD if isinstance(refusal, deciding.Closed) else CONTESTED
+        return HELD if isinstance(refusal, plays.Closed) else CONTESTED
     return STORED
 
 
@@ -113,7 +112,7 @@ def close_duel(writer: Writer, *, duel: str, call: Call, version: int | None = N
     if call.is_judgement:
         require(writer.caller, Duty.RULE, history.state.club)
     clerk = clerk_of(writer, history)
-    clerk.include(history.add(deciding.close(scoring_of(history), call)))
+    clerk.include(history.add(plays.close(scoring_of(history), call)))
     writer.save(*clerk.finish())
     return duel
 
@@ -122,10 +121,10 @@ def close_duel(writer: Writer, *, duel: str, call: Call, version: int | None = N
 def amend_duel(writer: Writer, *, duel: str, heading: Heading, switches: Switches) -> str:
     history = for_setting_up(writer, duel)
     refuse_taken_name(history.state.championship, heading, but=duel)
-    sharing.require_shots_counted(history.state, switches)
-    history.add(duels.correct_heading(history.state, heading))
+    plays_at_full_depth.require_shots_counted(history.state, switches)
+    history.add(stream.correct_heading(history.state, heading))
     clerk_of(writer, history).require_seats_kept([history])
-    writer.save(history.add(deciding.set_switches(scoring_of(history), switches)))
+    writer.save(history.add(plays.set_switches(scoring_of(history), switches)))
     return duel
 
 
@@ -140,8 +139,8 @@ def restate_scale(writer: Writer, *, duel: str, scale: Scale, version: int | Non
 
 
 def save_scale(writer: Writer, duel: History[DuelState], scale: Scale) -> str:
-    sharing.require_same_staging(duel.state, scale)
-    writer.save(duel.add(deciding.restate(scoring_of(duel), scale)))
+    plays_at_full_depth.require_same_staging(duel.state, scale)
+    writer.save(duel.add(plays.restate(scoring_of(duel), scale)))
     return duel.id
 
 
@@ -174,9 +173,9 @@ def _carry_out(writer: Writer, history: History[DuelState], tap: Tap) -> None:
     if tap.play:
         _record(writer, history, tap.play, Origin(tap.id, tap.device, tap.seen))
     elif clock := tap.clock:
-        sharing.require_free_clock(history.state)
+        plays_at_full_depth.require_free_clock(history.state)
         played = scoring_of(history)
-        events = deciding.set_clock(played, clock.turn, clock.phase, back=clock.back, tap=tap.id)
+        events = plays.set_clock(played, clock.turn, clock.phase, back=clock.back, tap=tap.id)
         writer.save(history.add(events))
     else:
         _undo(writer, history, tap.undo)
@@ -193,8 +192,8 @@ def _record(writer: Writer, history: History[DuelState], play: Play, origin: Ori
         newcomers = clerk.roll.newcomers
     else:
         play = among_things(among_entrants(play, played.board.entrants), played.board)
-    play = sharing.tapped(history.state, play)
-    events = deciding.record(played, play, origin)
+    play = plays_at_full_depth.tapped(history.state, play)
+    events = plays.record(played, play, origin)
     writer.save(*newcomers, history.add(events))
 
 
@@ -203,5 +202,5 @@ def _undo(writer: Writer, history: History[DuelState], what: str) -> None:
     entry = played.taps.get(what) or (int(what) if what.isdecimal() else 0)
     if not (entry or played.closed):
         raise Refused("The play to be undone was never stored.")
-    sharing.require_undoable(history.state, entry)
-    writer.save(history.add(deciding.undo(played, entry)))
+    plays_at_full_depth.require_undoable(history.state, entry)
+    writer.save(history.add(plays.undo(played, entry)))

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from duellists.roster.models import Duellist
-from rules_engine.errors import Refused
-from rules_engine.plays.play import Play
-from rules_engine.text import name_key
+from rules_engine.core.errors import Refused
+from rules_engine.core.text import name_key
+from rules_engine.duel.play import Play
 
 
 def among_entrants(play: Play, entrants: Iterable[str]) -> Play:

@@ -6,7 +6,7 @@ from duellists.accounts.models import Account
 from duellists.clubs.roles import Duty, may, require
 from eventlog.errors import Forbidden
 from eventlog.operations import Caller, Writer, operation
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 from tournaments.duels.operations import locked_duel
 from tournaments.scoring.models import ScoringPass
 

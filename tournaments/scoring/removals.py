@@ -7,9 +7,9 @@ from django.urls import reverse
 
 from duellists.roster.models import Duellist
 from eventlog import store
-from rules_engine.plays.scoring import Scoring
-from rules_engine.plays.story import GROUNDS
-from rules_engine.scales.scale import Removal
+from rules_engine.duel.scales.scale import Removal
+from rules_engine.duel.scoring.events import Scoring
+from rules_engine.duel.scoring.story import GROUNDS
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
 

@@ -4,9 +4,9 @@ from rest_framework import serializers
 
 from duellists.roster.asking import Likenesses
 from duellists.web import api
-from rules_engine import limits
-from rules_engine.plays.placing import Ending
-from rules_engine.plays.play import Play
+from rules_engine.core import limits
+from rules_engine.duel.play import Play
+from rules_engine.duel.scoring.placing import Ending
 from tournaments.duels.api import FROM_PROGRAMME, AnotherSerializer, DuelSerializer
 from tournaments.rulesets.serializers import RulesetField
 from tournaments.scales.api import ScaleField, keep_staging_field

@@ -1,6 +1,6 @@
 import msgspec
 
-from rules_engine.plays.play import Play
+from rules_engine.duel.play import Play
 
 
 class Clock(msgspec.Struct, frozen=True):

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from duellists.roster.veil import BLANK, Veil, everyone_hidden
-from rules_engine.plays.board import Board
-from rules_engine.plays.play import Play
-from rules_engine.scenarios.scenario import Outlook
+from rules_engine.duel.play import Play
+from rules_engine.duel.scenarios.scenario import Outlook
+from rules_engine.duel.scoring.scoreboard import Board
 
 
 class Shown(NamedTuple):

@@ -8,20 +8,20 @@ from msgspec.structs import replace
 
 from duellists.roster.models import Duellist
 from eventlog.streams import History
-from rules_engine.arena.actions import NextPhase
-from rules_engine.arena.records import ActionTaken
-from rules_engine.duels import DuelState
-from rules_engine.figures import plain, signed
-from rules_engine.plays import story
-from rules_engine.plays.board import Board
-from rules_engine.plays.checks import methods_of
-from rules_engine.plays.placing import Call
-from rules_engine.plays.play import COMMON, FIREPOWER, MOBILITY, Play, victim_of
-from rules_engine.plays.scoring import PlayRecorded
-from rules_engine.results import as_it_stands
-from rules_engine.rulings.kinds import parties
-from rules_engine.rulings.timeline import Slot
-from rules_engine.scales.scale import Removal
+from rules_engine.core.figures import plain, signed
+from rules_engine.duel.arena.actions import NextPhase
+from rules_engine.duel.arena.events import ActionTaken
+from rules_engine.duel.play import COMMON, FIREPOWER, MOBILITY, Play, victim_of
+from rules_engine.duel.results import as_it_stands
+from rules_engine.duel.rulings.kinds import parties
+from rules_engine.duel.scales.scale import Removal
+from rules_engine.duel.scoring import story
+from rules_engine.duel.scoring.checks import methods_of
+from rules_engine.duel.scoring.events import PlayRecorded
+from rules_engine.duel.scoring.placing import Call
+from rules_engine.duel.scoring.scoreboard import Board
+from rules_engine.duel.scoring.timeline import Slot
+from rules_engine.duel.stream import DuelState
 from tournaments.duels.projection import conditions_of
 from tournaments.scoring.models import HeldTap
 from tournaments.scoring.operations import scoring_of

@@ -18,7 +18,7 @@ from duellists.web.forms import form_page, refusal_as_message
 from eventlog import sight, store
 from eventlog.errors import Forbidden
 from eventlog.operations import Caller
-from rules_engine.plays.placing import Call
+from rules_engine.duel.scoring.placing import Call
 from tournaments.championships.models import Championship
 from tournaments.duels.forms import heading_initial, repeat_answer
 from tournaments.duels.models import Duel

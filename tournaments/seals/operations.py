@@ -5,8 +5,8 @@ from eventlog import store
 from eventlog.errors import Forbidden
 from eventlog.operations import Caller, Writer, operation
 from eventlog.streams import History
-from rules_engine import seals
-from rules_engine.errors import Refused
+from rules_engine.championship import seals
+from rules_engine.core.errors import Refused
 from tournaments.seals.contests import Contest
 from tournaments.seals.projection import SEAL
 from tournaments.seals.queries import Seals

@@ -1,5 +1,5 @@
 from eventlog.streams import History, StreamKind
-from rules_engine import seals
+from rules_engine.championship import seals
 from tournaments.seals.models import Unsealing
 
 

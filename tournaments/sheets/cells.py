@@ -4,10 +4,10 @@ import re
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from rules_engine.duels import Kind
-from rules_engine.errors import Refused
-from rules_engine.sheets import Status
-from rules_engine.text import is_printable, tidy
+from rules_engine.core.errors import Refused
+from rules_engine.core.text import is_printable, tidy
+from rules_engine.duel.sheets import Status
+from rules_engine.duel.stream import Kind
 
 NOT_COUNTED = "not counted"
 

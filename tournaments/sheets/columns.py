@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 
-from rules_engine import limits
-from rules_engine.errors import Refused
-from rules_engine.text import and_list, is_printable
+from rules_engine.core import limits
+from rules_engine.core.errors import Refused
+from rules_engine.core.text import and_list, is_printable
 from tournaments.sheets import cells, looks
 from tournaments.sheets.dates import is_date
 from tournaments.sheets.headings import IGNORE, Claim, Vocabulary, outline

@@ -9,7 +9,7 @@ from typing import Any
 
 from dateutil import parser
 
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 from tournaments.sheets.cells import quoted, text
 
 _YEAR_FIRST = re.compile(r"\d{4}([-/. ]|\d{4}\b)")

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from duellists.web.tables import WORKSHEET, unguarded
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 from tournaments.sheets.grids import Grid, Row
 
 # Each heading, and how the column chooser describes it.

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from rules_engine.duels import Heading, Kind
-from rules_engine.errors import Refused
-from rules_engine.plays.play import Play
-from rules_engine.sheets import SheetLine
+from rules_engine.core.errors import Refused
+from rules_engine.duel.play import Play
+from rules_engine.duel.sheets import SheetLine
+from rules_engine.duel.stream import Heading, Kind
 from tournaments.sheets.layouts.own_table import OwnTable
 from tournaments.sheets.layouts.totals import CareerTotals
 from tournaments.sheets.questions import Interview

@@ -1,8 +1,8 @@
 """Who is in a play sheet's duel when no row says so."""
 
 from duellists.roster.likeness import NameIndex
-from rules_engine.plays.play import Play
-from rules_engine.text import name_key
+from rules_engine.core.text import name_key
+from rules_engine.duel.play import Play
 from tournaments.sheets import cells
 from tournaments.sheets.duels import SheetDuel
 from tournaments.sheets.records import Origin

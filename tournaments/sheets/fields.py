@@ -6,9 +6,9 @@ from typing import Any
 
 from django import forms
 
-from rules_engine import limits
-from rules_engine.errors import Refused
-from rules_engine.figures import plain
+from rules_engine.core import limits
+from rules_engine.core.errors import Refused
+from rules_engine.core.figures import plain
 from tournaments.sheets.numbers import Numbers
 
 

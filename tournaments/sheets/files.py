@@ -9,12 +9,12 @@ from functools import partial
 from bs4 import UnicodeDammit
 
 from duellists.web.tables import unguarded
-from rules_engine import limits
-from rules_engine.errors import Invalid, Problem, Refused
-from rules_engine.programmes.presets import rules_from_toml
-from rules_engine.scales import scale as scales
-from rules_engine.scales.scale import Scale
-from rules_engine.tables.rule import TableRule
+from rules_engine.championship.programmes.presets import rules_from_toml
+from rules_engine.championship.tables.rule import TableRule
+from rules_engine.core import limits
+from rules_engine.core.errors import Invalid, Problem, Refused
+from rules_engine.duel.scales import scale as scales
+from rules_engine.duel.scales.scale import Scale
 from tournaments.sheets.grids import WIDEST, Grid, Row
 from tournaments.sheets.workbooks.opening import worksheets
 

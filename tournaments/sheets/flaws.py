@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from rules_engine.sheets import REPORTED
-from rules_engine.text import and_list
+from rules_engine.core.text import and_list
+from rules_engine.duel.sheets import REPORTED
 from tournaments.sheets import cells
 from tournaments.sheets.grids import UNSAVED
 from tournaments.sheets.headings import IGNORE

@@ -10,11 +10,11 @@ from decimal import Decimal
 from pathlib import PurePath
 from typing import Any
 
-from rules_engine import limits
-from rules_engine.divisions import division_label
-from rules_engine.errors import Refused
-from rules_engine.rounds import round_key, round_label, round_title
-from rules_engine.text import name_key, tidy
+from rules_engine.core import limits
+from rules_engine.core.divisions import division_label
+from rules_engine.core.errors import Refused
+from rules_engine.core.rounds import round_key, round_label, round_title
+from rules_engine.core.text import name_key, tidy
 from tournaments.sheets import cells, looks
 from tournaments.sheets.dates import Dates, date_in, spelt
 from tournaments.sheets.duels import SheetDuel

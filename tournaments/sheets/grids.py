@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
-from rules_engine import limits
-from rules_engine.errors import Refused
+from rules_engine.core import limits
+from rules_engine.core.errors import Refused
 
 # Cells kept from each row.
 WIDEST = 300

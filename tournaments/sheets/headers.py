@@ -7,8 +7,8 @@ from itertools import islice, pairwise, zip_longest
 from typing import Any
 
 from eventlog.progress import Progress, track
-from rules_engine import limits
-from rules_engine.errors import Invalid, Problem
+from rules_engine.core import limits
+from rules_engine.core.errors import Invalid, Problem
 from tournaments.sheets import cells, looks
 from tournaments.sheets.dates import is_date
 from tournaments.sheets.grids import Grid, too_many_rows

@@ -7,7 +7,7 @@ from enum import IntEnum
 from functools import cached_property, lru_cache
 
 from duellists.naming import fold
-from rules_engine.sheets import SheetLine
+from rules_engine.duel.sheets import SheetLine
 from tournaments.sheets.downloads import DOWNLOAD_COLUMNS
 
 IGNORE = "ignore"

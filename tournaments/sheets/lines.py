@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from duellists.web.tables import Cell, Figure
-from rules_engine.errors import Invalid, Problem, Refused
-from rules_engine.figures import plain
-from rules_engine.sheets import TALLIES, SheetLine, Status
-from rules_engine.text import ordinal
+from rules_engine.core.errors import Invalid, Problem, Refused
+from rules_engine.core.figures import plain
+from rules_engine.core.text import ordinal
+from rules_engine.duel.sheets import TALLIES, SheetLine, Status
 from tournaments.sheets import cells
 from tournaments.sheets.cells import Outcome
 from tournaments.sheets.numbers import Numbers

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 from tournaments.sheets import cells
 from tournaments.sheets.dates import is_date
 from tournaments.sheets.numbers import Numbers

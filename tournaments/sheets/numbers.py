@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
 
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 from tournaments.sheets.cells import quoted, text
 
 _PATTERNS = {

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from rules_engine import championships, duels
-from rules_engine.errors import Invalid, Problem, Refused
-from rules_engine.text import name_key
+from rules_engine.championship import stream
+from rules_engine.core.errors import Invalid, Problem, Refused
+from rules_engine.core.text import name_key
+from rules_engine.duel import stream as duels
 from tournaments.sheets import cells
 from tournaments.sheets.columns import name_columns, unknown_notes, users_choices
 from tournaments.sheets.duels import Sheet, SheetDuel
@@ -76,7 +77,7 @@ def finished(found: list[SheetDuel], findings: Findings, interview: Interview) -
     if not found:
         raise Refused("The sheet has a header, but no results under it.")
     names = {name for duel in found for name in duel.names}
-    championships.check_field(len({name_key(name) for name in names}))
+    stream.check_field(len({name_key(name) for name in names}))
     rows = len({origin[:2] for duel in found for origin in duel.rows})
     return Sheet(found, list(notes_on(names, findings, interview)), rows, interview)
 

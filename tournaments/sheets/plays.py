@@ -6,8 +6,8 @@ from decimal import Decimal
 from typing import Any
 
 from eventlog.progress import Progress, track, unwatched
-from rules_engine.errors import Refused
-from rules_engine.plays.play import Play, common_name
+from rules_engine.core.errors import Refused
+from rules_engine.duel.play import Play, common_name
 from tournaments.sheets import cells, opening
 from tournaments.sheets.columns import settle_rivals
 from tournaments.sheets.duels import Sheet

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import msgspec
 
-from rules_engine.errors import Invalid, Problem, Refused
+from rules_engine.core.errors import Invalid, Problem, Refused
 from tournaments.sheets.files import ENCODINGS
 from tournaments.sheets.tabs import Tab
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from rules_engine.errors import Invalid, Problem
-from rules_engine.text import and_list, counted
+from rules_engine.core.errors import Invalid, Problem
+from rules_engine.core.text import and_list, counted
 from tournaments.sheets.tabs import Column, Row, Tab
 
 # The fields that describe a whole duel.

@@ -7,10 +7,10 @@ from itertools import islice
 from msgspec.structs import replace
 
 from eventlog.progress import Progress, track, unwatched
-from rules_engine import limits
-from rules_engine.errors import Invalid, Refused
-from rules_engine.sheets import TALLIES, Status, given_places, sheet_problems
-from rules_engine.text import name_key
+from rules_engine.core import limits
+from rules_engine.core.errors import Invalid, Refused
+from rules_engine.core.text import name_key
+from rules_engine.duel.sheets import TALLIES, Status, given_places, sheet_problems
 from tournaments.sheets import cells, opening
 from tournaments.sheets.duels import Sheet, SheetDuel
 from tournaments.sheets.flaws import ask_about_flaws, is_kept

@@ -14,9 +14,9 @@ from duellists.roster.finding import ids_behind
 from duellists.web import api
 from eventlog.database import snapshot
 from eventlog.operations import Caller
-from rules_engine.contracts import Terms
-from rules_engine.errors import Refused
-from rules_engine.sponsors import Backed
+from rules_engine.core.errors import Refused
+from rules_engine.people.contracts import Terms
+from rules_engine.people.sponsors import Backed
 from tournaments.sponsors import operations, queries
 from tournaments.sponsors.models import Backing, Sponsor
 

@@ -5,8 +5,8 @@ from django import forms
 from django.db.models import QuerySet
 
 from duellists.web.forms import PlainForm, name_field, text_field, version_field
-from rules_engine.contracts import Terms
-from rules_engine.sponsors import Backed
+from rules_engine.people.contracts import Terms
+from rules_engine.people.sponsors import Backed
 from tournaments.sponsors.models import Sponsor
 
 

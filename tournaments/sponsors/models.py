@@ -11,7 +11,7 @@ from duellists.privacy import InSight
 from duellists.roster.models import Duellist
 from eventlog.fields import LINK, KeyField
 from eventlog.operations import Caller
-from rules_engine.contracts import Terms
+from rules_engine.people.contracts import Terms
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
 

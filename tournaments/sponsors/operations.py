@@ -8,11 +8,11 @@ from duellists.naming import Slugs, is_taken
 from eventlog.errors import Forbidden, NotFound
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
-from rules_engine import sponsors
-from rules_engine.contracts import USUAL_TERMS, Terms
-from rules_engine.errors import Refused
-from rules_engine.sponsors import Backed, SponsorState
-from rules_engine.text import name_key
+from rules_engine.core.errors import Refused
+from rules_engine.core.text import name_key
+from rules_engine.people import sponsors
+from rules_engine.people.contracts import USUAL_TERMS, Terms
+from rules_engine.people.sponsors import Backed, SponsorState
 from tournaments.sponsors.models import Sponsor
 from tournaments.sponsors.projection import SPONSOR
 from tournaments.sponsors.queries import backable, club_of, ids_of

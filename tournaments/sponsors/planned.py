@@ -7,13 +7,13 @@ from duellists.naming import Slugs, called
 from eventlog import store
 from eventlog.operations import Writer
 from eventlog.streams import History
-from rules_engine import sponsors
-from rules_engine.contracts import USUAL_TERMS
-from rules_engine.duels import DuelState
-from rules_engine.grounds import planned_setting
-from rules_engine.programmes.programme import Programme
-from rules_engine.sponsors import Backed, SponsorState
-from rules_engine.text import name_key
+from rules_engine.championship.grounds import planned_setting
+from rules_engine.championship.programmes.programme import Programme
+from rules_engine.core.text import name_key
+from rules_engine.duel.stream import DuelState
+from rules_engine.people import sponsors
+from rules_engine.people.contracts import USUAL_TERMS
+from rules_engine.people.sponsors import Backed, SponsorState
 from tournaments.championships.models import Championship
 from tournaments.sponsors.models import Sponsor
 from tournaments.sponsors.projection import SPONSOR

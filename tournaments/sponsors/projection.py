@@ -5,7 +5,7 @@ from django.db.models import Model
 
 from duellists.naming import named
 from eventlog.streams import History, StreamKind
-from rules_engine import sponsors
+from rules_engine.people import sponsors
 from tournaments.sponsors.models import Backing, Sponsor
 
 

@@ -8,7 +8,7 @@ from duellists.clubs.roles import Duty, within_duty
 from duellists.roster.aliases import Aliases
 from duellists.roster.models import Duellist
 from eventlog.operations import Caller
-from rules_engine.sponsors import Backed
+from rules_engine.people.sponsors import Backed
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
 from tournaments.sponsors.models import Backing, Sponsor

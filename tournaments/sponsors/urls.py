@@ -1,6 +1,6 @@
 from django.urls import path, re_path
 
-from rules_engine.sponsors import Backed
+from rules_engine.people.sponsors import Backed
 from tournaments.sponsors import views
 
 _BACKED = f"^backings/(?P<kind>{'|'.join(Backed)})/(?P<slug>[-a-z0-9]+)"

@@ -14,8 +14,8 @@ from duellists.web.forms import form_page
 from duellists.web.paging import page_of
 from eventlog.caching import public_page
 from eventlog.operations import Caller
-from rules_engine.contracts import USUAL_TERMS
-from rules_engine.sponsors import Backed
+from rules_engine.people.contracts import USUAL_TERMS
+from rules_engine.people.sponsors import Backed
 from tournaments.contracts.days import day_asked
 from tournaments.contracts.models import Contract
 from tournaments.contracts.queries import deals, options_of

@@ -8,8 +8,8 @@ from django.db import models
 from duellists.privacy import InSight
 from duellists.roster.models import Duellist
 from eventlog.fields import LINK
-from rules_engine.figures import plain
-from rules_engine.tables.ranking import TIE, Contender
+from rules_engine.championship.tables.ranking import TIE, Contender
+from rules_engine.core.figures import plain
 from tournaments.championships.models import Championship
 
 

@@ -9,10 +9,10 @@ from django.db.models import Model, prefetch_related_objects
 from duellists.naming import fold
 from duellists.web.tables import Figure, Table
 from eventlog.database import batched
-from rules_engine.rounds import Round
-from rules_engine.seasons import Season
-from rules_engine.tables.ranking import DISQUALIFIED, ENTERED, INELIGIBLE
-from rules_engine.tables.rule import TableRule
+from rules_engine.championship.played import Season
+from rules_engine.championship.tables.ranking import DISQUALIFIED, ENTERED, INELIGIBLE
+from rules_engine.championship.tables.rule import TableRule
+from rules_engine.core.rounds import Round
 from tournaments.championships.models import Championship
 from tournaments.duels.models import Duel
 from tournaments.standings.models import Standing

@@ -8,9 +8,9 @@ from duellists.careers.models import ResultLine, as_results
 from duellists.clubs.projection import CLUB
 from duellists.roster.aliases import Aliases
 from eventlog import showing, store
-from rules_engine import rounds
-from rules_engine.programmes.cards import SeasonDuel
-from rules_engine.seasons import Season, conditions_in
+from rules_engine.championship.played import Season, conditions_in
+from rules_engine.championship.programmes.cards import SeasonDuel
+from rules_engine.core import rounds
 from tournaments.championships.models import Championship
 from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.models import Duel, RemovedDuel

@@ -2,9 +2,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from eventlog.summaries import Summary
-from rules_engine.careers.prizes import share
-from rules_engine.programmes.flow import Flow
-from rules_engine.seasons import Season
+from rules_engine.championship.played import Season
+from rules_engine.championship.programmes.prizes import share
+from rules_engine.championship.running.flow import Flow
 from tournaments.championships.models import Championship
 from tournaments.standings.marks import STANDINGS_NAME
 from tournaments.standings.models import Standing

@@ -9,11 +9,11 @@ from duellists.web.tables import download
 from eventlog import store
 from eventlog.caching import public_page
 from eventlog.errors import NotFound
-from rules_engine.errors import Refused
-from rules_engine.programmes.flow import Flow
-from rules_engine.rounds import Round, through
-from rules_engine.tables.ranking import BYE
-from rules_engine.tables.rule import in_words
+from rules_engine.championship.running.flow import Flow
+from rules_engine.championship.tables.ranking import BYE
+from rules_engine.championship.tables.rule import in_words
+from rules_engine.core.errors import Refused
+from rules_engine.core.rounds import Round, through
 from tournaments.archives.closings import closings
 from tournaments.championships.finding import championship_version, frame, visible
 from tournaments.championships.models import Championship

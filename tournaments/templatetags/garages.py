@@ -2,7 +2,7 @@ from collections.abc import Mapping
 
 from django import template
 
-from rules_engine.variants.rules import Rules
+from rules_engine.duel.variants.rules import Rules
 from rules_engine.vehicles.vehicle import Vehicle
 from tournaments.garages.models import Submission
 from tournaments.garages.sheet import RecordSheet

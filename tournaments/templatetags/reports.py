@@ -5,8 +5,8 @@ from django import template
 from duellists.claims.models import acts_for
 from duellists.web.callers import caller_of
 from eventlog.operations import Caller
-from rules_engine.duels import Heading, identity
-from rules_engine.programmes.programme import Phase
+from rules_engine.championship.programmes.programme import Phase
+from rules_engine.duel.stream import Heading, identity
 from tournaments.championships.models import Championship
 from tournaments.programmes.showing import HeatView, RoundView
 from tournaments.reports.models import WAITING, Report

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 from django import template
 
-from rules_engine.variants.ruleset import Ruleset, shipped
+from rules_engine.duel.variants.ruleset import Ruleset, shipped
 
 register = template.Library()
 

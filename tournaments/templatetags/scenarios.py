@@ -2,7 +2,7 @@ from typing import Any
 
 from django import template
 
-from rules_engine.grounds import planned
+from rules_engine.championship.grounds import planned
 from tournaments.duels.models import Duel
 
 register = template.Library()

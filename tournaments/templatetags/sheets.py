@@ -1,7 +1,7 @@
 from django import template
 
-from rules_engine.results import Result
-from rules_engine.sheets import SheetLine
+from rules_engine.duel.results import Result
+from rules_engine.duel.sheets import SheetLine
 from tournaments.duels.conditions import current_conditions
 from tournaments.duels.models import Duel
 

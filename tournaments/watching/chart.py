@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
-from rules_engine.figures import plain
+from rules_engine.core.figures import plain
 from tournaments.scoring.view import DuelView
 
 WIDTH, HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 480, 240, 44, 14, 12, 30

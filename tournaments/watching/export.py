@@ -3,8 +3,8 @@
 from duellists.roster.models import Duellist
 from duellists.roster.roll import Roll
 from duellists.web.tables import Cell, Figure, Table
-from rules_engine.figures import plain
-from rules_engine.plays.play import Play
+from rules_engine.core.figures import plain
+from rules_engine.duel.play import Play
 from tournaments.duels.models import Duel
 from tournaments.scoring.view import DuelView
 

@@ -12,14 +12,14 @@ from eventlog.caching import public_page
 from eventlog.errors import NotFound
 from eventlog.models import StoredEvent
 from eventlog.streams import History
-from rules_engine import duels
-from rules_engine.arena import records
-from rules_engine.duels import DuelState
-from rules_engine.figures import plain
-from rules_engine.plays import scoring
-from rules_engine.results import as_it_stands
-from rules_engine.rulings import kinds
-from rules_engine.variants.ruleset import RulesetChosen
+from rules_engine.core.figures import plain
+from rules_engine.duel import stream
+from rules_engine.duel.arena import events
+from rules_engine.duel.results import as_it_stands
+from rules_engine.duel.rulings import kinds
+from rules_engine.duel.scoring import events as scoring
+from rules_engine.duel.stream import DuelState
+from rules_engine.duel.variants.ruleset import RulesetChosen
 from tournaments.duels.conditions import replayed_conditions
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
@@ -29,11 +29,11 @@ from tournaments.rulings.strikes import Strikes
 from tournaments.scoring.view import DuelView
 
 HAPPENED = {
-    duels.DuelOpened: "The duel is opened.",
-    duels.HeadingCorrected: "Its heading is corrected.",
-    duels.SheetRecorded: "The sheet is recorded.",
-    duels.SheetCorrected: "The sheet is corrected.",
-    duels.DuelRemoved: "The duel is removed.",
+    stream.DuelOpened: "The duel is opened.",
+    stream.HeadingCorrected: "Its heading is corrected.",
+    stream.SheetRecorded: "The sheet is recorded.",
+    stream.SheetCorrected: "The sheet is corrected.",
+    stream.DuelRemoved: "The duel is removed.",
     RulesetChosen: "A ruleset is chosen.",
     scoring.ScoringBegan: "Scoring begins.",
     scoring.ScaleRestated: "The scale is restated.",
@@ -42,11 +42,11 @@ HAPPENED = {
     scoring.PlayUndone: "A play is undone.",
     scoring.DuelClosed: "The duel ends.",
     # Anyone can read these, so they say nothing of a design.
-    records.StageSet: "The arena is set up.",
-    records.VehicleFielded: "A vehicle is fielded.",
-    records.ActionPending: "An action waits on the dice.",
-    records.ActionTaken: "An action is resolved.",
-    records.DepthDropped: "The duel drops to the plays depth.",
+    events.StageSet: "The arena is set up.",
+    events.VehicleFielded: "A vehicle is fielded.",
+    events.ActionPending: "An action waits on the dice.",
+    events.ActionTaken: "An action is resolved.",
+    events.DepthDropped: "The duel drops to the plays depth.",
 }
 _LATEST_PLAYS = 12
 

@@ -15,9 +15,9 @@ from duellists.web.paging import page_of
 from duellists.web.tables import download
 from eventlog import store
 from eventlog.caching import public_page
-from rules_engine.plays import story
-from rules_engine.rulings.kinds import PointsAdjusted
-from rules_engine.scales.words import lines_in_words, rules_in_words
+from rules_engine.duel.rulings.kinds import PointsAdjusted
+from rules_engine.duel.scales.words import lines_in_words, rules_in_words
+from rules_engine.duel.scoring import story
 from tournaments.duels.models import Duel
 from tournaments.duels.projection import DUEL
 from tournaments.duels.versions import duel_version, stream_version

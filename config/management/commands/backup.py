@@ -6,7 +6,7 @@ from django.core.management import CommandError, CommandParser
 from config.backups.zips import back_up, is_earlier_backup, site_is_empty
 from eventlog.management.base import SiteCommand
 from eventlog.management.files import EMPTY_SITE, replacing_copy
-from rules_engine.text import counted
+from rules_engine.core.text import counted
 
 
 class Command(SiteCommand):

@@ -10,7 +10,7 @@ from config.backups.zips import restore
 from config.running import require_stopped
 from eventlog.management.base import SiteCommand
 from eventlog.management.files import has_contents, replacing
-from rules_engine.text import counted
+from rules_engine.core.text import counted
 
 
 class Command(SiteCommand):

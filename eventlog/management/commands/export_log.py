@@ -7,7 +7,7 @@ from eventlog.archive import export_log, is_earlier_export
 from eventlog.management.base import SiteCommand
 from eventlog.management.files import EMPTY_SITE, replacing_copy
 from eventlog.models import StoredEvent
-from rules_engine.text import counted
+from rules_engine.core.text import counted
 
 
 class Command(SiteCommand):

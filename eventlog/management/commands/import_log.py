@@ -5,7 +5,7 @@ from django.core.management import CommandParser
 
 from eventlog.archive import import_log
 from eventlog.management.base import SiteCommand
-from rules_engine.text import counted
+from rules_engine.core.text import counted
 
 
 class Command(SiteCommand):

@@ -5,7 +5,7 @@ from django.core.management import CommandError
 
 from eventlog.management.base import SiteCommand
 from eventlog.rebuilding import rebuild
-from rules_engine.event import UnknownEvent
+from rules_engine.core.event import UnknownEvent
 
 
 class Command(SiteCommand):

@@ -4,7 +4,7 @@ from django.core.management import CommandError, CommandParser
 
 from eventlog.management.base import SiteCommand
 from eventlog.verifying import verify
-from rules_engine.text import counted
+from rules_engine.core.text import counted
 
 _MOST_SHOWN = 50
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rules_engine import limits
-from rules_engine.errors import Refused
+from rules_engine.core import limits
+from rules_engine.core.errors import Refused
 from rules_engine.vehicles.design import CORNERS, FACES, Design, Gun, Printed, Seat, Tires, Unknown
 from rules_engine.vehicles.parts import MAGAZINE, parts
-from rules_engine.vehicles.reckoning import spaces_facing
+from rules_engine.vehicles.totals import spaces_facing
 from rules_engine.vehicles.vehicle import Face, Kind
 from rules_engine.vehicles.weapons import weapons
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from re import Match
 
-from rules_engine import limits
+from rules_engine.core import limits
 from rules_engine.vehicles.design import FACES, Gun, Seat, Tires
 from rules_engine.vehicles.notation.draft import Draft, Wish, unclear
 from rules_engine.vehicles.notation.words import by_word, squashed

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from itertools import groupby
 
-from rules_engine.text import counted
+from rules_engine.core.text import counted
 from rules_engine.vehicles.design import FACES, Design, Gun, Printed, Seat, Unknown
 from rules_engine.vehicles.notation.reader import split_name
 from rules_engine.vehicles.vehicle import Face, Kind

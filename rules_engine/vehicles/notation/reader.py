@@ -6,8 +6,8 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from rules_engine import limits
-from rules_engine.text import clean_name, clean_text, tidy
+from rules_engine.core import limits
+from rules_engine.core.text import clean_name, clean_text, tidy
 from rules_engine.vehicles.design import UNNAMED, Design, Unknown
 from rules_engine.vehicles.notation.draft import Draft, unclear
 from rules_engine.vehicles.notation.phrases import NUMBER, meaning_of

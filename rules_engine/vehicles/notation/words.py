@@ -6,8 +6,8 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from rules_engine.errors import Refused
-from rules_engine.toml import read_toml
+from rules_engine.core.errors import Refused
+from rules_engine.core.toml import read_toml
 from rules_engine.vehicles.car_limits import weapon_names
 from rules_engine.vehicles.parts import parts
 

@@ -3,11 +3,12 @@
 import pytest
 from msgspec.structs import replace
 
-from rules_engine.arena import actions, deciding
-from rules_engine.arena.dice import Answer, Dice, Owed, Source
-from rules_engine.arena.resolving import resolve
-from rules_engine.errors import Refused
-from rules_engine.variants.ruleset import Ruleset
+from rules_engine.core.errors import Refused
+from rules_engine.duel.arena import actions
+from rules_engine.duel.arena.resolving import resolve
+from rules_engine.duel.deciding import actions as deciding
+from rules_engine.duel.dice import Answer, Dice, Owed, Source
+from rules_engine.duel.variants.ruleset import Ruleset
 from rules_engine.vehicles.vehicle import Carried, Crew, Face, Kind, Mount, Tire, Vehicle
 from rules_engine.vehicles.weapons import weapons
 from tests.rules_engine.given import fold

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from benchmarks import bot
-from rules_engine.variants.ruleset import shipped
+from rules_engine.duel.variants.ruleset import shipped
 
 
 def test_a_bot_plays_every_preset_and_some_mixes_and_every_check_holds():

@@ -2,14 +2,14 @@
 
 import pytest
 
-from rules_engine.arena.car_state import PhaseState, TurnState, Way
-from rules_engine.arena.cars import Car
-from rules_engine.arena.dice import Dice
-from rules_engine.arena.records import Change
-from rules_engine.arena.scene import Scene
-from rules_engine.arena.stored_figures import Figure, Record
-from rules_engine.arena.tables import tables
-from rules_engine.scenarios.registry import scenarios
+from rules_engine.duel.arena.car_state import PhaseState, TurnState, Way
+from rules_engine.duel.arena.cars import Car
+from rules_engine.duel.arena.events import Change
+from rules_engine.duel.arena.scene import Scene
+from rules_engine.duel.arena.stored_figures import Figure, Record
+from rules_engine.duel.dice import Dice
+from rules_engine.duel.scenarios.registry import scenarios
+from rules_engine.duel.tables import tables
 from rules_engine.vehicles.vehicle import Face
 from tests.rules_engine.arena.table import Table
 

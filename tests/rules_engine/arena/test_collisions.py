@@ -2,8 +2,8 @@ from fractions import Fraction
 
 import pytest
 
-from rules_engine.arena.actions import BailOut, Collide, HitObject, Person, RunDown
-from rules_engine.arena.tables import damage_modifier, ram_dice, temporary_speed
+from rules_engine.duel.arena.actions import BailOut, Collide, HitObject, Person, RunDown
+from rules_engine.duel.tables import damage_modifier, ram_dice, temporary_speed
 from rules_engine.vehicles.vehicle import Crew, Face
 from tests.rules_engine.arena.table import Table, bare, car, fire, stated
 

@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from rules_engine.arena.actions import (
+from rules_engine.duel.arena.actions import (
     Automatic,
     BailOut,
     Blast,
@@ -14,7 +14,7 @@ from rules_engine.arena.actions import (
     Reload,
     SetConditions,
 )
-from rules_engine.arena.targeting import effective_speed
+from rules_engine.duel.arena.targeting import effective_speed
 from rules_engine.vehicles.vehicle import Crew, Face, Kind
 from tests.rules_engine.arena.table import (
     Table,

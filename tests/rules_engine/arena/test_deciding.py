@@ -1,13 +1,14 @@
 import pytest
 
-from rules_engine import duels
-from rules_engine.arena import deciding, resolving
-from rules_engine.arena.actions import Blast, Board, Hazard, Leave, Maneuver, State
-from rules_engine.arena.dice import Answer, Source
-from rules_engine.arena.records import ActionTaken
-from rules_engine.arena.tables import tables
-from rules_engine.errors import Refused
-from rules_engine.rulings.kinds import KillReassigned, PlayAmended, PlayVoided
+from rules_engine.core.errors import Refused
+from rules_engine.duel import stream
+from rules_engine.duel.arena import resolving
+from rules_engine.duel.arena.actions import Blast, Board, Hazard, Leave, Maneuver, State
+from rules_engine.duel.arena.events import ActionTaken
+from rules_engine.duel.deciding import actions
+from rules_engine.duel.dice import Answer, Source
+from rules_engine.duel.rulings.kinds import KillReassigned, PlayAmended, PlayVoided
+from rules_engine.duel.tables import tables
 from rules_engine.vehicles.vehicle import Face
 from tests.rules_engine.arena.table import Table, armed, bare, car, fire, stated
 from tests.rules_engine.given import fold, rule
@@ -15,7 +16,7 @@ from tests.rules_engine.played import closed, parse, play, scores
 
 
 def undo(table, entry):
-    fold(table.duel, deciding.undo(table.duel, entry))
+    fold(table.duel, actions.undo(table.duel, entry))
 
 
 def doubts(table):
@@ -24,14 +25,14 @@ def doubts(table):
 
 def test_an_action_waits_for_each_roll_and_changes_nothing_until_the_last():
     duel = (table := Table()).duel
-    fold(duel, deciding.act(duel, fire()))
-    assert deciding.owed(duel).why == "Needs 5: machine gun 7, firer stopped +1, target stopped +1"
+    fold(duel, actions.act(duel, fire()))
+    assert actions.owed(duel).why == "Needs 5: machine gun 7, firer stopped +1, target stopped +1"
     table.refuses(fire("b", "a"), "A roll is owed")
-    fold(duel, deciding.answer(duel, [Answer(5)]))
-    assert (deciding.owed(duel).kind, table["a"].mount(0).ammo, table.plays()) == ("damage", 20, [])
-    fold(duel, events := deciding.answer(duel, [], roller=lambda sides: sides))
+    fold(duel, actions.answer(duel, [Answer(5)]))
+    assert (actions.owed(duel).kind, table["a"].mount(0).ammo, table.plays()) == ("damage", 20, [])
+    fold(duel, events := actions.answer(duel, [], roller=lambda sides: sides))
     assert [roll.answer.source for roll in events[0].rolls] == [Source.TYPED, Source.SERVER]
-    assert (deciding.owed(duel), table["a"].mount(0).ammo, table.plays()) == (None, 19, ["a hit b"])
+    assert (actions.owed(duel), table["a"].mount(0).ammo, table.plays()) == (None, 19, ["a hit b"])
 
 
 @pytest.mark.parametrize(
@@ -63,16 +64,16 @@ def test_any_outcome_can_be_stated():
 
 def test_a_duel_cannot_close_with_a_roll_owed_or_damage_in_the_air():
     duel = (table := Table()).duel
-    fold(duel, deciding.act(duel, fire()))
+    fold(duel, actions.act(duel, fire()))
     with pytest.raises(Refused, match="A roll is owed"):
         closed(duel)
-    fold(duel, deciding.drop_action(duel))
+    fold(duel, actions.drop_action(duel))
     table.do(fire(), 9, 1)
-    for ending in (closed, deciding.drop_depth):
+    for ending in (closed, actions.drop_depth):
         with pytest.raises(Refused, match="land"):
             ending(duel)
     table.next_phase()
-    fold(duel, deciding.drop_depth(duel))
+    fold(duel, actions.drop_depth(duel))
     table.refuses(fire(), "dropped to the plays depth")
     assert scores(closed(play(duel, "a kill b"))) == {"a": "2", "b": "0"}
 
@@ -216,5 +217,5 @@ def test_replay_applies_no_rule_and_audit_reports_a_changed_table(monkeypatch):
     again = Table(speed=None).duel
     for event in fight.entries.values():
         if isinstance(event, ActionTaken):
-            duels.evolve(again, event)
+            stream.evolve(again, event)
     assert again.fight.arena == fight.arena

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from rules_engine.arena.actions import (
+from rules_engine.duel.arena.actions import (
     BailOut,
     ChangeSpeed,
     Hazard,
@@ -12,7 +12,7 @@ from rules_engine.arena.actions import (
     Start,
     TakeWheel,
 )
-from rules_engine.arena.tables import control_needed, crash_modifier, inches
+from rules_engine.duel.tables import control_needed, crash_modifier, inches
 from rules_engine.vehicles.vehicle import Crew
 from tests.rules_engine.arena.table import CORNERS, Table, car, cycle, fire, stated, tires
 

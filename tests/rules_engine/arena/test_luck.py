@@ -1,9 +1,9 @@
 from fractions import Fraction
 
-from rules_engine.arena import deciding
-from rules_engine.arena.luck import Luck, luck_in
-from rules_engine.rulings.kinds import PlayVoided
-from rules_engine.variants.odds import odds_chart
+from rules_engine.duel.arena.luck import Luck, luck_in
+from rules_engine.duel.deciding import actions
+from rules_engine.duel.rulings.kinds import PlayVoided
+from rules_engine.duel.variants.odds import odds_chart
 from tests.rules_engine.arena.table import Table, fire, stated
 from tests.rules_engine.given import fold, rule
 
@@ -18,7 +18,7 @@ def test_only_dice_that_were_rolled_and_still_stand_count():
     later = table.asks(fire()).chance
     table.do(fire(), 2)
     assert luck_in(table.duel.fight) == {"a": Luck(2, 1, chance + later)}
-    fold(table.duel, deciding.undo(table.duel, table.entry))
+    fold(table.duel, actions.undo(table.duel, table.entry))
     assert luck_in(table.duel.fight) == {"a": Luck(1, 1, chance)}
     rule(table.duel, PlayVoided(first + 1))
     assert luck_in(table.duel.fight) == {}

@@ -1,7 +1,7 @@
 import pytest
 
-from rules_engine.calculators import calculate
-from rules_engine.errors import Refused
+from rules_engine.calculators.registry import calculate
+from rules_engine.core.errors import Refused
 
 RAM = {"kind": "head-on", "speed1": 20, "weight1": 3000, "speed2": 20, "weight2": 5000}
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from rules_engine.rulings.kinds import Overturned, PlayVoided
+from rules_engine.duel.rulings.kinds import Overturned, PlayVoided
 from rules_engine.vehicles.vehicle import Face
 from tests.rules_engine.arena.table import Table
 from tests.rules_engine.arena.worked import SCRIPT, VEHICLES

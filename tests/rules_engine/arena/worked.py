@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from rules_engine.arena.actions import ChangeSpeed, Fire, Maneuver, NextPhase, Start
+from rules_engine.duel.arena.actions import ChangeSpeed, Fire, Maneuver, NextPhase, Start
 from rules_engine.vehicles.vehicle import Face
 from tests.rules_engine.arena.table import car, tires
 

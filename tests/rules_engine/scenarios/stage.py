@@ -3,12 +3,13 @@
 import pytest
 from msgspec.structs import replace
 
-from rules_engine.arena import actions, deciding
-from rules_engine.errors import Refused
-from rules_engine.plays.play import tick_of
-from rules_engine.plays.scoring import ScaleRestated
-from rules_engine.scales.scale import shipped, staged
-from rules_engine.scenarios.staging import id_of
+from rules_engine.core.errors import Refused
+from rules_engine.duel.arena import actions
+from rules_engine.duel.deciding import actions as deciding
+from rules_engine.duel.play import tick_of
+from rules_engine.duel.scales.scale import shipped, staged
+from rules_engine.duel.scoring.events import ScaleRestated
+from rules_engine.duel.staging import id_of
 from rules_engine.vehicles.stock import stock_design
 from tests.rules_engine.arena.table import Table, car, fire
 from tests.rules_engine.given import fold

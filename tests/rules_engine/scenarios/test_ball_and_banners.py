@@ -2,14 +2,14 @@ from decimal import Decimal
 
 import pytest
 
-from rules_engine.arena.actions import Automatic, HitObject, Leave, NextPhase, Start, State
-from rules_engine.errors import Refused
-from rules_engine.plays.placing import Ending
-from rules_engine.rulings.kinds import RemovalOverturned
-from rules_engine.scenarios.rodeo.ball import HerderState
-from rules_engine.scenarios.rodeo.banners import BannerGiven, banner
-from rules_engine.scenarios.rodeo.deflection import BallGiven, Velocity, ball
-from rules_engine.scenarios.staging import id_of
+from rules_engine.core.errors import Refused
+from rules_engine.duel.arena.actions import Automatic, HitObject, Leave, NextPhase, Start, State
+from rules_engine.duel.rulings.kinds import RemovalOverturned
+from rules_engine.duel.scenarios.rodeo.ball import HerderState
+from rules_engine.duel.scenarios.rodeo.banners import BannerGiven, banner
+from rules_engine.duel.scenarios.rodeo.deflection import BallGiven, Velocity, ball
+from rules_engine.duel.scoring.placing import Ending
+from rules_engine.duel.staging import id_of
 from rules_engine.vehicles.vehicle import Face
 from tests.rules_engine.arena.table import fire
 from tests.rules_engine.given import rule

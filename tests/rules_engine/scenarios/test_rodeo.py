@@ -2,17 +2,22 @@
 
 import pytest
 
-from rules_engine.arena import sharing
 from rules_engine.careers.characters import Character
 from rules_engine.careers.deeds import deeds_in
 from rules_engine.careers.ledgers import Fight, Ledgers
-from rules_engine.errors import Refused
-from rules_engine.plays.story import GROUNDS
-from rules_engine.programmes.presets import preset
-from rules_engine.results import settle
-from rules_engine.rulings.kinds import Disqualified, Overturned, PlayLetStand, RemovalOverturned
-from rules_engine.scenarios.rodeo.entry import CharacterGiven, rodeo_character
-from rules_engine.sheets import Status
+from rules_engine.championship.programmes.presets import preset
+from rules_engine.core.errors import Refused
+from rules_engine.duel.deciding import plays_at_full_depth
+from rules_engine.duel.results import settle
+from rules_engine.duel.rulings.kinds import (
+    Disqualified,
+    Overturned,
+    PlayLetStand,
+    RemovalOverturned,
+)
+from rules_engine.duel.scenarios.rodeo.entry import CharacterGiven, rodeo_character
+from rules_engine.duel.scoring.story import GROUNDS
+from rules_engine.duel.sheets import Status
 from rules_engine.vehicles.stock import stock_design
 from tests.rules_engine.arena.table import car, carrying
 from tests.rules_engine.given import rule
@@ -122,4 +127,4 @@ def test_the_same_check_is_made_of_a_vehicle_that_is_fielded():
 
 def test_what_the_engine_resolves_cannot_also_be_tapped():
     with pytest.raises(Refused, match="referee's console"):
-        sharing.tapped(Stage("rodeo-ball").duel, parse("a goal"))
+        plays_at_full_depth.tapped(Stage("rodeo-ball").duel, parse("a goal"))

@@ -7,14 +7,14 @@ from pathlib import Path
 import pytest
 
 from benchmarks import bot_scenarios
-from rules_engine import scenarios as package
-from rules_engine.arena import sharing
-from rules_engine.errors import Refused
-from rules_engine.plays.placing import Ending
-from rules_engine.scales.scale import from_toml, shipped, staged
-from rules_engine.scenarios import registry
-from rules_engine.scenarios.setting_up import clean_staging
-from rules_engine.scenarios.staging import Feature, Staging
+from rules_engine.core.errors import Refused
+from rules_engine.duel import scenarios as package
+from rules_engine.duel.deciding import plays_at_full_depth
+from rules_engine.duel.scales.scale import from_toml, shipped, staged
+from rules_engine.duel.scenarios import registry
+from rules_engine.duel.scenarios.setting_up import clean_staging
+from rules_engine.duel.scoring.placing import Ending
+from rules_engine.duel.staging import Feature, Staging
 from tests.rules_engine.arena.table import Table
 from tests.rules_engine.scenarios.stage import Stage, at, move, points, tapped
 
@@ -59,7 +59,7 @@ def test_staging_a_scale_adds_the_scenarios_plays_for_nothing_and_keeps_its_own(
     )
     assert (staged(scale, scale.staging), staged(kills, None)) == (scale, kills)
     with pytest.raises(Refused, match="stay as they are"):
-        sharing.require_same_staging(Stage("avro-town-duel").duel, kills)
+        plays_at_full_depth.require_same_staging(Stage("avro-town-duel").duel, kills)
 
 
 @pytest.mark.parametrize("field", ["until", "cancels"])
@@ -95,7 +95,7 @@ def documented(tmp_path, monkeypatch):
     """The guide's folder, as the only scenario there is."""
     guide = (HOME.parent.parent / "docs/architecture/adding-a-scenario.md").read_text("utf-8")
     for name, text in re.findall(
-        r"`rules_engine/scenarios/(\S+)`\n\n```\w+\n(.*?)```", guide, re.S
+        r"`rules_engine/duel/scenarios/(\S+)`\n\n```\w+\n(.*?)```", guide, re.S
     ):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text, "utf-8")

@@ -2,12 +2,12 @@ from decimal import Decimal
 
 import pytest
 
-from rules_engine.arena import deciding
-from rules_engine.arena.actions import BailOut, ChangeSpeed, HitObject, Leave, NextPhase, Wall
-from rules_engine.plays.scoring import ClockSet
-from rules_engine.rulings.kinds import Overturned, PlayVoided
-from rules_engine.scenarios.staging import Feature, id_of
-from rules_engine.scenarios.town.buildings import BuildingState, TownCarState
+from rules_engine.duel.arena.actions import BailOut, ChangeSpeed, HitObject, Leave, NextPhase, Wall
+from rules_engine.duel.deciding import actions
+from rules_engine.duel.rulings.kinds import Overturned, PlayVoided
+from rules_engine.duel.scenarios.town.buildings import BuildingState, TownCarState
+from rules_engine.duel.scoring.events import ClockSet
+from rules_engine.duel.staging import Feature, id_of
 from rules_engine.vehicles.vehicle import Face
 from tests.rules_engine.arena.table import armed, car, fire
 from tests.rules_engine.given import fold, rule
@@ -281,7 +281,7 @@ def test_an_undo_or_a_voided_hit_gives_a_thing_its_damage_back():
     stage = town()
     stage.do(at(PUMP), 12, 4)
     stage.next_phase()
-    fold(stage.duel, deciding.undo(stage.duel, stage.entry))
+    fold(stage.duel, actions.undo(stage.duel, stage.entry))
     assert stage.thing(PUMP).dp == 6
     stage.do(NextPhase())
     rule(stage.duel, PlayVoided(stage.entry_of("hit")))

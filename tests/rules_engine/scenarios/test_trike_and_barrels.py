@@ -3,12 +3,12 @@ from decimal import Decimal
 import pytest
 from msgspec.structs import replace
 
-from rules_engine.arena.actions import Collide, HitObject, Leave, NextPhase, Start
-from rules_engine.errors import Refused
-from rules_engine.plays.placing import Ending
-from rules_engine.rulings.kinds import Disqualified
-from rules_engine.scenarios.rodeo.barrels import RacerState
-from rules_engine.scenarios.staging import id_of
+from rules_engine.core.errors import Refused
+from rules_engine.duel.arena.actions import Collide, HitObject, Leave, NextPhase, Start
+from rules_engine.duel.rulings.kinds import Disqualified
+from rules_engine.duel.scenarios.rodeo.barrels import RacerState
+from rules_engine.duel.scoring.placing import Ending
+from rules_engine.duel.staging import id_of
 from rules_engine.vehicles.vehicle import Crew, Face, Kind
 from tests.rules_engine.arena.table import car, fire
 from tests.rules_engine.given import rule

@@ -1,8 +1,8 @@
 """Vehicles for the variants, and short ways to read a duel."""
 
-from rules_engine.arena.actions import Hazard
-from rules_engine.vehicles import entered
-from rules_engine.vehicles.entered import FACES_OF, GamebookCar, Rig, RigTrailer
+from rules_engine.duel.arena.actions import Hazard
+from rules_engine.vehicles import by_figures
+from rules_engine.vehicles.by_figures import FACES_OF, GamebookCar, Rig, RigTrailer
 from rules_engine.vehicles.vehicle import Crew, Face, Item, Scores
 from tests.rules_engine.arena.table import car
 
@@ -22,7 +22,7 @@ def tough(**figures):
 
 def tractor(**figures):
     cab = {"kind": "tractor", "armor": dict.fromkeys(Face, 10), "fifth_wheel": 8}
-    return entered.rig(Rig(**_BIG | cab | figures))
+    return by_figures.rig(Rig(**_BIG | cab | figures))
 
 
 def semi(**figures):
@@ -31,13 +31,13 @@ def semi(**figures):
 
 
 def bus(**figures):
-    return entered.rig(Rig(**_BIG | _HALVES | {"kind": "bus"} | figures))
+    return by_figures.rig(Rig(**_BIG | _HALVES | {"kind": "bus"} | figures))
 
 
 def book(**figures):
     """With Gunnery 2 and its computer, it adds 3."""
     plain = {"defense": 10, "hit_points": 8, "scores": Scores(3, 2, 2, 2, 1), "items": ITEMS}
-    return entered.gamebook_car(GamebookCar("Book", **plain | figures))
+    return by_figures.gamebook_car(GamebookCar("Book", **plain | figures))
 
 
 def jolt(difficulty, who="a"):

@@ -1,8 +1,8 @@
 import pytest
 
-from rules_engine.arena.actions import Attack, Repair, State
-from rules_engine.errors import Refused
-from rules_engine.rulings.kinds import PlayVoided
+from rules_engine.core.errors import Refused
+from rules_engine.duel.arena.actions import Attack, Repair, State
+from rules_engine.duel.rulings.kinds import PlayVoided
 from rules_engine.vehicles.vehicle import Item, Scores
 from tests.rules_engine.arena.table import Table, car
 from tests.rules_engine.given import rule

@@ -1,9 +1,9 @@
 import pytest
 
-from rules_engine.arena.actions import Hazard, Maneuver
-from rules_engine.calculators import calculate
-from rules_engine.errors import Refused
-from rules_engine.rulings.kinds import PlayVoided
+from rules_engine.calculators.registry import calculate
+from rules_engine.core.errors import Refused
+from rules_engine.duel.arena.actions import Hazard, Maneuver
+from rules_engine.duel.rulings.kinds import PlayVoided
 from rules_engine.vehicles.vehicle import Crew
 from tests.rules_engine.arena.table import Table, armed, bare, car, fire, mount, tires
 from tests.rules_engine.given import rule

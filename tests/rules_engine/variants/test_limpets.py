@@ -1,7 +1,7 @@
 import pytest
 
-from rules_engine.arena import deciding
-from rules_engine.arena.actions import BailOut, Hitch, Leave, PlaceLimpet, State
+from rules_engine.duel.arena.actions import BailOut, Hitch, Leave, PlaceLimpet, State
+from rules_engine.duel.deciding import actions
 from rules_engine.vehicles.vehicle import Face
 from rules_engine.vehicles.weapons import weapons
 from tests.rules_engine.arena.table import Table, bare, car, carrying, fire
@@ -76,11 +76,11 @@ def test_placing_it_is_a_pedestrians_firing_action():
 def test_it_can_be_undone_or_disarmed_and_its_blast_undone():
     table = afoot()
     table.do(limpet())
-    fold(table.duel, deciding.undo(table.duel, table.entry))
+    fold(table.duel, actions.undo(table.duel, table.entry))
     table.next_phase()
     table.do(limpet())
     table.next_phase(6)
-    fold(table.duel, deciding.undo(table.duel, table.entry))
+    fold(table.duel, actions.undo(table.duel, table.entry))
     assert (table["b"].armor(Face.LEFT).dp, table["a"].crew(0).weapon(0).limpet.due_tick) == (10, 2)
     table.do(State("a", {"limpet.0.0.due": 0}))
     assert flags(table.next_phase()) == []

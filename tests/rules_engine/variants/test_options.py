@@ -5,10 +5,17 @@ from typing import get_args, get_type_hints
 import pytest
 from msgspec.structs import asdict
 
-from rules_engine.arena import deciding
-from rules_engine.arena.actions import Attack, Collide, Maneuver, Start
-from rules_engine.errors import Refused
-from rules_engine.variants.ruleset import CLASSIC, Ruleset, clean_ruleset, options, preset, shipped
+from rules_engine.core.errors import Refused
+from rules_engine.duel.arena.actions import Attack, Collide, Maneuver, Start
+from rules_engine.duel.deciding import actions
+from rules_engine.duel.variants.ruleset import (
+    CLASSIC,
+    Ruleset,
+    clean_ruleset,
+    options,
+    preset,
+    shipped,
+)
 from rules_engine.vehicles.vehicle import Crew
 from tests.rules_engine.arena.table import Table, armed, car, fire
 from tests.rules_engine.variants.kit import book, bus, driven, flags, jolt, semi, tough
@@ -71,7 +78,7 @@ def entry(rules):
     table, barred = Table(speed=None, **rules), []
     for crewed in (semi(), bus(), *(car(crew=(Crew(), Crew(r))) for r in ("passenger", "gunner"))):
         try:
-            deciding.field_vehicle(table.duel, "a", crewed)
+            actions.field_vehicle(table.duel, "a", crewed)
         except Refused as refusal:
             barred.append(str(refusal).split(maxsplit=7)[-1])
     return barred
@@ -190,4 +197,4 @@ def test_an_idle_option_is_dropped_and_a_presets_name_is_its_own():
 
 def test_a_duel_keeps_its_ruleset_once_a_vehicle_is_fielded():
     with pytest.raises(Refused, match="keeps its ruleset"):
-        deciding.choose_ruleset(Table().duel, preset("swat"))
+        actions.choose_ruleset(Table().duel, preset("swat"))

@@ -2,10 +2,10 @@ from decimal import Decimal
 
 import pytest
 
-from rules_engine.arena.actions import ChangeSpeed, Collide, Hazard, Hitch, Maneuver, TakeWheel
-from rules_engine.arena.car_state import ArmorState
-from rules_engine.errors import Refused
-from rules_engine.vehicles.entered import RigTrailer, RigWeapon
+from rules_engine.core.errors import Refused
+from rules_engine.duel.arena.actions import ChangeSpeed, Collide, Hazard, Hitch, Maneuver, TakeWheel
+from rules_engine.duel.arena.car_state import ArmorState
+from rules_engine.vehicles.by_figures import RigTrailer, RigWeapon
 from rules_engine.vehicles.vehicle import Face
 from tests.rules_engine.arena.table import Table, car, carrying, fire, stated
 from tests.rules_engine.variants.kit import bus, flags, semi, tough, tractor

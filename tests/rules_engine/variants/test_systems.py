@@ -1,8 +1,8 @@
 import pytest
 
-from rules_engine.arena.actions import Attempt, Automatic, NextPhase, SkillRoll, State
-from rules_engine.calculators import calculate
-from rules_engine.careers.skills import skill_name
+from rules_engine.calculators.registry import calculate
+from rules_engine.duel.arena.actions import Attempt, Automatic, NextPhase, SkillRoll, State
+from rules_engine.people.skills import skill_name
 from rules_engine.vehicles.vehicle import Crew
 from tests.rules_engine.arena.table import Table, armed, bare, car, fire, stated
 from tests.rules_engine.variants.kit import driven, flags, jolt, said

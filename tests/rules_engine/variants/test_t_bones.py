@@ -2,9 +2,9 @@ from decimal import Decimal
 
 import pytest
 
-from rules_engine.arena.actions import BreakOff, ChangeSpeed, Collide, HitObject
-from rules_engine.calculators import calculate
-from rules_engine.errors import Refused
+from rules_engine.calculators.registry import calculate
+from rules_engine.core.errors import Refused
+from rules_engine.duel.arena.actions import BreakOff, ChangeSpeed, Collide, HitObject
 from rules_engine.vehicles.vehicle import Face
 from tests.rules_engine.arena.table import Table
 from tests.rules_engine.variants.kit import tough

@@ -3,11 +3,11 @@ import pytest
 
 from eventlog import store
 from eventlog.operations import OPERATOR
-from rules_engine.arena import actions
-from rules_engine.arena.dice import Answer
-from rules_engine.duels import Heading
-from rules_engine.plays.scoring import Switches
-from rules_engine.scales.scale import shipped
+from rules_engine.duel.arena import actions
+from rules_engine.duel.dice import Answer
+from rules_engine.duel.scales.scale import shipped
+from rules_engine.duel.scoring.events import Switches
+from rules_engine.duel.stream import Heading
 from rules_engine.vehicles.stock import stock_design
 from tests import support
 from tests.rules_engine.arena.worked import SCRIPT

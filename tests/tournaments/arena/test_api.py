@@ -7,7 +7,8 @@ from rest_framework.test import APIClient
 from eventlog import store
 from eventlog.errors import Conflict
 from eventlog.operations import OPERATOR
-from rules_engine.arena import actions, deciding, fight
+from rules_engine.duel.arena import actions, fight
+from rules_engine.duel.deciding import actions as deciding
 from rules_engine.vehicles.notation.printer import print_design
 from rules_engine.vehicles.stock import stock_design
 from tests import support
@@ -176,7 +177,7 @@ def test_the_audit_lists_what_todays_rules_would_decide_differently(
     api, referee, fought, monkeypatch
 ):
     assert b"Nothing differs" in referee.get(f"{fought.get_absolute_url()}audit/").content
-    monkeypatch.setattr("rules_engine.arena.tables.least_that_hits", lambda needed: 2)
+    monkeypatch.setattr("rules_engine.duel.tables.least_that_hits", lambda needed: 2)
     [found] = api.get(f"{FIGHT}/audit/").json()["results"]
     assert found["text"] == "Ada fires at Bo's right, from 5″."
     assert b"another roll" in referee.get(f"{fought.get_absolute_url()}audit/").content

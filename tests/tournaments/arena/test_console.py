@@ -4,8 +4,8 @@ from eventlog import store
 from eventlog.operations import OPERATOR
 from eventlog.streams import new_id
 from eventlog.verifying import verify
-from rules_engine.arena import actions
-from rules_engine.arena.stating import statable
+from rules_engine.duel.arena import actions
+from rules_engine.duel.arena.by_hand import statable
 from rules_engine.vehicles.notation.reader import read_design
 from rules_engine.vehicles.stock import stock, stock_design
 from rules_engine.vehicles.vehicle import Face

@@ -7,9 +7,9 @@ from django.urls import reverse
 from duellists.roster.veil import Veil
 from eventlog.operations import OPERATOR, operation
 from eventlog.verifying import verify
-from rules_engine.arena import deciding
-from rules_engine.arena.luck import luck_in
-from rules_engine.variants.ruleset import CLASSIC, Ruleset, preset
+from rules_engine.duel.arena.luck import luck_in
+from rules_engine.duel.deciding import actions
+from rules_engine.duel.variants.ruleset import CLASSIC, Ruleset, preset
 from rules_engine.vehicles.vehicle import Gamebook, Scores
 from tests import support
 from tests.rules_engine.arena.table import car
@@ -134,7 +134,7 @@ def test_a_sheet_is_in_the_system_of_the_latest_duel(api, client, final):
 def field_gamebook_car(writer, duel, who, scores):
     history = locked_duel(writer, duel, None)
     vehicle = car(gamebook=Gamebook(10, 20, scores))
-    writer.save(history.add(deciding.field_vehicle(history.state, who, vehicle)))
+    writer.save(history.add(actions.field_vehicle(history.state, who, vehicle)))
     return duel
 
 

@@ -9,11 +9,11 @@ from rest_framework.test import APIClient
 
 from eventlog.operations import OPERATOR
 from eventlog.verifying import verify
-from rules_engine.arena.actions import Wall
-from rules_engine.duels import Heading
-from rules_engine.plays.scoring import Switches
-from rules_engine.scales.scale import shipped
-from rules_engine.scenarios.staging import Feature, Staging
+from rules_engine.duel.arena.actions import Wall
+from rules_engine.duel.scales.scale import shipped
+from rules_engine.duel.scoring.events import Switches
+from rules_engine.duel.staging import Feature, Staging
+from rules_engine.duel.stream import Heading
 from tests import support
 from tests.tournaments.arena.conftest import CONSOLE, FIGHT, LIVE, PAGE, car, state
 from tests.tournaments.arena.test_console import last, send

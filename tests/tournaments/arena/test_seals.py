@@ -15,11 +15,11 @@ from eventlog import summaries
 from eventlog.models import StoredEvent
 from eventlog.operations import OPERATOR
 from eventlog.verifying import verify
-from rules_engine.arena import actions
-from rules_engine.clubs import Role
-from rules_engine.duels import Heading
-from rules_engine.plays.scoring import Switches
-from rules_engine.scales.scale import shipped
+from rules_engine.duel.arena import actions
+from rules_engine.duel.scales.scale import shipped
+from rules_engine.duel.scoring.events import Switches
+from rules_engine.duel.stream import Heading
+from rules_engine.people.clubs import Role
 from rules_engine.vehicles.notation.reader import read_design
 from tests import support
 from tests.tournaments.arena.conftest import CONSOLE, FIGHT, LIVE, PAGE, begin, body, field

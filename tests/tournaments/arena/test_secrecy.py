@@ -8,8 +8,8 @@ from rest_framework.test import APIClient
 from eventlog import store, summaries
 from eventlog.operations import OPERATOR
 from eventlog.verifying import verify
-from rules_engine.arena import actions
-from rules_engine.arena.dice import Answer
+from rules_engine.duel.arena import actions
+from rules_engine.duel.dice import Answer
 from rules_engine.vehicles.stock import stock_design
 from tests import support
 from tests.tournaments.arena.conftest import (

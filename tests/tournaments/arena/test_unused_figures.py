@@ -3,7 +3,7 @@
 import pytest
 
 from eventlog.operations import OPERATOR
-from rules_engine.variants.ruleset import Ruleset
+from rules_engine.duel.variants.ruleset import Ruleset
 from tests import support
 from tests.tournaments.arena.conftest import FIGHT
 from tests.tournaments.arena.test_console import VAN, last, send

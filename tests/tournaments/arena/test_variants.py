@@ -9,13 +9,13 @@ from rest_framework.test import APIClient
 
 from eventlog import summaries
 from eventlog.operations import OPERATOR
-from rules_engine.arena import actions
-from rules_engine.duels import Heading
-from rules_engine.plays.scoring import Switches
-from rules_engine.scales.scale import shipped
-from rules_engine.variants.ruleset import Ruleset, preset
-from rules_engine.vehicles.entered import Rig, rig
-from rules_engine.vehicles.reentered import figures_of
+from rules_engine.duel.arena import actions
+from rules_engine.duel.scales.scale import shipped
+from rules_engine.duel.scoring.events import Switches
+from rules_engine.duel.stream import Heading
+from rules_engine.duel.variants.ruleset import Ruleset, preset
+from rules_engine.vehicles.by_figures import Rig, rig
+from rules_engine.vehicles.figures_given import figures_of
 from tests import support
 from tests.tournaments.arena.conftest import CONSOLE, FIGHT, LIVE, PAGE, car, field, play, state
 from tests.tournaments.arena.test_console import last, send

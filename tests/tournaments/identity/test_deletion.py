@@ -5,7 +5,7 @@ from django.test import Client
 from duellists.clubs.operations import grant_role
 from duellists.models import Account, Claim, Token
 from eventlog.operations import OPERATOR
-from rules_engine.clubs import Role
+from rules_engine.people.clubs import Role
 from tests import support
 from tests.tournaments.identity.conftest import ok
 from tests.tournaments.programmes.conftest import refusal, sheet

@@ -13,8 +13,8 @@ from duellists.careers.models import ResultLine
 from duellists.roster.roll import Roll
 from duellists.roster.veil import Veil
 from eventlog.models import StoredEvent
-from rules_engine.errors import Refused
-from rules_engine.scales.scale import shipped
+from rules_engine.core.errors import Refused
+from rules_engine.duel.scales.scale import shipped
 from tests import support
 from tests.tournaments.identity.conftest import ok
 from tests.tournaments.programmes.conftest import HEATS, Cup, refusal, sheet

@@ -3,7 +3,7 @@ import pytest
 from duellists.claims.operations import claim_duellist, end_claim
 from duellists.roster.roll import Roll
 from eventlog.operations import OPERATOR
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 from tests import support
 from tests.tournaments.identity.conftest import ok
 from tests.tournaments.programmes.conftest import HEATS, Cup, refusal, sheet

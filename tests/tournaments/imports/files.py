@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from eventlog import store
 from eventlog.operations import OPERATOR
-from rules_engine.sheets import SheetLine
+from rules_engine.duel.sheets import SheetLine
 from tests import support
 from tournaments.duels.operations import correct_duel
 from tournaments.duels.projection import DUEL

@@ -4,9 +4,9 @@ import pytest
 
 from duellists.roster.operations import register_duellist, rename_duellist
 from eventlog.operations import OPERATOR
-from rules_engine.duels import Kind
-from rules_engine.errors import Refused
-from rules_engine.sheets import Status
+from rules_engine.core.errors import Refused
+from rules_engine.duel.sheets import Status
+from rules_engine.duel.stream import Kind
 from tests import support
 from tests.tournaments.imports.files import (
     adds_nothing,

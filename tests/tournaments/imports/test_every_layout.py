@@ -8,8 +8,8 @@ from decimal import Decimal
 import pytest
 
 from eventlog.operations import OPERATOR
-from rules_engine.tables.rule import TableRule
-from rules_engine.text import ordinal
+from rules_engine.championship.tables.rule import TableRule
+from rules_engine.core.text import ordinal
 from tests import support
 from tests.tournaments.sheets.reading import read, workbook
 from tournaments.imports.operations import import_results

@@ -6,9 +6,9 @@ import pytest
 from duellists.models import Club, Duellist
 from duellists.roster.operations import register_duellist, rename_duellist
 from eventlog.operations import OPERATOR
-from rules_engine import limits
-from rules_engine.duels import Heading
-from rules_engine.errors import Refused
+from rules_engine.core import limits
+from rules_engine.core.errors import Refused
+from rules_engine.duel.stream import Heading
 from tests import support
 from tests.support import SEASON, SEASON_TABLE, load, run_import, table
 from tournaments.duels.operations import correct_duel

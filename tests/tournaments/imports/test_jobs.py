@@ -9,7 +9,7 @@ from duellists.accounts.models import Account
 from duellists.clubs.operations import found_club, revoke_role
 from eventlog.models import StoredEvent
 from eventlog.operations import OPERATOR
-from rules_engine.clubs import Role
+from rules_engine.people.clubs import Role
 from tests import support
 from tests.support import SEASON
 from tournaments.imports import jobs

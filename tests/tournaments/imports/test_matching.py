@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from eventlog.operations import OPERATOR
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 from tests import support
 from tests.support import SEASON
 from tests.tournaments.imports.files import (

@@ -17,9 +17,9 @@ from duellists.roster.operations import register_duellist
 from eventlog import summaries
 from eventlog.operations import OPERATOR
 from eventlog.verifying import verify
-from rules_engine.errors import Refused
-from rules_engine.rulings import kinds
-from rules_engine.tables.rule import TableRule
+from rules_engine.championship.tables.rule import TableRule
+from rules_engine.core.errors import Refused
+from rules_engine.duel.rulings import kinds
 from tests import support
 from tests.tournaments.imports.files import (
     adds_nothing,

@@ -5,7 +5,7 @@ from duellists.roster.operations import register_duellist
 from duellists.roster.roll import Roll
 from duellists.roster.spellings import forget_spelling
 from eventlog.operations import OPERATOR, operation
-from rules_engine.errors import Invalid
+from rules_engine.core.errors import Invalid
 from tests import support
 from tests.tournaments.imports.files import bring
 from tournaments.circuits.operations import found_circuit, set_leg

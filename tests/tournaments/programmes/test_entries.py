@@ -6,8 +6,8 @@ from rest_framework.test import APIClient
 
 from eventlog.models import Receipt, StoredEvent
 from eventlog.operations import OPERATOR, Caller
-from rules_engine import limits
-from rules_engine.errors import Refused
+from rules_engine.core import limits
+from rules_engine.core.errors import Refused
 from tests import support
 from tests.tournaments.programmes.conftest import CUP, HEATS, refusal
 from tests.tournaments.test_api import V1, signed_in

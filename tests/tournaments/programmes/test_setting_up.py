@@ -6,7 +6,7 @@ from django.utils import timezone
 from icalendar import Calendar
 
 from eventlog.operations import OPERATOR
-from rules_engine.programmes.presets import presets, rules_from_toml
+from rules_engine.championship.programmes.presets import presets, rules_from_toml
 from tests import support
 from tests.tournaments.programmes.conftest import CUP, HEATS, letters, refusal
 from tests.tournaments.test_api import V1

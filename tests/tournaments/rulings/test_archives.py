@@ -5,7 +5,7 @@ import re
 import pytest
 from django.core.management import call_command
 
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 from tests import support
 from tests.tournaments.rulings.conftest import KILL, V1, ruling
 from tournaments.archives.checking import check_archive

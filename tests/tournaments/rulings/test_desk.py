@@ -3,7 +3,7 @@ import re
 import pytest
 
 from eventlog.models import StoredEvent
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 from tests import support
 from tests.support import SEASON_TABLE, rule_at_desk, table
 from tests.tournaments.rulings.conftest import DESK, KILL, V1, desk, ruling

@@ -9,7 +9,7 @@ from django.contrib.contenttypes.models import ContentType
 
 from duellists.clubs.operations import invite
 from duellists.models import Account, Invitation
-from rules_engine.clubs import Role
+from rules_engine.people.clubs import Role
 from tests import support
 from tests.tournaments.rulings.conftest import KILL, V1, ruling
 from tests.tournaments.test_api import signed_in

@@ -11,8 +11,8 @@ from duellists.models import Duellist
 from eventlog.models import StaleMark
 from eventlog.operations import OPERATOR
 from eventlog.verifying import verify
-from rules_engine.clubs import Role
-from rules_engine.plays.play import Play
+from rules_engine.duel.play import Play
+from rules_engine.people.clubs import Role
 from tests import support
 from tests.tournaments.scoring.conftest import LIVE, play, scores, tap
 from tests.tournaments.test_api import errors, signed_in

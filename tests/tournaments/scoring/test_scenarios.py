@@ -10,8 +10,8 @@ from duellists.careers.models import ResultLine
 from eventlog import summaries
 from eventlog.operations import OPERATOR
 from eventlog.verifying import verify
-from rules_engine.scales.scale import clean_scale, shipped
-from rules_engine.scenarios.setting_up import clean_staging
+from rules_engine.duel.scales.scale import clean_scale, shipped
+from rules_engine.duel.scenarios.setting_up import clean_staging
 from tests import support
 from tests.tournaments.rulings.conftest import V1, desk, ruling
 from tests.tournaments.test_api import signed_in

@@ -5,7 +5,7 @@ import io
 import openpyxl
 import pytest
 
-from rules_engine.figures import plain
+from rules_engine.core.figures import plain
 from tournaments.sheets.questions import Interview, Options, Unanswered
 from tournaments.sheets.results import read_results
 

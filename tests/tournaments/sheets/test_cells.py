@@ -3,8 +3,8 @@ from decimal import Decimal
 
 import pytest
 
-from rules_engine.errors import Refused
-from rules_engine.sheets import Status
+from rules_engine.core.errors import Refused
+from rules_engine.duel.sheets import Status
 from tournaments.sheets import cells
 from tournaments.sheets.dates import Dates
 from tournaments.sheets.numbers import Numbers

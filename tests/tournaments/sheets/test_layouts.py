@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules_engine import limits
-from rules_engine.errors import Refused
+from rules_engine.core import limits
+from rules_engine.core.errors import Refused
 from tests.tournaments.sheets.reading import read, said, workbook
 
 ONE = "night: Al 1, Bo 2"

@@ -2,8 +2,8 @@ from decimal import Decimal
 
 import pytest
 
-from rules_engine.errors import Invalid
-from rules_engine.sheets import SheetLine, Status
+from rules_engine.core.errors import Invalid
+from rules_engine.duel.sheets import SheetLine, Status
 from tournaments.sheets import cells
 from tournaments.sheets.lines import LineReader, written_facts
 

@@ -1,6 +1,6 @@
 import pytest
 
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 from tests.tournaments.sheets.reading import asked, read, said, workbook
 
 ONE = "Duel,Name,Place,Points\nA,Al,1,9\nA,Bo,2,4\nB,Bo,1,7\nB,Al,2,1"

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules_engine import limits
-from rules_engine.duels import Heading
-from rules_engine.errors import Refused
-from rules_engine.sheets import SheetLine, Status
+from rules_engine.core import limits
+from rules_engine.core.errors import Refused
+from rules_engine.duel.sheets import SheetLine, Status
+from rules_engine.duel.stream import Heading
 from tests.tournaments.sheets.reading import read
 
 CLEAN = """\

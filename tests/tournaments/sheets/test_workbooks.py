@@ -15,7 +15,7 @@ from openpyxl.comments import Comment
 from openpyxl.utils.datetime import MAC_EPOCH
 from PIL import Image
 
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 from tests.libreoffice import convert
 from tests.workbooks import ODS_TYPE, ods, ods_row, ole, xls, xls_record, zipped
 from tournaments.sheets.files import grids

@@ -3,8 +3,8 @@ from decimal import Decimal
 import pytest
 
 from eventlog.operations import OPERATOR
-from rules_engine.contracts import Terms
-from rules_engine.sponsors import Backed
+from rules_engine.people.contracts import Terms
+from rules_engine.people.sponsors import Backed
 from tests import support
 from tournaments.models import Sponsor
 from tournaments.sponsors.operations import back, register_sponsor

@@ -10,7 +10,7 @@ from django.utils import timezone
 from duellists.clubs.operations import found_club
 from eventlog.operations import OPERATOR
 from eventlog.verifying import verify
-from rules_engine.contracts import Terms
+from rules_engine.people.contracts import Terms
 from tests import support
 from tests.tournaments.test_api import V1, signed_in
 from tournaments.contracts.operations import answer_offer, offer_contract

@@ -10,10 +10,10 @@ from eventlog.errors import Conflict, Forbidden
 from eventlog.operations import OPERATOR
 from eventlog.rebuilding import rebuild
 from eventlog.verifying import verify
-from rules_engine.contracts import Terms
-from rules_engine.errors import Refused
-from rules_engine.rulings.kinds import Reopened
-from rules_engine.sponsors import Backed
+from rules_engine.core.errors import Refused
+from rules_engine.duel.rulings.kinds import Reopened
+from rules_engine.people.contracts import Terms
+from rules_engine.people.sponsors import Backed
 from tests import support
 from tests.tournaments.test_api import V1, signed_in
 from tournaments.championships.closing import close_championship

@@ -7,8 +7,8 @@ from django.utils import timezone
 from eventlog import summaries
 from eventlog.errors import Forbidden
 from eventlog.operations import OPERATOR
-from rules_engine.programmes.programme import Phase
-from rules_engine.sponsors import Backed
+from rules_engine.championship.programmes.programme import Phase
+from rules_engine.people.sponsors import Backed
 from tests import support
 from tests.tournaments.test_api import V1
 from tournaments.championships.operations import create_championship

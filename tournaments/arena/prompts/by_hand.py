@@ -4,7 +4,8 @@ from typing import Any
 
 from django import forms
 
-from rules_engine.arena.car_state import (
+from rules_engine.duel.arena.by_hand import statable
+from rules_engine.duel.arena.car_state import (
     CRASH_RESULTS,
     ArmorState,
     BodyArmorState,
@@ -22,9 +23,8 @@ from rules_engine.arena.car_state import (
     TurnState,
     WheelguardState,
 )
-from rules_engine.arena.cars import Car
-from rules_engine.arena.stating import statable
-from rules_engine.arena.stored_figures import Figure, Slot
+from rules_engine.duel.arena.cars import Car
+from rules_engine.duel.arena.stored_figures import Figure, Slot
 from tournaments.arena import words
 from tournaments.arena.fields import menu, number
 from tournaments.arena.prompts.spot import Groups, Prompt, Spot

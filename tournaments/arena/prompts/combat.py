@@ -5,10 +5,10 @@ from typing import get_args
 
 from django import forms
 
-from rules_engine.arena import actions
-from rules_engine.arena.cars import Car
-from rules_engine.arena.tables import tables
-from rules_engine.vehicles.entered import FACES_OF
+from rules_engine.duel.arena import actions
+from rules_engine.duel.arena.cars import Car
+from rules_engine.duel.tables import tables
+from rules_engine.vehicles.by_figures import FACES_OF
 from rules_engine.vehicles.vehicle import Face, Kind
 from tournaments.arena import words
 from tournaments.arena.fields import Option, Pick, Picks, Spread, each, inches, menu, number, tick

@@ -5,10 +5,10 @@ from typing import get_args
 
 from django import forms
 
-from rules_engine.arena import actions
-from rules_engine.arena.openings import allowed
-from rules_engine.arena.tables import tables
-from rules_engine.variants.t_bones import Struck
+from rules_engine.duel.arena import actions
+from rules_engine.duel.arena.allowed import allowed
+from rules_engine.duel.tables import tables
+from rules_engine.duel.variants.t_bones import Struck
 from rules_engine.vehicles.vehicle import Kind
 from tournaments.arena import words
 from tournaments.arena.fields import Option, Pick, Spread, each, inches, menu, number, tick

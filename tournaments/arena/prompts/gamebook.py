@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rules_engine.arena.cars import Car
+from rules_engine.duel.arena.cars import Car
 from rules_engine.vehicles.vehicle import Item
 from tournaments.arena import words
 from tournaments.arena.fields import Option, Pick, Spread, number

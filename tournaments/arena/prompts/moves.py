@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from django import forms
 
-from rules_engine.arena.actions import Special
-from rules_engine.arena.openings import allowed
-from rules_engine.arena.specials import things_of_kind
-from rules_engine.scenarios.scenario import Move, Number
+from rules_engine.duel.arena.actions import Special
+from rules_engine.duel.arena.allowed import allowed
+from rules_engine.duel.arena.scenario_moves import things_of_kind
+from rules_engine.duel.scenarios.scenario import Move, Number
 from tournaments.arena.fields import Pick, number
 from tournaments.arena.prompts.spot import Groups, Prompt, Spot
 

@@ -6,9 +6,9 @@ from typing import Any
 from django import forms
 
 from duellists.web.forms import text_field
-from rules_engine.arena import skills
-from rules_engine.arena.cars import Car
-from rules_engine.variants.systems import BASE_LEVEL
+from rules_engine.duel.arena import skills
+from rules_engine.duel.arena.cars import Car
+from rules_engine.duel.variants.systems import BASE_LEVEL
 from tournaments.arena import words
 from tournaments.arena.fields import Option, Pick, Spread, menu, number
 from tournaments.arena.prompts.spot import Groups, Prompt, Spot, on_foot

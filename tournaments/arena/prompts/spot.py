@@ -6,10 +6,10 @@ from typing import NamedTuple, get_args, get_type_hints
 
 from django import forms
 
-from rules_engine.arena import actions
-from rules_engine.arena.cars import Car
-from rules_engine.arena.state import Arena
-from rules_engine.arena.tables import tables
+from rules_engine.duel.arena import actions
+from rules_engine.duel.arena.cars import Car
+from rules_engine.duel.arena.state import Arena
+from rules_engine.duel.tables import tables
 from rules_engine.vehicles.vehicle import Face, Section
 from tournaments.arena import words
 from tournaments.arena.fields import Option, Pick, each, menu

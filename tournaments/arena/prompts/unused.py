@@ -6,7 +6,7 @@ A referee who fills one in under another choice has probably missed the choice, 
 from collections.abc import Container, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 from tournaments.arena.prompts.spot import Spot
 
 Given = Mapping[str, Any]

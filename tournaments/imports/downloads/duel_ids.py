@@ -8,9 +8,9 @@ from functools import cached_property
 from itertools import starmap
 from typing import Any, NamedTuple
 
-from rules_engine.errors import Refused
-from rules_engine.rounds import round_label
-from rules_engine.sheets import SheetLine
+from rules_engine.core.errors import Refused
+from rules_engine.core.rounds import round_label
+from rules_engine.duel.sheets import SheetLine
 from tournaments.duels.models import Duel, RemovedDuel
 from tournaments.sheets import cells
 from tournaments.sheets.dates import Dates

@@ -12,13 +12,13 @@ from msgspec.structs import replace
 
 from duellists.roster.roll import names_of
 from eventlog.streams import History
-from rules_engine.divisions import division_label
-from rules_engine.duels import DuelState, Heading, Kind
-from rules_engine.errors import Refused
-from rules_engine.event import Event
-from rules_engine.merging import Copy, as_imported, as_it_was
-from rules_engine.sheets import TEXTS, SheetLine
-from rules_engine.text import name_key
+from rules_engine.core.divisions import division_label
+from rules_engine.core.errors import Refused
+from rules_engine.core.event import Event
+from rules_engine.core.text import name_key
+from rules_engine.duel.deciding.corrections import Copy, as_imported, as_it_was
+from rules_engine.duel.sheets import TEXTS, SheetLine
+from rules_engine.duel.stream import DuelState, Heading, Kind
 from tournaments.duels.clerk import Clerk
 from tournaments.imports.downloads.duel_ids import Label, Row, Sorter, Stamped, unstamped
 from tournaments.imports.matching.autoformat import is_mangled

@@ -12,25 +12,28 @@ from msgspec.structs import replace
 from duellists.claims.models import acts_for
 from eventlog.operations import Caller
 from eventlog.streams import History
-from rules_engine import championships, clubs, duellists, limits
-from rules_engine.championships import ChampionshipState, Frozen
-from rules_engine.clubs import ClubState
-from rules_engine.duels import DuelState
-from rules_engine.errors import Refused
-from rules_engine.programmes import deciding as programmes
-from rules_engine.programmes import entering, proceedings
-from rules_engine.programmes.flow import Flow
-from rules_engine.programmes.programme import Setting
-from rules_engine.rounds import round_key
-from rules_engine.rulings import kinds
-from rules_engine.rulings.deciding import on_championship
-from rules_engine.rulings.docket import Docket
-from rules_engine.rulings.kinds import Ruling
-from rules_engine.rulings.on_duels import on_duel
-from rules_engine.seasons import Season
-from rules_engine.sheets import SheetLine
-from rules_engine.tables.rule import in_words
-from rules_engine.text import clean_name, counted, name_key
+from rules_engine.championship import stream
+from rules_engine.championship.played import Season
+from rules_engine.championship.programmes import proceedings
+from rules_engine.championship.programmes.programme import Setting
+from rules_engine.championship.running import deciding as programmes
+from rules_engine.championship.running import entering
+from rules_engine.championship.running.flow import Flow
+from rules_engine.championship.stream import ChampionshipState, Frozen
+from rules_engine.championship.tables.rule import in_words
+from rules_engine.core import limits
+from rules_engine.core.errors import Refused
+from rules_engine.core.rounds import round_key
+from rules_engine.core.text import clean_name, counted, name_key
+from rules_engine.duel.deciding.drafts import on_championship
+from rules_engine.duel.deciding.rulings import on_duel
+from rules_engine.duel.rulings import kinds
+from rules_engine.duel.rulings.docket import Docket
+from rules_engine.duel.rulings.kinds import Ruling
+from rules_engine.duel.sheets import SheetLine
+from rules_engine.duel.stream import DuelState
+from rules_engine.people import clubs, duellists
+from rules_engine.people.clubs import ClubState
 from tournaments.duels import carried
 from tournaments.duels.carried import CarriedDraw, ChampionshipData
 from tournaments.duels.clerk import Clerk
@@ -69,7 +72,7 @@ class Mover:
             return
         self._data = data = ChampionshipData.from_cells(texts)
         if self._takes_rule:
-            self._championship.add(championships.restate(self._championship.state, data.rule))
+            self._championship.add(stream.restate(self._championship.state, data.rule))
             self._preview.rule = in_words(self._championship.state.rule)
         # The kill rule is the whole club's, so only a club with no duels yet takes it.
         if data.counts_mobility_kills and not Duel.objects.filter(club=self._club.id).exists():
@@ -112,7 +115,7 @@ class Mover:
         for draw in data.draws:
             self._draw(draw, begun)
         if len(history.pending) > before:
-            championships.require_unfrozen(history.state)
+            stream.require_unfrozen(history.state)
             self._preview.takes_programme = True
         self._preview.notes += _differences(data, self._club, history.state)
 
@@ -128,7 +131,7 @@ class Mover:
         for who in map(self._id, seated):
             if who not in running.entries:
                 history.add([proceedings.Entered(who, waiting=True)])
-        championships.check_field(len(running.entries))
+        stream.check_field(len(running.entries))
 
     def _draw(self, draw: CarriedDraw, begun: set[str]) -> None:
         running = self._championship.state.proceedings

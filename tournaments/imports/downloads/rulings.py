@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from rules_engine.rulings import kinds
-from rules_engine.rulings.kinds import Ruling
+from rules_engine.duel.rulings import kinds
+from rules_engine.duel.rulings.kinds import Ruling
 from tournaments.duels.carried import rulings_in_cell
 from tournaments.imports.downloads.duel_ids import stamp_of
 from tournaments.imports.matching.summaries import some_of

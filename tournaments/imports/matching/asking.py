@@ -7,7 +7,7 @@ from django.utils.text import slugify
 
 from duellists.naming import fold
 from eventlog.chain import sha256
-from rules_engine.duels import Heading
+from rules_engine.duel.stream import Heading
 from tournaments.imports.matching.summaries import Filed, Stored, title
 from tournaments.sheets.questions import Interview
 

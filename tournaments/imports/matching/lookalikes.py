@@ -8,9 +8,9 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from rules_engine.duels import identity, on_other_days
-from rules_engine.rounds import round_key
-from rules_engine.text import name_key
+from rules_engine.core.rounds import round_key
+from rules_engine.core.text import name_key
+from rules_engine.duel.stream import identity, on_other_days
 from tournaments.imports.matching import autoformat
 from tournaments.imports.matching.summaries import Filed, Stored
 

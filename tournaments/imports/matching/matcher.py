@@ -8,10 +8,10 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from rules_engine import limits
-from rules_engine.duels import Heading, identity, on_other_days
-from rules_engine.rounds import round_key
-from rules_engine.text import name_key
+from rules_engine.core import limits
+from rules_engine.core.rounds import round_key
+from rules_engine.core.text import name_key
+from rules_engine.duel.stream import Heading, identity, on_other_days
 from tournaments.imports.matching.asking import Doubt, answers
 from tournaments.imports.matching.lookalikes import lookalikes
 from tournaments.imports.matching.summaries import Filed, Stored, mostly_shared

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from eventlog.streams import History
-from rules_engine.duels import DuelState, Heading
-from rules_engine.merging import as_last_filed
-from rules_engine.plays.play import Play, common_name
-from rules_engine.rounds import round_title
-from rules_engine.sheets import SheetLine
-from rules_engine.text import counted
+from rules_engine.core.rounds import round_title
+from rules_engine.core.text import counted
+from rules_engine.duel.deciding.corrections import as_last_filed
+from rules_engine.duel.play import Play, common_name
+from rules_engine.duel.sheets import SheetLine
+from rules_engine.duel.stream import DuelState, Heading
 from tournaments.sheets.duels import SheetDuel
 
 # Gives one id for a duellist, under whichever name or merged profile.

@@ -6,7 +6,7 @@ from duellists.naming import find
 from eventlog import store
 from eventlog.management.base import SiteCommand
 from eventlog.models import StoredEvent
-from rules_engine.arena.records import VehicleFielded
+from rules_engine.duel.arena.events import VehicleFielded
 from tournaments.arena.secrecy import OFFICIAL
 from tournaments.arena.view import FightView
 from tournaments.duels.models import Duel

@@ -6,9 +6,9 @@ from typing import Any
 import msgspec
 
 from eventlog.management.base import SiteCommand
-from rules_engine import limits
-from rules_engine.calculators import CALCULATORS, calculate
-from rules_engine.errors import Refused
+from rules_engine.calculators.registry import CALCULATORS, calculate
+from rules_engine.core import limits
+from rules_engine.core.errors import Refused
 
 _SHAPE = '{"calc": NAME, "given": {...}}'
 

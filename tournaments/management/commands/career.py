@@ -11,7 +11,7 @@ from duellists.web.tables import Figure, Table
 from eventlog import summaries
 from eventlog.database import snapshot
 from eventlog.management.base import SiteCommand
-from rules_engine.figures import plain
+from rules_engine.core.figures import plain
 from tournaments.profiles.dossier import Dossier
 from tournaments.profiles.entries import ledger_lines
 from tournaments.profiles.serializers import whole_career

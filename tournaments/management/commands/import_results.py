@@ -10,8 +10,8 @@ from duellists.naming import called
 from eventlog import summaries
 from eventlog.management.base import SiteCommand
 from eventlog.operations import OPERATOR
-from rules_engine import limits
-from rules_engine.errors import Refused
+from rules_engine.core import limits
+from rules_engine.core.errors import Refused
 from tournaments.championships.models import Championship
 from tournaments.imports.operations import import_results
 from tournaments.imports.planning import Target, plan_import

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from rules_engine.sheets import TALLIES
+from rules_engine.duel.sheets import TALLIES
 from tournaments.sheets import cells, looks
 from tournaments.sheets.columns import described, fits, settle_rivals
 from tournaments.sheets.guessing.duels import guess_duels, guess_unheaded_duels

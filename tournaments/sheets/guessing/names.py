@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
-from rules_engine.errors import Refused
-from rules_engine.text import and_list, name_key
+from rules_engine.core.errors import Refused
+from rules_engine.core.text import and_list, name_key
 from tournaments.sheets import cells, looks
 from tournaments.sheets.columns import described
 from tournaments.sheets.headings import IGNORE, Claim, outline, seat_field

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-from rules_engine import limits
-from rules_engine.text import and_list, name_key
+from rules_engine.core import limits
+from rules_engine.core.text import and_list, name_key
 from tournaments.sheets import cells, looks
 from tournaments.sheets.dates import is_date
 from tournaments.sheets.headings import IGNORE, Claim

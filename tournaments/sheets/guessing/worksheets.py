@@ -6,8 +6,8 @@ from decimal import Decimal
 from functools import cached_property
 from pathlib import PurePath
 
-from rules_engine.errors import Refused
-from rules_engine.text import and_list, name_key
+from rules_engine.core.errors import Refused
+from rules_engine.core.text import and_list, name_key
 from tournaments.sheets import cells, looks
 from tournaments.sheets.guessing.layout import Layout
 from tournaments.sheets.questions import Interview

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
-from rules_engine.text import name_key
+from rules_engine.core.text import name_key
 from tournaments.sheets import cells, looks
 from tournaments.sheets.headings import IGNORE
 from tournaments.sheets.records import Findings, Record, RowReader

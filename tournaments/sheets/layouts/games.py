@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from rules_engine.errors import Refused
-from rules_engine.text import name_key
+from rules_engine.core.errors import Refused
+from rules_engine.core.text import name_key
 from tournaments.sheets import cells, looks
 from tournaments.sheets.headings import outline
 from tournaments.sheets.layouts.entrants import TOTAL

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from rules_engine import limits
+from rules_engine.core import limits
 from tournaments.sheets import cells, looks
 from tournaments.sheets.dates import date_in
 from tournaments.sheets.grids import Grid, too_many_rows

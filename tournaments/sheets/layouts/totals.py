@@ -7,8 +7,8 @@ Mona,12,5,9
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from rules_engine.errors import Refused
-from rules_engine.text import name_key
+from rules_engine.core.errors import Refused
+from rules_engine.core.text import name_key
 from tournaments.sheets import cells
 from tournaments.sheets.layouts.own_table import rows_of_results
 from tournaments.sheets.lines import read_name

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from rules_engine.errors import Refused
-from rules_engine.rounds import round_label, round_title
+from rules_engine.core.errors import Refused
+from rules_engine.core.rounds import round_label, round_title
 from tournaments.sheets import cells, looks
 from tournaments.sheets.dates import date_in, is_date
 from tournaments.sheets.grids import WIDEST

@@ -2,7 +2,7 @@
 
 import re
 
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 from tournaments.sheets.downloads import without_guards
 from tournaments.sheets.grids import Grid
 from tournaments.sheets.workbooks import ods, xls, xlsx

@@ -1,6 +1,6 @@
 """Why a workbook was not read, and what to do about it."""
 
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 
 
 def damaged() -> Refused:

@@ -9,7 +9,7 @@ from typing import Any
 
 from python_calamine import CalamineSheet
 
-from rules_engine import limits
+from rules_engine.core import limits
 from tournaments.sheets.grids import WIDEST, Grid, Row, too_many_rows
 from tournaments.sheets.workbooks.refusals import too_much
 

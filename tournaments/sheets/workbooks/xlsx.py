@@ -4,7 +4,7 @@ import posixpath
 
 from openpyxl.utils.cell import coordinate_to_tuple
 
-from rules_engine import limits
+from rules_engine.core import limits
 from tournaments.sheets.grids import UNSAVED, Grid
 from tournaments.sheets.workbooks.refusals import damaged, too_much
 from tournaments.sheets.workbooks.worksheets import Totals, Worksheet, from_a1

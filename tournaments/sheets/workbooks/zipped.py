@@ -8,7 +8,7 @@ from xml.parsers import expat
 
 from python_calamine import CalamineWorkbook
 
-from rules_engine.errors import Refused
+from rules_engine.core.errors import Refused
 from tournaments.sheets.workbooks.refusals import damaged, too_much
 
 MB = 2**20

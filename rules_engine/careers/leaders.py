@@ -1,0 +1,137 @@
+"""Who leads in each of the Handbook's statistics, and who holds its records."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import groupby
+from typing import NamedTuple, TypeVar
+
+from rules_engine.careers.handbook import Record, career, is_duel
+from rules_engine.core.figures import plain, ratio
+from rules_engine.duel.results import Result
+
+T = TypeVar("T")
+Number = Fraction | int
+
+
+class Statistic(NamedTuple):
+    """`figure` is the Handbook column behind it, and `counted` the Duels that it is taken over."""
+
+    key: str
+    title: str
+    figure: str
+    value: Callable[[Record], Number | None]
+    counted: Callable[[Record], int] = lambda record: record.duels
+    is_ratio: bool = False
+
+    def of(self, record: Record, fewest_duels: int = 0) -> Number | None:
+        """None for whoever does not qualify. Nobody leads in a count with none."""
+        value = self.value(record) if self.counted(record) >= fewest_duels else None
+        return value if self.is_ratio else value or None
+
+    def printed(self, value: Number) -> str:
+        return ratio(Fraction(value)) if self.is_ratio else plain(value)
+
+
+STATISTICS = {
+    one.key: one
+    for one in (
+        Statistic("wins", "Wins", "wins", lambda r: Fraction(r.half_wins, 2)),
+        Statistic("wp", "Winning percentage", "wp", lambda r: r.wp, is_ratio=True),
+        Statistic("tha", "To-hit average", "tha", lambda r: r.tha, lambda r: r.tha_duels, True),
+        Statistic(
+            "cka", "Combatant kill average", "cka", lambda r: r.cka, lambda r: r.cka_duels, True
+        ),
+        Statistic("sp", "Survival percentage", "sp", lambda r: r.sp, lambda r: r.sp_duels, True),
+        Statistic("kills", "Vehicle kills", "ace", lambda r: r.vehicle_kills),
+        Statistic("people", "People killed", "cka", lambda r: r.combatants_killed),
+        Statistic("hits", "Hits", "tha", lambda r: r.hits),
+        Statistic("duels", "Duels fought", "duels", lambda r: r.duels),
+    )
+}
+
+
+class Category(NamedTuple):
+    """A page of the record book. A ratio needs `fewest_duels` to count there."""
+
+    title: str
+    statistics: tuple[str, ...]
+    fewest_duels: int = 0
+
+
+_OVER_TIME = ("wins", "kills", "people", "duels", "wp", "tha", "cka")
+BOOK = {
+    "duel": Category("In one Duel", ("kills", "people", "hits")),
+    "streak": Category("In a row", ("wins",)),
+    "season": Category("In one season", _OVER_TIME, 5),
+    "career": Category("In a career", _OVER_TIME, 10),
+}
+
+
+class Span(NamedTuple):
+    """What a record was set over: a duel, a run of them, a year, or with neither a career."""
+
+    duellist: str
+    year: int | None = None
+    duel: str | None = None
+    last_duel: str | None = None
+
+
+class Holder(NamedTuple):
+    category: str
+    statistic: str
+    value: str
+    span: Span
+
+
+def ranked(values: Mapping[T, Number]) -> list[tuple[int, bool, T]]:
+    """Highest first, each with its rank and whether that is shared."""
+    # Comparing or hashing fractions is slow, and a large board has few distinct values.
+    levels: dict[tuple[int, int], list[T]] = {}
+    for who, value in values.items():
+        levels.setdefault(value.as_integer_ratio(), []).append(who)
+    ranks: list[tuple[int, bool, T]] = []
+    for level in sorted(levels.values(), key=lambda level: values[level[0]], reverse=True):
+        rank = len(ranks) + 1
+        ranks += [(rank, len(level) > 1, who) for who in level]
+    return ranks
+
+
+def record_book(duels: Iterable[Sequence[Result]]) -> Iterator[Holder]:
+    """Every holder of every record, from duels in the order played."""
+    careers: dict[str, list[Result]] = {}
+    for results in duels:
+        for result in results:
+            careers.setdefault(result.duellist, []).append(result)
+    # Only the best so far are kept, since a large site has a span for every result.
+    book: dict[tuple[str, str], tuple[Number, list[Span]]] = {
+        (name, key): (0, []) for name, category in BOOK.items() for key in category.statistics
+    }
+    for duellist, results in careers.items():
+        for name, span, within in _spans(duellist, results):
+            record, category = career(within), BOOK[name]
+            for key in category.statistics:
+                statistic, (best, holders) = STATISTICS[key], book[name, key]
+                value = statistic.of(record, category.fewest_duels * statistic.is_ratio) or 0
+                if value > best:
+                    book[name, key] = value, [span]
+                elif value and value == best:
+                    holders.append(span)
+    for (name, key), (best, holders) in book.items():
+        yield from (Holder(name, key, STATISTICS[key].printed(best), span) for span in holders)
+
+
+def _spans(who: str, results: Sequence[Result]) -> Iterator[tuple[str, Span, Sequence[Result]]]:
+    yield "career", Span(who), results
+    years: dict[int, list[Result]] = {}
+    for result in results:
+        if result.played_on:
+            years.setdefault(result.played_on.year, []).append(result)
+    for year, season in years.items():
+        yield "season", Span(who, year), season
+    fought = [result for result in results if is_duel(result)]
+    for result in fought:
+        yield "duel", Span(who, duel=result.duel), [result]
+    # A shared first place is not a whole win, so it ends a streak.
+    for won, group in groupby(fought, lambda result: result.half_wins == 2):
+        if won and len(run := list(group)) > 1:
+            yield "streak", Span(who, duel=run[0].duel, last_duel=run[-1].duel), run

@@ -1,0 +1,1 @@
+"""A championship: its programme, entrants, draws and tables."""

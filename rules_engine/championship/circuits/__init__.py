@@ -1,0 +1,1 @@
+"""Circuits: duellists and clubs ranked over several championships."""

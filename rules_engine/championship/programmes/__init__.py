@@ -1,0 +1,1 @@
+"""A championship's programme: its rounds, their heats, and who goes through."""

@@ -1,0 +1,1 @@
+"""Every check on running a championship: entries, check-in, draws and seats."""

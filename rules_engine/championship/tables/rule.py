@@ -1,0 +1,175 @@
+"""A table rule is data: what places and scores are worth, and how ties are broken."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction
+
+import msgspec
+
+from rules_engine.championship.tables import tiebreaks
+from rules_engine.core import limits
+from rules_engine.core.errors import Refused
+from rules_engine.core.event import Value
+from rules_engine.core.figures import check_points, plain
+from rules_engine.core.rounds import round_key, round_label, round_title
+from rules_engine.core.text import clean_name, counted
+
+
+class FieldPlaces(Value, frozen=True):
+    """Place points for a duel in which `at_least` this many fought."""
+
+    at_least: int
+    places: tuple[Decimal, ...]
+
+
+class RoundMultiplier(Value, frozen=True):
+    """`round` names a round or, failing that, a duel."""
+
+    round: str
+    times: Decimal
+
+
+class TableRule(Value, frozen=True):
+    places: tuple[Decimal, ...] = ()
+    add_score: bool = False
+    best: int | None = None
+    tiebreaks: tuple[str, ...] = ()
+    by_field: tuple[FieldPlaces, ...] = ()
+    per_rival: Decimal = Decimal(0)
+    participation: Decimal = Decimal(0)
+    bye: Decimal = Decimal(0)
+    multipliers: tuple[RoundMultiplier, ...] = ()
+    min_field: int | None = None
+    min_duels: int | None = None
+    monthly_cap: int | None = None
+    best_per_round: bool = False
+    lowest_wins: bool = False
+
+    @property
+    def pays_places(self) -> bool:
+        return bool(self.places or self.by_field or self.per_rival)
+
+    @property
+    def counts_scores(self) -> bool:
+        return self.add_score or not self.pays_places
+
+    def merit(self, points: Fraction) -> Fraction:
+        """Higher is better, whichever way the points run."""
+        return -points if self.lowest_wins else points
+
+
+_COUNTS = {
+    "best": "The number of best results",
+    "min_field": "The smallest field",
+    "min_duels": "The fewest duels",
+    "monthly_cap": "The monthly cap",
+}
+
+
+def clean_rule(rule: TableRule) -> TableRule:
+    _check_places(rule.places, "places")
+    for name in ("per_rival", "participation", "bye"):
+        check_points(getattr(rule, name), name)
+    for name, words in _COUNTS.items():
+        if (count := getattr(rule, name)) is not None and not 1 <= count <= limits.TALLY:
+            raise Refused(f"{words} must be from 1 to {limits.TALLY:,}.", name)
+    names = tuple(tiebreaks.clean(name) for name in rule.tiebreaks)
+    if len(names) > limits.TIEBREAKS:
+        raise Refused(f"At most {limits.TIEBREAKS} tie-breaks can be listed.", "tiebreaks")
+    if rule.lowest_wins and rule.per_rival > 0:
+        message = "The lowest total wins, so points for a rival outplaced must be negative."
+        raise Refused(message, "per_rival")
+    return msgspec.structs.replace(
+        rule, tiebreaks=names, by_field=_by_field(rule), multipliers=_multipliers(rule)
+    )
+
+
+def _check_places(places: Sequence[Decimal], field: str) -> None:
+    if len(places) > limits.LAST_PLACE:
+        raise Refused(f"At most {limits.LAST_PLACE:,} places can score.", field)
+    for points in places:
+        check_points(points, field)
+
+
+def _by_field(rule: TableRule) -> tuple[FieldPlaces, ...]:
+    for row in rule.by_field:
+        _check_places(row.places, "by_field")
+        if not (row.places and 1 <= row.at_least <= limits.DUEL_ENTRANTS):
+            message = f"Each line needs a field of 1 to {limits.DUEL_ENTRANTS}, and its points."
+            raise Refused(message, "by_field")
+    if len({row.at_least for row in rule.by_field}) < len(rule.by_field):
+        raise Refused("A field size is listed twice.", "by_field")
+    return tuple(sorted(rule.by_field, key=lambda row: row.at_least))
+
+
+def _multipliers(rule: TableRule) -> tuple[RoundMultiplier, ...]:
+    if len(rule.multipliers) > limits.ROUNDS:
+        raise Refused(f"At most {limits.ROUNDS} rounds can have a multiplier.", "multipliers")
+    for one in rule.multipliers:
+        check_points(one.times, "multipliers")
+        if one.times < 0 or not clean_name(one.round, "multipliers", required=False):
+            raise Refused("A multiplier needs a round, and cannot be negative.", "multipliers")
+    if len({round_key(one.round) for one in rule.multipliers}) < len(rule.multipliers):
+        raise Refused("A round has two multipliers.", "multipliers")
+    return tuple(RoundMultiplier(round_label(one.round), one.times) for one in rule.multipliers)
+
+
+def in_words(rule: TableRule) -> list[str]:
+    sentences = [*_lowest_in_words(rule), *_worth_in_words(rule), *_counting_in_words(rule)]
+    if rule.tiebreaks:
+        words = (tiebreaks.in_words(name, rule.lowest_wins) for name in rule.tiebreaks)
+        sentences.append(f"Ties go by {', then '.join(words)}.")
+    else:
+        sentences.append("Duellists level on points share a rank.")
+    return sentences
+
+
+def _lowest_in_words(rule: TableRule) -> Iterator[str]:
+    if rule.lowest_wins:
+        yield "The lowest total wins."
+        yield "A duel with nothing scored is no result, and fewer results rank behind more."
+
+
+def _worth_in_words(rule: TableRule) -> Iterator[str]:
+    if rule.places:
+        yield f"Places score {', '.join(map(plain, rule.places))}" + (
+            ", plus the duel's own score." if rule.add_score else "."
+        )
+    for row in rule.by_field:
+        points = ", ".join(map(plain, row.places))
+        yield f"With {row.at_least} or more in the duel, places score {points}."
+    if rule.places or rule.by_field:
+        yield "Tied entrants share the points of the places they fill."
+        if rule.lowest_wins:
+            yield "A place beyond the list scores as its last."
+    elif rule.lowest_wins:
+        own = "its score. Where none was kept, it is worth " if rule.counts_scores else ""
+        yield f"A duel is worth {own}the place taken."
+    elif not rule.per_rival:
+        yield (
+            "A duel is worth its score. Where none was kept, it is worth 1 for fighting "
+            "and 1 for each entrant outplaced."
+        )
+    if rule.add_score and not rule.places and (rule.by_field or rule.per_rival):
+        yield "The duel's own score is added."
+    extras = {
+        "Each rival outplaced": rule.per_rival,
+        "Taking part": rule.participation,
+        "A bye": rule.bye,
+    }
+    yield from (f"{what} is worth {plain(points)}." for what, points in extras.items() if points)
+    for one in rule.multipliers:
+        yield f"{round_title(one.round)} counts {plain(one.times)} times."
+
+
+def _counting_in_words(rule: TableRule) -> Iterator[str]:
+    if rule.min_field:
+        yield f"A duel counts only if {rule.min_field} or more fought."
+    if rule.best_per_round:
+        yield "Only a duellist's best finish in each round counts."
+    if rule.monthly_cap:
+        yield f"In any month, only the best {counted(rule.monthly_cap, 'result')} can count."
+    if rule.best:
+        yield f"Each duellist counts only the best {counted(rule.best, 'result')}."
+    if rule.min_duels:
+        yield f"It takes {counted(rule.min_duels, 'duel')} to be ranked."

@@ -1,0 +1,148 @@
+"""What the referee states, with no rule to work out."""
+
+from collections.abc import Iterator
+
+from rules_engine.core.errors import Refused
+from rules_engine.duel.arena import actions, combat, crashes
+from rules_engine.duel.arena.car_state import (
+    CRASH_RESULTS,
+    CrewState,
+    LegsState,
+    LimpetState,
+    MountState,
+    PhaseState,
+    TurnState,
+    capacities,
+)
+from rules_engine.duel.arena.cars import Car
+from rules_engine.duel.arena.control import surface_of
+from rules_engine.duel.arena.scene import Scene
+from rules_engine.duel.arena.stored_figures import Slot
+from rules_engine.duel.tables import FASTEST, WORST_STATUS, tables
+
+_YES_OR_NO = range(2)
+
+
+def statable(car: Car) -> dict[Slot, range]:
+    """The figures that can be set by hand, and what each can be."""
+    parts = {slot: range(most + 1) for slot, most in capacities(car.vehicle) if most}
+    flags = dict.fromkeys(_flags(car), _YES_OR_NO)
+    if car.vehicle.gamebook:
+        return parts | flags
+    # A mine can only be disarmed.
+    spans = {timer: range(1) for timer in timers(car) if car.stored(timer.name)}
+    if car.rules.injury.levels:
+        spans[Car.levels_lost.at()] = range(11)
+    spans[Car.speed.at()] = range(0, FASTEST + 1, 5)
+    spans[Car.handling_status.at()] = range(WORST_STATUS, 16)
+    spans |= parts | flags
+    spans[Car.next_crash.at()] = range(len(CRASH_RESULTS))
+    spans[Car.hc_lost.at()] = range(21)
+    spans[Car.paint_turns.at()] = range(5)
+    spans[TurnState.aim_penalty.at()] = range(100)
+    spans[Car.driver.at()] = range(len(car.vehicle.crew))
+    return spans
+
+
+def timers(car: Car) -> list[Slot]:
+    """Of every limpet mine that its crew have set, in the order set."""
+    slots = (LimpetState.due_tick.at(*weapon.place) for weapon in car.hand_weapons())
+    named = {slot.name: slot for slot in slots}
+    return [named[name] for name in car.figures if name in named]
+
+
+def _flags(car: Car) -> Iterator[Slot]:
+    credits = (Car.mobility_credited.at(), Car.firepower_credited.at())
+    if car.vehicle.gamebook:
+        yield from (*credits, CrewState.death_credited.at(0), CrewState.acted_this_turn.at(0))
+        return
+    for flag in (Car.in_reverse, Car.burning, Car.spinning, Car.rolling, Car.wrecked):
+        yield flag.at()
+    yield TurnState.has_changed_speed.at()
+    yield PhaseState.maneuvers_made.at()
+    yield PhaseState.has_fired.at()
+    yield from credits
+    for n in range(len(car.vehicle.crew)):
+        for flag in (CrewState.afoot, CrewState.death_credited, CrewState.acted_this_turn):
+            yield flag.at(n)
+    for n in range(len(car.vehicle.mounts)):
+        yield from (MountState.automatic.at(n), MountState.fired_this_turn.at(n))
+    if car.vehicle.oversized:
+        yield Car.crash_owed.at()
+    if car.vehicle.trailer:
+        yield from (Car.unhitched.at(), LegsState.down.at())
+
+
+def state(scene: Scene, action: actions.State) -> None:
+    car = scene.car(action.who)
+    if not action.figures:
+        raise Refused("Give a figure to set.", "figures")
+    allowed = {slot.name: span for slot, span in statable(car).items()}
+    with scene.blaming(action.by):
+        for figure, value in action.figures.items():
+            if figure not in allowed:
+                raise Refused(f"It has no figure called “{figure[:40]}”.", "figures")
+            if value not in (span := allowed[figure]):
+                steps = f", in steps of {span.step}" * (span.step > 1)
+                raise Refused(f"{figure} can be from {span[0]} to {span[-1]}{steps}.", "figures")
+            was = car.stored(figure)
+            scene.note(car, f"By hand, {figure} goes from {was} to {value}.", secret=True)
+            car.store(figure, value)
+        if Car.next_crash.name() in action.figures:
+            car.crash_owed = False
+        if not car.speed:
+            crashes.come_to_rest(scene, car)
+
+
+def set_conditions(scene: Scene, action: actions.SetConditions) -> None:
+    surface_of(scene, action.surface or "?")
+    if action.visibility not in tables().visibility:
+        raise Refused(f"Visibility is one of: {', '.join(tables().visibility)}.", "visibility")
+
+
+def board(scene: Scene, action: actions.Board) -> None:
+    car = combat.pedestrian(scene, actions.Person(action.who, action.crew), "crew")
+    scene.car(action.target, "target")
+    if not car.conscious(action.crew):
+        raise Refused("Only someone conscious can board a vehicle.", "crew")
+    if not action.note:
+        raise Refused("State the outcome.", "note")
+    scene.note(car, f"The {car.vehicle.crew[action.crew].role} tries to board a vehicle.")
+
+
+def leave(scene: Scene, action: actions.Leave) -> None:
+    car = scene.car(action.who)
+    if action.to and not (action.surrender and scene.car(action.to, "to") is not car):
+        raise Refused("Only a surrender is made to someone, and to someone else.", "to")
+    if any(car.who in (hit.target, hit.by) for hit in scene.arena.incoming):
+        raise Refused("Damage has yet to land. End the phase or round first.", "who")
+    if car.extra:
+        _require_mobile(car)
+    elif action.surrender:
+        _surrender(scene, car, action.to)
+    else:
+        _exit(scene, car)
+    car.has_left = True
+    scene.note(car, "It surrenders." if action.surrender else "It leaves the arena.")
+
+
+def _surrender(scene: Scene, car: Car, to: str) -> None:
+    if car.mobility_credited and car.firepower_credited:
+        raise Refused("It has been killed, and has nothing left to surrender.", "who")
+    if not (scene.scored(car.who, "mobility") and scene.scored(car.who, "firepower")):
+        scene.play("surrender", car.who, to)
+
+
+def _require_mobile(car: Car) -> None:
+    """The duellist can also walk out."""
+    if car.immobile and not (car.speed or (car.crew(0).afoot and car.conscious(0))):
+        raise Refused("It cannot move, and so cannot leave.", "who")
+    if car.riding_seat:
+        raise Refused("Its duellist is in another vehicle.", "who")
+
+
+def _exit(scene: Scene, car: Car) -> None:
+    _require_mobile(car)
+    if not scene.scored(car.who, "exit"):
+        scene.play("exit", car.who)
+    car.has_exited = True

@@ -1,0 +1,190 @@
+"""A duel's actions, and the arena that those still standing add up to."""
+
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rules_engine.core.errors import Refused
+from rules_engine.core.event import Event
+from rules_engine.duel.arena.actions import State
+from rules_engine.duel.arena.car_state import BlameState
+from rules_engine.duel.arena.events import (
+    ActionPending,
+    ActionTaken,
+    DepthDropped,
+    StageSet,
+    VehicleFielded,
+)
+from rules_engine.duel.arena.resolving import resolve
+from rules_engine.duel.arena.state import Arena
+from rules_engine.duel.dice import Dice, Owed
+from rules_engine.duel.play import Play
+from rules_engine.duel.scoring.events import Scoring
+from rules_engine.duel.scoring.story import SENSELESS
+
+
+class Difference(NamedTuple):
+    """How an action would go if it were decided again. `plays` are those that it would lose."""
+
+    entry: int
+    why: str
+    plays: tuple[int, ...]
+
+
+@dataclass
+class Fight:
+    """A hit is void, with its damage, once its play is no longer a hit on the same target."""
+
+    played: Scoring
+    # As it is before any vehicle is fielded.
+    empty: Arena = field(default_factory=Arena)
+    entries: dict[int, VehicleFielded | ActionTaken] = field(default_factory=dict)
+    pending: ActionPending | None = None
+    dropped: bool = False
+    _arena: Arena | None = None
+    _doubts: list[Difference] | None = field(default_factory=list)
+    _void: frozenset[int] = frozenset()
+    # Only the actions between these entries were decided on a history that has since changed.
+    _disturbed: tuple[int, int] | None = None
+
+    @property
+    def arena(self) -> Arena:
+        if self._arena is None:
+            self._arena = self.empty.copy()
+            for _ in self._replay(self._arena):
+                pass
+        return self._arena
+
+    @property
+    def doubts(self) -> list[Difference]:
+        """The actions that stand, though they no longer follow from what came before."""
+        if self._doubts is None:
+            self._doubts = self._differences(range(*self._disturbed)) if self._disturbed else []
+        return sorted([*self._doubts, *self._unrolled()])
+
+    def audit(self) -> list[Difference]:
+        """Where the recorded outcomes are not what today's rules give for the same dice."""
+        return self._differences(self.entries)
+
+    def standing(self) -> Iterator[tuple[int, ActionTaken]]:
+        for entry, event in self.entries.items():
+            if isinstance(event, ActionTaken) and entry not in self._void:
+                yield entry, event
+
+    def unsettled(self) -> str:
+        """Why the duel cannot close yet, if it cannot."""
+        if self.pending:
+            return "A roll is owed. Make it, or drop the action, before closing the duel."
+        if self.arena.damage_due() and not self.dropped:
+            return "Damage has yet to land. End the phase before closing the duel."
+        return ""
+
+    def is_void(self, entry: int) -> bool:
+        return entry in self._void
+
+    def doubted_plays(self) -> dict[int, str]:
+        """A play's flag is public, and the reason for it could give a design away."""
+        why = f"{SENSELESS} The action that made it would now go differently."
+        return {at: why for one in self.doubts for at in one.plays}
+
+    def plays_of(self, entry: int) -> dict[int, Play]:
+        return dict(enumerate(getattr(self.entries.get(entry), "plays", ()), entry + 1))
+
+    def evolve(self, entry: int, event: Event) -> None:
+        match event:
+            case ActionPending():
+                self.pending = event if event.action else None
+            case StageSet():
+                self.empty.set_stage(event)
+                self._arena = None
+            case DepthDropped():
+                self.dropped, self.pending = True, None
+            case VehicleFielded() | ActionTaken():
+                self.entries[entry], self.pending = event, None
+                if self._arena:
+                    self._fold(self._arena, event)
+
+    def revise(self, entry: int) -> None:
+        """After an undo or a ruling, which has the entry given."""
+        void = self.played.undone.intersection(self.entries)
+        for at, event in self.entries.items():
+            made = self.plays_of(at)
+            void.update(
+                hit.entry
+                for hit in getattr(event, "hits", ())
+                if hit.entry in made and self._struck(hit.entry) != made[hit.entry].target
+            )
+        if changed := void.symmetric_difference(self._void):
+            self._void, self._arena, self.pending = frozenset(void), None, None
+            if any(at > min(changed) and at not in void for at in self.entries):
+                since = min(*changed, self._disturbed[0] if self._disturbed else entry)
+                self._disturbed = (since, entry)
+        self._doubts = None
+
+    def _struck(self, entry: int) -> str | None:
+        """The target of that play as it now stands, if it is a hit."""
+        now = self.played.plays.get(entry)
+        return now.play.target if now and now.play.kind == "hit" else None
+
+    def _unrolled(self) -> Iterator[Difference]:
+        """A ruling can make a hit that has no damage. It is in doubt until some is stated."""
+        if not self.played.docket.rulings:
+            return
+        stated = {e.action.who: at for at, e in self.standing() if isinstance(e.action, State)}
+        for entry, _ in self.standing():
+            for at, play in self.plays_of(entry).items():
+                target = self._struck(at)
+                amended = target and (play.kind, play.target) != ("hit", target)
+                if target and amended and stated.get(target, 0) < entry:
+                    yield Difference(entry, "A ruling made this hit. State its damage by hand.", ())
+
+    def _replay(self, arena: Arena) -> Iterator[tuple[int, ActionTaken]]:
+        """Each standing action is given out before it is folded in."""
+        for entry, event in self.entries.items():
+            if entry not in self._void:
+                if isinstance(event, ActionTaken):
+                    yield entry, event
+                self._fold(arena, event)
+
+    def _fold(self, arena: Arena, event: VehicleFielded | ActionTaken) -> None:
+        if isinstance(event, VehicleFielded):
+            arena.field_vehicle(event)
+        else:
+            arena.take(event, self._void)
+
+    def _differences(self, among: Container[int]) -> list[Difference]:
+        arena = self.empty.copy()
+        found = (self._again(arena, at, event) for at, event in self._replay(arena) if at in among)
+        return [difference for difference in found if difference]
+
+    def _again(self, arena: Arena, entry: int, was: ActionTaken) -> Difference | None:
+        answers = (roll.answer for roll in was.rolls if roll.ask.cause not in self._void)
+        plays = {at: play for at, play in self.plays_of(entry).items() if at in self.played.plays}
+        try:
+            now = resolve(arena, was.action, Dice(answers), entry, was.scored)
+        except Owed as owed:
+            return Difference(entry, f"It would take another roll: {owed.ask.why}.", (*plays,))
+        except Refused as refusal:
+            stray = refusal.problems[0].field == "rolls"
+            why = "It would take other rolls." if stray else f"It would be refused: {refusal}"
+            return Difference(entry, why, (*plays,))
+        if lost := tuple(at for at, play in plays.items() if play not in now.plays):
+            return Difference(entry, "With the same dice, it would not have happened.", lost)
+        if now == was:
+            return None
+        gained = [play for play in now.plays if play not in was.plays]
+        if gained or self._outcome(arena, now) != self._outcome(arena, was):
+            return Difference(entry, "With the same dice, it would leave other figures.", ())
+        return None
+
+    def _outcome(self, arena: Arena, taken: ActionTaken) -> object:
+        """What an action leaves. How it got there, and who would be blamed next, are no matter."""
+        after = arena.copy()
+        after.take(taken, self._void)
+        figures = {
+            (piece.who, name): value
+            for piece in after.pieces()
+            for name, value in piece.figures.items()
+            if value and not name.startswith(BlameState.PREFIX)
+        }
+        return figures, after.incoming, after.turn, after.phase

@@ -1,0 +1,91 @@
+"""A gamebook duel. It has rounds and no map, and a round's damage lands at its end."""
+
+from rules_engine.core.errors import Refused
+from rules_engine.duel.arena import actions, clock, combat, damage
+from rules_engine.duel.arena.car_state import ItemState
+from rules_engine.duel.arena.cars import BookCar
+from rules_engine.duel.arena.events import Hit
+from rules_engine.duel.arena.scene import Scene, refuse_if
+from rules_engine.duel.variants.systems import PERSON_DEFENSE
+from rules_engine.vehicles.vehicle import Item
+from rules_engine.vehicles.weapons import Weapon
+
+
+def start(scene: Scene, action: actions.Start) -> None:
+    car = scene.waiting(action.who)
+    if action.speed:
+        raise Refused("A gamebook duel has no speeds.", "speed")
+    car.started = True
+
+
+def attack(scene: Scene, action: actions.Attack) -> None:
+    car, target = _car(scene, action.who), _car(scene, action.target, "target")
+    item = _item(car, action.item, "item")
+    if action.at == "item":
+        _item(target, action.part, "part")
+    if car is target:
+        raise Refused("A vehicle cannot fire on itself.", "target")
+    bars = {
+        "That is not a weapon.": not item.to_hit,
+        "The car has no hit points left.": not car.hit_points.dp,
+        "All of that weapon's boxes are marked.": not car.item(action.item).dp,
+    }
+    refuse_if(bars, "item")
+    combat.take_firing_action(scene, car, 0)
+    weapon = Weapon(item.name, item.to_hit, item.dice, item.plus)
+    modifiers = [
+        ("Gunnery", car.book.scores.gunnery),
+        ("computer", max(one.bonus for one in car.items(working=True))),
+        ("the referee's", action.modifier),
+    ]
+    defense = PERSON_DEFENSE if action.at == "person" else target.defense
+    check, why = scene.rules.dice.explained(weapon, modifiers, defense)
+    hit = scene.attempt(car, "to hit", why, check).passed
+    entry = scene.play("hit" if hit else "shot", car.who, target.who)
+    if not hit:
+        scene.note(car, f"The {item.name} misses.")
+        return
+    amount = scene.amount(car, "damage", f"The {item.name}'s damage", item.dice, item.plus)
+    scene.note(car, f"The {item.name} hits for {amount}.")
+    scene.hits.append(
+        Hit(entry, car.who, target.who, weapon, amount, aim=action.at, part=action.part)
+    )
+
+
+def repair(scene: Scene, action: actions.Repair) -> None:
+    """The source gives no roll for it, so the referee says when."""
+    car = _car(scene, action.who)
+    item = _item(car, action.item, "item")
+    if car.item(action.item).dp == item.boxes:
+        raise Refused("None of its boxes is marked.", "item")
+    car.item(action.item).add(ItemState.dp, 1)
+    scene.note(car, f"One box of the {item.name} is repaired.", secret=True)
+
+
+def next_round(scene: Scene, action: actions.NextPhase) -> None:
+    clock.require_running(scene.arena)
+    for hit in scene.arena.damage_due():
+        car = scene.arena.cars[hit.target]
+        with scene.blaming(hit.by, cause=hit.entry):
+            if hit.aim == "person":
+                driver = car.crew(0)
+                through = damage.harm(scene, car, driver.body_armor, hit.damage)
+                damage.harm(scene, car, driver, through)
+            else:
+                part = car.item(hit.part) if hit.aim == "item" else car.hit_points
+                damage.harm(scene, car, part, hit.damage)
+    for car in scene.arena.present():
+        car.turn.forget()
+    scene.arena.turn += 1
+
+
+def _car(scene: Scene, who: str, field: str = "who") -> BookCar:
+    car = scene.car(who, field)
+    assert isinstance(car, BookCar), "No other kind is admitted."
+    return car
+
+
+def _item(car: BookCar, n: int, field: str) -> Item:
+    if n >= len(car.book.items):
+        raise Refused("It has no such item.", field)
+    return car.book.items[n]

@@ -1,0 +1,150 @@
+"""What may be done to a duel that is scored play by play."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from rules_engine.core.errors import Refused
+from rules_engine.core.event import Event
+from rules_engine.core.text import clean_text
+from rules_engine.duel.play import COMMON, Play, victim_of
+from rules_engine.duel.scales.pricing import Pricer
+from rules_engine.duel.scales.scale import Scale, clean_scale
+from rules_engine.duel.scoring import events
+from rules_engine.duel.scoring.checks import check_clock, check_possible, clean_play
+from rules_engine.duel.scoring.events import Scoring, Switches
+from rules_engine.duel.scoring.placing import Call, Ending
+from rules_engine.duel.scoring.story import Flag
+
+
+class Closed(Refused):
+    def __init__(self) -> None:
+        super().__init__("This duel has closed. A referee can reopen it.")
+
+
+class Contested(Refused):
+    """Another scorer, unseen by this one, has credited the same loss to someone else."""
+
+
+class Origin(NamedTuple):
+    """The console that a play came from, and the last entry that it knew of."""
+
+    tap: str = ""
+    device: str = ""
+    seen: int | None = None
+
+
+def record(duel: Scoring, play: Play, origin: Origin | None = None) -> list[Event]:
+    origin = origin or Origin()
+    _require_open(duel)
+    play = clean_play(duel.board, play)
+    if play.kind == "enter" and (result := duel.docket.set_result()):
+        raise Refused(
+            f"Ruling {result.number} set this duel's result without that duellist. "
+            "A referee must overturn it before anyone else can enter."
+        )
+    flag = _flag(duel, play, origin)
+    try:
+        check_possible(duel.board, play)
+    except Refused as refusal:
+        if flag is Flag.CREDIT:
+            raise Contested(str(refusal), "target") from refusal
+        raise
+    return [events.PlayRecorded(play, origin.tap, origin.device, flag)]
+
+
+def undo(duel: Scoring, entry: int) -> list[Event]:
+    """Later plays stand. Those that then make no sense are flagged when the duel is replayed."""
+    if entry in duel.undone:
+        return []
+    _require_open(duel)
+    slots = duel.timeline() if duel.docket.rulings else []
+    if ruled := next((slot.rulings for slot in slots if slot.entry == entry), None):
+        raise Refused(f"Ruling {ruled[-1]} concerns that play, so only a referee can change it.")
+    if entry not in duel.plays:
+        raise Refused("There is no such play to undo.")
+    if duel.plays[entry].play.kind == "enter":
+        duel.require_unmentioned(entry)
+    return [events.PlayUndone(entry)]
+
+
+def set_clock(
+    duel: Scoring, turn: int | None, phase: int | None, *, back: bool = False, tap: str = ""
+) -> list[Event]:
+    """A phone that was offline must not rewind the table: only a step back, of one turn, does."""
+    _require_open(duel)
+    check_clock(turn, phase)
+    now, wanted = (duel.turn or 0, duel.phase or 0), (turn or 0, phase or 0)
+    moves = now[0] - 1 <= wanted[0] and wanted < now if back else wanted > now
+    return [events.ClockSet(turn, phase, tap)] if moves else []
+
+
+def set_switches(duel: Scoring, switches: Switches) -> list[Event]:
+    if switches == duel.switches:
+        return []
+    _require_open(duel)
+    return [events.SwitchesSet(switches)]
+
+
+def counts_shots(plays: Iterable[Play], scale: Scale) -> bool:
+    """A shot that broke a cease-fire is listed for its penalty, whether or not the rest are."""
+    pricer = Pricer(scale, lambda _: True)
+    for play in plays:
+        lines = pricer.lines_for(play, turn := play.turn or 0)
+        if play.kind in ("shot", "hit") and not any(e.until and e.points < 0 for e in lines):
+            return True
+        pricer.price(play, [], turn)
+    return False
+
+
+def restate(duel: Scoring, scale: Scale) -> list[Event]:
+    if (scale := clean_scale(scale)) == duel.scale:
+        return []
+    if duel.closed or duel.docket.voided_by():
+        raise Refused("This duel has closed, so only a referee's ruling can change its scale.")
+    return [events.ScaleRestated(scale)]
+
+
+def close(duel: Scoring, call: Call) -> list[Event]:
+    _require_open(duel)
+    if why := duel.unsettled():
+        raise Refused(why)
+    if not duel.board.entrants:
+        raise Refused("Nobody has entered. Remove the duel instead.")
+    if not {*(call.winners or ()), *call.order} <= duel.board.entrants.keys():
+        raise Refused("That duellist has not entered this duel.", "winners")
+    reason = clean_text(call.reason, "reason", required=call.is_judgement)
+    return [events.DuelClosed(duel.ending_due or Ending.REFEREE, replace(call, reason=reason))]
+
+
+def _require_open(duel: Scoring) -> None:
+    if duel.closed or duel.docket.voided_by():
+        raise Closed
+
+
+def _flag(duel: Scoring, play: Play, origin: Origin) -> Flag:
+    flag = Flag.NONE
+    for other in _unseen(duel, origin):
+        alike = (other.kind, other.duellist, other.target) == (
+            play.kind,
+            play.duellist,
+            play.target,
+        )
+        if alike and (other.turn == play.turn or None in (other.turn, play.turn)):
+            return Flag.TWIN
+        if _takes_half(play) and _takes_half(other) and victim_of(play) == victim_of(other):
+            flag = Flag.CREDIT
+    return flag
+
+
+def _unseen(duel: Scoring, origin: Origin) -> Iterator[Play]:
+    for entry, recorded in reversed(duel.recorded.items()):
+        if origin.seen is None or entry <= origin.seen:
+            return
+        if recorded.device != origin.device and entry in duel.plays:
+            yield recorded.play
+
+
+def _takes_half(play: Play) -> bool:
+    return play.kind in COMMON and bool(COMMON[play.kind].halves)

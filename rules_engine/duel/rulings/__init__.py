@@ -1,0 +1,1 @@
+"""Rulings: their kinds, and which of them are in force."""

@@ -1,0 +1,250 @@
+"""The events of a duel that is scored play by play, and the state that they fold into.
+
+An entry is known by its version in the duel's stream.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
+
+from msgspec.structs import replace
+
+from rules_engine.core.errors import Refused
+from rules_engine.core.event import Event, UnknownEvent, Value
+from rules_engine.core.figures import plain
+from rules_engine.duel.play import Play, tick_of
+from rules_engine.duel.rulings import kinds
+from rules_engine.duel.rulings.docket import Docket
+from rules_engine.duel.scales.scale import Scale
+from rules_engine.duel.scenarios.scenario import Outlook
+from rules_engine.duel.scoring.placing import Call, Ending, Placing, ending_due, placings
+from rules_engine.duel.scoring.scoreboard import Board
+from rules_engine.duel.scoring.story import GROUNDS, Flag, Told, tell
+from rules_engine.duel.scoring.timeline import Slot, timeline
+from rules_engine.duel.sheets import SheetLine, Status
+
+
+class Switches(Value, frozen=True):
+    counts_shots: bool = False
+    in_teams: bool = False
+
+
+class ScoringBegan(Event, frozen=True):
+    TYPE = "duel.scoring_began"
+    scale: Scale
+    switches: Switches
+
+
+class ScaleRestated(Event, frozen=True):
+    TYPE = "duel.scale_restated"
+    scale: Scale
+
+
+class SwitchesSet(Event, frozen=True):
+    TYPE = "duel.switches_set"
+    switches: Switches
+
+
+class ClockSet(Event, frozen=True):
+    TYPE = "duel.clock_set"
+    turn: int | None = None
+    phase: int | None = None
+    tap: str = ""
+
+
+class PlayRecorded(Event, frozen=True):
+    """`tap` and `device` are a console's own random names for the play and for itself."""
+
+    TYPE = "duel.play_recorded"
+    play: Play
+    tap: str = ""
+    device: str = ""
+    flag: Flag = Flag.NONE
+
+
+class PlayUndone(Event, frozen=True):
+    TYPE = "duel.play_undone"
+    entry: int
+
+
+class DuelClosed(Event, frozen=True):
+    TYPE = "duel.closed"
+    ending: Ending
+    call: Call
+
+
+EVENTS: tuple[type[Event], ...] = (
+    ScoringBegan,
+    ScaleRestated,
+    SwitchesSet,
+    ClockSet,
+    PlayRecorded,
+    PlayUndone,
+    DuelClosed,
+)
+
+
+@dataclass
+class Scoring:
+    scale: Scale
+    switches: Switches
+    docket: Docket = field(default_factory=Docket)
+    # Plays in order of arrival, less those undone. `plays` is that with rulings applied.
+    recorded: dict[int, PlayRecorded] = field(default_factory=dict)
+    plays: dict[int, PlayRecorded] = field(default_factory=dict)
+    undone: set[int] = field(default_factory=set)
+    taps: dict[str, int] = field(default_factory=dict)
+    turn: int | None = None
+    phase: int | None = None
+    closed: DuelClosed | None = None
+    # Those who were first when a referee's call closed it.
+    called_first: frozenset[str] = frozenset()
+    # At full depth: the plays that no longer follow from the actions before them, and why.
+    doubted: Callable[[], Mapping[int, str]] = dict
+    # And why it cannot close yet, if it cannot.
+    unsettled: Callable[[], str] = str
+    _board: Board | None = None
+    _told: list[Told] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        # The scale as last given quietly, and at which entry.
+        self._stated = (0, self.scale)
+
+    @property
+    def board(self) -> Board:
+        if self._board is None:
+            self._board, self._told = self._replay(self.scale)
+        return self._board
+
+    @property
+    def told(self) -> list[Told]:
+        """Each play that stands, with what it did."""
+        return self._told if self.board else []
+
+    def timeline(self, docket: Docket | None = None) -> list[Slot]:
+        """Every play in its place, the void ones too, under its own rulings or those given."""
+        recorded = {at: (one.play, one.flag) for at, one in self.recorded.items()}
+        return timeline(recorded, docket or self.docket)
+
+    def require_unmentioned(self, entry: int) -> None:
+        """An `enter` can be taken back only while nothing else speaks of its duellist."""
+        named = {who for at, r in self.plays.items() if at != entry for who in r.play.parties}
+        named.update(who for r in self.docket.rulings.values() for who in kinds.parties(r))
+        if self.plays[entry].play.duellist in named:
+            raise Refused("This duellist is in other plays or a ruling, and so must stay entered.")
+
+    @property
+    def ending_due(self) -> Ending | None:
+        return ending_due(self.board, (self.turn or 0, self.phase or 0), self.switches.in_teams)
+
+    def outlook(self) -> Outlook:
+        return self.board.scenario.track(self.board, tick_of(self.turn, self.phase))
+
+    def placings(self, scale: Scale | None = None, call: Call | None = None) -> list[Placing]:
+        """As they stand, or as they would under another scale or if the duel were called now."""
+        board = self.board if scale is None else self._replay(scale)[0]
+        call = self.closed.call if self.closed else call
+        return placings(board, self.switches.in_teams, call, self.docket.disqualified())
+
+    def sheet(self, call: Call | None = None) -> tuple[SheetLine, ...]:
+        """The same result sheet that a club would have typed. Provisional until the close."""
+        counted, scored = self.switches.counts_shots, self.keeps_score
+        return tuple(
+            SheetLine(
+                duellist=entrant.duellist,
+                place=place,
+                status=Status.DQ if entrant.removed else Status.FOUGHT,
+                points=Decimal(plain(score)) if scored else None,
+                team=entrant.team,
+                shots=entrant.shots if counted else None,
+                hits=entrant.hits if counted else None,
+                kills=entrant.kills,
+                combatants_killed=entrant.combatants_killed,
+                died=entrant.dead,
+            )
+            for entrant, place, score, _ in self.placings(call=call)
+        )
+
+    @property
+    def keeps_score(self) -> bool:
+        """On a scale with no values a duel has places alone, and not a score of nothing."""
+        awarded = any(entrant.score for entrant in self.board.entrants.values())
+        return bool(self.scale.lines or self.scale.places or awarded)
+
+    def evolve(self, entry: int, event: Event) -> None:
+        match event:
+            case PlayRecorded():
+                self.add(entry, event)
+            case PlayUndone():
+                self.recorded.pop(event.entry, None)
+                self.plays.pop(event.entry, None)
+                self.undone.add(event.entry)
+                self._board = None
+            case ClockSet():
+                self.turn, self.phase = event.turn, event.phase
+                self.taps[event.tap] = entry
+            case ScaleRestated():
+                self.scale, self._stated, self._board = event.scale, (entry, event.scale), None
+            case SwitchesSet():
+                self.switches = event.switches
+            case DuelClosed():
+                self.closed = event
+                self.called_first = self._leaders() if event.call.is_judgement else frozenset()
+            case kinds.Reopened():
+                self.closed = None
+            case kinds.Ruling():
+                self._apply_rulings()
+            case _:
+                raise UnknownEvent(event.TYPE)
+
+    def add(self, entry: int, recorded: PlayRecorded) -> None:
+        play = recorded.play
+        self.plays[entry] = self.recorded[entry] = recorded
+        if recorded.tap:
+            self.taps[recorded.tap] = entry
+        # A late play does not turn the clock back.
+        turn, now = play.turn, self.turn or 0
+        if turn and (turn > now or (turn == now and (play.phase or 0) > (self.phase or 0))):
+            self.turn, self.phase = play.turn, play.phase
+        if self._board is not None:
+            self._told.append(tell(self._board, entry, play, recorded.tap, recorded.flag))
+
+    def _leaders(self) -> frozenset[str]:
+        barred = self.docket.disqualified()
+        places = {
+            entrant.duellist: place
+            for entrant, place, *_ in self.placings()
+            if not (entrant.removed or entrant.duellist in barred)
+        }
+        return frozenset(who for who, place in places.items() if place == min(places.values()))
+
+    def _apply_rulings(self) -> None:
+        self.plays, self._board = {}, None
+        for slot in self.timeline():
+            if not slot.void:
+                source = self.recorded.get(slot.entry) or PlayRecorded(slot.play)
+                self.plays[slot.entry] = replace(source, play=slot.play, flag=slot.flag)
+        ruled = self.docket.in_force(kinds.Rescored)
+        scales = [self._stated, *((self.docket.entries[r.number], r.scale) for r in ruled)]
+        self.scale = max(scales, key=lambda stated: stated[0])[1]
+
+    def _replay(self, scale: Scale) -> tuple[Board, list[Told]]:
+        board = Board(scale)
+        told = [tell(board, at, r.play, r.tap, r.flag) for at, r in self.plays.items()]
+        doubts = self.doubted()
+        for n, one in enumerate(told if doubts else ()):
+            if (
+                one.entry in doubts
+                and not one.doubt
+                and self.plays[one.entry].flag is not Flag.EXCUSED
+            ):
+                told[n] = one._replace(doubt=doubts[one.entry])
+        if barred := self.docket.disqualified():
+            dealt_with = [n for n, one in enumerate(told) if one.doubt == GROUNDS]
+            for n in (n for n in dealt_with if told[n].play.duellist in barred):
+                told[n] = told[n]._replace(doubt="")
+        for ruling in self.docket.in_force(kinds.PointsAdjusted):
+            if ruling.duellist in board.entrants:
+                board.entrants[ruling.duellist].score += Fraction(ruling.points)
+        return board, told

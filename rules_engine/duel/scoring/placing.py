@@ -1,0 +1,163 @@
+"""Places, and when a duel is over."""
+
+import math
+from collections.abc import Callable, Container, Sequence
+from enum import StrEnum
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from rules_engine.core import limits
+from rules_engine.core.event import Value
+from rules_engine.core.text import name_key
+from rules_engine.duel.play import PHASES
+from rules_engine.duel.scales.scale import Order, Tiebreak, Winner
+from rules_engine.duel.scoring.scoreboard import Board, Entrant
+
+
+class Ending(StrEnum):
+    LAST_RUNNING = "last_running"
+    TARGET_SCORE = "target_score"
+    TURN_LIMIT = "turn_limit"
+    REFEREE = "referee"
+    DECIDED = "decided"
+
+
+class Call(Value, frozen=True):
+    """The referee's say in a result. `winners` is None to go by the scale, and empty for nobody."""
+
+    winners: tuple[str, ...] | None = None
+    # Those who are still tied are placed in this order.
+    order: tuple[str, ...] = ()
+    reason: str = ""
+
+    @property
+    def is_judgement(self) -> bool:
+        return self.winners is not None or bool(self.order)
+
+
+class Placing(NamedTuple):
+    entrant: Entrant
+    place: int
+    score: Fraction
+    place_points: Fraction
+
+
+# One duellist, or a team that is placed together.
+Side = list[Entrant]
+
+
+def ending_due(board: Board, clock: tuple[int, int], in_teams: bool) -> Ending | None:
+    """An ending is offered, never imposed: a late tap or a dying shot may still be coming."""
+    scale, sides = board.scale, _sides(board, in_teams)
+    if board.scenario.ended(board):
+        return Ending.DECIDED
+    if scale.target_score is not None and any(
+        sum(entrant.score for entrant in side) >= Fraction(scale.target_score) for side in sides
+    ):
+        return Ending.TARGET_SCORE
+    if len(sides) > 1 and sum(any(entrant.running for entrant in side) for side in sides) <= 1:
+        return Ending.LAST_RUNNING
+    if scale.turn_limit and clock >= (scale.turn_limit, PHASES):
+        return Ending.TURN_LIMIT
+    return None
+
+
+def placings(
+    board: Board, in_teams: bool, call: Call | None, barred: Container[str] = ()
+) -> list[Placing]:
+    """Best first. With no `call` the duel is still on, and place points are not yet given."""
+    sides = _sides(board, in_teams)
+    bonus = _place_points(board, sides) if call else {}
+    decided = call or Call()
+    # A stored score has six decimals, so the last places of a split kill must not decide a duel.
+    scores = {
+        who: round(entrant.score + bonus.get(who, 0), limits.POINTS_DECIMALS)
+        for who, entrant in board.entrants.items()
+    }
+    out = {who for who, one in board.entrants.items() if one.removed or who in barred}
+    named = _by_the_scale(board, scores, out) if decided.winners is None else decided.winners
+    if named == () and not call:
+        named = None
+
+    def merit(side: Side) -> tuple[Any, ...]:
+        score = sum(scores[entrant.duellist] for entrant in side)
+        if any(entrant.duellist in (named or ()) for entrant in side):
+            return (1,)
+        # Where a scale can have no winner, nobody may move up into first place afterwards.
+        last = board.scale.winner is not Winner.FIRST and all(e.duellist in out for e in side)
+        by_order: dict[Order, tuple[Any, ...]] = {
+            Order.SCORE: (score,),
+            Order.SURVIVAL: (_survival(side), score),
+            Order.SURVIVORS_THEN_SCORE: (any(e.out_at is None for e in side), score),
+        }
+        breaks = (_TIEBREAKS[tiebreak](side) for tiebreak in board.scale.tiebreaks)
+        return (-last, *by_order[board.scale.order], *breaks, _preference(side, decided.order))
+
+    first = 2 if named == () else 1
+    return [
+        Placing(entrant, place, scores[entrant.duellist], bonus.get(entrant.duellist, Fraction(0)))
+        for place, level in _ranked(sides, merit, first)
+        for entrant in level
+    ]
+
+
+def _by_the_scale(
+    board: Board, scores: dict[str, Fraction], out: Container[str]
+) -> tuple[str, ...] | None:
+    """The winners, or `None` for whoever comes first in the scale's order."""
+    rule, left = board.scale.winner, [e for e in board.entrants.values() if e.duellist not in out]
+    if winner := next((who for who in board.winners if who not in out), None):
+        return (winner,)
+    alive = [entrant for entrant in left if not entrant.gone_at]
+    if rule is Winner.LAST_DRIVER and left and len(alive) <= 1:
+        return (max(left, key=lambda entrant: entrant.gone_at or math.inf).duellist,)
+    scored = any(scores[entrant.duellist] > 0 for entrant in left)
+    return None if rule is Winner.FIRST or (scored and rule is not Winner.NOBODY) else ()
+
+
+def _sides(board: Board, in_teams: bool) -> list[Side]:
+    sides: dict[tuple[str, str], Side] = {}
+    for who, entrant in board.entrants.items():
+        key = (name_key(entrant.team), "") if in_teams and entrant.team else ("", who)
+        sides.setdefault(key, []).append(entrant)
+    return list(sides.values())
+
+
+def _ranked(
+    sides: Sequence[Side], merit: Callable[[Side], Any], place: int = 1
+) -> list[tuple[int, list[Entrant]]]:
+    levels: dict[Any, list[Entrant]] = {}
+    for side in sides:
+        levels.setdefault(merit(side), []).extend(side)
+    ranked = []
+    for key in sorted(levels, reverse=True):
+        ranked.append((place, levels[key]))
+        place += len(levels[key])
+    return ranked
+
+
+def _place_points(board: Board, sides: Sequence[Side]) -> dict[str, Fraction]:
+    points = board.scale.places
+    return {
+        entrant.duellist: Fraction(sum(points[place - 1 : place - 1 + len(level)])) / len(level)
+        for place, level in _ranked(sides, _survival)
+        for entrant in level
+    }
+
+
+def _survival(side: Side) -> tuple[int, int]:
+    """Finishers in order, then those still running, then the rest from the last one out."""
+    return max(
+        (2, -e.finished_at) if e.finished_at else (int(e.running), e.out_at or 0) for e in side
+    )
+
+
+def _preference(side: Side, order: Sequence[str]) -> int:
+    return -min(order.index(e.duellist) if e.duellist in order else len(order) for e in side)
+
+
+_TIEBREAKS: dict[Tiebreak, Callable[[Side], Any]] = {
+    Tiebreak.EARLIEST_KILL: lambda side: -min(e.first_kill_at or math.inf for e in side),
+    Tiebreak.LAST_OUT: _survival,
+    Tiebreak.MOST_KILLS: lambda side: sum(entrant.kills for entrant in side),
+}

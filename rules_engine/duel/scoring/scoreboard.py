@@ -1,0 +1,217 @@
+"""The state of a duel, folded from its plays. The fold never refuses one."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import NamedTuple
+
+from rules_engine.duel.play import (
+    COMMON,
+    FIREPOWER,
+    KILL,
+    LEFT_ON_EXIT,
+    MISHAPS,
+    MOBILITY,
+    Play,
+    victim_of,
+)
+from rules_engine.duel.scales.pricing import Credit, Fact, Pricer
+from rules_engine.duel.scales.scale import Removal, Scale
+from rules_engine.duel.scenarios.registry import scenario_of
+from rules_engine.duel.staging import Feature
+
+_PEOPLE_KILLED = ("driver_kill", "crew_kill", "pedestrian_kill")
+
+
+@dataclass
+class Entrant:
+    duellist: str
+    team: str = ""
+    halves: set[str] = field(default_factory=lambda: {MOBILITY, FIREPOWER})
+    dead: bool = False
+    surrendered: bool = False
+    exited: bool = False
+    # Each counts the plays up to when it happened.
+    out_at: int | None = None
+    finished_at: int | None = None
+    first_kill_at: int | None = None
+    gone_at: int | None = None
+    # By a play of their own: from this duel, or from its championship too.
+    removed: bool = False
+    expelled: bool = False
+    score: Fraction = Fraction(0)
+    shots: int = 0
+    hits: int = 0
+    kills: int = 0
+    combatants_killed: int = 0
+    # Who stopped this vehicle, until someone is credited with killing it.
+    immobilised_by: str = ""
+
+    @property
+    def running(self) -> bool:
+        return self.out_at is None and self.finished_at is None
+
+
+class Outcome(NamedTuple):
+    """What one play did. `tallies` names each duellist's figures that it moved."""
+
+    credits: list[Credit]
+    tallies: list[tuple[str, str]]
+    completes_kill: bool = False
+    removal: Removal = Removal.NONE
+    prestige: int = 0
+    immobilises: bool = False
+
+    def moves(self, duellist: str, figure: str) -> bool:
+        if figure == "score":
+            return any(credit.duellist == duellist for credit in self.credits)
+        return (duellist, figure) in self.tallies
+
+
+class Board:
+    def __init__(self, scale: Scale) -> None:
+        self.scale = scale
+        self.plays = scale.plays()
+        self.needs_turn = scale.needs_turn
+        self.entrants: dict[str, Entrant] = {}
+        self.pricer = Pricer(scale, lambda who: scale.scores_when_out or self.entrants[who].running)
+        self.scenario = scenario_of(scale.staging)
+        # The scale's own plays, by kind.
+        self.made: dict[str, list[Play]] = {}
+        self.winners: list[str] = []
+        self._turn = self._step = 0
+
+    @property
+    def winner(self) -> str:
+        """The first to have made a play that wins."""
+        return self.winners[0] if self.winners else ""
+
+    def count(self, kind: str, duellist: str = "", thing: str = "") -> int:
+        """How often one of the scale's own plays was made: in all, by someone, or on a thing."""
+        return sum(
+            int(play.amount)
+            for play in self.made.get(kind, ())
+            if duellist in ("", play.duellist) and thing in ("", play.thing)
+        )
+
+    def things(self) -> list[Feature]:
+        return self.scenario.features(len(self.entrants))
+
+    def apply(self, play: Play) -> Outcome:
+        self._step += 1
+        if play.turn is not None:
+            self._turn = play.turn
+        for duellist in play.parties:
+            if duellist not in self.entrants:
+                self.entrants[duellist] = Entrant(duellist, play.team)
+        outcome = Outcome([], [])
+        if play.kind == "award":
+            share = Fraction(play.amount) / len(_scorers(play))
+            outcome.credits.extend(Credit(duellist, share) for duellist in _scorers(play))
+        else:
+            facts = self._facts(play)
+            # Priced first: a play is worth what it was worth to those who were still in.
+            outcome.credits.extend(self.pricer.price(play, facts, self._turn))
+            outcome = self._record(play, self._decide(play, outcome))
+        for duellist, points in outcome.credits:
+            self.entrants[duellist].score += points
+        return outcome
+
+    def halves_taken(self, play: Play) -> list[str]:
+        wanted = COMMON[play.kind].halves if play.kind in COMMON else ()
+        return [half for half in wanted if half in self.entrants[victim_of(play)].halves]
+
+    def _facts(self, play: Play) -> list[Fact]:
+        scorers, victim = _scorers(play), victim_of(play)
+        if play.kind == "surrender" and self.pricer.has_line("surrender"):
+            return [Fact("surrender", scorers, victim)]
+        if play.kind in ("driver_kill", "died") and self.entrants[victim].dead:
+            return []
+        if play.kind == "died":
+            return [Fact("died", (victim,), victim), Fact("driver_kill", (), victim)]
+        if play.kind == "exit":
+            left = sorted(self.entrants[play.duellist].halves)
+            return [Fact(name, scorers) for name in ("exit", *map(LEFT_ON_EXIT.__getitem__, left))]
+        if play.kind not in COMMON or not COMMON[play.kind].halves:
+            return [Fact(play.kind, scorers, victim)]
+        taken = self.halves_taken(play)
+        facts = [Fact(half, scorers, victim) for half in taken]
+        if taken and len(taken) == len(self.entrants[victim].halves):
+            facts.append(Fact(KILL, scorers, victim))
+        if taken and play.kind in MISHAPS:
+            facts.append(Fact(play.kind, (victim,), victim))
+        return facts
+
+    def _decide(self, play: Play, outcome: Outcome) -> Outcome:
+        """What a line does besides giving points."""
+        actor = self.entrants[play.duellist]
+        if play.kind not in COMMON:
+            self.made.setdefault(play.kind, []).append(play)
+        for line in self.pricer.lines_for(play, self._turn):
+            if line.wins and not actor.removed:
+                self.winners.append(actor.duellist)
+            if (line.removes or line.prestige) and not play.pardoned:
+                prestige = outcome.prestige + line.prestige * int(play.amount)
+                outcome = outcome._replace(
+                    removal=line.removes or outcome.removal, prestige=prestige
+                )
+                actor.expelled |= line.removes is Removal.CHAMPIONSHIP
+                actor.removed |= actor.expelled or line.removes is Removal.DUEL
+        return outcome
+
+    def _record(self, play: Play, outcome: Outcome) -> Outcome:
+        actor = self.entrants[play.duellist]
+        if play.kind in ("shot", "hit"):
+            for tally in ("shots", "hits") if play.kind == "hit" else ("shots",):
+                _add(outcome, actor, tally, int(play.amount))
+            return outcome
+        victim = self.entrants.get(victim_of(play), actor)
+        if play.kind in _PEOPLE_KILLED and not (play.kind == "driver_kill" and victim.dead):
+            _add(outcome, actor, "combatants_killed", int(play.amount))
+        if play.kind in ("driver_kill", "died") and not victim.dead:
+            victim.dead = True
+            outcome.tallies.append((victim.duellist, "died"))
+        if taken := self.halves_taken(play):
+            victim.halves.difference_update(taken)
+            outcome = outcome._replace(
+                completes_kill=not victim.halves, immobilises=MOBILITY in taken
+            )
+            if killers := _scorers(play):
+                # Points can be split, but a kill is whole: it goes to the first named.
+                self._credit(self.entrants[killers[0]], victim, outcome)
+        actor.surrendered |= play.kind == "surrender"
+        actor.exited |= play.kind == "exit"
+        if not (actor.dead or actor.finished_at) and self.pricer.finishes(play.kind):
+            actor.finished_at = self._step
+        self._note_leaving(actor, victim)
+        return outcome
+
+    def _credit(self, killer: Entrant, victim: Entrant, outcome: Outcome) -> None:
+        if outcome.completes_kill:
+            _add(outcome, killer, "kills", 1)
+            killer.first_kill_at = killer.first_kill_at or self._step
+            victim.immobilised_by = ""
+        elif outcome.immobilises and killer is not victim:
+            victim.immobilised_by = killer.duellist
+
+    def _note_leaving(self, *entrants: Entrant) -> None:
+        for entrant in entrants:
+            if entrant.running and self._is_out(entrant):
+                entrant.out_at = self._step
+            if entrant.dead or entrant.exited:
+                entrant.gone_at = entrant.gone_at or self._step
+
+    def _is_out(self, entrant: Entrant) -> bool:
+        stranded = self.scale.out_when_immobile and MOBILITY not in entrant.halves
+        gone = entrant.dead or entrant.exited or entrant.removed
+        return gone or stranded or not entrant.halves
+
+
+def _scorers(play: Play) -> tuple[str, ...]:
+    if play.kind == "surrender" and play.target:
+        return (play.target, *play.shared_with)
+    return () if play.kind in MISHAPS else (play.duellist, *play.shared_with)
+
+
+def _add(outcome: Outcome, entrant: Entrant, tally: str, count: int) -> None:
+    setattr(entrant, tally, getattr(entrant, tally) + count)
+    outcome.tallies.append((entrant.duellist, tally))

@@ -1,0 +1,114 @@
+"""A duel's plays in plain sentences, each with what it did."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import NamedTuple
+
+from rules_engine.core.errors import Refused
+from rules_engine.duel.play import FIREPOWER, MOBILITY, Play, spelt_out
+from rules_engine.duel.scales.scale import Removal
+from rules_engine.duel.scoring.checks import check_possible
+from rules_engine.duel.scoring.placing import Ending
+from rules_engine.duel.scoring.scoreboard import Board, Entrant, Outcome
+
+
+class Flag(StrEnum):
+    """Why a play that was entered unaware of another scorer's needs a look."""
+
+    NONE = ""
+    TWIN = "twin"
+    CREDIT = "credit"
+    # A ruling lets it stand, though it makes no sense.
+    EXCUSED = "excused"
+
+
+ENDINGS = {
+    Ending.LAST_RUNNING: "the last one running",
+    Ending.TARGET_SCORE: "the target score",
+    Ending.TURN_LIMIT: "the turn limit",
+    Ending.DECIDED: "the deciding play",
+    # Any scorer can end a duel so. Only a referee can go on to name its winner.
+    Ending.REFEREE: "a call at the table",
+}
+SENSELESS = "This no longer makes sense."
+GROUNDS = "This is grounds for disqualification. Disqualify the duellist, or let it stand."
+_FLAGS = {
+    Flag.TWIN: "Another scorer entered the same play. Is it here twice?",
+    Flag.CREDIT: "It arrived after another scorer's play on this vehicle. Check who has the kill.",
+}
+# With no target, then with one.
+_SENTENCES = {
+    "enter": ("{who} enters",),
+    "shot": ("{who} fires and misses", "{who} fires at {target} and misses"),
+    "hit": ("{who} hits", "{who} hits {target}"),
+    "ram": ("{who} rams", "{who} rams {target}"),
+    "kill": ("{who} destroys {target}'s vehicle",),
+    MOBILITY: ("{who} stops {target}'s vehicle",),
+    FIREPOWER: ("{who} silences {target}'s guns",),
+    "driver_kill": ("{who} kills {target}",),
+    "crew_kill": ("{who} kills a crew member", "{who} kills one of {target}'s crew"),
+    "pedestrian_kill": ("{who} kills a pedestrian", "{who} kills a pedestrian of {target}'s"),
+    "wrecked": ("{who} is wrecked",),
+    "mobility_lost": ("{who} can no longer move",),
+    "firepower_lost": ("{who} can no longer fire",),
+    "died": ("{who} dies",),
+    "surrender": ("{who} surrenders", "{who} surrenders to {target}"),
+    "exit": ("{who} leaves the arena",),
+    "award": ("The referee adjusts {who}'s score",),
+}
+
+
+class Told(NamedTuple):
+    entry: int
+    play: Play
+    tap: str
+    outcome: Outcome
+    doubt: str
+
+
+def tell(board: Board, entry: int, play: Play, tap: str, flag: Flag) -> Told:
+    """Apply a play. One that a later change has made impossible stands, in doubt."""
+    doubt = _FLAGS.get(flag, "")
+    try:
+        check_possible(board, play)
+    except Refused as refusal:
+        doubt = "" if flag is Flag.EXCUSED else f"{SENSELESS} {refusal}"
+    outcome = board.apply(play)
+    return Told(entry, play, tap, outcome, doubt or GROUNDS * (outcome.removal is Removal.REFEREE))
+
+
+def sentence(board: Board, play: Play, names: Mapping[str, str], kill: bool = False) -> str:
+    known = board.plays.get(play.kind)
+    label = known.label if known else spelt_out(play.kind)
+    forms = _SENTENCES.get(play.kind, ("{who}: {label}", "{who}: {label}, on {target}"))
+    text = forms[-1 if play.target else 0].format(
+        who=names[play.duellist], target=names.get(play.target), label=label
+    )
+    if play.thing:
+        text += "".join(f" ({one.name})" for one in board.things() if one.id == play.thing)
+    if play.team:
+        text += f" for {play.team}"
+    if play.method:
+        text += " on foot" if play.method == "on_foot" else f" by {spelt_out(play.method)}"
+    if play.amount != 1 and play.kind != "award":
+        text += f", {play.amount:.0f} times"
+    if kill and play.kind in (MOBILITY, FIREPOWER):
+        text += ", which completes the kill"
+    if play.shared_with:
+        text += f", sharing the credit with {' and '.join(names[who] for who in play.shared_with)}"
+    return f"{text}: {play.note}" if play.note else f"{text}."
+
+
+def condition(entrant: Entrant) -> str:
+    states = {
+        "Expelled": entrant.expelled,
+        "Disqualified": entrant.removed,
+        "Dead": entrant.dead,
+        "Finished": entrant.finished_at,
+        "Surrendered": entrant.surrendered,
+        "Exited": entrant.exited,
+        "Destroyed": not entrant.halves,
+        "Cannot move": MOBILITY not in entrant.halves,
+        "Cannot fire": FIREPOWER not in entrant.halves,
+    }
+    return next((state for state, holds in states.items() if holds), "Running")

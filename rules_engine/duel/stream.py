@@ -1,0 +1,242 @@
+"""A duel's stream: what it is, its sheet or its plays, and the rulings on it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from enum import StrEnum
+
+from msgspec.structs import replace
+
+from rules_engine.core.dates import check_year
+from rules_engine.core.divisions import division_label
+from rules_engine.core.errors import Invalid, Refused
+from rules_engine.core.event import Event, UnknownEvent, Value
+from rules_engine.core.rounds import round_key, round_label
+from rules_engine.core.text import clean_name, name_key
+from rules_engine.duel.arena import events as records
+from rules_engine.duel.arena.fight import Fight
+from rules_engine.duel.arena.state import Arena
+from rules_engine.duel.rulings import kinds
+from rules_engine.duel.rulings.corrections import require_rulings_hold
+from rules_engine.duel.rulings.docket import Docket
+from rules_engine.duel.scales.scale import Scale, clean_scale
+from rules_engine.duel.scoring import events as scoring
+from rules_engine.duel.sheets import SheetLine, sheet_problems, tidied
+from rules_engine.duel.variants.rules import rules_of
+from rules_engine.duel.variants.ruleset import CLASSIC, Ruleset, RulesetChosen, clean_ruleset
+
+
+class Kind(StrEnum):
+    """Only an arena fight is a Duel in the Handbook."""
+
+    ARENA = "arena"
+    HIGHWAY = "highway"
+    FOOT = "foot"
+    SPONTANEOUS = "spontaneous"
+
+
+class Heading(Value, frozen=True):
+    """The top of a duel's sheet."""
+
+    name: str
+    round: str = ""
+    played_on: date | None = None
+    kind: Kind = Kind.ARENA
+    # Empty leaves these to the championship's programme.
+    division: str = ""
+    arena: str = ""
+
+
+class DuelOpened(Event, frozen=True):
+    TYPE = "duel.opened"
+    club: str
+    slug: str
+    heading: Heading
+    championship: str | None = None
+
+
+class HeadingCorrected(Event, frozen=True):
+    TYPE = "duel.heading_corrected"
+    heading: Heading
+    by_import: bool = False
+    # The version that was downloaded, if the import was of an edited download.
+    downloaded: int | None = None
+
+
+class SheetRecorded(Event, frozen=True):
+    TYPE = "duel.sheet_recorded"
+    lines: tuple[SheetLine, ...]
+
+
+class SheetCorrected(Event, frozen=True):
+    TYPE = "duel.sheet_corrected"
+    lines: tuple[SheetLine, ...]
+    by_import: bool = False
+    # The version that was downloaded, if the import was of an edited download.
+    downloaded: int | None = None
+
+
+class DuelRemoved(Event, frozen=True):
+    TYPE = "duel.removed"
+
+
+EVENTS: tuple[type[Event], ...] = (
+    *(DuelOpened, HeadingCorrected, SheetRecorded, SheetCorrected, DuelRemoved),
+    *(*scoring.EVENTS, *records.EVENTS, *kinds.ON_DUELS),
+    RulesetChosen,
+)
+
+
+@dataclass
+class DuelState:
+    club: str = ""
+    championship: str | None = None
+    slug: str = ""
+    heading: Heading = field(default_factory=lambda: Heading(""))
+    former_headings: list[Heading] = field(default_factory=list)
+    written: tuple[SheetLine, ...] = ()
+    played: scoring.Scoring | None = None
+    ruleset: Ruleset = CLASSIC
+    # Set once a vehicle is fielded.
+    fight: Fight | None = None
+    removed: bool = False
+    docket: Docket = field(default_factory=Docket)
+    entries: int = 0
+
+    @property
+    def lines(self) -> tuple[SheetLine, ...]:
+        """The result sheet, whether it was written down or comes from the plays."""
+        if not self.played:
+            return self.written
+        return self.played.sheet() if self.played.closed else ()
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.played and not self.played.closed and not self.docket.voided_by())
+
+    @property
+    def entrants(self) -> list[str]:
+        return [*self.played.board.entrants] if self.played else [e.duellist for e in self.written]
+
+    def new_fight(self, played: scoring.Scoring) -> Fight:
+        return Fight(played, Arena(rules=rules_of(self.ruleset)))
+
+
+def evolve(duel: DuelState, event: Event) -> None:
+    duel.entries += 1
+    match event:
+        case DuelOpened():
+            duel.club, duel.championship = event.club, event.championship
+            duel.slug, duel.heading = event.slug, event.heading
+        case HeadingCorrected():
+            duel.former_headings.append(duel.heading)
+            duel.heading = event.heading
+        case SheetRecorded() | SheetCorrected():
+            duel.written = event.lines
+        case RulesetChosen():
+            duel.ruleset = event.ruleset
+        case DuelRemoved():
+            duel.removed = True
+        case kinds.Ruling():
+            duel.docket.file(event, duel.entries)
+            if duel.played:
+                _evolve_played(duel, duel.played, event)
+        case scoring.ScoringBegan():
+            duel.played = scoring.Scoring(event.scale, event.switches, duel.docket)
+        case _ if duel.played:
+            _evolve_played(duel, duel.played, event)
+        case _:
+            raise UnknownEvent(event.TYPE)
+
+
+def _evolve_played(duel: DuelState, played: scoring.Scoring, event: Event) -> None:
+    if isinstance(event, records.EVENTS):
+        if not duel.fight:
+            duel.fight = duel.new_fight(played)
+            played.doubted, played.unsettled = duel.fight.doubted_plays, duel.fight.unsettled
+        duel.fight.evolve(duel.entries, event)
+        return
+    played.evolve(duel.entries, event)
+    if duel.fight and isinstance(event, scoring.PlayUndone | kinds.Ruling):
+        duel.fight.revise(duel.entries)
+
+
+def identity(heading: Heading) -> str:
+    """Within a championship a duel is known by its round and name, and then by its date."""
+    return f"{round_key(heading.round)}\n{name_key(heading.name)}"
+
+
+def on_other_days(one: Heading, other: Heading) -> bool:
+    """A date tells two duels of one name apart only if both have one."""
+    return bool(one.played_on and other.played_on and one.played_on != other.played_on)
+
+
+def record(
+    *, club: str, championship: str | None, slug: str, heading: Heading, lines: Sequence[SheetLine]
+) -> list[Event]:
+    opened = DuelOpened(club, slug, clean_heading(heading), championship)
+    return [opened, SheetRecorded(_clean_lines(lines))]
+
+
+def begin(
+    *,
+    club: str,
+    championship: str | None,
+    slug: str,
+    heading: Heading,
+    scale: Scale,
+    switches: scoring.Switches,
+    ruleset: Ruleset = CLASSIC,
+) -> list[Event]:
+    opened = DuelOpened(club, slug, clean_heading(heading), championship)
+    ruleset = clean_ruleset(ruleset)
+    chosen = [RulesetChosen(ruleset)] * (ruleset != CLASSIC)
+    return [opened, scoring.ScoringBegan(clean_scale(scale), switches), *chosen]
+
+
+def correct_heading(duel: DuelState, heading: Heading) -> list[Event]:
+    heading = clean_heading(heading)
+    if duel.played and duel.played.closed and heading.kind is not duel.heading.kind:
+        raise Refused("This duel has closed, and its kind counts in careers. Reopen it.", "kind")
+    return [] if heading == duel.heading else [HeadingCorrected(heading)]
+
+
+def correct(duel: DuelState, heading: Heading, lines: Sequence[SheetLine]) -> list[Event]:
+    """The quiet corrections that make a duel read as given. None if it already does."""
+    events, sheet = correct_heading(duel, heading), _clean_lines(lines)
+    if set(sheet) == set(duel.lines):
+        return events
+    if duel.played:
+        raise Refused(
+            "This duel was scored play by play, so its sheet cannot be rewritten. "
+            "A referee can rule on its plays.",
+            "duel",
+        )
+    require_rulings_hold(duel.docket, duel.lines, sheet)
+    return [*events, SheetCorrected(sheet)]
+
+
+def remove(duel: DuelState) -> list[Event]:
+    if duel.docket.rulings:
+        raise Refused("This duel has been ruled on, so it stays in the public record.")
+    if duel.played and duel.played.closed:
+        raise Refused("This duel was played to its close, so only a referee's ruling can void it.")
+    return [DuelRemoved()]
+
+
+def clean_heading(heading: Heading) -> Heading:
+    check_year(heading.played_on, "date")
+    label = round_label(clean_name(heading.round, "round", required=False))
+    return replace(
+        heading,
+        name=clean_name(heading.name, "duel"),
+        round=label,
+        division=division_label(clean_name(heading.division, "division", required=False)),
+        arena=clean_name(heading.arena, "arena", required=False),
+    )
+
+
+def _clean_lines(lines: Sequence[SheetLine]) -> tuple[SheetLine, ...]:
+    if problems := list(sheet_problems(lines)):
+        raise Invalid(problems)
+    return tuple(map(tidied, lines))

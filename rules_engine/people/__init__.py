@@ -1,0 +1,1 @@
+"""Clubs, duellists and their skills, sponsors and contracts."""

@@ -1,1 +1,0 @@
-"""Running a championship: its rounds, entrants, seats, and who goes through."""

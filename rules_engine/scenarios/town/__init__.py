@@ -1,5 +1,0 @@
-"""The AVRO Town Arena, and any other arena that an organizer describes in its terms."""
-
-from rules_engine.scenarios.town.arena import TownArena
-
-SCENARIOS = (TownArena,)
