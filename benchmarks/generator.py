@@ -21,13 +21,13 @@ from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.scoring.placing import Call
 from rules_engine.duel.stream import Heading
 from rules_engine.people.sponsors import Backed
+from tournaments.championships.circuits.operations import found_circuit, set_leg
 from tournaments.championships.closing import close_championship
 from tournaments.championships.operations import new_championship
-from tournaments.circuits.operations import found_circuit, set_leg
-from tournaments.duels.clerk import Clerk
-from tournaments.duels.models import Duel
+from tournaments.duels.scoring.operations import scoring_of
+from tournaments.duels.sheet_decider import Clerk
+from tournaments.results.models.duels import Duel
 from tournaments.rulings.operations import disqualify_from_duel
-from tournaments.scoring.operations import scoring_of
 from tournaments.sponsors.operations import back, register_sponsor
 
 DUELLISTS, CHAMPIONSHIPS, DUELS, ENTRANTS, EVENTS = 100, 10, 20, 8, 50

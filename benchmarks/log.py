@@ -20,7 +20,7 @@ from rules_engine.core.event import Event
 from rules_engine.duel.results import as_it_stands
 from rules_engine.duel.scoring.events import PlayRecorded
 from rules_engine.duel.stream import DuelState
-from tournaments.duels.projection import DUEL
+from tournaments.results.projections.duels import DUEL
 
 DUELS, LONG, ROUNDS = 200, 10_000, 15
 _RAW = 'SELECT type, "schema", payload FROM eventlog_event WHERE stream = %s ORDER BY version'

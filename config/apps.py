@@ -6,7 +6,7 @@ class SiteConfig(AppConfig):
     name = "config"
 
     def ready(self) -> None:
-        from config.backups.making import before_upgrade
+        from eventlog.backups.making import before_upgrade
 
         # The signal is sent once for each app that has models, and this one has none.
         pre_migrate.connect(before_upgrade, sender=apps.get_app_config("eventlog"))

@@ -16,9 +16,9 @@ from django.core.handlers.asgi import ASGIHandler
 from django.db import connections
 from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
 
-from config import views
 from config.bodies import Receive, read_body
 from eventlog.outages import outage
+from website.kit import error_pages
 
 Respond = Callable[[HttpRequest], HttpResponseBase]
 Scope = dict[str, Any]
@@ -47,13 +47,13 @@ class Handler(ASGIHandler):
             try:
                 scope = _with_length(scope, await read_body(scope, receive, body))
             except RequestAborted:
-                respond = views.cut_short
+                respond = error_pages.cut_short
             except TimeoutError:
-                respond = views.stalled
+                respond = error_pages.stalled
             except OSError as error:
                 if not (cause := outage(error)):
                     raise
-                respond = partial(views.unavailable, cause=cause)
+                respond = partial(error_pages.unavailable, cause=cause)
             with closing(await self._in_turn(scope, body, respond)) as response:
                 if isinstance(response, StreamingHttpResponse) and not response.is_async:
                     response.block_size = self.chunk_size  # type: ignore[attr-defined]
@@ -67,7 +67,7 @@ class Handler(ASGIHandler):
         await asyncio.wait([response], timeout=settings.QUEUE_SECONDS)
         # Only a job that no thread has begun can be cancelled.
         if job.cancel():
-            return await asyncio.to_thread(self._work, scope, body, views.busy)
+            return await asyncio.to_thread(self._work, scope, body, error_pages.busy)
         return await response
 
     def _work(self, scope: Scope, body: IO[bytes], respond: Respond) -> HttpResponseBase:

@@ -7,7 +7,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-from duellists.accounts.addresses import SOURCE, Source
+from website.accounts.addresses import SOURCE, Source
 
 Respond = Callable[[HttpRequest], HttpResponse]
 

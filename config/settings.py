@@ -121,6 +121,7 @@ CELERY_BEAT_SCHEDULE = {
 
 INSTALLED_APPS = [
     "config",
+    "website",
     "tournaments",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -144,19 +145,19 @@ MIDDLEWARE = [
     "config.proxies.read_past_proxies",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "config.middleware.guard_request",
+    "website.kit.middleware.guard_request",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "tournaments.identity.screen.screen_requests",
+    "tournaments.careers.identity.screen.screen_requests",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "duellists.charters.middleware.hide_unapproved_clubs",
+    "website.charters.middleware.hide_unapproved_clubs",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "config.middleware.GuardMoments",
+    "website.kit.middleware.GuardMoments",
     "axes.middleware.AxesMiddleware",
 ]
-ROOT_URLCONF = "config.urls"
+ROOT_URLCONF = "website.routes.root"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -167,7 +168,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "builtins": ["duellists.templatetags.almanac"],
+            "builtins": ["website.templatetags.common"],
         },
     }
 ]
@@ -183,7 +184,7 @@ LANGUAGE_CODE = "en-gb"
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.UPLOAD_BYTES + 1024 * 1024
 # The scale editor has 15 fields a line.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2_000
-CSRF_FAILURE_VIEW = "config.views.form_expired"
+CSRF_FAILURE_VIEW = "website.kit.error_pages.form_expired"
 CACHES = {
     "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "TIMEOUT": 3600},
     # Apart from the pages, which would push throttle counts out.
@@ -211,6 +212,9 @@ LOGGING = {
 # Accounts
 
 AUTH_USER_MODEL = "duellists.Account"
+BACKED_UP_APPS = ["duellists", "tournaments"]
+# A link that has been used since the backup would work again on the restored site.
+LEFT_OUT_OF_BACKUPS = ["duellists.IssuedLink"]
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
     "django.contrib.auth.backends.ModelBackend",
@@ -222,14 +226,14 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "account"
 LOGOUT_REDIRECT_URL = "home"
-AXES_FAILURE_LIMIT = "duellists.accounts.lockout.failure_limit"
+AXES_FAILURE_LIMIT = "website.accounts.lockout.failure_limit"
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 # Both together: a whole game shop shares one address, and a stranger should not lock anyone out.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
-AXES_USERNAME_CALLABLE = "duellists.accounts.lockout.attempted_username"
-AXES_CLIENT_IP_CALLABLE = "duellists.accounts.lockout.client_address"
+AXES_USERNAME_CALLABLE = "website.accounts.lockout.attempted_username"
+AXES_CLIENT_IP_CALLABLE = "website.accounts.lockout.client_address"
 AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
 
 SENDS_EMAIL = bool(env.str("EMAIL_URL", ""))
@@ -244,16 +248,16 @@ if SENDS_EMAIL:
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "duellists.accounts.authentication.BearerAuthentication",
+        "website.accounts.authentication.BearerAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticatedOrReadOnly"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PARSER_CLASSES": ["duellists.web.api_limits.Parser"],
+    "DEFAULT_PARSER_CLASSES": ["website.kit.api_limits.Parser"],
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
-    "DEFAULT_PAGINATION_CLASS": "duellists.web.api_limits.Paging",
-    "DEFAULT_THROTTLE_CLASSES": ["duellists.web.api_limits.Throttle"],
-    "DEFAULT_SCHEMA_CLASS": "duellists.web.api_errors.Schema",
+    "DEFAULT_PAGINATION_CLASS": "website.kit.api_limits.Paging",
+    "DEFAULT_THROTTLE_CLASSES": ["website.kit.api_limits.Throttle"],
+    "DEFAULT_SCHEMA_CLASS": "website.kit.api_errors.Schema",
     "EXCEPTION_HANDLER": "drf_standardized_errors.handler.exception_handler",
     # config.proxies has already read past them.
     "NUM_PROXIES": 0,
@@ -263,7 +267,7 @@ API_RATES = {
     "anonymous": environment.rate("DUELMASTER_ANONYMOUS_RATE", "300/minute"),
     "account": environment.rate("DUELMASTER_ACCOUNT_RATE", "1200/minute"),
 }
-DRF_STANDARDIZED_ERRORS = {"EXCEPTION_HANDLER_CLASS": "duellists.web.api_errors.Handler"}
+DRF_STANDARDIZED_ERRORS = {"EXCEPTION_HANDLER_CLASS": "website.kit.api_errors.Handler"}
 SPECTACULAR_SETTINGS = {
     "TITLE": "Duelmaster API",
     "DESCRIPTION": "Car Wars clubs, championships, duels and the Duellist Handbook. "

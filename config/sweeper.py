@@ -15,8 +15,8 @@ from django.conf import settings
 from django.db import close_old_connections, connections
 from django.utils import timezone
 
-from config.backups import making
 from eventlog import summaries
+from eventlog.backups import making
 from eventlog.models import StaleMark
 from tournaments.imports import jobs
 

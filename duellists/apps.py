@@ -6,12 +6,12 @@ class DuellistsConfig(AppConfig):
     verbose_name = "People"
 
     def ready(self) -> None:
+        from duellists.careers.leaders import BESTS, TALLIES
         from duellists.careers.projection import CHARACTER
+        from duellists.careers.ratings import RATINGS
         from duellists.careers.summary import CAREERS
         from duellists.charters.isolation import keep_clubs_apart
         from duellists.clubs.projection import CLUB
-        from duellists.leaders.summary import BESTS, TALLIES
-        from duellists.ratings.summary import RATINGS
         from duellists.roster.projection import DUELLIST
         from eventlog import operations, streams, summaries
 

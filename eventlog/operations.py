@@ -9,7 +9,7 @@ from typing import Any, Concatenate, ParamSpec
 from django.db import transaction
 from msgspec.structs import replace
 
-from eventlog import counters, showing, sight, store, summaries, tasks
+from eventlog import counters, showing, store, summaries, tasks, visibility
 from eventlog.chain import sha256
 from eventlog.database import execute
 from eventlog.errors import Conflict
@@ -136,7 +136,7 @@ def operation(
     def run(caller: Caller, /, *args: P.args, **kwargs: P.kwargs) -> str:
         command = sha256(f"{caller.id}\n{caller.key}".encode())[:32] if caller.key else new_id()
         writer = Writer(caller, held := ExitStack())
-        with _unscreened(writer), sight.unlimited(), transaction.atomic(), held:
+        with _unscreened(writer), visibility.unlimited(), transaction.atomic(), held:
             if caller.key and (
                 first := _claim(command, (decide.__name__, args, sorted(kwargs.items())))
             ):

@@ -9,13 +9,13 @@ from operator import attrgetter
 from django.db import transaction
 from django.db.models import F, Model
 
-from eventlog import counters, showing, sight
+from eventlog import counters, showing, visibility
 from eventlog.database import batched, insert, snapshot
 from eventlog.models import Publication, StaleMark
+from eventlog.process_locks import turn
 from eventlog.progress import Progress, track, unwatched
 from eventlog.projection import Difference, compare, compared_columns
 from eventlog.streams import Mark
-from eventlog.turns import turn
 
 logger = logging.getLogger(__name__)
 
@@ -169,7 +169,7 @@ def _registered(*, background: bool) -> list[Summary]:
     return sorted(found, key=lambda summary: bool(summary.reads))
 
 
-@sight.unlimited()
+@visibility.unlimited()
 def _work_off(
     summaries: Sequence[Summary], seconds: float | None = None, progress: Progress = unwatched
 ) -> None:

@@ -6,7 +6,7 @@ from django.core.cache import caches
 from django.db import connection
 from hypothesis import settings
 
-from duellists.models import Club
+from duellists.models.clubs import Club
 from tests import support
 from tests.processes import Site
 

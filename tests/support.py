@@ -11,7 +11,8 @@ from django.test import override_settings
 
 from duellists.claims.operations import approve_claim, claim_duellist
 from duellists.clubs import operations as clubs
-from duellists.models import Account, Duellist
+from duellists.models.accounts import Account
+from duellists.models.roster import Duellist
 from eventlog import counters, summaries, triggers
 from eventlog.database import execute, is_postgresql
 from eventlog.operations import OPERATOR, Caller
@@ -19,10 +20,11 @@ from rules_engine.championship.tables.rule import TableRule
 from rules_engine.people.clubs import Role
 from tournaments.imports.operations import import_results
 from tournaments.imports.planning import Target
-from tournaments.models import Championship, Duel
-from tournaments.sheets.questions import Interview, Options
-from tournaments.sheets.results import read_results
-from tournaments.standings.queries import table_of
+from tournaments.imports.sheets.questions import Interview, Options
+from tournaments.imports.sheets.results import read_results
+from tournaments.results.models.championships import Championship
+from tournaments.results.models.duels import Duel
+from tournaments.results.standings.queries import table_of
 
 PASSWORD = "eight-wheels-good"
 RULE = TableRule(places=(Decimal(5), Decimal(3), Decimal(1)), tiebreaks=("countback",))

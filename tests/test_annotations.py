@@ -4,7 +4,7 @@ import ast
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-PACKAGES = ("config", "tournaments", "duellists", "eventlog", "rules_engine")
+PACKAGES = ("config", "website", "tournaments", "duellists", "eventlog", "rules_engine")
 
 
 def bound_by(statement):

@@ -10,18 +10,18 @@ class TournamentsConfig(AppConfig):
         from duellists.clubs.projection import CLUB
         from duellists.roster.projection import DUELLIST
         from eventlog import streams, summaries
-        from tournaments.championships.projection import CHAMPIONSHIP
-        from tournaments.circuits.projection import CIRCUIT
-        from tournaments.contracts.projection import CONTRACT
-        from tournaments.duels.projection import DUEL
+        from tournaments.careers.handbook.stored import BOARDS
+        from tournaments.careers.identity.deleted_accounts import forget_account
+        from tournaments.championships.circuits.projection import CIRCUIT
+        from tournaments.duels.seals.projection import SEAL
         from tournaments.garages.projection import CHECK_IN, GARAGE
-        from tournaments.handbook.stored import BOARDS
-        from tournaments.identity.leftovers import forget_account
-        from tournaments.protests.projection import PROTEST
-        from tournaments.rulings.projection import CLUB_DOCKET
-        from tournaments.seals.projection import SEAL
+        from tournaments.results.projections.championships import CHAMPIONSHIP
+        from tournaments.results.projections.duels import DUEL
+        from tournaments.results.projections.rulings import CLUB_DOCKET
+        from tournaments.results.standings.summary import STANDINGS
+        from tournaments.rulings.protests.projection import PROTEST
+        from tournaments.sponsors.contracts.projection import CONTRACT
         from tournaments.sponsors.projection import SPONSOR
-        from tournaments.standings.summary import STANDINGS
 
         # A rebuild goes in this order, and a duel's rows depend on the first three.
         streams.register(CLUB, DUELLIST, CHAMPIONSHIP)
@@ -34,8 +34,8 @@ class TournamentsConfig(AppConfig):
 
 def _screen_hidden_names() -> None:
     from eventlog import showing
-    from tournaments.identity import columns, screen
-    from tournaments.identity.lookups import AsShown, BySlug
+    from tournaments.careers.identity import columns, screen
+    from tournaments.careers.identity.lookups import AsShown, BySlug
 
     for model in columns.screened_models():
         post_init.connect(screen.screen_row, model)

@@ -1,43 +1,18 @@
-from tournaments.championships.models import Championship
-from tournaments.circuits.models import Circuit, CircuitLeg
-from tournaments.contracts.models import Contract
-from tournaments.desk.models import Club
-from tournaments.duels.models import Duel, RemovedDuel
-from tournaments.entries.models import Application
-from tournaments.garages.models import GarageDesign, Submission
-from tournaments.handbook.models import BoardPart
-from tournaments.imports.models import ColumnChoices, ImportJob, Upload
-from tournaments.protests.models import Protest
-from tournaments.reports.models import Report
-from tournaments.rulings.models import Ruling, RulingParty
-from tournaments.scoring.models import HeldTap, ScoringPass
-from tournaments.seals.models import Unsealing
-from tournaments.sponsors.models import Backing, Sponsor
-from tournaments.standings.models import Standing
+"""Django finds an app's models by importing this module. Each lives with its subject."""
 
-__all__ = [
-    "Application",
-    "Backing",
-    "BoardPart",
-    "Championship",
-    "Circuit",
-    "CircuitLeg",
-    "Club",
-    "ColumnChoices",
-    "Contract",
-    "Duel",
-    "GarageDesign",
-    "HeldTap",
-    "ImportJob",
-    "Protest",
-    "RemovedDuel",
-    "Report",
-    "Ruling",
-    "RulingParty",
-    "ScoringPass",
-    "Sponsor",
-    "Standing",
-    "Submission",
-    "Unsealing",
-    "Upload",
-]
+import tournaments.careers.handbook.models
+import tournaments.championships.circuits.models
+import tournaments.championships.entries.models
+import tournaments.championships.reports.models
+import tournaments.duels.scoring.models
+import tournaments.duels.seals.models
+import tournaments.garages.models
+import tournaments.imports.models
+import tournaments.results.models.championships
+import tournaments.results.models.duels
+import tournaments.results.models.rulings
+import tournaments.results.models.standings
+import tournaments.rulings.desk_club
+import tournaments.rulings.protests.models
+import tournaments.sponsors.contracts.models
+import tournaments.sponsors.models  # noqa: F401

@@ -4,7 +4,7 @@ from django.test import RequestFactory
 from django.test.utils import CaptureQueriesContext
 from django.urls import path, resolve
 
-from config import urls
+from website.routes import root
 
 
 def queries(request: HttpRequest) -> HttpResponse:
@@ -17,4 +17,4 @@ def queries(request: HttpRequest) -> HttpResponse:
     return HttpResponse(str(len(run)))
 
 
-urlpatterns = [*urls.urlpatterns, path("queries/", queries)]
+urlpatterns = [*root.urlpatterns, path("queries/", queries)]

@@ -7,10 +7,10 @@ from django.contrib.admin.models import LogEntry
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.models import Session
 
-from duellists.accounts.models import Account
-from duellists.claims.models import Claim
-from duellists.clubs.models import ClubRole, Invitation
 from duellists.clubs.projection import CLUB
+from duellists.models.accounts import Account
+from duellists.models.claims import Claim
+from duellists.models.clubs import ClubRole, Invitation
 from duellists.roster.projection import DUELLIST
 from eventlog import counters
 from eventlog.database import batched

@@ -13,7 +13,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
 
-from duellists.accounts.models import Account, IssuedLink
+from duellists.models.accounts import Account, IssuedLink
 from eventlog.chain import sha256
 
 _SETUP_SALT = "duelmaster.setup"

@@ -1,4 +1,4 @@
-from duellists.accounts.models import Token
+from duellists.models.accounts import Token
 from eventlog.errors import NotFound
 from eventlog.operations import Writer, operation
 from rules_engine.core.text import clean_name

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import django_filters
 from django.db.models import Exists, F, OuterRef, QuerySet
 
-from duellists.careers.models import Career
+from duellists.models.careers import Career
+from duellists.models.roster import Duellist
 from duellists.roster.finding import duellists_matching
-from duellists.roster.models import Duellist
-from duellists.web.tables import Figure, Table
+from duellists.tables import Figure, Table
 from eventlog.database import is_postgresql
 
 

@@ -2,9 +2,9 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from duellists.careers.models import CharacterRow
+from duellists.careers.leaders import TALLIES
 from duellists.careers.summary import CAREERS
-from duellists.leaders.summary import TALLIES
+from duellists.models.careers import CharacterRow
 from eventlog import store
 from eventlog.streams import History, StreamKind
 from rules_engine.careers import characters

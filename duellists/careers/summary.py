@@ -1,7 +1,7 @@
 from collections.abc import Container, Iterable, Iterator, Sequence
 
-from duellists.careers.models import Career, CharacterRow, ResultLine, as_results
-from duellists.roster.aliases import Aliases, survivors
+from duellists.models.aliases import Aliases, survivors
+from duellists.models.careers import Career, CharacterRow, ResultLine, as_results
 from eventlog.database import batched
 from eventlog.summaries import Summary
 from rules_engine.careers import handbook

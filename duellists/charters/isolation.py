@@ -9,10 +9,10 @@ from typing import Any
 
 from django.db.models import Q
 
-from duellists.clubs.models import Club
 from duellists.clubs.projection import CLUB
-from duellists.naming import Named
-from duellists.roster.models import Duellist
+from duellists.models.clubs import Club
+from duellists.models.naming import Named
+from duellists.models.roster import Duellist
 from duellists.roster.projection import DUELLIST
 from eventlog import codec
 from eventlog.database import batched

@@ -1,10 +1,10 @@
 from collections.abc import Callable, Iterator
 
-from duellists.careers.models import CharacterRow, ResultLine
+from duellists.careers.leaders import BESTS, TALLIES
+from duellists.careers.ratings import RATINGS
 from duellists.careers.summary import CAREERS
 from duellists.clubs.projection import CLUB
-from duellists.leaders.summary import BESTS, TALLIES
-from duellists.ratings.summary import RATINGS
+from duellists.models.careers import CharacterRow, ResultLine
 from eventlog.errors import Forbidden
 from eventlog.operations import Writer, operation
 from eventlog.streams import Mark

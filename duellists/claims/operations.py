@@ -1,6 +1,6 @@
-from duellists.claims.models import players_of
 from duellists.clubs.roles import Duty, may, require
-from duellists.roster.aliases import Aliases
+from duellists.models.aliases import Aliases
+from duellists.models.claims import players_of
 from duellists.roster.projection import DUELLIST
 from eventlog.errors import Forbidden
 from eventlog.operations import Writer, operation

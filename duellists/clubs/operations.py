@@ -3,12 +3,12 @@ from decimal import Decimal
 
 from django.conf import settings
 
-from duellists.accounts.models import Account
-from duellists.clubs.models import Club, Invitation
 from duellists.clubs.projection import CLUB
 from duellists.clubs.roles import Duty, may, require
 from duellists.clubs.zones import checked_zone
-from duellists.naming import Slugs
+from duellists.models.accounts import Account
+from duellists.models.clubs import Club, Invitation
+from duellists.models.naming import Slugs
 from eventlog.errors import Forbidden, NotFound
 from eventlog.operations import OPERATOR, Caller, Writer, operation
 from eventlog.streams import History

@@ -2,8 +2,8 @@ from collections.abc import Iterator
 
 from django.db.models import Model
 
-from duellists.clubs.models import Club, ClubRole
-from duellists.naming import named
+from duellists.models.clubs import Club, ClubRole
+from duellists.models.naming import named
 from eventlog.streams import History, StreamKind
 from rules_engine.core.figures import plain
 from rules_engine.people import clubs

@@ -2,8 +2,8 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from duellists.accounts.models import username_of
-from duellists.clubs.models import Club
+from duellists.models.accounts import username_of
+from duellists.models.clubs import Club
 
 
 def officials(club: Club) -> QuerySet[Any]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from duellists.clubs.models import ClubRole
+from duellists.models.clubs import ClubRole
 from eventlog.errors import Forbidden
 from eventlog.operations import Caller
 from rules_engine.people.clubs import Role

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from duellists.careers.models import ResultLine
-from duellists.roster.aliases import Aliases
-from duellists.roster.models import Duellist
+from duellists.models.aliases import Aliases
+from duellists.models.careers import ResultLine
+from duellists.models.roster import Duellist
 from duellists.roster.projection import DUELLIST
 from eventlog import store
 from eventlog.streams import History

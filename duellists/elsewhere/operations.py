@@ -1,11 +1,11 @@
 from collections.abc import Iterable
 
-from duellists.careers.models import ResultLine
-from duellists.claims.keepers import require_keeper
 from duellists.elsewhere.homes import Homes
-from duellists.elsewhere.models import SeenResult
-from duellists.roster.aliases import Aliases
-from duellists.roster.models import Duellist
+from duellists.models.aliases import Aliases
+from duellists.models.careers import ResultLine
+from duellists.models.elsewhere import SeenResult
+from duellists.models.roster import Duellist
+from duellists.roster.keepers import require_keeper
 from duellists.roster.projection import DUELLIST
 from eventlog.errors import NotFound
 from eventlog.operations import Writer, operation

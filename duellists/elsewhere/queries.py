@@ -3,14 +3,14 @@ from typing import NamedTuple
 
 from django.db.models import Exists, F, OuterRef, Q
 
-from duellists.careers.models import ResultLine, is_disowned
-from duellists.claims.models import played_by
-from duellists.clubs.models import Club
 from duellists.clubs.roles import Duty, clubs_where
 from duellists.elsewhere.homes import Homes
-from duellists.elsewhere.models import SeenResult
-from duellists.roster.aliases import Aliases
-from duellists.roster.models import Duellist
+from duellists.models.aliases import Aliases
+from duellists.models.careers import ResultLine, is_disowned
+from duellists.models.claims import played_by
+from duellists.models.clubs import Club
+from duellists.models.elsewhere import SeenResult
+from duellists.models.roster import Duellist
 
 
 class ResultElsewhere(NamedTuple):

@@ -2,9 +2,9 @@
 
 from django.db.models import QuerySet
 
-from duellists.naming import find, fold, matching
-from duellists.roster.aliases import Aliases
-from duellists.roster.models import Duellist
+from duellists.models.aliases import Aliases
+from duellists.models.naming import find, fold, matching
+from duellists.models.roster import Duellist
 
 
 def duellists_matching(query: str) -> QuerySet[Duellist]:

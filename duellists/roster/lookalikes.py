@@ -7,11 +7,11 @@ from functools import cached_property
 
 from django.db.models import Q
 
-from duellists.clubs.models import Club
-from duellists.naming import fold
+from duellists.models.clubs import Club
+from duellists.models.naming import fold
+from duellists.models.roster import Duellist
 from duellists.roster.likeness import NameIndex
-from duellists.roster.models import Duellist
-from duellists.roster.roll import Roll, names_of
+from duellists.roster.name_book import Roll, names_of
 from rules_engine.core import limits
 from rules_engine.core.text import is_printable, name_key, tidy
 

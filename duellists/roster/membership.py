@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from duellists.roster.models import Duellist
+from duellists.models.roster import Duellist
 from duellists.roster.projection import DUELLIST
 from eventlog import store
 from eventlog.streams import History

@@ -1,12 +1,12 @@
 from datetime import date
 
+from duellists.careers.leaders import TALLIES
 from duellists.careers.summary import CAREERS
-from duellists.claims.keepers import require_keeper
 from duellists.clubs.projection import CLUB
 from duellists.clubs.roles import Duty, may, require
-from duellists.leaders.summary import TALLIES
-from duellists.naming import Slugs, fold
-from duellists.roster.models import Duellist, HiddenName
+from duellists.models.naming import Slugs, fold
+from duellists.models.roster import Duellist, HiddenName
+from duellists.roster.keepers import require_keeper
 from duellists.roster.projection import DUELLIST
 from eventlog.operations import Writer, operation
 from eventlog.streams import History

@@ -3,12 +3,12 @@ from collections.abc import Iterator
 import msgspec
 from django.db.models import Model
 
+from duellists.careers.leaders import BESTS, TALLIES
+from duellists.careers.ratings import RATINGS
 from duellists.careers.summary import CAREERS
-from duellists.claims.models import Claim, FormerPlayer
-from duellists.leaders.summary import BESTS, TALLIES
-from duellists.naming import named
-from duellists.ratings.summary import RATINGS
-from duellists.roster.models import Disowned, Duellist, HiddenName, Spelling
+from duellists.models.claims import Claim, FormerPlayer
+from duellists.models.naming import named
+from duellists.models.roster import Disowned, Duellist, HiddenName, Spelling
 from eventlog.streams import History, Mark, StreamKind
 from eventlog.summaries import SITE
 from rules_engine.people import duellists

@@ -3,9 +3,9 @@
 from typing import Any
 
 from duellists.clubs.roles import Duty, require
-from duellists.roster.models import Duellist, Spelling
+from duellists.models.roster import Duellist, Spelling
+from duellists.roster.name_book import Roll
 from duellists.roster.projection import DUELLIST
-from duellists.roster.roll import Roll
 from eventlog import store
 from eventlog.operations import Writer, operation
 from eventlog.streams import History

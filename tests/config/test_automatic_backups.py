@@ -9,9 +9,9 @@ import pytest
 from django.apps import apps
 from django.db import transaction
 
-from config.backups import folder, making, zips
-from config.backups.folder import Reason
-from duellists.models import Token
+from duellists.models.accounts import Token
+from eventlog.backups import folder, making, zips
+from eventlog.backups.folder import Reason
 from eventlog.database import execute
 from tests import support
 from tests.conftest import program

@@ -5,13 +5,13 @@ import pytest
 from django.conf import settings
 from django.db import transaction
 
-from config.backups.zips import back_up, ordinary_tables, restore
 from duellists.accounts import links
-from duellists.models import Account, Token
+from duellists.models.accounts import Account, Token
+from eventlog.backups.zips import back_up, ordinary_tables, restore
 from eventlog.verifying import verify
 from rules_engine.core.errors import Refused
 from tests import support
-from tournaments.entries.models import Application
+from tournaments.championships.entries.models import Application
 
 
 def test_a_backup_restores_whole_or_not_at_all(db):

@@ -10,10 +10,10 @@ from django.core.management import CommandError
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
-from config.backups import making
 from config.management.commands import serve
-from config.running import marked_as_running
+from eventlog.backups import making
 from eventlog.management.base import migrate_if_needed
+from eventlog.running import marked_as_running
 from tests import support
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*found in sys.modules")

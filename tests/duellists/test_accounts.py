@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from duellists.accounts import links
-from duellists.models import Account
+from duellists.models.accounts import Account
 from tests import support
 
 NEW = "a-new-set-of-tires"

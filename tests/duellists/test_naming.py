@@ -1,7 +1,8 @@
 import pytest
 
 from duellists.clubs.operations import describe_club, found_club
-from duellists.models import Club, Duellist
+from duellists.models.clubs import Club
+from duellists.models.roster import Duellist
 from duellists.roster.operations import register_duellist
 from eventlog.operations import OPERATOR
 from eventlog.rebuilding import rebuild

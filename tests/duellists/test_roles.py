@@ -5,7 +5,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from duellists.clubs import operations as clubs
-from duellists.models import Club, Invitation
+from duellists.models.clubs import Club, Invitation
 from duellists.roster import operations as roster
 from eventlog.errors import Forbidden
 from eventlog.operations import OPERATOR, Caller
@@ -19,8 +19,8 @@ from tournaments.duels import operations as duels
 from tournaments.imports import jobs
 from tournaments.imports.operations import import_results
 from tournaments.imports.planning import Target
+from tournaments.imports.sheets.results import read_results
 from tournaments.rulings import operations as rulings
-from tournaments.sheets.results import read_results
 
 
 def writes(season):

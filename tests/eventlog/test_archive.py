@@ -11,7 +11,7 @@ from eventlog.models import StoredEvent
 from eventlog.verifying import verify
 from rules_engine.core.errors import Refused
 from tests import support
-from tournaments.models import Championship
+from tournaments.results.models.championships import Championship
 
 # Written in the first format. It must open in every release, so it is never regenerated.
 FIRST_FORMAT = (Path(__file__).parent.parent / "data" / "log-1.jsonl").read_bytes()

@@ -5,7 +5,8 @@ from functools import partial
 import pytest
 
 from duellists.clubs import operations as clubs
-from duellists.models import Club, ClubRole, Duellist, Invitation
+from duellists.models.clubs import Club, ClubRole, Invitation
+from duellists.models.roster import Duellist
 from eventlog import summaries
 from eventlog.errors import Conflict, NotFound
 from eventlog.operations import OPERATOR, Caller
@@ -18,10 +19,11 @@ from rules_engine.people.clubs import Role
 from tests import support
 from tests.processes import eventually
 from tests.support import together
-from tournaments.archives.checking import check_archive
+from tournaments.championships.archives.checking import check_archive
 from tournaments.championships.closing import close_championship
 from tournaments.duels.operations import correct_duel, record_duel
-from tournaments.models import Duel, Ruling
+from tournaments.results.models.duels import Duel
+from tournaments.results.models.rulings import Ruling
 from tournaments.rulings.hearing import Scope
 from tournaments.rulings.operations import Moved, disqualify_from_duel, make_ruling, preview_ruling
 

@@ -4,7 +4,7 @@ from django.db import IntegrityError, connection, transaction
 
 from duellists.clubs.operations import describe_club, found_club
 from duellists.clubs.projection import CLUB
-from duellists.models import Club
+from duellists.models.clubs import Club
 from eventlog import triggers
 from eventlog.database import execute
 from eventlog.errors import Conflict

@@ -4,16 +4,17 @@ import pytest
 from django.db import connections
 
 from config.sweeper import sweep_background, sweep_marks
-from duellists.models import ResultLine
-from duellists.ratings.summary import RATINGS
+from duellists.careers.ratings import RATINGS
+from duellists.models.careers import ResultLine
 from eventlog import summaries
 from eventlog.models import StaleMark
+from eventlog.process_locks import turn
 from eventlog.tasks import refresh
-from eventlog.turns import turn
 from tests import support
 from tests.processes import eventually
-from tournaments.models import Championship, Standing
-from tournaments.standings.summary import STANDINGS
+from tournaments.results.models.championships import Championship
+from tournaments.results.models.standings import Standing
+from tournaments.results.standings.summary import STANDINGS
 
 
 def leader(season):

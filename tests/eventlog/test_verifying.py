@@ -1,14 +1,16 @@
 import pytest
 from django.db import connection
 
-from duellists.models import Career, Duellist, ResultLine
+from duellists.models.careers import Career, ResultLine
+from duellists.models.roster import Duellist
 from eventlog import counters, triggers
 from eventlog.database import execute
 from eventlog.models import Head, Publication, StoredEvent
 from eventlog.rebuilding import rebuild
 from eventlog.verifying import verify
 from tests import support
-from tournaments.models import Duel, Standing
+from tournaments.results.models.duels import Duel
+from tournaments.results.models.standings import Standing
 
 
 def tamper(sql, *params):

@@ -50,8 +50,9 @@ def read_in(site, paths, token):
 
 
 def _paths():
-    from duellists.models import Duellist
-    from tournaments.models import Championship, Duel
+    from duellists.models.roster import Duellist
+    from tournaments.results.models.championships import Championship
+    from tournaments.results.models.duels import Duel
 
     yield from ("handbook/?page_size=200", "rulings/")
     yield from (f"championships/{one.slug}/standings/" for one in Championship.public())

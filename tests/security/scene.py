@@ -13,15 +13,16 @@ from django.test.client import ClientHandler
 from msgspec import json
 from msgspec.structs import replace
 
-from config.backups import making
 from duellists.accounts import links
-from duellists.accounts.models import Token
 from duellists.accounts.operations import create_token
 from duellists.claims.operations import approve_claim, claim_duellist
 from duellists.clubs import operations as clubs
-from duellists.models import Club, Duellist, Invitation
+from duellists.models.accounts import Token
+from duellists.models.clubs import Club, Invitation
+from duellists.models.roster import Duellist
 from duellists.roster.operations import register_duellist
 from eventlog import store, summaries
+from eventlog.backups import making
 from eventlog.models import StoredEvent
 from eventlog.operations import OPERATOR
 from rules_engine.careers.characters import IncidentRecorded
@@ -38,25 +39,29 @@ from rules_engine.people.clubs import Role
 from rules_engine.people.sponsors import Backed
 from rules_engine.vehicles.stock import stock_design
 from tests import support
-from tournaments.arena.operations import act, field_vehicle
+from tournaments.careers import characters
+from tournaments.championships.circuits.models import Circuit
+from tournaments.championships.circuits.operations import found_circuit, set_leg
 from tournaments.championships.closing import close_championship
+from tournaments.championships.entries.operations import enter_duellists, sign_up
 from tournaments.championships.operations import create_championship
-from tournaments.characters import operations as characters
-from tournaments.circuits.operations import found_circuit, set_leg
-from tournaments.contracts import operations as contracts
+from tournaments.championships.programmes.operations import draw_round, take_step
+from tournaments.championships.reports.operations import submit_report
+from tournaments.duels.arena.operations import act, field_vehicle
 from tournaments.duels.operations import record_duel
-from tournaments.duels.projection import DUEL
-from tournaments.entries.operations import enter_duellists, sign_up
+from tournaments.duels.scoring.models import HeldTap, ScoringPass
+from tournaments.duels.scoring.operations import record_play, start_duel
+from tournaments.duels.scoring.passes import issue_pass
 from tournaments.garages.operations import add_design, submit_design
 from tournaments.imports.jobs import upload_sheet
-from tournaments.models import Championship, Circuit, Duel, Ruling, Sponsor
-from tournaments.programmes.operations import draw_round, take_step
-from tournaments.protests.operations import lodge_protest
-from tournaments.reports.operations import submit_report
+from tournaments.results.models.championships import Championship
+from tournaments.results.models.duels import Duel
+from tournaments.results.models.rulings import Ruling
+from tournaments.results.projections.duels import DUEL
 from tournaments.rulings.operations import disqualify_from_duel
-from tournaments.scoring.models import HeldTap, ScoringPass
-from tournaments.scoring.operations import record_play, start_duel
-from tournaments.scoring.passes import issue_pass
+from tournaments.rulings.protests.operations import lodge_protest
+from tournaments.sponsors.contracts import operations as contracts
+from tournaments.sponsors.models import Sponsor
 from tournaments.sponsors.operations import back, register_sponsor
 
 ROLES = (

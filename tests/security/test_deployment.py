@@ -7,10 +7,10 @@ import pytest
 from django.core.management import call_command
 from django.test import Client
 
-from duellists.accounts import throttles
-from duellists.models import Account
+from duellists.models.accounts import Account
 from rules_engine.core import limits
 from tests import support
+from website.accounts import throttles
 
 
 @pytest.fixture

@@ -10,8 +10,9 @@ import pytest
 from django.core.cache import cache
 from django.db import transaction
 
-from duellists.models import Club, Duellist
-from duellists.naming import stand_in_slug
+from duellists.models.clubs import Club
+from duellists.models.naming import stand_in_slug
+from duellists.models.roster import Duellist
 from eventlog import summaries
 from eventlog.models import StoredEvent
 from eventlog.operations import OPERATOR
@@ -20,8 +21,11 @@ from tests.security import scene
 from tests.security.forms import filled, forms
 from tests.security.rules import RULES
 from tests.security.test_routes import send
-from tournaments.identity.operations import hide_name
-from tournaments.models import Championship, Circuit, Duel, Sponsor
+from tournaments.careers.identity.operations import hide_name
+from tournaments.championships.circuits.models import Circuit
+from tournaments.results.models.championships import Championship
+from tournaments.results.models.duels import Duel
+from tournaments.sponsors.models import Sponsor
 
 NAME = "Zébulon Quist"
 LEAK = re.compile("quist|bulon", re.IGNORECASE)

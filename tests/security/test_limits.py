@@ -18,9 +18,9 @@ from rules_engine.core import limits
 from rules_engine.core.errors import Refused
 from tests import support
 from tests.workbooks import ods, ods_row, xls, xls_record, zipped
-from tournaments.sheets.files import grids, rule_from_file, scale_from_file
-from tournaments.sheets.results import read_results
-from tournaments.sheets.workbooks.zipped import Archive
+from tournaments.imports.sheets.files import grids, rule_from_file, scale_from_file
+from tournaments.imports.sheets.results import read_results
+from tournaments.imports.sheets.workbooks.zipped import Archive
 
 MB = 2**20
 SHEET, STRINGS, STYLES = "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml", "xl/styles.xml"

@@ -4,8 +4,8 @@ import pytest
 from axes.models import AccessAttempt
 from django.test import Client
 
-from duellists.accounts import throttles
 from tests import support
+from website.accounts import throttles
 
 SIGN_IN = "/account/sign-in/"
 SIGNED_IN, LOCKED = 302, 429

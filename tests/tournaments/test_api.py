@@ -5,11 +5,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from rest_framework.test import APIClient
 
-from duellists.models import Token
+from duellists.models.accounts import Token
 from eventlog import summaries
 from tests import support
 from tournaments.imports import jobs
-from tournaments.models import Duel
+from tournaments.results.models.duels import Duel
 
 V1 = "/api/v1"
 DUEL = {"championship": "spring", "name": "Extra", "sheet": [{"duellist": "cy", "place": 1}]}

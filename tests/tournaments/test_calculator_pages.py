@@ -1,6 +1,6 @@
 import pytest
 
-from tournaments.calculators.forms import QUESTIONS
+from website.calculators.forms import QUESTIONS
 
 pytestmark = pytest.mark.django_db
 SHOT = "weapon=MG&skill=1&range=0.5&speed=45&size=-1&computer=0&sustained=0"

@@ -11,8 +11,8 @@ from django.core.management import CommandError, call_command
 from rest_framework.test import APIClient
 
 from rules_engine.core import limits
-from tournaments.calculators.api import SLOW_AT_ONCE, slow_turn
-from tournaments.calculators.schemas import schema_of
+from website.calculators.api import SLOW_AT_ONCE, slow_turn
+from website.kit.schemas import schema_of
 
 DRAW = {"entrants": 13, "heat_size": 5, "rounds": 2, "seed": 1}
 # Bo keeps his win, so places pass down in the other two heats.

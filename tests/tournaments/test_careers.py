@@ -16,8 +16,8 @@ from rules_engine.people.sponsors import Backed
 from tests import support
 from tests.tournaments.programmes.conftest import Cup, refusal
 from tests.tournaments.test_api import V1, signed_in
-from tournaments.characters.operations import raise_skill
-from tournaments.contracts.operations import answer_offer, offer_contract
+from tournaments.careers.characters import raise_skill
+from tournaments.sponsors.contracts.operations import answer_offer, offer_contract
 from tournaments.sponsors.operations import back, register_sponsor
 
 ADA = f"{V1}/careers/ada"

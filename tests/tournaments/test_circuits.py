@@ -20,12 +20,12 @@ from rules_engine.core.errors import Refused
 from rules_engine.people.clubs import Role
 from tests import support
 from tests.tournaments.test_api import V1, errors, signed_in
+from tournaments.championships.circuits import operations
+from tournaments.championships.circuits.models import Circuit, CircuitLeg
+from tournaments.championships.circuits.queries import tables_of
 from tournaments.championships.closing import close_championship
+from tournaments.championships.entries.operations import enter_duellists
 from tournaments.championships.operations import create_championship, edit_championship
-from tournaments.circuits import operations
-from tournaments.circuits.queries import tables_of
-from tournaments.entries.operations import enter_duellists
-from tournaments.models import Circuit, CircuitLeg
 from tournaments.rulings.operations import disqualify_from_championship, overturn
 
 PAGE, API = "/circuits/tour/", f"{V1}/circuits/tour/"

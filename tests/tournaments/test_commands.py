@@ -3,13 +3,14 @@ from contextlib import closing
 import pytest
 from django.core.management import CommandError
 
-from duellists.models import Club
+from duellists.models.clubs import Club
 from eventlog.verifying import verify
 from tests import support
 from tests.processes import Site
 from tests.support import command, csv_rows
 from tournaments.demo import fill_demo
-from tournaments.models import Championship, Ruling
+from tournaments.results.models.championships import Championship
+from tournaments.results.models.rulings import Ruling
 
 
 @pytest.fixture

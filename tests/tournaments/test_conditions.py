@@ -7,7 +7,7 @@ import pytest
 from django.apps import apps
 
 from duellists.clubs.operations import describe_club
-from duellists.models import Career
+from duellists.models.careers import Career
 from eventlog import summaries
 from eventlog.models import StaleMark
 from eventlog.operations import OPERATOR
@@ -20,15 +20,15 @@ from rules_engine.duel.stream import Heading
 from tests import support
 from tests.tournaments.programmes.conftest import Cup
 from tests.tournaments.test_api import V1, signed_in
-from tournaments.archives.checking import check_archive
-from tournaments.archives.writing import archive_download
+from tournaments.championships.archives.checking import check_archive
+from tournaments.championships.archives.writing import archive_download
 from tournaments.championships.closing import close_championship
-from tournaments.championships.forms import ChampionshipForm, rule_initial
 from tournaments.championships.operations import create_championship, edit_championship
 from tournaments.duels.operations import record_duel
-from tournaments.models import Championship
+from tournaments.results.models.championships import Championship
 from tournaments.rulings.hearing import Scope
 from tournaments.rulings.operations import make_ruling, preview_ruling
+from website.championships.forms import ChampionshipForm, rule_initial
 
 SCORES = "duel,duellist,points\nOne,Ada,9\nOne,Bo,2\n"
 LOW = TableRule(lowest_wins=True)

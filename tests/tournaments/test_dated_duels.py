@@ -13,11 +13,12 @@ from rules_engine.duel.stream import Heading
 from tests import support
 from tests.tournaments.programmes.conftest import HEATS, Cup, refusal, sheet
 from tests.tournaments.test_api import V1, signed_in
+from tournaments.championships.reports.models import Report
+from tournaments.championships.reports.operations import confirm_report, submit_report
+from tournaments.championships.reports.queries import recorded_already
 from tournaments.duels.operations import correct_duel
-from tournaments.models import Duel, Report
-from tournaments.reports.operations import confirm_report, submit_report
-from tournaments.reports.queries import recorded_already
-from tournaments.scoring.operations import start_duel
+from tournaments.duels.scoring.operations import start_duel
+from tournaments.results.models.duels import Duel
 
 LINES = [SheetLine("Cy", 1), SheetLine("Bo", 2)]
 

@@ -4,7 +4,8 @@ import pytest
 
 from rules_engine.championship.tables.rule import TableRule
 from tests import support
-from tournaments.models import Championship, Duel
+from tournaments.results.models.championships import Championship
+from tournaments.results.models.duels import Duel
 
 NEW = "/championships/spring/duels/new/"
 CORRECT = "/duels/spring-1-opener/correct/"

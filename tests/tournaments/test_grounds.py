@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from duellists.models import ResultLine
+from duellists.models.careers import ResultLine
 from eventlog import summaries
 from eventlog.operations import OPERATOR
 from eventlog.verifying import verify
@@ -9,10 +9,10 @@ from rules_engine.championship.programmes.programme import Setting, Stage
 from rules_engine.core.errors import Invalid
 from tests import support
 from tests.tournaments.test_api import DUEL, V1, signed_in
+from tournaments.championships.programmes.operations import set_details, set_stage
 from tournaments.imports.operations import import_results
 from tournaments.imports.planning import Target
-from tournaments.programmes.operations import set_details, set_stage
-from tournaments.sheets.plays import read_plays
+from tournaments.imports.sheets.plays import read_plays
 
 SHEET = """\
 round,duel,Div,arena,duellist,place

@@ -4,9 +4,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from duellists.leaders.summary import BESTS, TALLIES
-from duellists.models import Duellist, Rating
-from duellists.ratings.summary import RATINGS
+from duellists.careers.leaders import BESTS, TALLIES
+from duellists.careers.ratings import RATINGS
+from duellists.models.ratings import Rating
+from duellists.models.roster import Duellist
 from duellists.roster.operations import rename_duellist
 from duellists.roster.projection import DUELLIST
 from eventlog import summaries
@@ -15,10 +16,10 @@ from eventlog.rebuilding import rebuild
 from eventlog.summaries import SITE
 from eventlog.verifying import verify
 from tests import support
+from tournaments.careers.handbook import boards, stored
+from tournaments.careers.handbook.boards import DUELS_TO_LEAD
+from tournaments.careers.handbook.selection import Selection, lines_of
 from tournaments.championships.closing import close_championship
-from tournaments.handbook import boards, stored
-from tournaments.handbook.boards import DUELS_TO_LEAD
-from tournaments.handbook.selection import Selection, lines_of
 from tournaments.rulings.operations import disqualify_from_duel, overturn
 
 API = "/api/v1/handbook"

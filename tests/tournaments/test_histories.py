@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 from msgspec.structs import replace
 
-from duellists.models import Duellist
+from duellists.models.roster import Duellist
 from eventlog import store, summaries
 from eventlog.operations import OPERATOR
 from eventlog.verifying import verify
@@ -21,15 +21,17 @@ from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.scoring.placing import Call
 from rules_engine.duel.stream import Heading
 from tests import support
-from tournaments.archives.checking import check_archive
+from tournaments.careers.profiles.profile import Dossier
+from tournaments.championships.archives.checking import check_archive
 from tournaments.championships.closing import close_championship
-from tournaments.duels.projection import DUEL
 from tournaments.duels.repeats import RepeatAnswer
-from tournaments.models import Championship, Duel, Ruling
-from tournaments.profiles.dossier import Dossier
+from tournaments.duels.scoring.operations import close_duel, record_play, start_duel
+from tournaments.results.models.championships import Championship
+from tournaments.results.models.duels import Duel
+from tournaments.results.models.rulings import Ruling
+from tournaments.results.projections.duels import DUEL
 from tournaments.rulings import operations as rulings
 from tournaments.rulings.hearing import Scope
-from tournaments.scoring.operations import close_duel, record_play, start_duel
 
 NAMES = ["Ada", "Bo", "Cy", "Di", "Ed"]
 

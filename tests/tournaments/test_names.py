@@ -5,20 +5,20 @@ from bs4 import BeautifulSoup
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from duellists.models import Duellist, Spelling
+from duellists.models.roster import Duellist, Spelling
+from duellists.roster.name_book import Roll
 from duellists.roster.operations import register_duellist
 from duellists.roster.projection import DUELLIST
-from duellists.roster.roll import Roll
 from duellists.roster.spellings import Spellings
 from eventlog.operations import OPERATOR, operation
 from eventlog.verifying import verify
 from rules_engine.championship.programmes.programme import Phase, Programme
 from tests import support
 from tests.tournaments.test_api import V1, signed_in
+from tournaments.careers.identity.operations import hide_name
+from tournaments.championships.circuits.operations import found_circuit, set_leg
 from tournaments.championships.operations import create_championship
-from tournaments.circuits.operations import found_circuit, set_leg
-from tournaments.identity.operations import hide_name
-from tournaments.models import Duel
+from tournaments.results.models.duels import Duel
 
 TEX, TYPO = "Tex Halloran", "Tex Haloran"
 YES, NO = f"Yes, {TEX}", "No, someone new"

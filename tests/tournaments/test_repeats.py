@@ -12,7 +12,7 @@ from tests import support
 from tests.tournaments.programmes.conftest import HEATS, Cup, refusal, sheet
 from tests.tournaments.test_api import V1, signed_in
 from tournaments.duels.operations import record_duel
-from tournaments.models import Duel
+from tournaments.results.models.duels import Duel
 
 NEW = "/championships/cup/duels/new/"
 FIRST = {"round": "Heats", "name": "Heat A", "played_on": "2036-03-01"}

@@ -1,9 +1,9 @@
-from duellists.roster.veil import Veil
+from duellists.roster.hiding import Veil
 from eventlog import store
 from tests import support
 from tests.tournaments.test_api import V1, signed_in
 from tests.tournaments.test_forms import NEW, as_shown, sheet
-from tournaments.duels.projection import DUEL
+from tournaments.results.projections.duels import DUEL
 
 PAGE, CORRECT = "/duels/spring-extra/", "/duels/spring-extra/correct/"
 FACTS = {

@@ -6,7 +6,7 @@ from django.test import Client
 from rest_framework.test import APIClient
 
 from duellists.clubs.operations import found_club
-from duellists.models import Duellist
+from duellists.models.roster import Duellist
 from duellists.roster.operations import register_duellist, rename_duellist
 from eventlog.errors import Forbidden
 from eventlog.operations import OPERATOR
@@ -22,11 +22,12 @@ from tests import support
 from tests.tournaments.test_api import V1, errors, signed_in
 from tests.tournaments.test_forms import as_shown
 from tournaments.championships.closing import close_championship
+from tournaments.championships.entries.operations import enter_duellists
 from tournaments.championships.operations import create_championship, edit_championship
-from tournaments.entries.operations import enter_duellists
-from tournaments.models import Duel, Report
-from tournaments.programmes.operations import draw_round, seat_round, take_step
-from tournaments.reports import operations
+from tournaments.championships.programmes.operations import draw_round, seat_round, take_step
+from tournaments.championships.reports import operations
+from tournaments.championships.reports.models import Report
+from tournaments.results.models.duels import Duel
 
 SPRING, API = "/championships/spring/", f"{V1}/reports/"
 DAY = date(2036, 2, 1)

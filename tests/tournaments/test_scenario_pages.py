@@ -5,10 +5,11 @@ from eventlog.operations import OPERATOR
 from rules_engine.championship.programmes.presets import preset
 from rules_engine.duel.scenarios.registry import scenarios
 from tests import support
+from tournaments.careers.identity.operations import hide_name
+from tournaments.championships.entries.operations import enter_duellists
 from tournaments.championships.operations import create_championship
-from tournaments.entries.operations import enter_duellists
-from tournaments.identity.operations import hide_name
-from tournaments.models import Championship, Duel
+from tournaments.results.models.championships import Championship
+from tournaments.results.models.duels import Duel
 
 pytestmark = pytest.mark.django_db
 JSON = "application/json"

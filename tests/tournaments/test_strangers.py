@@ -6,11 +6,13 @@ import pytest
 from django.db import transaction
 from rest_framework.test import APIClient
 
-from duellists.careers.models import ResultLine, as_results
 from duellists.careers.summary import records
 from duellists.charters.operations import approve_club, restore_club, suspend_club
 from duellists.clubs.operations import found_club
-from duellists.models import Best, Career, Club, Rating, Tally
+from duellists.models.careers import Career, ResultLine, as_results
+from duellists.models.clubs import Club
+from duellists.models.leaders import Best, Tally
+from duellists.models.ratings import Rating
 from duellists.roster.operations import register_duellist, transfer_duellist
 from eventlog import summaries
 from eventlog.operations import OPERATOR
@@ -22,15 +24,15 @@ from rules_engine.duel.rulings.kinds import Disqualified, Suspended
 from rules_engine.people.sponsors import Backed
 from tests import support
 from tests.tournaments.test_api import V1, signed_in
+from tournaments.careers.handbook.models import BoardPart
+from tournaments.careers.identity.operations import merge_duellists
+from tournaments.championships.circuits.operations import found_circuit, set_leg
 from tournaments.championships.closing import close_championship
+from tournaments.championships.entries.operations import enter_duellists
 from tournaments.championships.operations import create_championship
-from tournaments.circuits.operations import found_circuit, set_leg
-from tournaments.contracts.operations import offer_contract
-from tournaments.entries.operations import enter_duellists
-from tournaments.handbook.models import BoardPart
-from tournaments.identity.operations import merge_duellists
 from tournaments.rulings.hearing import Scope
 from tournaments.rulings.operations import make_ruling
+from tournaments.sponsors.contracts.operations import offer_contract
 from tournaments.sponsors.operations import back, register_sponsor
 
 SHAM = "duel,duellist,place\nSham,Zed,1\nSham,Ada [ada],2\n"

@@ -22,8 +22,8 @@ from rules_engine.duel.scoring.ruling_words import in_words
 from rules_engine.duel.scoring.scoreboard import Board
 from rules_engine.duel.scoring.story import sentence
 from tests.eventlog.test_codec import MEANINGS
-from tournaments.arena.words import deed
-from tournaments.watching.replay import HAPPENED
+from website.arena.words import deed
+from website.watching.replay import HAPPENED
 
 BOARD = Board(Scale("Plain"))
 

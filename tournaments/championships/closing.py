@@ -1,15 +1,15 @@
-from duellists.clubs.models import Club
 from duellists.clubs.roles import Duty, require
+from duellists.models.clubs import Club
 from duellists.roster.projection import DUELLIST
 from eventlog import store
 from eventlog.operations import Writer, operation
 from rules_engine.championship import stream
 from rules_engine.championship.running.deciding import unplayed
 from rules_engine.championship.running.flow import Flow
-from tournaments.championships.projection import CHAMPIONSHIP
-from tournaments.duels.models import Duel
-from tournaments.duels.projection import DUEL
-from tournaments.standings.seasons import current_season
+from tournaments.results.models.duels import Duel
+from tournaments.results.projections.championships import CHAMPIONSHIP
+from tournaments.results.projections.duels import DUEL
+from tournaments.results.standings.loading import current_season
 
 
 @operation

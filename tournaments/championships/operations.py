@@ -1,7 +1,7 @@
-from duellists.clubs.models import Club
 from duellists.clubs.projection import CLUB
 from duellists.clubs.roles import Duty, require
-from duellists.naming import Slugs, is_taken
+from duellists.models.clubs import Club
+from duellists.models.naming import Slugs, is_taken
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
 from rules_engine.championship import stream
@@ -13,10 +13,10 @@ from rules_engine.championship.stream import ChampionshipState
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.core.errors import Refused
 from rules_engine.core.text import name_key
-from tournaments.championships.models import Championship
-from tournaments.championships.projection import CHAMPIONSHIP
-from tournaments.programmes.clock import checked_times
-from tournaments.programmes.steward import Steward
+from tournaments.championships.programmes.locking import Steward
+from tournaments.results.models.championships import Championship
+from tournaments.results.projections.championships import CHAMPIONSHIP
+from tournaments.results.venue_clock import checked_times
 
 
 def new_championship(

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from eventlog import showing
 from rules_engine.championship.programmes.presets import preset
 from rules_engine.championship.programmes.programme import Phase
-from tournaments.championships.models import Championship
+from tournaments.results.models.championships import Championship
 
 
 def from_preset(name: str) -> dict[str, Any]:

@@ -21,11 +21,11 @@ from rules_engine.duel.variants.ruleset import preset
 from rules_engine.vehicles.by_figures import FACES_OF, GamebookCar, Rig, RigTrailer, RigWeapon
 from rules_engine.vehicles.stock import stock_design
 from rules_engine.vehicles.vehicle import Face, Item, Scores
-from tournaments.arena.operations import act, field_vehicle
-from tournaments.arena.parties import entrant_finder, renamed
-from tournaments.duels.projection import DUEL
-from tournaments.rulesets.operations import choose_ruleset
-from tournaments.scoring.operations import close_duel, start_duel
+from tournaments.championships.house_rules import choose_ruleset
+from tournaments.duels.arena.operations import act, field_vehicle
+from tournaments.duels.arena.parties import entrant_finder, renamed
+from tournaments.duels.scoring.operations import close_duel, start_duel
+from tournaments.results.projections.duels import DUEL
 
 _MONA, _TEX, _ZOFIA = "Mona Overdrive", "Tex Halloran", "Zofia Kruk"
 _MOST_TURNS = 8

@@ -4,10 +4,10 @@ from datetime import date
 from decimal import Decimal
 
 from duellists.clubs.operations import describe_club
-from duellists.roster.models import Duellist
+from duellists.models.roster import Duellist
 from eventlog.operations import OPERATOR
 from rules_engine.careers.characters import Death, IncidentRecorded, Totals
-from tournaments.characters import operations
+from tournaments.careers import characters
 
 _BIOGRAPHY = (
     "Drove a courier van out of Toledo until a toll gang made the mistake of stopping it. "
@@ -18,10 +18,10 @@ _BIOGRAPHY = (
 def campaign(club: str) -> None:
     describe_club(OPERATOR, club=club, campaign=True, clone_cost=Decimal(10_000))
     mona, tex = (Duellist.objects.get(name=n).id for n in ("Mona Overdrive", "Tex Halloran"))
-    operations.describe_character(OPERATOR, duellist=mona, biography=_BIOGRAPHY, retired_on=None)
-    operations.create_character(OPERATOR, duellist=mona, skills={"Driver": 0, "Gunner": 1})
-    operations.raise_skill(OPERATOR, duellist=mona, skill="Gunner", day=date(2036, 2, 1))
-    operations.add_line(
+    characters.describe_character(OPERATOR, duellist=mona, biography=_BIOGRAPHY, retired_on=None)
+    characters.create_character(OPERATOR, duellist=mona, skills={"Driver": 0, "Gunner": 1})
+    characters.raise_skill(OPERATOR, duellist=mona, skill="Gunner", day=date(2036, 2, 1))
+    characters.add_line(
         OPERATOR,
         duellist=mona,
         account="prestige",
@@ -30,8 +30,8 @@ def campaign(club: str) -> None:
         day=date(2036, 8, 16),
     )
     veteran = Totals(2031, 22, Decimal(5), 2, vehicle_kills=14, prestige=Decimal(31))
-    operations.open_totals(OPERATOR, duellist=tex, totals=veteran)
+    characters.open_totals(OPERATOR, duellist=tex, totals=veteran)
     ambush = IncidentRecorded(
         "Held a bridge for a convoy.", date(2036, 1, 9), 1, death=Death.HEROIC
     )
-    operations.record_incident(OPERATOR, duellist=tex, incident=ambush)
+    characters.record_incident(OPERATOR, duellist=tex, incident=ambush)

@@ -4,18 +4,18 @@ import random
 from datetime import date
 from decimal import Decimal
 
-from duellists.roster.models import Duellist
+from duellists.models.roster import Duellist
 from eventlog.operations import OPERATOR, Caller
 from rules_engine.championship.circuits.stream import USUAL_RULE, Tier
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.duel.sheets import SheetLine
 from rules_engine.duel.stream import Heading
+from tournaments.championships.circuits.operations import found_circuit, set_leg
 from tournaments.championships.closing import close_championship
-from tournaments.championships.models import Championship
 from tournaments.championships.operations import create_championship
-from tournaments.circuits.operations import found_circuit, set_leg
+from tournaments.championships.reports.operations import submit_report
 from tournaments.duels.operations import record_duel
-from tournaments.reports.operations import submit_report
+from tournaments.results.models.championships import Championship
 
 _LEAGUE = "Rust Belt League 2036"
 _CLUB_LEGS = {_LEAGUE: None, "Ore Dock Cup": None, "Main Street Night": Decimal("0.5")}

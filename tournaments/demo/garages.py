@@ -1,17 +1,17 @@
 """Made-up designs: a garage, and a check-in that is under way."""
 
 from duellists.claims.operations import claim_duellist
-from duellists.roster.models import Duellist
+from duellists.models.roster import Duellist
 from eventlog.operations import OPERATOR, Caller
 from rules_engine.championship.running.check_in import Verdict
 from rules_engine.vehicles.car_limits import CarLimits
 from rules_engine.vehicles.notation.reader import read_design
-from tournaments.championships.models import Championship
+from tournaments.championships.programmes.operations import set_details
+from tournaments.duels.seals.contests import Contest
+from tournaments.duels.seals.operations import unseal_designs
 from tournaments.garages.operations import add_design, judge_design, submit_design
-from tournaments.programmes.operations import set_details
-from tournaments.seals.contests import Contest
-from tournaments.seals.operations import unseal_designs
-from tournaments.standings.seasons import current_season
+from tournaments.results.models.championships import Championship
+from tournaments.results.standings.loading import current_season
 
 _DESIGNS = (
     "Tin Lizard - Compact, hvy. chassis, hvy. suspension, medium power plant, 4 PR tires, driver "

@@ -6,8 +6,8 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
-from duellists.clubs.models import Club
-from duellists.roster.models import Duellist
+from duellists.models.clubs import Club
+from duellists.models.roster import Duellist
 from eventlog.operations import OPERATOR
 from rules_engine.championship.draws.methods import Method
 from rules_engine.championship.programmes.prizes import Prizes
@@ -16,12 +16,12 @@ from rules_engine.championship.programmes.programme import Phase, Programme, Set
 from rules_engine.championship.running.flow import Flow
 from rules_engine.duel.stream import Heading
 from rules_engine.duel.variants.ruleset import preset
+from tournaments.championships.entries.operations import Change, change_entries, enter_duellists
 from tournaments.championships.operations import create_championship
+from tournaments.championships.programmes import operations
 from tournaments.demo.league import Driver, fight
 from tournaments.duels.operations import record_duel
-from tournaments.entries.operations import Change, change_entries, enter_duellists
-from tournaments.programmes import operations
-from tournaments.standings.seasons import current_season
+from tournaments.results.standings.loading import current_season
 
 _WALK_INS = ("Brass Tacks", "Juno Sparks", "Ollie Oilslick", "Vera Cruz", "Skid Marx", "Hex")
 _DAY = datetime(2036, 9, 13, 10)

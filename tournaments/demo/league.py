@@ -8,8 +8,8 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
-from duellists.careers.models import ResultLine
 from duellists.clubs.operations import found_club
+from duellists.models.careers import ResultLine
 from eventlog.operations import OPERATOR
 from rules_engine.championship.programmes.programme import Programme, Setting
 from rules_engine.championship.tables.rule import TableRule

@@ -14,11 +14,11 @@ from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.scoring.placing import Call
 from rules_engine.duel.stream import Heading
 from tournaments.championships.operations import create_championship
-from tournaments.duels.projection import DUEL
-from tournaments.protests.operations import lodge_protest
+from tournaments.duels.scoring.operations import close_duel, record_play, start_duel
+from tournaments.results.projections.duels import DUEL
 from tournaments.rulings.hearing import Scope
 from tournaments.rulings.operations import make_ruling
-from tournaments.scoring.operations import close_duel, record_play, start_duel
+from tournaments.rulings.protests.operations import lodge_protest
 
 _FIELD = ("Mona Overdrive", "Tex Halloran", "Kenji Redline", "Zofia Kruk", "Dutch Varga")
 _MONA, _TEX, _KENJI, _ZOFIA, _DUTCH = _FIELD

@@ -4,20 +4,20 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from duellists.roster.models import Duellist
+from duellists.models.roster import Duellist
 from eventlog.operations import OPERATOR
 from eventlog.summaries import draft, publish
 from rules_engine.championship.programmes.presets import preset
 from rules_engine.duel.play import Play
 from rules_engine.duel.scoring.placing import Call
 from tournaments.championships.closing import close_championship
+from tournaments.championships.entries.operations import enter_duellists
 from tournaments.championships.operations import create_championship
-from tournaments.contracts.operations import answer_option
-from tournaments.entries.operations import enter_duellists
-from tournaments.programmes.single_heat import start_round
-from tournaments.scoring.operations import close_duel, record_play
+from tournaments.championships.programmes.single_heat import start_round
+from tournaments.duels.scoring.operations import close_duel, record_play
+from tournaments.results.standings.summary import STANDINGS
+from tournaments.sponsors.contracts.operations import answer_option
 from tournaments.sponsors.models import Sponsor
-from tournaments.standings.summary import STANDINGS
 
 _FIELD = ("Calamity June", "Buck Shott", "Lasso Lupe", "Dusty Rhoades")
 _JUNE, _BUCK, _LUPE, _DUSTY = _FIELD

@@ -3,13 +3,13 @@
 from datetime import date, timedelta
 from decimal import Decimal
 
-from duellists.roster.models import Duellist
+from duellists.models.roster import Duellist
 from eventlog.operations import OPERATOR
 from rules_engine.people.contracts import Terms
 from rules_engine.people.sponsors import Backed
-from tournaments.championships.models import Championship
-from tournaments.contracts import operations as contracts
-from tournaments.duels.models import Duel
+from tournaments.results.models.championships import Championship
+from tournaments.results.models.duels import Duel
+from tournaments.sponsors.contracts import operations as contracts
 from tournaments.sponsors.operations import back, register_sponsor
 
 _TRIPS = {30: "Toledo Auto Show", 95: "Showroom opening, Sandusky", 170: "Radio call-in, Detroit"}

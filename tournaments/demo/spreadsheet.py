@@ -3,8 +3,8 @@
 from eventlog.operations import OPERATOR
 from tournaments.imports.operations import import_results
 from tournaments.imports.planning import Target
-from tournaments.sheets.questions import Interview, Options
-from tournaments.sheets.results import read_results
+from tournaments.imports.sheets.questions import Interview, Options
+from tournaments.imports.sheets.results import read_results
 
 _SHEET = """\
 Winter Ladder

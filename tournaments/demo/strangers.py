@@ -2,16 +2,16 @@
 
 from datetime import date
 
-from duellists.clubs.models import Club
 from duellists.clubs.operations import found_club
 from duellists.elsewhere.operations import disown_result
-from duellists.roster.models import Duellist
+from duellists.models.clubs import Club
+from duellists.models.roster import Duellist
 from eventlog.operations import OPERATOR, Caller
 from rules_engine.duel.sheets import SheetLine
 from rules_engine.duel.stream import Heading
-from tournaments.championships.models import Championship
+from tournaments.championships.entries.operations import sign_up
 from tournaments.duels.operations import record_duel
-from tournaments.entries.operations import sign_up
+from tournaments.results.models.championships import Championship
 
 
 def strangers() -> None:

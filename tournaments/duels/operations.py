@@ -14,12 +14,12 @@ from rules_engine.core.rounds import round_key
 from rules_engine.duel import stream
 from rules_engine.duel.sheets import SheetLine
 from rules_engine.duel.stream import DuelState, Heading
-from tournaments.championships.models import Championship
-from tournaments.championships.projection import CHAMPIONSHIP
-from tournaments.duels.clerk import Clerk
-from tournaments.duels.models import Duel
-from tournaments.duels.projection import DUEL
 from tournaments.duels.repeats import UNASKED, RepeatAnswer, refuse_repeat
+from tournaments.duels.sheet_decider import Clerk
+from tournaments.results.models.championships import Championship
+from tournaments.results.models.duels import Duel
+from tournaments.results.projections.championships import CHAMPIONSHIP
+from tournaments.results.projections.duels import DUEL
 from tournaments.sponsors.planned import streams_to_lock
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from django.db.models import Count, Q
 from django.utils import timezone
 
-from duellists.careers.models import ResultLine
-from duellists.naming import stand_in_slug
-from duellists.roster.models import Duellist
+from duellists.models.careers import ResultLine
+from duellists.models.naming import stand_in_slug
+from duellists.models.roster import Duellist
 from eventlog import store
 from eventlog.streams import History
 from rules_engine.core.errors import Invalid, Problem
@@ -17,9 +17,9 @@ from rules_engine.duel.repeats import Outline, mostly_overlap, seems_repeat
 from rules_engine.duel.rulings.docket import with_merged
 from rules_engine.duel.stream import DuelState
 from tournaments.duels.changes import heading_changes, sheet_changes
-from tournaments.duels.clerk import Clerk
-from tournaments.duels.models import Duel
-from tournaments.duels.projection import DUEL
+from tournaments.duels.sheet_decider import Clerk
+from tournaments.results.models.duels import Duel
+from tournaments.results.projections.duels import DUEL
 
 _LATELY = timedelta(hours=12)
 _MOST_COMPARED = 30

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from duellists.roster.models import Duellist
+from duellists.models.roster import Duellist
 from eventlog.operations import Caller
 from rules_engine.core.errors import Refused
 from rules_engine.core.text import name_key
 from rules_engine.vehicles.design import Design
 from rules_engine.vehicles.stock import stock
-from tournaments.duels.models import Duel
 from tournaments.garages import queries
+from tournaments.results.models.duels import Duel
 
 
 class Choice(NamedTuple):

@@ -4,10 +4,10 @@ import msgspec
 from django.db import models
 from django.urls import reverse
 
-from duellists.roster.models import Duellist
+from duellists.models.roster import Duellist
 from eventlog.fields import LINK, KeyField
 from rules_engine.vehicles.design import Design
-from tournaments.championships.models import Championship
+from tournaments.results.models.championships import Championship
 
 
 class Designed(models.Model):

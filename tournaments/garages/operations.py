@@ -1,9 +1,9 @@
 """A garage's operations return the design's id, and check-in's the division."""
 
-from duellists.claims.keepers import plays
 from duellists.clubs.roles import Duty, may
+from duellists.models.roster import Duellist
 from duellists.roster.finding import survivor_of
-from duellists.roster.models import Duellist
+from duellists.roster.keepers import plays
 from eventlog.errors import Conflict, Forbidden
 from eventlog.operations import Caller, Writer, operation
 from eventlog.streams import History, new_id
@@ -15,6 +15,9 @@ from rules_engine.core.event import Event
 from rules_engine.vehicles import garage
 from rules_engine.vehicles.design import Design
 from rules_engine.vehicles.garage import Garage
+from tournaments.championships.programmes.locking import Steward
+from tournaments.duels.seals.contests import Contest
+from tournaments.duels.seals.queries import Seals
 from tournaments.garages import queries
 from tournaments.garages.projection import (
     CHECK_IN,
@@ -24,9 +27,6 @@ from tournaments.garages.projection import (
     garage_of,
     versions,
 )
-from tournaments.programmes.steward import Steward
-from tournaments.seals.contests import Contest
-from tournaments.seals.queries import Seals
 
 
 @operation

@@ -2,19 +2,19 @@
 
 from django.db.models import QuerySet
 
-from duellists.claims.keepers import keeps, require_keeper
 from duellists.clubs.roles import Duty, may
-from duellists.roster.aliases import Aliases
+from duellists.models.aliases import Aliases
+from duellists.models.roster import Duellist
 from duellists.roster.finding import survivor_of
-from duellists.roster.models import Duellist
+from duellists.roster.keepers import keeps, require_keeper
 from eventlog.errors import NotFound
 from eventlog.operations import Caller
 from rules_engine.core.text import name_key
-from tournaments.championships.models import Championship
-from tournaments.duels.models import Duel
+from tournaments.duels.seals.contests import Contest
+from tournaments.duels.seals.queries import Seals
 from tournaments.garages.models import GarageDesign, Submission
-from tournaments.seals.contests import Contest
-from tournaments.seals.queries import Seals
+from tournaments.results.models.championships import Championship
+from tournaments.results.models.duels import Duel
 
 
 def garage_seen_by(caller: Caller, duellist: Duellist) -> list[GarageDesign]:

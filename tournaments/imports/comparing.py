@@ -14,9 +14,7 @@ from rules_engine.core.rounds import round_key
 from rules_engine.core.text import name_key
 from rules_engine.duel.scales.scale import Scale
 from rules_engine.duel.stream import DuelState, Heading, identity
-from tournaments.duels.clerk import Clerk
-from tournaments.duels.models import Duel, RemovedDuel
-from tournaments.duels.projection import DUEL
+from tournaments.duels.sheet_decider import Clerk
 from tournaments.imports.correcting import Corrector
 from tournaments.imports.downloads.duel_ids import Sorter
 from tournaments.imports.downloads.edits import Edit, EditReader
@@ -27,7 +25,9 @@ from tournaments.imports.matching.matcher import Match, Matcher
 from tournaments.imports.matching.summaries import Filed, Stored, some_of, title
 from tournaments.imports.plays import record_played, require_same
 from tournaments.imports.preview import MOST_SPELT_OUT, Preview
-from tournaments.sheets.duels import Sheet, SheetDuel
+from tournaments.imports.sheets.duels import Sheet, SheetDuel
+from tournaments.results.models.duels import Duel, RemovedDuel
+from tournaments.results.projections.duels import DUEL
 
 
 def decide_duels(

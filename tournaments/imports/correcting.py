@@ -11,14 +11,14 @@ from rules_engine.duel.deciding.corrections import Copy, Merge, as_last_filed
 from rules_engine.duel.sheets import REPORTED, SheetLine, Status, sheet_problems
 from rules_engine.duel.stream import DuelState, Heading, clean_heading
 from tournaments.duels.changes import heading_changes, sheet_changes
-from tournaments.duels.clerk import Clerk
+from tournaments.duels.sheet_decider import Clerk
 from tournaments.imports.downloads.edits import Edit
 from tournaments.imports.matching.asking import question_key
 from tournaments.imports.matching.matcher import Match
 from tournaments.imports.matching.summaries import some_of, title
 from tournaments.imports.preview import MOST_SPELT_OUT, Correction, Preview
-from tournaments.sheets.duels import SheetDuel
-from tournaments.sheets.questions import Interview
+from tournaments.imports.sheets.duels import SheetDuel
+from tournaments.imports.sheets.questions import Interview
 
 _MOST_CHANGES_QUOTED = 6
 # Many a file lacks these, and one that does is not saying that they are gone.

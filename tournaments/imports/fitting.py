@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.core.text import and_list, counted, name_key
 from tournaments.imports.preview import LEADER, Ranked
-from tournaments.sheets.duels import Sheet
+from tournaments.imports.sheets.duels import Sheet
 
 
 def fitted_rule(rule: TableRule, sheet: Sheet, *, is_stated: bool) -> TableRule:

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from django.db.models import Q
 from msgspec.structs import replace
 
-from duellists.careers.models import ResultLine
+from duellists.models.careers import ResultLine
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.core.text import and_list
 from rules_engine.duel.sheets import SheetLine, Status
 from rules_engine.duel.stream import identity
-from tournaments.duels.models import Duel
-from tournaments.sheets.duels import Sheet, SheetDuel
+from tournaments.imports.sheets.duels import Sheet, SheetDuel
+from tournaments.results.models.duels import Duel
 
 # A duel, and the lines in it that have the gap.
 Case = tuple[SheetDuel, list[SheetLine]]

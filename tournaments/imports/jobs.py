@@ -16,8 +16,8 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from msgspec.structs import replace
 
-from duellists.accounts.models import Account
 from duellists.clubs.roles import Duty, require
+from duellists.models.accounts import Account
 from eventlog import showing, summaries, tasks
 from eventlog.errors import Conflict, NotFound
 from eventlog.operations import Caller, Writer, operation
@@ -33,9 +33,9 @@ from tournaments.imports.planning import Plan, Target, plan_import, table_after
 from tournaments.imports.preview import Preview, Ranked, Reading
 from tournaments.imports.remembering import interview_for, remember_columns
 from tournaments.imports.samples import tabs_as_written
-from tournaments.sheets.files import check_size
-from tournaments.sheets.questions import Interview, Options
-from tournaments.sheets.readers import READERS
+from tournaments.imports.sheets.files import check_size
+from tournaments.imports.sheets.questions import Interview, Options
+from tournaments.imports.sheets.readers import READERS
 
 logger = logging.getLogger(__name__)
 

@@ -5,11 +5,11 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from duellists.roster.veil import Veil
+from duellists.roster.hiding import Veil
 from eventlog.fields import KeyField
 from eventlog.streams import new_id
 from tournaments.imports.preview import Preview
-from tournaments.sheets.questions import Options
+from tournaments.imports.sheets.questions import Options
 
 
 class ImportJob(models.Model):

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from duellists.roster.likeness import NameIndex
 from duellists.roster.lookalikes import MOST_OFFERED, Lookalikes
-from duellists.roster.roll import Roll
+from duellists.roster.name_book import Roll
 from duellists.roster.spellings import Spellings
 from rules_engine.core.text import counted, name_key, tidy
 from rules_engine.people.identity import id_prefix
-from tournaments.sheets.duels import Sheet, SheetDuel
-from tournaments.sheets.entering import has_implied_entries
-from tournaments.sheets.questions import Interview
+from tournaments.imports.sheets.duels import Sheet, SheetDuel
+from tournaments.imports.sheets.entering import has_implied_entries
+from tournaments.imports.sheets.questions import Interview
 
 NEW = "new"
 _MOST_ASKED_UNBIDDEN = 20

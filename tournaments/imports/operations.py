@@ -7,7 +7,7 @@ from eventlog.operations import Caller, Writer, operation
 from eventlog.progress import Progress, unwatched
 from tournaments.imports.planning import Plan, Target, plan_import
 from tournaments.imports.preview import Preview
-from tournaments.sheets.duels import Sheet
+from tournaments.imports.sheets.duels import Sheet
 
 
 class PreviewOutdated(Conflict):

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
 
-from duellists.clubs.models import Club
 from duellists.clubs.operations import new_club
 from duellists.clubs.projection import CLUB
 from duellists.clubs.roles import Duty, require
-from duellists.naming import called
-from duellists.roster.aliases import Aliases
-from duellists.roster.models import Duellist
+from duellists.models.aliases import Aliases
+from duellists.models.clubs import Club
+from duellists.models.naming import called
+from duellists.models.roster import Duellist
+from duellists.roster.hiding import Veil
+from duellists.roster.name_book import Roll
 from duellists.roster.projection import DUELLIST
-from duellists.roster.roll import Roll
-from duellists.roster.veil import Veil
 from eventlog import counters, store
 from eventlog.chain import sha256
 from eventlog.operations import Caller
@@ -27,11 +27,9 @@ from rules_engine.championship.tables.rule import TableRule, in_words
 from rules_engine.core.figures import plain
 from rules_engine.core.text import clean_name
 from rules_engine.duel.scales.scale import Scale
-from tournaments.championships.models import Championship
 from tournaments.championships.operations import new_championship
-from tournaments.championships.projection import CHAMPIONSHIP
-from tournaments.duels.clerk import Clerk
-from tournaments.duels.projection import DUEL
+from tournaments.duels.scales.library import find_scale
+from tournaments.duels.sheet_decider import Clerk
 from tournaments.imports.comparing import decide_duels
 from tournaments.imports.downloads.duel_ids import is_from_another_site
 from tournaments.imports.downloads.moving import Destination
@@ -40,10 +38,12 @@ from tournaments.imports.gaps import ask_about_gaps
 from tournaments.imports.names import settle_names
 from tournaments.imports.preview import Preview, Ranked
 from tournaments.imports.samples import add_rows_as_read
+from tournaments.imports.sheets.duels import Sheet
 from tournaments.imports.totals import decide_totals
-from tournaments.scales.library import find_scale
-from tournaments.sheets.duels import Sheet
-from tournaments.standings.seasons import current_duels
+from tournaments.results.models.championships import Championship
+from tournaments.results.projections.championships import CHAMPIONSHIP
+from tournaments.results.projections.duels import DUEL
+from tournaments.results.standings.loading import current_duels
 
 
 @dataclass(frozen=True)

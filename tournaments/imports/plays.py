@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from duellists.roster.likeness import look_alike, nearest
-from duellists.roster.roll import Roll
+from duellists.roster.name_book import Roll
 from eventlog.streams import History
 from rules_engine.core.errors import Invalid, Problem, Refused
 from rules_engine.core.text import name_key
@@ -14,11 +14,11 @@ from rules_engine.duel.scoring.checks import clean_play
 from rules_engine.duel.scoring.events import Scoring, Switches
 from rules_engine.duel.scoring.placing import Call
 from rules_engine.duel.stream import DuelState, evolve
-from tournaments.duels.clerk import Clerk
-from tournaments.scales.library import shipped_scale
-from tournaments.scoring.operations import scoring_of
-from tournaments.sheets.duels import SheetDuel
-from tournaments.sheets.entering import has_implied_entries
+from tournaments.duels.scales.library import shipped_scale
+from tournaments.duels.scoring.operations import scoring_of
+from tournaments.duels.sheet_decider import Clerk
+from tournaments.imports.sheets.duels import SheetDuel
+from tournaments.imports.sheets.entering import has_implied_entries
 
 
 def record_played(clerk: Clerk, duel: SheetDuel, scale: Scale) -> History[DuelState]:

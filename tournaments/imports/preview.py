@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from rules_engine.core.errors import Problem
 from rules_engine.core.text import counted
-from tournaments.sheets.questions import Question
+from tournaments.imports.sheets.questions import Question
 
 # The question that points for places can settle.
 LEADER = "leader"

@@ -5,10 +5,10 @@ from functools import partial
 
 import msgspec
 
-from duellists.clubs.models import Club
-from duellists.naming import called
+from duellists.models.clubs import Club
+from duellists.models.naming import called
 from tournaments.imports.models import ColumnChoices
-from tournaments.sheets.questions import Interview, Options
+from tournaments.imports.sheets.questions import Interview, Options
 
 _MOST_KEPT = 20
 

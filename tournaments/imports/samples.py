@@ -9,10 +9,10 @@ from msgspec.structs import asdict
 from rules_engine.duel.play import Play
 from rules_engine.duel.sheets import SheetLine
 from tournaments.imports.preview import Preview, ShownColumn, ShownTab
-from tournaments.sheets.duels import Sheet, SheetDuel
-from tournaments.sheets.headings import IGNORE
-from tournaments.sheets.lines import written_facts
-from tournaments.sheets.questions import Interview
+from tournaments.imports.sheets.duels import Sheet, SheetDuel
+from tournaments.imports.sheets.headings import IGNORE
+from tournaments.imports.sheets.lines import written_facts
+from tournaments.imports.sheets.questions import Interview
 
 _ROWS_AS_WRITTEN = 5
 _ROWS_AS_READ = 10

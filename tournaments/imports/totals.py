@@ -3,16 +3,16 @@
 from msgspec.structs import replace
 
 from duellists.careers.projection import characters_of
-from duellists.roster.models import Duellist
-from duellists.roster.roll import Roll
+from duellists.models.roster import Duellist
+from duellists.roster.name_book import Roll
 from eventlog.streams import History
 from rules_engine.careers.characters import Character, Totals
 from rules_engine.careers.deciding import open_totals
 from rules_engine.core.errors import Refused
 from rules_engine.core.figures import plain
 from tournaments.imports.preview import MOST_SPELT_OUT, Correction, Preview
-from tournaments.sheets.duels import Sheet
-from tournaments.sheets.layouts.totals import CAREER_FIELDS, CareerTotals
+from tournaments.imports.sheets.duels import Sheet
+from tournaments.imports.sheets.layouts.totals import CAREER_FIELDS, CareerTotals
 
 
 def decide_totals(roll: Roll, sheet: Sheet, preview: Preview) -> list[History[Character]]:

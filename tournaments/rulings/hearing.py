@@ -6,12 +6,12 @@ from typing import Any, Literal, NamedTuple
 from django.db.models import Max, Q, QuerySet
 from msgspec.structs import replace
 
-from duellists.careers.models import ResultLine
-from duellists.claims.models import acts_for
 from duellists.clubs.projection import CLUB
 from duellists.clubs.roles import Duty, require
-from duellists.roster.aliases import Aliases
-from duellists.roster.models import Duellist
+from duellists.models.aliases import Aliases
+from duellists.models.careers import ResultLine
+from duellists.models.claims import acts_for
+from duellists.models.roster import Duellist
 from eventlog import store
 from eventlog.errors import NotFound
 from eventlog.operations import Caller
@@ -23,14 +23,14 @@ from rules_engine.core.errors import Refused
 from rules_engine.duel.deciding import drafts
 from rules_engine.duel.deciding.rulings import on_duel
 from rules_engine.duel.rulings import kinds
-from tournaments.championships.projection import CHAMPIONSHIP
-from tournaments.duels.models import Duel
-from tournaments.duels.projection import DUEL
-from tournaments.protests.projection import PROTEST
-from tournaments.rulings.models import Ruling
-from tournaments.rulings.projection import club_docket
-from tournaments.scoring.parties import among_entrants
-from tournaments.scoring.things import among_things
+from tournaments.duels.scoring.features import among_things
+from tournaments.duels.scoring.parties import among_entrants
+from tournaments.results.models.duels import Duel
+from tournaments.results.models.rulings import Ruling
+from tournaments.results.projections.championships import CHAMPIONSHIP
+from tournaments.results.projections.duels import DUEL
+from tournaments.results.projections.rulings import club_docket
+from tournaments.rulings.protests.projection import PROTEST
 
 
 class Scope(NamedTuple):

@@ -4,13 +4,13 @@ from eventlog.database import snapshot
 from eventlog.errors import Conflict
 from eventlog.operations import Caller, Writer, operation
 from rules_engine.duel.rulings import kinds
-from tournaments.championships.projection import CHAMPIONSHIP
 from tournaments.duels.operations import parent_lock
-from tournaments.duels.projection import DUEL
-from tournaments.protests.projection import PROTEST
+from tournaments.results.projections.championships import CHAMPIONSHIP
+from tournaments.results.projections.duels import DUEL
+from tournaments.results.projections.rulings import CLUB_DOCKET
 from tournaments.rulings.hearing import Scope, hear
 from tournaments.rulings.preview import Preview, foresee
-from tournaments.rulings.projection import CLUB_DOCKET
+from tournaments.rulings.protests.projection import PROTEST
 
 
 class Moved(Conflict):

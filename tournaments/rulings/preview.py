@@ -9,10 +9,10 @@ from msgspec.structs import asdict, replace
 
 from duellists.careers.handbook import COLUMNS
 from duellists.careers.summary import records
-from duellists.clubs.models import Club
 from duellists.clubs.projection import CLUB
-from duellists.roster.aliases import Aliases, survivors
-from duellists.roster.models import Duellist
+from duellists.models.aliases import Aliases, survivors
+from duellists.models.clubs import Club
+from duellists.models.roster import Duellist
 from eventlog import store
 from eventlog.chain import sha256
 from rules_engine.championship.played import Season, conditions_in
@@ -25,17 +25,17 @@ from rules_engine.duel.rulings.kinds import parties
 from rules_engine.duel.scoring import story
 from rules_engine.duel.stream import DuelState
 from rules_engine.people.clubs import ClubState
-from tournaments.championships.projection import CHAMPIONSHIP
-from tournaments.duels.conditions import duels_moved_by
-from tournaments.duels.projection import DUEL
-from tournaments.profiles.dossier import Dossier
-from tournaments.programmes.troubles import troubles
+from tournaments.careers.profiles.profile import Dossier
+from tournaments.championships.programmes.cut_problems import troubles
+from tournaments.results.models.rulings import filled
+from tournaments.results.projections.championships import CHAMPIONSHIP
+from tournaments.results.projections.conditions import duels_moved_by
+from tournaments.results.projections.duels import DUEL
+from tournaments.results.projections.rulings import wording
+from tournaments.results.standings.loading import current_season
+from tournaments.results.standings.summary import work_out
 from tournaments.rulings.hearing import Hearing
-from tournaments.rulings.models import filled
-from tournaments.rulings.projection import wording
 from tournaments.rulings.rewards import Rewards
-from tournaments.standings.seasons import current_season
-from tournaments.standings.summary import work_out
 
 # For each duellist or team, each figure as printed.
 Figures = Mapping[str, Mapping[str, str]]

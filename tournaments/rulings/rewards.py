@@ -6,7 +6,7 @@ from functools import cached_property
 
 import msgspec
 
-from duellists.careers.models import ResultLine
+from duellists.models.careers import ResultLine
 from rules_engine.careers.chronology import Fixture, in_order_played
 from rules_engine.careers.deeds import deeds_in
 from rules_engine.championship.played import Season
@@ -15,12 +15,12 @@ from rules_engine.duel.results import Result
 from rules_engine.duel.stream import DuelState
 from rules_engine.people.postings import CASH, PRESTIGE
 from rules_engine.people.sponsors import First
-from tournaments.contracts.models import Contract
-from tournaments.duels.models import Duel
-from tournaments.profiles.dossier import Dossier, Outing
+from tournaments.careers.profiles.profile import Dossier, Outing
+from tournaments.results.models.duels import Duel
+from tournaments.results.models.standings import Standing
+from tournaments.results.standings.summary import work_out
+from tournaments.sponsors.contracts.models import Contract
 from tournaments.sponsors.models import Backing
-from tournaments.standings.models import Standing
-from tournaments.standings.summary import work_out
 
 
 @dataclass

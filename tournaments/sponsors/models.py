@@ -5,15 +5,15 @@ import msgspec
 from django.db import models
 from django.db.models import Q
 
-from duellists.clubs.models import Club
-from duellists.naming import Named
-from duellists.privacy import InSight
-from duellists.roster.models import Duellist
+from duellists.models.clubs import Club
+from duellists.models.naming import Named
+from duellists.models.privacy import InSight
+from duellists.models.roster import Duellist
 from eventlog.fields import LINK, KeyField
 from eventlog.operations import Caller
 from rules_engine.people.contracts import Terms
-from tournaments.championships.models import Championship
-from tournaments.duels.models import Duel
+from tournaments.results.models.championships import Championship
+from tournaments.results.models.duels import Duel
 
 OPTIONAL_LINK: dict[str, Any] = {"null": True, "related_name": "+", **LINK}
 

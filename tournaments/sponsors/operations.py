@@ -4,7 +4,7 @@ from typing import Any
 
 from duellists.clubs.projection import CLUB
 from duellists.clubs.roles import Duty, may, require
-from duellists.naming import Slugs, is_taken
+from duellists.models.naming import Slugs, is_taken
 from eventlog.errors import Forbidden, NotFound
 from eventlog.operations import Writer, operation
 from eventlog.streams import History

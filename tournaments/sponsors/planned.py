@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from duellists.naming import Slugs, called
+from duellists.models.naming import Slugs, called
 from eventlog import store
 from eventlog.operations import Writer
 from eventlog.streams import History
@@ -14,7 +14,7 @@ from rules_engine.duel.stream import DuelState
 from rules_engine.people import sponsors
 from rules_engine.people.contracts import USUAL_TERMS
 from rules_engine.people.sponsors import Backed, SponsorState
-from tournaments.championships.models import Championship
+from tournaments.results.models.championships import Championship
 from tournaments.sponsors.models import Sponsor
 from tournaments.sponsors.projection import SPONSOR
 

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 import msgspec
 from django.db.models import Model
 
-from duellists.naming import named
+from duellists.models.naming import named
 from eventlog.streams import History, StreamKind
 from rules_engine.people import sponsors
 from tournaments.sponsors.models import Backing, Sponsor

@@ -3,14 +3,14 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from duellists.clubs.models import Club
 from duellists.clubs.roles import Duty, within_duty
-from duellists.roster.aliases import Aliases
-from duellists.roster.models import Duellist
+from duellists.models.aliases import Aliases
+from duellists.models.clubs import Club
+from duellists.models.roster import Duellist
 from eventlog.operations import Caller
 from rules_engine.people.sponsors import Backed
-from tournaments.championships.models import Championship
-from tournaments.duels.models import Duel
+from tournaments.results.models.championships import Championship
+from tournaments.results.models.duels import Duel
 from tournaments.sponsors.models import Backing, Sponsor
 
 

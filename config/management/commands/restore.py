@@ -6,10 +6,10 @@ from django.conf import settings
 from django.core.management import CommandError, CommandParser
 from django.db import connection, transaction
 
-from config.backups.zips import restore
-from config.running import require_stopped
+from eventlog.backups.zips import restore
 from eventlog.management.base import SiteCommand
 from eventlog.management.files import has_contents, replacing
+from eventlog.running import require_stopped
 from rules_engine.core.text import counted
 
 

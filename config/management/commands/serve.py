@@ -13,11 +13,11 @@ from granian.constants import Interfaces
 from granian.log import LogLevels
 from granian.server.common import AbstractServer
 
-from config.backups.zips import site_is_empty
-from config.running import marked_as_running
 from duellists.accounts import links
 from eventlog import summaries
+from eventlog.backups.zips import site_is_empty
 from eventlog.management.base import SiteCommand
+from eventlog.running import marked_as_running
 from tournaments.demo import fill_demo
 
 _LOOPBACK = ("127.0.0.1", "::1")

@@ -4,7 +4,7 @@ from axes.utils import reset
 from django.core.management import CommandError, CommandParser
 
 from duellists.accounts import links
-from duellists.accounts.models import Account
+from duellists.models.accounts import Account
 from eventlog.management.base import SiteCommand
 
 

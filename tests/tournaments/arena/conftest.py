@@ -12,11 +12,11 @@ from rules_engine.vehicles.stock import stock_design
 from tests import support
 from tests.rules_engine.arena.worked import SCRIPT
 from tests.tournaments.test_api import signed_in
-from tournaments.arena import operations
-from tournaments.arena.parties import renamed
 from tournaments.championships.operations import create_championship
-from tournaments.duels.projection import DUEL
-from tournaments.scoring.operations import start_duel
+from tournaments.duels.arena import operations
+from tournaments.duels.arena.parties import renamed
+from tournaments.duels.scoring.operations import start_duel
+from tournaments.results.projections.duels import DUEL
 
 FIGHT, LIVE = "/api/v1/fights/spring-final", "/api/v1/live/spring-final"
 PAGE = "/duels/spring-final"

@@ -24,9 +24,9 @@ from tests.tournaments.arena.conftest import (
     state,
 )
 from tests.tournaments.test_api import errors, signed_in
-from tournaments.arena import operations
-from tournaments.characters.operations import create_character
-from tournaments.duels.projection import DUEL
+from tournaments.careers.characters import create_character
+from tournaments.duels.arena import operations
+from tournaments.results.projections.duels import DUEL
 
 ACT, ROLLS = f"{FIGHT}/actions/", f"{FIGHT}/rolls/"
 SHOT = WORKED[2][0]

@@ -11,11 +11,12 @@ from rules_engine.vehicles.stock import stock, stock_design
 from rules_engine.vehicles.vehicle import Face
 from tests import support
 from tests.tournaments.arena.conftest import CONSOLE, FIGHT, LIVE, PAGE, car, first_hit, play, state
-from tournaments.arena import operations, prompts, words
-from tournaments.desk.pages import desk_url
-from tournaments.duels.projection import DUEL
-from tournaments.entries.operations import enter_duellists
+from tournaments.championships.entries.operations import enter_duellists
+from tournaments.duels.arena import operations
 from tournaments.garages.operations import submit_design
+from tournaments.results.projections.duels import DUEL
+from website.arena import prompts, words
+from website.desk.pages import desk_url
 
 VAN = (
     "Crew Bus - Van, hvy. chassis, super power plant, hvy. suspension, 6 solid tires, driver with "

@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 from django.urls import reverse
 
-from duellists.roster.veil import Veil
+from duellists.roster.hiding import Veil
 from eventlog.operations import OPERATOR, operation
 from eventlog.verifying import verify
 from rules_engine.duel.arena.luck import luck_in
@@ -15,10 +15,10 @@ from tests import support
 from tests.rules_engine.arena.table import car
 from tests.tournaments.arena.conftest import LIVE, PAGE, field, state
 from tests.tournaments.test_api import errors
-from tournaments.championships.models import Championship
-from tournaments.characters.operations import create_character
+from tournaments.careers.characters import create_character
+from tournaments.careers.identity.operations import merge_duellists
 from tournaments.duels.operations import locked_duel
-from tournaments.identity.operations import merge_duellists
+from tournaments.results.models.championships import Championship
 
 V1, SPRING = "/api/v1", "/championships/spring"
 OWN = Ruleset("<b>Ours", hazard="burke")

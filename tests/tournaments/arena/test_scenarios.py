@@ -18,10 +18,10 @@ from tests import support
 from tests.tournaments.arena.conftest import CONSOLE, FIGHT, LIVE, PAGE, car, state
 from tests.tournaments.arena.test_console import last, send
 from tests.tournaments.test_api import errors
-from tournaments.archives.checking import check_archive
+from tournaments.championships.archives.checking import check_archive
 from tournaments.championships.closing import close_championship
 from tournaments.championships.operations import create_championship
-from tournaments.scoring.operations import start_duel
+from tournaments.duels.scoring.operations import start_duel
 
 VEHICLES = f"{FIGHT}/vehicles/"
 

@@ -6,12 +6,12 @@ import pytest
 from django.apps import apps
 from django.test import Client
 
-from config.backups import making
-from duellists.claims.models import FormerPlayer
 from duellists.claims.operations import approve_claim, claim_duellist, end_claim
 from duellists.clubs.operations import grant_role
-from duellists.models import Club
+from duellists.models.claims import FormerPlayer
+from duellists.models.clubs import Club
 from eventlog import summaries
+from eventlog.backups import making
 from eventlog.models import StoredEvent
 from eventlog.operations import OPERATOR
 from eventlog.verifying import verify
@@ -27,12 +27,12 @@ from tests.tournaments.arena.test_secrecy import ADAS, BOS, seen
 from tests.tournaments.programmes.conftest import CUP, Cup
 from tests.tournaments.test_api import V1, signed_in
 from tests.tournaments.test_garages import SECRET, browser
-from tournaments.arena import operations
-from tournaments.championships.models import Championship
 from tournaments.championships.operations import create_championship
 from tournaments.demo.arena import _HAULER
+from tournaments.duels.arena import operations
+from tournaments.duels.scoring.operations import start_duel
 from tournaments.garages.operations import add_design, submit_design
-from tournaments.scoring.operations import start_duel
+from tournaments.results.models.championships import Championship
 
 WHY = {"reason": "Nobody else can"}
 NOTE = "The official who plays <b>Ada</b>"

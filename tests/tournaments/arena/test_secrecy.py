@@ -23,9 +23,9 @@ from tests.tournaments.arena.conftest import (
     play,
 )
 from tests.tournaments.test_api import V1, signed_in
-from tournaments.archives.checking import check_archive
-from tournaments.arena import operations
-from tournaments.duels.projection import DUEL
+from tournaments.championships.archives.checking import check_archive
+from tournaments.duels.arena import operations
+from tournaments.results.projections.duels import DUEL
 
 ADAS = ("Killer Kart", "left armor takes", "driver being hit", "Table custom", "machine gun: shots")
 BOS = ("Sargasso", "sustained fire", "The reflex roll: 1d → <b>5")

@@ -8,7 +8,7 @@ from tests import support
 from tests.tournaments.arena.conftest import FIGHT
 from tests.tournaments.arena.test_console import VAN, last, send
 from tests.tournaments.arena.test_variants import TYPED_RIG
-from tournaments.rulesets.operations import choose_ruleset
+from tournaments.championships.house_rules import choose_ruleset
 
 T_BONE = {"kind": "t-bone"}
 

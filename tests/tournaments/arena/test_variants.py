@@ -20,12 +20,12 @@ from tests import support
 from tests.tournaments.arena.conftest import CONSOLE, FIGHT, LIVE, PAGE, car, field, play, state
 from tests.tournaments.arena.test_console import last, send
 from tests.tournaments.test_api import V1
-from tournaments.archives.checking import check_archive
-from tournaments.arena import operations
-from tournaments.arena.earlier import earlier
-from tournaments.arena.view import viewed
-from tournaments.rulesets.operations import choose_ruleset
-from tournaments.scoring.operations import start_duel
+from tournaments.championships.archives.checking import check_archive
+from tournaments.championships.house_rules import choose_ruleset
+from tournaments.duels.arena import operations
+from tournaments.duels.scoring.operations import start_duel
+from website.arena.fielded_before import earlier
+from website.arena.shown import viewed
 
 HOUSE = Ruleset("Ours", "advanced", "on", maneuvers="free", t_bone="realistic")
 RIG = {

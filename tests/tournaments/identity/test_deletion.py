@@ -3,7 +3,8 @@ from django.contrib.sessions.models import Session
 from django.test import Client
 
 from duellists.clubs.operations import grant_role
-from duellists.models import Account, Claim, Token
+from duellists.models.accounts import Account, Token
+from duellists.models.claims import Claim
 from eventlog.operations import OPERATOR
 from rules_engine.people.clubs import Role
 from tests import support
@@ -11,7 +12,7 @@ from tests.tournaments.identity.conftest import ok
 from tests.tournaments.programmes.conftest import refusal, sheet
 from tests.tournaments.rulings.conftest import ruling
 from tests.tournaments.test_api import V1, signed_in
-from tournaments.models import Report
+from tournaments.championships.reports.models import Report
 
 RIGHT = {"password": support.PASSWORD}
 

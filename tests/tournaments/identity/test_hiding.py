@@ -9,9 +9,9 @@ from django.urls import get_resolver
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from duellists.careers.models import ResultLine
-from duellists.roster.roll import Roll
-from duellists.roster.veil import Veil
+from duellists.models.careers import ResultLine
+from duellists.roster.hiding import Veil
+from duellists.roster.name_book import Roll
 from eventlog.models import StoredEvent
 from rules_engine.core.errors import Refused
 from rules_engine.duel.scales.scale import shipped
@@ -20,20 +20,18 @@ from tests.tournaments.identity.conftest import ok
 from tests.tournaments.programmes.conftest import HEATS, Cup, refusal, sheet
 from tests.tournaments.rulings.conftest import ruling
 from tests.tournaments.test_api import V1, signed_in
-from tournaments.archives.checking import check_archive
+from tournaments.championships.archives.checking import check_archive
+from tournaments.championships.circuits.models import Circuit
+from tournaments.championships.entries.models import Application
+from tournaments.championships.reports.models import Report
 from tournaments.imports import jobs
-from tournaments.models import (
-    Application,
-    Championship,
-    Circuit,
-    Contract,
-    Duel,
-    ImportJob,
-    Protest,
-    Report,
-    Ruling,
-    Sponsor,
-)
+from tournaments.imports.models import ImportJob
+from tournaments.results.models.championships import Championship
+from tournaments.results.models.duels import Duel
+from tournaments.results.models.rulings import Ruling
+from tournaments.rulings.protests.models import Protest
+from tournaments.sponsors.contracts.models import Contract
+from tournaments.sponsors.models import Sponsor
 
 NAME, FORMER, ALIAS = "Zébulon Quist", "Zeb Quist", "Quistling"
 SLUG = "zeb-quist"

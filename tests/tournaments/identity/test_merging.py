@@ -1,7 +1,7 @@
 import pytest
 
 from duellists.claims.operations import claim_duellist, end_claim
-from duellists.roster.roll import Roll
+from duellists.roster.name_book import Roll
 from eventlog.operations import OPERATOR
 from rules_engine.core.errors import Refused
 from tests import support
@@ -9,7 +9,7 @@ from tests.tournaments.identity.conftest import ok
 from tests.tournaments.programmes.conftest import HEATS, Cup, refusal, sheet
 from tests.tournaments.rulings.conftest import ruling
 from tests.tournaments.test_api import V1, signed_in
-from tournaments.archives.checking import check_archive
+from tournaments.championships.archives.checking import check_archive
 
 # Adah is Ada, misspelt.
 SHEET = support.SEASON.replace("Closer,Ada", "Closer,Adah")

@@ -11,12 +11,12 @@ from eventlog.operations import OPERATOR
 from rules_engine.duel.sheets import SheetLine
 from tests import support
 from tournaments.duels.operations import correct_duel
-from tournaments.duels.projection import DUEL
 from tournaments.imports.operations import import_results
 from tournaments.imports.planning import Target
-from tournaments.models import Duel
-from tournaments.sheets.questions import Interview, Options, Unanswered
-from tournaments.sheets.results import read_results
+from tournaments.imports.sheets.questions import Interview, Options, Unanswered
+from tournaments.imports.sheets.results import read_results
+from tournaments.results.models.duels import Duel
+from tournaments.results.projections.duels import DUEL
 
 
 def bring(data, championship="Spring", club="Tin Town", filename="", rule=None, **options):

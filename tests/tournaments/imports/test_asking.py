@@ -6,12 +6,13 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
-from duellists.models import Duellist
+from duellists.models.roster import Duellist
 from eventlog.verifying import verify
 from tests import support
 from tests.tournaments.test_api import V1, signed_in
 from tournaments.imports import jobs
-from tournaments.models import Championship, Duel
+from tournaments.results.models.championships import Championship
+from tournaments.results.models.duels import Duel
 
 TWO_NAMES = "Event,Player,Character,Place\nOne,Mona,Queen Torque,1\nOne,Dutch,Mad Axle,2"
 

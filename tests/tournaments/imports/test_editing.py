@@ -21,9 +21,9 @@ from tests.tournaments.imports.files import (
     recorded,
     without,
 )
+from tournaments.careers.identity.operations import hide_name, show_name
 from tournaments.duels.operations import remove_duel
-from tournaments.identity.operations import hide_name, show_name
-from tournaments.models import Ruling
+from tournaments.results.models.rulings import Ruling
 from tournaments.rulings.operations import disqualify_from_duel
 
 BOTH = [("Opener", "2036-03-01"), ("Closer", "2036-04-05")]

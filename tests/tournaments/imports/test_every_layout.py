@@ -14,7 +14,7 @@ from tests import support
 from tests.tournaments.sheets.reading import read, workbook
 from tournaments.imports.operations import import_results
 from tournaments.imports.planning import Target
-from tournaments.models import Championship
+from tournaments.results.models.championships import Championship
 
 PEOPLE = ["Mona Quill", "Dutch Varga", "Zoë Spätzle", "Ivo O'Neil", "Pia Lomax", "Rex Tolland"]
 ARENAS = ["Quarry", "Old Mall", "Dome", "Stockyard", "Cloverleaf"]

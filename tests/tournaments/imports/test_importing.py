@@ -3,7 +3,8 @@ import io
 import openpyxl
 import pytest
 
-from duellists.models import Club, Duellist
+from duellists.models.clubs import Club
+from duellists.models.roster import Duellist
 from duellists.roster.operations import register_duellist, rename_duellist
 from eventlog.operations import OPERATOR
 from rules_engine.core import limits
@@ -14,9 +15,10 @@ from tests.support import SEASON, SEASON_TABLE, load, run_import, table
 from tournaments.duels.operations import correct_duel
 from tournaments.imports.operations import import_results
 from tournaments.imports.planning import Target
-from tournaments.models import Championship, Duel
+from tournaments.imports.sheets.results import read_results
+from tournaments.results.models.championships import Championship
+from tournaments.results.models.duels import Duel
 from tournaments.rulings.operations import disqualify_from_duel
-from tournaments.sheets.results import read_results
 
 
 def test_an_import_makes_the_club_championship_and_duellists_that_it_lacks(db):

@@ -5,15 +5,16 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from duellists.accounts.models import Account
 from duellists.clubs.operations import found_club, revoke_role
+from duellists.models.accounts import Account
 from eventlog.models import StoredEvent
 from eventlog.operations import OPERATOR
 from rules_engine.people.clubs import Role
 from tests import support
 from tests.support import SEASON
 from tournaments.imports import jobs
-from tournaments.models import Championship, ImportJob, Upload
+from tournaments.imports.models import ImportJob, Upload
+from tournaments.results.models.championships import Championship
 
 
 @pytest.fixture

@@ -11,8 +11,8 @@ import openpyxl
 import pytest
 from msgspec.structs import replace
 
-from duellists.careers.models import ResultLine
 from duellists.clubs.operations import describe_club
+from duellists.models.careers import ResultLine
 from duellists.roster.operations import register_duellist
 from eventlog import summaries
 from eventlog.operations import OPERATOR
@@ -34,17 +34,19 @@ from tests.tournaments.imports.files import (
 )
 from tests.tournaments.programmes.conftest import HEATS, Cup
 from tests.tournaments.test_api import signed_in
-from tournaments.circuits.operations import found_circuit, set_leg
+from tournaments.careers.identity.operations import hide_name, merge_duellists
+from tournaments.championships.circuits.operations import found_circuit, set_leg
 from tournaments.demo import fill_demo
-from tournaments.duels.carried import ChampionshipData
-from tournaments.identity.operations import hide_name, merge_duellists
+from tournaments.imports.downloads.carried import ChampionshipData
 from tournaments.imports.operations import import_results
 from tournaments.imports.planning import Target
-from tournaments.models import Championship, Duel, Ruling
+from tournaments.imports.sheets.plays import read_plays
+from tournaments.results.models.championships import Championship
+from tournaments.results.models.duels import Duel
+from tournaments.results.models.rulings import Ruling
+from tournaments.results.standings.queries import table_of
 from tournaments.rulings.hearing import Scope
 from tournaments.rulings.operations import make_ruling, overturn
-from tournaments.sheets.plays import read_plays
-from tournaments.standings.queries import table_of
 
 AWAY = {"championship": "Copy", "club": "Iron City"}
 

@@ -1,21 +1,21 @@
 import pytest
 
-from duellists.models import Duellist
+from duellists.models.roster import Duellist
+from duellists.roster.name_book import Roll
 from duellists.roster.operations import register_duellist
-from duellists.roster.roll import Roll
 from duellists.roster.spellings import forget_spelling
 from eventlog.operations import OPERATOR, operation
 from rules_engine.core.errors import Invalid
 from tests import support
 from tests.tournaments.imports.files import bring
-from tournaments.circuits.operations import found_circuit, set_leg
-from tournaments.identity.operations import hide_name, merge_duellists
+from tournaments.careers.identity.operations import hide_name, merge_duellists
+from tournaments.championships.circuits.operations import found_circuit, set_leg
 from tournaments.imports.names import settle_names
 from tournaments.imports.operations import import_results
 from tournaments.imports.planning import Target
-from tournaments.sheets.plays import read_plays
-from tournaments.sheets.questions import Interview, Options
-from tournaments.sheets.results import read_results
+from tournaments.imports.sheets.plays import read_plays
+from tournaments.imports.sheets.questions import Interview, Options
+from tournaments.imports.sheets.results import read_results
 
 
 def sheet(*duels, answers=None, asks=True):

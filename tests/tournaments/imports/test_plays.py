@@ -1,12 +1,12 @@
 import pytest
 from django.core.management import CommandError
 
-from duellists.models import Duellist
+from duellists.models.roster import Duellist
 from eventlog.verifying import verify
 from tests import support
 from tests.support import command
 from tournaments.imports import jobs
-from tournaments.models import Championship
+from tournaments.results.models.championships import Championship
 
 PLAYS = """\
 date,duel,scale,turn,duellist,play,target,amount

@@ -2,7 +2,7 @@ import pytest
 
 from tests import support
 from tests.tournaments.test_api import V1, signed_in
-from tournaments.models import Championship
+from tournaments.results.models.championships import Championship
 
 CUP = f"{V1}/championships/cup"
 HEATS = [{"name": "Heats", "heat_size": 4, "advance": 1}, {"name": "Final", "final": True}]

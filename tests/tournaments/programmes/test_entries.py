@@ -11,10 +11,10 @@ from rules_engine.core.errors import Refused
 from tests import support
 from tests.tournaments.programmes.conftest import CUP, HEATS, refusal
 from tests.tournaments.test_api import V1, signed_in
-from tournaments.entries.operations import sign_up
-from tournaments.entries.rosters import read_roster
-from tournaments.entries.throttle import SignUps
-from tournaments.models import Application
+from tournaments.championships.entries.models import Application
+from tournaments.championships.entries.operations import sign_up
+from tournaments.championships.entries.rosters import read_roster
+from website.entries.throttle import SignUps
 
 SIGN_UP = "/championships/cup/sign-up/"
 

@@ -7,7 +7,7 @@ from eventlog.operations import OPERATOR
 from tests import support
 from tests.tournaments.programmes.conftest import CUP, HEATS, letters, refusal
 from tests.tournaments.test_api import V1, signed_in
-from tournaments.programmes.operations import draw_round
+from tournaments.championships.programmes.operations import draw_round
 
 
 def test_a_draft_draw_is_private_and_cannot_be_played_until_it_is_published(new_cup, client):

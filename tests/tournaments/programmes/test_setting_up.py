@@ -10,8 +10,8 @@ from rules_engine.championship.programmes.presets import presets, rules_from_tom
 from tests import support
 from tests.tournaments.programmes.conftest import CUP, HEATS, letters, refusal
 from tests.tournaments.test_api import V1
-from tournaments.identity.operations import hide_name, show_name
-from tournaments.models import Championship
+from tournaments.careers.identity.operations import hide_name, show_name
+from tournaments.results.models.championships import Championship
 
 NEW = "/clubs/tin-town/championships/new/"
 

@@ -8,7 +8,7 @@ from django.core.management import call_command
 from rules_engine.core.errors import Refused
 from tests import support
 from tests.tournaments.rulings.conftest import KILL, V1, ruling
-from tournaments.archives.checking import check_archive
+from tournaments.championships.archives.checking import check_archive
 
 SPRING = f"{V1}/championships/spring"
 

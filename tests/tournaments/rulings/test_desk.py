@@ -7,7 +7,7 @@ from rules_engine.core.errors import Refused
 from tests import support
 from tests.support import SEASON_TABLE, rule_at_desk, table
 from tests.tournaments.rulings.conftest import DESK, KILL, V1, desk, ruling
-from tournaments.models import Ruling
+from tournaments.results.models.rulings import Ruling
 
 
 def disqualify(client, scope, name="Bo", reason="Over budget", **more):

@@ -8,12 +8,15 @@ from django.contrib import admin
 from django.contrib.contenttypes.models import ContentType
 
 from duellists.clubs.operations import invite
-from duellists.models import Account, Invitation
+from duellists.models.accounts import Account
+from duellists.models.clubs import Invitation
 from rules_engine.people.clubs import Role
 from tests import support
 from tests.tournaments.rulings.conftest import KILL, V1, ruling
 from tests.tournaments.test_api import signed_in
-from tournaments.models import HeldTap, Protest, Ruling, ScoringPass
+from tournaments.duels.scoring.models import HeldTap, ScoringPass
+from tournaments.results.models.rulings import Ruling
+from tournaments.rulings.protests.models import Protest
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from tests import support
 from tests.tournaments.identity.conftest import ok
 from tests.tournaments.programmes.conftest import sheet
 from tests.tournaments.rulings.conftest import V1, ruling
-from tournaments.archives.checking import check_archive
+from tournaments.championships.archives.checking import check_archive
 
 SHEET = "duel,duellist,place\nOpener,Ada,1\nOpener,Bo,2\nCloser,Adah,1\nCloser,Bo,2"
 SPRING = f"{V1}/championships/spring"

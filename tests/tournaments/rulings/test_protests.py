@@ -6,7 +6,8 @@ from eventlog.verifying import verify
 from tests import support
 from tests.tournaments.rulings.conftest import DESK, KILL, V1, desk, ruling
 from tests.tournaments.test_api import signed_in
-from tournaments.models import Protest, Ruling
+from tournaments.results.models.rulings import Ruling
+from tournaments.rulings.protests.models import Protest
 
 PROTEST = {"duel": "spring-final", "duellist": "bo", "entry": KILL, "grounds": "I had left"}
 

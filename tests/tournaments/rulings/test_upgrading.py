@@ -2,13 +2,15 @@ from importlib import import_module
 
 from django.apps import apps
 
-from duellists.careers.models import ResultLine
+from duellists.models.careers import ResultLine
 from eventlog.models import StaleMark
 from eventlog.verifying import verify
 from tests import support
 from tests.tournaments.rulings.conftest import V1, ruling
 from tests.tournaments.test_api import signed_in
-from tournaments.models import Championship, Duel, Protest
+from tournaments.results.models.championships import Championship
+from tournaments.results.models.duels import Duel
+from tournaments.rulings.protests.models import Protest
 
 MIGRATION = import_module("tournaments.migrations.0006_overturned_protests")
 RULESET = '{"name":"Ours","crash":"full"}'

@@ -1,7 +1,7 @@
 from django.template.loader import render_to_string
 
 from rules_engine.duel.scenarios.scenario import Arrow
-from tournaments.scenarios.diagram import diagram
+from website.kit.arrow_diagram import diagram
 
 
 def test_north_is_up_east_is_right_and_an_arrow_of_no_length_keeps_its_label():

@@ -7,7 +7,7 @@ from django.utils import timezone
 from rest_framework.test import APIClient
 
 from duellists.clubs.operations import revoke_role
-from duellists.models import Duellist
+from duellists.models.roster import Duellist
 from eventlog.models import StaleMark
 from eventlog.operations import OPERATOR
 from eventlog.verifying import verify
@@ -16,9 +16,9 @@ from rules_engine.people.clubs import Role
 from tests import support
 from tests.tournaments.scoring.conftest import LIVE, play, scores, tap
 from tests.tournaments.test_api import errors, signed_in
-from tournaments.models import ScoringPass
-from tournaments.scoring.operations import record_play, send_tap
-from tournaments.scoring.taps import Tap
+from tournaments.duels.scoring.models import ScoringPass
+from tournaments.duels.scoring.operations import record_play, send_tap
+from tournaments.duels.scoring.taps import Tap
 
 
 def test_a_duel_joins_the_tables_when_it_ends_and_leaves_them_when_reopened(api, final, season):

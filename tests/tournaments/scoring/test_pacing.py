@@ -3,7 +3,7 @@ from django.http import HttpResponse
 
 from eventlog import counters
 from tests.tournaments.scoring.conftest import tap
-from tournaments.watching import pacing, views
+from website.watching import pacing, views
 
 
 def test_a_busy_room_takes_turns_and_a_quiet_one_is_not_held_back(db, monkeypatch):

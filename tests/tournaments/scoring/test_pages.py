@@ -5,7 +5,7 @@ from rules_engine.duel.scales.scale import from_toml, shipped
 from tests import support
 from tests.tournaments.scoring.conftest import LIVE, play, scores, tap
 from tests.tournaments.test_forms import as_shown
-from tournaments.scales.library import scale_of
+from tournaments.duels.scales.library import scale_of
 
 PAGE = "/duels/spring-final"
 

@@ -6,7 +6,7 @@ import pytest
 from django.core.management import CommandError
 from msgspec.structs import replace
 
-from duellists.careers.models import ResultLine
+from duellists.models.careers import ResultLine
 from eventlog import summaries
 from eventlog.operations import OPERATOR
 from eventlog.verifying import verify
@@ -15,13 +15,13 @@ from rules_engine.duel.scenarios.setting_up import clean_staging
 from tests import support
 from tests.tournaments.rulings.conftest import V1, desk, ruling
 from tests.tournaments.test_api import signed_in
-from tournaments.archives.checking import check_archive
-from tournaments.identity.operations import hide_name
-from tournaments.models import Championship
-from tournaments.profiles.dossier import Dossier
-from tournaments.scales.forms import ScaleForm
-from tournaments.scenarios.queries import scale_in
-from tournaments.scoring.operations import restate_scale
+from tournaments.careers.identity.operations import hide_name
+from tournaments.careers.profiles.profile import Dossier
+from tournaments.championships.archives.checking import check_archive
+from tournaments.duels.scoring.operations import restate_scale
+from tournaments.results.models.championships import Championship
+from website.scales.forms import ScaleForm
+from website.scenarios.queries import scale_in
 
 THREE_EVENTS = """\
 duel,scale,turn,duellist,play,target,amount,thing
@@ -224,7 +224,7 @@ def test_staging_a_duel_keeps_an_edit_to_its_scale_that_came_in_meanwhile(api, f
         restate_scale(OPERATOR, duel=final.id, scale=shipped()["nova"])
         return clean_staging(staging)
 
-    monkeypatch.setattr("tournaments.scenarios.api.clean_staging", edit_meanwhile)
+    monkeypatch.setattr("website.scenarios.api.clean_staging", edit_meanwhile)
     api.put(f"{V1}/duels/{final.slug}/scenario/", {"scenario": "town"})
     scale, _ = scale_in(final)
     assert (scale.name, scale.staging.scenario) == (shipped()["nova"].name, "town")

@@ -6,8 +6,8 @@ import openpyxl
 import pytest
 
 from rules_engine.core.figures import plain
-from tournaments.sheets.questions import Interview, Options, Unanswered
-from tournaments.sheets.results import read_results
+from tournaments.imports.sheets.questions import Interview, Options, Unanswered
+from tournaments.imports.sheets.results import read_results
 
 
 def read(data, filename="night.csv", columns=(), answers=(), **options):

@@ -5,9 +5,9 @@ import pytest
 
 from rules_engine.core.errors import Refused
 from rules_engine.duel.sheets import Status
-from tournaments.sheets import cells
-from tournaments.sheets.dates import Dates
-from tournaments.sheets.numbers import Numbers
+from tournaments.imports.sheets import cells
+from tournaments.imports.sheets.dates import Dates
+from tournaments.imports.sheets.numbers import Numbers
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import pytest
 
 from rules_engine.core.errors import Invalid
 from rules_engine.duel.sheets import SheetLine, Status
-from tournaments.sheets import cells
-from tournaments.sheets.lines import LineReader, written_facts
+from tournaments.imports.sheets import cells
+from tournaments.imports.sheets.lines import LineReader, written_facts
 
 FOUGHT, DNF, DNS, DQ, BYE = Status
 

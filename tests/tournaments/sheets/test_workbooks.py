@@ -18,8 +18,8 @@ from PIL import Image
 from rules_engine.core.errors import Refused
 from tests.libreoffice import convert
 from tests.workbooks import ODS_TYPE, ods, ods_row, ole, xls, xls_record, zipped
-from tournaments.sheets.files import grids
-from tournaments.sheets.grids import UNSAVED, WIDEST
+from tournaments.imports.sheets.files import grids
+from tournaments.imports.sheets.grids import UNSAVED, WIDEST
 
 FORMATS = ["xlsx", "ods", "xls"]
 DAY, EVENING = datetime(2036, 4, 17), datetime(2036, 4, 17, 19, 30)

@@ -6,7 +6,7 @@ from eventlog.operations import OPERATOR
 from rules_engine.people.contracts import Terms
 from rules_engine.people.sponsors import Backed
 from tests import support
-from tournaments.models import Sponsor
+from tournaments.sponsors.models import Sponsor
 from tournaments.sponsors.operations import back, register_sponsor
 
 

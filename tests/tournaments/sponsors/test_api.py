@@ -4,7 +4,7 @@ from rest_framework.test import APIClient
 
 from tests import support
 from tests.tournaments.test_api import V1, errors, signed_in
-from tournaments.models import Contract
+from tournaments.sponsors.contracts.models import Contract
 
 WIN = {"sponsor": "acme", "duel": "spring-1-opener", "duellist": "ada"}
 

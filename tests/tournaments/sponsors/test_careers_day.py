@@ -13,7 +13,7 @@ from eventlog.verifying import verify
 from rules_engine.people.contracts import Terms
 from tests import support
 from tests.tournaments.test_api import V1, signed_in
-from tournaments.contracts.operations import answer_offer, offer_contract
+from tournaments.sponsors.contracts.operations import answer_offer, offer_contract
 
 ADA = f"{V1}/careers/ada/"
 

@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 from django.template.loader import render_to_string
 
-from duellists.models import Duellist
+from duellists.models.roster import Duellist
 from eventlog import summaries
 from eventlog.errors import Conflict, Forbidden
 from eventlog.operations import OPERATOR
@@ -17,14 +17,14 @@ from rules_engine.people.sponsors import Backed
 from tests import support
 from tests.tournaments.test_api import V1, signed_in
 from tournaments.championships.closing import close_championship
-from tournaments.contracts.api import DealingsSerializer
-from tournaments.contracts.operations import answer_option, end_contract
-from tournaments.contracts.queries import dealings
 from tournaments.duels.operations import remove_duel
-from tournaments.models import Contract
 from tournaments.rulings import operations as rulings
 from tournaments.rulings.hearing import Scope
+from tournaments.sponsors.contracts.models import Contract
+from tournaments.sponsors.contracts.operations import answer_option, end_contract
+from tournaments.sponsors.contracts.queries import dealings
 from tournaments.sponsors.operations import back, edit_sponsor, withdraw_backing
+from website.contracts.api import DealingsSerializer
 
 ON = date(2036, 6, 1)
 

@@ -12,8 +12,8 @@ from rules_engine.people.sponsors import Backed
 from tests import support
 from tests.tournaments.test_api import V1
 from tournaments.championships.operations import create_championship
-from tournaments.contracts.operations import answer_offer, offer_contract
-from tournaments.models import Contract
+from tournaments.sponsors.contracts.models import Contract
+from tournaments.sponsors.contracts.operations import answer_offer, offer_contract
 from tournaments.sponsors.operations import back, edit_sponsor
 
 OPTION = "/sponsors/acme/options/duel/spring-1-opener/ada/"

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 from rules_engine.core.errors import Refused
 from rules_engine.core.rounds import round_label
 from rules_engine.duel.sheets import SheetLine
-from tournaments.duels.models import Duel, RemovedDuel
-from tournaments.sheets import cells
-from tournaments.sheets.dates import Dates
-from tournaments.sheets.downloads import DOWNLOAD_COLUMNS, Stamp
-from tournaments.sheets.duels import Sheet, SheetDuel
+from tournaments.imports.sheets import cells
+from tournaments.imports.sheets.dates import Dates
+from tournaments.imports.sheets.downloads import DOWNLOAD_COLUMNS, Stamp
+from tournaments.imports.sheets.duels import Sheet, SheetDuel
+from tournaments.results.models.duels import Duel, RemovedDuel
 
 _MOST_LOOKED_UP = 100
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from duellists.roster.roll import names_of
+from duellists.roster.name_book import names_of
 from eventlog.streams import History
 from rules_engine.core.divisions import division_label
 from rules_engine.core.errors import Refused
@@ -19,12 +19,12 @@ from rules_engine.core.text import name_key
 from rules_engine.duel.deciding.corrections import Copy, as_imported, as_it_was
 from rules_engine.duel.sheets import TEXTS, SheetLine
 from rules_engine.duel.stream import DuelState, Heading, Kind
-from tournaments.duels.clerk import Clerk
+from tournaments.duels.sheet_decider import Clerk
 from tournaments.imports.downloads.duel_ids import Label, Row, Sorter, Stamped, unstamped
 from tournaments.imports.matching.autoformat import is_mangled
-from tournaments.sheets.cells import is_missing, kind, text
-from tournaments.sheets.duels import SheetDuel
-from tournaments.sheets.lines import FACTS
+from tournaments.imports.sheets.cells import is_missing, kind, text
+from tournaments.imports.sheets.duels import SheetDuel
+from tournaments.imports.sheets.lines import FACTS
 
 _GROUNDS: dict[str, Callable[[str], Any]] = {
     "kind": lambda written: kind(written) or Kind.ARENA,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from django.db.models import Max
 from msgspec.structs import replace
 
-from duellists.claims.models import acts_for
+from duellists.models.claims import acts_for
 from eventlog.operations import Caller
 from eventlog.streams import History
 from rules_engine.championship import stream
@@ -34,16 +34,16 @@ from rules_engine.duel.sheets import SheetLine
 from rules_engine.duel.stream import DuelState
 from rules_engine.people import clubs, duellists
 from rules_engine.people.clubs import ClubState
-from tournaments.duels import carried
-from tournaments.duels.carried import CarriedDraw, ChampionshipData
-from tournaments.duels.clerk import Clerk
-from tournaments.duels.models import Duel
+from tournaments.duels.sheet_decider import Clerk
+from tournaments.imports.downloads import carried
+from tournaments.imports.downloads.carried import CarriedDraw, ChampionshipData
 from tournaments.imports.downloads.duel_ids import stamp_of
 from tournaments.imports.downloads.rulings import CARRIED_OVER, reason_for
 from tournaments.imports.preview import Preview
-from tournaments.rulings.models import Ruling as RulingRow
-from tournaments.sheets import cells
-from tournaments.sheets.duels import Sheet, SheetDuel
+from tournaments.imports.sheets import cells
+from tournaments.imports.sheets.duels import Sheet, SheetDuel
+from tournaments.results.models.duels import Duel
+from tournaments.results.models.rulings import Ruling as RulingRow
 
 
 class Destination(NamedTuple):

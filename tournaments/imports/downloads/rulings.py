@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from rules_engine.duel.rulings import kinds
 from rules_engine.duel.rulings.kinds import Ruling
-from tournaments.duels.carried import rulings_in_cell
+from tournaments.imports.downloads.carried import rulings_in_cell
 from tournaments.imports.downloads.duel_ids import stamp_of
 from tournaments.imports.matching.summaries import some_of
-from tournaments.sheets import cells
-from tournaments.sheets.duels import SheetDuel
-from tournaments.sheets.questions import Interview
+from tournaments.imports.sheets import cells
+from tournaments.imports.sheets.duels import SheetDuel
+from tournaments.imports.sheets.questions import Interview
 
 CARRIED_OVER = "Carried over by importing a results download"
 

@@ -4,7 +4,7 @@ from rules_engine.duel.stream import identity, on_other_days
 from tournaments.imports.downloads.edits import Edit
 from tournaments.imports.matching.asking import SAME, SAME_OR_ANOTHER, question_key
 from tournaments.imports.matching.summaries import finishing_order, mostly_shared, title
-from tournaments.sheets.questions import Interview
+from tournaments.imports.sheets.questions import Interview
 
 
 def is_written_over(edit: Edit, interview: Interview, *, taken: bool, alone: bool) -> bool:

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from django.utils.text import slugify
 
-from duellists.naming import fold
+from duellists.models.naming import fold
 from eventlog.chain import sha256
 from rules_engine.duel.stream import Heading
 from tournaments.imports.matching.summaries import Filed, Stored, title
-from tournaments.sheets.questions import Interview
+from tournaments.imports.sheets.questions import Interview
 
 SAME, ANOTHER = "same", "another"
 SAME_OR_ANOTHER = {

@@ -15,7 +15,7 @@ from rules_engine.duel.stream import Heading, identity, on_other_days
 from tournaments.imports.matching.asking import Doubt, answers
 from tournaments.imports.matching.lookalikes import lookalikes
 from tournaments.imports.matching.summaries import Filed, Stored, mostly_shared
-from tournaments.sheets.questions import Interview
+from tournaments.imports.sheets.questions import Interview
 
 _MOST_OFFERED = 12
 _NUMBERED = re.compile(r" \(\d+\)$")

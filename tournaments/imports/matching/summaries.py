@@ -11,7 +11,7 @@ from rules_engine.duel.deciding.corrections import as_last_filed
 from rules_engine.duel.play import Play, common_name
 from rules_engine.duel.sheets import SheetLine
 from rules_engine.duel.stream import DuelState, Heading
-from tournaments.sheets.duels import SheetDuel
+from tournaments.imports.sheets.duels import SheetDuel
 
 # Gives one id for a duellist, under whichever name or merged profile.
 Who = Callable[[str], str]

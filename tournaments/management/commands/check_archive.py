@@ -5,8 +5,8 @@ from django.core.management import CommandParser
 
 from duellists.management.tables import add_format, printed
 from eventlog.management.base import SiteCommand
-from tournaments.archives.checking import WITHHELD, check_archive
-from tournaments.standings.queries import standings_table
+from tournaments.championships.archives.checking import WITHHELD, check_archive
+from tournaments.results.standings.queries import standings_table
 
 
 class Command(SiteCommand):

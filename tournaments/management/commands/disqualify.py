@@ -2,15 +2,15 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from duellists.careers.models import ResultLine
-from duellists.naming import find
-from duellists.roster.aliases import Aliases
+from duellists.models.aliases import Aliases
+from duellists.models.careers import ResultLine
+from duellists.models.naming import find
+from duellists.models.roster import Duellist
 from duellists.roster.finding import find_duellist
-from duellists.roster.models import Duellist
 from eventlog import summaries
 from eventlog.management.base import SiteCommand
 from eventlog.operations import OPERATOR
-from tournaments.championships.models import Championship
+from tournaments.results.models.championships import Championship
 from tournaments.rulings import operations
 
 

@@ -5,21 +5,21 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from duellists.clubs.models import Club
-from duellists.naming import called
+from duellists.models.clubs import Club
+from duellists.models.naming import called
 from eventlog import summaries
 from eventlog.management.base import SiteCommand
 from eventlog.operations import OPERATOR
 from rules_engine.core import limits
 from rules_engine.core.errors import Refused
-from tournaments.championships.models import Championship
 from tournaments.imports.operations import import_results
 from tournaments.imports.planning import Target, plan_import
 from tournaments.imports.preview import Preview
 from tournaments.imports.remembering import interview_for, remember_columns
-from tournaments.sheets.files import rule_from_file, scale_from_file
-from tournaments.sheets.questions import COLUMN, NOTATIONS, Options, Question, Unanswered
-from tournaments.sheets.readers import READERS
+from tournaments.imports.sheets.files import rule_from_file, scale_from_file
+from tournaments.imports.sheets.questions import COLUMN, NOTATIONS, Options, Question, Unanswered
+from tournaments.imports.sheets.readers import READERS
+from tournaments.results.models.championships import Championship
 
 DEFAULT_CLUB = "Independents"
 

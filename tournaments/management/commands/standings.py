@@ -3,11 +3,11 @@ from typing import Any
 from django.core.management import CommandParser
 
 from duellists.management.tables import TableCommand
-from duellists.naming import find
-from duellists.web.tables import Table
-from tournaments.championships.models import Championship
-from tournaments.standings.moments import position_of
-from tournaments.standings.queries import standings_table, table_of
+from duellists.models.naming import find
+from duellists.tables import Table
+from tournaments.results.models.championships import Championship
+from tournaments.results.standings.queries import standings_table, table_of
+from website.kit.moments import position_of
 
 
 class Command(TableCommand):

@@ -1,1 +1,0 @@
-"""Backups: the file, the folder of automatic ones, and the pages that offer them."""

@@ -1,1 +1,0 @@
-"""What leaderboards and the record book are read from."""

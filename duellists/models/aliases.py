@@ -1,0 +1,34 @@
+"""Events keep their ids. A merged duellist is resolved to the surviving one when computing."""
+
+from collections.abc import Iterable
+
+from duellists.models.roster import Duellist
+
+
+class Aliases:
+    """Every merge on the site, in one query."""
+
+    def __init__(self) -> None:
+        merged = Duellist.objects.filter(merged_into__isnull=False).order_by("id")
+        self._into = {id: str(into) for id, into in merged.values_list("id", "merged_into")}
+
+    def survivor(self, duellist: str) -> str:
+        while duellist in self._into:
+            duellist = self._into[duellist]
+        return duellist
+
+    def behind(self, survivors: Iterable[str]) -> list[str]:
+        """These, and then everyone who has been merged into one of them."""
+        wanted = dict.fromkeys(survivors)
+        return [*wanted, *(id for id in self._into if self.survivor(id) in wanted)]
+
+    def kin(self, duellist: str) -> list[str]:
+        """Every id that stands for the same duellist, the survivor's first."""
+        return self.behind([self.survivor(duellist)])
+
+    def survivors(self) -> dict[str, str]:
+        return {id: self.survivor(id) for id in self._into}
+
+
+def survivors(duellists: Iterable[str]) -> Iterable[str]:
+    return map(Aliases().survivor, duellists)

@@ -1,0 +1,68 @@
+from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from duellists.models.naming import Named
+from duellists.models.secrets import Secret
+from eventlog.fields import LINK, KeyField
+
+INVITATION_LIFE = timedelta(days=14)
+
+
+class Club(Named):
+    town = models.TextField()
+    about = models.TextField()
+    campaign = models.BooleanField()
+    clone_cost = models.TextField()
+    counts_mobility_kills = models.BooleanField(default=False)
+    time_zone = models.TextField(default="UTC")
+    approved = models.BooleanField(default=True)
+    suspended = models.BooleanField(default=False)
+
+    page = "club"
+    club_link = "id"
+
+    @property
+    def standing(self) -> str:
+        if self.approved:
+            return "suspended" if self.suspended else "approved"
+        return "declined" if self.suspended else "waiting"
+
+    @property
+    def today(self) -> date:
+        return timezone.localdate(timezone=ZoneInfo(self.time_zone))
+
+
+class ClubRole(models.Model):
+    club = models.ForeignKey(Club, related_name="roles", **LINK)
+    account = KeyField(db_index=True)
+    role = KeyField()
+
+
+class Invitation(Secret):
+    """A link that gives one role to one person. An ordinary table; only the grant is an event."""
+
+    club = KeyField(db_index=True)
+    role = KeyField()
+    invited_by = KeyField()
+    created_at = models.DateTimeField(default=timezone.now)
+    accepted_by = KeyField(default="")
+
+    SALT = "duelmaster.invitation"
+
+    class Meta:
+        ordering = ("created_at", "id")
+
+    def get_absolute_url(self) -> str:
+        return reverse("invitation", args=[self.secret])
+
+    @property
+    def expires_at(self) -> datetime:
+        return self.created_at + INVITATION_LIFE
+
+    @classmethod
+    def open(cls) -> models.QuerySet["Invitation"]:
+        return cls.objects.filter(accepted_by="", created_at__gt=timezone.now() - INVITATION_LIFE)

@@ -1,1 +1,0 @@
-"""Ratings, worked out in the background from every Duel in the order played."""

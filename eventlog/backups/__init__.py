@@ -1,0 +1,1 @@
+"""Backups: the file, and the folder of automatic ones."""

@@ -1,1 +1,0 @@
-"""The public pages that span subjects: home, clubs, profiles and search."""

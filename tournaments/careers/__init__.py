@@ -1,0 +1,1 @@
+"""A duellist's career over every championship: profiles, the Handbook and identity."""

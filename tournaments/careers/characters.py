@@ -1,0 +1,136 @@
+"""Each returns the duellist's id."""
+
+from collections.abc import Mapping
+from datetime import date
+from decimal import Decimal
+
+from msgspec import UNSET, UnsetType
+
+from duellists.careers.projection import CHARACTER, characters_of
+from duellists.clubs.roles import Duty, require
+from duellists.models.aliases import Aliases
+from duellists.models.roster import Duellist
+from duellists.roster.keepers import require_keeper
+from eventlog.errors import Conflict
+from eventlog.operations import Writer, operation
+from eventlog.streams import History
+from rules_engine.careers import deciding, merged
+from rules_engine.careers.characters import Character, IncidentRecorded, Totals
+from rules_engine.core.errors import Refused
+from rules_engine.core.event import Event
+from rules_engine.core.text import clean_text
+from tournaments.careers.identity.screen import veil_of
+from tournaments.careers.profiles.profile import Dossier
+from tournaments.sponsors.contracts.career_days import career_day
+
+
+class _Record:
+    """Results change only under the register, so the ledgers hold still while it is open."""
+
+    def __init__(
+        self, writer: Writer, duellist: str, *, players: bool = False, campaign: bool = False
+    ) -> None:
+        profiles = Aliases().behind([duellist])
+        writer.lock(*map(CHARACTER.stream, profiles), register=True)
+        if profiles != Aliases().behind([duellist]):
+            raise Conflict("A merge has just changed this duellist. Try again.")
+        self.writer, self.duellist = writer, Duellist.objects.get(id=duellist)
+        if players:
+            require_keeper(writer.caller, self.duellist)
+        else:
+            require(writer.caller, Duty.ORGANIZE, self.duellist.club_id)
+        if self.duellist.merged_into:
+            raise Refused("This profile has been merged. Change the one that it leads to.")
+        if campaign and not self.duellist.club.campaign:
+            raise Refused("This duellist's club does not play the campaign game.")
+        self._histories = characters_of(profiles)
+        self.history: History[Character] = self._histories[0]
+
+    @property
+    def state(self) -> Character:
+        return self.history.state
+
+    def turn_to_skills(self) -> None:
+        """A merged profile may hold them. They grow there, so undoing the merge loses none."""
+        characters = [history.state for history in self._histories]
+        self.history = self._histories[merged.with_skills(characters)]
+
+    def skill(self, written: str) -> str:
+        """One that is written as it is shown, with a hidden name blanked, is no new skill."""
+        return veil_of(self.history).behind("skill", written, self.state.skills)
+
+    def turn_to_entry(self, number: int) -> int:
+        """Gives the number that the entry has in the profile that holds it."""
+        nth, entry = merged.locate(number)
+        if not 0 <= nth < len(self._histories):
+            raise Refused("There is no such entry.", "entry")
+        self.history = self._histories[nth]
+        return entry
+
+    def add(self, events: list[Event]) -> str:
+        self.writer.save(self.history.add(events))
+        return self.duellist.id
+
+
+@operation
+def describe_character(
+    writer: Writer,
+    *,
+    duellist: str,
+    biography: str | UnsetType = UNSET,
+    retired_on: date | UnsetType | None = UNSET,
+) -> str:
+    record = _Record(writer, duellist, players=True)
+    shown = Dossier(record.duellist).biography
+    # Sent back as it was shown, it must not overwrite the names that were blanked in it.
+    if biography is not UNSET and clean_text(biography, "biography", required=False) != shown:
+        if record.duellist.hidden:
+            raise Refused("A hidden duellist has no biography. Show the name first.", "biography")
+        record.add(deciding.write_biography(record.state, biography))
+    if retired_on is not UNSET:
+        record.add(deciding.set_retirement(record.state, retired_on))
+    return duellist
+
+
+@operation
+def create_character(writer: Writer, *, duellist: str, skills: Mapping[str, int]) -> str:
+    record = _Record(writer, duellist, players=True, campaign=True)
+    record.turn_to_skills()
+    levels = {record.skill(written): level for written, level in skills.items()}
+    return record.add(deciding.create(record.state, levels))
+
+
+@operation
+def raise_skill(writer: Writer, *, duellist: str, skill: str, day: date) -> str:
+    record = _Record(writer, duellist, players=True, campaign=True)
+    record.turn_to_skills()
+    # Income counts to that day only if the career has got there, or a raise could borrow on it.
+    dossier = Dossier(record.duellist, min(day, career_day(record.duellist)))
+    events = deciding.raise_skill(record.state, dossier.ledgers.balances, record.skill(skill), day)
+    return record.add(events)
+
+
+@operation
+def open_totals(writer: Writer, *, duellist: str, totals: Totals) -> str:
+    record = _Record(writer, duellist)
+    return record.add(deciding.open_totals(record.state, totals))
+
+
+@operation
+def add_line(
+    writer: Writer, *, duellist: str, account: str, amount: Decimal, reason: str, day: date
+) -> str:
+    record = _Record(writer, duellist, campaign=True)
+    return record.add(deciding.add_line(account, amount, reason, day))
+
+
+@operation
+def record_incident(writer: Writer, *, duellist: str, incident: IncidentRecorded) -> str:
+    return _Record(writer, duellist).add(deciding.record_incident(incident))
+
+
+@operation
+def strike_entry(writer: Writer, *, duellist: str, entry: int) -> str:
+    record = _Record(writer, duellist)
+    entry = record.turn_to_entry(entry)
+    return record.add(deciding.strike(record.state, entry))

@@ -1,0 +1,105 @@
+"""Leaderboards. The pages, their downloads and the API share them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from duellists.careers.handbook import COLUMNS
+from duellists.tables import Figure, Table
+from rules_engine.careers.leaders import STATISTICS, Number, ranked
+from tournaments.careers.handbook.selection import Line
+
+RATING = "rating"
+TITLES = {RATING: "Rating"} | {key: one.title for key, one in STATISTICS.items()}
+# The others describe a whole career, and mean little over a part of one.
+SEASON_COLUMNS = [column for column in COLUMNS if column.key not in ("yr", "clone", "ace")]
+# A ratio from one lucky night should not lead the site.
+DUELS_TO_LEAD = 3
+ON_A_CARD = 5
+
+
+class Leader(NamedTuple):
+    rank: int
+    tied: bool
+    line: Line
+    value: str
+    figure: str
+
+    @property
+    def duel_log(self) -> str:
+        return self.line.duel_log(self.figure)
+
+
+@dataclass
+class Board:
+    statistic: str
+    fewest_duels: int
+    # A list or, from a stored board, only its length and slices.
+    leaders: Any
+    top: list[Leader]
+    level_with_top: int
+
+    @property
+    def title(self) -> str:
+        return TITLES[self.statistic]
+
+
+def usual_fewest(key: str) -> int:
+    """Only ratios and ratings need a number of Duels."""
+    return DUELS_TO_LEAD if key == RATING or STATISTICS[key].is_ratio else 0
+
+
+def figure_of(key: str) -> str:
+    return "duels" if key == RATING else STATISTICS[key].figure
+
+
+def counted(key: str, line: Line) -> int:
+    """The Duels that a board's fewest is compared with."""
+    return line.record.duels if key == RATING else STATISTICS[key].counted(line.record)
+
+
+def _level_with_top(leaders: Sequence[Leader]) -> int:
+    """How many miss the card only by the order of their names."""
+    return sum(leader.rank <= ON_A_CARD for leader in leaders[ON_A_CARD:])
+
+
+def ranking(lines: Sequence[Line], key: str, fewest: int) -> list[Leader]:
+    values: dict[Line, Number | None]
+    if statistic := STATISTICS.get(key):
+        values = {line: statistic.of(line.record, fewest) for line in lines}
+    else:
+        values = {line: line.rating for line in lines if line.record.duels >= max(fewest, 1)}
+    qualified = {line: value for line, value in values.items() if value is not None}
+    printed, figure = statistic.printed if statistic else str, figure_of(key)
+    leaders: list[Leader] = []
+    for rank, tied, line in ranked(qualified):
+        value = leaders[-1].value if rank <= len(leaders) else printed(qualified[line])
+        leaders.append(Leader(rank, tied, line, value, figure))
+    return leaders
+
+
+def boards(lines: Sequence[Line], statistic: str | None, fewest: int | None) -> list[Board]:
+    """The one board or, with no statistic, every board that has anyone on it."""
+    found = []
+    for key in [statistic] if statistic else TITLES:
+        needed = usual_fewest(key) if fewest is None else fewest
+        if (leaders := ranking(lines, key, needed)) or statistic:
+            found.append(Board(key, needed, leaders, leaders[:ON_A_CARD], _level_with_top(leaders)))
+    return found
+
+
+def boards_table(shown: Sequence[Board]) -> Table:
+    keys = [column.key for column in SEASON_COLUMNS]
+    return Table(
+        "leaders",
+        ["statistic", "rank", "duellist", "value", *keys, "club"],
+        (
+            [
+                *(one.statistic, leader.rank, leader.line.duellist.name, Figure(leader.value)),
+                *(Figure(getattr(leader.line.listing, key)) for key in keys),
+                leader.line.duellist.club.name,
+            ]
+            for one in shown
+            for leader in one.leaders
+        ),
+    )

@@ -1,0 +1,79 @@
+"""The record book, with its names and duels looked up."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from django.conf import settings
+
+from duellists.models.leaders import Best
+from duellists.models.roster import Duellist
+from duellists.tables import Figure, Table
+from rules_engine.careers.leaders import BOOK, STATISTICS
+from tournaments.careers.handbook.selection import Selection
+from tournaments.results.models.duels import Duel
+
+# How many holders of one record a page names.
+NAMED = 10
+
+
+class Holding(NamedTuple):
+    duellist: Duellist
+    year: int | None
+    duel: Duel | None
+    last_duel: Duel | None
+    duel_log: str
+
+
+@dataclass
+class Entry:
+    category: str
+    statistic: str
+    value: str = ""
+    holder_count: int = 0
+    holders: list[Holding] = field(default_factory=list)
+
+    @property
+    def heading(self) -> str:
+        return BOOK[self.category].title
+
+    @property
+    def title(self) -> str:
+        return STATISTICS[self.statistic].title
+
+    @property
+    def fewest_duels(self) -> int:
+        return BOOK[self.category].fewest_duels * STATISTICS[self.statistic].is_ratio
+
+
+def entries(most: int | None = None) -> list[Entry]:
+    """The records that someone holds, each with its holders or the `most` earliest."""
+    book = {(name, key): Entry(name, key) for name in BOOK for key in BOOK[name].statistics}
+    rows = Best.objects.filter(order__lt=most) if most else Best.objects.all()
+    bests = list(rows.select_related("duellist").order_by("order"))
+    named = {id for best in bests for id in (best.duel, best.last_duel) if id}
+    duels = Duel.objects.order_by().in_bulk(named)
+    for best in bests:
+        entry, figure = book[best.category, best.statistic], STATISTICS[best.statistic].figure
+        log = Selection(best.year).duel_log(best.duellist, figure)
+        first, last = duels.get(best.duel), duels.get(best.last_duel)
+        entry.value, entry.holder_count = best.value, best.holders
+        entry.holders.append(Holding(best.duellist, best.year, first, last, log))
+    return [entry for entry in book.values() if entry.holders]
+
+
+def records_table(shown: Sequence[Entry]) -> Table:
+    return Table(
+        "records",
+        ["category", "record", "value", "duellist", "year", "date", "duel", "last_duel"],
+        (
+            [
+                *(entry.category, entry.title, Figure(entry.value), held.duellist.name),
+                held.year and held.year + settings.YEAR_OFFSET,
+                held.duel.played_on if held.duel else None,
+                *(duel.name if duel else "" for duel in (held.duel, held.last_duel)),
+            ]
+            for entry in shown
+            for held in entry.holders
+        ),
+    )

@@ -1,0 +1,175 @@
+"""The one place where hidden names leave what is shown.
+
+Whatever a page, a download or a command shows was read as a row or as a stream's history. While a
+`NameScreen` is up, both arrive with the names already blanked, so no view has to remember to.
+Text that a visitor types is never blanked on its way back, so a guess reveals nothing.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Any
+
+import msgspec
+from django.db.models import Model
+from django.http import HttpRequest, HttpResponse
+
+from duellists.models.naming import Named, stand_in_slug
+from duellists.roster.hiding import BLANK, Hidden, Veil, everyone_hidden, texts_in
+from duellists.roster.projection import DUELLIST
+from eventlog import codec, showing, store
+from eventlog.streams import KINDS, History
+from rules_engine.core.event import Event
+from rules_engine.duel.staging import id_of
+from tournaments.careers.identity import scope
+from tournaments.careers.identity.columns import text_columns
+
+
+class NameScreen:
+    def __init__(self, *, for_operator: bool = False) -> None:
+        self.for_operator = for_operator
+        self._veils: dict[scope.Owner, Veil] = {}
+
+    def forget(self) -> None:
+        self.__dict__.pop("hidden", None)
+        self.__dict__.pop("everyone", None)
+        self._veils = {}
+
+    @cached_property
+    def hidden(self) -> list[Hidden]:
+        return everyone_hidden()
+
+    @cached_property
+    def everyone(self) -> Veil:
+        return Veil.over(self.hidden)
+
+    def hides_anything(self) -> bool:
+        return bool(self.hidden)
+
+    def may_change(self, text: str) -> bool:
+        return self.everyone.finds_in_slug(text)
+
+    def veil(self, owner: scope.Owner) -> Veil:
+        """Text that belongs to no known club has every hidden name blanked."""
+        if owner not in self._veils:
+            clubs = scope.clubs_of(owner)
+            known = [one for one in self.hidden if any(club in one.clubs for club in clubs)]
+            self._veils[owner] = Veil.over(known) if clubs else self.everyone
+        return self._veils[owner]
+
+    def blank_row(self, row: Model) -> dict[str, str]:
+        """Returns what the columns that it changed had held."""
+        if not self.hidden:
+            return {}
+        typed, values = {}, row.__dict__
+        for column in text_columns(type(row)):
+            text = values.get(column)
+            if isinstance(text, str) and _shown(self.everyone, row, column, text) != text:
+                shown = _shown(self.veil(scope.of_row(row)), row, column, text)
+                if shown != text:
+                    typed[column], values[column] = text, shown
+        return typed
+
+    def history(self, stored: Any) -> Any:
+        if not self.hidden or stored.kind is DUELLIST:
+            return stored
+        if not (veil := self.veil(scope.of_history(stored))):
+            return stored
+        payloads = [codec.encode(entry.event) for entry in stored.entries]
+        blanked = blanked_payloads(payloads, stored.id, veil)
+        if blanked == payloads:
+            return stored
+        shown = History(stored.kind, stored.id, stored.kind.start(), hash=stored.hash)
+        for entry, payload in zip(stored.entries, blanked, strict=True):
+            event = codec.decode(entry.event.TYPE, entry.event.schema(), payload)
+            shown.kind.evolve(shown.state, event)
+            shown.entries.append(msgspec.structs.replace(entry, event=event))
+        return shown
+
+    def message(self, text: str, streams: Iterable[str]) -> str:
+        if not self.everyone.finds(text):
+            return text
+        quotable: list[tuple[str, str]] = []
+        for kind, _, id in (stream.partition(":") for stream in streams):
+            with showing.as_stored():
+                found = store.load_many(KINDS[kind], [id]).get(id)
+            if found and found.kind is not DUELLIST:
+                events = [msgspec.json.decode(codec.encode(one.event)) for one in found.entries]
+                quotable += self.veil(scope.of_history(found)).blanks(events).values()
+        quotable += [(id_of(typed), id_of(shown)) for typed, shown in quotable]
+        for typed, shown in sorted(quotable, key=lambda pair: -len(pair[0])):
+            text = text.replace(typed, shown)
+        return text
+
+
+def screen_requests(
+    get_response: Callable[[HttpRequest], HttpResponse],
+) -> Callable[[HttpRequest], HttpResponse]:
+    def screened(request: HttpRequest) -> HttpResponse:
+        with showing.through(NameScreen()):
+            return get_response(request)
+
+    return screened
+
+
+def blanked_payloads(payloads: list[str], id: str, veil: Veil) -> list[str]:
+    """One stream's events. A thing's id spells its name, and must still match it."""
+    shown = [veil.json(payload) for payload in payloads]
+    swaps: dict[str, str] = {}
+    for before, after in zip(payloads, shown, strict=True):
+        if before is not after:
+            swaps |= _swaps(msgspec.json.decode(before), msgspec.json.decode(after))
+    for old, new in swaps.items():
+        shown = [payload.replace(old, new) for payload in shown]
+    return [_with_stand_in(payload, id, veil) for payload in shown]
+
+
+def _swaps(typed: Any, shown: Any) -> dict[str, str]:
+    swaps = {}
+    for (path, old), (_, new) in zip(texts_in(typed), texts_in(shown), strict=False):
+        if old != new and "features" in path and path[-1] == "name":
+            swaps[_quoted(id_of(old))] = _quoted(id_of(new))
+    return swaps
+
+
+def _with_stand_in(payload: str, id: str, veil: Veil) -> str:
+    if '"slug":' not in payload:
+        return payload
+    event = msgspec.json.decode(payload)
+    if not veil.finds_in_slug(event.get("slug", "")):
+        return payload
+    return msgspec.json.encode(event | {"slug": stand_in_slug(id)}).decode()
+
+
+def _quoted(text: str) -> str:
+    return msgspec.json.encode(text).decode()
+
+
+def _shown(veil: Veil, row: Model, column: str, text: str) -> str:
+    if column.endswith("_json"):
+        return veil.json(text)
+    if column == "slug" and isinstance(row, Named):
+        return stand_in_slug(row.id) if veil.finds_in_slug(text) else text
+    return veil.field(column, text)
+
+
+def screen_row(instance: Model, **signal: Any) -> None:
+    if isinstance(screen := showing.screen(), NameScreen) and (typed := screen.blank_row(instance)):
+        instance.__dict__["as_typed"] = typed
+
+
+def unscreen_row(instance: Model, **signal: Any) -> None:
+    """A row that is saved must not store its blanks."""
+    for column, typed in instance.__dict__.pop("as_typed", {}).items():
+        if BLANK in getattr(instance, column):
+            setattr(instance, column, typed)
+
+
+def restore_event(history: History[Any], event: Event) -> Event:
+    """A form that was drawn with a blank sends it back, and that must not overwrite the name."""
+    if not history.entries or history.kind is DUELLIST or BLANK not in codec.encode(event):
+        return event
+    return veil_of(history).restored(event, *(entry.event for entry in reversed(history.entries)))
+
+
+def veil_of(history: History[Any]) -> Veil:
+    return NameScreen().veil(scope.of_history(history))

@@ -1,0 +1,1 @@
+"""A duellist's whole career, for pages, the API and the `career` command."""

@@ -1,0 +1,41 @@
+"""Ledger lines as a reader sees them."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from rules_engine.core.figures import dollars, plain, signed
+from rules_engine.people.postings import CASH, Posting
+from tournaments.careers.profiles.profile import Dossier
+from tournaments.results.models.championships import Championship
+from tournaments.results.models.duels import Duel
+
+
+class LedgerLine(NamedTuple):
+    """`balance` is its account's, after it."""
+
+    posting: Posting
+    balance: Fraction
+    duel: Duel | None
+    championship: Championship | None
+    story: str
+
+    @property
+    def printed(self) -> tuple[str, str]:
+        amount = self.posting.amount
+        if self.posting.account == CASH:
+            return "+" * (amount > 0) + dollars(amount), dollars(self.balance)
+        return signed(amount), plain(self.balance)
+
+
+def ledger_lines(dossier: Dossier) -> list[LedgerLine]:
+    """Oldest first."""
+    duels = {outing.duel.id: outing.duel for outing in dossier.outings}
+    incidents = dossier.incidents
+    balances: dict[str, Fraction] = {}
+    lines = []
+    for posting in dossier.ledgers.postings:
+        balances[posting.account] = balance = balances.get(posting.account, 0) + posting.amount
+        story = incidents[posting.entry].story if posting.entry in incidents else ""
+        within = dossier.championships.get(posting.championship)
+        lines.append(LedgerLine(posting, balance, duels.get(posting.duel), within, story))
+    return lines

@@ -1,0 +1,78 @@
+"""A career cut by season, division, club and arena, and the duels behind any figure."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from django.conf import settings
+
+from duellists.careers.handbook import COLUMNS
+from rules_engine.careers import handbook
+from rules_engine.careers.handbook import Listing
+from rules_engine.core.divisions import division_label, division_order, division_title
+from rules_engine.core.text import name_key
+from tournaments.careers.profiles.profile import Outing, listed
+
+FIGURES = {column.key: column.heading for column in COLUMNS}
+
+
+def _season(outing: Outing) -> tuple[str, str]:
+    day = outing.result.played_on
+    return (str(day.year), str(day.year + settings.YEAR_OFFSET)) if day else ("", "")
+
+
+def _championship(outing: Outing) -> tuple[str, str]:
+    return (outing.championship.slug, outing.championship.name) if outing.championship else ("", "")
+
+
+# By the parameter that picks it: an outing's value there, and that value's label.
+CUTS: dict[str, Callable[[Outing], tuple[str, str]]] = {
+    "year": _season,
+    "division": lambda outing: (
+        name_key(outing.line.division),
+        division_title(outing.line.division),
+    ),
+    "club": lambda outing: (outing.club.slug, outing.club.name),
+    "arena": lambda outing: (name_key(outing.line.arena), outing.line.arena),
+    "championship": _championship,
+}
+# Picks the duels that have no value.
+NONE = "-"
+
+
+class Split(NamedTuple):
+    label: str
+    listing: Listing
+    query: str
+
+
+def splits(outings: Sequence[Outing], by: str) -> list[Split]:
+    """Empty if no duel says. Those that do not say come last."""
+    groups: dict[str, list[Outing]] = {}
+    for outing in outings:
+        groups.setdefault(CUTS[by](outing)[0], []).append(outing)
+    keys = sorted(groups, key=lambda key: (not key, division_order(key)))
+    return [
+        Split(CUTS[by](groups[key][0])[1], listed(groups[key]), urlencode({by: key or NONE}))
+        for key in keys
+        if any(groups)
+    ]
+
+
+def chosen(outings: Sequence[Outing], asked: Mapping[str, str], against: str = "") -> list[Outing]:
+    """Newest first."""
+    wanted = {by: name_key(asked[by]) for by in CUTS if asked.get(by)}
+    if "division" in wanted:
+        wanted["division"] = division_label(wanted["division"])
+    return [
+        outing
+        for outing in reversed(outings)
+        if all((CUTS[by](outing)[0] or NONE) == value for by, value in wanted.items())
+        and (not asked.get("figure") or handbook.counts_in(asked["figure"], outing.result))
+        and (not against or _met(outing, against))
+    ]
+
+
+def _met(outing: Outing, rival: str) -> bool:
+    theirs = (result for result in outing.field if result.duellist == rival)
+    return handbook.is_duel(outing.result) and any(result.fought for result in theirs)

@@ -1,0 +1,39 @@
+from typing import NamedTuple
+
+from duellists.models.roster import Duellist
+from eventlog.errors import NotFound
+from rules_engine.championship.programmes.proceedings import Entry
+from rules_engine.championship.programmes.programme import Stage
+from tournaments.championships.programmes.showing import Showing
+
+
+class Entrant(NamedTuple):
+    duellist: Duellist
+    entry: Entry
+    joins: Stage | None
+    # Its place on the waiting list.
+    queue: int | None
+
+
+def entrants(showing: Showing) -> list[Entrant]:
+    """By name, then the waiting list in its order, then those who have left.
+
+    Whoever has a result is in, even if never entered.
+    """
+    proceedings = showing.flow.proceedings
+    stages = {stage.key: stage for stage in proceedings.programme.stages}
+    queue = {who: place for place, who in enumerate(proceedings.waiting(), 1)}
+    played = (r.duellist for duel in showing.flow.season.duels.values() for r in duel.results)
+    entries = dict.fromkeys(played, Entry()) | proceedings.entries
+    rows = [
+        Entrant(showing.duellists[who], entry, stages.get(entry.joins), queue.get(who))
+        for who, entry in entries.items()
+    ]
+    return sorted(rows, key=lambda e: (e.entry.withdrawn, e.queue or 0, e.duellist.sort_name))
+
+
+def entrant_called(showing: Showing, slug: str) -> Entrant:
+    for row in entrants(showing):
+        if row.duellist.slug == slug:
+            return row
+    raise NotFound("That duellist is not in this championship.")

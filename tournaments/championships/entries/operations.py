@@ -1,0 +1,223 @@
+"""Names are matched as on a sheet: see `Roll`."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import date
+
+from duellists.clubs.roles import Duty, may, require
+from duellists.models.claims import acts_for
+from duellists.roster.keepers import plays
+from duellists.roster.name_book import Roll
+from eventlog.errors import NotFound
+from eventlog.operations import Caller, Writer, operation
+from rules_engine.championship import stream
+from rules_engine.championship.programmes.proceedings import Car, Entered
+from rules_engine.championship.running import entering
+from rules_engine.core import limits
+from rules_engine.core.errors import Invalid, Problem, Refused
+from rules_engine.core.text import clean_name, name_key
+from tournaments.championships.entries.applications import applicants
+from tournaments.championships.entries.models import Application
+from tournaments.championships.programmes.locking import Steward
+from tournaments.results.models.championships import Championship
+from tournaments.results.projections.rulings import club_docket
+from tournaments.results.venue_clock import today
+
+STATUSES = ("entered", "withdrawn", "no-show")
+APPLIED, ALREADY = "applied", "already "
+
+
+@dataclass(frozen=True)
+class Seeding:
+    seed: int | None = None
+    joins: str = ""
+
+
+@dataclass(frozen=True)
+class Change:
+    """`None` leaves a thing as it is. The status `entered` admits, or undoes a withdrawal."""
+
+    status: str | None = None
+    checked_in: bool | None = None
+    car: Car | None = None
+    seeding: Seeding | None = None
+
+
+@operation
+def enter_duellists(
+    writer: Writer, *, championship: str, names: Sequence[str], checked_in: bool = False
+) -> str:
+    """All or nothing. Those past the cap join the waiting list."""
+    steward = Steward(writer, championship)
+    if not names:
+        raise Refused("Give at least one name.", "names")
+    stream.check_field(len(names))
+    _enter(steward, names, checked_in)
+    return championship
+
+
+def sign_up(caller: Caller, *, championship: str, name: str) -> str:
+    """For anyone at all. Returns `APPLIED`, or the entry's status, after `ALREADY` if it is old.
+
+    Only the duellist's own player, or an organizer, is entered without approval.
+    """
+    # Signing up twice is harmless, and a key's receipt would outlast a declined sign-up.
+    return _sign_up(replace(caller, key=None), championship=championship, name=name)
+
+
+@operation
+def _sign_up(writer: Writer, *, championship: str, name: str) -> str:
+    steward, name = Steward(writer, championship, duty=None), clean_name(name)
+    state = steward.history.state
+    stream.require_unfrozen(state)
+    entering.require_sign_ups(state.proceedings)
+    if (roll := _roll(steward)).unmasks(name):
+        raise Refused("That name cannot be entered here. Ask an organizer.", "name")
+    who = roll.resolve(name)
+    if (entry := state.proceedings.entries.get(who)) and not entry.withdrawn:
+        return ALREADY + entry.status
+    caller = writer.caller
+    is_known = plays(caller, who) or may(caller, Duty.ORGANIZE, state.club)
+    if is_known and not state.proceedings.programme.approval:
+        return state.proceedings.entries[_enter(steward, [name])[0]].status
+    waiting = Application.objects.filter(championship=championship)
+    if waiting.count() >= limits.CHAMPIONSHIP_ENTRANTS:
+        raise Refused("Too many sign-ups await approval. Ask an organizer.")
+    waiting.get_or_create(championship=championship, key=name_key(name), defaults={"name": name})
+    return APPLIED
+
+
+@operation
+def decide_application(
+    writer: Writer, *, championship: str, application: int, approve: bool, duellist: str = ""
+) -> str:
+    """`duellist` is the slug of the one whom the sign-up means, if its name does not find them."""
+    steward = Steward(writer, championship)
+    if not (found := Application.objects.filter(championship=championship, id=application).first()):
+        raise NotFound("That sign-up has already been dealt with.")
+    if approve:
+        _enter(steward, [f"[{duellist}]" if duellist else found.name])
+    found.delete()
+    return championship
+
+
+@operation
+def decide_applications(writer: Writer, *, championship: str, through: int, approve: bool) -> str:
+    """All up to the one numbered `through`, so that none is approved unread.
+
+    They take places in the order in which they came. One that needs a decision of its own stays.
+    """
+    steward = Steward(writer, championship)
+    waiting = Application.objects.filter(championship=championship, id__lte=through)
+    if approve:
+        found = applicants(Championship.objects.get(id=championship), waiting)
+        clear = _admissible(steward, [one.application for one in found if not one.is_doubtful])
+        _enter(steward, [one.name for one in clear])
+        waiting = waiting.filter(id__in=[one.id for one in clear])
+    waiting.delete()
+    return championship
+
+
+def _admissible(steward: Steward, applications: Sequence[Application]) -> list[Application]:
+    door, clear = _Door(steward), []
+    for application in applications:
+        with suppress(Refused):
+            door.checked(application.name)
+            clear.append(application)
+    return clear
+
+
+@operation
+def change_entries(
+    writer: Writer, *, championship: str, duellists: Sequence[str], change: Change
+) -> str:
+    steward = Steward(writer, championship, duty=None)
+    _require_right(steward, duellists, change)
+    if not duellists:
+        raise Refused("Tick someone first.")
+    if not steward.played.union(steward.proceedings.entries).issuperset(duellists):
+        raise NotFound("That duellist is not in this championship.")
+    with steward.seats_following():
+        for who in duellists:
+            _change(steward, who, change)
+        if change.status:
+            steward.fill_places()
+    return championship
+
+
+def _require_right(steward: Steward, duellists: Sequence[str], change: Change) -> None:
+    """A referee may check cars, and a player may withdraw."""
+    caller, club = steward.writer.caller, steward.history.state.club
+    own = set(acts_for(caller.id).values_list("id", flat=True))
+    if change == Change(status="withdrawn") and duellists and own.issuperset(duellists):
+        return
+    if not (change == Change(car=change.car) and may(caller, Duty.RULE, club)):
+        require(caller, Duty.ORGANIZE, club)
+
+
+def _change(steward: Steward, who: str, change: Change) -> None:
+    proceedings = steward.proceedings
+    if who not in proceedings.entries:
+        # A result has already taken the place.
+        steward.add([Entered(who)])
+    if change.status == "entered":
+        steward.add(entering.reinstate(proceedings, who) or entering.admit(proceedings, who))
+    elif change.status:
+        steward.add(entering.withdraw(proceedings, who, no_show=change.status == "no-show"))
+    if change.checked_in is not None:
+        steward.add(entering.check_in(proceedings, who, change.checked_in))
+    if change.car is not None:
+        steward.add(entering.check_car(proceedings, who, change.car))
+    if change.seeding:
+        steward.add(entering.seed(proceedings, who, change.seeding.seed, change.seeding.joins))
+
+
+def _is_in(steward: Steward, who: str) -> bool:
+    return bool((entry := steward.proceedings.entries.get(who)) and not entry.withdrawn)
+
+
+def _roll(steward: Steward) -> Roll:
+    return Roll(steward.history.state.club, steward.history.id, steward.proceedings.entries)
+
+
+class _Door:
+    """Who may be entered."""
+
+    def __init__(self, steward: Steward) -> None:
+        self._steward, self.roll = steward, _roll(steward)
+        programme = steward.proceedings.programme
+        self._day = max(today(programme), programme.starts.date() if programme.starts else date.min)
+        self._club_docket = club_docket(steward.history.state.club).state.docket
+
+    def checked(self, name: str) -> str:
+        """The id for a name, unless something bars that duellist."""
+        steward, who = self._steward, self.roll.resolve(name)
+        for profile in self.roll.aliases.kin(who):
+            self._club_docket.require_unsuspended(profile, self._day)
+            if profile in steward.history.state.docket.disqualified():
+                raise Refused("This duellist is disqualified from the championship.")
+            if profile != who and _is_in(steward, profile) and not _is_in(steward, who):
+                raise Refused("This duellist is already entered, under a merged profile.")
+        return who
+
+
+def _enter(steward: Steward, names: Sequence[str], checked_in: bool = False) -> list[str]:
+    door = _Door(steward)
+    entered, problems = [], []
+    with steward.seats_following():
+        for name in names:
+            try:
+                who = door.checked(name)
+            except Refused as refusal:
+                problems.append(Problem(f"{name[:100]}: {refusal}", "names"))
+                continue
+            entered.append(who)
+            steward.add(entering.enter(steward.proceedings, who))
+            if checked_in:
+                steward.add(entering.check_in(steward.proceedings, who))
+    if problems:
+        raise Invalid(problems[:100])
+    stream.check_field(len(door.roll.entrants.union(entered)))
+    steward.writer.save(*door.roll.newcomers)
+    return entered

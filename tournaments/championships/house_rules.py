@@ -1,0 +1,41 @@
+from msgspec.structs import replace
+
+from duellists.clubs.roles import Duty
+from eventlog.operations import Writer, operation
+from rules_engine.championship.programmes.programme import HeatSetting
+from rules_engine.core.errors import Refused
+from rules_engine.duel.deciding import actions
+from rules_engine.duel.variants.ruleset import Ruleset
+from tournaments.championships.programmes.locking import Steward
+from tournaments.duels.operations import locked_duel
+
+
+@operation
+def choose_ruleset(writer: Writer, *, duel: str, ruleset: Ruleset) -> str:
+    history = locked_duel(writer, duel, Duty.SCORE, register=False)
+    writer.save(history.add(actions.choose_ruleset(history.state, ruleset)))
+    return duel
+
+
+@operation
+def plan_ruleset(
+    writer: Writer,
+    *,
+    championship: str,
+    ruleset: Ruleset | None,
+    number: int | None = None,
+    heat: str = "",
+) -> str:
+    """For the championship, its round of that `number`, or a heat. Duels begun keep their own."""
+    steward = Steward(writer, championship)
+    programme = steward.proceedings.programme
+    if number is None:
+        if heat:
+            raise Refused("Say which round the heat is in.", "round")
+        setting = replace(programme.setting, ruleset=ruleset)
+        return steward.set_programme(replace(programme, setting=setting))
+    stage = steward.flow.card(number).stage
+    if heat:
+        own = HeatSetting(heat, replace(stage.heat_setting(heat), ruleset=ruleset))
+        return steward.change_stage(stage, heats=(*stage.heats, own))
+    return steward.change_stage(stage, setting=replace(stage.setting, ruleset=ruleset))

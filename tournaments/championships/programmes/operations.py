@@ -1,0 +1,161 @@
+"""Each returns the championship's id. `number` is a round's position in the programme."""
+
+import secrets
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from msgspec.structs import replace
+
+from duellists.clubs.roles import Duty, require
+from duellists.models.roster import Duellist
+from eventlog.database import batched, snapshot
+from eventlog.errors import Conflict
+from eventlog.operations import Caller, Writer, operation
+from rules_engine.championship.programmes.cards import Card
+from rules_engine.championship.programmes.proceedings import Seats
+from rules_engine.championship.programmes.programme import HeatSetting, Setting, Stage
+from rules_engine.championship.running import deciding, drawing, reseating
+from rules_engine.championship.running.flow import Flow
+from rules_engine.championship.running.reseating import Seat
+from rules_engine.core.event import Event
+from tournaments.championships.programmes.locking import Steward
+from tournaments.results.standings.loading import current_season
+
+
+@operation
+def set_details(writer: Writer, /, *, championship: str, **details: Any) -> str:
+    """Any fields of the programme but its rounds."""
+    steward = Steward(writer, championship)
+    return steward.set_programme(replace(steward.proceedings.programme, **details))
+
+
+@operation
+def set_stage(
+    writer: Writer, *, championship: str, number: int | None, stage: Stage | None, position: int = 1
+) -> str:
+    """With no `number` it adds a round, and with no `stage` it removes one."""
+    steward = Steward(writer, championship)
+    stages = list(steward.proceedings.programme.stages)
+    heats = stages.pop(steward.flow.card(number).number - 1).heats if number else ()
+    if stage:
+        stages.insert(position - 1, replace(stage, heats=heats))
+    return steward.set_programme(replace(steward.proceedings.programme, stages=tuple(stages)))
+
+
+@operation
+def set_heat(writer: Writer, *, championship: str, number: int, heat: str, setting: Setting) -> str:
+    steward = Steward(writer, championship)
+    stage = steward.flow.card(number).stage
+    return steward.change_stage(stage, heats=(*stage.heats, HeatSetting(heat, setting)))
+
+
+@dataclass
+class _Drawn:
+    """Left out of its repr, so that a retry is the same request whatever was drawn."""
+
+    events: list[Event] = field(repr=False)
+    basis: object = field(repr=False)
+
+
+def draw_round(
+    caller: Caller, *, championship: str, number: int, seed: int | None = None, again: bool = False
+) -> str:
+    """The search holds no lock. Without `again`, a round that is drawn stays as it is."""
+    with snapshot():
+        flow = Flow(current_season(championship))
+        require(caller, Duty.ORGANIZE, flow.season.championship.club)
+        card = flow.card(number)
+        clubs = clubs_of(flow.due(card))
+    chosen = secrets.choice(drawing.SEEDS) if seed is None else seed
+    events = drawing.draw(flow, card, chosen, clubs) if again or not card.draw else []
+    return _store_draw(
+        caller, championship, number, seed, again, _Drawn(events, _basis(flow, card))
+    )
+
+
+@operation
+def _store_draw(
+    writer: Writer, championship: str, number: int, seed: int | None, again: bool, drawn: _Drawn
+) -> str:
+    steward = Steward(writer, championship)
+    flow = steward.flow
+    if (card := flow.card(number)).draw and not again:
+        return championship
+    drawing.require_drawable(flow, card)
+    if _basis(flow, card) != drawn.basis:
+        raise Conflict("The field changed while it was being drawn. Draw again.")
+    return steward.add(drawn.events)
+
+
+def _basis(flow: Flow, card: Card) -> object:
+    stages = [one.stage for one in drawing.planned_with(flow, card)]
+    return flow.due(card), drawing.past(flow, card), stages
+
+
+def clubs_of(duellists: Iterable[str]) -> dict[str, str]:
+    rows = Duellist.objects.values_list("id", "club")
+    return dict(pair for ids in batched(duellists) for pair in rows.filter(id__in=ids))
+
+
+def _on_round(
+    steward: Steward, number: int, decide: Callable[..., list[Event]], *arguments: Any
+) -> str:
+    flow = steward.flow
+    return steward.add(decide(flow, flow.card(number), *arguments))
+
+
+_STEPS = {
+    "publish": drawing.publish,
+    "take-back": drawing.take_back,
+    "discard": drawing.discard,
+    "reseat": reseating.reseat,
+}
+STEPS = tuple(_STEPS)
+
+
+@operation
+def take_step(writer: Writer, *, championship: str, number: int, step: str) -> str:
+    return _on_round(Steward(writer, championship), number, _STEPS[step])
+
+
+@operation
+def seat_round(
+    writer: Writer,
+    *,
+    championship: str,
+    number: int,
+    heats: Sequence[Seats],
+    version: int | None = None,
+) -> str:
+    return _on_round(Steward(writer, championship, version=version), number, reseating.seat, heats)
+
+
+@operation
+def swap_seats(writer: Writer, *, championship: str, number: int, seats: Sequence[Seat]) -> str:
+    return _on_round(Steward(writer, championship), number, reseating.swap, seats)
+
+
+@operation
+def move_seats(
+    writer: Writer, *, championship: str, number: int, seats: Sequence[Seat], to: str
+) -> str:
+    return _on_round(Steward(writer, championship), number, reseating.move, seats, to)
+
+
+@operation
+def break_tie(
+    writer: Writer, *, championship: str, number: int, ahead: Sequence[str], reason: str
+) -> str:
+    steward = Steward(writer, championship)
+    with steward.seats_following():
+        return _on_round(steward, number, deciding.break_tie, ahead, reason)
+
+
+@operation
+def overrule_list(
+    writer: Writer, *, championship: str, number: int, through: Sequence[str], reason: str
+) -> str:
+    steward = Steward(writer, championship)
+    with steward.seats_following():
+        return _on_round(steward, number, deciding.overrule, through, reason)

@@ -1,0 +1,1 @@
+"""Result sheets that players send in, for an organizer to confirm."""

@@ -1,1 +1,0 @@
-"""Keeping a character: skills, biography, incidents, opening totals and added lines."""

@@ -1,0 +1,1 @@
+"""Duels at full depth: their operations, and who may see inside a vehicle."""

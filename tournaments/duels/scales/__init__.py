@@ -1,0 +1,1 @@
+"""The scales that a club can pick from."""

@@ -1,0 +1,1 @@
+"""The arenas that a club has described, and their briefings."""

@@ -1,0 +1,47 @@
+"""What is in a scenario's arena, as it is shown. An organizer typed its names."""
+
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from duellists.roster.hiding import BLANK, Veil, everyone_hidden
+from rules_engine.duel.play import Play
+from rules_engine.duel.scenarios.scenario import Outlook
+from rules_engine.duel.scoring.scoreboard import Board
+
+
+class Shown(NamedTuple):
+    """A play can give `key` as its thing. An id spells its name, so a hidden one has a number."""
+
+    key: str
+    name: str
+    kind: str
+
+
+def things_shown(board: Board) -> dict[str, Shown]:
+    return {
+        one.id: Shown(f"@{n}" if BLANK in one.name else one.id, one.name, one.kind)
+        for n, one in enumerate(board.things(), 1)
+    }
+
+
+def among_things(play: Play, board: Board) -> Play:
+    """A play as it was offered, with what a hidden name changed in it put back."""
+    if "hidden" in play.kind and play.kind not in board.plays:
+        everyone = Veil.over(everyone_hidden())
+        kinds = {everyone.field("play", kind): kind for kind in board.plays}
+        play = replace(play, kind=kinds.get(play.kind, play.kind))
+    if not play.thing.startswith("@"):
+        return play
+    ids = {f"@{n}": one.id for n, one in enumerate(board.things(), 1)}
+    return replace(play, thing=ids.get(play.thing, play.thing))
+
+
+def outlook_shown(outlook: Outlook) -> dict[str, list[Any]]:
+    return {
+        "reports": [
+            {"name": one.name, "kind": one.kind, "state": one.state, "alert": one.alert}
+            for one in outlook.reports
+        ],
+        "due": list(outlook.due),
+    }

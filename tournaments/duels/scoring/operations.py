@@ -1,0 +1,206 @@
+"""An `enter` play names its duellist as a sheet would. Any other may give an id, slug or name."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from duellists.clubs.roles import Duty, require
+from eventlog.errors import Conflict, NotFound
+from eventlog.operations import Writer, operation
+from eventlog.streams import History
+from rules_engine.core.errors import Refused
+from rules_engine.duel import stream
+from rules_engine.duel.deciding import plays, plays_at_full_depth
+from rules_engine.duel.deciding.plays import Origin
+from rules_engine.duel.play import Play, common_name
+from rules_engine.duel.scales.scale import Scale
+from rules_engine.duel.scoring.events import ScaleRestated, Scoring, Switches
+from rules_engine.duel.scoring.placing import Call
+from rules_engine.duel.stream import DuelState, Heading
+from rules_engine.duel.variants.ruleset import Ruleset
+from tournaments.duels.operations import (
+    clerk_of,
+    locked_duel,
+    new_duel_clerk,
+    refuse_taken_name,
+    require_unrecorded,
+)
+from tournaments.duels.repeats import UNASKED, RepeatAnswer
+from tournaments.duels.scoring.features import among_things
+from tournaments.duels.scoring.models import HeldTap
+from tournaments.duels.scoring.parties import among_entrants
+from tournaments.duels.scoring.passes import require_scorer
+from tournaments.duels.scoring.taps import Tap
+
+STORED, HELD, CONTESTED = "stored", "held", "contested"
+
+
+@operation
+def start_duel(
+    writer: Writer,
+    *,
+    club: str,
+    championship: str | None,
+    heading: Heading,
+    scale: Scale,
+    switches: Switches,
+    entrants: Sequence[tuple[str, str]],
+    ruleset: Ruleset | None = None,
+    repeat: RepeatAnswer = UNASKED,
+) -> str:
+    """`entrants` are pairs of a name and a team."""
+    clerk = new_duel_clerk(writer, club, championship)
+    duel = clerk.begin(heading, scale, switches, ruleset)
+    clerk.play(duel, [Play("enter", name, team=team) for name, team in entrants])
+    require_unrecorded(writer, clerk, duel.state, repeat)
+    writer.save(*clerk.finish())
+    return duel.id
+
+
+@operation
+def record_play(writer: Writer, *, duel: str, play: Play) -> str:
+    """Returns the play's entry number."""
+    history = _for_scorer(writer, duel, play)
+    _record(writer, history, play, Origin())
+    return str(history.state.entries)
+
+
+@operation
+def undo_play(writer: Writer, *, duel: str, entry: int) -> str:
+    _undo(writer, _for_scorer(writer, duel), str(entry))
+    return duel
+
+
+@operation
+def send_tap(writer: Writer, *, duel: str, tap: Tap) -> str:
+    """A tap can be sent any number of times, by anyone who may score, and is heard once."""
+    history = _for_scorer(writer, duel, tap.play)
+    played = scoring_of(history)
+    if tap.id in played.taps:
+        return STORED
+    if HeldTap.objects.filter(duel=duel, tap=tap.id).exists():
+        return HELD
+    try:
+        _carry_out(writer, history, tap)
+    except (plays.Closed, plays.Contested) as refusal:
+        if tap.clock:
+            return STORED
+        HeldTap.objects.create(duel=duel, tap=tap.id, body_json=msgspec.json.encode(tap).decode())
+        return HELD if isinstance(refusal, plays.Closed) else CONTESTED
+    return STORED
+
+
+@operation
+def settle_held_tap(writer: Writer, *, duel: str, tap: str, add: bool) -> str:
+    """Add a held tap to its duel, which must have been reopened, or set it aside."""
+    history = locked_duel(writer, duel, None)
+    require(writer.caller, Duty.RULE, history.state.club)
+    if (held := HeldTap.objects.filter(duel=duel, tap=tap, settled=False).first()) is None:
+        raise NotFound("That tap has already been dealt with.")
+    if add:
+        _carry_out(writer, history, held.body)
+    HeldTap.objects.filter(pk=held.pk).update(settled=True)
+    return duel
+
+
+@operation
+def close_duel(writer: Writer, *, duel: str, call: Call, version: int | None = None) -> str:
+    """Any scorer can close a duel as it stands. Only a referee can say otherwise."""
+    history = locked_duel(writer, duel, None, version)
+    require_scorer(writer.caller, history.state.club, duel)
+    if call.is_judgement:
+        require(writer.caller, Duty.RULE, history.state.club)
+    clerk = clerk_of(writer, history)
+    clerk.include(history.add(plays.close(scoring_of(history), call)))
+    writer.save(*clerk.finish())
+    return duel
+
+
+@operation
+def amend_duel(writer: Writer, *, duel: str, heading: Heading, switches: Switches) -> str:
+    history = for_setting_up(writer, duel)
+    refuse_taken_name(history.state.championship, heading, but=duel)
+    plays_at_full_depth.require_shots_counted(history.state, switches)
+    history.add(stream.correct_heading(history.state, heading))
+    clerk_of(writer, history).require_seats_kept([history])
+    writer.save(history.add(plays.set_switches(scoring_of(history), switches)))
+    return duel
+
+
+@operation
+def restate_scale(writer: Writer, *, duel: str, scale: Scale, version: int | None = None) -> str:
+    """`version` is the duel's when the scale was read. Plays since then are no conflict."""
+    history = for_setting_up(writer, duel)
+    since = () if version is None else history.entries[version:]
+    if any(isinstance(entry.event, ScaleRestated) for entry in since):
+        raise Conflict("Someone changed this scale after you opened it.")
+    return save_scale(writer, history, scale)
+
+
+def save_scale(writer: Writer, duel: History[DuelState], scale: Scale) -> str:
+    plays_at_full_depth.require_same_staging(duel.state, scale)
+    writer.save(duel.add(plays.restate(scoring_of(duel), scale)))
+    return duel.id
+
+
+def scoring_of(history: History[DuelState]) -> Scoring:
+    if history.state.played is None:
+        raise NotFound("This duel was recorded as a sheet, so it has no plays.")
+    return history.state.played
+
+
+def _for_scorer(writer: Writer, duel: str, play: Play | None = None) -> History[DuelState]:
+    # Only a newcomer needs a name and slug, so other plays do not queue for the register.
+    history = locked_duel(writer, duel, None, register=enters(play))
+    require_scorer(writer.caller, history.state.club, duel)
+    return history
+
+
+def for_setting_up(writer: Writer, duel: str) -> History[DuelState]:
+    """A scorer may set up an open duel. A closed one's heading is the organizer's to change."""
+    history = locked_duel(writer, duel, Duty.SCORE)
+    if scoring_of(history).closed:
+        require(writer.caller, Duty.ORGANIZE, history.state.club)
+    return history
+
+
+def enters(play: Play | None) -> bool:
+    return play is not None and common_name(play.kind) == "enter"
+
+
+def _carry_out(writer: Writer, history: History[DuelState], tap: Tap) -> None:
+    if tap.play:
+        _record(writer, history, tap.play, Origin(tap.id, tap.device, tap.seen))
+    elif clock := tap.clock:
+        plays_at_full_depth.require_free_clock(history.state)
+        played = scoring_of(history)
+        events = plays.set_clock(played, clock.turn, clock.phase, back=clock.back, tap=tap.id)
+        writer.save(history.add(events))
+    else:
+        _undo(writer, history, tap.undo)
+
+
+def _record(writer: Writer, history: History[DuelState], play: Play, origin: Origin) -> None:
+    played = scoring_of(history)
+    newcomers: list[History[Any]] = []
+    if enters(play):
+        clerk = clerk_of(writer, history)
+        play = msgspec.structs.replace(play, duellist=clerk.roll.resolve(play.duellist))
+        clerk.admit(play.duellist, history.state.heading, history.state.entrants)
+        clerk.require_room_for(play.duellist, history)
+        newcomers = clerk.roll.newcomers
+    else:
+        play = among_things(among_entrants(play, played.board.entrants), played.board)
+    play = plays_at_full_depth.tapped(history.state, play)
+    events = plays.record(played, play, origin)
+    writer.save(*newcomers, history.add(events))
+
+
+def _undo(writer: Writer, history: History[DuelState], what: str) -> None:
+    played = scoring_of(history)
+    entry = played.taps.get(what) or (int(what) if what.isdecimal() else 0)
+    if not (entry or played.closed):
+        raise Refused("The play to be undone was never stored.")
+    plays_at_full_depth.require_undoable(history.state, entry)
+    writer.save(history.add(plays.undo(played, entry)))

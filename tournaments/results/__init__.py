@@ -1,0 +1,1 @@
+"""The tables of championships, duels, rulings and standings, and how they are worked out."""

@@ -1,0 +1,1 @@
+"""From a stream's history to its rows."""

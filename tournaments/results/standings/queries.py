@@ -1,0 +1,104 @@
+"""Reading tables. Pages, downloads, the API and the command all start from `table_of`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.db.models import Model, prefetch_related_objects
+
+from duellists.models.naming import fold
+from duellists.tables import Figure, Table
+from eventlog.database import batched
+from rules_engine.championship.played import Season
+from rules_engine.championship.tables.ranking import DISQUALIFIED, ENTERED, INELIGIBLE
+from rules_engine.championship.tables.rule import TableRule
+from rules_engine.core.rounds import Round
+from tournaments.results.models.championships import Championship
+from tournaments.results.models.duels import Duel
+from tournaments.results.models.standings import Standing
+from tournaments.results.standings.loading import current_season, past_season, rounds_of
+from tournaments.results.standings.summary import work_out
+
+_UNRANKED = {INELIGIBLE: 1, ENTERED: 2, DISQUALIFIED: 3}
+
+
+@dataclass
+class Tables:
+    championship: Championship
+    duellists: list[Standing]
+    teams: list[Standing]
+    # Set for a table as it once was known.
+    past: tuple[Season, dict[str, Duel]] | None = None
+
+    @property
+    def rule(self) -> TableRule:
+        return self.past[0].championship.rule if self.past else self.championship.rule
+
+    @cached_property
+    def rounds(self) -> list[Round]:
+        return self.past[0].rounds if self.past else rounds_of(self.championship)
+
+    @cached_property
+    def duels(self) -> dict[str, Duel]:
+        if not self.past:
+            return {duel.id: duel for duel in self.championship.duels.select_related("winner")}
+        _prefetch(self.past[1].values(), "winner")
+        return self.past[1]
+
+
+def table_of(
+    championship: Championship, after_round: int | None = None, as_of: int | None = None
+) -> Tables:
+    past = None if as_of is None else past_season(championship.id, as_of)
+    if past is None and after_round is None:
+        rows = list(championship.standings.select_related("duellist"))
+    else:
+        season = past[0] if past else current_season(championship.id)
+        rows = work_out(championship.id, season, after_round)
+        _prefetch(rows, "duellist")
+    rows.sort(key=printing_order)
+    teams = [row for row in rows if not row.duellist_id]
+    return Tables(championship, [row for row in rows if row.duellist_id], teams, past)
+
+
+def _prefetch(rows: Iterable[Model], relation: str) -> None:
+    for batch in batched(row for row in rows if getattr(row, f"{relation}_id")):
+        prefetch_related_objects(batch, relation)
+
+
+def printing_order(row: Standing) -> tuple[bool, int, int, str, str]:
+    """Names order the rows of a shared rank. They never decide one."""
+    slug = row.duellist.slug if row.duellist else row.team
+    return row.rank is None, row.rank or 0, _UNRANKED.get(row.decided_by, 0), fold(row.name), slug
+
+
+def standings_table(slug: str, rows: Iterable[Standing], teams: bool) -> Table:
+    who = "team" if teams else "duellist"
+    return Table(
+        f"{slug}-{'teams' if teams else 'standings'}",
+        ("rank", who, "points", "status", "decided_by", "duels", "wins", "kills"),
+        (
+            (
+                *(row.rank, row.name, Figure(row.points), row.status),
+                *(row.decided_by if row.rank else "", row.duels, Figure(row.wins), row.kills),
+            )
+            for row in rows
+        ),
+    )
+
+
+def lines_table(table: Tables) -> Table:
+    """The lines behind every duellist's total."""
+    duels = {id: (duel.round, duel.name) for id, duel in table.duels.items()}
+    return Table(
+        f"{table.championship.slug}-lines",
+        ("duellist", "round", "duel", "place", "status", "points", "counted", "basis"),
+        (
+            (
+                *(row.name, *duels.get(line.duel, ("", "")), line.place, line.status),
+                *(Figure(line.points), "yes" if line.counted else "no", line.basis),
+            )
+            for row in table.duellists
+            for line in row.lines
+        ),
+    )

@@ -1,0 +1,39 @@
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from eventlog.summaries import Summary
+from rules_engine.championship.played import Season
+from rules_engine.championship.programmes.prizes import share
+from rules_engine.championship.running.flow import Flow
+from tournaments.results.models.championships import Championship
+from tournaments.results.models.standings import Standing
+from tournaments.results.projections.marks import STANDINGS_NAME
+from tournaments.results.standings.loading import current_season
+
+
+def work_out(championship: str, season: Season, after_round: int | None = None) -> list[Standing]:
+    """Workers store these rows. A past table or a preview is the same rows, never saved."""
+    table = season.table(after_round)
+    rows = [Standing.of(championship, row, team=False) for row in table.duellists]
+    prizes = season.championship.proceedings.programme.prizes
+    owes = prizes.purse or prizes.fee or prizes.options_wait
+    if owes and after_round is None and Flow(season).decided:
+        sharing = Counter(row.rank for row in rows)
+        for row in rows:
+            row.purse, row.fee = (
+                str(share(prizes.purse, row.rank, sharing[row.rank])),
+                str(prizes.fee),
+            )
+    return [*rows, *(Standing.of(championship, row, team=True) for row in table.teams)]
+
+
+def _standings(championships: Sequence[str]) -> Iterator[Standing]:
+    for id in Championship.objects.filter(id__in=championships).values_list("id", flat=True):
+        yield from work_out(id, current_season(id))
+
+
+def _championships() -> Iterable[str]:
+    return Championship.objects.values_list("id", flat=True)
+
+
+STANDINGS = Summary(STANDINGS_NAME, Standing, "championship_id", _standings, _championships)

@@ -1,1 +1,0 @@
-"""For the room and afterwards: where to sit, things to print, feeds and charts."""

@@ -1,0 +1,8 @@
+from duellists.models import clubs
+
+
+class Club(clubs.Club):
+    """So that the desk lists clubs beside duels and championships."""
+
+    class Meta:
+        proxy = True

@@ -1,6 +1,0 @@
-from django import template
-
-from tournaments.handbook.selection import Line
-
-register = template.Library()
-register.filter("duel_log", Line.duel_log)

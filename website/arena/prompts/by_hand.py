@@ -1,0 +1,105 @@
+"""Setting figures by hand."""
+
+from typing import Any
+
+from django import forms
+
+from rules_engine.duel.arena.by_hand import statable
+from rules_engine.duel.arena.car_state import (
+    CRASH_RESULTS,
+    ArmorState,
+    BodyArmorState,
+    CrewState,
+    FifthWheelState,
+    HandWeaponState,
+    HitPointsState,
+    ItemState,
+    LegsState,
+    LimpetState,
+    MountState,
+    PhaseState,
+    PlantState,
+    TireState,
+    TurnState,
+    WheelguardState,
+)
+from rules_engine.duel.arena.cars import Car
+from rules_engine.duel.arena.stored_figures import Figure, Slot
+from website.arena import words
+from website.arena.fields import menu, number
+from website.arena.prompts.base import Groups, Prompt, Spot
+
+_SHELVES: dict[str, tuple[Figure[Any], ...]] = {
+    "Armor and tires": (ArmorState.dp, TireState.dp, WheelguardState.dp),
+    "Trailer": (FifthWheelState.dp, LegsState.dp, Car.unhitched, LegsState.down),
+    "Weapons and plant": (
+        PlantState.dp,
+        MountState.dp,
+        MountState.ammo,
+        MountState.automatic,
+        HandWeaponState.ammo,
+        HandWeaponState.spare_clips,
+        LimpetState.due_tick,
+    ),
+    "Crew": (CrewState.dp, BodyArmorState.dp, CrewState.afoot, Car.driver),
+    "Turn and credit": (
+        TurnState.has_changed_speed,
+        TurnState.aim_penalty,
+        PhaseState.maneuvers_made,
+        PhaseState.has_fired,
+        MountState.fired_this_turn,
+        CrewState.acted_this_turn,
+        CrewState.death_credited,
+        Car.mobility_credited,
+        Car.firepower_credited,
+    ),
+    "": (HitPointsState.dp, ItemState.dp),
+}
+# One of these with a single point is still no matter of yes or no.
+_COUNTED = (
+    HitPointsState.dp,
+    ItemState.dp,
+    ArmorState.dp,
+    MountState.dp,
+    MountState.ammo,
+    HandWeaponState.ammo,
+    HandWeaponState.spare_clips,
+    FifthWheelState.dp,
+    LegsState.dp,
+)
+
+
+def _by_hand(spot: Spot) -> Groups:
+    """Each is blank until it is typed in, so that a form left open cannot put old figures back."""
+    groups: Groups = {name: {} for name in ("Driving and fire", *_SHELVES)}
+    for slot, span in statable(spot.car).items():
+        shelf = next((s for s, held in _SHELVES.items() if slot.figure in held), "Driving and fire")
+        if slot.figure is Car.next_crash and spot.car.crash_owed:
+            shelf = ""
+        groups[shelf][f"figures.{slot.name}"] = _figure(spot.car, slot, span)
+    groups[""]["by"] = menu("Credit any kill to", spot.anyone(), "Nobody")
+    groups[""]["note"] = forms.CharField(label="Why", required=False)
+    return groups
+
+
+def _figure(car: Car, slot: Slot, span: range) -> forms.Field:
+    figure, now = slot.figure, car.stored(slot.name)
+    label, named = words.figure_name(car, slot), None
+    label = label[0].upper() + label[1:]
+    if figure is LimpetState.due_tick:
+        return menu(label, [("0", "disarmed", 0)], "Now: ticking")
+    if figure is Car.next_crash:
+        named = [crash.name if crash else "none" for crash in CRASH_RESULTS]
+    elif figure is Car.driver:
+        named = [words.crew_name(car, n) for n in span]
+    elif span == range(2) and figure not in _COUNTED:
+        # Some rules allow several maneuvers in a phase, and any number of them is a yes.
+        named, now = ["no", "yes"], min(now, 1)
+    if named:
+        options = [(str(n), name, n) for n, name in enumerate(named)]
+        return menu(label, options, f"Now: {named[now]}")
+    widget = forms.NumberInput({"placeholder": f"Now {now}"})
+    return number(label, span[0], span[-1], widget=widget, step_size=span.step)
+
+
+STATE = Prompt("Set by hand", _by_hand)

@@ -1,0 +1,197 @@
+"""Weapons, and what they are aimed at."""
+
+from collections.abc import Iterator
+from typing import get_args
+
+from django import forms
+
+from rules_engine.duel.arena import actions
+from rules_engine.duel.arena.cars import Car
+from rules_engine.duel.tables import tables
+from rules_engine.vehicles.by_figures import FACES_OF
+from rules_engine.vehicles.vehicle import Face, Kind
+from website.arena import words
+from website.arena.fields import Option, Pick, Picks, Spread, each, inches, menu, number, tick
+from website.arena.prompts.base import FACES, RARE, Groups, Prompt, Spot, kinds, on_foot, surface
+
+_ROOF_TURRET = (
+    "For a roof turret, measure from its centre. Under 1½″ it reaches only oversized targets. "
+    "From there to under 6″ it can fire at a smaller vehicle's top, and within 6″ small vehicles "
+    "do not block its fire. Any trailer but a flatbed blocks its own tractor's turret."
+)
+WALLS = ("wall1", "wall2", "wall3", "wall4")
+
+
+def _weapons(car: Car) -> Iterator[Option]:
+    """Links come first. A spent weapon is listed, so that choosing it gives the rule."""
+    mounts = car.vehicle.mounts
+    links = sorted({mount.link for mount in mounts} - {0})
+    linked = [[n for n, mount in enumerate(mounts) if mount.link == link] for link in links]
+    for group in [*(one for one in linked if len(one) > 1), *([n] for n in range(len(mounts)))]:
+        label = " + ".join(words.mount_name(car, n) for n in group)
+        if len(group) == 1 and mounts[group[0]].weapon.shots:
+            label += f" ({car.mount(group[0]).ammo} left)"
+        yield "+".join(map(str, group)), label, Spread(mounts=group)
+    for crew, n in _hand_weapons(car):
+        label = f"{words.hand_name(car, crew, n)} ({car.crew(crew).weapon(n).ammo} left)"
+        yield f"hand:{crew}:{n}", label, Spread(hand=n, crew=crew)
+
+
+def _hand_weapons(car: Car) -> list[tuple[int, int]]:
+    return [(c, n) for c, crew in enumerate(car.vehicle.crew) for n in range(len(crew.carried))]
+
+
+def _targets(spot: Spot) -> Iterator[Option]:
+    """Whole vehicles first. A part names nothing that cannot be seen from outside."""
+    for key, name, car, section in spot.bodies():
+        yield key, name, Spread(target=car.who, section=section)
+    for key, name, id in spot.breakable():
+        yield key, name, Spread(aim="thing", thing=id)
+    for key, name, car, section in spot.bodies():
+        if any((m.facing, m.section) == (Face.TOP, section) for m in car.vehicle.mounts):
+            label = f"{name} turret" if car.vehicle.halves else f"{name}'s turret"
+            yield f"{key}:turret:0", label, Spread(target=car.who, aim="turret", section=section)
+    for car in spot.others:
+        parts = [("tire", n, words.tire_name(car, n)) for n in car.tires]
+        parts += [("fifth wheel", 0, "fifth wheel")] * bool(car.fifth_wheel.dp)
+        parts += [("legs", 0, "trailer legs")] * car.legs.down
+        riders = car.aboard if car.vehicle.kind is Kind.CYCLE or car.open_top else []
+        parts += [("rider", n, words.crew_name(car, n)) for n in riders]
+        parts += [("pedestrian", n, f"{words.crew_name(car, n)}, on foot") for n in on_foot(car)]
+        for aim, n, label in parts:
+            name = f"{spot.names[car.who]}'s {label}"
+            yield f"{car.who}:{aim}:{n}", name, Spread(target=car.who, aim=aim, part=n)
+    yield "ground", "The ground", Spread(aim="ground")
+    yield "building", "A building", Spread(aim="building")
+
+
+def _gunner(spot: Spot, label: str = "Done by") -> Pick:
+    """Those who have yet to fire come first, and of those the driver last."""
+    crew = spot.crew(lambda n: True)
+    crew.sort(key=lambda one: (spot.car.crew(one[2]).acted_this_turn, not one[2]))
+    alone = len(spot.car.vehicle.crew) == 1
+    return Pick(label, crew, widget=forms.HiddenInput if alone else forms.RadioSelect)
+
+
+def _fire(spot: Spot) -> Groups:
+    vehicle = spot.car.vehicle
+    high = vehicle.oversized and any(mount.facing is Face.TOP for mount in vehicle.mounts)
+    arcs = each(get_args(actions.Arc))
+    seen = [(why, f"{why} ({value:+})", why) for why, value in tables().circumstances.items()]
+    return {
+        "": {
+            "crew": _gunner(spot, "Fired by"),
+            "mounts": Pick("Weapon", _weapons(spot.car), help_text=_ROOF_TURRET * high),
+            "target": Pick("Target", _targets(spot), widget=forms.Select),
+            "range": inches("Range in inches", initial=1),
+            "face": Pick("The target's side that is fired at", FACES),
+        },
+        **_walls(spot),
+        RARE: {
+            "firer_arc": menu("Firer is in the target's", arcs, "Arc fired at"),
+            "target_arc": menu("Target is in the firer's", arcs, "Weapon's arc"),
+            "smoke": inches("Inches of smoke or paint", required=False),
+            "modifier": number("Referee's modifier", -30, 30),
+            "surface": surface(),
+            "closing": tick("They are side by side, and going opposite ways"),
+            "circumstances": Picks("Circumstances", seen),
+            "bystanders": Picks("Pedestrians in the burst or sweep", spot.walkers()),
+        },
+    }
+
+
+def _walls(spot: Spot) -> Groups:
+    walled = spot.things(id for id, one in spot.arena.things.items() if one.feature.breaches)
+
+    def wall(name: str, label: str) -> dict[str, forms.Field]:
+        return {
+            f"{name}.thing": menu(label, walled, "None"),
+            f"{name}.range": inches("Its range in inches", required=False),
+        }
+
+    through: dict[str, forms.Field] = {}
+    for n, name in enumerate(WALLS, 1):
+        through |= wall(name, f"Wall {n}")
+    beyond = wall("beyond", "A miss goes on to")
+    groups = {"Through walls, nearest first": through, "A building beyond the target": beyond}
+    return groups if walled else {}
+
+
+def _automatic(spot: Spot) -> Groups:
+    car = spot.car
+    switches = [
+        (
+            str(n),
+            f"{words.mount_name(car, n)}: turn {'off' if on else 'on'}",
+            Spread(mount=n, on=not on),
+        )
+        for n, on in enumerate(car.mount(n).automatic for n in range(len(car.vehicle.mounts)))
+    ]
+    return {"": {"crew": _gunner(spot), "mount": Pick("Weapon", switches)}}
+
+
+def _clips(spot: Spot) -> list[Option]:
+    return [
+        (f"{crew}:{n}", words.hand_name(spot.car, crew, n), Spread(crew=crew, hand=n))
+        for crew, n in _hand_weapons(spot.car)
+        if spot.car.crew(crew).weapon(n).spare_clips
+    ]
+
+
+def _blast(spot: Spot) -> Groups:
+    def caught(extras: bool) -> dict[str, forms.Field]:
+        return {
+            f"vehicles.{car.who}": menu(f"{spot.names[car.who]} is hit on the", FACES, "Not hit")
+            for car in spot.others
+            if bool(car.extra) == extras
+        }
+
+    return {
+        "": {
+            "kind": Pick("Blast", kinds(actions.Blast)),
+            "by": menu("Credit goes to", spot.anyone(), "Nobody"),
+            **caught(extras=False),
+            "people": Picks("Pedestrians within it", spot.walkers()),
+        },
+        "The scenario's vehicles": caught(extras=True),
+    }
+
+
+def _mines(spot: Spot) -> list[Option]:
+    car = spot.car
+    return [
+        (f"{crew}:{n}", words.hand_name(car, crew, n), Spread(crew=crew, hand=n))
+        for crew, n in _hand_weapons(car)
+        if car.vehicle.crew[crew].carried[n].weapon.sticks
+        and car.crew(crew).weapon(n).ammo
+        and car.crew(crew).afoot
+    ]
+
+
+def _places(spot: Spot) -> Iterator[Option]:
+    for key, name, car, section in spot.bodies():
+        for face in FACES_OF[section]:
+            where = Spread(target=car.who, face=face, section=section)
+            yield f"{key}:{face}", f"{name}: {words.face_name(face)} armor", where
+    for car in spot.others:
+        for n in range(len(car.vehicle.mounts)):
+            label = f"{spot.names[car.who]}: the port of the {words.mount_name(car, n)}"
+            yield f"{car.who}:port:{n}", label, Spread(target=car.who, port=n)
+    yield "scenery", "The scenery", Spread()
+
+
+def _limpet(spot: Spot) -> Groups:
+    return {
+        "": {
+            "hand": Pick("Mine", _mines(spot)),
+            "target": Pick("Stuck to", _places(spot), widget=forms.Select),
+            "delay": number("Delay in seconds (a turn is one)", 0, 900, initial=3, required=True),
+        }
+    }
+
+
+BLAST = Prompt("Blast", _blast)
+FIRE = Prompt("Fire", _fire, lambda spot: any(_weapons(spot.car)))
+AUTOMATIC = Prompt("Automatic fire", _automatic, lambda spot: spot.car.vehicle.mounts)
+RELOAD = Prompt("Reload", lambda spot: {"": {"hand": Pick("Weapon", _clips(spot))}}, _clips)
+LIMPET = Prompt("Place a limpet mine", _limpet, _mines)

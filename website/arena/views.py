@@ -1,0 +1,54 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.cache import never_cache
+
+from duellists.clubs.roles import duties
+from eventlog.errors import NotFound
+from tournaments.duels.arena.secrecy import is_revealed, require_referee
+from tournaments.results.models.duels import Duel
+from website.arena import words
+from website.arena.grouping import grouped
+from website.arena.shown import FightView, viewed
+from website.kit.caching import public_page
+from website.kit.callers import caller_of, signed_in
+from website.kit.duel_versions import duel_version
+from website.kit.paging import page_of
+
+
+@public_page(duel_version)
+def fight(request: HttpRequest, slug: str) -> HttpResponse:
+    """The view from the stands, with as much more as this viewer may see."""
+    duel = get_object_or_404(Duel.objects.select_related("championship"), slug=slug)
+    with viewed(duel.id, caller_of(request)) as view:
+        _require_fight(view)
+        page = page_of(request, view.eventful[:: -1 if view.under_way else 1], 60)
+        context = {
+            "duel": duel,
+            "view": view,
+            "rules": view.rules,
+            "played": view.played,
+            "polls": True,
+            "page": page,
+            "log": view.log(page),
+            "revealed": is_revealed(view.history.state),
+            "may": duties(caller_of(request), duel.club_id),
+        }
+        state = view.state()
+        return render(request, "arena/fight.html", state | grouped(state["vehicles"]) | context)
+
+
+@never_cache
+@signed_in
+def audit(request: HttpRequest, slug: str) -> HttpResponse:
+    duel = get_object_or_404(Duel, slug=slug)
+    require_referee(caller_of(request), duel)
+    with viewed(duel.id, caller_of(request)) as view:
+        _require_fight(view)
+        context: dict[str, object] = {"duel": duel, "log": view.differences(view.fight.audit())}
+        context["rounds"] = words.in_rounds(view.rules)
+        return render(request, "arena/audit.html", context)
+
+
+def _require_fight(view: FightView) -> None:
+    if not view.history.state.fight:
+        raise NotFound("No vehicle has been fielded in this duel.")

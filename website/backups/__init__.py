@@ -1,0 +1,1 @@
+"""The page and the API from which an administrator downloads a backup."""

@@ -1,0 +1,1 @@
+"""The calculators' pages and API routes."""

@@ -1,0 +1,1 @@
+"""Making, editing and closing a championship."""

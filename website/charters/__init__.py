@@ -1,0 +1,1 @@
+"""Approving and suspending clubs."""

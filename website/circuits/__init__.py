@@ -1,0 +1,1 @@
+"""Circuits' pages, downloads and API routes."""

@@ -1,0 +1,53 @@
+from collections.abc import Callable
+
+from duellists.tables import Figure, Table
+from tournaments.championships.circuits.queries import CircuitTables
+
+
+def _standings(tables: CircuitTables) -> Table:
+    return Table(
+        f"{tables.circuit.slug}-standings",
+        ("rank", "duellist", "points", "club", "decided_by", "legs"),
+        (
+            (row.rank, row.who.name, Figure(row.points), row.club.name, row.decided_by, row.legs)
+            for row in tables.duellists
+        ),
+    )
+
+
+def _clubs(tables: CircuitTables) -> Table:
+    return Table(
+        f"{tables.circuit.slug}-clubs",
+        ("rank", "club", "points", "decided_by", "duellists", "legs"),
+        (
+            (row.rank, row.club.name, Figure(row.points), row.decided_by, row.duellists, row.legs)
+            for row in tables.clubs
+        ),
+    )
+
+
+def _lines(tables: CircuitTables) -> Table:
+    return Table(
+        f"{tables.circuit.slug}-lines",
+        (
+            *("duellist", "club", "championship", "tier", "place", "worth", "weight", "points"),
+            *("counted", "provisional", "basis"),
+        ),
+        (
+            (
+                *(row.who.name, row.club.name, line.leg.championship.name, line.leg.tier.value),
+                *(line.place, Figure(line.worth), Figure(line.leg.weight), Figure(line.points)),
+                *("yes" if line.counted else "no", "yes" if line.leg.provisional else "no"),
+                line.basis,
+            )
+            for row in tables.duellists
+            for line in row.lines
+        ),
+    )
+
+
+SHEETS: dict[str, Callable[[CircuitTables], Table]] = {
+    "standings": _standings,
+    "clubs": _clubs,
+    "lines": _lines,
+}

@@ -1,0 +1,1 @@
+"""Claiming a duellist, and answering a claim."""

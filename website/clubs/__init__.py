@@ -1,0 +1,1 @@
+"""Founding and editing a club, and its officials."""

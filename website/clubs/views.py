@@ -1,0 +1,133 @@
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from duellists.accounts import links
+from duellists.clubs import operations
+from duellists.clubs.queries import officials
+from duellists.clubs.roles import Duty
+from duellists.models.claims import Claim
+from duellists.models.clubs import Club, Invitation
+from eventlog import visibility
+from eventlog.errors import NotFound
+from eventlog.operations import Caller
+from rules_engine.core.errors import Refused
+from rules_engine.people.clubs import Role
+from website.accounts.views import sign_up_page
+from website.clubs.forms import EditClubForm, NewClubForm, RoleForm
+from website.kit.callers import caller_of, permitted, signed_in
+from website.kit.forms import PlainForm, form_page, notice
+
+_WORK = {
+    Role.SCORER: "A scorer records the club's duels, live or from a sheet.",
+    Role.REFEREE: "A referee records the club's duels, and makes rulings on them.",
+    Role.ORGANIZER: "An organizer runs the club's championships, makes rulings and gives roles.",
+}
+
+
+@signed_in
+def new_club(request: HttpRequest) -> HttpResponse:
+    def found(caller: Caller, data: dict[str, Any]) -> Club:
+        return Club.objects.get(id=operations.found_club(caller, **data))
+
+    lead = "You will be its organizer. Only the name is needed."
+    if not (caller_of(request).is_administrator or settings.OPEN_CLUBS):
+        lead += " You can start at once, and it goes public when an administrator approves it."
+    return form_page(
+        request, NewClubForm, found, title="Found a club", lead=lead, submit="Found club"
+    )
+
+
+@signed_in
+def edit_club(request: HttpRequest, slug: str) -> HttpResponse:
+    club = permitted(request, Duty.ORGANIZE, Club, slug)
+
+    def save(caller: Caller, data: dict[str, Any]) -> Club:
+        operations.describe_club(caller, club=club.id, **data)
+        return club
+
+    return form_page(request, EditClubForm, save, initial=vars(club), title="Edit club", up=club)
+
+
+@never_cache
+@signed_in
+def club_officials(request: HttpRequest, slug: str) -> HttpResponse:
+    club = permitted(request, Duty.ORGANIZE, Club, slug)
+
+    def appoint(caller: Caller, data: dict[str, Any]) -> str:
+        if data["username"]:
+            operations.grant_role(caller, club=club.id, **data)
+        else:
+            operations.invite(caller, club=club.id, role=data["role"])
+        return request.path
+
+    invitations = [
+        (invitation, links.absolute(request, invitation.get_absolute_url()))
+        for invitation in Invitation.open().filter(club=club.id)
+    ]
+    return form_page(
+        request,
+        RoleForm,
+        appoint,
+        template="clubs/officials.html",
+        club=club,
+        officials=officials(club),
+        invitations=invitations,
+        claims=Claim.listed().filter(duellist__club=club),
+    )
+
+
+@signed_in
+@require_POST
+def revoke_role(request: HttpRequest, slug: str, account: str, role: str) -> HttpResponse:
+    club = permitted(request, Duty.ORGANIZE, Club, slug)
+    if role not in set(Role):
+        raise NotFound("There is no such role.")
+    caller = caller_of(request)
+    try:
+        operations.revoke_role(caller, club=club.id, account=account, role=Role(role))
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    else:
+        if account == caller.id and role == Role.ORGANIZER:
+            return redirect(club)
+    return redirect("club_officials", slug)
+
+
+@signed_in
+@require_POST
+def withdraw_invitation(request: HttpRequest, slug: str, id: str) -> HttpResponse:
+    club = permitted(request, Duty.ORGANIZE, Club, slug)
+    operations.withdraw_invitation(caller_of(request), club=club.id, invitation=id)
+    return redirect("club_officials", slug)
+
+
+@never_cache
+def invitation(request: HttpRequest, token: str) -> HttpResponse:
+    try:
+        offer = operations.valid_invitation(token)
+    except NotFound as refusal:
+        return notice(request, "This link is no longer good", str(refusal), status=404)
+    visibility.admit(offer.club)
+    club = Club.objects.get(id=offer.club)
+    title, work = f"Join {club.name} as {offer.role}", _WORK[Role(offer.role)]
+    if not request.user.is_authenticated:
+        sign_in = f"{reverse('login')}?next={request.path}"
+        lead = f"{work} Create an account first."
+        return sign_up_page(request, then=request.path, title=title, lead=lead, sign_in=sign_in)
+
+    def accept(caller: Caller, data: dict[str, Any]) -> Club:
+        operations.accept_invitation(caller, token=token)
+        messages.success(request, f"You are now this club's {offer.role}.")
+        return club
+
+    lead = f"{work} You are signed in as {request.user.get_username()}."
+    return form_page(
+        request, PlainForm, accept, title=title, lead=lead, submit="Accept invitation", up=club
+    )

@@ -1,0 +1,1 @@
+"""Contracts, and the options that winners get."""

@@ -1,0 +1,49 @@
+"""What awaits a referee."""
+
+from itertools import islice
+from typing import Any
+
+from django.db.models import Q
+
+from duellists.clubs.roles import Duty, within_duty
+from eventlog.operations import Caller
+from rules_engine.championship.running.flow import Flow
+from tournaments.championships.programmes.cut_problems import Trouble, troubles
+from tournaments.duels.scoring.models import HeldTap
+from tournaments.duels.scoring.removals import removals_among
+from tournaments.results.models.championships import Championship
+from tournaments.results.models.duels import Duel
+from tournaments.results.standings.loading import current_season
+from tournaments.rulings.protests.models import OPEN, Protest
+from tournaments.sponsors.contracts.queries import flagged
+
+_MOST = 50
+
+
+def attention(caller: Caller) -> dict[str, list[Any]]:
+    """A closed championship has been settled, so its flags and ties are left out."""
+    duels = within_duty(Duel.objects.select_related("club", "championship"), caller, Duty.RULE)
+    unfrozen = duels.filter(Q(championship=None) | Q(championship__closed=None))
+    waiting = {
+        "protests": within_duty(Protest.listed(), caller, Duty.RULE).filter(status=OPEN).reverse(),
+        "flagged": unfrozen.filter(flagged=True),
+        "held": duels.filter(id__in=HeldTap.objects.filter(settled=False).values("duel")),
+        "tied": unfrozen.filter(tied=True),
+    }
+    removing = unfrozen.filter(has_removal=True)
+    referred = removals_among(removing.filter(flagged=True)[:_MOST])
+    removed = removals_among(removing.exclude(championship=None)[:_MOST])
+    return {name: list(rows[:_MOST]) for name, rows in waiting.items()} | {
+        "referred": [one for one in referred if one.awaits_ruling][:_MOST],
+        "removals": [one for one in removed if not one.awaits_ruling][:_MOST],
+        "cuts": _cuts(caller),
+        "contracts": flagged(caller)[:_MOST],
+    }
+
+
+def _cuts(caller: Caller) -> list[Trouble]:
+    """Ties at a cut, and seats that a later change has put in doubt."""
+    running = within_duty(Championship.public().filter(closed=None), caller, Duty.RULE)
+    staged = (one for one in running.iterator() if one.programme.after_cuts())
+    found = (troubles(Flow(current_season(one.id))) for one in islice(staged, _MOST))
+    return [trouble for listed in found for trouble in listed][:_MOST]

@@ -1,0 +1,1 @@
+"""A duel's page, and typing or correcting its result sheet."""

@@ -1,0 +1,1 @@
+"""Sign-up, walk-ins, check-in and withdrawal."""

@@ -1,0 +1,1 @@
+"""Garages, stock cars, record sheets and check-in."""

@@ -1,0 +1,210 @@
+from typing import Any
+
+import msgspec
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
+from rest_framework import serializers, status
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from duellists.models.roster import Duellist
+from duellists.roster.finding import survivor_of
+from eventlog.errors import NotFound
+from rules_engine.championship.running.check_in import Verdict
+from rules_engine.core import limits
+from rules_engine.core.errors import Refused
+from rules_engine.vehicles.design import Design
+from rules_engine.vehicles.notation.printer import print_design
+from rules_engine.vehicles.notation.reader import read_design
+from rules_engine.vehicles.report import Report, report_on
+from rules_engine.vehicles.stock import stock
+from tournaments.garages import operations, queries
+from tournaments.garages.choices import at_hand, chosen
+from tournaments.garages.models import Submission
+from website.kit import api
+from website.programmes.api import Within
+from website.programmes.serializers import WhoSerializer
+
+_ID = api.in_path("id")
+
+
+@extend_schema_field({"type": "object", "description": "As the `vehicle` calculator answers."})
+class ReportField(serializers.ReadOnlyField):
+    def to_representation(self, value: Design | Submission) -> Any:
+        return msgspec.to_builtins(_report(value))
+
+
+def _report(of: Design | Submission) -> Report:
+    if isinstance(of, Design):
+        return report_on(of)
+    return report_on(of.design, of.division, of.championship.programme.car_limits)
+
+
+class NotationField(serializers.CharField):
+    """A design, in the usual notation."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        try:
+            return read_design(super().to_internal_value(data))
+        except Refused as refusal:
+            raise serializers.ValidationError(str(refusal)) from refusal
+
+    def to_representation(self, value: Any) -> str:
+        return print_design(value)
+
+
+class StockSerializer(serializers.Serializer[Any]):
+    key = serializers.CharField()
+    rodeo = serializers.BooleanField()
+    design = ReportField()
+
+
+class DesignSerializer(serializers.Serializer[Any]):
+    id = serializers.CharField()
+    version = serializers.IntegerField()
+    page = serializers.CharField(source="get_absolute_url")
+    design = ReportField()
+
+
+class NewDesignSerializer(api.Strict):
+    duellist = api.slug_field(Duellist)
+    text = NotationField()
+
+
+class DesignChangeSerializer(api.Versioned):
+    text = NotationField()
+
+
+class SubmissionSerializer(serializers.Serializer[Any]):
+    duellist = WhoSerializer()
+    division = serializers.CharField()
+    version = serializers.IntegerField()
+    car = serializers.CharField(help_text="passed, amended or stock. Empty until it is checked.")
+    note = serializers.CharField()
+    design = ReportField(source="*")
+    replaced = NotationField(allow_null=True, help_text="What was sent, if it was not passed.")
+
+
+class BerthSerializer(api.Strict):
+    duellist = api.slug_field(Duellist)
+    division = api.name_field(required=False, allow_blank=True, help_text="If there are several.")
+
+
+class SubmitSerializer(BerthSerializer):
+    text = NotationField(required=False)
+    choice = api.name_field(required=False, help_text="Instead: `garage:ID` or `stock:KEY`.")
+
+
+def _parts(help_text: str) -> serializers.ListField:
+    return serializers.ListField(
+        child=api.name_field(), max_length=limits.DESIGN_PARTS, required=False, help_text=help_text
+    )
+
+
+class CarVerdictSerializer(api.Versioned, BerthSerializer):
+    amended = NotationField(required=False, help_text="The design to fight instead.")
+    stock = api.name_field(required=False, help_text="The key of the stock car to fight instead.")
+    allowed = _parts("Unknown parts that stay.")
+    struck = _parts("Unknown parts that go.")
+    note = api.text_field(required=False, allow_blank=True)
+
+
+class StockCars(api.Resource):
+    filter_backends = ()
+    lookup_field = "key"
+    serializer_class = StockSerializer
+
+    def list(self, request: Request) -> Response:
+        return self.page([self._car(key) for key in stock().designs], StockSerializer)
+
+    @extend_schema(parameters=api.in_path("key"))
+    def retrieve(self, request: Request, key: str) -> Response:
+        if key not in stock().designs:
+            raise NotFound("There is no such stock car.")
+        return Response(StockSerializer(self._car(key)).data)
+
+    def _car(self, key: str) -> dict[str, Any]:
+        return {"key": key, "rodeo": key in stock().rodeo, "design": stock().designs[key]}
+
+
+class Designs(api.Resource):
+    """A garage is open only to its duellist's player, and to the organizers of its club."""
+
+    filter_backends = ()
+    lookup_field = "id"
+    serializer_class = DesignSerializer
+
+    @extend_schema(parameters=[OpenApiParameter("duellist", required=True)])
+    def list(self, request: Request) -> Response:
+        slug = serializers.SlugField().run_validation(request.query_params.get("duellist", ""))
+        owner = survivor_of(get_object_or_404(Duellist, slug=slug))
+        queries.require_garage(self.caller, owner)
+        return self.page(queries.garage_seen_by(self.caller, owner), DesignSerializer)
+
+    @extend_schema(parameters=_ID)
+    def retrieve(self, request: Request, id: str) -> Response:
+        return Response(DesignSerializer(queries.own_design(self.caller, id)[1]).data)
+
+    @api.writes(NewDesignSerializer, {201: DesignSerializer})
+    def create(self, request: Request) -> Response:
+        given = self.given(NewDesignSerializer)
+        id = operations.add_design(self.caller, duellist=given["duellist"].id, design=given["text"])
+        return Response(self.retrieve(request, id).data, status.HTTP_201_CREATED)
+
+    @api.writes(DesignChangeSerializer, DesignSerializer, _ID)
+    def update(self, request: Request, id: str) -> Response:
+        given = self.given(DesignChangeSerializer)
+        operations.change_design(self.caller, id=id, design=given.pop("text"), **given)
+        return self.retrieve(request, id)
+
+    @api.writes(None, {204: None}, _ID)
+    def destroy(self, request: Request, id: str) -> Response:
+        operations.scrap_design(self.caller, id=id)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+@extend_schema(parameters=api.in_path("slug"))
+class Cars(Within):
+    """Submitted designs. Until it closes, only officials see all, and a player their own."""
+
+    serializer_class = SubmissionSerializer
+
+    def list(self, request: Request, slug: str) -> Response:
+        rows = queries.submissions_seen_by(self.caller, self.championship)
+        return self.page(rows, SubmissionSerializer)
+
+    @api.writes(SubmitSerializer, {201: SubmissionSerializer})
+    def create(self, request: Request, slug: str) -> Response:
+        """Submit a design. It replaces the last one for the division, and awaits a verdict."""
+        given = self.given(SubmitSerializer)
+        if ("text" in given) == ("choice" in given):
+            raise Refused("Give exactly one of: text, choice.")
+        who = given.pop("duellist")
+        design = given.pop("text", None) or chosen(at_hand(who, self.caller), given.pop("choice"))
+        division = operations.submit_design(
+            self.caller, championship=self.championship.id, duellist=who.id, design=design, **given
+        )
+        return Response(self._shown(who, division), status.HTTP_201_CREATED)
+
+    @api.writes(CarVerdictSerializer, SubmissionSerializer)
+    @action(["post"], detail=False)
+    def verdict(self, request: Request, slug: str) -> Response:
+        """Pass a design, amend it or swap it for stock, as a referee or organizer."""
+        given = self.given(CarVerdictSerializer)
+        who = given.pop("duellist")
+        asked = {name: given.pop(name, None) for name in ("division", "version")}
+        division = operations.judge_design(
+            self.caller,
+            championship=self.championship.id,
+            duellist=who.id,
+            verdict=Verdict(**given),
+            **asked,
+        )
+        return Response(self._shown(who, division))
+
+    def _shown(self, who: Duellist, division: str) -> Any:
+        for row in queries.submissions_seen_by(self.caller, self.championship, who.id):
+            if (row.duellist_id, row.division) == (who.id, division):
+                return SubmissionSerializer(row).data
+        raise NotFound("There is no such design.")

@@ -1,0 +1,1 @@
+"""The Handbook: its listing, leaders, records, comparisons and annuals."""

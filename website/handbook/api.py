@@ -1,0 +1,119 @@
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.decorators import action
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from duellists.careers.leaders import BESTS, TALLIES
+from duellists.careers.ratings import RATINGS
+from duellists.models.aliases import Aliases
+from duellists.models.leaders import Tally
+from duellists.models.ratings import Rating
+from eventlog.database import snapshot
+from tournaments.careers.handbook import annuals, boards, comparing, records, stored
+from tournaments.results.models.duels import Duel
+from website.handbook import serializers as shapes
+from website.kit import api
+from website.kit.paging import page_of
+
+
+class Figures(api.Resource):
+    queryset = Tally.objects.none()
+    filter_backends = ()
+
+
+class Leaders(Figures):
+    @extend_schema(parameters=[shapes.BoardQuery], responses=shapes.LeaderSerializer(many=True))
+    @action(detail=False)
+    def leaders(self, request: Request) -> Response:
+        """One leaderboard, best first."""
+        with snapshot():
+            asked = self.asked(shapes.BoardQuery)
+            key = asked["statistic"] or boards.RATING
+            board = stored.boards_of(asked["selection"], key, asked["min_duels"])[0]
+            response = self.page(board.leaders, shapes.LeaderSerializer)
+            return api.flag_behind(response, stored.BOARDS.is_behind())
+
+    @extend_schema(responses=shapes.RecordSerializer(many=True))
+    @action(detail=False)
+    def records(self, request: Request) -> Response:
+        """Every record, with the earliest of those who share it."""
+        with snapshot():
+            response = self.page(records.entries(records.NAMED), shapes.RecordSerializer)
+            return api.flag_behind(response, BESTS.is_behind())
+
+    @extend_schema(parameters=[shapes.PairQuery], responses=shapes.ComparisonSerializer)
+    @action(detail=False)
+    def compare(self, request: Request) -> Response:
+        """Two duellists' lines, and the Duels in which they met."""
+        with snapshot():
+            asked, aliases = self.asked(shapes.PairQuery), Aliases()
+            a, b = (comparing.surviving(asked[side], aliases) for side in "ab")
+            if a == b:
+                raise ValidationError({"b": "That is the same duellist."})
+            shown = shapes.ComparisonSerializer(comparing.compare(a, b, aliases))
+            return api.flag_behind(Response(shown.data), TALLIES.is_behind() or RATINGS.is_behind())
+
+
+class Annuals(Figures):
+    lookup_field = "year"
+    lookup_value_regex = "[0-9]{4}"
+
+    @extend_schema(responses=shapes.YearSerializer(many=True))
+    def list(self, request: Request) -> Response:
+        """The years that have a Duel, newest first."""
+        found = [annuals.Annual(year) for year in stored.years()]
+        return api.flag_behind(self.page(found, shapes.YearSerializer), stored.BOARDS.is_behind())
+
+    @extend_schema(
+        parameters=[
+            OpenApiParameter("year", int, OpenApiParameter.PATH),
+            OpenApiParameter(
+                "page", int, description=f"Of `lines`, {annuals.LINES_A_PAGE} at a time."
+            ),
+            OpenApiParameter(
+                "champions",
+                int,
+                description=f"The page of `champions`, {annuals.CHAMPIONS_A_PAGE} at a time.",
+            ),
+        ],
+        responses=shapes.AnnualSerializer,
+    )
+    def retrieve(self, request: Request, year: str) -> Response:
+        """A year's champions, its leaders, and its duellists' lines by name."""
+        with snapshot():
+            found = annuals.annual(int(year))
+            champions = page_of(request, found.champions, annuals.CHAMPIONS_A_PAGE, "champions")
+            shown = shapes.AnnualSerializer(
+                {
+                    "year": found.year,
+                    "game_year": found.game_year,
+                    "champions": champions,
+                    "champion_count": len(found.champions),
+                    "leaders": found.leaders,
+                    "lines": page_of(request, found.lines, annuals.LINES_A_PAGE),
+                    "line_count": len(found.lines),
+                }
+            )
+            return api.flag_behind(Response(shown.data), annuals.is_behind())
+
+
+class Ratings(Figures):
+    @extend_schema(parameters=api.in_path("slug"), responses=shapes.RatingSerializer)
+    def retrieve(self, request: Request, slug: str) -> Response:
+        """A duellist's rating, and what it was after each rated Duel."""
+        with snapshot():
+            duellist = comparing.surviving(slug, Aliases())
+            rating: Any = get_object_or_404(Rating, duellist=duellist)
+            duels = Duel.objects.in_bulk([step.duel for step in rating.history])
+            # While ratings are behind, a step's duel may have been removed.
+            rating.steps = [
+                {"duel": duels[step.duel], "value": step.value}
+                for step in rating.history
+                if step.duel in duels
+            ]
+            response = Response(shapes.RatingSerializer(rating).data)
+            return api.flag_behind(response, RATINGS.is_behind())

@@ -1,0 +1,1 @@
+"""The public pages that span subjects: home, clubs, championships and search."""

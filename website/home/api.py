@@ -1,0 +1,26 @@
+from typing import Any
+
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from website.home.queries import search
+from website.kit.api import NamedSerializer
+
+
+class FoundSerializer(serializers.Serializer[Any]):
+    duellists = NamedSerializer(many=True)
+    championships = NamedSerializer(many=True)
+    clubs = NamedSerializer(many=True)
+    circuits = NamedSerializer(many=True)
+    sponsors = NamedSerializer(many=True)
+    duels = NamedSerializer(many=True)
+
+
+class Search(APIView):
+    @extend_schema(parameters=[OpenApiParameter("q", required=True)], responses=FoundSerializer)
+    def get(self, request: Request) -> Response:
+        """The first 25 of each kind whose names hold every word, ignoring case and accents."""
+        return Response(FoundSerializer(search(request.query_params.get("q", ""))).data)

@@ -1,0 +1,1 @@
+"""Merging two profiles, undoing that, and hiding a name."""

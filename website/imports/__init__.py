@@ -1,0 +1,1 @@
+"""Uploading a spreadsheet, answering its questions, and confirming it."""

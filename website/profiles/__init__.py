@@ -1,0 +1,1 @@
+"""A duellist's profile, and keeping its character."""

@@ -1,0 +1,134 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from rules_engine.duel.variants.ruleset import System
+from rules_engine.people.postings import CASH, PRESTIGE
+from tournaments.careers.profiles import rivals, splits
+from tournaments.careers.profiles.ledger_lines import ledger_lines
+from tournaments.careers.profiles.profile import Dossier
+from website.contracts.api import DealingsSerializer
+from website.handbook.list_api import ListingSerializer
+from website.kit import api
+from website.profiles import charts
+from website.profiles.character_serializers import CharacterSerializer
+from website.programmes.serializers import WhoSerializer
+from website.rulesets.careers import career_luck, character_sheet
+from website.rulesets.serializers import CharacterSheetSerializer, LuckSerializer
+
+
+@extend_schema_field({"type": "number"})
+class NumberField(serializers.Field[Any, Any, Any, Any]):
+    """A balance has at most two decimals, which JSON keeps."""
+
+    def to_representation(self, value: Any) -> int | float:
+        return int(value) if value == int(value) else float(value)
+
+
+class SplitSerializer(serializers.Serializer[Any]):
+    label = serializers.CharField(help_text="Empty for the duels that do not say.")  # type: ignore[assignment]
+    handbook = ListingSerializer(source="listing")
+    query = serializers.CharField(help_text="Picks these from the duel log.")
+
+
+class RivalSerializer(serializers.Serializer[Any]):
+    duellist = WhoSerializer()
+    ahead = serializers.IntegerField()
+    behind = serializers.IntegerField()
+    level = serializers.IntegerField()
+    kills = serializers.IntegerField()
+    killed_by = serializers.IntegerField()
+
+
+class MomentSerializer(serializers.Serializer[Any]):
+    duel = serializers.CharField(source="outing.duel.slug")
+    played_on = serializers.DateField(source="outing.result.played_on", allow_null=True)
+    rating = api.FigureField()
+    wp = api.FigureField()
+    sp = api.FigureField()
+    tha = api.FigureField()
+    cka = api.FigureField()
+
+
+class LedgerLineSerializer(serializers.Serializer[Any]):
+    day = serializers.DateField(source="posting.day", allow_null=True)
+    account = serializers.CharField(source="posting.account")
+    amount = NumberField(source="posting.amount")
+    balance = NumberField()
+    rule = serializers.CharField(source="posting.rule")
+    duel = serializers.CharField(source="duel.slug", allow_null=True)
+    championship = serializers.CharField(source="championship.slug", allow_null=True)
+    contract = api.FigureField(source="posting.contract")
+    entry = serializers.IntegerField(source="posting.entry", allow_null=True)
+
+
+class AceSerializer(serializers.Serializer[Any]):
+    title = serializers.CharField()
+    day = serializers.DateField(allow_null=True)
+
+
+class FormerClubSerializer(serializers.Serializer[Any]):
+    club = WhoSerializer()
+    left = serializers.DateField()
+
+
+class WholeCareerSerializer(serializers.Serializer[Any]):
+    """From `skills` on, the fields are absent unless the club plays the campaign game."""
+
+    duellist = WhoSerializer()
+    club = WhoSerializer()
+    former_clubs = FormerClubSerializer(many=True)
+    moving_to = WhoSerializer(allow_null=True)
+    character = CharacterSerializer()
+    handbook = ListingSerializer(allow_null=True)
+    rating = serializers.IntegerField(allow_null=True)
+    titles = WhoSerializer(many=True)
+    splits = serializers.DictField(child=SplitSerializer(many=True))
+    rivals = RivalSerializer(many=True)
+    nemeses = WhoSerializer(many=True)
+    favourite_victims = WhoSerializer(many=True)
+    history = MomentSerializer(many=True)
+    luck = LuckSerializer(allow_null=True, help_text="Over duels whose designs are public.")
+    sheet = CharacterSheetSerializer(
+        required=False, help_text="Absent with neither the campaign game nor scores."
+    )
+    sponsorship = DealingsSerializer()
+    contract_options = serializers.ListField(child=serializers.CharField())
+    skills = serializers.DictField(child=serializers.IntegerField(), required=False)
+    tha_estimate = serializers.CharField(required=False, allow_null=True)
+    prestige = NumberField(required=False)
+    cash = NumberField(required=False)
+    skill_points = serializers.DictField(child=NumberField(), required=False)
+    debts = serializers.DictField(child=NumberField(), required=False)
+    aces = AceSerializer(many=True, required=False)
+    ledger = LedgerLineSerializer(many=True, required=False)
+
+
+def whole_career(dossier: Dossier, campaign: bool, system: System | None = None) -> dict[str, Any]:
+    duellist, met = dossier.duellist, rivals.rivals_of(dossier)
+    rating = getattr(duellist, "rating", None)
+    career: dict[str, Any] = {
+        **{"duellist": duellist, "club": duellist.club, "character": dossier, "rivals": met},
+        **{"former_clubs": dossier.former_clubs, "moving_to": dossier.moving_to},
+        **{"handbook": dossier.listing, "rating": rating and rating.value},
+        "titles": [row.championship for row in dossier.titles],
+        "splits": {by: splits.splits(dossier.outings, by) for by in splits.CUTS},
+        "nemeses": [rival.duellist for rival in rivals.nemeses(met)],
+        "favourite_victims": [rival.duellist for rival in rivals.favourite_victims(met)],
+        "luck": career_luck(dossier),
+        "history": charts.moments(dossier),
+        **{"sponsorship": dossier.dealings, "contract_options": dossier.dealings.option_names},
+    }
+    if (sheet := character_sheet(dossier, system)).scores or campaign:
+        career["sheet"] = sheet
+    if campaign:
+        ledgers = dossier.ledgers
+        career |= {
+            **{"skills": dossier.skilled.skills, "tha_estimate": dossier.tha_estimate or None},
+            **{"prestige": ledgers.balances[PRESTIGE], "cash": ledgers.balances[CASH]},
+            **{"skill_points": ledgers.skill_points, "debts": ledgers.debts, "aces": ledgers.aces},
+            "ledger": ledger_lines(dossier),
+        }
+    shown = WholeCareerSerializer(career, context={"campaign": campaign}).data
+    return {key: value for key, value in shown.items() if key in career}

@@ -1,0 +1,188 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from duellists.clubs.roles import Duty, may
+from duellists.models.roster import Duellist
+from eventlog.database import snapshot
+from rules_engine.championship.programmes.presets import presets
+from rules_engine.championship.programmes.proceedings import Seats
+from rules_engine.core import limits
+from tournaments.championships.programmes import operations
+from tournaments.championships.programmes.showing import Showing
+from tournaments.championships.programmes.single_heat import start_round
+from tournaments.results.models.championships import Championship
+from website.championships.serializers import TableRuleSerializer
+from website.kit import api
+from website.kit.championships import numbered
+from website.programmes.serializers import (
+    ProgrammeSerializer,
+    StageDetailSerializer,
+    StageSummarySerializer,
+)
+
+IN_CHAMPIONSHIP = r"championships/(?P<slug>[-\w]+)"
+_NUMBER = [OpenApiParameter("number", int, OpenApiParameter.PATH)]
+
+
+class Within(api.Resource):
+    """Something of one championship's."""
+
+    filter_backends = ()
+
+    @property
+    def championship(self) -> Championship:
+        return get_object_or_404(Championship.seen_by(self.caller), slug=self.kwargs["slug"])
+
+    def showing(self) -> Showing:
+        championship = self.championship
+        return Showing(championship, may(self.caller, Duty.SCORE, championship.club_id))
+
+
+class SlugsField(serializers.ListField):
+    """Duellists' slugs in, and their ids out."""
+
+    child = serializers.SlugField()
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=limits.CHAMPIONSHIP_ENTRANTS, **options)
+
+    def run_child_validation(self, data: Any) -> list[str]:
+        slugs = super().run_child_validation(data[: limits.CHAMPIONSHIP_ENTRANTS + 1])
+        found = Duellist.objects.in_bulk(slugs, field_name="slug")
+        if unknown := [slug for slug in slugs if slug not in found]:
+            raise serializers.ValidationError(f"No duellist has the slug “{unknown[0][:100]}”.")
+        return [found[slug].id for slug in slugs]
+
+
+class DrawingSerializer(api.Strict):
+    seed = serializers.IntegerField(required=False, help_text="If absent, one is picked.")
+    again = serializers.BooleanField(required=False, help_text="Replace a draft.")
+
+
+class SeatsSerializer(api.Strict):
+    name = api.name_field()
+    seats = SlugsField(help_text="In gate order.")
+
+    def validate(self, attrs: dict[str, Any]) -> Seats:
+        return Seats(attrs["name"], tuple(attrs["seats"]))
+
+
+class SeatingSerializer(api.Versioned):
+    heats = SeatsSerializer(many=True, max_length=limits.CHAMPIONSHIP_ENTRANTS)  # type: ignore[call-arg]
+
+
+class TieBreakSerializer(api.Strict):
+    ahead = SlugsField(help_text="Name more than there are places, and all go through.")
+    reason = api.text_field()
+
+
+class OverruleSerializer(api.Strict):
+    through = SlugsField(help_text="Everyone who is to go through.")
+    reason = api.text_field()
+
+
+def _writes(request: Any) -> Callable[[Any], Any]:
+    return api.writes(request, StageDetailSerializer, _NUMBER)
+
+
+@extend_schema(parameters=api.in_path("slug"))
+class Stages(Within):
+    """The rounds of a programme, by position. A draft draw is shown only to officials."""
+
+    lookup_field = "number"
+    lookup_value_regex = "[0-9]{1,4}"
+    serializer_class = StageSummarySerializer
+
+    def list(self, request: Request, slug: str) -> Response:
+        with snapshot():
+            return self.page(self.showing().rounds, StageSummarySerializer)
+
+    @extend_schema(responses=StageDetailSerializer, parameters=_NUMBER)
+    def retrieve(self, request: Request, slug: str, number: str) -> Response:
+        """Its heats, who is due in it and why, and what awaits the organizer."""
+        with snapshot():
+            shown = numbered(self.showing().rounds, int(number))
+            context = self.get_serializer_context()
+            return Response(StageDetailSerializer(shown, context=context).data)
+
+    @_writes(DrawingSerializer)
+    @action(["post"], detail=True)
+    def draw(self, request: Request, **where: str) -> Response:
+        """Make a draft, with the later rounds that can be planned with it."""
+        return self._done(operations.draw_round, **self.given(DrawingSerializer))
+
+    @_writes(None)
+    @action(["post"], detail=True)
+    def start(self, request: Request, **where: str) -> Response:
+        """Seat everyone who is due in a scenario's round of one heat, and open its duel."""
+        return self._done(start_round)
+
+    @_writes(SeatingSerializer)
+    @action(["put"], detail=True)
+    def seats(self, request: Request, **where: str) -> Response:
+        """Every drawn heat, as it is to be. Those that have begun must be as they are."""
+        return self._done(operations.seat_round, **self.given(SeatingSerializer))
+
+    @_writes(None)
+    @action(["post"], detail=True)
+    def publish(self, request: Request, **where: str) -> Response:
+        return self._done(operations.take_step, step="publish")
+
+    @_writes(None)
+    @action(["post"], detail=True, url_path="take-back")
+    def take_back(self, request: Request, **where: str) -> Response:
+        """Make a published draw a draft again."""
+        return self._done(operations.take_step, step="take-back")
+
+    @_writes(None)
+    @action(["post"], detail=True)
+    def discard(self, request: Request, **where: str) -> Response:
+        """Throw a draft away."""
+        return self._done(operations.take_step, step="discard")
+
+    @_writes(None)
+    @action(["post"], detail=True)
+    def reseat(self, request: Request, **where: str) -> Response:
+        """Make the heats that have not begun match who is due."""
+        return self._done(operations.take_step, step="reseat")
+
+    @_writes(TieBreakSerializer)
+    @action(["post"], detail=True)
+    def tie(self, request: Request, **where: str) -> Response:
+        """Decide a tie at the cut into this round."""
+        return self._done(operations.break_tie, **self.given(TieBreakSerializer))
+
+    @_writes(OverruleSerializer)
+    @action(["post"], detail=True)
+    def overrule(self, request: Request, **where: str) -> Response:
+        return self._done(operations.overrule_list, **self.given(OverruleSerializer))
+
+    def _done(self, operation: Callable[..., str], **arguments: Any) -> Response:
+        number = int(self.kwargs["number"])
+        operation(self.caller, championship=self.championship.id, number=number, **arguments)
+        return self.retrieve(self.request, **self.kwargs)
+
+
+class PresetSerializer(serializers.Serializer[Any]):
+    key = serializers.CharField()
+    name = serializers.CharField(source="preset.name")
+    summary = serializers.CharField(source="preset.summary")
+    rule = TableRuleSerializer(source="preset.table")
+    programme = ProgrammeSerializer(source="preset.programme")
+
+
+class Presets(api.Resource):
+    serializer_class = PresetSerializer
+    filter_backends = ()
+
+    def list(self, request: Request) -> Response:
+        """What a championship can start from."""
+        rows = [{"key": key, "preset": preset} for key, preset in presets().items()]
+        return self.page(rows, PresetSerializer)

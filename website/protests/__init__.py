@@ -1,0 +1,1 @@
+"""Lodging a protest, and following it."""

@@ -1,0 +1,175 @@
+from types import MappingProxyType
+from typing import Any
+
+import django_filters
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from msgspec.structs import asdict, replace
+from rest_framework import permissions, serializers, status
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from rules_engine.core import limits
+from rules_engine.duel.stream import Heading, Kind
+from tournaments.championships.reports import operations
+from tournaments.championships.reports.models import Report
+from tournaments.championships.reports.queries import ReportView, views_of
+from tournaments.results.models.championships import Championship
+from website.duels.api import (
+    FROM_PROGRAMME,
+    AnotherSerializer,
+    SheetLineSerializer,
+    repeat_answer_in,
+)
+from website.duels.names import likenesses, names_on
+from website.kit import api
+from website.roster.asking import Likenesses, reporting
+from website.rulings.serializers import ReasonSerializer
+
+
+def _sheet_field(**options: Any) -> Any:
+    limited: dict[str, Any] = {"allow_empty": False, "max_length": limits.DUEL_ENTRANTS}
+    return SheetLineSerializer(many=True, **limited, **options)
+
+
+class AmendmentSerializer(api.Strict):
+    """Each field that is given replaces the reported one."""
+
+    name = api.name_field(required=False)
+    round = api.name_field(required=False, allow_blank=True)
+    played_on = serializers.DateField(required=False)
+    kind = api.EnumField(Kind, required=False)
+    division = api.name_field(**FROM_PROGRAMME)
+    arena = api.name_field(**FROM_PROGRAMME)
+    sheet = _sheet_field(required=False)
+
+
+class ConfirmationSerializer(AnotherSerializer, AmendmentSerializer):
+    pass
+
+
+class ReportSerializer(AmendmentSerializer):
+    """A sheet as the player sent it. A newcomer's line has a name and no duellist."""
+
+    id = serializers.CharField(read_only=True)
+    page = serializers.CharField(read_only=True)
+    championship = api.slug_field(Championship, queryset=Championship.public())
+    name = api.name_field()
+    played_on = serializers.DateField()
+    sheet = _sheet_field()
+    note = api.text_field(required=False, allow_blank=True)
+    duellist = serializers.CharField(read_only=True, allow_null=True, help_text="The sender's.")
+    sent_at = serializers.DateTimeField(read_only=True)
+    status = serializers.CharField(
+        read_only=True, help_text="waiting, confirmed, declined or withdrawn."
+    )
+    caution = serializers.CharField(read_only=True, help_text="Why its date looks mistyped.")
+    answered_at = serializers.DateTimeField(read_only=True, allow_null=True)
+    reason = serializers.CharField(read_only=True, help_text="Why it was declined.")
+    duel = serializers.CharField(read_only=True, allow_null=True, help_text="What it became.")
+    amended = serializers.BooleanField(read_only=True, help_text="It was changed on confirming.")
+
+
+class WrittenReportSerializer(Likenesses, ReportSerializer):
+    pass
+
+
+def _fields(view: ReportView) -> dict[str, Any]:
+    report = view.report
+    return {
+        **vars(report),
+        **asdict(report.sheet.heading),
+        "page": report.get_absolute_url(),
+        "championship": view.championship,
+        "caution": view.caution,
+        "sheet": [
+            asdict(line) | {"name": name, "duellist": duellist.slug if duellist else ""}
+            for line, name, duellist in view.entrants
+        ],
+        "duellist": view.duellist.slug if view.duellist else None,
+        "duel": view.duel.slug if view.duel else None,
+    }
+
+
+def _shown(view: ReportView) -> Any:
+    shown = ReportSerializer(_fields(view)).data
+    for line in shown["sheet"]:
+        # Left out, not blank, so that the sheet can be sent back as an amendment.
+        if not line["duellist"]:
+            del line["duellist"]
+    return shown
+
+
+class ReportFilter(django_filters.FilterSet):
+    championship = django_filters.CharFilter(method="within")
+    status = django_filters.CharFilter()
+
+    def within(self, rows: Any, name: str, slug: str) -> Any:
+        return rows.filter(championship__in=Championship.objects.filter(slug=slug).values("id"))
+
+
+class Reports(api.Resource):
+    """Your own, and those of clubs that you organize. One counts only once it is confirmed."""
+
+    queryset = Report.objects.none()
+    serializer_class = ReportSerializer
+    filterset_class = ReportFilter
+    permission_classes = (permissions.IsAuthenticated,)
+    lookup_field = "id"
+    field_names = MappingProxyType({"duel": "name", "date": "played_on"})
+
+    def get_queryset(self) -> QuerySet[Any]:
+        return Report.seen_by(self.caller)
+
+    def list(self, request: Request) -> Response:
+        page = self.paginate_queryset(self.filter_queryset(self.get_queryset()))
+        return self.get_paginated_response([_shown(view) for view in views_of(page or ())])
+
+    def retrieve(self, request: Request, id: str) -> Response:
+        return self._whole(id)
+
+    @api.writes(WrittenReportSerializer, {201: WrittenReportSerializer})
+    def create(self, request: Request) -> Response:
+        """Report a duel that one of your claimed duellists was in."""
+        given = self.given(WrittenReportSerializer)
+        championship, lines = given.pop("championship"), given.pop("sheet")
+        found = likenesses(championship.club_id, championship.id, names_on(lines))
+        id = operations.submit_report(
+            self.caller,
+            championship=championship.id,
+            lines=lines,
+            note=given.pop("note", ""),
+            heading=Heading(**given),
+        )
+        return reporting(self._whole(id, status.HTTP_201_CREATED), found)
+
+    @api.writes(ConfirmationSerializer, WrittenReportSerializer)
+    @action(["post"], detail=True)
+    def confirm(self, request: Request, id: str) -> Response:
+        """Record the duel. With an empty body, it is recorded as it was reported."""
+        report, given = self.get_object(), self.given(ConfirmationSerializer)
+        lines, repeat = given.pop("sheet", None), repeat_answer_in(given)
+        heading = replace(report.sheet.heading, **given)
+        names = names_on(lines or operations.as_written(report.sheet))
+        found = likenesses(report.club, report.championship, names)
+        operations.confirm_report(
+            self.caller, report=id, heading=heading, lines=lines, repeat=repeat
+        )
+        return reporting(self._whole(id), found)
+
+    @api.writes(ReasonSerializer, ReportSerializer)
+    @action(["post"], detail=True)
+    def decline(self, request: Request, id: str) -> Response:
+        given = self.given(ReasonSerializer)
+        return self._whole(operations.decline_report(self.caller, report=id, **given))
+
+    @api.writes(None, ReportSerializer)
+    @action(["post"], detail=True)
+    def withdraw(self, request: Request, id: str) -> Response:
+        """Take back a report of your own that is still waiting."""
+        return self._whole(operations.withdraw_report(self.caller, report=id))
+
+    def _whole(self, id: str, status: int = 200) -> Response:
+        report = get_object_or_404(self.get_queryset(), id=id)
+        return Response(_shown(views_of([report])[0]), status)

@@ -1,0 +1,1 @@
+"""Registering and renaming duellists, and their other spellings."""

@@ -1,0 +1,107 @@
+from typing import Any
+
+import django_filters
+from django.db.models import QuerySet
+from django.urls import reverse
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, permissions, serializers, status
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from duellists.clubs.roles import Duty, require
+from duellists.models.clubs import Club
+from duellists.models.roster import Duellist, Spelling
+from duellists.roster import operations, spellings
+from duellists.roster.finding import duellists_matching, survivor_of
+from duellists.roster.lookalikes import Lookalikes
+from duellists.roster.name_book import Roll
+from website.handbook.list_api import ListingSerializer
+from website.kit import api
+from website.roster.asking import Likenesses, reporting
+
+_NAMESAKE = "True if this is a different duellist from one in the club who has the same name."
+
+
+class DuellistSerializer(api.NamedSerializer):
+    club = api.slug_field(Club)
+    namesake = serializers.BooleanField(write_only=True, required=False, help_text=_NAMESAKE)
+    hidden = serializers.BooleanField(read_only=True, help_text="The name is a neutral one.")
+    handbook = ListingSerializer(source="career.listing", read_only=True, allow_null=True)
+
+
+class NewDuellistSerializer(Likenesses, DuellistSerializer):
+    pass
+
+
+class RenameSerializer(api.Versioned, NewDuellistSerializer):
+    club = serializers.CharField(read_only=True)  # type: ignore[assignment]
+
+
+class DuellistFilter(api.NamedFilter):
+    club = django_filters.CharFilter("club__slug")
+
+    def by_name(self, rows: QuerySet[Any], name: str, value: str) -> QuerySet[Any]:
+        return rows.filter(id__in=duellists_matching(value))
+
+
+class Duellists(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resource):
+    queryset = Duellist.objects.select_related("club", "career")
+    serializer_class = DuellistSerializer
+    filterset_class = DuellistFilter
+
+    def get_queryset(self) -> QuerySet[Duellist]:
+        rows = super().get_queryset()
+        return rows.filter(merged_into=None) if self.action == "list" else rows
+
+    def retrieve(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        """A profile that was merged into another redirects to that one."""
+        if (duellist := self.get_object()).merged_into:
+            there = reverse("api-duellist-detail", args=[survivor_of(duellist).slug])
+            return Response(status=status.HTTP_302_FOUND, headers={"Location": there})
+        return Response(self.get_serializer(duellist).data)
+
+    @api.writes(DuellistSerializer, {201: NewDuellistSerializer})
+    def create(self, request: Request) -> Response:
+        given = self.given(DuellistSerializer)
+        club = given.pop("club").id
+        found = Lookalikes(Roll(club, None)).among([given["name"]])
+        id = operations.register_duellist(self.caller, club=club, **given)
+        return reporting(self.answer(id, status.HTTP_201_CREATED), found)
+
+    @api.writes(RenameSerializer, DuellistSerializer)
+    def partial_update(self, request: Request, slug: str) -> Response:
+        """Rename a duellist. The slug stays."""
+        given = self.given(RenameSerializer)
+        id = self.get_object().id
+        return self.answer(operations.rename_duellist(self.caller, duellist=id, **given))
+
+
+class SpellingSerializer(api.Strict):
+    name = api.name_field(help_text="As the club's files write it.")
+    duellist = api.slug_field(Duellist, help_text="Whom it means.")
+
+
+class ClubSpellings(api.Resource):
+    """More routes under a club."""
+
+    queryset = Club.objects.all()
+    serializer_class = SpellingSerializer
+    permission_classes = (permissions.IsAuthenticated,)
+
+    @extend_schema(responses=SpellingSerializer(many=True), filters=False)
+    @action(detail=True, url_path="spellings")
+    def listed(self, request: Request, slug: str) -> Response:
+        """The spellings that were confirmed in the club's imports. For organizers only."""
+        club = self.get_object().id
+        require(self.caller, Duty.ORGANIZE, club)
+        return self.page(Spelling.listed(club), SpellingSerializer)
+
+    @api.writes(SpellingSerializer, {204: None})
+    @action(["post"], detail=True, url_path="spellings/forget")
+    def forget(self, request: Request, slug: str) -> Response:
+        """No result changes. The next import treats the name as a newcomer's."""
+        club, given = self.get_object().id, self.given(SpellingSerializer)
+        duellist = given["duellist"].id
+        spellings.forget_spelling(self.caller, club=club, duellist=duellist, name=given["name"])
+        return Response(status=status.HTTP_204_NO_CONTENT)

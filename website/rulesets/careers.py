@@ -1,0 +1,49 @@
+"""A career's luck, and its character's sheet in a dice system."""
+
+from typing import NamedTuple
+
+import msgspec
+
+from rules_engine.duel.arena.luck import Luck
+from rules_engine.duel.variants.rules import rules_of
+from rules_engine.duel.variants.ruleset import CLASSIC, Ruleset, System, options
+from rules_engine.vehicles.vehicle import Scores
+from tournaments.careers.profiles.profile import Dossier
+from tournaments.results.projections.full_depth import Depth
+
+
+class CharacterSheet(NamedTuple):
+    """A gamebook character has `scores` in place of skills."""
+
+    system: System
+    skills: dict[str, str]
+    scores: Scores | None
+
+    @property
+    def systems(self) -> list[str]:
+        return list(options()["dice"].choices)
+
+
+def career_luck(dossier: Dossier) -> Luck | None:
+    luck = sum((depth.luck for depth in _depths(dossier, secret=False)), Luck())
+    return luck if luck.rolled else None
+
+
+def character_sheet(dossier: Dossier, system: System | None = None) -> CharacterSheet:
+    """By default, in the system of the latest duel at full depth."""
+    system = system or next((one.system for one in _depths(dossier, secret=True)), CLASSIC.dice)
+    dice = rules_of(Ruleset(dice=system)).dice
+    if dice.game == "book":
+        fielded = (one.scores for one in _depths(dossier, secret=False) if one.scores)
+        return CharacterSheet(system, {}, next(fielded, None))
+    held = dossier.skilled.skills
+    return CharacterSheet(system, {name: dice.rated(name, n) for name, n in held.items()}, None)
+
+
+def _depths(dossier: Dossier, secret: bool) -> list[Depth]:
+    """Latest first. Odds and scores are `secret`, like designs, until the championship closes."""
+    return [
+        msgspec.json.decode(one.line.depth_json, type=Depth)
+        for one in reversed(dossier.outings)
+        if one.line.depth_json and (secret or not one.championship or one.championship.closed)
+    ]

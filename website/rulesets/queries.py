@@ -1,0 +1,66 @@
+"""What the pages and the API both show."""
+
+from typing import Any
+
+from eventlog import store
+from eventlog.errors import NotFound
+from eventlog.operations import Caller
+from rules_engine.duel.arena.luck import luck_in
+from rules_engine.duel.variants.ruleset import CLASSIC
+from tournaments.duels.arena.secrecy import sight_of
+from tournaments.duels.rulesets import parts_of
+from tournaments.duels.scoring.shown import DuelView
+from tournaments.results.models.championships import Championship
+from tournaments.results.models.duels import Duel
+from tournaments.results.projections.duels import DUEL
+from website.rulesets.words import stated
+
+
+def duel_rules(duel: Duel) -> dict[str, Any]:
+    require_played(duel)
+    with store.recalled(DUEL, duel.id) as history:
+        fielded = history.state.fight is not None
+    return {
+        "stated": stated(duel.ruleset),
+        "house_rules": duel.house_rules,
+        "settled": fielded or not duel.is_open,
+    }
+
+
+def championship_rules(championship: Championship) -> dict[str, Any]:
+    whole, *parts = parts_of(championship.programme)
+    return {
+        "stated": stated(whole.setting.ruleset or CLASSIC),
+        "house_rules": whole.setting.house_rules,
+        "overrides": [
+            {
+                "part": part,
+                "stated": own.ruleset and stated(own.ruleset),
+                "house_rules": own.house_rules,
+            }
+            for part in parts
+            if (own := part.setting).ruleset or own.house_rules
+        ],
+    }
+
+
+def duel_luck(caller: Caller, view: DuelView) -> list[dict[str, Any]]:
+    """A shot's odds tell of the firer's weapon, computer and skill, so they are as secret."""
+    duel = view.history.state
+    if not (lucks := luck_in(duel.fight) if duel.fight else {}):
+        return []
+    sight = sight_of(caller, view.history)
+    return [
+        {
+            "duellist": view.duellists[who].slug,
+            "name": view.names[who],
+            "luck": lucks[who] if who in sight else None,
+        }
+        for who in duel.entrants
+        if who in lucks
+    ]
+
+
+def require_played(duel: Duel) -> None:
+    if not duel.scale_name:
+        raise NotFound("This duel was recorded as a sheet, so it has no ruleset.")

@@ -1,0 +1,1 @@
+"""The public register of rulings, and their API."""

@@ -1,0 +1,1 @@
+"""The console on which a duel is scored play by play, and its API."""

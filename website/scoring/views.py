@@ -1,0 +1,172 @@
+from functools import partial
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+from msgspec.structs import asdict
+
+from duellists.accounts import links
+from duellists.clubs.roles import Duty, duties
+from duellists.models.clubs import Club
+from eventlog import store, visibility
+from eventlog.errors import Forbidden
+from eventlog.operations import Caller
+from rules_engine.duel.scoring.placing import Call
+from tournaments.duels.scoring import operations, passes
+from tournaments.duels.scoring.models import ScoringPass
+from tournaments.duels.scoring.shown import DuelView, who_won
+from tournaments.results.models.championships import Championship
+from tournaments.results.models.duels import Duel
+from tournaments.results.projections.duels import DUEL
+from website.duels.forms import heading_initial, repeat_answer
+from website.duels.names import likenesses
+from website.kit.callers import caller_of, permitted, signed_in
+from website.kit.forms import form_page, refusal_as_message
+from website.kit.qr_codes import code_for
+from website.programmes.starting import heat_to_start
+from website.roster.asking import ask_about
+from website.scoring.forms import CloseForm, PassForm, SettingsForm, StartForm
+
+
+@signed_in
+def start(request: HttpRequest, slug: str, within: type[Club | Championship]) -> HttpResponse:
+    parent: Any = permitted(request, Duty.SCORE, within, slug)
+    club, championship = (parent.id, None) if within is Club else (parent.club_id, parent.id)
+    heat = heat_to_start(request, parent)
+
+    def begin(caller: Caller, data: dict[str, Any]) -> str:
+        typed = [name for name, _ in data["entrants"]]
+        meant = ask_about(request, likenesses(club, championship, typed))
+        data["entrants"] = [(meant.get(name, name), team) for name, team in data["entrants"]]
+        data["repeat"] = repeat_answer(request)
+        id = operations.start_duel(caller, club=club, championship=championship, **data)
+        return reverse("console", args=[Duel.objects.get(id=id).slug])
+
+    return form_page(
+        request,
+        partial(StartForm, club=club, planned=heat.scale, programmed=bool(championship)),
+        begin,
+        initial={"date": heat.today, "entrants": "\n".join(heat.names)} | heat.initial,
+        template="scoring/start.html",
+        title="Score a duel live",
+        submit="Start",
+        up=parent,
+    )
+
+
+@never_cache
+@signed_in
+def console(request: HttpRequest, slug: str) -> HttpResponse:
+    return _console(request, permitted(request, Duty.SCORE, Duel, slug))
+
+
+@never_cache
+def pass_console(request: HttpRequest, secret: str) -> HttpResponse:
+    held = ScoringPass.valid().filter(id=ScoringPass.id_of(secret)).first()
+    if held is None:
+        raise Forbidden(passes.LAPSED)
+    with visibility.unlimited():
+        duel = get_object_or_404(Duel, id=held.duel)
+    passes.require_scorer(Caller(held.actor), duel.club_id, duel.id)
+    visibility.admit(duel.club_id)
+    return _console(request, duel, secret)
+
+
+def _console(request: HttpRequest, duel: Duel, secret: str = "") -> HttpResponse:
+    setup = {"duel": duel.id, "api": f"/api/v1/live/{duel.slug}/", "pass": secret}
+    view = _view(duel)
+    context = {"duel": duel, "setup": setup | {"live": view.live()}, "by_pass": bool(secret)}
+    context["fight"] = view.history.state.fight
+    return render(request, "scoring/console.html", context)
+
+
+@signed_in
+def close(request: HttpRequest, slug: str) -> HttpResponse:
+    duel = permitted(request, Duty.SCORE, Duel, slug)
+    view = _view(duel)
+    if not duel.is_open:
+        return redirect(duel)
+
+    def end(caller: Caller, data: dict[str, Any]) -> Duel:
+        operations.close_duel(caller, duel=duel.id, **data)
+        return duel
+
+    standing = view.standing(if_called=Call())
+    return form_page(
+        request,
+        partial(CloseForm, standing),
+        end,
+        initial={"version": view.history.version},
+        template="scoring/close.html",
+        title="End the duel",
+        submit="End duel",
+        up=duel,
+        standing=standing,
+        who_won=who_won(standing),
+        doubts=view.doubts(),
+        unsettled=view.played.unsettled(),
+        may=duties(caller_of(request), duel.club_id),
+    )
+
+
+@signed_in
+def settings(request: HttpRequest, slug: str) -> HttpResponse:
+    duel = permitted(request, Duty.SCORE, Duel, slug)
+    view = _view(duel)
+
+    def amend(caller: Caller, data: dict[str, Any]) -> Duel:
+        operations.amend_duel(caller, duel=duel.id, **data)
+        return duel
+
+    return form_page(
+        request,
+        SettingsForm,
+        amend,
+        initial=heading_initial(view.history.state.heading) | asdict(view.played.switches),
+        template="scoring/settings.html",
+        title="Duel settings",
+        up=duel,
+        may=duties(caller_of(request), duel.club_id),
+    )
+
+
+@never_cache
+@signed_in
+def scoring_passes(request: HttpRequest, slug: str) -> HttpResponse:
+    duel = permitted(request, Duty.SCORE, Duel, slug)
+
+    def issue(caller: Caller, data: dict[str, Any]) -> str:
+        passes.issue_pass(caller, duel=duel.id, **data)
+        return request.path
+
+    site = links.for_phones(request)
+    valid = ScoringPass.valid().filter(duel=duel.id)
+    issued = [(one, *code_for(request, one.get_absolute_url())[:2]) for one in valid]
+    return form_page(
+        request,
+        PassForm,
+        issue,
+        template="scoring/passes.html",
+        duel=duel,
+        issued=issued,
+        site=site,
+    )
+
+
+@signed_in
+@require_POST
+def act(
+    request: HttpRequest, slug: str, operation: Any, then: str, **arguments: Any
+) -> HttpResponse:
+    """A button that is one operation on a duel."""
+    duel = get_object_or_404(Duel, slug=slug)
+    with refusal_as_message(request):
+        operation(caller_of(request), duel=duel.id, **arguments)
+    return redirect(then, slug)
+
+
+def _view(duel: Duel) -> DuelView:
+    return DuelView(store.load(DUEL, duel.id))

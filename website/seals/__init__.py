@@ -1,0 +1,1 @@
+"""Unsealing rivals' designs, and the list of who has done so."""

@@ -1,0 +1,81 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from tournaments.duels.seals import operations
+from tournaments.duels.seals.contests import Contest
+from tournaments.duels.seals.models import Unsealing
+from tournaments.duels.seals.queries import Seals, unsealings_in
+from tournaments.results.models.championships import Championship
+from tournaments.results.models.duels import Duel
+from website.kit import api
+from website.programmes.serializers import WhoSerializer
+
+
+class UnsealingSerializer(serializers.Serializer[Any]):
+    duellist = WhoSerializer(help_text="As whom the official competes.")
+    duel = serializers.CharField(
+        source="duel.slug", allow_null=True, help_text="Null for a whole championship."
+    )
+    reason = serializers.CharField()
+    unsealed_at = serializers.CharField()
+    sealed_at = serializers.SerializerMethodField()
+
+    def get_sealed_at(self, row: Unsealing) -> str | None:
+        return row.sealed_at or None
+
+
+class SealSerializer(serializers.Serializer[Any]):
+    sealed_from_you = serializers.BooleanField(help_text="You compete here, and have not unsealed.")
+    unsealings = UnsealingSerializer(many=True)
+
+
+class UnsealSerializer(api.Strict):
+    reason = api.name_field(help_text="Everyone can read it.")
+
+
+class _ContestSeal(api.Resource):
+    filter_backends = ()
+    serializer_class = SealSerializer
+
+    @extend_schema(responses=SealSerializer)
+    @action(detail=True)
+    def seal(self, request: Request, slug: str) -> Response:
+        """Each time that an official who competes has unsealed their rivals' designs."""
+        contest = Contest.of(self.get_object())
+        shown = {
+            "sealed_from_you": Seals(self.caller).is_sealed(contest),
+            "unsealings": unsealings_in(contest),
+        }
+        return Response(SealSerializer(shown).data)
+
+    @api.writes(None, SealSerializer)
+    @seal.mapping.post
+    def seal_again(self, request: Request, slug: str) -> Response:
+        """Seal what you unsealed. The record of that stays."""
+        operations.seal_designs(self.caller, contest=Contest.of(self.get_object()))
+        return self.seal(request, slug)
+
+    @api.writes(UnsealSerializer, SealSerializer)
+    @action(["post"], detail=True)
+    def unseal(self, request: Request, slug: str) -> Response:
+        """See your rivals' designs and damage, as your role allows. Everyone sees that you did."""
+        contest, given = Contest.of(self.get_object()), self.given(UnsealSerializer)
+        operations.unseal_designs(self.caller, contest=contest, **given)
+        return self.seal(request, slug)
+
+
+class ChampionshipSeal(_ContestSeal):
+    queryset = Championship.objects.none()
+
+    def get_queryset(self) -> QuerySet[Championship]:
+        return Championship.seen_by(self.caller)
+
+
+class DuelSeal(_ContestSeal):
+    queryset = Duel.objects.all()

@@ -1,0 +1,137 @@
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from duellists.tables import download
+from eventlog import store
+from eventlog.errors import NotFound
+from rules_engine.championship.running.flow import Flow
+from rules_engine.championship.tables.ranking import BYE
+from rules_engine.championship.tables.rule import in_words
+from rules_engine.core.errors import Refused
+from rules_engine.core.rounds import Round, through
+from tournaments.championships.archives.closings import closings
+from tournaments.championships.programmes.cut_problems import troubles
+from tournaments.duels.scoring.removals import RemovingPlay, removals_among
+from tournaments.imports.downloads.writing import results_table
+from tournaments.results.models.championships import Championship
+from tournaments.results.models.rulings import Ruling
+from tournaments.results.models.standings import Line, Standing
+from tournaments.results.standings import queries
+from tournaments.results.standings.loading import current_season
+from tournaments.results.standings.summary import STANDINGS
+from website.kit.caching import public_page
+from website.kit.championships import championship_version, frame, visible
+from website.kit.moments import asked_for
+from website.kit.paging import page_of
+
+# More rounds than this do not fit across a page.
+_WIDEST_GRID = 24
+
+
+@public_page(championship_version)
+def championship(request: HttpRequest, slug: str) -> HttpResponse:
+    context = _context(request, slug)
+    if "at" in request.GET:
+        return redirect(request.path + context["query"])
+    championship, table = context["championship"], context["table"]
+    played = through(context["rounds"], context["after_round"])
+    grid = played if 1 < len(played) <= _WIDEST_GRID else []
+    page = page_of(request, table.duellists, 100)
+    in_order = [table.duels[id] for one in context["rounds"] for id in one.duels]
+    context.update(
+        page=page,
+        rows=[(row, _by_round(row.lines, grid) if grid else []) for row in page],
+        grid=grid,
+        has_kills=any(row.kills is not None for row in table.duellists),
+        teams=page_of(request, table.teams, 50, "teams_page"),
+        duels=page_of(request, in_order, 50, "duels_page"),
+        rulings=_rulings(championship, context["as_of"]),
+        removals=[one for one in _removals(context) if one.expels],
+        closings=closings(championship.id, context["as_of"]),
+        dropped=any(not line.counted for row in page for line in row.lines),
+        played=any(row.lines for row in table.duellists),
+        **frame(request, championship, "standings"),
+    )
+    if context["may"]["run"] and championship.programme.stages:
+        context["troubles"] = troubles(Flow(current_season(championship.id)))
+    return render(request, "standings/championship.html", context)
+
+
+@public_page(championship_version)
+def total(request: HttpRequest, slug: str, duellist: str | None = None) -> HttpResponse:
+    """The lines behind one duellist's or one team's total."""
+    context = _context(request, slug)
+    table = context["table"]
+    names = {row.duellist_id: row.duellist for row in table.duellists}
+    if duellist:
+        rows: Iterable[Standing] = (r for r in table.duellists if r.duellist.slug == duellist)
+    else:
+        rows = (row for row in table.teams if row.team == request.GET.get("name"))
+    if (row := next(iter(rows), None)) is None:
+        raise Http404
+    lines = [(line, table.duels.get(line.duel), names[line.duellist]) for line in row.lines]
+    own = {(line.duel, line.duellist) for line in row.lines}
+    peers = table.duellists if duellist else table.teams
+    context.update(
+        row=row,
+        removals=[one for one in _removals(context) if (one.duel.id, one.duellist.id) in own],
+        page=page_of(request, lines, 200),
+        level=[other for other in peers if other.points == row.points and other is not row][:20],
+    )
+    return render(request, "standings/total.html", context)
+
+
+@public_page(championship_version)
+def championship_download(request: HttpRequest, slug: str, what: str, format: str) -> HttpResponse:
+    context = _context(request, slug)
+    if what == "results":
+        played = through(context["rounds"], context["after_round"])
+        whole = context["after_round"] is None
+        table = results_table(context["championship"], played, context["as_of"], whole=whole)
+        return download(table, format)
+    if what == "lines":
+        return download(queries.lines_table(context["table"]), format)
+    teams = what == "teams"
+    rows = context["table"].teams if teams else context["table"].duellists
+    return download(queries.standings_table(slug, rows, teams), format)
+
+
+def _context(request: HttpRequest, slug: str) -> dict[str, Any]:
+    championship = visible(request, slug)
+    when = asked_for(request)
+    try:
+        table = queries.table_of(championship, *when)
+    except Refused as refusal:
+        raise NotFound(str(refusal)) from refusal
+    return {
+        **when._asdict(),
+        "championship": championship,
+        "table": table,
+        "rule": in_words(table.rule),
+        "rounds": table.rounds,
+        "after": None if when.after_round is None else through(table.rounds, when.after_round)[-1],
+        "query": when.parameters and f"?{when.parameters}",
+        "known_at": when.as_of and store.time_at(when.as_of),
+        "behind": when.as_of is None and STANDINGS.is_behind(championship.id),
+    }
+
+
+def _removals(context: dict[str, Any]) -> list[RemovingPlay]:
+    """Those of the duels that count in this table."""
+    ended = (duel for duel in context["table"].duels.values() if not duel.is_open)
+    return [one for one in removals_among(ended, context["as_of"]) if not one.awaits_ruling]
+
+
+def _rulings(championship: Championship, as_of: int | None) -> Iterable[Ruling]:
+    rulings = Ruling.listed().filter(championship=championship)
+    return rulings if as_of is None else rulings.filter(position__lte=as_of)
+
+
+def _by_round(lines: Sequence[Line], rounds: Sequence[Round]) -> list[list[Line]]:
+    by_duel = {line.duel: line for line in lines}
+    return [
+        [by_duel[duel] for duel in (*one.duels, BYE + one.key) if duel in by_duel] for one in rounds
+    ]

@@ -1,0 +1,20 @@
+from typing import Any
+
+from django import template
+
+from website.desk.attention import attention
+from website.desk.pages import desk_url
+from website.kit.callers import caller_of
+
+register = template.Library()
+register.filter("desk_url", desk_url)
+
+
+@register.inclusion_tag("desk/_attention.html", takes_context=True)
+def needs_attention(context: template.Context) -> dict[str, Any]:
+    waiting = attention(caller_of(context["request"]))
+    referred = {one.duel for one in waiting["referred"]}
+    waiting["flagged"] = [duel for duel in waiting["flagged"] if duel not in referred]
+    # A removal stands without the referee, so it is listed but awaits nothing.
+    removals = waiting.pop("removals")
+    return {**waiting, "removals": removals, "all_clear": not any(waiting.values())}

@@ -1,0 +1,77 @@
+from typing import Any
+
+import django_filters
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import mixins, serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from eventlog.database import snapshot
+from tournaments.championships.programmes.showing import Showing
+from tournaments.results.standings.loading import current_season
+from website.home.queries import titles
+from website.kit import api
+from website.programmes.api import Within
+from website.programmes.serializers import SettingSerializer, WhoSerializer
+from website.venue.next_heats import whereabouts
+from website.venue.ranks import rank_by_round
+
+
+class WhereaboutsSerializer(serializers.Serializer[Any]):
+    duellist = WhoSerializer()
+    round = serializers.IntegerField(source="round.number", allow_null=True)
+    heat = serializers.CharField(source="heat.name", allow_null=True)
+    gate = serializers.IntegerField(allow_null=True)
+    setting = SettingSerializer(source="heat.setting", allow_null=True)
+    note = serializers.CharField(help_text="With no seat, why.")
+
+
+class RanksSerializer(serializers.Serializer[Any]):
+    duellist = WhoSerializer()
+    ranks = serializers.DictField(
+        child=serializers.IntegerField(allow_null=True), help_text="By round number."
+    )
+
+
+@extend_schema(parameters=api.in_path("slug"))
+class Room(Within):
+    @extend_schema(responses=WhereaboutsSerializer(many=True), parameters=[OpenApiParameter("q")])
+    @action(detail=False)
+    def where(self, request: Request, slug: str) -> Response:
+        """Where each duellist plays next."""
+        with snapshot():
+            rows = whereabouts(Showing(self.championship, False), request.query_params.get("q", ""))
+            return self.page(rows, WhereaboutsSerializer)
+
+    @extend_schema(responses=RanksSerializer(many=True))
+    @action(detail=False)
+    def ranks(self, request: Request, slug: str) -> Response:
+        """Each duellist's rank after each round. Of more than 24 rounds, an even sample."""
+        with snapshot():
+            rounds, rows = rank_by_round(current_season(self.championship.id))
+        numbers = [one.number for one in rounds]
+        listed = [
+            {"duellist": row.duellist, "ranks": dict(zip(numbers, row.ranks, strict=True))}
+            for row in rows
+        ]
+        return self.page(listed, RanksSerializer)
+
+
+class TitleSerializer(serializers.Serializer[Any]):
+    duellist = WhoSerializer()
+    championship = WhoSerializer()
+    shared = serializers.BooleanField(source="tied")
+
+
+class TitleFilter(django_filters.FilterSet):
+    club = django_filters.CharFilter("championship__club__slug")
+    duellist = django_filters.CharFilter("duellist__slug")
+
+
+class Titles(mixins.ListModelMixin, api.Resource):
+    """The winners of closed championships, newest first."""
+
+    queryset = titles()
+    serializer_class = TitleSerializer
+    filterset_class = TitleFilter

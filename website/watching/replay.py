@@ -1,0 +1,109 @@
+"""A duel as it stood after any one of its events."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from msgspec.structs import asdict
+
+from duellists.models.roster import Duellist
+from eventlog import store
+from eventlog.errors import NotFound
+from eventlog.models import StoredEvent
+from eventlog.streams import History
+from rules_engine.core.figures import plain
+from rules_engine.duel import stream
+from rules_engine.duel.arena import events
+from rules_engine.duel.results import as_it_stands
+from rules_engine.duel.rulings import kinds
+from rules_engine.duel.scoring import events as scoring
+from rules_engine.duel.stream import DuelState
+from rules_engine.duel.variants.ruleset import RulesetChosen
+from tournaments.duels.scoring.shown import DuelView
+from tournaments.results.models.duels import Duel
+from tournaments.results.models.rulings import Ruling
+from tournaments.results.projections.conditions import replayed_conditions
+from tournaments.results.projections.duels import DUEL
+from tournaments.results.projections.strikes import Strikes
+from website.kit.caching import public_page
+from website.kit.duel_versions import duel_version
+
+HAPPENED = {
+    stream.DuelOpened: "The duel is opened.",
+    stream.HeadingCorrected: "Its heading is corrected.",
+    stream.SheetRecorded: "The sheet is recorded.",
+    stream.SheetCorrected: "The sheet is corrected.",
+    stream.DuelRemoved: "The duel is removed.",
+    RulesetChosen: "A ruleset is chosen.",
+    scoring.ScoringBegan: "Scoring begins.",
+    scoring.ScaleRestated: "The scale is restated.",
+    scoring.SwitchesSet: "Its settings are changed.",
+    scoring.ClockSet: "The clock is set.",
+    scoring.PlayUndone: "A play is undone.",
+    scoring.DuelClosed: "The duel ends.",
+    # Anyone can read these, so they say nothing of a design.
+    events.StageSet: "The arena is set up.",
+    events.VehicleFielded: "A vehicle is fielded.",
+    events.ActionPending: "An action waits on the dice.",
+    events.ActionTaken: "An action is resolved.",
+    events.DepthDropped: "The duel drops to the plays depth.",
+}
+_LATEST_PLAYS = 12
+
+
+@public_page(duel_version)
+def replay(request: HttpRequest, slug: str) -> HttpResponse:
+    duel = get_object_or_404(Duel.objects.select_related("championship"), slug=slug)
+    if (version := request.GET.get("version")) and not (version.isdecimal() and len(version) < 10):
+        raise Http404
+    step = step_of(duel, int(version) if version else None)
+    has = {
+        fact: any(line[fact] is not None for line in step["lines"]) for fact in ("score", "kills")
+    }
+    return render(request, "watching/replay.html", {"duel": duel, "polls": True, "has": has} | step)
+
+
+def step_of(duel: Duel, version: int | None = None) -> dict[str, Any]:
+    versions = store.version(DUEL, duel.id)
+    version = versions if version is None else version
+    if not 1 <= version <= versions:
+        raise NotFound(f"This duel has steps 1 to {versions}.")
+    event = StoredEvent.objects.get(stream=DUEL.stream(duel.id), version=version)
+    history = store.load(DUEL, duel.id, event.position)
+    view = DuelView(history) if history.state.played else None
+    slots = view.played.timeline() if view else []
+    entries = view.timeline(reversed(slots[-_LATEST_PLAYS:])) if view else []
+    # A strike is no step of the duel's, so the last step has to take in those made since.
+    as_of = None if version == versions else event.position
+    strikes = Strikes.of(history.state.championship, as_of).on(history.state)
+    return {
+        **{"version": version, "versions": versions, "position": event.position},
+        "recorded_at": event.recorded_at,
+        "happened": _happened(history, entries),
+        "void": history.state.docket.voided_by() is not None,
+        "lines": result_lines(history, as_of),
+        "struck_by": [ruling.number for ruling in strikes],
+        "entries": entries,
+        "plays": len(slots),
+    }
+
+
+def _happened(history: History[DuelState], latest: list[dict[str, Any]]) -> str:
+    event = history.entries[-1].event
+    if isinstance(event, kinds.Ruling):
+        return f"Ruling {event.number}: {Ruling.listed().get(number=event.number).decision}."
+    return latest[0]["text"] if isinstance(event, scoring.PlayRecorded) else HAPPENED[type(event)]
+
+
+def result_lines(history: History[DuelState], as_of: int | None = None) -> list[dict[str, Any]]:
+    duel = history.state
+    results = as_it_stands(
+        history.id, duel, replayed_conditions(duel.club, duel.championship, as_of)
+    )
+    known = Duellist.objects.in_bulk([result.duellist for result in results])
+    return [
+        asdict(result)
+        | {"duellist": known[result.duellist].slug, "name": known[result.duellist].name}
+        | {"score": None if result.score is None else plain(result.score)}
+        for result in results
+    ]

@@ -1,0 +1,171 @@
+from copy import copy
+from typing import Any
+
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
+from django.shortcuts import get_object_or_404, render
+from django.template.loader import render_to_string
+from django.urls import resolve, reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from duellists.clubs.roles import duties
+from duellists.tables import download
+from eventlog import store
+from rules_engine.duel.rulings.kinds import PointsAdjusted
+from rules_engine.duel.scales.words import lines_in_words, rules_in_words
+from rules_engine.duel.scoring import story
+from tournaments.duels.scoring.removals import PLAYS_A_PAGE, removals_in
+from tournaments.duels.scoring.shown import DuelView, who_won
+from tournaments.results.models.duels import Duel
+from tournaments.results.projections.duels import DUEL
+from tournaments.results.projections.strikes import rulings_on
+from tournaments.rulings.protests.operations import protesters
+from website.kit.caching import public_page
+from website.kit.callers import caller_of
+from website.kit.duel_versions import duel_version, stream_version
+from website.kit.paging import page_of
+from website.rulesets.queries import duel_luck
+from website.watching.chart import score_chart
+from website.watching.export import plays_table
+from website.watching.history import corrections
+from website.watching.pacing import Pacer
+
+_PACER = Pacer()
+_FIGURES = {
+    **{"score": "Score", "shots": "Shots", "hits": "Hits", "kills": "Vehicle kills"},
+    **{"combatants_killed": "People killed", "died": "Death"},
+}
+
+
+def played_duel(request: HttpRequest, duel: Duel) -> HttpResponse:
+    context = _context(duel)
+    view, may = context["view"], duties(caller_of(request), duel.club_id)
+    context.update(
+        entries=view.timeline(reversed(view.played.timeline()[-40:])),
+        may_protest=protesters(caller_of(request).id, view.history.state).exists(),
+        removals=list(removals_in(duel, view.played)),
+        who_won=who_won(context["standing"]),
+        outlook=view.outlook(),
+        chart=score_chart(view),
+        luck=duel_luck(caller_of(request), view),
+        corrections=list(corrections(view.history)),
+        rulings=rulings_on(view.history),
+        may=may,
+        doubts=view.doubts() if may["score"] else [],
+        held=view.held() if may["rule"] else [],
+    )
+    return render(request, "watching/duel.html", context)
+
+
+@public_page(duel_version)
+def projector(request: HttpRequest, slug: str) -> HttpResponse:
+    context = _context(get_object_or_404(Duel, slug=slug))
+    context["who_won"] = who_won(context["standing"])
+    context["entries"] = context["view"].entries(reversed(context["view"].told[-6:]))
+    return render(request, "watching/projector.html", context)
+
+
+@public_page(duel_version)
+def plays(request: HttpRequest, slug: str) -> HttpResponse:
+    """Every play, or those behind one figure of the box score."""
+    context = _context(get_object_or_404(Duel, slug=slug))
+    view, slots = context["view"], context["played"].timeline()
+    if figure := request.GET.get("figure"):
+        rows = {row["duellist"]: row for row in context["standing"]}
+        if figure not in _FIGURES or (row := rows.get(request.GET.get("duellist"))) is None:
+            raise Http404
+        behind = {one.entry for one in view.told if one.outcome.moves(row["id"], figure)}
+        if figure == "kills" and row["kills"] > view.played.board.entrants[row["id"]].kills:
+            behind |= view.immobilising(row["id"])
+        slots = [slot for slot in slots if slot.entry in behind]
+        adjustments = view.played.docket.in_force(PointsAdjusted) if figure == "score" else []
+        context["adjustments"] = [one for one in adjustments if one.duellist == row["id"]]
+        context.update(row=row, figure=_FIGURES[figure], value=row[figure])
+    page = page_of(request, slots, PLAYS_A_PAGE)
+    context.update(page=page, entries=view.timeline(page))
+    return render(request, "watching/plays.html", context)
+
+
+@public_page(duel_version)
+def plays_download(request: HttpRequest, slug: str, format: str) -> HttpResponse:
+    duel = get_object_or_404(Duel, slug=slug)
+    return download(plays_table(duel, DuelView(store.load(DUEL, duel.id))), format)
+
+
+@public_page(duel_version)
+def paper(request: HttpRequest, slug: str) -> HttpResponse:
+    context = _context(get_object_or_404(Duel, slug=slug))
+    played = context["view"].played
+    scored = {line.play for line in played.scale.lines} - {"enter"}
+    usual = {
+        "mobility_kill",
+        "firepower_kill",
+        "driver_kill",
+        "crew_kill",
+        "wrecked",
+        "exit",
+        "award",
+    }
+    usual |= {"shot", "hit"} if played.switches.counts_shots else set()
+    on = played.board.scenario.plays_on.values()
+    entrants = sorted(context["standing"], key=lambda row: row["number"])
+    context.update(
+        labels=[kind.label for name, kind in played.board.plays.items() if name in scored | usual],
+        # Eight columns fit a page, and spare ones are for late entrants.
+        groups=[[*entrants[at : at + 8], None][:8] for at in range(0, len(entrants) or 1, 8)],
+        notes_method=bool(played.scale.methods),
+        notes_turn=played.scale.needs_turn,
+        things=[one for one in context["view"].things.values() if one.kind in on],
+        blank_lines=range(14),
+    )
+    return render(request, "watching/paper.html", context)
+
+
+@never_cache
+@require_safe
+def since(request: HttpRequest, slug: str, version: int) -> HttpResponse:
+    """Polled by spectators. Answers 204, which htmx ignores, until the duel moves on."""
+    if (latest := stream_version(slug)) is None:
+        raise Http404
+    if latest == version:
+        return HttpResponse(status=204)
+    name = next((page for page in ("projector", "fight") if page in request.GET), "duel")
+    address = reverse(name, args=[slug])
+    if settings.SESSION_COOKIE_NAME not in request.COOKIES and (
+        paced := _PACER.answer(address, version, latest, lambda: _page_at(address, request))
+    ):
+        return _ask_later(request, _PACER.seconds(address)) if paced.status_code == 204 else paced
+    return HttpResponseRedirect(address)
+
+
+def _ask_later(poll: HttpRequest, seconds: int) -> HttpResponse:
+    """Replaces only what polls, with one that waits for the page's turn."""
+    context = {"address": poll.get_full_path(), "seconds": seconds}
+    poller = render_to_string("watching/_poller.html", context)
+    return HttpResponse(poller, headers={"HX-Retarget": "#poll", "HX-Reselect": "#poll"})
+
+
+def _page_at(address: str, poll: HttpRequest) -> HttpResponse:
+    """What the visitor would have been sent on to."""
+    request = copy(poll)
+    request.path = request.path_info = address
+    request.META, request.GET = {**poll.META, "QUERY_STRING": ""}, QueryDict()
+    request.resolver_match = match = resolve(address)
+    page: HttpResponse = match.func(request, **match.kwargs)
+    return page
+
+
+def _context(duel: Duel) -> dict[str, Any]:
+    view = DuelView(store.load(DUEL, duel.id))
+    played = view.played
+    return {
+        "duel": duel,
+        "view": view,
+        "played": played,
+        "standing": view.standing(),
+        "ending": story.ENDINGS[played.closed.ending] if played.closed else "",
+        "scale_lines": lines_in_words(played.scale),
+        "scale_rules": list(rules_in_words(played.scale)),
+        "polls": True,
+    }
