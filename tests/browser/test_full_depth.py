@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from rules_engine.duel.arena import actions
 from tests.browser.test_organizer import PHONE, column, create_administrator
-from tests.tournaments.arena.conftest import CARS, WORKED
+from tests.website.arena.conftest import CARS, WORKED
 
 
 def tap(page, within, text=""):

@@ -4,7 +4,7 @@ import pytest
 from django.db import OperationalError
 
 from tests import support
-from tests.tournaments.test_api import signed_in
+from tests.website.test_api import signed_in
 
 
 def failing(code):

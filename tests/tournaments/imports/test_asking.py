@@ -9,7 +9,7 @@ from django.core.management import CommandError
 from duellists.models.roster import Duellist
 from eventlog.verifying import verify
 from tests import support
-from tests.tournaments.test_api import V1, signed_in
+from tests.website.test_api import V1, signed_in
 from tournaments.imports import jobs
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel

@@ -11,7 +11,7 @@ from eventlog.operations import OPERATOR
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.core.text import ordinal
 from tests import support
-from tests.tournaments.sheets.reading import read, workbook
+from tests.tournaments.imports.sheets.reading import read, workbook
 from tournaments.imports.operations import import_results
 from tournaments.imports.planning import Target
 from tournaments.results.models.championships import Championship

@@ -8,6 +8,7 @@ from eventlog.operations import OPERATOR
 from rules_engine.core.errors import Refused
 from tests import support
 from tests.support import SEASON
+from tests.tournaments.championships.programmes.conftest import HEATS, Cup
 from tests.tournaments.imports.files import (
     adds_nothing,
     answer,
@@ -19,8 +20,7 @@ from tests.tournaments.imports.files import (
     questions,
     recorded,
 )
-from tests.tournaments.programmes.conftest import HEATS, Cup
-from tests.tournaments.test_api import signed_in
+from tests.website.test_api import signed_in
 from tournaments.championships.closing import close_championship
 from tournaments.imports.matching.autoformat import is_mangled
 

@@ -21,6 +21,7 @@ from rules_engine.championship.tables.rule import TableRule
 from rules_engine.core.errors import Refused
 from rules_engine.duel.rulings import kinds
 from tests import support
+from tests.tournaments.championships.programmes.conftest import HEATS, Cup
 from tests.tournaments.imports.files import (
     adds_nothing,
     answer,
@@ -32,8 +33,7 @@ from tests.tournaments.imports.files import (
     questions,
     without,
 )
-from tests.tournaments.programmes.conftest import HEATS, Cup
-from tests.tournaments.test_api import signed_in
+from tests.website.test_api import signed_in
 from tournaments.careers.identity.operations import hide_name, merge_duellists
 from tournaments.championships.circuits.operations import found_circuit, set_leg
 from tournaments.demo import fill_demo

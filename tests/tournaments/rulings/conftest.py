@@ -1,7 +1,7 @@
 import pytest
 
 from tests import support
-from tests.tournaments.test_api import signed_in
+from tests.website.test_api import signed_in
 
 DESK = "/admin/tournaments"
 V1 = "/api/v1"

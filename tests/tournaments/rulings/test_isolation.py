@@ -13,7 +13,7 @@ from duellists.models.clubs import Invitation
 from rules_engine.people.clubs import Role
 from tests import support
 from tests.tournaments.rulings.conftest import KILL, V1, ruling
-from tests.tournaments.test_api import signed_in
+from tests.website.test_api import signed_in
 from tournaments.duels.scoring.models import HeldTap, ScoringPass
 from tournaments.results.models.rulings import Ruling
 from tournaments.rulings.protests.models import Protest

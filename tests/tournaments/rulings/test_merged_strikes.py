@@ -4,8 +4,8 @@ import pytest
 
 from eventlog.verifying import verify
 from tests import support
-from tests.tournaments.identity.conftest import ok
-from tests.tournaments.programmes.conftest import sheet
+from tests.tournaments.careers.identity.conftest import ok
+from tests.tournaments.championships.programmes.conftest import sheet
 from tests.tournaments.rulings.conftest import V1, ruling
 from tournaments.championships.archives.checking import check_archive
 

@@ -5,7 +5,7 @@ import pytest
 from eventlog.verifying import verify
 from tests import support
 from tests.tournaments.rulings.conftest import DESK, KILL, V1, desk, ruling
-from tests.tournaments.test_api import signed_in
+from tests.website.test_api import signed_in
 from tournaments.results.models.rulings import Ruling
 from tournaments.rulings.protests.models import Protest
 

@@ -7,7 +7,7 @@ from eventlog.models import StaleMark
 from eventlog.verifying import verify
 from tests import support
 from tests.tournaments.rulings.conftest import V1, ruling
-from tests.tournaments.test_api import signed_in
+from tests.website.test_api import signed_in
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.rulings.protests.models import Protest

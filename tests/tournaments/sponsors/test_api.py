@@ -3,7 +3,7 @@ from django.urls import reverse
 from rest_framework.test import APIClient
 
 from tests import support
-from tests.tournaments.test_api import V1, errors, signed_in
+from tests.website.test_api import V1, errors, signed_in
 from tournaments.sponsors.contracts.models import Contract
 
 WIN = {"sponsor": "acme", "duel": "spring-1-opener", "duellist": "ada"}

@@ -12,7 +12,7 @@ from eventlog.operations import OPERATOR
 from eventlog.verifying import verify
 from rules_engine.people.contracts import Terms
 from tests import support
-from tests.tournaments.test_api import V1, signed_in
+from tests.website.test_api import V1, signed_in
 from tournaments.sponsors.contracts.operations import answer_offer, offer_contract
 
 ADA = f"{V1}/careers/ada/"

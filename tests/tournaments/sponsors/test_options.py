@@ -15,7 +15,7 @@ from rules_engine.duel.rulings.kinds import Reopened
 from rules_engine.people.contracts import Terms
 from rules_engine.people.sponsors import Backed
 from tests import support
-from tests.tournaments.test_api import V1, signed_in
+from tests.website.test_api import V1, signed_in
 from tournaments.championships.closing import close_championship
 from tournaments.duels.operations import remove_duel
 from tournaments.rulings import operations as rulings

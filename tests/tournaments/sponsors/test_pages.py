@@ -10,7 +10,7 @@ from eventlog.operations import OPERATOR
 from rules_engine.championship.programmes.programme import Phase
 from rules_engine.people.sponsors import Backed
 from tests import support
-from tests.tournaments.test_api import V1
+from tests.website.test_api import V1
 from tournaments.championships.operations import create_championship
 from tournaments.sponsors.contracts.models import Contract
 from tournaments.sponsors.contracts.operations import answer_offer, offer_contract
