@@ -147,7 +147,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "website.kit.middleware.guard_request",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "tournaments.careers.identity.screen.screen_requests",
+    "website.kit.middleware.screen_requests",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",

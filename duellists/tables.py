@@ -10,18 +10,14 @@ from typing import Any, NamedTuple
 import openpyxl
 import rich.box
 import rich.table
-from django.http import HttpResponse
-from django.utils.http import content_disposition_header
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 from rich.console import Console
 from rich.text import Text
 
-FORMAT = "(?P<format>csv|xlsx)"
 WORKSHEET = "Duelmaster"
 
-_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _LIKE_A_FORMULA = re.compile(r"'*[=+\-@]")
 _NUMBER = re.compile(r"-?\d*\.?\d+")
 _WIDE_COLUMNS = {
@@ -94,20 +90,6 @@ def as_text(table: Table) -> str:
     with console.capture() as captured:
         console.print(grid)
     return captured.get()
-
-
-def download(table: Table, format: str) -> HttpResponse:
-    if format == "xlsx":
-        response = HttpResponse(as_xlsx(table), _XLSX)
-    else:
-        # Without the byte-order mark, Excel misreads accents.
-        response = HttpResponse(
-            as_csv(table, "\r\n").encode("utf-8-sig"), "text/csv; charset=utf-8"
-        )
-    response["Content-Disposition"] = (
-        content_disposition_header(True, f"{table.name}.{format}") or ""
-    )
-    return response
 
 
 def _guarded(cell: Cell) -> Cell:

@@ -3,12 +3,10 @@
 import secrets
 from datetime import timedelta
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.core import signing
-from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
@@ -69,10 +67,6 @@ def reset_path(account: Account) -> str:
     return reverse("password_reset_confirm", args=[uid, RESET_TOKENS.make_token(account)])
 
 
-def absolute(request: HttpRequest, path: str) -> str:
-    return f"{settings.SITE_URL}{path}" if settings.SITE_URL else request.build_absolute_uri(path)
-
-
 def remember_address(site: str) -> None:
     (settings.HOME / "address").write_text(site)
 
@@ -81,11 +75,3 @@ def last_address() -> str:
     """Where the site was last served, for a command that has no request to ask."""
     file = settings.HOME / "address"
     return settings.SITE_URL or (file.read_text() if file.exists() else "http://127.0.0.1:8000")
-
-
-def for_phones(request: HttpRequest) -> str:
-    """An address at which another device can reach the site. Empty if none can."""
-    site = absolute(request, "/").rstrip("/")
-    return (
-        settings.LAN_URL if urlsplit(site).hostname in ("localhost", "127.0.0.1", "::1") else site
-    )

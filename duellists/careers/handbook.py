@@ -3,12 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-import django_filters
 from django.db.models import Exists, F, OuterRef, QuerySet
 
 from duellists.models.careers import Career
 from duellists.models.roster import Duellist
-from duellists.roster.finding import duellists_matching
 from duellists.tables import Figure, Table
 from eventlog.database import is_postgresql
 
@@ -31,7 +29,7 @@ COLUMNS = (
     Column("cka", "CKA", "Combatant kill average: people killed per Duel", "cka"),
     Column("ace", "Ace", "One for every five vehicle kills", "vehicle_kills"),
 )
-_SORTS = {"duellist": "duellist__sort_name"} | {column.key: column.sorted_by for column in COLUMNS}
+SORTS = {"duellist": "duellist__sort_name"} | {column.key: column.sorted_by for column in COLUMNS}
 
 
 def careers() -> QuerySet[Career]:
@@ -52,34 +50,14 @@ def with_duels(rows: QuerySet[Career], fewest: int) -> QuerySet[Career]:
 
 def sort(rows: QuerySet[Career], by: str) -> QuerySet[Career]:
     """By a column's key, or `-key` for highest first. A dash is no figure, so it comes last."""
-    field = F(_SORTS[by.removeprefix("-")])
+    field = F(SORTS[by.removeprefix("-")])
     order = field.desc(nulls_last=True) if by.startswith("-") else field.asc(nulls_last=True)
     return rows.order_by(order, "duellist__sort_name", "duellist__slug")
 
 
 def best(rows: QuerySet[Career], key: str) -> QuerySet[Career]:
     """Highest first, without the many who tie on nothing."""
-    return sort(rows.filter(**{f"{_SORTS[key]}__gt": 0}), f"-{key}")
-
-
-class HandbookFilter(django_filters.FilterSet):
-    q = django_filters.CharFilter(method="by_name", label="Part of a name", max_length=200)
-    club = django_filters.CharFilter("duellist__club__slug", label="A club's slug")
-    min_duels = django_filters.NumberFilter(method="by_duels", label="Fewest Duels", min_value=0)
-    sort = django_filters.ChoiceFilter(
-        method="by_column",
-        label="A column; with a minus, highest first",
-        choices=[(sign + key, sign + key) for key in _SORTS for sign in ("", "-")],
-    )
-
-    def by_name(self, rows: QuerySet[Career], name: str, value: str) -> QuerySet[Career]:
-        return rows.filter(duellist__in=duellists_matching(value))
-
-    def by_duels(self, rows: QuerySet[Career], name: str, value: int) -> QuerySet[Career]:
-        return with_duels(rows, value)
-
-    def by_column(self, rows: QuerySet[Career], name: str, value: str) -> QuerySet[Career]:
-        return sort(rows, value)
+    return sort(rows.filter(**{f"{SORTS[key]}__gt": 0}), f"-{key}")
 
 
 def handbook_table(rows: Iterable[Career]) -> Table:

@@ -1,6 +1,7 @@
-from duellists.clubs.roles import Duty, may, require
+from duellists.clubs.roles import may, require
 from duellists.models.aliases import Aliases
 from duellists.models.claims import players_of
+from duellists.models.clubs import Duty
 from duellists.roster.projection import DUELLIST
 from eventlog.errors import Forbidden
 from eventlog.operations import Writer, operation

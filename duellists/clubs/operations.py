@@ -4,10 +4,10 @@ from decimal import Decimal
 from django.conf import settings
 
 from duellists.clubs.projection import CLUB
-from duellists.clubs.roles import Duty, may, require
+from duellists.clubs.roles import may, require
 from duellists.clubs.zones import checked_zone
 from duellists.models.accounts import Account
-from duellists.models.clubs import Club, Invitation
+from duellists.models.clubs import Club, Duty, Invitation
 from duellists.models.naming import Slugs
 from eventlog.errors import Forbidden, NotFound
 from eventlog.operations import OPERATOR, Caller, Writer, operation

@@ -1,26 +1,12 @@
 """Who may do what in a club. Operations enforce this; pages only use it to hide buttons."""
 
-from enum import Enum
 from typing import Any
 
 from django.db.models import QuerySet
 
-from duellists.models.clubs import ClubRole
+from duellists.models.clubs import Duty, clubs_where
 from eventlog.errors import Forbidden
 from eventlog.operations import Caller
-from rules_engine.people.clubs import Role
-
-
-class Duty(Enum):
-    ORGANIZE = (Role.ORGANIZER,)
-    RULE = (Role.ORGANIZER, Role.REFEREE)
-    SCORE = (Role.ORGANIZER, Role.REFEREE, Role.SCORER)
-
-
-def clubs_where(account: str, duty: Duty) -> QuerySet[ClubRole, Any]:
-    """The ids of the clubs in which an account has a role fit for a duty."""
-    roles = ClubRole.objects.filter(account=account, role__in=duty.value)
-    return roles.values_list("club", flat=True)
 
 
 def may(caller: Caller, duty: Duty, club: str) -> bool:

@@ -3,12 +3,11 @@ from typing import NamedTuple
 
 from django.db.models import Exists, F, OuterRef, Q
 
-from duellists.clubs.roles import Duty, clubs_where
 from duellists.elsewhere.homes import Homes
 from duellists.models.aliases import Aliases
 from duellists.models.careers import ResultLine, is_disowned
 from duellists.models.claims import played_by
-from duellists.models.clubs import Club
+from duellists.models.clubs import Club, Duty, clubs_where
 from duellists.models.elsewhere import SeenResult
 from duellists.models.roster import Duellist
 

@@ -4,7 +4,7 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models, transaction
 
-from duellists.clubs.roles import Duty, clubs_where
+from duellists.models.clubs import Duty, clubs_where
 from duellists.models.secrets import Secret
 from eventlog.fields import KeyField
 from eventlog.streams import new_id

@@ -1,13 +1,17 @@
 from datetime import date, datetime, timedelta
+from enum import Enum
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.db import models
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
 from duellists.models.naming import Named
 from duellists.models.secrets import Secret
 from eventlog.fields import LINK, KeyField
+from rules_engine.people.clubs import Role
 
 INVITATION_LIFE = timedelta(days=14)
 
@@ -66,3 +70,15 @@ class Invitation(Secret):
     @classmethod
     def open(cls) -> models.QuerySet["Invitation"]:
         return cls.objects.filter(accepted_by="", created_at__gt=timezone.now() - INVITATION_LIFE)
+
+
+class Duty(Enum):
+    ORGANIZE = (Role.ORGANIZER,)
+    RULE = (Role.ORGANIZER, Role.REFEREE)
+    SCORE = (Role.ORGANIZER, Role.REFEREE, Role.SCORER)
+
+
+def clubs_where(account: str, duty: Duty) -> QuerySet[ClubRole, Any]:
+    """The ids of the clubs in which an account has a role fit for a duty."""
+    roles = ClubRole.objects.filter(account=account, role__in=duty.value)
+    return roles.values_list("club", flat=True)

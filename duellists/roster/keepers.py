@@ -1,7 +1,8 @@
 """A duellist is kept by its player, and by its club's organizers."""
 
-from duellists.clubs.roles import Duty, may
+from duellists.clubs.roles import may
 from duellists.models.claims import acts_for
+from duellists.models.clubs import Duty
 from duellists.models.roster import Duellist
 from eventlog.errors import Forbidden
 from eventlog.operations import Caller

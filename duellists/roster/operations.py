@@ -3,7 +3,8 @@ from datetime import date
 from duellists.careers.leaders import TALLIES
 from duellists.careers.summary import CAREERS
 from duellists.clubs.projection import CLUB
-from duellists.clubs.roles import Duty, may, require
+from duellists.clubs.roles import may, require
+from duellists.models.clubs import Duty
 from duellists.models.naming import Slugs, fold
 from duellists.models.roster import Duellist, HiddenName
 from duellists.roster.keepers import require_keeper

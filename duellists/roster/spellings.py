@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from duellists.clubs.roles import Duty, require
+from duellists.clubs.roles import require
+from duellists.models.clubs import Duty
 from duellists.models.roster import Duellist, Spelling
 from duellists.roster.name_book import Roll
 from duellists.roster.projection import DUELLIST

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from rules_engine.core.errors import Refused
+from rules_engine.core.questions import Given
 from rules_engine.duel import tables
 from rules_engine.duel.arena import collisions
 from rules_engine.duel.arena.actions import Speed
@@ -19,10 +20,6 @@ _Small = Annotated[int, Meta(ge=-99, le=99)]
 _Count = Annotated[int, Meta(ge=0, le=9_999)]
 _Level = Annotated[int, Meta(ge=0, le=len(skills.STEPS) - 1)]
 _Weight = Annotated[int, Meta(ge=1, le=999_999)]
-
-
-class Given(Struct, forbid_unknown_fields=True):
-    pass
 
 
 class ToHitGiven(Given):

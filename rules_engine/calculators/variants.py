@@ -6,8 +6,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from rules_engine.calculators.classic import Given
 from rules_engine.core.errors import Refused
+from rules_engine.core.questions import Given
 from rules_engine.duel.arena.actions import Speed
 from rules_engine.duel.arena.collisions import TOO_SLOW, require_push
 from rules_engine.duel.variants import t_bones

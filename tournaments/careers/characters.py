@@ -7,8 +7,9 @@ from decimal import Decimal
 from msgspec import UNSET, UnsetType
 
 from duellists.careers.projection import CHARACTER, characters_of
-from duellists.clubs.roles import Duty, require
+from duellists.clubs.roles import require
 from duellists.models.aliases import Aliases
+from duellists.models.clubs import Duty
 from duellists.models.roster import Duellist
 from duellists.roster.keepers import require_keeper
 from eventlog.errors import Conflict

@@ -1,5 +1,5 @@
-from duellists.clubs.roles import Duty, require
-from duellists.models.clubs import Club
+from duellists.clubs.roles import require
+from duellists.models.clubs import Club, Duty
 from duellists.roster.projection import DUELLIST
 from eventlog import store
 from eventlog.operations import Writer, operation

@@ -1,6 +1,6 @@
 from msgspec.structs import replace
 
-from duellists.clubs.roles import Duty
+from duellists.models.clubs import Duty
 from eventlog.operations import Writer, operation
 from rules_engine.championship.programmes.programme import HeatSetting
 from rules_engine.core.errors import Refused

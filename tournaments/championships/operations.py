@@ -1,6 +1,6 @@
 from duellists.clubs.projection import CLUB
-from duellists.clubs.roles import Duty, require
-from duellists.models.clubs import Club
+from duellists.clubs.roles import require
+from duellists.models.clubs import Club, Duty
 from duellists.models.naming import Slugs, is_taken
 from eventlog.operations import Writer, operation
 from eventlog.streams import History

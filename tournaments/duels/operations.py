@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from duellists.clubs.projection import CLUB
-from duellists.clubs.roles import Duty, require
+from duellists.clubs.roles import require
+from duellists.models.clubs import Duty
 from eventlog import store
 from eventlog.errors import NotFound
 from eventlog.operations import Writer, operation

@@ -1,6 +1,7 @@
 """A garage's operations return the design's id, and check-in's the division."""
 
-from duellists.clubs.roles import Duty, may
+from duellists.clubs.roles import may
+from duellists.models.clubs import Duty
 from duellists.models.roster import Duellist
 from duellists.roster.finding import survivor_of
 from duellists.roster.keepers import plays

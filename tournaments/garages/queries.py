@@ -2,8 +2,9 @@
 
 from django.db.models import QuerySet
 
-from duellists.clubs.roles import Duty, may
+from duellists.clubs.roles import may
 from duellists.models.aliases import Aliases
+from duellists.models.clubs import Duty
 from duellists.models.roster import Duellist
 from duellists.roster.finding import survivor_of
 from duellists.roster.keepers import keeps, require_keeper

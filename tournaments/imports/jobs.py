@@ -16,8 +16,9 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from msgspec.structs import replace
 
-from duellists.clubs.roles import Duty, require
+from duellists.clubs.roles import require
 from duellists.models.accounts import Account
+from duellists.models.clubs import Duty
 from eventlog import showing, summaries, tasks
 from eventlog.errors import Conflict, NotFound
 from eventlog.operations import Caller, Writer, operation

@@ -1,6 +1,7 @@
 from django.db import transaction
 
-from duellists.clubs.roles import Duty, require
+from duellists.clubs.roles import require
+from duellists.models.clubs import Duty
 from eventlog import counters
 from eventlog.errors import Conflict
 from eventlog.operations import Caller, Writer, operation

@@ -6,9 +6,9 @@ from typing import Any
 
 from duellists.clubs.operations import new_club
 from duellists.clubs.projection import CLUB
-from duellists.clubs.roles import Duty, require
+from duellists.clubs.roles import require
 from duellists.models.aliases import Aliases
-from duellists.models.clubs import Club
+from duellists.models.clubs import Club, Duty
 from duellists.models.naming import called
 from duellists.models.roster import Duellist
 from duellists.roster.hiding import Veil

@@ -7,10 +7,11 @@ from django.db.models import Max, Q, QuerySet
 from msgspec.structs import replace
 
 from duellists.clubs.projection import CLUB
-from duellists.clubs.roles import Duty, require
+from duellists.clubs.roles import require
 from duellists.models.aliases import Aliases
 from duellists.models.careers import ResultLine
 from duellists.models.claims import acts_for
+from duellists.models.clubs import Duty
 from duellists.models.roster import Duellist
 from eventlog import store
 from eventlog.errors import NotFound
@@ -18,6 +19,7 @@ from eventlog.operations import Caller
 from eventlog.streams import History
 from rules_engine.championship import protests
 from rules_engine.championship.protests import ProtestState
+from rules_engine.championship.rulings import on_championship
 from rules_engine.championship.stream import require_unfrozen
 from rules_engine.core.errors import Refused
 from rules_engine.duel.deciding import drafts
@@ -96,7 +98,7 @@ def _decided(scope: Scope, state: Any, draft: kinds.Ruling, known: set[str]) -> 
     if scope.kind == "club":
         return drafts.in_club(state.docket, draft, known)
     if scope.kind == "championship":
-        return drafts.on_championship(state, draft, known)
+        return on_championship(state, draft, known)
     if state.championship:
         require_unfrozen(store.load(CHAMPIONSHIP, state.championship).state)
     if isinstance(draft, kinds.PlayAmended | kinds.PlayInserted):

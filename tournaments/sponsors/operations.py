@@ -3,7 +3,8 @@
 from typing import Any
 
 from duellists.clubs.projection import CLUB
-from duellists.clubs.roles import Duty, may, require
+from duellists.clubs.roles import may, require
+from duellists.models.clubs import Duty
 from duellists.models.naming import Slugs, is_taken
 from eventlog.errors import Forbidden, NotFound
 from eventlog.operations import Writer, operation

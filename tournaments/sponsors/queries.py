@@ -3,9 +3,9 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from duellists.clubs.roles import Duty, within_duty
+from duellists.clubs.roles import within_duty
 from duellists.models.aliases import Aliases
-from duellists.models.clubs import Club
+from duellists.models.clubs import Club, Duty
 from duellists.models.roster import Duellist
 from eventlog.operations import Caller
 from rules_engine.people.sponsors import Backed

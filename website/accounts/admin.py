@@ -5,6 +5,7 @@ from django.http import HttpRequest
 
 from duellists.accounts import links
 from duellists.models.accounts import Account
+from website.kit.addresses import absolute
 
 # Rights come from club roles, so groups would mean nothing.
 admin.site.unregister(Group)
@@ -33,5 +34,5 @@ class AccountAdmin(admin.ModelAdmin[Account]):
     @admin.action(description="Make a password reset link")
     def make_reset_links(self, request: HttpRequest, accounts: QuerySet[Account]) -> None:
         for account in accounts:
-            link = links.absolute(request, links.reset_path(account))
+            link = absolute(request, links.reset_path(account))
             self.message_user(request, f"Give this to {account.username}: {link}")

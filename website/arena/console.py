@@ -8,7 +8,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from duellists.clubs.roles import Duty, duties
+from duellists.clubs.roles import duties
+from duellists.models.clubs import Duty
 from eventlog import store
 from eventlog.errors import Conflict, Forbidden
 from rules_engine.core.errors import Refused

@@ -3,8 +3,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
-from duellists.clubs.roles import Duty
-from duellists.models.clubs import Club
+from duellists.models.clubs import Club, Duty
 from eventlog.operations import Caller
 from rules_engine.championship.programmes.presets import presets
 from rules_engine.championship.running.flow import Flow

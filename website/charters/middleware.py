@@ -2,8 +2,7 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 
-from duellists.clubs.roles import Duty, clubs_where
-from duellists.models.clubs import Club
+from duellists.models.clubs import Club, Duty, clubs_where
 from eventlog import visibility
 from website.kit.callers import caller_of
 

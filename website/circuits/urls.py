@@ -1,7 +1,7 @@
 from django.urls import path, re_path
 
-from duellists.tables import FORMAT
 from website.circuits import views
+from website.kit.downloads import FORMAT
 
 _CIRCUIT = "^circuits/(?P<slug>[-a-z0-9]+)"
 

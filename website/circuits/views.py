@@ -7,9 +7,8 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from duellists.clubs.roles import Duty, duties, within_duty
-from duellists.models.clubs import Club
-from duellists.tables import download
+from duellists.clubs.roles import duties, within_duty
+from duellists.models.clubs import Club, Duty
 from eventlog import store
 from eventlog.operations import Caller
 from rules_engine.championship.circuits.stream import USUAL_RULE, USUAL_WEIGHTS, Tier, in_words
@@ -22,6 +21,7 @@ from website.circuits import forms
 from website.circuits.export import SHEETS
 from website.kit.caching import public_page
 from website.kit.callers import caller_of, permitted, signed_in
+from website.kit.downloads import download
 from website.kit.forms import form_page
 from website.kit.moments import asked_for
 from website.kit.paging import page_of

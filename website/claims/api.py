@@ -8,8 +8,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from duellists.claims import operations
-from duellists.clubs.roles import Duty, within_duty
+from duellists.clubs.roles import within_duty
 from duellists.models.claims import Claim
+from duellists.models.clubs import Duty
 from duellists.models.roster import Duellist
 from website.kit import api
 

@@ -7,13 +7,13 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from duellists.accounts import links
 from duellists.clubs import operations
 from duellists.clubs.queries import officials
-from duellists.clubs.roles import Duty, require
-from duellists.models.clubs import Club, Invitation
+from duellists.clubs.roles import require
+from duellists.models.clubs import Club, Duty, Invitation
 from rules_engine.people.clubs import Role
 from website.kit import api
+from website.kit.addresses import absolute
 
 _SIGNED_IN = (permissions.IsAuthenticated,)
 
@@ -57,7 +57,7 @@ class InvitationSerializer(api.Strict):
     expires_at = serializers.DateTimeField(read_only=True)
 
     def get_link(self, invitation: Invitation) -> str:
-        return links.absolute(self.context["request"], invitation.get_absolute_url())
+        return absolute(self.context["request"], invitation.get_absolute_url())
 
 
 class AcceptanceSerializer(api.Strict):

@@ -8,12 +8,10 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from duellists.accounts import links
 from duellists.clubs import operations
 from duellists.clubs.queries import officials
-from duellists.clubs.roles import Duty
 from duellists.models.claims import Claim
-from duellists.models.clubs import Club, Invitation
+from duellists.models.clubs import Club, Duty, Invitation
 from eventlog import visibility
 from eventlog.errors import NotFound
 from eventlog.operations import Caller
@@ -21,6 +19,7 @@ from rules_engine.core.errors import Refused
 from rules_engine.people.clubs import Role
 from website.accounts.views import sign_up_page
 from website.clubs.forms import EditClubForm, NewClubForm, RoleForm
+from website.kit.addresses import absolute
 from website.kit.callers import caller_of, permitted, signed_in
 from website.kit.forms import PlainForm, form_page, notice
 
@@ -68,7 +67,7 @@ def club_officials(request: HttpRequest, slug: str) -> HttpResponse:
         return request.path
 
     invitations = [
-        (invitation, links.absolute(request, invitation.get_absolute_url()))
+        (invitation, absolute(request, invitation.get_absolute_url()))
         for invitation in Invitation.open().filter(club=club.id)
     ]
     return form_page(

@@ -7,7 +7,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 from msgspec.structs import asdict
 
-from duellists.clubs.roles import Duty, may, require
+from duellists.clubs.roles import may, require
+from duellists.models.clubs import Duty
 from duellists.models.roster import Duellist
 from duellists.roster.finding import survivor_of
 from duellists.roster.keepers import keeps

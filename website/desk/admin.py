@@ -8,7 +8,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import URLPattern, path, re_path, reverse
 
-from duellists.clubs.roles import Duty, within_duty
+from duellists.clubs.roles import within_duty
+from duellists.models.clubs import Duty
 from duellists.models.naming import fold
 from duellists.roster.hiding import everyone_hidden
 from eventlog.errors import Forbidden, NotFound

@@ -5,7 +5,8 @@ from typing import Any
 
 from django.db.models import Q
 
-from duellists.clubs.roles import Duty, within_duty
+from duellists.clubs.roles import within_duty
+from duellists.models.clubs import Duty
 from eventlog.operations import Caller
 from rules_engine.championship.running.flow import Flow
 from tournaments.championships.programmes.cut_problems import Trouble, troubles

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from duellists.roster.lookalikes import Likeness, Lookalikes, are_members
 from rules_engine.duel.sheets import SheetLine
-from website.programmes.starting import roll_of
+from tournaments.championships.entries.listing import roll_of
 from website.roster.asking import ask_about
 
 

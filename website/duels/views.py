@@ -5,10 +5,9 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from duellists.clubs.roles import Duty, duties
-from duellists.models.clubs import Club
+from duellists.clubs.roles import duties
+from duellists.models.clubs import Club, Duty
 from duellists.models.roster import Duellist
-from duellists.tables import download
 from eventlog import store
 from eventlog.operations import Caller
 from eventlog.streams import History
@@ -16,6 +15,7 @@ from rules_engine.championship.tables.worth import Occasion, earnings
 from rules_engine.duel import stream
 from rules_engine.duel.results import as_it_stands, finishing_places
 from rules_engine.duel.sheets import TALLIES, SheetLine, Status
+from tournaments.championships.entries.listing import roll_of
 from tournaments.duels import operations
 from tournaments.duels.changes import heading_changes, sheet_changes
 from tournaments.imports.downloads.writing import duel_table
@@ -28,10 +28,11 @@ from website.duels.forms import SheetForm, initial_of, repeat_answer
 from website.duels.names import checked_lines
 from website.kit.caching import public_page
 from website.kit.callers import caller_of, permitted, signed_in
+from website.kit.downloads import download
 from website.kit.duel_versions import duel_version
 from website.kit.forms import PlainForm, form_page, version_field
 from website.kit.moments import asked_for
-from website.programmes.starting import heat_to_start, roll_of
+from website.programmes.starting import heat_to_start
 from website.watching.views import played_duel
 
 

@@ -6,7 +6,8 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from duellists.clubs.roles import Duty, require
+from duellists.clubs.roles import require
+from duellists.models.clubs import Duty
 from eventlog.database import snapshot
 from rules_engine.championship.programmes.proceedings import Car
 from rules_engine.core import limits

@@ -7,15 +7,15 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from duellists.clubs.roles import Duty
 from duellists.models.claims import acts_for, played_by
+from duellists.models.clubs import Duty
 from eventlog.operations import Caller
 from rules_engine.championship.programmes.proceedings import Car
 from rules_engine.championship.running import entering
 from rules_engine.core.errors import Problem, Refused
 from tournaments.championships.entries import operations
 from tournaments.championships.entries.applications import applicants
-from tournaments.championships.entries.listing import entrant_called, entrants
+from tournaments.championships.entries.listing import entrant_called, entrants, roll_of
 from tournaments.championships.entries.models import Application
 from tournaments.championships.entries.operations import Change, Seeding
 from tournaments.championships.entries.rosters import read_roster
@@ -30,7 +30,6 @@ from website.kit.caching import public_page
 from website.kit.callers import caller_of, permitted, signed_in
 from website.kit.championships import championship_version, frame, visible
 from website.kit.forms import PlainForm, form_page, name_field, refusal_as_message
-from website.programmes.starting import roll_of
 
 _VISITOR = "visitor"
 _CHANGES = {

@@ -9,7 +9,8 @@ from django.urls import reverse
 from django.utils.http import urlencode
 from msgspec.structs import asdict
 
-from duellists.clubs.roles import Duty, require
+from duellists.clubs.roles import require
+from duellists.models.clubs import Duty
 from duellists.models.roster import Duellist
 from eventlog import showing
 from eventlog.operations import Caller

@@ -4,8 +4,9 @@ from rest_framework import mixins, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from duellists.careers.handbook import HandbookFilter, careers
+from duellists.careers.handbook import careers
 from duellists.careers.summary import CAREERS
+from website.handbook.filters import HandbookFilter
 from website.kit import api
 
 

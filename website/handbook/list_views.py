@@ -3,12 +3,13 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from duellists.careers.handbook import HandbookFilter, careers, handbook_table
+from duellists.careers.handbook import careers, handbook_table
 from duellists.careers.summary import CAREERS
 from duellists.models.careers import Career
 from duellists.models.clubs import Club
-from duellists.tables import download
+from website.handbook.filters import HandbookFilter
 from website.kit.caching import public_page
+from website.kit.downloads import download
 from website.kit.paging import page_of
 
 

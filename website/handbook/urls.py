@@ -1,7 +1,7 @@
 from django.urls import path, re_path
 
-from duellists.tables import FORMAT
 from website.handbook import views
+from website.kit.downloads import FORMAT
 
 _YEAR = "(?P<year>[0-9]{4})"
 

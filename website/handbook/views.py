@@ -9,13 +9,13 @@ from duellists.careers.ratings import RATINGS
 from duellists.models.aliases import Aliases
 from duellists.models.clubs import Club
 from duellists.models.roster import Duellist
-from duellists.tables import download
 from tournaments.careers.handbook import annuals, boards, comparing, records, stored
 from tournaments.careers.handbook.selection import Selection, lines_of
 from tournaments.careers.handbook.stored import divisions, years
 from tournaments.results.models.championships import Championship
 from website.handbook.serializers import BoardQuery
 from website.kit.caching import public_page
+from website.kit.downloads import download
 from website.kit.paging import page_of
 
 _OFFERED = 50

@@ -4,9 +4,8 @@ from typing import Any
 
 from django.db.models import Count, QuerySet
 
-from duellists.clubs.roles import Duty, clubs_where
 from duellists.elsewhere.queries import kept_by, results_elsewhere, unseen
-from duellists.models.clubs import Club
+from duellists.models.clubs import Club, Duty, clubs_where
 from eventlog.operations import Caller
 from tournaments.championships.entries.models import Application
 from tournaments.results.models.championships import Championship

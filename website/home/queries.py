@@ -48,9 +48,3 @@ def cards(championships: Iterable[Championship]) -> list[dict[str, Any]]:
         if len(leaders := found[row.championship_id]["leaders"]) < _LEADERS:
             leaders.append(row)
     return list(found.values())
-
-
-def titles() -> QuerySet[Standing]:
-    """Newest first."""
-    rows = Standing.titles().select_related("championship", "duellist").defer("lines_json")
-    return rows.order_by("-championship__closed", "duellist__sort_name")

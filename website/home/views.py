@@ -13,6 +13,7 @@ from rules_engine.people.clubs import Role
 from tournaments.careers.handbook.boards import DUELS_TO_LEAD
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
+from tournaments.results.standings.queries import titles
 from tournaments.results.standings.summary import STANDINGS
 from website.home import queries
 from website.home.notices import awaiting_approval
@@ -83,7 +84,7 @@ def club(request: HttpRequest, slug: str) -> HttpResponse:
         "club": found,
         "seasons": seasons,
         "cards": queries.cards(seasons),
-        "titles": page_of(request, queries.titles().filter(championship__club=found), 12, "titles"),
+        "titles": page_of(request, titles().filter(championship__club=found), 12, "titles"),
         "duels": page_of(request, alone, 20, "duels_page"),
         "page": page_of(
             request, Duellist.listed().filter(club=found).select_related("career"), 100

@@ -11,12 +11,12 @@ from django.http import HttpRequest
 
 from duellists.careers.projection import CHARACTER
 from duellists.models.roster import HiddenName
+from duellists.roster.blanked_events import blanked_payloads
 from duellists.roster.hiding import Veil, everyone_hidden
 from duellists.roster.projection import DUELLIST
 from eventlog.models import StoredEvent
 from rules_engine.careers.characters import BiographyWritten
 from rules_engine.duel.staging import MARK
-from tournaments.careers.identity.screen import blanked_payloads
 from tournaments.championships.archives.writing import NAMINGS
 from tournaments.garages.sealed_log import sealed_events
 from website.desk.log import EventAdmin

@@ -10,8 +10,9 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from duellists.clubs.roles import Duty, duties, within_duty
+from duellists.clubs.roles import duties, within_duty
 from duellists.models.aliases import Aliases
+from duellists.models.clubs import Duty
 from duellists.models.naming import called, find
 from duellists.models.roster import Duellist
 from duellists.roster.finding import survivor_of

@@ -11,9 +11,8 @@ from django.utils.http import urlencode
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from duellists.clubs.roles import Duty
-from duellists.models.clubs import Club
-from duellists.tables import Table, download
+from duellists.models.clubs import Club, Duty
+from duellists.tables import Table
 from eventlog.errors import Conflict
 from eventlog.operations import Caller
 from tournaments.imports import jobs
@@ -22,6 +21,7 @@ from tournaments.results.models.championships import Championship
 from website.imports.answering import AnswersForm
 from website.imports.forms import UploadForm
 from website.kit.callers import caller_of, permitted, signed_in
+from website.kit.downloads import download
 from website.kit.forms import form_page
 
 _NIGHT = (1, date(2036, 3, 7), "Amateur Night")

@@ -4,7 +4,9 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
+from eventlog import showing
 from rules_engine.core import limits
+from tournaments.careers.identity.screen import NameScreen
 from website.kit.error_pages import error
 from website.kit.moments import unheeded
 
@@ -46,3 +48,13 @@ class GuardMoments(MiddlewareMixin):
             "championship's standings or its results.csv, or for a duel's replay."
         )
         return error(request, 400, "invalid", "No such view of the past", text)
+
+
+def screen_requests(
+    get_response: Callable[[HttpRequest], HttpResponse],
+) -> Callable[[HttpRequest], HttpResponse]:
+    def screened(request: HttpRequest) -> HttpResponse:
+        with showing.through(NameScreen()):
+            return get_response(request)
+
+    return screened

@@ -1,6 +1,5 @@
 """Which table a reader asks for. Pages and the API take the same parameters."""
 
-from datetime import datetime
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
@@ -8,9 +7,7 @@ from django.core.exceptions import BadRequest
 from django.http import HttpRequest
 from rest_framework import serializers
 
-from eventlog import counters, store
-from eventlog.errors import NotFound
-from tournaments.results.models.rulings import Ruling
+from tournaments.results.positions import position_of
 
 _LARGEST = 2**31 - 1
 _MOMENT = ("as_of", "at", "before_ruling")
@@ -65,16 +62,3 @@ def asked_for(request: HttpRequest) -> When:
 def unheeded(request: HttpRequest) -> list[str]:
     heeded = _HEEDED.get(getattr(request.resolver_match, "url_name", ""), ())
     return [name for name in _TABLE if request.GET.get(name) and name not in heeded]
-
-
-def position_of(
-    as_of: int | None = None, at: datetime | None = None, before_ruling: int | None = None
-) -> int | None:
-    if before_ruling is not None:
-        if (ruling := Ruling.objects.filter(number=before_ruling).first()) is None:
-            raise NotFound(f"There is no ruling {before_ruling}.")
-        return ruling.position - 1
-    # A link to the future would not last.
-    if as_of and as_of > counters.read(counters.POSITION):
-        raise NotFound("The log has not reached that position.")
-    return store.position_at(at) if at else as_of

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import segno
 from django.http import HttpRequest
 
-from duellists.accounts import links
+from website.kit.addresses import absolute, for_phones
 
 
 class Code(NamedTuple):
@@ -16,6 +16,6 @@ class Code(NamedTuple):
 
 
 def code_for(request: HttpRequest, path: str) -> Code:
-    site = links.for_phones(request)
-    link = site + path if site else links.absolute(request, path)
+    site = for_phones(request)
+    link = site + path if site else absolute(request, path)
     return Code(link, segno.make(link, error="m").svg_data_uri(scale=6, light="white"), bool(site))

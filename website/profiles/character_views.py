@@ -11,8 +11,8 @@ from django.views.decorators.http import require_POST
 from msgspec.structs import asdict
 
 from duellists.clubs.operations import describe_club
-from duellists.clubs.roles import Duty, may
-from duellists.models.clubs import Club
+from duellists.clubs.roles import may
+from duellists.models.clubs import Club, Duty
 from duellists.models.roster import Duellist
 from duellists.roster.keepers import require_keeper
 from duellists.roster.operations import redate_transfer, transfer_duellist

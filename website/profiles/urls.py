@@ -2,7 +2,7 @@
 
 from django.urls import path, re_path
 
-from duellists.tables import FORMAT
+from website.kit.downloads import FORMAT
 from website.profiles import character_views as characters
 from website.profiles import views
 

@@ -7,20 +7,21 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from duellists.accounts import links
 from duellists.clubs.roles import duties
 from duellists.models.claims import Claim
 from duellists.models.roster import Duellist
 from duellists.roster.finding import survivor_of
 from duellists.roster.keepers import plays
-from duellists.tables import Figure, Table, download
+from duellists.tables import Figure, Table
 from eventlog.errors import NotFound
 from tournaments.careers.profiles import rivals, splits
 from tournaments.careers.profiles.ledger_lines import ledger_lines
 from tournaments.careers.profiles.profile import Dossier, Outing, listed
+from website.kit.addresses import absolute
 from website.kit.caching import public_page
 from website.kit.callers import caller_of
 from website.kit.contract_day import day_asked
+from website.kit.downloads import download
 from website.kit.paging import page_of
 from website.kit.qr_codes import code_for
 from website.profiles import charts
@@ -68,7 +69,7 @@ def profile(request: HttpRequest, dossier: Dossier) -> HttpResponse:
         victims=rivals.favourite_victims(met),
         log=dossier.outings[:-6:-1],
         rulings=dossier.rulings,
-        picture=links.absolute(request, reverse("duellist_picture", args=[slug])),
+        picture=absolute(request, reverse("duellist_picture", args=[slug])),
     )
 
 

@@ -8,7 +8,8 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from duellists.clubs.roles import Duty, may
+from duellists.clubs.roles import may
+from duellists.models.clubs import Duty
 from duellists.models.roster import Duellist
 from eventlog.database import snapshot
 from rules_engine.championship.programmes.presets import presets

@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from duellists.clubs.roles import Duty
+from duellists.models.clubs import Duty
 from eventlog.operations import Caller
 from rules_engine.championship.running import deciding, drawing
 from rules_engine.championship.running.reseating import Seat

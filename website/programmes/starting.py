@@ -9,13 +9,11 @@ from django.urls import reverse
 
 from duellists.models.clubs import Club
 from duellists.models.roster import Duellist
-from duellists.roster.name_book import Roll
-from eventlog import store
 from eventlog.errors import NotFound
 from rules_engine.championship.running.flow import Flow
 from rules_engine.duel.scales.scale import Scale
+from tournaments.championships.entries.listing import roll_of
 from tournaments.results.models.championships import Championship
-from tournaments.results.projections.championships import CHAMPIONSHIP
 from tournaments.results.standings.loading import current_season
 from tournaments.results.venue_clock import day_of, today
 
@@ -31,11 +29,6 @@ class Start:
     @property
     def sheet(self) -> dict[str, Any]:
         return self.initial | {f"duellist_{row}": name for row, name in enumerate(self.names)}
-
-
-def roll_of(club: str, championship: str | None) -> Roll:
-    state = store.load(CHAMPIONSHIP, championship).state if championship else None
-    return Roll(club, championship, state.proceedings.entries if state else ())
 
 
 def heat_to_start(request: HttpRequest, parent: Club | Championship) -> Start:

@@ -10,7 +10,7 @@ from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
 from msgspec.structs import asdict
 
-from duellists.clubs.roles import Duty
+from duellists.models.clubs import Duty
 from eventlog.operations import Caller
 from rules_engine.championship.programmes.programme import Phase, Stage
 from tournaments.championships.operations import edit_championship

@@ -6,12 +6,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from duellists.clubs.roles import Duty, may, require
+from duellists.clubs.roles import may, require
 from duellists.models.claims import played_by
+from duellists.models.clubs import Duty
 from eventlog.errors import Forbidden
 from eventlog.operations import Caller
 from rules_engine.championship.stream import Frozen
 from rules_engine.duel.sheets import TALLIES, SheetLine
+from tournaments.championships.entries.listing import roll_of
 from tournaments.championships.reports import operations
 from tournaments.championships.reports.models import WAITING, Report
 from tournaments.championships.reports.queries import ReportView, recorded_already, views_of
@@ -22,7 +24,7 @@ from website.kit.callers import caller_of, signed_in
 from website.kit.championships import visible
 from website.kit.forms import form_page, refusal_as_message
 from website.kit.paging import page_of
-from website.programmes.starting import heat_to_start, roll_of
+from website.programmes.starting import heat_to_start
 from website.reports import forms
 
 

@@ -9,8 +9,8 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from duellists.clubs.roles import Duty, require
-from duellists.models.clubs import Club
+from duellists.clubs.roles import require
+from duellists.models.clubs import Club, Duty
 from duellists.models.roster import Duellist, Spelling
 from duellists.roster import operations, spellings
 from duellists.roster.finding import duellists_matching, survivor_of

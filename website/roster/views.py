@@ -6,8 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from duellists.clubs.roles import Duty
-from duellists.models.clubs import Club
+from duellists.models.clubs import Club, Duty
 from duellists.models.roster import Duellist, Spelling
 from duellists.roster import operations, spellings
 from duellists.roster.lookalikes import Lookalikes

@@ -1,7 +1,6 @@
 from django.urls import include, path, re_path
 from rest_framework.routers import SimpleRouter
 
-from duellists.tables import FORMAT
 from website.accounts.api import DeleteMe, Tokens
 from website.charters import views as charters
 from website.charters.api import Charters
@@ -11,6 +10,7 @@ from website.clubs import views as clubs
 from website.clubs.api import Clubs, Invitations
 from website.handbook import list_views as careers
 from website.handbook.list_api import Handbook
+from website.kit.downloads import FORMAT
 from website.roster import views as roster
 from website.roster.api import ClubSpellings, Duellists
 

@@ -2,7 +2,6 @@ from django.urls import include, path, re_path
 from rest_framework.routers import SimpleRouter
 
 from duellists.models.clubs import Club
-from duellists.tables import FORMAT
 from tournaments.results.models.championships import Championship
 from website.arena.api import Fights
 from website.calculators.views import calculators
@@ -20,6 +19,7 @@ from website.home import views as almanac
 from website.identity.api import Identity
 from website.imports import views as imports
 from website.imports.api import Imports
+from website.kit.downloads import FORMAT
 from website.profiles.character_api import Careers
 from website.profiles.character_views import campaign
 from website.programmes.api import IN_CHAMPIONSHIP, Presets, Stages

@@ -7,8 +7,8 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from duellists.clubs.roles import Duty, require
-from duellists.models.clubs import Club
+from duellists.clubs.roles import require
+from duellists.models.clubs import Club, Duty
 from eventlog import store
 from eventlog.database import snapshot
 from rules_engine.duel.variants.odds import odds_chart

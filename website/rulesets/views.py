@@ -5,7 +5,8 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
-from duellists.clubs.roles import Duty, duties
+from duellists.clubs.roles import duties
+from duellists.models.clubs import Duty
 from eventlog.operations import Caller
 from rules_engine.duel.variants.ruleset import CLASSIC, Ruleset, shipped
 from tournaments.championships import house_rules

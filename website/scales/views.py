@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST, require_safe
 
-from duellists.clubs.roles import Duty
+from duellists.models.clubs import Duty
 from eventlog import store
 from eventlog.operations import Caller
 from rules_engine.core.errors import Refused

@@ -5,7 +5,8 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from duellists.clubs.roles import Duty, require
+from duellists.clubs.roles import require
+from duellists.models.clubs import Duty
 from rules_engine.duel.scales.scale import Scale
 from rules_engine.duel.scenarios.setting_up import clean_staging
 from rules_engine.duel.staging import Staging

@@ -7,7 +7,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 from msgspec.structs import replace
 
-from duellists.clubs.roles import Duty, duties
+from duellists.clubs.roles import duties
+from duellists.models.clubs import Duty
 from eventlog.operations import Caller
 from rules_engine.duel.scales.scale import Scale
 from rules_engine.duel.scenarios.registry import scenario_of, scenarios

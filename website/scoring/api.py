@@ -11,7 +11,8 @@ from rest_framework.exceptions import NotAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from duellists.clubs.roles import Duty, require
+from duellists.clubs.roles import require
+from duellists.models.clubs import Duty
 from duellists.roster.lookalikes import Likeness
 from eventlog import store, visibility
 from eventlog.operations import Caller

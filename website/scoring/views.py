@@ -8,9 +8,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from msgspec.structs import asdict
 
-from duellists.accounts import links
-from duellists.clubs.roles import Duty, duties
-from duellists.models.clubs import Club
+from duellists.clubs.roles import duties
+from duellists.models.clubs import Club, Duty
 from eventlog import store, visibility
 from eventlog.errors import Forbidden
 from eventlog.operations import Caller
@@ -23,6 +22,7 @@ from tournaments.results.models.duels import Duel
 from tournaments.results.projections.duels import DUEL
 from website.duels.forms import heading_initial, repeat_answer
 from website.duels.names import likenesses
+from website.kit.addresses import for_phones
 from website.kit.callers import caller_of, permitted, signed_in
 from website.kit.forms import form_page, refusal_as_message
 from website.kit.qr_codes import code_for
@@ -142,7 +142,7 @@ def scoring_passes(request: HttpRequest, slug: str) -> HttpResponse:
         passes.issue_pass(caller, duel=duel.id, **data)
         return request.path
 
-    site = links.for_phones(request)
+    site = for_phones(request)
     valid = ScoringPass.valid().filter(duel=duel.id)
     issued = [(one, *code_for(request, one.get_absolute_url())[:2]) for one in valid]
     return form_page(

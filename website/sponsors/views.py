@@ -7,8 +7,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 from msgspec.structs import asdict
 
-from duellists.clubs.roles import Duty, duties, require, within_duty
-from duellists.models.clubs import Club
+from duellists.clubs.roles import duties, require, within_duty
+from duellists.models.clubs import Club, Duty
 from eventlog.operations import Caller
 from rules_engine.people.contracts import USUAL_TERMS
 from rules_engine.people.sponsors import Backed

@@ -4,7 +4,6 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from duellists.tables import download
 from eventlog import store
 from eventlog.errors import NotFound
 from rules_engine.championship.running.flow import Flow
@@ -24,6 +23,7 @@ from tournaments.results.standings.loading import current_season
 from tournaments.results.standings.summary import STANDINGS
 from website.kit.caching import public_page
 from website.kit.championships import championship_version, frame, visible
+from website.kit.downloads import download
 from website.kit.moments import asked_for
 from website.kit.paging import page_of
 

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from eventlog.database import snapshot
 from tournaments.championships.programmes.showing import Showing
 from tournaments.results.standings.loading import current_season
-from website.home.queries import titles
+from tournaments.results.standings.queries import titles
 from website.kit import api
 from website.programmes.api import Within
 from website.programmes.serializers import SettingSerializer, WhoSerializer

@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from icalendar import Calendar, Event, Timezone, TimezoneStandard
 
-from duellists.accounts import links
 from eventlog import store
 from eventlog.chain import sha256
 from rules_engine.championship.programmes.programme import Setting
@@ -15,6 +14,7 @@ from rules_engine.core.text import name_key
 from tournaments.results.models.championships import Championship
 from tournaments.results.projections.championships import CHAMPIONSHIP
 from tournaments.results.venue_clock import moment
+from website.kit.addresses import absolute
 
 # A programme has no end times. A round ends when the next begins, or after this long.
 _USUAL_LENGTH = timedelta(hours=3)
@@ -75,5 +75,5 @@ def _event(request: HttpRequest, championship: Championship, part: str, setting:
         event.add("description", about)
     if venue := championship.programme.venue:
         event.add("location", venue)
-    event.add("url", links.absolute(request, reverse("programme", args=[championship.slug])))
+    event.add("url", absolute(request, reverse("programme", args=[championship.slug])))
     return event

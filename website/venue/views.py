@@ -3,7 +3,6 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.clickjacking import xframe_options_exempt
 
-from duellists.accounts import links
 from duellists.models.claims import acts_for
 from duellists.models.clubs import Club
 from tournaments.championships.programmes.showing import Showing
@@ -11,6 +10,7 @@ from tournaments.results.models.championships import Championship
 from tournaments.results.standings.loading import current_season
 from tournaments.results.standings.queries import table_of
 from tournaments.results.standings.summary import STANDINGS
+from website.kit.addresses import absolute
 from website.kit.caching import never_cached, public_page
 from website.kit.callers import caller_of
 from website.kit.championships import championship_version, frame, visible
@@ -53,10 +53,7 @@ def share(request: HttpRequest, slug: str) -> HttpResponse:
     championship = visible(request, slug)
     context = {
         "code": code_for(request, championship.get_absolute_url()),
-        **{
-            name: links.absolute(request, reverse(name, args=[slug]))
-            for name in ("embed", "calendar")
-        },
+        **{name: absolute(request, reverse(name, args=[slug])) for name in ("embed", "calendar")},
     }
     return render(request, "venue/share.html", frame(request, championship, "share") | context)
 

@@ -10,7 +10,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from duellists.clubs.roles import duties
-from duellists.tables import download
 from eventlog import store
 from rules_engine.duel.rulings.kinds import PointsAdjusted
 from rules_engine.duel.scales.words import lines_in_words, rules_in_words
@@ -23,6 +22,7 @@ from tournaments.results.projections.strikes import rulings_on
 from tournaments.rulings.protests.operations import protesters
 from website.kit.caching import public_page
 from website.kit.callers import caller_of
+from website.kit.downloads import download
 from website.kit.duel_versions import duel_version, stream_version
 from website.kit.paging import page_of
 from website.rulesets.queries import duel_luck

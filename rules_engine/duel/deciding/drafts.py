@@ -5,7 +5,6 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rules_engine.championship.stream import ChampionshipState, require_public, require_unfrozen
 from rules_engine.core.dates import check_year
 from rules_engine.core.errors import Refused
 from rules_engine.core.figures import check_points
@@ -13,18 +12,6 @@ from rules_engine.core.text import clean_text
 from rules_engine.duel.rulings import kinds
 from rules_engine.duel.rulings.docket import Docket
 from rules_engine.duel.rulings.kinds import Ruling
-
-
-def on_championship(
-    championship: ChampionshipState, draft: Ruling, entrants: Container[str]
-) -> Ruling:
-    require_kind(draft, kinds.ON_CHAMPIONSHIPS, "a championship")
-    require_public(championship)
-    if not isinstance(draft, kinds.Reopened):
-        require_unfrozen(championship)
-    elif not championship.closed:
-        raise Refused("This championship is not closed.")
-    return checked(championship.docket, draft, entrants)
 
 
 def in_club(docket: Docket, draft: Ruling, known: Container[str]) -> Ruling:

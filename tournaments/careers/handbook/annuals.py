@@ -13,15 +13,15 @@ from duellists.careers.handbook import COLUMNS
 from duellists.models.aliases import Aliases
 from duellists.models.leaders import Tally
 from duellists.models.roster import Duellist
+from duellists.slices import Slices
 from duellists.tables import Figure, Table
 from eventlog.database import BATCH
 from tournaments.careers.handbook import boards, stored
 from tournaments.careers.handbook.selection import Line, Selection, by_survivor, summed
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.standings import Standing
+from tournaments.results.standings.queries import titles
 from tournaments.results.standings.summary import STANDINGS
-from website.home.queries import titles
-from website.kit.paging import Slices
 
 LINES_A_PAGE, CHAMPIONS_A_PAGE = 200, 24
 

@@ -13,6 +13,7 @@ from duellists.careers.leaders import TALLIES
 from duellists.careers.ratings import RATINGS
 from duellists.models.careers import ResultLine
 from duellists.models.leaders import Tally
+from duellists.slices import Slices
 from eventlog import showing
 from eventlog.database import batched
 from eventlog.summaries import SITE, Summary
@@ -21,7 +22,6 @@ from tournaments.careers.handbook import boards
 from tournaments.careers.handbook.boards import Board, Leader
 from tournaments.careers.handbook.models import BoardPart, Rung
 from tournaments.careers.handbook.selection import Line, Selection, lines_of
-from website.kit.paging import Slices
 
 _IN_A_PART = 100
 # In place of a statistic: everyone with a result, by name.

@@ -4,9 +4,10 @@ from collections.abc import Collection
 
 from django.db.models import Q
 
-from duellists.clubs.roles import Duty, may
+from duellists.clubs.roles import may
 from duellists.models.aliases import Aliases
 from duellists.models.claims import players_of
+from duellists.models.clubs import Duty
 from duellists.models.naming import Slugs
 from duellists.models.roster import Duellist
 from duellists.roster.keepers import require_keeper

@@ -5,16 +5,16 @@ Whatever a page, a download or a command shows was read as a row or as a stream'
 Text that a visitor types is never blanked on its way back, so a guess reveals nothing.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
 import msgspec
 from django.db.models import Model
-from django.http import HttpRequest, HttpResponse
 
 from duellists.models.naming import Named, stand_in_slug
-from duellists.roster.hiding import BLANK, Hidden, Veil, everyone_hidden, texts_in
+from duellists.roster.blanked_events import blanked_payloads
+from duellists.roster.hiding import BLANK, Hidden, Veil, everyone_hidden
 from duellists.roster.projection import DUELLIST
 from eventlog import codec, showing, store
 from eventlog.streams import KINDS, History
@@ -99,49 +99,6 @@ class NameScreen:
         for typed, shown in sorted(quotable, key=lambda pair: -len(pair[0])):
             text = text.replace(typed, shown)
         return text
-
-
-def screen_requests(
-    get_response: Callable[[HttpRequest], HttpResponse],
-) -> Callable[[HttpRequest], HttpResponse]:
-    def screened(request: HttpRequest) -> HttpResponse:
-        with showing.through(NameScreen()):
-            return get_response(request)
-
-    return screened
-
-
-def blanked_payloads(payloads: list[str], id: str, veil: Veil) -> list[str]:
-    """One stream's events. A thing's id spells its name, and must still match it."""
-    shown = [veil.json(payload) for payload in payloads]
-    swaps: dict[str, str] = {}
-    for before, after in zip(payloads, shown, strict=True):
-        if before is not after:
-            swaps |= _swaps(msgspec.json.decode(before), msgspec.json.decode(after))
-    for old, new in swaps.items():
-        shown = [payload.replace(old, new) for payload in shown]
-    return [_with_stand_in(payload, id, veil) for payload in shown]
-
-
-def _swaps(typed: Any, shown: Any) -> dict[str, str]:
-    swaps = {}
-    for (path, old), (_, new) in zip(texts_in(typed), texts_in(shown), strict=False):
-        if old != new and "features" in path and path[-1] == "name":
-            swaps[_quoted(id_of(old))] = _quoted(id_of(new))
-    return swaps
-
-
-def _with_stand_in(payload: str, id: str, veil: Veil) -> str:
-    if '"slug":' not in payload:
-        return payload
-    event = msgspec.json.decode(payload)
-    if not veil.finds_in_slug(event.get("slug", "")):
-        return payload
-    return msgspec.json.encode(event | {"slug": stand_in_slug(id)}).decode()
-
-
-def _quoted(text: str) -> str:
-    return msgspec.json.encode(text).decode()
 
 
 def _shown(veil: Veil, row: Model, column: str, text: str) -> str:

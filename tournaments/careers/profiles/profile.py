@@ -39,10 +39,10 @@ from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.results.models.rulings import Ruling
 from tournaments.results.models.standings import Standing
+from tournaments.results.standings.queries import titles
 from tournaments.results.standings.summary import STANDINGS
 from tournaments.sponsors.contracts.career_days import career_day
 from tournaments.sponsors.contracts.queries import Dealings, dealings
-from website.home.queries import titles
 
 
 class Outing(NamedTuple):

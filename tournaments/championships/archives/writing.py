@@ -8,13 +8,13 @@ from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
 from duellists.models.roster import HiddenName
+from duellists.roster.blanked_events import blanked_payloads
 from duellists.roster.hiding import Veil
 from duellists.roster.projection import DUELLIST
 from eventlog import showing, store
 from eventlog.chain import Envelope
 from eventlog.errors import NotFound
 from rules_engine.people.duellists import DuellistRegistered, DuellistRenamed
-from tournaments.careers.identity.screen import blanked_payloads
 from tournaments.championships.archives.closings import closings
 from tournaments.results.models.championships import Championship
 from tournaments.results.projections.championships import CHAMPIONSHIP

@@ -1,7 +1,8 @@
 from decimal import Decimal
 
 from duellists.clubs.projection import CLUB
-from duellists.clubs.roles import Duty, require
+from duellists.clubs.roles import require
+from duellists.models.clubs import Duty
 from duellists.models.naming import Slugs, is_taken
 from eventlog.operations import Writer, operation
 from eventlog.streams import History

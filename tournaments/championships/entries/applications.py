@@ -6,9 +6,9 @@ from typing import NamedTuple
 from duellists.models.roster import Duellist
 from duellists.roster.likeness import NameIndex
 from duellists.roster.lookalikes import MOST_OFFERED, Lookalike, Lookalikes
+from tournaments.championships.entries.listing import roll_of
 from tournaments.championships.entries.models import Application
 from tournaments.results.models.championships import Championship
-from website.programmes.starting import roll_of
 
 
 class Applicant(NamedTuple):

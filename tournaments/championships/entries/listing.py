@@ -1,10 +1,13 @@
 from typing import NamedTuple
 
 from duellists.models.roster import Duellist
+from duellists.roster.name_book import Roll
+from eventlog import store
 from eventlog.errors import NotFound
 from rules_engine.championship.programmes.proceedings import Entry
 from rules_engine.championship.programmes.programme import Stage
 from tournaments.championships.programmes.showing import Showing
+from tournaments.results.projections.championships import CHAMPIONSHIP
 
 
 class Entrant(NamedTuple):
@@ -37,3 +40,8 @@ def entrant_called(showing: Showing, slug: str) -> Entrant:
         if row.duellist.slug == slug:
             return row
     raise NotFound("That duellist is not in this championship.")
+
+
+def roll_of(club: str, championship: str | None) -> Roll:
+    state = store.load(CHAMPIONSHIP, championship).state if championship else None
+    return Roll(club, championship, state.proceedings.entries if state else ())

@@ -5,8 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 
-from duellists.clubs.roles import Duty, may, require
+from duellists.clubs.roles import may, require
 from duellists.models.claims import acts_for
+from duellists.models.clubs import Duty
 from duellists.roster.keepers import plays
 from duellists.roster.name_book import Roll
 from eventlog.errors import NotFound

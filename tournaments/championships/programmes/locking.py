@@ -7,8 +7,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from duellists.clubs.roles import Duty, require
+from duellists.clubs.roles import require
 from duellists.models.aliases import Aliases
+from duellists.models.clubs import Duty
 from duellists.roster.hiding import Veil
 from eventlog import store
 from eventlog.operations import Writer

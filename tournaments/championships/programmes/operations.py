@@ -7,7 +7,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from duellists.clubs.roles import Duty, require
+from duellists.clubs.roles import require
+from duellists.models.clubs import Duty
 from duellists.models.roster import Duellist
 from eventlog.database import batched, snapshot
 from eventlog.errors import Conflict

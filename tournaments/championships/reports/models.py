@@ -5,7 +5,8 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from duellists.clubs.roles import Duty, within_duty
+from duellists.clubs.roles import within_duty
+from duellists.models.clubs import Duty
 from eventlog.fields import KeyField
 from eventlog.operations import Caller
 from eventlog.streams import new_id

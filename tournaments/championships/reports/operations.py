@@ -8,8 +8,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from msgspec.structs import replace
 
-from duellists.clubs.roles import Duty, require
+from duellists.clubs.roles import require
 from duellists.models.claims import acts_for, played_by
+from duellists.models.clubs import Duty
 from duellists.models.roster import Duellist
 from duellists.roster.hiding import Veil
 from eventlog import store

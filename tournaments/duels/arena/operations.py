@@ -6,7 +6,7 @@
 import secrets
 from collections.abc import Mapping, Sequence
 
-from duellists.clubs.roles import Duty
+from duellists.models.clubs import Duty
 from duellists.models.roster import Duellist
 from eventlog.operations import Writer, operation
 from eventlog.streams import History

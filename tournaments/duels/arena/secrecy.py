@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from duellists.clubs.roles import Duty, may, require
+from duellists.clubs.roles import may, require
+from duellists.models.clubs import Duty
 from eventlog.operations import Caller
 from eventlog.streams import History
 from rules_engine.duel.stream import DuelState

@@ -5,7 +5,8 @@ from typing import Any
 
 import msgspec
 
-from duellists.clubs.roles import Duty, require
+from duellists.clubs.roles import require
+from duellists.models.clubs import Duty
 from eventlog.errors import Conflict, NotFound
 from eventlog.operations import Writer, operation
 from eventlog.streams import History

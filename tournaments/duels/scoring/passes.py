@@ -2,8 +2,9 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from duellists.clubs.roles import Duty, may, require
+from duellists.clubs.roles import may, require
 from duellists.models.accounts import Account
+from duellists.models.clubs import Duty
 from eventlog.errors import Forbidden
 from eventlog.operations import Caller, Writer, operation
 from rules_engine.core.errors import Refused

@@ -1,6 +1,7 @@
 """Each official unseals for themselves, and sees no more than their role would show them."""
 
-from duellists.clubs.roles import Duty, clubs_where, may
+from duellists.clubs.roles import may
+from duellists.models.clubs import Duty, clubs_where
 from eventlog import store
 from eventlog.errors import Forbidden
 from eventlog.operations import Caller, Writer, operation

@@ -16,6 +16,7 @@ from rules_engine.championship import stream
 from rules_engine.championship.played import Season
 from rules_engine.championship.programmes import proceedings
 from rules_engine.championship.programmes.programme import Setting
+from rules_engine.championship.rulings import on_championship
 from rules_engine.championship.running import deciding as programmes
 from rules_engine.championship.running import entering
 from rules_engine.championship.running.flow import Flow
@@ -25,7 +26,6 @@ from rules_engine.core import limits
 from rules_engine.core.errors import Refused
 from rules_engine.core.rounds import round_key
 from rules_engine.core.text import clean_name, counted, name_key
-from rules_engine.duel.deciding.drafts import on_championship
 from rules_engine.duel.deciding.rulings import on_duel
 from rules_engine.duel.rulings import kinds
 from rules_engine.duel.rulings.docket import Docket

@@ -6,8 +6,8 @@ from duellists.management.tables import TableCommand
 from duellists.models.naming import find
 from duellists.tables import Table
 from tournaments.results.models.championships import Championship
+from tournaments.results.positions import position_of
 from tournaments.results.standings.queries import standings_table, table_of
-from website.kit.moments import position_of
 
 
 class Command(TableCommand):

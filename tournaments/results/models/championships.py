@@ -3,8 +3,8 @@ from functools import cached_property
 import msgspec
 from django.db import models
 
-from duellists.clubs.roles import Duty, within_duty
-from duellists.models.clubs import Club
+from duellists.clubs.roles import within_duty
+from duellists.models.clubs import Club, Duty
 from duellists.models.naming import Named
 from eventlog.fields import LINK
 from eventlog.operations import Caller

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import Model, prefetch_related_objects
+from django.db.models import Model, QuerySet, prefetch_related_objects
 
 from duellists.models.naming import fold
 from duellists.tables import Figure, Table
@@ -102,3 +102,9 @@ def lines_table(table: Tables) -> Table:
             for line in row.lines
         ),
     )
+
+
+def titles() -> QuerySet[Standing]:
+    """Newest first."""
+    rows = Standing.titles().select_related("championship", "duellist").defer("lines_json")
+    return rows.order_by("-championship__closed", "duellist__sort_name")

@@ -3,8 +3,8 @@ from typing import Any
 from django.db import models
 from django.urls import reverse
 
-from duellists.clubs.roles import Duty, within_duty
-from duellists.models.clubs import Club
+from duellists.clubs.roles import within_duty
+from duellists.models.clubs import Club, Duty
 from duellists.models.roster import Duellist
 from eventlog.fields import LINK, KeyField
 from eventlog.operations import Caller

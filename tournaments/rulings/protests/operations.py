@@ -2,9 +2,10 @@
 
 from django.db.models import Q, QuerySet
 
-from duellists.clubs.roles import Duty, require
+from duellists.clubs.roles import require
 from duellists.models.careers import ResultLine
 from duellists.models.claims import acts_for
+from duellists.models.clubs import Duty
 from duellists.models.roster import Duellist
 from eventlog.errors import Forbidden
 from eventlog.operations import Writer, operation

@@ -3,8 +3,9 @@
 from datetime import date
 from decimal import Decimal
 
-from duellists.clubs.roles import Duty, may, require
+from duellists.clubs.roles import may, require
 from duellists.models.aliases import Aliases
+from duellists.models.clubs import Duty
 from duellists.models.roster import Duellist
 from duellists.roster.keepers import require_keeper
 from eventlog.errors import NotFound

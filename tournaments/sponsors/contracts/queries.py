@@ -8,8 +8,9 @@ from typing import Any, TypeVar, cast
 from django.db.models import Q, QuerySet
 from django.urls import reverse
 
-from duellists.clubs.roles import Duty, clubs_where
+from duellists.models.clubs import Duty, clubs_where
 from duellists.models.roster import Duellist
+from duellists.slices import Slices
 from eventlog.operations import Caller
 from rules_engine.people import contracts
 from rules_engine.people.contracts import ContractState, Status, Year
@@ -19,7 +20,6 @@ from tournaments.sponsors.contracts.models import Contract
 from tournaments.sponsors.contracts.wins import Wins, dated
 from tournaments.sponsors.models import Backing, Sponsor
 from tournaments.sponsors.queries import backings_of, survivors
-from website.kit.paging import Slices
 
 B = TypeVar("B")
 

@@ -6,8 +6,9 @@ from typing import Any, ClassVar
 
 from msgspec import Struct
 
-from rules_engine.calculators.classic import Given, odds
+from rules_engine.calculators.classic import odds
 from rules_engine.core.errors import Refused
+from rules_engine.core.questions import Given
 from rules_engine.duel.arena.actions import Action, Automatic, Fire, Special, Start
 from rules_engine.duel.arena.cars import Car
 from rules_engine.duel.arena.events import Extra

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from rules_engine.calculators.classic import Given
+from rules_engine.core.questions import Given
 from rules_engine.duel.scenarios.scenario import Arrow
 
 Measure = Literal["squares", "ruler"]

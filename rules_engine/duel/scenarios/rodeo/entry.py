@@ -6,9 +6,9 @@ from typing import Annotated, Any, ClassVar
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from rules_engine.calculators.classic import Given
 from rules_engine.core import limits
 from rules_engine.core.errors import Refused
+from rules_engine.core.questions import Given
 from rules_engine.core.text import name_key
 from rules_engine.duel.scenarios.scenario import Scenario
 from rules_engine.people.skills import CYCLIST, DRIVER, GUNNER, HANDGUNNER, skill_name
