@@ -11,20 +11,20 @@ from rules_engine.vehicles.vehicle import (
     Crew,
     Face,
     Item,
-    Kind,
     Mount,
     Scores,
     Section,
     Tire,
     Vehicle,
+    VehicleKind,
 )
 from rules_engine.vehicles.weapons import weapons
 
 _FOUR = ("front left", "front right", "back left", "back right")
 _CORNERS = {
-    Kind.CAR: (_FOUR, _FOUR, (*_FOUR, *_FOUR[2:])),
-    Kind.CYCLE: (("front", "back"),),
-    Kind.TRIKE: (("front", *_FOUR[2:]),),
+    VehicleKind.CAR: (_FOUR, _FOUR, (*_FOUR, *_FOUR[2:])),
+    VehicleKind.CYCLE: (("front", "back"),),
+    VehicleKind.TRIKE: (("front", *_FOUR[2:]),),
 }
 _OPTIONS = (
     *("metal", "fireproof", "reflective", "ram_plate", "roll_cage"),
@@ -107,8 +107,8 @@ def _rig(random: Random) -> Vehicle:
 
 
 def _small(random: Random) -> Vehicle:
-    kind = random.choice((Kind.CAR, Kind.CAR, Kind.CYCLE, Kind.TRIKE))
-    faces = [Face.FRONT, Face.BACK] if kind is Kind.CYCLE else [*Face]
+    kind = random.choice((VehicleKind.CAR, VehicleKind.CAR, VehicleKind.CYCLE, VehicleKind.TRIKE))
+    faces = [Face.FRONT, Face.BACK] if kind is VehicleKind.CYCLE else [*Face]
     listed = [one.weapon for one in weapons().mounted.values()]
     guns = [random.choice([weapon for weapon in listed if not weapon.drops])]
     guns += random.choices(listed, k=random.randint(0, 3))
@@ -116,7 +116,9 @@ def _small(random: Random) -> Vehicle:
     tire = random.choice((4, 6, 9, 12)), random.choice((0, 0, 5)), random.random() < 0.2
     return Vehicle(
         name="Bot",
-        weight=random.randint(2_000, 9_000) if kind is Kind.CAR else random.randint(600, 3_000),
+        weight=random.randint(2_000, 9_000)
+        if kind is VehicleKind.CAR
+        else random.randint(600, 3_000),
         acceleration=random.choice((5, 10, 15)),
         top_speed=5 * random.randint(16, 30),
         hc=random.randint(0, 4),
@@ -126,8 +128,8 @@ def _small(random: Random) -> Vehicle:
         crew=tuple(_crew(random, role) for role in ("driver", "gunner")[: random.randint(1, 2)]),
         mounts=tuple(Mount(gun, random.choice(faces), random.randint(0, 1)) for gun in guns),
         kind=kind,
-        side_modifier=0 if kind is Kind.CAR else -2,
-        end_modifier=-1 if kind is Kind.CAR else -3,
+        side_modifier=0 if kind is VehicleKind.CAR else -2,
+        end_modifier=-1 if kind is VehicleKind.CAR else -3,
         extinguisher=random.choice((0, 0, 3, 4)),
         interior=tuple(random.sample(("plant", "crew", "cargo"), 3)),
         **extras,

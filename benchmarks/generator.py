@@ -25,7 +25,7 @@ from tournaments.championships.circuits.operations import found_circuit, set_leg
 from tournaments.championships.closing import close_championship
 from tournaments.championships.operations import new_championship
 from tournaments.duels.scoring.operations import scoring_of
-from tournaments.duels.sheet_decider import Clerk
+from tournaments.duels.sheet_decider import SheetDecider
 from tournaments.results.models.duels import Duel
 from tournaments.rulings.operations import disqualify_from_duel
 from tournaments.sponsors.operations import back, register_sponsor
@@ -57,7 +57,7 @@ def _season(writer: Writer, club: str, number: int, season: int) -> str:
     writer.lock(register=True)
     dice, rule = Random(number * CHAMPIONSHIPS + season), TableRule()
     championship = new_championship(club=club, name=f"League {number}-{season}", rule=rule)
-    clerk = Clerk(club, championship)
+    clerk = SheetDecider(club, championship)
     roster = [f"{first} {last} {number}" for first in _FIRST for last in _LAST]
     # Everyone on the roster fights, and a season has a field of 40.
     field = (roster * 2)[season * 10 :][:40]

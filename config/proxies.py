@@ -7,7 +7,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-from website.accounts.addresses import SOURCE, Source
+from website.accounts.addresses import SOURCE, AddressSource
 
 Respond = Callable[[HttpRequest], HttpResponse]
 
@@ -26,9 +26,9 @@ def read_past_proxies(get_response: Respond) -> Respond:
         added = meta.get("HTTP_X_FORWARDED_FOR", "").split(",")[-proxies:]
         if client := _address(added[0].strip()):
             meta["REMOTE_ADDR"] = str(client)
-            meta[SOURCE] = Source.CERTAIN if settings.PROXIES else Source.PRESUMED
+            meta[SOURCE] = AddressSource.CERTAIN if settings.PROXIES else AddressSource.PRESUMED
         else:
-            meta[SOURCE] = Source.HIDDEN
+            meta[SOURCE] = AddressSource.HIDDEN
         return get_response(request)
 
     return read

@@ -267,7 +267,7 @@ API_RATES = {
     "anonymous": environment.rate("DUELMASTER_ANONYMOUS_RATE", "300/minute"),
     "account": environment.rate("DUELMASTER_ACCOUNT_RATE", "1200/minute"),
 }
-DRF_STANDARDIZED_ERRORS = {"EXCEPTION_HANDLER_CLASS": "website.kit.api_errors.Handler"}
+DRF_STANDARDIZED_ERRORS = {"EXCEPTION_HANDLER_CLASS": "website.kit.api_errors.ErrorHandler"}
 SPECTACULAR_SETTINGS = {
     "TITLE": "Duelmaster API",
     "DESCRIPTION": "Car Wars clubs, championships, duels and the Duellist Handbook. "

@@ -33,7 +33,7 @@ _WIDE_COLUMNS = {
 }
 
 
-class Figure(str):
+class FormattedFigure(str):
     """A figure that we formatted, such as `-0.5` or `.345`. Never a user's text."""
 
     __slots__ = ()
@@ -99,7 +99,7 @@ def _guarded(cell: Cell) -> Cell:
 def _xlsx_cell(sheet: Any, value: Cell) -> Any:
     if not isinstance(value, str):
         return value
-    if isinstance(value, Figure) and _NUMBER.fullmatch(value):
+    if isinstance(value, FormattedFigure) and _NUMBER.fullmatch(value):
         cell = WriteOnlyCell(sheet, float(value))
         if len(value.partition(".")[2]) == 3:
             cell.number_format = "#.000"

@@ -15,7 +15,7 @@ from eventlog.streams import KINDS, History, Mark, StreamKind
 
 
 @dataclass
-class Difference:
+class RowDifference:
     """The owners whose stored rows are not the wanted ones, with both sets of rows."""
 
     model: type[Model]
@@ -35,12 +35,12 @@ class Difference:
 
 def compare(
     model: type[Model], column: str, owners: Sequence[str], wanted: Iterable[Model]
-) -> Difference:
+) -> RowDifference:
     """`column` says which owner each row belongs to. At most one batch of owners at a time."""
     fresh = _by_owner(wanted, column)
     stored = _by_owner(_owned_by(model, column, owners), column)
     values = attrgetter(*compared_columns(model))
-    difference = Difference(model, column, [], [], [])
+    difference = RowDifference(model, column, [], [], [])
     for owner in owners:
         old, new = stored.get(owner, []), fresh.get(owner, [])
         if len(old) != len(new) or Counter(map(values, old)) != Counter(map(values, new)):
@@ -60,7 +60,7 @@ def differing(
     return sorted({row[names.index(column)] for row, count in owed.items() if count})
 
 
-def differences(kind: StreamKind[Any], histories: Sequence[History[Any]]) -> list[Difference]:
+def differences(kind: StreamKind[Any], histories: Sequence[History[Any]]) -> list[RowDifference]:
     rows: dict[type[Model], list[Model]] = {model: [] for model in kind.tables}
     given = [kind.given(histories)] if kind.given else []
     for history in histories:

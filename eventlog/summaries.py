@@ -14,7 +14,7 @@ from eventlog.database import batched, insert, snapshot
 from eventlog.models import Publication, StaleMark
 from eventlog.process_locks import turn
 from eventlog.progress import Progress, track, unwatched
-from eventlog.projection import Difference, compare, compared_columns
+from eventlog.projection import RowDifference, compare, compared_columns
 from eventlog.streams import Mark
 
 logger = logging.getLogger(__name__)
@@ -57,7 +57,7 @@ class Summary:
 
 
 @dataclass
-class Draft:
+class DraftSummary:
     """Rows worked out from one snapshot, and the marks that they answer."""
 
     summary: Summary
@@ -90,20 +90,20 @@ def mark_stale(marks: Iterable[Mark]) -> None:
     insert(StaleMark._meta.db_table, Mark._fields, sorted(marks))
 
 
-def draft(summary: Summary, keys: Sequence[str]) -> Draft:
+def draft(summary: Summary, keys: Sequence[str]) -> DraftSummary:
     with snapshot():
         position = counters.read(counters.POSITION)
         marks = StaleMark.objects.filter(summary=summary.name, key__in=keys)
         seen = list(marks.values_list("pk", flat=True))
         rows = list(summary.compute(keys)) if seen else []
         early = any(read.is_behind() for read in summary.reads)
-        drafted = Draft(summary, keys, position, seen, rows, early)
+        drafted = DraftSummary(summary, keys, position, seen, rows, early)
         if seen and summary.background:
             _compare_ahead(drafted)
         return drafted
 
 
-def _compare_ahead(drafted: Draft) -> None:
+def _compare_ahead(drafted: DraftSummary) -> None:
     """Comparing a whole site's rows, or storing them all again, would hold up every writer."""
     summary, model = drafted.summary, drafted.summary.model
     published = Publication.objects.filter(summary=summary.name, key__in=drafted.keys)
@@ -119,7 +119,7 @@ def _compare_ahead(drafted: Draft) -> None:
 
 
 @transaction.atomic
-def publish(drafted: Draft) -> None:
+def publish(drafted: DraftSummary) -> None:
     """Store a draft, except where a later one is out. Marks set since its snapshot stay."""
     summary, keys = drafted.summary, sorted(drafted.keys)
     Publication.objects.bulk_create(
@@ -133,7 +133,7 @@ def publish(drafted: Draft) -> None:
     if due == drafted.editions:
         for ids in batched(drafted.outdated):
             summary.model._default_manager.filter(pk__in=ids).delete()
-        Difference(summary.model, summary.column, [], [], list(drafted.missing)).apply()
+        RowDifference(summary.model, summary.column, [], [], list(drafted.missing)).apply()
     else:
         compare(summary.model, summary.column, sorted(due), drafted.rows).apply()
     published.filter(key__in=due).update(position=drafted.position, edition=F("edition") + 1)

@@ -19,7 +19,7 @@ from eventlog.operations import OPERATOR, Caller
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.people.clubs import Role
 from tournaments.imports.operations import import_results
-from tournaments.imports.planning import Target
+from tournaments.imports.planning import DestinationNames
 from tournaments.imports.sheets.questions import Interview, Options
 from tournaments.imports.sheets.results import read_results
 from tournaments.results.models.championships import Championship
@@ -63,7 +63,7 @@ def official(club, role):
 def run_import(text, championship="Spring", club="Tin Town", rule=None, answers=()):
     data = text if isinstance(text, bytes) else text.encode()
     sheet = read_results(data, Interview(Options().told(answers=answers)))
-    return import_results(OPERATOR, Target(club, championship, rule), sheet)
+    return import_results(OPERATOR, DestinationNames(club, championship, rule), sheet)
 
 
 def load(*args, **options):

@@ -7,11 +7,11 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 
 from duellists.models.careers import Career
 from duellists.models.roster import Duellist
-from duellists.tables import Figure, Table
+from duellists.tables import FormattedFigure, Table
 from eventlog.database import is_postgresql
 
 
-class Column(NamedTuple):
+class HandbookColumn(NamedTuple):
     key: str
     heading: str
     meaning: str
@@ -19,15 +19,15 @@ class Column(NamedTuple):
 
 
 COLUMNS = (
-    Column("yr", "Yr", "Year of the first Duel", "first_year"),
-    Column("duels", "Duels", "Scheduled arena fights, in vehicles", "duels"),
-    Column("wins", "Wins", "Duels won; a shared first place is half", "half_wins"),
-    Column("wp", "WP", "Winning percentage: wins per Duel", "wp"),
-    Column("clone", "Clone", "O for the original, then one for each death", "deaths"),
-    Column("sp", "SP", "Survival percentage: Duels survived per Duel", "sp"),
-    Column("tha", "THA", "To-hit average: hits per shot", "tha"),
-    Column("cka", "CKA", "Combatant kill average: people killed per Duel", "cka"),
-    Column("ace", "Ace", "One for every five vehicle kills", "vehicle_kills"),
+    HandbookColumn("yr", "Yr", "Year of the first Duel", "first_year"),
+    HandbookColumn("duels", "Duels", "Scheduled arena fights, in vehicles", "duels"),
+    HandbookColumn("wins", "Wins", "Duels won; a shared first place is half", "half_wins"),
+    HandbookColumn("wp", "WP", "Winning percentage: wins per Duel", "wp"),
+    HandbookColumn("clone", "Clone", "O for the original, then one for each death", "deaths"),
+    HandbookColumn("sp", "SP", "Survival percentage: Duels survived per Duel", "sp"),
+    HandbookColumn("tha", "THA", "To-hit average: hits per shot", "tha"),
+    HandbookColumn("cka", "CKA", "Combatant kill average: people killed per Duel", "cka"),
+    HandbookColumn("ace", "Ace", "One for every five vehicle kills", "vehicle_kills"),
 )
 SORTS = {"duellist": "duellist__sort_name"} | {column.key: column.sorted_by for column in COLUMNS}
 
@@ -67,7 +67,7 @@ def handbook_table(rows: Iterable[Career]) -> Table:
         (
             [
                 career.duellist.name,
-                *(Figure(getattr(career.listing, column.key)) for column in COLUMNS),
+                *(FormattedFigure(getattr(career.listing, column.key)) for column in COLUMNS),
                 career.duellist.club.name,
             ]
             for career in rows

@@ -10,7 +10,7 @@ from duellists.models.careers import CharacterRow, ResultLine, as_results
 from duellists.models.leaders import SUMS, Best, Tally
 from duellists.models.roster import Duellist
 from eventlog.summaries import SITE, Summary
-from rules_engine.careers.handbook import Record, career
+from rules_engine.careers.handbook import CareerRecord, career
 from rules_engine.careers.leaders import Span, record_book
 from rules_engine.duel.results import Result
 
@@ -27,7 +27,7 @@ def _tallies(duellists: Sequence[str]) -> Iterator[Tally]:
     records = {key: career(results) for key, results in groups.items()}
     # Opening totals and incidents are in no year, club or division.
     for row in CharacterRow.ranked().filter(duellist__in=duellists):
-        if row.carried != Record():
+        if row.carried != CareerRecord():
             records[row.duellist_id, None, "", "", None] = row.carried
     for key, record in records.items():
         yield Tally(

@@ -5,13 +5,13 @@ from duellists.models.careers import Career, CharacterRow, ResultLine, as_result
 from eventlog.database import batched
 from eventlog.summaries import Summary
 from rules_engine.careers import handbook
-from rules_engine.careers.handbook import Record
+from rules_engine.careers.handbook import CareerRecord
 from rules_engine.duel.results import Result
 
 
 def records(
     duellists: Iterable[str], without: Container[str] = (), instead: Iterable[Result] = ()
-) -> dict[str, Record]:
+) -> dict[str, CareerRecord]:
     """By surviving profile. A preview leaves some duels out, and gives its own results for them."""
     aliases = Aliases()
     ids = aliases.behind(map(aliases.survivor, duellists))
@@ -23,11 +23,11 @@ def records(
                 results.setdefault(result.duellist, []).append(result)
         parts += [(who, handbook.career(theirs)) for who, theirs in results.items()]
         rows = CharacterRow.in_careers().filter(duellist__in=batch)
-        parts += [(row.duellist_id, row.carried) for row in rows if row.carried != Record()]
-    found: dict[str, Record] = {}
+        parts += [(row.duellist_id, row.carried) for row in rows if row.carried != CareerRecord()]
+    found: dict[str, CareerRecord] = {}
     for who, record in parts:
         survivor = aliases.survivor(who)
-        found[survivor] = found.get(survivor, Record()) + record
+        found[survivor] = found.get(survivor, CareerRecord()) + record
     return found
 
 

@@ -11,11 +11,11 @@ from duellists.models.roster import Disowned, Duellist
 from eventlog import showing
 from eventlog.fields import LINK, HighestFirst, KeyField
 from rules_engine.careers.deeds import Deeds
-from rules_engine.careers.handbook import Listing, Record
+from rules_engine.careers.handbook import CareerRecord, Listing
 from rules_engine.core.figures import exactly, plain
 from rules_engine.duel.results import Result
 from rules_engine.duel.sheets import Status
-from rules_engine.duel.stream import Kind
+from rules_engine.duel.stream import DuelKind
 
 
 class ResultLine(models.Model):
@@ -104,7 +104,7 @@ def as_results(lines: models.QuerySet[ResultLine]) -> list[Result]:
         row = dict(zip(Result.__struct_fields__, values, strict=True))
         for field in ("duellist", "duel", "played_on"):
             row[field] = shared.setdefault(row[field], row[field])
-        row["kind"], row["status"] = Kind(row["kind"]), Status(row["status"])
+        row["kind"], row["status"] = DuelKind(row["kind"]), Status(row["status"])
         row["score"] = None if row["score"] is None else exactly(row["score"])
         results.append(Result(**row))
     return results
@@ -126,12 +126,12 @@ class CharacterRow(models.Model):
         return cls.in_careers().filter(duellist__club__approved=True)
 
     @property
-    def carried(self) -> Record:
-        return msgspec.json.decode(self.carried_json, type=Record)
+    def carried(self) -> CareerRecord:
+        return msgspec.json.decode(self.carried_json, type=CareerRecord)
 
 
 class StoredRecord(models.Model):
-    """The columns of a `Record`."""
+    """The columns of a `CareerRecord`."""
 
     first_year = models.IntegerField(null=True)
     duels = models.IntegerField()
@@ -151,7 +151,7 @@ class StoredRecord(models.Model):
 
 
 class Career(StoredRecord):
-    """A stored `Record`, for every duellist who has a result or opening totals."""
+    """A stored `CareerRecord`, for every duellist who has a result or opening totals."""
 
     duellist = models.OneToOneField(Duellist, primary_key=True, related_name="career", **LINK)
     # For sorting only. Whatever is shown comes from the exact tallies.
@@ -170,12 +170,12 @@ class Career(StoredRecord):
         )
 
     @classmethod
-    def of(cls, duellist: str, record: Record) -> "Career":
+    def of(cls, duellist: str, record: CareerRecord) -> "Career":
         ratios = {name: getattr(record, name) for name in ("wp", "sp", "tha", "cka")}
         keys = {name: None if ratio is None else float(ratio) for name, ratio in ratios.items()}
         return cls(duellist_id=duellist, **msgspec.structs.asdict(record), **keys)
 
     @cached_property
     def listing(self) -> Listing:
-        record = Record(*(getattr(self, name) for name in Record.__struct_fields__))
+        record = CareerRecord(*(getattr(self, name) for name in CareerRecord.__struct_fields__))
         return record.listing(settings.YEAR_OFFSET)

@@ -3,11 +3,11 @@ from django.db import models
 from duellists.models.careers import StoredRecord
 from duellists.models.roster import Duellist
 from eventlog.fields import LINK, KeyField
-from rules_engine.careers.handbook import Record
+from rules_engine.careers.handbook import CareerRecord
 
 
 class Tally(StoredRecord):
-    """A `Record` over the results that share a year, host club, division and championship.
+    """A `CareerRecord` over the results that share a year, host club, division and championship.
 
     It keeps the id on those results. Merges are resolved when tallies are summed.
     """
@@ -22,8 +22,8 @@ class Tally(StoredRecord):
         indexes = (models.Index(fields=("championship", "year"), name="tally_by_season"),)
 
 
-# The tallies of a `Record` that add up.
-SUMS = tuple(name for name in Record.__struct_fields__ if name != "first_year")
+# The tallies of a `CareerRecord` that add up.
+SUMS = tuple(name for name in CareerRecord.__struct_fields__ if name != "first_year")
 
 
 class Best(models.Model):

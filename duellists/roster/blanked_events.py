@@ -5,11 +5,11 @@ from typing import Any
 import msgspec
 
 from duellists.models.naming import stand_in_slug
-from duellists.roster.hiding import Veil, texts_in
+from duellists.roster.hiding import NameBlanker, texts_in
 from rules_engine.duel.staging import id_of
 
 
-def blanked_payloads(payloads: list[str], id: str, veil: Veil) -> list[str]:
+def blanked_payloads(payloads: list[str], id: str, veil: NameBlanker) -> list[str]:
     """One stream's events. A thing's id spells its name, and must still match it."""
     shown = [veil.json(payload) for payload in payloads]
     swaps: dict[str, str] = {}
@@ -29,7 +29,7 @@ def _swaps(typed: Any, shown: Any) -> dict[str, str]:
     return swaps
 
 
-def _with_stand_in(payload: str, id: str, veil: Veil) -> str:
+def _with_stand_in(payload: str, id: str, veil: NameBlanker) -> str:
     if '"slug":' not in payload:
         return payload
     event = msgspec.json.decode(payload)

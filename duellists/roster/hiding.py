@@ -17,7 +17,7 @@ from duellists.models.roster import HiddenName
 from rules_engine.championship.programmes.presets import presets
 from rules_engine.core.text import name_key
 from rules_engine.duel.scales import scale
-from rules_engine.duel.scoring.scoreboard import Board
+from rules_engine.duel.scoring.scoreboard import Scoreboard
 from rules_engine.duel.staging import MARK
 from rules_engine.duel.variants import ruleset
 from rules_engine.vehicles.stock import stock
@@ -60,20 +60,20 @@ def everyone_hidden() -> list[Hidden]:
     return [Hidden(f"{names}\n{slug}", " ".join(clubs)) for names, slug, *clubs in rows]
 
 
-class Veil:
+class NameBlanker:
     """Call it on a text. The names, one a line, are looked up only once there is text to blank."""
 
     def __init__(self, names: Callable[[], str]) -> None:
         self._names = names
 
     @classmethod
-    def in_club(cls, club: str) -> "Veil":
+    def in_club(cls, club: str) -> "NameBlanker":
         return cls(
             lambda: "\n".join(one.spellings for one in everyone_hidden() if club in one.clubs)
         )
 
     @classmethod
-    def over(cls, hidden: Collection[Hidden]) -> "Veil":
+    def over(cls, hidden: Collection[Hidden]) -> "NameBlanker":
         return cls(lambda: "\n".join(one.spellings for one in hidden))
 
     def __bool__(self) -> bool:
@@ -272,7 +272,9 @@ def _told_apart(things: list[Any]) -> list[Any]:
 def _our_words() -> frozenset[str]:
     """Nobody typed these, so blanking them would spoil them and be a hint."""
     scales = scale.shipped()
-    plays = [[key, kind.label] for one in scales.values() for key, kind in Board(one).plays.items()]
+    plays = [
+        [key, kind.label] for one in scales.values() for key, kind in Scoreboard(one).plays.items()
+    ]
     shipped = [scales, plays, ruleset.shipped(), stock().designs, presets()]
     return frozenset(text for _, text in texts_in(_decoded(shipped)))
 

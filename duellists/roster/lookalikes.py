@@ -11,7 +11,7 @@ from duellists.models.clubs import Club
 from duellists.models.naming import fold
 from duellists.models.roster import Duellist
 from duellists.roster.likeness import NameIndex
-from duellists.roster.name_book import Roll, names_of
+from duellists.roster.name_book import NameBook, names_of
 from rules_engine.core import limits
 from rules_engine.core.text import is_printable, name_key, tidy
 
@@ -48,7 +48,7 @@ class Lookalikes:
     Hidden duellists are left out altogether, since an offer would tell what they are called.
     """
 
-    def __init__(self, roll: Roll) -> None:
+    def __init__(self, roll: NameBook) -> None:
         self._roll = roll
 
     def of(self, name: str, besides: Collection[str] = ()) -> list[Lookalike]:
@@ -83,7 +83,7 @@ class Lookalikes:
 class _Names:
     """Duellists by every name that they have had. A merged profile gives way to its survivor."""
 
-    def __init__(self, duellists: Iterable[Duellist], roll: Roll) -> None:
+    def __init__(self, duellists: Iterable[Duellist], roll: NameBook) -> None:
         shown = sorted((one for one in duellists if not one.hidden), key=lambda one: one.slug)
         merged = {one.id: roll.aliases.survivor(one.id) for one in shown if one.merged_into}
         survivors = Duellist.objects.in_bulk(set(merged.values()))

@@ -21,7 +21,7 @@ from rules_engine.people.identity import id_prefix
 _WITH_SLUG = re.compile(r"(.*?) ?\[([a-z0-9-]+)\]")
 
 
-class Roll:
+class NameBook:
     """Matches names among a championship's entrants, then the host club's duellists.
 
     Another club's duellist, or one of two namesakes, is written `Name [slug]`. A name that matches

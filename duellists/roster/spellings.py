@@ -5,7 +5,7 @@ from typing import Any
 from duellists.clubs.roles import require
 from duellists.models.clubs import Duty
 from duellists.models.roster import Duellist, Spelling
-from duellists.roster.name_book import Roll
+from duellists.roster.name_book import NameBook
 from duellists.roster.projection import DUELLIST
 from eventlog import store
 from eventlog.operations import Writer, operation
@@ -17,7 +17,7 @@ from rules_engine.people import duellists
 class Spellings:
     """One club's. What it is told to remember waits on the roll, to be saved with the import."""
 
-    def __init__(self, roll: Roll) -> None:
+    def __init__(self, roll: NameBook) -> None:
         self._roll = roll
         rows = Spelling.objects.filter(club=roll.club).select_related("duellist")
         self._meant = {name_key(row.name): row.duellist for row in rows}

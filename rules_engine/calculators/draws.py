@@ -39,7 +39,7 @@ class AdvanceGiven(Struct, forbid_unknown_fields=True):
     per_heat: Annotated[int, Meta(ge=1)]
 
 
-class Advanced(Struct):
+class Qualifiers(Struct):
     qualifiers: list[list[str]]
 
 
@@ -58,13 +58,13 @@ def drawn(given: DrawGiven) -> Drawn:
     return Drawn(rounds, sizes=[len(heat) for heat in rounds[0]])
 
 
-def advanced(given: AdvanceGiven) -> Advanced:
+def advanced(given: AdvanceGiven) -> Qualifiers:
     """Who goes through from each heat. A place passes down when its holder has a better one."""
     try:
         heats = [[clean_name(name) for name in heat] for heat in given.heats]
     except Refused as refusal:
         raise Refused(str(refusal), "heats") from refusal
-    return Advanced(pass_down(heats, given.per_heat))
+    return Qualifiers(pass_down(heats, given.per_heat))
 
 
 def _seating(heats: list[list[int]], round: int) -> Seating:

@@ -11,7 +11,7 @@ from rules_engine.core.questions import Given
 from rules_engine.duel.arena.actions import Speed
 from rules_engine.duel.arena.collisions import TOO_SLOW, require_push
 from rules_engine.duel.variants import t_bones
-from rules_engine.duel.variants.house import MANEUVERS, Move
+from rules_engine.duel.variants.house import MANEUVERS, HouseManeuver
 from rules_engine.duel.variants.ruleset import ManeuverRule, Reading
 
 _Modifier = (
@@ -59,7 +59,7 @@ class TBone(Struct):
 def maneuvers(given: ManeuversGiven) -> Maneuvers:
     """The difficulty of each of one phase's maneuvers."""
     rule = MANEUVERS[given.rule]
-    moves = [Move(one.type, one.difficulty, one.direction) for one in given.maneuvers]
+    moves = [HouseManeuver(one.type, one.difficulty, one.direction) for one in given.maneuvers]
     if len(moves) > 1 and not rule.several:
         raise Refused("That rule allows one maneuver a phase.", "maneuvers")
     return Maneuvers([rule.difficulty(moves[: n + 1]) for n in range(len(moves))])

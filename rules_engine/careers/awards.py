@@ -7,7 +7,7 @@ from rules_engine.careers.characters import Death
 from rules_engine.careers.deeds import Deeds
 from rules_engine.core.text import counted
 from rules_engine.duel.results import Result
-from rules_engine.duel.stream import Kind
+from rules_engine.duel.stream import DuelKind
 from rules_engine.people.postings import GENERAL, PRESTIGE
 from rules_engine.people.skills import GUNNER, HANDGUNNER
 
@@ -27,7 +27,7 @@ _DEATHS = {
 def for_fight(result: Result, deeds: Deeds, mount: str) -> Iterator[Award]:
     """`mount` is the skill that the duellist drives with."""
     yield PRESTIGE, 1, "Entered combat"
-    if result.kind is Kind.FOOT:
+    if result.kind is DuelKind.FOOT:
         yield GENERAL, 1, "Entered combat on foot"
         attacked = bool(result.shots or result.kills or result.combatants_killed)
         downed = 0 if result.kills else result.combatants_killed or 0
@@ -40,7 +40,7 @@ def for_fight(result: Result, deeds: Deeds, mount: str) -> Iterator[Award]:
         yield from _on_foot(
             deeds.attacked_on_foot, deeds.foot_kills, deeds.pedestrians_downed_on_foot
         )
-    if result.kind is Kind.ARENA:
+    if result.kind is DuelKind.ARENA:
         won = "Won the event" if result.win == 1 else "Shared the win"
         yield PRESTIGE, 2 * result.win, won
         yield GENERAL, 3 * result.win, won

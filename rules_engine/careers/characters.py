@@ -6,7 +6,7 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import TypeVar
 
-from rules_engine.careers.handbook import Record
+from rules_engine.careers.handbook import CareerRecord
 from rules_engine.core.event import Event, UnknownEvent, Value
 
 E = TypeVar("E", bound=Event)
@@ -19,7 +19,7 @@ class Death(StrEnum):
     COWARDLY = "cowardly"
 
 
-class Totals(Value, frozen=True):
+class OpeningTotals(Value, frozen=True):
     """A career before the site. `None` was not counted. `deaths` were all in Duels."""
 
     first_year: int | None = None
@@ -35,11 +35,11 @@ class Totals(Value, frozen=True):
     skill_points: int = 0
 
     @property
-    def record(self) -> Record:
+    def record(self) -> CareerRecord:
         def over(tally: int | None) -> int:
             return 0 if tally is None else self.duels
 
-        return Record(
+        return CareerRecord(
             *(self.first_year, self.duels, int(2 * self.wins), self.deaths or 0),
             *(self.vehicle_kills, self.deaths or 0, over(self.deaths)),
             *(self.shots or 0, self.hits or 0, over(self.shots)),
@@ -81,7 +81,7 @@ class TotalsOpened(Event, frozen=True):
     """A later one replaces it."""
 
     TYPE = "character.totals_opened"
-    totals: Totals
+    totals: OpeningTotals
 
 
 class LineAdded(Event, frozen=True):
@@ -103,8 +103,8 @@ class IncidentRecorded(Event, frozen=True):
     death: Death | None = None
 
     @property
-    def record(self) -> Record:
-        return Record(deaths=int(bool(self.death)), vehicle_kills=self.kills * self.confirmed)
+    def record(self) -> CareerRecord:
+        return CareerRecord(deaths=int(bool(self.death)), vehicle_kills=self.kills * self.confirmed)
 
 
 class EntryStruck(Event, frozen=True):
@@ -123,7 +123,7 @@ class Character:
     biography: str = ""
     retired_on: date | None = None
     created: CharacterCreated | None = None
-    totals: Totals = field(default_factory=Totals)
+    totals: OpeningTotals = field(default_factory=OpeningTotals)
     entries: dict[int, SkillRaised | LineAdded | IncidentRecorded] = field(default_factory=dict)
     version: int = 0
 
@@ -145,7 +145,7 @@ class Character:
         return (self.created.skills if self.created else {}) | raised
 
     @property
-    def carried(self) -> Record:
+    def carried(self) -> CareerRecord:
         """What this record adds to the Handbook line."""
         incidents = self.standing(IncidentRecorded).values()
         return sum((incident.record for incident in incidents), self.totals.record)

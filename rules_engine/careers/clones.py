@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rules_engine.careers.membership import Moment
 
 
-class Price(NamedTuple):
+class ClonePrice(NamedTuple):
     """`since` is a first day that the organizer chose, in place of when it was set."""
 
     cost: Decimal
@@ -22,7 +22,7 @@ class Price(NamedTuple):
         return self.position < death.position and self.set_on <= (death.day or date.max)
 
 
-def cost_at(death: Moment, prices: Sequence[Price]) -> Decimal:
+def cost_at(death: Moment, prices: Sequence[ClonePrice]) -> Decimal:
     """A club's first price opens its ledgers, and so covers the deaths that came before it."""
     for price in reversed(prices):
         if price.covers(death):

@@ -8,7 +8,7 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from rules_engine.careers import characters as events
-from rules_engine.careers.characters import Character, IncidentRecorded, SkillRaised, Totals
+from rules_engine.careers.characters import Character, IncidentRecorded, OpeningTotals, SkillRaised
 from rules_engine.core import limits
 from rules_engine.core.dates import check_year
 from rules_engine.core.errors import Refused
@@ -81,7 +81,7 @@ def raise_skill(
     return [SkillRaised(skill, level, day, spent, cost - spent, tuition)]
 
 
-def open_totals(character: Character, totals: Totals) -> list[Event]:
+def open_totals(character: Character, totals: OpeningTotals) -> list[Event]:
     for field in (*_TALLIES, "skill_points"):
         if not 0 <= (getattr(totals, field) or 0) <= limits.TALLY:
             raise Refused(f"A count must be from 0 to {limits.TALLY:,}.", field)

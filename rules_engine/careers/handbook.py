@@ -8,7 +8,7 @@ from msgspec.structs import astuple
 
 from rules_engine.core.figures import plain, ratio
 from rules_engine.duel.results import Result
-from rules_engine.duel.stream import Kind
+from rules_engine.duel.stream import DuelKind
 
 KILLS_PER_ACE = 5
 CKA_MARKS = {
@@ -33,7 +33,7 @@ class Listing(msgspec.Struct, frozen=True):
     ace: str
 
 
-class Record(msgspec.Struct):
+class CareerRecord(msgspec.Struct):
     """A career's tallies. Each ratio is taken over the Duels in which its facts were counted."""
 
     first_year: int | None = None
@@ -49,9 +49,9 @@ class Record(msgspec.Struct):
     combatants_killed: int = 0
     cka_duels: int = 0
 
-    def __add__(self, other: "Record") -> "Record":
+    def __add__(self, other: "CareerRecord") -> "CareerRecord":
         years, *tallies = zip(astuple(self), astuple(other), strict=True)
-        return Record(min(filter(None, years), default=None), *map(sum, tallies))
+        return CareerRecord(min(filter(None, years), default=None), *map(sum, tallies))
 
     @property
     def wp(self) -> Fraction | None:
@@ -84,8 +84,8 @@ class Record(msgspec.Struct):
         )
 
 
-def career(results: Iterable[Result]) -> Record:
-    record = Record()
+def career(results: Iterable[Result]) -> CareerRecord:
+    record = CareerRecord()
     for result in results:
         # Clones and aces come from any fight; everything else from Duels alone.
         record.deaths += bool(result.died)
@@ -96,7 +96,7 @@ def career(results: Iterable[Result]) -> Record:
 
 
 def is_duel(result: Result) -> bool:
-    return result.fought and result.kind is Kind.ARENA
+    return result.fought and result.kind is DuelKind.ARENA
 
 
 def counts_in(figure: str, result: Result) -> bool:
@@ -112,7 +112,7 @@ def tha_estimate(gunner: int | None) -> Fraction:
     return min(Fraction(1), Fraction(1, 4) + Fraction(0 if gunner is None else gunner + 1, 10))
 
 
-def _add_duel(record: Record, result: Result) -> None:
+def _add_duel(record: CareerRecord, result: Result) -> None:
     record.duels += 1
     record.half_wins += result.half_wins
     if result.played_on:

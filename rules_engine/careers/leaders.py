@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import groupby
 from typing import NamedTuple, TypeVar
 
-from rules_engine.careers.handbook import Record, career, is_duel
+from rules_engine.careers.handbook import CareerRecord, career, is_duel
 from rules_engine.core.figures import plain, ratio
 from rules_engine.duel.results import Result
 
@@ -19,11 +19,11 @@ class Statistic(NamedTuple):
     key: str
     title: str
     figure: str
-    value: Callable[[Record], Number | None]
-    counted: Callable[[Record], int] = lambda record: record.duels
+    value: Callable[[CareerRecord], Number | None]
+    counted: Callable[[CareerRecord], int] = lambda record: record.duels
     is_ratio: bool = False
 
-    def of(self, record: Record, fewest_duels: int = 0) -> Number | None:
+    def of(self, record: CareerRecord, fewest_duels: int = 0) -> Number | None:
         """None for whoever does not qualify. Nobody leads in a count with none."""
         value = self.value(record) if self.counted(record) >= fewest_duels else None
         return value if self.is_ratio else value or None

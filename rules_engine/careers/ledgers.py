@@ -19,7 +19,7 @@ from rules_engine.people import skills
 from rules_engine.people.postings import CASH, GENERAL, PRESTIGE, Posting
 
 
-class Fight(NamedTuple):
+class CareerFight(NamedTuple):
     """`sharing` is how many took this place."""
 
     result: Result
@@ -53,7 +53,7 @@ class Ledgers:
     def __init__(
         self,
         characters: Sequence[Character],
-        fights: Sequence[Fight],
+        fights: Sequence[CareerFight],
         payouts: Iterable[Payout] = (),
         clone_cost: Callable[[Posting], Decimal] = lambda clone: Decimal(0),
         dealings: Iterable[Posting] = (),
@@ -76,7 +76,7 @@ class Ledgers:
         ):
             self._source = source
             self._take(happening)
-            if isinstance(happening, Fight) and (payout := due.get(happening.result.duel)):
+            if isinstance(happening, CareerFight) and (payout := due.get(happening.result.duel)):
                 self._source = source | {"duel": ""}
                 self._post([(CASH, payout.fee, "Appearance fee")])
                 self._pay(payout.purse, payout.rank, happening.prizes)
@@ -109,7 +109,7 @@ class Ledgers:
 
     def _take(self, happening: object) -> None:
         match happening:
-            case Fight(result, deeds, _, prizes, sharing):
+            case CareerFight(result, deeds, _, prizes, sharing):
                 self._post(awards.for_fight(result, deeds, self._mount), prizes.prestige_times)
                 self._post((PRESTIGE, amount, why) for amount, why in deeds.prestige)
                 self._count_kills(result.kills or 0, prizes.prestige_times)
@@ -162,7 +162,7 @@ class Ledgers:
 
 
 def _happenings(
-    characters: Sequence[Character], fights: Sequence[Fight], dealings: Iterable[Posting]
+    characters: Sequence[Character], fights: Sequence[CareerFight], dealings: Iterable[Posting]
 ) -> Iterator[tuple[date | None, dict[str, Any], object]]:
     """Each with its day and its source. Within a day, fights come first."""
     latest = None

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from rules_engine.championship.programmes.cards import Card, SeasonDuel, lay_out
+from rules_engine.championship.programmes.cards import RoundCard, SeasonDuel, lay_out
 from rules_engine.championship.stream import ChampionshipState
 from rules_engine.championship.tables import ranking
 from rules_engine.championship.tables.ranking import Reach
@@ -24,7 +24,7 @@ Credit = TypeVar("Credit", Result, PointsAdjusted)
 
 
 @dataclass
-class Season:
+class PlayedChampionship:
     championship: ChampionshipState
     # In the order that they were recorded.
     duels: dict[str, SeasonDuel]
@@ -38,7 +38,7 @@ class Season:
         duels: Mapping[str, DuelState],
         conditions: Conditions,
         aliases: Mapping[str, str] | None = None,
-    ) -> "Season":
+    ) -> "PlayedChampionship":
         return cls(championship, {}, aliases or {}).restated(championship, duels, conditions)
 
     def restated(
@@ -46,12 +46,12 @@ class Season:
         championship: ChampionshipState,
         duels: Mapping[str, DuelState],
         conditions: Conditions,
-    ) -> "Season":
+    ) -> "PlayedChampionship":
         """This season with another state of the championship, and of some of its duels."""
         fresh = {
             id: _listed(id, duel, conditions) for id, duel in duels.items() if not duel.removed
         }
-        return Season(championship, self.duels | fresh, self.aliases)
+        return PlayedChampionship(championship, self.duels | fresh, self.aliases)
 
     @cached_property
     def rounds(self) -> list[Round]:
@@ -59,7 +59,7 @@ class Season:
         return rounds.arrange(list(self.duels.values()), [stage.key for stage in stages])
 
     @cached_property
-    def cards(self) -> list[Card]:
+    def cards(self) -> list[RoundCard]:
         return lay_out(self.championship.proceedings, self.duels.values())
 
     @property
@@ -77,12 +77,14 @@ class Season:
         expelled = (r.duellist for duel in self.duels.values() for r in duel.results if r.expelled)
         return with_merged([*self.championship.docket.disqualified(), *expelled], self.merges)
 
-    def table(self, after_round: int | None = None) -> ranking.Table:
+    def table(self, after_round: int | None = None) -> ranking.RankedTable:
         """Only the latest table looks to those who have entered, or are seated, and not fought."""
         played, latest = rounds.through(self.rounds, after_round), after_round is None
         return self._table(played, self.disqualified(), latest, self.merges)
 
-    def table_through(self, card: Card, with_disqualified: bool = False) -> ranking.Table:
+    def table_through(
+        self, card: RoundCard, with_disqualified: bool = False
+    ) -> ranking.RankedTable:
         """The table that later rounds cannot move. Seats go by it, so it merges nobody."""
         later = {one.stage.key for one in self.cards[card.number :]}
         barred = () if with_disqualified else self.disqualified()
@@ -90,7 +92,7 @@ class Season:
 
     def _table(
         self, played: Sequence[Round], barred: Container[str], latest: bool, into: Mapping[str, str]
-    ) -> ranking.Table:
+    ) -> ranking.RankedTable:
         duels = [self.duels[duel] for one in played for duel in one.duels]
         keys = {one.key for one in played}
         cards = [card for card in self.cards if latest or card.stage.key in keys]
@@ -117,7 +119,7 @@ class Season:
         staying = {into.get(who, who) for who in self.entrants() - gone}
         return {into.get(who, who) for who in gone} - staying
 
-    def _reached(self, cards: Sequence[Card], latest: bool) -> dict[str, Reach]:
+    def _reached(self, cards: Sequence[RoundCard], latest: bool) -> dict[str, Reach]:
         """A round is reached by fighting or awaiting a heat in it. Staying away gains nothing."""
         after_cuts = self.championship.proceedings.programme.after_cuts()
         reached: dict[str, Reach] = {}

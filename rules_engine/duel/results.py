@@ -15,13 +15,13 @@ from rules_engine.core.text import name_key
 from rules_engine.duel.rulings import kinds
 from rules_engine.duel.scoring.placing import Call
 from rules_engine.duel.sheets import SheetLine, Status, given_places
-from rules_engine.duel.stream import DuelState, Kind
+from rules_engine.duel.stream import DuelKind, DuelState
 
 
 class Result(msgspec.Struct, frozen=True, gc=False):
     duellist: str
     duel: str = ""
-    kind: Kind = Kind.ARENA
+    kind: DuelKind = DuelKind.ARENA
     played_on: date | None = None
     place: int | None = None
     status: Status = Status.FOUGHT

@@ -26,7 +26,7 @@ from rules_engine.duel.variants.rules import rules_of
 from rules_engine.duel.variants.ruleset import CLASSIC, Ruleset, RulesetChosen, clean_ruleset
 
 
-class Kind(StrEnum):
+class DuelKind(StrEnum):
     """Only an arena fight is a Duel in the Handbook."""
 
     ARENA = "arena"
@@ -41,7 +41,7 @@ class Heading(Value, frozen=True):
     name: str
     round: str = ""
     played_on: date | None = None
-    kind: Kind = Kind.ARENA
+    kind: DuelKind = DuelKind.ARENA
     # Empty leaves these to the championship's programme.
     division: str = ""
     arena: str = ""

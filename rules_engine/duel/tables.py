@@ -32,7 +32,7 @@ class Mishap(Value, frozen=True):
     crashes: bool = False
 
 
-class Tables(Value, frozen=True):
+class RuleTables(Value, frozen=True):
     movement: list[list[int]]
     control: list[ControlRow]
     crashes: list[Mishap]
@@ -54,8 +54,8 @@ class Tables(Value, frozen=True):
 
 
 @cache
-def tables() -> Tables:
-    return read_toml(files(__package__).joinpath("tables.toml").read_text("utf-8"), Tables, "")
+def tables() -> RuleTables:
+    return read_toml(files(__package__).joinpath("tables.toml").read_text("utf-8"), RuleTables, "")
 
 
 def inches(speed: int, phase: int) -> Fraction:

@@ -33,7 +33,7 @@ class Terms(Value, frozen=True):
 USUAL_TERMS = Terms()
 
 
-class Status(StrEnum):
+class ContractStatus(StrEnum):
     OFFERED = "offered"
     DECLINED = "declined"
     WITHDRAWN = "withdrawn"
@@ -110,7 +110,7 @@ EVENTS = (
 
 
 @dataclass
-class Entry:
+class ContractEntry:
     """A trip or, with prices, a purchase. They are numbered together, from 1."""
 
     number: int
@@ -150,7 +150,7 @@ class ContractState:
     # None until the offer is answered.
     accepted: bool | None = None
     ended: ContractEnded | None = None
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[ContractEntry] = field(default_factory=list)
 
     @property
     def expires(self) -> date | None:
@@ -174,17 +174,21 @@ class ContractState:
             return self.ended.day if self.ended.day >= self.starts else None
         return self.last_entered or self.starts
 
-    def status(self, on: date) -> Status:
+    def status(self, on: date) -> ContractStatus:
         if self.accepted is None:
-            return Status.WITHDRAWN if self.ended else Status.OFFERED
+            return ContractStatus.WITHDRAWN if self.ended else ContractStatus.OFFERED
         if not self.accepted:
-            return Status.DECLINED
+            return ContractStatus.DECLINED
         # One that is ended before its start will never run, whatever the date.
         if self.ended and (self.ended.day <= on or self.ended.day < self.starts):
-            return Status.ENDED
+            return ContractStatus.ENDED
         if on < self.starts:
-            return Status.SIGNED
-        return Status.EXPIRED if self.expires and self.expires <= on else Status.RUNNING
+            return ContractStatus.SIGNED
+        return (
+            ContractStatus.EXPIRED
+            if self.expires and self.expires <= on
+            else ContractStatus.RUNNING
+        )
 
     def paydays(self, on: date) -> list[date]:
         """One for each whole month. Each is counted from the start, so February shifts no other.
@@ -198,12 +202,12 @@ class ContractState:
         months = range(1, whole_months(self.starts, until) + 1)
         return [min(months_after(self.starts, month), ended or on) for month in months]
 
-    def counted(self, on: date) -> list[Entry]:
+    def counted(self, on: date) -> list[ContractEntry]:
         return [entry for entry in self.entries if not entry.struck and entry.day <= on]
 
     def year(self, on: date) -> Year | None:
         """Only a running contract owes trips. A short last year owes its share, rounded down."""
-        if self.status(on) is not Status.RUNNING:
+        if self.status(on) is not ContractStatus.RUNNING:
             return None
         before = whole_months(self.starts, on) // 12 * 12
         months = min(12, self.terms.months - before) if self.terms.months else 12
@@ -231,9 +235,9 @@ def evolve(contract: ContractState, event: Event) -> None:
         case ContractReinstated():
             contract.ended = None
         case TripMade():
-            contract.entries.append(Entry(number, event.day, event.where))
+            contract.entries.append(ContractEntry(number, event.day, event.where))
         case EquipmentBought():
-            bought = Entry(number, event.day, event.item, event.list_price, event.paid)
+            bought = ContractEntry(number, event.day, event.item, event.list_price, event.paid)
             contract.entries.append(bought)
         case EntryStruck():
             contract.entries[event.number - 1].struck = True

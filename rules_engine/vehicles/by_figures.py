@@ -17,16 +17,16 @@ from rules_engine.vehicles.vehicle import (
     Carried,
     Crew,
     Face,
-    Gamebook,
+    GamebookFigures,
     Half,
     Item,
-    Kind,
     Mount,
     Scores,
     Section,
     Tire,
     Trailer,
     Vehicle,
+    VehicleKind,
 )
 from rules_engine.vehicles.weapons import weapons
 
@@ -102,7 +102,7 @@ class GamebookCar(Value, frozen=True):
 
 def rig(given: Rig, skills: Mapping[str, int] | None = None) -> Vehicle:
     """`skills` are the driver's. Other crew are at base level."""
-    given, kind = in_range(given, Rig), Kind(given.kind)
+    given, kind = in_range(given, Rig), VehicleKind(given.kind)
     sections, trailer = _sections(given), given.trailer
     armor = {"": given.armor, "fore": given.fore, "aft": given.aft}
     for section, faces in FACES_OF.items():
@@ -126,7 +126,7 @@ def rig(given: Rig, skills: Mapping[str, int] | None = None) -> Vehicle:
         crew=_crew(given, skills),
         mounts=tuple(_mount(one, sections) for one in given.weapons),
         kind=kind,
-        side_modifier=1 if kind is Kind.TRACTOR else 2,
+        side_modifier=1 if kind is VehicleKind.TRACTOR else 2,
         end_modifier=0,
         metal=given.metal,
         fireproof=given.fireproof,
@@ -145,7 +145,7 @@ def gamebook_car(given: GamebookCar) -> Vehicle:
     return Vehicle(
         *(clean_name(given.name), 0, 0, 0, 0, 0, {}, ()),
         crew=(Crew(body_armor=BODY_ARMOR * given.body_armor),),
-        gamebook=Gamebook(
+        gamebook=GamebookFigures(
             given.defense, given.hit_points, given.scores, tuple(map(_item, given.items))
         ),
     )
@@ -192,7 +192,7 @@ def _crew(given: Rig, skills: Mapping[str, int] | None) -> tuple[Crew, ...]:
     limpets = (Carried(weapons().hand["limpet mine"].weapon),) * given.limpets
     return tuple(
         replace(
-            skilled(role, Kind(given.kind), None if n else skills),
+            skilled(role, VehicleKind(given.kind), None if n else skills),
             computer=given.computer * (role != "passenger"),
             body_armor=given.body_armor,
             carried=() if n else limpets,

@@ -12,15 +12,21 @@ from rules_engine.core.figures import dollars, plain
 from rules_engine.vehicles.car_limits import NO_LIMITS, CarLimits, weapon_names
 from rules_engine.vehicles.design import CORNERS, FACES, Design
 from rules_engine.vehicles.parts import CLIP, MAGAZINE, parts
-from rules_engine.vehicles.totals import Figures, carried_by, figures_of, plant_of, spaces_facing
-from rules_engine.vehicles.vehicle import Face, Kind
+from rules_engine.vehicles.totals import (
+    DesignTotals,
+    carried_by,
+    figures_of,
+    plant_of,
+    spaces_facing,
+)
+from rules_engine.vehicles.vehicle import Face, VehicleKind
 from rules_engine.vehicles.weapons import weapons
 
 _GUARD_POINTS = 10
 _CARRIED_BULK = 6
 
 
-class Difference(NamedTuple):
+class Misprint(NamedTuple):
     figure: str
     printed: Decimal
     computed: Decimal
@@ -32,11 +38,11 @@ def budget_of(division: str) -> int | None:
     return int(Decimal(label) * 1000) if re.fullmatch(r"[0-9]{1,6}(\.[0-9]{1,2})?", label) else None
 
 
-def differences(design: Design) -> list[Difference]:
+def differences(design: Design) -> list[Misprint]:
     """A price may be printed with the crew's gear or without it."""
     figures = figures_of(design)
     return [
-        Difference(name, printed, Decimal(getattr(figures, name)))
+        Misprint(name, printed, Decimal(getattr(figures, name)))
         for name, printed in asdict(design.printed).items()
         if printed not in (None, getattr(figures, name))
         and (name, printed) != ("cost", figures.total_cost)
@@ -57,7 +63,7 @@ def problems(design: Design, division: str = "", limits: CarLimits = NO_LIMITS) 
     ]
 
 
-def immobility(design: Design, figures: Figures) -> Iterator[str]:
+def immobility(design: Design, figures: DesignTotals) -> Iterator[str]:
     """What keeps a design out of a duel, whatever a referee allows."""
     for part in design.unknown:
         if not part.figured:
@@ -68,7 +74,7 @@ def immobility(design: Design, figures: Figures) -> Iterator[str]:
         yield f"It cannot move: {power:,} power factors pull at most {3 * power:,} lb."
 
 
-def _capacity(design: Design, figures: Figures) -> Iterator[str]:
+def _capacity(design: Design, figures: DesignTotals) -> Iterator[str]:
     if (over := figures.weight - figures.max_load) > 0:
         yield f"It weighs {figures.weight:,} lb: {over:,} over its load of {figures.max_load:,}."
     # The tables do not say what an unknown part is, so it may be cargo.
@@ -78,12 +84,12 @@ def _capacity(design: Design, figures: Figures) -> Iterator[str]:
 
 
 def _running_gear(design: Design) -> Iterator[str]:
-    car, usual = design.kind is Kind.CAR, len(CORNERS[design.kind])
+    car, usual = design.kind is VehicleKind.CAR, len(CORNERS[design.kind])
     if design.wheels != usual and not (car and design.wheels == 6):
         yield f"A {design.kind} has {usual}{' or 6' * car} tires, not {design.wheels}."
     if design.frame.truck and design.chassis == "extra-heavy" and design.wheels < 6:
         yield f"A {design.body} with an extra-heavy chassis needs six wheels."
-    if design.kind is Kind.CYCLE and design.chassis != "standard":
+    if design.kind is VehicleKind.CYCLE and design.chassis != "standard":
         yield "A cycle's chassis cannot be changed."
     if design.plant and plant_of(design).for_cycles == car:
         yield f"A {design.plant} power plant is not made for a {design.kind}."
@@ -91,7 +97,7 @@ def _running_gear(design: Design) -> Iterator[str]:
 
 def _weapons(design: Design) -> Iterator[str]:
     third, largest = design.frame.spaces // 3, design.frame.turret
-    for face in () if design.kind is Kind.CYCLE else FACES[:4]:
+    for face in () if design.kind is VehicleKind.CYCLE else FACES[:4]:
         if (used := spaces_facing(design.guns, face)) > third:
             yield (
                 f"Weapons facing {face} fill {plain(used)} spaces. "
@@ -111,7 +117,7 @@ def _weapons(design: Design) -> Iterator[str]:
 def _armor(design: Design) -> Iterator[str]:
     if not set(design.armor) <= set(design.faces):
         yield "A cycle has armor only at the front and back."
-    if design.ram_plate and design.kind is not Kind.CAR:
+    if design.ram_plate and design.kind is not VehicleKind.CAR:
         yield f"A {design.kind} cannot take a ram plate."
     elif design.ram_plate and Face.FRONT not in design.armor:
         yield "A ram plate needs front armor."
@@ -134,7 +140,7 @@ def _crew(design: Design) -> Iterator[str]:
                 yield f"The {seat.role} has more than one {what}."
 
 
-def _budget(figures: Figures, division: str, limits: CarLimits) -> Iterator[str]:
+def _budget(figures: DesignTotals, division: str, limits: CarLimits) -> Iterator[str]:
     cost = figures.total_cost if limits.gear_counts else figures.cost
     if (budget := budget_of(division)) is not None and cost > budget:
         yield (
@@ -150,7 +156,7 @@ def _event(design: Design, limits: CarLimits) -> Iterator[str]:
         yield f"It has a crew of {crew}, and this event allows {limits.crew}."
     if not limits.passengers and crew < len(aboard):
         yield "This event allows no passengers."
-    if limits.cars_only and design.kind is not Kind.CAR:
+    if limits.cars_only and design.kind is not VehicleKind.CAR:
         yield "This event is for cars only."
     armed = {gun.weapon for gun in design.guns}.union(*(seat.gear for seat in aboard))
     yield from (

@@ -4,15 +4,15 @@ from decimal import Decimal
 
 from rules_engine.core.event import Value
 from rules_engine.vehicles.parts import Body, parts
-from rules_engine.vehicles.vehicle import Face, Kind
+from rules_engine.vehicles.vehicle import Face, VehicleKind
 
 UNNAMED = "Unnamed"
 # In the order in which designs list them.
 FACES = (Face.FRONT, Face.RIGHT, Face.LEFT, Face.BACK, Face.TOP, Face.UNDER)
 CORNERS = {
-    Kind.CAR: ("front left", "front right", "back left", "back right"),
-    Kind.TRIKE: ("front", "back left", "back right"),
-    Kind.CYCLE: ("front", "back"),
+    VehicleKind.CAR: ("front left", "front right", "back left", "back right"),
+    VehicleKind.TRIKE: ("front", "back left", "back right"),
+    VehicleKind.CYCLE: ("front", "back"),
 }
 
 
@@ -22,7 +22,7 @@ class Tires(Value, frozen=True):
     treatments: tuple[str, ...] = ()
 
 
-class Seat(Value, frozen=True):
+class CrewPosition(Value, frozen=True):
     """`gear` has the position's computer too. A spare clip is for the weapon listed before it."""
 
     role: str
@@ -72,7 +72,7 @@ class Design(Value, frozen=True):
     plant: str = ""
     chassis: str = "standard"
     suspension: str = "light"
-    seats: tuple[Seat, ...] = (Seat("driver"),)
+    seats: tuple[CrewPosition, ...] = (CrewPosition("driver"),)
     guns: tuple[Gun, ...] = ()
     links: tuple[tuple[int, ...], ...] = ()
     # The spaces that it holds.
@@ -92,7 +92,7 @@ class Design(Value, frozen=True):
         return parts().bodies[self.body]
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> VehicleKind:
         return self.frame.kind
 
     @property
@@ -101,7 +101,7 @@ class Design(Value, frozen=True):
 
     @property
     def faces(self) -> tuple[Face, ...]:
-        return (Face.FRONT, Face.BACK) if self.kind is Kind.CYCLE else FACES
+        return (Face.FRONT, Face.BACK) if self.kind is VehicleKind.CYCLE else FACES
 
     def guard_at(self, corner: str) -> int:
         return self.front_guards if corner.startswith("front") else self.back_guards

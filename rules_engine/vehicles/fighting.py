@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from rules_engine.core.errors import Refused
 from rules_engine.people.skills import CYCLIST, DRIVER, GUNNER, HANDGUNNER, TRUCKER
 from rules_engine.vehicles.checks import immobility
-from rules_engine.vehicles.design import CORNERS, Design, Gun, Seat
+from rules_engine.vehicles.design import CORNERS, CrewPosition, Design, Gun
 from rules_engine.vehicles.parts import MAGAZINE, Part, parts
 from rules_engine.vehicles.totals import carried_by, figures_of, plant_of, tire_of
-from rules_engine.vehicles.vehicle import Crew, Kind, Mount, Tire, Vehicle
+from rules_engine.vehicles.vehicle import Crew, Mount, Tire, Vehicle, VehicleKind
 from rules_engine.vehicles.weapons import weapons
 
 
@@ -69,16 +69,18 @@ def _tires(design: Design) -> tuple[Tire, ...]:
     return tuple(
         Tire(corner, tire_of(tires, design.kind).dp, design.guard_at(corner), tires.kind == "solid")
         for corner, tires in zip(
-            corners + corners[2:] * (design.kind is Kind.CAR), each, strict=False
+            corners + corners[2:] * (design.kind is VehicleKind.CAR), each, strict=False
         )
     )
 
 
-def driving_skill(kind: Kind) -> str:
-    return {Kind.CAR: DRIVER, Kind.CYCLE: CYCLIST, Kind.TRIKE: CYCLIST}.get(kind, TRUCKER)
+def driving_skill(kind: VehicleKind) -> str:
+    return {VehicleKind.CAR: DRIVER, VehicleKind.CYCLE: CYCLIST, VehicleKind.TRIKE: CYCLIST}.get(
+        kind, TRUCKER
+    )
 
 
-def skilled(role: str, kind: Kind, skills: Mapping[str, int] | None) -> Crew:
+def skilled(role: str, kind: VehicleKind, skills: Mapping[str, int] | None) -> Crew:
     """With no `skills`, at base level."""
     used = driving_skill(kind), GUNNER, HANDGUNNER
     others = dict.fromkeys(used, 0) if skills is None else dict(skills)
@@ -86,7 +88,7 @@ def skilled(role: str, kind: Kind, skills: Mapping[str, int] | None) -> Crew:
     return Crew(role, driving, gunner, handgunner, skills=others)
 
 
-def _crew(seat: Seat, kind: Kind, skills: Mapping[str, int] | None) -> Crew:
+def _crew(seat: CrewPosition, kind: VehicleKind, skills: Mapping[str, int] | None) -> Crew:
     armors = parts().body_armors
     return replace(
         skilled(seat.role, kind, skills),

@@ -6,13 +6,13 @@ from importlib.resources import files
 
 from rules_engine.core.event import Value
 from rules_engine.core.toml import read_toml
-from rules_engine.vehicles.vehicle import Kind
+from rules_engine.vehicles.vehicle import VehicleKind
 
 MAGAZINE, CLIP = "extra magazine", "spare clip"
 
 
 class Body(Value, frozen=True):
-    kind: Kind
+    kind: VehicleKind
     cost: int
     weight: int
     load: int
@@ -54,7 +54,7 @@ class Parts(Value, frozen=True):
     bodies: dict[str, Body]
     plants: dict[str, Part]
     chassis: dict[str, Factors]
-    suspensions: dict[str, dict[Kind, Factors]]
+    suspensions: dict[str, dict[VehicleKind, Factors]]
     tires: dict[str, Part]
     treatments: dict[str, Factors]
     armors: dict[str, Factors]

@@ -24,7 +24,7 @@ class VehicleGiven(Struct, forbid_unknown_fields=True):
     limits: CarLimits = NO_LIMITS
 
 
-class Report(Struct):
+class DesignReport(Struct):
     """The figures at its top level are computed. `differs` names those printed otherwise."""
 
     name: str
@@ -51,10 +51,10 @@ class Report(Struct):
 
 def report_on(
     design: Design, division: str = "", allowed: CarLimits = NO_LIMITS, notes: Sequence[str] = ()
-) -> Report:
+) -> DesignReport:
     found = problems(design, division, allowed)
     figures = {name: _number(value) for name, value in asdict(figures_of(design)).items()}
-    return Report(
+    return DesignReport(
         name=design.model,
         text=print_design(design),
         kind=design.kind.value,
@@ -69,7 +69,7 @@ def report_on(
     )
 
 
-def vehicle(given: VehicleGiven) -> Report:
+def vehicle(given: VehicleGiven) -> DesignReport:
     """A design's computed figures, beside its printed ones, and the rules that it breaks."""
     design, notes = read(given.text)
     return report_on(design, str(given.division), clean_car_limits(given.limits), notes)

@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from rules_engine.vehicles.design import CORNERS, Design, Gun, Seat, Tires
+from rules_engine.vehicles.design import CORNERS, CrewPosition, Design, Gun, Tires
 from rules_engine.vehicles.parts import CLIP, MAGAZINE, Factors, Part, parts
-from rules_engine.vehicles.vehicle import Carried, Face, Kind
+from rules_engine.vehicles.vehicle import Carried, Face, VehicleKind
 from rules_engine.vehicles.weapons import Listed, weapons
 
 _NONE = Decimal(0)
 _SPEED_STEP = Decimal("2.5")
 
 
-class Line(NamedTuple):
+class BillLine(NamedTuple):
     """One line of the bill."""
 
     item: str
@@ -25,7 +25,7 @@ class Line(NamedTuple):
     spaces: Decimal = _NONE
 
 
-class Figures(Struct, frozen=True):
+class DesignTotals(Struct, frozen=True):
     """`cost` has full ammunition, and leaves out `gear_cost`. `weight` has every seat filled."""
 
     weight: int
@@ -44,11 +44,11 @@ class Figures(Struct, frozen=True):
         return self.cost + self.gear_cost
 
 
-def figures_of(design: Design) -> Figures:
+def figures_of(design: Design) -> DesignTotals:
     lines, body, power = bill(design), design.frame, plant_of(design).power
     weight = _whole(line.weight for line in lines)
     moves = acceleration(power, weight)
-    return Figures(
+    return DesignTotals(
         weight=weight,
         max_load=int(body.load * parts().chassis[design.chassis].load),
         cost=_whole(line.cost for line in lines),
@@ -74,7 +74,7 @@ def handling_class(design: Design, weight: int) -> int:
     body = design.frame
     radials = all("radial" in tires.treatments for tires in design.tires)
     clumsy = body.clumsy_above is not None and weight > body.clumsy_above
-    guarded = design.kind is Kind.CAR and design.front_guards > 0
+    guarded = design.kind is VehicleKind.CAR and design.front_guards > 0
     return _suspension(design).hc + body.hc + radials - clumsy - guarded
 
 
@@ -85,14 +85,14 @@ def plant_of(design: Design) -> Part:
     return next((Part(power=one.power, dp=one.dp) for one in design.unknown if one.power), Part())
 
 
-def tire_of(tires: Tires, kind: Kind) -> Part:
+def tire_of(tires: Tires, kind: VehicleKind) -> Part:
     plain = parts().tires[tires.kind]
     cost, weight, dp = plain.cost, plain.weight, plain.dp
     for name, by in parts().treatments.items():
         if name in tires.treatments:
             cost, weight = cost * by.cost, weight * by.weight + by.more_weight
             dp = int(dp * by.dp) + by.more_dp
-    return Part(cost, weight if kind is Kind.CAR else weight / 2, dp=dp)
+    return Part(cost, weight if kind is VehicleKind.CAR else weight / 2, dp=dp)
 
 
 def spaces_facing(guns: Iterable[Gun], facing: Face) -> Decimal:
@@ -100,7 +100,7 @@ def spaces_facing(guns: Iterable[Gun], facing: Face) -> Decimal:
     return sum((mounted[gun.weapon].price.spaces for gun in guns if gun.facing is facing), _NONE)
 
 
-def carried_by(seat: Seat) -> list[Carried]:
+def carried_by(seat: CrewPosition) -> list[Carried]:
     carried: list[Carried] = []
     for item in seat.gear:
         if item in weapons().hand:
@@ -111,29 +111,31 @@ def carried_by(seat: Seat) -> list[Carried]:
     return carried
 
 
-def bill(design: Design) -> list[Line]:
+def bill(design: Design) -> list[BillLine]:
     return _gathered([*_running_gear(design), *_contents(design), *_armor(design)])
 
 
-def gear_bill(design: Design) -> list[Line]:
+def gear_bill(design: Design) -> list[BillLine]:
     """What the crew wear and carry. The tables give it no weight."""
     lines, armors = [], parts().body_armors
     for seat in design.seats:
-        lines += [Line(item, armors[item].cost) for item in seat.gear if item in armors]
+        lines += [BillLine(item, armors[item].cost) for item in seat.gear if item in armors]
         for one in carried_by(seat):
             listed = weapons().hand[one.weapon.name]
             rounds = _ammunition(listed).cost
-            lines.append(Line(one.weapon.name, listed.price.cost + rounds))
-            lines += [Line(CLIP, parts().sundries[CLIP].cost + rounds)] * one.spare_clips
+            lines.append(BillLine(one.weapon.name, listed.price.cost + rounds))
+            lines += [BillLine(CLIP, parts().sundries[CLIP].cost + rounds)] * one.spare_clips
     return _gathered(lines)
 
 
-def _running_gear(design: Design) -> Iterator[Line]:
+def _running_gear(design: Design) -> Iterator[BillLine]:
     body = design.frame
-    yield Line(design.body, Decimal(body.cost), Decimal(body.weight))
+    yield BillLine(design.body, Decimal(body.cost), Decimal(body.weight))
     if design.chassis != "standard":
-        yield Line(f"{design.chassis} chassis", body.cost * parts().chassis[design.chassis].cost)
-    yield Line(f"{design.suspension} suspension", body.cost * _suspension(design).cost)
+        yield BillLine(
+            f"{design.chassis} chassis", body.cost * parts().chassis[design.chassis].cost
+        )
+    yield BillLine(f"{design.suspension} suspension", body.cost * _suspension(design).cost)
     if design.plant:
         yield _line(f"{design.plant} power plant", plant_of(design))
     for tires in design.tires:
@@ -143,7 +145,7 @@ def _running_gear(design: Design) -> Iterator[Line]:
         yield _line("six wheels", parts().sundries["six wheels"])
 
 
-def _contents(design: Design) -> Iterator[Line]:
+def _contents(design: Design) -> Iterator[BillLine]:
     table = parts()
     for seat in design.seats:
         yield _line(seat.role, table.seats[seat.role])
@@ -153,40 +155,44 @@ def _contents(design: Design) -> Iterator[Line]:
     for gun in design.guns:
         yield from _gun(gun)
     yield from [_line("link", table.sundries["link"])] * len(design.links)
-    listed = table.accessories | (table.cycle_accessories if design.kind is Kind.CYCLE else {})
+    listed = table.accessories | (
+        table.cycle_accessories if design.kind is VehicleKind.CYCLE else {}
+    )
     for name in design.accessories:
         part, (cost, weight) = listed[name], design.frame.armor
         cost, weight = cost * part.armor[0], weight * part.armor[1]
-        yield Line(name, part.cost + cost, part.weight + weight, part.spaces)
+        yield BillLine(name, part.cost + cost, part.weight + weight, part.spaces)
     for one in design.unknown:
-        yield Line(one.written, one.cost or _NONE, one.weight or _NONE, one.spaces or _NONE)
+        yield BillLine(one.written, one.cost or _NONE, one.weight or _NONE, one.spaces or _NONE)
 
 
-def _gun(gun: Gun) -> Iterator[Line]:
+def _gun(gun: Gun) -> Iterator[BillLine]:
     listed = weapons().mounted[gun.weapon]
     price, load = listed.price, _ammunition(listed)
     spaces = _NONE if gun.facing is Face.TOP else price.spaces
-    yield Line(listed.weapon.name, price.cost + load.cost, price.weight + load.weight, spaces)
+    yield BillLine(listed.weapon.name, price.cost + load.cost, price.weight + load.weight, spaces)
     for name in gun.fittings:
         part, more = parts().fittings[name], load if name == MAGAZINE else Part()
-        yield Line(name, part.cost + more.cost, part.weight + more.weight, part.spaces)
+        yield BillLine(name, part.cost + more.cost, part.weight + more.weight, part.spaces)
 
 
-def _armor(design: Design) -> Iterator[Line]:
+def _armor(design: Design) -> Iterator[BillLine]:
     by, sundries = parts().armors[design.armor_kind], parts().sundries
     cost, weight = design.frame.armor[0] * by.cost, design.frame.armor[1] * by.weight
     if points := sum(design.armor.values()):
-        yield Line(f"{design.armor_kind} armor, {points} points", points * cost, points * weight)
+        yield BillLine(
+            f"{design.armor_kind} armor, {points} points", points * cost, points * weight
+        )
     if design.ram_plate:
         front, plate = design.armor.get(Face.FRONT, 0), sundries["ram plate"]
-        yield Line("ram plate", front * cost * plate.cost, front * weight * plate.weight)
-    guard = sundries["cycle wheelguard" if design.kind is Kind.CYCLE else "wheelguard"]
+        yield BillLine("ram plate", front * cost * plate.cost, front * weight * plate.weight)
+    guard = sundries["cycle wheelguard" if design.kind is VehicleKind.CYCLE else "wheelguard"]
     for points in filter(None, map(design.guard_at, CORNERS[design.kind])):
-        yield Line(f"{points}-point wheelguard", points * guard.cost, points * guard.weight)
+        yield BillLine(f"{points}-point wheelguard", points * guard.cost, points * guard.weight)
 
 
 def _suspension(design: Design) -> Factors:
-    column = Kind.CAR if design.kind is Kind.CAR else Kind.CYCLE
+    column = VehicleKind.CAR if design.kind is VehicleKind.CAR else VehicleKind.CYCLE
     return parts().suspensions[design.suspension][column]
 
 
@@ -199,13 +205,13 @@ def _reloads(carried: Carried) -> bool:
     return (carried.weapon.shots or 0) > 1
 
 
-def _line(item: str, part: Part) -> Line:
-    return Line(item, part.cost, part.weight, part.spaces)
+def _line(item: str, part: Part) -> BillLine:
+    return BillLine(item, part.cost, part.weight, part.spaces)
 
 
-def _gathered(lines: Iterable[Line]) -> list[Line]:
+def _gathered(lines: Iterable[BillLine]) -> list[BillLine]:
     return [
-        Line(f"{n} \N{MULTIPLICATION SIGN} " * (n > 1) + item, n * cost, n * weight, n * spaces)
+        BillLine(f"{n} \N{MULTIPLICATION SIGN} " * (n > 1) + item, n * cost, n * weight, n * spaces)
         for (item, cost, weight, spaces), n in Counter(lines).items()
     ]
 

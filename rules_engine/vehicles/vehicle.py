@@ -7,7 +7,7 @@ from rules_engine.core.event import Value
 from rules_engine.vehicles.weapons import Weapon
 
 
-class Kind(StrEnum):
+class VehicleKind(StrEnum):
     CAR = "car"
     CYCLE = "cycle"
     TRIKE = "trike"
@@ -114,7 +114,7 @@ class Scores(Value, frozen=True):
     wealth: int
 
 
-class Gamebook(Value, frozen=True):
+class GamebookFigures(Value, frozen=True):
     defense: int
     hit_points: int
     scores: Scores
@@ -134,7 +134,7 @@ class Vehicle(Value, frozen=True):
     tires: tuple[Tire, ...]
     crew: tuple[Crew, ...] = (Crew(),)
     mounts: tuple[Mount, ...] = ()
-    kind: Kind = Kind.CAR
+    kind: VehicleKind = VehicleKind.CAR
     # What its size does to a shot at its side, and at its front or back.
     side_modifier: int = 0
     end_modifier: int = -1
@@ -155,11 +155,11 @@ class Vehicle(Value, frozen=True):
     # Its DP.
     fifth_wheel: int = 0
     # A gamebook car has these figures in place of nearly all the others.
-    gamebook: Gamebook | None = None
+    gamebook: GamebookFigures | None = None
 
     @property
     def oversized(self) -> bool:
-        return self.kind in (Kind.TRACTOR, Kind.BUS, Kind.RV)
+        return self.kind in (VehicleKind.TRACTOR, VehicleKind.BUS, VehicleKind.RV)
 
     @property
     def faces(self) -> dict[tuple[Section, Face], int]:

@@ -34,7 +34,7 @@ class Weapon(Value, frozen=True):
     on_vehicles: Literal["full", "half", "tires"] = "full"
 
 
-class Price(Value, frozen=True):
+class WeaponPrice(Value, frozen=True):
     cost: Decimal
     weight: Decimal = Decimal(0)
     spaces: Decimal = Decimal(0)
@@ -45,7 +45,7 @@ class Price(Value, frozen=True):
 
 class Listed(Value, frozen=True):
     weapon: Weapon
-    price: Price
+    price: WeaponPrice
 
 
 class Weapons(Value, frozen=True):

@@ -18,7 +18,7 @@ from tournaments.championships import operations as championships
 from tournaments.duels import operations as duels
 from tournaments.imports import jobs
 from tournaments.imports.operations import import_results
-from tournaments.imports.planning import Target
+from tournaments.imports.planning import DestinationNames
 from tournaments.imports.sheets.results import read_results
 from tournaments.rulings import operations as rulings
 
@@ -55,7 +55,10 @@ def writes(season):
             (championships.create_championship, club | {"name": "Cup"}),
             (championships.edit_championship, within | {"name": "Cup"}),
             (jobs.upload_sheet, club | {"championship": "Cup", "data": csv}),
-            (import_results, {"target": Target(season.club_id, "Cup"), "sheet": read_results(csv)}),
+            (
+                import_results,
+                {"target": DestinationNames(season.club_id, "Cup"), "sheet": read_results(csv)},
+            ),
         ],
     }
 

@@ -9,15 +9,15 @@ from rules_engine.vehicles.vehicle import (
     Carried,
     Crew,
     Face,
-    Gamebook,
+    GamebookFigures,
     Half,
     Item,
-    Kind,
     Mount,
     Scores,
     Tire,
     Trailer,
     Vehicle,
+    VehicleKind,
 )
 from rules_engine.vehicles.weapons import Weapon
 
@@ -67,7 +67,7 @@ ARENA_MEANINGS = [
         "d1",
         Vehicle(
             *("Box", 2000, 5, 90, 2, 8, {}, (Tire("front", 4, 0, False),)),
-            *((Crew("driver", 0, 0, None, 0, 0, ()),), (), Kind.CAR, 0, -1),
+            *((Crew("driver", 0, 0, None, 0, 0, ()),), (), VehicleKind.CAR, 0, -1),
             *(*[False] * 5, 0, *[False] * 3, ("plant", "crew", "cargo")),
         ),
     ),
@@ -77,7 +77,7 @@ ARENA_MEANINGS = [
             *("Brick", 900, 10, 100, 3, 4, {Face.FRONT: 9}, (Tire("back", 12, 2, True),)),
             (Crew("gunner", None, 2, 1, 1, 3, (Carried(_PLAIN, 0), Carried(_FULL, 2))),),
             (Mount(_PLAIN, Face.FRONT, 0, 0), Mount(_FULL, Face.TOP, 1, 2)),
-            *(Kind.TRIKE, -2, -3, *[True] * 5, 3, *[True] * 3, ("crew", "plant")),
+            *(VehicleKind.TRIKE, -2, -3, *[True] * 5, 3, *[True] * 3, ("crew", "plant")),
         ),
     ),
     events.ActionPending(None, ()),
@@ -122,7 +122,7 @@ VARIANT_MEANINGS = [
         Vehicle(
             *("Rig", 9000, 5, 90, 1, 20, {}, (Tire("trailer left", 12, on_trailer=True),)),
             (Crew(skills={"Mechanic": 1}, section="fore"),),
-            *((Mount(Weapon("LM", sticks=True), Face.TOP, section="aft"),), Kind.TRACTOR),
+            *((Mount(Weapon("LM", sticks=True), Face.TOP, section="aft"),), VehicleKind.TRACTOR),
             halves={"fore": Half({Face.TOP: 3}, ("cargo",)), "aft": Half({}, ("crew",))},
             trailer=Trailer(9000, 5, True),
             fifth_wheel=8,
@@ -131,7 +131,15 @@ VARIANT_MEANINGS = [
     events.VehicleFielded(
         "d1",
         Vehicle(
-            "Book", 0, 0, 0, 0, 0, {}, (), gamebook=Gamebook(8, 9, Scores(1, 2, 3, 2, 2), _ITEMS)
+            "Book",
+            0,
+            0,
+            0,
+            0,
+            0,
+            {},
+            (),
+            gamebook=GamebookFigures(8, 9, Scores(1, 2, 3, 2, 2), _ITEMS),
         ),
     ),
     events.ActionTaken(

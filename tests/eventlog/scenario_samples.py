@@ -5,7 +5,7 @@ from decimal import Decimal
 from rules_engine.duel.arena import actions, events
 from rules_engine.duel.play import Play
 from rules_engine.duel.rulings.kinds import RemovalOverturned
-from rules_engine.duel.scales.scale import Line, Removal, Scale, Winner
+from rules_engine.duel.scales.scale import Removal, Scale, ScaleLine, Winner
 from rules_engine.duel.scoring.events import ScaleRestated
 from rules_engine.duel.staging import Feature, Staging
 from rules_engine.duel.variants.ruleset import Ruleset, RulesetChosen
@@ -19,10 +19,10 @@ _KART = events.Extra(
 _SCOPES = (Removal.NONE, Removal.DUEL, Removal.CHAMPIONSHIP, Removal.REFEREE)
 _WAYS = (Winner.FIRST, Winner.POSITIVE_SCORE, Winner.LAST_DRIVER, Winner.NOBODY)
 _LINES = (
-    Line("shot", until="trike_reached"),
-    Line("barrel_redone", cancels="barrel_missed"),
-    Line("trike_out", wins=True),
-    *(Line("clown_hit", removes=scope, prestige=-5) for scope in _SCOPES),
+    ScaleLine("shot", until="trike_reached"),
+    ScaleLine("barrel_redone", cancels="barrel_missed"),
+    ScaleLine("trike_out", wins=True),
+    *(ScaleLine("clown_hit", removes=scope, prestige=-5) for scope in _SCOPES),
 )
 
 SCENARIO_MEANINGS = [

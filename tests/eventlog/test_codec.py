@@ -20,7 +20,7 @@ from rules_engine.core.event import Event, UnknownEvent
 from rules_engine.duel import stream as duels
 from rules_engine.duel.play import Play
 from rules_engine.duel.rulings import kinds
-from rules_engine.duel.scales.scale import Line, Multiplier, Order, Scale, Tiebreak
+from rules_engine.duel.scales.scale import Multiplier, Order, Scale, ScaleLine, Tiebreak
 from rules_engine.duel.scoring import events
 from rules_engine.duel.scoring.placing import Call, Ending
 from rules_engine.duel.scoring.story import Flag
@@ -36,11 +36,11 @@ _FILE = Path(__file__).parent.parent / "data" / "events.jsonl"
 SAMPLES = [json.loads(line) for line in _FILE.read_text("utf-8").splitlines()]
 PLAIN_DESIGN = design.Design(
     *("Box", "van", (design.Tires(4, "standard", ()),), "", "standard", "light"),
-    *((design.Seat("driver", False, ()),), (), (), 0, (), {}, "plastic", False, 0, 0, ()),
+    *((design.CrewPosition("driver", False, ()),), (), (), 0, (), {}, "plastic", False, 0, 0, ()),
 )
 FULL_DESIGN = design.Design(
     *("Brick", "van", (design.Tires(6, "solid", ("radial",)),), "super", "heavy", "improved"),
-    (design.Seat("driver", True, ("rifle",)),),
+    (design.CrewPosition("driver", True, ("rifle",)),),
     (design.Gun("MG", Face.TOP, ("extra magazine",)), design.Gun("RL", Face.BACK, ())),
     *(((0, 1),), 2, ("spoiler",), {Face.FRONT: 9}, "metal", True, 3, 4),
     (design.Unknown("Horn", Decimal(5), Decimal(2), Decimal("0.5"), 6, 7),),
@@ -56,8 +56,8 @@ MEANINGS = [
     stream.ChampionshipCreated("c1", "cup", "Cup", TableRule((), False, None, ()), ""),
     stream.ChampionshipDescribed("Big Cup", "Division 5"),
     stream.TableRuleRestated(TableRule((Decimal(9), Decimal("0.5")), True, 11, ("countback:6",))),
-    duels.DuelOpened("c1", "heat", duels.Heading("Heat", "", None, duels.Kind.ARENA), "h1"),
-    duels.HeadingCorrected(duels.Heading("Heat", "2", date(2036, 3, 1), duels.Kind.FOOT)),
+    duels.DuelOpened("c1", "heat", duels.Heading("Heat", "", None, duels.DuelKind.ARENA), "h1"),
+    duels.HeadingCorrected(duels.Heading("Heat", "2", date(2036, 3, 1), duels.DuelKind.FOOT)),
     duels.SheetRecorded((SheetLine("d1", None, Status.FOUGHT, None, "", *[None] * 5),)),
     duels.SheetCorrected(
         (SheetLine("d1", 2, Status.DQ, Decimal("-1.5"), "Reds", 4, 3, 0, 1, False),)
@@ -74,8 +74,10 @@ MEANINGS = [
         Scale(
             *("Ours", "Notes", True),
             (
-                Line("flag", 0, 0, "", "", *[None] * 5, 0, False, False, False),
-                Line("kill", Decimal("2.5"), -1, "Scrap", "ram", 2, 30, 3, 4, 5, 1, *[True] * 3),
+                ScaleLine("flag", 0, 0, "", "", *[None] * 5, 0, False, False, False),
+                ScaleLine(
+                    "kill", Decimal("2.5"), -1, "Scrap", "ram", 2, 30, 3, 4, 5, 1, *[True] * 3
+                ),
             ),
             (Multiplier(2, "on_foot", 1, 5),),
             *((3,), Order.SURVIVAL, (Tiebreak.LAST_OUT,), 15, 30, True, False),
@@ -118,7 +120,11 @@ MEANINGS = [
     proceedings.ProgrammeSet(
         programme.Programme(
             *("", "UTC", None, False, False, False, programme.Setting(None, "", "", None, "")),
-            (programme.Stage("1", 8, Method.RANDOM, 0, 0, programme.WildBy.SCORE, False, False),),
+            (
+                programme.PlannedRound(
+                    "1", 8, Method.RANDOM, 0, 0, programme.WildBy.SCORE, False, False
+                ),
+            ),
         )
     ),
     proceedings.ProgrammeSet(
@@ -126,12 +132,12 @@ MEANINGS = [
             *("Hall", "Europe/Oslo", 28, True, True, True),
             programme.Setting(datetime(2036, 7, 26, 10), "15", "Pit", Scale("Plain"), "No mines"),
             (
-                programme.Stage(
+                programme.PlannedRound(
                     *("Heats", 6, Method.SEEDED, 2, 1, programme.WildBy.TABLE, True, False),
                     programme.Setting(arena="Rink"),
                     (programme.HeatSetting("Heat A", programme.Setting(division="5")),),
                 ),
-                programme.Stage("Final", final=True),
+                programme.PlannedRound("Final", final=True),
             ),
         )
     ),
@@ -139,7 +145,7 @@ MEANINGS = [
     proceedings.Entered("d1", False),
     proceedings.Withdrew("d1", True),
     proceedings.CheckedIn("d1", True),
-    proceedings.CarChecked("d1", proceedings.Car.STOCK),
+    proceedings.CarChecked("d1", proceedings.CarCheck.STOCK),
     proceedings.Seeded("d1", 2, "final"),
     proceedings.RoundDrawn("1", 7, Method.STANDING, (proceedings.Seats("Heat A", ("d1", "d2")),)),
     proceedings.SeatsChanged("1", (proceedings.Seats("Heat A", ("d2", "d1")),)),
@@ -183,15 +189,15 @@ MEANINGS = [
     characters.RetirementSet(date(2036, 5, 1)),
     characters.CharacterCreated({"Gunner": 1}, 20),
     characters.SkillRaised("Mechanic", 0, date(2036, 5, 1), Decimal("1.5"), Decimal("8.5"), 1000),
-    characters.TotalsOpened(characters.Totals(None, 0, 0, *[None] * 4, 0, 0, 0, 0)),
-    characters.TotalsOpened(characters.Totals(2031, 9, Decimal("2.5"), *range(1, 9))),
+    characters.TotalsOpened(characters.OpeningTotals(None, 0, 0, *[None] * 4, 0, 0, 0, 0)),
+    characters.TotalsOpened(characters.OpeningTotals(2031, 9, Decimal("2.5"), *range(1, 9))),
     characters.LineAdded("cash", Decimal(-50), "Repairs", date(2036, 5, 1)),
     characters.IncidentRecorded("Ambush", date(2036, 5, 1), 2, True, characters.Death.HEROIC),
     characters.EntryStruck(3),
     garage.DesignSaved("g1", PLAIN_DESIGN),
     garage.DesignScrapped("g1"),
     check_in.DesignSubmitted("h1", "d1", "15", FULL_DESIGN),
-    check_in.DesignJudged("h1", "d1", "15", proceedings.Car.AMENDED, PLAIN_DESIGN, "Too dear"),
+    check_in.DesignJudged("h1", "d1", "15", proceedings.CarCheck.AMENDED, PLAIN_DESIGN, "Too dear"),
     proceedings.ProgrammeSet(
         programme.Programme(car_limits=CarLimits(2, False, True, False, ("FT",)))
     ),

@@ -26,7 +26,7 @@ from eventlog.backups import making
 from eventlog.models import StoredEvent
 from eventlog.operations import OPERATOR
 from rules_engine.careers.characters import IncidentRecorded
-from rules_engine.championship.programmes.programme import Phase, Programme, Setting, Stage
+from rules_engine.championship.programmes.programme import Phase, PlannedRound, Programme, Setting
 from rules_engine.core.text import tidy
 from rules_engine.duel.arena import actions
 from rules_engine.duel.play import Play
@@ -220,7 +220,10 @@ def _programme(by, ids):
     setting = Setting(
         datetime(2036, 3, 1, 10), scale=shipped()["avro-town-duel"], ruleset=ruleset, **texts
     )
-    stages = (Stage(hostile("heats"), advance=1, setting=setting), Stage("Final", final=True))
+    stages = (
+        PlannedRound(hostile("heats"), advance=1, setting=setting),
+        PlannedRound("Final", final=True),
+    )
     programme = Programme(hostile("venue"), approval=True, setting=setting, stages=stages)
     made = {}
     for name, phase in (("cup", Phase.RUNNING), ("open", Phase.OPEN)):

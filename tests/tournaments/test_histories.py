@@ -21,7 +21,7 @@ from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.scoring.placing import Call
 from rules_engine.duel.stream import Heading
 from tests import support
-from tournaments.careers.profiles.profile import Dossier
+from tournaments.careers.profiles.profile import Profile
 from tournaments.championships.archives.checking import check_archive
 from tournaments.championships.closing import close_championship
 from tournaments.duels.repeats import RepeatAnswer
@@ -216,7 +216,7 @@ def published(client):
                 row["handbook"], *row["handbook"]
             )
     for duellist in Duellist.listed():
-        has = Dossier(duellist).ledgers.balances
+        has = Profile(duellist).ledgers.balances
         facts = {"cash": dollars(has["cash"]), "prestige": plain(has["prestige"])}
         lines["ledgers", "", "Cash and prestige", duellist.name] = facts
     return lines

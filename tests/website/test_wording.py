@@ -19,13 +19,13 @@ from rules_engine.duel.rulings import kinds
 from rules_engine.duel.scales.scale import Scale
 from rules_engine.duel.scoring.events import PlayRecorded
 from rules_engine.duel.scoring.ruling_words import in_words
-from rules_engine.duel.scoring.scoreboard import Board
+from rules_engine.duel.scoring.scoreboard import Scoreboard
 from rules_engine.duel.scoring.story import sentence
 from tests.eventlog.test_codec import MEANINGS
 from website.arena.words import deed
 from website.watching.replay import HAPPENED
 
-BOARD = Board(Scale("Plain"))
+BOARD = Scoreboard(Scale("Plain"))
 
 
 class Names(dict):

@@ -16,12 +16,12 @@ from eventlog.errors import Conflict
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
 from rules_engine.careers import deciding, merged
-from rules_engine.careers.characters import Character, IncidentRecorded, Totals
+from rules_engine.careers.characters import Character, IncidentRecorded, OpeningTotals
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Event
 from rules_engine.core.text import clean_text
 from tournaments.careers.identity.screen import veil_of
-from tournaments.careers.profiles.profile import Dossier
+from tournaments.careers.profiles.profile import Profile
 from tournaments.sponsors.contracts.career_days import career_day
 
 
@@ -82,7 +82,7 @@ def describe_character(
     retired_on: date | UnsetType | None = UNSET,
 ) -> str:
     record = _Record(writer, duellist, players=True)
-    shown = Dossier(record.duellist).biography
+    shown = Profile(record.duellist).biography
     # Sent back as it was shown, it must not overwrite the names that were blanked in it.
     if biography is not UNSET and clean_text(biography, "biography", required=False) != shown:
         if record.duellist.hidden:
@@ -106,13 +106,13 @@ def raise_skill(writer: Writer, *, duellist: str, skill: str, day: date) -> str:
     record = _Record(writer, duellist, players=True, campaign=True)
     record.turn_to_skills()
     # Income counts to that day only if the career has got there, or a raise could borrow on it.
-    dossier = Dossier(record.duellist, min(day, career_day(record.duellist)))
+    dossier = Profile(record.duellist, min(day, career_day(record.duellist)))
     events = deciding.raise_skill(record.state, dossier.ledgers.balances, record.skill(skill), day)
     return record.add(events)
 
 
 @operation
-def open_totals(writer: Writer, *, duellist: str, totals: Totals) -> str:
+def open_totals(writer: Writer, *, duellist: str, totals: OpeningTotals) -> str:
     record = _Record(writer, duellist)
     return record.add(deciding.open_totals(record.state, totals))
 

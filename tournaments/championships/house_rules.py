@@ -6,7 +6,7 @@ from rules_engine.championship.programmes.programme import HeatSetting
 from rules_engine.core.errors import Refused
 from rules_engine.duel.deciding import actions
 from rules_engine.duel.variants.ruleset import Ruleset
-from tournaments.championships.programmes.locking import Steward
+from tournaments.championships.programmes.locking import LockedChampionship
 from tournaments.duels.operations import locked_duel
 
 
@@ -27,7 +27,7 @@ def plan_ruleset(
     heat: str = "",
 ) -> str:
     """For the championship, its round of that `number`, or a heat. Duels begun keep their own."""
-    steward = Steward(writer, championship)
+    steward = LockedChampionship(writer, championship)
     programme = steward.proceedings.programme
     if number is None:
         if heat:

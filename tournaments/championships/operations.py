@@ -5,7 +5,7 @@ from duellists.models.naming import Slugs, is_taken
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
 from rules_engine.championship import stream
-from rules_engine.championship.played import Season
+from rules_engine.championship.played import PlayedChampionship
 from rules_engine.championship.programmes.programme import Phase, Programme
 from rules_engine.championship.running import deciding
 from rules_engine.championship.running.flow import Flow
@@ -13,7 +13,7 @@ from rules_engine.championship.stream import ChampionshipState
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.core.errors import Refused
 from rules_engine.core.text import name_key
-from tournaments.championships.programmes.locking import Steward
+from tournaments.championships.programmes.locking import LockedChampionship
 from tournaments.results.models.championships import Championship
 from tournaments.results.projections.championships import CHAMPIONSHIP
 from tournaments.results.venue_clock import checked_times
@@ -33,7 +33,7 @@ def new_championship(
     history = CHAMPIONSHIP.new().add(
         stream.create(club=club, slug=slug, name=name, rule=rule or TableRule(), about=about)
     )
-    flow = Flow(Season(history.state, {}))
+    flow = Flow(PlayedChampionship(history.state, {}))
     # An import may be founding the club in this same command.
     zone = Club.objects.filter(id=club).values_list("time_zone", flat=True).first() or "UTC"
     programme = checked_times(programme or Programme(time_zone=""), zone)
@@ -74,7 +74,7 @@ def edit_championship(
     phase: Phase | None = None,
     version: int | None = None,
 ) -> str:
-    steward = Steward(writer, championship, version=version)
+    steward = LockedChampionship(writer, championship, version=version)
     state = steward.history.state
     if name is not None and name_key(name) != name_key(state.name):
         _refuse_taken_name(state.club, name)

@@ -7,7 +7,7 @@ from rules_engine.championship.programmes.programme import Setting
 from rules_engine.core.errors import Refused
 from rules_engine.duel.scales.scale import Scale, staged
 from rules_engine.duel.staging import Staging
-from tournaments.championships.programmes.locking import Steward
+from tournaments.championships.programmes.locking import LockedChampionship
 from tournaments.duels.scenarios.briefings import scales_for
 from tournaments.duels.scoring.operations import for_setting_up, save_scale, scoring_of
 
@@ -28,7 +28,7 @@ class Restaging(NamedTuple):
 @operation
 def plan_scenario(writer: Writer, *, championship: str, number: int | None, scale: Scale) -> str:
     """For the championship, or its round of that `number`. Duels that have begun keep their own."""
-    return _plan(Steward(writer, championship), number, scale)
+    return _plan(LockedChampionship(writer, championship), number, scale)
 
 
 @operation
@@ -36,7 +36,7 @@ def restage_championship(
     writer: Writer, *, championship: str, number: int | None, change: Restaging
 ) -> str:
     """The scale in force is read under the lock, so that nobody's edit to it is lost."""
-    steward = Steward(writer, championship)
+    steward = LockedChampionship(writer, championship)
     programme = steward.proceedings.programme
     stage = None if number is None else steward.flow.card(number).stage
     setting = programme.setting_of(stage) if stage else programme.setting
@@ -49,7 +49,7 @@ def restage_duel(writer: Writer, *, duel: str, change: Restaging) -> str:
     return save_scale(writer, history, change.applied_to(scoring_of(history).scale))
 
 
-def _plan(steward: Steward, number: int | None, scale: Scale) -> str:
+def _plan(steward: LockedChampionship, number: int | None, scale: Scale) -> str:
     programme = steward.proceedings.programme
     if number is None:
         return steward.set_programme(replace(programme, setting=_on(programme.setting, scale)))

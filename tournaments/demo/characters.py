@@ -6,7 +6,7 @@ from decimal import Decimal
 from duellists.clubs.operations import describe_club
 from duellists.models.roster import Duellist
 from eventlog.operations import OPERATOR
-from rules_engine.careers.characters import Death, IncidentRecorded, Totals
+from rules_engine.careers.characters import Death, IncidentRecorded, OpeningTotals
 from tournaments.careers import characters
 
 _BIOGRAPHY = (
@@ -29,7 +29,7 @@ def campaign(club: str) -> None:
         reason="Voted the play of the night, for the bootlegger reverse.",
         day=date(2036, 8, 16),
     )
-    veteran = Totals(2031, 22, Decimal(5), 2, vehicle_kills=14, prestige=Decimal(31))
+    veteran = OpeningTotals(2031, 22, Decimal(5), 2, vehicle_kills=14, prestige=Decimal(31))
     characters.open_totals(OPERATOR, duellist=tex, totals=veteran)
     ambush = IncidentRecorded(
         "Held a bridge for a convoy.", date(2036, 1, 9), 1, death=Death.HEROIC

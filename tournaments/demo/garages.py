@@ -3,7 +3,7 @@
 from duellists.claims.operations import claim_duellist
 from duellists.models.roster import Duellist
 from eventlog.operations import OPERATOR, Caller
-from rules_engine.championship.running.check_in import Verdict
+from rules_engine.championship.running.check_in import CheckInVerdict
 from rules_engine.vehicles.car_limits import CarLimits
 from rules_engine.vehicles.notation.reader import read_design
 from tournaments.championships.programmes.operations import set_details
@@ -33,7 +33,11 @@ def garages() -> None:
     cup = Championship.objects.get(name="Black Ice Classic").id
     set_details(OPERATOR, championship=cup, car_limits=CarLimits(2, False, banned=("FT",)))
     entered = current_season(cup).championship.proceedings.placed()
-    verdicts = (Verdict(), None, Verdict(stock="mini-sherman", note="Far over the budget."))
+    verdicts = (
+        CheckInVerdict(),
+        None,
+        CheckInVerdict(stock="mini-sherman", note="Far over the budget."),
+    )
     for who, design, verdict in zip(entered, designs, verdicts, strict=False):
         submit_design(OPERATOR, championship=cup, duellist=who, design=design, division="10")
         if verdict:

@@ -11,12 +11,16 @@ from duellists.models.roster import Duellist
 from eventlog.operations import OPERATOR
 from rules_engine.championship.draws.methods import Method
 from rules_engine.championship.programmes.prizes import Prizes
-from rules_engine.championship.programmes.proceedings import Car
-from rules_engine.championship.programmes.programme import Phase, Programme, Setting, Stage
+from rules_engine.championship.programmes.proceedings import CarCheck
+from rules_engine.championship.programmes.programme import Phase, PlannedRound, Programme, Setting
 from rules_engine.championship.running.flow import Flow
 from rules_engine.duel.stream import Heading
 from rules_engine.duel.variants.ruleset import preset
-from tournaments.championships.entries.operations import Change, change_entries, enter_duellists
+from tournaments.championships.entries.operations import (
+    EntryChange,
+    change_entries,
+    enter_duellists,
+)
 from tournaments.championships.operations import create_championship
 from tournaments.championships.programmes import operations
 from tournaments.demo.league import Driver, fight
@@ -38,9 +42,11 @@ _PROGRAMME = Programme(
         ruleset=preset("swat"),
     ),
     stages=(
-        Stage("Heats", 5, advance=2, wild_cards=2, re_entry=True),
-        Stage("Semi-finals", 5, Method.SEEDED, 3, setting=Setting(_DAY.replace(hour=14))),
-        Stage("Final", final=True, setting=Setting(_DAY.replace(hour=18), "25", "The Quarry")),
+        PlannedRound("Heats", 5, advance=2, wild_cards=2, re_entry=True),
+        PlannedRound("Semi-finals", 5, Method.SEEDED, 3, setting=Setting(_DAY.replace(hour=14))),
+        PlannedRound(
+            "Final", final=True, setting=Setting(_DAY.replace(hour=18), "25", "The Quarry")
+        ),
     ),
 )
 
@@ -51,8 +57,8 @@ def convention_day(dice: random.Random, club: str) -> None:
     cup = create_championship(OPERATOR, club=club, name="Glass City Open", programme=_PROGRAMME)
     enter_duellists(OPERATOR, championship=cup, names=names, checked_in=True)
     entered = current_season(cup).championship.proceedings.placed()
-    for car, those in ((Car.PASSED, entered[:12]), (Car.STOCK, entered[12:])):
-        change_entries(OPERATOR, championship=cup, duellists=those, change=Change(car=car))
+    for car, those in ((CarCheck.PASSED, entered[:12]), (CarCheck.STOCK, entered[12:])):
+        change_entries(OPERATOR, championship=cup, duellists=those, change=EntryChange(car=car))
     for number, stage in enumerate(_PROGRAMME.stages, 1):
         _break_ties(cup, number)
         operations.draw_round(OPERATOR, championship=cup, number=number, seed=2036)

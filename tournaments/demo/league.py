@@ -14,7 +14,7 @@ from eventlog.operations import OPERATOR
 from rules_engine.championship.programmes.programme import Programme, Setting
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.duel.sheets import SheetLine
-from rules_engine.duel.stream import Heading, Kind
+from rules_engine.duel.stream import DuelKind, Heading
 from tournaments.championships.closing import close_championship
 from tournaments.championships.operations import create_championship
 from tournaments.duels.operations import correct_duel, record_duel
@@ -87,7 +87,7 @@ def league(dice: random.Random) -> str:
                 _second_thoughts(number, duel, heading, lines)
         if year == 2035:
             close_championship(OPERATOR, championship=season)
-    ambush = Heading("Ambush on Route 20", played_on=date(2036, 6, 19), kind=Kind.HIGHWAY)
+    ambush = Heading("Ambush on Route 20", played_on=date(2036, 6, 19), kind=DuelKind.HIGHWAY)
     lines = [replace(line, team="") for line in fight(dice, drivers[:3])]
     record_duel(OPERATOR, club=club, championship=None, heading=ambush, lines=lines)
     return club

@@ -2,7 +2,7 @@
 
 from eventlog.operations import OPERATOR
 from tournaments.imports.operations import import_results
-from tournaments.imports.planning import Target
+from tournaments.imports.planning import DestinationNames
 from tournaments.imports.sheets.questions import Interview, Options
 from tournaments.imports.sheets.results import read_results
 
@@ -19,4 +19,4 @@ Rank,Racer,Car,9 Nov 2035,23 Nov 2035,7 Dec 2035,21 Dec 2035,Total,Nett
 def spreadsheet(club: str) -> None:
     interview = Interview(Options(answers={"name:Tex Haloran": "Tex Halloran"}))
     sheet = read_results(_SHEET.encode(), interview)
-    import_results(OPERATOR, Target(club, "Winter Ladder 2035"), sheet)
+    import_results(OPERATOR, DestinationNames(club, "Winter Ladder 2035"), sheet)

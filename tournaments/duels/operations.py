@@ -16,7 +16,7 @@ from rules_engine.duel import stream
 from rules_engine.duel.sheets import SheetLine
 from rules_engine.duel.stream import DuelState, Heading
 from tournaments.duels.repeats import UNASKED, RepeatAnswer, refuse_repeat
-from tournaments.duels.sheet_decider import Clerk
+from tournaments.duels.sheet_decider import SheetDecider
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.results.projections.championships import CHAMPIONSHIP
@@ -70,17 +70,19 @@ def remove_duel(writer: Writer, *, slug: str, version: int | None = None) -> str
     return history.id
 
 
-def new_duel_clerk(writer: Writer, club: str, championship: str | None) -> Clerk:
+def new_duel_clerk(writer: Writer, club: str, championship: str | None) -> SheetDecider:
     writer.lock(*streams_to_lock(writer, championship), shared=_parent(championship), register=True)
     require(writer.caller, Duty.SCORE, club)
     writer.load(CLUB, club)
     parent = writer.load(CHAMPIONSHIP, championship) if championship else None
     if parent and parent.state.club != club:
         raise Refused("That championship is another club's.", "championship")
-    return Clerk(club, parent)
+    return SheetDecider(club, parent)
 
 
-def require_unrecorded(writer: Writer, clerk: Clerk, new: DuelState, answer: RepeatAnswer) -> None:
+def require_unrecorded(
+    writer: Writer, clerk: SheetDecider, new: DuelState, answer: RepeatAnswer
+) -> None:
     """Nobody is told to change a name until it is clear that theirs is another duel."""
     namesake = name_holder(new.championship, new.heading)
     refuse_repeat(clerk, new, writer.caller.id, answer, namesake)
@@ -88,9 +90,11 @@ def require_unrecorded(writer: Writer, clerk: Clerk, new: DuelState, answer: Rep
         refuse_taken_name(new.championship, new.heading)
 
 
-def clerk_of(writer: Writer, duel: History[DuelState]) -> Clerk:
+def clerk_of(writer: Writer, duel: History[DuelState]) -> SheetDecider:
     championship = duel.state.championship
-    return Clerk(duel.state.club, writer.load(CHAMPIONSHIP, championship) if championship else None)
+    return SheetDecider(
+        duel.state.club, writer.load(CHAMPIONSHIP, championship) if championship else None
+    )
 
 
 def locked_duel(

@@ -17,7 +17,7 @@ from rules_engine.duel.repeats import Outline, mostly_overlap, seems_repeat
 from rules_engine.duel.rulings.docket import with_merged
 from rules_engine.duel.stream import DuelState
 from tournaments.duels.changes import heading_changes, sheet_changes
-from tournaments.duels.sheet_decider import Clerk
+from tournaments.duels.sheet_decider import SheetDecider
 from tournaments.results.models.duels import Duel
 from tournaments.results.projections.duels import DUEL
 
@@ -48,7 +48,7 @@ class Repeat(Problem, frozen=True, kw_only=True):
 
 
 def refuse_repeat(
-    clerk: Clerk, new: DuelState, official: str, answer: RepeatAnswer, namesake: Duel | None
+    clerk: SheetDecider, new: DuelState, official: str, answer: RepeatAnswer, namesake: Duel | None
 ) -> None:
     """`namesake` is the stored duel that has the new one's heading, if any has."""
     if answer.another or (clerk.awaits(new.heading) and not namesake):
@@ -87,7 +87,7 @@ def _just_by_another(old: History[DuelState], new: DuelState, official: str) -> 
     return lately and (opening.actor != official or bool(old.state.played) != bool(new.played))
 
 
-def _repeat(clerk: Clerk, old: History[DuelState], new: DuelState) -> Repeat:
+def _repeat(clerk: SheetDecider, old: History[DuelState], new: DuelState) -> Repeat:
     duel = Duel.objects.get(id=old.id)
     title = clerk.veil(str(duel))
     if clerk.veil.finds(duel.slug):
@@ -114,7 +114,7 @@ def _repeat(clerk: Clerk, old: History[DuelState], new: DuelState) -> Repeat:
     )
 
 
-def _differences(clerk: Clerk, old: DuelState, new: DuelState) -> list[str]:
+def _differences(clerk: SheetDecider, old: DuelState, new: DuelState) -> list[str]:
     names = {newcomer.id: newcomer.state.name for newcomer in clerk.roll.newcomers}
     known = Duellist.objects.filter(id__in=[*old.entrants, *new.entrants])
     names.update(known.values_list("id", "name"))

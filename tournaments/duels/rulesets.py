@@ -14,7 +14,7 @@ from tournaments.results.models.duels import Duel
 _LATEST = 50
 
 
-class Part(NamedTuple):
+class RulesetScope(NamedTuple):
     """The championship has no `number`, and a round no `heat`."""
 
     title: str
@@ -23,13 +23,13 @@ class Part(NamedTuple):
     heat: str = ""
 
 
-def parts_of(programme: Programme) -> Iterator[Part]:
+def parts_of(programme: Programme) -> Iterator[RulesetScope]:
     """Each with its own setting, and nothing inherited."""
-    yield Part("", programme.setting)
+    yield RulesetScope("", programme.setting)
     for number, stage in enumerate(programme.stages, 1):
-        yield Part(stage.title, stage.setting, number)
+        yield RulesetScope(stage.title, stage.setting, number)
         for one in stage.heats:
-            yield Part(f"{stage.title}: {one.heat}", one.setting, number, one.heat)
+            yield RulesetScope(f"{stage.title}: {one.heat}", one.setting, number, one.heat)
 
 
 def key_of(ruleset: Ruleset) -> str:

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from duellists.models.careers import ResultLine
 from duellists.models.naming import SLUG_STEM_LENGTH, Slugs
-from duellists.roster.hiding import BLANK, Veil
-from duellists.roster.name_book import Roll
+from duellists.roster.hiding import BLANK, NameBlanker
+from duellists.roster.name_book import NameBook
 from eventlog import store
 from eventlog.streams import History
 from rules_engine.championship import stream
@@ -38,7 +38,7 @@ from tournaments.results.venue_clock import today
 from tournaments.sponsors.planned import backings
 
 
-class Clerk:
+class SheetDecider:
     """Takes sheets for one championship, or for a club's stand-alone duels.
 
     In the lines it is given, `duellist` is a name as written. Its decisions hold for as long as
@@ -53,8 +53,8 @@ class Clerk:
         self._slugs = Slugs(Duel)
         self._duels: list[History[DuelState]] = []
         self._unchecked_rounds: set[str] = set()
-        self.roll = Roll(club, self._championship, self._state.proceedings.entries)
-        self.veil = Veil.in_club(club)
+        self.roll = NameBook(club, self._championship, self._state.proceedings.entries)
+        self.veil = NameBlanker.in_club(club)
 
     def record(self, heading: Heading, lines: Sequence[SheetLine]) -> History[DuelState]:
         events = duels.record(**self._opening(heading), lines=self._resolved(lines, heading))

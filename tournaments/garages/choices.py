@@ -12,7 +12,7 @@ from tournaments.garages import queries
 from tournaments.results.models.duels import Duel
 
 
-class Choice(NamedTuple):
+class DesignChoice(NamedTuple):
     """`key` is `checked-in:DIVISION`, `garage:ID` or `stock:KEY`."""
 
     key: str
@@ -20,12 +20,12 @@ class Choice(NamedTuple):
     design: Design
 
 
-def choices(duel: Duel, duellist: Duellist, caller: Caller) -> list[Choice]:
+def choices(duel: Duel, duellist: Duellist, caller: Caller) -> list[DesignChoice]:
     """The checked-in design, then the garage's if the caller keeps it, then the stock ones."""
     return [*_checked_in(duel, duellist, caller), *at_hand(duellist, caller)]
 
 
-def at_hand(duellist: Duellist, caller: Caller) -> list[Choice]:
+def at_hand(duellist: Duellist, caller: Caller) -> list[DesignChoice]:
     garage = queries.garage_seen_by(caller, duellist)
     return [
         *(_choice(f"garage:{row.id}", "garage", row.design) for row in garage),
@@ -33,18 +33,18 @@ def at_hand(duellist: Duellist, caller: Caller) -> list[Choice]:
     ]
 
 
-def stock_choices() -> list[Choice]:
+def stock_choices() -> list[DesignChoice]:
     return [_choice(f"stock:{key}", "stock", design) for key, design in stock().designs.items()]
 
 
-def chosen(among: list[Choice], key: str) -> Design:
+def chosen(among: list[DesignChoice], key: str) -> Design:
     for choice in among:
         if choice.key == key:
             return choice.design
     raise Refused("There is no such design to choose.", "choice")
 
 
-def _checked_in(duel: Duel, duellist: Duellist, caller: Caller) -> list[Choice]:
+def _checked_in(duel: Duel, duellist: Duellist, caller: Caller) -> list[DesignChoice]:
     if not duel.championship:
         return []
     rows = queries.submissions_seen_by(caller, duel.championship, duellist.id, duel)
@@ -58,5 +58,5 @@ def _checked_in(duel: Duel, duellist: Duellist, caller: Caller) -> list[Choice]:
     ]
 
 
-def _choice(key: str, source: str, design: Design) -> Choice:
-    return Choice(key, f"{design.model} ({source})", design)
+def _choice(key: str, source: str, design: Design) -> DesignChoice:
+    return DesignChoice(key, f"{design.model} ({source})", design)

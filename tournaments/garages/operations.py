@@ -8,7 +8,7 @@ from duellists.roster.keepers import plays
 from eventlog.errors import Conflict, Forbidden
 from eventlog.operations import Caller, Writer, operation
 from eventlog.streams import History, new_id
-from rules_engine.championship.programmes.proceedings import Car, Entered
+from rules_engine.championship.programmes.proceedings import CarCheck, Entered
 from rules_engine.championship.running import check_in, entering
 from rules_engine.championship.stream import require_unfrozen
 from rules_engine.core.errors import Refused
@@ -16,7 +16,7 @@ from rules_engine.core.event import Event
 from rules_engine.vehicles import garage
 from rules_engine.vehicles.design import Design
 from rules_engine.vehicles.garage import Garage
-from tournaments.championships.programmes.locking import Steward
+from tournaments.championships.programmes.locking import LockedChampionship
 from tournaments.duels.seals.contests import Contest
 from tournaments.duels.seals.queries import Seals
 from tournaments.garages import queries
@@ -86,7 +86,7 @@ class _Bay:
         duty: Duty | None,
     ) -> None:
         stream = CHECK_IN.stream(check_in_id(championship, duellist))
-        self.steward = steward = Steward(writer, championship, duty, also=[stream])
+        self.steward = steward = LockedChampionship(writer, championship, duty, also=[stream])
         require_submitter(writer.caller, steward.history.state.club, championship, duellist)
         require_unfrozen(steward.history.state)
         if duellist not in steward.proceedings.entries:
@@ -100,7 +100,7 @@ class _Bay:
         self.division = check_in.division_in(self.programme, division)
         self.slot = self.history.state.slots.get(self.division)
 
-    def add(self, events: list[Event], mark: Car | None) -> str:
+    def add(self, events: list[Event], mark: CarCheck | None) -> str:
         self.steward.writer.save(self.history.add(events))
         if events and mark is not None:
             who = self.history.state.duellist
@@ -116,7 +116,7 @@ def submit_design(
     # A design for a later round leaves the mark that was earned for this one.
     elsewhere = not bay.slot and any(slot.car for slot in bay.history.state.slots.values())
     events = check_in.submit(bay.history.state, bay.division, design)
-    return bay.add(events, None if elsewhere else Car.UNCHECKED)
+    return bay.add(events, None if elsewhere else CarCheck.UNCHECKED)
 
 
 @operation
@@ -125,7 +125,7 @@ def judge_design(
     *,
     championship: str,
     duellist: str,
-    verdict: check_in.Verdict,
+    verdict: check_in.CheckInVerdict,
     division: str | None = None,
     version: int | None = None,
 ) -> str:

@@ -14,7 +14,7 @@ from rules_engine.core.rounds import round_key
 from rules_engine.core.text import name_key
 from rules_engine.duel.scales.scale import Scale
 from rules_engine.duel.stream import DuelState, Heading, identity
-from tournaments.duels.sheet_decider import Clerk
+from tournaments.duels.sheet_decider import SheetDecider
 from tournaments.imports.correcting import Corrector
 from tournaments.imports.downloads.duel_ids import Sorter
 from tournaments.imports.downloads.edits import Edit, EditReader
@@ -24,18 +24,18 @@ from tournaments.imports.downloads.typed_over import is_written_over
 from tournaments.imports.matching.matcher import Match, Matcher
 from tournaments.imports.matching.summaries import Filed, Stored, some_of, title
 from tournaments.imports.plays import record_played, require_same
-from tournaments.imports.preview import MOST_SPELT_OUT, Preview
+from tournaments.imports.preview import MOST_SPELT_OUT, ImportPreview
 from tournaments.imports.sheets.duels import Sheet, SheetDuel
 from tournaments.results.models.duels import Duel, RemovedDuel
 from tournaments.results.projections.duels import DUEL
 
 
 def decide_duels(
-    clerk: Clerk,
+    clerk: SheetDecider,
     destination: Destination,
     sheet: Sheet,
     scales: Callable[[str], Scale],
-    preview: Preview,
+    preview: ImportPreview,
     progress: Progress,
 ) -> None:
     """Another championship's download may add events to the destination's histories."""
@@ -59,7 +59,11 @@ def decide_duels(
 
 class _Comparison:
     def __init__(
-        self, clerk: Clerk, championship: History[ChampionshipState], sheet: Sheet, preview: Preview
+        self,
+        clerk: SheetDecider,
+        championship: History[ChampionshipState],
+        sheet: Sheet,
+        preview: ImportPreview,
     ) -> None:
         self._clerk, self._championship = clerk, championship
         self._sheet, self._preview, self._findings = sheet, preview, sheet.findings()

@@ -11,12 +11,12 @@ from rules_engine.duel.deciding.corrections import Copy, Merge, as_last_filed
 from rules_engine.duel.sheets import REPORTED, SheetLine, Status, sheet_problems
 from rules_engine.duel.stream import DuelState, Heading, clean_heading
 from tournaments.duels.changes import heading_changes, sheet_changes
-from tournaments.duels.sheet_decider import Clerk
+from tournaments.duels.sheet_decider import SheetDecider
 from tournaments.imports.downloads.edits import Edit
 from tournaments.imports.matching.asking import question_key
 from tournaments.imports.matching.matcher import Match
 from tournaments.imports.matching.summaries import some_of, title
-from tournaments.imports.preview import MOST_SPELT_OUT, Correction, Preview
+from tournaments.imports.preview import MOST_SPELT_OUT, Correction, ImportPreview
 from tournaments.imports.sheets.duels import SheetDuel
 from tournaments.imports.sheets.questions import Interview
 
@@ -26,7 +26,9 @@ _EXTRAS = (*REPORTED, "mobility_kills", "firepower_kills")
 
 
 class Corrector:
-    def __init__(self, clerk: Clerk, interview: Interview, preview: Preview, closed: bool) -> None:
+    def __init__(
+        self, clerk: SheetDecider, interview: Interview, preview: ImportPreview, closed: bool
+    ) -> None:
         self._clerk, self._interview, self._preview = clerk, interview, preview
         self._closed = closed
         self._kept: list[str] = []

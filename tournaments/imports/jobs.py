@@ -23,15 +23,15 @@ from eventlog import showing, summaries, tasks
 from eventlog.errors import Conflict, NotFound
 from eventlog.operations import Caller, Writer, operation
 from eventlog.progress import Progress
-from rules_engine.championship.programmes.presets import Rules
+from rules_engine.championship.programmes.presets import RulesFile
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.core.errors import Problem, Refused
 from rules_engine.core.text import clean_name
 from rules_engine.duel.scales.scale import Scale
 from tournaments.imports.models import ImportJob, Upload
 from tournaments.imports.operations import PreviewOutdated, import_results
-from tournaments.imports.planning import Plan, Target, plan_import, table_after
-from tournaments.imports.preview import Preview, Ranked, Reading
+from tournaments.imports.planning import DestinationNames, Plan, plan_import, table_after
+from tournaments.imports.preview import ImportPreview, ImportReading, Ranked
 from tournaments.imports.remembering import interview_for, remember_columns
 from tournaments.imports.samples import tabs_as_written
 from tournaments.imports.sheets.files import check_size
@@ -144,7 +144,10 @@ def run_import(job: str) -> None:
         return
     except Exception:
         logger.exception("Import %s failed", job)
-        outcome = {"state": State.REFUSED, "preview_json": _json(Preview([Problem(_CRASHED)]))}
+        outcome = {
+            "state": State.REFUSED,
+            "preview_json": _json(ImportPreview([Problem(_CRASHED)])),
+        }
     held = lease.row.update(heartbeat=None, percent=100, stage="", **outcome)
     if held and outcome["state"] == State.DONE:
         Upload.objects.filter(job=job).delete()
@@ -197,7 +200,7 @@ def _run(job: ImportJob, progress: Progress) -> dict[str, Any]:
     try:
         return _check_or_save(job, interview, progress)
     except Refused as refusal:
-        preview = Preview(refusal.problems, reading=_reading(interview))
+        preview = ImportPreview(refusal.problems, reading=_reading(interview))
         return {"state": State.REFUSED, "preview_json": _json(preview)}
 
 
@@ -206,15 +209,15 @@ def _check_or_save(job: ImportJob, interview: Interview, progress: Progress) -> 
     if not account.is_active:
         raise Refused("The account that uploaded this sheet has been deactivated.")
     caller = Caller(account.pk, account.is_superuser)
-    rule: TableRule | None = msgspec.json.decode(job.rule_json, type=Rules | None)
+    rule: TableRule | None = msgspec.json.decode(job.rule_json, type=RulesFile | None)
     scale: Scale | None = msgspec.json.decode(job.scale_json, type=Scale | None)
-    target = Target(job.club, job.championship, rule, scale)
+    target = DestinationNames(job.club, job.championship, rule, scale)
     data = bytes(Upload.objects.get(job=job).data)
     filename = "" if job.filename == ImportJob.PASTED else job.filename
     sheet = READERS[job.sheet](data, interview, filename, progress)
     if job.state == State.SAVING:
         with suppress(PreviewOutdated):
-            confirmed = replace(job.preview, reading=Reading())
+            confirmed = replace(job.preview, reading=ImportReading())
             plan = import_results(caller, target, sheet, confirmed, progress)
             return _finish(plan, interview, progress)
     plan = plan_import(caller, target, sheet, progress)
@@ -236,10 +239,10 @@ def _finish(plan: Plan, interview: Interview, progress: Progress) -> dict[str, A
     return {"state": State.DONE, "championship": plan.championship.id}
 
 
-def _reading(interview: Interview, table: Sequence[Ranked] = ()) -> Reading:
+def _reading(interview: Interview, table: Sequence[Ranked] = ()) -> ImportReading:
     questions = list(interview.asked.values())
     top = list(table[:_ROWS_OF_THE_TABLE])
-    return Reading(questions, tabs_as_written(interview), top, len(table))
+    return ImportReading(questions, tabs_as_written(interview), top, len(table))
 
 
 def _json(value: object) -> str:

@@ -5,10 +5,10 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from duellists.roster.hiding import Veil
+from duellists.roster.hiding import NameBlanker
 from eventlog.fields import KeyField
 from eventlog.streams import new_id
-from tournaments.imports.preview import Preview
+from tournaments.imports.preview import ImportPreview
 from tournaments.imports.sheets.questions import Options
 
 
@@ -55,13 +55,13 @@ class ImportJob(models.Model):
         return self.state in self.BUSY
 
     @cached_property
-    def preview(self) -> Preview:
-        return self.unveiled_preview.veiled(Veil.in_club(self.club))
+    def preview(self) -> ImportPreview:
+        return self.unveiled_preview.veiled(NameBlanker.in_club(self.club))
 
     @cached_property
-    def unveiled_preview(self) -> Preview:
+    def unveiled_preview(self) -> ImportPreview:
         """For matching answers to their questions. It is never shown."""
-        return msgspec.json.decode(self.preview_json, type=Preview)
+        return msgspec.json.decode(self.preview_json, type=ImportPreview)
 
     @property
     def options(self) -> Options:

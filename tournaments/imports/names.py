@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from duellists.roster.likeness import NameIndex
 from duellists.roster.lookalikes import MOST_OFFERED, Lookalikes
-from duellists.roster.name_book import Roll
+from duellists.roster.name_book import NameBook
 from duellists.roster.spellings import Spellings
 from rules_engine.core.text import counted, name_key, tidy
 from rules_engine.people.identity import id_prefix
@@ -37,7 +37,7 @@ class _Doubt:
         return " or ".join(self.candidates.values())
 
 
-def settle_names(roll: Roll, sheet: Sheet) -> list[str]:
+def settle_names(roll: NameBook, sheet: Sheet) -> list[str]:
     """Rewrites the names on the sheet that are other spellings, and returns notes for the preview.
 
     Call it before the duels are matched or decided, with the roll that will decide them. A page
@@ -78,7 +78,7 @@ def settle_names(roll: Roll, sheet: Sheet) -> list[str]:
 class _Cast:
     """The newcomers on a sheet, and who is certainly not who."""
 
-    def __init__(self, roll: Roll, sheet: Sheet) -> None:
+    def __init__(self, roll: NameBook, sheet: Sheet) -> None:
         self._roll = roll
         # A download's names were told apart at home, so they can only be mistaken for ours.
         self.are_told_apart = sheet.is_download
@@ -111,7 +111,7 @@ def _different_people(duel: SheetDuel) -> Iterator[list[str]]:
         yield play.parties
 
 
-def _remembered(roll: Roll, cast: _Cast, spellings: Spellings) -> Iterator[tuple[str, str]]:
+def _remembered(roll: NameBook, cast: _Cast, spellings: Spellings) -> Iterator[tuple[str, str]]:
     for name in cast.newcomers:
         if duellist := spellings.meant_by(name):
             present = map(roll.aliases.survivor, cast.duellists_beside(name))
@@ -119,7 +119,7 @@ def _remembered(roll: Roll, cast: _Cast, spellings: Spellings) -> Iterator[tuple
                 yield name, roll.written(duellist)
 
 
-def _doubts(roll: Roll, cast: _Cast, newcomers: list[str]) -> Iterator[_Doubt]:
+def _doubts(roll: NameBook, cast: _Cast, newcomers: list[str]) -> Iterator[_Doubt]:
     lookalikes, earlier = Lookalikes(roll), NameIndex()
     for name in newcomers:
         known = lookalikes.of(name, besides=cast.duellists_beside(name))

@@ -6,8 +6,8 @@ from eventlog import counters
 from eventlog.errors import Conflict
 from eventlog.operations import Caller, Writer, operation
 from eventlog.progress import Progress, unwatched
-from tournaments.imports.planning import Plan, Target, plan_import
-from tournaments.imports.preview import Preview
+from tournaments.imports.planning import DestinationNames, Plan, plan_import
+from tournaments.imports.preview import ImportPreview
 from tournaments.imports.sheets.duels import Sheet
 
 
@@ -20,9 +20,9 @@ class PreviewOutdated(Conflict):
 
 def import_results(
     caller: Caller,
-    target: Target,
+    target: DestinationNames,
     sheet: Sheet,
-    confirmed: Preview | None = None,
+    confirmed: ImportPreview | None = None,
     progress: Progress = unwatched,
 ) -> Plan:
     """All or nothing. The slow part is done before any lock is taken."""
@@ -42,7 +42,7 @@ def import_results(
     return plan
 
 
-def _carry_out(caller: Caller, plan: Plan, confirmed: Preview | None) -> None:
+def _carry_out(caller: Caller, plan: Plan, confirmed: ImportPreview | None) -> None:
     if not plan.histories:
         return
     if confirmed and confirmed != plan.preview:

@@ -11,8 +11,8 @@ from duellists.models.aliases import Aliases
 from duellists.models.clubs import Club, Duty
 from duellists.models.naming import called
 from duellists.models.roster import Duellist
-from duellists.roster.hiding import Veil
-from duellists.roster.name_book import Roll
+from duellists.roster.hiding import NameBlanker
+from duellists.roster.name_book import NameBook
 from duellists.roster.projection import DUELLIST
 from eventlog import counters, store
 from eventlog.chain import sha256
@@ -20,7 +20,7 @@ from eventlog.operations import Caller
 from eventlog.progress import Progress, unwatched
 from eventlog.streams import History
 from rules_engine.championship import stream
-from rules_engine.championship.played import Season, conditions_in
+from rules_engine.championship.played import PlayedChampionship, conditions_in
 from rules_engine.championship.programmes.presets import parts_of
 from rules_engine.championship.stream import ChampionshipState
 from rules_engine.championship.tables.rule import TableRule, in_words
@@ -29,14 +29,14 @@ from rules_engine.core.text import clean_name
 from rules_engine.duel.scales.scale import Scale
 from tournaments.championships.operations import new_championship
 from tournaments.duels.scales.library import find_scale
-from tournaments.duels.sheet_decider import Clerk
+from tournaments.duels.sheet_decider import SheetDecider
 from tournaments.imports.comparing import decide_duels
 from tournaments.imports.downloads.duel_ids import is_from_another_site
 from tournaments.imports.downloads.moving import Destination
 from tournaments.imports.fitting import ask_about_leader, fitted_rule
 from tournaments.imports.gaps import ask_about_gaps
 from tournaments.imports.names import settle_names
-from tournaments.imports.preview import Preview, Ranked
+from tournaments.imports.preview import ImportPreview, Ranked
 from tournaments.imports.samples import add_rows_as_read
 from tournaments.imports.sheets.duels import Sheet
 from tournaments.imports.totals import decide_totals
@@ -47,7 +47,7 @@ from tournaments.results.standings.loading import current_duels
 
 
 @dataclass(frozen=True)
-class Target:
+class DestinationNames:
     """Where a sheet goes. Each is a name, slug or id, and is made if there is none such."""
 
     club: str
@@ -64,14 +64,14 @@ class Plan:
     club: str
     championship: History[ChampionshipState]
     histories: list[History[Any]]
-    preview: Preview
+    preview: ImportPreview
 
 
 def plan_import(
-    caller: Caller, target: Target, sheet: Sheet, progress: Progress = unwatched
+    caller: Caller, target: DestinationNames, sheet: Sheet, progress: Progress = unwatched
 ) -> Plan:
     register = counters.read(counters.REGISTER)
-    preview = Preview(notes=list(sheet.notes), rows=sheet.rows, layout=sheet.layout)
+    preview = ImportPreview(notes=list(sheet.notes), rows=sheet.rows, layout=sheet.layout)
     histories: list[History[Any]] = []
     if host := called(Club.objects.all(), target.club):
         require(caller, Duty.ORGANIZE, host.id)
@@ -81,7 +81,7 @@ def plan_import(
         histories.append(new_club(caller, name=clean_name(target.club, "club")))
         club, preview.club, preview.creates_club = histories[0].id, histories[0].state.name, True
     championship = _championship(club, target, sheet, preview)
-    clerk = Clerk(club, championship)
+    clerk = SheetDecider(club, championship)
     clerk.roll.slugs_are_foreign = is_from_another_site(sheet)
     preview.notes += settle_names(clerk.roll, sheet)
     # Duels are matched by who is in them, so the names come first.
@@ -99,7 +99,7 @@ def plan_import(
     histories += [*clerk.finish(), *clerk.roll.respelt]
     changed = [history for history in histories if history.pending]
     _describe(preview, sheet, clerk.roll, changed)
-    plan = Plan(register, club, championship, changed, preview.veiled(Veil.in_club(club)))
+    plan = Plan(register, club, championship, changed, preview.veiled(NameBlanker.in_club(club)))
     if (
         sheet.own_table.leaders
         and preview.new_duels == len(sheet.duels)
@@ -110,7 +110,9 @@ def plan_import(
     return plan
 
 
-def _describe(preview: Preview, sheet: Sheet, roll: Roll, changed: list[History[Any]]) -> None:
+def _describe(
+    preview: ImportPreview, sheet: Sheet, roll: NameBook, changed: list[History[Any]]
+) -> None:
     preview.new_duellists = [newcomer.state.name for newcomer in roll.newcomers]
     overwritten = [(history.stream, history.version) for history in changed if history.version]
     preview.overwrites = sha256(repr(overwritten).encode())
@@ -118,7 +120,7 @@ def _describe(preview: Preview, sheet: Sheet, roll: Roll, changed: list[History[
 
 
 def _championship(
-    club: str, target: Target, sheet: Sheet, preview: Preview
+    club: str, target: DestinationNames, sheet: Sheet, preview: ImportPreview
 ) -> History[ChampionshipState]:
     given, programme = (None, None) if target.rule is None else parts_of(target.rule)
     if found := called(Championship.objects.filter(club=club), target.championship):
@@ -139,7 +141,7 @@ def _championship(
 def table_after(plan: Plan) -> list[Ranked]:
     """The championship's standings as they would be, by the rules that will rank it."""
     state = plan.championship.state
-    season = Season(state, current_duels(plan.championship.id), Aliases().survivors())
+    season = PlayedChampionship(state, current_duels(plan.championship.id), Aliases().survivors())
     # Another rule can give a stored duel another winner.
     restated = store.load_many(DUEL, season.duels if plan.championship.pending else ()).values()
     changed = (history for history in plan.histories if history.kind is DUEL)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from duellists.roster.likeness import look_alike, nearest
-from duellists.roster.name_book import Roll
+from duellists.roster.name_book import NameBook
 from eventlog.streams import History
 from rules_engine.core.errors import Invalid, Problem, Refused
 from rules_engine.core.text import name_key
@@ -16,12 +16,12 @@ from rules_engine.duel.scoring.placing import Call
 from rules_engine.duel.stream import DuelState, evolve
 from tournaments.duels.scales.library import shipped_scale
 from tournaments.duels.scoring.operations import scoring_of
-from tournaments.duels.sheet_decider import Clerk
+from tournaments.duels.sheet_decider import SheetDecider
 from tournaments.imports.sheets.duels import SheetDuel
 from tournaments.imports.sheets.entering import has_implied_entries
 
 
-def record_played(clerk: Clerk, duel: SheetDuel, scale: Scale) -> History[DuelState]:
+def record_played(clerk: SheetDecider, duel: SheetDuel, scale: Scale) -> History[DuelState]:
     _enter_once(clerk.roll, duel)
     history = clerk.begin(duel.heading, scale, Switches(plays.counts_shots(duel.plays, scale)))
     try:
@@ -31,7 +31,7 @@ def record_played(clerk: Clerk, duel: SheetDuel, scale: Scale) -> History[DuelSt
     return history.add(plays.close(scoring_of(history), Call()))
 
 
-def require_same(clerk: Clerk, history: History[DuelState], duel: SheetDuel) -> None:
+def require_same(clerk: SheetDecider, history: History[DuelState], duel: SheetDuel) -> None:
     """A closed duel's plays are never changed quietly, so a file can only repeat them."""
     if history.state.played is None:
         raise Refused("This duel is already recorded as a result sheet.", "duel")
@@ -44,12 +44,12 @@ def require_same(clerk: Clerk, history: History[DuelState], duel: SheetDuel) -> 
         )
 
 
-def _who(roll: Roll, name: str) -> str:
+def _who(roll: NameBook, name: str) -> str:
     """Equal for two ways of writing one duellist."""
     return next(map(roll.aliases.survivor, roll.ids_of([name])), name_key(name))
 
 
-def _enter_once(roll: Roll, duel: SheetDuel) -> None:
+def _enter_once(roll: NameBook, duel: SheetDuel) -> None:
     """Two spellings each imply an entry, and may have turned out to be one duellist's."""
     if not has_implied_entries(duel):
         return
@@ -62,7 +62,7 @@ def _enter_once(roll: Roll, duel: SheetDuel) -> None:
     duel.plays, duel.rows = [play for play, _ in kept], [row for _, row in kept]
 
 
-def _with_names(problems: Sequence[Problem], roll: Roll, duel: SheetDuel) -> Iterator[Problem]:
+def _with_names(problems: Sequence[Problem], roll: NameBook, duel: SheetDuel) -> Iterator[Problem]:
     """The rules know only ids. This quotes each unknown name, once, in place of their refusal."""
     entrants = [play.duellist for play in duel.plays if play.kind == "enter"]
     entered, quoted = {_who(roll, name) for name in entrants}, set()
@@ -100,7 +100,7 @@ def _as_closed(history: History[DuelState]) -> Iterator[Scoring]:
             yield state.played
 
 
-def _repeats(clerk: Clerk, duel: SheetDuel, played: Scoring) -> bool:
+def _repeats(clerk: SheetDecider, duel: SheetDuel, played: Scoring) -> bool:
     named = shipped_scale(duel.scale)
     if duel.scale and code(named.name if named else duel.scale) != code(played.scale.name):
         return False

@@ -38,7 +38,7 @@ class Ranked(msgspec.Struct):
     duels: int
 
 
-class Reading(msgspec.Struct):
+class ImportReading(msgspec.Struct):
     """How the file was read, and what it leads to. Confirming a preview does not depend on it."""
 
     questions: list[Question] = []
@@ -55,7 +55,7 @@ class Reading(msgspec.Struct):
     def asks_for_places(self) -> bool:
         return any(question.key == LEADER for question in self.waiting)
 
-    def veiled(self, veil: Callable[[str], str]) -> "Reading":
+    def veiled(self, veil: Callable[[str], str]) -> "ImportReading":
         questions = [
             Question(
                 veil(one.key),
@@ -73,10 +73,10 @@ class Reading(msgspec.Struct):
             for tab in self.tabs
         ]
         standings = [replace(row, name=veil(row.name)) for row in self.standings]
-        return Reading(questions, tabs, standings, self.ranked)
+        return ImportReading(questions, tabs, standings, self.ranked)
 
 
-class Preview(msgspec.Struct):
+class ImportPreview(msgspec.Struct):
     """What an import will do, or the problems that stop it."""
 
     problems: list[Problem] = []
@@ -107,7 +107,7 @@ class Preview(msgspec.Struct):
     layout: str = ""
     rule: list[str] = []
     opened_totals: int = 0
-    reading: Reading = msgspec.field(default_factory=Reading)
+    reading: ImportReading = msgspec.field(default_factory=ImportReading)
 
     @property
     def is_only_asking(self) -> bool:
@@ -125,7 +125,7 @@ class Preview(msgspec.Struct):
         carried = self.takes_programme or self.rulings
         return bool(duels or carried or self.restates_rule or self.opened_totals)
 
-    def veiled(self, veil: Callable[[str], str]) -> "Preview":
+    def veiled(self, veil: Callable[[str], str]) -> "ImportPreview":
         """With hidden names blanked wherever it repeats the file."""
         return replace(
             self,

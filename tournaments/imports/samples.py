@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 
 from rules_engine.duel.play import Play
 from rules_engine.duel.sheets import SheetLine
-from tournaments.imports.preview import Preview, ShownColumn, ShownTab
+from tournaments.imports.preview import ImportPreview, ShownColumn, ShownTab
 from tournaments.imports.sheets.duels import Sheet, SheetDuel
 from tournaments.imports.sheets.headings import IGNORE
 from tournaments.imports.sheets.lines import written_facts
@@ -39,7 +39,7 @@ def tabs_as_written(interview: Interview) -> list[ShownTab]:
     return shown
 
 
-def add_rows_as_read(sheet: Sheet, preview: Preview) -> None:
+def add_rows_as_read(sheet: Sheet, preview: ImportPreview) -> None:
     rows: Iterator[tuple[SheetDuel, SheetLine | Play]] = (
         (duel, row) for duel in sheet.duels for row in duel.lines or duel.plays
     )

@@ -4,18 +4,18 @@ from msgspec.structs import replace
 
 from duellists.careers.projection import characters_of
 from duellists.models.roster import Duellist
-from duellists.roster.name_book import Roll
+from duellists.roster.name_book import NameBook
 from eventlog.streams import History
-from rules_engine.careers.characters import Character, Totals
+from rules_engine.careers.characters import Character, OpeningTotals
 from rules_engine.careers.deciding import open_totals
 from rules_engine.core.errors import Refused
 from rules_engine.core.figures import plain
-from tournaments.imports.preview import MOST_SPELT_OUT, Correction, Preview
+from tournaments.imports.preview import MOST_SPELT_OUT, Correction, ImportPreview
 from tournaments.imports.sheets.duels import Sheet
 from tournaments.imports.sheets.layouts.totals import CAREER_FIELDS, CareerTotals
 
 
-def decide_totals(roll: Roll, sheet: Sheet, preview: Preview) -> list[History[Character]]:
+def decide_totals(roll: NameBook, sheet: Sheet, preview: ImportPreview) -> list[History[Character]]:
     """Totals that the sheet does not give, such as cash, stay as they are."""
     findings = sheet.findings()
     rows: dict[str, CareerTotals] = {}
@@ -47,7 +47,7 @@ def decide_totals(roll: Roll, sheet: Sheet, preview: Preview) -> list[History[Ch
     return characters
 
 
-def _changes(old: Totals, new: Totals) -> str:
+def _changes(old: OpeningTotals, new: OpeningTotals) -> str:
     changes = []
     for total in CAREER_FIELDS.values():
         was, now = getattr(old, total), getattr(new, total)

@@ -7,7 +7,7 @@ from django.utils import timezone
 from msgspec.structs import replace
 
 from duellists.clubs.zones import checked_zone
-from rules_engine.championship.programmes.cards import Card
+from rules_engine.championship.programmes.cards import RoundCard
 from rules_engine.championship.programmes.programme import Programme, clean_programme
 from rules_engine.championship.running.flow import Flow
 from rules_engine.core.errors import Refused
@@ -20,7 +20,7 @@ def today(programme: Programme) -> date:
     return timezone.localdate(timezone=ZoneInfo(programme.time_zone))
 
 
-def day_of(flow: Flow, card: Card, heat: str = "") -> date:
+def day_of(flow: Flow, card: RoundCard, heat: str = "") -> date:
     """The day to offer for a duel: its own planned one, or else the event's, or else today."""
     programme = flow.proceedings.programme
     if starts := programme.setting_of(card.stage, heat).starts:
@@ -40,7 +40,7 @@ def day_of(flow: Flow, card: Card, heat: str = "") -> date:
     return max(days) if is_one_event and is_part_of_it else max(now, *days)
 
 
-def _days_played(card: Card) -> list[date]:
+def _days_played(card: RoundCard) -> list[date]:
     duels = (heat.duel for heat in card.heats if heat.duel)
     return [duel.played_on for duel in duels if duel.played_on]
 

@@ -9,21 +9,21 @@ from tournaments.results.projections.championships import CHAMPIONSHIP
 from tournaments.results.projections.duels import DUEL
 from tournaments.results.projections.rulings import CLUB_DOCKET
 from tournaments.rulings.hearing import Scope, hear
-from tournaments.rulings.preview import Preview, foresee
+from tournaments.rulings.preview import RulingPreview, foresee
 from tournaments.rulings.protests.projection import PROTEST
 
 
 class Moved(Conflict):
     """The ruling would now do something other than what its official saw."""
 
-    def __init__(self, preview: Preview) -> None:
+    def __init__(self, preview: RulingPreview) -> None:
         super().__init__("The record or the ruling changed after the preview. Check it again.")
         self.preview = preview
 
 
 def preview_ruling(
     caller: Caller, *, scope: Scope, draft: kinds.Ruling, protest: str | None = None
-) -> Preview:
+) -> RulingPreview:
     with snapshot():
         return foresee(hear(caller, scope, draft, protest))
 

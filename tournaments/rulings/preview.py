@@ -15,7 +15,7 @@ from duellists.models.clubs import Club
 from duellists.models.roster import Duellist
 from eventlog import store
 from eventlog.chain import sha256
-from rules_engine.championship.played import Season, conditions_in
+from rules_engine.championship.played import PlayedChampionship, conditions_in
 from rules_engine.championship.running.flow import Flow
 from rules_engine.championship.stream import ChampionshipState
 from rules_engine.championship.tables.ranking import DISQUALIFIED
@@ -25,7 +25,7 @@ from rules_engine.duel.rulings.kinds import parties
 from rules_engine.duel.scoring import story
 from rules_engine.duel.stream import DuelState
 from rules_engine.people.clubs import ClubState
-from tournaments.careers.profiles.profile import Dossier
+from tournaments.careers.profiles.profile import Profile
 from tournaments.championships.programmes.cut_problems import troubles
 from tournaments.results.models.rulings import filled
 from tournaments.results.projections.championships import CHAMPIONSHIP
@@ -49,7 +49,7 @@ _HEADINGS = {column.key: column.heading for column in COLUMNS} | {
 }
 
 
-class Change(msgspec.Struct):
+class StandingChange(msgspec.Struct):
     """One line of a table. It is empty `before` if it appears, and `after` if it goes."""
 
     table: str
@@ -68,10 +68,10 @@ class Change(msgspec.Struct):
         ]
 
 
-class Preview(msgspec.Struct):
+class RulingPreview(msgspec.Struct):
     decision: str
     by_entrant: bool
-    changes: list[Change]
+    changes: list[StandingChange]
     doubts: list[str]
     # Stands for all of this and the history behind it, so that confirming can tell if it moved.
     seen: str = ""
@@ -109,13 +109,13 @@ def _worlds(hearing: Hearing, championship: str | None) -> tuple[_World, _World]
     return _World(parent, duels, club, aliases), _World(state, duels, club, aliases)
 
 
-def foresee(hearing: Hearing) -> Preview:
+def foresee(hearing: Hearing) -> RulingPreview:
     scope, state = hearing.scope, hearing.history.state
     championship = scope.id if scope.kind == "championship" else getattr(state, "championship", "")
     before, after = _worlds(hearing, championship)
     changes = list(_in_duels(before, after))
     seating: list[str] = []
-    seasons: tuple[Season | None, ...] = (None, None)
+    seasons: tuple[PlayedChampionship | None, ...] = (None, None)
     if after.championship:
         season = current_season(championship)
         old, new = (
@@ -135,7 +135,7 @@ def foresee(hearing: Hearing) -> Preview:
     return _named(hearing, changes, before, seating)
 
 
-def _in_duels(before: _World, after: _World) -> Iterator[Change]:
+def _in_duels(before: _World, after: _World) -> Iterator[StandingChange]:
     def lines(world: _World, id: str) -> Figures:
         duel = world.duels[id]
         results = [] if duel.docket.voided_by() else as_it_stands(id, duel, world.conditions)
@@ -156,8 +156,8 @@ def _result_figures(result: Result) -> dict[str, str]:
     }
 
 
-def _in_season(before: Season, after: Season) -> Iterator[Change]:
-    def tables(season: Season) -> tuple[Figures, Figures]:
+def _in_season(before: PlayedChampionship, after: PlayedChampionship) -> Iterator[StandingChange]:
+    def tables(season: PlayedChampionship) -> tuple[Figures, Figures]:
         duellists: dict[str, dict[str, str]] = {}
         teams: dict[str, dict[str, str]] = {}
         for row in work_out("", season):
@@ -174,7 +174,7 @@ def _in_season(before: Season, after: Season) -> Iterator[Change]:
     yield from _compared("teams", "Teams", old_teams, new_teams)
 
 
-def _in_cuts(before: Flow, after: Flow) -> Iterator[Change]:
+def _in_cuts(before: Flow, after: Flow) -> Iterator[StandingChange]:
     def through(flow: Flow, number: int) -> Figures:
         cut = flow.cut(flow.card(number))
         berths = cut.through if cut else {}
@@ -186,7 +186,7 @@ def _in_cuts(before: Flow, after: Flow) -> Iterator[Change]:
         yield from _compared("advancement", title, *lists)
 
 
-def _in_handbook(before: _World, after: _World) -> Iterator[Change]:
+def _in_handbook(before: _World, after: _World) -> Iterator[StandingChange]:
     old, new = before.results(), after.results()
     moved = set(old) ^ set(new)
     affected = list(dict.fromkeys(line.duellist for line in (*new, *old) if line in moved))
@@ -202,26 +202,26 @@ def _in_handbook(before: _World, after: _World) -> Iterator[Change]:
     yield from _compared("handbook", "Handbook", listings(old), listings(new))
 
 
-def _in_rewards(before: Rewards, after: Rewards) -> Iterator[Change]:
+def _in_rewards(before: Rewards, after: Rewards) -> Iterator[StandingChange]:
     old, new = before.options(), after.options()
     none = {who: {"options": "none"} for who in old | new}
     yield from _compared("options", "Contract options", none | old, none | new)
     moved = {after.survivor(who) for who, _ in before.grounds() ^ after.grounds()}
     people = Duellist.objects.filter(id__in=sorted(moved)[:_MOST_LEDGERS])
-    dossiers = [Dossier(duellist) for duellist in people.order_by("sort_name", "slug")]
+    dossiers = [Profile(duellist) for duellist in people.order_by("sort_name", "slug")]
     old, new = ({d.duellist.id: one.balances(d) for d in dossiers} for one in (before, after))
     yield from _compared("ledgers", "Cash and prestige", old, new)
 
 
-def _compared(table: str, title: str, before: Figures, after: Figures) -> Iterator[Change]:
+def _compared(table: str, title: str, before: Figures, after: Figures) -> Iterator[StandingChange]:
     for who in {**after, **before}:
         if (old := before.get(who, {})) != (new := after.get(who, {})):
-            yield Change(table, title, None if table == "teams" else who, who, old, new)
+            yield StandingChange(table, title, None if table == "teams" else who, who, old, new)
 
 
 def _named(
-    hearing: Hearing, changes: Sequence[Change], before: _World, seating: list[str]
-) -> Preview:
+    hearing: Hearing, changes: Sequence[StandingChange], before: _World, seating: list[str]
+) -> RulingPreview:
     state, ruling = hearing.history.state, hearing.ruling
     ids = {change.duellist for change in changes} | {
         *parties(ruling),
@@ -242,7 +242,7 @@ def _named(
         else []
     )
     decision = filled(wording(state, ruling), {"": scope, **names})
-    preview = Preview(decision, ruling.by_entrant, list(changes), doubts + seating)
+    preview = RulingPreview(decision, ruling.by_entrant, list(changes), doubts + seating)
     # It leaves out typed text, which is blanked for a preview and not when the ruling is made.
     moves = [(change.table, change.duellist, change.before, change.after) for change in changes]
     basis = (

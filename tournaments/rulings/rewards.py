@@ -9,13 +9,13 @@ import msgspec
 from duellists.models.careers import ResultLine
 from rules_engine.careers.chronology import Fixture, in_order_played
 from rules_engine.careers.deeds import deeds_in
-from rules_engine.championship.played import Season
+from rules_engine.championship.played import PlayedChampionship
 from rules_engine.core.figures import dollars, plain
 from rules_engine.duel.results import Result
 from rules_engine.duel.stream import DuelState
 from rules_engine.people.postings import CASH, PRESTIGE
 from rules_engine.people.sponsors import First
-from tournaments.careers.profiles.profile import Dossier, Outing
+from tournaments.careers.profiles.profile import Appearance, Profile
 from tournaments.results.models.duels import Duel
 from tournaments.results.models.standings import Standing
 from tournaments.results.standings.summary import work_out
@@ -30,7 +30,7 @@ class Rewards:
     duels: Mapping[str, DuelState]
     results: Sequence[Result]
     championship: str
-    season: Season | None
+    season: PlayedChampionship | None
     survivors: Mapping[str, str]
 
     @cached_property
@@ -73,7 +73,7 @@ class Rewards:
                     held.setdefault(who, []).append(backing.sponsor.name)
         return {who: {"options": ", ".join(sorted(names))} for who, names in sorted(held.items())}
 
-    def balances(self, dossier: Dossier) -> dict[str, str]:
+    def balances(self, dossier: Profile) -> dict[str, str]:
         outings = {one.duel.id: one for one in dossier.outings if one.duel.id not in self.duels}
         outings |= {r.duel: self._outing(r) for r in self.results if r.duellist in dossier.ids}
         order = in_order_played(
@@ -91,7 +91,7 @@ class Rewards:
     def _deeds_of(self, result: Result) -> str:
         return self.deeds.get((result.duel, result.duellist), "")
 
-    def _outing(self, result: Result) -> Outing:
+    def _outing(self, result: Result) -> Appearance:
         duel = Duel.objects.select_related("club", "championship").get(id=result.duel)
         line = ResultLine.of(
             result,
@@ -100,7 +100,7 @@ class Rewards:
             deeds_json=self._deeds_of(result),
         )
         field = [other for other in self.results if other.duel == result.duel]
-        return Outing(line, result, field, duel, duel.championship, duel.club)
+        return Appearance(line, result, field, duel, duel.championship, duel.club)
 
     def _wins(self) -> set[tuple[str, str]]:
         """From memory, since the rows that `Wins` reads are not yet stored."""

@@ -10,7 +10,7 @@ SOURCE = "duelmaster.address_source"
 SHARED_ALLOWANCE = 10
 
 
-class Source(Enum):
+class AddressSource(Enum):
     # The connection's own, or given by a proxy that the settings declare.
     CERTAIN = auto()
     # Given by a proxy on this machine, which may only be passing on what the client claimed.
@@ -19,6 +19,6 @@ class Source(Enum):
     HIDDEN = auto()
 
 
-def source_of(request: HttpRequest) -> Source:
-    source: Source = request.META.get(SOURCE, Source.CERTAIN)
+def source_of(request: HttpRequest) -> AddressSource:
+    source: AddressSource = request.META.get(SOURCE, AddressSource.CERTAIN)
     return source

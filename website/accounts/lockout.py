@@ -12,7 +12,7 @@ from django.middleware.csrf import get_token
 from django.utils import timezone
 
 from rules_engine.core.text import name_key
-from website.accounts.addresses import SHARED_ALLOWANCE, Source, source_of
+from website.accounts.addresses import SHARED_ALLOWANCE, AddressSource, source_of
 
 WRONG_PASSWORDS = 5
 
@@ -24,7 +24,7 @@ def attempted_username(request: HttpRequest, credentials: dict[str, Any] | None)
 
 def client_address(request: HttpRequest) -> str | None:
     """Where a proxy hides addresses, each browser gets a made-up private one, from its cookie."""
-    if source_of(request) is not Source.HIDDEN:
+    if source_of(request) is not AddressSource.HIDDEN:
         return request.META.get("REMOTE_ADDR")
     get_token(request)
     return str(IPv6Address(b"\xfd" + sha256(request.META["CSRF_COOKIE"].encode()).digest()[:15]))
@@ -32,7 +32,7 @@ def client_address(request: HttpRequest) -> str | None:
 
 def failure_limit(request: HttpRequest, credentials: dict[str, Any] | None) -> int:
     """A guesser who can change address at will must still run out of guesses."""
-    if source_of(request) is Source.CERTAIN:
+    if source_of(request) is AddressSource.CERTAIN:
         return WRONG_PASSWORDS
     recent = AccessAttempt.objects.filter(
         username=attempted_username(request, credentials),

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from rest_framework.throttling import SimpleRateThrottle
 
 from rules_engine.core import limits
-from website.accounts.addresses import SHARED_ALLOWANCE, Source, source_of
+from website.accounts.addresses import SHARED_ALLOWANCE, AddressSource, source_of
 from website.kit.api_limits import Throttle
 from website.kit.forms import notice
 
@@ -63,7 +63,7 @@ def too_often(request: HttpRequest, kind: type[SimpleRateThrottle]) -> HttpRespo
     if request.method != "POST":
         return None
     throttles = [own := kind()]
-    if isinstance(own, ByAddress) and source_of(request) is Source.PRESUMED:
+    if isinstance(own, ByAddress) and source_of(request) is AddressSource.PRESUMED:
         throttles.append(AllAddresses(own))
     for throttle in throttles:
         if not throttle.allow_request(request, None):  # type: ignore[arg-type]

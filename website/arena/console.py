@@ -27,7 +27,7 @@ from website.arena.fielded_before import earlier
 from website.arena.fielding import CharacterForm, FieldForm, offers, takes_rigs
 from website.arena.grouping import grouped
 from website.arena.prompts import OF_A_VEHICLE, OF_THE_ARENA, moves
-from website.arena.prompts.base import Spot
+from website.arena.prompts.base import Situation
 from website.arena.shown import FightView, viewed
 from website.kit.callers import caller_of, permitted, signed_in, unsent_form
 from website.kit.forms import command_key
@@ -159,11 +159,11 @@ def _page(
     return render(request, "arena/console.html", state | context, status=status)
 
 
-def _spot(view: FightView, who: str = "") -> Spot:
-    return Spot(view.arena, view.names, who)
+def _spot(view: FightView, who: str = "") -> Situation:
+    return Situation(view.arena, view.names, who)
 
 
-def _offers(spot: Spot, may: dict[str, bool] | None) -> dict[str, Any]:
+def _offers(spot: Situation, may: dict[str, bool] | None) -> dict[str, Any]:
     in_play = tags_in_play(spot.arena) if may else set()
     offered = {
         t: one.label for t, one in OF_A_VEHICLE.items() if t in in_play and one.offered(spot)

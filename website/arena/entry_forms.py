@@ -27,7 +27,7 @@ _LEAST_ROWS = 3
 _MOST_WEIGHT = 400_000
 
 
-class Part(NamedTuple):
+class FormSection(NamedTuple):
     """Under one heading. Its `key` is the figure that a refusal names, and `look` is a class."""
 
     title: str
@@ -56,7 +56,7 @@ class FiguresForm(StepForm):
         if start := next((one for one in earlier if one.key == like), None):
             self.initial = dict(_flat(msgspec.to_builtins(start.design)))
 
-    def asked(self) -> list[Part]:
+    def asked(self) -> list[FormSection]:
         raise NotImplementedError
 
     def tidy(self, given: dict[str, Any]) -> None:
@@ -95,7 +95,7 @@ class RigForm(FiguresForm):
     shape, what = Rig, "a rig"
     lead = "A tractor with or without its trailer, a bus or an RV. Copy its figures from its sheet."
 
-    def asked(self) -> list[Part]:
+    def asked(self) -> list[FormSection]:
         kinds = [("tractor", "Tractor", "tractor"), ("bus", "Bus", "bus"), ("rv", "RV", "rv")]
         body: Fields = {
             "name": name_field("Name"),
@@ -131,13 +131,17 @@ class RigForm(FiguresForm):
         armed = [_weapon(n) for n in range(limits.DESIGN_COUNT)]
         linked = "A turret faces top. Weapons with the same link number can fire as one."
         return [
-            Part("The vehicle", [body]),
-            Part("Trailer", [trailer], "trailer", alone),
-            Part("Tractor's armor", [_armor("armor", [*Face])], "armor", look="faces"),
-            Part("Front half's armor", [_armor("fore", FACES_OF["fore"])], "fore", halves, "faces"),
-            Part("Back half's armor", [_armor("aft", FACES_OF["aft"])], "aft", halves, "faces"),
-            Part("Weapons", armed, "weapons", linked, "mounted"),
-            Part("Crew and fittings", [crew], help="The driver carries the limpet mines."),
+            FormSection("The vehicle", [body]),
+            FormSection("Trailer", [trailer], "trailer", alone),
+            FormSection("Tractor's armor", [_armor("armor", [*Face])], "armor", look="faces"),
+            FormSection(
+                "Front half's armor", [_armor("fore", FACES_OF["fore"])], "fore", halves, "faces"
+            ),
+            FormSection(
+                "Back half's armor", [_armor("aft", FACES_OF["aft"])], "aft", halves, "faces"
+            ),
+            FormSection("Weapons", armed, "weapons", linked, "mounted"),
+            FormSection("Crew and fittings", [crew], help="The driver carries the limpet mines."),
         ]
 
     def tidy(self, given: dict[str, Any]) -> None:
@@ -155,7 +159,7 @@ class GamebookForm(FiguresForm):
     shape, what = GamebookCar, "a gamebook car"
     lead = "Copy the car and its driver from the record sheet in the book."
 
-    def asked(self) -> list[Part]:
+    def asked(self) -> list[FormSection]:
         car: Fields = {
             "name": name_field("Name"),
             "defense": number("Defense Class", 1, 30, required=True),
@@ -173,9 +177,11 @@ class GamebookForm(FiguresForm):
             "DC lost comes off the Defense Class while all of the item's boxes are marked."
         )
         return [
-            Part("The car", [car]),
-            Part("The character", [scores], "scores", split, "faces"),
-            Part("Items", [_item(n) for n in range(limits.DESIGN_COUNT)], "items", items, "items"),
+            FormSection("The car", [car]),
+            FormSection("The character", [scores], "scores", split, "faces"),
+            FormSection(
+                "Items", [_item(n) for n in range(limits.DESIGN_COUNT)], "items", items, "items"
+            ),
         ]
 
     def tidy(self, given: dict[str, Any]) -> None:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from duellists.roster.hiding import Veil
+from duellists.roster.hiding import NameBlanker
 from eventlog import codec
 from eventlog.models import StoredEvent
 from eventlog.operations import Caller
@@ -39,7 +39,7 @@ def earlier(view: FightView, who: str, caller: Caller) -> list[Earlier]:
     seals = Seals(caller)
     own = [row for row in before if not seals.is_sealed(contests[row.stream], who)]
     found: list[Earlier] = []
-    veil = Veil.in_club(view.history.state.club)
+    veil = NameBlanker.in_club(view.history.state.club)
     for row in (*own, *fielded.filter(stream=view.history.stream)):
         event = codec.decode(row.type, row.schema, veil.json(row.payload))
         assert isinstance(event, VehicleFielded)

@@ -13,7 +13,7 @@ from rules_engine.vehicles.design import Design
 from rules_engine.vehicles.notation.reader import read_design
 from tournaments.duels.arena import operations
 from tournaments.duels.arena.characters import HIGHEST, clean_skills, driver_skills, last_skills
-from tournaments.garages.choices import Choice, choices, stock_choices
+from tournaments.garages.choices import DesignChoice, choices, stock_choices
 from tournaments.results.models.duels import Duel
 from website.arena import words
 from website.arena.fielded_before import Earlier, earlier
@@ -23,7 +23,7 @@ from website.arena.prompts.base import Groups
 from website.arena.shown import FightView
 from website.kit.forms import name_field, text_field
 
-Offers = Sequence[Choice | Earlier]
+Offers = Sequence[DesignChoice | Earlier]
 
 _OTHER_SKILLS = 6
 

@@ -11,7 +11,7 @@ Option = tuple[str, str, Any]
 _MOST_CHIPS = 8
 
 
-class Spread(dict[str, Any]):
+class CombinedChoice(dict[str, Any]):
     """An option that fills several of an action's fields."""
 
 

@@ -16,7 +16,7 @@ from rules_engine.duel.variants.t_bones import require_measure
 from tournaments.duels.arena import operations
 from website.arena.fields import number, tick
 from website.arena.prompts import fields_of
-from website.arena.prompts.base import Groups, Prompt, Spot
+from website.arena.prompts.base import Groups, Prompt, Situation
 from website.arena.prompts.combat import WALLS
 from website.arena.prompts.unused import only_drops, refuse_unused
 from website.kit.forms import PlainForm, version_field
@@ -93,7 +93,7 @@ class ActionForm(StepForm):
     roll_rest = tick("Roll it all")
 
     def __init__(
-        self, data: QueryDict | None, tag: str, prompt: Prompt, spot: Spot, **fixed: str
+        self, data: QueryDict | None, tag: str, prompt: Prompt, spot: Situation, **fixed: str
     ) -> None:
         super().__init__(data, groups := prompt.ask(spot))
         self.takes_dice = tag not in _DICELESS

@@ -14,7 +14,7 @@ from rules_engine.duel.arena.allowed import openings
 from rules_engine.duel.arena.car_state import whole
 from rules_engine.duel.arena.cars import BookCar, Car
 from rules_engine.duel.arena.events import ActionTaken, Note, VehicleFielded
-from rules_engine.duel.arena.fight import Difference
+from rules_engine.duel.arena.fight import AuditDifference
 from rules_engine.duel.deciding import actions as deciding
 from rules_engine.duel.deciding import plays_at_full_depth
 from rules_engine.duel.dice import Roll, Source
@@ -22,7 +22,7 @@ from rules_engine.duel.play import PHASES
 from rules_engine.duel.scenarios.registry import scenario_of
 from rules_engine.duel.scoring import story
 from rules_engine.duel.stream import DuelState
-from tournaments.duels.arena.secrecy import Sight, sight_of
+from tournaments.duels.arena.secrecy import VehicleAccess, sight_of
 from tournaments.duels.scoring.shown import DuelView
 from tournaments.results.projections.duels import DUEL
 from website.arena import words
@@ -32,7 +32,7 @@ from website.arena.shown_scenario import staged
 _UNSEEN = (actions.Automatic, actions.Reload, actions.TakeWheel)
 
 
-class Moment(NamedTuple):
+class FightMoment(NamedTuple):
     entry: int
     turn: int
     phase: int
@@ -46,7 +46,7 @@ def viewed(duel: str, caller: Caller) -> Iterator["FightView"]:
 
 
 class FightView(DuelView):
-    def __init__(self, history: History[DuelState], sight: Sight) -> None:
+    def __init__(self, history: History[DuelState], sight: VehicleAccess) -> None:
         super().__init__(history)
         self.sight = sight
         self.fight = history.state.fight or history.state.new_fight(self.played)
@@ -103,22 +103,22 @@ class FightView(DuelView):
         }
 
     @cached_property
-    def moments(self) -> list[Moment]:
+    def moments(self) -> list[FightMoment]:
         """The entries that this viewer knows of, in order."""
         found, clock = [], (1, 1)
         for entry, event in self.fight.entries.items():
             if not self._is_unseen(event):
-                found.append(Moment(entry, *clock))
+                found.append(FightMoment(entry, *clock))
             if isinstance(event, ActionTaken) and not self.fight.is_void(entry):
                 clock = event.clock or clock
         return found
 
     @property
-    def eventful(self) -> list[Moment]:
+    def eventful(self) -> list[FightMoment]:
         """Less the phases that ended with nothing to tell. The last is kept, to be undone."""
         return [m for m in self.moments if m.entry >= self._last or not self._is_quiet(m.entry)]
 
-    def log(self, moments: Iterable[Moment]) -> list[dict[str, Any]]:
+    def log(self, moments: Iterable[FightMoment]) -> list[dict[str, Any]]:
         doubts = {one.entry: one.why for one in self.fight.doubts if self.sight.everything}
         return [
             {
@@ -131,7 +131,7 @@ class FightView(DuelView):
             for moment in moments
         ]
 
-    def differences(self, found: Iterable[Difference]) -> list[dict[str, Any]]:
+    def differences(self, found: Iterable[AuditDifference]) -> list[dict[str, Any]]:
         whys = {one.entry: one.why for one in found}
         listed = self.log(one for one in self.moments if one.entry in whys) if whys else []
         return [row | {"doubt": whys[row["entry"]]} for row in listed]

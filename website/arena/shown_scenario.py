@@ -4,7 +4,7 @@ from typing import Any
 
 from rules_engine.duel.arena.scenario_moves import things_of_kind
 from rules_engine.duel.arena.state import Arena
-from rules_engine.duel.scenarios.scenario import Move, Outlook, Report, Scenario
+from rules_engine.duel.scenarios.scenario import Move, Outlook, Scenario, ThingReport
 from tournaments.duels.arena.parties import handles
 from website.kit.arrow_diagram import diagram
 
@@ -31,7 +31,7 @@ def staged(scenario: Scenario, arena: Arena, live: bool) -> dict[str, Any] | Non
     }
 
 
-def _report(report: Report) -> dict[str, Any]:
+def _report(report: ThingReport) -> dict[str, Any]:
     return report._asdict() | {"diagram": diagram(report.arrows)}
 
 

@@ -27,7 +27,7 @@ from rules_engine.duel.dice import Ask, Roll, Source
 from rules_engine.duel.play import PHASES
 from rules_engine.duel.staging import MARK
 from rules_engine.duel.variants.rules import Rules
-from rules_engine.vehicles.vehicle import HALVES, Face, Kind, Section, Vehicle
+from rules_engine.vehicles.vehicle import HALVES, Face, Section, Vehicle, VehicleKind
 
 _DEEDS = {
     "start": "{who} enters the arena.",
@@ -222,7 +222,7 @@ def face_name(face: Face) -> str:
 
 
 def a_kind(vehicle: Vehicle) -> str:
-    return "an RV" if vehicle.kind is Kind.RV else f"a {vehicle.kind}"
+    return "an RV" if vehicle.kind is VehicleKind.RV else f"a {vehicle.kind}"
 
 
 def sections(vehicle: Vehicle) -> tuple[Section, ...]:

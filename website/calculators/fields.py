@@ -12,7 +12,7 @@ from website.kit.arrow_diagram import Diagram
 from website.kit.forms import PlainForm
 
 
-class Shown(NamedTuple):
+class ShownAnswer(NamedTuple):
     figures: Mapping[str, object]
     working: str = ""
     diagram: Diagram | None = None
@@ -70,9 +70,9 @@ def percent(chance: float) -> str:
     return f"{100 * chance:.0f}%"
 
 
-class Question(PlainForm):
+class CalculatorForm(PlainForm):
     title: ClassVar[str]
     hint: ClassVar[str] = ""
 
-    def answer(self, given: dict[str, Any]) -> Shown:
+    def answer(self, given: dict[str, Any]) -> ShownAnswer:
         raise NotImplementedError

@@ -16,8 +16,8 @@ from rules_engine.duel.variants.ruleset import Ruleset, options
 from rules_engine.duel.variants.systems import Modifier
 from rules_engine.vehicles.weapons import Weapon, weapons
 from website.calculators.fields import (
-    Question,
-    Shown,
+    CalculatorForm,
+    ShownAnswer,
     choice_field,
     inches_field,
     number_field,
@@ -48,7 +48,7 @@ def _named_modifiers() -> dict[str, int]:
     }
 
 
-class ToHit(Question):
+class ToHit(CalculatorForm):
     title = "To hit"
     system = rule_field("dice", "Dice")
     weapon = forms.ChoiceField(
@@ -90,7 +90,7 @@ class ToHit(Question):
         },
     )
 
-    def answer(self, given: dict[str, Any]) -> Shown:
+    def answer(self, given: dict[str, Any]) -> ShownAnswer:
         weapon = weapons().mounted[given["weapon"]].weapon
         dice = rules_of(Ruleset(dice=given["system"])).dice
         modifiers = self._in_book(given) if dice.game == "book" else self._on_map(weapon, given)
@@ -101,7 +101,7 @@ class ToHit(Question):
         natural = " A natural 2 always misses." * (check.number < (check.needed or 0))
         natural += " 17 and 18 always miss." * (check.at_most not in (None, check.number))
         figures = {"Needs": _needs(check.number, given), "Chance": percent(chance), **result}
-        return Shown(figures, f"{why}.{natural}")
+        return ShownAnswer(figures, f"{why}.{natural}")
 
     def _in_book(self, given: dict[str, Any]) -> list[Modifier]:
         """It has no map, so range, size and speed are nothing to it."""
@@ -125,7 +125,7 @@ class ToHit(Question):
         ]
 
 
-class Control(Question):
+class Control(CalculatorForm):
     title = "Control"
     system = rule_field("dice", "Dice", but="gamebook")
     skill = skill_field("Driving skill, for 3d6", untrained=False, optional=True)
@@ -134,15 +134,15 @@ class Control(Question):
         "Handling status", {n: str(n) for n in range(7, tables.WORST_STATUS - 1, -1)}
     )
 
-    def answer(self, given: dict[str, Any]) -> Shown:
+    def answer(self, given: dict[str, Any]) -> ShownAnswer:
         found = calculate("control", given)
         needed, dice = found["needed"], "three dice" if given["system"] == "advanced" else "one die"
         needs = needed.capitalize() if isinstance(needed, str) else str(_needs(needed, given))
         working = f"On {dice}, at the status after the maneuver or hazard."
-        return Shown({"Needs": needs, "Chance": percent(found["chance"])}, working)
+        return ShownAnswer({"Needs": needs, "Chance": percent(found["chance"])}, working)
 
 
-class Crash(Question):
+class Crash(CalculatorForm):
     title = "Crash"
     rule = rule_field("crash", "The roll adds")
     speed = speed_field()
@@ -150,13 +150,13 @@ class Crash(Question):
     skill = skill_field("Driving skill", untrained=False)
     roll = roll_field("Roll", required=True, most=12)
 
-    def answer(self, given: dict[str, Any]) -> Shown:
+    def answer(self, given: dict[str, Any]) -> ShownAnswer:
         found = calculate("crash", given)
         working = "After a maneuver: a {after_maneuver}. After a hazard: a {after_hazard}."
-        return Shown({"Total": found["total"]}, working.format(**found))
+        return ShownAnswer({"Total": found["total"]}, working.format(**found))
 
 
-class Collision(Question):
+class Collision(CalculatorForm):
     title = "Collision"
     kind = forms.ChoiceField(
         choices={k: k.capitalize() for k in ("head-on", "rear-end", "t-bone", "sideswipe")}
@@ -170,7 +170,7 @@ class Collision(Question):
     plate2 = tick_field("Target has a ram plate")
     opposite = tick_field("A sideswipe in opposite directions")
 
-    def answer(self, given: dict[str, Any]) -> Shown:
+    def answer(self, given: dict[str, Any]) -> ShownAnswer:
         found = calculate("collision", given)
         sides = (
             f"The {who} "
@@ -178,40 +178,44 @@ class Collision(Question):
             + f"has a D{found[f'hazard{n}']} hazard and is left at {found[f'speed{n}']} mph."
             for n, who in enumerate(("rammer", "target"), 1)
         )
-        return Shown({"At mph": found["speed"], "Dice": found["dice"]}, " ".join(sides))
+        return ShownAnswer({"At mph": found["speed"], "Dice": found["dice"]}, " ".join(sides))
 
 
-class Movement(Question):
+class Movement(CalculatorForm):
     title = "Movement"
     speed = speed_field()
 
-    def answer(self, given: dict[str, Any]) -> Shown:
+    def answer(self, given: dict[str, Any]) -> ShownAnswer:
         moves = enumerate(calculate("movement", given)["inches"], 1)
-        return Shown({f"Phase {phase}": far for phase, far in moves}, "In inches.")
+        return ShownAnswer({f"Phase {phase}": far for phase, far in moves}, "In inches.")
 
 
-class DamageHazard(Question):
+class DamageHazard(CalculatorForm):
     title = "Hazard"
     rule = rule_field("hazard", "Table")
     damage = number_field("Damage", 0, 9_999)
     flame = tick_field("From a flame cloud or flaming oil")
 
-    def answer(self, given: dict[str, Any]) -> Shown:
+    def answer(self, given: dict[str, Any]) -> ShownAnswer:
         hazard = calculate("damage_hazard", given)["difficulty"]
-        return Shown({"Hazard": f"D{hazard}"}, options()["hazard"].choices[given["rule"]].words)
+        return ShownAnswer(
+            {"Hazard": f"D{hazard}"}, options()["hazard"].choices[given["rule"]].words
+        )
 
 
-class Recovery(Question):
+class Recovery(CalculatorForm):
     title = "Recovery"
     hc = number_field("Handling class", -20, 20)
     skill = skill_field("Driving skill", untrained=False)
 
-    def answer(self, given: dict[str, Any]) -> Shown:
+    def answer(self, given: dict[str, Any]) -> ShownAnswer:
         gain = calculate("recovery", given)["gain"]
-        return Shown({"Regains": gain}, "At the end of a turn, up to HC and the reflex bonus.")
+        return ShownAnswer(
+            {"Regains": gain}, "At the end of a turn, up to HC and the reflex bonus."
+        )
 
 
-class SkillRoll(Question):
+class SkillRoll(CalculatorForm):
     title = "Skill roll"
     system = rule_field("dice", "Dice", but="gamebook")
     skill = skill_field("Skill")
@@ -219,7 +223,7 @@ class SkillRoll(Question):
     hc = number_field("HC, if driving", -20, 20, required=False)
     roll = roll_field()
 
-    def answer(self, given: dict[str, Any]) -> Shown:
+    def answer(self, given: dict[str, Any]) -> ShownAnswer:
         found = calculate("skill_roll", given)
         made = found["success"]
         result = {} if made is None else {"Result": "Pass" if made else "Fail"}
@@ -229,20 +233,20 @@ class SkillRoll(Question):
             **result,
         }
         if given["system"] == "advanced":
-            return Shown(figures, "On three dice. 17 and 18 always fail.")
-        return Shown(figures, "On two dice. A natural 2 always fails.")
+            return ShownAnswer(figures, "On three dice. 17 and 18 always fail.")
+        return ShownAnswer(figures, "On two dice. A natural 2 always fails.")
 
 
-class SkillCost(Question):
+class SkillCost(CalculatorForm):
     title = "Skill cost"
     start = skill_field("From", initial="")
     end = skill_field("To", untrained=False)
 
-    def answer(self, given: dict[str, Any]) -> Shown:
-        return Shown({"Points": calculate("skill_cost", given)["points"]})
+    def answer(self, given: dict[str, Any]) -> ShownAnswer:
+        return ShownAnswer({"Points": calculate("skill_cost", given)["points"]})
 
 
-QUESTIONS: dict[str, type[Question]] = {
+QUESTIONS: dict[str, type[CalculatorForm]] = {
     "to-hit": ToHit,
     "control": Control,
     "crash": Crash,

@@ -10,8 +10,8 @@ from rules_engine.core.text import counted
 from rules_engine.duel.scenarios.rodeo.entry import BASE, GEAR
 from rules_engine.duel.scenarios.scenario import Arrow
 from website.calculators.fields import (
-    Question,
-    Shown,
+    CalculatorForm,
+    ShownAnswer,
     inches_field,
     number_field,
     percent,
@@ -28,7 +28,7 @@ def _mph_field(label: str) -> forms.FloatField:
     return forms.FloatField(label=label, min_value=0, max_value=600)
 
 
-class Ball(Question):
+class Ball(CalculatorForm):
     title = "Ball deflection"
     car_speed = _mph_field("Car's mph")
     car_heading = number_field("Car's heading", 0, 360, initial=0)
@@ -37,36 +37,36 @@ class Ball(Question):
     ruler = tick_field("Measure true lengths, instead of counting squares")
     hint = "Headings are degrees clockwise from north: 90 is east, and 225 southwest."
 
-    def answer(self, given: dict[str, Any]) -> Shown:
+    def answer(self, given: dict[str, Any]) -> ShownAnswer:
         asked = {
             who: {part: given[f"{who}_{part}"] for part in ("speed", "heading")}
             for who in ("car", "ball")
         }
         found = calculate("ball", {**asked, "measure": "ruler" if given["ruler"] else "squares"})
         heading = f"{found['heading']}°" if found["speed"] else "None"
-        return Shown(
+        return ShownAnswer(
             {"Ball's mph": found["speed"], "Heading": heading},
             "One square is 10 mph, and north is up. The car keeps its course.",
             diagram([Arrow(*arrow) for arrow in found["arrows"]]),
         )
 
 
-class Banner(Question):
+class Banner(CalculatorForm):
     title = "Banner grab"
     inches = inches_field("Behind it, inches", initial="0.5")
     roll = roll_field(most=12)
     crossing = tick_field("Crossing at a T-bone angle")
     stationary = tick_field("The cycle or the Kart is standing still")
 
-    def answer(self, given: dict[str, Any]) -> Shown:
+    def answer(self, given: dict[str, Any]) -> ShownAnswer:
         found = calculate("banner", given)
         taken = found["success"]
         result = {} if taken is None else {"Result": "Taken" if taken else "Missed"}
         figures = {"Needs": found["needed"], "Chance": percent(found["chance"]), **result}
-        return Shown(figures, "On two dice, once a second.")
+        return ShownAnswer(figures, "On two dice, once a second.")
 
 
-class RodeoCharacter(Question):
+class RodeoCharacter(CalculatorForm):
     title = "Rodeo character"
     hint = "The first five skills come at base level. Any other costs a level to have at all."
 
@@ -85,7 +85,7 @@ class RodeoCharacter(Question):
             choices={item: item.capitalize() for item in GEAR},
         )
 
-    def answer(self, given: dict[str, Any]) -> Shown:
+    def answer(self, given: dict[str, Any]) -> ShownAnswer:
         skills = {skill: given[skill.lower()] or 0 for skill in BASE}
         for n in range(_OTHER_SKILLS):
             if name := given[f"skill{n}"]:
@@ -97,4 +97,4 @@ class RodeoCharacter(Question):
         left = found["levels_left"]
         spare = f"There is room for {counted(left, 'more level')}." if left > 0 else ""
         figures = {"Allowed": "Yes" if found["allowed"] else "No", "Levels left": left}
-        return Shown(figures, " ".join(found["faults"]) or spare)
+        return ShownAnswer(figures, " ".join(found["faults"]) or spare)

@@ -9,8 +9,8 @@ from rules_engine.duel import tables
 from rules_engine.duel.variants.ruleset import options
 from rules_engine.duel.variants.t_bones import require_measure
 from website.calculators.fields import (
-    Question,
-    Shown,
+    CalculatorForm,
+    ShownAnswer,
     inches_field,
     number_field,
     rule_field,
@@ -21,7 +21,7 @@ _KINDS = ("bend", "drift", "steep drift", "swerve")
 _ORDINALS = ("First", "Second", "Third", "Fourth", "Fifth", "Sixth")
 
 
-class Maneuvers(Question):
+class Maneuvers(CalculatorForm):
     title = "Maneuvers"
     rule = rule_field("maneuvers", "Maneuvers in a phase", initial="escalating")
 
@@ -36,20 +36,20 @@ class Maneuvers(Question):
             self.fields[f"way{n}"] = forms.ChoiceField(label=nth, choices=ways, required=False)
             self.fields[f"d{n}"] = number_field("Its own D", 0, 99, required=not n)
 
-    def answer(self, given: dict[str, Any]) -> Shown:
+    def answer(self, given: dict[str, Any]) -> ShownAnswer:
         made = {}
         for n, nth in enumerate(_ORDINALS):
             if (own := given[f"d{n}"]) is not None:
                 kind, _, side = given[f"way{n}"].partition(":")
                 made[nth] = {"type": kind, "difficulty": own, "direction": side}
         found = calculate("maneuvers", {"rule": given["rule"], "maneuvers": [*made.values()]})
-        return Shown(
+        return ShownAnswer(
             {nth: f"D{d}" for nth, d in zip(made, found["difficulties"], strict=True)},
             options()["maneuvers"].choices[given["rule"]].words,
         )
 
 
-class TBone(Question):
+class TBone(CalculatorForm):
     title = "Real T-bone"
     speed1 = speed_field("Rammer's mph")
     weight1 = number_field("Rammer's lb", 1, 999_999)
@@ -63,14 +63,14 @@ class TBone(Question):
     degrees = number_field("Turned, degrees", 0, 180, required=False)
     reading = rule_field("spin", "A certain spin")
 
-    def answer(self, given: dict[str, Any]) -> Shown:
+    def answer(self, given: dict[str, Any]) -> ShownAnswer:
         measure = "inches" if given["struck"] == "centre" else "degrees"
         require_measure(given["struck"], given["inches"], given["degrees"])
         dms = {f"dm{n}": str(tables.damage_modifier(given[f"weight{n}"])) for n in (1, 2)}
         asked = {name: given[name] for name in ("speed1", "speed2", "struck", "reading", measure)}
         found = calculate("t_bone", asked | dms)
         spin = found["spin_in_six"]
-        return Shown(
+        return ShownAnswer(
             {
                 **{"Rammer's mph": found["speed1"], "Rammer's hazard": f"D{found['hazard1']}"},
                 **{"Target's mph": found["speed2"], "Target's hazard": f"D{found['hazard2']}"},

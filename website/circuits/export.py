@@ -1,6 +1,6 @@
 from collections.abc import Callable
 
-from duellists.tables import Figure, Table
+from duellists.tables import FormattedFigure, Table
 from tournaments.championships.circuits.queries import CircuitTables
 
 
@@ -9,7 +9,14 @@ def _standings(tables: CircuitTables) -> Table:
         f"{tables.circuit.slug}-standings",
         ("rank", "duellist", "points", "club", "decided_by", "legs"),
         (
-            (row.rank, row.who.name, Figure(row.points), row.club.name, row.decided_by, row.legs)
+            (
+                row.rank,
+                row.who.name,
+                FormattedFigure(row.points),
+                row.club.name,
+                row.decided_by,
+                row.legs,
+            )
             for row in tables.duellists
         ),
     )
@@ -20,7 +27,14 @@ def _clubs(tables: CircuitTables) -> Table:
         f"{tables.circuit.slug}-clubs",
         ("rank", "club", "points", "decided_by", "duellists", "legs"),
         (
-            (row.rank, row.club.name, Figure(row.points), row.decided_by, row.duellists, row.legs)
+            (
+                row.rank,
+                row.club.name,
+                FormattedFigure(row.points),
+                row.decided_by,
+                row.duellists,
+                row.legs,
+            )
             for row in tables.clubs
         ),
     )
@@ -36,7 +50,12 @@ def _lines(tables: CircuitTables) -> Table:
         (
             (
                 *(row.who.name, row.club.name, line.leg.championship.name, line.leg.tier.value),
-                *(line.place, Figure(line.worth), Figure(line.leg.weight), Figure(line.points)),
+                *(
+                    line.place,
+                    FormattedFigure(line.worth),
+                    FormattedFigure(line.leg.weight),
+                    FormattedFigure(line.points),
+                ),
                 *("yes" if line.counted else "no", "yes" if line.leg.provisional else "no"),
                 line.basis,
             )

@@ -14,7 +14,12 @@ from eventlog.operations import Caller
 from rules_engine.championship.circuits.stream import USUAL_RULE, USUAL_WEIGHTS, Tier, in_words
 from tournaments.championships.circuits import operations
 from tournaments.championships.circuits.models import Circuit, CircuitLeg, with_legs
-from tournaments.championships.circuits.queries import CircuitStanding, Leg, Line, tables_of
+from tournaments.championships.circuits.queries import (
+    CircuitStanding,
+    Leg,
+    PrintedLegPoints,
+    tables_of,
+)
 from tournaments.results.models.championships import Championship
 from website.championships.forms import rule_initial
 from website.circuits import forms
@@ -91,7 +96,7 @@ def _context(request: HttpRequest, slug: str) -> dict[str, Any]:
     }
 
 
-def _by_leg(row: CircuitStanding, legs: list[Leg]) -> list[Line | None]:
+def _by_leg(row: CircuitStanding, legs: list[Leg]) -> list[PrintedLegPoints | None]:
     lines = {line.leg.number: line for line in row.lines}
     return [lines.get(leg.number) for leg in legs]
 

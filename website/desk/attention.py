@@ -9,7 +9,7 @@ from duellists.clubs.roles import within_duty
 from duellists.models.clubs import Duty
 from eventlog.operations import Caller
 from rules_engine.championship.running.flow import Flow
-from tournaments.championships.programmes.cut_problems import Trouble, troubles
+from tournaments.championships.programmes.cut_problems import CutProblem, troubles
 from tournaments.duels.scoring.models import HeldTap
 from tournaments.duels.scoring.removals import removals_among
 from tournaments.results.models.championships import Championship
@@ -42,7 +42,7 @@ def attention(caller: Caller) -> dict[str, list[Any]]:
     }
 
 
-def _cuts(caller: Caller) -> list[Trouble]:
+def _cuts(caller: Caller) -> list[CutProblem]:
     """Ties at a cut, and seats that a later change has put in doubt."""
     running = within_duty(Championship.public().filter(closed=None), caller, Duty.RULE)
     staged = (one for one in running.iterator() if one.programme.after_cuts())

@@ -7,7 +7,7 @@ from typing import Any
 
 from eventlog.streams import History
 from rules_engine.duel.scoring.events import Scoring
-from rules_engine.duel.scoring.timeline import Slot
+from rules_engine.duel.scoring.timeline import PlaySlot
 from tournaments.duels.scoring.removals import RemovingPlay, removals_in
 from tournaments.results.models.rulings import Ruling
 from tournaments.rulings.hearing import Scope
@@ -17,7 +17,7 @@ from tournaments.rulings.hearing import Scope
 class Case:
     # A duel, a championship, a club or a ruling, and perhaps one play of the duel.
     row: Any
-    slot: Slot | None = None
+    slot: PlaySlot | None = None
 
     @cached_property
     def scope(self) -> Scope:

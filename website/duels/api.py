@@ -20,7 +20,7 @@ from eventlog.database import snapshot
 from rules_engine.core import limits
 from rules_engine.core.text import name_key
 from rules_engine.duel.sheets import SheetLine, Status
-from rules_engine.duel.stream import Heading, Kind
+from rules_engine.duel.stream import DuelKind, Heading
 from tournaments.duels import operations
 from tournaments.duels.repeats import RepeatAnswer
 from tournaments.results.models.championships import Championship
@@ -81,7 +81,7 @@ class ResultSerializer(FactsSerializer):
     duellist = serializers.CharField(source="duellist.slug")
     name = serializers.CharField(source="duellist.name")
     played_on = serializers.DateField(allow_null=True)
-    kind = api.EnumField(Kind)
+    kind = api.EnumField(DuelKind)
     division = serializers.CharField(help_text="The duel's own, or else its programme's.")
     arena = serializers.CharField(help_text="The duel's own, or else its programme's.")
     score = serializers.CharField(allow_null=True)
@@ -97,7 +97,7 @@ class DuelSerializer(api.NamedSerializer):
     championship = api.slug_field(Championship, **_OPTIONAL)
     round = api.name_field(required=False, allow_blank=True)
     played_on = serializers.DateField(**_OPTIONAL)
-    kind = api.EnumField(Kind, required=False)
+    kind = api.EnumField(DuelKind, required=False)
     division = api.name_field(**FROM_PROGRAMME)
     arena = api.name_field(**FROM_PROGRAMME)
     entrants = serializers.IntegerField(read_only=True)

@@ -7,11 +7,11 @@ from django import forms
 from django.http import HttpRequest
 
 from duellists.models.roster import Duellist
-from duellists.roster.name_book import Roll
+from duellists.roster.name_book import NameBook
 from rules_engine.core import limits
 from rules_engine.core.errors import Invalid, Problem
 from rules_engine.duel.sheets import REPORTED, TEXTS, SheetLine, Status
-from rules_engine.duel.stream import DuelState, Heading, Kind
+from rules_engine.duel.stream import DuelKind, DuelState, Heading
 from tournaments.duels.repeats import Repeat, RepeatAnswer
 from tournaments.imports.sheets.cells import NOT_COUNTED, is_blank
 from tournaments.imports.sheets.lines import LineReader, written_facts
@@ -37,10 +37,10 @@ RARE_COLUMNS = {
 }
 _TYPED = COLUMNS | RARE_COLUMNS
 _KINDS = {
-    Kind.ARENA: "Arena duel",
-    Kind.HIGHWAY: "Highway fight",
-    Kind.FOOT: "On foot",
-    Kind.SPONTANEOUS: "Spontaneous",
+    DuelKind.ARENA: "Arena duel",
+    DuelKind.HIGHWAY: "Highway fight",
+    DuelKind.FOOT: "On foot",
+    DuelKind.SPONTANEOUS: "Spontaneous",
 }
 _FEWEST_SHOWN = 6
 
@@ -72,7 +72,7 @@ class HeadingForm(RecordingForm):
     )
     kind = forms.TypedChoiceField(
         choices=[(kind.value, label) for kind, label in _KINDS.items()],
-        coerce=Kind,
+        coerce=DuelKind,
         help_text="Only arena duels count as Duels.",
     )
     division = name_field("Division", required=False, help_text="Such as 15, or Unlimited.")
@@ -170,7 +170,7 @@ class SheetForm(HeadingForm):
         return any(value not in (None, False) and str(value).strip() for value in values)
 
 
-def initial_of(duel: DuelState, version: int, roll: Roll) -> dict[str, Any]:
+def initial_of(duel: DuelState, version: int, roll: NameBook) -> dict[str, Any]:
     duellists = Duellist.objects.in_bulk([line.duellist for line in duel.lines])
     names = {id: roll.written(duellist) for id, duellist in duellists.items()}
     return sheet_initial(duel, names) | {"version": version}

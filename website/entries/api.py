@@ -9,11 +9,11 @@ from rest_framework.response import Response
 from duellists.clubs.roles import require
 from duellists.models.clubs import Duty
 from eventlog.database import snapshot
-from rules_engine.championship.programmes.proceedings import Car
+from rules_engine.championship.programmes.proceedings import CarCheck
 from rules_engine.core import limits
 from tournaments.championships.entries import operations
 from tournaments.championships.entries.applications import applicants
-from tournaments.championships.entries.listing import Entrant, entrant_called, entrants
+from tournaments.championships.entries.listing import ListedEntrant, entrant_called, entrants
 from tournaments.championships.entries.models import Application
 from website.duels.names import likenesses
 from website.entries.throttle import SignUps
@@ -56,7 +56,7 @@ class EntryChangeSerializer(api.Strict):
         operations.STATUSES, required=False, help_text="entered admits, or undoes a withdrawal."
     )
     checked_in = serializers.BooleanField(required=False)
-    car = api.EnumField(Car, required=False, allow_blank=True)
+    car = api.EnumField(CarCheck, required=False, allow_blank=True)
     seed = serializers.IntegerField(required=False, allow_null=True)
     joins = api.name_field(required=False, allow_blank=True, help_text="A round after a cut.")
 
@@ -91,12 +91,12 @@ class Entries(Within):
             seed, joins = given.pop("seed", row.entry.seed), given.pop("joins", row.entry.joins)
             given["seeding"] = operations.Seeding(seed, joins)
         if "car" in given:
-            given["car"] = Car(given["car"])
+            given["car"] = CarCheck(given["car"])
         operations.change_entries(
             self.caller,
             championship=self.championship.id,
             duellists=[row.duellist.id],
-            change=operations.Change(**given),
+            change=operations.EntryChange(**given),
         )
         return Response(EntrantSerializer(self._entrant(duellist)).data)
 
@@ -109,7 +109,7 @@ class Entries(Within):
         outcome = operations.sign_up(self.caller, championship=championship.id, name=name)
         return reporting(Response({"status": outcome.removeprefix(operations.ALREADY)}), found)
 
-    def _entrant(self, slug: str) -> Entrant:
+    def _entrant(self, slug: str) -> ListedEntrant:
         with snapshot():
             return entrant_called(self.showing(), slug)
 

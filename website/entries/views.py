@@ -10,14 +10,14 @@ from django.views.decorators.http import require_POST
 from duellists.models.claims import acts_for, played_by
 from duellists.models.clubs import Duty
 from eventlog.operations import Caller
-from rules_engine.championship.programmes.proceedings import Car
+from rules_engine.championship.programmes.proceedings import CarCheck
 from rules_engine.championship.running import entering
 from rules_engine.core.errors import Problem, Refused
 from tournaments.championships.entries import operations
 from tournaments.championships.entries.applications import applicants
 from tournaments.championships.entries.listing import entrant_called, entrants, roll_of
 from tournaments.championships.entries.models import Application
-from tournaments.championships.entries.operations import Change, Seeding
+from tournaments.championships.entries.operations import EntryChange, Seeding
 from tournaments.championships.entries.rosters import read_roster
 from tournaments.championships.programmes.showing import Showing
 from tournaments.duels.seals.contests import Contest
@@ -33,15 +33,15 @@ from website.kit.forms import PlainForm, form_page, name_field, refusal_as_messa
 
 _VISITOR = "visitor"
 _CHANGES = {
-    "in": ("Check in", Change(checked_in=True)),
-    "out": ("Undo check-in", Change(checked_in=False)),
-    "passed": ("Car passed", Change(car=Car.PASSED)),
-    "amended": ("Car amended", Change(car=Car.AMENDED)),
-    "stock": ("Given a stock car", Change(car=Car.STOCK)),
-    "unchecked": ("Car not checked", Change(car=Car.UNCHECKED)),
-    "admit": ("Admit, or undo withdrawal", Change(status="entered")),
-    "withdraw": ("Withdraw", Change(status="withdrawn")),
-    "no-show": ("No-show", Change(status="no-show")),
+    "in": ("Check in", EntryChange(checked_in=True)),
+    "out": ("Undo check-in", EntryChange(checked_in=False)),
+    "passed": ("Car passed", EntryChange(car=CarCheck.PASSED)),
+    "amended": ("Car amended", EntryChange(car=CarCheck.AMENDED)),
+    "stock": ("Given a stock car", EntryChange(car=CarCheck.STOCK)),
+    "unchecked": ("Car not checked", EntryChange(car=CarCheck.UNCHECKED)),
+    "admit": ("Admit, or undo withdrawal", EntryChange(status="entered")),
+    "withdraw": ("Withdraw", EntryChange(status="withdrawn")),
+    "no-show": ("No-show", EntryChange(status="no-show")),
 }
 _OUTCOMES = {
     operations.APPLIED: "Thank you. Your name will appear here when an organizer approves it.",
@@ -210,7 +210,7 @@ def seed(request: HttpRequest, slug: str, duellist: str) -> HttpResponse:
     def save(caller: Caller, data: dict[str, Any]) -> str:
         asked: dict[str, Any] = {
             "duellists": [row.duellist.id],
-            "change": Change(seeding=Seeding(**data)),
+            "change": EntryChange(seeding=Seeding(**data)),
         }
         operations.change_entries(caller, championship=championship.id, **asked)
         return reverse("entrants", args=[slug])

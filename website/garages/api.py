@@ -11,13 +11,13 @@ from rest_framework.response import Response
 from duellists.models.roster import Duellist
 from duellists.roster.finding import survivor_of
 from eventlog.errors import NotFound
-from rules_engine.championship.running.check_in import Verdict
+from rules_engine.championship.running.check_in import CheckInVerdict
 from rules_engine.core import limits
 from rules_engine.core.errors import Refused
 from rules_engine.vehicles.design import Design
 from rules_engine.vehicles.notation.printer import print_design
 from rules_engine.vehicles.notation.reader import read_design
-from rules_engine.vehicles.report import Report, report_on
+from rules_engine.vehicles.report import DesignReport, report_on
 from rules_engine.vehicles.stock import stock
 from tournaments.garages import operations, queries
 from tournaments.garages.choices import at_hand, chosen
@@ -35,7 +35,7 @@ class ReportField(serializers.ReadOnlyField):
         return msgspec.to_builtins(_report(value))
 
 
-def _report(of: Design | Submission) -> Report:
+def _report(of: Design | Submission) -> DesignReport:
     if isinstance(of, Design):
         return report_on(of)
     return report_on(of.design, of.division, of.championship.programme.car_limits)
@@ -198,7 +198,7 @@ class Cars(Within):
             self.caller,
             championship=self.championship.id,
             duellist=who.id,
-            verdict=Verdict(**given),
+            verdict=CheckInVerdict(**given),
             **asked,
         )
         return Response(self._shown(who, division))

@@ -10,7 +10,7 @@ from rules_engine.core import limits
 from rules_engine.vehicles.design import FACES, UNNAMED
 from rules_engine.vehicles.notation.printer import exact
 from rules_engine.vehicles.parts import parts
-from rules_engine.vehicles.vehicle import Kind
+from rules_engine.vehicles.vehicle import VehicleKind
 from rules_engine.vehicles.weapons import weapons
 from website.kit.forms import name_field
 
@@ -96,7 +96,7 @@ class BuilderForm(forms.Form):
             if data[f"weapon{n}"]:
                 yield " ".join(data[f"{x}{n}"] for x in ("count", "weapon", "facing"))
         yield from (*extras, f"{data['armor_kind']} armor")
-        cycle = _PARTS.bodies[data["body"]].kind is Kind.CYCLE
+        cycle = _PARTS.bodies[data["body"]].kind is VehicleKind.CYCLE
         yield from (f"{face} {data[face] or 0}" for face in (("front", "back") if cycle else FACES))
         for end in ("front", "back"):
             yield f"{data[f'{end}_guards'] or 0}-point wheelguards {end}"

@@ -14,7 +14,7 @@ from duellists.models.clubs import Duty
 from duellists.models.roster import Duellist
 from eventlog import showing
 from eventlog.operations import Caller
-from rules_engine.championship.running.check_in import Verdict, division_in, divisions_of
+from rules_engine.championship.running.check_in import CheckInVerdict, division_in, divisions_of
 from rules_engine.core.divisions import division_title
 from rules_engine.core.errors import Refused
 from rules_engine.vehicles.notation.printer import print_design
@@ -28,7 +28,7 @@ from tournaments.garages.models import Submission
 from tournaments.garages.projection import check_in_of
 from tournaments.results.models.championships import Championship
 from website.garages.forms import AmendForm, CarLimitsForm, VerdictForm, WorkshopForm
-from website.garages.showing import Shown
+from website.garages.showing import ShownDesign
 from website.garages.views import workshop
 from website.kit.caching import public_page
 from website.kit.callers import caller_of, permitted, signed_in
@@ -37,7 +37,7 @@ from website.kit.forms import form_page
 from website.programmes.views import save_details
 
 
-class Berth(NamedTuple):
+class CheckInPlace(NamedTuple):
     """An entrant's place for one division, and the design in it if the viewer may see one."""
 
     championship: Championship
@@ -69,8 +69,8 @@ class Berth(NamedTuple):
         return {"division": self.division, "allowed": self.championship.programme.car_limits}
 
     @property
-    def shown(self) -> Shown | None:
-        return Shown(self.row.design, *self.rules.values()) if self.row else None
+    def shown(self) -> ShownDesign | None:
+        return ShownDesign(self.row.design, *self.rules.values()) if self.row else None
 
     @property
     def replaced_text(self) -> str:
@@ -82,18 +82,20 @@ class Berth(NamedTuple):
         return ids | {"division": self.division}
 
 
-def _berths(request: HttpRequest, slug: str, duellist: str) -> dict[str, Berth]:
+def _berths(request: HttpRequest, slug: str, duellist: str) -> dict[str, CheckInPlace]:
     championship = visible(request, slug)
     entrant = entrant_called(Showing(championship, False), duellist).duellist
     seen = queries.submissions_seen_by(caller_of(request), championship, entrant.id)
     rows = {row.division: row for row in seen if row.duellist_id == entrant.id}
     return {
-        division: Berth(championship, entrant, division, rows.get(division))
+        division: CheckInPlace(championship, entrant, division, rows.get(division))
         for division in (*divisions_of(championship.programme), *rows)
     }
 
 
-def _berth(request: HttpRequest, slug: str, duellist: str, duty: Duty | None = None) -> Berth:
+def _berth(
+    request: HttpRequest, slug: str, duellist: str, duty: Duty | None = None
+) -> CheckInPlace:
     berths = _berths(request, slug, duellist)
     first = next(iter(berths.values()))
     championship = first.championship
@@ -123,7 +125,7 @@ def entrant_cars(request: HttpRequest, slug: str, duellist: str) -> HttpResponse
 def submit(request: HttpRequest, slug: str, duellist: str) -> HttpResponse:
     berth, asking = _berth(request, slug, duellist), caller_of(request)
 
-    def send(caller: Caller, data: dict[str, Any]) -> Berth:
+    def send(caller: Caller, data: dict[str, Any]) -> CheckInPlace:
         operations.submit_design(caller, design=data["design"], **berth.asked)
         return berth
 
@@ -148,7 +150,7 @@ def judge(request: HttpRequest, slug: str, duellist: str) -> HttpResponse:
         slots = check_in_of(berth.championship.id, berth.duellist.id).state.slots
     sent = slots.get(berth.division)
     typed = sent.submitted if sent else None
-    shown = Shown(seen, *berth.rules.values()) if seen and typed else None
+    shown = ShownDesign(seen, *berth.rules.values()) if seen and typed else None
 
     def decide(caller: Caller, data: dict[str, Any]) -> str:
         operations.judge_design(caller, **berth.asked, **data)
@@ -171,8 +173,8 @@ def amend(request: HttpRequest, slug: str, duellist: str) -> HttpResponse:
     if not (row := berth.row):
         raise Http404
 
-    def save(caller: Caller, data: dict[str, Any]) -> Berth:
-        verdict = Verdict(amended=data["design"], note=data["note"])
+    def save(caller: Caller, data: dict[str, Any]) -> CheckInPlace:
+        verdict = CheckInVerdict(amended=data["design"], note=data["note"])
         operations.judge_design(caller, verdict=verdict, version=data["version"], **berth.asked)
         return berth
 

@@ -5,7 +5,7 @@ from django import forms
 from msgspec import convert
 from msgspec.structs import replace
 
-from rules_engine.championship.running.check_in import Verdict
+from rules_engine.championship.running.check_in import CheckInVerdict
 from rules_engine.core import limits
 from rules_engine.core.errors import Refused
 from rules_engine.vehicles.car_limits import NO_LIMITS, CarLimits, weapon_names
@@ -13,9 +13,9 @@ from rules_engine.vehicles.design import Design, Unknown
 from rules_engine.vehicles.notation.printer import print_design
 from rules_engine.vehicles.notation.reader import read
 from rules_engine.vehicles.stock import stock
-from tournaments.garages.choices import Choice, chosen
+from tournaments.garages.choices import DesignChoice, chosen
 from website.garages.builder import BuilderForm
-from website.garages.showing import Shown
+from website.garages.showing import ShownDesign
 from website.kit.forms import PlainForm, text_field
 
 _FIGURES = {"cost": "Cost, $", "weight": "Weight, lb", "spaces": "Spaces"}
@@ -40,7 +40,7 @@ class WorkshopForm(PlainForm):
         files: Any = None,
         *,
         initial: Any = None,
-        at_hand: Sequence[Choice] = (),
+        at_hand: Sequence[DesignChoice] = (),
         division: str = "",
         allowed: CarLimits = NO_LIMITS,
     ) -> None:
@@ -49,7 +49,7 @@ class WorkshopForm(PlainForm):
         self.step = data.get("step", "") if data else ""
         self.builder = BuilderForm(data if data and "build-body" in data else None)
         self.unfigured: dict[str, list[forms.BoundField]] = {}
-        self.shown: Shown | None = None
+        self.shown: ShownDesign | None = None
         if data is None and (design := self.initial.get("design")):
             self.initial["text"] = print_design(design)
             self._show(design, ())
@@ -76,7 +76,7 @@ class WorkshopForm(PlainForm):
         return self.builder.text() if self.step == "build" else typed
 
     def _show(self, design: Design, notes: Sequence[str]) -> None:
-        self.shown = Shown(design, self._division, self.allowed, notes)
+        self.shown = ShownDesign(design, self._division, self.allowed, notes)
         for part in design.unknown:
             if not part.figured:
                 fields = _figure_fields(part)
@@ -139,7 +139,10 @@ class VerdictForm(PlainForm):
     ) -> None:
         super().__init__(*args, **kwargs)
         self.written = list(dict.fromkeys(part.written for part in sent.unknown)) if sent else []
-        cars = [(key, Shown(one, division, allowed).report) for key, one in stock().designs.items()]
+        cars = [
+            (key, ShownDesign(one, division, allowed).report)
+            for key, one in stock().designs.items()
+        ]
         fields: Any = self.fields
         fields["stock"].choices = [
             (key, f"{car.name}, ${car.cost:,}" + " (not legal here)" * (not car.legal))
@@ -168,7 +171,7 @@ class VerdictForm(PlainForm):
         }
         if "swap" in self.data:
             decided = {"stock": data["stock"] or "?"}
-        return {"version": data["version"], "verdict": Verdict(note=data["note"], **decided)}
+        return {"version": data["version"], "verdict": CheckInVerdict(note=data["note"], **decided)}
 
 
 class CarLimitsForm(PlainForm):

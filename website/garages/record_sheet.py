@@ -29,12 +29,12 @@ from rules_engine.vehicles.fighting import driving_skill
 from rules_engine.vehicles.vehicle import (
     Crew,
     Face,
-    Gamebook,
+    GamebookFigures,
     Item,
-    Kind,
     Mount,
     Section,
     Vehicle,
+    VehicleKind,
 )
 from rules_engine.vehicles.weapons import Weapon
 
@@ -92,7 +92,7 @@ class Gauge(NamedTuple):
         return "gone" if self.left <= 0 else "hurt" if self.left < self.full else "whole"
 
 
-class Row(NamedTuple):
+class SheetPart(NamedTuple):
     name: str
     detail: str
     gauges: dict[str, Gauge]
@@ -113,11 +113,11 @@ class RecordSheet:
         """With a duel's `rules`, skills are as its dice system has them."""
         self.vehicle, self._left = vehicle, left or {}
         self._rules, self._in_duel = rules or rules_of(CLASSIC), bool(rules)
-        self._cycle = vehicle.kind is Kind.CYCLE
+        self._cycle = vehicle.kind is VehicleKind.CYCLE
 
     @property
     def view_box(self) -> str:
-        return "0 -42 260 366" if self.vehicle.kind is Kind.TRIKE else "0 4 260 324"
+        return "0 -42 260 366" if self.vehicle.kind is VehicleKind.TRIKE else "0 4 260 324"
 
     @property
     def plates(self) -> list[Shape]:
@@ -174,11 +174,11 @@ class RecordSheet:
         }
 
     @property
-    def groups(self) -> dict[str, list[Row]]:
+    def groups(self) -> dict[str, list[SheetPart]]:
         groups = self._book(book) if (book := self.vehicle.gamebook) else self._parts()
         return {title: rows for title, rows in groups.items() if rows}
 
-    def _book(self, book: Gamebook) -> dict[str, list[Row]]:
+    def _book(self, book: GamebookFigures) -> dict[str, list[SheetPart]]:
         armor = (BodyArmorState.dp.name(0), self.vehicle.crew[0].body_armor)
         return {
             "Hit points": [
@@ -191,7 +191,7 @@ class RecordSheet:
             ],
         }
 
-    def _parts(self) -> dict[str, list[Row]]:
+    def _parts(self) -> dict[str, list[SheetPart]]:
         vehicle = self.vehicle
         hitch = {"fifth wheel": (FifthWheelState.dp.name(), vehicle.fifth_wheel)}
         hitch["trailer legs"] = (
@@ -244,7 +244,7 @@ class RecordSheet:
         }
         return [name for name, fitted in has.items() if fitted]
 
-    def _armor(self, section: Section, armor: Mapping[Face, int]) -> list[Row]:
+    def _armor(self, section: Section, armor: Mapping[Face, int]) -> list[SheetPart]:
         return [
             self._row(face, "", Points=(ArmorState.dp.name(section, face), points))
             for face, points in armor.items()
@@ -257,9 +257,9 @@ class RecordSheet:
             self._gauge(TireState.dp.name(n), tire.dp) for n, tire in tires if tire.corner == corner
         ]
 
-    def _axle(self, corner: str) -> Row:
+    def _axle(self, corner: str) -> SheetPart:
         tires = self._tires_at(corner)
-        return Row(corner, "", {f"Tire {n}:": tire for n, tire in enumerate(tires, 1)})
+        return SheetPart(corner, "", {f"Tire {n}:": tire for n, tire in enumerate(tires, 1)})
 
     def _corners(self, places: Mapping[str, tuple[int, int]]) -> Iterator[Shape]:
         """A rig has too many tires to draw, so each corner counts those that it has left."""
@@ -267,7 +267,7 @@ class RecordSheet:
             if tires := self._tires_at(corner):
                 yield Shape(corner, Gauge(corner, len(tires), sum(t.left > 0 for t in tires)), *at)
 
-    def _mount(self, n: int, mount: Mount) -> Row:
+    def _mount(self, n: int, mount: Mount) -> SheetPart:
         weapon = mount.weapon
         details = [
             "turret" if mount.facing is Face.TOP else mount.facing.value,
@@ -283,7 +283,7 @@ class RecordSheet:
             Shots=(MountState.ammo.name(n), weapon.shots or 0),
         )
 
-    def _crew(self, n: int, crew: Crew) -> Iterator[Row]:
+    def _crew(self, n: int, crew: Crew) -> Iterator[SheetPart]:
         skills = {driving_skill(self.vehicle.kind): crew.driving, GUNNER: crew.gunner}
         skills |= {HANDGUNNER: crew.handgunner, **crew.skills}
         details = [
@@ -307,8 +307,10 @@ class RecordSheet:
                 weapon.name, detail, Shots=(HandWeaponState.ammo.name(n, m), weapon.shots or 0)
             )
 
-    def _row(self, name: str, detail: str, **gauges: tuple[str, int]) -> Row:
-        return Row(name, detail, {label: self._gauge(*g) for label, g in gauges.items() if g[1]})
+    def _row(self, name: str, detail: str, **gauges: tuple[str, int]) -> SheetPart:
+        return SheetPart(
+            name, detail, {label: self._gauge(*g) for label, g in gauges.items() if g[1]}
+        )
 
     def _gauge(self, key: str, full: int) -> Gauge:
         return Gauge(key, full, self._left.get(key, full))

@@ -10,7 +10,7 @@ from rules_engine.vehicles.car_limits import NO_LIMITS, CarLimits
 from rules_engine.vehicles.design import Design
 from rules_engine.vehicles.fighting import as_built
 from rules_engine.vehicles.report import report_on
-from rules_engine.vehicles.totals import Line, bill, gear_bill
+from rules_engine.vehicles.totals import BillLine, bill, gear_bill
 from rules_engine.vehicles.vehicle import Face, Vehicle
 from website.garages.record_sheet import RecordSheet
 
@@ -23,7 +23,7 @@ class Tile(NamedTuple):
     printed: str = ""
 
 
-class Shown:
+class ShownDesign:
     def __init__(
         self,
         design: Design,
@@ -43,7 +43,7 @@ class Shown:
         return RecordSheet(self.vehicle)
 
     @property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[BillLine]:
         return [*bill(self.design), *gear_bill(self.design)]
 
     @property

@@ -15,12 +15,12 @@ from duellists.roster.finding import survivor_of
 from duellists.roster.keepers import keeps
 from eventlog.operations import Caller
 from rules_engine.vehicles.stock import stock
-from tournaments.careers.profiles.profile import Dossier
+from tournaments.careers.profiles.profile import Profile
 from tournaments.duels.seals.queries import Seals
 from tournaments.garages import operations, queries
 from tournaments.garages.choices import at_hand, stock_choices
 from website.garages.forms import TryForm, WorkshopForm
-from website.garages.showing import Shown
+from website.garages.showing import ShownDesign
 from website.kit.caching import public_page
 from website.kit.callers import caller_of, signed_in
 from website.kit.forms import Act, form_page
@@ -47,7 +47,7 @@ def workshop(
 
 @public_page()
 def stock_cars(request: HttpRequest) -> HttpResponse:
-    cars = [(key, Shown(design)) for key, design in stock().designs.items()]
+    cars = [(key, ShownDesign(design)) for key, design in stock().designs.items()]
     groups = {
         "The Autoduel Rodeo": [car for car in cars if car[0] in stock().rodeo],
         "Off the lot": [car for car in cars if car[0] not in stock().rodeo],
@@ -60,7 +60,7 @@ def stock_car(request: HttpRequest, key: str) -> HttpResponse:
     if key not in stock().designs:
         raise Http404
     return render(
-        request, "garages/design.html", {"shown": Shown(stock().designs[key]), "key": key}
+        request, "garages/design.html", {"shown": ShownDesign(stock().designs[key]), "key": key}
     )
 
 
@@ -76,9 +76,9 @@ def try_design(request: HttpRequest) -> HttpResponse:
 
 
 @of_duellist
-def garage(request: HttpRequest, dossier: Dossier) -> HttpResponse:
+def garage(request: HttpRequest, dossier: Profile) -> HttpResponse:
     caller, owner = caller_of(request), survivor_of(dossier.duellist)
-    cars = [(row, Shown(row.design)) for row in queries.garage_seen_by(caller, owner)]
+    cars = [(row, ShownDesign(row.design)) for row in queries.garage_seen_by(caller, owner)]
     sealed_by = Seals(caller).on_garage(owner.id) if keeps(caller, owner) else None
     return render_tab(request, dossier, "garage", cars=cars, sealed_by=sealed_by)
 
@@ -106,7 +106,7 @@ def new_design(request: HttpRequest, slug: str) -> HttpResponse:
 @signed_in
 def design(request: HttpRequest, id: str) -> HttpResponse:
     owner, row = queries.own_design(caller_of(request), id)
-    context = {"shown": Shown(row.design), "row": row, "owner": owner}
+    context = {"shown": ShownDesign(row.design), "row": row, "owner": owner}
     return render(request, "garages/design.html", context)
 
 

@@ -12,7 +12,7 @@ from django.http import HttpRequest
 from duellists.careers.projection import CHARACTER
 from duellists.models.roster import HiddenName
 from duellists.roster.blanked_events import blanked_payloads
-from duellists.roster.hiding import Veil, everyone_hidden
+from duellists.roster.hiding import NameBlanker, everyone_hidden
 from duellists.roster.projection import DUELLIST
 from eventlog.models import StoredEvent
 from rules_engine.careers.characters import BiographyWritten
@@ -74,7 +74,7 @@ def _secret(events: Iterable[StoredEvent]) -> Iterator[tuple[StoredEvent, str]]:
     """Each that holds a hidden name, with what to show of it. The log spans every club."""
     hidden = HiddenName.objects.values_list("pk", flat=True)
     streams = {kind.stream(id) for id in hidden for kind in (DUELLIST, CHARACTER)}
-    veil = Veil.over(everyone_hidden())
+    veil = NameBlanker.over(everyone_hidden())
     for event in events if streams else ():
         named = event.stream in streams and event.type in _TELLING
         shown = WITHHELD if named else _blanked(event, veil)
@@ -82,7 +82,7 @@ def _secret(events: Iterable[StoredEvent]) -> Iterator[tuple[StoredEvent, str]]:
             yield event, shown
 
 
-def _blanked(event: StoredEvent, veil: Veil) -> str:
+def _blanked(event: StoredEvent, veil: NameBlanker) -> str:
     if event.stream.startswith(DUELLIST.stream("")) and event.type in NAMINGS:
         return event.payload
     # A thing's id spells its name, and the event that named it is not at hand.

@@ -36,7 +36,7 @@ _KINDS: dict[type[Exception], type[exceptions.APIException]] = {
 }
 
 
-class Handler(ExceptionHandler):
+class ErrorHandler(ExceptionHandler):
     def convert_known_exceptions(self, exc: Exception) -> Exception:
         for kind, answer in _KINDS.items():
             if isinstance(exc, kind):

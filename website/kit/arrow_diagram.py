@@ -10,7 +10,7 @@ _SIZE, _FEWEST_SQUARES, _HEAD = 240, 6, 11
 _Point = tuple[float, float]
 
 
-class Leg(NamedTuple):
+class DrawnArrow(NamedTuple):
     """`line` and `head` are SVG points. One of no length has only its label."""
 
     label: str
@@ -24,7 +24,7 @@ class Diagram(NamedTuple):
     size: int
     squares: int
     grid: str
-    legs: list[Leg]
+    legs: list[DrawnArrow]
 
 
 def diagram(arrows: Sequence[Arrow]) -> Diagram | None:
@@ -45,13 +45,13 @@ def diagram(arrows: Sequence[Arrow]) -> Diagram | None:
     return Diagram(_SIZE, squares, grid, legs)
 
 
-def _leg(label: str, start: _Point, end: _Point) -> Leg:
+def _leg(label: str, start: _Point, end: _Point) -> DrawnArrow:
     if not (length := hypot(end[0] - start[0], end[1] - start[1])):
-        return Leg(label)
+        return DrawnArrow(label)
     dx, dy = ((to - at) * min(1, _HEAD / length) for at, to in zip(start, end, strict=True))
     x, y = end[0] - dx, end[1] - dy
     barbs = (x - dy / 2, y + dx / 2), (x + dy / 2, y - dx / 2)
-    return Leg(label, _points(start, (x, y)), _points(end, *barbs))
+    return DrawnArrow(label, _points(start, (x, y)), _points(end, *barbs))
 
 
 def _points(*points: _Point) -> str:

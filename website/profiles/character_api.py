@@ -9,9 +9,9 @@ from rest_framework.response import Response
 from duellists.models.roster import Duellist
 from duellists.roster.operations import redate_transfer, transfer_duellist
 from eventlog.database import snapshot
-from rules_engine.careers.characters import IncidentRecorded, Totals
+from rules_engine.careers.characters import IncidentRecorded, OpeningTotals
 from tournaments.careers import characters
-from tournaments.careers.profiles.profile import Dossier
+from tournaments.careers.profiles.profile import Profile
 from tournaments.sponsors.contracts.career_days import transfer_day
 from website.kit import api
 from website.kit.contract_day import ON, day_asked
@@ -35,7 +35,7 @@ class Careers(api.Resource):
     def retrieve(self, request: Request, slug: str) -> Response:
         """A duellist's whole career. The duel log is `results/?duellist=`."""
         with snapshot():
-            dossier = Dossier(self.get_object(), day_asked(request))
+            dossier = Profile(self.get_object(), day_asked(request))
             asked = self.asked(SystemQuery)
             career = whole_career(dossier, dossier.duellist.club.campaign, **asked)
             return api.flag_behind(Response(career), dossier.is_behind(rating=True))
@@ -62,7 +62,7 @@ class Careers(api.Resource):
     @action(["put"], detail=True)
     def totals(self, request: Request, slug: str) -> Response:
         """Opening totals, for a career that predates the site."""
-        totals = Totals(**self.given(shapes.TotalsSerializer))
+        totals = OpeningTotals(**self.given(shapes.TotalsSerializer))
         return self._done(characters.open_totals, totals=totals)
 
     @_writes(shapes.AddedLineSerializer)
@@ -98,7 +98,7 @@ class Careers(api.Resource):
         return self._done(redate_transfer, **self.given(shapes.TransferDaySerializer))
 
     def _dated(self, shape: type[shapes.DatedSerializer]) -> dict[str, Any]:
-        return {"day": Dossier(self.get_object()).on} | self.given(shape)
+        return {"day": Profile(self.get_object()).on} | self.given(shape)
 
     def _done(self, operation: Callable[..., str], **arguments: Any) -> Response:
         operation(self.caller, duellist=self.get_object().id, **arguments)

@@ -4,7 +4,7 @@ from django import forms
 from django.conf import settings
 
 from duellists.models.clubs import Club
-from rules_engine.careers.characters import Death, IncidentRecorded, Totals
+from rules_engine.careers.characters import Death, IncidentRecorded, OpeningTotals
 from rules_engine.people import skills
 from website.kit.forms import PlainForm, date_field, name_field, text_field
 from website.kit.number_fields import AmountField, PointsField
@@ -129,7 +129,7 @@ class TotalsForm(PlainForm):
 
     def clean(self) -> dict[str, Any]:
         given = {name: value for name, value in self.cleaned_data.items() if value is not None}
-        return {"totals": Totals(**given, **self._kept)}
+        return {"totals": OpeningTotals(**given, **self._kept)}
 
 
 class TransferForm(DatedForm):

@@ -3,7 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from duellists.models.clubs import Club
-from rules_engine.careers.characters import Death, Totals
+from rules_engine.careers.characters import Death, OpeningTotals
 from website.kit import api
 
 _CAMPAIGN_TOTALS = ("prestige", "cash", "skill_points")
@@ -28,7 +28,7 @@ class TotalsSerializer(api.Strict):
     cash = api.PointsField(required=False)
     skill_points = _count(help_text="Earned so far, beyond the starting 30, whether spent or not.")
 
-    def to_representation(self, instance: Totals) -> dict[str, Any]:
+    def to_representation(self, instance: OpeningTotals) -> dict[str, Any]:
         hidden = () if self.context["campaign"] else _CAMPAIGN_TOTALS
         return {k: v for k, v in super().to_representation(instance).items() if k not in hidden}
 

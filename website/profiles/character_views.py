@@ -21,7 +21,7 @@ from rules_engine.careers import deciding
 from rules_engine.core.figures import plain
 from rules_engine.people import skills
 from tournaments.careers import characters
-from tournaments.careers.profiles.profile import Dossier
+from tournaments.careers.profiles.profile import Profile
 from tournaments.sponsors.contracts.career_days import transfer_day
 from website.kit.callers import caller_of, permitted, signed_in
 from website.kit.forms import PlainForm, form_page, refusal_as_message
@@ -81,7 +81,7 @@ def raise_skill(request: HttpRequest, slug: str) -> HttpResponse:
 
 @signed_in
 def add_line(request: HttpRequest, slug: str) -> HttpResponse:
-    dossier = Dossier(permitted(request, Duty.ORGANIZE, Duellist, slug))
+    dossier = Profile(permitted(request, Duty.ORGANIZE, Duellist, slug))
     return _page(
         *(request, dossier, character_forms.LineForm, characters.add_line),
         initial={"day": dossier.on},
@@ -93,7 +93,7 @@ def add_line(request: HttpRequest, slug: str) -> HttpResponse:
 
 @signed_in
 def incident(request: HttpRequest, slug: str) -> HttpResponse:
-    dossier = Dossier(permitted(request, Duty.ORGANIZE, Duellist, slug))
+    dossier = Profile(permitted(request, Duty.ORGANIZE, Duellist, slug))
     return _page(
         *(request, dossier, character_forms.IncidentForm, characters.record_incident),
         initial={"day": dossier.on},
@@ -104,7 +104,7 @@ def incident(request: HttpRequest, slug: str) -> HttpResponse:
 
 @signed_in
 def opening_totals(request: HttpRequest, slug: str) -> HttpResponse:
-    dossier = Dossier(permitted(request, Duty.ORGANIZE, Duellist, slug))
+    dossier = Profile(permitted(request, Duty.ORGANIZE, Duellist, slug))
     form = partial(character_forms.TotalsForm, campaign=dossier.duellist.club.campaign)
     return _page(
         *(request, dossier, form, characters.open_totals),
@@ -117,7 +117,7 @@ def opening_totals(request: HttpRequest, slug: str) -> HttpResponse:
 
 @signed_in
 def transfer(request: HttpRequest, slug: str) -> HttpResponse:
-    dossier, caller = Dossier(get_object_or_404(Duellist, slug=slug)), caller_of(request)
+    dossier, caller = Profile(get_object_or_404(Duellist, slug=slug)), caller_of(request)
     if not (dossier.moving_to and may(caller, Duty.ORGANIZE, dossier.moving_to.id)):
         require_keeper(caller, dossier.duellist)
     return _page(
@@ -130,7 +130,7 @@ def transfer(request: HttpRequest, slug: str) -> HttpResponse:
 
 @signed_in
 def correct_transfer(request: HttpRequest, slug: str) -> HttpResponse:
-    dossier = Dossier(permitted(request, Duty.ORGANIZE, Duellist, slug))
+    dossier = Profile(permitted(request, Duty.ORGANIZE, Duellist, slug))
     days = [left for _, left in dossier.duellist.former_clubs]
     return _page(
         request,
@@ -153,15 +153,15 @@ def strike(request: HttpRequest, slug: str, entry: int) -> HttpResponse:
     return redirect("ledgers" if duellist.club.campaign else "duellist", slug)
 
 
-def _kept(request: HttpRequest, slug: str) -> Dossier:
-    dossier = Dossier(get_object_or_404(Duellist, slug=slug))
+def _kept(request: HttpRequest, slug: str) -> Profile:
+    dossier = Profile(get_object_or_404(Duellist, slug=slug))
     require_keeper(caller_of(request), dossier.duellist)
     return dossier
 
 
 def _page(
     request: HttpRequest,
-    dossier: Dossier,
+    dossier: Profile,
     form: Callable[..., PlainForm],
     operation: Callable[..., str],
     **context: Any,

@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 
 from rules_engine.careers import handbook
 from rules_engine.core.figures import ratio
-from tournaments.careers.profiles.profile import Dossier, Outing
+from tournaments.careers.profiles.profile import Appearance, Profile
 
 _LEFT, _WIDE, _TOP, _HIGH = 52, 296, 12, 116
 _MOST_DOTS = 60
 
 
-class Moment(NamedTuple):
+class CareerPoint(NamedTuple):
     """The figures as printed after one Duel. An empty one is a dash."""
 
-    outing: Outing
+    outing: Appearance
     rating: str
     wp: str
     sp: str
@@ -24,19 +24,19 @@ class Moment(NamedTuple):
     cka: str
 
 
-def moments(dossier: Dossier) -> list[Moment]:
+def moments(dossier: Profile) -> list[CareerPoint]:
     outings = [outing for outing in dossier.outings if handbook.is_duel(outing.result)]
     steps = (handbook.career([outing.result]) for outing in outings)
     records = list(accumulate(steps, initial=dossier.carried))[1:]
     rating = getattr(dossier.duellist, "rating", None)
     after = {step.duel: str(step.value) for step in (rating.history if rating else ())}
     return [
-        Moment(outing, after.get(outing.duel.id, ""), *map(ratio, (r.wp, r.sp, r.tha, r.cka)))
+        CareerPoint(outing, after.get(outing.duel.id, ""), *map(ratio, (r.wp, r.sp, r.tha, r.cka)))
         for outing, r in zip(outings, records, strict=True)
     ]
 
 
-def charts(history: Sequence[Moment]) -> Iterator[dict[str, Any]]:
+def charts(history: Sequence[CareerPoint]) -> Iterator[dict[str, Any]]:
     titles = {"rating": "Rating", "wp": "WP", "tha": "THA", "cka": "CKA", "sp": "SP"}
     for key, title in titles.items():
         known = [
@@ -53,7 +53,7 @@ def gauge(cka: Fraction) -> list[tuple[str, str, int, bool]]:
     return [(label, ratio(n), round(100 * n / rows[-1][0]), own) for n, label, own in rows]
 
 
-def _line(known: Sequence[tuple[Outing, str]]) -> dict[str, Any]:
+def _line(known: Sequence[tuple[Appearance, str]]) -> dict[str, Any]:
     low, high = (pick((shown for _, shown in known), key=float) for pick in (min, max))
     span = float(high) - float(low)
 

@@ -8,14 +8,14 @@ from django.contrib.staticfiles import finders
 from PIL import Image, ImageDraw, ImageFont
 
 from duellists.careers.handbook import COLUMNS
-from tournaments.careers.profiles.profile import Dossier
+from tournaments.careers.profiles.profile import Profile
 
 _SIZE, _MARGIN, _SQUARE = (1200, 630), 70, 21
 _ASPHALT, _PANEL, _CHALK, _FLAG, _AMBER = "#1c1d21", "#2c2f36", "#f5f0e4", "#c8321b", "#ffc53d"
 _FONT = "duelmaster/vendor/barlow-condensed/barlow-condensed-latin-{}.woff2"
 
 
-def picture(dossier: Dossier) -> bytes:
+def picture(dossier: Profile) -> bytes:
     image = Image.new("RGB", _SIZE, _ASPHALT)
     draw, (wide, high) = ImageDraw.Draw(image), _SIZE
     room = wide - 2 * _MARGIN

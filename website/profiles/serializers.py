@@ -7,7 +7,7 @@ from rules_engine.duel.variants.ruleset import System
 from rules_engine.people.postings import CASH, PRESTIGE
 from tournaments.careers.profiles import rivals, splits
 from tournaments.careers.profiles.ledger_lines import ledger_lines
-from tournaments.careers.profiles.profile import Dossier
+from tournaments.careers.profiles.profile import Profile
 from website.contracts.api import DealingsSerializer
 from website.handbook.list_api import ListingSerializer
 from website.kit import api
@@ -105,7 +105,7 @@ class WholeCareerSerializer(serializers.Serializer[Any]):
     ledger = LedgerLineSerializer(many=True, required=False)
 
 
-def whole_career(dossier: Dossier, campaign: bool, system: System | None = None) -> dict[str, Any]:
+def whole_career(dossier: Profile, campaign: bool, system: System | None = None) -> dict[str, Any]:
     duellist, met = dossier.duellist, rivals.rivals_of(dossier)
     rating = getattr(duellist, "rating", None)
     career: dict[str, Any] = {

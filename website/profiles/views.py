@@ -12,11 +12,11 @@ from duellists.models.claims import Claim
 from duellists.models.roster import Duellist
 from duellists.roster.finding import survivor_of
 from duellists.roster.keepers import plays
-from duellists.tables import Figure, Table
+from duellists.tables import FormattedFigure, Table
 from eventlog.errors import NotFound
 from tournaments.careers.profiles import rivals, splits
 from tournaments.careers.profiles.ledger_lines import ledger_lines
-from tournaments.careers.profiles.profile import Dossier, Outing, listed
+from tournaments.careers.profiles.profile import Appearance, Profile, listed
 from website.kit.addresses import absolute
 from website.kit.caching import public_page
 from website.kit.callers import caller_of
@@ -41,7 +41,7 @@ def of_duellist(view: View) -> View:
     def page(request: HttpRequest, slug: str, **more: str) -> HttpResponse:
         if request.GET.get("figure", "") not in ("", *splits.FIGURES):
             raise BadRequest
-        dossier = Dossier(get_object_or_404(Duellist, slug=slug), day_asked(request))
+        dossier = Profile(get_object_or_404(Duellist, slug=slug), day_asked(request))
         if (own := dossier.duellist.slug) != slug:
             return redirect(
                 request.get_full_path().replace(f"/duellists/{slug}", f"/duellists/{own}")
@@ -52,7 +52,7 @@ def of_duellist(view: View) -> View:
 
 
 @of_duellist
-def profile(request: HttpRequest, dossier: Dossier) -> HttpResponse:
+def profile(request: HttpRequest, dossier: Profile) -> HttpResponse:
     met, cka, slug = rivals.rivals_of(dossier), dossier.record.cka, dossier.duellist.slug
     cuts = {heading: splits.splits(dossier.outings, by) for by, heading in _SPLITS.items()}
     return render_tab(
@@ -74,7 +74,7 @@ def profile(request: HttpRequest, dossier: Dossier) -> HttpResponse:
 
 
 @of_duellist
-def duel_log(request: HttpRequest, dossier: Dossier) -> HttpResponse:
+def duel_log(request: HttpRequest, dossier: Profile) -> HttpResponse:
     against = _against(request)
     outings = splits.chosen(dossier.outings, request.GET.dict(), against.id if against else "")
     labels = [
@@ -93,21 +93,21 @@ def duel_log(request: HttpRequest, dossier: Dossier) -> HttpResponse:
 
 
 @of_duellist
-def duel_log_download(request: HttpRequest, dossier: Dossier, format: str) -> HttpResponse:
+def duel_log_download(request: HttpRequest, dossier: Profile, format: str) -> HttpResponse:
     against = _against(request)
     outings = splits.chosen(dossier.outings, request.GET.dict(), against.id if against else "")
     return download(_log_table(dossier.duellist, outings), format)
 
 
 @of_duellist
-def head_to_head(request: HttpRequest, dossier: Dossier) -> HttpResponse:
+def head_to_head(request: HttpRequest, dossier: Profile) -> HttpResponse:
     return render_tab(
         request, dossier, "rivals", page=page_of(request, rivals.rivals_of(dossier), 100)
     )
 
 
 @of_duellist
-def ledgers(request: HttpRequest, dossier: Dossier) -> HttpResponse:
+def ledgers(request: HttpRequest, dossier: Profile) -> HttpResponse:
     if not dossier.duellist.club.campaign:
         raise NotFound("This duellist's club does not play the campaign game.")
     account = request.GET.get("account")
@@ -117,18 +117,18 @@ def ledgers(request: HttpRequest, dossier: Dossier) -> HttpResponse:
 
 
 @of_duellist
-def card(request: HttpRequest, dossier: Dossier) -> HttpResponse:
+def card(request: HttpRequest, dossier: Profile) -> HttpResponse:
     return render_tab(
         request, dossier, "card", code=code_for(request, dossier.duellist.get_absolute_url())
     )
 
 
 @of_duellist
-def card_picture(request: HttpRequest, dossier: Dossier) -> HttpResponse:
+def card_picture(request: HttpRequest, dossier: Profile) -> HttpResponse:
     return HttpResponse(picture(dossier), "image/png")
 
 
-def render_tab(request: HttpRequest, dossier: Dossier, tab: str, **context: Any) -> HttpResponse:
+def render_tab(request: HttpRequest, dossier: Profile, tab: str, **context: Any) -> HttpResponse:
     duellist, caller = dossier.duellist, caller_of(request)
     may, own = duties(caller, duellist.club_id), plays(caller, duellist.id)
     claims = dict(Claim.objects.filter(duellist__in=dossier.ids).values_list("account", "approved"))
@@ -142,7 +142,7 @@ def render_tab(request: HttpRequest, dossier: Dossier, tab: str, **context: Any)
     return render(request, f"profiles/{tab}.html", context)
 
 
-def _sheet(request: HttpRequest, dossier: Dossier) -> CharacterSheet:
+def _sheet(request: HttpRequest, dossier: Profile) -> CharacterSheet:
     if not (query := SystemQuery(data=request.GET)).is_valid():
         raise BadRequest
     return character_sheet(dossier, **query.validated_data)
@@ -154,7 +154,7 @@ def _against(request: HttpRequest) -> Duellist | None:
     return survivor_of(get_object_or_404(Duellist, slug=slug))
 
 
-def _log_table(duellist: Duellist, outings: list[Outing]) -> Table:
+def _log_table(duellist: Duellist, outings: list[Appearance]) -> Table:
     facts = ("team", "shots", "hits", "kills", "combatants_killed")
     where = ("date", "championship", "round", "duel", "kind")
     return Table(
@@ -163,7 +163,7 @@ def _log_table(duellist: Duellist, outings: list[Outing]) -> Table:
         (
             (
                 *(line.played_on, str(championship or ""), duel.round, duel.name, line.kind),
-                *(line.place, line.status, Figure(line.score or "")),
+                *(line.place, line.status, FormattedFigure(line.score or "")),
                 *(getattr(line, fact) for fact in facts),
                 *({True: "yes", False: "no", None: ""}[line.died], line.division, line.arena),
             )

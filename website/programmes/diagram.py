@@ -12,7 +12,7 @@ _WIDE, _GAP, _ROW, _HEAD, _BETWEEN, _TOP = 230, 96, 23, 30, 16, 34
 _MOST_NAMED = 64
 
 
-class Row(NamedTuple):
+class DiagramRow(NamedTuple):
     id: str
     name: str
     mark: str = ""
@@ -23,11 +23,11 @@ class Row(NamedTuple):
 class Box:
     title: str
     state: str
-    rows: list[Row]
+    rows: list[DiagramRow]
     named: bool = True
     x: int = 0
     y: int = 0
-    lines: list[tuple[int, Row]] = field(default_factory=list)
+    lines: list[tuple[int, DiagramRow]] = field(default_factory=list)
 
     @property
     def height(self) -> int:
@@ -61,14 +61,18 @@ def _boxes(round: RoundView) -> Iterator[Box]:
     named = sum(len(heat.seats) for heat in round.heats) <= _MOST_NAMED
     for heat in round.heats:
         rows = [
-            Row(s.duellist.id, s.duellist.name, str(s.place or s.status.upper()), bool(s.through))
+            DiagramRow(
+                s.duellist.id, s.duellist.name, str(s.place or s.status.upper()), bool(s.through)
+            )
             for s in heat.seats
         ]
         yield Box(heat.name, heat.state, rows, named)
     if not round.heats:
         due = round.showing.named(round.flow.due(round.card))
         state = "provisional" if round.cut and round.cut.provisional and due else "not drawn"
-        yield Box(round.title, state, [Row(d.id, d.name) for d in due], len(due) <= _MOST_NAMED)
+        yield Box(
+            round.title, state, [DiagramRow(d.id, d.name) for d in due], len(due) <= _MOST_NAMED
+        )
 
 
 def _paths(before: Sequence[Box], after: Sequence[Box]) -> Iterator[str]:

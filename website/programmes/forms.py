@@ -10,7 +10,7 @@ from duellists.clubs.zones import zone_names
 from duellists.models.roster import Duellist
 from rules_engine.championship.draws.methods import Method
 from rules_engine.championship.programmes.prizes import Prizes
-from rules_engine.championship.programmes.programme import Setting, Stage, WildBy
+from rules_engine.championship.programmes.programme import PlannedRound, Setting, WildBy
 from rules_engine.core import limits
 from rules_engine.duel.scales.scale import Scale, shipped, staged
 from website.kit.forms import PlainForm, name_field, text_field, tick_field
@@ -110,7 +110,7 @@ class StageForm(SettingForm):
             return data
         position = data.pop("position")
         data.update({name: data[name] or 0 for name in ("advance", "wild_cards")})
-        return {"position": position, "stage": Stage(**data)}
+        return {"position": position, "stage": PlannedRound(**data)}
 
 
 class PrizesForm(PlainForm):

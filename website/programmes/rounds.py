@@ -15,7 +15,7 @@ from rules_engine.championship.running import deciding, drawing
 from rules_engine.championship.running.reseating import Seat
 from rules_engine.core.errors import Refused
 from rules_engine.core.text import counted
-from tournaments.championships.entries.operations import Change, change_entries
+from tournaments.championships.entries.operations import EntryChange, change_entries
 from tournaments.championships.programmes import operations
 from tournaments.championships.programmes.showing import RoundView, Showing
 from tournaments.championships.programmes.single_heat import (
@@ -83,7 +83,7 @@ def act(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         elif verb == "move":
             operations.move_seats(caller, **where, seats=seats, to=request.POST.get("to", ""))
         elif verb == "no-show":
-            absent, change = [seat.duellist for seat in seats], Change(status="no-show")
+            absent, change = [seat.duellist for seat in seats], EntryChange(status="no-show")
             change_entries(caller, championship=championship.id, duellists=absent, change=change)
             messages.success(request, f"{counted(len(absent), 'no-show')}. Undo it under Entrants.")
         elif verb in operations.STEPS:

@@ -9,9 +9,9 @@ from rules_engine.championship.draws.methods import Method
 from rules_engine.championship.programmes.prizes import Prizes
 from rules_engine.championship.programmes.programme import (
     HeatSetting,
+    PlannedRound,
     Programme,
     Setting,
-    Stage,
     WildBy,
 )
 from rules_engine.core import limits
@@ -64,8 +64,8 @@ class StageSerializer(api.Strict):
     setting = SettingSerializer(required=False)
     heats = HeatSettingSerializer(many=True, required=False)
 
-    def validate(self, attrs: dict[str, Any]) -> Stage:
-        return Stage(heats=tuple(attrs.pop("heats", ())), **attrs)
+    def validate(self, attrs: dict[str, Any]) -> PlannedRound:
+        return PlannedRound(heats=tuple(attrs.pop("heats", ())), **attrs)
 
 
 class PrizesSerializer(api.Strict):

@@ -19,7 +19,7 @@ from tournaments.results.venue_clock import day_of, today
 
 
 @dataclass
-class Start:
+class HeatToStart:
     today: date
     scale: Scale | None = None
     names: list[str] = field(default_factory=list)
@@ -31,14 +31,14 @@ class Start:
         return self.initial | {f"duellist_{row}": name for row, name in enumerate(self.names)}
 
 
-def heat_to_start(request: HttpRequest, parent: Club | Championship) -> Start:
+def heat_to_start(request: HttpRequest, parent: Club | Championship) -> HeatToStart:
     """From the `round` and, if it is drawn, the `heat` in the address."""
     if isinstance(parent, Club):
-        return Start(parent.today)
+        return HeatToStart(parent.today)
     programme = parent.programme
     number = request.GET.get("round", "1" if len(programme.stages) == 1 else None)
     if number is None:
-        return Start(today(programme), programme.setting.scale)
+        return HeatToStart(today(programme), programme.setting.scale)
     flow = Flow(current_season(parent.id))
     if (card := next((card for card in flow.cards if str(card.number) == number), None)) is None:
         raise NotFound("The programme has no such round.")
@@ -47,7 +47,7 @@ def heat_to_start(request: HttpRequest, parent: Club | Championship) -> Start:
     heat = next((heat for heat in heats if heat.name == request.GET.get("heat")), None)
     setting = programme.setting_of(card.stage, heat.name if heat else "")
     day = day_of(flow, card, heat.name if heat else "")
-    start = Start(day, setting.scale, back=reverse("round", args=[parent.slug, card.number]))
+    start = HeatToStart(day, setting.scale, back=reverse("round", args=[parent.slug, card.number]))
     start.initial = {"round": card.stage.name, "date": day}
     if heat:
         roll, seated = roll_of(parent.club_id, parent.id), Duellist.objects.in_bulk(heat.seats)

@@ -12,7 +12,7 @@ from msgspec.structs import asdict
 
 from duellists.models.clubs import Duty
 from eventlog.operations import Caller
-from rules_engine.championship.programmes.programme import Phase, Stage
+from rules_engine.championship.programmes.programme import Phase, PlannedRound
 from tournaments.championships.operations import edit_championship
 from tournaments.championships.programmes import operations
 from tournaments.championships.programmes.cut_problems import troubles
@@ -87,7 +87,7 @@ def save_details(championship: Championship, caller: Caller, data: dict[str, Any
 def edit_round(request: HttpRequest, slug: str, number: int | None = None) -> HttpResponse:
     championship = permitted(request, Duty.ORGANIZE, Championship, slug)
     stages = championship.programme.stages
-    stage = numbered(stages, number) if number is not None else Stage("")
+    stage = numbered(stages, number) if number is not None else PlannedRound("")
     position = number or 1 + sum(not one.final for one in stages)
 
     def save(caller: Caller, data: dict[str, Any]) -> str:

@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from rules_engine.core import limits
-from rules_engine.duel.stream import Heading, Kind
+from rules_engine.duel.stream import DuelKind, Heading
 from tournaments.championships.reports import operations
 from tournaments.championships.reports.models import Report
 from tournaments.championships.reports.queries import ReportView, views_of
@@ -39,7 +39,7 @@ class AmendmentSerializer(api.Strict):
     name = api.name_field(required=False)
     round = api.name_field(required=False, allow_blank=True)
     played_on = serializers.DateField(required=False)
-    kind = api.EnumField(Kind, required=False)
+    kind = api.EnumField(DuelKind, required=False)
     division = api.name_field(**FROM_PROGRAMME)
     arena = api.name_field(**FROM_PROGRAMME)
     sheet = _sheet_field(required=False)

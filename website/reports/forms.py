@@ -1,6 +1,6 @@
 from typing import Any
 
-from duellists.roster.name_book import Roll
+from duellists.roster.name_book import NameBook
 from rules_engine.duel.stream import DuelState
 from tournaments.championships.reports.queries import ReportView
 from website.duels.forms import SheetForm, sheet_initial
@@ -28,7 +28,7 @@ class DeclineForm(PlainForm):
     )
 
 
-def initial_of(view: ReportView, roll: Roll) -> dict[str, Any]:
+def initial_of(view: ReportView, roll: NameBook) -> dict[str, Any]:
     sheet = view.report.sheet
     names = {
         line.duellist: roll.written(duellist) if duellist else name

@@ -15,7 +15,7 @@ from duellists.models.roster import Duellist, Spelling
 from duellists.roster import operations, spellings
 from duellists.roster.finding import duellists_matching, survivor_of
 from duellists.roster.lookalikes import Lookalikes
-from duellists.roster.name_book import Roll
+from duellists.roster.name_book import NameBook
 from website.handbook.list_api import ListingSerializer
 from website.kit import api
 from website.roster.asking import Likenesses, reporting
@@ -65,7 +65,7 @@ class Duellists(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resource):
     def create(self, request: Request) -> Response:
         given = self.given(DuellistSerializer)
         club = given.pop("club").id
-        found = Lookalikes(Roll(club, None)).among([given["name"]])
+        found = Lookalikes(NameBook(club, None)).among([given["name"]])
         id = operations.register_duellist(self.caller, club=club, **given)
         return reporting(self.answer(id, status.HTTP_201_CREATED), found)
 

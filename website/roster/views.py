@@ -10,7 +10,7 @@ from duellists.models.clubs import Club, Duty
 from duellists.models.roster import Duellist, Spelling
 from duellists.roster import operations, spellings
 from duellists.roster.lookalikes import Lookalikes
-from duellists.roster.name_book import Roll
+from duellists.roster.name_book import NameBook
 from eventlog.operations import Caller
 from website.kit.callers import caller_of, permitted, signed_in
 from website.kit.forms import PlainForm, form_page, name_field, version_field
@@ -48,7 +48,7 @@ def new_duellist(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _already_known(request: HttpRequest, club: Club, name: str) -> Duellist | None:
-    likenesses = Lookalikes(Roll(club.id, None)).among([name])
+    likenesses = Lookalikes(NameBook(club.id, None)).among([name])
     meant = ask_about(request, likenesses).get(name)
     offered = (one for likeness in likenesses for one in likeness.like)
     return next((one.duellist for one in offered if one.written == meant), None)

@@ -8,7 +8,7 @@ from rules_engine.duel.arena.luck import Luck
 from rules_engine.duel.variants.rules import rules_of
 from rules_engine.duel.variants.ruleset import CLASSIC, Ruleset, System, options
 from rules_engine.vehicles.vehicle import Scores
-from tournaments.careers.profiles.profile import Dossier
+from tournaments.careers.profiles.profile import Profile
 from tournaments.results.projections.full_depth import Depth
 
 
@@ -24,12 +24,12 @@ class CharacterSheet(NamedTuple):
         return list(options()["dice"].choices)
 
 
-def career_luck(dossier: Dossier) -> Luck | None:
+def career_luck(dossier: Profile) -> Luck | None:
     luck = sum((depth.luck for depth in _depths(dossier, secret=False)), Luck())
     return luck if luck.rolled else None
 
 
-def character_sheet(dossier: Dossier, system: System | None = None) -> CharacterSheet:
+def character_sheet(dossier: Profile, system: System | None = None) -> CharacterSheet:
     """By default, in the system of the latest duel at full depth."""
     system = system or next((one.system for one in _depths(dossier, secret=True)), CLASSIC.dice)
     dice = rules_of(Ruleset(dice=system)).dice
@@ -40,7 +40,7 @@ def character_sheet(dossier: Dossier, system: System | None = None) -> Character
     return CharacterSheet(system, {name: dice.rated(name, n) for name, n in held.items()}, None)
 
 
-def _depths(dossier: Dossier, secret: bool) -> list[Depth]:
+def _depths(dossier: Profile, secret: bool) -> list[Depth]:
     """Latest first. Odds and scores are `secret`, like designs, until the championship closes."""
     return [
         msgspec.json.decode(one.line.depth_json, type=Depth)

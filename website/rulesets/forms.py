@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 from msgspec.structs import asdict
 
-from rules_engine.duel.variants.ruleset import CLASSIC, Option, Ruleset, options, shipped
+from rules_engine.duel.variants.ruleset import CLASSIC, RuleOption, Ruleset, options, shipped
 from tournaments.duels.rulesets import key_of, used_by
 from website.kit.forms import PlainForm, name_field
 from website.rulesets.words import stated
@@ -64,7 +64,7 @@ class BuildForm(PlainForm):
         return self.cleaned_data if self.errors else {"ruleset": Ruleset(**self.cleaned_data)}
 
 
-def _needs(option: Option) -> str:
+def _needs(option: RuleOption) -> str:
     needs = (
         f"{options()[other].title.lower()}: "
         + " or ".join(f"“{options()[other].choices[key].label}”" for key in wanted)

@@ -11,11 +11,11 @@ from rules_engine.core.errors import Problem, Refused
 from rules_engine.core.figures import plain
 from rules_engine.duel.play import spelt_out
 from rules_engine.duel.scales.scale import (
-    Line,
     Multiplier,
     Order,
     Removal,
     Scale,
+    ScaleLine,
     Tiebreak,
     Winner,
     shipped,
@@ -207,7 +207,7 @@ class ScaleForm(PlainForm):
         self._filled = [row for row, line in enumerate(lines) if "play" in line]
         scale = Scale(
             **{name: data[name] for name in self.base_fields},
-            lines=tuple(Line(**line) for line in lines if "play" in line),
+            lines=tuple(ScaleLine(**line) for line in lines if "play" in line),
             multipliers=tuple(Multiplier(**each) for each in multipliers if "factor" in each),
             staging=self._staging,
             tiebreaks=tuple(Tiebreak(data[name]) for name in _TIEBREAKS if data[name]),

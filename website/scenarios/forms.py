@@ -7,11 +7,11 @@ from rules_engine.core import limits
 from rules_engine.core.errors import Problem, Refused
 from rules_engine.duel.scales.scale import Scale, staged
 from rules_engine.duel.scenarios.registry import scenario_of
-from rules_engine.duel.scenarios.scenario import Number
+from rules_engine.duel.scenarios.scenario import NumberAsked
 from rules_engine.duel.scenarios.setting_up import clean_staging
 from rules_engine.duel.staging import Feature, Staging
 from tournaments.duels.scenarios.briefings import scales_for
-from tournaments.duels.scenarios.rows import Row, folded
+from tournaments.duels.scenarios.rows import FeatureRow, folded
 from website.kit.forms import name_field
 from website.scales.forms import ChooseScaleForm
 
@@ -125,7 +125,7 @@ class ScenarioForm(ChooseScaleForm):
                 continue
             name = name or self.scenario.describable[kind].name
             feature = Feature(kind, name, *(figure or 0 for figure in figures))
-            made = Row(feature, 1 if count is None else count).features()
+            made = FeatureRow(feature, 1 if count is None else count).features()
             features += made
             self._origins += [n] * len(made)
         if self._size and not (features or self.errors):
@@ -140,7 +140,7 @@ class ScenarioForm(ChooseScaleForm):
             super().show(Problem(message, problem.field))
 
 
-def _number_field(number: Number, value: int) -> forms.Field:
+def _number_field(number: NumberAsked, value: int) -> forms.Field:
     if number.names:
         choices = list(enumerate(number.names, number.least))
         return forms.TypedChoiceField(

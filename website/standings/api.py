@@ -2,7 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from tournaments.results.models.standings import Line
+from tournaments.results.models.standings import StandingLine
 
 
 class RoundSerializer(serializers.Serializer[Any]):
@@ -20,7 +20,7 @@ class LineSerializer(serializers.Serializer[Any]):
     dropped = serializers.CharField(help_text="Why, if it does.")
     ruling = serializers.IntegerField(allow_null=True, help_text="If the line is an adjustment.")
 
-    def get_duel(self, line: Line) -> str | None:
+    def get_duel(self, line: StandingLine) -> str | None:
         """The duel's slug. Null for an adjustment or a bye, or if the table is behind a removal."""
         duel = self.context["view"].duels.get(line.duel)
         return str(duel.slug) if duel else None

@@ -17,7 +17,7 @@ from tournaments.duels.scoring.removals import RemovingPlay, removals_among
 from tournaments.imports.downloads.writing import results_table
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.rulings import Ruling
-from tournaments.results.models.standings import Line, Standing
+from tournaments.results.models.standings import Standing, StandingLine
 from tournaments.results.standings import queries
 from tournaments.results.standings.loading import current_season
 from tournaments.results.standings.summary import STANDINGS
@@ -130,7 +130,7 @@ def _rulings(championship: Championship, as_of: int | None) -> Iterable[Ruling]:
     return rulings if as_of is None else rulings.filter(position__lte=as_of)
 
 
-def _by_round(lines: Sequence[Line], rounds: Sequence[Round]) -> list[list[Line]]:
+def _by_round(lines: Sequence[StandingLine], rounds: Sequence[Round]) -> list[list[StandingLine]]:
     by_duel = {line.duel: line for line in lines}
     return [
         [by_duel[duel] for duel in (*one.duels, BYE + one.key) if duel in by_duel] for one in rounds

@@ -6,7 +6,7 @@ from django import template
 from django.conf import settings
 from django.utils.html import format_html
 
-from duellists.careers.handbook import COLUMNS, Column
+from duellists.careers.handbook import COLUMNS, HandbookColumn
 from eventlog.streams import new_id
 from rules_engine.core import divisions, figures, text
 
@@ -45,7 +45,7 @@ def figure(listing: Any, key: str) -> Any:
 
 
 @register.simple_tag
-def handbook_columns() -> tuple[Column, ...]:
+def handbook_columns() -> tuple[HandbookColumn, ...]:
     return COLUMNS
 
 

@@ -1,6 +1,6 @@
 from django import template
 
-from tournaments.careers.handbook.selection import Line
+from tournaments.careers.handbook.selection import HandbookLine
 
 register = template.Library()
-register.filter("duel_log", Line.duel_log)
+register.filter("duel_log", HandbookLine.duel_log)

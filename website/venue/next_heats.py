@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from duellists.models.naming import fold
 from duellists.models.roster import Duellist
-from tournaments.championships.entries.listing import Entrant, entrants
+from tournaments.championships.entries.listing import ListedEntrant, entrants
 from tournaments.championships.programmes.showing import HeatView, RoundView, Showing
 
 
@@ -49,7 +49,7 @@ def _note(round: RoundView) -> str:
     return "No seat yet" if round.draw else "Awaiting the draw"
 
 
-def _idle(showing: Showing, row: Entrant) -> str:
+def _idle(showing: Showing, row: ListedEntrant) -> str:
     if row.queue:
         return f"Number {row.queue} on the waiting list"
     if row.entry.withdrawn:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from duellists.models.roster import Duellist
-from rules_engine.championship.played import Season
+from rules_engine.championship.played import PlayedChampionship
 from rules_engine.core.rounds import Round
 
 # Each round is a whole table, so a long season is sampled.
@@ -18,7 +18,7 @@ class Progress(NamedTuple):
     ranks: list[int | None]
 
 
-def rank_by_round(season: Season) -> tuple[list[Round], list[Progress]]:
+def rank_by_round(season: PlayedChampionship) -> tuple[list[Round], list[Progress]]:
     """Those who have a rank now, best first."""
     played = [one for one in season.rounds if any(season.duels[id].results for id in one.duels)]
     rounds = played[:: -max(1, -(-len(played) // _MOST_ROUNDS))][::-1]

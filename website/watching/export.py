@@ -1,8 +1,8 @@
 """A play sheet that imports again."""
 
 from duellists.models.roster import Duellist
-from duellists.roster.name_book import Roll
-from duellists.tables import Cell, Figure, Table
+from duellists.roster.name_book import NameBook
+from duellists.tables import Cell, FormattedFigure, Table
 from rules_engine.core.figures import plain
 from rules_engine.duel.play import Play
 from tournaments.duels.scoring.shown import DuelView
@@ -15,7 +15,7 @@ def plays_table(duel: Duel, view: DuelView) -> Table:
     """The plays as they were recorded, before any ruling. Columns with nothing are left out."""
     plays = [recorded.play for recorded in view.played.recorded.values()]
     people = Duellist.objects.in_bulk({who for play in plays for who in play.parties})
-    roll = Roll(duel.club_id, duel.championship_id)
+    roll = NameBook(duel.club_id, duel.championship_id)
     names = {id: roll.written(duellist) for id, duellist in people.items()}
 
     def row(play: Play) -> dict[str, Cell]:
@@ -25,7 +25,7 @@ def plays_table(duel: Duel, view: DuelView) -> Table:
             **{"scale": duel.scale_name, "turn": play.turn, "phase": play.phase},
             **{"duellist": names[play.duellist], "team": play.team, "play": play.kind},
             **{"target": names.get(play.target, ""), "thing": view.thing_of(play)},
-            **{"amount": Figure(plain(play.amount)), "method": play.method},
+            **{"amount": FormattedFigure(plain(play.amount)), "method": play.method},
             "shared_with": "; ".join(names[who] for who in play.shared_with),
             "note": play.note,
         }

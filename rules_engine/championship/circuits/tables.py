@@ -23,7 +23,7 @@ class Finish(NamedTuple):
     kills: int | None = None
 
 
-class Line(NamedTuple):
+class LegPoints(NamedTuple):
     """What one finish came to. `points` is `worth` times the leg's weight."""
 
     championship: str
@@ -35,22 +35,22 @@ class Line(NamedTuple):
     counted: bool
 
 
-class Row(NamedTuple):
+class CircuitRow(NamedTuple):
     """`who` is a duellist's id or a club's."""
 
     who: str
     rank: int | None
     points: Fraction
     decided_by: str
-    lines: list[Line]
+    lines: list[LegPoints]
 
 
-class Tables(NamedTuple):
-    duellists: list[Row]
-    clubs: list[Row]
+class CircuitTables(NamedTuple):
+    duellists: list[CircuitRow]
+    clubs: list[CircuitRow]
 
 
-def tables(rule: TableRule, legs: Sequence[tuple[LegSet, Sequence[Finish]]]) -> Tables:
+def tables(rule: TableRule, legs: Sequence[tuple[LegSet, Sequence[Finish]]]) -> CircuitTables:
     """Whoever is ranked in no leg is left out."""
     ranked = {finish.duellist for _, finishes in legs for finish in finishes if finish.rank}
     earned: dict[tuple[str, str], Earning] = {}
@@ -62,7 +62,7 @@ def tables(rule: TableRule, legs: Sequence[tuple[LegSet, Sequence[Finish]]]) -> 
         weighed.append([replace(e.result, score=e.points * weight) for e in worths])
     # Under a rule with no places, each result is worth the score that it was just given.
     table = ranking.table(TableRule(best=rule.best, tiebreaks=rule.tiebreaks), weighed)
-    return Tables(
+    return CircuitTables(
         [_row(contender, earned) for contender in table.duellists],
         [_row(contender, earned) for contender in table.teams],
     )
@@ -85,19 +85,19 @@ def _results(leg: str, finishes: Sequence[Finish]) -> list[Result]:
     ]
 
 
-def _row(contender: ranking.Contender, earned: Mapping[tuple[str, str], Earning]) -> Row:
+def _row(contender: ranking.Contender, earned: Mapping[tuple[str, str], Earning]) -> CircuitRow:
     reason = TIEBREAKS.get(contender.decided_by, contender.decided_by)
     lines = list(_lines(contender, earned))
-    return Row(contender.who, contender.rank, contender.points, reason, lines)
+    return CircuitRow(contender.who, contender.rank, contender.points, reason, lines)
 
 
 def _lines(
     contender: ranking.Contender, earned: Mapping[tuple[str, str], Earning]
-) -> Iterator[Line]:
+) -> Iterator[LegPoints]:
     for index, weighed in enumerate(contender.earnings):
         result = weighed.result
         unweighed = earned[result.duel, result.duellist]
-        yield Line(
+        yield LegPoints(
             championship=result.duel,
             duellist=result.duellist,
             place=result.place,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rules_engine.championship.draws.galois import Field, fields_of
+from rules_engine.championship.draws.galois import FiniteField, fields_of
 from rules_engine.championship.draws.history import Heats
 from rules_engine.championship.draws.seating import heat_sizes
 
@@ -36,7 +36,7 @@ def _round_robin(entrants: int) -> Iterator[Heats]:
         yield [*pairs, [turn, *range(circle, entrants)]]
 
 
-def _transversal(entrants: int, heats: int, fields: list[Field], slope: int) -> Heats:
+def _transversal(entrants: int, heats: int, fields: list[FiniteField], slope: int) -> Heats:
     """The parallel lines of one slope through a grid of pots. Two points fix a line."""
     lines: Heats = [[] for _ in range(heats)]
     for point in range(entrants):

@@ -1,7 +1,7 @@
 """Finite fields. An element is an integer whose digits in base p are a polynomial's terms."""
 
 
-class Field:
+class FiniteField:
     def __init__(self, prime: int, order: int) -> None:
         self.prime, self.order = prime, order
         tried = (self._powers_of_x(rest) for rest in range(1, order) if rest % prime)
@@ -29,7 +29,7 @@ class Field:
             powers.append(power)
 
 
-def fields_of(number: int) -> list[Field]:
+def fields_of(number: int) -> list[FiniteField]:
     """One field for each prime in `number`, such that their orders multiply to it."""
     fields = []
     for prime in range(2, number + 1):
@@ -37,5 +37,5 @@ def fields_of(number: int) -> list[Field]:
         while number % prime == 0:
             number, order = number // prime, order * prime
         if order > 1:
-            fields.append(Field(prime, order))
+            fields.append(FiniteField(prime, order))
     return fields

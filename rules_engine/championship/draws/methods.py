@@ -5,7 +5,7 @@ from enum import StrEnum
 from itertools import islice
 
 from rules_engine.championship.draws.chance import Chance
-from rules_engine.championship.draws.history import Heats, History
+from rules_engine.championship.draws.history import Heats, Meetings
 
 
 class Method(StrEnum):
@@ -15,7 +15,7 @@ class Method(StrEnum):
 
 
 @dataclass
-class Round:
+class RoundInDraw:
     """A round being drawn.
 
     Clashes aside, a seat costs its entrant's `lean` times its heat's `tilt`. `may_rest` holds those
@@ -32,15 +32,15 @@ class Round:
         return sum(self.lean[entrant] * tilt for heat, tilt in tilted for entrant in heat)
 
 
-def priced(heats: Heats, method: Method, history: History) -> Round:
+def priced(heats: Heats, method: Method, history: Meetings) -> RoundInDraw:
     if method is Method.STANDING:
         # Cheapest in table order, and dearer the further two are swapped.
-        return Round(heats, list(range(len(history.byes))), [-n for n in range(len(heats))])
+        return RoundInDraw(heats, list(range(len(history.byes))), [-n for n in range(len(heats))])
     short = [int(1 < len(heat) < len(heats[0])) for heat in heats]
-    return Round(heats, list(history.short_heats), short)
+    return RoundInDraw(heats, list(history.short_heats), short)
 
 
-def deal(sizes: list[int], method: Method, history: History, chance: Chance) -> Heats:
+def deal(sizes: list[int], method: Method, history: Meetings, chance: Chance) -> Heats:
     """A first try, blind to rematches."""
     field = list(range(sum(sizes)))
     if sizes[-1] > 1:
@@ -52,7 +52,7 @@ def deal(sizes: list[int], method: Method, history: History, chance: Chance) -> 
 
 
 def _dealt(
-    field: list[int], sizes: list[int], method: Method, history: History, chance: Chance
+    field: list[int], sizes: list[int], method: Method, history: Meetings, chance: Chance
 ) -> Heats:
     if method is Method.STANDING:
         table = iter(field)
@@ -67,7 +67,7 @@ def _dealt(
     return [order[heat::heats] for heat in range(heats)]
 
 
-def _by_club(field: list[int], history: History) -> list[list[int]]:
+def _by_club(field: list[int], history: Meetings) -> list[list[int]]:
     playing = set(field)
     clubs = [[mate for mate in mates if mate in playing] for mates in history.clubs]
     return clubs + [[entrant] for entrant in sorted(playing.difference(*clubs))]

@@ -5,9 +5,9 @@ from itertools import chain, cycle, islice
 
 from rules_engine.championship.draws.chance import Chance
 from rules_engine.championship.draws.designs import design
-from rules_engine.championship.draws.history import Heats, History
-from rules_engine.championship.draws.methods import Method, Round, deal, priced
-from rules_engine.championship.draws.search import Search
+from rules_engine.championship.draws.history import Heats, Meetings
+from rules_engine.championship.draws.methods import Method, RoundInDraw, deal, priced
+from rules_engine.championship.draws.search import LocalSearch
 from rules_engine.championship.draws.swaps import Cost, Swaps, clash_in
 
 # For drawing the rounds in turn, and again for improving them together. This bounds a draw's cost.
@@ -15,9 +15,9 @@ _STEPS = 18_000_000
 
 
 class _Plan:
-    def __init__(self, method: Method, history: History, chance: Chance) -> None:
+    def __init__(self, method: Method, history: Meetings, chance: Chance) -> None:
         self.method, self.history, self.chance = method, history, chance
-        self.rounds: list[Round] = []
+        self.rounds: list[RoundInDraw] = []
         self.cost = Cost(0, 0)
 
     def add(self, heats: Heats, steps: int = 0) -> None:
@@ -36,18 +36,18 @@ class _Plan:
         # Only the next round is near enough to the table to be worth keeping close to it.
         rounds = self.rounds[1:] if self.method is Method.STANDING else self.rounds
         if rounds and self.cost.clashes:
-            Search(Swaps(rounds, self.method, self.history), self.chance, _STEPS).run()
+            LocalSearch(Swaps(rounds, self.method, self.history), self.chance, _STEPS).run()
 
-    def _search(self, round: Round, steps: int) -> None:
+    def _search(self, round: RoundInDraw, steps: int) -> None:
         if self.method is not Method.SEEDED:
             round.may_rest = frozenset(self.history.due_a_bye())
-        Search(Swaps([round], self.method, self.history), self.chance, steps).run()
+        LocalSearch(Swaps([round], self.method, self.history), self.chance, steps).run()
         # Who is due a bye in later rounds depends on this one.
         round.may_rest = frozenset()
 
 
 def plan(
-    sizes: list[int], rounds: int, method: Method, history: Callable[[], History], chance: Chance
+    sizes: list[int], rounds: int, method: Method, history: Callable[[], Meetings], chance: Chance
 ) -> list[Heats]:
     """`history` makes a fresh one for each plan that is tried."""
     best = _designed(sizes, rounds, _Plan(method, history(), chance)) if rounds > 1 else None

@@ -4,7 +4,7 @@ from collections import deque
 
 from rules_engine.championship.draws.chance import Chance
 from rules_engine.championship.draws.methods import Method
-from rules_engine.championship.draws.swaps import Cost, Seat, Swaps
+from rules_engine.championship.draws.swaps import Cost, SeatInDraw, Swaps
 
 _NOTHING = Cost(0, 0)
 # A step is about one look at a pair's weight. Pricing a seat takes this many, besides its looks.
@@ -19,14 +19,14 @@ _KICK = 16
 _TABU = 6
 
 
-class Search:
+class LocalSearch:
     """Leaves the rounds at the cheapest that it saw, so it never makes them worse."""
 
     def __init__(self, swaps: Swaps, chance: Chance, steps: int) -> None:
         self.swaps, self.chance, self.steps = swaps, chance, steps
         self._size = len(swaps.rounds[0].heats[0])
         self._drift = _NOTHING
-        self._since_best: list[tuple[Seat, Seat]] = []
+        self._since_best: list[tuple[SeatInDraw, SeatInDraw]] = []
         self._recent: deque[tuple[int, int, int]] = deque(maxlen=2 * _TABU)
 
     def run(self) -> None:
@@ -38,7 +38,7 @@ class Search:
             self._drift = _NOTHING
             self._settle(seats)
 
-    def _part_clashes(self, seats: list[Seat]) -> None:
+    def _part_clashes(self, seats: list[SeatInDraw]) -> None:
         rounds, fruitless = self.swaps.rounds, 0
         least = len(rounds) * self.swaps.history.least_clash(len(rounds[0].heats))
         while fruitless < _PATIENCE * len(rounds) and self.steps > 0:
@@ -52,7 +52,7 @@ class Search:
                 if self.steps > 0 and self.swaps.clash(seat) and self._move(seat, stuck=stuck):
                     fruitless = 0
 
-    def _settle(self, seats: list[Seat]) -> None:
+    def _settle(self, seats: list[SeatInDraw]) -> None:
         """Rotate short heats, or close up the table, wherever that adds no clash."""
         improved = True
         while improved:
@@ -61,7 +61,7 @@ class Search:
             for seat in self._misplaced(seats):
                 improved |= self.steps > 0 and self._move(seat, stuck=False)
 
-    def _misplaced(self, seats: list[Seat]) -> list[Seat]:
+    def _misplaced(self, seats: list[SeatInDraw]) -> list[SeatInDraw]:
         """Those who lean more than someone in a heat that is tilted less."""
         self.steps -= len(seats) * _OVERHEAD
         bars: dict[tuple[int, int], int] = {}
@@ -80,7 +80,7 @@ class Search:
             if round.lean[self.swaps.entrant(seat)] > bars[seat.round, round.tilt[seat.heat]]
         ]
 
-    def _move(self, seat: Seat, *, stuck: bool) -> bool:
+    def _move(self, seat: SeatInDraw, *, stuck: bool) -> bool:
         """Make this seat's best swap, if it is good enough. True if that is a new best."""
         if not (found := self._best_swap(seat)):
             # In a small field every swap can be barred at once, and no move would ever free one.
@@ -100,7 +100,7 @@ class Search:
         self._drift, self._since_best = _NOTHING, []
         return True
 
-    def _best_swap(self, seat: Seat) -> tuple[Cost, Seat] | None:
+    def _best_swap(self, seat: SeatInDraw) -> tuple[Cost, SeatInDraw] | None:
         heats, mover = self.swaps.rounds[seat.round].heats, self.swaps.entrant(seat)
         clash = self.swaps.clash(seat)
         priced = 1 if self.swaps.method is Method.SEEDED else self._size
@@ -112,12 +112,12 @@ class Search:
             for clashes, seats, position in self.swaps.offers(seat, target, clash):
                 better = best is None or (clashes, seats) < best
                 if better and (seat.round, mover, heats[target][position]) not in self._recent:
-                    best, other = Cost(clashes, seats), Seat(seat.round, target, position)
+                    best, other = Cost(clashes, seats), SeatInDraw(seat.round, target, position)
             if hasty and best and best.clashes <= -clash:
                 break
         return (best, other) if best else None
 
-    def _targets(self, seat: Seat) -> list[int]:
+    def _targets(self, seat: SeatInDraw) -> list[int]:
         heats = len(self.swaps.rounds[seat.round].heats)
         reach = min(heats, max(3, _REACH // self._size))
         start = self.chance.below(heats)

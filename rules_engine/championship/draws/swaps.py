@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
-from rules_engine.championship.draws.history import REMATCH, History
-from rules_engine.championship.draws.methods import Method, Round
+from rules_engine.championship.draws.history import REMATCH, Meetings
+from rules_engine.championship.draws.methods import Method, RoundInDraw
 
 
-class Seat(NamedTuple):
+class SeatInDraw(NamedTuple):
     round: int
     heat: int
     position: int
@@ -27,22 +27,22 @@ class Cost(NamedTuple):
 class Swaps:
     """Prices and makes swaps in rounds whose meetings are already in the history."""
 
-    def __init__(self, rounds: Sequence[Round], method: Method, history: History) -> None:
+    def __init__(self, rounds: Sequence[RoundInDraw], method: Method, history: Meetings) -> None:
         self.rounds, self.method, self.history = rounds, method, history
 
-    def entrant(self, seat: Seat) -> int:
+    def entrant(self, seat: SeatInDraw) -> int:
         return self.rounds[seat.round].heats[seat.heat][seat.position]
 
-    def seats(self) -> Iterator[Seat]:
+    def seats(self) -> Iterator[SeatInDraw]:
         for number, round in enumerate(self.rounds):
             for index, heat in enumerate(round.heats):
-                yield from (Seat(number, index, position) for position in range(len(heat)))
+                yield from (SeatInDraw(number, index, position) for position in range(len(heat)))
 
-    def clash(self, seat: Seat) -> int:
+    def clash(self, seat: SeatInDraw) -> int:
         heat = self.rounds[seat.round].heats[seat.heat]
         return clash_in(heat, heat[seat.position], self.history)
 
-    def offers(self, seat: Seat, target: int, clash: int) -> Iterator[tuple[int, int, int]]:
+    def offers(self, seat: SeatInDraw, target: int, clash: int) -> Iterator[tuple[int, int, int]]:
         """For each swap into the target heat: the two changes in cost, and the position taken."""
         round, weights = self.rounds[seat.round], self.history.weights
         home, away = round.heats[seat.heat], round.heats[target]
@@ -60,14 +60,14 @@ class Swaps:
                 change = moving + sum(at_home(theirs)) - sum(at_away(theirs)) - 2 * row[other]
                 yield change, (round.lean[mover] - round.lean[other]) * tilt, position
 
-    def make(self, first: Seat, second: Seat) -> None:
+    def make(self, first: SeatInDraw, second: SeatInDraw) -> None:
         """Making the same swap again undoes it."""
         heats = self.rounds[first.round].heats
         leaving = self.history.replace(heats[first.heat], first.position, self.entrant(second))
         self.history.replace(heats[second.heat], second.position, leaving)
 
 
-def clash_in(heat: list[int], entrant: int, history: History) -> int:
+def clash_in(heat: list[int], entrant: int, history: Meetings) -> int:
     """What the entrant's company costs, leaving out this meeting itself."""
     return sum(_picker(heat)(history.weights[entrant])) - REMATCH * (len(heat) - 1)
 

@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from rules_engine.championship.draws.passing import pass_down
-from rules_engine.championship.programmes.cards import Card, Heat
+from rules_engine.championship.programmes.cards import Heat, RoundCard
 from rules_engine.championship.programmes.proceedings import ListOverruled, TieBroken
 from rules_engine.championship.programmes.programme import WildBy
 from rules_engine.core.figures import plain
@@ -57,7 +57,7 @@ class Cut:
 class Cutting:
     """`gone` have withdrawn or been disqualified. `ranks` are the table's after this round."""
 
-    card: Card
+    card: RoundCard
     provisional: bool
     seeds: Sequence[str] = ()
     gone: Collection[str] = ()

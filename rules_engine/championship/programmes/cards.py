@@ -8,7 +8,7 @@ from itertools import count
 from typing import NamedTuple
 
 from rules_engine.championship.programmes.proceedings import Draw, Proceedings
-from rules_engine.championship.programmes.programme import Stage
+from rules_engine.championship.programmes.programme import PlannedRound
 from rules_engine.core.rounds import round_key
 from rules_engine.core.text import name_key
 from rules_engine.duel.results import Result
@@ -53,11 +53,11 @@ class Heat:
 
 
 @dataclass
-class Card:
+class RoundCard:
     """`heats` also has the round's duels that were recorded with no draw."""
 
     number: int
-    stage: Stage
+    stage: PlannedRound
     draw: Draw | None
     heats: list[Heat]
     names_taken: set[str]
@@ -97,7 +97,7 @@ class Card:
         return next(name for name in _names(heat.name) if name_key(name) not in self.names_taken)
 
 
-def lay_out(proceedings: Proceedings, duels: Iterable[SeasonDuel]) -> list[Card]:
+def lay_out(proceedings: Proceedings, duels: Iterable[SeasonDuel]) -> list[RoundCard]:
     stages = proceedings.programme.stages
     by_round: dict[str, list[SeasonDuel]] = {}
     for duel in duels if stages else ():
@@ -108,7 +108,9 @@ def lay_out(proceedings: Proceedings, duels: Iterable[SeasonDuel]) -> list[Card]
     ]
 
 
-def _card(number: int, stage: Stage, draw: Draw | None, duels: Sequence[SeasonDuel]) -> Card:
+def _card(
+    number: int, stage: PlannedRound, draw: Draw | None, duels: Sequence[SeasonDuel]
+) -> RoundCard:
     heats = {name_key(one.name): Heat(one.name, one.seats) for one in (draw.heats if draw else ())}
     spare = [duel for duel in duels if not (duel.void or duel.is_bye)]
     # Present names come first: two duels may have swapped theirs.
@@ -123,7 +125,7 @@ def _card(number: int, stage: Stage, draw: Draw | None, duels: Sequence[SeasonDu
         spare.sort(key=lambda duel: not _is_for(stage.title, name_key(duel.name)))
     listed = [*heats.values(), *(Heat(duel.name, (), duel) for duel in spare)]
     rested = [result.duellist for duel in duels for result in duel.results if result.is_bye]
-    return Card(number, stage, draw, listed, {name_key(duel.name) for duel in duels}, rested)
+    return RoundCard(number, stage, draw, listed, {name_key(duel.name) for duel in duels}, rested)
 
 
 def _own_name(duel: SeasonDuel) -> list[str]:

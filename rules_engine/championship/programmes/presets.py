@@ -26,7 +26,7 @@ class Preset(Value, frozen=True):
     scales: tuple[str, ...] = ()
 
 
-class Rules(TableRule, frozen=True):
+class RulesFile(TableRule, frozen=True):
     """A table rule as a file gives it, with the preset that it started from."""
 
     preset: str = ""
@@ -73,7 +73,7 @@ def rules_from_toml(text: str) -> TableRule:
     given = read_toml(text, dict[str, Any], "rules").get("table", ())
     own = {key: getattr(file.table, key) for key in given}
     rule = clean_rule(replace(preset(file.preset).table, **own))
-    return Rules(**asdict(rule), preset=file.preset)
+    return RulesFile(**asdict(rule), preset=file.preset)
 
 
 def parts_of(rule: TableRule) -> tuple[TableRule, Programme | None]:

@@ -9,7 +9,7 @@ from rules_engine.championship.programmes.programme import Phase, Programme
 from rules_engine.core.event import Event, UnknownEvent, Value
 
 
-class Car(StrEnum):
+class CarCheck(StrEnum):
     UNCHECKED = ""
     PASSED = "passed"
     AMENDED = "amended"
@@ -56,7 +56,7 @@ class CheckedIn(EntryEvent, frozen=True):
 
 class CarChecked(EntryEvent, frozen=True):
     TYPE = "championship.car_checked"
-    car: Car
+    car: CarCheck
 
 
 class Seeded(EntryEvent, frozen=True):
@@ -124,7 +124,7 @@ class Entry:
     withdrawn: bool = False
     no_show: bool = False
     checked_in: bool = False
-    car: Car = Car.UNCHECKED
+    car: CarCheck = CarCheck.UNCHECKED
     seed: int | None = None
     joins: str = ""
 

@@ -56,7 +56,7 @@ class HeatSetting(Value, frozen=True):
     setting: Setting
 
 
-class Stage(Value, frozen=True):
+class PlannedRound(Value, frozen=True):
     """A round as planned. `advance` and `wild_cards` say who goes on from it; with neither, all."""
 
     name: str
@@ -95,7 +95,7 @@ class Programme(Value, frozen=True):
     late_entry: bool = False
     check_in: bool = False
     setting: Setting = Setting()
-    stages: tuple[Stage, ...] = ()
+    stages: tuple[PlannedRound, ...] = ()
     prizes: Prizes = Prizes()
     car_limits: CarLimits = NO_LIMITS
 
@@ -103,17 +103,17 @@ class Programme(Value, frozen=True):
     def starts(self) -> datetime | None:
         return (self.setting_of(self.stages[0]) if self.stages else self.setting).starts
 
-    def setting_of(self, stage: Stage, heat: str = "") -> Setting:
+    def setting_of(self, stage: PlannedRound, heat: str = "") -> Setting:
         """A later round does not start when the championship does, so it inherits no time."""
         widest = self.setting if stage == self.stages[0] else replace(self.setting, starts=None)
         return stage.heat_setting(heat).within(stage.setting.within(widest))
 
     def sponsors(self) -> set[str]:
         heats = (heat for stage in self.stages for heat in stage.heats)
-        parts: list[Programme | Stage | HeatSetting] = [self, *self.stages, *heats]
+        parts: list[Programme | PlannedRound | HeatSetting] = [self, *self.stages, *heats]
         return {part.setting.sponsor for part in parts} - {""}
 
-    def after_cuts(self) -> list[Stage]:
+    def after_cuts(self) -> list[PlannedRound]:
         """The rounds that a champion can be seeded into."""
         pairs = zip(self.stages, self.stages[1:], strict=False)
         return [stage for before, stage in pairs if before.cuts]
@@ -121,7 +121,7 @@ class Programme(Value, frozen=True):
     def undated(self) -> "Programme":
         """For a copy: the next event is on another day."""
 
-        def cleared(part: Stage | HeatSetting | Programme) -> Setting:
+        def cleared(part: PlannedRound | HeatSetting | Programme) -> Setting:
             return replace(part.setting, starts=None)
 
         stages = (
@@ -139,7 +139,7 @@ def clean_programme(programme: Programme) -> Programme:
         raise Refused(f"The cap must be from 1 to {limits.CHAMPIONSHIP_ENTRANTS:,}.", "cap")
     if len(programme.stages) > limits.ROUNDS:
         raise Refused(f"A programme can have {limits.ROUNDS} rounds.", "stages")
-    stages: dict[str, Stage] = {}
+    stages: dict[str, PlannedRound] = {}
     for row, given in enumerate(programme.stages, 1):
         with in_row(row):
             stage = _clean_stage(given, last=row == len(programme.stages))
@@ -155,7 +155,7 @@ def clean_programme(programme: Programme) -> Programme:
     )
 
 
-def _clean_stage(stage: Stage, last: bool) -> Stage:
+def _clean_stage(stage: PlannedRound, last: bool) -> PlannedRound:
     if not 2 <= stage.heat_size <= limits.DUEL_ENTRANTS:
         raise Refused(f"A heat holds 2 to {limits.DUEL_ENTRANTS} duellists.", "heat_size")
     if not 0 <= stage.advance < stage.heat_size:
@@ -197,7 +197,7 @@ def _clean_setting(setting: Setting) -> Setting:
     )
 
 
-def in_words(stage: Stage) -> str:
+def in_words(stage: PlannedRound) -> str:
     if stage.final:
         return "One duel, which decides the title."
     how = {

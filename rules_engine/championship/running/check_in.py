@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from rules_engine.championship.programmes.proceedings import Car
+from rules_engine.championship.programmes.proceedings import CarCheck
 from rules_engine.championship.programmes.programme import Programme
 from rules_engine.core.divisions import division_label, division_title
 from rules_engine.core.errors import Refused
@@ -38,7 +38,7 @@ class DesignJudged(CheckInEvent, frozen=True):
     """`design` is the one that will fight."""
 
     TYPE = "check_in.design_judged"
-    car: Car
+    car: CarCheck
     design: Design
     note: str = ""
 
@@ -47,10 +47,10 @@ EVENTS: tuple[type[Event], ...] = (DesignSubmitted, DesignJudged)
 
 
 @dataclass(frozen=True)
-class Slot:
+class DesignSlot:
     design: Design
     submitted: Design | None
-    car: Car = Car.UNCHECKED
+    car: CarCheck = CarCheck.UNCHECKED
     note: str = ""
 
 
@@ -58,11 +58,11 @@ class Slot:
 class CheckIn:
     championship: str = ""
     duellist: str = ""
-    slots: dict[str, Slot] = field(default_factory=dict)
+    slots: dict[str, DesignSlot] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
-class Verdict:
+class CheckInVerdict:
     """With neither an `amended` design nor a `stock` one, it passes what was submitted."""
 
     amended: Design | None = None
@@ -76,10 +76,12 @@ class Verdict:
 def evolve(state: CheckIn, event: Event) -> None:
     match event:
         case DesignSubmitted():
-            slot = Slot(event.design, event.design)
+            slot = DesignSlot(event.design, event.design)
         case DesignJudged():
             earlier = state.slots.get(event.division)
-            slot = Slot(event.design, earlier.submitted if earlier else None, event.car, event.note)
+            slot = DesignSlot(
+                event.design, earlier.submitted if earlier else None, event.car, event.note
+            )
         case _:
             raise UnknownEvent(event.TYPE)
     state.championship, state.duellist = event.championship, event.duellist
@@ -129,19 +131,19 @@ def decide_parts(design: Design, allowed: Collection[str], struck: Collection[st
     return replace(design, unknown=kept, printed=Printed()) if struck else design
 
 
-def outcome(slot: Slot | None, verdict: Verdict) -> tuple[Car, Design]:
+def outcome(slot: DesignSlot | None, verdict: CheckInVerdict) -> tuple[CarCheck, Design]:
     if verdict.stock and verdict.amended:
         raise Refused("Either amend the design or swap it for stock.", "stock")
     if verdict.stock:
-        return Car.STOCK, stock_design(verdict.stock)
+        return CarCheck.STOCK, stock_design(verdict.stock)
     if not (slot and slot.submitted):
         raise Refused("No design has been submitted. Submit one, or give a stock car.")
     design = verdict.amended or decide_parts(slot.submitted, verdict.allowed, verdict.struck)
-    return Car.PASSED if design == slot.submitted else Car.AMENDED, design
+    return CarCheck.PASSED if design == slot.submitted else CarCheck.AMENDED, design
 
 
 def judge(
-    state: CheckIn, division: str, car: Car, design: Design, note: str, limits: CarLimits
+    state: CheckIn, division: str, car: CarCheck, design: Design, note: str, limits: CarLimits
 ) -> list[Event]:
     """A referee may let a broken rule by, but must say so."""
     fighting(design)

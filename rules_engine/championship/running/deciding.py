@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from rules_engine.championship.programmes import proceedings as events
 from rules_engine.championship.programmes.advancement import Cut
-from rules_engine.championship.programmes.cards import Card, Heat, SeasonDuel
+from rules_engine.championship.programmes.cards import Heat, RoundCard, SeasonDuel
 from rules_engine.championship.programmes.programme import Phase, Programme, clean_programme
 from rules_engine.championship.running.flow import Flow
 from rules_engine.core.errors import Refused
@@ -39,7 +39,7 @@ def set_phase(flow: Flow, phase: Phase) -> list[Event]:
     return [] if phase is flow.proceedings.phase else [events.PhaseSet(phase)]
 
 
-def break_tie(flow: Flow, card: Card, ahead: Collection[str], reason: str) -> list[Event]:
+def break_tie(flow: Flow, card: RoundCard, ahead: Collection[str], reason: str) -> list[Event]:
     ahead = set(ahead)
     ties = [tie for tie in _closed_cut(flow, card, early=True).ties if ahead <= set(tie.among)]
     if not (ahead and ties):
@@ -51,7 +51,7 @@ def break_tie(flow: Flow, card: Card, ahead: Collection[str], reason: str) -> li
     return [events.TieBroken(card.stage.key, tie.among, tie.places, picked, reason)]
 
 
-def overrule(flow: Flow, card: Card, through: Sequence[str], reason: str) -> list[Event]:
+def overrule(flow: Flow, card: RoundCard, through: Sequence[str], reason: str) -> list[Event]:
     """Only the difference is kept, so that a later correction still reaches the rest."""
     cut, known = _closed_cut(flow, card), set(candidates(flow, card))
     if not through:
@@ -86,7 +86,7 @@ def _before_alternates(
     return [*away, *(who for who in through if who not in called)]
 
 
-def candidates(flow: Flow, card: Card) -> list[str]:
+def candidates(flow: Flow, card: RoundCard) -> list[str]:
     """Those whom the organizer may put through."""
     championship = flow.season.championship
     gone = {*championship.proceedings.withdrawn(), *flow.season.disqualified()}
@@ -95,7 +95,7 @@ def candidates(flow: Flow, card: Card) -> list[str]:
     return [who for who in everyone if who not in gone or who in card.seated(begun=True)]
 
 
-def claim_heat(cards: Sequence[Card], heading: Heading, entrants: Collection[str]) -> None:
+def claim_heat(cards: Sequence[RoundCard], heading: Heading, entrants: Collection[str]) -> None:
     """A heat's result must list those who were seated, and no others. It then has its duel."""
     card = next((card for card in cards if card.stage.key == round_key(heading.round)), None)
     for other in () if card else (one for one in cards if one.published):
@@ -121,8 +121,8 @@ def claim_heat(cards: Sequence[Card], heading: Heading, entrants: Collection[str
 
 
 def keep_seats(
-    before: Sequence[Card],
-    after: Sequence[Card],
+    before: Sequence[RoundCard],
+    after: Sequence[RoundCard],
     duel: str,
     were: Collection[str],
     entrants: Collection[str],
@@ -149,7 +149,7 @@ def keep_seats(
         )
 
 
-def admit_latecomer(cards: Sequence[Card], duel: str, profiles: Collection[str]) -> None:
+def admit_latecomer(cards: Sequence[RoundCard], duel: str, profiles: Collection[str]) -> None:
     """A walk-in may join a live heat, but nobody fights twice in a round or gets round a cut."""
     card, heat = _heat_of(cards, duel)
     if not (card and heat and heat.seats) or set(profiles) & set(heat.seats):
@@ -164,7 +164,7 @@ def admit_latecomer(cards: Sequence[Card], duel: str, profiles: Collection[str])
         raise Refused(message, "duellist")
 
 
-def _heat_of(cards: Sequence[Card], duel: str) -> tuple[Card | None, Heat | None]:
+def _heat_of(cards: Sequence[RoundCard], duel: str) -> tuple[RoundCard | None, Heat | None]:
     for card in cards:
         for heat in card.heats:
             if heat.duel and heat.duel.id == duel:
@@ -184,7 +184,7 @@ def unplayed(flow: Flow) -> list[str]:
     return names
 
 
-def _closed_cut(flow: Flow, card: Card, early: bool = False) -> Cut:
+def _closed_cut(flow: Flow, card: RoundCard, early: bool = False) -> Cut:
     """A tie within one heat can be decided `early`, so that its loser can re-enter."""
     if (cut := flow.cut(card)) is None:
         raise Refused(f"There is no cut before {card.stage.title}.")

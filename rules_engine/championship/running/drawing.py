@@ -8,7 +8,7 @@ from rules_engine.championship.draws import drawing, seating
 from rules_engine.championship.draws.chance import Chance
 from rules_engine.championship.draws.methods import Method
 from rules_engine.championship.programmes import proceedings as events
-from rules_engine.championship.programmes.cards import Card
+from rules_engine.championship.programmes.cards import RoundCard
 from rules_engine.championship.programmes.proceedings import Draw, Seats
 from rules_engine.championship.programmes.programme import Phase
 from rules_engine.championship.running.flow import Flow
@@ -20,7 +20,7 @@ from rules_engine.core.text import name_key
 SEEDS = range(2**31)
 
 
-def draw(flow: Flow, card: Card, seed: int, clubs: Mapping[str, str]) -> list[Event]:
+def draw(flow: Flow, card: RoundCard, seed: int, clubs: Mapping[str, str]) -> list[Event]:
     """A draft for this round, and for those after it that the same field will play."""
     if seed not in SEEDS:
         raise Refused(f"A seed is from 0 to {SEEDS[-1]:,}.", "seed")
@@ -41,7 +41,7 @@ def draw(flow: Flow, card: Card, seed: int, clubs: Mapping[str, str]) -> list[Ev
     ]
 
 
-def require_drawable(flow: Flow, card: Card) -> None:
+def require_drawable(flow: Flow, card: RoundCard) -> None:
     if card.begun:
         raise Refused(f"{card.stage.title} has begun, so it cannot be drawn again.")
     if card.published:
@@ -59,7 +59,7 @@ def require_drawable(flow: Flow, card: Card) -> None:
         raise Refused(f"{due:,} are due in the final, and a duel holds {limits.DUEL_ENTRANTS}.")
 
 
-def planned_with(flow: Flow, card: Card) -> list[Card]:
+def planned_with(flow: Flow, card: RoundCard) -> list[RoundCard]:
     """Round by round, a schedule with no rematch is rarely found."""
     together = [card]
     for later in flow.cards[card.number :] if card.stage.method is not Method.STANDING else ():
@@ -74,18 +74,18 @@ def planned_with(flow: Flow, card: Card) -> list[Card]:
     return together
 
 
-def past(flow: Flow, card: Card) -> list[seating.Seating]:
+def past(flow: Flow, card: RoundCard) -> list[seating.Seating]:
     earlier = (one for one in flow.cards[: card.number - 1] if one.heats)
     return [tuple(heat.entrants for heat in one.heats if heat.entrants) for one in earlier]
 
 
-def clashes(flow: Flow, card: Card, clubs: Mapping[str, str]) -> list[seating.Clash]:
+def clashes(flow: Flow, card: RoundCard, clubs: Mapping[str, str]) -> list[seating.Clash]:
     """A final has one heat, so nobody in it can be kept apart."""
     heats = tuple(heat.seats for heat in card.heats)
     return seating.clashes(heats, past(flow, card), clubs) if len(heats) > 1 else []
 
 
-def publish(flow: Flow, card: Card) -> list[Event]:
+def publish(flow: Flow, card: RoundCard) -> list[Event]:
     if drawn(card).published:
         return []
     _require_settled(flow, card)
@@ -95,19 +95,19 @@ def publish(flow: Flow, card: Card) -> list[Event]:
     return [*[events.PhaseSet(Phase.RUNNING)] * starts, events.DrawPublished(card.stage.key)]
 
 
-def take_back(flow: Flow, card: Card) -> list[Event]:
+def take_back(flow: Flow, card: RoundCard) -> list[Event]:
     if card.begun:
         raise Refused(f"{card.stage.title} has begun, so its draw stands.")
     return [events.DrawPublished(card.stage.key, published=False)] * drawn(card).published
 
 
-def discard(flow: Flow, card: Card) -> list[Event]:
+def discard(flow: Flow, card: RoundCard) -> list[Event]:
     if card.published:
         raise Refused("This draw is published. Take it back first.")
     return [events.DrawDiscarded(card.stage.key)] * bool(card.draw)
 
 
-def drawn(card: Card) -> Draw:
+def drawn(card: RoundCard) -> Draw:
     if card.draw is None:
         raise Refused(f"{card.stage.title} has not been drawn.")
     return card.draw
@@ -119,7 +119,7 @@ def heat_name(taken: Sequence[str]) -> str:
     return next(f"Heat {mark}" for mark in marks if name_key(f"Heat {mark}") not in keys)
 
 
-def _named(card: Card, heats: seating.Seating) -> tuple[Seats, ...]:
+def _named(card: RoundCard, heats: seating.Seating) -> tuple[Seats, ...]:
     if card.stage.final:
         return (Seats(card.stage.title, heats[0]),)
     lettered = len(heats) <= len(ascii_uppercase)
@@ -129,14 +129,14 @@ def _named(card: Card, heats: seating.Seating) -> tuple[Seats, ...]:
     )
 
 
-def _require_settled(flow: Flow, card: Card) -> None:
+def _require_settled(flow: Flow, card: RoundCard) -> None:
     if (cut := flow.cut(card)) and cut.provisional:
         raise Refused("Who goes through is provisional until every heat before this has closed.")
     if cut and cut.ties:
         raise Refused("There is a tie at the cut. Decide it first.")
 
 
-def _best_first(flow: Flow, card: Card, seed: int) -> list[str]:
+def _best_first(flow: Flow, card: RoundCard, seed: int) -> list[str]:
     """Chance orders those who are level, or the order of signing up would be a seeding."""
     due, before = flow.due(card), flow.before(card)
     if card.stage.method is Method.STANDING and before:

@@ -1,7 +1,7 @@
 """Deciding entries: the cap, the waiting list, check-in, seeds and withdrawal."""
 
 from rules_engine.championship.programmes import proceedings as events
-from rules_engine.championship.programmes.proceedings import Car, Entry, Proceedings
+from rules_engine.championship.programmes.proceedings import CarCheck, Entry, Proceedings
 from rules_engine.championship.programmes.programme import Phase, Programme
 from rules_engine.core import limits
 from rules_engine.core.errors import Refused
@@ -62,7 +62,7 @@ def check_in(proceedings: Proceedings, duellist: str, present: bool = True) -> l
     return [events.CheckedIn(duellist, present)]
 
 
-def check_car(proceedings: Proceedings, duellist: str, car: Car) -> list[Event]:
+def check_car(proceedings: Proceedings, duellist: str, car: CarCheck) -> list[Event]:
     return [] if _entry(proceedings, duellist).car is car else [events.CarChecked(duellist, car)]
 
 

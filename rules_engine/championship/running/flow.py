@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from rules_engine.championship.played import Season
+from rules_engine.championship.played import PlayedChampionship
 from rules_engine.championship.programmes.advancement import Cut, Cutting
-from rules_engine.championship.programmes.cards import Card
+from rules_engine.championship.programmes.cards import RoundCard
 from rules_engine.championship.programmes.proceedings import Proceedings
 from rules_engine.championship.programmes.programme import Phase, WildBy
 from rules_engine.core.errors import Refused
 
 
-class Conflict(NamedTuple):
+class SeatingConflict(NamedTuple):
     """`missing` are due in a round but have no seat. `extra` have a seat but are not due."""
 
     missing: tuple[str, ...] = ()
@@ -26,7 +26,7 @@ class Conflict(NamedTuple):
 class Flow:
     """Worked out as it is asked for, and kept. Make a new one after any event."""
 
-    season: Season
+    season: PlayedChampionship
     _cuts: dict[int, Cut | None] = field(default_factory=dict)
 
     @property
@@ -34,21 +34,21 @@ class Flow:
         return self.season.championship.proceedings
 
     @property
-    def cards(self) -> list[Card]:
+    def cards(self) -> list[RoundCard]:
         return self.season.cards
 
-    def card(self, number: int) -> Card:
+    def card(self, number: int) -> RoundCard:
         if not 1 <= number <= len(self.cards):
             raise Refused(f"The programme has no round {number}.", "round")
         return self.cards[number - 1]
 
-    def before(self, card: Card) -> Card | None:
+    def before(self, card: RoundCard) -> RoundCard | None:
         return self.cards[card.number - 2] if card.number > 1 else None
 
-    def after(self, card: Card) -> Card | None:
+    def after(self, card: RoundCard) -> RoundCard | None:
         return self.cards[card.number] if card.number < len(self.cards) else None
 
-    def complete(self, card: Card) -> bool:
+    def complete(self, card: RoundCard) -> bool:
         """With no draw, nothing says how many heats there are, so all who are due must have sat."""
         if not card.played_out:
             return False
@@ -61,7 +61,7 @@ class Flow:
         played = bool(self.cards) and all(map(self.complete, self.cards))
         return played or bool(self.season.championship.closed)
 
-    def cut(self, card: Card) -> Cut | None:
+    def cut(self, card: RoundCard) -> Cut | None:
         """The cut into this round, if the round before makes one."""
         if card.number not in self._cuts:
             before = self.before(card)
@@ -69,7 +69,7 @@ class Flow:
             self._cuts[card.number] = self._cut(before, card) if before and cuts else None
         return self._cuts[card.number]
 
-    def due(self, card: Card) -> list[str]:
+    def due(self, card: RoundCard) -> list[str]:
         if cut := self.cut(card):
             return list(cut.through)
         if before := self.before(card):
@@ -83,7 +83,7 @@ class Flow:
         gone = self._gone(card)
         return [who for who in pool if who not in gone]
 
-    def bench(self, card: Card) -> list[str]:
+    def bench(self, card: RoundCard) -> list[str]:
         """After the last heat, a latecomer can still be given one until the event moves on."""
         seated, later = set(card.seated()), self.cards[card.number :]
         over = card.stage.final or self.season.championship.phase is Phase.CLOSED
@@ -91,18 +91,20 @@ class Flow:
         waiting = card.draw and not (card.played_out and moved_on)
         return [who for who in self.due(card) if who not in seated] if waiting else []
 
-    def conflict(self, card: Card) -> Conflict:
+    def conflict(self, card: RoundCard) -> SeatingConflict:
         """With no cut, a heat that has begun is simply who played."""
         due, seated, cut = self.due(card), card.seated(), self.cut(card)
         if cut is None:
             unplayed = (who for heat in card.heats if not heat.duel for who in heat.seats)
-            return Conflict((), () if card.played_out else _other_than(unplayed, due + card.byes()))
+            return SeatingConflict(
+                (), () if card.played_out else _other_than(unplayed, due + card.byes())
+            )
         if cut.provisional:
-            return Conflict()
+            return SeatingConflict()
         whole = card.draw or (card.stage.final and card.played_out)
-        return Conflict(_other_than(due, seated) if whole else (), _other_than(seated, due))
+        return SeatingConflict(_other_than(due, seated) if whole else (), _other_than(seated, due))
 
-    def knocked_out(self, card: Card) -> list[str]:
+    def knocked_out(self, card: RoundCard) -> list[str]:
         """Those who may try again: every heat of theirs is over, and they are not through."""
         after = self.after(card)
         if not (card.stage.re_entry and after and (cut := self.cut(after))):
@@ -116,11 +118,11 @@ class Flow:
     def _out(self) -> set[str]:
         return self.proceedings.withdrawn().union(self.season.disqualified())
 
-    def _gone(self, card: Card) -> set[str]:
+    def _gone(self, card: RoundCard) -> set[str]:
         """Leaving never takes anyone out of a heat that has begun, or a bye that has counted."""
         return self._out().difference(card.seated(begun=True), card.byes())
 
-    def _cut(self, before: Card, card: Card) -> Cut:
+    def _cut(self, before: RoundCard, card: RoundCard) -> Cut:
         proceedings, key = self.proceedings, card.stage.key
         seeds = {w: e for w, e in proceedings.entries.items() if e.joins == key and not e.waiting}
         if proceedings.programme.check_in:
@@ -137,7 +139,7 @@ class Flow:
             lowest_wins=self.season.championship.rule.lowest_wins,
         ).cut()
 
-    def _ranks(self, card: Card) -> dict[str, int]:
+    def _ranks(self, card: RoundCard) -> dict[str, int]:
         """The disqualified keep their ranks here, and are then replaced like any who have gone."""
         running = {*card.seated(), *self.due(card)}
         rows = self.season.table_through(card, with_disqualified=True).duellists

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from rules_engine.championship.programmes.cards import Card
+from rules_engine.championship.programmes.cards import RoundCard
 from rules_engine.championship.programmes.proceedings import Seats, SeatsChanged, given_back
 from rules_engine.championship.running.drawing import drawn, heat_name
 from rules_engine.championship.running.flow import Flow
@@ -27,7 +27,7 @@ class Seat(NamedTuple):
     duellist: str
 
 
-def seat(flow: Flow, card: Card, heats: Sequence[Seats]) -> list[Event]:
+def seat(flow: Flow, card: RoundCard, heats: Sequence[Seats]) -> list[Event]:
     """Every change by hand comes through here."""
     named = [Seats(clean_name(one.name, "heat"), one.seats) for one in heats if one.seats]
     if len({name_key(one.name) for one in named}) < len(named):
@@ -45,7 +45,7 @@ def seat(flow: Flow, card: Card, heats: Sequence[Seats]) -> list[Event]:
     return _changed(card, {one.name: list(one.seats) for one in named})
 
 
-def swap(flow: Flow, card: Card, seats: Sequence[Seat]) -> list[Event]:
+def swap(flow: Flow, card: RoundCard, seats: Sequence[Seat]) -> list[Event]:
     if len(seats) != 2:
         raise Refused("Tick two duellists to swap.")
     heats = _heats(card, seats)
@@ -56,7 +56,7 @@ def swap(flow: Flow, card: Card, seats: Sequence[Seat]) -> list[Event]:
     return seat(flow, card, _listed(heats))
 
 
-def move(flow: Flow, card: Card, seats: Sequence[Seat], to: str) -> list[Event]:
+def move(flow: Flow, card: RoundCard, seats: Sequence[Seat], to: str) -> list[Event]:
     heats = _heats(card, seats)
     if to == NEW_HEAT:
         heats[to := heat_name([*heats, *card.names_taken])] = []
@@ -70,7 +70,7 @@ def move(flow: Flow, card: Card, seats: Sequence[Seat], to: str) -> list[Event]:
     return seat(flow, card, _listed(heats))
 
 
-def reseat(flow: Flow, card: Card) -> list[Event]:
+def reseat(flow: Flow, card: RoundCard) -> list[Event]:
     """Make the heats that have not begun match who is due."""
     drawn(card)
     if (cut := flow.cut(card)) and not cut.settled:
@@ -86,7 +86,7 @@ def reseat(flow: Flow, card: Card) -> list[Event]:
 
 
 def exchange(
-    card: Card, leaving: Collection[str], arriving: Sequence[str], overflow: bool = False
+    card: RoundCard, leaving: Collection[str], arriving: Sequence[str], overflow: bool = False
 ) -> list[Event]:
     """Arrivals take the leavers' gates, their own old ones, or the smallest heats, or they wait."""
     if not card.draw or card.played_out:
@@ -110,7 +110,7 @@ def exchange(
     return _changed(card, heats)
 
 
-def _check_arrivals(flow: Flow, card: Card, unplayed: Sequence[str]) -> None:
+def _check_arrivals(flow: Flow, card: RoundCard, unplayed: Sequence[str]) -> None:
     if max(Counter(unplayed).values(), default=0) > 1:
         raise Refused("That would seat someone twice.", "heats")
     already = {who for heat in card.heats if not heat.duel for who in heat.seats}
@@ -127,7 +127,7 @@ def _check_arrivals(flow: Flow, card: Card, unplayed: Sequence[str]) -> None:
         raise Refused(f"Someone is not due in this round. {cure}", "heats")
 
 
-def _heats(card: Card, seats: Sequence[Seat] | None = None) -> Heats:
+def _heats(card: RoundCard, seats: Sequence[Seat] | None = None) -> Heats:
     heats = {one.name: list(one.seats) for one in drawn(card).heats}
     if seats is not None and not seats:
         raise Refused("Tick someone first.")
@@ -140,6 +140,6 @@ def _listed(heats: Heats) -> tuple[Seats, ...]:
     return tuple(Seats(name, tuple(seats)) for name, seats in heats.items() if seats)
 
 
-def _changed(card: Card, heats: Heats) -> list[Event]:
+def _changed(card: RoundCard, heats: Heats) -> list[Event]:
     listed = _listed(heats)
     return [] if listed == drawn(card).heats else [SeatsChanged(card.stage.key, listed)]

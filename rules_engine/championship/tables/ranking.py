@@ -57,7 +57,7 @@ class Contender:
 
 
 @dataclass
-class Table:
+class RankedTable:
     duellists: list[Contender]
     teams: list[Contender]
 
@@ -73,7 +73,7 @@ def table(
     reached: Mapping[str, Reach] = MappingProxyType({}),
     entered: Iterable[str] = (),
     withdrawn: Container[str] = (),
-) -> Table:
+) -> RankedTable:
     """Rank a championship from its duels in playing order. The unranked come last.
 
     `occasions` is by duel, and `byes` are pairs of a duellist and a round.
@@ -102,7 +102,7 @@ def table(
         _total(row, counting.uncounted(rule, row.earnings, small))
     unranked = [row for row in duellists.values() if row.decided_by]
     ranked = _by_reach([row for row in duellists.values() if not row.decided_by], rule, reached)
-    return Table(ranked + unranked, rank(list(teams.values()), rule))
+    return RankedTable(ranked + unranked, rank(list(teams.values()), rule))
 
 
 def rank(contenders: Sequence[Contender], rule: TableRule, ahead: int = 0) -> list[Contender]:

@@ -11,12 +11,12 @@ from rules_engine.duel.tables import WORST_STATUS, damage_modifier, tables
 from rules_engine.duel.variants.rules import Rules
 from rules_engine.vehicles.vehicle import (
     Face,
-    Gamebook,
+    GamebookFigures,
     Item,
-    Kind,
     Mount,
     Section,
     Vehicle,
+    VehicleKind,
 )
 from rules_engine.vehicles.weapons import Weapon
 
@@ -57,7 +57,7 @@ class Car(CarState):
 
     @property
     def is_car(self) -> bool:
-        return self.vehicle.kind not in (Kind.CYCLE, Kind.TRIKE)
+        return self.vehicle.kind not in (VehicleKind.CYCLE, VehicleKind.TRIKE)
 
     @property
     def towing(self) -> bool:
@@ -109,7 +109,7 @@ class Car(CarState):
 
     def hc(self, off_road: bool) -> int:
         vehicle, hc = self.vehicle, self.vehicle.hc - self.hc_lost
-        kind = Kind.CAR if self.is_car else vehicle.kind
+        kind = VehicleKind.CAR if self.is_car else vehicle.kind
         if vehicle.crew[self.driver].driving is None and not self.rules.injury.levels:
             hc += tables().untrained[kind]
         if off_road and not vehicle.off_road_suspension:
@@ -188,7 +188,7 @@ class BookCar(Car):
     """In a gamebook duel. A person fights on until the last hit point."""
 
     @property
-    def book(self) -> Gamebook:
+    def book(self) -> GamebookFigures:
         assert self.vehicle.gamebook
         return self.vehicle.gamebook
 

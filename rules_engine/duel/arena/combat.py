@@ -17,7 +17,7 @@ from rules_engine.duel.arena.targeting import Shot
 from rules_engine.duel.dice import Roll
 from rules_engine.duel.play import PHASES
 from rules_engine.duel.tables import tables
-from rules_engine.vehicles.vehicle import Face, Kind
+from rules_engine.vehicles.vehicle import Face, VehicleKind
 from rules_engine.vehicles.weapons import Weapon
 
 _SCENERY = ("ground", "building", "thing")
@@ -243,7 +243,7 @@ def _require_part(scene: Scene, target: Car, action: Fire) -> None:
     elif aim == "turret" and all(mount.facing is not Face.TOP for mount in vehicle.mounts):
         raise Refused("The target has no turret.", "aim")
     elif aim == "rider":
-        side_on = vehicle.kind is Kind.CYCLE and action.face in (Face.LEFT, Face.RIGHT)
+        side_on = vehicle.kind is VehicleKind.CYCLE and action.face in (Face.LEFT, Face.RIGHT)
         if not ((side_on or target.open_top) and action.part in target.aboard):
             raise Refused("A rider can be aimed at only on a cycle, and from the side.", "aim")
 

@@ -23,7 +23,7 @@ from rules_engine.duel.arena.car_state import (
 from rules_engine.duel.arena.cars import Car
 from rules_engine.duel.arena.scene import Scene
 from rules_engine.duel.tables import WORST_STATUS, crash_modifier
-from rules_engine.vehicles.vehicle import HALVES, Face, Kind, Section
+from rules_engine.vehicles.vehicle import HALVES, Face, Section, VehicleKind
 from rules_engine.vehicles.weapons import Weapon
 
 _OPPOSITE = {Face.FRONT: Face.BACK, Face.LEFT: Face.RIGHT, Face.TOP: Face.UNDER}
@@ -49,11 +49,11 @@ class Blow:
 
 
 def strike(scene: Scene, car: Car, face: Face, amount: int, blow: Blow) -> None:
-    if car.vehicle.kind is Kind.CYCLE:
+    if car.vehicle.kind is VehicleKind.CYCLE:
         _cycle(scene, car, face, amount, blow)
     elif (
         amount
-        and car.vehicle.kind is Kind.TRIKE
+        and car.vehicle.kind is VehicleKind.TRIKE
         and face is Face.FRONT
         and _finds_wheel(scene, car, blow)
     ):
@@ -108,7 +108,7 @@ def armor(scene: Scene, car: Car, face: Face, amount: int, blow: Blow) -> int:
 
 def tire(scene: Scene, car: Car, n: int, amount: int, blow: Blow, guarded: bool = True) -> None:
     if guarded and amount and car.wheelguard(n).dp:
-        covers = 5 if car.vehicle.kind is Kind.CYCLE else 4
+        covers = 5 if car.vehicle.kind is VehicleKind.CYCLE else 4
         if scene.check(car, "guard", "Whether the wheelguard takes the hit", at_most=covers):
             amount = harm(scene, car, car.wheelguard(n), amount)
     if not (amount and car.tire(n).dp):
@@ -149,7 +149,7 @@ def person(scene: Scene, car: Car, n: int, amount: int, armored: bool = True) ->
 
 def lose_driver(scene: Scene, car: Car) -> None:
     """A car runs straight on, but a cycle with nobody else to hold it falls."""
-    solo = car.vehicle.kind is Kind.CYCLE and not any(map(car.conscious, car.aboard))
+    solo = car.vehicle.kind is VehicleKind.CYCLE and not any(map(car.conscious, car.aboard))
     if solo and car.speed and not car.rolling:
         control.crash(scene, car, crash_modifier(car.speed, 3, 0) + 4)
 

@@ -9,8 +9,8 @@ from rules_engine.duel.arena.cars import Car
 from rules_engine.duel.arena.damage import Blow
 from rules_engine.duel.arena.scene import Scene, refuse_if
 from rules_engine.duel.tables import Mishap, inches, tables
-from rules_engine.duel.variants.house import Move
-from rules_engine.vehicles.vehicle import Face, Kind
+from rules_engine.duel.variants.house import HouseManeuver
+from rules_engine.vehicles.vehicle import Face, VehicleKind
 from rules_engine.vehicles.weapons import Weapon
 
 _MINE = Weapon("mine", burst=1)
@@ -91,7 +91,7 @@ def _in_sequence(scene: Scene, car: Car, action: actions.Maneuver, own: int) -> 
     car.phase.maneuver(n).way = Way(action.kind, action.direction)
     car.phase.maneuver(n).own_difficulty = own
     made = map(car.phase.maneuver, range(n + 1))
-    moves = [Move(m.way.kind, m.own_difficulty, m.way.direction) for m in made if m.way]
+    moves = [HouseManeuver(m.way.kind, m.own_difficulty, m.way.direction) for m in made if m.way]
     return rule.difficulty(moves)
 
 
@@ -156,7 +156,7 @@ def _accelerate(scene: Scene, car: Car, action: actions.ChangeSpeed) -> None:
         raise Refused(f"It gains at most {vehicle.acceleration} mph a turn.", "to")
     if car.towing and car.legs.down:
         raise Refused("Raise the trailer's legs first.", "to")
-    if action.reverse and vehicle.kind is Kind.CYCLE:
+    if action.reverse and vehicle.kind is VehicleKind.CYCLE:
         raise Refused("A cycle has no reverse.", "reverse")
     if action.to > (top := vehicle.top_speed // (5 if action.reverse else 1)):
         raise Refused(f"Its top speed{' in reverse' * action.reverse} is {top} mph.", "to")
@@ -184,7 +184,7 @@ def _stunt(scene: Scene, car: Car, action: actions.Maneuver) -> None:
     speed, bootlegger = car.speed, action.kind == "bootlegger"
     if not 20 <= car.turn_start_speed <= 35:
         raise Refused("The turn must begin at 20 to 35 mph for that.", "kind")
-    if bootlegger and (car.vehicle.kind is Kind.CYCLE or car.vehicle.oversized):
+    if bootlegger and (car.vehicle.kind is VehicleKind.CYCLE or car.vehicle.oversized):
         raise Refused("A cycle or an oversized vehicle cannot make a bootlegger reverse.", "kind")
     control.spoil_aim(scene, car, _NO_AIM)
     car.phase.crash_modifier = 0 if bootlegger else ceil(speed / 20)

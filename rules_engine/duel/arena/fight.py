@@ -23,7 +23,7 @@ from rules_engine.duel.scoring.events import Scoring
 from rules_engine.duel.scoring.story import SENSELESS
 
 
-class Difference(NamedTuple):
+class AuditDifference(NamedTuple):
     """How an action would go if it were decided again. `plays` are those that it would lose."""
 
     entry: int
@@ -42,7 +42,7 @@ class Fight:
     pending: ActionPending | None = None
     dropped: bool = False
     _arena: Arena | None = None
-    _doubts: list[Difference] | None = field(default_factory=list)
+    _doubts: list[AuditDifference] | None = field(default_factory=list)
     _void: frozenset[int] = frozenset()
     # Only the actions between these entries were decided on a history that has since changed.
     _disturbed: tuple[int, int] | None = None
@@ -56,13 +56,13 @@ class Fight:
         return self._arena
 
     @property
-    def doubts(self) -> list[Difference]:
+    def doubts(self) -> list[AuditDifference]:
         """The actions that stand, though they no longer follow from what came before."""
         if self._doubts is None:
             self._doubts = self._differences(range(*self._disturbed)) if self._disturbed else []
         return sorted([*self._doubts, *self._unrolled()])
 
-    def audit(self) -> list[Difference]:
+    def audit(self) -> list[AuditDifference]:
         """Where the recorded outcomes are not what today's rules give for the same dice."""
         return self._differences(self.entries)
 
@@ -126,7 +126,7 @@ class Fight:
         now = self.played.plays.get(entry)
         return now.play.target if now and now.play.kind == "hit" else None
 
-    def _unrolled(self) -> Iterator[Difference]:
+    def _unrolled(self) -> Iterator[AuditDifference]:
         """A ruling can make a hit that has no damage. It is in doubt until some is stated."""
         if not self.played.docket.rulings:
             return
@@ -136,7 +136,9 @@ class Fight:
                 target = self._struck(at)
                 amended = target and (play.kind, play.target) != ("hit", target)
                 if target and amended and stated.get(target, 0) < entry:
-                    yield Difference(entry, "A ruling made this hit. State its damage by hand.", ())
+                    yield AuditDifference(
+                        entry, "A ruling made this hit. State its damage by hand.", ()
+                    )
 
     def _replay(self, arena: Arena) -> Iterator[tuple[int, ActionTaken]]:
         """Each standing action is given out before it is folded in."""
@@ -152,29 +154,29 @@ class Fight:
         else:
             arena.take(event, self._void)
 
-    def _differences(self, among: Container[int]) -> list[Difference]:
+    def _differences(self, among: Container[int]) -> list[AuditDifference]:
         arena = self.empty.copy()
         found = (self._again(arena, at, event) for at, event in self._replay(arena) if at in among)
         return [difference for difference in found if difference]
 
-    def _again(self, arena: Arena, entry: int, was: ActionTaken) -> Difference | None:
+    def _again(self, arena: Arena, entry: int, was: ActionTaken) -> AuditDifference | None:
         answers = (roll.answer for roll in was.rolls if roll.ask.cause not in self._void)
         plays = {at: play for at, play in self.plays_of(entry).items() if at in self.played.plays}
         try:
             now = resolve(arena, was.action, Dice(answers), entry, was.scored)
         except Owed as owed:
-            return Difference(entry, f"It would take another roll: {owed.ask.why}.", (*plays,))
+            return AuditDifference(entry, f"It would take another roll: {owed.ask.why}.", (*plays,))
         except Refused as refusal:
             stray = refusal.problems[0].field == "rolls"
             why = "It would take other rolls." if stray else f"It would be refused: {refusal}"
-            return Difference(entry, why, (*plays,))
+            return AuditDifference(entry, why, (*plays,))
         if lost := tuple(at for at, play in plays.items() if play not in now.plays):
-            return Difference(entry, "With the same dice, it would not have happened.", lost)
+            return AuditDifference(entry, "With the same dice, it would not have happened.", lost)
         if now == was:
             return None
         gained = [play for play in now.plays if play not in was.plays]
         if gained or self._outcome(arena, now) != self._outcome(arena, was):
-            return Difference(entry, "With the same dice, it would leave other figures.", ())
+            return AuditDifference(entry, "With the same dice, it would leave other figures.", ())
         return None
 
     def _outcome(self, arena: Arena, taken: ActionTaken) -> object:

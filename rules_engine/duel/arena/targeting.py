@@ -15,7 +15,7 @@ from rules_engine.duel.arena.damage import ENDS
 from rules_engine.duel.arena.scene import Scene
 from rules_engine.duel.tables import gunnery, range_modifier, smoke_modifier, speed_modifier, tables
 from rules_engine.duel.variants.systems import Check
-from rules_engine.vehicles.vehicle import Crew, Face, Kind, Section
+from rules_engine.vehicles.vehicle import Crew, Face, Section, VehicleKind
 from rules_engine.vehicles.weapons import Weapon
 
 Modifiers = Iterator[tuple[str, int]]
@@ -152,7 +152,7 @@ def _target(shot: Shot) -> Modifiers:
     size = rigs.size(action, shot.section, size) if vehicle.oversized else size
     yield "target's size", size * (action.aim != "rider")
     going = 0 if target.dropped(shot.section) else target.speed
-    yield _named("trike's top", vehicle.kind is Kind.TRIKE and action.face is Face.TOP)
+    yield _named("trike's top", vehicle.kind is VehicleKind.TRIKE and action.face is Face.TOP)
     yield _named("target stopped", not going)
     facing = Face.FRONT if shot.mount is None else shot.firer.vehicle.mounts[shot.mount].facing
     arcs = action.firer_arc or _arc(action.face), action.target_arc or _arc(facing, "front")

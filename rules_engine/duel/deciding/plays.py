@@ -27,7 +27,7 @@ class Contested(Refused):
     """Another scorer, unseen by this one, has credited the same loss to someone else."""
 
 
-class Origin(NamedTuple):
+class TapOrigin(NamedTuple):
     """The console that a play came from, and the last entry that it knew of."""
 
     tap: str = ""
@@ -35,8 +35,8 @@ class Origin(NamedTuple):
     seen: int | None = None
 
 
-def record(duel: Scoring, play: Play, origin: Origin | None = None) -> list[Event]:
-    origin = origin or Origin()
+def record(duel: Scoring, play: Play, origin: TapOrigin | None = None) -> list[Event]:
+    origin = origin or TapOrigin()
     _require_open(duel)
     play = clean_play(duel.board, play)
     if play.kind == "enter" and (result := duel.docket.set_result()):
@@ -123,7 +123,7 @@ def _require_open(duel: Scoring) -> None:
         raise Closed
 
 
-def _flag(duel: Scoring, play: Play, origin: Origin) -> Flag:
+def _flag(duel: Scoring, play: Play, origin: TapOrigin) -> Flag:
     flag = Flag.NONE
     for other in _unseen(duel, origin):
         alike = (other.kind, other.duellist, other.target) == (
@@ -138,7 +138,7 @@ def _flag(duel: Scoring, play: Play, origin: Origin) -> Flag:
     return flag
 
 
-def _unseen(duel: Scoring, origin: Origin) -> Iterator[Play]:
+def _unseen(duel: Scoring, origin: TapOrigin) -> Iterator[Play]:
     for entry, recorded in reversed(duel.recorded.items()):
         if origin.seen is None or entry <= origin.seen:
             return

@@ -13,7 +13,7 @@ from rules_engine.duel.scales.scale import clean_scale
 from rules_engine.duel.scoring import timeline
 from rules_engine.duel.scoring.checks import check_possible, clean_play
 from rules_engine.duel.scoring.events import Scoring
-from rules_engine.duel.scoring.scoreboard import Board
+from rules_engine.duel.scoring.scoreboard import Scoreboard
 from rules_engine.duel.scoring.story import GROUNDS, SENSELESS
 from rules_engine.duel.sheets import SheetLine, sheet_problems
 from rules_engine.duel.stream import DuelState
@@ -79,7 +79,7 @@ def _on_play(played: Scoring, draft: kinds.OnPlay) -> Ruling:
     inserting = isinstance(draft, kinds.PlayInserted)
     if slot.void and not inserting:
         raise Refused("That play is already void.", "entry")
-    board = Board(played.scale)
+    board = Scoreboard(played.scale)
     for earlier in (one for one in slots[: slots.index(slot) + inserting] if not one.void):
         board.apply(earlier.play)
     match draft:
@@ -99,7 +99,7 @@ def _on_play(played: Scoring, draft: kinds.OnPlay) -> Ruling:
     return replace(draft, was=slot.play)
 
 
-def _possible(board: Board, play: Play) -> Play:
+def _possible(board: Scoreboard, play: Play) -> Play:
     play = clean_play(board, play)
     if play.kind == "enter":
         raise Refused("To enter a duellist, reopen the duel.", "play")
@@ -107,7 +107,7 @@ def _possible(board: Board, play: Play) -> Play:
     return play
 
 
-def _changed(board: Board, old: Play, new: Play) -> Play:
+def _changed(board: Scoreboard, old: Play, new: Play) -> Play:
     if old.kind == "enter":
         raise Refused("An entry into the duel can be voided, but not amended.", "entry")
     if (new := _possible(board, new)) == old:

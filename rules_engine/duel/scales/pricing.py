@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rules_engine.core.figures import exactly
 from rules_engine.duel.play import KILL, Play
-from rules_engine.duel.scales.scale import Line, Multiplier, Scale
+from rules_engine.duel.scales.scale import Multiplier, Scale, ScaleLine
 
 _ZERO, _ONE = Fraction(0), Fraction(1)
 
@@ -32,7 +32,7 @@ class Pricer:
     def __init__(self, scale: Scale, can_gain: Callable[[str], bool]) -> None:
         self._scale = scale
         self._can_gain = can_gain
-        self._lines: dict[str, list[tuple[int, Line]]] = {}
+        self._lines: dict[str, list[tuple[int, ScaleLine]]] = {}
         for index, line in enumerate(scale.lines):
             self._lines.setdefault(line.play, []).append((index, line))
         self._uses: Counter[tuple[object, ...]] = Counter()
@@ -46,7 +46,7 @@ class Pricer:
     def finishes(self, name: str) -> bool:
         return any(line.finishes for _, line in self._lines.get(name, ()))
 
-    def lines_for(self, play: Play, turn: int) -> list[Line]:
+    def lines_for(self, play: Play, turn: int) -> list[ScaleLine]:
         """Those that are in force for it."""
         if play.kind not in self._lines:
             return []
@@ -72,7 +72,7 @@ class Pricer:
                     totals[scorer] = totals.get(scorer, 0) - min(gain, advanced / len(fact.scorers))
         return [Credit(duellist, points) for duellist, points in totals.items() if points]
 
-    def _matching(self, name: str, method: str, turn: int) -> list[tuple[int, Line]]:
+    def _matching(self, name: str, method: str, turn: int) -> list[tuple[int, ScaleLine]]:
         """Lines for the play's method take the place of the plain ones."""
         timely = [
             (n, line)
@@ -83,7 +83,7 @@ class Pricer:
         return special or [pair for pair in timely if not pair[1].method]
 
     def _apply(
-        self, index: int, line: Line, fact: Fact, method: str, turn: int
+        self, index: int, line: ScaleLine, fact: Fact, method: str, turn: int
     ) -> Iterator[Credit]:
         if fact.victim and line.victim:
             yield Credit(fact.victim, self._raised(line.victim, fact.victim))
@@ -103,7 +103,7 @@ class Pricer:
                 self.levels[scorer] = self._level(scorer) + Fraction(line.raises)
             yield Credit(scorer, points)
 
-    def _is_due(self, index: int, line: Line, scorer: str) -> bool:
+    def _is_due(self, index: int, line: ScaleLine, scorer: str) -> bool:
         if line.once_per_level and not self._take((index, scorer, self._level(scorer)), 1):
             return False
         within_limit = self._take((index, scorer), line.limit)
@@ -127,5 +127,5 @@ class Pricer:
         return points
 
 
-def _within(rule: Line | Multiplier, turn: int) -> bool:
+def _within(rule: ScaleLine | Multiplier, turn: int) -> bool:
     return (rule.from_turn or 0) <= turn and (rule.to_turn is None or turn <= rule.to_turn)

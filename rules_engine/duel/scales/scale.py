@@ -45,7 +45,7 @@ class Winner(StrEnum):
     NOBODY = "nobody"
 
 
-class Line(Value, frozen=True):
+class ScaleLine(Value, frozen=True):
     """What one play is worth. docs/rules/scales.md explains each field."""
 
     play: str
@@ -98,7 +98,7 @@ class Scale(Value, frozen=True):
     name: str
     about: str = ""
     partial: bool = False
-    lines: tuple[Line, ...] = ()
+    lines: tuple[ScaleLine, ...] = ()
     multipliers: tuple[Multiplier, ...] = ()
     places: tuple[Decimal, ...] = ()
     order: Order = Order.SCORE
@@ -112,12 +112,12 @@ class Scale(Value, frozen=True):
 
     @property
     def needs_turn(self) -> bool:
-        timed: tuple[Line | Multiplier, ...] = (*self.lines, *self.multipliers)
+        timed: tuple[ScaleLine | Multiplier, ...] = (*self.lines, *self.multipliers)
         return any(rule.from_turn is not None or rule.to_turn is not None for rule in timed)
 
     @property
     def methods(self) -> list[str]:
-        rules: tuple[Line | Multiplier, ...] = (*self.lines, *self.multipliers)
+        rules: tuple[ScaleLine | Multiplier, ...] = (*self.lines, *self.multipliers)
         return list(dict.fromkeys(rule.method for rule in rules if rule.method))
 
     def plays(self) -> dict[str, PlayKind]:
@@ -183,7 +183,7 @@ def clean_scale(scale: Scale) -> Scale:
     )
 
 
-def _clean_line(line: Line) -> Line:
+def _clean_line(line: ScaleLine) -> ScaleLine:
     for field in ("points", "victim", "raises"):
         check_points(getattr(line, field), field)
     for field in ("limit", "limit_in_duel", "nth"):
@@ -212,7 +212,7 @@ def _method(words: str) -> str:
     return clean_name(code(words), "method", required=False)
 
 
-def _check_window(rule: Line | Multiplier) -> None:
+def _check_window(rule: ScaleLine | Multiplier) -> None:
     _check_count(rule.from_turn, "from_turn")
     _check_count(rule.to_turn, "to_turn")
     if rule.from_turn and rule.to_turn and rule.to_turn < rule.from_turn:

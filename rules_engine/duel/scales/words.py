@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rules_engine.core.figures import plain, signed
 from rules_engine.core.text import counted, ordinal
 from rules_engine.duel.play import spelt_out
-from rules_engine.duel.scales.scale import Line, Multiplier, Order, Removal, Scale, Winner
+from rules_engine.duel.scales.scale import Multiplier, Order, Removal, Scale, ScaleLine, Winner
 
 ORDERS = {
     Order.SCORE: "The highest score wins",
@@ -71,7 +71,7 @@ def rules_in_words(scale: Scale) -> Iterator[str]:
         yield "A duellist who is out gains nothing more."
 
 
-def _when(rule: Line | Multiplier) -> Iterator[str]:
+def _when(rule: ScaleLine | Multiplier) -> Iterator[str]:
     if rule.method:
         yield f"by {spelt_out(rule.method)}"
     if rule.from_turn:
@@ -80,7 +80,7 @@ def _when(rule: Line | Multiplier) -> Iterator[str]:
         yield f"up to turn {rule.to_turn}"
 
 
-def _conditions(line: Line) -> Iterator[str]:
+def _conditions(line: ScaleLine) -> Iterator[str]:
     yield from _when(line)
     if line.limit:
         yield f"{_times(line.limit)} each"

@@ -21,12 +21,12 @@ if TYPE_CHECKING:
     from rules_engine.duel.arena.state import Arena
     from rules_engine.duel.arena.targeting import Shot
     from rules_engine.duel.play import Play
-    from rules_engine.duel.scoring.scoreboard import Board
+    from rules_engine.duel.scoring.scoreboard import Scoreboard
     from rules_engine.vehicles.design import Design
     from rules_engine.vehicles.vehicle import Vehicle
 
 
-class Number(NamedTuple):
+class NumberAsked(NamedTuple):
     """An option, or what a move asks for. With `names`, each value from `least` up has one."""
 
     label: str
@@ -36,7 +36,7 @@ class Number(NamedTuple):
     names: tuple[str, ...] = ()
 
     @classmethod
-    def switch(cls, label: str) -> Number:
+    def switch(cls, label: str) -> NumberAsked:
         return cls(label, names=("No", "Yes"))
 
     def checked(self, value: int | None, field: str) -> int:
@@ -57,7 +57,7 @@ class Move(NamedTuple):
     rule: Callable[[Scene, Special], None]
     by_duellist: bool = True
     on: str = ""
-    asks: Mapping[str, Number] = {}
+    asks: Mapping[str, NumberAsked] = {}
 
 
 class Arrow(NamedTuple):
@@ -68,7 +68,7 @@ class Arrow(NamedTuple):
     end: tuple[float, float]
 
 
-class Report(NamedTuple):
+class ThingReport(NamedTuple):
     """How one thing stands. `alert` asks for the table's attention."""
 
     name: str
@@ -81,7 +81,7 @@ class Report(NamedTuple):
 class Outlook(NamedTuple):
     """What a console shows: how things stand, and what is due in this phase."""
 
-    reports: list[Report]
+    reports: list[ThingReport]
     due: list[str]
 
 
@@ -98,7 +98,7 @@ class Scenario:
 
     key: ClassVar[str] = ""
     name: ClassVar[str] = ""
-    options: ClassVar[Mapping[str, Number]] = {}
+    options: ClassVar[Mapping[str, NumberAsked]] = {}
     moves: ClassVar[Mapping[str, Move]] = {}
     # For a play that can name a thing, that thing's kind.
     plays_on: ClassVar[Mapping[str, str]] = {}
@@ -129,13 +129,13 @@ class Scenario:
 
     # At either depth.
 
-    def check(self, board: Board, play: Play) -> None:
+    def check(self, board: Scoreboard, play: Play) -> None:
         """Refuse a play that cannot have happened."""
 
-    def ended(self, board: Board) -> bool:
+    def ended(self, board: Scoreboard) -> bool:
         return bool(board.winner)
 
-    def track(self, board: Board, tick: int) -> Outlook:
+    def track(self, board: Scoreboard, tick: int) -> Outlook:
         """As far as plays alone can tell. `tick` is 0 if no clock is kept."""
         return Outlook([], [])
 

@@ -16,14 +16,14 @@ from rules_engine.duel.play import (
     spelt_out,
     victim_of,
 )
-from rules_engine.duel.scoring.scoreboard import Board
+from rules_engine.duel.scoring.scoreboard import Scoreboard
 from rules_engine.duel.staging import id_of
 
 # Methods that any table may note. Others must be the scale's, or a misspelling would score wrong.
 USUAL_METHODS = ("ram", "hand_weapon", "on_foot")
 
 
-def clean_play(board: Board, play: Play) -> Play:
+def clean_play(board: Scoreboard, play: Play) -> Play:
     """A play in its stored spelling, if it is well formed for this scale."""
     kind = _kind(board, play.kind)
     play = replace(
@@ -50,7 +50,7 @@ def clean_play(board: Board, play: Play) -> Play:
     return play
 
 
-def methods_of(board: Board) -> list[str]:
+def methods_of(board: Scoreboard) -> list[str]:
     return list(dict.fromkeys([*board.scale.methods, *USUAL_METHODS]))
 
 
@@ -61,7 +61,7 @@ def check_clock(turn: int | None, phase: int | None) -> None:
         raise Refused(f"A turn has {PHASES} phases.", "phase")
 
 
-def check_possible(board: Board, play: Play) -> None:
+def check_possible(board: Scoreboard, play: Play) -> None:
     if play.kind == "enter":
         if play.duellist in board.entrants:
             raise Refused("This duellist has already entered.", "duellist")
@@ -86,7 +86,7 @@ def check_possible(board: Board, play: Play) -> None:
     board.scenario.check(board, play)
 
 
-def _check_cancelling(board: Board, play: Play) -> None:
+def _check_cancelling(board: Scoreboard, play: Play) -> None:
     who = play.duellist
     for line in board.pricer.lines_for(play, play.turn or 0):
         if line.cancels:
@@ -96,7 +96,7 @@ def _check_cancelling(board: Board, play: Play) -> None:
                 raise Refused(f"This duellist has {max(0, left)} of “{what}” to make good.", "play")
 
 
-def _thing(board: Board, kind: str, written: str) -> str:
+def _thing(board: Scoreboard, kind: str, written: str) -> str:
     """By its id or its name."""
     if not written:
         return ""
@@ -109,7 +109,7 @@ def _thing(board: Board, kind: str, written: str) -> str:
     return id_of(written)
 
 
-def _check_parties(board: Board, play: Play) -> None:
+def _check_parties(board: Scoreboard, play: Play) -> None:
     parties = [("duellist", play.duellist), *(("shared_with", who) for who in play.shared_with)]
     for field, who in [*parties, ("target", play.target)] if play.target else parties:
         noun = "target" if field == "target" else "duellist"
@@ -123,7 +123,7 @@ def _check_parties(board: Board, play: Play) -> None:
         raise Refused("Credit is shared with someone else.", "shared_with")
 
 
-def _kind(board: Board, written: str) -> str:
+def _kind(board: Scoreboard, written: str) -> str:
     if (kind := common_name(written)) in board.plays:
         return kind
     labels = {code(line.label): line.play for line in board.scale.lines if line.label}
@@ -136,7 +136,7 @@ def _kind(board: Board, written: str) -> str:
     )
 
 
-def _check_amount(board: Board, play: Play) -> None:
+def _check_amount(board: Scoreboard, play: Play) -> None:
     check_points(play.amount, "amount")
     most = limits.REPEATS if board.plays[play.kind].repeats else 1
     if play.kind != "award" and (play.amount % 1 or not 1 <= play.amount <= most):

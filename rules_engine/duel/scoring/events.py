@@ -19,9 +19,9 @@ from rules_engine.duel.rulings.docket import Docket
 from rules_engine.duel.scales.scale import Scale
 from rules_engine.duel.scenarios.scenario import Outlook
 from rules_engine.duel.scoring.placing import Call, Ending, Placing, ending_due, placings
-from rules_engine.duel.scoring.scoreboard import Board
+from rules_engine.duel.scoring.scoreboard import Scoreboard
 from rules_engine.duel.scoring.story import GROUNDS, Flag, Told, tell
-from rules_engine.duel.scoring.timeline import Slot, timeline
+from rules_engine.duel.scoring.timeline import PlaySlot, timeline
 from rules_engine.duel.sheets import SheetLine, Status
 
 
@@ -104,7 +104,7 @@ class Scoring:
     doubted: Callable[[], Mapping[int, str]] = dict
     # And why it cannot close yet, if it cannot.
     unsettled: Callable[[], str] = str
-    _board: Board | None = None
+    _board: Scoreboard | None = None
     _told: list[Told] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -112,7 +112,7 @@ class Scoring:
         self._stated = (0, self.scale)
 
     @property
-    def board(self) -> Board:
+    def board(self) -> Scoreboard:
         if self._board is None:
             self._board, self._told = self._replay(self.scale)
         return self._board
@@ -122,7 +122,7 @@ class Scoring:
         """Each play that stands, with what it did."""
         return self._told if self.board else []
 
-    def timeline(self, docket: Docket | None = None) -> list[Slot]:
+    def timeline(self, docket: Docket | None = None) -> list[PlaySlot]:
         """Every play in its place, the void ones too, under its own rulings or those given."""
         recorded = {at: (one.play, one.flag) for at, one in self.recorded.items()}
         return timeline(recorded, docket or self.docket)
@@ -229,8 +229,8 @@ class Scoring:
         scales = [self._stated, *((self.docket.entries[r.number], r.scale) for r in ruled)]
         self.scale = max(scales, key=lambda stated: stated[0])[1]
 
-    def _replay(self, scale: Scale) -> tuple[Board, list[Told]]:
-        board = Board(scale)
+    def _replay(self, scale: Scale) -> tuple[Scoreboard, list[Told]]:
+        board = Scoreboard(scale)
         told = [tell(board, at, r.play, r.tap, r.flag) for at, r in self.plays.items()]
         doubts = self.doubted()
         for n, one in enumerate(told if doubts else ()):

@@ -11,7 +11,7 @@ from rules_engine.core.event import Value
 from rules_engine.core.text import name_key
 from rules_engine.duel.play import PHASES
 from rules_engine.duel.scales.scale import Order, Tiebreak, Winner
-from rules_engine.duel.scoring.scoreboard import Board, Entrant
+from rules_engine.duel.scoring.scoreboard import Scoreboard, ScoredEntrant
 
 
 class Ending(StrEnum):
@@ -36,17 +36,17 @@ class Call(Value, frozen=True):
 
 
 class Placing(NamedTuple):
-    entrant: Entrant
+    entrant: ScoredEntrant
     place: int
     score: Fraction
     place_points: Fraction
 
 
 # One duellist, or a team that is placed together.
-Side = list[Entrant]
+Side = list[ScoredEntrant]
 
 
-def ending_due(board: Board, clock: tuple[int, int], in_teams: bool) -> Ending | None:
+def ending_due(board: Scoreboard, clock: tuple[int, int], in_teams: bool) -> Ending | None:
     """An ending is offered, never imposed: a late tap or a dying shot may still be coming."""
     scale, sides = board.scale, _sides(board, in_teams)
     if board.scenario.ended(board):
@@ -63,7 +63,7 @@ def ending_due(board: Board, clock: tuple[int, int], in_teams: bool) -> Ending |
 
 
 def placings(
-    board: Board, in_teams: bool, call: Call | None, barred: Container[str] = ()
+    board: Scoreboard, in_teams: bool, call: Call | None, barred: Container[str] = ()
 ) -> list[Placing]:
     """Best first. With no `call` the duel is still on, and place points are not yet given."""
     sides = _sides(board, in_teams)
@@ -102,7 +102,7 @@ def placings(
 
 
 def _by_the_scale(
-    board: Board, scores: dict[str, Fraction], out: Container[str]
+    board: Scoreboard, scores: dict[str, Fraction], out: Container[str]
 ) -> tuple[str, ...] | None:
     """The winners, or `None` for whoever comes first in the scale's order."""
     rule, left = board.scale.winner, [e for e in board.entrants.values() if e.duellist not in out]
@@ -115,7 +115,7 @@ def _by_the_scale(
     return None if rule is Winner.FIRST or (scored and rule is not Winner.NOBODY) else ()
 
 
-def _sides(board: Board, in_teams: bool) -> list[Side]:
+def _sides(board: Scoreboard, in_teams: bool) -> list[Side]:
     sides: dict[tuple[str, str], Side] = {}
     for who, entrant in board.entrants.items():
         key = (name_key(entrant.team), "") if in_teams and entrant.team else ("", who)
@@ -125,8 +125,8 @@ def _sides(board: Board, in_teams: bool) -> list[Side]:
 
 def _ranked(
     sides: Sequence[Side], merit: Callable[[Side], Any], place: int = 1
-) -> list[tuple[int, list[Entrant]]]:
-    levels: dict[Any, list[Entrant]] = {}
+) -> list[tuple[int, list[ScoredEntrant]]]:
+    levels: dict[Any, list[ScoredEntrant]] = {}
     for side in sides:
         levels.setdefault(merit(side), []).extend(side)
     ranked = []
@@ -136,7 +136,7 @@ def _ranked(
     return ranked
 
 
-def _place_points(board: Board, sides: Sequence[Side]) -> dict[str, Fraction]:
+def _place_points(board: Scoreboard, sides: Sequence[Side]) -> dict[str, Fraction]:
     points = board.scale.places
     return {
         entrant.duellist: Fraction(sum(points[place - 1 : place - 1 + len(level)])) / len(level)

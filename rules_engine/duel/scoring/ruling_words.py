@@ -7,13 +7,13 @@ from rules_engine.core.figures import signed
 from rules_engine.core.text import ordinal
 from rules_engine.duel.play import Play
 from rules_engine.duel.rulings import kinds
-from rules_engine.duel.scoring.scoreboard import Board
+from rules_engine.duel.scoring.scoreboard import Scoreboard
 from rules_engine.duel.scoring.story import sentence
 from rules_engine.duel.scoring.timeline import reassigned
 
 
 def in_words(
-    ruling: kinds.Ruling, scope: str, names: Mapping[str, str], board: Board | None = None
+    ruling: kinds.Ruling, scope: str, names: Mapping[str, str], board: Scoreboard | None = None
 ) -> str:
     """`scope` names where it was made. A ruling on a play needs the duel's `board`."""
     if isinstance(ruling, kinds.OnPlay):
@@ -53,7 +53,7 @@ def _on_duellist(ruling: kinds.Ruling, scope: str, names: Mapping[str, str]) -> 
     raise UnknownEvent(ruling.TYPE)
 
 
-def _on_play(ruling: kinds.OnPlay, board: Board, names: Mapping[str, str]) -> str:
+def _on_play(ruling: kinds.OnPlay, board: Scoreboard, names: Mapping[str, str]) -> str:
     def quoted(play: Play) -> str:
         return f"“{sentence(board, play, names).removesuffix('.')}”"
 

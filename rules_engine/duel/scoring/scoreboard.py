@@ -23,7 +23,7 @@ _PEOPLE_KILLED = ("driver_kill", "crew_kill", "pedestrian_kill")
 
 
 @dataclass
-class Entrant:
+class ScoredEntrant:
     duellist: str
     team: str = ""
     halves: set[str] = field(default_factory=lambda: {MOBILITY, FIREPOWER})
@@ -51,7 +51,7 @@ class Entrant:
         return self.out_at is None and self.finished_at is None
 
 
-class Outcome(NamedTuple):
+class PlayOutcome(NamedTuple):
     """What one play did. `tallies` names each duellist's figures that it moved."""
 
     credits: list[Credit]
@@ -67,12 +67,12 @@ class Outcome(NamedTuple):
         return (duellist, figure) in self.tallies
 
 
-class Board:
+class Scoreboard:
     def __init__(self, scale: Scale) -> None:
         self.scale = scale
         self.plays = scale.plays()
         self.needs_turn = scale.needs_turn
-        self.entrants: dict[str, Entrant] = {}
+        self.entrants: dict[str, ScoredEntrant] = {}
         self.pricer = Pricer(scale, lambda who: scale.scores_when_out or self.entrants[who].running)
         self.scenario = scenario_of(scale.staging)
         # The scale's own plays, by kind.
@@ -96,14 +96,14 @@ class Board:
     def things(self) -> list[Feature]:
         return self.scenario.features(len(self.entrants))
 
-    def apply(self, play: Play) -> Outcome:
+    def apply(self, play: Play) -> PlayOutcome:
         self._step += 1
         if play.turn is not None:
             self._turn = play.turn
         for duellist in play.parties:
             if duellist not in self.entrants:
-                self.entrants[duellist] = Entrant(duellist, play.team)
-        outcome = Outcome([], [])
+                self.entrants[duellist] = ScoredEntrant(duellist, play.team)
+        outcome = PlayOutcome([], [])
         if play.kind == "award":
             share = Fraction(play.amount) / len(_scorers(play))
             outcome.credits.extend(Credit(duellist, share) for duellist in _scorers(play))
@@ -141,7 +141,7 @@ class Board:
             facts.append(Fact(play.kind, (victim,), victim))
         return facts
 
-    def _decide(self, play: Play, outcome: Outcome) -> Outcome:
+    def _decide(self, play: Play, outcome: PlayOutcome) -> PlayOutcome:
         """What a line does besides giving points."""
         actor = self.entrants[play.duellist]
         if play.kind not in COMMON:
@@ -158,7 +158,7 @@ class Board:
                 actor.removed |= actor.expelled or line.removes is Removal.DUEL
         return outcome
 
-    def _record(self, play: Play, outcome: Outcome) -> Outcome:
+    def _record(self, play: Play, outcome: PlayOutcome) -> PlayOutcome:
         actor = self.entrants[play.duellist]
         if play.kind in ("shot", "hit"):
             for tally in ("shots", "hits") if play.kind == "hit" else ("shots",):
@@ -185,7 +185,7 @@ class Board:
         self._note_leaving(actor, victim)
         return outcome
 
-    def _credit(self, killer: Entrant, victim: Entrant, outcome: Outcome) -> None:
+    def _credit(self, killer: ScoredEntrant, victim: ScoredEntrant, outcome: PlayOutcome) -> None:
         if outcome.completes_kill:
             _add(outcome, killer, "kills", 1)
             killer.first_kill_at = killer.first_kill_at or self._step
@@ -193,14 +193,14 @@ class Board:
         elif outcome.immobilises and killer is not victim:
             victim.immobilised_by = killer.duellist
 
-    def _note_leaving(self, *entrants: Entrant) -> None:
+    def _note_leaving(self, *entrants: ScoredEntrant) -> None:
         for entrant in entrants:
             if entrant.running and self._is_out(entrant):
                 entrant.out_at = self._step
             if entrant.dead or entrant.exited:
                 entrant.gone_at = entrant.gone_at or self._step
 
-    def _is_out(self, entrant: Entrant) -> bool:
+    def _is_out(self, entrant: ScoredEntrant) -> bool:
         stranded = self.scale.out_when_immobile and MOBILITY not in entrant.halves
         gone = entrant.dead or entrant.exited or entrant.removed
         return gone or stranded or not entrant.halves
@@ -212,6 +212,6 @@ def _scorers(play: Play) -> tuple[str, ...]:
     return () if play.kind in MISHAPS else (play.duellist, *play.shared_with)
 
 
-def _add(outcome: Outcome, entrant: Entrant, tally: str, count: int) -> None:
+def _add(outcome: PlayOutcome, entrant: ScoredEntrant, tally: str, count: int) -> None:
     setattr(entrant, tally, getattr(entrant, tally) + count)
     outcome.tallies.append((entrant.duellist, tally))

@@ -9,7 +9,7 @@ from rules_engine.duel.play import FIREPOWER, MOBILITY, Play, spelt_out
 from rules_engine.duel.scales.scale import Removal
 from rules_engine.duel.scoring.checks import check_possible
 from rules_engine.duel.scoring.placing import Ending
-from rules_engine.duel.scoring.scoreboard import Board, Entrant, Outcome
+from rules_engine.duel.scoring.scoreboard import PlayOutcome, Scoreboard, ScoredEntrant
 
 
 class Flag(StrEnum):
@@ -62,11 +62,11 @@ class Told(NamedTuple):
     entry: int
     play: Play
     tap: str
-    outcome: Outcome
+    outcome: PlayOutcome
     doubt: str
 
 
-def tell(board: Board, entry: int, play: Play, tap: str, flag: Flag) -> Told:
+def tell(board: Scoreboard, entry: int, play: Play, tap: str, flag: Flag) -> Told:
     """Apply a play. One that a later change has made impossible stands, in doubt."""
     doubt = _FLAGS.get(flag, "")
     try:
@@ -77,7 +77,7 @@ def tell(board: Board, entry: int, play: Play, tap: str, flag: Flag) -> Told:
     return Told(entry, play, tap, outcome, doubt or GROUNDS * (outcome.removal is Removal.REFEREE))
 
 
-def sentence(board: Board, play: Play, names: Mapping[str, str], kill: bool = False) -> str:
+def sentence(board: Scoreboard, play: Play, names: Mapping[str, str], kill: bool = False) -> str:
     known = board.plays.get(play.kind)
     label = known.label if known else spelt_out(play.kind)
     forms = _SENTENCES.get(play.kind, ("{who}: {label}", "{who}: {label}, on {target}"))
@@ -99,7 +99,7 @@ def sentence(board: Board, play: Play, names: Mapping[str, str], kill: bool = Fa
     return f"{text}: {play.note}" if play.note else f"{text}."
 
 
-def condition(entrant: Entrant) -> str:
+def condition(entrant: ScoredEntrant) -> str:
     states = {
         "Expelled": entrant.expelled,
         "Disqualified": entrant.removed,

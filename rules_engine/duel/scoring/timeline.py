@@ -21,7 +21,7 @@ KILLS = frozenset({*_WITH_NO_KILLER, *_WITH_A_KILLER, *OF_BYSTANDERS, "surrender
 
 
 @dataclass
-class Slot:
+class PlaySlot:
     """One place in a duel. `rulings` has every ruling on it, in force or not."""
 
     entry: int
@@ -32,8 +32,8 @@ class Slot:
     rulings: list[int] = field(default_factory=list)
 
 
-def timeline(recorded: Mapping[int, tuple[Play, Flag]], docket: Docket) -> list[Slot]:
-    slots = {entry: Slot(entry, play, play, flag) for entry, (play, flag) in recorded.items()}
+def timeline(recorded: Mapping[int, tuple[Play, Flag]], docket: Docket) -> list[PlaySlot]:
+    slots = {entry: PlaySlot(entry, play, play, flag) for entry, (play, flag) in recorded.items()}
     order: dict[int, tuple[int, ...]] = {}
     aside = docket.overturned()
     for number, ruling in docket.rulings.items():
@@ -41,7 +41,7 @@ def timeline(recorded: Mapping[int, tuple[Play, Flag]], docket: Docket) -> list[
             entry = docket.entries[number]
             # The newest goes straight after its anchor, ahead of any inserted there before.
             order[entry] = (*order.get(ruling.entry, (ruling.entry,)), -entry)
-            slots[entry] = Slot(entry, ruling.play, ruling.play, void=number in aside)
+            slots[entry] = PlaySlot(entry, ruling.play, ruling.play, void=number in aside)
             slots[entry].rulings.append(number)
         elif isinstance(ruling, kinds.OnPlay):
             slots[ruling.entry].rulings.append(number)
@@ -64,7 +64,7 @@ def reassigned(play: Play, duellist: str, shared_with: tuple[str, ...]) -> Play:
     return play
 
 
-def _apply(slot: Slot, ruling: kinds.OnPlay) -> None:
+def _apply(slot: PlaySlot, ruling: kinds.OnPlay) -> None:
     slot.flag = Flag.NONE
     match ruling:
         case kinds.PlayVoided():

@@ -28,7 +28,7 @@ HAZARDS = {
 CRASHES = {"classic": 0, "full": 3}
 
 
-class Move(Value, frozen=True):
+class HouseManeuver(Value, frozen=True):
     """A maneuver, with its own difficulty."""
 
     type: str
@@ -36,7 +36,7 @@ class Move(Value, frozen=True):
     direction: str = ""
 
 
-def _continuous(moves: Sequence[Move]) -> int:
+def _continuous(moves: Sequence[HouseManeuver]) -> int:
     steady = len(moves) > 1 and len(set(moves)) == 1 and moves[0].difficulty <= 3
     return 0 if steady else moves[-1].difficulty
 
@@ -44,7 +44,7 @@ def _continuous(moves: Sequence[Move]) -> int:
 class Maneuvering(NamedTuple):
     """`difficulty` is that of the last of a phase's maneuvers."""
 
-    difficulty: Callable[[Sequence[Move]], int] = lambda moves: moves[-1].difficulty
+    difficulty: Callable[[Sequence[HouseManeuver]], int] = lambda moves: moves[-1].difficulty
     several: bool = True
 
 

@@ -11,7 +11,7 @@ USUAL_WEAPON = 7
 _NEEDED = range(14, 0, -1)
 
 
-class Shot(NamedTuple):
+class ShotOdds(NamedTuple):
     number: int
     chance: Fraction
 
@@ -20,16 +20,16 @@ class Odds(NamedTuple):
     """`modifiers` is their sum, with the Gunner bonus."""
 
     modifiers: int
-    classic: Shot
-    advanced: Shot
+    classic: ShotOdds
+    advanced: ShotOdds
 
 
 def odds_chart(weapon: int = USUAL_WEAPON) -> list[Odds]:
     """For a weapon of this to-hit number, hardest shot first."""
 
-    def shot(system: System, modifiers: int) -> Shot:
+    def shot(system: System, modifiers: int) -> ShotOdds:
         check = rules_of(Ruleset(dice=system)).dice.to_hit(weapon, modifiers)
-        return Shot(check.number, check.ask().chance)
+        return ShotOdds(check.number, check.ask().chance)
 
     sums = (weapon - needed for needed in _NEEDED)
     return [Odds(each, shot("classic", each), shot("advanced", each)) for each in sums]

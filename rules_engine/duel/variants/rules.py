@@ -8,7 +8,7 @@ from rules_engine.core.errors import Refused
 from rules_engine.duel import tables
 from rules_engine.duel.variants import house
 from rules_engine.duel.variants.ruleset import Ruleset
-from rules_engine.duel.variants.systems import SYSTEMS, Classic
+from rules_engine.duel.variants.systems import SYSTEMS, ClassicSystem
 from rules_engine.vehicles.vehicle import Vehicle
 
 
@@ -25,7 +25,7 @@ _BARS: dict[str, Callable[[Vehicle], str]] = {"open": lambda _: "", "sanctioned"
 @dataclass(frozen=True)
 class Rules:
     ruleset: Ruleset
-    dice: Classic
+    dice: ClassicSystem
     injury: house.Injury
     hazard: house.HazardTable
     maneuvers: house.Maneuvering

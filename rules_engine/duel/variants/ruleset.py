@@ -49,17 +49,17 @@ class RulesetChosen(Event, frozen=True):
     ruleset: Ruleset
 
 
-class Choice(Value, frozen=True):
+class RuleChoice(Value, frozen=True):
     label: str
     words: str
     source: str
 
 
-class Option(Value, frozen=True):
+class RuleOption(Value, frozen=True):
     """It has an effect only while each option in `needs` is one of the choices listed."""
 
     title: str
-    choices: dict[str, Choice]
+    choices: dict[str, RuleChoice]
     needs: dict[str, list[str]] = {}  # noqa: RUF012 (msgspec copies it)
 
     def applies(self, ruleset: Ruleset) -> bool:
@@ -67,9 +67,9 @@ class Option(Value, frozen=True):
 
 
 @cache
-def options() -> dict[str, Option]:
+def options() -> dict[str, RuleOption]:
     """By the ruleset's field."""
-    return read_toml(_text("options.toml"), dict[str, Option], "")
+    return read_toml(_text("options.toml"), dict[str, RuleOption], "")
 
 
 @cache
@@ -83,7 +83,7 @@ def preset(name: str) -> Ruleset:
     return shipped()[code(name)]
 
 
-def in_force(ruleset: Ruleset) -> list[tuple[str, Option, Choice]]:
+def in_force(ruleset: Ruleset) -> list[tuple[str, RuleOption, RuleChoice]]:
     """Each option that has an effect: its field, itself, and what was chosen."""
     return [
         (field, option, option.choices[getattr(ruleset, field)])

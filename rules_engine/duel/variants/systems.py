@@ -55,7 +55,7 @@ def low(level: int) -> Check:
 
 
 @dataclass(frozen=True)
-class Classic:
+class ClassicSystem:
     ruleset: Ruleset
     # Which set of actions it is played with.
     game: ClassVar[str] = "map"
@@ -106,7 +106,7 @@ class Classic:
         return f"{weapon.name} {weapon.to_hit}"
 
 
-class Advanced(Classic):
+class AdvancedSystem(ClassicSystem):
     def to_hit(self, weapon: int, modifiers: int, defense: int | None = None) -> Check:
         return low(BASE_LEVEL + weapon_bonus(weapon) + modifiers)
 
@@ -148,7 +148,7 @@ class Advanced(Classic):
         return f"level {BASE_LEVEL}, {weapon.name} {weapon_bonus(weapon.to_hit or 0):+}"
 
 
-class Gamebook(Classic):
+class GamebookSystem(ClassicSystem):
     game = "book"
 
     def to_hit(self, weapon: int, modifiers: int, defense: int | None = None) -> Check:
@@ -173,4 +173,8 @@ def weapon_bonus(to_hit: int) -> int:
     return 7 - to_hit
 
 
-SYSTEMS: dict[str, type[Classic]] = {"classic": Classic, "advanced": Advanced, "gamebook": Gamebook}
+SYSTEMS: dict[str, type[ClassicSystem]] = {
+    "classic": ClassicSystem,
+    "advanced": AdvancedSystem,
+    "gamebook": GamebookSystem,
+}

@@ -9,10 +9,19 @@ from msgspec.structs import replace
 
 from rules_engine.core import limits
 from rules_engine.core.errors import Refused
-from rules_engine.vehicles.design import CORNERS, FACES, Design, Gun, Printed, Seat, Tires, Unknown
+from rules_engine.vehicles.design import (
+    CORNERS,
+    FACES,
+    CrewPosition,
+    Design,
+    Gun,
+    Printed,
+    Tires,
+    Unknown,
+)
 from rules_engine.vehicles.parts import MAGAZINE, parts
 from rules_engine.vehicles.totals import spaces_facing
-from rules_engine.vehicles.vehicle import Face, Kind
+from rules_engine.vehicles.vehicle import Face, VehicleKind
 from rules_engine.vehicles.weapons import weapons
 
 
@@ -32,10 +41,10 @@ class Wish:
 
 
 @dataclass
-class Draft:
+class DraftDesign:
     chosen: dict[str, Any] = field(default_factory=dict)
     tires: list[tuple[str, Tires]] = field(default_factory=list)
-    seats: list[Seat] = field(default_factory=list)
+    seats: list[CrewPosition] = field(default_factory=list)
     guns: list[Gun] = field(default_factory=list)
     links: list[tuple[int, ...]] = field(default_factory=list)
     # What each link of its own is said to join, and how it was written.
@@ -90,7 +99,7 @@ class Draft:
             model=model,
             body=self.chosen["body"],
             chassis=self.assume("chassis", "standard")
-            if kind is Kind.CAR
+            if kind is VehicleKind.CAR
             else self.chosen.get("chassis", "standard"),
             suspension=self.assume("suspension", "light"),
             plant=self._plant(kind),
@@ -110,15 +119,15 @@ class Draft:
             printed=Printed(**figures),
         )
 
-    def _plant(self, kind: Kind) -> str:
+    def _plant(self, kind: VehicleKind) -> str:
         plant: str = self.chosen.get("power plant", "")
-        if kind is Kind.CAR or f"{plant} cycle" not in parts().plants:
+        if kind is VehicleKind.CAR or f"{plant} cycle" not in parts().plants:
             return plant
-        if (kind, plant) == (Kind.TRIKE, "super"):
+        if (kind, plant) == (VehicleKind.TRIKE, "super"):
             self.notes.append("The power plant is taken as a super cycle one, not a super trike.")
         return f"{plant} cycle"
 
-    def _tires(self, kind: Kind) -> tuple[Tires, ...]:
+    def _tires(self, kind: VehicleKind) -> tuple[Tires, ...]:
         corners = CORNERS[kind]
         if not self.tires:
             self.notes.append("No tires are given, so they are taken as standard.")
@@ -130,11 +139,11 @@ class Draft:
             )
         )
 
-    def _seats(self) -> tuple[Seat, ...]:
+    def _seats(self) -> tuple[CrewPosition, ...]:
         seats = self.seats
         if not any(seat.role == "driver" for seat in seats):
             self.notes.append("No driver is listed, so one is added.")
-            seats.append(Seat("driver"))
+            seats.append(CrewPosition("driver"))
         order = sorted(range(len(seats)), key=lambda n: list(parts().seats).index(seats[n].role))
         for wish in self.gear:
             for n in self._wearers(wish, order):
@@ -225,8 +234,8 @@ class Draft:
                 found.update(akin if not same or len(same) < count else same)
         return sorted(n for n in found if not facings or self.guns[n].facing in facings)
 
-    def _armor(self, kind: Kind) -> dict[Face, int]:
-        due = (Face.FRONT, Face.BACK) if kind is Kind.CYCLE else FACES
+    def _armor(self, kind: VehicleKind) -> dict[Face, int]:
+        due = (Face.FRONT, Face.BACK) if kind is VehicleKind.CYCLE else FACES
         if missing := [face for face in due if f"{face} armor" not in self.chosen]:
             self.notes.append(f"No armor is given for: {', '.join(missing)}.")
         armor = {face: points for face in FACES if (points := self.chosen.get(f"{face} armor"))}
@@ -237,7 +246,7 @@ class Draft:
             self.notes.append(f"The armor is said to total {total}, but its sides have {placed}.")
         return armor
 
-    def _guards(self, kind: Kind) -> tuple[int, int]:
+    def _guards(self, kind: VehicleKind) -> tuple[int, int]:
         for count, points, end in self.guards:
             at = {e: sum(one.startswith(e) for one in CORNERS[kind]) for e in ("front", "back", "")}
             self.written = f"{points}-point wheelguards"

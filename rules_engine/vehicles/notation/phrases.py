@@ -6,14 +6,14 @@ from decimal import Decimal
 from re import Match
 
 from rules_engine.core import limits
-from rules_engine.vehicles.design import FACES, Gun, Seat, Tires
-from rules_engine.vehicles.notation.draft import Draft, Wish, unclear
+from rules_engine.vehicles.design import FACES, CrewPosition, Gun, Tires
+from rules_engine.vehicles.notation.draft import DraftDesign, Wish, unclear
 from rules_engine.vehicles.notation.words import by_word, squashed
 from rules_engine.vehicles.parts import CLIP, parts
 from rules_engine.vehicles.vehicle import Face
 from rules_engine.vehicles.weapons import weapons
 
-Meaning = Callable[[Draft, Match[str]], None]
+Meaning = Callable[[DraftDesign, Match[str]], None]
 _PHRASES: list[tuple[re.Pattern[str], Meaning]] = []
 
 _PARTS = parts()
@@ -49,7 +49,7 @@ _FACES_AND_POINTS = f"(?P<faces>(?:{_SIDES}{_WHOLE}(?:point )?(?:each )?(?:and )
 _TOTAL = f"(?P<total>{_WHOLE})point (?:total )?"
 
 
-def meaning_of(phrase: str) -> Callable[[Draft], None] | None:
+def meaning_of(phrase: str) -> Callable[[DraftDesign], None] | None:
     for pattern, meaning in _PHRASES:
         if found := pattern.fullmatch(phrase):
             return lambda draft: meaning(draft, found)
@@ -72,7 +72,7 @@ def _key(found: Match[str], table: dict[str, str]) -> str:
     return table[squashed(found["key"])]
 
 
-def _count(draft: Draft, found: Match[str]) -> int | None:
+def _count(draft: DraftDesign, found: Match[str]) -> int | None:
     given = _word(found, "count") or _word(found, "times")
     if given and not 1 <= int(given) <= limits.DESIGN_COUNT:
         raise unclear(f"“{draft.written}”: a count is from 1 to {limits.DESIGN_COUNT}.")
@@ -90,12 +90,12 @@ def _spelt(names: Iterable[str]) -> str:
 
 
 @_phrase(f"(?:an? )?(?P<key>{_spelt(_PARTS.bodies)})(?:body |car |frame )?")
-def _body(draft: Draft, found: Match[str]) -> None:
+def _body(draft: DraftDesign, found: Match[str]) -> None:
     draft.choose("body", _key(found, _BODIES))
 
 
 @_phrase(f"(?P<key>{_any(_CHASSIS)})chassis ", f"chassis (?P<key>{_any(_CHASSIS)})")
-def _chassis(draft: Draft, found: Match[str]) -> None:
+def _chassis(draft: DraftDesign, found: Match[str]) -> None:
     draft.choose("chassis", _key(found, _CHASSIS))
 
 
@@ -103,12 +103,12 @@ def _chassis(draft: Draft, found: Match[str]) -> None:
     f"(?P<key>{_any(_SUSPENSIONS)}|or )(?:cycle |trike )?suspension ",
     f"suspension (?P<key>{_any(_SUSPENSIONS)}|or )",
 )
-def _suspension(draft: Draft, found: Match[str]) -> None:
+def _suspension(draft: DraftDesign, found: Match[str]) -> None:
     draft.choose("suspension", _key(found, _SUSPENSIONS | {"or": "off-road"}))
 
 
 @_phrase(f"(?P<key>{_spelt(_PARTS.plants)})plant ", f"plant (?P<key>{_spelt(_PARTS.plants)})")
-def _plant(draft: Draft, found: Match[str]) -> None:
+def _plant(draft: DraftDesign, found: Match[str]) -> None:
     draft.choose("power plant", _key(found, _PLANTS))
 
 
@@ -117,7 +117,7 @@ def _plant(draft: Draft, found: Match[str]) -> None:
     f"tire {_COUNT}{_TIRE_WORD}{{1,6}}",
     f"{_COUNT}{_TIRE_WORD}{{0,5}}(?:radial |solid ){_END}",
 )
-def _tires(draft: Draft, found: Match[str]) -> None:
+def _tires(draft: DraftDesign, found: Match[str]) -> None:
     words = ["offroad" if word == "or" else word for word in found[0].split()]
     kinds = [name for word, name in _TIRES.items() if word in words] or ["standard"]
     if len(kinds) > 1:
@@ -130,9 +130,9 @@ def _tires(draft: Draft, found: Match[str]) -> None:
     f"(?:room for )?{_COUNT}(?:empty )?(?P<role>{_ROLE})(?:space |seats? |position |only )?{_TIMES}"
     "(?:(?:empty|unoccupied|vacant) (?:position |seats? )?)?"
 )
-def _seats(draft: Draft, found: Match[str]) -> None:
+def _seats(draft: DraftDesign, found: Match[str]) -> None:
     empty, first = bool(re.search("empty|unoccupied|vacant|room", found[0])), len(draft.seats)
-    draft.seats += [Seat(_word(found, "role"), empty)] * (_count(draft, found) or 1)
+    draft.seats += [CrewPosition(_word(found, "role"), empty)] * (_count(draft, found) or 1)
     equipped = any(wish.whose == draft.beside_seats for wish in draft.gear)
     draft.bare_seat_before = bool(draft.beside_seats) and not equipped
     draft.beside_seats = list(range(first, len(draft.seats)))
@@ -144,7 +144,7 @@ def _seats(draft: Draft, found: Match[str]) -> None:
     f"(?:(?:for )?(?:the )?(?P<named>{_ROLE}(?:and {_ROLE})?)"
     "|(?P<each>(?:for )?(?:each|both|all) (?:crew )?))?"
 )
-def _gear(draft: Draft, found: Match[str]) -> None:
+def _gear(draft: DraftDesign, found: Match[str]) -> None:
     named, each = _word(found, "named"), bool(found["both"] or found["each"])
     if draft.beside_seats and draft.bare_seat_before and not (named or each):
         draft.notes.append(f"“{draft.written}” goes to the last one named. For both, add “each”.")
@@ -163,7 +163,7 @@ _MORE_PLACING = _any(("and", "in", "on", "a", "the", "to", "each", "side", "[1-9
     f"{_COUNT}(?P<before>(?:linked |turret )?)(?P<key>l )(?P<after>front |back |(?:in )?turret )",
     f"(?P<before>(?:[1-3] space )?turret )with {_COUNT}(?P<after>linked )?(?P<key>{_GUN})",
 )
-def _guns(draft: Draft, found: Match[str]) -> None:
+def _guns(draft: DraftDesign, found: Match[str]) -> None:
     placing, first = found["before"] + (found["after"] or ""), len(draft.guns)
     if size := re.search("([1-9]) space turret ", placing):
         _size_turret(draft, int(size[1]))
@@ -184,7 +184,7 @@ def _guns(draft: Draft, found: Match[str]) -> None:
         raise unclear(f"“{draft.written}” is one weapon. Write a link as “link for MG and RL”.")
 
 
-def _share_facing(draft: Draft, facings: list[Face]) -> None:
+def _share_facing(draft: DraftDesign, facings: list[Face]) -> None:
     """In “MG and RL in turret”, both are in the turret."""
     unfaced, draft.unfaced = draft.unfaced, {}
     for note, guns in unfaced.items() if len(set(facings)) == 1 else ():
@@ -193,7 +193,7 @@ def _share_facing(draft: Draft, facings: list[Face]) -> None:
             draft.guns[n] = Gun(draft.guns[n].weapon, facings[0])
 
 
-def _facings(draft: Draft, placing: str, count: int | None) -> list[Face]:
+def _facings(draft: DraftDesign, placing: str, count: int | None) -> list[Face]:
     """One for each weapon."""
     placing = re.sub(r"(\d )?(?:on |to )?each side ", r"\1left \1right ", placing)
     placing = re.sub(r"\d (each|space) ", "", placing)
@@ -217,11 +217,11 @@ def _facings(draft: Draft, placing: str, count: int | None) -> list[Face]:
 
 
 @_phrase("(?:an? )?(?P<size>[0-9] )space turret ", "turret (?P<size>[0-9] )space ")
-def _turret(draft: Draft, found: Match[str]) -> None:
+def _turret(draft: DraftDesign, found: Match[str]) -> None:
     _size_turret(draft, int(found["size"]))
 
 
-def _size_turret(draft: Draft, size: int) -> None:
+def _size_turret(draft: DraftDesign, size: int) -> None:
     if size not in _PARTS.turrets:
         raise unclear(f"“{draft.written}”: a turret holds 1 to {max(_PARTS.turrets)} spaces.")
     draft.choose("turret", size)
@@ -231,7 +231,7 @@ _TARGET = _any((*_GUNS, *FACES[:4], "weapon|turret|all|both|the|and|to|#|[0-9]{1
 
 
 def _targets(phrase: str) -> list[str]:
-    """As `Draft` wants them: keys of weapons, facings, counts, `#2`, and `*` for any weapon."""
+    """As the draft wants them: keys of weapons, facings, counts, `#2`, and `*` for any weapon."""
     words = phrase.replace("# ", "#").split()
     anything = ["*"] * (not any(word in _GUNS or word[0] == "#" for word in words))
     return (
@@ -244,13 +244,13 @@ def _targets(phrase: str) -> list[str]:
     f"(?P<named>{_TARGET}{{0,90}})(?<!and )",
     f"(?P<named>(?:all |both )(?:weapon |{_GUN}))(?:are )?linked ",
 )
-def _link(draft: Draft, found: Match[str]) -> None:
+def _link(draft: DraftDesign, found: Match[str]) -> None:
     words = ["spare"] if _word(found, "spare") else _targets(found["named"])
     draft.joins += [(words, draft.written)] * (_count(draft, found) or 1)
 
 
 @_phrase("linked ")
-def _linked(draft: Draft, found: Match[str]) -> None:
+def _linked(draft: DraftDesign, found: Match[str]) -> None:
     if len(draft.last_guns) > 1:
         draft.links.append(tuple(draft.last_guns))
     else:
@@ -261,19 +261,19 @@ def _linked(draft: Draft, found: Match[str]) -> None:
     f"(?P<both>each with )?{_COUNT}(?P<key>{_any(_FITTINGS)}){_TIMES}(?P<each>(?:for )?each )?"
     f"(?:(?:for |on )?(?P<named>(?:the )?(?:{_FACING}|turret )?{_GUN}))?"
 )
-def _fitting(draft: Draft, found: Match[str]) -> None:
+def _fitting(draft: DraftDesign, found: Match[str]) -> None:
     named, each = " ".join(_targets(found["named"] or "")), bool(found["both"] or found["each"])
     wish = Wish(_key(found, _FITTINGS), _count(draft, found), draft.beside_guns, named, each)
     draft.fittings.append(wish)
 
 
 @_phrase(f"{_COUNT}(?P<key>{_any(_ACCESSORIES)}){_TIMES}")
-def _accessory(draft: Draft, found: Match[str]) -> None:
+def _accessory(draft: DraftDesign, found: Match[str]) -> None:
     draft.accessories += [_key(found, _ACCESSORIES)] * (_count(draft, found) or 1)
 
 
 @_phrase("(?:an? )?(?:front )?ramplate (?:front )?")
-def _ram_plate(draft: Draft, found: Match[str]) -> None:
+def _ram_plate(draft: DraftDesign, found: Match[str]) -> None:
     draft.choose("ram plate", True)
 
 
@@ -283,7 +283,7 @@ def _ram_plate(draft: Draft, found: Match[str]) -> None:
     "(?<!on )(?<!the )",
     f"{_COUNT}{_END}wheelguard (?P<end2>front |back )?(?P<points>{_WHOLE})point (?:each )?",
 )
-def _guards(draft: Draft, found: Match[str]) -> None:
+def _guards(draft: DraftDesign, found: Match[str]) -> None:
     draft.guards.append((_count(draft, found), _points(draft, found["points"]), _end(found)))
 
 
@@ -294,7 +294,7 @@ def _guards(draft: Draft, found: Match[str]) -> None:
     f"(?:(?P<total>{_WHOLE})point (?:of )?)?{_ARMOR_HEAD}(?:{_FACES_AND_POINTS})?",
     f"(?P<total>{_WHOLE})point total ",
 )
-def _armor(draft: Draft, found: Match[str]) -> None:
+def _armor(draft: DraftDesign, found: Match[str]) -> None:
     if kind := _word(found, "kind") or _word(found, "kind2"):
         draft.choose("kind of armor", _ARMORS[kind])
     if total := _word(found, "total"):
@@ -310,17 +310,17 @@ def _armor(draft: Draft, found: Match[str]) -> None:
 
 
 @_phrase("no armor |unarmored ")
-def _no_armor(draft: Draft, found: Match[str]) -> None:
+def _no_armor(draft: DraftDesign, found: Match[str]) -> None:
     for face in FACES:
         draft.choose(f"{face} armor", 0)
 
 
 @_phrase(f"{_ARMOR_HEAD}?{_FACE}{_WHOLE}and {_WHOLE}")
-def _layers(draft: Draft, found: Match[str]) -> None:
+def _layers(draft: DraftDesign, found: Match[str]) -> None:
     raise unclear(f"“{draft.written}” has two layers. List the metal as a part, with its figures.")
 
 
-def _points(draft: Draft, given: str) -> int:
+def _points(draft: DraftDesign, given: str) -> int:
     if int(given) > limits.ARMOR_POINTS:
         raise unclear(f"“{draft.written}”: armor can have {limits.ARMOR_POINTS} points.")
     return int(given)
@@ -338,7 +338,7 @@ _FIGURE = "|".join(_PRINTED.values())
 
 
 @_phrase(f"(?:{_FIGURE}){{1,5}}")
-def _printed(draft: Draft, found: Match[str]) -> None:
+def _printed(draft: DraftDesign, found: Match[str]) -> None:
     for figure in re.finditer(_FIGURE, found[0]):
         name = str(figure.lastgroup)
         draft.choose(name, Decimal(figure[name].replace(" ", "")))

@@ -6,9 +6,9 @@ from decimal import Decimal
 from itertools import groupby
 
 from rules_engine.core.text import counted
-from rules_engine.vehicles.design import FACES, Design, Gun, Printed, Seat, Unknown
+from rules_engine.vehicles.design import FACES, CrewPosition, Design, Gun, Printed, Unknown
 from rules_engine.vehicles.notation.reader import split_name
-from rules_engine.vehicles.vehicle import Face, Kind
+from rules_engine.vehicles.vehicle import Face, VehicleKind
 
 
 def print_design(design: Design) -> str:
@@ -35,7 +35,7 @@ def exact(name: str) -> str:
 
 def _running_gear(design: Design) -> Iterator[str]:
     yield design.body
-    if design.kind is Kind.CAR or design.chassis != "standard":
+    if design.kind is VehicleKind.CAR or design.chassis != "standard":
         yield f"{design.chassis} chassis"
     yield f"{design.suspension} suspension"
     if design.plant:
@@ -44,7 +44,7 @@ def _running_gear(design: Design) -> Iterator[str]:
         yield counted(tires.count, " ".join((tires.kind, *tires.treatments, "tire")))
 
 
-def _seat(seat: Seat) -> str:
+def _seat(seat: CrewPosition) -> str:
     details = ", ".join(["empty"] * seat.empty + _runs(seat.gear))
     return f"{seat.role} ({details})" if details else seat.role
 

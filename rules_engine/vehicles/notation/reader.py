@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from rules_engine.core import limits
 from rules_engine.core.text import clean_name, clean_text, tidy
 from rules_engine.vehicles.design import UNNAMED, Design, Unknown
-from rules_engine.vehicles.notation.draft import Draft, unclear
+from rules_engine.vehicles.notation.draft import DraftDesign, unclear
 from rules_engine.vehicles.notation.phrases import NUMBER, meaning_of
 from rules_engine.vehicles.notation.words import Word, clauses
 
@@ -35,22 +35,22 @@ _JOINERS = ("and", "with")
 _MOST_JOINTS, _MOST_WORDS = 50, 160
 
 
-class Reading(NamedTuple):
+class DesignReading(NamedTuple):
     """`notes` say what was assumed."""
 
     design: Design
     notes: list[str]
 
 
-def read(text: str) -> Reading:
+def read(text: str) -> DesignReading:
     model, rest = split_name(_plain_text(text))
-    draft = Draft()
+    draft = DraftDesign()
     for clause in clauses(rest):
         draft.beside_seats, draft.beside_guns, draft.unfaced = [], [], {}
         _read_clause(draft, clause, rest)
     if re.match(rf"{re.escape(model)}\s*[,;]", text.lstrip()):
         draft.notes.append(f"“{model}” is taken as the name.")
-    return Reading(draft.finish(model), list(dict.fromkeys(draft.notes)))
+    return DesignReading(draft.finish(model), list(dict.fromkeys(draft.notes)))
 
 
 def read_design(text: str) -> Design:
@@ -88,7 +88,7 @@ def _plain_text(text: str) -> str:
     return plain
 
 
-def _read_clause(draft: Draft, words: list[Word], text: str) -> None:
+def _read_clause(draft: DraftDesign, words: list[Word], text: str) -> None:
     """Takes the longest known phrase each time. From the first that is not, the rest is unknown."""
     if sum(map(_is_joint, words)) > _MOST_JOINTS or len(words) > _MOST_WORDS:
         raise unclear("Too much runs on without a comma. Put commas between the parts.")
@@ -102,7 +102,9 @@ def _read_clause(draft: Draft, words: list[Word], text: str) -> None:
         words = words[length:]
 
 
-def _longest(words: list[Word], alone: bool = False) -> tuple[int, Callable[[Draft], None]] | None:
+def _longest(
+    words: list[Word], alone: bool = False
+) -> tuple[int, Callable[[DraftDesign], None]] | None:
     for end in range(len(words), 0, -1):
         rest = words[end:]
         if (rest and not _is_joint(rest[0])) or not (meaning := meaning_of(_phrase(words[:end]))):

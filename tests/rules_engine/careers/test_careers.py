@@ -5,15 +5,15 @@ from fractions import Fraction
 import pytest
 
 from rules_engine.careers import characters, deciding, handbook
-from rules_engine.careers.characters import Character, Death, IncidentRecorded, Totals
+from rules_engine.careers.characters import Character, Death, IncidentRecorded, OpeningTotals
 from rules_engine.careers.deeds import Deeds, deeds_in
-from rules_engine.careers.ledgers import Fight, Ledgers, Payout
+from rules_engine.careers.ledgers import CareerFight, Ledgers, Payout
 from rules_engine.championship.programmes.prizes import Prizes
 from rules_engine.core.errors import Refused
 from rules_engine.core.figures import dollars, ratio
 from rules_engine.duel.results import Result, settle
 from rules_engine.duel.sheets import Status
-from rules_engine.duel.stream import Kind
+from rules_engine.duel.stream import DuelKind
 from rules_engine.people import skills
 from tests.rules_engine.played import closed, played
 
@@ -22,7 +22,7 @@ DAY = date(2036, 3, 1)
 
 def character(levels=None, *entries, **totals):
     made = Character()
-    take(made, deciding.open_totals(made, Totals(**totals)))
+    take(made, deciding.open_totals(made, OpeningTotals(**totals)))
     return take(take(made, deciding.create(made, levels) if levels else []), entries)
 
 
@@ -33,7 +33,9 @@ def take(made, events):
 
 
 def earned(who=None, prizes=None, deeds=None, sharing=1, **facts):
-    fight = Fight(Result("a", "d", **facts), deeds or Deeds(), "c", prizes or Prizes(), sharing)
+    fight = CareerFight(
+        Result("a", "d", **facts), deeds or Deeds(), "c", prizes or Prizes(), sharing
+    )
     balances = Ledgers([who or Character()], [fight]).balances
     return {account: total for account, total in balances.items() if total}
 
@@ -45,13 +47,13 @@ def test_a_sheet_of_places_earns_nothing_for_what_it_does_not_say():
 
 def test_a_shared_win_is_half_and_a_highway_fight_has_no_winner():
     assert earned(place=1, half_wins=1) == {"prestige": 2, "Gunner": 1, "general": Fraction(3, 2)}
-    on_the_road = earned(place=1, half_wins=2, died=False, kind=Kind.HIGHWAY)
+    on_the_road = earned(place=1, half_wins=2, died=False, kind=DuelKind.HIGHWAY)
     assert on_the_road == {"prestige": 1, "Gunner": 1, "Driver": 1}
 
 
 def test_a_cyclist_earns_cyclist_points_and_a_fight_on_foot_earns_handgunner():
     assert earned(character({"cyclist": 2}), kills=1, died=False)["Cyclist"] == 2
-    assert earned(kind=Kind.FOOT, kills=1) == {"prestige": 2, "general": 1, "Handgunner": 5}
+    assert earned(kind=DuelKind.FOOT, kills=1) == {"prestige": 2, "general": 1, "Handgunner": 5}
 
 
 def test_plays_tell_of_rams_wrecks_exits_and_fighting_on_foot():
@@ -59,7 +61,8 @@ def test_plays_tell_of_rams_wrecks_exits_and_fighting_on_foot():
     duel = closed(played("kills", script, "abcd"))
     deeds = deeds_in(duel.played)
     ledgers = {
-        r.duellist: Ledgers([Character()], [Fight(r, deeds[r.duellist])]) for r in settle("d", duel)
+        r.duellist: Ledgers([Character()], [CareerFight(r, deeds[r.duellist])])
+        for r in settle("d", duel)
     }
     rules = {
         who: [p.rule for p in ledgers[who].postings if p.account != "general"] for who in "abc"
@@ -79,7 +82,7 @@ def test_tied_places_share_a_purse_and_prestige_of_ten_adds_its_percentage(befor
 
 def test_a_championship_pays_once_after_its_last_fight_with_its_own_terms():
     prizes = Prizes(prestige_bonus=False, prestige_times=2)
-    fights = [Fight(Result("a", id, kills=3), Deeds(), "c", prizes) for id in "12"]
+    fights = [CareerFight(Result("a", id, kills=3), Deeds(), "c", prizes) for id in "12"]
     payouts = [Payout("c", 1, Fraction(20_000), Fraction(10_000))]
     balances = Ledgers([Character()], fights, payouts).balances
     assert (balances["cash"], balances["prestige"]) == (30_000, 2 * (7 + 7 + 5))
@@ -87,7 +90,7 @@ def test_a_championship_pays_once_after_its_last_fight_with_its_own_terms():
 
 def test_opening_kills_make_an_ace_without_earning_its_prestige_again():
     veteran = character(vehicle_kills=9)
-    ledgers = Ledgers([veteran], [Fight(Result("a", "d", played_on=DAY, kills=1), Deeds())])
+    ledgers = Ledgers([veteran], [CareerFight(Result("a", "d", played_on=DAY, kills=1), Deeds())])
     assert ledgers.aces == [("Ace", None, ""), ("Double ace", DAY, "d")]
     assert ledgers.balances["prestige"] == 1 + 2 + 10
 
@@ -97,11 +100,11 @@ def test_an_unconfirmed_kill_earns_skill_points_alone_and_a_death_costs_a_clone(
     assert Ledgers([who], [], clone_cost=lambda day: Decimal(10_000)).balances == {
         **{"prestige": -5, "cash": -10_000, "general": 0, "Driver": 1, "Gunner": 1}
     }
-    assert who.carried == handbook.Record(deaths=1)
+    assert who.carried == handbook.CareerRecord(deaths=1)
 
 
 def test_opening_totals_give_the_handbooks_worked_example():
-    record = Totals(2035, 10, Decimal(3), 1, 145, 50, 4, 4).record
+    record = OpeningTotals(2035, 10, Decimal(3), 1, 145, 50, 4, 4).record
     line = (record + handbook.career([])).listing()
     assert (line.yr, line.wp, line.sp, line.tha, line.cka) == (
         "2035",
@@ -110,7 +113,7 @@ def test_opening_totals_give_the_handbooks_worked_example():
         ".345",
         ".400",
     )
-    assert Totals(duels=10).record.listing().sp == ""
+    assert OpeningTotals(duels=10).record.listing().sp == ""
 
 
 def test_levels_cost_more_as_they_rise():

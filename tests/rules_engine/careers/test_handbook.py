@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from rules_engine.careers.handbook import Listing, Record, career
-from rules_engine.duel.stream import Kind
+from rules_engine.careers.handbook import CareerRecord, Listing, career
+from rules_engine.duel.stream import DuelKind
 from tests.rules_engine.given import line, results
 
 
@@ -48,7 +48,7 @@ def test_each_ratio_is_over_the_duels_in_which_it_was_counted():
     assert (record.sp_duels, record.tha_duels, record.cka_duels) == (2, 1, 1)
 
 
-@pytest.mark.parametrize("kind", [Kind.HIGHWAY, Kind.FOOT, Kind.SPONTANEOUS])
+@pytest.mark.parametrize("kind", [DuelKind.HIGHWAY, DuelKind.FOOT, DuelKind.SPONTANEOUS])
 def test_other_fights_make_clones_and_aces_and_nothing_else(kind):
     fight = line("a", 1, shots=5, hits=5, kills=5, combatants_killed=5, died=True)
     listing = career(fights(fight, kind=kind, played_on=date(2030, 1, 1))).listing()
@@ -68,4 +68,4 @@ def test_yr_is_the_earliest_year_with_the_sites_offset():
 
 @pytest.mark.parametrize(("kills", "ace"), [(4, ""), (5, "A"), (9, "A"), (10, "2A"), (15, "3A")])
 def test_an_ace_for_every_five_vehicle_kills(kills, ace):
-    assert Record(vehicle_kills=kills).listing().ace == ace
+    assert CareerRecord(vehicle_kills=kills).listing().ace == ace

@@ -6,7 +6,7 @@ from rules_engine.careers.leaders import Span, ranked, record_book
 from rules_engine.careers.rivalry import Meetings, head_to_head
 from rules_engine.championship.grounds import filed_as
 from rules_engine.core.divisions import division_label
-from rules_engine.duel.stream import Kind
+from rules_engine.duel.stream import DuelKind
 from tests.rules_engine.given import finishes, line, results
 
 
@@ -22,7 +22,7 @@ def test_a_tie_shares_its_rank_and_skips_the_next():
 
 def test_a_streak_outlasts_an_absence_but_not_a_draw():
     duels = finishes("ab", "ab", "ab", "ab", "ba", "ba")
-    duels[1:1] = [results(line("a", "dns")), results(line("a", 2), kind=Kind.HIGHWAY)]
+    duels[1:1] = [results(line("a", "dns")), results(line("a", 2), kind=DuelKind.HIGHWAY)]
     duels[4] = results(line("a", 1), line("b", 1))
     assert held(duels, "streak", "wins") == [
         ("2", Span("a", None, "0", "1")),
@@ -43,7 +43,7 @@ def test_meetings_are_the_duels_that_both_fought():
     duels = [
         *finishes("abc", "ba", "bc"),
         results(line("a", "dnf"), line("b", "dq"), line("c", "dns"), line("d", 1)),
-        results(line("a", 1), line("b", 2), kind=Kind.HIGHWAY),
+        results(line("a", 1), line("b", 2), kind=DuelKind.HIGHWAY),
     ]
     met = head_to_head("a", duels)
     assert met == {"b": Meetings(1, 1, 1), "c": Meetings(ahead=1), "d": Meetings(behind=1)}

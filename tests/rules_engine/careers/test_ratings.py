@@ -6,7 +6,7 @@ from openskill.models import BradleyTerryPart
 
 from rules_engine.careers.chronology import Fixture, in_order_played
 from rules_engine.careers.ratings import START, rate
-from rules_engine.duel.stream import Kind
+from rules_engine.duel.stream import DuelKind
 from tests.rules_engine.given import finishes, line, results
 
 
@@ -106,7 +106,7 @@ def test_the_unplaced_are_level_ahead_of_the_disqualified_and_a_no_show_is_not_r
 @pytest.mark.parametrize(
     "duel",
     [
-        results(line("a", 1), line("b", 2), kind=Kind.HIGHWAY),
+        results(line("a", 1), line("b", 2), kind=DuelKind.HIGHWAY),
         results(line("a", 1), line("b", "dns")),
         results(line("a"), line("b")),
         results(line("a", 1, team="Reds"), line("b", 1, team="reds")),

@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from rules_engine.careers.handbook import Record, career
+from rules_engine.careers.handbook import CareerRecord, career
 from rules_engine.championship.tables.ranking import table
 from rules_engine.championship.tables.rule import RoundMultiplier, TableRule
 from rules_engine.championship.tables.worth import Occasion
@@ -29,7 +29,7 @@ def test_a_bye_on_a_sheet_earns_what_a_drawn_one_does():
     )
     rested = results(line("a", "bye"))
     assert totals(rule, [rested], byes=[("b", "1")]) == {"a": (4, 1), "b": (4, 1)}
-    assert career(rested) == Record()
+    assert career(rested) == CareerRecord()
 
 
 def test_a_round_pays_for_one_bye():

@@ -6,15 +6,15 @@ import pytest
 
 from rules_engine.championship import stream
 from rules_engine.championship.draws.methods import Method
-from rules_engine.championship.played import Season
+from rules_engine.championship.played import PlayedChampionship
 from rules_engine.championship.programmes.cards import SeasonDuel
 from rules_engine.championship.programmes.proceedings import Entered, ProgrammeSet
-from rules_engine.championship.programmes.programme import Programme, Stage, WildBy
+from rules_engine.championship.programmes.programme import PlannedRound, Programme, WildBy
 from rules_engine.championship.running import deciding, drawing, entering
 from rules_engine.championship.running.flow import Flow
 from tests.rules_engine import given
 
-FINAL = Stage("Final", final=True)
+FINAL = PlannedRound("Final", final=True)
 
 
 class Day:
@@ -24,7 +24,7 @@ class Day:
 
     @property
     def flow(self):
-        return Flow(Season(self.state, self.duels))
+        return Flow(PlayedChampionship(self.state, self.duels))
 
     def add(self, events):
         for event in events:
@@ -58,7 +58,7 @@ class Day:
 
 
 def after(*heats, **stage):
-    day = Day(chain(*heats), Stage("Heats", **stage), FINAL)
+    day = Day(chain(*heats), PlannedRound("Heats", **stage), FINAL)
     day.play("Heats", *heats)
     return day
 
@@ -66,7 +66,7 @@ def after(*heats, **stage):
 @pytest.mark.parametrize("size", [2, 5, 8])
 def test_every_field_from_2_to_200_is_seated_once_and_evenly(size):
     for count in range(2, 201):
-        day = Day(names := [str(n) for n in range(count)], Stage("1", size))
+        day = Day(names := [str(n) for n in range(count)], PlannedRound("1", size))
         day.do(drawing.draw, 1, count, {})
         heats = [heat.seats for heat in day.flow.card(1).heats]
         assert sorted(chain(*heats)) == sorted(names)
@@ -74,7 +74,7 @@ def test_every_field_from_2_to_200_is_seated_once_and_evenly(size):
 
 
 def test_swiss_rounds_rotate_the_bye_and_repeat_no_pair():
-    day = Day("ABCDE", *(Stage(name, 2, Method.STANDING) for name in "123"))
+    day = Day("ABCDE", *(PlannedRound(name, 2, Method.STANDING) for name in "123"))
     met = []
     for number in (1, 2, 3):
         day.do(drawing.draw, number, 1, {})
@@ -132,7 +132,7 @@ def test_an_overruled_list_still_follows_a_later_correction():
 
 
 def test_the_rest_rank_by_how_far_they_got_whatever_their_points():
-    day = Day("ABCDEF", Stage("Heats", advance=2), Stage("Semis", advance=2), FINAL)
+    day = Day("ABCDEF", PlannedRound("Heats", advance=2), PlannedRound("Semis", advance=2), FINAL)
     day.play("Heats", {"A": 90, "B": 80, "C": 70}, {"D": 3, "E": 2, "F": 1})
     day.play("Semis", {"E": 2, "D": 1, "B": 0, "A": -1})
     day.play("Final", {"D": 1, "E": 0})

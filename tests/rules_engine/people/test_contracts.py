@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from rules_engine.core.errors import Refused
 from rules_engine.people import contracts
-from rules_engine.people.contracts import ContractState, Status, Terms, Year
+from rules_engine.people.contracts import ContractState, ContractStatus, Terms, Year
 from rules_engine.people.postings import CASH, Posting
 
 START = date(2036, 1, 31)
@@ -52,8 +52,8 @@ def test_the_last_month_is_paid_as_the_contract_expires():
     contract = signed(date(2036, 1, 1), months=12)
     days = (date(2035, 12, 31), date(2036, 1, 1), date(2036, 12, 31), date(2037, 1, 1), date.max)
     assert [(contract.status(day), len(contract.paydays(day))) for day in days] == [
-        *((Status.SIGNED, 0), (Status.RUNNING, 0), (Status.RUNNING, 11)),
-        *((Status.EXPIRED, 12), (Status.EXPIRED, 12)),
+        *((ContractStatus.SIGNED, 0), (ContractStatus.RUNNING, 0), (ContractStatus.RUNNING, 11)),
+        *((ContractStatus.EXPIRED, 12), (ContractStatus.EXPIRED, 12)),
     ]
 
 
@@ -62,7 +62,7 @@ def test_ending_stops_the_income(day, paid):
     contract = signed()
     after(contract, contracts.end(contract, date.fromisoformat(f"2036-{day}")))
     later = date(2040, 1, 1)
-    assert (contract.status(later), contract.year(later)) == (Status.ENDED, None)
+    assert (contract.status(later), contract.year(later)) == (ContractStatus.ENDED, None)
     assert len(contract.paydays(later)) == paid
 
 
@@ -72,14 +72,17 @@ def test_an_offer_pays_nothing_and_is_answered_once():
     with pytest.raises(Refused, match="not been signed"):
         contracts.log_trip(contract, START)
     after(contract, contracts.answer(contract, False))
-    assert (contract.status(START), contracts.answer(contract, False)) == (Status.DECLINED, [])
+    assert (contract.status(START), contracts.answer(contract, False)) == (
+        ContractStatus.DECLINED,
+        [],
+    )
     with pytest.raises(Refused, match="declined"):
         contracts.answer(contract, True)
 
 
 def test_a_withdrawn_offer_cannot_be_accepted():
     contract = after(offered(), contracts.end(offered(), START))
-    assert contract.status(START) is Status.WITHDRAWN
+    assert contract.status(START) is ContractStatus.WITHDRAWN
     with pytest.raises(Refused, match="withdrawn"):
         contracts.answer(contract, True)
 

@@ -12,7 +12,7 @@ from rules_engine.calculators.registry import calculate
 from rules_engine.core.errors import Refused
 from rules_engine.vehicles.car_limits import CarLimits
 from rules_engine.vehicles.checks import budget_of, differences, problems
-from rules_engine.vehicles.design import FACES, Design, Gun, Printed, Seat, Tires, Unknown
+from rules_engine.vehicles.design import FACES, CrewPosition, Design, Gun, Printed, Tires, Unknown
 from rules_engine.vehicles.fighting import as_built, fighting
 from rules_engine.vehicles.notation.printer import print_design
 from rules_engine.vehicles.notation.reader import read, read_design
@@ -180,7 +180,7 @@ def test_a_broken_rule_is_named(text, problem):
 def test_the_budget_counts_gear_unless_the_event_says_not():
     assert list(map(budget_of, ("Div. 15", "7.5", "Unlimited", ""))) == [15000, 7500, None, None]
     gear = ("improved body armor", "heavy pistol", "spare clip")
-    kart = replace(STOCK["killer-kart"], seats=(Seat("driver", gear=gear),))
+    kart = replace(STOCK["killer-kart"], seats=(CrewPosition("driver", gear=gear),))
     assert problems(kart, "5") == [
         "It costs $5,514 with the gear of its crew: $514 too much for Division 5."
     ]
@@ -230,7 +230,7 @@ GEAR = one([*PARTS.computers, *PARTS.body_armors, *weapons().hand, "spare clip"]
 @st.composite
 def designs(draw):
     def seat(role):
-        return st.builds(Seat, st.just(role), st.booleans(), some(GEAR))
+        return st.builds(CrewPosition, st.just(role), st.booleans(), some(GEAR))
 
     body = draw(one(PARTS.bodies))
     fittings = some(one(PARTS.fittings), 2).map(sorted).map(tuple)

@@ -1,4 +1,4 @@
-from duellists.roster.hiding import Veil
+from duellists.roster.hiding import NameBlanker
 from eventlog import store
 from tests import support
 from tests.website.test_api import V1, signed_in
@@ -68,6 +68,6 @@ def test_a_duel_read_from_the_api_and_sent_back_keeps_its_hidden_names(client, o
 def test_a_clubs_id_is_never_taken_for_a_hidden_name():
     payload = '{"club":"abc123abc123abc123ab","lines":[{"club":"%s fans"}]}'
     assert (
-        Veil(lambda: "abc123abc123abc123ab").json(payload % "abc123abc123abc123ab")
+        NameBlanker(lambda: "abc123abc123abc123ab").json(payload % "abc123abc123abc123ab")
         == payload % "[hidden]"
     )

@@ -13,7 +13,7 @@ from eventlog.operations import OPERATOR
 from eventlog.rebuilding import rebuild
 from eventlog.verifying import verify
 from rules_engine.championship.programmes.proceedings import Seats
-from rules_engine.championship.programmes.programme import Phase, Programme, Setting, Stage
+from rules_engine.championship.programmes.programme import Phase, PlannedRound, Programme, Setting
 from rules_engine.core import limits
 from rules_engine.core.errors import Refused
 from rules_engine.duel.sheets import SheetLine
@@ -227,7 +227,7 @@ class TestHeats:
         programme = Programme(
             time_zone="Pacific/Auckland",
             setting=Setting(starts=datetime(2036, 2, 1, 9)),
-            stages=(Stage("Heats", heat_size=2),),
+            stages=(PlannedRound("Heats", heat_size=2),),
         )
         id = create_championship(OPERATOR, club=club.id, name="Cup", programme=programme)
         register_duellist(OPERATOR, club=found_club(OPERATOR, name="Iron City"), name="Di")

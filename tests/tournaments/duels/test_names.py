@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from duellists.models.roster import Duellist, Spelling
-from duellists.roster.name_book import Roll
+from duellists.roster.name_book import NameBook
 from duellists.roster.operations import register_duellist
 from duellists.roster.projection import DUELLIST
 from duellists.roster.spellings import Spellings
@@ -228,7 +228,7 @@ def test_a_tap_that_asks_stores_nothing_until_it_is_answered(api):
 @operation
 def remember(writer, club, name, duellist):
     writer.lock(DUELLIST.stream(duellist))
-    roll = Roll(club, None)
+    roll = NameBook(club, None)
     Spellings(roll).remember(name, duellist)
     writer.save(*roll.respelt)
     return duellist

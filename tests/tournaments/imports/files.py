@@ -12,7 +12,7 @@ from rules_engine.duel.sheets import SheetLine
 from tests import support
 from tournaments.duels.operations import correct_duel
 from tournaments.imports.operations import import_results
-from tournaments.imports.planning import Target
+from tournaments.imports.planning import DestinationNames
 from tournaments.imports.sheets.questions import Interview, Options, Unanswered
 from tournaments.imports.sheets.results import read_results
 from tournaments.results.models.duels import Duel
@@ -24,7 +24,7 @@ def bring(data, championship="Spring", club="Tin Town", filename="", rule=None, 
     text = as_csv(data) if isinstance(data, list) else data
     data = text if isinstance(text, bytes) else text.encode()
     sheet = read_results(data, Interview(Options(**options)), filename)
-    return import_results(OPERATOR, Target(club, championship, rule), sheet).preview
+    return import_results(OPERATOR, DestinationNames(club, championship, rule), sheet).preview
 
 
 def questions(data, **options):

@@ -6,7 +6,7 @@ from duellists.roster.operations import register_duellist, rename_duellist
 from eventlog.operations import OPERATOR
 from rules_engine.core.errors import Refused
 from rules_engine.duel.sheets import Status
-from rules_engine.duel.stream import Kind
+from rules_engine.duel.stream import DuelKind
 from tests import support
 from tests.tournaments.imports.files import (
     adds_nothing,
@@ -150,7 +150,7 @@ def test_renaming_a_duel_on_any_of_its_rows_renames_it(rows, where):
     [("date", "2036-03-02"), ("round", "3"), ("arena", "Pit"), ("kind", "highway")],
 )
 def test_any_of_the_heading_can_be_edited_on_one_row(client, season, who, column, cell):
-    by_hand("Opener", {"arena": "Dome", "kind": Kind.FOOT})
+    by_hand("Opener", {"arena": "Dome", "kind": DuelKind.FOOT})
     (change,) = changes(edited(download(client), ("Opener", who), **{column: cell}))
     assert change.startswith(column.title())
     assert change.endswith(cell)

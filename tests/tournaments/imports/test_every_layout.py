@@ -13,7 +13,7 @@ from rules_engine.core.text import ordinal
 from tests import support
 from tests.tournaments.imports.sheets.reading import read, workbook
 from tournaments.imports.operations import import_results
-from tournaments.imports.planning import Target
+from tournaments.imports.planning import DestinationNames
 from tournaments.results.models.championships import Championship
 
 PEOPLE = ["Mona Quill", "Dutch Varga", "Zoë Spätzle", "Ivo O'Neil", "Pia Lomax", "Rex Tolland"]
@@ -116,7 +116,9 @@ def test_every_layout_gives_the_same_table(db, seed):
     }
     for layout, named in files(duels).items():
         for name, data in named.items():
-            import_results(OPERATOR, Target("Tin Town", layout, rule), read(data, f"{name}.csv"))
+            import_results(
+                OPERATOR, DestinationNames("Tin Town", layout, rule), read(data, f"{name}.csv")
+            )
         championship = Championship.objects.get(name=layout)
         assert set(support.table(championship)) == right, layout
         assert championship.duels.count() == len(duels), layout

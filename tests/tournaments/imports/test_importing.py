@@ -14,7 +14,7 @@ from tests import support
 from tests.support import SEASON, SEASON_TABLE, load, run_import, table
 from tournaments.duels.operations import correct_duel
 from tournaments.imports.operations import import_results
-from tournaments.imports.planning import Target
+from tournaments.imports.planning import DestinationNames
 from tournaments.imports.sheets.results import read_results
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
@@ -118,7 +118,7 @@ def test_a_write_between_planning_and_saving_makes_a_new_plan(club):
             register_duellist(OPERATOR, club=club.id, name="Ada")
 
     sheet = read_results(SEASON.encode())
-    plan = import_results(OPERATOR, Target(club.id, "Spring"), sheet, progress=interfere)
+    plan = import_results(OPERATOR, DestinationNames(club.id, "Spring"), sheet, progress=interfere)
     assert (plan.preview.new_duellists, Duellist.objects.count()) == (["Bo", "Cy"], 3)
 
 

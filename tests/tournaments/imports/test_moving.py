@@ -39,7 +39,7 @@ from tournaments.championships.circuits.operations import found_circuit, set_leg
 from tournaments.demo import fill_demo
 from tournaments.imports.downloads.carried import ChampionshipData
 from tournaments.imports.operations import import_results
-from tournaments.imports.planning import Target
+from tournaments.imports.planning import DestinationNames
 from tournaments.imports.sheets.plays import read_plays
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
@@ -191,7 +191,9 @@ def test_a_played_duel_moves_with_what_its_sheet_does_not_show(client, club):
         b"duel,scale,turn,duellist,play,target\n"
         b"Live,avro-town-duel,1,Ada,mobility_kill,Cy\nLive,avro-town-duel,2,Ada,kill,Bo"
     )
-    import_results(OPERATOR, Target(club.id, "Spring", TableRule(lowest_wins=True)), plays)
+    import_results(
+        OPERATOR, DestinationNames(club.id, "Spring", TableRule(lowest_wins=True)), plays
+    )
     season = Championship.objects.get()
     assert [row[-1] for row in standings(season) if row[0] == "Ada"] == [2]
     assert_moves(client, season)
@@ -200,7 +202,7 @@ def test_a_played_duel_moves_with_what_its_sheet_does_not_show(client, club):
 @pytest.mark.parametrize("path", ["/championships/spring/results", "/duels/spring-live/sheet"])
 def test_a_played_duels_mobility_kills_move_before_any_club_counts_them(client, club, path):
     plays = b"duel,scale,turn,duellist,play,target\nLive,avro-town-duel,1,Ada,mobility_kill,Cy"
-    import_results(OPERATOR, Target(club.id, "Spring"), read_plays(plays))
+    import_results(OPERATOR, DestinationNames(club.id, "Spring"), read_plays(plays))
     rows = download(client, f"{path}.csv")
     assert adds_nothing(rows)
     assert adds_nothing(without(rows, "duel_id"))

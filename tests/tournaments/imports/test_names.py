@@ -1,7 +1,7 @@
 import pytest
 
 from duellists.models.roster import Duellist
-from duellists.roster.name_book import Roll
+from duellists.roster.name_book import NameBook
 from duellists.roster.operations import register_duellist
 from duellists.roster.spellings import forget_spelling
 from eventlog.operations import OPERATOR, operation
@@ -12,7 +12,7 @@ from tournaments.careers.identity.operations import hide_name, merge_duellists
 from tournaments.championships.circuits.operations import found_circuit, set_leg
 from tournaments.imports.names import settle_names
 from tournaments.imports.operations import import_results
-from tournaments.imports.planning import Target
+from tournaments.imports.planning import DestinationNames
 from tournaments.imports.sheets.plays import read_plays
 from tournaments.imports.sheets.questions import Interview, Options
 from tournaments.imports.sheets.results import read_results
@@ -31,7 +31,7 @@ def sheet(*duels, answers=None, asks=True):
 
 def offered(club, *duels, **options):
     read = sheet(*duels, **options)
-    settle_names(Roll(club.id, None), read)
+    settle_names(NameBook(club.id, None), read)
     return {key: list(question.choices) for key, question in read.interview.asked.items()}
 
 
@@ -50,7 +50,7 @@ def test_a_page_is_asked_about_a_newcomer_who_looks_like_a_member(club, tex):
 
 def test_a_command_is_only_told(club, tex):
     read = sheet("Tex Haloran, Ada", asks=False)
-    notes = settle_names(Roll(club.id, None), read)
+    notes = settle_names(NameBook(club.id, None), read)
     assert notes == ["“Tex Haloran” is taken to be new, but looks like Tex Halloran."]
     assert read.interview.asked == {}
 
@@ -59,7 +59,7 @@ def test_a_command_is_only_told(club, tex):
 def test_an_answer_rewrites_the_name_however_it_is_capitalized(club, tex, asks):
     answers = {"name:Tex Haloran": "Tex Halloran"}
     read = sheet("Tex Haloran, Ada", "TEX HALORAN, Bo", answers=answers, asks=asks)
-    settle_names(Roll(club.id, None), read)
+    settle_names(NameBook(club.id, None), read)
     assert [duel.lines[0].duellist for duel in read.duels] == ["Tex Halloran"] * 2
 
 
@@ -71,16 +71,16 @@ def save_spellings(writer, roll):
 
 
 def test_a_yes_is_remembered_until_it_is_forgotten(club, tex):
-    roll = Roll(club.id, None)
+    roll = NameBook(club.id, None)
     settle_names(roll, sheet("Tex Haloran, Ada", answers={"name:Tex Haloran": "Tex Halloran"}))
     save_spellings(OPERATOR, roll)
     again = sheet("Tex Haloran, Ada")
-    assert settle_names(Roll(club.id, None), again) == [
+    assert settle_names(NameBook(club.id, None), again) == [
         "“Tex Haloran” is read as Tex Halloran, a spelling that the club has confirmed."
     ]
     assert (again.duels[0].lines[0].duellist, again.interview.asked) == ("Tex Halloran", {})
     together = sheet("Tex Haloran, Tex Halloran")
-    settle_names(Roll(club.id, None), together)
+    settle_names(NameBook(club.id, None), together)
     assert together.duels[0].lines[0].duellist == "Tex Haloran"
     forget_spelling(OPERATOR, club=club.id, duellist=tex, name="Tex Haloran")
     assert list(offered(club, "Tex Haloran, Ada")) == ["name:Tex Haloran"]
@@ -129,7 +129,7 @@ def test_a_long_list_of_questions_is_put_only_on_request(club):
 def play(*rows):
     text = "\n".join(["duel,scale,duellist,play,target,shared_with", *rows])
     read = read_plays(text.replace("\n", "\nFinal,kills,").encode())
-    return import_results(OPERATOR, Target("Tin Town", "Spring"), read)
+    return import_results(OPERATOR, DestinationNames("Tin Town", "Spring"), read)
 
 
 def test_with_no_enter_rows_a_target_and_a_sharer_have_entered(club):

@@ -5,13 +5,13 @@ from duellists.models.careers import ResultLine
 from eventlog import summaries
 from eventlog.operations import OPERATOR
 from eventlog.verifying import verify
-from rules_engine.championship.programmes.programme import Setting, Stage
+from rules_engine.championship.programmes.programme import PlannedRound, Setting
 from rules_engine.core.errors import Invalid
 from tests import support
 from tests.website.test_api import DUEL, V1, signed_in
 from tournaments.championships.programmes.operations import set_details, set_stage
 from tournaments.imports.operations import import_results
-from tournaments.imports.planning import Target
+from tournaments.imports.planning import DestinationNames
 from tournaments.imports.sheets.plays import read_plays
 
 SHEET = """\
@@ -32,7 +32,7 @@ def test_a_duels_own_ground_comes_before_its_rounds_and_its_championships(club, 
     id = support.load(SHEET).id
     assert grounds() == [("15", "Aada Dome"), ("", ""), ("", "")]
     set_details(OPERATOR, championship=id, setting=Setting(division="Div 5", arena="the pit"))
-    stage = Stage("2", setting=Setting(division="UNLIMITED"))
+    stage = PlannedRound("2", setting=Setting(division="UNLIMITED"))
     set_stage(OPERATOR, championship=id, number=None, stage=stage)
     assert grounds() == [("15", "Aada Dome"), ("Unlimited", "The Pit"), ("5", "The Pit")]
     summaries.catch_up()
@@ -61,7 +61,7 @@ def test_a_file_changes_only_the_ground_that_it_gives(club):
 def test_a_play_sheet_has_them_too(club):
     sheet = b"duel,scale,division,arena,duellist,play,target\nX,kills,10,Pit,Ada,enter,\n"
     sheet += b"X,,,,Bo,enter,\nX,,,,Ada,kill,Bo"
-    import_results(OPERATOR, Target("Tin Town", "Spring", None), read_plays(sheet))
+    import_results(OPERATOR, DestinationNames("Tin Town", "Spring", None), read_plays(sheet))
     assert grounds() == [("10", "Pit")]
 
 

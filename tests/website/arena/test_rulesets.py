@@ -4,13 +4,13 @@ from fractions import Fraction
 import pytest
 from django.urls import reverse
 
-from duellists.roster.hiding import Veil
+from duellists.roster.hiding import NameBlanker
 from eventlog.operations import OPERATOR, operation
 from eventlog.verifying import verify
 from rules_engine.duel.arena.luck import luck_in
 from rules_engine.duel.deciding import actions
 from rules_engine.duel.variants.ruleset import CLASSIC, Ruleset, preset
-from rules_engine.vehicles.vehicle import Gamebook, Scores
+from rules_engine.vehicles.vehicle import GamebookFigures, Scores
 from tests import support
 from tests.rules_engine.duel.arena.table import car
 from tests.website.arena.conftest import LIVE, PAGE, field, state
@@ -91,7 +91,7 @@ def test_a_typed_name_and_house_rules_are_veiled(api, referee, final):
     kept = Championship.objects.get().programme.setting.ruleset
     assert (kept.name, kept.crash) == ("Ada's way", "full")
 
-    archived = Veil(lambda: "Ada\nNova").json
+    archived = NameBlanker(lambda: "Ada\nNova").json
     assert "Ada" not in archived(json.dumps({"setting": setting}))
     assert "NOVA" in archived(json.dumps({"ruleset": {"name": "NOVA"}}))
 
@@ -133,7 +133,7 @@ def test_a_sheet_is_in_the_system_of_the_latest_duel(api, client, final):
 @operation
 def field_gamebook_car(writer, duel, who, scores):
     history = locked_duel(writer, duel, None)
-    vehicle = car(gamebook=Gamebook(10, 20, scores))
+    vehicle = car(gamebook=GamebookFigures(10, 20, scores))
     writer.save(history.add(actions.field_vehicle(history.state, who, vehicle)))
     return duel
 

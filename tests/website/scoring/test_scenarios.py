@@ -16,7 +16,7 @@ from tests import support
 from tests.tournaments.rulings.conftest import V1, desk, ruling
 from tests.website.test_api import signed_in
 from tournaments.careers.identity.operations import hide_name
-from tournaments.careers.profiles.profile import Dossier
+from tournaments.careers.profiles.profile import Profile
 from tournaments.championships.archives.checking import check_archive
 from tournaments.duels.scoring.operations import restate_scale
 from tournaments.results.models.championships import Championship
@@ -77,7 +77,7 @@ def load(club, tmp_path):
 
 def rewards(name):
     summaries.catch_up()
-    dossier = Dossier(support.duellist(name))
+    dossier = Profile(support.duellist(name))
     balances = dossier.ledgers.balances
     return balances["cash"], sorted(dossier.dealings.option_names), balances["prestige"]
 

@@ -14,10 +14,10 @@ from duellists.models.aliases import Aliases
 from duellists.models.leaders import Tally
 from duellists.models.roster import Duellist
 from duellists.slices import Slices
-from duellists.tables import Figure, Table
+from duellists.tables import FormattedFigure, Table
 from eventlog.database import BATCH
 from tournaments.careers.handbook import boards, stored
-from tournaments.careers.handbook.selection import Line, Selection, by_survivor, summed
+from tournaments.careers.handbook.selection import HandbookLine, Selection, by_survivor, summed
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.standings import Standing
 from tournaments.results.standings.queries import titles
@@ -40,7 +40,7 @@ class Annual:
         return self.year + settings.YEAR_OFFSET
 
     @cached_property
-    def leaders(self) -> list[boards.Board]:
+    def leaders(self) -> list[boards.Leaderboard]:
         return stored.boards_of(Selection(self.year), None, None)
 
     @cached_property
@@ -54,11 +54,11 @@ class Annual:
         return Slices(won.count(), lambda start, stop: _champions(list(won[start:stop])))
 
     @cached_property
-    def lines(self) -> Slices[Line]:
+    def lines(self) -> Slices[HandbookLine]:
         everyone = stored.everyone_in(Selection(self.year))
         return Slices(len(everyone), lambda start, stop: self._to_date(everyone[start:stop]))
 
-    def _to_date(self, lines: list[Line]) -> list[Line]:
+    def _to_date(self, lines: list[HandbookLine]) -> list[HandbookLine]:
         """Yr, Clone and Ace belong to a career, so they are as they stood at the year's end."""
         aliases = Aliases()
         theirs = Tally.objects.filter(duellist__in=aliases.behind(one.duellist.id for one in lines))
@@ -93,7 +93,7 @@ def annual_table(shown: Annual) -> Table:
         (
             [
                 line.duellist.name,
-                *(Figure(getattr(line.listing, column.key)) for column in COLUMNS),
+                *(FormattedFigure(getattr(line.listing, column.key)) for column in COLUMNS),
                 *(line.rating, line.duellist.club.name),
             ]
             for start in range(0, len(shown.lines), BATCH)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from duellists.careers.handbook import COLUMNS
-from duellists.tables import Figure, Table
+from duellists.tables import FormattedFigure, Table
 from rules_engine.careers.leaders import STATISTICS, Number, ranked
-from tournaments.careers.handbook.selection import Line
+from tournaments.careers.handbook.selection import HandbookLine
 
 RATING = "rating"
 TITLES = {RATING: "Rating"} | {key: one.title for key, one in STATISTICS.items()}
@@ -21,7 +21,7 @@ ON_A_CARD = 5
 class Leader(NamedTuple):
     rank: int
     tied: bool
-    line: Line
+    line: HandbookLine
     value: str
     figure: str
 
@@ -31,7 +31,7 @@ class Leader(NamedTuple):
 
 
 @dataclass
-class Board:
+class Leaderboard:
     statistic: str
     fewest_duels: int
     # A list or, from a stored board, only its length and slices.
@@ -53,7 +53,7 @@ def figure_of(key: str) -> str:
     return "duels" if key == RATING else STATISTICS[key].figure
 
 
-def counted(key: str, line: Line) -> int:
+def counted(key: str, line: HandbookLine) -> int:
     """The Duels that a board's fewest is compared with."""
     return line.record.duels if key == RATING else STATISTICS[key].counted(line.record)
 
@@ -63,8 +63,8 @@ def _level_with_top(leaders: Sequence[Leader]) -> int:
     return sum(leader.rank <= ON_A_CARD for leader in leaders[ON_A_CARD:])
 
 
-def ranking(lines: Sequence[Line], key: str, fewest: int) -> list[Leader]:
-    values: dict[Line, Number | None]
+def ranking(lines: Sequence[HandbookLine], key: str, fewest: int) -> list[Leader]:
+    values: dict[HandbookLine, Number | None]
     if statistic := STATISTICS.get(key):
         values = {line: statistic.of(line.record, fewest) for line in lines}
     else:
@@ -78,25 +78,34 @@ def ranking(lines: Sequence[Line], key: str, fewest: int) -> list[Leader]:
     return leaders
 
 
-def boards(lines: Sequence[Line], statistic: str | None, fewest: int | None) -> list[Board]:
+def boards(
+    lines: Sequence[HandbookLine], statistic: str | None, fewest: int | None
+) -> list[Leaderboard]:
     """The one board or, with no statistic, every board that has anyone on it."""
     found = []
     for key in [statistic] if statistic else TITLES:
         needed = usual_fewest(key) if fewest is None else fewest
         if (leaders := ranking(lines, key, needed)) or statistic:
-            found.append(Board(key, needed, leaders, leaders[:ON_A_CARD], _level_with_top(leaders)))
+            found.append(
+                Leaderboard(key, needed, leaders, leaders[:ON_A_CARD], _level_with_top(leaders))
+            )
     return found
 
 
-def boards_table(shown: Sequence[Board]) -> Table:
+def boards_table(shown: Sequence[Leaderboard]) -> Table:
     keys = [column.key for column in SEASON_COLUMNS]
     return Table(
         "leaders",
         ["statistic", "rank", "duellist", "value", *keys, "club"],
         (
             [
-                *(one.statistic, leader.rank, leader.line.duellist.name, Figure(leader.value)),
-                *(Figure(getattr(leader.line.listing, key)) for key in keys),
+                *(
+                    one.statistic,
+                    leader.rank,
+                    leader.line.duellist.name,
+                    FormattedFigure(leader.value),
+                ),
+                *(FormattedFigure(getattr(leader.line.listing, key)) for key in keys),
                 leader.line.duellist.club.name,
             ]
             for one in shown

@@ -16,14 +16,14 @@ from duellists.models.leaders import Tally
 from duellists.models.roster import Duellist
 from duellists.roster.finding import duellists_matching
 from duellists.tables import Table
-from rules_engine.careers.handbook import Record
+from rules_engine.careers.handbook import CareerRecord
 from rules_engine.careers.leaders import STATISTICS, Number
 from rules_engine.careers.rivalry import Meetings, contestants, head_to_head
 from rules_engine.duel.results import Result
 from rules_engine.duel.sheets import Status
-from rules_engine.duel.stream import Kind
+from rules_engine.duel.stream import DuelKind
 from tournaments.careers.handbook.selection import (
-    Line,
+    HandbookLine,
     Selection,
     by_survivor,
     summed,
@@ -45,13 +45,13 @@ class Meeting(NamedTuple):
 
 
 class Cell(NamedTuple):
-    line: Line
+    line: HandbookLine
     value: str | int | None
     duel_log: str
     better: bool
 
 
-class Row(NamedTuple):
+class ComparisonRow(NamedTuple):
     heading: str
     meaning: str
     cells: list[Cell]
@@ -61,20 +61,22 @@ class Row(NamedTuple):
 class Comparison:
     """`tally` is from `a`'s side, and `meetings` are newest first."""
 
-    a: Line
-    b: Line
+    a: HandbookLine
+    b: HandbookLine
     tally: Meetings
     meetings: list[Meeting]
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[ComparisonRow]:
         pair = (self.a, self.b)
         ratings = [line.rating for line in pair]
-        yield Row("Rating", "Strength, judged by who was outplaced", self._cells(ratings, ratings))
+        yield ComparisonRow(
+            "Rating", "Strength, judged by who was outplaced", self._cells(ratings, ratings)
+        )
         for key, heading, meaning, _ in COLUMNS:
             merit = STATISTICS.get("kills" if key == "ace" else key) if key != "duels" else None
             exact = [merit.value(line.record) if merit else None for line in pair]
             printed = [getattr(line.listing, key) for line in pair]
-            yield Row(heading, meaning, self._cells(printed, exact, key))
+            yield ComparisonRow(heading, meaning, self._cells(printed, exact, key))
 
     def _cells(
         self,
@@ -104,8 +106,8 @@ def compare(a: Duellist, b: Duellist, aliases: Aliases) -> Comparison:
     duels = {duel.id: duel for duel in found}
     fields = map(contestants, reversed(played))
     return Comparison(
-        Line(a, records.get(a.id, Record()), Selection()),
-        Line(b, records.get(b.id, Record()), Selection()),
+        HandbookLine(a, records.get(a.id, CareerRecord()), Selection()),
+        HandbookLine(b, records.get(b.id, CareerRecord()), Selection()),
         head_to_head(a.id, played).get(b.id, Meetings()),
         [Meeting(duels[field[a.id].duel], field[a.id], field[b.id]) for field in fields],
     )
@@ -145,7 +147,9 @@ def meetings_table(comparison: Comparison) -> Table:
 
 
 def _in_duels() -> QuerySet[ResultLine]:
-    return ResultLine.ranked().filter(kind=Kind.ARENA).exclude(status__in=(Status.DNS, Status.BYE))
+    return (
+        ResultLine.ranked().filter(kind=DuelKind.ARENA).exclude(status__in=(Status.DNS, Status.BYE))
+    )
 
 
 def _fought(duellist: Duellist, aliases: Aliases) -> QuerySet[ResultLine]:

@@ -8,7 +8,7 @@ from django.conf import settings
 
 from duellists.models.leaders import Best
 from duellists.models.roster import Duellist
-from duellists.tables import Figure, Table
+from duellists.tables import FormattedFigure, Table
 from rules_engine.careers.leaders import BOOK, STATISTICS
 from tournaments.careers.handbook.selection import Selection
 from tournaments.results.models.duels import Duel
@@ -26,7 +26,7 @@ class Holding(NamedTuple):
 
 
 @dataclass
-class Entry:
+class RecordBookEntry:
     category: str
     statistic: str
     value: str = ""
@@ -46,9 +46,11 @@ class Entry:
         return BOOK[self.category].fewest_duels * STATISTICS[self.statistic].is_ratio
 
 
-def entries(most: int | None = None) -> list[Entry]:
+def entries(most: int | None = None) -> list[RecordBookEntry]:
     """The records that someone holds, each with its holders or the `most` earliest."""
-    book = {(name, key): Entry(name, key) for name in BOOK for key in BOOK[name].statistics}
+    book = {
+        (name, key): RecordBookEntry(name, key) for name in BOOK for key in BOOK[name].statistics
+    }
     rows = Best.objects.filter(order__lt=most) if most else Best.objects.all()
     bests = list(rows.select_related("duellist").order_by("order"))
     named = {id for best in bests for id in (best.duel, best.last_duel) if id}
@@ -62,13 +64,13 @@ def entries(most: int | None = None) -> list[Entry]:
     return [entry for entry in book.values() if entry.holders]
 
 
-def records_table(shown: Sequence[Entry]) -> Table:
+def records_table(shown: Sequence[RecordBookEntry]) -> Table:
     return Table(
         "records",
         ["category", "record", "value", "duellist", "year", "date", "duel", "last_duel"],
         (
             [
-                *(entry.category, entry.title, Figure(entry.value), held.duellist.name),
+                *(entry.category, entry.title, FormattedFigure(entry.value), held.duellist.name),
                 held.year and held.year + settings.YEAR_OFFSET,
                 held.duel.played_on if held.duel else None,
                 *(duel.name if duel else "" for duel in (held.duel, held.last_duel)),

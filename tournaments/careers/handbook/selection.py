@@ -14,7 +14,7 @@ from duellists.models.clubs import Club
 from duellists.models.leaders import SUMS, Tally
 from duellists.models.ratings import Rating
 from duellists.models.roster import Duellist
-from rules_engine.careers.handbook import Listing, Record
+from rules_engine.careers.handbook import CareerRecord, Listing
 from rules_engine.careers.ratings import is_provisional
 from rules_engine.core.divisions import division_title
 from tournaments.results.models.championships import Championship
@@ -47,9 +47,9 @@ class Selection:
 
 
 @dataclass(eq=False)
-class Line:
+class HandbookLine:
     duellist: Duellist
-    record: Record
+    record: CareerRecord
     selection: Selection
 
     @cached_property
@@ -73,7 +73,7 @@ class Line:
         return rating.at_end_of(self.selection.year) if rating else None
 
 
-def lines_of(selection: Selection, among: Collection[str] | None = None) -> list[Line]:
+def lines_of(selection: Selection, among: Collection[str] | None = None) -> list[HandbookLine]:
     """Everyone with a result in it, by name. `among` are the only survivors wanted."""
     aliases, chosen = Aliases(), selection.tallies()
     if among is not None:
@@ -83,7 +83,7 @@ def lines_of(selection: Selection, among: Collection[str] | None = None) -> list
     everyone = with_ratings().filter(
         id__in=tallies.values("survivor") if among is None else records
     )
-    return [Line(duellist, records[duellist.id], selection) for duellist in everyone]
+    return [HandbookLine(duellist, records[duellist.id], selection) for duellist in everyone]
 
 
 def with_ratings() -> QuerySet[Duellist]:
@@ -99,11 +99,11 @@ def by_survivor(tallies: QuerySet[Tally], aliases: Aliases) -> QuerySet[Any]:
     return tallies.annotate(survivor=survivor)
 
 
-def summed(tallies: QuerySet[Any]) -> dict[str, Record]:
+def summed(tallies: QuerySet[Any]) -> dict[str, CareerRecord]:
     """`tallies` come from `by_survivor`."""
     rows = tallies.values("survivor").annotate(Min("first_year"), *(Sum(name) for name in SUMS))
     return {
-        row["survivor"]: Record(
+        row["survivor"]: CareerRecord(
             first_year=row["first_year__min"], **{name: row[f"{name}__sum"] for name in SUMS}
         )
         for row in rows

@@ -19,9 +19,9 @@ from eventlog.database import batched
 from eventlog.summaries import SITE, Summary
 from rules_engine.core.divisions import division_order
 from tournaments.careers.handbook import boards
-from tournaments.careers.handbook.boards import Board, Leader
+from tournaments.careers.handbook.boards import Leader, Leaderboard
 from tournaments.careers.handbook.models import BoardPart, Rung
-from tournaments.careers.handbook.selection import Line, Selection, lines_of
+from tournaments.careers.handbook.selection import HandbookLine, Selection, lines_of
 
 _IN_A_PART = 100
 # In place of a statistic: everyone with a result, by name.
@@ -41,7 +41,7 @@ class _Qualified:
         first = rung.rank - 1
         return range(bisect_left(self.kept, first), bisect_left(self.kept, first + rung.level))
 
-    def leaders(self, rungs: Sequence[Rung], lines: Mapping[str, Line]) -> list[Leader]:
+    def leaders(self, rungs: Sequence[Rung], lines: Mapping[str, HandbookLine]) -> list[Leader]:
         """While a board is behind, someone on it may have been merged, or have no result left."""
         figure = boards.figure_of(self.key)
         return [
@@ -51,7 +51,7 @@ class _Qualified:
         ]
 
 
-def boards_of(selection: Selection, statistic: str | None, fewest: int | None) -> list[Board]:
+def boards_of(selection: Selection, statistic: str | None, fewest: int | None) -> list[Leaderboard]:
     """The one board or, with no statistic, every board that has anyone on it."""
     if selection.club or selection.championship:
         return boards.boards(lines_of(selection), statistic, fewest)
@@ -60,20 +60,20 @@ def boards_of(selection: Selection, statistic: str | None, fewest: int | None) -
     tops = _rungs(selection, cards)
     lines = _lines(selection, [rung for top in tops.values() for rung in top])
 
-    def board(one: _Qualified) -> Board:
+    def board(one: _Qualified) -> Leaderboard:
         def between(start: int, stop: int) -> list[Leader]:
             rungs = _rungs(selection, {one.key: one.kept[start:stop]})[one.key]
             return one.leaders(rungs, _lines(selection, rungs))
 
         top, leaders = tops.get(one.key, []), Slices(len(one.kept), between)
         level_with_top = one.places(top[-1]).stop - len(top) if top else 0
-        return Board(one.key, one.fewest, leaders, one.leaders(top, lines), level_with_top)
+        return Leaderboard(one.key, one.fewest, leaders, one.leaders(top, lines), level_with_top)
 
     return [board(one) for one in everyone if statistic or one.kept]
 
 
-def everyone_in(selection: Selection) -> Slices[Line]:
-    def between(start: int, stop: int) -> list[Line]:
+def everyone_in(selection: Selection) -> Slices[HandbookLine]:
+    def between(start: int, stop: int) -> list[HandbookLine]:
         rungs = _rungs(selection, {_EVERYONE: range(start, stop)})[_EVERYONE]
         return list(_lines(selection, rungs).values())
 
@@ -124,7 +124,7 @@ def _rungs(selection: Selection, wanted: Mapping[str, Sequence[int]]) -> dict[st
     }
 
 
-def _lines(selection: Selection, rungs: Sequence[Rung]) -> dict[str, Line]:
+def _lines(selection: Selection, rungs: Sequence[Rung]) -> dict[str, HandbookLine]:
     found = lines_of(selection, {rung.duellist for rung in rungs}) if rungs else []
     return {line.duellist.id: line for line in found}
 

@@ -11,7 +11,7 @@ from duellists.models.clubs import Duty
 from duellists.models.naming import Slugs
 from duellists.models.roster import Duellist
 from duellists.roster.keepers import require_keeper
-from duellists.roster.name_book import Roll, names_of
+from duellists.roster.name_book import NameBook, names_of
 from duellists.roster.projection import DUELLIST
 from eventlog.errors import Forbidden, NotFound
 from eventlog.operations import Caller, Writer, operation
@@ -129,7 +129,7 @@ def _respell_applications(duellist: Duellist, neutral: str) -> None:
         if not (where := Championship.objects.filter(id=application.championship).first()):
             continue
         try:
-            if Roll(where.club_id, where.id).resolve(application.name) != duellist.id:
+            if NameBook(where.club_id, where.id).resolve(application.name) != duellist.id:
                 continue
         except Refused:
             # It could be a namesake's, so the organizer could not have approved it either.

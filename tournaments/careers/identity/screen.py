@@ -14,7 +14,7 @@ from django.db.models import Model
 
 from duellists.models.naming import Named, stand_in_slug
 from duellists.roster.blanked_events import blanked_payloads
-from duellists.roster.hiding import BLANK, Hidden, Veil, everyone_hidden
+from duellists.roster.hiding import BLANK, Hidden, NameBlanker, everyone_hidden
 from duellists.roster.projection import DUELLIST
 from eventlog import codec, showing, store
 from eventlog.streams import KINDS, History
@@ -27,7 +27,7 @@ from tournaments.careers.identity.columns import text_columns
 class NameScreen:
     def __init__(self, *, for_operator: bool = False) -> None:
         self.for_operator = for_operator
-        self._veils: dict[scope.Owner, Veil] = {}
+        self._veils: dict[scope.Owner, NameBlanker] = {}
 
     def forget(self) -> None:
         self.__dict__.pop("hidden", None)
@@ -39,8 +39,8 @@ class NameScreen:
         return everyone_hidden()
 
     @cached_property
-    def everyone(self) -> Veil:
-        return Veil.over(self.hidden)
+    def everyone(self) -> NameBlanker:
+        return NameBlanker.over(self.hidden)
 
     def hides_anything(self) -> bool:
         return bool(self.hidden)
@@ -48,12 +48,12 @@ class NameScreen:
     def may_change(self, text: str) -> bool:
         return self.everyone.finds_in_slug(text)
 
-    def veil(self, owner: scope.Owner) -> Veil:
+    def veil(self, owner: scope.Owner) -> NameBlanker:
         """Text that belongs to no known club has every hidden name blanked."""
         if owner not in self._veils:
             clubs = scope.clubs_of(owner)
             known = [one for one in self.hidden if any(club in one.clubs for club in clubs)]
-            self._veils[owner] = Veil.over(known) if clubs else self.everyone
+            self._veils[owner] = NameBlanker.over(known) if clubs else self.everyone
         return self._veils[owner]
 
     def blank_row(self, row: Model) -> dict[str, str]:
@@ -101,7 +101,7 @@ class NameScreen:
         return text
 
 
-def _shown(veil: Veil, row: Model, column: str, text: str) -> str:
+def _shown(veil: NameBlanker, row: Model, column: str, text: str) -> str:
     if column.endswith("_json"):
         return veil.json(text)
     if column == "slug" and isinstance(row, Named):
@@ -128,5 +128,5 @@ def restore_event(history: History[Any], event: Event) -> Event:
     return veil_of(history).restored(event, *(entry.event for entry in reversed(history.entries)))
 
 
-def veil_of(history: History[Any]) -> Veil:
+def veil_of(history: History[Any]) -> NameBlanker:
     return NameScreen().veil(scope.of_history(history))

@@ -10,7 +10,7 @@ from duellists.models.roster import Duellist
 from duellists.roster.membership import Memberships
 from eventlog import store
 from eventlog.streams import History
-from rules_engine.careers.clones import Price, cost_at
+from rules_engine.careers.clones import ClonePrice, cost_at
 from rules_engine.careers.membership import Moment
 from rules_engine.people.clubs import CampaignSet, ClubState
 
@@ -25,11 +25,11 @@ class ClonePrices:
         return cost_at(death, self._prices[self._memberships.club_at(self._duellist, death)])
 
 
-def _prices(club: History[ClubState]) -> Iterator[Price]:
+def _prices(club: History[ClubState]) -> Iterator[ClonePrice]:
     zone, cost = ZoneInfo(club.state.time_zone), None
     for entry in club.entries:
         event = entry.event
         if isinstance(event, CampaignSet) and (event.clone_cost != cost or event.clone_cost_from):
             cost = event.clone_cost
             set_on = datetime.fromisoformat(entry.recorded_at).astimezone(zone).date()
-            yield Price(cost, set_on, entry.position, event.clone_cost_from)
+            yield ClonePrice(cost, set_on, entry.position, event.clone_cost_from)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rules_engine.core.figures import dollars, plain, signed
 from rules_engine.people.postings import CASH, Posting
-from tournaments.careers.profiles.profile import Dossier
+from tournaments.careers.profiles.profile import Profile
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 
@@ -27,7 +27,7 @@ class LedgerLine(NamedTuple):
         return signed(amount), plain(self.balance)
 
 
-def ledger_lines(dossier: Dossier) -> list[LedgerLine]:
+def ledger_lines(dossier: Profile) -> list[LedgerLine]:
     """Oldest first."""
     duels = {outing.duel.id: outing.duel for outing in dossier.outings}
     incidents = dossier.incidents

@@ -25,8 +25,8 @@ from eventlog.streams import History
 from rules_engine.careers import handbook, merged
 from rules_engine.careers.characters import Character, IncidentRecorded
 from rules_engine.careers.chronology import Fixture, in_order_played
-from rules_engine.careers.handbook import Listing, Record
-from rules_engine.careers.ledgers import Fight, Ledgers, Payout
+from rules_engine.careers.handbook import CareerRecord, Listing
+from rules_engine.careers.ledgers import CareerFight, Ledgers, Payout
 from rules_engine.careers.membership import Moment
 from rules_engine.championship.programmes.prizes import Prizes
 from rules_engine.championship.programmes.programme import Phase
@@ -45,7 +45,7 @@ from tournaments.sponsors.contracts.career_days import career_day
 from tournaments.sponsors.contracts.queries import Dealings, dealings
 
 
-class Outing(NamedTuple):
+class Appearance(NamedTuple):
     """One duel of a career. `field` is everyone's result, under surviving ids."""
 
     line: ResultLine
@@ -56,11 +56,11 @@ class Outing(NamedTuple):
     club: Club
 
 
-def listed(outings: Iterable[Outing]) -> Listing:
+def listed(outings: Iterable[Appearance]) -> Listing:
     return handbook.career(outing.result for outing in outings).listing(settings.YEAR_OFFSET)
 
 
-class Dossier:
+class Profile:
     """Of the surviving profile, whichever it is given. Contracts are as they stand `on` a day."""
 
     def __init__(self, duellist: Duellist, on: date | None = None) -> None:
@@ -76,7 +76,7 @@ class Dossier:
         return self._day_asked or career_day(self.duellist, self.aliases)
 
     @cached_property
-    def outings(self) -> list[Outing]:
+    def outings(self) -> list[Appearance]:
         """In the order played."""
         survivor = self.aliases.survivor
         results = as_results(self.met.order_by("opened", "order"))
@@ -91,7 +91,7 @@ class Dossier:
             for e in lines.values()
         )
         return [
-            Outing(
+            Appearance(
                 line,
                 next(result for result in fields[line.duel] if result.duellist == self.duellist.id),
                 *(fields[line.duel], duels[line.duel]),
@@ -150,18 +150,18 @@ class Dossier:
         }
 
     @cached_property
-    def carried(self) -> Record:
+    def carried(self) -> CareerRecord:
         """Opening totals and incidents, which have no duel behind them."""
         if self.duellist.club.suspended:
-            return Record()
-        return sum((character.carried for character in self.characters), Record())
+            return CareerRecord()
+        return sum((character.carried for character in self.characters), CareerRecord())
 
     @property
     def has_carried(self) -> bool:
-        return self.carried != Record()
+        return self.carried != CareerRecord()
 
     @cached_property
-    def record(self) -> Record:
+    def record(self) -> CareerRecord:
         return handbook.career(outing.result for outing in self.outings) + self.carried
 
     @cached_property
@@ -228,11 +228,11 @@ class Dossier:
     def ledgers(self) -> Ledgers:
         return self.ledgers_of(self.outings, self.standings)
 
-    def ledgers_of(self, outings: Iterable[Outing], standings: Iterable[Standing]) -> Ledgers:
+    def ledgers_of(self, outings: Iterable[Appearance], standings: Iterable[Standing]) -> Ledgers:
         """A ruling's preview gives its own."""
         outings = list(outings)
         fights = [
-            Fight(
+            CareerFight(
                 *(outing.result, outing.line.deeds, outing.line.championship or ""),
                 outing.championship.programme.prizes if outing.championship else Prizes(),
                 Counter(result.place for result in outing.field)[outing.result.place],

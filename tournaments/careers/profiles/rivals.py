@@ -7,7 +7,7 @@ from typing import NamedTuple
 from duellists.models.roster import Duellist
 from rules_engine.careers.handbook import is_duel
 from rules_engine.careers.rivalry import head_to_head
-from tournaments.careers.profiles.profile import Dossier
+from tournaments.careers.profiles.profile import Profile
 
 
 class Rival(NamedTuple):
@@ -25,7 +25,7 @@ class Rival(NamedTuple):
         return self.ahead + self.behind + self.level
 
 
-def rivals_of(dossier: Dossier) -> list[Rival]:
+def rivals_of(dossier: Profile) -> list[Rival]:
     """Most often met first."""
     survivor, me = dossier.aliases.survivor, dossier.duellist.id
     duels = {outing.duel.id: outing.field for outing in dossier.outings if is_duel(outing.result)}

@@ -11,22 +11,22 @@ from rules_engine.careers import handbook
 from rules_engine.careers.handbook import Listing
 from rules_engine.core.divisions import division_label, division_order, division_title
 from rules_engine.core.text import name_key
-from tournaments.careers.profiles.profile import Outing, listed
+from tournaments.careers.profiles.profile import Appearance, listed
 
 FIGURES = {column.key: column.heading for column in COLUMNS}
 
 
-def _season(outing: Outing) -> tuple[str, str]:
+def _season(outing: Appearance) -> tuple[str, str]:
     day = outing.result.played_on
     return (str(day.year), str(day.year + settings.YEAR_OFFSET)) if day else ("", "")
 
 
-def _championship(outing: Outing) -> tuple[str, str]:
+def _championship(outing: Appearance) -> tuple[str, str]:
     return (outing.championship.slug, outing.championship.name) if outing.championship else ("", "")
 
 
 # By the parameter that picks it: an outing's value there, and that value's label.
-CUTS: dict[str, Callable[[Outing], tuple[str, str]]] = {
+CUTS: dict[str, Callable[[Appearance], tuple[str, str]]] = {
     "year": _season,
     "division": lambda outing: (
         name_key(outing.line.division),
@@ -46,9 +46,9 @@ class Split(NamedTuple):
     query: str
 
 
-def splits(outings: Sequence[Outing], by: str) -> list[Split]:
+def splits(outings: Sequence[Appearance], by: str) -> list[Split]:
     """Empty if no duel says. Those that do not say come last."""
-    groups: dict[str, list[Outing]] = {}
+    groups: dict[str, list[Appearance]] = {}
     for outing in outings:
         groups.setdefault(CUTS[by](outing)[0], []).append(outing)
     keys = sorted(groups, key=lambda key: (not key, division_order(key)))
@@ -59,7 +59,9 @@ def splits(outings: Sequence[Outing], by: str) -> list[Split]:
     ]
 
 
-def chosen(outings: Sequence[Outing], asked: Mapping[str, str], against: str = "") -> list[Outing]:
+def chosen(
+    outings: Sequence[Appearance], asked: Mapping[str, str], against: str = ""
+) -> list[Appearance]:
     """Newest first."""
     wanted = {by: name_key(asked[by]) for by in CUTS if asked.get(by)}
     if "division" in wanted:
@@ -73,6 +75,6 @@ def chosen(outings: Sequence[Outing], asked: Mapping[str, str], against: str = "
     ]
 
 
-def _met(outing: Outing, rival: str) -> bool:
+def _met(outing: Appearance, rival: str) -> bool:
     theirs = (result for result in outing.field if result.duellist == rival)
     return handbook.is_duel(outing.result) and any(result.fought for result in theirs)

@@ -10,11 +10,11 @@ from duellists.roster.projection import DUELLIST
 from eventlog import codec
 from eventlog.chain import PublicEnvelope
 from eventlog.streams import S, StreamKind
-from rules_engine.championship.played import Season, conditions_in
+from rules_engine.championship.played import PlayedChampionship, conditions_in
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import UnknownEvent
 from rules_engine.people.clubs import ClubState
-from tournaments.championships.archives.writing import NAMINGS, Header
+from tournaments.championships.archives.writing import NAMINGS, ArchiveHeader
 from tournaments.results.models.standings import Standing
 from tournaments.results.projections.championships import CHAMPIONSHIP
 from tournaments.results.projections.duels import DUEL
@@ -52,7 +52,9 @@ def check_archive(file: Iterable[bytes], trust_blanked: bool = False) -> Checked
             raise Refused(f"{stream} is not as it was at the close: events are cut or added.")
     duels = sorted(_of_kind(DUEL, streams).items(), key=lambda duel: duel[1][0].position)
     played = {id: _replayed(DUEL, found) for id, found in duels}
-    season = Season.replayed(championship, played, conditions_in(championship, ClubState(), {}))
+    season = PlayedChampionship.replayed(
+        championship, played, conditions_in(championship, ClubState(), {})
+    )
     rows = [row for row in work_out(id, season) if row.duellist_id]
     nameless = 0
     for row in rows:
@@ -68,7 +70,7 @@ def _events(file: Iterable[bytes]) -> Iterator[tuple[int, PublicEnvelope]]:
     lines = ((number, line) for number, line in enumerate(file, 1) if line.strip())
     number = 1
     try:
-        msgspec.json.decode(next(lines, (1, b""))[1].decode("utf-8-sig"), type=Header)
+        msgspec.json.decode(next(lines, (1, b""))[1].decode("utf-8-sig"), type=ArchiveHeader)
         for number, line in lines:
             yield number, msgspec.json.decode(line, type=PublicEnvelope)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:

@@ -9,7 +9,7 @@ from django.utils.http import content_disposition_header
 
 from duellists.models.roster import HiddenName
 from duellists.roster.blanked_events import blanked_payloads
-from duellists.roster.hiding import Veil
+from duellists.roster.hiding import NameBlanker
 from duellists.roster.projection import DUELLIST
 from eventlog import showing, store
 from eventlog.chain import Envelope
@@ -22,7 +22,7 @@ from tournaments.results.projections.championships import CHAMPIONSHIP
 NAMINGS = (DuellistRegistered.TYPE, DuellistRenamed.TYPE)
 
 
-class Header(msgspec.Struct):
+class ArchiveHeader(msgspec.Struct):
     format: Literal["duelmaster-championship"]
     version: Literal[1]
 
@@ -53,8 +53,8 @@ def _lines(championship: Championship, closed: int) -> list[msgspec.Struct]:
     assert history.state.closed
     streams = [history.stream, *history.state.closed.heads]
     hidden = set(map(DUELLIST.stream, HiddenName.objects.values_list("pk", flat=True)))
-    veil = Veil.in_club(championship.club_id)
-    lines: list[msgspec.Struct] = [Header("duelmaster-championship", 1)]
+    veil = NameBlanker.in_club(championship.club_id)
+    lines: list[msgspec.Struct] = [ArchiveHeader("duelmaster-championship", 1)]
     for stream, events in groupby(store.read_streams(streams, closed), attrgetter("stream")):
         if stream.startswith(DUELLIST.stream("")):
             lines += _last_name_only(list(events), stream in hidden)
@@ -69,7 +69,7 @@ def _last_name_only(events: list[Envelope], is_hidden: bool) -> Iterator[msgspec
         yield event.in_public(withhold=is_hidden or event is not last)
 
 
-def _blanked(events: list[Envelope], veil: Veil) -> Iterator[msgspec.Struct]:
+def _blanked(events: list[Envelope], veil: NameBlanker) -> Iterator[msgspec.Struct]:
     id = events[0].stream.partition(":")[2]
     copies = blanked_payloads([event.payload for event in events], id, veil)
     for event, copy in zip(events, copies, strict=True):

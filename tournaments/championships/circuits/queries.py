@@ -14,7 +14,7 @@ from eventlog import store
 from rules_engine.careers.membership import Moment
 from rules_engine.championship.circuits import tables as circuit_tables
 from rules_engine.championship.circuits.stream import LegSet, Tier
-from rules_engine.championship.circuits.tables import Finish, Row
+from rules_engine.championship.circuits.tables import CircuitRow, Finish
 from rules_engine.championship.tables.ranking import DISQUALIFIED, TIE
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.core.figures import plain
@@ -37,7 +37,7 @@ class Leg(NamedTuple):
     behind: bool
 
 
-class Line(NamedTuple):
+class PrintedLegPoints(NamedTuple):
     """Figures are as printed."""
 
     leg: Leg
@@ -58,7 +58,7 @@ class CircuitStanding:
     rank: int | None
     points: str
     decided_by: str
-    lines: list[Line]
+    lines: list[PrintedLegPoints]
 
     @property
     def who(self) -> Duellist | Club:
@@ -166,7 +166,7 @@ def _merged(rows: list[Standing], aliases: Aliases) -> list[Standing]:
 
 
 def _standings(
-    rows: Iterable[Row],
+    rows: Iterable[CircuitRow],
     legs: Mapping[str, Leg],
     duellists: Mapping[str, Duellist],
     clubs: Mapping[str, Club],
@@ -176,7 +176,7 @@ def _standings(
         duellist = duellists.get(row.who)
         club = clubs[duellist.club_id if duellist else row.who]
         lines = [
-            Line(
+            PrintedLegPoints(
                 *(legs[line.championship], duellists[line.duellist], line.place, line.basis),
                 *(plain(line.worth), plain(line.points), line.counted),
             )

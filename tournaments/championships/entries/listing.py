@@ -1,24 +1,24 @@
 from typing import NamedTuple
 
 from duellists.models.roster import Duellist
-from duellists.roster.name_book import Roll
+from duellists.roster.name_book import NameBook
 from eventlog import store
 from eventlog.errors import NotFound
 from rules_engine.championship.programmes.proceedings import Entry
-from rules_engine.championship.programmes.programme import Stage
+from rules_engine.championship.programmes.programme import PlannedRound
 from tournaments.championships.programmes.showing import Showing
 from tournaments.results.projections.championships import CHAMPIONSHIP
 
 
-class Entrant(NamedTuple):
+class ListedEntrant(NamedTuple):
     duellist: Duellist
     entry: Entry
-    joins: Stage | None
+    joins: PlannedRound | None
     # Its place on the waiting list.
     queue: int | None
 
 
-def entrants(showing: Showing) -> list[Entrant]:
+def entrants(showing: Showing) -> list[ListedEntrant]:
     """By name, then the waiting list in its order, then those who have left.
 
     Whoever has a result is in, even if never entered.
@@ -29,19 +29,19 @@ def entrants(showing: Showing) -> list[Entrant]:
     played = (r.duellist for duel in showing.flow.season.duels.values() for r in duel.results)
     entries = dict.fromkeys(played, Entry()) | proceedings.entries
     rows = [
-        Entrant(showing.duellists[who], entry, stages.get(entry.joins), queue.get(who))
+        ListedEntrant(showing.duellists[who], entry, stages.get(entry.joins), queue.get(who))
         for who, entry in entries.items()
     ]
     return sorted(rows, key=lambda e: (e.entry.withdrawn, e.queue or 0, e.duellist.sort_name))
 
 
-def entrant_called(showing: Showing, slug: str) -> Entrant:
+def entrant_called(showing: Showing, slug: str) -> ListedEntrant:
     for row in entrants(showing):
         if row.duellist.slug == slug:
             return row
     raise NotFound("That duellist is not in this championship.")
 
 
-def roll_of(club: str, championship: str | None) -> Roll:
+def roll_of(club: str, championship: str | None) -> NameBook:
     state = store.load(CHAMPIONSHIP, championship).state if championship else None
-    return Roll(club, championship, state.proceedings.entries if state else ())
+    return NameBook(club, championship, state.proceedings.entries if state else ())

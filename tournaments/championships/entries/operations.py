@@ -1,4 +1,4 @@
-"""Names are matched as on a sheet: see `Roll`."""
+"""Names are matched as on a sheet: see `NameBook`."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,18 +9,18 @@ from duellists.clubs.roles import may, require
 from duellists.models.claims import acts_for
 from duellists.models.clubs import Duty
 from duellists.roster.keepers import plays
-from duellists.roster.name_book import Roll
+from duellists.roster.name_book import NameBook
 from eventlog.errors import NotFound
 from eventlog.operations import Caller, Writer, operation
 from rules_engine.championship import stream
-from rules_engine.championship.programmes.proceedings import Car, Entered
+from rules_engine.championship.programmes.proceedings import CarCheck, Entered
 from rules_engine.championship.running import entering
 from rules_engine.core import limits
 from rules_engine.core.errors import Invalid, Problem, Refused
 from rules_engine.core.text import clean_name, name_key
 from tournaments.championships.entries.applications import applicants
 from tournaments.championships.entries.models import Application
-from tournaments.championships.programmes.locking import Steward
+from tournaments.championships.programmes.locking import LockedChampionship
 from tournaments.results.models.championships import Championship
 from tournaments.results.projections.rulings import club_docket
 from tournaments.results.venue_clock import today
@@ -36,12 +36,12 @@ class Seeding:
 
 
 @dataclass(frozen=True)
-class Change:
+class EntryChange:
     """`None` leaves a thing as it is. The status `entered` admits, or undoes a withdrawal."""
 
     status: str | None = None
     checked_in: bool | None = None
-    car: Car | None = None
+    car: CarCheck | None = None
     seeding: Seeding | None = None
 
 
@@ -50,7 +50,7 @@ def enter_duellists(
     writer: Writer, *, championship: str, names: Sequence[str], checked_in: bool = False
 ) -> str:
     """All or nothing. Those past the cap join the waiting list."""
-    steward = Steward(writer, championship)
+    steward = LockedChampionship(writer, championship)
     if not names:
         raise Refused("Give at least one name.", "names")
     stream.check_field(len(names))
@@ -69,7 +69,7 @@ def sign_up(caller: Caller, *, championship: str, name: str) -> str:
 
 @operation
 def _sign_up(writer: Writer, *, championship: str, name: str) -> str:
-    steward, name = Steward(writer, championship, duty=None), clean_name(name)
+    steward, name = LockedChampionship(writer, championship, duty=None), clean_name(name)
     state = steward.history.state
     stream.require_unfrozen(state)
     entering.require_sign_ups(state.proceedings)
@@ -94,7 +94,7 @@ def decide_application(
     writer: Writer, *, championship: str, application: int, approve: bool, duellist: str = ""
 ) -> str:
     """`duellist` is the slug of the one whom the sign-up means, if its name does not find them."""
-    steward = Steward(writer, championship)
+    steward = LockedChampionship(writer, championship)
     if not (found := Application.objects.filter(championship=championship, id=application).first()):
         raise NotFound("That sign-up has already been dealt with.")
     if approve:
@@ -109,7 +109,7 @@ def decide_applications(writer: Writer, *, championship: str, through: int, appr
 
     They take places in the order in which they came. One that needs a decision of its own stays.
     """
-    steward = Steward(writer, championship)
+    steward = LockedChampionship(writer, championship)
     waiting = Application.objects.filter(championship=championship, id__lte=through)
     if approve:
         found = applicants(Championship.objects.get(id=championship), waiting)
@@ -120,7 +120,9 @@ def decide_applications(writer: Writer, *, championship: str, through: int, appr
     return championship
 
 
-def _admissible(steward: Steward, applications: Sequence[Application]) -> list[Application]:
+def _admissible(
+    steward: LockedChampionship, applications: Sequence[Application]
+) -> list[Application]:
     door, clear = _Door(steward), []
     for application in applications:
         with suppress(Refused):
@@ -131,9 +133,9 @@ def _admissible(steward: Steward, applications: Sequence[Application]) -> list[A
 
 @operation
 def change_entries(
-    writer: Writer, *, championship: str, duellists: Sequence[str], change: Change
+    writer: Writer, *, championship: str, duellists: Sequence[str], change: EntryChange
 ) -> str:
-    steward = Steward(writer, championship, duty=None)
+    steward = LockedChampionship(writer, championship, duty=None)
     _require_right(steward, duellists, change)
     if not duellists:
         raise Refused("Tick someone first.")
@@ -147,17 +149,19 @@ def change_entries(
     return championship
 
 
-def _require_right(steward: Steward, duellists: Sequence[str], change: Change) -> None:
+def _require_right(
+    steward: LockedChampionship, duellists: Sequence[str], change: EntryChange
+) -> None:
     """A referee may check cars, and a player may withdraw."""
     caller, club = steward.writer.caller, steward.history.state.club
     own = set(acts_for(caller.id).values_list("id", flat=True))
-    if change == Change(status="withdrawn") and duellists and own.issuperset(duellists):
+    if change == EntryChange(status="withdrawn") and duellists and own.issuperset(duellists):
         return
-    if not (change == Change(car=change.car) and may(caller, Duty.RULE, club)):
+    if not (change == EntryChange(car=change.car) and may(caller, Duty.RULE, club)):
         require(caller, Duty.ORGANIZE, club)
 
 
-def _change(steward: Steward, who: str, change: Change) -> None:
+def _change(steward: LockedChampionship, who: str, change: EntryChange) -> None:
     proceedings = steward.proceedings
     if who not in proceedings.entries:
         # A result has already taken the place.
@@ -174,18 +178,18 @@ def _change(steward: Steward, who: str, change: Change) -> None:
         steward.add(entering.seed(proceedings, who, change.seeding.seed, change.seeding.joins))
 
 
-def _is_in(steward: Steward, who: str) -> bool:
+def _is_in(steward: LockedChampionship, who: str) -> bool:
     return bool((entry := steward.proceedings.entries.get(who)) and not entry.withdrawn)
 
 
-def _roll(steward: Steward) -> Roll:
-    return Roll(steward.history.state.club, steward.history.id, steward.proceedings.entries)
+def _roll(steward: LockedChampionship) -> NameBook:
+    return NameBook(steward.history.state.club, steward.history.id, steward.proceedings.entries)
 
 
 class _Door:
     """Who may be entered."""
 
-    def __init__(self, steward: Steward) -> None:
+    def __init__(self, steward: LockedChampionship) -> None:
         self._steward, self.roll = steward, _roll(steward)
         programme = steward.proceedings.programme
         self._day = max(today(programme), programme.starts.date() if programme.starts else date.min)
@@ -203,7 +207,9 @@ class _Door:
         return who
 
 
-def _enter(steward: Steward, names: Sequence[str], checked_in: bool = False) -> list[str]:
+def _enter(
+    steward: LockedChampionship, names: Sequence[str], checked_in: bool = False
+) -> list[str]:
     door = _Door(steward)
     entered, problems = [], []
     with steward.seats_following():

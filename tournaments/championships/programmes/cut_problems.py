@@ -6,12 +6,12 @@ from typing import NamedTuple
 from django.urls import reverse
 
 from duellists.models.roster import Duellist
-from rules_engine.championship.programmes.cards import Card
+from rules_engine.championship.programmes.cards import RoundCard
 from rules_engine.championship.running.flow import Flow
 from rules_engine.core.text import counted
 
 
-class Trouble(NamedTuple):
+class CutProblem(NamedTuple):
     championship: str
     slug: str
     number: int
@@ -24,16 +24,16 @@ class Trouble(NamedTuple):
         return reverse("round", args=[self.slug, self.number])
 
 
-def troubles(flow: Flow) -> list[Trouble]:
+def troubles(flow: Flow) -> list[CutProblem]:
     state = flow.season.championship
     return [
-        Trouble(state.name, state.slug, card.number, card.stage.title, kind, text)
+        CutProblem(state.name, state.slug, card.number, card.stage.title, kind, text)
         for card in flow.cards
         for kind, text in (*_ties(flow, card), *_seats(flow, card))
     ]
 
 
-def _ties(flow: Flow, card: Card) -> list[tuple[str, str]]:
+def _ties(flow: Flow, card: RoundCard) -> list[tuple[str, str]]:
     cut = flow.cut(card)
     ties = cut.ties if cut and not cut.provisional else []
     return [
@@ -45,7 +45,7 @@ def _ties(flow: Flow, card: Card) -> list[tuple[str, str]]:
     ]
 
 
-def _seats(flow: Flow, card: Card) -> list[tuple[str, str]]:
+def _seats(flow: Flow, card: RoundCard) -> list[tuple[str, str]]:
     if not (conflict := flow.conflict(card)):
         return []
     parts = {"Seated but not due": conflict.extra, "Due but not seated": conflict.missing}

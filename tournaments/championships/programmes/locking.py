@@ -10,14 +10,14 @@ from msgspec.structs import replace
 from duellists.clubs.roles import require
 from duellists.models.aliases import Aliases
 from duellists.models.clubs import Duty
-from duellists.roster.hiding import Veil
+from duellists.roster.hiding import NameBlanker
 from eventlog import store
 from eventlog.operations import Writer
 from rules_engine.championship.grounds import ground_of
-from rules_engine.championship.played import Season
+from rules_engine.championship.played import PlayedChampionship
 from rules_engine.championship.programmes.cards import SeasonDuel
 from rules_engine.championship.programmes.proceedings import Proceedings
-from rules_engine.championship.programmes.programme import Programme, Stage
+from rules_engine.championship.programmes.programme import PlannedRound, Programme
 from rules_engine.championship.running import deciding, entering, reseating
 from rules_engine.championship.running.flow import Flow
 from rules_engine.championship.stream import require_unfrozen
@@ -29,7 +29,7 @@ from tournaments.results.standings.loading import current_duels
 from tournaments.results.venue_clock import checked_times
 
 
-class Steward:
+class LockedChampionship:
     """Holds the championship's lock, which every duel's command shares, so no result can move."""
 
     def __init__(
@@ -64,7 +64,7 @@ class Steward:
 
     @property
     def flow(self) -> Flow:
-        return Flow(Season(self.history.state, self.duels, self.aliases))
+        return Flow(PlayedChampionship(self.history.state, self.duels, self.aliases))
 
     def add(self, events: Iterable[Event]) -> str:
         if events := list(events):
@@ -74,14 +74,14 @@ class Steward:
 
     def set_programme(self, programme: Programme) -> str:
         before = self.proceedings.programme
-        programme = Veil.in_club(self.history.state.club).restored(programme, before)
+        programme = NameBlanker.in_club(self.history.state.club).restored(programme, before)
         self.add(deciding.set_programme(self.flow, checked_times(programme, before.time_zone)))
         self._move_duels(before, self.proceedings.programme)
         with self.seats_following():
             self.fill_places()
         return self.history.id
 
-    def change_stage(self, stage: Stage, **changes: Any) -> str:
+    def change_stage(self, stage: PlannedRound, **changes: Any) -> str:
         programme = self.proceedings.programme
         stages = (replace(one, **changes) if one is stage else one for one in programme.stages)
         return self.set_programme(replace(programme, stages=tuple(stages)))

@@ -13,30 +13,35 @@ from duellists.models.roster import Duellist
 from eventlog.database import batched, snapshot
 from eventlog.errors import Conflict
 from eventlog.operations import Caller, Writer, operation
-from rules_engine.championship.programmes.cards import Card
+from rules_engine.championship.programmes.cards import RoundCard
 from rules_engine.championship.programmes.proceedings import Seats
-from rules_engine.championship.programmes.programme import HeatSetting, Setting, Stage
+from rules_engine.championship.programmes.programme import HeatSetting, PlannedRound, Setting
 from rules_engine.championship.running import deciding, drawing, reseating
 from rules_engine.championship.running.flow import Flow
 from rules_engine.championship.running.reseating import Seat
 from rules_engine.core.event import Event
-from tournaments.championships.programmes.locking import Steward
+from tournaments.championships.programmes.locking import LockedChampionship
 from tournaments.results.standings.loading import current_season
 
 
 @operation
 def set_details(writer: Writer, /, *, championship: str, **details: Any) -> str:
     """Any fields of the programme but its rounds."""
-    steward = Steward(writer, championship)
+    steward = LockedChampionship(writer, championship)
     return steward.set_programme(replace(steward.proceedings.programme, **details))
 
 
 @operation
 def set_stage(
-    writer: Writer, *, championship: str, number: int | None, stage: Stage | None, position: int = 1
+    writer: Writer,
+    *,
+    championship: str,
+    number: int | None,
+    stage: PlannedRound | None,
+    position: int = 1,
 ) -> str:
     """With no `number` it adds a round, and with no `stage` it removes one."""
-    steward = Steward(writer, championship)
+    steward = LockedChampionship(writer, championship)
     stages = list(steward.proceedings.programme.stages)
     heats = stages.pop(steward.flow.card(number).number - 1).heats if number else ()
     if stage:
@@ -46,7 +51,7 @@ def set_stage(
 
 @operation
 def set_heat(writer: Writer, *, championship: str, number: int, heat: str, setting: Setting) -> str:
-    steward = Steward(writer, championship)
+    steward = LockedChampionship(writer, championship)
     stage = steward.flow.card(number).stage
     return steward.change_stage(stage, heats=(*stage.heats, HeatSetting(heat, setting)))
 
@@ -79,7 +84,7 @@ def draw_round(
 def _store_draw(
     writer: Writer, championship: str, number: int, seed: int | None, again: bool, drawn: _Drawn
 ) -> str:
-    steward = Steward(writer, championship)
+    steward = LockedChampionship(writer, championship)
     flow = steward.flow
     if (card := flow.card(number)).draw and not again:
         return championship
@@ -89,7 +94,7 @@ def _store_draw(
     return steward.add(drawn.events)
 
 
-def _basis(flow: Flow, card: Card) -> object:
+def _basis(flow: Flow, card: RoundCard) -> object:
     stages = [one.stage for one in drawing.planned_with(flow, card)]
     return flow.due(card), drawing.past(flow, card), stages
 
@@ -100,7 +105,7 @@ def clubs_of(duellists: Iterable[str]) -> dict[str, str]:
 
 
 def _on_round(
-    steward: Steward, number: int, decide: Callable[..., list[Event]], *arguments: Any
+    steward: LockedChampionship, number: int, decide: Callable[..., list[Event]], *arguments: Any
 ) -> str:
     flow = steward.flow
     return steward.add(decide(flow, flow.card(number), *arguments))
@@ -117,7 +122,7 @@ STEPS = tuple(_STEPS)
 
 @operation
 def take_step(writer: Writer, *, championship: str, number: int, step: str) -> str:
-    return _on_round(Steward(writer, championship), number, _STEPS[step])
+    return _on_round(LockedChampionship(writer, championship), number, _STEPS[step])
 
 
 @operation
@@ -129,26 +134,28 @@ def seat_round(
     heats: Sequence[Seats],
     version: int | None = None,
 ) -> str:
-    return _on_round(Steward(writer, championship, version=version), number, reseating.seat, heats)
+    return _on_round(
+        LockedChampionship(writer, championship, version=version), number, reseating.seat, heats
+    )
 
 
 @operation
 def swap_seats(writer: Writer, *, championship: str, number: int, seats: Sequence[Seat]) -> str:
-    return _on_round(Steward(writer, championship), number, reseating.swap, seats)
+    return _on_round(LockedChampionship(writer, championship), number, reseating.swap, seats)
 
 
 @operation
 def move_seats(
     writer: Writer, *, championship: str, number: int, seats: Sequence[Seat], to: str
 ) -> str:
-    return _on_round(Steward(writer, championship), number, reseating.move, seats, to)
+    return _on_round(LockedChampionship(writer, championship), number, reseating.move, seats, to)
 
 
 @operation
 def break_tie(
     writer: Writer, *, championship: str, number: int, ahead: Sequence[str], reason: str
 ) -> str:
-    steward = Steward(writer, championship)
+    steward = LockedChampionship(writer, championship)
     with steward.seats_following():
         return _on_round(steward, number, deciding.break_tie, ahead, reason)
 
@@ -157,6 +164,6 @@ def break_tie(
 def overrule_list(
     writer: Writer, *, championship: str, number: int, through: Sequence[str], reason: str
 ) -> str:
-    steward = Steward(writer, championship)
+    steward = LockedChampionship(writer, championship)
     with steward.seats_following():
         return _on_round(steward, number, deciding.overrule, through, reason)

@@ -7,7 +7,7 @@ from typing import Any
 
 from duellists.models.roster import Duellist
 from rules_engine.championship.programmes.advancement import Cut
-from rules_engine.championship.programmes.cards import Card, Heat
+from rules_engine.championship.programmes.cards import Heat, RoundCard
 from rules_engine.championship.programmes.programme import Setting, in_words
 from rules_engine.championship.running import drawing
 from rules_engine.championship.running.flow import Flow
@@ -72,7 +72,7 @@ class Showing:
 
 
 class RoundView:
-    def __init__(self, showing: Showing, card: Card) -> None:
+    def __init__(self, showing: Showing, card: RoundCard) -> None:
         self.showing, self.flow, self.card = showing, showing.flow, card
         self.number, self.stage, self.title = card.number, card.stage, card.stage.title
         self.setting = self.flow.proceedings.programme.setting_of(card.stage)

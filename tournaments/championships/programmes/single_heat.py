@@ -6,26 +6,26 @@ from msgspec.structs import replace
 
 from duellists.models.roster import Duellist
 from eventlog.operations import Caller, Writer, operation
-from rules_engine.championship.programmes.cards import Card
+from rules_engine.championship.programmes.cards import RoundCard
 from rules_engine.championship.programmes.proceedings import RoundDrawn, Seats
 from rules_engine.championship.running import drawing
 from rules_engine.championship.running.flow import Flow
 from rules_engine.core.errors import Refused
 from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.stream import Heading
-from tournaments.championships.programmes.locking import Steward
+from tournaments.championships.programmes.locking import LockedChampionship
 from tournaments.duels.scoring.operations import start_duel
 from tournaments.results.models.championships import Championship
 from tournaments.results.standings.loading import current_season
 from tournaments.results.venue_clock import day_of
 
 
-def is_single(flow: Flow, card: Card) -> bool:
+def is_single(flow: Flow, card: RoundCard) -> bool:
     fits = card.stage.final or len(flow.due(card)) <= card.stage.heat_size
     return fits and bool(flow.proceedings.programme.setting_of(card.stage).staging)
 
 
-def require_startable(flow: Flow, card: Card) -> None:
+def require_startable(flow: Flow, card: RoundCard) -> None:
     if not is_single(flow, card):
         raise Refused("Only a scenario's round of one heat starts this way. Draw this one.")
     # Until then, nobody knows who will have been expelled.
@@ -37,7 +37,7 @@ def require_startable(flow: Flow, card: Card) -> None:
 @operation
 def seat_everyone(writer: Writer, *, championship: str, number: int) -> str:
     """At random gates, and published. Later rounds are left for whoever is still in by then."""
-    steward = Steward(writer, championship)
+    steward = LockedChampionship(writer, championship)
     flow = steward.flow
     if not (card := flow.card(number)).draw:
         require_startable(flow, card)

@@ -12,7 +12,7 @@ from duellists.clubs.roles import require
 from duellists.models.claims import acts_for, played_by
 from duellists.models.clubs import Duty
 from duellists.models.roster import Duellist
-from duellists.roster.hiding import Veil
+from duellists.roster.hiding import NameBlanker
 from eventlog import store
 from eventlog.errors import Forbidden, NotFound
 from eventlog.operations import Caller, Writer, operation
@@ -36,7 +36,7 @@ from tournaments.championships.reports.models import (
 )
 from tournaments.duels.operations import record_duel, refuse_taken_name
 from tournaments.duels.repeats import UNASKED, RepeatAnswer
-from tournaments.duels.sheet_decider import Clerk
+from tournaments.duels.sheet_decider import SheetDecider
 from tournaments.results.projections.championships import CHAMPIONSHIP
 from tournaments.results.projections.duels import DUEL
 
@@ -64,7 +64,7 @@ def submit_report(
     refuse_taken_name(championship, heading)
     _require_unreported(writer.caller, history, heading)
     _require_room(writer.caller)
-    clerk = Clerk(history.state.club, history)
+    clerk = SheetDecider(history.state.club, history)
     if any(clerk.roll.unmasks(line.duellist) for line in lines):
         raise Refused("A name here cannot be used. Choose from those suggested.", "sheet")
     duel = clerk.record(heading, lines).state
@@ -96,7 +96,7 @@ def confirm_report(
     require(writer.caller, Duty.ORGANIZE, row.club)
     _require_waiting(row)
     # What the organizer was shown, and so sends back, has hidden names blanked.
-    restored, reported = Veil.in_club(row.club).restored, as_written(row.sheet)
+    restored, reported = NameBlanker.in_club(row.club).restored, as_written(row.sheet)
     heading = restored(heading or row.sheet.heading, row.sheet.heading)
     _require_date(heading)
     # It joins this transaction, whose receipt already stands for the caller's key.
@@ -176,7 +176,7 @@ def _require_room(caller: Caller) -> None:
         )
 
 
-def _not_on_sheet(account: str, clerk: Clerk) -> str:
+def _not_on_sheet(account: str, clerk: SheetDecider) -> str:
     spellings = " or ".join(f"“{clerk.roll.written(own)}”" for own in played_by(account)[:5])
     return f"You can report only a duel that you were in. Put {spellings} on the sheet."
 

@@ -19,7 +19,7 @@ from tournaments.results.models.duels import Duel
 _YEAR = timedelta(days=366)
 
 
-class Entrant(NamedTuple):
+class ReportedEntrant(NamedTuple):
     line: SheetLine
     name: str
     # None for a newcomer.
@@ -29,7 +29,7 @@ class Entrant(NamedTuple):
 class ReportView(NamedTuple):
     report: Report
     championship: Championship
-    entrants: list[Entrant]
+    entrants: list[ReportedEntrant]
     # The sender's duellist and account.
     duellist: Duellist | None
     username: str | None
@@ -60,7 +60,7 @@ def views_of(reports: Iterable[Report]) -> list[ReportView]:
             row,
             championships[row.championship],
             [
-                Entrant(line, names.get(line.duellist, ""), known.get(line.duellist))
+                ReportedEntrant(line, names.get(line.duellist, ""), known.get(line.duellist))
                 for line in row.sheet.lines
             ],
             known.get(row.duellist),

@@ -19,7 +19,7 @@ from rules_engine.duel.stream import DuelState
 from rules_engine.people.skills import USUAL
 from rules_engine.vehicles.by_figures import GamebookCar, Rig, gamebook_car, rig
 from rules_engine.vehicles.design import Design
-from tournaments.careers.profiles.profile import Dossier
+from tournaments.careers.profiles.profile import Profile
 from tournaments.duels.arena.characters import clean_skills, last_skills
 from tournaments.duels.arena.parties import entrant_finder, party_finder, renamed
 from tournaments.duels.operations import locked_duel
@@ -123,7 +123,7 @@ def _locked(writer: Writer, duel: str, version: int | None) -> History[DuelState
 
 
 def _career_skills(who: str) -> dict[str, int]:
-    character = Dossier(Duellist.objects.get(id=who)).skilled
+    character = Profile(Duellist.objects.get(id=who)).skilled
     return ({} if character.created else dict.fromkeys(USUAL, 0)) | character.skills
 
 

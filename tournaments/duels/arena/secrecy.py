@@ -14,7 +14,7 @@ from tournaments.results.models.duels import Duel
 
 
 @dataclass(frozen=True)
-class Sight:
+class VehicleAccess:
     everything: bool = False
     own: frozenset[str] = frozenset()
 
@@ -22,7 +22,7 @@ class Sight:
         return self.everything or duellist in self.own
 
 
-OFFICIAL = Sight(everything=True)
+OFFICIAL = VehicleAccess(everything=True)
 
 
 def is_revealed(duel: DuelState) -> bool:
@@ -31,14 +31,14 @@ def is_revealed(duel: DuelState) -> bool:
     return not (duel.is_open or running.exists())
 
 
-def sight_of(caller: Caller, history: History[DuelState]) -> Sight:
+def sight_of(caller: Caller, history: History[DuelState]) -> VehicleAccess:
     duel, seals = history.state, Seals(caller)
     if is_revealed(duel):
         return OFFICIAL
     official = may(caller, Duty.SCORE, duel.club)
     if official and not seals.is_sealed(Contest(duel.championship, history.id)):
         return OFFICIAL
-    return Sight(own=seals.own)
+    return VehicleAccess(own=seals.own)
 
 
 def require_referee(caller: Caller, duel: Duel) -> None:

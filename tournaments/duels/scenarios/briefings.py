@@ -10,7 +10,7 @@ from rules_engine.duel.scenarios.registry import scenario_of, scenarios
 from rules_engine.duel.scenarios.scenario import Briefing, Scenario
 from rules_engine.duel.staging import Feature, Staging
 from rules_engine.vehicles.stock import stock_design
-from tournaments.duels.scenarios.rows import Row, folded
+from tournaments.duels.scenarios.rows import FeatureRow, folded
 
 
 def scales_for(key: str) -> dict[str, Scale]:
@@ -80,7 +80,7 @@ class Brief:
         return list(found)
 
     @property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[FeatureRow]:
         return folded(self.features)
 
     @property

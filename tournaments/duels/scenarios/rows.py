@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rules_engine.duel.staging import Feature
 
 
-class Row(NamedTuple):
+class FeatureRow(NamedTuple):
     feature: Feature
     times: int = 1
 
@@ -21,17 +21,17 @@ class Row(NamedTuple):
         return replace(self.feature, name=f"{self.feature.name} {n}")
 
 
-def folded(features: Iterable[Feature]) -> list[Row]:
-    rows: list[Row] = []
+def folded(features: Iterable[Feature]) -> list[FeatureRow]:
+    rows: list[FeatureRow] = []
     for feature in features:
         if rows and (longer := _extended(rows[-1], feature)):
             rows[-1] = longer
         else:
-            rows.append(Row(feature))
+            rows.append(FeatureRow(feature))
     return rows
 
 
-def _extended(row: Row, feature: Feature) -> Row | None:
+def _extended(row: FeatureRow, feature: Feature) -> FeatureRow | None:
     stem = row.feature.name.removesuffix(" 1") if row.times == 1 else row.feature.name
-    longer = Row(replace(row.feature, name=stem), row.times + 1)
+    longer = FeatureRow(replace(row.feature, name=stem), row.times + 1)
     return longer if longer.features() == [*row.features(), feature] else None

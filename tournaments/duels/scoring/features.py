@@ -4,13 +4,13 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from duellists.roster.hiding import BLANK, Veil, everyone_hidden
+from duellists.roster.hiding import BLANK, NameBlanker, everyone_hidden
 from rules_engine.duel.play import Play
 from rules_engine.duel.scenarios.scenario import Outlook
-from rules_engine.duel.scoring.scoreboard import Board
+from rules_engine.duel.scoring.scoreboard import Scoreboard
 
 
-class Shown(NamedTuple):
+class ShownFeature(NamedTuple):
     """A play can give `key` as its thing. An id spells its name, so a hidden one has a number."""
 
     key: str
@@ -18,17 +18,17 @@ class Shown(NamedTuple):
     kind: str
 
 
-def things_shown(board: Board) -> dict[str, Shown]:
+def things_shown(board: Scoreboard) -> dict[str, ShownFeature]:
     return {
-        one.id: Shown(f"@{n}" if BLANK in one.name else one.id, one.name, one.kind)
+        one.id: ShownFeature(f"@{n}" if BLANK in one.name else one.id, one.name, one.kind)
         for n, one in enumerate(board.things(), 1)
     }
 
 
-def among_things(play: Play, board: Board) -> Play:
+def among_things(play: Play, board: Scoreboard) -> Play:
     """A play as it was offered, with what a hidden name changed in it put back."""
     if "hidden" in play.kind and play.kind not in board.plays:
-        everyone = Veil.over(everyone_hidden())
+        everyone = NameBlanker.over(everyone_hidden())
         kinds = {everyone.field("play", kind): kind for kind in board.plays}
         play = replace(play, kind=kinds.get(play.kind, play.kind))
     if not play.thing.startswith("@"):

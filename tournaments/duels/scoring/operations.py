@@ -13,7 +13,7 @@ from eventlog.streams import History
 from rules_engine.core.errors import Refused
 from rules_engine.duel import stream
 from rules_engine.duel.deciding import plays, plays_at_full_depth
-from rules_engine.duel.deciding.plays import Origin
+from rules_engine.duel.deciding.plays import TapOrigin
 from rules_engine.duel.play import Play, common_name
 from rules_engine.duel.scales.scale import Scale
 from rules_engine.duel.scoring.events import ScaleRestated, Scoring, Switches
@@ -63,7 +63,7 @@ def start_duel(
 def record_play(writer: Writer, *, duel: str, play: Play) -> str:
     """Returns the play's entry number."""
     history = _for_scorer(writer, duel, play)
-    _record(writer, history, play, Origin())
+    _record(writer, history, play, TapOrigin())
     return str(history.state.entries)
 
 
@@ -172,7 +172,7 @@ def enters(play: Play | None) -> bool:
 
 def _carry_out(writer: Writer, history: History[DuelState], tap: Tap) -> None:
     if tap.play:
-        _record(writer, history, tap.play, Origin(tap.id, tap.device, tap.seen))
+        _record(writer, history, tap.play, TapOrigin(tap.id, tap.device, tap.seen))
     elif clock := tap.clock:
         plays_at_full_depth.require_free_clock(history.state)
         played = scoring_of(history)
@@ -182,7 +182,7 @@ def _carry_out(writer: Writer, history: History[DuelState], tap: Tap) -> None:
         _undo(writer, history, tap.undo)
 
 
-def _record(writer: Writer, history: History[DuelState], play: Play, origin: Origin) -> None:
+def _record(writer: Writer, history: History[DuelState], play: Play, origin: TapOrigin) -> None:
     played = scoring_of(history)
     newcomers: list[History[Any]] = []
     if enters(play):

@@ -19,10 +19,10 @@ from rules_engine.duel.scoring import story
 from rules_engine.duel.scoring.checks import methods_of
 from rules_engine.duel.scoring.events import PlayRecorded
 from rules_engine.duel.scoring.placing import Call
-from rules_engine.duel.scoring.scoreboard import Board
-from rules_engine.duel.scoring.timeline import Slot
+from rules_engine.duel.scoring.scoreboard import Scoreboard
+from rules_engine.duel.scoring.timeline import PlaySlot
 from rules_engine.duel.stream import DuelState
-from tournaments.duels.scoring.features import Shown, outlook_shown, things_shown
+from tournaments.duels.scoring.features import ShownFeature, outlook_shown, things_shown
 from tournaments.duels.scoring.models import HeldTap
 from tournaments.duels.scoring.operations import scoring_of
 from tournaments.duels.scoring.removals import VERDICTS
@@ -39,7 +39,7 @@ def when(play: Play, in_rounds: bool = False) -> str:
     return f"T{play.turn}.{play.phase}" if play.phase else f"T{play.turn}"
 
 
-def worded(board: Board, one: story.Told, names: Mapping[str, str]) -> dict[str, Any]:
+def worded(board: Scoreboard, one: story.Told, names: Mapping[str, str]) -> dict[str, Any]:
     effects = {
         VERDICTS.get(one.outcome.removal, ""): one.outcome.removal,
         f"prestige {one.outcome.prestige:+}": one.outcome.prestige,
@@ -74,7 +74,7 @@ class DuelView:
         return {id: duellist.name for id, duellist in self.duellists.items()}
 
     @cached_property
-    def things(self) -> dict[str, Shown]:
+    def things(self) -> dict[str, ShownFeature]:
         return things_shown(self.played.board)
 
     def outlook(self) -> dict[str, list[Any]]:
@@ -152,7 +152,7 @@ class DuelView:
             for one in told
         ]
 
-    def timeline(self, slots: Iterable[Slot]) -> list[dict[str, Any]]:
+    def timeline(self, slots: Iterable[PlaySlot]) -> list[dict[str, Any]]:
         board, docket = self.played.board, self.played.docket
         told, aside = {one.entry: one for one in self.told}, docket.overturned()
 
@@ -264,6 +264,6 @@ class DuelView:
         return story.sentence(self.played.board, play, written | by_slug | self.names)
 
 
-def _rewritten(slot: Slot) -> bool:
+def _rewritten(slot: PlaySlot) -> bool:
     """A pardon changes none of a play's words."""
     return replace(slot.play, pardoned=False) != slot.original

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from rules_engine.championship.draws.methods import Method
 from rules_engine.championship.programmes.proceedings import Seats
-from rules_engine.championship.programmes.programme import Stage
+from rules_engine.championship.programmes.programme import PlannedRound
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Value
@@ -46,7 +46,7 @@ class ChampionshipData(Value, frozen=True):
     id: str
     rule: TableRule = TableRule()
     counts_mobility_kills: bool = False
-    stages: tuple[Stage, ...] = ()
+    stages: tuple[PlannedRound, ...] = ()
     draws: tuple[CarriedDraw, ...] = ()
     entered: tuple[str, ...] = ()
     withdrawn: tuple[str, ...] = ()

@@ -28,7 +28,7 @@ class Label(NamedTuple):
     date: str
 
 
-class Row(NamedTuple):
+class DownloadedRow(NamedTuple):
     duel: SheetDuel
     at: int
 
@@ -45,10 +45,10 @@ class Stamped(NamedTuple):
     """All the rows that have one duel's id, by what they call the duel."""
 
     stamp: Stamp
-    parts: dict[Label, list[Row]]
+    parts: dict[Label, list[DownloadedRow]]
 
     @property
-    def first(self) -> Row:
+    def first(self) -> DownloadedRow:
         return next(iter(self.parts.values()))[0]
 
 
@@ -97,7 +97,7 @@ class Sorter:
         findings.raise_problems()
         return list(stamped.values()), others
 
-    def duel_of(self, label: Label, rows: Sequence[Row]) -> SheetDuel:
+    def duel_of(self, label: Label, rows: Sequence[DownloadedRow]) -> SheetDuel:
         first = rows[0].duel
         return dataclasses.replace(
             first,
@@ -124,7 +124,7 @@ class Sorter:
 
     def _without_copies(self, duel: SheetDuel, stamp: Stamp) -> Iterator[SheetDuel]:
         """For another championship's duel, where only a second winner shows a copy."""
-        parts: dict[Label, list[Row]] = {}
+        parts: dict[Label, list[DownloadedRow]] = {}
         _add_rows(parts, duel)
         won = sum(any(row.line.place == 1 for row in rows) for rows in parts.values())
         for one in starmap(self.duel_of, parts.items()) if won > 1 else [duel]:
@@ -132,12 +132,12 @@ class Sorter:
             self._seen.add(stamp.duel)
 
 
-def _add_rows(parts: dict[Label, list[Row]], duel: SheetDuel) -> None:
+def _add_rows(parts: dict[Label, list[DownloadedRow]], duel: SheetDuel) -> None:
     names, rounds, days = (_column(duel.cells, field) for field in ("duel", "round", "date"))
     for at, (name, round, day) in enumerate(zip(names, rounds, days, strict=True)):
         round = "" if cells.is_missing(round) else round_label(round)
         label = Label("" if duel.unnamed else name, round, "" if cells.is_missing(day) else day)
-        parts.setdefault(label, []).append(Row(duel, at))
+        parts.setdefault(label, []).append(DownloadedRow(duel, at))
 
 
 def _column(rows: Iterable[dict[str, Any]], field: str) -> list[str]:

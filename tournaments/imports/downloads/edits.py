@@ -18,16 +18,16 @@ from rules_engine.core.event import Event
 from rules_engine.core.text import name_key
 from rules_engine.duel.deciding.corrections import Copy, as_imported, as_it_was
 from rules_engine.duel.sheets import TEXTS, SheetLine
-from rules_engine.duel.stream import DuelState, Heading, Kind
-from tournaments.duels.sheet_decider import Clerk
-from tournaments.imports.downloads.duel_ids import Label, Row, Sorter, Stamped, unstamped
+from rules_engine.duel.stream import DuelKind, DuelState, Heading
+from tournaments.duels.sheet_decider import SheetDecider
+from tournaments.imports.downloads.duel_ids import DownloadedRow, Label, Sorter, Stamped, unstamped
 from tournaments.imports.matching.autoformat import is_mangled
 from tournaments.imports.sheets.cells import is_missing, kind, text
 from tournaments.imports.sheets.duels import SheetDuel
 from tournaments.imports.sheets.lines import FACTS
 
 _GROUNDS: dict[str, Callable[[str], Any]] = {
-    "kind": lambda written: kind(written) or Kind.ARENA,
+    "kind": lambda written: kind(written) or DuelKind.ARENA,
     "division": division_label,
     "arena": str,
 }
@@ -72,7 +72,7 @@ class Edit:
 class EditReader:
     def __init__(
         self,
-        clerk: Clerk,
+        clerk: SheetDecider,
         sorter: Sorter,
         stamped: Sequence[Stamped],
         histories: Mapping[str, History[DuelState]],
@@ -139,7 +139,7 @@ class EditReader:
             for one in self._clerk.roll.known
         }
 
-    def _heading(self, label: Label, row: Row, base: Heading) -> Heading:
+    def _heading(self, label: Label, row: DownloadedRow, base: Heading) -> Heading:
         edits: dict[str, Any] = {"name": self._text("name", base.name, label.name or base.name)}
         if "round" in row.cells:
             edits["round"] = self._text("round", base.round, label.round)
@@ -147,7 +147,7 @@ class EditReader:
             edits["played_on"] = self._day(base.played_on, label, row)
         return replace(base, **edits)
 
-    def _grounds(self, rows: Sequence[Row], base: Heading) -> Iterator[Heading]:
+    def _grounds(self, rows: Sequence[DownloadedRow], base: Heading) -> Iterator[Heading]:
         """The heading with each kind, division and arena that some row gives."""
         for fact, read in _GROUNDS.items():
             column = dict.fromkeys(row.cells[fact] for row in rows if fact in row.cells)
@@ -177,7 +177,7 @@ class EditReader:
             return downloaded
         return self._clerk.veil.restored({fact: found}, {fact: downloaded})[fact]
 
-    def _day(self, downloaded: date | None, label: Label, row: Row) -> date | None:
+    def _day(self, downloaded: date | None, label: Label, row: DownloadedRow) -> date | None:
         day = self._sorter.day(label, row.duel)
         if not (day and downloaded and _ALL_DIGITS.fullmatch(label.date)):
             return day

@@ -13,7 +13,7 @@ from duellists.models.claims import acts_for
 from eventlog.operations import Caller
 from eventlog.streams import History
 from rules_engine.championship import stream
-from rules_engine.championship.played import Season
+from rules_engine.championship.played import PlayedChampionship
 from rules_engine.championship.programmes import proceedings
 from rules_engine.championship.programmes.programme import Setting
 from rules_engine.championship.rulings import on_championship
@@ -34,12 +34,12 @@ from rules_engine.duel.sheets import SheetLine
 from rules_engine.duel.stream import DuelState
 from rules_engine.people import clubs, duellists
 from rules_engine.people.clubs import ClubState
-from tournaments.duels.sheet_decider import Clerk
+from tournaments.duels.sheet_decider import SheetDecider
 from tournaments.imports.downloads import carried
 from tournaments.imports.downloads.carried import CarriedDraw, ChampionshipData
 from tournaments.imports.downloads.duel_ids import stamp_of
 from tournaments.imports.downloads.rulings import CARRIED_OVER, reason_for
-from tournaments.imports.preview import Preview
+from tournaments.imports.preview import ImportPreview
 from tournaments.imports.sheets import cells
 from tournaments.imports.sheets.duels import Sheet, SheetDuel
 from tournaments.results.models.duels import Duel
@@ -59,7 +59,7 @@ class Mover:
     """Rulings are filed in the name of whoever imports: an organizer may rule in the club."""
 
     def __init__(
-        self, destination: Destination, clerk: Clerk, sheet: Sheet, preview: Preview
+        self, destination: Destination, clerk: SheetDecider, sheet: Sheet, preview: ImportPreview
     ) -> None:
         self._caller, self._club, self._championship, self._takes_rule = destination
         self._clerk, self._sheet, self._preview = clerk, sheet, preview
@@ -108,7 +108,7 @@ class Mover:
         programme = history.state.proceedings.programme
         if data.stages and not programme.stages and not played:
             stages = tuple(replace(one, setting=Setting(), heats=()) for one in data.stages)
-            flow = Flow(Season(history.state, {}))
+            flow = Flow(PlayedChampionship(history.state, {}))
             history.add(programmes.set_programme(flow, replace(programme, stages=stages)))
         self._enter(data)
         begun = {round_key(duel.heading.round) for duel in played}

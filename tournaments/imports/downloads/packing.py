@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from duellists.models.roster import Duellist
-from duellists.roster.name_book import Roll
-from rules_engine.championship.played import Season, conditions_in
-from rules_engine.championship.programmes.cards import Card, Heat, replayed
+from duellists.roster.name_book import NameBook
+from rules_engine.championship.played import PlayedChampionship, conditions_in
+from rules_engine.championship.programmes.cards import Heat, RoundCard, replayed
 from rules_engine.championship.programmes.proceedings import Seats
 from rules_engine.championship.programmes.programme import Setting
 from rules_engine.championship.stream import ChampionshipState
@@ -61,13 +61,13 @@ class Packer:
         championship: ChampionshipState,
         club: ClubState,
         duels: Mapping[str, DuelState],
-        roll: Roll,
+        roll: NameBook,
         *,
         whole: bool,
     ) -> None:
         aliases = roll.aliases.survivors()
         self._conditions = conditions_in(championship, club, aliases)
-        season = Season.replayed(championship, duels, self._conditions, aliases)
+        season = PlayedChampionship.replayed(championship, duels, self._conditions, aliases)
         self._season, self._whole = season, whole
         self._played = [id for id, duel in duels.items() if duel.played]
         self._proceedings = season.championship.proceedings
@@ -109,7 +109,7 @@ class Packer:
         gone = self._season.withdrawn(self._season.merges)
         return sorted(gone.intersection(self._survivors.values()), key=self._name)
 
-    def _draw(self, card: Card) -> CarriedDraw:
+    def _draw(self, card: RoundCard) -> CarriedDraw:
         assert card.draw
         drawn = card.heats[: len(card.draw.heats)]
         heats = (

@@ -7,7 +7,7 @@ import msgspec
 
 from duellists.clubs.projection import CLUB
 from duellists.models.roster import Duellist
-from duellists.roster.name_book import Roll
+from duellists.roster.name_book import NameBook
 from duellists.tables import Cell, Table
 from eventlog import store
 from eventlog.streams import History
@@ -15,7 +15,7 @@ from rules_engine.core.rounds import Round
 from rules_engine.duel.deciding.corrections import Copy
 from rules_engine.duel.play import spelt_out
 from rules_engine.duel.rulings.kinds import Overturned, Ruling, parties
-from rules_engine.duel.stream import DuelState, Kind
+from rules_engine.duel.stream import DuelKind, DuelState
 from tournaments.imports.downloads.carried import ruling_data, with_parties
 from tournaments.imports.downloads.packing import Packer, portable_rulings
 from tournaments.imports.sheets.downloads import Stamp
@@ -34,7 +34,7 @@ def results_table(
     ids = [duel for one in rounds for duel in one.duels]
     found = store.load_many(DUEL, ids, as_of)
     state = store.load(CHAMPIONSHIP, championship.id, as_of).state
-    roll = Roll(championship.club_id, championship.id, state.proceedings.entries)
+    roll = NameBook(championship.club_id, championship.id, state.proceedings.entries)
     club = store.load(CLUB, championship.club_id, as_of).state
     packer = Packer(state, club, {id: found[id].state for id in ids}, roll, whole=whole)
     parts = packer.pack(championship.id).as_cells()
@@ -44,11 +44,16 @@ def results_table(
 
 
 def duel_table(duel: Duel, as_of: int | None) -> Table:
-    roll, above = Roll(duel.club_id, duel.championship_id), Strikes.of(duel.championship_id, as_of)
+    roll, above = (
+        NameBook(duel.club_id, duel.championship_id),
+        Strikes.of(duel.championship_id, as_of),
+    )
     return _table(duel.slug, roll, [store.load(DUEL, duel.id, as_of)], above)
 
 
-def _table(name: str, roll: Roll, histories: Sequence[History[DuelState]], above: Strikes) -> Table:
+def _table(
+    name: str, roll: NameBook, histories: Sequence[History[DuelState]], above: Strikes
+) -> Table:
     """Sheets are written as the club recorded them. `above` are their championship's strikes."""
     duels = [history.state for history in histories]
     header = _header(duels, above)
@@ -73,7 +78,7 @@ def _header(duels: Sequence[DuelState], above: Strikes) -> list[str]:
     if "kills" in kept and "combatants_killed" not in kept:
         # Left out, it would be read as equal to kills.
         kept.insert(kept.index("kills") + 1, "combatants_killed")
-    kinds = ["kind"] if any(duel.heading.kind is not Kind.ARENA for duel in duels) else []
+    kinds = ["kind"] if any(duel.heading.kind is not DuelKind.ARENA for duel in duels) else []
     grounds = [c for c in ("division", "arena") if any(getattr(d.heading, c) for d in duels)]
     ruled = any(duel.docket.rulings or above.on(duel) for duel in duels)
     ours = ["ruling", "duel_id", "ruling_data"] if ruled else ["duel_id"]

@@ -24,15 +24,15 @@ class Sign(NamedTuple):
     of_filed: Callable[[Filed], Iterable[Hashable]]
 
 
-class Lookalike(NamedTuple):
+class SimilarDuel(NamedTuple):
     filed: Filed
     stored: Stored
     sign: Sign
 
 
-def lookalikes(filed: Sequence[Filed], absent: Sequence[Stored], matched: int) -> list[Lookalike]:
+def lookalikes(filed: Sequence[Filed], absent: Sequence[Stored], matched: int) -> list[SimilarDuel]:
     """`absent` are the stored duels with no match in the file. `matched` counts the rest."""
-    found: list[Lookalike] = []
+    found: list[SimilarDuel] = []
     for sign in (*_SIGNS, _REPEATED):
         pairs = list(_pairs(filed, absent, sign))
         repeated = matched + len(found) + len(pairs)
@@ -46,7 +46,7 @@ def lookalikes(filed: Sequence[Filed], absent: Sequence[Stored], matched: int) -
     return found
 
 
-def _pairs(filed: Sequence[Filed], absent: Sequence[Stored], sign: Sign) -> Iterator[Lookalike]:
+def _pairs(filed: Sequence[Filed], absent: Sequence[Stored], sign: Sign) -> Iterator[SimilarDuel]:
     waiting: dict[Hashable, deque[Stored]] = {}
     for stored in absent if filed else ():
         for key in sign.of_stored(stored):
@@ -58,7 +58,7 @@ def _pairs(filed: Sequence[Filed], absent: Sequence[Stored], sign: Sign) -> Iter
                 queue.popleft()
             if queue and not (sign is _RESPELT and on_other_days(one.heading, queue[0].heading)):
                 taken.add(queue[0])
-                yield Lookalike(one, queue[0], sign)
+                yield SimilarDuel(one, queue[0], sign)
                 break
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from rules_engine.core.errors import Refused
 from rules_engine.core.text import is_printable, tidy
 from rules_engine.duel.sheets import Status
-from rules_engine.duel.stream import Kind
+from rules_engine.duel.stream import DuelKind
 
 NOT_COUNTED = "not counted"
 
@@ -26,7 +26,7 @@ _ERROR = re.compile(
 )
 
 
-class Outcome(NamedTuple):
+class ResultWord(NamedTuple):
     """What a word such as Win or DNF says of a line."""
 
     place: int | None = None
@@ -49,34 +49,37 @@ _ORDINALS = _words(
 )
 _DRAWS = _words("draw, drawn, drew, tie, tied, d")
 _MEANINGS = (
-    (Outcome(), _FINISHES + _LOSSES),
-    (Outcome(1), _words("win, won, winner, w, champion, 🥇, 🏆") + _DRAWS),
-    (Outcome(2), _words("runner up, 🥈")),
-    (Outcome(3), _words("🥉")),
+    (ResultWord(), _FINISHES + _LOSSES),
+    (ResultWord(1), _words("win, won, winner, w, champion, 🥇, 🏆") + _DRAWS),
+    (ResultWord(2), _words("runner up, 🥈")),
+    (ResultWord(3), _words("🥉")),
     (
-        Outcome(None, Status.DNF),
+        ResultWord(None, Status.DNF),
         _words("dnf, did not finish, ret, retired, rtd, nc, not classified, ocs, raf, nsc, tle")
         + _FATES,
     ),
     (
-        Outcome(None, Status.DNS),
+        ResultWord(None, Status.DNS),
         _words(
             "dns, did not start, did not fight, did not play, no show, absent, abs, "
             "dnc, dnp, dna, dnq, dnpq, wd, withdrawn, withdrew"
         ),
     ),
     (
-        Outcome(None, Status.DQ),
+        ResultWord(None, Status.DQ),
         _words("dq, dqd, dqed, dsq, disq, disqualified, dne, ex, excluded, bfd, ufd"),
     ),
-    (Outcome(None, Status.BYE), ["bye"]),
+    (ResultWord(None, Status.BYE), ["bye"]),
 )
 _OUTCOMES = {word: outcome for outcome, words in _MEANINGS for word in words} | {
-    word + ending: Outcome(place)
+    word + ending: ResultWord(place)
     for place, word in enumerate(_ORDINALS, 1)
     for ending in ("", "place")
 }
-_KINDS = {kind.value: kind for kind in Kind} | {"on foot": Kind.FOOT, "road": Kind.HIGHWAY}
+_KINDS = {kind.value: kind for kind in DuelKind} | {
+    "on foot": DuelKind.FOOT,
+    "road": DuelKind.HIGHWAY,
+}
 _FOOTNOTES = "*†‡§ "
 _TIE = r"(?:=|t|tied?|joint|\(t\)|\(tied?\))"
 _ENDING = r"(?:[.,]0*|\.?[ºª°]| ?(?:st|nd|rd|th)|er|re|[eè]re|[eè]me|e|ste|de)"
@@ -137,19 +140,19 @@ def is_draw(cell: Any) -> bool:
     return _key(text(cell)) in _DRAWS
 
 
-def place(cell: Any) -> Outcome:
+def place(cell: Any) -> ResultWord:
     """`1`, `1st`, `T1`, `=1`; or a word, such as `Win` or `DNF`; or both, as in `2 DQ`."""
     word = text(cell).lower().rstrip(_FOOTNOTES)
     if word == "n/c":
-        return Outcome(None, Status.DNF)
+        return ResultWord(None, Status.DNF)
     if is_missing(cell):
-        return Outcome()
+        return ResultWord()
     if found := _PLACE.fullmatch(word):
         number, remark = int(found[1]), found[2] or "ok"
         if is_fate(remark) or is_draw(remark):
-            return Outcome(number)
+            return ResultWord(number)
         if (beside := outcome(remark)) and beside.place in (None, number):
-            return Outcome(number, beside.status)
+            return ResultWord(number, beside.status)
     elif _key(word) not in _FINISHES and (stated := outcome(word)):
         return stated
     raise Refused(f"{quoted(cell)} is not a place. Write 1, 2nd, T3, DNF, DNS or DQ.")
@@ -165,7 +168,7 @@ def status(cell: Any) -> Status:
     return stated.status
 
 
-def outcome(cell: Any) -> Outcome | None:
+def outcome(cell: Any) -> ResultWord | None:
     """What the cell says, if it is a result word and nothing else."""
     return _OUTCOMES.get(_key(text(cell)))
 
@@ -183,12 +186,12 @@ def figure_and_word(cell: Any) -> tuple[Any, str]:
     return cell, ""
 
 
-def kind(cell: Any) -> Kind | None:
+def kind(cell: Any) -> DuelKind | None:
     if is_missing(cell):
         return None
     if stated := _KINDS.get(text(cell).lower()):
         return stated
-    raise Refused(f"{quoted(cell)} is not a kind of duel. Write one of: {', '.join(Kind)}.")
+    raise Refused(f"{quoted(cell)} is not a kind of duel. Write one of: {', '.join(DuelKind)}.")
 
 
 def yes_or_no(cell: Any) -> bool | None:

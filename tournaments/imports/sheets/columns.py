@@ -7,7 +7,7 @@ from rules_engine.core.errors import Refused
 from rules_engine.core.text import and_list, is_printable
 from tournaments.imports.sheets import cells, looks
 from tournaments.imports.sheets.dates import is_date
-from tournaments.imports.sheets.headings import IGNORE, Claim, Vocabulary, outline
+from tournaments.imports.sheets.headings import IGNORE, Certainty, Vocabulary, outline
 from tournaments.imports.sheets.questions import Interview
 from tournaments.imports.sheets.tabs import Column, Tab
 
@@ -30,9 +30,9 @@ def name_columns(tab: Tab, vocabulary: Vocabulary, choices: Mapping[str, str]) -
     for before, column in zip([None, *tab.columns], tab.columns, strict=False):
         column.field, column.claim = vocabulary.meaning(column.heading)
         if column.field in _LOOSE_NAMES:
-            column.claim = Claim.LOOSE
-        if column.claim is Claim.LOOSE and column.field != IGNORE and not fits(column):
-            column.field, column.claim = "", Claim.NONE
+            column.claim = Certainty.LOOSE
+        if column.claim is Certainty.LOOSE and column.field != IGNORE and not fits(column):
+            column.field, column.claim = "", Certainty.NONE
         if before and _is_merged_with(column, before):
             column.field = IGNORE
         if chosen := choices.get(column.key.casefold()):
@@ -83,7 +83,7 @@ def settle_rivals(
     for field in dict.fromkeys(column.field for column in tab.columns if column.field in fields):
         rivals = tab.holding(field)
         best = _strongest(rivals)
-        if len(best) > 1 and (best[0].claim > Claim.LOOSE or field in _WORTH_ASKING):
+        if len(best) > 1 and (best[0].claim > Certainty.LOOSE or field in _WORTH_ASKING):
             label = vocabulary.fields[field].label.lower()
             names = and_list([cells.quoted(column.key) for column in best])
             if best[0].chosen:
@@ -104,7 +104,7 @@ def _strongest(rivals: list[Column]) -> list[Column]:
     if len(rivals) == 1:
         return rivals
 
-    def strength(column: Column) -> tuple[bool, bool, Claim, bool]:
+    def strength(column: Column) -> tuple[bool, bool, Certainty, bool]:
         return column.chosen, bool(column.values), column.claim, fits(column)
 
     top = max(map(strength, rivals))

@@ -7,11 +7,11 @@ from typing import Any
 from rules_engine.core.errors import Refused
 from rules_engine.duel.play import Play
 from rules_engine.duel.sheets import SheetLine
-from rules_engine.duel.stream import Heading, Kind
+from rules_engine.duel.stream import DuelKind, Heading
 from tournaments.imports.sheets.layouts.own_table import OwnTable
 from tournaments.imports.sheets.layouts.totals import CareerTotals
 from tournaments.imports.sheets.questions import Interview
-from tournaments.imports.sheets.records import Findings, Origin
+from tournaments.imports.sheets.records import Findings, SourceRow
 
 
 @dataclass
@@ -21,11 +21,11 @@ class SheetDuel:
     name: str
     round: str
     played_on: date | None = None
-    kind: Kind | None = None
+    kind: DuelKind | None = None
     scale: str = ""
     lines: list[SheetLine] = field(default_factory=list)
     plays: list[Play] = field(default_factory=list)
-    rows: list[Origin] = field(default_factory=list)
+    rows: list[SourceRow] = field(default_factory=list)
     division: str = ""
     arena: str = ""
     # The file gave it no name, so this one is the file's own, its tab's, its date or a number.
@@ -38,7 +38,7 @@ class SheetDuel:
 
     @property
     def heading(self) -> Heading:
-        kind = self.kind or Kind.ARENA
+        kind = self.kind or DuelKind.ARENA
         return Heading(self.name, self.round, self.played_on, kind, self.division, self.arena)
 
     @property

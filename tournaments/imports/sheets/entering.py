@@ -5,7 +5,7 @@ from rules_engine.core.text import name_key
 from rules_engine.duel.play import Play
 from tournaments.imports.sheets import cells
 from tournaments.imports.sheets.duels import SheetDuel
-from tournaments.imports.sheets.records import Origin
+from tournaments.imports.sheets.records import SourceRow
 
 
 def enter_everyone(duel: SheetDuel) -> None:
@@ -14,7 +14,7 @@ def enter_everyone(duel: SheetDuel) -> None:
     One of the latter who looks like someone else in the duel may be a misspelling. That name is
     not entered, so the import stops at it.
     """
-    first: dict[str, tuple[str, Origin]] = {}
+    first: dict[str, tuple[str, SourceRow]] = {}
     for play, row in zip(duel.plays, duel.rows, strict=True):
         first.setdefault(name_key(play.duellist), (play.duellist, row))
     entered = NameIndex(name for name, _ in first.values())

@@ -18,7 +18,7 @@ _HINT = re.compile(
 )
 
 
-class Claim(IntEnum):
+class Certainty(IntEnum):
     """How surely a heading means its field. Where two columns claim one, the surer has it."""
 
     NONE = 0
@@ -42,24 +42,24 @@ class Field:
 class Vocabulary:
     fields: Mapping[str, Field]
 
-    def meaning(self, heading: str) -> tuple[str, Claim]:
+    def meaning(self, heading: str) -> tuple[str, Certainty]:
         """The field is "" for a heading that we do not know."""
         for key in (outline(heading), outline(_HINT.sub("", heading))):
             if key in self._meanings:
                 return self._meanings[key]
-        return "", Claim.NONE
+        return "", Certainty.NONE
 
     def field(self, heading: str) -> str:
         return self.meaning(heading)[0]
 
     @cached_property
-    def _meanings(self) -> dict[str, tuple[str, Claim]]:
-        meanings: dict[str, tuple[str, Claim]] = {}
+    def _meanings(self) -> dict[str, tuple[str, Certainty]]:
+        meanings: dict[str, tuple[str, Certainty]] = {}
         for name, field in self.fields.items():
-            meanings |= dict.fromkeys(field.loose.split(), (name, Claim.LOOSE))
-            meanings |= dict.fromkeys(field.usual.split(), (name, Claim.USUAL))
+            meanings |= dict.fromkeys(field.loose.split(), (name, Certainty.LOOSE))
+            meanings |= dict.fromkeys(field.usual.split(), (name, Certainty.USUAL))
         for name in self.fields.keys() - _ONLY_BY_CHOICE:
-            meanings[outline(name)] = (name, Claim.OWN_NAME)
+            meanings[outline(name)] = (name, Certainty.OWN_NAME)
         return meanings
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from duellists.tables import Cell, Figure
+from duellists.tables import Cell, FormattedFigure
 from rules_engine.core.errors import Invalid, Problem, Refused
 from rules_engine.core.figures import plain
 from rules_engine.core.text import ordinal
 from rules_engine.duel.sheets import TALLIES, SheetLine, Status
 from tournaments.imports.sheets import cells
-from tournaments.imports.sheets.cells import Outcome
+from tournaments.imports.sheets.cells import ResultWord
 from tournaments.imports.sheets.numbers import Numbers
 
 FACTS = tuple(field for field in SheetLine.__struct_fields__ if field != "duellist")
@@ -51,7 +51,7 @@ class LineReader:
                     words[column] = word
             except Refused as refusal:
                 problems.append(Problem(str(refusal), column, number))
-        outcome = facts.get("place", Outcome())
+        outcome = facts.get("place", ResultWord())
         for column, word in words.items():
             try:
                 outcome = _with_word(outcome, word, column)
@@ -107,9 +107,9 @@ def _died(cell: Any) -> _Reading:
         raise
 
 
-def _with_word(known: Outcome, word: str, column: str) -> Outcome:
+def _with_word(known: ResultWord, word: str, column: str) -> ResultWord:
     """Adds what a result word says to what the row's other cells have said."""
-    said = cells.outcome(word) or Outcome()
+    said = cells.outcome(word) or ResultWord()
     if known.place and (cells.is_fate(word) or cells.is_draw(word)):
         return known
     if known.status and (said.place or said.status not in (known.status, Status.FOUGHT)):
@@ -118,7 +118,7 @@ def _with_word(known: Outcome, word: str, column: str) -> Outcome:
     unplaces = said.status is Status.DNF and column != "status"
     if known.place and (unplaces or said.place not in (None, known.place)):
         raise Refused(f"The place says {ordinal(known.place)}, but not this.")
-    return Outcome(known.place or said.place, known.status or said.status)
+    return ResultWord(known.place or said.place, known.status or said.status)
 
 
 def read_name(cell: Any) -> str:
@@ -133,7 +133,7 @@ def written_facts(line: SheetLine) -> dict[str, Cell]:
     """A line's facts as cells that `LineReader` reads back the same."""
     written: dict[str, Cell] = {fact: getattr(line, fact) for fact in FACTS}
     written["status"] = line.status.value
-    written["points"] = None if line.points is None else Figure(plain(line.points))
+    written["points"] = None if line.points is None else FormattedFigure(plain(line.points))
     written["died"] = "yes" if line.died else ""
     for fact in _EMPTY_IS_ZERO:
         if getattr(line, fact) is None:

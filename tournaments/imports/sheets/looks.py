@@ -27,7 +27,7 @@ _ABSENT = {"x", ".", "/", "·"}
 _NOBODY = {"bye", "none", "nobody", "tbd", "tba", "cancelled", "canceled", "postponed", "no game"}
 
 
-class Entry(NamedTuple):
+class WideCell(NamedTuple):
     """A cell of a wide sheet. `figure` is None for a bare word, such as DNF."""
 
     written: str
@@ -39,7 +39,7 @@ class Entry(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def entry_of(text: str) -> Entry | None:
+def entry_of(text: str) -> WideCell | None:
     """None unless the text is a place, a score or a result word."""
     text = text.rstrip("*†‡ ") or text
     brackets = _BRACKETED.fullmatch(text)
@@ -47,11 +47,11 @@ def entry_of(text: str) -> Entry | None:
     figure, word = cells.figure_and_word(written)
     for mark in ".,":
         with suppress(Refused):
-            return Entry(written, Numbers([], mark).read(figure), bool(brackets), False)
+            return WideCell(written, Numbers([], mark).read(figure), bool(brackets), False)
     if not is_place(word or written):
         return None
     place = cells.place(word or written).place
-    return Entry(written, None if place is None else Decimal(place), bool(brackets), bool(place))
+    return WideCell(written, None if place is None else Decimal(place), bool(brackets), bool(place))
 
 
 def is_absence(text: str) -> bool:

@@ -16,7 +16,7 @@ _MOST_PROBLEMS = 100
 _LEADING_QUOTE = re.compile("^“[^”]*”")
 
 
-class Origin(NamedTuple):
+class SourceRow(NamedTuple):
     """A row of the file, and what the file calls each field there."""
 
     tab: str
@@ -26,7 +26,7 @@ class Origin(NamedTuple):
 
 @dataclass(slots=True)
 class Record:
-    origin: Origin
+    origin: SourceRow
     cells: dict[str, Any]
     # Tells apart the duels that the layout itself divides, such as the rows of a sheet of games.
     game: int | None = None
@@ -54,7 +54,7 @@ class RowReader:
             found["duellist"] = " ".join(column.text(row) for column in self._names).strip()
         if self._heats:
             found["heat"] = tuple(_heat(column, row) for column in self._heats)
-        return Record(Origin(self._tab.name, row.number, self.headings), found)
+        return Record(SourceRow(self._tab.name, row.number, self.headings), found)
 
 
 def _heat(column: Column, row: Row) -> str:
@@ -74,9 +74,9 @@ class Findings:
     def __init__(self, tabs: int = 1) -> None:
         self._names_tabs = tabs > 1
         self._problems: dict[tuple[str, str | None, str], tuple[str, list[int]]] = {}
-        self._noted: dict[str, list[Origin]] = {}
+        self._noted: dict[str, list[SourceRow]] = {}
 
-    def problem(self, message: str, field: str | None, origin: Origin) -> None:
+    def problem(self, message: str, field: str | None, origin: SourceRow) -> None:
         heading = origin.headings.get(field, field) if field else None
         # Two cells with the same fault are one problem, whatever each of them says.
         kind = (origin.tab, heading, _LEADING_QUOTE.sub("", message))
@@ -85,7 +85,7 @@ class Findings:
             more = Problem(f"These are the first {_MOST_PROBLEMS} problems; there may be more.")
             raise Invalid([*self._in_order(), more])
 
-    def note(self, message: str, origin: Origin) -> None:
+    def note(self, message: str, origin: SourceRow) -> None:
         self._noted.setdefault(message, []).append(origin)
 
     def raise_problems(self) -> None:

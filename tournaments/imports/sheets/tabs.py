@@ -9,7 +9,7 @@ from openpyxl.utils import get_column_letter
 
 from tournaments.imports.sheets import cells
 from tournaments.imports.sheets.grids import Grid
-from tournaments.imports.sheets.headings import Claim
+from tournaments.imports.sheets.headings import Certainty
 
 
 class Row(NamedTuple):
@@ -35,7 +35,7 @@ class Column:
     key: str
     rows: list[Row] = field(repr=False)
     field: str = ""
-    claim: Claim = Claim.NONE
+    claim: Certainty = Certainty.NONE
     # The user said what it holds, so no guess may change that.
     chosen: bool = False
 

@@ -13,8 +13,8 @@ from eventlog.operations import OPERATOR
 from rules_engine.core import limits
 from rules_engine.core.errors import Refused
 from tournaments.imports.operations import import_results
-from tournaments.imports.planning import Target, plan_import
-from tournaments.imports.preview import Preview
+from tournaments.imports.planning import DestinationNames, plan_import
+from tournaments.imports.preview import ImportPreview
 from tournaments.imports.remembering import interview_for, remember_columns
 from tournaments.imports.sheets.files import rule_from_file, scale_from_file
 from tournaments.imports.sheets.questions import COLUMN, NOTATIONS, Options, Question, Unanswered
@@ -65,11 +65,11 @@ class Command(SiteCommand):
             advice = "Nothing was imported. Run it again with an answer to each question."
             raise Refused("\n".join([advice, *lines])) from unanswered
 
-    def _import(self, options: dict[str, Any]) -> Preview:
+    def _import(self, options: dict[str, Any]) -> ImportPreview:
         rule = rule_from_file(_read(options["rules"])) if options["rules"] else None
         scale = scale_from_file(_read(options["scale"])) if options.get("scale") else None
         championship, file = options["championship"], options["file"]
-        target = Target(options["club"] or _host(championship), championship, rule, scale)
+        target = DestinationNames(options["club"] or _host(championship), championship, rule, scale)
         said = Options(options["date_order"], options["decimal_mark"], options["encoding"])
         interview = interview_for(target.club, said.told(options["column"], options["answer"]))
         with self.progress_bars() as progress:
@@ -81,7 +81,7 @@ class Command(SiteCommand):
             summaries.catch_up()
         return plan.preview
 
-    def _report(self, preview: Preview, dry_run: bool) -> None:
+    def _report(self, preview: ImportPreview, dry_run: bool) -> None:
         for note in preview.notes:
             self.note(f"Note: {note}")
         for correction in preview.corrections:

@@ -8,7 +8,7 @@ from eventlog.fields import LINK, KeyField
 from rules_engine.championship import grounds
 from rules_engine.championship.programmes.programme import Programme, Setting
 from rules_engine.core.rounds import round_title
-from rules_engine.duel.stream import Heading, Kind
+from rules_engine.duel.stream import DuelKind, Heading
 from rules_engine.duel.variants.ruleset import Ruleset
 from tournaments.results.models.championships import Championship
 
@@ -92,7 +92,7 @@ class Duel(Named):
 
     @property
     def heading(self) -> Heading:
-        kind = Kind(self.kind)
+        kind = DuelKind(self.kind)
         return Heading(self.name, self.round, self.played_on, kind, self.division, self.arena)
 
     @property

@@ -13,7 +13,7 @@ from rules_engine.core.figures import plain
 from tournaments.results.models.championships import Championship
 
 
-class Line(msgspec.Struct, array_like=True):
+class StandingLine(msgspec.Struct, array_like=True):
     """A result behind a total or, with no duel, a ruling's adjustment. `points` is as printed."""
 
     duel: str
@@ -71,7 +71,7 @@ class Standing(models.Model):
         results = contender.results
         kills = [result.kills for result in results if result.kills is not None]
         lines = [
-            Line(
+            StandingLine(
                 duel=earning.result.duel,
                 duellist=earning.result.duellist,
                 place=earning.result.place,
@@ -84,7 +84,9 @@ class Standing(models.Model):
             for index, earning in enumerate(contender.earnings)
         ]
         lines += [
-            Line("", r.duellist, None, "", plain(r.points), f"ruling {r.number}", True, r.number)
+            StandingLine(
+                "", r.duellist, None, "", plain(r.points), f"ruling {r.number}", True, r.number
+            )
             for r in contender.adjustments
         ]
         return cls(
@@ -102,8 +104,8 @@ class Standing(models.Model):
         )
 
     @cached_property
-    def lines(self) -> list[Line]:
-        return msgspec.json.decode(self.lines_json, type=list[Line])
+    def lines(self) -> list[StandingLine]:
+        return msgspec.json.decode(self.lines_json, type=list[StandingLine])
 
     @property
     def name(self) -> str:

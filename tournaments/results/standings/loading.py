@@ -8,7 +8,7 @@ from duellists.clubs.projection import CLUB
 from duellists.models.aliases import Aliases
 from duellists.models.careers import ResultLine, as_results
 from eventlog import showing, store
-from rules_engine.championship.played import Season, conditions_in
+from rules_engine.championship.played import PlayedChampionship, conditions_in
 from rules_engine.championship.programmes.cards import SeasonDuel
 from rules_engine.core import rounds
 from tournaments.results.models.championships import Championship
@@ -25,9 +25,9 @@ def rounds_of(championship: Championship) -> list[rounds.Round]:
     )
 
 
-def current_season(championship: str) -> Season:
+def current_season(championship: str) -> PlayedChampionship:
     state = store.load(CHAMPIONSHIP, championship).state
-    return Season(state, current_duels(championship), Aliases().survivors())
+    return PlayedChampionship(state, current_duels(championship), Aliases().survivors())
 
 
 def current_duels(championship: str) -> dict[str, SeasonDuel]:
@@ -46,7 +46,7 @@ def current_duels(championship: str) -> dict[str, SeasonDuel]:
     }
 
 
-def past_season(championship: str, as_of: int) -> tuple[Season, dict[str, Duel]]:
+def past_season(championship: str, as_of: int) -> tuple[PlayedChampionship, dict[str, Duel]]:
     """With its duels' rows as they then were, unsaved."""
     state = store.load(CHAMPIONSHIP, championship, as_of).state
     ids = [
@@ -59,6 +59,6 @@ def past_season(championship: str, as_of: int) -> tuple[Season, dict[str, Duel]]
     duels = {history.id: history.state for history in in_order}
     aliases = Aliases().survivors()
     conditions = conditions_in(state, store.load(CLUB, state.club, as_of).state, aliases)
-    season = Season.replayed(state, duels, conditions, aliases)
+    season = PlayedChampionship.replayed(state, duels, conditions, aliases)
     rows = {id: duel_row(found[id], duel.results, conditions) for id, duel in season.duels.items()}
     return season, rows

@@ -7,9 +7,9 @@ from functools import cached_property
 from django.db.models import Model, QuerySet, prefetch_related_objects
 
 from duellists.models.naming import fold
-from duellists.tables import Figure, Table
+from duellists.tables import FormattedFigure, Table
 from eventlog.database import batched
-from rules_engine.championship.played import Season
+from rules_engine.championship.played import PlayedChampionship
 from rules_engine.championship.tables.ranking import DISQUALIFIED, ENTERED, INELIGIBLE
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.core.rounds import Round
@@ -23,12 +23,12 @@ _UNRANKED = {INELIGIBLE: 1, ENTERED: 2, DISQUALIFIED: 3}
 
 
 @dataclass
-class Tables:
+class StandingTables:
     championship: Championship
     duellists: list[Standing]
     teams: list[Standing]
     # Set for a table as it once was known.
-    past: tuple[Season, dict[str, Duel]] | None = None
+    past: tuple[PlayedChampionship, dict[str, Duel]] | None = None
 
     @property
     def rule(self) -> TableRule:
@@ -48,7 +48,7 @@ class Tables:
 
 def table_of(
     championship: Championship, after_round: int | None = None, as_of: int | None = None
-) -> Tables:
+) -> StandingTables:
     past = None if as_of is None else past_season(championship.id, as_of)
     if past is None and after_round is None:
         rows = list(championship.standings.select_related("duellist"))
@@ -58,7 +58,7 @@ def table_of(
         _prefetch(rows, "duellist")
     rows.sort(key=printing_order)
     teams = [row for row in rows if not row.duellist_id]
-    return Tables(championship, [row for row in rows if row.duellist_id], teams, past)
+    return StandingTables(championship, [row for row in rows if row.duellist_id], teams, past)
 
 
 def _prefetch(rows: Iterable[Model], relation: str) -> None:
@@ -79,15 +79,20 @@ def standings_table(slug: str, rows: Iterable[Standing], teams: bool) -> Table:
         ("rank", who, "points", "status", "decided_by", "duels", "wins", "kills"),
         (
             (
-                *(row.rank, row.name, Figure(row.points), row.status),
-                *(row.decided_by if row.rank else "", row.duels, Figure(row.wins), row.kills),
+                *(row.rank, row.name, FormattedFigure(row.points), row.status),
+                *(
+                    row.decided_by if row.rank else "",
+                    row.duels,
+                    FormattedFigure(row.wins),
+                    row.kills,
+                ),
             )
             for row in rows
         ),
     )
 
 
-def lines_table(table: Tables) -> Table:
+def lines_table(table: StandingTables) -> Table:
     """The lines behind every duellist's total."""
     duels = {id: (duel.round, duel.name) for id, duel in table.duels.items()}
     return Table(
@@ -96,7 +101,7 @@ def lines_table(table: Tables) -> Table:
         (
             (
                 *(row.name, *duels.get(line.duel, ("", "")), line.place, line.status),
-                *(Figure(line.points), "yes" if line.counted else "no", line.basis),
+                *(FormattedFigure(line.points), "yes" if line.counted else "no", line.basis),
             )
             for row in table.duellists
             for line in row.lines

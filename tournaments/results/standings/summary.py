@@ -2,7 +2,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from eventlog.summaries import Summary
-from rules_engine.championship.played import Season
+from rules_engine.championship.played import PlayedChampionship
 from rules_engine.championship.programmes.prizes import share
 from rules_engine.championship.running.flow import Flow
 from tournaments.results.models.championships import Championship
@@ -11,7 +11,9 @@ from tournaments.results.projections.marks import STANDINGS_NAME
 from tournaments.results.standings.loading import current_season
 
 
-def work_out(championship: str, season: Season, after_round: int | None = None) -> list[Standing]:
+def work_out(
+    championship: str, season: PlayedChampionship, after_round: int | None = None
+) -> list[Standing]:
     """Workers store these rows. A past table or a preview is the same rows, never saved."""
     table = season.table(after_round)
     rows = [Standing.of(championship, row, team=False) for row in table.duellists]

@@ -13,7 +13,7 @@ from duellists.models.roster import Duellist
 from duellists.slices import Slices
 from eventlog.operations import Caller
 from rules_engine.people import contracts
-from rules_engine.people.contracts import ContractState, Status, Year
+from rules_engine.people.contracts import ContractState, ContractStatus, Year
 from rules_engine.people.postings import Posting
 from tournaments.sponsors.contracts.career_days import career_days
 from tournaments.sponsors.contracts.models import Contract
@@ -46,7 +46,7 @@ class Deal:
         return self.contract.state
 
     @property
-    def status(self) -> Status:
+    def status(self) -> ContractStatus:
         return self.state.status(self.on)
 
     @cached_property
@@ -194,4 +194,4 @@ def flagged(caller: Caller) -> list[Deal]:
         for party in ("sponsor", "duellist", "duel", "championship"):
             concerned |= Q(**{f"{party}__club__in": clubs})
         rows = rows.filter(concerned)
-    return [deal for deal in deals(rows) if deal.flag and deal.status is not Status.EXPIRED]
+    return [deal for deal in deals(rows) if deal.flag and deal.status is not ContractStatus.EXPIRED]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from website.arena.fields import Spread
+from website.arena.fields import CombinedChoice
 from website.arena.prompts import by_hand, combat, driving, gamebook, people
 from website.arena.prompts.base import Prompt
 
@@ -44,5 +44,5 @@ def fields_of(cleaned: Mapping[str, Any]) -> dict[str, Any]:
         table, _, key = name.partition(".")
         into = given.setdefault(table, {}) if key else given
         if value is not None:
-            into |= value if isinstance(value, Spread) else {key or name: value}
+            into |= value if isinstance(value, CombinedChoice) else {key or name: value}
     return given

@@ -25,7 +25,7 @@ SIDES = each(("left", "right"))
 
 
 @dataclass
-class Spot:
+class Situation:
     """The arena, and the vehicle that acts if one does."""
 
     arena: Arena
@@ -89,8 +89,8 @@ class Prompt(NamedTuple):
     """It is `offered` where it could mean anything. The rules still have the last word."""
 
     label: str
-    ask: Callable[[Spot], Groups]
-    offered: Callable[[Spot], object] = lambda spot: True
+    ask: Callable[[Situation], Groups]
+    offered: Callable[[Situation], object] = lambda spot: True
 
 
 def on_foot(car: Car) -> list[int]:

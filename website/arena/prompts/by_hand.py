@@ -27,7 +27,7 @@ from rules_engine.duel.arena.cars import Car
 from rules_engine.duel.arena.stored_figures import Figure, Slot
 from website.arena import words
 from website.arena.fields import menu, number
-from website.arena.prompts.base import Groups, Prompt, Spot
+from website.arena.prompts.base import Groups, Prompt, Situation
 
 _SHELVES: dict[str, tuple[Figure[Any], ...]] = {
     "Armor and tires": (ArmorState.dp, TireState.dp, WheelguardState.dp),
@@ -69,7 +69,7 @@ _COUNTED = (
 )
 
 
-def _by_hand(spot: Spot) -> Groups:
+def _by_hand(spot: Situation) -> Groups:
     """Each is blank until it is typed in, so that a form left open cannot put old figures back."""
     groups: Groups = {name: {} for name in ("Driving and fire", *_SHELVES)}
     for slot, span in statable(spot.car).items():

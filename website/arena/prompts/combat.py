@@ -9,10 +9,29 @@ from rules_engine.duel.arena import actions
 from rules_engine.duel.arena.cars import Car
 from rules_engine.duel.tables import tables
 from rules_engine.vehicles.by_figures import FACES_OF
-from rules_engine.vehicles.vehicle import Face, Kind
+from rules_engine.vehicles.vehicle import Face, VehicleKind
 from website.arena import words
-from website.arena.fields import Option, Pick, Picks, Spread, each, inches, menu, number, tick
-from website.arena.prompts.base import FACES, RARE, Groups, Prompt, Spot, kinds, on_foot, surface
+from website.arena.fields import (
+    CombinedChoice,
+    Option,
+    Pick,
+    Picks,
+    each,
+    inches,
+    menu,
+    number,
+    tick,
+)
+from website.arena.prompts.base import (
+    FACES,
+    RARE,
+    Groups,
+    Prompt,
+    Situation,
+    kinds,
+    on_foot,
+    surface,
+)
 
 _ROOF_TURRET = (
     "For a roof turret, measure from its centre. Under 1½″ it reaches only oversized targets. "
@@ -31,41 +50,45 @@ def _weapons(car: Car) -> Iterator[Option]:
         label = " + ".join(words.mount_name(car, n) for n in group)
         if len(group) == 1 and mounts[group[0]].weapon.shots:
             label += f" ({car.mount(group[0]).ammo} left)"
-        yield "+".join(map(str, group)), label, Spread(mounts=group)
+        yield "+".join(map(str, group)), label, CombinedChoice(mounts=group)
     for crew, n in _hand_weapons(car):
         label = f"{words.hand_name(car, crew, n)} ({car.crew(crew).weapon(n).ammo} left)"
-        yield f"hand:{crew}:{n}", label, Spread(hand=n, crew=crew)
+        yield f"hand:{crew}:{n}", label, CombinedChoice(hand=n, crew=crew)
 
 
 def _hand_weapons(car: Car) -> list[tuple[int, int]]:
     return [(c, n) for c, crew in enumerate(car.vehicle.crew) for n in range(len(crew.carried))]
 
 
-def _targets(spot: Spot) -> Iterator[Option]:
+def _targets(spot: Situation) -> Iterator[Option]:
     """Whole vehicles first. A part names nothing that cannot be seen from outside."""
     for key, name, car, section in spot.bodies():
-        yield key, name, Spread(target=car.who, section=section)
+        yield key, name, CombinedChoice(target=car.who, section=section)
     for key, name, id in spot.breakable():
-        yield key, name, Spread(aim="thing", thing=id)
+        yield key, name, CombinedChoice(aim="thing", thing=id)
     for key, name, car, section in spot.bodies():
         if any((m.facing, m.section) == (Face.TOP, section) for m in car.vehicle.mounts):
             label = f"{name} turret" if car.vehicle.halves else f"{name}'s turret"
-            yield f"{key}:turret:0", label, Spread(target=car.who, aim="turret", section=section)
+            yield (
+                f"{key}:turret:0",
+                label,
+                CombinedChoice(target=car.who, aim="turret", section=section),
+            )
     for car in spot.others:
         parts = [("tire", n, words.tire_name(car, n)) for n in car.tires]
         parts += [("fifth wheel", 0, "fifth wheel")] * bool(car.fifth_wheel.dp)
         parts += [("legs", 0, "trailer legs")] * car.legs.down
-        riders = car.aboard if car.vehicle.kind is Kind.CYCLE or car.open_top else []
+        riders = car.aboard if car.vehicle.kind is VehicleKind.CYCLE or car.open_top else []
         parts += [("rider", n, words.crew_name(car, n)) for n in riders]
         parts += [("pedestrian", n, f"{words.crew_name(car, n)}, on foot") for n in on_foot(car)]
         for aim, n, label in parts:
             name = f"{spot.names[car.who]}'s {label}"
-            yield f"{car.who}:{aim}:{n}", name, Spread(target=car.who, aim=aim, part=n)
-    yield "ground", "The ground", Spread(aim="ground")
-    yield "building", "A building", Spread(aim="building")
+            yield f"{car.who}:{aim}:{n}", name, CombinedChoice(target=car.who, aim=aim, part=n)
+    yield "ground", "The ground", CombinedChoice(aim="ground")
+    yield "building", "A building", CombinedChoice(aim="building")
 
 
-def _gunner(spot: Spot, label: str = "Done by") -> Pick:
+def _gunner(spot: Situation, label: str = "Done by") -> Pick:
     """Those who have yet to fire come first, and of those the driver last."""
     crew = spot.crew(lambda n: True)
     crew.sort(key=lambda one: (spot.car.crew(one[2]).acted_this_turn, not one[2]))
@@ -73,7 +96,7 @@ def _gunner(spot: Spot, label: str = "Done by") -> Pick:
     return Pick(label, crew, widget=forms.HiddenInput if alone else forms.RadioSelect)
 
 
-def _fire(spot: Spot) -> Groups:
+def _fire(spot: Situation) -> Groups:
     vehicle = spot.car.vehicle
     high = vehicle.oversized and any(mount.facing is Face.TOP for mount in vehicle.mounts)
     arcs = each(get_args(actions.Arc))
@@ -100,7 +123,7 @@ def _fire(spot: Spot) -> Groups:
     }
 
 
-def _walls(spot: Spot) -> Groups:
+def _walls(spot: Situation) -> Groups:
     walled = spot.things(id for id, one in spot.arena.things.items() if one.feature.breaches)
 
     def wall(name: str, label: str) -> dict[str, forms.Field]:
@@ -117,28 +140,28 @@ def _walls(spot: Spot) -> Groups:
     return groups if walled else {}
 
 
-def _automatic(spot: Spot) -> Groups:
+def _automatic(spot: Situation) -> Groups:
     car = spot.car
     switches = [
         (
             str(n),
             f"{words.mount_name(car, n)}: turn {'off' if on else 'on'}",
-            Spread(mount=n, on=not on),
+            CombinedChoice(mount=n, on=not on),
         )
         for n, on in enumerate(car.mount(n).automatic for n in range(len(car.vehicle.mounts)))
     ]
     return {"": {"crew": _gunner(spot), "mount": Pick("Weapon", switches)}}
 
 
-def _clips(spot: Spot) -> list[Option]:
+def _clips(spot: Situation) -> list[Option]:
     return [
-        (f"{crew}:{n}", words.hand_name(spot.car, crew, n), Spread(crew=crew, hand=n))
+        (f"{crew}:{n}", words.hand_name(spot.car, crew, n), CombinedChoice(crew=crew, hand=n))
         for crew, n in _hand_weapons(spot.car)
         if spot.car.crew(crew).weapon(n).spare_clips
     ]
 
 
-def _blast(spot: Spot) -> Groups:
+def _blast(spot: Situation) -> Groups:
     def caught(extras: bool) -> dict[str, forms.Field]:
         return {
             f"vehicles.{car.who}": menu(f"{spot.names[car.who]} is hit on the", FACES, "Not hit")
@@ -157,10 +180,10 @@ def _blast(spot: Spot) -> Groups:
     }
 
 
-def _mines(spot: Spot) -> list[Option]:
+def _mines(spot: Situation) -> list[Option]:
     car = spot.car
     return [
-        (f"{crew}:{n}", words.hand_name(car, crew, n), Spread(crew=crew, hand=n))
+        (f"{crew}:{n}", words.hand_name(car, crew, n), CombinedChoice(crew=crew, hand=n))
         for crew, n in _hand_weapons(car)
         if car.vehicle.crew[crew].carried[n].weapon.sticks
         and car.crew(crew).weapon(n).ammo
@@ -168,19 +191,19 @@ def _mines(spot: Spot) -> list[Option]:
     ]
 
 
-def _places(spot: Spot) -> Iterator[Option]:
+def _places(spot: Situation) -> Iterator[Option]:
     for key, name, car, section in spot.bodies():
         for face in FACES_OF[section]:
-            where = Spread(target=car.who, face=face, section=section)
+            where = CombinedChoice(target=car.who, face=face, section=section)
             yield f"{key}:{face}", f"{name}: {words.face_name(face)} armor", where
     for car in spot.others:
         for n in range(len(car.vehicle.mounts)):
             label = f"{spot.names[car.who]}: the port of the {words.mount_name(car, n)}"
-            yield f"{car.who}:port:{n}", label, Spread(target=car.who, port=n)
-    yield "scenery", "The scenery", Spread()
+            yield f"{car.who}:port:{n}", label, CombinedChoice(target=car.who, port=n)
+    yield "scenery", "The scenery", CombinedChoice()
 
 
-def _limpet(spot: Spot) -> Groups:
+def _limpet(spot: Situation) -> Groups:
     return {
         "": {
             "hand": Pick("Mine", _mines(spot)),

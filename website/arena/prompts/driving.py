@@ -9,13 +9,13 @@ from rules_engine.duel.arena import actions
 from rules_engine.duel.arena.allowed import allowed
 from rules_engine.duel.tables import tables
 from rules_engine.duel.variants.t_bones import Struck
-from rules_engine.vehicles.vehicle import Kind
+from rules_engine.vehicles.vehicle import VehicleKind
 from website.arena import words
-from website.arena.fields import Option, Pick, Spread, each, inches, menu, number, tick
-from website.arena.prompts.base import FACES, RARE, SIDES, Groups, Prompt, Spot, kinds, surface
+from website.arena.fields import CombinedChoice, Option, Pick, each, inches, menu, number, tick
+from website.arena.prompts.base import FACES, RARE, SIDES, Groups, Prompt, Situation, kinds, surface
 
 
-def _start(spot: Spot) -> Groups:
+def _start(spot: Situation) -> Groups:
     if spot.car.vehicle.gamebook:
         return {"": {}}
     speeds = range(0, spot.car.vehicle.top_speed + 1, 5)
@@ -23,7 +23,7 @@ def _start(spot: Spot) -> Groups:
     return {"": {"speed": Pick("Entering at", each(speeds, "{} mph"), least)}}
 
 
-def _conditions(spot: Spot) -> Groups:
+def _conditions(spot: Situation) -> Groups:
     now = spot.arena.conditions
     return {
         "": {
@@ -34,20 +34,20 @@ def _conditions(spot: Spot) -> Groups:
     }
 
 
-def _speed(spot: Spot) -> Groups:
+def _speed(spot: Situation) -> Groups:
     car, now = spot.car, spot.car.speed
     most = min(now + car.vehicle.acceleration, car.vehicle.top_speed)
     shed = {now - int(mph) for mph in tables().braking if int(mph) <= now}
     speeds = sorted({*shed, *range(now + 5, most + 1, 5)})
     to = Pick(f"From {now} mph to", each(speeds), max(speeds, default=0), widget=forms.RadioSelect)
     groups: Groups = {"": {"to": to}, RARE: {"surface": surface()}}
-    if car.vehicle.kind is not Kind.CYCLE:
+    if car.vehicle.kind is not VehicleKind.CYCLE:
         # Once it has stopped, the way that it last went must not be chosen out of sight.
         groups[RARE if now else ""]["reverse"] = tick("In reverse", car.in_reverse)
     return groups
 
 
-def _maneuver(spot: Spot) -> Groups:
+def _maneuver(spot: Situation) -> Groups:
     skids = [(str(n), words.distance(Fraction(n, 4)), n) for n in range(1, 5)]
     several = spot.arena.rules.maneuvers.several
     return {
@@ -60,7 +60,7 @@ def _maneuver(spot: Spot) -> Groups:
     }
 
 
-def _hazard(spot: Spot) -> Groups:
+def _hazard(spot: Situation) -> Groups:
     return {
         "": {
             "kind": Pick("Hazard", kinds(actions.Hazard), widget=forms.RadioSelect),
@@ -79,8 +79,10 @@ def _hazard(spot: Spot) -> Groups:
     }
 
 
-def _collide(spot: Spot) -> Groups:
-    struck = [(key, name, Spread(other=car.who, section=s)) for key, name, car, s in spot.bodies()]
+def _collide(spot: Situation) -> Groups:
+    struck = [
+        (key, name, CombinedChoice(other=car.who, section=s)) for key, name, car, s in spot.bodies()
+    ]
     realistic = spot.arena.rules.ruleset.t_bone == "realistic"
     return {
         "": {
@@ -96,7 +98,7 @@ def _collide(spot: Spot) -> Groups:
     }
 
 
-def _object(spot: Spot) -> Groups:
+def _object(spot: Situation) -> Groups:
     ways = [("", "Head-on", None), *each(("left", "right"), "With its {} side")]
     things = spot.breakable()
     what = {"thing": menu("What it hits", things, "Something else")} if things else {}
@@ -107,17 +109,17 @@ def _object(spot: Spot) -> Groups:
     }
 
 
-def _run_down(spot: Spot) -> Groups:
+def _run_down(spot: Situation) -> Groups:
     return {"": {"person": Pick("Who is hit", [*spot.walkers(), ("none", "A bystander", None)])}}
 
 
-def _leave(spot: Spot) -> Groups:
-    ways: list[Option] = [("exit", "Drives out", Spread())]
+def _leave(spot: Situation) -> Groups:
+    ways: list[Option] = [("exit", "Drives out", CombinedChoice())]
     if spot.car.extra:
         return {"": {"to": Pick("How", ways)}}
-    ways += [("surrender", "Surrenders", Spread(surrender=True))]
+    ways += [("surrender", "Surrenders", CombinedChoice(surrender=True))]
     ways += [
-        (who, f"Surrenders to {name}", Spread(surrender=True, to=who))
+        (who, f"Surrenders to {name}", CombinedChoice(surrender=True, to=who))
         for who, name, _ in spot.rivals()
         if who not in spot.arena.names
     ]
@@ -132,9 +134,9 @@ def _measured() -> dict[str, forms.Field]:
     }
 
 
-def _hitch(spot: Spot) -> Groups:
+def _hitch(spot: Situation) -> Groups:
     ways = [
-        (f"{held}:{legs}", f"{held}, legs {legs}", Spread(coupled=coupled, legs_down=down))
+        (f"{held}:{legs}", f"{held}, legs {legs}", CombinedChoice(coupled=coupled, legs_down=down))
         for held, coupled in (("coupled", True), ("dropped", False))
         for legs, down in (("down", True), ("up", False))
         if (coupled, down) != (spot.car.towing, spot.car.legs.down)

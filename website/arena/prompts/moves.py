@@ -7,9 +7,9 @@ from django import forms
 from rules_engine.duel.arena.actions import Special
 from rules_engine.duel.arena.allowed import allowed
 from rules_engine.duel.arena.scenario_moves import things_of_kind
-from rules_engine.duel.scenarios.scenario import Move, Number
+from rules_engine.duel.scenarios.scenario import Move, NumberAsked
 from website.arena.fields import Pick, number
-from website.arena.prompts.base import Groups, Prompt, Spot
+from website.arena.prompts.base import Groups, Prompt, Situation
 
 
 class Button(NamedTuple):
@@ -21,7 +21,7 @@ class Button(NamedTuple):
     open: bool
 
 
-def moves_at(spot: Spot) -> dict[str, str]:
+def moves_at(spot: Situation) -> dict[str, str]:
     """The keys of this vehicle's moves, or of the table's, by their steps."""
     if spot.who and spot.car.extra:
         return {}
@@ -33,7 +33,7 @@ def moves_at(spot: Spot) -> dict[str, str]:
     }
 
 
-def buttons(spot: Spot) -> list[Button]:
+def buttons(spot: Situation) -> list[Button]:
     """A vehicle that has yet to enter can only take its place at something."""
     found = []
     for step, key in moves_at(spot).items():
@@ -46,7 +46,7 @@ def buttons(spot: Spot) -> list[Button]:
 
 
 def prompt_of(key: str, move: Move) -> Prompt:
-    def ask(spot: Spot) -> Groups:
+    def ask(spot: Situation) -> Groups:
         fields = {f"given.{name}": _field(one) for name, one in move.asks.items()}
         if move.on:
             things = spot.things(things_of_kind(spot.arena, move.on))
@@ -57,11 +57,11 @@ def prompt_of(key: str, move: Move) -> Prompt:
     return Prompt(move.label, ask)
 
 
-def _is_open(spot: Spot, key: str, thing: str) -> bool:
+def _is_open(spot: Situation, key: str, thing: str) -> bool:
     return allowed(spot.arena, Special(key, spot.who, thing))
 
 
-def _field(asked: Number) -> forms.Field:
+def _field(asked: NumberAsked) -> forms.Field:
     if not asked.names:
         return number(asked.label, asked.least, asked.most, initial=asked.default)
     options = [(str(n), name, n) for n, name in enumerate(asked.names, asked.least)]

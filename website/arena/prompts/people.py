@@ -9,20 +9,20 @@ from rules_engine.duel.arena import skills
 from rules_engine.duel.arena.cars import Car
 from rules_engine.duel.variants.systems import BASE_LEVEL
 from website.arena import words
-from website.arena.fields import Option, Pick, Spread, menu, number
-from website.arena.prompts.base import Groups, Prompt, Spot, on_foot
+from website.arena.fields import CombinedChoice, Option, Pick, menu, number
+from website.arena.prompts.base import Groups, Prompt, Situation, on_foot
 from website.kit.forms import text_field
 
 
-def _crew(label: str) -> Callable[[Spot], Groups]:
+def _crew(label: str) -> Callable[[Situation], Groups]:
     return lambda spot: {"": {"crew": Pick(label, spot.aboard())}}
 
 
-def _walking(spot: Spot) -> list[Option]:
+def _walking(spot: Situation) -> list[Option]:
     return spot.crew(on_foot(spot.car).__contains__)
 
 
-def _board(spot: Spot) -> Groups:
+def _board(spot: Situation) -> Groups:
     told = "Anyone can read this. Set any damage by hand."
     return {
         "": {
@@ -33,13 +33,17 @@ def _board(spot: Spot) -> Groups:
     }
 
 
-def _skills(spot: Spot, car: Car, whose: str = "") -> Iterator[Option]:
+def _skills(spot: Situation, car: Car, whose: str = "") -> Iterator[Option]:
     """A skill is posted by its position, since its name is typed text."""
     for crew in filter(car.conscious, range(len(car.vehicle.crew))):
         for n, (skill, bonus) in enumerate(skills.sheet(car, crew).items()):
             rated = f"{skill}, untrained" if bonus is None else car.rules.dice.rated(skill, bonus)
             label = f"{whose}{words.crew_name(car, crew)}: {rated}"
-            yield f"{car.who}:{crew}:{n}", label, Spread(who=car.who, crew=crew, skill=skill)
+            yield (
+                f"{car.who}:{crew}:{n}",
+                label,
+                CombinedChoice(who=car.who, crew=crew, skill=skill),
+            )
 
 
 class _Level(forms.IntegerField):
@@ -50,7 +54,7 @@ class _Level(forms.IntegerField):
         return None if level is None else level - BASE_LEVEL
 
 
-def _rating(spot: Spot, label: str) -> forms.IntegerField:
+def _rating(spot: Situation, label: str) -> forms.IntegerField:
     if spot.arena.rules.ruleset.dice != "advanced":
         return number(label.format("bonus").capitalize(), -30, 30)
     return _Level(
@@ -62,7 +66,7 @@ def _rating(spot: Spot, label: str) -> forms.IntegerField:
     )
 
 
-def _skill(spot: Spot) -> Groups:
+def _skill(spot: Situation) -> Groups:
     # Two of one crew can contest as well.
     cars = [*spot.others, *[spot.car] * (len(spot.car.vehicle.crew) > 1)]
     cars = [car for car in cars if not car.extra]
@@ -82,7 +86,7 @@ def _skill(spot: Spot) -> Groups:
 
 
 SKILL = Prompt("Skill roll", _skill, lambda spot: not spot.car.extra and spot.crew(lambda n: True))
-BAIL_OUT = Prompt("Bail out", _crew("Who gets out"), Spot.aboard)
+BAIL_OUT = Prompt("Bail out", _crew("Who gets out"), Situation.aboard)
 TAKE_WHEEL = Prompt(
     "Take the wheel", _crew("Who takes it"), lambda spot: not spot.car.driven and spot.aboard()
 )

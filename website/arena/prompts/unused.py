@@ -7,7 +7,7 @@ from collections.abc import Container, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from rules_engine.core.errors import Refused
-from website.arena.prompts.base import Spot
+from website.arena.prompts.base import Situation
 
 Given = Mapping[str, Any]
 
@@ -46,18 +46,18 @@ _AIMING = (
 )
 
 
-def refuse_unused(tag: str, given: Given, filled_in: Container[str], spot: Spot) -> None:
+def refuse_unused(tag: str, given: Given, filled_in: Container[str], spot: Situation) -> None:
     for fields, why in _unused(tag, given, spot):
         for field in fields:
             if field in filled_in:
                 raise Refused(why, field)
 
 
-def only_drops(spot: Spot, mounts: tuple[int, ...]) -> bool:
+def only_drops(spot: Situation, mounts: tuple[int, ...]) -> bool:
     return bool(mounts) and all(spot.car.vehicle.mounts[n].weapon.drops for n in mounts)
 
 
-def _unused(tag: str, given: Given, spot: Spot) -> Iterator[Unused]:
+def _unused(tag: str, given: Given, spot: Situation) -> Iterator[Unused]:
     for fields, kinds in _BY_KIND.get(tag, {}).items():
         if given["kind"] not in kinds:
             meant = " or ".join(f"“{kind.capitalize()}”" for kind in kinds)

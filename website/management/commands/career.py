@@ -7,13 +7,13 @@ from django.core.management import CommandParser
 from duellists.management.tables import printed
 from duellists.models.roster import Duellist
 from duellists.roster.finding import find_duellist
-from duellists.tables import Figure, Table
+from duellists.tables import FormattedFigure, Table
 from eventlog import summaries
 from eventlog.database import snapshot
 from eventlog.management.base import SiteCommand
 from rules_engine.core.figures import plain
 from tournaments.careers.profiles.ledger_lines import ledger_lines
-from tournaments.careers.profiles.profile import Dossier
+from tournaments.careers.profiles.profile import Profile
 from website.profiles.serializers import whole_career
 
 
@@ -34,7 +34,7 @@ class Command(SiteCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         summaries.catch_up(background=options["format"] == "json")
         with snapshot():
-            dossier = Dossier(
+            dossier = Profile(
                 find_duellist(Duellist.objects.all(), options["duellist"]), options["on"]
             )
             if options["format"] == "json":
@@ -43,14 +43,14 @@ class Command(SiteCommand):
                 self.stdout.write(printed(_ledger_table(dossier), options["format"]), ending="")
 
 
-def _ledger_table(dossier: Dossier) -> Table:
+def _ledger_table(dossier: Profile) -> Table:
     return Table(
         "ledgers",
         ("date", "duel", "rule", "account", "amount", "balance"),
         (
             (
                 *(posting.day, str(duel or championship or story), posting.rule, posting.account),
-                *(Figure(plain(posting.amount)), Figure(plain(balance))),
+                *(FormattedFigure(plain(posting.amount)), FormattedFigure(plain(balance))),
             )
             for posting, balance, duel, championship, story in ledger_lines(dossier)
         ),

@@ -14,8 +14,8 @@ from rules_engine.duel.arena.stored_figures import Count, Flag, Record
 from rules_engine.duel.play import Play
 from rules_engine.duel.scenarios.rodeo.deflection import BallGiven, Deflection, Velocity, ball
 from rules_engine.duel.scenarios.rodeo.entry import RodeoEvent
-from rules_engine.duel.scenarios.scenario import Move, Number, Outlook, Report
-from rules_engine.duel.scoring.scoreboard import Board
+from rules_engine.duel.scenarios.scenario import Move, NumberAsked, Outlook, ThingReport
+from rules_engine.duel.scoring.scoreboard import Scoreboard
 from rules_engine.duel.staging import Feature
 from rules_engine.duel.tables import inches
 
@@ -25,7 +25,7 @@ _LAUNCHES = {
     **{"north": 0, "south": 180, "west": 270, "east": 90},
     **{"northwest corner": 315, "southeast corner": 135},
 }
-_HEADING = Number("The car's heading, in degrees clockwise from north", 0, 359)
+_HEADING = NumberAsked("The car's heading, in degrees clockwise from north", 0, 359)
 _MUST_LEAVE = "The car that destroyed the ball must leave, unless the referee has overturned that."
 _OVER = "The first goal has ended this event."
 
@@ -139,9 +139,9 @@ class BallHerding(RodeoEvent):
     key, name = "rodeo-ball", "Ball herding"
     resolves = ("goal", "ball_destroyed")
     supplied = ("naginata-spike", "katana-2036")
-    options: ClassVar[Mapping[str, Number]] = {
-        "long_game": Number.switch("The long game: play on after a goal"),
-        "ruler": Number("Deflections are measured in", names=("Squares", "True lengths")),
+    options: ClassVar[Mapping[str, NumberAsked]] = {
+        "long_game": NumberAsked.switch("The long game: play on after a goal"),
+        "ruler": NumberAsked("Deflections are measured in", names=("Squares", "True lengths")),
     }
     moves: ClassVar[Mapping[str, Move]] = {
         "order_goals": Move(
@@ -155,8 +155,8 @@ class BallHerding(RodeoEvent):
             _restate,
             False,
             asks={
-                "heading": Number("Its new heading", 0, 359),
-                "stopped": Number.switch("It stops"),
+                "heading": NumberAsked("Its new heading", 0, 359),
+                "stopped": NumberAsked.switch("It stops"),
             },
         ),
         "goal": Move("Ball in this goal", "The ball reaches {who}'s goal.", _goal),
@@ -169,12 +169,12 @@ class BallHerding(RodeoEvent):
     def features(self, entrants: int) -> list[Feature]:
         return [BALL]
 
-    def check(self, board: Board, play: Play) -> None:
+    def check(self, board: Scoreboard, play: Play) -> None:
         goals = board.count("goal") + play.amount
         if play.kind == "goal" and goals > 1 and not self.option("long_game"):
             raise Refused(f"{_OVER} For more, choose the long game.", "play")
 
-    def ended(self, board: Board) -> bool:
+    def ended(self, board: Scoreboard) -> bool:
         return bool(board.count("goal")) and not self.option("long_game")
 
     def before(self, scene: Scene, action: Action) -> None:
@@ -200,11 +200,11 @@ class BallHerding(RodeoEvent):
         if not (state := _ball(arena)).in_play:
             due = "Launch a ball." * (not state.goals or self.option("long_game"))
             due = _MUST_LEAVE if _culprit_still_in(arena) else due
-            return Outlook([Report(BALL.name, BALL.kind, "Not in play")], [due] if due else [])
+            return Outlook([ThingReport(BALL.name, BALL.kind, "Not in play")], [due] if due else [])
         dp = arena.things[BALL.id].dp
         shown = f"{state.pace / 2:g} mph, heading {state.heading}°, {dp} DP"
         arrows = _deflection(arena).arrows if state.deflected else ()
         # The movement chart goes in fives.
         far = inches(state.pace // 10 * 5, arena.phase)
         due = f'The ball moves {float(far):g}", heading {state.heading}°.'
-        return Outlook([Report(BALL.name, BALL.kind, shown, arrows=arrows)], [due] * bool(far))
+        return Outlook([ThingReport(BALL.name, BALL.kind, shown, arrows=arrows)], [due] * bool(far))

@@ -17,8 +17,8 @@ from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.arena.stored_figures import Count, Flag, Record
 from rules_engine.duel.play import KILL, MOBILITY, Play
 from rules_engine.duel.scenarios.rodeo.entry import RodeoEvent
-from rules_engine.duel.scenarios.scenario import Move, Number, Outlook, Report
-from rules_engine.duel.scoring.scoreboard import Board
+from rules_engine.duel.scenarios.scenario import Move, NumberAsked, Outlook, ThingReport
+from rules_engine.duel.scoring.scoreboard import Scoreboard
 from rules_engine.duel.staging import Feature
 from rules_engine.duel.variants.systems import high
 from rules_engine.vehicles.fighting import fighting
@@ -91,9 +91,9 @@ class BannerScramble(RodeoEvent):
     key, name = "rodeo-banners", "Banner scramble"
     resolves = ("banner", "kart_damaged")
     supplied = ("tornado",)
-    options: ClassVar[Mapping[str, Number]] = {
-        "karts": Number("Karts for each duellist", 1, 6, 3),
-        "banner_first": Number.switch("No firing until the firer has a banner"),
+    options: ClassVar[Mapping[str, NumberAsked]] = {
+        "karts": NumberAsked("Karts for each duellist", 1, 6, 3),
+        "banner_first": NumberAsked.switch("No firing until the firer has a banner"),
     }
     moves: ClassVar[Mapping[str, Move]] = {
         "grab": Move(
@@ -102,8 +102,8 @@ class BannerScramble(RodeoEvent):
             _grab,
             on=KART,
             asks={
-                "close": Number("From behind it, within", names=("½″", "¼″")),
-                "crossing": Number.switch("Crossing at a T-bone angle"),
+                "close": NumberAsked("From behind it, within", names=("½″", "¼″")),
+                "crossing": NumberAsked.switch("Crossing at a T-bone angle"),
             },
         )
     }
@@ -116,7 +116,7 @@ class BannerScramble(RodeoEvent):
     def features(self, entrants: int) -> list[Feature]:
         return [Feature(KART, f"Kart {n}") for n in range(1, self.option("karts") * entrants + 1)]
 
-    def check(self, board: Board, play: Play) -> None:
+    def check(self, board: Scoreboard, play: Play) -> None:
         if play.kind in ("shot", "hit") and self.option("banner_first"):
             refuse_if({_UNARMED: not board.count("banner", play.duellist)}, "play")
         if play.kind == "knockout" and play.target:
@@ -131,9 +131,9 @@ class BannerScramble(RodeoEvent):
             what = "a point to each duellist" if who else "its banner"
             raise Refused(f"Each of the {karts} Karts gives {what} only once.", "play")
 
-    def track(self, board: Board, tick: int) -> Outlook:
+    def track(self, board: Scoreboard, tick: int) -> Outlook:
         left = len(board.things()) - board.count("banner")
-        return Outlook([Report("Banners", KART, f"{left} still flying")], [])
+        return Outlook([ThingReport("Banners", KART, f"{left} still flying")], [])
 
     def extras(self, entrants: int) -> list[Extra]:
         kart = fighting(stock_design("killer-kart"))
@@ -189,4 +189,4 @@ class BannerScramble(RodeoEvent):
         ]
         if arena.turn <= HEAD_START:
             due.append(f"Only the Karts move. The cycles enter in turn {HEAD_START + 1}.")
-        return Outlook([Report("Banners", KART, f"{flying} still flying")], due)
+        return Outlook([ThingReport("Banners", KART, f"{flying} still flying")], due)

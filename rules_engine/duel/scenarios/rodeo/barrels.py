@@ -10,8 +10,8 @@ from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.arena.stored_figures import Index, Record
 from rules_engine.duel.play import Play
 from rules_engine.duel.scenarios.rodeo.entry import RodeoEvent
-from rules_engine.duel.scenarios.scenario import Move, Number, Outlook, Report, tap
-from rules_engine.duel.scoring.scoreboard import Board
+from rules_engine.duel.scenarios.scenario import Move, NumberAsked, Outlook, ThingReport, tap
+from rules_engine.duel.scoring.scoreboard import Scoreboard
 from rules_engine.duel.staging import Feature
 from rules_engine.vehicles.vehicle import Vehicle
 
@@ -38,7 +38,7 @@ def _line_up(scene: Scene, action: Special) -> None:
 class BarrelRace(RodeoEvent):
     key, name = "rodeo-barrels", "Barrel race"
     resolves = ("starting_barrel",)
-    options: ClassVar[Mapping[str, Number]] = {"barrels": Number("Barrels", 12, 18, 12)}
+    options: ClassVar[Mapping[str, NumberAsked]] = {"barrels": NumberAsked("Barrels", 12, 18, 12)}
     moves: ClassVar[Mapping[str, Move]] = {
         "starting_barrel": Move(
             "Starting barrel", "{who} lines up at {thing}.", _line_up, on=BARREL
@@ -54,7 +54,7 @@ class BarrelRace(RodeoEvent):
         numbers = range(1, self.option("barrels") + 1)
         return [Feature(BARREL, f"Barrel {n}", dp=12, weight=1_000) for n in numbers]
 
-    def check(self, board: Board, play: Play) -> None:
+    def check(self, board: Scoreboard, play: Play) -> None:
         if play.kind == "circuit" and (entrant := board.entrants[play.duellist]).gone_at:
             raise Refused(f"This duellist {'is dead' if entrant.dead else 'has left'}.", "duellist")
         if play.kind == "starting_barrel":
@@ -90,4 +90,4 @@ class BarrelRace(RodeoEvent):
     def outlook(self, arena: Arena) -> Outlook:
         damaged = (one for one in arena.things.values() if one.dp < one.feature.dp)
         states = {one.name: f"{one.dp} DP" if one.dp else "Destroyed" for one in damaged}
-        return Outlook([Report(name, BARREL, state) for name, state in states.items()], [])
+        return Outlook([ThingReport(name, BARREL, state) for name, state in states.items()], [])

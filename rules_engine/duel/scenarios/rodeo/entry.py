@@ -31,20 +31,20 @@ class CharacterGiven(Given):
     gear: Annotated[list[str], Meta(max_length=20)] = []  # noqa: RUF012
 
 
-class Verdict(Struct):
+class EntryVerdict(Struct):
     allowed: bool
     levels_left: int
     faults: list[str]
 
 
-def rodeo_character(given: CharacterGiven) -> Verdict:
+def rodeo_character(given: CharacterGiven) -> EntryVerdict:
     """The Rodeo's character and gear check. `skills` has bonuses, and the five are implied."""
     spent = _spent({skill_name(name, "skills"): level for name, level in given.skills.items()})
     gear = [name_key(item) for item in given.gear]
     faults = [*_skill_faults(spent)]
     if len(gear) > len(set(gear).intersection(GEAR)):
         faults.append(_GEAR_RULE)
-    return Verdict(not faults, LEVELS - sum(spent.values()), faults)
+    return EntryVerdict(not faults, LEVELS - sum(spent.values()), faults)
 
 
 class RodeoEvent(Scenario):

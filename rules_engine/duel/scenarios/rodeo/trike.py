@@ -15,8 +15,8 @@ from rules_engine.duel.arena.stored_figures import Flag, Record
 from rules_engine.duel.arena.targeting import Shot
 from rules_engine.duel.play import Play
 from rules_engine.duel.scenarios.rodeo.entry import RodeoEvent
-from rules_engine.duel.scenarios.scenario import Move, Number, Outlook, Report
-from rules_engine.duel.scoring.scoreboard import Board
+from rules_engine.duel.scenarios.scenario import Move, NumberAsked, Outlook, ThingReport
+from rules_engine.duel.scoring.scoreboard import Scoreboard
 from rules_engine.duel.staging import Feature
 from rules_engine.duel.tables import tables
 from rules_engine.vehicles.fighting import fighting
@@ -99,7 +99,7 @@ class TrikeWrangling(RodeoEvent):
             "Board the trike",
             "{who} tries to board the trike.",
             _board,
-            asks={"fails": Number("The referee says", names=("Aboard", "Misses"))},
+            asks={"fails": NumberAsked("The referee says", names=("Aboard", "Misses"))},
         ),
         "right": Move(
             "The clowns have finished", "The clowns right the trike, and leave.", _right, False
@@ -107,15 +107,15 @@ class TrikeWrangling(RodeoEvent):
         "clown_hit": Move("Hit a clown", "{who} fires on a clown, or runs into one.", _hit_clown),
     }
 
-    def check(self, board: Board, play: Play) -> None:
+    def check(self, board: Scoreboard, play: Play) -> None:
         if play.kind == "trike_out" and board.count("trike_out"):
             raise Refused("The trike has left the arena.", "play")
 
-    def ended(self, board: Board) -> bool:
+    def ended(self, board: Scoreboard) -> bool:
         """Even if its driver cannot win."""
         return bool(board.count("trike_out"))
 
-    def track(self, board: Board, tick: int) -> Outlook:
+    def track(self, board: Scoreboard, tick: int) -> Outlook:
         return self._outlook(board.count("trike_reached"), board.count("trike_out"), 0, "Reached")
 
     def extras(self, entrants: int) -> list[Extra]:
@@ -162,5 +162,5 @@ class TrikeWrangling(RodeoEvent):
     def _outlook(self, reached: int, out: int, clowns: int, state: str) -> Outlook:
         states = {"Out of the arena": out, "Overturned": clowns, state: reached, "Not reached": 1}
         due = {"No combat: the clowns are righting the trike.": clowns, _CEASE_FIRE: not reached}
-        report = Report(TRIKE.name, TRIKE.kind, next(filter(states.get, states)), bool(clowns))
+        report = ThingReport(TRIKE.name, TRIKE.kind, next(filter(states.get, states)), bool(clowns))
         return Outlook([report], list(filter(due.get, due)))

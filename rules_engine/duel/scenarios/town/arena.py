@@ -12,11 +12,18 @@ from rules_engine.duel.arena.scene import Scene, refuse_if
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.arena.targeting import Shot
 from rules_engine.duel.play import PHASES, Play, tick_of
-from rules_engine.duel.scenarios.scenario import Move, Number, Outlook, Report, Scenario, tap
+from rules_engine.duel.scenarios.scenario import (
+    Move,
+    NumberAsked,
+    Outlook,
+    Scenario,
+    ThingReport,
+    tap,
+)
 from rules_engine.duel.scenarios.town import buildings, pumps, walls
 from rules_engine.duel.scenarios.town.buildings import BUILDING, BuildingState, TownCarState
 from rules_engine.duel.scenarios.town.pumps import PUMP
-from rules_engine.duel.scoring.scoreboard import Board
+from rules_engine.duel.scoring.scoreboard import Scoreboard
 from rules_engine.duel.staging import Feature
 from rules_engine.duel.tables import range_modifier, tables
 
@@ -59,8 +66,8 @@ class TownArena(Scenario):
     key, name = "town", "Town Arena"
     resolves = ("breach", "building_destroyed", "pump_destroyed")
     describable: ClassVar[Mapping[str, Feature]] = _KINDS
-    options: ClassVar[Mapping[str, Number]] = {
-        "pits_close": Number("The pit stops' last turn, or 0 if they never close", 0, 999, 30)
+    options: ClassVar[Mapping[str, NumberAsked]] = {
+        "pits_close": NumberAsked("The pit stops' last turn, or 0 if they never close", 0, 999, 30)
     }
     moves: ClassVar[Mapping[str, Move]] = {
         "checkpoint": tap("checkpoint", "Checkpoint", "{who} passes {thing}.", CHECKPOINT),
@@ -92,7 +99,7 @@ class TownArena(Scenario):
             for n in range(1, _TOWN[kind] + 1)
         ]
 
-    def check(self, board: Board, play: Play) -> None:
+    def check(self, board: Scoreboard, play: Play) -> None:
         if play.kind == "checkpoint" or not play.thing:
             return
         for feature in (one for one in board.things() if one.id == play.thing):
@@ -100,14 +107,14 @@ class TownArena(Scenario):
             if board.count(play.kind, thing=feature.id) + play.amount > most:
                 raise Refused(f"{feature.name} has no more of that to give.", "thing")
 
-    def track(self, board: Board, tick: int) -> Outlook:
+    def track(self, board: Scoreboard, tick: int) -> Outlook:
         found = []
         for one in board.things():
             if one.kind == BUILDING:
                 found.append(buildings.report(one, *_breached(board, one), tick))
             elif one.kind == PUMP:
                 gone = board.count("pump_destroyed", thing=one.id)
-                found.append((Report(one.name, PUMP, pumps.OIL if gone else "Standing"), ""))
+                found.append((ThingReport(one.name, PUMP, pumps.OIL if gone else "Standing"), ""))
         return self._outlook(found, board.things(), tick, _unclaimed(board))
 
     def outlook(self, arena: Arena) -> Outlook:
@@ -122,7 +129,7 @@ class TownArena(Scenario):
                 found.append(pumps.report(one, arena.tick))
             elif one.dp < one.feature.dp:
                 state = f"{one.dp} DP" if one.dp else "Destroyed"
-                found.append((Report(one.name, OBJECT, state), ""))
+                found.append((ThingReport(one.name, OBJECT, state), ""))
         return self._outlook(found, (one.feature for one in arena.things.values()), arena.tick)
 
     def before(self, scene: Scene, action: Action) -> None:
@@ -182,20 +189,22 @@ class TownArena(Scenario):
 
     def _outlook(
         self,
-        found: list[tuple[Report, str]],
+        found: list[tuple[ThingReport, str]],
         features: Iterable[Feature],
         tick: int,
         prompts: Iterable[str] = (),
     ) -> Outlook:
         reports, due = [report for report, _ in found], [due for _, due in found if due]
         if any(one.kind == PIT for one in features):
-            reports.append(Report("Pit stops", PIT, "Closed" if _is_late(self, tick) else "Open"))
+            reports.append(
+                ThingReport("Pit stops", PIT, "Closed" if _is_late(self, tick) else "Open")
+            )
             if _is_late(self, tick + PHASES) and not _is_late(self, tick):
                 due.append("This is the last turn before the pit stops close.")
         return Outlook(reports, [*due, *prompts])
 
 
-def _unclaimed(board: Board) -> list[str]:
+def _unclaimed(board: Scoreboard) -> list[str]:
     """A fall that was recorded with no building named is taken to be one of these."""
     falls = board.made.get("building_destroyed", ())
     named, unnamed = {play.thing for play in falls}, sum(p.amount for p in falls if not p.thing)
@@ -208,7 +217,7 @@ def _unclaimed(board: Board) -> list[str]:
     ][int(unnamed) :]
 
 
-def _breached(board: Board, building: Feature) -> tuple[int, int]:
+def _breached(board: Scoreboard, building: Feature) -> tuple[int, int]:
     """How many breaches its plays tell of, and the tick of the one that doomed it."""
     breaches = 0
     for play in (one for one in board.made.get("breach", ()) if one.thing == building.id):

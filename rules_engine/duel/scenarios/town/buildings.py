@@ -11,7 +11,7 @@ from rules_engine.duel.arena.scene import Scene, refuse_if
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.arena.stored_figures import Count, Flag, Index, Record
 from rules_engine.duel.play import PHASES
-from rules_engine.duel.scenarios.scenario import Report
+from rules_engine.duel.scenarios.scenario import ThingReport
 from rules_engine.duel.staging import Feature
 from rules_engine.duel.tables import inches
 from rules_engine.vehicles.vehicle import Face
@@ -44,18 +44,18 @@ def is_rubble(thing: Thing, arena: Arena) -> bool:
     return stage(BuildingState(thing).doomed_tick, arena.tick) > COLLAPSE
 
 
-def report(feature: Feature, breaches: int, doomed: int, tick: int) -> tuple[Report, str]:
+def report(feature: Feature, breaches: int, doomed: int, tick: int) -> tuple[ThingReport, str]:
     """With what is due, if anything. Where no clock was kept, a fall is all that is known."""
     now, name = stage(doomed, tick), feature.name
     if breaches < feature.breaches:
         state = f"{breaches} of {feature.breaches} breaches" if breaches else "Intact"
-        return Report(name, BUILDING, state), ""
+        return ThingReport(name, BUILDING, state), ""
     if not doomed or now > COLLAPSE:
-        return Report(name, BUILDING, "Rubble"), ""
+        return ThingReport(name, BUILDING, "Rubble"), ""
     state = f"Collapsing, phase {now} of {COLLAPSE}" if now > 0 else "Starting to collapse"
     falls = f"{name} falls as this phase ends, and its breaches are blocked."
     due = falls if now == COLLAPSE else f"{name} is collapsing. Its breaches can still be passed."
-    return Report(name, BUILDING, state, alert=True), due
+    return ThingReport(name, BUILDING, state, alert=True), due
 
 
 def breach(scene: Scene, thing: Thing, walls: int) -> None:

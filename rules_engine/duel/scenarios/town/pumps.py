@@ -5,7 +5,7 @@ from rules_engine.duel.arena.events import Hit
 from rules_engine.duel.arena.scene import Scene
 from rules_engine.duel.arena.stored_figures import Count, Flag, Record
 from rules_engine.duel.play import PHASES
-from rules_engine.duel.scenarios.scenario import Report
+from rules_engine.duel.scenarios.scenario import ThingReport
 
 PUMP, _SECONDS = "pump", 5
 OIL = 'Destroyed: oil within 1"'
@@ -40,12 +40,14 @@ def hit_oil(scene: Scene, pump: Thing, hit: Hit) -> None:
         scene.note(pump, f"Its oil burns for {_SECONDS} seconds.", flag="Fire")
 
 
-def report(pump: Thing, tick: int) -> tuple[Report, str]:
+def report(pump: Thing, tick: int) -> tuple[ThingReport, str]:
     """With what is due, if anything."""
     if PumpState(pump).exploded:
         state = 'Exploded: a geyser ½" square and 5" high, and oil burning within 1"'
-        return Report(pump.name, PUMP, state, alert=True), ""
+        return ThingReport(pump.name, PUMP, state, alert=True), ""
     if (left := PumpState(pump).burns_until - tick) >= 0:
         due = f"The fire at {pump.name} goes out as this phase ends." * (not left)
-        return Report(pump.name, PUMP, f'Oil burning within 1": phases left, {left + 1}', True), due
-    return Report(pump.name, PUMP, f"{pump.dp} DP" if pump.dp else OIL), ""
+        return ThingReport(
+            pump.name, PUMP, f'Oil burning within 1": phases left, {left + 1}', True
+        ), due
+    return ThingReport(pump.name, PUMP, f"{pump.dp} DP" if pump.dp else OIL), ""

@@ -9,7 +9,7 @@ from rules_engine.duel.arena.resolving import resolve
 from rules_engine.duel.deciding import actions as deciding
 from rules_engine.duel.dice import Answer, Dice, Owed, Source
 from rules_engine.duel.variants.ruleset import Ruleset
-from rules_engine.vehicles.vehicle import Carried, Crew, Face, Kind, Mount, Tire, Vehicle
+from rules_engine.vehicles.vehicle import Carried, Crew, Face, Mount, Tire, Vehicle, VehicleKind
 from rules_engine.vehicles.weapons import weapons
 from tests.rules_engine.given import fold
 from tests.rules_engine.played import played
@@ -34,7 +34,7 @@ def car(**figures):
 
 def cycle(**figures):
     armor = {Face.FRONT: 5, Face.BACK: 5}
-    build = {"kind": Kind.CYCLE, "weight": 900, "side_modifier": -2, "end_modifier": -3}
+    build = {"kind": VehicleKind.CYCLE, "weight": 900, "side_modifier": -2, "end_modifier": -3}
     return car(armor=armor, tires=tires(6, ("front", "back")), **build | figures)
 
 

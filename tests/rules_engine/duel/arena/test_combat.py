@@ -15,7 +15,7 @@ from rules_engine.duel.arena.actions import (
     SetConditions,
 )
 from rules_engine.duel.arena.targeting import effective_speed
-from rules_engine.vehicles.vehicle import Crew, Face, Kind
+from rules_engine.vehicles.vehicle import Crew, Face, VehicleKind
 from tests.rules_engine.duel.arena.table import (
     Table,
     armed,
@@ -52,7 +52,7 @@ def hit(target, damage, *rolls, weapon="MG", **aim):
         (car(), car(), {"face": "back"}, 8),
         (car(), cycle(), {"face": "front"}, 10),
         (car(), cycle(), {"aim": "rider"}, 10),
-        (car(), car(kind=Kind.TRIKE), {"face": "top"}, 9),
+        (car(), car(kind=VehicleKind.TRIKE), {"face": "top"}, 9),
         (car(), car(), {"aim": "tire"}, 10),
         (car(), TURRETED, {"aim": "turret"}, 9),
         (car(), car(), {"aim": "ground"}, 3),

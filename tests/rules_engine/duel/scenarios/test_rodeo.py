@@ -4,7 +4,7 @@ import pytest
 
 from rules_engine.careers.characters import Character
 from rules_engine.careers.deeds import deeds_in
-from rules_engine.careers.ledgers import Fight, Ledgers
+from rules_engine.careers.ledgers import CareerFight, Ledgers
 from rules_engine.championship.programmes.presets import preset
 from rules_engine.core.errors import Refused
 from rules_engine.duel.deciding import plays_at_full_depth
@@ -81,7 +81,7 @@ def test_a_shortcut_is_flagged_until_the_referee_rules_either_way(full_depth):
 
 def test_prestige_is_doubled_but_the_loss_for_a_clown_is_not():
     def postings(duel, prizes):
-        fight = Fight(result(duel), deeds_in(duel.played)["a"], "c", prizes)
+        fight = CareerFight(result(duel), deeds_in(duel.played)["a"], "c", prizes)
         found = Ledgers([Character()], [fight]).postings
         return [one.amount for one in found if one.account == "prestige"]
 

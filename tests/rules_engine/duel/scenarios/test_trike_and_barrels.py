@@ -9,7 +9,7 @@ from rules_engine.duel.rulings.kinds import Disqualified
 from rules_engine.duel.scenarios.rodeo.barrels import RacerState
 from rules_engine.duel.scoring.placing import Ending
 from rules_engine.duel.staging import id_of
-from rules_engine.vehicles.vehicle import Crew, Face, Kind
+from rules_engine.vehicles.vehicle import Crew, Face, VehicleKind
 from tests.rules_engine.duel.arena.table import car, fire
 from tests.rules_engine.duel.scenarios.stage import Stage, move, points, refused, tapped
 from tests.rules_engine.given import rule
@@ -169,7 +169,10 @@ def test_the_slalom_at_full_depth():
 
 @pytest.mark.parametrize(
     ("figures", "cause"),
-    [({"crew": (Crew(), Crew("gunner"))}, "No gunner"), ({"kind": Kind.BUS}, "larger than a van")],
+    [
+        ({"crew": (Crew(), Crew("gunner"))}, "No gunner"),
+        ({"kind": VehicleKind.BUS}, "larger than a van"),
+    ],
 )
 def test_what_cannot_race(figures, cause):
     with pytest.raises(Refused, match=cause):

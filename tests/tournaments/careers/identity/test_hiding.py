@@ -10,8 +10,8 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from duellists.models.careers import ResultLine
-from duellists.roster.hiding import Veil
-from duellists.roster.name_book import Roll
+from duellists.roster.hiding import NameBlanker
+from duellists.roster.name_book import NameBook
 from eventlog.models import StoredEvent
 from rules_engine.core.errors import Refused
 from rules_engine.duel.scales.scale import shipped
@@ -281,7 +281,7 @@ def test_a_hidden_duellist_is_not_offered_as_one_of_two_namesakes(client, api, c
     ],
 )
 def test_a_whole_name_is_blanked_however_it_is_typed(name, typed, shown):
-    assert Veil(lambda: name)(typed) == shown
+    assert NameBlanker(lambda: name)(typed) == shown
 
 
 @pytest.fixture
@@ -360,7 +360,7 @@ def test_a_strangers_guess_is_neither_blanked_nor_found(client, memorial):
     away = support.load(f"duel,duellist\nA,[{hidden.slug}]\nA,Cy", "Away", "Iron City")
     with pytest.raises(Refused, match="No duellist has the slug"):
         support.load("duel,duellist\nB,[jane-realname]", "Away", "Iron City")
-    roll = Roll(away.club_id, away.id)
+    roll = NameBook(away.club_id, away.id)
     guesses = ["Jane Realname", "Jane Realname [jane-realname]"]
     assert roll.ids_of(guesses) == set()
     support.load("duel,duellist,team\nC,Jane Realname,Team Jane Realname", "Away", "Iron City")

@@ -1,7 +1,7 @@
 import pytest
 
 from duellists.claims.operations import claim_duellist, end_claim
-from duellists.roster.name_book import Roll
+from duellists.roster.name_book import NameBook
 from eventlog.operations import OPERATOR
 from rules_engine.core.errors import Refused
 from tests import support
@@ -59,7 +59,7 @@ def test_an_absorbed_profile_leads_to_the_survivor(client, api, split):
     assert slugs(api, "duellists/?q=adah") == slugs(api, "search/?q=adah", "duellists") == ["ada"]
     assert slugs(api, "duellists/ada/merges/") == ["adah"]
     assert ok(api.get(f"{V1}/results/?duellist=ada"))["count"] == 2
-    assert sorted(Roll(split.club_id, split.id).spellings()) == ["Ada", "Bo", "Cy"]
+    assert sorted(NameBook(split.club_id, split.id).spellings()) == ["Ada", "Bo", "Cy"]
     support.table(split)
     for path in ("/clubs/tin-town/", "/handbook/"):
         assert "Adah" not in client.get(path).text

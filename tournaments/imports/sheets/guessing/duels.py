@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from tournaments.imports.sheets import looks
 from tournaments.imports.sheets.columns import described
 from tournaments.imports.sheets.dates import is_date
-from tournaments.imports.sheets.headings import IGNORE, Claim, outline
+from tournaments.imports.sheets.headings import IGNORE, Certainty, outline
 from tournaments.imports.sheets.questions import Interview
 from tournaments.imports.sheets.tabs import Column, Tab
 
@@ -60,8 +60,8 @@ def _breadth(column: Column) -> tuple[bool, ...]:
     return (
         not column.chosen,
         not column.values,
-        column.claim is not Claim.OWN_NAME,
-        column.claim is not Claim.USUAL,
+        column.claim is not Certainty.OWN_NAME,
+        column.claim is not Certainty.USUAL,
         not heading.startswith(_WHOLE_EVENTS),
         heading == "heat",
     )
@@ -74,7 +74,7 @@ def _guess_by_track(tab: Tab) -> None:
         return
     if duel is None:
         track.guess("duel")
-    elif track.claim is Claim.LOOSE:
+    elif track.claim is Certainty.LOOSE:
         naming = tab.holding("duel", "heat", "round", "date")
         visits = {
             tuple(c.text(row) for c in (*naming, track)) for row in tab.rows if track.text(row)

@@ -141,4 +141,4 @@ def _guess_unheaded_result(tab: Tab, interview: Interview) -> None:
 
 def _status_names_winners(tab: Tab) -> bool:
     status = tab.first("status")
-    return bool(status and any(cells.outcome(v) == cells.Outcome(1) for v in status.values))
+    return bool(status and any(cells.outcome(v) == cells.ResultWord(1) for v in status.values))

@@ -7,7 +7,7 @@ from rules_engine.core.errors import Refused
 from rules_engine.core.text import and_list, name_key
 from tournaments.imports.sheets import cells, looks
 from tournaments.imports.sheets.columns import described
-from tournaments.imports.sheets.headings import IGNORE, Claim, outline, seat_field
+from tournaments.imports.sheets.headings import IGNORE, Certainty, outline, seat_field
 from tournaments.imports.sheets.layouts.games import SCORELINE, SEATS, place_in_heading
 from tournaments.imports.sheets.layouts.placings import placings_in_turn
 from tournaments.imports.sheets.questions import Interview
@@ -227,7 +227,7 @@ def guess_unheaded_names(tab: Tab, interview: Interview) -> None:
         interview.ask_of_columns("Which column names the duellists?", choices)
     if columns:
         columns[0].guess("duellist")
-        columns[0].claim = Claim.LOOSE
+        columns[0].claim = Certainty.LOOSE
 
 
 def _is_persons_name(text: str) -> bool:

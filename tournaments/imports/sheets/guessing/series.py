@@ -8,7 +8,7 @@ from rules_engine.core import limits
 from rules_engine.core.text import and_list, name_key
 from tournaments.imports.sheets import cells, looks
 from tournaments.imports.sheets.dates import is_date
-from tournaments.imports.sheets.headings import IGNORE, Claim
+from tournaments.imports.sheets.headings import IGNORE, Certainty
 from tournaments.imports.sheets.layouts.games import SEATS
 from tournaments.imports.sheets.layouts.own_table import Sums, rows_of_results
 from tournaments.imports.sheets.layouts.wide import OF_A_DUEL, OF_A_PLAYER, duel_and_fact
@@ -240,7 +240,7 @@ def _without_summaries(tab: Tab, columns: list[Column], interview: Interview) ->
 
 def _is_out_of_line(tab: Tab, column: Column, staged: Sequence[Column]) -> bool:
     """After R1 and R2, "Gala" is a third duel if it has places as they do, or adds to the total."""
-    if column.claim > Claim.NONE:
+    if column.claim > Certainty.NONE:
         return False
     together = Sums(tab, [*staged, column], tab.holding("total"))
     return not (together.are_rankings() or together.adding_up())
@@ -265,7 +265,7 @@ def _kind_of(tab: Tab, columns: Sequence[Column]) -> str:
     return by_order if by_cells in ("", by_order) else ""
 
 
-def _by_cells(duels: Sequence[Sequence[looks.Entry | None]]) -> str:
+def _by_cells(duels: Sequence[Sequence[looks.WideCell | None]]) -> str:
     entries = [[entry for entry in duel if entry] for duel in duels]
     if any(entry.is_place for duel in entries for entry in duel):
         return "places"

@@ -161,7 +161,7 @@ def _with_winner_placed(record: Record) -> Record:
         said = cells.text(row["winner"])
         is_named = name_key(said) == name_key(cells.text(row["duellist"]))
         is_ticked = looks.reads(cells.yes_or_no, said) and cells.yes_or_no(said)
-        has_won = is_named or is_ticked or cells.outcome(said) == cells.Outcome(1)
+        has_won = is_named or is_ticked or cells.outcome(said) == cells.ResultWord(1)
         row["place"] = 1 if has_won else "lost"
     return record
 

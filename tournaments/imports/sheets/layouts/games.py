@@ -14,7 +14,7 @@ from tournaments.imports.sheets import cells, looks
 from tournaments.imports.sheets.headings import outline
 from tournaments.imports.sheets.layouts.entrants import TOTAL
 from tournaments.imports.sheets.layouts.placings import (
-    Placing,
+    WrittenPlacing,
     names_together,
     placing_named,
     placings_in_turn,
@@ -24,9 +24,9 @@ from tournaments.imports.sheets.questions import Interview
 from tournaments.imports.sheets.records import (
     DUEL_FIELDS,
     Findings,
-    Origin,
     Record,
     RowReader,
+    SourceRow,
     bare_heading,
 )
 from tournaments.imports.sheets.tabs import Column, Row, Tab
@@ -127,7 +127,7 @@ class _Seats:
                     _enter(entrants, placing.name, facts)
         return entrants
 
-    def place(self, row: Row, entrants: Entrants, origin: Origin, findings: Findings) -> None:
+    def place(self, row: Row, entrants: Entrants, origin: SourceRow, findings: Findings) -> None:
         """Applies the columns that say who won, or who came where."""
         if len(entrants) == 1 and any(seat.text(row).lower() == "bye" for seat in self._players):
             next(iter(entrants.values()))["place"] = "bye"
@@ -156,17 +156,17 @@ class _Seats:
                     return name_key(seat.text(row))
         return name_key(name)
 
-    def _placings(self, column: Column, row: Row) -> list[Placing]:
+    def _placings(self, column: Column, row: Row) -> list[WrittenPlacing]:
         """A name may have its score, a DNF or a remark after it, in brackets."""
         text = column.text(row)
         if looks.is_nobody(text):
             return []
-        placing = placing_named(text) if text.endswith(")") else Placing(text)
+        placing = placing_named(text) if text.endswith(")") else WrittenPlacing(text)
         if placing.remark and not (placing.points or placing.place):
             question = f"In cells such as {cells.quoted(text)}, are the brackets part of the name?"
             choices = {"remark": "No, they are a remark", "name": "Yes, they tell people apart"}
             if self._interview.ask("brackets", question, choices) == "name":
-                placing = Placing(text)
+                placing = WrittenPlacing(text)
         return [placing._replace(name=name) for name in self._names(placing.name)]
 
     def _names(self, text: str) -> list[str]:

@@ -8,8 +8,8 @@ from itertools import combinations, pairwise
 
 from tournaments.imports.sheets import cells, looks
 from tournaments.imports.sheets.layouts.entrants import TOTAL
-from tournaments.imports.sheets.looks import Entry
-from tournaments.imports.sheets.records import Findings, Origin
+from tournaments.imports.sheets.looks import WideCell
+from tournaments.imports.sheets.records import Findings, SourceRow
 from tournaments.imports.sheets.tabs import Column, Row, Tab
 
 _ABOUT_THE_COLUMNS = re.compile(
@@ -33,7 +33,7 @@ class OwnTable:
     negatives_are_dropped: bool = False
     brackets_are_dropped: bool = True
 
-    def is_dropped(self, entry: Entry) -> bool:
+    def is_dropped(self, entry: WideCell) -> bool:
         if entry.bracketed:
             return self.brackets_are_dropped
         return self.negatives_are_dropped and (entry.figure or 0) < 0
@@ -55,7 +55,7 @@ def rows_of_results(tab: Tab, findings: Findings | None = None) -> list[Row]:
         if not (is_summary or (is_nameless and is_aside)):
             kept.append(row)
         elif findings:
-            origin = Origin(tab.name, row.number, {})
+            origin = SourceRow(tab.name, row.number, {})
             findings.note("it is nobody's results, and was skipped.", origin)
     return kept
 
@@ -65,7 +65,7 @@ class Sums:
 
     def __init__(self, tab: Tab, columns: Sequence[Column], totals: Sequence[Column]) -> None:
         self._tab, self._columns, self._totals = tab, columns, totals
-        self._entries: dict[int, list[Entry]] = {}
+        self._entries: dict[int, list[WideCell]] = {}
         self._rows = []
         for row in rows_of_results(tab)[:_ROWS_COMPARED]:
             if entries := [entry for column in columns if (entry := _entry(column, row))]:
@@ -194,6 +194,6 @@ class Sums:
         return 5 * right >= 4 * len(sums) > 0
 
 
-def _entry(column: Column, row: Row) -> Entry | None:
+def _entry(column: Column, row: Row) -> WideCell | None:
     text = column.text(row)
     return None if looks.is_absence(text) else looks.entry_of(text)

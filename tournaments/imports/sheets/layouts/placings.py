@@ -37,7 +37,7 @@ _IN_TURN = ("\n", ">", "→", ";", "|", ",", "/", " - ")
 _BEFORE_A_NUMBER = re.compile(r" (?=\d{1,2}(?:st|nd|rd|th|[.):]) ?[-:]? ?[^\W\d])")
 
 
-class Placing(NamedTuple):
+class WrittenPlacing(NamedTuple):
     """Each part as it is written, or "" if it is not."""
 
     name: str
@@ -47,7 +47,7 @@ class Placing(NamedTuple):
     remark: str = ""
 
 
-def placing_in(line: str) -> Placing | None:
+def placing_in(line: str) -> WrittenPlacing | None:
     """None unless the line has a place and a name."""
     line = _BULLET.sub("", line[:_LONGEST_LINE].replace("**", ""))
     line = _TIED.sub("=", line)
@@ -58,11 +58,11 @@ def placing_in(line: str) -> Placing | None:
             placing = placing_named(found[2], found[1])
             return placing if looks.is_name(placing.name) else None
     if (found := _NAME_THEN_PLACE.fullmatch(line)) and looks.is_name(found[1]):
-        return Placing(found[1], found[2])
+        return WrittenPlacing(found[1], found[2])
     return None
 
 
-def placing_named(text: str, place: str = "") -> Placing:
+def placing_named(text: str, place: str = "") -> WrittenPlacing:
     """Parts a name from whatever follows it."""
     cut = found.start() if (found := _REMARK.search(text)) else len(text)
     remark = text[cut:].lstrip(" ,;:|").removeprefix("- ").strip(" \u2013\u2014")
@@ -70,7 +70,7 @@ def placing_named(text: str, place: str = "") -> Placing:
     remark = remark.strip("()[]")
     if cells.outcome(remark) and looks.is_place(f"{place} {remark}"):
         place = f"{place} {remark}".strip()
-    return Placing(
+    return WrittenPlacing(
         name=text[:cut].strip(" ,"),
         place=place,
         points=(points[1] or points[2]).rstrip(".,") if points else "",
@@ -84,14 +84,14 @@ def names_together(text: str) -> list[str]:
     return [name for name in _TOGETHER.split(text, _MOST_NAMES) if name]
 
 
-def placings_in_turn(cell: object) -> list[Placing]:
+def placings_in_turn(cell: object) -> list[WrittenPlacing]:
     """Reads "Mona, Dutch = Ivo, Pia" as a 1st, two 2nds and a 4th, unless it is numbered."""
     written = cell if isinstance(cell, str) else ""
     mark = next((mark for mark in _IN_TURN if mark in written), "")
     parts = _BEFORE_A_NUMBER.split(written)
     if mark and len(written.split(mark)) >= len(parts):
         parts = (written.replace(" and ", ",") if mark == "," else written).split(mark)
-    placings: list[Placing] = []
+    placings: list[WrittenPlacing] = []
     for part in filter(None, map(cells.text, parts[:_MOST_NAMES])):
         whole = placing_in(part) or placing_named(part[:_LONGEST_LINE])
         place = whole.place or str(len(placings) + 1)

@@ -15,7 +15,7 @@ from tournaments.imports.sheets import cells, looks
 from tournaments.imports.sheets.dates import date_in
 from tournaments.imports.sheets.grids import Grid, too_many_rows
 from tournaments.imports.sheets.headers import SURE, Header
-from tournaments.imports.sheets.layouts.placings import Placing, names_together, placing_in
+from tournaments.imports.sheets.layouts.placings import WrittenPlacing, names_together, placing_in
 from tournaments.imports.sheets.tabs import Row, Tab
 
 _LINES_SEARCHED = 200
@@ -31,7 +31,7 @@ class _Section(NamedTuple):
     """The lines above a run of placings, and each placing with its line's number."""
 
     above: list[str]
-    placings: list[tuple[int, Placing]]
+    placings: list[tuple[int, WrittenPlacing]]
 
 
 def is_report(grid: Grid, likeliest: Header) -> bool:
@@ -108,19 +108,19 @@ def _lines(grid: Grid) -> Iterator[tuple[int, str]]:
             yield number, (", " if grid.separator else "; ").join(texts)
 
 
-def _placing(line: str) -> Placing | None:
+def _placing(line: str) -> WrittenPlacing | None:
     """A title such as "7 March 2036" starts with a number too."""
     day = date_in(line)
     return None if day and line.startswith(day) else placing_in(line)
 
 
-def _names(placing: Placing) -> list[str]:
+def _names(placing: WrittenPlacing) -> list[str]:
     """Several can share a place, or a DNF. "Quill, Mona" is one name all the same."""
     is_a_list = cells.place(placing.place).place is None or "," not in placing.name
     return names_together(placing.name) if is_a_list else [placing.name]
 
 
-def _starts_a_duel(placing: Placing, section: _Section, between: list[str]) -> bool:
+def _starts_a_duel(placing: WrittenPlacing, section: _Section, between: list[str]) -> bool:
     """A place comes up again, and not as a tie with the line before."""
     place = cells.place(placing.place).place
     taken = [cells.place(earlier.place).place for _, earlier in section.placings[-_LINES_SEARCHED:]]

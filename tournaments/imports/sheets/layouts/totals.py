@@ -13,7 +13,7 @@ from tournaments.imports.sheets import cells
 from tournaments.imports.sheets.layouts.own_table import rows_of_results
 from tournaments.imports.sheets.lines import read_name
 from tournaments.imports.sheets.numbers import Numbers
-from tournaments.imports.sheets.records import Findings, Origin, RowReader
+from tournaments.imports.sheets.records import Findings, RowReader, SourceRow
 from tournaments.imports.sheets.tabs import Tab
 
 # Each field, and the opening total that it gives.
@@ -32,7 +32,7 @@ CAREER_FIELDS = {
 class CareerTotals(NamedTuple):
     """`figures` has only the totals that the sheet gives."""
 
-    origin: Origin
+    origin: SourceRow
     name: str
     figures: dict[str, Any]
 

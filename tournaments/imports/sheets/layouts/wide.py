@@ -16,7 +16,7 @@ from tournaments.imports.sheets.grids import WIDEST
 from tournaments.imports.sheets.headings import RESULTS
 from tournaments.imports.sheets.layouts.games import games_in
 from tournaments.imports.sheets.layouts.own_table import OwnTable, rows_of_results
-from tournaments.imports.sheets.records import Findings, Origin, Record, RowReader
+from tournaments.imports.sheets.records import Findings, Record, RowReader, SourceRow
 from tournaments.imports.sheets.tabs import Column, Row, Tab
 
 # The field of a line that each kind of column gives.
@@ -46,7 +46,7 @@ def duel_column_records(tab: Tab, own: OwnTable, findings: Findings) -> Iterator
         headings = reader.headings | {OF_A_DUEL[column.field]: column.key for column in columns}
         for row, player in players:
             if facts := _facts(columns, row, own):
-                origin = Origin(tab.name, row.number, headings)
+                origin = SourceRow(tab.name, row.number, headings)
                 yield Record(origin, _heading(name) | player | facts, game=game)
 
 
@@ -57,7 +57,7 @@ def player_column_records(tab: Tab, findings: Findings) -> Iterator[Record]:
             if facts := _facts([column], row, OwnTable()):
                 line = {"duellist": column.heading, **facts}
                 headings = {**game.origin.headings, **dict.fromkeys(line, column.key)}
-                origin = Origin(tab.name, row.number, headings)
+                origin = SourceRow(tab.name, row.number, headings)
                 yield Record(origin, game.cells | line, game=row.number)
 
 
@@ -70,7 +70,7 @@ def order_column_records(tab: Tab) -> Iterator[Record]:
         for number, row in enumerate(tab.rows, 1):
             if not cells.is_missing(name := column.cell(row)):
                 line = {"duellist": name, "place": places.cell(row) if places else number}
-                origin = Origin(tab.name, row.number, headings)
+                origin = SourceRow(tab.name, row.number, headings)
                 yield Record(origin, _heading(column.heading) | line, game=column.position)
 
 

@@ -8,7 +8,13 @@ from python_calamine import SheetVisibleEnum
 
 from tournaments.imports.sheets.grids import UNSAVED, Grid
 from tournaments.imports.sheets.workbooks.refusals import locked, not_a_spreadsheet
-from tournaments.imports.sheets.workbooks.worksheets import Limit, Totals, Worksheet, clock, from_a1
+from tournaments.imports.sheets.workbooks.worksheets import (
+    Limit,
+    WorkbookSize,
+    Worksheet,
+    clock,
+    from_a1,
+)
 from tournaments.imports.sheets.workbooks.zipped import MB, Archive, Scan
 
 CONTENT = "content.xml"
@@ -47,7 +53,7 @@ class _Content(Scan):
     def __init__(self) -> None:
         super().__init__()
         self.sheets: dict[str, Worksheet] = {}
-        self._totals = Totals(_MOST_CELLS)
+        self._totals = WorkbookSize(_MOST_CELLS)
         self._copies = Limit(_MOST_COPIES, "texts and formulas that repeat the cell before")
         self._copied_text = Limit(_MOST_COPIED_TEXT, "characters in cells that repeat")
         # One element can stand for many rows or columns that are alike.

@@ -26,7 +26,7 @@ class Limit:
             raise too_much(f"more than {self._most:,} {self._what}")
 
 
-class Totals:
+class WorkbookSize:
     """What a workbook holds. Whatever is repeated, shared or merged counts each time."""
 
     def __init__(self, most_cells: int = 5_000_000) -> None:
@@ -40,7 +40,7 @@ class Totals:
 class Worksheet:
     """Rows go by their numbers, from 1, and columns by their indexes, from 0."""
 
-    def __init__(self, name: str, totals: Totals) -> None:
+    def __init__(self, name: str, totals: WorkbookSize) -> None:
         totals.worksheets.count(1)
         self.name, self.totals = name, totals
         # By row and column, the cells that the library would get wrong.

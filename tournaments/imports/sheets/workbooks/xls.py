@@ -15,11 +15,11 @@ from xlrd.biffh import XL_BOUNDSHEET, XL_EOF, XL_FILEPASS, XL_NAME, bofcodes
 
 from tournaments.imports.sheets.grids import Grid
 from tournaments.imports.sheets.workbooks.refusals import damaged, locked, not_a_spreadsheet
-from tournaments.imports.sheets.workbooks.worksheets import Totals, Worksheet
+from tournaments.imports.sheets.workbooks.worksheets import WorkbookSize, Worksheet
 
 
 def read(data: bytes) -> list[Grid]:
-    totals, grids = Totals(), []
+    totals, grids = WorkbookSize(), []
     with Path(os.devnull).open("w", encoding="utf-8") as silence:
         book = xlrd.open_workbook(
             file_contents=_made_safe(_workbook_stream(data)),

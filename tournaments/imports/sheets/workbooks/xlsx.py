@@ -7,7 +7,7 @@ from openpyxl.utils.cell import coordinate_to_tuple
 from rules_engine.core import limits
 from tournaments.imports.sheets.grids import UNSAVED, Grid
 from tournaments.imports.sheets.workbooks.refusals import damaged, too_much
-from tournaments.imports.sheets.workbooks.worksheets import Totals, Worksheet, from_a1
+from tournaments.imports.sheets.workbooks.worksheets import WorkbookSize, Worksheet, from_a1
 from tournaments.imports.sheets.workbooks.zipped import MB, Archive, Scan
 
 WORKBOOK = "xl/workbook.xml"
@@ -19,7 +19,7 @@ _TRUE = ("1", "true")
 def read(archive: Archive) -> list[Grid]:
     if _STRINGS in archive and archive.size(_STRINGS) > limits.UPLOAD_BYTES:
         raise too_much(f"over {limits.UPLOAD_BYTES // MB} MB of shared text")
-    outline, totals, sheets, grids = _Outline(), Totals(), [], []
+    outline, totals, sheets, grids = _Outline(), WorkbookSize(), [], []
     for part in _OUTLINE:
         if part in archive:
             archive.scan(part, outline)
