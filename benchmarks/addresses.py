@@ -9,9 +9,16 @@ def _under(start: str, *ends: str) -> list[str]:
 
 
 _BOARDS = (
-    *("", "?statistic=wp", "?statistic=kills&page=3", "?year=2032", "?division=15"),
-    *(f"?club={_CLUB}", f"?championship={_SEASON}", "?statistic=wp&min_duels=10"),
-    *("?min_duels=10", "?year=2032&division=15"),
+    "",
+    "?statistic=wp",
+    "?statistic=kills&page=3",
+    "?year=2032",
+    "?division=15",
+    f"?club={_CLUB}",
+    f"?championship={_SEASON}",
+    "?statistic=wp&min_duels=10",
+    "?min_duels=10",
+    "?year=2032&division=15",
 )
 PAGES = [
     *_under("/", "", "clubs/", "championships/", "circuits/", "sponsors/", "rulings/"),

@@ -27,8 +27,14 @@ _CORNERS = {
     VehicleKind.TRIKE: (("front", *_FOUR[2:]),),
 }
 _OPTIONS = (
-    *("metal", "fireproof", "reflective", "ram_plate", "roll_cage"),
-    *("off_road_suspension", "spoiler", "airdam"),
+    "metal",
+    "fireproof",
+    "reflective",
+    "ram_plate",
+    "roll_cage",
+    "off_road_suspension",
+    "spoiler",
+    "airdam",
 )
 
 
@@ -89,7 +95,12 @@ def _rig(random: Random) -> Vehicle:
         random.randint(5_000, 50_000), 5, random.random() < 0.3, 4, random.randint(0, 1)
     )
     given = by_figures.Rig(
-        *("Bot", kind, random.randint(9_000, 30_000), 100, random.randint(5, 20), 9),
+        "Bot",
+        kind,
+        random.randint(9_000, 30_000),
+        100,
+        random.randint(5, 20),
+        9,
         tires=random.choice((4, 6, 10)),
         armor=armor.get("", {}),
         fore=armor.get("fore", {}),

@@ -15,8 +15,16 @@ from rules_engine.vehicles.vehicle import SECTIONS, Face, Section
 
 _MANEUVERS = ("bend", "bend", "drift", "steep drift", "swerve", "bootlegger", "t-stop", "pivot")
 _HAZARDS = (
-    *("debris", "obstacle", "curb", "mines", "spikes"),
-    *("flaming oil", "flame cloud", "paint", "landing", "other"),
+    "debris",
+    "obstacle",
+    "curb",
+    "mines",
+    "spikes",
+    "flaming oil",
+    "flame cloud",
+    "paint",
+    "landing",
+    "other",
 )
 _AIMS = (*["face"] * 12, "tire", "tire", "turret", "rider", "ground", "building")
 _RIG_AIMS = ("fifth wheel", "fifth wheel", "legs", "legs")
@@ -29,9 +37,17 @@ class Player:
         self.random = random
         self._afoot: list[actions.Person] = []
         self._weights: _Weights = {
-            **{self._fire: 45, self._speed: 14, self._maneuver: 16, self._hazard: 4},
-            **{self._collision: 3, self._crew_work: 4, self._referee: 2, self._give_up: 0.6},
-            **{self._skill: 1.5, self._trucking: 4, self._limpet: 5},
+            self._fire: 45,
+            self._speed: 14,
+            self._maneuver: 16,
+            self._hazard: 4,
+            self._collision: 3,
+            self._crew_work: 4,
+            self._referee: 2,
+            self._give_up: 0.6,
+            self._skill: 1.5,
+            self._trucking: 4,
+            self._limpet: 5,
         }
         self._book_weights: _Weights = {
             self._attack: 30,

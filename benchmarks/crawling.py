@@ -14,29 +14,62 @@ _HEATS = "/championships/glass-city-open/"
 
 # One route draws these differently from the first of their kind, or no link leads to them.
 _ALSO = (
-    *("/", "/admin/", "/api/v1/docs/", "/duellists/mona-overdrive/", "/search/?q=ma"),
-    *(_LEAGUE, f"{_LEAGUE}embed/", f"{_LEAGUE}ranks/", f"{_LEAGUE}report/"),
-    *(f"{_HEATS}programme/", f"{_HEATS}rounds/1/", f"{_HEATS}rounds/3/", f"{_HEATS}where/"),
-    *("/duels/ore-dock-cup-1-heat-a/", "/duels/main-street-night-1-early-show/"),
-    *("/duels/main-street-night-2-late-show/console/", "/duels/by-the-book/"),
-    *("/duels/by-the-book/arena/", "/duels/amateur-night/arena/", "/duels/amateur-night/referee/"),
-    *("/duels/convoy-run/rules/edit/", "/duellists/mako/skills/", "/protests/"),
-    *("/handbook/annual/2036/", "/handbook/compare/?a=mona-overdrive&b=mako"),
-    *("/duels/convoy-run/referee/", "/account/password/changed/"),
+    "/",
+    "/admin/",
+    "/api/v1/docs/",
+    "/duellists/mona-overdrive/",
+    "/search/?q=ma",
+    _LEAGUE,
+    f"{_LEAGUE}embed/",
+    f"{_LEAGUE}ranks/",
+    f"{_LEAGUE}report/",
+    f"{_HEATS}programme/",
+    f"{_HEATS}rounds/1/",
+    f"{_HEATS}rounds/3/",
+    f"{_HEATS}where/",
+    "/duels/ore-dock-cup-1-heat-a/",
+    "/duels/main-street-night-1-early-show/",
+    "/duels/main-street-night-2-late-show/console/",
+    "/duels/by-the-book/",
+    "/duels/by-the-book/arena/",
+    "/duels/amateur-night/arena/",
+    "/duels/amateur-night/referee/",
+    "/duels/convoy-run/rules/edit/",
+    "/duellists/mako/skills/",
+    "/protests/",
+    "/handbook/annual/2036/",
+    "/handbook/compare/?a=mona-overdrive&b=mako",
+    "/duels/convoy-run/referee/",
+    "/account/password/changed/",
 )
 MISSING = "/no-such-page/"
 DRAWN_LATE = {"/api/v1/docs/": ".opblock"}
 SIGNED_OUT = (
-    *("/account/sign-in/", "/account/sign-up/", "/account/reset/", "/account/reset/sent/"),
-    *("/championships/black-ice-classic/sign-up/", MISSING),
+    "/account/sign-in/",
+    "/account/sign-up/",
+    "/account/reset/",
+    "/account/reset/sent/",
+    "/championships/black-ice-classic/sign-up/",
+    MISSING,
 )
 MAIN = (
-    *("/", _LEAGUE, f"{_HEATS}programme/", "/duels/main-street-night-1-early-show/"),
-    *("/duellists/mona-overdrive/", "/handbook/", "/rulings/1/", "/vehicles/stock/mini-sherman/"),
+    "/",
+    _LEAGUE,
+    f"{_HEATS}programme/",
+    "/duels/main-street-night-1-early-show/",
+    "/duellists/mona-overdrive/",
+    "/handbook/",
+    "/rulings/1/",
+    "/vehicles/stock/mini-sherman/",
 )
 MAIN_FOR_OFFICIALS = (
-    *(_CLUB, f"{_CLUB}duels/new/", f"{_HEATS}rounds/1/", "/admin/", "/calculators/"),
-    *("/duels/main-street-night-2-late-show/console/", "/duels/amateur-night/referee/"),
+    _CLUB,
+    f"{_CLUB}duels/new/",
+    f"{_HEATS}rounds/1/",
+    "/admin/",
+    "/calculators/",
+    "/duels/main-street-night-2-late-show/console/",
+    "/duels/amateur-night/referee/",
 )
 
 # What these link to depends on their state, so the links of several are followed.

@@ -47,8 +47,10 @@ def application() -> Application[UUID]:
     return Application(
         {
             "PERSISTENCE_MODULE": "eventsourcing.postgres",
-            **{"POSTGRES_DBNAME": chosen.dbname, "POSTGRES_HOST": chosen.host},
-            **{"POSTGRES_PORT": str(chosen.port), "POSTGRES_USER": chosen.user},
+            "POSTGRES_DBNAME": chosen.dbname,
+            "POSTGRES_HOST": chosen.host,
+            "POSTGRES_PORT": str(chosen.port),
+            "POSTGRES_USER": chosen.user,
             "POSTGRES_PASSWORD": ours["PASSWORD"] or "unused",
         }
     )

@@ -69,8 +69,16 @@ class PublicEnvelope(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=T
 
 def _chain_hash(previous_hash: str, event: Envelope | PublicEnvelope, signer: str) -> str:
     covered = (
-        *(previous_hash, event.position, event.stream, event.version, event.type, event.schema),
-        *(signer, event.recorded_at, event.command, event.digest),
+        previous_hash,
+        event.position,
+        event.stream,
+        event.version,
+        event.type,
+        event.schema,
+        signer,
+        event.recorded_at,
+        event.command,
+        event.digest,
     )
     return sha256(msgspec.json.encode(covered))
 

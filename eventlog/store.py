@@ -167,8 +167,15 @@ def append(histories: Sequence[History[Any]], *, actor: str, command: str) -> No
             position += 1
             history.entries.append(Entry(event, position, now, actor))
             envelope = Envelope(
-                *(position, history.stream, history.version, event.TYPE, event.schema()),
-                *(actor, now, command, codec.encode(event)),
+                position,
+                history.stream,
+                history.version,
+                event.TYPE,
+                event.schema(),
+                actor,
+                now,
+                command,
+                codec.encode(event),
             )
             envelope.seal(history.hash)
             history.hash = envelope.hash

@@ -30,8 +30,13 @@ class SiteCommand(BaseCommand):
     prints_a_report = False
     requires_system_checks = ()
     suppressed_base_arguments = {  # noqa: RUF012 (Django declares it as an instance variable)
-        *("--version", "--verbosity", "--settings", "--pythonpath"),
-        *("--traceback", "--no-color", "--force-color"),
+        "--version",
+        "--verbosity",
+        "--settings",
+        "--pythonpath",
+        "--traceback",
+        "--no-color",
+        "--force-color",
     }
 
     def execute(self, *args: Any, **options: Any) -> Any:

@@ -40,10 +40,18 @@ class OpeningTotals(Value, frozen=True):
             return 0 if tally is None else self.duels
 
         return CareerRecord(
-            *(self.first_year, self.duels, int(2 * self.wins), self.deaths or 0),
-            *(self.vehicle_kills, self.deaths or 0, over(self.deaths)),
-            *(self.shots or 0, self.hits or 0, over(self.shots)),
-            *(self.combatants_killed or 0, over(self.combatants_killed)),
+            self.first_year,
+            self.duels,
+            int(2 * self.wins),
+            self.deaths or 0,
+            self.vehicle_kills,
+            self.deaths or 0,
+            over(self.deaths),
+            self.shots or 0,
+            self.hits or 0,
+            over(self.shots),
+            self.combatants_killed or 0,
+            over(self.combatants_killed),
         )
 
 
@@ -113,8 +121,14 @@ class EntryStruck(Event, frozen=True):
 
 
 EVENTS: tuple[type[Event], ...] = (
-    *(BiographyWritten, RetirementSet, CharacterCreated, SkillRaised),
-    *(TotalsOpened, LineAdded, IncidentRecorded, EntryStruck),
+    BiographyWritten,
+    RetirementSet,
+    CharacterCreated,
+    SkillRaised,
+    TotalsOpened,
+    LineAdded,
+    IncidentRecorded,
+    EntryStruck,
 )
 
 

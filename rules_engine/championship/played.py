@@ -157,7 +157,10 @@ def _credited(credits: list[Credit], into: Mapping[str, str]) -> list[Credit]:
 
 def _listed(id: str, duel: DuelState, conditions: Conditions) -> SeasonDuel:
     return SeasonDuel(
-        *(id, duel.heading.name, duel.heading.round, duel.heading.played_on),
+        id,
+        duel.heading.name,
+        duel.heading.round,
+        duel.heading.played_on,
         results=settle(id, duel, conditions),
         is_open=duel.is_open,
         void=bool(duel.docket.voided_by()),

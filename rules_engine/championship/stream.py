@@ -54,8 +54,12 @@ class ChampionshipClosed(Event, frozen=True):
 
 
 EVENTS: tuple[type[Event], ...] = (
-    *(ChampionshipCreated, ChampionshipDescribed, TableRuleRestated, ChampionshipClosed),
-    *(*kinds.ON_CHAMPIONSHIPS, *proceedings.EVENTS),
+    ChampionshipCreated,
+    ChampionshipDescribed,
+    TableRuleRestated,
+    ChampionshipClosed,
+    *kinds.ON_CHAMPIONSHIPS,
+    *proceedings.EVENTS,
 )
 
 

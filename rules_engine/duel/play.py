@@ -92,8 +92,11 @@ def spelt_out(code: str) -> str:
 
 
 _OTHER_NAMES = {code(kind.label): name for name, kind in COMMON.items()} | {
-    **{"missed": "shot", "entered": "enter", "wreck": "wrecked"},
-    **{"mobility": MOBILITY, "firepower": FIREPOWER},
+    "missed": "shot",
+    "entered": "enter",
+    "wreck": "wrecked",
+    "mobility": MOBILITY,
+    "firepower": FIREPOWER,
 }
 
 

@@ -81,8 +81,14 @@ class DuelRemoved(Event, frozen=True):
 
 
 EVENTS: tuple[type[Event], ...] = (
-    *(DuelOpened, HeadingCorrected, SheetRecorded, SheetCorrected, DuelRemoved),
-    *(*scoring.EVENTS, *records.EVENTS, *kinds.ON_DUELS),
+    DuelOpened,
+    HeadingCorrected,
+    SheetRecorded,
+    SheetCorrected,
+    DuelRemoved,
+    *scoring.EVENTS,
+    *records.EVENTS,
+    *kinds.ON_DUELS,
     RulesetChosen,
 )
 

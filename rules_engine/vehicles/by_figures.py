@@ -119,7 +119,11 @@ def rig(given: Rig, skills: Mapping[str, int] | None = None) -> Vehicle:
     manned = ("crew", "cargo") if trailer and trailer.gunners else ("cargo",)
     inside = {"fore": manned if trailer else ("plant", "crew"), "aft": ("cargo",)}
     return Vehicle(
-        *(clean_name(given.name), given.weight, given.acceleration, given.top_speed, given.hc),
+        clean_name(given.name),
+        given.weight,
+        given.acceleration,
+        given.top_speed,
+        given.hc,
         plant_dp=given.plant_dp,
         armor=plated.get("", {}),
         tires=_tires(given),
@@ -143,7 +147,14 @@ def gamebook_car(given: GamebookCar) -> Vehicle:
         message = f"A character splits {GAMEBOOK_POINTS} points, with at least 1 in each score."
         raise Refused(f"{message} These come to {sum(scores)}.", "scores")
     return Vehicle(
-        *(clean_name(given.name), 0, 0, 0, 0, 0, {}, ()),
+        clean_name(given.name),
+        0,
+        0,
+        0,
+        0,
+        0,
+        {},
+        (),
         crew=(Crew(body_armor=BODY_ARMOR * given.body_armor),),
         gamebook=GamebookFigures(
             given.defense, given.hit_points, given.scores, tuple(map(_item, given.items))

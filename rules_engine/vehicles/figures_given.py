@@ -9,8 +9,18 @@ from rules_engine.vehicles.vehicle import Vehicle
 from rules_engine.vehicles.weapons import weapons
 
 _AS_THEY_ARE = (
-    *("name", "kind", "weight", "top_speed", "plant_dp", "acceleration", "hc", "armor"),
-    *("fifth_wheel", "metal", "fireproof", "ram_plate"),
+    "name",
+    "kind",
+    "weight",
+    "top_speed",
+    "plant_dp",
+    "acceleration",
+    "hc",
+    "armor",
+    "fifth_wheel",
+    "metal",
+    "fireproof",
+    "ram_plate",
 )
 
 
@@ -33,9 +43,13 @@ def _rig(vehicle: Vehicle) -> Rig:
     figures: dict[str, object] = {
         **{name: getattr(vehicle, name) for name in _AS_THEY_ARE},
         **{str(section): half.armor for section, half in vehicle.halves.items()},
-        **{"tire_dp": vehicle.tires[0].dp, "tires": len(vehicle.tires) - towed},
-        **{"gunners": cab["gunner"], "passengers": cab["passenger"], "computer": driver.computer},
-        **{"body_armor": driver.body_armor, "limpets": len(driver.carried)},
+        "tire_dp": vehicle.tires[0].dp,
+        "tires": len(vehicle.tires) - towed,
+        "gunners": cab["gunner"],
+        "passengers": cab["passenger"],
+        "computer": driver.computer,
+        "body_armor": driver.body_armor,
+        "limpets": len(driver.carried),
         "weapons": [
             RigWeapon(keys[m.weapon.name], m.facing, m.section, m.link) for m in vehicle.mounts
         ],

@@ -67,7 +67,10 @@ def test_score_go_offline_score_ten_more_reload_and_come_back(page, site):
     page.goto(url)
     saved(page)
     assert stored(site) == [
-        *(("ada", "hit"), *[("bo", "shot"), ("bo", "hit")] * 4, ("cy", "hit"), ("cy", "kill"))
+        ("ada", "hit"),
+        *[("bo", "shot"), ("bo", "hit")] * 4,
+        ("cy", "hit"),
+        ("cy", "kill"),
     ]
     expect(page.locator("#cars strong")).to_have_text(["0", "0", "2"])
 

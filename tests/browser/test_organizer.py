@@ -90,12 +90,21 @@ def test_public_pages_fit_a_phone_and_work_in_the_dark(page, new_site):
     page.set_viewport_size(PHONE)
     league = "rust-belt-league-2036"
     by_axe = (
-        *("", "clubs/", f"championships/{league}/", f"duels/{league}-2-quarry-scramble/"),
-        *("duellists/mako/", "rulings/1/", "account/sign-up/"),
+        "",
+        "clubs/",
+        f"championships/{league}/",
+        f"duels/{league}-2-quarry-scramble/",
+        "duellists/mako/",
+        "rulings/1/",
+        "account/sign-up/",
     )
     for path in (
         *by_axe,
-        *("clubs/dockside-duellists/", "championships/", "rulings/", "search/?q=a", "handbook/"),
+        "clubs/dockside-duellists/",
+        "championships/",
+        "rulings/",
+        "search/?q=a",
+        "handbook/",
         f"championships/{league}/duellists/tex-halloran/",
         "duels/main-street-night-1-early-show/replay/",
     ):

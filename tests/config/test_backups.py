@@ -52,6 +52,16 @@ def test_a_reset_link_does_not_open_a_restored_site(db):
 
 def test_a_backup_holds_every_table_that_the_log_cannot_make():
     assert {model.__name__ for model in ordinary_tables()} == {
-        *("Account", "Token", "Invitation", "ScoringPass", "HeldTap", "Application", "Report"),
-        *("ImportJob", "Upload", "ColumnChoices", "Receipt", "SeenResult"),
+        "Account",
+        "Token",
+        "Invitation",
+        "ScoringPass",
+        "HeldTap",
+        "Application",
+        "Report",
+        "ImportJob",
+        "Upload",
+        "ColumnChoices",
+        "Receipt",
+        "SeenResult",
     }

@@ -13,7 +13,14 @@ def test_clashing_reserved_and_non_latin_names_get_working_addresses(client, db)
     names = ["Tin Town", "tin-town", "Tin Town 2", "New", "Иван", "山田", "???", "!!!", "x" * 100]
     clubs = [Club.objects.get(id=found_club(OPERATOR, name=name)) for name in names]
     assert [club.slug for club in clubs] == [
-        *("tin-town", "tin-town-2", "tin-town-2-2", "new-2", "ivan", "shantian", "club", "club-2"),
+        "tin-town",
+        "tin-town-2",
+        "tin-town-2-2",
+        "new-2",
+        "ivan",
+        "shantian",
+        "club",
+        "club-2",
         "x" * 70,
     ]
     for club in clubs:

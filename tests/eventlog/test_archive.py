@@ -21,7 +21,9 @@ def test_a_log_in_the_first_format_opens_whole(db):
     import_log(io.BytesIO(FIRST_FORMAT))
     assert verify().faults == []
     assert support.table(Championship.objects.get()) == [
-        *((1, "Bo", "10"), (2, "Cy", "6"), (3, "Ada Prime", "1"))
+        (1, "Bo", "10"),
+        (2, "Cy", "6"),
+        (3, "Ada Prime", "1"),
     ]
 
 

@@ -35,14 +35,41 @@ from tests.eventlog.scenario_samples import SCENARIO_MEANINGS
 _FILE = Path(__file__).parent.parent / "data" / "events.jsonl"
 SAMPLES = [json.loads(line) for line in _FILE.read_text("utf-8").splitlines()]
 PLAIN_DESIGN = design.Design(
-    *("Box", "van", (design.Tires(4, "standard", ()),), "", "standard", "light"),
-    *((design.CrewPosition("driver", False, ()),), (), (), 0, (), {}, "plastic", False, 0, 0, ()),
+    "Box",
+    "van",
+    (design.Tires(4, "standard", ()),),
+    "",
+    "standard",
+    "light",
+    (design.CrewPosition("driver", False, ()),),
+    (),
+    (),
+    0,
+    (),
+    {},
+    "plastic",
+    False,
+    0,
+    0,
+    (),
 )
 FULL_DESIGN = design.Design(
-    *("Brick", "van", (design.Tires(6, "solid", ("radial",)),), "super", "heavy", "improved"),
+    "Brick",
+    "van",
+    (design.Tires(6, "solid", ("radial",)),),
+    "super",
+    "heavy",
+    "improved",
     (design.CrewPosition("driver", True, ("rifle",)),),
     (design.Gun("MG", Face.TOP, ("extra magazine",)), design.Gun("RL", Face.BACK, ())),
-    *(((0, 1),), 2, ("spoiler",), {Face.FRONT: 9}, "metal", True, 3, 4),
+    ((0, 1),),
+    2,
+    ("spoiler",),
+    {Face.FRONT: 9},
+    "metal",
+    True,
+    3,
+    4,
     (design.Unknown("Horn", Decimal(5), Decimal(2), Decimal("0.5"), 6, 7),),
     design.Printed(*map(Decimal, range(1, 6))),
 )
@@ -72,7 +99,9 @@ MEANINGS = [
     ),
     events.ScaleRestated(
         Scale(
-            *("Ours", "Notes", True),
+            "Ours",
+            "Notes",
+            True,
             (
                 ScaleLine("flag", 0, 0, "", "", *[None] * 5, 0, False, False, False),
                 ScaleLine(
@@ -80,7 +109,13 @@ MEANINGS = [
                 ),
             ),
             (Multiplier(2, "on_foot", 1, 5),),
-            *((3,), Order.SURVIVAL, (Tiebreak.LAST_OUT,), 15, 30, True, False),
+            (3,),
+            Order.SURVIVAL,
+            (Tiebreak.LAST_OUT,),
+            15,
+            30,
+            True,
+            False,
         )
     ),
     events.SwitchesSet(events.Switches(True, True)),
@@ -113,13 +148,30 @@ MEANINGS = [
     protests.ProtestDismissed("It was not"),
     stream.TableRuleRestated(
         TableRule(
-            *((), False, None, (), (FieldPlaces(4, (5, 3)),), 1, 2, 3),
-            *((RoundMultiplier("Final", Decimal("1.5")),), 4, 5, 6, True),
+            (),
+            False,
+            None,
+            (),
+            (FieldPlaces(4, (5, 3)),),
+            1,
+            2,
+            3,
+            (RoundMultiplier("Final", Decimal("1.5")),),
+            4,
+            5,
+            6,
+            True,
         )
     ),
     proceedings.ProgrammeSet(
         programme.Programme(
-            *("", "UTC", None, False, False, False, programme.Setting(None, "", "", None, "")),
+            "",
+            "UTC",
+            None,
+            False,
+            False,
+            False,
+            programme.Setting(None, "", "", None, ""),
             (
                 programme.PlannedRound(
                     "1", 8, Method.RANDOM, 0, 0, programme.WildBy.SCORE, False, False
@@ -129,11 +181,23 @@ MEANINGS = [
     ),
     proceedings.ProgrammeSet(
         programme.Programme(
-            *("Hall", "Europe/Oslo", 28, True, True, True),
+            "Hall",
+            "Europe/Oslo",
+            28,
+            True,
+            True,
+            True,
             programme.Setting(datetime(2036, 7, 26, 10), "15", "Pit", Scale("Plain"), "No mines"),
             (
                 programme.PlannedRound(
-                    *("Heats", 6, Method.SEEDED, 2, 1, programme.WildBy.TABLE, True, False),
+                    "Heats",
+                    6,
+                    Method.SEEDED,
+                    2,
+                    1,
+                    programme.WildBy.TABLE,
+                    True,
+                    False,
                     programme.Setting(arena="Rink"),
                     (programme.HeatSetting("Heat A", programme.Setting(division="5")),),
                 ),

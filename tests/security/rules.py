@@ -31,16 +31,35 @@ ADMITS = {
 # What a route's <slug>, <id> or <pk> names, by the word before it.
 _SUBJECTS = {
     **dict.fromkeys(("duellists", "careers", "ratings"), "ada"),
-    **{"clubs": "club", "championships": "cup", "duels": "live", "live": "live", "fights": "fight"},
+    "clubs": "club",
+    "championships": "cup",
+    "duels": "live",
+    "live": "live",
+    "fights": "fight",
     **{f"{name}s": name for name in ("circuit", "sponsor", "contract", "design", "report")},
-    **{"protests": "protest", "imports": "job", "duel": "live_id", "championship": "league_id"},
-    **{"club": "club_id", "ruling": "ruling_id", "protest": "protest", "account": "account"},
+    "protests": "protest",
+    "imports": "job",
+    "duel": "live_id",
+    "championship": "league_id",
+    "club": "club_id",
+    "ruling": "ruling_id",
+    "protest": "protest",
+    "account": "account",
     **{name: name for name in ("storedevent", "accessattempt", "accesslog", "accessfailurelog")},
 }
 _USUAL = {
-    **{"number": "1", "version": "1", "year": "2036", "format": "csv", "what": "standings"},
-    **{"duellist": "ada", "who": "ada", "championship": "league", "account": "player"},
-    **{"table": "duellists", "verb": "warn", "app_label": "tournaments"},
+    "number": "1",
+    "version": "1",
+    "year": "2036",
+    "format": "csv",
+    "what": "standings",
+    "duellist": "ada",
+    "who": "ada",
+    "championship": "league",
+    "account": "player",
+    "table": "duellists",
+    "verb": "warn",
+    "app_label": "tournaments",
 }
 _LINE = re.compile(r"(\S+) (\S+) (\S+)((?: \w+=\S+)*)(?: (\?\S+))?(?: (\{.*))?")
 

@@ -65,8 +65,15 @@ from tournaments.sponsors.models import Sponsor
 from tournaments.sponsors.operations import back, register_sponsor
 
 ROLES = (
-    *("visitor", "account", "player", "pass", "scorer"),
-    *("referee", "organizer", "rival", "administrator"),
+    "visitor",
+    "account",
+    "player",
+    "pass",
+    "scorer",
+    "referee",
+    "organizer",
+    "rival",
+    "administrator",
 )
 DAY = date(2036, 3, 1)
 

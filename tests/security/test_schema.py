@@ -65,8 +65,10 @@ def test_no_request_gets_a_500_or_a_reply_off_the_schema(site, schema):
     found, statuses = {}, Counter()
     headers = {"Authorization": f"Bearer {site.token}"}
     wanted = [
-        *(checks.not_a_server_error, checks.status_code_conformance),
-        *(checks.content_type_conformance, checks.response_schema_conformance),
+        checks.not_a_server_error,
+        checks.status_code_conformance,
+        checks.content_type_conformance,
+        checks.response_schema_conformance,
     ]
     for operation in (result.ok() for result in schema.get_all_operations()):
         route = operation.path[1:].replace("{", "<").replace("}", ">")

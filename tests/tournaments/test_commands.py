@@ -29,12 +29,16 @@ def test_the_promised_commands(sheet, tmp_path):
     assert command("disqualify", "BO", "--championship=Spring", "--reason=Rude") == "1\n"
     assert standings() == [
         ["rank", "duellist", "points", "status"],
-        *(["1", "Ada", "6", ""], ["2", "Cy", "3.5", ""], ["", "Bo", "7.5", "disqualified"]),
+        ["1", "Ada", "6", ""],
+        ["2", "Cy", "3.5", ""],
+        ["", "Bo", "7.5", "disqualified"],
     ]
     command("overturn", 1, "--reason=Misheard")
     command("disqualify", "ada", "--championship=Spring", "--duel=opener", "--reason=Early")
     assert [row[1:3] for row in standings("--after-round=1")[1:]] == [
-        *(["Bo", "5"], ["Cy", "2.5"], ["Ada", "0"])
+        ["Bo", "5"],
+        ["Cy", "2.5"],
+        ["Ada", "0"],
     ]
     assert [row[:10] for row in csv_rows(command("handbook", "--format=csv"))[::3]] == [
         ["duellist", "yr", "duels", "wins", "wp", "clone", "sp", "tha", "cka", "ace"],

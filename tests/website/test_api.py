@@ -35,7 +35,10 @@ def test_a_season_can_be_run_through_the_api(api):
     rule = {"places": ["5", 2.5], "tiebreaks": ["wins"]}
     made = api.post(f"{V1}/championships/", {"club": "tin-town", "name": "Spring", "rule": rule})
     assert made.json()["rule"] == {
-        **{"places": ["5", "2.5"], "tiebreaks": ["wins"], "by_field": [], "multipliers": []},
+        "places": ["5", "2.5"],
+        "tiebreaks": ["wins"],
+        "by_field": [],
+        "multipliers": [],
         **dict.fromkeys(("add_score", "best_per_round"), False),
         **dict.fromkeys(("best", "min_field", "min_duels", "monthly_cap")),
         "lowest_wins": False,
@@ -60,11 +63,28 @@ def test_a_season_can_be_run_through_the_api(api):
     table = api.get(f"{V1}/championships/spring/standings/")
     assert table["Duelmaster-Behind"] == "false"
     assert table.json()["results"][1] == {
-        **{"rank": 2, "duellist": "bo", "name": "Beau", "team": "B", "points": "2.5", "status": ""},
-        **{"tied": False, "decided_by": "points", "duels": 1, "wins": "0", "kills": None},
+        "rank": 2,
+        "duellist": "bo",
+        "name": "Beau",
+        "team": "B",
+        "points": "2.5",
+        "status": "",
+        "tied": False,
+        "decided_by": "points",
+        "duels": 1,
+        "wins": "0",
+        "kills": None,
         "lines": [
-            {"duel": "spring-extra", "place": 2, "status": "", "points": "2.5"}
-            | {"basis": "2nd place", "counted": True, "dropped": "", "ruling": None}
+            {
+                "duel": "spring-extra",
+                "place": 2,
+                "status": "",
+                "points": "2.5",
+                "basis": "2nd place",
+                "counted": True,
+                "dropped": "",
+                "ruling": None,
+            }
         ],
     }
     team = api.get(f"{V1}/championships/spring/teams/").json()["results"][0]

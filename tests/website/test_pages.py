@@ -9,15 +9,28 @@ from tournaments.rulings.operations import disqualify_from_duel
 LISTS = ["/", "/clubs/", "/championships/", "/handbook/", "/search/?q=a"]
 PAGES = [
     *LISTS,
-    *("/clubs/tin-town/", "/championships/spring/", "/championships/spring/?after_round=2"),
-    *("/championships/spring/duellists/ada/", "/championships/spring/team/?name=Reds"),
-    *("/duels/spring-1-opener/", "/duellists/ada/"),
+    "/clubs/tin-town/",
+    "/championships/spring/",
+    "/championships/spring/?after_round=2",
+    "/championships/spring/duellists/ada/",
+    "/championships/spring/team/?name=Reds",
+    "/duels/spring-1-opener/",
+    "/duellists/ada/",
 ]
 API = [
     f"/api/v1/{path}/"
     for path in (
-        *("clubs", "duellists", "handbook", "championships", "championships/spring/standings"),
-        *("duels", "duels/spring-1-opener", "results", "rulings", "titles", "handbook/leaders"),
+        "clubs",
+        "duellists",
+        "handbook",
+        "championships",
+        "championships/spring/standings",
+        "duels",
+        "duels/spring-1-opener",
+        "results",
+        "rulings",
+        "titles",
+        "handbook/leaders",
     )
 ]
 

@@ -30,7 +30,12 @@ from tournaments.results.projections.duels import DUEL
 _MONA, _TEX, _ZOFIA = "Mona Overdrive", "Tex Halloran", "Zofia Kruk"
 _MOST_TURNS = 8
 _HAULER = Rig(
-    *("Long Haul", "tractor", 14_000, 90, 20, 12),
+    "Long Haul",
+    "tractor",
+    14_000,
+    90,
+    20,
+    12,
     armor=dict.fromkeys(Face, 20) | {Face.FRONT: 40},
     fore=dict.fromkeys(FACES_OF["fore"], 15),
     aft=dict.fromkeys(FACES_OF["aft"], 15) | {Face.BACK: 30},

@@ -20,8 +20,15 @@ from tournaments.results.models.championships import Championship
 _LEAGUE = "Rust Belt League 2036"
 _CLUB_LEGS = {_LEAGUE: None, "Ore Dock Cup": None, "Main Street Night": Decimal("0.5")}
 _QUALIFIERS = (
-    *("Mona Overdrive", "Kenji Redline", "Zofia Kruk", "Deacon Flint", "Lulu Tailgate"),
-    *("Harbor Rat", "Pearl Gantry", "Iron Marguerite", "Mako"),
+    "Mona Overdrive",
+    "Kenji Redline",
+    "Zofia Kruk",
+    "Deacon Flint",
+    "Lulu Tailgate",
+    "Harbor Rat",
+    "Pearl Gantry",
+    "Iron Marguerite",
+    "Mako",
 )
 
 

@@ -36,8 +36,14 @@ _VISITORS = (
 )
 _ARENAS = ("Maumee Speedway", "Glass City Dome", "Old Quarry")
 _DUELS = (
-    *("Grain Elevator Open", "Quarry Scramble", "Drive-In Shoot-Out", "Stockyard Stampede"),
-    *("Cloverleaf Classic", "Midsummer Melee", "Rail Yard Rumble", "Harvest Demolition"),
+    "Grain Elevator Open",
+    "Quarry Scramble",
+    "Drive-In Shoot-Out",
+    "Stockyard Stampede",
+    "Cloverleaf Classic",
+    "Midsummer Melee",
+    "Rail Yard Rumble",
+    "Harvest Demolition",
 )
 
 

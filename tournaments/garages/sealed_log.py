@@ -16,7 +16,9 @@ from tournaments.results.projections.duels import DUEL
 
 _SECRET_TYPES = [
     *(event.TYPE for event in (*GARAGE.events, *CHECK_IN.events)),
-    *(VehicleFielded.TYPE, ActionPending.TYPE, ActionTaken.TYPE),
+    VehicleFielded.TYPE,
+    ActionPending.TYPE,
+    ActionTaken.TYPE,
 ]
 
 

@@ -95,7 +95,9 @@ class Rewards:
         duel = Duel.objects.select_related("club", "championship").get(id=result.duel)
         line = ResultLine.of(
             result,
-            **{"championship": duel.championship_id, "opened": duel.opened, "round": duel.round},
+            championship=duel.championship_id,
+            opened=duel.opened,
+            round=duel.round,
             stage=duel.planned and duel.planned[0],
             deeds_json=self._deeds_of(result),
         )

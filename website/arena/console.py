@@ -136,9 +136,13 @@ def _page(
     for car in state["vehicles"]:
         car |= _offers(_spot(view, ids[car["duellist"]]), car["may"])
     context = {
-        **{"duel": duel, "polls": True, "form": form, "phases": range(1, PHASES + 1)},
+        "duel": duel,
+        "polls": True,
+        "form": form,
+        "phases": range(1, PHASES + 1),
         "log": view.log(reversed(view.eventful[-_LATEST:])),
-        **{"rules": view.rules, "takes_rigs": takes_rigs(view)},
+        "rules": view.rules,
+        "takes_rigs": takes_rigs(view),
         "table": {
             tag: one.label
             for tag, one in OF_THE_ARENA.items()

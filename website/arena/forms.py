@@ -26,8 +26,17 @@ _ASKED_AS = {"hand": "mounts", "aim": "target", "part": "target", "on": "mount"}
 _ASKED_AS |= {"section": "target", "port": "target", "against": "against.skill"}
 _ASKED_AS |= {"thing": "target", "through": "wall1.thing", "beyond": "beyond.thing"}
 _DICELESS = (
-    *("conditions", "automatic", "reload", "take_wheel", "board", "leave", "state"),
-    *("break_off", "hitch", "limpet", "repair"),
+    "conditions",
+    "automatic",
+    "reload",
+    "take_wheel",
+    "board",
+    "leave",
+    "state",
+    "break_off",
+    "hitch",
+    "limpet",
+    "repair",
 )
 
 

@@ -81,10 +81,14 @@ class FightView(DuelView):
         cars = sorted(arena.cars.values(), key=lambda car: moves.get(car.who, (len(moves) + 1,)))
         unfielded = (who for who in self.played.board.entrants if who not in arena.cars)
         return {
-            **{"version": self.history.version, "under_way": self.under_way},
-            **{"dropped": self.fight.dropped, "turn": turn, "phase": arena.phase},
-            **{"ruleset": ruleset.name},
-            **{"dice_system": ruleset.dice, "rounds": rounds},
+            "version": self.history.version,
+            "under_way": self.under_way,
+            "dropped": self.fight.dropped,
+            "turn": turn,
+            "phase": arena.phase,
+            "ruleset": ruleset.name,
+            "dice_system": ruleset.dice,
+            "rounds": rounds,
             "conditions": "" if rounds else words.conditions(arena.conditions),
             "vehicles": [self._car(car, *moves.get(car.who, (None, ""))) for car in cars],
             "scenario": staged(self.scenario, arena, self.under_way),
@@ -178,9 +182,15 @@ class FightView(DuelView):
         acting = inside and self.under_way and car.in_arena
         return {
             **self._who(car.who),
-            **{"kind": car.vehicle.kind.value, "entered": car.started},
-            **{"left": car.has_left, "speed": car.speed, "reverse": car.in_reverse},
-            **{"handling": car.handling_status, "signs": signs, "order": order, "moves": distance},
+            "kind": car.vehicle.kind.value,
+            "entered": car.started,
+            "left": car.has_left,
+            "speed": car.speed,
+            "reverse": car.in_reverse,
+            "handling": car.handling_status,
+            "signs": signs,
+            "order": order,
+            "moves": distance,
             "condition": story.condition(entrant) if entrant and not entrant.running else "",
             "crash": car.next_crash.name if car.next_crash else "",
             "may": openings(self.arena, car) if acting else None,
@@ -207,9 +217,13 @@ class FightView(DuelView):
             "owed": ask
             and {
                 **self._who(ask.who),
-                **{"kind": ask.kind, "dice": ask.dice, "sides": ask.sides},
+                "kind": ask.kind,
+                "dice": ask.dice,
+                "sides": ask.sides,
                 "why": ask.why,
-                **{"needed": ask.needed, "at_most": ask.at_most, "each": ask.each},
+                "needed": ask.needed,
+                "at_most": ask.at_most,
+                "each": ask.each,
                 "options": list(ask.options),
                 "verdicts": list(words.verdicts(ask)) if ask.is_check else [],
                 "chance": round(float(ask.chance), 3) if ask.is_check else None,
@@ -227,14 +241,21 @@ class FightView(DuelView):
             vehicle, who = event.vehicle, event.duellist
             what = vehicle.name if who in self.sight else words.a_kind(vehicle)
             return {
-                **{"text": f"{self.names[who]} fields {what}.", "do": "field", "note": ""},
-                **{"name": self.names[who], "stated": False, "rolls": [], "notes": [], "plays": []},
+                "text": f"{self.names[who]} fields {what}.",
+                "do": "field",
+                "note": "",
+                "name": self.names[who],
+                "stated": False,
+                "rolls": [],
+                "notes": [],
+                "plays": [],
             }
         action, rolls = event.action, event.rolls
         by_hand = isinstance(action, actions.State | actions.Board)
         private = isinstance(action, actions.State) and action.who not in self.sight
         return {
-            **{"text": words.deed(action, self.names, self.arena), "do": actions.tag_of(action)},
+            "text": words.deed(action, self.names, self.arena),
+            "do": actions.tag_of(action),
             "name": self.names.get(getattr(action, "who", ""), ""),
             "note": "" if private else getattr(action, "note", ""),
             "stated": by_hand or any(roll.answer.source is Source.STATED for roll in rolls),
@@ -248,15 +269,20 @@ class FightView(DuelView):
         if text.startswith("By hand"):
             text = words.by_hand(text, self.arena.cars[note.who])
         return {
-            **{"name": self.names[note.who], "text": text, "flag": note.flag},
+            "name": self.names[note.who],
+            "text": text,
+            "flag": note.flag,
             "void": self.fight.is_void(note.cause),
         }
 
     def _roll(self, roll: Roll) -> dict[str, Any]:
         return {
-            **{"name": self.names[roll.ask.who], "why": roll.ask.why},
-            **{"total": roll.answer.total, "dice": list(roll.answer.faces)},
-            **{"outcome": words.outcome(roll), "source": roll.answer.source.value},
+            "name": self.names[roll.ask.who],
+            "why": roll.ask.why,
+            "total": roll.answer.total,
+            "dice": list(roll.answer.faces),
+            "outcome": words.outcome(roll),
+            "source": roll.answer.source.value,
         }
 
     def _plays(self, entry: int) -> Iterator[dict[str, Any]]:

@@ -16,7 +16,9 @@ def staged(scenario: Scenario, arena: Arena, live: bool) -> dict[str, Any] | Non
     reports, due = scenario.outlook(arena) if arena.staging else Outlook([], [])
     known = handles(arena)
     return {
-        **{"key": scenario.key, "name": scenario.name, "arena": scenario.staging.arena},
+        "key": scenario.key,
+        "name": scenario.name,
+        "arena": scenario.staging.arena,
         "own_characters": scenario.own_characters,
         "due": list(due) if live else [],
         "reports": [_report(one) for one in reports],
@@ -37,6 +39,9 @@ def _report(report: ThingReport) -> dict[str, Any]:
 
 def _move(key: str, move: Move) -> dict[str, Any]:
     return {
-        **{"move": key, "label": move.label, "by_duellist": move.by_duellist, "on": move.on},
+        "move": key,
+        "label": move.label,
+        "by_duellist": move.by_duellist,
+        "on": move.on,
         "asks": [{"key": name, **one._asdict()} for name, one in move.asks.items()],
     }

@@ -51,15 +51,24 @@ _DEEDS = {
     "special": "One of the scenario's own moves is made.",
 }
 _HAZARDS = {
-    **{"obstacle": "meets an obstacle", "curb": "hits a curb", "landing": "lands from a jump"},
+    "obstacle": "meets an obstacle",
+    "curb": "hits a curb",
+    "landing": "lands from a jump",
     "other": "meets a hazard",
     "flame cloud": "drives into a flame cloud",
 }
 _AIMS = {
-    **{"tire": "a tire of {}'s", "turret": "{}'s turret", "rider": "{}'s rider"},
-    **{"pedestrian": "{}'s crew, on foot", "ground": "the ground", "building": "a building"},
-    **{"fifth wheel": "{}'s fifth wheel", "legs": "{}'s trailer legs"},
-    **{"car": "{}'s car", "person": "{} in person", "item": "one of {}'s items"},
+    "tire": "a tire of {}'s",
+    "turret": "{}'s turret",
+    "rider": "{}'s rider",
+    "pedestrian": "{}'s crew, on foot",
+    "ground": "the ground",
+    "building": "a building",
+    "fifth wheel": "{}'s fifth wheel",
+    "legs": "{}'s trailer legs",
+    "car": "{}'s car",
+    "person": "{} in person",
+    "item": "one of {}'s items",
     "thing": "{}",
 }
 _HALVES = {"fore": "front half", "aft": "back half"}

@@ -72,8 +72,10 @@ class TBone(CalculatorForm):
         spin = found["spin_in_six"]
         return ShownAnswer(
             {
-                **{"Rammer's mph": found["speed1"], "Rammer's hazard": f"D{found['hazard1']}"},
-                **{"Target's mph": found["speed2"], "Target's hazard": f"D{found['hazard2']}"},
+                "Rammer's mph": found["speed1"],
+                "Rammer's hazard": f"D{found['hazard1']}",
+                "Target's mph": found["speed2"],
+                "Target's hazard": f"D{found['hazard2']}",
             },
             "The damage is that of any T-bone."
             + " The target is not moved." * (not found["moved"])

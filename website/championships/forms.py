@@ -18,8 +18,15 @@ _TIEBREAKS = [f"tiebreak_{number}" for number in range(1, limits.TIEBREAKS + 1)]
 _TO_A_DEPTH = re.compile("countback:[1-9][0-9]{0,3}")
 _POINTS = ("places", "add_score", "lowest_wins", "best")
 _LEAGUE = (
-    *("by_field", "per_rival", "participation", "bye", "multipliers"),
-    *("best_per_round", "min_field", "monthly_cap", "min_duels"),
+    "by_field",
+    "per_rival",
+    "participation",
+    "bye",
+    "multipliers",
+    "best_per_round",
+    "min_field",
+    "monthly_cap",
+    "min_duels",
 )
 
 

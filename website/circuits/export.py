@@ -44,19 +44,30 @@ def _lines(tables: CircuitTables) -> Table:
     return Table(
         f"{tables.circuit.slug}-lines",
         (
-            *("duellist", "club", "championship", "tier", "place", "worth", "weight", "points"),
-            *("counted", "provisional", "basis"),
+            "duellist",
+            "club",
+            "championship",
+            "tier",
+            "place",
+            "worth",
+            "weight",
+            "points",
+            "counted",
+            "provisional",
+            "basis",
         ),
         (
             (
-                *(row.who.name, row.club.name, line.leg.championship.name, line.leg.tier.value),
-                *(
-                    line.place,
-                    FormattedFigure(line.worth),
-                    FormattedFigure(line.leg.weight),
-                    FormattedFigure(line.points),
-                ),
-                *("yes" if line.counted else "no", "yes" if line.leg.provisional else "no"),
+                row.who.name,
+                row.club.name,
+                line.leg.championship.name,
+                line.leg.tier.value,
+                line.place,
+                FormattedFigure(line.worth),
+                FormattedFigure(line.leg.weight),
+                FormattedFigure(line.points),
+                "yes" if line.counted else "no",
+                "yes" if line.leg.provisional else "no",
                 line.basis,
             )
             for row in tables.duellists

@@ -108,8 +108,14 @@ class DuelAdmin(DeskAdmin):
     list_select_related = ("championship",)
     search_fields = ("name", "sort_name", "championship__name")
     rulings = (
-        *(forms.WarnForm, forms.AdjustForm, forms.MoveKillForm, forms.DisqualifyForm),
-        *(forms.ResultForm, forms.RescoreForm, forms.VoidForm, forms.ReopenForm),
+        forms.WarnForm,
+        forms.AdjustForm,
+        forms.MoveKillForm,
+        forms.DisqualifyForm,
+        forms.ResultForm,
+        forms.RescoreForm,
+        forms.VoidForm,
+        forms.ReopenForm,
     )
     on_plays = ON_PLAYS
 

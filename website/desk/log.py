@@ -34,8 +34,18 @@ class EventAdmin(ReadOnlyAdmin):
     ordering = ("-position",)
     show_full_result_count = False
     fields = (
-        *("position", "type", "schema", "in_stream", "version", "actor", "recorded_at"),
-        *("command", "contents", "salt", "digest", "hash"),
+        "position",
+        "type",
+        "schema",
+        "in_stream",
+        "version",
+        "actor",
+        "recorded_at",
+        "command",
+        "contents",
+        "salt",
+        "digest",
+        "hash",
     )
 
     @admin.display(description="Recorded (UTC)", ordering="position")

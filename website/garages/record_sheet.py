@@ -168,8 +168,10 @@ class RecordSheet:
         if vehicle.gamebook:
             return {name.title(): n for name, n in asdict(vehicle.gamebook.scores).items()}
         return {
-            **{"Accel.": vehicle.acceleration, "Top speed": vehicle.top_speed},
-            **{"HC": vehicle.hc, "Lb": vehicle.weight},
+            "Accel.": vehicle.acceleration,
+            "Top speed": vehicle.top_speed,
+            "HC": vehicle.hc,
+            "Lb": vehicle.weight,
             **({"Trailer lb": vehicle.trailer.weight} if vehicle.trailer else {}),
         }
 

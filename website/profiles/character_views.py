@@ -46,7 +46,10 @@ def campaign(request: HttpRequest, slug: str) -> HttpResponse:
 def biography(request: HttpRequest, slug: str) -> HttpResponse:
     dossier = _kept(request, slug)
     return _page(
-        *(request, dossier, character_forms.BiographyForm, characters.describe_character),
+        request,
+        dossier,
+        character_forms.BiographyForm,
+        characters.describe_character,
         initial={"biography": dossier.biography, "retired_on": dossier.character.retired_on},
         title="Biography",
     )
@@ -56,7 +59,10 @@ def biography(request: HttpRequest, slug: str) -> HttpResponse:
 def starting_skills(request: HttpRequest, slug: str) -> HttpResponse:
     character = (dossier := _kept(request, slug)).skilled
     return _page(
-        *(request, dossier, character_forms.SkillsForm, characters.create_character),
+        request,
+        dossier,
+        character_forms.SkillsForm,
+        characters.create_character,
         initial=character.created.skills if character.created else {},
         title="Starting skills",
         lead=f"There are {deciding.budget(character)} points. Any left over are general points.",
@@ -69,7 +75,10 @@ def raise_skill(request: HttpRequest, slug: str) -> HttpResponse:
     dossier = _kept(request, slug)
     held = ", ".join(f"{plain(n)} {name}" for name, n in dossier.ledgers.skill_points.items())
     return _page(
-        *(request, dossier, character_forms.RaiseForm, characters.raise_skill),
+        request,
+        dossier,
+        character_forms.RaiseForm,
+        characters.raise_skill,
         initial={"day": dossier.on},
         title="Raise a skill",
         lead="A level costs 10 points up to +3, 20 up to +6 and 30 up to +9. "
@@ -83,7 +92,10 @@ def raise_skill(request: HttpRequest, slug: str) -> HttpResponse:
 def add_line(request: HttpRequest, slug: str) -> HttpResponse:
     dossier = Profile(permitted(request, Duty.ORGANIZE, Duellist, slug))
     return _page(
-        *(request, dossier, character_forms.LineForm, characters.add_line),
+        request,
+        dossier,
+        character_forms.LineForm,
+        characters.add_line,
         initial={"day": dossier.on},
         title="Add a line",
         lead="For whatever a result does not say: acclaim, bravery, repairs, salvage.",
@@ -95,7 +107,10 @@ def add_line(request: HttpRequest, slug: str) -> HttpResponse:
 def incident(request: HttpRequest, slug: str) -> HttpResponse:
     dossier = Profile(permitted(request, Duty.ORGANIZE, Duellist, slug))
     return _page(
-        *(request, dossier, character_forms.IncidentForm, characters.record_incident),
+        request,
+        dossier,
+        character_forms.IncidentForm,
+        characters.record_incident,
         initial={"day": dossier.on},
         title="Outside the arena",
         lead="Kills or a death with no sheet. They count toward ace and clone, and are no Duel.",
@@ -107,7 +122,10 @@ def opening_totals(request: HttpRequest, slug: str) -> HttpResponse:
     dossier = Profile(permitted(request, Duty.ORGANIZE, Duellist, slug))
     form = partial(character_forms.TotalsForm, campaign=dossier.duellist.club.campaign)
     return _page(
-        *(request, dossier, form, characters.open_totals),
+        request,
+        dossier,
+        form,
+        characters.open_totals,
         initial=asdict(dossier.character.totals),
         title="Opening totals",
         lead="The career before this site's first result. Leave empty what was not counted.",
@@ -121,7 +139,10 @@ def transfer(request: HttpRequest, slug: str) -> HttpResponse:
     if not (dossier.moving_to and may(caller, Duty.ORGANIZE, dossier.moving_to.id)):
         require_keeper(caller, dossier.duellist)
     return _page(
-        *(request, dossier, character_forms.TransferForm, transfer_duellist),
+        request,
+        dossier,
+        character_forms.TransferForm,
+        transfer_duellist,
         initial={"club": dossier.moving_to, "day": transfer_day(dossier.duellist)},
         title="Transfer",
         lead="It takes effect once an organizer of the new club saves it too. Results stand.",

@@ -109,25 +109,35 @@ def whole_career(dossier: Profile, campaign: bool, system: System | None = None)
     duellist, met = dossier.duellist, rivals.rivals_of(dossier)
     rating = getattr(duellist, "rating", None)
     career: dict[str, Any] = {
-        **{"duellist": duellist, "club": duellist.club, "character": dossier, "rivals": met},
-        **{"former_clubs": dossier.former_clubs, "moving_to": dossier.moving_to},
-        **{"handbook": dossier.listing, "rating": rating and rating.value},
+        "duellist": duellist,
+        "club": duellist.club,
+        "character": dossier,
+        "rivals": met,
+        "former_clubs": dossier.former_clubs,
+        "moving_to": dossier.moving_to,
+        "handbook": dossier.listing,
+        "rating": rating and rating.value,
         "titles": [row.championship for row in dossier.titles],
         "splits": {by: splits.splits(dossier.outings, by) for by in splits.CUTS},
         "nemeses": [rival.duellist for rival in rivals.nemeses(met)],
         "favourite_victims": [rival.duellist for rival in rivals.favourite_victims(met)],
         "luck": career_luck(dossier),
         "history": charts.moments(dossier),
-        **{"sponsorship": dossier.dealings, "contract_options": dossier.dealings.option_names},
+        "sponsorship": dossier.dealings,
+        "contract_options": dossier.dealings.option_names,
     }
     if (sheet := character_sheet(dossier, system)).scores or campaign:
         career["sheet"] = sheet
     if campaign:
         ledgers = dossier.ledgers
         career |= {
-            **{"skills": dossier.skilled.skills, "tha_estimate": dossier.tha_estimate or None},
-            **{"prestige": ledgers.balances[PRESTIGE], "cash": ledgers.balances[CASH]},
-            **{"skill_points": ledgers.skill_points, "debts": ledgers.debts, "aces": ledgers.aces},
+            "skills": dossier.skilled.skills,
+            "tha_estimate": dossier.tha_estimate or None,
+            "prestige": ledgers.balances[PRESTIGE],
+            "cash": ledgers.balances[CASH],
+            "skill_points": ledgers.skill_points,
+            "debts": ledgers.debts,
+            "aces": ledgers.aces,
             "ledger": ledger_lines(dossier),
         }
     shown = WholeCareerSerializer(career, context={"campaign": campaign}).data

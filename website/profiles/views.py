@@ -133,7 +133,11 @@ def render_tab(request: HttpRequest, dossier: Profile, tab: str, **context: Any)
     may, own = duties(caller, duellist.club_id), plays(caller, duellist.id)
     claims = dict(Claim.objects.filter(duellist__in=dossier.ids).values_list("account", "approved"))
     context |= {
-        **{"dossier": dossier, "duellist": duellist, "tab": tab, "may": may, "own": own},
+        "dossier": dossier,
+        "duellist": duellist,
+        "tab": tab,
+        "may": may,
+        "own": own,
         "keeps": own or may["organize"],
         "campaign": duellist.club.campaign,
         "claim": "waiting" if caller.id in claims else "taken" * any(claims.values()),
@@ -162,10 +166,18 @@ def _log_table(duellist: Duellist, outings: list[Appearance]) -> Table:
         (*where, "place", "status", "score", *facts, "died", "division", "arena"),
         (
             (
-                *(line.played_on, str(championship or ""), duel.round, duel.name, line.kind),
-                *(line.place, line.status, FormattedFigure(line.score or "")),
+                line.played_on,
+                str(championship or ""),
+                duel.round,
+                duel.name,
+                line.kind,
+                line.place,
+                line.status,
+                FormattedFigure(line.score or ""),
                 *(getattr(line, fact) for fact in facts),
-                *({True: "yes", False: "no", None: ""}[line.died], line.division, line.arena),
+                {True: "yes", False: "no", None: ""}[line.died],
+                line.division,
+                line.arena,
             )
             for line, _, _, duel, championship, _ in outings
         ),

@@ -20,12 +20,22 @@ def plays_table(duel: Duel, view: DuelView) -> Table:
 
     def row(play: Play) -> dict[str, Cell]:
         return {
-            **{"round": duel.round, "date": duel.played_on, "duel": duel.name},
-            **{"kind": duel.kind, "division": duel.division, "arena": duel.arena},
-            **{"scale": duel.scale_name, "turn": play.turn, "phase": play.phase},
-            **{"duellist": names[play.duellist], "team": play.team, "play": play.kind},
-            **{"target": names.get(play.target, ""), "thing": view.thing_of(play)},
-            **{"amount": FormattedFigure(plain(play.amount)), "method": play.method},
+            "round": duel.round,
+            "date": duel.played_on,
+            "duel": duel.name,
+            "kind": duel.kind,
+            "division": duel.division,
+            "arena": duel.arena,
+            "scale": duel.scale_name,
+            "turn": play.turn,
+            "phase": play.phase,
+            "duellist": names[play.duellist],
+            "team": play.team,
+            "play": play.kind,
+            "target": names.get(play.target, ""),
+            "thing": view.thing_of(play),
+            "amount": FormattedFigure(plain(play.amount)),
+            "method": play.method,
             "shared_with": "; ".join(names[who] for who in play.shared_with),
             "note": play.note,
         }

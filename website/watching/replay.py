@@ -77,7 +77,9 @@ def step_of(duel: Duel, version: int | None = None) -> dict[str, Any]:
     as_of = None if version == versions else event.position
     strikes = Strikes.of(history.state.championship, as_of).on(history.state)
     return {
-        **{"version": version, "versions": versions, "position": event.position},
+        "version": version,
+        "versions": versions,
+        "position": event.position,
         "recorded_at": event.recorded_at,
         "happened": _happened(history, entries),
         "void": history.state.docket.voided_by() is not None,

@@ -33,8 +33,12 @@ from website.watching.pacing import Pacer
 
 _PACER = Pacer()
 _FIGURES = {
-    **{"score": "Score", "shots": "Shots", "hits": "Hits", "kills": "Vehicle kills"},
-    **{"combatants_killed": "People killed", "died": "Death"},
+    "score": "Score",
+    "shots": "Shots",
+    "hits": "Hits",
+    "kills": "Vehicle kills",
+    "combatants_killed": "People killed",
+    "died": "Death",
 }
 
 

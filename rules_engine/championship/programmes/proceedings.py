@@ -113,8 +113,19 @@ class ListOverruled(RoundEvent, frozen=True):
 
 
 EVENTS: tuple[type[Event], ...] = (
-    *(ProgrammeSet, PhaseSet, Entered, Withdrew, CheckedIn, CarChecked, Seeded),
-    *(RoundDrawn, SeatsChanged, DrawPublished, DrawDiscarded, TieBroken, ListOverruled),
+    ProgrammeSet,
+    PhaseSet,
+    Entered,
+    Withdrew,
+    CheckedIn,
+    CarChecked,
+    Seeded,
+    RoundDrawn,
+    SeatsChanged,
+    DrawPublished,
+    DrawDiscarded,
+    TieBroken,
+    ListOverruled,
 )
 
 

@@ -144,12 +144,28 @@ class Overturned(Ruling, frozen=True):
 
 
 ON_DUELS: tuple[type[Ruling], ...] = (
-    *(PlayVoided, PlayAmended, PlayInserted, KillReassigned, PlayLetStand, KillMoved),
-    *(PointsAdjusted, ResultSet, Rescored, DuelVoided, Warned, Disqualified, Reopened, Overturned),
+    PlayVoided,
+    PlayAmended,
+    PlayInserted,
+    KillReassigned,
+    PlayLetStand,
+    KillMoved,
+    PointsAdjusted,
+    ResultSet,
+    Rescored,
+    DuelVoided,
+    Warned,
+    Disqualified,
+    Reopened,
+    Overturned,
     RemovalOverturned,
 )
 ON_CHAMPIONSHIPS: tuple[type[Ruling], ...] = (
-    *(PointsAdjusted, Warned, Disqualified, Reopened, Overturned),
+    PointsAdjusted,
+    Warned,
+    Disqualified,
+    Reopened,
+    Overturned,
 )
 IN_CLUBS: tuple[type[Ruling], ...] = (Warned, Suspended, Overturned)
 KINDS = {ruling.kind(): ruling for ruling in (*ON_DUELS, *ON_CHAMPIONSHIPS, *IN_CLUBS)}

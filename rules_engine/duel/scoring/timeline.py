@@ -11,7 +11,9 @@ from rules_engine.duel.rulings.docket import Docket
 from rules_engine.duel.scoring.story import Flag
 
 _WITH_NO_KILLER = {
-    **{KILL: "wrecked", MOBILITY: "mobility_lost", FIREPOWER: "firepower_lost"},
+    KILL: "wrecked",
+    MOBILITY: "mobility_lost",
+    FIREPOWER: "firepower_lost",
     "driver_kill": "died",
 }
 _WITH_A_KILLER = {mishap: kill for kill, mishap in _WITH_NO_KILLER.items()}

@@ -98,7 +98,11 @@ def test_opening_kills_make_an_ace_without_earning_its_prestige_again():
 def test_an_unconfirmed_kill_earns_skill_points_alone_and_a_death_costs_a_clone():
     who = character(None, IncidentRecorded("Ambush", DAY, 1, False, Death.COWARDLY))
     assert Ledgers([who], [], clone_cost=lambda day: Decimal(10_000)).balances == {
-        **{"prestige": -5, "cash": -10_000, "general": 0, "Driver": 1, "Gunner": 1}
+        "prestige": -5,
+        "cash": -10_000,
+        "general": 0,
+        "Driver": 1,
+        "Gunner": 1,
     }
     assert who.carried == handbook.CareerRecord(deaths=1)
 

@@ -137,9 +137,12 @@ def test_the_rest_rank_by_how_far_they_got_whatever_their_points():
     day.play("Semis", {"E": 2, "D": 1, "B": 0, "A": -1})
     day.play("Final", {"D": 1, "E": 0})
     assert [(row.who, row.decided_by) for row in day.flow.season.table().duellists] == [
-        *(("D", "place in Final"), ("E", "place in Final")),
-        *(("A", "reaching Semis, then points"), ("B", "reaching Semis, then points")),
-        *(("C", "points"), ("F", "points")),
+        ("D", "place in Final"),
+        ("E", "place in Final"),
+        ("A", "reaching Semis, then points"),
+        ("B", "reaching Semis, then points"),
+        ("C", "points"),
+        ("F", "points"),
     ]
 
 

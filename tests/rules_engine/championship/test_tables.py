@@ -42,8 +42,12 @@ def test_with_no_place_points_a_duel_is_worth_its_score():
 
 def test_with_no_score_either_it_is_one_for_fighting_and_one_for_each_outplaced():
     duel = results(
-        *(line("a", 1), line("b", 2), line("c", 2)),
-        *(line("d", "dnf"), line("e", "dns"), line("f", "dq")),
+        line("a", 1),
+        line("b", 2),
+        line("c", 2),
+        line("d", "dnf"),
+        line("e", "dns"),
+        line("f", "dq"),
     )
     assert points(rule(), duel) == {"a": "5", "b": "3", "c": "3", "d": "1", "e": "0", "f": "0"}
 
@@ -71,7 +75,9 @@ def test_staying_home_does_not_displace_a_negative_score():
 
 def test_an_unbroken_tie_shares_a_rank_and_skips_the_next():
     assert ranks(rule(3, 2, 1), finishes("abc", "bac")) == [
-        *((1, "a", "tie"), (1, "b", "tie"), (3, "c", "points"))
+        (1, "a", "tie"),
+        (1, "b", "tie"),
+        (3, "c", "points"),
     ]
 
 
@@ -184,7 +190,9 @@ def test_numbered_rounds_go_by_number_and_named_ones_follow():
         scheduled(("f", "Final", None), ("x", "10", None), ("a", "2", None), ("b", "2", None))
     )
     assert [(r.number, r.title, r.duels) for r in rounds] == [
-        *((2, "Round 2", ["a", "b"]), (10, "Round 10", ["x"]), (11, "Final", ["f"]))
+        (2, "Round 2", ["a", "b"]),
+        (10, "Round 10", ["x"]),
+        (11, "Final", ["f"]),
     ]
     assert [r.number for r in through(rounds, 9)] == [2]
     with pytest.raises(Refused):

@@ -52,5 +52,12 @@ def test_unusable_names_are_refused(name):
 
 def test_ordinals():
     assert [ordinal(n) for n in (1, 2, 3, 4, 11, 12, 22, 113)] == [
-        *("1st", "2nd", "3rd", "4th", "11th", "12th", "22nd", "113th")
+        "1st",
+        "2nd",
+        "3rd",
+        "4th",
+        "11th",
+        "12th",
+        "22nd",
+        "113th",
     ]

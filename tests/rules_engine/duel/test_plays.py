@@ -59,7 +59,10 @@ def test_team_mates_are_placed_together_and_each_get_a_whole_win():
     duel = played("last-car-standing", script, "", in_teams=True)
     assert duel.played.ending_due == "last_running"
     assert [(r.duellist, r.place, r.half_wins) for r in settle("d", closed(duel))] == [
-        *(("a", 1, 2), ("b", 1, 2), ("d", 3, 0), ("c", 4, 0))
+        ("a", 1, 2),
+        ("b", 1, 2),
+        ("d", 3, 0),
+        ("c", 4, 0),
     ]
 
 

@@ -52,8 +52,11 @@ def test_the_last_month_is_paid_as_the_contract_expires():
     contract = signed(date(2036, 1, 1), months=12)
     days = (date(2035, 12, 31), date(2036, 1, 1), date(2036, 12, 31), date(2037, 1, 1), date.max)
     assert [(contract.status(day), len(contract.paydays(day))) for day in days] == [
-        *((ContractStatus.SIGNED, 0), (ContractStatus.RUNNING, 0), (ContractStatus.RUNNING, 11)),
-        *((ContractStatus.EXPIRED, 12), (ContractStatus.EXPIRED, 12)),
+        (ContractStatus.SIGNED, 0),
+        (ContractStatus.RUNNING, 0),
+        (ContractStatus.RUNNING, 11),
+        (ContractStatus.EXPIRED, 12),
+        (ContractStatus.EXPIRED, 12),
     ]
 
 

@@ -198,7 +198,10 @@ def test_a_design_fights_with_its_computed_figures_and_its_drivers_skills():
     car = fighting(read_design(LIZARD + " Extra magazine for RL."), {"Driver": 2})
     assert [(c.driving, c.gunner, c.computer) for c in car.crew] == [(2, None, 2)]
     assert [(m.facing, m.link, m.weapon.shots) for m in car.mounts[:4]] == [
-        *[(Face.TOP, 0, 20), (Face.FRONT, 1, 20), (Face.FRONT, 1, 20), (Face.LEFT, 2, 10)]
+        (Face.TOP, 0, 20),
+        (Face.FRONT, 1, 20),
+        (Face.FRONT, 1, 20),
+        (Face.LEFT, 2, 10),
     ]
     assert car.tires[1:3] == (Tire("front right", 8), Tire("back left", 8, 10))
     assert (car.hc, car.fireproof, car.ram_plate) == (4, True, True)
@@ -276,27 +279,25 @@ def test_what_is_printed_reads_back(design):
 SCRAPS = one(
     [
         *LIZARD.split(),
-        *[
-            "(",
-            ")",
-            "[",
-            "]",
-            ",",
-            ".",
-            ":",
-            "\n",
-            "-",
-            "#",
-            "0",
-            "²",
-            "٣",
-            "link",
-            "with",
-            "and",
-            "each",
-            "L",
-            "1e9",
-        ],
+        "(",
+        ")",
+        "[",
+        "]",
+        ",",
+        ".",
+        ":",
+        "\n",
+        "-",
+        "#",
+        "0",
+        "²",
+        "٣",
+        "link",
+        "with",
+        "and",
+        "each",
+        "L",
+        "1e9",
     ]
 )
 

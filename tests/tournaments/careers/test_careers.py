@@ -62,7 +62,8 @@ def test_the_manuals_worked_career_line_by_line(api, club):
     line = ", ".join(str(figure or "") for figure in whole["handbook"].values())
     assert f"`{line}`, with THA estimated at `{whole['tha_estimate']}`" in worked
     assert whole["aces"] == [
-        *({"title": "Ace", "day": "2036-04-05"}, {"title": "Double ace", "day": "2036-06-07"})
+        {"title": "Ace", "day": "2036-04-05"},
+        {"title": "Double ace", "day": "2036-06-07"},
     ]
     assert api.get(f"{ADA}/?on=2036-12-31").json() == whole
 
@@ -136,7 +137,12 @@ def test_opening_totals_and_incidents_reach_the_handbook_its_boards_and_previews
     api.post(f"{ADA}/incidents/", {"story": "Ambush", "kills": 1, "death": "heroic"})
     line = career()["handbook"]
     assert [line[key] for key in ("yr", "duels", "wp", "clone", "sp", "ace")] == [
-        *("2030", 10, ".500", "1", "1.000", "A")
+        "2030",
+        10,
+        ".500",
+        "1",
+        "1.000",
+        "A",
     ]
     assert api.get(f"{V1}/duellists/ada/").json()["handbook"] == line
     board = api.get("/handbook/leaders.csv?statistic=wins").content
@@ -222,9 +228,14 @@ def test_every_figure_opens_into_just_the_duels_behind_it(club, client):
         "2036-01-01,New,Ada,2,15,,,\n2036-01-01,New,Cy,1,15,,,\n,Road,Ada,1,,highway,,"
     )
     opened = {
-        **{"figure=duels": ["New", "Old"], "figure=wins": ["Old"], "figure=tha": ["Old"]},
-        **{"year=2036": ["New"], "division=Division+5": ["Old"], "division=-": ["Road"]},
-        **{"against=cy": ["New"], "figure=wins&year=2036": []},
+        "figure=duels": ["New", "Old"],
+        "figure=wins": ["Old"],
+        "figure=tha": ["Old"],
+        "year=2036": ["New"],
+        "division=Division+5": ["Old"],
+        "division=-": ["Road"],
+        "against=cy": ["New"],
+        "figure=wins&year=2036": [],
     }
     for query, names in opened.items():
         rows = support.csv_rows(client.get(f"/duellists/ada/duels.csv?{query}").content)
@@ -232,7 +243,9 @@ def test_every_figure_opens_into_just_the_duels_behind_it(club, client):
         assert client.get(f"/duellists/ada/duels/?{query}").status_code == 200
     whole = career()
     assert [(s["label"], s["handbook"]["wp"]) for s in whole["splits"]["division"]] == [
-        *(("Division 5", "1.000"), ("Division 15", ".000"), ("", None))
+        ("Division 5", "1.000"),
+        ("Division 15", ".000"),
+        ("", None),
     ]
     assert [whole[key][0]["name"] for key in ("nemeses", "favourite_victims")] == ["Cy", "Bo"]
     assert [moment["wp"] for moment in whole["history"]] == ["1.000", ".500"]
@@ -256,8 +269,12 @@ def test_the_forms_read_amounts_as_people_type_them(api, season, client, organiz
         "/duellists/bo/totals/": {"cash": "-$1,000", "skill_points": 10},
         "/duellists/bo/skills/": {"skill_0": 0, "skill_2": 1, "other": "pilot", "other_level": 0},
         "/duellists/bo/incident/": {"day": "2036-01-01", "story": "Fell", "death": "mundane"},
-        "/duellists/bo/ledgers/add/": {"day": "2036-01-01", "account": "Cash", "amount": "+$7"}
-        | {"reason": "Salvage"},
+        "/duellists/bo/ledgers/add/": {
+            "day": "2036-01-01",
+            "account": "Cash",
+            "amount": "+$7",
+            "reason": "Salvage",
+        },
         "/championships/spring/close/": {},
     }
     for path, fields in typed.items():

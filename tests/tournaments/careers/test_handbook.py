@@ -29,9 +29,17 @@ date,duel,division,duellist,place,kills
 2037-09-01,Fall,Div 15,Cy,2,0
 """
 PAGES = [
-    *("leaders/", "leaders/?statistic=tha&min_duels=1", "records/", "annual/2036/"),
-    *("compare/?a=ada&b=bo", "compare/?a=ada", "compare/?q=a", "compare.csv?a=ada&b=bo"),
-    *("leaders.csv", "records.xlsx", "annual/2036.csv"),
+    "leaders/",
+    "leaders/?statistic=tha&min_duels=1",
+    "records/",
+    "annual/2036/",
+    "compare/?a=ada&b=bo",
+    "compare/?a=ada",
+    "compare/?q=a",
+    "compare.csv?a=ada&b=bo",
+    "leaders.csv",
+    "records.xlsx",
+    "annual/2036.csv",
 ]
 
 

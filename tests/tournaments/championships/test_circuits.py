@@ -72,7 +72,17 @@ def test_a_total_opens_into_its_lines(client, tour):
     lines = client.get(f"{PAGE}clubs/tin-town/").context["page"]
     assert [line.points for line in lines] == ["10", "6", "3", "12"]
     assert support.csv_rows(client.get(f"{PAGE}lines.csv").content)[3] == [
-        *("Ada", "Tin Town", "Regional", "regional", "2", "6", "2", "12", "yes", "yes", "2nd place")
+        "Ada",
+        "Tin Town",
+        "Regional",
+        "regional",
+        "2",
+        "6",
+        "2",
+        "12",
+        "yes",
+        "yes",
+        "2nd place",
     ]
 
 
@@ -143,15 +153,25 @@ def test_a_circuit_can_be_run_through_the_api(organizer, season, regional):
     assert api.patch(API, made).json() == made
     api.patch(API, {"rule": {"places": [4, "1.5"], "best": 1}})
     leg = api.post(f"{API}legs/", {"championship": "regional", "tier": "world"}).json()
-    assert leg == {"championship": "regional", "name": "Regional", "club": "iron-city"} | {
-        **{"tier": "world", "weight": "3"}
+    assert leg == {
+        "championship": "regional",
+        "name": "Regional",
+        "club": "iron-city",
+        "tier": "world",
+        "weight": "3",
     }
     api.post(f"{API}legs/", {"championship": "spring", "weight": "0.5"})
     legs = api.get(f"{API}legs/").json()["results"]
     assert legs[0] == leg | {"ranked": 2, "provisional": True, "behind": False}
     assert api.get(f"{API}standings/").json()["results"][1]["lines"][1] == {
-        **{"championship": "spring", "duellist": "ada", "place": 2, "basis": "2nd place"},
-        **{"worth": "1.5", "weight": "0.5", "points": "0.75", "counted": False},
+        "championship": "spring",
+        "duellist": "ada",
+        "place": 2,
+        "basis": "2nd place",
+        "worth": "1.5",
+        "weight": "0.5",
+        "points": "0.75",
+        "counted": False,
         "provisional": True,
     }
     assert api.get(f"{V1}/circuits/?championship=spring").json()["count"] == 1

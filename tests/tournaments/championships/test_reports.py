@@ -254,8 +254,11 @@ class TestHeats:
         assert self.FORM.replace("&", "&amp;") in shown
         assert "Report result" not in Client().get(self.ROUND).text
         assert player.get(self.FORM).context["form"].initial == {
-            **{"round": "Heats", "duel": "Heat A", "date": DAY},
-            **{"duellist_0": "Di", "duellist_1": "Cy"},
+            "round": "Heats",
+            "duel": "Heat A",
+            "date": DAY,
+            "duellist_0": "Di",
+            "duellist_1": "Cy",
         }
         page = self.send(player).url
         rival = browser(support.player("Di"))

@@ -85,7 +85,9 @@ def test_names_match_in_the_host_club_and_never_across_clubs(season):
     assert Duellist.objects.count() == 3
     load("duel,duellist\nA,Ada\nA,Bo [bo]", "Away", club="Iron City")
     assert [(d.slug, d.club.name, d.results.count()) for d in Duellist.objects.all()[:3]] == [
-        *(("ada", "Tin Town", 3), ("ada-2", "Iron City", 1), ("bo", "Tin Town", 3))
+        ("ada", "Tin Town", 3),
+        ("ada-2", "Iron City", 1),
+        ("bo", "Tin Town", 3),
     ]
 
 
@@ -146,7 +148,9 @@ def test_an_exported_sheet_imports_again_unchanged(client, season, format):
     "path",
     [
         *(f"/championships/spring/{what}" for what in ("standings", "teams", "lines", "results")),
-        *("/handbook", "/duellists/sum-a1/duels", "/duels/spring-final-1-1/sheet"),
+        "/handbook",
+        "/duellists/sum-a1/duels",
+        "/duels/spring-final-1-1/sheet",
     ],
 )
 def test_users_text_stays_text_in_every_download(client, db, path):

@@ -118,8 +118,19 @@ def test_every_ruling_that_a_page_offers_has_a_form_that_opens(client, final, re
     pages = "".join(client.get(desk(row)).text for row in rows)
     links = set(re.findall(r'class="button" href="([^"]+)"', pages))
     assert {link.split("/")[5] for link in links} == {
-        *("void-play", "amend", "insert", "reassign", "move-kill", "adjust", "set-result"),
-        *("rescore", "void", "warn", "disqualify", "reopen", "suspend"),
+        "void-play",
+        "amend",
+        "insert",
+        "reassign",
+        "move-kill",
+        "adjust",
+        "set-result",
+        "rescore",
+        "void",
+        "warn",
+        "disqualify",
+        "reopen",
+        "suspend",
     }
     assert {client.get(link, follow=True).status_code for link in links} == {200}
 

@@ -45,8 +45,13 @@ def test_a_past_table_outlasts_rulings_removals_and_a_new_rule(client, api, seas
 @pytest.mark.parametrize(
     ("query", "status"),
     [
-        *(("as_of=0", 404), ("as_of=9999", 404), ("as_of=-1", 400), ("as_of=", 200)),
-        *(("at=1999-01-01T00:00", 404), ("at=noon", 400), ("before_ruling=7", 404)),
+        ("as_of=0", 404),
+        ("as_of=9999", 404),
+        ("as_of=-1", 400),
+        ("as_of=", 200),
+        ("at=1999-01-01T00:00", 404),
+        ("at=noon", 400),
+        ("before_ruling=7", 404),
         ("as_of=5&before_ruling=1", 400),
     ],
 )
@@ -109,8 +114,12 @@ def test_the_results_download_stops_at_the_round_on_view(client, season):
 def test_a_route_with_no_past_view_refuses_to_be_asked_for_one(client, season):
     moments = ("as_of=5", "at=2036-01-01T00:00", "before_ruling=1", "after_round=1")
     paths = (
-        *(f"{V1}/results/", f"{V1}/duels/", f"{V1}{PAGE}", "/handbook/"),
-        *("/duellists/bo/duels.csv", "/duels/spring-1-opener/"),
+        f"{V1}/results/",
+        f"{V1}/duels/",
+        f"{V1}{PAGE}",
+        "/handbook/",
+        "/duellists/bo/duels.csv",
+        "/duels/spring-1-opener/",
     )
     asked = [(path, query) for path in paths for query in moments]
     asked += [

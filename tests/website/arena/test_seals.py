@@ -82,10 +82,16 @@ def cup(club, organizer):
 
 def showing_bos_design(account, cup):
     paths = [
-        *("/championships/cup/entrants/", BOS_CARS, f"{CUP}/cars/"),
+        "/championships/cup/entrants/",
+        BOS_CARS,
+        f"{CUP}/cars/",
         *(f"{BOS_CARS}{step}/" for step in ("submit", "check", "amend")),
-        *("/duellists/bo/garage/", "/duellists/bo/garage/new/", f"{V1}/designs/?duellist=bo"),
-        *(f"/designs/{cup.design}/", f"/designs/{cup.design}/edit/", f"{V1}/designs/{cup.design}/"),
+        "/duellists/bo/garage/",
+        "/duellists/bo/garage/new/",
+        f"{V1}/designs/?duellist=bo",
+        f"/designs/{cup.design}/",
+        f"/designs/{cup.design}/edit/",
+        f"{V1}/designs/{cup.design}/",
     ]
     client = browser(account)
     return [path for path in paths if "Zephyr" in page(client, path)]

@@ -23,7 +23,10 @@ BOS = ("Sargasso", "sustained fire", "The reflex roll: 1d → <b>5")
 PATHS = [
     *(f"{PAGE}/{page}" for page in ("", "arena/", "plays/", "replay/", "projector/", "paper/")),
     *(f"{LIVE}/{route}" for route in ("", "plays/", "timeline/")),
-    *(f"{FIGHT}/", f"{FIGHT}/actions/", f"{V1}/duels/spring-final/", "/championships/spring/"),
+    f"{FIGHT}/",
+    f"{FIGHT}/actions/",
+    f"{V1}/duels/spring-final/",
+    "/championships/spring/",
 ]
 
 

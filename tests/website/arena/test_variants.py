@@ -29,17 +29,32 @@ from website.arena.shown import viewed
 
 HOUSE = Ruleset("Ours", "advanced", "on", maneuvers="free", t_bone="realistic")
 RIG = {
-    **{"name": "Hauler", "kind": "tractor", "weight": 9000, "top_speed": 90, "plant_dp": 20},
-    **{"tire_dp": 12, "fifth_wheel": 8, "limpets": 1, "gunners": 1, "armor": {"front": 30}},
-    **{"fore": {"left": 11}, "aft": {"left": 17}},
+    "name": "Hauler",
+    "kind": "tractor",
+    "weight": 9000,
+    "top_speed": 90,
+    "plant_dp": 20,
+    "tire_dp": 12,
+    "fifth_wheel": 8,
+    "limpets": 1,
+    "gunners": 1,
+    "armor": {"front": 30},
+    "fore": {"left": 11},
+    "aft": {"left": 17},
     "trailer": {"weight": 9000, "legs": 5, "gunners": 1},
     "weapons": [{"weapon": "MG", "facing": "top", "section": "aft"}],
 }
 TYPED_RIG = {
     **{name: value for name, value in RIG.items() if isinstance(value, str | int)},
-    **{"armor.front": 30, "fore.left": 11, "aft.left": 17},
-    **{"trailer.weight": 9000, "trailer.legs": 5, "trailer.gunners": 1},
-    **{"weapons.7.weapon": "MG", "weapons.7.facing": "top", "weapons.7.section": "aft"},
+    "armor.front": 30,
+    "fore.left": 11,
+    "aft.left": 17,
+    "trailer.weight": 9000,
+    "trailer.legs": 5,
+    "trailer.gunners": 1,
+    "weapons.7.weapon": "MG",
+    "weapons.7.facing": "top",
+    "weapons.7.section": "aft",
 }
 SCORES = {"driving": 2, "gunnery": 3, "mechanic": 2, "prestige": 1, "wealth": 2}
 GUN = {"name": "Ada cannon", "boxes": 2, "to_hit": 7, "dice": 1}

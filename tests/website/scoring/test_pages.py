@@ -33,7 +33,9 @@ def test_every_figure_in_the_box_score_opens_into_its_plays(api, client, final):
 
     assert [behind("ada", f) for f in ("shots", "hits", "score", "kills")] == [[6, 7], [7], [8], []]
     assert [behind("cy", "kills"), behind("cy", "combatants_killed"), behind("bo", "died")] == [
-        *([9], [10], [10])
+        [9],
+        [10],
+        [10],
     ]
     assert client.get(f"{PAGE}/").text.count("<polyline") == 3
 
@@ -106,7 +108,9 @@ def test_a_disqualification_shows_in_the_box_score(api, client, final):
     api.post("/api/v1/rulings/", {"duellist": "cy", "duel": final.slug, "reason": "Why"})
     standing = client.get(f"{PAGE}/").context["standing"]
     assert [(row["name"], row["place"], row["score"], row["kills"]) for row in standing] == [
-        *(("Ada", 1, "0", 0), ("Bo", 1, "0", 0), ("Cy", None, "0", 1))
+        ("Ada", 1, "0", 0),
+        ("Bo", 1, "0", 0),
+        ("Cy", None, "0", 1),
     ]
 
 

@@ -103,7 +103,9 @@ def test_the_desk_overturns_an_expulsion_as_previewed_and_rules_on_a_shortcut(lo
     rodeo, trike, barrels = load(RODEO), support.duel("Trike"), support.duel("Barrels")
     waiting = api.get(f"{V1}/desk/").json()
     assert {one["duellist"]: one["scope"] for one in waiting["removals"] + waiting["referred"]} == {
-        **{"cy": "duel", "bo": "championship", "ada": "referee"}
+        "cy": "duel",
+        "bo": "championship",
+        "ada": "referee",
     }
     [clown] = [one["entry"] for one in waiting["removals"] if one["duellist"] == "bo"]
     for page in (rodeo, trike):

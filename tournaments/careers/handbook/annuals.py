@@ -94,7 +94,8 @@ def annual_table(shown: Annual) -> Table:
             [
                 line.duellist.name,
                 *(FormattedFigure(getattr(line.listing, column.key)) for column in COLUMNS),
-                *(line.rating, line.duellist.club.name),
+                line.rating,
+                line.duellist.club.name,
             ]
             for start in range(0, len(shown.lines), BATCH)
             for line in shown.lines[start : start + BATCH]

@@ -99,12 +99,10 @@ def boards_table(shown: Sequence[Leaderboard]) -> Table:
         ["statistic", "rank", "duellist", "value", *keys, "club"],
         (
             [
-                *(
-                    one.statistic,
-                    leader.rank,
-                    leader.line.duellist.name,
-                    FormattedFigure(leader.value),
-                ),
+                one.statistic,
+                leader.rank,
+                leader.line.duellist.name,
+                FormattedFigure(leader.value),
                 *(FormattedFigure(getattr(leader.line.listing, key)) for key in keys),
                 leader.line.duellist.club.name,
             ]

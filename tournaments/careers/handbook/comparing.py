@@ -137,8 +137,13 @@ def meetings_table(comparison: Comparison) -> Table:
         ["date", "championship", "duel", "duellist", "place", "status", "ahead"],
         (
             [
-                *(met.duel.played_on, str(met.duel.championship or ""), met.duel.name),
-                *(duellist.name, result.place, result.status.value, "yes" * (met.ahead == side)),
+                met.duel.played_on,
+                str(met.duel.championship or ""),
+                met.duel.name,
+                duellist.name,
+                result.place,
+                result.status.value,
+                "yes" * (met.ahead == side),
             ]
             for met in comparison.meetings
             for side, duellist, result in zip("ab", pair, (met.a, met.b), strict=True)

@@ -70,7 +70,10 @@ def records_table(shown: Sequence[RecordBookEntry]) -> Table:
         ["category", "record", "value", "duellist", "year", "date", "duel", "last_duel"],
         (
             [
-                *(entry.category, entry.title, FormattedFigure(entry.value), held.duellist.name),
+                entry.category,
+                entry.title,
+                FormattedFigure(entry.value),
+                held.duellist.name,
                 held.year and held.year + settings.YEAR_OFFSET,
                 held.duel.played_on if held.duel else None,
                 *(duel.name if duel else "" for duel in (held.duel, held.last_duel)),

@@ -94,8 +94,10 @@ class Profile:
             Appearance(
                 line,
                 next(result for result in fields[line.duel] if result.duellist == self.duellist.id),
-                *(fields[line.duel], duels[line.duel]),
-                *(self.championships.get(line.championship or ""), self.clubs[line.club]),
+                fields[line.duel],
+                duels[line.duel],
+                self.championships.get(line.championship or ""),
+                self.clubs[line.club],
             )
             for line in map(lines.__getitem__, order)
         ]
@@ -233,7 +235,9 @@ class Profile:
         outings = list(outings)
         fights = [
             CareerFight(
-                *(outing.result, outing.line.deeds, outing.line.championship or ""),
+                outing.result,
+                outing.line.deeds,
+                outing.line.championship or "",
                 outing.championship.programme.prizes if outing.championship else Prizes(),
                 Counter(result.place for result in outing.field)[outing.result.place],
             )

@@ -177,8 +177,13 @@ def _standings(
         club = clubs[duellist.club_id if duellist else row.who]
         lines = [
             PrintedLegPoints(
-                *(legs[line.championship], duellists[line.duellist], line.place, line.basis),
-                *(plain(line.worth), plain(line.points), line.counted),
+                legs[line.championship],
+                duellists[line.duellist],
+                line.place,
+                line.basis,
+                plain(line.worth),
+                plain(line.points),
+                line.counted,
             )
             for line in row.lines
         ]

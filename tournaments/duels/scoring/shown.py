@@ -106,7 +106,9 @@ class DuelView:
             ruled = score if result is None or result.score is None else result.score
             rows.append(
                 {
-                    **{"id": duellist.id, "duellist": duellist.slug, "name": duellist.name},
+                    "id": duellist.id,
+                    "duellist": duellist.slug,
+                    "name": duellist.name,
                     "number": list(self.played.board.entrants).index(duellist.id) + 1,
                     "team": entrant.team,
                     "place": result.place if result else place,
@@ -140,7 +142,9 @@ class DuelView:
         return [
             {
                 **self._worded(one),
-                **{"entry": one.entry, "tap": one.tap, "play": one.play.kind},
+                "entry": one.entry,
+                "tap": one.tap,
+                "play": one.play.kind,
                 "duellist": self.duellists[one.play.duellist].slug,
                 "target": self.duellists[one.play.target].slug if one.play.target else None,
                 "amount": plain(one.play.amount),
@@ -161,9 +165,14 @@ class DuelView:
 
         return [
             {
-                **{"entry": slot.entry, "turn": slot.play.turn, "phase": slot.play.phase},
+                "entry": slot.entry,
+                "turn": slot.play.turn,
+                "phase": slot.play.phase,
                 "when": when(slot.play, self.in_rounds),
-                **{"text": words(slot.play), "credits": [], "effect": "", "void": slot.void},
+                "text": words(slot.play),
+                "credits": [],
+                "effect": "",
+                "void": slot.void,
                 **({} if slot.void else self._worded(told[slot.entry])),
                 "doubt": "" if slot.void else told[slot.entry].doubt,
                 "was": words(slot.original) if _rewritten(slot) else "",
@@ -241,8 +250,12 @@ class DuelView:
         kind, on = board.plays[play], board.scenario.plays_on.get(play)
         lines = [line for line in board.scale.lines if line.play == play]
         return {
-            **{"play": play, "label": kind.label, "target": kind.target, "repeats": kind.repeats},
-            **{"own": play not in COMMON, "priced": bool(lines)},
+            "play": play,
+            "label": kind.label,
+            "target": kind.target,
+            "repeats": kind.repeats,
+            "own": play not in COMMON,
+            "priced": bool(lines),
             "removes": next((line.removes for line in lines if line.removes), Removal.NONE),
             "things": [
                 {"thing": one.key, "name": one.name}

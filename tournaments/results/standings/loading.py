@@ -37,7 +37,13 @@ def current_duels(championship: str) -> dict[str, SeasonDuel]:
     facts = ("name", "round", "played_on", "is_open", "voided_by", "former_identities_json")
     return {
         id: SeasonDuel(
-            *(id, name, round, played_on, results.get(id, []), is_open, bool(voided_by)),
+            id,
+            name,
+            round,
+            played_on,
+            results.get(id, []),
+            is_open,
+            bool(voided_by),
             msgspec.json.decode(former),
         )
         for id, name, round, played_on, is_open, voided_by, former in showing.values(

@@ -79,13 +79,14 @@ def standings_table(slug: str, rows: Iterable[Standing], teams: bool) -> Table:
         ("rank", who, "points", "status", "decided_by", "duels", "wins", "kills"),
         (
             (
-                *(row.rank, row.name, FormattedFigure(row.points), row.status),
-                *(
-                    row.decided_by if row.rank else "",
-                    row.duels,
-                    FormattedFigure(row.wins),
-                    row.kills,
-                ),
+                row.rank,
+                row.name,
+                FormattedFigure(row.points),
+                row.status,
+                row.decided_by if row.rank else "",
+                row.duels,
+                FormattedFigure(row.wins),
+                row.kills,
             )
             for row in rows
         ),
@@ -100,8 +101,13 @@ def lines_table(table: StandingTables) -> Table:
         ("duellist", "round", "duel", "place", "status", "points", "counted", "basis"),
         (
             (
-                *(row.name, *duels.get(line.duel, ("", "")), line.place, line.status),
-                *(FormattedFigure(line.points), "yes" if line.counted else "no", line.basis),
+                row.name,
+                *duels.get(line.duel, ("", "")),
+                line.place,
+                line.status,
+                FormattedFigure(line.points),
+                "yes" if line.counted else "no",
+                line.basis,
             )
             for row in table.duellists
             for line in row.lines

@@ -49,8 +49,12 @@ def _ledger_table(dossier: Profile) -> Table:
         ("date", "duel", "rule", "account", "amount", "balance"),
         (
             (
-                *(posting.day, str(duel or championship or story), posting.rule, posting.account),
-                *(FormattedFigure(plain(posting.amount)), FormattedFigure(plain(balance))),
+                posting.day,
+                str(duel or championship or story),
+                posting.rule,
+                posting.account,
+                FormattedFigure(plain(posting.amount)),
+                FormattedFigure(plain(balance)),
             )
             for posting, balance, duel, championship, story in ledger_lines(dossier)
         ),

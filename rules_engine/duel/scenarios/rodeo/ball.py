@@ -22,8 +22,12 @@ from rules_engine.duel.tables import inches
 BALL = Feature("ball", "The ball", dp=6, weight=300)
 _LAUNCH_PACE, _SLOWING = 30, 5
 _LAUNCHES = {
-    **{"north": 0, "south": 180, "west": 270, "east": 90},
-    **{"northwest corner": 315, "southeast corner": 135},
+    "north": 0,
+    "south": 180,
+    "west": 270,
+    "east": 90,
+    "northwest corner": 315,
+    "southeast corner": 135,
 }
 _HEADING = NumberAsked("The car's heading, in degrees clockwise from north", 0, 359)
 _MUST_LEAVE = "The car that destroyed the ball must leave, unless the referee has overturned that."

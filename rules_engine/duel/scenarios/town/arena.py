@@ -88,8 +88,10 @@ class TownArena(Scenario):
         "jump": Move("Take a 45° jump", "{who} takes a jump.", _jump),
     }
     plays_on: ClassVar[Mapping[str, str]] = {
-        **{"breach": BUILDING, "building_destroyed": BUILDING},
-        **{"pump_destroyed": PUMP, "checkpoint": CHECKPOINT},
+        "breach": BUILDING,
+        "building_destroyed": BUILDING,
+        "pump_destroyed": PUMP,
+        "checkpoint": CHECKPOINT,
     }
 
     def features(self, entrants: int) -> list[Feature]:

@@ -60,8 +60,15 @@ def test_handling_status_starts_at_hc_and_the_reflex_bonus(vehicle, roll, status
 @pytest.mark.parametrize(
     ("speed", "status", "needed", "modifier"),
     [
-        *((10, -5, "safe", -3), (10, -6, 2, -3), (30, -6, 4, -1), (35, -4, 2, 0), (60, -5, 4, 1)),
-        *((90, -6, "lost", 2), (120, 0, 2, 3), (200, -1, "lost", 6), (300, 6, 3, 9)),
+        (10, -5, "safe", -3),
+        (10, -6, 2, -3),
+        (30, -6, 4, -1),
+        (35, -4, 2, 0),
+        (60, -5, 4, 1),
+        (90, -6, "lost", 2),
+        (120, 0, 2, 3),
+        (200, -1, "lost", 6),
+        (300, 6, 3, 9),
     ],
 )
 def test_the_control_table(speed, status, needed, modifier):

@@ -90,7 +90,9 @@ def test_tapped_breaches_time_a_collapse_and_each_thing_gives_only_so_much():
     assert shown(duel, HALL, 1, 2) == "2 of 3 breaches"
     play(duel, "b breach thing=building_1 turn=1 phase=2; a pump_destroyed thing=gas_pump_1 turn=1")
     assert [shown(duel, HALL, 2, phase) for phase in (1, 2, 3)] == [
-        *("Collapsing, phase 4 of 5", "Collapsing, phase 5 of 5", "Rubble")
+        "Collapsing, phase 4 of 5",
+        "Collapsing, phase 5 of 5",
+        "Rubble",
     ]
     assert "oil" in shown(duel, PUMP, 30, 5)
     assert [shown(duel, "Pit stops", *now) for now in ((30, 5), (31, 1))] == ["Open", "Closed"]

@@ -21,7 +21,8 @@ def test_a_draft_draw_is_private_and_cannot_be_played_until_it_is_published(new_
     cup.post("stages/1/publish")
     assert client.get(f"{CUP}/").json()["phase"] == "running"
     assert [letters(h["seats"]) for h in client.get(f"{CUP}/stages/1/").json()["heats"]] == [
-        *("ABC", "DEF")
+        "ABC",
+        "DEF",
     ]
 
 
@@ -45,7 +46,8 @@ def test_a_draft_names_its_clashes(new_cup):
     cup.seat(1, "AB", "CD")
     clashes = cup.reseat(2, "AB", "DC").json()["clashes"]
     assert [(one["kind"], sorted(letters(one["between"]))) for one in clashes] == [
-        *(("rematch", ["A", "B"]), ("rematch", ["C", "D"]))
+        ("rematch", ["A", "B"]),
+        ("rematch", ["C", "D"]),
     ]
 
 

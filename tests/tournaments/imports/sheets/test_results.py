@@ -180,7 +180,9 @@ def test_any_cell_is_read_or_refused_with_its_row(cell, column):
 def test_a_round_and_date_merged_over_several_duels_reach_them_all():
     found = read("round,date,duel,duellist\n1,2036-03-01,A,Al\n,,,Bo\n,,B,Cy\n-,-,C,Di")
     assert [(d.round, d.played_on, len(d.lines)) for d in found.duels] == [
-        *(("1", date(2036, 3, 1), 2), ("1", date(2036, 3, 1), 1), ("", None, 1))
+        ("1", date(2036, 3, 1), 2),
+        ("1", date(2036, 3, 1), 1),
+        ("", None, 1),
     ]
     assert "Row 3 and 1 other: no date is given, so the one above was taken." in found.notes
 
