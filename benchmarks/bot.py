@@ -281,7 +281,7 @@ def _played(duel: stream.DuelState) -> Scoring:
 
 def _state(duel: stream.DuelState) -> object:
     fight, played = _fight(duel), _played(duel)
-    return fight.arena, fight.pending, played.board.entrants, played.turn, played.phase
+    return fight.arena, fight.pending, played.scoreboard.entrants, played.turn, played.phase
 
 
 def _figures(duel: stream.DuelState) -> object:

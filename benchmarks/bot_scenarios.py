@@ -143,7 +143,7 @@ def run(key: str, seeds: range) -> bot.Tally:
             error.add_note(f"In {key}, with seed {seed}.")
             raise
         assert show.live.played
-        tally.counts["reached"] += bool(show.live.played.board.count(AIMS[key]))
+        tally.counts["reached"] += bool(show.live.played.scoreboard.count(AIMS[key]))
     return tally
 
 

@@ -57,7 +57,7 @@ def _season(writer: Writer, club: str, number: int, season: int) -> str:
     writer.lock(register=True)
     dice, rule = Random(number * CHAMPIONSHIPS + season), TableRule()
     championship = new_championship(club=club, name=f"League {number}-{season}", rule=rule)
-    clerk = SheetDecider(club, championship)
+    decider = SheetDecider(club, championship)
     roster = [f"{first} {last} {number}" for first in _FIRST for last in _LAST]
     # Everyone on the roster fights, and a season has a field of 40.
     field = (roster * 2)[season * 10 :][:40]
@@ -68,10 +68,10 @@ def _season(writer: Writer, club: str, number: int, season: int) -> str:
             number % 7 + 30 * (n // 5)
         )
         heading = Heading(f"Heat {n % 5 + 1}", str(n // 5 + 1), day, division=str(10 + n % 3 * 5))
-        duel = clerk.begin(heading, shipped()[SCALE], Switches(counts_shots=True))
-        clerk.play(duel, [*plays(dice, field[n % 5 * ENTRANTS :][:ENTRANTS], EVENTS - 3)])
+        duel = decider.begin(heading, shipped()[SCALE], Switches(counts_shots=True))
+        decider.play(duel, [*plays(dice, field[n % 5 * ENTRANTS :][:ENTRANTS], EVENTS - 3)])
         duel.add(deciding.close(scoring_of(duel), Call()))
-    writer.save(championship, *clerk.finish())
+    writer.save(championship, *decider.finish())
     return championship.id
 
 

@@ -20,7 +20,7 @@ class _Limit:
     admitted: set[str] = field(default_factory=set)
 
 
-_limit: ContextVar[_Limit | None] = ContextVar("sight", default=None)
+_limit: ContextVar[_Limit | None] = ContextVar("visibility", default=None)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import models
 
 from duellists.models.clubs import Club
-from duellists.models.privacy import InSight
+from duellists.models.privacy import VisibleManager
 from duellists.models.roster import Disowned, Duellist
 from eventlog import showing
 from eventlog.fields import LINK, HighestFirst, KeyField
@@ -58,7 +58,7 @@ class ResultLine(models.Model):
     order = models.IntegerField()
 
     club_link = "club"
-    objects = InSight[Self]()
+    objects = VisibleManager[Self]()
 
     class Meta:
         indexes = (
@@ -161,7 +161,7 @@ class Career(StoredRecord):
     cka = models.FloatField(null=True)
 
     club_link = "duellist"
-    objects = InSight[Self]()
+    objects = VisibleManager[Self]()
 
     class Meta:
         indexes = tuple(

@@ -8,7 +8,7 @@ from anyascii import anyascii
 from django.db import models
 from django.urls import reverse
 
-from duellists.models.privacy import InSight
+from duellists.models.privacy import VisibleManager
 from eventlog import showing, visibility
 from eventlog.errors import NotFound
 from eventlog.fields import KeyField
@@ -35,7 +35,7 @@ class Named(models.Model):
 
     page: ClassVar[str]
     club_link: ClassVar[str] = "club"
-    objects: ClassVar[InSight[Self]] = InSight()
+    objects: ClassVar[VisibleManager[Self]] = VisibleManager()
 
     class Meta:
         abstract = True

@@ -1,4 +1,4 @@
-"""The default manager of whatever belongs to a club. It leaves out clubs that are out of sight."""
+"""The default manager of whatever belongs to a club. It leaves out clubs that are not visible."""
 
 from typing import Any, TypeVar
 
@@ -11,7 +11,7 @@ from eventlog.database import placeholders
 M = TypeVar("M", bound=models.Model)
 
 
-class InSight(models.Manager[M]):
+class VisibleManager(models.Manager[M]):
     """The model's `club_link` names the field that leads to its club.
 
     That field holds the club's id, or is a foreign key to a row that has a `club`.

@@ -9,16 +9,16 @@ from duellists.roster.hiding import NameBlanker, texts_in
 from rules_engine.duel.staging import id_of
 
 
-def blanked_payloads(payloads: list[str], id: str, veil: NameBlanker) -> list[str]:
+def blanked_payloads(payloads: list[str], id: str, blanker: NameBlanker) -> list[str]:
     """One stream's events. A thing's id spells its name, and must still match it."""
-    shown = [veil.json(payload) for payload in payloads]
+    shown = [blanker.json(payload) for payload in payloads]
     swaps: dict[str, str] = {}
     for before, after in zip(payloads, shown, strict=True):
         if before is not after:
             swaps |= _swaps(msgspec.json.decode(before), msgspec.json.decode(after))
     for old, new in swaps.items():
         shown = [payload.replace(old, new) for payload in shown]
-    return [_with_stand_in(payload, id, veil) for payload in shown]
+    return [_with_stand_in(payload, id, blanker) for payload in shown]
 
 
 def _swaps(typed: Any, shown: Any) -> dict[str, str]:
@@ -29,11 +29,11 @@ def _swaps(typed: Any, shown: Any) -> dict[str, str]:
     return swaps
 
 
-def _with_stand_in(payload: str, id: str, veil: NameBlanker) -> str:
+def _with_stand_in(payload: str, id: str, blanker: NameBlanker) -> str:
     if '"slug":' not in payload:
         return payload
     event = msgspec.json.decode(payload)
-    if not veil.finds_in_slug(event.get("slug", "")):
+    if not blanker.finds_in_slug(event.get("slug", "")):
         return payload
     return msgspec.json.encode(event | {"slug": stand_in_slug(id)}).decode()
 

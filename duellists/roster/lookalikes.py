@@ -43,55 +43,55 @@ class Likeness:
 
 
 class Lookalikes:
-    """Looks among those on a roll, and then at the clubs that share a circuit with its club.
+    """Looks among those in a name book, and then at the clubs that share a circuit with its club.
 
     Hidden duellists are left out altogether, since an offer would tell what they are called.
     """
 
-    def __init__(self, roll: NameBook) -> None:
-        self._roll = roll
+    def __init__(self, name_book: NameBook) -> None:
+        self._name_book = name_book
 
     def of(self, name: str, besides: Collection[str] = ()) -> list[Lookalike]:
         """The likeliest first. `besides` are the ids of those whom it cannot be."""
         found = self._here.like(name, in_part=True) + self._in_circuits.like(name, in_part=False)
-        ruled_out = set(map(self._roll.aliases.survivor, besides)) if found else set()
+        ruled_out = set(map(self._name_book.aliases.survivor, besides)) if found else set()
         offered = [duellist for duellist in dict.fromkeys(found) if duellist.id not in ruled_out]
         return [self._lookalike(duellist) for duellist in offered[:MOST_OFFERED]]
 
     def among(self, names: Sequence[str], besides: Collection[str] = ()) -> list[Likeness]:
         """For names that were given together, and so are all different people."""
-        present = self._roll.ids_of(names).union(besides)
+        present = self._name_book.ids_of(names).union(besides)
         found = (
-            Likeness(name, self.of(name, present)) for name in names if self._roll.is_new(name)
+            Likeness(name, self.of(name, present)) for name in names if self._name_book.is_new(name)
         )
         return [likeness for likeness in found if likeness.like]
 
     def _lookalike(self, duellist: Duellist) -> Lookalike:
-        elsewhere = "" if duellist.club_id == self._roll.club else duellist.club.name
-        return Lookalike(duellist, self._roll.written(duellist), elsewhere)
+        elsewhere = "" if duellist.club_id == self._name_book.club else duellist.club.name
+        return Lookalike(duellist, self._name_book.written(duellist), elsewhere)
 
     @cached_property
     def _here(self) -> "_Names":
-        return _Names(self._roll.known, self._roll)
+        return _Names(self._name_book.known, self._name_book)
 
     @cached_property
     def _in_circuits(self) -> "_Names":
-        members = Duellist.objects.filter(club__in=_neighbours(self._roll.club))
-        return _Names(members.select_related("club"), self._roll)
+        members = Duellist.objects.filter(club__in=_neighbours(self._name_book.club))
+        return _Names(members.select_related("club"), self._name_book)
 
 
 class _Names:
     """Duellists by every name that they have had. A merged profile gives way to its survivor."""
 
-    def __init__(self, duellists: Iterable[Duellist], roll: NameBook) -> None:
+    def __init__(self, duellists: Iterable[Duellist], name_book: NameBook) -> None:
         shown = sorted((one for one in duellists if not one.hidden), key=lambda one: one.slug)
-        merged = {one.id: roll.aliases.survivor(one.id) for one in shown if one.merged_into}
+        merged = {one.id: name_book.aliases.survivor(one.id) for one in shown if one.merged_into}
         survivors = Duellist.objects.in_bulk(set(merged.values()))
         self._called: dict[str, list[Duellist]] = {}
         for profile in shown:
             duellist = survivors[merged[profile.id]] if profile.merged_into else profile
             if not duellist.hidden:
-                for name in names_of(profile, roll.club):
+                for name in names_of(profile, name_book.club):
                     self._called.setdefault(name, []).append(duellist)
         self._index = NameIndex(self._called)
 
@@ -101,7 +101,7 @@ class _Names:
 
 
 def are_members(club: str, names: Collection[str]) -> bool:
-    """A quick way to see that nobody is new, which is usual, without reading the whole roll."""
+    """A quick way to see that nobody is new, which is usual, without reading every name."""
     typed = {name_key(name) for name in names if not re.fullmatch(r"\[[a-z0-9-]+\]", name)}
     if len(typed) > limits.DUEL_ENTRANTS or not all(map(is_printable, typed)):
         return False

@@ -15,11 +15,11 @@ from rules_engine.people import duellists
 
 
 class Spellings:
-    """One club's. What it is told to remember waits on the roll, to be saved with the import."""
+    """One club's. What it is told to remember waits in the name book, to be saved later."""
 
-    def __init__(self, roll: NameBook) -> None:
-        self._roll = roll
-        rows = Spelling.objects.filter(club=roll.club).select_related("duellist")
+    def __init__(self, name_book: NameBook) -> None:
+        self._name_book = name_book
+        rows = Spelling.objects.filter(club=name_book.club).select_related("duellist")
         self._meant = {name_key(row.name): row.duellist for row in rows}
 
     def meant_by(self, name: str) -> Duellist | None:
@@ -27,14 +27,14 @@ class Spellings:
 
     def remember(self, name: str, duellist: str) -> None:
         history = self._history(duellist)
-        history.add(duellists.remember_spelling(history.state, self._roll.club, name))
+        history.add(duellists.remember_spelling(history.state, self._name_book.club, name))
 
     def _history(self, duellist: str) -> History[Any]:
-        for history in (*self._roll.respelt, *self._roll.newcomers):
+        for history in (*self._name_book.respelt, *self._name_book.newcomers):
             if history.id == duellist:
                 return history
-        self._roll.respelt.append(store.load(DUELLIST, duellist))
-        return self._roll.respelt[-1]
+        self._name_book.respelt.append(store.load(DUELLIST, duellist))
+        return self._name_book.respelt[-1]
 
 
 @operation

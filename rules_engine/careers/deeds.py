@@ -25,12 +25,12 @@ def deeds_in(played: Scoring) -> dict[str, Deeds]:
             lost_vehicle=not entrant.halves,
             left_able_to_fight=entrant.exited and entrant.halves == {MOBILITY, FIREPOWER},
         )
-        for who, entrant in played.board.entrants.items()
+        for who, entrant in played.scoreboard.entrants.items()
     }
     for told in played.told:
         play, own = told.play, deeds[told.play.duellist]
         if told.outcome.prestige:
-            own.prestige.append((told.outcome.prestige, played.board.plays[play.kind].label))
+            own.prestige.append((told.outcome.prestige, played.scoreboard.plays[play.kind].label))
         if on_foot := play.method == "on_foot":
             own.attacked_on_foot |= bool(told.outcome.tallies or play.target)
             own.pedestrians_downed_on_foot += int(play.amount) * (play.kind == "pedestrian_kill")

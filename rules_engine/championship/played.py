@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from rules_engine.championship.programmes.cards import RoundCard, SeasonDuel, lay_out
+from rules_engine.championship.programmes.cards import ChampionshipDuel, RoundCard, lay_out
 from rules_engine.championship.stream import ChampionshipState
 from rules_engine.championship.tables import ranking
 from rules_engine.championship.tables.ranking import Reach
@@ -27,7 +27,7 @@ Credit = TypeVar("Credit", Result, PointsAdjusted)
 class PlayedChampionship:
     championship: ChampionshipState
     # In the order that they were recorded.
-    duels: dict[str, SeasonDuel]
+    duels: dict[str, ChampionshipDuel]
     # Each duellist who is merged today, and the survivor.
     aliases: Mapping[str, str] = field(default_factory=dict)
 
@@ -47,7 +47,7 @@ class PlayedChampionship:
         duels: Mapping[str, DuelState],
         conditions: Conditions,
     ) -> "PlayedChampionship":
-        """This season with another state of the championship, and of some of its duels."""
+        """This with another state of the championship, and of some of its duels."""
         fresh = {
             id: _listed(id, duel, conditions) for id, duel in duels.items() if not duel.removed
         }
@@ -155,8 +155,8 @@ def _credited(credits: list[Credit], into: Mapping[str, str]) -> list[Credit]:
     return [replace(c, duellist=into[c.duellist]) if c.duellist in into else c for c in credits]
 
 
-def _listed(id: str, duel: DuelState, conditions: Conditions) -> SeasonDuel:
-    return SeasonDuel(
+def _listed(id: str, duel: DuelState, conditions: Conditions) -> ChampionshipDuel:
+    return ChampionshipDuel(
         id,
         duel.heading.name,
         duel.heading.round,

@@ -86,7 +86,7 @@ def as_it_stands(
     barred = set(duel.docket.disqualified())
     barred.update(line.duellist for line in lines if line.status is Status.DQ)
     barred.update(e.duellist for e in lines if e.duellist in struck and e.status.fought)
-    entrants = duel.played.board.entrants.values() if duel.played else ()
+    entrants = duel.played.scoreboard.entrants.values() if duel.played else ()
     expelled = {entrant.duellist for entrant in entrants if entrant.expelled}
     places = _close_up(finishing_places(lines, conditions.lowest_wins), barred)
     winners = [line for line in lines if places.get(line.duellist) == 1]
@@ -180,7 +180,7 @@ def _as_counted(duel: DuelState, lines: list[SheetLine], conditions: Conditions)
 
 def mobility_kills(duel: DuelState) -> Counter[str]:
     """How many vehicles each duellist left unable to move, going by the duel's plays."""
-    entrants = duel.played.board.entrants.values() if duel.played else ()
+    entrants = duel.played.scoreboard.entrants.values() if duel.played else ()
     return Counter(one.immobilised_by for one in entrants if one.immobilised_by)
 
 

@@ -122,7 +122,11 @@ class DuelState:
 
     @property
     def entrants(self) -> list[str]:
-        return [*self.played.board.entrants] if self.played else [e.duellist for e in self.written]
+        return (
+            [*self.played.scoreboard.entrants]
+            if self.played
+            else [e.duellist for e in self.written]
+        )
 
     def new_fight(self, played: scoring.Scoring) -> Fight:
         return Fight(played, Arena(rules=rules_of(self.ruleset)))

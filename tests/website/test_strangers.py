@@ -275,12 +275,12 @@ def test_a_club_that_has_no_result_in_a_career_has_no_ruling_in_it(client, organ
         (Scope.of(approved), Suspended(reason="Cheat", duellist=ada.id, since=day, until=day)),
     ]:
         make_ruling(OPERATOR, scope=scope, draft=draft)
-    assert len(client.get("/duellists/ada/").context["dossier"].rulings) == 2
+    assert len(client.get("/duellists/ada/").context["profile"].rulings) == 2
     signed_in(organizer).post(f"{V1}/elsewhere/disown/", ADAS)
     summaries.catch_up()
-    dossier = client.get("/duellists/ada/").context["dossier"]
-    assert dossier.rulings == []
-    assert [row.championship.name for row in dossier.standings] == ["Spring"]
+    profile = client.get("/duellists/ada/").context["profile"]
+    assert profile.rulings == []
+    assert [row.championship.name for row in profile.standings] == ["Spring"]
 
 
 @pytest.mark.parametrize("taken_out_by", ["suspension", "disowning"])

@@ -20,7 +20,7 @@ from rules_engine.careers.characters import Character, IncidentRecorded, Opening
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Event
 from rules_engine.core.text import clean_text
-from tournaments.careers.identity.screen import veil_of
+from tournaments.careers.identity.screen import blanker_of
 from tournaments.careers.profiles.profile import Profile
 from tournaments.sponsors.contracts.career_days import career_day
 
@@ -58,7 +58,7 @@ class _Record:
 
     def skill(self, written: str) -> str:
         """One that is written as it is shown, with a hidden name blanked, is no new skill."""
-        return veil_of(self.history).behind("skill", written, self.state.skills)
+        return blanker_of(self.history).behind("skill", written, self.state.skills)
 
     def turn_to_entry(self, number: int) -> int:
         """Gives the number that the entry has in the profile that holds it."""
@@ -106,8 +106,8 @@ def raise_skill(writer: Writer, *, duellist: str, skill: str, day: date) -> str:
     record = _Record(writer, duellist, players=True, campaign=True)
     record.turn_to_skills()
     # Income counts to that day only if the career has got there, or a raise could borrow on it.
-    dossier = Profile(record.duellist, min(day, career_day(record.duellist)))
-    events = deciding.raise_skill(record.state, dossier.ledgers.balances, record.skill(skill), day)
+    profile = Profile(record.duellist, min(day, career_day(record.duellist)))
+    events = deciding.raise_skill(record.state, profile.ledgers.balances, record.skill(skill), day)
     return record.add(events)
 
 

@@ -9,7 +9,7 @@ from rules_engine.championship.running.flow import Flow
 from tournaments.results.models.duels import Duel
 from tournaments.results.projections.championships import CHAMPIONSHIP
 from tournaments.results.projections.duels import DUEL
-from tournaments.results.standings.loading import current_season
+from tournaments.results.standings.loading import played_so_far
 
 
 @operation
@@ -18,13 +18,13 @@ def close_championship(writer: Writer, *, championship: str) -> str:
     writer.lock(CHAMPIONSHIP.stream(championship), register=True)
     history = writer.load(CHAMPIONSHIP, championship)
     require(writer.caller, Duty.ORGANIZE, history.state.club)
-    season = current_season(championship)
-    involved = season.entrants().union(history.state.docket.disqualified())
-    aliases = {who: into for who, into in season.aliases.items() if who in involved}
-    entrants = map(DUELLIST.stream, [*(row.who for row in season.table().duellists), *aliases])
-    heads = store.heads([*map(DUEL.stream, season.duels), *entrants]) if season.duels else {}
+    played = played_so_far(championship)
+    involved = played.entrants().union(history.state.docket.disqualified())
+    aliases = {who: into for who, into in played.aliases.items() if who in involved}
+    entrants = map(DUELLIST.stream, [*(row.who for row in played.table().duellists), *aliases])
+    heads = store.heads([*map(DUEL.stream, played.duels), *entrants]) if played.duels else {}
     unfinished = Duel.objects.filter(championship=championship, is_open=True)
-    names = [*map(str, unfinished), *unplayed(Flow(season))]
+    names = [*map(str, unfinished), *unplayed(Flow(played))]
     club = Club.objects.get(id=history.state.club)
     events = stream.close(
         history.state,

@@ -27,15 +27,15 @@ def plan_ruleset(
     heat: str = "",
 ) -> str:
     """For the championship, its round of that `number`, or a heat. Duels begun keep their own."""
-    steward = LockedChampionship(writer, championship)
-    programme = steward.proceedings.programme
+    locked = LockedChampionship(writer, championship)
+    programme = locked.proceedings.programme
     if number is None:
         if heat:
             raise Refused("Say which round the heat is in.", "round")
         setting = replace(programme.setting, ruleset=ruleset)
-        return steward.set_programme(replace(programme, setting=setting))
-    stage = steward.flow.card(number).stage
+        return locked.set_programme(replace(programme, setting=setting))
+    stage = locked.flow.card(number).stage
     if heat:
         own = HeatSetting(heat, replace(stage.heat_setting(heat), ruleset=ruleset))
-        return steward.change_stage(stage, heats=(*stage.heats, own))
-    return steward.change_stage(stage, setting=replace(stage.setting, ruleset=ruleset))
+        return locked.change_stage(stage, heats=(*stage.heats, own))
+    return locked.change_stage(stage, setting=replace(stage.setting, ruleset=ruleset))

@@ -74,17 +74,17 @@ def edit_championship(
     phase: Phase | None = None,
     version: int | None = None,
 ) -> str:
-    steward = LockedChampionship(writer, championship, version=version)
-    state = steward.history.state
+    locked = LockedChampionship(writer, championship, version=version)
+    state = locked.history.state
     if name is not None and name_key(name) != name_key(state.name):
         _refuse_taken_name(state.club, name)
-    steward.add(stream.describe(state, name=name, about=about))
+    locked.add(stream.describe(state, name=name, about=about))
     if rule is not None:
-        steward.add(stream.restate(state, rule))
+        locked.add(stream.restate(state, rule))
     if programme is not None:
-        steward.set_programme(programme)
+        locked.set_programme(programme)
     if phase and phase is not state.phase:
-        steward.add(deciding.set_phase(steward.flow, phase))
+        locked.add(deciding.set_phase(locked.flow, phase))
     return championship
 
 

@@ -36,11 +36,11 @@ def restage_championship(
     writer: Writer, *, championship: str, number: int | None, change: Restaging
 ) -> str:
     """The scale in force is read under the lock, so that nobody's edit to it is lost."""
-    steward = LockedChampionship(writer, championship)
-    programme = steward.proceedings.programme
-    stage = None if number is None else steward.flow.card(number).stage
+    locked = LockedChampionship(writer, championship)
+    programme = locked.proceedings.programme
+    stage = None if number is None else locked.flow.card(number).stage
     setting = programme.setting_of(stage) if stage else programme.setting
-    return _plan(steward, number, change.applied_to(setting.scale))
+    return _plan(locked, number, change.applied_to(setting.scale))
 
 
 @operation
@@ -49,12 +49,12 @@ def restage_duel(writer: Writer, *, duel: str, change: Restaging) -> str:
     return save_scale(writer, history, change.applied_to(scoring_of(history).scale))
 
 
-def _plan(steward: LockedChampionship, number: int | None, scale: Scale) -> str:
-    programme = steward.proceedings.programme
+def _plan(locked: LockedChampionship, number: int | None, scale: Scale) -> str:
+    programme = locked.proceedings.programme
     if number is None:
-        return steward.set_programme(replace(programme, setting=_on(programme.setting, scale)))
-    stage = steward.flow.card(number).stage
-    return steward.change_stage(stage, setting=_on(stage.setting, scale))
+        return locked.set_programme(replace(programme, setting=_on(programme.setting, scale)))
+    stage = locked.flow.card(number).stage
+    return locked.change_stage(stage, setting=_on(stage.setting, scale))
 
 
 def _on(setting: Setting, scale: Scale) -> Setting:

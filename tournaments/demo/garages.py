@@ -11,7 +11,7 @@ from tournaments.duels.seals.contests import Contest
 from tournaments.duels.seals.operations import unseal_designs
 from tournaments.garages.operations import add_design, judge_design, submit_design
 from tournaments.results.models.championships import Championship
-from tournaments.results.standings.loading import current_season
+from tournaments.results.standings.loading import played_so_far
 
 _DESIGNS = (
     "Tin Lizard - Compact, hvy. chassis, hvy. suspension, medium power plant, 4 PR tires, driver "
@@ -32,7 +32,7 @@ def garages() -> None:
         add_design(OPERATOR, duellist=star.id, design=design)
     cup = Championship.objects.get(name="Black Ice Classic").id
     set_details(OPERATOR, championship=cup, car_limits=CarLimits(2, False, banned=("FT",)))
-    entered = current_season(cup).championship.proceedings.placed()
+    entered = played_so_far(cup).championship.proceedings.placed()
     verdicts = (
         CheckInVerdict(),
         None,

@@ -25,7 +25,7 @@ from tournaments.championships.operations import create_championship
 from tournaments.championships.programmes import operations
 from tournaments.demo.league import Driver, fight
 from tournaments.duels.operations import record_duel
-from tournaments.results.standings.loading import current_season
+from tournaments.results.standings.loading import played_so_far
 
 _WALK_INS = ("Brass Tacks", "Juno Sparks", "Ollie Oilslick", "Vera Cruz", "Skid Marx", "Hex")
 _DAY = datetime(2036, 9, 13, 10)
@@ -56,7 +56,7 @@ def convention_day(dice: random.Random, club: str) -> None:
     names = [*regulars[:12], *_WALK_INS]
     cup = create_championship(OPERATOR, club=club, name="Glass City Open", programme=_PROGRAMME)
     enter_duellists(OPERATOR, championship=cup, names=names, checked_in=True)
-    entered = current_season(cup).championship.proceedings.placed()
+    entered = played_so_far(cup).championship.proceedings.placed()
     for car, those in ((CarCheck.PASSED, entered[:12]), (CarCheck.STOCK, entered[12:])):
         change_entries(OPERATOR, championship=cup, duellists=those, change=EntryChange(car=car))
     for number, stage in enumerate(_PROGRAMME.stages, 1):
@@ -73,7 +73,7 @@ def convention_day(dice: random.Random, club: str) -> None:
 
 
 def _play(dice: random.Random, club: str, cup: str, number: int) -> None:
-    card = Flow(current_season(cup)).card(number)
+    card = Flow(played_so_far(cup)).card(number)
     for heat in card.heats:
         field = [Driver(one.name, 0.35) for one in Duellist.objects.filter(id__in=heat.seats)]
         lines = [
@@ -85,6 +85,6 @@ def _play(dice: random.Random, club: str, cup: str, number: int) -> None:
 
 
 def _break_ties(cup: str, number: int) -> None:
-    while (cut := (flow := Flow(current_season(cup))).cut(flow.card(number))) and cut.ties:
+    while (cut := (flow := Flow(played_so_far(cup))).cut(flow.card(number))) and cut.ties:
         ahead, reason = cut.ties[0].among[: cut.ties[0].places], "Least damage to the car."
         operations.break_tie(OPERATOR, championship=cup, number=number, ahead=ahead, reason=reason)

@@ -1,4 +1,4 @@
-"""In the lines given to these, `duellist` is a name as written on a sheet: see `Roll`."""
+"""In the lines given to these, `duellist` is a name as written on a sheet: see `NameBook`."""
 
 from collections.abc import Sequence
 
@@ -34,10 +34,10 @@ def record_duel(
     lines: Sequence[SheetLine],
     repeat: RepeatAnswer = UNASKED,
 ) -> str:
-    clerk = new_duel_clerk(writer, club, championship)
-    duel = clerk.record(heading, lines)
-    require_unrecorded(writer, clerk, duel.state, repeat)
-    writer.save(*clerk.finish())
+    decider = new_duel_decider(writer, club, championship)
+    duel = decider.record(heading, lines)
+    require_unrecorded(writer, decider, duel.state, repeat)
+    writer.save(*decider.finish())
     return duel.id
 
 
@@ -52,9 +52,9 @@ def correct_duel(
 ) -> str:
     history = locked_duel(writer, duel, Duty.ORGANIZE, version)
     refuse_taken_name(history.state.championship, heading, but=duel)
-    clerk = clerk_of(writer, history)
-    clerk.correct(history, heading, lines)
-    writer.save(*clerk.finish())
+    decider = decider_of(writer, history)
+    decider.correct(history, heading, lines)
+    writer.save(*decider.finish())
     return duel
 
 
@@ -70,7 +70,7 @@ def remove_duel(writer: Writer, *, slug: str, version: int | None = None) -> str
     return history.id
 
 
-def new_duel_clerk(writer: Writer, club: str, championship: str | None) -> SheetDecider:
+def new_duel_decider(writer: Writer, club: str, championship: str | None) -> SheetDecider:
     writer.lock(*streams_to_lock(writer, championship), shared=_parent(championship), register=True)
     require(writer.caller, Duty.SCORE, club)
     writer.load(CLUB, club)
@@ -81,16 +81,16 @@ def new_duel_clerk(writer: Writer, club: str, championship: str | None) -> Sheet
 
 
 def require_unrecorded(
-    writer: Writer, clerk: SheetDecider, new: DuelState, answer: RepeatAnswer
+    writer: Writer, decider: SheetDecider, new: DuelState, answer: RepeatAnswer
 ) -> None:
     """Nobody is told to change a name until it is clear that theirs is another duel."""
     namesake = name_holder(new.championship, new.heading)
-    refuse_repeat(clerk, new, writer.caller.id, answer, namesake)
+    refuse_repeat(decider, new, writer.caller.id, answer, namesake)
     if namesake:
         refuse_taken_name(new.championship, new.heading)
 
 
-def clerk_of(writer: Writer, duel: History[DuelState]) -> SheetDecider:
+def decider_of(writer: Writer, duel: History[DuelState]) -> SheetDecider:
     championship = duel.state.championship
     return SheetDecider(
         duel.state.club, writer.load(CHAMPIONSHIP, championship) if championship else None

@@ -36,7 +36,7 @@ UNASKED = RepeatAnswer()
 
 
 class Repeat(Problem, frozen=True, kw_only=True):
-    """A refusal that a page can show with a link. No screen sees its text, so it is veiled here."""
+    """A refusal that a page can show with a link. No screen sees its text, so it blanks names."""
 
     duel: str
     title: str
@@ -48,12 +48,16 @@ class Repeat(Problem, frozen=True, kw_only=True):
 
 
 def refuse_repeat(
-    clerk: SheetDecider, new: DuelState, official: str, answer: RepeatAnswer, namesake: Duel | None
+    decider: SheetDecider,
+    new: DuelState,
+    official: str,
+    answer: RepeatAnswer,
+    namesake: Duel | None,
 ) -> None:
     """`namesake` is the stored duel that has the new one's heading, if any has."""
-    if answer.another or (clerk.awaits(new.heading) and not namesake):
+    if answer.another or (decider.awaits(new.heading) and not namesake):
         return
-    merges = clerk.roll.aliases.survivors()
+    merges = decider.name_book.aliases.survivors()
     outline = Outline.of(new, merges)
     suspects = [id for id in (namesake and namesake.id, answer.shown) if id]
     for history in _candidates(new, outline, merges, suspects):
@@ -61,7 +65,7 @@ def refuse_repeat(
         just_by_another = _just_by_another(history, new, official)
         suspected = history.id in suspects and mostly_overlap(outline, old)
         if suspected or seems_repeat(outline, old, just_by_another=just_by_another):
-            raise Invalid([_repeat(clerk, history, new)])
+            raise Invalid([_repeat(decider, history, new)])
 
 
 def _candidates(
@@ -87,15 +91,15 @@ def _just_by_another(old: History[DuelState], new: DuelState, official: str) -> 
     return lately and (opening.actor != official or bool(old.state.played) != bool(new.played))
 
 
-def _repeat(clerk: SheetDecider, old: History[DuelState], new: DuelState) -> Repeat:
+def _repeat(decider: SheetDecider, old: History[DuelState], new: DuelState) -> Repeat:
     duel = Duel.objects.get(id=old.id)
-    title = clerk.veil(str(duel))
-    if clerk.veil.finds(duel.slug):
+    title = decider.blanker(str(duel))
+    if decider.blanker.finds(duel.slug):
         duel.slug = stand_in_slug(duel.id)
     address = duel.get_absolute_url()
-    differences = [clerk.veil(change) for change in _differences(clerk, old.state, new)]
+    differences = [decider.blanker(change) for change in _differences(decider, old.state, new)]
     same_round = round_key(new.heading.round) == round_key(duel.round)
-    is_drawn = same_round and clerk.is_drawn(new.heading)
+    is_drawn = same_round and decider.is_drawn(new.heading)
     state = "already recorded, and being scored now," if duel.is_open else "already recorded"
     differs = f"Yours differs: {'; '.join(differences)}." if differences else "Yours is the same."
     if is_drawn:
@@ -114,8 +118,8 @@ def _repeat(clerk: SheetDecider, old: History[DuelState], new: DuelState) -> Rep
     )
 
 
-def _differences(clerk: SheetDecider, old: DuelState, new: DuelState) -> list[str]:
-    names = {newcomer.id: newcomer.state.name for newcomer in clerk.roll.newcomers}
+def _differences(decider: SheetDecider, old: DuelState, new: DuelState) -> list[str]:
+    names = {newcomer.id: newcomer.state.name for newcomer in decider.name_book.newcomers}
     known = Duellist.objects.filter(id__in=[*old.entrants, *new.entrants])
     names.update(known.values_list("id", "name"))
     changes = heading_changes(old.heading, new.heading)

@@ -14,7 +14,7 @@ from eventlog import store
 from eventlog.streams import History
 from rules_engine.championship import stream
 from rules_engine.championship.grounds import in_its_round, planned_ruleset
-from rules_engine.championship.programmes.cards import SeasonDuel, lay_out
+from rules_engine.championship.programmes.cards import ChampionshipDuel, lay_out
 from rules_engine.championship.running.deciding import admit_latecomer, claim_heat, keep_seats
 from rules_engine.championship.stream import ChampionshipState
 from rules_engine.core import limits
@@ -53,8 +53,8 @@ class SheetDecider:
         self._slugs = Slugs(Duel)
         self._duels: list[History[DuelState]] = []
         self._unchecked_rounds: set[str] = set()
-        self.roll = NameBook(club, self._championship, self._state.proceedings.entries)
-        self.veil = NameBlanker.in_club(club)
+        self.name_book = NameBook(club, self._championship, self._state.proceedings.entries)
+        self.blanker = NameBlanker.in_club(club)
 
     def record(self, heading: Heading, lines: Sequence[SheetLine]) -> History[DuelState]:
         events = duels.record(**self._opening(heading), lines=self._resolved(lines, heading))
@@ -105,14 +105,14 @@ class SheetDecider:
     @cached_property
     def _families(self) -> dict[str, list[str]]:
         families: dict[str, list[str]] = {}
-        for absorbed, survivor in self.roll.aliases.survivors().items():
+        for absorbed, survivor in self.name_book.aliases.survivors().items():
             families[absorbed] = families.setdefault(survivor, [survivor])
             families[absorbed].append(absorbed)
         return families
 
     def _id(self, written: str, entrants: Sequence[str]) -> str:
         """One who is in the duel under a merged profile keeps that id, or undoing would move it."""
-        id = self.roll.resolve(written)
+        id = self.name_book.resolve(written)
         return next((other for other in self._kin(id) if other in entrants), id)
 
     @cached_property
@@ -130,7 +130,7 @@ class SheetDecider:
 
     def team(self, written: str) -> str:
         """A team that is written as it is shown, with a blank, is no new team."""
-        return self.veil.behind("team", written, self._teams) if BLANK in written else written
+        return self.blanker.behind("team", written, self._teams) if BLANK in written else written
 
     @cached_property
     def _teams(self) -> list[str]:
@@ -145,12 +145,12 @@ class SheetDecider:
         self, duel: History[DuelState], heading: Heading, lines: Sequence[SheetLine]
     ) -> None:
         resolved = self._resolved(lines, heading, duel.state.entrants)
-        wanted = self.unveiled(Copy(heading, tuple(resolved)), Copy.of(duel.state))
+        wanted = self.with_names_restored(Copy(heading, tuple(resolved)), Copy.of(duel.state))
         self._duels.append(duel.add(duels.correct(duel.state, *wanted)))
 
-    def unveiled(self, sent: Copy, stored: Copy) -> Copy:
+    def with_names_restored(self, sent: Copy, stored: Copy) -> Copy:
         """Text that comes back with a hidden name blanked stays as it is stored."""
-        recorded, restored = stored.by_duellist(), self.veil.restored
+        recorded, restored = stored.by_duellist(), self.blanker.restored
         lines = (
             restored(line, recorded.get(line.duellist, line), *stored.lines) for line in sent.lines
         )
@@ -195,7 +195,10 @@ class SheetDecider:
         self.require_seats_kept([duel for duel in self._duels if duel.version])
         self._check_seats()
         named = {duellist for duel in self._duels for duellist in duel.state.entrants}
-        if self._championship and len(named | self.roll.entrants) > limits.CHAMPIONSHIP_ENTRANTS:
+        if (
+            self._championship
+            and len(named | self.name_book.entrants) > limits.CHAMPIONSHIP_ENTRANTS
+        ):
             # A correction may have dropped someone, so count exactly.
             restated = {duel.id for duel in self._duels}
             lines = ResultLine.objects.filter(championship=self._championship)
@@ -204,7 +207,7 @@ class SheetDecider:
         new = (duel for duel in self._duels if not duel.version)
         backers = backings(self._club, self._state.proceedings.programme, new)
         changed = dict.fromkeys(duel for duel in self._duels if duel.pending)
-        return [*self.roll.newcomers, *changed, *backers]
+        return [*self.name_book.newcomers, *changed, *backers]
 
     def is_drawn(self, heading: Heading) -> bool:
         return round_key(heading.round) in self._state.proceedings.draws
@@ -281,7 +284,7 @@ class SheetDecider:
             raise Invalid(problems)
 
 
-def _retitled(listed: SeasonDuel, duel: DuelState | None) -> SeasonDuel:
+def _retitled(listed: ChampionshipDuel, duel: DuelState | None) -> ChampionshipDuel:
     if duel is None:
         return listed
     former = [duels.identity(heading) for heading in duel.former_headings]

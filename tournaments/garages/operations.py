@@ -86,25 +86,25 @@ class _Bay:
         duty: Duty | None,
     ) -> None:
         stream = CHECK_IN.stream(check_in_id(championship, duellist))
-        self.steward = steward = LockedChampionship(writer, championship, duty, also=[stream])
-        require_submitter(writer.caller, steward.history.state.club, championship, duellist)
-        require_unfrozen(steward.history.state)
-        if duellist not in steward.proceedings.entries:
-            if duellist not in steward.played:
+        self.locked = locked = LockedChampionship(writer, championship, duty, also=[stream])
+        require_submitter(writer.caller, locked.history.state.club, championship, duellist)
+        require_unfrozen(locked.history.state)
+        if duellist not in locked.proceedings.entries:
+            if duellist not in locked.played:
                 raise Refused("That duellist is not entered.", "duellist")
-            steward.add([Entered(duellist)])
+            locked.add([Entered(duellist)])
         self.history, self.programme = (
             check_in_of(championship, duellist),
-            steward.proceedings.programme,
+            locked.proceedings.programme,
         )
         self.division = check_in.division_in(self.programme, division)
         self.slot = self.history.state.slots.get(self.division)
 
     def add(self, events: list[Event], mark: CarCheck | None) -> str:
-        self.steward.writer.save(self.history.add(events))
+        self.locked.writer.save(self.history.add(events))
         if events and mark is not None:
             who = self.history.state.duellist
-            self.steward.add(entering.check_car(self.steward.proceedings, who, mark))
+            self.locked.add(entering.check_car(self.locked.proceedings, who, mark))
         return self.division
 
 

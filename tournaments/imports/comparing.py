@@ -31,7 +31,7 @@ from tournaments.results.projections.duels import DUEL
 
 
 def decide_duels(
-    clerk: SheetDecider,
+    decider: SheetDecider,
     destination: Destination,
     sheet: Sheet,
     scales: Callable[[str], Scale],
@@ -39,8 +39,8 @@ def decide_duels(
     progress: Progress,
 ) -> None:
     """Another championship's download may add events to the destination's histories."""
-    comparison = _Comparison(clerk, destination.championship, sheet, preview)
-    mover = Mover(destination, clerk, sheet, preview)
+    comparison = _Comparison(decider, destination.championship, sheet, preview)
+    mover = Mover(destination, decider, sheet, preview)
     with mover.reporting():
         mover.unpack()
     edits, others = comparison.read_edits()
@@ -60,16 +60,16 @@ def decide_duels(
 class _Comparison:
     def __init__(
         self,
-        clerk: SheetDecider,
+        decider: SheetDecider,
         championship: History[ChampionshipState],
         sheet: Sheet,
         preview: ImportPreview,
     ) -> None:
-        self._clerk, self._championship = clerk, championship
+        self._decider, self._championship = decider, championship
         self._sheet, self._preview, self._findings = sheet, preview, sheet.findings()
         self._fixed = championship.state.proceedings.fixed_rounds()
         self._corrector = Corrector(
-            clerk, sheet.interview, preview, bool(championship.state.closed)
+            decider, sheet.interview, preview, bool(championship.state.closed)
         )
         rows = Duel.objects.filter(championship=championship.id).order_by("opened")
         ids = list(rows.values_list("id", flat=True))
@@ -88,7 +88,7 @@ class _Comparison:
         stamped, others = sorter.sort(removed.union(self._histories))
         self._note_removed([one.first.duel.name for one in stamped if one.stamp.duel in removed])
         stamped = [one for one in stamped if one.stamp.duel not in removed]
-        reader, edits = EditReader(self._clerk, sorter, stamped, self._histories), []
+        reader, edits = EditReader(self._decider, sorter, stamped, self._histories), []
         headings = {_key(history.state.heading) for history in self._histories.values()}
         for one in stamped:
             with self._reporting(one.first.duel):
@@ -114,13 +114,15 @@ class _Comparison:
     def match(self, duels: Sequence[SheetDuel]) -> list[Match]:
         if not duels:
             return []
-        roll = self._clerk.roll
+        name_book = self._decider.name_book
 
         @cache
         def who(name: str) -> str:
-            return roll.aliases.survivor(next(iter(roll.ids_of([name])), name_key(name)))
+            return name_book.aliases.survivor(next(iter(name_book.ids_of([name])), name_key(name)))
 
-        stored = [Stored(history, roll.aliases.survivor) for history in self._histories.values()]
+        stored = [
+            Stored(history, name_book.aliases.survivor) for history in self._histories.values()
+        ]
         named = [one for one in stored if one.history in self._named]
         matcher = Matcher(stored, named, self._fixed)
         return matcher.match([Filed(duel, who) for duel in duels], self._sheet.interview)
@@ -141,16 +143,16 @@ class _Comparison:
         if not match.filed.duel.plays:
             self._corrector.from_sheet(match, history)
             return
-        require_same(self._clerk, history, match.filed.duel)
+        require_same(self._decider, history, match.filed.duel)
         if match.renames:
             self._corrector.rename(match, history)
 
     def _record(self, match: Match, scales: Callable[[str], Scale]) -> History[DuelState]:
         duel = match.filed.duel
         if not duel.plays:
-            return self._clerk.record(match.heading, duel.lines)
+            return self._decider.record(match.heading, duel.lines)
         duel.name = match.heading.name
-        return record_played(self._clerk, duel, scales(duel.scale))
+        return record_played(self._decider, duel, scales(duel.scale))
 
     def require_distinct(self) -> None:
         """No two duels may end with one round, name and date."""
@@ -171,7 +173,7 @@ class _Comparison:
 
     def entrants(self) -> set[str]:
         named = {who for history in self._decided for who in history.state.entrants}
-        return named | self._clerk.roll.entrants
+        return named | self._decider.name_book.entrants
 
     def carry_rulings(self, matches: Sequence[Match], mover: Mover) -> None:
         histories = {id(duel): history for history, duel in self._decided.items()}

@@ -27,9 +27,9 @@ _EXTRAS = (*REPORTED, "mobility_kills", "firepower_kills")
 
 class Corrector:
     def __init__(
-        self, clerk: SheetDecider, interview: Interview, preview: ImportPreview, closed: bool
+        self, decider: SheetDecider, interview: Interview, preview: ImportPreview, closed: bool
     ) -> None:
-        self._clerk, self._interview, self._preview = clerk, interview, preview
+        self._decider, self._interview, self._preview = decider, interview, preview
         self._closed = closed
         self._kept: list[str] = []
 
@@ -53,9 +53,11 @@ class Corrector:
         if history.state.played:
             base = base._replace(lines=stored.lines)
         entrants = [*history.state.entrants, *base.by_duellist()]
-        lines = self._clerk.identified(duel.lines, entrants, {})
+        lines = self._decider.identified(duel.lines, entrants, {})
         filed = Copy(_heading(match, history.state), self._completed(lines, duel, stored))
-        filed = self._clerk.unveiled(self._clerk.unveiled(filed, stored), base)
+        filed = self._decider.with_names_restored(
+            self._decider.with_names_restored(filed, stored), base
+        )
         merged = Merge([base], filed, stored).result()
         if match.renames:
             merged = merged._replace(heading=filed.heading)
@@ -112,7 +114,7 @@ class Corrector:
         return self._interview.ask(question_key("undo", heading), text, choices)
 
     def _changes(self, old: Copy, new: Copy) -> list[str]:
-        names = self._clerk.roll.names
+        names = self._decider.name_book.names
         return heading_changes(old.heading, new.heading) + sheet_changes(
             old.lines, new.lines, names
         )
@@ -124,7 +126,7 @@ class Corrector:
         if _differ(filed, merged):
             self._kept.append(before.heading.name)
         try:
-            self._clerk.correct_from_file(history, merged, downloaded)
+            self._decider.correct_from_file(history, merged, downloaded)
         except Refused as refusal:
             raise _at_rows_of(filed, merged, refusal) from refusal
         if history.pending and len(self._preview.corrections) < MOST_SPELT_OUT:

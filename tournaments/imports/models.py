@@ -56,10 +56,10 @@ class ImportJob(models.Model):
 
     @cached_property
     def preview(self) -> ImportPreview:
-        return self.unveiled_preview.veiled(NameBlanker.in_club(self.club))
+        return self.unblanked_preview.blanked(NameBlanker.in_club(self.club))
 
     @cached_property
-    def unveiled_preview(self) -> ImportPreview:
+    def unblanked_preview(self) -> ImportPreview:
         """For matching answers to their questions. It is never shown."""
         return msgspec.json.decode(self.preview_json, type=ImportPreview)
 

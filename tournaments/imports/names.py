@@ -37,23 +37,23 @@ class _Doubt:
         return " or ".join(self.candidates.values())
 
 
-def settle_names(roll: NameBook, sheet: Sheet) -> list[str]:
+def settle_names(name_book: NameBook, sheet: Sheet) -> list[str]:
     """Rewrites the names on the sheet that are other spellings, and returns notes for the preview.
 
-    Call it before the duels are matched or decided, with the roll that will decide them. A page
-    is asked about each likeness. Anyone else gets a note, unless they gave the answer unasked.
-    A "yes" is remembered, so `roll.respelt` must be saved along with `roll.newcomers`.
+    Call it before the duels are matched or decided, with the name book that will decide them.
+    A page is asked about each likeness. Anyone else gets a note, unless they answered unasked.
+    A "yes" is remembered, so `name_book.respelt` must be saved along with `name_book.newcomers`.
     """
-    cast, spellings = _Cast(roll, sheet), Spellings(roll)
-    meant = dict(_remembered(roll, cast, spellings))
+    cast, spellings = _Cast(name_book, sheet), Spellings(name_book)
+    meant = dict(_remembered(name_book, cast, spellings))
     for written in meant.values():
-        roll.trust(written)
+        name_book.trust(written)
     notes = [
         f"“{name}” is read as {written}, a spelling that the club has confirmed."
         for name, written in meant.items()
         if not id_prefix(written)  # The note would tie a hidden duellist to a name.
     ]
-    doubts = list(_doubts(roll, cast, [name for name in cast.newcomers if name not in meant]))
+    doubts = list(_doubts(name_book, cast, [name for name in cast.newcomers if name not in meant]))
     asked = _worth_asking(doubts, sheet.interview)
     for doubt in doubts:
         if doubt.name not in asked:
@@ -61,9 +61,9 @@ def settle_names(roll: NameBook, sheet: Sheet) -> list[str]:
         elif (answer := _ask(doubt, sheet.interview)) in doubt.candidates:
             # The answer may be a newcomer who has just turned out to be someone else.
             meant[doubt.name] = meant.get(answer, answer)
-            roll.trust(meant[doubt.name])
+            name_book.trust(meant[doubt.name])
             if not spellings.meant_by(doubt.name):
-                spellings.remember(doubt.name, roll.resolve(meant[doubt.name]))
+                spellings.remember(doubt.name, name_book.resolve(meant[doubt.name]))
     respelt = {name_key(name): written for name, written in meant.items()}
     for duel in sheet.duels if respelt else ():
         _respell(duel, respelt)
@@ -78,8 +78,8 @@ def settle_names(roll: NameBook, sheet: Sheet) -> list[str]:
 class _Cast:
     """The newcomers on a sheet, and who is certainly not who."""
 
-    def __init__(self, roll: NameBook, sheet: Sheet) -> None:
-        self._roll = roll
+    def __init__(self, name_book: NameBook, sheet: Sheet) -> None:
+        self._name_book = name_book
         # A download's names were told apart at home, so they can only be mistaken for ours.
         self.are_told_apart = sheet.is_download
         self._groups: dict[str, list[list[str]]] = {}
@@ -92,14 +92,14 @@ class _Cast:
                 uses[spelt.setdefault(key, tidy(name))] += 1
                 self._groups.setdefault(key, []).append(group)
         # Of two spellings, the later one here is asked about: a lone word, or else the rarer.
-        new = filter(roll.is_new, uses)
+        new = filter(name_book.is_new, uses)
         self.newcomers = sorted(new, key=lambda name: (" " not in name, -uses[name]))
 
     def beside(self, name: str) -> set[str]:
         return {other for group in self._groups[name_key(name)] for other in group}
 
     def duellists_beside(self, name: str) -> set[str]:
-        return self._roll.ids_of(self.beside(name))
+        return self._name_book.ids_of(self.beside(name))
 
 
 def _different_people(duel: SheetDuel) -> Iterator[list[str]]:
@@ -111,16 +111,18 @@ def _different_people(duel: SheetDuel) -> Iterator[list[str]]:
         yield play.parties
 
 
-def _remembered(roll: NameBook, cast: _Cast, spellings: Spellings) -> Iterator[tuple[str, str]]:
+def _remembered(
+    name_book: NameBook, cast: _Cast, spellings: Spellings
+) -> Iterator[tuple[str, str]]:
     for name in cast.newcomers:
         if duellist := spellings.meant_by(name):
-            present = map(roll.aliases.survivor, cast.duellists_beside(name))
-            if roll.aliases.survivor(duellist.id) not in present:
-                yield name, roll.written(duellist)
+            present = map(name_book.aliases.survivor, cast.duellists_beside(name))
+            if name_book.aliases.survivor(duellist.id) not in present:
+                yield name, name_book.written(duellist)
 
 
-def _doubts(roll: NameBook, cast: _Cast, newcomers: list[str]) -> Iterator[_Doubt]:
-    lookalikes, earlier = Lookalikes(roll), NameIndex()
+def _doubts(name_book: NameBook, cast: _Cast, newcomers: list[str]) -> Iterator[_Doubt]:
+    lookalikes, earlier = Lookalikes(name_book), NameIndex()
     for name in newcomers:
         known = lookalikes.of(name, besides=cast.duellists_beside(name))
         candidates = {one.written: str(one) for one in known}

@@ -81,25 +81,25 @@ def plan_import(
         histories.append(new_club(caller, name=clean_name(target.club, "club")))
         club, preview.club, preview.creates_club = histories[0].id, histories[0].state.name, True
     championship = _championship(club, target, sheet, preview)
-    clerk = SheetDecider(club, championship)
-    clerk.roll.slugs_are_foreign = is_from_another_site(sheet)
-    preview.notes += settle_names(clerk.roll, sheet)
+    decider = SheetDecider(club, championship)
+    decider.name_book.slugs_are_foreign = is_from_another_site(sheet)
+    preview.notes += settle_names(decider.name_book, sheet)
     # Duels are matched by who is in them, so the names come first.
     sheet.interview.require_answers()
     if sheet.totals:
-        histories += decide_totals(clerk.roll, sheet, preview)
+        histories += decide_totals(decider.name_book, sheet, preview)
     else:
         ask_about_gaps(championship.id, championship.state.rule, sheet)
         scales = cache(partial(find_scale, club=club, given=target.scale))
         takes_rule = preview.creates_championship and target.rule is None
         destination = Destination(caller, histories[0], championship, takes_rule)
-        decide_duels(clerk, destination, sheet, scales, preview, progress)
+        decide_duels(decider, destination, sheet, scales, preview, progress)
         histories.append(championship)
     sheet.interview.require_answers()
-    histories += [*clerk.finish(), *clerk.roll.respelt]
+    histories += [*decider.finish(), *decider.name_book.respelt]
     changed = [history for history in histories if history.pending]
-    _describe(preview, sheet, clerk.roll, changed)
-    plan = Plan(register, club, championship, changed, preview.veiled(NameBlanker.in_club(club)))
+    _describe(preview, sheet, decider.name_book, changed)
+    plan = Plan(register, club, championship, changed, preview.blanked(NameBlanker.in_club(club)))
     if (
         sheet.own_table.leaders
         and preview.new_duels == len(sheet.duels)
@@ -111,9 +111,9 @@ def plan_import(
 
 
 def _describe(
-    preview: ImportPreview, sheet: Sheet, roll: NameBook, changed: list[History[Any]]
+    preview: ImportPreview, sheet: Sheet, name_book: NameBook, changed: list[History[Any]]
 ) -> None:
-    preview.new_duellists = [newcomer.state.name for newcomer in roll.newcomers]
+    preview.new_duellists = [newcomer.state.name for newcomer in name_book.newcomers]
     overwritten = [(history.stream, history.version) for history in changed if history.version]
     preview.overwrites = sha256(repr(overwritten).encode())
     add_rows_as_read(sheet, preview)
@@ -141,15 +141,15 @@ def _championship(
 def table_after(plan: Plan) -> list[Ranked]:
     """The championship's standings as they would be, by the rules that will rank it."""
     state = plan.championship.state
-    season = PlayedChampionship(state, current_duels(plan.championship.id), Aliases().survivors())
+    played = PlayedChampionship(state, current_duels(plan.championship.id), Aliases().survivors())
     # Another rule can give a stored duel another winner.
-    restated = store.load_many(DUEL, season.duels if plan.championship.pending else ()).values()
+    restated = store.load_many(DUEL, played.duels if plan.championship.pending else ()).values()
     changed = (history for history in plan.histories if history.kind is DUEL)
     duels = {history.id: history.state for history in (*restated, *changed)}
     planned = next((history for history in plan.histories if history.kind is CLUB), None)
     club = (planned or store.load(CLUB, plan.club)).state
     rows = (
-        season.restated(state, duels, conditions_in(state, club, season.aliases)).table().duellists
+        played.restated(state, duels, conditions_in(state, club, played.aliases)).table().duellists
     )
     names = {h.id: h.state.name for h in plan.histories if h.kind is DUELLIST and not h.version}
     stored = Duellist.objects.in_bulk({row.who for row in rows} - names.keys())

@@ -21,22 +21,22 @@ from tournaments.imports.sheets.duels import SheetDuel
 from tournaments.imports.sheets.entering import has_implied_entries
 
 
-def record_played(clerk: SheetDecider, duel: SheetDuel, scale: Scale) -> History[DuelState]:
-    _enter_once(clerk.roll, duel)
-    history = clerk.begin(duel.heading, scale, Switches(plays.counts_shots(duel.plays, scale)))
+def record_played(decider: SheetDecider, duel: SheetDuel, scale: Scale) -> History[DuelState]:
+    _enter_once(decider.name_book, duel)
+    history = decider.begin(duel.heading, scale, Switches(plays.counts_shots(duel.plays, scale)))
     try:
-        clerk.play(history, duel.plays)
+        decider.play(history, duel.plays)
     except Invalid as invalid:
-        raise Invalid(_with_names(invalid.problems, clerk.roll, duel)) from invalid
+        raise Invalid(_with_names(invalid.problems, decider.name_book, duel)) from invalid
     return history.add(plays.close(scoring_of(history), Call()))
 
 
-def require_same(clerk: SheetDecider, history: History[DuelState], duel: SheetDuel) -> None:
+def require_same(decider: SheetDecider, history: History[DuelState], duel: SheetDuel) -> None:
     """A closed duel's plays are never changed quietly, so a file can only repeat them."""
     if history.state.played is None:
         raise Refused("This duel is already recorded as a result sheet.", "duel")
-    _enter_once(clerk.roll, duel)
-    if not any(_repeats(clerk, duel, played) for played in _as_closed(history)):
+    _enter_once(decider.name_book, duel)
+    if not any(_repeats(decider, duel, played) for played in _as_closed(history)):
         raise Refused(
             "This duel is already recorded, with other plays or another scale. "
             "A referee can rule on its plays, or reopen it.",
@@ -44,34 +44,36 @@ def require_same(clerk: SheetDecider, history: History[DuelState], duel: SheetDu
         )
 
 
-def _who(roll: NameBook, name: str) -> str:
+def _who(name_book: NameBook, name: str) -> str:
     """Equal for two ways of writing one duellist."""
-    return next(map(roll.aliases.survivor, roll.ids_of([name])), name_key(name))
+    return next(map(name_book.aliases.survivor, name_book.ids_of([name])), name_key(name))
 
 
-def _enter_once(roll: NameBook, duel: SheetDuel) -> None:
+def _enter_once(name_book: NameBook, duel: SheetDuel) -> None:
     """Two spellings each imply an entry, and may have turned out to be one duellist's."""
     if not has_implied_entries(duel):
         return
     entered, kept = set(), []
     for play, row in zip(duel.plays, duel.rows, strict=True):
-        who = _who(roll, play.duellist)
+        who = _who(name_book, play.duellist)
         if play.kind != "enter" or who not in entered:
             kept.append((play, row))
         entered.add(who)
     duel.plays, duel.rows = [play for play, _ in kept], [row for _, row in kept]
 
 
-def _with_names(problems: Sequence[Problem], roll: NameBook, duel: SheetDuel) -> Iterator[Problem]:
+def _with_names(
+    problems: Sequence[Problem], name_book: NameBook, duel: SheetDuel
+) -> Iterator[Problem]:
     """The rules know only ids. This quotes each unknown name, once, in place of their refusal."""
     entrants = [play.duellist for play in duel.plays if play.kind == "enter"]
-    entered, quoted = {_who(roll, name) for name in entrants}, set()
+    entered, quoted = {_who(name_book, name) for name in entrants}, set()
     for problem in problems:
         play = duel.plays[(problem.row or 1) - 1]
         named = [("duellist", play.duellist), ("target", play.target)]
         named += [("shared_with", name) for name in play.shared_with]
         unknown = [
-            (field, name) for field, name in named if name and _who(roll, name) not in entered
+            (field, name) for field, name in named if name and _who(name_book, name) not in entered
         ]
         if not unknown:
             yield problem
@@ -100,13 +102,15 @@ def _as_closed(history: History[DuelState]) -> Iterator[Scoring]:
             yield state.played
 
 
-def _repeats(clerk: SheetDecider, duel: SheetDuel, played: Scoring) -> bool:
+def _repeats(decider: SheetDecider, duel: SheetDuel, played: Scoring) -> bool:
     named = shipped_scale(duel.scale)
     if duel.scale and code(named.name if named else duel.scale) != code(played.scale.name):
         return False
     try:
-        entrants = list(played.board.entrants)
-        filed = [clean_play(played.board, clerk.with_ids(play, entrants)) for play in duel.plays]
+        entrants = list(played.scoreboard.entrants)
+        filed = [
+            clean_play(played.scoreboard, decider.with_ids(play, entrants)) for play in duel.plays
+        ]
     except Refused:
         return False
     return filed == [recorded.play for recorded in played.recorded.values()]

@@ -55,24 +55,27 @@ class ImportReading(msgspec.Struct):
     def asks_for_places(self) -> bool:
         return any(question.key == LEADER for question in self.waiting)
 
-    def veiled(self, veil: Callable[[str], str]) -> "ImportReading":
+    def blanked(self, blanker: Callable[[str], str]) -> "ImportReading":
         questions = [
             Question(
-                veil(one.key),
-                veil(one.text),
-                {veil(answer): veil(label) for answer, label in one.choices.items()},
-                veil(one.answer),
+                blanker(one.key),
+                blanker(one.text),
+                {blanker(answer): blanker(label) for answer, label in one.choices.items()},
+                blanker(one.answer),
             )
             for one in self.questions
         ]
         tabs = [
             ShownTab(
-                veil(tab.name),
-                [ShownColumn(veil(c.key), c.field, [*map(veil, c.cells)]) for c in tab.columns],
+                blanker(tab.name),
+                [
+                    ShownColumn(blanker(c.key), c.field, [*map(blanker, c.cells)])
+                    for c in tab.columns
+                ],
             )
             for tab in self.tabs
         ]
-        standings = [replace(row, name=veil(row.name)) for row in self.standings]
+        standings = [replace(row, name=blanker(row.name)) for row in self.standings]
         return ImportReading(questions, tabs, standings, self.ranked)
 
 
@@ -125,21 +128,21 @@ class ImportPreview(msgspec.Struct):
         carried = self.takes_programme or self.rulings
         return bool(duels or carried or self.restates_rule or self.opened_totals)
 
-    def veiled(self, veil: Callable[[str], str]) -> "ImportPreview":
+    def blanked(self, blanker: Callable[[str], str]) -> "ImportPreview":
         """With hidden names blanked wherever it repeats the file."""
         return replace(
             self,
-            problems=[replace(one, message=veil(one.message)) for one in self.problems],
-            notes=[*map(veil, self.notes)],
-            new_duellists=[*map(veil, self.new_duellists)],
+            problems=[replace(one, message=blanker(one.message)) for one in self.problems],
+            notes=[*map(blanker, self.notes)],
+            new_duellists=[*map(blanker, self.new_duellists)],
             corrections=[
-                Correction(veil(c.duel), [*map(veil, c.changes)]) for c in self.corrections
+                Correction(blanker(c.duel), [*map(blanker, c.changes)]) for c in self.corrections
             ],
-            sample=[[*map(veil, row)] for row in self.sample],
-            columns={field: veil(heading) for field, heading in self.columns.items()},
-            new_duel_names=[*map(veil, self.new_duel_names)],
-            absent_duel_names=[*map(veil, self.absent_duel_names)],
-            reading=self.reading.veiled(veil),
+            sample=[[*map(blanker, row)] for row in self.sample],
+            columns={field: blanker(heading) for field, heading in self.columns.items()},
+            new_duel_names=[*map(blanker, self.new_duel_names)],
+            absent_duel_names=[*map(blanker, self.absent_duel_names)],
+            reading=self.reading.blanked(blanker),
         )
 
     def summary(self) -> str:

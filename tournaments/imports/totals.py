@@ -15,19 +15,21 @@ from tournaments.imports.sheets.duels import Sheet
 from tournaments.imports.sheets.layouts.totals import CAREER_FIELDS, CareerTotals
 
 
-def decide_totals(roll: NameBook, sheet: Sheet, preview: ImportPreview) -> list[History[Character]]:
+def decide_totals(
+    name_book: NameBook, sheet: Sheet, preview: ImportPreview
+) -> list[History[Character]]:
     """Totals that the sheet does not give, such as cash, stay as they are."""
     findings = sheet.findings()
     rows: dict[str, CareerTotals] = {}
     for row in sheet.totals:
         try:
-            duellist = roll.aliases.survivor(roll.resolve(row.name))
+            duellist = name_book.aliases.survivor(name_book.resolve(row.name))
             if rows.setdefault(duellist, row) is not row:
                 raise Refused("This duellist has two rows of totals. Add them together.")
         except Refused as refusal:
             findings.problem(str(refusal), "duellist", row.origin)
     for visitor in Duellist.objects.in_bulk(rows).values():
-        if visitor.club_id != roll.club:
+        if visitor.club_id != name_book.club:
             message = "Only a duellist's own club can give opening totals."
             findings.problem(message, "duellist", rows[visitor.id].origin)
     characters = characters_of(list(rows))

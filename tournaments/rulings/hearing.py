@@ -104,7 +104,7 @@ def _decided(scope: Scope, state: Any, draft: kinds.Ruling, known: set[str]) -> 
     if isinstance(draft, kinds.PlayAmended | kinds.PlayInserted):
         play = among_entrants(draft.play, known)
         draft = replace(
-            draft, play=among_things(play, state.played.board) if state.played else play
+            draft, play=among_things(play, state.played.scoreboard) if state.played else play
         )
     return on_duel(state, draft)
 

@@ -26,13 +26,13 @@ from rules_engine.duel.scoring import story
 from rules_engine.duel.stream import DuelState
 from rules_engine.people.clubs import ClubState
 from tournaments.careers.profiles.profile import Profile
-from tournaments.championships.programmes.cut_problems import troubles
+from tournaments.championships.programmes.cut_problems import cut_problems
 from tournaments.results.models.rulings import filled
 from tournaments.results.projections.championships import CHAMPIONSHIP
 from tournaments.results.projections.conditions import duels_moved_by
 from tournaments.results.projections.duels import DUEL
 from tournaments.results.projections.rulings import wording
-from tournaments.results.standings.loading import current_season
+from tournaments.results.standings.loading import played_so_far
 from tournaments.results.standings.summary import work_out
 from tournaments.rulings.hearing import Hearing
 from tournaments.rulings.rewards import Rewards
@@ -115,21 +115,21 @@ def foresee(hearing: Hearing) -> RulingPreview:
     before, after = _worlds(hearing, championship)
     changes = list(_in_duels(before, after))
     seating: list[str] = []
-    seasons: tuple[PlayedChampionship | None, ...] = (None, None)
+    championships: tuple[PlayedChampionship | None, ...] = (None, None)
     if after.championship:
-        season = current_season(championship)
+        played = played_so_far(championship)
         old, new = (
-            Flow(season),
-            Flow(season.restated(after.championship, after.duels, after.conditions)),
+            Flow(played),
+            Flow(played.restated(after.championship, after.duels, after.conditions)),
         )
-        changes += [*_in_season(old.season, new.season), *_in_cuts(old, new)]
-        known, seasons = troubles(old), (old.season, new.season)
-        seating = [trouble.text for trouble in troubles(new) if trouble not in known]
+        changes += [*_in_tables(old.played, new.played), *_in_cuts(old, new)]
+        known, championships = cut_problems(old), (old.played, new.played)
+        seating = [problem.text for problem in cut_problems(new) if problem not in known]
     changes += _in_handbook(before, after)
     changes += _in_rewards(
         *(
-            Rewards(world.duels, world.results(), championship or "", season, world.aliases)
-            for world, season in zip((before, after), seasons, strict=True)
+            Rewards(world.duels, world.results(), championship or "", played, world.aliases)
+            for world, played in zip((before, after), championships, strict=True)
         )
     )
     return _named(hearing, changes, before, seating)
@@ -156,11 +156,11 @@ def _result_figures(result: Result) -> dict[str, str]:
     }
 
 
-def _in_season(before: PlayedChampionship, after: PlayedChampionship) -> Iterator[StandingChange]:
-    def tables(season: PlayedChampionship) -> tuple[Figures, Figures]:
+def _in_tables(before: PlayedChampionship, after: PlayedChampionship) -> Iterator[StandingChange]:
+    def tables(played: PlayedChampionship) -> tuple[Figures, Figures]:
         duellists: dict[str, dict[str, str]] = {}
         teams: dict[str, dict[str, str]] = {}
-        for row in work_out("", season):
+        for row in work_out("", played):
             (duellists if row.duellist_id else teams)[row.duellist_id or row.team] = {
                 "rank": f"{'=' * row.tied}{row.rank}"
                 if row.rank
@@ -208,8 +208,8 @@ def _in_rewards(before: Rewards, after: Rewards) -> Iterator[StandingChange]:
     yield from _compared("options", "Contract options", none | old, none | new)
     moved = {after.survivor(who) for who, _ in before.grounds() ^ after.grounds()}
     people = Duellist.objects.filter(id__in=sorted(moved)[:_MOST_LEDGERS])
-    dossiers = [Profile(duellist) for duellist in people.order_by("sort_name", "slug")]
-    old, new = ({d.duellist.id: one.balances(d) for d in dossiers} for one in (before, after))
+    profiles = [Profile(duellist) for duellist in people.order_by("sort_name", "slug")]
+    old, new = ({d.duellist.id: one.balances(d) for d in profiles} for one in (before, after))
     yield from _compared("ledgers", "Cash and prestige", old, new)
 
 
@@ -260,7 +260,7 @@ def _doubts(before: DuelState, after: DuelState, names: Mapping[str, str]) -> li
         return []
     known = {(one.entry, one.doubt) for one in before.played.told}
     return [
-        f"{story.sentence(after.played.board, one.play, names)} {one.doubt}"
+        f"{story.sentence(after.played.scoreboard, one.play, names)} {one.doubt}"
         for one in after.played.told
         if one.doubt and (one.entry, one.doubt) not in known
     ]

@@ -30,12 +30,12 @@ class Rewards:
     duels: Mapping[str, DuelState]
     results: Sequence[Result]
     championship: str
-    season: PlayedChampionship | None
+    played: PlayedChampionship | None
     survivors: Mapping[str, str]
 
     @cached_property
     def standings(self) -> list[Standing]:
-        rows = work_out(self.championship, self.season) if self.season else []
+        rows = work_out(self.championship, self.played) if self.played else []
         return [row for row in rows if row.duellist_id]
 
     @cached_property
@@ -73,16 +73,20 @@ class Rewards:
                     held.setdefault(who, []).append(backing.sponsor.name)
         return {who: {"options": ", ".join(sorted(names))} for who, names in sorted(held.items())}
 
-    def balances(self, dossier: Profile) -> dict[str, str]:
-        outings = {one.duel.id: one for one in dossier.outings if one.duel.id not in self.duels}
-        outings |= {r.duel: self._outing(r) for r in self.results if r.duellist in dossier.ids}
+    def balances(self, profile: Profile) -> dict[str, str]:
+        appearances = {
+            one.duel.id: one for one in profile.appearances if one.duel.id not in self.duels
+        }
+        appearances |= {
+            r.duel: self._appearance(r) for r in self.results if r.duellist in profile.ids
+        }
         order = in_order_played(
             Fixture(e.duel, e.opened, e.played_on, e.championship, e.round, e.stage)
-            for e in (outing.line for outing in outings.values())
+            for e in (appearance.line for appearance in appearances.values())
         )
-        standings = [row for row in dossier.standings if row.championship_id != self.championship]
-        standings += [row for row in self.standings if row.duellist_id in dossier.ids]
-        found = dossier.ledgers_of(map(outings.__getitem__, order), standings).balances
+        standings = [row for row in profile.standings if row.championship_id != self.championship]
+        standings += [row for row in self.standings if row.duellist_id in profile.ids]
+        found = profile.ledgers_of(map(appearances.__getitem__, order), standings).balances
         return {"cash": dollars(found[CASH]), "prestige": plain(found[PRESTIGE])}
 
     def survivor(self, who: str) -> str:
@@ -91,7 +95,7 @@ class Rewards:
     def _deeds_of(self, result: Result) -> str:
         return self.deeds.get((result.duel, result.duellist), "")
 
-    def _outing(self, result: Result) -> Appearance:
+    def _appearance(self, result: Result) -> Appearance:
         duel = Duel.objects.select_related("club", "championship").get(id=result.duel)
         line = ResultLine.of(
             result,
@@ -106,14 +110,14 @@ class Rewards:
 
     def _wins(self) -> set[tuple[str, str]]:
         """From memory, since the rows that `Wins` reads are not yet stored."""
-        season, within, results = self.season, self.championship, self.results
+        played, within, results = self.played, self.championship, self.results
         waits, paid = False, any(row.fee for row in self.standings)
         firsts, barred = [], set()
-        if season:
-            results = [result for duel in season.duels.values() for result in duel.results]
-            waits = season.championship.proceedings.programme.prizes.options_wait
-            barred = {(within, who) for who in season.disqualified()}
-            titles = self.standings if season.championship.closed else []
+        if played:
+            results = [result for duel in played.duels.values() for result in duel.results]
+            waits = played.championship.proceedings.programme.prizes.options_wait
+            barred = {(within, who) for who in played.disqualified()}
+            titles = self.standings if played.championship.closed else []
             firsts = [First(within, within, str(r.duellist_id)) for r in titles if r.rank == 1]
         firsts += [First(r.duel, within, r.duellist, waits, paid) for r in results if r.place == 1]
         return {(one.source, self.survivor(one.duellist)) for one in firsts if one.counts(barred)}

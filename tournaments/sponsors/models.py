@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from duellists.models.clubs import Club
 from duellists.models.naming import Named
-from duellists.models.privacy import InSight
+from duellists.models.privacy import VisibleManager
 from duellists.models.roster import Duellist
 from eventlog.fields import LINK, KeyField
 from eventlog.operations import Caller
@@ -44,7 +44,7 @@ class Backing(models.Model):
     order = models.IntegerField()
 
     club_link = "sponsor"
-    objects = InSight[Self]()
+    objects = VisibleManager[Self]()
 
     class Meta:
         ordering = ("sponsor__sort_name", "sponsor_id", "-order")

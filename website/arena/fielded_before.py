@@ -39,9 +39,9 @@ def earlier(view: FightView, who: str, caller: Caller) -> list[Earlier]:
     seals = Seals(caller)
     own = [row for row in before if not seals.is_sealed(contests[row.stream], who)]
     found: list[Earlier] = []
-    veil = NameBlanker.in_club(view.history.state.club)
+    blanker = NameBlanker.in_club(view.history.state.club)
     for row in (*own, *fielded.filter(stream=view.history.stream)):
-        event = codec.decode(row.type, row.schema, veil.json(row.payload))
+        event = codec.decode(row.type, row.schema, blanker.json(row.payload))
         assert isinstance(event, VehicleFielded)
         if bool(event.vehicle.gamebook) != words.in_rounds(view.rules):
             continue

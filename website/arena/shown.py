@@ -22,7 +22,7 @@ from rules_engine.duel.play import PHASES
 from rules_engine.duel.scenarios.registry import scenario_of
 from rules_engine.duel.scoring import story
 from rules_engine.duel.stream import DuelState
-from tournaments.duels.arena.secrecy import VehicleAccess, sight_of
+from tournaments.duels.arena.secrecy import VehicleAccess, vehicle_access
 from tournaments.duels.scoring.shown import DuelView
 from tournaments.results.projections.duels import DUEL
 from website.arena import words
@@ -42,13 +42,13 @@ class FightMoment(NamedTuple):
 def viewed(duel: str, caller: Caller) -> Iterator["FightView"]:
     """It resumes the last replay, so nothing that it gives may be read after the block."""
     with store.recalled(DUEL, duel) as history:
-        yield FightView(history, sight_of(caller, history))
+        yield FightView(history, vehicle_access(caller, history))
 
 
 class FightView(DuelView):
-    def __init__(self, history: History[DuelState], sight: VehicleAccess) -> None:
+    def __init__(self, history: History[DuelState], access: VehicleAccess) -> None:
         super().__init__(history)
-        self.sight = sight
+        self.access = access
         self.fight = history.state.fight or history.state.new_fight(self.played)
         self.arena = self.fight.arena
         self.rules = self.arena.rules
@@ -73,13 +73,13 @@ class FightView(DuelView):
         return extras | {id: duellist.slug for id, duellist in self.duellists.items()}
 
     def state(self) -> dict[str, Any]:
-        arena, everything = self.arena, self.sight.everything
+        arena, everything = self.arena, self.access.everything
         ruleset, rounds = self.rules.ruleset, words.in_rounds(self.rules)
         turn = arena.turn if self.under_way else self.last_round or arena.turn
         movers = arena.movers() if self.under_way else []
         moves = {car.who: (n, words.distance(far)) for n, (car, far) in enumerate(movers, 1)}
         cars = sorted(arena.cars.values(), key=lambda car: moves.get(car.who, (len(moves) + 1,)))
-        unfielded = (who for who in self.played.board.entrants if who not in arena.cars)
+        unfielded = (who for who in self.played.scoreboard.entrants if who not in arena.cars)
         return {
             "version": self.history.version,
             "under_way": self.under_way,
@@ -123,7 +123,7 @@ class FightView(DuelView):
         return [m for m in self.moments if m.entry >= self._last or not self._is_quiet(m.entry)]
 
     def log(self, moments: Iterable[FightMoment]) -> list[dict[str, Any]]:
-        doubts = {one.entry: one.why for one in self.fight.doubts if self.sight.everything}
+        doubts = {one.entry: one.why for one in self.fight.doubts if self.access.everything}
         return [
             {
                 **moment._asdict(),
@@ -152,25 +152,25 @@ class FightView(DuelView):
 
     def _is_undoable(self, entry: int) -> bool:
         event = self.fight.entries[entry]
-        if not (self.sight.everything and self.under_way and isinstance(event, ActionTaken)):
+        if not (self.access.everything and self.under_way and isinstance(event, ActionTaken)):
             return False
         return entry == self._last if event.clock else not self.fight.is_void(entry)
 
     def _sees(self, note: Note) -> bool:
-        return not note.secret or note.who in self.sight
+        return not note.secret or note.who in self.access
 
     def _sees_roll(self, roll: Roll) -> bool:
         """What is nobody's has no skills to give away, until a duellist is at its wheel."""
         who = roll.ask.who
         if car := self.arena.cars.get(who):
             who = self.arena.seated(car.rider_seat) or who
-        return who in self.sight or who in self.arena.names
+        return who in self.access or who in self.arena.names
 
     def _who(self, who: str) -> dict[str, str]:
         return {"duellist": self.slugs[who], "name": self.names[who]}
 
     def _car(self, car: Car, order: int | None, distance: str) -> dict[str, Any]:
-        entrant, inside = self.played.board.entrants.get(car.who), car.who in self.sight
+        entrant, inside = self.played.scoreboard.entrants.get(car.who), car.who in self.access
         signs = words.signs(car)
         if mount := self.arena.seated(car.riding_seat):
             signs.append(f"Duellist is on {words.mentioned(mount, self.names)}")
@@ -233,13 +233,13 @@ class FightView(DuelView):
     def _is_unseen(self, event: VehicleFielded | ActionTaken) -> bool:
         if isinstance(event, VehicleFielded) or not isinstance(event.action, _UNSEEN):
             return False
-        return event.action.who not in self.sight and not event.plays
+        return event.action.who not in self.access and not event.plays
 
     def _told(self, entry: int) -> dict[str, Any]:
         event = self.fight.entries[entry]
         if isinstance(event, VehicleFielded):
             vehicle, who = event.vehicle, event.duellist
-            what = vehicle.name if who in self.sight else words.a_kind(vehicle)
+            what = vehicle.name if who in self.access else words.a_kind(vehicle)
             return {
                 "text": f"{self.names[who]} fields {what}.",
                 "do": "field",
@@ -252,7 +252,7 @@ class FightView(DuelView):
             }
         action, rolls = event.action, event.rolls
         by_hand = isinstance(action, actions.State | actions.Board)
-        private = isinstance(action, actions.State) and action.who not in self.sight
+        private = isinstance(action, actions.State) and action.who not in self.access
         return {
             "text": words.deed(action, self.names, self.arena),
             "do": actions.tag_of(action),
@@ -291,5 +291,5 @@ class FightView(DuelView):
             standing = self.played.plays.get(at)
             play = standing.play if standing else made
             if not (standing and play == made and play.kind in ("shot", "hit")):
-                text = story.sentence(self.played.board, play, self.names)
+                text = story.sentence(self.played.scoreboard, play, self.names)
                 yield {"entry": at, "text": text, "void": not standing}

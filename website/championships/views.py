@@ -10,10 +10,10 @@ from rules_engine.championship.running.flow import Flow
 from rules_engine.championship.tables.rule import TableRule
 from tournaments.championships import closing, operations
 from tournaments.championships.archives.writing import archive_download
-from tournaments.championships.programmes.cut_problems import troubles
+from tournaments.championships.programmes.cut_problems import cut_problems
 from tournaments.championships.starts import from_copy, from_preset
 from tournaments.results.models.championships import Championship
-from tournaments.results.standings.loading import current_season
+from tournaments.results.standings.loading import played_so_far
 from tournaments.results.standings.queries import table_of
 from tournaments.rulings.protests.models import OPEN, Protest
 from website.championships.forms import (
@@ -93,7 +93,7 @@ def close_championship(request: HttpRequest, slug: str) -> HttpResponse:
         closing.close_championship(caller, championship=championship.id)
         return championship
 
-    flow = Flow(current_season(championship.id))
+    flow = Flow(played_so_far(championship.id))
     return form_page(
         request,
         PlainForm,
@@ -105,7 +105,7 @@ def close_championship(request: HttpRequest, slug: str) -> HttpResponse:
         submit="Close championship",
         up=championship,
         leaders=[row for row in table_of(championship).duellists if row.rank and row.rank <= 3],
-        troubles=troubles(flow),
+        cut_problems=cut_problems(flow),
         unplayed=[card for card in flow.cards if not card.played_out],
         protests=Protest.objects.filter(duel__championship=championship, status=OPEN).count(),
     )

@@ -13,7 +13,7 @@ from website.kit.callers import caller_of
 from website.protests.api import ProtestSerializer
 
 
-class TroubleSerializer(serializers.Serializer[Any]):
+class CutProblemSerializer(serializers.Serializer[Any]):
     championship = serializers.CharField(source="slug")
     round = serializers.IntegerField(source="number")
     text = serializers.CharField()
@@ -34,7 +34,7 @@ class AttentionSerializer(serializers.Serializer[Any]):
     removals = RemovingPlaySerializer(many=True, help_text="Standing, in running championships.")
     held = DuelSerializer(many=True)
     tied = DuelSerializer(many=True)
-    cuts = TroubleSerializer(many=True)
+    cuts = CutProblemSerializer(many=True)
     contracts = ContractSerializer(many=True)
 
 

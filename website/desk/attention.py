@@ -9,12 +9,12 @@ from duellists.clubs.roles import within_duty
 from duellists.models.clubs import Duty
 from eventlog.operations import Caller
 from rules_engine.championship.running.flow import Flow
-from tournaments.championships.programmes.cut_problems import CutProblem, troubles
+from tournaments.championships.programmes.cut_problems import CutProblem, cut_problems
 from tournaments.duels.scoring.models import HeldTap
 from tournaments.duels.scoring.removals import removals_among
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
-from tournaments.results.standings.loading import current_season
+from tournaments.results.standings.loading import played_so_far
 from tournaments.rulings.protests.models import OPEN, Protest
 from tournaments.sponsors.contracts.queries import flagged
 
@@ -46,5 +46,5 @@ def _cuts(caller: Caller) -> list[CutProblem]:
     """Ties at a cut, and seats that a later change has put in doubt."""
     running = within_duty(Championship.public().filter(closed=None), caller, Duty.RULE)
     staged = (one for one in running.iterator() if one.programme.after_cuts())
-    found = (troubles(Flow(current_season(one.id))) for one in islice(staged, _MOST))
-    return [trouble for listed in found for trouble in listed][:_MOST]
+    found = (cut_problems(Flow(played_so_far(one.id))) for one in islice(staged, _MOST))
+    return [problem for listed in found for problem in listed][:_MOST]

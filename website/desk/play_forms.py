@@ -100,11 +100,11 @@ class AmendForm(OnPlayForm):
 
     def own_fields(self) -> dict[str, forms.Field]:
         assert self.case.played
-        board, start = self.case.played.board, self.start()
-        things = things_shown(board)
+        scoreboard, start = self.case.played.scoreboard, self.start()
+        things = things_shown(scoreboard)
         start = replace(start, thing=things[start.thing].key if start.thing in things else "")
-        plays = [(name, kind.label) for name, kind in board.plays.items() if name != "enter"]
-        methods = [(name, spelt_out(name).capitalize()) for name in methods_of(board)]
+        plays = [(name, kind.label) for name, kind in scoreboard.plays.items() if name != "enter"]
+        methods = [(name, spelt_out(name).capitalize()) for name in methods_of(scoreboard)]
         fields = {
             "kind": forms.ChoiceField(label="Play", choices=[("", "Choose…"), *plays]),
             "duellist": self.person("By"),
@@ -116,7 +116,7 @@ class AmendForm(OnPlayForm):
             "note": name_field("Note", required=False),
             "shared_with": self.sharers(),
         }
-        on = board.scenario.plays_on.values()
+        on = scoreboard.scenario.plays_on.values()
         if named := [(one.key, one.name) for one in things.values() if one.kind in on]:
             choices = [("", "Not noted"), *named]
             fields["thing"] = forms.ChoiceField(label="Done to", choices=choices, required=False)

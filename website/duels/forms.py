@@ -170,9 +170,9 @@ class SheetForm(HeadingForm):
         return any(value not in (None, False) and str(value).strip() for value in values)
 
 
-def initial_of(duel: DuelState, version: int, roll: NameBook) -> dict[str, Any]:
+def initial_of(duel: DuelState, version: int, name_book: NameBook) -> dict[str, Any]:
     duellists = Duellist.objects.in_bulk([line.duellist for line in duel.lines])
-    names = {id: roll.written(duellist) for id, duellist in duellists.items()}
+    names = {id: name_book.written(duellist) for id, duellist in duellists.items()}
     return sheet_initial(duel, names) | {"version": version}
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from duellists.roster.lookalikes import Likeness, Lookalikes, are_members
 from rules_engine.duel.sheets import SheetLine
-from tournaments.championships.entries.listing import roll_of
+from tournaments.championships.entries.listing import name_book_of
 from website.roster.asking import ask_about
 
 
@@ -17,7 +17,7 @@ def likenesses(
     """Ask before storing, while they are new. `besides` are the ids already in the duel."""
     if are_members(club, names):
         return []
-    return Lookalikes(roll_of(club, championship)).among(names, besides)
+    return Lookalikes(name_book_of(club, championship)).among(names, besides)
 
 
 def checked_names(

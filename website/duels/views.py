@@ -15,7 +15,7 @@ from rules_engine.championship.tables.worth import Occasion, earnings
 from rules_engine.duel import stream
 from rules_engine.duel.results import as_it_stands, finishing_places
 from rules_engine.duel.sheets import TALLIES, SheetLine, Status
-from tournaments.championships.entries.listing import roll_of
+from tournaments.championships.entries.listing import name_book_of
 from tournaments.duels import operations
 from tournaments.duels.changes import heading_changes, sheet_changes
 from tournaments.imports.downloads.writing import duel_table
@@ -106,7 +106,7 @@ def new_duel(request: HttpRequest, slug: str, within: type[Club | Championship])
         template="duels/sheet.html",
         title="Record a duel",
         up=parent,
-        spellings=roll_of(club, championship).spellings(),
+        spellings=name_book_of(club, championship).spellings(),
     )
 
 
@@ -115,7 +115,7 @@ def correct_duel(request: HttpRequest, slug: str) -> HttpResponse:
     row = permitted(request, Duty.ORGANIZE, Duel, slug)
     if row.scale_name:
         return redirect("duel_settings", slug)
-    history, roll = store.load(DUEL, row.id), roll_of(row.club_id, row.championship_id)
+    history, name_book = store.load(DUEL, row.id), name_book_of(row.club_id, row.championship_id)
 
     def correct(caller: Caller, data: dict[str, Any]) -> Duel:
         data["lines"] = checked_lines(request, row.club_id, row.championship_id, data["lines"])
@@ -127,12 +127,12 @@ def correct_duel(request: HttpRequest, slug: str) -> HttpResponse:
         request,
         SheetForm,
         correct,
-        initial=initial_of(history.state, history.version, roll),
+        initial=initial_of(history.state, history.version, name_book),
         template="duels/sheet.html",
         title="Correct the sheet",
         up=row,
         duel=row,
-        spellings=roll.spellings(),
+        spellings=name_book.spellings(),
     )
 
 

@@ -15,7 +15,7 @@ from rules_engine.championship.running import entering
 from rules_engine.core.errors import Problem, Refused
 from tournaments.championships.entries import operations
 from tournaments.championships.entries.applications import applicants
-from tournaments.championships.entries.listing import entrant_called, entrants, roll_of
+from tournaments.championships.entries.listing import entrant_called, entrants, name_book_of
 from tournaments.championships.entries.models import Application
 from tournaments.championships.entries.operations import EntryChange, Seeding
 from tournaments.championships.entries.rosters import read_roster
@@ -158,7 +158,7 @@ def sign_up(request: HttpRequest, slug: str) -> HttpResponse:
     championship = visible(request, slug)
     proceedings = Showing(championship, False).flow.proceedings
     own = played_by(caller_of(request).id).first()
-    own_name = own and roll_of(championship.club_id, championship.id).written(own)
+    own_name = own and name_book_of(championship.club_id, championship.id).written(own)
 
     def enter(caller: Caller, data: dict[str, Any]) -> str:
         name = data["name"]

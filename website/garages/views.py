@@ -76,11 +76,11 @@ def try_design(request: HttpRequest) -> HttpResponse:
 
 
 @of_duellist
-def garage(request: HttpRequest, dossier: Profile) -> HttpResponse:
-    caller, owner = caller_of(request), survivor_of(dossier.duellist)
+def garage(request: HttpRequest, profile: Profile) -> HttpResponse:
+    caller, owner = caller_of(request), survivor_of(profile.duellist)
     cars = [(row, ShownDesign(row.design)) for row in queries.garage_seen_by(caller, owner)]
     sealed_by = Seals(caller).on_garage(owner.id) if keeps(caller, owner) else None
-    return render_tab(request, dossier, "garage", cars=cars, sealed_by=sealed_by)
+    return render_tab(request, profile, "garage", cars=cars, sealed_by=sealed_by)
 
 
 @signed_in

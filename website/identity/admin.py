@@ -30,7 +30,7 @@ admin.site.unregister(StoredEvent)
 
 
 @admin.register(StoredEvent)
-class VeiledEventAdmin(EventAdmin):
+class BlankedEventAdmin(EventAdmin):
     def get_changelist_instance(self, request: HttpRequest) -> Any:
         listing = super().get_changelist_instance(request)
         _withhold_sealed(request, listing.result_list)
@@ -74,17 +74,17 @@ def _secret(events: Iterable[StoredEvent]) -> Iterator[tuple[StoredEvent, str]]:
     """Each that holds a hidden name, with what to show of it. The log spans every club."""
     hidden = HiddenName.objects.values_list("pk", flat=True)
     streams = {kind.stream(id) for id in hidden for kind in (DUELLIST, CHARACTER)}
-    veil = NameBlanker.over(everyone_hidden())
+    blanker = NameBlanker.over(everyone_hidden())
     for event in events if streams else ():
         named = event.stream in streams and event.type in _TELLING
-        shown = WITHHELD if named else _blanked(event, veil)
+        shown = WITHHELD if named else _blanked(event, blanker)
         if shown != event.payload:
             yield event, shown
 
 
-def _blanked(event: StoredEvent, veil: NameBlanker) -> str:
+def _blanked(event: StoredEvent, blanker: NameBlanker) -> str:
     if event.stream.startswith(DUELLIST.stream("")) and event.type in NAMINGS:
         return event.payload
     # A thing's id spells its name, and the event that named it is not at hand.
-    [shown] = blanked_payloads([event.payload], event.stream.partition(":")[2], veil)
-    return re.sub(f'"{MARK}\\w+"', lambda id: veil(id[0]), shown)
+    [shown] = blanked_payloads([event.payload], event.stream.partition(":")[2], blanker)
+    return re.sub(f'"{MARK}\\w+"', lambda id: blanker(id[0]), shown)

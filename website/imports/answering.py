@@ -39,7 +39,7 @@ class AnswersForm(PlainForm):
         super().__init__(*args, **kwargs)
         self._options = job.options
         # The page shows the first of these. Only the second has hidden names as the file has them.
-        self._shown, self._reading = job.preview.reading, job.unveiled_preview.reading
+        self._shown, self._reading = job.preview.reading, job.unblanked_preview.reading
         self.fields["places"].initial = job.options.places
         for question, shown in zip(self._reading.questions, self._shown.questions, strict=True):
             self.fields[_name(question)] = forms.ChoiceField(

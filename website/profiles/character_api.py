@@ -35,10 +35,10 @@ class Careers(api.Resource):
     def retrieve(self, request: Request, slug: str) -> Response:
         """A duellist's whole career. The duel log is `results/?duellist=`."""
         with snapshot():
-            dossier = Profile(self.get_object(), day_asked(request))
+            profile = Profile(self.get_object(), day_asked(request))
             asked = self.asked(SystemQuery)
-            career = whole_career(dossier, dossier.duellist.club.campaign, **asked)
-            return api.flag_behind(Response(career), dossier.is_behind(rating=True))
+            career = whole_career(profile, profile.duellist.club.campaign, **asked)
+            return api.flag_behind(Response(career), profile.is_behind(rating=True))
 
     @_writes(shapes.CharacterChangeSerializer)
     def partial_update(self, request: Request, slug: str) -> Response:

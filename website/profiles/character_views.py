@@ -44,23 +44,23 @@ def campaign(request: HttpRequest, slug: str) -> HttpResponse:
 
 @signed_in
 def biography(request: HttpRequest, slug: str) -> HttpResponse:
-    dossier = _kept(request, slug)
+    profile = _kept(request, slug)
     return _page(
         request,
-        dossier,
+        profile,
         character_forms.BiographyForm,
         characters.describe_character,
-        initial={"biography": dossier.biography, "retired_on": dossier.character.retired_on},
+        initial={"biography": profile.biography, "retired_on": profile.character.retired_on},
         title="Biography",
     )
 
 
 @signed_in
 def starting_skills(request: HttpRequest, slug: str) -> HttpResponse:
-    character = (dossier := _kept(request, slug)).skilled
+    character = (profile := _kept(request, slug)).skilled
     return _page(
         request,
-        dossier,
+        profile,
         character_forms.SkillsForm,
         characters.create_character,
         initial=character.created.skills if character.created else {},
@@ -72,46 +72,46 @@ def starting_skills(request: HttpRequest, slug: str) -> HttpResponse:
 
 @signed_in
 def raise_skill(request: HttpRequest, slug: str) -> HttpResponse:
-    dossier = _kept(request, slug)
-    held = ", ".join(f"{plain(n)} {name}" for name, n in dossier.ledgers.skill_points.items())
+    profile = _kept(request, slug)
+    held = ", ".join(f"{plain(n)} {name}" for name, n in profile.ledgers.skill_points.items())
     return _page(
         request,
-        dossier,
+        profile,
         character_forms.RaiseForm,
         characters.raise_skill,
-        initial={"day": dossier.on},
+        initial={"day": profile.on},
         title="Raise a skill",
         lead="A level costs 10 points up to +3, 20 up to +6 and 30 up to +9. "
-        + f"To spend: {held}." * dossier.duellist.club.campaign,
+        + f"To spend: {held}." * profile.duellist.club.campaign,
         submit="Raise",
-        suggestions=dict.fromkeys([*dossier.skilled.skills, *skills.USUAL]),
+        suggestions=dict.fromkeys([*profile.skilled.skills, *skills.USUAL]),
     )
 
 
 @signed_in
 def add_line(request: HttpRequest, slug: str) -> HttpResponse:
-    dossier = Profile(permitted(request, Duty.ORGANIZE, Duellist, slug))
+    profile = Profile(permitted(request, Duty.ORGANIZE, Duellist, slug))
     return _page(
         request,
-        dossier,
+        profile,
         character_forms.LineForm,
         characters.add_line,
-        initial={"day": dossier.on},
+        initial={"day": profile.on},
         title="Add a line",
         lead="For whatever a result does not say: acclaim, bravery, repairs, salvage.",
-        suggestions=dict.fromkeys([*map(str.capitalize, dossier.ledgers.balances), *skills.USUAL]),
+        suggestions=dict.fromkeys([*map(str.capitalize, profile.ledgers.balances), *skills.USUAL]),
     )
 
 
 @signed_in
 def incident(request: HttpRequest, slug: str) -> HttpResponse:
-    dossier = Profile(permitted(request, Duty.ORGANIZE, Duellist, slug))
+    profile = Profile(permitted(request, Duty.ORGANIZE, Duellist, slug))
     return _page(
         request,
-        dossier,
+        profile,
         character_forms.IncidentForm,
         characters.record_incident,
-        initial={"day": dossier.on},
+        initial={"day": profile.on},
         title="Outside the arena",
         lead="Kills or a death with no sheet. They count toward ace and clone, and are no Duel.",
     )
@@ -119,14 +119,14 @@ def incident(request: HttpRequest, slug: str) -> HttpResponse:
 
 @signed_in
 def opening_totals(request: HttpRequest, slug: str) -> HttpResponse:
-    dossier = Profile(permitted(request, Duty.ORGANIZE, Duellist, slug))
-    form = partial(character_forms.TotalsForm, campaign=dossier.duellist.club.campaign)
+    profile = Profile(permitted(request, Duty.ORGANIZE, Duellist, slug))
+    form = partial(character_forms.TotalsForm, campaign=profile.duellist.club.campaign)
     return _page(
         request,
-        dossier,
+        profile,
         form,
         characters.open_totals,
-        initial=asdict(dossier.character.totals),
+        initial=asdict(profile.character.totals),
         title="Opening totals",
         lead="The career before this site's first result. Leave empty what was not counted.",
         grid=True,
@@ -135,15 +135,15 @@ def opening_totals(request: HttpRequest, slug: str) -> HttpResponse:
 
 @signed_in
 def transfer(request: HttpRequest, slug: str) -> HttpResponse:
-    dossier, caller = Profile(get_object_or_404(Duellist, slug=slug)), caller_of(request)
-    if not (dossier.moving_to and may(caller, Duty.ORGANIZE, dossier.moving_to.id)):
-        require_keeper(caller, dossier.duellist)
+    profile, caller = Profile(get_object_or_404(Duellist, slug=slug)), caller_of(request)
+    if not (profile.moving_to and may(caller, Duty.ORGANIZE, profile.moving_to.id)):
+        require_keeper(caller, profile.duellist)
     return _page(
         request,
-        dossier,
+        profile,
         character_forms.TransferForm,
         transfer_duellist,
-        initial={"club": dossier.moving_to, "day": transfer_day(dossier.duellist)},
+        initial={"club": profile.moving_to, "day": transfer_day(profile.duellist)},
         title="Transfer",
         lead="It takes effect once an organizer of the new club saves it too. Results stand.",
     )
@@ -151,16 +151,16 @@ def transfer(request: HttpRequest, slug: str) -> HttpResponse:
 
 @signed_in
 def correct_transfer(request: HttpRequest, slug: str) -> HttpResponse:
-    dossier = Profile(permitted(request, Duty.ORGANIZE, Duellist, slug))
-    days = [left for _, left in dossier.duellist.former_clubs]
+    profile = Profile(permitted(request, Duty.ORGANIZE, Duellist, slug))
+    days = [left for _, left in profile.duellist.former_clubs]
     return _page(
         request,
-        dossier,
+        profile,
         character_forms.DatedForm,
         redate_transfer,
         initial={"day": max(days, default=None)},
         title="Correct the transfer",
-        lead=f"Give the day on which {dossier.duellist} joined {dossier.duellist.club}.",
+        lead=f"Give the day on which {profile.duellist} joined {profile.duellist.club}.",
     )
 
 
@@ -175,19 +175,19 @@ def strike(request: HttpRequest, slug: str, entry: int) -> HttpResponse:
 
 
 def _kept(request: HttpRequest, slug: str) -> Profile:
-    dossier = Profile(get_object_or_404(Duellist, slug=slug))
-    require_keeper(caller_of(request), dossier.duellist)
-    return dossier
+    profile = Profile(get_object_or_404(Duellist, slug=slug))
+    require_keeper(caller_of(request), profile.duellist)
+    return profile
 
 
 def _page(
     request: HttpRequest,
-    dossier: Profile,
+    profile: Profile,
     form: Callable[..., PlainForm],
     operation: Callable[..., str],
     **context: Any,
 ) -> HttpResponse:
-    duellist = dossier.duellist
+    duellist = profile.duellist
 
     def save(caller: Caller, data: dict[str, Any]) -> str:
         operation(caller, duellist=duellist.id, **data)

@@ -16,7 +16,7 @@ _MOST_DOTS = 60
 class CareerPoint(NamedTuple):
     """The figures as printed after one Duel. An empty one is a dash."""
 
-    outing: Appearance
+    appearance: Appearance
     rating: str
     wp: str
     sp: str
@@ -24,15 +24,19 @@ class CareerPoint(NamedTuple):
     cka: str
 
 
-def moments(dossier: Profile) -> list[CareerPoint]:
-    outings = [outing for outing in dossier.outings if handbook.is_duel(outing.result)]
-    steps = (handbook.career([outing.result]) for outing in outings)
-    records = list(accumulate(steps, initial=dossier.carried))[1:]
-    rating = getattr(dossier.duellist, "rating", None)
+def moments(profile: Profile) -> list[CareerPoint]:
+    appearances = [
+        appearance for appearance in profile.appearances if handbook.is_duel(appearance.result)
+    ]
+    steps = (handbook.career([appearance.result]) for appearance in appearances)
+    records = list(accumulate(steps, initial=profile.carried))[1:]
+    rating = getattr(profile.duellist, "rating", None)
     after = {step.duel: str(step.value) for step in (rating.history if rating else ())}
     return [
-        CareerPoint(outing, after.get(outing.duel.id, ""), *map(ratio, (r.wp, r.sp, r.tha, r.cka)))
-        for outing, r in zip(outings, records, strict=True)
+        CareerPoint(
+            appearance, after.get(appearance.duel.id, ""), *map(ratio, (r.wp, r.sp, r.tha, r.cka))
+        )
+        for appearance, r in zip(appearances, records, strict=True)
     ]
 
 
@@ -40,7 +44,7 @@ def charts(history: Sequence[CareerPoint]) -> Iterator[dict[str, Any]]:
     titles = {"rating": "Rating", "wp": "WP", "tha": "THA", "cka": "CKA", "sp": "SP"}
     for key, title in titles.items():
         known = [
-            (moment.outing, getattr(moment, key)) for moment in history if getattr(moment, key)
+            (moment.appearance, getattr(moment, key)) for moment in history if getattr(moment, key)
         ]
         if len(known) > 1:
             yield {"title": title, "now": known[-1][1], **_line(known)}
@@ -61,8 +65,8 @@ def _line(known: Sequence[tuple[Appearance, str]]) -> dict[str, Any]:
         return _TOP + round(_HIGH * ((float(high) - float(shown)) / span if span else 0.5))
 
     points = [
-        (round(_LEFT + _WIDE * n / (len(known) - 1), 1), y(shown), outing, shown)
-        for n, (outing, shown) in enumerate(known)
+        (round(_LEFT + _WIDE * n / (len(known) - 1), 1), y(shown), appearance, shown)
+        for n, (appearance, shown) in enumerate(known)
     ]
     return {
         "points": points,

@@ -15,7 +15,7 @@ _ASPHALT, _PANEL, _CHALK, _FLAG, _AMBER = "#1c1d21", "#2c2f36", "#f5f0e4", "#c83
 _FONT = "duelmaster/vendor/barlow-condensed/barlow-condensed-latin-{}.woff2"
 
 
-def picture(dossier: Profile) -> bytes:
+def picture(profile: Profile) -> bytes:
     image = Image.new("RGB", _SIZE, _ASPHALT)
     draw, (wide, high) = ImageDraw.Draw(image), _SIZE
     room = wide - 2 * _MARGIN
@@ -30,17 +30,17 @@ def picture(dossier: Profile) -> bytes:
         size = min(size, int(size * within / max(1, _font(face, size).getlength(text))))
         draw.text(at, text, fill, _font(face, max(size, 8)), "ls" if within == room else "ms")
 
-    write(dossier.duellist.club.name.upper(), (_MARGIN, 130), 42, _AMBER)
-    write(dossier.duellist.name, (_MARGIN, 250), 124, _CHALK)
+    write(profile.duellist.club.name.upper(), (_MARGIN, 130), 42, _AMBER)
+    write(profile.duellist.name, (_MARGIN, 250), 124, _CHALK)
     draw.rectangle((_MARGIN, 310, wide - _MARGIN, 480), _PANEL)
     draw.rectangle((_MARGIN, 480, wide - _MARGIN, 488), _FLAG)
     step = room / len(COLUMNS)
     for n, column in enumerate(COLUMNS):
         middle = _MARGIN + step * (n + 0.5)
-        figure = str(getattr(dossier.listing, column.key, "")) or "\N{EN DASH}"
+        figure = str(getattr(profile.listing, column.key, "")) or "\N{EN DASH}"
         write(column.heading.upper(), (middle, 366), 32, _AMBER, step)
         write(figure, (middle, 444), 58, _CHALK, step - 14)
-    won = ", ".join(title.championship.name for title in dossier.titles[:2])
+    won = ", ".join(title.championship.name for title in profile.titles[:2])
     write(f"Champion: {won}" if won else "The Duellist Handbook", (_MARGIN, high - 66), 42, _CHALK)
     image.save(out := io.BytesIO(), "PNG")
     return out.getvalue()

@@ -42,8 +42,8 @@ class RivalSerializer(serializers.Serializer[Any]):
 
 
 class MomentSerializer(serializers.Serializer[Any]):
-    duel = serializers.CharField(source="outing.duel.slug")
-    played_on = serializers.DateField(source="outing.result.played_on", allow_null=True)
+    duel = serializers.CharField(source="appearance.duel.slug")
+    played_on = serializers.DateField(source="appearance.result.played_on", allow_null=True)
     rating = api.FigureField()
     wp = api.FigureField()
     sp = api.FigureField()
@@ -105,40 +105,40 @@ class WholeCareerSerializer(serializers.Serializer[Any]):
     ledger = LedgerLineSerializer(many=True, required=False)
 
 
-def whole_career(dossier: Profile, campaign: bool, system: System | None = None) -> dict[str, Any]:
-    duellist, met = dossier.duellist, rivals.rivals_of(dossier)
+def whole_career(profile: Profile, campaign: bool, system: System | None = None) -> dict[str, Any]:
+    duellist, met = profile.duellist, rivals.rivals_of(profile)
     rating = getattr(duellist, "rating", None)
     career: dict[str, Any] = {
         "duellist": duellist,
         "club": duellist.club,
-        "character": dossier,
+        "character": profile,
         "rivals": met,
-        "former_clubs": dossier.former_clubs,
-        "moving_to": dossier.moving_to,
-        "handbook": dossier.listing,
+        "former_clubs": profile.former_clubs,
+        "moving_to": profile.moving_to,
+        "handbook": profile.listing,
         "rating": rating and rating.value,
-        "titles": [row.championship for row in dossier.titles],
-        "splits": {by: splits.splits(dossier.outings, by) for by in splits.CUTS},
+        "titles": [row.championship for row in profile.titles],
+        "splits": {by: splits.splits(profile.appearances, by) for by in splits.CUTS},
         "nemeses": [rival.duellist for rival in rivals.nemeses(met)],
         "favourite_victims": [rival.duellist for rival in rivals.favourite_victims(met)],
-        "luck": career_luck(dossier),
-        "history": charts.moments(dossier),
-        "sponsorship": dossier.dealings,
-        "contract_options": dossier.dealings.option_names,
+        "luck": career_luck(profile),
+        "history": charts.moments(profile),
+        "sponsorship": profile.dealings,
+        "contract_options": profile.dealings.option_names,
     }
-    if (sheet := character_sheet(dossier, system)).scores or campaign:
+    if (sheet := character_sheet(profile, system)).scores or campaign:
         career["sheet"] = sheet
     if campaign:
-        ledgers = dossier.ledgers
+        ledgers = profile.ledgers
         career |= {
-            "skills": dossier.skilled.skills,
-            "tha_estimate": dossier.tha_estimate or None,
+            "skills": profile.skilled.skills,
+            "tha_estimate": profile.tha_estimate or None,
             "prestige": ledgers.balances[PRESTIGE],
             "cash": ledgers.balances[CASH],
             "skill_points": ledgers.skill_points,
             "debts": ledgers.debts,
             "aces": ledgers.aces,
-            "ledger": ledger_lines(dossier),
+            "ledger": ledger_lines(profile),
         }
     shown = WholeCareerSerializer(career, context={"campaign": campaign}).data
     return {key: value for key, value in shown.items() if key in career}

@@ -7,7 +7,7 @@ from website.profiles import character_views as characters
 from website.profiles import views
 
 urlpatterns = [
-    path("", views.profile, name="duellist"),
+    path("", views.career, name="duellist"),
     path("duels/", views.duel_log, name="duels_fought"),
     re_path(rf"^duels\.{FORMAT}$", views.duel_log_download, name="duel_log"),
     path("rivals/", views.head_to_head, name="rivals"),

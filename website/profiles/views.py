@@ -34,58 +34,60 @@ _SPLITS = {"division": "Division", "club": "Host club", "arena": "Arena"}
 
 
 def of_duellist(view: View) -> View:
-    """Gives a view the dossier. A merged profile's address leads to the survivor's."""
+    """Gives a view the profile. A merged profile's address leads to the survivor's."""
 
     @public_page()
     @wraps(view)
     def page(request: HttpRequest, slug: str, **more: str) -> HttpResponse:
         if request.GET.get("figure", "") not in ("", *splits.FIGURES):
             raise BadRequest
-        dossier = Profile(get_object_or_404(Duellist, slug=slug), day_asked(request))
-        if (own := dossier.duellist.slug) != slug:
+        profile = Profile(get_object_or_404(Duellist, slug=slug), day_asked(request))
+        if (own := profile.duellist.slug) != slug:
             return redirect(
                 request.get_full_path().replace(f"/duellists/{slug}", f"/duellists/{own}")
             )
-        return view(request, dossier, **more)
+        return view(request, profile, **more)
 
     return page
 
 
 @of_duellist
-def profile(request: HttpRequest, dossier: Profile) -> HttpResponse:
-    met, cka, slug = rivals.rivals_of(dossier), dossier.record.cka, dossier.duellist.slug
-    cuts = {heading: splits.splits(dossier.outings, by) for by, heading in _SPLITS.items()}
+def career(request: HttpRequest, profile: Profile) -> HttpResponse:
+    met, cka, slug = rivals.rivals_of(profile), profile.record.cka, profile.duellist.slug
+    cuts = {heading: splits.splits(profile.appearances, by) for by, heading in _SPLITS.items()}
     return render_tab(
         request,
-        dossier,
+        profile,
         "profile",
-        seasons=splits.splits(dossier.outings, "year"),
+        seasons=splits.splits(profile.appearances, "year"),
         splits={heading: rows for heading, rows in cuts.items() if rows},
-        charts=list(charts.charts(charts.moments(dossier))),
+        charts=list(charts.charts(charts.moments(profile))),
         gauge=None if cka is None else charts.gauge(cka),
-        luck=career_luck(dossier),
-        sheet=_sheet(request, dossier),
+        luck=career_luck(profile),
+        sheet=_sheet(request, profile),
         nemeses=rivals.nemeses(met),
         victims=rivals.favourite_victims(met),
-        log=dossier.outings[:-6:-1],
-        rulings=dossier.rulings,
+        log=profile.appearances[:-6:-1],
+        rulings=profile.rulings,
         picture=absolute(request, reverse("duellist_picture", args=[slug])),
     )
 
 
 @of_duellist
-def duel_log(request: HttpRequest, dossier: Profile) -> HttpResponse:
+def duel_log(request: HttpRequest, profile: Profile) -> HttpResponse:
     against = _against(request)
-    outings = splits.chosen(dossier.outings, request.GET.dict(), against.id if against else "")
+    appearances = splits.chosen(
+        profile.appearances, request.GET.dict(), against.id if against else ""
+    )
     labels = [
-        splits.CUTS[by](o)[1] for o in outings[:1] for by in splits.CUTS if request.GET.get(by)
+        splits.CUTS[by](o)[1] for o in appearances[:1] for by in splits.CUTS if request.GET.get(by)
     ]
     return render_tab(
         request,
-        dossier,
+        profile,
         "log",
-        page=page_of(request, outings),
-        listing=listed(outings),
+        page=page_of(request, appearances),
+        listing=listed(appearances),
         figure=splits.FIGURES.get(request.GET.get("figure", "")),
         labels=[label or "Not stated" for label in labels],
         against=against,
@@ -93,47 +95,49 @@ def duel_log(request: HttpRequest, dossier: Profile) -> HttpResponse:
 
 
 @of_duellist
-def duel_log_download(request: HttpRequest, dossier: Profile, format: str) -> HttpResponse:
+def duel_log_download(request: HttpRequest, profile: Profile, format: str) -> HttpResponse:
     against = _against(request)
-    outings = splits.chosen(dossier.outings, request.GET.dict(), against.id if against else "")
-    return download(_log_table(dossier.duellist, outings), format)
+    appearances = splits.chosen(
+        profile.appearances, request.GET.dict(), against.id if against else ""
+    )
+    return download(_log_table(profile.duellist, appearances), format)
 
 
 @of_duellist
-def head_to_head(request: HttpRequest, dossier: Profile) -> HttpResponse:
+def head_to_head(request: HttpRequest, profile: Profile) -> HttpResponse:
     return render_tab(
-        request, dossier, "rivals", page=page_of(request, rivals.rivals_of(dossier), 100)
+        request, profile, "rivals", page=page_of(request, rivals.rivals_of(profile), 100)
     )
 
 
 @of_duellist
-def ledgers(request: HttpRequest, dossier: Profile) -> HttpResponse:
-    if not dossier.duellist.club.campaign:
+def ledgers(request: HttpRequest, profile: Profile) -> HttpResponse:
+    if not profile.duellist.club.campaign:
         raise NotFound("This duellist's club does not play the campaign game.")
     account = request.GET.get("account")
-    lines = [line for line in ledger_lines(dossier) if account in (None, line.posting.account)]
-    page, sheet = page_of(request, lines[::-1], 100), _sheet(request, dossier)
-    return render_tab(request, dossier, "ledgers", page=page, sheet=sheet)
+    lines = [line for line in ledger_lines(profile) if account in (None, line.posting.account)]
+    page, sheet = page_of(request, lines[::-1], 100), _sheet(request, profile)
+    return render_tab(request, profile, "ledgers", page=page, sheet=sheet)
 
 
 @of_duellist
-def card(request: HttpRequest, dossier: Profile) -> HttpResponse:
+def card(request: HttpRequest, profile: Profile) -> HttpResponse:
     return render_tab(
-        request, dossier, "card", code=code_for(request, dossier.duellist.get_absolute_url())
+        request, profile, "card", code=code_for(request, profile.duellist.get_absolute_url())
     )
 
 
 @of_duellist
-def card_picture(request: HttpRequest, dossier: Profile) -> HttpResponse:
-    return HttpResponse(picture(dossier), "image/png")
+def card_picture(request: HttpRequest, profile: Profile) -> HttpResponse:
+    return HttpResponse(picture(profile), "image/png")
 
 
-def render_tab(request: HttpRequest, dossier: Profile, tab: str, **context: Any) -> HttpResponse:
-    duellist, caller = dossier.duellist, caller_of(request)
+def render_tab(request: HttpRequest, profile: Profile, tab: str, **context: Any) -> HttpResponse:
+    duellist, caller = profile.duellist, caller_of(request)
     may, own = duties(caller, duellist.club_id), plays(caller, duellist.id)
-    claims = dict(Claim.objects.filter(duellist__in=dossier.ids).values_list("account", "approved"))
+    claims = dict(Claim.objects.filter(duellist__in=profile.ids).values_list("account", "approved"))
     context |= {
-        "dossier": dossier,
+        "profile": profile,
         "duellist": duellist,
         "tab": tab,
         "may": may,
@@ -141,15 +145,15 @@ def render_tab(request: HttpRequest, dossier: Profile, tab: str, **context: Any)
         "keeps": own or may["organize"],
         "campaign": duellist.club.campaign,
         "claim": "waiting" if caller.id in claims else "taken" * any(claims.values()),
-        "behind": dossier.is_behind(rating=tab in ("profile", "card")),
+        "behind": profile.is_behind(rating=tab in ("profile", "card")),
     }
     return render(request, f"profiles/{tab}.html", context)
 
 
-def _sheet(request: HttpRequest, dossier: Profile) -> CharacterSheet:
+def _sheet(request: HttpRequest, profile: Profile) -> CharacterSheet:
     if not (query := SystemQuery(data=request.GET)).is_valid():
         raise BadRequest
-    return character_sheet(dossier, **query.validated_data)
+    return character_sheet(profile, **query.validated_data)
 
 
 def _against(request: HttpRequest) -> Duellist | None:
@@ -158,7 +162,7 @@ def _against(request: HttpRequest) -> Duellist | None:
     return survivor_of(get_object_or_404(Duellist, slug=slug))
 
 
-def _log_table(duellist: Duellist, outings: list[Appearance]) -> Table:
+def _log_table(duellist: Duellist, appearances: list[Appearance]) -> Table:
     facts = ("team", "shots", "hits", "kills", "combatants_killed")
     where = ("date", "championship", "round", "duel", "kind")
     return Table(
@@ -179,6 +183,6 @@ def _log_table(duellist: Duellist, outings: list[Appearance]) -> Table:
                 line.division,
                 line.arena,
             )
-            for line, _, _, duel, championship, _ in outings
+            for line, _, _, duel, championship, _ in appearances
         ),
     )

@@ -12,9 +12,9 @@ from duellists.models.roster import Duellist
 from eventlog.errors import NotFound
 from rules_engine.championship.running.flow import Flow
 from rules_engine.duel.scales.scale import Scale
-from tournaments.championships.entries.listing import roll_of
+from tournaments.championships.entries.listing import name_book_of
 from tournaments.results.models.championships import Championship
-from tournaments.results.standings.loading import current_season
+from tournaments.results.standings.loading import played_so_far
 from tournaments.results.venue_clock import day_of, today
 
 
@@ -39,7 +39,7 @@ def heat_to_start(request: HttpRequest, parent: Club | Championship) -> HeatToSt
     number = request.GET.get("round", "1" if len(programme.stages) == 1 else None)
     if number is None:
         return HeatToStart(today(programme), programme.setting.scale)
-    flow = Flow(current_season(parent.id))
+    flow = Flow(played_so_far(parent.id))
     if (card := next((card for card in flow.cards if str(card.number) == number), None)) is None:
         raise NotFound("The programme has no such round.")
     # Players come here too, and may not see a draft draw. Nobody can play one.
@@ -50,10 +50,13 @@ def heat_to_start(request: HttpRequest, parent: Club | Championship) -> HeatToSt
     start = HeatToStart(day, setting.scale, back=reverse("round", args=[parent.slug, card.number]))
     start.initial = {"round": card.stage.name, "date": day}
     if heat:
-        roll, seated = roll_of(parent.club_id, parent.id), Duellist.objects.in_bulk(heat.seats)
+        name_book, seated = (
+            name_book_of(parent.club_id, parent.id),
+            Duellist.objects.in_bulk(heat.seats),
+        )
         # In the live form, a slash would part a name from a team.
         start.names = [
-            f"[{one.slug}]" if " / " in one.name else roll.written(one)
+            f"[{one.slug}]" if " / " in one.name else name_book.written(one)
             for one in map(seated.__getitem__, heat.seats)
         ]
         start.initial["duel"] = heat.duel.name if heat.duel else card.duel_name(heat)

@@ -15,7 +15,7 @@ from eventlog.operations import Caller
 from rules_engine.championship.programmes.programme import Phase, PlannedRound
 from tournaments.championships.operations import edit_championship
 from tournaments.championships.programmes import operations
-from tournaments.championships.programmes.cut_problems import troubles
+from tournaments.championships.programmes.cut_problems import cut_problems
 from tournaments.championships.programmes.showing import Showing
 from tournaments.results.models.championships import Championship
 from website.kit.caching import public_page
@@ -34,7 +34,7 @@ def programme(request: HttpRequest, slug: str) -> HttpResponse:
     context |= {"rounds": showing.rounds, "diagram": diagram(showing.rounds)}
     context["decided"] = championship.programme.prizes.options_wait and showing.flow.decided
     if context["may"]["run"]:
-        context["troubles"] = troubles(showing.flow)
+        context["cut_problems"] = cut_problems(showing.flow)
     return render(request, "programmes/programme.html", context)
 
 

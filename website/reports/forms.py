@@ -28,10 +28,10 @@ class DeclineForm(PlainForm):
     )
 
 
-def initial_of(view: ReportView, roll: NameBook) -> dict[str, Any]:
+def initial_of(view: ReportView, name_book: NameBook) -> dict[str, Any]:
     sheet = view.report.sheet
     names = {
-        line.duellist: roll.written(duellist) if duellist else name
+        line.duellist: name_book.written(duellist) if duellist else name
         for line, name, duellist in view.entrants
     }
     duel = DuelState(heading=sheet.heading, written=sheet.lines)

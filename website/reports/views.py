@@ -13,7 +13,7 @@ from eventlog.errors import Forbidden
 from eventlog.operations import Caller
 from rules_engine.championship.stream import Frozen
 from rules_engine.duel.sheets import TALLIES, SheetLine
-from tournaments.championships.entries.listing import roll_of
+from tournaments.championships.entries.listing import name_book_of
 from tournaments.championships.reports import operations
 from tournaments.championships.reports.models import WAITING, Report
 from tournaments.championships.reports.queries import ReportView, recorded_already, views_of
@@ -37,7 +37,7 @@ def new_report(request: HttpRequest, slug: str) -> HttpResponse:
     if championship.closed and request.method != "POST":
         messages.error(request, str(Frozen()))
         return redirect(championship)
-    roll = roll_of(championship.club_id, championship.id)
+    name_book = name_book_of(championship.club_id, championship.id)
 
     def send(caller: Caller, data: dict[str, Any]) -> Report:
         del data["version"]
@@ -49,14 +49,14 @@ def new_report(request: HttpRequest, slug: str) -> HttpResponse:
         request,
         forms.ReportForm,
         send,
-        initial={"duellist_0": roll.written(own)} | heat_to_start(request, championship).sheet,
+        initial={"duellist_0": name_book.written(own)} | heat_to_start(request, championship).sheet,
         template="reports/sheet.html",
         title="Report a result",
         lead="For a duel that you were in. Once an organizer confirms it, it counts in the round "
         "and on the day that you give here.",
         submit="Send report",
         up=championship,
-        spellings=roll.spellings(),
+        spellings=name_book.spellings(),
     )
 
 
@@ -113,7 +113,7 @@ def amend(request: HttpRequest, id: str) -> HttpResponse:
     view = _to_answer(request, id)
     if not view.report.is_waiting and request.method != "POST":
         return redirect(view.report)
-    roll = roll_of(view.report.club, view.report.championship)
+    name_book = name_book_of(view.report.club, view.report.championship)
 
     def confirm(caller: Caller, data: dict[str, Any]) -> Report:
         lines = _checked(request, view.report, data["lines"])
@@ -126,13 +126,13 @@ def amend(request: HttpRequest, id: str) -> HttpResponse:
         request,
         forms.DatedSheetForm,
         confirm,
-        initial=forms.initial_of(view, roll),
+        initial=forms.initial_of(view, name_book),
         template="reports/sheet.html",
         title="Amend and confirm",
         lead="The duel is recorded as you leave it here. The player is told that it was amended.",
         submit="Confirm",
         up=view.report,
-        spellings=roll.spellings(),
+        spellings=name_book.spellings(),
     )
 
 

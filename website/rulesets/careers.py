@@ -24,26 +24,26 @@ class CharacterSheet(NamedTuple):
         return list(options()["dice"].choices)
 
 
-def career_luck(dossier: Profile) -> Luck | None:
-    luck = sum((depth.luck for depth in _depths(dossier, secret=False)), Luck())
+def career_luck(profile: Profile) -> Luck | None:
+    luck = sum((depth.luck for depth in _depths(profile, secret=False)), Luck())
     return luck if luck.rolled else None
 
 
-def character_sheet(dossier: Profile, system: System | None = None) -> CharacterSheet:
+def character_sheet(profile: Profile, system: System | None = None) -> CharacterSheet:
     """By default, in the system of the latest duel at full depth."""
-    system = system or next((one.system for one in _depths(dossier, secret=True)), CLASSIC.dice)
+    system = system or next((one.system for one in _depths(profile, secret=True)), CLASSIC.dice)
     dice = rules_of(Ruleset(dice=system)).dice
     if dice.game == "book":
-        fielded = (one.scores for one in _depths(dossier, secret=False) if one.scores)
+        fielded = (one.scores for one in _depths(profile, secret=False) if one.scores)
         return CharacterSheet(system, {}, next(fielded, None))
-    held = dossier.skilled.skills
+    held = profile.skilled.skills
     return CharacterSheet(system, {name: dice.rated(name, n) for name, n in held.items()}, None)
 
 
-def _depths(dossier: Profile, secret: bool) -> list[Depth]:
+def _depths(profile: Profile, secret: bool) -> list[Depth]:
     """Latest first. Odds and scores are `secret`, like designs, until the championship closes."""
     return [
         msgspec.json.decode(one.line.depth_json, type=Depth)
-        for one in reversed(dossier.outings)
+        for one in reversed(profile.appearances)
         if one.line.depth_json and (secret or not one.championship or one.championship.closed)
     ]

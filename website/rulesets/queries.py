@@ -7,7 +7,7 @@ from eventlog.errors import NotFound
 from eventlog.operations import Caller
 from rules_engine.duel.arena.luck import luck_in
 from rules_engine.duel.variants.ruleset import CLASSIC
-from tournaments.duels.arena.secrecy import sight_of
+from tournaments.duels.arena.secrecy import vehicle_access
 from tournaments.duels.rulesets import parts_of
 from tournaments.duels.scoring.shown import DuelView
 from tournaments.results.models.championships import Championship
@@ -49,12 +49,12 @@ def duel_luck(caller: Caller, view: DuelView) -> list[dict[str, Any]]:
     duel = view.history.state
     if not (lucks := luck_in(duel.fight) if duel.fight else {}):
         return []
-    sight = sight_of(caller, view.history)
+    access = vehicle_access(caller, view.history)
     return [
         {
             "duellist": view.duellists[who].slug,
             "name": view.names[who],
-            "luck": lucks[who] if who in sight else None,
+            "luck": lucks[who] if who in access else None,
         }
         for who in duel.entrants
         if who in lucks

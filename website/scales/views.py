@@ -50,7 +50,9 @@ def _for_editing(request: HttpRequest, slug: str) -> Duel:
 def edit(request: HttpRequest, slug: str) -> HttpResponse:
     duel = _for_editing(request, slug)
     view = DuelView(store.load(DUEL, duel.id))
-    plays = [name for name in (*view.played.board.plays, *LEFT_ON_EXIT.values()) if name != "award"]
+    plays = [
+        name for name in (*view.played.scoreboard.plays, *LEFT_ON_EXIT.values()) if name != "award"
+    ]
     return form_page(
         request,
         partial(ScaleForm, view.played.scale),
@@ -59,7 +61,7 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
         template="scales/edit.html",
         duel=duel,
         polls=True,
-        scenario=view.played.board.scenario.name,
+        scenario=view.played.scoreboard.scenario.name,
         plays=map(spelt_out, plays),
         methods=map(spelt_out, USUAL_METHODS),
         **_example(view, view.played.scale),
@@ -89,14 +91,14 @@ def _example(view: DuelView, scale: Scale) -> dict[str, Any]:
             (place, view.names[entrant.duellist], plain(now[entrant.duellist]), plain(score))
             for entrant, place, score, _ in view.played.placings(scale)
         ],
-        "sample": [worded(sample.board, one, NAMES) for one in sample.told[len(NAMES) - 1 :]],
+        "sample": [worded(sample.scoreboard, one, NAMES) for one in sample.told[len(NAMES) - 1 :]],
     }
 
 
 @signed_in
 def replace(request: HttpRequest, slug: str) -> HttpResponse:
     duel = _for_editing(request, slug)
-    scenario = DuelView(store.load(DUEL, duel.id)).played.board.scenario.name
+    scenario = DuelView(store.load(DUEL, duel.id)).played.scoreboard.scenario.name
     return form_page(
         request,
         partial(ReplaceScaleForm, club=duel.club_id, scenario=scenario),

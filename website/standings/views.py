@@ -12,14 +12,14 @@ from rules_engine.championship.tables.rule import in_words
 from rules_engine.core.errors import Refused
 from rules_engine.core.rounds import Round, through
 from tournaments.championships.archives.closings import closings
-from tournaments.championships.programmes.cut_problems import troubles
+from tournaments.championships.programmes.cut_problems import cut_problems
 from tournaments.duels.scoring.removals import RemovingPlay, removals_among
 from tournaments.imports.downloads.writing import results_table
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.rulings import Ruling
 from tournaments.results.models.standings import Standing, StandingLine
 from tournaments.results.standings import queries
-from tournaments.results.standings.loading import current_season
+from tournaments.results.standings.loading import played_so_far
 from tournaments.results.standings.summary import STANDINGS
 from website.kit.caching import public_page
 from website.kit.championships import championship_version, frame, visible
@@ -56,7 +56,7 @@ def championship(request: HttpRequest, slug: str) -> HttpResponse:
         **frame(request, championship, "standings"),
     )
     if context["may"]["run"] and championship.programme.stages:
-        context["troubles"] = troubles(Flow(current_season(championship.id)))
+        context["cut_problems"] = cut_problems(Flow(played_so_far(championship.id)))
     return render(request, "standings/championship.html", context)
 
 

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from eventlog.database import snapshot
 from tournaments.championships.programmes.showing import Showing
-from tournaments.results.standings.loading import current_season
+from tournaments.results.standings.loading import played_so_far
 from tournaments.results.standings.queries import titles
 from website.kit import api
 from website.programmes.api import Within
@@ -49,7 +49,7 @@ class Room(Within):
     def ranks(self, request: Request, slug: str) -> Response:
         """Each duellist's rank after each round. Of more than 24 rounds, an even sample."""
         with snapshot():
-            rounds, rows = rank_by_round(current_season(self.championship.id))
+            rounds, rows = rank_by_round(played_so_far(self.championship.id))
         numbers = [one.number for one in rounds]
         listed = [
             {"duellist": row.duellist, "ranks": dict(zip(numbers, row.ranks, strict=True))}

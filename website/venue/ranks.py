@@ -1,5 +1,6 @@
 """Rank by round, and its chart."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -18,11 +19,13 @@ class Progress(NamedTuple):
     ranks: list[int | None]
 
 
-def rank_by_round(season: PlayedChampionship) -> tuple[list[Round], list[Progress]]:
+def rank_by_round(played: PlayedChampionship) -> tuple[list[Round], list[Progress]]:
     """Those who have a rank now, best first."""
-    played = [one for one in season.rounds if any(season.duels[id].results for id in one.duels)]
-    rounds = played[:: -max(1, -(-len(played) // _MOST_ROUNDS))][::-1]
-    tables = [{row.who: row.rank for row in season.table(one.number).duellists} for one in rounds]
+    scored = [one for one in played.rounds if any(played.duels[id].results for id in one.duels)]
+    step = max(1, math.ceil(len(scored) / _MOST_ROUNDS))
+    # Counted back from the latest round, so that it is always shown.
+    rounds = scored[::-step][::-1]
+    tables = [{row.who: row.rank for row in played.table(one.number).duellists} for one in rounds]
     ranked = {who: rank for table in tables[-1:] for who, rank in table.items() if rank}
     known = Duellist.objects.in_bulk(ranked)
     order = sorted(ranked, key=lambda who: (ranked[who], known[who].sort_name))

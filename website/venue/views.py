@@ -7,7 +7,7 @@ from duellists.models.claims import acts_for
 from duellists.models.clubs import Club
 from tournaments.championships.programmes.showing import Showing
 from tournaments.results.models.championships import Championship
-from tournaments.results.standings.loading import current_season
+from tournaments.results.standings.loading import played_so_far
 from tournaments.results.standings.queries import table_of
 from tournaments.results.standings.summary import STANDINGS
 from website.kit.addresses import absolute
@@ -39,7 +39,7 @@ def where(request: HttpRequest, slug: str) -> HttpResponse:
 @public_page(championship_version)
 def ranks(request: HttpRequest, slug: str) -> HttpResponse:
     championship = visible(request, slug)
-    rounds, rows = rank_by_round(current_season(championship.id))
+    rounds, rows = rank_by_round(played_so_far(championship.id))
     context = {
         "rounds": rounds,
         "page": page_of(request, rows, 100),

@@ -12,7 +12,7 @@ WIDTH, HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 480, 240, 44, 14, 12, 30
 def score_chart(view: DuelView) -> dict[str, Any] | None:
     """With no turns on record, it goes by scoring play. None if nobody has scored."""
     by_turn = any(one.play.turn for one in view.told)
-    steps: dict[str, dict[int, Fraction]] = {id: {} for id in view.played.board.entrants}
+    steps: dict[str, dict[int, Fraction]] = {id: {} for id in view.played.scoreboard.entrants}
     at = 0
     for one in view.told:
         if by_turn:

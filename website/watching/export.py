@@ -15,8 +15,8 @@ def plays_table(duel: Duel, view: DuelView) -> Table:
     """The plays as they were recorded, before any ruling. Columns with nothing are left out."""
     plays = [recorded.play for recorded in view.played.recorded.values()]
     people = Duellist.objects.in_bulk({who for play in plays for who in play.parties})
-    roll = NameBook(duel.club_id, duel.championship_id)
-    names = {id: roll.written(duellist) for id, duellist in people.items()}
+    name_book = NameBook(duel.club_id, duel.championship_id)
+    names = {id: name_book.written(duellist) for id, duellist in people.items()}
 
     def row(play: Play) -> dict[str, Cell]:
         return {

@@ -80,7 +80,7 @@ def plays(request: HttpRequest, slug: str) -> HttpResponse:
         if figure not in _FIGURES or (row := rows.get(request.GET.get("duellist"))) is None:
             raise Http404
         behind = {one.entry for one in view.told if one.outcome.moves(row["id"], figure)}
-        if figure == "kills" and row["kills"] > view.played.board.entrants[row["id"]].kills:
+        if figure == "kills" and row["kills"] > view.played.scoreboard.entrants[row["id"]].kills:
             behind |= view.immobilising(row["id"])
         slots = [slot for slot in slots if slot.entry in behind]
         adjustments = view.played.docket.in_force(PointsAdjusted) if figure == "score" else []
@@ -112,10 +112,12 @@ def paper(request: HttpRequest, slug: str) -> HttpResponse:
         "award",
     }
     usual |= {"shot", "hit"} if played.switches.counts_shots else set()
-    on = played.board.scenario.plays_on.values()
+    on = played.scoreboard.scenario.plays_on.values()
     entrants = sorted(context["standing"], key=lambda row: row["number"])
     context.update(
-        labels=[kind.label for name, kind in played.board.plays.items() if name in scored | usual],
+        labels=[
+            kind.label for name, kind in played.scoreboard.plays.items() if name in scored | usual
+        ],
         # Eight columns fit a page, and spare ones are for late entrants.
         groups=[[*entrants[at : at + 8], None][:8] for at in range(0, len(entrants) or 1, 8)],
         notes_method=bool(played.scale.methods),

@@ -15,7 +15,7 @@ from rules_engine.duel.results import Result
 from rules_engine.duel.sheets import only_byes
 
 
-class SeasonDuel(NamedTuple):
+class ChampionshipDuel(NamedTuple):
     id: str
     name: str
     round: str
@@ -35,7 +35,7 @@ class SeasonDuel(NamedTuple):
 class Heat:
     name: str
     seats: tuple[str, ...]
-    duel: SeasonDuel | None = None
+    duel: ChampionshipDuel | None = None
 
     @property
     def is_bye(self) -> bool:
@@ -97,9 +97,9 @@ class RoundCard:
         return next(name for name in _names(heat.name) if name_key(name) not in self.names_taken)
 
 
-def lay_out(proceedings: Proceedings, duels: Iterable[SeasonDuel]) -> list[RoundCard]:
+def lay_out(proceedings: Proceedings, duels: Iterable[ChampionshipDuel]) -> list[RoundCard]:
     stages = proceedings.programme.stages
-    by_round: dict[str, list[SeasonDuel]] = {}
+    by_round: dict[str, list[ChampionshipDuel]] = {}
     for duel in duels if stages else ():
         by_round.setdefault(round_key(duel.round), []).append(duel)
     return [
@@ -109,7 +109,7 @@ def lay_out(proceedings: Proceedings, duels: Iterable[SeasonDuel]) -> list[Round
 
 
 def _card(
-    number: int, stage: PlannedRound, draw: Draw | None, duels: Sequence[SeasonDuel]
+    number: int, stage: PlannedRound, draw: Draw | None, duels: Sequence[ChampionshipDuel]
 ) -> RoundCard:
     heats = {name_key(one.name): Heat(one.name, one.seats) for one in (draw.heats if draw else ())}
     spare = [duel for duel in duels if not (duel.void or duel.is_bye)]
@@ -128,11 +128,11 @@ def _card(
     return RoundCard(number, stage, draw, listed, {name_key(duel.name) for duel in duels}, rested)
 
 
-def _own_name(duel: SeasonDuel) -> list[str]:
+def _own_name(duel: ChampionshipDuel) -> list[str]:
     return [name_key(duel.name)]
 
 
-def _former_names(duel: SeasonDuel) -> list[str]:
+def _former_names(duel: ChampionshipDuel) -> list[str]:
     parts = (identity.partition("\n") for identity in duel.former)
     return [name for round, _, name in parts if round == round_key(duel.round)]
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from rules_engine.championship.programmes import proceedings as events
 from rules_engine.championship.programmes.advancement import Cut
-from rules_engine.championship.programmes.cards import Heat, RoundCard, SeasonDuel
+from rules_engine.championship.programmes.cards import ChampionshipDuel, Heat, RoundCard
 from rules_engine.championship.programmes.programme import Phase, Programme, clean_programme
 from rules_engine.championship.running.flow import Flow
 from rules_engine.core.errors import Refused
@@ -34,7 +34,7 @@ def set_programme(flow: Flow, programme: Programme) -> list[Event]:
 def set_phase(flow: Flow, phase: Phase) -> list[Event]:
     if phase is Phase.CLOSED:
         raise Refused("Closing is a step of its own.", "phase")
-    if phase is Phase.DRAFT and (flow.season.duels or flow.season.championship.docket.rulings):
+    if phase is Phase.DRAFT and (flow.played.duels or flow.played.championship.docket.rulings):
         raise Refused("This championship has duels or rulings, so it stays public.", "phase")
     return [] if phase is flow.proceedings.phase else [events.PhaseSet(phase)]
 
@@ -88,8 +88,8 @@ def _before_alternates(
 
 def candidates(flow: Flow, card: RoundCard) -> list[str]:
     """Those whom the organizer may put through."""
-    championship = flow.season.championship
-    gone = {*championship.proceedings.withdrawn(), *flow.season.disqualified()}
+    championship = flow.played.championship
+    gone = {*championship.proceedings.withdrawn(), *flow.played.disqualified()}
     ever = (who for one in flow.cards[: card.number] for who in one.seated())
     everyone = dict.fromkeys((*flow.due(card), *flow.proceedings.placed(), *ever))
     return [who for who in everyone if who not in gone or who in card.seated(begun=True)]
@@ -117,7 +117,7 @@ def claim_heat(cards: Sequence[RoundCard], heading: Heading, entrants: Collectio
             f"These are not the {counted(len(heat.seats), 'duellist')} seated in {heat.name}. "
             "Change the seats on the round's page, or list an absentee as DNS."
         )
-    heat.duel = SeasonDuel("", heading.name, heading.round, heading.played_on, [])
+    heat.duel = ChampionshipDuel("", heading.name, heading.round, heading.played_on, [])
 
 
 def keep_seats(

@@ -140,7 +140,7 @@ def _best_first(flow: Flow, card: RoundCard, seed: int) -> list[str]:
     """Chance orders those who are level, or the order of signing up would be a seeding."""
     due, before = flow.due(card), flow.before(card)
     if card.stage.method is Method.STANDING and before:
-        ranks = {row.who: row.rank for row in flow.season.table_through(before).duellists}
+        ranks = {row.who: row.rank for row in flow.played.table_through(before).duellists}
     elif any(flow.cut(one) for one in flow.cards[: card.number]):
         return due
     else:

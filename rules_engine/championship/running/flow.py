@@ -26,16 +26,16 @@ class SeatingConflict(NamedTuple):
 class Flow:
     """Worked out as it is asked for, and kept. Make a new one after any event."""
 
-    season: PlayedChampionship
+    played: PlayedChampionship
     _cuts: dict[int, Cut | None] = field(default_factory=dict)
 
     @property
     def proceedings(self) -> Proceedings:
-        return self.season.championship.proceedings
+        return self.played.championship.proceedings
 
     @property
     def cards(self) -> list[RoundCard]:
-        return self.season.cards
+        return self.played.cards
 
     def card(self, number: int) -> RoundCard:
         if not 1 <= number <= len(self.cards):
@@ -59,7 +59,7 @@ class Flow:
     def decided(self) -> bool:
         """Closed, or played to the end of its programme."""
         played = bool(self.cards) and all(map(self.complete, self.cards))
-        return played or bool(self.season.championship.closed)
+        return played or bool(self.played.championship.closed)
 
     def cut(self, card: RoundCard) -> Cut | None:
         """The cut into this round, if the round before makes one."""
@@ -86,7 +86,7 @@ class Flow:
     def bench(self, card: RoundCard) -> list[str]:
         """After the last heat, a latecomer can still be given one until the event moves on."""
         seated, later = set(card.seated()), self.cards[card.number :]
-        over = card.stage.final or self.season.championship.phase is Phase.CLOSED
+        over = card.stage.final or self.played.championship.phase is Phase.CLOSED
         moved_on = over or any(one.published or one.begun for one in later)
         waiting = card.draw and not (card.played_out and moved_on)
         return [who for who in self.due(card) if who not in seated] if waiting else []
@@ -116,7 +116,7 @@ class Flow:
         return list(_other_than(card.seated(), [*busy, *tied, *cut.through, *self._out()]))
 
     def _out(self) -> set[str]:
-        return self.proceedings.withdrawn().union(self.season.disqualified())
+        return self.proceedings.withdrawn().union(self.played.disqualified())
 
     def _gone(self, card: RoundCard) -> set[str]:
         """Leaving never takes anyone out of a heat that has begun, or a bye that has counted."""
@@ -136,13 +136,13 @@ class Flow:
             ranks=self._ranks(before) if before.stage.wild_by is WildBy.TABLE else {},
             decisions=[decision for decision in proceedings.ties if decision.round == key],
             overrule=proceedings.overrules.get(key),
-            lowest_wins=self.season.championship.rule.lowest_wins,
+            lowest_wins=self.played.championship.rule.lowest_wins,
         ).cut()
 
     def _ranks(self, card: RoundCard) -> dict[str, int]:
         """The disqualified keep their ranks here, and are then replaced like any who have gone."""
         running = {*card.seated(), *self.due(card)}
-        rows = self.season.table_through(card, with_disqualified=True).duellists
+        rows = self.played.table_through(card, with_disqualified=True).duellists
         return {row.who: row.rank for row in rows if row.rank and row.who in running}
 
 

@@ -49,14 +49,14 @@ def choose_ruleset(duel: DuelState, ruleset: Ruleset) -> list[Event]:
 def field_vehicle(duel: DuelState, duellist: str, vehicle: Vehicle) -> list[Event]:
     """The first one takes the duel to full depth, where every shot is counted."""
     played = _open(duel)
-    if duellist not in played.board.entrants:
+    if duellist not in played.scoreboard.entrants:
         raise Refused("That duellist has not entered this duel.", "duellist")
     if duel.fight and (car := _fight(duel).arena.cars.get(duellist)) and car.started:
         raise Refused("That duellist's vehicle is already in the arena.", "duellist")
     if duel.fight and duel.fight.pending:
         raise Refused("A roll is owed first.")
     rules_of(duel.ruleset).admit(vehicle)
-    staging, entrants = staging_of(duel), len(played.board.entrants)
+    staging, entrants = staging_of(duel), len(played.scoreboard.entrants)
     (scenario := scenario_of(staging)).admit(vehicle)
     stage = []
     if staging and not duel.fight:
@@ -151,7 +151,7 @@ def _resolved(
         return [ActionPending(action, tuple(dice.rolls))]
     if isinstance(action, Special):
         for play in taken.plays:
-            check_possible(fight.played.board, play)
+            check_possible(fight.played.scoreboard, play)
     clock = [ClockSet(*taken.clock)] if taken.clock else []
     return [taken, *map(PlayRecorded, taken.plays), *clock]
 
@@ -160,7 +160,7 @@ def _scored(played: Scoring) -> set[Loss]:
     """A scorer may have tapped a loss before the engine came to it."""
     return {
         (who, what)
-        for who, entrant in played.board.entrants.items()
+        for who, entrant in played.scoreboard.entrants.items()
         for what, lost in (
             ("mobility", MOBILITY not in entrant.halves),
             ("firepower", FIREPOWER not in entrant.halves),

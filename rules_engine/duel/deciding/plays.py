@@ -38,7 +38,7 @@ class TapOrigin(NamedTuple):
 def record(duel: Scoring, play: Play, origin: TapOrigin | None = None) -> list[Event]:
     origin = origin or TapOrigin()
     _require_open(duel)
-    play = clean_play(duel.board, play)
+    play = clean_play(duel.scoreboard, play)
     if play.kind == "enter" and (result := duel.docket.set_result()):
         raise Refused(
             f"Ruling {result.number} set this duel's result without that duellist. "
@@ -46,7 +46,7 @@ def record(duel: Scoring, play: Play, origin: TapOrigin | None = None) -> list[E
         )
     flag = _flag(duel, play, origin)
     try:
-        check_possible(duel.board, play)
+        check_possible(duel.scoreboard, play)
     except Refused as refusal:
         if flag is Flag.CREDIT:
             raise Contested(str(refusal), "target") from refusal
@@ -110,9 +110,9 @@ def close(duel: Scoring, call: Call) -> list[Event]:
     _require_open(duel)
     if why := duel.unsettled():
         raise Refused(why)
-    if not duel.board.entrants:
+    if not duel.scoreboard.entrants:
         raise Refused("Nobody has entered. Remove the duel instead.")
-    if not {*(call.winners or ()), *call.order} <= duel.board.entrants.keys():
+    if not {*(call.winners or ()), *call.order} <= duel.scoreboard.entrants.keys():
         raise Refused("That duellist has not entered this duel.", "winners")
     reason = clean_text(call.reason, "reason", required=call.is_judgement)
     return [events.DuelClosed(duel.ending_due or Ending.REFEREE, replace(call, reason=reason))]

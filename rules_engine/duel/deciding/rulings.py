@@ -79,38 +79,38 @@ def _on_play(played: Scoring, draft: kinds.OnPlay) -> Ruling:
     inserting = isinstance(draft, kinds.PlayInserted)
     if slot.void and not inserting:
         raise Refused("That play is already void.", "entry")
-    board = Scoreboard(played.scale)
+    scoreboard = Scoreboard(played.scale)
     for earlier in (one for one in slots[: slots.index(slot) + inserting] if not one.void):
-        board.apply(earlier.play)
+        scoreboard.apply(earlier.play)
     match draft:
         case kinds.PlayInserted():
-            draft = replace(draft, play=_possible(board, draft.play))
+            draft = replace(draft, play=_possible(scoreboard, draft.play))
         case kinds.PlayAmended():
-            draft = replace(draft, play=_changed(board, slot.play, draft.play))
+            draft = replace(draft, play=_changed(scoreboard, slot.play, draft.play))
         case kinds.KillReassigned():
-            _changed(board, slot.play, _reassigned(slot.play, draft))
+            _changed(scoreboard, slot.play, _reassigned(slot.play, draft))
         case kinds.PlayLetStand():
             doubt = _doubt(played, draft.entry)
             draft = replace(draft, senseless=doubt.startswith(SENSELESS), pardons=doubt == GROUNDS)
-        case kinds.RemovalOverturned() if not board.apply(slot.play).removal:
+        case kinds.RemovalOverturned() if not scoreboard.apply(slot.play).removal:
             raise Refused("That play removes nobody.", "entry")
         case _ if slot.play.kind == "enter":
             played.require_unmentioned(slot.entry)
     return replace(draft, was=slot.play)
 
 
-def _possible(board: Scoreboard, play: Play) -> Play:
-    play = clean_play(board, play)
+def _possible(scoreboard: Scoreboard, play: Play) -> Play:
+    play = clean_play(scoreboard, play)
     if play.kind == "enter":
         raise Refused("To enter a duellist, reopen the duel.", "play")
-    check_possible(board, play)
+    check_possible(scoreboard, play)
     return play
 
 
-def _changed(board: Scoreboard, old: Play, new: Play) -> Play:
+def _changed(scoreboard: Scoreboard, old: Play, new: Play) -> Play:
     if old.kind == "enter":
         raise Refused("An entry into the duel can be voided, but not amended.", "entry")
-    if (new := _possible(board, new)) == old:
+    if (new := _possible(scoreboard, new)) == old:
         raise Refused("That is the play as it already stands.")
     return new
 

@@ -129,13 +129,13 @@ class Scenario:
 
     # At either depth.
 
-    def check(self, board: Scoreboard, play: Play) -> None:
+    def check(self, scoreboard: Scoreboard, play: Play) -> None:
         """Refuse a play that cannot have happened."""
 
-    def ended(self, board: Scoreboard) -> bool:
-        return bool(board.winner)
+    def ended(self, scoreboard: Scoreboard) -> bool:
+        return bool(scoreboard.winner)
 
-    def track(self, board: Scoreboard, tick: int) -> Outlook:
+    def track(self, scoreboard: Scoreboard, tick: int) -> Outlook:
         """As far as plays alone can tell. `tick` is 0 if no clock is kept."""
         return Outlook([], [])
 

@@ -23,9 +23,9 @@ from rules_engine.duel.staging import id_of
 USUAL_METHODS = ("ram", "hand_weapon", "on_foot")
 
 
-def clean_play(board: Scoreboard, play: Play) -> Play:
+def clean_play(scoreboard: Scoreboard, play: Play) -> Play:
     """A play in its stored spelling, if it is well formed for this scale."""
-    kind = _kind(board, play.kind)
+    kind = _kind(scoreboard, play.kind)
     play = replace(
         play,
         kind=kind,
@@ -33,14 +33,14 @@ def clean_play(board: Scoreboard, play: Play) -> Play:
         shared_with=tuple(dict.fromkeys(play.shared_with)),
         team=clean_name(play.team, "team", required=False) if kind == "enter" else "",
         note=clean_name(play.note, "note", required=False),
-        thing=_thing(board, kind, play.thing),
+        thing=_thing(scoreboard, kind, play.thing),
         pardoned=False,
     )
-    if play.method and play.method not in (methods := methods_of(board)):
+    if play.method and play.method not in (methods := methods_of(scoreboard)):
         raise Refused(f"The method must be one of: {', '.join(methods)}.", "method")
     check_clock(play.turn, play.phase)
-    _check_amount(board, play)
-    target = board.plays[play.kind].target
+    _check_amount(scoreboard, play)
+    target = scoreboard.plays[play.kind].target
     if target is Target.REQUIRED and not play.target:
         raise Refused("This play needs a target.", "target")
     if target is Target.NONE and play.target:
@@ -50,8 +50,8 @@ def clean_play(board: Scoreboard, play: Play) -> Play:
     return play
 
 
-def methods_of(board: Scoreboard) -> list[str]:
-    return list(dict.fromkeys([*board.scale.methods, *USUAL_METHODS]))
+def methods_of(scoreboard: Scoreboard) -> list[str]:
+    return list(dict.fromkeys([*scoreboard.scale.methods, *USUAL_METHODS]))
 
 
 def check_clock(turn: int | None, phase: int | None) -> None:
@@ -61,47 +61,49 @@ def check_clock(turn: int | None, phase: int | None) -> None:
         raise Refused(f"A turn has {PHASES} phases.", "phase")
 
 
-def check_possible(board: Scoreboard, play: Play) -> None:
+def check_possible(scoreboard: Scoreboard, play: Play) -> None:
     if play.kind == "enter":
-        if play.duellist in board.entrants:
+        if play.duellist in scoreboard.entrants:
             raise Refused("This duellist has already entered.", "duellist")
-        if len(board.entrants) == limits.DUEL_ENTRANTS:
+        if len(scoreboard.entrants) == limits.DUEL_ENTRANTS:
             raise Refused(f"A duel can have {limits.DUEL_ENTRANTS} entrants.", "duellist")
         return
-    if play.turn is None and board.needs_turn:
+    if play.turn is None and scoreboard.needs_turn:
         raise Refused("This scale's values change with the turn, so give the turn.", "turn")
-    _check_parties(board, play)
-    if play.kind not in board.plays:
+    _check_parties(scoreboard, play)
+    if play.kind not in scoreboard.plays:
         raise Refused("The scale no longer has this play.", "play")
     field = "duellist" if play.kind in MISHAPS else "target"
-    if (halves := board.plays[play.kind].halves) and not board.halves_taken(play):
+    if (halves := scoreboard.plays[play.kind].halves) and not scoreboard.halves_taken(play):
         lost = " and ".join(half.removesuffix("_kill") for half in halves)
         raise Refused(f"That vehicle has already lost its {lost}.", field)
-    if play.kind in ("driver_kill", "died") and board.entrants[victim_of(play)].dead:
+    if play.kind in ("driver_kill", "died") and scoreboard.entrants[victim_of(play)].dead:
         raise Refused("That duellist is already dead.", field)
-    actor = board.entrants[play.duellist]
-    if (actor.finished_at or actor.dead) and board.pricer.finishes(play.kind):
+    actor = scoreboard.entrants[play.duellist]
+    if (actor.finished_at or actor.dead) and scoreboard.pricer.finishes(play.kind):
         raise Refused(f"This duellist {'is dead' if actor.dead else 'has finished'}.", "duellist")
-    _check_cancelling(board, play)
-    board.scenario.check(board, play)
+    _check_cancelling(scoreboard, play)
+    scoreboard.scenario.check(scoreboard, play)
 
 
-def _check_cancelling(board: Scoreboard, play: Play) -> None:
+def _check_cancelling(scoreboard: Scoreboard, play: Play) -> None:
     who = play.duellist
-    for line in board.pricer.lines_for(play, play.turn or 0):
+    for line in scoreboard.pricer.lines_for(play, play.turn or 0):
         if line.cancels:
-            left = board.count(line.cancels, who) - board.count(play.kind, who)
+            left = scoreboard.count(line.cancels, who) - scoreboard.count(play.kind, who)
             if play.amount > left:
-                what = board.plays[line.cancels].label
+                what = scoreboard.plays[line.cancels].label
                 raise Refused(f"This duellist has {max(0, left)} of “{what}” to make good.", "play")
 
 
-def _thing(board: Scoreboard, kind: str, written: str) -> str:
+def _thing(scoreboard: Scoreboard, kind: str, written: str) -> str:
     """By its id or its name."""
     if not written:
         return ""
     fitting = {
-        one.id: one.name for one in board.things() if one.kind == board.scenario.plays_on.get(kind)
+        one.id: one.name
+        for one in scoreboard.things()
+        if one.kind == scoreboard.scenario.plays_on.get(kind)
     }
     if id_of(written) not in fitting:
         known = ", ".join(fitting.values()) or "nothing"
@@ -109,13 +111,13 @@ def _thing(board: Scoreboard, kind: str, written: str) -> str:
     return id_of(written)
 
 
-def _check_parties(board: Scoreboard, play: Play) -> None:
+def _check_parties(scoreboard: Scoreboard, play: Play) -> None:
     parties = [("duellist", play.duellist), *(("shared_with", who) for who in play.shared_with)]
     for field, who in [*parties, ("target", play.target)] if play.target else parties:
         noun = "target" if field == "target" else "duellist"
-        if who not in board.entrants:
+        if who not in scoreboard.entrants:
             raise Refused(f"That {noun} has not entered this duel.", field)
-        if board.entrants[who].exited and play.kind != "award":
+        if scoreboard.entrants[who].exited and play.kind != "award":
             raise Refused(f"That {noun} has left the arena.", field)
     if play.target == play.duellist or play.target in play.shared_with:
         raise Refused("Nobody gets credit against themselves. Is it wrecked or died?", "target")
@@ -123,22 +125,22 @@ def _check_parties(board: Scoreboard, play: Play) -> None:
         raise Refused("Credit is shared with someone else.", "shared_with")
 
 
-def _kind(board: Scoreboard, written: str) -> str:
-    if (kind := common_name(written)) in board.plays:
+def _kind(scoreboard: Scoreboard, written: str) -> str:
+    if (kind := common_name(written)) in scoreboard.plays:
         return kind
-    labels = {code(line.label): line.play for line in board.scale.lines if line.label}
-    if labels.get(kind) in board.plays:
+    labels = {code(line.label): line.play for line in scoreboard.scale.lines if line.label}
+    if labels.get(kind) in scoreboard.plays:
         return labels[kind]
     raise Refused(
-        f"The scale {board.scale.name} has no play “{kind[:40]}”. "
-        f"It has: {', '.join(board.plays)}.",
+        f"The scale {scoreboard.scale.name} has no play “{kind[:40]}”. "
+        f"It has: {', '.join(scoreboard.plays)}.",
         "play",
     )
 
 
-def _check_amount(board: Scoreboard, play: Play) -> None:
+def _check_amount(scoreboard: Scoreboard, play: Play) -> None:
     check_points(play.amount, "amount")
-    most = limits.REPEATS if board.plays[play.kind].repeats else 1
+    most = limits.REPEATS if scoreboard.plays[play.kind].repeats else 1
     if play.kind != "award" and (play.amount % 1 or not 1 <= play.amount <= most):
         allowed = f"a whole number from 1 to {most:,}" if most > 1 else "1, as it happens once"
         raise Refused(f"The amount of this play must be {allowed}.", "amount")

@@ -104,7 +104,7 @@ class Scoring:
     doubted: Callable[[], Mapping[int, str]] = dict
     # And why it cannot close yet, if it cannot.
     unsettled: Callable[[], str] = str
-    _board: Scoreboard | None = None
+    _scoreboard: Scoreboard | None = None
     _told: list[Told] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -112,15 +112,15 @@ class Scoring:
         self._stated = (0, self.scale)
 
     @property
-    def board(self) -> Scoreboard:
-        if self._board is None:
-            self._board, self._told = self._replay(self.scale)
-        return self._board
+    def scoreboard(self) -> Scoreboard:
+        if self._scoreboard is None:
+            self._scoreboard, self._told = self._replay(self.scale)
+        return self._scoreboard
 
     @property
     def told(self) -> list[Told]:
         """Each play that stands, with what it did."""
-        return self._told if self.board else []
+        return self._told if self.scoreboard else []
 
     def timeline(self, docket: Docket | None = None) -> list[PlaySlot]:
         """Every play in its place, the void ones too, under its own rulings or those given."""
@@ -136,16 +136,18 @@ class Scoring:
 
     @property
     def ending_due(self) -> Ending | None:
-        return ending_due(self.board, (self.turn or 0, self.phase or 0), self.switches.in_teams)
+        return ending_due(
+            self.scoreboard, (self.turn or 0, self.phase or 0), self.switches.in_teams
+        )
 
     def outlook(self) -> Outlook:
-        return self.board.scenario.track(self.board, tick_of(self.turn, self.phase))
+        return self.scoreboard.scenario.track(self.scoreboard, tick_of(self.turn, self.phase))
 
     def placings(self, scale: Scale | None = None, call: Call | None = None) -> list[Placing]:
         """As they stand, or as they would under another scale or if the duel were called now."""
-        board = self.board if scale is None else self._replay(scale)[0]
+        scoreboard = self.scoreboard if scale is None else self._replay(scale)[0]
         call = self.closed.call if self.closed else call
-        return placings(board, self.switches.in_teams, call, self.docket.disqualified())
+        return placings(scoreboard, self.switches.in_teams, call, self.docket.disqualified())
 
     def sheet(self, call: Call | None = None) -> tuple[SheetLine, ...]:
         """The same result sheet that a club would have typed. Provisional until the close."""
@@ -169,7 +171,7 @@ class Scoring:
     @property
     def keeps_score(self) -> bool:
         """On a scale with no values a duel has places alone, and not a score of nothing."""
-        awarded = any(entrant.score for entrant in self.board.entrants.values())
+        awarded = any(entrant.score for entrant in self.scoreboard.entrants.values())
         return bool(self.scale.lines or self.scale.places or awarded)
 
     def evolve(self, entry: int, event: Event) -> None:
@@ -180,12 +182,12 @@ class Scoring:
                 self.recorded.pop(event.entry, None)
                 self.plays.pop(event.entry, None)
                 self.undone.add(event.entry)
-                self._board = None
+                self._scoreboard = None
             case ClockSet():
                 self.turn, self.phase = event.turn, event.phase
                 self.taps[event.tap] = entry
             case ScaleRestated():
-                self.scale, self._stated, self._board = event.scale, (entry, event.scale), None
+                self.scale, self._stated, self._scoreboard = event.scale, (entry, event.scale), None
             case SwitchesSet():
                 self.switches = event.switches
             case DuelClosed():
@@ -207,8 +209,8 @@ class Scoring:
         turn, now = play.turn, self.turn or 0
         if turn and (turn > now or (turn == now and (play.phase or 0) > (self.phase or 0))):
             self.turn, self.phase = play.turn, play.phase
-        if self._board is not None:
-            self._told.append(tell(self._board, entry, play, recorded.tap, recorded.flag))
+        if self._scoreboard is not None:
+            self._told.append(tell(self._scoreboard, entry, play, recorded.tap, recorded.flag))
 
     def _leaders(self) -> frozenset[str]:
         barred = self.docket.disqualified()
@@ -220,7 +222,7 @@ class Scoring:
         return frozenset(who for who, place in places.items() if place == min(places.values()))
 
     def _apply_rulings(self) -> None:
-        self.plays, self._board = {}, None
+        self.plays, self._scoreboard = {}, None
         for slot in self.timeline():
             if not slot.void:
                 source = self.recorded.get(slot.entry) or PlayRecorded(slot.play)
@@ -230,8 +232,8 @@ class Scoring:
         self.scale = max(scales, key=lambda stated: stated[0])[1]
 
     def _replay(self, scale: Scale) -> tuple[Scoreboard, list[Told]]:
-        board = Scoreboard(scale)
-        told = [tell(board, at, r.play, r.tap, r.flag) for at, r in self.plays.items()]
+        scoreboard = Scoreboard(scale)
+        told = [tell(scoreboard, at, r.play, r.tap, r.flag) for at, r in self.plays.items()]
         doubts = self.doubted()
         for n, one in enumerate(told if doubts else ()):
             if (
@@ -245,6 +247,6 @@ class Scoring:
             for n in (n for n in dealt_with if told[n].play.duellist in barred):
                 told[n] = told[n]._replace(doubt="")
         for ruling in self.docket.in_force(kinds.PointsAdjusted):
-            if ruling.duellist in board.entrants:
-                board.entrants[ruling.duellist].score += Fraction(ruling.points)
-        return board, told
+            if ruling.duellist in scoreboard.entrants:
+                scoreboard.entrants[ruling.duellist].score += Fraction(ruling.points)
+        return scoreboard, told

@@ -46,10 +46,10 @@ class Placing(NamedTuple):
 Side = list[ScoredEntrant]
 
 
-def ending_due(board: Scoreboard, clock: tuple[int, int], in_teams: bool) -> Ending | None:
+def ending_due(scoreboard: Scoreboard, clock: tuple[int, int], in_teams: bool) -> Ending | None:
     """An ending is offered, never imposed: a late tap or a dying shot may still be coming."""
-    scale, sides = board.scale, _sides(board, in_teams)
-    if board.scenario.ended(board):
+    scale, sides = scoreboard.scale, _sides(scoreboard, in_teams)
+    if scoreboard.scenario.ended(scoreboard):
         return Ending.DECIDED
     if scale.target_score is not None and any(
         sum(entrant.score for entrant in side) >= Fraction(scale.target_score) for side in sides
@@ -63,19 +63,19 @@ def ending_due(board: Scoreboard, clock: tuple[int, int], in_teams: bool) -> End
 
 
 def placings(
-    board: Scoreboard, in_teams: bool, call: Call | None, barred: Container[str] = ()
+    scoreboard: Scoreboard, in_teams: bool, call: Call | None, barred: Container[str] = ()
 ) -> list[Placing]:
     """Best first. With no `call` the duel is still on, and place points are not yet given."""
-    sides = _sides(board, in_teams)
-    bonus = _place_points(board, sides) if call else {}
+    sides = _sides(scoreboard, in_teams)
+    bonus = _place_points(scoreboard, sides) if call else {}
     decided = call or Call()
     # A stored score has six decimals, so the last places of a split kill must not decide a duel.
     scores = {
         who: round(entrant.score + bonus.get(who, 0), limits.POINTS_DECIMALS)
-        for who, entrant in board.entrants.items()
+        for who, entrant in scoreboard.entrants.items()
     }
-    out = {who for who, one in board.entrants.items() if one.removed or who in barred}
-    named = _by_the_scale(board, scores, out) if decided.winners is None else decided.winners
+    out = {who for who, one in scoreboard.entrants.items() if one.removed or who in barred}
+    named = _by_the_scale(scoreboard, scores, out) if decided.winners is None else decided.winners
     if named == () and not call:
         named = None
 
@@ -84,14 +84,14 @@ def placings(
         if any(entrant.duellist in (named or ()) for entrant in side):
             return (1,)
         # Where a scale can have no winner, nobody may move up into first place afterwards.
-        last = board.scale.winner is not Winner.FIRST and all(e.duellist in out for e in side)
+        last = scoreboard.scale.winner is not Winner.FIRST and all(e.duellist in out for e in side)
         by_order: dict[Order, tuple[Any, ...]] = {
             Order.SCORE: (score,),
             Order.SURVIVAL: (_survival(side), score),
             Order.SURVIVORS_THEN_SCORE: (any(e.out_at is None for e in side), score),
         }
-        breaks = (_TIEBREAKS[tiebreak](side) for tiebreak in board.scale.tiebreaks)
-        return (-last, *by_order[board.scale.order], *breaks, _preference(side, decided.order))
+        breaks = (_TIEBREAKS[tiebreak](side) for tiebreak in scoreboard.scale.tiebreaks)
+        return (-last, *by_order[scoreboard.scale.order], *breaks, _preference(side, decided.order))
 
     first = 2 if named == () else 1
     return [
@@ -102,11 +102,14 @@ def placings(
 
 
 def _by_the_scale(
-    board: Scoreboard, scores: dict[str, Fraction], out: Container[str]
+    scoreboard: Scoreboard, scores: dict[str, Fraction], out: Container[str]
 ) -> tuple[str, ...] | None:
     """The winners, or `None` for whoever comes first in the scale's order."""
-    rule, left = board.scale.winner, [e for e in board.entrants.values() if e.duellist not in out]
-    if winner := next((who for who in board.winners if who not in out), None):
+    rule, left = (
+        scoreboard.scale.winner,
+        [e for e in scoreboard.entrants.values() if e.duellist not in out],
+    )
+    if winner := next((who for who in scoreboard.winners if who not in out), None):
         return (winner,)
     alive = [entrant for entrant in left if not entrant.gone_at]
     if rule is Winner.LAST_DRIVER and left and len(alive) <= 1:
@@ -115,9 +118,9 @@ def _by_the_scale(
     return None if rule is Winner.FIRST or (scored and rule is not Winner.NOBODY) else ()
 
 
-def _sides(board: Scoreboard, in_teams: bool) -> list[Side]:
+def _sides(scoreboard: Scoreboard, in_teams: bool) -> list[Side]:
     sides: dict[tuple[str, str], Side] = {}
-    for who, entrant in board.entrants.items():
+    for who, entrant in scoreboard.entrants.items():
         key = (name_key(entrant.team), "") if in_teams and entrant.team else ("", who)
         sides.setdefault(key, []).append(entrant)
     return list(sides.values())
@@ -136,8 +139,8 @@ def _ranked(
     return ranked
 
 
-def _place_points(board: Scoreboard, sides: Sequence[Side]) -> dict[str, Fraction]:
-    points = board.scale.places
+def _place_points(scoreboard: Scoreboard, sides: Sequence[Side]) -> dict[str, Fraction]:
+    points = scoreboard.scale.places
     return {
         entrant.duellist: Fraction(sum(points[place - 1 : place - 1 + len(level)])) / len(level)
         for place, level in _ranked(sides, _survival)

@@ -13,12 +13,12 @@ from rules_engine.duel.scoring.timeline import reassigned
 
 
 def in_words(
-    ruling: kinds.Ruling, scope: str, names: Mapping[str, str], board: Scoreboard | None = None
+    ruling: kinds.Ruling, scope: str, names: Mapping[str, str], scoreboard: Scoreboard | None = None
 ) -> str:
-    """`scope` names where it was made. A ruling on a play needs the duel's `board`."""
+    """`scope` names where it was made. A ruling on a play needs the duel's `scoreboard`."""
     if isinstance(ruling, kinds.OnPlay):
-        assert board
-        return _on_play(ruling, board, names)
+        assert scoreboard
+        return _on_play(ruling, scoreboard, names)
     match ruling:
         case kinds.ResultSet():
             placed = sorted((one.place, i, one) for i, one in enumerate(ruling.places) if one.place)
@@ -53,9 +53,9 @@ def _on_duellist(ruling: kinds.Ruling, scope: str, names: Mapping[str, str]) -> 
     raise UnknownEvent(ruling.TYPE)
 
 
-def _on_play(ruling: kinds.OnPlay, board: Scoreboard, names: Mapping[str, str]) -> str:
+def _on_play(ruling: kinds.OnPlay, scoreboard: Scoreboard, names: Mapping[str, str]) -> str:
     def quoted(play: Play) -> str:
-        return f"“{sentence(board, play, names).removesuffix('.')}”"
+        return f"“{sentence(scoreboard, play, names).removesuffix('.')}”"
 
     was: Play = ruling.was  # type: ignore[attr-defined]
     match ruling:

@@ -66,26 +66,28 @@ class Told(NamedTuple):
     doubt: str
 
 
-def tell(board: Scoreboard, entry: int, play: Play, tap: str, flag: Flag) -> Told:
+def tell(scoreboard: Scoreboard, entry: int, play: Play, tap: str, flag: Flag) -> Told:
     """Apply a play. One that a later change has made impossible stands, in doubt."""
     doubt = _FLAGS.get(flag, "")
     try:
-        check_possible(board, play)
+        check_possible(scoreboard, play)
     except Refused as refusal:
         doubt = "" if flag is Flag.EXCUSED else f"{SENSELESS} {refusal}"
-    outcome = board.apply(play)
+    outcome = scoreboard.apply(play)
     return Told(entry, play, tap, outcome, doubt or GROUNDS * (outcome.removal is Removal.REFEREE))
 
 
-def sentence(board: Scoreboard, play: Play, names: Mapping[str, str], kill: bool = False) -> str:
-    known = board.plays.get(play.kind)
+def sentence(
+    scoreboard: Scoreboard, play: Play, names: Mapping[str, str], kill: bool = False
+) -> str:
+    known = scoreboard.plays.get(play.kind)
     label = known.label if known else spelt_out(play.kind)
     forms = _SENTENCES.get(play.kind, ("{who}: {label}", "{who}: {label}, on {target}"))
     text = forms[-1 if play.target else 0].format(
         who=names[play.duellist], target=names.get(play.target), label=label
     )
     if play.thing:
-        text += "".join(f" ({one.name})" for one in board.things() if one.id == play.thing)
+        text += "".join(f" ({one.name})" for one in scoreboard.things() if one.id == play.thing)
     if play.team:
         text += f" for {play.team}"
     if play.method:

@@ -7,7 +7,7 @@ import pytest
 from rules_engine.championship import stream
 from rules_engine.championship.draws.methods import Method
 from rules_engine.championship.played import PlayedChampionship
-from rules_engine.championship.programmes.cards import SeasonDuel
+from rules_engine.championship.programmes.cards import ChampionshipDuel
 from rules_engine.championship.programmes.proceedings import Entered, ProgrammeSet
 from rules_engine.championship.programmes.programme import PlannedRound, Programme, WildBy
 from rules_engine.championship.running import deciding, drawing, entering
@@ -42,7 +42,7 @@ class Day:
                 given.line(who, points=heat[who]) if isinstance(heat, dict) else given.line(who, at)
                 for at, who in enumerate(heat, 1)
             )
-            self.duels[id] = SeasonDuel(id, id, round, None, given.results(*lines, id=id))
+            self.duels[id] = ChampionshipDuel(id, id, round, None, given.results(*lines, id=id))
 
     def withdraw(self, names):
         for who in names:
@@ -84,7 +84,7 @@ def test_swiss_rounds_rotate_the_bye_and_repeat_no_pair():
             if not heat.is_bye:
                 id, lines = f"{number}{heat.name}", map(given.line, heat.seats, (1, 2))
                 results = given.results(*lines, id=id)
-                day.duels[id] = SeasonDuel(id, heat.name, str(number), None, results)
+                day.duels[id] = ChampionshipDuel(id, heat.name, str(number), None, results)
     assert len(set(met)) == 9
 
 
@@ -136,7 +136,7 @@ def test_the_rest_rank_by_how_far_they_got_whatever_their_points():
     day.play("Heats", {"A": 90, "B": 80, "C": 70}, {"D": 3, "E": 2, "F": 1})
     day.play("Semis", {"E": 2, "D": 1, "B": 0, "A": -1})
     day.play("Final", {"D": 1, "E": 0})
-    assert [(row.who, row.decided_by) for row in day.flow.season.table().duellists] == [
+    assert [(row.who, row.decided_by) for row in day.flow.played.table().duellists] == [
         ("D", "place in Final"),
         ("E", "place in Final"),
         ("A", "reaching Semis, then points"),

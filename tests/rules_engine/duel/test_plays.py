@@ -156,7 +156,7 @@ def test_plays_read_as_sentences():
     ).played
     names = {"a": "Ada", "b": "Bo", "c": "Cy"}
     assert [
-        sentence(duel.board, t.play, names, t.outcome.completes_kill) for t in duel.told[3:]
+        sentence(duel.scoreboard, t.play, names, t.outcome.completes_kill) for t in duel.told[3:]
     ] == [
         "Ada stops Bo's vehicle.",
         "Cy silences Bo's guns by ram, which completes the kill, sharing the credit with Ada.",
@@ -184,7 +184,7 @@ def test_any_history_adds_up_and_an_undo_restores_it(scale, clauses):
             undo(play(duel, f"{' '.join(clause)} turn={turn}"), duel.entries)
             assert (scores(duel), places(duel)) == before
             play(duel, f"{' '.join(clause)} turn={turn}")
-    entrants = duel.played.board.entrants
+    entrants = duel.played.scoreboard.entrants
     assert entrants == {
         p.entrant.duellist: p.entrant for p in duel.played.placings(duel.played.scale)
     }

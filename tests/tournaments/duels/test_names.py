@@ -228,9 +228,9 @@ def test_a_tap_that_asks_stores_nothing_until_it_is_answered(api):
 @operation
 def remember(writer, club, name, duellist):
     writer.lock(DUELLIST.stream(duellist))
-    roll = NameBook(club, None)
-    Spellings(roll).remember(name, duellist)
-    writer.save(*roll.respelt)
+    name_book = NameBook(club, None)
+    Spellings(name_book).remember(name, duellist)
+    writer.save(*name_book.respelt)
     return duellist
 
 

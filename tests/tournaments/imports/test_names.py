@@ -64,16 +64,16 @@ def test_an_answer_rewrites_the_name_however_it_is_capitalized(club, tex, asks):
 
 
 @operation
-def save_spellings(writer, roll):
-    writer.lock(*(history.stream for history in roll.respelt), register=True)
-    writer.save(*roll.respelt, *roll.newcomers)
+def save_spellings(writer, name_book):
+    writer.lock(*(history.stream for history in name_book.respelt), register=True)
+    writer.save(*name_book.respelt, *name_book.newcomers)
     return ""
 
 
 def test_a_yes_is_remembered_until_it_is_forgotten(club, tex):
-    roll = NameBook(club.id, None)
-    settle_names(roll, sheet("Tex Haloran, Ada", answers={"name:Tex Haloran": "Tex Halloran"}))
-    save_spellings(OPERATOR, roll)
+    name_book = NameBook(club.id, None)
+    settle_names(name_book, sheet("Tex Haloran, Ada", answers={"name:Tex Haloran": "Tex Halloran"}))
+    save_spellings(OPERATOR, name_book)
     again = sheet("Tex Haloran, Ada")
     assert settle_names(NameBook(club.id, None), again) == [
         "“Tex Haloran” is read as Tex Halloran, a spelling that the club has confirmed."

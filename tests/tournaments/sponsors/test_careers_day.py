@@ -46,7 +46,7 @@ def earned_everywhere(api, client, id):
         json.loads(support.command("career", "Ada", "--format=json"))["cash"],
         client.get(f"/contracts/{id}/").context["deal"].earned,
         client.get("/sponsors/acme/").context["deals"][0].earned,
-        client.get("/duellists/ada/").context["dossier"].ledgers.balances["cash"],
+        client.get("/duellists/ada/").context["profile"].ledgers.balances["cash"],
     }
     [figure] = set(map(int, figures))
     return figure

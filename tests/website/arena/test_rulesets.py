@@ -74,7 +74,7 @@ def test_a_duel_copies_its_ruleset_and_keeps_it(api, referee, final, tmp_path):
     assert referee.get(f"{V1}/rulesets/options/").json()["results"][0]["default"] == "classic"
 
 
-def test_a_typed_name_and_house_rules_are_veiled(api, referee, final):
+def test_a_typed_name_and_house_rules_are_blanked(api, referee, final):
     setting = {"ruleset": {"name": "Ada's way", "hazard": "burke"}, "house_rules": "Ada pays"}
     api.patch(
         f"{V1}{SPRING}/",

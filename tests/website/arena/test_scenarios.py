@@ -183,7 +183,7 @@ def test_a_character_is_typed_once_and_races_the_barrels(referee, api, stage):
     ]
 
 
-def test_a_described_arena_is_shot_and_rammed_and_its_names_are_veiled(referee, api, stage):
+def test_a_described_arena_is_shot_and_rammed_and_its_names_are_blanked(referee, api, stage):
     things = (
         Feature("building", "Ada Diner", 2, 2, 2_000),
         Feature("building", "Bank", 6, 3, 2_000),

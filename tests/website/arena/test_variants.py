@@ -190,7 +190,7 @@ def test_a_rig_is_offered_again_in_its_clubs_later_duels(api, club, final):
     assert car(later, "Ada").vehicle == car(final, "Ada").vehicle
 
 
-def test_a_gamebook_duel_is_played_in_rounds_and_veils_its_items(api, referee, final):
+def test_a_gamebook_duel_is_played_in_rounds_and_blanks_its_items(api, referee, final):
     choose_ruleset(OPERATOR, duel=final.id, ruleset=preset("gamebook"))
     ada, bo = (support.duellist(name).id for name in ("Ada", "Bo"))
     typed = {"name": "Reader", "defense": 8, "hit_points": 9}
@@ -239,7 +239,7 @@ def test_a_gamebook_duel_is_played_in_rounds_and_veils_its_items(api, referee, f
         assert "Ada" not in text
 
 
-def test_a_skills_name_is_veiled(api, referee, final):
+def test_a_skills_name_is_blanked(api, referee, final):
     design = msgspec.convert(RIG, Rig)
     with mock.patch.object(operations, "rig", lambda given, _: rig(given, {"Ada lore": 1})):
         operations.field_vehicle(OPERATOR, duel=final.id, duellist="bo", design=design)

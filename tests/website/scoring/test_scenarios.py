@@ -77,9 +77,9 @@ def load(club, tmp_path):
 
 def rewards(name):
     summaries.catch_up()
-    dossier = Profile(support.duellist(name))
-    balances = dossier.ledgers.balances
-    return balances["cash"], sorted(dossier.dealings.option_names), balances["prestige"]
+    profile = Profile(support.duellist(name))
+    balances = profile.ledgers.balances
+    return balances["cash"], sorted(profile.dealings.option_names), balances["prestige"]
 
 
 def test_a_rodeo_pays_after_its_fourth_event_and_imports_once(load, client):
@@ -172,7 +172,7 @@ def test_an_expulsion_counts_once_its_duel_closes_and_no_scorer_can_pardon_it(ap
     assert "Expelled from" in client.get("/duels/spring-live/scale/").text
 
 
-def test_things_are_tracked_kept_through_rescoring_and_veiled(api, season, client):
+def test_things_are_tracked_kept_through_rescoring_and_blanked(api, season, client):
     scales = {one["key"]: one["scale"] for one in api.get(f"{V1}/scales/").json()["results"]}
     staging = {"scenario": "town", "features": [BAR]}
     live = start(api, scales["avro-town-duel"] | {"staging": staging})

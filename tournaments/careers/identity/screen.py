@@ -27,12 +27,12 @@ from tournaments.careers.identity.columns import text_columns
 class NameScreen:
     def __init__(self, *, for_operator: bool = False) -> None:
         self.for_operator = for_operator
-        self._veils: dict[scope.Owner, NameBlanker] = {}
+        self._blankers: dict[scope.Owner, NameBlanker] = {}
 
     def forget(self) -> None:
         self.__dict__.pop("hidden", None)
         self.__dict__.pop("everyone", None)
-        self._veils = {}
+        self._blankers = {}
 
     @cached_property
     def hidden(self) -> list[Hidden]:
@@ -48,13 +48,13 @@ class NameScreen:
     def may_change(self, text: str) -> bool:
         return self.everyone.finds_in_slug(text)
 
-    def veil(self, owner: scope.Owner) -> NameBlanker:
+    def blanker(self, owner: scope.Owner) -> NameBlanker:
         """Text that belongs to no known club has every hidden name blanked."""
-        if owner not in self._veils:
+        if owner not in self._blankers:
             clubs = scope.clubs_of(owner)
             known = [one for one in self.hidden if any(club in one.clubs for club in clubs)]
-            self._veils[owner] = NameBlanker.over(known) if clubs else self.everyone
-        return self._veils[owner]
+            self._blankers[owner] = NameBlanker.over(known) if clubs else self.everyone
+        return self._blankers[owner]
 
     def blank_row(self, row: Model) -> dict[str, str]:
         """Returns what the columns that it changed had held."""
@@ -64,7 +64,7 @@ class NameScreen:
         for column in text_columns(type(row)):
             text = values.get(column)
             if isinstance(text, str) and _shown(self.everyone, row, column, text) != text:
-                shown = _shown(self.veil(scope.of_row(row)), row, column, text)
+                shown = _shown(self.blanker(scope.of_row(row)), row, column, text)
                 if shown != text:
                     typed[column], values[column] = text, shown
         return typed
@@ -72,10 +72,10 @@ class NameScreen:
     def history(self, stored: Any) -> Any:
         if not self.hidden or stored.kind is DUELLIST:
             return stored
-        if not (veil := self.veil(scope.of_history(stored))):
+        if not (blanker := self.blanker(scope.of_history(stored))):
             return stored
         payloads = [codec.encode(entry.event) for entry in stored.entries]
-        blanked = blanked_payloads(payloads, stored.id, veil)
+        blanked = blanked_payloads(payloads, stored.id, blanker)
         if blanked == payloads:
             return stored
         shown = History(stored.kind, stored.id, stored.kind.start(), hash=stored.hash)
@@ -94,19 +94,19 @@ class NameScreen:
                 found = store.load_many(KINDS[kind], [id]).get(id)
             if found and found.kind is not DUELLIST:
                 events = [msgspec.json.decode(codec.encode(one.event)) for one in found.entries]
-                quotable += self.veil(scope.of_history(found)).blanks(events).values()
+                quotable += self.blanker(scope.of_history(found)).blanks(events).values()
         quotable += [(id_of(typed), id_of(shown)) for typed, shown in quotable]
         for typed, shown in sorted(quotable, key=lambda pair: -len(pair[0])):
             text = text.replace(typed, shown)
         return text
 
 
-def _shown(veil: NameBlanker, row: Model, column: str, text: str) -> str:
+def _shown(blanker: NameBlanker, row: Model, column: str, text: str) -> str:
     if column.endswith("_json"):
-        return veil.json(text)
+        return blanker.json(text)
     if column == "slug" and isinstance(row, Named):
-        return stand_in_slug(row.id) if veil.finds_in_slug(text) else text
-    return veil.field(column, text)
+        return stand_in_slug(row.id) if blanker.finds_in_slug(text) else text
+    return blanker.field(column, text)
 
 
 def screen_row(instance: Model, **signal: Any) -> None:
@@ -125,8 +125,10 @@ def restore_event(history: History[Any], event: Event) -> Event:
     """A form that was drawn with a blank sends it back, and that must not overwrite the name."""
     if not history.entries or history.kind is DUELLIST or BLANK not in codec.encode(event):
         return event
-    return veil_of(history).restored(event, *(entry.event for entry in reversed(history.entries)))
+    return blanker_of(history).restored(
+        event, *(entry.event for entry in reversed(history.entries))
+    )
 
 
-def veil_of(history: History[Any]) -> NameBlanker:
-    return NameScreen().veil(scope.of_history(history))
+def blanker_of(history: History[Any]) -> NameBlanker:
+    return NameScreen().blanker(scope.of_history(history))

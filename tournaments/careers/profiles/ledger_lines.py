@@ -27,15 +27,15 @@ class LedgerLine(NamedTuple):
         return signed(amount), plain(self.balance)
 
 
-def ledger_lines(dossier: Profile) -> list[LedgerLine]:
+def ledger_lines(profile: Profile) -> list[LedgerLine]:
     """Oldest first."""
-    duels = {outing.duel.id: outing.duel for outing in dossier.outings}
-    incidents = dossier.incidents
+    duels = {appearance.duel.id: appearance.duel for appearance in profile.appearances}
+    incidents = profile.incidents
     balances: dict[str, Fraction] = {}
     lines = []
-    for posting in dossier.ledgers.postings:
+    for posting in profile.ledgers.postings:
         balances[posting.account] = balance = balances.get(posting.account, 0) + posting.amount
         story = incidents[posting.entry].story if posting.entry in incidents else ""
-        within = dossier.championships.get(posting.championship)
+        within = profile.championships.get(posting.championship)
         lines.append(LedgerLine(posting, balance, duels.get(posting.duel), within, story))
     return lines

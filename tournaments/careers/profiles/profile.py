@@ -56,8 +56,10 @@ class Appearance(NamedTuple):
     club: Club
 
 
-def listed(outings: Iterable[Appearance]) -> Listing:
-    return handbook.career(outing.result for outing in outings).listing(settings.YEAR_OFFSET)
+def listed(appearances: Iterable[Appearance]) -> Listing:
+    return handbook.career(appearance.result for appearance in appearances).listing(
+        settings.YEAR_OFFSET
+    )
 
 
 class Profile:
@@ -76,7 +78,7 @@ class Profile:
         return self._day_asked or career_day(self.duellist, self.aliases)
 
     @cached_property
-    def outings(self) -> list[Appearance]:
+    def appearances(self) -> list[Appearance]:
         """In the order played."""
         survivor = self.aliases.survivor
         results = as_results(self.met.order_by("opened", "order"))
@@ -164,11 +166,11 @@ class Profile:
 
     @cached_property
     def record(self) -> CareerRecord:
-        return handbook.career(outing.result for outing in self.outings) + self.carried
+        return handbook.career(appearance.result for appearance in self.appearances) + self.carried
 
     @cached_property
     def listing(self) -> Listing | None:
-        known = self.outings or self.has_carried
+        known = self.appearances or self.has_carried
         return self.record.listing(settings.YEAR_OFFSET) if known else None
 
     @property
@@ -228,20 +230,22 @@ class Profile:
 
     @cached_property
     def ledgers(self) -> Ledgers:
-        return self.ledgers_of(self.outings, self.standings)
+        return self.ledgers_of(self.appearances, self.standings)
 
-    def ledgers_of(self, outings: Iterable[Appearance], standings: Iterable[Standing]) -> Ledgers:
+    def ledgers_of(
+        self, appearances: Iterable[Appearance], standings: Iterable[Standing]
+    ) -> Ledgers:
         """A ruling's preview gives its own."""
-        outings = list(outings)
+        appearances = list(appearances)
         fights = [
             CareerFight(
-                outing.result,
-                outing.line.deeds,
-                outing.line.championship or "",
-                outing.championship.programme.prizes if outing.championship else Prizes(),
-                Counter(result.place for result in outing.field)[outing.result.place],
+                appearance.result,
+                appearance.line.deeds,
+                appearance.line.championship or "",
+                appearance.championship.programme.prizes if appearance.championship else Prizes(),
+                Counter(result.place for result in appearance.field)[appearance.result.place],
             )
-            for outing in outings
+            for appearance in appearances
         ]
         # Two profiles in one closed table are paid once, for the better rank.
         paid = sorted((row for row in standings if row.purse), key=lambda r: Fraction(r.purse))
@@ -249,7 +253,7 @@ class Profile:
             Payout(row.championship_id, row.rank, Fraction(row.purse), Fraction(row.fee))
             for row in paid
         ]
-        recorded = {outing.result.duel: outing.line.opened for outing in outings}
+        recorded = {appearance.result.duel: appearance.line.opened for appearance in appearances}
         clone_cost = partial(self._clone_cost, recorded)
         return Ledgers(self.characters, fights, payouts, clone_cost, self.dealings.postings)
 

@@ -25,18 +25,22 @@ class Rival(NamedTuple):
         return self.ahead + self.behind + self.level
 
 
-def rivals_of(dossier: Profile) -> list[Rival]:
+def rivals_of(profile: Profile) -> list[Rival]:
     """Most often met first."""
-    survivor, me = dossier.aliases.survivor, dossier.duellist.id
-    duels = {outing.duel.id: outing.field for outing in dossier.outings if is_duel(outing.result)}
+    survivor, me = profile.aliases.survivor, profile.duellist.id
+    duels = {
+        appearance.duel.id: appearance.field
+        for appearance in profile.appearances
+        if is_duel(appearance.result)
+    }
     kills = Counter(
         (survivor(line.duellist_id), survivor(victim))
-        for line in dossier.met.filter(kills__gt=0).exclude(deeds_json="")
+        for line in profile.met.filter(kills__gt=0).exclude(deeds_json="")
         for victim in line.deeds.victims
         if line.duel in duels
     )
     meetings = head_to_head(me, duels.values())
-    known = {row.id: row for row in Duellist.objects.filter(id__in=dossier.met.values("duellist"))}
+    known = {row.id: row for row in Duellist.objects.filter(id__in=profile.met.values("duellist"))}
     known |= Duellist.objects.in_bulk(meetings.keys() - known.keys())
     rivals = (
         Rival(known[who], met.ahead, met.behind, met.level, kills[me, who], kills[who, me])

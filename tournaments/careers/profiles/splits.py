@@ -16,24 +16,28 @@ from tournaments.careers.profiles.profile import Appearance, listed
 FIGURES = {column.key: column.heading for column in COLUMNS}
 
 
-def _season(outing: Appearance) -> tuple[str, str]:
-    day = outing.result.played_on
+def _season(appearance: Appearance) -> tuple[str, str]:
+    day = appearance.result.played_on
     return (str(day.year), str(day.year + settings.YEAR_OFFSET)) if day else ("", "")
 
 
-def _championship(outing: Appearance) -> tuple[str, str]:
-    return (outing.championship.slug, outing.championship.name) if outing.championship else ("", "")
+def _championship(appearance: Appearance) -> tuple[str, str]:
+    return (
+        (appearance.championship.slug, appearance.championship.name)
+        if appearance.championship
+        else ("", "")
+    )
 
 
-# By the parameter that picks it: an outing's value there, and that value's label.
+# By the parameter that picks it: an appearance's value there, and that value's label.
 CUTS: dict[str, Callable[[Appearance], tuple[str, str]]] = {
     "year": _season,
-    "division": lambda outing: (
-        name_key(outing.line.division),
-        division_title(outing.line.division),
+    "division": lambda appearance: (
+        name_key(appearance.line.division),
+        division_title(appearance.line.division),
     ),
-    "club": lambda outing: (outing.club.slug, outing.club.name),
-    "arena": lambda outing: (name_key(outing.line.arena), outing.line.arena),
+    "club": lambda appearance: (appearance.club.slug, appearance.club.name),
+    "arena": lambda appearance: (name_key(appearance.line.arena), appearance.line.arena),
     "championship": _championship,
 }
 # Picks the duels that have no value.
@@ -46,11 +50,11 @@ class Split(NamedTuple):
     query: str
 
 
-def splits(outings: Sequence[Appearance], by: str) -> list[Split]:
+def splits(appearances: Sequence[Appearance], by: str) -> list[Split]:
     """Empty if no duel says. Those that do not say come last."""
     groups: dict[str, list[Appearance]] = {}
-    for outing in outings:
-        groups.setdefault(CUTS[by](outing)[0], []).append(outing)
+    for appearance in appearances:
+        groups.setdefault(CUTS[by](appearance)[0], []).append(appearance)
     keys = sorted(groups, key=lambda key: (not key, division_order(key)))
     return [
         Split(CUTS[by](groups[key][0])[1], listed(groups[key]), urlencode({by: key or NONE}))
@@ -60,21 +64,21 @@ def splits(outings: Sequence[Appearance], by: str) -> list[Split]:
 
 
 def chosen(
-    outings: Sequence[Appearance], asked: Mapping[str, str], against: str = ""
+    appearances: Sequence[Appearance], asked: Mapping[str, str], against: str = ""
 ) -> list[Appearance]:
     """Newest first."""
     wanted = {by: name_key(asked[by]) for by in CUTS if asked.get(by)}
     if "division" in wanted:
         wanted["division"] = division_label(wanted["division"])
     return [
-        outing
-        for outing in reversed(outings)
-        if all((CUTS[by](outing)[0] or NONE) == value for by, value in wanted.items())
-        and (not asked.get("figure") or handbook.counts_in(asked["figure"], outing.result))
-        and (not against or _met(outing, against))
+        appearance
+        for appearance in reversed(appearances)
+        if all((CUTS[by](appearance)[0] or NONE) == value for by, value in wanted.items())
+        and (not asked.get("figure") or handbook.counts_in(asked["figure"], appearance.result))
+        and (not against or _met(appearance, against))
     ]
 
 
-def _met(outing: Appearance, rival: str) -> bool:
-    theirs = (result for result in outing.field if result.duellist == rival)
-    return handbook.is_duel(outing.result) and any(result.fought for result in theirs)
+def _met(appearance: Appearance, rival: str) -> bool:
+    theirs = (result for result in appearance.field if result.duellist == rival)
+    return handbook.is_duel(appearance.result) and any(result.fought for result in theirs)

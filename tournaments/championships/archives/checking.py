@@ -51,11 +51,11 @@ def check_archive(file: Iterable[bytes], trust_blanked: bool = False) -> Checked
         if heads.get(stream) != championship.closed.heads.get(stream):
             raise Refused(f"{stream} is not as it was at the close: events are cut or added.")
     duels = sorted(_of_kind(DUEL, streams).items(), key=lambda duel: duel[1][0].position)
-    played = {id: _replayed(DUEL, found) for id, found in duels}
-    season = PlayedChampionship.replayed(
-        championship, played, conditions_in(championship, ClubState(), {})
+    states = {id: _replayed(DUEL, found) for id, found in duels}
+    played = PlayedChampionship.replayed(
+        championship, states, conditions_in(championship, ClubState(), {})
     )
-    rows = [row for row in work_out(id, season) if row.duellist_id]
+    rows = [row for row in work_out(id, played) if row.duellist_id]
     nameless = 0
     for row in rows:
         row.duellist = _duellist(str(row.duellist_id), streams)

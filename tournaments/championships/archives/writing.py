@@ -53,13 +53,13 @@ def _lines(championship: Championship, closed: int) -> list[msgspec.Struct]:
     assert history.state.closed
     streams = [history.stream, *history.state.closed.heads]
     hidden = set(map(DUELLIST.stream, HiddenName.objects.values_list("pk", flat=True)))
-    veil = NameBlanker.in_club(championship.club_id)
+    blanker = NameBlanker.in_club(championship.club_id)
     lines: list[msgspec.Struct] = [ArchiveHeader("duelmaster-championship", 1)]
     for stream, events in groupby(store.read_streams(streams, closed), attrgetter("stream")):
         if stream.startswith(DUELLIST.stream("")):
             lines += _last_name_only(list(events), stream in hidden)
         else:
-            lines += _blanked(list(events), veil)
+            lines += _blanked(list(events), blanker)
     return lines
 
 
@@ -69,9 +69,9 @@ def _last_name_only(events: list[Envelope], is_hidden: bool) -> Iterator[msgspec
         yield event.in_public(withhold=is_hidden or event is not last)
 
 
-def _blanked(events: list[Envelope], veil: NameBlanker) -> Iterator[msgspec.Struct]:
+def _blanked(events: list[Envelope], blanker: NameBlanker) -> Iterator[msgspec.Struct]:
     id = events[0].stream.partition(":")[2]
-    copies = blanked_payloads([event.payload for event in events], id, veil)
+    copies = blanked_payloads([event.payload for event in events], id, blanker)
     for event, copy in zip(events, copies, strict=True):
         if copy == event.payload:
             yield event.in_public(withhold=False)

@@ -6,7 +6,7 @@ from django.db import models
 
 from duellists.models.clubs import Club
 from duellists.models.naming import Named
-from duellists.models.privacy import InSight
+from duellists.models.privacy import VisibleManager
 from eventlog.fields import LINK
 from rules_engine.championship.tables.rule import TableRule
 from tournaments.results.models.championships import Championship
@@ -38,7 +38,7 @@ class CircuitLeg(models.Model):
     weight = models.TextField()
 
     club_link = "circuit"
-    objects = InSight[Self]()
+    objects = VisibleManager[Self]()
 
     class Meta:
         ordering = ("order",)

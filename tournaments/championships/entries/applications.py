@@ -6,7 +6,7 @@ from typing import NamedTuple
 from duellists.models.roster import Duellist
 from duellists.roster.likeness import NameIndex
 from duellists.roster.lookalikes import MOST_OFFERED, Lookalike, Lookalikes
-from tournaments.championships.entries.listing import roll_of
+from tournaments.championships.entries.listing import name_book_of
 from tournaments.championships.entries.models import Application
 from tournaments.results.models.championships import Championship
 
@@ -27,12 +27,12 @@ class Applicant(NamedTuple):
 def applicants(championship: Championship, applications: Iterable[Application]) -> list[Applicant]:
     if not (rows := list(applications)):
         return []
-    roll = roll_of(championship.club_id, championship.id)
-    lookalikes = Lookalikes(roll)
-    meant = {row.id: min(roll.ids_of([row.name]), default="") for row in rows}
+    name_book = name_book_of(championship.club_id, championship.id)
+    lookalikes = Lookalikes(name_book)
+    meant = {row.id: min(name_book.ids_of([row.name]), default="") for row in rows}
     known = Duellist.objects.select_related("club").filter(hidden=False).in_bulk(meant.values())
     waiting = Application.objects.filter(championship=championship.id)
-    new_names = list(filter(roll.is_new, waiting.values_list("name", flat=True)))
+    new_names = list(filter(name_book.is_new, waiting.values_list("name", flat=True)))
     signed_up = NameIndex(new_names)
 
     def applicant(row: Application) -> Applicant:

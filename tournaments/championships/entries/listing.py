@@ -26,7 +26,7 @@ def entrants(showing: Showing) -> list[ListedEntrant]:
     proceedings = showing.flow.proceedings
     stages = {stage.key: stage for stage in proceedings.programme.stages}
     queue = {who: place for place, who in enumerate(proceedings.waiting(), 1)}
-    played = (r.duellist for duel in showing.flow.season.duels.values() for r in duel.results)
+    played = (r.duellist for duel in showing.flow.played.duels.values() for r in duel.results)
     entries = dict.fromkeys(played, Entry()) | proceedings.entries
     rows = [
         ListedEntrant(showing.duellists[who], entry, stages.get(entry.joins), queue.get(who))
@@ -42,6 +42,6 @@ def entrant_called(showing: Showing, slug: str) -> ListedEntrant:
     raise NotFound("That duellist is not in this championship.")
 
 
-def roll_of(club: str, championship: str | None) -> NameBook:
+def name_book_of(club: str, championship: str | None) -> NameBook:
     state = store.load(CHAMPIONSHIP, championship).state if championship else None
     return NameBook(club, championship, state.proceedings.entries if state else ())

@@ -50,11 +50,11 @@ def enter_duellists(
     writer: Writer, *, championship: str, names: Sequence[str], checked_in: bool = False
 ) -> str:
     """All or nothing. Those past the cap join the waiting list."""
-    steward = LockedChampionship(writer, championship)
+    locked = LockedChampionship(writer, championship)
     if not names:
         raise Refused("Give at least one name.", "names")
     stream.check_field(len(names))
-    _enter(steward, names, checked_in)
+    _enter(locked, names, checked_in)
     return championship
 
 
@@ -69,19 +69,19 @@ def sign_up(caller: Caller, *, championship: str, name: str) -> str:
 
 @operation
 def _sign_up(writer: Writer, *, championship: str, name: str) -> str:
-    steward, name = LockedChampionship(writer, championship, duty=None), clean_name(name)
-    state = steward.history.state
+    locked, name = LockedChampionship(writer, championship, duty=None), clean_name(name)
+    state = locked.history.state
     stream.require_unfrozen(state)
     entering.require_sign_ups(state.proceedings)
-    if (roll := _roll(steward)).unmasks(name):
+    if (name_book := _name_book(locked)).unmasks(name):
         raise Refused("That name cannot be entered here. Ask an organizer.", "name")
-    who = roll.resolve(name)
+    who = name_book.resolve(name)
     if (entry := state.proceedings.entries.get(who)) and not entry.withdrawn:
         return ALREADY + entry.status
     caller = writer.caller
     is_known = plays(caller, who) or may(caller, Duty.ORGANIZE, state.club)
     if is_known and not state.proceedings.programme.approval:
-        return state.proceedings.entries[_enter(steward, [name])[0]].status
+        return state.proceedings.entries[_enter(locked, [name])[0]].status
     waiting = Application.objects.filter(championship=championship)
     if waiting.count() >= limits.CHAMPIONSHIP_ENTRANTS:
         raise Refused("Too many sign-ups await approval. Ask an organizer.")
@@ -94,11 +94,11 @@ def decide_application(
     writer: Writer, *, championship: str, application: int, approve: bool, duellist: str = ""
 ) -> str:
     """`duellist` is the slug of the one whom the sign-up means, if its name does not find them."""
-    steward = LockedChampionship(writer, championship)
+    locked = LockedChampionship(writer, championship)
     if not (found := Application.objects.filter(championship=championship, id=application).first()):
         raise NotFound("That sign-up has already been dealt with.")
     if approve:
-        _enter(steward, [f"[{duellist}]" if duellist else found.name])
+        _enter(locked, [f"[{duellist}]" if duellist else found.name])
     found.delete()
     return championship
 
@@ -109,21 +109,21 @@ def decide_applications(writer: Writer, *, championship: str, through: int, appr
 
     They take places in the order in which they came. One that needs a decision of its own stays.
     """
-    steward = LockedChampionship(writer, championship)
+    locked = LockedChampionship(writer, championship)
     waiting = Application.objects.filter(championship=championship, id__lte=through)
     if approve:
         found = applicants(Championship.objects.get(id=championship), waiting)
-        clear = _admissible(steward, [one.application for one in found if not one.is_doubtful])
-        _enter(steward, [one.name for one in clear])
+        clear = _admissible(locked, [one.application for one in found if not one.is_doubtful])
+        _enter(locked, [one.name for one in clear])
         waiting = waiting.filter(id__in=[one.id for one in clear])
     waiting.delete()
     return championship
 
 
 def _admissible(
-    steward: LockedChampionship, applications: Sequence[Application]
+    locked: LockedChampionship, applications: Sequence[Application]
 ) -> list[Application]:
-    door, clear = _Door(steward), []
+    door, clear = _Door(locked), []
     for application in applications:
         with suppress(Refused):
             door.checked(application.name)
@@ -135,25 +135,25 @@ def _admissible(
 def change_entries(
     writer: Writer, *, championship: str, duellists: Sequence[str], change: EntryChange
 ) -> str:
-    steward = LockedChampionship(writer, championship, duty=None)
-    _require_right(steward, duellists, change)
+    locked = LockedChampionship(writer, championship, duty=None)
+    _require_right(locked, duellists, change)
     if not duellists:
         raise Refused("Tick someone first.")
-    if not steward.played.union(steward.proceedings.entries).issuperset(duellists):
+    if not locked.played.union(locked.proceedings.entries).issuperset(duellists):
         raise NotFound("That duellist is not in this championship.")
-    with steward.seats_following():
+    with locked.seats_following():
         for who in duellists:
-            _change(steward, who, change)
+            _change(locked, who, change)
         if change.status:
-            steward.fill_places()
+            locked.fill_places()
     return championship
 
 
 def _require_right(
-    steward: LockedChampionship, duellists: Sequence[str], change: EntryChange
+    locked: LockedChampionship, duellists: Sequence[str], change: EntryChange
 ) -> None:
     """A referee may check cars, and a player may withdraw."""
-    caller, club = steward.writer.caller, steward.history.state.club
+    caller, club = locked.writer.caller, locked.history.state.club
     own = set(acts_for(caller.id).values_list("id", flat=True))
     if change == EntryChange(status="withdrawn") and duellists and own.issuperset(duellists):
         return
@@ -161,58 +161,56 @@ def _require_right(
         require(caller, Duty.ORGANIZE, club)
 
 
-def _change(steward: LockedChampionship, who: str, change: EntryChange) -> None:
-    proceedings = steward.proceedings
+def _change(locked: LockedChampionship, who: str, change: EntryChange) -> None:
+    proceedings = locked.proceedings
     if who not in proceedings.entries:
         # A result has already taken the place.
-        steward.add([Entered(who)])
+        locked.add([Entered(who)])
     if change.status == "entered":
-        steward.add(entering.reinstate(proceedings, who) or entering.admit(proceedings, who))
+        locked.add(entering.reinstate(proceedings, who) or entering.admit(proceedings, who))
     elif change.status:
-        steward.add(entering.withdraw(proceedings, who, no_show=change.status == "no-show"))
+        locked.add(entering.withdraw(proceedings, who, no_show=change.status == "no-show"))
     if change.checked_in is not None:
-        steward.add(entering.check_in(proceedings, who, change.checked_in))
+        locked.add(entering.check_in(proceedings, who, change.checked_in))
     if change.car is not None:
-        steward.add(entering.check_car(proceedings, who, change.car))
+        locked.add(entering.check_car(proceedings, who, change.car))
     if change.seeding:
-        steward.add(entering.seed(proceedings, who, change.seeding.seed, change.seeding.joins))
+        locked.add(entering.seed(proceedings, who, change.seeding.seed, change.seeding.joins))
 
 
-def _is_in(steward: LockedChampionship, who: str) -> bool:
-    return bool((entry := steward.proceedings.entries.get(who)) and not entry.withdrawn)
+def _is_in(locked: LockedChampionship, who: str) -> bool:
+    return bool((entry := locked.proceedings.entries.get(who)) and not entry.withdrawn)
 
 
-def _roll(steward: LockedChampionship) -> NameBook:
-    return NameBook(steward.history.state.club, steward.history.id, steward.proceedings.entries)
+def _name_book(locked: LockedChampionship) -> NameBook:
+    return NameBook(locked.history.state.club, locked.history.id, locked.proceedings.entries)
 
 
 class _Door:
     """Who may be entered."""
 
-    def __init__(self, steward: LockedChampionship) -> None:
-        self._steward, self.roll = steward, _roll(steward)
-        programme = steward.proceedings.programme
+    def __init__(self, locked: LockedChampionship) -> None:
+        self._locked, self.name_book = locked, _name_book(locked)
+        programme = locked.proceedings.programme
         self._day = max(today(programme), programme.starts.date() if programme.starts else date.min)
-        self._club_docket = club_docket(steward.history.state.club).state.docket
+        self._club_docket = club_docket(locked.history.state.club).state.docket
 
     def checked(self, name: str) -> str:
         """The id for a name, unless something bars that duellist."""
-        steward, who = self._steward, self.roll.resolve(name)
-        for profile in self.roll.aliases.kin(who):
+        locked, who = self._locked, self.name_book.resolve(name)
+        for profile in self.name_book.aliases.kin(who):
             self._club_docket.require_unsuspended(profile, self._day)
-            if profile in steward.history.state.docket.disqualified():
+            if profile in locked.history.state.docket.disqualified():
                 raise Refused("This duellist is disqualified from the championship.")
-            if profile != who and _is_in(steward, profile) and not _is_in(steward, who):
+            if profile != who and _is_in(locked, profile) and not _is_in(locked, who):
                 raise Refused("This duellist is already entered, under a merged profile.")
         return who
 
 
-def _enter(
-    steward: LockedChampionship, names: Sequence[str], checked_in: bool = False
-) -> list[str]:
-    door = _Door(steward)
+def _enter(locked: LockedChampionship, names: Sequence[str], checked_in: bool = False) -> list[str]:
+    door = _Door(locked)
     entered, problems = [], []
-    with steward.seats_following():
+    with locked.seats_following():
         for name in names:
             try:
                 who = door.checked(name)
@@ -220,11 +218,11 @@ def _enter(
                 problems.append(Problem(f"{name[:100]}: {refusal}", "names"))
                 continue
             entered.append(who)
-            steward.add(entering.enter(steward.proceedings, who))
+            locked.add(entering.enter(locked.proceedings, who))
             if checked_in:
-                steward.add(entering.check_in(steward.proceedings, who))
+                locked.add(entering.check_in(locked.proceedings, who))
     if problems:
         raise Invalid(problems[:100])
-    stream.check_field(len(door.roll.entrants.union(entered)))
-    steward.writer.save(*door.roll.newcomers)
+    stream.check_field(len(door.name_book.entrants.union(entered)))
+    locked.writer.save(*door.name_book.newcomers)
     return entered

@@ -24,8 +24,8 @@ class CutProblem(NamedTuple):
         return reverse("round", args=[self.slug, self.number])
 
 
-def troubles(flow: Flow) -> list[CutProblem]:
-    state = flow.season.championship
+def cut_problems(flow: Flow) -> list[CutProblem]:
+    state = flow.played.championship
     return [
         CutProblem(state.name, state.slug, card.number, card.stage.title, kind, text)
         for card in flow.cards

@@ -15,7 +15,7 @@ from eventlog import store
 from eventlog.operations import Writer
 from rules_engine.championship.grounds import ground_of
 from rules_engine.championship.played import PlayedChampionship
-from rules_engine.championship.programmes.cards import SeasonDuel
+from rules_engine.championship.programmes.cards import ChampionshipDuel
 from rules_engine.championship.programmes.proceedings import Proceedings
 from rules_engine.championship.programmes.programme import PlannedRound, Programme
 from rules_engine.championship.running import deciding, entering, reseating
@@ -51,7 +51,7 @@ class LockedChampionship:
         return self.history.state.proceedings
 
     @cached_property
-    def duels(self) -> dict[str, SeasonDuel]:
+    def duels(self) -> dict[str, ChampionshipDuel]:
         return current_duels(self.history.id)
 
     @property

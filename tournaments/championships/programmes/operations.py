@@ -21,14 +21,14 @@ from rules_engine.championship.running.flow import Flow
 from rules_engine.championship.running.reseating import Seat
 from rules_engine.core.event import Event
 from tournaments.championships.programmes.locking import LockedChampionship
-from tournaments.results.standings.loading import current_season
+from tournaments.results.standings.loading import played_so_far
 
 
 @operation
 def set_details(writer: Writer, /, *, championship: str, **details: Any) -> str:
     """Any fields of the programme but its rounds."""
-    steward = LockedChampionship(writer, championship)
-    return steward.set_programme(replace(steward.proceedings.programme, **details))
+    locked = LockedChampionship(writer, championship)
+    return locked.set_programme(replace(locked.proceedings.programme, **details))
 
 
 @operation
@@ -41,19 +41,19 @@ def set_stage(
     position: int = 1,
 ) -> str:
     """With no `number` it adds a round, and with no `stage` it removes one."""
-    steward = LockedChampionship(writer, championship)
-    stages = list(steward.proceedings.programme.stages)
-    heats = stages.pop(steward.flow.card(number).number - 1).heats if number else ()
+    locked = LockedChampionship(writer, championship)
+    stages = list(locked.proceedings.programme.stages)
+    heats = stages.pop(locked.flow.card(number).number - 1).heats if number else ()
     if stage:
         stages.insert(position - 1, replace(stage, heats=heats))
-    return steward.set_programme(replace(steward.proceedings.programme, stages=tuple(stages)))
+    return locked.set_programme(replace(locked.proceedings.programme, stages=tuple(stages)))
 
 
 @operation
 def set_heat(writer: Writer, *, championship: str, number: int, heat: str, setting: Setting) -> str:
-    steward = LockedChampionship(writer, championship)
-    stage = steward.flow.card(number).stage
-    return steward.change_stage(stage, heats=(*stage.heats, HeatSetting(heat, setting)))
+    locked = LockedChampionship(writer, championship)
+    stage = locked.flow.card(number).stage
+    return locked.change_stage(stage, heats=(*stage.heats, HeatSetting(heat, setting)))
 
 
 @dataclass
@@ -69,8 +69,8 @@ def draw_round(
 ) -> str:
     """The search holds no lock. Without `again`, a round that is drawn stays as it is."""
     with snapshot():
-        flow = Flow(current_season(championship))
-        require(caller, Duty.ORGANIZE, flow.season.championship.club)
+        flow = Flow(played_so_far(championship))
+        require(caller, Duty.ORGANIZE, flow.played.championship.club)
         card = flow.card(number)
         clubs = clubs_of(flow.due(card))
     chosen = secrets.choice(drawing.SEEDS) if seed is None else seed
@@ -84,14 +84,14 @@ def draw_round(
 def _store_draw(
     writer: Writer, championship: str, number: int, seed: int | None, again: bool, drawn: _Drawn
 ) -> str:
-    steward = LockedChampionship(writer, championship)
-    flow = steward.flow
+    locked = LockedChampionship(writer, championship)
+    flow = locked.flow
     if (card := flow.card(number)).draw and not again:
         return championship
     drawing.require_drawable(flow, card)
     if _basis(flow, card) != drawn.basis:
         raise Conflict("The field changed while it was being drawn. Draw again.")
-    return steward.add(drawn.events)
+    return locked.add(drawn.events)
 
 
 def _basis(flow: Flow, card: RoundCard) -> object:
@@ -105,10 +105,10 @@ def clubs_of(duellists: Iterable[str]) -> dict[str, str]:
 
 
 def _on_round(
-    steward: LockedChampionship, number: int, decide: Callable[..., list[Event]], *arguments: Any
+    locked: LockedChampionship, number: int, decide: Callable[..., list[Event]], *arguments: Any
 ) -> str:
-    flow = steward.flow
-    return steward.add(decide(flow, flow.card(number), *arguments))
+    flow = locked.flow
+    return locked.add(decide(flow, flow.card(number), *arguments))
 
 
 _STEPS = {
@@ -155,15 +155,15 @@ def move_seats(
 def break_tie(
     writer: Writer, *, championship: str, number: int, ahead: Sequence[str], reason: str
 ) -> str:
-    steward = LockedChampionship(writer, championship)
-    with steward.seats_following():
-        return _on_round(steward, number, deciding.break_tie, ahead, reason)
+    locked = LockedChampionship(writer, championship)
+    with locked.seats_following():
+        return _on_round(locked, number, deciding.break_tie, ahead, reason)
 
 
 @operation
 def overrule_list(
     writer: Writer, *, championship: str, number: int, through: Sequence[str], reason: str
 ) -> str:
-    steward = LockedChampionship(writer, championship)
-    with steward.seats_following():
-        return _on_round(steward, number, deciding.overrule, through, reason)
+    locked = LockedChampionship(writer, championship)
+    with locked.seats_following():
+        return _on_round(locked, number, deciding.overrule, through, reason)

@@ -16,7 +16,7 @@ from rules_engine.duel.results import Result
 from tournaments.championships.programmes.single_heat import is_single
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
-from tournaments.results.standings.loading import current_season
+from tournaments.results.standings.loading import played_so_far
 
 _MOST_CLASHES = 200
 
@@ -51,13 +51,13 @@ class Showing:
 
     def __init__(self, championship: Championship, insider: bool) -> None:
         self.championship, self.insider = championship, insider
-        self.flow = Flow(current_season(championship.id))
+        self.flow = Flow(played_so_far(championship.id))
         self.rounds = [RoundView(self, card) for card in self.flow.cards]
 
     @cached_property
     def duellists(self) -> dict[str, Duellist]:
         seated = (who for c in self.flow.cards for h in c.heats for who in (*h.seats, *h.entrants))
-        played = (r.duellist for duel in self.flow.season.duels.values() for r in duel.results)
+        played = (r.duellist for duel in self.flow.played.duels.values() for r in duel.results)
         proceedings = self.flow.proceedings
         named = (w for d in proceedings.ties for w in d.among)
         moved = (w for d in proceedings.overrules.values() for w in (*d.added, *d.dropped))
@@ -106,7 +106,7 @@ class RoundView:
         views = {heat.name: self._heat(heat, onward) for heat in heats}
         # A second seat in the round is a re-entry. The first is the one recorded first.
         seen: set[str] = set()
-        order = {id: n for n, id in enumerate(self.flow.season.duels)}
+        order = {id: n for n, id in enumerate(self.flow.played.duels)}
         for heat in sorted(heats, key=lambda h: order[h.duel.id] if h.duel else len(order)):
             for seat in views[heat.name].seats:
                 seat.re_entry = seat.duellist.id in seen

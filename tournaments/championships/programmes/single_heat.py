@@ -16,7 +16,7 @@ from rules_engine.duel.stream import Heading
 from tournaments.championships.programmes.locking import LockedChampionship
 from tournaments.duels.scoring.operations import start_duel
 from tournaments.results.models.championships import Championship
-from tournaments.results.standings.loading import current_season
+from tournaments.results.standings.loading import played_so_far
 from tournaments.results.venue_clock import day_of
 
 
@@ -37,15 +37,15 @@ def require_startable(flow: Flow, card: RoundCard) -> None:
 @operation
 def seat_everyone(writer: Writer, *, championship: str, number: int) -> str:
     """At random gates, and published. Later rounds are left for whoever is still in by then."""
-    steward = LockedChampionship(writer, championship)
-    flow = steward.flow
+    locked = LockedChampionship(writer, championship)
+    flow = locked.flow
     if not (card := flow.card(number)).draw:
         require_startable(flow, card)
         drawn = drawing.draw(flow, card, secrets.choice(drawing.SEEDS), {})[0]
         assert isinstance(drawn, RoundDrawn)
-        steward.add([replace(drawn, heats=(Seats(card.stage.title, drawn.heats[0].seats),))])
-        flow = steward.flow
-        steward.add(drawing.publish(flow, flow.card(number)))
+        locked.add([replace(drawn, heats=(Seats(card.stage.title, drawn.heats[0].seats),))])
+        flow = locked.flow
+        locked.add(drawing.publish(flow, flow.card(number)))
     return championship
 
 
@@ -55,7 +55,7 @@ def start_round(caller: Caller, *, championship: str, number: int) -> str:
         Caller(caller.id, caller.is_administrator), championship=championship, number=number
     )
     row = Championship.objects.get(id=championship)
-    flow = Flow(current_season(championship))
+    flow = Flow(played_so_far(championship))
     card = flow.card(number)
     if not card.heats:
         raise Refused("Nobody is seated in this round.")

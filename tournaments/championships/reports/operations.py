@@ -1,4 +1,4 @@
-"""In the lines given to these, `duellist` is a name as written on a sheet: see `Roll`."""
+"""In the lines given to these, `duellist` is a name as written on a sheet: see `NameBook`."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -64,14 +64,14 @@ def submit_report(
     refuse_taken_name(championship, heading)
     _require_unreported(writer.caller, history, heading)
     _require_room(writer.caller)
-    clerk = SheetDecider(history.state.club, history)
-    if any(clerk.roll.unmasks(line.duellist) for line in lines):
+    decider = SheetDecider(history.state.club, history)
+    if any(decider.name_book.unmasks(line.duellist) for line in lines):
         raise Refused("A name here cannot be used. Choose from those suggested.", "sheet")
-    duel = clerk.record(heading, lines).state
-    clerk.finish()
+    duel = decider.record(heading, lines).state
+    decider.finish()
     if not (duellist := next((who for who in duel.entrants if who in own), None)):
-        raise Refused(_not_on_sheet(account, clerk), "sheet")
-    newcomers = {newcomer.id: newcomer.state.name for newcomer in clerk.roll.newcomers}
+        raise Refused(_not_on_sheet(account, decider), "sheet")
+    newcomers = {newcomer.id: newcomer.state.name for newcomer in decider.name_book.newcomers}
     return Report.objects.create(
         club=history.state.club,
         championship=championship,
@@ -176,8 +176,8 @@ def _require_room(caller: Caller) -> None:
         )
 
 
-def _not_on_sheet(account: str, clerk: SheetDecider) -> str:
-    spellings = " or ".join(f"“{clerk.roll.written(own)}”" for own in played_by(account)[:5])
+def _not_on_sheet(account: str, decider: SheetDecider) -> str:
+    spellings = " or ".join(f"“{decider.name_book.written(own)}”" for own in played_by(account)[:5])
     return f"You can report only a duel that you were in. Put {spellings} on the sheet."
 
 

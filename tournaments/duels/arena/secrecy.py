@@ -31,7 +31,7 @@ def is_revealed(duel: DuelState) -> bool:
     return not (duel.is_open or running.exists())
 
 
-def sight_of(caller: Caller, history: History[DuelState]) -> VehicleAccess:
+def vehicle_access(caller: Caller, history: History[DuelState]) -> VehicleAccess:
     duel, seals = history.state, Seals(caller)
     if is_revealed(duel):
         return OFFICIAL

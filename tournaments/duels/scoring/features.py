@@ -18,22 +18,22 @@ class ShownFeature(NamedTuple):
     kind: str
 
 
-def things_shown(board: Scoreboard) -> dict[str, ShownFeature]:
+def things_shown(scoreboard: Scoreboard) -> dict[str, ShownFeature]:
     return {
         one.id: ShownFeature(f"@{n}" if BLANK in one.name else one.id, one.name, one.kind)
-        for n, one in enumerate(board.things(), 1)
+        for n, one in enumerate(scoreboard.things(), 1)
     }
 
 
-def among_things(play: Play, board: Scoreboard) -> Play:
+def among_things(play: Play, scoreboard: Scoreboard) -> Play:
     """A play as it was offered, with what a hidden name changed in it put back."""
-    if "hidden" in play.kind and play.kind not in board.plays:
+    if "hidden" in play.kind and play.kind not in scoreboard.plays:
         everyone = NameBlanker.over(everyone_hidden())
-        kinds = {everyone.field("play", kind): kind for kind in board.plays}
+        kinds = {everyone.field("play", kind): kind for kind in scoreboard.plays}
         play = replace(play, kind=kinds.get(play.kind, play.kind))
     if not play.thing.startswith("@"):
         return play
-    ids = {f"@{n}": one.id for n, one in enumerate(board.things(), 1)}
+    ids = {f"@{n}": one.id for n, one in enumerate(scoreboard.things(), 1)}
     return replace(play, thing=ids.get(play.thing, play.thing))
 
 

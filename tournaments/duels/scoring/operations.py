@@ -21,9 +21,9 @@ from rules_engine.duel.scoring.placing import Call
 from rules_engine.duel.stream import DuelState, Heading
 from rules_engine.duel.variants.ruleset import Ruleset
 from tournaments.duels.operations import (
-    clerk_of,
+    decider_of,
     locked_duel,
-    new_duel_clerk,
+    new_duel_decider,
     refuse_taken_name,
     require_unrecorded,
 )
@@ -51,11 +51,11 @@ def start_duel(
     repeat: RepeatAnswer = UNASKED,
 ) -> str:
     """`entrants` are pairs of a name and a team."""
-    clerk = new_duel_clerk(writer, club, championship)
-    duel = clerk.begin(heading, scale, switches, ruleset)
-    clerk.play(duel, [Play("enter", name, team=team) for name, team in entrants])
-    require_unrecorded(writer, clerk, duel.state, repeat)
-    writer.save(*clerk.finish())
+    decider = new_duel_decider(writer, club, championship)
+    duel = decider.begin(heading, scale, switches, ruleset)
+    decider.play(duel, [Play("enter", name, team=team) for name, team in entrants])
+    require_unrecorded(writer, decider, duel.state, repeat)
+    writer.save(*decider.finish())
     return duel.id
 
 
@@ -112,9 +112,9 @@ def close_duel(writer: Writer, *, duel: str, call: Call, version: int | None = N
     require_scorer(writer.caller, history.state.club, duel)
     if call.is_judgement:
         require(writer.caller, Duty.RULE, history.state.club)
-    clerk = clerk_of(writer, history)
-    clerk.include(history.add(plays.close(scoring_of(history), call)))
-    writer.save(*clerk.finish())
+    decider = decider_of(writer, history)
+    decider.include(history.add(plays.close(scoring_of(history), call)))
+    writer.save(*decider.finish())
     return duel
 
 
@@ -124,7 +124,7 @@ def amend_duel(writer: Writer, *, duel: str, heading: Heading, switches: Switche
     refuse_taken_name(history.state.championship, heading, but=duel)
     plays_at_full_depth.require_shots_counted(history.state, switches)
     history.add(stream.correct_heading(history.state, heading))
-    clerk_of(writer, history).require_seats_kept([history])
+    decider_of(writer, history).require_seats_kept([history])
     writer.save(history.add(plays.set_switches(scoring_of(history), switches)))
     return duel
 
@@ -186,13 +186,13 @@ def _record(writer: Writer, history: History[DuelState], play: Play, origin: Tap
     played = scoring_of(history)
     newcomers: list[History[Any]] = []
     if enters(play):
-        clerk = clerk_of(writer, history)
-        play = msgspec.structs.replace(play, duellist=clerk.roll.resolve(play.duellist))
-        clerk.admit(play.duellist, history.state.heading, history.state.entrants)
-        clerk.require_room_for(play.duellist, history)
-        newcomers = clerk.roll.newcomers
+        decider = decider_of(writer, history)
+        play = msgspec.structs.replace(play, duellist=decider.name_book.resolve(play.duellist))
+        decider.admit(play.duellist, history.state.heading, history.state.entrants)
+        decider.require_room_for(play.duellist, history)
+        newcomers = decider.name_book.newcomers
     else:
-        play = among_things(among_entrants(play, played.board.entrants), played.board)
+        play = among_things(among_entrants(play, played.scoreboard.entrants), played.scoreboard)
     play = plays_at_full_depth.tapped(history.state, play)
     events = plays.record(played, play, origin)
     writer.save(*newcomers, history.add(events))

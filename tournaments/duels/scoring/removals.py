@@ -52,11 +52,14 @@ def removals_in(duel: Duel, played: Scoring) -> Iterator[RemovingPlay]:
     if not duel.has_removal:
         return
     order = {slot.entry: at for at, slot in enumerate(played.timeline())}
-    people = Duellist.objects.in_bulk(list(played.board.entrants))
+    people = Duellist.objects.in_bulk(list(played.scoreboard.entrants))
     for one in played.told:
         scope, play = one.outcome.removal, one.play
         if scope and (scope is not Removal.REFEREE or one.doubt == GROUNDS):
-            label, page = played.board.plays[play.kind].label, order[one.entry] // PLAYS_A_PAGE + 1
+            label, page = (
+                played.scoreboard.plays[play.kind].label,
+                order[one.entry] // PLAYS_A_PAGE + 1,
+            )
             yield RemovingPlay(
                 duel, people[play.duellist], one.entry, label, play.turn, scope, page
             )

@@ -39,7 +39,7 @@ def when(play: Play, in_rounds: bool = False) -> str:
     return f"T{play.turn}.{play.phase}" if play.phase else f"T{play.turn}"
 
 
-def worded(board: Scoreboard, one: story.Told, names: Mapping[str, str]) -> dict[str, Any]:
+def worded(scoreboard: Scoreboard, one: story.Told, names: Mapping[str, str]) -> dict[str, Any]:
     effects = {
         VERDICTS.get(one.outcome.removal, ""): one.outcome.removal,
         f"prestige {one.outcome.prestige:+}": one.outcome.prestige,
@@ -48,7 +48,7 @@ def worded(board: Scoreboard, one: story.Told, names: Mapping[str, str]) -> dict
         "turn": one.play.turn,
         "phase": one.play.phase,
         "when": when(one.play),
-        "text": story.sentence(board, one.play, names, one.outcome.completes_kill),
+        "text": story.sentence(scoreboard, one.play, names, one.outcome.completes_kill),
         "effect": ", ".join(filter(effects.get, effects)).capitalize(),
         "credits": [{"name": names[who], "points": signed(p)} for who, p in one.outcome.credits],
     }
@@ -67,7 +67,7 @@ class DuelView:
     @cached_property
     def duellists(self) -> dict[str, Duellist]:
         ruled_on = (who for r in self.played.docket.rulings.values() for who in parties(r))
-        return Duellist.objects.in_bulk({*self.played.board.entrants, *ruled_on})
+        return Duellist.objects.in_bulk({*self.played.scoreboard.entrants, *ruled_on})
 
     @cached_property
     def names(self) -> dict[str, str]:
@@ -75,7 +75,7 @@ class DuelView:
 
     @cached_property
     def things(self) -> dict[str, ShownFeature]:
-        return things_shown(self.played.board)
+        return things_shown(self.played.scoreboard)
 
     def outlook(self) -> dict[str, list[Any]]:
         """Nothing falls due once the duel is over."""
@@ -109,13 +109,13 @@ class DuelView:
                     "id": duellist.id,
                     "duellist": duellist.slug,
                     "name": duellist.name,
-                    "number": list(self.played.board.entrants).index(duellist.id) + 1,
+                    "number": list(self.played.scoreboard.entrants).index(duellist.id) + 1,
                     "team": entrant.team,
                     "place": result.place if result else place,
                     "status": result.status.value if result else "",
                     "score": plain(ruled),
                     "place_points": plain(place_points),
-                    "multiplier": plain(self.played.board.pricer.levels.get(duellist.id, 1)),
+                    "multiplier": plain(self.played.scoreboard.pricer.levels.get(duellist.id, 1)),
                     "condition": story.condition(entrant),
                     "running": entrant.running,
                     "mobility": MOBILITY in entrant.halves,
@@ -131,7 +131,7 @@ class DuelView:
 
     def immobilising(self, duellist: str) -> set[int]:
         """The plays by which a duellist stopped vehicles that nobody went on to kill."""
-        entrants = self.played.board.entrants
+        entrants = self.played.scoreboard.entrants
         return {
             one.entry
             for one in self.told
@@ -157,11 +157,11 @@ class DuelView:
         ]
 
     def timeline(self, slots: Iterable[PlaySlot]) -> list[dict[str, Any]]:
-        board, docket = self.played.board, self.played.docket
+        scoreboard, docket = self.played.scoreboard, self.played.docket
         told, aside = {one.entry: one for one in self.told}, docket.overturned()
 
         def words(play: Play) -> str:
-            return story.sentence(board, play, self.names)
+            return story.sentence(scoreboard, play, self.names)
 
         return [
             {
@@ -220,7 +220,7 @@ class DuelView:
         return None
 
     def live(self) -> dict[str, Any]:
-        played, board = self.played, self.played.board
+        played, scoreboard = self.played, self.played.scoreboard
         is_open = self.history.state.is_open
         due = played.ending_due if is_open else None
         # A play in doubt stays listed, however old, so that it can be undone.
@@ -233,22 +233,22 @@ class DuelView:
             "turn": played.turn,
             "phase": played.phase,
             "scale": played.scale.name,
-            "needs_turn": board.needs_turn,
+            "needs_turn": scoreboard.needs_turn,
             "counts_shots": played.switches.counts_shots,
             "in_teams": played.switches.in_teams,
             "entrants": self.standing(),
             "recent": self.entries(reversed(recent)),
-            "plays": list(map(self._button, board.plays)),
-            "methods": methods_of(board),
-            "scenario": board.scenario.name,
-            "needs_phase": any(one.breaches for one in board.things()),
+            "plays": list(map(self._button, scoreboard.plays)),
+            "methods": methods_of(scoreboard),
+            "scenario": scoreboard.scenario.name,
+            "needs_phase": any(one.breaches for one in scoreboard.things()),
             "outlook": self.outlook(),
         }
 
     def _button(self, play: str) -> dict[str, Any]:
-        board = self.played.board
-        kind, on = board.plays[play], board.scenario.plays_on.get(play)
-        lines = [line for line in board.scale.lines if line.play == play]
+        scoreboard = self.played.scoreboard
+        kind, on = scoreboard.plays[play], scoreboard.scenario.plays_on.get(play)
+        lines = [line for line in scoreboard.scale.lines if line.play == play]
         return {
             "play": play,
             "label": kind.label,
@@ -265,7 +265,7 @@ class DuelView:
         }
 
     def _worded(self, one: story.Told) -> dict[str, Any]:
-        said = worded(self.played.board, one, self.names)
+        said = worded(self.played.scoreboard, one, self.names)
         return said | {"when": when(one.play, self.in_rounds)}
 
     def _unchecked(self, play: Play | None) -> str:
@@ -274,7 +274,7 @@ class DuelView:
             return ""
         written = {who: who for who in (play.duellist, play.target, *play.shared_with)}
         by_slug = {duellist.slug: duellist.name for duellist in self.duellists.values()}
-        return story.sentence(self.played.board, play, written | by_slug | self.names)
+        return story.sentence(self.played.scoreboard, play, written | by_slug | self.names)
 
 
 def _rewritten(slot: PlaySlot) -> bool:

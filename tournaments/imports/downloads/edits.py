@@ -72,12 +72,12 @@ class Edit:
 class EditReader:
     def __init__(
         self,
-        clerk: SheetDecider,
+        decider: SheetDecider,
         sorter: Sorter,
         stamped: Sequence[Stamped],
         histories: Mapping[str, History[DuelState]],
     ) -> None:
-        self._clerk, self._sorter = clerk, sorter
+        self._decider, self._sorter = decider, sorter
         self._stamped, self._histories = stamped, histories
 
     def read(self, stamped: Stamped) -> tuple[Edit, list[SheetDuel]]:
@@ -102,7 +102,7 @@ class EditReader:
         lines = tuple(
             self._line(line, row.cells, earlier.get(line.duellist))
             for line, row in zip(
-                self._clerk.identified(duel.lines, entrants, known), rows, strict=True
+                self._decider.identified(duel.lines, entrants, known), rows, strict=True
             )
         )
         copies = [
@@ -135,8 +135,12 @@ class EditReader:
     @cached_property
     def _names(self) -> dict[str, list[str]]:
         return {
-            one.id: [one.name, f"{one.name} [{one.slug}]", *names_of(one, self._clerk.roll.club)]
-            for one in self._clerk.roll.known
+            one.id: [
+                one.name,
+                f"{one.name} [{one.slug}]",
+                *names_of(one, self._decider.name_book.club),
+            ]
+            for one in self._decider.name_book.known
         }
 
     def _heading(self, label: Label, row: DownloadedRow, base: Heading) -> Heading:
@@ -175,7 +179,7 @@ class EditReader:
         """What a spreadsheet, or the hiding of a name, did to a cell is no edit."""
         if found == downloaded or is_mangled(downloaded, found):
             return downloaded
-        return self._clerk.veil.restored({fact: found}, {fact: downloaded})[fact]
+        return self._decider.blanker.restored({fact: found}, {fact: downloaded})[fact]
 
     def _day(self, downloaded: date | None, label: Label, row: DownloadedRow) -> date | None:
         day = self._sorter.day(label, row.duel)

@@ -59,10 +59,10 @@ class Mover:
     """Rulings are filed in the name of whoever imports: an organizer may rule in the club."""
 
     def __init__(
-        self, destination: Destination, clerk: SheetDecider, sheet: Sheet, preview: ImportPreview
+        self, destination: Destination, decider: SheetDecider, sheet: Sheet, preview: ImportPreview
     ) -> None:
         self._caller, self._club, self._championship, self._takes_rule = destination
-        self._clerk, self._sheet, self._preview = clerk, sheet, preview
+        self._decider, self._sheet, self._preview = decider, sheet, preview
         self._data: ChampionshipData | None = None
 
     def unpack(self) -> None:
@@ -151,7 +151,7 @@ class Mover:
             raise Refused(f"A heat holds {limits.DUEL_ENTRANTS} duellists at most.")
         drawn = proceedings.RoundDrawn(draw.round, draw.seed, draw.method, heats)
         self._championship.add([drawn, proceedings.DrawPublished(draw.round)])
-        self._clerk.expect_no_seats([draw.round])
+        self._decider.expect_no_seats([draw.round])
 
     def rule_on_championship(self, entrants: set[str]) -> None:
         if not (data := self._data):
@@ -171,7 +171,7 @@ class Mover:
         self._note_lapsed(history.state, wanted)
         for draft in self._drafts(wanted, history.state.docket, set(history.state.entrants)):
             self._file(history, on_duel(history.state, draft))
-            self._clerk.include(history)
+            self._decider.include(history)
 
     def finish(self) -> None:
         if self._preview.rulings:
@@ -179,7 +179,7 @@ class Mover:
             self._preview.notes.append(f"The download brings {made}, to be made here in your name.")
         # A namesake keeps "Name [slug]" as a former name, so that the file still finds them.
         namesakes = self._data.namesakes if self._data else {}
-        for newcomer in self._clerk.roll.newcomers:
+        for newcomer in self._decider.name_book.newcomers:
             if name := namesakes.get(newcomer.state.name):
                 newcomer.add(duellists.rename(newcomer.state, name))
 
@@ -192,7 +192,7 @@ class Mover:
                 yield replace(ruling, struck=False)
 
     def _struck(self) -> set[str]:
-        return self._championship.state.struck(self._clerk.roll.aliases.survivors())
+        return self._championship.state.struck(self._decider.name_book.aliases.survivors())
 
     def _drafts(
         self, rulings: Sequence[Ruling], docket: Docket, entrants: set[str]
@@ -231,7 +231,9 @@ class Mover:
     def _id(self, name: str) -> str:
         """Its rows may have been matched to a duellist who is spelt otherwise here."""
         merged = self._data.merged if self._data else {}
-        return self._clerk.roll.resolve(self._respelt.get(name_key(name)) or merged.get(name, name))
+        return self._decider.name_book.resolve(
+            self._respelt.get(name_key(name)) or merged.get(name, name)
+        )
 
     @cached_property
     def _respelt(self) -> dict[str, str]:

@@ -61,24 +61,24 @@ class Packer:
         championship: ChampionshipState,
         club: ClubState,
         duels: Mapping[str, DuelState],
-        roll: NameBook,
+        name_book: NameBook,
         *,
         whole: bool,
     ) -> None:
-        aliases = roll.aliases.survivors()
+        aliases = name_book.aliases.survivors()
         self._conditions = conditions_in(championship, club, aliases)
-        season = PlayedChampionship.replayed(championship, duels, self._conditions, aliases)
-        self._season, self._whole = season, whole
-        self._played = [id for id, duel in duels.items() if duel.played]
-        self._proceedings = season.championship.proceedings
-        self._cards = [card for card in season.cards if card.published and (whole or card.begun)]
-        self._results = [result for duel in season.duels.values() for result in duel.results]
+        played = PlayedChampionship.replayed(championship, duels, self._conditions, aliases)
+        self._played, self._whole = played, whole
+        self._scored_by_plays = [id for id, duel in duels.items() if duel.played]
+        self._proceedings = played.championship.proceedings
+        self._cards = [card for card in played.cards if card.published and (whole or card.begun)]
+        self._results = [result for duel in played.duels.values() for result in duel.results]
         self._present = {result.duellist for result in self._results}
         self._present |= {who for card in self._cards for heat in card.heats for who in heat.seats}
         self._present |= set(self._proceedings.placed() if whole else ())
-        self._survivors = {who: season.merges.get(who, who) for who in self._present}
+        self._survivors = {who: played.merges.get(who, who) for who in self._present}
         self._duellists = Duellist.objects.in_bulk({*self._present, *self._survivors.values()})
-        self._written = {id: roll.written(one) for id, one in self._duellists.items()}
+        self._written = {id: name_book.written(one) for id, one in self._duellists.items()}
 
     def pack(self, championship: str) -> ChampionshipData:
         stages = self._proceedings.programme.stages
@@ -86,7 +86,7 @@ class Packer:
         expelled = [result.duellist for result in self._results if result.expelled]
         return ChampionshipData(
             id=championship,
-            rule=self._season.championship.rule,
+            rule=self._played.championship.rule,
             counts_mobility_kills=self._conditions.counts_mobility_kills,
             stages=tuple(replace(stage, setting=Setting(), heats=()) for stage in stages),
             draws=tuple(map(self._draw, self._cards)),
@@ -94,19 +94,19 @@ class Packer:
             withdrawn=self._names(self._withdrawn()),
             expelled=self._names(expelled),
             rulings=tuple(map(ruling_data, self._rulings())),
-            unscored=tuple(self._played if self._conditions.lowest_wins else ()),
+            unscored=tuple(self._scored_by_plays if self._conditions.lowest_wins else ()),
             merged=dict(sorted(self._merged().items())),
             namesakes=dict(sorted(self._namesakes().items())),
         )
 
     def _name(self, who: str) -> str:
-        return self._written[self._season.merges.get(who, who)]
+        return self._written[self._played.merges.get(who, who)]
 
     def _names(self, duellists: Sequence[str]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(map(self._name, duellists)))
 
     def _withdrawn(self) -> list[str]:
-        gone = self._season.withdrawn(self._season.merges)
+        gone = self._played.withdrawn(self._played.merges)
         return sorted(gone.intersection(self._survivors.values()), key=self._name)
 
     def _draw(self, card: RoundCard) -> CarriedDraw:
@@ -120,7 +120,7 @@ class Packer:
         return CarriedDraw(card.stage.key, card.draw.seed, card.draw.method, tuple(heats))
 
     def _rulings(self) -> Iterator[Ruling]:
-        docket, merges = self._season.championship.docket, self._season.merges
+        docket, merges = self._played.championship.docket, self._played.merges
         struck = self._conditions.struck
         # An old closing can hold a strike that missed a profile. Elsewhere the two will be one.
         unstruck = {

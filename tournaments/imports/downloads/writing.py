@@ -34,31 +34,33 @@ def results_table(
     ids = [duel for one in rounds for duel in one.duels]
     found = store.load_many(DUEL, ids, as_of)
     state = store.load(CHAMPIONSHIP, championship.id, as_of).state
-    roll = NameBook(championship.club_id, championship.id, state.proceedings.entries)
+    name_book = NameBook(championship.club_id, championship.id, state.proceedings.entries)
     club = store.load(CLUB, championship.club_id, as_of).state
-    packer = Packer(state, club, {id: found[id].state for id in ids}, roll, whole=whole)
+    packer = Packer(state, club, {id: found[id].state for id in ids}, name_book, whole=whole)
     parts = packer.pack(championship.id).as_cells()
-    sheets = _table(f"{championship.slug}-results", roll, [found[id] for id in ids], Strikes(state))
+    sheets = _table(
+        f"{championship.slug}-results", name_book, [found[id] for id in ids], Strikes(state)
+    )
     rows = ([*row, part] for row, part in zip(sheets.rows, chain(parts, repeat("")), strict=False))
     return Table(sheets.name, [*sheets.header, "championship_data"], rows)
 
 
 def duel_table(duel: Duel, as_of: int | None) -> Table:
-    roll, above = (
+    name_book, above = (
         NameBook(duel.club_id, duel.championship_id),
         Strikes.of(duel.championship_id, as_of),
     )
-    return _table(duel.slug, roll, [store.load(DUEL, duel.id, as_of)], above)
+    return _table(duel.slug, name_book, [store.load(DUEL, duel.id, as_of)], above)
 
 
 def _table(
-    name: str, roll: NameBook, histories: Sequence[History[DuelState]], above: Strikes
+    name: str, name_book: NameBook, histories: Sequence[History[DuelState]], above: Strikes
 ) -> Table:
     """Sheets are written as the club recorded them. `above` are their championship's strikes."""
     duels = [history.state for history in histories]
     header = _header(duels, above)
     duellists = Duellist.objects.in_bulk({line.duellist for duel in duels for line in duel.lines})
-    names = {id: roll.written(duellist) for id, duellist in duellists.items()}
+    names = {id: name_book.written(duellist) for id, duellist in duellists.items()}
     # A gap could be read as a merged cell, so a missing round or date beside others is n/a.
     gaps = {
         "round": any(duel.heading.round for duel in duels),

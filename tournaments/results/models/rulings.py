@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from duellists.models.accounts import username_of
 from duellists.models.clubs import Club
-from duellists.models.privacy import InSight
+from duellists.models.privacy import VisibleManager
 from duellists.models.roster import Duellist
 from eventlog.fields import LINK, KeyField
 from eventlog.operations import OPERATOR
@@ -46,7 +46,7 @@ class Ruling(models.Model):
     recorded_at = models.TextField()
 
     club_link = "club"
-    objects = InSight[Self]()
+    objects = VisibleManager[Self]()
 
     class Meta:
         ordering = ("-number",)

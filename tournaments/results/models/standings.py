@@ -5,7 +5,7 @@ from typing import Self
 import msgspec
 from django.db import models
 
-from duellists.models.privacy import InSight
+from duellists.models.privacy import VisibleManager
 from duellists.models.roster import Duellist
 from eventlog.fields import LINK
 from rules_engine.championship.tables.ranking import TIE, Contender
@@ -46,7 +46,7 @@ class Standing(models.Model):
     fee = models.TextField(default="")
 
     club_link = "championship"
-    objects = InSight[Self]()
+    objects = VisibleManager[Self]()
 
     class Meta:
         indexes = (

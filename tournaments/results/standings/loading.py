@@ -9,7 +9,7 @@ from duellists.models.aliases import Aliases
 from duellists.models.careers import ResultLine, as_results
 from eventlog import showing, store
 from rules_engine.championship.played import PlayedChampionship, conditions_in
-from rules_engine.championship.programmes.cards import SeasonDuel
+from rules_engine.championship.programmes.cards import ChampionshipDuel
 from rules_engine.core import rounds
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel, RemovedDuel
@@ -25,18 +25,18 @@ def rounds_of(championship: Championship) -> list[rounds.Round]:
     )
 
 
-def current_season(championship: str) -> PlayedChampionship:
+def played_so_far(championship: str) -> PlayedChampionship:
     state = store.load(CHAMPIONSHIP, championship).state
     return PlayedChampionship(state, current_duels(championship), Aliases().survivors())
 
 
-def current_duels(championship: str) -> dict[str, SeasonDuel]:
+def current_duels(championship: str) -> dict[str, ChampionshipDuel]:
     lines = ResultLine.objects.filter(championship=championship).order_by("opened", "order")
     results = {duel: list(found) for duel, found in groupby(as_results(lines), lambda r: r.duel)}
     rows = Duel.objects.filter(championship=championship).order_by("opened")
     facts = ("name", "round", "played_on", "is_open", "voided_by", "former_identities_json")
     return {
-        id: SeasonDuel(
+        id: ChampionshipDuel(
             id,
             name,
             round,
@@ -52,7 +52,7 @@ def current_duels(championship: str) -> dict[str, SeasonDuel]:
     }
 
 
-def past_season(championship: str, as_of: int) -> tuple[PlayedChampionship, dict[str, Duel]]:
+def played_as_of(championship: str, as_of: int) -> tuple[PlayedChampionship, dict[str, Duel]]:
     """With its duels' rows as they then were, unsaved."""
     state = store.load(CHAMPIONSHIP, championship, as_of).state
     ids = [
@@ -65,6 +65,6 @@ def past_season(championship: str, as_of: int) -> tuple[PlayedChampionship, dict
     duels = {history.id: history.state for history in in_order}
     aliases = Aliases().survivors()
     conditions = conditions_in(state, store.load(CLUB, state.club, as_of).state, aliases)
-    season = PlayedChampionship.replayed(state, duels, conditions, aliases)
-    rows = {id: duel_row(found[id], duel.results, conditions) for id, duel in season.duels.items()}
-    return season, rows
+    played = PlayedChampionship.replayed(state, duels, conditions, aliases)
+    rows = {id: duel_row(found[id], duel.results, conditions) for id, duel in played.duels.items()}
+    return played, rows

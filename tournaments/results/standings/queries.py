@@ -16,7 +16,7 @@ from rules_engine.core.rounds import Round
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.results.models.standings import Standing
-from tournaments.results.standings.loading import current_season, past_season, rounds_of
+from tournaments.results.standings.loading import played_as_of, played_so_far, rounds_of
 from tournaments.results.standings.summary import work_out
 
 _UNRANKED = {INELIGIBLE: 1, ENTERED: 2, DISQUALIFIED: 3}
@@ -49,12 +49,12 @@ class StandingTables:
 def table_of(
     championship: Championship, after_round: int | None = None, as_of: int | None = None
 ) -> StandingTables:
-    past = None if as_of is None else past_season(championship.id, as_of)
+    past = None if as_of is None else played_as_of(championship.id, as_of)
     if past is None and after_round is None:
         rows = list(championship.standings.select_related("duellist"))
     else:
-        season = past[0] if past else current_season(championship.id)
-        rows = work_out(championship.id, season, after_round)
+        played = past[0] if past else played_so_far(championship.id)
+        rows = work_out(championship.id, played, after_round)
         _prefetch(rows, "duellist")
     rows.sort(key=printing_order)
     teams = [row for row in rows if not row.duellist_id]

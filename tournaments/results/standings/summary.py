@@ -8,18 +8,18 @@ from rules_engine.championship.running.flow import Flow
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.standings import Standing
 from tournaments.results.projections.marks import STANDINGS_NAME
-from tournaments.results.standings.loading import current_season
+from tournaments.results.standings.loading import played_so_far
 
 
 def work_out(
-    championship: str, season: PlayedChampionship, after_round: int | None = None
+    championship: str, played: PlayedChampionship, after_round: int | None = None
 ) -> list[Standing]:
     """Workers store these rows. A past table or a preview is the same rows, never saved."""
-    table = season.table(after_round)
+    table = played.table(after_round)
     rows = [Standing.of(championship, row, team=False) for row in table.duellists]
-    prizes = season.championship.proceedings.programme.prizes
+    prizes = played.championship.proceedings.programme.prizes
     owes = prizes.purse or prizes.fee or prizes.options_wait
-    if owes and after_round is None and Flow(season).decided:
+    if owes and after_round is None and Flow(played).decided:
         sharing = Counter(row.rank for row in rows)
         for row in rows:
             row.purse, row.fee = (
@@ -31,7 +31,7 @@ def work_out(
 
 def _standings(championships: Sequence[str]) -> Iterator[Standing]:
     for id in Championship.objects.filter(id__in=championships).values_list("id", flat=True):
-        yield from work_out(id, current_season(id))
+        yield from work_out(id, played_so_far(id))
 
 
 def _championships() -> Iterable[str]:

@@ -5,7 +5,7 @@ import msgspec
 from django.db import models
 from django.urls import reverse
 
-from duellists.models.privacy import InSight
+from duellists.models.privacy import VisibleManager
 from duellists.models.roster import Duellist
 from eventlog.fields import LINK, KeyField
 from rules_engine.championship.programmes.programme import Phase
@@ -31,7 +31,7 @@ class Contract(models.Model):
     opened = models.BigIntegerField()
 
     club_link = "sponsor"
-    objects = InSight[Self]()
+    objects = VisibleManager[Self]()
 
     class Meta:
         ordering = ("-opened",)

@@ -34,16 +34,16 @@ class Command(SiteCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         summaries.catch_up(background=options["format"] == "json")
         with snapshot():
-            dossier = Profile(
+            profile = Profile(
                 find_duellist(Duellist.objects.all(), options["duellist"]), options["on"]
             )
             if options["format"] == "json":
-                self.stdout.write(json.dumps(whole_career(dossier, campaign=True), indent=2))
+                self.stdout.write(json.dumps(whole_career(profile, campaign=True), indent=2))
             else:
-                self.stdout.write(printed(_ledger_table(dossier), options["format"]), ending="")
+                self.stdout.write(printed(_ledger_table(profile), options["format"]), ending="")
 
 
-def _ledger_table(dossier: Profile) -> Table:
+def _ledger_table(profile: Profile) -> Table:
     return Table(
         "ledgers",
         ("date", "duel", "rule", "account", "amount", "balance"),
@@ -56,6 +56,6 @@ def _ledger_table(dossier: Profile) -> Table:
                 FormattedFigure(plain(posting.amount)),
                 FormattedFigure(plain(balance)),
             )
-            for posting, balance, duel, championship, story in ledger_lines(dossier)
+            for posting, balance, duel, championship, story in ledger_lines(profile)
         ),
     )

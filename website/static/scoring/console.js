@@ -219,12 +219,12 @@ function draw() {
   const refused = shown.filter((row) => row.state === "refused" && !row.asks);
   $("turn").textContent = turn ? `Turn ${turn}` : "Start clock";
   $("phase").textContent = phase ? `Phase ${phase}` : "Phase";
-  $("sync").textContent = waiting ? `${waiting} pending` : queue.trouble ? "Offline" : "Saved";
-  $("sync").className = waiting || queue.trouble ? "sync waiting" : "sync";
+  $("sync").textContent = waiting ? `${waiting} pending` : queue.problem ? "Offline" : "Saved";
+  $("sync").className = waiting || queue.problem ? "sync waiting" : "sync";
   $("prompt").textContent = prompt(shown);
   $("prompt").className = warning || aiming || placing ? "asking" : "";
   for (const [id, text] of [
-    ["trouble", queue.trouble],
+    ["trouble", queue.problem],
     ["refusal", refused.length ? `${refused[0].text}. ${refused[0].detail}` : ""],
     ["due", live.ending_due && `This duel can end on ${live.ending_due}.`],
   ]) {

@@ -19,7 +19,7 @@ export class Queue {
   constructor(setup, { onLive, onChange }) {
     Object.assign(this, { setup, onLive, onChange });
     this.prefix = `duelmaster:${setup.duel}:`;
-    this.trouble = "";
+    this.problem = "";
     this.sending = false;
     this.device = localStorage.getItem("duelmaster:device") ?? randomId();
     localStorage.setItem("duelmaster:device", this.device);
@@ -99,14 +99,14 @@ export class Queue {
   }
 
   note({ status, body }, wrote) {
-    const before = this.trouble;
+    const before = this.problem;
     if (status === 401 || status === 403) {
-      this.trouble = this.setup.pass || status === 403 ? body.errors[0].detail : "You are signed out. Reload to sign in.";
+      this.problem = this.setup.pass || status === 403 ? body.errors[0].detail : "You are signed out. Reload to sign in.";
     } else if (status === 0 || status === 429 || status >= 500) {
-      this.trouble = "No connection. Keep scoring: taps are saved on this device.";
+      this.problem = "No connection. Keep scoring: taps are saved on this device.";
     } else if (wrote || !this.pending.length) {
-      this.trouble = "";
+      this.problem = "";
     }
-    if (this.trouble !== before) this.onChange();
+    if (this.problem !== before) this.onChange();
   }
 }

@@ -173,13 +173,13 @@ class BallHerding(RodeoEvent):
     def features(self, entrants: int) -> list[Feature]:
         return [BALL]
 
-    def check(self, board: Scoreboard, play: Play) -> None:
-        goals = board.count("goal") + play.amount
+    def check(self, scoreboard: Scoreboard, play: Play) -> None:
+        goals = scoreboard.count("goal") + play.amount
         if play.kind == "goal" and goals > 1 and not self.option("long_game"):
             raise Refused(f"{_OVER} For more, choose the long game.", "play")
 
-    def ended(self, board: Scoreboard) -> bool:
-        return bool(board.count("goal")) and not self.option("long_game")
+    def ended(self, scoreboard: Scoreboard) -> bool:
+        return bool(scoreboard.count("goal")) and not self.option("long_game")
 
     def before(self, scene: Scene, action: Action) -> None:
         if isinstance(action, HitObject) and action.thing:

@@ -116,23 +116,23 @@ class BannerScramble(RodeoEvent):
     def features(self, entrants: int) -> list[Feature]:
         return [Feature(KART, f"Kart {n}") for n in range(1, self.option("karts") * entrants + 1)]
 
-    def check(self, board: Scoreboard, play: Play) -> None:
+    def check(self, scoreboard: Scoreboard, play: Play) -> None:
         if play.kind in ("shot", "hit") and self.option("banner_first"):
-            refuse_if({_UNARMED: not board.count("banner", play.duellist)}, "play")
+            refuse_if({_UNARMED: not scoreboard.count("banner", play.duellist)}, "play")
         if play.kind == "knockout" and play.target:
-            out = any(one.target == play.target for one in board.made.get("knockout", ()))
+            out = any(one.target == play.target for one in scoreboard.made.get("knockout", ()))
             refuse_if({"An opponent is put out only once.": out or play.amount > 1}, "target")
         if play.kind not in self.plays_on:
             return
         # A Kart has one banner in all, but a point for each duellist.
-        who, karts = play.duellist * (play.kind != "banner"), len(board.things())
-        again = play.thing and board.count(play.kind, who, play.thing) + play.amount > 1
-        if again or board.count(play.kind, who) + play.amount > karts:
+        who, karts = play.duellist * (play.kind != "banner"), len(scoreboard.things())
+        again = play.thing and scoreboard.count(play.kind, who, play.thing) + play.amount > 1
+        if again or scoreboard.count(play.kind, who) + play.amount > karts:
             what = "a point to each duellist" if who else "its banner"
             raise Refused(f"Each of the {karts} Karts gives {what} only once.", "play")
 
-    def track(self, board: Scoreboard, tick: int) -> Outlook:
-        left = len(board.things()) - board.count("banner")
+    def track(self, scoreboard: Scoreboard, tick: int) -> Outlook:
+        left = len(scoreboard.things()) - scoreboard.count("banner")
         return Outlook([ThingReport("Banners", KART, f"{left} still flying")], [])
 
     def extras(self, entrants: int) -> list[Extra]:

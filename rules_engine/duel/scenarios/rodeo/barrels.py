@@ -54,12 +54,14 @@ class BarrelRace(RodeoEvent):
         numbers = range(1, self.option("barrels") + 1)
         return [Feature(BARREL, f"Barrel {n}", dp=12, weight=1_000) for n in numbers]
 
-    def check(self, board: Scoreboard, play: Play) -> None:
-        if play.kind == "circuit" and (entrant := board.entrants[play.duellist]).gone_at:
+    def check(self, scoreboard: Scoreboard, play: Play) -> None:
+        if play.kind == "circuit" and (entrant := scoreboard.entrants[play.duellist]).gone_at:
             raise Refused(f"This duellist {'is dead' if entrant.dead else 'has left'}.", "duellist")
         if play.kind == "starting_barrel":
-            taken = play.thing and board.count(play.kind, thing=play.thing)
-            refuse_if({_RECORDED: board.count(play.kind, play.duellist), _TAKEN: taken}, "thing")
+            taken = play.thing and scoreboard.count(play.kind, thing=play.thing)
+            refuse_if(
+                {_RECORDED: scoreboard.count(play.kind, play.duellist), _TAKEN: taken}, "thing"
+            )
 
     def admit(self, vehicle: Vehicle) -> None:
         bars = {

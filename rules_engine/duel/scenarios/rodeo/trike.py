@@ -107,16 +107,18 @@ class TrikeWrangling(RodeoEvent):
         "clown_hit": Move("Hit a clown", "{who} fires on a clown, or runs into one.", _hit_clown),
     }
 
-    def check(self, board: Scoreboard, play: Play) -> None:
-        if play.kind == "trike_out" and board.count("trike_out"):
+    def check(self, scoreboard: Scoreboard, play: Play) -> None:
+        if play.kind == "trike_out" and scoreboard.count("trike_out"):
             raise Refused("The trike has left the arena.", "play")
 
-    def ended(self, board: Scoreboard) -> bool:
+    def ended(self, scoreboard: Scoreboard) -> bool:
         """Even if its driver cannot win."""
-        return bool(board.count("trike_out"))
+        return bool(scoreboard.count("trike_out"))
 
-    def track(self, board: Scoreboard, tick: int) -> Outlook:
-        return self._outlook(board.count("trike_reached"), board.count("trike_out"), 0, "Reached")
+    def track(self, scoreboard: Scoreboard, tick: int) -> Outlook:
+        return self._outlook(
+            scoreboard.count("trike_reached"), scoreboard.count("trike_out"), 0, "Reached"
+        )
 
     def extras(self, entrants: int) -> list[Extra]:
         imp = fighting(stock_design("imp"))

@@ -101,23 +101,23 @@ class TownArena(Scenario):
             for n in range(1, _TOWN[kind] + 1)
         ]
 
-    def check(self, board: Scoreboard, play: Play) -> None:
+    def check(self, scoreboard: Scoreboard, play: Play) -> None:
         if play.kind == "checkpoint" or not play.thing:
             return
-        for feature in (one for one in board.things() if one.id == play.thing):
+        for feature in (one for one in scoreboard.things() if one.id == play.thing):
             most = feature.breaches if play.kind == "breach" else 1
-            if board.count(play.kind, thing=feature.id) + play.amount > most:
+            if scoreboard.count(play.kind, thing=feature.id) + play.amount > most:
                 raise Refused(f"{feature.name} has no more of that to give.", "thing")
 
-    def track(self, board: Scoreboard, tick: int) -> Outlook:
+    def track(self, scoreboard: Scoreboard, tick: int) -> Outlook:
         found = []
-        for one in board.things():
+        for one in scoreboard.things():
             if one.kind == BUILDING:
-                found.append(buildings.report(one, *_breached(board, one), tick))
+                found.append(buildings.report(one, *_breached(scoreboard, one), tick))
             elif one.kind == PUMP:
-                gone = board.count("pump_destroyed", thing=one.id)
+                gone = scoreboard.count("pump_destroyed", thing=one.id)
                 found.append((ThingReport(one.name, PUMP, pumps.OIL if gone else "Standing"), ""))
-        return self._outlook(found, board.things(), tick, _unclaimed(board))
+        return self._outlook(found, scoreboard.things(), tick, _unclaimed(scoreboard))
 
     def outlook(self, arena: Arena) -> Outlook:
         found = []
@@ -206,26 +206,26 @@ class TownArena(Scenario):
         return Outlook(reports, [*due, *prompts])
 
 
-def _unclaimed(board: Scoreboard) -> list[str]:
+def _unclaimed(scoreboard: Scoreboard) -> list[str]:
     """A fall that was recorded with no building named is taken to be one of these."""
-    falls = board.made.get("building_destroyed", ())
+    falls = scoreboard.made.get("building_destroyed", ())
     named, unnamed = {play.thing for play in falls}, sum(p.amount for p in falls if not p.thing)
     return [
         f"{one.name} has had its last breach. Record “Building destroyed” for whoever made it."
-        for one in board.things()
+        for one in scoreboard.things()
         if one.kind == BUILDING
         and one.id not in named
-        and board.count("breach", thing=one.id) >= one.breaches
+        and scoreboard.count("breach", thing=one.id) >= one.breaches
     ][int(unnamed) :]
 
 
-def _breached(board: Scoreboard, building: Feature) -> tuple[int, int]:
+def _breached(scoreboard: Scoreboard, building: Feature) -> tuple[int, int]:
     """How many breaches its plays tell of, and the tick of the one that doomed it."""
     breaches = 0
-    for play in (one for one in board.made.get("breach", ()) if one.thing == building.id):
+    for play in (one for one in scoreboard.made.get("breach", ()) if one.thing == building.id):
         if (breaches := breaches + int(play.amount)) >= building.breaches:
             return breaches, tick_of(play.turn, play.phase)
-    for play in board.made.get("building_destroyed", ()):
+    for play in scoreboard.made.get("building_destroyed", ()):
         if play.thing == building.id:
             return building.breaches, tick_of(play.turn, play.phase)
     return breaches, 0

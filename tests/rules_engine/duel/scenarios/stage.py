@@ -45,7 +45,7 @@ class Stage(Table):
 
     def __init__(self, key, *vehicles, speed=0, **staging):
         self.duel = tapped(key, entrants="abc"[: len(vehicles) or 2], **staging)
-        scenario = self.duel.played.board.scenario
+        scenario = self.duel.played.scoreboard.scenario
         if not vehicles and scenario.supplied:
             vehicles = [scenario.outfit(stock_design(scenario.supplied[0]), {})] * 2
         for who, vehicle in zip("abc", vehicles or (car(), car()), strict=False):

@@ -96,7 +96,7 @@ def test_whoever_destroys_the_ball_must_leave_before_the_next_unless_overturned(
     assert stage.shows(BALL) == "15 mph, heading 0°, 1 DP"
     stage.do(at(BALL), 12, 2)
     stage.next_phase()
-    assert [one.removed for one in stage.duel.played.board.entrants.values()] == [True, False]
+    assert [one.removed for one in stage.duel.played.scoreboard.entrants.values()] == [True, False]
     stage.refuses(move("launch"), "must leave first")
     if overturned:
         rule(stage.duel, RemovalOverturned(stage.entry_of("ball_destroyed")))
@@ -187,4 +187,4 @@ def test_tapped_banners_karts_and_knockouts_each_count_once():
     refused(duel, "a kart_damaged thing=kart_1", "only once")
     refused(duel, "b knockout c", "only once")
     assert points(duel) == "9 11 0"
-    assert duel.played.board.entrants["a"].kills == 0
+    assert duel.played.scoreboard.entrants["a"].kills == 0

@@ -110,7 +110,7 @@ def test_the_character_and_gear_check(skills, gear, allowed):
 
 
 def test_the_same_check_is_made_of_a_vehicle_that_is_fielded():
-    outfit = tapped("rodeo-ball").played.board.scenario.outfit
+    outfit = tapped("rodeo-ball").played.scoreboard.scenario.outfit
     katana = stock_design("katana-2036")
     stage = Stage("rodeo-ball", outfit(katana, {"Gunner": 4, "Driver": 2}), outfit(katana, {}))
     assert stage.figures("a", "body_armor.0 clips.0.0") == [6, 1]

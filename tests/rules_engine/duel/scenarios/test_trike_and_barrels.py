@@ -72,7 +72,7 @@ def test_the_trikes_driver_is_at_minus_5_and_the_wounds_are_the_duellists():
     assert stage.figures("a", "body_armor.0 crew.0") == [0, 3]
     stage.do(shot, 12, 3)
     stage.roll(NextPhase())
-    assert (stage.duel.played.board.entrants["a"].dead, stage.points) == (True, "0 0")
+    assert (stage.duel.played.scoreboard.entrants["a"].dead, stage.points) == (True, "0 0")
     stage.do(move("board", "b"))
     assert stage.figures(TRIKE, "body_armor.0 crew.0") == [6, 3]
 
@@ -110,7 +110,7 @@ def test_one_who_hits_a_clown_is_expelled_and_cannot_take_the_trike():
     stage.do(move("clown_hit", "b"))
     stage.do(move("right"))
     stage.refuses(move("board", "b"), "disqualified")
-    assert stage.duel.played.board.entrants["b"].expelled
+    assert stage.duel.played.scoreboard.entrants["b"].expelled
 
 
 @pytest.mark.parametrize(
@@ -176,4 +176,4 @@ def test_the_slalom_at_full_depth():
 )
 def test_what_cannot_race(figures, cause):
     with pytest.raises(Refused, match=cause):
-        tapped("rodeo-barrels").played.board.scenario.admit(replace(car(), **figures))
+        tapped("rodeo-barrels").played.scoreboard.scenario.admit(replace(car(), **figures))

@@ -360,9 +360,9 @@ def test_a_strangers_guess_is_neither_blanked_nor_found(client, memorial):
     away = support.load(f"duel,duellist\nA,[{hidden.slug}]\nA,Cy", "Away", "Iron City")
     with pytest.raises(Refused, match="No duellist has the slug"):
         support.load("duel,duellist\nB,[jane-realname]", "Away", "Iron City")
-    roll = NameBook(away.club_id, away.id)
+    name_book = NameBook(away.club_id, away.id)
     guesses = ["Jane Realname", "Jane Realname [jane-realname]"]
-    assert roll.ids_of(guesses) == set()
+    assert name_book.ids_of(guesses) == set()
     support.load("duel,duellist,team\nC,Jane Realname,Team Jane Realname", "Away", "Iron City")
     assert "Team Jane Realname" in client.get("/championships/away/").text
 
