@@ -8,14 +8,16 @@ from rules_engine.duel.arena import actions
 from rules_engine.duel.arena.by_hand import statable
 from rules_engine.vehicles.notation.reader import read_design
 from rules_engine.vehicles.stock import stock, stock_design
-from rules_engine.vehicles.vehicle import Face
+from rules_engine.vehicles.vehicle import Crew, Face
 from tests import support
+from tests.rules_engine.duel.arena import table
 from tests.website.arena.conftest import CONSOLE, FIGHT, LIVE, PAGE, car, first_hit, play, state
 from tournaments.championships.entries.operations import enter_duellists
 from tournaments.duels.arena import operations
 from tournaments.garages.operations import submit_design
 from tournaments.results.projections.duels import DUEL
 from website.arena import prompts, words
+from website.arena.prompts.base import Situation
 from website.desk.pages import desk_url
 
 VAN = (
@@ -106,6 +108,16 @@ def test_every_figure_of_every_stock_vehicle_has_a_label_of_its_own(final):
         labels = [words.figure_name(fielded, figure) for figure in statable(fielded)]
         assert len(set(labels)) == len(labels)
         assert not any("." in label or "_" in label for label in labels)
+
+
+def test_a_part_with_one_point_is_set_by_hand_as_a_number():
+    frail = table.car(plant_dp=1, tires=table.tires(1, guard=1), crew=(Crew(body_armor=1),))
+    arena = table.Table(frail).duel.fight.arena
+    groups = prompts.by_hand.STATE.ask(Situation(arena, {"a": "Ada"}, "a"))
+    fields = {name: field for group in groups.values() for name, field in group.items()}
+    for part in ("plant", "tire.0", "guard.0", "body_armor.0"):
+        assert fields[f"figures.{part}"].widget.attrs["placeholder"] == "Now 1"
+    assert [label for _, label in fields["figures.burning"].choices] == ["Now: no", "No", "Yes"]
 
 
 def test_a_scorer_is_offered_the_design_that_was_checked_in_first(client, club, final):

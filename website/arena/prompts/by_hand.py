@@ -24,7 +24,7 @@ from rules_engine.duel.arena.car_state import (
     WheelguardState,
 )
 from rules_engine.duel.arena.cars import Car
-from rules_engine.duel.arena.stored_figures import Figure, Slot
+from rules_engine.duel.arena.stored_figures import Figure, Flag, Slot
 from website.arena import words
 from website.arena.fields import menu, number
 from website.arena.prompts.base import Groups, Prompt, Situation
@@ -55,18 +55,6 @@ _SHELVES: dict[str, tuple[Figure[Any], ...]] = {
     ),
     "": (HitPointsState.dp, ItemState.dp),
 }
-# One of these with a single point is still no matter of yes or no.
-_COUNTED = (
-    HitPointsState.dp,
-    ItemState.dp,
-    ArmorState.dp,
-    MountState.dp,
-    MountState.ammo,
-    HandWeaponState.ammo,
-    HandWeaponState.spare_clips,
-    FifthWheelState.dp,
-    LegsState.dp,
-)
 
 
 def _by_hand(spot: Situation) -> Groups:
@@ -92,7 +80,7 @@ def _figure(car: Car, slot: Slot, span: range) -> forms.Field:
         named = [crash.name if crash else "none" for crash in CRASH_RESULTS]
     elif figure is Car.driver:
         named = [words.crew_name(car, n) for n in span]
-    elif span == range(2) and figure not in _COUNTED:
+    elif isinstance(figure, Flag) or figure is PhaseState.maneuvers_made:
         # Some rules allow several maneuvers in a phase, and any number of them is a yes.
         named, now = ["no", "yes"], min(now, 1)
     if named:
