@@ -78,7 +78,8 @@ def _rig(random: Random) -> Vehicle:
     kind: Any = random.choice(("tractor", "tractor", "bus", "rv"))
     towing, metal = kind == "tractor" and random.random() < 0.8, random.random() < 0.2
     sections: list[Section] = [""] if kind == "tractor" else []
-    sections += HALVES * (towing or kind != "tractor")
+    if towing or kind != "tractor":
+        sections += HALVES
     armor = {
         section: {face: random.randint(0, 6 if metal else 30) for face in faces}
         for section, faces in by_figures.FACES_OF.items()
@@ -106,7 +107,7 @@ def _rig(random: Random) -> Vehicle:
         fore=armor.get("fore", {}),
         aft=armor.get("aft", {}),
         weapons=guns,
-        fifth_wheel=4 * (kind == "tractor"),
+        fifth_wheel=4 if kind == "tractor" else 0,
         trailer=trailer if towing else None,
         gunners=random.randint(0, 1),
         limpets=random.randint(0, 3),

@@ -99,13 +99,15 @@ class Player:
             crew=self._member(car),
             target=walkers[0].who if walkers else other.who,
             face=self._any([*Face]),
-            aim="pedestrian" if walkers else self._any(_AIMS + _RIG_AIMS * other.vehicle.oversized),
+            aim="pedestrian"
+            if walkers
+            else self._any(_AIMS + (_RIG_AIMS if other.vehicle.oversized else ())),
             part=walkers[0].crew
             if walkers
             else self._any((0, 0, 1, 2, len(other.vehicle.tires) - 1)),
             range=Decimal(self._any((1, 1, 3, 6, 12, 24))) / 2,
             smoke=Decimal(self._one_in(12)),
-            circumstances=(self._any([*tables().circumstances]),) * self._one_in(10),
+            circumstances=(self._any([*tables().circumstances]),) if self._one_in(10) else (),
             bystanders=self._walkers(),
             target_arc="back" if self._one_in(10) else None,
             section=self._section(other),
@@ -217,4 +219,4 @@ class Player:
 
     def _leave(self, car: Car, other: Car) -> actions.Action:
         surrender = self._one_in(2)
-        return actions.Leave(car.who, surrender, other.who * surrender)
+        return actions.Leave(car.who, surrender, other.who if surrender else "")

@@ -63,7 +63,7 @@ class Performer(Player):
         [key] = self.random.choices([*moves], [_WEIGHTS.get(key, 1) for key in moves])
         return actions.Special(
             key,
-            self._any(arena.duellists()).who * moves[key].by_duellist,
+            self._any(arena.duellists()).who if moves[key].by_duellist else "",
             self._any(self._few([*things_of_kind(arena, moves[key].on)] or [""])),
             {name: self.random.randint(n.least, n.most) for name, n in moves[key].asks.items()},
         )

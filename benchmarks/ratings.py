@@ -20,7 +20,7 @@ def played() -> list[list[Result]]:
                 str(duel),
                 played_on=date(2030, 1, 1) + timedelta(duel // 10),
                 place=place,
-                half_wins=2 * (place == 1),
+                half_wins=2 if place == 1 else 0,
                 kills=dice.randrange(4),
             )
             for place, who in enumerate(dice.sample(range(DUELLISTS), ENTRANTS), 1)

@@ -30,10 +30,47 @@ BLANK = "[hidden]"
 # Every field is blanked, unless it is one of the `_CODES`. But one that is not known to be `_TYPED`
 # may hold a word of ours, such as `left`, so there a single word needs a capital to be a name.
 _TYPED = frozenset(
-    """about arena biography championship club decided_by division filename gate grounds heat
-    house_rules item joins label model name newcomers note reason reported_club round scale_name
-    skill skills sort_name story team text town typed_dismissal typed_grounds typed_reason vehicle
-    venue what where why written""".split()  # noqa: SIM905 (a list would take a line for each)
+    [
+        "about",
+        "arena",
+        "biography",
+        "championship",
+        "club",
+        "decided_by",
+        "division",
+        "filename",
+        "gate",
+        "grounds",
+        "heat",
+        "house_rules",
+        "item",
+        "joins",
+        "label",
+        "model",
+        "name",
+        "newcomers",
+        "note",
+        "reason",
+        "reported_club",
+        "round",
+        "scale_name",
+        "skill",
+        "skills",
+        "sort_name",
+        "story",
+        "team",
+        "text",
+        "town",
+        "typed_dismissal",
+        "typed_grounds",
+        "typed_reason",
+        "vehicle",
+        "venue",
+        "what",
+        "where",
+        "why",
+        "written",
+    ]
 )
 _CODES = frozenset(["banned", "time_zone", "weapon"])
 _ID = re.compile("[0-9a-f]{20}")

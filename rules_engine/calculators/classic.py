@@ -191,7 +191,7 @@ def crash(given: CrashGiven) -> Crash:
         tables.mishap(table, total)
         for table in (tables.tables().crashes, tables.tables().fishtails)
     )
-    then = ", then Crash Table 1" * tail.crashes
+    then = ", then Crash Table 1" if tail.crashes else ""
     return Crash(total, skid.name, f'{tail.name} of {tail.inches}"{then}')
 
 

@@ -112,7 +112,9 @@ class IncidentRecorded(Event, frozen=True):
 
     @property
     def record(self) -> CareerRecord:
-        return CareerRecord(deaths=int(bool(self.death)), vehicle_kills=self.kills * self.confirmed)
+        return CareerRecord(
+            deaths=int(bool(self.death)), vehicle_kills=self.kills if self.confirmed else 0
+        )
 
 
 class EntryStruck(Event, frozen=True):

@@ -33,9 +33,11 @@ def deeds_in(played: Scoring) -> dict[str, Deeds]:
             own.prestige.append((told.outcome.prestige, played.scoreboard.plays[play.kind].label))
         if on_foot := play.method == "on_foot":
             own.attacked_on_foot |= bool(told.outcome.tallies or play.target)
-            own.pedestrians_downed_on_foot += int(play.amount) * (play.kind == "pedestrian_kill")
+            if play.kind == "pedestrian_kill":
+                own.pedestrians_downed_on_foot += int(play.amount)
         for killer in (who for who, tally in told.outcome.tallies if tally == "kills"):
             deeds[killer].victims.append(victim_of(play))
-            deeds[killer].ram_kills += play.method == "ram"
+            if play.method == "ram":
+                deeds[killer].ram_kills += 1
             deeds[killer].foot_kills += on_foot
     return deeds

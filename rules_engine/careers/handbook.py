@@ -88,7 +88,8 @@ def career(results: Iterable[Result]) -> CareerRecord:
     record = CareerRecord()
     for result in results:
         # Clones and aces come from any fight; everything else from Duels alone.
-        record.deaths += bool(result.died)
+        if result.died:
+            record.deaths += 1
         record.vehicle_kills += result.kills or 0
         if is_duel(result):
             _add_duel(record, result)

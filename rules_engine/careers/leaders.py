@@ -111,7 +111,8 @@ def record_book(duels: Iterable[Sequence[Result]]) -> Iterator[Holder]:
             record, category = career(within), BOOK[name]
             for key in category.statistics:
                 statistic, (best, holders) = STATISTICS[key], book[name, key]
-                value = statistic.of(record, category.fewest_duels * statistic.is_ratio) or 0
+                fewest = category.fewest_duels if statistic.is_ratio else 0
+                value = statistic.of(record, fewest) or 0
                 if value > best:
                     book[name, key] = value, [span]
                 elif value and value == best:

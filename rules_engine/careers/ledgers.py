@@ -137,7 +137,8 @@ class Ledgers:
         for nth in range(len(self.aces) + 1, self._kills // KILLS_PER_ACE + 1):
             title = awards.ace_title(nth)
             self.aces.append(Ace(title, self._source.get("day"), self._source.get("duel", "")))
-            self._post([(PRESTIGE, awards.ACE_PRESTIGE.get(nth, 0) * earns, title)], times)
+            prestige = awards.ACE_PRESTIGE.get(nth, 0) if earns else 0
+            self._post([(PRESTIGE, prestige, title)], times)
 
     def _pay(self, purse: Fraction, place: int | None, prizes: Prizes) -> None:
         """Each amount is whole cents, so that the lines add up to the total."""

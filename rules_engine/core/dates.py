@@ -20,4 +20,6 @@ def months_after(start: date, months: int) -> date:
 
 def whole_months(start: date, day: date) -> int:
     months = (day.year - start.year) * 12 + day.month - start.month
-    return max(0, months - (months_after(start, months) > day))
+    if months_after(start, months) > day:
+        months -= 1
+    return max(0, months)

@@ -36,7 +36,8 @@ def ratio(value: Fraction | None) -> str:
 def dollars(amount: Fraction | Decimal | int) -> str:
     """`$1,250`, `-$0.50`."""
     cents = Decimal(_half_up(Fraction(amount), 2))
-    return f"{'-' * (cents < 0)}${abs(cents):,}".removesuffix(".00")
+    sign = "-" if cents < 0 else ""
+    return f"{sign}${abs(cents):,}".removesuffix(".00")
 
 
 def check_points(points: Decimal, field: str) -> None:

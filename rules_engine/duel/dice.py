@@ -108,7 +108,7 @@ def _checked(ask: Ask, answer: Answer) -> Answer:
     if not ask.dice <= answer.total <= ask.dice * ask.sides:
         message = f"{dice} can show {ask.dice} to {ask.dice * ask.sides}, and not {answer.total}."
         raise Refused(message, "rolls")
-    faces = answer.faces or (answer.total,) * (ask.dice == 1)
+    faces = answer.faces or ((answer.total,) if ask.dice == 1 else ())
     if not faces and ask.each:
         raise Refused("Metal armor wears by what each die shows, so give each die.", "rolls")
     shown = all(1 <= face <= ask.sides for face in faces) and sum(faces) == answer.total

@@ -200,7 +200,7 @@ def begin(
 ) -> list[Event]:
     opened = DuelOpened(club, slug, clean_heading(heading), championship)
     ruleset = clean_ruleset(ruleset)
-    chosen = [RulesetChosen(ruleset)] * (ruleset != CLASSIC)
+    chosen = [RulesetChosen(ruleset)] if ruleset != CLASSIC else []
     return [opened, scoring.ScoringBegan(clean_scale(scale), switches), *chosen]
 
 

@@ -34,14 +34,14 @@ def filled(form, text):
             values = (option.get("value", "") for option in options)
             data[name] = next((value for value in values if value or not needed), "")
         elif kind in ("hidden", "number", "date"):
-            data[name] = field.get("value") or _PLAIN.get(kind, "") * needed
+            data[name] = field.get("value") or (_PLAIN.get(kind, "") if needed else "")
         elif field.has_attr("checked") or (needed and kind in ("checkbox", "radio")):
             data[name] = field.get("value", "on")
     return data
 
 
 def _plain(field):
-    return field.get("value") or field.text.strip() or "New" * field.has_attr("required")
+    return field.get("value") or field.text.strip() or ("New" if field.has_attr("required") else "")
 
 
 def plain_body(site, rule):

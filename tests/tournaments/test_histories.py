@@ -207,7 +207,7 @@ def published(client):
         lines["duel", row["duel"], duels[row["duel"]], row["name"]] = {"place": place, **facts}
     for table in ("standings", "teams"):
         for row in rows(f"championships/spring/{table}"):
-            rank = f"{'=' * row['tied']}{row['rank']}" if row["rank"] else "DQ"
+            rank = f"{'=' if row['tied'] else ''}{row['rank']}" if row["rank"] else "DQ"
             facts = printed(row, "points", "duels", "wins", "kills")
             lines[table, "", table.capitalize(), row["name"]] = {"rank": rank, **facts}
     for row in rows("duellists"):

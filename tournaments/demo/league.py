@@ -132,7 +132,7 @@ def convention(dice: random.Random) -> None:
         lines = [
             replace(
                 line,
-                points=Decimal(2 * (line.kills or 0) - (line.place != 1)),
+                points=Decimal(2 * (line.kills or 0) - (0 if line.place == 1 else 1)),
                 **dict.fromkeys(("place", "shots", "hits")),
             )
             for line in fight(dice, field)
@@ -155,7 +155,8 @@ def fight(dice: random.Random, field: Sequence[Driver]) -> list[SheetLine]:
             if dice.random() < 0.2:
                 died = dice.random() < 0.15
                 tally[firer.name]["kills"] += 1
-                people[firer.name] += died + (dice.random() < 0.5)
+                gunner_died = dice.random() < 0.5
+                people[firer.name] += sum([died, gunner_died])
                 running.remove(target)
                 out.append((target, died))
     return [

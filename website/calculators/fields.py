@@ -49,7 +49,7 @@ def skill_field(
     levels = [(str(level), f"+{level}" if level else "Base") for level in range(len(STEPS))]
     return forms.TypedChoiceField(
         label=label,
-        choices=[("", "Untrained")] * untrained + levels,
+        choices=([("", "Untrained")] if untrained else []) + levels,
         coerce=int,
         empty_value=None,
         required=not (untrained or optional),

@@ -98,8 +98,8 @@ class ToHit(CalculatorForm):
         check, why = dice.explained(weapon, modifiers, given["defense"])
         chance, hit = odds(check, given["roll"])
         result = {} if hit is None else {"Result": "Hit" if hit else "Miss"}
-        natural = " A natural 2 always misses." * (check.number < (check.needed or 0))
-        natural += " 17 and 18 always miss." * (check.at_most not in (None, check.number))
+        natural = " A natural 2 always misses." if check.number < (check.needed or 0) else ""
+        natural += " 17 and 18 always miss." if check.at_most not in (None, check.number) else ""
         figures = {"Needs": _needs(check.number, given), "Chance": percent(chance), **result}
         return ShownAnswer(figures, f"{why}.{natural}")
 
@@ -174,7 +174,7 @@ class Collision(CalculatorForm):
         found = calculate("collision", given)
         sides = (
             f"The {who} "
-            + f"takes {found[f'damage{n}']}, " * (found[f"damage{n}"] is not None)
+            + (f"takes {found[f'damage{n}']}, " if found[f"damage{n}"] is not None else "")
             + f"has a D{found[f'hazard{n}']} hazard and is left at {found[f'speed{n}']} mph."
             for n, who in enumerate(("rammer", "target"), 1)
         )

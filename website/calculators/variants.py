@@ -70,6 +70,15 @@ class TBone(CalculatorForm):
         asked = {name: given[name] for name in ("speed1", "speed2", "struck", "reading", measure)}
         found = calculate("t_bone", asked | dms)
         spin = found["spin_in_six"]
+        notes = ["The damage is that of any T-bone."]
+        if not found["moved"]:
+            notes.append("The target is not moved.")
+        if found["bulldozed"]:
+            notes.append("The target is bulldozed.")
+        if spin == 6:
+            notes.append("The target spins out.")
+        elif 0 < spin < 6:
+            notes.append(f"The target has {spin} in 6 of spinning out instead.")
         return ShownAnswer(
             {
                 "Rammer's mph": found["speed1"],
@@ -77,9 +86,5 @@ class TBone(CalculatorForm):
                 "Target's mph": found["speed2"],
                 "Target's hazard": f"D{found['hazard2']}",
             },
-            "The damage is that of any T-bone."
-            + " The target is not moved." * (not found["moved"])
-            + " The target is bulldozed." * found["bulldozed"]
-            + " The target spins out." * (spin == 6)
-            + f" The target has {spin} in 6 of spinning out instead." * (0 < spin < 6),
+            " ".join(notes),
         )

@@ -103,9 +103,8 @@ def act(request: HttpRequest, slug: str) -> HttpResponse:
                 _CHANGES[verb][1],
             )
             operations.change_entries(caller, championship=id, duellists=duellists, change=change)
-    return redirect(
-        reverse("entrants", args=[slug]) + f"#e{one}" * (one.isalnum() and verb == "in")
-    )
+    anchor = f"#e{one}" if one.isalnum() and verb == "in" else ""
+    return redirect(reverse("entrants", args=[slug]) + anchor)
 
 
 def _decide_all(request: HttpRequest, championship: str, through: int, approve: bool) -> None:
@@ -125,7 +124,8 @@ class RosterForm(PlainForm):
     checked_in = forms.BooleanField(label="They are here: check them in", required=False)
 
     def show(self, problem: Problem) -> None:
-        self.add_error("names", f"Line {problem.row}: " * bool(problem.row) + problem.message)
+        where = f"Line {problem.row}: " if problem.row else ""
+        self.add_error("names", where + problem.message)
 
 
 @signed_in

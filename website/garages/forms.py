@@ -145,7 +145,7 @@ class VerdictForm(PlainForm):
         ]
         fields: Any = self.fields
         fields["stock"].choices = [
-            (key, f"{car.name}, ${car.cost:,}" + " (not legal here)" * (not car.legal))
+            (key, f"{car.name}, ${car.cost:,}" + ("" if car.legal else " (not legal here)"))
             for key, car in sorted(cars, key=lambda one: (not one[1].legal, -one[1].cost))
         ]
         fields["note"].widget.attrs["rows"] = 2

@@ -1,5 +1,6 @@
 """A design as pages show it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -54,7 +55,7 @@ class ShownDesign:
     def armament(self) -> str:
         places = ["in turret" if g.facing is Face.TOP else g.facing for g in self.design.guns]
         guns = [f"{gun.weapon} {at}" for gun, at in zip(self.design.guns, places, strict=True)]
-        said = ", ".join(f"{guns.count(g)} " * (guns.count(g) > 1) + g for g in dict.fromkeys(guns))
+        said = ", ".join(f"{n} {gun}" if n > 1 else gun for gun, n in Counter(guns).items())
         return said if len(guns) <= 4 else counted(len(guns), "weapon")
 
     @property
@@ -62,9 +63,9 @@ class ShownDesign:
         report = self.report
         printed = {name: getattr(self.design.printed, name) for name in report.differs}
         said = {name: f"{value:,}" for name, value in printed.items()}
-        extras = [f"+ {dollars(report.gear_cost)} gear"] * bool(report.gear_cost)
+        extras = [f"+ {dollars(report.gear_cost)} gear"] if report.gear_cost else []
         extras += [f"of {dollars(report.budget)}"] if report.budget else []
-        cargo = f" + {report.cargo} cargo" * bool(report.cargo)
+        cargo = f" + {report.cargo} cargo" if report.cargo else ""
         return [
             Tile(
                 "Cost",

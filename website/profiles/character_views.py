@@ -82,7 +82,7 @@ def raise_skill(request: HttpRequest, slug: str) -> HttpResponse:
         initial={"day": profile.on},
         title="Raise a skill",
         lead="A level costs 10 points up to +3, 20 up to +6 and 30 up to +9. "
-        + f"To spend: {held}." * profile.duellist.club.campaign,
+        + (f"To spend: {held}." if profile.duellist.club.campaign else ""),
         submit="Raise",
         suggestions=dict.fromkeys([*profile.skilled.skills, *skills.USUAL]),
     )

@@ -144,7 +144,7 @@ def render_tab(request: HttpRequest, profile: Profile, tab: str, **context: Any)
         "own": own,
         "keeps": own or may["organize"],
         "campaign": duellist.club.campaign,
-        "claim": "waiting" if caller.id in claims else "taken" * any(claims.values()),
+        "claim": "waiting" if caller.id in claims else ("taken" if any(claims.values()) else ""),
         "behind": profile.is_behind(rating=tab in ("profile", "card")),
     }
     return render(request, f"profiles/{tab}.html", context)

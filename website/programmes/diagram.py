@@ -31,7 +31,7 @@ class Box:
 
     @property
     def height(self) -> int:
-        return _HEAD + (_ROW * max(1, len(self.rows)) + 8) * self.named
+        return _HEAD + (_ROW * max(1, len(self.rows)) + 8 if self.named else 0)
 
     def middle_of(self, index: int) -> int:
         return self.y + (_HEAD + 4 + _ROW * index + _ROW // 2 if self.named else _HEAD // 2)

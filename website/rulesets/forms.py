@@ -20,11 +20,10 @@ class RulesetPicker(forms.ChoiceField):
             (key, f"{one.ruleset.name} ({one.summary or 'as Classic'})")
             for key, one in ours.items()
         ]
-        choices: list[Any] = [
-            *[("", blank)] * bool(blank),
-            ("Presets", [(key, one.name) for key, one in shipped().items()]),
-            *[("Used by this club", used)] * bool(used),
-        ]
+        choices: list[Any] = [("", blank)] if blank else []
+        choices.append(("Presets", [(key, one.name) for key, one in shipped().items()]))
+        if used:
+            choices.append(("Used by this club", used))
         super().__init__(label="Ruleset", choices=choices, required=not blank, initial=current)
 
     def prepare_value(self, value: Any) -> Any:

@@ -54,9 +54,13 @@ class ChooseScaleForm(PlainForm):
         super().__init__(*args, **kwargs)
         self._planned = planned
         self._duels = {f"duel:{duel.id}": duel for duel in played_duels(club)[:50]}
-        standard = [(key, s.name + " (partial)" * s.partial) for key, s in shipped().items()]
+        standard = [
+            (key, s.name + (" (partial)" if s.partial else "")) for key, s in shipped().items()
+        ]
         copies = [(key, f"{duel.scale_name}, from {duel}") for key, duel in self._duels.items()]
-        groups = [("Shipped", standard), *[("Copy from one of our duels", copies)] * bool(copies)]
+        groups = [("Shipped", standard)]
+        if copies:
+            groups.append(("Copy from one of our duels", copies))
         if planned:
             groups.insert(0, ("In the programme", [(_PLANNED, planned.name)]))
             self.initial = {**self.initial, "scale": _PLANNED}

@@ -59,7 +59,9 @@ class ScenarioForm(ChooseScaleForm):
         self.fields["arena"] = name_field("Arena's name", required=False, initial=name)
         kinds = {"": "None", **{kind: kind.capitalize() for kind in self.scenario.describable}}
         sent = sum(f"kind_{n}" in self.data for n in range(limits.ARENA_FEATURES))
-        wanted = sent + _SPARE * ("more" in self.data) if sent else len(self._before) + _SPARE
+        wanted = sent or len(self._before)
+        if not sent or "more" in self.data:
+            wanted += _SPARE
         self._size = min(wanted, limits.ARENA_FEATURES)
         for n in range(self._size):
             self.fields |= {

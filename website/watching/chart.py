@@ -17,8 +17,8 @@ def score_chart(view: DuelView) -> dict[str, Any] | None:
     for one in view.told:
         if by_turn:
             at = at if one.play.turn is None else one.play.turn
-        else:
-            at += bool(one.outcome.credits)
+        elif one.outcome.credits:
+            at += 1
         for who, points in one.outcome.credits:
             steps[who][at] = steps[who].get(at, 0) + points
     if not any(steps.values()):

@@ -40,8 +40,10 @@ class Meetings:
     def count_turns(self, present: list[int], size: int, largest: int) -> None:
         """Count a bye or a short heat. `size` includes any who have since left the field."""
         for entrant in present:
-            self.byes[entrant] += size == 1
-            self.short_heats[entrant] += 1 < size < largest
+            if size == 1:
+                self.byes[entrant] += 1
+            elif 1 < size < largest:
+                self.short_heats[entrant] += 1
 
     def due_a_bye(self) -> list[int]:
         fewest = min(self.byes)

@@ -201,4 +201,6 @@ def _place_berth(heat: Heat, who: str, places: int) -> Berth:
         return Berth("bye", "Bye", heat.name)
     place = next(result.place for result in heat.duel.results if result.duellist == who)
     finish = f"{ordinal(place) if place else 'Unplaced'} in {heat.name}"
-    return Berth("place", finish + ", passed down" * bool(place and place > places), heat.name)
+    if place and place > places:
+        finish += ", passed down"
+    return Berth("place", finish, heat.name)

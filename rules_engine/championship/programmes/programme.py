@@ -205,12 +205,13 @@ def in_words(stage: PlannedRound) -> str:
         Method.SEEDED: "seeded",
         Method.STANDING: "by standing",
     }
-    through = [f"the top {stage.advance} of each heat"] * bool(stage.advance)
+    through = [f"the top {stage.advance} of each heat"] if stage.advance else []
     if stage.wild_cards:
         measure = "score" if stage.wild_by is WildBy.SCORE else "the table"
         through.append(f"{counted(stage.wild_cards, 'wild card')} by {measure}")
-    return (
-        f"Heats of up to {stage.heat_size}, {how[stage.method]}."
-        + f" Through: {', and '.join(through)}." * stage.cuts
-        + " Those knocked out may re-enter." * stage.re_entry
-    )
+    sentences = [f"Heats of up to {stage.heat_size}, {how[stage.method]}."]
+    if stage.cuts:
+        sentences.append(f"Through: {', and '.join(through)}.")
+    if stage.re_entry:
+        sentences.append("Those knocked out may re-enter.")
+    return " ".join(sentences)

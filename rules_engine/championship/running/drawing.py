@@ -53,8 +53,10 @@ def require_drawable(flow: Flow, card: RoundCard) -> None:
         if not before.heats:
             raise Refused(f"{before.stage.title} must be drawn first.")
     if (due := len(flow.due(card))) < 2:
-        counted = " Only those who are checked in are drawn." * flow.proceedings.programme.check_in
-        raise Refused(f"A draw needs at least two entrants.{counted}")
+        message = "A draw needs at least two entrants."
+        if flow.proceedings.programme.check_in:
+            message += " Only those who are checked in are drawn."
+        raise Refused(message)
     if card.stage.final and due > limits.DUEL_ENTRANTS:
         raise Refused(f"{due:,} are due in the final, and a duel holds {limits.DUEL_ENTRANTS}.")
 
@@ -91,20 +93,22 @@ def publish(flow: Flow, card: RoundCard) -> list[Event]:
     _require_settled(flow, card)
     if flow.conflict(card):
         raise Refused("The seating no longer matches who is due. Reseat it, or draw again.")
-    starts = flow.proceedings.phase is not Phase.RUNNING
-    return [*[events.PhaseSet(Phase.RUNNING)] * starts, events.DrawPublished(card.stage.key)]
+    published = events.DrawPublished(card.stage.key)
+    if flow.proceedings.phase is Phase.RUNNING:
+        return [published]
+    return [events.PhaseSet(Phase.RUNNING), published]
 
 
 def take_back(flow: Flow, card: RoundCard) -> list[Event]:
     if card.begun:
         raise Refused(f"{card.stage.title} has begun, so its draw stands.")
-    return [events.DrawPublished(card.stage.key, published=False)] * drawn(card).published
+    return [events.DrawPublished(card.stage.key, published=False)] if drawn(card).published else []
 
 
 def discard(flow: Flow, card: RoundCard) -> list[Event]:
     if card.published:
         raise Refused("This draw is published. Take it back first.")
-    return [events.DrawDiscarded(card.stage.key)] * bool(card.draw)
+    return [events.DrawDiscarded(card.stage.key)] if card.draw else []
 
 
 def drawn(card: RoundCard) -> Draw:

@@ -97,7 +97,7 @@ def table(
         row.decided_by = (
             DISQUALIFIED if row.who in disqualified else _bar(rule, row, small, reached)
         )
-        row.status = row.decided_by or WITHDRAWN * (row.who in withdrawn)
+        row.status = row.decided_by or (WITHDRAWN if row.who in withdrawn else "")
     for row in teams.values():
         _total(row, counting.uncounted(rule, row.earnings, small))
     unranked = [row for row in duellists.values() if row.decided_by]

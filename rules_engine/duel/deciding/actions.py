@@ -65,8 +65,9 @@ def field_vehicle(duel: DuelState, duellist: str, vehicle: Vehicle) -> list[Even
         things = tuple(one for one in scenario.features(entrants) if one not in driven)
         stage = [StageSet(staging, things, extras)]
     counting = replace(played.switches, counts_shots=True)
+    switched = [SwitchesSet(counting)] if counting != played.switches else []
     return [
-        *[SwitchesSet(counting)] * (counting != played.switches),
+        *switched,
         *stage,
         VehicleFielded(duellist, vehicle),
     ]

@@ -74,7 +74,9 @@ def tell(scoreboard: Scoreboard, entry: int, play: Play, tap: str, flag: Flag) -
     except Refused as refusal:
         doubt = "" if flag is Flag.EXCUSED else f"{SENSELESS} {refusal}"
     outcome = scoreboard.apply(play)
-    return Told(entry, play, tap, outcome, doubt or GROUNDS * (outcome.removal is Removal.REFEREE))
+    if not doubt and outcome.removal is Removal.REFEREE:
+        doubt = GROUNDS
+    return Told(entry, play, tap, outcome, doubt)
 
 
 def sentence(

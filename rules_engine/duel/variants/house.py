@@ -20,7 +20,7 @@ class HazardTable(NamedTuple):
 
 HAZARDS = {
     "classic": HazardTable(tables.damage_hazard, volleys=False),
-    "burke": HazardTable(lambda damage: ceil(damage / 10) + (damage > 5)),
+    "burke": HazardTable(lambda damage: ceil(damage / 10) + (1 if damage > 5 else 0)),
     "per_five": HazardTable(lambda damage: ceil(damage / 5)),
 }
 

@@ -15,7 +15,7 @@ from rules_engine.vehicles.vehicle import Vehicle
 def _sanctioned(vehicle: Vehicle) -> str:
     if vehicle.oversized:
         return "an oversized vehicle"
-    return "a passenger" * any(crew.role == "passenger" for crew in vehicle.crew)
+    return "a passenger" if any(crew.role == "passenger" for crew in vehicle.crew) else ""
 
 
 # What about a vehicle, if anything, keeps it out.

@@ -114,7 +114,7 @@ class AdvancedSystem(ClassicSystem):
         return crew.skills.get(skill_name(weapon.name))
 
     def is_critical(self, check: Check, total: int) -> bool:
-        most = 4 + (check.number >= 15) + (check.number >= 16)
+        most = 6 if check.number >= 16 else 5 if check.number == 15 else 4
         return self.ruleset.critical_hits == "on" and total <= min(most, check.number)
 
     def is_fumble(self, check: Check, total: int) -> bool:
@@ -154,7 +154,9 @@ class GamebookSystem(ClassicSystem):
     def to_hit(self, weapon: int, modifiers: int, defense: int | None = None) -> Check:
         if defense is None:
             raise Refused("The gamebook system needs the target's Defense Class.", "defense")
-        number = defense + (self.ruleset.defense == "greater") - weapon_bonus(weapon) - modifiers
+        number = defense - weapon_bonus(weapon) - modifiers
+        if self.ruleset.defense == "greater":
+            number += 1
         return Check(number, 2, needed=number)
 
     def skill(

@@ -143,7 +143,7 @@ def meetings_table(comparison: Comparison) -> Table:
                 duellist.name,
                 result.place,
                 result.status.value,
-                "yes" * (met.ahead == side),
+                "yes" if met.ahead == side else "",
             ]
             for met in comparison.meetings
             for side, duellist, result in zip("ab", pair, (met.a, met.b), strict=True)

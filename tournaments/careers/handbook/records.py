@@ -43,7 +43,7 @@ class RecordBookEntry:
 
     @property
     def fewest_duels(self) -> int:
-        return BOOK[self.category].fewest_duels * STATISTICS[self.statistic].is_ratio
+        return BOOK[self.category].fewest_duels if STATISTICS[self.statistic].is_ratio else 0
 
 
 def entries(most: int | None = None) -> list[RecordBookEntry]:

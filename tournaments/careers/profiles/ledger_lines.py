@@ -23,7 +23,7 @@ class LedgerLine(NamedTuple):
     def printed(self) -> tuple[str, str]:
         amount = self.posting.amount
         if self.posting.account == CASH:
-            return "+" * (amount > 0) + dollars(amount), dollars(self.balance)
+            return ("+" if amount > 0 else "") + dollars(amount), dollars(self.balance)
         return signed(amount), plain(self.balance)
 
 

@@ -23,7 +23,8 @@ def read_roster(text: str) -> list[str]:
     mark, column = _header(lines[0][1]) if lines else ("", None)
     names: dict[str, str] = {}
     problems = []
-    for row, line in lines[column is not None :]:
+    below_header = lines if column is None else lines[1:]
+    for row, line in below_header:
         try:
             if line.count('"') % 2 and re.search(r'(?:^|[\t,;|])"', line):
                 raise Refused("A cell opens a quote and goes on to another line. Mend that cell.")

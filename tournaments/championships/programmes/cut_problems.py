@@ -50,7 +50,7 @@ def _seats(flow: Flow, card: RoundCard) -> list[tuple[str, str]]:
         return []
     parts = {"Seated but not due": conflict.extra, "Due but not seated": conflict.missing}
     listed = " ".join(f"{what}: {_names(who)}." for what, who in parts.items() if who)
-    stands = " What has begun stands." * card.begun
+    stands = " What has begun stands." if card.begun else ""
     return [("Seats", f"The seating of {card.stage.title} is in doubt. {listed}{stands}")]
 
 

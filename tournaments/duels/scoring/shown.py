@@ -216,7 +216,8 @@ class DuelView:
             return None
         for entry, event in reversed(fight.entries.items()):
             if isinstance(event, ActionTaken) and not fight.is_void(entry):
-                return fight.arena.turn - isinstance(event.action, NextPhase)
+                turn = fight.arena.turn
+                return turn - 1 if isinstance(event.action, NextPhase) else turn
         return None
 
     def live(self) -> dict[str, Any]:

@@ -202,7 +202,7 @@ class BallHerding(RodeoEvent):
 
     def outlook(self, arena: Arena) -> Outlook:
         if not (state := _ball(arena)).in_play:
-            due = "Launch a ball." * (not state.goals or self.option("long_game"))
+            due = "Launch a ball." if not state.goals or self.option("long_game") else ""
             due = _MUST_LEAVE if _culprit_still_in(arena) else due
             return Outlook([ThingReport(BALL.name, BALL.kind, "Not in play")], [due] if due else [])
         dp = arena.things[BALL.id].dp
@@ -211,4 +211,5 @@ class BallHerding(RodeoEvent):
         # The movement chart goes in fives.
         far = inches(state.pace // 10 * 5, arena.phase)
         due = f'The ball moves {float(far):g}", heading {state.heading}°.'
-        return Outlook([ThingReport(BALL.name, BALL.kind, shown, arrows=arrows)], [due] * bool(far))
+        report = ThingReport(BALL.name, BALL.kind, shown, arrows=arrows)
+        return Outlook([report], [due] if far else [])

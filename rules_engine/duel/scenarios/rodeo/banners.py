@@ -63,7 +63,11 @@ def banner(given: BannerGiven) -> Banner:
     require_inches(given.inches, "inches")
     if given.inches > 0.5:
         raise Refused('A banner can be reached only from within ½".', "inches")
-    needed = 8 - (given.inches <= 0.25) - given.crossing - 2 * given.stationary
+    needed = 7 if given.inches <= 0.25 else 8
+    if given.crossing:
+        needed -= 1
+    if given.stationary:
+        needed -= 2
     return Banner(needed, *odds(high(needed), given.roll))
 
 
@@ -125,7 +129,8 @@ class BannerScramble(RodeoEvent):
         if play.kind not in self.plays_on:
             return
         # A Kart has one banner in all, but a point for each duellist.
-        who, karts = play.duellist * (play.kind != "banner"), len(scoreboard.things())
+        who = "" if play.kind == "banner" else play.duellist
+        karts = len(scoreboard.things())
         again = play.thing and scoreboard.count(play.kind, who, play.thing) + play.amount > 1
         if again or scoreboard.count(play.kind, who) + play.amount > karts:
             what = "a point to each duellist" if who else "its banner"

@@ -85,7 +85,7 @@ def _bare(vehicle: Vehicle) -> Vehicle:
 
 def _spent(skills: Mapping[str, int]) -> dict[str, int]:
     """The base level of a skill that is not given is one of the six."""
-    return {name: level + (name not in BASE) for name, level in skills.items()}
+    return {name: level if name in BASE else level + 1 for name, level in skills.items()}
 
 
 def _skill_faults(spent: Mapping[str, int]) -> Iterator[str]:

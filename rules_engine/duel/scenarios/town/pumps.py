@@ -46,7 +46,7 @@ def report(pump: Thing, tick: int) -> tuple[ThingReport, str]:
         state = 'Exploded: a geyser ½" square and 5" high, and oil burning within 1"'
         return ThingReport(pump.name, PUMP, state, alert=True), ""
     if (left := PumpState(pump).burns_until - tick) >= 0:
-        due = f"The fire at {pump.name} goes out as this phase ends." * (not left)
+        due = "" if left else f"The fire at {pump.name} goes out as this phase ends."
         return ThingReport(
             pump.name, PUMP, f'Oil burning within 1": phases left, {left + 1}', True
         ), due

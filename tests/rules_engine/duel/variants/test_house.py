@@ -117,7 +117,7 @@ def test_each_maneuver_takes_a_whole_inch_and_the_count_restarts_each_phase():
     table, drift = Table(speed=65, maneuvers="escalating"), Maneuver("a", "drift")
     for allowed, status in ((2, 0), (1, -1), (1, -2)):
         for _ in range(allowed):
-            table.do(drift, *[6] * (status == -2))
+            table.do(drift, *([6] if status == -2 else []))
         table.refuses(drift, 'full 1"')
         assert table["a"].handling_status == status
         table.next_phase()

@@ -42,7 +42,7 @@ def test_it_goes_off_on_time_even_after_its_owner_has_gone():
 def test_where_its_damage_goes(target, where, figures, after):
     table = afoot(target())
     table.do(limpet(**where))
-    table.next_phase(*[6] * (where != {"target": ""}))
+    table.next_phase(*([6] if where != {"target": ""} else []))
     assert table.figures("b", figures) == after
 
 

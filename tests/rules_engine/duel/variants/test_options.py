@@ -38,7 +38,7 @@ def dice(rules):
     """A 12 is the best of two dice, and misses level 11 on three."""
     table = Table(*[book() if rules["dice"] == "gamebook" else car()] * 2, **rules)
     try:
-        table.do(fire(modifier=-1), 12, *[1] * (rules["dice"] == "classic"))
+        table.do(fire(modifier=-1), 12, *([1] if rules["dice"] == "classic" else []))
     except Refused:
         return "refused"
     return table.plays()[0].split()[1]
@@ -69,7 +69,7 @@ def injury(rules):
 def reflex(rules):
     """Dice rolled, and the handling status of HC 3 with Driver +2."""
     table = Table(driven(2), car(), speed=None, **rules)
-    taken = table.do(Start("a"), *[1] * (rules["reflex"] == "rolled"))
+    taken = table.do(Start("a"), *([1] if rules["reflex"] == "rolled" else []))
     return len(taken.rolls), table["a"].handling_status
 
 
@@ -115,7 +115,7 @@ def maneuvers(rules):
     for _ in range(4):
         table.state("a", status=7)
         try:
-            table.do(Maneuver("a", "bend", 30), *[6] * (found == [2, 4]))
+            table.do(Maneuver("a", "bend", 30), *([6] if found == [2, 4] else []))
         except Refused:
             break
         found.append(7 - table["a"].handling_status)
@@ -152,7 +152,7 @@ def spin(rules):
 @plays({"greater": ["a shot b"], "equal": ["a hit b"]}, dice="gamebook")
 def defense(rules):
     table = Table(book(), book(), **rules)
-    table.do(Attack("a", "b"), 7, *[1] * (rules["defense"] == "equal"))
+    table.do(Attack("a", "b"), 7, *([1] if rules["defense"] == "equal" else []))
     return table.plays()
 
 

@@ -56,8 +56,8 @@ def test_a_weapon_on_automatic_fires_at_level_ten():
     ],
 )
 def test_critical_hits_and_failures(level, roll, hit, flag):
-    taken = advanced(critical_hits="on").do(fire(modifier=level - 12), roll, *[1] * hit)
-    assert (bool(taken.hits), flags(taken)) == (hit, [flag] * bool(flag))
+    taken = advanced(critical_hits="on").do(fire(modifier=level - 12), roll, *([1] if hit else []))
+    assert (bool(taken.hits), flags(taken)) == (hit, [flag] if flag else [])
     asked = calculate(
         "to_hit", {"system": "advanced", "weapon": 7, "skill": level - 10, "roll": roll}
     )

@@ -53,10 +53,10 @@ def test_a_worked_t_bone_in_a_duel_and_the_calculator(dms, speed2, where, rolls,
     [(1, 0, 2), (15, 0, 2), (16, 0, 4), (30, 0, 4), (31, 1, 6), (45, 1, 6), (46, 3, 8), (59, 3, 8)],
 )
 def test_the_chance_of_a_spin_at_each_boundary(degrees, in_six, hazard):
-    control = [6] * (hazard == 8)
+    control = [6] if hazard == 8 else []
     for die in (in_six, in_six + 1) if in_six else (None,):
         table = crossing()
-        table.do(ram("rear", degrees=degrees), 6, *[die] * bool(die), *control)
+        table.do(ram("rear", degrees=degrees), 6, *([die] if die else []), *control)
         after = [20, SPINOUT] if die == in_six else [10, 0]
         assert table.figures("b", "speed crash status") == [*after, 3 - hazard]
 
