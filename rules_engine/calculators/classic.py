@@ -15,6 +15,8 @@ from rules_engine.duel.variants.rules import Rules, rules_of
 from rules_engine.duel.variants.ruleset import CrashRule, HazardRule, Ruleset, System
 from rules_engine.duel.variants.systems import Check
 from rules_engine.people import skills
+from rules_engine.vehicles.accessories import RAM_PLATE
+from rules_engine.vehicles.vehicle import Face
 
 _Small = Annotated[int, Meta(ge=-99, le=99)]
 _Count = Annotated[int, Meta(ge=0, le=9_999)]
@@ -214,8 +216,11 @@ def collision(given: CollisionGiven) -> Collision:
     dms = tables.damage_modifier(given.weight1), tables.damage_modifier(given.weight2)
     after = collisions.speeds_after(kind, *speeds, *dms)
     hazards = [collisions.ram_hazard(kind, speed, after[n] - speeds[n]) for n in (0, 1)]
-    # A plate counts only where the front is involved.
-    plates = given.plate1 and kind != "sideswipe", given.plate2 and kind == "head-on"
+    faces = collisions.faces_met(kind, (Face.FRONT, Face.FRONT), (Face.LEFT, Face.LEFT))
+    plates = [
+        fitted and RAM_PLATE.rams_with(face, armored=True)
+        for fitted, face in zip((given.plate1, given.plate2), faces, strict=True)
+    ]
     dice, plus = tables.ram_dice(speed)
     taken: list[int | None] = [None, None] if dice else [0, 0]
     if dice and given.roll is not None:

@@ -148,14 +148,14 @@ def gamebook_car(given: GamebookCar) -> Vehicle:
         raise Refused(f"{message} These come to {sum(scores)}.", "scores")
     return Vehicle(
         clean_name(given.name),
-        0,
-        0,
-        0,
-        0,
-        0,
-        {},
-        (),
-        crew=(Crew(body_armor=BODY_ARMOR * given.body_armor),),
+        weight=0,
+        acceleration=0,
+        top_speed=0,
+        hc=0,
+        plant_dp=0,
+        armor={},
+        tires=(),
+        crew=(Crew(body_armor=BODY_ARMOR if given.body_armor else 0),),
         gamebook=GamebookFigures(
             given.defense, given.hit_points, given.scores, tuple(map(_item, given.items))
         ),
@@ -204,7 +204,7 @@ def _crew(given: Rig, skills: Mapping[str, int] | None) -> tuple[Crew, ...]:
     return tuple(
         replace(
             skilled(role, VehicleKind(given.kind), None if n else skills),
-            computer=given.computer * (role != "passenger"),
+            computer=0 if role == "passenger" else given.computer,
             body_armor=given.body_armor,
             carried=() if n else limpets,
             section=section,

@@ -9,9 +9,11 @@ from msgspec.structs import asdict
 
 from rules_engine.core.divisions import division_label, division_title
 from rules_engine.core.figures import dollars, plain
+from rules_engine.vehicles.accessories import accessories_in
 from rules_engine.vehicles.car_limits import NO_LIMITS, CarLimits, weapon_names
 from rules_engine.vehicles.design import CORNERS, FACES, Design
-from rules_engine.vehicles.parts import CLIP, MAGAZINE, parts
+from rules_engine.vehicles.fittings import fittings_of
+from rules_engine.vehicles.gear import GEAR, SPARE_CLIP, gear_at
 from rules_engine.vehicles.totals import (
     DesignTotals,
     carried_by,
@@ -57,6 +59,8 @@ def problems(design: Design, division: str = "", limits: CarLimits = NO_LIMITS) 
         *_running_gear(design),
         *_weapons(design),
         *_armor(design),
+        *_accessories(design),
+        *_wheelguards(design),
         *_crew(design),
         *_budget(figures, division, limits),
         *_event(design, limits),
@@ -86,7 +90,8 @@ def _capacity(design: Design, figures: DesignTotals) -> Iterator[str]:
 def _running_gear(design: Design) -> Iterator[str]:
     car, usual = design.kind is VehicleKind.CAR, len(CORNERS[design.kind])
     if design.wheels != usual and not (car and design.wheels == 6):
-        yield f"A {design.kind} has {usual}{' or 6' * car} tires, not {design.wheels}."
+        allowed = f"{usual} or 6" if car else usual
+        yield f"A {design.kind} has {allowed} tires, not {design.wheels}."
     if design.frame.truck and design.chassis == "extra-heavy" and design.wheels < 6:
         yield f"A {design.body} with an extra-heavy chassis needs six wheels."
     if design.kind is VehicleKind.CYCLE and design.chassis != "standard":
@@ -110,17 +115,21 @@ def _weapons(design: Design) -> Iterator[str]:
         yield f"The turret holds {design.turret} spaces, and its weapons fill {plain(used)}."
     for gun in design.guns:
         weapon = weapons().mounted[gun.weapon].weapon
-        if MAGAZINE in gun.fittings and (weapon.shots or 0) < 2:
-            yield f"A {weapon.name} takes no magazine."
+        for fitting in dict.fromkeys(fittings_of(gun)):
+            yield from fitting.problems(weapon)
 
 
 def _armor(design: Design) -> Iterator[str]:
     if not set(design.armor) <= set(design.faces):
         yield "A cycle has armor only at the front and back."
-    if design.ram_plate and design.kind is not VehicleKind.CAR:
-        yield f"A {design.kind} cannot take a ram plate."
-    elif design.ram_plate and Face.FRONT not in design.armor:
-        yield "A ram plate needs front armor."
+
+
+def _accessories(design: Design) -> Iterator[str]:
+    for accessory in dict.fromkeys(accessories_in(design)):
+        yield from accessory.problems(design)
+
+
+def _wheelguards(design: Design) -> Iterator[str]:
     if max(design.front_guards, design.back_guards) > _GUARD_POINTS:
         yield f"A wheelguard has at most {_GUARD_POINTS} points."
 
@@ -133,18 +142,19 @@ def _crew(design: Design) -> Iterator[str]:
         bulk = sum(weapons().hand[one.weapon.name].price.bulk for one in carried)
         if bulk > _CARRIED_BULK:
             yield f"The {seat.role} carries {bulk} grenades' bulk, and can carry {_CARRIED_BULK}."
-        if seat.gear.count(CLIP) > sum(one.spare_clips for one in carried):
+        if seat.gear.count(SPARE_CLIP.name) > sum(one.spare_clips for one in carried):
             yield f"The {seat.role} has a spare clip, with no gun listed before it."
-        for what, table in (("computer", parts().computers), ("body armor", parts().body_armors)):
-            if sum(item in table for item in seat.gear) > 1:
-                yield f"The {seat.role} has more than one {what}."
+        for slot in dict.fromkeys(gear.slot for gear in GEAR.values() if gear.slot):
+            if sum(gear.slot == slot for gear in gear_at(seat)) > 1:
+                yield f"The {seat.role} has more than one {slot}."
 
 
 def _budget(figures: DesignTotals, division: str, limits: CarLimits) -> Iterator[str]:
     cost = figures.total_cost if limits.gear_counts else figures.cost
     if (budget := budget_of(division)) is not None and cost > budget:
+        with_gear = " with the gear of its crew" if cost > figures.cost else ""
         yield (
-            f"It costs {dollars(cost)}{' with the gear of its crew' * (cost > figures.cost)}: "
+            f"It costs {dollars(cost)}{with_gear}: "
             f"{dollars(cost - budget)} too much for {division_title(division_label(division))}."
         )
 

@@ -103,5 +103,12 @@ class Design(Value, frozen=True):
     def faces(self) -> tuple[Face, ...]:
         return (Face.FRONT, Face.BACK) if self.kind is VehicleKind.CYCLE else FACES
 
+    @property
+    def armor_point(self) -> tuple[Decimal, Decimal]:
+        """The cost and the weight of a point of its armor."""
+        cost, weight = self.frame.armor
+        factors = parts().armors[self.armor_kind]
+        return cost * factors.cost, weight * factors.weight
+
     def guard_at(self, corner: str) -> int:
         return self.front_guards if corner.startswith("front") else self.back_guards

@@ -1,16 +1,19 @@
 """From a design to the figures that it fights with."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
 from rules_engine.core.errors import Refused
 from rules_engine.people.skills import CYCLIST, DRIVER, GUNNER, HANDGUNNER, TRUCKER
+from rules_engine.vehicles.accessories import accessories_in
 from rules_engine.vehicles.checks import immobility
 from rules_engine.vehicles.design import CORNERS, CrewPosition, Design, Gun
-from rules_engine.vehicles.parts import MAGAZINE, Part, parts
+from rules_engine.vehicles.equipment import BY_NAME
+from rules_engine.vehicles.fittings import fittings_of
+from rules_engine.vehicles.gear import gear_at
 from rules_engine.vehicles.totals import carried_by, figures_of, plant_of, tire_of
-from rules_engine.vehicles.vehicle import Crew, Mount, Tire, Vehicle, VehicleKind
+from rules_engine.vehicles.vehicle import Crew, Fitted, Mount, Tire, Vehicle, VehicleKind
 from rules_engine.vehicles.weapons import weapons
 
 
@@ -35,7 +38,7 @@ def as_built(design: Design, skills: Mapping[str, int] | None = None) -> Vehicle
     aboard = [seat for seat in design.seats if not seat.empty]
     links = _link_numbers(design)
     roomy = figures.spaces < figures.max_spaces + figures.cargo
-    return Vehicle(
+    vehicle = Vehicle(
         name=design.model,
         weight=figures.weight,
         acceleration=figures.acceleration,
@@ -52,25 +55,33 @@ def as_built(design: Design, skills: Mapping[str, int] | None = None) -> Vehicle
         metal=design.armor_kind == "metal",
         fireproof="fireproof" in design.armor_kind,
         reflective="reflective" in design.armor_kind,
-        ram_plate=design.ram_plate,
-        roll_cage="roll cage" in design.accessories,
-        extinguisher=_best(design.accessories, parts().accessories),
         off_road_suspension=design.suspension == "off-road",
-        spoiler="spoiler" in design.accessories,
-        airdam="airdam" in design.accessories,
+        equipment=tuple(_kept_by_name(design, aboard)),
         interior=("plant", "crew", "cargo") if roomy else ("plant", "crew"),
     )
+    for accessory in accessories_in(design):
+        vehicle = accessory.stored_in(vehicle)
+    return vehicle
+
+
+def _kept_by_name(design: Design, aboard: list[CrewPosition]) -> Iterator[Fitted]:
+    yield from (Fitted(one.name) for one in accessories_in(design) if one.stored_as == BY_NAME)
+    for n, seat in enumerate(aboard):
+        yield from (Fitted(one.name, crew=n) for one in gear_at(seat) if one.stored_as == BY_NAME)
+    for n, gun in enumerate(design.guns):
+        yield from (
+            Fitted(one.name, mount=n) for one in fittings_of(gun) if one.stored_as == BY_NAME
+        )
 
 
 def _tires(design: Design) -> tuple[Tire, ...]:
     corners = CORNERS[design.kind]
     each = [tires for tires in design.tires for _ in range(tires.count)]
     # A third axle doubles the back corners.
+    places = corners + corners[2:] if design.kind is VehicleKind.CAR else corners
     return tuple(
         Tire(corner, tire_of(tires, design.kind).dp, design.guard_at(corner), tires.kind == "solid")
-        for corner, tires in zip(
-            corners + corners[2:] * (design.kind is VehicleKind.CAR), each, strict=False
-        )
+        for corner, tires in zip(places, each, strict=False)
     )
 
 
@@ -89,20 +100,20 @@ def skilled(role: str, kind: VehicleKind, skills: Mapping[str, int] | None) -> C
 
 
 def _crew(seat: CrewPosition, kind: VehicleKind, skills: Mapping[str, int] | None) -> Crew:
-    armors = parts().body_armors
-    return replace(
-        skilled(seat.role, kind, skills),
-        computer=_best(seat.gear, parts().computers),
-        body_armor=max((armors[item].dp for item in seat.gear if item in armors), default=0),
-        carried=tuple(carried_by(seat)),
-    )
+    crew = replace(skilled(seat.role, kind, skills), carried=tuple(carried_by(seat)))
+    for gear in gear_at(seat):
+        crew = gear.stored_in(crew)
+    return crew
 
 
 def _mount(gun: Gun, link: int) -> Mount:
-    weapon = weapons().mounted[gun.weapon].weapon
-    if weapon.shots and weapon.shots > 1:
-        weapon = replace(weapon, shots=weapon.shots * (1 + gun.fittings.count(MAGAZINE)))
-    return Mount(weapon, gun.facing, link, _best(gun.fittings, parts().fittings))
+    weapon, fittings = weapons().mounted[gun.weapon].weapon, fittings_of(gun)
+    if weapon.shots and weapon.reloads:
+        weapon = replace(weapon, shots=weapon.shots * (1 + sum(one.loads for one in fittings)))
+    mount = Mount(weapon, gun.facing, link)
+    for fitting in fittings:
+        mount = fitting.stored_in(mount)
+    return mount
 
 
 def _link_numbers(design: Design) -> dict[int, int]:
@@ -112,7 +123,3 @@ def _link_numbers(design: Design) -> dict[int, int]:
         apart = [group for group in groups if group.isdisjoint(link)]
         groups = [*apart, set(link).union(*(group for group in groups if group not in apart))]
     return {gun: n for n, group in enumerate(sorted(groups, key=min), 1) for gun in group}
-
-
-def _best(items: tuple[str, ...], table: Mapping[str, Part]) -> int:
-    return max((table[item].bonus for item in items if item in table), default=0)

@@ -1,4 +1,4 @@
-"""The construction tables."""
+"""The construction tables: bodies, plants, tires, armor and the like."""
 
 from decimal import Decimal
 from functools import cache
@@ -7,8 +7,6 @@ from importlib.resources import files
 from rules_engine.core.event import Value
 from rules_engine.core.toml import read_toml
 from rules_engine.vehicles.vehicle import VehicleKind
-
-MAGAZINE, CLIP = "extra magazine", "spare clip"
 
 
 class Body(Value, frozen=True):
@@ -35,9 +33,6 @@ class Part(Value, frozen=True):
     dp: int = 0
     power: int = 0
     for_cycles: bool = False
-    # To hit, or the highest roll that puts a fire out.
-    bonus: int = 0
-    armor: tuple[int, int] = (0, 0)
 
 
 class Factors(Value, frozen=True):
@@ -60,11 +55,6 @@ class Parts(Value, frozen=True):
     armors: dict[str, Factors]
     turrets: dict[int, Part]
     seats: dict[str, Part]
-    accessories: dict[str, Part]
-    cycle_accessories: dict[str, Part]
-    computers: dict[str, Part]
-    fittings: dict[str, Part]
-    body_armors: dict[str, Part]
     sundries: dict[str, Part]
 
 

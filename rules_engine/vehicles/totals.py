@@ -7,8 +7,12 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from rules_engine.vehicles.accessories import accessories_in
 from rules_engine.vehicles.design import CORNERS, CrewPosition, Design, Gun, Tires
-from rules_engine.vehicles.parts import CLIP, MAGAZINE, Factors, Part, parts
+from rules_engine.vehicles.equipment import Equipment
+from rules_engine.vehicles.fittings import fittings_of
+from rules_engine.vehicles.gear import SPARE_CLIP, gear_at
+from rules_engine.vehicles.parts import Factors, Part, parts
 from rules_engine.vehicles.vehicle import Carried, Face, VehicleKind
 from rules_engine.vehicles.weapons import Listed, weapons
 
@@ -105,9 +109,11 @@ def carried_by(seat: CrewPosition) -> list[Carried]:
     for item in seat.gear:
         if item in weapons().hand:
             carried.append(Carried(weapons().hand[item].weapon))
-        elif item == CLIP and (reloadable := [n for n, one in enumerate(carried) if _reloads(one)]):
-            last = carried[reloadable[-1]]
-            carried[reloadable[-1]] = Carried(last.weapon, last.spare_clips + 1)
+        elif item == SPARE_CLIP.name:
+            reloadable = [n for n, one in enumerate(carried) if one.weapon.reloads]
+            if reloadable:
+                last = carried[reloadable[-1]]
+                carried[reloadable[-1]] = Carried(last.weapon, last.spare_clips + 1)
     return carried
 
 
@@ -117,14 +123,14 @@ def bill(design: Design) -> list[BillLine]:
 
 def gear_bill(design: Design) -> list[BillLine]:
     """What the crew wear and carry. The tables give it no weight."""
-    lines, armors = [], parts().body_armors
+    lines = []
     for seat in design.seats:
-        lines += [BillLine(item, armors[item].cost) for item in seat.gear if item in armors]
+        lines += [_equipment(gear, design) for gear in gear_at(seat) if not gear.built_in]
         for one in carried_by(seat):
             listed = weapons().hand[one.weapon.name]
             rounds = _ammunition(listed).cost
             lines.append(BillLine(one.weapon.name, listed.price.cost + rounds))
-            lines += [BillLine(CLIP, parts().sundries[CLIP].cost + rounds)] * one.spare_clips
+            lines += [BillLine(SPARE_CLIP.name, SPARE_CLIP.price.cost + rounds)] * one.spare_clips
     return _gathered(lines)
 
 
@@ -149,43 +155,48 @@ def _contents(design: Design) -> Iterator[BillLine]:
     table = parts()
     for seat in design.seats:
         yield _line(seat.role, table.seats[seat.role])
-        yield from (_line(one, table.computers[one]) for one in seat.gear if one in table.computers)
+        yield from (_equipment(gear, design) for gear in gear_at(seat) if gear.built_in)
     if design.turret:
         yield _line(f"{design.turret}-space turret", table.turrets[design.turret])
     for gun in design.guns:
-        yield from _gun(gun)
+        yield from _gun(gun, design)
     yield from [_line("link", table.sundries["link"])] * len(design.links)
-    listed = table.accessories | (
-        table.cycle_accessories if design.kind is VehicleKind.CYCLE else {}
-    )
-    for name in design.accessories:
-        part, (cost, weight) = listed[name], design.frame.armor
-        cost, weight = cost * part.armor[0], weight * part.armor[1]
-        yield BillLine(name, part.cost + cost, part.weight + weight, part.spaces)
+    yield from (_equipment(one, design) for one in accessories_in(design) if not one.face)
     for one in design.unknown:
         yield BillLine(one.written, one.cost or _NONE, one.weight or _NONE, one.spaces or _NONE)
 
 
-def _gun(gun: Gun) -> Iterator[BillLine]:
+def _gun(gun: Gun, design: Design) -> Iterator[BillLine]:
     listed = weapons().mounted[gun.weapon]
     price, load = listed.price, _ammunition(listed)
     spaces = _NONE if gun.facing is Face.TOP else price.spaces
     yield BillLine(listed.weapon.name, price.cost + load.cost, price.weight + load.weight, spaces)
-    for name in gun.fittings:
-        part, more = parts().fittings[name], load if name == MAGAZINE else Part()
-        yield BillLine(name, part.cost + more.cost, part.weight + more.weight, part.spaces)
+    for fitting in fittings_of(gun):
+        item, cost, weight, spaces = _equipment(fitting, design)
+        for _ in range(fitting.loads):
+            cost, weight = cost + load.cost, weight + load.weight
+        yield BillLine(item, cost, weight, spaces)
+
+
+def _equipment(part: Equipment, design: Design) -> BillLine:
+    price = part.price_on(design)
+    point_cost, point_weight = design.frame.armor
+    return BillLine(
+        part.name,
+        Decimal(price.cost + price.armor_cost * point_cost),
+        Decimal(price.weight + price.armor_weight * point_weight),
+        Decimal(price.spaces),
+    )
 
 
 def _armor(design: Design) -> Iterator[BillLine]:
-    by, sundries = parts().armors[design.armor_kind], parts().sundries
-    cost, weight = design.frame.armor[0] * by.cost, design.frame.armor[1] * by.weight
+    cost, weight = design.armor_point
     if points := sum(design.armor.values()):
         yield BillLine(
             f"{design.armor_kind} armor, {points} points", points * cost, points * weight
         )
-    if design.ram_plate:
-        front, plate = design.armor.get(Face.FRONT, 0), sundries["ram plate"]
-        yield BillLine("ram plate", front * cost * plate.cost, front * weight * plate.weight)
+    yield from (_equipment(one, design) for one in accessories_in(design) if one.face)
+    sundries = parts().sundries
     guard = sundries["cycle wheelguard" if design.kind is VehicleKind.CYCLE else "wheelguard"]
     for points in filter(None, map(design.guard_at, CORNERS[design.kind])):
         yield BillLine(f"{points}-point wheelguard", points * guard.cost, points * guard.weight)
@@ -201,19 +212,16 @@ def _ammunition(listed: Listed) -> Part:
     return Part(shots * listed.price.shot_cost, shots * listed.price.shot_weight)
 
 
-def _reloads(carried: Carried) -> bool:
-    return (carried.weapon.shots or 0) > 1
-
-
 def _line(item: str, part: Part) -> BillLine:
     return BillLine(item, part.cost, part.weight, part.spaces)
 
 
 def _gathered(lines: Iterable[BillLine]) -> list[BillLine]:
-    return [
-        BillLine(f"{n} \N{MULTIPLICATION SIGN} " * (n > 1) + item, n * cost, n * weight, n * spaces)
-        for (item, cost, weight, spaces), n in Counter(lines).items()
-    ]
+    gathered = []
+    for (item, cost, weight, spaces), n in Counter(lines).items():
+        name = f"{n} \N{MULTIPLICATION SIGN} {item}" if n > 1 else item
+        gathered.append(BillLine(name, n * cost, n * weight, n * spaces))
+    return gathered
 
 
 def _whole(amounts: Iterable[Decimal]) -> int:

@@ -121,6 +121,14 @@ class GamebookFigures(Value, frozen=True):
     items: tuple[Item, ...] = ()
 
 
+class Fitted(Value, frozen=True):
+    """An accessory, or else a part that belongs to that one of the crew or of the mounts."""
+
+    name: str
+    crew: int | None = None
+    mount: int | None = None
+
+
 class Vehicle(Value, frozen=True):
     """The first of the crew is the duellist, and drives."""
 
@@ -156,6 +164,8 @@ class Vehicle(Value, frozen=True):
     fifth_wheel: int = 0
     # A gamebook car has these figures in place of nearly all the others.
     gamebook: GamebookFigures | None = None
+    # The parts that have no field of their own.
+    equipment: tuple[Fitted, ...] = ()
 
     @property
     def oversized(self) -> bool:

@@ -33,6 +33,11 @@ class Weapon(Value, frozen=True):
     drops: str = ""
     on_vehicles: Literal["full", "half", "tires"] = "full"
 
+    @property
+    def reloads(self) -> bool:
+        """Whether it can take a magazine or a spare clip."""
+        return (self.shots or 0) > 1
+
 
 class WeaponPrice(Value, frozen=True):
     cost: Decimal
@@ -46,6 +51,8 @@ class WeaponPrice(Value, frozen=True):
 class Listed(Value, frozen=True):
     weapon: Weapon
     price: WeaponPrice
+    # Ways in which it is written, besides its key and its name.
+    words: tuple[str, ...] = ()
 
 
 class Weapons(Value, frozen=True):

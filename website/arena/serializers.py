@@ -9,6 +9,8 @@ from rules_engine.duel.arena.actions import Action
 from rules_engine.duel.dice import Answer
 from rules_engine.duel.tables import tables
 from rules_engine.vehicles.by_figures import GamebookCar, Rig
+from rules_engine.vehicles.catalogue import all_equipment
+from rules_engine.vehicles.equipment import BY_NAME
 from rules_engine.vehicles.vehicle import Vehicle
 from website.arena.forms import answer_of
 from website.arena.scenario_serializers import FightScenarioSerializer
@@ -55,7 +57,15 @@ class ActionField(_Struct):
         return action
 
 
-@extend_schema_field(schema_of(Vehicle) | {"nullable": True})
+def _vehicle_schema() -> dict[str, Any]:
+    schema = schema_of(Vehicle)
+    # An answer can have this field only once some part is stored in it.
+    if all(part.stored_as != BY_NAME for part in all_equipment()):
+        del schema["properties"][BY_NAME]
+    return schema
+
+
+@extend_schema_field(_vehicle_schema() | {"nullable": True})
 class VehicleField(serializers.ReadOnlyField):
     def to_representation(self, value: Vehicle) -> Any:
         return msgspec.to_builtins(value)

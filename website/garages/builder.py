@@ -7,7 +7,9 @@ from django import forms
 from django.utils.text import capfirst
 
 from rules_engine.core import limits
+from rules_engine.vehicles.accessories import ACCESSORIES
 from rules_engine.vehicles.design import FACES, UNNAMED
+from rules_engine.vehicles.gear import BODY_ARMOR, COMPUTER, gear_for
 from rules_engine.vehicles.notation.printer import exact
 from rules_engine.vehicles.parts import parts
 from rules_engine.vehicles.vehicle import VehicleKind
@@ -16,12 +18,20 @@ from website.kit.forms import name_field
 
 _WEAPON_ROWS = range(6)
 _PARTS = parts()
+_SIX_WHEELS = "six wheels"
+_EXTRAS = (
+    *(name for name, accessory in ACCESSORIES.items() if accessory.face),
+    _SIX_WHEELS,
+    *(name for name, accessory in ACCESSORIES.items() if not accessory.face),
+)
 
 
 def _pick(
     label: str, names: Iterable[str], initial: str = "", blank: str = ""
 ) -> forms.ChoiceField:
-    choices = [("", blank)] * bool(blank) + [(name, capfirst(name)) for name in names]
+    choices = [(name, capfirst(name)) for name in names]
+    if blank:
+        choices.insert(0, ("", blank))
     return forms.ChoiceField(label=label, choices=choices, initial=initial, required=not blank)
 
 
@@ -49,13 +59,13 @@ class BuilderForm(forms.Form):
     treatments = _ticks("The tires are", _PARTS.treatments)
     gunners = _number("Gunners", 4)
     passengers = _number("Passengers", 8)
-    computer = _pick("Computers", _PARTS.computers, blank="None")
-    body_armor = _pick("Body armor", _PARTS.body_armors, blank="None")
+    computer = _pick("Computers", gear_for(COMPUTER), blank="None")
+    body_armor = _pick("Body armor", gear_for(BODY_ARMOR), blank="None")
     hand_weapon = _pick("Hand weapon", weapons().hand, blank="None")
     armor_kind = _pick("Kind", _PARTS.armors, "plastic")
     front_guards = _number("Front guards", 10)
     back_guards = _number("Back guards", 10)
-    extras = _ticks("Accessories", ("ram plate", "six wheels", *_PARTS.accessories))
+    extras = _ticks("Accessories", _EXTRAS)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -83,12 +93,11 @@ class BuilderForm(forms.Form):
 
     def _items(self) -> Iterator[str]:
         data = self.cleaned_data
-        extras = [extra for extra in data["extras"] if extra != "six wheels"]
+        extras = [extra for extra in data["extras"] if extra != _SIX_WHEELS]
         yield data["body"]
         yield from (f"{data[part]} {part}" for part in ("chassis", "suspension", "plant"))
-        yield " ".join(
-            ("6" * (extras != data["extras"]), data["tires"], *data["treatments"], "tires")
-        )
+        count = "6" if _SIX_WHEELS in data["extras"] else ""
+        yield " ".join((count, data["tires"], *data["treatments"], "tires"))
         gear = ", ".join(filter(None, (data["computer"], data["body_armor"], data["hand_weapon"])))
         yield from (f"{role} ({gear})" for role in ["driver"] + ["gunner"] * (data["gunners"] or 0))
         yield from ["passenger"] * (data["passengers"] or 0)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from django.utils.text import capfirst
 from msgspec.structs import asdict
 
 from rules_engine.duel.arena.car_state import (
@@ -22,9 +23,12 @@ from rules_engine.duel.arena.car_state import (
     whole,
 )
 from rules_engine.duel.arena.cars import BookCar
+from rules_engine.duel.tables import dice_in_words
 from rules_engine.duel.variants.rules import Rules, rules_of
 from rules_engine.duel.variants.ruleset import CLASSIC
 from rules_engine.people.skills import GUNNER, HANDGUNNER
+from rules_engine.vehicles.accessories import accessories_on
+from rules_engine.vehicles.catalogue import sheet_name
 from rules_engine.vehicles.fighting import driving_skill
 from rules_engine.vehicles.vehicle import (
     Crew,
@@ -231,20 +235,23 @@ class RecordSheet:
 
     @property
     def features(self) -> list[str]:
+        """In the order of the vehicle's fields."""
         vehicle = self.vehicle
-        has = {
-            "Metal armor": vehicle.metal,
-            "Fireproof": vehicle.fireproof,
-            "Reflective": vehicle.reflective,
-            "Ram plate": vehicle.ram_plate,
-            "Roll cage": vehicle.roll_cage,
-            f"Extinguisher 1-{vehicle.extinguisher}": vehicle.extinguisher,
-            "Off-road": vehicle.off_road_suspension,
-            "Spoiler": vehicle.spoiler,
-            "Airdam": vehicle.airdam,
-            "Flatbed": vehicle.trailer and vehicle.trailer.flatbed,
-        }
-        return [name for name, fitted in has.items() if fitted]
+        built = [
+            ("metal", "Metal armor", vehicle.metal),
+            ("fireproof", "Fireproof", vehicle.fireproof),
+            ("reflective", "Reflective", vehicle.reflective),
+            ("off_road_suspension", "Off-road", vehicle.off_road_suspension),
+            ("trailer", "Flatbed", vehicle.trailer and vehicle.trailer.flatbed),
+        ]
+        tags = [(field, label) for field, label, applies in built if applies]
+        tags += [(one.stored_as, capfirst(one.sheet_name)) for one in accessories_on(vehicle)]
+        tags.sort(key=lambda tag: Vehicle.__struct_fields__.index(tag[0]))
+        return [label for _, label in tags]
+
+    @property
+    def drawings(self) -> list[str]:
+        return [one.drawing for one in accessories_on(self.vehicle) if one.drawing]
 
     def _armor(self, section: Section, armor: Mapping[Face, int]) -> list[SheetPart]:
         return [
@@ -275,9 +282,13 @@ class RecordSheet:
             "turret" if mount.facing is Face.TOP else mount.facing.value,
             _effect(weapon, self._rules),
         ]
-        details[:0] = [_HALVES[mount.section]] if mount.section else []
-        details += [f"link {mount.link}"] * bool(mount.link)
-        details += [f"computer +{mount.computer}"] * bool(mount.computer)
+        if mount.section:
+            details.insert(0, _HALVES[mount.section])
+        if mount.link:
+            details.append(f"link {mount.link}")
+        if mount.computer:
+            details.append(f"computer +{mount.computer}")
+        details += [sheet_name(one) for one in self.vehicle.equipment if one.mount == n]
         return self._row(
             weapon.name,
             " · ".join(details),
@@ -293,8 +304,11 @@ class RecordSheet:
             for skill, bonus in skills.items()
             if bonus is not None and (bonus or self._in_duel)
         ]
-        details += [f"computer +{crew.computer}"] * bool(crew.computer)
-        details += ["in the trailer"] * bool(crew.section and self.vehicle.trailer)
+        if crew.computer:
+            details.append(f"computer +{crew.computer}")
+        details += [sheet_name(one) for one in self.vehicle.equipment if one.crew == n]
+        if crew.section and self.vehicle.trailer:
+            details.append("in the trailer")
         yield self._row(
             crew.role,
             " · ".join(details),
@@ -304,7 +318,8 @@ class RecordSheet:
         for m, carried in enumerate(crew.carried):
             weapon, clips = carried.weapon, carried.spare_clips
             detail = f"{crew.role}'s · {_effect(weapon, self._rules)}"
-            detail += f" · spare clips: {clips}" * bool(clips)
+            if clips:
+                detail += f" · spare clips: {clips}"
             yield self._row(
                 weapon.name, detail, Shots=(HandWeaponState.ammo.name(n, m), weapon.shots or 0)
             )
@@ -319,10 +334,14 @@ class RecordSheet:
 
 
 def _use(item: Item) -> str:
-    damage = f"{item.dice}d" + f"{item.plus:+}" * bool(item.plus) if item.dice else item.plus
-    uses = [f"to hit {item.to_hit}, damage {damage}"] * bool(item.to_hit)
-    uses += [f"+{item.bonus} to attacks"] * bool(item.bonus)
-    uses += [f"Defense Class -{item.defense} if lost"] * bool(item.defense)
+    uses = []
+    if item.to_hit:
+        damage = dice_in_words(item.dice, item.plus) if item.dice else item.plus
+        uses.append(f"to hit {item.to_hit}, damage {damage}")
+    if item.bonus:
+        uses.append(f"+{item.bonus} to attacks")
+    if item.defense:
+        uses.append(f"Defense Class -{item.defense} if lost")
     return " · ".join(uses)
 
 
@@ -330,5 +349,5 @@ def _effect(weapon: Weapon, rules: Rules) -> str:
     if weapon.drops:
         return f"drops {weapon.drops}"
     aim = f"hits on {weapon.to_hit and rules.dice.to_hit(weapon.to_hit, 0)}"
-    damage = [f"{weapon.dice}d"] * bool(weapon.dice) + [str(weapon.plus)] * bool(weapon.plus)
-    return f"{aim} for {'+'.join(damage)}"
+    damage = dice_in_words(weapon.dice, weapon.plus) if weapon.dice else weapon.plus
+    return f"{aim} for {damage}"

@@ -9,6 +9,7 @@ from rules_engine.duel.arena.stored_figures import Count, Piece
 from rules_engine.duel.staging import Feature
 from rules_engine.duel.tables import WORST_STATUS, damage_modifier, tables
 from rules_engine.duel.variants.rules import Rules
+from rules_engine.vehicles.accessories import accessories_on
 from rules_engine.vehicles.vehicle import (
     Face,
     GamebookFigures,
@@ -114,7 +115,7 @@ class Car(CarState):
             hc += tables().untrained[kind]
         if off_road and not vehicle.off_road_suspension:
             hc += tables().off_road[kind]
-        return hc + ((vehicle.spoiler or vehicle.airdam) and self.speed > 60)
+        return hc + sum(one.hc_bonus(vehicle, self.speed) for one in accessories_on(vehicle))
 
     def best_status(self, off_road: bool) -> int:
         """The reflex roll was the duellist's own, so a stand-in gains nothing by it."""

@@ -24,6 +24,7 @@ from rules_engine.duel.tables import (
     up_to_five,
 )
 from rules_engine.duel.variants import t_bones
+from rules_engine.vehicles.accessories import accessories_on
 from rules_engine.vehicles.vehicle import Face, Section
 
 TOO_SLOW = "At those speeds, the first vehicle cannot strike the second."
@@ -33,7 +34,8 @@ def collide(scene: Scene, action: actions.Collide) -> None:
     one, other = scene.car(action.who), scene.car(action.other, "other")
     if one is other:
         raise Refused("A vehicle cannot collide with itself.", "other")
-    speeds, faces = (one.speed, other.speed), _faces(one, other, action)
+    speeds, sides = (one.speed, other.speed), (Face(action.side), Face(action.other_side))
+    faces = faces_met(action.kind, (leading(one), leading(other)), sides)
     speed = collision_speed(action.kind, *speeds, action.opposite)
     if not strikes(action.kind, *speeds):
         raise Refused(TOO_SLOW, "kind")
@@ -232,11 +234,15 @@ def impact(
     crashes.slow(scene, car, car.speed - after)
 
 
-def _faces(one: Car, other: Car, action: actions.Collide) -> tuple[Face, Face]:
-    trailing = Face.BACK if leading(other) is Face.FRONT else Face.FRONT
-    struck = {"head-on": leading(other), "rear-end": trailing}
-    own = Face(action.side) if action.kind == "sideswipe" else leading(one)
-    return own, struck.get(action.kind, Face(action.other_side))
+def faces_met(kind: str, ends: tuple[Face, Face], sides: tuple[Face, Face]) -> tuple[Face, Face]:
+    """The rammer's, then the target's. `ends` are those that lead, and `sides` the nearer ones."""
+    trailing = Face.BACK if ends[1] is Face.FRONT else Face.FRONT
+    return {
+        "head-on": ends,
+        "rear-end": (ends[0], trailing),
+        "t-bone": (ends[0], sides[1]),
+        "sideswipe": sides,
+    }[kind]
 
 
 def leading(car: Car) -> Face:
@@ -244,11 +250,9 @@ def leading(car: Car) -> Face:
 
 
 def plated(car: Car, face: Face) -> bool:
-    return (
-        face is Face.FRONT
-        and car.vehicle.ram_plate
-        and bool(car.armor(face).dp or (not car.vehicle.trailer and car.armor(face, "fore").dp))
-    )
+    # The front of a bus or RV is that of its front half.
+    points = car.armor(face).dp or (0 if car.vehicle.trailer else car.armor(face, "fore").dp)
+    return any(one.rams_with(face, armored=points > 0) for one in accessories_on(car.vehicle))
 
 
 def moving(scene: Scene, who: str) -> Car:

@@ -7,6 +7,7 @@ from rules_engine.duel.arena.car_state import CRASH_RESULTS, PhaseState
 from rules_engine.duel.arena.cars import Car
 from rules_engine.duel.arena.scene import Scene
 from rules_engine.duel.tables import WORST_STATUS, Mishap, mishap, tables
+from rules_engine.vehicles.accessories import accessories_on
 
 # As a penalty to aimed fire, this forbids it.
 NO_FIRE = 99
@@ -45,7 +46,7 @@ def maneuver(scene: Scene, car: Car, difficulty: int, why: str, surface: str = "
     vehicle, speed = car.vehicle, car.speed
     difficulty += tables().surfaces[surface_of(scene, surface)] + scene.arena.conditions.off_road
     difficulty += car.in_reverse + 2 * bool(car.driver)
-    difficulty -= vehicle.spoiler and vehicle.airdam and speed >= 60
+    difficulty += sum(one.maneuver_modifier(vehicle, speed) for one in accessories_on(vehicle))
     if difficulty > 0:
         _strain(scene, car, difficulty, why, speed, True)
 

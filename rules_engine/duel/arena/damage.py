@@ -23,6 +23,7 @@ from rules_engine.duel.arena.car_state import (
 from rules_engine.duel.arena.cars import Car
 from rules_engine.duel.arena.scene import Scene
 from rules_engine.duel.tables import WORST_STATUS, crash_modifier
+from rules_engine.vehicles.accessories import accessories_on
 from rules_engine.vehicles.vehicle import HALVES, Face, Section, VehicleKind
 from rules_engine.vehicles.weapons import Weapon
 
@@ -213,8 +214,9 @@ def _weapons(scene: Scene, car: Car, face: Face, amount: int, blow: Blow) -> int
 def _interior(scene: Scene, car: Car, face: Face, amount: int, blow: Blow) -> int:
     if not amount:
         return 0
-    if car.vehicle.roll_cage and not blow.weapon:
-        amount = 0 if blow.rolling else ceil(amount / 2)
+    if not blow.weapon:
+        for accessory in accessories_on(car.vehicle):
+            amount = accessory.crash_damage_inside(amount, blow.rolling)
     vehicle, section = car.vehicle, blow.section
     crew = [car.crew(n) for n in car.aboard if vehicle.crew[n].section == section]
     places: dict[str, Sequence[PartState]] = {"plant": [car.plant], "crew": crew, "cargo": []}

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from rules_engine.core import limits
 from rules_engine.core.errors import Refused
+from rules_engine.vehicles.accessories import ACCESSORIES, with_accessories
 from rules_engine.vehicles.design import (
     CORNERS,
     FACES,
@@ -19,10 +20,12 @@ from rules_engine.vehicles.design import (
     Tires,
     Unknown,
 )
-from rules_engine.vehicles.parts import MAGAZINE, parts
+from rules_engine.vehicles.fittings import FITTINGS
+from rules_engine.vehicles.gear import GEAR, gear_at
+from rules_engine.vehicles.parts import parts
 from rules_engine.vehicles.totals import spaces_facing
 from rules_engine.vehicles.vehicle import Face, VehicleKind
-from rules_engine.vehicles.weapons import weapons
+from rules_engine.vehicles.weapons import Weapon, weapons
 
 
 def unclear(message: str) -> Refused:
@@ -80,22 +83,23 @@ class DraftDesign:
 
     def finish(self, model: str) -> Design:
         if "body" not in self.chosen:
-            unread = ", ".join(f"“{part.written}”" for part in self.unknown[:3])
-            raise unclear(
+            message = (
                 "No body is given, such as compact, luxury, van, medium cycle or light trike. "
                 "A dash goes between the name and the body."
-                + f" Not understood: {unread}."
-                * bool(unread)
             )
+            if unread := ", ".join(f"“{part.written}”" for part in self.unknown[:3]):
+                message += f" Not understood: {unread}."
+            raise unclear(message)
         kind = parts().bodies[self.chosen["body"]].kind
-        sorts = len(self.guns), len(self.seats), len(self.unknown), len(self.accessories)
-        if max(*sorts, len(self.tires)) > limits.DESIGN_PARTS:
+        counted = [name for name in self.accessories if not ACCESSORIES[name].phrase]
+        sorts = self.guns, self.seats, self.unknown, counted, self.tires
+        if max(len(sort) for sort in sorts) > limits.DESIGN_PARTS:
             raise unclear(f"A design can have {limits.DESIGN_PARTS} parts of one sort.")
         front_guards, back_guards = self._guards(kind)
         figures: dict[str, Decimal] = {
             name: self.chosen[name] for name in Printed.__struct_fields__ if name in self.chosen
         }
-        return Design(
+        design = Design(
             model=model,
             body=self.chosen["body"],
             chassis=self.assume("chassis", "standard")
@@ -109,15 +113,14 @@ class DraftDesign:
             links=self._links(),
             turret=self.chosen.get("turret")
             or min(3, math.ceil(spaces_facing(self.guns, Face.TOP))),
-            accessories=tuple(sorted(self.accessories)),
             armor=self._armor(kind),
             armor_kind=self.chosen.get("kind of armor", "plastic"),
-            ram_plate="ram plate" in self.chosen,
             front_guards=front_guards,
             back_guards=back_guards,
             unknown=tuple(self.unknown),
             printed=Printed(**figures),
         )
+        return with_accessories(design, self.accessories)
 
     def _plant(self, kind: VehicleKind) -> str:
         plant: str = self.chosen.get("power plant", "")
@@ -155,23 +158,21 @@ class DraftDesign:
     def _wearers(self, wish: Wish, order: list[int]) -> list[int]:
         """One position for each that there is of the thing."""
         count, seats = wish.count or 1, self.seats
-        able = [
-            n for n in order if wish.item not in parts().computers or seats[n].role != "passenger"
-        ]
+        gear = GEAR.get(wish.item)
+        slot, built_in = (gear.slot, gear.built_in) if gear else ("", False)
+        able = [n for n in order if not built_in or seats[n].role != "passenger"]
         whose = (
             [n for n in order if seats[n].role in wish.named.split()] if wish.named else wish.whose
         )
         if wish.named and not whose:
             raise unclear(f"There is no {wish.named} to have the {wish.item}.")
-        personal = wish.item in parts().computers | parts().body_armors
         if wish.each or len(whose) > 1:
             whose = able if wish.each and not wish.named else whose
-            return whose * (1 if personal else count)
+            return whose * (1 if slot else count)
         if whose:
             return whose * count
-        if personal:
-            table = parts().computers if wish.item in parts().computers else parts().body_armors
-            free = [n for n in able if table.keys().isdisjoint(seats[n].gear)]
+        if slot:
+            free = [n for n in able if all(worn.slot != slot for worn in gear_at(seats[n]))]
             whose = (free + able[:1] * count)[:count]
         if len(able) > len(set(whose := whose or able[:1] * count)) == 1:
             self.notes.append(f"The {wish.item} is taken to be the {seats[whose[0]].role}'s.")
@@ -182,7 +183,7 @@ class DraftDesign:
         for wish in self.fittings:
             whose = self._called(wish.named.split()) if wish.named else wish.whose
             if not (whose or wish.named):
-                whose = [n for n, gun in enumerate(guns) if _takes(gun, wish.item)]
+                whose = [n for n, gun in enumerate(guns) if FITTINGS[wish.item].suits(_weapon(gun))]
                 if len({guns[n].weapon for n in whose}) > 1 and not wish.each:
                     whose = []
             if not whose:
@@ -230,7 +231,9 @@ class DraftDesign:
             elif listed := weapons().mounted.get(word):
                 same = [n for n, gun in enumerate(self.guns) if gun.weapon == word]
                 # “All three oil jets” takes in the flaming ones.
-                akin = [n for n, gun in enumerate(self.guns) if listed.weapon.name in _name(gun)]
+                akin = [
+                    n for n, gun in enumerate(self.guns) if listed.weapon.name in _weapon(gun).name
+                ]
                 found.update(akin if not same or len(same) < count else same)
         return sorted(n for n in found if not facings or self.guns[n].facing in facings)
 
@@ -260,10 +263,5 @@ class DraftDesign:
         return self.chosen.get("front wheelguards", 0), self.chosen.get("back wheelguards", 0)
 
 
-def _name(gun: Gun) -> str:
-    return weapons().mounted[gun.weapon].weapon.name
-
-
-def _takes(gun: Gun, fitting: str) -> bool:
-    weapon = weapons().mounted[gun.weapon].weapon
-    return (weapon.shots or 0) > 1 if fitting == MAGAZINE else weapon.to_hit is not None
+def _weapon(gun: Gun) -> Weapon:
+    return weapons().mounted[gun.weapon].weapon

@@ -3,13 +3,17 @@
 import re
 from collections.abc import Callable, Iterable
 from decimal import Decimal
+from functools import partial
 from re import Match
 
 from rules_engine.core import limits
+from rules_engine.vehicles.accessories import ACCESSORIES
 from rules_engine.vehicles.design import FACES, CrewPosition, Gun, Tires
+from rules_engine.vehicles.fittings import FITTINGS
+from rules_engine.vehicles.gear import GEAR, SPARE_CLIP
 from rules_engine.vehicles.notation.draft import DraftDesign, Wish, unclear
 from rules_engine.vehicles.notation.words import by_word, squashed
-from rules_engine.vehicles.parts import CLIP, parts
+from rules_engine.vehicles.parts import parts
 from rules_engine.vehicles.vehicle import Face
 from rules_engine.vehicles.weapons import weapons
 
@@ -20,9 +24,9 @@ _PARTS = parts()
 _BODIES, _PLANTS = by_word(_PARTS.bodies), by_word(_PARTS.plants)
 _CHASSIS, _SUSPENSIONS = by_word(_PARTS.chassis), by_word(_PARTS.suspensions)
 _TIRES, _TREATMENTS = by_word(_PARTS.tires), by_word(_PARTS.treatments)
-_ARMORS, _ACCESSORIES = by_word(_PARTS.armors), by_word(_PARTS.accessories)
-_FITTINGS = by_word(_PARTS.fittings)
-_GEAR = by_word((*_PARTS.computers, *_PARTS.body_armors, *weapons().hand, CLIP))
+_ARMORS, _FITTINGS = by_word(_PARTS.armors), by_word(FITTINGS)
+_ACCESSORIES = by_word(name for name, accessory in ACCESSORIES.items() if not accessory.phrase)
+_GEAR = by_word((*GEAR, *weapons().hand, SPARE_CLIP.name))
 _GUNS = {"laser" if key == "L" else squashed(key): key for key in weapons().mounted}
 _FACES = {word: face for face in FACES for word in (face.value, face[0])}
 _FACINGS = {word: face for word, face in _FACES.items() if face in FACES[:4]}
@@ -233,10 +237,10 @@ _TARGET = _any((*_GUNS, *FACES[:4], "weapon|turret|all|both|the|and|to|#|[0-9]{1
 def _targets(phrase: str) -> list[str]:
     """As the draft wants them: keys of weapons, facings, counts, `#2`, and `*` for any weapon."""
     words = phrase.replace("# ", "#").split()
-    anything = ["*"] * (not any(word in _GUNS or word[0] == "#" for word in words))
-    return (
-        [(_GUNS | {"turret": "top"}).get(word, word) for word in words] + anything if words else []
-    )
+    targets = [(_GUNS | {"turret": "top"}).get(word, word) for word in words]
+    if words and not any(word in _GUNS or word[0] == "#" for word in words):
+        targets.append("*")
+    return targets
 
 
 @_phrase(
@@ -272,9 +276,16 @@ def _accessory(draft: DraftDesign, found: Match[str]) -> None:
     draft.accessories += [_key(found, _ACCESSORIES)] * (_count(draft, found) or 1)
 
 
-@_phrase("(?:an? )?(?:front )?ramplate (?:front )?")
-def _ram_plate(draft: DraftDesign, found: Match[str]) -> None:
-    draft.choose("ram plate", True)
+def _accessory_by_phrase(name: str, draft: DraftDesign, found: Match[str]) -> None:
+    if name not in draft.accessories:
+        draft.accessories.append(name)
+
+
+_PHRASES.extend(
+    (re.compile(accessory.phrase), partial(_accessory_by_phrase, name))
+    for name, accessory in ACCESSORIES.items()
+    if accessory.phrase
+)
 
 
 @_phrase(

@@ -6,6 +6,7 @@ from decimal import Decimal
 from itertools import groupby
 
 from rules_engine.core.text import counted
+from rules_engine.vehicles.accessories import accessories_in
 from rules_engine.vehicles.design import FACES, CrewPosition, Design, Gun, Printed, Unknown
 from rules_engine.vehicles.notation.reader import split_name
 from rules_engine.vehicles.vehicle import Face, VehicleKind
@@ -16,7 +17,7 @@ def print_design(design: Design) -> str:
         *_running_gear(design),
         *map(_seat, design.seats),
         *_weapons(design),
-        *_runs(design.accessories),
+        *_runs(_accessories(design, None)),
         *map(_unknown, design.unknown),
     ]
     listed = ", ".join(items)
@@ -45,8 +46,16 @@ def _running_gear(design: Design) -> Iterator[str]:
 
 
 def _seat(seat: CrewPosition) -> str:
-    details = ", ".join(["empty"] * seat.empty + _runs(seat.gear))
-    return f"{seat.role} ({details})" if details else seat.role
+    gear = _runs(seat.gear)
+    return _with_details(seat.role, ["empty", *gear] if seat.empty else gear)
+
+
+def _with_details(item: str, details: list[str]) -> str:
+    return f"{item} ({', '.join(details)})" if details else item
+
+
+def _accessories(design: Design, face: Face | None) -> list[str]:
+    return [accessory.name for accessory in accessories_in(design) if accessory.face is face]
 
 
 def _runs(items: Iterable[str]) -> list[str]:
@@ -88,9 +97,9 @@ def _battery(guns: tuple[Gun, ...]) -> str:
     places = ["in turret" if gun.facing is Face.TOP else gun.facing.value for gun in guns]
     where = places[0] if len(set(places)) == 1 else f"({', '.join(places)})"
     name, several = _weapon(guns[0].weapon), len(guns) > 1
-    fittings = " and ".join(run + " each" * several for run in _runs(guns[0].fittings))
+    fittings = " and ".join(f"{run} each" if several else run for run in _runs(guns[0].fittings))
     what = counted(len(guns), f"linked {name}") if several else name
-    return f"{what} {where}" + f" with {fittings}" * bool(fittings)
+    return f"{what} {where} with {fittings}" if fittings else f"{what} {where}"
 
 
 def _weapon(key: str) -> str:
@@ -106,16 +115,15 @@ def _unknown(part: Unknown) -> str:
         ("{} PF", part.power or None),
         ("{} DP", part.dp or None),
     )
-    return exact(part.written) + f" ({figures})" * bool(figures)
+    return f"{exact(part.written)} ({figures})" if figures else exact(part.written)
 
 
 def _armor(design: Design) -> str:
-    faces = [
-        f"{face[0].upper()}{design.armor.get(face, 0)}"
-        + " (ram plate)" * (design.ram_plate and face is Face.FRONT)
-        for face in FACES
-        if face in design.faces or face in design.armor
-    ]
+    faces = []
+    for face in FACES:
+        fitted = _runs(_accessories(design, face))
+        if fitted or face in design.faces or face in design.armor:
+            faces.append(_with_details(f"{face[0].upper()}{design.armor.get(face, 0)}", fitted))
     guards = {"front": design.front_guards, "back": design.back_guards}
     faces += [f"{points}-point wheelguards {end}" for end, points in guards.items() if points]
     kind = "" if design.armor_kind == "plastic" else design.armor_kind

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 from rules_engine.core import limits
 from rules_engine.core.text import clean_name, clean_text, tidy
+from rules_engine.vehicles.accessories import ACCESSORIES
 from rules_engine.vehicles.design import UNNAMED, Design, Unknown
 from rules_engine.vehicles.notation.draft import DraftDesign, unclear
 from rules_engine.vehicles.notation.phrases import NUMBER, meaning_of
-from rules_engine.vehicles.notation.words import Word, clauses
+from rules_engine.vehicles.notation.words import Word, clauses, squashed
 
 _MARKS = str.maketrans("\u2018\u2019\u201c\u201d\u2010\u2011\u2013\u2212", "''\"\"----")
 _BREAKS = re.compile("\r\n?|[\x0b\x0c\x85]")
@@ -31,6 +32,8 @@ _LABELS = re.compile(
     r"(.* )?armor |(body|chassis|suspension|plant|tire|weapon|crew|hc|acceleration) "
 )
 _JOINERS = ("and", "with")
+# These can follow the points of armor with no comma, as in `F30 ram plate`.
+_OPENERS = ("acceleration", *(squashed(name) for name, one in ACCESSORIES.items() if one.face))
 # In a clause no longer than this, trying every place where it might divide stays quick.
 _MOST_JOINTS, _MOST_WORDS = 50, 160
 
@@ -116,7 +119,7 @@ def _longest(
 
 
 def _is_joint(word: Word) -> bool:
-    return bool(word.after) or word.plain in (*_JOINERS, "ramplate", "acceleration")
+    return bool(word.after) or word.plain in (*_JOINERS, *_OPENERS)
 
 
 def _unjoined(words: list[Word]) -> list[Word]:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from rules_engine.core.errors import Refused
 from rules_engine.core.toml import read_toml
-from rules_engine.vehicles.car_limits import weapon_names
+from rules_engine.vehicles.catalogue import all_equipment
 from rules_engine.vehicles.parts import parts
+from rules_engine.vehicles.weapons import weapons
 
 _TOKEN = re.compile(
     r"""
@@ -113,12 +114,18 @@ def _phrases(tokens: list[Word]) -> list[Word]:
 @cache
 def _vocabulary() -> dict[str, str]:
     text = files(__package__).joinpath("words.toml").read_text("utf-8")
-    table = read_toml(text, dict[str, dict[str, list[str]]], "")
-    ways = {plain: [plain, *others] for plain, others in table["words"].items()}
-    for key, name in weapon_names().items():
-        # `L` alone is the left side, unless the phrase that it is in shows otherwise.
-        names = [name.replace("-", " "), *table["weapons"].get(key, ()), *[key] * (key != "L")]
-        ways["laser" if key == "L" else squashed(key)] = [one.lower() for one in names]
+    table = read_toml(text, dict[str, list[str]], "")
+    ways = {plain: [plain, *others] for plain, others in table.items()}
+    for part in all_equipment():
+        plain = squashed(part.name)
+        ways[plain] = [plain, part.name.replace("-", " ").lower(), *part.words]
+    for key, listed in (weapons().mounted | weapons().hand).items():
+        names = [name.lower() for name in (listed.weapon.name.replace("-", " "), *listed.words)]
+        if key == "L":
+            # `L` alone is the left side, unless the phrase that it is in shows otherwise.
+            ways["laser"] = names
+        else:
+            ways[squashed(key)] = [*names, key.lower()]
     single = {way: plain for plain, each in ways.items() for way in each}
     plurals = {way + s: plain for way, plain in single.items() for s in ("s", "'s", "es")}
     return {way: plain for way, plain in plurals.items() if not plain.isdigit()} | single

@@ -10,10 +10,13 @@ from msgspec.structs import replace
 
 from rules_engine.calculators.registry import calculate
 from rules_engine.core.errors import Refused
+from rules_engine.vehicles.accessories import ACCESSORIES, with_accessories
 from rules_engine.vehicles.car_limits import CarLimits
 from rules_engine.vehicles.checks import budget_of, differences, problems
 from rules_engine.vehicles.design import FACES, CrewPosition, Design, Gun, Printed, Tires, Unknown
 from rules_engine.vehicles.fighting import as_built, fighting
+from rules_engine.vehicles.fittings import FITTINGS
+from rules_engine.vehicles.gear import GEAR
 from rules_engine.vehicles.notation.printer import print_design
 from rules_engine.vehicles.notation.reader import read, read_design
 from rules_engine.vehicles.parts import parts
@@ -227,16 +230,16 @@ def one(table):
 NAMES = st.text("aZé9 -,.:;()'\"$#*", min_size=1, max_size=12).map(str.split).map(" ".join)
 NAMES = NAMES.filter(bool) | one(["Armor", "van", "MG front", "Name: X", "1. A"])
 AMOUNTS = st.none() | st.decimals(0, 99_999, places=1)
-GEAR = one([*PARTS.computers, *PARTS.body_armors, *weapons().hand, "spare clip"])
+KIT = one([*GEAR, *weapons().hand, "spare clip"])
 
 
 @st.composite
 def designs(draw):
     def seat(role):
-        return st.builds(CrewPosition, st.just(role), st.booleans(), some(GEAR))
+        return st.builds(CrewPosition, st.just(role), st.booleans(), some(KIT))
 
     body = draw(one(PARTS.bodies))
-    fittings = some(one(PARTS.fittings), 2).map(sorted).map(tuple)
+    fittings = some(one(FITTINGS), 2).map(sorted).map(tuple)
     kinds = one(weapons().mounted) | one(["MG", "L", "OJ", "FOJ"])
     guns = draw(some(st.builds(Gun, kinds, one(FACES[:5]), fittings), 5))
     joined = st.sets(one(range(len(guns))), min_size=2) if len(guns) > 1 else st.just(())
@@ -245,7 +248,7 @@ def designs(draw):
     )
     tires = st.builds(Tires, st.integers(1, 6), one(PARTS.tires), treated)
     car = PARTS.bodies[body].kind == "car"
-    return Design(
+    design = Design(
         model=draw(NAMES),
         body=body,
         tires=(draw(tires), *draw(some(tires, 1))),
@@ -260,15 +263,16 @@ def designs(draw):
         guns=guns,
         links=tuple(sorted(tuple(sorted(link)) for link in draw(some(joined)))),
         turret=draw(st.integers(int(any(gun.facing is Face.TOP for gun in guns)), 3)),
-        accessories=tuple(sorted(draw(some(one(PARTS.accessories))))),
         armor=draw(st.dictionaries(one(FACES), st.integers(1, 999))),
         armor_kind=draw(one(PARTS.armors)),
-        ram_plate=draw(st.booleans()),
         front_guards=draw(st.integers(0, 12)),
         back_guards=draw(st.integers(0, 12)),
         unknown=draw(some(st.builds(Unknown, NAMES, *[AMOUNTS] * 3, st.integers(0, 5000)), 2)),
         printed=draw(st.builds(Printed, *[AMOUNTS] * 5)),
     )
+    counted = draw(some(one(name for name, part in ACCESSORIES.items() if not part.phrase)))
+    single = draw(st.sets(one(name for name, part in ACCESSORIES.items() if part.phrase)))
+    return with_accessories(design, [*counted, *single])
 
 
 @given(designs())

@@ -3,7 +3,9 @@ from fractions import Fraction
 import pytest
 
 from rules_engine.duel.arena.actions import BailOut, Collide, HitObject, Person, RunDown
+from rules_engine.duel.arena.collisions import faces_met
 from rules_engine.duel.tables import damage_modifier, ram_dice, temporary_speed
+from rules_engine.vehicles.accessories import RAM_PLATE
 from rules_engine.vehicles.vehicle import Crew, Face
 from tests.rules_engine.duel.arena.table import Table, bare, car, fire, stated
 
@@ -93,6 +95,21 @@ def test_an_impossible_collision_is_refused():
     table.refuses(Collide("b", "a", "rear-end"), "cannot strike")
     table.refuses(Collide("a", "a", "t-bone"), "itself")
     table.refuses(HitObject("b"), "stopped")
+
+
+@pytest.mark.parametrize(
+    ("kind", "counts"),
+    [
+        ("head-on", [True, True]),
+        ("rear-end", [True, False]),
+        ("t-bone", [True, False]),
+        ("sideswipe", [False, False]),
+    ],
+)
+def test_a_ram_plate_counts_only_on_an_armored_front(kind, counts):
+    faces = faces_met(kind, (Face.FRONT, Face.FRONT), (Face.LEFT, Face.RIGHT))
+    assert [RAM_PLATE.rams_with(face, armored=True) for face in faces] == counts
+    assert not any(RAM_PLATE.rams_with(face, armored=False) for face in faces)
 
 
 def test_a_ram_plate_doubles_and_halves_until_the_front_armor_is_gone():
