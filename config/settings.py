@@ -155,6 +155,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "website.kit.middleware.GuardMoments",
+    "website.kit.middleware.AnswerRefusals",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "website.routes.root"

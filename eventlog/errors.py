@@ -1,10 +1,9 @@
-from django.core.exceptions import PermissionDenied
-from django.http import Http404
+"""Refusals that a caller may want to tell apart from a plain one."""
 
 from rules_engine.core.errors import Refused
 
 
-class Forbidden(Refused, PermissionDenied):
+class Forbidden(Refused):
     """The caller lacks the role."""
 
 
@@ -12,5 +11,5 @@ class Conflict(Refused):
     """What the caller saw is out of date."""
 
 
-class NotFound(Refused, Http404):
+class NotFound(Refused):
     """The caller named something that does not exist."""

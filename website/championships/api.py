@@ -15,12 +15,12 @@ from eventlog.database import snapshot
 from rules_engine.championship.programmes.programme import Phase
 from rules_engine.championship.tables.rule import TableRule
 from tournaments.championships import closing, operations
-from tournaments.championships.archives.writing import archive_download
 from tournaments.championships.starts import from_copy, from_preset
 from tournaments.results.models.championships import Championship
 from tournaments.results.standings import queries
 from tournaments.results.standings.loading import rounds_of
 from tournaments.results.standings.summary import STANDINGS
+from website.championships.archives import archive_download
 from website.championships.serializers import TableRuleSerializer
 from website.kit import api
 from website.kit.callers import caller_of

@@ -9,13 +9,13 @@ from rules_engine.championship.programmes.presets import presets
 from rules_engine.championship.running.flow import Flow
 from rules_engine.championship.tables.rule import TableRule
 from tournaments.championships import closing, operations
-from tournaments.championships.archives.writing import archive_download
 from tournaments.championships.programmes.cut_problems import cut_problems
 from tournaments.championships.starts import from_copy, from_preset
 from tournaments.results.models.championships import Championship
 from tournaments.results.standings.loading import played_so_far
 from tournaments.results.standings.queries import table_of
 from tournaments.rulings.protests.models import OPEN, Protest
+from website.championships.archives import archive_download
 from website.championships.forms import (
     ChampionshipForm,
     EditChampionshipForm,

@@ -16,6 +16,7 @@ from eventlog.database import snapshot
 from tournaments.careers.handbook import annuals, boards, comparing, records, stored
 from tournaments.results.models.duels import Duel
 from website.handbook import serializers as shapes
+from website.handbook.finding import annual_or_404, survivor_or_404
 from website.kit import api
 from website.kit.paging import page_of
 
@@ -51,7 +52,7 @@ class Leaders(Figures):
         """Two duellists' lines, and the Duels in which they met."""
         with snapshot():
             asked, aliases = self.asked(shapes.PairQuery), Aliases()
-            a, b = (comparing.surviving(asked[side], aliases) for side in "ab")
+            a, b = (survivor_or_404(asked[side], aliases) for side in "ab")
             if a == b:
                 raise ValidationError({"b": "That is the same duellist."})
             shown = shapes.ComparisonSerializer(comparing.compare(a, b, aliases))
@@ -85,7 +86,7 @@ class Annuals(Figures):
     def retrieve(self, request: Request, year: str) -> Response:
         """A year's champions, its leaders, and its duellists' lines by name."""
         with snapshot():
-            found = annuals.annual(int(year))
+            found = annual_or_404(year)
             champions = page_of(request, found.champions, annuals.CHAMPIONS_A_PAGE, "champions")
             shown = shapes.AnnualSerializer(
                 {
@@ -106,7 +107,7 @@ class Ratings(Figures):
     def retrieve(self, request: Request, slug: str) -> Response:
         """A duellist's rating, and what it was after each rated Duel."""
         with snapshot():
-            duellist = comparing.surviving(slug, Aliases())
+            duellist = survivor_or_404(slug, Aliases())
             rating: Any = get_object_or_404(Rating, duellist=duellist)
             duels = Duel.objects.in_bulk([step.duel for step in rating.history])
             # While ratings are behind, a step's duel may have been removed.

@@ -13,6 +13,7 @@ from tournaments.careers.handbook import annuals, boards, comparing, records, st
 from tournaments.careers.handbook.selection import Selection, lines_of
 from tournaments.careers.handbook.stored import divisions, years
 from tournaments.results.models.championships import Championship
+from website.handbook.finding import annual_or_404, survivor_or_404
 from website.handbook.serializers import BoardQuery
 from website.kit.caching import public_page
 from website.kit.downloads import download
@@ -97,7 +98,7 @@ def latest_annual(request: HttpRequest) -> HttpResponse:
 
 @public_page()
 def annual(request: HttpRequest, year: str) -> HttpResponse:
-    shown = annuals.annual(int(year))
+    shown = annual_or_404(year)
     context = {
         "annual": shown,
         "champions": page_of(request, shown.champions, annuals.CHAMPIONS_A_PAGE, "champions"),
@@ -110,7 +111,7 @@ def annual(request: HttpRequest, year: str) -> HttpResponse:
 
 @public_page()
 def annual_download(request: HttpRequest, year: str, format: str) -> HttpResponse:
-    return download(annuals.annual_table(annuals.annual(int(year))), format)
+    return download(annuals.annual_table(annual_or_404(year)), format)
 
 
 def _asked(request: HttpRequest) -> dict[str, Any]:
@@ -131,5 +132,5 @@ def _offered(selection: Selection) -> list[Championship]:
 def _pair(request: HttpRequest, aliases: Aliases) -> tuple[Duellist | None, Duellist | None]:
     """Whoever is named, first to last. Two names for one duellist count once."""
     slugs = [slug for side in "ab" if (slug := request.GET.get(side))]
-    named = [*dict.fromkeys(comparing.surviving(slug, aliases) for slug in slugs), None, None]
+    named = [*dict.fromkeys(survivor_or_404(slug, aliases) for slug in slugs), None, None]
     return named[0], named[1]

@@ -1,4 +1,4 @@
-"""A table as a file to download."""
+"""Files to download."""
 
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
@@ -10,14 +10,13 @@ _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 def download(table: Table, format: str) -> HttpResponse:
+    name = f"{table.name}.{format}"
     if format == "xlsx":
-        response = HttpResponse(as_xlsx(table), _XLSX)
-    else:
-        # Without the byte-order mark, Excel misreads accents.
-        response = HttpResponse(
-            as_csv(table, "\r\n").encode("utf-8-sig"), "text/csv; charset=utf-8"
-        )
-    response["Content-Disposition"] = (
-        content_disposition_header(True, f"{table.name}.{format}") or ""
-    )
-    return response
+        return attachment(name, as_xlsx(table), _XLSX)
+    # Without the byte-order mark, Excel misreads accents.
+    return attachment(name, as_csv(table, "\r\n").encode("utf-8-sig"), "text/csv; charset=utf-8")
+
+
+def attachment(name: str, content: bytes, content_type: str) -> HttpResponse:
+    disposition = content_disposition_header(True, name) or ""
+    return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})

@@ -5,9 +5,10 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
 from eventlog import showing
+from eventlog.errors import Forbidden, NotFound
 from rules_engine.core import limits
 from tournaments.careers.identity.screen import NameScreen
-from website.kit.error_pages import error
+from website.kit.error_pages import error, forbidden, not_found
 from website.kit.moments import unheeded
 
 Respond = Callable[[HttpRequest], HttpResponse]
@@ -48,6 +49,17 @@ class GuardMoments(MiddlewareMixin):
             "championship's standings or its results.csv, or for a duel's replay."
         )
         return error(request, 400, "invalid", "No such view of the past", text)
+
+
+class AnswerRefusals(MiddlewareMixin):
+    """Gives a page's refusal its status. `api_errors` does the same for the API."""
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if isinstance(exception, NotFound):
+            return not_found(request, exception)
+        if isinstance(exception, Forbidden):
+            return forbidden(request, exception)
+        return None
 
 
 def screen_requests(

@@ -21,7 +21,7 @@ from tests import support
 from tests.tournaments.championships.programmes.conftest import Cup
 from tests.website.test_api import V1, signed_in
 from tournaments.championships.archives.checking import check_archive
-from tournaments.championships.archives.writing import archive_download
+from tournaments.championships.archives.writing import archive_of
 from tournaments.championships.closing import close_championship
 from tournaments.championships.operations import create_championship, edit_championship
 from tournaments.duels.operations import record_duel
@@ -44,7 +44,7 @@ def close(championship):
 
 
 def archived(championship):
-    file = io.BytesIO(archive_download(championship).content)
+    file = io.BytesIO(archive_of(championship))
     return [row.name for row in check_archive(file).standings]
 
 

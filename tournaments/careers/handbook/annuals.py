@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef
-from django.http import Http404
 from msgspec.structs import replace
 
 from duellists.careers.handbook import COLUMNS
@@ -67,12 +66,6 @@ class Annual:
             career = to_date[line.duellist.id].listing(settings.YEAR_OFFSET)
             line.listing = replace(line.listing, yr=career.yr, clone=career.clone, ace=career.ace)
         return lines
-
-
-def annual(year: int) -> Annual:
-    if year not in stored.years():
-        raise Http404
-    return Annual(year)
 
 
 def is_behind() -> bool:

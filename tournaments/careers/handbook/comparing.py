@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.db.models import Count, QuerySet
-from django.shortcuts import get_object_or_404
 
 from duellists.careers.handbook import COLUMNS
 from duellists.careers.played import duels_played
@@ -27,7 +26,6 @@ from tournaments.careers.handbook.selection import (
     Selection,
     by_survivor,
     summed,
-    with_ratings,
 )
 from tournaments.results.models.duels import Duel
 
@@ -91,10 +89,6 @@ class Comparison:
             Cell(line, shown, line.duel_log(figure), best is not None and value == best)
             for line, shown, value in zip((self.a, self.b), printed, exact, strict=True)
         ]
-
-
-def surviving(slug: str, aliases: Aliases) -> Duellist:
-    return with_ratings().get(id=aliases.survivor(get_object_or_404(Duellist, slug=slug).id))
 
 
 def compare(a: Duellist, b: Duellist, aliases: Aliases) -> Comparison:

@@ -4,8 +4,6 @@ from operator import attrgetter
 from typing import Literal
 
 import msgspec
-from django.http import HttpResponse
-from django.utils.http import content_disposition_header
 
 from duellists.models.roster import HiddenName
 from duellists.roster.blanked_events import blanked_payloads
@@ -27,11 +25,9 @@ class ArchiveHeader(msgspec.Struct):
     version: Literal[1]
 
 
-def archive_download(championship: Championship, as_of: int | None = None) -> HttpResponse:
-    disposition = content_disposition_header(True, f"{championship.slug}-archive.jsonl") or ""
+def archive_of(championship: Championship, as_of: int | None = None) -> bytes:
     lines = _lines(championship, _closed_at(championship, as_of))
-    body = b"".join(msgspec.json.encode(line) + b"\n" for line in lines)
-    return HttpResponse(body, "application/jsonl", headers={"Content-Disposition": disposition})
+    return b"".join(msgspec.json.encode(line) + b"\n" for line in lines)
 
 
 def _closed_at(championship: Championship, as_of: int | None) -> int:
