@@ -6,8 +6,8 @@
 import secrets
 from collections.abc import Mapping, Sequence
 
+from duellists.careers.skills import career_skills
 from duellists.models.clubs import Duty
-from duellists.models.roster import Duellist
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
 from rules_engine.core.errors import Refused
@@ -16,10 +16,8 @@ from rules_engine.duel.deciding import actions, plays_at_full_depth
 from rules_engine.duel.dice import Answer
 from rules_engine.duel.scenarios.registry import scenario_of
 from rules_engine.duel.stream import DuelState
-from rules_engine.people.skills import USUAL
 from rules_engine.vehicles.by_figures import GamebookCar, Rig, gamebook_car, rig
 from rules_engine.vehicles.design import Design
-from tournaments.careers.profiles.profile import Profile
 from tournaments.duels.arena.characters import clean_skills, last_skills
 from tournaments.duels.arena.parties import entrant_finder, party_finder, renamed
 from tournaments.duels.operations import locked_duel
@@ -50,7 +48,7 @@ def field_vehicle(
     if skills is not None:
         skills = clean_skills(skills.items())
     else:
-        skills = last_skills(history, who) if scenario.own_characters else _career_skills(who)
+        skills = last_skills(history, who) if scenario.own_characters else career_skills(who)
     if isinstance(design, GamebookCar):
         vehicle = gamebook_car(design)
     elif isinstance(design, Rig):
@@ -120,11 +118,6 @@ def _locked(writer: Writer, duel: str, version: int | None) -> History[DuelState
     # Even a refusal can tell what a vehicle carries, or has lost.
     Seals(writer.caller).require_unsealed(Contest(history.state.championship, duel))
     return history
-
-
-def _career_skills(who: str) -> dict[str, int]:
-    character = Profile(Duellist.objects.get(id=who)).skilled
-    return ({} if character.created else dict.fromkeys(USUAL, 0)) | character.skills
 
 
 def _roll(sides: int) -> int:
