@@ -38,7 +38,8 @@ class StreamKind(Generic[S]):
 
     If the rows also depend on something outside the stream, `given` looks that up for a batch, and
     `rows` takes it as well. Whoever changes it must then call `Writer.reproject`, unless
-    `moved_by` names the streams: it is shown all that a command is about to save.
+    `moved_by` names the streams: it is shown all that a command is about to save. `reads` are
+    the kinds whose rows `given` looks at. They are always projected first.
     """
 
     name: str
@@ -50,6 +51,7 @@ class StreamKind(Generic[S]):
     stale: Callable[[Any], Iterable[Mark]] = lambda row: ()
     given: Callable[[Sequence["History[S]"]], Any] | None = None
     moved_by: Callable[[Sequence["History[Any]"]], Iterable[str]] | None = None
+    reads: tuple["StreamKind[Any]", ...] = ()
 
     def stream(self, id: str) -> str:
         return f"{self.name}:{id}"
@@ -86,11 +88,13 @@ class History(Generic[S]):
         return self
 
 
+# In the order of projection: each comes after those that it reads.
 KINDS: dict[str, StreamKind[Any]] = {}
 
 
 def register(*kinds: StreamKind[Any]) -> None:
     for kind in kinds:
+        register(*kind.reads)
         KINDS[kind.name] = kind
         codec.register(kind.events)
 

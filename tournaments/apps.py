@@ -7,8 +7,6 @@ class TournamentsConfig(AppConfig):
 
     def ready(self) -> None:
         from duellists.accounts import deletion
-        from duellists.clubs.projection import CLUB
-        from duellists.roster.projection import DUELLIST
         from eventlog import streams, summaries
         from tournaments.careers.handbook.stored import BOARDS
         from tournaments.careers.identity.deleted_accounts import forget_account
@@ -23,10 +21,8 @@ class TournamentsConfig(AppConfig):
         from tournaments.sponsors.contracts.projection import CONTRACT
         from tournaments.sponsors.projection import SPONSOR
 
-        # A rebuild goes in this order, and a duel's rows depend on the first three.
-        streams.register(CLUB, DUELLIST, CHAMPIONSHIP)
-        streams.register(DUEL, CLUB_DOCKET, PROTEST, CIRCUIT, SPONSOR, CONTRACT)
-        streams.register(GARAGE, CHECK_IN, SEAL)
+        streams.register(CHAMPIONSHIP, DUEL, CLUB_DOCKET, PROTEST, CIRCUIT)
+        streams.register(SPONSOR, CONTRACT, GARAGE, CHECK_IN, SEAL)
         summaries.register(STANDINGS, BOARDS)
         deletion.LEFTOVERS.append(forget_account)
         _screen_hidden_names()

@@ -7,8 +7,10 @@ from django.db.models import Model
 from duellists.careers.leaders import BESTS, TALLIES
 from duellists.careers.ratings import RATINGS
 from duellists.careers.summary import CAREERS
+from duellists.clubs.projection import CLUB
 from duellists.models.careers import ResultLine
 from duellists.models.naming import named
+from duellists.roster.projection import DUELLIST
 from eventlog.streams import History, Mark, StreamKind
 from eventlog.summaries import SITE
 from rules_engine.careers.deeds import deeds_in
@@ -22,6 +24,7 @@ from rules_engine.duel.variants.ruleset import CLASSIC
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel, RemovedDuel
 from tournaments.results.models.rulings import Ruling
+from tournaments.results.projections.championships import CHAMPIONSHIP
 from tournaments.results.projections.conditions import Host, current_conditions, duels_moved_by
 from tournaments.results.projections.full_depth import depths_in
 from tournaments.results.projections.marks import outdated
@@ -131,4 +134,5 @@ DUEL = StreamKind(
     stale=_stale,
     given=_given,
     moved_by=duels_moved_by,
+    reads=(CLUB, DUELLIST, CHAMPIONSHIP),
 )

@@ -5,6 +5,9 @@ from eventlog.streams import History, StreamKind
 from rules_engine.championship import protests
 from rules_engine.duel.rulings.kinds import Overturned
 from tournaments.results.models.rulings import Ruling
+from tournaments.results.projections.championships import CHAMPIONSHIP
+from tournaments.results.projections.duels import DUEL
+from tournaments.results.projections.rulings import CLUB_DOCKET
 from tournaments.rulings.protests.models import DISMISSED, OPEN, OVERTURNED, UPHELD, Protest
 
 
@@ -63,4 +66,5 @@ PROTEST = StreamKind(
     rows=_rows,
     given=_overturns,
     moved_by=_moved_by,
+    reads=(CHAMPIONSHIP, DUEL, CLUB_DOCKET),
 )
