@@ -12,7 +12,6 @@ import tournaments.results.models.championships
 import tournaments.results.models.duels
 import tournaments.results.models.rulings
 import tournaments.results.models.standings
-import tournaments.rulings.desk_club
 import tournaments.rulings.protests.models
 import tournaments.sponsors.contracts.models
 import tournaments.sponsors.models  # noqa: F401

@@ -7,7 +7,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 
 from duellists.models.careers import Career
 from duellists.models.roster import Duellist
-from duellists.tables import FormattedFigure, Table
+from duellists.output.tables import FormattedFigure, Table
 from eventlog.database import is_postgresql
 
 

@@ -16,7 +16,7 @@ from filelock import BaseFileLock, FileLock
 
 from eventlog.backups.zips import back_up, is_earlier_backup
 from eventlog.errors import NotFound
-from eventlog.management.files import DRAFT_PREFIX, replacing
+from eventlog.files import DRAFT_PREFIX, replacing
 
 
 class Reason(StrEnum):

@@ -1,6 +1,6 @@
 from collections.abc import Callable
 
-from duellists.tables import FormattedFigure, Table
+from duellists.output.tables import FormattedFigure, Table
 from tournaments.championships.circuits.queries import CircuitTables
 
 

@@ -20,12 +20,12 @@ from tournaments.results.models.duels import Duel
 from tournaments.results.models.rulings import Ruling
 from tournaments.results.projections.strikes import rulings_on
 from tournaments.results.standings.queries import table_of
-from tournaments.rulings.desk_club import Club
 from tournaments.rulings.protests.models import Protest
 from tournaments.rulings.protests.operations import dismiss_protest
 from website.desk import forms
 from website.desk.case import Case
 from website.desk.log import ReadOnlyAdmin
+from website.desk.models import Club
 from website.desk.pages import desk_url, protest_in_hand, ruling_page
 from website.desk.play_forms import ON_PLAYS
 from website.kit.callers import caller_of

@@ -12,7 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from duellists.models.clubs import Club, Duty
-from duellists.tables import Table
+from duellists.output.tables import Table
 from eventlog.errors import Conflict
 from eventlog.operations import Caller
 from tournaments.imports import jobs

@@ -3,7 +3,7 @@
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
-from duellists.tables import Table, as_csv, as_xlsx
+from duellists.output.tables import Table, as_csv, as_xlsx
 
 FORMAT = "(?P<format>csv|xlsx)"
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"

@@ -10,9 +10,9 @@ from django.urls import reverse
 from duellists.clubs.roles import duties
 from duellists.models.claims import Claim
 from duellists.models.roster import Duellist
+from duellists.output.tables import FormattedFigure, Table
 from duellists.roster.finding import survivor_of
 from duellists.roster.keepers import plays
-from duellists.tables import FormattedFigure, Table
 from eventlog.errors import NotFound
 from tournaments.careers.profiles import rivals, splits
 from tournaments.careers.profiles.ledger_lines import ledger_lines

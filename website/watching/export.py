@@ -1,8 +1,8 @@
 """A play sheet that imports again."""
 
 from duellists.models.roster import Duellist
+from duellists.output.tables import Cell, FormattedFigure, Table
 from duellists.roster.name_book import NameBook
-from duellists.tables import Cell, FormattedFigure, Table
 from rules_engine.core.figures import plain
 from rules_engine.duel.play import Play
 from tournaments.duels.scoring.shown import DuelView

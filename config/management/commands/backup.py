@@ -4,8 +4,8 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from eventlog.backups.zips import back_up, is_earlier_backup, site_is_empty
+from eventlog.files import EMPTY_SITE, replacing_copy
 from eventlog.management.base import SiteCommand
-from eventlog.management.files import EMPTY_SITE, replacing_copy
 from rules_engine.core.text import counted
 
 

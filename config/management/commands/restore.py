@@ -7,8 +7,8 @@ from django.core.management import CommandError, CommandParser
 from django.db import connection, transaction
 
 from eventlog.backups.zips import restore
+from eventlog.files import has_contents, replacing
 from eventlog.management.base import SiteCommand
-from eventlog.management.files import has_contents, replacing
 from eventlog.running import require_stopped
 from rules_engine.core.text import counted
 

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import CommandError
 from django.core.management.commands import dumpdata
 
-from eventlog.management.files import has_contents, refuse_site_file
+from eventlog.files import has_contents, refuse_site_file
 
 
 class Command(dumpdata.Command):

@@ -4,8 +4,8 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from eventlog.archive import export_log, is_earlier_export
+from eventlog.files import EMPTY_SITE, replacing_copy
 from eventlog.management.base import SiteCommand
-from eventlog.management.files import EMPTY_SITE, replacing_copy
 from eventlog.models import StoredEvent
 from rules_engine.core.text import counted
 

@@ -12,8 +12,8 @@ from duellists.careers.handbook import COLUMNS
 from duellists.models.aliases import Aliases
 from duellists.models.leaders import Tally
 from duellists.models.roster import Duellist
-from duellists.slices import Slices
-from duellists.tables import FormattedFigure, Table
+from duellists.output.lazy_list import LazyList
+from duellists.output.tables import FormattedFigure, Table
 from eventlog.database import BATCH
 from tournaments.careers.handbook import boards, stored
 from tournaments.careers.handbook.selection import HandbookLine, Selection, by_survivor, summed
@@ -43,19 +43,19 @@ class Annual:
         return stored.boards_of(Selection(self.year), None, None)
 
     @cached_property
-    def champions(self) -> Slices[Champion]:
+    def champions(self) -> LazyList[Champion]:
         """A title belongs to the year of its championship's last dated duel."""
         tallies = Tally.objects.filter(championship=OuterRef("id"))
         ended = Championship.objects.filter(
             Exists(tallies.filter(year=self.year)), ~Exists(tallies.filter(year__gt=self.year))
         )
         won = titles().filter(championship__in=ended.values("id"))
-        return Slices(won.count(), lambda start, stop: _champions(list(won[start:stop])))
+        return LazyList(won.count(), lambda start, stop: _champions(list(won[start:stop])))
 
     @cached_property
-    def lines(self) -> Slices[HandbookLine]:
+    def lines(self) -> LazyList[HandbookLine]:
         everyone = stored.everyone_in(Selection(self.year))
-        return Slices(len(everyone), lambda start, stop: self._to_date(everyone[start:stop]))
+        return LazyList(len(everyone), lambda start, stop: self._to_date(everyone[start:stop]))
 
     def _to_date(self, lines: list[HandbookLine]) -> list[HandbookLine]:
         """Yr, Clone and Ace belong to a career, so they are as they stood at the year's end."""

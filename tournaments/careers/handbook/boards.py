@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from duellists.careers.handbook import COLUMNS
-from duellists.tables import FormattedFigure, Table
+from duellists.output.tables import FormattedFigure, Table
 from rules_engine.careers.leaders import STATISTICS, Number, ranked
 from tournaments.careers.handbook.selection import HandbookLine
 

@@ -13,8 +13,8 @@ from duellists.models.aliases import Aliases
 from duellists.models.careers import ResultLine
 from duellists.models.leaders import Tally
 from duellists.models.roster import Duellist
+from duellists.output.tables import Table
 from duellists.roster.finding import duellists_matching
-from duellists.tables import Table
 from rules_engine.careers.handbook import CareerRecord
 from rules_engine.careers.leaders import STATISTICS, Number
 from rules_engine.careers.rivalry import Meetings, contestants, head_to_head

@@ -8,7 +8,7 @@ from django.conf import settings
 
 from duellists.models.leaders import Best
 from duellists.models.roster import Duellist
-from duellists.tables import FormattedFigure, Table
+from duellists.output.tables import FormattedFigure, Table
 from rules_engine.careers.leaders import BOOK, STATISTICS
 from tournaments.careers.handbook.selection import Selection
 from tournaments.results.models.duels import Duel

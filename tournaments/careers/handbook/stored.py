@@ -13,7 +13,7 @@ from duellists.careers.leaders import TALLIES
 from duellists.careers.ratings import RATINGS
 from duellists.models.careers import ResultLine
 from duellists.models.leaders import Tally
-from duellists.slices import Slices
+from duellists.output.lazy_list import LazyList
 from eventlog import showing
 from eventlog.database import batched
 from eventlog.summaries import SITE, Summary
@@ -65,19 +65,19 @@ def boards_of(selection: Selection, statistic: str | None, fewest: int | None) -
             rungs = _rungs(selection, {one.key: one.kept[start:stop]})[one.key]
             return one.leaders(rungs, _lines(selection, rungs))
 
-        top, leaders = tops.get(one.key, []), Slices(len(one.kept), between)
+        top, leaders = tops.get(one.key, []), LazyList(len(one.kept), between)
         level_with_top = one.places(top[-1]).stop - len(top) if top else 0
         return Leaderboard(one.key, one.fewest, leaders, one.leaders(top, lines), level_with_top)
 
     return [board(one) for one in everyone if statistic or one.kept]
 
 
-def everyone_in(selection: Selection) -> Slices[HandbookLine]:
+def everyone_in(selection: Selection) -> LazyList[HandbookLine]:
     def between(start: int, stop: int) -> list[HandbookLine]:
         rungs = _rungs(selection, {_EVERYONE: range(start, stop)})[_EVERYONE]
         return list(_lines(selection, rungs).values())
 
-    return Slices(len(_qualified(selection, [_EVERYONE], 0)[0].kept), between)
+    return LazyList(len(_qualified(selection, [_EVERYONE], 0)[0].kept), between)
 
 
 def years() -> list[int]:

@@ -7,8 +7,8 @@ import msgspec
 
 from duellists.clubs.projection import CLUB
 from duellists.models.roster import Duellist
+from duellists.output.tables import Cell, Table
 from duellists.roster.name_book import NameBook
-from duellists.tables import Cell, Table
 from eventlog import store
 from eventlog.streams import History
 from rules_engine.core.rounds import Round

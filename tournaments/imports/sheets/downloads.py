@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from duellists.tables import WORKSHEET, unguarded
+from duellists.output.tables import WORKSHEET, unguarded
 from rules_engine.core.errors import Refused
 from tournaments.imports.sheets.grids import Grid, Row
 

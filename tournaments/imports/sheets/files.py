@@ -8,7 +8,7 @@ from functools import partial
 
 from bs4 import UnicodeDammit
 
-from duellists.tables import unguarded
+from duellists.output.tables import unguarded
 from rules_engine.championship.programmes.presets import rules_from_toml
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.core import limits

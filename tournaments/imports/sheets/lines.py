@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from duellists.tables import Cell, FormattedFigure
+from duellists.output.tables import Cell, FormattedFigure
 from rules_engine.core.errors import Invalid, Problem, Refused
 from rules_engine.core.figures import plain
 from rules_engine.core.text import ordinal

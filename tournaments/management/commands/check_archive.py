@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from duellists.management.tables import add_format, printed
+from duellists.management.table_command import add_format, printed
 from eventlog.management.base import SiteCommand
 from tournaments.championships.archives.checking import WITHHELD, check_archive
 from tournaments.results.standings.queries import standings_table

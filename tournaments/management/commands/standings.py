@@ -2,9 +2,9 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from duellists.management.tables import TableCommand
+from duellists.management.table_command import TableCommand
 from duellists.models.naming import find
-from duellists.tables import Table
+from duellists.output.tables import Table
 from tournaments.results.models.championships import Championship
 from tournaments.results.positions import position_of
 from tournaments.results.standings.queries import standings_table, table_of

@@ -1,0 +1,1 @@
+"""Championship tables: working them out from results, and reading them."""

@@ -7,7 +7,7 @@ from functools import cached_property
 from django.db.models import Model, QuerySet, prefetch_related_objects
 
 from duellists.models.naming import fold
-from duellists.tables import FormattedFigure, Table
+from duellists.output.tables import FormattedFigure, Table
 from eventlog.database import batched
 from rules_engine.championship.played import PlayedChampionship
 from rules_engine.championship.tables.ranking import DISQUALIFIED, ENTERED, INELIGIBLE

@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from duellists.models.clubs import Duty, clubs_where
 from duellists.models.roster import Duellist
-from duellists.slices import Slices
+from duellists.output.lazy_list import LazyList
 from eventlog.operations import Caller
 from rules_engine.people import contracts
 from rules_engine.people.contracts import ContractState, ContractStatus, Year
@@ -147,7 +147,7 @@ def _deals(
 
 def options_of(
     backings: QuerySet[Backing], duellists: Sequence[str] | None = None
-) -> Slices[Option]:
+) -> LazyList[Option]:
     """The unused options that these backings give, to anyone or to the ids of one duellist."""
     offered = backings.filter(option=True)
     sources = offered.values("target")
@@ -168,7 +168,7 @@ def options_of(
         shown.sort(key=lambda one: (places[one[0]], people[one[1]].sort_name))
         return [Option(rows[id], people[who], rows[id].won_on) for id, who in shown]
 
-    return Slices(len(held), between)
+    return LazyList(len(held), between)
 
 
 def _unused(

@@ -4,10 +4,10 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from duellists.management.tables import printed
+from duellists.management.table_command import printed
 from duellists.models.roster import Duellist
+from duellists.output.tables import FormattedFigure, Table
 from duellists.roster.finding import find_duellist
-from duellists.tables import FormattedFigure, Table
 from eventlog import summaries
 from eventlog.database import snapshot
 from eventlog.management.base import SiteCommand

@@ -1,8 +1,8 @@
 from typing import Any
 
 from duellists.careers.handbook import careers, handbook_table
-from duellists.management.tables import TableCommand
-from duellists.tables import Table
+from duellists.management.table_command import TableCommand
+from duellists.output.tables import Table
 
 
 class Command(TableCommand):

@@ -6,7 +6,7 @@ T = TypeVar("T")
 
 
 @dataclass
-class Slices(Generic[T]):
+class LazyList(Generic[T]):
     """A list of known length, of which only the part that is shown is fetched."""
 
     length: int

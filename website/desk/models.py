@@ -6,3 +6,5 @@ class Club(clubs.Club):
 
     class Meta:
         proxy = True
+        # The admin site groups its lists, and makes their addresses, by this label.
+        app_label = "tournaments"

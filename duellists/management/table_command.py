@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from duellists.tables import Table, as_csv, as_text
+from duellists.output.tables import Table, as_csv, as_text
 from eventlog import summaries
 from eventlog.database import snapshot
 from eventlog.management.base import SiteCommand
