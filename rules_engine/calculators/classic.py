@@ -9,11 +9,10 @@ from rules_engine.core.questions import Given
 from rules_engine.duel import tables
 from rules_engine.duel.arena import collisions
 from rules_engine.duel.arena.actions import Speed
-from rules_engine.duel.dice import Answer, Ask, Dice
 from rules_engine.duel.play import PHASES
 from rules_engine.duel.variants.rules import Rules, rules_of
 from rules_engine.duel.variants.ruleset import CrashRule, HazardRule, Ruleset, System
-from rules_engine.duel.variants.systems import Check
+from rules_engine.duel.variants.typed_rolls import odds, total_thrown
 from rules_engine.people import skills
 from rules_engine.vehicles.accessories import RAM_PLATE
 from rules_engine.vehicles.vehicle import Face
@@ -188,7 +187,7 @@ def crash(given: CrashGiven) -> Crash:
         raise Refused("A vehicle that is stopped cannot crash.", "speed")
     rules = _rules(crash=given.rule)
     modifier = rules.crash_modifier(given.speed, given.difficulty, given.skill or 0)
-    total = _thrown(2, given.roll) + modifier
+    total = total_thrown(2, given.roll) + modifier
     skid, tail = (
         tables.mishap(table, total)
         for table in (tables.tables().crashes, tables.tables().fishtails)
@@ -224,26 +223,12 @@ def collision(given: CollisionGiven) -> Collision:
     dice, plus = tables.ram_dice(speed)
     taken: list[int | None] = [None, None] if dice else [0, 0]
     if dice and given.roll is not None:
-        thrown = max(0, _thrown(dice, given.roll) + plus)
+        thrown = max(0, total_thrown(dice, given.roll) + plus)
         taken = [
             collisions.ram_damage(thrown, dms[1 - n], plates[n], plates[1 - n]) for n in (0, 1)
         ]
     written = tables.dice_in_words(dice, plus)
     return Collision(speed, written, *after, hazards[0], hazards[1], taken[0], taken[1])
-
-
-def odds(check: Check, roll: int | None) -> tuple[float, bool | None]:
-    """Its chance, and whether the roll, if there is one, makes it."""
-    ask = check.ask()
-    made = None if roll is None else ask.passes(_thrown(ask.dice, roll))
-    return round(float(ask.chance), 3), made
-
-
-def _thrown(dice: int, roll: int) -> int:
-    try:
-        return Dice([Answer(roll)]).roll(Ask("", "", "", dice)).answer.total
-    except Refused as refusal:
-        raise Refused(str(refusal), "roll") from refusal
 
 
 def _rules(**choices: Any) -> Rules:

@@ -6,7 +6,6 @@ from typing import Any
 
 from django import forms
 
-from rules_engine.calculators.classic import odds
 from rules_engine.calculators.registry import calculate
 from rules_engine.core.errors import Refused
 from rules_engine.duel import tables
@@ -14,6 +13,7 @@ from rules_engine.duel.arena.targeting import require_reach
 from rules_engine.duel.variants.rules import rules_of
 from rules_engine.duel.variants.ruleset import Ruleset, options
 from rules_engine.duel.variants.systems import Modifier
+from rules_engine.duel.variants.typed_rolls import odds
 from rules_engine.vehicles.weapons import Weapon, weapons
 from website.calculators.fields import (
     CalculatorForm,

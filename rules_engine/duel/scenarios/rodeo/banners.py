@@ -6,7 +6,6 @@ from typing import Any, ClassVar
 
 from msgspec import Struct
 
-from rules_engine.calculators.classic import odds
 from rules_engine.core.errors import Refused
 from rules_engine.core.questions import Given
 from rules_engine.duel.arena.actions import Action, Automatic, Fire, Special, Start
@@ -21,6 +20,7 @@ from rules_engine.duel.scenarios.scenario import Move, NumberAsked, Outlook, Thi
 from rules_engine.duel.scoring.scoreboard import Scoreboard
 from rules_engine.duel.staging import Feature
 from rules_engine.duel.variants.systems import high
+from rules_engine.duel.variants.typed_rolls import odds
 from rules_engine.vehicles.fighting import fighting
 from rules_engine.vehicles.stock import stock_design
 
