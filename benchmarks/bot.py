@@ -26,7 +26,7 @@ from rules_engine.duel.deciding.rulings import on_duel
 from rules_engine.duel.dice import Answer, Ask, Source
 from rules_engine.duel.play import Play
 from rules_engine.duel.rulings.kinds import Overturned, PlayVoided
-from rules_engine.duel.scales.scale import shipped
+from rules_engine.duel.scale import shipped
 from rules_engine.duel.scenarios.town.buildings import BuildingState
 from rules_engine.duel.scoring.events import Scoring, Switches
 from rules_engine.duel.scoring.placing import Call

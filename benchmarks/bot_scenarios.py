@@ -14,7 +14,7 @@ from rules_engine.duel.arena import actions
 from rules_engine.duel.arena.cars import Car
 from rules_engine.duel.arena.scenario_moves import things_of_kind
 from rules_engine.duel.arena.state import Arena
-from rules_engine.duel.scales.scale import Scale, shipped, staged
+from rules_engine.duel.scale import Scale, shipped, staged
 from rules_engine.duel.scenarios.registry import scenario_of
 from rules_engine.duel.staging import Feature, Staging
 from rules_engine.vehicles.stock import stock_design

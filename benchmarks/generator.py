@@ -16,7 +16,7 @@ from eventlog.operations import OPERATOR, Writer, operation
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.duel.deciding import plays as deciding
 from rules_engine.duel.play import Play
-from rules_engine.duel.scales.scale import shipped
+from rules_engine.duel.scale import shipped
 from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.scoring.placing import Call
 from rules_engine.duel.stream import Heading

@@ -16,7 +16,7 @@ from duellists.models.naming import SLUG_LENGTH, SLUG_STEM_LENGTH, slug_words
 from duellists.models.roster import HiddenName
 from rules_engine.championship.programmes.presets import presets
 from rules_engine.core.text import name_key
-from rules_engine.duel.scales import scale
+from rules_engine.duel import scale
 from rules_engine.duel.scoring.scoreboard import Scoreboard
 from rules_engine.duel.staging import MARK
 from rules_engine.duel.variants import ruleset

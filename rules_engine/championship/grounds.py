@@ -10,7 +10,7 @@ from rules_engine.championship.programmes.programme import Programme, Setting
 from rules_engine.core.divisions import division_label
 from rules_engine.core.rounds import round_key
 from rules_engine.core.text import name_key
-from rules_engine.duel.scales.scale import Scale
+from rules_engine.duel.scale import Scale
 from rules_engine.duel.stream import Heading
 from rules_engine.duel.variants.ruleset import CLASSIC, Ruleset
 

@@ -19,7 +19,7 @@ from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.rulings import kinds
 from rules_engine.duel.rulings.corrections import require_rulings_hold
 from rules_engine.duel.rulings.docket import Docket
-from rules_engine.duel.scales.scale import Scale, clean_scale
+from rules_engine.duel.scale import Scale, clean_scale
 from rules_engine.duel.scoring import events as scoring
 from rules_engine.duel.sheets import SheetLine, sheet_problems, tidied
 from rules_engine.duel.variants.rules import rules_of

@@ -5,7 +5,7 @@ from decimal import Decimal
 from rules_engine.duel.arena import actions, events
 from rules_engine.duel.play import Play
 from rules_engine.duel.rulings.kinds import RemovalOverturned
-from rules_engine.duel.scales.scale import Removal, Scale, ScaleLine, Winner
+from rules_engine.duel.scale import Removal, Scale, ScaleLine, Winner
 from rules_engine.duel.scoring.events import ScaleRestated
 from rules_engine.duel.staging import Feature, Staging
 from rules_engine.duel.variants.ruleset import Ruleset, RulesetChosen

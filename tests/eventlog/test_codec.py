@@ -20,7 +20,7 @@ from rules_engine.core.event import Event, UnknownEvent
 from rules_engine.duel import stream as duels
 from rules_engine.duel.play import Play
 from rules_engine.duel.rulings import kinds
-from rules_engine.duel.scales.scale import Multiplier, Order, Scale, ScaleLine, Tiebreak
+from rules_engine.duel.scale import Multiplier, Order, Scale, ScaleLine, Tiebreak
 from rules_engine.duel.scoring import events
 from rules_engine.duel.scoring.placing import Call, Ending
 from rules_engine.duel.scoring.story import Flag

@@ -6,7 +6,7 @@ from rules_engine.core.figures import plain
 from rules_engine.duel import stream
 from rules_engine.duel.deciding import plays
 from rules_engine.duel.play import Play
-from rules_engine.duel.scales.scale import from_toml, shipped
+from rules_engine.duel.scale import from_toml, shipped
 from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.scoring.placing import Call
 from tests.rules_engine.given import fold

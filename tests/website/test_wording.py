@@ -16,7 +16,7 @@ from rules_engine.duel.arena import actions, events
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.play import COMMON, Play
 from rules_engine.duel.rulings import kinds
-from rules_engine.duel.scales.scale import Scale
+from rules_engine.duel.scale import Scale
 from rules_engine.duel.scoring.events import PlayRecorded
 from rules_engine.duel.scoring.ruling_words import in_words
 from rules_engine.duel.scoring.scoreboard import Scoreboard

@@ -13,7 +13,7 @@ from rules_engine.duel.arena import actions
 from rules_engine.duel.arena.resolving import resolve
 from rules_engine.duel.dice import Answer, Dice
 from rules_engine.duel.play import PHASES
-from rules_engine.duel.scales.scale import shipped
+from rules_engine.duel.scale import shipped
 from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.scoring.placing import Call
 from rules_engine.duel.stream import Heading

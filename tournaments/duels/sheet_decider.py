@@ -25,7 +25,7 @@ from rules_engine.duel.deciding import plays as deciding
 from rules_engine.duel.deciding.corrections import Copy
 from rules_engine.duel.play import Play, common_name
 from rules_engine.duel.rulings.docket import Docket
-from rules_engine.duel.scales.scale import Scale
+from rules_engine.duel.scale import Scale
 from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.sheets import SheetLine, only_byes
 from rules_engine.duel.stream import DuelState, Heading

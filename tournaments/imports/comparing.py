@@ -12,7 +12,7 @@ from rules_engine.championship.stream import ChampionshipState
 from rules_engine.core.errors import Refused
 from rules_engine.core.rounds import round_key
 from rules_engine.core.text import name_key
-from rules_engine.duel.scales.scale import Scale
+from rules_engine.duel.scale import Scale
 from rules_engine.duel.stream import DuelState, Heading, identity
 from tournaments.duels.sheet_decider import SheetDecider
 from tournaments.imports.correcting import Corrector

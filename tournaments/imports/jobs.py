@@ -27,7 +27,7 @@ from rules_engine.championship.programmes.presets import RulesFile
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.core.errors import Problem, Refused
 from rules_engine.core.text import clean_name
-from rules_engine.duel.scales.scale import Scale
+from rules_engine.duel.scale import Scale
 from tournaments.imports.models import ImportJob, Upload
 from tournaments.imports.operations import PreviewOutdated, import_results
 from tournaments.imports.planning import DestinationNames, Plan, plan_import, table_after

@@ -26,7 +26,7 @@ from rules_engine.championship.stream import ChampionshipState
 from rules_engine.championship.tables.rule import TableRule, in_words
 from rules_engine.core.figures import plain
 from rules_engine.core.text import clean_name
-from rules_engine.duel.scales.scale import Scale
+from rules_engine.duel.scale import Scale
 from tournaments.championships.operations import new_championship
 from tournaments.duels.scales.library import find_scale
 from tournaments.duels.sheet_decider import SheetDecider

@@ -9,7 +9,7 @@ from rules_engine.core.errors import Invalid, Problem, Refused
 from rules_engine.core.text import name_key
 from rules_engine.duel.deciding import plays
 from rules_engine.duel.play import code
-from rules_engine.duel.scales.scale import Scale
+from rules_engine.duel.scale import Scale
 from rules_engine.duel.scoring.checks import clean_play
 from rules_engine.duel.scoring.events import Scoring, Switches
 from rules_engine.duel.scoring.placing import Call

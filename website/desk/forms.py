@@ -10,7 +10,7 @@ from django.utils import timezone
 from rules_engine.core import limits
 from rules_engine.duel.results import finishing_places, ruled_lines
 from rules_engine.duel.rulings import kinds
-from rules_engine.duel.scales.scale import Scale
+from rules_engine.duel.scale import Scale
 from tournaments.results.models.championships import Championship
 from tournaments.results.projections.duels import conditions_of
 from website.desk.case import Case

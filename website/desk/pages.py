@@ -12,7 +12,7 @@ from django.urls import reverse
 
 from eventlog.errors import NotFound
 from eventlog.operations import Caller
-from rules_engine.duel.scales.scale import Scale
+from rules_engine.duel.scale import Scale
 from tournaments.duels.scoring.shown import DuelView
 from tournaments.results.models.duels import Duel
 from tournaments.results.models.rulings import Ruling

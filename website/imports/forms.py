@@ -5,7 +5,7 @@ from django import forms
 
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.core.errors import Refused
-from rules_engine.duel.scales.scale import Scale
+from rules_engine.duel.scale import Scale
 from tournaments.imports.sheets.files import rule_from_file, scale_from_file
 from tournaments.imports.sheets.questions import Options
 from website.kit.forms import PlainForm, name_field

@@ -11,7 +11,7 @@ from duellists.models.clubs import Club
 from duellists.models.roster import Duellist
 from eventlog.errors import NotFound
 from rules_engine.championship.running.flow import Flow
-from rules_engine.duel.scales.scale import Scale
+from rules_engine.duel.scale import Scale
 from tournaments.championships.entries.listing import name_book_of
 from tournaments.results.models.championships import Championship
 from tournaments.results.standings.loading import played_so_far

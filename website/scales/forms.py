@@ -10,7 +10,7 @@ from rules_engine.core import limits
 from rules_engine.core.errors import Problem, Refused
 from rules_engine.core.figures import plain
 from rules_engine.duel.play import spelt_out
-from rules_engine.duel.scales.scale import (
+from rules_engine.duel.scale import (
     Multiplier,
     Order,
     Removal,

@@ -15,9 +15,9 @@ from eventlog.operations import Caller
 from rules_engine.core.errors import Refused
 from rules_engine.core.figures import plain
 from rules_engine.duel.play import LEFT_ON_EXIT, spelt_out
-from rules_engine.duel.scales.scale import Scale, clean_scale
+from rules_engine.duel.scale import Scale, clean_scale
+from rules_engine.duel.scales.example import NAMES, example_duel
 from rules_engine.duel.scoring.checks import USUAL_METHODS
-from rules_engine.duel.scoring.scale_example import NAMES, example_duel
 from tournaments.duels.scales.staging import for_duel
 from tournaments.duels.scoring.operations import restate_scale
 from tournaments.duels.scoring.shown import DuelView, worded

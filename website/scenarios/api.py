@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from duellists.clubs.roles import require
 from duellists.models.clubs import Duty
-from rules_engine.duel.scales.scale import Scale
+from rules_engine.duel.scale import Scale
 from rules_engine.duel.scenarios.setting_up import clean_staging
 from rules_engine.duel.staging import Staging
 from tournaments.championships.scenarios import Restaging, restage_championship, restage_duel

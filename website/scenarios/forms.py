@@ -5,7 +5,7 @@ from msgspec.structs import asdict, replace
 
 from rules_engine.core import limits
 from rules_engine.core.errors import Problem, Refused
-from rules_engine.duel.scales.scale import Scale, staged
+from rules_engine.duel.scale import Scale, staged
 from rules_engine.duel.scenarios.registry import scenario_of
 from rules_engine.duel.scenarios.scenario import NumberAsked
 from rules_engine.duel.scenarios.setting_up import clean_staging

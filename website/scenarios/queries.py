@@ -2,7 +2,7 @@
 
 from eventlog import store
 from rules_engine.championship.programmes.programme import Setting
-from rules_engine.duel.scales.scale import Scale
+from rules_engine.duel.scale import Scale
 from tournaments.duels.scoring.operations import scoring_of
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from duellists.clubs.roles import duties
 from duellists.models.clubs import Duty
 from eventlog.operations import Caller
-from rules_engine.duel.scales.scale import Scale
+from rules_engine.duel.scale import Scale
 from rules_engine.duel.scenarios.registry import scenario_of, scenarios
 from rules_engine.duel.staging import Staging
 from tournaments.championships.scenarios import plan_scenario

@@ -9,12 +9,12 @@ from rules_engine.core.errors import Refused
 from rules_engine.core.event import Event
 from rules_engine.core.text import clean_text
 from rules_engine.duel.play import COMMON, Play, victim_of
-from rules_engine.duel.scales.pricing import Pricer
-from rules_engine.duel.scales.scale import Scale, clean_scale
+from rules_engine.duel.scale import Scale, clean_scale
 from rules_engine.duel.scoring import events
 from rules_engine.duel.scoring.checks import check_clock, check_possible, clean_play
 from rules_engine.duel.scoring.events import Scoring, Switches
 from rules_engine.duel.scoring.placing import Call, Ending
+from rules_engine.duel.scoring.pricing import Pricer
 from rules_engine.duel.scoring.story import Flag
 
 

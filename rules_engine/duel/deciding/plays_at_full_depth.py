@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from rules_engine.core.errors import Refused
 from rules_engine.duel.arena.fight import Fight
 from rules_engine.duel.play import COMMON, Play, common_name
-from rules_engine.duel.scales.scale import Scale
+from rules_engine.duel.scale import Scale
 from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.stream import DuelState
 

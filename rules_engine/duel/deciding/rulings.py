@@ -9,7 +9,7 @@ from rules_engine.duel.results import ruled_lines
 from rules_engine.duel.rulings import kinds
 from rules_engine.duel.rulings.docket import Docket
 from rules_engine.duel.rulings.kinds import Ruling
-from rules_engine.duel.scales.scale import clean_scale
+from rules_engine.duel.scale import clean_scale
 from rules_engine.duel.scoring import timeline
 from rules_engine.duel.scoring.checks import check_possible, clean_play
 from rules_engine.duel.scoring.events import Scoring

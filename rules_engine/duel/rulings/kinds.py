@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from rules_engine.core.event import Event, Value
 from rules_engine.duel.play import Play
-from rules_engine.duel.scales.scale import Scale
+from rules_engine.duel.scale import Scale
 
 
 class Ruling(Event, frozen=True, kw_only=True):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rules_engine.core.figures import plain, signed
 from rules_engine.core.text import counted, ordinal
 from rules_engine.duel.play import spelt_out
-from rules_engine.duel.scales.scale import Multiplier, Order, Removal, Scale, ScaleLine, Winner
+from rules_engine.duel.scale import Multiplier, Order, Removal, Scale, ScaleLine, Winner
 
 ORDERS = {
     Order.SCORE: "The highest score wins",

@@ -16,7 +16,7 @@ from rules_engine.core.figures import plain
 from rules_engine.duel.play import Play, tick_of
 from rules_engine.duel.rulings import kinds
 from rules_engine.duel.rulings.docket import Docket
-from rules_engine.duel.scales.scale import Scale
+from rules_engine.duel.scale import Scale
 from rules_engine.duel.scenarios.scenario import Outlook
 from rules_engine.duel.scoring.placing import Call, Ending, Placing, ending_due, placings
 from rules_engine.duel.scoring.scoreboard import Scoreboard

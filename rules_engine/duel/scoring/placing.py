@@ -10,7 +10,7 @@ from rules_engine.core import limits
 from rules_engine.core.event import Value
 from rules_engine.core.text import name_key
 from rules_engine.duel.play import PHASES
-from rules_engine.duel.scales.scale import Order, Tiebreak, Winner
+from rules_engine.duel.scale import Order, Tiebreak, Winner
 from rules_engine.duel.scoring.scoreboard import Scoreboard, ScoredEntrant
 
 

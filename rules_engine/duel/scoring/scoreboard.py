@@ -14,9 +14,9 @@ from rules_engine.duel.play import (
     Play,
     victim_of,
 )
-from rules_engine.duel.scales.pricing import Credit, Fact, Pricer
-from rules_engine.duel.scales.scale import Removal, Scale
+from rules_engine.duel.scale import Removal, Scale
 from rules_engine.duel.scenarios.registry import scenario_of
+from rules_engine.duel.scoring.pricing import Credit, Fact, Pricer
 from rules_engine.duel.staging import Feature
 
 _PEOPLE_KILLED = ("driver_kill", "crew_kill", "pedestrian_kill")

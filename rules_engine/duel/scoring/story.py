@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rules_engine.core.errors import Refused
 from rules_engine.duel.play import FIREPOWER, MOBILITY, Play, spelt_out
-from rules_engine.duel.scales.scale import Removal
+from rules_engine.duel.scale import Removal
 from rules_engine.duel.scoring.checks import check_possible
 from rules_engine.duel.scoring.placing import Ending
 from rules_engine.duel.scoring.scoreboard import PlayOutcome, Scoreboard, ScoredEntrant

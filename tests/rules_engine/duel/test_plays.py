@@ -11,7 +11,7 @@ from rules_engine.duel.deciding import plays
 from rules_engine.duel.play import COMMON
 from rules_engine.duel.results import settle
 from rules_engine.duel.rulings.kinds import Reopened
-from rules_engine.duel.scales.scale import shipped
+from rules_engine.duel.scale import shipped
 from rules_engine.duel.scoring.story import Flag, sentence
 from rules_engine.duel.sheets import SheetLine
 from tests.rules_engine.given import fold, rule

@@ -22,7 +22,7 @@ from rules_engine.duel.rulings.kinds import (
     ResultSet,
     Suspended,
 )
-from rules_engine.duel.scales.scale import shipped
+from rules_engine.duel.scale import shipped
 from tests.rules_engine.given import duel, line, rule
 from tests.rules_engine.played import closed, parse, play, played, scores
 

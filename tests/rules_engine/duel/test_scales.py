@@ -1,10 +1,10 @@
 import pytest
 
 from rules_engine.core.errors import Refused
-from rules_engine.duel.scales.scale import from_toml, shipped
+from rules_engine.duel.scale import from_toml, shipped
+from rules_engine.duel.scales.example import example_duel
 from rules_engine.duel.scales.words import lines_in_words, rules_in_words
 from rules_engine.duel.scoring.placing import Ending
-from rules_engine.duel.scoring.scale_example import example_duel
 from rules_engine.duel.scoring.story import GROUNDS
 from tests.rules_engine.played import closed, places, played, scores
 

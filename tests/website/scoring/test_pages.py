@@ -1,7 +1,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from rules_engine.duel.scales.scale import from_toml, shipped
+from rules_engine.duel.scale import from_toml, shipped
 from tests import support
 from tests.website.scoring.conftest import LIVE, play, scores, tap
 from tests.website.test_forms import as_shown

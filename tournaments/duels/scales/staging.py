@@ -1,6 +1,6 @@
 """A duel keeps its scenario and arena when its scale changes."""
 
-from rules_engine.duel.scales.scale import Scale, clean_scale, shipped, staged
+from rules_engine.duel.scale import Scale, clean_scale, shipped, staged
 from tournaments.duels.scales.library import scale_of
 from tournaments.results.models.duels import Duel
 

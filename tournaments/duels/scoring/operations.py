@@ -15,7 +15,7 @@ from rules_engine.duel import stream
 from rules_engine.duel.deciding import plays, plays_at_full_depth
 from rules_engine.duel.deciding.plays import TapOrigin
 from rules_engine.duel.play import Play, common_name
-from rules_engine.duel.scales.scale import Scale
+from rules_engine.duel.scale import Scale
 from rules_engine.duel.scoring.events import ScaleRestated, Scoring, Switches
 from rules_engine.duel.scoring.placing import Call
 from rules_engine.duel.stream import DuelState, Heading

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from duellists.models.roster import Duellist
 from eventlog import store
-from rules_engine.duel.scales.scale import Removal
+from rules_engine.duel.scale import Removal
 from rules_engine.duel.scoring.events import Scoring
 from rules_engine.duel.scoring.story import GROUNDS
 from tournaments.results.models.duels import Duel

@@ -14,7 +14,7 @@ from rules_engine.duel.arena.events import ActionTaken
 from rules_engine.duel.play import COMMON, FIREPOWER, MOBILITY, Play, victim_of
 from rules_engine.duel.results import as_it_stands
 from rules_engine.duel.rulings.kinds import parties
-from rules_engine.duel.scales.scale import Removal
+from rules_engine.duel.scale import Removal
 from rules_engine.duel.scoring import story
 from rules_engine.duel.scoring.checks import methods_of
 from rules_engine.duel.scoring.events import PlayRecorded

@@ -7,7 +7,7 @@ from rules_engine.core.errors import Refused
 from rules_engine.duel.arena import actions
 from rules_engine.duel.deciding import actions as deciding
 from rules_engine.duel.play import tick_of
-from rules_engine.duel.scales.scale import shipped, staged
+from rules_engine.duel.scale import shipped, staged
 from rules_engine.duel.scoring.events import ScaleRestated
 from rules_engine.duel.staging import id_of
 from rules_engine.vehicles.stock import stock_design

@@ -10,7 +10,7 @@ from benchmarks import bot_scenarios
 from rules_engine.core.errors import Refused
 from rules_engine.duel import scenarios as package
 from rules_engine.duel.deciding import plays_at_full_depth
-from rules_engine.duel.scales.scale import from_toml, shipped, staged
+from rules_engine.duel.scale import from_toml, shipped, staged
 from rules_engine.duel.scenarios import registry
 from rules_engine.duel.scenarios.setting_up import clean_staging
 from rules_engine.duel.scoring.placing import Ending

@@ -1,7 +1,7 @@
 """A short made-up duel that shows what a scale does."""
 
 from rules_engine.duel.play import COMMON, FIREPOWER, KILL, MOBILITY, Play, Target
-from rules_engine.duel.scales.scale import Scale
+from rules_engine.duel.scale import Scale
 from rules_engine.duel.scoring.events import PlayRecorded, Scoring, Switches
 
 NAMES = {name: name for name in ("Ash", "Birch", "Cedar", "Dogwood")}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rules_engine.core.figures import exactly
 from rules_engine.duel.play import KILL, Play
-from rules_engine.duel.scales.scale import Multiplier, Scale, ScaleLine
+from rules_engine.duel.scale import Multiplier, Scale, ScaleLine
 
 _ZERO, _ONE = Fraction(0), Fraction(1)
 
