@@ -26,7 +26,7 @@ from rules_engine.duel.deciding.rulings import on_duel
 from rules_engine.duel.dice import Answer, Ask, Source
 from rules_engine.duel.play import Play
 from rules_engine.duel.rulings.kinds import Overturned, PlayVoided
-from rules_engine.duel.scale import shipped
+from rules_engine.duel.scales.library import shipped
 from rules_engine.duel.scenarios.town.buildings import BuildingState
 from rules_engine.duel.scoring.events import Scoring, Switches
 from rules_engine.duel.scoring.placing import Call
@@ -105,7 +105,7 @@ class Match:
                 # Nothing may ever stop a phase from ending.
                 self._act(actions.NextPhase())
         self.tally.counts[f"ended by {_played(self.live).ending_due or 'referee'}"] += 1
-        self._store(plays.close(_played(self.live), Call()))
+        self._store(plays.close(_played(self.live), Call(), self.live.fight))
         self._check_the_whole()
 
     def _open(self) -> None:
@@ -240,7 +240,7 @@ class Match:
             stream.evolve(cold, _decoded(*stored))
         assert (_state(cold), cold.lines) == (_state(self.live), self.live.lines)
         assert not (found := _fight(cold).audit() or _fight(cold).doubts), found
-        flagged = [told for told in _played(cold).told if told.doubt not in ("", GROUNDS)]
+        flagged = [told for told in cold.told if told.doubt not in ("", GROUNDS)]
         assert not flagged, flagged
         for car in _fight(cold).arena.cars.values():
             most = whole(car.vehicle)
@@ -254,7 +254,7 @@ class Match:
         self.tally.counts["kills"] += sum(line.kills or 0 for line in cold.lines)
 
     def _void_a_hit(self, duel: stream.DuelState) -> None:
-        if not (hits := [told.entry for told in _played(duel).told if told.play.kind == "hit"]):
+        if not (hits := [told.entry for told in duel.told if told.play.kind == "hit"]):
             return
         entry = self.random.choice(hits)
         stream.evolve(duel, on_duel(duel, PlayVoided(entry, number=1, reason="Out of arc")))

@@ -14,7 +14,8 @@ from rules_engine.duel.arena import actions
 from rules_engine.duel.arena.cars import Car
 from rules_engine.duel.arena.scenario_moves import things_of_kind
 from rules_engine.duel.arena.state import Arena
-from rules_engine.duel.scale import Scale, shipped, staged
+from rules_engine.duel.scale import Scale
+from rules_engine.duel.scales.library import shipped, staged
 from rules_engine.duel.scenarios.registry import scenario_of
 from rules_engine.duel.staging import Feature, Staging
 from rules_engine.vehicles.stock import stock_design
@@ -59,7 +60,7 @@ class Performer(Player):
             return actions.State(car.who, dict([Car.wrecked.holding(True)]))
         if arena.things and self._one_in(2):
             return self._at_things(arena, car, other)
-        moves = arena.scenario.moves
+        moves = scenario_of(arena.staging).moves
         [key] = self.random.choices([*moves], [_WEIGHTS.get(key, 1) for key in moves])
         return actions.Special(
             key,

@@ -16,7 +16,7 @@ from eventlog.operations import OPERATOR, Writer, operation
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.duel.deciding import plays as deciding
 from rules_engine.duel.play import Play
-from rules_engine.duel.scale import shipped
+from rules_engine.duel.scales.library import shipped
 from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.scoring.placing import Call
 from rules_engine.duel.stream import Heading
@@ -70,7 +70,7 @@ def _season(writer: Writer, club: str, number: int, season: int) -> str:
         heading = Heading(f"Heat {n % 5 + 1}", str(n // 5 + 1), day, division=str(10 + n % 3 * 5))
         duel = decider.begin(heading, shipped()[SCALE], Switches(counts_shots=True))
         decider.play(duel, [*plays(dice, field[n % 5 * ENTRANTS :][:ENTRANTS], EVENTS - 3)])
-        duel.add(deciding.close(scoring_of(duel), Call()))
+        duel.add(deciding.close(scoring_of(duel), Call(), duel.state.fight))
     writer.save(championship, *decider.finish())
     return championship.id
 

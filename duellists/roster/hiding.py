@@ -16,8 +16,7 @@ from duellists.models.naming import SLUG_LENGTH, SLUG_STEM_LENGTH, slug_words
 from duellists.models.roster import HiddenName
 from rules_engine.championship.programmes.presets import presets
 from rules_engine.core.text import name_key
-from rules_engine.duel import scale
-from rules_engine.duel.scoring.scoreboard import Scoreboard
+from rules_engine.duel.scales.library import shipped
 from rules_engine.duel.staging import MARK
 from rules_engine.duel.variants import ruleset
 from rules_engine.vehicles.stock import stock
@@ -308,12 +307,10 @@ def _told_apart(things: list[Any]) -> list[Any]:
 @cache
 def _our_words() -> frozenset[str]:
     """Nobody typed these, so blanking them would spoil them and be a hint."""
-    scales = scale.shipped()
-    plays = [
-        [key, kind.label] for one in scales.values() for key, kind in Scoreboard(one).plays.items()
-    ]
-    shipped = [scales, plays, ruleset.shipped(), stock().designs, presets()]
-    return frozenset(text for _, text in texts_in(_decoded(shipped)))
+    scales = shipped()
+    plays = [[key, kind.label] for one in scales.values() for key, kind in one.plays().items()]
+    ours = [scales, plays, ruleset.shipped(), stock().designs, presets()]
+    return frozenset(text for _, text in texts_in(_decoded(ours)))
 
 
 @lru_cache(maxsize=256)

@@ -27,7 +27,7 @@ def deeds_in(played: Scoring) -> dict[str, Deeds]:
         )
         for who, entrant in played.scoreboard.entrants.items()
     }
-    for told in played.told:
+    for told in played.told():
         play, own = told.play, deeds[told.play.duellist]
         if told.outcome.prestige:
             own.prestige.append((told.outcome.prestige, played.scoreboard.plays[play.kind].label))

@@ -19,8 +19,11 @@ from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.rulings import kinds
 from rules_engine.duel.rulings.corrections import require_rulings_hold
 from rules_engine.duel.rulings.docket import Docket
-from rules_engine.duel.scale import Scale, clean_scale
+from rules_engine.duel.scale import Scale
+from rules_engine.duel.scales.checks import clean_scale
+from rules_engine.duel.scenarios.registry import scenario_of
 from rules_engine.duel.scoring import events as scoring
+from rules_engine.duel.scoring.story import Told
 from rules_engine.duel.sheets import SheetLine, sheet_problems, tidied
 from rules_engine.duel.variants.rules import rules_of
 from rules_engine.duel.variants.ruleset import CLASSIC, Ruleset, RulesetChosen, clean_ruleset
@@ -128,8 +131,15 @@ class DuelState:
             else [e.duellist for e in self.written]
         )
 
+    @property
+    def told(self) -> list[Told]:
+        """Each play that stands. At full depth, one is flagged if its action no longer makes it."""
+        if not self.played:
+            return []
+        return self.played.told(self.fight.doubted_plays() if self.fight else None)
+
     def new_fight(self, played: scoring.Scoring) -> Fight:
-        return Fight(played, Arena(rules=rules_of(self.ruleset)))
+        return Fight(played, scenario_of, Arena(rules=rules_of(self.ruleset)))
 
 
 def evolve(duel: DuelState, event: Event) -> None:
@@ -152,7 +162,7 @@ def evolve(duel: DuelState, event: Event) -> None:
             if duel.played:
                 _evolve_played(duel, duel.played, event)
         case scoring.ScoringBegan():
-            duel.played = scoring.Scoring(event.scale, event.switches, duel.docket)
+            duel.played = scoring.Scoring(event.scale, event.switches, scenario_of, duel.docket)
         case _ if duel.played:
             _evolve_played(duel, duel.played, event)
         case _:
@@ -163,7 +173,6 @@ def _evolve_played(duel: DuelState, played: scoring.Scoring, event: Event) -> No
     if isinstance(event, records.EVENTS):
         if not duel.fight:
             duel.fight = duel.new_fight(played)
-            played.doubted, played.unsettled = duel.fight.doubted_plays, duel.fight.unsettled
         duel.fight.evolve(duel.entries, event)
         return
     played.evolve(duel.entries, event)

@@ -6,7 +6,8 @@ from rules_engine.core.figures import plain
 from rules_engine.duel import stream
 from rules_engine.duel.deciding import plays
 from rules_engine.duel.play import Play
-from rules_engine.duel.scale import from_toml, shipped
+from rules_engine.duel.scales.checks import from_toml
+from rules_engine.duel.scales.library import shipped
 from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.scoring.placing import Call
 from tests.rules_engine.given import fold
@@ -41,7 +42,7 @@ def played(scale, script="", entrants="abc", **switches):
 
 
 def closed(duel, **call):
-    return fold(duel, plays.close(duel.played, Call(**call)))
+    return fold(duel, plays.close(duel.played, Call(**call), duel.fight))
 
 
 def scores(duel):

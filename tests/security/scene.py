@@ -30,7 +30,7 @@ from rules_engine.championship.programmes.programme import Phase, PlannedRound, 
 from rules_engine.core.text import tidy
 from rules_engine.duel.arena import actions
 from rules_engine.duel.play import Play
-from rules_engine.duel.scale import shipped
+from rules_engine.duel.scales.library import shipped
 from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.sheets import SheetLine
 from rules_engine.duel.stream import Heading

@@ -16,7 +16,7 @@ from rules_engine.core.errors import Refused
 from rules_engine.core.figures import dollars, plain
 from rules_engine.duel.play import Play
 from rules_engine.duel.rulings import kinds
-from rules_engine.duel.scale import shipped
+from rules_engine.duel.scales.library import shipped
 from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.scoring.placing import Call
 from rules_engine.duel.stream import Heading

@@ -17,6 +17,7 @@ from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.play import COMMON, Play
 from rules_engine.duel.rulings import kinds
 from rules_engine.duel.scale import Scale
+from rules_engine.duel.scenarios.registry import scenario_of
 from rules_engine.duel.scoring.events import PlayRecorded
 from rules_engine.duel.scoring.ruling_words import in_words
 from rules_engine.duel.scoring.scoreboard import Scoreboard
@@ -25,7 +26,7 @@ from tests.eventlog.test_codec import MEANINGS
 from website.arena.words import deed
 from website.watching.replay import HAPPENED
 
-BOARD = Scoreboard(Scale("Plain"))
+BOARD = Scoreboard(Scale("Plain"), scenario_of(None))
 
 
 class Names(dict):

@@ -5,7 +5,8 @@ from msgspec.structs import replace
 from eventlog.operations import Writer, operation
 from rules_engine.championship.programmes.programme import Setting
 from rules_engine.core.errors import Refused
-from rules_engine.duel.scale import Scale, staged
+from rules_engine.duel.scale import Scale
+from rules_engine.duel.scales.library import staged
 from rules_engine.duel.staging import Staging
 from tournaments.championships.programmes.locking import LockedChampionship
 from tournaments.duels.scenarios.briefings import scales_for

@@ -13,7 +13,7 @@ from rules_engine.duel.arena import actions
 from rules_engine.duel.arena.resolving import resolve
 from rules_engine.duel.dice import Answer, Dice
 from rules_engine.duel.play import PHASES
-from rules_engine.duel.scale import shipped
+from rules_engine.duel.scales.library import shipped
 from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.scoring.placing import Call
 from rules_engine.duel.stream import Heading
@@ -132,7 +132,7 @@ class _Table:
             assert duel.fight
             action = renamed(action, entrant_finder(duel))
             dice = Dice(roller=lambda sides: self._dice.randint(1, sides))
-            rolls = resolve(duel.fight.arena, action, dice, 0).rolls
+            rolls = resolve(duel.fight.arena, duel.fight.scenario, action, dice, 0).rolls
         typed = [Answer(roll.answer.total, roll.answer.faces) for roll in rolls]
         act(OPERATOR, duel=self.duel, action=action, rolls=typed)
 

@@ -9,7 +9,7 @@ from eventlog import store
 from eventlog.operations import OPERATOR, Caller
 from rules_engine.duel.play import FIREPOWER, KILL, MOBILITY, Play
 from rules_engine.duel.rulings.kinds import KillReassigned, PlayVoided
-from rules_engine.duel.scale import shipped
+from rules_engine.duel.scales.library import shipped
 from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.scoring.placing import Call
 from rules_engine.duel.stream import Heading

@@ -28,7 +28,7 @@ def record_played(decider: SheetDecider, duel: SheetDuel, scale: Scale) -> Histo
         decider.play(history, duel.plays)
     except Invalid as invalid:
         raise Invalid(_with_names(invalid.problems, decider.name_book, duel)) from invalid
-    return history.add(plays.close(scoring_of(history), Call()))
+    return history.add(plays.close(scoring_of(history), Call(), history.state.fight))
 
 
 def require_same(decider: SheetDecider, history: History[DuelState], duel: SheetDuel) -> None:

@@ -258,10 +258,10 @@ def _named(
 def _doubts(before: DuelState, after: DuelState, names: Mapping[str, str]) -> list[str]:
     if not (before.played and after.played):
         return []
-    known = {(one.entry, one.doubt) for one in before.played.told}
+    known = {(one.entry, one.doubt) for one in before.told}
     return [
         f"{story.sentence(after.played.scoreboard, one.play, names)} {one.doubt}"
-        for one in after.played.told
+        for one in after.told
         if one.doubt and (one.entry, one.doubt) not in known
     ]
 

@@ -3,8 +3,10 @@
 from typing import Any
 
 from rules_engine.duel.arena.scenario_moves import things_of_kind
+from rules_engine.duel.arena.scene import Move
 from rules_engine.duel.arena.state import Arena
-from rules_engine.duel.scenarios.scenario import Move, Outlook, Scenario, ThingReport
+from rules_engine.duel.outlook import Outlook, ThingReport
+from rules_engine.duel.scenarios.scenario import Scenario
 from tournaments.duels.arena.parties import handles
 from website.kit.arrow_diagram import diagram
 

@@ -25,6 +25,7 @@ from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.arena.stored_figures import Figure, Slot
 from rules_engine.duel.dice import Ask, Roll, Source
 from rules_engine.duel.play import PHASES
+from rules_engine.duel.scenarios.registry import scenario_of
 from rules_engine.duel.staging import MARK
 from rules_engine.duel.variants.rules import Rules
 from rules_engine.vehicles.vehicle import HALVES, Face, Section, Vehicle, VehicleKind
@@ -139,7 +140,7 @@ def deed(action: actions.Action, names: Mapping[str, str], arena: Arena) -> str:
             target = named["thing"] or named["target"]
             at = _aimed_at(action.aim, action.face, action.section, target)
             return f"{who} fires at {at}, from {plain(action.range)}″{_in_line(action, names)}."
-        case actions.Special() if move := arena.scenario.moves.get(action.move):
+        case actions.Special() if move := scenario_of(arena.staging).moves.get(action.move):
             return move.says.format(**named)
         case actions.Fire():
             return f"{who} uses a dropped weapon."

@@ -7,8 +7,8 @@ from django import forms
 from rules_engine.calculators.registry import calculate
 from rules_engine.core.errors import Refused
 from rules_engine.core.text import counted
+from rules_engine.duel.outlook import Arrow
 from rules_engine.duel.scenarios.rodeo.entry import BASE, GEAR
-from rules_engine.duel.scenarios.scenario import Arrow
 from website.calculators.fields import (
     CalculatorForm,
     ShownAnswer,

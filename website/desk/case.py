@@ -33,7 +33,7 @@ class Case:
 
     @cached_property
     def in_doubt(self) -> set[int]:
-        return {one.entry for one in self.played.told if one.doubt} if self.played else set()
+        return {one.entry for one in self.history.state.told if one.doubt} if self.played else set()
 
     @cached_property
     def removals(self) -> dict[int, RemovingPlay]:

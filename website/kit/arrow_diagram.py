@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import ceil, floor, hypot
 from typing import NamedTuple
 
-from rules_engine.duel.scenarios.scenario import Arrow
+from rules_engine.duel.outlook import Arrow
 
 _SIZE, _FEWEST_SQUARES, _HEAD = 240, 6, 11
 _Point = tuple[float, float]

@@ -12,7 +12,8 @@ from rules_engine.championship.draws.methods import Method
 from rules_engine.championship.programmes.prizes import Prizes
 from rules_engine.championship.programmes.programme import PlannedRound, Setting, WildBy
 from rules_engine.core import limits
-from rules_engine.duel.scale import Scale, shipped, staged
+from rules_engine.duel.scale import Scale
+from rules_engine.duel.scales.library import shipped, staged
 from website.kit.forms import PlainForm, name_field, text_field, tick_field
 from website.kit.number_fields import AmountField, PurseField
 from website.rulesets.forms import RulesetPicker

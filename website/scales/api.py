@@ -7,7 +7,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from rules_engine.core.errors import Refused
-from rules_engine.duel.scale import Scale, clean_scale, shipped
+from rules_engine.duel.scale import Scale
+from rules_engine.duel.scales.checks import clean_scale
+from rules_engine.duel.scales.library import shipped
 from tournaments.duels.scales.library import shipped_scale
 from website.kit import api
 

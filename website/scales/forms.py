@@ -10,16 +10,8 @@ from rules_engine.core import limits
 from rules_engine.core.errors import Problem, Refused
 from rules_engine.core.figures import plain
 from rules_engine.duel.play import spelt_out
-from rules_engine.duel.scale import (
-    Multiplier,
-    Order,
-    Removal,
-    Scale,
-    ScaleLine,
-    Tiebreak,
-    Winner,
-    shipped,
-)
+from rules_engine.duel.scale import Multiplier, Order, Removal, Scale, ScaleLine, Tiebreak, Winner
+from rules_engine.duel.scales.library import shipped
 from rules_engine.duel.scales.words import ORDERS
 from tournaments.duels.scales.library import played_duels, scale_of
 from tournaments.imports.sheets.files import scale_from_file

@@ -15,7 +15,8 @@ from eventlog.operations import Caller
 from rules_engine.core.errors import Refused
 from rules_engine.core.figures import plain
 from rules_engine.duel.play import LEFT_ON_EXIT, spelt_out
-from rules_engine.duel.scale import Scale, clean_scale
+from rules_engine.duel.scale import Scale
+from rules_engine.duel.scales.checks import clean_scale
 from rules_engine.duel.scales.example import NAMES, example_duel
 from rules_engine.duel.scoring.checks import USUAL_METHODS
 from tournaments.duels.scales.staging import for_duel
@@ -91,7 +92,9 @@ def _example(view: DuelView, scale: Scale) -> dict[str, Any]:
             (place, view.names[entrant.duellist], plain(now[entrant.duellist]), plain(score))
             for entrant, place, score, _ in view.played.placings(scale)
         ],
-        "sample": [worded(sample.scoreboard, one, NAMES) for one in sample.told[len(NAMES) - 1 :]],
+        "sample": [
+            worded(sample.scoreboard, one, NAMES) for one in sample.told()[len(NAMES) - 1 :]
+        ],
     }
 
 

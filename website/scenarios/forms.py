@@ -5,11 +5,11 @@ from msgspec.structs import asdict, replace
 
 from rules_engine.core import limits
 from rules_engine.core.errors import Problem, Refused
-from rules_engine.duel.scale import Scale, staged
+from rules_engine.duel.scale import Scale
+from rules_engine.duel.scales.library import staged
 from rules_engine.duel.scenarios.registry import scenario_of
-from rules_engine.duel.scenarios.scenario import NumberAsked
 from rules_engine.duel.scenarios.setting_up import clean_staging
-from rules_engine.duel.staging import Feature, Staging
+from rules_engine.duel.staging import Feature, NumberAsked, Staging
 from tournaments.duels.scenarios.briefings import scales_for
 from tournaments.duels.scenarios.rows import FeatureRow, folded
 from website.kit.forms import name_field

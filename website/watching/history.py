@@ -9,7 +9,6 @@ from rules_engine.core.figures import plain
 from rules_engine.duel import stream
 from rules_engine.duel.rulings import kinds
 from rules_engine.duel.scoring import events, story
-from rules_engine.duel.scoring.scoreboard import Scoreboard
 from tournaments.duels.changes import heading_changes
 
 
@@ -36,7 +35,7 @@ def _changes(
         case events.PlayUndone() if event.entry in played.plays:
             # An empty board has the words, without a replay for each undo.
             play = played.plays[event.entry].play
-            return [f"Undone: {story.sentence(Scoreboard(played.scale), play, names)}"]
+            return [f"Undone: {story.sentence(played.new_scoreboard(), play, names)}"]
         case events.ScaleRestated() | kinds.Rescored():
             return [
                 f"The scale was restated. On {played.scale.name} it stood: {_score(played, names)}"

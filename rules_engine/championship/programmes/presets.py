@@ -12,7 +12,7 @@ from rules_engine.core.errors import Refused
 from rules_engine.core.event import Value
 from rules_engine.core.toml import read_toml
 from rules_engine.duel.play import code
-from rules_engine.duel.scale import shipped
+from rules_engine.duel.scales.library import shipped
 from rules_engine.duel.scenarios.registry import shipped_files
 
 

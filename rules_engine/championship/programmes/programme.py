@@ -13,7 +13,8 @@ from rules_engine.core.errors import Refused, in_row
 from rules_engine.core.event import Value
 from rules_engine.core.rounds import round_key, round_label, round_title
 from rules_engine.core.text import clean_name, clean_text, counted, name_key
-from rules_engine.duel.scale import Scale, clean_scale
+from rules_engine.duel.scale import Scale
+from rules_engine.duel.scales.checks import clean_scale
 from rules_engine.duel.staging import Staging
 from rules_engine.duel.variants.ruleset import Ruleset, clean_ruleset
 from rules_engine.vehicles.car_limits import NO_LIMITS, CarLimits, clean_car_limits

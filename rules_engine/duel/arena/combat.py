@@ -252,7 +252,7 @@ def _shoot(shot: Shot) -> None:
     action, scene, weapon = shot.action, shot.scene, shot.weapon
     sweep = action.bystanders if weapon.area else ()
     if action.through or action.beyond:
-        entry = scene.scenario.shoot(shot)
+        entry = scene.scenario.shoot(scene, action, shot.target, weapon, shot.mount)
     else:
         entry = _attack(shot, halved=bool(sweep) and not weapon.flame)
     for one in sweep:

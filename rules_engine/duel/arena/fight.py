@@ -1,6 +1,6 @@
 """A duel's actions, and the arena that those still standing add up to."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -16,11 +16,13 @@ from rules_engine.duel.arena.events import (
     VehicleFielded,
 )
 from rules_engine.duel.arena.resolving import resolve
+from rules_engine.duel.arena.scene import ArenaHooks
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.dice import Dice, Owed
 from rules_engine.duel.play import Play
 from rules_engine.duel.scoring.events import Scoring
 from rules_engine.duel.scoring.story import SENSELESS
+from rules_engine.duel.staging import Staging
 
 
 class AuditDifference(NamedTuple):
@@ -36,6 +38,7 @@ class Fight:
     """A hit is void, with its damage, once its play is no longer a hit on the same target."""
 
     played: Scoring
+    scenario_of: Callable[[Staging | None], ArenaHooks]
     # As it is before any vehicle is fielded.
     empty: Arena = field(default_factory=Arena)
     entries: dict[int, VehicleFielded | ActionTaken] = field(default_factory=dict)
@@ -54,6 +57,10 @@ class Fight:
             for _ in self._replay(self._arena):
                 pass
         return self._arena
+
+    @property
+    def scenario(self) -> ArenaHooks:
+        return self.scenario_of(self.empty.staging)
 
     @property
     def doubts(self) -> list[AuditDifference]:
@@ -163,7 +170,7 @@ class Fight:
         answers = (roll.answer for roll in was.rolls if roll.ask.cause not in self._void)
         plays = {at: play for at, play in self.plays_of(entry).items() if at in self.played.plays}
         try:
-            now = resolve(arena, was.action, Dice(answers), entry, was.scored)
+            now = resolve(arena, self.scenario, was.action, Dice(answers), entry, was.scored)
         except Owed as owed:
             return AuditDifference(entry, f"It would take another roll: {owed.ask.why}.", (*plays,))
         except Refused as refusal:

@@ -20,7 +20,7 @@ from rules_engine.duel.arena import (
     skills,
 )
 from rules_engine.duel.arena.events import ActionTaken, Loss
-from rules_engine.duel.arena.scene import Scene
+from rules_engine.duel.arena.scene import ArenaHooks, Scene
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.dice import Dice
 
@@ -68,10 +68,15 @@ def tags_in_play(arena: Arena) -> set[str]:
 
 
 def resolve(
-    arena: Arena, action: actions.Action, dice: Dice, entry: int, scored: Container[Loss] = ()
+    arena: Arena,
+    scenario: ArenaHooks,
+    action: actions.Action,
+    dice: Dice,
+    entry: int,
+    scored: Container[Loss] = (),
 ) -> ActionTaken:
     """It leaves the arena as it is, and raises `Owed` if the dice run out."""
-    scene = Scene(arena, dice, entry, scored)
+    scene = Scene(arena, scenario, dice, entry, scored)
     # Checked here, since they are stored even when the rule has no use for them.
     control.surface_of(scene, getattr(action, "surface", ""))
     for field in ("by", "target"):
@@ -79,10 +84,10 @@ def resolve(
             scene.fielded(named, field)
     if not (rule := _GAMES[arena.rules.dice.game].get(type(action))):
         raise Refused(f"The {arena.rules.ruleset.dice} dice system has no such action.")
-    scene.scenario.before(scene, action)
+    scenario.before(scene, action)
     rule(scene, action)
     scene.credit()
-    scene.scenario.after(scene, action)
+    scenario.after(scene, action)
     if dice.unused:
         raise Refused("That is more rolls than are owed.", "rolls")
     now = scene.arena.turn, scene.arena.phase

@@ -1,13 +1,14 @@
 """One action being resolved, on a copy of the arena. It rolls dice and records changes."""
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
-from typing import Any, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
 from rules_engine.core.errors import Refused
+from rules_engine.duel.arena.actions import Action, Fire, Special
 from rules_engine.duel.arena.car_state import BodyArmorState, CrewState
 from rules_engine.duel.arena.cars import Car, Thing
 from rules_engine.duel.arena.events import Change, Hit, Loss, Note
@@ -15,9 +16,11 @@ from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.arena.stored_figures import Piece
 from rules_engine.duel.dice import Ask, Dice, Roll, Source
 from rules_engine.duel.play import FIREPOWER, KILL, MOBILITY, Play
+from rules_engine.duel.staging import NumberAsked, StagingHooks
 from rules_engine.duel.tables import dice_in_words
 from rules_engine.duel.variants.systems import Check
 from rules_engine.vehicles.fighting import driving_skill
+from rules_engine.vehicles.weapons import Weapon
 
 T = TypeVar("T")
 
@@ -50,9 +53,16 @@ class Scene:
     `scored` are the losses that the duel's plays already hold, however they were entered.
     """
 
-    def __init__(self, arena: Arena, dice: Dice, entry: int, scored: Container[Loss] = ()) -> None:
+    def __init__(
+        self,
+        arena: Arena,
+        scenario: "ArenaHooks",
+        dice: Dice,
+        entry: int,
+        scored: Container[Loss] = (),
+    ) -> None:
         self.arena, self.dice, self.entry, self._scored = arena.copy(), dice, entry, scored
-        self.rules, self.scenario = arena.rules, arena.scenario
+        self.rules, self.scenario = arena.rules, scenario
         self.already: list[Loss] = []
         # Only a vehicle whose figures have moved can have lost anything.
         self._touched: set[str] = set()
@@ -226,3 +236,65 @@ class Scene:
             change.who,
         ):
             self._change(replace(change, who=rider))
+
+
+class Move(NamedTuple):
+    """A scenario's own action. `says` tells it, of `{who}` and `{thing}`.
+
+    Its `rule` gets the action with every number filled in, and with `who` and `thing` known to be
+    a duellist's vehicle and one of the kind `on`, if the move has them.
+    """
+
+    label: str
+    says: str
+    rule: Callable[[Scene, Special], None]
+    by_duellist: bool = True
+    on: str = ""
+    asks: Mapping[str, NumberAsked] = {}
+
+
+class ArenaHooks(StagingHooks):
+    """What a scenario can add to an action. As it stands here, it adds nothing.
+
+    A hook is part of resolving the action, and may roll or refuse.
+    """
+
+    moves: ClassVar[Mapping[str, Move]] = {}
+
+    def before(self, scene: Scene, action: Action) -> None: ...
+
+    def after(self, scene: Scene, action: Action) -> None: ...
+
+    def end_phase(self, scene: Scene) -> None:
+        """After the phase's damage has landed."""
+
+    def begin_turn(self, scene: Scene) -> None: ...
+
+    def modifiers(self, scene: Scene, action: Fire) -> Iterable[tuple[str, int]]:
+        """To the roll to hit, each with its reason."""
+        return ()
+
+    def shoot(
+        self, scene: Scene, action: Fire, target: Car | None, weapon: Weapon, mount: int | None
+    ) -> int:
+        """Resolve a shot that names walls or what lies beyond. Returns the hit's entry, or 0."""
+        raise Refused("This arena has no buildings.", "through")
+
+    def landed(self, scene: Scene, hit: Hit) -> None:
+        """Gunfire has just landed on a vehicle."""
+
+    def harmed(self, scene: Scene, car: Car) -> None:
+        """An extra has taken damage of any kind."""
+
+    def resistance(self, thing: Thing) -> int:
+        """What it takes to drive through."""
+        if not thing.dp:
+            raise Refused(f"There is nothing of {thing.name} to hit.", "thing")
+        return thing.dp
+
+    def strike(self, scene: Scene, thing: Thing, amount: int, hit: Hit | None) -> None:
+        """With no `hit` it was rammed. The scene's culprit did it."""
+        if taken := min(amount, thing.dp):
+            thing.add(type(thing).dp, -taken)
+            left = f"leaving {thing.dp}" if thing.dp else "and is destroyed"
+            scene.note(thing, f"It takes {taken}, {left}.")

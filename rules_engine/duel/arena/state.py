@@ -10,8 +10,6 @@ from rules_engine.duel.arena.cars import BookCar, Car, Thing
 from rules_engine.duel.arena.events import ActionTaken, Change, Hit, StageSet, VehicleFielded
 from rules_engine.duel.arena.stored_figures import Piece
 from rules_engine.duel.play import tick_of
-from rules_engine.duel.scenarios.registry import scenario_of
-from rules_engine.duel.scenarios.scenario import Scenario
 from rules_engine.duel.staging import Staging
 from rules_engine.duel.tables import inches
 from rules_engine.duel.variants.rules import Rules, rules_of
@@ -33,10 +31,6 @@ class Arena:
         cars = {who: car.copy() for who, car in self.cars.items()}
         things = {id: one.copy() for id, one in self.things.items()}
         return replace(self, cars=cars, incoming=list(self.incoming), things=things)
-
-    @property
-    def scenario(self) -> Scenario:
-        return scenario_of(self.staging)
 
     @property
     def names(self) -> dict[str, str]:

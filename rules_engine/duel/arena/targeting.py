@@ -82,8 +82,9 @@ def weapon_state(firer: Car, action: Fire, mount: int | None) -> MountState | Ha
 
 def needed(shot: Shot) -> tuple[Check, str]:
     """The roll wanted, and the reasons for it."""
-    parts = (_firer, _gunnery, _range, _target, _sight, shot.scene.scenario.modifiers)
+    parts = (_firer, _gunnery, _range, _target, _sight)
     modifiers = [modifier for part in parts for modifier in part(shot)]
+    modifiers += shot.scene.scenario.modifiers(shot.scene, shot.action)
     return shot.scene.rules.dice.explained(shot.weapon, modifiers)
 
 

@@ -103,7 +103,8 @@ def owed(duel: DuelState) -> Ask | None:
     if not (duel.fight and (pending := duel.fight.pending) and pending.action):
         return None
     try:
-        resolve(duel.fight.arena, pending.action, Dice(r.answer for r in pending.rolls), 0)
+        dice = Dice(roll.answer for roll in pending.rolls)
+        resolve(duel.fight.arena, duel.fight.scenario, pending.action, dice, 0)
     except Owed as waiting:
         return waiting.ask
     except Refused:
@@ -147,7 +148,9 @@ def _resolved(
 ) -> list[Event]:
     fight, dice = _fight(duel), Dice(answers, roller)
     try:
-        taken = resolve(fight.arena, action, dice, duel.entries + 1, _scored(fight.played))
+        taken = resolve(
+            fight.arena, fight.scenario, action, dice, duel.entries + 1, _scored(fight.played)
+        )
     except Owed:
         return [ActionPending(action, tuple(dice.rolls))]
     if isinstance(action, Special):

@@ -8,8 +8,10 @@ from msgspec.structs import replace
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Event
 from rules_engine.core.text import clean_text
+from rules_engine.duel.arena.fight import Fight
 from rules_engine.duel.play import COMMON, Play, victim_of
-from rules_engine.duel.scale import Scale, clean_scale
+from rules_engine.duel.scale import Scale
+from rules_engine.duel.scales.checks import clean_scale
 from rules_engine.duel.scoring import events
 from rules_engine.duel.scoring.checks import check_clock, check_possible, clean_play
 from rules_engine.duel.scoring.events import Scoring, Switches
@@ -106,9 +108,9 @@ def restate(duel: Scoring, scale: Scale) -> list[Event]:
     return [events.ScaleRestated(scale)]
 
 
-def close(duel: Scoring, call: Call) -> list[Event]:
+def close(duel: Scoring, call: Call, fight: Fight | None) -> list[Event]:
     _require_open(duel)
-    if why := duel.unsettled():
+    if fight and (why := fight.unsettled()):
         raise Refused(why)
     if not duel.scoreboard.entrants:
         raise Refused("Nobody has entered. Remove the duel instead.")

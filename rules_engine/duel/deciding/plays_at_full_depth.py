@@ -10,6 +10,7 @@ from rules_engine.core.errors import Refused
 from rules_engine.duel.arena.fight import Fight
 from rules_engine.duel.play import COMMON, Play, common_name
 from rules_engine.duel.scale import Scale
+from rules_engine.duel.scenarios.registry import scenario_of
 from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.stream import DuelState
 
@@ -28,7 +29,7 @@ def tapped(duel: DuelState, play: Play) -> Play:
     arena = fight.arena
     if common_name(play.kind) in _DERIVED and {play.duellist, play.target} <= {"", *arena.cars}:
         raise Refused(f"{_FULL} shots and losses come from the referee's console.", "play")
-    if play.kind in arena.scenario.resolves:
+    if play.kind in scenario_of(arena.staging).resolves:
         raise Refused(f"{_FULL} that play comes from the referee's console.", "play")
     return replace(play, turn=arena.turn, phase=arena.phase)
 

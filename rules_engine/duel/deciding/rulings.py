@@ -9,7 +9,7 @@ from rules_engine.duel.results import ruled_lines
 from rules_engine.duel.rulings import kinds
 from rules_engine.duel.rulings.docket import Docket
 from rules_engine.duel.rulings.kinds import Ruling
-from rules_engine.duel.scale import clean_scale
+from rules_engine.duel.scales.checks import clean_scale
 from rules_engine.duel.scoring import timeline
 from rules_engine.duel.scoring.checks import check_possible, clean_play
 from rules_engine.duel.scoring.events import Scoring
@@ -27,7 +27,7 @@ def on_duel(duel: DuelState, draft: Ruling) -> Ruling:
     lines = {line.duellist: line for line in ruled_lines(duel) if line.status.fought}
     match draft:
         case kinds.OnPlay():
-            draft = _on_play(_played(duel), draft)
+            draft = _on_play(duel, draft)
         case kinds.KillMoved():
             _check_kill_moved(duel, lines, draft)
         case kinds.ResultSet():
@@ -72,14 +72,15 @@ def _played(duel: DuelState) -> Scoring:
     return duel.played
 
 
-def _on_play(played: Scoring, draft: kinds.OnPlay) -> Ruling:
+def _on_play(duel: DuelState, draft: kinds.OnPlay) -> Ruling:
+    played = _played(duel)
     slots = played.timeline()
     if (slot := next((slot for slot in slots if slot.entry == draft.entry), None)) is None:
         raise Refused("The duel has no such play.", "entry")
     inserting = isinstance(draft, kinds.PlayInserted)
     if slot.void and not inserting:
         raise Refused("That play is already void.", "entry")
-    scoreboard = Scoreboard(played.scale)
+    scoreboard = played.new_scoreboard()
     for earlier in (one for one in slots[: slots.index(slot) + inserting] if not one.void):
         scoreboard.apply(earlier.play)
     match draft:
@@ -90,7 +91,7 @@ def _on_play(played: Scoring, draft: kinds.OnPlay) -> Ruling:
         case kinds.KillReassigned():
             _changed(scoreboard, slot.play, _reassigned(slot.play, draft))
         case kinds.PlayLetStand():
-            doubt = _doubt(played, draft.entry)
+            doubt = _doubt(duel, draft.entry)
             draft = replace(draft, senseless=doubt.startswith(SENSELESS), pardons=doubt == GROUNDS)
         case kinds.RemovalOverturned() if not scoreboard.apply(slot.play).removal:
             raise Refused("That play removes nobody.", "entry")
@@ -125,8 +126,8 @@ def _reassigned(play: Play, draft: kinds.KillReassigned) -> Play:
     return timeline.reassigned(play, draft.duellist, draft.shared_with)
 
 
-def _doubt(played: Scoring, entry: int) -> str:
-    if not (doubt := next(one.doubt for one in played.told if one.entry == entry)):
+def _doubt(duel: DuelState, entry: int) -> str:
+    if not (doubt := next(one.doubt for one in duel.told if one.entry == entry)):
         raise Refused("That play is not flagged.", "entry")
     return doubt
 

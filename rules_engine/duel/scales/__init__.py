@@ -1,1 +1,1 @@
-"""Scales: data that says what each play is worth."""
+"""Choosing a scale: those that ship, the checks on a club's own, and a scale in words."""

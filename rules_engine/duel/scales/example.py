@@ -2,6 +2,7 @@
 
 from rules_engine.duel.play import COMMON, FIREPOWER, KILL, MOBILITY, Play, Target
 from rules_engine.duel.scale import Scale
+from rules_engine.duel.scenarios.registry import scenario_of
 from rules_engine.duel.scoring.events import PlayRecorded, Scoring, Switches
 
 NAMES = {name: name for name in ("Ash", "Birch", "Cedar", "Dogwood")}
@@ -23,7 +24,7 @@ def example_duel(scale: Scale) -> Scoring:
         Play(KILL, "Ash", "Cedar", turn=12, method=next(iter(scale.methods), "")),
         Play("exit", "Dogwood", turn=20),
     ]
-    duel = Scoring(scale, Switches())
+    duel = Scoring(scale, Switches(), scenario_of)
     for entry, play in enumerate(plays, 1):
         duel.evolve(entry, PlayRecorded(play))
     return duel

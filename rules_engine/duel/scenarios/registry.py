@@ -1,4 +1,4 @@
-"""Finds the scenarios. They are built on the engine, so they are imported only when asked for."""
+"""Finds the scenarios, each of which is a folder beside this file."""
 
 from collections.abc import Iterator
 from functools import cache

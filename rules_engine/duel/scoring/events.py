@@ -13,16 +13,17 @@ from msgspec.structs import replace
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Event, UnknownEvent, Value
 from rules_engine.core.figures import plain
+from rules_engine.duel.outlook import Outlook
 from rules_engine.duel.play import Play, tick_of
 from rules_engine.duel.rulings import kinds
 from rules_engine.duel.rulings.docket import Docket
-from rules_engine.duel.scale import Scale
-from rules_engine.duel.scenarios.scenario import Outlook
+from rules_engine.duel.scale import Removal, Scale
 from rules_engine.duel.scoring.placing import Call, Ending, Placing, ending_due, placings
-from rules_engine.duel.scoring.scoreboard import Scoreboard
+from rules_engine.duel.scoring.scoreboard import Scoreboard, ScoringHooks
 from rules_engine.duel.scoring.story import GROUNDS, Flag, Told, tell
 from rules_engine.duel.scoring.timeline import PlaySlot, timeline
 from rules_engine.duel.sheets import SheetLine, Status
+from rules_engine.duel.staging import Staging
 
 
 class Switches(Value, frozen=True):
@@ -89,6 +90,8 @@ EVENTS: tuple[type[Event], ...] = (
 class Scoring:
     scale: Scale
     switches: Switches
+    # A ruling can change the scale, and with it the scenario.
+    scenario_of: Callable[[Staging | None], ScoringHooks]
     docket: Docket = field(default_factory=Docket)
     # Plays in order of arrival, less those undone. `plays` is that with rulings applied.
     recorded: dict[int, PlayRecorded] = field(default_factory=dict)
@@ -100,10 +103,6 @@ class Scoring:
     closed: DuelClosed | None = None
     # Those who were first when a referee's call closed it.
     called_first: frozenset[str] = frozenset()
-    # At full depth: the plays that no longer follow from the actions before them, and why.
-    doubted: Callable[[], Mapping[int, str]] = dict
-    # And why it cannot close yet, if it cannot.
-    unsettled: Callable[[], str] = str
     _scoreboard: Scoreboard | None = None
     _told: list[Told] = field(default_factory=list)
 
@@ -117,10 +116,27 @@ class Scoring:
             self._scoreboard, self._told = self._replay(self.scale)
         return self._scoreboard
 
-    @property
-    def told(self) -> list[Told]:
-        """Each play that stands, with what it did."""
-        return self._told if self.scoreboard else []
+    def new_scoreboard(self, scale: Scale | None = None) -> Scoreboard:
+        """With no play on it yet. It has the duel's own scale, unless another is given."""
+        scale = scale or self.scale
+        return Scoreboard(scale, self.scenario_of(scale.staging))
+
+    def told(self, doubts: Mapping[int, str] | None = None) -> list[Told]:
+        """Each play that stands, with what it did. `doubts` are further flags, by entry."""
+        told = self._told if self.scoreboard else []
+        if not doubts:
+            return told
+        return [
+            one._replace(doubt=doubts[one.entry])
+            if one.entry in doubts and self._may_be_doubted(one)
+            else one
+            for one in told
+        ]
+
+    def _may_be_doubted(self, told: Told) -> bool:
+        """A play has one flag at most, and none that a referee has dealt with."""
+        excused = self.plays[told.entry].flag is Flag.EXCUSED
+        return not (told.doubt or excused or told.outcome.removal is Removal.REFEREE)
 
     def timeline(self, docket: Docket | None = None) -> list[PlaySlot]:
         """Every play in its place, the void ones too, under its own rulings or those given."""
@@ -232,16 +248,8 @@ class Scoring:
         self.scale = max(scales, key=lambda stated: stated[0])[1]
 
     def _replay(self, scale: Scale) -> tuple[Scoreboard, list[Told]]:
-        scoreboard = Scoreboard(scale)
+        scoreboard = self.new_scoreboard(scale)
         told = [tell(scoreboard, at, r.play, r.tap, r.flag) for at, r in self.plays.items()]
-        doubts = self.doubted()
-        for n, one in enumerate(told if doubts else ()):
-            if (
-                one.entry in doubts
-                and not one.doubt
-                and self.plays[one.entry].flag is not Flag.EXCUSED
-            ):
-                told[n] = one._replace(doubt=doubts[one.entry])
         if barred := self.docket.disqualified():
             dealt_with = [n for n, one in enumerate(told) if one.doubt == GROUNDS]
             for n in (n for n in dealt_with if told[n].play.duellist in barred):

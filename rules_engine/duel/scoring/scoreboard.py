@@ -1,9 +1,11 @@
 """The state of a duel, folded from its plays. The fold never refuses one."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
+from rules_engine.duel.outlook import Outlook
 from rules_engine.duel.play import (
     COMMON,
     FIREPOWER,
@@ -15,9 +17,8 @@ from rules_engine.duel.play import (
     victim_of,
 )
 from rules_engine.duel.scale import Removal, Scale
-from rules_engine.duel.scenarios.registry import scenario_of
 from rules_engine.duel.scoring.pricing import Credit, Fact, Pricer
-from rules_engine.duel.staging import Feature
+from rules_engine.duel.staging import Feature, StagingHooks
 
 _PEOPLE_KILLED = ("driver_kill", "crew_kill", "pedestrian_kill")
 
@@ -67,14 +68,31 @@ class PlayOutcome(NamedTuple):
         return (duellist, figure) in self.tallies
 
 
+class ScoringHooks(StagingHooks):
+    """What a scenario can add to a duel's plays. As it stands here, it adds nothing."""
+
+    # For a play that can name a thing, that thing's kind.
+    plays_on: ClassVar[Mapping[str, str]] = {}
+
+    def check(self, scoreboard: "Scoreboard", play: Play) -> None:
+        """Refuse a play that cannot have happened."""
+
+    def ended(self, scoreboard: "Scoreboard") -> bool:
+        return bool(scoreboard.winner)
+
+    def track(self, scoreboard: "Scoreboard", tick: int) -> Outlook:
+        """As far as plays alone can tell. `tick` is 0 if no clock is kept."""
+        return Outlook([], [])
+
+
 class Scoreboard:
-    def __init__(self, scale: Scale) -> None:
+    def __init__(self, scale: Scale, scenario: ScoringHooks) -> None:
         self.scale = scale
         self.plays = scale.plays()
         self.needs_turn = scale.needs_turn
         self.entrants: dict[str, ScoredEntrant] = {}
         self.pricer = Pricer(scale, lambda who: scale.scores_when_out or self.entrants[who].running)
-        self.scenario = scenario_of(scale.staging)
+        self.scenario = scenario
         # The scale's own plays, by kind.
         self.made: dict[str, list[Play]] = {}
         self.winners: list[str] = []

@@ -11,7 +11,7 @@ from rules_engine.duel.deciding import plays
 from rules_engine.duel.play import COMMON
 from rules_engine.duel.results import settle
 from rules_engine.duel.rulings.kinds import Reopened
-from rules_engine.duel.scale import shipped
+from rules_engine.duel.scales.library import shipped
 from rules_engine.duel.scoring.story import Flag, sentence
 from rules_engine.duel.sheets import SheetLine
 from tests.rules_engine.given import fold, rule
@@ -132,7 +132,7 @@ def test_a_play_that_a_new_scale_lacks_stands_in_doubt_and_scores_nothing():
     duel = played("double-drum", "a figure_eight; b kill a")
     fold(duel, plays.restate(duel.played, shipped()["kills"]))
     assert scores(duel) == {"a": "0", "b": "2", "c": "0"}
-    assert [told.entry for told in duel.played.told if told.doubt] == [6]
+    assert [told.entry for told in duel.told if told.doubt] == [6]
 
 
 @pytest.mark.parametrize(
@@ -156,7 +156,7 @@ def test_plays_read_as_sentences():
     ).played
     names = {"a": "Ada", "b": "Bo", "c": "Cy"}
     assert [
-        sentence(duel.scoreboard, t.play, names, t.outcome.completes_kill) for t in duel.told[3:]
+        sentence(duel.scoreboard, t.play, names, t.outcome.completes_kill) for t in duel.told()[3:]
     ] == [
         "Ada stops Bo's vehicle.",
         "Cy silences Bo's guns by ram, which completes the kill, sharing the credit with Ada.",
@@ -188,7 +188,7 @@ def test_any_history_adds_up_and_an_undo_restores_it(scale, clauses):
     assert entrants == {
         p.entrant.duellist: p.entrant for p in duel.played.placings(duel.played.scale)
     }
-    credits = [credit for told in duel.played.told for credit in told.outcome.credits]
+    credits = [credit for told in duel.told for credit in told.outcome.credits]
     for who, entrant in entrants.items():
         assert entrant.score == sum(points for duellist, points in credits if duellist == who)
     assert sum(e.kills for e in entrants.values()) <= sum(not e.halves for e in entrants.values())
@@ -205,10 +205,10 @@ def test_nobody_finishes_twice_or_dead(script):
 def test_a_play_with_no_turn_is_in_doubt_once_the_scale_needs_one():
     duel = played("kills", "a kill b")
     fold(duel, plays.restate(duel.played, shipped()["nova"]))
-    assert "give the turn" in duel.played.told[-1].doubt
+    assert "give the turn" in duel.told[-1].doubt
 
 
 def test_a_dead_duellists_gunner_or_mine_still_scores_and_is_not_flagged():
     duel = played("kills", "b driver_kill a; a hit b; a kill c")
     assert scores(duel)["a"] == "2"
-    assert [one for one in duel.played.told if one.doubt] == []
+    assert [one for one in duel.told if one.doubt] == []

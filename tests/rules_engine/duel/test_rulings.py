@@ -22,7 +22,7 @@ from rules_engine.duel.rulings.kinds import (
     ResultSet,
     Suspended,
 )
-from rules_engine.duel.scale import shipped
+from rules_engine.duel.scales.library import shipped
 from tests.rules_engine.given import duel, line, rule
 from tests.rules_engine.played import closed, parse, play, played, scores
 
@@ -40,7 +40,7 @@ def figures(state, *facts, struck=()):
 
 
 def doubts(state):
-    return [one.entry for one in state.played.told if one.doubt]
+    return [one.entry for one in state.told if one.doubt]
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,9 @@
 import pytest
 
 from rules_engine.core.errors import Refused
-from rules_engine.duel.scale import from_toml, shipped
+from rules_engine.duel.scales.checks import from_toml
 from rules_engine.duel.scales.example import example_duel
+from rules_engine.duel.scales.library import shipped
 from rules_engine.duel.scales.words import lines_in_words, rules_in_words
 from rules_engine.duel.scoring.placing import Ending
 from rules_engine.duel.scoring.story import GROUNDS
@@ -57,7 +58,7 @@ def test_every_shipped_scale_is_worked_above_and_can_be_shown():
     for scale in shipped().values():
         assert len(lines_in_words(scale)) == len(scale.lines)
         assert " wins" in next(rules_in_words(scale))
-        assert {told.doubt for told in example_duel(scale).told} <= {"", GROUNDS}
+        assert {told.doubt for told in example_duel(scale).told()} <= {"", GROUNDS}
 
 
 def test_place_points_are_given_at_the_end_by_survival_and_shared():

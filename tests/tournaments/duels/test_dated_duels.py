@@ -6,7 +6,7 @@ import pytest
 
 from eventlog.operations import OPERATOR
 from rules_engine.core.errors import Refused
-from rules_engine.duel.scale import shipped
+from rules_engine.duel.scales.library import shipped
 from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.sheets import SheetLine
 from rules_engine.duel.stream import Heading

@@ -5,7 +5,7 @@ from eventlog import store
 from eventlog.operations import OPERATOR
 from rules_engine.duel.arena import actions
 from rules_engine.duel.dice import Answer
-from rules_engine.duel.scale import shipped
+from rules_engine.duel.scales.library import shipped
 from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.stream import Heading
 from rules_engine.vehicles.stock import stock_design

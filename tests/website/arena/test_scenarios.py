@@ -10,7 +10,7 @@ from rest_framework.test import APIClient
 from eventlog.operations import OPERATOR
 from eventlog.verifying import verify
 from rules_engine.duel.arena.actions import Wall
-from rules_engine.duel.scale import shipped
+from rules_engine.duel.scales.library import shipped
 from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.staging import Feature, Staging
 from rules_engine.duel.stream import Heading

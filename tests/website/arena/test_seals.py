@@ -16,7 +16,7 @@ from eventlog.models import StoredEvent
 from eventlog.operations import OPERATOR
 from eventlog.verifying import verify
 from rules_engine.duel.arena import actions
-from rules_engine.duel.scale import shipped
+from rules_engine.duel.scales.library import shipped
 from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.stream import Heading
 from rules_engine.people.clubs import Role

@@ -10,7 +10,7 @@ from rest_framework.test import APIClient
 from eventlog import summaries
 from eventlog.operations import OPERATOR
 from rules_engine.duel.arena import actions
-from rules_engine.duel.scale import shipped
+from rules_engine.duel.scales.library import shipped
 from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.stream import Heading
 from rules_engine.duel.variants.ruleset import Ruleset, preset

@@ -1,6 +1,6 @@
 from django.template.loader import render_to_string
 
-from rules_engine.duel.scenarios.scenario import Arrow
+from rules_engine.duel.outlook import Arrow
 from website.kit.arrow_diagram import diagram
 
 

@@ -1,7 +1,8 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from rules_engine.duel.scale import from_toml, shipped
+from rules_engine.duel.scales.checks import from_toml
+from rules_engine.duel.scales.library import shipped
 from tests import support
 from tests.website.scoring.conftest import LIVE, play, scores, tap
 from tests.website.test_forms import as_shown

@@ -10,7 +10,8 @@ from duellists.models.careers import ResultLine
 from eventlog import summaries
 from eventlog.operations import OPERATOR
 from eventlog.verifying import verify
-from rules_engine.duel.scale import clean_scale, shipped
+from rules_engine.duel.scales.checks import clean_scale
+from rules_engine.duel.scales.library import shipped
 from rules_engine.duel.scenarios.setting_up import clean_staging
 from tests import support
 from tests.tournaments.rulings.conftest import V1, desk, ruling

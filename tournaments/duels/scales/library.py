@@ -5,7 +5,8 @@ from django.db.models import QuerySet
 from eventlog import store
 from rules_engine.core.errors import Refused
 from rules_engine.duel.play import code
-from rules_engine.duel.scale import Scale, shipped
+from rules_engine.duel.scale import Scale
+from rules_engine.duel.scales.library import shipped
 from tournaments.results.models.duels import Duel
 from tournaments.results.projections.duels import DUEL
 

@@ -1,6 +1,8 @@
 """A duel keeps its scenario and arena when its scale changes."""
 
-from rules_engine.duel.scale import Scale, clean_scale, shipped, staged
+from rules_engine.duel.scale import Scale
+from rules_engine.duel.scales.checks import clean_scale
+from rules_engine.duel.scales.library import shipped, staged
 from tournaments.duels.scales.library import scale_of
 from tournaments.results.models.duels import Duel
 

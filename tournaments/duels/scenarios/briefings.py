@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from eventlog.errors import NotFound
-from rules_engine.duel.scale import Scale, shipped
+from rules_engine.duel.scale import Scale
+from rules_engine.duel.scales.library import shipped
 from rules_engine.duel.scales.words import LineInWords, lines_in_words, rules_in_words
 from rules_engine.duel.scenarios.registry import scenario_of, scenarios
 from rules_engine.duel.scenarios.scenario import Briefing, Scenario

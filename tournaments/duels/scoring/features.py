@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from duellists.roster.hiding import BLANK, NameBlanker, everyone_hidden
+from rules_engine.duel.outlook import Outlook
 from rules_engine.duel.play import Play
-from rules_engine.duel.scenarios.scenario import Outlook
 from rules_engine.duel.scoring.scoreboard import Scoreboard
 
 

@@ -113,7 +113,7 @@ def close_duel(writer: Writer, *, duel: str, call: Call, version: int | None = N
     if call.is_judgement:
         require(writer.caller, Duty.RULE, history.state.club)
     decider = decider_of(writer, history)
-    decider.include(history.add(plays.close(scoring_of(history), call)))
+    decider.include(history.add(plays.close(scoring_of(history), call, history.state.fight)))
     writer.save(*decider.finish())
     return duel
 

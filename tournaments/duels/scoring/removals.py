@@ -53,7 +53,7 @@ def removals_in(duel: Duel, played: Scoring) -> Iterator[RemovingPlay]:
         return
     order = {slot.entry: at for at, slot in enumerate(played.timeline())}
     people = Duellist.objects.in_bulk(list(played.scoreboard.entrants))
-    for one in played.told:
+    for one in played.told():
         scope, play = one.outcome.removal, one.play
         if scope and (scope is not Removal.REFEREE or one.doubt == GROUNDS):
             label, page = (

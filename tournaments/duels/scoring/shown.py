@@ -91,7 +91,7 @@ class DuelView:
 
     @property
     def told(self) -> list[story.Told]:
-        return self.played.told
+        return self.history.state.told
 
     def standing(self, if_called: Call | None = None) -> list[dict[str, Any]]:
         """Best first, with places and scores as ruled."""

@@ -13,8 +13,8 @@ from rules_engine.championship.programmes.presets import rules_from_toml
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.core import limits
 from rules_engine.core.errors import Invalid, Problem, Refused
-from rules_engine.duel import scale as scales
 from rules_engine.duel.scale import Scale
+from rules_engine.duel.scales.checks import from_toml
 from tournaments.imports.sheets.grids import WIDEST, Grid, Row
 from tournaments.imports.sheets.workbooks.opening import worksheets
 
@@ -67,7 +67,7 @@ def rule_from_file(data: bytes) -> TableRule:
 
 
 def scale_from_file(data: bytes) -> Scale:
-    return scales.from_toml(_toml(data))
+    return from_toml(_toml(data))
 
 
 def _toml(data: bytes) -> str:

@@ -38,7 +38,7 @@ def duel_row(
     winners = [result.duellist for result in results if result.place == 1]
     former = [stream.identity(heading) for heading in duel.former_headings]
     voided_by = duel.docket.voided_by()
-    told = duel.played.told if duel.played and not voided_by else []
+    told = [] if voided_by else duel.told
     byes = sum(line.status is Status.BYE for line in duel.written)
     return Duel(
         # If an open duel's row changed with each play, each would outdate a table.

@@ -8,7 +8,6 @@ from eventlog import store
 from eventlog.streams import History, StreamKind
 from rules_engine.duel.rulings import club, kinds
 from rules_engine.duel.scoring.ruling_words import in_words
-from rules_engine.duel.scoring.scoreboard import Scoreboard
 from tournaments.results.models.rulings import SLOT, Ruling, RulingParty
 
 RULING_TABLES: dict[type[Model], str] = {Ruling: "stream", RulingParty: "stream"}
@@ -18,7 +17,7 @@ def wording(state: Any, ruling: kinds.Ruling) -> str:
     """Names are left as slots, since a duellist's name is in that duellist's stream alone."""
     slots = {who: f"{SLOT}{who}{SLOT}" for who in kinds.parties(ruling)}
     played = getattr(state, "played", None)
-    return in_words(ruling, SLOT * 2, slots, played and Scoreboard(played.scale))
+    return in_words(ruling, SLOT * 2, slots, played and played.new_scoreboard())
 
 
 def ruling_rows(history: History[Any], **where: str | None) -> Iterator[Model]:

@@ -7,6 +7,7 @@ from django import forms
 
 from rules_engine.duel.arena import actions
 from rules_engine.duel.arena.allowed import allowed
+from rules_engine.duel.scenarios.registry import scenario_of
 from rules_engine.duel.tables import tables
 from rules_engine.duel.variants.t_bones import Struck
 from rules_engine.vehicles.vehicle import VehicleKind
@@ -19,7 +20,14 @@ def _start(spot: Situation) -> Groups:
     if spot.car.vehicle.gamebook:
         return {"": {}}
     speeds = range(0, spot.car.vehicle.top_speed + 1, 5)
-    least = next((n for n in speeds if allowed(spot.arena, actions.Start(spot.who, n))), None)
+    least = next(
+        (
+            n
+            for n in speeds
+            if allowed(spot.arena, scenario_of(spot.arena.staging), actions.Start(spot.who, n))
+        ),
+        None,
+    )
     return {"": {"speed": Pick("Entering at", each(speeds, "{} mph"), least)}}
 
 

@@ -7,7 +7,9 @@ from django import forms
 from rules_engine.duel.arena.actions import Special
 from rules_engine.duel.arena.allowed import allowed
 from rules_engine.duel.arena.scenario_moves import things_of_kind
-from rules_engine.duel.scenarios.scenario import Move, NumberAsked
+from rules_engine.duel.arena.scene import Move
+from rules_engine.duel.scenarios.registry import scenario_of
+from rules_engine.duel.staging import NumberAsked
 from website.arena.fields import Pick, number
 from website.arena.prompts.base import Groups, Prompt, Situation
 
@@ -27,7 +29,7 @@ def moves_at(spot: Situation) -> dict[str, str]:
         return {}
     return {
         f"move-{key}": key
-        for key, move in spot.arena.scenario.moves.items()
+        for key, move in scenario_of(spot.arena.staging).moves.items()
         if move.by_duellist == bool(spot.who)
         and (not move.on or things_of_kind(spot.arena, move.on))
     }
@@ -37,7 +39,7 @@ def buttons(spot: Situation) -> list[Button]:
     """A vehicle that has yet to enter can only take its place at something."""
     found = []
     for step, key in moves_at(spot).items():
-        move = spot.arena.scenario.moves[key]
+        move = scenario_of(spot.arena.staging).moves[key]
         things = things_of_kind(spot.arena, move.on) if move.on else [""]
         is_open = any(_is_open(spot, key, thing) for thing in things)
         if not spot.who or spot.car.started or (move.on and is_open):
@@ -58,7 +60,7 @@ def prompt_of(key: str, move: Move) -> Prompt:
 
 
 def _is_open(spot: Situation, key: str, thing: str) -> bool:
-    return allowed(spot.arena, Special(key, spot.who, thing))
+    return allowed(spot.arena, scenario_of(spot.arena.staging), Special(key, spot.who, thing))
 
 
 def _field(asked: NumberAsked) -> forms.Field:

@@ -8,15 +8,15 @@ from rules_engine.core.errors import Refused
 from rules_engine.duel.arena.actions import Action, Fire, HitObject, Special
 from rules_engine.duel.arena.cars import Car, Thing
 from rules_engine.duel.arena.events import Hit
-from rules_engine.duel.arena.scene import Scene
+from rules_engine.duel.arena.scene import Move, Scene
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.arena.stored_figures import Count, Flag, Record
+from rules_engine.duel.outlook import Outlook, ThingReport
 from rules_engine.duel.play import Play
 from rules_engine.duel.scenarios.rodeo.deflection import BallGiven, Deflection, Velocity, ball
 from rules_engine.duel.scenarios.rodeo.entry import RodeoEvent
-from rules_engine.duel.scenarios.scenario import Move, NumberAsked, Outlook, ThingReport
 from rules_engine.duel.scoring.scoreboard import Scoreboard
-from rules_engine.duel.staging import Feature
+from rules_engine.duel.staging import Feature, NumberAsked, StagingHooks
 from rules_engine.duel.tables import inches
 
 BALL = Feature("ball", "The ball", dp=6, weight=300)
@@ -111,17 +111,17 @@ def _hit(scene: Scene, action: Special) -> None:
     state.deflected = True
     state.car_speed = car.speed
     state.car_heading = action.given["heading"]
-    after = _deflection(scene.arena)
+    after = _deflection(scene.arena, scene.scenario)
     state.pace = 2 * min(after.speed, 600)
     state.heading = after.heading
     scene.note(state.piece, f"It goes off at {after.speed} mph, heading {after.heading}°.")
 
 
-def _deflection(arena: Arena) -> Deflection:
+def _deflection(arena: Arena, scenario: StagingHooks) -> Deflection:
     state = _ball(arena)
     car = Velocity(state.car_speed, state.car_heading)
     own = Velocity(state.pace_before / 2, state.heading_before)
-    return ball(BallGiven(car, own, "ruler" if arena.scenario.option("ruler") else "squares"))
+    return ball(BallGiven(car, own, "ruler" if scenario.option("ruler") else "squares"))
 
 
 def _restate(scene: Scene, action: Special) -> None:
@@ -207,7 +207,7 @@ class BallHerding(RodeoEvent):
             return Outlook([ThingReport(BALL.name, BALL.kind, "Not in play")], [due] if due else [])
         dp = arena.things[BALL.id].dp
         shown = f"{state.pace / 2:g} mph, heading {state.heading}°, {dp} DP"
-        arrows = _deflection(arena).arrows if state.deflected else ()
+        arrows = _deflection(arena, self).arrows if state.deflected else ()
         # The movement chart goes in fives.
         far = inches(state.pace // 10 * 5, arena.phase)
         due = f'The ball moves {float(far):g}", heading {state.heading}°.'

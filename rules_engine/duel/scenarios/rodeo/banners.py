@@ -11,14 +11,14 @@ from rules_engine.core.questions import Given
 from rules_engine.duel.arena.actions import Action, Automatic, Fire, Special, Start
 from rules_engine.duel.arena.cars import Car
 from rules_engine.duel.arena.events import Extra
-from rules_engine.duel.arena.scene import Scene, refuse_if, require_inches
+from rules_engine.duel.arena.scene import Move, Scene, refuse_if, require_inches
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.arena.stored_figures import Count, Flag, Record
+from rules_engine.duel.outlook import Outlook, ThingReport
 from rules_engine.duel.play import KILL, MOBILITY, Play
 from rules_engine.duel.scenarios.rodeo.entry import RodeoEvent
-from rules_engine.duel.scenarios.scenario import Move, NumberAsked, Outlook, ThingReport
 from rules_engine.duel.scoring.scoreboard import Scoreboard
-from rules_engine.duel.staging import Feature
+from rules_engine.duel.staging import Feature, NumberAsked
 from rules_engine.duel.variants.systems import high
 from rules_engine.duel.variants.typed_rolls import odds
 from rules_engine.vehicles.fighting import fighting

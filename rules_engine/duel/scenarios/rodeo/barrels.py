@@ -5,14 +5,15 @@ from typing import ClassVar
 
 from rules_engine.core.errors import Refused
 from rules_engine.duel.arena.actions import Action, Special, Start
-from rules_engine.duel.arena.scene import Scene, refuse_if
+from rules_engine.duel.arena.scene import Move, Scene, refuse_if
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.arena.stored_figures import Index, Record
+from rules_engine.duel.outlook import Outlook, ThingReport
 from rules_engine.duel.play import Play
 from rules_engine.duel.scenarios.rodeo.entry import RodeoEvent
-from rules_engine.duel.scenarios.scenario import Move, NumberAsked, Outlook, ThingReport, tap
+from rules_engine.duel.scenarios.scenario import tap
 from rules_engine.duel.scoring.scoreboard import Scoreboard
-from rules_engine.duel.staging import Feature
+from rules_engine.duel.staging import Feature, NumberAsked
 from rules_engine.vehicles.vehicle import Vehicle
 
 BARREL, STARTING_SPEED = "barrel", 20

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from rules_engine.core.questions import Given
-from rules_engine.duel.scenarios.scenario import Arrow
+from rules_engine.duel.outlook import Arrow
 
 Measure = Literal["squares", "ruler"]
 _Point = tuple[float, float]

@@ -5,19 +5,18 @@ from typing import ClassVar
 
 from rules_engine.core.errors import Refused
 from rules_engine.duel.arena import actions
-from rules_engine.duel.arena.actions import Action, Special
+from rules_engine.duel.arena.actions import Action, Fire, Special
 from rules_engine.duel.arena.car_state import CrewState
 from rules_engine.duel.arena.cars import Car
 from rules_engine.duel.arena.events import Extra, Hit
-from rules_engine.duel.arena.scene import Scene, refuse_if
+from rules_engine.duel.arena.scene import Move, Scene, refuse_if
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.arena.stored_figures import Flag, Record
-from rules_engine.duel.arena.targeting import Shot
+from rules_engine.duel.outlook import Outlook, ThingReport
 from rules_engine.duel.play import Play
 from rules_engine.duel.scenarios.rodeo.entry import RodeoEvent
-from rules_engine.duel.scenarios.scenario import Move, NumberAsked, Outlook, ThingReport
 from rules_engine.duel.scoring.scoreboard import Scoreboard
-from rules_engine.duel.staging import Feature
+from rules_engine.duel.staging import Feature, NumberAsked
 from rules_engine.duel.tables import tables
 from rules_engine.vehicles.fighting import fighting
 from rules_engine.vehicles.stock import stock_design
@@ -147,8 +146,8 @@ class TrikeWrangling(RodeoEvent):
                 trike, "It is overturned. Play stops while six clowns right it.", flag="Clowns"
             )
 
-    def modifiers(self, shot: Shot) -> Iterator[tuple[str, int]]:
-        if shot.action.aim == "rider" and shot.action.target == TRIKE.id:
+    def modifiers(self, scene: Scene, action: Fire) -> Iterator[tuple[str, int]]:
+        if action.aim == "rider" and action.target == TRIKE.id:
             yield "inside the trike", _AT_THE_DRIVER - tables().aims["rider"]
 
     def landed(self, scene: Scene, hit: Hit) -> None:

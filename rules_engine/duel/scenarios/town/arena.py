@@ -5,27 +5,22 @@ from typing import ClassVar
 
 from rules_engine.core.errors import Refused
 from rules_engine.duel.arena import actions
-from rules_engine.duel.arena.actions import Action, Special
+from rules_engine.duel.arena.actions import Action, Fire, Special
 from rules_engine.duel.arena.cars import Car, Thing
 from rules_engine.duel.arena.events import Hit
-from rules_engine.duel.arena.scene import Scene, refuse_if
+from rules_engine.duel.arena.scene import Move, Scene, refuse_if
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.arena.targeting import Shot
+from rules_engine.duel.outlook import Outlook, ThingReport
 from rules_engine.duel.play import PHASES, Play, tick_of
-from rules_engine.duel.scenarios.scenario import (
-    Move,
-    NumberAsked,
-    Outlook,
-    Scenario,
-    ThingReport,
-    tap,
-)
+from rules_engine.duel.scenarios.scenario import Scenario, tap
 from rules_engine.duel.scenarios.town import buildings, pumps, walls
 from rules_engine.duel.scenarios.town.buildings import BUILDING, BuildingState, TownCarState
 from rules_engine.duel.scenarios.town.pumps import PUMP
 from rules_engine.duel.scoring.scoreboard import Scoreboard
-from rules_engine.duel.staging import Feature
+from rules_engine.duel.staging import Feature, NumberAsked, StagingHooks
 from rules_engine.duel.tables import range_modifier, tables
+from rules_engine.vehicles.weapons import Weapon
 
 OBJECT, CHECKPOINT, PIT = "object", "checkpoint", "pit stop"
 _KINDS = {
@@ -58,7 +53,7 @@ def _in_rubble(car: Car) -> bool:
     return TownCarState(car).rubble_quarters_left > 0
 
 
-def _is_late(scenario: Scenario, tick: int) -> bool:
+def _is_late(scenario: StagingHooks, tick: int) -> bool:
     return 0 < scenario.option("pits_close") * PHASES < tick
 
 
@@ -161,17 +156,18 @@ class TownArena(Scenario):
     def end_phase(self, scene: Scene) -> None:
         buildings.end_phase(scene)
 
-    def modifiers(self, shot: Shot) -> Iterator[tuple[str, int]]:
-        action = shot.action
-        if action.aim == "thing" and shot.scene.thing(action.thing).feature.kind == BUILDING:
+    def modifiers(self, scene: Scene, action: Fire) -> Iterator[tuple[str, int]]:
+        if action.aim == "thing" and scene.thing(action.thing).feature.kind == BUILDING:
             yield "building", tables().aims["building"]
         yield (
             "range again, for walls",
             min(0, range_modifier(action.range)[1]) * len(action.through),
         )
 
-    def shoot(self, shot: Shot) -> int:
-        return walls.shoot(shot)
+    def shoot(
+        self, scene: Scene, action: Fire, target: Car | None, weapon: Weapon, mount: int | None
+    ) -> int:
+        return walls.shoot(Shot(scene, action, scene.fielded(action.who), target, weapon, mount))
 
     def resistance(self, thing: Thing) -> int:
         """A hole wide enough to drive through is two breaches."""

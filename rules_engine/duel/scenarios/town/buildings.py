@@ -10,8 +10,8 @@ from rules_engine.duel.arena.damage import Blow
 from rules_engine.duel.arena.scene import Scene, refuse_if
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.arena.stored_figures import Count, Flag, Index, Record
+from rules_engine.duel.outlook import ThingReport
 from rules_engine.duel.play import PHASES
-from rules_engine.duel.scenarios.scenario import ThingReport
 from rules_engine.duel.staging import Feature
 from rules_engine.duel.tables import inches
 from rules_engine.vehicles.vehicle import Face

@@ -4,8 +4,8 @@ from rules_engine.duel.arena.cars import Thing
 from rules_engine.duel.arena.events import Hit
 from rules_engine.duel.arena.scene import Scene
 from rules_engine.duel.arena.stored_figures import Count, Flag, Record
+from rules_engine.duel.outlook import ThingReport
 from rules_engine.duel.play import PHASES
-from rules_engine.duel.scenarios.scenario import ThingReport
 
 PUMP, _SECONDS = "pump", 5
 OIL = 'Destroyed: oil within 1"'

@@ -109,7 +109,9 @@ class Table:
     def asks(self, action, *rolls):
         """The roll that would be owed after these. Nothing is done."""
         with pytest.raises(Owed) as owed:
-            resolve(self.duel.fight.arena, action, Dice(map(answer, rolls)), 0)
+            resolve(
+                self.duel.fight.arena, self.duel.fight.scenario, action, Dice(map(answer, rolls)), 0
+            )
         return owed.value.ask
 
     def refuses(self, action, rule, *rolls):
@@ -123,6 +125,6 @@ class Table:
 
     def plays(self):
         """Those that stand, past the entries. None of them may be in doubt."""
-        told = [one for one in self.duel.played.told if one.play.kind != "enter"]
+        told = [one for one in self.duel.told if one.play.kind != "enter"]
         assert [one.doubt for one in told if one.doubt] == []
         return [f"{t.play.duellist} {t.play.kind} {t.play.target}".strip() for t in told]

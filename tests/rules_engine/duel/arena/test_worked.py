@@ -29,7 +29,7 @@ def fought():
 
 
 def flagged(duel):
-    return [one.play.kind for one in duel.played.told if one.doubt]
+    return [one.play.kind for one in duel.told if one.doubt]
 
 
 def test_the_engine_agrees_with_each_row_of_the_page():

@@ -7,7 +7,8 @@ from rules_engine.core.errors import Refused
 from rules_engine.duel.arena import actions
 from rules_engine.duel.deciding import actions as deciding
 from rules_engine.duel.play import tick_of
-from rules_engine.duel.scale import shipped, staged
+from rules_engine.duel.scales.library import shipped, staged
+from rules_engine.duel.scenarios.registry import scenario_of
 from rules_engine.duel.scoring.events import ScaleRestated
 from rules_engine.duel.staging import id_of
 from rules_engine.vehicles.stock import stock_design
@@ -79,16 +80,16 @@ class Stage(Table):
         return events[0]
 
     def shows(self, name):
-        reports = self.arena.scenario.outlook(self.arena).reports
+        reports = scenario_of(self.arena.staging).outlook(self.arena).reports
         return next(report.state for report in reports if report.name == name)
 
     @property
     def due(self):
-        return " ".join(self.arena.scenario.outlook(self.arena).due)
+        return " ".join(scenario_of(self.arena.staging).outlook(self.arena).due)
 
     def entry_of(self, kind):
         return entry_of(self.duel, kind)
 
 
 def entry_of(duel, kind):
-    return next(told.entry for told in duel.played.told if told.play.kind == kind)
+    return next(told.entry for told in duel.told if told.play.kind == kind)

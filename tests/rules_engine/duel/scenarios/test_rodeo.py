@@ -32,7 +32,7 @@ def result(duel):
 
 
 def flags(duel):
-    return [told.doubt for told in duel.played.told if told.doubt]
+    return [told.doubt for told in duel.told if told.doubt]
 
 
 def test_the_preset_has_the_four_events_their_sponsors_and_the_money():

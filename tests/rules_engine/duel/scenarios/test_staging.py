@@ -10,8 +10,10 @@ from benchmarks import bot_scenarios
 from rules_engine.core.errors import Refused
 from rules_engine.duel import scenarios as package
 from rules_engine.duel.deciding import plays_at_full_depth
-from rules_engine.duel.scale import from_toml, shipped, staged
+from rules_engine.duel.scales.checks import from_toml
+from rules_engine.duel.scales.library import shipped, staged
 from rules_engine.duel.scenarios import registry
+from rules_engine.duel.scenarios.registry import scenario_of
 from rules_engine.duel.scenarios.setting_up import clean_staging
 from rules_engine.duel.scoring.placing import Ending
 from rules_engine.duel.staging import Feature, Staging
@@ -114,7 +116,7 @@ def documented(tmp_path, monkeypatch):
 def test_the_guides_example_plays_at_both_depths():
     assert points(tapped("bell", "b bell_rung")) == "0 5 0"
     stage, ring = Stage("bell"), move("ring", "a", "The bell")
-    assert stage.arena.scenario.briefing().summary
+    assert scenario_of(stage.arena.staging).briefing().summary
     stage.do(ring, 3)
     stage.do(ring, 4)
     assert (stage.points, stage.duel.played.ending_due) == ("5 0", Ending.DECIDED)

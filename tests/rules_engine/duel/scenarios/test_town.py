@@ -298,7 +298,7 @@ def test_a_voided_hit_puts_the_breach_that_it_made_in_doubt():
     stage.next_phase()
     rule(stage.duel, PlayVoided(stage.entry_of("hit")))
     assert stage.shows(HALL) == "Intact"
-    assert [told.play.kind for told in stage.duel.played.told if told.doubt] == ["breach"]
+    assert [told.play.kind for told in stage.duel.told if told.doubt] == ["breach"]
 
 
 def test_an_arena_described_as_data_is_tracked_by_its_own_figures():

@@ -14,7 +14,7 @@ from duellists.roster.hiding import NameBlanker
 from duellists.roster.name_book import NameBook
 from eventlog.models import StoredEvent
 from rules_engine.core.errors import Refused
-from rules_engine.duel.scale import shipped
+from rules_engine.duel.scales.library import shipped
 from tests import support
 from tests.tournaments.careers.identity.conftest import ok
 from tests.tournaments.championships.programmes.conftest import HEATS, Cup, refusal, sheet
