@@ -2,10 +2,9 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login, logout
+from django.contrib.auth import logout
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.decorators import login_required
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -15,10 +14,9 @@ from duellists.accounts import deletion, links, operations
 from duellists.models.accounts import Account, Token
 from duellists.models.claims import Claim
 from duellists.models.clubs import ClubRole
-from eventlog import counters
 from eventlog.operations import Caller
-from website.accounts.forms import DeletionForm, EmailForm, SignUpForm, TokenForm
-from website.accounts.throttles import NewAccounts, too_often
+from website.accounts.forms import DeletionForm, EmailForm, TokenForm
+from website.accounts.signing_up import sign_up_page
 from website.kit.callers import caller_of, signed_in
 from website.kit.forms import form_page, notice
 
@@ -42,35 +40,6 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         return notice(request, "Sign-up is by invitation", text, status=403)
     lead = "Only organizers, referees and scorers need one. A duellist needs just a name."
     return sign_up_page(request, title="Create an account", lead=lead, then="/account/")
-
-
-def sign_up_page(
-    request: HttpRequest, *, then: str, administrator: bool = False, **context: Any
-) -> HttpResponse:
-    if refusal := too_often(request, NewAccounts):
-        return refusal
-    form = SignUpForm(request.POST if request.method == "POST" else None)
-    if form.is_valid():
-        account = form.save(commit=False)
-        account.is_superuser = administrator
-        if _is_first_to_register(account):
-            login(request, account, backend="django.contrib.auth.backends.ModelBackend")
-            return redirect(then)
-        form.add_error(None, "That account has just been made. Try signing in.")
-    return render(request, "form.html", {"form": form, "submit": "Create account", **context})
-
-
-@transaction.atomic
-def _is_first_to_register(account: Account) -> bool:
-    counters.advance(counters.REGISTER)
-    if account.is_superuser and not links.needs_administrator():
-        return False
-    try:
-        Account.objects.get_by_natural_key(account.username)
-    except Account.DoesNotExist:
-        account.save()
-        return True
-    return False
 
 
 @never_cache

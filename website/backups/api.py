@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from eventlog.backups import folder, making
-from website.backups.views import as_download, require_administrator
+from website.backups.downloading import as_download, require_administrator
 
 
 class BackupSerializer(serializers.Serializer[Any]):

@@ -17,7 +17,7 @@ from eventlog.errors import NotFound
 from eventlog.operations import Caller
 from rules_engine.core.errors import Refused
 from rules_engine.people.clubs import Role
-from website.accounts.views import sign_up_page
+from website.accounts.signing_up import sign_up_page
 from website.clubs.forms import EditClubForm, NewClubForm, RoleForm
 from website.kit.addresses import absolute
 from website.kit.callers import caller_of, permitted, signed_in

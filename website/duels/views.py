@@ -33,7 +33,7 @@ from website.kit.duel_versions import duel_version
 from website.kit.forms import PlainForm, form_page, version_field
 from website.kit.moments import asked_for
 from website.programmes.starting import heat_to_start
-from website.watching.views import played_duel
+from website.watching.duel_page import played_duel
 
 
 @public_page(duel_version)

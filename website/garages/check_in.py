@@ -29,12 +29,12 @@ from tournaments.garages.projection import check_in_of
 from tournaments.results.models.championships import Championship
 from website.garages.forms import AmendForm, CarLimitsForm, VerdictForm, WorkshopForm
 from website.garages.showing import ShownDesign
-from website.garages.views import workshop
+from website.garages.workshop import workshop
 from website.kit.caching import public_page
 from website.kit.callers import caller_of, permitted, signed_in
 from website.kit.championships import championship_version, frame, visible
 from website.kit.forms import form_page
-from website.programmes.views import save_details
+from website.programmes.details import save_details
 
 
 class CheckInPlace(NamedTuple):

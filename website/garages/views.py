@@ -1,6 +1,5 @@
 """Stock cars, the try-it page and garages."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -21,28 +20,10 @@ from tournaments.garages import operations, queries
 from tournaments.garages.choices import at_hand, stock_choices
 from website.garages.forms import TryForm, WorkshopForm
 from website.garages.showing import ShownDesign
+from website.garages.workshop import workshop
 from website.kit.caching import public_page
 from website.kit.callers import caller_of, signed_in
-from website.kit.forms import Act, form_page
-from website.profiles.views import of_duellist, render_tab
-
-_WORKSHOP = "garages/workshop.html"
-
-
-def workshop(
-    request: HttpRequest,
-    make_form: Callable[..., WorkshopForm],
-    save: Act | None,
-    initial: dict[str, Any] | None = None,
-    **context: Any,
-) -> HttpResponse:
-    """Every button but the one that saves shows the figures, and stores nothing."""
-    posted = request.method == "POST"
-    if save and (not posted or request.POST.get("step") == "save"):
-        return form_page(request, make_form, save, initial=initial, template=_WORKSHOP, **context)
-    form = make_form(request.POST.copy() if posted else None, initial=initial)
-    form.is_valid()
-    return render(request, _WORKSHOP, {"form": form, **context})
+from website.profiles.tabs import of_duellist, render_tab
 
 
 @public_page()

@@ -1,54 +1,26 @@
-from collections.abc import Callable
-from functools import wraps
-from typing import Any
-
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
-from duellists.clubs.roles import duties
-from duellists.models.claims import Claim
 from duellists.models.roster import Duellist
 from duellists.output.tables import FormattedFigure, Table
 from duellists.roster.finding import survivor_of
-from duellists.roster.keepers import plays
 from eventlog.errors import NotFound
 from tournaments.careers.profiles import rivals, splits
 from tournaments.careers.profiles.ledger_lines import ledger_lines
 from tournaments.careers.profiles.profile import Appearance, Profile, listed
 from website.kit.addresses import absolute
-from website.kit.caching import public_page
-from website.kit.callers import caller_of
-from website.kit.contract_day import day_asked
 from website.kit.downloads import download
 from website.kit.paging import page_of
 from website.kit.qr_codes import code_for
 from website.profiles import charts
 from website.profiles.picture import picture
+from website.profiles.tabs import of_duellist, render_tab
 from website.rulesets.careers import CharacterSheet, career_luck, character_sheet
 from website.rulesets.serializers import SystemQuery
 
-View = Callable[..., HttpResponse]
 _SPLITS = {"division": "Division", "club": "Host club", "arena": "Arena"}
-
-
-def of_duellist(view: View) -> View:
-    """Gives a view the profile. A merged profile's address leads to the survivor's."""
-
-    @public_page()
-    @wraps(view)
-    def page(request: HttpRequest, slug: str, **more: str) -> HttpResponse:
-        if request.GET.get("figure", "") not in ("", *splits.FIGURES):
-            raise BadRequest
-        profile = Profile(get_object_or_404(Duellist, slug=slug), day_asked(request))
-        if (own := profile.duellist.slug) != slug:
-            return redirect(
-                request.get_full_path().replace(f"/duellists/{slug}", f"/duellists/{own}")
-            )
-        return view(request, profile, **more)
-
-    return page
 
 
 @of_duellist
@@ -130,24 +102,6 @@ def card(request: HttpRequest, profile: Profile) -> HttpResponse:
 @of_duellist
 def card_picture(request: HttpRequest, profile: Profile) -> HttpResponse:
     return HttpResponse(picture(profile), "image/png")
-
-
-def render_tab(request: HttpRequest, profile: Profile, tab: str, **context: Any) -> HttpResponse:
-    duellist, caller = profile.duellist, caller_of(request)
-    may, own = duties(caller, duellist.club_id), plays(caller, duellist.id)
-    claims = dict(Claim.objects.filter(duellist__in=profile.ids).values_list("account", "approved"))
-    context |= {
-        "profile": profile,
-        "duellist": duellist,
-        "tab": tab,
-        "may": may,
-        "own": own,
-        "keeps": own or may["organize"],
-        "campaign": duellist.club.campaign,
-        "claim": "waiting" if caller.id in claims else ("taken" if any(claims.values()) else ""),
-        "behind": profile.is_behind(rating=tab in ("profile", "card")),
-    }
-    return render(request, f"profiles/{tab}.html", context)
 
 
 def _sheet(request: HttpRequest, profile: Profile) -> CharacterSheet:

@@ -22,6 +22,7 @@ from website.kit.caching import public_page
 from website.kit.callers import caller_of, permitted, signed_in
 from website.kit.championships import championship_version, frame, numbered, visible
 from website.kit.forms import form_page, refusal_as_message
+from website.programmes.details import save_details
 from website.programmes.diagram import diagram
 from website.programmes.forms import DetailsForm, PrizesForm, SettingForm, StageForm
 
@@ -76,11 +77,6 @@ def edit_prizes(request: HttpRequest, slug: str) -> HttpResponse:
         "Prizes hold for the whole championship, so a change also corrects its earlier duels.",
         up=championship,
     )
-
-
-def save_details(championship: Championship, caller: Caller, data: dict[str, Any]) -> str:
-    operations.set_details(caller, championship=championship.id, **data)
-    return reverse("programme", args=[championship.slug])
 
 
 @signed_in

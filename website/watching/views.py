@@ -1,5 +1,4 @@
 from copy import copy
-from typing import Any
 
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
@@ -9,26 +8,18 @@ from django.urls import resolve, reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from duellists.clubs.roles import duties
 from eventlog import store
 from rules_engine.duel.rulings.kinds import PointsAdjusted
-from rules_engine.duel.scales.words import lines_in_words, rules_in_words
-from rules_engine.duel.scoring import story
-from tournaments.duels.scoring.removals import PLAYS_A_PAGE, removals_in
+from tournaments.duels.scoring.removals import PLAYS_A_PAGE
 from tournaments.duels.scoring.shown import DuelView, who_won
 from tournaments.results.models.duels import Duel
 from tournaments.results.projections.duels import DUEL
-from tournaments.results.projections.strikes import rulings_on
-from tournaments.rulings.protests.operations import protesters
 from website.kit.caching import public_page
-from website.kit.callers import caller_of
 from website.kit.downloads import download
 from website.kit.duel_versions import duel_version, stream_version
 from website.kit.paging import page_of
-from website.rulesets.queries import duel_luck
-from website.watching.chart import score_chart
+from website.watching.duel_page import watching_context
 from website.watching.export import plays_table
-from website.watching.history import corrections
 from website.watching.pacing import Pacer
 
 _PACER = Pacer()
@@ -42,29 +33,9 @@ _FIGURES = {
 }
 
 
-def played_duel(request: HttpRequest, duel: Duel) -> HttpResponse:
-    context = _context(duel)
-    view, may = context["view"], duties(caller_of(request), duel.club_id)
-    context.update(
-        entries=view.timeline(reversed(view.played.timeline()[-40:])),
-        may_protest=protesters(caller_of(request).id, view.history.state).exists(),
-        removals=list(removals_in(duel, view.played)),
-        who_won=who_won(context["standing"]),
-        outlook=view.outlook(),
-        chart=score_chart(view),
-        luck=duel_luck(caller_of(request), view),
-        corrections=list(corrections(view.history)),
-        rulings=rulings_on(view.history),
-        may=may,
-        doubts=view.doubts() if may["score"] else [],
-        held=view.held() if may["rule"] else [],
-    )
-    return render(request, "watching/duel.html", context)
-
-
 @public_page(duel_version)
 def projector(request: HttpRequest, slug: str) -> HttpResponse:
-    context = _context(get_object_or_404(Duel, slug=slug))
+    context = watching_context(get_object_or_404(Duel, slug=slug))
     context["who_won"] = who_won(context["standing"])
     context["entries"] = context["view"].entries(reversed(context["view"].told[-6:]))
     return render(request, "watching/projector.html", context)
@@ -73,7 +44,7 @@ def projector(request: HttpRequest, slug: str) -> HttpResponse:
 @public_page(duel_version)
 def plays(request: HttpRequest, slug: str) -> HttpResponse:
     """Every play, or those behind one figure of the box score."""
-    context = _context(get_object_or_404(Duel, slug=slug))
+    context = watching_context(get_object_or_404(Duel, slug=slug))
     view, slots = context["view"], context["played"].timeline()
     if figure := request.GET.get("figure"):
         rows = {row["duellist"]: row for row in context["standing"]}
@@ -99,7 +70,7 @@ def plays_download(request: HttpRequest, slug: str, format: str) -> HttpResponse
 
 @public_page(duel_version)
 def paper(request: HttpRequest, slug: str) -> HttpResponse:
-    context = _context(get_object_or_404(Duel, slug=slug))
+    context = watching_context(get_object_or_404(Duel, slug=slug))
     played = context["view"].played
     scored = {line.play for line in played.scale.lines} - {"enter"}
     usual = {
@@ -160,18 +131,3 @@ def _page_at(address: str, poll: HttpRequest) -> HttpResponse:
     request.resolver_match = match = resolve(address)
     page: HttpResponse = match.func(request, **match.kwargs)
     return page
-
-
-def _context(duel: Duel) -> dict[str, Any]:
-    view = DuelView(store.load(DUEL, duel.id))
-    played = view.played
-    return {
-        "duel": duel,
-        "view": view,
-        "played": played,
-        "standing": view.standing(),
-        "ending": story.ENDINGS[played.closed.ending] if played.closed else "",
-        "scale_lines": lines_in_words(played.scale),
-        "scale_rules": list(rules_in_words(played.scale)),
-        "polls": True,
-    }
