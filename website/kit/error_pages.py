@@ -15,7 +15,6 @@ from eventlog.models import StaleMark
 from eventlog.outages import RETRY_SECONDS, outage
 from rules_engine.core.errors import Refused
 from tournaments.duels.seals.queries import Sealed
-from website.seals.views import refusal_page
 
 
 @never_cache
@@ -54,7 +53,8 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, Sealed) and not request.path.startswith("/api/"):
-        return refusal_page(request, exception)
+        context = {"contest": exception.contest, "back": request.get_full_path()}
+        return render(request, "seals/refusal.html", context, status=403)
     text = str(exception) if isinstance(exception, Refused) else "Your account cannot do that."
     return error(request, 403, "permission_denied", "Not your call", text)
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -13,7 +13,7 @@ from eventlog.errors import Forbidden
 from eventlog.operations import Caller
 from tournaments.duels.seals import operations
 from tournaments.duels.seals.contests import Contest
-from tournaments.duels.seals.queries import Sealed, Seals, unsealings_in
+from tournaments.duels.seals.queries import Seals, unsealings_in
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from website.kit.callers import caller_of, signed_in
@@ -60,11 +60,6 @@ def seal_again(request: HttpRequest, slug: str, model: Model) -> HttpResponse:
     operations.seal_designs(caller_of(request), contest=contest)
     messages.success(request, "Your rivals' designs are sealed from you again.")
     return redirect(contest.get_absolute_url())
-
-
-def refusal_page(request: HttpRequest, refusal: Sealed) -> HttpResponse:
-    context = {"contest": refusal.contest, "back": request.get_full_path()}
-    return render(request, "seals/refusal.html", context, status=403)
 
 
 def _found(request: HttpRequest, slug: str, model: Model) -> Championship | Duel:
