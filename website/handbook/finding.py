@@ -7,7 +7,7 @@ from duellists.models.aliases import Aliases
 from duellists.models.roster import Duellist
 from tournaments.careers.handbook import stored
 from tournaments.careers.handbook.annuals import Annual
-from tournaments.careers.handbook.comparing import with_ratings
+from tournaments.careers.handbook.selection import with_ratings
 
 
 def annual_or_404(year: str) -> Annual:
