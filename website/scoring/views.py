@@ -107,7 +107,7 @@ def close(request: HttpRequest, slug: str) -> HttpResponse:
         standing=standing,
         who_won=who_won(standing),
         doubts=view.doubts(),
-        unsettled=view.played.unsettled(),
+        unsettled=fight.unsettled() if (fight := view.history.state.fight) else "",
         may=duties(caller_of(request), duel.club_id),
     )
 
