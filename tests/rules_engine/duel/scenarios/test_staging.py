@@ -86,7 +86,7 @@ def test_every_scenario_has_a_briefing():
 
 def test_no_source_outside_a_scenarios_folder_names_it():
     named = re.compile(r"rodeo|town.?arena|avro-town|scenarios\.town|\bkart|clown|barrel", re.I)
-    sources = (path for path in HOME.parent.rglob("*.py") if path.parent.parent != HOME)
+    sources = (path for path in HOME.parents[1].rglob("*.py") if path.parent.parent != HOME)
     found = {(path.name, word) for path in sources for word in named.findall(path.read_text())}
     # Only a heading in the stock list, and a field of its API. No rule reads it.
     assert found == {("stock.py", "rodeo")}
@@ -95,7 +95,7 @@ def test_no_source_outside_a_scenarios_folder_names_it():
 @pytest.fixture
 def documented(tmp_path, monkeypatch):
     """The guide's folder, as the only scenario there is."""
-    guide = (HOME.parent.parent / "docs/architecture/adding-a-scenario.md").read_text("utf-8")
+    guide = (HOME.parents[2] / "docs/architecture/adding-a-scenario.md").read_text("utf-8")
     for name, text in re.findall(
         r"`rules_engine/duel/scenarios/(\S+)`\n\n```\w+\n(.*?)```", guide, re.S
     ):
