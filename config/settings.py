@@ -274,6 +274,7 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "Car Wars clubs, championships, duels and the Duellist Handbook. "
     "Reading is public. To write, send `Authorization: Bearer TOKEN`.",
     "VERSION": version("duelmaster"),
+    "OAS_VERSION": "3.1.0",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,

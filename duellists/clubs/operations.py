@@ -1,5 +1,5 @@
 from datetime import date
-from decimal import Decimal
+from typing import Annotated
 
 from django.conf import settings
 
@@ -12,6 +12,16 @@ from duellists.models.naming import Slugs
 from eventlog.errors import Forbidden, NotFound
 from eventlog.operations import OPERATOR, Caller, Writer, operation
 from eventlog.streams import History
+from rules_engine.core.declaring import (
+    Amount,
+    Label,
+    Longest,
+    Mark,
+    Name,
+    Omittable,
+    Text,
+    as_input,
+)
 from rules_engine.core.errors import Refused
 from rules_engine.people import clubs
 from rules_engine.people.clubs import ClubState, Role
@@ -31,9 +41,19 @@ def new_club(caller: Caller, *, name: str, town: str = "", about: str = "") -> H
     return club
 
 
+@as_input("name", "town", "about", "time_zone")
 @operation
 def found_club(
-    writer: Writer, *, name: str, town: str = "", about: str = "", time_zone: str = ""
+    writer: Writer,
+    *,
+    name: Annotated[Name, Label("Club name")],
+    town: Annotated[Name, Label("Town")] = "",
+    about: Annotated[
+        Text, Label("About the club", "Where and when you meet. This is public.")
+    ] = "",
+    time_zone: Annotated[
+        Name, "Such as America/Chicago. New championships start with it.", Mark.NOT_BLANK
+    ] = "",
 ) -> str:
     writer.lock(register=True)
     club = new_club(writer.caller, name=name, town=town, about=about)
@@ -43,6 +63,7 @@ def found_club(
     return club.id
 
 
+@as_input("campaign", "clone_cost", "clone_cost_from", "counts_mobility_kills")
 @operation
 def describe_club(
     writer: Writer,
@@ -52,10 +73,34 @@ def describe_club(
     town: str | None = None,
     about: str | None = None,
     time_zone: str = "",
-    campaign: bool | None = None,
-    clone_cost: Decimal | None = None,
-    clone_cost_from: date | None = None,
-    counts_mobility_kills: bool | None = None,
+    campaign: Annotated[
+        Omittable[bool],
+        "Show skills and ledgers.",
+        Label("We play it: show our duellists' skills, prestige and cash"),
+    ] = None,
+    clone_cost: Annotated[
+        Omittable[Amount],
+        "Dollars charged for each death.",
+        Label("A new clone costs", "Charged for each death. Gold Cross asks $10,000 to grow one."),
+    ] = None,
+    clone_cost_from: Annotated[
+        Omittable[date],
+        "The price covers deaths from this day. If absent, from now.",
+        Label(
+            "For deaths from",
+            "If empty, your first price covers all deaths so far, and a later one applies "
+            "from now. To put a mistyped price right, give the day from which it should apply.",
+        ),
+    ] = None,
+    counts_mobility_kills: Annotated[
+        Omittable[bool],
+        "A mobility kill counts as a kill, in the duels that it hosts.",
+        Label(
+            "A mobility kill counts as a kill",
+            "For the Handbook, aces and tie-breaks, in all of the club's duels, past ones "
+            "too. A closed championship stays as it is.",
+        ),
+    ] = None,
     version: int | None = None,
 ) -> str:
     history = _organized(writer, club, version)
@@ -102,8 +147,9 @@ def withdraw_invitation(writer: Writer, *, club: str, invitation: str) -> str:
     return invitation
 
 
+@as_input("token")
 @operation
-def accept_invitation(writer: Writer, *, token: str) -> str:
+def accept_invitation(writer: Writer, *, token: Annotated[str, Longest(200)]) -> str:
     if not writer.caller.id:
         raise Forbidden("Sign in to accept an invitation.")
     writer.lock(CLUB.stream(valid_invitation(token).club))

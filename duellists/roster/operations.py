@@ -1,16 +1,18 @@
 from datetime import date
+from typing import Annotated
 
 from duellists.careers.leaders import TALLIES
 from duellists.careers.summary import CAREERS
 from duellists.clubs.projection import CLUB
 from duellists.clubs.roles import may, require
-from duellists.models.clubs import Duty
+from duellists.models.clubs import Club, Duty
 from duellists.models.naming import Slugs, fold
 from duellists.models.roster import Duellist, HiddenName
 from duellists.roster.keepers import require_keeper
 from duellists.roster.projection import DUELLIST
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
+from rules_engine.core.declaring import IdOf, Label, Mark, Name, as_input
 from rules_engine.core.errors import Refused
 from rules_engine.core.text import clean_name, name_key
 from rules_engine.people import duellists
@@ -20,8 +22,20 @@ def new_duellist(club: str, name: str, slugs: Slugs) -> History[duellists.Duelli
     return DUELLIST.new().add(duellists.register(club=club, slug=slugs.take(name), name=name))
 
 
+@as_input("club", "name", "namesake")
 @operation
-def register_duellist(writer: Writer, *, club: str, name: str, namesake: bool = False) -> str:
+def register_duellist(
+    writer: Writer,
+    *,
+    club: Annotated[str, IdOf(Club)],
+    name: Annotated[Name, Label("Name")],
+    namesake: Annotated[
+        bool,
+        "True if this is a different duellist from one in the club who has the same name.",
+        Label("A namesake: a different duellist from one who already has this name"),
+        Mark.WRITE_ONLY,
+    ] = False,
+) -> str:
     writer.lock(register=True)
     require(writer.caller, Duty.SCORE, club)
     writer.load(CLUB, club)
@@ -46,8 +60,15 @@ def rename_duellist(
     return duellist
 
 
+@as_input("club")
 @operation
-def transfer_duellist(writer: Writer, *, duellist: str, club: str | None, day: date) -> str:
+def transfer_duellist(
+    writer: Writer,
+    *,
+    duellist: str,
+    club: Annotated[str | None, IdOf(Club), "Null drops or declines a request."],
+    day: date,
+) -> str:
     """The player or the old club asks, and the new club agrees. With no club, either drops it."""
     writer.lock(DUELLIST.stream(duellist), register=True)
     history, caller = writer.load(DUELLIST, duellist), writer.caller
@@ -65,8 +86,9 @@ def transfer_duellist(writer: Writer, *, duellist: str, club: str | None, day: d
     return duellist
 
 
+@as_input("day")
 @operation
-def redate_transfer(writer: Writer, *, duellist: str, day: date) -> str:
+def redate_transfer(writer: Writer, *, duellist: str, day: Annotated[date, Label("Date")]) -> str:
     """Corrects the latest transfer. The new club gave its day, so it is theirs to correct."""
     writer.lock(DUELLIST.stream(duellist), register=True)
     history = writer.load(DUELLIST, duellist)

@@ -1,6 +1,6 @@
 """Other spellings of a duellist's name, which a club has confirmed for its imports."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from duellists.clubs.roles import require
 from duellists.models.clubs import Duty
@@ -10,6 +10,7 @@ from duellists.roster.projection import DUELLIST
 from eventlog import store
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
+from rules_engine.core.declaring import IdOf, Name, as_input
 from rules_engine.core.text import name_key
 from rules_engine.people import duellists
 
@@ -37,8 +38,15 @@ class Spellings:
         return self._name_book.respelt[-1]
 
 
+@as_input("name", "duellist")
 @operation
-def forget_spelling(writer: Writer, *, club: str, duellist: str, name: str) -> str:
+def forget_spelling(
+    writer: Writer,
+    *,
+    club: str,
+    duellist: Annotated[str, IdOf(Duellist), "Whom it means."],
+    name: Annotated[Name, "As the club's files write it."],
+) -> str:
     """Results stay where they are. The next import with that spelling asks again."""
     writer.lock(DUELLIST.stream(duellist), register=True)
     require(writer.caller, Duty.ORGANIZE, club)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
+from typing import Annotated
 
 from django.apps import apps
 from django.apps.registry import Apps
@@ -17,6 +18,7 @@ from filelock import BaseFileLock, FileLock
 from eventlog.backups.zips import back_up, is_earlier_backup
 from eventlog.errors import NotFound
 from eventlog.files import DRAFT_PREFIX, replacing
+from rules_engine.core.declaring import AsText, as_answer
 
 
 class Reason(StrEnum):
@@ -39,12 +41,13 @@ _TIME = "%Y-%m-%d-%H%M%S"
 _NAME = re.compile(rf"(\d{{4}}-\d\d-\d\d-\d{{6}})-({'|'.join(Reason)})")
 
 
+@as_answer("name", "made_at", "reason", "size")
 @dataclass(frozen=True)
 class Backup:
     path: Path
     made_at: datetime
-    reason: Reason
-    size: int
+    reason: Annotated[AsText[Reason], "daily, upgrade, requested or damaged."]
+    size: Annotated[int, "In bytes."]
 
     @property
     def name(self) -> str:

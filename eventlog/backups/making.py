@@ -16,6 +16,7 @@ from eventlog.backups.folder import Backup, Reason
 from eventlog.backups.zips import is_current, site_is_empty
 from eventlog.outages import outage
 from eventlog.running import require_stopped
+from rules_engine.core.declaring import as_answer
 from rules_engine.core.errors import Refused
 
 logger = logging.getLogger(__name__)
@@ -25,6 +26,7 @@ CHECK_SECONDS = 600
 _REFRESH = timedelta(hours=1)
 
 
+@as_answer()
 @dataclass(frozen=True)
 class Failure:
     at: datetime

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 from rules_engine.careers.handbook import CareerRecord
+from rules_engine.core.declaring import Amount, Label, Text, as_input
 from rules_engine.core.event import Event, UnknownEvent, Value
 
 E = TypeVar("E", bound=Event)
@@ -19,20 +20,31 @@ class Death(StrEnum):
     COWARDLY = "cowardly"
 
 
+# The opening totals that only a club that plays the campaign game has.
+CAMPAIGN_TOTALS = ("prestige", "cash", "skill_points")
+
+
+@as_input()
 class OpeningTotals(Value, frozen=True):
     """A career before the site. `None` was not counted. `deaths` were all in Duels."""
 
-    first_year: int | None = None
-    duels: int = 0
-    wins: Decimal = Decimal(0)
-    deaths: int | None = None
-    shots: int | None = None
-    hits: int | None = None
-    combatants_killed: int | None = None
-    vehicle_kills: int = 0
-    prestige: Decimal = Decimal(0)
-    cash: Decimal = Decimal(0)
-    skill_points: int = 0
+    first_year: Annotated[
+        int | None, "The real year, without the site's offset.", Label("First year", least=0)
+    ] = None
+    duels: Annotated[int, Label("Duels", least=0)] = 0
+    wins: Annotated[Decimal, Label("Wins")] = Decimal(0)
+    deaths: Annotated[int | None, Label("Deaths in Duels", least=0)] = None
+    shots: Annotated[int | None, Label("Shots", least=0)] = None
+    hits: Annotated[int | None, Label("Hits", least=0)] = None
+    combatants_killed: Annotated[int | None, Label("People killed", least=0)] = None
+    vehicle_kills: Annotated[int, Label("Vehicle kills", least=0)] = 0
+    prestige: Annotated[Amount, Label("Prestige")] = Decimal(0)
+    cash: Annotated[Amount, Label("Cash")] = Decimal(0)
+    skill_points: Annotated[
+        int,
+        "Earned so far, beyond the starting 30, whether spent or not.",
+        Label("Skill points earned", least=0),
+    ] = 0
 
     @property
     def record(self) -> CareerRecord:
@@ -100,14 +112,15 @@ class LineAdded(Event, frozen=True):
     day: date
 
 
+@as_input("story", "kills", "confirmed", "death")
 class IncidentRecorded(Event, frozen=True):
     """Kills or a death outside the arena, with no sheet."""
 
     TYPE = "character.incident_recorded"
-    story: str
+    story: Annotated[Text, Label("What happened", "This is public.")]
     day: date
-    kills: int = 0
-    confirmed: bool = True
+    kills: Annotated[int, Label("Vehicle kills", least=0)] = 0
+    confirmed: Annotated[bool, Label("The kills are confirmed (on the road, 2 in 6 are)")] = True
     death: Death | None = None
 
     @property

@@ -6,6 +6,7 @@ from fractions import Fraction
 import msgspec
 from msgspec.structs import astuple
 
+from rules_engine.core.declaring import Figure, as_answer
 from rules_engine.core.figures import plain, ratio
 from rules_engine.duel.results import Result
 from rules_engine.duel.stream import DuelKind
@@ -19,18 +20,19 @@ CKA_MARKS = {
 }
 
 
+@as_answer(about="A Handbook line as printed. Null is a dash: there was nothing to count.")
 class Listing(msgspec.Struct, frozen=True):
     """A Handbook line as printed. An empty string is a dash."""
 
-    yr: str
+    yr: Figure
     duels: int
-    wins: str
-    wp: str
-    clone: str
-    sp: str
-    tha: str
-    cka: str
-    ace: str
+    wins: Figure
+    wp: Figure
+    clone: Figure
+    sp: Figure
+    tha: Figure
+    cka: Figure
+    ace: Figure
 
 
 class CareerRecord(msgspec.Struct):

@@ -12,6 +12,7 @@ from rules_engine.careers.characters import Character, IncidentRecorded, LineAdd
 from rules_engine.careers.deeds import Deeds
 from rules_engine.careers.handbook import KILLS_PER_ACE
 from rules_engine.championship.programmes.prizes import Prizes, share
+from rules_engine.core.declaring import as_answer
 from rules_engine.core.figures import plain
 from rules_engine.core.text import ordinal
 from rules_engine.duel.results import Result
@@ -38,6 +39,7 @@ class Payout(NamedTuple):
     fee: Fraction
 
 
+@as_answer("title", "day")
 class Ace(NamedTuple):
     title: str
     day: date | None

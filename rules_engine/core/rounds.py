@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Protocol
 
+from rules_engine.core.declaring import as_answer
 from rules_engine.core.errors import Refused
 from rules_engine.core.round_names import order_of, round_number
 from rules_engine.core.text import name_key, tidy
@@ -28,6 +29,7 @@ class Scheduled(Protocol):
 Group = list[Scheduled]
 
 
+@as_answer("number", "title")
 @dataclass
 class Round:
     number: int

@@ -3,8 +3,10 @@
 import re
 from decimal import Decimal
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+from rules_engine.core import limits
+from rules_engine.core.declaring import Called, Longest, Name, as_input
 from rules_engine.core.event import Value
 from rules_engine.core.text import name_key, remembering
 
@@ -14,23 +16,27 @@ KILL = "kill"
 PHASES = 5
 
 
+Party = Annotated[str, Longest(200)]
+
+
+@as_input("kind", "duellist", "target", "amount", "method", "shared_with", "team", "note", "thing")
 class Play(Value, frozen=True):
     """`amount` is how many times, except in an award, where it is the points.
 
     `thing` is the id of what it was done to, in a scenario. Only a ruling makes one `pardoned`.
     """
 
-    kind: str
-    duellist: str
-    target: str = ""
-    amount: Decimal = Decimal(1)
+    kind: Annotated[Name, Called("play"), "One of the duel's `plays`."]
+    duellist: Annotated[Party, "An entrant's slug or name. To `enter`, a name as on a sheet."]
+    target: Party = ""
+    amount: Annotated[Decimal, "How many times. In an award, the points."] = Decimal(1)
     turn: int | None = None
     phase: int | None = None
-    method: str = ""
-    shared_with: tuple[str, ...] = ()
-    team: str = ""
-    note: str = ""
-    thing: str = ""
+    method: Name = ""
+    shared_with: Annotated[tuple[Party, ...], Longest(limits.DUEL_ENTRANTS)] = ()
+    team: Name = ""
+    note: Name = ""
+    thing: Annotated[Party, "One of the play's `things`, or its name."] = ""
     pardoned: bool = False
 
     @property

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from enum import StrEnum
+from typing import Annotated
 
 from msgspec.structs import replace
 
 from rules_engine.core import limits
+from rules_engine.core.declaring import Name, as_input
 from rules_engine.core.errors import Problem, Refused
 from rules_engine.core.event import Value
 from rules_engine.core.figures import check_points
@@ -30,6 +32,20 @@ class Status(StrEnum):
         return self not in (Status.DNS, Status.BYE)
 
 
+@as_input(
+    "place",
+    "status",
+    "team",
+    "shots",
+    "hits",
+    "kills",
+    "combatants_killed",
+    "died",
+    "vehicle",
+    "gate",
+    "mobility_kills",
+    "firepower_kills",
+)
 class SheetLine(Value, frozen=True):
     """One entrant. `None` means not counted, which is not zero."""
 
@@ -37,19 +53,19 @@ class SheetLine(Value, frozen=True):
     place: int | None = None
     status: Status = Status.FOUGHT
     points: Decimal | None = None
-    team: str = ""
+    team: Name = ""
     shots: int | None = None
     hits: int | None = None
-    kills: int | None = None
-    combatants_killed: int | None = None
+    kills: Annotated[int | None, "Vehicles."] = None
+    combatants_killed: Annotated[int | None, "If absent, equals kills."] = None
     died: bool | None = None
-    vehicle: str = ""
-    gate: str = ""
+    vehicle: Name = ""
+    gate: Name = ""
     # As reported. It makes nobody a member.
     club: str = ""
     # Vehicles left unable to move or to fire, besides those in `kills`.
-    mobility_kills: int | None = None
-    firepower_kills: int | None = None
+    mobility_kills: Annotated[int | None, "Vehicles only immobilised."] = None
+    firepower_kills: Annotated[int | None, "Vehicles only disarmed."] = None
 
 
 def tidied(line: SheetLine) -> SheetLine:

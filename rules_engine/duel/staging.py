@@ -1,8 +1,9 @@
 """Which scenario a duel is played in, and how it is set up. A scale carries this by value."""
 
 from collections.abc import Mapping
-from typing import ClassVar, NamedTuple
+from typing import Annotated, ClassVar, NamedTuple
 
+from rules_engine.core.declaring import Name, as_input
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Value
 from rules_engine.core.text import remembering
@@ -17,13 +18,14 @@ def id_of(name: str) -> str:
     return MARK + code(name)
 
 
+@as_input()
 class Feature(Value, frozen=True):
     """In an arena. A building's `dp` is what one breach takes, and it falls at `breaches`."""
 
-    kind: str
-    name: str
-    dp: int = 0
-    breaches: int = 0
+    kind: Annotated[Name, "One of the scenario's `kinds`."]
+    name: Name
+    dp: Annotated[int, "A building's is for one breach."] = 0
+    breaches: Annotated[int, "That bring a building down."] = 0
     weight: int = 0
 
     @property

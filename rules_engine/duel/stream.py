@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
+from typing import Annotated
 
 from msgspec.structs import replace
 
 from rules_engine.core.dates import check_year
+from rules_engine.core.declaring import Name, as_input
 from rules_engine.core.divisions import division_label
 from rules_engine.core.errors import Invalid, Refused
 from rules_engine.core.event import Event, UnknownEvent, Value
@@ -38,16 +40,17 @@ class DuelKind(StrEnum):
     SPONTANEOUS = "spontaneous"
 
 
+@as_input()
 class Heading(Value, frozen=True):
     """The top of a duel's sheet."""
 
-    name: str
-    round: str = ""
+    name: Name
+    round: Name = ""
     played_on: date | None = None
     kind: DuelKind = DuelKind.ARENA
     # Empty leaves these to the championship's programme.
-    division: str = ""
-    arena: str = ""
+    division: Annotated[Name, "If empty, results take the programme's."] = ""
+    arena: Annotated[Name, "If empty, results take the programme's."] = ""
 
 
 class DuelOpened(Event, frozen=True):

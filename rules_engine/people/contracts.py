@@ -5,10 +5,11 @@ from datetime import date, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 from enum import StrEnum
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from rules_engine.core import limits
 from rules_engine.core.dates import check_year, months_after, whole_months
+from rules_engine.core.declaring import Label, Price, as_answer, as_input
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Event, UnknownEvent, Value
 from rules_engine.core.figures import dollars
@@ -19,15 +20,26 @@ _DAY = timedelta(days=1)
 _CENT = Decimal("0.01")
 
 
+@as_input()
 class Terms(Value, frozen=True):
     """The defaults are the Handbook's, which gives no figure for the income and no length."""
 
-    # Dollars a month, trips a year, and the percentage *of* list price that equipment costs.
-    income: Decimal = Decimal(0)
-    trips: int = 6
-    price: int = 25
-    # With none, it runs until the sponsor ends it.
-    months: int | None = None
+    income: Annotated[
+        Price, "Dollars a month. If absent, 0.", Label("Income, $ a month", "Paid in arrears.")
+    ] = Decimal(0)
+    trips: Annotated[
+        int, "A year. If absent, 6.", Label("Trips a year", "To promote it.", least=0)
+    ] = 6
+    price: Annotated[
+        int,
+        "% of list. If absent, 25.",
+        Label("Equipment, % of list", "25 is 75% off.", least=0, most=100),
+    ] = 25
+    months: Annotated[
+        int | None,
+        "If absent, it runs until it is ended.",
+        Label("Length in months", "If empty, until ended.", least=1),
+    ] = None
 
 
 USUAL_TERMS = Terms()
@@ -109,6 +121,7 @@ EVENTS = (
 )
 
 
+@as_answer("number", "day", "is_trip", "what", "list_price", "paid", "struck")
 @dataclass
 class ContractEntry:
     """A trip or, with prices, a purchase. They are numbered together, from 1."""
@@ -121,17 +134,18 @@ class ContractEntry:
     struck: bool = False
 
     @property
-    def is_trip(self) -> bool:
+    def is_trip(self) -> Annotated[bool, "If not, it is a purchase."]:
         return self.paid is None
 
 
+@as_answer("number", "first", "last", "due", "made", "owed")
 class Year(NamedTuple):
     """A contract year, which runs from an anniversary of the start."""
 
     number: int
     first: date
     last: date
-    due: int
+    due: Annotated[int, "Trips."]
     made: int
 
     @property

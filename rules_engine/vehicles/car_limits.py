@@ -1,21 +1,31 @@
 """What an event allows, beyond the construction rules and its division."""
 
+from typing import Annotated
+
 from msgspec.structs import replace
 
 from rules_engine.core import limits
+from rules_engine.core.declaring import Label, Name, as_input
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Value
 from rules_engine.vehicles.weapons import weapons
 
 
+@as_input()
 class CarLimits(Value, frozen=True):
     """`crew` counts drivers and gunners. `banned` has keys of the weapons tables."""
 
-    crew: int | None = None
-    passengers: bool = True
-    cars_only: bool = False
-    gear_counts: bool = True
-    banned: tuple[str, ...] = ()
+    crew: Annotated[
+        int | None,
+        "The most aboard.",
+        Label("Most crew", "Drivers and gunners. If empty, any number."),
+    ] = None
+    passengers: Annotated[bool, Label("Passengers may ride")] = True
+    cars_only: Annotated[bool, Label("No cycles or trikes")] = False
+    gear_counts: Annotated[
+        bool, "Toward the budget.", Label("The crew's gear counts in the budget")
+    ] = True
+    banned: Annotated[tuple[Name, ...], "Such as FT."] = ()
 
     def in_words(self) -> list[str]:
         banned = ", ".join(weapon_names().get(key, key) for key in self.banned)

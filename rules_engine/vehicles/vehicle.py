@@ -3,6 +3,7 @@
 from enum import StrEnum
 from typing import Literal
 
+from rules_engine.core.declaring import as_answer
 from rules_engine.core.event import Value
 from rules_engine.vehicles.weapons import Weapon
 
@@ -104,6 +105,7 @@ class Item(Value, frozen=True):
     bonus: int = 0
 
 
+@as_answer()
 class Scores(Value, frozen=True):
     """A gamebook character. A point of Wealth is $1,000."""
 

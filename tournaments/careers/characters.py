@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import date
-from decimal import Decimal
+from typing import Annotated
 
 from msgspec import UNSET, UnsetType
 
@@ -17,6 +17,7 @@ from eventlog.operations import Writer, operation
 from eventlog.streams import History
 from rules_engine.careers import deciding, merged
 from rules_engine.careers.characters import Character, IncidentRecorded, OpeningTotals
+from rules_engine.core.declaring import Amount, Blankable, Label, Name, Text, as_input
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Event
 from rules_engine.core.text import clean_text
@@ -73,13 +74,18 @@ class _Record:
         return self.duellist.id
 
 
+@as_input("biography", "retired_on")
 @operation
 def describe_character(
     writer: Writer,
     *,
     duellist: str,
-    biography: str | UnsetType = UNSET,
-    retired_on: date | UnsetType | None = UNSET,
+    biography: Annotated[
+        Blankable[Text] | UnsetType, Label("Biography", "This is public.")
+    ] = UNSET,
+    retired_on: Annotated[
+        date | UnsetType | None, Label("Retired on", "Empty it for a comeback.")
+    ] = UNSET,
 ) -> str:
     record = _Record(writer, duellist, players=True)
     shown = Profile(record.duellist).biography
@@ -93,16 +99,26 @@ def describe_character(
     return duellist
 
 
+@as_input("skills")
 @operation
-def create_character(writer: Writer, *, duellist: str, skills: Mapping[str, int]) -> str:
+def create_character(
+    writer: Writer, *, duellist: str, skills: Annotated[Mapping[str, int], "Base level is 0."]
+) -> str:
     record = _Record(writer, duellist, players=True, campaign=True)
     record.turn_to_skills()
     levels = {record.skill(written): level for written, level in skills.items()}
     return record.add(deciding.create(record.state, levels))
 
 
+@as_input("skill")
 @operation
-def raise_skill(writer: Writer, *, duellist: str, skill: str, day: date) -> str:
+def raise_skill(
+    writer: Writer,
+    *,
+    duellist: str,
+    skill: Annotated[Name, Label("Skill", "A new skill also takes $1,000.")],
+    day: date,
+) -> str:
     record = _Record(writer, duellist, players=True, campaign=True)
     record.turn_to_skills()
     # Income counts to that day only if the career has got there, or a raise could borrow on it.
@@ -117,9 +133,20 @@ def open_totals(writer: Writer, *, duellist: str, totals: OpeningTotals) -> str:
     return record.add(deciding.open_totals(record.state, totals))
 
 
+@as_input("account", "amount", "reason")
 @operation
 def add_line(
-    writer: Writer, *, duellist: str, account: str, amount: Decimal, reason: str, day: date
+    writer: Writer,
+    *,
+    duellist: str,
+    account: Annotated[
+        Name,
+        "prestige, cash, general, or a skill.",
+        Label("Ledger", "Prestige, cash, general, or a skill's name."),
+    ],
+    amount: Annotated[Amount, Label("Amount", "With a minus to take some away.")],
+    reason: Annotated[Text, Label("Reason", "This is public.")],
+    day: date,
 ) -> str:
     record = _Record(writer, duellist, campaign=True)
     return record.add(deciding.add_line(account, amount, reason, day))
@@ -130,6 +157,7 @@ def record_incident(writer: Writer, *, duellist: str, incident: IncidentRecorded
     return _Record(writer, duellist).add(deciding.record_incident(incident))
 
 
+@as_input("entry")
 @operation
 def strike_entry(writer: Writer, *, duellist: str, entry: int) -> str:
     record = _Record(writer, duellist)

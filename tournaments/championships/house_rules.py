@@ -1,8 +1,12 @@
+from typing import Annotated
+
+from msgspec import Meta
 from msgspec.structs import replace
 
 from duellists.models.clubs import Duty
 from eventlog.operations import Writer, operation
 from rules_engine.championship.programmes.programme import HeatSetting
+from rules_engine.core.declaring import Called, Mark, Name, Omittable, as_input
 from rules_engine.core.errors import Refused
 from rules_engine.duel.deciding import actions
 from rules_engine.duel.variants.ruleset import Ruleset
@@ -10,6 +14,7 @@ from tournaments.championships.programmes.locking import LockedChampionship
 from tournaments.duels.operations import locked_duel
 
 
+@as_input("ruleset")
 @operation
 def choose_ruleset(writer: Writer, *, duel: str, ruleset: Ruleset) -> str:
     history = locked_duel(writer, duel, Duty.SCORE, register=False)
@@ -17,14 +22,15 @@ def choose_ruleset(writer: Writer, *, duel: str, ruleset: Ruleset) -> str:
     return duel
 
 
+@as_input("ruleset", "number", "heat")
 @operation
 def plan_ruleset(
     writer: Writer,
     *,
     championship: str,
-    ruleset: Ruleset | None,
-    number: int | None = None,
-    heat: str = "",
+    ruleset: Annotated[Ruleset | None, "Null leaves it to the wider setting."],
+    number: Annotated[Omittable[int], Called("round"), "Its number.", Meta(ge=1)] = None,
+    heat: Annotated[Name, Mark.NOT_BLANK] = "",
 ) -> str:
     """For the championship, its round of that `number`, or a heat. Duels begun keep their own."""
     locked = LockedChampionship(writer, championship)

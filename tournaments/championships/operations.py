@@ -1,3 +1,5 @@
+from typing import Annotated
+
 from duellists.clubs.projection import CLUB
 from duellists.clubs.roles import require
 from duellists.models.clubs import Club, Duty
@@ -11,6 +13,7 @@ from rules_engine.championship.running import deciding
 from rules_engine.championship.running.flow import Flow
 from rules_engine.championship.stream import ChampionshipState
 from rules_engine.championship.tables.rule import TableRule
+from rules_engine.core.declaring import IdOf, Label, Name, Omittable, Text, as_input
 from rules_engine.core.errors import Refused
 from rules_engine.core.text import name_key
 from tournaments.championships.programmes.locking import LockedChampionship
@@ -41,16 +44,19 @@ def new_championship(
     return history.add(deciding.set_phase(flow, phase))
 
 
+@as_input("club", "name", "about", "rule", "phase")
 @operation
 def create_championship(
     writer: Writer,
     *,
-    club: str,
-    name: str,
-    rule: TableRule | None = None,
-    about: str = "",
+    club: Annotated[str, IdOf(Club)],
+    name: Annotated[Name, Label("Championship name")],
+    rule: Omittable[TableRule] = None,
+    about: Annotated[Text, Label("About it", "This is public.")] = "",
     programme: Programme | None = None,
-    phase: Phase = Phase.RUNNING,
+    phase: Annotated[
+        Phase, "At first running, or draft if from a preset or a copy."
+    ] = Phase.RUNNING,
 ) -> str:
     writer.lock(register=True)
     require(writer.caller, Duty.ORGANIZE, club)

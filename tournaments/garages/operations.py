@@ -1,5 +1,7 @@
 """A garage's operations return the design's id, and check-in's the division."""
 
+from typing import Annotated
+
 from duellists.clubs.roles import may
 from duellists.models.clubs import Duty
 from duellists.models.roster import Duellist
@@ -11,6 +13,7 @@ from eventlog.streams import History, new_id
 from rules_engine.championship.programmes.proceedings import CarCheck, Entered
 from rules_engine.championship.running import check_in, entering
 from rules_engine.championship.stream import require_unfrozen
+from rules_engine.core.declaring import Called, IdOf, Version, as_input
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Event
 from rules_engine.vehicles import garage
@@ -30,8 +33,14 @@ from tournaments.garages.projection import (
 )
 
 
+@as_input("duellist", "design")
 @operation
-def add_design(writer: Writer, *, duellist: str, design: Design) -> str:
+def add_design(
+    writer: Writer,
+    *,
+    duellist: Annotated[str, IdOf(Duellist)],
+    design: Annotated[Design, Called("text")],
+) -> str:
     owner, id = survivor_of(Duellist.objects.get(id=duellist)), new_id()
     writer.lock(GARAGE.stream(owner.id), register=True)
     queries.require_garage(writer.caller, owner)
@@ -40,8 +49,11 @@ def add_design(writer: Writer, *, duellist: str, design: Design) -> str:
     return id
 
 
+@as_input("version", "design")
 @operation
-def change_design(writer: Writer, *, id: str, design: Design, version: int | None = None) -> str:
+def change_design(
+    writer: Writer, *, id: str, design: Annotated[Design, Called("text")], version: Version = None
+) -> str:
     history = _holding(writer, id)
     if version not in (None, versions(history, "id")[id]):
         raise Conflict("Someone changed this design after you opened it.")

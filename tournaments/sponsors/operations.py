@@ -1,14 +1,15 @@
 """Each operation returns the sponsor's id."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from duellists.clubs.projection import CLUB
 from duellists.clubs.roles import may, require
-from duellists.models.clubs import Duty
+from duellists.models.clubs import Club, Duty
 from duellists.models.naming import Slugs, is_taken
 from eventlog.errors import Forbidden, NotFound
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
+from rules_engine.core.declaring import Blankable, IdOf, Label, Name, Omittable, Text, as_input
 from rules_engine.core.errors import Refused
 from rules_engine.core.text import name_key
 from rules_engine.people import sponsors
@@ -19,9 +20,15 @@ from tournaments.sponsors.projection import SPONSOR
 from tournaments.sponsors.queries import backable, club_of, ids_of
 
 
+@as_input("club", "name", "about", "terms")
 @operation
 def register_sponsor(
-    writer: Writer, *, club: str, name: str, about: str = "", terms: Terms = USUAL_TERMS
+    writer: Writer,
+    *,
+    club: Annotated[str, IdOf(Club), "Its organizers act for the sponsor."],
+    name: Annotated[Name, Label("Sponsor's name")],
+    about: Annotated[Text, Label("About it", "What it sells, and where. This is public.")] = "",
+    terms: Terms = USUAL_TERMS,
 ) -> str:
     writer.lock(register=True)
     require(writer.caller, Duty.ORGANIZE, club)
@@ -32,14 +39,15 @@ def register_sponsor(
     return _save(writer, SPONSOR.new().add(events))
 
 
+@as_input("name", "about", "terms")
 @operation
 def edit_sponsor(
     writer: Writer,
     *,
     sponsor: str,
-    name: str | None = None,
-    about: str | None = None,
-    terms: Terms | None = None,
+    name: Omittable[Name] = None,
+    about: Omittable[Blankable[Text]] = None,
+    terms: Annotated[Omittable[Terms], "Replaces all the usual terms."] = None,
     version: int | None = None,
 ) -> str:
     history = _locked(writer, sponsor, version)

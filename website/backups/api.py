@@ -1,33 +1,28 @@
-from typing import Any
+from typing import Annotated, Any, NamedTuple
 
 from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
-from rest_framework import permissions, serializers, status
+from rest_framework import permissions, status
 from rest_framework.negotiation import BaseContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from eventlog.backups import folder, making
+from rules_engine.core.declaring import as_answer
 from website.backups.downloading import as_download, require_administrator
+from website.kit.declared_serializers import serializer_for
 
 
-class BackupSerializer(serializers.Serializer[Any]):
-    name = serializers.CharField()
-    made_at = serializers.DateTimeField()
-    reason = serializers.CharField(help_text="daily, upgrade, requested or damaged.")
-    size = serializers.IntegerField(help_text="In bytes.")
+@as_answer()
+class BackupFolder(NamedTuple):
+    backups: list[folder.Backup]
+    failure: Annotated[making.Failure | None, "If the daily backup is failing."]
 
 
-class BackupFailureSerializer(serializers.Serializer[Any]):
-    at = serializers.DateTimeField()
-    cause = serializers.CharField()
-
-
-class BackupFolderSerializer(serializers.Serializer[Any]):
-    backups = BackupSerializer(many=True)
-    failure = BackupFailureSerializer(allow_null=True, help_text="If the daily backup is failing.")
+BackupSerializer = serializer_for(folder.Backup)
+BackupFolderSerializer = serializer_for(BackupFolder)
 
 
 class _WhateverIsAsked(BaseContentNegotiation):
@@ -44,7 +39,7 @@ class Backups(APIView):
     def get(self, request: Request) -> Response:
         """The backups that the site keeps, newest first. For administrators."""
         require_administrator(request)
-        found = {"backups": folder.listed(), "failure": making.failure()}
+        found = BackupFolder(folder.listed(), making.failure())
         return Response(BackupFolderSerializer(found).data)
 
     @extend_schema(request=None, responses={201: BackupSerializer})

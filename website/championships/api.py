@@ -10,10 +10,10 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from duellists.models.clubs import Club
 from eventlog.database import snapshot
 from rules_engine.championship.programmes.programme import Phase
 from rules_engine.championship.tables.rule import TableRule
+from rules_engine.core.rounds import Round
 from tournaments.championships import closing, operations
 from tournaments.championships.starts import from_copy, from_preset
 from tournaments.results.models.championships import Championship
@@ -21,22 +21,17 @@ from tournaments.results.standings import queries
 from tournaments.results.standings.loading import rounds_of
 from tournaments.results.standings.summary import STANDINGS
 from website.championships.archives import archive_download
-from website.championships.serializers import TableRuleSerializer
 from website.kit import api
 from website.kit.callers import caller_of
+from website.kit.declared_serializers import field_for, serializer_for, with_fields_of
 from website.kit.moments import MomentQuery, TableQuery
 from website.programmes.serializers import ProgrammeSerializer
-from website.standings.api import RoundSerializer, StandingSerializer
+from website.standings.api import StandingSerializer
 
 
+@with_fields_of(operations.create_championship)
 class ChampionshipSerializer(api.NamedSerializer):
-    club = api.slug_field(Club)
-    about = api.text_field(required=False, allow_blank=True)
-    rule = TableRuleSerializer(required=False)
     fingerprint = serializers.CharField(read_only=True, help_text="Empty unless it is closed.")
-    phase = api.EnumField(
-        Phase, required=False, help_text="At first running, or draft if from a preset or a copy."
-    )
     programme = ProgrammeSerializer(required=False)
     preset = serializers.CharField(required=False, write_only=True, help_text="To start from.")
     copy_of = serializers.SlugField(required=False, write_only=True, help_text="To start from.")
@@ -49,7 +44,7 @@ class ChampionshipChangeSerializer(api.Versioned, api.NamedSerializer):
     programme = ProgrammeSerializer(required=False, help_text="Replaces the whole programme.")
     name = api.name_field(required=False)
     about = api.text_field(required=False, allow_blank=True)
-    rule = TableRuleSerializer(required=False, help_text="Replaces the whole rule.")
+    rule = field_for(TableRule, required=False, help_text="Replaces the whole rule.")
 
 
 class ChampionshipFilter(api.NamedFilter):
@@ -77,8 +72,8 @@ class Championships(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resour
             given = from_preset(given.pop("preset")) | given
         elif "copy_of" in given:
             original = get_object_or_404(self.get_queryset(), slug=given.pop("copy_of"))
-            given = from_copy(original, given["club"].id) | given
-        id = operations.create_championship(self.caller, club=given.pop("club").id, **given)
+            given = from_copy(original, given["club"]) | given
+        id = operations.create_championship(self.caller, **given)
         return self.answer(id, status.HTTP_201_CREATED)
 
     @api.writes(ChampionshipChangeSerializer, ChampionshipSerializer)
@@ -104,11 +99,11 @@ class Championships(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resour
         with snapshot():
             return archive_download(self.get_object(), query.validated_data.as_of)
 
-    @extend_schema(responses=RoundSerializer(many=True), filters=False)
+    @extend_schema(responses=serializer_for(Round)(many=True), filters=False)
     @action(detail=True)
     def rounds(self, request: Request, slug: str) -> Response:
         """The rounds in playing order. Their numbers are what `after_round` takes."""
-        return self.page(rounds_of(self.get_object()), RoundSerializer)
+        return self.page(rounds_of(self.get_object()), serializer_for(Round))
 
     @extend_schema(parameters=[TableQuery], responses=StandingSerializer(many=True), filters=False)
     @action(detail=True)

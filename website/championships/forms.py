@@ -10,13 +10,14 @@ from rules_engine.championship.tables import tiebreaks
 from rules_engine.championship.tables.rule import FieldPlaces, RoundMultiplier, TableRule
 from rules_engine.core import limits
 from rules_engine.core.figures import plain
+from tournaments.championships.operations import create_championship
 from tournaments.results.models.championships import Championship
-from website.kit.forms import PlainForm, name_field, text_field, version_field
+from website.kit.declared_forms import gathered, with_fields_of
+from website.kit.forms import PlainForm, version_field
 from website.kit.number_fields import PairsField, PlacesField, PointsField
 
 _TIEBREAKS = [f"tiebreak_{number}" for number in range(1, limits.TIEBREAKS + 1)]
 _TO_A_DEPTH = re.compile("countback:[1-9][0-9]{0,3}")
-_POINTS = ("places", "add_score", "lowest_wins", "best")
 _LEAGUE = (
     "by_field",
     "per_rival",
@@ -68,40 +69,14 @@ class TiebreakForm(PlainForm):
         return tuple(f"{n}:{depth}" if n == "countback" and depth else n for n in chosen)
 
 
+@with_fields_of(create_championship)
+@with_fields_of(TableRule)
 class ChampionshipForm(TiebreakForm):
-    name = name_field("Championship name")
-    about = text_field("About it", help_text="This is public.")
-    places = PlacesField(
-        "Points for each place",
-        help_text="From first place down, such as 9, 6, 4, 3, 2, 1. If empty, a duel is worth its "
-        "own score or, with no scores, 1 for fighting and 1 for each entrant outplaced.",
-    )
-    add_score = forms.BooleanField(label="Add the duel's score to the place points", required=False)
-    lowest_wins = forms.BooleanField(
-        label="The lowest total wins",
-        required=False,
-        help_text="As in sailing or golf. With no points and no scores, a duel is worth its place.",
-    )
-    best = forms.IntegerField(
-        label="Count only the best results",
-        required=False,
-        min_value=1,
-        help_text="How many of each duellist's results count. If empty, all do.",
-    )
     by_field = PairsField(
         "Place points by field size",
         help_text="One size a line, such as “4: 5, 3, 1”. Each holds from that size up.",
     )
-    per_rival = PointsField("For each rival outplaced")
-    participation = PointsField("For taking part")
-    bye = PointsField("For a bye")
     multipliers = PairsField("Multipliers", help_text="One round or duel a line: “Final: 2”.")
-    best_per_round = forms.BooleanField(
-        label="Count only a duellist's best finish in each round", required=False
-    )
-    min_field = forms.IntegerField(label="Smallest field that counts", required=False, min_value=1)
-    monthly_cap = forms.IntegerField(label="Most results a month", required=False, min_value=1)
-    min_duels = forms.IntegerField(label="Duels needed for a rank", required=False, min_value=1)
 
     @property
     def has_league_rules(self) -> bool:
@@ -123,15 +98,9 @@ class ChampionshipForm(TiebreakForm):
         )
 
     def clean(self) -> dict[str, Any]:
-        """The operation's arguments."""
-        data = self.cleaned_data
-        if self.errors:
-            return data
-        facts = {name: data.pop(name) for name in (*_POINTS, *_LEAGUE)}
-        rule = TableRule(
-            tiebreaks=self.pop_tiebreaks(), **{name: f for name, f in facts.items() if f}
-        )
-        return {**data, "rule": rule}
+        if not self.errors:
+            self.cleaned_data["tiebreaks"] = self.pop_tiebreaks()
+        return gathered(self, "rule", TableRule)
 
 
 class EditChampionshipForm(ChampionshipForm):

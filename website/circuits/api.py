@@ -11,7 +11,6 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from duellists.models.clubs import Club
 from eventlog.database import snapshot
 from rules_engine.championship.circuits.stream import TIEBREAKS, Tier
 from rules_engine.championship.tables.rule import TableRule
@@ -22,6 +21,7 @@ from tournaments.championships.circuits.models import Circuit, CircuitLeg
 from tournaments.championships.circuits.queries import tables_of
 from tournaments.results.models.championships import Championship
 from website.kit import api
+from website.kit.declared_serializers import with_fields_of
 from website.kit.moments import MomentQuery
 
 
@@ -38,25 +38,20 @@ class CircuitRuleSerializer(api.Strict):
         return msgspec.convert(attrs, TableRule)
 
 
+@with_fields_of(operations.found_circuit)
 class CircuitSerializer(api.NamedSerializer):
-    club = api.slug_field(Club, help_text="The host, whose organizers run it.")
-    about = api.text_field(required=False, allow_blank=True)
     rule = CircuitRuleSerializer(required=False)
 
 
+@with_fields_of(operations.edit_circuit)
 class CircuitChangeSerializer(api.Versioned, api.NamedSerializer):
     club = serializers.CharField(read_only=True)
-    name = api.name_field(required=False)
-    about = api.text_field(required=False, allow_blank=True)
     rule = CircuitRuleSerializer(required=False, help_text="Replaces the whole rule.")
 
 
+@with_fields_of(operations.set_leg)
 class LegSettingSerializer(api.Versioned):
     championship = serializers.SlugField()
-    tier = api.EnumField(Tier, required=False, help_text="If absent, club.")
-    weight = api.PointsField(
-        required=False, allow_null=True, help_text="If absent, the tier's usual weight."
-    )
 
 
 class LegSerializer(serializers.Serializer[Any]):
@@ -116,8 +111,7 @@ class Circuits(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resource):
 
     @api.writes(CircuitSerializer, {201: CircuitSerializer})
     def create(self, request: Request) -> Response:
-        given = self.given(CircuitSerializer)
-        id = operations.found_circuit(self.caller, club=given.pop("club").id, **given)
+        id = operations.found_circuit(self.caller, **self.given(CircuitSerializer))
         return self.answer(id, status.HTTP_201_CREATED)
 
     @api.writes(CircuitChangeSerializer, CircuitSerializer)

@@ -3,24 +3,21 @@ from typing import Any
 
 from django import forms
 
-from rules_engine.championship.circuits.stream import TIEBREAKS, USUAL_WEIGHTS, Tier
+from rules_engine.championship.circuits.stream import TIEBREAKS
 from rules_engine.championship.tables.rule import TableRule
 from tournaments.championships.circuits.models import Circuit
+from tournaments.championships.circuits.operations import found_circuit, set_leg
 from tournaments.results.models.championships import Championship
 from website.championships.forms import TiebreakForm
-from website.kit.forms import PlainForm, name_field, text_field, version_field
-from website.kit.number_fields import PlacesField, PointsField
+from website.kit.declared_forms import gathered, with_fields_of
+from website.kit.forms import PlainForm, version_field
+from website.kit.number_fields import PlacesField
 
-_USUAL = ", ".join(f"{tier} {weight}" for tier, weight in USUAL_WEIGHTS.items())
 
-
+@with_fields_of(found_circuit)
 class CircuitForm(TiebreakForm):
     offered = TIEBREAKS
 
-    name = name_field("Circuit name")
-    about = text_field(
-        "About it", help_text="Who takes part, and what is at stake. This is public."
-    )
     places = PlacesField(
         "Points for each rank in a leg",
         required=True,
@@ -34,31 +31,22 @@ class CircuitForm(TiebreakForm):
     )
 
     def clean(self) -> dict[str, Any]:
-        """The operation's arguments."""
-        data = self.cleaned_data
-        if self.errors:
-            return data
-        breaks = self.pop_tiebreaks()
-        rule = TableRule(places=data.pop("places"), best=data.pop("best"), tiebreaks=breaks)
-        return {**data, "rule": rule}
+        if not self.errors:
+            self.cleaned_data["tiebreaks"] = self.pop_tiebreaks()
+        return gathered(self, "rule", TableRule)
 
 
 class EditCircuitForm(CircuitForm):
     version = version_field()
 
 
-class WeightForm(PlainForm):
-    tier = forms.TypedChoiceField(
-        choices=[(tier.value, tier.capitalize()) for tier in Tier], coerce=Tier
-    )
-    weight = PointsField("Weight", help_text=f"If empty, it follows the tier: {_USUAL}.")
-
-
-class EditLegForm(WeightForm):
+@with_fields_of(set_leg)
+class EditLegForm(PlainForm):
     version = version_field()
 
 
-class NewLegForm(WeightForm):
+@with_fields_of(set_leg)
+class NewLegForm(PlainForm):
     championship = forms.ChoiceField(help_text="Any club's. Nothing in it changes.")
 
     field_order = ("championship",)

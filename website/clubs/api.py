@@ -14,16 +14,13 @@ from duellists.models.clubs import Club, Duty, Invitation
 from rules_engine.people.clubs import Role
 from website.kit import api
 from website.kit.addresses import absolute
+from website.kit.declared_serializers import serializer_for, with_fields_of
 
 _SIGNED_IN = (permissions.IsAuthenticated,)
 
 
+@with_fields_of(operations.found_club)
 class ClubSerializer(api.NamedSerializer):
-    town = api.name_field(required=False, allow_blank=True)
-    about = api.text_field(required=False, allow_blank=True)
-    time_zone = api.name_field(
-        required=False, help_text="Such as America/Chicago. New championships start with it."
-    )
     standing = serializers.CharField(
         read_only=True, help_text="approved, waiting, declined or suspended."
     )
@@ -32,15 +29,9 @@ class ClubSerializer(api.NamedSerializer):
     counts_mobility_kills = serializers.BooleanField(read_only=True)
 
 
+@with_fields_of(operations.describe_club)
 class ClubChangeSerializer(api.Versioned, ClubSerializer):
-    campaign = serializers.BooleanField(required=False, help_text="Show skills and ledgers.")
-    clone_cost = api.PointsField(required=False, help_text="Dollars charged for each death.")
-    clone_cost_from = serializers.DateField(
-        required=False, help_text="The price covers deaths from this day. If absent, from now."
-    )
-    counts_mobility_kills = serializers.BooleanField(
-        required=False, help_text="A mobility kill counts as a kill, in the duels that it hosts."
-    )
+    pass
 
 
 class OfficialSerializer(api.Strict):
@@ -60,8 +51,7 @@ class InvitationSerializer(api.Strict):
         return absolute(self.context["request"], invitation.get_absolute_url())
 
 
-class AcceptanceSerializer(api.Strict):
-    token = serializers.CharField(max_length=200)
+AcceptanceSerializer = serializer_for(operations.accept_invitation)
 
 
 class ClubFilter(api.NamedFilter):

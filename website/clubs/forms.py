@@ -2,15 +2,15 @@ from typing import Any
 
 from django import forms
 
+from duellists.clubs.operations import describe_club, found_club
 from duellists.clubs.zones import zone_names
 from rules_engine.people.clubs import Role
-from website.kit.forms import PlainForm, name_field, text_field, version_field
+from website.kit.declared_forms import with_fields_of
+from website.kit.forms import PlainForm, version_field
 
 
+@with_fields_of(found_club)
 class ClubForm(PlainForm):
-    name = name_field("Club name")
-    town = name_field("Town", required=False)
-    about = text_field("About the club", help_text="Where and when you meet. This is public.")
     time_zone = forms.ChoiceField(
         choices=lambda: [(zone, zone.replace("_", " ")) for zone in zone_names()],
         initial="UTC",
@@ -26,13 +26,8 @@ class NewClubForm(ClubForm):
             self.fields["time_zone"].widget.attrs["data-local-zone"] = True
 
 
+@with_fields_of(describe_club, "counts_mobility_kills")
 class EditClubForm(ClubForm):
-    counts_mobility_kills = forms.BooleanField(
-        label="A mobility kill counts as a kill",
-        required=False,
-        help_text="For the Handbook, aces and tie-breaks, in all of the club's duels, past ones "
-        "too. A closed championship stays as it is.",
-    )
     version = version_field()
 
 

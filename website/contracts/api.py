@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from duellists.models.roster import Duellist
 from duellists.roster.finding import ids_behind
 from eventlog.database import snapshot
+from rules_engine.people.contracts import ContractEntry, Terms, Year
 from rules_engine.people.sponsors import Backed
 from tournaments.sponsors.contracts import operations
 from tournaments.sponsors.contracts.models import Contract
@@ -17,30 +18,13 @@ from tournaments.sponsors.contracts.queries import deals, options_of
 from tournaments.sponsors.models import Backing, Sponsor
 from website.kit import api
 from website.kit.contract_day import ON, day_asked
-from website.sponsors.api import TERM_NAMES, OfSponsorFilter, TermsSerializer, pop_backed
+from website.kit.declared_serializers import field_for, serializer_for
+from website.sponsors.api import TERM_NAMES, OfSponsorFilter, pop_backed
 
-
-def _day_field(help_text: str = "If absent, the career's day.") -> serializers.DateField:
-    return serializers.DateField(required=False, help_text=help_text)
-
-
-class ContractYearSerializer(serializers.Serializer[Any]):
-    number = serializers.IntegerField()
-    first = serializers.DateField()
-    last = serializers.DateField()
-    due = serializers.IntegerField(help_text="Trips.")
-    made = serializers.IntegerField()
-    owed = serializers.IntegerField()
-
-
-class ContractEntrySerializer(serializers.Serializer[Any]):
-    number = serializers.IntegerField()
-    day = serializers.DateField()
-    is_trip = serializers.BooleanField(help_text="If not, it is a purchase.")
-    what = serializers.CharField()
-    list_price = api.PointsField(allow_null=True)
-    paid = api.PointsField(allow_null=True)
-    struck = serializers.BooleanField()
+OfferSerializer = serializer_for(operations.offer_contract)
+ContractEndSerializer = serializer_for(operations.end_contract)
+TripSerializer = serializer_for(operations.log_trip)
+PurchaseSerializer = serializer_for(operations.log_purchase)
 
 
 class ContractPostingSerializer(serializers.Serializer[Any]):
@@ -58,19 +42,19 @@ class ContractSerializer(serializers.Serializer[Any]):
     status = serializers.CharField(
         help_text="offered, declined, withdrawn, signed (yet to start), running, expired or ended."
     )
-    terms = TermsSerializer(source="state.terms")
+    terms = field_for(Terms, source="state.terms")
     starts = serializers.DateField(source="state.starts")
     last_day = serializers.DateField(source="state.last_day", allow_null=True)
     reason = serializers.CharField(source="state.ended.reason", allow_null=True)
     won = api.NamedSerializer(source="contract.won", allow_null=True, help_text="Its source.")
     flag = serializers.CharField(help_text="Why its source no longer holds. Empty if it does.")
-    year = ContractYearSerializer(allow_null=True, help_text="Null unless it is running.")
+    year = field_for(Year | None, help_text="Null unless it is running.")
     earned = api.PointsField()
     spent = api.PointsField()
 
 
 class WholeContractSerializer(ContractSerializer):
-    entries = ContractEntrySerializer(source="state.entries", many=True)
+    entries = field_for(list[ContractEntry], source="state.entries")
     postings = ContractPostingSerializer(many=True)
 
 
@@ -81,7 +65,7 @@ class OptionSerializer(serializers.Serializer[Any]):
     duel = serializers.CharField(source="backing.duel.slug", allow_null=True)
     championship = serializers.CharField(source="backing.championship.slug", allow_null=True)
     won_on = serializers.DateField(allow_null=True)
-    terms = TermsSerializer(source="sponsor.terms")
+    terms = field_for(Terms, source="sponsor.terms")
     version = serializers.IntegerField(source="sponsor.version", help_text="The sponsor's.")
 
 
@@ -92,35 +76,14 @@ class DealingsSerializer(serializers.Serializer[Any]):
     backers = api.NamedSerializer(many=True)
 
 
-class OfferSerializer(api.Strict):
-    sponsor = api.slug_field(Sponsor)
-    duellist = api.slug_field(Duellist)
-    terms = TermsSerializer(required=False, help_text="If absent, the sponsor's usual terms.")
-    starts = _day_field()
-
-
 class OptionAnswerSerializer(api.Versioned):
-    sponsor = api.slug_field(Sponsor)
-    duellist = api.slug_field(Duellist)
+    sponsor = api.id_field(Sponsor)
+    duellist = api.id_field(Duellist)
     duel = serializers.SlugField(required=False)
     championship = serializers.SlugField(required=False)
-    starts = _day_field("If absent, the career's day, or that of the win if it is later.")
-
-
-class ContractEndSerializer(api.Strict):
-    day = _day_field("If absent, the day that it was ended on, or else the career's day.")
-    reason = api.text_field(required=False, allow_blank=True)
-
-
-class TripSerializer(api.Strict):
-    day = _day_field()
-    where = api.name_field(required=False, allow_blank=True)
-
-
-class PurchaseSerializer(api.Strict):
-    day = _day_field()
-    item = api.name_field()
-    list_price = api.PointsField()
+    starts = serializers.DateField(
+        required=False, help_text="If absent, the career's day, or that of the win if it is later."
+    )
 
 
 class _Dealing(api.Resource):
@@ -157,9 +120,7 @@ class Contracts(_Dealing):
     @api.writes(OfferSerializer, {201: WholeContractSerializer}, [ON])
     def create(self, request: Request) -> Response:
         """Make an offer."""
-        given = self.given(OfferSerializer)
-        given |= {name: given[name].id for name in ("sponsor", "duellist")}
-        id = operations.offer_contract(self.caller, **given)
+        id = operations.offer_contract(self.caller, **self.given(OfferSerializer))
         return self.contract(id, status.HTTP_201_CREATED)
 
     @api.writes(None, WholeContractSerializer, [ON])
@@ -240,6 +201,5 @@ class Options(_Dealing):
     def _answer(self, accept: bool) -> Response:
         given = self.given(OptionAnswerSerializer)
         _, won = pop_backed(self.caller, given, Backed.DUEL, Backed.CHAMPIONSHIP)
-        given |= {name: given[name].id for name in ("sponsor", "duellist")}
         id = operations.answer_option(self.caller, source=won.id, accept=accept, **given)
         return self.contract(id, status.HTTP_201_CREATED)

@@ -1,4 +1,4 @@
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import date
 from typing import Any
 
@@ -28,7 +28,8 @@ from website.contracts import forms
 from website.kit.caching import public_page
 from website.kit.callers import caller_of, permitted, signed_in
 from website.kit.contract_day import day_asked
-from website.kit.forms import PlainForm, form_page, notice, refusal_as_message
+from website.kit.declared_forms import form_for
+from website.kit.forms import form_page, notice, refusal_as_message
 from website.kit.paging import page_of
 
 _MOST_SUGGESTED = 500
@@ -130,8 +131,8 @@ def end(request: HttpRequest, id: str) -> HttpResponse:
     if deal.state.accepted and deal.state.ended:
         return _correct_end(request, deal, deal.state.ended)
     if deal.state.accepted:
-        return _dated(request, deal, forms.EndForm, operations.end_contract, "End the contract")
-    return _dated(request, deal, forms.WithdrawForm, operations.end_contract, "Withdraw the offer")
+        return _dated(request, deal, operations.end_contract, "End the contract")
+    return _dated(request, deal, operations.end_contract, "Withdraw the offer", only=["reason"])
 
 
 def _correct_end(request: HttpRequest, deal: Deal, shown: ContractEnded) -> HttpResponse:
@@ -144,7 +145,7 @@ def _correct_end(request: HttpRequest, deal: Deal, shown: ContractEnded) -> Http
 
     return form_page(
         request,
-        forms.EndForm,
+        form_for(operations.end_contract),
         save,
         initial=asdict(shown),
         title="Correct the ending",
@@ -164,16 +165,14 @@ def reinstate(request: HttpRequest, id: str) -> HttpResponse:
 
 @signed_in
 def trip(request: HttpRequest, id: str) -> HttpResponse:
-    return _dated(request, _deal(request, id), forms.TripForm, operations.log_trip, "Log a trip")
+    return _dated(request, _deal(request, id), operations.log_trip, "Log a trip")
 
 
 @signed_in
 def purchase(request: HttpRequest, id: str) -> HttpResponse:
     deal = _deal(request, id)
     lead = f"Give the list price. The contract's is {deal.state.terms.price}% of it."
-    return _dated(
-        request, deal, forms.PurchaseForm, operations.log_purchase, "Log a purchase", lead
-    )
+    return _dated(request, deal, operations.log_purchase, "Log a purchase", lead)
 
 
 @require_POST
@@ -198,10 +197,10 @@ def _sides(request: HttpRequest, deal: Deal) -> dict[str, bool]:
 def _dated(
     request: HttpRequest,
     deal: Deal,
-    form: type[PlainForm],
     act: Callable[..., str],
     title: str,
     lead: str = "",
+    only: Sequence[str] = (),
 ) -> HttpResponse:
     if not _sides(request, deal)["log"]:
         raise Forbidden("Only the two sides of a contract can do that.")
@@ -212,8 +211,16 @@ def _dated(
         return _showing(deal.contract, asked and max(asked, data.get("day", asked)))
 
     day = min(max(deal.on, deal.state.starts), deal.state.last_day or date.max)
-    context: dict[str, Any] = {"title": title, "submit": title, "lead": lead, "up": deal.contract}
-    return form_page(request, form, save, initial={"day": day}, **context)
+    return form_page(
+        request,
+        form_for(act, *only),
+        save,
+        initial={"day": day},
+        title=title,
+        submit=title,
+        lead=lead,
+        up=deal.contract,
+    )
 
 
 def _showing(contract: Contract, day: date | None) -> str:

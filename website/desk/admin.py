@@ -129,8 +129,8 @@ class DuelAdmin(DeskAdmin):
             slots = case.played.timeline()
             for slot, entry in zip(slots, DuelView(case.history).timeline(slots), strict=True):
                 case.slot = slot
-                entry["removal"] = case.removals.get(slot.entry)
-                timeline.append((entry, forms.offered(ON_PLAYS, case)))
+                play = {**entry, "removal": case.removals.get(slot.entry)}
+                timeline.append((play, forms.offered(ON_PLAYS, case)))
         frozen = bool(row.championship and row.championship.closed)
         return super().details(row) | {
             "lines": result_lines(case.history),

@@ -13,6 +13,7 @@ from django.urls import reverse
 from eventlog.errors import NotFound
 from eventlog.operations import Caller
 from rules_engine.duel.scale import Scale
+from tournaments.duels.scoring.answers import ShownSlot
 from tournaments.duels.scoring.shown import DuelView
 from tournaments.results.models.duels import Duel
 from tournaments.results.models.rulings import Ruling
@@ -89,7 +90,7 @@ def ruling_page(
     )
 
 
-def _pick_play(case: Case, entry: str) -> dict[str, Any]:
+def _pick_play(case: Case, entry: str) -> ShownSlot:
     slots = case.played.timeline() if case.played else []
     case.slot = next((slot for slot in slots if str(slot.entry) == entry), None)
     if case.slot is None:

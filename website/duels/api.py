@@ -19,7 +19,7 @@ from eventlog import store
 from eventlog.database import snapshot
 from rules_engine.core import limits
 from rules_engine.core.text import name_key
-from rules_engine.duel.sheets import SheetLine, Status
+from rules_engine.duel.sheets import SheetLine
 from rules_engine.duel.stream import DuelKind, Heading
 from tournaments.duels import operations
 from tournaments.duels.repeats import RepeatAnswer
@@ -28,33 +28,16 @@ from tournaments.results.models.duels import Duel
 from tournaments.results.projections.duels import DUEL
 from website.duels.names import likenesses, names_on
 from website.kit import api
+from website.kit.declared_serializers import with_fields_of
 from website.roster.asking import Likenesses, reporting
 from website.watching.replay import step_of
 
-_OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
 _AS_REPORTED = "As the sheet reports it. It makes nobody a member."
-FROM_PROGRAMME: dict[str, Any] = {
-    "required": False,
-    "allow_blank": True,
-    "help_text": "If empty, results take the programme's.",
-}
 
 
+@with_fields_of(SheetLine)
 class FactsSerializer(api.Strict):
     """Null means not counted, which is not zero."""
-
-    place = serializers.IntegerField(**_OPTIONAL)
-    status = api.EnumField(Status, required=False, allow_blank=True)
-    team = api.name_field(required=False, allow_blank=True)
-    shots = serializers.IntegerField(**_OPTIONAL)
-    hits = serializers.IntegerField(**_OPTIONAL)
-    kills = serializers.IntegerField(**_OPTIONAL, help_text="Vehicles.")
-    combatants_killed = serializers.IntegerField(**_OPTIONAL, help_text="If absent, equals kills.")
-    died = serializers.BooleanField(**_OPTIONAL)
-    vehicle = api.name_field(required=False, allow_blank=True)
-    gate = api.name_field(required=False, allow_blank=True)
-    mobility_kills = serializers.IntegerField(**_OPTIONAL, help_text="Vehicles only immobilised.")
-    firepower_kills = serializers.IntegerField(**_OPTIONAL, help_text="Vehicles only disarmed.")
 
 
 class SheetLineSerializer(FactsSerializer):
@@ -62,7 +45,7 @@ class SheetLineSerializer(FactsSerializer):
     name = serializers.CharField(
         required=False, max_length=200, help_text="Matched as on a sheet, and added if new."
     )
-    points = api.PointsField(**_OPTIONAL, help_text="The duel's score.")
+    points = api.PointsField(required=False, allow_null=True, help_text="The duel's score.")
     club = api.name_field(required=False, allow_blank=True, help_text=_AS_REPORTED)
 
     def validate(self, attrs: dict[str, Any]) -> SheetLine:
@@ -92,14 +75,13 @@ class ResultSerializer(FactsSerializer):
         return Duel(id=line.duel, club_id=line.club, slug=line.duel_slug).slug
 
 
-class DuelSerializer(api.NamedSerializer):
+class HostedSerializer(api.NamedSerializer):
     club = api.slug_field(Club, required=False, help_text="Needed only with no championship.")
-    championship = api.slug_field(Championship, **_OPTIONAL)
-    round = api.name_field(required=False, allow_blank=True)
-    played_on = serializers.DateField(**_OPTIONAL)
-    kind = api.EnumField(DuelKind, required=False)
-    division = api.name_field(**FROM_PROGRAMME)
-    arena = api.name_field(**FROM_PROGRAMME)
+    championship = api.slug_field(Championship, required=False, allow_null=True)
+
+
+@with_fields_of(Heading)
+class DuelSerializer(HostedSerializer):
     entrants = serializers.IntegerField(read_only=True)
     scale_name = serializers.CharField(read_only=True, help_text="Empty if it is only a sheet.")
     is_open = serializers.BooleanField(read_only=True, help_text="It is being scored now.")

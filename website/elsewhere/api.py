@@ -29,13 +29,14 @@ class WhoseSerializer(serializers.Serializer[Any]):
 
 
 class DisowningSerializer(api.Strict):
-    duellist = api.slug_field(Duellist)
-    duel = api.slug_field(Duel)
+    duellist = api.id_field(Duellist)
+    duel = api.id_field(Duel)
 
 
 class ResultsElsewhere(api.Resource):
     queryset = ResultLine.objects.none()
     serializer_class = AwayResultSerializer
+    filter_backends = ()
     permission_classes = (permissions.IsAuthenticated,)
 
     @extend_schema(parameters=[WhoseSerializer])
@@ -56,15 +57,12 @@ class ResultsElsewhere(api.Resource):
     @action(["post"], detail=False)
     def disown(self, request: Request) -> Response:
         """Take a result out of the duellist's career, boards and rating."""
-        operations.disown_result(self.caller, **self._ids())
+        operations.disown_result(self.caller, **self.given(DisowningSerializer))
         return Response(status=status.HTTP_204_NO_CONTENT)
 
     @api.writes(DisowningSerializer, {204: None})
     @action(["post"], detail=False)
     def reclaim(self, request: Request) -> Response:
         """Count a disowned result again."""
-        operations.reclaim_result(self.caller, **self._ids())
+        operations.reclaim_result(self.caller, **self.given(DisowningSerializer))
         return Response(status=status.HTTP_204_NO_CONTENT)
-
-    def _ids(self) -> dict[str, str]:
-        return {field: row.id for field, row in self.given(DisowningSerializer).items()}

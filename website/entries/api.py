@@ -10,7 +10,6 @@ from duellists.clubs.roles import require
 from duellists.models.clubs import Duty
 from eventlog.database import snapshot
 from rules_engine.championship.programmes.proceedings import CarCheck
-from rules_engine.core import limits
 from tournaments.championships.entries import operations
 from tournaments.championships.entries.applications import applicants
 from tournaments.championships.entries.listing import ListedEntrant, entrant_called, entrants
@@ -18,13 +17,17 @@ from tournaments.championships.entries.models import Application
 from website.duels.names import likenesses
 from website.entries.throttle import SignUps
 from website.kit import api
+from website.kit.declared_serializers import serializer_for
 from website.programmes.api import Within
-from website.programmes.serializers import WhoSerializer
 from website.roster.asking import Likenesses, LookalikeSerializer, reporting
+
+RosterSerializer = serializer_for(operations.enter_duellists)
+VerdictSerializer = serializer_for(operations.decide_application)
+VerdictOnAllSerializer = serializer_for(operations.decide_applications)
 
 
 class EntrantSerializer(serializers.Serializer[Any]):
-    duellist = WhoSerializer()
+    duellist = api.WhoSerializer()
     status = serializers.CharField(
         source="entry.status", help_text="entered, waiting, withdrawn or no-show."
     )
@@ -40,15 +43,6 @@ class EnteredSerializer(Likenesses):
     next = serializers.URLField(allow_null=True)
     previous = serializers.URLField(allow_null=True)
     results = EntrantSerializer(many=True)
-
-
-class RosterSerializer(api.Strict):
-    names = serializers.ListField(
-        child=serializers.CharField(max_length=200),
-        max_length=limits.CHAMPIONSHIP_ENTRANTS,
-        help_text="Matched as on a sheet, and added if new.",
-    )
-    checked_in = serializers.BooleanField(required=False)
 
 
 class EntryChangeSerializer(api.Strict):
@@ -123,18 +117,8 @@ class ApplicationSerializer(serializers.Serializer[Any]):
         child=serializers.CharField(),
         help_text="Other new names, awaiting approval, that it looks like.",
     )
-    duellist = WhoSerializer(allow_null=True, help_text="Whom the name finds, if it is not new.")
-
-
-class VerdictSerializer(api.Strict):
-    approve = serializers.BooleanField()
-    duellist = serializers.SlugField(required=False, help_text="Enter this duellist instead.")
-
-
-class VerdictOnAllSerializer(api.Strict):
-    approve = serializers.BooleanField()
-    through = serializers.IntegerField(
-        min_value=1, max_value=10**9, help_text="The id of the last sign-up that you have read."
+    duellist = api.WhoSerializer(
+        allow_null=True, help_text="Whom the name finds, if it is not new."
     )
 
 

@@ -29,6 +29,7 @@ from website.entries.throttle import SignUps
 from website.kit.caching import public_page
 from website.kit.callers import caller_of, permitted, signed_in
 from website.kit.championships import championship_version, frame, visible
+from website.kit.declared_forms import with_fields_of
 from website.kit.forms import PlainForm, form_page, name_field, refusal_as_message
 
 _VISITOR = "visitor"
@@ -115,13 +116,14 @@ def _decide_all(request: HttpRequest, championship: str, through: int, approve: 
         messages.info(request, "The sign-ups that are left need an answer each.")
 
 
+@with_fields_of(operations.enter_duellists)
 class RosterForm(PlainForm):
     names = forms.CharField(
         strip=False,
         widget=forms.Textarea({"rows": 8, "autocapitalize": "words", "autofocus": True}),
         help_text="One a line, or paste a spreadsheet's column. New names join the roster.",
     )
-    checked_in = forms.BooleanField(label="They are here: check them in", required=False)
+    field_order = ("names",)
 
     def show(self, problem: Problem) -> None:
         where = f"Line {problem.row}: " if problem.row else ""

@@ -12,19 +12,17 @@ from duellists.models.roster import Duellist
 from duellists.roster.finding import survivor_of
 from eventlog.errors import NotFound
 from rules_engine.championship.running.check_in import CheckInVerdict
-from rules_engine.core import limits
 from rules_engine.core.errors import Refused
 from rules_engine.vehicles.design import Design
-from rules_engine.vehicles.notation.printer import print_design
-from rules_engine.vehicles.notation.reader import read_design
 from rules_engine.vehicles.report import DesignReport, report_on
 from rules_engine.vehicles.stock import stock
 from tournaments.garages import operations, queries
 from tournaments.garages.choices import at_hand, chosen
 from tournaments.garages.models import Submission
 from website.kit import api
+from website.kit.api_fields import NotationField
+from website.kit.declared_serializers import serializer_for, with_fields_of
 from website.programmes.api import Within
-from website.programmes.serializers import WhoSerializer
 
 _ID = api.in_path("id")
 
@@ -41,19 +39,6 @@ def _report(of: Design | Submission) -> DesignReport:
     return report_on(of.design, of.division, of.championship.programme.car_limits)
 
 
-class NotationField(serializers.CharField):
-    """A design, in the usual notation."""
-
-    def to_internal_value(self, data: Any) -> Any:
-        try:
-            return read_design(super().to_internal_value(data))
-        except Refused as refusal:
-            raise serializers.ValidationError(str(refusal)) from refusal
-
-    def to_representation(self, value: Any) -> str:
-        return print_design(value)
-
-
 class StockSerializer(serializers.Serializer[Any]):
     key = serializers.CharField()
     rodeo = serializers.BooleanField()
@@ -67,17 +52,12 @@ class DesignSerializer(serializers.Serializer[Any]):
     design = ReportField()
 
 
-class NewDesignSerializer(api.Strict):
-    duellist = api.slug_field(Duellist)
-    text = NotationField()
-
-
-class DesignChangeSerializer(api.Versioned):
-    text = NotationField()
+NewDesignSerializer = serializer_for(operations.add_design)
+DesignChangeSerializer = serializer_for(operations.change_design)
 
 
 class SubmissionSerializer(serializers.Serializer[Any]):
-    duellist = WhoSerializer()
+    duellist = api.WhoSerializer()
     division = serializers.CharField()
     version = serializers.IntegerField()
     car = serializers.CharField(help_text="passed, amended or stock. Empty until it is checked.")
@@ -96,18 +76,9 @@ class SubmitSerializer(BerthSerializer):
     choice = api.name_field(required=False, help_text="Instead: `garage:ID` or `stock:KEY`.")
 
 
-def _parts(help_text: str) -> serializers.ListField:
-    return serializers.ListField(
-        child=api.name_field(), max_length=limits.DESIGN_PARTS, required=False, help_text=help_text
-    )
-
-
+@with_fields_of(CheckInVerdict)
 class CarVerdictSerializer(api.Versioned, BerthSerializer):
-    amended = NotationField(required=False, help_text="The design to fight instead.")
-    stock = api.name_field(required=False, help_text="The key of the stock car to fight instead.")
-    allowed = _parts("Unknown parts that stay.")
-    struck = _parts("Unknown parts that go.")
-    note = api.text_field(required=False, allow_blank=True)
+    pass
 
 
 class StockCars(api.Resource):
@@ -148,14 +119,12 @@ class Designs(api.Resource):
 
     @api.writes(NewDesignSerializer, {201: DesignSerializer})
     def create(self, request: Request) -> Response:
-        given = self.given(NewDesignSerializer)
-        id = operations.add_design(self.caller, duellist=given["duellist"].id, design=given["text"])
+        id = operations.add_design(self.caller, **self.given(NewDesignSerializer))
         return Response(self.retrieve(request, id).data, status.HTTP_201_CREATED)
 
     @api.writes(DesignChangeSerializer, DesignSerializer, _ID)
     def update(self, request: Request, id: str) -> Response:
-        given = self.given(DesignChangeSerializer)
-        operations.change_design(self.caller, id=id, design=given.pop("text"), **given)
+        operations.change_design(self.caller, id=id, **self.given(DesignChangeSerializer))
         return self.retrieve(request, id)
 
     @api.writes(None, {204: None}, _ID)

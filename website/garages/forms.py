@@ -2,7 +2,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import forms
-from msgspec import convert
 from msgspec.structs import replace
 
 from rules_engine.championship.running.check_in import CheckInVerdict
@@ -16,6 +15,7 @@ from rules_engine.vehicles.stock import stock
 from tournaments.garages.choices import DesignChoice, chosen
 from website.garages.builder import BuilderForm
 from website.garages.showing import ShownDesign
+from website.kit.declared_forms import gathered, with_fields_of
 from website.kit.forms import PlainForm, text_field
 
 _FIGURES = {"cost": "Cost, $", "weight": "Weight, lb", "spaces": "Spaces"}
@@ -174,13 +174,8 @@ class VerdictForm(PlainForm):
         return {"version": data["version"], "verdict": CheckInVerdict(note=data["note"], **decided)}
 
 
+@with_fields_of(CarLimits)
 class CarLimitsForm(PlainForm):
-    crew = forms.IntegerField(
-        label="Most crew", required=False, help_text="Drivers and gunners. If empty, any number."
-    )
-    passengers = forms.BooleanField(label="Passengers may ride", required=False)
-    cars_only = forms.BooleanField(label="No cycles or trikes", required=False)
-    gear_counts = forms.BooleanField(label="The crew's gear counts in the budget", required=False)
     banned = forms.MultipleChoiceField(
         label="Banned weapons",
         required=False,
@@ -189,7 +184,4 @@ class CarLimitsForm(PlainForm):
     )
 
     def clean(self) -> dict[str, Any]:
-        data = self.cleaned_data
-        if self.errors:
-            return data
-        return {"car_limits": convert(data, CarLimits)}
+        return gathered(self, "car_limits", CarLimits)

@@ -63,11 +63,13 @@ class Annuals(Figures):
     lookup_field = "year"
     lookup_value_regex = "[0-9]{4}"
 
-    @extend_schema(responses=shapes.YearSerializer(many=True))
+    @extend_schema(responses=shapes.ListedYearSerializer(many=True))
     def list(self, request: Request) -> Response:
         """The years that have a Duel, newest first."""
         found = [annuals.Annual(year) for year in stored.years()]
-        return api.flag_behind(self.page(found, shapes.YearSerializer), stored.BOARDS.is_behind())
+        return api.flag_behind(
+            self.page(found, shapes.ListedYearSerializer), stored.BOARDS.is_behind()
+        )
 
     @extend_schema(
         parameters=[

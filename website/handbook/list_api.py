@@ -6,29 +6,17 @@ from rest_framework.response import Response
 
 from duellists.careers.handbook import careers
 from duellists.careers.summary import CAREERS
+from rules_engine.careers.handbook import Listing
 from website.handbook.filters import HandbookFilter
 from website.kit import api
-
-
-class ListingSerializer(serializers.Serializer[Any]):
-    """A Handbook line as printed. Null is a dash: there was nothing to count."""
-
-    yr = api.FigureField()
-    duels = serializers.IntegerField()
-    wins = api.FigureField()
-    wp = api.FigureField()
-    clone = api.FigureField()
-    sp = api.FigureField()
-    tha = api.FigureField()
-    cka = api.FigureField()
-    ace = api.FigureField()
+from website.kit.declared_serializers import field_for
 
 
 class CareerSerializer(serializers.Serializer[Any]):
     duellist = serializers.CharField(source="duellist.slug")
     name = serializers.CharField(source="duellist.name")
     club = serializers.CharField(source="duellist.club.slug")
-    handbook = ListingSerializer(source="listing")
+    handbook = field_for(Listing, source="listing")
     shots = serializers.IntegerField()
     hits = serializers.IntegerField()
     vehicle_kills = serializers.IntegerField()

@@ -3,14 +3,15 @@ from typing import Any
 from rest_framework import serializers
 
 from duellists.models.clubs import Club
+from rules_engine.careers.handbook import Listing
 from rules_engine.championship.grounds import filed_as
 from rules_engine.core import limits
 from rules_engine.core.divisions import division_label
 from tournaments.careers.handbook.boards import DUELS_TO_LEAD, TITLES
 from tournaments.careers.handbook.selection import Selection
 from tournaments.results.models.championships import Championship
-from website.handbook.list_api import ListingSerializer
 from website.kit import api
+from website.kit.declared_serializers import field_for
 
 _REAL_YEAR = "The real year, without the site's offset."
 
@@ -49,7 +50,7 @@ class WhoSerializer(serializers.Serializer[Any]):
 
 class HandbookLineSerializer(WhoSerializer):
     club = serializers.CharField(source="duellist.club.slug")
-    handbook = ListingSerializer(source="listing")
+    handbook = field_for(Listing, source="listing")
     rating = serializers.IntegerField(allow_null=True)
     provisional = serializers.BooleanField()
 
@@ -109,12 +110,12 @@ class BoardSerializer(serializers.Serializer[Any]):
     level_with_top = serializers.IntegerField(help_text="Others who share the last rank shown.")
 
 
-class YearSerializer(serializers.Serializer[Any]):
+class ListedYearSerializer(serializers.Serializer[Any]):
     year = serializers.IntegerField(help_text=_REAL_YEAR)
     game_year = serializers.IntegerField()
 
 
-class AnnualSerializer(YearSerializer):
+class AnnualSerializer(ListedYearSerializer):
     champions = ChampionSerializer(many=True)
     champion_count = serializers.IntegerField()
     leaders = BoardSerializer(many=True)

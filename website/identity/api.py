@@ -12,11 +12,10 @@ from duellists.models.aliases import Aliases
 from duellists.models.roster import Duellist
 from tournaments.careers.identity import operations
 from website.kit import api
+from website.kit.declared_serializers import serializer_for
 from website.roster.api import DuellistSerializer
 
-
-class MergeSerializer(api.Strict):
-    into = api.slug_field(Duellist, help_text="The profile that survives.")
+MergeSerializer = serializer_for(operations.merge_duellists)
 
 
 class MergedSerializer(api.NamedSerializer):
@@ -41,8 +40,7 @@ class Identity(api.Resource):
     @action(["post"], detail=True)
     def merge(self, request: Request, slug: str) -> Response:
         """Merge this profile into another. Answers with that one."""
-        into = self.given(MergeSerializer)["into"].id
-        return self._done(operations.merge_duellists, into=into)
+        return self._done(operations.merge_duellists, **self.given(MergeSerializer))
 
     @api.writes(None, DuellistSerializer)
     @action(["post"], detail=True)

@@ -15,6 +15,7 @@ from rest_framework.response import Response
 from duellists.models.naming import Named, matching
 from eventlog.operations import Caller
 from rules_engine.core import limits
+from rules_engine.core.declaring import ABOUT_VERSION
 from rules_engine.core.errors import Refused
 from rules_engine.core.figures import plain
 from website.kit.callers import caller_of
@@ -44,9 +45,14 @@ class Resource(viewsets.GenericViewSet[Any]):
         return caller_of(self.request, key)
 
     def given(self, shape: type[serializers.Serializer[Any]], **options: Any) -> dict[str, Any]:
+        """The fields that the body gives."""
+        return dict(self.read(shape, **options))
+
+    def read(self, shape: type[serializers.Serializer[Any]], **options: Any) -> Any:
+        """The body, as the record that its serializer makes of it."""
         serializer = shape(data=self.request.data, **options)
         serializer.is_valid(raise_exception=True)
-        return dict(serializer.validated_data)
+        return serializer.validated_data
 
     def asked(self, shape: type[serializers.Serializer[Any]]) -> dict[str, Any]:
         """The parameters in the address."""
@@ -100,9 +106,24 @@ def slug_field(model: type[Named], **options: Any) -> serializers.SlugRelatedFie
     return _SlugField(slug_field="slug", **options)
 
 
+def id_field(model: Any, **options: Any) -> serializers.SlugRelatedField[Any]:
+    """A slug in, and the id out."""
+    return _IdField(slug_field="slug", queryset=model._default_manager.all(), **options)
+
+
 class _SlugField(serializers.SlugRelatedField[Any]):
     def to_internal_value(self, data: Any) -> Any:
         return super().to_internal_value(serializers.SlugField().run_validation(data))
+
+
+class _IdField(_SlugField):
+    def to_internal_value(self, data: Any) -> str:
+        return str(super().to_internal_value(data).id)
+
+
+class SlugOfField(serializers.CharField):
+    def to_representation(self, value: Any) -> str:
+        return str(value.slug)
 
 
 class EnumField(serializers.ChoiceField):
@@ -121,9 +142,12 @@ class FigureField(serializers.ReadOnlyField):
 
 
 class Versioned(Strict):
-    version = serializers.IntegerField(
-        required=False, help_text="The version that you read. If it is old, the answer is 409."
-    )
+    version = serializers.IntegerField(required=False, help_text=ABOUT_VERSION)
+
+
+class WhoSerializer(serializers.Serializer[Any]):
+    slug = serializers.CharField()
+    name = serializers.CharField()
 
 
 class NamedSerializer(Strict):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from typing import Any, Protocol
 
 from django import forms
@@ -52,6 +53,18 @@ def tick_field(label: str) -> forms.BooleanField:
 
 def version_field() -> forms.IntegerField:
     return forms.IntegerField(widget=forms.HiddenInput)
+
+
+class WallClockField(forms.DateTimeField):
+    """A time on the venue's clock, which the framework would otherwise take for its own."""
+
+    widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
+
+    def to_python(self, value: Any) -> datetime | None:
+        try:
+            return datetime.fromisoformat(value.strip()) if value else None
+        except ValueError as error:
+            raise forms.ValidationError("Write a time like 2036-07-26 10:00.") from error
 
 
 def form_page(

@@ -49,6 +49,13 @@ class AmountField(PointsField):
         return Numbers([text], mark=".").read(text) if text else None
 
 
+class PriceField(forms.DecimalField):
+    """Dollars and cents."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=0, decimal_places=2, **options)
+
+
 class PurseField(AmountField):
     """One amount a line, from first place down."""
 

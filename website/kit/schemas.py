@@ -1,13 +1,12 @@
-"""A struct's schema in OpenAPI 3.0, which has `nullable` where JSON Schema has a null type."""
+"""The schema of a struct that msgspec reads or writes itself, with no serializer."""
 
 from typing import Any
 
 import msgspec
 
-_NULL = {"type": "null"}
-
 
 def schema_of(shape: Any) -> dict[str, Any]:
+    """Inlined, since the OpenAPI document's components are the serializers'."""
     (root,), components = msgspec.json.schema_components([shape], ref_template="{name}")
 
     def inlined(node: Any) -> Any:
@@ -17,15 +16,7 @@ def schema_of(shape: Any) -> dict[str, Any]:
             return node
         node = {key: inlined(value) for key, value in node.items()}
         if "$ref" in node:
-            node = inlined(components[node.pop("$ref")]) | node
-        if _NULL in node.get("anyOf", ()):
-            node["anyOf"] = [kind | {"nullable": True} for kind in node["anyOf"] if kind != _NULL]
-        if parts := node.pop("prefixItems", None):
-            # 3.0 has no tuples either.
-            node["items"] = {"anyOf": [one for n, one in enumerate(parts) if one not in parts[:n]]}
-        node.pop("propertyNames", None)
-        if node.get("required") == []:
-            del node["required"]
+            return inlined(components[node.pop("$ref")]) | node
         return node
 
     schema: dict[str, Any] = inlined(root)

@@ -89,7 +89,7 @@ class Careers(api.Resource):
         """Ask for a transfer or, as the new club's organizer, agree to it."""
         given = self.given(shapes.TransferSerializer)
         day = given.get("day") or transfer_day(self.get_object())
-        return self._done(transfer_duellist, club=given["club"] and given["club"].id, day=day)
+        return self._done(transfer_duellist, club=given["club"], day=day)
 
     @_writes(shapes.TransferDaySerializer)
     @action(["post"], detail=True, url_path="transfer/correct")

@@ -4,10 +4,11 @@ from django import forms
 from django.conf import settings
 
 from duellists.models.clubs import Club
-from rules_engine.careers.characters import Death, IncidentRecorded, OpeningTotals
+from rules_engine.careers.characters import CAMPAIGN_TOTALS, Death, IncidentRecorded, OpeningTotals
 from rules_engine.people import skills
-from website.kit.forms import PlainForm, date_field, name_field, text_field
-from website.kit.number_fields import AmountField, PointsField
+from tournaments.careers import characters
+from website.kit.declared_forms import gathered, with_fields_of
+from website.kit.forms import PlainForm, date_field, name_field
 
 _LEVELS = [("", "Untrained")] + [
     (str(level), f"{f'+{level}' if level else 'Base'} ({skills.cost(level)} points)")
@@ -15,34 +16,8 @@ _LEVELS = [("", "Untrained")] + [
 ]
 
 
-def _count(label: str, **options: Any) -> forms.IntegerField:
-    return forms.IntegerField(label=label, required=False, min_value=0, **options)
-
-
-def _suggesting(label: str, **options: Any) -> forms.CharField:
-    widget = forms.TextInput({"list": "suggestions", "autocomplete": "off"})
-    return name_field(label, widget=widget, **options)
-
-
-class CampaignForm(PlainForm):
-    campaign = forms.BooleanField(
-        label="We play it: show our duellists' skills, prestige and cash", required=False
-    )
-    clone_cost = AmountField(
-        "A new clone costs",
-        help_text="Charged for each death. Gold Cross asks $10,000 to grow one.",
-    )
-    clone_cost_from = date_field(
-        "For deaths from",
-        required=False,
-        help_text="If empty, your first price covers all deaths so far, and a later one applies "
-        "from now. To put a mistyped price right, give the day from which it should apply.",
-    )
-
-
-class BiographyForm(PlainForm):
-    biography = text_field("Biography", help_text="This is public.")
-    retired_on = date_field("Retired on", required=False, help_text="Empty it for a comeback.")
+def _suggest(field: forms.Field) -> None:
+    field.widget.attrs |= {"list": "suggestions", "autocomplete": "off"}
 
 
 class SkillsForm(PlainForm):
@@ -74,24 +49,26 @@ class DatedForm(PlainForm):
     day = date_field("Date")
 
 
+@with_fields_of(characters.raise_skill)
 class RaiseForm(DatedForm):
-    skill = _suggesting("Skill", help_text="A new skill also takes $1,000.")
     field_order = ("skill",)
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _suggest(self.fields["skill"])
 
+
+@with_fields_of(characters.add_line)
 class LineForm(DatedForm):
-    account = _suggesting("Ledger", help_text="Prestige, cash, general, or a skill's name.")
-    amount = AmountField("Amount", required=True, help_text="With a minus to take some away.")
-    reason = text_field("Reason", required=True, help_text="This is public.")
     field_order = ("account", "amount", "reason")
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _suggest(self.fields["account"])
 
+
+@with_fields_of(IncidentRecorded)
 class IncidentForm(DatedForm):
-    story = text_field("What happened", required=True, help_text="This is public.")
-    kills = _count("Vehicle kills")
-    confirmed = forms.BooleanField(
-        label="The kills are confirmed (on the road, 2 in 6 are)", required=False, initial=True
-    )
     death = forms.TypedChoiceField(
         required=False,
         coerce=Death,
@@ -105,31 +82,21 @@ class IncidentForm(DatedForm):
         return data if self.errors else {"incident": IncidentRecorded(**data)}
 
 
+@with_fields_of(OpeningTotals)
 class TotalsForm(PlainForm):
-    first_year = _count("First year")
-    duels = _count("Duels")
-    wins = PointsField("Wins")
-    deaths = _count("Deaths in Duels")
-    shots = _count("Shots")
-    hits = _count("Hits")
-    combatants_killed = _count("People killed")
-    vehicle_kills = _count("Vehicle kills")
-    prestige = AmountField("Prestige")
-    cash = AmountField("Cash")
-    skill_points = _count("Skill points earned")
-
     def __init__(self, *args: Any, campaign: bool, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if offset := settings.YEAR_OFFSET:
             self.fields["first_year"].help_text = f"The real year. The site adds {offset}."
         self._kept = {}
-        for name in () if campaign else ("prestige", "cash", "skill_points"):
-            self._kept[name] = self.initial[name]
-            del self.fields[name]
+        if not campaign:
+            for name in CAMPAIGN_TOTALS:
+                self._kept[name] = self.initial[name]
+                del self.fields[name]
 
     def clean(self) -> dict[str, Any]:
-        given = {name: value for name, value in self.cleaned_data.items() if value is not None}
-        return {"totals": OpeningTotals(**given, **self._kept)}
+        self.cleaned_data.update(self._kept)
+        return gathered(self, "totals", OpeningTotals)
 
 
 class TransferForm(DatedForm):

@@ -2,34 +2,24 @@ from typing import Any
 
 from rest_framework import serializers
 
-from duellists.models.clubs import Club
-from rules_engine.careers.characters import Death, OpeningTotals
+from duellists.roster.operations import redate_transfer, transfer_duellist
+from rules_engine.careers.characters import CAMPAIGN_TOTALS, IncidentRecorded, OpeningTotals
+from tournaments.careers import characters
 from website.kit import api
+from website.kit.declared_serializers import serializer_for, with_fields_of
 
-_CAMPAIGN_TOTALS = ("prestige", "cash", "skill_points")
+CharacterChangeSerializer = serializer_for(characters.describe_character)
+StartingSkillsSerializer = serializer_for(characters.create_character)
+StrikeSerializer = serializer_for(characters.strike_entry)
+TransferDaySerializer = serializer_for(redate_transfer)
 
 
-def _count(**options: Any) -> serializers.IntegerField:
-    return serializers.IntegerField(required=False, **options)
-
-
+@with_fields_of(OpeningTotals)
 class TotalsSerializer(api.Strict):
     """Null was not counted."""
 
-    first_year = _count(allow_null=True, help_text="The real year, without the site's offset.")
-    duels = _count()
-    wins = api.PointsField(required=False)
-    deaths = _count(allow_null=True)
-    shots = _count(allow_null=True)
-    hits = _count(allow_null=True)
-    combatants_killed = _count(allow_null=True)
-    vehicle_kills = _count()
-    prestige = api.PointsField(required=False)
-    cash = api.PointsField(required=False)
-    skill_points = _count(help_text="Earned so far, beyond the starting 30, whether spent or not.")
-
     def to_representation(self, instance: OpeningTotals) -> dict[str, Any]:
-        hidden = () if self.context["campaign"] else _CAMPAIGN_TOTALS
+        hidden = () if self.context["campaign"] else CAMPAIGN_TOTALS
         return {k: v for k, v in super().to_representation(instance).items() if k not in hidden}
 
 
@@ -39,16 +29,9 @@ class DatedSerializer(api.Strict):
     )
 
 
+@with_fields_of(IncidentRecorded)
 class IncidentSerializer(DatedSerializer):
-    story = api.text_field()
-    kills = _count()
-    confirmed = serializers.BooleanField(required=False)
-    death = api.EnumField(Death, required=False, allow_null=True)
-
-
-class CharacterChangeSerializer(api.Strict):
-    biography = api.text_field(required=False, allow_blank=True)
-    retired_on = serializers.DateField(required=False, allow_null=True)
+    pass
 
 
 class CharacterSerializer(serializers.Serializer[Any]):
@@ -58,27 +41,16 @@ class CharacterSerializer(serializers.Serializer[Any]):
     incidents = serializers.DictField(child=IncidentSerializer(), help_text="By entry.")
 
 
-class StartingSkillsSerializer(api.Strict):
-    skills = serializers.DictField(child=serializers.IntegerField(), help_text="Base level is 0.")
-
-
+@with_fields_of(characters.raise_skill)
 class RaiseSerializer(DatedSerializer):
-    skill = api.name_field()
+    pass
 
 
+@with_fields_of(characters.add_line)
 class AddedLineSerializer(DatedSerializer):
-    account = api.name_field(help_text="prestige, cash, general, or a skill.")
-    amount = api.PointsField()
-    reason = api.text_field()
+    pass
 
 
-class StrikeSerializer(api.Strict):
-    entry = serializers.IntegerField()
-
-
-class TransferDaySerializer(api.Strict):
-    day = serializers.DateField()
-
-
+@with_fields_of(transfer_duellist)
 class TransferSerializer(DatedSerializer):
-    club = api.slug_field(Club, allow_null=True, help_text="Null drops or declines a request.")
+    pass

@@ -24,6 +24,7 @@ from tournaments.careers import characters
 from tournaments.careers.profiles.profile import Profile
 from tournaments.sponsors.contracts.career_days import transfer_day
 from website.kit.callers import caller_of, permitted, signed_in
+from website.kit.declared_forms import form_for
 from website.kit.forms import PlainForm, form_page, refusal_as_message
 from website.profiles import character_forms
 
@@ -38,8 +39,10 @@ def campaign(request: HttpRequest, slug: str) -> HttpResponse:
         return club
 
     lead = "Duellists earn skill points, prestige and cash from their results, past ones too."
-    page: dict[str, Any] = {"title": "The campaign game", "lead": lead, "up": club}
-    return form_page(request, character_forms.CampaignForm, save, initial=vars(club), **page)
+    form = form_for(describe_club, "campaign", "clone_cost", "clone_cost_from")
+    return form_page(
+        request, form, save, initial=vars(club), title="The campaign game", lead=lead, up=club
+    )
 
 
 @signed_in
@@ -48,7 +51,7 @@ def biography(request: HttpRequest, slug: str) -> HttpResponse:
     return _page(
         request,
         profile,
-        character_forms.BiographyForm,
+        form_for(characters.describe_character),
         characters.describe_character,
         initial={"biography": profile.biography, "retired_on": profile.character.retired_on},
         title="Biography",
@@ -74,6 +77,9 @@ def starting_skills(request: HttpRequest, slug: str) -> HttpResponse:
 def raise_skill(request: HttpRequest, slug: str) -> HttpResponse:
     profile = _kept(request, slug)
     held = ", ".join(f"{plain(n)} {name}" for name, n in profile.ledgers.skill_points.items())
+    lead = "A level costs 10 points up to +3, 20 up to +6 and 30 up to +9. "
+    if profile.duellist.club.campaign:
+        lead += f"To spend: {held}."
     return _page(
         request,
         profile,
@@ -81,8 +87,7 @@ def raise_skill(request: HttpRequest, slug: str) -> HttpResponse:
         characters.raise_skill,
         initial={"day": profile.on},
         title="Raise a skill",
-        lead="A level costs 10 points up to +3, 20 up to +6 and 30 up to +9. "
-        + (f"To spend: {held}." if profile.duellist.club.campaign else ""),
+        lead=lead,
         submit="Raise",
         suggestions=dict.fromkeys([*profile.skilled.skills, *skills.USUAL]),
     )
@@ -156,7 +161,7 @@ def correct_transfer(request: HttpRequest, slug: str) -> HttpResponse:
     return _page(
         request,
         profile,
-        character_forms.DatedForm,
+        form_for(redate_transfer),
         redate_transfer,
         initial={"day": max(days, default=None)},
         title="Correct the transfer",

@@ -3,19 +3,22 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from rules_engine.careers.handbook import Listing
+from rules_engine.careers.ledgers import Ace
 from rules_engine.duel.variants.ruleset import System
 from rules_engine.people.postings import CASH, PRESTIGE
 from tournaments.careers.profiles import rivals, splits
 from tournaments.careers.profiles.ledger_lines import ledger_lines
-from tournaments.careers.profiles.profile import Profile
+from tournaments.careers.profiles.profile import FormerClub, Profile
+from tournaments.careers.profiles.rivals import Rival
+from tournaments.careers.profiles.splits import Split
 from website.contracts.api import DealingsSerializer
-from website.handbook.list_api import ListingSerializer
 from website.kit import api
+from website.kit.declared_serializers import field_for
 from website.profiles import charts
 from website.profiles.character_serializers import CharacterSerializer
-from website.programmes.serializers import WhoSerializer
-from website.rulesets.careers import career_luck, character_sheet
-from website.rulesets.serializers import CharacterSheetSerializer, LuckSerializer
+from website.rulesets.careers import CharacterSheet, career_luck, character_sheet
+from website.rulesets.serializers import LuckSerializer
 
 
 @extend_schema_field({"type": "number"})
@@ -24,21 +27,6 @@ class NumberField(serializers.Field[Any, Any, Any, Any]):
 
     def to_representation(self, value: Any) -> int | float:
         return int(value) if value == int(value) else float(value)
-
-
-class SplitSerializer(serializers.Serializer[Any]):
-    label = serializers.CharField(help_text="Empty for the duels that do not say.")  # type: ignore[assignment]
-    handbook = ListingSerializer(source="listing")
-    query = serializers.CharField(help_text="Picks these from the duel log.")
-
-
-class RivalSerializer(serializers.Serializer[Any]):
-    duellist = WhoSerializer()
-    ahead = serializers.IntegerField()
-    behind = serializers.IntegerField()
-    level = serializers.IntegerField()
-    kills = serializers.IntegerField()
-    killed_by = serializers.IntegerField()
 
 
 class MomentSerializer(serializers.Serializer[Any]):
@@ -63,35 +51,27 @@ class LedgerLineSerializer(serializers.Serializer[Any]):
     entry = serializers.IntegerField(source="posting.entry", allow_null=True)
 
 
-class AceSerializer(serializers.Serializer[Any]):
-    title = serializers.CharField()
-    day = serializers.DateField(allow_null=True)
-
-
-class FormerClubSerializer(serializers.Serializer[Any]):
-    club = WhoSerializer()
-    left = serializers.DateField()
-
-
 class WholeCareerSerializer(serializers.Serializer[Any]):
     """From `skills` on, the fields are absent unless the club plays the campaign game."""
 
-    duellist = WhoSerializer()
-    club = WhoSerializer()
-    former_clubs = FormerClubSerializer(many=True)
-    moving_to = WhoSerializer(allow_null=True)
+    duellist = api.WhoSerializer()
+    club = api.WhoSerializer()
+    former_clubs = field_for(list[FormerClub])
+    moving_to = api.WhoSerializer(allow_null=True)
     character = CharacterSerializer()
-    handbook = ListingSerializer(allow_null=True)
+    handbook = field_for(Listing, allow_null=True)
     rating = serializers.IntegerField(allow_null=True)
-    titles = WhoSerializer(many=True)
-    splits = serializers.DictField(child=SplitSerializer(many=True))
-    rivals = RivalSerializer(many=True)
-    nemeses = WhoSerializer(many=True)
-    favourite_victims = WhoSerializer(many=True)
+    titles = api.WhoSerializer(many=True)
+    splits = field_for(dict[str, list[Split]])
+    rivals = field_for(list[Rival])
+    nemeses = api.WhoSerializer(many=True)
+    favourite_victims = api.WhoSerializer(many=True)
     history = MomentSerializer(many=True)
     luck = LuckSerializer(allow_null=True, help_text="Over duels whose designs are public.")
-    sheet = CharacterSheetSerializer(
-        required=False, help_text="Absent with neither the campaign game nor scores."
+    sheet = field_for(
+        CharacterSheet,
+        required=False,
+        help_text="Absent with neither the campaign game nor scores.",
     )
     sponsorship = DealingsSerializer()
     contract_options = serializers.ListField(child=serializers.CharField())
@@ -101,7 +81,7 @@ class WholeCareerSerializer(serializers.Serializer[Any]):
     cash = NumberField(required=False)
     skill_points = serializers.DictField(child=NumberField(), required=False)
     debts = serializers.DictField(child=NumberField(), required=False)
-    aces = AceSerializer(many=True, required=False)
+    aces = field_for(list[Ace], required=False)
     ledger = LedgerLineSerializer(many=True, required=False)
 
 

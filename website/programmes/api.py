@@ -14,14 +14,15 @@ from duellists.models.roster import Duellist
 from eventlog.database import snapshot
 from rules_engine.championship.programmes.presets import presets
 from rules_engine.championship.programmes.proceedings import Seats
+from rules_engine.championship.tables.rule import TableRule
 from rules_engine.core import limits
 from tournaments.championships.programmes import operations
 from tournaments.championships.programmes.showing import Showing
 from tournaments.championships.programmes.single_heat import start_round
 from tournaments.results.models.championships import Championship
-from website.championships.serializers import TableRuleSerializer
 from website.kit import api
 from website.kit.championships import numbered
+from website.kit.declared_serializers import field_for, serializer_for
 from website.programmes.serializers import (
     ProgrammeSerializer,
     StageDetailSerializer,
@@ -30,6 +31,8 @@ from website.programmes.serializers import (
 
 IN_CHAMPIONSHIP = r"championships/(?P<slug>[-\w]+)"
 _NUMBER = [OpenApiParameter("number", int, OpenApiParameter.PATH)]
+
+DrawingSerializer = serializer_for(operations.draw_round)
 
 
 class Within(api.Resource):
@@ -60,11 +63,6 @@ class SlugsField(serializers.ListField):
         if unknown := [slug for slug in slugs if slug not in found]:
             raise serializers.ValidationError(f"No duellist has the slug “{unknown[0][:100]}”.")
         return [found[slug].id for slug in slugs]
-
-
-class DrawingSerializer(api.Strict):
-    seed = serializers.IntegerField(required=False, help_text="If absent, one is picked.")
-    again = serializers.BooleanField(required=False, help_text="Replace a draft.")
 
 
 class SeatsSerializer(api.Strict):
@@ -175,7 +173,7 @@ class PresetSerializer(serializers.Serializer[Any]):
     key = serializers.CharField()
     name = serializers.CharField(source="preset.name")
     summary = serializers.CharField(source="preset.summary")
-    rule = TableRuleSerializer(source="preset.table")
+    rule = field_for(TableRule, source="preset.table")
     programme = ProgrammeSerializer(source="preset.programme")
 
 

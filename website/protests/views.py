@@ -13,6 +13,7 @@ from duellists.models.roster import Duellist
 from eventlog import store
 from eventlog.errors import Forbidden
 from eventlog.operations import Caller
+from tournaments.duels.scoring.answers import ShownSlot
 from tournaments.duels.scoring.shown import DuelView
 from tournaments.results.models.duels import Duel
 from tournaments.results.projections.duels import DUEL
@@ -29,7 +30,7 @@ class ProtestForm(PlainForm):
     grounds = text_field("Grounds", required=True, help_text="Only you and the referees see this.")
 
     def __init__(
-        self, own: Iterable[Duellist], plays: list[dict[str, Any]], *args: Any, **kwargs: Any
+        self, own: Iterable[Duellist], plays: list[ShownSlot], *args: Any, **kwargs: Any
     ) -> None:
         super().__init__(*args, **kwargs)
         fields: Any = self.fields
@@ -37,7 +38,7 @@ class ProtestForm(PlainForm):
         fields["entry"].choices = [("", "The result"), *((p["entry"], _label(p)) for p in plays)]
 
 
-def _label(play: dict[str, Any]) -> str:
+def _label(play: ShownSlot) -> str:
     return f"Turn {play['turn']}: {play['text']}" if play["turn"] else str(play["text"])
 
 

@@ -11,19 +11,19 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from rules_engine.core import limits
-from rules_engine.duel.stream import DuelKind, Heading
+from rules_engine.duel.stream import Heading
 from tournaments.championships.reports import operations
 from tournaments.championships.reports.models import Report
 from tournaments.championships.reports.queries import ReportView, views_of
 from tournaments.results.models.championships import Championship
 from website.duels.api import (
-    FROM_PROGRAMME,
     AnotherSerializer,
     SheetLineSerializer,
     repeat_answer_in,
 )
 from website.duels.names import likenesses, names_on
 from website.kit import api
+from website.kit.declared_serializers import with_fields_of
 from website.roster.asking import Likenesses, reporting
 from website.rulings.serializers import ReasonSerializer
 
@@ -33,15 +33,12 @@ def _sheet_field(**options: Any) -> Any:
     return SheetLineSerializer(many=True, **limited, **options)
 
 
+@with_fields_of(Heading)
 class AmendmentSerializer(api.Strict):
     """Each field that is given replaces the reported one."""
 
     name = api.name_field(required=False)
-    round = api.name_field(required=False, allow_blank=True)
     played_on = serializers.DateField(required=False)
-    kind = api.EnumField(DuelKind, required=False)
-    division = api.name_field(**FROM_PROGRAMME)
-    arena = api.name_field(**FROM_PROGRAMME)
     sheet = _sheet_field(required=False)
 
 

@@ -16,18 +16,16 @@ from duellists.roster import operations, spellings
 from duellists.roster.finding import duellists_matching, survivor_of
 from duellists.roster.lookalikes import Lookalikes
 from duellists.roster.name_book import NameBook
-from website.handbook.list_api import ListingSerializer
+from rules_engine.careers.handbook import Listing
 from website.kit import api
+from website.kit.declared_serializers import field_for, serializer_for, with_fields_of
 from website.roster.asking import Likenesses, reporting
 
-_NAMESAKE = "True if this is a different duellist from one in the club who has the same name."
 
-
+@with_fields_of(operations.register_duellist)
 class DuellistSerializer(api.NamedSerializer):
-    club = api.slug_field(Club)
-    namesake = serializers.BooleanField(write_only=True, required=False, help_text=_NAMESAKE)
     hidden = serializers.BooleanField(read_only=True, help_text="The name is a neutral one.")
-    handbook = ListingSerializer(source="career.listing", read_only=True, allow_null=True)
+    handbook = field_for(Listing, source="career.listing", read_only=True, allow_null=True)
 
 
 class NewDuellistSerializer(Likenesses, DuellistSerializer):
@@ -35,7 +33,7 @@ class NewDuellistSerializer(Likenesses, DuellistSerializer):
 
 
 class RenameSerializer(api.Versioned, NewDuellistSerializer):
-    club = serializers.CharField(read_only=True)  # type: ignore[assignment]
+    club = serializers.CharField(read_only=True)
 
 
 class DuellistFilter(api.NamedFilter):
@@ -64,9 +62,8 @@ class Duellists(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resource):
     @api.writes(DuellistSerializer, {201: NewDuellistSerializer})
     def create(self, request: Request) -> Response:
         given = self.given(DuellistSerializer)
-        club = given.pop("club").id
-        found = Lookalikes(NameBook(club, None)).among([given["name"]])
-        id = operations.register_duellist(self.caller, club=club, **given)
+        found = Lookalikes(NameBook(given["club"], None)).among([given["name"]])
+        id = operations.register_duellist(self.caller, **given)
         return reporting(self.answer(id, status.HTTP_201_CREATED), found)
 
     @api.writes(RenameSerializer, DuellistSerializer)
@@ -77,9 +74,7 @@ class Duellists(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resource):
         return self.answer(operations.rename_duellist(self.caller, duellist=id, **given))
 
 
-class SpellingSerializer(api.Strict):
-    name = api.name_field(help_text="As the club's files write it.")
-    duellist = api.slug_field(Duellist, help_text="Whom it means.")
+SpellingSerializer = serializer_for(spellings.forget_spelling)
 
 
 class ClubSpellings(api.Resource):
@@ -102,6 +97,5 @@ class ClubSpellings(api.Resource):
     def forget(self, request: Request, slug: str) -> Response:
         """No result changes. The next import treats the name as a newcomer's."""
         club, given = self.get_object().id, self.given(SpellingSerializer)
-        duellist = given["duellist"].id
-        spellings.forget_spelling(self.caller, club=club, duellist=duellist, name=given["name"])
+        spellings.forget_spelling(self.caller, club=club, **given)
         return Response(status=status.HTTP_204_NO_CONTENT)

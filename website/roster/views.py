@@ -1,6 +1,5 @@
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -13,19 +12,14 @@ from duellists.roster.lookalikes import Lookalikes
 from duellists.roster.name_book import NameBook
 from eventlog.operations import Caller
 from website.kit.callers import caller_of, permitted, signed_in
-from website.kit.forms import PlainForm, form_page, name_field, version_field
+from website.kit.declared_forms import form_for, with_fields_of
+from website.kit.forms import PlainForm, form_page, version_field
 from website.kit.paging import page_of
 from website.roster.asking import ask_about
 
 
-class DuellistForm(PlainForm):
-    name = name_field("Name")
-    namesake = forms.BooleanField(
-        label="A namesake: a different duellist from one who already has this name", required=False
-    )
-
-
-class RenameForm(DuellistForm):
+@with_fields_of(operations.register_duellist)
+class RenameForm(PlainForm):
     version = version_field()
 
 
@@ -43,7 +37,13 @@ def new_duellist(request: HttpRequest, slug: str) -> HttpResponse:
 
     lead = "A name is enough. New names on a result sheet are added for you."
     return form_page(
-        request, DuellistForm, register, title="Add a duellist", lead=lead, submit="Add", up=club
+        request,
+        form_for(operations.register_duellist),
+        register,
+        title="Add a duellist",
+        lead=lead,
+        submit="Add",
+        up=club,
     )
 
 

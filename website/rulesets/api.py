@@ -101,6 +101,5 @@ class ChampionshipRules(api.Resource):
     def plan(self, request: Request, slug: str) -> Response:
         """For the championship, a round or a heat. Duels that have begun keep their own."""
         given, id = self.given(shapes.PlanRulesetSerializer), self.get_object().id
-        number = given.pop("round", None)
-        house_rules.plan_ruleset(self.caller, championship=id, number=number, **given)
+        house_rules.plan_ruleset(self.caller, championship=id, **given)
         return self.ruleset(request, slug)

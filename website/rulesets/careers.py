@@ -1,9 +1,10 @@
 """A career's luck, and its character's sheet in a dice system."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import msgspec
 
+from rules_engine.core.declaring import AsText, as_answer
 from rules_engine.duel.arena.luck import Luck
 from rules_engine.duel.variants.rules import rules_of
 from rules_engine.duel.variants.ruleset import CLASSIC, Ruleset, System, options
@@ -12,12 +13,13 @@ from tournaments.careers.profiles.profile import Profile
 from tournaments.results.projections.full_depth import Depth
 
 
+@as_answer()
 class CharacterSheet(NamedTuple):
     """A gamebook character has `scores` in place of skills."""
 
-    system: System
-    skills: dict[str, str]
-    scores: Scores | None
+    system: AsText[System]
+    skills: Annotated[dict[str, str], "Such as Gunner 12."]
+    scores: Annotated[Scores | None, "In the gamebook system: as last fielded."]
 
     @property
     def systems(self) -> list[str]:

@@ -1,65 +1,23 @@
 from typing import Any
 
-import msgspec
-from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from rules_engine.core.errors import Refused
 from rules_engine.duel.variants.odds import USUAL_WEAPON
-from rules_engine.duel.variants.ruleset import Ruleset, clean_ruleset, options, preset
-from website.kit import api
+from rules_engine.duel.variants.ruleset import RuleChoice, options
+from tournaments.championships.house_rules import choose_ruleset, plan_ruleset
+from website.kit.api_fields import RulesetField
+from website.kit.declared_serializers import field_for, serializer_for
+from website.rulesets.words import Rule
 
-_CHOICES = {
-    field: {"type": "string", "description": f"{option.title}: {', '.join(option.choices)}."}
-    for field, option in options().items()
-}
-
-
-@extend_schema_field(
-    {
-        "oneOf": [
-            {"type": "string"},
-            {"type": "object", "properties": {"name": {"type": "string"}, **_CHOICES}},
-        ],
-        "description": "A preset's key, or an object. An option that is left out is as in Classic.",
-    }
-)
-class RulesetField(serializers.Field[Ruleset, Any, Any, Any]):
-    def to_internal_value(self, data: Any) -> Ruleset:
-        try:
-            if isinstance(data, str):
-                return preset(data)
-            return clean_ruleset(msgspec.convert(data, Ruleset))
-        except (msgspec.ValidationError, Refused, UnicodeError) as error:
-            raise serializers.ValidationError(str(error)) from error
-
-    def to_representation(self, value: Ruleset) -> Any:
-        return msgspec.structs.asdict(value)
+ChooseRulesetSerializer = serializer_for(choose_ruleset)
 
 
-class ChooseRulesetSerializer(api.Strict):
-    ruleset = RulesetField()
-
-
-class PlanRulesetSerializer(api.Strict):
-    ruleset = RulesetField(allow_null=True, help_text="Null leaves it to the wider setting.")
-    round = serializers.IntegerField(required=False, min_value=1, help_text="Its number.")
-    heat = api.name_field(required=False)
-
-
-class RuleInForceSerializer(serializers.Serializer[Any]):
-    option = serializers.CharField()
-    title = serializers.CharField()
-    choice = serializers.CharField()
-    label = serializers.CharField()  # type: ignore[assignment]
-    words = serializers.CharField()
-    source = serializers.CharField()  # type: ignore[assignment]
-    departs = serializers.BooleanField(help_text="It is not Classic's choice.")
+PlanRulesetSerializer = serializer_for(plan_ruleset)
 
 
 class StatedSerializer(serializers.Serializer[Any]):
     ruleset = RulesetField(source="stated.ruleset", allow_null=True)
-    rules = RuleInForceSerializer(source="stated.rules", many=True, default=list)
+    rules = field_for(list[Rule], source="stated.rules", default=list)
 
 
 class ListedRulesetSerializer(StatedSerializer):
@@ -83,17 +41,11 @@ class DuelRulesSerializer(HouseRulesSerializer):
     settled = serializers.BooleanField(help_text="A vehicle is fielded, or the duel has ended.")
 
 
-class RuleChoiceSerializer(serializers.Serializer[Any]):
-    label = serializers.CharField()  # type: ignore[assignment]
-    words = serializers.CharField()
-    source = serializers.CharField()  # type: ignore[assignment]
-
-
 class RuleOptionSerializer(serializers.Serializer[Any]):
     option = serializers.CharField()
     title = serializers.CharField()
     default = serializers.CharField()
-    choices = serializers.DictField(child=RuleChoiceSerializer())
+    choices = field_for(dict[str, RuleChoice])
     needs = serializers.DictField(
         child=serializers.ListField(child=serializers.CharField()),
         help_text="It has an effect only while each of these options is one of those choices.",
@@ -135,23 +87,9 @@ class DuellistLuckSerializer(serializers.Serializer[Any]):
     luck = LuckSerializer(allow_null=True, help_text="Null while it is secret from you.")
 
 
-class ScoresSerializer(serializers.Serializer[Any]):
-    driving = serializers.IntegerField()
-    gunnery = serializers.IntegerField()
-    mechanic = serializers.IntegerField()
-    prestige = serializers.IntegerField()
-    wealth = serializers.IntegerField()
-
-
 class SystemQuery(serializers.Serializer[Any]):
     system = serializers.ChoiceField(
         list(options()["dice"].choices),
         required=False,
         help_text="For `sheet`. If absent, that of the latest duel at full depth.",
     )
-
-
-class CharacterSheetSerializer(serializers.Serializer[Any]):
-    system = serializers.CharField()
-    skills = serializers.DictField(child=serializers.CharField(), help_text="Such as Gunner 12.")
-    scores = ScoresSerializer(allow_null=True, help_text="In the gamebook system: as last fielded.")

@@ -1,12 +1,14 @@
 """A ruleset as the house-rules pages and the API state it."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from msgspec.structs import asdict
 
+from rules_engine.core.declaring import as_answer
 from rules_engine.duel.variants.ruleset import CLASSIC, Ruleset, in_force
 
 
+@as_answer()
 class Rule(NamedTuple):
     option: str
     title: str
@@ -14,7 +16,7 @@ class Rule(NamedTuple):
     label: str
     words: str
     source: str
-    departs: bool
+    departs: Annotated[bool, "It is not Classic's choice."]
 
 
 class Stated(NamedTuple):

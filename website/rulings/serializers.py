@@ -12,7 +12,8 @@ from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.rulings.hearing import Scope
 from website.kit import api
-from website.scales.api import ScaleField, keep_staging_field
+from website.kit.api_fields import ScaleField
+from website.scales.api import keep_staging_field
 from website.scoring.serializers import PlaySerializer
 
 _NULLABLE: dict[str, Any] = {"required": False, "allow_null": True}

@@ -5,47 +5,10 @@ from rest_framework import serializers
 from duellists.models.clubs import Club
 from rules_engine.core import limits
 from rules_engine.duel.staging import Feature
+from tournaments.duels.scenarios.briefings import OptionInWords, ScaleInWords, SuppliedCar
 from website.kit import api
-from website.scales.api import ScaleField
-
-
-class FeatureSerializer(api.Strict):
-    kind = api.name_field(help_text="One of the scenario's `kinds`.")
-    name = api.name_field()
-    dp = serializers.IntegerField(required=False, help_text="A building's is for one breach.")
-    breaches = serializers.IntegerField(required=False, help_text="That bring a building down.")
-    weight = serializers.IntegerField(required=False)
-
-    def validate(self, attrs: dict[str, Any]) -> Feature:
-        return Feature(**attrs)
-
-
-class ScenarioOptionSerializer(serializers.Serializer[Any]):
-    key = serializers.CharField()
-    about = serializers.CharField(source="label")
-    least = serializers.IntegerField()
-    most = serializers.IntegerField()
-    names = serializers.ListField(child=serializers.CharField(), help_text="From `least` up.")
-    value = serializers.IntegerField()
-    words = serializers.CharField()
-
-
-class SuppliedSerializer(serializers.Serializer[Any]):
-    key = serializers.CharField(help_text="In `stock-cars/`.")
-    model = serializers.CharField()
-
-
-class BriefedLineSerializer(serializers.Serializer[Any]):
-    play = serializers.CharField()
-    points = serializers.CharField()
-    victim = serializers.CharField()
-    conditions = serializers.CharField()
-
-
-class BriefedScaleSerializer(serializers.Serializer[Any]):
-    name = serializers.CharField()
-    rules = serializers.ListField(child=serializers.CharField())
-    lines = BriefedLineSerializer(many=True)
+from website.kit.api_fields import ScaleField
+from website.kit.declared_serializers import field_for
 
 
 class BriefingSerializer(serializers.Serializer[Any]):
@@ -56,18 +19,18 @@ class BriefingSerializer(serializers.Serializer[Any]):
     sections = serializers.DictField(
         source="briefing.sections", child=serializers.ListField(child=serializers.CharField())
     )
-    options = ScenarioOptionSerializer(many=True)
-    supplied = SuppliedSerializer(many=True)
-    scales = BriefedScaleSerializer(many=True)
+    options = field_for(list[OptionInWords])
+    supplied = field_for(list[SuppliedCar])
+    scales = field_for(list[ScaleInWords])
     arena = serializers.CharField()
-    features = FeatureSerializer(many=True)
-    kinds = FeatureSerializer(many=True, help_text="What can be described, with usual figures.")
+    features = field_for(list[Feature])
+    kinds = field_for(list[Feature], help_text="What can be described, with usual figures.")
 
 
 class DescribedArenaSerializer(serializers.Serializer[Any]):
     scenario = serializers.CharField(source="scenario.key")
     arena = serializers.CharField()
-    features = FeatureSerializer(many=True)
+    features = field_for(list[Feature])
 
 
 class StagingSerializer(api.Strict):
@@ -75,7 +38,7 @@ class StagingSerializer(api.Strict):
     scale = ScaleField(required=False, help_text="If absent: that in use, or the scenario's own.")
     options = serializers.DictField(child=serializers.IntegerField(), required=False)
     arena = api.name_field(required=False, allow_blank=True)
-    features = FeatureSerializer(many=True, required=False, max_length=limits.ARENA_FEATURES)  # type: ignore[call-arg]
+    features = field_for(list[Feature], required=False, max_length=limits.ARENA_FEATURES)
 
 
 class InRoundQuery(serializers.Serializer[Any]):

@@ -23,6 +23,7 @@ from rules_engine.duel.scoring.placing import Call
 from rules_engine.duel.stream import Heading
 from tournaments.duels.scales.staging import for_duel
 from tournaments.duels.scoring import operations, passes
+from tournaments.duels.scoring.answers import Live
 from tournaments.duels.scoring.models import ScoringPass
 from tournaments.duels.scoring.shown import DuelView
 from tournaments.results.models.duels import Duel
@@ -114,7 +115,7 @@ class Scoring(api.Resource):
     @api.writes(shapes.PlaySerializer, {201: shapes.RecordedPlaySerializer})
     @plays.mapping.post
     def record(self, request: Request, slug: str) -> Response:
-        id, caller, play = self._id(), self.caller, self.given(shapes.PlaySerializer)["play"]
+        id, caller, play = self._id(), self.caller, self.read(shapes.PlaySerializer)
         found = _likenesses(caller, id, play)
         entry = int(operations.record_play(caller, duel=id, play=play))
         with store.recalled(DUEL, id) as history:
@@ -224,7 +225,7 @@ class Scoring(api.Resource):
         return DuelView(store.load(DUEL, self._id()))
 
 
-def _live(duel: str) -> dict[str, Any]:
+def _live(duel: str) -> Live:
     with store.recalled(DUEL, duel) as history:
         return DuelView(history).live()
 

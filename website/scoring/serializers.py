@@ -3,26 +3,25 @@ from typing import Any
 from rest_framework import serializers
 
 from rules_engine.core import limits
-from rules_engine.duel.play import Play
-from rules_engine.duel.scoring.placing import Ending
+from rules_engine.duel.play import Party, Play
+from rules_engine.duel.scoring.events import Switches
+from rules_engine.duel.stream import Heading
+from tournaments.duels.scoring.answers import Live, ShownPlay, ShownSlot
 from tournaments.duels.scoring.taps import Clock, Tap
-from website.duels.api import FROM_PROGRAMME, AnotherSerializer, DuelSerializer
+from website.duels.api import AnotherSerializer, DuelSerializer
 from website.kit import api
+from website.kit.api_fields import RulesetField, ScaleField
+from website.kit.declarations import build
+from website.kit.declared_serializers import field_for, serializer_for, with_fields_of
 from website.roster.asking import Likenesses
-from website.rulesets.serializers import RulesetField
-from website.scales.api import ScaleField, keep_staging_field
-
-_NULLABLE: dict[str, Any] = {"required": False, "allow_null": True}
-_BLANKABLE: dict[str, Any] = {"required": False, "allow_blank": True}
-
-
-def _party(**options: Any) -> serializers.CharField:
-    return serializers.CharField(max_length=200, **options)
+from website.scales.api import keep_staging_field
 
 
 class StampSerializer(api.Strict):
-    turn = serializers.IntegerField(**_NULLABLE, min_value=0, max_value=limits.TALLY)
-    phase = serializers.IntegerField(**_NULLABLE, min_value=1, max_value=5)
+    turn = serializers.IntegerField(
+        required=False, allow_null=True, min_value=0, max_value=limits.TALLY
+    )
+    phase = serializers.IntegerField(required=False, allow_null=True, min_value=1, max_value=5)
 
 
 class ClockSerializer(StampSerializer):
@@ -31,26 +30,18 @@ class ClockSerializer(StampSerializer):
     )
 
 
+@with_fields_of(Play)
 class PlaySerializer(StampSerializer):
-    play = api.name_field(help_text="One of the duel's `plays`.")
-    duellist = _party(help_text="An entrant's slug or name. To `enter`, a name as on a sheet.")
-    target = _party(**_BLANKABLE)
-    amount = api.PointsField(required=False, help_text="How many times. In an award, the points.")
-    method = api.name_field(**_BLANKABLE)
-    shared_with = serializers.ListField(child=_party(), required=False, max_length=40)
-    team = api.name_field(**_BLANKABLE)
-    note = api.name_field(**_BLANKABLE)
-    thing = _party(**_BLANKABLE, help_text="One of the play's `things`, or its name.")
-
-    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        shared = tuple(attrs.pop("shared_with", ()))
-        return {"play": Play(attrs.pop("play"), shared_with=shared, **attrs)}
+    def validate(self, attrs: dict[str, Any]) -> Play:
+        return build(Play, attrs)
 
 
 class TapSerializer(api.Strict):
     id = serializers.RegexField(r"^[a-zA-Z][\w-]{7,39}$", help_text="Random, from a letter.")
     device = serializers.SlugField(max_length=40, required=False)
-    seen = serializers.IntegerField(**_NULLABLE, help_text="The last `version` that it knew.")
+    seen = serializers.IntegerField(
+        required=False, allow_null=True, help_text="The last `version` that it knew."
+    )
     play = PlaySerializer(required=False)
     undo = serializers.SlugField(max_length=40, required=False, help_text="An entry or a tap's id.")
     clock = ClockSerializer(required=False)
@@ -61,7 +52,6 @@ class TapSerializer(api.Strict):
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if len(attrs.keys() & {"play", "undo", "clock"}) != 1:
             raise serializers.ValidationError("A tap has one of play, undo and clock.")
-        attrs |= attrs.get("play", {})
         if "clock" in attrs:
             attrs["clock"] = Clock(**attrs["clock"])
         ask = attrs.pop("ask")
@@ -69,27 +59,26 @@ class TapSerializer(api.Strict):
 
 
 class EnteringSerializer(api.Strict):
-    name = _party(help_text="Matched as on a sheet, and added if new.")
-    team = api.name_field(**_BLANKABLE, default="")
+    name = field_for(Party, help_text="Matched as on a sheet, and added if new.")
+    team = api.name_field(required=False, allow_blank=True, default="")
 
 
+@with_fields_of(Switches)
 class SwitchesSerializer(api.Strict):
-    counts_shots = serializers.BooleanField(required=False)
-    in_teams = serializers.BooleanField(required=False, help_text="Team-mates are placed together.")
+    pass
 
 
 class StartSerializer(AnotherSerializer, SwitchesSerializer, DuelSerializer):
     scale = ScaleField()
-    ruleset = RulesetField(**_NULLABLE, help_text="If absent, the programme's, or else Classic.")
+    ruleset = RulesetField(
+        required=False, allow_null=True, help_text="If absent, the programme's, or else Classic."
+    )
     entrants = EnteringSerializer(many=True, max_length=limits.DUEL_ENTRANTS)  # type: ignore[call-arg, assignment]
 
 
+@with_fields_of(Heading, "name", "round", "played_on", "division", "arena")
 class AmendSerializer(SwitchesSerializer):
     name = api.name_field(required=False)
-    round = api.name_field(**_BLANKABLE)
-    played_on = serializers.DateField(**_NULLABLE)
-    division = api.name_field(**FROM_PROGRAMME)
-    arena = api.name_field(**FROM_PROGRAMME)
 
 
 class RestateSerializer(api.Strict):
@@ -102,7 +91,8 @@ class CloseSerializer(api.Versioned):
         child=serializers.SlugField(),
         max_length=limits.DUEL_ENTRANTS,
         help_text="Slugs. Leave it out to go by the scale. Empty means that nobody wins.",
-        **_NULLABLE,
+        required=False,
+        allow_null=True,
     )
     order = serializers.ListField(
         child=serializers.SlugField(),
@@ -110,92 +100,20 @@ class CloseSerializer(api.Versioned):
         required=False,
         help_text="Slugs. Those still tied are placed in this order.",
     )
-    reason = api.text_field(**_BLANKABLE)
+    reason = api.text_field(required=False, allow_blank=True)
 
 
-class CreditSerializer(serializers.Serializer[Any]):
-    name = serializers.CharField()
-    points = serializers.CharField()
-
-
-class EntrySerializer(serializers.Serializer[Any]):
-    entry = serializers.IntegerField()
-    tap = serializers.CharField()
-    device = serializers.CharField()
-    play = serializers.CharField()
-    turn = serializers.IntegerField(allow_null=True)
-    phase = serializers.IntegerField(allow_null=True)
-    when = serializers.CharField(help_text="Both in short: T3.1, or R3 in a gamebook duel.")
-    duellist = serializers.CharField()
-    target = serializers.CharField(allow_null=True)
-    amount = serializers.CharField()
-    method = serializers.CharField()
-    thing = serializers.CharField(help_text="The name of what it was done to, in a scenario.")
-    text = serializers.CharField()
-    effect = serializers.CharField(help_text="Any removal or prestige, in words.")
-    credits = CreditSerializer(many=True)
-    doubt = serializers.CharField(help_text="Why a referee should look at it, if they should.")
-
-
-class SlotRulingSerializer(serializers.Serializer[Any]):
-    number = serializers.IntegerField()
-    kind = serializers.CharField()
-    in_force = serializers.BooleanField()
-
-
-class SlotSerializer(serializers.Serializer[Any]):
-    entry = serializers.IntegerField()
-    turn = serializers.IntegerField(allow_null=True)
-    phase = serializers.IntegerField(allow_null=True)
-    text = serializers.CharField()
-    was = serializers.CharField(help_text="As it was recorded, if a ruling has changed it.")
-    void = serializers.BooleanField()
-    effect = serializers.CharField()
-    credits = CreditSerializer(many=True)
-    doubt = serializers.CharField()
-    rulings = SlotRulingSerializer(many=True)
-
-
-class ThingStateSerializer(serializers.Serializer[Any]):
-    name = serializers.CharField()
-    kind = serializers.CharField()
-    state = serializers.CharField()
-    alert = serializers.BooleanField()
-
-
-class LiveOutlookSerializer(serializers.Serializer[Any]):
-    reports = ThingStateSerializer(many=True)
-    due = serializers.ListField(child=serializers.CharField(), help_text="In this phase.")
-
-
-class LiveSerializer(serializers.Serializer[Any]):
-    version = serializers.IntegerField()
-    closed = serializers.BooleanField()
-    ending = api.EnumField(Ending, allow_null=True, help_text="How it ended, or now could.")
-    ending_due = serializers.CharField(help_text="That in words, while the duel is open.")
-    turn = serializers.IntegerField(allow_null=True)
-    phase = serializers.IntegerField(allow_null=True)
-    scale = serializers.CharField()
-    needs_turn = serializers.BooleanField()
-    counts_shots = serializers.BooleanField()
-    in_teams = serializers.BooleanField()
-    entrants = serializers.ListField(child=serializers.DictField(), help_text="Best first.")
-    recent = EntrySerializer(many=True)
-    plays = serializers.ListField(
-        child=serializers.DictField(),
-        help_text="Each has play, label, target, repeats, own, priced, removes and things.",
-    )
-    methods = serializers.ListField(child=serializers.CharField())
-    scenario = serializers.CharField(help_text="Its name, if the scale has one.")
-    needs_phase = serializers.BooleanField(help_text="Something here is timed by the phase.")
-    outlook = LiveOutlookSerializer()
+EntrySerializer = serializer_for(ShownPlay)
+SlotSerializer = serializer_for(ShownSlot)
+LiveSerializer = serializer_for(Live)
 
 
 class StartedSerializer(Likenesses, DuelSerializer):
     pass
 
 
-class RecordedPlaySerializer(Likenesses, EntrySerializer):
+@with_fields_of(ShownPlay)
+class RecordedPlaySerializer(Likenesses):
     pass
 
 

@@ -14,11 +14,10 @@ from tournaments.duels.seals.queries import Seals, unsealings_in
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from website.kit import api
-from website.programmes.serializers import WhoSerializer
 
 
 class UnsealingSerializer(serializers.Serializer[Any]):
-    duellist = WhoSerializer(help_text="As whom the official competes.")
+    duellist = api.WhoSerializer(help_text="As whom the official competes.")
     duel = serializers.CharField(
         source="duel.slug", allow_null=True, help_text="Null for a whole championship."
     )

@@ -9,7 +9,6 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from duellists.models.clubs import Club
 from duellists.roster.finding import ids_behind
 from eventlog.database import snapshot
 from eventlog.operations import Caller
@@ -19,33 +18,19 @@ from rules_engine.people.sponsors import Backed
 from tournaments.sponsors import operations, queries
 from tournaments.sponsors.models import Backing, Sponsor
 from website.kit import api
+from website.kit.declared_serializers import with_fields_of
 
 TERM_NAMES = MappingProxyType({name: f"terms.{name}" for name in Terms.__struct_fields__})
 
 
-class TermsSerializer(api.Strict):
-    income = api.PointsField(required=False, help_text="Dollars a month. If absent, 0.")
-    trips = serializers.IntegerField(required=False, help_text="A year. If absent, 6.")
-    price = serializers.IntegerField(required=False, help_text="% of list. If absent, 25.")
-    months = serializers.IntegerField(
-        required=False, allow_null=True, help_text="If absent, it runs until it is ended."
-    )
-
-    def validate(self, attrs: dict[str, Any]) -> Terms:
-        return Terms(**attrs)
-
-
+@with_fields_of(operations.register_sponsor)
 class SponsorSerializer(api.NamedSerializer):
-    club = api.slug_field(Club, help_text="Its organizers act for the sponsor.")
-    about = api.text_field(required=False, allow_blank=True)
-    terms = TermsSerializer(required=False)
+    pass
 
 
+@with_fields_of(operations.edit_sponsor)
 class SponsorChangeSerializer(api.Versioned, api.NamedSerializer):
     club = serializers.CharField(read_only=True)
-    name = api.name_field(required=False)
-    about = api.text_field(required=False, allow_blank=True)
-    terms = TermsSerializer(required=False, help_text="Replaces all the usual terms.")
 
 
 class BackedSerializer(api.Strict):
@@ -106,8 +91,7 @@ class Sponsors(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resource):
 
     @api.writes(SponsorSerializer, {201: SponsorSerializer})
     def create(self, request: Request) -> Response:
-        given = self.given(SponsorSerializer)
-        id = operations.register_sponsor(self.caller, club=given.pop("club").id, **given)
+        id = operations.register_sponsor(self.caller, **self.given(SponsorSerializer))
         return self.answer(id, status.HTTP_201_CREATED)
 
     @api.writes(SponsorChangeSerializer, SponsorSerializer)

@@ -5,11 +5,6 @@ from rest_framework import serializers
 from tournaments.results.models.standings import StandingLine
 
 
-class RoundSerializer(serializers.Serializer[Any]):
-    number = serializers.IntegerField()
-    title = serializers.CharField()
-
-
 class LineSerializer(serializers.Serializer[Any]):
     duel = serializers.SerializerMethodField()
     place = serializers.IntegerField(allow_null=True)

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Annotated, Any, NamedTuple
 
 import django_filters
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -7,31 +7,33 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from duellists.models.roster import Duellist
 from eventlog.database import snapshot
+from rules_engine.championship.programmes.programme import Setting
+from rules_engine.core.declaring import as_answer
 from tournaments.championships.programmes.showing import Showing
 from tournaments.results.standings.loading import played_so_far
 from tournaments.results.standings.queries import titles
 from website.kit import api
+from website.kit.declared_serializers import field_for, serializer_for
 from website.programmes.api import Within
-from website.programmes.serializers import SettingSerializer, WhoSerializer
 from website.venue.next_heats import whereabouts
 from website.venue.ranks import rank_by_round
 
 
 class WhereaboutsSerializer(serializers.Serializer[Any]):
-    duellist = WhoSerializer()
+    duellist = api.WhoSerializer()
     round = serializers.IntegerField(source="round.number", allow_null=True)
     heat = serializers.CharField(source="heat.name", allow_null=True)
     gate = serializers.IntegerField(allow_null=True)
-    setting = SettingSerializer(source="heat.setting", allow_null=True)
+    setting = field_for(Setting | None, source="heat.setting")
     note = serializers.CharField(help_text="With no seat, why.")
 
 
-class RanksSerializer(serializers.Serializer[Any]):
-    duellist = WhoSerializer()
-    ranks = serializers.DictField(
-        child=serializers.IntegerField(allow_null=True), help_text="By round number."
-    )
+@as_answer()
+class Ranks(NamedTuple):
+    duellist: Duellist
+    ranks: Annotated[dict[int, int | None], "By round number."]
 
 
 @extend_schema(parameters=api.in_path("slug"))
@@ -44,23 +46,20 @@ class Room(Within):
             rows = whereabouts(Showing(self.championship, False), request.query_params.get("q", ""))
             return self.page(rows, WhereaboutsSerializer)
 
-    @extend_schema(responses=RanksSerializer(many=True))
+    @extend_schema(responses=serializer_for(Ranks)(many=True))
     @action(detail=False)
     def ranks(self, request: Request, slug: str) -> Response:
         """Each duellist's rank after each round. Of more than 24 rounds, an even sample."""
         with snapshot():
             rounds, rows = rank_by_round(played_so_far(self.championship.id))
         numbers = [one.number for one in rounds]
-        listed = [
-            {"duellist": row.duellist, "ranks": dict(zip(numbers, row.ranks, strict=True))}
-            for row in rows
-        ]
-        return self.page(listed, RanksSerializer)
+        listed = [Ranks(row.duellist, dict(zip(numbers, row.ranks, strict=True))) for row in rows]
+        return self.page(listed, serializer_for(Ranks))
 
 
 class TitleSerializer(serializers.Serializer[Any]):
-    duellist = WhoSerializer()
-    championship = WhoSerializer()
+    duellist = api.WhoSerializer()
+    championship = api.WhoSerializer()
     shared = serializers.BooleanField(source="tied")
 
 

@@ -19,6 +19,7 @@ from rules_engine.duel.rulings import kinds
 from rules_engine.duel.scoring import events as scoring
 from rules_engine.duel.stream import DuelState
 from rules_engine.duel.variants.ruleset import RulesetChosen
+from tournaments.duels.scoring.answers import ShownSlot
 from tournaments.duels.scoring.shown import DuelView
 from tournaments.results.models.duels import Duel
 from tournaments.results.models.rulings import Ruling
@@ -90,7 +91,7 @@ def step_of(duel: Duel, version: int | None = None) -> dict[str, Any]:
     }
 
 
-def _happened(history: History[DuelState], latest: list[dict[str, Any]]) -> str:
+def _happened(history: History[DuelState], latest: list[ShownSlot]) -> str:
     event = history.entries[-1].event
     if isinstance(event, kinds.Ruling):
         return f"Ruling {event.number}: {Ruling.listed().get(number=event.number).decision}."

@@ -3,25 +3,37 @@
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
+from typing import Annotated
 
 from rules_engine.core import limits
+from rules_engine.core.declaring import Amount, Label, as_input
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Value
 from rules_engine.core.figures import check_amount
 
 
+@as_input()
 class Prizes(Value, frozen=True):
-    """`purse` goes by final rank, and `duel_purse` by place in each duel.
-
-    With `options_wait`, a duel's winner has no contract option until the championship is decided.
-    """
-
-    purse: tuple[Decimal, ...] = ()
-    duel_purse: tuple[Decimal, ...] = ()
-    fee: Decimal = Decimal(0)
-    prestige_bonus: bool = True
-    prestige_times: int = 1
-    options_wait: bool = False
+    purse: Annotated[
+        tuple[Amount, ...],
+        "By rank.",
+        Label("Purse, by final rank", "Dollars, one place a line. Ties share."),
+    ] = ()
+    duel_purse: Annotated[
+        tuple[Amount, ...], "By place in each duel.", Label("Purse for each duel, by place")
+    ] = ()
+    fee: Annotated[
+        Amount, "For everyone who fought.", Label("Appearance fee", "For everyone who fought.")
+    ] = Decimal(0)
+    prestige_bonus: Annotated[
+        bool, Label("Prestige of 10 or more adds that percentage to a purse")
+    ] = True
+    prestige_times: Annotated[int, Label("Prestige counts this many times")] = 1
+    options_wait: Annotated[
+        bool,
+        "Duels give no contract option until it is decided.",
+        Label("Winners of duels get their contract options only at the end"),
+    ] = False
 
 
 def clean_prizes(prizes: Prizes) -> Prizes:

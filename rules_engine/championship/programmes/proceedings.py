@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Annotated
 
 from rules_engine.championship.draws.methods import Method
 from rules_engine.championship.programmes.programme import Phase, Programme
+from rules_engine.core.declaring import as_answer
 from rules_engine.core.event import Event, UnknownEvent, Value
 
 
@@ -150,12 +152,13 @@ class Entry:
         return not (self.waiting or self.withdrawn)
 
 
+@as_answer("seed", "method", "changed", "published")
 @dataclass
 class Draw:
     seed: int
     method: Method
     heats: tuple[Seats, ...]
-    changed: bool = False
+    changed: Annotated[bool, "Seats have been changed since it was drawn."] = False
     published: bool = False
     # For each who has lost a seat, that heat with everyone who has sat in it, in gate order.
     vacated: dict[str, Seats] = field(default_factory=dict)

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from enum import StrEnum
+from typing import Annotated
 
 from msgspec.structs import asdict, replace
 
@@ -9,6 +10,7 @@ from rules_engine.championship.draws.methods import Method
 from rules_engine.championship.programmes.prizes import Prizes, clean_prizes
 from rules_engine.core import limits
 from rules_engine.core.dates import check_year
+from rules_engine.core.declaring import Label, Longest, Name, Text, WallClock, as_input
 from rules_engine.core.errors import Refused, in_row
 from rules_engine.core.event import Value
 from rules_engine.core.rounds import round_key, round_label, round_title
@@ -32,17 +34,23 @@ class WildBy(StrEnum):
     TABLE = "table"
 
 
+@as_input("starts", "division", "arena", "scale", "ruleset", "house_rules", "sponsor")
 class Setting(Value, frozen=True):
     """For the championship, a round or a heat. `starts` is on the venue's clock."""
 
-    starts: datetime | None = None
-    division: str = ""
-    arena: str = ""
+    starts: Annotated[
+        WallClock | None, "On the venue's clock.", Label("Starts", "On the venue's clock.")
+    ] = None
+    division: Annotated[Name, Label("Division")] = ""
+    arena: Annotated[Name, Label("Arena")] = ""
     scale: Scale | None = None
-    house_rules: str = ""
+    house_rules: Annotated[Text, Label("House rules")] = ""
     ruleset: Ruleset | None = None
-    # By name. It backs each duel, and gives the winner an option.
-    sponsor: str = ""
+    sponsor: Annotated[
+        Name,
+        "By name. Each duel's winner gets an option.",
+        Label("Sponsor", "Backs each duel, and offers its winner a contract."),
+    ] = ""
 
     @property
     def staging(self) -> Staging | None:
@@ -52,22 +60,26 @@ class Setting(Value, frozen=True):
         return replace(wider, **{name: given for name, given in asdict(self).items() if given})
 
 
+@as_input()
 class HeatSetting(Value, frozen=True):
-    heat: str
+    heat: Name
     setting: Setting
 
 
+@as_input()
 class PlannedRound(Value, frozen=True):
     """A round as planned. `advance` and `wild_cards` say who goes on from it; with neither, all."""
 
-    name: str
-    heat_size: int = 8
+    name: Annotated[
+        Name, "The `round` of its duels.", Label("Round", "A number, or a name such as Heats.")
+    ]
+    heat_size: Annotated[int, Label("Most in a heat")] = 8
     method: Method = Method.RANDOM
-    advance: int = 0
-    wild_cards: int = 0
+    advance: Annotated[int, "How many go on from each heat.", Label("Through from each heat")] = 0
+    wild_cards: Annotated[int, Label("Wild cards")] = 0
     wild_by: WildBy = WildBy.SCORE
-    re_entry: bool = False
-    final: bool = False
+    re_entry: Annotated[bool, Label("Those knocked out may re-enter a later heat")] = False
+    final: Annotated[bool, Label("This is the final: one duel, which decides the title")] = False
     setting: Setting = Setting()
     heats: tuple[HeatSetting, ...] = ()
 
@@ -88,15 +100,33 @@ class PlannedRound(Value, frozen=True):
         return next(own, Setting())
 
 
+@as_input(
+    "venue",
+    "time_zone",
+    "cap",
+    "approval",
+    "late_entry",
+    "check_in",
+    "setting",
+    "prizes",
+    "car_limits",
+    "stages",
+)
 class Programme(Value, frozen=True):
-    venue: str = ""
-    time_zone: str = "UTC"
-    cap: int | None = None
-    approval: bool = False
-    late_entry: bool = False
-    check_in: bool = False
+    venue: Annotated[Name, Label("Venue")] = ""
+    time_zone: Annotated[
+        Name,
+        "If absent, the one that it has, or at first its club's.",
+        Label("Time zone", "Such as America/Chicago or Europe/London."),
+    ] = "UTC"
+    cap: Annotated[
+        int | None, Label("Most entrants", "Anyone after that joins a waiting list.")
+    ] = None
+    approval: Annotated[bool, Label("An organizer approves even signed-in players")] = False
+    late_entry: Annotated[bool, Label("Sign-up stays open once it is running")] = False
+    check_in: Annotated[bool, Label("Draw only those who have checked in")] = False
     setting: Setting = Setting()
-    stages: tuple[PlannedRound, ...] = ()
+    stages: Annotated[tuple[PlannedRound, ...], Longest(limits.ROUNDS)] = ()
     prizes: Prizes = Prizes()
     car_limits: CarLimits = NO_LIMITS
 

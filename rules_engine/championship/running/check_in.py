@@ -5,11 +5,14 @@ They are not in the championship's stream, which anyone can download.
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from typing import Annotated
 
 from msgspec.structs import replace
 
 from rules_engine.championship.programmes.proceedings import CarCheck
 from rules_engine.championship.programmes.programme import Programme
+from rules_engine.core import limits
+from rules_engine.core.declaring import Longest, Mark, Name, Omittable, Text, as_input
 from rules_engine.core.divisions import division_label, division_title
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Event, UnknownEvent
@@ -61,16 +64,20 @@ class CheckIn:
     slots: dict[str, DesignSlot] = field(default_factory=dict)
 
 
+_Parts = Annotated[Sequence[Name], Longest(limits.DESIGN_PARTS)]
+
+
+@as_input()
 @dataclass(frozen=True)
 class CheckInVerdict:
     """With neither an `amended` design nor a `stock` one, it passes what was submitted."""
 
-    amended: Design | None = None
-    stock: str = ""
+    amended: Annotated[Omittable[Design], "The design to fight instead."] = None
+    stock: Annotated[Name, "The key of the stock car to fight instead.", Mark.NOT_BLANK] = ""
     # Unknown parts, as they were written.
-    allowed: Sequence[str] = ()
-    struck: Sequence[str] = ()
-    note: str = ""
+    allowed: Annotated[_Parts, "Unknown parts that stay."] = ()
+    struck: Annotated[_Parts, "Unknown parts that go."] = ()
+    note: Text = ""
 
 
 def evolve(state: CheckIn, event: Event) -> None:

@@ -3,47 +3,91 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from typing import Annotated
 
 import msgspec
 
 from rules_engine.championship.tables import tiebreaks
 from rules_engine.core import limits
+from rules_engine.core.declaring import Label, Longest, Name, as_input
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Value
 from rules_engine.core.figures import check_points, plain
 from rules_engine.core.rounds import round_key, round_label, round_title
 from rules_engine.core.text import clean_name, counted
 
+_Places = Annotated[tuple[Decimal, ...], Longest(limits.LAST_PLACE)]
 
+
+@as_input()
 class FieldPlaces(Value, frozen=True):
     """Place points for a duel in which `at_least` this many fought."""
 
     at_least: int
-    places: tuple[Decimal, ...]
+    places: _Places
 
 
+@as_input()
 class RoundMultiplier(Value, frozen=True):
     """`round` names a round or, failing that, a duel."""
 
-    round: str
+    round: Annotated[Name, "A round or, failing that, a duel."]
     times: Decimal
 
 
+@as_input()
 class TableRule(Value, frozen=True):
-    places: tuple[Decimal, ...] = ()
-    add_score: bool = False
-    best: int | None = None
-    tiebreaks: tuple[str, ...] = ()
+    places: Annotated[
+        _Places,
+        Label(
+            "Points for each place",
+            "From first place down, such as 9, 6, 4, 3, 2, 1. If empty, a duel is worth its "
+            "own score or, with no scores, 1 for fighting and 1 for each entrant outplaced.",
+        ),
+    ] = ()
+    add_score: Annotated[bool, Label("Add the duel's score to the place points")] = False
+    best: Annotated[
+        int | None,
+        "Count only this many results.",
+        Label(
+            "Count only the best results",
+            "How many of each duellist's results count. If empty, all do.",
+            least=1,
+        ),
+    ] = None
+    tiebreaks: Annotated[
+        tuple[Name, ...],
+        "In order, from: countback, countback:N, wins, kills, head-to-head, score.",
+    ] = ()
     by_field: tuple[FieldPlaces, ...] = ()
-    per_rival: Decimal = Decimal(0)
-    participation: Decimal = Decimal(0)
-    bye: Decimal = Decimal(0)
+    per_rival: Annotated[Decimal, Label("For each rival outplaced")] = Decimal(0)
+    participation: Annotated[Decimal, Label("For taking part")] = Decimal(0)
+    bye: Annotated[Decimal, Label("For a bye")] = Decimal(0)
     multipliers: tuple[RoundMultiplier, ...] = ()
-    min_field: int | None = None
-    min_duels: int | None = None
-    monthly_cap: int | None = None
-    best_per_round: bool = False
-    lowest_wins: bool = False
+    min_field: Annotated[
+        int | None,
+        "A duel with fewer does not count.",
+        Label("Smallest field that counts", least=1),
+    ] = None
+    min_duels: Annotated[
+        int | None, "A duellist with fewer has no rank.", Label("Duels needed for a rank", least=1)
+    ] = None
+    monthly_cap: Annotated[
+        int | None,
+        "Count only this many results from a calendar month.",
+        Label("Most results a month", least=1),
+    ] = None
+    best_per_round: Annotated[bool, Label("Count only a duellist's best finish in each round")] = (
+        False
+    )
+    lowest_wins: Annotated[
+        bool,
+        "The lowest total is first.",
+        Label(
+            "The lowest total wins",
+            "As in sailing or golf. With no points and no scores, a duel is worth its place.",
+        ),
+    ] = False
 
     @property
     def pays_places(self) -> bool:

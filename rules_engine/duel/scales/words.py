@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rules_engine.core.declaring import as_answer
 from rules_engine.core.figures import plain, signed
 from rules_engine.core.text import counted, ordinal
 from rules_engine.duel.play import spelt_out
@@ -26,6 +27,7 @@ _REMOVALS = {
 }
 
 
+@as_answer()
 class LineInWords(NamedTuple):
     play: str
     points: str

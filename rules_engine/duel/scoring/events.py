@@ -7,9 +7,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
+from typing import Annotated
 
 from msgspec.structs import replace
 
+from rules_engine.core.declaring import as_input
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Event, UnknownEvent, Value
 from rules_engine.core.figures import plain
@@ -26,9 +28,10 @@ from rules_engine.duel.sheets import SheetLine, Status
 from rules_engine.duel.staging import Staging
 
 
+@as_input()
 class Switches(Value, frozen=True):
     counts_shots: bool = False
-    in_teams: bool = False
+    in_teams: Annotated[bool, "Team-mates are placed together."] = False
 
 
 class ScoringBegan(Event, frozen=True):

@@ -6,6 +6,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from rules_engine.core.declaring import as_answer
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Event, Value
 from rules_engine.core.text import clean_name
@@ -49,6 +50,7 @@ class RulesetChosen(Event, frozen=True):
     ruleset: Ruleset
 
 
+@as_answer()
 class RuleChoice(Value, frozen=True):
     label: str
     words: str

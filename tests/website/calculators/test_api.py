@@ -5,14 +5,12 @@ import json
 from contextlib import ExitStack
 from itertools import chain
 
-import msgspec
 import pytest
 from django.core.management import CommandError, call_command
 from rest_framework.test import APIClient
 
 from rules_engine.core import limits
 from website.calculators.api import SLOW_AT_ONCE, slow_turn
-from website.kit.schemas import schema_of
 
 DRAW = {"entrants": 13, "heat_size": 5, "rounds": 2, "seed": 1}
 # Bo keeps his win, so places pass down in the other two heats.
@@ -122,9 +120,3 @@ def test_the_openapi_document_gives_each_calculator_its_fields(client):
     assert {} in draw["security"]
     assert "/api/v1/calc/advance/" in paths
     assert "/api/v1/calc/{name}/" not in paths
-
-
-def test_a_field_that_may_be_null_is_described_as_openapi_3_0_wants():
-    schema = schema_of(msgspec.defstruct("Given", [("skill", int | None, None)]))
-    assert "required" not in schema
-    assert schema["properties"]["skill"]["anyOf"] == [{"type": "integer", "nullable": True}]

@@ -1,6 +1,7 @@
 """Each operation returns the id of the profile that is left to look at."""
 
 from collections.abc import Collection
+from typing import Annotated
 
 from django.db.models import Q
 
@@ -16,6 +17,7 @@ from duellists.roster.projection import DUELLIST
 from eventlog.errors import Forbidden, NotFound
 from eventlog.operations import Caller, Writer, operation
 from eventlog.streams import History
+from rules_engine.core.declaring import IdOf, as_input
 from rules_engine.core.errors import Refused
 from rules_engine.core.text import name_key
 from rules_engine.people import identity
@@ -26,8 +28,14 @@ from tournaments.results.models.championships import Championship
 from tournaments.results.projections.marks import outdated
 
 
+@as_input("into")
 @operation
-def merge_duellists(writer: Writer, *, duellist: str, into: str) -> str:
+def merge_duellists(
+    writer: Writer,
+    *,
+    duellist: str,
+    into: Annotated[str, IdOf(Duellist), "The profile that survives."],
+) -> str:
     aliases = _lock(writer, duellist, into)
     absorbed, survivor = _row(duellist), _row(into)
     _require_both(writer.caller, absorbed, survivor)

@@ -30,6 +30,7 @@ from rules_engine.careers.ledgers import CareerFight, Ledgers, Payout
 from rules_engine.careers.membership import Moment
 from rules_engine.championship.programmes.prizes import Prizes
 from rules_engine.championship.programmes.programme import Phase
+from rules_engine.core.declaring import as_answer
 from rules_engine.core.figures import ratio
 from rules_engine.duel.results import Result
 from rules_engine.people.postings import GENERAL, Posting
@@ -60,6 +61,12 @@ def listed(appearances: Iterable[Appearance]) -> Listing:
     return handbook.career(appearance.result for appearance in appearances).listing(
         settings.YEAR_OFFSET
     )
+
+
+@as_answer()
+class FormerClub(NamedTuple):
+    club: Club
+    left: date
 
 
 class Profile:
@@ -116,8 +123,8 @@ class Profile:
         return {row.id: row for row in rows}
 
     @property
-    def former_clubs(self) -> list[dict[str, object]]:
-        return [{"club": self.clubs[id], "left": day} for id, day in self.duellist.former_clubs]
+    def former_clubs(self) -> list[FormerClub]:
+        return [FormerClub(self.clubs[id], day) for id, day in self.duellist.former_clubs]
 
     @property
     def moving_to(self) -> Club | None:

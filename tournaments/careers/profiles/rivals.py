@@ -7,9 +7,11 @@ from typing import NamedTuple
 from duellists.models.roster import Duellist
 from rules_engine.careers.handbook import is_duel
 from rules_engine.careers.rivalry import head_to_head
+from rules_engine.core.declaring import as_answer
 from tournaments.careers.profiles.profile import Profile
 
 
+@as_answer()
 class Rival(NamedTuple):
     """`kills` and `killed_by` are vehicles, and are known only from duels scored by plays."""
 

@@ -1,7 +1,7 @@
 """A career cut by season, division, club and arena, and the duels behind any figure."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 from urllib.parse import urlencode
 
 from django.conf import settings
@@ -9,6 +9,7 @@ from django.conf import settings
 from duellists.careers.handbook import COLUMNS
 from rules_engine.careers import handbook
 from rules_engine.careers.handbook import Listing
+from rules_engine.core.declaring import Called, as_answer
 from rules_engine.core.divisions import division_label, division_order, division_title
 from rules_engine.core.text import name_key
 from tournaments.careers.profiles.profile import Appearance, listed
@@ -44,10 +45,11 @@ CUTS: dict[str, Callable[[Appearance], tuple[str, str]]] = {
 NONE = "-"
 
 
+@as_answer()
 class Split(NamedTuple):
-    label: str
-    listing: Listing
-    query: str
+    label: Annotated[str, "Empty for the duels that do not say."]
+    listing: Annotated[Listing, Called("handbook")]
+    query: Annotated[str, "Picks these from the duel log."]
 
 
 def splits(appearances: Sequence[Appearance], by: str) -> list[Split]:

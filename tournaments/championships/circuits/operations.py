@@ -1,24 +1,36 @@
 from decimal import Decimal
+from typing import Annotated
 
 from duellists.clubs.projection import CLUB
 from duellists.clubs.roles import require
-from duellists.models.clubs import Duty
+from duellists.models.clubs import Club, Duty
 from duellists.models.naming import Slugs, is_taken
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
 from rules_engine.championship.circuits import stream
 from rules_engine.championship.circuits.stream import CircuitState, Tier
 from rules_engine.championship.tables.rule import TableRule
+from rules_engine.core.declaring import Blankable, IdOf, Label, Name, Omittable, Text, as_input
 from rules_engine.core.errors import Refused
 from rules_engine.core.text import name_key
 from tournaments.championships.circuits.models import Circuit
 from tournaments.championships.circuits.projection import CIRCUIT
 from tournaments.results.models.championships import Championship
 
+_USUAL = ", ".join(f"{tier} {weight}" for tier, weight in stream.USUAL_WEIGHTS.items())
 
+
+@as_input("club", "name", "about")
 @operation
 def found_circuit(
-    writer: Writer, *, club: str, name: str, rule: TableRule = stream.USUAL_RULE, about: str = ""
+    writer: Writer,
+    *,
+    club: Annotated[str, IdOf(Club), "The host, whose organizers run it."],
+    name: Annotated[Name, Label("Circuit name")],
+    rule: TableRule = stream.USUAL_RULE,
+    about: Annotated[
+        Text, Label("About it", "Who takes part, and what is at stake. This is public.")
+    ] = "",
 ) -> str:
     writer.lock(register=True)
     require(writer.caller, Duty.ORGANIZE, club)
@@ -30,13 +42,14 @@ def found_circuit(
     return circuit.id
 
 
+@as_input("name", "about")
 @operation
 def edit_circuit(
     writer: Writer,
     *,
     circuit: str,
-    name: str | None = None,
-    about: str | None = None,
+    name: Omittable[Name] = None,
+    about: Omittable[Blankable[Text]] = None,
     rule: TableRule | None = None,
     version: int | None = None,
 ) -> str:
@@ -50,14 +63,19 @@ def edit_circuit(
     return _save(writer, history)
 
 
+@as_input("championship", "tier", "weight")
 @operation
 def set_leg(
     writer: Writer,
     *,
     circuit: str,
     championship: str,
-    tier: Tier = Tier.CLUB,
-    weight: Decimal | None = None,
+    tier: Annotated[Tier, "If absent, club.", Label("Tier")] = Tier.CLUB,
+    weight: Annotated[
+        Decimal | None,
+        "If absent, the tier's usual weight.",
+        Label("Weight", f"If empty, it follows the tier: {_USUAL}."),
+    ] = None,
     version: int | None = None,
 ) -> str:
     """With no `weight`, the leg gets its tier's usual one."""

@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
+from typing import Annotated
+
+from msgspec import Meta
 
 from duellists.clubs.roles import may, require
 from duellists.models.claims import acts_for
@@ -16,6 +19,7 @@ from rules_engine.championship import stream
 from rules_engine.championship.programmes.proceedings import CarCheck, Entered
 from rules_engine.championship.running import entering
 from rules_engine.core import limits
+from rules_engine.core.declaring import Label, Longest, Slug, as_input
 from rules_engine.core.errors import Invalid, Problem, Refused
 from rules_engine.core.text import clean_name, name_key
 from tournaments.championships.entries.applications import applicants
@@ -45,9 +49,18 @@ class EntryChange:
     seeding: Seeding | None = None
 
 
+@as_input("names", "checked_in")
 @operation
 def enter_duellists(
-    writer: Writer, *, championship: str, names: Sequence[str], checked_in: bool = False
+    writer: Writer,
+    *,
+    championship: str,
+    names: Annotated[
+        Sequence[Annotated[str, Longest(200)]],
+        "Matched as on a sheet, and added if new.",
+        Longest(limits.CHAMPIONSHIP_ENTRANTS),
+    ],
+    checked_in: Annotated[bool, Label("They are here: check them in")] = False,
 ) -> str:
     """All or nothing. Those past the cap join the waiting list."""
     locked = LockedChampionship(writer, championship)
@@ -89,9 +102,15 @@ def _sign_up(writer: Writer, *, championship: str, name: str) -> str:
     return APPLIED
 
 
+@as_input("approve", "duellist")
 @operation
 def decide_application(
-    writer: Writer, *, championship: str, application: int, approve: bool, duellist: str = ""
+    writer: Writer,
+    *,
+    championship: str,
+    application: int,
+    approve: bool,
+    duellist: Annotated[Slug, "Enter this duellist instead."] = "",
 ) -> str:
     """`duellist` is the slug of the one whom the sign-up means, if its name does not find them."""
     locked = LockedChampionship(writer, championship)
@@ -103,8 +122,15 @@ def decide_application(
     return championship
 
 
+@as_input("approve", "through")
 @operation
-def decide_applications(writer: Writer, *, championship: str, through: int, approve: bool) -> str:
+def decide_applications(
+    writer: Writer,
+    *,
+    championship: str,
+    through: Annotated[int, "The id of the last sign-up that you have read.", Meta(ge=1, le=10**9)],
+    approve: bool,
+) -> str:
     """All up to the one numbered `through`, so that none is approved unread.
 
     They take places in the order in which they came. One that needs a decision of its own stays.

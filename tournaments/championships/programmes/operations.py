@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any
 
 from msgspec.structs import replace
 
@@ -19,6 +19,7 @@ from rules_engine.championship.programmes.programme import HeatSetting, PlannedR
 from rules_engine.championship.running import deciding, drawing, reseating
 from rules_engine.championship.running.flow import Flow
 from rules_engine.championship.running.reseating import Seat
+from rules_engine.core.declaring import Omittable, as_input
 from rules_engine.core.event import Event
 from tournaments.championships.programmes.locking import LockedChampionship
 from tournaments.results.standings.loading import played_so_far
@@ -64,8 +65,14 @@ class _Drawn:
     basis: object = field(repr=False)
 
 
+@as_input("seed", "again")
 def draw_round(
-    caller: Caller, *, championship: str, number: int, seed: int | None = None, again: bool = False
+    caller: Caller,
+    *,
+    championship: str,
+    number: int,
+    seed: Annotated[Omittable[int], "If absent, one is picked."] = None,
+    again: Annotated[bool, "Replace a draft."] = False,
 ) -> str:
     """The search holds no lock. Without `again`, a round that is drawn stays as it is."""
     with snapshot():

@@ -3,14 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Annotated, NamedTuple
 
 from duellists.models.roster import Duellist
 from rules_engine.championship.programmes.advancement import Cut
 from rules_engine.championship.programmes.cards import Heat, RoundCard
-from rules_engine.championship.programmes.programme import Setting, in_words
+from rules_engine.championship.programmes.proceedings import Draw
+from rules_engine.championship.programmes.programme import PlannedRound, Setting, in_words
 from rules_engine.championship.running import drawing
 from rules_engine.championship.running.flow import Flow
+from rules_engine.core.declaring import BySlug, as_answer
 from rules_engine.core.figures import plain
 from rules_engine.duel.results import Result
 from tournaments.championships.programmes.single_heat import is_single
@@ -21,6 +23,7 @@ from tournaments.results.standings.loading import played_so_far
 _MOST_CLASHES = 200
 
 
+@as_answer("duellist", "gate", "place", "status", "score", "re_entry", "through", "alternate")
 @dataclass
 class SeatView:
     duellist: Duellist
@@ -29,21 +32,55 @@ class SeatView:
     status: str = ""
     score: str | None = None
     re_entry: bool = False
-    # Why this duellist goes on from this heat, or is next in line.
-    through: str = ""
+    through: Annotated[str, "Why this duellist goes on. Empty if not."] = ""
     alternate: bool = False
     tied: bool = False
 
 
+@as_answer("name", "state", "setting", "duel", "duel_name", "seats")
 @dataclass
 class HeatView:
     name: str
-    state: str
+    state: Annotated[str, "waiting, live, finished or bye."]
     setting: Setting
     own_setting: Setting
-    duel: Duel | None
-    duel_name: str
+    duel: BySlug[Duel] | None
+    duel_name: Annotated[str, "Record or start a duel of this name to play it."]
     seats: list[SeatView] = field(default_factory=list)
+
+
+@as_answer()
+class DueView(NamedTuple):
+    duellist: Duellist
+    why: str
+
+
+@as_answer()
+class TieView(NamedTuple):
+    among: list[Duellist]
+    places: int
+    what: str
+
+
+@as_answer()
+class DecisionView(NamedTuple):
+    kind: Annotated[str, "tie or overrule."]
+    ahead: list[Duellist]
+    behind: list[Duellist]
+    reason: str
+
+
+@as_answer()
+class ClashView(NamedTuple):
+    heat: str
+    kind: Annotated[str, "rematch or club-mates."]
+    between: list[Duellist]
+
+
+@as_answer()
+class ConflictView(NamedTuple):
+    missing: list[Duellist]
+    extra: list[Duellist]
 
 
 class Showing:
@@ -71,7 +108,27 @@ class Showing:
         return [self.duellists[who] for who in ids]
 
 
+@as_answer(
+    "number",
+    "title",
+    "state",
+    "stage",
+    "draw",
+    "heats",
+    "due",
+    "ties",
+    "decisions",
+    "bench",
+    "may_re_enter",
+    "clashes",
+    "conflict",
+)
 class RoundView:
+    number: int
+    title: str
+    stage: PlannedRound
+    draw: Draw | None
+
     def __init__(self, showing: Showing, card: RoundCard) -> None:
         self.showing, self.flow, self.card = showing, showing.flow, card
         self.number, self.stage, self.title = card.number, card.stage, card.stage.title
@@ -89,7 +146,7 @@ class RoundView:
         return in_words(self.stage)
 
     @property
-    def state(self) -> str:
+    def state(self) -> Annotated[str, "undrawn, draft, published, running or finished."]:
         if self.card.begun:
             return "finished" if self.flow.complete(self.card) else "running"
         return ("published" if self.draw.published else "draft") if self.draw else "undrawn"
@@ -114,17 +171,17 @@ class RoundView:
         return list(views.values())
 
     @property
-    def due(self) -> list[dict[str, object]]:
+    def due(self) -> list[DueView]:
         berths = self.cut.through if self.cut else {}
         return [
-            {"duellist": self.showing.duellists[who], "why": berths[who].why if berths else ""}
+            DueView(self.showing.duellists[who], berths[who].why if berths else "")
             for who in self.flow.due(self.card)
         ]
 
     @property
-    def ties(self) -> list[dict[str, object]]:
+    def ties(self) -> list[TieView]:
         ties = self.cut.ties if self.cut else []
-        return [tie._asdict() | {"among": self.showing.named(tie.among)} for tie in ties]
+        return [TieView(self.showing.named(tie.among), tie.places, tie.what) for tie in ties]
 
     @property
     def following(self) -> "RoundView | None":
@@ -132,7 +189,7 @@ class RoundView:
         return next((view for view in self.showing.rounds if view.card is after), None)
 
     @property
-    def decisions(self) -> list[dict[str, object]]:
+    def decisions(self) -> list[DecisionView]:
         proceedings, key = self.flow.proceedings, self.stage.key
         made = [
             ("tie", one.ahead, [who for who in one.among if who not in one.ahead], one.reason)
@@ -143,7 +200,7 @@ class RoundView:
             made.append(("overrule", word.added, list(word.dropped), word.reason))
         named = self.showing.named
         return [
-            {"kind": kind, "ahead": named(ahead), "behind": named(behind), "reason": reason}
+            DecisionView(kind, named(ahead), named(behind), reason)
             for kind, ahead, behind, reason in made
         ]
 
@@ -156,21 +213,23 @@ class RoundView:
         return self.showing.named(self.flow.knocked_out(self.card))
 
     @property
-    def conflict(self) -> dict[str, list[Duellist]] | None:
+    def conflict(self) -> ConflictView | None:
         conflict = self.flow.conflict(self.card)
         if not (conflict and self.heats):
             return None
-        return {side: self.showing.named(who) for side, who in conflict._asdict().items()}
+        return ConflictView(
+            self.showing.named(conflict.missing), self.showing.named(conflict.extra)
+        )
 
     @cached_property
-    def clashes(self) -> list[dict[str, Any]]:
+    def clashes(self) -> list[ClashView]:
         duellists, heats = self.showing.duellists, self.card.heats
         clubs = {who: duellist.club_id for who, duellist in duellists.items()}
         found = drawing.clashes(self.flow, self.card, clubs) if self.draw else []
         # Rematches matter more, so they are the last to be cut off.
         found.sort(key=lambda clash: clash.kind != "rematch")
         return [
-            {"heat": heats[heat].name, "kind": kind, "between": self.showing.named((one, other))}
+            ClashView(heats[heat].name, kind, self.showing.named((one, other)))
             for heat, one, other, kind in found
             if not heats[heat].duel
         ][:_MOST_CLASHES]

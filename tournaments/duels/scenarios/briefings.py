@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Annotated, NamedTuple
 
 from eventlog.errors import NotFound
+from rules_engine.core.declaring import as_answer
 from rules_engine.duel.scale import Scale
 from rules_engine.duel.scales.library import shipped
 from rules_engine.duel.scales.words import LineInWords, lines_in_words, rules_in_words
@@ -19,11 +21,29 @@ def scales_for(key: str) -> dict[str, Scale]:
     return {k: one for k, one in shipped().items() if one.staging and one.staging.scenario == key}
 
 
+@as_answer()
 @dataclass
 class ScaleInWords:
     name: str
     rules: list[str]
     lines: list[LineInWords]
+
+
+@as_answer()
+class OptionInWords(NamedTuple):
+    key: str
+    about: str
+    least: int
+    most: int
+    names: Annotated[tuple[str, ...], "From `least` up."]
+    value: int
+    words: str
+
+
+@as_answer()
+class SuppliedCar(NamedTuple):
+    key: Annotated[str, "In `stock-cars/`."]
+    model: str
 
 
 @dataclass
@@ -62,12 +82,16 @@ class Brief:
         return self.staging.arena
 
     @property
-    def options(self) -> list[dict[str, object]]:
+    def options(self) -> list[OptionInWords]:
         rows = []
         for key, number in self.scenario.options.items():
             value = self.scenario.option(key)
             words = number.names[value - number.least] if number.names else str(value)
-            rows.append({"key": key, **number._asdict(), "value": value, "words": words})
+            rows.append(
+                OptionInWords(
+                    key, number.label, number.least, number.most, number.names, value, words
+                )
+            )
         return rows
 
     @property
@@ -85,8 +109,8 @@ class Brief:
         return folded(self.features)
 
     @property
-    def supplied(self) -> list[dict[str, str]]:
-        return [{"key": key, "model": stock_design(key).model} for key in self.scenario.supplied]
+    def supplied(self) -> list[SuppliedCar]:
+        return [SuppliedCar(key, stock_design(key).model) for key in self.scenario.supplied]
 
     @property
     def scales(self) -> list[ScaleInWords]:

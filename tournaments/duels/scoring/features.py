@@ -1,6 +1,6 @@
 """What is in a scenario's arena, as it is shown. An organizer typed its names."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -8,6 +8,7 @@ from duellists.roster.hiding import BLANK, NameBlanker, everyone_hidden
 from rules_engine.duel.outlook import Outlook
 from rules_engine.duel.play import Play
 from rules_engine.duel.scoring.scoreboard import Scoreboard
+from tournaments.duels.scoring.answers import LiveOutlook
 
 
 class ShownFeature(NamedTuple):
@@ -37,7 +38,7 @@ def among_things(play: Play, scoreboard: Scoreboard) -> Play:
     return replace(play, thing=ids.get(play.thing, play.thing))
 
 
-def outlook_shown(outlook: Outlook) -> dict[str, list[Any]]:
+def outlook_shown(outlook: Outlook) -> LiveOutlook:
     return {
         "reports": [
             {"name": one.name, "kind": one.kind, "state": one.state, "alert": one.alert}

@@ -22,6 +22,7 @@ from rules_engine.duel.scoring.placing import Call
 from rules_engine.duel.scoring.scoreboard import Scoreboard
 from rules_engine.duel.scoring.timeline import PlaySlot
 from rules_engine.duel.stream import DuelState
+from tournaments.duels.scoring.answers import Live, LiveOutlook, ShownPlay, ShownSlot, WordedPlay
 from tournaments.duels.scoring.features import ShownFeature, outlook_shown, things_shown
 from tournaments.duels.scoring.models import HeldTap
 from tournaments.duels.scoring.operations import scoring_of
@@ -39,7 +40,7 @@ def when(play: Play, in_rounds: bool = False) -> str:
     return f"T{play.turn}.{play.phase}" if play.phase else f"T{play.turn}"
 
 
-def worded(scoreboard: Scoreboard, one: story.Told, names: Mapping[str, str]) -> dict[str, Any]:
+def worded(scoreboard: Scoreboard, one: story.Told, names: Mapping[str, str]) -> WordedPlay:
     effects = {
         VERDICTS.get(one.outcome.removal, ""): one.outcome.removal,
         f"prestige {one.outcome.prestige:+}": one.outcome.prestige,
@@ -77,7 +78,7 @@ class DuelView:
     def things(self) -> dict[str, ShownFeature]:
         return things_shown(self.played.scoreboard)
 
-    def outlook(self) -> dict[str, list[Any]]:
+    def outlook(self) -> LiveOutlook:
         """Nothing falls due once the duel is over."""
         shown = outlook_shown(self.played.outlook())
         return shown if self.history.state.is_open else shown | {"due": []}
@@ -138,7 +139,7 @@ class DuelView:
             if one.outcome.immobilises and entrants[victim_of(one.play)].immobilised_by == duellist
         }
 
-    def entries(self, told: Iterable[story.Told]) -> list[dict[str, Any]]:
+    def entries(self, told: Iterable[story.Told]) -> list[ShownPlay]:
         return [
             {
                 **self._worded(one),
@@ -156,24 +157,28 @@ class DuelView:
             for one in told
         ]
 
-    def timeline(self, slots: Iterable[PlaySlot]) -> list[dict[str, Any]]:
+    def timeline(self, slots: Iterable[PlaySlot]) -> list[ShownSlot]:
         scoreboard, docket = self.played.scoreboard, self.played.docket
         told, aside = {one.entry: one for one in self.told}, docket.overturned()
 
         def words(play: Play) -> str:
             return story.sentence(scoreboard, play, self.names)
 
+        def voided(play: Play) -> WordedPlay:
+            return {
+                "turn": play.turn,
+                "phase": play.phase,
+                "when": when(play, self.in_rounds),
+                "text": words(play),
+                "credits": [],
+                "effect": "",
+            }
+
         return [
             {
                 "entry": slot.entry,
-                "turn": slot.play.turn,
-                "phase": slot.play.phase,
-                "when": when(slot.play, self.in_rounds),
-                "text": words(slot.play),
-                "credits": [],
-                "effect": "",
+                **(voided(slot.play) if slot.void else self._worded(told[slot.entry])),
                 "void": slot.void,
-                **({} if slot.void else self._worded(told[slot.entry])),
                 "doubt": "" if slot.void else told[slot.entry].doubt,
                 "was": words(slot.original) if _rewritten(slot) else "",
                 "rulings": [
@@ -184,7 +189,7 @@ class DuelView:
             for slot in slots
         ]
 
-    def doubts(self) -> list[dict[str, Any]]:
+    def doubts(self) -> list[ShownPlay]:
         return self.entries(one for one in self.told if one.doubt)
 
     def held(self) -> list[dict[str, Any]]:
@@ -220,7 +225,7 @@ class DuelView:
                 return turn - 1 if isinstance(event.action, NextPhase) else turn
         return None
 
-    def live(self) -> dict[str, Any]:
+    def live(self) -> Live:
         played, scoreboard = self.played, self.played.scoreboard
         is_open = self.history.state.is_open
         due = played.ending_due if is_open else None
@@ -265,7 +270,7 @@ class DuelView:
             ],
         }
 
-    def _worded(self, one: story.Told) -> dict[str, Any]:
+    def _worded(self, one: story.Told) -> WordedPlay:
         said = worded(self.played.scoreboard, one, self.names)
         return said | {"when": when(one.play, self.in_rounds)}
 

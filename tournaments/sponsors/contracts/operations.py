@@ -1,7 +1,7 @@
 """Each operation returns the contract's id. A date that is left out is the career's day."""
 
 from datetime import date
-from decimal import Decimal
+from typing import Annotated
 
 from duellists.clubs.roles import may, require
 from duellists.models.aliases import Aliases
@@ -11,6 +11,16 @@ from duellists.roster.keepers import require_keeper
 from eventlog.errors import NotFound
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
+from rules_engine.core.declaring import (
+    Blankable,
+    IdOf,
+    Label,
+    Name,
+    Omittable,
+    Price,
+    Text,
+    as_input,
+)
 from rules_engine.core.errors import Refused
 from rules_engine.people import contracts
 from rules_engine.people.contracts import ContractState, Terms
@@ -25,15 +35,24 @@ from tournaments.sponsors.models import Backing, Sponsor
 from tournaments.sponsors.projection import SPONSOR
 from tournaments.sponsors.queries import ids_of
 
+_Day = Annotated[Omittable[date], "If absent, the career's day."]
 
+
+@as_input("sponsor", "duellist", "terms", "starts")
 @operation
 def offer_contract(
     writer: Writer,
     *,
-    sponsor: str,
-    duellist: str,
-    terms: Terms | None = None,
-    starts: date | None = None,
+    sponsor: Annotated[str, IdOf(Sponsor)],
+    duellist: Annotated[str, IdOf(Duellist)],
+    terms: Annotated[Omittable[Terms], "If absent, the sponsor's usual terms."] = None,
+    starts: Annotated[
+        _Day,
+        Label(
+            "Starts on",
+            "If empty, today, or the latest date in the duellist's career if that is later.",
+        ),
+    ] = None,
 ) -> str:
     """With no `terms`, on the sponsor's usual ones."""
     writer.lock(register=True)
@@ -100,9 +119,21 @@ def answer_option(
     return _save(writer, history.add(contracts.answer(history.state, accept)))
 
 
+@as_input("day", "reason")
 @operation
 def end_contract(
-    writer: Writer, *, contract: str, day: date | None = None, reason: str | None = None
+    writer: Writer,
+    *,
+    contract: str,
+    day: Annotated[
+        Omittable[date],
+        "If absent, the day that it was ended on, or else the career's day.",
+        Label("Last day", "Whole months are paid, up to and including this day.", required=True),
+    ] = None,
+    reason: Annotated[
+        Omittable[Blankable[Text]],
+        Label("Reason", "The sponsor need not give one. This is public."),
+    ] = None,
 ) -> str:
     """If the offer has not been answered, this withdraws it. If it is ended, this corrects that."""
     history = _locked(writer, contract)
@@ -119,16 +150,29 @@ def reinstate_contract(writer: Writer, *, contract: str) -> str:
     return _save(writer, history.add(contracts.reinstate(history.state)))
 
 
+@as_input("day", "where")
 @operation
-def log_trip(writer: Writer, *, contract: str, day: date | None = None, where: str = "") -> str:
+def log_trip(
+    writer: Writer,
+    *,
+    contract: str,
+    day: Annotated[_Day, Label("Date", required=True)] = None,
+    where: Annotated[Name, Label("Where, or what for")] = "",
+) -> str:
     history = _for_either_side(writer, contract)
     events = contracts.log_trip(history.state, day or _career_day(history.state), where)
     return _save(writer, history.add(events))
 
 
+@as_input("day", "item", "list_price")
 @operation
 def log_purchase(
-    writer: Writer, *, contract: str, item: str, list_price: Decimal, day: date | None = None
+    writer: Writer,
+    *,
+    contract: str,
+    item: Annotated[Name, Label("Item")],
+    list_price: Annotated[Price, Label("List price, $")],
+    day: Annotated[_Day, Label("Date", required=True)] = None,
 ) -> str:
     history = _for_either_side(writer, contract)
     events = contracts.buy(history.state, day or _career_day(history.state), item, list_price)

@@ -1,0 +1,95 @@
+"""What `DuelView` answers with. They are dicts, so that a play pays for no serializer."""
+
+from typing import Annotated, Any, TypedDict
+
+from rules_engine.core.declaring import as_answer
+from rules_engine.duel.scoring.placing import Ending
+
+
+@as_answer()
+class ShownCredit(TypedDict):
+    name: str
+    points: str
+
+
+class WordedPlay(TypedDict):
+    turn: int | None
+    phase: int | None
+    when: Annotated[str, "Both in short: T3.1, or R3 in a gamebook duel."]
+    text: str
+    effect: Annotated[str, "Any removal or prestige, in words."]
+    credits: list[ShownCredit]
+
+
+@as_answer()
+class ShownPlay(WordedPlay):
+    entry: int
+    tap: str
+    play: str
+    duellist: str
+    target: str | None
+    amount: str
+    device: str
+    method: str
+    thing: Annotated[str, "The name of what it was done to, in a scenario."]
+    doubt: Annotated[str, "Why a referee should look at it, if they should."]
+
+
+@as_answer()
+class SlotRuling(TypedDict):
+    number: int
+    kind: str
+    in_force: bool
+
+
+@as_answer("entry", "turn", "phase", "text", "was", "void", "effect", "credits", "doubt", "rulings")
+class ShownSlot(TypedDict):
+    entry: int
+    turn: int | None
+    phase: int | None
+    when: str
+    text: str
+    credits: list[ShownCredit]
+    effect: str
+    void: bool
+    doubt: str
+    was: Annotated[str, "As it was recorded, if a ruling has changed it."]
+    rulings: list[SlotRuling]
+
+
+@as_answer()
+class ThingState(TypedDict):
+    name: str
+    kind: str
+    state: str
+    alert: bool
+
+
+@as_answer()
+class LiveOutlook(TypedDict):
+    reports: list[ThingState]
+    due: Annotated[list[str], "In this phase."]
+
+
+@as_answer()
+class Live(TypedDict):
+    version: int
+    closed: bool
+    ending: Annotated[Ending | None, "How it ended, or now could."]
+    ending_due: Annotated[str, "That in words, while the duel is open."]
+    turn: int | None
+    phase: int | None
+    scale: str
+    needs_turn: bool
+    counts_shots: bool
+    in_teams: bool
+    entrants: Annotated[list[dict[str, Any]], "Best first."]
+    recent: list[ShownPlay]
+    plays: Annotated[
+        list[dict[str, Any]],
+        "Each has play, label, target, repeats, own, priced, removes and things.",
+    ]
+    methods: list[str]
+    scenario: Annotated[str, "Its name, if the scale has one."]
+    needs_phase: Annotated[bool, "Something here is timed by the phase."]
+    outlook: LiveOutlook
