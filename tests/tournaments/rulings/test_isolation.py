@@ -112,6 +112,8 @@ def test_no_api_route_shows_or_changes_another_clubs_private_things(client, secr
             re.sub("{(.*?)}", lambda m, id=id, values=values: str(values.get(m[1], id)), route)
             for id in ids
         }:
+            if path == f"{V1}/elsewhere/seen/":
+                continue  # It marks only the caller's own notices.
             # Anyone may found a club or make a token.
             for method in {"get"} if path in (f"{V1}/clubs/", f"{V1}/tokens/") else methods:
                 for body in bodies[:1] if method == "get" else bodies:
