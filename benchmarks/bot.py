@@ -123,7 +123,7 @@ class Match:
         self.tally.rulesets[self.live.ruleset.name] += 1
         entrants = "abcdef"[: self.random.randint(2, 5)]
         for who in entrants:
-            self._store(plays.record(_played(self.live), Play("enter", who)))
+            self._store(plays.record(self.live, Play("enter", who)))
         for who in entrants:
             self._field(who)
         self.start()

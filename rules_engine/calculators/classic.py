@@ -10,6 +10,7 @@ from rules_engine.duel import tables
 from rules_engine.duel.arena import collisions
 from rules_engine.duel.arena.actions import Speed
 from rules_engine.duel.play import PHASES
+from rules_engine.duel.to_hit import gunnery
 from rules_engine.duel.variants.rules import Rules, rules_of
 from rules_engine.duel.variants.ruleset import CrashRule, HazardRule, Ruleset, System
 from rules_engine.duel.variants.typed_rolls import odds, total_thrown
@@ -144,7 +145,7 @@ def to_hit(given: ToHitGiven) -> ToHit:
     `skill` is the Gunner bonus, null if untrained, or the gamebook's Gunnery.
     """
     dice = _rules(dice=given.system, critical_hits="on").dice
-    modifiers = tables.gunnery(given.skill)[1] + given.modifiers
+    modifiers = gunnery(given.skill)[1] + given.modifiers
     check = dice.to_hit(given.weapon, modifiers, given.defense)
     critical = None if given.roll is None else dice.is_critical(check, given.roll)
     return ToHit(check.number, *odds(check, given.roll), critical)

@@ -9,7 +9,12 @@ from msgspec.structs import astuple
 from rules_engine.core.declaring import Figure, as_answer
 from rules_engine.core.figures import plain, ratio
 from rules_engine.duel.results import Result
+from rules_engine.duel.sheets import Status
 from rules_engine.duel.stream import DuelKind
+
+# A result is a Duel if it has one of each. Queries filter on these too.
+DUEL_KINDS = (DuelKind.ARENA,)
+DUEL_STATUSES = tuple(status for status in Status if status.fought)
 
 KILLS_PER_ACE = 5
 CKA_MARKS = {
@@ -99,7 +104,7 @@ def career(results: Iterable[Result]) -> CareerRecord:
 
 
 def is_duel(result: Result) -> bool:
-    return result.fought and result.kind is DuelKind.ARENA
+    return result.kind in DUEL_KINDS and result.status in DUEL_STATUSES
 
 
 def counts_in(figure: str, result: Result) -> bool:

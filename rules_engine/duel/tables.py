@@ -1,6 +1,5 @@
 """The rules' tables, and the look-ups that need no state."""
 
-from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from importlib.resources import files
@@ -86,12 +85,6 @@ def damage_hazard(damage: int) -> int:
     return sum(damage >= least for least in tables().damage_hazards)
 
 
-def gunnery(skill: int | None) -> tuple[str, int]:
-    if skill is None:
-        return "no Gunner skill", tables().modifiers["no Gunner skill"]
-    return "Gunner", skill
-
-
 def to_hit_needed(weapon: int, modifiers: int) -> int:
     return weapon - modifiers
 
@@ -104,20 +97,6 @@ def skill_needed(skill: int | None, modifiers: int, hc: int | None = None) -> in
 def least_that_hits(needed: int) -> int:
     """A natural 2 always misses."""
     return max(3, needed)
-
-
-def range_modifier(distance: Decimal) -> tuple[str, int]:
-    if distance < 1:
-        return "point blank", tables().modifiers["point blank"]
-    return "range", -int(distance // 4)
-
-
-def smoke_modifier(depth: Decimal) -> int:
-    return -ceil(depth * 2)
-
-
-def speed_modifier(effective: Fraction) -> int:
-    return -max(0, min(6, int(effective // 10) - 2))
 
 
 def ram_dice(speed: int) -> tuple[int, int]:

@@ -23,7 +23,7 @@ def parse(clause):
 
 def play(duel, script, **origin):
     for clause in filter(str.strip, script.split(";")):
-        fold(duel, plays.record(duel.played, parse(clause), plays.TapOrigin(**origin)))
+        fold(duel, plays.record(duel, parse(clause), plays.TapOrigin(**origin)))
     return duel
 
 

@@ -15,6 +15,7 @@ from eventlog.streams import History
 from rules_engine.championship import stream
 from rules_engine.championship.grounds import in_its_round, planned_ruleset
 from rules_engine.championship.programmes.cards import ChampionshipDuel, lay_out
+from rules_engine.championship.running import eligibility
 from rules_engine.championship.running.deciding import admit_latecomer, claim_heat, keep_seats
 from rules_engine.championship.stream import ChampionshipState
 from rules_engine.core import limits
@@ -77,27 +78,19 @@ class SheetDecider:
         problems = []
         for row, play in enumerate(plays, 1):
             try:
-                assert duel.state.played
                 known = self.with_ids(play, duel.state.entrants)
                 if common_name(play.kind) == "enter":
                     self.admit(known.duellist, duel.state.heading, duel.state.entrants)
-                duel.add(deciding.record(duel.state.played, known))
+                duel.add(deciding.record(duel.state, known))
             except Refused as refusal:
                 problems.append(Problem(str(refusal), refusal.problems[0].field, row))
         if problems:
             raise Invalid(problems)
 
     def admit(self, duellist: str, heading: Heading, beside: Sequence[str] = ()) -> None:
-        """An undated duel is taken to be today's. `beside` are those already in the duel."""
-        day = heading.played_on or today(self._state.proceedings.programme)
-        self._refuse_twice(duellist, beside)
-        for profile in self._kin(duellist):
-            self._docket.require_unsuspended(profile, day)
-
-    def _refuse_twice(self, duellist: str, beside: Sequence[str]) -> None:
-        if any(other != duellist and other in beside for other in self._kin(duellist)):
-            message = "This duellist is already in the duel, under a merged profile."
-            raise Refused(message, "duellist")
+        """`beside` are those already in the duel."""
+        profiles, day = self._kin(duellist), today(self._state.proceedings.programme)
+        eligibility.require_may_fight(duellist, profiles, heading, beside, self._docket, day)
 
     def _kin(self, duellist: str) -> list[str]:
         return self._families.get(duellist) or [duellist]
@@ -275,7 +268,8 @@ class SheetDecider:
         for row, line in enumerate(lines, 1):
             try:
                 if line.duellist in self._families:
-                    self._refuse_twice(line.duellist, [one.duellist for one in lines[: row - 1]])
+                    above = [one.duellist for one in lines[: row - 1]]
+                    eligibility.require_one_profile(line.duellist, self._kin(line.duellist), above)
                 if line.duellist not in admitted and line.status.fought:
                     self.admit(line.duellist, heading)
             except Refused as refusal:

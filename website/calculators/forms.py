@@ -1,20 +1,18 @@
 """The calculators as forms. Each answers with figures, and a sentence to go under them."""
 
 from decimal import Decimal
-from fractions import Fraction
 from typing import Any
 
 from django import forms
 
+from rules_engine.calculators import shots
 from rules_engine.calculators.registry import calculate
-from rules_engine.core.errors import Refused
-from rules_engine.duel import tables
-from rules_engine.duel.arena.targeting import require_reach
-from rules_engine.duel.variants.rules import rules_of
-from rules_engine.duel.variants.ruleset import Ruleset, options
-from rules_engine.duel.variants.systems import Modifier
+from rules_engine.duel import tables, to_hit
+from rules_engine.duel.variants.ruleset import options
 from rules_engine.duel.variants.typed_rolls import odds
-from rules_engine.vehicles.weapons import Weapon, weapons
+from rules_engine.vehicles.gear import COMPUTER, gear_for
+from rules_engine.vehicles.parts import parts
+from rules_engine.vehicles.weapons import weapons
 from website.calculators.fields import (
     CalculatorForm,
     ShownAnswer,
@@ -36,16 +34,28 @@ def _needs(number: int, given: dict[str, Any]) -> int | str:
     return f"≤ {number}" if given["system"] == "advanced" else number
 
 
-def _named_modifiers() -> dict[str, int]:
-    """Those of a vehicle's weapon that no other field of the form covers."""
-    table = tables.tables()
-    seen = ("target stopped", "firer stopped", "trike's top", "painted windshield", "poor surface")
-    return {
-        **table.aims,
-        **{name: table.modifiers[name] for name in seen},
-        **{name: value for name, value in table.visibility.items() if value},
-        **{k: v for k, v in table.circumstances.items() if k not in ("braced", "bad road")},
+def _sizes() -> dict[int, str]:
+    car, compact, cycle = (parts().bodies[key].size for key in ("sedan", "compact", "light cycle"))
+    examples = {
+        car[0]: "Car's side",
+        car[1]: "Car's end, or compact's side",
+        compact[1]: "Compact's end, or cycle's side",
+        cycle[1]: "Cycle's end",
     }
+    return {size: f"{size} {example}" for size, example in examples.items()}
+
+
+def _computers() -> dict[int, str]:
+    return {0: "None"} | {
+        gear.figure: f"{name.removesuffix(' computer').capitalize()} {gear.figure:+}"
+        for name, gear in gear_for(COMPUTER).items()
+    }
+
+
+def _turns_of_fire() -> dict[int, str]:
+    """By the turns already fired."""
+    (_, second), (_, later) = to_hit.sustained_fire(1), to_hit.sustained_fire(2)
+    return {0: "First turn", 1: f"Second {second:+}", 2: f"Later {later:+}"}
 
 
 class ToHit(CalculatorForm):
@@ -61,19 +71,9 @@ class ToHit(CalculatorForm):
     skill = skill_field("Gunner")
     range = inches_field("Range, inches", initial=1)
     speed = number_field("Effective mph", 0, 600, required=False)
-    size = choice_field(
-        "Target's size",
-        {
-            0: "0 Car's side",
-            -1: "-1 Car's end, or compact's side",
-            -2: "-2 Compact's end, or cycle's side",
-            -3: "-3 Cycle's end",
-        },
-    )
-    computer = choice_field(
-        "Computer", {0: "None", 1: "Targeting +1", 2: "Hi-res +2", 3: "Cyberlink +3"}
-    )
-    sustained = choice_field("Sustained fire", {0: "First turn", 1: "Second +1", 2: "Later +2"})
+    size = choice_field("Target's size", _sizes())
+    computer = choice_field("Computer", _computers())
+    sustained = choice_field("Sustained fire", _turns_of_fire())
     difficulty = number_field("This phase's D", 0, 99, required=False)
     smoke = inches_field("Smoke, inches", required=False)
     other = number_field("Other modifiers", -99, 99, required=False)
@@ -86,43 +86,34 @@ class ToHit(CalculatorForm):
         widget=forms.CheckboxSelectMultiple,
         choices=lambda: {
             name: f"{name.capitalize()}\N{NO-BREAK SPACE}{value:+}"
-            for name, value in _named_modifiers().items()
+            for name, value in shots.conditions().items()
         },
     )
 
     def answer(self, given: dict[str, Any]) -> ShownAnswer:
-        weapon = weapons().mounted[given["weapon"]].weapon
-        dice = rules_of(Ruleset(dice=given["system"])).dice
-        modifiers = self._in_book(given) if dice.game == "book" else self._on_map(weapon, given)
-        modifiers.append(("other", given["other"] or 0))
-        check, why = dice.explained(weapon, modifiers, given["defense"])
+        shot = shots.DescribedShot(
+            weapon=weapons().mounted[given["weapon"]].weapon,
+            system=given["system"],
+            skill=given["skill"],
+            computer=given["computer"],
+            sustained_turns=given["sustained"],
+            range=given["range"],
+            size=given["size"],
+            effective_speed=given["speed"] or 0,
+            difficulty=given["difficulty"] or 0,
+            smoke=given["smoke"] or Decimal(0),
+            conditions=given["ticked"],
+            other=given["other"] or 0,
+            gunnery=given["gunnery"],
+            defense=given["defense"],
+        )
+        check, why = shots.needed(shot)
         chance, hit = odds(check, given["roll"])
         result = {} if hit is None else {"Result": "Hit" if hit else "Miss"}
         natural = " A natural 2 always misses." if check.number < (check.needed or 0) else ""
         natural += " 17 and 18 always miss." if check.at_most not in (None, check.number) else ""
         figures = {"Needs": _needs(check.number, given), "Chance": percent(chance), **result}
         return ShownAnswer(figures, f"{why}.{natural}")
-
-    def _in_book(self, given: dict[str, Any]) -> list[Modifier]:
-        """It has no map, so range, size and speed are nothing to it."""
-        if given["gunnery"] is None:
-            raise Refused("The gamebook system needs the firer's Gunnery.", "gunnery")
-        return [("Gunnery", given["gunnery"]), ("computer", given["computer"])]
-
-    def _on_map(self, weapon: Weapon, given: dict[str, Any]) -> list[Modifier]:
-        smoke = given["smoke"] or Decimal(0)
-        require_reach(weapon, given["range"], smoke)
-        return [
-            tables.gunnery(given["skill"]),
-            ("computer", given["computer"]),
-            ("sustained fire", given["sustained"]),
-            tables.range_modifier(given["range"]),
-            ("target's size", given["size"]),
-            ("target's speed", tables.speed_modifier(Fraction(given["speed"] or 0))),
-            ("this phase's maneuvers", -(given["difficulty"] or 0)),
-            ("smoke or paint", tables.smoke_modifier(smoke)),
-            *(pair for pair in _named_modifiers().items() if pair[0] in given["ticked"]),
-        ]
 
 
 class Control(CalculatorForm):

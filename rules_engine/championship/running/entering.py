@@ -3,6 +3,7 @@
 from rules_engine.championship.programmes import proceedings as events
 from rules_engine.championship.programmes.proceedings import CarCheck, Entry, Proceedings
 from rules_engine.championship.programmes.programme import Phase, Programme
+from rules_engine.championship.running.flow import Flow
 from rules_engine.core import limits
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Event
@@ -44,8 +45,14 @@ def reinstate(proceedings: Proceedings, duellist: str) -> list[Event]:
     return [events.Entered(duellist, waits)] if entry.withdrawn else []
 
 
-def fill_places(proceedings: Proceedings) -> list[Event]:
-    """Once it is running, those who are in the room go first."""
+def fill_places(flow: Flow) -> list[Event]:
+    """Admit from the waiting list. Once it is running, those who are in the room go first.
+
+    Without late entry, nobody is let in after the first round has been played out.
+    """
+    proceedings = flow.proceedings
+    if flow.cards and flow.cards[0].played_out and not proceedings.programme.late_entry:
+        return []
     queue = proceedings.waiting()
     if proceedings.phase is Phase.RUNNING:
         queue.sort(key=lambda who: not proceedings.entries[who].checked_in)

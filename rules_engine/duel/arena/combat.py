@@ -6,6 +6,7 @@ from math import ceil
 from msgspec.structs import replace
 
 from rules_engine.core.errors import Refused
+from rules_engine.duel import to_hit
 from rules_engine.duel.arena import actions, control, damage, fires, rigs, targeting
 from rules_engine.duel.arena.actions import Fire, Person
 from rules_engine.duel.arena.car_state import HandWeaponState, MountState
@@ -227,7 +228,7 @@ def _target(scene: Scene, car: Car, action: Fire, weapons: Sequence[Weapon]) -> 
 
 
 def _require_reach(weapon: Weapon, action: Fire) -> None:
-    targeting.require_reach(weapon, action.range, action.smoke)
+    to_hit.require_reach(weapon, action.range, action.smoke)
     if action.bystanders and not (weapon.burst or (weapon.area and action.aim == "pedestrian")):
         raise Refused(
             "Only a burst, or an area weapon aimed at a pedestrian, catches others.", "bystanders"

@@ -1,6 +1,7 @@
 """A gamebook duel. It has rounds and no map, and a round's damage lands at its end."""
 
 from rules_engine.core.errors import Refused
+from rules_engine.duel import to_hit
 from rules_engine.duel.arena import actions, clock, combat, damage
 from rules_engine.duel.arena.car_state import ItemState
 from rules_engine.duel.arena.cars import BookCar
@@ -35,7 +36,7 @@ def attack(scene: Scene, action: actions.Attack) -> None:
     weapon = Weapon(item.name, item.to_hit, item.dice, item.plus)
     modifiers = [
         ("Gunnery", car.book.scores.gunnery),
-        ("computer", max(one.bonus for one in car.items(working=True))),
+        to_hit.computer(*(one.bonus for one in car.items(working=True))),
         ("the referee's", action.modifier),
     ]
     defense = PERSON_DEFENSE if action.at == "person" else target.defense

@@ -1,11 +1,10 @@
-"""The modifiers to a shot. Each is named, so that the table can see why a roll is what it is."""
+"""Which modifiers apply to a shot in the arena."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from decimal import Decimal
 from fractions import Fraction
 
-from rules_engine.core.errors import Refused
+from rules_engine.duel import to_hit
 from rules_engine.duel.arena import rigs
 from rules_engine.duel.arena.actions import Arc, Fire
 from rules_engine.duel.arena.car_state import HandWeaponState, MountState, WeaponState
@@ -13,12 +12,12 @@ from rules_engine.duel.arena.cars import Car
 from rules_engine.duel.arena.control import surface_of
 from rules_engine.duel.arena.damage import ENDS
 from rules_engine.duel.arena.scene import Scene
-from rules_engine.duel.tables import gunnery, range_modifier, smoke_modifier, speed_modifier, tables
+from rules_engine.duel.tables import tables
 from rules_engine.duel.variants.systems import Check
 from rules_engine.vehicles.vehicle import Crew, Face, Section, VehicleKind
 from rules_engine.vehicles.weapons import Weapon
 
-Modifiers = Iterator[tuple[str, int]]
+Modifiers = Iterator[to_hit.Modifier]
 
 
 @dataclass
@@ -88,13 +87,6 @@ def needed(shot: Shot) -> tuple[Check, str]:
     return shot.scene.rules.dice.explained(shot.weapon, modifiers)
 
 
-def require_reach(weapon: Weapon, distance: Decimal, smoke: Decimal) -> None:
-    if weapon.reach is not None and distance > weapon.reach:
-        raise Refused(f'The {weapon.name} reaches only {weapon.reach}".', "range")
-    if weapon.laser and smoke:
-        raise Refused("Smoke or paint blocks a laser entirely.", "smoke")
-
-
 def effective_speed(
     target: int, firer: int, firer_arc: Arc, target_arc: Arc, closing: bool = False
 ) -> Fraction:
@@ -107,16 +99,18 @@ def effective_speed(
 
 def _firer(shot: Shot) -> Modifiers:
     firer, action = shot.firer, shot.action
-    yield _named("firer stopped", not shot.speed)
+    yield to_hit.listed("firer stopped", not shot.speed)
     if not shot.aboard:
         return
-    yield "this phase's maneuvers", -firer.phase.difficulty
+    yield to_hit.maneuvers(firer.phase.difficulty)
     yield "skidding", -firer.turn.aim_penalty
-    yield _named("painted windshield", firer.paint_turns)
+    yield to_hit.listed("painted windshield", firer.paint_turns > 0)
     slick = surface_of(shot.scene, action.surface) in ("oil", "gravel")
-    yield _named("poor surface", slick and "bad road" not in action.circumstances)
+    yield to_hit.listed("poor surface", slick and "bad road" not in action.circumstances)
     if shot.mount is None and shot.speed:
-        yield _named("while driving" if action.crew == firer.driver else "from a moving vehicle")
+        yield to_hit.listed(
+            "while driving" if action.crew == firer.driver else "from a moving vehicle"
+        )
 
 
 def _gunnery(shot: Shot) -> Modifiers:
@@ -125,22 +119,24 @@ def _gunnery(shot: Shot) -> Modifiers:
         return
     firer, crew = shot.firer, shot.firer.vehicle.crew[shot.action.crew]
     yield "wounded", firer.wounds(shot.action.crew)
-    yield "sustained fire", min(2, shot.sustained)
-    skill = gunnery(crew.gunner) if shot.mount is not None else _handgunnery(crew, shot.weapon)
+    yield to_hit.sustained_fire(shot.sustained)
+    skill = (
+        to_hit.gunnery(crew.gunner) if shot.mount is not None else _handgunnery(crew, shot.weapon)
+    )
     own = shot.scene.rules.dice.own_skill(crew, shot.weapon)
     yield ("the weapon's own skill", own) if own is not None and own > skill[1] else skill
     if shot.mount is not None and firer.plant.dp:
-        yield "computer", max(crew.computer, firer.vehicle.mounts[shot.mount].computer)
+        yield to_hit.computer(crew.computer, firer.vehicle.mounts[shot.mount].computer)
 
 
-def _handgunnery(crew: Crew, weapon: Weapon) -> tuple[str, int]:
+def _handgunnery(crew: Crew, weapon: Weapon) -> to_hit.Modifier:
     if crew.handgunner is None:
-        return _named("no Handgunner skill", not weapon.thrown)
+        return to_hit.listed("no Handgunner skill", not weapon.thrown)
     return "Handgunner", crew.handgunner
 
 
 def _range(shot: Shot) -> Modifiers:
-    yield range_modifier(shot.action.range)
+    yield to_hit.distance(shot.action.range)
 
 
 def _target(shot: Shot) -> Modifiers:
@@ -151,31 +147,29 @@ def _target(shot: Shot) -> Modifiers:
     vehicle = target.vehicle
     size = vehicle.end_modifier if action.face in ENDS else vehicle.side_modifier
     size = rigs.size(action, shot.section, size) if vehicle.oversized else size
-    yield "target's size", size * (action.aim != "rider")
+    yield to_hit.target_size(0 if action.aim == "rider" else size)
     going = 0 if target.dropped(shot.section) else target.speed
-    yield _named("trike's top", vehicle.kind is VehicleKind.TRIKE and action.face is Face.TOP)
-    yield _named("target stopped", not going)
+    yield to_hit.listed(
+        "trike's top", vehicle.kind is VehicleKind.TRIKE and action.face is Face.TOP
+    )
+    yield to_hit.listed("target stopped", not going)
     facing = Face.FRONT if shot.mount is None else shot.firer.vehicle.mounts[shot.mount].facing
     arcs = action.firer_arc or _arc(action.face), action.target_arc or _arc(facing, "front")
     # Left side to left side, two vehicles point opposite ways.
     passing = facing is action.face and target.in_reverse == shot.firer.in_reverse
     closing = action.closing or (passing and not (action.firer_arc or action.target_arc))
     speed = effective_speed(going, shot.speed, *arcs, closing)
-    yield "target's speed", speed_modifier(speed)
+    yield to_hit.target_speed(speed)
 
 
 def _sight(shot: Shot) -> Modifiers:
     action, visibility = shot.action, shot.scene.arena.conditions.visibility
-    yield "smoke or paint", smoke_modifier(action.smoke)
+    yield to_hit.smoke(action.smoke)
     yield visibility, tables().visibility[visibility]
     yield from (
         (name, tables().circumstances[name]) for name in dict.fromkeys(action.circumstances)
     )
     yield "the referee's", action.modifier
-
-
-def _named(modifier: str, applies: int = True) -> tuple[str, int]:
-    return modifier, tables().modifiers[modifier] if applies else 0
 
 
 def _arc(face: Face, overhead: Arc = "side") -> Arc:

@@ -18,7 +18,7 @@ from rules_engine.duel.arena.events import (
 )
 from rules_engine.duel.arena.fight import Fight
 from rules_engine.duel.arena.resolving import resolve
-from rules_engine.duel.deciding import plays
+from rules_engine.duel.deciding import plays, plays_at_full_depth
 from rules_engine.duel.dice import Answer, Ask, Dice, Owed, Roller
 from rules_engine.duel.play import FIREPOWER, MOBILITY
 from rules_engine.duel.scenarios.registry import scenario_of
@@ -48,6 +48,7 @@ def choose_ruleset(duel: DuelState, ruleset: Ruleset) -> list[Event]:
 
 def field_vehicle(duel: DuelState, duellist: str, vehicle: Vehicle) -> list[Event]:
     """The first one takes the duel to full depth, where every shot is counted."""
+    plays_at_full_depth.require_clock_at_start(duel)
     played = _open(duel)
     if duellist not in played.scoreboard.entrants:
         raise Refused("That duellist has not entered this duel.", "duellist")
@@ -135,7 +136,9 @@ def undo(duel: DuelState, entry: int) -> list[Event]:
         raise Refused("Undo what was done after the end of that phase first.", "entry")
     if isinstance(event.action, Start) and any(_involves(one, event.action.who) for one in later):
         raise Refused("Undo what has happened to that vehicle since it entered first.", "entry")
-    events = [undone for at in fight.plays_of(entry) for undone in plays.undo(fight.played, at)]
+    events = [
+        undone for at in fight.plays_of(entry) for undone in plays.take_back(fight.played, at)
+    ]
     events.append(PlayUndone(entry))
     if event.clock:
         before = [one.clock for at, one in fight.standing() if one.clock and at < entry]

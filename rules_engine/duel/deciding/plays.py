@@ -9,6 +9,7 @@ from rules_engine.core.errors import Refused
 from rules_engine.core.event import Event
 from rules_engine.core.text import clean_text
 from rules_engine.duel.arena.fight import Fight
+from rules_engine.duel.deciding import plays_at_full_depth
 from rules_engine.duel.play import COMMON, Play, victim_of
 from rules_engine.duel.scale import Scale
 from rules_engine.duel.scales.checks import clean_scale
@@ -18,6 +19,7 @@ from rules_engine.duel.scoring.events import Scoring, Switches
 from rules_engine.duel.scoring.placing import Call, Ending
 from rules_engine.duel.scoring.pricing import Pricer
 from rules_engine.duel.scoring.story import Flag
+from rules_engine.duel.stream import DuelState
 
 
 class Closed(Refused):
@@ -37,8 +39,9 @@ class TapOrigin(NamedTuple):
     seen: int | None = None
 
 
-def record(duel: Scoring, play: Play, origin: TapOrigin | None = None) -> list[Event]:
-    origin = origin or TapOrigin()
+def record(state: DuelState, play: Play, origin: TapOrigin | None = None) -> list[Event]:
+    duel, origin = _scoring(state), origin or TapOrigin()
+    play = plays_at_full_depth.tapped(state, play)
     _require_open(duel)
     play = clean_play(duel.scoreboard, play)
     if play.kind == "enter" and (result := duel.docket.set_result()):
@@ -56,7 +59,13 @@ def record(duel: Scoring, play: Play, origin: TapOrigin | None = None) -> list[E
     return [events.PlayRecorded(play, origin.tap, origin.device, flag)]
 
 
-def undo(duel: Scoring, entry: int) -> list[Event]:
+def undo(state: DuelState, entry: int) -> list[Event]:
+    """A scorer's undo. A play that an action made goes only with that action."""
+    plays_at_full_depth.require_undoable(state, entry)
+    return take_back(_scoring(state), entry)
+
+
+def take_back(duel: Scoring, entry: int) -> list[Event]:
     """Later plays stand. Those that then make no sense are flagged when the duel is replayed."""
     if entry in duel.undone:
         return []
@@ -72,9 +81,11 @@ def undo(duel: Scoring, entry: int) -> list[Event]:
 
 
 def set_clock(
-    duel: Scoring, turn: int | None, phase: int | None, *, back: bool = False, tap: str = ""
+    state: DuelState, turn: int | None, phase: int | None, *, back: bool = False, tap: str = ""
 ) -> list[Event]:
     """A phone that was offline must not rewind the table: only a step back, of one turn, does."""
+    plays_at_full_depth.require_free_clock(state)
+    duel = _scoring(state)
     _require_open(duel)
     check_clock(turn, phase)
     now, wanted = (duel.turn or 0, duel.phase or 0), (turn or 0, phase or 0)
@@ -82,7 +93,9 @@ def set_clock(
     return [events.ClockSet(turn, phase, tap)] if moves else []
 
 
-def set_switches(duel: Scoring, switches: Switches) -> list[Event]:
+def set_switches(state: DuelState, switches: Switches) -> list[Event]:
+    plays_at_full_depth.require_shots_counted(state, switches)
+    duel = _scoring(state)
     if switches == duel.switches:
         return []
     _require_open(duel)
@@ -100,7 +113,9 @@ def counts_shots(plays: Iterable[Play], scale: Scale) -> bool:
     return False
 
 
-def restate(duel: Scoring, scale: Scale) -> list[Event]:
+def restate(state: DuelState, scale: Scale) -> list[Event]:
+    plays_at_full_depth.require_same_staging(state, scale)
+    duel = _scoring(state)
     if (scale := clean_scale(scale)) == duel.scale:
         return []
     if duel.closed or duel.docket.voided_by():
@@ -118,6 +133,12 @@ def close(duel: Scoring, call: Call, fight: Fight | None) -> list[Event]:
         raise Refused("That duellist has not entered this duel.", "winners")
     reason = clean_text(call.reason, "reason", required=call.is_judgement)
     return [events.DuelClosed(duel.ending_due or Ending.REFEREE, replace(call, reason=reason))]
+
+
+def _scoring(state: DuelState) -> Scoring:
+    if state.played is None:
+        raise Refused("This duel was recorded as a sheet, so it has no plays.")
+    return state.played
 
 
 def _require_open(duel: Scoring) -> None:

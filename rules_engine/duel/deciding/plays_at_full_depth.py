@@ -1,7 +1,7 @@
 """What the plays console may do while a duel is at full depth.
 
 The arena keeps the clock, and makes the plays that vehicles make. Anything that would say
-otherwise behind its back is refused.
+otherwise behind its back is refused. The deciders in `plays` and `actions` make these checks.
 """
 
 from msgspec.structs import replace

@@ -10,6 +10,7 @@ from typing import ClassVar, Literal, NamedTuple
 from rules_engine.core.errors import Refused
 from rules_engine.duel import tables
 from rules_engine.duel.dice import Ask, Roll
+from rules_engine.duel.to_hit import Modifier
 from rules_engine.duel.variants.ruleset import Ruleset
 from rules_engine.people.skills import rated, skill_name
 from rules_engine.vehicles.vehicle import Crew
@@ -17,8 +18,6 @@ from rules_engine.vehicles.weapons import Weapon
 
 BASE_LEVEL, PERSON_DEFENSE = 10, 9
 _MECHANIC = "Mechanic"
-
-Modifier = tuple[str, int]
 
 
 class Check(NamedTuple):

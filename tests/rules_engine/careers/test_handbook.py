@@ -2,13 +2,24 @@ from datetime import date
 
 import pytest
 
-from rules_engine.careers.handbook import CareerRecord, Listing, career
+from rules_engine.careers.handbook import CareerRecord, Listing, career, is_duel
+from rules_engine.duel.results import Result
+from rules_engine.duel.sheets import Status
 from rules_engine.duel.stream import DuelKind
 from tests.rules_engine.given import line, results
 
 
 def fights(*lines, **heading):
     return [results(one, **heading)[0] for one in lines]
+
+
+def test_a_duel_is_an_arena_fight_in_which_one_took_part():
+    every = [Result("a", kind=kind, status=status) for kind in DuelKind for status in Status]
+    assert [(result.kind, result.status) for result in every if is_duel(result)] == [
+        (DuelKind.ARENA, Status.FOUGHT),
+        (DuelKind.ARENA, Status.DNF),
+        (DuelKind.ARENA, Status.DQ),
+    ]
 
 
 def test_the_handbooks_worked_example():

@@ -19,7 +19,7 @@ from tests.rules_engine.played import closed, places, play, played, scores
 
 
 def undo(duel, entry):
-    return fold(duel, plays.undo(duel.played, entry))
+    return fold(duel, plays.undo(duel, entry))
 
 
 def test_a_closed_duel_is_a_result_sheet_and_an_open_one_is_nothing():
@@ -130,7 +130,7 @@ def test_undoing_an_early_play_scores_the_later_ones_again():
 
 def test_a_play_that_a_new_scale_lacks_stands_in_doubt_and_scores_nothing():
     duel = played("double-drum", "a figure_eight; b kill a")
-    fold(duel, plays.restate(duel.played, shipped()["kills"]))
+    fold(duel, plays.restate(duel, shipped()["kills"]))
     assert scores(duel) == {"a": "0", "b": "2", "c": "0"}
     assert [told.entry for told in duel.told if told.doubt] == [6]
 
@@ -204,7 +204,7 @@ def test_nobody_finishes_twice_or_dead(script):
 
 def test_a_play_with_no_turn_is_in_doubt_once_the_scale_needs_one():
     duel = played("kills", "a kill b")
-    fold(duel, plays.restate(duel.played, shipped()["nova"]))
+    fold(duel, plays.restate(duel, shipped()["nova"]))
     assert "give the turn" in duel.told[-1].doubt
 
 

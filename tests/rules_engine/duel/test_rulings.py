@@ -92,7 +92,7 @@ def test_an_inserted_play_can_itself_be_ruled_on_and_keeps_its_place():
 def test_a_scorer_cannot_undo_what_was_ruled_on_or_play_on_in_a_void_duel():
     state = rule(played("kills", "a hit b"), PlayAmended(FIRST, parse("a shot b")))
     with pytest.raises(Refused, match="Ruling 1 concerns"):
-        plays.undo(state.played, FIRST)
+        plays.undo(state, FIRST)
     with pytest.raises(plays.Closed):
         play(rule(state, DuelVoided()), "a hit b")
 

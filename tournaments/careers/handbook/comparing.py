@@ -15,12 +15,10 @@ from duellists.models.leaders import Tally
 from duellists.models.roster import Duellist
 from duellists.output.tables import Table
 from duellists.roster.finding import duellists_matching
-from rules_engine.careers.handbook import CareerRecord
+from rules_engine.careers.handbook import DUEL_KINDS, DUEL_STATUSES, CareerRecord
 from rules_engine.careers.leaders import STATISTICS, Number
 from rules_engine.careers.rivalry import Meetings, contestants, head_to_head
 from rules_engine.duel.results import Result
-from rules_engine.duel.sheets import Status
-from rules_engine.duel.stream import DuelKind
 from tournaments.careers.handbook.selection import (
     HandbookLine,
     Selection,
@@ -146,9 +144,7 @@ def meetings_table(comparison: Comparison) -> Table:
 
 
 def _in_duels() -> QuerySet[ResultLine]:
-    return (
-        ResultLine.ranked().filter(kind=DuelKind.ARENA).exclude(status__in=(Status.DNS, Status.BYE))
-    )
+    return ResultLine.ranked().filter(kind__in=DUEL_KINDS, status__in=DUEL_STATUSES)
 
 
 def _fought(duellist: Duellist, aliases: Aliases) -> QuerySet[ResultLine]:

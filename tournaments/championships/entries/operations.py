@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import date
 from typing import Annotated
 
 from msgspec import Meta
@@ -17,7 +16,7 @@ from eventlog.errors import NotFound
 from eventlog.operations import Caller, Writer, operation
 from rules_engine.championship import stream
 from rules_engine.championship.programmes.proceedings import CarCheck, Entered
-from rules_engine.championship.running import entering
+from rules_engine.championship.running import eligibility, entering
 from rules_engine.core import limits
 from rules_engine.core.declaring import Label, Longest, Slug, as_input
 from rules_engine.core.errors import Invalid, Problem, Refused
@@ -204,10 +203,6 @@ def _change(locked: LockedChampionship, who: str, change: EntryChange) -> None:
         locked.add(entering.seed(proceedings, who, change.seeding.seed, change.seeding.joins))
 
 
-def _is_in(locked: LockedChampionship, who: str) -> bool:
-    return bool((entry := locked.proceedings.entries.get(who)) and not entry.withdrawn)
-
-
 def _name_book(locked: LockedChampionship) -> NameBook:
     return NameBook(locked.history.state.club, locked.history.id, locked.proceedings.entries)
 
@@ -217,19 +212,14 @@ class _Door:
 
     def __init__(self, locked: LockedChampionship) -> None:
         self._locked, self.name_book = locked, _name_book(locked)
-        programme = locked.proceedings.programme
-        self._day = max(today(programme), programme.starts.date() if programme.starts else date.min)
+        self._today = today(locked.proceedings.programme)
         self._club_docket = club_docket(locked.history.state.club).state.docket
 
     def checked(self, name: str) -> str:
         """The id for a name, unless something bars that duellist."""
-        locked, who = self._locked, self.name_book.resolve(name)
-        for profile in self.name_book.aliases.kin(who):
-            self._club_docket.require_unsuspended(profile, self._day)
-            if profile in locked.history.state.docket.disqualified():
-                raise Refused("This duellist is disqualified from the championship.")
-            if profile != who and _is_in(locked, profile) and not _is_in(locked, who):
-                raise Refused("This duellist is already entered, under a merged profile.")
+        who, state = self.name_book.resolve(name), self._locked.history.state
+        profiles = self.name_book.aliases.kin(who)
+        eligibility.require_may_enter(who, profiles, state, self._club_docket, self._today)
         return who
 
 

@@ -96,11 +96,9 @@ class LockedChampionship:
         self.writer.reproject(store.load_many(DUEL, moved).values())
 
     def fill_places(self) -> None:
-        """Nobody is let in once there is nothing left for them to play."""
+        # The flow loads every duel, so it is not made for an empty list.
         if self.proceedings.waiting():
-            cards = self.flow.cards
-            if self.proceedings.programme.late_entry or not (cards and cards[0].played_out):
-                self.add(entering.fill_places(self.proceedings))
+            self.add(entering.fill_places(self.flow))
 
     @contextmanager
     def seats_following(self) -> Iterator[None]:

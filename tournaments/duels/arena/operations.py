@@ -12,7 +12,7 @@ from eventlog.operations import Writer, operation
 from eventlog.streams import History
 from rules_engine.core.errors import Refused
 from rules_engine.duel.arena.actions import Action
-from rules_engine.duel.deciding import actions, plays_at_full_depth
+from rules_engine.duel.deciding import actions
 from rules_engine.duel.dice import Answer
 from rules_engine.duel.scenarios.registry import scenario_of
 from rules_engine.duel.stream import DuelState
@@ -40,7 +40,6 @@ def field_vehicle(
     Where a scenario has characters of its own, they have `skills`, or else those last used.
     """
     history = _locked(writer, duel, version)
-    plays_at_full_depth.require_clock_at_start(history.state)
     who = entrant_finder(history.state)(duellist, "duellist")
     scenario = scenario_of(actions.staging_of(history.state))
     if skills is not None and not scenario.own_characters:

@@ -12,7 +12,7 @@ from eventlog.operations import Writer, operation
 from eventlog.streams import History
 from rules_engine.core.errors import Refused
 from rules_engine.duel import stream
-from rules_engine.duel.deciding import plays, plays_at_full_depth
+from rules_engine.duel.deciding import plays
 from rules_engine.duel.deciding.plays import TapOrigin
 from rules_engine.duel.play import Play, common_name
 from rules_engine.duel.scale import Scale
@@ -122,10 +122,9 @@ def close_duel(writer: Writer, *, duel: str, call: Call, version: int | None = N
 def amend_duel(writer: Writer, *, duel: str, heading: Heading, switches: Switches) -> str:
     history = for_setting_up(writer, duel)
     refuse_taken_name(history.state.championship, heading, but=duel)
-    plays_at_full_depth.require_shots_counted(history.state, switches)
     history.add(stream.correct_heading(history.state, heading))
     decider_of(writer, history).require_seats_kept([history])
-    writer.save(history.add(plays.set_switches(scoring_of(history), switches)))
+    writer.save(history.add(plays.set_switches(history.state, switches)))
     return duel
 
 
@@ -140,8 +139,7 @@ def restate_scale(writer: Writer, *, duel: str, scale: Scale, version: int | Non
 
 
 def save_scale(writer: Writer, duel: History[DuelState], scale: Scale) -> str:
-    plays_at_full_depth.require_same_staging(duel.state, scale)
-    writer.save(duel.add(plays.restate(scoring_of(duel), scale)))
+    writer.save(duel.add(plays.restate(duel.state, scale)))
     return duel.id
 
 
@@ -174,9 +172,9 @@ def _carry_out(writer: Writer, history: History[DuelState], tap: Tap) -> None:
     if tap.play:
         _record(writer, history, tap.play, TapOrigin(tap.id, tap.device, tap.seen))
     elif clock := tap.clock:
-        plays_at_full_depth.require_free_clock(history.state)
-        played = scoring_of(history)
-        events = plays.set_clock(played, clock.turn, clock.phase, back=clock.back, tap=tap.id)
+        events = plays.set_clock(
+            history.state, clock.turn, clock.phase, back=clock.back, tap=tap.id
+        )
         writer.save(history.add(events))
     else:
         _undo(writer, history, tap.undo)
@@ -193,8 +191,7 @@ def _record(writer: Writer, history: History[DuelState], play: Play, origin: Tap
         newcomers = decider.name_book.newcomers
     else:
         play = among_things(among_entrants(play, played.scoreboard.entrants), played.scoreboard)
-    play = plays_at_full_depth.tapped(history.state, play)
-    events = plays.record(played, play, origin)
+    events = plays.record(history.state, play, origin)
     writer.save(*newcomers, history.add(events))
 
 
@@ -203,5 +200,4 @@ def _undo(writer: Writer, history: History[DuelState], what: str) -> None:
     entry = played.taps.get(what) or (int(what) if what.isdecimal() else 0)
     if not (entry or played.closed):
         raise Refused("The play to be undone was never stored.")
-    plays_at_full_depth.require_undoable(history.state, entry)
-    writer.save(history.add(plays.undo(played, entry)))
+    writer.save(history.add(plays.undo(history.state, entry)))

@@ -1,10 +1,9 @@
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from eventlog.summaries import Summary
 from rules_engine.championship.played import PlayedChampionship
-from rules_engine.championship.programmes.prizes import share
 from rules_engine.championship.running.flow import Flow
+from rules_engine.championship.running.paying import purses
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.standings import Standing
 from tournaments.results.projections.marks import STANDINGS_NAME
@@ -17,15 +16,10 @@ def work_out(
     """Workers store these rows. A past table or a preview is the same rows, never saved."""
     table = played.table(after_round)
     rows = [Standing.of(championship, row, team=False) for row in table.duellists]
-    prizes = played.championship.proceedings.programme.prizes
-    owes = prizes.purse or prizes.fee or prizes.options_wait
-    if owes and after_round is None and Flow(played).decided:
-        sharing = Counter(row.rank for row in rows)
-        for row in rows:
-            row.purse, row.fee = (
-                str(share(prizes.purse, row.rank, sharing[row.rank])),
-                str(prizes.fee),
-            )
+    if after_round is None and (paid := purses(Flow(played), [row.rank for row in rows])):
+        fee = played.championship.proceedings.programme.prizes.fee
+        for row, purse in zip(rows, paid, strict=True):
+            row.purse, row.fee = str(purse), str(fee)
     return [*rows, *(Standing.of(championship, row, team=True) for row in table.teams)]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import ClassVar
 
 from rules_engine.core.errors import Refused
+from rules_engine.duel import to_hit
 from rules_engine.duel.arena import actions
 from rules_engine.duel.arena.actions import Action, Fire, Special
 from rules_engine.duel.arena.cars import Car, Thing
@@ -19,7 +20,7 @@ from rules_engine.duel.scenarios.town.buildings import BUILDING, BuildingState, 
 from rules_engine.duel.scenarios.town.pumps import PUMP
 from rules_engine.duel.scoring.scoreboard import Scoreboard
 from rules_engine.duel.staging import Feature, NumberAsked, StagingHooks
-from rules_engine.duel.tables import range_modifier, tables
+from rules_engine.duel.tables import tables
 from rules_engine.vehicles.weapons import Weapon
 
 OBJECT, CHECKPOINT, PIT = "object", "checkpoint", "pit stop"
@@ -161,7 +162,7 @@ class TownArena(Scenario):
             yield "building", tables().aims["building"]
         yield (
             "range again, for walls",
-            min(0, range_modifier(action.range)[1]) * len(action.through),
+            min(0, to_hit.distance(action.range)[1]) * len(action.through),
         )
 
     def shoot(

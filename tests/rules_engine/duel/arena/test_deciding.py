@@ -179,8 +179,8 @@ def test_the_referee_can_give_a_derived_kill_to_someone_else():
 
 
 def test_a_loss_that_a_scorer_has_tapped_gets_no_second_play():
-    table = Table(car(), car(), car())
-    play(table.duel, "c mobility_kill b; c driver_kill b")
+    table = Table()
+    play(table.duel, "c enter; c mobility_kill b; c driver_kill b")
     table.do(State("b", {"crew.0": 0}, by="a"))
     assert table.plays()[2:] == ["a firepower_kill b"]
     assert table.duel.fight.audit() == []

@@ -7,7 +7,7 @@ from rules_engine.careers.deeds import deeds_in
 from rules_engine.careers.ledgers import CareerFight, Ledgers
 from rules_engine.championship.programmes.presets import preset
 from rules_engine.core.errors import Refused
-from rules_engine.duel.deciding import plays_at_full_depth
+from rules_engine.duel.deciding import plays
 from rules_engine.duel.results import settle
 from rules_engine.duel.rulings.kinds import (
     Disqualified,
@@ -127,4 +127,4 @@ def test_the_same_check_is_made_of_a_vehicle_that_is_fielded():
 
 def test_what_the_engine_resolves_cannot_also_be_tapped():
     with pytest.raises(Refused, match="referee's console"):
-        plays_at_full_depth.tapped(Stage("rodeo-ball").duel, parse("a goal"))
+        plays.record(Stage("rodeo-ball").duel, parse("a goal"))

@@ -9,7 +9,7 @@ import pytest
 from benchmarks import bot_scenarios
 from rules_engine.core.errors import Refused
 from rules_engine.duel import scenarios as package
-from rules_engine.duel.deciding import plays_at_full_depth
+from rules_engine.duel.deciding import plays
 from rules_engine.duel.scales.checks import from_toml
 from rules_engine.duel.scales.library import shipped, staged
 from rules_engine.duel.scenarios import registry
@@ -61,7 +61,7 @@ def test_staging_a_scale_adds_the_scenarios_plays_for_nothing_and_keeps_its_own(
     )
     assert (staged(scale, scale.staging), staged(kills, None)) == (scale, kills)
     with pytest.raises(Refused, match="stay as they are"):
-        plays_at_full_depth.require_same_staging(Stage("avro-town-duel").duel, kills)
+        plays.restate(Stage("avro-town-duel").duel, kills)
 
 
 @pytest.mark.parametrize("field", ["until", "cancels"])
