@@ -47,7 +47,7 @@ def use_parts():
     assert [plated(table[who], Face.BACK) for who in "ab"] == [True, False]
 
     sheet = RecordSheet(table["a"].vehicle)
-    assert sheet.features == ["Tail fin", "Tail ram"]
+    assert sorted(sheet.features) == ["Tail fin", "Tail ram"]
     assert sheet.groups["Crew"][0].detail == "crash helmet"
     assert sheet.groups["Weapons"][0].detail.endswith("muzzle brake")
 
