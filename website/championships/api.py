@@ -26,7 +26,7 @@ from website.kit.callers import caller_of
 from website.kit.declared_serializers import field_for, serializer_for, with_fields_of
 from website.kit.moments import MomentQuery, TableQuery
 from website.programmes.serializers import ProgrammeSerializer
-from website.standings.api import StandingSerializer
+from website.standings.serializers import StandingSerializer
 
 
 @with_fields_of(operations.create_championship)

@@ -4,7 +4,7 @@ from rest_framework.response import Response
 
 from duellists.charters import operations
 from duellists.models.clubs import Club
-from website.clubs.api import ClubSerializer
+from website.clubs.serializers import ClubSerializer
 from website.kit import api
 
 

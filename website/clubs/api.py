@@ -2,7 +2,7 @@ from typing import Any
 
 import django_filters
 from drf_spectacular.utils import extend_schema
-from rest_framework import mixins, permissions, serializers, status
+from rest_framework import mixins, permissions, status
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -12,46 +12,16 @@ from duellists.clubs.queries import officials
 from duellists.clubs.roles import require
 from duellists.models.clubs import Club, Duty, Invitation
 from rules_engine.people.clubs import Role
+from website.clubs.serializers import (
+    AcceptanceSerializer,
+    ClubChangeSerializer,
+    ClubSerializer,
+    InvitationSerializer,
+    OfficialSerializer,
+)
 from website.kit import api
-from website.kit.addresses import absolute
-from website.kit.declared_serializers import serializer_for, with_fields_of
 
 _SIGNED_IN = (permissions.IsAuthenticated,)
-
-
-@with_fields_of(operations.found_club)
-class ClubSerializer(api.NamedSerializer):
-    standing = serializers.CharField(
-        read_only=True, help_text="approved, waiting, declined or suspended."
-    )
-    campaign = serializers.BooleanField(read_only=True)
-    clone_cost = api.PointsField(read_only=True)
-    counts_mobility_kills = serializers.BooleanField(read_only=True)
-
-
-@with_fields_of(operations.describe_club)
-class ClubChangeSerializer(api.Versioned, ClubSerializer):
-    pass
-
-
-class OfficialSerializer(api.Strict):
-    account = serializers.CharField(read_only=True)
-    username = serializers.CharField(max_length=50)
-    role = api.EnumField(Role)
-
-
-class InvitationSerializer(api.Strict):
-    id = serializers.CharField(read_only=True)
-    role = api.EnumField(Role)
-    token = serializers.CharField(source="secret", read_only=True)
-    link = serializers.SerializerMethodField()
-    expires_at = serializers.DateTimeField(read_only=True)
-
-    def get_link(self, invitation: Invitation) -> str:
-        return absolute(self.context["request"], invitation.get_absolute_url())
-
-
-AcceptanceSerializer = serializer_for(operations.accept_invitation)
 
 
 class ClubFilter(api.NamedFilter):

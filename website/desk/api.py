@@ -6,11 +6,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from website.contracts.api import ContractSerializer
+from website.contracts.serializers import ContractSerializer
 from website.desk.attention import attention
-from website.duels.api import DuelSerializer
+from website.duels.serializers import DuelSerializer
 from website.kit.callers import caller_of
-from website.protests.api import ProtestSerializer
+from website.protests.serializers import ProtestSerializer
 
 
 class CutProblemSerializer(serializers.Serializer[Any]):

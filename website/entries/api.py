@@ -18,7 +18,7 @@ from website.duels.names import likenesses
 from website.entries.throttle import SignUps
 from website.kit import api
 from website.kit.declared_serializers import serializer_for
-from website.programmes.api import Within
+from website.programmes.within import Within
 from website.roster.asking import Likenesses, LookalikeSerializer, reporting
 
 RosterSerializer = serializer_for(operations.enter_duellists)

@@ -22,7 +22,7 @@ from tournaments.garages.models import Submission
 from website.kit import api
 from website.kit.api_fields import NotationField
 from website.kit.declared_serializers import serializer_for, with_fields_of
-from website.programmes.api import Within
+from website.programmes.within import Within
 
 _ID = api.in_path("id")
 

@@ -13,7 +13,7 @@ from duellists.models.roster import Duellist
 from tournaments.careers.identity import operations
 from website.kit import api
 from website.kit.declared_serializers import serializer_for
-from website.roster.api import DuellistSerializer
+from website.roster.serializers import DuellistSerializer
 
 MergeSerializer = serializer_for(operations.merge_duellists)
 

@@ -12,7 +12,7 @@ from tournaments.careers.profiles.ledger_lines import ledger_lines
 from tournaments.careers.profiles.profile import FormerClub, Profile
 from tournaments.careers.profiles.rivals import Rival
 from tournaments.careers.profiles.splits import Split
-from website.contracts.api import DealingsSerializer
+from website.contracts.serializers import DealingsSerializer
 from website.kit import api
 from website.kit.declared_serializers import field_for
 from website.profiles import charts

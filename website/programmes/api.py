@@ -1,15 +1,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from duellists.clubs.roles import may
-from duellists.models.clubs import Duty
 from duellists.models.roster import Duellist
 from eventlog.database import snapshot
 from rules_engine.championship.programmes.presets import presets
@@ -17,9 +14,7 @@ from rules_engine.championship.programmes.proceedings import Seats
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.core import limits
 from tournaments.championships.programmes import operations
-from tournaments.championships.programmes.showing import Showing
 from tournaments.championships.programmes.single_heat import start_round
-from tournaments.results.models.championships import Championship
 from website.kit import api
 from website.kit.championships import numbered
 from website.kit.declared_serializers import field_for, serializer_for
@@ -28,25 +23,12 @@ from website.programmes.serializers import (
     StageDetailSerializer,
     StageSummarySerializer,
 )
+from website.programmes.within import Within
 
 IN_CHAMPIONSHIP = r"championships/(?P<slug>[-\w]+)"
 _NUMBER = [OpenApiParameter("number", int, OpenApiParameter.PATH)]
 
 DrawingSerializer = serializer_for(operations.draw_round)
-
-
-class Within(api.Resource):
-    """Something of one championship's."""
-
-    filter_backends = ()
-
-    @property
-    def championship(self) -> Championship:
-        return get_object_or_404(Championship.seen_by(self.caller), slug=self.kwargs["slug"])
-
-    def showing(self) -> Showing:
-        championship = self.championship
-        return Showing(championship, may(self.caller, Duty.SCORE, championship.club_id))
 
 
 class SlugsField(serializers.ListField):

@@ -2,34 +2,16 @@ from typing import Any
 
 import django_filters
 from django.db.models import QuerySet
-from rest_framework import mixins, permissions, serializers, status
+from rest_framework import mixins, permissions, status
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from duellists.models.roster import Duellist
-from tournaments.results.models.duels import Duel
 from tournaments.rulings.protests import operations
 from tournaments.rulings.protests.models import Protest
 from website.kit import api
+from website.protests.serializers import ProtestSerializer
 from website.rulings.serializers import ReasonSerializer
-
-
-class ProtestSerializer(api.Strict):
-    id = serializers.CharField(read_only=True)
-    duel = api.slug_field(Duel)
-    duellist = api.slug_field(Duellist, help_text="One that you have claimed.")
-    entry = serializers.IntegerField(
-        required=False, allow_null=True, help_text="A play. If absent, it is against the result."
-    )
-    grounds = api.text_field()
-    status = serializers.CharField(
-        read_only=True, help_text="open, upheld, dismissed, or overturned if its ruling is."
-    )
-    ruling = serializers.IntegerField(read_only=True, allow_null=True)
-    overturned_by = serializers.IntegerField(read_only=True, allow_null=True)
-    dismissal = serializers.CharField(read_only=True)
-    lodged_at = serializers.CharField(read_only=True)
 
 
 class ProtestFilter(django_filters.FilterSet):

@@ -16,12 +16,8 @@ from tournaments.championships.reports import operations
 from tournaments.championships.reports.models import Report
 from tournaments.championships.reports.queries import ReportView, views_of
 from tournaments.results.models.championships import Championship
-from website.duels.api import (
-    AnotherSerializer,
-    SheetLineSerializer,
-    repeat_answer_in,
-)
 from website.duels.names import likenesses, names_on
+from website.duels.serializers import AnotherSerializer, SheetLineSerializer, repeat_answer_in
 from website.kit import api
 from website.kit.declared_serializers import with_fields_of
 from website.roster.asking import Likenesses, reporting

@@ -4,7 +4,7 @@ import django_filters
 from django.db.models import QuerySet
 from django.urls import reverse
 from drf_spectacular.utils import extend_schema
-from rest_framework import mixins, permissions, serializers, status
+from rest_framework import mixins, permissions, status
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -16,24 +16,14 @@ from duellists.roster import operations, spellings
 from duellists.roster.finding import duellists_matching, survivor_of
 from duellists.roster.lookalikes import Lookalikes
 from duellists.roster.name_book import NameBook
-from rules_engine.careers.handbook import Listing
 from website.kit import api
-from website.kit.declared_serializers import field_for, serializer_for, with_fields_of
-from website.roster.asking import Likenesses, reporting
-
-
-@with_fields_of(operations.register_duellist)
-class DuellistSerializer(api.NamedSerializer):
-    hidden = serializers.BooleanField(read_only=True, help_text="The name is a neutral one.")
-    handbook = field_for(Listing, source="career.listing", read_only=True, allow_null=True)
-
-
-class NewDuellistSerializer(Likenesses, DuellistSerializer):
-    pass
-
-
-class RenameSerializer(api.Versioned, NewDuellistSerializer):
-    club = serializers.CharField(read_only=True)
+from website.roster.asking import reporting
+from website.roster.serializers import (
+    DuellistSerializer,
+    NewDuellistSerializer,
+    RenameSerializer,
+    SpellingSerializer,
+)
 
 
 class DuellistFilter(api.NamedFilter):
@@ -72,9 +62,6 @@ class Duellists(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resource):
         given = self.given(RenameSerializer)
         id = self.get_object().id
         return self.answer(operations.rename_duellist(self.caller, duellist=id, **given))
-
-
-SpellingSerializer = serializer_for(spellings.forget_spelling)
 
 
 class ClubSpellings(api.Resource):

@@ -13,7 +13,7 @@ from tournaments.results.models.duels import Duel
 from tournaments.rulings.hearing import Scope
 from website.kit import api
 from website.kit.api_fields import ScaleField
-from website.scales.api import keep_staging_field
+from website.scales.serializers import keep_staging_field
 from website.scoring.serializers import PlaySerializer
 
 _NULLABLE: dict[str, Any] = {"required": False, "allow_null": True}

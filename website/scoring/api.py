@@ -31,12 +31,12 @@ from tournaments.results.projections.duels import DUEL
 from tournaments.rulings.hearing import Scope
 from tournaments.rulings.operations import make_ruling
 from website.accounts.authentication import BearerAuthentication
-from website.duels.api import DuelSerializer, host_of, repeat_answer_in
 from website.duels.names import likenesses
+from website.duels.serializers import DuelSerializer, host_of, repeat_answer_in
 from website.kit import api
 from website.roster.asking import reporting
 from website.rulings.serializers import ReasonSerializer
-from website.scales.api import as_json
+from website.scales.serializers import as_json
 from website.scoring import serializers as shapes
 from website.scoring.authentication import PassAuthentication
 

@@ -8,13 +8,13 @@ from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.stream import Heading
 from tournaments.duels.scoring.answers import Live, ShownPlay, ShownSlot
 from tournaments.duels.scoring.taps import Clock, Tap
-from website.duels.api import AnotherSerializer, DuelSerializer
+from website.duels.serializers import AnotherSerializer, DuelSerializer
 from website.kit import api
 from website.kit.api_fields import RulesetField, ScaleField
 from website.kit.declarations import build
 from website.kit.declared_serializers import field_for, serializer_for, with_fields_of
 from website.roster.asking import Likenesses
-from website.scales.api import keep_staging_field
+from website.scales.serializers import keep_staging_field
 
 
 class StampSerializer(api.Strict):

@@ -1,86 +1,27 @@
-from types import MappingProxyType
 from typing import Any
 
-import django_filters
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
-from rest_framework import mixins, serializers, status
+from rest_framework import mixins, status
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from duellists.roster.finding import ids_behind
 from eventlog.database import snapshot
-from eventlog.operations import Caller
-from rules_engine.core.errors import Refused
-from rules_engine.people.contracts import Terms
 from rules_engine.people.sponsors import Backed
 from tournaments.sponsors import operations, queries
 from tournaments.sponsors.models import Backing, Sponsor
 from website.kit import api
-from website.kit.declared_serializers import with_fields_of
-
-TERM_NAMES = MappingProxyType({name: f"terms.{name}" for name in Terms.__struct_fields__})
-
-
-@with_fields_of(operations.register_sponsor)
-class SponsorSerializer(api.NamedSerializer):
-    pass
-
-
-@with_fields_of(operations.edit_sponsor)
-class SponsorChangeSerializer(api.Versioned, api.NamedSerializer):
-    club = serializers.CharField(read_only=True)
-
-
-class BackedSerializer(api.Strict):
-    """Names a sponsor, and one of the other four."""
-
-    sponsor = api.slug_field(Sponsor)
-    club = serializers.SlugField(required=False)
-    championship = serializers.SlugField(required=False)
-    duel = serializers.SlugField(required=False)
-    duellist = serializers.SlugField(required=False)
-
-
-class NewBackingSerializer(BackedSerializer):
-    option = serializers.BooleanField(required=False, help_text="For the winner.")
-
-
-class BackingSerializer(serializers.Serializer[Any]):
-    sponsor = serializers.CharField(source="sponsor.slug")
-    kind = serializers.CharField(help_text="club, championship, duel or duellist.")
-    backed = api.NamedSerializer()
-    option = serializers.BooleanField()
-
-
-def pop_backed(caller: Caller, given: dict[str, Any], *kinds: Backed) -> tuple[Backed, Any]:
-    """The one thing of these kinds that a request names."""
-    named = [kind for kind in kinds if kind in given]
-    if len(named) != 1:
-        raise Refused(f"Give exactly one of: {', '.join(kinds)}.")
-    [kind] = named
-    if found := queries.backable(caller, kind).filter(slug=given.pop(kind)).first():
-        return kind, found
-    raise Refused(f"There is no such {kind}.", kind.value)
-
-
-class OfSponsorFilter(django_filters.FilterSet):
-    sponsor = django_filters.CharFilter("sponsor__slug")
-    championship = django_filters.CharFilter("championship__slug")
-    duel = django_filters.CharFilter("duel__slug")
-    duellist = django_filters.CharFilter(method="of_duellist")
-
-    def of_duellist(self, rows: QuerySet[Any], name: str, slug: str) -> QuerySet[Any]:
-        return rows.filter(duellist__in=ids_behind(slug))
-
-
-class BackingFilter(OfSponsorFilter):
-    club = django_filters.CharFilter("club__slug")
-
-
-class SponsorFilter(api.NamedFilter):
-    club = django_filters.CharFilter("club__slug")
+from website.sponsors.filters import BackingFilter, SponsorFilter
+from website.sponsors.serializers import (
+    TERM_NAMES,
+    BackedSerializer,
+    BackingSerializer,
+    NewBackingSerializer,
+    SponsorChangeSerializer,
+    SponsorSerializer,
+    pop_backed,
+)
 
 
 class Sponsors(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resource):

@@ -16,7 +16,7 @@ from tournaments.results.standings.loading import played_so_far
 from tournaments.results.standings.queries import titles
 from website.kit import api
 from website.kit.declared_serializers import field_for, serializer_for
-from website.programmes.api import Within
+from website.programmes.within import Within
 from website.venue.next_heats import whereabouts
 from website.venue.ranks import rank_by_round
 

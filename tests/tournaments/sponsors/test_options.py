@@ -24,7 +24,7 @@ from tournaments.sponsors.contracts.models import Contract
 from tournaments.sponsors.contracts.operations import answer_option, end_contract
 from tournaments.sponsors.contracts.queries import dealings
 from tournaments.sponsors.operations import back, edit_sponsor, withdraw_backing
-from website.contracts.api import DealingsSerializer
+from website.contracts.serializers import DealingsSerializer
 
 ON = date(2036, 6, 1)
 

@@ -1,0 +1,45 @@
+"""Clubs, officials and invitations in the API."""
+
+from rest_framework import serializers
+
+from duellists.clubs import operations
+from duellists.models.clubs import Invitation
+from rules_engine.people.clubs import Role
+from website.kit import api
+from website.kit.addresses import absolute
+from website.kit.declared_serializers import serializer_for, with_fields_of
+
+
+@with_fields_of(operations.found_club)
+class ClubSerializer(api.NamedSerializer):
+    standing = serializers.CharField(
+        read_only=True, help_text="approved, waiting, declined or suspended."
+    )
+    campaign = serializers.BooleanField(read_only=True)
+    clone_cost = api.PointsField(read_only=True)
+    counts_mobility_kills = serializers.BooleanField(read_only=True)
+
+
+@with_fields_of(operations.describe_club)
+class ClubChangeSerializer(api.Versioned, ClubSerializer):
+    pass
+
+
+class OfficialSerializer(api.Strict):
+    account = serializers.CharField(read_only=True)
+    username = serializers.CharField(max_length=50)
+    role = api.EnumField(Role)
+
+
+class InvitationSerializer(api.Strict):
+    id = serializers.CharField(read_only=True)
+    role = api.EnumField(Role)
+    token = serializers.CharField(source="secret", read_only=True)
+    link = serializers.SerializerMethodField()
+    expires_at = serializers.DateTimeField(read_only=True)
+
+    def get_link(self, invitation: Invitation) -> str:
+        return absolute(self.context["request"], invitation.get_absolute_url())
+
+
+AcceptanceSerializer = serializer_for(operations.accept_invitation)
