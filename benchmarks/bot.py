@@ -22,10 +22,12 @@ from rules_engine.duel.arena.events import ActionTaken
 from rules_engine.duel.arena.fight import Fight
 from rules_engine.duel.deciding import actions as deciding
 from rules_engine.duel.deciding import plays
-from rules_engine.duel.deciding.rulings import on_duel
 from rules_engine.duel.dice import Answer, Ask, Source
 from rules_engine.duel.play import Play
-from rules_engine.duel.rulings.kinds import Overturned, PlayVoided
+from rules_engine.duel.rulings.deciding import on_duel
+from rules_engine.duel.rulings.kinds import KINDS
+from rules_engine.duel.rulings.on_plays import PlayVoided
+from rules_engine.duel.rulings.on_record import Overturned
 from rules_engine.duel.scales.library import shipped
 from rules_engine.duel.scenarios.town.buildings import BuildingState
 from rules_engine.duel.scoring.events import Scoring, Switches
@@ -41,7 +43,7 @@ SIGNIFICANCE = 0.001
 # Past these, a number's odds are those of the nearest.
 _SPANS = {"classic": (2, 13), "advanced": (2, 17), "gamebook": (2, 13)}
 Needed = tuple[str, int]
-_TYPES = {event.TYPE: event for event in stream.EVENTS}
+_TYPES = {event.TYPE: event for event in (*stream.EVENTS, *KINDS.values())}
 
 
 @dataclass

@@ -14,13 +14,13 @@ from rules_engine.championship.tables.ranking import Reach
 from rules_engine.championship.tables.worth import Occasion
 from rules_engine.core import rounds
 from rules_engine.core.rounds import Round
+from rules_engine.duel.docket.docket import with_merged
+from rules_engine.duel.docket.effects import AddPoints
 from rules_engine.duel.results import Conditions, Result, settle
-from rules_engine.duel.rulings.docket import with_merged
-from rules_engine.duel.rulings.kinds import PointsAdjusted
 from rules_engine.duel.stream import DuelState, identity
 from rules_engine.people.clubs import ClubState
 
-Credit = TypeVar("Credit", Result, PointsAdjusted)
+Credit = TypeVar("Credit", Result, AddPoints)
 
 
 @dataclass
@@ -103,7 +103,7 @@ class PlayedChampionship:
             self.championship.rule,
             (_credited(duel.results, into) for duel in duels),
             barred,
-            _credited(self.championship.docket.in_force(PointsAdjusted), into),
+            _credited(self.championship.docket.effects(AddPoints), into),
             occasions={duel.id: Occasion(duel.round, duel.name) for duel in duels},
             byes=dict.fromkeys(byes),
             reached={into.get(who, who): reach for who, reach in reached},

@@ -3,19 +3,20 @@
 from collections.abc import Container
 
 from rules_engine.championship.stream import ChampionshipState, require_public, require_unfrozen
-from rules_engine.core.errors import Refused
-from rules_engine.duel.deciding.drafts import checked, require_kind
-from rules_engine.duel.rulings import kinds
-from rules_engine.duel.rulings.kinds import Ruling
+from rules_engine.duel.rulings.case import Case, Level
+from rules_engine.duel.rulings.deciding import decided, require_level
+from rules_engine.duel.rulings.ruling import Ruling
 
 
 def on_championship(
     championship: ChampionshipState, draft: Ruling, entrants: Container[str]
 ) -> Ruling:
-    require_kind(draft, kinds.ON_CHAMPIONSHIPS, "a championship")
+    require_level(draft, Level.CHAMPIONSHIP)
     require_public(championship)
-    if not isinstance(draft, kinds.Reopened):
+    if not draft.ALLOWED_ON_CLOSED_CHAMPIONSHIP:
         require_unfrozen(championship)
-    elif not championship.closed:
-        raise Refused("This championship is not closed.")
-    return checked(championship.docket, draft, entrants)
+    return decided(case_of(championship, entrants), draft)
+
+
+def case_of(championship: ChampionshipState, entrants: Container[str]) -> Case:
+    return Case(Level.CHAMPIONSHIP, championship.docket, entrants, bool(championship.closed))

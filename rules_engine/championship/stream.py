@@ -11,8 +11,9 @@ from rules_engine.core import limits
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Event
 from rules_engine.core.text import clean_name, clean_text
-from rules_engine.duel.rulings import kinds
-from rules_engine.duel.rulings.docket import Docket, with_merged
+from rules_engine.duel.docket.docket import Docket, with_merged
+from rules_engine.duel.docket.effects import Reopen
+from rules_engine.duel.docket.filed import FiledRuling
 
 
 class Frozen(Refused):
@@ -53,12 +54,12 @@ class ChampionshipClosed(Event, frozen=True):
     also_struck: tuple[str, ...] = ()
 
 
+# Besides its rulings.
 EVENTS: tuple[type[Event], ...] = (
     ChampionshipCreated,
     ChampionshipDescribed,
     TableRuleRestated,
     ChampionshipClosed,
-    *kinds.ON_CHAMPIONSHIPS,
     *proceedings.EVENTS,
 )
 
@@ -97,9 +98,9 @@ def evolve(championship: ChampionshipState, event: Event) -> None:
             championship.rule = event.rule
         case ChampionshipClosed():
             championship.closed = event
-        case kinds.Ruling():
+        case FiledRuling():
             championship.docket.file(event)
-            if isinstance(event, kinds.Reopened):
+            if event.has_effect(Reopen):
                 championship.closed = None
         case _:
             championship.proceedings.evolve(event)

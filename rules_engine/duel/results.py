@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from rules_engine.core.figures import exactly
 from rules_engine.core.text import name_key
-from rules_engine.duel.rulings import kinds
+from rules_engine.duel.docket.effects import AddPoints, Effect, MoveKill, Place, SetPlaces
 from rules_engine.duel.scoring.placing import Call
 from rules_engine.duel.sheets import SheetLine, Status, given_places
 from rules_engine.duel.stream import DuelKind, DuelState
@@ -122,18 +122,18 @@ def as_it_stands(
 def ruled_lines(duel: DuelState, call: Call | None = None) -> list[SheetLine]:
     """The sheet under every ruling but a disqualification. Plays have had theirs applied."""
     lines = {e.duellist: e for e in (duel.played.sheet(call) if duel.played else duel.written)}
-    for ruling in duel.docket.in_force(kinds.Ruling):
-        match ruling:
-            case kinds.PointsAdjusted() if not duel.played:
-                _add(lines, ruling.duellist, "points", ruling.points)
-            case kinds.KillMoved():
-                for tally in ("kills", "combatants_killed")[: 1 + ruling.with_combatant]:
+    for effect in duel.docket.effects(Effect):
+        match effect:
+            case AddPoints() if not duel.played:
+                _add(lines, effect.duellist, "points", effect.points)
+            case MoveKill():
+                for tally in effect.tallies:
                     # The sheet may have been corrected since, and have no such kill to move.
-                    if getattr(lines.get(ruling.taken_from), tally, 0):
-                        _add(lines, ruling.taken_from, tally, -1)
-                        _add(lines, ruling.duellist, tally, 1)
-            case kinds.ResultSet():
-                _set_places(lines, ruling.places)
+                    if getattr(lines.get(effect.taken_from), tally, 0):
+                        _add(lines, effect.taken_from, tally, -1)
+                        _add(lines, effect.duellist, tally, 1)
+            case SetPlaces():
+                _set_places(lines, effect.places)
     return list(lines.values())
 
 
@@ -189,7 +189,7 @@ def _add(lines: dict[str, SheetLine], duellist: str, fact: str, more: int | Deci
         lines[duellist] = replace(lines[duellist], **{fact: figure + more})
 
 
-def _set_places(lines: dict[str, SheetLine], places: Sequence[kinds.Place]) -> None:
+def _set_places(lines: dict[str, SheetLine], places: Sequence[Place]) -> None:
     for one in places:
         if (line := lines.get(one.duellist)) and line.status.fought:
             finished = line.status is Status.DNF and one.place

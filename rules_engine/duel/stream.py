@@ -18,9 +18,9 @@ from rules_engine.core.text import clean_name, name_key
 from rules_engine.duel.arena import events as records
 from rules_engine.duel.arena.fight import Fight
 from rules_engine.duel.arena.state import Arena
-from rules_engine.duel.rulings import kinds
-from rules_engine.duel.rulings.corrections import require_rulings_hold
-from rules_engine.duel.rulings.docket import Docket
+from rules_engine.duel.docket.corrections import require_rulings_hold
+from rules_engine.duel.docket.docket import Docket
+from rules_engine.duel.docket.filed import FiledRuling
 from rules_engine.duel.scale import Scale
 from rules_engine.duel.scales.checks import clean_scale
 from rules_engine.duel.scenarios.registry import scenario_of
@@ -86,6 +86,7 @@ class DuelRemoved(Event, frozen=True):
     TYPE = "duel.removed"
 
 
+# Besides its rulings.
 EVENTS: tuple[type[Event], ...] = (
     DuelOpened,
     HeadingCorrected,
@@ -94,7 +95,6 @@ EVENTS: tuple[type[Event], ...] = (
     DuelRemoved,
     *scoring.EVENTS,
     *records.EVENTS,
-    *kinds.ON_DUELS,
     RulesetChosen,
 )
 
@@ -160,7 +160,7 @@ def evolve(duel: DuelState, event: Event) -> None:
             duel.ruleset = event.ruleset
         case DuelRemoved():
             duel.removed = True
-        case kinds.Ruling():
+        case FiledRuling():
             duel.docket.file(event, duel.entries)
             if duel.played:
                 _evolve_played(duel, duel.played, event)
@@ -179,7 +179,7 @@ def _evolve_played(duel: DuelState, played: scoring.Scoring, event: Event) -> No
         duel.fight.evolve(duel.entries, event)
         return
     played.evolve(duel.entries, event)
-    if duel.fight and isinstance(event, scoring.PlayUndone | kinds.Ruling):
+    if duel.fight and isinstance(event, scoring.PlayUndone | FiledRuling):
         duel.fight.revise(duel.entries)
 
 
@@ -212,7 +212,7 @@ def begin(
 ) -> list[Event]:
     opened = DuelOpened(club, slug, clean_heading(heading), championship)
     ruleset = clean_ruleset(ruleset)
-    chosen = [RulesetChosen(ruleset)] if ruleset != CLASSIC else []
+    chosen = [] if ruleset == CLASSIC else [RulesetChosen(ruleset)]
     return [opened, scoring.ScoringBegan(clean_scale(scale), switches), *chosen]
 
 

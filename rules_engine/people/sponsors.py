@@ -1,9 +1,7 @@
 """A sponsor's stream: who it is, its usual terms, and what it backs."""
 
-from collections.abc import Container
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
 
 from rules_engine.core import limits
 from rules_engine.core.errors import Refused
@@ -60,20 +58,6 @@ class BackingWithdrawn(Event, frozen=True):
 
 
 EVENTS = (SponsorRegistered, SponsorDescribed, TermsRestated, BackingGiven, BackingWithdrawn)
-
-
-class First(NamedTuple):
-    """A first place in a duel or a closed championship, which is its `source`."""
-
-    source: str
-    championship: str | None
-    duellist: str
-    waits: bool = False
-    paid: bool = False
-
-    def counts(self, barred: Container[tuple[str | None, str]]) -> bool:
-        """Where options wait, they come with the fees. The barred never have one."""
-        return (self.paid or not self.waits) and (self.championship, self.duellist) not in barred
 
 
 @dataclass

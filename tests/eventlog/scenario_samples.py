@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from rules_engine.duel.arena import actions, events
 from rules_engine.duel.play import Play
-from rules_engine.duel.rulings.kinds import RemovalOverturned
+from rules_engine.duel.rulings.on_plays import RemovalOverturned
 from rules_engine.duel.scale import Removal, Scale, ScaleLine, Winner
 from rules_engine.duel.scoring.events import ScaleRestated
 from rules_engine.duel.staging import Feature, Staging
@@ -45,7 +45,7 @@ SCENARIO_MEANINGS = [
     ),
     events.ActionTaken(actions.HitObject("d1", thing="_mall")),
     RemovalOverturned(7),
-    RemovalOverturned(7, Play("shortcut", "d1"), number=2, reason="Forced wide"),
+    RemovalOverturned(7, was=Play("shortcut", "d1"), number=2, reason="Forced wide"),
     *(ScaleRestated(Scale("Staged", lines=_LINES, winner=way, staging=_TOWN)) for way in _WAYS),
     RulesetChosen(Ruleset("House", "advanced", reflex="fixed")),
 ]

@@ -18,8 +18,18 @@ from rules_engine.championship.running import check_in
 from rules_engine.championship.tables.rule import FieldPlaces, RoundMultiplier, TableRule
 from rules_engine.core.event import Event, UnknownEvent
 from rules_engine.duel import stream as duels
+from rules_engine.duel.docket.effects import Place
 from rules_engine.duel.play import Play
-from rules_engine.duel.rulings import kinds
+from rules_engine.duel.rulings.on_duellists import Disqualified, PointsAdjusted, Suspended, Warned
+from rules_engine.duel.rulings.on_plays import (
+    KillReassigned,
+    PlayAmended,
+    PlayInserted,
+    PlayLetStand,
+    PlayVoided,
+)
+from rules_engine.duel.rulings.on_record import Overturned, Reopened
+from rules_engine.duel.rulings.on_results import DuelVoided, KillMoved, Rescored, ResultSet
 from rules_engine.duel.scale import Multiplier, Order, Scale, ScaleLine, Tiebreak
 from rules_engine.duel.scoring import events
 from rules_engine.duel.scoring.placing import Call, Ending
@@ -90,8 +100,8 @@ MEANINGS = [
         (SheetLine("d1", 2, Status.DQ, Decimal("-1.5"), "Reds", 4, 3, 0, 1, False),)
     ),
     duels.DuelRemoved(),
-    kinds.Disqualified("d1", False, number=1, reason="Over budget", by_entrant=False),
-    kinds.Overturned(1, number=2, reason="Misread", upholds_protest=False),
+    Disqualified("d1", False, number=1, reason="Over budget", by_entrant=False),
+    Overturned(1, number=2, reason="Misread", upholds_protest=False),
     duels.SheetCorrected((), True),
     events.ScoringBegan(
         Scale("Plain", "", False, (), (), (), Order.SCORE, (), None, None, False, True),
@@ -125,20 +135,20 @@ MEANINGS = [
     ),
     events.PlayUndone(7),
     events.DuelClosed(Ending.TURN_LIMIT, Call((), ("d2",), "Time")),
-    kinds.Reopened(number=3, reason="Late tap", by_entrant=True, upholds_protest=True),
-    kinds.PlayVoided(7, Play("hit", "d1")),
-    kinds.PlayAmended(7, Play("shot", "d1"), Play("hit", "d1")),
-    kinds.PlayInserted(7, Play("exit", "d2"), Play("hit", "d1")),
-    kinds.KillReassigned(7, "d2", ("d3",), Play("wrecked", "d1")),
-    kinds.PlayLetStand(7, True, Play("hit", "d1")),
-    kinds.KillMoved("d1", "d2", True),
-    kinds.PointsAdjusted("d1", Decimal("-0.5")),
-    kinds.ResultSet((kinds.Place("d1", 1), kinds.Place("d2", None))),
-    kinds.Rescored(Scale("Plain")),
-    kinds.DuelVoided(),
-    kinds.Warned("d1"),
-    kinds.Disqualified("d1", True),
-    kinds.Suspended("d1", date(2036, 3, 1), date(2036, 4, 1)),
+    Reopened(number=3, reason="Late tap", by_entrant=True, upholds_protest=True),
+    PlayVoided(7, was=Play("hit", "d1")),
+    PlayAmended(7, Play("shot", "d1"), was=Play("hit", "d1")),
+    PlayInserted(7, Play("exit", "d2"), was=Play("hit", "d1")),
+    KillReassigned(7, "d2", ("d3",), was=Play("wrecked", "d1")),
+    PlayLetStand(7, True, was=Play("hit", "d1")),
+    KillMoved("d1", "d2", True),
+    PointsAdjusted("d1", Decimal("-0.5")),
+    ResultSet((Place("d1", 1), Place("d2", None))),
+    Rescored(Scale("Plain")),
+    DuelVoided(),
+    Warned("d1"),
+    Disqualified("d1", True),
+    Suspended("d1", date(2036, 3, 1), date(2036, 4, 1)),
     stream.ChampionshipClosed({"duel:u1": "ab"}),
     duellists.ClaimMade("a1"),
     duellists.ClaimApproved("a1"),

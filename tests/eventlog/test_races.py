@@ -12,7 +12,7 @@ from eventlog.errors import Conflict, NotFound
 from eventlog.operations import OPERATOR, Caller
 from eventlog.rebuilding import rebuild
 from eventlog.verifying import verify
-from rules_engine.duel.rulings.kinds import PointsAdjusted
+from rules_engine.duel.rulings.on_duellists import PointsAdjusted
 from rules_engine.duel.sheets import SheetLine
 from rules_engine.duel.stream import Heading
 from rules_engine.people.clubs import Role

@@ -3,8 +3,8 @@ from decimal import Decimal
 from msgspec.structs import replace
 
 from rules_engine.duel import stream
-from rules_engine.duel.deciding.rulings import on_duel
 from rules_engine.duel.results import settle
+from rules_engine.duel.rulings.deciding import on_duel
 from rules_engine.duel.sheets import SheetLine, Status
 
 

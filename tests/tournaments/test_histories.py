@@ -14,8 +14,12 @@ from eventlog.operations import OPERATOR
 from eventlog.verifying import verify
 from rules_engine.core.errors import Refused
 from rules_engine.core.figures import dollars, plain
+from rules_engine.duel.docket.effects import Place
 from rules_engine.duel.play import Play
-from rules_engine.duel.rulings import kinds
+from rules_engine.duel.rulings.on_duellists import Disqualified, PointsAdjusted
+from rules_engine.duel.rulings.on_plays import KillReassigned, PlayAmended, PlayInserted, PlayVoided
+from rules_engine.duel.rulings.on_record import Overturned
+from rules_engine.duel.rulings.on_results import DuelVoided, KillMoved, Rescored, ResultSet
 from rules_engine.duel.scales.library import shipped
 from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.scoring.placing import Call
@@ -87,25 +91,23 @@ def random_draft(dice):
     points = Decimal(dice.choice([-3, "0.5", 2]))
     if Ruling.objects.exists() and dice.random() < 0.2:
         number = dice.randint(1, Ruling.objects.count())
-        return Scope.of_ruling(number), kinds.Overturned(number)
+        return Scope.of_ruling(number), Overturned(number)
     if dice.random() < 0.25:
         drafts = [
-            kinds.Disqualified(who),
-            kinds.Disqualified(who, True),
-            kinds.PointsAdjusted(who, points),
+            Disqualified(who),
+            Disqualified(who, True),
+            PointsAdjusted(who, points),
         ]
         return Scope.of(duel.championship), dice.choice(drafts)
-    drafts = [kinds.Disqualified(who), kinds.PointsAdjusted(who, points), kinds.DuelVoided()]
-    drafts.append(
-        kinds.ResultSet(tuple(kinds.Place(e, dice.randint(1, 3)) for e in state.entrants))
-    )
+    drafts = [Disqualified(who), PointsAdjusted(who, points), DuelVoided()]
+    drafts.append(ResultSet(tuple(Place(e, dice.randint(1, 3)) for e in state.entrants)))
     if state.played:
         entry, play = dice.choice(state.played.timeline()).entry, random_play(dice, state.entrants)
-        drafts += [kinds.PlayAmended(entry, play), kinds.PlayInserted(entry, play)] * 2
-        drafts += [kinds.PlayVoided(entry), kinds.KillReassigned(entry, who)] * 2
-        drafts.append(kinds.Rescored(shipped()["vermont"]))
+        drafts += [PlayAmended(entry, play), PlayInserted(entry, play)] * 2
+        drafts += [PlayVoided(entry), KillReassigned(entry, who)] * 2
+        drafts.append(Rescored(shipped()["vermont"]))
     else:
-        drafts.append(kinds.KillMoved(who, whom))
+        drafts.append(KillMoved(who, whom))
     return Scope.of(duel), dice.choice(drafts)
 
 

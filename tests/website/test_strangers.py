@@ -20,7 +20,9 @@ from eventlog.projection import compared_columns
 from eventlog.rebuilding import rebuild
 from eventlog.verifying import verify
 from rules_engine.core.errors import Refused
-from rules_engine.duel.rulings.kinds import Disqualified, Suspended
+from rules_engine.duel.rulings.case import Level
+from rules_engine.duel.rulings.on_duellists import Disqualified, Suspended
+from rules_engine.people.contracts import Terms
 from rules_engine.people.sponsors import Backed
 from tests import support
 from tests.website.test_api import V1, signed_in
@@ -31,8 +33,9 @@ from tournaments.championships.closing import close_championship
 from tournaments.championships.entries.operations import enter_duellists
 from tournaments.championships.operations import create_championship
 from tournaments.rulings.hearing import Scope
-from tournaments.rulings.operations import make_ruling
+from tournaments.rulings.operations import make_ruling, preview_ruling
 from tournaments.sponsors.contracts.operations import offer_contract
+from tournaments.sponsors.contracts.wins import Wins
 from tournaments.sponsors.operations import back, register_sponsor
 
 SHAM = "duel,duellist,place\nSham,Zed,1\nSham,Ada [ada],2\n"
@@ -271,7 +274,7 @@ def test_a_club_that_has_no_result_in_a_career_has_no_ruling_in_it(client, organ
     cup = create_championship(OPERATOR, club=approved.id, name="Cup")
     enter_duellists(OPERATOR, championship=cup, names=["[ada]"])
     for scope, draft in [
-        (Scope("championship", cup), Disqualified(reason="Cheat", duellist=ada.id)),
+        (Scope(Level.CHAMPIONSHIP, cup), Disqualified(reason="Cheat", duellist=ada.id)),
         (Scope.of(approved), Suspended(reason="Cheat", duellist=ada.id, since=day, until=day)),
     ]:
         make_ruling(OPERATOR, scope=scope, draft=draft)
@@ -298,3 +301,21 @@ def test_a_win_that_is_out_of_the_career_gives_no_option(organizer, approved, ta
     else:
         api.post(f"{V1}/elsewhere/disown/", ADAS)
     assert api.get(f"{V1}/options/").json()["count"] == 0
+
+
+def test_a_preview_promises_no_option_for_a_disowned_win(organizer, approved):
+    record_sham()
+    sham, zed = support.duel("Sham").id, support.duellist("Zed").id
+    sponsor = register_sponsor(OPERATOR, club=approved.id, name="Acme", terms=Terms())
+    back(OPERATOR, sponsor=sponsor, kind=Backed.DUEL, target=sham, option=True)
+    asked = {"scope": Scope(Level.DUEL, sham), "draft": Disqualified(zed, reason="Why")}
+
+    def whose_options_change():
+        changes = preview_ruling(OPERATOR, **asked).changes
+        return {change.name for change in changes if change.table == "options"}
+
+    assert whose_options_change() == {"Ada", "Zed"}
+    signed_in(organizer).post(f"{V1}/elsewhere/disown/", ADAS)
+    assert whose_options_change() == {"Zed"}
+    make_ruling(OPERATOR, **asked)
+    assert Wins(sources=[sham]).winners(sham) == set()

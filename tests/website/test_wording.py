@@ -6,20 +6,18 @@ Every event type must have a stored sample, so one that is added with no words f
 from collections import defaultdict
 from typing import get_args
 
-import pytest
 from msgspec.structs import replace
 
 from eventlog import codec
-from rules_engine.core.event import UnknownEvent
 from rules_engine.duel import stream
 from rules_engine.duel.arena import actions, events
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.play import COMMON, Play
-from rules_engine.duel.rulings import kinds
+from rules_engine.duel.rulings.on_plays import OnPlay
+from rules_engine.duel.rulings.ruling import Ruling, Wording
 from rules_engine.duel.scale import Scale
 from rules_engine.duel.scenarios.registry import scenario_of
 from rules_engine.duel.scoring.events import PlayRecorded
-from rules_engine.duel.scoring.ruling_words import in_words
 from rules_engine.duel.scoring.scoreboard import Scoreboard
 from rules_engine.duel.scoring.story import sentence
 from tests.eventlog.test_codec import MEANINGS
@@ -52,38 +50,18 @@ def assert_all_differ(by_type):
 
 def test_every_ruling_has_words_of_its_own():
     def word(ruling):
-        if isinstance(ruling, kinds.OnPlay):
+        if isinstance(ruling, OnPlay):
             ruling = replace(ruling, was=Play("wrecked", "d1"))
-        return in_words(ruling, "the Cup", Names(), BOARD)
+        return ruling.in_words(Wording("the Cup", Names(), BOARD))
 
-    worded = words_by_type((one for one in MEANINGS if isinstance(one, kinds.Ruling)), word)
-    assert set(worded) == {one for one in codec.TYPES.values() if issubclass(one, kinds.Ruling)}
+    worded = words_by_type((one for one in MEANINGS if isinstance(one, Ruling)), word)
+    assert set(worded) == {one for one in codec.TYPES.values() if issubclass(one, Ruling)}
     assert_all_differ(worded)
 
 
-class Adjourned(kinds.Ruling, frozen=True):
-    TYPE = "ruling.adjourned"
-
-
-class Fined(kinds.Ruling, frozen=True):
-    TYPE = "ruling.fined"
-    duellist: str = "d1"
-
-
-class PlayQueried(kinds.OnPlay, frozen=True):
-    TYPE = "ruling.play_queried"
-    was: Play = Play("hit", "d1")
-
-
-@pytest.mark.parametrize("ruling", [Adjourned(), Fined(), PlayQueried(7)])
-def test_a_ruling_with_no_words_is_not_given_anothers(ruling):
-    with pytest.raises(UnknownEvent, match=ruling.TYPE):
-        in_words(ruling, "the Cup", Names(), BOARD)
-
-
 def test_every_event_of_a_duel_is_a_step_of_its_replay():
-    worded_elsewhere = {PlayRecorded, *kinds.ON_DUELS}
-    assert set(HAPPENED) == set(stream.EVENTS) - worded_elsewhere
+    # Plays and rulings have words of their own.
+    assert set(HAPPENED) == set(stream.EVENTS) - {PlayRecorded}
     assert len(set(HAPPENED.values())) == len(HAPPENED)
 
 

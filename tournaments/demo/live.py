@@ -8,7 +8,8 @@ from duellists.claims.operations import approve_claim, claim_duellist
 from eventlog import store
 from eventlog.operations import OPERATOR, Caller
 from rules_engine.duel.play import FIREPOWER, KILL, MOBILITY, Play
-from rules_engine.duel.rulings.kinds import KillReassigned, PlayVoided
+from rules_engine.duel.rulings.case import Level
+from rules_engine.duel.rulings.on_plays import KillReassigned, PlayVoided
 from rules_engine.duel.scales.library import shipped
 from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.scoring.placing import Call
@@ -65,7 +66,7 @@ def _disputes(duel: str) -> None:
         PlayVoided(last["breach"], reason="That wall was already down."),
         KillReassigned(last[MOBILITY], ids[_MONA], (ids[_DUTCH],), reason="Both hit that tire."),
     ):
-        make_ruling(OPERATOR, scope=Scope("duel", duel), draft=draft)
+        make_ruling(OPERATOR, scope=Scope(Level.DUEL, duel), draft=draft)
     player = Caller("demo-player")
     claim_duellist(player, duellist=ids[_KENJI])
     approve_claim(OPERATOR, duellist=ids[_KENJI], account=player.id)

@@ -13,8 +13,8 @@ from eventlog import store
 from eventlog.streams import History
 from rules_engine.core.errors import Invalid, Problem
 from rules_engine.core.rounds import round_key
+from rules_engine.duel.docket.docket import with_merged
 from rules_engine.duel.repeats import Outline, mostly_overlap, seems_repeat
-from rules_engine.duel.rulings.docket import with_merged
 from rules_engine.duel.stream import DuelState
 from tournaments.duels.changes import heading_changes, sheet_changes
 from tournaments.duels.sheet_decider import SheetDecider

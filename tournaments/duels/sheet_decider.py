@@ -24,8 +24,8 @@ from rules_engine.core.rounds import round_key
 from rules_engine.duel import stream as duels
 from rules_engine.duel.deciding import plays as deciding
 from rules_engine.duel.deciding.corrections import Copy
+from rules_engine.duel.docket.docket import Docket
 from rules_engine.duel.play import Play, common_name
-from rules_engine.duel.rulings.docket import Docket
 from rules_engine.duel.scale import Scale
 from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.sheets import SheetLine, only_byes

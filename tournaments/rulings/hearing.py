@@ -1,7 +1,7 @@
 """From a draft to a ruling. A preview and the ruling itself both come through `hear`."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Max, Q, QuerySet
 from msgspec.structs import replace
@@ -22,13 +22,14 @@ from rules_engine.championship.protests import ProtestState
 from rules_engine.championship.rulings import on_championship
 from rules_engine.championship.stream import require_unfrozen
 from rules_engine.core.errors import Refused
-from rules_engine.duel.deciding import drafts
-from rules_engine.duel.deciding.rulings import on_duel
-from rules_engine.duel.rulings import kinds
+from rules_engine.duel.rulings import deciding
+from rules_engine.duel.rulings.case import Level
+from rules_engine.duel.rulings.on_plays import WithNewPlay
+from rules_engine.duel.rulings.ruling import Ruling
 from tournaments.duels.scoring.features import among_things
 from tournaments.duels.scoring.parties import among_entrants
 from tournaments.results.models.duels import Duel
-from tournaments.results.models.rulings import Ruling
+from tournaments.results.models.rulings import Ruling as RulingRow
 from tournaments.results.projections.championships import CHAMPIONSHIP
 from tournaments.results.projections.duels import DUEL
 from tournaments.results.projections.rulings import club_docket
@@ -36,32 +37,34 @@ from tournaments.rulings.protests.projection import PROTEST
 
 
 class Scope(NamedTuple):
-    kind: Literal["duel", "championship", "club"]
+    level: Level
     id: str
 
     @classmethod
     def of(cls, row: Any) -> "Scope":
-        return cls(row._meta.model_name, row.id)
+        return cls(Level(row._meta.model_name), row.id)
 
     @classmethod
     def of_ruling(cls, number: int) -> "Scope":
-        if (ruling := Ruling.objects.filter(number=number).first()) is None:
+        if (ruling := RulingRow.objects.filter(number=number).first()) is None:
             raise NotFound(f"There is no ruling {number}.")
         return cls.of(ruling.scope)
 
     def load(self) -> History[Any]:
-        if self.kind == "club":
+        if self.level is Level.CLUB:
             return club_docket(store.load(CLUB, self.id).id)
-        history: History[Any] = store.load(DUEL if self.kind == "duel" else CHAMPIONSHIP, self.id)
-        if getattr(history.state, "removed", False):
+        if self.level is Level.CHAMPIONSHIP:
+            return store.load(CHAMPIONSHIP, self.id)
+        history = store.load(DUEL, self.id)
+        if history.state.removed:
             raise NotFound("That duel has been removed.")
         return history
 
     def duellists(self) -> QuerySet[Duellist]:
         """Those who can be ruled on here."""
-        if self.kind == "duel":
+        if self.level is Level.DUEL:
             return Duellist.objects.filter(id__in=self.load().state.entrants)
-        if self.kind == "championship":
+        if self.level is Level.CHAMPIONSHIP:
             lines = ResultLine.objects.filter(championship=self.id)
             entered = list(self.load().state.proceedings.entries)
             return Duellist.objects.filter(Q(id__in=lines.values("duellist")) | Q(id__in=entered))
@@ -74,19 +77,19 @@ class Hearing:
     """The ruling is pending in `history`, and the answer in `protest`."""
 
     scope: Scope
-    ruling: kinds.Ruling
+    ruling: Ruling
     history: History[Any]
     protest: History[ProtestState] | None
 
 
-def hear(caller: Caller, scope: Scope, draft: kinds.Ruling, protest: str | None) -> Hearing:
+def hear(caller: Caller, scope: Scope, draft: Ruling, protest: str | None) -> Hearing:
     history = scope.load()
-    require(caller, Duty.RULE, scope.id if scope.kind == "club" else history.state.club)
+    require(caller, Duty.RULE, scope.id if scope.level is Level.CLUB else history.state.club)
     known = set(scope.duellists().values_list("id", flat=True))
     draft = replace(
-        drafts.as_recorded(draft, known, Aliases().survivors()),
-        number=int(Ruling.objects.aggregate(last=Max("number", default=0))["last"]) + 1,
-        by_entrant=draft.by_entrant or (scope.kind != "club" and _plays_in(caller, known)),
+        deciding.as_recorded(draft, known, Aliases().survivors()),
+        number=int(RulingRow.objects.aggregate(last=Max("number", default=0))["last"]) + 1,
+        by_entrant=draft.by_entrant or (scope.level is not Level.CLUB and _plays_in(caller, known)),
         upholds_protest=protest is not None,
     )
     ruling = _decided(scope, history.state, draft, known)
@@ -94,19 +97,19 @@ def hear(caller: Caller, scope: Scope, draft: kinds.Ruling, protest: str | None)
     return Hearing(scope, ruling, history.add([ruling]), upheld)
 
 
-def _decided(scope: Scope, state: Any, draft: kinds.Ruling, known: set[str]) -> kinds.Ruling:
-    if scope.kind == "club":
-        return drafts.in_club(state.docket, draft, known)
-    if scope.kind == "championship":
+def _decided(scope: Scope, state: Any, draft: Ruling, known: set[str]) -> Ruling:
+    if scope.level is Level.CLUB:
+        return deciding.in_club(state.docket, draft, known)
+    if scope.level is Level.CHAMPIONSHIP:
         return on_championship(state, draft, known)
     if state.championship:
         require_unfrozen(store.load(CHAMPIONSHIP, state.championship).state)
-    if isinstance(draft, kinds.PlayAmended | kinds.PlayInserted):
+    if isinstance(draft, WithNewPlay):
         play = among_entrants(draft.play, known)
-        draft = replace(
-            draft, play=among_things(play, state.played.scoreboard) if state.played else play
-        )
-    return on_duel(state, draft)
+        if state.played:
+            play = among_things(play, state.played.scoreboard)
+        draft = replace(draft, play=play)
+    return deciding.on_duel(state, draft)
 
 
 def _plays_in(caller: Caller, entrants: set[str]) -> bool:

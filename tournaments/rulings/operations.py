@@ -1,9 +1,15 @@
 """Each operation returns the new ruling's number."""
 
+from typing import Any
+
 from eventlog.database import snapshot
 from eventlog.errors import Conflict
 from eventlog.operations import Caller, Writer, operation
-from rules_engine.duel.rulings import kinds
+from eventlog.streams import StreamKind
+from rules_engine.duel.rulings.case import Level
+from rules_engine.duel.rulings.on_duellists import Disqualified
+from rules_engine.duel.rulings.on_record import Overturned
+from rules_engine.duel.rulings.ruling import Ruling
 from tournaments.duels.operations import parent_lock
 from tournaments.results.projections.championships import CHAMPIONSHIP
 from tournaments.results.projections.duels import DUEL
@@ -11,6 +17,12 @@ from tournaments.results.projections.rulings import CLUB_DOCKET
 from tournaments.rulings.hearing import Scope, hear
 from tournaments.rulings.preview import RulingPreview, foresee
 from tournaments.rulings.protests.projection import PROTEST
+
+_STREAMS: dict[Level, StreamKind[Any]] = {
+    Level.DUEL: DUEL,
+    Level.CHAMPIONSHIP: CHAMPIONSHIP,
+    Level.CLUB: CLUB_DOCKET,
+}
 
 
 class Moved(Conflict):
@@ -22,7 +34,7 @@ class Moved(Conflict):
 
 
 def preview_ruling(
-    caller: Caller, *, scope: Scope, draft: kinds.Ruling, protest: str | None = None
+    caller: Caller, *, scope: Scope, draft: Ruling, protest: str | None = None
 ) -> RulingPreview:
     with snapshot():
         return foresee(hear(caller, scope, draft, protest))
@@ -33,13 +45,14 @@ def make_ruling(
     writer: Writer,
     *,
     scope: Scope,
-    draft: kinds.Ruling,
+    draft: Ruling,
     protest: str | None = None,
     seen: str | None = None,
 ) -> str:
     """`seen` is from a preview. Results change only under the register, so it cannot go stale."""
-    kind = {"duel": DUEL, "championship": CHAMPIONSHIP, "club": CLUB_DOCKET}[scope.kind]
-    streams = [kind.stream(scope.id), *([PROTEST.stream(protest)] if protest else [])]  # type: ignore[attr-defined]
+    streams = [_STREAMS[scope.level].stream(scope.id)]
+    if protest:
+        streams.append(PROTEST.stream(protest))
     writer.lock(*streams, shared=parent_lock(scope.id), register=True)
     hearing = hear(writer.caller, scope, draft, protest)
     if seen is not None and (preview := foresee(hearing)).seen != seen:
@@ -49,17 +62,17 @@ def make_ruling(
 
 
 def disqualify_from_duel(caller: Caller, *, duel: str, duellist: str, reason: str) -> str:
-    draft = kinds.Disqualified(duellist, reason=reason)
-    return make_ruling(caller, scope=Scope("duel", duel), draft=draft)
+    draft = Disqualified(duellist, reason=reason)
+    return make_ruling(caller, scope=Scope(Level.DUEL, duel), draft=draft)
 
 
 def disqualify_from_championship(
     caller: Caller, *, championship: str, duellist: str, reason: str, struck: bool = False
 ) -> str:
-    draft = kinds.Disqualified(duellist, struck, reason=reason)
-    return make_ruling(caller, scope=Scope("championship", championship), draft=draft)
+    draft = Disqualified(duellist, struck, reason=reason)
+    return make_ruling(caller, scope=Scope(Level.CHAMPIONSHIP, championship), draft=draft)
 
 
 def overturn(caller: Caller, *, ruling: int, reason: str) -> str:
-    draft = kinds.Overturned(ruling, reason=reason)
+    draft = Overturned(ruling, reason=reason)
     return make_ruling(caller, scope=Scope.of_ruling(ruling), draft=draft)

@@ -21,13 +21,14 @@ from rules_engine.championship.stream import ChampionshipState
 from rules_engine.championship.tables.ranking import DISQUALIFIED
 from rules_engine.core.figures import plain
 from rules_engine.duel.results import Conditions, Result, as_it_stands, settle
-from rules_engine.duel.rulings.kinds import parties
+from rules_engine.duel.rulings.case import Level
 from rules_engine.duel.scoring import story
 from rules_engine.duel.stream import DuelState
 from rules_engine.people.clubs import ClubState
 from tournaments.careers.profiles.profile import Profile
 from tournaments.championships.programmes.cut_problems import cut_problems
 from tournaments.results.models.rulings import filled
+from tournaments.results.models.standings import Standing
 from tournaments.results.projections.championships import CHAMPIONSHIP
 from tournaments.results.projections.conditions import duels_moved_by
 from tournaments.results.projections.duels import DUEL
@@ -94,14 +95,19 @@ class _World:
         conditions = self.conditions
         return [line for id, duel in self.duels.items() for line in settle(id, duel, conditions)]
 
+    def rewards(self, championship: str, played: PlayedChampionship | None) -> Rewards:
+        return Rewards(
+            self.duels, self.results(), championship, played, self.aliases, self.club.suspended
+        )
 
-def _worlds(hearing: Hearing, championship: str | None) -> tuple[_World, _World]:
+
+def _worlds(hearing: Hearing, championship: str) -> tuple[_World, _World]:
     scope, state = hearing.scope, hearing.history.state
-    if scope.kind == "club":
+    if scope.level is Level.CLUB:
         return _World(), _World()
     club, aliases = store.load(CLUB, state.club).state, Aliases().survivors()
     parent = store.load(CHAMPIONSHIP, championship).state if championship else None
-    if scope.kind == "duel":
+    if scope.level is Level.DUEL:
         before, after = {scope.id: scope.load().state}, {scope.id: state}
         return _World(parent, before, club, aliases), _World(parent, after, club, aliases)
     found = store.load_many(DUEL, ids := list(duels_moved_by([hearing.history])))
@@ -111,7 +117,11 @@ def _worlds(hearing: Hearing, championship: str | None) -> tuple[_World, _World]
 
 def foresee(hearing: Hearing) -> RulingPreview:
     scope, state = hearing.scope, hearing.history.state
-    championship = scope.id if scope.kind == "championship" else getattr(state, "championship", "")
+    championship = ""
+    if scope.level is Level.CHAMPIONSHIP:
+        championship = scope.id
+    elif scope.level is Level.DUEL:
+        championship = state.championship or ""
     before, after = _worlds(hearing, championship)
     changes = list(_in_duels(before, after))
     seating: list[str] = []
@@ -127,10 +137,8 @@ def foresee(hearing: Hearing) -> RulingPreview:
         seating = [problem.text for problem in cut_problems(new) if problem not in known]
     changes += _in_handbook(before, after)
     changes += _in_rewards(
-        *(
-            Rewards(world.duels, world.results(), championship or "", played, world.aliases)
-            for world, played in zip((before, after), championships, strict=True)
-        )
+        before.rewards(championship, championships[0]),
+        after.rewards(championship, championships[1]),
     )
     return _named(hearing, changes, before, seating)
 
@@ -142,7 +150,9 @@ def _in_duels(before: _World, after: _World) -> Iterator[StandingChange]:
         return {result.duellist: _result_figures(result) for result in results}
 
     for id, duel in after.duels.items():
-        title = f"{duel.heading.name}{', which counts once it ends' * duel.is_open}"
+        title = duel.heading.name
+        if duel.is_open:
+            title += ", which counts once it ends"
         yield from _compared("duel", title, lines(before, id), lines(after, id))
 
 
@@ -162,9 +172,7 @@ def _in_tables(before: PlayedChampionship, after: PlayedChampionship) -> Iterato
         teams: dict[str, dict[str, str]] = {}
         for row in work_out("", played):
             (duellists if row.duellist_id else teams)[row.duellist_id or row.team] = {
-                "rank": f"{'=' * row.tied}{row.rank}"
-                if row.rank
-                else _UNRANKED.get(row.status, ""),
+                "rank": _printed_rank(row),
                 **{f: _printed(getattr(row, f)) for f in ("points", "duels", "wins", "kills")},
             }
         return duellists, teams
@@ -223,22 +231,20 @@ def _named(
     hearing: Hearing, changes: Sequence[StandingChange], before: _World, seating: list[str]
 ) -> RulingPreview:
     state, ruling = hearing.history.state, hearing.ruling
-    ids = {change.duellist for change in changes} | {
-        *parties(ruling),
-        *getattr(state, "entrants", ()),
-    }
+    entrants = state.entrants if hearing.scope.level is Level.DUEL else []
+    ids = {change.duellist for change in changes}.union(ruling.parties(), entrants)
     known = Duellist.objects.in_bulk(list(filter(None, ids)))
     names = {id: duellist.name for id, duellist in known.items()}
     for change in changes:
         if change.duellist:
             change.name, change.duellist = names[change.duellist], known[change.duellist].slug
-    if hearing.scope.kind == "club":
+    if hearing.scope.level is Level.CLUB:
         scope = Club.objects.get(id=hearing.scope.id).name
     else:
-        scope = state.heading.name if hearing.scope.kind == "duel" else state.name
+        scope = state.heading.name if hearing.scope.level is Level.DUEL else state.name
     doubts = (
         _doubts(before.duels[hearing.scope.id], state, names)
-        if hearing.scope.kind == "duel"
+        if hearing.scope.level is Level.DUEL
         else []
     )
     decision = filled(wording(state, ruling), {"": scope, **names})
@@ -264,6 +270,12 @@ def _doubts(before: DuelState, after: DuelState, names: Mapping[str, str]) -> li
         for one in after.told
         if one.doubt and (one.entry, one.doubt) not in known
     ]
+
+
+def _printed_rank(row: Standing) -> str:
+    if not row.rank:
+        return _UNRANKED.get(row.status, "")
+    return f"={row.rank}" if row.tied else str(row.rank)
 
 
 def _printed(figure: object) -> str:

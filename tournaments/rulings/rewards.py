@@ -7,14 +7,15 @@ from functools import cached_property
 import msgspec
 
 from duellists.models.careers import ResultLine
+from duellists.models.roster import Disowned
 from rules_engine.careers.chronology import Fixture, in_order_played
 from rules_engine.careers.deeds import deeds_in
 from rules_engine.championship.played import PlayedChampionship
+from rules_engine.championship.wins import Contest, Finish, winners
 from rules_engine.core.figures import dollars, plain
 from rules_engine.duel.results import Result
 from rules_engine.duel.stream import DuelState
 from rules_engine.people.postings import CASH, PRESTIGE
-from rules_engine.people.sponsors import First
 from tournaments.careers.profiles.profile import Appearance, Profile
 from tournaments.results.models.duels import Duel
 from tournaments.results.models.standings import Standing
@@ -32,6 +33,7 @@ class Rewards:
     championship: str
     played: PlayedChampionship | None
     survivors: Mapping[str, str]
+    club_is_suspended: bool
 
     @cached_property
     def standings(self) -> list[Standing]:
@@ -109,15 +111,27 @@ class Rewards:
         return Appearance(line, result, field, duel, duel.championship, duel.club)
 
     def _wins(self) -> set[tuple[str, str]]:
-        """From memory, since the rows that `Wins` reads are not yet stored."""
+        """Each source and winner. From memory, since the rows that `Wins` reads are not stored."""
         played, within, results = self.played, self.championship, self.results
-        waits, paid = False, any(row.fee for row in self.standings)
-        firsts, barred = [], set()
+        contests = {}
         if played:
             results = [result for duel in played.duels.values() for result in duel.results]
-            waits = played.championship.proceedings.programme.prizes.options_wait
-            barred = {(within, who) for who in played.disqualified()}
-            titles = self.standings if played.championship.closed else []
-            firsts = [First(within, within, str(r.duellist_id)) for r in titles if r.rank == 1]
-        firsts += [First(r.duel, within, r.duellist, waits, paid) for r in results if r.place == 1]
-        return {(one.source, self.survivor(one.duellist)) for one in firsts if one.counts(barred)}
+            contests[within] = Contest(
+                is_closed=bool(played.championship.closed),
+                options_wait=played.championship.proceedings.programme.prizes.options_wait,
+                fees_are_paid=any(row.fee for row in self.standings),
+                barred=played.disqualified(),
+            )
+        suspended = self.club_is_suspended
+        rows = Disowned.objects.filter(duel__in={result.duel for result in results})
+        disowned = set(rows.values_list("duel", "duellist"))
+        in_duels = [
+            Finish(r.duel, within, r.duellist, r.place, suspended, (r.duel, r.duellist) in disowned)
+            for r in results
+        ]
+        in_tables = [
+            Finish(within, within, str(row.duellist_id), row.rank, suspended)
+            for row in self.standings
+        ]
+        found = winners(in_duels, in_tables, contests, self.survivors)
+        return {(source, who) for source in found for who in found[source]}

@@ -14,6 +14,10 @@ from duellists.models.naming import fold
 from duellists.roster.hiding import everyone_hidden
 from eventlog.errors import Forbidden, NotFound
 from eventlog.operations import Caller
+from rules_engine.duel.rulings import ruling as declared
+from rules_engine.duel.rulings.case import Level
+from rules_engine.duel.rulings.on_record import Overturned
+from tournaments.duels.scoring.removals import removals_in
 from tournaments.duels.scoring.shown import DuelView
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
@@ -22,14 +26,13 @@ from tournaments.results.projections.strikes import rulings_on
 from tournaments.results.standings.queries import table_of
 from tournaments.rulings.protests.models import Protest
 from tournaments.rulings.protests.operations import dismiss_protest
-from website.desk import forms
-from website.desk.case import Case
+from website.desk.case import DeskCase, on_desk
 from website.desk.log import ReadOnlyAdmin
 from website.desk.models import Club
-from website.desk.pages import desk_url, protest_in_hand, ruling_page
-from website.desk.play_forms import ON_PLAYS
+from website.desk.pages import desk_url, ruling_page
 from website.kit.callers import caller_of
 from website.kit.forms import PlainForm, form_page, text_field
+from website.protests.in_hand import protest_in_hand
 from website.watching.replay import result_lines
 
 
@@ -42,8 +45,7 @@ def _shows(row: Any, fields: Iterable[str], words: list[str]) -> bool:
 class DeskAdmin(ReadOnlyAdmin):
     """Shows an official the rows of their own clubs, each with the rulings that it can take."""
 
-    rulings: Sequence[type[forms.RulingForm]] = ()
-    on_plays: Sequence[type[forms.RulingForm]] = ()
+    rulings: Sequence[type[declared.Ruling]] = ()
     club_path = "club"
 
     def has_module_permission(self, request: HttpRequest) -> bool:
@@ -68,7 +70,7 @@ class DeskAdmin(ReadOnlyAdmin):
         return found.exclude(pk__in=unseen), repeats
 
     def get_urls(self) -> list[URLPattern]:
-        verbs = "|".join(form.verb for form in (*self.rulings, *self.on_plays))
+        verbs = "|".join(kind.BUTTON.verb for kind in self.rulings)
         route = rf"^(?P<pk>\w+)/(?P<verb>{verbs})/$"
         view, name = self.admin_site.admin_view(self._rule), f"{self.opts.model_name}_rule"
         return [*([re_path(route, view, name=name)] if verbs else []), *super().get_urls()]
@@ -85,9 +87,9 @@ class DeskAdmin(ReadOnlyAdmin):
         return render(request, f"desk/{self.opts.model_name}.html", self.frame(request) | context)
 
     def details(self, row: Any) -> dict[str, Any]:
-        case = Case(row)
+        case = DeskCase(row)
         docket = Ruling.listed().filter(stream=case.scope.id)
-        return {"offered": forms.offered(self.rulings, case), "docket": docket}
+        return {"offered": case.buttons(), "docket": docket}
 
     def row(self, request: HttpRequest, pk: str) -> Any:
         if (row := self.get_object(request, pk)) is None:
@@ -98,8 +100,8 @@ class DeskAdmin(ReadOnlyAdmin):
         return self.admin_site.each_context(request) | {"opts": self.opts}
 
     def _rule(self, request: HttpRequest, pk: str, verb: str) -> HttpResponse:
-        form = next(form for form in (*self.rulings, *self.on_plays) if form.verb == verb)
-        return ruling_page(request, self.row(request, pk), form, self.frame(request))
+        kind = next(kind for kind in self.rulings if kind.BUTTON.verb == verb)
+        return ruling_page(request, self.row(request, pk), kind, self.frame(request))
 
 
 @admin.register(Duel)
@@ -107,32 +109,23 @@ class DuelAdmin(DeskAdmin):
     list_display = ("name", "championship", "round", "played_on", "state")
     list_select_related = ("championship",)
     search_fields = ("name", "sort_name", "championship__name")
-    rulings = (
-        forms.WarnForm,
-        forms.AdjustForm,
-        forms.MoveKillForm,
-        forms.DisqualifyForm,
-        forms.ResultForm,
-        forms.RescoreForm,
-        forms.VoidForm,
-        forms.ReopenForm,
-    )
-    on_plays = ON_PLAYS
+    rulings = on_desk(Level.DUEL)
 
     def state(self, duel: Duel) -> str:
         states = {"Void": duel.voided_by, "Flagged": duel.flagged, "Tied": duel.tied}
         return next((s for s in states if states[s]), "Live" if duel.is_open else "Ended")
 
     def details(self, row: Duel) -> dict[str, Any]:
-        case, timeline = Case(row), []
+        case, timeline = DeskCase(row), []
         if case.played:
             slots = case.played.timeline()
+            removals = {one.entry: one for one in removals_in(row, case.played)}
             for slot, entry in zip(slots, DuelView(case.history).timeline(slots), strict=True):
-                case.slot = slot
-                play = {**entry, "removal": case.removals.get(slot.entry)}
-                timeline.append((play, forms.offered(ON_PLAYS, case)))
+                play = {**entry, "removal": removals.get(slot.entry)}
+                timeline.append((play, case.buttons_on(slot)))
         frozen = bool(row.championship and row.championship.closed)
-        return super().details(row) | {
+        return {
+            "offered": case.buttons(),
             "lines": result_lines(case.history),
             "docket": rulings_on(case.history),
             "timeline": timeline,
@@ -146,19 +139,19 @@ class ChampionshipAdmin(DeskAdmin):
     list_display = ("name", "club")
     list_select_related = ("club",)
     search_fields = ("name", "sort_name", "club__name")
-    rulings = (forms.WarnForm, forms.AdjustForm, forms.ExpelForm, forms.ReopenForm)
+    rulings = on_desk(Level.CHAMPIONSHIP)
 
     def details(self, row: Championship) -> dict[str, Any]:
         table = table_of(row)
         more: dict[str, Any] = {"standings": table.duellists[:100], "duels": table.duels.values()}
-        return super().details(row) | more | ({"offered": [forms.ReopenForm]} if row.closed else {})
+        return super().details(row) | more
 
 
 @admin.register(Club)
 class ClubAdmin(DeskAdmin):
     list_display = ("name", "town")
     search_fields = ("name", "sort_name")
-    rulings = (forms.WarnForm, forms.SuspendForm)
+    rulings = on_desk(Level.CLUB)
     club_path = "id"
 
 
@@ -167,13 +160,13 @@ class RulingAdmin(DeskAdmin):
     list_display = ("number", "decision", "reason", "standing")
     list_display_links = ("number", "decision")
     search_fields = ("typed_reason", "duellist__name", "duel__name", "championship__name")
-    rulings = (forms.OverturnForm,)
+    rulings = (Overturned,)
 
     def standing(self, ruling: Ruling) -> str:
         return "In force" if ruling.in_force else f"Overturned by ruling {ruling.overturned_by}"
 
     def details(self, row: Ruling) -> dict[str, Any]:
-        return super().details(row) | {"docket": [row]}
+        return {"docket": [row]}
 
 
 class DismissalForm(PlainForm):
@@ -193,7 +186,7 @@ class ProtestAdmin(DeskAdmin):
         return [path("<slug:pk>/dismiss/", view, name="protest_dismiss"), *super().get_urls()]
 
     def details(self, row: Protest) -> dict[str, Any]:
-        case = Case(row.duel)
+        case = DeskCase(row.duel)
         slots = case.played.timeline() if row.duel and case.played else []
         named = [slot for slot in slots if slot.entry == row.entry]
         return {"play": DuelView(case.history).timeline(named)[0] if named else None}

@@ -141,6 +141,10 @@ class FigureField(serializers.ReadOnlyField):
         return value or None
 
 
+class ReasonSerializer(Strict):
+    reason = text_field()
+
+
 class Versioned(Strict):
     version = serializers.IntegerField(required=False, help_text=ABOUT_VERSION)
 

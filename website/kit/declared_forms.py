@@ -47,7 +47,7 @@ def with_fields_of(declaration: Any, *only: str) -> Callable[[F], F]:
 
     def extend(form: F) -> F:
         declared = {
-            name: _field(one, label)
+            name: form_field(one, label)
             for name, one in fields_of(declaration, *only).items()
             if (label := one.mark(Label))
         }
@@ -68,7 +68,7 @@ def gathered(form: forms.Form, name: str, record: type) -> dict[str, Any]:
     return data
 
 
-def _field(declared: Declared, label: Label) -> forms.Field:
+def form_field(declared: Declared, label: Label) -> forms.Field:
     kind = declared.kind
     options: dict[str, Any] = {"label": label.text, "help_text": label.hint}
     if declared.default and declared.default is not NO_DEFAULT:

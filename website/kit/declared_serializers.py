@@ -71,9 +71,9 @@ def with_fields_of(declaration: Any, *only: str) -> Callable[[S], S]:
         declared = {}
         for name, one in fields_of(declaration, *only).items():
             if called := one.mark(Called):
-                declared[called.name] = _field(one, source=name)
+                declared[called.name] = serializer_field(one, source=name)
             else:
-                declared[name] = _field(one)
+                declared[name] = serializer_field(one)
         bases = [getattr(base, "_declared_fields", {}) for base in shape.__bases__]
         shape._declared_fields = in_class_order(bases, declared, shape._declared_fields)
         return shape
@@ -83,10 +83,10 @@ def with_fields_of(declaration: Any, *only: str) -> Callable[[S], S]:
 
 def field_for(annotation: Any, **options: Any) -> Any:
     """One field of a hand-written serializer, such as `field_for(list[Ace], required=False)`."""
-    return _field(taken_apart(annotation), **options)
+    return serializer_field(taken_apart(annotation), **options)
 
 
-def _field(declared: Declared, **given: Any) -> Any:
+def serializer_field(declared: Declared, **given: Any) -> Any:
     options = _options(declared) | given
     kind, origin, parts = declared.kind, get_origin(declared.kind), get_args(declared.kind)
     if id_of := declared.mark(IdOf):

@@ -10,8 +10,8 @@ from rest_framework.response import Response
 from tournaments.rulings.protests import operations
 from tournaments.rulings.protests.models import Protest
 from website.kit import api
+from website.kit.api import ReasonSerializer
 from website.protests.serializers import ProtestSerializer
-from website.rulings.serializers import ReasonSerializer
 
 
 class ProtestFilter(django_filters.FilterSet):

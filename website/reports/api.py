@@ -19,9 +19,9 @@ from tournaments.results.models.championships import Championship
 from website.duels.names import likenesses, names_on
 from website.duels.serializers import AnotherSerializer, SheetLineSerializer, repeat_answer_in
 from website.kit import api
+from website.kit.api import ReasonSerializer
 from website.kit.declared_serializers import with_fields_of
 from website.roster.asking import Likenesses, reporting
-from website.rulings.serializers import ReasonSerializer
 
 
 def _sheet_field(**options: Any) -> Any:

@@ -7,10 +7,10 @@ from rest_framework.response import Response
 from tournaments.results.models.rulings import Ruling
 from tournaments.rulings import operations
 from website.kit import api
+from website.kit.api import ReasonSerializer
 from website.rulings.register import RulingFilter
 from website.rulings.serializers import (
     DraftSerializer,
-    ReasonSerializer,
     RulingPreviewSerializer,
     RulingSerializer,
 )

@@ -1,75 +1,102 @@
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
-import msgspec
 from rest_framework import serializers
 
 from duellists.models.clubs import Club
 from duellists.models.roster import Duellist
 from rules_engine.core import limits
-from rules_engine.duel.rulings import kinds
+from rules_engine.duel.docket.effects import Place
+from rules_engine.duel.docket.filed import NamesParties
+from rules_engine.duel.play import Play
+from rules_engine.duel.rulings.kinds import KINDS
+from rules_engine.duel.rulings.on_duellists import Disqualified
+from rules_engine.duel.rulings.on_record import Overturned
+from rules_engine.duel.rulings.ruling import Input, Ruling
 from tournaments.duels.scales.staging import for_duel
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.rulings.hearing import Scope
 from website.kit import api
-from website.kit.api_fields import ScaleField
+from website.kit.declarations import NO_DEFAULT, Declared, build
+from website.kit.declared_serializers import serializer_field
+from website.rulings.inputs import inputs_of
 from website.scales.serializers import keep_staging_field
 from website.scoring.serializers import PlaySerializer
 
 _NULLABLE: dict[str, Any] = {"required": False, "allow_null": True}
-_ENTRANTS: dict[str, Any] = {"required": False, "max_length": limits.DUEL_ENTRANTS}
-
-
-class ReasonSerializer(api.Strict):
-    reason = api.text_field()
 
 
 class PlaceSerializer(api.Strict):
-    duellist = api.slug_field(Duellist)
+    duellist = api.id_field(Duellist)
     place = serializers.IntegerField(allow_null=True)
 
-    def validate(self, attrs: dict[str, Any]) -> kinds.Place:
-        return kinds.Place(attrs["duellist"].id, attrs["place"])
+    def validate(self, attrs: dict[str, Any]) -> Place:
+        return Place(attrs["duellist"], attrs["place"])
 
 
-class DraftSerializer(ReasonSerializer):
+def _input_fields() -> dict[str, Any]:
+    """Each kind's inputs, by name. Kinds that share a name share its field."""
+    by_name: dict[str, list[Declared]] = defaultdict(list)
+    for kind in KINDS.values():
+        for name, declared in inputs_of(kind).items():
+            by_name[name].append(declared)
+    return {name: _input_field(name, uses) for name, uses in by_name.items()}
+
+
+def _input_field(name: str, uses: Sequence[Declared]) -> Any:
+    declared = uses[0]
+    if len({(one.kind, bool(one.mark(NamesParties))) for one in uses}) > 1:
+        raise TypeError(f"Two kinds of ruling give different types to “{name}”. Rename one.")
+    if declared.mark(NamesParties):
+        if declared.kind is str:
+            may_be_nobody = any(one.default is not NO_DEFAULT for one in uses)
+            return api.id_field(Duellist, required=False, allow_null=may_be_nobody)
+        return serializers.ListField(
+            child=api.id_field(Duellist), required=False, max_length=limits.DUEL_ENTRANTS
+        )
+    if declared.kind is Play:
+        return PlaySerializer(required=False)
+    if declared.kind == tuple[Place, ...]:
+        return serializers.ListSerializer(
+            child=PlaceSerializer(), required=False, max_length=limits.DUEL_ENTRANTS
+        )
+    if Input.RULING in declared.marks:
+        return serializers.IntegerField(required=False, min_value=1, max_value=10**9)
+    return serializer_field(declared, required=False)
+
+
+class DraftSerializer(api.ReasonSerializer):
     """Each kind takes only its own fields. It is made in the narrowest scope that is named."""
 
-    kind = serializers.ChoiceField(list(kinds.KINDS), default=kinds.Disqualified.kind())
+    kind = serializers.ChoiceField(list(KINDS), default=Disqualified.kind())
     club = api.slug_field(Club, **_NULLABLE)
     championship = api.slug_field(Championship, **_NULLABLE)
     duel = api.slug_field(Duel, **_NULLABLE)
-    duellist = api.slug_field(Duellist, **_NULLABLE)
-    entry = serializers.IntegerField(required=False, help_text="From the duel's timeline.")
-    play = PlaySerializer(required=False)
-    shared_with = serializers.ListField(child=api.slug_field(Duellist), **_ENTRANTS)
-    taken_from = api.slug_field(Duellist, required=False)
-    with_combatant = serializers.BooleanField(required=False)
-    points = api.PointsField(required=False)
-    places = PlaceSerializer(many=True, **_ENTRANTS)
-    scale = ScaleField(required=False)
     keep_staging = keep_staging_field()
-    struck = serializers.BooleanField(required=False)
-    since = serializers.DateField(required=False)
-    until = serializers.DateField(required=False)
-    overturns = serializers.IntegerField(required=False, min_value=1, max_value=10**9)
     by_entrant = serializers.BooleanField(required=False, help_text="You are an entrant.")
     protest = serializers.SlugField(required=False, help_text="The id of one that this upholds.")
     seen = serializers.SlugField(required=False, help_text="From a preview. If it is old: 409.")
 
+    def get_fields(self) -> dict[str, Any]:
+        shared, inputs = super().get_fields(), _input_fields()
+        if taken := shared.keys() & inputs.keys():
+            raise TypeError(f"No kind of ruling can have an input called {taken}.")
+        return shared | inputs
+
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         """The operation's arguments."""
-        kind = kinds.KINDS[attrs.pop("kind")]
+        kind = KINDS[attrs.pop("kind")]
         more: dict[str, Any] = {
             name: attrs.pop(name) for name in ("protest", "seen") if name in attrs
         }
         named = [row for name in ("duel", "championship", "club") if (row := attrs.pop(name, None))]
-        attrs |= attrs.get("play", {})
         keep_staging = attrs.pop("keep_staging", True)
         if "scale" in attrs and named and isinstance(named[0], Duel):
             attrs["scale"] = for_duel(named[0], attrs["scale"], keep_staging)
-        draft = _draft(kind, {name: _ids(v) for name, v in attrs.items() if v is not None})
-        if isinstance(draft, kinds.Overturned):
+        draft = _draft(kind, {name: value for name, value in attrs.items() if value is not None})
+        if isinstance(draft, Overturned):
             return {"scope": Scope.of_ruling(draft.overturns), "draft": draft, **more}
         if not named:
             raise serializers.ValidationError("Name the duel, the championship or the club.")
@@ -80,25 +107,20 @@ class DraftSerializer(ReasonSerializer):
         return {"scope": Scope.of(named[0]), "draft": draft, **more}
 
 
-def _ids(value: Any) -> Any:
-    if isinstance(value, list):
-        return tuple(map(_ids, value))
-    return value.id if isinstance(value, Duellist) else value
-
-
-def _draft(kind: type[kinds.Ruling], given: dict[str, Any]) -> kinds.Ruling:
-    needed = {field.name for field in msgspec.structs.fields(kind) if field.required}
+def _draft(kind: type[Ruling], given: dict[str, Any]) -> Ruling:
+    inputs = inputs_of(kind)
+    needed = {name for name, declared in inputs.items() if declared.default is NO_DEFAULT}
     errors = dict.fromkeys(sorted(needed - given.keys()), "This field is required.")
-    for name in sorted(given.keys() - {*kind.__struct_fields__}):
+    for name in sorted(given.keys() - {*inputs, "reason", "by_entrant"}):
         errors[name] = f"A ruling of the kind {kind.kind()} has no such field."
     if errors:
         raise serializers.ValidationError(errors)
-    return kind(**given)
+    return build(kind, given)
 
 
 class RulingSerializer(serializers.Serializer[Any]):
     number = serializers.IntegerField()
-    kind = serializers.ChoiceField(list(kinds.KINDS))
+    kind = serializers.ChoiceField(list(KINDS))
     decision = serializers.CharField()
     reason = serializers.CharField()
     official = serializers.CharField(source="made_by")

@@ -24,10 +24,10 @@ from tournaments.duels.scoring.operations import restate_scale
 from tournaments.duels.scoring.shown import DuelView, worded
 from tournaments.results.models.duels import Duel
 from tournaments.results.projections.duels import DUEL
-from website.desk.pages import propose_scale
 from website.kit.callers import permitted, signed_in
 from website.kit.forms import Act, form_page
 from website.scales.forms import ReplaceScaleForm, ScaleForm
+from website.scales.proposals import propose_scale
 
 
 def _restating(request: HttpRequest, duel: Duel) -> Act:

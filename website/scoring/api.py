@@ -17,7 +17,8 @@ from duellists.roster.lookalikes import Likeness
 from eventlog import store, visibility
 from eventlog.operations import Caller
 from rules_engine.duel.play import Play
-from rules_engine.duel.rulings.kinds import Reopened
+from rules_engine.duel.rulings.case import Level
+from rules_engine.duel.rulings.on_record import Reopened
 from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.scoring.placing import Call
 from rules_engine.duel.stream import Heading
@@ -34,8 +35,8 @@ from website.accounts.authentication import BearerAuthentication
 from website.duels.names import likenesses
 from website.duels.serializers import DuelSerializer, host_of, repeat_answer_in
 from website.kit import api
+from website.kit.api import ReasonSerializer
 from website.roster.asking import reporting
-from website.rulings.serializers import ReasonSerializer
 from website.scales.serializers import as_json
 from website.scoring import serializers as shapes
 from website.scoring.authentication import PassAuthentication
@@ -161,7 +162,8 @@ class Scoring(api.Resource):
     def reopen(self, request: Request, slug: str) -> Response:
         """This is a ruling, with a public number."""
         caller, id = self.caller, self._id()
-        make_ruling(caller, scope=Scope("duel", id), draft=Reopened(**self.given(ReasonSerializer)))
+        draft = Reopened(**self.given(ReasonSerializer))
+        make_ruling(caller, scope=Scope(Level.DUEL, id), draft=draft)
         return Response(_live(id))
 
     @extend_schema(responses=shapes.SlotSerializer(many=True), filters=False)

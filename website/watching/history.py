@@ -7,7 +7,8 @@ from duellists.models.roster import Duellist
 from eventlog.streams import History
 from rules_engine.core.figures import plain
 from rules_engine.duel import stream
-from rules_engine.duel.rulings import kinds
+from rules_engine.duel.docket.effects import Reopen, Rescore
+from rules_engine.duel.docket.filed import FiledRuling
 from rules_engine.duel.scoring import events, story
 from tournaments.duels.changes import heading_changes
 
@@ -36,13 +37,17 @@ def _changes(
             # An empty board has the words, without a replay for each undo.
             play = played.plays[event.entry].play
             return [f"Undone: {story.sentence(played.new_scoreboard(), play, names)}"]
-        case events.ScaleRestated() | kinds.Rescored():
-            return [
-                f"The scale was restated. On {played.scale.name} it stood: {_score(played, names)}"
-            ]
-        case kinds.Reopened():
+        case events.ScaleRestated():
+            return [_restated(played, names)]
+        case FiledRuling() if event.has_effect(Rescore):
+            return [_restated(played, names)]
+        case FiledRuling() if event.has_effect(Reopen):
             return [f"Reopened by ruling {event.number}. It had ended: {_score(played, names)}"]
     return []
+
+
+def _restated(played: events.Scoring, names: dict[str, str]) -> str:
+    return f"The scale was restated. On {played.scale.name} it stood: {_score(played, names)}"
 
 
 def _score(played: events.Scoring, names: dict[str, str]) -> str:

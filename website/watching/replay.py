@@ -14,8 +14,8 @@ from eventlog.streams import History
 from rules_engine.core.figures import plain
 from rules_engine.duel import stream
 from rules_engine.duel.arena import events
+from rules_engine.duel.docket.filed import FiledRuling
 from rules_engine.duel.results import as_it_stands
-from rules_engine.duel.rulings import kinds
 from rules_engine.duel.scoring import events as scoring
 from rules_engine.duel.stream import DuelState
 from rules_engine.duel.variants.ruleset import RulesetChosen
@@ -93,7 +93,7 @@ def step_of(duel: Duel, version: int | None = None) -> dict[str, Any]:
 
 def _happened(history: History[DuelState], latest: list[ShownSlot]) -> str:
     event = history.entries[-1].event
-    if isinstance(event, kinds.Ruling):
+    if isinstance(event, FiledRuling):
         return f"Ruling {event.number}: {Ruling.listed().get(number=event.number).decision}."
     return latest[0]["text"] if isinstance(event, scoring.PlayRecorded) else HAPPENED[type(event)]
 

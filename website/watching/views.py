@@ -9,7 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from eventlog import store
-from rules_engine.duel.rulings.kinds import PointsAdjusted
+from rules_engine.duel.docket.effects import AddPoints
 from tournaments.duels.scoring.removals import PLAYS_A_PAGE
 from tournaments.duels.scoring.shown import DuelView, who_won
 from tournaments.results.models.duels import Duel
@@ -54,7 +54,7 @@ def plays(request: HttpRequest, slug: str) -> HttpResponse:
         if figure == "kills" and row["kills"] > view.played.scoreboard.entrants[row["id"]].kills:
             behind |= view.immobilising(row["id"])
         slots = [slot for slot in slots if slot.entry in behind]
-        adjustments = view.played.docket.in_force(PointsAdjusted) if figure == "score" else []
+        adjustments = view.played.docket.effects(AddPoints) if figure == "score" else []
         context["adjustments"] = [one for one in adjustments if one.duellist == row["id"]]
         context.update(row=row, figure=_FIGURES[figure], value=row[figure])
     page = page_of(request, slots, PLAYS_A_PAGE)
@@ -73,15 +73,7 @@ def paper(request: HttpRequest, slug: str) -> HttpResponse:
     context = watching_context(get_object_or_404(Duel, slug=slug))
     played = context["view"].played
     scored = {line.play for line in played.scale.lines} - {"enter"}
-    usual = {
-        "mobility_kill",
-        "firepower_kill",
-        "driver_kill",
-        "crew_kill",
-        "wrecked",
-        "exit",
-        "award",
-    }
+    usual = {name for name, kind in played.scoreboard.plays.items() if kind.always_on_paper}
     usual |= {"shot", "hit"} if played.switches.counts_shots else set()
     on = played.scoreboard.scenario.plays_on.values()
     entrants = sorted(context["standing"], key=lambda row: row["number"])

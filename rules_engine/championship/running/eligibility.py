@@ -8,7 +8,7 @@ from datetime import date
 
 from rules_engine.championship.stream import ChampionshipState
 from rules_engine.core.errors import Refused
-from rules_engine.duel.rulings.docket import Docket
+from rules_engine.duel.docket.docket import Docket
 from rules_engine.duel.stream import Heading
 
 

@@ -13,8 +13,8 @@ from rules_engine.championship.tables.rule import TableRule
 from rules_engine.championship.tables.worth import Earning, Occasion, bye, earnings, field_size
 from rules_engine.core.rounds import round_key
 from rules_engine.core.text import name_key
+from rules_engine.duel.docket.effects import AddPoints
 from rules_engine.duel.results import Result
-from rules_engine.duel.rulings.kinds import PointsAdjusted
 from rules_engine.duel.sheets import Status
 
 POINTS = "points"
@@ -41,7 +41,7 @@ class Contender:
     earnings: list[Earning] = field(default_factory=list)
     # Why an earning does not count, by its index.
     dropped: Mapping[int, str] = field(default_factory=dict)
-    adjustments: list[PointsAdjusted] = field(default_factory=list)
+    adjustments: list[AddPoints] = field(default_factory=list)
     points: Fraction = Fraction(0)
     rank: int | None = None
     decided_by: str = ""
@@ -66,7 +66,7 @@ def table(
     rule: TableRule,
     duels: Iterable[Sequence[Result]],
     disqualified: Container[str] = (),
-    adjustments: Iterable[PointsAdjusted] = (),
+    adjustments: Iterable[AddPoints] = (),
     *,
     occasions: Mapping[str, Occasion] = MappingProxyType({}),
     byes: Iterable[tuple[str, str]] = (),

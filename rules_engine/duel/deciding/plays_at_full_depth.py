@@ -15,7 +15,7 @@ from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.stream import DuelState
 
 _FULL = "This duel is at full depth, so"
-_DERIVED = COMMON.keys() - {"enter", "award"}
+_DERIVED = {name for name, kind in COMMON.items() if kind.made_by_arena}
 
 
 def under_way(duel: DuelState) -> Fight | None:

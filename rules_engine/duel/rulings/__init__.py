@@ -1,1 +1,1 @@
-"""Rulings: their kinds, and which of them are in force."""
+"""The kinds of ruling, each declared once, and whether a draft may become a ruling."""

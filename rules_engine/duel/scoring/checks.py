@@ -7,12 +7,12 @@ from rules_engine.core.errors import Refused
 from rules_engine.core.figures import check_points
 from rules_engine.core.text import clean_name
 from rules_engine.duel.play import (
-    MISHAPS,
     PHASES,
     Play,
     Target,
     code,
     common_name,
+    kind_of,
     spelt_out,
     victim_of,
 )
@@ -45,7 +45,7 @@ def clean_play(scoreboard: Scoreboard, play: Play) -> Play:
         raise Refused("This play needs a target.", "target")
     if target is Target.NONE and play.target:
         raise Refused(f"“{spelt_out(play.kind)}” has no target.", "target")
-    if play.shared_with and play.kind in {"enter", "exit", "shot", "hit", *MISHAPS} - {"surrender"}:
+    if play.shared_with and not kind_of(play).can_be_shared:
         raise Refused("The credit for this play cannot be shared.", "shared_with")
     return play
 
@@ -73,11 +73,11 @@ def check_possible(scoreboard: Scoreboard, play: Play) -> None:
     _check_parties(scoreboard, play)
     if play.kind not in scoreboard.plays:
         raise Refused("The scale no longer has this play.", "play")
-    field = "duellist" if play.kind in MISHAPS else "target"
+    field = "duellist" if kind_of(play).is_mishap else "target"
     if (halves := scoreboard.plays[play.kind].halves) and not scoreboard.halves_taken(play):
         lost = " and ".join(half.removesuffix("_kill") for half in halves)
         raise Refused(f"That vehicle has already lost its {lost}.", field)
-    if play.kind in ("driver_kill", "died") and scoreboard.entrants[victim_of(play)].dead:
+    if kind_of(play).kills_driver and scoreboard.entrants[victim_of(play)].dead:
         raise Refused("That duellist is already dead.", field)
     actor = scoreboard.entrants[play.duellist]
     if (actor.finished_at or actor.dead) and scoreboard.pricer.finishes(play.kind):

@@ -15,10 +15,11 @@ from rules_engine.core.declaring import as_input
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Event, UnknownEvent, Value
 from rules_engine.core.figures import plain
+from rules_engine.duel.docket.docket import Docket
+from rules_engine.duel.docket.effects import AddPoints, Reopen, Rescore
+from rules_engine.duel.docket.filed import FiledRuling
 from rules_engine.duel.outlook import Outlook
 from rules_engine.duel.play import Play, tick_of
-from rules_engine.duel.rulings import kinds
-from rules_engine.duel.rulings.docket import Docket
 from rules_engine.duel.scale import Removal, Scale
 from rules_engine.duel.scoring.placing import Call, Ending, Placing, ending_due, placings
 from rules_engine.duel.scoring.scoreboard import Scoreboard, ScoringHooks
@@ -149,7 +150,7 @@ class Scoring:
     def require_unmentioned(self, entry: int) -> None:
         """An `enter` can be taken back only while nothing else speaks of its duellist."""
         named = {who for at, r in self.plays.items() if at != entry for who in r.play.parties}
-        named.update(who for r in self.docket.rulings.values() for who in kinds.parties(r))
+        named.update(who for r in self.docket.rulings.values() for who in r.parties())
         if self.plays[entry].play.duellist in named:
             raise Refused("This duellist is in other plays or a ruling, and so must stay entered.")
 
@@ -212,9 +213,9 @@ class Scoring:
             case DuelClosed():
                 self.closed = event
                 self.called_first = self._leaders() if event.call.is_judgement else frozenset()
-            case kinds.Reopened():
-                self.closed = None
-            case kinds.Ruling():
+            case FiledRuling():
+                if event.has_effect(Reopen):
+                    self.closed = None
                 self._apply_rulings()
             case _:
                 raise UnknownEvent(event.TYPE)
@@ -246,7 +247,7 @@ class Scoring:
             if not slot.void:
                 source = self.recorded.get(slot.entry) or PlayRecorded(slot.play)
                 self.plays[slot.entry] = replace(source, play=slot.play, flag=slot.flag)
-        ruled = self.docket.in_force(kinds.Rescored)
+        ruled = self.docket.effects(Rescore)
         scales = [self._stated, *((self.docket.entries[r.number], r.scale) for r in ruled)]
         self.scale = max(scales, key=lambda stated: stated[0])[1]
 
@@ -257,7 +258,7 @@ class Scoring:
             dealt_with = [n for n, one in enumerate(told) if one.doubt == GROUNDS]
             for n in (n for n in dealt_with if told[n].play.duellist in barred):
                 told[n] = told[n]._replace(doubt="")
-        for ruling in self.docket.in_force(kinds.PointsAdjusted):
-            if ruling.duellist in scoreboard.entrants:
-                scoreboard.entrants[ruling.duellist].score += Fraction(ruling.points)
+        for added in self.docket.effects(AddPoints):
+            if added.duellist in scoreboard.entrants:
+                scoreboard.entrants[added.duellist].score += Fraction(added.points)
         return scoreboard, told

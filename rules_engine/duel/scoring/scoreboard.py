@@ -11,16 +11,15 @@ from rules_engine.duel.play import (
     FIREPOWER,
     KILL,
     LEFT_ON_EXIT,
-    MISHAPS,
     MOBILITY,
     Play,
+    killer_in,
+    kind_of,
     victim_of,
 )
 from rules_engine.duel.scale import Removal, Scale
 from rules_engine.duel.scoring.pricing import Credit, Fact, Pricer
 from rules_engine.duel.staging import Feature, StagingHooks
-
-_PEOPLE_KILLED = ("driver_kill", "crew_kill", "pedestrian_kill")
 
 
 @dataclass
@@ -135,27 +134,27 @@ class Scoreboard:
         return outcome
 
     def halves_taken(self, play: Play) -> list[str]:
-        wanted = COMMON[play.kind].halves if play.kind in COMMON else ()
+        wanted = kind_of(play).halves
         return [half for half in wanted if half in self.entrants[victim_of(play)].halves]
 
     def _facts(self, play: Play) -> list[Fact]:
         scorers, victim = _scorers(play), victim_of(play)
         if play.kind == "surrender" and self.pricer.has_line("surrender"):
             return [Fact("surrender", scorers, victim)]
-        if play.kind in ("driver_kill", "died") and self.entrants[victim].dead:
+        if kind_of(play).kills_driver and self.entrants[victim].dead:
             return []
         if play.kind == "died":
             return [Fact("died", (victim,), victim), Fact("driver_kill", (), victim)]
         if play.kind == "exit":
             left = sorted(self.entrants[play.duellist].halves)
             return [Fact(name, scorers) for name in ("exit", *map(LEFT_ON_EXIT.__getitem__, left))]
-        if play.kind not in COMMON or not COMMON[play.kind].halves:
+        if not kind_of(play).halves:
             return [Fact(play.kind, scorers, victim)]
         taken = self.halves_taken(play)
         facts = [Fact(half, scorers, victim) for half in taken]
         if taken and len(taken) == len(self.entrants[victim].halves):
             facts.append(Fact(KILL, scorers, victim))
-        if taken and play.kind in MISHAPS:
+        if taken and kind_of(play).is_mishap:
             facts.append(Fact(play.kind, (victim,), victim))
         return facts
 
@@ -178,14 +177,13 @@ class Scoreboard:
 
     def _record(self, play: Play, outcome: PlayOutcome) -> PlayOutcome:
         actor = self.entrants[play.duellist]
-        if play.kind in ("shot", "hit"):
-            for tally in ("shots", "hits") if play.kind == "hit" else ("shots",):
+        kind, victim = kind_of(play), self.entrants.get(victim_of(play), actor)
+        if not (kind.kills_driver and victim.dead):
+            for tally in kind.tallies:
                 _add(outcome, actor, tally, int(play.amount))
+        if "shots" in kind.tallies:
             return outcome
-        victim = self.entrants.get(victim_of(play), actor)
-        if play.kind in _PEOPLE_KILLED and not (play.kind == "driver_kill" and victim.dead):
-            _add(outcome, actor, "combatants_killed", int(play.amount))
-        if play.kind in ("driver_kill", "died") and not victim.dead:
+        if kind.kills_driver and not victim.dead:
             victim.dead = True
             outcome.tallies.append((victim.duellist, "died"))
         if taken := self.halves_taken(play):
@@ -225,9 +223,9 @@ class Scoreboard:
 
 
 def _scorers(play: Play) -> tuple[str, ...]:
-    if play.kind == "surrender" and play.target:
-        return (play.target, *play.shared_with)
-    return () if play.kind in MISHAPS else (play.duellist, *play.shared_with)
+    """A mishap has none, unless it names someone as its target, as a surrender can."""
+    first = killer_in(play)
+    return (first, *play.shared_with) if first else ()
 
 
 def _add(outcome: PlayOutcome, entrant: ScoredEntrant, tally: str, count: int) -> None:

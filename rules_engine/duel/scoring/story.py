@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from rules_engine.core.errors import Refused
-from rules_engine.duel.play import FIREPOWER, MOBILITY, Play, spelt_out
+from rules_engine.duel.play import FIREPOWER, MOBILITY, Play, kind_of, spelt_out
 from rules_engine.duel.scale import Removal
 from rules_engine.duel.scoring.checks import check_possible
 from rules_engine.duel.scoring.placing import Ending
@@ -36,26 +36,6 @@ _FLAGS = {
     Flag.TWIN: "Another scorer entered the same play. Is it here twice?",
     Flag.CREDIT: "It arrived after another scorer's play on this vehicle. Check who has the kill.",
 }
-# With no target, then with one.
-_SENTENCES = {
-    "enter": ("{who} enters",),
-    "shot": ("{who} fires and misses", "{who} fires at {target} and misses"),
-    "hit": ("{who} hits", "{who} hits {target}"),
-    "ram": ("{who} rams", "{who} rams {target}"),
-    "kill": ("{who} destroys {target}'s vehicle",),
-    MOBILITY: ("{who} stops {target}'s vehicle",),
-    FIREPOWER: ("{who} silences {target}'s guns",),
-    "driver_kill": ("{who} kills {target}",),
-    "crew_kill": ("{who} kills a crew member", "{who} kills one of {target}'s crew"),
-    "pedestrian_kill": ("{who} kills a pedestrian", "{who} kills a pedestrian of {target}'s"),
-    "wrecked": ("{who} is wrecked",),
-    "mobility_lost": ("{who} can no longer move",),
-    "firepower_lost": ("{who} can no longer fire",),
-    "died": ("{who} dies",),
-    "surrender": ("{who} surrenders", "{who} surrenders to {target}"),
-    "exit": ("{who} leaves the arena",),
-    "award": ("The referee adjusts {who}'s score",),
-}
 
 
 class Told(NamedTuple):
@@ -84,10 +64,9 @@ def sentence(
 ) -> str:
     known = scoreboard.plays.get(play.kind)
     label = known.label if known else spelt_out(play.kind)
-    forms = _SENTENCES.get(play.kind, ("{who}: {label}", "{who}: {label}, on {target}"))
-    text = forms[-1 if play.target else 0].format(
-        who=names[play.duellist], target=names.get(play.target), label=label
-    )
+    kind = kind_of(play)
+    form = kind.sentence_with_target if play.target and kind.sentence_with_target else kind.sentence
+    text = form.format(who=names[play.duellist], target=names.get(play.target), label=label)
     if play.thing:
         text += "".join(f" ({one.name})" for one in scoreboard.things() if one.id == play.thing)
     if play.team:

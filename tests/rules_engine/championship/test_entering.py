@@ -9,15 +9,15 @@ from rules_engine.championship.programmes.programme import PlannedRound, Program
 from rules_engine.championship.running import entering
 from rules_engine.championship.running.eligibility import require_may_enter, require_may_fight
 from rules_engine.core.errors import Refused
-from rules_engine.duel.rulings.docket import Docket
-from rules_engine.duel.rulings.kinds import Disqualified, Suspended
+from rules_engine.duel.docket.docket import Docket
+from rules_engine.duel.rulings.on_duellists import Disqualified, Suspended
 from rules_engine.duel.stream import Heading
 from tests.rules_engine.championship.test_programmes import Day
 
 MAY, JUNE = date(2036, 5, 15), date(2036, 6, 15)
 # One duellist has both of these profiles.
 PROFILES = ("a", "old")
-SUSPENDED_IN_MAY = Docket({1: Suspended("old", date(2036, 5, 1), date(2036, 5, 31), number=1)})
+SUSPENDED_IN_MAY = Docket().after(Suspended("old", date(2036, 5, 1), date(2036, 5, 31), number=1))
 
 
 def test_a_suspension_of_any_profile_bars_entry_unless_it_ends_before_the_start():

@@ -6,8 +6,9 @@ import pytest
 from rules_engine.championship.tables.ranking import table
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.championship.tables.worth import Occasion
+from rules_engine.duel.docket.effects import AddPoints
 from rules_engine.duel.results import Conditions, settle
-from rules_engine.duel.rulings.kinds import Disqualified, PointsAdjusted
+from rules_engine.duel.rulings.on_duellists import Disqualified
 from tests.rules_engine.given import duel, finishes, line, results, rule
 from tests.rules_engine.played import closed, played
 
@@ -88,7 +89,7 @@ def test_a_place_beyond_the_list_costs_as_much_as_its_last():
 
 def test_teams_and_adjustments_run_the_same_way():
     sheet = results(line("a", 1, team="Reds"), line("b", 2, team="Blues"))
-    found = table(low(), [sheet], adjustments=[PointsAdjusted("a", Decimal(5))])
+    found = table(low(), [sheet], adjustments=[AddPoints("a", Decimal(5))])
     assert [row.who for row in found.teams] == ["Reds", "Blues"]
     assert [(row.who, row.points) for row in found.duellists] == [("b", 2), ("a", 6)]
 

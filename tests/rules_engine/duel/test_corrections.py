@@ -4,14 +4,10 @@ import pytest
 
 from rules_engine.core.errors import Refused
 from rules_engine.duel import stream
-from rules_engine.duel.rulings.kinds import (
-    Disqualified,
-    KillMoved,
-    Overturned,
-    Place,
-    PointsAdjusted,
-    ResultSet,
-)
+from rules_engine.duel.docket.effects import Place
+from rules_engine.duel.rulings.on_duellists import Disqualified, PointsAdjusted
+from rules_engine.duel.rulings.on_record import Overturned
+from rules_engine.duel.rulings.on_results import KillMoved, ResultSet
 from tests.rules_engine.given import duel, line, rule
 
 FACTS = {"points": 3, "kills": 2, "combatants_killed": 1}

@@ -1,5 +1,7 @@
+import re
 from contextlib import suppress
 from decimal import Decimal
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -8,9 +10,10 @@ from hypothesis import strategies as st
 from rules_engine.core.errors import Refused
 from rules_engine.duel import stream
 from rules_engine.duel.deciding import plays
-from rules_engine.duel.play import COMMON
+from rules_engine.duel.play import COMMON, PlayKind, Target
 from rules_engine.duel.results import settle
-from rules_engine.duel.rulings.kinds import Reopened
+from rules_engine.duel.rulings.on_plays import KillReassigned
+from rules_engine.duel.rulings.on_record import Reopened
 from rules_engine.duel.scales.library import shipped
 from rules_engine.duel.scoring.story import Flag, sentence
 from rules_engine.duel.sheets import SheetLine
@@ -212,3 +215,18 @@ def test_a_dead_duellists_gunner_or_mine_still_scores_and_is_not_flagged():
     duel = played("kills", "b driver_kill a; a hit b; a kill c")
     assert scores(duel)["a"] == "2"
     assert [one for one in duel.told if one.doubt] == []
+
+
+def test_the_guides_example_is_recorded_counted_told_and_reassigned(monkeypatch):
+    guide = Path(__file__).parents[3] / "docs/architecture/adding-a-play.md"
+    [entry] = re.findall(r"```python\n(.*?)```", guide.read_text("utf-8"), re.S)
+    [(key, kind)] = eval(f"{{{entry}}}", {"PlayKind": PlayKind, "Target": Target}).items()
+    monkeypatch.setitem(COMMON, key, kind)
+    duel = played("kills", f"a {key} b")
+    told, names = duel.told[-1], {"a": "Ada", "b": "Bo"}
+    assert (
+        sentence(duel.played.scoreboard, told.play, names) == "Ada shoots down Bo's ejected gunner."
+    )
+    assert [line.duellist for line in duel.played.sheet() if line.combatants_killed] == ["a"]
+    rule(duel, KillReassigned(told.entry, "c"))
+    assert [line.duellist for line in duel.played.sheet() if line.combatants_killed] == ["c"]

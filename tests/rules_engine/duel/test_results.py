@@ -4,7 +4,8 @@ from rules_engine.core.errors import Invalid, Refused
 from rules_engine.core.event import UnknownEvent
 from rules_engine.duel import stream
 from rules_engine.duel.results import settle
-from rules_engine.duel.rulings import kinds
+from rules_engine.duel.rulings.on_duellists import Disqualified
+from rules_engine.duel.rulings.on_record import Overturned
 from rules_engine.duel.sheets import Status
 from rules_engine.people.clubs import ClubDescribed
 from tests.rules_engine.given import duel, fold, line, results, rule
@@ -15,11 +16,11 @@ def places(found):
 
 
 def barred(state, name):
-    return rule(state, kinds.Disqualified(name))
+    return rule(state, Disqualified(name))
 
 
 def overturned(state, ruling):
-    return rule(state, kinds.Overturned(ruling))
+    return rule(state, Overturned(ruling))
 
 
 def test_places_are_kept_as_given_when_only_some_entrants_are_listed():

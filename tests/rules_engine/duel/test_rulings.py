@@ -4,24 +4,18 @@ import pytest
 
 from rules_engine.core.errors import Refused
 from rules_engine.duel.deciding import plays
+from rules_engine.duel.docket.effects import Place
 from rules_engine.duel.results import Conditions, awaits_tiebreak, settle
-from rules_engine.duel.rulings.kinds import (
-    Disqualified,
-    DuelVoided,
-    KillMoved,
+from rules_engine.duel.rulings.on_duellists import Disqualified, PointsAdjusted, Suspended
+from rules_engine.duel.rulings.on_plays import (
     KillReassigned,
-    Overturned,
-    Place,
     PlayAmended,
     PlayInserted,
     PlayLetStand,
     PlayVoided,
-    PointsAdjusted,
-    Reopened,
-    Rescored,
-    ResultSet,
-    Suspended,
 )
+from rules_engine.duel.rulings.on_record import Overturned, Reopened
+from rules_engine.duel.rulings.on_results import DuelVoided, KillMoved, Rescored, ResultSet
 from rules_engine.duel.scales.library import shipped
 from tests.rules_engine.given import duel, line, rule
 from tests.rules_engine.played import closed, parse, play, played, scores

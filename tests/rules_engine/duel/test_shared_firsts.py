@@ -8,14 +8,18 @@ import pytest
 
 from rules_engine.core.errors import Refused
 from rules_engine.duel import stream
+from rules_engine.duel.docket.effects import Place
 from rules_engine.duel.results import awaits_tiebreak, settle
-from rules_engine.duel.rulings import kinds
+from rules_engine.duel.rulings.on_duellists import Disqualified, PointsAdjusted
+from rules_engine.duel.rulings.on_plays import PlayVoided
+from rules_engine.duel.rulings.on_record import Overturned, Reopened
+from rules_engine.duel.rulings.on_results import ResultSet
 from tests.rules_engine.given import duel, fold, line, rule
 from tests.rules_engine.played import closed, play, played
 
 
 def result(*names):
-    return kinds.ResultSet(tuple(kinds.Place(name, n) for n, name in enumerate(names, 1)))
+    return ResultSet(tuple(Place(name, n) for n, name in enumerate(names, 1)))
 
 
 def correct(state, *lines):
@@ -34,42 +38,42 @@ def is_flagged(state):
     "sheet", [(line("c", 1), line("a", 2), line("b", 3)), (line("a", 1), line("b", "dns"))]
 )
 def test_a_result_is_not_restored_over_a_sheet_with_another_field(sheet):
-    state = rule(duel(line("a", 1), line("b", 2)), result("b", "a"), kinds.Overturned(1))
+    state = rule(duel(line("a", 1), line("b", 2)), result("b", "a"), Overturned(1))
     with pytest.raises(Refused, match="ruling 1 placed"):
-        rule(correct(state, *sheet), kinds.Overturned(2))
+        rule(correct(state, *sheet), Overturned(2))
 
 
 def test_a_result_is_restored_over_a_correction_that_kept_the_field():
-    state = rule(duel(line("a", 1), line("b", 2)), result("b", "a"), kinds.Overturned(1))
+    state = rule(duel(line("a", 1), line("b", 2)), result("b", "a"), Overturned(1))
     correct(state, line("a", 1, kills=1), line("b", 2))
-    assert firsts(rule(state, kinds.Overturned(2))) == {"b"}
+    assert firsts(rule(state, Overturned(2))) == {"b"}
 
 
 def test_nobody_enters_a_reopened_duel_while_its_result_is_set():
-    state = rule(closed(played("kills", "a kill b", "ab")), result("b", "a"), kinds.Reopened())
+    state = rule(closed(played("kills", "a kill b", "ab")), result("b", "a"), Reopened())
     with pytest.raises(Refused, match="Ruling 1 set this duel's result"):
         play(state, "c enter")
-    play(rule(state, kinds.Overturned(1)), "c enter")
+    play(rule(state, Overturned(1)), "c enter")
 
 
 def test_a_voided_entry_does_not_come_back_behind_a_set_result():
-    state = rule(closed(played("kills", "a kill b")), kinds.PlayVoided(5), result("b", "a"))
+    state = rule(closed(played("kills", "a kill b")), PlayVoided(5), result("b", "a"))
     with pytest.raises(Refused, match="ruling 2 placed"):
-        rule(state, kinds.Overturned(1))
+        rule(state, Overturned(1))
 
 
 @pytest.mark.parametrize(
     ("sheet", "ruling"),
     [
-        ((line("a", 1), line("b", 2), line("c", 2)), kinds.Disqualified("a")),
-        ((line("b", points=3), line("c", points=2)), kinds.PointsAdjusted("c", Decimal(1))),
+        ((line("a", 1), line("b", 2), line("c", 2)), Disqualified("a")),
+        ((line("b", points=3), line("c", points=2)), PointsAdjusted("c", Decimal(1))),
     ],
 )
 def test_a_tie_that_a_ruling_brings_to_the_top_awaits_the_referee(sheet, ruling):
     state = rule(duel(*sheet), ruling)
     assert (firsts(state), is_flagged(state)) == ({"b", "c"}, True)
-    places = (kinds.Place(one.duellist, None if one.duellist == "a" else 1) for one in sheet)
-    assert not is_flagged(rule(state, kinds.ResultSet(tuple(places))))
+    places = (Place(one.duellist, None if one.duellist == "a" else 1) for one in sheet)
+    assert not is_flagged(rule(state, ResultSet(tuple(places))))
 
 
 def test_a_tie_that_was_written_or_left_by_the_referee_is_meant():
@@ -97,7 +101,7 @@ class Officials:
 
     def set_result(self):
         places, first = self.places(self.duel.entrants)
-        rule(self.duel, kinds.ResultSet(tuple(kinds.Place(*pair) for pair in places.items())))
+        rule(self.duel, ResultSet(tuple(Place(*pair) for pair in places.items())))
         self.given.append(first)
 
     def correct(self):
@@ -106,13 +110,13 @@ class Officials:
         self.given.append(first)
 
     def overturn(self):
-        rule(self.duel, kinds.Overturned(len(self.duel.docket.rulings) - self.dice.randint(0, 1)))
+        rule(self.duel, Overturned(len(self.duel.docket.rulings) - self.dice.randint(0, 1)))
 
     def disqualify(self):
-        rule(self.duel, kinds.Disqualified(self.dice.choice("abcde")))
+        rule(self.duel, Disqualified(self.dice.choice("abcde")))
 
     def play_on(self):
-        rule(self.duel, kinds.Reopened())
+        rule(self.duel, Reopened())
         who, whom = self.dice.sample("abcde", 2)
         for script in (f"{who} enter", f"{who} kill {whom}"):
             with suppress(Refused):

@@ -19,7 +19,9 @@ from eventlog.operations import OPERATOR
 from eventlog.verifying import verify
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.core.errors import Refused
-from rules_engine.duel.rulings import kinds
+from rules_engine.duel.docket.effects import Place
+from rules_engine.duel.rulings.on_duellists import Disqualified, PointsAdjusted, Warned
+from rules_engine.duel.rulings.on_results import DuelVoided, KillMoved, ResultSet
 from tests import support
 from tests.tournaments.championships.programmes.conftest import HEATS, Cup
 from tests.tournaments.imports.files import (
@@ -116,16 +118,16 @@ def drafts(dice, season):
     dice.shuffle(entrants)
     one, other, *_ = entrants
     points = Decimal(dice.choice(["-2.5", "1", "4"]))
-    order = tuple(kinds.Place(id, place) for place, id in enumerate(entrants, 1))
+    order = tuple(Place(id, place) for place, id in enumerate(entrants, 1))
     return [
-        (duel, kinds.Disqualified(one)),
-        (duel, kinds.DuelVoided()),
-        (duel, kinds.PointsAdjusted(one, points)),
-        (duel, kinds.ResultSet(order)),
-        (duel, kinds.KillMoved(one, dice.choice([other, ""]), dice.random() < 0.5)),
-        (duel, kinds.Warned(one)),
-        (season, kinds.Disqualified(one, struck=dice.random() < 0.5)),
-        (season, kinds.PointsAdjusted(one, points)),
+        (duel, Disqualified(one)),
+        (duel, DuelVoided()),
+        (duel, PointsAdjusted(one, points)),
+        (duel, ResultSet(order)),
+        (duel, KillMoved(one, dice.choice([other, ""]), dice.random() < 0.5)),
+        (duel, Warned(one)),
+        (season, Disqualified(one, struck=dice.random() < 0.5)),
+        (season, PointsAdjusted(one, points)),
     ]
 
 
@@ -289,11 +291,11 @@ def test_similar_names_in_one_download_are_two_people(client, db):
 
 def test_a_later_download_brings_new_rulings_and_leaves_one_overturned_here(client, season):
     opener = support.duel("Opener")
-    rule(opener, kinds.Disqualified(who("Ada")))
-    rule(season, kinds.PointsAdjusted(who("Cy"), Decimal(1)))
+    rule(opener, Disqualified(who("Ada")))
+    rule(season, PointsAdjusted(who("Cy"), Decimal(1)))
     bo = who("Bo")
     assert bring(download(client), **AWAY).rulings == 2
-    rule(season, kinds.Disqualified(bo, struck=True))
+    rule(season, Disqualified(bo, struck=True))
     rows = download(client)
     assert bring(rows, **AWAY).rulings == 1
     assert standings(copy()) == standings(season)
@@ -304,15 +306,15 @@ def test_a_later_download_brings_new_rulings_and_leaves_one_overturned_here(clie
 
 
 def test_a_duels_own_sheet_moves_a_strike_as_a_disqualification(client, season):
-    rule(season, kinds.Disqualified(who("Ada"), struck=True))
+    rule(season, Disqualified(who("Ada"), struck=True))
     bring(download(client, "/duels/spring-1-opener/sheet.csv"), **AWAY)
     assert Duel.objects.get(championship=copy()).winner.name == "Bo"
 
 
 @pytest.mark.parametrize(("choice", "duels"), [("apply", 1), ("ignore", 2)])
 def test_rulings_with_only_words_are_asked_about(client, season, choice, duels):
-    rule(support.duel("Opener"), kinds.DuelVoided())
-    rule(support.duel("Closer"), kinds.KillMoved(who("Bo")))
+    rule(support.duel("Opener"), DuelVoided())
+    rule(support.duel("Closer"), KillMoved(who("Bo")))
     rows = without(download(client), "duel_id", "ruling_data", "championship_data")
     assert adds_nothing(rows)
     question = answer(rows, choice, **AWAY)
@@ -334,7 +336,7 @@ def test_rulings_with_only_words_are_asked_about(client, season, choice, duels):
     ],
 )
 def test_altered_data_is_refused(client, season, column, cell):
-    rule(support.duel("Closer"), kinds.DuelVoided())
+    rule(support.duel("Closer"), DuelVoided())
     rows = edited(download(client), ("Opener", "Ada"), **{column: cell})
     before = support.position()
     with pytest.raises(Refused, match="Row 2"):

@@ -14,7 +14,8 @@ from eventlog.operations import OPERATOR
 from eventlog.rebuilding import rebuild
 from eventlog.verifying import verify
 from rules_engine.championship.tables.rule import TableRule
-from rules_engine.duel.rulings import kinds
+from rules_engine.duel.rulings.case import Level
+from rules_engine.duel.rulings.on_record import Reopened
 from rules_engine.duel.sheets import SheetLine
 from rules_engine.duel.stream import Heading
 from tests import support
@@ -139,7 +140,7 @@ def test_a_closed_championship_keeps_its_kills_until_it_is_reopened(club, level,
     assert_sound()
     rebuild()
     assert order(level) == archived(level) == closed
-    reopening = {"scope": Scope("championship", level.id), "draft": kinds.Reopened(reason="Why")}
+    reopening = {"scope": Scope(Level.CHAMPIONSHIP, level.id), "draft": Reopened(reason="Why")}
     assert "standings" in {change.table for change in preview_ruling(OPERATOR, **reopening).changes}
     make_ruling(OPERATOR, **reopening)
     assert order(level) == closed[::-1]

@@ -51,9 +51,7 @@ def admin_paths():
     """Every route of every registered model, for every row."""
     for model, page in admin.site._registry.items():
         base = f"/admin/{model._meta.app_label}/{model._meta.model_name}"
-        verbs = [
-            form.verb for form in (*getattr(page, "rulings", ()), *getattr(page, "on_plays", ()))
-        ]
+        verbs = [kind.BUTTON.verb for kind in getattr(page, "rulings", ())]
         yield from (f"{base}/", f"{base}/add/", f"{base}/?q=private", f"{base}/?all=")
         for row in model.objects.exclude(**{"name": "Iron City"} if hasattr(model, "town") else {})[
             :3

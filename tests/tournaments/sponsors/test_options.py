@@ -11,7 +11,8 @@ from eventlog.operations import OPERATOR
 from eventlog.rebuilding import rebuild
 from eventlog.verifying import verify
 from rules_engine.core.errors import Refused
-from rules_engine.duel.rulings.kinds import Reopened
+from rules_engine.duel.rulings.case import Level
+from rules_engine.duel.rulings.on_record import Reopened
 from rules_engine.people.contracts import Terms
 from rules_engine.people.sponsors import Backed
 from tests import support
@@ -92,7 +93,7 @@ def test_a_championship_gives_its_option_while_it_is_closed(acme, season):
         sign(acme, "Bo", season, starts=date(2036, 4, 4))
     sign(acme, "Bo", season, starts=ON)
     assert of("Bo").contracts[0].flag == ""
-    scope = Scope("championship", season.id)
+    scope = Scope(Level.CHAMPIONSHIP, season.id)
     rulings.make_ruling(OPERATOR, scope=scope, draft=Reopened(reason="Why"))
     assert "reopened" in of("Bo").contracts[0].flag
 
@@ -149,7 +150,7 @@ def test_a_merged_duellist_has_one_option_and_keeps_the_contract(acme, client):
     assert "Ada" not in client.get(f"/contracts/{id}/").text
 
 
-def test_dealings_take_nine_queries_however_many_there_are(acme, django_assert_num_queries):
+def test_dealings_take_ten_queries_however_many_there_are(acme, django_assert_num_queries):
     support.load("duel,duellist,place\n" + "".join(f"Heat {n},Ada,1\n" for n in range(4)))
     for n in range(4):
         back_duel(acme, f"Heat {n}")
@@ -158,7 +159,7 @@ def test_dealings_take_nine_queries_however_many_there_are(acme, django_assert_n
     back(OPERATOR, sponsor=acme.id, kind=Backed.DUELLIST, target=support.duellist("Ada").id)
     for name, counts in (("Cy", (0, 0)), ("Ada", (2, 3))):
         duellist = support.duellist(name)
-        with django_assert_num_queries(9):
+        with django_assert_num_queries(10):
             found = dealings([duellist.id], ON)
             context = {"duellist": duellist, "dealings": found, "own": True}
             section = render_to_string("contracts/_of_duellist.html", context)

@@ -13,7 +13,6 @@ from rules_engine.duel.arena.actions import NextPhase
 from rules_engine.duel.arena.events import ActionTaken
 from rules_engine.duel.play import COMMON, FIREPOWER, MOBILITY, Play, victim_of
 from rules_engine.duel.results import as_it_stands
-from rules_engine.duel.rulings.kinds import parties
 from rules_engine.duel.scale import Removal
 from rules_engine.duel.scoring import story
 from rules_engine.duel.scoring.checks import methods_of
@@ -67,7 +66,7 @@ class DuelView:
 
     @cached_property
     def duellists(self) -> dict[str, Duellist]:
-        ruled_on = (who for r in self.played.docket.rulings.values() for who in parties(r))
+        ruled_on = (who for r in self.played.docket.rulings.values() for who in r.parties())
         return Duellist.objects.in_bulk({*self.played.scoreboard.entrants, *ruled_on})
 
     @cached_property

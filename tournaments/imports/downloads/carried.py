@@ -4,8 +4,8 @@ Duellists are named as in the download's rows. No reason that an official typed 
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec.structs import replace
@@ -16,23 +16,28 @@ from rules_engine.championship.programmes.programme import PlannedRound
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Value
-from rules_engine.duel.rulings import kinds
-from rules_engine.duel.rulings.kinds import Ruling
-
-# The rulings that change a table. Those on plays have already changed the sheet.
-CARRIED = (
-    kinds.KillMoved,
-    kinds.PointsAdjusted,
-    kinds.ResultSet,
-    kinds.Disqualified,
-    kinds.DuelVoided,
+from rules_engine.duel.docket.effects import (
+    AddPoints,
+    Disqualify,
+    Effect,
+    MoveKill,
+    SetPlaces,
+    VoidDuel,
 )
+from rules_engine.duel.docket.filed import FiledRuling
+from rules_engine.duel.rulings.on_duellists import Disqualified, PointsAdjusted
+from rules_engine.duel.rulings.on_results import DuelVoided, KillMoved, ResultSet
+from rules_engine.duel.rulings.ruling import Ruling
+
+# A ruling of any kind travels as these, by its effects. One on a play has changed the sheet.
+_CARRIED = (KillMoved, PointsAdjusted, ResultSet, Disqualified, DuelVoided)
 # A spreadsheet's cell holds 32,767 characters. A part ends at a comma, never at a space.
 _PART = re.compile(r".{1,30000}(?:,|$)")
 _NUMBERED_PART = re.compile(r"(\d{1,4})/(\d{1,4}):(.*)")
 _ALTERED = "This cell has been altered. Download the results again, or delete its whole column."
 
 RulingData = dict[str, Any]
+R = TypeVar("R", bound=FiledRuling)
 
 
 class CarriedDraw(Value, frozen=True):
@@ -75,18 +80,25 @@ class ChampionshipData(Value, frozen=True):
             raise Refused(_ALTERED, "championship_data") from error
 
 
-def bare(ruling: Ruling) -> Ruling:
+def bare(ruling: R) -> R:
     """What a ruling does, without when, why or by whom it was made."""
     return replace(ruling, number=0, reason="", by_entrant=False, upholds_protest=False)
 
 
-def with_parties(ruling: Ruling, spell: Callable[[str], str]) -> Ruling:
-    """The ruling with names for ids, or ids for names."""
-    if isinstance(ruling, kinds.ResultSet):
-        places = (replace(one, duellist=spell(one.duellist)) for one in ruling.places)
-        return replace(ruling, places=tuple(places))
-    named = {role: getattr(ruling, role, "") for role in ("duellist", "taken_from")}
-    return replace(ruling, **{role: spell(who) for role, who in named.items() if who})
+def as_carried(effect: Effect) -> Ruling | None:
+    """The plain ruling that has this effect and no other. None if no table can show it."""
+    match effect:
+        case MoveKill(taken_from, duellist, with_combatant):
+            return KillMoved(taken_from, duellist, with_combatant, number=effect.number)
+        case AddPoints(duellist, points):
+            return PointsAdjusted(duellist, points, number=effect.number)
+        case SetPlaces(places):
+            return ResultSet(places, number=effect.number)
+        case Disqualify(duellist, struck):
+            return Disqualified(duellist, struck, number=effect.number)
+        case VoidDuel():
+            return DuelVoided(number=effect.number)
+    return None
 
 
 def ruling_data(ruling: Ruling) -> RulingData:
@@ -95,7 +107,7 @@ def ruling_data(ruling: Ruling) -> RulingData:
 
 
 def rulings_in(data: Iterable[RulingData], field: str) -> Iterator[Ruling]:
-    by_kind = {kind.kind(): kind for kind in CARRIED}
+    by_kind = {kind.kind(): kind for kind in _CARRIED}
     for one in data:
         facts = {name: value for name, value in one.items() if name != "kind"}
         try:

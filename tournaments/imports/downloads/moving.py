@@ -26,10 +26,11 @@ from rules_engine.core import limits
 from rules_engine.core.errors import Refused
 from rules_engine.core.rounds import round_key
 from rules_engine.core.text import clean_name, counted, name_key
-from rules_engine.duel.deciding.rulings import on_duel
-from rules_engine.duel.rulings import kinds
-from rules_engine.duel.rulings.docket import Docket
-from rules_engine.duel.rulings.kinds import Ruling
+from rules_engine.duel.docket.docket import Docket
+from rules_engine.duel.rulings.deciding import on_duel
+from rules_engine.duel.rulings.on_duellists import Disqualified
+from rules_engine.duel.rulings.on_results import DuelVoided
+from rules_engine.duel.rulings.ruling import Ruling
 from rules_engine.duel.sheets import SheetLine
 from rules_engine.duel.stream import DuelState
 from rules_engine.people import clubs, duellists
@@ -159,15 +160,15 @@ class Mover:
         history = self._championship
         entrants = entrants.union(history.state.proceedings.entries)
         rulings = list(carried.rulings_in(data.rulings, "championship_data"))
-        rulings += [kinds.Disqualified(name) for name in data.expelled]
+        rulings += [Disqualified(name) for name in data.expelled]
         for draft in self._drafts(rulings, history.state.docket, entrants):
             # The file may have been cut down to duels that this duellist was not in.
-            if entrants.issuperset(kinds.parties(draft)):
+            if entrants.issuperset(draft.parties()):
                 self._file(history, on_championship(history.state, draft, entrants))
 
     def rule_on_duel(self, history: History[DuelState], rulings: Sequence[Ruling]) -> None:
         wanted = list(self._within_duel(rulings))
-        wanted.sort(key=lambda ruling: (isinstance(ruling, kinds.DuelVoided), ruling.number))
+        wanted.sort(key=lambda ruling: (isinstance(ruling, DuelVoided), ruling.number))
         self._note_lapsed(history.state, wanted)
         for draft in self._drafts(wanted, history.state.docket, set(history.state.entrants)):
             self._file(history, on_duel(history.state, draft))
@@ -186,7 +187,7 @@ class Mover:
     def _within_duel(self, rulings: Sequence[Ruling]) -> Iterator[Ruling]:
         """A strike that was not made on the championship here disqualifies from this duel."""
         for ruling in rulings:
-            if not (isinstance(ruling, kinds.Disqualified) and ruling.struck):
+            if not (isinstance(ruling, Disqualified) and ruling.struck):
                 yield ruling
             elif self._id(ruling.duellist) not in self._struck():
                 yield replace(ruling, struck=False)
@@ -212,7 +213,7 @@ class Mover:
 
     def _note_lapsed(self, duel: DuelState, rulings: Sequence[Ruling]) -> None:
         wanted = set(map(self._here, rulings))
-        for ruling in duel.docket.in_force(Ruling):
+        for ruling in duel.docket.in_force():
             if ruling.reason.startswith(CARRIED_OVER) and carried.bare(ruling) not in wanted:
                 self._preview.notes.append(
                     f"Ruling {ruling.number} on “{duel.heading.name}” came from an earlier "
@@ -220,7 +221,7 @@ class Mover:
                 )
 
     def _here(self, ruling: Ruling) -> Ruling:
-        return carried.with_parties(carried.bare(ruling), self._id)
+        return carried.bare(ruling).with_parties(self._id)
 
     def _file(
         self, history: History[DuelState] | History[ChampionshipState], ruling: Ruling
@@ -262,7 +263,7 @@ def _seated(draws: Sequence[CarriedDraw]) -> list[str]:
 
 
 def _is_redundant(draft: Ruling, docket: Docket) -> bool:
-    if not isinstance(draft, kinds.Disqualified):
+    if not isinstance(draft, Disqualified):
         return False
     return draft.duellist in (docket.struck() if draft.struck else docket.disqualified())
 

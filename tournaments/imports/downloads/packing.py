@@ -13,43 +13,55 @@ from rules_engine.championship.programmes.programme import Setting
 from rules_engine.championship.stream import ChampionshipState
 from rules_engine.core.errors import Refused
 from rules_engine.core.text import name_key
-from rules_engine.duel.deciding.rulings import on_duel
+from rules_engine.duel.docket.effects import (
+    AddPoints,
+    Effect,
+    Place,
+    VoidDuel,
+)
 from rules_engine.duel.results import ruled_lines
-from rules_engine.duel.rulings import kinds
-from rules_engine.duel.rulings.kinds import Ruling
+from rules_engine.duel.rulings.deciding import on_duel
+from rules_engine.duel.rulings.on_duellists import Disqualified
+from rules_engine.duel.rulings.on_results import DuelVoided, ResultSet
+from rules_engine.duel.rulings.ruling import Ruling
 from rules_engine.duel.stream import DuelState
 from rules_engine.people.clubs import ClubState
 from tournaments.imports.downloads.carried import (
-    CARRIED,
     CarriedDraw,
     ChampionshipData,
+    as_carried,
     ruling_data,
-    with_parties,
 )
 
 
 def portable_rulings(duel: DuelState) -> list[Ruling]:
     """The rulings that make a copy of this duel's sheet come to the same result."""
     copy = DuelState(written=duel.lines)
-    for ruling in duel.docket.in_force(Ruling):
-        on_its_sheet = duel.played and isinstance(ruling, kinds.PointsAdjusted)
-        if on_its_sheet or not isinstance(ruling, CARRIED) or isinstance(ruling, kinds.DuelVoided):
+    portable = []
+    for effect in duel.docket.effects(Effect):
+        is_on_its_sheet = duel.played and isinstance(effect, AddPoints)
+        if is_on_its_sheet or isinstance(effect, VoidDuel) or not (ruling := as_carried(effect)):
             continue
-        if isinstance(ruling, kinds.ResultSet):
+        if isinstance(ruling, ResultSet):
             ruling = _for_everyone(ruling, copy)
         try:
-            copy.docket.file(on_duel(copy, replace(ruling, reason="Carried")))
+            ruling = on_duel(copy, replace(ruling, reason="Carried"))
         except Refused:
             # An overturn or a correction has left it nothing to act on.
             continue
-    return [*copy.docket.rulings.values(), *duel.docket.in_force(kinds.DuelVoided)[:1]]
+        portable.append(ruling)
+        # Two effects of one ruling share its number, which no two rulings of a docket can.
+        copy.docket.file(replace(ruling, number=len(portable)))
+    if voided_by := duel.docket.voided_by():
+        portable.append(DuelVoided(number=voided_by))
+    return portable
 
 
-def _for_everyone(ruling: kinds.ResultSet, duel: DuelState) -> kinds.ResultSet:
+def _for_everyone(ruling: ResultSet, duel: DuelState) -> ResultSet:
     """The entrants may have changed while it stood overturned."""
     given = {one.duellist: one.place for one in ruling.places}
     fought = [line for line in ruled_lines(duel) if line.status.fought]
-    places = (kinds.Place(one.duellist, given.get(one.duellist, one.place)) for one in fought)
+    places = (Place(one.duellist, given.get(one.duellist, one.place)) for one in fought)
     return replace(ruling, places=tuple(places))
 
 
@@ -126,14 +138,14 @@ class Packer:
         unstruck = {
             merges.get(r.duellist, r.duellist) for r in self._results if r.duellist not in struck
         }
-        for ruling in docket.in_force(Ruling):
-            if not isinstance(ruling, kinds.PointsAdjusted | kinds.Disqualified):
+        for effect in docket.effects(Effect):
+            if not (ruling := as_carried(effect)):
                 continue
-            survivor = merges.get(ruling.duellist, ruling.duellist)
-            if isinstance(ruling, kinds.Disqualified) and survivor in unstruck:
+            survivor = merges.get(ruling.subject, ruling.subject)
+            if isinstance(ruling, Disqualified) and survivor in unstruck:
                 ruling = replace(ruling, struck=False)
             if survivor in self._written:
-                yield with_parties(ruling, self._name)
+                yield ruling.with_parties(self._name)
 
     def _merged(self) -> Mapping[str, str]:
         absorbed = (who for who, survivor in self._survivors.items() if who != survivor)

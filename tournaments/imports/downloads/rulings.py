@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from rules_engine.duel.rulings import kinds
-from rules_engine.duel.rulings.kinds import Ruling
+from rules_engine.duel.rulings.on_duellists import Disqualified
+from rules_engine.duel.rulings.on_results import DuelVoided
+from rules_engine.duel.rulings.ruling import Ruling
 from tournaments.imports.downloads.carried import rulings_in_cell
 from tournaments.imports.downloads.duel_ids import stamp_of
 from tournaments.imports.matching.summaries import some_of
@@ -44,9 +45,9 @@ def rulings_of(duel: SheetDuel) -> list[Ruling]:
 def _from_words(words: str, duellist: str) -> Iterator[Ruling]:
     for kind, number in _WORDS.findall(words):
         if kind == "duel voided":
-            yield kinds.DuelVoided(number=int(number))
+            yield DuelVoided(number=int(number))
         elif kind == "disqualified":
-            yield kinds.Disqualified(duellist, number=int(number))
+            yield Disqualified(duellist, number=int(number))
 
 
 def to_be_ruled(duels: Sequence[SheetDuel], interview: Interview) -> list[SheetDuel]:

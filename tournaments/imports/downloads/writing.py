@@ -13,10 +13,10 @@ from eventlog import store
 from eventlog.streams import History
 from rules_engine.core.rounds import Round
 from rules_engine.duel.deciding.corrections import Copy
+from rules_engine.duel.docket.effects import Overturn
 from rules_engine.duel.play import spelt_out
-from rules_engine.duel.rulings.kinds import Overturned, Ruling, parties
 from rules_engine.duel.stream import DuelKind, DuelState
-from tournaments.imports.downloads.carried import ruling_data, with_parties
+from tournaments.imports.downloads.carried import R, as_carried, ruling_data
 from tournaments.imports.downloads.packing import Packer, portable_rulings
 from tournaments.imports.sheets.downloads import Stamp
 from tournaments.imports.sheets.lines import FACTS, written_facts
@@ -92,13 +92,13 @@ def _rows(
 ) -> Iterator[dict[str, Cell]]:
     duel, heading = history.state, history.state.heading
     numbered = heading.round.isascii() and heading.round.isdecimal() and len(heading.round) < 7
-    strikes = above.on(duel)
-    in_force = [r for r in duel.docket.in_force(Ruling) if not isinstance(r, Overturned)]
+    strikes = [ruling for ruling in map(as_carried, above.on(duel)) if ruling]
+    in_force = [r for r in duel.docket.in_force() if not r.has_effect(Overturn)]
     portable = [*portable_rulings(duel), *strikes]
     for line in Copy.of(duel).lines:
         ruled = _concerning(line.duellist, [*in_force, *strikes])
         carried = _concerning(line.duellist, portable)
-        data = [ruling_data(with_parties(ruling, names.__getitem__)) for ruling in carried]
+        data = [ruling_data(ruling.with_parties(names.__getitem__)) for ruling in carried]
         yield {
             "round": int(heading.round) if numbered else heading.round,
             "date": heading.played_on,
@@ -114,5 +114,5 @@ def _rows(
         }
 
 
-def _concerning(duellist: str, rulings: Sequence[Ruling]) -> list[Ruling]:
-    return [ruling for ruling in rulings if duellist in (parties(ruling) or [duellist])]
+def _concerning(duellist: str, rulings: Sequence[R]) -> list[R]:
+    return [ruling for ruling in rulings if duellist in (ruling.parties() or [duellist])]

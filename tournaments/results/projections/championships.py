@@ -6,6 +6,8 @@ from django.db.models import Model
 from duellists.models.naming import named
 from eventlog.streams import History, Mark, StreamKind
 from rules_engine.championship import stream
+from rules_engine.duel.rulings.case import Level
+from rules_engine.duel.rulings.kinds import kinds_at
 from tournaments.results.models.championships import Championship
 from tournaments.results.projections.marks import outdated
 from tournaments.results.projections.rulings import RULING_TABLES, ruling_rows
@@ -36,7 +38,7 @@ def _stale(row: Model) -> list[Mark]:
 
 CHAMPIONSHIP = StreamKind(
     name="championship",
-    events=stream.EVENTS,
+    events=(*stream.EVENTS, *kinds_at(Level.CHAMPIONSHIP)),
     start=stream.ChampionshipState,
     evolve=stream.evolve,
     tables={Championship: "id", **RULING_TABLES},

@@ -14,16 +14,16 @@ from eventlog import store
 from eventlog.streams import History
 from rules_engine.championship.played import conditions_in
 from rules_engine.championship.stream import ChampionshipState, TableRuleRestated
+from rules_engine.duel.docket.docket import struck_by, with_merged
+from rules_engine.duel.docket.effects import Reopen
 from rules_engine.duel.results import Conditions
-from rules_engine.duel.rulings.docket import with_merged
-from rules_engine.duel.rulings.kinds import Disqualified, Overturned, Reopened
 from rules_engine.people.clubs import KillRuleSet
 from rules_engine.people.identity import DuellistMerged, DuellistUnmerged
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.results.models.rulings import Ruling
 from tournaments.results.projections.championships import CHAMPIONSHIP
-from tournaments.results.projections.rulings import struck_from
+from tournaments.results.projections.rulings import pending_rulings, struck_from
 
 # A duel's club, and its championship if it has one.
 Host = tuple[str, str | None]
@@ -71,7 +71,8 @@ def duels_moved_by(saving: Sequence[History[Any]]) -> Iterator[str]:
 
 
 def _changes_conditions(championship: History[ChampionshipState]) -> bool:
-    if not (championship.version and _has_pending(championship, TableRuleRestated, Reopened)):
+    reopened = any(ruling.has_effect(Reopen) for ruling in pending_rulings(championship))
+    if not (championship.version and (reopened or _has_pending(championship, TableRuleRestated))):
         return False
     row = Championship.objects.select_related("club").get(id=championship.id)
     if row.closed and row.closed_counting_mobility_kills != row.club.counts_mobility_kills:
@@ -98,9 +99,8 @@ def _restruck(history: History[Any]) -> list[str]:
         striking = Ruling.objects.filter(struck=True, overturned_by=None).values("stream")
         within = Q(championship__in=striking)
     elif history.kind is CHAMPIONSHIP:
-        made = (event for event in history.pending if isinstance(event, Disqualified | Overturned))
-        roots = (history.state.docket.root(ruling.number) for ruling in made)
-        sides = [root.duellist for root in roots if isinstance(root, Disqualified) and root.struck]
+        roots = (history.state.docket.root(ruling.number) for ruling in pending_rulings(history))
+        sides = [who for root in roots for who in struck_by(root)]
         within = Q(championship=history.id)
     else:
         return []

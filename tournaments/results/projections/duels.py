@@ -18,6 +18,8 @@ from rules_engine.championship.grounds import filed_as, ground_of
 from rules_engine.championship.programmes.programme import Programme
 from rules_engine.duel import stream
 from rules_engine.duel.results import USUAL, Conditions, Result, awaits_tiebreak, settle
+from rules_engine.duel.rulings.case import Level
+from rules_engine.duel.rulings.kinds import kinds_at
 from rules_engine.duel.sheets import Status
 from rules_engine.duel.stream import DuelState
 from rules_engine.duel.variants.ruleset import CLASSIC
@@ -126,7 +128,7 @@ def _stale(row: Model) -> list[Mark]:
 
 DUEL = StreamKind(
     name="duel",
-    events=stream.EVENTS,
+    events=(*stream.EVENTS, *kinds_at(Level.DUEL)),
     start=DuelState,
     evolve=stream.evolve,
     tables={Duel: "id", RemovedDuel: "id", ResultLine: "duel", **RULING_TABLES},

@@ -6,18 +6,24 @@ from msgspec.structs import astuple
 
 from eventlog import store
 from eventlog.streams import History, StreamKind
-from rules_engine.duel.rulings import club, kinds
-from rules_engine.duel.scoring.ruling_words import in_words
+from rules_engine.duel.docket import club
+from rules_engine.duel.docket.docket import struck_by
+from rules_engine.duel.rulings import ruling as declared
+from rules_engine.duel.rulings.case import Level
+from rules_engine.duel.rulings.kinds import kinds_at
+from rules_engine.duel.rulings.on_plays import OnPlay
+from rules_engine.duel.stream import DuelState
 from tournaments.results.models.rulings import SLOT, Ruling, RulingParty
 
 RULING_TABLES: dict[type[Model], str] = {Ruling: "stream", RulingParty: "stream"}
 
 
-def wording(state: Any, ruling: kinds.Ruling) -> str:
+def wording(state: object, ruling: declared.Ruling) -> str:
     """Names are left as slots, since a duellist's name is in that duellist's stream alone."""
-    slots = {who: f"{SLOT}{who}{SLOT}" for who in kinds.parties(ruling)}
-    played = getattr(state, "played", None)
-    return in_words(ruling, SLOT * 2, slots, played and played.new_scoreboard())
+    slots = {who: f"{SLOT}{who}{SLOT}" for who in ruling.parties()}
+    played = state.played if isinstance(state, DuelState) else None
+    scoreboard = played.new_scoreboard() if played else None
+    return ruling.in_words(declared.Wording(SLOT * 2, slots, scoreboard))
 
 
 def ruling_rows(history: History[Any], **where: str | None) -> Iterator[Model]:
@@ -26,7 +32,7 @@ def ruling_rows(history: History[Any], **where: str | None) -> Iterator[Model]:
     for ruling, position, recorded_at, actor in map(
         astuple, history.entries if docket.rulings else ()
     ):
-        if not isinstance(ruling, kinds.Ruling):
+        if not isinstance(ruling, declared.Ruling):
             continue
         root = docket.root(ruling.number)
         yield Ruling(
@@ -34,12 +40,12 @@ def ruling_rows(history: History[Any], **where: str | None) -> Iterator[Model]:
             number=ruling.number,
             kind=ruling.kind(),
             stream=history.id,
-            duellist_id=getattr(root, "duellist", "") or None,
-            entry=getattr(root, "entry", None),
-            struck=getattr(ruling, "struck", False),
+            duellist_id=root.subject or None,
+            entry=root.entry if isinstance(root, OnPlay) else None,
+            struck=bool(struck_by(ruling)),
             wording=wording(history.state, ruling),
             typed_reason=ruling.reason,
-            overturns=getattr(ruling, "overturns", None),
+            overturns=docket.target_of(ruling.number),
             overturned_by=aside.get(ruling.number),
             official=actor,
             by_entrant=ruling.by_entrant,
@@ -47,8 +53,12 @@ def ruling_rows(history: History[Any], **where: str | None) -> Iterator[Model]:
             position=position,
             recorded_at=recorded_at,
         )
-        for who in kinds.parties(root):
+        for who in root.parties():
             yield RulingParty(ruling_id=ruling.number, duellist_id=who, stream=history.id)
+
+
+def pending_rulings(history: History[Any]) -> list[declared.Ruling]:
+    return [event for event in history.pending if isinstance(event, declared.Ruling)]
 
 
 def struck_from(championships: Iterable[str | None]) -> dict[str | None, set[str]]:
@@ -64,7 +74,7 @@ def struck_from(championships: Iterable[str | None]) -> dict[str | None, set[str
 
 CLUB_DOCKET = StreamKind(
     name="docket",
-    events=kinds.IN_CLUBS,
+    events=kinds_at(Level.CLUB),
     start=club.ClubDocket,
     evolve=club.evolve,
     tables=RULING_TABLES,

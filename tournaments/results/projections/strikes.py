@@ -10,9 +10,9 @@ from duellists.models.aliases import Aliases
 from eventlog import store
 from eventlog.streams import History
 from rules_engine.championship.stream import ChampionshipState
+from rules_engine.duel.docket.docket import struck_by, with_merged
+from rules_engine.duel.docket.effects import Disqualify
 from rules_engine.duel.results import ruled_lines
-from rules_engine.duel.rulings.docket import with_merged
-from rules_engine.duel.rulings.kinds import Disqualified
 from rules_engine.duel.stream import DuelState
 from tournaments.results.models.rulings import Ruling
 from tournaments.results.projections.championships import CHAMPIONSHIP
@@ -28,24 +28,25 @@ class Strikes:
             return cls(ChampionshipState())
         return cls(store.load(CHAMPIONSHIP, championship, as_of).state)
 
-    def on(self, duel: DuelState) -> list[Disqualified]:
+    def on(self, duel: DuelState) -> list[Disqualify]:
         """Those in force, each naming the profile under which its duellist fought this duel."""
         return [
-            replace(ruling, duellist=who)
-            for ruling in self._docket.in_force(Disqualified)
-            for who in self._reached(ruling, duel)
+            replace(strike, duellist=who)
+            for strike in self._docket.effects(Disqualify)
+            if strike.struck
+            for who in self._reached([strike.duellist], duel)
             if who in self._championship.struck(self._merges)
         ]
 
     def ever_on(self, duel: DuelState) -> list[int]:
         """The number of each strike that has reached the duel, and of the overturns of those."""
         docket = self._docket
-        return [number for number in docket.rulings if self._reached(docket.root(number), duel)]
+        return [n for n in docket.rulings if self._reached(struck_by(docket.root(n)), duel)]
 
-    def _reached(self, ruling: object, duel: DuelState) -> list[str]:
-        if not (isinstance(ruling, Disqualified) and ruling.struck):
+    def _reached(self, struck: list[str], duel: DuelState) -> list[str]:
+        if not struck:
             return []
-        profiles = with_merged([ruling.duellist], self._merges)
+        profiles = with_merged(struck, self._merges)
         fought = (line.duellist for line in ruled_lines(duel) if line.status.fought)
         return [who for who in fought if who in profiles]
 

@@ -3,11 +3,11 @@ from typing import Any
 
 from eventlog.streams import History, StreamKind
 from rules_engine.championship import protests
-from rules_engine.duel.rulings.kinds import Overturned
+from rules_engine.duel.docket.effects import Overturn
 from tournaments.results.models.rulings import Ruling
 from tournaments.results.projections.championships import CHAMPIONSHIP
 from tournaments.results.projections.duels import DUEL
-from tournaments.results.projections.rulings import CLUB_DOCKET
+from tournaments.results.projections.rulings import CLUB_DOCKET, pending_rulings
 from tournaments.rulings.protests.models import DISMISSED, OPEN, OVERTURNED, UPHELD, Protest
 
 
@@ -20,7 +20,7 @@ def _overturns(histories: Sequence[History[protests.ProtestState]]) -> dict[int,
 
 def _moved_by(saving: Sequence[History[Any]]) -> Iterator[str]:
     for history in saving:
-        if any(isinstance(event, Overturned) for event in history.pending):
+        if any(ruling.has_effect(Overturn) for ruling in pending_rulings(history)):
             upheld = Protest.objects.filter(ruling__in=list(history.state.docket.rulings))
             yield from upheld.values_list("id", flat=True)
 

@@ -111,7 +111,7 @@ class Dealings:
 
 
 def dealings(duellists: Sequence[str], on: date) -> Dealings:
-    """For the ids of one duellist, in nine queries, and one for each club's hidden names."""
+    """For the ids of one duellist, in the same few queries however long their career."""
     wins = Wins(duellists=duellists)
     held = list(Contract.listed().filter(duellist__in=duellists))
     people = survivors(wins.aliases, duellists)

@@ -1,5 +1,6 @@
-"""Who has won what, as options count it. Nothing here is stored, so every ruling reaches it."""
+"""Who has won what, from the stored results. No win is stored, so every ruling reaches it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,12 +9,16 @@ from django.db.models.functions import Coalesce
 
 from duellists.models.aliases import Aliases
 from duellists.models.careers import ResultLine, is_disowned
-from rules_engine.duel.rulings.kinds import Disqualified
-from rules_engine.people.sponsors import First
+from duellists.models.clubs import Club
+from duellists.models.roster import Disowned
+from eventlog import store
+from rules_engine.championship.wins import Contest, Finish, winners
+from rules_engine.duel.docket.effects import Disqualify
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.results.models.rulings import Ruling
 from tournaments.results.models.standings import Standing
+from tournaments.results.projections.championships import CHAMPIONSHIP
 from tournaments.sponsors.contracts.models import Contract
 from tournaments.sponsors.models import Backing
 
@@ -25,64 +30,88 @@ def dated(backings: QuerySet[Backing]) -> QuerySet[Any]:
     return backings.annotate(won_on=Coalesce("duel__played_on", last))
 
 
-def _titles_in_careers() -> QuerySet[Standing]:
-    """Without those whose holder has disowned every result in the championship."""
-    own = ResultLine.objects.filter(
-        championship=OuterRef("championship"), duellist=OuterRef("duellist")
-    )
-    return Standing.titles().filter(~Exists(own) | Exists(own.exclude(is_disowned())))
+def _finish_facts(lines: QuerySet[ResultLine]) -> QuerySet[Any, Any]:
+    suspended = Club.objects.filter(id=OuterRef("club"), suspended=True)
+    rows = lines.annotate(suspended=Exists(suspended), disowned=is_disowned())
+    return rows.values_list("duel", "championship", "duellist", "place", "suspended", "disowned")
 
 
 class Wins:
-    """Those of some duellists, or of some duels and championships, in five queries."""
+    """Loads what `winners` needs to know of some duellists, or of some duels and championships."""
 
     def __init__(
         self, *, duellists: Sequence[str] | None = None, sources: Any | None = None
     ) -> None:
         self.aliases = Aliases()
-        paid = Standing.objects.filter(championship=OuterRef("championship")).exclude(fee="")
-        waiting = Championship.objects.filter(id=OuterRef("championship"), options_wait=True)
-        self._lines = ResultLine.in_careers().filter(place=1)
-        expelled = ResultLine.objects.filter(expelled=True)
-        self._titles = _titles_in_careers()
-        bans = Ruling.objects.filter(kind=Disqualified.kind(), duel=None, overturned_by=None)
+        self._firsts = ResultLine.objects.filter(place=1)
+        self._leaders = Standing.objects.filter(rank=1).exclude(duellist=None)
+        expelled = ResultLine.objects.filter(expelled=True).exclude(championship=None)
+        rulings = Ruling.objects.filter(duel=None, overturned_by=None).exclude(championship=None)
         if duellists is not None:
-            self._lines = self._lines.filter(duellist__in=duellists)
-            self._titles = self._titles.filter(duellist__in=duellists)
-            bans = bans.filter(duellist__in=duellists)
+            self._firsts = self._firsts.filter(duellist__in=duellists)
+            self._leaders = self._leaders.filter(duellist__in=duellists)
             expelled = expelled.filter(duellist__in=duellists)
+            rulings = rulings.filter(parties__in=duellists)
         if sources is not None:
-            self._lines = self._lines.filter(duel__in=sources)
-            self._titles = self._titles.filter(championship__in=sources)
-        self._bans = {
-            (championship, self.aliases.survivor(who)): number
-            for championship, who, number in bans.values_list("stream", "duellist", "number")
-        }
+            self._firsts = self._firsts.filter(duel__in=sources)
+            self._leaders = self._leaders.filter(championship__in=sources)
+            hosts = Duel.objects.filter(id__in=sources).values("championship")
+            rulings = rulings.filter(Q(championship__in=sources) | Q(championship__in=hosts))
+        self._bans = self._bans_by(rulings)
         self._expelled = {
-            (championship, self.aliases.survivor(who))
+            (str(championship), self.aliases.survivor(who))
             for championship, who in expelled.values_list("championship", "duellist")
-            if championship
         }
-        self._held: dict[str, set[str]] = {}
-        lines = self._lines.annotate(waits=Exists(waiting), paid=Exists(paid))
-        barred = {*self._bans, *self._expelled}
-        rows: list[tuple[Any, ...]] = [
-            *lines.values_list("duel", "championship", "duellist", "waits", "paid"),
-            *self._titles.values_list("championship", "championship_id", "duellist").order_by(),
-        ]
-        for source, within, who, *terms in rows:
-            first = First(source, within, self.aliases.survivor(who), *terms)
-            if first.counts(barred):
-                self._held.setdefault(source, set()).add(first.duellist)
+        self._winners = winners(
+            self._in_duels(), self._in_tables(), self._contests(), self.aliases.survivors()
+        )
+
+    def _bans_by(self, rulings: QuerySet[Ruling]) -> dict[tuple[str, str], int]:
+        """The ruling that disqualifies a duellist from a championship. Any kind might."""
+        ruled_on = store.load_many(CHAMPIONSHIP, set(rulings.values_list("stream", flat=True)))
+        return {
+            (id, self.aliases.survivor(ban.duellist)): ban.number
+            for id, championship in ruled_on.items()
+            # Newest first, so that the oldest is the one that is kept.
+            for ban in reversed(championship.state.docket.effects(Disqualify))
+        }
+
+    def _in_duels(self) -> list[Finish]:
+        of_those_who_disown = ResultLine.objects.filter(
+            duellist__in=Disowned.objects.values("duellist"),
+            championship__in=self._leaders.values("championship"),
+        )
+        rows = _finish_facts(self._firsts).union(_finish_facts(of_those_who_disown), all=True)
+        return [Finish(*row) for row in rows]
+
+    def _in_tables(self) -> list[Finish]:
+        facts = ("championship", "duellist", "rank", "championship__club__suspended")
+        rows = self._leaders.values_list(*facts).order_by()
+        return [Finish(id, id, who, rank, suspended) for id, who, rank, suspended in rows]
+
+    def _contests(self) -> dict[str, Contest]:
+        barred = defaultdict(set)
+        for championship, who in (*self._bans, *self._expelled):
+            barred[championship].add(who)
+        fees = Standing.objects.filter(championship=OuterRef("id")).exclude(fee="")
+        rows = Championship.objects.filter(
+            Q(id__in=self._firsts.values("championship"))
+            | Q(id__in=self._leaders.values("championship"))
+        )
+        facts = rows.annotate(paid=Exists(fees)).values_list("id", "closed", "options_wait", "paid")
+        return {
+            id: Contest(closed is not None, options_wait, paid, barred[id])
+            for id, closed, options_wait, paid in facts.order_by()
+        }
 
     def winners(self, source: str) -> set[str]:
-        return self._held.get(source, set())
+        return self._winners.get(source, set())
 
     def among(self, backings: QuerySet[Any]) -> QuerySet[Any]:
-        """The backings of what was won. Subqueries, since a career can hold thousands of wins."""
+        """The backings of what may be won. Subqueries, since a career can hold thousands."""
         return backings.filter(
-            Q(target__in=self._lines.values("duel"))
-            | Q(target__in=self._titles.values("championship"))
+            Q(target__in=self._firsts.values("duel"))
+            | Q(target__in=self._leaders.values("championship"))
         )
 
     def flag(self, contract: Contract) -> str:

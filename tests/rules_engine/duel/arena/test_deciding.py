@@ -7,7 +7,7 @@ from rules_engine.duel.arena.actions import Blast, Board, Hazard, Leave, Maneuve
 from rules_engine.duel.arena.events import ActionTaken
 from rules_engine.duel.deciding import actions
 from rules_engine.duel.dice import Answer, Source
-from rules_engine.duel.rulings.kinds import KillReassigned, PlayAmended, PlayVoided
+from rules_engine.duel.rulings.on_plays import KillReassigned, PlayAmended, PlayVoided
 from rules_engine.duel.tables import tables
 from rules_engine.vehicles.vehicle import Face
 from tests.rules_engine.duel.arena.table import Table, armed, bare, car, fire, stated

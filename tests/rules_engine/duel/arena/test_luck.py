@@ -2,7 +2,7 @@ from fractions import Fraction
 
 from rules_engine.duel.arena.luck import Luck, luck_in
 from rules_engine.duel.deciding import actions
-from rules_engine.duel.rulings.kinds import PlayVoided
+from rules_engine.duel.rulings.on_plays import PlayVoided
 from rules_engine.duel.variants.odds import odds_chart
 from tests.rules_engine.duel.arena.table import Table, fire, stated
 from tests.rules_engine.given import fold, rule

@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from rules_engine.duel.rulings.kinds import Overturned, PlayVoided
+from rules_engine.duel.rulings.on_plays import PlayVoided
+from rules_engine.duel.rulings.on_record import Overturned
 from rules_engine.vehicles.vehicle import Face
 from tests.rules_engine.duel.arena.table import Table
 from tests.rules_engine.duel.arena.worked import SCRIPT, VEHICLES

@@ -4,7 +4,7 @@ import pytest
 
 from rules_engine.core.errors import Refused
 from rules_engine.duel.arena.actions import Automatic, HitObject, Leave, NextPhase, Start, State
-from rules_engine.duel.rulings.kinds import RemovalOverturned
+from rules_engine.duel.rulings.on_plays import RemovalOverturned
 from rules_engine.duel.scenarios.rodeo.ball import HerderState
 from rules_engine.duel.scenarios.rodeo.banners import BannerGiven, banner
 from rules_engine.duel.scenarios.rodeo.deflection import BallGiven, Velocity, ball

@@ -9,12 +9,9 @@ from rules_engine.championship.programmes.presets import preset
 from rules_engine.core.errors import Refused
 from rules_engine.duel.deciding import plays
 from rules_engine.duel.results import settle
-from rules_engine.duel.rulings.kinds import (
-    Disqualified,
-    Overturned,
-    PlayLetStand,
-    RemovalOverturned,
-)
+from rules_engine.duel.rulings.on_duellists import Disqualified
+from rules_engine.duel.rulings.on_plays import PlayLetStand, RemovalOverturned
+from rules_engine.duel.rulings.on_record import Overturned
 from rules_engine.duel.scenarios.rodeo.entry import CharacterGiven, rodeo_character
 from rules_engine.duel.scoring.story import GROUNDS
 from rules_engine.duel.sheets import Status

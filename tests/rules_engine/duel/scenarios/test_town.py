@@ -4,7 +4,8 @@ import pytest
 
 from rules_engine.duel.arena.actions import BailOut, ChangeSpeed, HitObject, Leave, NextPhase, Wall
 from rules_engine.duel.deciding import actions
-from rules_engine.duel.rulings.kinds import Overturned, PlayVoided
+from rules_engine.duel.rulings.on_plays import PlayVoided
+from rules_engine.duel.rulings.on_record import Overturned
 from rules_engine.duel.scenarios.town.buildings import BuildingState, TownCarState
 from rules_engine.duel.scoring.events import ClockSet
 from rules_engine.duel.staging import Feature, id_of

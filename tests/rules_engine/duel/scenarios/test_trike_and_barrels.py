@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from rules_engine.core.errors import Refused
 from rules_engine.duel.arena.actions import Collide, HitObject, Leave, NextPhase, Start
-from rules_engine.duel.rulings.kinds import Disqualified
+from rules_engine.duel.rulings.on_duellists import Disqualified
 from rules_engine.duel.scenarios.rodeo.barrels import RacerState
 from rules_engine.duel.scoring.placing import Ending
 from rules_engine.duel.staging import id_of

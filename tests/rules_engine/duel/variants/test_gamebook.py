@@ -2,7 +2,7 @@ import pytest
 
 from rules_engine.core.errors import Refused
 from rules_engine.duel.arena.actions import Attack, Repair, State
-from rules_engine.duel.rulings.kinds import PlayVoided
+from rules_engine.duel.rulings.on_plays import PlayVoided
 from rules_engine.vehicles.vehicle import Item, Scores
 from tests.rules_engine.duel.arena.table import Table, car
 from tests.rules_engine.duel.variants.kit import book

@@ -3,7 +3,7 @@ import pytest
 from rules_engine.calculators.registry import calculate
 from rules_engine.core.errors import Refused
 from rules_engine.duel.arena.actions import Hazard, Maneuver
-from rules_engine.duel.rulings.kinds import PlayVoided
+from rules_engine.duel.rulings.on_plays import PlayVoided
 from rules_engine.vehicles.vehicle import Crew
 from tests.rules_engine.duel.arena.table import Table, armed, bare, car, fire, mount, tires
 from tests.rules_engine.duel.variants.kit import tough

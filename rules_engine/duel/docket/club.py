@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from rules_engine.core.event import Event, UnknownEvent
-from rules_engine.duel.rulings.docket import Docket
-from rules_engine.duel.rulings.kinds import Ruling
+from rules_engine.duel.docket.docket import Docket
+from rules_engine.duel.docket.filed import FiledRuling
 
 
 @dataclass
@@ -13,6 +13,6 @@ class ClubDocket:
 
 
 def evolve(club: ClubDocket, event: Event) -> None:
-    if not isinstance(event, Ruling):
+    if not isinstance(event, FiledRuling):
         raise UnknownEvent(event.TYPE)
     club.docket.file(event)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from rules_engine.core.errors import Refused
-from rules_engine.duel.rulings import kinds
-from rules_engine.duel.rulings.docket import Docket
+from rules_engine.duel.docket.docket import Docket
+from rules_engine.duel.docket.effects import AddPoints, MoveKill, SetPlaces
 from rules_engine.duel.sheets import SheetLine, Status
 
 # What is wrong, and the field to blame.
@@ -24,18 +24,20 @@ def require_rulings_hold(
 
 def _clashes(docket: Docket, old: Sequence[SheetLine], new: Sequence[SheetLine]) -> Iterator[Clash]:
     fought = {line.duellist: line for line in new if line.status.fought}
-    for ruling in docket.in_force(kinds.Ruling):
+    for ruling in docket.in_force():
         it = f"ruling {ruling.number}"
-        if not fought.keys() >= set(kinds.parties(ruling)):
+        if not fought.keys() >= set(ruling.parties()):
             yield f"This leaves out a duellist whom {it} names. Keep them in the duel", "duellist"
             continue
-        match ruling:
-            case kinds.PointsAdjusted() if fought[ruling.duellist].points is None:
-                yield f"This leaves no score for {it} to adjust. Keep the score", "points"
-            case kinds.ResultSet() if fought.keys() - set(kinds.parties(ruling)):
-                yield f"This adds an entrant whom {it} did not place. Leave them out", "duellist"
-            case kinds.ResultSet() if _disqualified(old) != _disqualified(new):
-                yield f"This changes the places that {it} set. Keep each DQ as it was", "status"
+        for effect in ruling.effects():
+            match effect:
+                case AddPoints() if fought[effect.duellist].points is None:
+                    yield f"This leaves no score for {it} to adjust. Keep the score", "points"
+                case SetPlaces() if fought.keys() - effect.duellists:
+                    message = f"This adds an entrant whom {it} did not place. Leave them out"
+                    yield message, "duellist"
+                case SetPlaces() if _disqualified(old) != _disqualified(new):
+                    yield f"This changes the places that {it} set. Keep each DQ as it was", "status"
     yield from _in_tally(docket, fought, "kills")
     yield from _in_tally(docket, fought, "combatants_killed")
 
@@ -43,8 +45,8 @@ def _clashes(docket: Docket, old: Sequence[SheetLine], new: Sequence[SheetLine])
 def _in_tally(docket: Docket, fought: Fought, tally: str) -> Iterator[Clash]:
     """In order, since one ruling may pass on the kill that another gave."""
     counts = {who: n for who, line in fought.items() if (n := getattr(line, tally)) is not None}
-    for move in docket.in_force(kinds.KillMoved):
-        if tally != "kills" and not move.with_combatant:
+    for move in docket.effects(MoveKill):
+        if tally not in move.tallies:
             continue
         if not counts.get(move.taken_from):
             yield f"This takes away the kill that ruling {move.number} moves. Keep it", tally
