@@ -8,7 +8,7 @@ from rules_engine.duel.arena.events import Change
 from rules_engine.duel.arena.scene import Scene
 from rules_engine.duel.arena.stored_figures import Figure, Record
 from rules_engine.duel.dice import Dice
-from rules_engine.duel.scenarios.registry import scenarios
+from rules_engine.duel.scenarios.registry import scenario_of, scenarios
 from rules_engine.duel.tables import tables
 from rules_engine.vehicles.vehicle import Face
 from tests.rules_engine.duel.arena.table import Table
@@ -39,7 +39,7 @@ def declared(record):
 
 @pytest.fixture
 def scene():
-    return Scene(Table().duel.fight.arena, Dice(), 0)
+    return Scene(Table().duel.fight.arena, scenario_of(None), Dice(), 0)
 
 
 def test_the_stored_names_never_change():
