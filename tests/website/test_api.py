@@ -233,6 +233,12 @@ def test_the_openapi_document_is_valid_and_served(client, db, tmp_path):
     assert all("Idempotency-Key" in [p["name"] for p in op["parameters"]] for op in writes)
 
 
+def test_the_openapi_document_says_null_as_version_3_1_does(client, db):
+    document = client.get(f"{V1}/schema/?format=json")
+    assert document.json()["openapi"] == "3.1.0"
+    assert b'"nullable"' not in document.content
+
+
 @pytest.mark.parametrize("path", ["clubs/tin-town", "duellists/ada", "championships/spring"])
 def test_what_was_read_can_be_sent_back(api, season, path):
     read = api.get(f"{V1}/{path}/").json()

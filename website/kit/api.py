@@ -135,7 +135,7 @@ class EnumField(serializers.ChoiceField):
         return self.enum(super().to_internal_value(data))
 
 
-@extend_schema_field({"type": "string", "nullable": True})
+@extend_schema_field({"type": ["string", "null"]})
 class FigureField(serializers.ReadOnlyField):
     def to_representation(self, value: str) -> str | None:
         return value or None

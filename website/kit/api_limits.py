@@ -13,6 +13,15 @@ class Paging(pagination.PageNumberPagination):
     page_size_query_param = "page_size"
     max_page_size = 500
 
+    def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
+        """The framework says `nullable`, which means nothing in OpenAPI 3.1."""
+        page = super().get_paginated_response_schema(schema)
+        for name in ("next", "previous"):
+            link = page["properties"][name]
+            link["type"] = ["string", "null"]
+            link.pop("nullable", None)
+        return page
+
 
 class Parser(parsers.JSONParser):
     def parse(self, *args: Any, **kwargs: Any) -> Any:

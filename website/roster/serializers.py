@@ -5,7 +5,7 @@ from rest_framework import serializers
 from duellists.roster import operations, spellings
 from rules_engine.careers.handbook import Listing
 from website.kit import api
-from website.kit.declared_serializers import field_for, serializer_for, with_fields_of
+from website.kit.declared_serializers import field_for, with_fields_of
 from website.roster.asking import Likenesses
 
 
@@ -23,4 +23,6 @@ class RenameSerializer(api.Versioned, NewDuellistSerializer):
     club = serializers.CharField(read_only=True)
 
 
-SpellingSerializer = serializer_for(spellings.forget_spelling)
+@with_fields_of(spellings.forget_spelling)
+class SpellingSerializer(api.Strict):
+    pass
