@@ -11,8 +11,6 @@ ROOT = Path(__file__).parents[1]
 SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
 PACKAGES = SETTINGS["tool"]["importlinter"]["root_packages"]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-# A worked example's files, and a placeholder such as VERSION.
-MADE_UP = re.compile(r"/scenarios/bell/|[A-Z]{4}")
 
 
 def folders_in(path):
@@ -48,12 +46,15 @@ def test_the_map_has_every_folder(package):
     assert listed == folders_in(ROOT / package) - {"migrations"}
 
 
-def test_every_path_in_the_manual_exists():
+def paths_in(page):
+    """But not a placeholder such as VERSION, or a new file whose text a worked example gives."""
     roots = "|".join([*PACKAGES, "tests", "benchmarks", "docs"])
-    missing = [
-        (page.name, path)
-        for page in PAGES
-        for path in re.findall(rf"`((?:{roots})/[\w./-]*)`", page.read_text("utf-8"))
-        if not (MADE_UP.search(path) or (ROOT / path).exists())
-    ]
-    assert missing == []
+    text = page.read_text("utf-8")
+    named = set(re.findall(rf"`((?:{roots})/[a-z0-9_./-]*)`", text))
+    return named - set(re.findall(r"^`(\S+)`\n\n```", text, re.M))
+
+
+def test_every_path_in_the_manual_exists():
+    named = [(page.name, path) for page in PAGES for path in paths_in(page)]
+    assert ("map.md", "website/scoring/") in named
+    assert [(page, path) for page, path in named if not (ROOT / path).exists()] == []
