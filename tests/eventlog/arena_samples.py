@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 from rules_engine.duel.arena import actions, events
+from rules_engine.duel.arena.outcomes import Change, Hit, Note
 from rules_engine.duel.dice import Answer, Ask, Roll, Source
 from rules_engine.duel.play import Play
 from rules_engine.vehicles.vehicle import (
@@ -157,13 +158,13 @@ ARENA_MEANINGS = [
     events.ActionTaken(
         actions.NextPhase(),
         _ROLLS,
-        (events.Change("d1", "plant", 0, None, 0), events.Change("d1", "speed", -2, 5, 9)),
+        (Change("d1", "plant", 0, None, 0), Change("d1", "speed", -2, 5, 9)),
         (
-            events.Hit(9, "d1", "d2", _PLAIN, 3, Face.FRONT, "face", 0, (), ""),
-            events.Hit(9, "d1", "d2", _FULL, 3, Face.TOP, "tire", 1, (1, 2), "on_foot"),
+            Hit(9, "d1", "d2", _PLAIN, 3, Face.FRONT, "face", 0, (), ""),
+            Hit(9, "d1", "d2", _FULL, 3, Face.TOP, "tire", 1, (1, 2), "on_foot"),
         ),
         (Play("hit", "d1", "d2", turn=1, phase=5),),
-        (events.Note("d1", "It skids.", False, 0), events.Note("d1", "It hurts.", True, 9)),
+        (Note("d1", "It skids.", False, 0), Note("d1", "It hurts.", True, 9)),
         (2, 1),
         (("d2", "life"),),
     ),
@@ -226,7 +227,7 @@ VARIANT_MEANINGS = [
     ),
     events.ActionTaken(
         actions.NextPhase(),
-        hits=(events.Hit(9, "d1", "d2", _PLAIN, 3, section="aft"),),
-        notes=(events.Note("d1", "It goes off.", flag="Blast"),),
+        hits=(Hit(9, "d1", "d2", _PLAIN, 3, section="aft"),),
+        notes=(Note("d1", "It goes off.", flag="Blast"),),
     ),
 ]

@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 from rules_engine.duel.arena import actions, events
+from rules_engine.duel.arena.cars import Extra
 from rules_engine.duel.play import Play
 from rules_engine.duel.rulings.on_plays import RemovalOverturned
 from rules_engine.duel.scale import Removal, Scale, ScaleLine, Winner
@@ -13,7 +14,7 @@ from rules_engine.vehicles.vehicle import Vehicle
 
 _MALL = Feature("building", "Mall", 6, 3, 2_000)
 _TOWN = Staging("town", "Dockside", {"pits_close": 20}, (_MALL,))
-_KART = events.Extra(
+_KART = Extra(
     Feature("kart", "Kart 1"), Vehicle("Kart", 2_300, 10, 135, 4, 8, {}, ()), {"speed": 30}
 )
 _SCOPES = (Removal.NONE, Removal.DUEL, Removal.CHAMPIONSHIP, Removal.REFEREE)

@@ -13,8 +13,9 @@ from rules_engine.duel.arena import actions, limpets
 from rules_engine.duel.arena.allowed import openings
 from rules_engine.duel.arena.car_state import whole
 from rules_engine.duel.arena.cars import BookCar, Car
-from rules_engine.duel.arena.events import ActionTaken, Note, VehicleFielded
+from rules_engine.duel.arena.events import ActionTaken, VehicleFielded
 from rules_engine.duel.arena.fight import AuditDifference
+from rules_engine.duel.arena.outcomes import Note
 from rules_engine.duel.deciding import actions as deciding
 from rules_engine.duel.deciding import plays_at_full_depth
 from rules_engine.duel.dice import Roll, Source

@@ -20,7 +20,7 @@ from rules_engine.duel.arena.car_state import (
     TurnState,
 )
 from rules_engine.duel.arena.cars import Car
-from rules_engine.duel.arena.events import Hit
+from rules_engine.duel.arena.outcomes import Hit
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.arena.stored_figures import Figure, Slot
 from rules_engine.duel.dice import Ask, Roll, Source

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
+from rules_engine.core.event import Value
 from rules_engine.duel.arena.car_state import CONSCIOUS, CarState, HandWeaponState, WeaponState
 from rules_engine.duel.arena.stored_figures import Count, Piece
 from rules_engine.duel.staging import Feature
@@ -211,3 +212,11 @@ class BookCar(Car):
     def disarmed(self) -> bool:
         armed = any(item.to_hit for item in self.book.items)
         return self.immobile or (armed and not any(i.to_hit for i in self.items(working=True)))
+
+
+class Extra(Value, frozen=True):
+    """A vehicle that is nobody's. `figures` are those in which it differs from a new one."""
+
+    feature: Feature
+    vehicle: Vehicle
+    figures: dict[str, int]

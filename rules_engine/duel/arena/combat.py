@@ -12,7 +12,7 @@ from rules_engine.duel.arena.actions import Fire, Person
 from rules_engine.duel.arena.car_state import HandWeaponState, MountState
 from rules_engine.duel.arena.cars import Car
 from rules_engine.duel.arena.damage import Blow
-from rules_engine.duel.arena.events import Hit
+from rules_engine.duel.arena.outcomes import Hit
 from rules_engine.duel.arena.scene import Scene, refuse_if, require_inches
 from rules_engine.duel.arena.targeting import Shot
 from rules_engine.duel.dice import Roll

@@ -5,7 +5,7 @@ from rules_engine.duel import to_hit
 from rules_engine.duel.arena import actions, clock, combat, damage
 from rules_engine.duel.arena.car_state import ItemState
 from rules_engine.duel.arena.cars import BookCar
-from rules_engine.duel.arena.events import Hit
+from rules_engine.duel.arena.outcomes import Hit
 from rules_engine.duel.arena.scene import Scene, refuse_if
 from rules_engine.duel.variants.systems import PERSON_DEFENSE
 from rules_engine.vehicles.vehicle import Item

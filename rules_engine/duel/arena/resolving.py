@@ -19,7 +19,8 @@ from rules_engine.duel.arena import (
     scenario_moves,
     skills,
 )
-from rules_engine.duel.arena.events import ActionTaken, Loss
+from rules_engine.duel.arena.events import ActionTaken
+from rules_engine.duel.arena.outcomes import Loss
 from rules_engine.duel.arena.scene import ArenaHooks, Scene
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.dice import Dice

@@ -11,7 +11,7 @@ from rules_engine.core.errors import Refused
 from rules_engine.duel.arena.actions import Action, Fire, Special
 from rules_engine.duel.arena.car_state import BodyArmorState, CrewState
 from rules_engine.duel.arena.cars import Car, Thing
-from rules_engine.duel.arena.events import Change, Hit, Loss, Note
+from rules_engine.duel.arena.outcomes import Change, Hit, Loss, Note
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.arena.stored_figures import Piece
 from rules_engine.duel.dice import Ask, Dice, Roll, Source

@@ -7,7 +7,8 @@ from fractions import Fraction
 from rules_engine.duel.arena.actions import NextPhase, SetConditions
 from rules_engine.duel.arena.car_state import whole
 from rules_engine.duel.arena.cars import BookCar, Car, Thing
-from rules_engine.duel.arena.events import ActionTaken, Change, Hit, StageSet, VehicleFielded
+from rules_engine.duel.arena.events import ActionTaken, StageSet, VehicleFielded
+from rules_engine.duel.arena.outcomes import Change, Hit
 from rules_engine.duel.arena.stored_figures import Piece
 from rules_engine.duel.play import tick_of
 from rules_engine.duel.staging import Staging

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Generic, Self, TypeVar, overload
 
-from rules_engine.duel.arena.events import Change
+from rules_engine.duel.arena.outcomes import Change
 
 T = TypeVar("T")
 # Which one of several, such as a mount's number, or a section and a face.

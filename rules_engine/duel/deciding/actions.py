@@ -12,11 +12,11 @@ from rules_engine.duel.arena.events import (
     ActionPending,
     ActionTaken,
     DepthDropped,
-    Loss,
     StageSet,
     VehicleFielded,
 )
 from rules_engine.duel.arena.fight import Fight
+from rules_engine.duel.arena.outcomes import Loss
 from rules_engine.duel.arena.resolving import resolve
 from rules_engine.duel.deciding import plays, plays_at_full_depth
 from rules_engine.duel.dice import Answer, Ask, Dice, Owed, Roller

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from rules_engine.core.event import Value
 from rules_engine.core.toml import read_toml
 from rules_engine.duel.arena.actions import Special
-from rules_engine.duel.arena.events import Extra
+from rules_engine.duel.arena.cars import Extra
 from rules_engine.duel.arena.scene import ArenaHooks, Move, Scene
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.outlook import Outlook

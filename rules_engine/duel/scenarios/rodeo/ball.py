@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from rules_engine.core.errors import Refused
 from rules_engine.duel.arena.actions import Action, Fire, HitObject, Special
 from rules_engine.duel.arena.cars import Car, Thing
-from rules_engine.duel.arena.events import Hit
+from rules_engine.duel.arena.outcomes import Hit
 from rules_engine.duel.arena.scene import Move, Scene
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.arena.stored_figures import Count, Flag, Record

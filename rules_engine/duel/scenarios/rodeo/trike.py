@@ -7,8 +7,8 @@ from rules_engine.core.errors import Refused
 from rules_engine.duel.arena import actions
 from rules_engine.duel.arena.actions import Action, Fire, Special
 from rules_engine.duel.arena.car_state import CrewState
-from rules_engine.duel.arena.cars import Car
-from rules_engine.duel.arena.events import Extra, Hit
+from rules_engine.duel.arena.cars import Car, Extra
+from rules_engine.duel.arena.outcomes import Hit
 from rules_engine.duel.arena.scene import Move, Scene, refuse_if
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.arena.stored_figures import Flag, Record

@@ -8,7 +8,7 @@ from rules_engine.duel import to_hit
 from rules_engine.duel.arena import actions
 from rules_engine.duel.arena.actions import Action, Fire, Special
 from rules_engine.duel.arena.cars import Car, Thing
-from rules_engine.duel.arena.events import Hit
+from rules_engine.duel.arena.outcomes import Hit
 from rules_engine.duel.arena.scene import Move, Scene, refuse_if
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.arena.targeting import Shot

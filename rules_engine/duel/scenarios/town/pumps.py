@@ -1,7 +1,7 @@
 """Gas pumps, and their oil."""
 
 from rules_engine.duel.arena.cars import Thing
-from rules_engine.duel.arena.events import Hit
+from rules_engine.duel.arena.outcomes import Hit
 from rules_engine.duel.arena.scene import Scene
 from rules_engine.duel.arena.stored_figures import Count, Flag, Record
 from rules_engine.duel.outlook import ThingReport

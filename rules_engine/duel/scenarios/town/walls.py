@@ -6,7 +6,7 @@ from rules_engine.core.errors import Refused
 from rules_engine.duel.arena import combat, targeting
 from rules_engine.duel.arena.actions import Wall
 from rules_engine.duel.arena.cars import Thing
-from rules_engine.duel.arena.events import Hit
+from rules_engine.duel.arena.outcomes import Hit
 from rules_engine.duel.arena.targeting import Shot
 from rules_engine.duel.dice import Roll
 from rules_engine.duel.scenarios.town import buildings

@@ -4,7 +4,7 @@ import pytest
 
 from rules_engine.duel.arena.car_state import PhaseState, TurnState, Way
 from rules_engine.duel.arena.cars import Car
-from rules_engine.duel.arena.events import Change
+from rules_engine.duel.arena.outcomes import Change
 from rules_engine.duel.arena.scene import Scene
 from rules_engine.duel.arena.stored_figures import Figure, Record
 from rules_engine.duel.dice import Dice
