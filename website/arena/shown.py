@@ -23,6 +23,7 @@ from rules_engine.duel.play import PHASES
 from rules_engine.duel.scenarios.registry import scenario_of
 from rules_engine.duel.scoring import story
 from rules_engine.duel.stream import DuelState
+from tournaments.duels.arena.parties import handles
 from tournaments.duels.arena.secrecy import VehicleAccess, vehicle_access
 from tournaments.duels.scoring.shown import DuelView
 from tournaments.results.projections.duels import DUEL
@@ -69,9 +70,10 @@ class FightView(DuelView):
 
     @cached_property
     def slugs(self) -> dict[str, str]:
-        """What each vehicle goes by outside the log. An extra keeps its id."""
+        """What each vehicle and thing goes by outside the log. An extra keeps its id."""
         extras = {who: who for who, car in self.arena.cars.items() if car.extra}
-        return extras | {id: duellist.slug for id, duellist in self.duellists.items()}
+        duellists = {id: duellist.slug for id, duellist in self.duellists.items()}
+        return handles(self.arena) | extras | duellists
 
     def state(self) -> dict[str, Any]:
         arena, everything = self.arena, self.access.everything

@@ -102,6 +102,17 @@ def test_the_ball_is_launched_deflected_shot_and_herded(referee, api, stage):
     assert plays(duel)[-1] == ("goal", "")
 
 
+def test_a_roll_that_is_owed_for_a_thing_is_asked_for(referee, api, stage):
+    stage("rodeo-ball")
+    for who in ("ada", "bo"):
+        do(referee, f"field/{who}")
+        do(referee, f"start/{who}", 3, speed=40)
+    do(referee, "move-launch")
+    assert "Which way it leaves the mall roof" in page(referee)
+    owed = api.get(f"{FIGHT}/").json()["pending"]["owed"]
+    assert (owed["duellist"], owed["name"]) == ("_the_ball", "The ball")
+
+
 def test_karts_are_driven_and_lose_their_banners(referee, api, stage):
     duel = stage("rodeo-banners")
     for who in ("ada", "bo"):
