@@ -8,6 +8,7 @@ from typing import Any
 from rules_engine.duel.arena import actions
 from rules_engine.duel.arena.by_hand import statable
 from rules_engine.duel.arena.cars import Car
+from rules_engine.duel.arena.limpets import PlaceLimpet
 from rules_engine.duel.arena.skills import sheet
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.tables import tables
@@ -199,7 +200,7 @@ class Player:
         one = self._any(
             [actions.Person(car.who)] if any(kit) else self._afoot or [actions.Person(car.who)]
         )
-        return actions.PlaceLimpet(
+        return PlaceLimpet(
             one.who,
             delay=self._any((0, 1, 2, 900)),
             crew=one.crew,

@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 from rules_engine.duel.arena import actions, events
+from rules_engine.duel.arena.limpets import PlaceLimpet
 from rules_engine.duel.arena.outcomes import Change, Hit, Note
 from rules_engine.duel.dice import Answer, Ask, Roll, Source
 from rules_engine.duel.play import Play
@@ -182,8 +183,8 @@ _VARIANT_ACTIONS = [
     actions.Hitch("d1", False, True),
     actions.SkillRoll("d1", "Gunner", 0, 0, None, None),
     actions.SkillRoll("d1", "Gunner", 1, -1, 2, actions.Attempt("d2", "Driver", 1, 2, 3)),
-    actions.PlaceLimpet("d1", 3, 0, 0, "", Face.FRONT, "", None),
-    actions.PlaceLimpet("d1", 3, 1, 2, "d2", Face.LEFT, "aft", 0),
+    PlaceLimpet("d1", 3, 0, 0, "", Face.FRONT, "", None),
+    PlaceLimpet("d1", 3, 1, 2, "d2", Face.LEFT, "aft", 0),
     actions.Attack("d1", "d2", 0, "car", 0, 0),
     actions.Attack("d1", "d2", 1, "item", 2, -1),
     actions.Repair("d1", 0),

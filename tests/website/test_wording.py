@@ -11,6 +11,8 @@ from msgspec.structs import replace
 from eventlog import codec
 from rules_engine.duel import stream
 from rules_engine.duel.arena import actions, events
+from rules_engine.duel.arena.declaring import Telling
+from rules_engine.duel.arena.registry import GAMES, AnyAction
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.play import COMMON, Play
 from rules_engine.duel.rulings.on_plays import OnPlay
@@ -21,7 +23,6 @@ from rules_engine.duel.scoring.events import PlayRecorded
 from rules_engine.duel.scoring.scoreboard import Scoreboard
 from rules_engine.duel.scoring.story import sentence
 from tests.eventlog.test_codec import MEANINGS
-from website.arena.words import deed
 from website.watching.replay import HAPPENED
 
 BOARD = Scoreboard(Scale("Plain"), scenario_of(None))
@@ -68,8 +69,12 @@ def test_every_event_of_a_duel_is_a_step_of_its_replay():
 def test_every_action_has_words_of_its_own():
     stored = (one for one in MEANINGS if isinstance(one, events.ActionPending | events.ActionTaken))
     samples = (event.action for event in stored if event.action)
-    worded = words_by_type(samples, lambda action: deed(action, Names(), Arena()))
-    assert set(worded) == set(get_args(actions.Action))
+    declared = GAMES["book"] | GAMES["map"]
+    telling = Telling(Names(), Arena().rules, {})
+    worded = words_by_type(
+        samples, lambda one: declared[actions.tag_of(one)].sentence(one, telling)
+    )
+    assert set(worded) == set(get_args(AnyAction))
     assert_all_differ(worded)
 
 

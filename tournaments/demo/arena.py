@@ -23,7 +23,7 @@ from rules_engine.vehicles.stock import stock_design
 from rules_engine.vehicles.vehicle import Face, Item, Scores
 from tournaments.championships.house_rules import choose_ruleset
 from tournaments.duels.arena.operations import act, field_vehicle
-from tournaments.duels.arena.parties import entrant_finder, renamed
+from tournaments.duels.arena.parties import with_ids
 from tournaments.duels.scoring.operations import close_duel, start_duel
 from tournaments.results.projections.duels import DUEL
 
@@ -130,7 +130,7 @@ class _Table:
         with store.recalled(DUEL, self.duel) as history:
             duel = history.state
             assert duel.fight
-            action = renamed(action, entrant_finder(duel))
+            action = with_ids(action, duel)
             dice = Dice(roller=lambda sides: self._dice.randint(1, sides))
             rolls = resolve(duel.fight.arena, duel.fight.scenario, action, dice, 0).rolls
         typed = [Answer(roll.answer.total, roll.answer.faces) for roll in rolls]

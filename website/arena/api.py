@@ -13,6 +13,8 @@ from tournaments.results.models.duels import Duel
 from website.arena import serializers as shapes
 from website.arena.fielding import Offers, design_of, offers
 from website.arena.shown import viewed
+from website.arena.shown_log import FightLog
+from website.arena.shown_state import state_of
 from website.kit import api
 
 
@@ -51,8 +53,8 @@ class Fights(api.Resource):
     def log(self, request: Request, slug: str) -> Response:
         """Every action in order, in sentences."""
         with viewed(self.get_object().id, self.caller) as view:
-            moments = self.paginate_queryset(view.moments) or ()
-            return self.get_paginated_response(view.log(moments))
+            log = FightLog(view)
+            return self.get_paginated_response(log.rows(self.paginate_queryset(log.moments) or ()))
 
     @api.writes(shapes.ActSerializer, shapes.FightSerializer)
     @log.mapping.post
@@ -87,7 +89,9 @@ class Fights(api.Resource):
     def audit(self, request: Request, slug: str) -> Response:
         """The actions that today's rules would decide differently, each with why as `doubt`."""
         with viewed(self._refereed().id, self.caller) as view:
-            return self.page(view.differences(view.fight.audit()), shapes.LoggedSerializer)
+            return self.page(
+                FightLog(view).differences(view.fight.audit()), shapes.LoggedSerializer
+            )
 
     def _refereed(self) -> Duel:
         duel: Duel = self.get_object()
@@ -105,5 +109,4 @@ class Fights(api.Resource):
 
     def _state(self, duel: str) -> Response:
         with viewed(duel, self.caller) as view:
-            latest = next(iter(view.log(view.moments[-1:])), None)
-            return Response(shapes.FightSerializer(view.state() | {"latest": latest}).data)
+            return Response(shapes.FightSerializer(state_of(FightLog(view))).data)

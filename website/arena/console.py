@@ -1,7 +1,6 @@
 """The referee's console. It is one page, on which at most one step's form is open."""
 
 from collections.abc import Callable
-from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
@@ -13,7 +12,9 @@ from duellists.models.clubs import Duty
 from eventlog import store
 from eventlog.errors import Conflict, Forbidden
 from rules_engine.core.errors import Refused
-from rules_engine.duel.arena.resolving import tags_in_play
+from rules_engine.duel.arena.registry import kinds_in_play
+from rules_engine.duel.arena.scenario_moves import SPECIAL
+from rules_engine.duel.arena.situation import Situation
 from rules_engine.duel.deciding import actions
 from rules_engine.duel.play import PHASES
 from rules_engine.duel.scoring import story
@@ -22,19 +23,20 @@ from tournaments.duels.arena.secrecy import require_referee
 from tournaments.results.models.duels import Duel
 from tournaments.results.projections.duels import DUEL
 from website.arena import forms, words
+from website.arena.answers import FightCar, OwedRoll
 from website.arena.entry_forms import GamebookForm, RigForm
 from website.arena.fielded_before import earlier
 from website.arena.fielding import CharacterForm, FieldForm, offers, takes_rigs
 from website.arena.grouping import grouped
-from website.arena.prompts import OF_A_VEHICLE, OF_THE_ARENA, moves
-from website.arena.prompts.base import Situation
+from website.arena.prompts import moves
 from website.arena.shown import FightView, viewed
+from website.arena.shown_log import FightLog
+from website.arena.shown_state import state_of
 from website.kit.callers import caller_of, permitted, signed_in, unsent_form
 from website.kit.forms import command_key
 
 _SERVER_ROLLS = "server_rolls"
 _LATEST = 10
-_USUAL = ("speed", "maneuver", "fire", "attack")
 _MOVED_ON = (
     "Someone else has just changed this duel, so that was not done. Check, and send it again."
 )
@@ -43,6 +45,13 @@ _BUTTONS: dict[str, tuple[type[forms.ButtonForm], Callable[..., str]]] = {
     "undo": (forms.UndoForm, operations.undo_action),
     "drop_depth": (forms.DropDepthForm, operations.drop_depth),
 }
+
+
+class CarOnConsole(FightCar):
+    # Each action's tag, its label, and whether it is open now.
+    usual: list[tuple[str, str, bool]]
+    rare: dict[str, str]
+    own_moves: list[moves.Button]
 
 
 @never_cache
@@ -99,7 +108,7 @@ def _form(
 ) -> forms.StepForm:
     duellist = next((one for one in view.duellists.values() if one.slug == slug), None)
     caller = caller_of(request)
-    like, in_play = request.GET.get("like", ""), step in tags_in_play(view.arena)
+    like = request.GET.get("like", "")
     if duellist and step == "field" and words.in_rounds(view.rules):
         return GamebookForm(data, duellist, earlier(view, duellist.id, caller), like)
     if duellist and step == "field":
@@ -107,14 +116,9 @@ def _form(
         return fielding(data, view, duellist, offers(view, duel, duellist, caller))
     if duellist and step == "rig" and takes_rigs(view):
         return RigForm(data, duellist, earlier(view, duellist.id, caller), like)
-    spot = _spot(view, next((who for who in view.arena.cars if view.slugs[who] == slug), ""))
-    if spot.who and in_play and step in OF_A_VEHICLE:
-        return forms.ActionForm(data, step, OF_A_VEHICLE[step], spot)
-    if key := moves.moves_at(spot).get(step):
-        prompt = moves.prompt_of(key, view.scenario.moves[key])
-        return forms.ActionForm(data, "special", prompt, spot, move=key)
-    if in_play and step in OF_THE_ARENA:
-        return forms.ActionForm(data, step, OF_THE_ARENA[step], _spot(view))
+    who = next((who for who in view.arena.cars if view.slugs[who] == slug), "")
+    if form := _action_form(view, step, who, data):
+        return form
     if step in _BUTTONS:
         shape, operation = _BUTTONS[step]
         return shape(data, operation)
@@ -124,6 +128,20 @@ def _form(
     raise Http404
 
 
+def _action_form(
+    view: FightView, step: str, who: str, data: QueryDict | None
+) -> forms.ActionForm | None:
+    spot = view.situation(who)
+    if move := moves.moves_at(spot).get(step):
+        return forms.ActionForm(data, SPECIAL, spot, move)
+    kind = kinds_in_play(view.rules).get(step)
+    if kind is None or kind is SPECIAL:
+        return None
+    if not kind.has_actor:
+        return forms.ActionForm(data, kind, view.situation())
+    return forms.ActionForm(data, kind, spot) if who else None
+
+
 def _page(
     request: HttpRequest,
     duel: Duel,
@@ -131,58 +149,61 @@ def _page(
     form: forms.StepForm | None,
     status: int = 200,
 ) -> HttpResponse:
-    state, due = view.state(), view.played.ending_due
+    log, due = FightLog(view), view.played.ending_due
+    state = state_of(log)
     ids = {slug: id for id, slug in view.slugs.items()}
-    for car in state["vehicles"]:
-        car |= _offers(_spot(view, ids[car["duellist"]]), car["may"])
+    cars = [_with_buttons(car, view.situation(ids[car["duellist"]])) for car in state["vehicles"]]
     context = {
+        **state,
         "duel": duel,
         "polls": True,
         "form": form,
         "phases": range(1, PHASES + 1),
-        "log": view.log(reversed(view.eventful[-_LATEST:])),
+        "log": log.rows(reversed(log.eventful[-_LATEST:])),
         "rules": view.rules,
         "takes_rigs": takes_rigs(view),
-        "table": {
-            tag: one.label
-            for tag, one in OF_THE_ARENA.items()
-            if tag in tags_in_play(view.arena) - {"next_phase"}
-        },
-        **grouped(state["vehicles"]),
-        "table_moves": moves.buttons(_spot(view)),
+        "table": _offered(view.situation()),
+        **grouped(cars),
+        "table_moves": moves.buttons(view.situation()),
         "running": bool(view.arena.present()),
         "ending_due": story.ENDINGS[due] if due else "",
         "server_rolls": request.session.get(_SERVER_ROLLS, False),
         "may": duties(caller_of(request), duel.club_id),
     }
-    if owed := (state["pending"] or {}).get("owed"):
+    if state["pending"] and (owed := state["pending"]["owed"]):
         # After a conflict, dice that were typed for one roll must not be offered for another.
         typed = isinstance(form, forms.RollForm) and status == 200
         context["dice"] = form if typed else forms.RollForm(None, owed["dice"])
         context["keys"] = _keys(owed)
-    return render(request, "arena/console.html", state | context, status=status)
+    return render(request, "arena/console.html", context, status=status)
 
 
-def _spot(view: FightView, who: str = "") -> Situation:
-    return Situation(view.arena, view.names, who)
-
-
-def _offers(spot: Situation, may: dict[str, bool] | None) -> dict[str, Any]:
-    in_play = tags_in_play(spot.arena) if may else set()
-    offered = {
-        t: one.label for t, one in OF_A_VEHICLE.items() if t in in_play and one.offered(spot)
-    }
+def _offered(spot: Situation) -> dict[str, str]:
+    """The labels of a vehicle's actions, or else of the table's, by tag."""
     return {
-        "usual": [(tag, offered.pop(tag), may[tag]) for tag in _USUAL if may and tag in offered],
-        "rare": offered,
-        "own_moves": moves.buttons(spot),
+        tag: kind.label
+        for tag, kind in kinds_in_play(spot.arena.rules).items()
+        if kind.has_actor == bool(spot.who) and kind.offered(spot)
     }
 
 
-def _keys(owed: dict[str, Any]) -> list[tuple[int, str]]:
+def _with_buttons(car: FightCar, spot: Situation) -> CarOnConsole:
+    """The usual actions are those that `may` reports on."""
+    may = car["may"] or {}
+    offered = _offered(spot) if may else {}
+    return CarOnConsole(
+        **car,
+        usual=[(tag, offered[tag], is_open) for tag, is_open in may.items() if tag in offered],
+        rare={tag: label for tag, label in offered.items() if tag not in may},
+        own_moves=moves.buttons(spot),
+    )
+
+
+def _keys(owed: OwedRoll) -> list[tuple[int, str]]:
     """One tap for each total, with what it would pick, where there are few enough."""
     if owed["options"]:
         return list(enumerate(owed["options"], 1))
-    if owed["dice"] > (1 if owed["each"] else 3 if owed["verdicts"] else 2):
+    most_dice = 2 if owed["chance"] is None else 3
+    if owed["dice"] > (1 if owed["each"] else most_dice):
         return []
     return [(total, "") for total in range(owed["dice"], owed["dice"] * owed["sides"] + 1)]

@@ -11,13 +11,14 @@ from duellists.models.roster import Duellist
 from eventlog.operations import Caller
 from rules_engine.core import limits
 from rules_engine.core.errors import Problem, Refused
+from rules_engine.duel.arena.situation import Option
+from rules_engine.duel.arena.words import face_name
 from rules_engine.vehicles.by_figures import FACES_OF, GAMEBOOK_POINTS, GamebookCar, Rig
 from rules_engine.vehicles.vehicle import Face, Scores
 from rules_engine.vehicles.weapons import weapons
 from tournaments.duels.arena import operations
-from website.arena import words
 from website.arena.fielded_before import Earlier
-from website.arena.fields import Option, Pick, each, menu, number, tick
+from website.arena.fields import Pick, each, menu, number, tick
 from website.arena.forms import StepForm
 from website.kit.forms import name_field
 
@@ -204,7 +205,7 @@ def _armor(section: str, faces: Sequence[Face]) -> Fields:
 
 def _weapon(n: int) -> Fields:
     known = [(key, listed.weapon.name, key) for key, listed in weapons().mounted.items()]
-    faces = [(face.value, words.face_name(face), face.value) for face in Face]
+    faces = [(face.value, face_name(face), face.value) for face in Face]
     places = [("", "Tractor", ""), ("fore", "Front half", "fore"), ("aft", "Back half", "aft")]
     return {
         f"weapons.{n}.weapon": menu("Weapon", known, "None"),

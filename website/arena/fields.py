@@ -5,14 +5,9 @@ from typing import Any
 
 from django import forms
 
-# What is posted, what is shown, and what the action is given.
-Option = tuple[str, str, Any]
+from rules_engine.duel.arena.situation import Option
 
 _MOST_CHIPS = 8
-
-
-class CombinedChoice(dict[str, Any]):
-    """An option that fills several of an action's fields."""
 
 
 class Pick(forms.ChoiceField):

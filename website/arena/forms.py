@@ -1,6 +1,6 @@
 """The console's forms. Each knows the one operation that it calls."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -10,34 +10,32 @@ from django.http import QueryDict
 from eventlog.operations import Caller
 from rules_engine.core import limits
 from rules_engine.core.errors import Problem, Refused
-from rules_engine.duel.arena.actions import Action, Fire
+from rules_engine.duel.arena.actions import Fire
+from rules_engine.duel.arena.declaring import ActionKind
+from rules_engine.duel.arena.registry import AnyAction
+from rules_engine.duel.arena.situation import Situation
 from rules_engine.duel.dice import Answer, Source
 from rules_engine.duel.variants.t_bones import require_measure
 from tournaments.duels.arena import operations
 from website.arena.fields import number, tick
-from website.arena.prompts import fields_of
-from website.arena.prompts.base import Groups, Prompt, Situation
+from website.arena.prompts import fields_of, groups_for, moves
+from website.arena.prompts.base import Groups
 from website.arena.prompts.combat import WALLS
 from website.arena.prompts.unused import only_drops, refuse_unused
 from website.kit.forms import PlainForm, version_field
 
-# Where one of the console's fields stands for several of an action's.
-_ASKED_AS = {"hand": "mounts", "aim": "target", "part": "target", "on": "mount"}
-_ASKED_AS |= {"section": "target", "port": "target", "against": "against.skill"}
-_ASKED_AS |= {"thing": "target", "through": "wall1.thing", "beyond": "beyond.thing"}
-_DICELESS = (
-    "conditions",
-    "automatic",
-    "reload",
-    "take_wheel",
-    "board",
-    "leave",
-    "state",
-    "break_off",
-    "hitch",
-    "limpet",
-    "repair",
-)
+# Where one field of a hand-written form stands for several of an action's.
+_ASKED_AS = {
+    "hand": "mounts",
+    "aim": "target",
+    "part": "target",
+    "section": "target",
+    "thing": "target",
+    "on": "mount",
+    "against": "against.skill",
+    "through": "wall1.thing",
+    "beyond": "beyond.thing",
+}
 
 
 class StepForm(PlainForm):
@@ -47,6 +45,7 @@ class StepForm(PlainForm):
     submit = "Go"
     takes_dice = False
     template = "arena/_form.html"
+    asked_as: Mapping[str, str] = _ASKED_AS
     version = version_field()
 
     def __init__(self, data: QueryDict | None, groups: Groups | None = None) -> None:
@@ -67,9 +66,9 @@ class StepForm(PlainForm):
                 yield heading, touched, shown
 
     def show(self, problem: Problem) -> None:
-        field = (
-            problem.field if problem.field in self.fields else _ASKED_AS.get(problem.field or "")
-        )
+        field = problem.field
+        if field not in self.fields:
+            field = self.asked_as.get(field or "")
         asked = field in self.fields and _is_asked(self.fields[field])
         super().show(Problem(problem.message, field if asked else None))
 
@@ -102,14 +101,23 @@ class ActionForm(StepForm):
     roll_rest = tick("Roll it all")
 
     def __init__(
-        self, data: QueryDict | None, tag: str, prompt: Prompt, spot: Situation, **fixed: str
+        self, data: QueryDict | None, kind: ActionKind[Any], spot: Situation, move: str = ""
     ) -> None:
-        super().__init__(data, groups := prompt.ask(spot))
-        self.takes_dice = tag not in _DICELESS
-        self._fixed = {"do": tag, **({"who": spot.who} if spot.who else {}), **fixed}
-        self._spot = spot
+        """With a `move`, it is that one of the scenario's own."""
+        groups = moves.groups_for(move, spot) if move else groups_for(kind, spot)
+        super().__init__(data, groups)
+        self.takes_dice = kind.takes_dice
+        self.asked_as = _ASKED_AS | {
+            other: asked.field for asked in kind.asks for other in asked.answers_for
+        }
+        self._spot, self._fixed = spot, {"do": kind.tag}
+        if spot.who:
+            self._fixed["who"] = spot.who
+        if move:
+            self._fixed["move"] = move
         if groups:
-            self.title = f"{spot.names[spot.who]}: {prompt.label}" if spot.who else prompt.label
+            label = spot.scenario.moves[move].label if move else kind.label
+            self.title = f"{spot.names[spot.who]}: {label}" if spot.who else label
 
     def carry_out(self, caller: Caller, duel: str, server_rolls: bool) -> None:
         given = fields_of(self.cleaned_data)
@@ -118,13 +126,14 @@ class ActionForm(StepForm):
             raise Refused("Choose whom the contest is against.", "against")
         refuse_unused(self._fixed["do"], given, self._filled_in(), self._spot)
         self._require_figures(given)
-        given |= {"against": against} if against else {}
+        if against:
+            given["against"] = against
         if through := [wall for name in WALLS if (wall := _wall(given, name))]:
             given["through"] = through
         if beyond := _wall(given, "beyond"):
             given["beyond"] = beyond
         try:
-            action = msgspec.convert(msgspec.to_builtins(given | self._fixed), Action)
+            action = msgspec.convert(msgspec.to_builtins(given | self._fixed), AnyAction)
         except msgspec.ValidationError as error:
             raise Refused("This vehicle has nothing to do that with, or to.") from error
         if isinstance(action, Fire) and only_drops(self._spot, action.mounts):

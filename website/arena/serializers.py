@@ -6,15 +6,14 @@ from rest_framework import serializers
 
 from rules_engine.core import limits
 from rules_engine.duel.arena.actions import Action
+from rules_engine.duel.arena.registry import AnyAction
 from rules_engine.duel.dice import Answer
 from rules_engine.duel.tables import tables
 from rules_engine.vehicles.by_figures import GamebookCar, Rig
-from rules_engine.vehicles.catalogue import all_equipment
-from rules_engine.vehicles.equipment import BY_NAME
-from rules_engine.vehicles.vehicle import Vehicle
+from website.arena.answers import FightState, Logged
 from website.arena.forms import answer_of
-from website.arena.scenario_serializers import FightScenarioSerializer
 from website.kit import api
+from website.kit.declared_serializers import serializer_for
 from website.kit.schemas import schema_of
 
 _MOST_ROLLS = 500
@@ -44,9 +43,9 @@ class GamebookField(_Struct):
 
 
 # A discriminator needs its members by reference, and these are inlined.
-@extend_schema_field({"anyOf": schema_of(Action)["anyOf"]})
+@extend_schema_field({"anyOf": schema_of(AnyAction)["anyOf"]})
 class ActionField(_Struct):
-    shape = Action
+    shape = AnyAction
 
     def to_internal_value(self, data: Any) -> Action:
         action: Action = super().to_internal_value(data)
@@ -55,20 +54,6 @@ class ActionField(_Struct):
         if not {getattr(action, "surface", ""), *getattr(action, "circumstances", ())} <= known:
             raise serializers.ValidationError(f"These are known: {', '.join(sorted(known)[1:])}.")
         return action
-
-
-def _vehicle_schema() -> dict[str, Any]:
-    schema = schema_of(Vehicle)
-    # An answer can have this field only once some part is stored in it.
-    if all(part.stored_as != BY_NAME for part in all_equipment()):
-        del schema["properties"][BY_NAME]
-    return schema
-
-
-@extend_schema_field(_vehicle_schema() | {"nullable": True})
-class VehicleField(serializers.ReadOnlyField):
-    def to_representation(self, value: Vehicle) -> Any:
-        return msgspec.to_builtins(value)
 
 
 def _count(**options: Any) -> serializers.IntegerField:
@@ -128,109 +113,5 @@ class OfferSerializer(serializers.Serializer[Any]):
     gamebook = GamebookField(source="design", allow_null=True)
 
 
-class FighterSerializer(serializers.Serializer[Any]):
-    duellist = serializers.CharField()
-    name = serializers.CharField()
-
-
-class CarSerializer(FighterSerializer):
-    kind = serializers.CharField()
-    extra = serializers.CharField(
-        help_text="What it is, if it is the scenario's. Its `duellist` is then its own id."
-    )
-    rider = FighterSerializer(allow_null=True, help_text="The duellist at an extra's wheel.")
-    entered = serializers.BooleanField()
-    left = serializers.BooleanField()
-    speed = serializers.IntegerField()
-    reverse = serializers.BooleanField()
-    handling = serializers.IntegerField()
-    signs = serializers.ListField(child=serializers.CharField())
-    condition = serializers.CharField()
-    crash = serializers.CharField(help_text="What will happen at its next move.")
-    order = serializers.IntegerField(allow_null=True, help_text="Among this phase's movers.")
-    moves = serializers.CharField()
-    may = serializers.DictField(child=serializers.BooleanField(), allow_null=True)
-    vehicle = VehicleField(help_text="Null, as are `may` and `figures`, while it is secret.")
-    figures = serializers.DictField(child=serializers.IntegerField(), allow_null=True)
-    defense = serializers.IntegerField(
-        allow_null=True, help_text="A gamebook car's Defense Class now, unless it is secret."
-    )
-    timers = serializers.ListField(
-        child=serializers.CharField(), help_text="Its crew's limpet mines, unless they are secret."
-    )
-
-
-class OwedSerializer(FighterSerializer):
-    kind = serializers.CharField()
-    why = serializers.CharField()
-    dice = serializers.IntegerField()
-    sides = serializers.IntegerField()
-    needed = serializers.IntegerField(allow_null=True)
-    at_most = serializers.IntegerField(allow_null=True)
-    chance = serializers.FloatField(allow_null=True)
-    options = serializers.ListField(child=serializers.CharField())
-    each = serializers.BooleanField(help_text="Whether each die is wanted, and not just the total.")
-
-
-class RolledSerializer(serializers.Serializer[Any]):
-    name = serializers.CharField()
-    why = serializers.CharField()
-    total = serializers.IntegerField()
-    dice = serializers.ListField(child=serializers.IntegerField())
-    outcome = serializers.CharField()
-    source = serializers.CharField(help_text="typed, server or stated.")  # type: ignore[assignment]
-
-
-class PendingSerializer(serializers.Serializer[Any]):
-    text = serializers.CharField()
-    rolls = RolledSerializer(many=True)
-    owed = OwedSerializer(allow_null=True)
-
-
-class ConsequenceSerializer(serializers.Serializer[Any]):
-    name = serializers.CharField(required=False, help_text="Whose vehicle a note is about.")
-    entry = serializers.IntegerField(required=False, help_text="A play's number, for a ruling.")
-    flag = serializers.CharField(
-        required=False, help_text="Why a note wants the referee's attention, if it does."
-    )
-    text = serializers.CharField()
-    void = serializers.BooleanField()
-
-
-class LoggedSerializer(serializers.Serializer[Any]):
-    entry = serializers.IntegerField()
-    turn = serializers.IntegerField()
-    phase = serializers.IntegerField()
-    do = serializers.CharField()
-    name = serializers.CharField(help_text="Who acted, if anyone did.")
-    text = serializers.CharField()
-    note = serializers.CharField()
-    stated = serializers.BooleanField()
-    undone = serializers.BooleanField()
-    undoable = serializers.BooleanField()
-    doubt = serializers.CharField()
-    rolls = RolledSerializer(many=True)
-    notes = ConsequenceSerializer(many=True)
-    plays = ConsequenceSerializer(many=True)
-
-
-class FightSerializer(serializers.Serializer[Any]):
-    version = serializers.IntegerField()
-    under_way = serializers.BooleanField()
-    dropped = serializers.BooleanField()
-    turn = serializers.IntegerField()
-    phase = serializers.IntegerField()
-    ruleset = serializers.CharField(help_text="Its name.")
-    dice_system = serializers.CharField(help_text="classic, advanced or gamebook.")
-    rounds = serializers.BooleanField(help_text="Whether a `turn` is a round, with no phases.")
-    conditions = serializers.CharField()
-    scenario = FightScenarioSerializer(allow_null=True)
-    vehicles = CarSerializer(many=True)
-    unfielded = FighterSerializer(many=True)
-    incoming = serializers.ListField(child=serializers.CharField())
-    automatics = serializers.ListField(
-        child=serializers.CharField(), help_text="Weapons that will fire when this turn ends."
-    )
-    pending = PendingSerializer(allow_null=True)
-    flagged = LoggedSerializer(many=True)
-    latest = LoggedSerializer(allow_null=True)
+FightSerializer = serializer_for(FightState)
+LoggedSerializer = serializer_for(Logged)

@@ -9,6 +9,8 @@ from tournaments.results.models.duels import Duel
 from website.arena import words
 from website.arena.grouping import grouped
 from website.arena.shown import FightView, viewed
+from website.arena.shown_log import FightLog
+from website.arena.shown_state import state_of
 from website.kit.caching import public_page
 from website.kit.callers import caller_of, signed_in
 from website.kit.duel_versions import duel_version
@@ -21,20 +23,23 @@ def fight(request: HttpRequest, slug: str) -> HttpResponse:
     duel = get_object_or_404(Duel.objects.select_related("championship"), slug=slug)
     with viewed(duel.id, caller_of(request)) as view:
         _require_fight(view)
-        page = page_of(request, view.eventful[:: -1 if view.under_way else 1], 60)
+        log = FightLog(view)
+        page = page_of(request, log.eventful[::-1] if view.under_way else log.eventful, 60)
+        state = state_of(log)
         context = {
+            **state,
+            **grouped(state["vehicles"]),
             "duel": duel,
             "view": view,
             "rules": view.rules,
             "played": view.played,
             "polls": True,
             "page": page,
-            "log": view.log(page),
+            "log": log.rows(page),
             "revealed": is_revealed(view.history.state),
             "may": duties(caller_of(request), duel.club_id),
         }
-        state = view.state()
-        return render(request, "arena/fight.html", state | grouped(state["vehicles"]) | context)
+        return render(request, "arena/fight.html", context)
 
 
 @never_cache
@@ -44,8 +49,11 @@ def audit(request: HttpRequest, slug: str) -> HttpResponse:
     require_referee(caller_of(request), duel)
     with viewed(duel.id, caller_of(request)) as view:
         _require_fight(view)
-        context: dict[str, object] = {"duel": duel, "log": view.differences(view.fight.audit())}
-        context["rounds"] = words.in_rounds(view.rules)
+        context = {
+            "duel": duel,
+            "log": FightLog(view).differences(view.fight.audit()),
+            "rounds": words.in_rounds(view.rules),
+        }
         return render(request, "arena/audit.html", context)
 
 

@@ -12,9 +12,13 @@ from rules_engine.duel.scale import Scale
 from rules_engine.duel.scales.checks import clean_scale
 from rules_engine.duel.scales.library import shipped
 from rules_engine.duel.variants.ruleset import Ruleset, clean_ruleset, options, preset
+from rules_engine.vehicles.catalogue import all_equipment
+from rules_engine.vehicles.equipment import BY_NAME
 from rules_engine.vehicles.notation.printer import print_design
 from rules_engine.vehicles.notation.reader import read_design
+from rules_engine.vehicles.vehicle import Vehicle
 from tournaments.duels.scales.library import shipped_scale
+from website.kit.schemas import schema_of
 
 
 @extend_schema_field({"type": "string", "example": "2036-07-26T10:00:00"})
@@ -85,3 +89,17 @@ class RulesetField(serializers.Field[Ruleset, Any, Any, Any]):
 
     def to_representation(self, value: Ruleset) -> Any:
         return msgspec.structs.asdict(value)
+
+
+def _vehicle_schema() -> dict[str, Any]:
+    schema = schema_of(Vehicle)
+    # An answer can have this field only once some part is stored in it.
+    if all(part.stored_as != BY_NAME for part in all_equipment()):
+        del schema["properties"][BY_NAME]
+    return schema
+
+
+@extend_schema_field(_vehicle_schema() | {"nullable": True})
+class VehicleField(serializers.ReadOnlyField):
+    def to_representation(self, value: Vehicle) -> Any:
+        return msgspec.to_builtins(value)

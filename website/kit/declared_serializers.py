@@ -16,8 +16,15 @@ from rules_engine.core.declaring import Called, IdOf, Mark
 from rules_engine.duel.scale import Scale
 from rules_engine.duel.variants.ruleset import Ruleset
 from rules_engine.vehicles.design import Design
+from rules_engine.vehicles.vehicle import Vehicle
 from website.kit import api
-from website.kit.api_fields import NotationField, RulesetField, ScaleField, WallClockField
+from website.kit.api_fields import (
+    NotationField,
+    RulesetField,
+    ScaleField,
+    VehicleField,
+    WallClockField,
+)
 from website.kit.declarations import (
     NO_DEFAULT,
     Declared,
@@ -49,6 +56,7 @@ _BY_TYPE: dict[Any, Callable[..., Any]] = {
     Design: NotationField,
     Ruleset: RulesetField,
     Scale: ScaleField,
+    Vehicle: VehicleField,
 }
 
 

@@ -1,10 +1,13 @@
-"""What can be done in a duel. A vehicle is known by its duellist, and its parts by position.
+"""The inputs of the basic game's actions, which many rules and scenarios read.
 
-The service has no map, so ranges, arcs and angles are given. Ranges are in inches.
+A vehicle is known by its duellist, and its parts by position. The service has no map, so ranges,
+arcs and angles are given. Ranges are in inches.
 """
 
 from decimal import Decimal
-from typing import Annotated, Any, Literal
+from enum import Enum, auto
+from functools import cache
+from typing import Annotated, Any, Literal, get_args, get_type_hints
 
 from msgspec import Meta
 
@@ -12,6 +15,16 @@ from rules_engine.core.event import Value
 from rules_engine.duel.variants.t_bones import Struck
 from rules_engine.vehicles.vehicle import Face, Section
 
+
+class Party(Enum):
+    """Marks a field that holds an id. A request may give a slug or a name there instead."""
+
+    VEHICLE = auto()
+    THING = auto()
+
+
+Who = Annotated[str, Party.VEHICLE]
+ThingId = Annotated[str, Party.THING]
 Index = Annotated[int, Meta(ge=0, le=99)]
 Speed = Annotated[int, Meta(ge=0, le=300, multiple_of=5)]
 Modifier = Annotated[int, Meta(ge=-30, le=30)]
@@ -19,50 +32,50 @@ Arc = Literal["front", "back", "side"]
 
 
 class Person(Value, frozen=True):
-    who: str
+    who: Who
     crew: Index = 0
 
 
 class Wall(Value, frozen=True):
     """One of a scenario's buildings, at this range."""
 
-    thing: str
+    thing: ThingId
     range: Decimal = Decimal(1)
 
 
-class _Action(Value, frozen=True, tag_field="do"):
-    """The tags are stored, and never change."""
+class Action(Value, frozen=True, tag_field="do"):
+    """An action's inputs. Its tag and fields are stored, and never change."""
 
 
-class Start(_Action, frozen=True, tag="start"):
+class Start(Action, frozen=True, tag="start"):
     """Enter the arena, and make the reflex roll."""
 
-    who: str
+    who: Who
     speed: Speed = 0
 
 
-class NextPhase(_Action, frozen=True, tag="next_phase"):
+class NextPhase(Action, frozen=True, tag="next_phase"):
     """Land this phase's damage, end the turn if it is the fifth, and begin the next."""
 
 
-class SetConditions(_Action, frozen=True, tag="conditions"):
+class SetConditions(Action, frozen=True, tag="conditions"):
     surface: str = "dry"
     visibility: str = "clear"
     off_road: bool = False
 
 
-class ChangeSpeed(_Action, frozen=True, tag="speed"):
-    who: str
+class ChangeSpeed(Action, frozen=True, tag="speed"):
+    who: Who
     to: Speed
     reverse: bool = False
     # If not the arena's own, here and in other actions.
     surface: str = ""
 
 
-class Maneuver(_Action, frozen=True, tag="maneuver"):
+class Maneuver(Action, frozen=True, tag="maneuver"):
     """`skid` is the quarter-inches of a controlled skid, after a bend or swerve."""
 
-    who: str
+    who: Who
     kind: Literal["bend", "drift", "steep drift", "swerve", "bootlegger", "t-stop", "pivot"]
     degrees: Annotated[int, Meta(ge=1, le=90)] = 15
     skid: Annotated[int, Meta(ge=0, le=4)] = 0
@@ -70,13 +83,13 @@ class Maneuver(_Action, frozen=True, tag="maneuver"):
     direction: Literal["left", "right"] = "left"
 
 
-class Hazard(_Action, frozen=True, tag="hazard"):
+class Hazard(Action, frozen=True, tag="hazard"):
     """`by` dropped it. `feet` is for a landing, and `difficulty` for any `other`.
 
     The referee states a flame cloud's `damage`, and the `face` that takes it.
     """
 
-    who: str
+    who: Who
     kind: Literal[
         "debris",
         "obstacle",
@@ -89,7 +102,7 @@ class Hazard(_Action, frozen=True, tag="hazard"):
         "landing",
         "other",
     ]
-    by: str = ""
+    by: Who = ""
     adjacent: bool = False
     feet: Annotated[int, Meta(ge=0, le=9_999)] = 0
     difficulty: Annotated[int, Meta(ge=0, le=30)] = 1
@@ -98,7 +111,7 @@ class Hazard(_Action, frozen=True, tag="hazard"):
     face: Face = Face.FRONT
 
 
-class Fire(_Action, frozen=True, tag="fire"):
+class Fire(Action, frozen=True, tag="fire"):
     """Fire linked `mounts`, or the `hand` weapon. A dropped weapon needs no target.
 
     `aim` is at the `face` itself, or else at a tire or crew member, which `part` counts.
@@ -109,11 +122,11 @@ class Fire(_Action, frozen=True, tag="fire"):
     to a building `beyond`.
     """
 
-    who: str
+    who: Who
     mounts: tuple[Index, ...] = ()
     hand: Index | None = None
     crew: Index = 0
-    target: str = ""
+    target: Who = ""
     face: Face = Face.FRONT
     aim: Literal[
         "face",
@@ -138,44 +151,44 @@ class Fire(_Action, frozen=True, tag="fire"):
     surface: str = ""
     bystanders: tuple[Person, ...] = ()
     section: Section = ""
-    thing: str = ""
+    thing: ThingId = ""
     through: Annotated[tuple[Wall, ...], Meta(max_length=8)] = ()
     beyond: Wall | None = None
 
 
-class Automatic(_Action, frozen=True, tag="automatic"):
+class Automatic(Action, frozen=True, tag="automatic"):
     """Put a weapon on automatic, or take it off. That is the crew member's firing action."""
 
-    who: str
+    who: Who
     mount: Index
     on: bool = True
     crew: Index = 0
 
 
-class Reload(_Action, frozen=True, tag="reload"):
-    who: str
+class Reload(Action, frozen=True, tag="reload"):
+    who: Who
     hand: Index = 0
     crew: Index = 0
 
 
-class Blast(_Action, frozen=True, tag="blast"):
+class Blast(Action, frozen=True, tag="blast"):
     """A grenade goes off, or a vehicle's explosion reaches others: each vehicle on one face."""
 
-    by: str = ""
+    by: Who = ""
     kind: Literal["grenade", "explosion"] = "grenade"
-    vehicles: dict[str, Face] = {}  # noqa: RUF012 (msgspec copies it)
+    vehicles: dict[Who, Face] = {}  # noqa: RUF012 (msgspec copies it)
     people: tuple[Person, ...] = ()
 
 
-class Collide(_Action, frozen=True, tag="collide"):
+class Collide(Action, frozen=True, tag="collide"):
     """`who` strikes `other`. `side` and `other_side` matter where a side is struck.
 
     In a realistic T-bone, the other is pushed `inches` if `struck` in the centre, and is otherwise
     turned `degrees`. `section` is the half that is struck, of a trailer, bus or RV.
     """
 
-    who: str
-    other: str
+    who: Who
+    other: Who
     kind: Literal["head-on", "rear-end", "t-bone", "sideswipe"]
     side: Literal["left", "right"] = "left"
     other_side: Literal["left", "right"] = "right"
@@ -186,82 +199,82 @@ class Collide(_Action, frozen=True, tag="collide"):
     section: Section = ""
 
 
-class BreakOff(_Action, frozen=True, tag="break_off"):
+class BreakOff(Action, frozen=True, tag="break_off"):
     """Stop bulldozing."""
 
-    who: str
+    who: Who
 
 
-class HitObject(_Action, frozen=True, tag="object"):
+class HitObject(Action, frozen=True, tag="object"):
     """Head-on, unless a `side` swipes it. Its `weight` slows a vehicle that breaks through.
 
     A scenario's `thing` has its own DP and weight.
     """
 
-    who: str
+    who: Who
     dp: Annotated[int, Meta(ge=1, le=9_999)] = 80
     side: Literal["left", "right"] | None = None
     weight: Annotated[int, Meta(ge=1, le=999_999)] = 2_000
-    thing: str = ""
+    thing: ThingId = ""
 
 
-class RunDown(_Action, frozen=True, tag="run_down"):
+class RunDown(Action, frozen=True, tag="run_down"):
     """With no `person`, a pedestrian who belongs to no vehicle."""
 
-    who: str
+    who: Who
     person: Person | None = None
 
 
-class BailOut(_Action, frozen=True, tag="bail_out"):
-    who: str
+class BailOut(Action, frozen=True, tag="bail_out"):
+    who: Who
     crew: Index = 0
 
 
-class TakeWheel(_Action, frozen=True, tag="take_wheel"):
-    who: str
+class TakeWheel(Action, frozen=True, tag="take_wheel"):
+    who: Who
     crew: Index = 1
 
 
-class Board(_Action, frozen=True, tag="board"):
+class Board(Action, frozen=True, tag="board"):
     """The referee states the outcome."""
 
-    who: str
-    target: str
+    who: Who
+    target: Who
     note: str
     crew: Index = 0
 
 
-class Leave(_Action, frozen=True, tag="leave"):
+class Leave(Action, frozen=True, tag="leave"):
     """Drive out of the arena, or surrender, to someone or to nobody."""
 
-    who: str
+    who: Who
     surrender: bool = False
-    to: str = ""
+    to: Who = ""
 
 
-class State(_Action, frozen=True, tag="state"):
+class State(Action, frozen=True, tag="state"):
     """Set figures by hand. Whatever that kills is credited to `by`."""
 
-    who: str
+    who: Who
     figures: dict[str, int]
     note: str = ""
-    by: str = ""
+    by: Who = ""
 
 
 class Attempt(Value, frozen=True):
     """One crew member's try at a skill. A `bonus` stands in for the character's own."""
 
-    who: str
+    who: Who
     skill: str
     crew: Index = 0
     modifier: Modifier = 0
     bonus: Modifier | None = None
 
 
-class SkillRoll(_Action, frozen=True, tag="skill"):
+class SkillRoll(Action, frozen=True, tag="skill"):
     """An `Attempt`, which is a contest if it is `against` another."""
 
-    who: str
+    who: Who
     skill: str
     crew: Index = 0
     modifier: Modifier = 0
@@ -269,89 +282,68 @@ class SkillRoll(_Action, frozen=True, tag="skill"):
     against: Attempt | None = None
 
 
-class Hitch(_Action, frozen=True, tag="hitch"):
+class Hitch(Action, frozen=True, tag="hitch"):
     """Couple a tractor's own trailer or drop it, and raise or lower the trailer's legs."""
 
-    who: str
+    who: Who
     coupled: bool
     legs_down: bool
 
 
-class PlaceLimpet(_Action, frozen=True, tag="limpet"):
-    """It goes off after `delay` seconds. With no `target` it is on the scenery.
-
-    It is on the armor at `face`, or else on the `port` of the mount that this counts.
-    """
-
-    who: str
-    delay: Annotated[int, Meta(ge=0, le=900)]
-    crew: Index = 0
-    hand: Index = 0
-    target: str = ""
-    face: Face = Face.FRONT
-    section: Section = ""
-    port: Index | None = None
-
-
-class Attack(_Action, frozen=True, tag="attack"):
+class Attack(Action, frozen=True, tag="attack"):
     """In a gamebook duel, with the weapon that is this `item`.
 
     Damage `at` the car is general. At an item, which `part` counts, it is special.
     """
 
-    who: str
-    target: str
+    who: Who
+    target: Who
     item: Index = 0
     at: Literal["car", "person", "item"] = "car"
     part: Index = 0
     modifier: Modifier = 0
 
 
-class Repair(_Action, frozen=True, tag="repair"):
+class Repair(Action, frozen=True, tag="repair"):
     """In a gamebook duel, clear one of an item's boxes."""
 
-    who: str
+    who: Who
     item: Index = 0
 
 
-class Special(_Action, frozen=True, tag="special"):
+class Special(Action, frozen=True, tag="special"):
     """One of the scenario's own moves, which says which of these it takes."""
 
     move: str
-    who: str = ""
-    thing: str = ""
+    who: Who = ""
+    thing: ThingId = ""
     given: dict[str, int] = {}  # noqa: RUF012
 
 
-Action = (
-    Start
-    | NextPhase
-    | SetConditions
-    | ChangeSpeed
-    | Maneuver
-    | Hazard
-    | Fire
-    | Automatic
-    | Reload
-    | Blast
-    | Collide
-    | HitObject
-    | RunDown
-    | BailOut
-    | TakeWheel
-    | Board
-    | Leave
-    | State
-    | BreakOff
-    | SkillRoll
-    | Hitch
-    | PlaceLimpet
-    | Attack
-    | Repair
-    | Special
-)
-
-
-def tag_of(action: Any) -> str:
-    """Of an action, or of its class."""
+def tag_of(action: Action | type[Action]) -> str:
     return str(action.__struct_config__.tag)
+
+
+def actor_of(action: Action) -> str:
+    """It is blank for what no vehicle does, such as ending a phase."""
+    return str(getattr(action, "who", ""))
+
+
+def named_in(action: Action, party: Party | None = None) -> dict[str, str]:
+    """The ids that its own fields hold, by field. Some may be blank."""
+    marked = party_fields(type(action))
+    held = {field: getattr(action, field) for field in marked if party in (None, marked[field])}
+    return {field: id for field, id in held.items() if isinstance(id, str)}
+
+
+@cache
+def party_fields(inputs: type) -> dict[str, Party]:
+    """Each holds an id, a tuple of ids, or a dict whose keys are ids."""
+    hints = get_type_hints(inputs, include_extras=True)
+    return {field: party for field, hint in hints.items() if (party := _party_in(hint))}
+
+
+def _party_in(hint: Any) -> Party | None:
+    if isinstance(hint, Party):
+        return hint
+    return next(filter(None, map(_party_in, get_args(hint))), None)

@@ -7,7 +7,8 @@ from decimal import Decimal
 from rules_engine.core.errors import Refused
 from rules_engine.duel.arena.actions import Action, ChangeSpeed, Fire, Maneuver
 from rules_engine.duel.arena.cars import Car
-from rules_engine.duel.arena.resolving import resolve, tags_in_play
+from rules_engine.duel.arena.registry import kinds_in_play
+from rules_engine.duel.arena.resolving import resolve
 from rules_engine.duel.arena.scene import ArenaHooks
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.dice import Dice, Owed
@@ -25,7 +26,7 @@ def openings(arena: Arena, car: Car) -> dict[str, bool]:
         "fire": any(allowed(alone, no_scenario, shot) for shot in _shots(car)),
         "attack": car.conscious(0) and not (car.disarmed or car.crew(0).acted_this_turn),
     }
-    return {tag: found[tag] for tag in found if tag in tags_in_play(arena)}
+    return {tag: found[tag] for tag in found if tag in kinds_in_play(arena.rules)}
 
 
 def _shots(car: Car) -> Iterator[Fire]:

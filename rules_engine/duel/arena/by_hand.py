@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from rules_engine.core.errors import Refused
-from rules_engine.duel.arena import actions, combat, crashes
+from rules_engine.duel.arena import actions, combat, crashes, special_weapons, words
 from rules_engine.duel.arena.car_state import (
     CRASH_RESULTS,
     CrewState,
     LegsState,
-    LimpetState,
     MountState,
     PhaseState,
     TurnState,
@@ -16,7 +15,11 @@ from rules_engine.duel.arena.car_state import (
 )
 from rules_engine.duel.arena.cars import Car
 from rules_engine.duel.arena.control import surface_of
+from rules_engine.duel.arena.declaring import ActionKind, Input, Telling
+from rules_engine.duel.arena.figure_names import figure_name
+from rules_engine.duel.arena.outcomes import Note
 from rules_engine.duel.arena.scene import Scene
+from rules_engine.duel.arena.situation import CombinedChoice, Option, Situation
 from rules_engine.duel.arena.stored_figures import Slot
 from rules_engine.duel.tables import FASTEST, WORST_STATUS, tables
 
@@ -29,8 +32,8 @@ def statable(car: Car) -> dict[Slot, range]:
     flags = dict.fromkeys(_flags(car), _YES_OR_NO)
     if car.vehicle.gamebook:
         return parts | flags
-    # A mine can only be disarmed.
-    spans = {timer: range(1) for timer in timers(car) if car.stored(timer.name)}
+    # A timer can only be stopped.
+    spans = dict.fromkeys(special_weapons.running_timers(car), range(1))
     if car.rules.injury.levels:
         spans[Car.levels_lost.at()] = range(11)
     spans[Car.speed.at()] = range(0, FASTEST + 1, 5)
@@ -42,13 +45,6 @@ def statable(car: Car) -> dict[Slot, range]:
     spans[TurnState.aim_penalty.at()] = range(100)
     spans[Car.driver.at()] = range(len(car.vehicle.crew))
     return spans
-
-
-def timers(car: Car) -> list[Slot]:
-    """Of every limpet mine that its crew have set, in the order set."""
-    slots = (LimpetState.due_tick.at(*weapon.place) for weapon in car.hand_weapons())
-    named = {slot.name: slot for slot in slots}
-    return [named[name] for name in car.figures if name in named]
 
 
 def _flags(car: Car) -> Iterator[Slot]:
@@ -83,15 +79,27 @@ def state(scene: Scene, action: actions.State) -> None:
             if figure not in allowed:
                 raise Refused(f"It has no figure called “{figure[:40]}”.", "figures")
             if value not in (span := allowed[figure]):
-                steps = f", in steps of {span.step}" * (span.step > 1)
+                steps = f", in steps of {span.step}" if span.step > 1 else ""
                 raise Refused(f"{figure} can be from {span[0]} to {span[-1]}{steps}.", "figures")
             was = car.stored(figure)
-            scene.note(car, f"By hand, {figure} goes from {was} to {value}.", secret=True)
+            scene.note(car, f"{_changing(figure)} from {was} to {value}.", secret=True)
             car.store(figure, value)
         if Car.next_crash.name() in action.figures:
             car.crash_owed = False
         if not car.speed:
             crashes.come_to_rest(scene, car)
+
+
+def _changing(figure: str) -> str:
+    return f"By hand, {figure} goes"
+
+
+def _retell_state(action: actions.State, note: Note, car: Car) -> str:
+    """A stored note has the figure's stored name, and the referee knows it by another."""
+    for slot in (*statable(car), *special_weapons.timers(car)):
+        if slot.name in action.figures and note.text.startswith(stored := _changing(slot.name)):
+            return _changing(f"“{figure_name(car, slot)}”") + note.text.removeprefix(stored)
+    return note.text
 
 
 def set_conditions(scene: Scene, action: actions.SetConditions) -> None:
@@ -146,3 +154,71 @@ def _exit(scene: Scene, car: Car) -> None:
     if not scene.scored(car.who, "exit"):
         scene.play("exit", car.who)
     car.has_exited = True
+
+
+def _tell_conditions(action: actions.SetConditions, telling: Telling) -> str:
+    return f"The conditions are now: {words.conditions(action)}."
+
+
+def _tell_leave(action: actions.Leave, telling: Telling) -> str:
+    who = telling.names[action.who]
+    if not action.surrender:
+        return f"{who} drives out."
+    if action.to:
+        return f"{who} surrenders to {telling.mention(action.to)}."
+    return f"{who} surrenders."
+
+
+def _ways_out(spot: Situation) -> Iterator[Option]:
+    yield "exit", "Drives out", CombinedChoice()
+    if spot.car.extra:
+        return
+    yield "surrender", "Surrenders", CombinedChoice(surrender=True)
+    for who, name, _ in spot.rivals():
+        if not spot.arena.cars[who].extra:
+            yield who, f"Surrenders to {name}", CombinedChoice(surrender=True, to=who)
+
+
+STATE = ActionKind(
+    actions.State,
+    rule=state,
+    says="{who}'s figures are set by hand.",
+    label="Set by hand",
+    takes_dice=False,
+    public=True,
+    stated=True,
+    retell=_retell_state,
+)
+SET_CONDITIONS = ActionKind(
+    actions.SetConditions,
+    rule=set_conditions,
+    says=_tell_conditions,
+    label="Conditions",
+    takes_dice=False,
+    public=True,
+)
+BOARD = ActionKind(
+    actions.Board,
+    rule=board,
+    says="One of {who}'s crew boards {target}.",
+    label="Board",
+    offered=lambda spot: spot.others and spot.walking(),
+    asks=[
+        Input("crew", "Who boards", Situation.walking),
+        Input("target", "Whose vehicle", Situation.rivals),
+        Input("note", "The outcome", help="Anyone can read this. Set any damage by hand."),
+    ],
+    takes_dice=False,
+    public=True,
+    public_note=True,
+    stated=True,
+)
+LEAVE = ActionKind(
+    actions.Leave,
+    rule=leave,
+    says=_tell_leave,
+    label="Leave or surrender",
+    asks=[Input("to", "How", _ways_out)],
+    takes_dice=False,
+    public=True,
+)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import ClassVar, NamedTuple
 
-from rules_engine.duel.arena.stored_figures import Choice, Count, Flag, Index, Piece, Record, Slot
+from rules_engine.duel.arena.stored_figures import Choice, Count, Flag, Piece, Record, Slot
 from rules_engine.duel.tables import Mishap, tables
 from rules_engine.vehicles.vehicle import SECTIONS, Face, Section, Vehicle
 
@@ -22,7 +22,6 @@ class Way(NamedTuple):
     direction: str
 
 
-_FACES = (Face.FRONT, Face.BACK, Face.LEFT, Face.RIGHT, Face.TOP, Face.UNDER)
 _MANEUVERS = ("bend", "drift", "steep drift", "swerve", "bootlegger", "t-stop", "pivot")
 _WAYS = (None, *map(Way._make, product(_MANEUVERS, ("left", "right"))))
 # From the mildest to the worst.
@@ -109,23 +108,9 @@ class MountState(NumberedPart, WeaponState):
     automatic = Flag("automatic.{}")
 
 
-class LimpetState(Record):
-    """A mine that has been set. It is on a weapon `port`, or else on a `face`."""
-
-    due_tick = Count("limpet.{}.due")
-    target_seat = Count("limpet.{}.on")
-    port = Index("limpet.{}.port")
-    face = Choice("limpet.{}.face", _FACES)
-    section = Choice("limpet.{}.section", SECTIONS)
-
-
 class HandWeaponState(WeaponState):
     ammo = Count("hand.{}")
     spare_clips = Count("clips.{}")
-
-    @property
-    def limpet(self) -> LimpetState:
-        return LimpetState(self.piece, *self.place)
 
 
 class CrewState(NumberedPart):

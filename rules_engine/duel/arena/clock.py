@@ -4,9 +4,10 @@ from collections import Counter
 
 from rules_engine.core import limits
 from rules_engine.core.errors import Refused
-from rules_engine.duel.arena import actions, combat, crashes, fires, limpets, pushing
+from rules_engine.duel.arena import actions, combat, crashes, fires, pushing, special_weapons
 from rules_engine.duel.arena.car_state import WeaponState
 from rules_engine.duel.arena.cars import Car
+from rules_engine.duel.arena.declaring import ActionKind, never
 from rules_engine.duel.arena.scene import Scene
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.play import PHASES
@@ -24,7 +25,7 @@ def next_phase(scene: Scene, action: actions.NextPhase) -> None:
     for car in arena.present():
         pushing.end_phase(scene, car)
     _land_damage(scene)
-    limpets.go_off(scene)
+    special_weapons.end_phase(scene)
     scene.scenario.end_phase(scene)
     for car in arena.present() if arena.phase == PHASES else ():
         _end_turn(scene, car)
@@ -50,7 +51,7 @@ def _land_damage(scene: Scene) -> None:
         if combat.shakes(scene.arena.cars[hit.target], hit):
             joined = scene.rules.hazard.volleys and hit.by
             volleys.setdefault((hit.by, hit.target) if joined else n, []).append(n)
-        taken[hit.target] += hit.damage * (hit.aim != "pedestrian")
+        taken[hit.target] += 0 if hit.aim == "pedestrian" else hit.damage
     # Hits land in the order fired, which decides credit. A volley's hazard follows its last.
     ending = {volley[-1]: [hits[n] for n in volley] for volley in volleys.values()}
     for n, hit in enumerate(hits):
@@ -94,3 +95,14 @@ def _fire_automatics(scene: Scene, car: Car) -> None:
         car.mount(n).sustained_turns = 0
         what = f"drops {weapon.drops}" if weapon.drops else "fires, at nothing"
         scene.note(car, f"On automatic, the {weapon.name} {what}.")
+
+
+# The console's clock has its own button for it.
+NEXT_PHASE = ActionKind(
+    actions.NextPhase,
+    rule=next_phase,
+    says="The phase ends.",
+    label="Next phase",
+    offered=never,
+    public=True,
+)

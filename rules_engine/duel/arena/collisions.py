@@ -12,7 +12,9 @@ from rules_engine.duel.arena import actions, combat, control, crashes, damage, p
 from rules_engine.duel.arena.car_state import UNHURT
 from rules_engine.duel.arena.cars import Car
 from rules_engine.duel.arena.damage import Blow
+from rules_engine.duel.arena.declaring import ActionKind, Input, Telling
 from rules_engine.duel.arena.scene import Scene, require_inches
+from rules_engine.duel.arena.situation import Option, Situation
 from rules_engine.duel.tables import (
     FASTEST,
     PEDESTRIAN_DM,
@@ -259,3 +261,46 @@ def moving(scene: Scene, who: str) -> Car:
     if not (car := scene.car(who)).speed:
         raise Refused("A vehicle that is stopped strikes nothing.", "who")
     return car
+
+
+def _tell_object(action: actions.HitObject, telling: Telling) -> str:
+    who = telling.names[action.who]
+    if not action.thing:
+        return f"{who} hits a fixed object."
+    return f"{who} {'sideswipes' if action.side else 'rams'} {telling.mention(action.thing)}."
+
+
+def _in_the_way(spot: Situation) -> list[Option]:
+    return [*spot.pedestrians(), ("none", "A bystander", None)]
+
+
+COLLIDE = ActionKind(
+    actions.Collide,
+    rule=collide,
+    says="{who} strikes {other}: a {action.kind}.",
+    label="Collide",
+    offered=lambda spot: spot.others,
+    public=True,
+    combat=True,
+)
+HIT_OBJECT = ActionKind(
+    actions.HitObject, rule=hit_object, says=_tell_object, label="Hit an object", public=True
+)
+RUN_DOWN = ActionKind(
+    actions.RunDown,
+    rule=run_down,
+    says="{who} runs down a pedestrian.",
+    label="Run someone down",
+    asks=[Input("person", "Who is hit", _in_the_way)],
+    public=True,
+    combat=True,
+)
+BAIL_OUT = ActionKind(
+    actions.BailOut,
+    rule=bail_out,
+    says="Someone bails out of {who}'s vehicle.",
+    label="Bail out",
+    offered=Situation.aboard,
+    asks=[Input("crew", "Who gets out", Situation.aboard)],
+    public=True,
+)

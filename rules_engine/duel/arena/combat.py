@@ -6,14 +6,17 @@ from math import ceil
 from msgspec.structs import replace
 
 from rules_engine.core.errors import Refused
+from rules_engine.core.figures import plain
 from rules_engine.duel import to_hit
-from rules_engine.duel.arena import actions, control, damage, fires, rigs, targeting
+from rules_engine.duel.arena import actions, control, damage, fires, rigs, targeting, words
 from rules_engine.duel.arena.actions import Fire, Person
 from rules_engine.duel.arena.car_state import HandWeaponState, MountState
 from rules_engine.duel.arena.cars import Car
 from rules_engine.duel.arena.damage import Blow
+from rules_engine.duel.arena.declaring import ActionKind, Input, Telling
 from rules_engine.duel.arena.outcomes import Hit
 from rules_engine.duel.arena.scene import Scene, refuse_if, require_inches
+from rules_engine.duel.arena.situation import Option, Situation
 from rules_engine.duel.arena.targeting import Shot
 from rules_engine.duel.dice import Roll
 from rules_engine.duel.play import PHASES
@@ -32,7 +35,7 @@ def fire(scene: Scene, action: Fire) -> None:
     armed = list(_weapons(scene, car, action))
     _require_measures(action)
     if action.aim == "thing" or action.thing:
-        scene.thing(action.thing * (action.aim == "thing"))
+        scene.thing(action.thing if action.aim == "thing" else "")
     aimed = [(n, weapon) for n, weapon in armed if not weapon.drops]
     target = _target(scene, car, action, [weapon for _, weapon in aimed]) if aimed else None
     if not (action.mounts and all(car.mount(n).automatic for n in action.mounts)):
@@ -130,7 +133,7 @@ def volley_hazard(scene: Scene, hits: Sequence[Hit]) -> None:
     """Hits by one opponent on one vehicle, which are a single hazard."""
     first, lone, total = hits[0], len(hits) == 1, sum(hit.damage for hit in hits)
     # Voiding one hit of several leaves the hazard, and the action is then flagged.
-    with scene.blaming(first.by, first.method, first.entry * lone):
+    with scene.blaming(first.by, first.method, first.entry if lone else 0):
         why = f"a {'hit' if lone else 'volley'} for {total}"
         control.damage_hazard(scene, scene.arena.cars[first.target], total, why)
 
@@ -326,3 +329,61 @@ def roll_damage(shot: Shot) -> tuple[int, tuple[int, ...]]:
 def _against(weapon: Weapon, aim: str, amount: int) -> int:
     on_bodywork = {"full": amount, "half": amount // 2, "tires": 0}[weapon.on_vehicles]
     return on_bodywork if aim in _HARD else amount
+
+
+def _tell_fire(action: Fire, telling: Telling) -> str:
+    def wall(one: actions.Wall) -> str:
+        return f"{telling.mention(one.thing)} at {plain(one.range)}″"
+
+    who = telling.names[action.who]
+    if not (action.target or action.aim in _SCENERY):
+        return f"{who} uses a dropped weapon."
+    target = telling.mention(action.thing or action.target)
+    at = words.aimed_at(action.aim, action.face, action.section, target)
+    told = f"{who} fires at {at}, from {plain(action.range)}″"
+    if action.through:
+        told += f", through {' and '.join(map(wall, action.through))}"
+    if action.beyond:
+        told += f", with {wall(action.beyond)} beyond"
+    return f"{told}."
+
+
+def _tell_blast(action: actions.Blast, telling: Telling) -> str:
+    if action.kind == "explosion":
+        return "An explosion reaches those nearby."
+    if action.by:
+        return f"{telling.mention(action.by)}'s grenade goes off."
+    return "A grenade goes off."
+
+
+def _is_armed(spot: Situation) -> bool:
+    return bool(spot.car.vehicle.mounts) or any(one.carried for one in spot.car.vehicle.crew)
+
+
+def _with_clips(spot: Situation) -> list[Option]:
+    return spot.carried(lambda crew, hand, _: spot.car.crew(crew).weapon(hand).spare_clips)
+
+
+FIRE = ActionKind(
+    Fire, rule=fire, says=_tell_fire, label="Fire", offered=_is_armed, public=True, combat=True
+)
+AUTOMATIC = ActionKind(
+    actions.Automatic,
+    rule=set_automatic,
+    says="{who} switches a weapon's automatic fire.",
+    label="Automatic fire",
+    offered=lambda spot: spot.car.vehicle.mounts,
+    takes_dice=False,
+)
+RELOAD = ActionKind(
+    actions.Reload,
+    rule=reload,
+    says="{who} reloads.",
+    label="Reload",
+    offered=_with_clips,
+    asks=[Input("hand", "Weapon", _with_clips)],
+    takes_dice=False,
+)
+BLAST = ActionKind(
+    actions.Blast, rule=blast, says=_tell_blast, label="Blast", public=True, combat=True
+)

@@ -1,13 +1,16 @@
 """Starting, speed changes, maneuvers and hazards."""
 
+from fractions import Fraction
 from math import ceil
 
 from rules_engine.core.errors import Refused
-from rules_engine.duel.arena import actions, control, crashes, damage, fires, pushing
+from rules_engine.duel.arena import actions, control, crashes, damage, fires, pushing, words
 from rules_engine.duel.arena.car_state import Way
 from rules_engine.duel.arena.cars import Car
 from rules_engine.duel.arena.damage import Blow
+from rules_engine.duel.arena.declaring import ActionKind, Input, Telling, never
 from rules_engine.duel.arena.scene import Scene, refuse_if
+from rules_engine.duel.arena.situation import Situation
 from rules_engine.duel.tables import Mishap, inches, tables
 from rules_engine.duel.variants.house import HouseManeuver
 from rules_engine.vehicles.vehicle import Face, VehicleKind
@@ -17,6 +20,13 @@ _MINE = Weapon("mine", burst=1)
 _FLAMING_OIL = Weapon("flaming oil", flame=True, fire=3, burns=2)
 _FLAME_CLOUD = Weapon("flame cloud", flame=True)
 _NO_AIM = Mishap("")
+_HAZARDS = {
+    "obstacle": "meets an obstacle",
+    "curb": "hits a curb",
+    "landing": "lands from a jump",
+    "other": "meets a hazard",
+    "flame cloud": "drives into a flame cloud",
+}
 
 
 def start(scene: Scene, action: actions.Start) -> None:
@@ -47,7 +57,8 @@ def change_speed(scene: Scene, action: actions.ChangeSpeed) -> None:
     else:
         _brake(scene, car, car.speed - action.to, action.surface)
     car.turn.has_changed_speed = True
-    scene.note(car, f"Its speed is now {car.speed} mph{', in reverse' * car.in_reverse}.")
+    way = ", in reverse" if car.in_reverse else ""
+    scene.note(car, f"Its speed is now {car.speed} mph{way}.")
 
 
 def maneuver(scene: Scene, action: actions.Maneuver) -> None:
@@ -159,7 +170,8 @@ def _accelerate(scene: Scene, car: Car, action: actions.ChangeSpeed) -> None:
     if action.reverse and vehicle.kind is VehicleKind.CYCLE:
         raise Refused("A cycle has no reverse.", "reverse")
     if action.to > (top := vehicle.top_speed // (5 if action.reverse else 1)):
-        raise Refused(f"Its top speed{' in reverse' * action.reverse} is {top} mph.", "to")
+        way = " in reverse" if action.reverse else ""
+        raise Refused(f"Its top speed{way} is {top} mph.", "to")
     if action.reverse != car.in_reverse and (
         car.speed or car.turn_start_speed or car.moved_last_turn
     ):
@@ -226,3 +238,50 @@ def _from_below(
     total, faces = scene.throw(car, "damage", why, *under, each=car.vehicle.metal)
     damage.strike(scene, car, Face.UNDER, amount := max(0, total), Blow(weapon, faces))
     return amount, damage.each_tire(scene, car, f"The {weapon.name}", *tires, Blow(weapon))
+
+
+def _tell_maneuver(action: actions.Maneuver, telling: Telling) -> str:
+    made: str = action.kind
+    if action.kind in ("bend", "swerve"):
+        made = f"{action.degrees}° {made}"
+    if telling.rules.maneuvers.several:
+        made += f" to the {action.direction}"
+    if action.skid:
+        made += f", with a {words.distance(Fraction(action.skid, 4))} skid"
+    return f"{telling.names[action.who]} makes a {made}."
+
+
+def _tell_hazard(action: actions.Hazard, telling: Telling) -> str:
+    what = f"{telling.mention(action.by)}'s {action.kind}" if action.by else action.kind
+    return f"{telling.names[action.who]} {_HAZARDS.get(action.kind, f'drives into {what}')}."
+
+
+# A vehicle that has yet to enter has its own button for it.
+START = ActionKind(
+    actions.Start,
+    rule=start,
+    says="{who} enters the arena.",
+    label="Enter the arena",
+    offered=never,
+    public=True,
+)
+CHANGE_SPEED = ActionKind(
+    actions.ChangeSpeed,
+    rule=change_speed,
+    says="{who} changes speed to {action.to} mph.",
+    label="Speed",
+    public=True,
+)
+MANEUVER = ActionKind(
+    actions.Maneuver, rule=maneuver, says=_tell_maneuver, label="Maneuver", public=True
+)
+HAZARD = ActionKind(actions.Hazard, rule=hazard, says=_tell_hazard, label="Hazard", public=True)
+TAKE_WHEEL = ActionKind(
+    actions.TakeWheel,
+    rule=take_wheel,
+    says="Someone else takes {who}'s wheel.",
+    label="Take the wheel",
+    offered=lambda spot: not spot.car.driven and spot.aboard(),
+    asks=[Input("crew", "Who takes it", Situation.aboard)],
+    takes_dice=False,
+)

@@ -1,9 +1,9 @@
 """The events of a duel at full depth. Each holds its outcome, so replay applies no rule."""
 
 from rules_engine.core.event import Event
-from rules_engine.duel.arena.actions import Action
 from rules_engine.duel.arena.cars import Extra
 from rules_engine.duel.arena.outcomes import Change, Hit, Loss, Note
+from rules_engine.duel.arena.registry import AnyAction
 from rules_engine.duel.dice import Roll
 from rules_engine.duel.play import Play
 from rules_engine.duel.staging import Feature, Staging
@@ -29,7 +29,7 @@ class ActionPending(Event, frozen=True):
     """An action that awaits more rolls than these. With no action, it has been dropped."""
 
     TYPE = "duel.action_pending"
-    action: Action | None = None
+    action: AnyAction | None = None
     rolls: tuple[Roll, ...] = ()
 
 
@@ -40,7 +40,7 @@ class ActionTaken(Event, frozen=True):
     """
 
     TYPE = "duel.action_taken"
-    action: Action
+    action: AnyAction
     rolls: tuple[Roll, ...] = ()
     changes: tuple[Change, ...] = ()
     hits: tuple[Hit, ...] = ()

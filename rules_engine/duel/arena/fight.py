@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Event
-from rules_engine.duel.arena.actions import State
+from rules_engine.duel.arena.actions import NextPhase, SetConditions, State
 from rules_engine.duel.arena.car_state import BlameState
 from rules_engine.duel.arena.events import (
     ActionPending,
@@ -102,7 +102,7 @@ class Fight:
             case ActionPending():
                 self.pending = event if event.action else None
             case StageSet():
-                self.empty.set_stage(event)
+                self.empty.set_stage(event.staging, event.things, event.extras)
                 self._arena = None
             case DepthDropped():
                 self.dropped, self.pending = True, None
@@ -157,9 +157,22 @@ class Fight:
 
     def _fold(self, arena: Arena, event: VehicleFielded | ActionTaken) -> None:
         if isinstance(event, VehicleFielded):
-            arena.field_vehicle(event)
+            arena.field_vehicle(event.duellist, event.vehicle)
         else:
-            arena.take(event, self._void)
+            self._take(arena, event)
+
+    def _take(self, arena: Arena, event: ActionTaken) -> None:
+        """It applies no rule, and never refuses. Whatever came of a void hit is left out."""
+        for change in event.changes:
+            if change.cause not in self._void:
+                arena.change(change)
+        if isinstance(event.action, SetConditions):
+            arena.conditions = event.action
+        if isinstance(event.action, NextPhase):
+            arena.incoming = []
+        arena.incoming += [hit for hit in event.hits if hit.entry not in self._void]
+        if event.clock:
+            arena.turn, arena.phase = event.clock
 
     def _differences(self, among: Container[int]) -> list[AuditDifference]:
         arena = self.empty.copy()
@@ -189,7 +202,7 @@ class Fight:
     def _outcome(self, arena: Arena, taken: ActionTaken) -> object:
         """What an action leaves. How it got there, and who would be blamed next, are no matter."""
         after = arena.copy()
-        after.take(taken, self._void)
+        self._take(after, taken)
         figures = {
             (piece.who, name): value
             for piece in after.pieces()

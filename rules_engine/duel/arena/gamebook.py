@@ -1,14 +1,19 @@
 """A gamebook duel. It has rounds and no map, and a round's damage lands at its end."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from rules_engine.core.errors import Refused
 from rules_engine.duel import to_hit
-from rules_engine.duel.arena import actions, clock, combat, damage
+from rules_engine.duel.arena import actions, clock, combat, damage, driving, words
 from rules_engine.duel.arena.car_state import ItemState
-from rules_engine.duel.arena.cars import BookCar
+from rules_engine.duel.arena.cars import BookCar, Car
+from rules_engine.duel.arena.declaring import RARE, ActionKind, Input, Telling
 from rules_engine.duel.arena.outcomes import Hit
 from rules_engine.duel.arena.scene import Scene, refuse_if
+from rules_engine.duel.arena.situation import CombinedChoice, Option, Situation
 from rules_engine.duel.variants.systems import PERSON_DEFENSE
-from rules_engine.vehicles.vehicle import Item
+from rules_engine.vehicles.vehicle import Face, Item
 from rules_engine.vehicles.weapons import Weapon
 
 
@@ -90,3 +95,69 @@ def _item(car: BookCar, n: int, field: str) -> Item:
     if n >= len(car.book.items):
         raise Refused("It has no such item.", field)
     return car.book.items[n]
+
+
+def _items(car: Car) -> Iterator[tuple[int, str, Item]]:
+    for n, item in enumerate(car.vehicle.gamebook.items if car.vehicle.gamebook else ()):
+        yield n, words.item_name(car, n), item
+
+
+def _weapons(spot: Situation) -> list[Option]:
+    return [(str(n), name, n) for n, name, item in _items(spot.car) if item.to_hit]
+
+
+def _marked(spot: Situation) -> list[Option]:
+    items = _items(spot.car)
+    return [(str(n), name, n) for n, name, item in items if spot.car.item(n).dp < item.boxes]
+
+
+def _targets(spot: Situation) -> Iterator[Option]:
+    for who, name, _ in spot.rivals():
+        yield who, f"{name}'s car", CombinedChoice(target=who)
+    for car in spot.others:
+        who, name = car.who, spot.names[car.who]
+        yield f"{who}:person", f"{name}, in person", CombinedChoice(target=who, at="person")
+        for n, item, _ in _items(car):
+            yield (
+                f"{who}:item:{n}",
+                f"{name}'s {item}",
+                CombinedChoice(target=who, at="item", part=n),
+            )
+
+
+def _tell_attack(action: actions.Attack, telling: Telling) -> str:
+    at = words.aimed_at(action.at, Face.FRONT, "", telling.mention(action.target))
+    return f"{telling.names[action.who]} attacks {at}."
+
+
+START = replace(driving.START, rule=start)
+NEXT_ROUND = replace(clock.NEXT_PHASE, rule=next_round, says="The round ends.")
+ATTACK = ActionKind(
+    actions.Attack,
+    rule=attack,
+    says=_tell_attack,
+    label="Attack",
+    offered=lambda spot: spot.others and _weapons(spot),
+    asks=[
+        Input("item", "Weapon", _weapons),
+        Input(
+            "target",
+            "Target",
+            _targets,
+            help="A hit on the car takes hit points, and one on an item marks its boxes.",
+        ),
+        Input("modifier", "Referee's modifier", heading=RARE),
+    ],
+    public=True,
+    combat=True,
+)
+REPAIR = ActionKind(
+    actions.Repair,
+    rule=repair,
+    says="{who} makes a repair.",
+    label="Repair",
+    offered=_marked,
+    asks=[Input("item", "Clear one box of", _marked)],
+    takes_dice=False,
+    public=True,
+)

@@ -7,6 +7,7 @@ from rules_engine.duel.arena import actions, control, damage
 from rules_engine.duel.arena.car_state import BulldozingState, PhaseState
 from rules_engine.duel.arena.cars import Car
 from rules_engine.duel.arena.damage import Blow
+from rules_engine.duel.arena.declaring import ActionKind
 from rules_engine.duel.arena.scene import Scene
 from rules_engine.duel.tables import inches
 from rules_engine.vehicles.vehicle import Face
@@ -74,3 +75,14 @@ def _bulldozed(scene: Scene, car: Car) -> Car | None:
     """It ends when the bulldozer stops, or the other drives off."""
     other = scene.arena.cars.get(scene.arena.seated(car.bulldozing.target_seat))
     return other if other and other.in_arena and car.speed and not other.speed else None
+
+
+BREAK_OFF = ActionKind(
+    actions.BreakOff,
+    rule=break_off,
+    says="{who} stops bulldozing.",
+    label="Stop bulldozing",
+    offered=lambda spot: spot.car.bulldozing.target_seat,
+    takes_dice=False,
+    public=True,
+)

@@ -6,7 +6,9 @@ from rules_engine.duel.arena.actions import Fire, Hitch
 from rules_engine.duel.arena.car_state import FifthWheelState, LegsState, PartState
 from rules_engine.duel.arena.cars import Car
 from rules_engine.duel.arena.damage import ENDS
+from rules_engine.duel.arena.declaring import ActionKind, Input
 from rules_engine.duel.arena.scene import Scene, refuse_if
+from rules_engine.duel.arena.situation import CombinedChoice, Option, Situation
 from rules_engine.vehicles.vehicle import Face, Section
 
 # From what is aimed at, to its state.
@@ -111,5 +113,27 @@ def hitch(scene: Scene, action: Hitch) -> None:
     refuse_if(bars, "who")
     car.unhitched = not action.coupled
     car.legs.down = action.legs_down
-    held, legs = ("dropped", "coupled")[action.coupled], ("up", "down")[action.legs_down]
+    held = "coupled" if action.coupled else "dropped"
+    legs = "down" if action.legs_down else "up"
     scene.note(car, f"The trailer is {held}, with its legs {legs}.")
+
+
+def _other_ways_to_stand(spot: Situation) -> list[Option]:
+    return [
+        (f"{held}:{legs}", f"{held}, legs {legs}", CombinedChoice(coupled=coupled, legs_down=down))
+        for held, coupled in (("coupled", True), ("dropped", False))
+        for legs, down in (("down", True), ("up", False))
+        if (coupled, down) != (spot.car.towing, spot.car.legs.down)
+    ]
+
+
+HITCH = ActionKind(
+    Hitch,
+    rule=hitch,
+    says="{who} sees to the trailer.",
+    label="Trailer and legs",
+    offered=lambda spot: spot.car.vehicle.trailer,
+    asks=[Input("coupled", "The trailer is left", _other_ways_to_stand)],
+    takes_dice=False,
+    public=True,
+)

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from rules_engine.core.errors import Refused
 from rules_engine.duel.arena.actions import Special
+from rules_engine.duel.arena.declaring import ActionKind, Telling, never
 from rules_engine.duel.arena.scene import Scene
 from rules_engine.duel.arena.state import Arena
 
@@ -28,3 +29,15 @@ def make(scene: Scene, action: Special) -> None:
         raise Refused(f"That takes: {', '.join(move.asks) or 'no numbers'}.", "given")
     given = {key: one.checked(action.given.get(key), "given") for key, one in move.asks.items()}
     move.rule(scene, replace(action, given=given))
+
+
+def _tell(action: Special, telling: Telling) -> str:
+    if move := telling.moves.get(action.move):
+        return move.says.format(**telling.parties(action))
+    return "One of the scenario's own moves is made."
+
+
+# Each move has its own button.
+SPECIAL = ActionKind(
+    Special, rule=make, says=_tell, label="A scenario's move", offered=never, public=True
+)

@@ -4,6 +4,7 @@ from rules_engine.core.errors import Refused
 from rules_engine.core.text import name_key
 from rules_engine.duel.arena.actions import Attempt, SkillRoll
 from rules_engine.duel.arena.cars import Car
+from rules_engine.duel.arena.declaring import ActionKind, Telling
 from rules_engine.duel.arena.scene import Scene
 from rules_engine.people.skills import GUNNER, HANDGUNNER, USUAL
 from rules_engine.vehicles.fighting import driving_skill
@@ -58,3 +59,22 @@ def _attempt(scene: Scene, attempt: Attempt, skill: str) -> tuple[bool, int]:
     outcome = "succeeds" if made.passed else "fails"
     scene.note(car, f"The {car.vehicle.crew[crew].role}'s {skill} roll {outcome}.")
     return made.passed, check.margin(made)
+
+
+def _tell(action: SkillRoll, telling: Telling) -> str:
+    who = telling.names[action.who]
+    if not action.against:
+        return f"{who} makes a skill roll."
+    if action.against.who == action.who:
+        return f"Two of {who}'s crew hold a contest of skill."
+    return f"{who} takes on {telling.names[action.against.who]} in a contest of skill."
+
+
+SKILL_ROLL = ActionKind(
+    SkillRoll,
+    rule=roll,
+    says=_tell,
+    label="Skill roll",
+    offered=lambda spot: not spot.car.extra and spot.crew(lambda n: True),
+    public=True,
+)

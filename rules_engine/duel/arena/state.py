@@ -1,20 +1,20 @@
-"""The arena between actions. Folding an outcome into it applies no rule, and never refuses."""
+"""The arena between actions."""
 
-from collections.abc import Container
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from rules_engine.duel.arena.actions import NextPhase, SetConditions
+from rules_engine.duel.arena.actions import SetConditions
 from rules_engine.duel.arena.car_state import whole
-from rules_engine.duel.arena.cars import BookCar, Car, Thing
-from rules_engine.duel.arena.events import ActionTaken, StageSet, VehicleFielded
+from rules_engine.duel.arena.cars import BookCar, Car, Extra, Thing
 from rules_engine.duel.arena.outcomes import Change, Hit
 from rules_engine.duel.arena.stored_figures import Piece
 from rules_engine.duel.play import tick_of
-from rules_engine.duel.staging import Staging
+from rules_engine.duel.staging import Feature, Staging
 from rules_engine.duel.tables import inches
 from rules_engine.duel.variants.rules import Rules, rules_of
 from rules_engine.duel.variants.ruleset import CLASSIC
+from rules_engine.vehicles.vehicle import Vehicle
 
 
 @dataclass
@@ -42,34 +42,23 @@ class Arena:
     def duellists(self) -> list[Car]:
         return [car for car in self.cars.values() if not car.extra]
 
-    def set_stage(self, event: StageSet) -> None:
-        self.staging = event.staging
+    def set_stage(
+        self, staging: Staging, things: Iterable[Feature], extras: Iterable[Extra]
+    ) -> None:
+        self.staging = staging
         self.things = {
-            one.id: Thing(one.id, dict([Thing.dp.holding(one.dp)]), one) for one in event.things
+            one.id: Thing(one.id, dict([Thing.dp.holding(one.dp)]), one) for one in things
         }
-        for one in event.extras:
+        for one in extras:
             who, figures = one.feature.id, whole(one.vehicle) | one.figures
             self.cars[who] = Car(
                 who, figures, len(self.cars) + 1, one.vehicle, self.rules, one.feature
             )
 
-    def field_vehicle(self, event: VehicleFielded) -> None:
-        who = event.duellist
+    def field_vehicle(self, who: str, vehicle: Vehicle) -> None:
         seat = self.cars[who].seat if who in self.cars else len(self.cars) + 1
-        shape = BookCar if event.vehicle.gamebook else Car
-        self.cars[who] = shape(who, whole(event.vehicle), seat, event.vehicle, self.rules)
-
-    def take(self, event: ActionTaken, void: Container[int] = ()) -> None:
-        """Whatever came of a `void` hit is left out."""
-        for change in event.changes:
-            if change.cause not in void:
-                self.change(change)
-        if isinstance(event.action, SetConditions):
-            self.conditions = event.action
-        if isinstance(event.action, NextPhase):
-            self.incoming = []
-        self.incoming += [hit for hit in event.hits if hit.entry not in void]
-        self.turn, self.phase = event.clock or (self.turn, self.phase)
+        shape = BookCar if vehicle.gamebook else Car
+        self.cars[who] = shape(who, whole(vehicle), seat, vehicle, self.rules)
 
     def change(self, change: Change) -> None:
         if piece := self.cars.get(change.who) or self.things.get(change.who):

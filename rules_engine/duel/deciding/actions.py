@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Event, in_range
 from rules_engine.core.text import clean_text
-from rules_engine.duel.arena.actions import Action, Board, Special, Start, State
+from rules_engine.duel.arena.actions import Action, Special, Start
 from rules_engine.duel.arena.events import (
     ActionPending,
     ActionTaken,
@@ -17,6 +17,7 @@ from rules_engine.duel.arena.events import (
 )
 from rules_engine.duel.arena.fight import Fight
 from rules_engine.duel.arena.outcomes import Loss
+from rules_engine.duel.arena.registry import AnyAction
 from rules_engine.duel.arena.resolving import resolve
 from rules_engine.duel.deciding import plays, plays_at_full_depth
 from rules_engine.duel.dice import Answer, Ask, Dice, Owed, Roller
@@ -189,9 +190,9 @@ def _involves(taken: ActionTaken, who: str) -> bool:
 
 
 def _clean(action: Action) -> Action:
-    clean = in_range(action, Action, "That action")
-    if isinstance(clean, Board | State):
-        return replace(clean, note=clean_text(clean.note, "note", required=False))
+    clean = in_range(action, AnyAction, "That action")
+    if note := getattr(clean, "note", ""):
+        return replace(clean, note=clean_text(note, "note", required=False))
     return clean
 
 

@@ -23,7 +23,7 @@ PAGE = "/duels/spring-final"
 CONSOLE = f"{PAGE}/referee"
 CARS = {"ada": "killer-kart", "bo": "sargasso-xh"}
 WORKED = [
-    (renamed(action, lambda who, _: {"a": "ada", "b": "bo"}[who]), rolls)
+    (renamed(action, {actions.Party.VEHICLE: lambda who, _: {"a": "ada", "b": "bo"}[who]}), rolls)
     for action, rolls in SCRIPT
 ]
 

@@ -1,11 +1,10 @@
-from typing import get_args
-
 from eventlog import store
 from eventlog.operations import OPERATOR
 from eventlog.streams import new_id
 from eventlog.verifying import verify
 from rules_engine.duel.arena import actions
 from rules_engine.duel.arena.by_hand import statable
+from rules_engine.duel.arena.figure_names import figure_name
 from rules_engine.vehicles.notation.reader import read_design
 from rules_engine.vehicles.stock import stock, stock_design
 from rules_engine.vehicles.vehicle import Crew, Face
@@ -16,8 +15,7 @@ from tournaments.championships.entries.operations import enter_duellists
 from tournaments.duels.arena import operations
 from tournaments.garages.operations import submit_design
 from tournaments.results.projections.duels import DUEL
-from website.arena import prompts, words
-from website.arena.prompts.base import Situation
+from website.arena.prompts import by_hand
 from website.desk.pages import desk_url
 
 VAN = (
@@ -34,11 +32,6 @@ def send(client, step, **fields):
 
 def last(duel):
     return [*state(duel).fight.entries.values()][-1]
-
-
-def test_every_action_has_a_form():
-    tags = {action.__struct_config__.tag for action in get_args(actions.Action)}
-    assert prompts.OF_A_VEHICLE.keys() | prompts.OF_THE_ARENA.keys() == tags - {"special"}
 
 
 def test_a_stopped_vehicle_is_asked_in_plain_sight_which_way_it_goes(referee, running):
@@ -105,15 +98,14 @@ def test_every_figure_of_every_stock_vehicle_has_a_label_of_its_own(final):
     for design in (*map(stock_design, stock().designs), read_design(VAN)):
         operations.field_vehicle(OPERATOR, duel=final.id, duellist="ada", design=design)
         fielded = car(final, "Ada")
-        labels = [words.figure_name(fielded, figure) for figure in statable(fielded)]
+        labels = [figure_name(fielded, figure) for figure in statable(fielded)]
         assert len(set(labels)) == len(labels)
         assert not any("." in label or "_" in label for label in labels)
 
 
 def test_a_part_with_one_point_is_set_by_hand_as_a_number():
     frail = table.car(plant_dp=1, tires=table.tires(1, guard=1), crew=(Crew(body_armor=1),))
-    arena = table.Table(frail).duel.fight.arena
-    groups = prompts.by_hand.STATE.ask(Situation(arena, {"a": "Ada"}, "a"))
+    groups = by_hand.state(table.Table(frail).situation("a"))
     fields = {name: field for group in groups.values() for name, field in group.items()}
     for part in ("plant", "tire.0", "guard.0", "body_armor.0"):
         assert fields[f"figures.{part}"].widget.attrs["placeholder"] == "Now 1"

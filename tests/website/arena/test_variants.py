@@ -10,6 +10,7 @@ from rest_framework.test import APIClient
 from eventlog import summaries
 from eventlog.operations import OPERATOR
 from rules_engine.duel.arena import actions
+from rules_engine.duel.arena.limpets import PlaceLimpet
 from rules_engine.duel.scales.library import shipped
 from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.stream import Heading
@@ -112,7 +113,7 @@ def test_a_rig_is_fielded_and_fought_at_the_console(referee, final):
     )
     did(referee, final, "bail_out/ada", roll_rest="on")
     mine = did(referee, final, "limpet/ada", target=f"{bo}:back", delay=2)
-    assert mine == actions.PlaceLimpet(ada, 2, target=bo, face="back")
+    assert mine == PlaceLimpet(ada, 2, target=bo, face="back")
     page = referee.get(f"{CONSOLE}/").text
     for words in (
         "<b>Critical hit</b>",

@@ -19,7 +19,7 @@ from rules_engine.duel.stream import DuelState
 from rules_engine.vehicles.by_figures import GamebookCar, Rig, gamebook_car, rig
 from rules_engine.vehicles.design import Design
 from tournaments.duels.arena.characters import clean_skills, last_skills
-from tournaments.duels.arena.parties import entrant_finder, party_finder, renamed
+from tournaments.duels.arena.parties import entrant_finder, with_ids
 from tournaments.duels.operations import locked_duel
 from tournaments.duels.seals.contests import Contest
 from tournaments.duels.seals.queries import Seals
@@ -70,7 +70,7 @@ def act(
     version: int | None = None,
 ) -> str:
     history = _locked(writer, duel, version)
-    action = renamed(action, party_finder(history.state))
+    action = with_ids(action, history.state)
     roller = _roll if roll_rest else None
     events = actions.act(history.state, action, rolls, roller)
     writer.save(history.add(events))

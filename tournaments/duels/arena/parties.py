@@ -3,14 +3,15 @@
 A scenario's things and extras are known by their handles.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from msgspec.structs import asdict, replace
 
 from duellists.roster.hiding import BLANK
 from rules_engine.core.errors import Refused
-from rules_engine.duel.arena.actions import Action, Attempt, Person, Wall
+from rules_engine.core.event import Value
+from rules_engine.duel.arena.actions import Action, Party, party_fields
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.play import Play
 from rules_engine.duel.staging import MARK
@@ -19,9 +20,6 @@ from tournaments.duels.scoring.parties import among_entrants
 
 # Given a duellist, and the field that holds it.
 Rename = Callable[[str, str], str]
-
-_PARTIES = ("who", "target", "other", "by", "to", "thing")
-_THINGS = ("thing", "through", "beyond")
 
 
 def entrant_finder(duel: DuelState) -> Rename:
@@ -39,34 +37,46 @@ def handles(arena: Arena) -> dict[str, str]:
     return {id: _by_position(n) if BLANK in name else id for n, (id, name) in names}
 
 
-def party_finder(duel: DuelState) -> Rename:
+def with_ids(action: Action, duel: DuelState) -> Action:
     """For entrants, extras and things alike."""
-    ids, entrant = duel.fight.arena.names if duel.fight else {}, entrant_finder(duel)
+    ids = duel.fight.arena.names if duel.fight else {}
     known = {written: id for n, id in enumerate(ids, 1) for written in (id, _by_position(n))}
+    find_entrant = entrant_finder(duel)
 
-    def find(written: str, field: str) -> str:
-        if field in _THINGS and written not in known:
+    def find_vehicle(written: str, field: str) -> str:
+        return known.get(written) or find_entrant(written, field)
+
+    def find_thing(written: str, field: str) -> str:
+        if written not in known:
             raise Refused("This arena has no such thing.", field)
-        return known.get(written) or entrant(written, field)
+        return known[written]
 
-    return find
+    return renamed(action, {Party.VEHICLE: find_vehicle, Party.THING: find_thing})
 
 
 def _by_position(n: int) -> str:
     return f"{MARK * 2}{n}"
 
 
-def renamed(action: Action, rename: Rename) -> Action:
-    def within(value: Any, field: str) -> Any:
-        if isinstance(value, Person | Attempt):
-            return replace(value, who=rename(value.who, field))
-        if isinstance(value, Wall):
-            return replace(value, thing=rename(value.thing, field))
-        if isinstance(value, tuple):
-            return tuple(within(part, field) for part in value)
-        if field == "vehicles":
-            return {rename(who, field): face for who, face in value.items()}
-        named = field in _PARTIES and value and isinstance(value, str)
-        return rename(value, field) if named else value
+def renamed(action: Action, renames: Mapping[Party, Rename]) -> Action:
+    """Each is told which of the action's own fields the party is in, however deep."""
 
-    return replace(action, **{field: within(v, field) for field, v in asdict(action).items()})
+    def within(value: Any, party: Party | None, field: str) -> Any:
+        if isinstance(value, Value):
+            parties = party_fields(type(value))
+            parts = {
+                name: within(one, parties.get(name), field) for name, one in asdict(value).items()
+            }
+            return replace(value, **parts)
+        if isinstance(value, tuple):
+            return tuple(within(one, party, field) for one in value)
+        if isinstance(value, dict):
+            return {within(key, party, field): one for key, one in value.items()}
+        return renames[party](value, field) if party else value
+
+    parties = party_fields(type(action))
+    given = {field: value for field, value in asdict(action).items() if value}
+    return replace(
+        action,
+        **{field: within(value, parties.get(field), field) for field, value in given.items()},
+    )

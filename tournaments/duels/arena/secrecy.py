@@ -6,7 +6,14 @@ from duellists.clubs.roles import may, require
 from duellists.models.clubs import Duty
 from eventlog.operations import Caller
 from eventlog.streams import History
+from rules_engine.duel.arena.actions import Action, actor_of
+from rules_engine.duel.arena.events import ActionTaken
+from rules_engine.duel.arena.outcomes import Note
+from rules_engine.duel.arena.registry import kind_of
+from rules_engine.duel.arena.state import Arena
+from rules_engine.duel.dice import Roll
 from rules_engine.duel.stream import DuelState
+from rules_engine.duel.variants.rules import Rules
 from tournaments.duels.seals.contests import Contest
 from tournaments.duels.seals.queries import Seals
 from tournaments.results.models.championships import Championship
@@ -20,6 +27,25 @@ class VehicleAccess:
 
     def __contains__(self, duellist: str) -> bool:
         return self.everything or duellist in self.own
+
+    def sees_action(self, taken: ActionTaken, rules: Rules) -> bool:
+        """A play is public, and so gives away the action that made it."""
+        if kind_of(taken.action, rules).public or taken.plays:
+            return True
+        return actor_of(taken.action) in self
+
+    def sees_typed_note(self, action: Action, rules: Rules) -> bool:
+        return kind_of(action, rules).public_note or actor_of(action) in self
+
+    def sees_note(self, note: Note) -> bool:
+        return not note.secret or note.who in self
+
+    def sees_roll(self, roll: Roll, arena: Arena) -> bool:
+        """What is nobody's has no skills to give away, until a duellist is at its wheel."""
+        who = roll.ask.who
+        if car := arena.cars.get(who):
+            who = arena.seated(car.rider_seat) or who
+        return who in self or who in arena.names
 
 
 OFFICIAL = VehicleAccess(everything=True)

@@ -3,38 +3,36 @@
 from collections.abc import Mapping
 from typing import Any
 
-from website.arena.fields import CombinedChoice
-from website.arena.prompts import by_hand, combat, driving, gamebook, people
-from website.arena.prompts.base import Prompt
+from rules_engine.duel.arena import actions
+from rules_engine.duel.arena.declaring import ActionKind
+from rules_engine.duel.arena.situation import CombinedChoice, Situation
+from website.arena.prompts import by_hand, combat, driving, skills
+from website.arena.prompts.base import Groups, Prompt
+from website.arena.prompts.declared import declared_groups
 
-OF_THE_ARENA = {
-    "next_phase": Prompt("Next phase", lambda spot: {}),
-    "conditions": driving.CONDITIONS,
-    "blast": combat.BLAST,
+# Forms whose very fields depend on the arena, or on one another. Any other is as its action `asks`.
+HAND_WRITTEN: dict[type[actions.Action], Prompt] = {
+    # With no groups, it is only a button.
+    actions.NextPhase: lambda spot: {},
+    actions.SetConditions: driving.conditions,
+    actions.Start: driving.start,
+    actions.ChangeSpeed: driving.speed,
+    actions.Maneuver: driving.maneuver,
+    actions.Hazard: driving.hazard,
+    actions.Collide: driving.collide,
+    actions.HitObject: driving.hit_object,
+    actions.Fire: combat.fire,
+    actions.Automatic: combat.automatic,
+    actions.Blast: combat.blast,
+    actions.SkillRoll: skills.skill_roll,
+    actions.State: by_hand.state,
 }
-OF_A_VEHICLE = {
-    "start": driving.START,
-    "speed": driving.SPEED,
-    "maneuver": driving.MANEUVER,
-    "fire": combat.FIRE,
-    "attack": gamebook.ATTACK,
-    "repair": gamebook.REPAIR,
-    "hazard": driving.HAZARD,
-    "collide": driving.COLLIDE,
-    "break_off": driving.BREAK_OFF,
-    "object": driving.OBJECT,
-    "run_down": driving.RUN_DOWN,
-    "hitch": driving.HITCH,
-    "automatic": combat.AUTOMATIC,
-    "reload": combat.RELOAD,
-    "limpet": combat.LIMPET,
-    "skill": people.SKILL,
-    "bail_out": people.BAIL_OUT,
-    "take_wheel": people.TAKE_WHEEL,
-    "board": people.BOARD,
-    "leave": driving.LEAVE,
-    "state": by_hand.STATE,
-}
+
+
+def groups_for(kind: ActionKind[Any], spot: Situation) -> Groups:
+    if prompt := HAND_WRITTEN.get(kind.inputs):
+        return prompt(spot)
+    return declared_groups(kind, spot)
 
 
 def fields_of(cleaned: Mapping[str, Any]) -> dict[str, Any]:

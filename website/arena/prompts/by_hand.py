@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 
+from rules_engine.duel.arena import words
 from rules_engine.duel.arena.by_hand import statable
 from rules_engine.duel.arena.car_state import (
     CRASH_RESULTS,
@@ -15,7 +16,6 @@ from rules_engine.duel.arena.car_state import (
     HitPointsState,
     ItemState,
     LegsState,
-    LimpetState,
     MountState,
     PhaseState,
     PlantState,
@@ -24,10 +24,12 @@ from rules_engine.duel.arena.car_state import (
     WheelguardState,
 )
 from rules_engine.duel.arena.cars import Car
+from rules_engine.duel.arena.figure_names import figure_name
+from rules_engine.duel.arena.situation import Situation
+from rules_engine.duel.arena.special_weapons import running_timers
 from rules_engine.duel.arena.stored_figures import Figure, Flag, Slot
-from website.arena import words
 from website.arena.fields import menu, number
-from website.arena.prompts.base import Groups, Prompt, Situation
+from website.arena.prompts.base import Groups
 
 _SHELVES: dict[str, tuple[Figure[Any], ...]] = {
     "Armor and tires": (ArmorState.dp, TireState.dp, WheelguardState.dp),
@@ -39,7 +41,6 @@ _SHELVES: dict[str, tuple[Figure[Any], ...]] = {
         MountState.automatic,
         HandWeaponState.ammo,
         HandWeaponState.spare_clips,
-        LimpetState.due_tick,
     ),
     "Crew": (CrewState.dp, BodyArmorState.dp, CrewState.afoot, Car.driver),
     "Turn and credit": (
@@ -57,24 +58,29 @@ _SHELVES: dict[str, tuple[Figure[Any], ...]] = {
 }
 
 
-def _by_hand(spot: Situation) -> Groups:
+def state(spot: Situation) -> Groups:
     """Each is blank until it is typed in, so that a form left open cannot put old figures back."""
     groups: Groups = {name: {} for name in ("Driving and fire", *_SHELVES)}
     for slot, span in statable(spot.car).items():
-        shelf = next((s for s, held in _SHELVES.items() if slot.figure in held), "Driving and fire")
-        if slot.figure is Car.next_crash and spot.car.crash_owed:
-            shelf = ""
-        groups[shelf][f"figures.{slot.name}"] = _figure(spot.car, slot, span)
+        groups[_shelf(spot.car, slot)][f"figures.{slot.name}"] = _figure(spot.car, slot, span)
     groups[""]["by"] = menu("Credit any kill to", spot.anyone(), "Nobody")
     groups[""]["note"] = forms.CharField(label="Why", required=False)
     return groups
 
 
+def _shelf(car: Car, slot: Slot) -> str:
+    if slot.figure is Car.next_crash and car.crash_owed:
+        return ""
+    if slot in running_timers(car):
+        return "Weapons and plant"
+    return next((s for s, held in _SHELVES.items() if slot.figure in held), "Driving and fire")
+
+
 def _figure(car: Car, slot: Slot, span: range) -> forms.Field:
     figure, now = slot.figure, car.stored(slot.name)
-    label, named = words.figure_name(car, slot), None
+    label, named = figure_name(car, slot), None
     label = label[0].upper() + label[1:]
-    if figure is LimpetState.due_tick:
+    if slot in running_timers(car):
         return menu(label, [("0", "disarmed", 0)], "Now: ticking")
     if figure is Car.next_crash:
         named = [crash.name if crash else "none" for crash in CRASH_RESULTS]
@@ -88,6 +94,3 @@ def _figure(car: Car, slot: Slot, span: range) -> forms.Field:
         return menu(label, options, f"Now: {named[now]}")
     widget = forms.NumberInput({"placeholder": f"Now {now}"})
     return number(label, span[0], span[-1], widget=widget, step_size=span.step)
-
-
-STATE = Prompt("Set by hand", _by_hand)

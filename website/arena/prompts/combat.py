@@ -5,33 +5,14 @@ from typing import get_args
 
 from django import forms
 
-from rules_engine.duel.arena import actions
+from rules_engine.duel.arena import actions, words
 from rules_engine.duel.arena.cars import Car
+from rules_engine.duel.arena.declaring import RARE
+from rules_engine.duel.arena.situation import CombinedChoice, Option, Situation, on_foot
 from rules_engine.duel.tables import tables
-from rules_engine.vehicles.by_figures import FACES_OF
 from rules_engine.vehicles.vehicle import Face, VehicleKind
-from website.arena import words
-from website.arena.fields import (
-    CombinedChoice,
-    Option,
-    Pick,
-    Picks,
-    each,
-    inches,
-    menu,
-    number,
-    tick,
-)
-from website.arena.prompts.base import (
-    FACES,
-    RARE,
-    Groups,
-    Prompt,
-    Situation,
-    kinds,
-    on_foot,
-    surface,
-)
+from website.arena.fields import Pick, Picks, each, inches, menu, number, tick
+from website.arena.prompts.base import FACES, Groups, kinds, surface
 
 _ROOF_TURRET = (
     "For a roof turret, measure from its centre. Under 1½″ it reaches only oversized targets. "
@@ -76,8 +57,10 @@ def _targets(spot: Situation) -> Iterator[Option]:
             )
     for car in spot.others:
         parts = [("tire", n, words.tire_name(car, n)) for n in car.tires]
-        parts += [("fifth wheel", 0, "fifth wheel")] * bool(car.fifth_wheel.dp)
-        parts += [("legs", 0, "trailer legs")] * car.legs.down
+        if car.fifth_wheel.dp:
+            parts.append(("fifth wheel", 0, "fifth wheel"))
+        if car.legs.down:
+            parts.append(("legs", 0, "trailer legs"))
         riders = car.aboard if car.vehicle.kind is VehicleKind.CYCLE or car.open_top else []
         parts += [("rider", n, words.crew_name(car, n)) for n in riders]
         parts += [("pedestrian", n, f"{words.crew_name(car, n)}, on foot") for n in on_foot(car)]
@@ -96,7 +79,7 @@ def _gunner(spot: Situation, label: str = "Done by") -> Pick:
     return Pick(label, crew, widget=forms.HiddenInput if alone else forms.RadioSelect)
 
 
-def _fire(spot: Situation) -> Groups:
+def fire(spot: Situation) -> Groups:
     vehicle = spot.car.vehicle
     high = vehicle.oversized and any(mount.facing is Face.TOP for mount in vehicle.mounts)
     arcs = each(get_args(actions.Arc))
@@ -104,7 +87,7 @@ def _fire(spot: Situation) -> Groups:
     return {
         "": {
             "crew": _gunner(spot, "Fired by"),
-            "mounts": Pick("Weapon", _weapons(spot.car), help_text=_ROOF_TURRET * high),
+            "mounts": Pick("Weapon", _weapons(spot.car), help_text=_ROOF_TURRET if high else ""),
             "target": Pick("Target", _targets(spot), widget=forms.Select),
             "range": inches("Range in inches", initial=1),
             "face": Pick("The target's side that is fired at", FACES),
@@ -118,7 +101,7 @@ def _fire(spot: Situation) -> Groups:
             "surface": surface(),
             "closing": tick("They are side by side, and going opposite ways"),
             "circumstances": Picks("Circumstances", seen),
-            "bystanders": Picks("Pedestrians in the burst or sweep", spot.walkers()),
+            "bystanders": Picks("Pedestrians in the burst or sweep", spot.pedestrians()),
         },
     }
 
@@ -140,7 +123,7 @@ def _walls(spot: Situation) -> Groups:
     return groups if walled else {}
 
 
-def _automatic(spot: Situation) -> Groups:
+def automatic(spot: Situation) -> Groups:
     car = spot.car
     switches = [
         (
@@ -153,15 +136,7 @@ def _automatic(spot: Situation) -> Groups:
     return {"": {"crew": _gunner(spot), "mount": Pick("Weapon", switches)}}
 
 
-def _clips(spot: Situation) -> list[Option]:
-    return [
-        (f"{crew}:{n}", words.hand_name(spot.car, crew, n), CombinedChoice(crew=crew, hand=n))
-        for crew, n in _hand_weapons(spot.car)
-        if spot.car.crew(crew).weapon(n).spare_clips
-    ]
-
-
-def _blast(spot: Situation) -> Groups:
+def blast(spot: Situation) -> Groups:
     def caught(extras: bool) -> dict[str, forms.Field]:
         return {
             f"vehicles.{car.who}": menu(f"{spot.names[car.who]} is hit on the", FACES, "Not hit")
@@ -174,47 +149,7 @@ def _blast(spot: Situation) -> Groups:
             "kind": Pick("Blast", kinds(actions.Blast)),
             "by": menu("Credit goes to", spot.anyone(), "Nobody"),
             **caught(extras=False),
-            "people": Picks("Pedestrians within it", spot.walkers()),
+            "people": Picks("Pedestrians within it", spot.pedestrians()),
         },
         "The scenario's vehicles": caught(extras=True),
     }
-
-
-def _mines(spot: Situation) -> list[Option]:
-    car = spot.car
-    return [
-        (f"{crew}:{n}", words.hand_name(car, crew, n), CombinedChoice(crew=crew, hand=n))
-        for crew, n in _hand_weapons(car)
-        if car.vehicle.crew[crew].carried[n].weapon.sticks
-        and car.crew(crew).weapon(n).ammo
-        and car.crew(crew).afoot
-    ]
-
-
-def _places(spot: Situation) -> Iterator[Option]:
-    for key, name, car, section in spot.bodies():
-        for face in FACES_OF[section]:
-            where = CombinedChoice(target=car.who, face=face, section=section)
-            yield f"{key}:{face}", f"{name}: {words.face_name(face)} armor", where
-    for car in spot.others:
-        for n in range(len(car.vehicle.mounts)):
-            label = f"{spot.names[car.who]}: the port of the {words.mount_name(car, n)}"
-            yield f"{car.who}:port:{n}", label, CombinedChoice(target=car.who, port=n)
-    yield "scenery", "The scenery", CombinedChoice()
-
-
-def _limpet(spot: Situation) -> Groups:
-    return {
-        "": {
-            "hand": Pick("Mine", _mines(spot)),
-            "target": Pick("Stuck to", _places(spot), widget=forms.Select),
-            "delay": number("Delay in seconds (a turn is one)", 0, 900, initial=3, required=True),
-        }
-    }
-
-
-BLAST = Prompt("Blast", _blast)
-FIRE = Prompt("Fire", _fire, lambda spot: any(_weapons(spot.car)))
-AUTOMATIC = Prompt("Automatic fire", _automatic, lambda spot: spot.car.vehicle.mounts)
-RELOAD = Prompt("Reload", lambda spot: {"": {"hand": Pick("Weapon", _clips(spot))}}, _clips)
-LIMPET = Prompt("Place a limpet mine", _limpet, _mines)

@@ -5,33 +5,26 @@ from typing import get_args
 
 from django import forms
 
-from rules_engine.duel.arena import actions
+from rules_engine.duel.arena import actions, words
 from rules_engine.duel.arena.allowed import allowed
-from rules_engine.duel.scenarios.registry import scenario_of
+from rules_engine.duel.arena.declaring import RARE
+from rules_engine.duel.arena.situation import CombinedChoice, Situation
 from rules_engine.duel.tables import tables
 from rules_engine.duel.variants.t_bones import Struck
 from rules_engine.vehicles.vehicle import VehicleKind
-from website.arena import words
-from website.arena.fields import CombinedChoice, Option, Pick, each, inches, menu, number, tick
-from website.arena.prompts.base import FACES, RARE, SIDES, Groups, Prompt, Situation, kinds, surface
+from website.arena.fields import Pick, each, inches, menu, number, tick
+from website.arena.prompts.base import FACES, SIDES, Groups, kinds, surface
 
 
-def _start(spot: Situation) -> Groups:
+def start(spot: Situation) -> Groups:
     if spot.car.vehicle.gamebook:
         return {"": {}}
     speeds = range(0, spot.car.vehicle.top_speed + 1, 5)
-    least = next(
-        (
-            n
-            for n in speeds
-            if allowed(spot.arena, scenario_of(spot.arena.staging), actions.Start(spot.who, n))
-        ),
-        None,
-    )
-    return {"": {"speed": Pick("Entering at", each(speeds, "{} mph"), least)}}
+    possible = (n for n in speeds if allowed(spot.arena, spot.scenario, actions.Start(spot.who, n)))
+    return {"": {"speed": Pick("Entering at", each(speeds, "{} mph"), next(possible, None))}}
 
 
-def _conditions(spot: Situation) -> Groups:
+def conditions(spot: Situation) -> Groups:
     now = spot.arena.conditions
     return {
         "": {
@@ -42,7 +35,7 @@ def _conditions(spot: Situation) -> Groups:
     }
 
 
-def _speed(spot: Situation) -> Groups:
+def speed(spot: Situation) -> Groups:
     car, now = spot.car, spot.car.speed
     most = min(now + car.vehicle.acceleration, car.vehicle.top_speed)
     shed = {now - int(mph) for mph in tables().braking if int(mph) <= now}
@@ -55,7 +48,7 @@ def _speed(spot: Situation) -> Groups:
     return groups
 
 
-def _maneuver(spot: Situation) -> Groups:
+def maneuver(spot: Situation) -> Groups:
     skids = [(str(n), words.distance(Fraction(n, 4)), n) for n in range(1, 5)]
     several = spot.arena.rules.maneuvers.several
     return {
@@ -68,7 +61,7 @@ def _maneuver(spot: Situation) -> Groups:
     }
 
 
-def _hazard(spot: Situation) -> Groups:
+def hazard(spot: Situation) -> Groups:
     return {
         "": {
             "kind": Pick("Hazard", kinds(actions.Hazard), widget=forms.RadioSelect),
@@ -87,7 +80,7 @@ def _hazard(spot: Situation) -> Groups:
     }
 
 
-def _collide(spot: Situation) -> Groups:
+def collide(spot: Situation) -> Groups:
     struck = [
         (key, name, CombinedChoice(other=car.who, section=s)) for key, name, car, s in spot.bodies()
     ]
@@ -106,7 +99,7 @@ def _collide(spot: Situation) -> Groups:
     }
 
 
-def _object(spot: Situation) -> Groups:
+def hit_object(spot: Situation) -> Groups:
     ways = [("", "Head-on", None), *each(("left", "right"), "With its {} side")]
     things = spot.breakable()
     what = {"thing": menu("What it hits", things, "Something else")} if things else {}
@@ -117,51 +110,9 @@ def _object(spot: Situation) -> Groups:
     }
 
 
-def _run_down(spot: Situation) -> Groups:
-    return {"": {"person": Pick("Who is hit", [*spot.walkers(), ("none", "A bystander", None)])}}
-
-
-def _leave(spot: Situation) -> Groups:
-    ways: list[Option] = [("exit", "Drives out", CombinedChoice())]
-    if spot.car.extra:
-        return {"": {"to": Pick("How", ways)}}
-    ways += [("surrender", "Surrenders", CombinedChoice(surrender=True))]
-    ways += [
-        (who, f"Surrenders to {name}", CombinedChoice(surrender=True, to=who))
-        for who, name, _ in spot.rivals()
-        if who not in spot.arena.names
-    ]
-    return {"": {"to": Pick("How", ways)}}
-
-
 def _measured() -> dict[str, forms.Field]:
     return {
         "struck": Pick("In a T-bone, the part of that side", each(get_args(Struck))),
         "inches": inches("Centre: inches that it is pushed", required=False),
         "degrees": number("Front or rear: degrees that it turns", 0, 180),
     }
-
-
-def _hitch(spot: Situation) -> Groups:
-    ways = [
-        (f"{held}:{legs}", f"{held}, legs {legs}", CombinedChoice(coupled=coupled, legs_down=down))
-        for held, coupled in (("coupled", True), ("dropped", False))
-        for legs, down in (("down", True), ("up", False))
-        if (coupled, down) != (spot.car.towing, spot.car.legs.down)
-    ]
-    return {"": {"coupled": Pick("The trailer is left", ways)}}
-
-
-CONDITIONS = Prompt("Conditions", _conditions)
-START = Prompt("Enter the arena", _start, lambda spot: False)
-SPEED = Prompt("Speed", _speed)
-MANEUVER = Prompt("Maneuver", _maneuver)
-HAZARD = Prompt("Hazard", _hazard)
-COLLIDE = Prompt("Collide", _collide, lambda spot: spot.others)
-BREAK_OFF = Prompt(
-    "Stop bulldozing", lambda spot: {"": {}}, lambda spot: spot.car.bulldozing.target_seat
-)
-OBJECT = Prompt("Hit an object", _object)
-RUN_DOWN = Prompt("Run someone down", _run_down)
-HITCH = Prompt("Trailer and legs", _hitch, lambda spot: spot.car.vehicle.trailer)
-LEAVE = Prompt("Leave or surrender", _leave)

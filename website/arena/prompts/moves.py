@@ -7,11 +7,10 @@ from django import forms
 from rules_engine.duel.arena.actions import Special
 from rules_engine.duel.arena.allowed import allowed
 from rules_engine.duel.arena.scenario_moves import things_of_kind
-from rules_engine.duel.arena.scene import Move
-from rules_engine.duel.scenarios.registry import scenario_of
+from rules_engine.duel.arena.situation import Situation
 from rules_engine.duel.staging import NumberAsked
 from website.arena.fields import Pick, number
-from website.arena.prompts.base import Groups, Prompt, Situation
+from website.arena.prompts.base import Groups
 
 
 class Button(NamedTuple):
@@ -29,7 +28,7 @@ def moves_at(spot: Situation) -> dict[str, str]:
         return {}
     return {
         f"move-{key}": key
-        for key, move in scenario_of(spot.arena.staging).moves.items()
+        for key, move in spot.scenario.moves.items()
         if move.by_duellist == bool(spot.who)
         and (not move.on or things_of_kind(spot.arena, move.on))
     }
@@ -39,7 +38,7 @@ def buttons(spot: Situation) -> list[Button]:
     """A vehicle that has yet to enter can only take its place at something."""
     found = []
     for step, key in moves_at(spot).items():
-        move = scenario_of(spot.arena.staging).moves[key]
+        move = spot.scenario.moves[key]
         things = things_of_kind(spot.arena, move.on) if move.on else [""]
         is_open = any(_is_open(spot, key, thing) for thing in things)
         if not spot.who or spot.car.started or (move.on and is_open):
@@ -47,20 +46,18 @@ def buttons(spot: Situation) -> list[Button]:
     return found
 
 
-def prompt_of(key: str, move: Move) -> Prompt:
-    def ask(spot: Situation) -> Groups:
-        fields = {f"given.{name}": _field(one) for name, one in move.asks.items()}
-        if move.on:
-            things = spot.things(things_of_kind(spot.arena, move.on))
-            first = next((posted for posted, _, id in things if _is_open(spot, key, id)), None)
-            fields = {"thing": Pick(f"Which {move.on}", things, first), **fields}
-        return {"": fields} if fields else {}
-
-    return Prompt(move.label, ask)
+def groups_for(key: str, spot: Situation) -> Groups:
+    move = spot.scenario.moves[key]
+    fields = {f"given.{name}": _field(one) for name, one in move.asks.items()}
+    if move.on:
+        things = spot.things(things_of_kind(spot.arena, move.on))
+        first = next((posted for posted, _, id in things if _is_open(spot, key, id)), None)
+        fields = {"thing": Pick(f"Which {move.on}", things, first), **fields}
+    return {"": fields} if fields else {}
 
 
 def _is_open(spot: Situation, key: str, thing: str) -> bool:
-    return allowed(spot.arena, scenario_of(spot.arena.staging), Special(key, spot.who, thing))
+    return allowed(spot.arena, spot.scenario, Special(key, spot.who, thing))
 
 
 def _field(asked: NumberAsked) -> forms.Field:

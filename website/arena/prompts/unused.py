@@ -7,7 +7,7 @@ from collections.abc import Container, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from rules_engine.core.errors import Refused
-from website.arena.prompts.base import Situation
+from rules_engine.duel.arena.situation import Situation
 
 Given = Mapping[str, Any]
 

@@ -11,6 +11,7 @@ from tournaments.duels.arena.secrecy import OFFICIAL
 from tournaments.results.models.duels import Duel
 from tournaments.results.projections.duels import DUEL
 from website.arena.shown import FightView
+from website.arena.shown_log import FightLog
 
 
 class Command(SiteCommand):
@@ -34,7 +35,7 @@ class Command(SiteCommand):
 
     def _audit(self, duel: Duel) -> int:
         view = FightView(store.load(DUEL, duel.id), OFFICIAL)
-        rows = view.differences(view.fight.audit())
+        rows = FightLog(view).differences(view.fight.audit())
         for row in rows:
             line = "{slug}, entry {entry} (turn {turn}, phase {phase}): {text} {doubt}"
             self.stdout.write(line.format(slug=duel.slug, **row))

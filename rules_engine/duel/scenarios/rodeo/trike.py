@@ -9,6 +9,7 @@ from rules_engine.duel.arena.actions import Action, Fire, Special
 from rules_engine.duel.arena.car_state import CrewState
 from rules_engine.duel.arena.cars import Car, Extra
 from rules_engine.duel.arena.outcomes import Hit
+from rules_engine.duel.arena.registry import kind_of
 from rules_engine.duel.arena.scene import Move, Scene, refuse_if
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.arena.stored_figures import Flag, Record
@@ -23,7 +24,6 @@ from rules_engine.vehicles.stock import stock_design
 
 TRIKE = Feature("trike", "The trike")
 _AT_THE_DRIVER = -5
-_COMBAT = (actions.Fire, actions.Collide, actions.Blast, actions.PlaceLimpet, actions.RunDown)
 _CEASE_FIRE = "Cease-fire: each shot or ram costs 10 until someone reaches the trike."
 
 
@@ -131,7 +131,7 @@ class TrikeWrangling(RodeoEvent):
 
     def before(self, scene: Scene, action: Action) -> None:
         trike = _trike(scene.arena)
-        if TrikeState(trike).clowns_out and isinstance(action, _COMBAT):
+        if TrikeState(trike).clowns_out and kind_of(action, scene.rules).combat:
             raise Refused("There is no combat while the clowns are out. Was it “Hit a clown”?")
         if isinstance(action, actions.Leave) and action.who == TRIKE.id:
             if action.surrender or not trike.driven:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from rules_engine.core.errors import Refused
 from rules_engine.duel.arena import actions
 from rules_engine.duel.arena.resolving import resolve
+from rules_engine.duel.arena.situation import Situation
 from rules_engine.duel.deciding import actions as deciding
 from rules_engine.duel.dice import Answer, Dice, Owed, Source
 from rules_engine.duel.variants.ruleset import Ruleset
@@ -94,6 +95,11 @@ class Table:
 
     def __getitem__(self, who):
         return self.duel.fight.arena.cars[who]
+
+    def situation(self, who):
+        fight = self.duel.fight
+        names = {id: id.upper() for id in fight.arena.cars}
+        return Situation(fight.arena, fight.scenario, names, {}, who)
 
     def state(self, who, **figures):
         """`armor_front=0` sets `armor.front`."""

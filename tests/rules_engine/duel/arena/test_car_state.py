@@ -4,6 +4,7 @@ import pytest
 
 from rules_engine.duel.arena.car_state import PhaseState, TurnState, Way
 from rules_engine.duel.arena.cars import Car
+from rules_engine.duel.arena.limpets import LimpetState
 from rules_engine.duel.arena.outcomes import Change
 from rules_engine.duel.arena.scene import Scene
 from rules_engine.duel.arena.stored_figures import Figure, Record
@@ -58,8 +59,8 @@ def test_the_stored_names_never_change():
         (lambda car: car.armor(Face.TOP, "aft"), "dp", 3, "armor.aft.top", 3),
         (lambda car: car.mount(2), "fired_this_turn", True, "turn.fired.2", 1),
         (lambda car: car.crew(1).weapon(0), "fired_this_turn", True, "turn.fired.1.0", 1),
-        (lambda car: car.crew(0).weapon(1).limpet, "port", 0, "limpet.0.1.port", 1),
-        (lambda car: car.crew(0).weapon(1).limpet, "face", Face.UNDER, "limpet.0.1.face", 5),
+        (lambda car: LimpetState(car, 0, 1), "port", 0, "limpet.0.1.port", 1),
+        (lambda car: LimpetState(car, 0, 1), "face", Face.UNDER, "limpet.0.1.face", 5),
         (lambda car: car.bulldozing, "side", Face.LEFT, "bulldoze.left", 1),
         (lambda car: car.bulldozing, "section", "aft", "bulldoze.section", 2),
     ],

@@ -2,7 +2,7 @@ import pytest
 
 from rules_engine.core.errors import Refused
 from rules_engine.duel import stream
-from rules_engine.duel.arena import resolving
+from rules_engine.duel.arena import registry
 from rules_engine.duel.arena.actions import Blast, Board, Hazard, Leave, Maneuver, State
 from rules_engine.duel.arena.events import ActionTaken
 from rules_engine.duel.deciding import actions
@@ -213,7 +213,7 @@ def test_replay_applies_no_rule_and_audit_reports_a_changed_table(monkeypatch):
     monkeypatch.setitem(tables().hazards, "curb", 4)
     assert [difference.entry for difference in fight.audit()] == [table.entry]
 
-    monkeypatch.setattr(resolving, "RULES", {})
+    monkeypatch.setitem(registry.GAMES, "map", {})
     again = Table(speed=None).duel
     for event in fight.entries.values():
         if isinstance(event, ActionTaken):

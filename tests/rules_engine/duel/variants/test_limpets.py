@@ -1,6 +1,7 @@
 import pytest
 
-from rules_engine.duel.arena.actions import BailOut, Hitch, Leave, PlaceLimpet, State
+from rules_engine.duel.arena.actions import BailOut, Hitch, Leave, State
+from rules_engine.duel.arena.limpets import LimpetState, PlaceLimpet
 from rules_engine.duel.deciding import actions
 from rules_engine.vehicles.vehicle import Face
 from rules_engine.vehicles.weapons import weapons
@@ -81,7 +82,7 @@ def test_it_can_be_undone_or_disarmed_and_its_blast_undone():
     table.do(limpet())
     table.next_phase(6)
     fold(table.duel, actions.undo(table.duel, table.entry))
-    assert (table["b"].armor(Face.LEFT).dp, table["a"].crew(0).weapon(0).limpet.due_tick) == (10, 2)
+    assert (table["b"].armor(Face.LEFT).dp, LimpetState(table["a"], 0, 0).due_tick) == (10, 2)
     table.do(State("a", {"limpet.0.0.due": 0}))
     assert flags(table.next_phase()) == []
 

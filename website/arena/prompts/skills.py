@@ -1,36 +1,16 @@
-"""What the crew do for themselves."""
+"""Skill rolls and contests."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from django import forms
 
-from rules_engine.duel.arena import skills
+from rules_engine.duel.arena import skills, words
 from rules_engine.duel.arena.cars import Car
+from rules_engine.duel.arena.situation import CombinedChoice, Option, Situation
 from rules_engine.duel.variants.systems import BASE_LEVEL
-from website.arena import words
-from website.arena.fields import CombinedChoice, Option, Pick, menu, number
-from website.arena.prompts.base import Groups, Prompt, Situation, on_foot
-from website.kit.forms import text_field
-
-
-def _crew(label: str) -> Callable[[Situation], Groups]:
-    return lambda spot: {"": {"crew": Pick(label, spot.aboard())}}
-
-
-def _walking(spot: Situation) -> list[Option]:
-    return spot.crew(on_foot(spot.car).__contains__)
-
-
-def _board(spot: Situation) -> Groups:
-    told = "Anyone can read this. Set any damage by hand."
-    return {
-        "": {
-            "crew": Pick("Who boards", _walking(spot)),
-            "target": Pick("Whose vehicle", spot.rivals()),
-            "note": text_field("The outcome", required=True, help_text=told),
-        }
-    }
+from website.arena.fields import Pick, menu, number
+from website.arena.prompts.base import Groups
 
 
 def _skills(spot: Situation, car: Car, whose: str = "") -> Iterator[Option]:
@@ -66,9 +46,11 @@ def _rating(spot: Situation, label: str) -> forms.IntegerField:
     )
 
 
-def _skill(spot: Situation) -> Groups:
-    # Two of one crew can contest as well.
-    cars = [*spot.others, *[spot.car] * (len(spot.car.vehicle.crew) > 1)]
+def skill_roll(spot: Situation) -> Groups:
+    cars = spot.others
+    if len(spot.car.vehicle.crew) > 1:
+        # Two of one crew can contest as well.
+        cars.append(spot.car)
     cars = [car for car in cars if not car.extra]
     rivals = [one for car in cars for one in _skills(spot, car, f"{spot.names[car.who]}'s ")]
     return {
@@ -83,11 +65,3 @@ def _skill(spot: Situation) -> Groups:
             "against.bonus": _rating(spot, "Their {}, if not the sheet's"),
         },
     }
-
-
-SKILL = Prompt("Skill roll", _skill, lambda spot: not spot.car.extra and spot.crew(lambda n: True))
-BAIL_OUT = Prompt("Bail out", _crew("Who gets out"), Situation.aboard)
-TAKE_WHEEL = Prompt(
-    "Take the wheel", _crew("Who takes it"), lambda spot: not spot.car.driven and spot.aboard()
-)
-BOARD = Prompt("Board", _board, lambda spot: spot.others and _walking(spot))

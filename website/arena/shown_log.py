@@ -1,0 +1,143 @@
+"""A duel's actions in sentences, less what the viewer may not see."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from rules_engine.duel.arena.actions import Action, actor_of
+from rules_engine.duel.arena.events import ActionTaken, VehicleFielded
+from rules_engine.duel.arena.fight import AuditDifference
+from rules_engine.duel.arena.outcomes import Note
+from rules_engine.duel.arena.registry import kind_of
+from rules_engine.duel.arena.words import a_kind
+from rules_engine.duel.dice import Roll, Source
+from rules_engine.duel.scoring import story
+from website.arena import words
+from website.arena.answers import Consequence, Logged, Rolled
+from website.arena.shown import FightView
+
+
+class FightMoment(NamedTuple):
+    entry: int
+    turn: int
+    phase: int
+
+
+class FightLog:
+    def __init__(self, view: FightView) -> None:
+        self.view, self.fight, self.access = view, view.fight, view.access
+
+    @cached_property
+    def moments(self) -> list[FightMoment]:
+        """The entries that this viewer knows of, in order."""
+        found, clock = [], (1, 1)
+        for entry, event in self.fight.entries.items():
+            if isinstance(event, VehicleFielded) or self.access.sees_action(event, self.view.rules):
+                found.append(FightMoment(entry, *clock))
+            if isinstance(event, ActionTaken) and not self.fight.is_void(entry):
+                clock = event.clock or clock
+        return found
+
+    @property
+    def eventful(self) -> list[FightMoment]:
+        """Less the phases that ended with nothing to tell. The last is kept, to be undone."""
+        return [m for m in self.moments if m.entry >= self._last or not self._is_quiet(m.entry)]
+
+    def rows(self, moments: Iterable[FightMoment]) -> list[Logged]:
+        doubts = {one.entry: one.why for one in self.fight.doubts if self.access.everything}
+        return [self._row(moment, doubts.get(moment.entry, "")) for moment in moments]
+
+    def differences(self, found: Iterable[AuditDifference]) -> list[Logged]:
+        whys = {one.entry: one.why for one in found}
+        return [self._row(one, whys[one.entry]) for one in self.moments if one.entry in whys]
+
+    @cached_property
+    def _last(self) -> int:
+        return next((at for at in reversed(self.fight.entries) if not self.fight.is_void(at)), 0)
+
+    def _is_quiet(self, entry: int) -> bool:
+        event = self.fight.entries[entry]
+        if not (isinstance(event, ActionTaken) and event.clock):
+            return False
+        return not (event.plays or any(map(self.access.sees_note, event.notes)))
+
+    def _is_undoable(self, entry: int, taken: ActionTaken) -> bool:
+        if not (self.access.everything and self.view.under_way):
+            return False
+        return entry == self._last if taken.clock else not self.fight.is_void(entry)
+
+    def _row(self, moment: FightMoment, doubt: str) -> Logged:
+        event = self.fight.entries[moment.entry]
+        if isinstance(event, VehicleFielded):
+            return self._fielding(moment, event, doubt)
+        view, access, action = self.view, self.access, event.action
+        kind = kind_of(action, view.rules)
+        return Logged(
+            entry=moment.entry,
+            turn=moment.turn,
+            phase=moment.phase,
+            do=kind.tag,
+            name=view.names.get(actor_of(action), ""),
+            text=view.sentence(action),
+            note=getattr(action, "note", "") if access.sees_typed_note(action, view.rules) else "",
+            stated=kind.stated or any(roll.answer.source is Source.STATED for roll in event.rolls),
+            undone=self.fight.is_void(moment.entry),
+            undoable=self._is_undoable(moment.entry, event),
+            doubt=doubt,
+            rolls=[
+                rolled(view, roll) for roll in event.rolls if access.sees_roll(roll, view.arena)
+            ],
+            notes=[self._note(action, note) for note in event.notes if access.sees_note(note)],
+            plays=list(self._plays(moment.entry)),
+        )
+
+    def _fielding(self, moment: FightMoment, event: VehicleFielded, doubt: str) -> Logged:
+        name = self.view.names[event.duellist]
+        what = event.vehicle.name if event.duellist in self.access else a_kind(event.vehicle)
+        return Logged(
+            entry=moment.entry,
+            turn=moment.turn,
+            phase=moment.phase,
+            do="field",
+            name=name,
+            text=f"{name} fields {what}.",
+            note="",
+            stated=False,
+            undone=self.fight.is_void(moment.entry),
+            undoable=False,
+            doubt=doubt,
+            rolls=[],
+            notes=[],
+            plays=[],
+        )
+
+    def _note(self, action: Action, note: Note) -> Consequence:
+        retell = kind_of(action, self.view.rules).retell
+        car = self.view.arena.cars.get(note.who)
+        return Consequence(
+            name=self.view.names[note.who],
+            flag=note.flag,
+            text=retell(action, note, car) if retell and car else note.text,
+            void=self.fight.is_void(note.cause),
+        )
+
+    def _plays(self, entry: int) -> Iterator[Consequence]:
+        """As they now stand. A shot is told by its note, unless a ruling has changed it."""
+        played = self.view.played
+        for at, made in self.fight.plays_of(entry).items():
+            standing = played.plays.get(at)
+            play = standing.play if standing else made
+            if not (standing and play == made and play.kind in ("shot", "hit")):
+                text = story.sentence(played.scoreboard, play, self.view.names)
+                yield Consequence(entry=at, text=text, void=not standing)
+
+
+def rolled(view: FightView, roll: Roll) -> Rolled:
+    return Rolled(
+        name=view.names[roll.ask.who],
+        why=roll.ask.why,
+        total=roll.answer.total,
+        dice=list(roll.answer.faces),
+        outcome=words.outcome(roll),
+        source=roll.answer.source.value,
+    )
