@@ -55,10 +55,10 @@ def submissions_seen_by(
     rows: QuerySet[Submission] = Submission.objects.filter(championship=championship)
     if duellist:
         rows = rows.filter(duellist__in=Aliases().kin(duellist))
-    seals = Seals(caller)
+    seals, contest = Seals(caller), Contest.of(duel or championship)
     has_role = may(caller, Duty.SCORE if duel else Duty.RULE, championship.club_id)
-    official = has_role and not seals.is_sealed(Contest.of(duel or championship))
-    own = seals.own
+    official = has_role and not seals.is_sealed(contest)
+    own = seals.own_in(contest)
     if not (official or championship.closed):
         rows = rows.filter(duellist__in=own)
     found = list(

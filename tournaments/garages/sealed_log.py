@@ -45,8 +45,10 @@ def _streams(seals: Seals) -> Iterator[tuple[str, Contest]]:
         removed = RemovedDuel.objects.filter(championship=contest.id)
         for id in (*duels.values_list("id", flat=True), *removed.values_list("id", flat=True)):
             yield DUEL.stream(id), contest
-        sent = Submission.objects.filter(championship=contest.id).exclude(duellist__in=seals.own)
-        for id in sent.values_list("check_in", flat=True):
+        sent = Submission.objects.filter(championship=contest.id)
+        for id in sent.exclude(duellist__in=seals.own_in(contest)).values_list(
+            "check_in", flat=True
+        ):
             yield CHECK_IN.stream(id), contest
     # A scrapped design has no row, but is still in the log.
     garages = Head.objects.filter(stream__startswith=GARAGE.stream(""))

@@ -21,7 +21,8 @@ def claim(request: HttpRequest, slug: str) -> HttpResponse:
 
     lead = (
         f"Once an organizer of {duellist.club} approves, you can enter events, report results and "
-        "protest as this duellist. Only the club's officials see which account is yours."
+        "protest as this duellist. Only the club's officials see which account is yours. If you "
+        "are an official, rivals' designs are sealed from you wherever this duellist competes."
     )
     title = "Claim this duellist"
     return form_page(request, PlainForm, make, title=title, lead=lead, submit="Claim", up=duellist)

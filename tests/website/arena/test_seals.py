@@ -321,3 +321,23 @@ def test_a_backup_that_holds_sealed_designs_is_not_downloaded(committing, club, 
     assert statuses() == [403, 403]
     signed_in(root).post(f"{V1}/championships/spring/unseal/", WHY)
     assert statuses() == [200, 200]
+
+
+@pytest.mark.parametrize("gives_up_own", [False, True])
+def test_an_organizer_who_claims_a_rival_too_must_still_unseal(
+    club, cup, fought, organizer, gives_up_own
+):
+    ada = plays("Ada", organizer)
+    if gives_up_own:
+        end_claim(support.caller(ada), duellist=support.duellist("Ada").id, account=ada.pk)
+    claim_duellist(support.caller(ada), duellist=support.duellist("Bo").id)
+    assert showing_bos_design(ada, cup) == []
+    assert seen(browser(ada)) <= set(ADAS)
+    [record] = signed_in(ada).post(f"{CUP}/unseal/", WHY).json()["unsealings"]
+    assert record["duellist"]["slug"] == ("bo" if gives_up_own else "ada")
+    assert BOS_CARS in showing_bos_design(ada, cup)
+
+
+def test_a_referee_sees_both_duellists_that_an_organizer_approved(club, cup):
+    referee = plays("Bo", plays("Ada", official(club, "referee")))
+    assert BOS_CARS in showing_bos_design(referee, cup)

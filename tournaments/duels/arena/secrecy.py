@@ -62,9 +62,10 @@ def vehicle_access(caller: Caller, history: History[DuelState]) -> VehicleAccess
     if is_revealed(duel):
         return OFFICIAL
     official = may(caller, Duty.SCORE, duel.club)
-    if official and not seals.is_sealed(Contest(duel.championship, history.id)):
+    contest = Contest(duel.championship, history.id)
+    if official and not seals.is_sealed(contest):
         return OFFICIAL
-    return VehicleAccess(own=seals.own)
+    return VehicleAccess(own=seals.own_in(contest))
 
 
 def require_referee(caller: Caller, duel: Duel) -> None:

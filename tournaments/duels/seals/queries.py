@@ -7,8 +7,12 @@ from django.db.models import Q, QuerySet
 
 from duellists.models.aliases import Aliases
 from duellists.models.claims import Claim, FormerPlayer, acts_for
+from duellists.roster.projection import DUELLIST
+from eventlog import store
 from eventlog.errors import Forbidden
 from eventlog.operations import Caller
+from eventlog.streams import History
+from rules_engine.people.duellists import ClaimApproved, ClaimMade, DuellistState
 from tournaments.duels.seals.contests import Contest, entered_by, opened_before, running
 from tournaments.duels.seals.models import Unsealing
 
@@ -31,17 +35,32 @@ class Seals:
     def __init__(self, caller: Caller) -> None:
         self._account = caller.id
         self._entrants: dict[Contest, str | None] = {}
+        self._first_entrants: dict[Contest, str] = {}
 
     @cached_property
     def own(self) -> frozenset[str]:
-        """The duellists whose designs are the caller's own, and so are never sealed."""
+        """The duellists that the caller plays. Ask `own_in` whose secrets they may see."""
         if not self._account:
             return frozenset()
         return frozenset(acts_for(self._account).values_list("id", flat=True))
 
+    def own_in(self, contest: Contest) -> frozenset[str]:
+        """Those of `own` that are not sealed there.
+
+        An organizer approves their own claims, so claiming a second entrant must open nothing.
+        """
+        if len(self._played) < 2 or not self.is_sealed(contest):
+            return self.own
+        if (whole := contest.whole) not in self._first_entrants:
+            entered = (one for one in self._in_claim_order if self._entered_as(one, [whole]))
+            self._first_entrants[whole] = next(entered, "")
+        kept = self._aliases.kin(self._first_entrants[whole])
+        later = (one for one in self._self_approved if one not in kept)
+        return self.own.difference(*map(self._aliases.kin, later))
+
     def entrant_in(self, contest: Contest) -> str | None:
         """The duellist as whom the caller competes there, while its designs are secret."""
-        if not self._has_played:
+        if not self._played:
             return None
         if (whole := contest.whole) not in self._entrants:
             self._entrants[whole] = self._entered([whole] if whole.is_running else []).get(whole)
@@ -49,9 +68,9 @@ class Seals:
 
     def is_sealed(self, contest: Contest, duellist: str = "") -> bool:
         """Whether that duellist's secrets there are sealed, or with none given, any rival's."""
-        if not self.entrant_in(contest) or duellist in self.own:
+        if not self.entrant_in(contest) or self.unsealed & {contest.id, contest.whole.id}:
             return False
-        return self.unsealed.isdisjoint({contest.id, contest.whole.id})
+        return not duellist or duellist not in self.own_in(contest)
 
     def require_unsealed(self, contest: Contest, duellist: str = "") -> None:
         if self.is_sealed(contest, duellist):
@@ -59,10 +78,10 @@ class Seals:
 
     def on_garage(self, duellist: str) -> Contest | None:
         """A garage belongs to no contest, so any in which its owner is a rival seals it."""
-        if not self.contests or duellist in self.own:
+        if not (sealing := [one for one in self.contests if duellist not in self.own_in(one)]):
             return None
-        shared = entered_by(self._aliases.kin(duellist), self.contests)
-        return next((one for one in self.contests if one in shared), None)
+        shared = entered_by(self._aliases.kin(duellist), sealing)
+        return next((one for one in sealing if one in shared), None)
 
     def require_garage_unsealed(self, duellist: str) -> None:
         if contest := self.on_garage(duellist):
@@ -71,7 +90,7 @@ class Seals:
     @cached_property
     def contests(self) -> list[Contest]:
         """Every whole contest that is sealed."""
-        if not self._has_played:
+        if not self._played:
             return []
         still_sealed = [one for one in running() if one.id not in self.unsealed]
         entered = self._entered(still_sealed)
@@ -84,28 +103,63 @@ class Seals:
         return set(rows.values_list("contest", flat=True))
 
     def _entered(self, among: Collection[Contest]) -> dict[Contest, str]:
-        """Giving up a duellist lifts no seal from a contest that had already begun."""
+        """Of several duellists, it names the one with the strongest claim, and then the first."""
         found: dict[Contest, str] = {}
-        for former in self._given_up:
-            begun = opened_before(former.ended, among)
-            found |= entered_by(self._aliases.kin(former.duellist_id), begun)
-        for duellist in self._claimed:
-            found |= entered_by(self._aliases.kin(duellist), among)
+        for duellist in sorted(self._in_claim_order, key=self._weakness):
+            found = self._entered_as(duellist, among) | found
         return found
 
-    @property
-    def _has_played(self) -> bool:
-        return bool(self._account and (self._claimed or self._given_up))
+    def _weakness(self, duellist: str) -> int:
+        if duellist not in self._claimed:
+            return 2
+        return 0 if self._claimed[duellist] else 1
+
+    def _entered_as(self, duellist: str, among: Collection[Contest]) -> dict[Contest, str]:
+        """Giving up a duellist lifts no seal from a contest that had already begun."""
+        if duellist not in self._claimed:
+            among = opened_before(self._given_up[duellist], among)
+        return entered_by(self._aliases.kin(duellist), among)
 
     @cached_property
-    def _claimed(self) -> list[str]:
-        """A claim that awaits approval counts: the caller says that they play the duellist."""
-        claims = Claim.objects.filter(account=self._account).order_by("approved", "duellist_id")
-        return list(claims.values_list("duellist", flat=True))
+    def _played(self) -> set[str]:
+        return {*self._claimed, *self._given_up} if self._account else set()
 
     @cached_property
-    def _given_up(self) -> list[FormerPlayer]:
-        return list(FormerPlayer.objects.filter(account=self._account).order_by("ended"))
+    def _in_claim_order(self) -> list[str]:
+        if len(self._played) < 2:
+            return list(self._played)
+        claims = sorted(
+            (entry.position, id)
+            for id, history in self._histories.items()
+            for entry in history.entries
+            if entry.event == ClaimMade(self._account)
+        )
+        return list(dict.fromkeys(id for _, id in claims))
+
+    @cached_property
+    def _self_approved(self) -> list[str]:
+        approvers = {
+            id: entry.actor
+            for id, history in self._histories.items()
+            for entry in history.entries
+            if entry.event == ClaimApproved(self._account)
+        }
+        return [id for id, approver in approvers.items() if approver == self._account]
+
+    @cached_property
+    def _histories(self) -> dict[str, History[DuellistState]]:
+        return store.load_many(DUELLIST, self._played)
+
+    @cached_property
+    def _claimed(self) -> dict[str, bool]:
+        """Whether each is approved. One that is not counts too: the caller says they play it."""
+        return dict(Claim.objects.filter(account=self._account).values_list("duellist", "approved"))
+
+    @cached_property
+    def _given_up(self) -> dict[str, int]:
+        """Each duellist, with the position in the log at which it was last given up."""
+        former = FormerPlayer.objects.filter(account=self._account).order_by("ended")
+        return dict(former.values_list("duellist", "ended"))
 
     @cached_property
     def _aliases(self) -> Aliases:
