@@ -75,7 +75,23 @@ _CODES = frozenset(["banned", "time_zone", "weapon"])
 _ID = re.compile("[0-9a-f]{20}")
 # These spell out the label of a scale's rule, and must stay fit to be keys.
 _PLAYS = frozenset(["play", "cancels"])
-_TEAM_MARK = re.compile(" #[0-9a-f]{4}$")
+# Things are found and grouped by these, so two that differ only in a hidden name must stay two.
+_LABELS = frozenset(
+    [
+        "account",
+        "arena",
+        "division",
+        "heat",
+        "joins",
+        "name",
+        "round",
+        "skill",
+        "skills",
+        "sponsor",
+        "team",
+    ]
+)
+_LABEL_MARK = re.compile(" #[0-9a-f]{4}$")
 # Fewer letters than this of a name that was cut short say nothing about it.
 _TELLING_LETTERS = 3
 # From here up, scripts have no spaces between words, and no one spelling in Latin letters.
@@ -144,18 +160,16 @@ class NameBlanker:
             return text
         if name in _PLAYS:
             return self(text).replace(BLANK, "hidden")
-        if name == "team":
-            return self._team(text)
-        return self(text, spare_words=name not in _TYPED)
+        shown = self(text, spare_words=name not in _TYPED)
+        if name in _LABELS and shown != text and len(self._as_slugs) > 1:
+            return f"{shown} #{self._mark(text)}"
+        return shown
 
-    def _team(self, typed: str) -> str:
-        """Teams are placed by name, so two that are named after hidden duellists must differ."""
-        shown = self(typed)
-        if shown == typed or len(self._as_slugs) < 2:
-            return shown
-        # The key keeps a guess from being tested, and the names keep it from another club.
-        mark = salted_hmac(self._spellings, name_key(typed), algorithm="sha256").hexdigest()
-        return f"{shown} #{mark[:4]}"
+    def _mark(self, label: str) -> str:
+        """It follows from the hidden names alone, so a round has one mark wherever it is named."""
+        names = "\n".join(name_key(label[start:end]) for start, end in self._spans(label))
+        # The key keeps a guess from being tested, and the salt keeps it from another club.
+        return salted_hmac(self._spellings, names, algorithm="sha256").hexdigest()[:4]
 
     def json(self, text: str) -> str:
         """It comes back as it was unless it holds a name."""
@@ -202,7 +216,7 @@ class NameBlanker:
             # Only into a field of the same name, where it is sure to be blanked again.
             alike = [one for one in known if _field(one[0]) == _field(path)]
             alike.sort(key=lambda one: one[0] != path)
-            unmarked = _TEAM_MARK.sub("", text) if _field(path) == "team" else text
+            unmarked = _unmarked(text) if _field(path) in _LABELS else text
             same = (one[1] for one in alike if shown.get(one) == text)
             fitting = (one[1] for one in alike if _fits(unmarked, shown.get(one, one[1])))
             edited = (self._refilled(unmarked, typed) for _, typed in alike)
@@ -214,8 +228,14 @@ class NameBlanker:
         """Which of these, such as a championship's teams, is meant by a name with a blank in it."""
         if BLANK not in sent:
             return sent
-        meant = (typed for typed in stored if name_key(self.field(field, typed)) == name_key(sent))
-        return next(meant, sent)
+        by_shown: dict[str, str] = {}
+        for typed in stored:
+            by_shown.setdefault(name_key(self.field(field, typed)), typed)
+        if name_key(sent) in by_shown:
+            return by_shown[name_key(sent)]
+        # The mark may have been left off, or have changed since the page was drawn.
+        alike = [key for key in by_shown if _unmarked(key) == _unmarked(name_key(sent))]
+        return by_shown[alike[0]] if len(alike) == 1 else sent
 
     def _refilled(self, sent: str, stored: str) -> str | None:
         """Text that was edited around its blanks."""
@@ -265,6 +285,10 @@ def _with_texts(value: Any, restore: Callable[[Path, str], str], path: Path = ()
     if isinstance(value, list):
         return [_with_texts(part, restore, (*path, n)) for n, part in enumerate(value)]
     return restore(path, value) if isinstance(value, str) and BLANK in value else value
+
+
+def _unmarked(label: str) -> str:
+    return _LABEL_MARK.sub("", label)
 
 
 def _field(path: Path) -> str:

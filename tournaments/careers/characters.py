@@ -149,7 +149,7 @@ def add_line(
     day: date,
 ) -> str:
     record = _Record(writer, duellist, campaign=True)
-    return record.add(deciding.add_line(account, amount, reason, day))
+    return record.add(deciding.add_line(record.skill(account), amount, reason, day))
 
 
 @operation

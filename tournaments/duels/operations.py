@@ -51,8 +51,9 @@ def correct_duel(
     version: int | None = None,
 ) -> str:
     history = locked_duel(writer, duel, Duty.ORGANIZE, version)
-    refuse_taken_name(history.state.championship, heading, but=duel)
     decider = decider_of(writer, history)
+    heading = decider.heading(heading)
+    refuse_taken_name(history.state.championship, heading, but=duel)
     decider.correct(history, heading, lines)
     writer.save(*decider.finish())
     return duel

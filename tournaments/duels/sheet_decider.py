@@ -31,6 +31,7 @@ from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.sheets import SheetLine, only_byes
 from rules_engine.duel.stream import DuelState, Heading
 from rules_engine.duel.variants.ruleset import Ruleset
+from tournaments.duels.blanked_headings import heading_behind
 from tournaments.results.models.duels import Duel
 from tournaments.results.projections.duels import DUEL
 from tournaments.results.projections.rulings import club_docket
@@ -58,6 +59,7 @@ class SheetDecider:
         self.blanker = NameBlanker.in_club(club)
 
     def record(self, heading: Heading, lines: Sequence[SheetLine]) -> History[DuelState]:
+        heading = self.heading(heading)
         events = duels.record(**self._opening(heading), lines=self._resolved(lines, heading))
         return self.include(DUEL.new().add(events))
 
@@ -65,7 +67,7 @@ class SheetDecider:
         self, heading: Heading, scale: Scale, switches: Switches, ruleset: Ruleset | None = None
     ) -> History[DuelState]:
         """With no `ruleset`, it copies the programme's for its round and heat."""
-        opening = self._opening(self.placed(heading, scale))
+        opening = self._opening(self.placed(self.heading(heading), scale))
         ruleset = ruleset or planned_ruleset(self._state.proceedings.programme, opening["heading"])
         events = duels.begin(**opening, scale=scale, switches=switches, ruleset=ruleset)
         return self.include(DUEL.new().add(events))
@@ -120,6 +122,9 @@ class SheetDecider:
             team=self.team(play.team),
             shared_with=tuple(self._id(who, entrants) for who in play.shared_with),
         )
+
+    def heading(self, written: Heading) -> Heading:
+        return heading_behind(written, self._club, self._championship, self._state)
 
     def team(self, written: str) -> str:
         """A team that is written as it is shown, with a blank, is no new team."""

@@ -114,6 +114,11 @@ class _Comparison:
     def match(self, duels: Sequence[SheetDuel]) -> list[Match]:
         if not duels:
             return []
+        for duel in duels:
+            # One that is written with a blank is matched under the name that it is stored with.
+            meant = self._decider.heading(duel.heading)
+            duel.name, duel.round = meant.name, meant.round
+            duel.division, duel.arena = meant.division, meant.arena
         name_book = self._decider.name_book
 
         @cache

@@ -102,11 +102,22 @@ class NameScreen:
 
 
 def _shown(blanker: NameBlanker, row: Model, column: str, text: str) -> str:
+    if column == "former_identities_json" and text:
+        return _shown_identities(blanker, text)
     if column.endswith("_json"):
         return blanker.json(text)
     if column == "slug" and isinstance(row, Named):
         return stand_in_slug(row.id) if blanker.finds_in_slug(text) else text
     return blanker.field(column, text)
+
+
+def _shown_identities(blanker: NameBlanker, text: str) -> str:
+    """Each is a duel's round and its name, which must read as they do in the draw."""
+    shown = [
+        "\n".join(blanker.field("name", label) for label in identity.split("\n"))
+        for identity in msgspec.json.decode(text)
+    ]
+    return msgspec.json.encode(shown).decode()
 
 
 def screen_row(instance: Model, **signal: Any) -> None:

@@ -61,10 +61,11 @@ def submit_report(
     stream.require_public(history.state)
     stream.require_unfrozen(history.state)
     _require_date(heading)
+    decider = SheetDecider(history.state.club, history)
+    heading = decider.heading(heading)
     refuse_taken_name(championship, heading)
     _require_unreported(writer.caller, history, heading)
     _require_room(writer.caller)
-    decider = SheetDecider(history.state.club, history)
     if any(decider.name_book.unmasks(line.duellist) for line in lines):
         raise Refused("A name here cannot be used. Choose from those suggested.", "sheet")
     duel = decider.record(heading, lines).state

@@ -121,9 +121,11 @@ def close_duel(writer: Writer, *, duel: str, call: Call, version: int | None = N
 @operation
 def amend_duel(writer: Writer, *, duel: str, heading: Heading, switches: Switches) -> str:
     history = for_setting_up(writer, duel)
+    decider = decider_of(writer, history)
+    heading = decider.heading(heading)
     refuse_taken_name(history.state.championship, heading, but=duel)
     history.add(stream.correct_heading(history.state, heading))
-    decider_of(writer, history).require_seats_kept([history])
+    decider.require_seats_kept([history])
     writer.save(history.add(plays.set_switches(history.state, switches)))
     return duel
 
