@@ -1,5 +1,5 @@
 from django.apps import AppConfig
-from django.db.models.signals import post_init, pre_save
+from django.db.models.signals import class_prepared, post_init, pre_save
 
 
 class TournamentsConfig(AppConfig):
@@ -40,5 +40,6 @@ def _screen_hidden_names() -> None:
             field.register_lookup(AsShown)
     for model in columns.addressed_models():
         model._meta.get_field("slug").register_lookup(BySlug)
+    class_prepared.connect(screen.screen_proxy)
     showing.FOR_REPORTS.append(lambda: screen.NameScreen(for_operator=True))
     showing.RESTORERS.append(screen.restore_event)

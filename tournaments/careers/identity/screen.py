@@ -11,6 +11,7 @@ from typing import Any
 
 import msgspec
 from django.db.models import Model
+from django.db.models.signals import post_init, pre_save
 
 from duellists.models.naming import Named, stand_in_slug
 from duellists.roster.blanked_events import blanked_payloads
@@ -21,7 +22,7 @@ from eventlog.streams import KINDS, History
 from rules_engine.core.event import Event
 from rules_engine.duel.staging import id_of
 from tournaments.careers.identity import scope
-from tournaments.careers.identity.columns import text_columns
+from tournaments.careers.identity.columns import screened_models, text_columns
 
 
 class NameScreen:
@@ -130,6 +131,13 @@ def unscreen_row(instance: Model, **signal: Any) -> None:
     for column, typed in instance.__dict__.pop("as_typed", {}).items():
         if BLANK in getattr(instance, column):
             setattr(instance, column, typed)
+
+
+def screen_proxy(sender: type[Model], **signal: Any) -> None:
+    """A proxy sends signals as itself, and may be declared after the apps are ready."""
+    if sender._meta.proxy and sender._meta.concrete_model in screened_models():
+        post_init.connect(screen_row, sender)
+        pre_save.connect(unscreen_row, sender)
 
 
 def restore_event(history: History[Any], event: Event) -> Event:
