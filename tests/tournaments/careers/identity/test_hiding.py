@@ -170,7 +170,8 @@ def test_a_hidden_name_is_on_no_page_download_or_api_reply(client, planted, orga
     [memorial] = stand_ins(Championship)
     assert "Team [hidden]" in pages[f"/championships/{memorial}/"].text
     its_archive = pages[f"/championships/{memorial}/archive.jsonl"].content.splitlines()
-    assert check_archive(its_archive, trust_blanked=True).name == "[hidden] Memorial"
+    title = check_archive(its_archive, trust_blanked=True).name
+    assert re.fullmatch(r"\[hidden] Memorial #[0-9a-f]{4}", title)
     assert not LEAK.search(support.command("standings", f"{NAME} Memorial", "--teams"))
     assert not LEAK.search(support.command("career", "Bo"))
     assert "Ask [hidden], alias [hidden]." in pages["/rulings/1/"].text
