@@ -1,10 +1,12 @@
 from datetime import datetime
 from fractions import Fraction
 from typing import Any
+from urllib.parse import quote
 
 from django import template
 from django.conf import settings
 from django.utils.html import format_html
+from django.utils.safestring import mark_safe
 
 from duellists.careers.handbook import COLUMNS, HandbookColumn
 from eventlog.streams import new_id
@@ -42,6 +44,30 @@ def moment(recorded_at: str) -> datetime:
 @register.filter
 def figure(listing: Any, key: str) -> Any:
     return dash(listing[key] if isinstance(listing, dict) else getattr(listing, key, None))
+
+
+@register.filter
+def separator(forloop: dict[str, Any]) -> str:
+    """What goes before this item of a loop, so that it reads "A, B and C"."""
+    if forloop["first"]:
+        return ""
+    return " and " if forloop["last"] else ", "
+
+
+@register.filter
+def provisional_mark(line: Any) -> str:
+    """Goes straight before a rating that rests on too few Duels."""
+    if not getattr(line, "provisional", False):
+        return ""
+    return mark_safe('<abbr class="provisional" title="Provisional: too few rated Duels">?</abbr>')
+
+
+@register.simple_tag(takes_context=True)
+def chosen_day_query(context: template.Context) -> str:
+    """Carries the day on which contracts are being looked at into a link."""
+    request = context.get("request")
+    day = request.GET.get("on") if request else None
+    return f"?on={quote(day)}" if day else ""
 
 
 @register.simple_tag
