@@ -17,7 +17,7 @@ from benchmarks.timing import table
 from tests.processes import Site
 
 TABLES, SPECTATORS, SECONDS, CHAMPIONSHIPS, SEATS = 50, 500, 60, 5, 8
-_POLL = re.compile(rb'hx-get="([^"]+/since/(\d+)/)" hx-trigger="every (\d+)s"')
+_POLL = re.compile(rb'hx-get="([^"]+/since/(\d+)/)"\s+hx-trigger="every (\d+)s"')
 _SEEN, _LINGER = "From a play until a spectator sees it", 15
 _THROTTLES = {"DUELMASTER_ANONYMOUS_RATE": "", "DUELMASTER_ACCOUNT_RATE": ""}
 
