@@ -3,7 +3,7 @@
 
 python run.py serve    the service, or any other duelmaster command
 python run.py test     the tests; further arguments go to pytest
-python run.py check    ruff, mypy, import-linter and the migration check
+python run.py check    the linters, the formatters, mypy and the migration check
 """
 
 import hashlib
@@ -22,6 +22,8 @@ PYTHON = str(BIN / ("python.exe" if os.name == "nt" else "python"))
 CHECKS = (
     ("ruff", "check"),
     ("ruff", "format", "--check"),
+    ("djlint", "--lint", "--check", "website/templates"),
+    ("deno", "lint", "--rules-include=eqeqeq,no-eval", "website/static"),
     ("mypy",),
     ("lint-imports",),
     ("duelmaster", "makemigrations", "--check", "--dry-run"),
@@ -45,7 +47,7 @@ def install(extras: str) -> None:
 
 def check() -> int:
     with tempfile.TemporaryDirectory() as home:
-        env = {**os.environ, "DUELMASTER_HOME": home}
+        env = {**os.environ, "DUELMASTER_HOME": home, "DENO_NO_UPDATE_CHECK": "1"}
         return max(
             subprocess.call([BIN / tool, *more], cwd=ROOT, env=env) for tool, *more in CHECKS
         )
