@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 from django.shortcuts import get_object_or_404
@@ -12,6 +12,7 @@ from duellists.models.roster import Duellist
 from duellists.roster.finding import survivor_of
 from eventlog.errors import NotFound
 from rules_engine.championship.running.check_in import CheckInVerdict
+from rules_engine.core.declaring import as_answer
 from rules_engine.core.errors import Refused
 from rules_engine.vehicles.design import Design
 from rules_engine.vehicles.report import DesignReport, report_on
@@ -21,7 +22,7 @@ from tournaments.garages.choices import at_hand, chosen
 from tournaments.garages.models import Submission
 from website.kit import api
 from website.kit.api_fields import NotationField
-from website.kit.declared_serializers import serializer_for, with_fields_of
+from website.kit.declared_serializers import Using, serializer_for, with_fields_of
 from website.programmes.within import Within
 
 _ID = api.in_path("id")
@@ -39,10 +40,14 @@ def _report(of: Design | Submission) -> DesignReport:
     return report_on(of.design, of.division, of.championship.programme.car_limits)
 
 
-class StockSerializer(serializers.Serializer[Any]):
-    key = serializers.CharField()
-    rodeo = serializers.BooleanField()
-    design = ReportField()
+@as_answer()
+class StockCar(NamedTuple):
+    key: str
+    rodeo: bool
+    design: Annotated[Design, Using(ReportField)]
+
+
+StockSerializer = serializer_for(StockCar)
 
 
 class DesignSerializer(serializers.Serializer[Any]):
@@ -95,8 +100,8 @@ class StockCars(api.Resource):
             raise NotFound("There is no such stock car.")
         return Response(StockSerializer(self._car(key)).data)
 
-    def _car(self, key: str) -> dict[str, Any]:
-        return {"key": key, "rodeo": key in stock().rodeo, "design": stock().designs[key]}
+    def _car(self, key: str) -> StockCar:
+        return StockCar(key, key in stock().rodeo, stock().designs[key])
 
 
 class Designs(api.Resource):

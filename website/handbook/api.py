@@ -114,7 +114,7 @@ class Ratings(Figures):
             duels = Duel.objects.in_bulk([step.duel for step in rating.history])
             # While ratings are behind, a step's duel may have been removed.
             rating.steps = [
-                {"duel": duels[step.duel], "value": step.value}
+                shapes.RatingStep(duels[step.duel], duels[step.duel].played_on, step.value)
                 for step in rating.history
                 if step.duel in duels
             ]

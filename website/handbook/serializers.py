@@ -1,4 +1,5 @@
-from typing import Any
+from datetime import date
+from typing import Annotated, Any, NamedTuple
 
 from rest_framework import serializers
 
@@ -6,10 +7,12 @@ from duellists.models.clubs import Club
 from rules_engine.careers.handbook import Listing
 from rules_engine.championship.grounds import filed_as
 from rules_engine.core import limits
+from rules_engine.core.declaring import BySlug, as_answer
 from rules_engine.core.divisions import division_label
 from tournaments.careers.handbook.boards import DUELS_TO_LEAD, TITLES
 from tournaments.careers.handbook.selection import Selection
 from tournaments.results.models.championships import Championship
+from tournaments.results.models.duels import Duel
 from website.kit import api
 from website.kit.declared_serializers import field_for
 
@@ -123,14 +126,15 @@ class AnnualSerializer(ListedYearSerializer):
     line_count = serializers.IntegerField()
 
 
-class RatingStepSerializer(serializers.Serializer[Any]):
-    duel = serializers.CharField(source="duel.slug")
-    played_on = serializers.DateField(source="duel.played_on", allow_null=True)
-    value = serializers.IntegerField(help_text="After that duel.")
+@as_answer()
+class RatingStep(NamedTuple):
+    duel: BySlug[Duel]
+    played_on: date | None
+    value: Annotated[int, "After that duel."]
 
 
 class RatingSerializer(WhoSerializer):
     value = serializers.IntegerField()
     duels = serializers.IntegerField(help_text="Rated Duels.")
     provisional = serializers.BooleanField()
-    history = RatingStepSerializer(source="steps", many=True)
+    history = field_for(list[RatingStep], source="steps")

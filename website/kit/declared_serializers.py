@@ -1,6 +1,7 @@
 """Serializers that are made from a record, or from an operation's signature."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from enum import StrEnum
@@ -60,6 +61,13 @@ _BY_TYPE: dict[Any, Callable[..., Any]] = {
 }
 
 
+@dataclass(frozen=True)
+class Using:
+    """A mark for a record in the website: this hand-written serializer or field shows the value."""
+
+    field: Callable[..., Any]
+
+
 @cache
 def serializer_for(declaration: Any) -> type[serializers.Serializer[Any]]:
     """It validates a request to the record, or to the operation's arguments."""
@@ -97,6 +105,8 @@ def field_for(annotation: Any, **options: Any) -> Any:
 def serializer_field(declared: Declared, **given: Any) -> Any:
     options = _options(declared) | given
     kind, origin, parts = declared.kind, get_origin(declared.kind), get_args(declared.kind)
+    if using := declared.mark(Using):
+        return using.field(**options)
     if id_of := declared.mark(IdOf):
         return api.id_field(id_of.model, **options)
     for mark, field in _BY_MARK.items():

@@ -1,20 +1,27 @@
-from typing import Any
+from fractions import Fraction
+from typing import Annotated, Any, NotRequired, TypedDict
 
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from duellists.models.clubs import Club
+from duellists.models.roster import Duellist
 from rules_engine.careers.handbook import Listing
 from rules_engine.careers.ledgers import Ace
+from rules_engine.core.declaring import as_answer
+from rules_engine.duel.arena.luck import Luck
 from rules_engine.duel.variants.ruleset import System
 from rules_engine.people.postings import CASH, PRESTIGE
 from tournaments.careers.profiles import rivals, splits
-from tournaments.careers.profiles.ledger_lines import ledger_lines
+from tournaments.careers.profiles.ledger_lines import LedgerLine, ledger_lines
 from tournaments.careers.profiles.profile import FormerClub, Profile
 from tournaments.careers.profiles.rivals import Rival
 from tournaments.careers.profiles.splits import Split
+from tournaments.results.models.championships import Championship
+from tournaments.sponsors.contracts.queries import Dealings
 from website.contracts.serializers import DealingsSerializer
 from website.kit import api
-from website.kit.declared_serializers import field_for
+from website.kit.declared_serializers import Using, serializer_for
 from website.profiles import charts
 from website.profiles.character_serializers import CharacterSerializer
 from website.rulesets.careers import CharacterSheet, career_luck, character_sheet
@@ -51,44 +58,47 @@ class LedgerLineSerializer(serializers.Serializer[Any]):
     entry = serializers.IntegerField(source="posting.entry", allow_null=True)
 
 
-class WholeCareerSerializer(serializers.Serializer[Any]):
-    """From `skills` on, the fields are absent unless the club plays the campaign game."""
+Balance = Annotated[Fraction, Using(NumberField)]
 
-    duellist = api.WhoSerializer()
-    club = api.WhoSerializer()
-    former_clubs = field_for(list[FormerClub])
-    moving_to = api.WhoSerializer(allow_null=True)
-    character = CharacterSerializer()
-    handbook = field_for(Listing, allow_null=True)
-    rating = serializers.IntegerField(allow_null=True)
-    titles = api.WhoSerializer(many=True)
-    splits = field_for(dict[str, list[Split]])
-    rivals = field_for(list[Rival])
-    nemeses = api.WhoSerializer(many=True)
-    favourite_victims = api.WhoSerializer(many=True)
-    history = MomentSerializer(many=True)
-    luck = LuckSerializer(allow_null=True, help_text="Over duels whose designs are public.")
-    sheet = field_for(
-        CharacterSheet,
-        required=False,
-        help_text="Absent with neither the campaign game nor scores.",
-    )
-    sponsorship = DealingsSerializer()
-    contract_options = serializers.ListField(child=serializers.CharField())
-    skills = serializers.DictField(child=serializers.IntegerField(), required=False)
-    tha_estimate = serializers.CharField(required=False, allow_null=True)
-    prestige = NumberField(required=False)
-    cash = NumberField(required=False)
-    skill_points = serializers.DictField(child=NumberField(), required=False)
-    debts = serializers.DictField(child=NumberField(), required=False)
-    aces = field_for(list[Ace], required=False)
-    ledger = LedgerLineSerializer(many=True, required=False)
+
+@as_answer(about="From `skills` on, the fields are absent unless the club plays the campaign game.")
+class WholeCareer(TypedDict):
+    duellist: Duellist
+    club: Club
+    former_clubs: list[FormerClub]
+    moving_to: Club | None
+    character: Annotated[Profile, Using(CharacterSerializer)]
+    handbook: Listing | None
+    rating: int | None
+    titles: list[Championship]
+    splits: dict[str, list[Split]]
+    rivals: list[Rival]
+    nemeses: list[Duellist]
+    favourite_victims: list[Duellist]
+    history: list[Annotated[charts.CareerPoint, Using(MomentSerializer)]]
+    luck: Annotated[Luck | None, "Over duels whose designs are public.", Using(LuckSerializer)]
+    sheet: NotRequired[
+        Annotated[CharacterSheet, "Absent with neither the campaign game nor scores."]
+    ]
+    sponsorship: Annotated[Dealings, Using(DealingsSerializer)]
+    contract_options: list[str]
+    skills: NotRequired[dict[str, int]]
+    tha_estimate: NotRequired[str | None]
+    prestige: NotRequired[Balance]
+    cash: NotRequired[Balance]
+    skill_points: NotRequired[dict[str, Balance]]
+    debts: NotRequired[dict[str, Balance]]
+    aces: NotRequired[list[Ace]]
+    ledger: NotRequired[list[Annotated[LedgerLine, Using(LedgerLineSerializer)]]]
+
+
+WholeCareerSerializer = serializer_for(WholeCareer)
 
 
 def whole_career(profile: Profile, campaign: bool, system: System | None = None) -> dict[str, Any]:
     duellist, met = profile.duellist, rivals.rivals_of(profile)
     rating = getattr(duellist, "rating", None)
-    career: dict[str, Any] = {
+    career: WholeCareer = {
         "duellist": duellist,
         "club": duellist.club,
         "character": profile,
@@ -96,7 +106,7 @@ def whole_career(profile: Profile, campaign: bool, system: System | None = None)
         "former_clubs": profile.former_clubs,
         "moving_to": profile.moving_to,
         "handbook": profile.listing,
-        "rating": rating and rating.value,
+        "rating": rating.value if rating else None,
         "titles": [row.championship for row in profile.titles],
         "splits": {by: splits.splits(profile.appearances, by) for by in splits.CUTS},
         "nemeses": [rival.duellist for rival in rivals.nemeses(met)],

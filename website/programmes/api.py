@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any, NamedTuple
 
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
@@ -11,13 +11,15 @@ from duellists.models.roster import Duellist
 from eventlog.database import snapshot
 from rules_engine.championship.programmes.presets import presets
 from rules_engine.championship.programmes.proceedings import Seats
+from rules_engine.championship.programmes.programme import Programme
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.core import limits
+from rules_engine.core.declaring import as_answer
 from tournaments.championships.programmes import operations
 from tournaments.championships.programmes.single_heat import start_round
 from website.kit import api
 from website.kit.championships import numbered
-from website.kit.declared_serializers import field_for, serializer_for
+from website.kit.declared_serializers import Using, serializer_for
 from website.programmes.serializers import (
     ProgrammeSerializer,
     StageDetailSerializer,
@@ -151,12 +153,16 @@ class Stages(Within):
         return self.retrieve(self.request, **self.kwargs)
 
 
-class PresetSerializer(serializers.Serializer[Any]):
-    key = serializers.CharField()
-    name = serializers.CharField(source="preset.name")
-    summary = serializers.CharField(source="preset.summary")
-    rule = field_for(TableRule, source="preset.table")
-    programme = ProgrammeSerializer(source="preset.programme")
+@as_answer()
+class ListedPreset(NamedTuple):
+    key: str
+    name: str
+    summary: str
+    rule: TableRule
+    programme: Annotated[Programme, Using(ProgrammeSerializer)]
+
+
+PresetSerializer = serializer_for(ListedPreset)
 
 
 class Presets(api.Resource):
@@ -165,5 +171,8 @@ class Presets(api.Resource):
 
     def list(self, request: Request) -> Response:
         """What a championship can start from."""
-        rows = [{"key": key, "preset": preset} for key, preset in presets().items()]
+        rows = [
+            ListedPreset(key, preset.name, preset.summary, preset.table, preset.programme)
+            for key, preset in presets().items()
+        ]
         return self.page(rows, PresetSerializer)

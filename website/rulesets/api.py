@@ -2,7 +2,6 @@ from typing import Any
 
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
-from msgspec.structs import asdict
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -45,7 +44,9 @@ class Rulesets(api.Resource):
     def choices(self, request: Request) -> Response:
         """What a ruleset can choose."""
         rows = [
-            {"option": field, "default": getattr(CLASSIC, field), **asdict(option)}
+            shapes.ListedOption(
+                field, option.title, getattr(CLASSIC, field), option.choices, option.needs
+            )
             for field, option in options().items()
         ]
         return self.page(rows, shapes.RuleOptionSerializer)

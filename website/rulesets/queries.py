@@ -13,6 +13,7 @@ from tournaments.duels.scoring.shown import DuelView
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.results.projections.duels import DUEL
+from website.rulesets.serializers import DuellistLuck
 from website.rulesets.words import stated
 
 
@@ -44,18 +45,16 @@ def championship_rules(championship: Championship) -> dict[str, Any]:
     }
 
 
-def duel_luck(caller: Caller, view: DuelView) -> list[dict[str, Any]]:
+def duel_luck(caller: Caller, view: DuelView) -> list[DuellistLuck]:
     """A shot's odds tell of the firer's weapon, computer and skill, so they are as secret."""
     duel = view.history.state
     if not (lucks := luck_in(duel.fight) if duel.fight else {}):
         return []
     access = vehicle_access(caller, view.history)
     return [
-        {
-            "duellist": view.duellists[who].slug,
-            "name": view.names[who],
-            "luck": lucks[who] if who in access else None,
-        }
+        DuellistLuck(
+            view.duellists[who].slug, view.names[who], lucks[who] if who in access else None
+        )
         for who in duel.entrants
         if who in lucks
     ]

@@ -1,17 +1,17 @@
-from typing import Any
+from typing import Annotated, Any, NamedTuple
 
 from rest_framework import serializers
 
+from rules_engine.core.declaring import as_answer
+from rules_engine.duel.arena.luck import Luck
 from rules_engine.duel.variants.odds import USUAL_WEAPON
 from rules_engine.duel.variants.ruleset import RuleChoice, options
 from tournaments.championships.house_rules import choose_ruleset, plan_ruleset
 from website.kit.api_fields import RulesetField
-from website.kit.declared_serializers import field_for, serializer_for
+from website.kit.declared_serializers import Using, field_for, serializer_for
 from website.rulesets.words import Rule
 
 ChooseRulesetSerializer = serializer_for(choose_ruleset)
-
-
 PlanRulesetSerializer = serializer_for(plan_ruleset)
 
 
@@ -41,15 +41,19 @@ class DuelRulesSerializer(HouseRulesSerializer):
     settled = serializers.BooleanField(help_text="A vehicle is fielded, or the duel has ended.")
 
 
-class RuleOptionSerializer(serializers.Serializer[Any]):
-    option = serializers.CharField()
-    title = serializers.CharField()
-    default = serializers.CharField()
-    choices = field_for(dict[str, RuleChoice])
-    needs = serializers.DictField(
-        child=serializers.ListField(child=serializers.CharField()),
-        help_text="It has an effect only while each of these options is one of those choices.",
-    )
+@as_answer()
+class ListedOption(NamedTuple):
+    option: str
+    title: str
+    default: str
+    choices: dict[str, RuleChoice]
+    needs: Annotated[
+        dict[str, list[str]],
+        "It has an effect only while each of these options is one of those choices.",
+    ]
+
+
+RuleOptionSerializer = serializer_for(ListedOption)
 
 
 class UsedQuery(serializers.Serializer[Any]):
@@ -81,10 +85,14 @@ class LuckSerializer(serializers.Serializer[Any]):
     exactly = serializers.CharField(source="expected", help_text="`expected`, as a fraction.")
 
 
-class DuellistLuckSerializer(serializers.Serializer[Any]):
-    duellist = serializers.CharField()
-    name = serializers.CharField()
-    luck = LuckSerializer(allow_null=True, help_text="Null while it is secret from you.")
+@as_answer()
+class DuellistLuck(NamedTuple):
+    duellist: str
+    name: str
+    luck: Annotated[Luck | None, "Null while it is secret from you.", Using(LuckSerializer)]
+
+
+DuellistLuckSerializer = serializer_for(DuellistLuck)
 
 
 class SystemQuery(serializers.Serializer[Any]):

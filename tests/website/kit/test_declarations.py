@@ -27,7 +27,7 @@ from rules_engine.core.declaring import (
 from rules_engine.core.event import Value
 from website.kit import api, declared_forms, declared_serializers
 from website.kit.declared_forms import form_for, gathered
-from website.kit.declared_serializers import serializer_for
+from website.kit.declared_serializers import Using, serializer_for
 from website.kit.forms import PlainForm
 
 
@@ -154,6 +154,17 @@ def test_a_record_is_private_until_it_is_marked_even_inside_an_answer():
 
     with pytest.raises(TypeError, match=r"Design.* is private"):
         serializer_for(Car)
+
+
+def test_a_record_can_hold_what_a_hand_written_serializer_shows():
+    class CornersSerializer(serializers.Serializer):
+        corners = serializers.IntegerField(source="turns")
+
+    @as_answer()
+    class Race(NamedTuple):
+        laps: list[Annotated[Lap, Using(CornersSerializer)]]
+
+    assert serializer_for(Race)(Race([Lap(3)])).data == {"laps": [{"corners": 3}]}
 
 
 def test_a_typed_dict_may_leave_a_key_out():
