@@ -16,7 +16,10 @@ def schema_of(shape: Any) -> dict[str, Any]:
             return node
         node = {key: inlined(value) for key, value in node.items()}
         if "$ref" in node:
-            return inlined(components[node.pop("$ref")]) | node
+            node = inlined(components[node.pop("$ref")]) | node
+        if parts := node.pop("prefixItems", None):
+            # Schemathesis, for one, cannot check an answer against a tuple's `prefixItems`.
+            node["items"] = {"anyOf": [one for n, one in enumerate(parts) if one not in parts[:n]]}
         return node
 
     schema: dict[str, Any] = inlined(root)
