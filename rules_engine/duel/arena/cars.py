@@ -79,7 +79,7 @@ class Car(CarState):
     def dm(self) -> Fraction:
         trailer = self.vehicle.trailer
         return damage_modifier(
-            self.vehicle.weight + (trailer.weight * self.towing if trailer else 0)
+            self.vehicle.weight + (trailer.weight if trailer and self.towing else 0)
         )
 
     def conscious(self, crew: int) -> bool:
@@ -94,7 +94,7 @@ class Car(CarState):
         return self.conscious(self.driver) and not self.crew(self.driver).afoot
 
     def wounds(self, crew: int) -> int:
-        return -2 * (self.crew(crew).dp == CONSCIOUS)
+        return -2 if self.crew(crew).dp == CONSCIOUS else 0
 
     @property
     def driving_skill(self) -> int:

@@ -71,8 +71,7 @@ def _end_turn(scene: Scene, car: Car) -> None:
     if drag := pushing.drag(scene, car):
         crashes.slow(scene, car, drag)
         scene.note(car, f"Bulldozing slows it to {car.speed} mph.")
-    coasting = car.immobile
-    if car.speed and (drag := max(30 * car.crippled, 20 * car.tumbling, 5 * coasting)):
+    if car.speed and (drag := _slowing(car)):
         crashes.slow(scene, car, drag)
         scene.note(car, f"It slows to {car.speed} mph.")
     car.add(Car.hc_lost, car.turn.hc_lost)
@@ -86,6 +85,15 @@ def _end_turn(scene: Scene, car: Car) -> None:
     car.moved_last_turn = moved
     car.turn_start_speed = car.speed
     car.turn.forget()
+
+
+def _slowing(car: Car) -> int:
+    """The mph that it loses each turn, whatever its driver wants."""
+    if car.crippled:
+        return 30
+    if car.tumbling:
+        return 20
+    return 5 if car.immobile else 0
 
 
 def _fire_automatics(scene: Scene, car: Car) -> None:

@@ -45,7 +45,11 @@ def driver_hit(scene: Scene, car: Car) -> None:
 def maneuver(scene: Scene, car: Car, difficulty: int, why: str, surface: str = "") -> None:
     vehicle, speed = car.vehicle, car.speed
     difficulty += tables().surfaces[surface_of(scene, surface)] + scene.arena.conditions.off_road
-    difficulty += car.in_reverse + 2 * bool(car.driver)
+    if car.in_reverse:
+        difficulty += 1
+    if car.driver:
+        # A stand-in is at the wheel.
+        difficulty += 2
     difficulty += sum(one.maneuver_modifier(vehicle, speed) for one in accessories_on(vehicle))
     if difficulty > 0:
         _strain(scene, car, difficulty, why, speed, True)
@@ -111,7 +115,8 @@ def _strain(scene: Scene, car: Car, difficulty: int, why: str, speed: int, own: 
         return
     modifier = scene.rules.crash_modifier(speed, difficulty, car.crash_skill)
     modifier += car.phase.crash_modifier
-    modifier -= 3 * scene.arena.conditions.off_road
+    if scene.arena.conditions.off_road:
+        modifier -= 3
     (crash if own else _fishtail)(scene, car, modifier)
 
 

@@ -70,7 +70,9 @@ def maneuver(scene: Scene, action: actions.Maneuver) -> None:
         _stunt(scene, car, action)
         return
     bends = kind in ("bend", "swerve")
-    own = tables().maneuvers[kind] + bends * ceil(action.degrees / 15) + action.skid
+    own = tables().maneuvers[kind] + action.skid
+    if bends:
+        own += ceil(action.degrees / 15)
     why = f"a {action.degrees}° {kind}" if bends else f"a {kind}"
     control.maneuver(scene, car, _in_sequence(scene, car, action, own), why, action.surface)
     if action.skid:
@@ -120,7 +122,7 @@ def hazard(scene: Scene, action: actions.Hazard) -> None:
             scene.note(car, "Its windshield is painted, for this turn and three more.")
         else:
             difficulty = tables().hazards.get(kind, action.difficulty)
-            flown = action.feet // 30 * (kind == "landing")
+            flown = action.feet // 30 if kind == "landing" else 0
             control.hazard(
                 scene, car, difficulty + flown, "a hazard" if kind == "other" else kind, surface
             )
@@ -218,7 +220,7 @@ def _dropped(scene: Scene, car: Car, action: actions.Hazard, surface: str) -> No
     elif action.kind == "mines":
         scene.note(car, "The mines go off, and are used up.")
         under, tires = _from_below(scene, car, _MINE, (2, 0), (1, 0))
-        done = under + tires * scene.rules.hazard.volleys
+        done = under + tires if scene.rules.hazard.volleys else under
         control.damage_hazard(scene, car, done, "the mines", surface=surface)
     else:
         scene.note(car, "It runs over the spikes.")

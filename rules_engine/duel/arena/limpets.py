@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from rules_engine.core.errors import Refused
-from rules_engine.duel.arena import combat, control, damage, rigs, stored_figures, words
+from rules_engine.duel.arena import combat, control, damage, rigs, words
 from rules_engine.duel.arena.actions import Action, Index, Person, Who
 from rules_engine.duel.arena.car_state import HandWeaponState
 from rules_engine.duel.arena.cars import Car
@@ -14,7 +14,7 @@ from rules_engine.duel.arena.damage import Blow
 from rules_engine.duel.arena.declaring import ActionKind, Input, SpecialWeapon, Telling
 from rules_engine.duel.arena.scene import Scene
 from rules_engine.duel.arena.situation import CombinedChoice, Option, Situation
-from rules_engine.duel.arena.stored_figures import Choice, Count, Record, Slot
+from rules_engine.duel.arena.stored_figures import Choice, Count, Position, Record, Slot
 from rules_engine.duel.play import PHASES
 from rules_engine.vehicles.by_figures import FACES_OF
 from rules_engine.vehicles.vehicle import SECTIONS, Face, Section
@@ -32,7 +32,7 @@ class LimpetState(Record):
 
     due_tick = Count("limpet.{}.due")
     target_seat = Count("limpet.{}.on")
-    port = stored_figures.Index("limpet.{}.port")
+    port = Position("limpet.{}.port")
     face = Choice("limpet.{}.face", _FACES)
     section = Choice("limpet.{}.section", SECTIONS)
 

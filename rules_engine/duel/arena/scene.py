@@ -130,7 +130,9 @@ class Scene:
         duellist, target = self.duellist_of(duellist), self.duellist_of(target)
         if not duellist:
             return self.entry
-        target, when = target * (target != duellist), (self.arena.turn, self.arena.phase)
+        if target == duellist:
+            target = ""
+        when = self.arena.turn, self.arena.phase
         self.plays.append(Play(kind, duellist, target, Decimal(amount), *when, method, thing=thing))
         return self.entry + len(self.plays)
 
@@ -153,7 +155,8 @@ class Scene:
             return plus, ()
         why = f"{why}: {dice_in_words(dice, plus)}"
         answer = self.dice.roll(Ask(car.who, kind, why, dice, each=each, cause=self._cause)).answer
-        return answer.total + plus * (answer.source is not Source.STATED), answer.faces * each
+        total = answer.total if answer.source is Source.STATED else answer.total + plus
+        return total, answer.faces if each else ()
 
     def amount(self, car: Piece, kind: str, why: str, dice: int, plus: int = 0) -> int:
         """Damage or a distance, which is never below 0."""

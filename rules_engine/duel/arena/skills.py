@@ -52,7 +52,8 @@ def _attempt(scene: Scene, attempt: Attempt, skill: str) -> tuple[bool, int]:
     modifiers, hc = attempt.modifier + car.wounds(crew), None
     if skill == driving_skill(car.vehicle.kind):
         hc = car.hc(scene.arena.conditions.off_road)
-        modifiers -= car.levels_lost * (crew == car.driver)
+        if crew == car.driver:
+            modifiers -= car.levels_lost
         bonus = dice.untrained_driving(scene.rules.injury.untrained) if bonus is None else bonus
     check = dice.skill(bonus, modifiers, hc, skill)
     made = scene.attempt(car, "skill", f"{skill}, which needs {check}", check)

@@ -76,7 +76,7 @@ class Flag(Figure[bool]):
         return int(value)
 
 
-class Index(Figure[int | None]):
+class Position(Figure[int | None]):
     """A position in a list, or none. It is stored counting from 1."""
 
     def decode(self, stored: int) -> int | None:

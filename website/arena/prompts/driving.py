@@ -50,15 +50,16 @@ def speed(spot: Situation) -> Groups:
 
 def maneuver(spot: Situation) -> Groups:
     skids = [(str(n), words.distance(Fraction(n, 4)), n) for n in range(1, 5)]
-    several = spot.arena.rules.maneuvers.several
-    return {
+    groups: Groups = {
         "": {
             "kind": Pick("Maneuver", kinds(actions.Maneuver)),
             "degrees": Pick("A bend or swerve of up to", each(range(15, 91, 15), "{}°")),
-            **({"direction": Pick("To the", SIDES)} if several else {}),
         },
         RARE: {"skid": menu("Controlled skid", skids, "None"), "surface": surface()},
     }
+    if spot.arena.rules.maneuvers.several:
+        groups[""]["direction"] = Pick("To the", SIDES)
+    return groups
 
 
 def hazard(spot: Situation) -> Groups:
@@ -84,19 +85,20 @@ def collide(spot: Situation) -> Groups:
     struck = [
         (key, name, CombinedChoice(other=car.who, section=s)) for key, name, car, s in spot.bodies()
     ]
-    realistic = spot.arena.rules.ruleset.t_bone == "realistic"
-    return {
+    groups: Groups = {
         "": {
             "other": Pick("It strikes", struck),
             "kind": Pick("Collision", kinds(actions.Collide)),
             "other_side": Pick("In a T-bone or sideswipe, the side struck", SIDES, "right"),
-            **(_measured() if realistic else {}),
         },
         "A sideswipe": {
             "side": Pick("The striker's own side", SIDES),
             "opposite": tick("They are going opposite ways"),
         },
     }
+    if spot.arena.rules.ruleset.t_bone == "realistic":
+        groups[""] |= _measured()
+    return groups
 
 
 def hit_object(spot: Situation) -> Groups:

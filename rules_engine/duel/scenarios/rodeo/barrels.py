@@ -7,7 +7,7 @@ from rules_engine.core.errors import Refused
 from rules_engine.duel.arena.actions import Action, Special, Start
 from rules_engine.duel.arena.scene import Move, Scene, refuse_if
 from rules_engine.duel.arena.state import Arena
-from rules_engine.duel.arena.stored_figures import Index, Record
+from rules_engine.duel.arena.stored_figures import Position, Record
 from rules_engine.duel.outlook import Outlook, ThingReport
 from rules_engine.duel.play import Play
 from rules_engine.duel.scenarios.rodeo.entry import RodeoEvent
@@ -22,7 +22,7 @@ _RECORDED, _TAKEN = "Its starting barrel is recorded already.", "Someone else st
 
 class RacerState(Record):
     # Among the arena's things.
-    starting_barrel = Index("barrel")
+    starting_barrel = Position("barrel")
 
 
 def _line_up(scene: Scene, action: Special) -> None:

@@ -9,7 +9,7 @@ from rules_engine.duel.arena.cars import Car, Thing
 from rules_engine.duel.arena.damage import Blow
 from rules_engine.duel.arena.scene import Scene, refuse_if
 from rules_engine.duel.arena.state import Arena
-from rules_engine.duel.arena.stored_figures import Count, Flag, Index, Record
+from rules_engine.duel.arena.stored_figures import Count, Flag, Position, Record
 from rules_engine.duel.outlook import ThingReport
 from rules_engine.duel.play import PHASES
 from rules_engine.duel.staging import Feature
@@ -29,7 +29,7 @@ class BuildingState(Record):
 
 class TownCarState(Record):
     # The building, among the arena's things.
-    inside = Index("inside")
+    inside = Position("inside")
     rubble_quarters_left = Count("in_rubble")
     rubble_culprit_seat = Count("blame.rubble")
     showered_this_turn = Flag("turn.showered")
