@@ -62,9 +62,10 @@ class Performer(Player):
             return self._at_things(arena, car, other)
         moves = scenario_of(arena.staging).moves
         [key] = self.random.choices([*moves], [_WEIGHTS.get(key, 1) for key in moves])
+        duellist = self._any(arena.duellists())
         return actions.Special(
             key,
-            self._any(arena.duellists()).who if moves[key].by_duellist else "",
+            duellist.who if moves[key].by_duellist else "",
             self._any(self._few([*things_of_kind(arena, moves[key].on)] or [""])),
             {name: self.random.randint(n.least, n.most) for name, n in moves[key].asks.items()},
         )
