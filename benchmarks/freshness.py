@@ -1,7 +1,7 @@
 """From sending a close or a ruling until both the standings and the profile show it.
 
-Each write also sets a worker to the whole site's ratings, records and boards, so the later rounds
-compete with that. It adds duels to the generated sites.
+Each write also sets a worker to the whole site's ratings, records and leaderboards, so the later
+rounds compete with that. It adds duels to the generated sites.
 """
 
 import secrets

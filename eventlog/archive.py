@@ -14,7 +14,7 @@ from eventlog.verifying import damaged_text_readable, event_faults
 from rules_engine.core.errors import Refused
 
 
-class Header(msgspec.Struct):
+class LogHeader(msgspec.Struct):
     format: Literal["duelmaster-log"]
     version: Literal[1]
     events: int
@@ -30,7 +30,7 @@ def export_log(file: BinaryIO, progress: Progress = unwatched, *, checked: bool 
     chains = Chains()
     with snapshot(), damaged_text_readable():
         total = counters.read(counters.POSITION)
-        file.write(msgspec.json.encode(Header("duelmaster-log", 1, total)) + b"\n")
+        file.write(msgspec.json.encode(LogHeader("duelmaster-log", 1, total)) + b"\n")
         for event in track(store.read_all(), "Exporting", total, progress):
             if checked and (faults := event_faults(chains, event)):
                 raise DamagedLog(faults[0])
@@ -76,9 +76,9 @@ def _numbered(file: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
     return ((number, line) for number, line in enumerate(file, 1) if line.strip())
 
 
-def _header(lines: Iterator[tuple[int, bytes]]) -> Header:
+def _header(lines: Iterator[tuple[int, bytes]]) -> LogHeader:
     try:
-        return msgspec.json.decode(next(lines, (1, b""))[1].decode("utf-8-sig"), type=Header)
+        return msgspec.json.decode(next(lines, (1, b""))[1].decode("utf-8-sig"), type=LogHeader)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise Refused(f"This is not a log that export_log wrote: {error}.") from error
 

@@ -8,7 +8,7 @@ class TournamentsConfig(AppConfig):
     def ready(self) -> None:
         from duellists.accounts import deletion
         from eventlog import streams, summaries
-        from tournaments.careers.handbook.stored import BOARDS
+        from tournaments.careers.handbook.stored import LEADERBOARDS
         from tournaments.careers.identity.deleted_accounts import forget_account
         from tournaments.championships.circuits.projection import CIRCUIT
         from tournaments.duels.seals.projection import SEAL
@@ -23,7 +23,7 @@ class TournamentsConfig(AppConfig):
 
         streams.register(CHAMPIONSHIP, DUEL, CLUB_DOCKET, PROTEST, CIRCUIT)
         streams.register(SPONSOR, CONTRACT, GARAGE, CHECK_IN, SEAL)
-        summaries.register(STANDINGS, BOARDS)
+        summaries.register(STANDINGS, LEADERBOARDS)
         deletion.LEFTOVERS.append(forget_account)
         _screen_hidden_names()
 

@@ -1,6 +1,6 @@
 from collections.abc import Iterable
 
-from duellists.elsewhere.homes import Homes
+from duellists.elsewhere.home_clubs import HomeClubs
 from duellists.models.aliases import Aliases
 from duellists.models.careers import ResultLine
 from duellists.models.elsewhere import SeenResult
@@ -18,7 +18,7 @@ def disown_result(writer: Writer, *, duellist: str, duel: str) -> str:
     kin = _lock_as_keeper(writer, duellist)
     if not (line := ResultLine.objects.filter(duel=duel, duellist__in=kin).first()):
         raise NotFound("This duellist has no result in that duel.")
-    if Homes([line], Aliases()).is_home(line):
+    if HomeClubs([line], Aliases()).is_home(line):
         raise Refused("The duellist's own club recorded this. Correct the duel, or protest it.")
     history = writer.load(DUELLIST, line.duellist_id)
     writer.save(history.add(duellists.disown(history.state, duel)))

@@ -3,7 +3,7 @@ from typing import NamedTuple
 
 from django.db.models import Exists, F, OuterRef, Q
 
-from duellists.elsewhere.homes import Homes
+from duellists.elsewhere.home_clubs import HomeClubs
 from duellists.models.aliases import Aliases
 from duellists.models.careers import ResultLine, is_disowned
 from duellists.models.claims import played_by
@@ -45,7 +45,7 @@ def results_elsewhere(duellists: Collection[str], account: str) -> list[ResultEl
         .defer("deeds_json", "depth_json")
         .order_by("-opened", "order")
     )
-    homes = Homes(lines, aliases)
+    homes = HomeClubs(lines, aliases)
     return [
         ResultElsewhere(line, line.disowned, line.seen)
         for line in lines

@@ -74,7 +74,7 @@ class ResultLine(models.Model):
 
     @classmethod
     def ranked(cls) -> models.QuerySet["ResultLine"]:
-        """For the site's boards, records and ratings, which an unapproved club is not yet in."""
+        """For the site's leaderboards, records and ratings, which leave out unapproved clubs."""
         return cls.in_careers().exclude(club__in=Club.objects.filter(approved=False).values("id"))
 
     @classmethod

@@ -18,7 +18,7 @@ class Rating(models.Model):
     value = models.IntegerField()
     duels = models.IntegerField()
     history_json = models.TextField()
-    # So that a past year's board need not read every history.
+    # So that a past year's leaderboard need not read every history.
     years_json = models.TextField()
 
     @classmethod

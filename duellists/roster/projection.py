@@ -58,7 +58,7 @@ def _stale(row: Model) -> list[Mark]:
     if not isinstance(row, Duellist):
         return []
     if not row.merged_into:
-        # Those who are level on a board or share a record are stored in the order of their names.
+        # Those who are level on a leaderboard or share a record are stored in name order.
         return [TALLIES.mark(row.id), BESTS.mark(SITE)] if row.former_names or row.hidden else []
     return [
         CAREERS.mark(row.id),

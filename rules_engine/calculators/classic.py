@@ -48,7 +48,7 @@ class SkillRollGiven(Given):
     system: System = "classic"
 
 
-class SkillRoll(Struct):
+class SkillRollOdds(Struct):
     needed: int
     chance: float
     success: bool | None
@@ -151,13 +151,13 @@ def to_hit(given: ToHitGiven) -> ToHit:
     return ToHit(check.number, *odds(check, given.roll), critical)
 
 
-def skill_roll(given: SkillRollGiven) -> SkillRoll:
+def skill_roll(given: SkillRollGiven) -> SkillRollOdds:
     """The natural roll that a skill needs. Give `hc` for a driving skill."""
     dice = _rules(dice=given.system).dice
     unskilled_driver = given.skill is None and given.hc is not None
     bonus = dice.untrained_driving(0) if unskilled_driver else given.skill
     check = dice.skill(bonus, given.modifiers, given.hc)
-    return SkillRoll(check.number, *odds(check, given.roll))
+    return SkillRollOdds(check.number, *odds(check, given.roll))
 
 
 def skill_cost(given: SkillCostGiven) -> SkillCost:

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from rules_engine.championship.draws.drawing import draw
 from rules_engine.championship.draws.methods import Method
-from rules_engine.championship.draws.passing import pass_down
+from rules_engine.championship.draws.qualifying import pass_down
 from rules_engine.championship.draws.seating import Seating
 from rules_engine.core import limits
 from rules_engine.core.errors import Refused

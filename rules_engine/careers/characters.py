@@ -130,7 +130,7 @@ class IncidentRecorded(Event, frozen=True):
         )
 
 
-class EntryStruck(Event, frozen=True):
+class CareerEntryStruck(Event, frozen=True):
     TYPE = "character.entry_struck"
     entry: int
 
@@ -143,7 +143,7 @@ EVENTS: tuple[type[Event], ...] = (
     TotalsOpened,
     LineAdded,
     IncidentRecorded,
-    EntryStruck,
+    CareerEntryStruck,
 )
 
 
@@ -193,7 +193,7 @@ def evolve(character: Character, event: Event) -> None:
             character.totals = event.totals
         case SkillRaised() | LineAdded() | IncidentRecorded():
             character.entries[character.version] = event
-        case EntryStruck():
+        case CareerEntryStruck():
             character.entries.pop(event.entry, None)
         case _:
             raise UnknownEvent(event.TYPE)

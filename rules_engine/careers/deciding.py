@@ -123,4 +123,4 @@ def strike(character: Character, entry: int) -> list[Event]:
         raise Refused("There is no such entry, or it is already struck out.", "entry")
     if isinstance(found, SkillRaised) and character.skills[found.skill] != found.level:
         raise Refused(f"{found.skill} has been raised since. Strike that out first.", "entry")
-    return [events.EntryStruck(entry)]
+    return [events.CareerEntryStruck(entry)]

@@ -85,7 +85,7 @@ class Holder(NamedTuple):
 
 def ranked(values: Mapping[T, Number]) -> list[tuple[int, bool, T]]:
     """Highest first, each with its rank and whether that is shared."""
-    # Comparing or hashing fractions is slow, and a large board has few distinct values.
+    # Comparing or hashing fractions is slow, and a large leaderboard has few distinct values.
     levels: dict[tuple[int, int], list[T]] = {}
     for who, value in values.items():
         levels.setdefault(value.as_integer_ratio(), []).append(who)

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from rules_engine.championship.programmes.cards import ChampionshipDuel, RoundCard, lay_out
 from rules_engine.championship.stream import ChampionshipState
 from rules_engine.championship.tables import ranking
-from rules_engine.championship.tables.ranking import Reach
-from rules_engine.championship.tables.worth import Occasion
+from rules_engine.championship.tables.earnings import Occasion
+from rules_engine.championship.tables.ranking import RoundReached
 from rules_engine.core import rounds
 from rules_engine.core.rounds import Round
 from rules_engine.duel.docket.docket import with_merged
@@ -119,14 +119,14 @@ class PlayedChampionship:
         staying = {into.get(who, who) for who in self.entrants() - gone}
         return {into.get(who, who) for who in gone} - staying
 
-    def _reached(self, cards: Sequence[RoundCard], latest: bool) -> dict[str, Reach]:
+    def _reached(self, cards: Sequence[RoundCard], latest: bool) -> dict[str, RoundReached]:
         """A round is reached by fighting or awaiting a heat in it. Staying away gains nothing."""
         after_cuts = self.championship.proceedings.programme.after_cuts()
-        reached: dict[str, Reach] = {}
+        reached: dict[str, RoundReached] = {}
         for card in cards:
             if not (card.stage.final or card.stage in after_cuts):
                 continue
-            reach = Reach(card.number, card.stage.title)
+            reach = RoundReached(card.number, card.stage.title)
             reached |= dict.fromkeys(card.byes(), reach)
             for heat in card.heats[:1] if card.stage.final else card.heats:
                 if latest and card.published and not heat.finished:

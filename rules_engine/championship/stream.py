@@ -16,7 +16,7 @@ from rules_engine.duel.docket.effects import Reopen
 from rules_engine.duel.docket.filed import FiledRuling
 
 
-class Frozen(Refused):
+class ChampionshipFrozen(Refused):
     def __init__(self) -> None:
         super().__init__("This championship is closed. It is frozen until a ruling reopens it.")
 
@@ -153,7 +153,7 @@ def close(
 
 def require_unfrozen(championship: ChampionshipState) -> None:
     if championship.closed:
-        raise Frozen
+        raise ChampionshipFrozen
 
 
 def check_field(entrants: int) -> None:

@@ -25,7 +25,7 @@ from rules_engine.duel.scale import Scale
 from rules_engine.duel.scales.checks import clean_scale
 from rules_engine.duel.scenarios.registry import scenario_of
 from rules_engine.duel.scoring import events as scoring
-from rules_engine.duel.scoring.story import Told
+from rules_engine.duel.scoring.story import ScoredPlay
 from rules_engine.duel.sheets import SheetLine, sheet_problems, tidied
 from rules_engine.duel.variants.rules import rules_of
 from rules_engine.duel.variants.ruleset import CLASSIC, Ruleset, RulesetChosen, clean_ruleset
@@ -135,7 +135,7 @@ class DuelState:
         )
 
     @property
-    def told(self) -> list[Told]:
+    def told(self) -> list[ScoredPlay]:
         """Each play that stands. At full depth, one is flagged if its action no longer makes it."""
         if not self.played:
             return []

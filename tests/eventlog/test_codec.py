@@ -33,7 +33,7 @@ from rules_engine.duel.rulings.on_results import DuelVoided, KillMoved, Rescored
 from rules_engine.duel.scale import Multiplier, Order, Scale, ScaleLine, Tiebreak
 from rules_engine.duel.scoring import events
 from rules_engine.duel.scoring.placing import Call, Ending
-from rules_engine.duel.scoring.story import Flag
+from rules_engine.duel.scoring.story import DoubtReason
 from rules_engine.duel.sheets import SheetLine, Status
 from rules_engine.people import clubs, contracts, duellists, identity, sponsors
 from rules_engine.vehicles import design, garage
@@ -131,7 +131,10 @@ MEANINGS = [
     events.SwitchesSet(events.Switches(True, True)),
     events.ClockSet(4, 2),
     events.PlayRecorded(
-        Play("hit", "d1", "d2", 2, 4, 2, "ram", ("d3",), "Reds", "Wow"), "t1", "p1", Flag.TWIN
+        Play("hit", "d1", "d2", 2, 4, 2, "ram", ("d3",), "Reds", "Wow"),
+        "t1",
+        "p1",
+        DoubtReason.TWIN,
     ),
     events.PlayUndone(7),
     events.DuelClosed(Ending.TURN_LIMIT, Call((), ("d2",), "Time")),
@@ -267,7 +270,7 @@ MEANINGS = [
     characters.TotalsOpened(characters.OpeningTotals(2031, 9, Decimal("2.5"), *range(1, 9))),
     characters.LineAdded("cash", Decimal(-50), "Repairs", date(2036, 5, 1)),
     characters.IncidentRecorded("Ambush", date(2036, 5, 1), 2, True, characters.Death.HEROIC),
-    characters.EntryStruck(3),
+    characters.CareerEntryStruck(3),
     garage.DesignSaved("g1", PLAIN_DESIGN),
     garage.DesignScrapped("g1"),
     check_in.DesignSubmitted("h1", "d1", "15", FULL_DESIGN),

@@ -25,7 +25,12 @@ from tournaments.duels.operations import correct_duel, record_duel
 from tournaments.results.models.duels import Duel
 from tournaments.results.models.rulings import Ruling
 from tournaments.rulings.hearing import Scope
-from tournaments.rulings.operations import Moved, disqualify_from_duel, make_ruling, preview_ruling
+from tournaments.rulings.operations import (
+    PreviewOutdated,
+    disqualify_from_duel,
+    make_ruling,
+    preview_ruling,
+)
 
 # Takes the head's lock alone, and decides from what it replayed: a lost lock would lose a count.
 COUNT_UP = """
@@ -115,7 +120,7 @@ class TestOnPostgreSQL:
         asked = {"scope": Scope.of(season), "draft": draft}
         seen = preview_ruling(OPERATOR, **asked).seen
         outcomes = together(*[partial(make_ruling, OPERATOR, **asked, seen=seen)] * 4)
-        assert sum(isinstance(outcome, Moved) for outcome in outcomes) == 3
+        assert sum(isinstance(outcome, PreviewOutdated) for outcome in outcomes) == 3
         assert support.table(season)[0] == (1, "Bo", "9")
 
     def test_no_duel_slips_past_a_closing(self, client, season):

@@ -7,7 +7,7 @@ from rules_engine.championship.running.check_in import CheckInVerdict
 from rules_engine.vehicles.car_limits import CarLimits
 from rules_engine.vehicles.notation.reader import read_design
 from tournaments.championships.programmes.operations import set_details
-from tournaments.duels.seals.contests import Contest
+from tournaments.duels.seals.contests import SealedContest
 from tournaments.duels.seals.operations import unseal_designs
 from tournaments.garages.operations import add_design, judge_design, submit_design
 from tournaments.results.models.championships import Championship
@@ -50,4 +50,4 @@ def _unsealed_for_check_in(championship: str, duellist: str) -> None:
     official = Caller("demo-official", is_administrator=True)
     claim_duellist(official, duellist=duellist)
     reason = "Nobody else is here to check the cars"
-    unseal_designs(official, contest=Contest(championship), reason=reason)
+    unseal_designs(official, contest=SealedContest(championship), reason=reason)

@@ -9,7 +9,7 @@ from eventlog import store
 from eventlog.errors import NotFound
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
-from rules_engine.championship.stream import Frozen
+from rules_engine.championship.stream import ChampionshipFrozen
 from rules_engine.core.errors import Refused
 from rules_engine.core.rounds import round_key
 from rules_engine.duel import stream
@@ -111,7 +111,7 @@ def locked_duel(
         if Championship.objects.filter(
             id=history.state.championship, closed__isnull=False
         ).exists():
-            raise Frozen
+            raise ChampionshipFrozen
     return history
 
 

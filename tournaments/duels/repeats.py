@@ -16,7 +16,7 @@ from rules_engine.core.rounds import round_key
 from rules_engine.duel.docket.docket import with_merged
 from rules_engine.duel.repeats import Outline, mostly_overlap, seems_repeat
 from rules_engine.duel.stream import DuelState
-from tournaments.duels.changes import heading_changes, sheet_changes
+from tournaments.duels.correction_words import heading_changes, sheet_changes
 from tournaments.duels.sheet_decider import SheetDecider
 from tournaments.results.models.duels import Duel
 from tournaments.results.projections.duels import DUEL

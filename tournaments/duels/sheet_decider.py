@@ -13,7 +13,7 @@ from duellists.roster.name_book import NameBook
 from eventlog import store
 from eventlog.streams import History
 from rules_engine.championship import stream
-from rules_engine.championship.grounds import in_its_round, planned_ruleset
+from rules_engine.championship.planned_settings import in_its_round, planned_ruleset
 from rules_engine.championship.programmes.cards import ChampionshipDuel, lay_out
 from rules_engine.championship.running import eligibility
 from rules_engine.championship.running.deciding import admit_latecomer, claim_heat, keep_seats

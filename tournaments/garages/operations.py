@@ -20,7 +20,7 @@ from rules_engine.vehicles import garage
 from rules_engine.vehicles.design import Design
 from rules_engine.vehicles.garage import Garage
 from tournaments.championships.programmes.locking import LockedChampionship
-from tournaments.duels.seals.contests import Contest
+from tournaments.duels.seals.contests import SealedContest
 from tournaments.duels.seals.queries import Seals
 from tournaments.garages import queries
 from tournaments.garages.projection import (
@@ -83,7 +83,7 @@ def may_submit(caller: Caller, club: str, duellist: str) -> bool:
 def require_submitter(caller: Caller, club: str, championship: str, duellist: str) -> None:
     if not may_submit(caller, club, duellist):
         raise Forbidden("Only this duellist's player, a referee or an organizer can do that.")
-    Seals(caller).require_unsealed(Contest(championship), duellist)
+    Seals(caller).require_unsealed(SealedContest(championship), duellist)
 
 
 class _Bay:

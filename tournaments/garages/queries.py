@@ -11,7 +11,7 @@ from duellists.roster.keepers import keeps, require_keeper
 from eventlog.errors import NotFound
 from eventlog.operations import Caller
 from rules_engine.core.text import name_key
-from tournaments.duels.seals.contests import Contest
+from tournaments.duels.seals.contests import SealedContest
 from tournaments.duels.seals.queries import Seals
 from tournaments.garages.models import GarageDesign, Submission
 from tournaments.results.models.championships import Championship
@@ -55,7 +55,7 @@ def submissions_seen_by(
     rows: QuerySet[Submission] = Submission.objects.filter(championship=championship)
     if duellist:
         rows = rows.filter(duellist__in=Aliases().kin(duellist))
-    seals, contest = Seals(caller), Contest.of(duel or championship)
+    seals, contest = Seals(caller), SealedContest.of(duel or championship)
     has_role = may(caller, Duty.SCORE if duel else Duty.RULE, championship.club_id)
     official = has_role and not seals.is_sealed(contest)
     own = seals.own_in(contest)

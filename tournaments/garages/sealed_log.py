@@ -7,7 +7,7 @@ from django.db.models import Q
 from eventlog.models import Head, StoredEvent
 from eventlog.operations import Caller
 from rules_engine.duel.arena.events import ActionPending, ActionTaken, VehicleFielded
-from tournaments.duels.seals.contests import Contest
+from tournaments.duels.seals.contests import SealedContest
 from tournaments.duels.seals.queries import Sealed, Seals
 from tournaments.garages.models import Submission
 from tournaments.garages.projection import CHECK_IN, GARAGE
@@ -33,7 +33,7 @@ def require_log_unsealed(caller: Caller) -> None:
             raise Sealed(contest)
 
 
-def _streams(seals: Seals) -> Iterator[tuple[str, Contest]]:
+def _streams(seals: Seals) -> Iterator[tuple[str, SealedContest]]:
     """Each that may hold a secret, with the whole contest that seals it."""
     if not seals.contests:
         return

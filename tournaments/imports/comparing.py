@@ -18,11 +18,11 @@ from tournaments.duels.sheet_decider import SheetDecider
 from tournaments.imports.correcting import Corrector
 from tournaments.imports.downloads.duel_ids import Sorter
 from tournaments.imports.downloads.edits import Edit, EditReader
-from tournaments.imports.downloads.moving import Destination, Mover
 from tournaments.imports.downloads.rulings import is_vouched_for, rulings_of, to_be_ruled
 from tournaments.imports.downloads.typed_over import is_written_over
+from tournaments.imports.downloads.unpacking import Destination, Mover
 from tournaments.imports.matching.matcher import Match, Matcher
-from tournaments.imports.matching.summaries import Filed, Stored, some_of, title
+from tournaments.imports.matching.summaries import DuelInFile, DuelOnRecord, some_of, title
 from tournaments.imports.plays import record_played, require_same
 from tournaments.imports.preview import MOST_SPELT_OUT, ImportPreview
 from tournaments.imports.sheets.duels import Sheet, SheetDuel
@@ -126,11 +126,12 @@ class _Comparison:
             return name_book.aliases.survivor(next(iter(name_book.ids_of([name])), name_key(name)))
 
         stored = [
-            Stored(history, name_book.aliases.survivor) for history in self._histories.values()
+            DuelOnRecord(history, name_book.aliases.survivor)
+            for history in self._histories.values()
         ]
         named = [one for one in stored if one.history in self._named]
         matcher = Matcher(stored, named, self._fixed)
-        return matcher.match([Filed(duel, who) for duel in duels], self._sheet.interview)
+        return matcher.match([DuelInFile(duel, who) for duel in duels], self._sheet.interview)
 
     def decide(self, step: Edit | Match, scales: Callable[[str], Scale]) -> None:
         duel = step.duel if isinstance(step, Edit) else step.filed.duel

@@ -10,7 +10,7 @@ from rules_engine.core.rounds import round_label
 from rules_engine.duel.deciding.corrections import Copy, Merge, as_last_filed
 from rules_engine.duel.sheets import REPORTED, SheetLine, Status, sheet_problems
 from rules_engine.duel.stream import DuelState, Heading, clean_heading
-from tournaments.duels.changes import heading_changes, sheet_changes
+from tournaments.duels.correction_words import heading_changes, sheet_changes
 from tournaments.duels.sheet_decider import SheetDecider
 from tournaments.imports.downloads.edits import Edit
 from tournaments.imports.matching.asking import question_key

@@ -32,7 +32,7 @@ from tournaments.imports.models import ImportJob, Upload
 from tournaments.imports.operations import PreviewOutdated, import_results
 from tournaments.imports.planning import DestinationNames, Plan, plan_import, table_after
 from tournaments.imports.preview import ImportPreview, ImportReading, Ranked
-from tournaments.imports.remembering import interview_for, remember_columns
+from tournaments.imports.remembered_columns import interview_for, remember_columns
 from tournaments.imports.samples import tabs_as_written
 from tournaments.imports.sheets.files import check_size
 from tournaments.imports.sheets.questions import Interview, Options

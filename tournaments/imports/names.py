@@ -13,7 +13,7 @@ from duellists.roster.spellings import Spellings
 from rules_engine.core.text import counted, name_key, tidy
 from rules_engine.people.identity import id_prefix
 from tournaments.imports.sheets.duels import Sheet, SheetDuel
-from tournaments.imports.sheets.entering import has_implied_entries
+from tournaments.imports.sheets.implied_entrants import has_implied_entries
 from tournaments.imports.sheets.questions import Interview
 
 NEW = "new"

@@ -32,13 +32,13 @@ from tournaments.duels.scales.library import find_scale
 from tournaments.duels.sheet_decider import SheetDecider
 from tournaments.imports.comparing import decide_duels
 from tournaments.imports.downloads.duel_ids import is_from_another_site
-from tournaments.imports.downloads.moving import Destination
-from tournaments.imports.fitting import ask_about_leader, fitted_rule
+from tournaments.imports.downloads.unpacking import Destination
 from tournaments.imports.gaps import ask_about_gaps
 from tournaments.imports.names import settle_names
 from tournaments.imports.preview import ImportPreview, Ranked
 from tournaments.imports.samples import add_rows_as_read
 from tournaments.imports.sheets.duels import Sheet
+from tournaments.imports.suggested_rule import ask_about_leader, fitted_rule
 from tournaments.imports.totals import decide_totals
 from tournaments.results.models.championships import Championship
 from tournaments.results.projections.championships import CHAMPIONSHIP

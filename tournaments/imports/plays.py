@@ -18,7 +18,7 @@ from tournaments.duels.scales.library import shipped_scale
 from tournaments.duels.scoring.operations import scoring_of
 from tournaments.duels.sheet_decider import SheetDecider
 from tournaments.imports.sheets.duels import SheetDuel
-from tournaments.imports.sheets.entering import has_implied_entries
+from tournaments.imports.sheets.implied_entrants import has_implied_entries
 
 
 def record_played(decider: SheetDecider, duel: SheetDuel, scale: Scale) -> History[DuelState]:

@@ -25,7 +25,7 @@ _STREAMS: dict[Level, StreamKind[Any]] = {
 }
 
 
-class Moved(Conflict):
+class PreviewOutdated(Conflict):
     """The ruling would now do something other than what its official saw."""
 
     def __init__(self, preview: RulingPreview) -> None:
@@ -56,7 +56,7 @@ def make_ruling(
     writer.lock(*streams, shared=parent_lock(scope.id), register=True)
     hearing = hear(writer.caller, scope, draft, protest)
     if seen is not None and (preview := foresee(hearing)).seen != seen:
-        raise Moved(preview)
+        raise PreviewOutdated(preview)
     writer.save(hearing.history, *filter(None, [hearing.protest]))
     return str(hearing.ruling.number)
 

@@ -7,7 +7,7 @@ from duellists.models.naming import Slugs, called
 from eventlog import store
 from eventlog.operations import Writer
 from eventlog.streams import History
-from rules_engine.championship.grounds import planned_setting
+from rules_engine.championship.planned_settings import planned_setting
 from rules_engine.championship.programmes.programme import Programme
 from rules_engine.core.text import name_key
 from rules_engine.duel.stream import DuelState

@@ -131,15 +131,15 @@ def _form(
 def _action_form(
     view: FightView, step: str, who: str, data: QueryDict | None
 ) -> forms.ActionForm | None:
-    spot = view.situation(who)
-    if move := moves.moves_at(spot).get(step):
-        return forms.ActionForm(data, SPECIAL, spot, move)
+    situation = view.situation(who)
+    if move := moves.moves_at(situation).get(step):
+        return forms.ActionForm(data, SPECIAL, situation, move)
     kind = kinds_in_play(view.rules).get(step)
     if kind is None or kind is SPECIAL:
         return None
     if not kind.has_actor:
         return forms.ActionForm(data, kind, view.situation())
-    return forms.ActionForm(data, kind, spot) if who else None
+    return forms.ActionForm(data, kind, situation) if who else None
 
 
 def _page(
@@ -178,24 +178,24 @@ def _page(
     return render(request, "arena/console.html", context, status=status)
 
 
-def _offered(spot: Situation) -> dict[str, str]:
+def _offered(situation: Situation) -> dict[str, str]:
     """The labels of a vehicle's actions, or else of the table's, by tag."""
     return {
         tag: kind.label
-        for tag, kind in kinds_in_play(spot.arena.rules).items()
-        if kind.has_actor == bool(spot.who) and kind.offered(spot)
+        for tag, kind in kinds_in_play(situation.arena.rules).items()
+        if kind.has_actor == bool(situation.who) and kind.offered(situation)
     }
 
 
-def _with_buttons(car: FightCar, spot: Situation) -> CarOnConsole:
+def _with_buttons(car: FightCar, situation: Situation) -> CarOnConsole:
     """The usual actions are those that `may` reports on."""
     may = car["may"] or {}
-    offered = _offered(spot) if may else {}
+    offered = _offered(situation) if may else {}
     return CarOnConsole(
         **car,
         usual=[(tag, offered[tag], is_open) for tag, is_open in may.items() if tag in offered],
         rare={tag: label for tag, label in offered.items() if tag not in may},
-        own_moves=moves.buttons(spot),
+        own_moves=moves.buttons(situation),
     )
 
 

@@ -10,7 +10,7 @@ from rules_engine.duel.arena.events import VehicleFielded
 from rules_engine.vehicles.by_figures import GamebookCar, Rig
 from rules_engine.vehicles.figures_given import figures_of
 from tournaments.duels.scales.library import played_duels
-from tournaments.duels.seals.contests import Contest
+from tournaments.duels.seals.contests import SealedContest
 from tournaments.duels.seals.queries import Seals
 from tournaments.results.projections.duels import DUEL
 from website.arena import words
@@ -33,7 +33,7 @@ def earlier(view: FightView, who: str, caller: Caller) -> list[Earlier]:
     Only this club's duels are read, since its officials may see inside no other's.
     """
     played = played_duels(view.history.state.club).values_list("championship", "id")
-    contests = {DUEL.stream(id): Contest(within, id) for within, id in played[:_LATEST_DUELS]}
+    contests = {DUEL.stream(id): SealedContest(within, id) for within, id in played[:_LATEST_DUELS]}
     fielded = StoredEvent.objects.filter(type=VehicleFielded.TYPE).order_by("-position")
     before = fielded.filter(stream__in=contests, payload__contains=f'"{who}"')
     seals = Seals(caller)

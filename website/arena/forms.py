@@ -101,30 +101,30 @@ class ActionForm(StepForm):
     roll_rest = tick("Roll it all")
 
     def __init__(
-        self, data: QueryDict | None, kind: ActionKind[Any], spot: Situation, move: str = ""
+        self, data: QueryDict | None, kind: ActionKind[Any], situation: Situation, move: str = ""
     ) -> None:
         """With a `move`, it is that one of the scenario's own."""
-        groups = moves.groups_for(move, spot) if move else groups_for(kind, spot)
+        groups = moves.groups_for(move, situation) if move else groups_for(kind, situation)
         super().__init__(data, groups)
         self.takes_dice = kind.takes_dice
         self.asked_as = _ASKED_AS | {
             other: asked.field for asked in kind.asks for other in asked.answers_for
         }
-        self._spot, self._fixed = spot, {"do": kind.tag}
-        if spot.who:
-            self._fixed["who"] = spot.who
+        self._situation, self._fixed = situation, {"do": kind.tag}
+        if situation.who:
+            self._fixed["who"] = situation.who
         if move:
             self._fixed["move"] = move
         if groups:
-            label = spot.scenario.moves[move].label if move else kind.label
-            self.title = f"{spot.names[spot.who]}: {label}" if spot.who else label
+            label = situation.scenario.moves[move].label if move else kind.label
+            self.title = f"{situation.names[situation.who]}: {label}" if situation.who else label
 
     def carry_out(self, caller: Caller, duel: str, server_rolls: bool) -> None:
         given = fields_of(self.cleaned_data)
         version, roll_rest = given.pop("version"), given.pop("roll_rest") or server_rolls
         if (against := given.pop("against", None)) and "who" not in against:
             raise Refused("Choose whom the contest is against.", "against")
-        refuse_unused(self._fixed["do"], given, self._filled_in(), self._spot)
+        refuse_unused(self._fixed["do"], given, self._filled_in(), self._situation)
         self._require_figures(given)
         if against:
             given["against"] = against
@@ -136,7 +136,7 @@ class ActionForm(StepForm):
             action = msgspec.convert(msgspec.to_builtins(given | self._fixed), AnyAction)
         except msgspec.ValidationError as error:
             raise Refused("This vehicle has nothing to do that with, or to.") from error
-        if isinstance(action, Fire) and only_drops(self._spot, action.mounts):
+        if isinstance(action, Fire) and only_drops(self._situation, action.mounts):
             # The form always has a target chosen, and a dropped weapon has none.
             action = Fire(action.who, action.mounts, crew=action.crew)
         operations.act(caller, duel=duel, action=action, roll_rest=roll_rest, version=version)

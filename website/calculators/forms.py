@@ -25,8 +25,8 @@ from website.calculators.fields import (
     skill_field,
     speed_field,
 )
-from website.calculators.rodeo import Ball, Banner, RodeoCharacter
-from website.calculators.variants import Maneuvers, TBone
+from website.calculators.rodeo import BallForm, BannerForm, RodeoCharacterForm
+from website.calculators.variants import ManeuversForm, TBoneForm
 from website.kit.forms import tick_field
 
 
@@ -58,7 +58,7 @@ def _turns_of_fire() -> dict[int, str]:
     return {0: "First turn", 1: f"Second {second:+}", 2: f"Later {later:+}"}
 
 
-class ToHit(CalculatorForm):
+class ToHitForm(CalculatorForm):
     title = "To hit"
     system = rule_field("dice", "Dice")
     weapon = forms.ChoiceField(
@@ -116,7 +116,7 @@ class ToHit(CalculatorForm):
         return ShownAnswer(figures, f"{why}.{natural}")
 
 
-class Control(CalculatorForm):
+class ControlForm(CalculatorForm):
     title = "Control"
     system = rule_field("dice", "Dice", but="gamebook")
     skill = skill_field("Driving skill, for 3d6", untrained=False, optional=True)
@@ -133,7 +133,7 @@ class Control(CalculatorForm):
         return ShownAnswer({"Needs": needs, "Chance": percent(found["chance"])}, working)
 
 
-class Crash(CalculatorForm):
+class CrashForm(CalculatorForm):
     title = "Crash"
     rule = rule_field("crash", "The roll adds")
     speed = speed_field()
@@ -147,7 +147,7 @@ class Crash(CalculatorForm):
         return ShownAnswer({"Total": found["total"]}, working.format(**found))
 
 
-class Collision(CalculatorForm):
+class CollisionForm(CalculatorForm):
     title = "Collision"
     kind = forms.ChoiceField(
         choices={k: k.capitalize() for k in ("head-on", "rear-end", "t-bone", "sideswipe")}
@@ -172,7 +172,7 @@ class Collision(CalculatorForm):
         return ShownAnswer({"At mph": found["speed"], "Dice": found["dice"]}, " ".join(sides))
 
 
-class Movement(CalculatorForm):
+class MovementForm(CalculatorForm):
     title = "Movement"
     speed = speed_field()
 
@@ -181,7 +181,7 @@ class Movement(CalculatorForm):
         return ShownAnswer({f"Phase {phase}": far for phase, far in moves}, "In inches.")
 
 
-class DamageHazard(CalculatorForm):
+class DamageHazardForm(CalculatorForm):
     title = "Hazard"
     rule = rule_field("hazard", "Table")
     damage = number_field("Damage", 0, 9_999)
@@ -194,7 +194,7 @@ class DamageHazard(CalculatorForm):
         )
 
 
-class Recovery(CalculatorForm):
+class RecoveryForm(CalculatorForm):
     title = "Recovery"
     hc = number_field("Handling class", -20, 20)
     skill = skill_field("Driving skill", untrained=False)
@@ -206,7 +206,7 @@ class Recovery(CalculatorForm):
         )
 
 
-class SkillRoll(CalculatorForm):
+class SkillRollForm(CalculatorForm):
     title = "Skill roll"
     system = rule_field("dice", "Dice", but="gamebook")
     skill = skill_field("Skill")
@@ -228,7 +228,7 @@ class SkillRoll(CalculatorForm):
         return ShownAnswer(figures, "On two dice. A natural 2 always fails.")
 
 
-class SkillCost(CalculatorForm):
+class SkillCostForm(CalculatorForm):
     title = "Skill cost"
     start = skill_field("From", initial="")
     end = skill_field("To", untrained=False)
@@ -238,18 +238,18 @@ class SkillCost(CalculatorForm):
 
 
 QUESTIONS: dict[str, type[CalculatorForm]] = {
-    "to-hit": ToHit,
-    "control": Control,
-    "crash": Crash,
-    "collision": Collision,
-    "t-bone": TBone,
-    "maneuvers": Maneuvers,
-    "movement": Movement,
-    "hazard": DamageHazard,
-    "recovery": Recovery,
-    "skill-roll": SkillRoll,
-    "skill-cost": SkillCost,
-    "ball": Ball,
-    "banner": Banner,
-    "rodeo-character": RodeoCharacter,
+    "to-hit": ToHitForm,
+    "control": ControlForm,
+    "crash": CrashForm,
+    "collision": CollisionForm,
+    "t-bone": TBoneForm,
+    "maneuvers": ManeuversForm,
+    "movement": MovementForm,
+    "hazard": DamageHazardForm,
+    "recovery": RecoveryForm,
+    "skill-roll": SkillRollForm,
+    "skill-cost": SkillCostForm,
+    "ball": BallForm,
+    "banner": BannerForm,
+    "rodeo-character": RodeoCharacterForm,
 }

@@ -28,7 +28,7 @@ def _mph_field(label: str) -> forms.FloatField:
     return forms.FloatField(label=label, min_value=0, max_value=600)
 
 
-class Ball(CalculatorForm):
+class BallForm(CalculatorForm):
     title = "Ball deflection"
     car_speed = _mph_field("Car's mph")
     car_heading = number_field("Car's heading", 0, 360, initial=0)
@@ -51,7 +51,7 @@ class Ball(CalculatorForm):
         )
 
 
-class Banner(CalculatorForm):
+class BannerForm(CalculatorForm):
     title = "Banner grab"
     inches = inches_field("Behind it, inches", initial="0.5")
     roll = roll_field(most=12)
@@ -66,7 +66,7 @@ class Banner(CalculatorForm):
         return ShownAnswer(figures, "On two dice, once a second.")
 
 
-class RodeoCharacter(CalculatorForm):
+class RodeoCharacterForm(CalculatorForm):
     title = "Rodeo character"
     hint = "The first five skills come at base level. Any other costs a level to have at all."
 

@@ -21,7 +21,7 @@ _KINDS = ("bend", "drift", "steep drift", "swerve")
 _ORDINALS = ("First", "Second", "Third", "Fourth", "Fifth", "Sixth")
 
 
-class Maneuvers(CalculatorForm):
+class ManeuversForm(CalculatorForm):
     title = "Maneuvers"
     rule = rule_field("maneuvers", "Maneuvers in a phase", initial="escalating")
 
@@ -49,7 +49,7 @@ class Maneuvers(CalculatorForm):
         )
 
 
-class TBone(CalculatorForm):
+class TBoneForm(CalculatorForm):
     title = "Real T-bone"
     speed1 = speed_field("Rammer's mph")
     weight1 = number_field("Rammer's lb", 1, 999_999)

@@ -15,7 +15,7 @@ from rules_engine.championship.programmes.programme import Phase
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.core.rounds import Round
 from tournaments.championships import closing, operations
-from tournaments.championships.starts import from_copy, from_preset
+from tournaments.championships.starting_points import from_copy, from_preset
 from tournaments.results.models.championships import Championship
 from tournaments.results.standings import queries
 from tournaments.results.standings.loading import rounds_of
@@ -23,8 +23,8 @@ from tournaments.results.standings.summary import STANDINGS
 from website.championships.archives import archive_download
 from website.kit import api
 from website.kit.callers import caller_of
+from website.kit.chosen_table import MomentQuery, TableQuery
 from website.kit.declared_serializers import field_for, serializer_for, with_fields_of
-from website.kit.moments import MomentQuery, TableQuery
 from website.programmes.serializers import ProgrammeSerializer
 from website.standings.serializers import StandingSerializer
 

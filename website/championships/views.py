@@ -10,7 +10,7 @@ from rules_engine.championship.running.flow import Flow
 from rules_engine.championship.tables.rule import TableRule
 from tournaments.championships import closing, operations
 from tournaments.championships.programmes.cut_problems import cut_problems
-from tournaments.championships.starts import from_copy, from_preset
+from tournaments.championships.starting_points import from_copy, from_preset
 from tournaments.results.models.championships import Championship
 from tournaments.results.standings.loading import played_so_far
 from tournaments.results.standings.queries import table_of
@@ -25,8 +25,8 @@ from website.championships.forms import (
 from website.kit.caching import public_page
 from website.kit.callers import permitted, signed_in
 from website.kit.championships import visible
+from website.kit.chosen_table import asked_for
 from website.kit.forms import PlainForm, form_page
-from website.kit.moments import asked_for
 
 _TEMPLATE = "championships/form.html"
 

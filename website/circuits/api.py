@@ -21,8 +21,8 @@ from tournaments.championships.circuits.models import Circuit, CircuitLeg
 from tournaments.championships.circuits.queries import tables_of
 from tournaments.results.models.championships import Championship
 from website.kit import api
+from website.kit.chosen_table import MomentQuery
 from website.kit.declared_serializers import with_fields_of
-from website.kit.moments import MomentQuery
 
 
 class CircuitRuleSerializer(api.Strict):

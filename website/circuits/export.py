@@ -1,10 +1,10 @@
 from collections.abc import Callable
 
 from duellists.output.tables import FormattedFigure, Table
-from tournaments.championships.circuits.queries import CircuitTables
+from tournaments.championships.circuits.queries import ShownCircuit
 
 
-def _standings(tables: CircuitTables) -> Table:
+def _standings(tables: ShownCircuit) -> Table:
     return Table(
         f"{tables.circuit.slug}-standings",
         ("rank", "duellist", "points", "club", "decided_by", "legs"),
@@ -22,7 +22,7 @@ def _standings(tables: CircuitTables) -> Table:
     )
 
 
-def _clubs(tables: CircuitTables) -> Table:
+def _clubs(tables: ShownCircuit) -> Table:
     return Table(
         f"{tables.circuit.slug}-clubs",
         ("rank", "club", "points", "decided_by", "duellists", "legs"),
@@ -40,7 +40,7 @@ def _clubs(tables: CircuitTables) -> Table:
     )
 
 
-def _lines(tables: CircuitTables) -> Table:
+def _lines(tables: ShownCircuit) -> Table:
     return Table(
         f"{tables.circuit.slug}-lines",
         (
@@ -76,7 +76,7 @@ def _lines(tables: CircuitTables) -> Table:
     )
 
 
-SHEETS: dict[str, Callable[[CircuitTables], Table]] = {
+SHEETS: dict[str, Callable[[ShownCircuit], Table]] = {
     "standings": _standings,
     "clubs": _clubs,
     "lines": _lines,

@@ -26,9 +26,9 @@ from website.circuits import forms
 from website.circuits.export import SHEETS
 from website.kit.caching import public_page
 from website.kit.callers import caller_of, permitted, signed_in
+from website.kit.chosen_table import asked_for
 from website.kit.downloads import download
 from website.kit.forms import form_page
-from website.kit.moments import asked_for
 from website.kit.paging import page_of
 
 # More legs than this do not fit across a page.

@@ -21,7 +21,7 @@ from rules_engine.people.sponsors import Backed
 from tournaments.sponsors.contracts import operations
 from tournaments.sponsors.contracts.career_days import career_day
 from tournaments.sponsors.contracts.models import Contract
-from tournaments.sponsors.contracts.queries import Deal, deals, options_of
+from tournaments.sponsors.contracts.queries import ContractOnDay, deals, options_of
 from tournaments.sponsors.models import Backing, Sponsor
 from tournaments.sponsors.queries import backable
 from website.contracts import forms
@@ -135,7 +135,7 @@ def end(request: HttpRequest, id: str) -> HttpResponse:
     return _dated(request, deal, operations.end_contract, "Withdraw the offer", only=["reason"])
 
 
-def _correct_end(request: HttpRequest, deal: Deal, shown: ContractEnded) -> HttpResponse:
+def _correct_end(request: HttpRequest, deal: ContractOnDay, shown: ContractEnded) -> HttpResponse:
     def save(caller: Caller, data: dict[str, Any]) -> Contract:
         # Sent back as it was shown, a reason must not overwrite the names that were blanked in it.
         unchanged = clean_text(data["reason"], "reason", required=False) == shown.reason
@@ -184,11 +184,11 @@ def strike(request: HttpRequest, id: str, number: int) -> HttpResponse:
     return redirect(_showing(deal.contract, day_asked(request)))
 
 
-def _deal(request: HttpRequest, id: str) -> Deal:
+def _deal(request: HttpRequest, id: str) -> ContractOnDay:
     return deals([get_object_or_404(Contract.listed(), id=id)], day_asked(request))[0]
 
 
-def _sides(request: HttpRequest, deal: Deal) -> dict[str, bool]:
+def _sides(request: HttpRequest, deal: ContractOnDay) -> dict[str, bool]:
     caller = caller_of(request)
     end, sign = may(caller, Duty.ORGANIZE, deal.sponsor.club_id), keeps(caller, deal.duellist)
     return {"end": end, "sign": sign, "log": end or sign}
@@ -196,7 +196,7 @@ def _sides(request: HttpRequest, deal: Deal) -> dict[str, bool]:
 
 def _dated(
     request: HttpRequest,
-    deal: Deal,
+    deal: ContractOnDay,
     act: Callable[..., str],
     title: str,
     lead: str = "",

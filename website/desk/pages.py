@@ -58,7 +58,7 @@ def ruling_page(
             number = operations.make_ruling(
                 caller, scope=scope, draft=draft, protest=upholds, seen=seen
             )
-        except operations.Moved as moved:
+        except operations.PreviewOutdated as moved:
             shown = {"form": form, "preview": moved.preview, "moved": moved}
             return render(request, _TEMPLATE, context | shown, status=409)
         if kind is Rescored:

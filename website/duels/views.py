@@ -11,13 +11,13 @@ from duellists.models.roster import Duellist
 from eventlog import store
 from eventlog.operations import Caller
 from eventlog.streams import History
-from rules_engine.championship.tables.worth import Occasion, earnings
+from rules_engine.championship.tables.earnings import Occasion, earnings
 from rules_engine.duel import stream
 from rules_engine.duel.results import as_it_stands, finishing_places
 from rules_engine.duel.sheets import TALLIES, SheetLine, Status
 from tournaments.championships.entries.listing import name_book_of
 from tournaments.duels import operations
-from tournaments.duels.changes import heading_changes, sheet_changes
+from tournaments.duels.correction_words import heading_changes, sheet_changes
 from tournaments.imports.downloads.writing import duel_table
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
@@ -28,10 +28,10 @@ from website.duels.forms import SheetForm, initial_of, repeat_answer
 from website.duels.names import checked_lines
 from website.kit.caching import public_page
 from website.kit.callers import caller_of, permitted, signed_in
+from website.kit.chosen_table import asked_for
 from website.kit.downloads import download
 from website.kit.duel_versions import duel_version
 from website.kit.forms import PlainForm, form_page, version_field
-from website.kit.moments import asked_for
 from website.programmes.starting import heat_to_start
 from website.watching.duel_page import played_duel
 

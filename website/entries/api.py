@@ -18,7 +18,7 @@ from website.duels.names import likenesses
 from website.entries.throttle import SignUps
 from website.kit import api
 from website.kit.declared_serializers import serializer_for
-from website.programmes.within import Within
+from website.programmes.resource import ChampionshipResource
 from website.roster.asking import Likenesses, LookalikeSerializer, reporting
 
 RosterSerializer = serializer_for(operations.enter_duellists)
@@ -61,7 +61,7 @@ class SignUpSerializer(Likenesses, api.Strict):
 
 
 @extend_schema(parameters=api.in_path("slug"))
-class Entries(Within):
+class Entries(ChampionshipResource):
     lookup_field = "duellist"
     serializer_class = EntrantSerializer
 
@@ -123,7 +123,7 @@ class ApplicationSerializer(serializers.Serializer[Any]):
 
 
 @extend_schema(parameters=api.in_path("slug"))
-class Applications(Within):
+class Applications(ChampionshipResource):
     lookup_field = "number"
     lookup_value_regex = "[0-9]{1,9}"
     serializer_class = ApplicationSerializer

@@ -19,8 +19,8 @@ from tournaments.championships.entries.listing import entrant_called, entrants, 
 from tournaments.championships.entries.models import Application
 from tournaments.championships.entries.operations import EntryChange, Seeding
 from tournaments.championships.entries.rosters import read_roster
-from tournaments.championships.programmes.showing import Showing
-from tournaments.duels.seals.contests import Contest
+from tournaments.championships.programmes.showing import ShownProgramme
+from tournaments.duels.seals.contests import SealedContest
 from tournaments.duels.seals.queries import Seals
 from tournaments.garages.queries import designs_by_entrant
 from tournaments.results.models.championships import Championship
@@ -54,7 +54,7 @@ _OUTCOMES = {
 @public_page(championship_version)
 def entrants_page(request: HttpRequest, slug: str) -> HttpResponse:
     championship = visible(request, slug)
-    context, showing = frame(request, championship, "entrants"), Showing(championship, False)
+    context, showing = frame(request, championship, "entrants"), ShownProgramme(championship, False)
     rows, may = entrants(showing), context["may"]
     changes = {
         key: label for key, (label, c) in _CHANGES.items() if may["run"] or c.car is not None
@@ -67,7 +67,7 @@ def entrants_page(request: HttpRequest, slug: str) -> HttpResponse:
         "changes": changes if may["rule"] and not championship.closed else {},
         "own": set(acts_for(caller_of(request).id).values_list("id", flat=True)),
     }
-    context["sealed"] = Seals(caller_of(request)).is_sealed(Contest.of(championship))
+    context["sealed"] = Seals(caller_of(request)).is_sealed(SealedContest.of(championship))
     context["designs"] = designs_by_entrant(caller_of(request), championship)
     if may["run"]:
         applications = Application.objects.filter(championship=championship.id)
@@ -152,13 +152,13 @@ def add_entrants(request: HttpRequest, slug: str) -> HttpResponse:
     )
 
 
-class SignUpForm(PlainForm):
+class ApplicationForm(PlainForm):
     name = name_field("Your duellist's name", help_text="No account is needed.")
 
 
 def sign_up(request: HttpRequest, slug: str) -> HttpResponse:
     championship = visible(request, slug)
-    proceedings = Showing(championship, False).flow.proceedings
+    proceedings = ShownProgramme(championship, False).flow.proceedings
     own = played_by(caller_of(request).id).first()
     own_name = own and name_book_of(championship.club_id, championship.id).written(own)
 
@@ -181,7 +181,7 @@ def sign_up(request: HttpRequest, slug: str) -> HttpResponse:
     left = entering.places_left(proceedings)
     return form_page(
         request,
-        SignUpForm,
+        ApplicationForm,
         enter,
         initial={"name": own_name},
         template="entries/sign_up.html",
@@ -201,7 +201,7 @@ class SeedForm(PlainForm):
 @signed_in
 def seed(request: HttpRequest, slug: str, duellist: str) -> HttpResponse:
     championship = permitted(request, Duty.ORGANIZE, Championship, slug)
-    row = entrant_called(Showing(championship, True), duellist)
+    row = entrant_called(ShownProgramme(championship, True), duellist)
 
     def make_form(*args: Any, **kwargs: Any) -> SeedForm:
         form, later = SeedForm(*args, **kwargs), championship.programme.after_cuts()

@@ -23,7 +23,7 @@ from tournaments.garages.models import Submission
 from website.kit import api
 from website.kit.api_fields import NotationField
 from website.kit.declared_serializers import Using, serializer_for, with_fields_of
-from website.programmes.within import Within
+from website.programmes.resource import ChampionshipResource
 
 _ID = api.in_path("id")
 
@@ -71,18 +71,18 @@ class SubmissionSerializer(serializers.Serializer[Any]):
     replaced = NotationField(allow_null=True, help_text="What was sent, if it was not passed.")
 
 
-class BerthSerializer(api.Strict):
+class CheckInPlaceSerializer(api.Strict):
     duellist = api.slug_field(Duellist)
     division = api.name_field(required=False, allow_blank=True, help_text="If there are several.")
 
 
-class SubmitSerializer(BerthSerializer):
+class SubmitSerializer(CheckInPlaceSerializer):
     text = NotationField(required=False)
     choice = api.name_field(required=False, help_text="Instead: `garage:ID` or `stock:KEY`.")
 
 
 @with_fields_of(CheckInVerdict)
-class CarVerdictSerializer(api.Versioned, BerthSerializer):
+class CarVerdictSerializer(api.Versioned, CheckInPlaceSerializer):
     pass
 
 
@@ -139,7 +139,7 @@ class Designs(api.Resource):
 
 
 @extend_schema(parameters=api.in_path("slug"))
-class Cars(Within):
+class Cars(ChampionshipResource):
     """Submitted designs. Until it closes, only officials see all, and a player their own."""
 
     serializer_class = SubmissionSerializer

@@ -19,8 +19,8 @@ from rules_engine.core.divisions import division_title
 from rules_engine.core.errors import Refused
 from rules_engine.vehicles.notation.printer import print_design
 from tournaments.championships.entries.listing import entrant_called
-from tournaments.championships.programmes.showing import Showing
-from tournaments.duels.seals.contests import Contest
+from tournaments.championships.programmes.showing import ShownProgramme
+from tournaments.duels.seals.contests import SealedContest
 from tournaments.duels.seals.queries import Seals
 from tournaments.garages import operations, queries
 from tournaments.garages.choices import at_hand
@@ -82,9 +82,9 @@ class CheckInPlace(NamedTuple):
         return ids | {"division": self.division}
 
 
-def _berths(request: HttpRequest, slug: str, duellist: str) -> dict[str, CheckInPlace]:
+def _places(request: HttpRequest, slug: str, duellist: str) -> dict[str, CheckInPlace]:
     championship = visible(request, slug)
-    entrant = entrant_called(Showing(championship, False), duellist).duellist
+    entrant = entrant_called(ShownProgramme(championship, False), duellist).duellist
     seen = queries.submissions_seen_by(caller_of(request), championship, entrant.id)
     rows = {row.division: row for row in seen if row.duellist_id == entrant.id}
     return {
@@ -93,11 +93,11 @@ def _berths(request: HttpRequest, slug: str, duellist: str) -> dict[str, CheckIn
     }
 
 
-def _berth(
+def _place(
     request: HttpRequest, slug: str, duellist: str, duty: Duty | None = None
 ) -> CheckInPlace:
-    berths = _berths(request, slug, duellist)
-    first = next(iter(berths.values()))
+    places = _places(request, slug, duellist)
+    first = next(iter(places.values()))
     championship = first.championship
     if duty:
         require(caller_of(request), duty, championship.club_id)
@@ -105,88 +105,88 @@ def _berth(
         caller_of(request), championship.club_id, championship.id, first.duellist.id
     )
     try:
-        return berths[division_in(championship.programme, request.GET.get("division"))]
+        return places[division_in(championship.programme, request.GET.get("division"))]
     except Refused as refusal:
         raise Http404 from refusal
 
 
 @public_page(championship_version)
 def entrant_cars(request: HttpRequest, slug: str, duellist: str) -> HttpResponse:
-    berths = list(_berths(request, slug, duellist).values())
-    championship, entrant = berths[0].championship, berths[0].duellist
+    places = list(_places(request, slug, duellist).values())
+    championship, entrant = places[0].championship, places[0].duellist
     caller = caller_of(request)
-    sealed = Seals(caller).is_sealed(Contest.of(championship), entrant.id)
+    sealed = Seals(caller).is_sealed(SealedContest.of(championship), entrant.id)
     inside = operations.may_submit(caller, championship.club_id, entrant.id) and not sealed
-    context = {"berths": berths, "duellist": entrant, "inside": inside}
+    context = {"places": places, "duellist": entrant, "inside": inside}
     return render(request, "garages/cars.html", frame(request, championship, "entrants") | context)
 
 
 @signed_in
 def submit(request: HttpRequest, slug: str, duellist: str) -> HttpResponse:
-    berth, asking = _berth(request, slug, duellist), caller_of(request)
+    place, asking = _place(request, slug, duellist), caller_of(request)
 
     def send(caller: Caller, data: dict[str, Any]) -> CheckInPlace:
-        operations.submit_design(caller, design=data["design"], **berth.asked)
-        return berth
+        operations.submit_design(caller, design=data["design"], **place.asked)
+        return place
 
     return workshop(
         request,
-        partial(WorkshopForm, at_hand=at_hand(berth.duellist, asking), **berth.rules),
+        partial(WorkshopForm, at_hand=at_hand(place.duellist, asking), **place.rules),
         send,
-        {"design": berth.row and berth.row.design},
-        title=f"Submit a design: {berth.title}",
+        {"design": place.row and place.row.design},
+        title=f"Submit a design: {place.title}",
         lead="The officials who check cars see it now, and everyone once the championship closes.",
         submit="Submit it",
-        up=berth,
+        up=place,
     )
 
 
 @signed_in
 def judge(request: HttpRequest, slug: str, duellist: str) -> HttpResponse:
-    berth = _berth(request, slug, duellist, Duty.RULE)
-    seen = (berth.row.replaced or berth.row.design) if berth.row else None
+    place = _place(request, slug, duellist, Duty.RULE)
+    seen = (place.row.replaced or place.row.design) if place.row else None
     # The parts are decided by their names as typed, which the page may have to blank.
     with showing.as_stored():
-        slots = check_in_of(berth.championship.id, berth.duellist.id).state.slots
-    sent = slots.get(berth.division)
+        slots = check_in_of(place.championship.id, place.duellist.id).state.slots
+    sent = slots.get(place.division)
     typed = sent.submitted if sent else None
-    shown = ShownDesign(seen, *berth.rules.values()) if seen and typed else None
+    shown = ShownDesign(seen, *place.rules.values()) if seen and typed else None
 
     def decide(caller: Caller, data: dict[str, Any]) -> str:
-        operations.judge_design(caller, **berth.asked, **data)
-        return f"{reverse('entrants', args=[slug])}#e{berth.duellist.id}"
+        operations.judge_design(caller, **place.asked, **data)
+        return f"{reverse('entrants', args=[slug])}#e{place.duellist.id}"
 
     return form_page(
         request,
-        partial(VerdictForm, typed, seen, *berth.rules.values()),
+        partial(VerdictForm, typed, seen, *place.rules.values()),
         decide,
-        initial={"version": berth.row.version if berth.row else 0},
+        initial={"version": place.row.version if place.row else 0},
         template="garages/judge.html",
-        berth=berth,
+        place=place,
         shown=shown,
     )
 
 
 @signed_in
 def amend(request: HttpRequest, slug: str, duellist: str) -> HttpResponse:
-    berth = _berth(request, slug, duellist, Duty.RULE)
-    if not (row := berth.row):
+    place = _place(request, slug, duellist, Duty.RULE)
+    if not (row := place.row):
         raise Http404
 
     def save(caller: Caller, data: dict[str, Any]) -> CheckInPlace:
         verdict = CheckInVerdict(amended=data["design"], note=data["note"])
-        operations.judge_design(caller, verdict=verdict, version=data["version"], **berth.asked)
-        return berth
+        operations.judge_design(caller, verdict=verdict, version=data["version"], **place.asked)
+        return place
 
     return workshop(
         request,
-        partial(AmendForm, **berth.rules),
+        partial(AmendForm, **place.rules),
         save,
         {"design": row.design, "version": row.version, "note": row.note},
         title=f"Amend {row.design.model}",
         lead="Any unknown part that you leave in is allowed. The entrant's garage does not change.",
         submit="Pass as amended",
-        up=berth,
+        up=place,
     )
 
 

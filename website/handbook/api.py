@@ -13,7 +13,7 @@ from duellists.models.aliases import Aliases
 from duellists.models.leaders import Tally
 from duellists.models.ratings import Rating
 from eventlog.database import snapshot
-from tournaments.careers.handbook import annuals, boards, comparing, records, stored
+from tournaments.careers.handbook import annuals, comparing, leaderboards, records, stored
 from tournaments.results.models.duels import Duel
 from website.handbook import serializers as shapes
 from website.handbook.finding import annual_or_404, survivor_or_404
@@ -27,16 +27,18 @@ class Figures(api.Resource):
 
 
 class Leaders(Figures):
-    @extend_schema(parameters=[shapes.BoardQuery], responses=shapes.LeaderSerializer(many=True))
+    @extend_schema(
+        parameters=[shapes.LeaderboardQuery], responses=shapes.LeaderSerializer(many=True)
+    )
     @action(detail=False)
     def leaders(self, request: Request) -> Response:
         """One leaderboard, best first."""
         with snapshot():
-            asked = self.asked(shapes.BoardQuery)
-            key = asked["statistic"] or boards.RATING
-            board = stored.boards_of(asked["selection"], key, asked["min_duels"])[0]
-            response = self.page(board.leaders, shapes.LeaderSerializer)
-            return api.flag_behind(response, stored.BOARDS.is_behind())
+            asked = self.asked(shapes.LeaderboardQuery)
+            key = asked["statistic"] or leaderboards.RATING
+            leaderboard = stored.leaderboards_of(asked["selection"], key, asked["min_duels"])[0]
+            response = self.page(leaderboard.leaders, shapes.LeaderSerializer)
+            return api.flag_behind(response, stored.LEADERBOARDS.is_behind())
 
     @extend_schema(responses=shapes.RecordSerializer(many=True))
     @action(detail=False)
@@ -68,7 +70,7 @@ class Annuals(Figures):
         """The years that have a Duel, newest first."""
         found = [annuals.Annual(year) for year in stored.years()]
         return api.flag_behind(
-            self.page(found, shapes.ListedYearSerializer), stored.BOARDS.is_behind()
+            self.page(found, shapes.ListedYearSerializer), stored.LEADERBOARDS.is_behind()
         )
 
     @extend_schema(

@@ -5,11 +5,11 @@ from rest_framework import serializers
 
 from duellists.models.clubs import Club
 from rules_engine.careers.handbook import Listing
-from rules_engine.championship.grounds import filed_as
+from rules_engine.championship.planned_settings import filed_as
 from rules_engine.core import limits
 from rules_engine.core.declaring import BySlug, as_answer
 from rules_engine.core.divisions import division_label
-from tournaments.careers.handbook.boards import DUELS_TO_LEAD, TITLES
+from tournaments.careers.handbook.leaderboards import DUELS_TO_LEAD, TITLES
 from tournaments.careers.handbook.selection import Selection
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
@@ -19,7 +19,7 @@ from website.kit.declared_serializers import field_for
 _REAL_YEAR = "The real year, without the site's offset."
 
 
-class BoardQuery(serializers.Serializer[Any]):
+class LeaderboardQuery(serializers.Serializer[Any]):
     """The pages read their addresses with this too."""
 
     statistic = serializers.ChoiceField(list(TITLES), required=False, help_text="Default: rating.")
@@ -106,7 +106,7 @@ class ChampionSerializer(WhoSerializer):
     championship = serializers.CharField(source="championship.slug")
 
 
-class BoardSerializer(serializers.Serializer[Any]):
+class LeaderboardSerializer(serializers.Serializer[Any]):
     statistic = serializers.CharField()
     fewest_duels = serializers.IntegerField()
     top = LeaderSerializer(many=True)
@@ -121,7 +121,7 @@ class ListedYearSerializer(serializers.Serializer[Any]):
 class AnnualSerializer(ListedYearSerializer):
     champions = ChampionSerializer(many=True)
     champion_count = serializers.IntegerField()
-    leaders = BoardSerializer(many=True)
+    leaders = LeaderboardSerializer(many=True)
     lines = HandbookLineSerializer(many=True)
     line_count = serializers.IntegerField()
 

@@ -9,12 +9,12 @@ from duellists.careers.ratings import RATINGS
 from duellists.models.aliases import Aliases
 from duellists.models.clubs import Club
 from duellists.models.roster import Duellist
-from tournaments.careers.handbook import annuals, boards, comparing, records, stored
+from tournaments.careers.handbook import annuals, comparing, leaderboards, records, stored
 from tournaments.careers.handbook.selection import Selection, lines_of
 from tournaments.careers.handbook.stored import divisions, years
 from tournaments.results.models.championships import Championship
 from website.handbook.finding import annual_or_404, survivor_or_404
-from website.handbook.serializers import BoardQuery
+from website.handbook.serializers import LeaderboardQuery
 from website.kit.caching import public_page
 from website.kit.downloads import download
 from website.kit.paging import page_of
@@ -25,19 +25,19 @@ _OFFERED = 50
 @public_page()
 def leaders(request: HttpRequest) -> HttpResponse:
     asked = _asked(request)
-    shown = stored.boards_of(asked["selection"], asked["statistic"], asked["min_duels"])
+    shown = stored.leaderboards_of(asked["selection"], asked["statistic"], asked["min_duels"])
     context = {
         **asked,
-        "boards": shown,
+        "leaderboards": shown,
         "page": page_of(request, shown[0].leaders, 100) if asked["statistic"] else None,
-        "columns": [c for c in boards.SEASON_COLUMNS if c.key != asked["statistic"]],
-        "statistics": boards.TITLES,
-        "duels_to_lead": boards.DUELS_TO_LEAD,
+        "columns": [c for c in leaderboards.SEASON_COLUMNS if c.key != asked["statistic"]],
+        "statistics": leaderboards.TITLES,
+        "duels_to_lead": leaderboards.DUELS_TO_LEAD,
         "years": years(),
         "divisions": divisions(),
         "clubs": Club.objects.all(),
         "championships": _offered(asked["selection"]),
-        "behind": stored.BOARDS.is_behind(),
+        "behind": stored.LEADERBOARDS.is_behind(),
     }
     return render(request, "handbook/leaders.html", context)
 
@@ -45,8 +45,10 @@ def leaders(request: HttpRequest) -> HttpResponse:
 @public_page()
 def leaders_download(request: HttpRequest, format: str) -> HttpResponse:
     asked = _asked(request)
-    shown = boards.boards(lines_of(asked["selection"]), asked["statistic"], asked["min_duels"])
-    return download(boards.boards_table(shown), format)
+    shown = leaderboards.rank_lines(
+        lines_of(asked["selection"]), asked["statistic"], asked["min_duels"]
+    )
+    return download(leaderboards.leaderboards_table(shown), format)
 
 
 @public_page()
@@ -93,7 +95,7 @@ def compare_download(request: HttpRequest, format: str) -> HttpResponse:
 def latest_annual(request: HttpRequest) -> HttpResponse:
     if found := years():
         return redirect("annual", found[0])
-    return render(request, "handbook/annual.html", {"behind": stored.BOARDS.is_behind()})
+    return render(request, "handbook/annual.html", {"behind": stored.LEADERBOARDS.is_behind()})
 
 
 @public_page()
@@ -115,7 +117,7 @@ def annual_download(request: HttpRequest, year: str, format: str) -> HttpRespons
 
 
 def _asked(request: HttpRequest) -> dict[str, Any]:
-    query = BoardQuery(data=request.GET)
+    query = LeaderboardQuery(data=request.GET)
     if not query.is_valid():
         raise BadRequest
     return dict(query.validated_data)

@@ -10,7 +10,7 @@ from duellists.models.claims import Claim
 from duellists.models.clubs import Club
 from duellists.models.roster import Duellist
 from rules_engine.people.clubs import Role
-from tournaments.careers.handbook.boards import DUELS_TO_LEAD
+from tournaments.careers.handbook.leaderboards import DUELS_TO_LEAD
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.results.standings.queries import titles
@@ -22,14 +22,14 @@ from website.kit.callers import caller_of
 from website.kit.paging import page_of
 
 _MOST_WAITING = 50
-_LEADER_BOARDS = {"wins": "Most wins", "tha": "Best shots (THA)", "cka": "Deadliest (CKA)"}
+_LEADERBOARDS = {"wins": "Most wins", "tha": "Best shots (THA)", "cka": "Deadliest (CKA)"}
 
 
 @public_page()
 def home(request: HttpRequest) -> HttpResponse:
     regulars = handbook.with_duels(handbook.careers(), DUELS_TO_LEAD)
-    boards = [
-        (key, title, handbook.best(regulars, key)[:5]) for key, title in _LEADER_BOARDS.items()
+    leaderboards = [
+        (key, title, handbook.best(regulars, key)[:5]) for key, title in _LEADERBOARDS.items()
     ]
     suspended = Club.objects.filter(suspended=True).values("id")
     duels = Duel.objects.exclude(club__in=suspended).select_related("championship", "club")
@@ -37,7 +37,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "cards": queries.cards(Championship.public().exclude(club__in=suspended)[:6]),
         "duels": duels.filter(is_open=False).select_related("winner")[:8],
         "live": duels.filter(is_open=True)[:8],
-        "boards": [board for board in boards if board[2]],
+        "leaderboards": [leaderboard for leaderboard in leaderboards if leaderboard[2]],
         "duels_to_lead": DUELS_TO_LEAD,
         "behind": STANDINGS.is_behind() or CAREERS.is_behind(),
     }

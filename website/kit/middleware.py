@@ -8,8 +8,8 @@ from eventlog import showing
 from eventlog.errors import Forbidden, NotFound
 from rules_engine.core import limits
 from tournaments.careers.identity.screen import NameScreen
+from website.kit.chosen_table import unheeded
 from website.kit.error_pages import error, forbidden, not_found
-from website.kit.moments import unheeded
 
 Respond = Callable[[HttpRequest], HttpResponse]
 

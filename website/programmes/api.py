@@ -20,12 +20,12 @@ from tournaments.championships.programmes.single_heat import start_round
 from website.kit import api
 from website.kit.championships import numbered
 from website.kit.declared_serializers import Using, serializer_for
+from website.programmes.resource import ChampionshipResource
 from website.programmes.serializers import (
     ProgrammeSerializer,
     StageDetailSerializer,
     StageSummarySerializer,
 )
-from website.programmes.within import Within
 
 IN_CHAMPIONSHIP = r"championships/(?P<slug>[-\w]+)"
 _NUMBER = [OpenApiParameter("number", int, OpenApiParameter.PATH)]
@@ -76,7 +76,7 @@ def _writes(request: Any) -> Callable[[Any], Any]:
 
 
 @extend_schema(parameters=api.in_path("slug"))
-class Stages(Within):
+class Stages(ChampionshipResource):
     """The rounds of a programme, by position. A draft draw is shown only to officials."""
 
     lookup_field = "number"

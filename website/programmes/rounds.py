@@ -17,13 +17,13 @@ from rules_engine.core.errors import Refused
 from rules_engine.core.text import counted
 from tournaments.championships.entries.operations import EntryChange, change_entries
 from tournaments.championships.programmes import operations
-from tournaments.championships.programmes.showing import RoundView, Showing
+from tournaments.championships.programmes.showing import RoundView, ShownProgramme
 from tournaments.championships.programmes.single_heat import (
     require_startable,
     seat_everyone,
     start_round,
 )
-from tournaments.duels.scenarios.briefings import Brief
+from tournaments.duels.scenarios.briefings import ShownBriefing
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.results.standings.queries import table_of
@@ -37,7 +37,7 @@ from website.programmes.forms import ChoosingForm
 
 
 def round_of(championship: Championship, number: int, insider: bool) -> RoundView:
-    return numbered(Showing(championship, insider).rounds, number)
+    return numbered(ShownProgramme(championship, insider).rounds, number)
 
 
 @public_page(championship_version)
@@ -46,7 +46,7 @@ def round_page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     context = frame(request, championship, "programme")
     view = round_of(championship, number, context["may"]["score"])
     context |= {"round": view, "rounds": view.showing.rounds}
-    if brief := Brief.of(view.setting.scale):
+    if brief := ShownBriefing.of(view.setting.scale):
         context |= {"brief": brief, "totals": table_of(championship).duellists}
         if context["may"]["organize"]:
             won = Backing.listed().filter(target__in=championship.duels.values("id"))

@@ -16,7 +16,7 @@ from rules_engine.championship.programmes.programme import Phase, PlannedRound
 from tournaments.championships.operations import edit_championship
 from tournaments.championships.programmes import operations
 from tournaments.championships.programmes.cut_problems import cut_problems
-from tournaments.championships.programmes.showing import Showing
+from tournaments.championships.programmes.showing import ShownProgramme
 from tournaments.results.models.championships import Championship
 from website.kit.caching import public_page
 from website.kit.callers import caller_of, permitted, signed_in
@@ -31,7 +31,7 @@ from website.programmes.forms import DetailsForm, PrizesForm, SettingForm, Stage
 def programme(request: HttpRequest, slug: str) -> HttpResponse:
     championship = visible(request, slug)
     context = frame(request, championship, "programme")
-    showing = Showing(championship, context["may"]["score"])
+    showing = ShownProgramme(championship, context["may"]["score"])
     context |= {"rounds": showing.rounds, "diagram": diagram(showing.rounds)}
     context["decided"] = championship.programme.prizes.options_wait and showing.flow.decided
     if context["may"]["run"]:

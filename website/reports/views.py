@@ -11,7 +11,7 @@ from duellists.models.claims import played_by
 from duellists.models.clubs import Duty
 from eventlog.errors import Forbidden
 from eventlog.operations import Caller
-from rules_engine.championship.stream import Frozen
+from rules_engine.championship.stream import ChampionshipFrozen
 from rules_engine.duel.sheets import TALLIES, SheetLine
 from tournaments.championships.entries.listing import name_book_of
 from tournaments.championships.reports import operations
@@ -35,7 +35,7 @@ def new_report(request: HttpRequest, slug: str) -> HttpResponse:
     if not (own := played_by(caller_of(request).id).first()):
         raise Forbidden(operations.NO_CLAIM)
     if championship.closed and request.method != "POST":
-        messages.error(request, str(Frozen()))
+        messages.error(request, str(ChampionshipFrozen()))
         return redirect(championship)
     name_book = name_book_of(championship.club_id, championship.id)
 

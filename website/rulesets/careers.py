@@ -10,7 +10,7 @@ from rules_engine.duel.variants.rules import rules_of
 from rules_engine.duel.variants.ruleset import CLASSIC, Ruleset, System, options
 from rules_engine.vehicles.vehicle import Scores
 from tournaments.careers.profiles.profile import Profile
-from tournaments.results.projections.full_depth import Depth
+from tournaments.results.projections.full_depth import FullDepthFacts
 
 
 @as_answer()
@@ -42,10 +42,10 @@ def character_sheet(profile: Profile, system: System | None = None) -> Character
     return CharacterSheet(system, {name: dice.rated(name, n) for name, n in held.items()}, None)
 
 
-def _depths(profile: Profile, secret: bool) -> list[Depth]:
+def _depths(profile: Profile, secret: bool) -> list[FullDepthFacts]:
     """Latest first. Odds and scores are `secret`, like designs, until the championship closes."""
     return [
-        msgspec.json.decode(one.line.depth_json, type=Depth)
+        msgspec.json.decode(one.line.depth_json, type=FullDepthFacts)
         for one in reversed(profile.appearances)
         if one.line.depth_json and (secret or not one.championship or one.championship.closed)
     ]

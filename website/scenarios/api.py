@@ -11,7 +11,7 @@ from rules_engine.duel.scale import Scale
 from rules_engine.duel.scenarios.setting_up import clean_staging
 from rules_engine.duel.staging import Staging
 from tournaments.championships.scenarios import Restaging, restage_championship, restage_duel
-from tournaments.duels.scenarios.briefings import Brief, every_brief
+from tournaments.duels.scenarios.briefings import ShownBriefing, every_brief
 from tournaments.duels.scenarios.library import arenas_of
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
@@ -28,7 +28,7 @@ class _Briefed(api.Resource):
     rows_name = "features"
 
     def briefed(self, scale: Scale | None, club: str) -> Response:
-        brief = Brief.of(scale)
+        brief = ShownBriefing.of(scale)
         return Response(self.get_serializer(brief).data) if brief else Response(status=204)
 
     def restaging(self) -> Restaging:
@@ -47,7 +47,7 @@ class Scenarios(_Briefed):
 
     @extend_schema(parameters=api.in_path("key"))
     def retrieve(self, request: Request, key: str) -> Response:
-        return Response(self.get_serializer(Brief.shipped(key)).data)
+        return Response(self.get_serializer(ShownBriefing.shipped(key)).data)
 
     @extend_schema(
         parameters=[shapes.ArenasQuery], responses=shapes.DescribedArenaSerializer(many=True)
@@ -57,7 +57,7 @@ class Scenarios(_Briefed):
         """Those that a club has described, for its officials."""
         club = self.asked(shapes.ArenasQuery)["club"].id
         require(self.caller, Duty.SCORE, club)
-        rows = [Brief(one, []) for one in arenas_of(club).values()]
+        rows = [ShownBriefing(one, []) for one in arenas_of(club).values()]
         return self.page(rows, shapes.DescribedArenaSerializer)
 
 

@@ -14,7 +14,7 @@ from rules_engine.duel.scale import Scale
 from rules_engine.duel.scenarios.registry import scenario_of, scenarios
 from rules_engine.duel.staging import Staging
 from tournaments.championships.scenarios import plan_scenario
-from tournaments.duels.scenarios.briefings import Brief, every_brief
+from tournaments.duels.scenarios.briefings import ShownBriefing, every_brief
 from tournaments.duels.scenarios.library import arenas_of
 from tournaments.duels.scoring.operations import restate_scale
 from tournaments.results.models.championships import Championship
@@ -34,7 +34,7 @@ def index(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def shipped_briefing(request: HttpRequest, key: str) -> HttpResponse:
-    return _briefing(request, Brief.shipped(key))
+    return _briefing(request, ShownBriefing.shipped(key))
 
 
 @require_safe
@@ -44,7 +44,7 @@ def planned_briefing(request: HttpRequest, slug: str, number: int | None = None)
     may = frame(request, championship, "")["may"]
     return _briefing(
         request,
-        Brief.required(setting.scale),
+        ShownBriefing.required(setting.scale),
         up=championship,
         setting=setting,
         edit=may["run"] and reverse("plan_scenario", args=[slug, number] if number else [slug]),
@@ -55,11 +55,11 @@ def planned_briefing(request: HttpRequest, slug: str, number: int | None = None)
 def duel_briefing(request: HttpRequest, slug: str) -> HttpResponse:
     duel = get_object_or_404(Duel, slug=slug)
     may = duel.is_open and duties(caller_of(request), duel.club_id)["score"]
-    brief = Brief.required(scale_in(duel)[0])
+    brief = ShownBriefing.required(scale_in(duel)[0])
     return _briefing(request, brief, up=duel, edit=may and reverse("duel_scenario", args=[slug]))
 
 
-def _briefing(request: HttpRequest, brief: Brief, **context: Any) -> HttpResponse:
+def _briefing(request: HttpRequest, brief: ShownBriefing, **context: Any) -> HttpResponse:
     slugs = (name.replace("_", "-") for name in brief.scenario.calculators)
     pages = [(slug, QUESTIONS[slug].title) for slug in slugs if slug in QUESTIONS]
     context |= {"brief": brief, "calculators": pages}

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from tournaments.duels.seals import operations
-from tournaments.duels.seals.contests import Contest
+from tournaments.duels.seals.contests import SealedContest
 from tournaments.duels.seals.models import Unsealing
 from tournaments.duels.seals.queries import Seals, unsealings_in
 from tournaments.results.models.championships import Championship
@@ -46,7 +46,7 @@ class _ContestSeal(api.Resource):
     @action(detail=True)
     def seal(self, request: Request, slug: str) -> Response:
         """Each time that an official who competes has unsealed their rivals' designs."""
-        contest = Contest.of(self.get_object())
+        contest = SealedContest.of(self.get_object())
         shown = {
             "sealed_from_you": Seals(self.caller).is_sealed(contest),
             "unsealings": unsealings_in(contest),
@@ -57,14 +57,14 @@ class _ContestSeal(api.Resource):
     @seal.mapping.post
     def seal_again(self, request: Request, slug: str) -> Response:
         """Seal what you unsealed. The record of that stays."""
-        operations.seal_designs(self.caller, contest=Contest.of(self.get_object()))
+        operations.seal_designs(self.caller, contest=SealedContest.of(self.get_object()))
         return self.seal(request, slug)
 
     @api.writes(UnsealSerializer, SealSerializer)
     @action(["post"], detail=True)
     def unseal(self, request: Request, slug: str) -> Response:
         """See your rivals' designs and damage, as your role allows. Everyone sees that you did."""
-        contest, given = Contest.of(self.get_object()), self.given(UnsealSerializer)
+        contest, given = SealedContest.of(self.get_object()), self.given(UnsealSerializer)
         operations.unseal_designs(self.caller, contest=contest, **given)
         return self.seal(request, slug)
 

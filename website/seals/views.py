@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from eventlog.errors import Forbidden
 from eventlog.operations import Caller
 from tournaments.duels.seals import operations
-from tournaments.duels.seals.contests import Contest
+from tournaments.duels.seals.contests import SealedContest
 from tournaments.duels.seals.queries import Seals, unsealings_in
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
@@ -30,7 +30,7 @@ class UnsealForm(PlainForm):
 @never_cache
 def seal(request: HttpRequest, slug: str, model: Model) -> HttpResponse:
     row, caller = _found(request, slug, model), caller_of(request)
-    contest, seals = Contest.of(row), Seals(caller)
+    contest, seals = SealedContest.of(row), Seals(caller)
     official = operations.is_official(caller, contest)
     if request.method == "POST" and not official:
         raise Forbidden(operations.NOT_AN_OFFICIAL)
@@ -56,7 +56,7 @@ def seal(request: HttpRequest, slug: str, model: Model) -> HttpResponse:
 @require_POST
 @signed_in
 def seal_again(request: HttpRequest, slug: str, model: Model) -> HttpResponse:
-    contest = Contest.of(_found(request, slug, model))
+    contest = SealedContest.of(_found(request, slug, model))
     operations.seal_designs(caller_of(request), contest=contest)
     messages.success(request, "Your rivals' designs are sealed from you again.")
     return redirect(contest.get_absolute_url())

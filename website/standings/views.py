@@ -23,8 +23,8 @@ from tournaments.results.standings.loading import played_so_far
 from tournaments.results.standings.summary import STANDINGS
 from website.kit.caching import public_page
 from website.kit.championships import championship_version, frame, visible
+from website.kit.chosen_table import asked_for
 from website.kit.downloads import download
-from website.kit.moments import asked_for
 from website.kit.paging import page_of
 
 # More rounds than this do not fit across a page.

@@ -2,7 +2,7 @@ from typing import Any
 
 from django import template
 
-from rules_engine.championship.grounds import planned
+from rules_engine.championship.planned_settings import planned
 from tournaments.results.models.duels import Duel
 
 register = template.Library()

@@ -2,7 +2,7 @@ from typing import Any
 
 from django import template
 
-from tournaments.duels.seals.contests import Contest
+from tournaments.duels.seals.contests import SealedContest
 from tournaments.duels.seals.queries import Seals, unsealings_in
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
@@ -16,7 +16,7 @@ def seal_notes(
     context: template.Context, row: Championship | Duel, official: bool = False
 ) -> dict[str, Any]:
     """Tells everyone who has unsealed, and an `official` that designs are sealed from them."""
-    contest, request = Contest.of(row), context["request"]
+    contest, request = SealedContest.of(row), context["request"]
     unsealings = list(unsealings_in(contest))
     return {
         "contest": contest,

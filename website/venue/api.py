@@ -11,12 +11,12 @@ from duellists.models.roster import Duellist
 from eventlog.database import snapshot
 from rules_engine.championship.programmes.programme import Setting
 from rules_engine.core.declaring import as_answer
-from tournaments.championships.programmes.showing import Showing
+from tournaments.championships.programmes.showing import ShownProgramme
 from tournaments.results.standings.loading import played_so_far
 from tournaments.results.standings.queries import titles
 from website.kit import api
 from website.kit.declared_serializers import field_for, serializer_for
-from website.programmes.within import Within
+from website.programmes.resource import ChampionshipResource
 from website.venue.next_heats import whereabouts
 from website.venue.ranks import rank_by_round
 
@@ -37,13 +37,15 @@ class Ranks(NamedTuple):
 
 
 @extend_schema(parameters=api.in_path("slug"))
-class Room(Within):
+class Room(ChampionshipResource):
     @extend_schema(responses=WhereaboutsSerializer(many=True), parameters=[OpenApiParameter("q")])
     @action(detail=False)
     def where(self, request: Request, slug: str) -> Response:
         """Where each duellist plays next."""
         with snapshot():
-            rows = whereabouts(Showing(self.championship, False), request.query_params.get("q", ""))
+            rows = whereabouts(
+                ShownProgramme(self.championship, False), request.query_params.get("q", "")
+            )
             return self.page(rows, WhereaboutsSerializer)
 
     @extend_schema(responses=serializer_for(Ranks)(many=True))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from duellists.models.naming import fold
 from duellists.models.roster import Duellist
 from tournaments.championships.entries.listing import ListedEntrant, entrants
-from tournaments.championships.programmes.showing import HeatView, RoundView, Showing
+from tournaments.championships.programmes.showing import HeatView, RoundView, ShownProgramme
 
 
 class Whereabouts(NamedTuple):
@@ -16,7 +16,7 @@ class Whereabouts(NamedTuple):
     note: str = ""
 
 
-def whereabouts(showing: Showing, query: str = "") -> list[Whereabouts]:
+def whereabouts(showing: ShownProgramme, query: str = "") -> list[Whereabouts]:
     """By name. With no seat, the note says why."""
     found: dict[str, Whereabouts] = {}
     for round in (one for one in showing.rounds if one.state != "finished"):
@@ -49,7 +49,7 @@ def _note(round: RoundView) -> str:
     return "No seat yet" if round.draw else "Awaiting the draw"
 
 
-def _idle(showing: Showing, row: ListedEntrant) -> str:
+def _idle(showing: ShownProgramme, row: ListedEntrant) -> str:
     if row.queue:
         return f"Number {row.queue} on the waiting list"
     if row.entry.withdrawn:

@@ -5,7 +5,7 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 
 from duellists.models.claims import acts_for
 from duellists.models.clubs import Club
-from tournaments.championships.programmes.showing import Showing
+from tournaments.championships.programmes.showing import ShownProgramme
 from tournaments.results.models.championships import Championship
 from tournaments.results.standings.loading import played_so_far
 from tournaments.results.standings.queries import table_of
@@ -29,7 +29,7 @@ _MOST_IN_A_FEED = 200
 @public_page(championship_version)
 def where(request: HttpRequest, slug: str) -> HttpResponse:
     championship, query = visible(request, slug), request.GET.get("q", "")
-    rows = whereabouts(Showing(championship, False), query)
+    rows = whereabouts(ShownProgramme(championship, False), query)
     own = set(acts_for(caller_of(request).id).values_list("id", flat=True))
     rows.sort(key=lambda row: row.duellist.id not in own)
     context = {"page": page_of(request, rows, 200), "query": query, "own": own, "polls": True}

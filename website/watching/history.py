@@ -10,7 +10,7 @@ from rules_engine.duel import stream
 from rules_engine.duel.docket.effects import Reopen, Rescore
 from rules_engine.duel.docket.filed import FiledRuling
 from rules_engine.duel.scoring import events, story
-from tournaments.duels.changes import heading_changes
+from tournaments.duels.correction_words import heading_changes
 
 
 def corrections(history: History[stream.DuelState]) -> Iterator[tuple[str, list[str]]]:
@@ -34,7 +34,7 @@ def _changes(
         case stream.HeadingCorrected():
             return heading_changes(state.heading, event.heading)
         case events.PlayUndone() if event.entry in played.plays:
-            # An empty board has the words, without a replay for each undo.
+            # An empty scoreboard has the words, without a replay for each undo.
             play = played.plays[event.entry].play
             return [f"Undone: {story.sentence(played.new_scoreboard(), play, names)}"]
         case events.ScaleRestated():

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from rules_engine.championship.circuits.stream import TIEBREAKS, LegSet
 from rules_engine.championship.tables import ranking
+from rules_engine.championship.tables.earnings import Earning, earnings
 from rules_engine.championship.tables.rule import TableRule
-from rules_engine.championship.tables.worth import Earning, earnings
 from rules_engine.duel.results import Result
 from rules_engine.duel.sheets import Status
 
 
-class Finish(NamedTuple):
+class LegFinish(NamedTuple):
     """A row of a leg's own table."""
 
     duellist: str
@@ -50,7 +50,7 @@ class CircuitTables(NamedTuple):
     clubs: list[CircuitRow]
 
 
-def tables(rule: TableRule, legs: Sequence[tuple[LegSet, Sequence[Finish]]]) -> CircuitTables:
+def tables(rule: TableRule, legs: Sequence[tuple[LegSet, Sequence[LegFinish]]]) -> CircuitTables:
     """Whoever is ranked in no leg is left out."""
     ranked = {finish.duellist for _, finishes in legs for finish in finishes if finish.rank}
     earned: dict[tuple[str, str], Earning] = {}
@@ -68,7 +68,7 @@ def tables(rule: TableRule, legs: Sequence[tuple[LegSet, Sequence[Finish]]]) -> 
     )
 
 
-def _results(leg: str, finishes: Sequence[Finish]) -> list[Result]:
+def _results(leg: str, finishes: Sequence[LegFinish]) -> list[Result]:
     first = 2 if sum(finish.rank == 1 for finish in finishes) == 1 else 1
     return [
         Result(

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from rules_engine.championship.draws.chance import Chance
 from rules_engine.championship.draws.gates import Gates
-from rules_engine.championship.draws.history import Meetings
 from rules_engine.championship.draws.methods import Method
 from rules_engine.championship.draws.planning import plan
 from rules_engine.championship.draws.seating import Seating, heat_sizes
+from rules_engine.championship.draws.seating_history import SeatingHistory
+from rules_engine.championship.draws.seeded_random import Chance
 from rules_engine.core import limits
 from rules_engine.core.errors import Refused
 
@@ -31,7 +31,9 @@ def draw(
     sizes = heat_sizes(len(entrants), heat_size)
     # A stream for each round, or a seed used twice would deal the last round again.
     chance = Chance(seed, stream=len(past))
-    planned = plan(sizes, rounds, method, partial(Meetings, entrants, past, clubs or {}), chance)
+    planned = plan(
+        sizes, rounds, method, partial(SeatingHistory, entrants, past, clubs or {}), chance
+    )
     gates = Gates(entrants, past, sizes[0])
     choosing = chance.shuffled if method is Method.RANDOM else sorted
     gated = [[gates.assign(choosing(heat)) for heat in heats] for heats in planned]

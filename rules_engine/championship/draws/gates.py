@@ -3,8 +3,8 @@
 from collections import deque
 from collections.abc import Sequence
 
-from rules_engine.championship.draws.history import Heats
 from rules_engine.championship.draws.seating import Seating
+from rules_engine.championship.draws.seating_history import Heats
 
 # Bounds the evening out. A step is one look at one of an entrant's heats.
 _STEPS = 4_000_000

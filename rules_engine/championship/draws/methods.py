@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import islice
 
-from rules_engine.championship.draws.chance import Chance
-from rules_engine.championship.draws.history import Heats, Meetings
+from rules_engine.championship.draws.seating_history import Heats, SeatingHistory
+from rules_engine.championship.draws.seeded_random import Chance
 
 
 class Method(StrEnum):
@@ -32,7 +32,7 @@ class RoundInDraw:
         return sum(self.lean[entrant] * tilt for heat, tilt in tilted for entrant in heat)
 
 
-def priced(heats: Heats, method: Method, history: Meetings) -> RoundInDraw:
+def priced(heats: Heats, method: Method, history: SeatingHistory) -> RoundInDraw:
     if method is Method.STANDING:
         # Cheapest in table order, and dearer the further two are swapped.
         return RoundInDraw(heats, list(range(len(history.byes))), [-n for n in range(len(heats))])
@@ -40,7 +40,7 @@ def priced(heats: Heats, method: Method, history: Meetings) -> RoundInDraw:
     return RoundInDraw(heats, list(history.short_heats), short)
 
 
-def deal(sizes: list[int], method: Method, history: Meetings, chance: Chance) -> Heats:
+def deal(sizes: list[int], method: Method, history: SeatingHistory, chance: Chance) -> Heats:
     """A first try, blind to rematches."""
     field = list(range(sum(sizes)))
     if sizes[-1] > 1:
@@ -52,7 +52,7 @@ def deal(sizes: list[int], method: Method, history: Meetings, chance: Chance) ->
 
 
 def _dealt(
-    field: list[int], sizes: list[int], method: Method, history: Meetings, chance: Chance
+    field: list[int], sizes: list[int], method: Method, history: SeatingHistory, chance: Chance
 ) -> Heats:
     if method is Method.STANDING:
         table = iter(field)
@@ -67,7 +67,7 @@ def _dealt(
     return [order[heat::heats] for heat in range(heats)]
 
 
-def _by_club(field: list[int], history: Meetings) -> list[list[int]]:
+def _by_club(field: list[int], history: SeatingHistory) -> list[list[int]]:
     playing = set(field)
     clubs = [[mate for mate in mates if mate in playing] for mates in history.clubs]
     return clubs + [[entrant] for entrant in sorted(playing.difference(*clubs))]

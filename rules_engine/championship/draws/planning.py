@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from itertools import chain, cycle, islice
 
-from rules_engine.championship.draws.chance import Chance
-from rules_engine.championship.draws.designs import design
-from rules_engine.championship.draws.history import Heats, Meetings
 from rules_engine.championship.draws.methods import Method, RoundInDraw, deal, priced
+from rules_engine.championship.draws.perfect_schedules import design
 from rules_engine.championship.draws.search import LocalSearch
+from rules_engine.championship.draws.seating_history import Heats, SeatingHistory
+from rules_engine.championship.draws.seeded_random import Chance
 from rules_engine.championship.draws.swaps import Cost, Swaps, clash_in
 
 # For drawing the rounds in turn, and again for improving them together. This bounds a draw's cost.
@@ -15,7 +15,7 @@ _STEPS = 18_000_000
 
 
 class _Plan:
-    def __init__(self, method: Method, history: Meetings, chance: Chance) -> None:
+    def __init__(self, method: Method, history: SeatingHistory, chance: Chance) -> None:
         self.method, self.history, self.chance = method, history, chance
         self.rounds: list[RoundInDraw] = []
         self.cost = Cost(0, 0)
@@ -47,7 +47,11 @@ class _Plan:
 
 
 def plan(
-    sizes: list[int], rounds: int, method: Method, history: Callable[[], Meetings], chance: Chance
+    sizes: list[int],
+    rounds: int,
+    method: Method,
+    history: Callable[[], SeatingHistory],
+    chance: Chance,
 ) -> list[Heats]:
     """`history` makes a fresh one for each plan that is tried."""
     best = _designed(sizes, rounds, _Plan(method, history(), chance)) if rounds > 1 else None

@@ -2,8 +2,8 @@
 
 from collections import deque
 
-from rules_engine.championship.draws.chance import Chance
 from rules_engine.championship.draws.methods import Method
+from rules_engine.championship.draws.seeded_random import Chance
 from rules_engine.championship.draws.swaps import Cost, SeatInDraw, Swaps
 
 _NOTHING = Cost(0, 0)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
-from rules_engine.championship.draws.history import REMATCH, Meetings
 from rules_engine.championship.draws.methods import Method, RoundInDraw
+from rules_engine.championship.draws.seating_history import REMATCH, SeatingHistory
 
 
 class SeatInDraw(NamedTuple):
@@ -27,7 +27,9 @@ class Cost(NamedTuple):
 class Swaps:
     """Prices and makes swaps in rounds whose meetings are already in the history."""
 
-    def __init__(self, rounds: Sequence[RoundInDraw], method: Method, history: Meetings) -> None:
+    def __init__(
+        self, rounds: Sequence[RoundInDraw], method: Method, history: SeatingHistory
+    ) -> None:
         self.rounds, self.method, self.history = rounds, method, history
 
     def entrant(self, seat: SeatInDraw) -> int:
@@ -67,7 +69,7 @@ class Swaps:
         self.history.replace(heats[second.heat], second.position, leaving)
 
 
-def clash_in(heat: list[int], entrant: int, history: Meetings) -> int:
+def clash_in(heat: list[int], entrant: int, history: SeatingHistory) -> int:
     """What the entrant's company costs, leaving out this meeting itself."""
     return sum(_picker(heat)(history.weights[entrant])) - REMATCH * (len(heat) - 1)
 

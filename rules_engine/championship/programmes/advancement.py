@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
-from rules_engine.championship.draws.passing import pass_down
+from rules_engine.championship.draws.qualifying import pass_down
 from rules_engine.championship.programmes.cards import Heat, RoundCard
 from rules_engine.championship.programmes.proceedings import ListOverruled, TieBroken
 from rules_engine.championship.programmes.programme import WildBy

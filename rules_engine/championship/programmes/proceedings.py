@@ -132,7 +132,7 @@ EVENTS: tuple[type[Event], ...] = (
 
 
 @dataclass
-class Entry:
+class ChampionshipEntry:
     waiting: bool = False
     withdrawn: bool = False
     no_show: bool = False
@@ -188,7 +188,7 @@ class Proceedings:
     programme: Programme = field(default_factory=Programme)
     phase: Phase = Phase.RUNNING
     # In the order of entry, which is the waiting list's order too.
-    entries: dict[str, Entry] = field(default_factory=dict)
+    entries: dict[str, ChampionshipEntry] = field(default_factory=dict)
     draws: dict[str, Draw] = field(default_factory=dict)
     ties: list[TieBroken] = field(default_factory=list)
     overrules: dict[str, ListOverruled] = field(default_factory=dict)
@@ -220,7 +220,7 @@ class Proceedings:
         return [who for who, entry in self.entries.items() if entry.status == "waiting"]
 
     def _entry(self, event: EntryEvent) -> None:
-        entry = self.entries.setdefault(event.duellist, Entry())
+        entry = self.entries.setdefault(event.duellist, ChampionshipEntry())
         match event:
             case Entered():
                 entry.waiting, entry.withdrawn, entry.no_show = event.waiting, False, False

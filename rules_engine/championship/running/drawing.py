@@ -5,8 +5,8 @@ from itertools import count
 from string import ascii_uppercase
 
 from rules_engine.championship.draws import drawing, seating
-from rules_engine.championship.draws.chance import Chance
 from rules_engine.championship.draws.methods import Method
+from rules_engine.championship.draws.seeded_random import Chance
 from rules_engine.championship.programmes import proceedings as events
 from rules_engine.championship.programmes.cards import RoundCard
 from rules_engine.championship.programmes.proceedings import Draw, Seats

@@ -1,7 +1,11 @@
 """Deciding entries: the cap, the waiting list, check-in, seeds and withdrawal."""
 
 from rules_engine.championship.programmes import proceedings as events
-from rules_engine.championship.programmes.proceedings import CarCheck, Entry, Proceedings
+from rules_engine.championship.programmes.proceedings import (
+    CarCheck,
+    ChampionshipEntry,
+    Proceedings,
+)
 from rules_engine.championship.programmes.programme import Phase, Programme
 from rules_engine.championship.running.flow import Flow
 from rules_engine.core import limits
@@ -84,7 +88,7 @@ def seed(proceedings: Proceedings, duellist: str, seed: int | None, joins: str) 
     return [events.Seeded(duellist, seed, joins)]
 
 
-def _entry(proceedings: Proceedings, duellist: str) -> Entry:
+def _entry(proceedings: Proceedings, duellist: str) -> ChampionshipEntry:
     if duellist not in proceedings.entries:
         raise Refused("That duellist is not entered.", "duellist")
     return proceedings.entries[duellist]

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Container, Hashable, Mapping, Sequence
 
+from rules_engine.championship.tables.earnings import Earning, Occasion
 from rules_engine.championship.tables.rule import TableRule
-from rules_engine.championship.tables.worth import Earning, Occasion
 from rules_engine.core.rounds import round_key
 
 

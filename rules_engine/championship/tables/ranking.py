@@ -9,8 +9,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from rules_engine.championship.tables import counting, tiebreaks
+from rules_engine.championship.tables.earnings import Earning, Occasion, bye, earnings, field_size
 from rules_engine.championship.tables.rule import TableRule
-from rules_engine.championship.tables.worth import Earning, Occasion, bye, earnings, field_size
 from rules_engine.core.rounds import round_key
 from rules_engine.core.text import name_key
 from rules_engine.duel.docket.effects import AddPoints
@@ -25,7 +25,7 @@ DISQUALIFIED, WITHDRAWN, INELIGIBLE, ENTERED = "disqualified", "withdrawn", "ine
 BYE = "bye:"
 
 
-class Reach(NamedTuple):
+class RoundReached(NamedTuple):
     """The last round that a duellist got to, and the place taken if that was the final."""
 
     depth: int = 0
@@ -70,7 +70,7 @@ def table(
     *,
     occasions: Mapping[str, Occasion] = MappingProxyType({}),
     byes: Iterable[tuple[str, str]] = (),
-    reached: Mapping[str, Reach] = MappingProxyType({}),
+    reached: Mapping[str, RoundReached] = MappingProxyType({}),
     entered: Iterable[str] = (),
     withdrawn: Container[str] = (),
 ) -> RankedTable:
@@ -178,12 +178,12 @@ def _bar(rule: TableRule, row: Contender, small: Container[str], reached: Contai
 
 
 def _by_reach(
-    contenders: Sequence[Contender], rule: TableRule, reached: Mapping[str, Reach]
+    contenders: Sequence[Contender], rule: TableRule, reached: Mapping[str, RoundReached]
 ) -> list[Contender]:
     """Points never part those who shared a place in the final."""
-    tiers: dict[Reach, list[Contender]] = {}
+    tiers: dict[RoundReached, list[Contender]] = {}
     for contender in contenders:
-        tiers.setdefault(reached.get(contender.who, Reach()), []).append(contender)
+        tiers.setdefault(reached.get(contender.who, RoundReached()), []).append(contender)
     ranked: list[Contender] = []
     for reach in sorted(tiers, key=lambda one: (-one.depth, one.place is None, one.place or 0)):
         tier = rank(tiers[reach], rule, len(ranked))

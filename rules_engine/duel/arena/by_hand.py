@@ -169,13 +169,13 @@ def _tell_leave(action: actions.Leave, telling: Telling) -> str:
     return f"{who} surrenders."
 
 
-def _ways_out(spot: Situation) -> Iterator[Option]:
+def _ways_out(situation: Situation) -> Iterator[Option]:
     yield "exit", "Drives out", CombinedChoice()
-    if spot.car.extra:
+    if situation.car.extra:
         return
     yield "surrender", "Surrenders", CombinedChoice(surrender=True)
-    for who, name, _ in spot.rivals():
-        if not spot.arena.cars[who].extra:
+    for who, name, _ in situation.rivals():
+        if not situation.arena.cars[who].extra:
             yield who, f"Surrenders to {name}", CombinedChoice(surrender=True, to=who)
 
 
@@ -202,7 +202,7 @@ BOARD = ActionKind(
     rule=board,
     says="One of {who}'s crew boards {target}.",
     label="Board",
-    offered=lambda spot: spot.others and spot.walking(),
+    offered=lambda situation: situation.others and situation.walking(),
     asks=[
         Input("crew", "Who boards", Situation.walking),
         Input("target", "Whose vehicle", Situation.rivals),

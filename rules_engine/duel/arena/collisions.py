@@ -270,8 +270,8 @@ def _tell_object(action: actions.HitObject, telling: Telling) -> str:
     return f"{who} {'sideswipes' if action.side else 'rams'} {telling.mention(action.thing)}."
 
 
-def _in_the_way(spot: Situation) -> list[Option]:
-    return [*spot.pedestrians(), ("none", "A bystander", None)]
+def _in_the_way(situation: Situation) -> list[Option]:
+    return [*situation.pedestrians(), ("none", "A bystander", None)]
 
 
 COLLIDE = ActionKind(
@@ -279,7 +279,7 @@ COLLIDE = ActionKind(
     rule=collide,
     says="{who} strikes {other}: a {action.kind}.",
     label="Collide",
-    offered=lambda spot: spot.others,
+    offered=lambda situation: situation.others,
     public=True,
     combat=True,
 )

@@ -356,12 +356,16 @@ def _tell_blast(action: actions.Blast, telling: Telling) -> str:
     return "A grenade goes off."
 
 
-def _is_armed(spot: Situation) -> bool:
-    return bool(spot.car.vehicle.mounts) or any(one.carried for one in spot.car.vehicle.crew)
+def _is_armed(situation: Situation) -> bool:
+    return bool(situation.car.vehicle.mounts) or any(
+        one.carried for one in situation.car.vehicle.crew
+    )
 
 
-def _with_clips(spot: Situation) -> list[Option]:
-    return spot.carried(lambda crew, hand, _: spot.car.crew(crew).weapon(hand).spare_clips)
+def _with_clips(situation: Situation) -> list[Option]:
+    return situation.carried(
+        lambda crew, hand, _: situation.car.crew(crew).weapon(hand).spare_clips
+    )
 
 
 FIRE = ActionKind(
@@ -372,7 +376,7 @@ AUTOMATIC = ActionKind(
     rule=set_automatic,
     says="{who} switches a weapon's automatic fire.",
     label="Automatic fire",
-    offered=lambda spot: spot.car.vehicle.mounts,
+    offered=lambda situation: situation.car.vehicle.mounts,
     takes_dice=False,
 )
 RELOAD = ActionKind(

@@ -283,7 +283,7 @@ TAKE_WHEEL = ActionKind(
     rule=take_wheel,
     says="Someone else takes {who}'s wheel.",
     label="Take the wheel",
-    offered=lambda spot: not spot.car.driven and spot.aboard(),
+    offered=lambda situation: not situation.car.driven and situation.aboard(),
     asks=[Input("crew", "Who takes it", Situation.aboard)],
     takes_dice=False,
 )

@@ -102,20 +102,20 @@ def _items(car: Car) -> Iterator[tuple[int, str, Item]]:
         yield n, words.item_name(car, n), item
 
 
-def _weapons(spot: Situation) -> list[Option]:
-    return [(str(n), name, n) for n, name, item in _items(spot.car) if item.to_hit]
+def _weapons(situation: Situation) -> list[Option]:
+    return [(str(n), name, n) for n, name, item in _items(situation.car) if item.to_hit]
 
 
-def _marked(spot: Situation) -> list[Option]:
-    items = _items(spot.car)
-    return [(str(n), name, n) for n, name, item in items if spot.car.item(n).dp < item.boxes]
+def _marked(situation: Situation) -> list[Option]:
+    items = _items(situation.car)
+    return [(str(n), name, n) for n, name, item in items if situation.car.item(n).dp < item.boxes]
 
 
-def _targets(spot: Situation) -> Iterator[Option]:
-    for who, name, _ in spot.rivals():
+def _targets(situation: Situation) -> Iterator[Option]:
+    for who, name, _ in situation.rivals():
         yield who, f"{name}'s car", CombinedChoice(target=who)
-    for car in spot.others:
-        who, name = car.who, spot.names[car.who]
+    for car in situation.others:
+        who, name = car.who, situation.names[car.who]
         yield f"{who}:person", f"{name}, in person", CombinedChoice(target=who, at="person")
         for n, item, _ in _items(car):
             yield (
@@ -137,7 +137,7 @@ ATTACK = ActionKind(
     rule=attack,
     says=_tell_attack,
     label="Attack",
-    offered=lambda spot: spot.others and _weapons(spot),
+    offered=lambda situation: situation.others and _weapons(situation),
     asks=[
         Input("item", "Weapon", _weapons),
         Input(

@@ -135,30 +135,30 @@ def _timers(car: Car) -> dict[Slot, str]:
     }
 
 
-def _reminders(spot: Situation) -> Iterator[str]:
-    for mine in _ticking(spot.car):
-        target = spot.names.get(spot.arena.seated(mine.target_seat))
+def _reminders(situation: Situation) -> Iterator[str]:
+    for mine in _ticking(situation.car):
+        target = situation.names.get(situation.arena.seated(mine.target_seat))
         on = f"{target}'s vehicle" if target else "the scenery"
         turn, phase = divmod(mine.due_tick - 1, PHASES)
         yield f"A limpet mine on {on} goes off after turn {turn + 1}, phase {phase + 1}"
 
 
-def _in_hand(spot: Situation) -> list[Option]:
+def _in_hand(situation: Situation) -> list[Option]:
     def is_ready(crew: int, hand: int, weapon: Weapon) -> bool:
-        member = spot.car.crew(crew)
+        member = situation.car.crew(crew)
         return weapon.sticks and member.afoot and member.weapon(hand).ammo > 0
 
-    return spot.carried(is_ready)
+    return situation.carried(is_ready)
 
 
-def _places(spot: Situation) -> Iterator[Option]:
-    for key, name, car, section in spot.bodies():
+def _places(situation: Situation) -> Iterator[Option]:
+    for key, name, car, section in situation.bodies():
         for face in FACES_OF[section]:
             where = CombinedChoice(target=car.who, face=face, section=section)
             yield f"{key}:{face}", f"{name}: {words.face_name(face)} armor", where
-    for car in spot.others:
+    for car in situation.others:
         for n in range(len(car.vehicle.mounts)):
-            label = f"{spot.names[car.who]}: the port of the {words.mount_name(car, n)}"
+            label = f"{situation.names[car.who]}: the port of the {words.mount_name(car, n)}"
             yield f"{car.who}:port:{n}", label, CombinedChoice(target=car.who, port=n)
     yield "scenery", "The scenery", CombinedChoice()
 

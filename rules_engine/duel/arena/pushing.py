@@ -82,7 +82,7 @@ BREAK_OFF = ActionKind(
     rule=break_off,
     says="{who} stops bulldozing.",
     label="Stop bulldozing",
-    offered=lambda spot: spot.car.bulldozing.target_seat,
+    offered=lambda situation: situation.car.bulldozing.target_seat,
     takes_dice=False,
     public=True,
 )

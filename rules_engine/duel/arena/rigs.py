@@ -118,12 +118,12 @@ def hitch(scene: Scene, action: Hitch) -> None:
     scene.note(car, f"The trailer is {held}, with its legs {legs}.")
 
 
-def _other_ways_to_stand(spot: Situation) -> list[Option]:
+def _other_ways_to_stand(situation: Situation) -> list[Option]:
     return [
         (f"{held}:{legs}", f"{held}, legs {legs}", CombinedChoice(coupled=coupled, legs_down=down))
         for held, coupled in (("coupled", True), ("dropped", False))
         for legs, down in (("down", True), ("up", False))
-        if (coupled, down) != (spot.car.towing, spot.car.legs.down)
+        if (coupled, down) != (situation.car.towing, situation.car.legs.down)
     ]
 
 
@@ -132,7 +132,7 @@ HITCH = ActionKind(
     rule=hitch,
     says="{who} sees to the trailer.",
     label="Trailer and legs",
-    offered=lambda spot: spot.car.vehicle.trailer,
+    offered=lambda situation: situation.car.vehicle.trailer,
     asks=[Input("coupled", "The trailer is left", _other_ways_to_stand)],
     takes_dice=False,
     public=True,

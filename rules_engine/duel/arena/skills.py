@@ -76,6 +76,6 @@ SKILL_ROLL = ActionKind(
     rule=roll,
     says=_tell,
     label="Skill roll",
-    offered=lambda spot: not spot.car.extra and spot.crew(lambda n: True),
+    offered=lambda situation: not situation.car.extra and situation.crew(lambda n: True),
     public=True,
 )

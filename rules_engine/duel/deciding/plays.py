@@ -18,7 +18,7 @@ from rules_engine.duel.scoring.checks import check_clock, check_possible, clean_
 from rules_engine.duel.scoring.events import Scoring, Switches
 from rules_engine.duel.scoring.placing import Call, Ending
 from rules_engine.duel.scoring.pricing import Pricer
-from rules_engine.duel.scoring.story import Flag
+from rules_engine.duel.scoring.story import DoubtReason
 from rules_engine.duel.stream import DuelState
 
 
@@ -53,7 +53,7 @@ def record(state: DuelState, play: Play, origin: TapOrigin | None = None) -> lis
     try:
         check_possible(duel.scoreboard, play)
     except Refused as refusal:
-        if flag is Flag.CREDIT:
+        if flag is DoubtReason.CREDIT:
             raise Contested(str(refusal), "target") from refusal
         raise
     return [events.PlayRecorded(play, origin.tap, origin.device, flag)]
@@ -146,8 +146,8 @@ def _require_open(duel: Scoring) -> None:
         raise Closed
 
 
-def _flag(duel: Scoring, play: Play, origin: TapOrigin) -> Flag:
-    flag = Flag.NONE
+def _flag(duel: Scoring, play: Play, origin: TapOrigin) -> DoubtReason:
+    flag = DoubtReason.NONE
     for other in _unseen(duel, origin):
         alike = (other.kind, other.duellist, other.target) == (
             play.kind,
@@ -155,9 +155,9 @@ def _flag(duel: Scoring, play: Play, origin: TapOrigin) -> Flag:
             play.target,
         )
         if alike and (other.turn == play.turn or None in (other.turn, play.turn)):
-            return Flag.TWIN
+            return DoubtReason.TWIN
         if _takes_half(play) and _takes_half(other) and victim_of(play) == victim_of(other):
-            flag = Flag.CREDIT
+            flag = DoubtReason.CREDIT
     return flag
 
 

@@ -9,7 +9,7 @@ from rules_engine.core.errors import Refused
 from rules_engine.duel.docket.docket import Docket
 from rules_engine.duel.results import ruled_lines
 from rules_engine.duel.scoring.events import Scoring
-from rules_engine.duel.scoring.story import Told
+from rules_engine.duel.scoring.story import ScoredPlay
 from rules_engine.duel.sheets import SheetLine
 from rules_engine.duel.stream import DuelState
 
@@ -51,6 +51,6 @@ class Case:
         return self.duel.played
 
     @cached_property
-    def told(self) -> dict[int, Told]:
+    def told(self) -> dict[int, ScoredPlay]:
         """Each play that stands, by its entry."""
         return {one.entry: one for one in self.duel.told}

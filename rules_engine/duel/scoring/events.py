@@ -23,7 +23,7 @@ from rules_engine.duel.play import Play, tick_of
 from rules_engine.duel.scale import Removal, Scale
 from rules_engine.duel.scoring.placing import Call, Ending, Placing, ending_due, placings
 from rules_engine.duel.scoring.scoreboard import Scoreboard, ScoringHooks
-from rules_engine.duel.scoring.story import GROUNDS, Flag, Told, tell
+from rules_engine.duel.scoring.story import GROUNDS, DoubtReason, ScoredPlay, tell
 from rules_engine.duel.scoring.timeline import PlaySlot, timeline
 from rules_engine.duel.sheets import SheetLine, Status
 from rules_engine.duel.staging import Staging
@@ -65,7 +65,7 @@ class PlayRecorded(Event, frozen=True):
     play: Play
     tap: str = ""
     device: str = ""
-    flag: Flag = Flag.NONE
+    flag: DoubtReason = DoubtReason.NONE
 
 
 class PlayUndone(Event, frozen=True):
@@ -108,7 +108,7 @@ class Scoring:
     # Those who were first when a referee's call closed it.
     called_first: frozenset[str] = frozenset()
     _scoreboard: Scoreboard | None = None
-    _told: list[Told] = field(default_factory=list)
+    _told: list[ScoredPlay] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         # The scale as last given quietly, and at which entry.
@@ -125,7 +125,7 @@ class Scoring:
         scale = scale or self.scale
         return Scoreboard(scale, self.scenario_of(scale.staging))
 
-    def told(self, doubts: Mapping[int, str] | None = None) -> list[Told]:
+    def told(self, doubts: Mapping[int, str] | None = None) -> list[ScoredPlay]:
         """Each play that stands, with what it did. `doubts` are further flags, by entry."""
         told = self._told if self.scoreboard else []
         if not doubts:
@@ -137,9 +137,9 @@ class Scoring:
             for one in told
         ]
 
-    def _may_be_doubted(self, told: Told) -> bool:
+    def _may_be_doubted(self, told: ScoredPlay) -> bool:
         """A play has one flag at most, and none that a referee has dealt with."""
-        excused = self.plays[told.entry].flag is Flag.EXCUSED
+        excused = self.plays[told.entry].flag is DoubtReason.EXCUSED
         return not (told.doubt or excused or told.outcome.removal is Removal.REFEREE)
 
     def timeline(self, docket: Docket | None = None) -> list[PlaySlot]:
@@ -251,7 +251,7 @@ class Scoring:
         scales = [self._stated, *((self.docket.entries[r.number], r.scale) for r in ruled)]
         self.scale = max(scales, key=lambda stated: stated[0])[1]
 
-    def _replay(self, scale: Scale) -> tuple[Scoreboard, list[Told]]:
+    def _replay(self, scale: Scale) -> tuple[Scoreboard, list[ScoredPlay]]:
         scoreboard = self.new_scoreboard(scale)
         told = [tell(scoreboard, at, r.play, r.tap, r.flag) for at, r in self.plays.items()]
         if barred := self.docket.disqualified():

@@ -12,7 +12,7 @@ from rules_engine.duel.scoring.placing import Ending
 from rules_engine.duel.scoring.scoreboard import PlayOutcome, Scoreboard, ScoredEntrant
 
 
-class Flag(StrEnum):
+class DoubtReason(StrEnum):
     """Why a play that was entered unaware of another scorer's needs a look."""
 
     NONE = ""
@@ -33,12 +33,14 @@ ENDINGS = {
 SENSELESS = "This no longer makes sense."
 GROUNDS = "This is grounds for disqualification. Disqualify the duellist, or let it stand."
 _FLAGS = {
-    Flag.TWIN: "Another scorer entered the same play. Is it here twice?",
-    Flag.CREDIT: "It arrived after another scorer's play on this vehicle. Check who has the kill.",
+    DoubtReason.TWIN: "Another scorer entered the same play. Is it here twice?",
+    DoubtReason.CREDIT: (
+        "It arrived after another scorer's play on this vehicle. Check who has the kill."
+    ),
 }
 
 
-class Told(NamedTuple):
+class ScoredPlay(NamedTuple):
     entry: int
     play: Play
     tap: str
@@ -46,17 +48,17 @@ class Told(NamedTuple):
     doubt: str
 
 
-def tell(scoreboard: Scoreboard, entry: int, play: Play, tap: str, flag: Flag) -> Told:
+def tell(scoreboard: Scoreboard, entry: int, play: Play, tap: str, flag: DoubtReason) -> ScoredPlay:
     """Apply a play. One that a later change has made impossible stands, in doubt."""
     doubt = _FLAGS.get(flag, "")
     try:
         check_possible(scoreboard, play)
     except Refused as refusal:
-        doubt = "" if flag is Flag.EXCUSED else f"{SENSELESS} {refusal}"
+        doubt = "" if flag is DoubtReason.EXCUSED else f"{SENSELESS} {refusal}"
     outcome = scoreboard.apply(play)
     if not doubt and outcome.removal is Removal.REFEREE:
         doubt = GROUNDS
-    return Told(entry, play, tap, outcome, doubt)
+    return ScoredPlay(entry, play, tap, outcome, doubt)
 
 
 def sentence(

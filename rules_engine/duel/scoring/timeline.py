@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from rules_engine.duel.docket.docket import Docket
 from rules_engine.duel.docket.effects import ChangePlay, InsertPlay
 from rules_engine.duel.play import Play
-from rules_engine.duel.scoring.story import Flag
+from rules_engine.duel.scoring.story import DoubtReason
 
 
 @dataclass
@@ -16,12 +16,12 @@ class PlaySlot:
     entry: int
     original: Play
     play: Play
-    flag: Flag = Flag.NONE
+    flag: DoubtReason = DoubtReason.NONE
     void: bool = False
     rulings: list[int] = field(default_factory=list)
 
 
-def timeline(recorded: Mapping[int, tuple[Play, Flag]], docket: Docket) -> list[PlaySlot]:
+def timeline(recorded: Mapping[int, tuple[Play, DoubtReason]], docket: Docket) -> list[PlaySlot]:
     slots = {entry: PlaySlot(entry, play, play, flag) for entry, (play, flag) in recorded.items()}
     order: dict[int, tuple[int, ...]] = {}
     aside = docket.overturned()
@@ -41,7 +41,7 @@ def timeline(recorded: Mapping[int, tuple[Play, Flag]], docket: Docket) -> list[
 
 
 def _apply(slot: PlaySlot, change: ChangePlay) -> None:
-    slot.flag = Flag.EXCUSED if change.excuses else Flag.NONE
+    slot.flag = DoubtReason.EXCUSED if change.excuses else DoubtReason.NONE
     if change.voids:
         slot.void = True
     if change.rewrite:

@@ -11,7 +11,7 @@ from rules_engine.duel.variants.ruleset import Reading
 Struck = Literal["centre", "front", "rear"]
 
 
-class TBone(NamedTuple):
+class TBoneOutcome(NamedTuple):
     """`speed2` is for the case that a chance of a spin comes to nothing."""
 
     speed1: int
@@ -30,20 +30,20 @@ def t_bone(
     inches: Decimal,
     degrees: int,
     reading: Reading = "example",
-) -> TBone:
+) -> TBoneOutcome:
     """The second was pushed `inches` if struck in the centre, and otherwise turned `degrees`."""
     after = _speed_after(speeds[0], dms)
     loss, speed = speeds[0] - after, speeds[1]
     first = after, ceil(loss / 10)
     if not (after and (inches if struck == "centre" else degrees)):
-        return TBone(*first, speed, 2, moved=False)
+        return TBoneOutcome(*first, speed, 2, moved=False)
     if struck == "centre" and loss < 10:
-        return TBone(*first, 0, 0, bulldozed=True)
+        return TBoneOutcome(*first, 0, 0, bulldozed=True)
     spin = _spin_in_six(degrees, reading) if struck == "rear" and speed else 0
     slowed = max(0, speed - (loss if struck == "front" else _down_to_five(Fraction(loss, 2))))
     kept = speed if spin == 6 else slowed
     hazard = 3 * ceil(inches * 4) if struck == "centre" else rotation_hazard(degrees)
-    return TBone(*first, kept, hazard if kept else 0, spin)
+    return TBoneOutcome(*first, kept, hazard if kept else 0, spin)
 
 
 def require_measure(struck: Struck, inches: Decimal | None, degrees: int | None) -> None:

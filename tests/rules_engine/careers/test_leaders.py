@@ -4,7 +4,7 @@ import pytest
 
 from rules_engine.careers.leaders import Span, ranked, record_book
 from rules_engine.careers.rivalry import Meetings, head_to_head
-from rules_engine.championship.grounds import filed_as
+from rules_engine.championship.planned_settings import filed_as
 from rules_engine.core.divisions import division_label
 from rules_engine.duel.stream import DuelKind
 from tests.rules_engine.given import finishes, line, results

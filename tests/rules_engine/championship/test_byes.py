@@ -3,9 +3,9 @@ from decimal import Decimal
 import pytest
 
 from rules_engine.careers.handbook import CareerRecord, career
+from rules_engine.championship.tables.earnings import Occasion
 from rules_engine.championship.tables.ranking import table
 from rules_engine.championship.tables.rule import RoundMultiplier, TableRule
-from rules_engine.championship.tables.worth import Occasion
 from rules_engine.core.errors import Refused
 from tests.rules_engine.given import line, results
 

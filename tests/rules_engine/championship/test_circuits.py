@@ -5,7 +5,7 @@ import pytest
 
 from rules_engine.championship.circuits import stream
 from rules_engine.championship.circuits.stream import CircuitState, LegSet, Tier
-from rules_engine.championship.circuits.tables import Finish, tables
+from rules_engine.championship.circuits.tables import LegFinish, tables
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.core import limits
 from rules_engine.core.errors import Refused
@@ -17,7 +17,7 @@ def rule(*places, **more):
 
 def leg(id, weight, **ranks):
     """A duellist's club is the first letter of the name."""
-    finishes = [Finish(who, who[0], rank) for who, rank in ranks.items()]
+    finishes = [LegFinish(who, who[0], rank) for who, rank in ranks.items()]
     return LegSet(id, Tier.CLUB, Decimal(weight)), finishes
 
 

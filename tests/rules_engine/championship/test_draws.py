@@ -4,11 +4,11 @@ from itertools import chain, combinations, pairwise, permutations
 import pytest
 
 from rules_engine.championship.draws import planning
-from rules_engine.championship.draws.chance import Chance
-from rules_engine.championship.draws.designs import design
 from rules_engine.championship.draws.drawing import draw
 from rules_engine.championship.draws.methods import Method
+from rules_engine.championship.draws.perfect_schedules import design
 from rules_engine.championship.draws.seating import Clash, clashes, heat_sizes
+from rules_engine.championship.draws.seeded_random import Chance
 from rules_engine.championship.draws.swaps import Swaps
 from rules_engine.core.errors import Refused
 

@@ -1,9 +1,9 @@
 from datetime import date
 from decimal import Decimal
 
+from rules_engine.championship.tables.earnings import Occasion
 from rules_engine.championship.tables.ranking import table
 from rules_engine.championship.tables.rule import FieldPlaces, RoundMultiplier, TableRule
-from rules_engine.championship.tables.worth import Occasion
 from tests.rules_engine.given import finishes, line, results
 
 

@@ -3,9 +3,9 @@ from decimal import Decimal
 
 import pytest
 
+from rules_engine.championship.tables.earnings import Occasion
 from rules_engine.championship.tables.ranking import table
 from rules_engine.championship.tables.rule import TableRule
-from rules_engine.championship.tables.worth import Occasion
 from rules_engine.duel.docket.effects import AddPoints
 from rules_engine.duel.results import Conditions, settle
 from rules_engine.duel.rulings.on_duellists import Disqualified

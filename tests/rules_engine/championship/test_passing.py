@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules_engine.championship.draws.passing import pass_down
+from rules_engine.championship.draws.qualifying import pass_down
 from rules_engine.core.errors import Refused
 
 

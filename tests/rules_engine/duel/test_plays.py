@@ -15,7 +15,7 @@ from rules_engine.duel.results import settle
 from rules_engine.duel.rulings.on_plays import KillReassigned
 from rules_engine.duel.rulings.on_record import Reopened
 from rules_engine.duel.scales.library import shipped
-from rules_engine.duel.scoring.story import Flag, sentence
+from rules_engine.duel.scoring.story import DoubtReason, sentence
 from rules_engine.duel.sheets import SheetLine
 from tests.rules_engine.given import fold, rule
 from tests.rules_engine.played import closed, places, play, played, scores
@@ -141,11 +141,11 @@ def test_a_play_that_a_new_scale_lacks_stands_in_doubt_and_scores_nothing():
 @pytest.mark.parametrize(
     ("second", "origin", "flag"),
     [
-        ("a hit b", {"device": "two", "seen": 5}, Flag.TWIN),
-        ("c kill b", {"device": "two", "seen": 5}, Flag.CREDIT),
-        ("c kill b", {"device": "two", "seen": 7}, Flag.NONE),
-        ("a hit b", {"device": "one", "seen": 5}, Flag.NONE),
-        ("c hit b", {"device": "two", "seen": 5}, Flag.NONE),
+        ("a hit b", {"device": "two", "seen": 5}, DoubtReason.TWIN),
+        ("c kill b", {"device": "two", "seen": 5}, DoubtReason.CREDIT),
+        ("c kill b", {"device": "two", "seen": 7}, DoubtReason.NONE),
+        ("a hit b", {"device": "one", "seen": 5}, DoubtReason.NONE),
+        ("c hit b", {"device": "two", "seen": 5}, DoubtReason.NONE),
     ],
 )
 def test_a_play_made_without_sight_of_another_scorers_is_flagged(second, origin, flag):

@@ -16,8 +16,8 @@ from eventlog.rebuilding import rebuild
 from eventlog.summaries import SITE
 from eventlog.verifying import verify
 from tests import support
-from tournaments.careers.handbook import boards, stored
-from tournaments.careers.handbook.boards import DUELS_TO_LEAD
+from tournaments.careers.handbook import leaderboards, stored
+from tournaments.careers.handbook.leaderboards import DUELS_TO_LEAD
 from tournaments.careers.handbook.selection import Selection, lines_of
 from tournaments.championships.closing import close_championship
 from tournaments.rulings.operations import disqualify_from_duel, overturn
@@ -161,8 +161,10 @@ def test_stored_boards_are_the_ranked_ones_in_any_slice(seasons, monkeypatch):
             Selection(2036, None, "15"),
         )
         for selection, fewest in product(chosen, (None, 0, 1, 2, 3, 99)):
-            wanted = boards.boards(lines_of(selection), None, fewest)
-            for kept, ranked in zip(stored.boards_of(selection, None, fewest), wanted, strict=True):
+            wanted = leaderboards.rank_lines(lines_of(selection), None, fewest)
+            for kept, ranked in zip(
+                stored.leaderboards_of(selection, None, fewest), wanted, strict=True
+            ):
                 for span in (slice(0, 9), slice(1, 3), slice(2, 3)):
                     assert places(kept.leaders[span]) == places(ranked.leaders[span])
                 assert places(kept.top) == places(ranked.top)
@@ -173,13 +175,13 @@ def test_stored_boards_are_the_ranked_ones_in_any_slice(seasons, monkeypatch):
         return [(one.rank, one.tied, one.line.duellist.name, one.value) for one in leaders]
 
     monkeypatch.setattr(stored, "_IN_A_PART", 2)
-    monkeypatch.setattr(boards, "ON_A_CARD", 2)
+    monkeypatch.setattr(leaderboards, "ON_A_CARD", 2)
     rename_duellist(OPERATOR, duellist=Duellist.objects.get(name="Ada").id, name="Zed")
     assert_agree()
     # Boards that were ranked before the tallies caught up must be ranked again.
     summaries.mark_stale([TALLIES.mark(Duellist.objects.get(name="Bo").id)])
-    summaries.publish(summaries.draft(stored.BOARDS, [SITE]))
-    assert stored.BOARDS.is_behind()
+    summaries.publish(summaries.draft(stored.LEADERBOARDS, [SITE]))
+    assert stored.LEADERBOARDS.is_behind()
 
 
 def test_queries_do_not_grow_with_the_results(client, seasons):
@@ -199,7 +201,7 @@ def test_nobody_leads_the_home_page_with_nothing(client, db):
     rows = (f"{duel},Ada,1,0\n{duel},Bo,2,0" for duel in range(DUELS_TO_LEAD))
     support.load("\n".join(["duel,duellist,place,kills", *rows]))
     summaries.catch_up()
-    boards = client.get("/").context["boards"]
+    boards = client.get("/").context["leaderboards"]
     assert [(key, [one.duellist.name for one in best]) for key, _, best in boards] == [
         ("wins", ["Ada"])
     ]

@@ -15,7 +15,7 @@ from duellists.models.roster import Duellist
 from duellists.output.lazy_list import LazyList
 from duellists.output.tables import FormattedFigure, Table
 from eventlog.database import BATCH
-from tournaments.careers.handbook import boards, stored
+from tournaments.careers.handbook import leaderboards, stored
 from tournaments.careers.handbook.selection import HandbookLine, Selection, by_survivor, summed
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.standings import Standing
@@ -39,8 +39,8 @@ class Annual:
         return self.year + settings.YEAR_OFFSET
 
     @cached_property
-    def leaders(self) -> list[boards.Leaderboard]:
-        return stored.boards_of(Selection(self.year), None, None)
+    def leaders(self) -> list[leaderboards.Leaderboard]:
+        return stored.leaderboards_of(Selection(self.year), None, None)
 
     @cached_property
     def champions(self) -> LazyList[Champion]:
@@ -69,7 +69,7 @@ class Annual:
 
 
 def is_behind() -> bool:
-    return stored.BOARDS.is_behind() or STANDINGS.is_behind()
+    return stored.LEADERBOARDS.is_behind() or STANDINGS.is_behind()
 
 
 def _champions(won: list[Standing]) -> list[Champion]:

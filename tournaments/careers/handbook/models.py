@@ -7,7 +7,7 @@ from eventlog.fields import KeyField
 
 
 class Rung(msgspec.Struct, array_like=True, gc=False):
-    """A duellist's place on a board that asks for no number of Duels. `value` is as printed."""
+    """A duellist's place on a leaderboard with no minimum of Duels. `value` is as printed."""
 
     duellist: str
     rank: int = 0
@@ -17,7 +17,7 @@ class Rung(msgspec.Struct, array_like=True, gc=False):
 
 
 class BoardPart(models.Model):
-    """A run of places on a board that spans the site, so a page reads only those it shows."""
+    """A run of places on a leaderboard that spans the site, so a page reads only those it shows."""
 
     # The summary's key, which is the same in every row.
     scope = KeyField()
@@ -27,7 +27,7 @@ class BoardPart(models.Model):
     statistic = KeyField()
     part = models.IntegerField()
     rungs_json = models.TextField()
-    # In the first part alone: for each rung of the whole board, the Duels that it is taken over.
+    # In the first part alone: the Duels that each rung of the whole leaderboard is taken over.
     counted_json = models.TextField()
 
     class Meta:

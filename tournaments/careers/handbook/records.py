@@ -17,7 +17,7 @@ from tournaments.results.models.duels import Duel
 NAMED = 10
 
 
-class Holding(NamedTuple):
+class RecordHolder(NamedTuple):
     duellist: Duellist
     year: int | None
     duel: Duel | None
@@ -31,7 +31,7 @@ class RecordBookEntry:
     statistic: str
     value: str = ""
     holder_count: int = 0
-    holders: list[Holding] = field(default_factory=list)
+    holders: list[RecordHolder] = field(default_factory=list)
 
     @property
     def heading(self) -> str:
@@ -60,7 +60,7 @@ def entries(most: int | None = None) -> list[RecordBookEntry]:
         log = Selection(best.year).duel_log(best.duellist, figure)
         first, last = duels.get(best.duel), duels.get(best.last_duel)
         entry.value, entry.holder_count = best.value, best.holders
-        entry.holders.append(Holding(best.duellist, best.year, first, last, log))
+        entry.holders.append(RecordHolder(best.duellist, best.year, first, last, log))
     return [entry for entry in book.values() if entry.holders]
 
 

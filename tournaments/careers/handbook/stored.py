@@ -18,8 +18,8 @@ from eventlog import showing
 from eventlog.database import batched
 from eventlog.summaries import SITE, Summary
 from rules_engine.core.divisions import division_order
-from tournaments.careers.handbook import boards
-from tournaments.careers.handbook.boards import Leader, Leaderboard
+from tournaments.careers.handbook import leaderboards
+from tournaments.careers.handbook.leaderboards import Leader, Leaderboard
 from tournaments.careers.handbook.models import BoardPart, Rung
 from tournaments.careers.handbook.selection import HandbookLine, Selection, lines_of
 
@@ -30,7 +30,7 @@ _EVERYONE = ""
 
 @dataclass
 class _Qualified:
-    """A stored board without those who have too few Duels. `kept` are the numbers of its rungs."""
+    """A stored leaderboard without those who have too few Duels. `kept` numbers its rungs."""
 
     key: str
     fewest: int
@@ -42,8 +42,8 @@ class _Qualified:
         return range(bisect_left(self.kept, first), bisect_left(self.kept, first + rung.level))
 
     def leaders(self, rungs: Sequence[Rung], lines: Mapping[str, HandbookLine]) -> list[Leader]:
-        """While a board is behind, someone on it may have been merged, or have no result left."""
-        figure = boards.figure_of(self.key)
+        """On a leaderboard that is behind, someone may have been merged, or have no result left."""
+        figure = leaderboards.figure_of(self.key)
         return [
             Leader(places.start + 1, len(places) > 1, lines[rung.duellist], rung.value, figure)
             for rung, places in zip(rungs, map(self.places, rungs), strict=True)
@@ -51,16 +51,20 @@ class _Qualified:
         ]
 
 
-def boards_of(selection: Selection, statistic: str | None, fewest: int | None) -> list[Leaderboard]:
-    """The one board or, with no statistic, every board that has anyone on it."""
+def leaderboards_of(
+    selection: Selection, statistic: str | None, fewest: int | None
+) -> list[Leaderboard]:
+    """The one leaderboard or, with no statistic, every leaderboard that has anyone on it."""
     if selection.club or selection.championship:
-        return boards.boards(lines_of(selection), statistic, fewest)
-    everyone = _qualified(selection, [statistic] if statistic else list(boards.TITLES), fewest)
-    cards = {one.key: one.kept[: boards.ON_A_CARD] for one in everyone if not statistic}
+        return leaderboards.rank_lines(lines_of(selection), statistic, fewest)
+    everyone = _qualified(
+        selection, [statistic] if statistic else list(leaderboards.TITLES), fewest
+    )
+    cards = {one.key: one.kept[: leaderboards.ON_A_CARD] for one in everyone if not statistic}
     tops = _rungs(selection, cards)
     lines = _lines(selection, [rung for top in tops.values() for rung in top])
 
-    def board(one: _Qualified) -> Leaderboard:
+    def leaderboard(one: _Qualified) -> Leaderboard:
         def between(start: int, stop: int) -> list[Leader]:
             rungs = _rungs(selection, {one.key: one.kept[start:stop]})[one.key]
             return one.leaders(rungs, _lines(selection, rungs))
@@ -69,7 +73,7 @@ def boards_of(selection: Selection, statistic: str | None, fewest: int | None) -
         level_with_top = one.places(top[-1]).stop - len(top) if top else 0
         return Leaderboard(one.key, one.fewest, leaders, one.leaders(top, lines), level_with_top)
 
-    return [board(one) for one in everyone if statistic or one.kept]
+    return [leaderboard(one) for one in everyone if statistic or one.kept]
 
 
 def everyone_in(selection: Selection) -> LazyList[HandbookLine]:
@@ -104,7 +108,7 @@ def _qualified(selection: Selection, keys: Sequence[str], fewest: int | None) ->
     heads = _parts(selection).filter(part=0, statistic__in=keys).defer("rungs_json")
     counts, found = {head.statistic: head.counted for head in heads}, []
     for key in keys:
-        needed = boards.usual_fewest(key) if fewest is None else fewest
+        needed = leaderboards.usual_fewest(key) if fewest is None else fewest
         numbers = range(len(counted := counts.get(key, [])))
         kept = list(compress(numbers, map(needed.__le__, counted))) if needed else numbers
         found.append(_Qualified(key, needed, kept))
@@ -112,7 +116,7 @@ def _qualified(selection: Selection, keys: Sequence[str], fewest: int | None) ->
 
 
 def _rungs(selection: Selection, wanted: Mapping[str, Sequence[int]]) -> dict[str, list[Rung]]:
-    """Some rungs of each board, by number, in one query."""
+    """Some rungs of each leaderboard, by number, in one query."""
     holding = Q(pk__in=[])
     for key, numbers in wanted.items():
         holding |= Q(statistic=key, part__in={number // _IN_A_PART for number in numbers})
@@ -140,13 +144,13 @@ def _ranked(keys: Sequence[str]) -> Iterator[BoardPart]:
         lines = lines_of(selection)
         by_name = [Rung(line.duellist.id) for line in lines]
         yield from _in_parts(selection, _EVERYONE, by_name, [line.record.duels for line in lines])
-        for key in boards.TITLES:
-            leaders = boards.ranking(lines, key, 0)
+        for key in leaderboards.TITLES:
+            leaders = leaderboards.ranking(lines, key, 0)
             level = Counter(one.rank for one in leaders)
             rungs = [
                 Rung(one.line.duellist.id, one.rank, level[one.rank], one.value) for one in leaders
             ]
-            counted = [boards.counted(key, one.line) for one in leaders]
+            counted = [leaderboards.counted(key, one.line) for one in leaders]
             yield from _in_parts(selection, key, rungs, counted)
 
 
@@ -169,6 +173,6 @@ def _keys() -> list[str]:
     return [SITE] if Tally.objects.exists() else []
 
 
-BOARDS = Summary(
+LEADERBOARDS = Summary(
     "boards", BoardPart, "scope", _ranked, _keys, background=True, reads=(TALLIES, RATINGS)
 )

@@ -25,7 +25,7 @@ from rules_engine.people.duellists import DuellistState
 from tournaments.careers.identity import traces
 from tournaments.championships.entries.models import Application
 from tournaments.results.models.championships import Championship
-from tournaments.results.projections.marks import outdated
+from tournaments.results.projections.stale_marks import outdated
 
 
 @as_input("into")

@@ -26,7 +26,7 @@ Streams = Mapping[str, Sequence[PublicEnvelope]]
 WITHHELD = "Name withheld"
 
 
-class Checked(NamedTuple):
+class CheckedArchive(NamedTuple):
     name: str
     fingerprint: str
     events: int
@@ -37,7 +37,7 @@ class Checked(NamedTuple):
     blanked: list[int]
 
 
-def check_archive(file: Iterable[bytes], trust_blanked: bool = False) -> Checked:
+def check_archive(file: Iterable[bytes], trust_blanked: bool = False) -> CheckedArchive:
     streams = _chained(_events(file))
     blanked = _fill_in(streams, trust_blanked)
     if len(own := _of_kind(CHAMPIONSHIP, streams)) != 1:
@@ -63,7 +63,7 @@ def check_archive(file: Iterable[bytes], trust_blanked: bool = False) -> Checked
             row.duellist.name, nameless = WITHHELD, nameless + 1
     count = sum(map(len, streams.values()))
     rows.sort(key=printing_order)
-    return Checked(championship.name, events[-1].hash, count, rows, nameless, blanked)
+    return CheckedArchive(championship.name, events[-1].hash, count, rows, nameless, blanked)
 
 
 def _events(file: Iterable[bytes]) -> Iterator[tuple[int, PublicEnvelope]]:

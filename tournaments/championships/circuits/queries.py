@@ -14,7 +14,7 @@ from eventlog import store
 from rules_engine.careers.membership import Moment
 from rules_engine.championship.circuits import tables as circuit_tables
 from rules_engine.championship.circuits.stream import LegSet, Tier
-from rules_engine.championship.circuits.tables import CircuitRow, Finish
+from rules_engine.championship.circuits.tables import CircuitRow, LegFinish
 from rules_engine.championship.tables.ranking import DISQUALIFIED, TIE
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.core.figures import plain
@@ -78,7 +78,7 @@ class CircuitStanding:
 
 
 @dataclass
-class CircuitTables:
+class ShownCircuit:
     circuit: Circuit
     rule: TableRule
     legs: list[Leg]
@@ -94,12 +94,12 @@ class CircuitTables:
         return any(leg.behind for leg in self.legs)
 
 
-def tables_of(circuit: Circuit, as_of: int | None = None) -> CircuitTables:
+def tables_of(circuit: Circuit, as_of: int | None = None) -> ShownCircuit:
     state = store.load(CIRCUIT, circuit.id, as_of).state
     championships = Championship.public().in_bulk(state.legs)
     legs: dict[str, Leg] = {}
     duellists: dict[str, Duellist] = {}
-    finishes: list[tuple[LegSet, list[Finish]]] = []
+    finishes: list[tuple[LegSet, list[LegFinish]]] = []
     aliases = Aliases()
     # A finish counts for the duellist's club at the time, whatever transfers followed.
     duels = Duel.objects.filter(championship__in=championships).order_by()
@@ -115,7 +115,7 @@ def tables_of(circuit: Circuit, as_of: int | None = None) -> CircuitTables:
     clubs = Club.objects.in_bulk(
         {*(row.who for row in tables.clubs), *(d.club_id for d in duellists.values())}
     )
-    return CircuitTables(
+    return ShownCircuit(
         circuit,
         state.rule,
         list(legs.values()),
@@ -124,11 +124,13 @@ def tables_of(circuit: Circuit, as_of: int | None = None) -> CircuitTables:
     )
 
 
-def _finishes(fought: list[tuple[Duellist, Standing]], end: Moment | None) -> list[Finish]:
+def _finishes(fought: list[tuple[Duellist, Standing]], end: Moment | None) -> list[LegFinish]:
     """A leg has no `end` until it has a duel."""
     memberships = Memberships(who for who, _ in fought)
     return [
-        Finish(who.id, memberships.club_at(who, end) if end else who.club_id, row.rank, row.kills)
+        LegFinish(
+            who.id, memberships.club_at(who, end) if end else who.club_id, row.rank, row.kills
+        )
         for who, row in fought
     ]
 

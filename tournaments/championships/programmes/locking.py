@@ -13,7 +13,7 @@ from duellists.models.clubs import Duty
 from duellists.roster.hiding import NameBlanker
 from eventlog import store
 from eventlog.operations import Writer
-from rules_engine.championship.grounds import ground_of
+from rules_engine.championship.planned_settings import division_and_arena
 from rules_engine.championship.played import PlayedChampionship
 from rules_engine.championship.programmes.cards import ChampionshipDuel
 from rules_engine.championship.programmes.proceedings import Proceedings
@@ -91,7 +91,7 @@ class LockedChampionship:
         moved = [
             duel.id
             for duel in Duel.objects.filter(championship=self.history.id, is_open=False)
-            if ground_of(before, duel.heading) != ground_of(after, duel.heading)
+            if division_and_arena(before, duel.heading) != division_and_arena(after, duel.heading)
         ]
         self.writer.reproject(store.load_many(DUEL, moved).values())
 

@@ -83,7 +83,7 @@ class ConflictView(NamedTuple):
     extra: list[Duellist]
 
 
-class Showing:
+class ShownProgramme:
     """A draft draw is for `insiders` only."""
 
     def __init__(self, championship: Championship, insider: bool) -> None:
@@ -129,7 +129,7 @@ class RoundView:
     stage: PlannedRound
     draw: Draw | None
 
-    def __init__(self, showing: Showing, card: RoundCard) -> None:
+    def __init__(self, showing: ShownProgramme, card: RoundCard) -> None:
         self.showing, self.flow, self.card = showing, showing.flow, card
         self.number, self.stage, self.title = card.number, card.stage, card.stage.title
         self.setting = self.flow.proceedings.programme.setting_of(card.stage)

@@ -21,7 +21,7 @@ from rules_engine.vehicles.design import Design
 from tournaments.duels.arena.characters import clean_skills, last_skills
 from tournaments.duels.arena.parties import entrant_finder, with_ids
 from tournaments.duels.operations import locked_duel
-from tournaments.duels.seals.contests import Contest
+from tournaments.duels.seals.contests import SealedContest
 from tournaments.duels.seals.queries import Seals
 
 
@@ -115,7 +115,7 @@ def drop_depth(writer: Writer, *, duel: str, version: int | None = None) -> str:
 def _locked(writer: Writer, duel: str, version: int | None) -> History[DuelState]:
     history = locked_duel(writer, duel, Duty.SCORE, version, register=False)
     # Even a refusal can tell what a vehicle carries, or has lost.
-    Seals(writer.caller).require_unsealed(Contest(history.state.championship, duel))
+    Seals(writer.caller).require_unsealed(SealedContest(history.state.championship, duel))
     return history
 
 

@@ -14,7 +14,7 @@ from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.dice import Roll
 from rules_engine.duel.stream import DuelState
 from rules_engine.duel.variants.rules import Rules
-from tournaments.duels.seals.contests import Contest
+from tournaments.duels.seals.contests import SealedContest
 from tournaments.duels.seals.queries import Seals
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
@@ -62,7 +62,7 @@ def vehicle_access(caller: Caller, history: History[DuelState]) -> VehicleAccess
     if is_revealed(duel):
         return OFFICIAL
     official = may(caller, Duty.SCORE, duel.club)
-    contest = Contest(duel.championship, history.id)
+    contest = SealedContest(duel.championship, history.id)
     if official and not seals.is_sealed(contest):
         return OFFICIAL
     return VehicleAccess(own=seals.own_in(contest))
@@ -71,4 +71,4 @@ def vehicle_access(caller: Caller, history: History[DuelState]) -> VehicleAccess
 def require_referee(caller: Caller, duel: Duel) -> None:
     """Whoever runs the console, or reads its audit, sees inside every vehicle."""
     require(caller, Duty.SCORE, duel.club_id)
-    Seals(caller).require_unsealed(Contest.of(duel))
+    Seals(caller).require_unsealed(SealedContest.of(duel))

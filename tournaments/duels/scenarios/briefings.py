@@ -47,24 +47,24 @@ class SuppliedCar(NamedTuple):
 
 
 @dataclass
-class Brief:
+class ShownBriefing:
     staging: Staging
     on: list[Scale]
 
     @classmethod
-    def shipped(cls, key: str) -> "Brief":
+    def shipped(cls, key: str) -> "ShownBriefing":
         if key not in scenarios():
             raise NotFound(f"The scenarios are: {', '.join(scenarios())}.")
         return cls(Staging(key), list(scales_for(key).values()))
 
     @classmethod
-    def of(cls, scale: Scale | None) -> "Brief | None":
+    def of(cls, scale: Scale | None) -> "ShownBriefing | None":
         if not (scale and scale.staging and scale.staging.scenario in scenarios()):
             return None
         return cls(scale.staging, [scale])
 
     @classmethod
-    def required(cls, scale: Scale | None) -> "Brief":
+    def required(cls, scale: Scale | None) -> "ShownBriefing":
         if not (brief := cls.of(scale)):
             raise NotFound("No scenario is set here.")
         return brief
@@ -120,5 +120,5 @@ class Brief:
         ]
 
 
-def every_brief() -> list[Brief]:
-    return [Brief.shipped(key) for key in scenarios()]
+def every_brief() -> list[ShownBriefing]:
+    return [ShownBriefing.shipped(key) for key in scenarios()]

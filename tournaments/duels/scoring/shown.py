@@ -39,7 +39,7 @@ def when(play: Play, in_rounds: bool = False) -> str:
     return f"T{play.turn}.{play.phase}" if play.phase else f"T{play.turn}"
 
 
-def worded(scoreboard: Scoreboard, one: story.Told, names: Mapping[str, str]) -> WordedPlay:
+def worded(scoreboard: Scoreboard, one: story.ScoredPlay, names: Mapping[str, str]) -> WordedPlay:
     effects = {
         VERDICTS.get(one.outcome.removal, ""): one.outcome.removal,
         f"prestige {one.outcome.prestige:+}": one.outcome.prestige,
@@ -90,7 +90,7 @@ class DuelView:
         return self.played.closed.call.reason if self.played.closed else ""
 
     @property
-    def told(self) -> list[story.Told]:
+    def told(self) -> list[story.ScoredPlay]:
         return self.history.state.told
 
     def standing(self, if_called: Call | None = None) -> list[dict[str, Any]]:
@@ -138,7 +138,7 @@ class DuelView:
             if one.outcome.immobilises and entrants[victim_of(one.play)].immobilised_by == duellist
         }
 
-    def entries(self, told: Iterable[story.Told]) -> list[ShownPlay]:
+    def entries(self, told: Iterable[story.ScoredPlay]) -> list[ShownPlay]:
         return [
             {
                 **self._worded(one),
@@ -269,7 +269,7 @@ class DuelView:
             ],
         }
 
-    def _worded(self, one: story.Told) -> WordedPlay:
+    def _worded(self, one: story.ScoredPlay) -> WordedPlay:
         said = worded(self.played.scoreboard, one, self.names)
         return said | {"when": when(one.play, self.in_rounds)}
 

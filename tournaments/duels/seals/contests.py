@@ -15,14 +15,14 @@ from tournaments.results.projections.duels import DUEL
 
 
 @dataclass(frozen=True)
-class Contest:
+class SealedContest:
     """A championship, one of its duels, or a duel that is in none."""
 
     championship: str | None
     duel: str | None = None
 
     @classmethod
-    def of(cls, row: Championship | Duel) -> "Contest":
+    def of(cls, row: Championship | Duel) -> "SealedContest":
         return cls(row.championship_id, row.id) if isinstance(row, Duel) else cls(row.id)
 
     @property
@@ -30,9 +30,9 @@ class Contest:
         return self.duel or self.championship or ""
 
     @property
-    def whole(self) -> "Contest":
+    def whole(self) -> "SealedContest":
         """Entrants are rivals throughout a championship, and not only in their own heat."""
-        return Contest(self.championship) if self.championship else self
+        return SealedContest(self.championship) if self.championship else self
 
     @property
     def is_running(self) -> bool:
@@ -47,15 +47,15 @@ class Contest:
         return reverse("duel_seal" if self.duel else "championship_seal", args=[self.row().slug])
 
 
-def running() -> list[Contest]:
+def running() -> list[SealedContest]:
     """Each is whole."""
     championships = Championship.objects.filter(closed=None).values_list("id", flat=True)
     lone = Duel.objects.filter(championship=None, is_open=True).values_list("id", flat=True)
-    return [*map(Contest, championships), *(Contest(None, id) for id in lone)]
+    return [*map(SealedContest, championships), *(SealedContest(None, id) for id in lone)]
 
 
-def opened_before(position: int, among: Iterable[Contest]) -> list[Contest]:
-    begun: list[Contest] = []
+def opened_before(position: int, among: Iterable[SealedContest]) -> list[SealedContest]:
+    begun: list[SealedContest] = []
     for batch in batched(among):
         contests = {one.id: one for one in batch}
         for model in (Championship, Duel):
@@ -64,7 +64,9 @@ def opened_before(position: int, among: Iterable[Contest]) -> list[Contest]:
     return begun
 
 
-def entered_by(duellists: Iterable[str], among: Collection[Contest]) -> dict[Contest, str]:
+def entered_by(
+    duellists: Iterable[str], among: Collection[SealedContest]
+) -> dict[SealedContest, str]:
     """Those of these whole contests that one of the duellists has entered, and which one did.
 
     It asks the log, where an entry outlasts a withdrawal: withdrawing must not lift a seal.
@@ -74,13 +76,13 @@ def entered_by(duellists: Iterable[str], among: Collection[Contest]) -> dict[Con
     for batch in batched(championships):
         under_way = Duel.objects.filter(championship__in=batch, is_open=True)
         for id, championship in under_way.values_list("id", "championship"):
-            streams[DUEL.stream(id)] = Contest(championship)
-    found: dict[Contest, str] = {}
+            streams[DUEL.stream(id)] = SealedContest(championship)
+    found: dict[SealedContest, str] = {}
     for who in duellists:
         for batch in batched(championships):
             results = ResultLine.objects.filter(duellist=who, championship__in=batch)
             for fought_in in results.values_list("championship", flat=True):
-                found.setdefault(Contest(fought_in), who)
+                found.setdefault(SealedContest(fought_in), who)
         naming = StoredEvent.objects.filter(payload__contains=f'"duellist":"{who}"')
         for batch in batched(name for name, one in streams.items() if one not in found):
             for name in naming.filter(stream__in=batch).values_list("stream", flat=True).distinct():

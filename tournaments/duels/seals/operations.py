@@ -8,7 +8,7 @@ from eventlog.operations import Caller, Writer, operation
 from eventlog.streams import History
 from rules_engine.championship import seals
 from rules_engine.core.errors import Refused
-from tournaments.duels.seals.contests import Contest
+from tournaments.duels.seals.contests import SealedContest
 from tournaments.duels.seals.projection import SEAL
 from tournaments.duels.seals.queries import Seals
 
@@ -16,7 +16,7 @@ NOT_AN_OFFICIAL = "Only an official who competes here can unseal designs, or sea
 
 
 @operation
-def unseal_designs(writer: Writer, *, contest: Contest, reason: str) -> str:
+def unseal_designs(writer: Writer, *, contest: SealedContest, reason: str) -> str:
     history, caller = _locked(writer, contest), writer.caller
     _require_official(caller, contest)
     if not (duellist := Seals(caller).entrant_in(contest)):
@@ -34,7 +34,7 @@ def unseal_designs(writer: Writer, *, contest: Contest, reason: str) -> str:
 
 
 @operation
-def seal_designs(writer: Writer, *, contest: Contest) -> str:
+def seal_designs(writer: Writer, *, contest: SealedContest) -> str:
     """Whoever has unsealed them can do this, even after losing their role."""
     history, caller = _locked(writer, contest), writer.caller
     if caller.id not in history.state.unsealed_for:
@@ -42,12 +42,12 @@ def seal_designs(writer: Writer, *, contest: Contest) -> str:
     return _save(writer, history.add(seals.seal_again(history.state, caller.id)))
 
 
-def _require_official(caller: Caller, contest: Contest) -> None:
+def _require_official(caller: Caller, contest: SealedContest) -> None:
     if not is_official(caller, contest):
         raise Forbidden(NOT_AN_OFFICIAL)
 
 
-def is_official(caller: Caller, contest: Contest) -> bool:
+def is_official(caller: Caller, contest: SealedContest) -> bool:
     if may(caller, Duty.SCORE, contest.row().club_id):
         return True
     # An organizer who competes at another club may keep the garages of rivals there.
@@ -57,7 +57,7 @@ def is_official(caller: Caller, contest: Contest) -> bool:
     return sealed.entrant_in(contest) in sealed.own
 
 
-def _locked(writer: Writer, contest: Contest) -> History[seals.Seal]:
+def _locked(writer: Writer, contest: SealedContest) -> History[seals.Seal]:
     writer.lock(SEAL.stream(contest.id), register=True)
     return store.load_or_begin(SEAL, [contest.id])[0]
 

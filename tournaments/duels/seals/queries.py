@@ -13,14 +13,14 @@ from eventlog.errors import Forbidden
 from eventlog.operations import Caller
 from eventlog.streams import History
 from rules_engine.people.duellists import ClaimApproved, ClaimMade, DuellistState
-from tournaments.duels.seals.contests import Contest, entered_by, opened_before, running
+from tournaments.duels.seals.contests import SealedContest, entered_by, opened_before, running
 from tournaments.duels.seals.models import Unsealing
 
 
 class Sealed(Forbidden):
     """The caller has the role, but would have to unseal this contest first."""
 
-    def __init__(self, contest: Contest) -> None:
+    def __init__(self, contest: SealedContest) -> None:
         self.contest = contest
         super().__init__(
             f"You compete in {contest.whole.row()}, so your rivals' designs and damage are sealed "
@@ -34,8 +34,8 @@ class Seals:
 
     def __init__(self, caller: Caller) -> None:
         self._account = caller.id
-        self._entrants: dict[Contest, str | None] = {}
-        self._first_entrants: dict[Contest, str] = {}
+        self._entrants: dict[SealedContest, str | None] = {}
+        self._first_entrants: dict[SealedContest, str] = {}
 
     @cached_property
     def own(self) -> frozenset[str]:
@@ -44,7 +44,7 @@ class Seals:
             return frozenset()
         return frozenset(acts_for(self._account).values_list("id", flat=True))
 
-    def own_in(self, contest: Contest) -> frozenset[str]:
+    def own_in(self, contest: SealedContest) -> frozenset[str]:
         """Those of `own` that are not sealed there.
 
         An organizer approves their own claims, so claiming a second entrant must open nothing.
@@ -58,7 +58,7 @@ class Seals:
         later = (one for one in self._self_approved if one not in kept)
         return self.own.difference(*map(self._aliases.kin, later))
 
-    def entrant_in(self, contest: Contest) -> str | None:
+    def entrant_in(self, contest: SealedContest) -> str | None:
         """The duellist as whom the caller competes there, while its designs are secret."""
         if not self._played:
             return None
@@ -66,17 +66,17 @@ class Seals:
             self._entrants[whole] = self._entered([whole] if whole.is_running else []).get(whole)
         return self._entrants[whole]
 
-    def is_sealed(self, contest: Contest, duellist: str = "") -> bool:
+    def is_sealed(self, contest: SealedContest, duellist: str = "") -> bool:
         """Whether that duellist's secrets there are sealed, or with none given, any rival's."""
         if not self.entrant_in(contest) or self.unsealed & {contest.id, contest.whole.id}:
             return False
         return not duellist or duellist not in self.own_in(contest)
 
-    def require_unsealed(self, contest: Contest, duellist: str = "") -> None:
+    def require_unsealed(self, contest: SealedContest, duellist: str = "") -> None:
         if self.is_sealed(contest, duellist):
             raise Sealed(contest)
 
-    def on_garage(self, duellist: str) -> Contest | None:
+    def on_garage(self, duellist: str) -> SealedContest | None:
         """A garage belongs to no contest, so any in which its owner is a rival seals it."""
         if not (sealing := [one for one in self.contests if duellist not in self.own_in(one)]):
             return None
@@ -88,7 +88,7 @@ class Seals:
             raise Sealed(contest)
 
     @cached_property
-    def contests(self) -> list[Contest]:
+    def contests(self) -> list[SealedContest]:
         """Every whole contest that is sealed."""
         if not self._played:
             return []
@@ -102,9 +102,9 @@ class Seals:
         rows = Unsealing.objects.filter(account=self._account, sealed_at="")
         return set(rows.values_list("contest", flat=True))
 
-    def _entered(self, among: Collection[Contest]) -> dict[Contest, str]:
+    def _entered(self, among: Collection[SealedContest]) -> dict[SealedContest, str]:
         """Of several duellists, it names the one with the strongest claim, and then the first."""
-        found: dict[Contest, str] = {}
+        found: dict[SealedContest, str] = {}
         for duellist in sorted(self._in_claim_order, key=self._weakness):
             found = self._entered_as(duellist, among) | found
         return found
@@ -114,7 +114,9 @@ class Seals:
             return 2
         return 0 if self._claimed[duellist] else 1
 
-    def _entered_as(self, duellist: str, among: Collection[Contest]) -> dict[Contest, str]:
+    def _entered_as(
+        self, duellist: str, among: Collection[SealedContest]
+    ) -> dict[SealedContest, str]:
         """Giving up a duellist lifts no seal from a contest that had already begun."""
         if duellist not in self._claimed:
             among = opened_before(self._given_up[duellist], among)
@@ -166,7 +168,7 @@ class Seals:
         return Aliases()
 
 
-def unsealings_in(contest: Contest) -> QuerySet[Unsealing]:
+def unsealings_in(contest: SealedContest) -> QuerySet[Unsealing]:
     """A championship's include those of its duels, and a duel's those of its whole championship."""
     if contest.duel:
         within = Q(contest__in={contest.id, contest.whole.id})

@@ -20,7 +20,7 @@ from tournaments.results.models.duels import Duel, RemovedDuel
 _MOST_LOOKED_UP = 100
 
 
-class Label(NamedTuple):
+class RowLabel(NamedTuple):
     """What one row says of its duel, as written."""
 
     name: str
@@ -45,7 +45,7 @@ class Stamped(NamedTuple):
     """All the rows that have one duel's id, by what they call the duel."""
 
     stamp: Stamp
-    parts: dict[Label, list[DownloadedRow]]
+    parts: dict[RowLabel, list[DownloadedRow]]
 
     @property
     def first(self) -> DownloadedRow:
@@ -97,7 +97,7 @@ class Sorter:
         findings.raise_problems()
         return list(stamped.values()), others
 
-    def duel_of(self, label: Label, rows: Sequence[DownloadedRow]) -> SheetDuel:
+    def duel_of(self, label: RowLabel, rows: Sequence[DownloadedRow]) -> SheetDuel:
         first = rows[0].duel
         return dataclasses.replace(
             first,
@@ -109,7 +109,7 @@ class Sorter:
             cells=[row.cells for row in rows],
         )
 
-    def day(self, label: Label, duel: SheetDuel) -> date | None:
+    def day(self, label: RowLabel, duel: SheetDuel) -> date | None:
         if not label.date:
             return None
         if label.date == cells.text(duel.cells[0].get("date")):
@@ -124,7 +124,7 @@ class Sorter:
 
     def _without_copies(self, duel: SheetDuel, stamp: Stamp) -> Iterator[SheetDuel]:
         """For another championship's duel, where only a second winner shows a copy."""
-        parts: dict[Label, list[DownloadedRow]] = {}
+        parts: dict[RowLabel, list[DownloadedRow]] = {}
         _add_rows(parts, duel)
         won = sum(any(row.line.place == 1 for row in rows) for rows in parts.values())
         for one in starmap(self.duel_of, parts.items()) if won > 1 else [duel]:
@@ -132,11 +132,11 @@ class Sorter:
             self._seen.add(stamp.duel)
 
 
-def _add_rows(parts: dict[Label, list[DownloadedRow]], duel: SheetDuel) -> None:
+def _add_rows(parts: dict[RowLabel, list[DownloadedRow]], duel: SheetDuel) -> None:
     names, rounds, days = (_column(duel.cells, field) for field in ("duel", "round", "date"))
     for at, (name, round, day) in enumerate(zip(names, rounds, days, strict=True)):
         round = "" if cells.is_missing(round) else round_label(round)
-        label = Label("" if duel.unnamed else name, round, "" if cells.is_missing(day) else day)
+        label = RowLabel("" if duel.unnamed else name, round, "" if cells.is_missing(day) else day)
         parts.setdefault(label, []).append(DownloadedRow(duel, at))
 
 

@@ -20,7 +20,13 @@ from rules_engine.duel.deciding.corrections import Copy, as_imported, as_it_was
 from rules_engine.duel.sheets import TEXTS, SheetLine
 from rules_engine.duel.stream import DuelKind, DuelState, Heading
 from tournaments.duels.sheet_decider import SheetDecider
-from tournaments.imports.downloads.duel_ids import DownloadedRow, Label, Sorter, Stamped, unstamped
+from tournaments.imports.downloads.duel_ids import (
+    DownloadedRow,
+    RowLabel,
+    Sorter,
+    Stamped,
+    unstamped,
+)
 from tournaments.imports.matching.autoformat import is_mangled
 from tournaments.imports.sheets.cells import is_missing, kind, text
 from tournaments.imports.sheets.duels import SheetDuel
@@ -143,7 +149,7 @@ class EditReader:
             for one in self._decider.name_book.known
         }
 
-    def _heading(self, label: Label, row: DownloadedRow, base: Heading) -> Heading:
+    def _heading(self, label: RowLabel, row: DownloadedRow, base: Heading) -> Heading:
         edits: dict[str, Any] = {"name": self._text("name", base.name, label.name or base.name)}
         if "round" in row.cells:
             edits["round"] = self._text("round", base.round, label.round)
@@ -181,7 +187,7 @@ class EditReader:
             return downloaded
         return self._decider.blanker.restored({fact: found}, {fact: downloaded})[fact]
 
-    def _day(self, downloaded: date | None, label: Label, row: DownloadedRow) -> date | None:
+    def _day(self, downloaded: date | None, label: RowLabel, row: DownloadedRow) -> date | None:
         day = self._sorter.day(label, row.duel)
         if not (day and downloaded and _ALL_DIGITS.fullmatch(label.date)):
             return day
@@ -204,18 +210,18 @@ class EditReader:
 
 
 def _own_parts(
-    stamped: Stamped, headings: Mapping[Label, Heading], base: Copy, known: Mapping[str, str]
-) -> list[Label]:
+    stamped: Stamped, headings: Mapping[RowLabel, Heading], base: Copy, known: Mapping[str, str]
+) -> list[RowLabel]:
     """The parts that are still the duel. A copy repeats its entrants, or has none of them."""
 
-    def distance(label: Label) -> tuple[bool, int]:
+    def distance(label: RowLabel) -> tuple[bool, int]:
         rows = stamped.parts[label]
         lines = (replace(row.line, duellist=known.get(row.line.duellist, "")) for row in rows)
         return headings[label] != base.heading, -len(set(lines) & set(base.lines))
 
     if len(stamped.parts) == 1:
         return list(stamped.parts)
-    own: list[Label] = []
+    own: list[RowLabel] = []
     seen: set[str] = set()
     for label in sorted(stamped.parts, key=distance):
         names = (row.line.duellist for row in stamped.parts[label])

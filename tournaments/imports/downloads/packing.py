@@ -1,4 +1,4 @@
-"""Gathers what a download must carry. `tournaments.imports.downloads.moving` unpacks it."""
+"""Gathers what a download must carry. `tournaments.imports.downloads.unpacking` unpacks it."""
 
 from collections.abc import Iterator, Mapping, Sequence
 

@@ -81,10 +81,10 @@ def _header(duels: Sequence[DuelState], above: Strikes) -> list[str]:
         # Left out, it would be read as equal to kills.
         kept.insert(kept.index("kills") + 1, "combatants_killed")
     kinds = ["kind"] if any(duel.heading.kind is not DuelKind.ARENA for duel in duels) else []
-    grounds = [c for c in ("division", "arena") if any(getattr(d.heading, c) for d in duels)]
+    settings = [c for c in ("division", "arena") if any(getattr(d.heading, c) for d in duels)]
     ruled = any(duel.docket.rulings or above.on(duel) for duel in duels)
     ours = ["ruling", "duel_id", "ruling_data"] if ruled else ["duel_id"]
-    return ["round", "date", "duel", *kinds, *grounds, "duellist", *kept, *ours]
+    return ["round", "date", "duel", *kinds, *settings, "duellist", *kept, *ours]
 
 
 def _rows(

@@ -8,7 +8,7 @@ from django.utils.text import slugify
 from duellists.models.naming import fold
 from eventlog.chain import sha256
 from rules_engine.duel.stream import Heading
-from tournaments.imports.matching.summaries import Filed, Stored, title
+from tournaments.imports.matching.summaries import DuelInFile, DuelOnRecord, title
 from tournaments.imports.sheets.questions import Interview
 
 SAME, ANOTHER = "same", "another"
@@ -23,15 +23,17 @@ _MOST_ASKED_SINGLY = 3
 class Doubt(NamedTuple):
     """`word` names the kind of doubt, and `reason` says what the two duels have."""
 
-    filed: Filed
-    offered: Sequence[Stored]
+    filed: DuelInFile
+    offered: Sequence[DuelOnRecord]
     word: str
     reason: str
     # If they are one duel, it takes the file's name, round and date.
     renames: bool = False
 
 
-def answers(doubts: Sequence[Doubt], interview: Interview) -> Iterator[tuple[Doubt, Stored | None]]:
+def answers(
+    doubts: Sequence[Doubt], interview: Interview
+) -> Iterator[tuple[Doubt, DuelOnRecord | None]]:
     """Each doubt that is settled, with the stored duel that was chosen, or None for another."""
     runs: dict[str, list[Doubt]] = {}
     for doubt in doubts:
@@ -51,13 +53,13 @@ def question_key(prefix: str, heading: Heading) -> str:
     return f"{prefix}-{slugify(fold(heading.name))[:24].strip('-')}-{digest}"
 
 
-def _by_answer(offered: Sequence[Stored]) -> dict[str, Stored]:
+def _by_answer(offered: Sequence[DuelOnRecord]) -> dict[str, DuelOnRecord]:
     if len(offered) == 1:
         return {SAME: offered[0]}
     return {stored.history.state.slug: stored for stored in offered}
 
 
-def _ask(doubt: Doubt, offered: dict[str, Stored], interview: Interview) -> str:
+def _ask(doubt: Doubt, offered: dict[str, DuelOnRecord], interview: Interview) -> str:
     ours = f"“{title(doubt.filed.heading)}”"
     if len(offered) == 1:
         text = f"Is {ours} in this file the recorded duel “{title(offered[SAME].heading)}”? "

@@ -12,7 +12,7 @@ from rules_engine.core.rounds import round_key
 from rules_engine.core.text import name_key
 from rules_engine.duel.stream import identity, on_other_days
 from tournaments.imports.matching import autoformat
-from tournaments.imports.matching.summaries import Filed, Stored
+from tournaments.imports.matching.summaries import DuelInFile, DuelOnRecord
 
 
 class Sign(NamedTuple):
@@ -20,17 +20,19 @@ class Sign(NamedTuple):
 
     word: str
     reason: str
-    of_stored: Callable[[Stored], Iterable[Hashable]]
-    of_filed: Callable[[Filed], Iterable[Hashable]]
+    of_stored: Callable[[DuelOnRecord], Iterable[Hashable]]
+    of_filed: Callable[[DuelInFile], Iterable[Hashable]]
 
 
 class SimilarDuel(NamedTuple):
-    filed: Filed
-    stored: Stored
+    filed: DuelInFile
+    stored: DuelOnRecord
     sign: Sign
 
 
-def lookalikes(filed: Sequence[Filed], absent: Sequence[Stored], matched: int) -> list[SimilarDuel]:
+def lookalikes(
+    filed: Sequence[DuelInFile], absent: Sequence[DuelOnRecord], matched: int
+) -> list[SimilarDuel]:
     """`absent` are the stored duels with no match in the file. `matched` counts the rest."""
     found: list[SimilarDuel] = []
     for sign in (*_SIGNS, _REPEATED):
@@ -46,12 +48,14 @@ def lookalikes(filed: Sequence[Filed], absent: Sequence[Stored], matched: int) -
     return found
 
 
-def _pairs(filed: Sequence[Filed], absent: Sequence[Stored], sign: Sign) -> Iterator[SimilarDuel]:
-    waiting: dict[Hashable, deque[Stored]] = {}
+def _pairs(
+    filed: Sequence[DuelInFile], absent: Sequence[DuelOnRecord], sign: Sign
+) -> Iterator[SimilarDuel]:
+    waiting: dict[Hashable, deque[DuelOnRecord]] = {}
     for stored in absent if filed else ():
         for key in sign.of_stored(stored):
             waiting.setdefault(key, deque()).append(stored)
-    taken: set[Stored] = set()
+    taken: set[DuelOnRecord] = set()
     for one in filed if waiting else ():
         for queue in filter(None, map(waiting.get, sign.of_filed(one))):
             while queue and queue[0] in taken:
@@ -62,31 +66,31 @@ def _pairs(filed: Sequence[Filed], absent: Sequence[Stored], sign: Sign) -> Iter
                 break
 
 
-def _results_that_day(duel: Filed | Stored) -> Iterator[Hashable]:
-    every = duel.results if isinstance(duel, Stored) else [duel.results]
+def _results_that_day(duel: DuelInFile | DuelOnRecord) -> Iterator[Hashable]:
+    every = duel.results if isinstance(duel, DuelOnRecord) else [duel.results]
     if day := duel.heading.played_on:
         yield from ((day, results) for results in every)
 
 
-def _entrants_that_day(duel: Filed | Stored) -> Iterator[Hashable]:
+def _entrants_that_day(duel: DuelInFile | DuelOnRecord) -> Iterator[Hashable]:
     """The rounds of a one-day event may seat the same people, so the round counts too."""
     if day := duel.heading.played_on:
         yield day, round_key(duel.heading.round), duel.entrants
 
 
-def _results_that_round(duel: Filed | Stored) -> Iterator[Hashable]:
+def _results_that_round(duel: DuelInFile | DuelOnRecord) -> Iterator[Hashable]:
     """A round is played once, so its date may have been mended."""
-    every = duel.results if isinstance(duel, Stored) else [duel.results]
+    every = duel.results if isinstance(duel, DuelOnRecord) else [duel.results]
     if duel.heading.round:
         yield from ((identity(duel.heading), results) for results in every)
 
 
-def _by_date(stored: Stored) -> Iterator[Hashable]:
+def _by_date(stored: DuelOnRecord) -> Iterator[Hashable]:
     yield stored.heading.played_on, stored.entrants, name_key(stored.heading.name)
     yield stored.heading.played_on, stored.entrants
 
 
-def _by_swapped_date(filed: Filed) -> Iterator[Hashable]:
+def _by_swapped_date(filed: DuelInFile) -> Iterator[Hashable]:
     day = filed.heading.played_on
     if day and day.day <= 12 and day.day != day.month:
         swapped = date(day.year, day.day, day.month)
@@ -94,13 +98,13 @@ def _by_swapped_date(filed: Filed) -> Iterator[Hashable]:
         yield swapped, filed.entrants, *name
 
 
-def _by_meaning(stored: Stored) -> Iterator[Hashable]:
+def _by_meaning(stored: DuelOnRecord) -> Iterator[Hashable]:
     name, round = stored.heading.name, stored.heading.round
     yield "name", autoformat.meaning(name), round_key(round), stored.entrants
     yield "round", autoformat.meaning(round), name_key(name), stored.entrants
 
 
-def _by_origins(filed: Filed) -> Iterator[Hashable]:
+def _by_origins(filed: DuelInFile) -> Iterator[Hashable]:
     name, round = filed.heading.name, filed.heading.round
     # A name that we made from the date was never in a spreadsheet's hands.
     for meant in () if filed.duel.unnamed else autoformat.origins(name):
@@ -109,14 +113,14 @@ def _by_origins(filed: Filed) -> Iterator[Hashable]:
         yield "round", meant, name_key(name), filed.entrants
 
 
-def _telling_results(filed: Filed) -> Iterator[Hashable]:
+def _telling_results(filed: DuelInFile) -> Iterator[Hashable]:
     """Shots do not repeat by chance. A duel with no name or date has only its results to go by."""
     anonymous = filed.duel.unnamed and not filed.heading.played_on
     if anonymous or sum(bool(line.shots) for line in filed.duel.lines) > 1:
         yield filed.results
 
 
-def _all_results(stored: Stored) -> Iterable[Hashable]:
+def _all_results(stored: DuelOnRecord) -> Iterable[Hashable]:
     return stored.results
 
 

@@ -14,7 +14,7 @@ from rules_engine.core.text import name_key
 from rules_engine.duel.stream import Heading, identity, on_other_days
 from tournaments.imports.matching.asking import Doubt, answers
 from tournaments.imports.matching.lookalikes import lookalikes
-from tournaments.imports.matching.summaries import Filed, Stored, mostly_shared
+from tournaments.imports.matching.summaries import DuelInFile, DuelOnRecord, mostly_shared
 from tournaments.imports.sheets.questions import Interview
 
 _MOST_OFFERED = 12
@@ -25,8 +25,8 @@ _NUMBERED = re.compile(r" \(\d+\)$")
 class Match:
     """With no `stored`, the duel is new, and is to be recorded under `heading`."""
 
-    filed: Filed
-    stored: Stored | None
+    filed: DuelInFile
+    stored: DuelOnRecord | None
     heading: Heading
     renames: bool = False
 
@@ -35,12 +35,12 @@ class _Shelves:
     """Stored duels under keys, to be found on any day that does not tell them apart."""
 
     def __init__(self) -> None:
-        self._shelves: dict[Hashable, dict[date | None, list[Stored]]] = {}
+        self._shelves: dict[Hashable, dict[date | None, list[DuelOnRecord]]] = {}
 
-    def add(self, key: Hashable, day: date | None, stored: Stored) -> None:
+    def add(self, key: Hashable, day: date | None, stored: DuelOnRecord) -> None:
         self._shelves.setdefault(key, {}).setdefault(day, []).append(stored)
 
-    def find(self, key: Hashable, day: date | None) -> list[Stored]:
+    def find(self, key: Hashable, day: date | None) -> list[DuelOnRecord]:
         days = self._shelves.get(key, {})
         if day:
             return [*days.get(day, ()), *days.get(None, ())]
@@ -54,11 +54,14 @@ class Matcher:
     """
 
     def __init__(
-        self, stored: Sequence[Stored], claimed: Collection[Stored], fixed: Container[str]
+        self,
+        stored: Sequence[DuelOnRecord],
+        claimed: Collection[DuelOnRecord],
+        fixed: Container[str],
     ) -> None:
         self._stored, self._fixed = stored, fixed
         self._claimed = set(claimed)
-        self._matches: dict[Filed, Match] = {}
+        self._matches: dict[DuelInFile, Match] = {}
         # Whether any duel of the file finished as its namesake on record did.
         self._repeats_any = self._has_several = False
         self._names, self._present = _Shelves(), _Shelves()
@@ -67,7 +70,7 @@ class Matcher:
             if one not in self._claimed:
                 self._shelve(one)
 
-    def match(self, filed: Sequence[Filed], interview: Interview) -> list[Match]:
+    def match(self, filed: Sequence[DuelInFile], interview: Interview) -> list[Match]:
         """In the file's order. A duel whose question is still open is left out."""
         for one in filed:
             self._match_repeat(one, exactly=True)
@@ -88,7 +91,7 @@ class Matcher:
         self._name_new([one for one in self._unmatched(filed) if one not in undecided])
         return [self._matches[one] for one in filed if one in self._matches]
 
-    def _shelve(self, stored: Stored) -> None:
+    def _shelve(self, stored: DuelOnRecord) -> None:
         now = stored.heading
         unnumbered = replace(now, name=_NUMBERED.sub("", now.name))
         for heading in dict.fromkeys([now, *stored.history.state.former_headings, unnumbered]):
@@ -99,7 +102,7 @@ class Matcher:
     def _day(self, heading: Heading) -> date | None:
         return None if round_key(heading.round) in self._fixed else heading.played_on
 
-    def _candidates(self, filed: Filed) -> list[Stored]:
+    def _candidates(self, filed: DuelInFile) -> list[DuelOnRecord]:
         """The unclaimed duels that have or had its name, or that were numbered after it."""
         heading, day = filed.heading, self._day(filed.heading)
         found = self._names.find(identity(heading), day)
@@ -110,30 +113,30 @@ class Matcher:
         found = found or self._names.find(twin, heading.played_on)
         return [stored for stored in dict.fromkeys(found) if stored not in self._claimed]
 
-    def _is_exact(self, filed: Filed, stored: Stored) -> bool:
+    def _is_exact(self, filed: DuelInFile, stored: DuelOnRecord) -> bool:
         same_day = self._day(filed.heading) == self._day(stored.heading)
         return same_day and identity(filed.heading) == identity(stored.heading)
 
-    def _has_exact(self, filed: Filed) -> bool:
+    def _has_exact(self, filed: DuelInFile) -> bool:
         return any(self._is_exact(filed, stored) for stored in self._candidates(filed))
 
-    def _has_its_order(self, filed: Filed) -> bool:
+    def _has_its_order(self, filed: DuelInFile) -> bool:
         return any(map(filed.finished_like, self._candidates(filed)))
 
-    def _unmatched(self, filed: Sequence[Filed]) -> list[Filed]:
+    def _unmatched(self, filed: Sequence[DuelInFile]) -> list[DuelInFile]:
         return [one for one in filed if one not in self._matches]
 
-    def _settle(self, filed: Filed, stored: Stored, renames: bool = False) -> None:
+    def _settle(self, filed: DuelInFile, stored: DuelOnRecord, renames: bool = False) -> None:
         self._matches[filed] = Match(filed, stored, filed.heading, renames)
         self._claimed.add(stored)
 
-    def _match_repeat(self, filed: Filed, *, exactly: bool) -> None:
+    def _match_repeat(self, filed: DuelInFile, *, exactly: bool) -> None:
         for stored in self._candidates(filed):
             if filed.repeats(stored) and (self._is_exact(filed, stored) or not exactly):
                 self._settle(filed, stored)
                 return
 
-    def _match_changed(self, filed: Filed) -> Doubt | None:
+    def _match_changed(self, filed: DuelInFile) -> Doubt | None:
         """Its results differ from those of every candidate, so a wrong match would lose some."""
         found = self._candidates(filed)
         exact = [stored for stored in found if self._is_exact(filed, stored)]
@@ -154,7 +157,7 @@ class Matcher:
             return None
         return self._doubt(filed, named, "entrants", "one name, but mostly other entrants")
 
-    def _is_correction(self, filed: Filed, stored: Stored) -> bool:
+    def _is_correction(self, filed: DuelInFile, stored: DuelOnRecord) -> bool:
         state, heading = stored.history.state, filed.heading
         names = {name_key(one.name) for one in (state.heading, *state.former_headings)}
         if names.isdisjoint(name_key(one.name) for one in (heading, _with_heat(filed))):
@@ -169,17 +172,19 @@ class Matcher:
         # March's R1 and R2 are not April's, and a club comes back to its tracks.
         return not (self._has_several or filed.duel.named_after_arena)
 
-    def _doubt(self, filed: Filed, offered: list[Stored], word: str, reason: str) -> Doubt:
+    def _doubt(
+        self, filed: DuelInFile, offered: list[DuelOnRecord], word: str, reason: str
+    ) -> Doubt:
         offered = offered[-_MOST_OFFERED:]
         self._claimed.update(offered)
         return Doubt(filed, offered, word, reason)
 
-    def _lookalikes(self, filed: Sequence[Filed]) -> Iterator[Doubt]:
+    def _lookalikes(self, filed: Sequence[DuelInFile]) -> Iterator[Doubt]:
         absent = [stored for stored in self._stored if stored not in self._claimed]
         for one, stored, sign in lookalikes(filed, absent, len(self._claimed)):
             yield Doubt(one, [stored], sign.word, sign.reason, renames=True)
 
-    def _name_new(self, new: Sequence[Filed]) -> None:
+    def _name_new(self, new: Sequence[DuelInFile]) -> None:
         in_file = {(identity(one.heading), one.heading.played_on) for one in new}
         for one in new:
             heading = one.heading
@@ -200,12 +205,12 @@ class Matcher:
         )
 
 
-def _with_heat(filed: Filed) -> Heading:
+def _with_heat(filed: DuelInFile) -> Heading:
     name = ", ".join(filter(None, [filed.heading.name, filed.duel.heat]))
     return replace(filed.heading, name=name)
 
 
-def _other_headings(filed: Filed) -> Iterator[Heading]:
+def _other_headings(filed: DuelInFile) -> Iterator[Heading]:
     if filed.duel.heat:
         yield _with_heat(filed)
     for number in count(2):

@@ -18,7 +18,7 @@ Who = Callable[[str], str]
 
 
 @dataclass(eq=False)
-class Filed:
+class DuelInFile:
     duel: SheetDuel
     who: Who
 
@@ -36,17 +36,17 @@ class Filed:
             return _plays(self.duel.plays, self.who)
         return _results(self.duel.lines, self.who)
 
-    def repeats(self, stored: "Stored") -> bool:
+    def repeats(self, stored: "DuelOnRecord") -> bool:
         return self.results in stored.results
 
-    def finished_like(self, stored: "Stored") -> bool:
+    def finished_like(self, stored: "DuelOnRecord") -> bool:
         """The order is the same, though the tallies may not be."""
         recorded = finishing_order(stored.history.state.lines, stored.who)
         return self.repeats(stored) or finishing_order(self.duel.lines, self.who) == recorded
 
 
 @dataclass(eq=False)
-class Stored:
+class DuelOnRecord:
     history: History[DuelState]
     who: Who
 

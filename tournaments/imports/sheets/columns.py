@@ -5,19 +5,19 @@ from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from rules_engine.core import limits
 from rules_engine.core.errors import Refused
 from rules_engine.core.text import and_list, is_printable
-from tournaments.imports.sheets import cells, looks
+from tournaments.imports.sheets import cells, column_clues
 from tournaments.imports.sheets.dates import is_date
 from tournaments.imports.sheets.headings import IGNORE, Certainty, Vocabulary, outline
 from tournaments.imports.sheets.questions import Interview
 from tournaments.imports.sheets.tabs import Column, Tab
 
 _FITS: dict[str, Callable[[str], object]] = {
-    "place": looks.is_place,
+    "place": column_clues.is_place,
     "status": cells.outcome,
-    "points": looks.is_result,
+    "points": column_clues.is_result,
     "date": is_date,
-    **dict.fromkeys(("kills", "mobility_kills", "firepower_kills", "duels"), looks.is_count),
-    **dict.fromkeys(("total", "wins"), looks.is_number),
+    **dict.fromkeys(("kills", "mobility_kills", "firepower_kills", "duels"), column_clues.is_count),
+    **dict.fromkeys(("total", "wins"), column_clues.is_number),
 }
 # These headings are too general to be trusted, though they are their fields' own names.
 _LOOSE_NAMES = {"vehicle", "gate", "club", "mobility_kills", "firepower_kills", "duels", "wins"}
@@ -45,7 +45,7 @@ def fits(column: Column) -> bool:
     if not values:
         return bool(column.values)
     if column.field in _FITS:
-        return looks.mostly(_FITS[column.field], values)
+        return column_clues.mostly(_FITS[column.field], values)
     return all(len(text) <= limits.NAME_LENGTH and is_printable(text) for text in values)
 
 

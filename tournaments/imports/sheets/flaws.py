@@ -9,7 +9,7 @@ from tournaments.imports.sheets import cells
 from tournaments.imports.sheets.grids import UNSAVED
 from tournaments.imports.sheets.headings import IGNORE
 from tournaments.imports.sheets.questions import Interview
-from tournaments.imports.sheets.records import Record, rows_in_words
+from tournaments.imports.sheets.records import EntrantCells, rows_in_words
 from tournaments.imports.sheets.tabs import Column, Row, Tab
 
 _NOT_READ = {"", IGNORE, "total", "rank"}
@@ -93,7 +93,7 @@ def _mend(flaws: Sequence[Flaw], answer: str) -> None:
             row.cells[column.position] = cells.NOT_COUNTED
 
 
-def is_kept(tab: Tab, record: Record) -> bool:
+def is_kept(tab: Tab, record: EntrantCells) -> bool:
     """A row also goes if it takes its duel's name, round or date from a flawed cell above it."""
     if not tab.left_out:
         return True

@@ -9,7 +9,7 @@ from typing import Any
 from eventlog.progress import Progress, track
 from rules_engine.core import limits
 from rules_engine.core.errors import Invalid, Problem
-from tournaments.imports.sheets import cells, looks
+from tournaments.imports.sheets import cells, column_clues
 from tournaments.imports.sheets.dates import is_date
 from tournaments.imports.sheets.grids import Grid, too_many_rows
 from tournaments.imports.sheets.headings import IGNORE, Vocabulary, seat_field
@@ -81,11 +81,14 @@ def _judge(row: list[str], below: list[str], vocabulary: Vocabulary) -> tuple[in
     if sum(seat_field(text) == "duellist" for text in row) > 1 and not any(map(seat_field, below)):
         return SURE, len(fields) + 1
     pairs = list(zip_longest(row, below, fillvalue=""))
-    if any(text and looks.is_place(text) and looks.is_name(under) for text, under in pairs):
+    if any(
+        text and column_clues.is_place(text) and column_clues.is_name(under)
+        for text, under in pairs
+    ):
         fields.add("finisher")
     elif not any(vocabulary.field(text) in _NAMES and under for text, under in pairs):
         fields -= _NAMES - {"duellist"}
-    stages = sum(looks.is_stage(text) and not looks.is_result(text) for text in row)
+    stages = sum(column_clues.is_stage(text) and not column_clues.is_result(text) for text in row)
     # "Winner:" labels the cell beside it, and not a column.
     if any(text.endswith(":") for text in row) and len(fields) < sum(map(bool, row)):
         return UNSURE, 0
@@ -104,7 +107,7 @@ def _heads_a_table(rows: Sequence[list[str]]) -> bool:
 
 def _is_data(row: list[str], below: Sequence[list[str]]) -> bool:
     """A first row that is like the next, or whose names come again, is a result and no header."""
-    if any(looks.is_name(text) and text in later for text in row for later in below):
+    if any(column_clues.is_name(text) and text in later for text in row for later in below):
         return True
     kinds = [_kind(text) for text in row]
     return bool(below) and "figure" in kinds and kinds == [_kind(text) for text in below[0]]
@@ -113,7 +116,7 @@ def _is_data(row: list[str], below: Sequence[list[str]]) -> bool:
 def _kind(text: str) -> str:
     if not text:
         return "blank"
-    return "figure" if looks.is_result(text) or is_date(text) else "words"
+    return "figure" if column_clues.is_result(text) or is_date(text) else "words"
 
 
 def _is_lower_half(row: list[str], above: list[str], vocabulary: Vocabulary) -> bool:

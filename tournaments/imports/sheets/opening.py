@@ -15,7 +15,7 @@ from tournaments.imports.sheets.headers import Header, find_header
 from tournaments.imports.sheets.headings import Vocabulary
 from tournaments.imports.sheets.numbers import Numbers
 from tournaments.imports.sheets.questions import NOTATIONS, Interview
-from tournaments.imports.sheets.records import Findings, Record
+from tournaments.imports.sheets.records import EntrantCells, Findings
 from tournaments.imports.sheets.tabs import Tab
 
 _MARKS = {"point": ".", "comma": ","}
@@ -53,7 +53,7 @@ def no_column(tab: Tab, missing: str) -> Refused:
 
 
 def decimal_marks(
-    records: Sequence[Record], fields: Iterable[str], interview: Interview
+    records: Sequence[EntrantCells], fields: Iterable[str], interview: Interview
 ) -> tuple[str | None, str]:
     """The mark that the user stated, if any, and the one that is usual in such a file."""
     # Semicolons are the separator of countries that write 1.250 for 1250.

@@ -11,11 +11,11 @@ from rules_engine.duel.play import Play, common_name
 from tournaments.imports.sheets import cells, opening
 from tournaments.imports.sheets.columns import settle_rivals
 from tournaments.imports.sheets.duels import Sheet
-from tournaments.imports.sheets.entering import enter_everyone
 from tournaments.imports.sheets.flaws import ask_about_flaws, is_kept
-from tournaments.imports.sheets.gathering import Gathered, gather
+from tournaments.imports.sheets.grouping import Gathered, gather
 from tournaments.imports.sheets.headers import read_tab
 from tournaments.imports.sheets.headings import IGNORE, PLAYS
+from tournaments.imports.sheets.implied_entrants import enter_everyone
 from tournaments.imports.sheets.layouts.entrants import entrant_records
 from tournaments.imports.sheets.lines import read_name
 from tournaments.imports.sheets.numbers import Numbers

@@ -25,7 +25,7 @@ class SourceRow(NamedTuple):
 
 
 @dataclass(slots=True)
-class Record:
+class EntrantCells:
     origin: SourceRow
     cells: dict[str, Any]
     # Tells apart the duels that the layout itself divides, such as the rows of a sheet of games.
@@ -48,13 +48,13 @@ class RowReader:
         if self._names:
             self.headings["duellist"] = self._names[-1].key
 
-    def read(self, row: Row) -> Record:
+    def read(self, row: Row) -> EntrantCells:
         found = {column.field: row.cells[column.position] for column in self._plain}
         if self._names:
             found["duellist"] = " ".join(column.text(row) for column in self._names).strip()
         if self._heats:
             found["heat"] = tuple(_heat(column, row) for column in self._heats)
-        return Record(SourceRow(self._tab.name, row.number, self.headings), found)
+        return EntrantCells(SourceRow(self._tab.name, row.number, self.headings), found)
 
 
 def _heat(column: Column, row: Row) -> str:

@@ -14,7 +14,7 @@ from rules_engine.duel.sheets import TALLIES, Status, given_places, sheet_proble
 from tournaments.imports.sheets import cells, opening
 from tournaments.imports.sheets.duels import Sheet, SheetDuel
 from tournaments.imports.sheets.flaws import ask_about_flaws, is_kept
-from tournaments.imports.sheets.gathering import Gathered, gather
+from tournaments.imports.sheets.grouping import Gathered, gather
 from tournaments.imports.sheets.guessing.layout import Layout, guess_layout
 from tournaments.imports.sheets.guessing.worksheets import (
     ask_if_a_season,
@@ -35,7 +35,7 @@ from tournaments.imports.sheets.layouts.wide import (
 )
 from tournaments.imports.sheets.lines import LineReader
 from tournaments.imports.sheets.questions import Interview
-from tournaments.imports.sheets.records import Findings, Record
+from tournaments.imports.sheets.records import EntrantCells, Findings
 from tournaments.imports.sheets.tabs import Tab
 
 
@@ -90,7 +90,7 @@ def _layouts(tabs: Sequence[Tab], interview: Interview) -> dict[Tab, Layout]:
 
 def _all_records(
     layouts: dict[Tab, Layout], findings: Findings, interview: Interview
-) -> list[Record]:
+) -> list[EntrantCells]:
     """One row of a wide sheet gives many records, so these have the limit that rows have."""
     found = (
         record
@@ -106,7 +106,7 @@ def _all_records(
 
 def _records(
     tab: Tab, layout: Layout, findings: Findings, interview: Interview
-) -> Iterator[Record]:
+) -> Iterator[EntrantCells]:
     match layout:
         case Layout.GAMES:
             return game_records(tab, findings, interview)
@@ -142,7 +142,7 @@ def _totals(tabs: Sequence[Tab], findings: Findings, interview: Interview) -> Sh
 
 
 def _duels(
-    records: list[Record],
+    records: list[EntrantCells],
     filename: str,
     findings: Findings,
     interview: Interview,

@@ -15,7 +15,7 @@ from rules_engine.core.errors import Refused
 from tournaments.imports.operations import import_results
 from tournaments.imports.planning import DestinationNames, plan_import
 from tournaments.imports.preview import ImportPreview
-from tournaments.imports.remembering import interview_for, remember_columns
+from tournaments.imports.remembered_columns import interview_for, remember_columns
 from tournaments.imports.sheets.files import rule_from_file, scale_from_file
 from tournaments.imports.sheets.questions import COLUMN, NOTATIONS, Options, Question, Unanswered
 from tournaments.imports.sheets.readers import READERS

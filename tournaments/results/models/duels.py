@@ -5,7 +5,7 @@ from duellists.models.clubs import Club
 from duellists.models.naming import Named
 from duellists.models.roster import Duellist
 from eventlog.fields import LINK, KeyField
-from rules_engine.championship import grounds
+from rules_engine.championship import planned_settings
 from rules_engine.championship.programmes.programme import Programme, Setting
 from rules_engine.core.rounds import round_title
 from rules_engine.duel.stream import DuelKind, Heading
@@ -71,14 +71,14 @@ class Duel(Named):
     @property
     def planned(self) -> tuple[int, Setting] | None:
         """Its round's number in the programme, and what was set for it there."""
-        return grounds.planned(self._programme, self.heading)
+        return planned_settings.planned(self._programme, self.heading)
 
     @property
     def setting(self) -> Setting:
         """What was planned for it, with the division and arena in which it was fought."""
-        ground = grounds.ground_of(self._programme, self.heading)
+        played_in = planned_settings.division_and_arena(self._programme, self.heading)
         _, planned = self.planned or (0, Setting())
-        return msgspec.structs.replace(planned, division=ground.division, arena=ground.arena)
+        return msgspec.structs.replace(planned, division=played_in.division, arena=played_in.arena)
 
     @property
     def ruleset(self) -> Ruleset:

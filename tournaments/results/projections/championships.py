@@ -9,8 +9,8 @@ from rules_engine.championship import stream
 from rules_engine.duel.rulings.case import Level
 from rules_engine.duel.rulings.kinds import kinds_at
 from tournaments.results.models.championships import Championship
-from tournaments.results.projections.marks import outdated
 from tournaments.results.projections.rulings import RULING_TABLES, ruling_rows
+from tournaments.results.projections.stale_marks import outdated
 
 
 def _rows(history: History[stream.ChampionshipState]) -> Iterator[Model]:

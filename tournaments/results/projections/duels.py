@@ -14,7 +14,7 @@ from duellists.roster.projection import DUELLIST
 from eventlog.streams import History, Mark, StreamKind
 from eventlog.summaries import SITE
 from rules_engine.careers.deeds import deeds_in
-from rules_engine.championship.grounds import filed_as, ground_of
+from rules_engine.championship.planned_settings import division_and_arena, filed_as
 from rules_engine.championship.programmes.programme import Programme
 from rules_engine.duel import stream
 from rules_engine.duel.results import USUAL, Conditions, Result, awaits_tiebreak, settle
@@ -29,8 +29,8 @@ from tournaments.results.models.rulings import Ruling
 from tournaments.results.projections.championships import CHAMPIONSHIP
 from tournaments.results.projections.conditions import Host, current_conditions, duels_moved_by
 from tournaments.results.projections.full_depth import depths_in
-from tournaments.results.projections.marks import outdated
 from tournaments.results.projections.rulings import RULING_TABLES, ruling_rows
+from tournaments.results.projections.stale_marks import outdated
 
 
 def duel_row(
@@ -102,9 +102,11 @@ def _rows(history: History[DuelState], given: _Given) -> Iterator[Model]:
     where = {"championship": duel.championship, "club": duel.club, "opened": opened}
     deeds = deeds_in(duel.played) if duel.played and results else {}
     depths = depths_in(duel) if results else {}
-    ground = ground_of(given.programmes.get(duel.championship, Programme()), duel.heading)
-    where |= {"division": filed_as(ground.division), "arena": filed_as(ground.arena)}
-    where |= {"round": duel.heading.round, "stage": ground.stage}
+    played_in = division_and_arena(
+        given.programmes.get(duel.championship, Programme()), duel.heading
+    )
+    where |= {"division": filed_as(played_in.division), "arena": filed_as(played_in.arena)}
+    where |= {"round": duel.heading.round, "stage": played_in.stage}
     for order, result in enumerate(results):
         done = msgspec.json.encode(deeds[result.duellist]).decode() if deeds else ""
         depth = depths.get(result.duellist, "")

@@ -11,7 +11,7 @@ from rules_engine.duel.variants.ruleset import System
 from rules_engine.vehicles.vehicle import Scores
 
 
-class Depth(Value, frozen=True):
+class FullDepthFacts(Value, frozen=True):
     system: System
     rolled: int
     hits: int
@@ -31,6 +31,8 @@ def depths_in(duel: DuelState) -> dict[str, str]:
     for who, car in duel.fight.arena.cars.items():
         luck, book = lucks.get(who, Luck()), car.vehicle.gamebook
         scores = book.scores if book else None
-        depth = Depth(duel.ruleset.dice, luck.rolled, luck.hits, str(luck.expected), scores)
+        depth = FullDepthFacts(
+            duel.ruleset.dice, luck.rolled, luck.hits, str(luck.expected), scores
+        )
         depths[who] = msgspec.json.encode(depth).decode()
     return depths

@@ -6,7 +6,7 @@ from rules_engine.championship.running.flow import Flow
 from rules_engine.championship.running.paying import purses
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.standings import Standing
-from tournaments.results.projections.marks import STANDINGS_NAME
+from tournaments.results.projections.stale_marks import STANDINGS_NAME
 from tournaments.results.standings.loading import played_so_far
 
 

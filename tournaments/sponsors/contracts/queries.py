@@ -25,7 +25,7 @@ B = TypeVar("B")
 
 
 @dataclass
-class Deal:
+class ContractOnDay:
     """A contract as it stands on a day. `flag` says why its source no longer holds."""
 
     contract: Contract
@@ -92,7 +92,7 @@ class Dealings:
     """All that one duellist has to do with sponsors, on a day."""
 
     on: date
-    contracts: list[Deal]
+    contracts: list[ContractOnDay]
     options: list[Option]
     backers: list[Sponsor]
 
@@ -128,7 +128,7 @@ def dealings(duellists: Sequence[str], on: date) -> Dealings:
     )
 
 
-def deals(rows: Iterable[Contract], on: date | None = None) -> list[Deal]:
+def deals(rows: Iterable[Contract], on: date | None = None) -> list[ContractOnDay]:
     """With no day, each is as it stands on its own duellist's career's day."""
     held = list(rows)
     wins = Wins(sources={one.source for one in held if one.source})
@@ -138,11 +138,11 @@ def deals(rows: Iterable[Contract], on: date | None = None) -> list[Deal]:
 
 def _deals(
     held: Iterable[Contract], people: Mapping[str, Duellist], wins: Wins, on: date | None
-) -> Iterator[Deal]:
+) -> Iterator[ContractOnDay]:
     days = {} if on else career_days(people.values(), wins.aliases)
     for one in held:
         who = people[one.duellist_id]
-        yield Deal(one, who, on or days[who.id], wins.flag(one))
+        yield ContractOnDay(one, who, on or days[who.id], wins.flag(one))
 
 
 def options_of(
@@ -186,7 +186,7 @@ def _unused(
         yield from ((backing, who) for who in winners if (sponsor, target, who) not in used)
 
 
-def flagged(caller: Caller) -> list[Deal]:
+def flagged(caller: Caller) -> list[ContractOnDay]:
     """For the desk of each club concerned, until the contract is ended or expires."""
     rows = Contract.listed().filter(accepted=True, ended=False, source__isnull=False)
     if not caller.is_administrator:

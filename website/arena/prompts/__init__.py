@@ -13,7 +13,7 @@ from website.arena.prompts.declared import declared_groups
 # Forms whose very fields depend on the arena, or on one another. Any other is as its action `asks`.
 HAND_WRITTEN: dict[type[actions.Action], Prompt] = {
     # With no groups, it is only a button.
-    actions.NextPhase: lambda spot: {},
+    actions.NextPhase: lambda situation: {},
     actions.SetConditions: driving.conditions,
     actions.Start: driving.start,
     actions.ChangeSpeed: driving.speed,
@@ -29,10 +29,10 @@ HAND_WRITTEN: dict[type[actions.Action], Prompt] = {
 }
 
 
-def groups_for(kind: ActionKind[Any], spot: Situation) -> Groups:
+def groups_for(kind: ActionKind[Any], situation: Situation) -> Groups:
     if prompt := HAND_WRITTEN.get(kind.inputs):
-        return prompt(spot)
-    return declared_groups(kind, spot)
+        return prompt(situation)
+    return declared_groups(kind, situation)
 
 
 def fields_of(cleaned: Mapping[str, Any]) -> dict[str, Any]:

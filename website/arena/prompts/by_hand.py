@@ -58,12 +58,14 @@ _SHELVES: dict[str, tuple[Figure[Any], ...]] = {
 }
 
 
-def state(spot: Situation) -> Groups:
+def state(situation: Situation) -> Groups:
     """Each is blank until it is typed in, so that a form left open cannot put old figures back."""
     groups: Groups = {name: {} for name in ("Driving and fire", *_SHELVES)}
-    for slot, span in statable(spot.car).items():
-        groups[_shelf(spot.car, slot)][f"figures.{slot.name}"] = _figure(spot.car, slot, span)
-    groups[""]["by"] = menu("Credit any kill to", spot.anyone(), "Nobody")
+    for slot, span in statable(situation.car).items():
+        groups[_shelf(situation.car, slot)][f"figures.{slot.name}"] = _figure(
+            situation.car, slot, span
+        )
+    groups[""]["by"] = menu("Credit any kill to", situation.anyone(), "Nobody")
     groups[""]["note"] = forms.CharField(label="Why", required=False)
     return groups
 

@@ -41,13 +41,13 @@ def _hand_weapons(car: Car) -> list[tuple[int, int]]:
     return [(c, n) for c, crew in enumerate(car.vehicle.crew) for n in range(len(crew.carried))]
 
 
-def _targets(spot: Situation) -> Iterator[Option]:
+def _targets(situation: Situation) -> Iterator[Option]:
     """Whole vehicles first. A part names nothing that cannot be seen from outside."""
-    for key, name, car, section in spot.bodies():
+    for key, name, car, section in situation.bodies():
         yield key, name, CombinedChoice(target=car.who, section=section)
-    for key, name, id in spot.breakable():
+    for key, name, id in situation.breakable():
         yield key, name, CombinedChoice(aim="thing", thing=id)
-    for key, name, car, section in spot.bodies():
+    for key, name, car, section in situation.bodies():
         if any((m.facing, m.section) == (Face.TOP, section) for m in car.vehicle.mounts):
             label = f"{name} turret" if car.vehicle.halves else f"{name}'s turret"
             yield (
@@ -55,7 +55,7 @@ def _targets(spot: Situation) -> Iterator[Option]:
                 label,
                 CombinedChoice(target=car.who, aim="turret", section=section),
             )
-    for car in spot.others:
+    for car in situation.others:
         parts = [("tire", n, words.tire_name(car, n)) for n in car.tires]
         if car.fifth_wheel.dp:
             parts.append(("fifth wheel", 0, "fifth wheel"))
@@ -65,34 +65,36 @@ def _targets(spot: Situation) -> Iterator[Option]:
         parts += [("rider", n, words.crew_name(car, n)) for n in riders]
         parts += [("pedestrian", n, f"{words.crew_name(car, n)}, on foot") for n in on_foot(car)]
         for aim, n, label in parts:
-            name = f"{spot.names[car.who]}'s {label}"
+            name = f"{situation.names[car.who]}'s {label}"
             yield f"{car.who}:{aim}:{n}", name, CombinedChoice(target=car.who, aim=aim, part=n)
     yield "ground", "The ground", CombinedChoice(aim="ground")
     yield "building", "A building", CombinedChoice(aim="building")
 
 
-def _gunner(spot: Situation, label: str = "Done by") -> Pick:
+def _gunner(situation: Situation, label: str = "Done by") -> Pick:
     """Those who have yet to fire come first, and of those the driver last."""
-    crew = spot.crew(lambda n: True)
-    crew.sort(key=lambda one: (spot.car.crew(one[2]).acted_this_turn, not one[2]))
-    alone = len(spot.car.vehicle.crew) == 1
+    crew = situation.crew(lambda n: True)
+    crew.sort(key=lambda one: (situation.car.crew(one[2]).acted_this_turn, not one[2]))
+    alone = len(situation.car.vehicle.crew) == 1
     return Pick(label, crew, widget=forms.HiddenInput if alone else forms.RadioSelect)
 
 
-def fire(spot: Situation) -> Groups:
-    vehicle = spot.car.vehicle
+def fire(situation: Situation) -> Groups:
+    vehicle = situation.car.vehicle
     high = vehicle.oversized and any(mount.facing is Face.TOP for mount in vehicle.mounts)
     arcs = each(get_args(actions.Arc))
     seen = [(why, f"{why} ({value:+})", why) for why, value in tables().circumstances.items()]
     return {
         "": {
-            "crew": _gunner(spot, "Fired by"),
-            "mounts": Pick("Weapon", _weapons(spot.car), help_text=_ROOF_TURRET if high else ""),
-            "target": Pick("Target", _targets(spot), widget=forms.Select),
+            "crew": _gunner(situation, "Fired by"),
+            "mounts": Pick(
+                "Weapon", _weapons(situation.car), help_text=_ROOF_TURRET if high else ""
+            ),
+            "target": Pick("Target", _targets(situation), widget=forms.Select),
             "range": inches("Range in inches", initial=1),
             "face": Pick("The target's side that is fired at", FACES),
         },
-        **_walls(spot),
+        **_walls(situation),
         RARE: {
             "firer_arc": menu("Firer is in the target's", arcs, "Arc fired at"),
             "target_arc": menu("Target is in the firer's", arcs, "Weapon's arc"),
@@ -101,13 +103,15 @@ def fire(spot: Situation) -> Groups:
             "surface": surface(),
             "closing": tick("They are side by side, and going opposite ways"),
             "circumstances": Picks("Circumstances", seen),
-            "bystanders": Picks("Pedestrians in the burst or sweep", spot.pedestrians()),
+            "bystanders": Picks("Pedestrians in the burst or sweep", situation.pedestrians()),
         },
     }
 
 
-def _walls(spot: Situation) -> Groups:
-    walled = spot.things(id for id, one in spot.arena.things.items() if one.feature.breaches)
+def _walls(situation: Situation) -> Groups:
+    walled = situation.things(
+        id for id, one in situation.arena.things.items() if one.feature.breaches
+    )
 
     def wall(name: str, label: str) -> dict[str, forms.Field]:
         return {
@@ -123,8 +127,8 @@ def _walls(spot: Situation) -> Groups:
     return groups if walled else {}
 
 
-def automatic(spot: Situation) -> Groups:
-    car = spot.car
+def automatic(situation: Situation) -> Groups:
+    car = situation.car
     switches = [
         (
             str(n),
@@ -133,23 +137,25 @@ def automatic(spot: Situation) -> Groups:
         )
         for n, on in enumerate(car.mount(n).automatic for n in range(len(car.vehicle.mounts)))
     ]
-    return {"": {"crew": _gunner(spot), "mount": Pick("Weapon", switches)}}
+    return {"": {"crew": _gunner(situation), "mount": Pick("Weapon", switches)}}
 
 
-def blast(spot: Situation) -> Groups:
+def blast(situation: Situation) -> Groups:
     def caught(extras: bool) -> dict[str, forms.Field]:
         return {
-            f"vehicles.{car.who}": menu(f"{spot.names[car.who]} is hit on the", FACES, "Not hit")
-            for car in spot.others
+            f"vehicles.{car.who}": menu(
+                f"{situation.names[car.who]} is hit on the", FACES, "Not hit"
+            )
+            for car in situation.others
             if bool(car.extra) == extras
         }
 
     return {
         "": {
             "kind": Pick("Blast", kinds(actions.Blast)),
-            "by": menu("Credit goes to", spot.anyone(), "Nobody"),
+            "by": menu("Credit goes to", situation.anyone(), "Nobody"),
             **caught(extras=False),
-            "people": Picks("Pedestrians within it", spot.pedestrians()),
+            "people": Picks("Pedestrians within it", situation.pedestrians()),
         },
         "The scenario's vehicles": caught(extras=True),
     }

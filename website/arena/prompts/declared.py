@@ -15,10 +15,10 @@ from website.kit.declarations import NO_DEFAULT, Declared, taken_apart
 from website.kit.forms import text_field
 
 
-def declared_groups(kind: ActionKind[Any], spot: Situation) -> Groups:
+def declared_groups(kind: ActionKind[Any], situation: Situation) -> Groups:
     groups: Groups = {"": {}}
     for asked in kind.asks:
-        field = _field(asked, _declared(kind.inputs, asked.field), spot)
+        field = _field(asked, _declared(kind.inputs, asked.field), situation)
         field.help_text = asked.help
         groups.setdefault(asked.heading, {})[asked.field] = field
     return groups
@@ -29,9 +29,9 @@ def _declared(inputs: type[Action], name: str) -> Declared:
     return taken_apart(get_type_hints(inputs, include_extras=True)[name], default)
 
 
-def _field(asked: Input, declared: Declared, spot: Situation) -> forms.Field:
+def _field(asked: Input, declared: Declared, situation: Situation) -> forms.Field:
     if asked.options:
-        return _pick(asked, list(asked.options(spot)), asked.initial)
+        return _pick(asked, list(asked.options(situation)), asked.initial)
     required = declared.default is NO_DEFAULT
     initial = asked.initial
     if initial is None and not required and declared.default:

@@ -16,16 +16,20 @@ from website.arena.fields import Pick, each, inches, menu, number, tick
 from website.arena.prompts.base import FACES, SIDES, Groups, kinds, surface
 
 
-def start(spot: Situation) -> Groups:
-    if spot.car.vehicle.gamebook:
+def start(situation: Situation) -> Groups:
+    if situation.car.vehicle.gamebook:
         return {"": {}}
-    speeds = range(0, spot.car.vehicle.top_speed + 1, 5)
-    possible = (n for n in speeds if allowed(spot.arena, spot.scenario, actions.Start(spot.who, n)))
+    speeds = range(0, situation.car.vehicle.top_speed + 1, 5)
+    possible = (
+        n
+        for n in speeds
+        if allowed(situation.arena, situation.scenario, actions.Start(situation.who, n))
+    )
     return {"": {"speed": Pick("Entering at", each(speeds, "{} mph"), next(possible, None))}}
 
 
-def conditions(spot: Situation) -> Groups:
-    now = spot.arena.conditions
+def conditions(situation: Situation) -> Groups:
+    now = situation.arena.conditions
     return {
         "": {
             "surface": Pick("Surface", each(tables().surfaces), now.surface),
@@ -35,8 +39,8 @@ def conditions(spot: Situation) -> Groups:
     }
 
 
-def speed(spot: Situation) -> Groups:
-    car, now = spot.car, spot.car.speed
+def speed(situation: Situation) -> Groups:
+    car, now = situation.car, situation.car.speed
     most = min(now + car.vehicle.acceleration, car.vehicle.top_speed)
     shed = {now - int(mph) for mph in tables().braking if int(mph) <= now}
     speeds = sorted({*shed, *range(now + 5, most + 1, 5)})
@@ -48,7 +52,7 @@ def speed(spot: Situation) -> Groups:
     return groups
 
 
-def maneuver(spot: Situation) -> Groups:
+def maneuver(situation: Situation) -> Groups:
     skids = [(str(n), words.distance(Fraction(n, 4)), n) for n in range(1, 5)]
     groups: Groups = {
         "": {
@@ -57,16 +61,16 @@ def maneuver(spot: Situation) -> Groups:
         },
         RARE: {"skid": menu("Controlled skid", skids, "None"), "surface": surface()},
     }
-    if spot.arena.rules.maneuvers.several:
+    if situation.arena.rules.maneuvers.several:
         groups[""]["direction"] = Pick("To the", SIDES)
     return groups
 
 
-def hazard(spot: Situation) -> Groups:
+def hazard(situation: Situation) -> Groups:
     return {
         "": {
             "kind": Pick("Hazard", kinds(actions.Hazard), widget=forms.RadioSelect),
-            "by": menu("Dropped by", spot.anyone(), "Nobody"),
+            "by": menu("Dropped by", situation.anyone(), "Nobody"),
         },
         "A flame cloud": {
             "damage": number("The damage that it does", 0, 999),
@@ -81,9 +85,10 @@ def hazard(spot: Situation) -> Groups:
     }
 
 
-def collide(spot: Situation) -> Groups:
+def collide(situation: Situation) -> Groups:
     struck = [
-        (key, name, CombinedChoice(other=car.who, section=s)) for key, name, car, s in spot.bodies()
+        (key, name, CombinedChoice(other=car.who, section=s))
+        for key, name, car, s in situation.bodies()
     ]
     groups: Groups = {
         "": {
@@ -96,14 +101,14 @@ def collide(spot: Situation) -> Groups:
             "opposite": tick("They are going opposite ways"),
         },
     }
-    if spot.arena.rules.ruleset.t_bone == "realistic":
+    if situation.arena.rules.ruleset.t_bone == "realistic":
         groups[""] |= _measured()
     return groups
 
 
-def hit_object(spot: Situation) -> Groups:
+def hit_object(situation: Situation) -> Groups:
     ways = [("", "Head-on", None), *each(("left", "right"), "With its {} side")]
-    things = spot.breakable()
+    things = situation.breakable()
     what = {"thing": menu("What it hits", things, "Something else")} if things else {}
     dp = number("If something else, its DP" if things else "The object's DP", 1, 9_999, initial=80)
     return {

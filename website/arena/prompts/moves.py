@@ -22,42 +22,42 @@ class Button(NamedTuple):
     open: bool
 
 
-def moves_at(spot: Situation) -> dict[str, str]:
+def moves_at(situation: Situation) -> dict[str, str]:
     """The keys of this vehicle's moves, or of the table's, by their steps."""
-    if spot.who and spot.car.extra:
+    if situation.who and situation.car.extra:
         return {}
     return {
         f"move-{key}": key
-        for key, move in spot.scenario.moves.items()
-        if move.by_duellist == bool(spot.who)
-        and (not move.on or things_of_kind(spot.arena, move.on))
+        for key, move in situation.scenario.moves.items()
+        if move.by_duellist == bool(situation.who)
+        and (not move.on or things_of_kind(situation.arena, move.on))
     }
 
 
-def buttons(spot: Situation) -> list[Button]:
+def buttons(situation: Situation) -> list[Button]:
     """A vehicle that has yet to enter can only take its place at something."""
     found = []
-    for step, key in moves_at(spot).items():
-        move = spot.scenario.moves[key]
-        things = things_of_kind(spot.arena, move.on) if move.on else [""]
-        is_open = any(_is_open(spot, key, thing) for thing in things)
-        if not spot.who or spot.car.started or (move.on and is_open):
+    for step, key in moves_at(situation).items():
+        move = situation.scenario.moves[key]
+        things = things_of_kind(situation.arena, move.on) if move.on else [""]
+        is_open = any(_is_open(situation, key, thing) for thing in things)
+        if not situation.who or situation.car.started or (move.on and is_open):
             found.append(Button(step, move.label, bool(move.on or move.asks), is_open))
     return found
 
 
-def groups_for(key: str, spot: Situation) -> Groups:
-    move = spot.scenario.moves[key]
+def groups_for(key: str, situation: Situation) -> Groups:
+    move = situation.scenario.moves[key]
     fields = {f"given.{name}": _field(one) for name, one in move.asks.items()}
     if move.on:
-        things = spot.things(things_of_kind(spot.arena, move.on))
-        first = next((posted for posted, _, id in things if _is_open(spot, key, id)), None)
+        things = situation.things(things_of_kind(situation.arena, move.on))
+        first = next((posted for posted, _, id in things if _is_open(situation, key, id)), None)
         fields = {"thing": Pick(f"Which {move.on}", things, first), **fields}
     return {"": fields} if fields else {}
 
 
-def _is_open(spot: Situation, key: str, thing: str) -> bool:
-    return allowed(spot.arena, spot.scenario, Special(key, spot.who, thing))
+def _is_open(situation: Situation, key: str, thing: str) -> bool:
+    return allowed(situation.arena, situation.scenario, Special(key, situation.who, thing))
 
 
 def _field(asked: NumberAsked) -> forms.Field:

@@ -13,7 +13,7 @@ from website.arena.fields import Pick, menu, number
 from website.arena.prompts.base import Groups
 
 
-def _skills(spot: Situation, car: Car, whose: str = "") -> Iterator[Option]:
+def _skills(situation: Situation, car: Car, whose: str = "") -> Iterator[Option]:
     """A skill is posted by its position, since its name is typed text."""
     for crew in filter(car.conscious, range(len(car.vehicle.crew))):
         for n, (skill, bonus) in enumerate(skills.sheet(car, crew).items()):
@@ -34,8 +34,8 @@ class _Level(forms.IntegerField):
         return None if level is None else level - BASE_LEVEL
 
 
-def _rating(spot: Situation, label: str) -> forms.IntegerField:
-    if spot.arena.rules.ruleset.dice != "advanced":
+def _rating(situation: Situation, label: str) -> forms.IntegerField:
+    if situation.arena.rules.ruleset.dice != "advanced":
         return number(label.format("bonus").capitalize(), -30, 30)
     return _Level(
         label=label.format("level").capitalize(),
@@ -46,22 +46,24 @@ def _rating(spot: Situation, label: str) -> forms.IntegerField:
     )
 
 
-def skill_roll(spot: Situation) -> Groups:
-    cars = spot.others
-    if len(spot.car.vehicle.crew) > 1:
+def skill_roll(situation: Situation) -> Groups:
+    cars = situation.others
+    if len(situation.car.vehicle.crew) > 1:
         # Two of one crew can contest as well.
-        cars.append(spot.car)
+        cars.append(situation.car)
     cars = [car for car in cars if not car.extra]
-    rivals = [one for car in cars for one in _skills(spot, car, f"{spot.names[car.who]}'s ")]
+    rivals = [
+        one for car in cars for one in _skills(situation, car, f"{situation.names[car.who]}'s ")
+    ]
     return {
         "": {
-            "skill": Pick("Skill", _skills(spot, spot.car), widget=forms.Select),
+            "skill": Pick("Skill", _skills(situation, situation.car), widget=forms.Select),
             "modifier": number("Modifier", -30, 30),
-            "bonus": _rating(spot, "{}, if not the sheet's"),
+            "bonus": _rating(situation, "{}, if not the sheet's"),
         },
         "A contest": {
             "against.skill": menu("Against", rivals, "Nobody"),
             "against.modifier": number("Their modifier", -30, 30),
-            "against.bonus": _rating(spot, "Their {}, if not the sheet's"),
+            "against.bonus": _rating(situation, "Their {}, if not the sheet's"),
         },
     }

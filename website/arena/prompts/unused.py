@@ -46,18 +46,18 @@ _AIMING = (
 )
 
 
-def refuse_unused(tag: str, given: Given, filled_in: Container[str], spot: Situation) -> None:
-    for fields, why in _unused(tag, given, spot):
+def refuse_unused(tag: str, given: Given, filled_in: Container[str], situation: Situation) -> None:
+    for fields, why in _unused(tag, given, situation):
         for field in fields:
             if field in filled_in:
                 raise Refused(why, field)
 
 
-def only_drops(spot: Situation, mounts: tuple[int, ...]) -> bool:
-    return bool(mounts) and all(spot.car.vehicle.mounts[n].weapon.drops for n in mounts)
+def only_drops(situation: Situation, mounts: tuple[int, ...]) -> bool:
+    return bool(mounts) and all(situation.car.vehicle.mounts[n].weapon.drops for n in mounts)
 
 
-def _unused(tag: str, given: Given, spot: Situation) -> Iterator[Unused]:
+def _unused(tag: str, given: Given, situation: Situation) -> Iterator[Unused]:
     for fields, kinds in _BY_KIND.get(tag, {}).items():
         if given["kind"] not in kinds:
             meant = " or ".join(f"“{kind.capitalize()}”" for kind in kinds)
@@ -65,7 +65,7 @@ def _unused(tag: str, given: Given, spot: Situation) -> Iterator[Unused]:
             yield Unused(fields, f"This is only for {meant}, and “{chosen}” is chosen.")
     if tag == "object" and given.get("thing"):
         yield Unused(("dp", "weight"), "This is only for “Something else”.")
-    if tag == "speed" and given.get("to", 0) < spot.car.speed:
+    if tag == "speed" and given.get("to", 0) < situation.car.speed:
         yield Unused(("reverse",), "Braking does not change direction. It must stop first.")
-    if tag == "fire" and only_drops(spot, given.get("mounts", ())):
+    if tag == "fire" and only_drops(situation, given.get("mounts", ())):
         yield Unused(_AIMING, "The weapon that is chosen is dropped, and is not aimed.")

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from tournaments.imports.sheets import looks
+from tournaments.imports.sheets import column_clues
 from tournaments.imports.sheets.columns import described
 from tournaments.imports.sheets.dates import is_date
 from tournaments.imports.sheets.headings import IGNORE, Certainty, outline
@@ -28,9 +28,11 @@ def guess_duels(tab: Tab) -> None:
 
 def _guess_dates(tab: Tab) -> None:
     for column in tab.holding("date"):
-        if outline(column.heading) == "played" and looks.mostly(_is_small_count, column.values):
+        if outline(column.heading) == "played" and column_clues.mostly(
+            _is_small_count, column.values
+        ):
             column.guess("duels")
-        elif not tab.first("duel") and looks.mostly(_is_day_with_no_year, column.values):
+        elif not tab.first("duel") and column_clues.mostly(_is_day_with_no_year, column.values):
             column.guess("duel")
     if not tab.first("duel", "date", "round"):
         for column in tab.unknown():
@@ -48,11 +50,11 @@ def _guess_heats(tab: Tab) -> None:
 
 
 def _is_day_with_no_year(text: str) -> bool:
-    return looks.is_stage(text) and not (is_date(text) or text.isdecimal())
+    return column_clues.is_stage(text) and not (is_date(text) or text.isdecimal())
 
 
 def _is_small_count(text: str) -> bool:
-    return looks.is_count(text) and len(text) < 4
+    return column_clues.is_count(text) and len(text) < 4
 
 
 def _breadth(column: Column) -> tuple[bool, ...]:

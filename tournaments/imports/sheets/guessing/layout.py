@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from rules_engine.duel.sheets import TALLIES
-from tournaments.imports.sheets import cells, looks
+from tournaments.imports.sheets import cells, column_clues
 from tournaments.imports.sheets.columns import described, fits, settle_rivals
 from tournaments.imports.sheets.guessing.duels import guess_duels, guess_unheaded_duels
 from tournaments.imports.sheets.guessing.names import guess_names, guess_unheaded_names, is_of_games
@@ -95,7 +95,11 @@ def _guess_result(tab: Tab, interview: Interview) -> None:
             column.guess("status")
             break
     for column in places:
-        if not column.chosen and looks.mostly(looks.is_number, column.values) and not fits(column):
+        if (
+            not column.chosen
+            and column_clues.mostly(column_clues.is_number, column.values)
+            and not fits(column)
+        ):
             choices = {
                 (column.key, "points"): "They are scores",
                 (column.key, IGNORE): "Ignore them",
@@ -126,7 +130,11 @@ def _guess_unheaded_result(tab: Tab, interview: Interview) -> None:
     if (wins := tab.first("wins")) and set(wins.values) <= {"0", "1"}:
         wins.guess("winner")
         return
-    figures = [column for column in tab.unknown() if looks.mostly(looks.is_result, column.values)]
+    figures = [
+        column
+        for column in tab.unknown()
+        if column_clues.mostly(column_clues.is_result, column.values)
+    ]
     if tab.first(*TALLIES):
         # Such a sheet may be kept for its tallies alone.
         figures = [column for column in figures if {"1", "2"} <= set(column.values)]

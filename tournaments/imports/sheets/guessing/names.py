@@ -5,7 +5,7 @@ from collections import Counter
 
 from rules_engine.core.errors import Refused
 from rules_engine.core.text import and_list, name_key
-from tournaments.imports.sheets import cells, looks
+from tournaments.imports.sheets import cells, column_clues
 from tournaments.imports.sheets.columns import described
 from tournaments.imports.sheets.headings import IGNORE, Certainty, outline, seat_field
 from tournaments.imports.sheets.layouts.games import SCORELINE, SEATS, place_in_heading
@@ -53,7 +53,7 @@ def _guess_split_names(tab: Tab) -> None:
     if whole and half and outline(whole.heading) == "name" and not (first and last):
         pairs = zip(half.texts, whole.texts, strict=True)
         repeats_it = all(name_key(part) in name_key(name) for part, name in pairs)
-        if not (repeats_it or looks.mostly(lambda name: " " in name, whole.values)):
+        if not (repeats_it or column_clues.mostly(lambda name: " " in name, whole.values)):
             whole.guess("last_name" if first else "first_name")
     halves = tab.holding("first_name", "last_name")
     if any(column.chosen for column in halves):
@@ -66,13 +66,15 @@ def _guess_split_names(tab: Tab) -> None:
 
 def _guess_medal_counts(tab: Tab) -> None:
     for column in tab.holding(""):
-        if outline(column.heading) in _MEDALS and looks.mostly(looks.is_count, column.values):
+        if outline(column.heading) in _MEDALS and column_clues.mostly(
+            column_clues.is_count, column.values
+        ):
             column.guess("wins" if outline(column.heading) == "gold" else IGNORE)
 
 
 def _guess_finishers(tab: Tab) -> None:
     """Columns of names under Winner, 2nd, Silver or DNF."""
-    of_names = [column for column in tab.columns if looks.are_names(column.values)]
+    of_names = [column for column in tab.columns if column_clues.are_names(column.values)]
     placed = [c for c in of_names if c.field in ("", "winner", "finisher") and _is_placing(c)]
     for column in tab.holding("finisher"):
         if column not in of_names:
@@ -125,7 +127,9 @@ def _guess_seats(tab: Tab, interview: Interview) -> None:
 
 def _has_names(column: Column) -> bool:
     """The column of a fourth player is empty if no game had four."""
-    return not column.values or looks.mostly(lambda text: not looks.is_number(text), column.values)
+    return not column.values or column_clues.mostly(
+        lambda text: not column_clues.is_number(text), column.values
+    )
 
 
 def _is_beside_the_entrant(tab: Tab, players: list[Column]) -> bool:
@@ -139,7 +143,9 @@ def _is_beside_the_entrant(tab: Tab, players: list[Column]) -> bool:
         return not pairs
     has_two_scores = any(seat_field(column.heading) == "points" for column in tab.holding(""))
     result = place or tab.first("points")
-    is_one_figure = result is not None and looks.mostly(looks.is_number, result.values)
+    is_one_figure = result is not None and column_clues.mostly(
+        column_clues.is_number, result.values
+    )
     return is_one_figure and not has_two_scores and max(Counter(duel.texts).values()) > 1
 
 
@@ -159,7 +165,7 @@ def _guess_lists(tab: Tab, interview: Interview) -> None:
     if _has_an_entrant_a_row(tab, lists):
         lists = []
     for column in tab.holding("players"):
-        is_beside_finishers = tab.first("finisher") and looks.are_names(column.values)
+        is_beside_finishers = tab.first("finisher") and column_clues.are_names(column.values)
         if column not in lists and not is_beside_finishers:
             column.guess("")
     if not lists or tab.first("order") or (tab.first("finisher") and not lists[0].field):
@@ -185,7 +191,9 @@ def _has_an_entrant_a_row(tab: Tab, lists: list[Column]) -> bool:
 def _has_lists(tab: Tab, column: Column) -> bool:
     written = (column.cell(row) for row in tab.rows[:50])
     found = [placings_in_turn(cell) for cell in written if not cells.is_missing(cell)]
-    lists = [one for one in found if len(one) > 1 and all(looks.is_name(p.name) for p in one)]
+    lists = [
+        one for one in found if len(one) > 1 and all(column_clues.is_name(p.name) for p in one)
+    ]
     return 3 * len(lists) >= 2 * len(found) > 0
 
 
@@ -204,7 +212,7 @@ def _drop_lone_facts(tab: Tab) -> None:
         return
     opponents = tab.first("opponent")
     is_mirrored = opponents and set(opponents.values) <= set(seats[0].values)
-    if not is_mirrored and not looks.mostly(SCORELINE.fullmatch, points[0].values):
+    if not is_mirrored and not column_clues.mostly(SCORELINE.fullmatch, points[0].values):
         points[0].guess("")
 
 
@@ -221,7 +229,9 @@ def guess_unheaded_names(tab: Tab, interview: Interview) -> None:
         "player_points",
     ):
         return
-    columns = [c for c in tab.holding("", "team") if looks.mostly(_is_persons_name, c.values)]
+    columns = [
+        c for c in tab.holding("", "team") if column_clues.mostly(_is_persons_name, c.values)
+    ]
     if len(columns) > 1:
         choices = {(column.key, "duellist"): described(column) for column in columns[:6]}
         interview.ask_of_columns("Which column names the duellists?", choices)
@@ -231,4 +241,4 @@ def guess_unheaded_names(tab: Tab, interview: Interview) -> None:
 
 
 def _is_persons_name(text: str) -> bool:
-    return looks.is_name(text) and not looks.is_stage(text)
+    return column_clues.is_name(text) and not column_clues.is_stage(text)

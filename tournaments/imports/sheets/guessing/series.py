@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from rules_engine.core import limits
 from rules_engine.core.text import and_list, name_key
-from tournaments.imports.sheets import cells, looks
+from tournaments.imports.sheets import cells, column_clues
 from tournaments.imports.sheets.dates import is_date
 from tournaments.imports.sheets.headings import IGNORE, Certainty
 from tournaments.imports.sheets.layouts.games import SEATS
@@ -29,7 +29,7 @@ def guess_player_columns(tab: Tab, interview: Interview) -> None:
     if tab.first(*_NAMES, "order", "players", "finisher", "opponent", "duel_order"):
         return
     if any(
-        looks.mostly(_is_person, column.values) for column in tab.unknown()[:2]
+        column_clues.mostly(_is_person, column.values) for column in tab.unknown()[:2]
     ) and not tab.first(*_NAMING_A_DUEL):
         return
     labels = [column for column in tab.unknown()[:1] if _labels_games(tab, column)]
@@ -41,16 +41,16 @@ def guess_player_columns(tab: Tab, interview: Interview) -> None:
         column.guess("date" if all(map(is_date, column.values)) else "duel")
     for column in tab.holding(*SEATS, "total", "place", "points"):
         column.guess(IGNORE)
-    games = [[looks.entry_of(c.text(row)) for c in players] for row in rows_of_results(tab)]
+    games = [[column_clues.entry_of(c.text(row)) for c in players] for row in rows_of_results(tab)]
     kind = chosen.field.removeprefix("player_") if chosen else _by_cells(games)
     _assign(players, "player", kind, interview)
 
 
 def _labels_games(tab: Tab, column: Column) -> bool:
     """Bare numbers may be a player's results, unless they count up under no name."""
-    if tab.first(*_NAMING_A_DUEL) or not all(map(looks.is_stage, column.values)):
+    if tab.first(*_NAMING_A_DUEL) or not all(map(column_clues.is_stage, column.values)):
         return False
-    if any(map(looks.is_result, column.values)):
+    if any(map(column_clues.is_result, column.values)):
         return not column.heading and column.values == [
             str(n + 1) for n in range(len(column.values))
         ]
@@ -58,7 +58,9 @@ def _labels_games(tab: Tab, column: Column) -> bool:
 
 
 def _is_person(heading: str) -> bool:
-    return looks.is_name(heading) and not (looks.is_stage(heading) or duel_and_fact(heading)[1])
+    return column_clues.is_name(heading) and not (
+        column_clues.is_stage(heading) or duel_and_fact(heading)[1]
+    )
 
 
 def guess_duel_columns(tab: Tab, interview: Interview) -> None:
@@ -109,26 +111,26 @@ def _of_figures(tab: Tab) -> list[Column]:
     return [
         column
         for column in tab.unknown()
-        if looks.mostly(_is_figure, [column.text(row) for row in rows])
+        if column_clues.mostly(_is_figure, [column.text(row) for row in rows])
     ]
 
 
 def _is_figure(text: str) -> bool:
-    return looks.is_result(text) or cells.is_error(text)
+    return column_clues.is_result(text) or cells.is_error(text)
 
 
 def _is_staged(column: Column) -> bool:
     name, fact = duel_and_fact(column.heading)
-    if looks.is_place(name) and not name.isdecimal():
+    if column_clues.is_place(name) and not name.isdecimal():
         # Under "1st" and "2nd" there may be a count of such finishes.
         return bool(fact)
-    return looks.is_stage(name)
+    return column_clues.is_stage(name)
 
 
 def _unsure_stages(tab: Tab) -> list[Column]:
     """Heat or Arena over figures may say which duel a row is in, or be a duel of its own."""
     columns = tab.holding("duel", "heat", "round", "arena")
-    return [c for c in columns if not c.chosen and looks.mostly(_is_figure, c.values)]
+    return [c for c in columns if not c.chosen and column_clues.mostly(_is_figure, c.values)]
 
 
 def _is_wide(tab: Tab, columns: Sequence[Column], interview: Interview) -> bool:
@@ -160,9 +162,9 @@ def _is_wide(tab: Tab, columns: Sequence[Column], interview: Interview) -> bool:
 
 def _are_alike(columns: Sequence[Column]) -> bool:
     """Duels are scored on one scale. Counts of fish beside their weights are not."""
-    if any(looks.is_place(column.heading) for column in columns):
+    if any(column_clues.is_place(column.heading) for column in columns):
         return False
-    entries = ([looks.entry_of(value) for value in column.values] for column in columns)
+    entries = ([column_clues.entry_of(value) for value in column.values] for column in columns)
     figures = [[entry.figure for entry in found if entry and entry.figure] for found in entries]
     tops = [max(found) for found in figures if found]
     have_fractions = {any(figure % 1 for figure in found) for found in figures if found}
@@ -170,7 +172,7 @@ def _are_alike(columns: Sequence[Column]) -> bool:
 
 
 def _have_places(tab: Tab, columns: Sequence[Column]) -> bool:
-    if any(looks.is_place(column.heading) for column in columns):
+    if any(column_clues.is_place(column.heading) for column in columns):
         return False
     has_a_dnf = any(cells.outcome(value) for column in columns for value in column.values)
     has_winners = all("1" in column.values for column in columns)
@@ -253,7 +255,7 @@ def _kind_of(tab: Tab, columns: Sequence[Column]) -> str:
         return chosen.pop().removeprefix("duel_")
     sums = Sums(tab, [*columns, *tab.holding("duel_points")], tab.holding("total"))
     rows = rows_of_results(tab)
-    duels = [[looks.entry_of(column.text(row)) for row in rows] for column in columns]
+    duels = [[column_clues.entry_of(column.text(row)) for row in rows] for column in columns]
     if any(entry and entry.is_place for duel in duels for entry in duel):
         return "places"
     if sums.adding_up():
@@ -265,12 +267,12 @@ def _kind_of(tab: Tab, columns: Sequence[Column]) -> str:
     return by_order if by_cells in ("", by_order) else ""
 
 
-def _by_cells(duels: Sequence[Sequence[looks.WideCell | None]]) -> str:
+def _by_cells(duels: Sequence[Sequence[column_clues.WideCell | None]]) -> str:
     entries = [[entry for entry in duel if entry] for duel in duels]
     if any(entry.is_place for duel in entries for entry in duel):
         return "places"
     figures = [[entry.figure for entry in duel if entry.figure is not None] for duel in entries]
-    if all(map(looks.is_ranking, figures)):
+    if all(map(column_clues.is_ranking, figures)):
         return "places"
     if any(figure < 0 or figure % 1 for duel in figures for figure in duel):
         return "points"
@@ -301,12 +303,16 @@ def guess_order_columns(tab: Tab) -> None:
     """A row for each place, and a column of names for each duel."""
     if tab.first(*_NAMES, *SEATS, *_NAMING_A_DUEL):
         return
-    columns = [c for c in tab.unknown() if c.heading and looks.mostly(looks.is_name, c.values)]
+    columns = [
+        c
+        for c in tab.unknown()
+        if c.heading and column_clues.mostly(column_clues.is_name, c.values)
+    ]
     first = tab.columns[0]
     if len(columns) < 2 or first.field not in ("", "place", IGNORE):
         return
     share_names = set(columns[0].values) & set(columns[1].values)
-    if looks.mostly(looks.is_place, first.values) and (
+    if column_clues.mostly(column_clues.is_place, first.values) and (
         share_names or all(map(_is_staged, columns))
     ):
         first.guess("place")

@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 from rules_engine.core.errors import Refused
 from rules_engine.core.text import and_list, name_key
-from tournaments.imports.sheets import cells, looks
+from tournaments.imports.sheets import cells, column_clues
 from tournaments.imports.sheets.guessing.layout import Layout
 from tournaments.imports.sheets.questions import Interview
 from tournaments.imports.sheets.tabs import Tab
@@ -56,7 +56,7 @@ class _Candidate:
         names, points = self.tab.first("duellist"), self.tab.first("points")
         scores: dict[str, Decimal] = {}
         for name, text in zip(names.texts, points.texts, strict=True) if names and points else ():
-            if (entry := looks.entry_of(text)) and entry.figure:
+            if (entry := column_clues.entry_of(text)) and entry.figure:
                 scores[name_key(name)] = scores.get(name_key(name), Decimal()) + entry.figure
         return scores
 
@@ -141,7 +141,7 @@ def _doubt(one: _Candidate, read: Sequence[_Candidate]) -> str:
     main = read[0]
     # Two months can have the same result, but a named duel is seldom in two tabs by right.
     repeats = (one.rows <= o.rows if one.names_duels else one.rows == o.rows for o in read)
-    if any(repeats) and not looks.is_stage(one.name):
+    if any(repeats) and not column_clues.is_stage(one.name):
         return "has only rows that are in another tab too"
     if _A_COPY.search(one.name):
         return "may be a copy or a trial"

@@ -11,9 +11,9 @@ from itertools import pairwise
 from typing import Any
 
 from rules_engine.core.text import name_key
-from tournaments.imports.sheets import cells, looks
+from tournaments.imports.sheets import cells, column_clues
 from tournaments.imports.sheets.headings import IGNORE
-from tournaments.imports.sheets.records import Findings, Record, RowReader
+from tournaments.imports.sheets.records import EntrantCells, Findings, RowReader
 from tournaments.imports.sheets.tabs import Row, Tab
 
 TOTAL = re.compile(r"(grand |sub-?)?totals?:?|sum|average", re.I)
@@ -23,7 +23,7 @@ _OF_THE_DUEL = {*_HEADING, "kind", "scale", "division", "arena"}
 _SKIPPED = "it names no duellist, and was skipped."
 
 
-def entrant_records(tab: Tab, findings: Findings) -> Iterator[Record]:
+def entrant_records(tab: Tab, findings: Findings) -> Iterator[EntrantCells]:
     """Leaves out totals and captions, and fills in what is written only on a duel's first row."""
     reader = RowReader(tab, [column for column in tab.columns if column.field not in ("", IGNORE)])
     rows = [(row, reader.read(row)) for row in tab.rows]
@@ -50,7 +50,7 @@ def _text(cell: Any) -> str:
     return "".join(cell) if isinstance(cell, tuple) else cells.text(cell)
 
 
-def _is_total(tab: Tab, record: Record, findings: Findings) -> bool:
+def _is_total(tab: Tab, record: EntrantCells, findings: Findings) -> bool:
     if name := cells.text(record.cells["duellist"]):
         results = (cells.text(record.cells.get(field)) for field in ("place", "play"))
         is_last = record.origin.row == tab.rows[-1].number and not tab.first("duel")
@@ -63,8 +63,8 @@ def _is_total(tab: Tab, record: Record, findings: Findings) -> bool:
 
 
 def _under_captions(
-    tab: Tab, rows: Sequence[tuple[Row, Record]], findings: Findings
-) -> Iterator[tuple[Row, Record]]:
+    tab: Tab, rows: Sequence[tuple[Row, EntrantCells]], findings: Findings
+) -> Iterator[tuple[Row, EntrantCells]]:
     """With no column to name them, duels are told apart by a caption or a header over each."""
     caption, game = tab.title, 0
     above, is_captioned = Row(tab.header_row, []), False
@@ -84,24 +84,24 @@ def _under_captions(
         above = row
 
 
-def _continues(record: Record) -> bool:
+def _continues(record: EntrantCells) -> bool:
     place = cells.text(record.cells.get("place"))
-    return bool(place) and looks.is_place(place) and cells.place(place).place != 1
+    return bool(place) and column_clues.is_place(place) and cells.place(place).place != 1
 
 
-def _caption(row: Row, record: Record, above: Row) -> str:
+def _caption(row: Row, record: EntrantCells, above: Row) -> str:
     if (at := row.lone_cell) is None or len(row.cells) == 1:
         return ""
     text = cells.text(row.cells[at])
     if text == cells.text(record.cells["duellist"]):
         # A name alone is an entrant with no place, unless it stands apart from the rows above.
         after_a_gap = row.number > above.number + 1 and row.part == above.part
-        return text if after_a_gap or looks.is_stage(text) else ""
+        return text if after_a_gap or column_clues.is_stage(text) else ""
     names_a_duel = any(_text(record.cells.get(field)) for field in _HEADING)
-    return "" if names_a_duel or looks.is_result(text) else text
+    return "" if names_a_duel or column_clues.is_result(text) else text
 
 
-def _spread_lone_round(records: Sequence[Record]) -> None:
+def _spread_lone_round(records: Sequence[EntrantCells]) -> None:
     """A sheet's only round is its whole duel's, on whichever of the rows it was typed."""
     typed = [at for at, record in enumerate(records) if _text(record.cells.get("round"))]
     if len(typed) != 1 or "duel_id" in records[0].cells:
@@ -116,7 +116,7 @@ def _spread_lone_round(records: Sequence[Record]) -> None:
 class _Filler:
     """A gap under a duel's name, round or date can mean "the same", as merged cells leave it."""
 
-    def __init__(self, records: Sequence[Record], findings: Findings) -> None:
+    def __init__(self, records: Sequence[EntrantCells], findings: Findings) -> None:
         self._findings = findings
         self._above: dict[str, Any] = {}
         written = {f: [_text(record.cells.get(f)) for record in records] for f in _HEADING}
@@ -128,7 +128,7 @@ class _Filler:
             self._within_a_duel = set()
             self._across_duels &= {"duel"}
 
-    def fill(self, record: Record) -> None:
+    def fill(self, record: EntrantCells) -> None:
         row = record.cells
         for field in _HEADING:
             if field not in row or _text(row[field]) or not _text(self._above.get(field)):
@@ -154,19 +154,19 @@ def _heads_several_duels(field: str, written: dict[str, list[str]]) -> bool:
     return is_on_top and (field == "date" or "" in written["duel"])
 
 
-def _with_winner_placed(record: Record) -> Record:
+def _with_winner_placed(record: EntrantCells) -> EntrantCells:
     """A Winner column has a yes beside the winner, or the winner's name on every row."""
     row = record.cells
     if "winner" in row and "place" not in row:
         said = cells.text(row["winner"])
         is_named = name_key(said) == name_key(cells.text(row["duellist"]))
-        is_ticked = looks.reads(cells.yes_or_no, said) and cells.yes_or_no(said)
+        is_ticked = column_clues.reads(cells.yes_or_no, said) and cells.yes_or_no(said)
         has_won = is_named or is_ticked or cells.outcome(said) == cells.ResultWord(1)
         row["place"] = 1 if has_won else "lost"
     return record
 
 
-def _with_bye(record: Record) -> Record:
+def _with_bye(record: EntrantCells) -> EntrantCells:
     """Someone with no result in a duel or at a table called "Bye" has one."""
     row = record.cells
     names = (cells.text(row.get("duel")), *row.get("heat", ()))

@@ -10,7 +10,7 @@ from typing import Any
 
 from rules_engine.core.errors import Refused
 from rules_engine.core.text import name_key
-from tournaments.imports.sheets import cells, looks
+from tournaments.imports.sheets import cells, column_clues
 from tournaments.imports.sheets.headings import outline
 from tournaments.imports.sheets.layouts.entrants import TOTAL
 from tournaments.imports.sheets.layouts.placings import (
@@ -23,8 +23,8 @@ from tournaments.imports.sheets.lines import FACTS
 from tournaments.imports.sheets.questions import Interview
 from tournaments.imports.sheets.records import (
     DUEL_FIELDS,
+    EntrantCells,
     Findings,
-    Record,
     RowReader,
     SourceRow,
     bare_heading,
@@ -41,11 +41,11 @@ _ASKING = {"who", "came", "was", "finished", "in", "place", "pos", "position", "
 Entrants = dict[str, dict[str, Any]]
 
 
-def game_records(tab: Tab, findings: Findings, interview: Interview) -> Iterator[Record]:
+def game_records(tab: Tab, findings: Findings, interview: Interview) -> Iterator[EntrantCells]:
     seats = _Seats(tab, interview)
     # A sheet of "player, opponent" may list each game twice, once from each side.
     one_sided: dict[tuple[object, ...], Entrants] = {}
-    games: list[tuple[Record, Entrants]] = []
+    games: list[tuple[EntrantCells, Entrants]] = []
     for row, game in games_in(tab, tab.rows, seats.headings):
         entrants = seats.read(row)
         seats.place(row, entrants, game.origin, findings)
@@ -62,12 +62,12 @@ def game_records(tab: Tab, findings: Findings, interview: Interview) -> Iterator
         games.append((game, entrants))
     for game, entrants in games:
         for entrant in entrants.values():
-            yield Record(game.origin, game.cells | entrant, game=game.origin.row)
+            yield EntrantCells(game.origin, game.cells | entrant, game=game.origin.row)
 
 
 def games_in(
     tab: Tab, rows: Sequence[Row], headings: dict[str, str]
-) -> Iterator[tuple[Row, Record]]:
+) -> Iterator[tuple[Row, EntrantCells]]:
     """Each row's duel. A round or a date may be written only on the first of a night's games."""
     reader = RowReader(tab, tab.holding(*DUEL_FIELDS))
     reader.headings |= headings
@@ -159,7 +159,7 @@ class _Seats:
     def _placings(self, column: Column, row: Row) -> list[WrittenPlacing]:
         """A name may have its score, a DNF or a remark after it, in brackets."""
         text = column.text(row)
-        if looks.is_nobody(text):
+        if column_clues.is_nobody(text):
             return []
         placing = placing_named(text) if text.endswith(")") else WrittenPlacing(text)
         if placing.remark and not (placing.points or placing.place):
@@ -194,7 +194,7 @@ def place_in_heading(heading: str) -> int | None:
     words = [word for word in re.findall(r"\w+", heading.lower()) if word not in _ASKING]
     said = " ".join(words)
     is_seat = said.startswith("p") or (said.isdecimal() and re.match("name|player", heading, re.I))
-    if is_seat or not looks.is_place(said):
+    if is_seat or not column_clues.is_place(said):
         return None
     return cells.place(said).place
 
@@ -245,7 +245,7 @@ def _part_scorelines(entrants: Entrants) -> None:
 def _place_the_rest(entrants: Entrants) -> None:
     """Where a row says how only one side did, the other side follows from it."""
     said = [cells.text(entrant["place"]) for entrant in entrants.values() if "place" in entrant]
-    if not said or cells.is_missing(said[0]) or not looks.is_place(said[0]):
+    if not said or cells.is_missing(said[0]) or not column_clues.is_place(said[0]):
         return
     has_lost = len(entrants) > 2 or (cells.place(said[0]).place == 1 and not cells.is_draw(said[0]))
     for entrant in entrants.values():

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import combinations, pairwise
 
-from tournaments.imports.sheets import cells, looks
+from tournaments.imports.sheets import cells, column_clues
+from tournaments.imports.sheets.column_clues import WideCell
 from tournaments.imports.sheets.layouts.entrants import TOTAL
-from tournaments.imports.sheets.looks import WideCell
 from tournaments.imports.sheets.records import Findings, SourceRow
 from tournaments.imports.sheets.tabs import Column, Row, Tab
 
@@ -111,7 +111,7 @@ class Sums:
 
     def are_rankings(self) -> bool:
         """Whether each column could be a duel's places."""
-        return all(looks.is_ranking([*self._column(c).values()]) for c in self._columns)
+        return all(column_clues.is_ranking([*self._column(c).values()]) for c in self._columns)
 
     def _with_unmarked_drops(self) -> OwnTable | None:
         """A total may leave out each player's worst results, with nothing to mark them."""
@@ -196,4 +196,4 @@ class Sums:
 
 def _entry(column: Column, row: Row) -> WideCell | None:
     text = column.text(row)
-    return None if looks.is_absence(text) else looks.entry_of(text)
+    return None if column_clues.is_absence(text) else column_clues.entry_of(text)

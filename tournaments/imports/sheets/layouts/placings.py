@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from tournaments.imports.sheets import cells, looks
+from tournaments.imports.sheets import cells, column_clues
 
 _LONGEST_LINE = 500
 # Well over what a duel holds, so that a longer list is still refused as too long.
@@ -54,10 +54,10 @@ def placing_in(line: str) -> WrittenPlacing | None:
     if _SENTENCE.match(line):
         return None
     for pattern in _PLACE_THEN_NAME:
-        if (found := pattern.fullmatch(line)) and looks.is_place(found[1]):
+        if (found := pattern.fullmatch(line)) and column_clues.is_place(found[1]):
             placing = placing_named(found[2], found[1])
-            return placing if looks.is_name(placing.name) else None
-    if (found := _NAME_THEN_PLACE.fullmatch(line)) and looks.is_name(found[1]):
+            return placing if column_clues.is_name(placing.name) else None
+    if (found := _NAME_THEN_PLACE.fullmatch(line)) and column_clues.is_name(found[1]):
         return WrittenPlacing(found[1], found[2])
     return None
 
@@ -68,7 +68,7 @@ def placing_named(text: str, place: str = "") -> WrittenPlacing:
     remark = text[cut:].lstrip(" ,;:|").removeprefix("- ").strip(" \u2013\u2014")
     points, kills = _POINTS.search(remark), _KILLS.search(remark)
     remark = remark.strip("()[]")
-    if cells.outcome(remark) and looks.is_place(f"{place} {remark}"):
+    if cells.outcome(remark) and column_clues.is_place(f"{place} {remark}"):
         place = f"{place} {remark}".strip()
     return WrittenPlacing(
         name=text[:cut].strip(" ,"),

@@ -11,7 +11,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from rules_engine.core import limits
-from tournaments.imports.sheets import cells, looks
+from tournaments.imports.sheets import cells, column_clues
 from tournaments.imports.sheets.dates import date_in
 from tournaments.imports.sheets.grids import Grid, too_many_rows
 from tournaments.imports.sheets.headers import SURE, Header
@@ -49,7 +49,7 @@ def _is_a_table(header: Header) -> bool:
         row for number, row in islice(header.grid.rows(), _LINES_SEARCHED) if number > header.number
     )
     texts = ([text for text in map(cells.text, row) if text] for row in rows)
-    widths = [len(row) for row in texts if len(row) > 1 and looks.is_place(row[0])]
+    widths = [len(row) for row in texts if len(row) > 1 and column_clues.is_place(row[0])]
     has_headings = sum(map(bool, header.headings)) > 1
     return len(widths) > 1 and (has_headings or max(widths) > _PLACE_NAME_AND_SCORE)
 

@@ -10,13 +10,13 @@ from typing import Any
 
 from rules_engine.core.errors import Refused
 from rules_engine.core.rounds import round_label, round_title
-from tournaments.imports.sheets import cells, looks
+from tournaments.imports.sheets import cells, column_clues
 from tournaments.imports.sheets.dates import date_in, is_date
 from tournaments.imports.sheets.grids import WIDEST
 from tournaments.imports.sheets.headings import RESULTS
 from tournaments.imports.sheets.layouts.games import games_in
 from tournaments.imports.sheets.layouts.own_table import OwnTable, rows_of_results
-from tournaments.imports.sheets.records import Findings, Record, RowReader, SourceRow
+from tournaments.imports.sheets.records import EntrantCells, Findings, RowReader, SourceRow
 from tournaments.imports.sheets.tabs import Column, Row, Tab
 
 # The field of a line that each kind of column gives.
@@ -35,7 +35,7 @@ def duel_and_fact(heading: str) -> tuple[str, str]:
     return heading, ""
 
 
-def duel_column_records(tab: Tab, own: OwnTable, findings: Findings) -> Iterator[Record]:
+def duel_column_records(tab: Tab, own: OwnTable, findings: Findings) -> Iterator[EntrantCells]:
     _require_whole(tab)
     reader = RowReader(tab, tab.holding(*_OF_THE_PLAYER))
     players = [(row, reader.read(row).cells) for row in rows_of_results(tab, findings)]
@@ -47,10 +47,10 @@ def duel_column_records(tab: Tab, own: OwnTable, findings: Findings) -> Iterator
         for row, player in players:
             if facts := _facts(columns, row, own):
                 origin = SourceRow(tab.name, row.number, headings)
-                yield Record(origin, _heading(name) | player | facts, game=game)
+                yield EntrantCells(origin, _heading(name) | player | facts, game=game)
 
 
-def player_column_records(tab: Tab, findings: Findings) -> Iterator[Record]:
+def player_column_records(tab: Tab, findings: Findings) -> Iterator[EntrantCells]:
     _require_whole(tab)
     for row, game in games_in(tab, rows_of_results(tab, findings), {}):
         for column in tab.holding(*OF_A_PLAYER):
@@ -58,10 +58,10 @@ def player_column_records(tab: Tab, findings: Findings) -> Iterator[Record]:
                 line = {"duellist": column.heading, **facts}
                 headings = {**game.origin.headings, **dict.fromkeys(line, column.key)}
                 origin = SourceRow(tab.name, row.number, headings)
-                yield Record(origin, game.cells | line, game=row.number)
+                yield EntrantCells(origin, game.cells | line, game=row.number)
 
 
-def order_column_records(tab: Tab) -> Iterator[Record]:
+def order_column_records(tab: Tab) -> Iterator[EntrantCells]:
     """With no column of places, the rows are in order."""
     _require_whole(tab)
     places = tab.first("place")
@@ -71,12 +71,12 @@ def order_column_records(tab: Tab) -> Iterator[Record]:
             if not cells.is_missing(name := column.cell(row)):
                 line = {"duellist": name, "place": places.cell(row) if places else number}
                 origin = SourceRow(tab.name, row.number, headings)
-                yield Record(origin, _heading(column.heading) | line, game=column.position)
+                yield EntrantCells(origin, _heading(column.heading) | line, game=column.position)
 
 
 def _is_unplayed(columns: list[Column], rows: list[Row]) -> bool:
     """A formula fills the weeks to come with zeros."""
-    entries = [looks.entry_of(column.text(row)) for column in columns for row in rows]
+    entries = [column_clues.entry_of(column.text(row)) for column in columns for row in rows]
     return all(entry and entry.figure == 0 for entry in entries)
 
 
@@ -113,8 +113,8 @@ def _facts(columns: list[Column], row: Row, own: OwnTable) -> dict[str, Any]:
     for column in columns:
         field = OF_A_DUEL.get(column.field) or OF_A_PLAYER[column.field]
         text = column.text(row)
-        entry = looks.entry_of(text)
-        if looks.is_absence(text) or (field == "place" and entry and entry.figure == 0):
+        entry = column_clues.entry_of(text)
+        if column_clues.is_absence(text) or (field == "place" and entry and entry.figure == 0):
             facts[field] = ""
         elif entry and own.is_dropped(entry):
             facts[field] = entry.written.lstrip("-")

@@ -14,7 +14,7 @@ CLUB_MATES = 1
 REMATCH = limits.CHAMPIONSHIP_ENTRANTS * limits.DUEL_ENTRANTS * limits.ROUNDS
 
 
-class Meetings:
+class SeatingHistory:
     """`weights[a][b]` is the cost of seating two together. Each meeting makes the next dearer."""
 
     def __init__(

@@ -4,12 +4,12 @@ from django.shortcuts import get_object_or_404
 
 from duellists.clubs.roles import may
 from duellists.models.clubs import Duty
-from tournaments.championships.programmes.showing import Showing
+from tournaments.championships.programmes.showing import ShownProgramme
 from tournaments.results.models.championships import Championship
 from website.kit import api
 
 
-class Within(api.Resource):
+class ChampionshipResource(api.Resource):
     """Something of one championship's."""
 
     filter_backends = ()
@@ -18,6 +18,6 @@ class Within(api.Resource):
     def championship(self) -> Championship:
         return get_object_or_404(Championship.seen_by(self.caller), slug=self.kwargs["slug"])
 
-    def showing(self) -> Showing:
+    def showing(self) -> ShownProgramme:
         championship = self.championship
-        return Showing(championship, may(self.caller, Duty.SCORE, championship.club_id))
+        return ShownProgramme(championship, may(self.caller, Duty.SCORE, championship.club_id))

@@ -12,7 +12,7 @@ from rules_engine.people.duellists import DuellistRegistered, DuellistState, Tra
 from rules_engine.people.identity import DuellistMerged
 
 
-class Homes:
+class HomeClubs:
     """A club is home until the duellist transfers out, or its profile is merged into another.
 
     The log's order decides, since either club could give a duel or a transfer any date.

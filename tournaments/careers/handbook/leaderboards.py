@@ -34,7 +34,7 @@ class Leader(NamedTuple):
 class Leaderboard:
     statistic: str
     fewest_duels: int
-    # A list or, from a stored board, only its length and slices.
+    # A list or, from a stored leaderboard, only its length and slices.
     leaders: Any
     top: list[Leader]
     level_with_top: int
@@ -54,7 +54,7 @@ def figure_of(key: str) -> str:
 
 
 def counted(key: str, line: HandbookLine) -> int:
-    """The Duels that a board's fewest is compared with."""
+    """The Duels that a leaderboard's fewest is compared with."""
     return line.record.duels if key == RATING else STATISTICS[key].counted(line.record)
 
 
@@ -78,10 +78,10 @@ def ranking(lines: Sequence[HandbookLine], key: str, fewest: int) -> list[Leader
     return leaders
 
 
-def boards(
+def rank_lines(
     lines: Sequence[HandbookLine], statistic: str | None, fewest: int | None
 ) -> list[Leaderboard]:
-    """The one board or, with no statistic, every board that has anyone on it."""
+    """The one leaderboard or, with no statistic, every leaderboard that has anyone on it."""
     found = []
     for key in [statistic] if statistic else TITLES:
         needed = usual_fewest(key) if fewest is None else fewest
@@ -92,7 +92,7 @@ def boards(
     return found
 
 
-def boards_table(shown: Sequence[Leaderboard]) -> Table:
+def leaderboards_table(shown: Sequence[Leaderboard]) -> Table:
     keys = [column.key for column in SEASON_COLUMNS]
     return Table(
         "leaders",

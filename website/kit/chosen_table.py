@@ -22,7 +22,7 @@ _HEEDED = {
 }
 
 
-class When(NamedTuple):
+class ChosenTable(NamedTuple):
     after_round: int | None = None
     as_of: int | None = None
 
@@ -40,22 +40,22 @@ class MomentQuery(serializers.Serializer[Any]):
         required=False, min_value=1, max_value=_LARGEST, help_text="Just before this ruling."
     )
 
-    def validate(self, attrs: dict[str, Any]) -> When:
+    def validate(self, attrs: dict[str, Any]) -> ChosenTable:
         after_round = attrs.pop("after_round", None)
         if len(attrs) > 1:
             raise serializers.ValidationError("Give only one of as_of, at and before_ruling.")
-        return When(after_round, position_of(**attrs))
+        return ChosenTable(after_round, position_of(**attrs))
 
 
 class TableQuery(MomentQuery):
     after_round = serializers.IntegerField(required=False, help_text="Counting only these rounds.")
 
 
-def asked_for(request: HttpRequest) -> When:
+def asked_for(request: HttpRequest) -> ChosenTable:
     query = TableQuery(data=request.GET)
     if not query.is_valid():
         raise BadRequest
-    when: When = query.validated_data
+    when: ChosenTable = query.validated_data
     return when
 
 

@@ -20,7 +20,7 @@ from rules_engine.championship.rulings import on_championship
 from rules_engine.championship.running import deciding as programmes
 from rules_engine.championship.running import entering
 from rules_engine.championship.running.flow import Flow
-from rules_engine.championship.stream import ChampionshipState, Frozen
+from rules_engine.championship.stream import ChampionshipFrozen, ChampionshipState
 from rules_engine.championship.tables.rule import in_words
 from rules_engine.core import limits
 from rules_engine.core.errors import Refused
@@ -93,7 +93,7 @@ class Mover:
         """A refusal within the block is the fault of the championship's data."""
         try:
             yield
-        except Frozen:
+        except ChampionshipFrozen:
             raise
         except Refused as refusal:
             findings = self._sheet.findings()

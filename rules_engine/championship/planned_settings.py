@@ -18,7 +18,7 @@ _WORD = re.compile(r"[\w']+")
 _SMALL_WORDS = {"and", "at", "in", "of", "on", "the"}
 
 
-class Ground(NamedTuple):
+class DivisionAndArena(NamedTuple):
     """`stage` is the round's number in the programme, if it is there."""
 
     division: str
@@ -33,10 +33,10 @@ def planned(programme: Programme, heading: Heading) -> tuple[int, Setting] | Non
     return None
 
 
-def ground_of(programme: Programme, heading: Heading) -> Ground:
+def division_and_arena(programme: Programme, heading: Heading) -> DivisionAndArena:
     stage, setting = planned(programme, heading) or (None, programme.setting)
     division = heading.division or division_label(setting.division)
-    return Ground(division, heading.arena or setting.arena, stage)
+    return DivisionAndArena(division, heading.arena or setting.arena, stage)
 
 
 def planned_setting(programme: Programme, heading: Heading) -> Setting:

@@ -15,12 +15,12 @@ from rules_engine.core.divisions import division_label
 from rules_engine.core.errors import Refused
 from rules_engine.core.rounds import round_key, round_label, round_title
 from rules_engine.core.text import name_key, tidy
-from tournaments.imports.sheets import cells, looks
+from tournaments.imports.sheets import cells, column_clues
 from tournaments.imports.sheets.dates import Dates, date_in, spelt
 from tournaments.imports.sheets.duels import SheetDuel
 from tournaments.imports.sheets.headings import RESULTS
 from tournaments.imports.sheets.questions import NOTATIONS, Interview
-from tournaments.imports.sheets.records import Findings, Record
+from tournaments.imports.sheets.records import EntrantCells, Findings
 
 _UNNAMED_TAB = re.compile(r"(sheet|tabelle|feuil|hoja|blad|foglio|tab) ?\d*|", re.I)
 
@@ -28,11 +28,11 @@ _UNNAMED_TAB = re.compile(r"(sheet|tabelle|feuil|hoja|blad|foglio|tab) ?\d*|", r
 @dataclass
 class Gathered:
     duel: SheetDuel
-    records: list[Record] = field(default_factory=list)
+    records: list[EntrantCells] = field(default_factory=list)
 
 
 def gather(
-    records: Sequence[Record], filename: str, findings: Findings, interview: Interview
+    records: Sequence[EntrantCells], filename: str, findings: Findings, interview: Interview
 ) -> list[Gathered]:
     stem = tidy(PurePath(filename).stem.replace("_", " "))
     _date_by_titles(records, stem)
@@ -52,7 +52,7 @@ def gather(
 Days = dict[int, date | None]
 
 
-def _date_by_titles(records: Sequence[Record], stem: str) -> None:
+def _date_by_titles(records: Sequence[EntrantCells], stem: str) -> None:
     """A duel with no column for its name or date may have a date in its caption, tab or file."""
     for record in records:
         if record.cells.keys().isdisjoint({"duel", "date"}):
@@ -61,7 +61,7 @@ def _date_by_titles(records: Sequence[Record], stem: str) -> None:
                 record.cells["date"], record.caption = date_in(title), record.caption or title
 
 
-def _days(records: Sequence[Record], findings: Findings, interview: Interview) -> Days:
+def _days(records: Sequence[EntrantCells], findings: Findings, interview: Interview) -> Days:
     written = [record.cells.get("date") for record in records]
     distinct = list(dict.fromkeys(written))
     dates = Dates(distinct, interview.options.date_order or None)
@@ -84,21 +84,23 @@ def _label(cell: Any) -> str:
     return "" if cells.is_missing(cell) else cells.text(cell)
 
 
-def _called(record: Record) -> tuple[str, str]:
+def _called(record: EntrantCells) -> tuple[str, str]:
     row = record.cells
     return round_key(_label(row.get("round"))), name_key(cells.text(row.get("duel")))
 
 
-def _grouped(records: Iterable[Record], key: Callable[[Record], Hashable]) -> list[list[Record]]:
-    groups: dict[Hashable, list[Record]] = {}
+def _grouped(
+    records: Iterable[EntrantCells], key: Callable[[EntrantCells], Hashable]
+) -> list[list[EntrantCells]]:
+    groups: dict[Hashable, list[EntrantCells]] = {}
     for record in records:
         groups.setdefault(key(record), []).append(record)
     return list(groups.values())
 
 
-def _by_heading(records: Sequence[Record], days: Days) -> Iterator[list[Record]]:
+def _by_heading(records: Sequence[EntrantCells], days: Days) -> Iterator[list[EntrantCells]]:
     """A date tells duels apart. A row with none goes with the row of that name above it."""
-    groups: dict[Hashable, list[Record]] = {}
+    groups: dict[Hashable, list[EntrantCells]] = {}
     latest: dict[Hashable, date | None] = {}
     keys = [(record.origin.tab, record.game, *_called(record)) for record in records]
     for key, record in zip(reversed(keys), reversed(records), strict=True):
@@ -109,7 +111,7 @@ def _by_heading(records: Sequence[Record], days: Days) -> Iterator[list[Record]]
     yield from groups.values()
 
 
-def _by_heat(group: list[Record]) -> list[list[Record]]:
+def _by_heat(group: list[EntrantCells]) -> list[list[EntrantCells]]:
     """A column such as Table parts a duel, unless one order of places runs through it all."""
     if "heat" not in group[0].cells:
         return [group]
@@ -122,8 +124,8 @@ def _by_heat(group: list[Record]) -> list[list[Record]]:
     return [group] if is_one_order else parts
 
 
-def _places(records: Sequence[Record]) -> list[int]:
-    places = (looks.place_in(cells.text(record.cells.get("place"))) for record in records)
+def _places(records: Sequence[EntrantCells]) -> list[int]:
+    places = (column_clues.place_in(cells.text(record.cells.get("place"))) for record in records)
     return [place for place in places if place]
 
 
@@ -133,17 +135,19 @@ def _is_one_order(places: list[int]) -> bool:
     return all(place > bisect_left(ordered, place) for place in ordered)
 
 
-def _has_a_head(part: list[Record]) -> bool:
+def _has_a_head(part: list[EntrantCells]) -> bool:
     """Whether its places start from the top, allowing for those who have none."""
     places = _places(part)
-    return looks.is_ranking([Decimal(max(1, place - len(part) + len(places))) for place in places])
+    return column_clues.is_ranking(
+        [Decimal(max(1, place - len(part) + len(places))) for place in places]
+    )
 
 
-def _by_restart(group: list[Record], interview: Interview) -> list[list[Record]]:
+def _by_restart(group: list[EntrantCells], interview: Interview) -> list[list[EntrantCells]]:
     """Places that run 1, 2, 1, 2 may be two games under one name, or two teams."""
     if "team" in group[0].cells or len(group) < 4:
         return [group]
-    runs: list[list[Record]] = [[]]
+    runs: list[list[EntrantCells]] = [[]]
     has_a_second = False
     for record in group:
         place = _places([record])
@@ -163,25 +167,27 @@ def _by_restart(group: list[Record], interview: Interview) -> list[list[Record]]
     return [group] if answer == "no" else runs
 
 
-def _has_a_name_twice(group: Sequence[Record]) -> bool:
+def _has_a_name_twice(group: Sequence[EntrantCells]) -> bool:
     return len({name_key(cells.text(record.cells["duellist"])) for record in group}) < len(group)
 
 
-def _by_id(records: Sequence[Record], days: Days) -> tuple[list[list[Record]], list[Record]]:
+def _by_id(
+    records: Sequence[EntrantCells], days: Days
+) -> tuple[list[list[EntrantCells]], list[EntrantCells]]:
     """A download's rows go by their duel's id, so that an edit to one row does not part them.
 
     Rows that were copied to start another duel have the same id, and show by naming someone twice.
     """
     with_id = [record for record in records if cells.text(record.cells.get("duel_id"))]
-    groups: list[list[Record]] = []
+    groups: list[list[EntrantCells]] = []
     for group in _grouped(with_id, lambda record: cells.text(record.cells["duel_id"])):
         groups += _by_heading(group, days) if _has_a_name_twice(group) else [group]
     return groups, [record for record in records if not cells.text(record.cells.get("duel_id"))]
 
 
 def _joined_to_ids(
-    by_id: list[list[Record]], others: list[list[Record]], days: Days
-) -> list[list[Record]]:
+    by_id: list[list[EntrantCells]], others: list[list[EntrantCells]], days: Days
+) -> list[list[EntrantCells]]:
     """A row that was added to a download has no id, and joins the duel that it names."""
     if not by_id:
         return others
@@ -205,7 +211,7 @@ _FACTS: dict[str, Callable[[Any], Any]] = {
 }
 
 
-def _duel(group: list[Record], days: Days, findings: Findings) -> SheetDuel:
+def _duel(group: list[EntrantCells], days: Days, findings: Findings) -> SheetDuel:
     first = group[0].cells
     duel = SheetDuel(cells.text(first.get("duel")), _label(first.get("round")))
     duel.played_on = next(filter(None, (days[id(record)] for record in group)), None)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from rules_engine.championship.draws.galois import FiniteField, fields_of
-from rules_engine.championship.draws.history import Heats
+from rules_engine.championship.draws.finite_fields import FiniteField, fields_of
 from rules_engine.championship.draws.seating import heat_sizes
+from rules_engine.championship.draws.seating_history import Heats
 
 
 def design(entrants: int, heat_size: int, *, pots: bool) -> Iterator[Heats]:
