@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import threading
 from decimal import Decimal
 
@@ -111,6 +112,12 @@ def command(*args):
     out = io.StringIO()
     call_command(*map(str, args), stdout=out, stderr=io.StringIO())
     return out.getvalue()
+
+
+def markup(html):
+    """HTML without its layout: on one line, and with no space just inside a tag or an element."""
+    html = re.sub(r" (?=>|</)", "", " ".join(html.split()))
+    return re.sub(r"(<\w[^<>]*>) ", r"\1", html)
 
 
 def csv_rows(text):

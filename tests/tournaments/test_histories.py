@@ -176,7 +176,7 @@ def test_page_api_download_and_command_give_the_same_figures(client, dice):
     for name, *line, _ in handbook[1:]:
         listing = client.get(f"/api/v1/duellists/{name.lower()}/").json()["handbook"]
         assert ["" if figure is None else str(figure) for figure in listing.values()] == line
-        profile = client.get(f"/duellists/{name.lower()}/").text
+        profile = support.markup(client.get(f"/duellists/{name.lower()}/").text)
         assert all(f">{figure or '–'}</a></dd>" in profile for figure in line)
 
 

@@ -285,7 +285,7 @@ def test_the_forms_read_amounts_as_people_type_them(api, season, client, organiz
 
 
 def test_a_profiles_link_previews_with_its_figures_and_a_picture(season, client):
-    page = client.get("/duellists/ada/").text
+    page = support.markup(client.get("/duellists/ada/").text)
     assert 'og:description" content="1 won of 2 Duels. WP .500, SP 1.000, THA .474' in page
     assert 'og:image" content="http://testserver/duellists/ada/card.png"' in page
     pictures = [client.get(f"/duellists/{slug}/card.png").content for slug in ("ada", "bo")]

@@ -116,7 +116,7 @@ def test_if_anything_moved_confirming_shows_a_new_preview(client, season, refere
 def test_every_ruling_that_a_page_offers_has_a_form_that_opens(client, final, referee):
     rows = (final, support.duel("Opener"), final.championship, final.club)
     pages = "".join(client.get(desk(row)).text for row in rows)
-    links = set(re.findall(r'class="button" href="([^"]+)"', pages))
+    links = set(re.findall(r'class="button" href="([^"]+)"', support.markup(pages)))
     assert {link.split("/")[5] for link in links} == {
         "void-play",
         "amend",
@@ -149,7 +149,9 @@ def test_a_play_is_ruled_on_from_the_timeline_and_stays_on_view(client, final, r
     rule_at_desk(client, desk(final, "void-play", f"?entry={KILL}"))
     assert client.get("/admin/").context["all_clear"]
     page = client.get("/duels/spring-final/").text
-    assert re.search(r"<s>Ada destroys Bo&#x27;s vehicle.</s>\s+<a [^>]+>Ruling 2</a>", page)
+    assert re.search(
+        r"<s>Ada destroys Bo&#x27;s vehicle.</s>\s+<a [^>]+>Ruling 2</a>", support.markup(page)
+    )
     assert support.duellist("Cy").results.get(duel=final.id).kills == 2
 
 

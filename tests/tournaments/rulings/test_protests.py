@@ -76,7 +76,7 @@ def test_a_protest_outlives_a_removed_duel(client, api, bo, referee):
 
 
 def link(page, words):
-    return re.search(rf'href="([^"]+)">{words}<', page.text)[1]
+    return re.search(rf'href="([^"]+)">{words}<', support.markup(page.text))[1]
 
 
 def test_scoring_again_upholds_the_protest_in_hand(client, bo, final, referee):

@@ -165,7 +165,7 @@ def test_dealings_take_ten_queries_however_many_there_are(acme, django_assert_nu
             section = render_to_string("contracts/_of_duellist.html", context)
             shown = DealingsSerializer(found).data
         assert (len(shown["contracts"]), len(shown["options"])) == counts
-    assert 'Sponsored by <a href="/sponsors/acme/">' in section
+    assert 'Sponsored by <a href="/sponsors/acme/">' in support.markup(section)
 
 
 @pytest.mark.postgresql

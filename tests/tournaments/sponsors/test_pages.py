@@ -30,7 +30,8 @@ def office(organizer):
 def test_a_contract_is_run_from_the_pages(office, client, season):
     office.post("/clubs/tin-town/sponsors/new/", {"name": "Zoë's Guns", **TERMS})
     assert "/sponsors/zoes-guns/" in client.get("/search/?q=zoe").text
-    assert "$250 a month, 6 trips a year, equipment at 25% of list" in client.get("/sponsors/").text
+    listed = support.markup(client.get("/sponsors/").text)
+    assert "$250 a month, 6 trips a year, equipment at 25% of list" in listed
     offer = {"duellist": "Nobody", "starts": "2036-01-31", **TERMS}
     assert "no duellist called" in office.post("/sponsors/zoes-guns/offer/", offer).text
     page = office.post("/sponsors/zoes-guns/offer/", offer | {"duellist": "cy"}).url

@@ -2,6 +2,7 @@ import pytest
 from django.http import HttpResponse
 
 from eventlog import counters
+from tests import support
 from tests.website.scoring.conftest import tap
 from website.watching import pacing, views
 
@@ -58,7 +59,7 @@ def test_in_a_busy_room_spectators_are_told_when_to_ask(client, api, final, monk
     assert (waiting["HX-Retarget"], "Ada" in waiting.text) == ("#poll", False)
     assert (
         'id="poll" hidden hx-get="/duels/spring-final/since/4/" hx-trigger="every 3s"'
-        in waiting.text
+        in support.markup(waiting.text)
     )
     tap(api, 1, "ada", "kill", "bo")
     clock[0] += 3
