@@ -108,11 +108,15 @@ class Player:
             else self._any((0, 0, 1, 2, len(other.vehicle.tires) - 1)),
             range=Decimal(self._any((1, 1, 3, 6, 12, 24))) / 2,
             smoke=Decimal(self._one_in(12)),
-            circumstances=(self._any([*tables().circumstances]),) if self._one_in(10) else (),
+            circumstances=self._circumstances(),
             bystanders=self._walkers(),
             target_arc="back" if self._one_in(10) else None,
             section=self._section(other),
         )
+
+    def _circumstances(self) -> tuple[str, ...]:
+        circumstance = self._any([*tables().circumstances])
+        return (circumstance,) if self._one_in(10) else ()
 
     def _speed(self, car: Car, other: Car) -> actions.Action:
         to = max(0, car.speed + self._any((5, 5, 5, 10, 10, 15, -5, -10, -15, -30, -40, -45)))
