@@ -13,6 +13,7 @@ from duellists.models.claims import Claim
 from duellists.models.clubs import Duty
 from duellists.models.roster import Duellist
 from website.kit import api
+from website.kit.filters import YesOrNoFilter
 
 
 class ClaimSerializer(api.Strict):
@@ -30,7 +31,7 @@ class ClaimAnswerSerializer(api.Strict):
 
 class ClaimFilter(django_filters.FilterSet):
     club = django_filters.CharFilter("duellist__club__slug")
-    approved = django_filters.BooleanFilter()
+    approved = YesOrNoFilter()
 
 
 class Claims(mixins.ListModelMixin, api.Resource):

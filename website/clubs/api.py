@@ -1,6 +1,5 @@
 from typing import Any
 
-import django_filters
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, permissions, status
 from rest_framework.decorators import action
@@ -20,13 +19,14 @@ from website.clubs.serializers import (
     OfficialSerializer,
 )
 from website.kit import api
+from website.kit.filters import YesOrNoFilter
 
 _SIGNED_IN = (permissions.IsAuthenticated,)
 
 
 class ClubFilter(api.NamedFilter):
-    approved = django_filters.BooleanFilter()
-    suspended = django_filters.BooleanFilter()
+    approved = YesOrNoFilter()
+    suspended = YesOrNoFilter()
 
 
 class Clubs(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resource):

@@ -35,6 +35,7 @@ from website.duels.serializers import (
     repeat_answer_in,
 )
 from website.kit import api
+from website.kit.filters import YesOrNoFilter
 from website.roster.asking import reporting
 from website.watching.replay import step_of
 
@@ -43,9 +44,9 @@ class DuelFilter(api.NamedFilter):
     club = django_filters.CharFilter("club__slug")
     championship = django_filters.CharFilter("championship__slug")
     round = django_filters.CharFilter()
-    is_open = django_filters.BooleanFilter()
-    flagged = django_filters.BooleanFilter()
-    tied = django_filters.BooleanFilter()
+    is_open = YesOrNoFilter()
+    flagged = YesOrNoFilter()
+    tied = YesOrNoFilter()
     played = django_filters.DateFromToRangeFilter("played_on")
 
 

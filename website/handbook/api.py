@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.core.paginator import Page, Paginator
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.decorators import action
@@ -18,7 +19,7 @@ from tournaments.results.models.duels import Duel
 from website.handbook import serializers as shapes
 from website.handbook.finding import annual_or_404, survivor_or_404
 from website.kit import api
-from website.kit.paging import page_of
+from website.kit.api_limits import whole_number_in
 
 
 class Figures(api.Resource):
@@ -91,7 +92,7 @@ class Annuals(Figures):
         """A year's champions, its leaders, and its duellists' lines by name."""
         with snapshot():
             found = annual_or_404(year)
-            champions = page_of(request, found.champions, annuals.CHAMPIONS_A_PAGE, "champions")
+            champions = _page(request, found.champions, annuals.CHAMPIONS_A_PAGE, "champions")
             shown = shapes.AnnualSerializer(
                 {
                     "year": found.year,
@@ -99,7 +100,7 @@ class Annuals(Figures):
                     "champions": champions,
                     "champion_count": len(found.champions),
                     "leaders": found.leaders,
-                    "lines": page_of(request, found.lines, annuals.LINES_A_PAGE),
+                    "lines": _page(request, found.lines, annuals.LINES_A_PAGE, "page"),
                     "line_count": len(found.lines),
                 }
             )
@@ -122,3 +123,7 @@ class Ratings(Figures):
             ]
             response = Response(shapes.RatingSerializer(rating).data)
             return api.flag_behind(response, RATINGS.is_behind())
+
+
+def _page(request: Request, rows: Any, size: int, parameter: str) -> Page[Any]:
+    return Paginator(rows, size).get_page(whole_number_in(request, parameter))

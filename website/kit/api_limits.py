@@ -4,14 +4,30 @@ from typing import Any
 
 from django.conf import settings
 from django.core.cache import caches
-from rest_framework import exceptions, pagination, parsers, throttling
+from rest_framework import exceptions, pagination, parsers, serializers, throttling
 from rest_framework.request import Request
+
+
+def whole_number_in(request: Request, name: str) -> int | None:
+    """A parameter of the address. A blank one is as if it were left out."""
+    if not (text := request.query_params.get(name)):
+        return None
+    try:
+        number: int = serializers.IntegerField().run_validation(text)
+    except exceptions.ValidationError as error:
+        raise exceptions.ValidationError({name: error.detail}) from error
+    return number
 
 
 class Paging(pagination.PageNumberPagination):
     page_size = 50
     page_size_query_param = "page_size"
     max_page_size = 500
+
+    def get_page_size(self, request: Request) -> int:
+        """The framework would pass over a size that it cannot read."""
+        size = whole_number_in(request, self.page_size_query_param)
+        return self.page_size if size is None or size < 1 else min(size, self.max_page_size)
 
     def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
         """The framework says `nullable`, which means nothing in OpenAPI 3.1."""

@@ -36,6 +36,7 @@ from website.duels.names import likenesses
 from website.duels.serializers import DuelSerializer, host_of, repeat_answer_in
 from website.kit import api
 from website.kit.api import ReasonSerializer
+from website.kit.api_limits import whole_number_in
 from website.roster.asking import reporting
 from website.scales.serializers import as_json
 from website.scoring import serializers as shapes
@@ -94,7 +95,7 @@ class Scoring(api.Resource):
     def retrieve(self, request: Request, slug: str) -> Response:
         """The duel as it stands: who is running, scores, places and the latest plays."""
         id = self._id()
-        if request.query_params.get("since") == str(store.version(DUEL, id)):
+        if whole_number_in(request, "since") == store.version(DUEL, id):
             return Response(status=status.HTTP_204_NO_CONTENT)
         return Response(_live(id))
 
