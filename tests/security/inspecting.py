@@ -5,6 +5,7 @@ import json
 import re
 import zipfile
 
+from django.conf import settings
 from icalendar import Calendar
 
 from tests import support
@@ -23,6 +24,9 @@ def faults(response):
         return
     if response["X-Content-Type-Options"] != "nosniff":
         yield "may be sniffed"
+    if response.wsgi_request.path.startswith(settings.STATIC_URL):
+        # A file of our own, which holds nobody's text.
+        return
     for name, value in response.items():
         if re.search(r"[\r\n<\u202e]|^evil$", value) or name.lower() == "evil":
             yield f"lets text into the header {name}"
@@ -61,6 +65,8 @@ def _calendar(content):
     events = Calendar.from_ical(content).walk("VEVENT")
     if re.search(rb"(?i)[\r\n]evil|\r(?!\n)|(?<!\r)\n", content):
         yield "lets text start a line"
+    if not events:
+        yield "has no event"
     if not all("<xss>" in event["summary"] and ",;" in event["location"] for event in events):
         yield "loses text"
 

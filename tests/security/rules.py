@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from string import Template
@@ -23,8 +24,8 @@ ADMITS = {
     # An official of any club, who is shown that club's rows.
     "desk": {"referee", "rival", *_ORGANIZERS},
     "administrator": {"administrator"},
-    # The scene's token is the administrator's, and its import the organizer's.
-    "owner": {"administrator"},
+    # The scene's token is the plain account's, and its import the organizer's.
+    "owner": {"account"},
     "uploader": {"organizer"},
     "nobody": set(),
 }
@@ -61,7 +62,11 @@ _USUAL = {
     "verb": "warn",
     "app_label": "tournaments",
 }
-_LINE = re.compile(r"(\S+) (\S+) (\S+)((?: \w+=\S+)*)(?: (\?\S+))?(?: (\{.*))?")
+_LINE = re.compile(
+    r"(?P<methods>\S+) (?P<admits>\S+) (?P<routes>\S+)(?P<fills>( \w+=\S+)*)( (?P<query>\?\S+))?"
+    r"( given:(?P<given>\S+))?( stores:(?P<stores>\S+))?"
+    r"(?P<previewed> previewed)?(?P<redirects> redirects)?( (?P<body>\{.*))?"
+)
 
 
 @dataclass
@@ -72,6 +77,15 @@ class Rule:
     fills: dict[str, str]
     query: str
     sent: str
+    given: str
+    stores: list[str]
+    previewed: bool
+    redirects: bool
+
+    def __str__(self):
+        """Tells apart the rules of one route."""
+        fills = [f"{name}={value}" for name, value in self.fills.items()]
+        return " ".join([f"/{self.route}", *fills, self.given]).strip()
 
     @property
     def is_api(self):
@@ -102,11 +116,21 @@ class Rule:
 def stated():
     lines = Path(__file__).with_name("routes.txt").read_text().splitlines()
     for line in (line for line in lines if line and not line.startswith("#")):
-        methods, rule, routes, fills, query, body = _LINE.fullmatch(line).groups("")
-        admits = set().union(*(ADMITS[name] for name in rule.split("+")))
-        fills = dict(pair.split("=") for pair in fills.split())
-        for route in _spelt_out(routes):
-            yield Rule(methods.split(","), admits, route, fills, query, body or "{}")
+        parts = _LINE.fullmatch(line).groupdict("")
+        stores = parts["stores"] or "events"
+        for route in _spelt_out(parts["routes"]):
+            yield Rule(
+                methods=parts["methods"].split(","),
+                admits=set().union(*(ADMITS[name] for name in parts["admits"].split("+"))),
+                route=route,
+                fills=dict(pair.split("=") for pair in parts["fills"].split()),
+                query=parts["query"],
+                sent=parts["body"] or "{}",
+                given=parts["given"],
+                stores=[] if stores == "nothing" else stores.split(","),
+                previewed=bool(parts["previewed"]),
+                redirects=bool(parts["redirects"]),
+            )
 
 
 def served(patterns=None, prefix=""):
@@ -131,4 +155,12 @@ def _spelt_out(routes):
     return [route for part in found[1].split(",") for route in _spelt_out(head + part + tail)]
 
 
+def _methods_by_route(rules):
+    methods = defaultdict(set)
+    for rule in rules:
+        methods[rule.route].update(rule.methods)
+    return dict(methods)
+
+
 RULES = list(stated())
+METHODS = _methods_by_route(RULES)

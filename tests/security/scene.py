@@ -1,15 +1,13 @@
 """A site with one of everything, every text of it hostile, and someone in each role."""
 
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
-from functools import cache
 
 from axes.models import AccessAttempt, AccessFailureLog, AccessLog
 from django.db import transaction
 from django.test import Client
-from django.test.client import ClientHandler
 from msgspec import json
 from msgspec.structs import replace
 
@@ -24,7 +22,7 @@ from duellists.roster.operations import register_duellist
 from eventlog import store, summaries
 from eventlog.backups import making
 from eventlog.models import StoredEvent
-from eventlog.operations import OPERATOR
+from eventlog.operations import OPERATOR, Caller
 from rules_engine.careers.characters import IncidentRecorded
 from rules_engine.championship.programmes.programme import Phase, PlannedRound, Programme, Setting
 from rules_engine.core.text import tidy
@@ -90,26 +88,21 @@ def undone():
         transaction.set_rollback(True)
 
 
-@cache
-def _handler(enforce_csrf_checks):
-    """Shared, because each new one has WhiteNoise list every static file again."""
-    return ClientHandler(enforce_csrf_checks)
-
-
 @dataclass
 class Site:
     # Slugs, ids and secrets, by the names that routes.txt gives them.
     values: dict[str, str]
     sessions: dict[str, str]
-    token: str
-    # By route, as its highest role sees it, so that a form is drawn once.
-    pages: dict = field(default_factory=dict)
+    # Each signed-in role's API token.
+    tokens: dict[str, str]
+
+    def caller(self, role):
+        return Caller(self.values[role], is_administrator=role == "administrator")
 
     def client(self, role, **options):
         if role == "pass":
             options["headers"] = {"Authorization": f"Pass {self.values['pass_secret']}"}
         client = Client(raise_request_exception=False, **options)
-        client.handler = _handler(client.handler.enforce_csrf_checks)
         if role in self.sessions:
             client.cookies["sessionid"] = self.sessions[role]
         return client
@@ -137,8 +130,12 @@ def build():
     values |= _odds_and_ends()
     values["backup"] = making.on_request().name
     values["setup"] = links.setup_path().split("/")[-2]
-    token = Token.objects.get(id=create_token(by["administrator"], name=hostile("token")))
-    return Site(values | {"token": token.id}, sessions, token.secret)
+    values["password"] = support.PASSWORD
+    # A stranger to the club must find no hostile text, so only one of these has any.
+    names = dict.fromkeys(by, "Tests") | {"administrator": hostile("token")}
+    tokens = {role: Token.objects.get(id=create_token(by[role], name=names[role])) for role in by}
+    values["token"] = tokens["account"].id
+    return Site(values, sessions, {role: token.secret for role, token in tokens.items()})
 
 
 def _odds_and_ends():

@@ -18,9 +18,9 @@ from eventlog.models import StoredEvent
 from eventlog.operations import OPERATOR
 from tests import support
 from tests.security import scene
-from tests.security.forms import filled, forms
-from tests.security.rules import RULES
-from tests.security.test_routes import send
+from tests.security.forms import as_drawn, filled, forms_in
+from tests.security.rules import METHODS, RULES
+from tests.security.walking import send
 from tournaments.careers.identity.operations import hide_name
 from tournaments.championships.circuits.models import Circuit
 from tournaments.results.models.championships import Championship
@@ -64,7 +64,7 @@ def hide(site):
     moved[site.values["ada"]] = Duellist.objects.get(id=ada).slug
     moved[site.values["team"]] = "team [hidden]"
     values = {name: moved.get(value, value) for name, value in site.values.items()}
-    return replace(site, values=values, pages={})
+    return replace(site, values=values)
 
 
 def everything_in(response):
@@ -169,18 +169,15 @@ def test_no_link_leads_a_visitor_to_it_or_to_a_dead_end(site):
     assert len(kinds) > len([rule for rule in PUBLIC if not rule.is_api])
 
 
-def as_drawn(field):
-    return field.get("value") or field.text.strip()
-
-
 def test_a_form_that_is_sent_back_as_drawn_stores_no_blank(site):
     hidden, position = hide(site), support.position()
     found, sent = {}, set()
-    for rule in (rule for rule in SHOWN if not rule.is_api and "POST" in rule.methods):
-        for form in forms(hidden, rule):
+    for rule in (rule for rule in SHOWN if not rule.is_api and "POST" in METHODS[rule.route]):
+        page = hidden.client(rule.highest).get(rule.path(hidden))
+        for form in forms_in(page):
             data, action = filled(form, as_drawn), form.get("action") or rule.path(hidden)
             # A report's Confirm has no fields, but sends on the sheet that its page has read.
-            if form.get("method") != "post" or "[hidden]" not in hidden.pages[rule.route].text:
+            if form.get("method") != "post" or "[hidden]" not in page.text:
                 continue
             if action == "/account/sign-out/":
                 continue
