@@ -1,5 +1,5 @@
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rest_framework import serializers
@@ -26,6 +26,8 @@ from website.scales.serializers import keep_staging_field
 from website.scoring.serializers import PlaySerializer
 
 _NULLABLE: dict[str, Any] = {"required": False, "allow_null": True}
+_DEFAULT_KIND = Disqualified.kind()
+_VARIES = "Its type depends on the kind."
 
 
 class PlaceSerializer(api.Strict):
@@ -36,19 +38,25 @@ class PlaceSerializer(api.Strict):
         return Place(attrs["duellist"], attrs["place"])
 
 
-def _input_fields() -> dict[str, Any]:
-    """Each kind's inputs, by name. Kinds that share a name share its field."""
+def _input_fields(asked: type[Ruling] | None) -> dict[str, Any]:
+    """Every kind's inputs, by name. Those of the kind that is asked for are as it declares them."""
     by_name: dict[str, list[Declared]] = defaultdict(list)
     for kind in KINDS.values():
         for name, declared in inputs_of(kind).items():
             by_name[name].append(declared)
-    return {name: _input_field(name, uses) for name, uses in by_name.items()}
+    own = inputs_of(asked) if asked else {}
+    fields = {}
+    for name, uses in by_name.items():
+        if name in own:
+            fields[name] = _input_field(own[name], uses)
+        elif len({(one.kind, bool(one.mark(NamesParties))) for one in uses}) == 1:
+            fields[name] = _input_field(uses[0], uses)
+        else:
+            fields[name] = serializers.JSONField(required=False, help_text=_VARIES)
+    return fields
 
 
-def _input_field(name: str, uses: Sequence[Declared]) -> Any:
-    declared = uses[0]
-    if len({(one.kind, bool(one.mark(NamesParties))) for one in uses}) > 1:
-        raise TypeError(f"Two kinds of ruling give different types to “{name}”. Rename one.")
+def _input_field(declared: Declared, uses: Sequence[Declared]) -> Any:
     if declared.mark(NamesParties):
         if declared.kind is str:
             may_be_nobody = any(one.default is not NO_DEFAULT for one in uses)
@@ -70,7 +78,7 @@ def _input_field(name: str, uses: Sequence[Declared]) -> Any:
 class DraftSerializer(api.ReasonSerializer):
     """Each kind takes only its own fields. It is made in the narrowest scope that is named."""
 
-    kind = serializers.ChoiceField(list(KINDS), default=Disqualified.kind())
+    kind = serializers.ChoiceField(list(KINDS), default=_DEFAULT_KIND)
     club = api.slug_field(Club, **_NULLABLE)
     championship = api.slug_field(Championship, **_NULLABLE)
     duel = api.slug_field(Duel, **_NULLABLE)
@@ -80,10 +88,17 @@ class DraftSerializer(api.ReasonSerializer):
     seen = serializers.SlugField(required=False, help_text="From a preview. If it is old: 409.")
 
     def get_fields(self) -> dict[str, Any]:
-        shared, inputs = super().get_fields(), _input_fields()
+        shared, inputs = super().get_fields(), _input_fields(self._asked_for())
         if taken := shared.keys() & inputs.keys():
             raise TypeError(f"No kind of ruling can have an input called {taken}.")
         return shared | inputs
+
+    def _asked_for(self) -> type[Ruling] | None:
+        """None for the schema, which has no request, and for a body that will be refused."""
+        body = getattr(self, "initial_data", None)
+        if not isinstance(body, Mapping):
+            return None
+        return KINDS.get(str(body.get("kind", _DEFAULT_KIND)))
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         """The operation's arguments."""

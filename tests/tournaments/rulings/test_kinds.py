@@ -56,10 +56,15 @@ def transfer(install):
     # Whoever follows the guide has listed it already.
     if listed := KINDS.get("points_transferred"):
         return listed
-    [source] = re.findall(r"```python\n(.*?)```", GUIDE.read_text("utf-8"), re.S)
+    return install(from_the_guide("PointsTransferred"))
+
+
+def from_the_guide(name):
+    sources = re.findall(r"```python\n(.*?)```", GUIDE.read_text("utf-8"), re.S)
+    [source] = [one for one in sources if name in one]
     module = {"__name__": __name__}
     exec(source, module)
-    return install(module["PointsTransferred"])
+    return module[name]
 
 
 def points_in(season):
@@ -82,6 +87,11 @@ def test_the_guides_example_changes_a_duel_until_it_is_overturned(transfer, api,
     assert api.get(f"{V1}/rulings/?duellist=ada").json()["results"] == [made]
     ruling(api, "overturned", overturns=made["number"])
     assert scores_in(api, final) == before
+
+
+def test_the_guides_own_test_passes(transfer, api, season):
+    test = from_the_guide("test_points_are_transferred_until_that_is_overturned")
+    test(api, season)
 
 
 def test_the_guides_example_gets_the_checks_that_every_kind_has(transfer, api, final, club):
@@ -168,6 +178,33 @@ def test_only_a_field_with_a_label_can_be_given(install, api, final):
     assert ruling(api, "delayed", duel=final.slug, minutes=5, excused=True).status_code == 400
     made = ruling(api, "delayed", duel=final.slug, minutes=5).json()
     assert made["decision"] == "Final is delayed by 5 minutes"
+
+
+class Booked(OnDuellist, frozen=True):
+    TYPE = "ruling.booked"
+    LEVELS = (Level.CHAMPIONSHIP,)
+    BUTTON = Button("book", "Book", "It notes demerit points.")
+
+    points: Annotated[int, Label("Points")]
+
+    def in_words(self, wording):
+        return f"{wording.names[self.duellist]} is booked for {self.points}"
+
+
+def test_kinds_that_share_an_inputs_name_each_read_it_as_their_own_type(install, api, season):
+    install(Booked)
+    on_bo = {"championship": season.slug, "duellist": "bo"}
+    assert ruling(api, "booked", **on_bo, points=3).json()["decision"] == "Bo is booked for 3"
+    [error] = ruling(api, "booked", **on_bo, points="1.5").json()["errors"]
+    assert (error["attr"], error["detail"]) == ("points", "A valid integer is required.")
+    adjusted = ruling(api, "points_adjusted", **on_bo, points="1.5").json()
+    assert adjusted["decision"] == "Bo's points in Spring are adjusted by +1.5"
+    assert DraftSerializer().fields["points"].help_text == "Its type depends on the kind."
+
+
+@pytest.mark.parametrize("body", [[], {"kind": ["warned"], "reason": "Why"}])
+def test_a_body_that_names_no_kind_is_refused(api, body):
+    assert api.post(f"{V1}/rulings/", body).status_code == 400
 
 
 def descendants(kind):
