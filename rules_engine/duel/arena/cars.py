@@ -121,7 +121,9 @@ class Car(CarState):
     def best_status(self, off_road: bool) -> int:
         """The reflex roll was the duellist's own, so a stand-in gains nothing by it."""
         own = self.driven and not self.driver
-        reflex = (self.reflex >= 5) + (self.reflex >= 6) if own else 0
+        reflex = 0
+        if own and self.reflex >= 5:
+            reflex = 2 if self.reflex >= 6 else 1
         return max(WORST_STATUS, self.hc(off_road) + reflex)
 
     @property

@@ -136,7 +136,7 @@ def hit_object(scene: Scene, action: actions.HitObject) -> None:
     if thing:
         with scene.blaming(car.who, "ram"):
             scene.scenario.strike(scene, thing, dealt, None)
-    after = temporary_speed(car.speed, car.dm, damage_modifier(action.weight)) * broke
+    after = temporary_speed(car.speed, car.dm, damage_modifier(action.weight)) if broke else 0
     after = car.speed if action.side else after
     impact(scene, car, face, taken, ram_hazard(kind, speed, after - car.speed), after)
 
@@ -191,7 +191,10 @@ def roll_ram(scene: Scene, car: Car, speed: int) -> int:
 
 def ram_damage(thrown: int, other_dm: Fraction, plated: bool, other_plated: bool) -> int:
     """What one side takes."""
-    return int(thrown * other_dm) * (1 + other_plated) // (1 + plated)
+    damage = int(thrown * other_dm)
+    if other_plated:
+        damage *= 2
+    return damage // 2 if plated else damage
 
 
 def ram_hazard(kind: str, speed: int, change: int) -> int:

@@ -44,7 +44,9 @@ def driver_hit(scene: Scene, car: Car) -> None:
 
 def maneuver(scene: Scene, car: Car, difficulty: int, why: str, surface: str = "") -> None:
     vehicle, speed = car.vehicle, car.speed
-    difficulty += tables().surfaces[surface_of(scene, surface)] + scene.arena.conditions.off_road
+    difficulty += tables().surfaces[surface_of(scene, surface)]
+    if scene.arena.conditions.off_road:
+        difficulty += 1
     if car.in_reverse:
         difficulty += 1
     if car.driver:

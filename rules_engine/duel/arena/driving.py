@@ -33,7 +33,9 @@ def start(scene: Scene, action: actions.Start) -> None:
     car = scene.waiting(action.who)
     if action.speed > car.vehicle.top_speed:
         raise Refused(f"Its top speed is {car.vehicle.top_speed} mph.", "speed")
-    bonus = car.driving_skill - (car.vehicle.crew[0].body_armor > 3)
+    bonus = car.driving_skill
+    if car.vehicle.crew[0].body_armor > 3:
+        bonus -= 1
     fixed = scene.rules.reflex
     reflex = fixed + bonus if fixed else scene.amount(car, "reflex", "The reflex roll", 1, bonus)
     car.reflex = max(0, reflex)

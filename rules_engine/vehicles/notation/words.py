@@ -61,7 +61,11 @@ def clauses(text: str) -> Iterator[list[Word]]:
     clause: list[Word] = []
     for at, word in enumerate(words):
         plain, label = word.plain, at + 1 < len(words) and words[at + 1].plain == ":"
-        if (depth := depth + (plain == "(") - (plain == ")")) < 0:
+        if plain == "(":
+            depth += 1
+        elif plain == ")":
+            depth -= 1
+        if depth < 0:
             break
         ends = plain in _SEPARATORS or (plain == "\n" and listed)
         if not depth and (ends or (label and _begins_clause(plain, after, clause))):

@@ -80,7 +80,7 @@ class Table:
         for who, vehicle in vehicles.items():
             fold(self.duel, deciding.field_vehicle(self.duel, who, vehicle))
             if speed is not None:
-                self.do(actions.Start(who, speed), *[1] * rolled)
+                self.do(actions.Start(who, speed), *([1] if rolled else []))
 
     def do(self, action, *rolls):
         """The rolls must be exactly those owed. `entry` is then the action's."""

@@ -39,7 +39,7 @@ def test_the_engine_agrees_with_each_row_of_the_page():
         when = f"{table.duel.fight.arena.turn}.{table.duel.fight.arena.phase}"
         taken = table.do(action, *rolls)
         dice = [
-            f"{roll.answer.total}{f' (needs {roll.ask.needed})' * roll.ask.is_check}"
+            f"{roll.answer.total}{f' (needs {roll.ask.needed})' if roll.ask.is_check else ''}"
             for roll in taken.rolls
         ]
         kart = [
