@@ -34,7 +34,7 @@ def for_fight(result: Result, deeds: Deeds, mount: str) -> Iterator[Award]:
         yield from _on_foot(attacked, result.kills or 0, deeds.pedestrians_downed_on_foot or downed)
     else:
         yield GUNNER, 1, "Entered combat with a weapon"
-        yield mount, int(result.died is False), "Drove and survived"
+        yield mount, 1 if result.died is False else 0, "Drove and survived"
         kills = (result.kills or 0) - deeds.foot_kills
         yield from for_kills(kills, mount, 0 if result.hits == 0 else kills - deeds.ram_kills)
         yield from _on_foot(
@@ -44,12 +44,12 @@ def for_fight(result: Result, deeds: Deeds, mount: str) -> Iterator[Award]:
         won = "Won the event" if result.win == 1 else "Shared the win"
         yield PRESTIGE, 2 * result.win, won
         yield GENERAL, 3 * result.win, won
-        yield GENERAL, int(result.died is False), "Survived the event"
-    yield PRESTIGE, -deeds.left_able_to_fight, "Left while mobile and armed"
+        yield GENERAL, 1 if result.died is False else 0, "Survived the event"
+    yield PRESTIGE, -1 if deeds.left_able_to_fight else 0, "Left while mobile and armed"
     if result.died:
         yield for_death(Death.COMBAT)
     else:
-        yield PRESTIGE, -deeds.lost_vehicle, "Lost the vehicle, and lived"
+        yield PRESTIGE, -1 if deeds.lost_vehicle else 0, "Lost the vehicle, and lived"
 
 
 def for_kills(kills: int, mount: str, shot: int) -> Iterator[Award]:

@@ -76,10 +76,14 @@ def top_speed(power: int, weight: int) -> Decimal:
 
 def handling_class(design: Design, weight: int) -> int:
     body = design.frame
-    radials = all("radial" in tires.treatments for tires in design.tires)
-    clumsy = body.clumsy_above is not None and weight > body.clumsy_above
-    guarded = design.kind is VehicleKind.CAR and design.front_guards > 0
-    return _suspension(design).hc + body.hc + radials - clumsy - guarded
+    hc = _suspension(design).hc + body.hc
+    if all("radial" in tires.treatments for tires in design.tires):
+        hc += 1
+    if body.clumsy_above is not None and weight > body.clumsy_above:
+        hc -= 1
+    if design.kind is VehicleKind.CAR and design.front_guards > 0:
+        hc -= 1
+    return hc
 
 
 def plant_of(design: Design) -> Part:

@@ -33,8 +33,12 @@ def verdicts(ask: Ask) -> tuple[str, str]:
 
 def outcome(roll: Roll) -> str:
     ask, answer = roll.ask, roll.answer
-    meaning = verdicts(ask)[roll.passed] if ask.is_check else ""
-    meaning = ask.options[answer.total - 1] if ask.options else meaning
+    meaning = ""
+    if ask.options:
+        meaning = ask.options[answer.total - 1]
+    elif ask.is_check:
+        failed, passed = verdicts(ask)
+        meaning = passed if roll.passed else failed
     if answer.source is Source.STATED:
         return meaning or str(answer.total)
     rolled = str(answer.total)

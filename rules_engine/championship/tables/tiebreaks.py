@@ -67,7 +67,11 @@ def _head_to_head(level: Level) -> Iterator[Measure]:
     for met in meetings.values():
         for (who, ours), (rival, theirs) in permutations(met, 2):
             if who != rival:
-                lead[who] = lead.get(who, 0) + ours.outplaces(theirs) - theirs.outplaces(ours)
+                lead.setdefault(who, 0)
+                if ours.outplaces(theirs):
+                    lead[who] += 1
+                if theirs.outplaces(ours):
+                    lead[who] -= 1
     if len(lead) == len(level):
         yield "head-to-head", lead
 

@@ -91,7 +91,12 @@ def placings(
             Order.SURVIVORS_THEN_SCORE: (any(e.out_at is None for e in side), score),
         }
         breaks = (_TIEBREAKS[tiebreak](side) for tiebreak in scoreboard.scale.tiebreaks)
-        return (-last, *by_order[scoreboard.scale.order], *breaks, _preference(side, decided.order))
+        return (
+            -1 if last else 0,
+            *by_order[scoreboard.scale.order],
+            *breaks,
+            _preference(side, decided.order),
+        )
 
     first = 2 if named == () else 1
     return [

@@ -65,7 +65,7 @@ class Injury(NamedTuple):
 
     @property
     def untrained(self) -> int:
-        return -2 * self.levels
+        return -2 if self.levels else 0
 
 
 INJURIES = {

@@ -34,7 +34,7 @@ class Check(NamedTuple):
     def margin(self, roll: Roll) -> int:
         """A stated outcome is the narrowest that it could be."""
         if not roll.thrown:
-            return roll.passed - 1
+            return 0 if roll.passed else -1
         over = roll.thrown - self.number
         return over if self.at_most is None else -over
 

@@ -192,7 +192,7 @@ def test_a_garage_follows_a_merge_and_blanks_a_hidden_name(cup):
 def test_a_record_sheet_shows_what_is_left():
     left = {"armor.front": 0, "ammo.0": 7}
     context = {"vehicle": fighting(stock().designs["killer-kart"]), "left": left}
-    sheet = render_to_string("garages/_record_sheet.html", context)
+    sheet = support.markup(render_to_string("garages/_record_sheet.html", context))
     assert "front 0;" in sheet
     assert 'data-key="ammo.0"><span>Shots <b>7</b>/20' in sheet
     assert sheet.count('class="lost"') == 5 + 13

@@ -60,7 +60,7 @@ def act(api, *rolls, **action):
 
 
 def page(client, path=CONSOLE):
-    return client.get(f"{path}/").content.decode()
+    return support.markup(client.get(f"{path}/").text)
 
 
 def public(path=""):

@@ -228,8 +228,8 @@ def test_a_gamebook_duel_is_played_in_rounds_and_blanks_its_items(api, referee, 
     posted(api, do="next_phase")
     api.post(f"{LIVE}/close/", {})
     assert not state(final).is_open
-    assert "As it ended, in round 3." in referee.get(f"{PAGE}/arena/").text
-    assert "Ended in round 3," in referee.get(f"{PAGE}/").text
+    assert "As it ended, in round 3." in support.markup(referee.get(f"{PAGE}/arena/").text)
+    assert "Ended in round 3," in support.markup(referee.get(f"{PAGE}/").text)
     summaries.catch_up()
     api.post(f"{V1}/championships/spring/close/", {})
     archive = APIClient().get(f"{V1}/championships/spring/archive/").content

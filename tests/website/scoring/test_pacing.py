@@ -64,4 +64,7 @@ def test_in_a_busy_room_spectators_are_told_when_to_ask(client, api, final, monk
     tap(api, 1, "ada", "kill", "bo")
     clock[0] += 3
     page = client.get("/duels/spring-final/since/4/").text
-    assert ("Ada" in page, 'since/6/" hx-trigger="every 1s"' in page) == (True, True)
+    assert ("Ada" in page, 'since/6/" hx-trigger="every 1s"' in support.markup(page)) == (
+        True,
+        True,
+    )
