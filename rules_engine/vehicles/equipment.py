@@ -17,6 +17,7 @@ from rules_engine.vehicles.weapons import Weapon
 # The field of `Vehicle` that lists parts by name.
 BY_NAME = "equipment"
 
+E = TypeVar("E", bound="Equipment")
 Holder = TypeVar("Holder", Vehicle, Crew, Mount)
 
 
@@ -43,6 +44,7 @@ class Equipment:
     # Where a duel keeps it: by name, nowhere if empty, or else as `figure` in this field of
     # the vehicle, the crew member or the mount.
     stored_as: str = BY_NAME
+    # A field that only says whether the part is there is a bool, and takes the default.
     figure: int = True
     # What the record sheet calls it, if not by its name.
     label: str = ""
@@ -134,8 +136,5 @@ class Fitting(Equipment):
         return ()
 
 
-Record = TypeVar("Record", bound=Equipment)
-
-
-def by_name(*records: Record) -> dict[str, Record]:
+def by_name(*records: E) -> dict[str, E]:
     return {record.name: record for record in records}

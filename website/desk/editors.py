@@ -16,7 +16,7 @@ from rules_engine.duel.docket.effects import Place
 from rules_engine.duel.docket.filed import NamesParties
 from rules_engine.duel.play import Play, spelt_out
 from rules_engine.duel.results import finishing_places, ruled_lines
-from rules_engine.duel.rulings.ruling import Input
+from rules_engine.duel.rulings.ruling import InputMark
 from rules_engine.duel.scale import Scale
 from rules_engine.duel.scoring.checks import methods_of
 from tournaments.duels.scoring.features import things_shown
@@ -40,9 +40,9 @@ class Editor(NamedTuple):
 
 
 def editor_for(name: str, declared: Declared, case: DeskCase, suggested: Any) -> Editor:
-    if Input.ENTRY in declared.marks:
+    if InputMark.ENTRY in declared.marks:
         return Editor({}, lambda _: case.slot and case.slot.entry)
-    if Input.RULING in declared.marks:
+    if InputMark.RULING in declared.marks:
         return Editor({}, lambda _: case.row.number)
     if declared.kind is Play:
         return _play_editor(case, suggested or Play("", ""))
@@ -65,9 +65,9 @@ def _single_field(declared: Declared, case: DeskCase) -> forms.Field:
     if declared.kind is Scale:
         return _ProposedScaleField(widget=forms.HiddenInput)
     field = form_field(declared, label)
-    if Input.ADJUSTMENT in declared.marks:
+    if InputMark.ADJUSTMENT in declared.marks:
         field.help_text = _penalty_hint(case)
-    if Input.TODAY in declared.marks:
+    if InputMark.TODAY in declared.marks:
         field.initial = timezone.localdate()
     return field
 

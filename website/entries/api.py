@@ -101,7 +101,7 @@ class Entries(ChampionshipResource):
         name, championship = self.given(SignUpSerializer)["name"], self.championship
         found = likenesses(championship.club_id, championship.id, [name])
         outcome = operations.sign_up(self.caller, championship=championship.id, name=name)
-        return reporting(Response({"status": outcome.removeprefix(operations.ALREADY)}), found)
+        return reporting(Response({"status": outcome.status}), found)
 
     def _entrant(self, slug: str) -> ListedEntrant:
         with snapshot():

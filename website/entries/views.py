@@ -171,11 +171,9 @@ def sign_up(request: HttpRequest, slug: str) -> HttpResponse:
             raise Refused("Too many have signed up from here this hour. Ask an organizer.")
         caller = caller if caller.id else Caller(_VISITOR)
         outcome = operations.sign_up(caller, championship=championship.id, name=name)
-        if own and name == own_name:
-            outcome = outcome.removeprefix(operations.ALREADY)
-        if outcome.startswith(operations.ALREADY):
+        if outcome.was_listed and not (own and name == own_name):
             raise Refused("That name is on the list already. If it is not you, add to it.", "name")
-        messages.success(request, _OUTCOMES[outcome])
+        messages.success(request, _OUTCOMES[outcome.status])
         return reverse("entrants", args=[slug])
 
     left = entering.places_left(proceedings)

@@ -13,7 +13,7 @@ from rules_engine.duel.play import Play
 from rules_engine.duel.rulings.kinds import KINDS
 from rules_engine.duel.rulings.on_duellists import Disqualified
 from rules_engine.duel.rulings.on_record import Overturned
-from rules_engine.duel.rulings.ruling import Input, Ruling
+from rules_engine.duel.rulings.ruling import InputMark, Ruling
 from tournaments.duels.scales.staging import for_duel
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
@@ -70,7 +70,7 @@ def _input_field(declared: Declared, uses: Sequence[Declared]) -> Any:
         return serializers.ListSerializer(
             child=PlaceSerializer(), required=False, max_length=limits.DUEL_ENTRANTS
         )
-    if Input.RULING in declared.marks:
+    if InputMark.RULING in declared.marks:
         return serializers.IntegerField(required=False, min_value=1, max_value=10**9)
     return serializer_field(declared, required=False)
 

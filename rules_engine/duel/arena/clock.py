@@ -27,14 +27,18 @@ def next_phase(scene: Scene, action: actions.NextPhase) -> None:
     _land_damage(scene)
     special_weapons.end_phase(scene)
     scene.scenario.end_phase(scene)
-    for car in arena.present() if arena.phase == PHASES else ():
-        _end_turn(scene, car)
+    ends_turn = arena.phase == PHASES
+    if ends_turn:
+        for car in arena.present():
+            _end_turn(scene, car)
     for car in arena.present():
         car.phase.forget()
     scene.credit()
-    arena.turn, arena.phase = arena.turn + arena.phase // PHASES, arena.phase % PHASES + 1
-    if arena.phase == 1:
+    if ends_turn:
+        arena.turn, arena.phase = arena.turn + 1, 1
         scene.scenario.begin_turn(scene)
+    else:
+        arena.phase += 1
     for car, _ in arena.movers():
         crashes.move(scene, car)
 

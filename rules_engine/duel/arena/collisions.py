@@ -13,7 +13,8 @@ from rules_engine.duel.arena.car_state import UNHURT
 from rules_engine.duel.arena.cars import Car
 from rules_engine.duel.arena.damage import Blow
 from rules_engine.duel.arena.declaring import ActionKind, Input, Telling
-from rules_engine.duel.arena.scene import Scene, require_inches
+from rules_engine.duel.arena.refusing import require_inches
+from rules_engine.duel.arena.scene import Scene
 from rules_engine.duel.arena.situation import Option, Situation
 from rules_engine.duel.tables import (
     FASTEST,
@@ -51,9 +52,10 @@ def collide(scene: Scene, action: actions.Collide) -> None:
     scene.note(one, f"A {action.kind} collision, at {speed} mph.")
     thrown = roll_ram(scene, one, speed)
     scene.play("ram", one.who, other.who)
-    plates = [plated(car, face) for car, face in zip((one, other), faces, strict=True)]
+    one_plated, other_plated = plated(one, faces[0]), plated(other, faces[1])
     taken = [
-        ram_damage(thrown, car.dm, plates[n], plates[1 - n]) for n, car in enumerate((other, one))
+        ram_damage(thrown, other.dm, one_plated, other_plated),
+        ram_damage(thrown, one.dm, other_plated, one_plated),
     ]
     rule = _T_BONES[scene.rules.ruleset.t_bone] if action.kind == "t-bone" else _by_the_table
     rule(scene, action, faces, taken)
@@ -84,10 +86,8 @@ def _realistic(
     scene: Scene, action: actions.Collide, faces: Sequence[Face], taken: Sequence[int]
 ) -> None:
     one, other = scene.car(action.who), scene.car(action.other)
-    speeds, measured = (
-        (one.speed, other.speed),
-        (action.struck, action.inches, action.degrees),
-    )
+    speeds = one.speed, other.speed
+    measured = action.struck, action.inches, action.degrees
     found = t_bones.t_bone(speeds, (one.dm, other.dm), *measured, scene.rules.ruleset.spin)
     with scene.blaming(other.who, "ram"):
         impact(scene, one, faces[0], taken[0], found.hazard1, found.speed1)
@@ -147,7 +147,8 @@ def run_down(scene: Scene, action: actions.RunDown) -> None:
     speed, face = car.speed, leading(car)
     thrown = roll_ram(scene, car, speed)
     plate = plated(car, face)
-    scene.note(car, f"The pedestrian takes {(dealt := ram_damage(thrown, car.dm, False, plate))}.")
+    dealt = ram_damage(thrown, car.dm, False, plate)
+    scene.note(car, f"The pedestrian takes {dealt}.")
     if walker and person:
         with scene.blaming(car.who, "ram"):
             damage.person(scene, walker, person.crew, dealt, armored=False)

@@ -15,7 +15,8 @@ from rules_engine.duel.arena.cars import Car
 from rules_engine.duel.arena.damage import Blow
 from rules_engine.duel.arena.declaring import ActionKind, Input, Telling
 from rules_engine.duel.arena.outcomes import Hit
-from rules_engine.duel.arena.scene import Scene, refuse_if, require_inches
+from rules_engine.duel.arena.refusing import refuse_if, require_inches
+from rules_engine.duel.arena.scene import Scene
 from rules_engine.duel.arena.situation import Option, Situation
 from rules_engine.duel.arena.targeting import Shot
 from rules_engine.duel.dice import Roll
@@ -34,8 +35,10 @@ def fire(scene: Scene, action: Fire) -> None:
     car = scene.car(action.who)
     armed = list(_weapons(scene, car, action))
     _require_measures(action)
-    if action.aim == "thing" or action.thing:
-        scene.thing(action.thing if action.aim == "thing" else "")
+    if action.aim == "thing":
+        scene.thing(action.thing)
+    elif action.thing:
+        raise Refused("This arena has no such thing.", "thing")
     aimed = [(n, weapon) for n, weapon in armed if not weapon.drops]
     target = _target(scene, car, action, [weapon for _, weapon in aimed]) if aimed else None
     if not (action.mounts and all(car.mount(n).automatic for n in action.mounts)):
@@ -264,11 +267,12 @@ def _shoot(shot: Shot) -> None:
         _attack(
             Shot(scene, also, shot.firer, scene.car(one.who), weapon, shot.mount), not weapon.flame
         )
-    for one in action.bystanders if entry and weapon.burst else ():
-        amount = scene.amount(scene.car(one.who), "damage", "The burst, to a pedestrian", 1)
-        scene.hits.append(
-            Hit(entry, action.who, one.who, weapon, amount, aim="pedestrian", part=one.crew)
-        )
+    if entry and weapon.burst:
+        for one in action.bystanders:
+            amount = scene.amount(scene.car(one.who), "damage", "The burst, to a pedestrian", 1)
+            scene.hits.append(
+                Hit(entry, action.who, one.who, weapon, amount, aim="pedestrian", part=one.crew)
+            )
     if weapon.flame:
         scene.note(shot.firer, "The flame leaves smoke along its path.")
     shot.state.sustained_turns = shot.sustained + 1

@@ -119,7 +119,10 @@ def _strain(scene: Scene, car: Car, difficulty: int, why: str, speed: int, own: 
     modifier += car.phase.crash_modifier
     if scene.arena.conditions.off_road:
         modifier -= 3
-    (crash if own else _fishtail)(scene, car, modifier)
+    if own:
+        crash(scene, car, modifier)
+    else:
+        _fishtail(scene, car, modifier)
 
 
 def _fishtail(scene: Scene, car: Car, modifier: int) -> None:

@@ -80,7 +80,8 @@ def _route(scene: Scene, car: Car, face: Face, amount: int, blow: Blow) -> list[
     if not vehicle.halves or (vehicle.trailer and not (blow.section or rammed_behind)):
         return [replace(blow, section="")]
     if face in ENDS:
-        return [replace(blow, section=half) for half in HALVES[:: 1 if face is Face.FRONT else -1]]
+        halves = HALVES if face is Face.FRONT else reversed(HALVES)
+        return [replace(blow, section=half) for half in halves]
     if blow.section or not amount:
         return [blow]
     half = scene.pick(car, "Which half is hit", {"front half": HALVES[0], "back half": HALVES[1]})

@@ -9,7 +9,8 @@ from rules_engine.duel.arena.car_state import Way
 from rules_engine.duel.arena.cars import Car
 from rules_engine.duel.arena.damage import Blow
 from rules_engine.duel.arena.declaring import ActionKind, Input, Telling, never
-from rules_engine.duel.arena.scene import Scene, refuse_if
+from rules_engine.duel.arena.refusing import refuse_if
+from rules_engine.duel.arena.scene import Scene
 from rules_engine.duel.arena.situation import Situation
 from rules_engine.duel.tables import Mishap, inches, tables
 from rules_engine.duel.variants.house import HouseManeuver

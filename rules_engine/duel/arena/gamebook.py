@@ -10,7 +10,8 @@ from rules_engine.duel.arena.car_state import ItemState
 from rules_engine.duel.arena.cars import BookCar, Car
 from rules_engine.duel.arena.declaring import RARE, ActionKind, Input, Telling
 from rules_engine.duel.arena.outcomes import Hit
-from rules_engine.duel.arena.scene import Scene, refuse_if
+from rules_engine.duel.arena.refusing import refuse_if
+from rules_engine.duel.arena.scene import Scene
 from rules_engine.duel.arena.situation import CombinedChoice, Option, Situation
 from rules_engine.duel.variants.systems import PERSON_DEFENSE
 from rules_engine.vehicles.vehicle import Face, Item

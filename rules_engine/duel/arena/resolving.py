@@ -3,10 +3,7 @@
 from collections.abc import Container
 
 from rules_engine.core.errors import Refused
-from rules_engine.duel.arena import (
-    actions,
-    control,
-)
+from rules_engine.duel.arena import actions, control
 from rules_engine.duel.arena.events import ActionTaken
 from rules_engine.duel.arena.outcomes import Loss
 from rules_engine.duel.arena.registry import kinds_in_play
@@ -47,5 +44,5 @@ def resolve(
         plays=tuple(scene.plays),
         notes=tuple(scene.notes),
         clock=None if now == (arena.turn, arena.phase) else now,
-        scored=tuple(scene.already),
+        scored=tuple(scene.found_scored),
     )

@@ -7,7 +7,8 @@ from rules_engine.duel.arena.car_state import FifthWheelState, LegsState, PartSt
 from rules_engine.duel.arena.cars import Car
 from rules_engine.duel.arena.damage import ENDS
 from rules_engine.duel.arena.declaring import ActionKind, Input
-from rules_engine.duel.arena.scene import Scene, refuse_if
+from rules_engine.duel.arena.refusing import refuse_if
+from rules_engine.duel.arena.scene import Scene
 from rules_engine.duel.arena.situation import CombinedChoice, Option, Situation
 from rules_engine.vehicles.vehicle import Face, Section
 

@@ -32,19 +32,7 @@ _LOSSES = {
 }
 
 
-_FARTHEST = 999
-_BODY = (CrewState.dp.name(0), BodyArmorState.dp.name(0))
-
-
-def require_inches(inches: Decimal, field: str) -> None:
-    if not (inches.is_finite() and 0 <= inches <= _FARTHEST):
-        raise Refused(f"Give the {field} in inches, from 0 to {_FARTHEST}.", field)
-
-
-def refuse_if(bars: Mapping[str, object], field: str) -> None:
-    """With the first of these rules that applies."""
-    if rule := next((rule for rule, applies in bars.items() if applies), None):
-        raise Refused(rule, field)
+_DRIVERS_BODY = (CrewState.dp.name(0), BodyArmorState.dp.name(0))
 
 
 class Scene:
@@ -61,9 +49,14 @@ class Scene:
         entry: int,
         scored: Container[Loss] = (),
     ) -> None:
-        self.arena, self.dice, self.entry, self._scored = arena.copy(), dice, entry, scored
-        self.rules, self.scenario = arena.rules, scenario
-        self.already: list[Loss] = []
+        self.arena = arena.copy()
+        self.rules = arena.rules
+        self.scenario = scenario
+        self.dice = dice
+        self.entry = entry
+        self._scored = scored
+        # Those of `scored` that a rule has asked about.
+        self.found_scored: list[Loss] = []
         # Only a vehicle whose figures have moved can have lost anything.
         self._touched: set[str] = set()
         self.changes: list[Change] = []
@@ -205,9 +198,12 @@ class Scene:
 
     def scored(self, who: str, what: str) -> bool:
         """An answer of yes is kept with the action, so that it can be decided again."""
-        if (known := (who, what) in self._scored) and (who, what) not in self.already:
-            self.already.append((who, what))
-        return known
+        loss = (who, what)
+        if loss not in self._scored:
+            return False
+        if loss not in self.found_scored:
+            self.found_scored.append(loss)
+        return True
 
     def _death(self, car: Car, crew: int) -> None:
         if crew:
@@ -234,11 +230,11 @@ class Scene:
         self.arena.change(change)
         self._touched.add(change.who)
         self.changes.append(change)
-        if change.figure in _BODY and (rider := self.duellist_of(change.who)) not in (
-            "",
-            change.who,
-        ):
-            self._change(replace(change, who=rider))
+        if change.figure in _DRIVERS_BODY:
+            # The wounds of an extra's driver are those of the duellist who rides it.
+            rider = self.duellist_of(change.who)
+            if rider and rider != change.who:
+                self._change(replace(change, who=rider))
 
 
 class Move(NamedTuple):

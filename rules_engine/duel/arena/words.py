@@ -41,11 +41,14 @@ def conditions(now: SetConditions) -> str:
 
 def distance(inches: Fraction) -> str:
     whole, quarters = divmod(int(inches * 4), 4)
-    return f"{whole or '' if quarters else whole}{('', '¼', '½', '¾')[quarters]}″"
+    fraction = ("", "¼", "½", "¾")[quarters]
+    if fraction and not whole:
+        return f"{fraction}″"
+    return f"{whole}{fraction}″"
 
 
 def face_name(face: Face) -> str:
-    return {Face.UNDER: "underbody"}.get(face, face.value)
+    return "underbody" if face is Face.UNDER else face.value
 
 
 def a_kind(vehicle: Vehicle) -> str:

@@ -11,7 +11,7 @@ from rules_engine.core.errors import Refused
 from rules_engine.core.figures import signed
 from rules_engine.duel.docket.effects import AddPoints, Disqualify, Effect, Suspend
 from rules_engine.duel.rulings.case import Case, Level
-from rules_engine.duel.rulings.ruling import Button, Input, OnDuellist, OnlyOn, Wording
+from rules_engine.duel.rulings.ruling import Button, InputMark, OnDuellist, OnlyOn, Wording
 
 
 class Warned(OnDuellist, frozen=True):
@@ -36,7 +36,7 @@ class PointsAdjusted(OnDuellist, frozen=True):
         position=20,
     )
 
-    points: Annotated[Decimal, Label("Points"), Input.ADJUSTMENT]
+    points: Annotated[Decimal, Label("Points"), InputMark.ADJUSTMENT]
 
     def checked(self, case: Case) -> Self:
         if not self.points:
@@ -103,7 +103,7 @@ class Suspended(OnDuellist, frozen=True):
         position=50,
     )
 
-    since: Annotated[date, Label("First day"), Input.TODAY]
+    since: Annotated[date, Label("First day"), InputMark.TODAY]
     until: Annotated[date, Label("Last day")]
 
     def checked(self, case: Case) -> Self:

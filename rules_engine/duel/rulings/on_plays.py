@@ -12,11 +12,10 @@ from rules_engine.duel.docket.effects import ChangePlay, Effect, InsertPlay
 from rules_engine.duel.docket.filed import DuellistId, DuellistIds
 from rules_engine.duel.play import Play, is_a_kill, killer_in, kind_of, reassigned
 from rules_engine.duel.rulings.case import Case, Level
-from rules_engine.duel.rulings.ruling import Button, Input, Ruling, Wording
+from rules_engine.duel.rulings.ruling import Button, InputMark, Ruling, Wording
 from rules_engine.duel.scale import Removal
 from rules_engine.duel.scoring.checks import check_possible, clean_play
 from rules_engine.duel.scoring.scoreboard import Scoreboard
-from rules_engine.duel.scoring.story import GROUNDS, SENSELESS
 from rules_engine.duel.scoring.timeline import PlaySlot
 
 
@@ -31,7 +30,7 @@ class OnPlay(_QuotesPlay, frozen=True):
     LEVELS = (Level.DUEL,)
     ALLOWED_ON_VOID_PLAY: ClassVar[bool] = False
 
-    entry: Annotated[int, Label("Play"), Input.ENTRY, "From the duel's timeline."]
+    entry: Annotated[int, Label("Play"), InputMark.ENTRY, "From the duel's timeline."]
 
     @classmethod
     def is_offered_on(cls, case: Case, slot: PlaySlot) -> bool:
@@ -81,9 +80,10 @@ class PlayLetStand(OnPlay, frozen=True):
         return bool(case.told[slot.entry].doubt)
 
     def checked_on(self, case: Case, slot: PlaySlot) -> Self:
-        if not (doubt := case.told[slot.entry].doubt):
+        told = case.told[slot.entry]
+        if not told.doubt:
             raise Refused("That play is not flagged.", "entry")
-        return replace(self, senseless=doubt.startswith(SENSELESS), pardons=doubt == GROUNDS)
+        return replace(self, senseless=told.is_senseless, pardons=told.is_referred)
 
     def effects(self) -> Iterator[Effect]:
         if self.pardons:

@@ -8,7 +8,7 @@ from rules_engine.core.errors import Refused
 from rules_engine.duel.docket.docket import Docket
 from rules_engine.duel.docket.effects import Effect, Overturn, Reopen
 from rules_engine.duel.rulings.case import Case, Level
-from rules_engine.duel.rulings.ruling import Button, Input, Ruling, Wording
+from rules_engine.duel.rulings.ruling import Button, InputMark, Ruling, Wording
 from rules_engine.duel.stream import DuelState
 
 
@@ -47,7 +47,7 @@ class Overturned(Ruling, frozen=True):
     )
     ALLOWED_ON_VOID_DUEL = True
 
-    overturns: Annotated[int, Label("Ruling"), Input.RULING]
+    overturns: Annotated[int, Label("Ruling"), InputMark.RULING]
 
     def checked(self, case: Case) -> Self:
         docket, number = case.docket, self.overturns

@@ -25,7 +25,7 @@ class Button(NamedTuple):
     position: int = 100
 
 
-class Input(Enum):
+class InputMark(Enum):
     """Marks an input that the desk or the API treats in a way of its own."""
 
     # The entry of the play that is ruled on. The desk takes it from the page.

@@ -23,7 +23,7 @@ from rules_engine.duel.play import Play, tick_of
 from rules_engine.duel.scale import Removal, Scale
 from rules_engine.duel.scoring.placing import Call, Ending, Placing, ending_due, placings
 from rules_engine.duel.scoring.scoreboard import Scoreboard, ScoringHooks
-from rules_engine.duel.scoring.story import GROUNDS, DoubtReason, ScoredPlay, tell
+from rules_engine.duel.scoring.story import DoubtReason, ScoredPlay, tell
 from rules_engine.duel.scoring.timeline import PlaySlot, timeline
 from rules_engine.duel.sheets import SheetLine, Status
 from rules_engine.duel.staging import Staging
@@ -255,9 +255,9 @@ class Scoring:
         scoreboard = self.new_scoreboard(scale)
         told = [tell(scoreboard, at, r.play, r.tap, r.flag) for at, r in self.plays.items()]
         if barred := self.docket.disqualified():
-            dealt_with = [n for n, one in enumerate(told) if one.doubt == GROUNDS]
-            for n in (n for n in dealt_with if told[n].play.duellist in barred):
-                told[n] = told[n]._replace(doubt="")
+            for n, one in enumerate(told):
+                if one.is_referred and one.play.duellist in barred:
+                    told[n] = one._replace(doubt="")
         for added in self.docket.effects(AddPoints):
             if added.duellist in scoreboard.entrants:
                 scoreboard.entrants[added.duellist].score += Fraction(added.points)

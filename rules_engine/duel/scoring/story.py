@@ -47,6 +47,16 @@ class ScoredPlay(NamedTuple):
     outcome: PlayOutcome
     doubt: str
 
+    @property
+    def is_senseless(self) -> bool:
+        """Whether its doubt is that a later change has made it impossible."""
+        return self.doubt.startswith(SENSELESS)
+
+    @property
+    def is_referred(self) -> bool:
+        """Whether its doubt is that a referee may disqualify its duellist for it."""
+        return self.doubt == GROUNDS
+
 
 def tell(scoreboard: Scoreboard, entry: int, play: Play, tap: str, flag: DoubtReason) -> ScoredPlay:
     """Apply a play. One that a later change has made impossible stands, in doubt."""

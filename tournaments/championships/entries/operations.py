@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from msgspec import Meta
 
@@ -29,7 +29,15 @@ from tournaments.results.projections.rulings import club_docket
 from tournaments.results.venue_clock import today
 
 STATUSES = ("entered", "withdrawn", "no-show")
-APPLIED, ALREADY = "applied", "already "
+APPLIED = "applied"
+# An operation answers with one string, so this goes before the status of an entry that was there.
+_ALREADY = "already "
+
+
+class SignUp(NamedTuple):
+    # `APPLIED`, or the entry's status.
+    status: str
+    was_listed: bool
 
 
 @dataclass(frozen=True)
@@ -70,13 +78,11 @@ def enter_duellists(
     return championship
 
 
-def sign_up(caller: Caller, *, championship: str, name: str) -> str:
-    """For anyone at all. Returns `APPLIED`, or the entry's status, after `ALREADY` if it is old.
-
-    Only the duellist's own player, or an organizer, is entered without approval.
-    """
+def sign_up(caller: Caller, *, championship: str, name: str) -> SignUp:
+    """For anyone. Only the duellist's own player, or an organizer, is entered without approval."""
     # Signing up twice is harmless, and a key's receipt would outlast a declined sign-up.
-    return _sign_up(replace(caller, key=None), championship=championship, name=name)
+    answer = _sign_up(replace(caller, key=None), championship=championship, name=name)
+    return SignUp(answer.removeprefix(_ALREADY), was_listed=answer.startswith(_ALREADY))
 
 
 @operation
@@ -89,7 +95,7 @@ def _sign_up(writer: Writer, *, championship: str, name: str) -> str:
         raise Refused("That name cannot be entered here. Ask an organizer.", "name")
     who = name_book.resolve(name)
     if (entry := state.proceedings.entries.get(who)) and not entry.withdrawn:
-        return ALREADY + entry.status
+        return _ALREADY + entry.status
     caller = writer.caller
     is_known = plays(caller, who) or may(caller, Duty.ORGANIZE, state.club)
     if is_known and not state.proceedings.programme.approval:

@@ -9,7 +9,6 @@ from duellists.models.roster import Duellist
 from eventlog import store
 from rules_engine.duel.scale import Removal
 from rules_engine.duel.scoring.events import Scoring
-from rules_engine.duel.scoring.story import GROUNDS
 from tournaments.results.models.duels import Duel
 from tournaments.results.projections.duels import DUEL
 
@@ -55,11 +54,9 @@ def removals_in(duel: Duel, played: Scoring) -> Iterator[RemovingPlay]:
     people = Duellist.objects.in_bulk(list(played.scoreboard.entrants))
     for one in played.told():
         scope, play = one.outcome.removal, one.play
-        if scope and (scope is not Removal.REFEREE or one.doubt == GROUNDS):
-            label, page = (
-                played.scoreboard.plays[play.kind].label,
-                order[one.entry] // PLAYS_A_PAGE + 1,
-            )
+        if scope and (scope is not Removal.REFEREE or one.is_referred):
+            label = played.scoreboard.plays[play.kind].label
+            page = order[one.entry] // PLAYS_A_PAGE + 1
             yield RemovingPlay(
                 duel, people[play.duellist], one.entry, label, play.turn, scope, page
             )

@@ -99,10 +99,6 @@ class Duel(Named):
     def _programme(self) -> Programme:
         return self.championship.programme if self.championship else Programme()
 
-    @property
-    def former_identities(self) -> list[str]:
-        return msgspec.json.decode(self.former_identities_json, type=list[str])
-
 
 class RemovedDuel(models.Model):
     """So that a table as it once stood can still find the duel."""

@@ -10,7 +10,8 @@ from rules_engine.core.errors import Refused
 from rules_engine.core.questions import Given
 from rules_engine.duel.arena.actions import Action, Automatic, Fire, Special, Start
 from rules_engine.duel.arena.cars import Car, Extra
-from rules_engine.duel.arena.scene import Move, Scene, refuse_if, require_inches
+from rules_engine.duel.arena.refusing import refuse_if, require_inches
+from rules_engine.duel.arena.scene import Move, Scene
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.arena.stored_figures import Count, Flag, Record
 from rules_engine.duel.outlook import Outlook, ThingReport

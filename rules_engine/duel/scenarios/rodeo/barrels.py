@@ -5,7 +5,8 @@ from typing import ClassVar
 
 from rules_engine.core.errors import Refused
 from rules_engine.duel.arena.actions import Action, Special, Start
-from rules_engine.duel.arena.scene import Move, Scene, refuse_if
+from rules_engine.duel.arena.refusing import refuse_if
+from rules_engine.duel.arena.scene import Move, Scene
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.arena.stored_figures import Position, Record
 from rules_engine.duel.outlook import Outlook, ThingReport

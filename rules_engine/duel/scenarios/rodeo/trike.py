@@ -9,8 +9,9 @@ from rules_engine.duel.arena.actions import Action, Fire, Special
 from rules_engine.duel.arena.car_state import CrewState
 from rules_engine.duel.arena.cars import Car, Extra
 from rules_engine.duel.arena.outcomes import Hit
+from rules_engine.duel.arena.refusing import refuse_if
 from rules_engine.duel.arena.registry import kind_of
-from rules_engine.duel.arena.scene import Move, Scene, refuse_if
+from rules_engine.duel.arena.scene import Move, Scene
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.arena.stored_figures import Flag, Record
 from rules_engine.duel.outlook import Outlook, ThingReport

@@ -9,7 +9,8 @@ from rules_engine.duel.arena import actions
 from rules_engine.duel.arena.actions import Action, Fire, Special
 from rules_engine.duel.arena.cars import Car, Thing
 from rules_engine.duel.arena.outcomes import Hit
-from rules_engine.duel.arena.scene import Move, Scene, refuse_if
+from rules_engine.duel.arena.refusing import refuse_if
+from rules_engine.duel.arena.scene import Move, Scene
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.arena.targeting import Shot
 from rules_engine.duel.outlook import Outlook, ThingReport

@@ -7,7 +7,8 @@ from rules_engine.duel.arena import collisions, crashes, damage
 from rules_engine.duel.arena.actions import Special
 from rules_engine.duel.arena.cars import Car, Thing
 from rules_engine.duel.arena.damage import Blow
-from rules_engine.duel.arena.scene import Scene, refuse_if
+from rules_engine.duel.arena.refusing import refuse_if
+from rules_engine.duel.arena.scene import Scene
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.arena.stored_figures import Count, Flag, Position, Record
 from rules_engine.duel.outlook import ThingReport
