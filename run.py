@@ -2,7 +2,7 @@
 """Installs what is needed into .venv, then runs a command. Needs only Python and pip.
 
 python run.py serve    the service, or any other duelmaster command
-python run.py test     the tests; further arguments go to pytest
+python run.py test     the tests, or with --quick a subset; further arguments go to pytest
 python run.py check    the linters, the formatters, mypy and the migration check
 """
 

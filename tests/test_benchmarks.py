@@ -4,16 +4,31 @@ import pytest
 
 from tests.processes import Site
 
+# A comparison of speed is fair only if the peer stores every event, and makes the same of them.
 ROUND_TRIP = """
-from benchmarks import peer
+from random import Random
+from benchmarks import generator, peer
+from duellists.clubs.operations import found_club
+from eventlog.operations import OPERATOR
+from rules_engine.duel.results import as_it_stands
+from rules_engine.duel.scoring.events import Switches
+from rules_engine.duel.stream import Heading
+from tournaments.duels.sheet_decider import SheetDecider
+
+decider = SheetDecider(found_club(OPERATOR, name="Tin Town"), None)
+ours = decider.begin(Heading("Opener"), generator.shipped()[generator.SCALE], Switches())
+decider.play(ours, [*generator.plays(Random(1), ["Ada", "Bo", "Cy", "Di"], 20)])
+
 library = peer.application()
-library.save(duel := peer.PeerDuel())
-print(library.repository.get(duel.id).version, type(library.recorder).__module__)
+library.save(copy := peer.PeerDuel().add(list(ours.pending)))
+results = as_it_stands("", library.repository.get(copy.id).state)
+assert results == as_it_stands("", ours.state)
+print(len(results), sum(line.kills for line in results), type(library.recorder).__module__)
 library.close()
 """
 
 
 @pytest.mark.postgresql
-def test_the_test_extra_brings_all_that_the_peer_needs_on_postgresql(tmp_path):
+def test_the_peer_replays_a_duel_to_the_same_results_as_ours(tmp_path):
     with closing(Site(tmp_path / "site")) as site:
-        assert site.python(ROUND_TRIP) == "1 eventsourcing.postgres"
+        assert site.python(ROUND_TRIP) == "4 1 eventsourcing.postgres"
