@@ -1,18 +1,23 @@
+from typing import Annotated
+
 from duellists.clubs.roles import may, require
 from duellists.models.aliases import Aliases
 from duellists.models.claims import players_of
 from duellists.models.clubs import Duty
+from duellists.models.roster import Duellist
 from duellists.roster.projection import DUELLIST
 from eventlog.errors import Forbidden
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
+from rules_engine.core.declaring import IdOf, Longest, Slug, as_input
 from rules_engine.core.errors import Refused
 from rules_engine.people import duellists
 from rules_engine.people.duellists import DuellistState
 
 
+@as_input("duellist")
 @operation
-def claim_duellist(writer: Writer, *, duellist: str) -> str:
+def claim_duellist(writer: Writer, *, duellist: Annotated[str, IdOf(Duellist)]) -> str:
     """An organizer's own claim needs nobody else's approval."""
     if not (account := writer.caller.id):
         raise Forbidden("Sign in to claim a duellist.")
@@ -25,8 +30,14 @@ def claim_duellist(writer: Writer, *, duellist: str) -> str:
     return duellist
 
 
+@as_input("duellist", "account")
 @operation
-def approve_claim(writer: Writer, *, duellist: str, account: str) -> str:
+def approve_claim(
+    writer: Writer,
+    *,
+    duellist: Annotated[str, IdOf(Duellist)],
+    account: Annotated[Slug, Longest(40)],
+) -> str:
     history = _locked(writer, duellist)
     require(writer.caller, Duty.ORGANIZE, history.state.club)
     history.add(duellists.approve_claim(history.state, account))

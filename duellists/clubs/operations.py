@@ -115,8 +115,23 @@ def describe_club(
     return club
 
 
+@as_input("username", "role")
 @operation
-def grant_role(writer: Writer, *, club: str, username: str, role: Role) -> str:
+def grant_role(
+    writer: Writer,
+    *,
+    club: str,
+    username: Annotated[
+        str,
+        Longest(50),
+        Label(
+            "Username",
+            "Leave this empty to get an invitation link that you can send to anyone.",
+            required=False,
+        ),
+    ],
+    role: Annotated[Role, Label("Role")],
+) -> str:
     history = _organized(writer, club)
     try:
         account = Account.objects.get_by_natural_key(username)
@@ -134,6 +149,7 @@ def revoke_role(writer: Writer, *, club: str, account: str, role: Role) -> str:
     return account
 
 
+@as_input("role")
 @operation
 def invite(writer: Writer, *, club: str, role: Role) -> str:
     _organized(writer, club)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 from enum import Enum, auto
+from fractions import Fraction
 from typing import Annotated, Any, TypeVar
 
 from rules_engine.core import limits
@@ -21,19 +22,21 @@ class Exposure:
     is_input: bool
     names: tuple[str, ...]
     about: str | None
+    # In the OpenAPI document, where that is not the declaration's own name.
+    schema_name: str = ""
 
 
 EXPOSURES: dict[Any, Exposure] = {}
 
 
-def as_input(*names: str, about: str | None = None) -> Callable[[T], T]:
+def as_input(*names: str, about: str | None = None, schema_name: str = "") -> Callable[[T], T]:
     """A request may give these fields or arguments. With no names, it may give every field."""
-    return _exposing(Exposure(True, names, about))
+    return _exposing(Exposure(True, names, about, schema_name))
 
 
-def as_answer(*names: str, about: str | None = None) -> Callable[[T], T]:
+def as_answer(*names: str, about: str | None = None, schema_name: str = "") -> Callable[[T], T]:
     """The API shows these fields and properties. With no names, it shows every field."""
-    return _exposing(Exposure(False, names, about))
+    return _exposing(Exposure(False, names, about, schema_name))
 
 
 def _exposing(exposure: Exposure) -> Callable[[T], T]:
@@ -71,7 +74,7 @@ class Called:
 
 @dataclass(frozen=True)
 class IdOf:
-    """A request gives a slug of this model, and the operation gets the id."""
+    """A request gives a slug of this model, and the operation gets the id. A list gives many."""
 
     model: type
 
@@ -88,6 +91,8 @@ class Mark(Enum):
     WALL_CLOCK = auto()
     BY_SLUG = auto()
     AS_TEXT = auto()
+    AS_FLOAT = auto()
+    AS_OBJECT = auto()
     FIGURE = auto()
 
 
@@ -110,3 +115,6 @@ Version = Annotated[Omittable[int], ABOUT_VERSION]
 BySlug = Annotated[T, Mark.BY_SLUG]
 AsText = Annotated[T, Mark.AS_TEXT]
 Figure = Annotated[str, Mark.FIGURE]
+# In an answer: a fraction as the nearest float, and a typed dict whose keys the schema leaves open.
+AsFloat = Annotated[Fraction, Mark.AS_FLOAT]
+AsObject = Annotated[T, Mark.AS_OBJECT]

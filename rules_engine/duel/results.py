@@ -10,6 +10,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from rules_engine.core.declaring import AsText, as_answer
 from rules_engine.core.figures import exactly
 from rules_engine.core.text import name_key
 from rules_engine.duel.docket.effects import AddPoints, Effect, MoveKill, Place, SetPlaces
@@ -18,13 +19,14 @@ from rules_engine.duel.sheets import SheetLine, Status, given_places
 from rules_engine.duel.stream import DuelKind, DuelState
 
 
+@as_answer("place", "status", schema_name="Finish")
 class Result(msgspec.Struct, frozen=True, gc=False):
     duellist: str
     duel: str = ""
     kind: DuelKind = DuelKind.ARENA
     played_on: date | None = None
     place: int | None = None
-    status: Status = Status.FOUGHT
+    status: AsText[Status] = Status.FOUGHT
     half_wins: int = 0
     score: Fraction | None = None
     team: str = ""

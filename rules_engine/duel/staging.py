@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Annotated, ClassVar, NamedTuple
 
-from rules_engine.core.declaring import Name, as_input
+from rules_engine.core import limits
+from rules_engine.core.declaring import Longest, Name, as_input
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Value
 from rules_engine.core.text import remembering
@@ -33,13 +34,14 @@ class Feature(Value, frozen=True):
         return id_of(self.name)
 
 
+@as_input("options", "arena", "features")
 class Staging(Value, frozen=True):
     """An option that is absent has the scenario's default."""
 
     scenario: str = ""
-    arena: str = ""
+    arena: Name = ""
     options: dict[str, int] = {}  # noqa: RUF012 (msgspec copies it)
-    features: tuple[Feature, ...] = ()
+    features: Annotated[tuple[Feature, ...], Longest(limits.ARENA_FEATURES)] = ()
 
 
 class NumberAsked(NamedTuple):

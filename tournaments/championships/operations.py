@@ -13,7 +13,7 @@ from rules_engine.championship.running import deciding
 from rules_engine.championship.running.flow import Flow
 from rules_engine.championship.stream import ChampionshipState
 from rules_engine.championship.tables.rule import TableRule
-from rules_engine.core.declaring import IdOf, Label, Name, Omittable, Text, as_input
+from rules_engine.core.declaring import Blankable, IdOf, Label, Name, Omittable, Text, as_input
 from rules_engine.core.errors import Refused
 from rules_engine.core.text import name_key
 from tournaments.championships.programmes.locking import LockedChampionship
@@ -68,16 +68,17 @@ def create_championship(
     return championship.id
 
 
+@as_input("phase", "programme", "name", "about", "rule")
 @operation
 def edit_championship(
     writer: Writer,
     *,
     championship: str,
-    name: str | None = None,
-    about: str | None = None,
-    rule: TableRule | None = None,
+    name: Omittable[Name] = None,
+    about: Omittable[Blankable[Text]] = None,
+    rule: Annotated[Omittable[TableRule], "Replaces the whole rule."] = None,
     programme: Programme | None = None,
-    phase: Phase | None = None,
+    phase: Omittable[Phase] = None,
     version: int | None = None,
 ) -> str:
     locked = LockedChampionship(writer, championship, version=version)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Annotated
 
 import msgspec
 from django.conf import settings
@@ -19,6 +20,7 @@ from rules_engine.championship.played import PlayedChampionship, conditions_in
 from rules_engine.championship.running.flow import Flow
 from rules_engine.championship.stream import ChampionshipState
 from rules_engine.championship.tables.ranking import DISQUALIFIED
+from rules_engine.core.declaring import as_answer
 from rules_engine.core.figures import plain
 from rules_engine.duel.results import Conditions, Result, as_it_stands, settle
 from rules_engine.duel.rulings.case import Level
@@ -50,10 +52,11 @@ _HEADINGS = {column.key: column.heading for column in COLUMNS} | {
 }
 
 
+@as_answer(schema_name="Change")
 class StandingChange(msgspec.Struct):
     """One line of a table. It is empty `before` if it appears, and `after` if it goes."""
 
-    table: str
+    table: Annotated[str, "duel, standings, teams, advancement, handbook, options or ledgers."]
     title: str
     duellist: str | None
     name: str
@@ -69,13 +72,14 @@ class StandingChange(msgspec.Struct):
         ]
 
 
+@as_answer()
 class RulingPreview(msgspec.Struct):
     decision: str
     by_entrant: bool
     changes: list[StandingChange]
-    doubts: list[str]
+    doubts: Annotated[list[str], "What would no longer make sense, and stand."]
     # Stands for all of this and the history behind it, so that confirming can tell if it moved.
-    seen: str = ""
+    seen: Annotated[str, "Send it with the ruling."] = ""
 
 
 @dataclass

@@ -61,8 +61,23 @@ def edit_sponsor(
     return _save(writer, history)
 
 
+@as_input("option")
 @operation
-def back(writer: Writer, *, sponsor: str, kind: Backed, target: str, option: bool = False) -> str:
+def back(
+    writer: Writer,
+    *,
+    sponsor: str,
+    kind: Backed,
+    target: str,
+    option: Annotated[
+        bool,
+        "For the winner.",
+        Label(
+            "The winner gets the option of a contract",
+            "On the sponsor's usual terms. Tied winners each get one.",
+        ),
+    ] = False,
+) -> str:
     """Backing the same target again adds or removes its option."""
     history = _locked(writer, sponsor)
     require(writer.caller, Duty.ORGANIZE, history.state.club)

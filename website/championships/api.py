@@ -11,7 +11,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from eventlog.database import snapshot
-from rules_engine.championship.programmes.programme import Phase
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.core.rounds import Round
 from tournaments.championships import closing, operations
@@ -24,7 +23,7 @@ from website.championships.archives import archive_download
 from website.kit import api
 from website.kit.callers import caller_of
 from website.kit.chosen_table import MomentQuery, TableQuery
-from website.kit.declared_serializers import field_for, serializer_for, with_fields_of
+from website.kit.declared_serializers import serializer_for, with_fields_of
 from website.programmes.serializers import ProgrammeSerializer
 from website.standings.serializers import StandingSerializer
 
@@ -37,14 +36,11 @@ class ChampionshipSerializer(api.NamedSerializer):
     copy_of = serializers.SlugField(required=False, write_only=True, help_text="To start from.")
 
 
+@with_fields_of(operations.edit_championship)
 class ChampionshipChangeSerializer(api.Versioned, api.NamedSerializer):
     club = serializers.CharField(read_only=True)
     fingerprint = serializers.CharField(read_only=True)
-    phase = api.EnumField(Phase, required=False)
     programme = ProgrammeSerializer(required=False, help_text="Replaces the whole programme.")
-    name = api.name_field(required=False)
-    about = api.text_field(required=False, allow_blank=True)
-    rule = field_for(TableRule, required=False, help_text="Replaces the whole rule.")
 
 
 class ChampionshipFilter(api.NamedFilter):

@@ -18,7 +18,7 @@ from rules_engine.core import limits
 from rules_engine.core.errors import Refused
 from tournaments.championships.circuits import operations
 from tournaments.championships.circuits.models import Circuit, CircuitLeg
-from tournaments.championships.circuits.queries import tables_of
+from tournaments.championships.circuits.queries import Leg, tables_of
 from tournaments.results.models.championships import Championship
 from website.kit import api
 from website.kit.chosen_table import MomentQuery
@@ -62,10 +62,9 @@ class LegSerializer(serializers.Serializer[Any]):
     weight = serializers.CharField()
 
 
+@with_fields_of(Leg)
 class LegStateSerializer(LegSerializer):
-    ranked = serializers.IntegerField(help_text="How many fought in it, and have a rank.")
-    provisional = serializers.BooleanField(help_text="The championship is not closed.")
-    behind = serializers.BooleanField(help_text="Its table awaits a worker.")
+    pass
 
 
 class CircuitLineSerializer(serializers.Serializer[Any]):

@@ -64,3 +64,4 @@ class NewLegForm(PlainForm):
         ]
         fields: Any = self.fields
         fields["championship"].choices = [("", "Choose one"), *groups]
+        fields["tier"].initial = None

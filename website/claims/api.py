@@ -11,21 +11,20 @@ from duellists.claims import operations
 from duellists.clubs.roles import within_duty
 from duellists.models.claims import Claim
 from duellists.models.clubs import Duty
-from duellists.models.roster import Duellist
 from website.kit import api
+from website.kit.declared_serializers import with_fields_of
 from website.kit.filters import YesOrNoFilter
 
 
+@with_fields_of(operations.claim_duellist)
 class ClaimSerializer(api.Strict):
-    duellist = api.slug_field(Duellist)
     account = serializers.CharField(read_only=True)
     username = serializers.CharField(read_only=True, allow_null=True)
     approved = serializers.BooleanField(read_only=True)
 
 
+@with_fields_of(operations.approve_claim)
 class ClaimAnswerSerializer(api.Strict):
-    duellist = api.slug_field(Duellist)
-    account = serializers.SlugField(max_length=40)
     approved = serializers.BooleanField(help_text="False turns the claim down, or ends it.")
 
 
@@ -49,9 +48,7 @@ class Claims(mixins.ListModelMixin, api.Resource):
 
     @api.writes(ClaimSerializer, {201: ClaimSerializer})
     def create(self, request: Request) -> Response:
-        id = operations.claim_duellist(
-            self.caller, duellist=self.given(ClaimSerializer)["duellist"].id
-        )
+        id = operations.claim_duellist(self.caller, **self.given(ClaimSerializer))
         claim = self.get_queryset().filter(duellist=id, account=self.caller.id).first()
         return Response(ClaimSerializer(claim).data, status.HTTP_201_CREATED)
 
@@ -60,6 +57,6 @@ class Claims(mixins.ListModelMixin, api.Resource):
     def answer_claim(self, request: Request) -> Response:
         """Approve a claim or end it. A player can end their own."""
         given = self.given(ClaimAnswerSerializer)
-        act = operations.approve_claim if given["approved"] else operations.end_claim
-        act(self.caller, duellist=given["duellist"].id, account=given["account"])
+        act = operations.approve_claim if given.pop("approved") else operations.end_claim
+        act(self.caller, **given)
         return Response(status=status.HTTP_204_NO_CONTENT)

@@ -4,7 +4,6 @@ from django import forms
 
 from duellists.clubs.operations import describe_club, found_club
 from duellists.clubs.zones import zone_names
-from rules_engine.people.clubs import Role
 from website.kit.declared_forms import with_fields_of
 from website.kit.forms import PlainForm, version_field
 
@@ -29,14 +28,3 @@ class NewClubForm(ClubForm):
 @with_fields_of(describe_club, "counts_mobility_kills")
 class EditClubForm(ClubForm):
     version = version_field()
-
-
-class RoleForm(PlainForm):
-    role = forms.TypedChoiceField(
-        choices=[(role.value, role.title()) for role in Role], coerce=Role, initial="scorer"
-    )
-    username = forms.CharField(
-        required=False,
-        max_length=50,
-        help_text="Leave this empty to get an invitation link that you can send to anyone.",
-    )

@@ -4,7 +4,6 @@ from rest_framework import serializers
 
 from duellists.clubs import operations
 from duellists.models.clubs import Invitation
-from rules_engine.people.clubs import Role
 from website.kit import api
 from website.kit.addresses import absolute
 from website.kit.declared_serializers import serializer_for, with_fields_of
@@ -25,18 +24,21 @@ class ClubChangeSerializer(api.Versioned, ClubSerializer):
     pass
 
 
+@with_fields_of(operations.grant_role)
 class OfficialSerializer(api.Strict):
     account = serializers.CharField(read_only=True)
-    username = serializers.CharField(max_length=50)
-    role = api.EnumField(Role)
+
+    field_order = ("account",)
 
 
+@with_fields_of(operations.invite)
 class InvitationSerializer(api.Strict):
     id = serializers.CharField(read_only=True)
-    role = api.EnumField(Role)
     token = serializers.CharField(source="secret", read_only=True)
     link = serializers.SerializerMethodField()
     expires_at = serializers.DateTimeField(read_only=True)
+
+    field_order = ("id",)
 
     def get_link(self, invitation: Invitation) -> str:
         return absolute(self.context["request"], invitation.get_absolute_url())

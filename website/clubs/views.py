@@ -18,9 +18,10 @@ from eventlog.operations import Caller
 from rules_engine.core.errors import Refused
 from rules_engine.people.clubs import Role
 from website.accounts.signing_up import sign_up_page
-from website.clubs.forms import EditClubForm, NewClubForm, RoleForm
+from website.clubs.forms import EditClubForm, NewClubForm
 from website.kit.addresses import absolute
 from website.kit.callers import caller_of, permitted, signed_in
+from website.kit.declared_forms import form_for
 from website.kit.forms import PlainForm, form_page, notice
 
 _WORK = {
@@ -72,8 +73,9 @@ def club_officials(request: HttpRequest, slug: str) -> HttpResponse:
     ]
     return form_page(
         request,
-        RoleForm,
+        form_for(operations.grant_role, "role", "username"),
         appoint,
+        initial={"role": Role.SCORER},
         template="clubs/officials.html",
         club=club,
         officials=officials(club),

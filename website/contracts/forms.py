@@ -3,9 +3,9 @@ from django import forms
 from duellists.models.roster import Duellist
 from duellists.roster.finding import find_duellist
 from rules_engine.core.errors import Refused
-from tournaments.sponsors.contracts.operations import offer_contract
+from tournaments.sponsors.contracts.operations import answer_option, offer_contract
 from website.kit.declared_forms import with_fields_of
-from website.kit.forms import PlainForm, date_field, name_field, version_field
+from website.kit.forms import PlainForm, name_field, version_field
 from website.sponsors.forms import TermsForm
 
 
@@ -24,6 +24,6 @@ class OfferForm(TermsForm):
             raise forms.ValidationError(str(refusal)) from refusal
 
 
+@with_fields_of(answer_option)
 class OptionForm(PlainForm):
-    starts = date_field("Starts on", required=False, help_text="Not before the win.")
     version = version_field()

@@ -4,12 +4,10 @@ from typing import Any
 
 from rest_framework import serializers
 
-from duellists.models.roster import Duellist
 from rules_engine.people.contracts import ContractEntry, Terms, Year
 from tournaments.sponsors.contracts import operations
-from tournaments.sponsors.models import Sponsor
 from website.kit import api
-from website.kit.declared_serializers import field_for, serializer_for
+from website.kit.declared_serializers import field_for, serializer_for, with_fields_of
 
 OfferSerializer = serializer_for(operations.offer_contract)
 ContractEndSerializer = serializer_for(operations.end_contract)
@@ -66,11 +64,9 @@ class DealingsSerializer(serializers.Serializer[Any]):
     backers = api.NamedSerializer(many=True)
 
 
+@with_fields_of(operations.answer_option)
 class OptionAnswerSerializer(api.Versioned):
-    sponsor = api.id_field(Sponsor)
-    duellist = api.id_field(Duellist)
     duel = serializers.SlugField(required=False)
     championship = serializers.SlugField(required=False)
-    starts = serializers.DateField(
-        required=False, help_text="If absent, the career's day, or that of the win if it is later."
-    )
+
+    field_order = ("version", "sponsor", "duellist", "duel", "championship")

@@ -31,7 +31,8 @@ from website.desk.log import ReadOnlyAdmin
 from website.desk.models import Club
 from website.desk.pages import desk_url, ruling_page
 from website.kit.callers import caller_of
-from website.kit.forms import PlainForm, form_page, text_field
+from website.kit.declared_forms import form_for
+from website.kit.forms import form_page
 from website.protests.in_hand import protest_in_hand
 from website.watching.replay import result_lines
 
@@ -169,12 +170,6 @@ class RulingAdmin(DeskAdmin):
         return {"docket": [row]}
 
 
-class DismissalForm(PlainForm):
-    reason = text_field(
-        "Reason", required=True, help_text="The player sees this. It is not public."
-    )
-
-
 @admin.register(Protest)
 class ProtestAdmin(DeskAdmin):
     list_display = ("duellist", "duel", "grounds", "status")
@@ -201,4 +196,5 @@ class ProtestAdmin(DeskAdmin):
 
         context: dict[str, Any] = self.frame(request) | {"row": row, "back": desk_url(row)}
         template, title = "desk/dismiss.html", "Dismiss the protest"
-        return form_page(request, DismissalForm, dismiss, template=template, title=title, **context)
+        form = form_for(dismiss_protest)
+        return form_page(request, form, dismiss, template=template, title=title, **context)

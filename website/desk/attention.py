@@ -1,7 +1,7 @@
 """What awaits a referee."""
 
 from itertools import islice
-from typing import Any
+from typing import Annotated, TypedDict
 
 from django.db.models import Q
 
@@ -9,34 +9,56 @@ from duellists.clubs.roles import within_duty
 from duellists.models.clubs import Duty
 from eventlog.operations import Caller
 from rules_engine.championship.running.flow import Flow
+from rules_engine.core.declaring import as_answer
 from tournaments.championships.programmes.cut_problems import CutProblem, cut_problems
 from tournaments.duels.scoring.models import HeldTap
-from tournaments.duels.scoring.removals import removals_among
+from tournaments.duels.scoring.removals import RemovingPlay, removals_among
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.results.standings.loading import played_so_far
 from tournaments.rulings.protests.models import OPEN, Protest
-from tournaments.sponsors.contracts.queries import flagged
+from tournaments.sponsors.contracts.queries import ContractOnDay, flagged
+from website.contracts.serializers import ContractSerializer
+from website.duels.serializers import DuelSerializer
+from website.kit.declared_serializers import Using
+from website.protests.serializers import ProtestSerializer
 
 _MOST = 50
 
 
-def attention(caller: Caller) -> dict[str, list[Any]]:
+_Duels = list[Annotated[Duel, Using(DuelSerializer)]]
+_Protests = list[Annotated[Protest, Using(ProtestSerializer)]]
+_Contracts = list[Annotated[ContractOnDay, Using(ContractSerializer)]]
+
+
+@as_answer()
+class Attention(TypedDict):
+    protests: _Protests
+    flagged: _Duels
+    referred: Annotated[list[RemovingPlay], "Grounds for disqualification."]
+    removals: Annotated[list[RemovingPlay], "Standing, in running championships."]
+    held: _Duels
+    tied: _Duels
+    cuts: list[CutProblem]
+    contracts: _Contracts
+
+
+def attention(caller: Caller) -> Attention:
     """A closed championship has been settled, so its flags and ties are left out."""
     duels = within_duty(Duel.objects.select_related("club", "championship"), caller, Duty.RULE)
     unfrozen = duels.filter(Q(championship=None) | Q(championship__closed=None))
-    waiting = {
-        "protests": within_duty(Protest.listed(), caller, Duty.RULE).filter(status=OPEN).reverse(),
-        "flagged": unfrozen.filter(flagged=True),
-        "held": duels.filter(id__in=HeldTap.objects.filter(settled=False).values("duel")),
-        "tied": unfrozen.filter(tied=True),
-    }
+    protests = within_duty(Protest.listed(), caller, Duty.RULE).filter(status=OPEN).reverse()
+    held = duels.filter(id__in=HeldTap.objects.filter(settled=False).values("duel"))
     removing = unfrozen.filter(has_removal=True)
     referred = removals_among(removing.filter(flagged=True)[:_MOST])
     removed = removals_among(removing.exclude(championship=None)[:_MOST])
-    return {name: list(rows[:_MOST]) for name, rows in waiting.items()} | {
+    return {
+        "protests": list(protests[:_MOST]),
+        "flagged": list(unfrozen.filter(flagged=True)[:_MOST]),
         "referred": [one for one in referred if one.awaits_ruling][:_MOST],
         "removals": [one for one in removed if not one.awaits_ruling][:_MOST],
+        "held": list(held[:_MOST]),
+        "tied": list(unfrozen.filter(tied=True)[:_MOST]),
         "cuts": _cuts(caller),
         "contracts": flagged(caller)[:_MOST],
     }

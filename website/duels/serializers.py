@@ -16,6 +16,7 @@ from tournaments.results.models.duels import Duel
 from website.kit import api
 from website.kit.declared_serializers import with_fields_of
 from website.roster.asking import Likenesses
+from website.watching.replay import Step, StepLine
 
 _AS_REPORTED = "As the sheet reports it. It makes nobody a member."
 
@@ -106,23 +107,13 @@ class StepQuery(serializers.Serializer[Any]):
     version = serializers.IntegerField(required=False, help_text="If absent, the latest.")
 
 
+@with_fields_of(StepLine)
 class StepLineSerializer(FactsSerializer):
-    duellist = serializers.CharField()
-    name = serializers.CharField()
-    score = serializers.CharField(allow_null=True)
+    pass
 
 
+@with_fields_of(Step)
 class StepSerializer(serializers.Serializer[Any]):
-    version = serializers.IntegerField()
-    versions = serializers.IntegerField()
-    position = serializers.IntegerField(help_text="In the log, as a table's `as_of` takes it.")
-    recorded_at = serializers.CharField()
-    happened = serializers.CharField()
-    void = serializers.BooleanField()
-    struck_by = serializers.ListField(
-        child=serializers.IntegerField(),
-        help_text="The championship's rulings that strike a line. At the last step, as of now.",
-    )
     lines = StepLineSerializer(many=True)
 
 

@@ -17,7 +17,7 @@ from tournaments.championships.entries.models import Application
 from website.duels.names import likenesses
 from website.entries.throttle import SignUps
 from website.kit import api
-from website.kit.declared_serializers import serializer_for
+from website.kit.declared_serializers import serializer_for, with_fields_of
 from website.programmes.resource import ChampionshipResource
 from website.roster.asking import Likenesses, LookalikeSerializer, reporting
 
@@ -45,18 +45,16 @@ class EnteredSerializer(Likenesses):
     results = EntrantSerializer(many=True)
 
 
+@with_fields_of(operations.EntryChange)
+@with_fields_of(operations.Seeding)
 class EntryChangeSerializer(api.Strict):
     status = serializers.ChoiceField(
         operations.STATUSES, required=False, help_text="entered admits, or undoes a withdrawal."
     )
-    checked_in = serializers.BooleanField(required=False)
-    car = api.EnumField(CarCheck, required=False, allow_blank=True)
-    seed = serializers.IntegerField(required=False, allow_null=True)
-    joins = api.name_field(required=False, allow_blank=True, help_text="A round after a cut.")
 
 
+@with_fields_of(operations.sign_up)
 class SignUpSerializer(Likenesses, api.Strict):
-    name = api.name_field(write_only=True)
     status = serializers.CharField(read_only=True, help_text="entered, waiting or applied.")
 
 

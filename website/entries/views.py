@@ -29,8 +29,8 @@ from website.entries.throttle import SignUps
 from website.kit.caching import public_page
 from website.kit.callers import caller_of, permitted, signed_in
 from website.kit.championships import championship_version, frame, visible
-from website.kit.declared_forms import with_fields_of
-from website.kit.forms import PlainForm, form_page, name_field, refusal_as_message
+from website.kit.declared_forms import form_for, with_fields_of
+from website.kit.forms import PlainForm, form_page, refusal_as_message
 
 _VISITOR = "visitor"
 _CHANGES = {
@@ -152,10 +152,6 @@ def add_entrants(request: HttpRequest, slug: str) -> HttpResponse:
     )
 
 
-class ApplicationForm(PlainForm):
-    name = name_field("Your duellist's name", help_text="No account is needed.")
-
-
 def sign_up(request: HttpRequest, slug: str) -> HttpResponse:
     championship = visible(request, slug)
     proceedings = ShownProgramme(championship, False).flow.proceedings
@@ -179,7 +175,7 @@ def sign_up(request: HttpRequest, slug: str) -> HttpResponse:
     left = entering.places_left(proceedings)
     return form_page(
         request,
-        ApplicationForm,
+        form_for(operations.sign_up),
         enter,
         initial={"name": own_name},
         template="entries/sign_up.html",
@@ -191,8 +187,8 @@ def sign_up(request: HttpRequest, slug: str) -> HttpResponse:
     )
 
 
+@with_fields_of(operations.Seeding)
 class SeedForm(PlainForm):
-    seed = forms.IntegerField(required=False, help_text="For a seeded draw. 1 is the top seed.")
     joins = forms.ChoiceField(label="Starts in", required=False)
 
 

@@ -93,17 +93,16 @@ class Annuals(Figures):
         with snapshot():
             found = annual_or_404(year)
             champions = _page(request, found.champions, annuals.CHAMPIONS_A_PAGE, "champions")
-            shown = shapes.AnnualSerializer(
-                {
-                    "year": found.year,
-                    "game_year": found.game_year,
-                    "champions": champions,
-                    "champion_count": len(found.champions),
-                    "leaders": found.leaders,
-                    "lines": _page(request, found.lines, annuals.LINES_A_PAGE, "page"),
-                    "line_count": len(found.lines),
-                }
+            page = shapes.AnnualPage(
+                year=found.year,
+                game_year=found.game_year,
+                champions=champions,
+                champion_count=len(found.champions),
+                leaders=found.leaders,
+                lines=_page(request, found.lines, annuals.LINES_A_PAGE, "page"),
+                line_count=len(found.lines),
             )
+            shown = shapes.AnnualSerializer(page)
             return api.flag_behind(Response(shown.data), annuals.is_behind())
 
 

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from datetime import date
 from typing import Annotated, Any, NamedTuple
 
@@ -9,14 +10,15 @@ from rules_engine.championship.planned_settings import filed_as
 from rules_engine.core import limits
 from rules_engine.core.declaring import BySlug, as_answer
 from rules_engine.core.divisions import division_label
-from tournaments.careers.handbook.leaderboards import DUELS_TO_LEAD, TITLES
-from tournaments.careers.handbook.selection import Selection
+from tournaments.careers.handbook.annuals import Annual, Champion
+from tournaments.careers.handbook.comparing import Meeting
+from tournaments.careers.handbook.leaderboards import DUELS_TO_LEAD, TITLES, Leader, Leaderboard
+from tournaments.careers.handbook.records import RecordBookEntry, RecordHolder
+from tournaments.careers.handbook.selection import REAL_YEAR, HandbookLine, Selection
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from website.kit import api
-from website.kit.declared_serializers import field_for
-
-_REAL_YEAR = "The real year, without the site's offset."
+from website.kit.declared_serializers import Using, field_for, serializer_for, with_fields_of
 
 
 class LeaderboardQuery(serializers.Serializer[Any]):
@@ -24,7 +26,7 @@ class LeaderboardQuery(serializers.Serializer[Any]):
 
     statistic = serializers.ChoiceField(list(TITLES), required=False, help_text="Default: rating.")
     year = serializers.IntegerField(
-        required=False, min_value=limits.YEARS[0], max_value=limits.YEARS[-1], help_text=_REAL_YEAR
+        required=False, min_value=limits.YEARS[0], max_value=limits.YEARS[-1], help_text=REAL_YEAR
     )
     championship = api.slug_field(Championship, queryset=Championship.public(), required=False)
     club = api.slug_field(Club, required=False, help_text="The host of the duels.")
@@ -58,39 +60,19 @@ class HandbookLineSerializer(WhoSerializer):
     provisional = serializers.BooleanField()
 
 
+@with_fields_of(Leader)
 class LeaderSerializer(serializers.Serializer[Any]):
-    rank = serializers.IntegerField()
-    tied = serializers.BooleanField()
-    value = serializers.CharField()
     line = HandbookLineSerializer(help_text="Over the chosen results only.")
 
 
+@with_fields_of(RecordHolder)
 class HolderSerializer(WhoSerializer):
-    year = serializers.IntegerField(allow_null=True, help_text=_REAL_YEAR)
-    duel = serializers.CharField(source="duel.slug", allow_null=True)
-    last_duel = serializers.CharField(source="last_duel.slug", allow_null=True)
+    pass
 
 
+@with_fields_of(RecordBookEntry)
 class RecordSerializer(serializers.Serializer[Any]):
-    category = serializers.CharField(help_text="duel, streak, season or career.")
-    statistic = serializers.CharField()
-    title = serializers.CharField()
-    value = serializers.CharField()
-    fewest_duels = serializers.IntegerField()
     holders = HolderSerializer(many=True, help_text="The earliest. The download has them all.")
-    holder_count = serializers.IntegerField()
-
-
-class FinishSerializer(serializers.Serializer[Any]):
-    place = serializers.IntegerField(allow_null=True)
-    status = serializers.CharField()
-
-
-class MeetingSerializer(serializers.Serializer[Any]):
-    duel = serializers.CharField(source="duel.slug")
-    played_on = serializers.DateField(source="duel.played_on", allow_null=True)
-    a = FinishSerializer()
-    b = FinishSerializer()
 
 
 class ComparisonSerializer(serializers.Serializer[Any]):
@@ -99,31 +81,33 @@ class ComparisonSerializer(serializers.Serializer[Any]):
     ahead = serializers.IntegerField(source="tally.ahead", help_text="Times that a outplaced b.")
     behind = serializers.IntegerField(source="tally.behind")
     level = serializers.IntegerField(source="tally.level")
-    meetings = MeetingSerializer(many=True)
+    meetings = field_for(list[Meeting])
 
 
 class ChampionSerializer(WhoSerializer):
     championship = serializers.CharField(source="championship.slug")
 
 
+@with_fields_of(Leaderboard)
 class LeaderboardSerializer(serializers.Serializer[Any]):
-    statistic = serializers.CharField()
-    fewest_duels = serializers.IntegerField()
     top = LeaderSerializer(many=True)
-    level_with_top = serializers.IntegerField(help_text="Others who share the last rank shown.")
 
 
-class ListedYearSerializer(serializers.Serializer[Any]):
-    year = serializers.IntegerField(help_text=_REAL_YEAR)
-    game_year = serializers.IntegerField()
+ListedYearSerializer = serializer_for(Annual)
 
 
-class AnnualSerializer(ListedYearSerializer):
-    champions = ChampionSerializer(many=True)
-    champion_count = serializers.IntegerField()
-    leaders = LeaderboardSerializer(many=True)
-    lines = HandbookLineSerializer(many=True)
-    line_count = serializers.IntegerField()
+@as_answer(schema_name="Annual")
+class AnnualPage(NamedTuple):
+    year: Annotated[int, REAL_YEAR]
+    game_year: int
+    champions: Sequence[Annotated[Champion, Using(ChampionSerializer)]]
+    champion_count: int
+    leaders: list[Annotated[Leaderboard, Using(LeaderboardSerializer)]]
+    lines: Sequence[Annotated[HandbookLine, Using(HandbookLineSerializer)]]
+    line_count: int
+
+
+AnnualSerializer = serializer_for(AnnualPage)
 
 
 @as_answer()

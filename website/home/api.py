@@ -1,22 +1,12 @@
-from typing import Any
-
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from website.home.queries import search
-from website.kit.api import NamedSerializer
+from website.home.queries import Found, search
+from website.kit.declared_serializers import serializer_for
 
-
-class FoundSerializer(serializers.Serializer[Any]):
-    duellists = NamedSerializer(many=True)
-    championships = NamedSerializer(many=True)
-    clubs = NamedSerializer(many=True)
-    circuits = NamedSerializer(many=True)
-    sponsors = NamedSerializer(many=True)
-    duels = NamedSerializer(many=True)
+FoundSerializer = serializer_for(Found)
 
 
 class Search(APIView):

@@ -1,33 +1,54 @@
 from collections.abc import Iterable
-from typing import Any
+from typing import Annotated, Any, TypedDict, TypeVar
 
 from django.db.models import Count, Max, Min, QuerySet
 
 from duellists.models.clubs import Club
-from duellists.models.naming import matching
+from duellists.models.naming import Named, matching
+from duellists.models.roster import Duellist
 from duellists.roster.finding import duellists_matching
+from rules_engine.core.declaring import as_answer
 from tournaments.championships.circuits.models import Circuit
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.results.models.standings import Standing
 from tournaments.results.standings.queries import printing_order
 from tournaments.sponsors.models import Sponsor
+from website.kit.api import NamedSerializer
+from website.kit.declared_serializers import Using
 
+T = TypeVar("T", bound=Named)
 _MOST_FOUND = 25
 _LEADERS = 3
 
 
-def search(query: str) -> dict[str, list[Any]]:
-    sources: dict[str, QuerySet[Any]] = {
-        "championships": Championship.public(),
-        "clubs": Club.objects.all(),
-        "circuits": Circuit.objects.select_related("club"),
-        "sponsors": Sponsor.objects.select_related("club"),
-        "duels": Duel.objects.select_related("club", "championship"),
+Listed = list[Annotated[T, Using(NamedSerializer)]]
+
+
+@as_answer()
+class Found(TypedDict):
+    duellists: Listed[Duellist]
+    championships: Listed[Championship]
+    clubs: Listed[Club]
+    circuits: Listed[Circuit]
+    sponsors: Listed[Sponsor]
+    duels: Listed[Duel]
+
+
+def search(query: str) -> Found:
+    words = query[:200]
+
+    def first(rows: QuerySet[T]) -> list[T]:
+        return list(matching(rows, words)[:_MOST_FOUND])
+
+    return {
+        "duellists": list(duellists_matching(words).select_related("club")[:_MOST_FOUND]),
+        "championships": first(Championship.public()),
+        "clubs": first(Club.objects.all()),
+        "circuits": first(Circuit.objects.select_related("club")),
+        "sponsors": first(Sponsor.objects.select_related("club")),
+        "duels": first(Duel.objects.select_related("club", "championship")),
     }
-    found = {"duellists": duellists_matching(query[:200]).select_related("club")}
-    found |= {kind: matching(rows, query[:200]) for kind, rows in sources.items()}
-    return {kind: list(rows[:_MOST_FOUND]) for kind, rows in found.items()}
 
 
 def cards(championships: Iterable[Championship]) -> list[dict[str, Any]]:

@@ -121,6 +121,24 @@ class _IdField(_SlugField):
         return str(super().to_internal_value(data).id)
 
 
+class IdsField(serializers.ListField):
+    """Slugs in, and their ids out, in one query."""
+
+    child = serializers.SlugField()
+
+    def __init__(self, model: Any, *, max_length: int, **options: Any) -> None:
+        self.model, self.most = model, max_length
+        super().__init__(max_length=max_length, **options)
+
+    def run_child_validation(self, data: Any) -> list[str]:
+        slugs = super().run_child_validation(data[: self.most + 1])
+        found = self.model._default_manager.in_bulk(slugs, field_name="slug")
+        if unknown := [slug for slug in slugs if slug not in found]:
+            kind = self.model._meta.model_name
+            raise serializers.ValidationError(f"No {kind} has the slug “{unknown[0][:100]}”.")
+        return [found[slug].id for slug in slugs]
+
+
 class SlugOfField(serializers.CharField):
     def to_representation(self, value: Any) -> str:
         return str(value.slug)

@@ -117,11 +117,16 @@ def build(record: type[T], values: Mapping[str, Any]) -> T:
     return record(**frozen)
 
 
+def own_fields(bases: Sequence[Mapping[str, T]], written: Mapping[str, T]) -> dict[str, T]:
+    """Those of a class's fields that it does not inherit."""
+    inherited = [field for base in bases for field in base.values()]
+    return {name: field for name, field in written.items() if field not in inherited}
+
+
 def in_class_order(
     bases: Sequence[Mapping[str, T]], declared: Mapping[str, T], written: Mapping[str, T]
 ) -> dict[str, T]:
     """A class's fields, as if the declared ones were in a class between it and its bases."""
-    inherited = [field for base in bases for field in base.values()]
     names = {name for base in bases for name in base}
-    own = {name: field for name, field in written.items() if field not in inherited}
+    own = own_fields(bases, written)
     return {name: field for name, field in written.items() if name in names} | {**declared, **own}

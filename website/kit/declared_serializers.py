@@ -33,6 +33,7 @@ from website.kit.declarations import (
     exposure_of,
     fields_of,
     in_class_order,
+    own_fields,
     taken_apart,
 )
 
@@ -42,6 +43,8 @@ _BY_MARK: dict[Mark, Callable[..., Any]] = {
     Mark.SLUG: serializers.SlugField,
     Mark.BY_SLUG: api.SlugOfField,
     Mark.AS_TEXT: serializers.CharField,
+    Mark.AS_FLOAT: serializers.FloatField,
+    Mark.AS_OBJECT: serializers.DictField,
     Mark.FIGURE: api.FigureField,
     Mark.WALL_CLOCK: WallClockField,
 }
@@ -76,22 +79,27 @@ def serializer_for(declaration: Any) -> type[serializers.Serializer[Any]]:
     body: dict[str, Any] = {"__doc__": exposure.about, "__module__": declaration.__module__}
     if exposure.is_input and isinstance(declaration, type):
         body["validate"] = lambda self, attrs: build(declaration, attrs)
-    name = "".join(word[0].upper() + word[1:] for word in declaration.__name__.split("_") if word)
+    words = (exposure.schema_name or declaration.__name__).split("_")
+    name = "".join(word[0].upper() + word[1:] for word in words if word)
     return with_fields_of(declaration)(type(f"{name}Serializer", (base,), body))
 
 
-def with_fields_of(declaration: Any, *only: str) -> Callable[[S], S]:
+def with_fields_of(declaration: Any, *only: str, read_only: bool = False) -> Callable[[S], S]:
     """For a serializer that has more to it, or `only` some. A field that it writes itself wins."""
 
     def extend(shape: S) -> S:
+        bases = [getattr(base, "_declared_fields", {}) for base in shape.__bases__]
+        own = own_fields(bases, shape._declared_fields)
         declared = {}
         for name, one in fields_of(declaration, *only).items():
+            options: dict[str, Any] = {"read_only": True} if read_only else {}
             if called := one.mark(Called):
-                declared[called.name] = serializer_field(one, source=name)
-            else:
-                declared[name] = serializer_field(one)
-        bases = [getattr(base, "_declared_fields", {}) for base in shape.__bases__]
-        shape._declared_fields = in_class_order(bases, declared, shape._declared_fields)
+                name, options["source"] = called.name, name
+            declared[name] = own[name] if name in own else serializer_field(one, **options)
+        fields = in_class_order(bases, declared, shape._declared_fields)
+        # As on a form, those in `field_order` come first.
+        first = {name: fields[name] for name in getattr(shape, "field_order", ())}
+        shape._declared_fields = first | fields
         return shape
 
     return extend
@@ -108,6 +116,8 @@ def serializer_field(declared: Declared, **given: Any) -> Any:
     if using := declared.mark(Using):
         return using.field(**options)
     if id_of := declared.mark(IdOf):
+        if origin in (list, tuple, Sequence):
+            return api.IdsField(id_of.model, **options)
         return api.id_field(id_of.model, **options)
     for mark, field in _BY_MARK.items():
         if mark in declared.marks:

@@ -25,7 +25,6 @@ from website.kit.declared_serializers import Using, serializer_for
 from website.profiles import charts
 from website.profiles.character_serializers import CharacterSerializer
 from website.rulesets.careers import CharacterSheet, career_luck, character_sheet
-from website.rulesets.serializers import LuckSerializer
 
 
 @extend_schema_field({"type": "number"})
@@ -76,7 +75,7 @@ class WholeCareer(TypedDict):
     nemeses: list[Duellist]
     favourite_victims: list[Duellist]
     history: list[Annotated[charts.CareerPoint, Using(MomentSerializer)]]
-    luck: Annotated[Luck | None, "Over duels whose designs are public.", Using(LuckSerializer)]
+    luck: Annotated[Luck | None, "Over duels whose designs are public."]
     sheet: NotRequired[
         Annotated[CharacterSheet, "Absent with neither the campaign game nor scores."]
     ]

@@ -2,7 +2,6 @@ from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple
 
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -19,7 +18,8 @@ from tournaments.championships.programmes import operations
 from tournaments.championships.programmes.single_heat import start_round
 from website.kit import api
 from website.kit.championships import numbered
-from website.kit.declared_serializers import Using, serializer_for
+from website.kit.declarations import build
+from website.kit.declared_serializers import Using, serializer_for, with_fields_of
 from website.programmes.resource import ChampionshipResource
 from website.programmes.serializers import (
     ProgrammeSerializer,
@@ -31,44 +31,22 @@ IN_CHAMPIONSHIP = r"championships/(?P<slug>[-\w]+)"
 _NUMBER = [OpenApiParameter("number", int, OpenApiParameter.PATH)]
 
 DrawingSerializer = serializer_for(operations.draw_round)
+TieBreakSerializer = serializer_for(operations.break_tie)
+OverruleSerializer = serializer_for(operations.overrule_list)
 
 
-class SlugsField(serializers.ListField):
-    """Duellists' slugs in, and their ids out."""
-
-    child = serializers.SlugField()
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(max_length=limits.CHAMPIONSHIP_ENTRANTS, **options)
-
-    def run_child_validation(self, data: Any) -> list[str]:
-        slugs = super().run_child_validation(data[: limits.CHAMPIONSHIP_ENTRANTS + 1])
-        found = Duellist.objects.in_bulk(slugs, field_name="slug")
-        if unknown := [slug for slug in slugs if slug not in found]:
-            raise serializers.ValidationError(f"No duellist has the slug “{unknown[0][:100]}”.")
-        return [found[slug].id for slug in slugs]
-
-
+@with_fields_of(Seats)
 class SeatsSerializer(api.Strict):
-    name = api.name_field()
-    seats = SlugsField(help_text="In gate order.")
+    seats = api.IdsField(
+        Duellist, max_length=limits.CHAMPIONSHIP_ENTRANTS, help_text="In gate order."
+    )
 
     def validate(self, attrs: dict[str, Any]) -> Seats:
-        return Seats(attrs["name"], tuple(attrs["seats"]))
+        return build(Seats, attrs)
 
 
 class SeatingSerializer(api.Versioned):
     heats = SeatsSerializer(many=True, max_length=limits.CHAMPIONSHIP_ENTRANTS)  # type: ignore[call-arg]
-
-
-class TieBreakSerializer(api.Strict):
-    ahead = SlugsField(help_text="Name more than there are places, and all go through.")
-    reason = api.text_field()
-
-
-class OverruleSerializer(api.Strict):
-    through = SlugsField(help_text="Everyone who is to go through.")
-    reason = api.text_field()
 
 
 def _writes(request: Any) -> Callable[[Any], Any]:

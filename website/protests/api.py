@@ -34,7 +34,6 @@ class Protests(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resource):
     @api.writes(ProtestSerializer, {201: ProtestSerializer})
     def create(self, request: Request) -> Response:
         given = self.given(ProtestSerializer)
-        given |= {name: given[name].id for name in ("duel", "duellist")}
         return self.answer(operations.lodge_protest(self.caller, **given), status.HTTP_201_CREATED)
 
     @api.writes(ReasonSerializer, ProtestSerializer)

@@ -19,15 +19,18 @@ from tournaments.results.models.duels import Duel
 from tournaments.results.projections.duels import DUEL
 from tournaments.rulings.protests import operations
 from tournaments.rulings.protests.models import Protest
+from tournaments.rulings.protests.operations import lodge_protest
 from website.kit.callers import caller_of, signed_in
-from website.kit.forms import PlainForm, form_page, text_field
+from website.kit.declared_forms import with_fields_of
+from website.kit.forms import PlainForm, form_page
 from website.kit.paging import page_of
 
 
+@with_fields_of(lodge_protest)
 class ProtestForm(PlainForm):
     duellist = forms.ChoiceField(label="On behalf of")
     entry = forms.TypedChoiceField(label="Against", coerce=int, empty_value=None, required=False)
-    grounds = text_field("Grounds", required=True, help_text="Only you and the referees see this.")
+    field_order = ("duellist", "entry")
 
     def __init__(
         self, own: Iterable[Duellist], plays: list[ShownSlot], *args: Any, **kwargs: Any

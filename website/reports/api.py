@@ -1,5 +1,6 @@
+from datetime import datetime
 from types import MappingProxyType
-from typing import Any
+from typing import Annotated, Any, TypedDict
 
 import django_filters
 from django.db.models import QuerySet
@@ -11,6 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from rules_engine.core import limits
+from rules_engine.core.declaring import as_answer
 from rules_engine.duel.stream import Heading
 from tournaments.championships.reports import operations
 from tournaments.championships.reports.models import Report
@@ -42,9 +44,21 @@ class ConfirmationSerializer(AnotherSerializer, AmendmentSerializer):
     pass
 
 
-class ReportSerializer(AmendmentSerializer):
-    """A sheet as the player sent it. A newcomer's line has a name and no duellist."""
+@as_answer()
+class ReportProgress(TypedDict):
+    """What an answer adds to the sheet that was sent."""
 
+    duellist: Annotated[str | None, "The sender's."]
+    sent_at: datetime
+    status: Annotated[str, "waiting, confirmed, declined or withdrawn."]
+    caution: Annotated[str, "Why its date looks mistyped."]
+    answered_at: datetime | None
+    reason: Annotated[str, "Why it was declined."]
+    duel: Annotated[str | None, "What it became."]
+    amended: Annotated[bool, "It was changed on confirming."]
+
+
+class _AsSentSerializer(AmendmentSerializer):
     id = serializers.CharField(read_only=True)
     page = serializers.CharField(read_only=True)
     championship = api.slug_field(Championship, queryset=Championship.public())
@@ -52,41 +66,47 @@ class ReportSerializer(AmendmentSerializer):
     played_on = serializers.DateField()
     sheet = _sheet_field()
     note = api.text_field(required=False, allow_blank=True)
-    duellist = serializers.CharField(read_only=True, allow_null=True, help_text="The sender's.")
-    sent_at = serializers.DateTimeField(read_only=True)
-    status = serializers.CharField(
-        read_only=True, help_text="waiting, confirmed, declined or withdrawn."
-    )
-    caution = serializers.CharField(read_only=True, help_text="Why its date looks mistyped.")
-    answered_at = serializers.DateTimeField(read_only=True, allow_null=True)
-    reason = serializers.CharField(read_only=True, help_text="Why it was declined.")
-    duel = serializers.CharField(read_only=True, allow_null=True, help_text="What it became.")
-    amended = serializers.BooleanField(read_only=True, help_text="It was changed on confirming.")
+
+
+@with_fields_of(ReportProgress, read_only=True)
+class ReportSerializer(_AsSentSerializer):
+    """A sheet as the player sent it. A newcomer's line has a name and no duellist."""
 
 
 class WrittenReportSerializer(Likenesses, ReportSerializer):
     pass
 
 
-def _fields(view: ReportView) -> dict[str, Any]:
+def _progress(view: ReportView) -> ReportProgress:
     report = view.report
     return {
-        **vars(report),
-        **asdict(report.sheet.heading),
-        "page": report.get_absolute_url(),
-        "championship": view.championship,
+        "duellist": view.duellist.slug if view.duellist else None,
+        "sent_at": report.sent_at,
+        "status": report.status,
         "caution": view.caution,
+        "answered_at": report.answered_at,
+        "reason": report.reason,
+        "duel": view.duel.slug if view.duel else None,
+        "amended": report.amended,
+    }
+
+
+def _as_sent(view: ReportView) -> dict[str, Any]:
+    return {
+        **asdict(view.report.sheet.heading),
+        "id": view.report.id,
+        "page": view.report.get_absolute_url(),
+        "championship": view.championship,
+        "note": view.report.note,
         "sheet": [
             asdict(line) | {"name": name, "duellist": duellist.slug if duellist else ""}
             for line, name, duellist in view.entrants
         ],
-        "duellist": view.duellist.slug if view.duellist else None,
-        "duel": view.duel.slug if view.duel else None,
     }
 
 
 def _shown(view: ReportView) -> Any:
-    shown = ReportSerializer(_fields(view)).data
+    shown = ReportSerializer({**_as_sent(view), **_progress(view)}).data
     for line in shown["sheet"]:
         # Left out, not blank, so that the sheet can be sent back as an amendment.
         if not line["duellist"]:

@@ -4,7 +4,7 @@ from duellists.roster.name_book import NameBook
 from rules_engine.duel.stream import DuelState
 from tournaments.championships.reports.queries import ReportView
 from website.duels.forms import SheetForm, sheet_initial
-from website.kit.forms import PlainForm, text_field
+from website.kit.forms import text_field
 
 
 class DatedSheetForm(SheetForm):
@@ -20,12 +20,6 @@ class ReportForm(DatedSheetForm):
     def clean(self) -> dict[str, Any]:
         note = self.cleaned_data.get("note", "")
         return {**super().clean(), "note": note}
-
-
-class DeclineForm(PlainForm):
-    reason = text_field(
-        "Reason", required=True, help_text="The player sees this. It is not public."
-    )
 
 
 def initial_of(view: ReportView, name_book: NameBook) -> dict[str, Any]:

@@ -22,6 +22,7 @@ from website.duels.forms import RecordingForm, repeat_answer
 from website.duels.names import checked_lines
 from website.kit.callers import caller_of, signed_in
 from website.kit.championships import visible
+from website.kit.declared_forms import form_for
 from website.kit.forms import form_page, refusal_as_message
 from website.kit.paging import page_of
 from website.programmes.starting import heat_to_start
@@ -149,7 +150,7 @@ def decline(request: HttpRequest, id: str) -> HttpResponse:
 
     return form_page(
         request,
-        forms.DeclineForm,
+        form_for(operations.decline_report),
         send,
         title="Decline this report",
         lead="Nothing is recorded. The player can send a new report.",

@@ -36,7 +36,7 @@ class Rulesets(api.Resource):
             club = get_object_or_404(Club, slug=slug).id
             require(self.caller, Duty.SCORE, club)
             rows |= {key: stated(one) for key, one in used_by(club).items()}
-        listed = [{"key": key, "stated": one} for key, one in rows.items()]
+        listed = [shapes.ListedRuleset(key, one) for key, one in rows.items()]
         return self.page(listed, shapes.ListedRulesetSerializer)
 
     @extend_schema(responses=shapes.RuleOptionSerializer(many=True))

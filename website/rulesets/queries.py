@@ -1,23 +1,53 @@
 """What the pages and the API both show."""
 
-from typing import Any
+from typing import Annotated, NamedTuple, TypedDict
 
 from eventlog import store
 from eventlog.errors import NotFound
 from eventlog.operations import Caller
-from rules_engine.duel.arena.luck import luck_in
+from rules_engine.core.declaring import as_answer
+from rules_engine.duel.arena.luck import Luck, luck_in
 from rules_engine.duel.variants.ruleset import CLASSIC
 from tournaments.duels.arena.secrecy import vehicle_access
-from tournaments.duels.rulesets import parts_of
+from tournaments.duels.rulesets import RulesetScope, parts_of
 from tournaments.duels.scoring.shown import DuelView
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.results.projections.duels import DUEL
-from website.rulesets.serializers import DuellistLuck
-from website.rulesets.words import stated
+from website.rulesets.words import Stated, stated
+
+OwnText = Annotated[str, "The organizer's own text."]
 
 
-def duel_rules(duel: Duel) -> dict[str, Any]:
+@as_answer("house_rules", "settled")
+class DuelRules(TypedDict):
+    stated: Stated
+    house_rules: OwnText
+    settled: Annotated[bool, "A vehicle is fielded, or the duel has ended."]
+
+
+@as_answer("house_rules")
+class Override(TypedDict):
+    part: RulesetScope
+    stated: Stated | None
+    house_rules: OwnText
+
+
+@as_answer("house_rules", "overrides")
+class ChampionshipRules(TypedDict):
+    stated: Stated
+    house_rules: OwnText
+    overrides: list[Override]
+
+
+@as_answer()
+class DuellistLuck(NamedTuple):
+    duellist: str
+    name: str
+    luck: Annotated[Luck | None, "Null while it is secret from you."]
+
+
+def duel_rules(duel: Duel) -> DuelRules:
     require_played(duel)
     with store.recalled(DUEL, duel.id) as history:
         fielded = history.state.fight is not None
@@ -28,7 +58,7 @@ def duel_rules(duel: Duel) -> dict[str, Any]:
     }
 
 
-def championship_rules(championship: Championship) -> dict[str, Any]:
+def championship_rules(championship: Championship) -> ChampionshipRules:
     whole, *parts = parts_of(championship.programme)
     return {
         "stated": stated(whole.setting.ruleset or CLASSIC),
@@ -36,7 +66,7 @@ def championship_rules(championship: Championship) -> dict[str, Any]:
         "overrides": [
             {
                 "part": part,
-                "stated": own.ruleset and stated(own.ruleset),
+                "stated": stated(own.ruleset) if own.ruleset else None,
                 "house_rules": own.house_rules,
             }
             for part in parts

@@ -3,13 +3,13 @@ from typing import Annotated, Any, NamedTuple
 from rest_framework import serializers
 
 from rules_engine.core.declaring import as_answer
-from rules_engine.duel.arena.luck import Luck
-from rules_engine.duel.variants.odds import USUAL_WEAPON
+from rules_engine.duel.variants.odds import USUAL_WEAPON, Odds
 from rules_engine.duel.variants.ruleset import RuleChoice, options
 from tournaments.championships.house_rules import choose_ruleset, plan_ruleset
 from website.kit.api_fields import RulesetField
-from website.kit.declared_serializers import Using, field_for, serializer_for
-from website.rulesets.words import Rule
+from website.kit.declared_serializers import field_for, serializer_for, with_fields_of
+from website.rulesets.queries import ChampionshipRules, DuellistLuck, DuelRules, Override
+from website.rulesets.words import Rule, Stated
 
 ChooseRulesetSerializer = serializer_for(choose_ruleset)
 PlanRulesetSerializer = serializer_for(plan_ruleset)
@@ -20,25 +20,31 @@ class StatedSerializer(serializers.Serializer[Any]):
     rules = field_for(list[Rule], source="stated.rules", default=list)
 
 
+@as_answer("key")
+class ListedRuleset(NamedTuple):
+    key: str
+    stated: Stated
+
+
+@with_fields_of(ListedRuleset)
 class ListedRulesetSerializer(StatedSerializer):
-    key = serializers.CharField()
+    pass
 
 
-class HouseRulesSerializer(StatedSerializer):
-    house_rules = serializers.CharField(help_text="The organizer's own text.")
-
-
-class OverrideSerializer(HouseRulesSerializer):
+@with_fields_of(Override)
+class OverrideSerializer(StatedSerializer):
     round = serializers.IntegerField(source="part.number")
     heat = serializers.CharField(source="part.heat", help_text="Empty for the whole round.")
 
 
-class ChampionshipRulesSerializer(HouseRulesSerializer):
+@with_fields_of(ChampionshipRules)
+class ChampionshipRulesSerializer(StatedSerializer):
     overrides = OverrideSerializer(many=True)
 
 
-class DuelRulesSerializer(HouseRulesSerializer):
-    settled = serializers.BooleanField(help_text="A vehicle is fielded, or the duel has ended.")
+@with_fields_of(DuelRules)
+class DuelRulesSerializer(StatedSerializer):
+    pass
 
 
 @as_answer()
@@ -66,30 +72,7 @@ class OddsQuery(serializers.Serializer[Any]):
     )
 
 
-class ShotOddsSerializer(serializers.Serializer[Any]):
-    number = serializers.IntegerField(help_text="The least on two dice, or the most on three.")
-    chance = serializers.FloatField()
-    exactly = serializers.CharField(source="chance", help_text="A fraction.")
-
-
-class OddsSerializer(serializers.Serializer[Any]):
-    modifiers = serializers.IntegerField(help_text="Their sum, with the Gunner bonus.")
-    classic = ShotOddsSerializer()
-    advanced = ShotOddsSerializer()
-
-
-class LuckSerializer(serializers.Serializer[Any]):
-    rolled = serializers.IntegerField(help_text="Shots for which dice were rolled.")
-    hits = serializers.IntegerField()
-    expected = serializers.FloatField()
-    exactly = serializers.CharField(source="expected", help_text="`expected`, as a fraction.")
-
-
-@as_answer()
-class DuellistLuck(NamedTuple):
-    duellist: str
-    name: str
-    luck: Annotated[Luck | None, "Null while it is secret from you.", Using(LuckSerializer)]
+OddsSerializer = serializer_for(Odds)
 
 
 DuellistLuckSerializer = serializer_for(DuellistLuck)

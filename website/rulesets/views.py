@@ -42,14 +42,14 @@ def preset(request: HttpRequest, key: str) -> HttpResponse:
 def of_duel(request: HttpRequest, slug: str) -> HttpResponse:
     duel = get_object_or_404(Duel, slug=slug)
     scores = duel.is_open and duties(caller_of(request), duel.club_id)["score"]
-    context = queries.duel_rules(duel) | {"duel": duel, "scores": scores, "odds": odds_drawn()}
+    context = {**queries.duel_rules(duel), "duel": duel, "scores": scores, "odds": odds_drawn()}
     return render(request, "rulesets/duel.html", context)
 
 
 @public_page(championship_version)
 def of_championship(request: HttpRequest, slug: str) -> HttpResponse:
     championship = visible(request, slug)
-    context = frame(request, championship, "rules") | queries.championship_rules(championship)
+    context = {**frame(request, championship, "rules"), **queries.championship_rules(championship)}
     return render(request, "rulesets/championship.html", context | {"odds": odds_drawn()})
 
 

@@ -18,9 +18,10 @@ from tournaments.duels.scales.staging import for_duel
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.rulings.hearing import Scope
+from tournaments.rulings.preview import RulingPreview
 from website.kit import api
 from website.kit.declarations import NO_DEFAULT, Declared, build
-from website.kit.declared_serializers import serializer_field
+from website.kit.declared_serializers import serializer_field, serializer_for
 from website.rulings.inputs import inputs_of
 from website.scales.serializers import keep_staging_field
 from website.scoring.serializers import PlaySerializer
@@ -153,22 +154,4 @@ class RulingSerializer(serializers.Serializer[Any]):
     recorded_at = serializers.CharField()
 
 
-class ChangeSerializer(serializers.Serializer[Any]):
-    table = serializers.CharField(
-        help_text="duel, standings, teams, advancement, handbook, options or ledgers."
-    )
-    title = serializers.CharField()
-    duellist = serializers.CharField(allow_null=True)
-    name = serializers.CharField()
-    before = serializers.DictField(child=serializers.CharField())
-    after = serializers.DictField(child=serializers.CharField())
-
-
-class RulingPreviewSerializer(serializers.Serializer[Any]):
-    decision = serializers.CharField()
-    by_entrant = serializers.BooleanField()
-    changes = ChangeSerializer(many=True)
-    doubts = serializers.ListField(
-        child=serializers.CharField(), help_text="What would no longer make sense, and stand."
-    )
-    seen = serializers.CharField(help_text="Send it with the ruling.")
+RulingPreviewSerializer = serializer_for(RulingPreview)

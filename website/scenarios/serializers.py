@@ -3,12 +3,11 @@ from typing import Any
 from rest_framework import serializers
 
 from duellists.models.clubs import Club
-from rules_engine.core import limits
-from rules_engine.duel.staging import Feature
+from rules_engine.duel.staging import Feature, Staging
 from tournaments.duels.scenarios.briefings import OptionInWords, ScaleInWords, SuppliedCar
 from website.kit import api
 from website.kit.api_fields import ScaleField
-from website.kit.declared_serializers import field_for
+from website.kit.declared_serializers import field_for, with_fields_of
 
 
 class BriefingSerializer(serializers.Serializer[Any]):
@@ -33,12 +32,12 @@ class DescribedArenaSerializer(serializers.Serializer[Any]):
     features = field_for(list[Feature])
 
 
+@with_fields_of(Staging)
 class StagingSerializer(api.Strict):
     scenario = api.name_field(allow_null=True, help_text="Null takes it away.")
     scale = ScaleField(required=False, help_text="If absent: that in use, or the scenario's own.")
-    options = serializers.DictField(child=serializers.IntegerField(), required=False)
-    arena = api.name_field(required=False, allow_blank=True)
-    features = field_for(list[Feature], required=False, max_length=limits.ARENA_FEATURES)
+
+    field_order = ("scenario", "scale")
 
 
 class InRoundQuery(serializers.Serializer[Any]):

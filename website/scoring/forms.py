@@ -8,17 +8,16 @@ from rules_engine.core.errors import Problem
 from rules_engine.core.text import ordinal
 from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.scoring.placing import Call
-from tournaments.duels.scoring.passes import LONGEST_HOURS
+from tournaments.duels.scoring.answers import LiveEntrant
 from website.duels.forms import HeadingForm
+from website.kit.declared_forms import with_fields_of
 from website.kit.forms import PlainForm, text_field, version_field
 from website.rulesets.forms import RulesetPicker
 from website.scales.forms import ChooseScaleForm
 
 
+@with_fields_of(Switches)
 class SettingsForm(HeadingForm):
-    counts_shots = forms.BooleanField(label="Count shots and hits, for THA", required=False)
-    in_teams = forms.BooleanField(label="Team-mates win and lose together", required=False)
-
     def settings(self) -> dict[str, Any]:
         switches = Switches(self.cleaned_data["counts_shots"], self.cleaned_data["in_teams"])
         return {"heading": self.heading(), "switches": switches}
@@ -69,7 +68,7 @@ class CloseForm(PlainForm):
         "Reason", help_text="Needed if you name winners or break a tie. It is public."
     )
 
-    def __init__(self, standing: Sequence[dict[str, Any]], *args: Any, **kwargs: Any) -> None:
+    def __init__(self, standing: Sequence[LiveEntrant], *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         everyone = [(row["id"], row["name"]) for row in standing]
         self.fields["winners"].choices = everyone  # type: ignore[attr-defined]
@@ -98,9 +97,3 @@ class CloseForm(PlainForm):
         winners = tuple(data["winners"]) if data["result"] else None
         order = tuple(dict.fromkeys(data[name] for name in self._ties if data[name]))
         return {"call": Call(winners, order, data["reason"]), "version": data["version"]}
-
-
-class PassForm(PlainForm):
-    hours = forms.IntegerField(
-        label="Hours it lasts", initial=12, min_value=1, max_value=LONGEST_HOURS
-    )

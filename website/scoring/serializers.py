@@ -5,8 +5,11 @@ from rest_framework import serializers
 from rules_engine.core import limits
 from rules_engine.duel.play import Party, Play
 from rules_engine.duel.scoring.events import Switches
+from rules_engine.duel.scoring.placing import Call
 from rules_engine.duel.stream import Heading
-from tournaments.duels.scoring.answers import Live, ShownPlay, ShownSlot
+from tournaments.duels.scoring.answers import Live, ShownHeldTap, ShownPlay, ShownSlot
+from tournaments.duels.scoring.operations import settle_held_tap
+from tournaments.duels.scoring.passes import issue_pass
 from tournaments.duels.scoring.taps import Clock, Tap
 from website.duels.serializers import AnotherSerializer, DuelSerializer
 from website.kit import api
@@ -24,10 +27,10 @@ class StampSerializer(api.Strict):
     phase = serializers.IntegerField(required=False, allow_null=True, min_value=1, max_value=5)
 
 
+@with_fields_of(Clock)
 class ClockSerializer(StampSerializer):
-    back = serializers.BooleanField(
-        required=False, help_text="Without it, the clock only advances."
-    )
+    def validate(self, attrs: dict[str, Any]) -> Clock:
+        return build(Clock, attrs)
 
 
 @with_fields_of(Play)
@@ -36,14 +39,10 @@ class PlaySerializer(StampSerializer):
         return build(Play, attrs)
 
 
+@with_fields_of(Tap)
 class TapSerializer(api.Strict):
     id = serializers.RegexField(r"^[a-zA-Z][\w-]{7,39}$", help_text="Random, from a letter.")
-    device = serializers.SlugField(max_length=40, required=False)
-    seen = serializers.IntegerField(
-        required=False, allow_null=True, help_text="The last `version` that it knew."
-    )
     play = PlaySerializer(required=False)
-    undo = serializers.SlugField(max_length=40, required=False, help_text="An entry or a tap's id.")
     clock = ClockSerializer(required=False)
     ask = serializers.BooleanField(
         default=False, help_text="Store no `enter` whose newcomer looks like someone else."
@@ -52,8 +51,6 @@ class TapSerializer(api.Strict):
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if len(attrs.keys() & {"play", "undo", "clock"}) != 1:
             raise serializers.ValidationError("A tap has one of play, undo and clock.")
-        if "clock" in attrs:
-            attrs["clock"] = Clock(**attrs["clock"])
         ask = attrs.pop("ask")
         return {"tap": Tap(**attrs), "ask": ask}
 
@@ -86,21 +83,9 @@ class RestateSerializer(api.Strict):
     keep_staging = keep_staging_field()
 
 
+@with_fields_of(Call)
 class CloseSerializer(api.Versioned):
-    winners = serializers.ListField(
-        child=serializers.SlugField(),
-        max_length=limits.DUEL_ENTRANTS,
-        help_text="Slugs. Leave it out to go by the scale. Empty means that nobody wins.",
-        required=False,
-        allow_null=True,
-    )
-    order = serializers.ListField(
-        child=serializers.SlugField(),
-        max_length=limits.DUEL_ENTRANTS,
-        required=False,
-        help_text="Slugs. Those still tied are placed in this order.",
-    )
-    reason = api.text_field(required=False, allow_blank=True)
+    pass
 
 
 EntrySerializer = serializer_for(ShownPlay)
@@ -124,16 +109,15 @@ class TapAnswerSerializer(Likenesses):
     live = LiveSerializer()
 
 
+@with_fields_of(settle_held_tap)
+@with_fields_of(ShownHeldTap, "text", "arrived_at", read_only=True)
 class HeldSerializer(api.Strict):
-    tap = serializers.SlugField(max_length=40)
-    add = serializers.BooleanField(write_only=True, help_text="False sets it aside.")
-    text = serializers.CharField(read_only=True)
-    arrived_at = serializers.DateTimeField(read_only=True)
+    pass
 
 
+@with_fields_of(issue_pass)
 class PassSerializer(api.Strict):
     id = serializers.CharField(read_only=True)
-    hours = serializers.IntegerField(write_only=True, required=False)
     secret = serializers.CharField(read_only=True)
     page = serializers.CharField(source="get_absolute_url", read_only=True)
     expires_at = serializers.DateTimeField(read_only=True)

@@ -24,11 +24,12 @@ from website.duels.forms import heading_initial, repeat_answer
 from website.duels.names import likenesses
 from website.kit.addresses import for_phones
 from website.kit.callers import caller_of, permitted, signed_in
+from website.kit.declared_forms import form_for
 from website.kit.forms import form_page, refusal_as_message
 from website.kit.qr_codes import code_for
 from website.programmes.starting import heat_to_start
 from website.roster.asking import ask_about
-from website.scoring.forms import CloseForm, PassForm, SettingsForm, StartForm
+from website.scoring.forms import CloseForm, SettingsForm, StartForm
 
 
 @signed_in
@@ -147,7 +148,7 @@ def scoring_passes(request: HttpRequest, slug: str) -> HttpResponse:
     issued = [(one, *code_for(request, one.get_absolute_url())[:2]) for one in valid]
     return form_page(
         request,
-        PassForm,
+        form_for(passes.issue_pass),
         issue,
         template="scoring/passes.html",
         duel=duel,

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Annotated, Any, NamedTuple
 
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
@@ -7,6 +7,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from rules_engine.core.declaring import as_answer
 from tournaments.duels.seals import operations
 from tournaments.duels.seals.contests import SealedContest
 from tournaments.duels.seals.models import Unsealing
@@ -14,6 +15,7 @@ from tournaments.duels.seals.queries import Seals, unsealings_in
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from website.kit import api
+from website.kit.declared_serializers import Using, serializer_for
 
 
 class UnsealingSerializer(serializers.Serializer[Any]):
@@ -29,13 +31,19 @@ class UnsealingSerializer(serializers.Serializer[Any]):
         return row.sealed_at or None
 
 
-class SealSerializer(serializers.Serializer[Any]):
-    sealed_from_you = serializers.BooleanField(help_text="You compete here, and have not unsealed.")
-    unsealings = UnsealingSerializer(many=True)
+_Unsealings = list[Annotated[Unsealing, Using(UnsealingSerializer)]]
 
 
-class UnsealSerializer(api.Strict):
-    reason = api.name_field(help_text="Everyone can read it.")
+@as_answer()
+class Seal(NamedTuple):
+    sealed_from_you: Annotated[bool, "You compete here, and have not unsealed."]
+    unsealings: _Unsealings
+
+
+SealSerializer = serializer_for(Seal)
+
+
+UnsealSerializer = serializer_for(operations.unseal_designs)
 
 
 class _ContestSeal(api.Resource):
@@ -47,10 +55,7 @@ class _ContestSeal(api.Resource):
     def seal(self, request: Request, slug: str) -> Response:
         """Each time that an official who competes has unsealed their rivals' designs."""
         contest = SealedContest.of(self.get_object())
-        shown = {
-            "sealed_from_you": Seals(self.caller).is_sealed(contest),
-            "unsealings": unsealings_in(contest),
-        }
+        shown = Seal(Seals(self.caller).is_sealed(contest), list(unsealings_in(contest)))
         return Response(SealSerializer(shown).data)
 
     @api.writes(None, SealSerializer)

@@ -18,13 +18,10 @@ from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from website.kit.callers import caller_of, signed_in
 from website.kit.championships import visible
-from website.kit.forms import PlainForm, form_page, name_field
+from website.kit.declared_forms import form_for
+from website.kit.forms import form_page
 
 Model = type[Championship] | type[Duel]
-
-
-class UnsealForm(PlainForm):
-    reason = name_field("Why you need to see them", help_text="Everyone can read this.")
 
 
 @never_cache
@@ -41,7 +38,7 @@ def seal(request: HttpRequest, slug: str, model: Model) -> HttpResponse:
 
     return form_page(
         request,
-        UnsealForm,
+        form_for(operations.unseal_designs),
         unseal,
         initial={"reason": "To run the console" if contest.duel else "To check the cars"},
         template="seals/seal.html",

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from rules_engine.people.contracts import Terms
 from rules_engine.people.sponsors import Backed
 from tournaments.sponsors.models import Sponsor
-from tournaments.sponsors.operations import register_sponsor
+from tournaments.sponsors.operations import back, register_sponsor
 from website.kit.declared_forms import gathered, with_fields_of
 from website.kit.forms import PlainForm, version_field
 
@@ -26,13 +26,10 @@ class EditSponsorForm(SponsorForm):
     version = version_field()
 
 
+@with_fields_of(back)
 class BackingForm(PlainForm):
     sponsor = forms.ChoiceField(help_text="Those kept by the clubs that you organize.")
-    option = forms.BooleanField(
-        label="The winner gets the option of a contract",
-        required=False,
-        help_text="On the sponsor's usual terms. Tied winners each get one.",
-    )
+    field_order = ("sponsor",)
 
     def __init__(self, kind: Backed, kept: QuerySet[Sponsor], *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -37,8 +37,9 @@ class BackedSerializer(api.Strict):
     duellist = serializers.SlugField(required=False)
 
 
+@with_fields_of(operations.back)
 class NewBackingSerializer(BackedSerializer):
-    option = serializers.BooleanField(required=False, help_text="For the winner.")
+    pass
 
 
 class BackingSerializer(serializers.Serializer[Any]):

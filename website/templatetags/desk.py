@@ -16,5 +16,5 @@ def needs_attention(context: template.Context) -> dict[str, Any]:
     referred = {one.duel for one in waiting["referred"]}
     waiting["flagged"] = [duel for duel in waiting["flagged"] if duel not in referred]
     # A removal stands without the referee, so it is listed but awaits nothing.
-    removals = waiting.pop("removals")
-    return {**waiting, "removals": removals, "all_clear": not any(waiting.values())}
+    all_clear = not any(rows for name, rows in waiting.items() if name != "removals")
+    return {**waiting, "all_clear": all_clear}

@@ -1,21 +1,22 @@
 """A duel as it stood after any one of its events."""
 
-from typing import Any
+from typing import Annotated, TypedDict
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from duellists.models.roster import Duellist
 from eventlog import store
 from eventlog.errors import NotFound
 from eventlog.models import StoredEvent
 from eventlog.streams import History
+from rules_engine.core.declaring import Called, as_answer
 from rules_engine.core.figures import plain
 from rules_engine.duel import stream
 from rules_engine.duel.arena import events
 from rules_engine.duel.docket.filed import FiledRuling
-from rules_engine.duel.results import as_it_stands
+from rules_engine.duel.results import Result, as_it_stands
 from rules_engine.duel.scoring import events as scoring
 from rules_engine.duel.stream import DuelState
 from rules_engine.duel.variants.ruleset import RulesetChosen
@@ -52,6 +53,33 @@ HAPPENED = {
 _LATEST_PLAYS = 12
 
 
+@as_answer("duellist", "name", "printed_score")
+class StepLine(Result, frozen=True, kw_only=True):
+    """A result whose `duellist` is a slug."""
+
+    name: str
+    printed_score: Annotated[str | None, Called("score")]
+
+
+@as_answer(
+    "version", "versions", "position", "recorded_at", "happened", "void", "struck_by", "lines"
+)
+class Step(TypedDict):
+    version: int
+    versions: int
+    position: Annotated[int, "In the log, as a table's `as_of` takes it."]
+    recorded_at: str
+    happened: str
+    void: bool
+    struck_by: Annotated[
+        list[int], "The championship's rulings that strike a line. At the last step, as of now."
+    ]
+    lines: list[StepLine]
+    # The latest plays, and how many there are in all.
+    entries: list[ShownSlot]
+    plays: int
+
+
 @public_page(duel_version)
 def replay(request: HttpRequest, slug: str) -> HttpResponse:
     duel = get_object_or_404(Duel.objects.select_related("championship"), slug=slug)
@@ -59,12 +87,15 @@ def replay(request: HttpRequest, slug: str) -> HttpResponse:
         raise Http404
     step = step_of(duel, int(version) if version else None)
     has = {
-        fact: any(line[fact] is not None for line in step["lines"]) for fact in ("score", "kills")
+        "score": any(line.score is not None for line in step["lines"]),
+        "kills": any(line.kills is not None for line in step["lines"]),
     }
-    return render(request, "watching/replay.html", {"duel": duel, "polls": True, "has": has} | step)
+    return render(
+        request, "watching/replay.html", {"duel": duel, "polls": True, "has": has, **step}
+    )
 
 
-def step_of(duel: Duel, version: int | None = None) -> dict[str, Any]:
+def step_of(duel: Duel, version: int | None = None) -> Step:
     versions = store.version(DUEL, duel.id)
     version = versions if version is None else version
     if not 1 <= version <= versions:
@@ -98,15 +129,17 @@ def _happened(history: History[DuelState], latest: list[ShownSlot]) -> str:
     return latest[0]["text"] if isinstance(event, scoring.PlayRecorded) else HAPPENED[type(event)]
 
 
-def result_lines(history: History[DuelState], as_of: int | None = None) -> list[dict[str, Any]]:
+def result_lines(history: History[DuelState], as_of: int | None = None) -> list[StepLine]:
     duel = history.state
     results = as_it_stands(
         history.id, duel, replayed_conditions(duel.club, duel.championship, as_of)
     )
     known = Duellist.objects.in_bulk([result.duellist for result in results])
     return [
-        asdict(result)
-        | {"duellist": known[result.duellist].slug, "name": known[result.duellist].name}
-        | {"score": None if result.score is None else plain(result.score)}
+        StepLine(
+            **asdict(replace(result, duellist=known[result.duellist].slug)),
+            name=known[result.duellist].name,
+            printed_score=None if result.score is None else plain(result.score),
+        )
         for result in results
     ]

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from rules_engine.championship.draws.methods import Method
 from rules_engine.championship.programmes.programme import Phase, Programme
-from rules_engine.core.declaring import as_answer
+from rules_engine.core.declaring import Name, as_answer, as_input
 from rules_engine.core.event import Event, UnknownEvent, Value
 
 
@@ -18,10 +18,11 @@ class CarCheck(StrEnum):
     STOCK = "stock"
 
 
+@as_input()
 class Seats(Value, frozen=True):
     """One heat, in gate order. A heat of one is a bye."""
 
-    name: str
+    name: Name
     seats: tuple[str, ...]
 
 

@@ -2,20 +2,27 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Annotated
 
+from rules_engine.core.declaring import AsFloat, as_answer
 from rules_engine.duel.arena.fight import Fight
 
 
+@as_answer("rolled", "hits", "expected", "exactly")
 @dataclass(frozen=True)
 class Luck:
-    rolled: int = 0
+    rolled: Annotated[int, "Shots for which dice were rolled."] = 0
     hits: int = 0
-    expected: Fraction = Fraction(0)
+    expected: AsFloat = Fraction(0)
 
     def __add__(self, other: "Luck") -> "Luck":
         return Luck(
             self.rolled + other.rolled, self.hits + other.hits, self.expected + other.expected
         )
+
+    @property
+    def exactly(self) -> Annotated[str, "`expected`, as a fraction."]:
+        return str(self.expected)
 
     @property
     def above(self) -> Fraction:

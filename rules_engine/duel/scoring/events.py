@@ -11,7 +11,7 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from rules_engine.core.declaring import as_input
+from rules_engine.core.declaring import Label, as_input
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Event, UnknownEvent, Value
 from rules_engine.core.figures import plain
@@ -31,8 +31,10 @@ from rules_engine.duel.staging import Staging
 
 @as_input()
 class Switches(Value, frozen=True):
-    counts_shots: bool = False
-    in_teams: Annotated[bool, "Team-mates are placed together."] = False
+    counts_shots: Annotated[bool, Label("Count shots and hits, for THA")] = False
+    in_teams: Annotated[
+        bool, "Team-mates are placed together.", Label("Team-mates win and lose together")
+    ] = False
 
 
 class ScoringBegan(Event, frozen=True):

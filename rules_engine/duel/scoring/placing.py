@@ -4,9 +4,10 @@ import math
 from collections.abc import Callable, Container, Sequence
 from enum import StrEnum
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from rules_engine.core import limits
+from rules_engine.core.declaring import Longest, Slug, Text, as_input
 from rules_engine.core.event import Value
 from rules_engine.core.text import name_key
 from rules_engine.duel.play import PHASES
@@ -22,13 +23,19 @@ class Ending(StrEnum):
     DECIDED = "decided"
 
 
+# A request gives slugs, and a stored call has ids.
+_Named = Annotated[tuple[Slug, ...], Longest(limits.DUEL_ENTRANTS)]
+
+
+@as_input()
 class Call(Value, frozen=True):
     """The referee's say in a result. `winners` is None to go by the scale, and empty for nobody."""
 
-    winners: tuple[str, ...] | None = None
-    # Those who are still tied are placed in this order.
-    order: tuple[str, ...] = ()
-    reason: str = ""
+    winners: Annotated[
+        _Named | None, "Slugs. Leave it out to go by the scale. Empty means that nobody wins."
+    ] = None
+    order: Annotated[_Named, "Slugs. Those still tied are placed in this order."] = ()
+    reason: Text = ""
 
     @property
     def is_judgement(self) -> bool:

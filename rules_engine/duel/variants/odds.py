@@ -1,8 +1,8 @@
 """The same shot on two dice and on three."""
 
-from fractions import Fraction
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+from rules_engine.core.declaring import AsFloat, as_answer
 from rules_engine.duel.variants.rules import rules_of
 from rules_engine.duel.variants.ruleset import Ruleset, System
 
@@ -11,15 +11,19 @@ USUAL_WEAPON = 7
 _NEEDED = range(14, 0, -1)
 
 
+@as_answer("number", "chance", "exactly")
 class ShotOdds(NamedTuple):
-    number: int
-    chance: Fraction
+    number: Annotated[int, "The least on two dice, or the most on three."]
+    chance: AsFloat
+
+    @property
+    def exactly(self) -> Annotated[str, "A fraction."]:
+        return str(self.chance)
 
 
+@as_answer()
 class Odds(NamedTuple):
-    """`modifiers` is their sum, with the Gunner bonus."""
-
-    modifiers: int
+    modifiers: Annotated[int, "Their sum, with the Gunner bonus."]
     classic: ShotOdds
     advanced: ShotOdds
 

@@ -126,6 +126,7 @@ def test_an_organizer_runs_a_circuit_from_the_pages(client, organizer, season, r
     typed = {"name": "Tour", "places": "10, 6", "tiebreak_1": "countback", "depth": 2}
     assert client.post(new, typed).url == PAGE
     assert "already has a circuit" in client.post(new, typed).text
+    assert client.get(f"{PAGE}legs/new/").context["form"]["tier"].value() is None
     leg = {"championship": regional.id, "tier": "world", "command": "click"}
     assert "above 0" in client.post(f"{PAGE}legs/new/", leg | {"weight": "0"}).text
     assert [client.post(f"{PAGE}legs/new/", leg).url for _ in range(2)] == [PAGE] * 2

@@ -2,6 +2,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
+from fractions import Fraction
 from types import SimpleNamespace
 from typing import Annotated, NamedTuple, NotRequired, TypedDict
 
@@ -12,6 +13,8 @@ from rest_framework import serializers
 
 from duellists.models.clubs import Club
 from rules_engine.core.declaring import (
+    AsFloat,
+    AsObject,
     BySlug,
     Called,
     Figure,
@@ -165,6 +168,50 @@ def test_a_record_can_hold_what_a_hand_written_serializer_shows():
         laps: list[Annotated[Lap, Using(CornersSerializer)]]
 
     assert serializer_for(Race)(Race([Lap(3)])).data == {"laps": [{"corners": 3}]}
+
+
+def test_a_serializer_can_write_a_field_for_a_private_record_and_order_its_fields():
+    class Driver(NamedTuple):
+        name: str
+
+    @as_answer()
+    class Grid(NamedTuple):
+        pole: Driver
+        cars: int
+
+    @declared_serializers.with_fields_of(Grid)
+    class GridSerializer(serializers.Serializer):
+        pole = serializers.CharField(source="pole.name")
+        leader = serializers.CharField(source="pole.name")
+        field_order = ("leader",)
+
+    shown = GridSerializer(Grid(Driver("Ada"), 4)).data
+    assert list(shown.items()) == [("leader", "Ada"), ("pole", "Ada"), ("cars", 4)]
+
+
+def test_fields_that_are_taken_as_read_only_are_not_read_from_a_request():
+    @declared_serializers.with_fields_of(Lap, read_only=True)
+    class LapSerializer(api.Strict):
+        pass
+
+    sent = LapSerializer(data={"turns": 3})
+    assert (sent.is_valid(), sent.validated_data) == (True, {})
+    assert LapSerializer(Lap(3)).data == {"turns": 3}
+
+
+def test_an_answer_can_have_another_name_a_float_and_an_open_object():
+    class Weather(TypedDict):
+        wet: bool
+
+    @as_answer(schema_name="Outlook")
+    class Forecast(NamedTuple):
+        chance: AsFloat
+        weather: AsObject[Weather]
+
+    shape = serializer_for(Forecast)
+    assert shape.__name__ == "OutlookSerializer"
+    shown = shape(Forecast(Fraction(1, 4), {"wet": True})).data
+    assert shown == {"chance": 0.25, "weather": {"wet": True}}
 
 
 def test_a_typed_dict_may_leave_a_key_out():

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef
@@ -15,8 +15,15 @@ from duellists.models.roster import Duellist
 from duellists.output.lazy_list import LazyList
 from duellists.output.tables import FormattedFigure, Table
 from eventlog.database import BATCH
+from rules_engine.core.declaring import as_answer
 from tournaments.careers.handbook import leaderboards, stored
-from tournaments.careers.handbook.selection import HandbookLine, Selection, by_survivor, summed
+from tournaments.careers.handbook.selection import (
+    REAL_YEAR,
+    HandbookLine,
+    Selection,
+    by_survivor,
+    summed,
+)
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.standings import Standing
 from tournaments.results.standings.queries import titles
@@ -30,9 +37,10 @@ class Champion(NamedTuple):
     duellist: Duellist
 
 
+@as_answer("year", "game_year", schema_name="ListedYear")
 @dataclass
 class Annual:
-    year: int
+    year: Annotated[int, REAL_YEAR]
 
     @property
     def game_year(self) -> int:

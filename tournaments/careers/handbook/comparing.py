@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import NamedTuple
 
 from django.db.models import Count, QuerySet
@@ -18,6 +19,7 @@ from duellists.roster.finding import duellists_matching
 from rules_engine.careers.handbook import DUEL_KINDS, DUEL_STATUSES, CareerRecord
 from rules_engine.careers.leaders import STATISTICS, Number
 from rules_engine.careers.rivalry import Meetings, contestants, head_to_head
+from rules_engine.core.declaring import BySlug, as_answer
 from rules_engine.duel.results import Result
 from tournaments.careers.handbook.selection import (
     HandbookLine,
@@ -30,10 +32,15 @@ from tournaments.results.models.duels import Duel
 _MOST_OFFERED = 12
 
 
+@as_answer("duel", "played_on", "a", "b")
 class Meeting(NamedTuple):
-    duel: Duel
+    duel: BySlug[Duel]
     a: Result
     b: Result
+
+    @property
+    def played_on(self) -> date | None:
+        return self.duel.played_on
 
     @property
     def ahead(self) -> str:

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from duellists.careers.handbook import COLUMNS
 from duellists.output.tables import FormattedFigure, Table
 from rules_engine.careers.leaders import STATISTICS, Number, ranked
+from rules_engine.core.declaring import as_answer
 from tournaments.careers.handbook.selection import HandbookLine
 
 RATING = "rating"
@@ -18,6 +19,7 @@ DUELS_TO_LEAD = 3
 ON_A_CARD = 5
 
 
+@as_answer("rank", "tied", "value", "line")
 class Leader(NamedTuple):
     rank: int
     tied: bool
@@ -30,6 +32,7 @@ class Leader(NamedTuple):
         return self.line.duel_log(self.figure)
 
 
+@as_answer("statistic", "fewest_duels", "top", "level_with_top")
 @dataclass
 class Leaderboard:
     statistic: str
@@ -37,7 +40,7 @@ class Leaderboard:
     # A list or, from a stored leaderboard, only its length and slices.
     leaders: Any
     top: list[Leader]
-    level_with_top: int
+    level_with_top: Annotated[int, "Others who share the last rank shown."]
 
     @property
     def title(self) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from django.conf import settings
 
@@ -10,24 +10,27 @@ from duellists.models.leaders import Best
 from duellists.models.roster import Duellist
 from duellists.output.tables import FormattedFigure, Table
 from rules_engine.careers.leaders import BOOK, STATISTICS
-from tournaments.careers.handbook.selection import Selection
+from rules_engine.core.declaring import BySlug, as_answer
+from tournaments.careers.handbook.selection import REAL_YEAR, Selection
 from tournaments.results.models.duels import Duel
 
 # How many holders of one record a page names.
 NAMED = 10
 
 
+@as_answer("year", "duel", "last_duel")
 class RecordHolder(NamedTuple):
     duellist: Duellist
-    year: int | None
-    duel: Duel | None
-    last_duel: Duel | None
+    year: Annotated[int | None, REAL_YEAR]
+    duel: BySlug[Duel] | None
+    last_duel: BySlug[Duel] | None
     duel_log: str
 
 
+@as_answer("category", "statistic", "title", "value", "fewest_duels", "holders", "holder_count")
 @dataclass
 class RecordBookEntry:
-    category: str
+    category: Annotated[str, "duel, streak, season or career."]
     statistic: str
     value: str = ""
     holder_count: int = 0

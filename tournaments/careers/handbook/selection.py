@@ -19,6 +19,8 @@ from rules_engine.careers.ratings import is_provisional
 from rules_engine.core.divisions import division_title
 from tournaments.results.models.championships import Championship
 
+REAL_YEAR = "The real year, without the site's offset."
+
 
 @dataclass(frozen=True)
 class Selection:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from django.db.models import Max
 
@@ -17,6 +17,7 @@ from rules_engine.championship.circuits.stream import LegSet, Tier
 from rules_engine.championship.circuits.tables import CircuitRow, LegFinish
 from rules_engine.championship.tables.ranking import DISQUALIFIED, TIE
 from rules_engine.championship.tables.rule import TableRule
+from rules_engine.core.declaring import as_answer
 from rules_engine.core.figures import plain
 from tournaments.championships.circuits.models import Circuit
 from tournaments.championships.circuits.projection import CIRCUIT
@@ -27,14 +28,15 @@ from tournaments.results.standings.queries import table_of
 from tournaments.results.standings.summary import STANDINGS
 
 
+@as_answer("ranked", "provisional", "behind")
 class Leg(NamedTuple):
     number: int
     championship: Championship
     tier: Tier
     weight: str
-    ranked: int
-    provisional: bool
-    behind: bool
+    ranked: Annotated[int, "How many fought in it, and have a rank."]
+    provisional: Annotated[bool, "The championship is not closed."]
+    behind: Annotated[bool, "Its table awaits a worker."]
 
 
 class PrintedLegPoints(NamedTuple):

@@ -18,7 +18,7 @@ from rules_engine.championship import stream
 from rules_engine.championship.programmes.proceedings import CarCheck, Entered
 from rules_engine.championship.running import eligibility, entering
 from rules_engine.core import limits
-from rules_engine.core.declaring import Label, Longest, Slug, as_input
+from rules_engine.core.declaring import Label, Longest, Mark, Name, Omittable, Slug, as_input
 from rules_engine.core.errors import Invalid, Problem, Refused
 from rules_engine.core.text import clean_name, name_key
 from tournaments.championships.entries.applications import applicants
@@ -40,19 +40,21 @@ class SignUp(NamedTuple):
     was_listed: bool
 
 
+@as_input()
 @dataclass(frozen=True)
 class Seeding:
-    seed: int | None = None
-    joins: str = ""
+    seed: Annotated[int | None, Label("Seed", "For a seeded draw. 1 is the top seed.")] = None
+    joins: Annotated[Name, "A round after a cut."] = ""
 
 
+@as_input("status", "checked_in", "car")
 @dataclass(frozen=True)
 class EntryChange:
     """`None` leaves a thing as it is. The status `entered` admits, or undoes a withdrawal."""
 
     status: str | None = None
-    checked_in: bool | None = None
-    car: CarCheck | None = None
+    checked_in: Omittable[bool] = None
+    car: Omittable[CarCheck] = None
     seeding: Seeding | None = None
 
 
@@ -78,7 +80,13 @@ def enter_duellists(
     return championship
 
 
-def sign_up(caller: Caller, *, championship: str, name: str) -> SignUp:
+@as_input("name")
+def sign_up(
+    caller: Caller,
+    *,
+    championship: str,
+    name: Annotated[Name, Mark.WRITE_ONLY, Label("Your duellist's name", "No account is needed.")],
+) -> SignUp:
     """For anyone. Only the duellist's own player, or an organizer, is entered without approval."""
     # Signing up twice is harmless, and a key's receipt would outlast a declined sign-up.
     answer = _sign_up(replace(caller, key=None), championship=championship, name=name)

@@ -1,20 +1,22 @@
 """What at a cut awaits the organizer. Pages, the desk and previews all say it in these words."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from django.urls import reverse
 
 from duellists.models.roster import Duellist
 from rules_engine.championship.programmes.cards import RoundCard
 from rules_engine.championship.running.flow import Flow
+from rules_engine.core.declaring import Called, as_answer
 from rules_engine.core.text import counted
 
 
+@as_answer("slug", "number", "text")
 class CutProblem(NamedTuple):
     championship: str
-    slug: str
-    number: int
+    slug: Annotated[str, Called("championship")]
+    number: Annotated[int, Called("round")]
     title: str
     kind: str
     text: str

@@ -19,7 +19,8 @@ from rules_engine.championship.programmes.programme import HeatSetting, PlannedR
 from rules_engine.championship.running import deciding, drawing, reseating
 from rules_engine.championship.running.flow import Flow
 from rules_engine.championship.running.reseating import Seat
-from rules_engine.core.declaring import Omittable, as_input
+from rules_engine.core import limits
+from rules_engine.core.declaring import IdOf, Longest, Omittable, Text, as_input
 from rules_engine.core.event import Event
 from tournaments.championships.programmes.locking import LockedChampionship
 from tournaments.results.standings.loading import played_so_far
@@ -158,18 +159,33 @@ def move_seats(
     return _on_round(LockedChampionship(writer, championship), number, reseating.move, seats, to)
 
 
+_Duellists = Annotated[Sequence[str], IdOf(Duellist), Longest(limits.CHAMPIONSHIP_ENTRANTS)]
+
+
+@as_input("ahead", "reason", schema_name="TieBreak")
 @operation
 def break_tie(
-    writer: Writer, *, championship: str, number: int, ahead: Sequence[str], reason: str
+    writer: Writer,
+    *,
+    championship: str,
+    number: int,
+    ahead: Annotated[_Duellists, "Name more than there are places, and all go through."],
+    reason: Text,
 ) -> str:
     locked = LockedChampionship(writer, championship)
     with locked.seats_following():
         return _on_round(locked, number, deciding.break_tie, ahead, reason)
 
 
+@as_input("through", "reason", schema_name="Overrule")
 @operation
 def overrule_list(
-    writer: Writer, *, championship: str, number: int, through: Sequence[str], reason: str
+    writer: Writer,
+    *,
+    championship: str,
+    number: int,
+    through: Annotated[_Duellists, "Everyone who is to go through."],
+    reason: Text,
 ) -> str:
     locked = LockedChampionship(writer, championship)
     with locked.seats_following():

@@ -1,7 +1,7 @@
 """In the lines given to these, `duellist` is a name as written on a sheet: see `NameBook`."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 from django.db.models import QuerySet
@@ -20,6 +20,7 @@ from eventlog.streams import History
 from rules_engine.championship import stream
 from rules_engine.championship.stream import ChampionshipState
 from rules_engine.core import limits
+from rules_engine.core.declaring import Label, Text, as_input
 from rules_engine.core.errors import Refused
 from rules_engine.core.rounds import round_key
 from rules_engine.core.text import clean_text, name_key
@@ -112,8 +113,14 @@ def confirm_report(
     return _answer(row, CONFIRMED, duel=duel, amended=_differs(row.sheet, duel))
 
 
+@as_input("reason")
 @operation
-def decline_report(writer: Writer, *, report: str, reason: str) -> str:
+def decline_report(
+    writer: Writer,
+    *,
+    report: str,
+    reason: Annotated[Text, Label("Reason", "The player sees this. It is not public.")],
+) -> str:
     row = _locked(writer.caller, report)
     require(writer.caller, Duty.ORGANIZE, row.club)
     _require_waiting(row)

@@ -1,8 +1,11 @@
 """What `DuelView` answers with. They are dicts, so that a play pays for no serializer."""
 
-from typing import Annotated, Any, TypedDict
+from datetime import datetime
+from typing import Annotated, TypedDict
 
-from rules_engine.core.declaring import as_answer
+from rules_engine.core.declaring import AsObject, as_answer
+from rules_engine.duel.play import Target
+from rules_engine.duel.scale import Removal
 from rules_engine.duel.scoring.placing import Ending
 
 
@@ -71,6 +74,51 @@ class LiveOutlook(TypedDict):
     due: Annotated[list[str], "In this phase."]
 
 
+class LiveEntrant(TypedDict):
+    id: str
+    duellist: str
+    name: str
+    number: int
+    team: str
+    place: int | None
+    status: str
+    score: str
+    place_points: str
+    multiplier: str
+    condition: str
+    running: bool
+    mobility: bool
+    firepower: bool
+    shots: int | None
+    hits: int | None
+    kills: int | None
+    combatants_killed: int
+    died: bool
+
+
+class OfferedThing(TypedDict):
+    thing: str
+    name: str
+
+
+class PlayButton(TypedDict):
+    play: str
+    label: str
+    target: Target
+    repeats: bool
+    own: bool
+    priced: bool
+    removes: Removal
+    things: list[OfferedThing]
+
+
+@as_answer()
+class ShownHeldTap(TypedDict):
+    tap: str
+    text: str
+    arrived_at: datetime
+
+
 @as_answer()
 class Live(TypedDict):
     version: int
@@ -83,10 +131,10 @@ class Live(TypedDict):
     needs_turn: bool
     counts_shots: bool
     in_teams: bool
-    entrants: Annotated[list[dict[str, Any]], "Best first."]
+    entrants: Annotated[list[AsObject[LiveEntrant]], "Best first."]
     recent: list[ShownPlay]
     plays: Annotated[
-        list[dict[str, Any]],
+        list[AsObject[PlayButton]],
         "Each has play, label, target, repeats, own, priced, removes and things.",
     ]
     methods: list[str]

@@ -1,7 +1,7 @@
 """An `enter` play names its duellist as a sheet would. Any other may give an id, slug or name."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
@@ -10,6 +10,7 @@ from duellists.models.clubs import Duty
 from eventlog.errors import Conflict, NotFound
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
+from rules_engine.core.declaring import Mark, as_input
 from rules_engine.core.errors import Refused
 from rules_engine.duel import stream
 from rules_engine.duel.deciding import plays
@@ -32,7 +33,7 @@ from tournaments.duels.scoring.features import among_things
 from tournaments.duels.scoring.models import HeldTap
 from tournaments.duels.scoring.parties import among_entrants
 from tournaments.duels.scoring.passes import require_scorer
-from tournaments.duels.scoring.taps import Tap
+from tournaments.duels.scoring.taps import ConsoleKey, Tap
 
 STORED, HELD, CONTESTED = "stored", "held", "contested"
 
@@ -92,8 +93,15 @@ def send_tap(writer: Writer, *, duel: str, tap: Tap) -> str:
     return STORED
 
 
+@as_input("tap", "add")
 @operation
-def settle_held_tap(writer: Writer, *, duel: str, tap: str, add: bool) -> str:
+def settle_held_tap(
+    writer: Writer,
+    *,
+    duel: str,
+    tap: ConsoleKey,
+    add: Annotated[bool, Mark.WRITE_ONLY, "False sets it aside."],
+) -> str:
     """Add a held tap to its duel, which must have been reopened, or set it aside."""
     history = locked_duel(writer, duel, None)
     require(writer.caller, Duty.RULE, history.state.club)

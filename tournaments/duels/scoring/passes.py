@@ -1,4 +1,5 @@
 from datetime import timedelta
+from typing import Annotated
 
 from django.utils import timezone
 
@@ -7,6 +8,7 @@ from duellists.models.accounts import Account
 from duellists.models.clubs import Duty
 from eventlog.errors import Forbidden
 from eventlog.operations import Caller, Writer, operation
+from rules_engine.core.declaring import Label, Mark, as_input
 from rules_engine.core.errors import Refused
 from tournaments.duels.operations import locked_duel
 from tournaments.duels.scoring.models import ScoringPass
@@ -15,8 +17,16 @@ LONGEST_HOURS = 72
 LAPSED = "This scoring pass has expired or was revoked. Ask for a new one."
 
 
+@as_input("hours")
 @operation
-def issue_pass(writer: Writer, *, duel: str, hours: int = 12) -> str:
+def issue_pass(
+    writer: Writer,
+    *,
+    duel: str,
+    hours: Annotated[
+        int, Mark.WRITE_ONLY, Label("Hours it lasts", least=1, most=LONGEST_HOURS)
+    ] = 12,
+) -> str:
     locked_duel(writer, duel, Duty.SCORE)
     if not 1 <= hours <= LONGEST_HOURS:
         raise Refused(f"A pass can last from 1 to {LONGEST_HOURS} hours.", "hours")

@@ -1,12 +1,13 @@
 """Plays that remove their duellist by the scale alone, with no ruling behind them."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from django.urls import reverse
 
 from duellists.models.roster import Duellist
 from eventlog import store
+from rules_engine.core.declaring import AsText, BySlug, as_answer
 from rules_engine.duel.scale import Removal
 from rules_engine.duel.scoring.events import Scoring
 from tournaments.results.models.duels import Duel
@@ -20,13 +21,14 @@ VERDICTS = {
 }
 
 
+@as_answer("duel", "duellist", "entry", "label", "scope")
 class RemovingPlay(NamedTuple):
-    duel: Duel
-    duellist: Duellist
+    duel: BySlug[Duel]
+    duellist: BySlug[Duellist]
     entry: int
     label: str
     turn: int | None
-    scope: Removal
+    scope: Annotated[AsText[Removal], "duel, championship or referee."]
     page: int
 
     @property

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -21,7 +20,16 @@ from rules_engine.duel.scoring.placing import Call
 from rules_engine.duel.scoring.scoreboard import Scoreboard
 from rules_engine.duel.scoring.timeline import PlaySlot
 from rules_engine.duel.stream import DuelState
-from tournaments.duels.scoring.answers import Live, LiveOutlook, ShownPlay, ShownSlot, WordedPlay
+from tournaments.duels.scoring.answers import (
+    Live,
+    LiveEntrant,
+    LiveOutlook,
+    PlayButton,
+    ShownHeldTap,
+    ShownPlay,
+    ShownSlot,
+    WordedPlay,
+)
 from tournaments.duels.scoring.features import ShownFeature, outlook_shown, things_shown
 from tournaments.duels.scoring.models import HeldTap
 from tournaments.duels.scoring.operations import scoring_of
@@ -54,7 +62,7 @@ def worded(scoreboard: Scoreboard, one: story.ScoredPlay, names: Mapping[str, st
     }
 
 
-def who_won(standing: Iterable[Mapping[str, Any]]) -> str:
+def who_won(standing: Iterable[LiveEntrant]) -> str:
     first = [row["name"] for row in standing if row["place"] == 1]
     return f"{' and '.join(first) or 'Nobody'} {'share first place' if first[1:] else 'wins'}."
 
@@ -93,14 +101,14 @@ class DuelView:
     def told(self) -> list[story.ScoredPlay]:
         return self.history.state.told
 
-    def standing(self, if_called: Call | None = None) -> list[dict[str, Any]]:
+    def standing(self, if_called: Call | None = None) -> list[LiveEntrant]:
         """Best first, with places and scores as ruled."""
         duel, results = self.history.state, {}
         if duel.docket.rulings or not duel.is_open:
             lines = as_it_stands(self.history.id, duel, conditions_of(duel), if_called)
             results = {result.duellist: result for result in lines}
         counted = self.played.switches.counts_shots
-        rows = []
+        rows: list[LiveEntrant] = []
         for entrant, place, score, place_points in self.played.placings(call=if_called):
             duellist, result = self.duellists[entrant.duellist], results.get(entrant.duellist)
             ruled = score if result is None or result.score is None else result.score
@@ -191,7 +199,7 @@ class DuelView:
     def doubts(self) -> list[ShownPlay]:
         return self.entries(one for one in self.told if one.doubt)
 
-    def held(self) -> list[dict[str, Any]]:
+    def held(self) -> list[ShownHeldTap]:
         rows = list(HeldTap.objects.filter(duel=self.history.id, settled=False))
         plays = {row.tap: row.body.play for row in rows}
         for entry, stored in enumerate(self.history.entries if rows else (), 1):
@@ -250,7 +258,7 @@ class DuelView:
             "outlook": self.outlook(),
         }
 
-    def _button(self, play: str) -> dict[str, Any]:
+    def _button(self, play: str) -> PlayButton:
         scoreboard = self.played.scoreboard
         kind, on = scoreboard.plays[play], scoreboard.scenario.plays_on.get(play)
         lines = [line for line in scoreboard.scale.lines if line.play == play]

@@ -1,14 +1,21 @@
+from typing import Annotated
+
 import msgspec
 
+from rules_engine.core.declaring import Longest, Slug, as_input
 from rules_engine.duel.play import Play
 
+ConsoleKey = Annotated[Slug, Longest(40)]
 
+
+@as_input("back")
 class Clock(msgspec.Struct, frozen=True):
     turn: int | None = None
     phase: int | None = None
-    back: bool = False
+    back: Annotated[bool, "Without it, the clock only advances."] = False
 
 
+@as_input()
 class Tap(msgspec.Struct, frozen=True):
     """One thing done on a console: a play, an undo or a move of the clock.
 
@@ -16,8 +23,8 @@ class Tap(msgspec.Struct, frozen=True):
     """
 
     id: str
-    device: str = ""
-    seen: int | None = None
+    device: ConsoleKey = ""
+    seen: Annotated[int | None, "The last `version` that it knew."] = None
     play: Play | None = None
-    undo: str = ""
+    undo: Annotated[ConsoleKey, "An entry or a tap's id."] = ""
     clock: Clock | None = None

@@ -1,5 +1,7 @@
 """Each official unseals for themselves, and sees no more than their role would show them."""
 
+from typing import Annotated
+
 from duellists.clubs.roles import may
 from duellists.models.clubs import Duty, clubs_where
 from eventlog import store
@@ -7,6 +9,7 @@ from eventlog.errors import Forbidden
 from eventlog.operations import Caller, Writer, operation
 from eventlog.streams import History
 from rules_engine.championship import seals
+from rules_engine.core.declaring import Label, Name, as_input
 from rules_engine.core.errors import Refused
 from tournaments.duels.seals.contests import SealedContest
 from tournaments.duels.seals.projection import SEAL
@@ -15,8 +18,16 @@ from tournaments.duels.seals.queries import Seals
 NOT_AN_OFFICIAL = "Only an official who competes here can unseal designs, or seal them."
 
 
+@as_input("reason", schema_name="Unseal")
 @operation
-def unseal_designs(writer: Writer, *, contest: SealedContest, reason: str) -> str:
+def unseal_designs(
+    writer: Writer,
+    *,
+    contest: SealedContest,
+    reason: Annotated[
+        Name, "Everyone can read it.", Label("Why you need to see them", "Everyone can read this.")
+    ],
+) -> str:
     history, caller = _locked(writer, contest), writer.caller
     _require_official(caller, contest)
     if not (duellist := Seals(caller).entrant_in(contest)):

@@ -1,5 +1,7 @@
 """A protest is upheld by `make_ruling`, in the ruling's own transaction."""
 
+from typing import Annotated
+
 from django.db.models import Q, QuerySet
 
 from duellists.clubs.roles import require
@@ -10,9 +12,11 @@ from duellists.models.roster import Duellist
 from eventlog.errors import Forbidden
 from eventlog.operations import Writer, operation
 from rules_engine.championship import protests
+from rules_engine.core.declaring import IdOf, Label, Text, as_input
 from rules_engine.core.errors import Refused
 from rules_engine.duel.stream import DuelState
 from tournaments.duels.operations import locked_duel
+from tournaments.results.models.duels import Duel
 from tournaments.rulings.protests.models import OPEN, Protest
 from tournaments.rulings.protests.projection import PROTEST
 
@@ -27,9 +31,15 @@ def protesters(account: str, duel: DuelState) -> QuerySet[Duellist]:
     return acts_for(account).filter(Q(id__in=duel.entrants) | Q(id__in=rivals))
 
 
+@as_input("duel", "duellist", "entry", "grounds")
 @operation
 def lodge_protest(
-    writer: Writer, *, duel: str, duellist: str, grounds: str, entry: int | None = None
+    writer: Writer,
+    *,
+    duel: Annotated[str, IdOf(Duel)],
+    duellist: Annotated[str, IdOf(Duellist), "One that you have claimed."],
+    grounds: Annotated[Text, Label("Grounds", "Only you and the referees see this.")],
+    entry: Annotated[int | None, "A play. If absent, it is against the result."] = None,
 ) -> str:
     state = locked_duel(writer, duel, None).state
     if not protesters(writer.caller.id, state).filter(id=duellist).exists():
@@ -46,8 +56,14 @@ def lodge_protest(
     return protest.id
 
 
+@as_input("reason")
 @operation
-def dismiss_protest(writer: Writer, *, protest: str, reason: str) -> str:
+def dismiss_protest(
+    writer: Writer,
+    *,
+    protest: str,
+    reason: Annotated[Text, Label("Reason", "The player sees this. It is not public.")],
+) -> str:
     writer.lock(PROTEST.stream(protest))
     history = writer.load(PROTEST, protest)
     require(writer.caller, Duty.RULE, history.state.lodged.club)

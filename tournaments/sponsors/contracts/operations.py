@@ -78,15 +78,20 @@ def answer_offer(writer: Writer, *, contract: str, accept: bool) -> str:
     return _save(writer, history.add(contracts.answer(history.state, accept)))
 
 
+@as_input("sponsor", "duellist", "starts")
 @operation
 def answer_option(
     writer: Writer,
     *,
-    sponsor: str,
+    sponsor: Annotated[str, IdOf(Sponsor)],
     source: str,
-    duellist: str,
+    duellist: Annotated[str, IdOf(Duellist)],
     accept: bool,
-    starts: date | None = None,
+    starts: Annotated[
+        Omittable[date],
+        "If absent, the career's day, or that of the win if it is later.",
+        Label("Starts on", "Not before the win."),
+    ] = None,
     version: int | None = None,
 ) -> str:
     """`source` is the duel or championship that was won, and `version` is the sponsor's.
