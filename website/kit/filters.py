@@ -7,9 +7,8 @@ from django import forms
 from rest_framework.fields import BooleanField
 
 
-class _YesOrNoField(forms.NullBooleanField):
-    # The usual widget turns what it does not know into None.
-    widget = forms.TextInput
+class _YesOrNoField(forms.Field):
+    """Django's `NullBooleanField` turns what it does not know into None."""
 
     def to_python(self, value: Any) -> bool | None:
         if value in self.empty_values:
