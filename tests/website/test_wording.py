@@ -25,6 +25,7 @@ from rules_engine.duel.scoring.story import sentence
 from tests.eventlog.test_codec import MEANINGS
 from website.watching.replay import HAPPENED
 
+NO_SAMPLE = "Add a sample to tests/data/events.jsonl, and to MEANINGS in test_codec.py."
 BOARD = Scoreboard(Scale("Plain"), scenario_of(None))
 
 
@@ -56,7 +57,8 @@ def test_every_ruling_has_words_of_its_own():
         return ruling.in_words(Wording("the Cup", Names(), BOARD))
 
     worded = words_by_type((one for one in MEANINGS if isinstance(one, Ruling)), word)
-    assert set(worded) == {one for one in codec.TYPES.values() if issubclass(one, Ruling)}
+    kinds = {one for one in codec.TYPES.values() if issubclass(one, Ruling)}
+    assert set(worded) == kinds, NO_SAMPLE
     assert_all_differ(worded)
 
 
@@ -74,7 +76,7 @@ def test_every_action_has_words_of_its_own():
     worded = words_by_type(
         samples, lambda one: declared[actions.tag_of(one)].sentence(one, telling)
     )
-    assert set(worded) == set(get_args(AnyAction))
+    assert set(worded) == set(get_args(AnyAction)), NO_SAMPLE
     assert_all_differ(worded)
 
 

@@ -112,6 +112,8 @@ def id_field(model: Any, **options: Any) -> serializers.SlugRelatedField[Any]:
 
 
 class _SlugField(serializers.SlugRelatedField[Any]):
+    default_error_messages = {"does_not_exist": "Nothing has the slug “{value}”."}  # noqa: RUF012
+
     def to_internal_value(self, data: Any) -> Any:
         return super().to_internal_value(serializers.SlugField().run_validation(data))
 

@@ -10,7 +10,8 @@ GUIDE = ROOT / "docs/architecture/adding-a-weapon.md"
 
 def test_the_guides_weapon_passes_the_guides_test(tmp_path):
     """The kinds of action are fixed on import, so the guide is followed on a copy of the engine."""
-    row, module, listing, test, _ = re.findall(r"```\w+\n(.*?)```", GUIDE.read_text("utf-8"), re.S)
+    blocks = re.findall(r"```\w+\n(.*?)```", GUIDE.read_text("utf-8"), re.S)
+    row, module, listing, test = blocks[:4]
     engine = shutil.copytree(ROOT / "rules_engine", tmp_path / "rules_engine")
     table, arena = engine / "vehicles/weapons.toml", engine / "duel/arena"
     table.write_text(table.read_text("utf-8").replace(row, "") + row, "utf-8")
