@@ -26,12 +26,12 @@ _PASSWORD = "only on loopback"
 # The demo has no account or player, and no contract whose win was taken away.
 _PREPARE = f"""
 from duellists.claims.operations import claim_duellist
-from duellists.models import Account
+from duellists.models.accounts import Account
 from eventlog.operations import OPERATOR
 from tests.support import caller, duellist
-from tournaments.contracts.operations import answer_option
-from tournaments.models import Backing
 from tournaments.rulings.operations import disqualify_from_duel
+from tournaments.sponsors.contracts.operations import answer_option
+from tournaments.sponsors.models import Backing
 
 account = Account.objects.create_superuser("axe", password="{_PASSWORD}")
 claim_duellist(caller(account), duellist=duellist("Zofia Kruk").id)

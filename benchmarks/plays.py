@@ -15,9 +15,9 @@ NAMES = [f"driver-{number}" for number in range(8)]
 
 FILL = """
 from eventlog.operations import OPERATOR
-from rules_engine.plays.play import Play
-from tournaments.models import Duel
-from tournaments.scoring.operations import record_play
+from rules_engine.duel.play import Play
+from tournaments.duels.scoring.operations import record_play
+from tournaments.results.models.duels import Duel
 duel = Duel.objects.get(slug="{slug}").id
 for n in range({count}):
     kind = "checkpoint" if n % 10 == 0 else ("shot", "hit")[n % 2]

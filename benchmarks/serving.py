@@ -47,7 +47,7 @@ def _stop(processes: list["Popen[bytes]"]) -> None:
 def new_token(site: Site) -> str:
     return str(
         site.python(
-            "from duellists.models import *; "
+            "from duellists.models.accounts import Account, Token; "
             f"boss = Account.objects.create_superuser('boss-{secrets.token_hex(4)}'); "
             "print(Token.objects.create(account=boss, name='benchmarks').secret)"
         )

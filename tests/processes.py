@@ -114,7 +114,7 @@ class Site:
 
     def token(self):
         return self.python(
-            "from duellists.models import *; "
+            "from duellists.models.accounts import Account, Token; "
             "boss = Account.objects.create_superuser('boss'); "
             "print(Token.objects.create(account=boss, name='tests').secret)"
         )

@@ -1,4 +1,6 @@
+import re
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -32,3 +34,13 @@ library.close()
 def test_the_peer_replays_a_duel_to_the_same_results_as_ours(tmp_path):
     with closing(Site(tmp_path / "site")) as site:
         assert site.python(ROUND_TRIP) == "4 1 eventsourcing.postgres"
+
+
+def test_the_scripts_that_benchmarks_send_to_a_site_import_what_exists():
+    """They are strings, so neither ruff nor mypy follows them when a module moves."""
+    sources = (Path(__file__).parents[1] / "benchmarks").rglob("*.py")
+    text = "\n".join(path.read_text("utf-8") for path in sources)
+    imports = set(re.findall(r"from [\w.]+ import \w+(?:, \w+)*", text))
+    assert "from rules_engine.duel.play import Play" in imports
+    for statement in imports:
+        exec(statement, {})

@@ -151,7 +151,10 @@ def fill_disk(rig: Single, load: Load) -> str:
 
 
 # A column that no table's points depend on, so that every duel has rows to mend.
-_SPOIL = "from duellists.models import ResultLine; ResultLine.objects.update(arena='spoilt')"
+_SPOIL = """
+from duellists.models.careers import ResultLine
+ResultLine.objects.update(arena="spoilt")
+"""
 
 
 def rebuild(rig: Rig, load: Load) -> str:

@@ -35,7 +35,7 @@ class Rig:
         """Start the site, with a championship that the champion has won one duel of."""
         self.terminal.run("verify")
         self.account, self.token = self.terminal.python(
-            "from duellists.models import Account, Token; "
+            "from duellists.models.accounts import Account, Token; "
             "boss = Account.objects.create_superuser('boss'); "
             "print(boss.id, Token.objects.create(account=boss, name='drills').secret)"
         ).split()

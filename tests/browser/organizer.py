@@ -22,7 +22,7 @@ class Organizer:
             page.get_by_label("Club name").press("Enter")
         self.press("New championship")
         with page.expect_navigation():
-            page.get_by_role("link", name=preset).click()
+            page.get_by_role("link").filter(has=page.get_by_text(preset, exact=True)).click()
         page.get_by_label("Championship name").fill("Cup")
         self.press("Create championship")
 

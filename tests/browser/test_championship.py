@@ -15,6 +15,9 @@ def test_28_players_in_four_heats_of_8_with_re_entries_a_no_show_and_an_alternat
     player.get_by_role("link", name="Sign up").click()
     player.get_by_label("Your duellist's name").fill("Walk-in")
     player.get_by_role("button", name="Sign up").click()
+    page.goto(f"{olive.cup}/entrants/")
+    olive.press("Approve")
+    player.reload()
     expect(player.get_by_text("28 entered")).to_be_visible()
 
     olive.draw(1, "Heats")

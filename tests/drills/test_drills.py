@@ -51,7 +51,9 @@ def test_serve_alone_loses_nothing_and_the_checker_would_notice(stack, tmp_path)
     # A client that retries under a new key, a write that never arrived, and a table gone wrong.
     assert load.ask("/api/v1/rulings/", replace(ruling, key="again"))[0] == 201
     rig.catch_up()
-    rig.terminal.python("from tournaments.models import Duel; Duel.objects.update(entrants=9)")
+    rig.terminal.python(
+        "from tournaments.results.models.duels import Duel; Duel.objects.update(entrants=9)"
+    )
     lost, doubled, table, points = checking.faults(
         rig, [*told, replace(sheet, key="x")], load.others
     )

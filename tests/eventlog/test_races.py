@@ -37,7 +37,7 @@ COUNT_UP = """
 import os, pathlib, time
 from duellists.clubs.projection import CLUB
 from eventlog.operations import OPERATOR, operation
-from rules_engine.clubs import ClubDescribed
+from rules_engine.people.clubs import ClubDescribed
 
 @operation
 def count_up(writer, club, town):

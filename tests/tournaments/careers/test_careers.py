@@ -379,7 +379,9 @@ def test_starting_skills_are_offered_only_until_a_raise(api, season, client, org
 
 def test_a_rivals_card_says_who_was_ahead(club, client):
     support.load("duel,duellist,place\nX,Ada,1\nX,Bo,2")
-    assert "Bo finished ahead in 0 and behind in 1." in client.get("/duellists/bo/").text
+    assert "Bo finished ahead in 0 and behind in 1." in support.markup(
+        client.get("/duellists/bo/").text
+    )
 
 
 def test_the_player_of_a_duplicate_finds_the_survivor_marked_as_their_own(api, club, client):

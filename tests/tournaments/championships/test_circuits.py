@@ -68,7 +68,8 @@ def test_page_api_and_download_give_the_same_tables(client, tour):
 
 
 def test_a_total_opens_into_its_lines(client, tour):
-    assert "6 for 2nd place, ×2 as a regional leg" in client.get(f"{PAGE}duellists/ada/").text
+    page = support.markup(client.get(f"{PAGE}duellists/ada/").text)
+    assert "6 for 2nd place, ×2 as a regional leg" in page
     lines = client.get(f"{PAGE}clubs/tin-town/").context["page"]
     assert [line.points for line in lines] == ["10", "6", "3", "12"]
     assert support.csv_rows(client.get(f"{PAGE}lines.csv").content)[3] == [

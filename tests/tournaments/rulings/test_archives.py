@@ -88,7 +88,7 @@ def test_any_changed_cut_or_withheld_event_is_caught(archive):
 
 def test_an_earlier_closing_keeps_its_archive_and_its_fingerprint(client, api, archive):
     def fingerprints(query=""):
-        page = client.get(f"/championships/spring/{query}").text
+        page = support.markup(client.get(f"/championships/spring/{query}").text)
         return re.findall(r'class="fingerprint"( id)?[^>]*>(\w+)', page)
 
     first, closed = check_archive(archive.splitlines()).fingerprint, support.position()

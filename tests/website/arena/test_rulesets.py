@@ -110,7 +110,7 @@ def test_luck_is_as_secret_as_the_designs(api, client, fought):
     assert api.post(f"{V1}{SPRING}/close/", {}).status_code == 200
     assert client.get(f"{V1}/careers/ada/").json()["luck"] == seen(client)[0] == seen(api)[0]
     for path in (f"{PAGE}/", "/duellists/ada/"):
-        assert f">{float(ada.expected):.2f}<" in client.get(path).text
+        assert f">{float(ada.expected):.2f}<" in support.markup(client.get(path).text)
     api.post(f"{V1}/duellists/", {"club": "tin-town", "name": "Eve"})
     merge_duellists(OPERATOR, duellist=support.duellist("Ada").id, into=support.duellist("Eve").id)
     assert client.get(f"{V1}/careers/eve/").json()["luck"]["exactly"] == str(ada.expected)

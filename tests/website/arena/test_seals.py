@@ -67,7 +67,7 @@ def heat(club, championship, name, *entrants):
 
 def page(client, path):
     summaries.catch_up()
-    return client.get(path).text
+    return support.markup(client.get(path).text)
 
 
 @pytest.fixture
@@ -106,7 +106,7 @@ def test_an_official_in_the_duel_sees_only_their_own_vehicle_until_they_unseal(c
     assert own <= set(ADAS)
     inside = [f"{CONSOLE}/", f"{PAGE}/audit/", f"{FIGHT}/audit/", f"{FIGHT}/vehicles/bo/"]
     assert [client.get(path).status_code for path in inside] == [403] * 4
-    assert [row["luck"] is None for row in client.get(f"{PAGE}/").context["luck"]] == [False, True]
+    assert [row.luck is None for row in client.get(f"{PAGE}/").context["luck"]] == [False, True]
 
     assert api.post(f"{V1}/duels/spring-final/unseal/", WHY).json()["sealed_from_you"] is False
     assert seen(client) == own | set(BOS)

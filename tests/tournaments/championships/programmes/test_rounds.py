@@ -286,7 +286,7 @@ def test_closing_warns_of_a_round_that_was_never_played(new_cup, client, organiz
     cup.seat(1)
     cup.play("1", "AB")
     client.force_login(organizer)
-    page = client.get("/championships/cup/close/").text
+    page = support.markup(client.get("/championships/cup/close/").text)
     assert "Round 2 has not been played" in page
     assert "Round 1" not in page
 
