@@ -21,4 +21,4 @@ class _YesOrNoField(forms.Field):
 
 
 class YesOrNoFilter(django_filters.BooleanFilter):
-    field_class = _YesOrNoField
+    field_class = _YesOrNoField  # type: ignore[assignment]  # Any field will do.
