@@ -33,6 +33,7 @@ library.close()
 @pytest.mark.postgresql
 def test_the_peer_replays_a_duel_to_the_same_results_as_ours(tmp_path):
     with closing(Site(tmp_path / "site")) as site:
+        site.run("migrate")
         assert site.python(ROUND_TRIP) == "4 1 eventsourcing.postgres"
 
 

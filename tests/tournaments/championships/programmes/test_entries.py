@@ -187,7 +187,8 @@ def test_a_roster_is_all_or_nothing(new_cup):
 def test_simultaneous_sign_ups_give_one_entry_a_name_and_the_last_place_to_one(new_cup):
     cup = new_cup("", HEATS, phase="open", cap=1)
     calls = (lambda n=name: sign_up(OPERATOR, championship=cup.id, name=n) for name in "AABBCC")
-    assert all(isinstance(outcome, str) for outcome in support.together(*calls))
+    repeats = [answer.was_listed for answer in support.together(*calls)]
+    assert sorted(repeats) == [False] * 3 + [True] * 3
     assert sorted(cup.statuses().values()) == ["entered", "waiting", "waiting"]
 
 
