@@ -139,7 +139,7 @@ def _doubts(name_book: NameBook, cast: _Cast, newcomers: list[str]) -> Iterator[
 def _worth_asking(doubts: list[_Doubt], interview: Interview) -> set[str]:
     """A long list of questions is put only to someone who has asked for it."""
     answered = {doubt.name for doubt in doubts if interview.options.answers.get(doubt.key)}
-    if not interview.options.asks_about_names:
+    if not interview.options.is_from_a_page:
         return answered
     first, rest = doubts[:_MOST_ASKED_UNBIDDEN], doubts[_MOST_ASKED_UNBIDDEN:]
     if len(rest) > 1:

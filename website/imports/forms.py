@@ -78,5 +78,5 @@ class UploadForm(PlainForm):
             "rule": data["rules"],
             "scale": data["scale"],
             "sheet": data["sheet"] or "results",
-            "options": Options(asks_about_names=True),
+            "options": Options(is_from_a_page=True),
         }

@@ -77,6 +77,23 @@ def test_an_undated_duel_matches_the_one_of_its_name_and_asks_among_several():
     assert adds_nothing(undated)
 
 
+@pytest.mark.parametrize("stored_day", ["", "2036-03-07"])
+@pytest.mark.parametrize(("choice", "winners"), [("another", ["A", "B"]), ("same", ["B"])])
+def test_a_page_asks_before_an_undated_duel_replaces_its_namesake(stored_day, choice, winners):
+    bring(sheet(("Friday", stored_day, "ABC")))
+    next_week = sheet(("Friday", "", "BAC"))
+    question = answer(next_week, choice, is_from_a_page=True)
+    assert "much the same entrants, but other results" in question.text
+    assert [duel.winner.name for duel in support.Duel.objects.order_by("opened")] == winners
+    assert adds_nothing(next_week, is_from_a_page=True)
+
+
+def test_a_page_does_not_ask_about_a_correction_in_an_undated_file_that_repeats_a_duel():
+    bring(sheet(("One", "", "ABC"), ("Two", "", "ABC")))
+    mended = sheet(("One", "", "ABC"), ("Two", "", "BAC"))
+    assert bring(mended, is_from_a_page=True).corrected_duels == 1
+
+
 def test_a_date_is_added_to_an_undated_duel_unless_its_order_differs_too():
     bring(sheet(("Friday", "", "ABC")))
     assert len(questions(sheet(("Friday", "2036-03-07", "CBA")))) == 1

@@ -77,7 +77,7 @@ def who(name):
 def assert_moves(client, championship, club="Iron City", format="csv"):
     data = client.get(f"/championships/{championship.slug}/results.{format}").content
     assert adds_nothing(data, championship=championship.id, club=championship.club_id)
-    bring(data, "Copy", club, asks_about_names=club != championship.club.name)
+    bring(data, "Copy", club, is_from_a_page=club != championship.club.name)
     moved = Championship.objects.get(name="Copy", club__name=club)
     assert standings(moved) == standings(championship), championship.name
     assert adds_nothing(data, championship="Copy", club=club)
@@ -277,9 +277,9 @@ def test_another_sites_name_can_still_be_confirmed_as_a_neighbours(client, seaso
     circuit = found_circuit(OPERATOR, club=season.club_id, name="Tour")
     for leg in Championship.objects.all():
         set_leg(OPERATOR, circuit=circuit, championship=leg.id)
-    asked = questions(rows, asks_about_names=True, **AWAY)
+    asked = questions(rows, is_from_a_page=True, **AWAY)
     yes = {question.key: next(iter(question.choices)) for question in asked}
-    bring(rows, asks_about_names=True, answers=yes, **AWAY)
+    bring(rows, is_from_a_page=True, answers=yes, **AWAY)
     assert set(clubs_in_the_copy()) == {"Tin Town"}
 
 

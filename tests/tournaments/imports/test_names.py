@@ -25,7 +25,7 @@ def sheet(*duels, answers=None, asks=True):
         for number, duel in enumerate(duels, 1)
         for place, name in enumerate(duel.split(", "), 1)
     ]
-    options = Options(answers=answers or {}, asks_about_names=asks)
+    options = Options(answers=answers or {}, is_from_a_page=asks)
     return read_results("\n".join(["duel,duellist,place", *rows]).encode(), Interview(options))
 
 

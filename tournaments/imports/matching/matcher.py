@@ -64,6 +64,7 @@ class Matcher:
         self._matches: dict[DuelInFile, Match] = {}
         # Whether any duel of the file finished as its namesake on record did.
         self._repeats_any = self._has_several = False
+        self._is_from_a_page = False
         self._names, self._present = _Shelves(), _Shelves()
         for one in stored:
             self._present.add(identity(one.heading), self._day(one.heading), one)
@@ -78,6 +79,7 @@ class Matcher:
             self._match_repeat(one, exactly=False)
         self._repeats_any = bool(self._matches) or any(map(self._has_its_order, filed))
         self._has_several = len(filed) > 1
+        self._is_from_a_page = interview.options.is_from_a_page
         # A duel that has a stored one's very heading has first call on it.
         rest = sorted(self._unmatched(filed), key=lambda one: not self._has_exact(one))
         doubts = [doubt for one in rest if (doubt := self._match_changed(one))]
@@ -167,7 +169,12 @@ class Matcher:
             return not state.heading.played_on and filed.finished_like(stored)
         if filed.duel.unnamed:
             return bool(heading.played_on and self._matches)
-        if self._repeats_any or state.heading.played_on:
+        if self._repeats_any or heading.played_on:
+            return True
+        # With no date it may be the next night's. Programs are documented to correct by name.
+        if self._is_from_a_page:
+            return False
+        if state.heading.played_on:
             return True
         # March's R1 and R2 are not April's, and a club comes back to its tracks.
         return not (self._has_several or filed.duel.named_after_arena)

@@ -32,8 +32,9 @@ class Options(msgspec.Struct, frozen=True):
     columns: dict[str, str] = {}
     # A question's key, and one of its choices.
     answers: dict[str, str] = {}
-    # A page asks "Is this ...?" of a newcomer. Commands and the API only report the likeness.
-    asks_about_names: bool = False
+    # A page asks "Is this ...?" of a newcomer, and before an undated duel replaces its namesake.
+    # Commands and the API go ahead, and report what they did.
+    is_from_a_page: bool = False
     # Points for 1st, 2nd and so on, to go into the championship's table rule.
     places: tuple[Decimal, ...] = ()
 
