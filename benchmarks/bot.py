@@ -32,7 +32,6 @@ from rules_engine.duel.scales.library import shipped
 from rules_engine.duel.scenarios.town.buildings import BuildingState
 from rules_engine.duel.scoring.events import Scoring, Switches
 from rules_engine.duel.scoring.placing import Call
-from rules_engine.duel.scoring.story import GROUNDS
 from rules_engine.duel.tables import FASTEST, WORST_STATUS
 from rules_engine.vehicles.vehicle import Vehicle
 
@@ -242,7 +241,7 @@ class Match:
             stream.evolve(cold, _decoded(*stored))
         assert (_state(cold), cold.lines) == (_state(self.live), self.live.lines)
         assert not (found := _fight(cold).audit() or _fight(cold).doubts), found
-        flagged = [told for told in cold.told if told.doubt not in ("", GROUNDS)]
+        flagged = [told for told in cold.told if told.doubt and not told.is_referred]
         assert not flagged, flagged
         for car in _fight(cold).arena.cars.values():
             most = whole(car.vehicle)

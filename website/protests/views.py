@@ -19,14 +19,13 @@ from tournaments.results.models.duels import Duel
 from tournaments.results.projections.duels import DUEL
 from tournaments.rulings.protests import operations
 from tournaments.rulings.protests.models import Protest
-from tournaments.rulings.protests.operations import lodge_protest
 from website.kit.callers import caller_of, signed_in
 from website.kit.declared_forms import with_fields_of
 from website.kit.forms import PlainForm, form_page
 from website.kit.paging import page_of
 
 
-@with_fields_of(lodge_protest)
+@with_fields_of(operations.lodge_protest)
 class ProtestForm(PlainForm):
     duellist = forms.ChoiceField(label="On behalf of")
     entry = forms.TypedChoiceField(label="Against", coerce=int, empty_value=None, required=False)

@@ -58,7 +58,10 @@ class StepLine(Result, frozen=True, kw_only=True):
     """A result whose `duellist` is a slug."""
 
     name: str
-    printed_score: Annotated[str | None, Called("score")]
+
+    @property
+    def printed_score(self) -> Annotated[str | None, Called("score")]:
+        return None if self.score is None else plain(self.score)
 
 
 @as_answer(
@@ -139,7 +142,6 @@ def result_lines(history: History[DuelState], as_of: int | None = None) -> list[
         StepLine(
             **asdict(replace(result, duellist=known[result.duellist].slug)),
             name=known[result.duellist].name,
-            printed_score=None if result.score is None else plain(result.score),
         )
         for result in results
     ]

@@ -117,7 +117,7 @@ def test_every_ruling_that_a_page_offers_has_a_form_that_opens(client, final, re
     rows = (final, support.duel("Opener"), final.championship, final.club)
     pages = "".join(client.get(desk(row)).text for row in rows)
     links = set(re.findall(r'class="button" href="([^"]+)"', support.markup(pages)))
-    assert {link.split("/")[5] for link in links} >= {
+    assert {link.split("/")[5] for link in links} == {
         "void-play",
         "amend",
         "insert",
