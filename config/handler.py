@@ -1,11 +1,12 @@
 """Django's ASGI handler, on a fixed number of threads."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import aclosing, closing, nullcontext
 from contextvars import copy_context
 from functools import partial
+from inspect import isasyncgen
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
@@ -54,21 +55,41 @@ class Handler(ASGIHandler):
                 if not (cause := outage(error)):
                     raise
                 respond = partial(error_pages.unavailable, cause=cause)
-            with closing(await self._in_turn(scope, body, respond)) as response:
-                if isinstance(response, StreamingHttpResponse) and not response.is_async:
-                    response.block_size = self.chunk_size  # type: ignore[attr-defined]
-                    response.streaming_content = _part_by_part(iter(response))
+            answer = self._answer(scope, body, respond, send)
+            if _reads(scope):
+                await _while_connected(receive, answer)
+            else:
+                # A write that has arrived whole is carried out, even if nobody waits to hear.
+                await answer
+
+    async def _answer(self, scope: Scope, body: IO[bytes], respond: Respond, send: Any) -> None:
+        with closing(await self._in_turn(scope, body, respond)) as response:
+            if not isinstance(response, StreamingHttpResponse):
+                await self.send_response(response, send)
+                return
+            if not response.is_async:
+                response.block_size = self.chunk_size  # type: ignore[attr-defined]
+                response.streaming_content = _part_by_part(iter(response))
+            # Django closes only its own wrapper, and leaves the view's generator to the collector.
+            parts = response._iterator  # type: ignore[attr-defined]
+            async with aclosing(parts) if isasyncgen(parts) else nullcontext():
                 await self.send_response(response, send)
 
     async def _in_turn(self, scope: Scope, body: IO[bytes], respond: Respond) -> HttpResponseBase:
-        threads = self._readers if scope["method"] in ("GET", "HEAD") else self._writers
+        threads = self._readers if _reads(scope) else self._writers
         job = threads.submit(copy_context().run, self._work, scope, body, respond)
         response = asyncio.wrap_future(job)
-        await asyncio.wait([response], timeout=settings.QUEUE_SECONDS)
-        # Only a job that no thread has begun can be cancelled.
-        if job.cancel():
-            return await asyncio.to_thread(self._work, scope, body, error_pages.busy)
-        return await response
+        try:
+            await asyncio.wait([response], timeout=settings.QUEUE_SECONDS)
+            # Only a job that no thread has begun can be cancelled.
+            if job.cancel():
+                return await asyncio.to_thread(self._work, scope, body, error_pages.busy)
+            return await asyncio.shield(response)
+        except asyncio.CancelledError:
+            if not job.cancel():
+                # The thread may yet read the body, and its response may hold a file open.
+                (await response).close()
+            raise
 
     def _work(self, scope: Scope, body: IO[bytes], respond: Respond) -> HttpResponseBase:
         signals.request_started.send(sender=type(self), scope=scope)
@@ -77,6 +98,29 @@ class Handler(ASGIHandler):
             return refusal if request is None else respond(request)  # type: ignore[return-value]
         finally:
             connections.close_all()
+
+
+def _reads(scope: Scope) -> bool:
+    return scope["method"] in ("GET", "HEAD")
+
+
+async def _while_connected(receive: Receive, answer: Coroutine[Any, Any, None]) -> None:
+    """Run `answer`, and cancel it if the client goes first."""
+
+    async def listen() -> None:
+        while (await receive())["type"] != "http.disconnect":
+            pass
+        answering.cancel()
+
+    answering = asyncio.create_task(answer)
+    listening = asyncio.create_task(listen())
+    try:
+        await asyncio.wait([answering])
+    finally:
+        listening.cancel()
+        answering.cancel()
+    if not answering.cancelled():
+        answering.result()
 
 
 def _with_length(scope: Scope, length: int) -> Scope:
