@@ -56,6 +56,7 @@ class StaleMark(models.Model):
 
     summary = KeyField()
     key = KeyField()
+    change = KeyField(db_default="")
     marked_at = models.DateTimeField(db_default=Now())
 
     class Meta:

@@ -22,10 +22,14 @@ class Entry(msgspec.Struct, frozen=True, gc=False):
 
 
 class Mark(NamedTuple):
-    """One thing that a worker must work out again."""
+    """One thing that a worker must work out again.
+
+    `change` tells a summary that can resume what has changed. With none, it starts from nothing.
+    """
 
     summary: str
     key: str
+    change: str = ""
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,8 +2,8 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field
 from operator import attrgetter
 
 from django.db import transaction
@@ -14,13 +14,38 @@ from eventlog.database import batched, insert, snapshot
 from eventlog.models import Publication, StaleMark
 from eventlog.process_locks import turn
 from eventlog.progress import Progress, track, unwatched
-from eventlog.projection import RowDifference, compare, compared_columns
+from eventlog.projection import RowDifference, compare, compared_columns, differing
 from eventlog.streams import Mark
 
 logger = logging.getLogger(__name__)
 
 # The one key of a summary that covers the whole site.
 SITE = "site"
+# A mark's change, if everything must be worked out again.
+WHOLE = ""
+# A mark's change, if it only says that a summary awaits one that it reads.
+_AWAITING = "-"
+# With more changes than this, listing and following them saves little over starting again.
+MOST_CHANGES = 5_000
+
+
+@dataclass
+class Revision:
+    """The stored rows to delete, by table and primary key, and the rows to add."""
+
+    outdated: dict[type[Model], list[object]] = field(default_factory=dict)
+    missing: list[Model] = field(default_factory=list)
+    # The changes that this is to the summaries that read these rows.
+    passed_on: set[str] = field(default_factory=set)
+
+    def delete(self, model: type[Model], pk: object) -> None:
+        self.outdated.setdefault(model, []).append(pk)
+
+    def apply(self, summary: "Summary") -> None:
+        for model, rows in summary.by_table(self.missing).items():
+            for ids in batched(self.outdated.get(model, ())):
+                model._default_manager.filter(pk__in=ids).delete()
+            RowDifference(model, summary.column, [], [], rows).apply()
 
 
 @dataclass(frozen=True)
@@ -28,6 +53,9 @@ class Summary:
     """`compute` gives all the rows of `model` for some keys, which `column` holds.
 
     One in the `background` is slow. No write waits for it, and it runs after all the others.
+
+    One that can `resume` is in the background and has one key. Given the changes that its marks
+    name, `resume` says how to make the stored rows into those that `compute` would now give.
     """
 
     name: str
@@ -39,16 +67,40 @@ class Summary:
     # From the keys that one write outdates, to any others that are outdated with them.
     spreads_to: Callable[[Iterable[str]], Iterable[str]] | None = None
     background: bool = False
-    # Summaries whose rows it is worked out from. It runs after them, and has one key.
+    # Summaries whose rows it is worked out from. It runs after them, and has one key. Its changes
+    # are the keys that they publish or, from one that resumes, what its revision passes on.
     reads: tuple["Summary", ...] = ()
+    resume: Callable[[Collection[str]], Revision] | None = None
+    # Other tables that `compute` fills, each with the same `column`.
+    other_models: tuple[type[Model], ...] = ()
 
-    def mark(self, key: str) -> Mark:
-        return Mark(self.name, key)
+    @property
+    def tables(self) -> tuple[type[Model], ...]:
+        return self.model, *self.other_models
+
+    def mark(self, key: str, change: str = WHOLE) -> Mark:
+        return Mark(self.name, key, change)
+
+    def by_table(self, rows: Iterable[Model]) -> dict[type[Model], list[Model]]:
+        found: dict[type[Model], list[Model]] = {model: [] for model in self.tables}
+        for row in rows:
+            found[type(row)].append(row)
+        return found
+
+    def differing(self, keys: Sequence[str]) -> list[str]:
+        """Those of the keys whose stored rows are not what a whole computation gives."""
+        found: set[str] = set()
+        for model, rows in self.by_table(self.compute(keys)).items():
+            found.update(differing(model, self.column, keys, rows))
+        return sorted(found)
 
     def all_keys(self) -> list[str]:
         """Every key that should have rows, and every key that does."""
-        stored = self.model._default_manager.order_by().values_list(self.column, flat=True)
-        return sorted({*self.keys(), *stored.distinct()})
+        found = set(self.keys())
+        for model in self.tables:
+            stored = model._default_manager.order_by().values_list(self.column, flat=True)
+            found.update(stored.distinct())
+        return sorted(found)
 
     def is_behind(self, *keys: str) -> bool:
         """Whether any of these keys, or with none given any at all, awaits a worker."""
@@ -64,13 +116,12 @@ class DraftSummary:
     keys: Sequence[str]
     position: int
     marks: list[int]
-    rows: list[Model]
-    # A summary that it reads was behind, so it must be worked out again.
-    early: bool = False
+    # A summary that it reads was behind, so it stays marked.
+    early: bool
+    rows: list[Model] = field(default_factory=list)
     # For a background summary: what to change, if these are still the published editions.
     editions: dict[str, int] | None = None
-    outdated: Sequence[object] = ()
-    missing: Sequence[Model] = ()
+    revision: Revision = field(default_factory=Revision)
 
 
 SUMMARIES: dict[str, Summary] = {}
@@ -83,64 +134,110 @@ def register(*summaries: Summary) -> None:
 def mark_stale(marks: Iterable[Mark]) -> None:
     marks = set(marks)
     for summary in SUMMARIES.values():
-        if summary.spreads_to and (keys := [m.key for m in marks if m.summary == summary.name]):
-            marks.update(map(summary.mark, summary.spreads_to(keys)))
-        if summary.reads and {m.summary for m in marks} & {read.name for read in summary.reads}:
+        own = [mark for mark in marks if mark.summary == summary.name]
+        if not own:
+            continue
+        if summary.spreads_to:
+            marks.update(map(summary.mark, summary.spreads_to([mark.key for mark in own])))
+        if summary.resume and len(own) > MOST_CHANGES:
+            marks.difference_update(own)
             marks.add(summary.mark(SITE))
+        marks.update(reader.mark(SITE, _AWAITING) for reader in _readers(summary))
     insert(StaleMark._meta.db_table, Mark._fields, sorted(marks))
+
+
+def _readers(summary: Summary) -> list[Summary]:
+    return [reader for reader in SUMMARIES.values() if summary in reader.reads]
 
 
 def draft(summary: Summary, keys: Sequence[str]) -> DraftSummary:
     with snapshot():
         position = counters.read(counters.POSITION)
         marks = StaleMark.objects.filter(summary=summary.name, key__in=keys)
-        seen = list(marks.values_list("pk", flat=True))
-        rows = list(summary.compute(keys)) if seen else []
+        seen = dict(marks.values_list("pk", "change"))
         early = any(read.is_behind() for read in summary.reads)
-        drafted = DraftSummary(summary, keys, position, seen, rows, early)
-        if seen and summary.background:
-            _compare_ahead(drafted)
+        drafted = DraftSummary(summary, keys, position, list(seen), early)
+        if not seen:
+            return drafted
+        changes = set(seen.values()) - {_AWAITING}
+        if summary.resume and WHOLE not in changes and len(changes) <= MOST_CHANGES:
+            drafted.revision = summary.resume(changes)
+        else:
+            drafted.rows = list(summary.compute(keys))
+            if summary.background:
+                drafted.revision = _compared_ahead(drafted)
+        if summary.background:
+            published = Publication.objects.filter(summary=summary.name, key__in=keys)
+            drafted.editions = dict.fromkeys(keys, 0) | dict(
+                published.values_list("key", "edition")
+            )
         return drafted
 
 
-def _compare_ahead(drafted: DraftSummary) -> None:
+def _compared_ahead(drafted: DraftSummary) -> Revision:
     """Comparing a whole site's rows, or storing them all again, would hold up every writer."""
-    summary, model = drafted.summary, drafted.summary.model
-    published = Publication.objects.filter(summary=summary.name, key__in=drafted.keys)
-    drafted.editions = dict.fromkeys(drafted.keys, 0) | dict(
-        published.values_list("key", "edition")
-    )
-    columns = compared_columns(model)
-    wanted = dict(zip(map(attrgetter(*columns), drafted.rows), drafted.rows, strict=True))
-    stored = model._default_manager.filter(**{f"{summary.column}__in": drafted.keys})
-    rows = stored.values_list(*columns, "pk").iterator()
-    drafted.outdated = [row[-1] for row in rows if wanted.pop(row[:-1], None) is None]
-    drafted.missing = list(wanted.values())
+    summary = drafted.summary
+    revision = Revision(passed_on={WHOLE} if summary.resume else set(drafted.keys))
+    for model, rows in summary.by_table(drafted.rows).items():
+        columns = compared_columns(model)
+        wanted = dict(zip(map(attrgetter(*columns), rows), rows, strict=True))
+        stored = model._default_manager.filter(**{f"{summary.column}__in": drafted.keys})
+        revision.outdated[model] = [
+            row[-1]
+            for row in stored.values_list(*columns, "pk").iterator()
+            if wanted.pop(row[:-1], None) is None
+        ]
+        revision.missing += wanted.values()
+    return revision
 
 
 @transaction.atomic
-def publish(drafted: DraftSummary) -> None:
-    """Store a draft, except where a later one is out. Marks set since its snapshot stay."""
+def publish(drafted: DraftSummary) -> bool:
+    """Store a draft, except where a later one is out. Marks set since its snapshot stay.
+
+    False if the summary resumes and another worker has published it since. The revision is then
+    one of rows that may be gone, so nothing is done, and the marks that are left need a new draft.
+    """
     summary, keys = drafted.summary, sorted(drafted.keys)
     Publication.objects.bulk_create(
         [Publication(summary=summary.name, key=key, position=0) for key in keys],
         ignore_conflicts=True,
     )
     published = Publication.objects.filter(summary=summary.name, key__in=keys).order_by("key")
-    due = {
-        r.key: r.edition for r in published.select_for_update() if r.position <= drafted.position
+    editions = {
+        row.key: row.edition
+        for row in published.select_for_update()
+        if summary.resume or row.position <= drafted.position
     }
-    if due == drafted.editions:
-        for ids in batched(drafted.outdated):
-            summary.model._default_manager.filter(pk__in=ids).delete()
-        RowDifference(summary.model, summary.column, [], [], list(drafted.missing)).apply()
+    if editions == drafted.editions:
+        drafted.revision.apply(summary)
+    elif summary.resume:
+        return False
     else:
-        compare(summary.model, summary.column, sorted(due), drafted.rows).apply()
-    published.filter(key__in=due).update(position=drafted.position, edition=F("edition") + 1)
+        compare(summary.model, summary.column, sorted(editions), drafted.rows).apply()
+    published.filter(key__in=editions).update(position=drafted.position, edition=F("edition") + 1)
     for marks in batched(drafted.marks):
         StaleMark.objects.filter(pk__in=marks).delete()
+    mark_stale(_following(drafted))
+    return True
+
+
+def _following(drafted: DraftSummary) -> list[Mark]:
+    """The marks that publishing a draft sets."""
+    marks = [
+        reader.mark(SITE, change)
+        for reader in _readers(drafted.summary)
+        for change in drafted.revision.passed_on
+    ]
     if drafted.early:
-        mark_stale(map(summary.mark, keys))
+        marks.append(drafted.summary.mark(SITE, _AWAITING))
+    return marks
+
+
+def work_out(summary: Summary, keys: Sequence[str]) -> None:
+    """Answer the marks that these keys have. A draft that was overtaken is made again."""
+    while (drafted := draft(summary, keys)).marks and not publish(drafted):
+        del drafted  # Two drafts of a whole site would take twice the memory.
 
 
 def catch_up(
@@ -188,8 +285,7 @@ def _work_off(
                 break
             try:
                 with showing.as_stored():
-                    if (drafted := draft(summary, keys)).marks:
-                        publish(drafted)
+                    work_out(summary, keys)
             except Exception as error:
                 logger.exception("Could not work out %s for %s", summary.name, keys[0])
                 failures.append(error)

@@ -12,7 +12,7 @@ from eventlog.chain import Chains, Envelope
 from eventlog.database import batched, is_postgresql, snapshot
 from eventlog.models import Head, StaleMark
 from eventlog.progress import Progress, track, unwatched
-from eventlog.projection import differences, differing
+from eventlog.projection import differences
 from eventlog.rebuilding import orphans
 from eventlog.streams import KINDS
 from eventlog.summaries import SUMMARIES
@@ -87,7 +87,7 @@ def _summary_faults(progress: Progress) -> Iterator[str]:
         keys = [key for key in summary.all_keys() if key not in waiting]
         tracked = track(keys, f"Checking {summary.name}", len(keys), progress)
         for batch in batched(tracked, summary.batch):
-            for key in differing(summary.model, summary.column, batch, summary.compute(batch)):
+            for key in summary.differing(batch):
                 yield f"The {summary.name} of {key} differ from the results. {_MEND}"
 
 

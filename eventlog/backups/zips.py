@@ -38,7 +38,7 @@ def ordinary_tables(schema: Apps = apps) -> list[type[Model]]:
     Before an upgrade, `schema` has the models as the database still holds them.
     """
     derived = {model for kind in KINDS.values() for model in kind.tables}
-    derived |= {summary.model for summary in SUMMARIES.values()}
+    derived |= {model for summary in SUMMARIES.values() for model in summary.tables}
     owners = [apps.get_app_config(label) for label in settings.BACKED_UP_APPS]
     models: list[type[Model]] = [model for owner in owners for model in owner.get_models()]
     models.append(Receipt)
