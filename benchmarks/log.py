@@ -3,6 +3,7 @@
 It adds to the generated site that the environment names, so give it a copy.
 """
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from random import Random
 from typing import Any
@@ -72,6 +73,11 @@ def _scored(state: DuelState) -> object:
     return as_it_stands("", state)
 
 
+def _replayed(id: str) -> DuelState:
+    """From the first event. Asked for the present, `load` would resume its last replay."""
+    return store.load(DUEL, id, as_of=sys.maxsize).state
+
+
 def _peer_state(id: UUID) -> DuelState:
     folded: peer.PeerDuel = _APP.repository.get(id)
     return folded.state
@@ -82,7 +88,7 @@ def _race(
 ) -> list[str]:
     times = medians(
         {
-            "ours": _each(lambda id: then(store.load(DUEL, id).state), ids),
+            "ours": _each(lambda id: then(_replayed(id)), ids),
             "peer": _each(lambda id: then(_peer_state(id)), theirs),
             "raw": _each(lambda id: execute(_RAW, [DUEL.stream(id)]), ids),
         },

@@ -1,6 +1,5 @@
 """Reading and appending events. Nothing else touches the log's tables."""
 
-import threading
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,12 +9,14 @@ from operator import itemgetter
 from typing import Any
 
 import msgspec
+from django.db import transaction
 
 from eventlog import codec, counters, showing
 from eventlog.chain import Envelope
 from eventlog.database import batched, execute, insert, is_postgresql, placeholders
 from eventlog.errors import NotFound
 from eventlog.models import Head, StoredEvent
+from eventlog.replays import Replays
 from eventlog.streams import Entry, History, S, StreamKind
 
 _COLUMNS = Envelope.__struct_fields__
@@ -24,20 +25,20 @@ _REPLAY = (
     "FROM eventlog_event WHERE {} ORDER BY stream, version"
 )
 _HASH, _STREAM = -2, -1
-_MOST_RECALLED = 100
-_recent: dict[str, History[Any]] = {}
-_recent_lock = threading.Lock()
+_replays = Replays()
 
 
 def load(kind: StreamKind[S], id: str, as_of: int | None = None) -> History[S]:
-    return showing.shown(_load(kind, id, as_of))
+    """The history is the caller's own. If its kind can be copied, the last replay is resumed."""
+    resumes = kind.copy and as_of is None
+    return showing.shown(_current(kind, id).copy() if resumes else _load(kind, id, as_of))
 
 
 def _load(kind: StreamKind[S], id: str, as_of: int | None = None) -> History[S]:
     history = History(kind, id, kind.start())
-    if not (_resume(history, as_of) and history.version):
+    if not (rows := _rows_after(history, as_of)):
         raise NotFound(f"There {'is' if as_of is None else 'was then'} no such {kind.name}.")
-    return history
+    return _fold(history, rows)
 
 
 def load_many(
@@ -62,33 +63,69 @@ def load_or_begin(kind: StreamKind[S], ids: Sequence[str]) -> list[History[S]]:
 
 @contextmanager
 def recalled(kind: StreamKind[S], id: str) -> Iterator[History[S]]:
-    """Like `load`, but resumes from this process's last replay of the stream, if that still holds.
+    """Like `load`, but it resumes any kind of stream, and keeps what is appended in the block.
 
     The history is the caller's alone until the block ends, and must not be kept beyond it.
     """
-    with _recent_lock:
-        history = _recent.pop(kind.stream(id), None)
-    if not (history and _resume(history)):
+    with _copied(kind, id) if kind.copy else _borrowed(kind, id) as history:
+        yield showing.shown(history)
+
+
+@contextmanager
+def _copied(kind: StreamKind[S], id: str) -> Iterator[History[S]]:
+    kept = _current(kind, id)
+    yield (history := kept.copy())
+    if history.version > kept.version and not history.pending:
+        transaction.on_commit(lambda: _replays.keep(history.copy(), written=True), robust=True)
+
+
+@contextmanager
+def _borrowed(kind: StreamKind[S], id: str) -> Iterator[History[S]]:
+    history = _replays.take(kind.stream(id))
+    if history and (rows := _rows_after(history)) is not None:
+        _fold(history, rows)
+    else:
         history = _load(kind, id)
     try:
-        yield showing.shown(history)
+        yield history
     finally:
         if not history.pending:
-            with _recent_lock:
-                _recent[history.stream] = history
-                if len(_recent) > _MOST_RECALLED:
-                    del _recent[next(iter(_recent))]
+            _replays.forget(history.stream)
+            _replays.keep(history, written=True)
 
 
-def _resume(history: History[S], as_of: int | None = None) -> bool:
-    """Fold in what has been stored since. False if it is no longer the start of its stream."""
+def _current(kind: StreamKind[S], id: str) -> History[S]:
+    """The stream as this transaction sees it. Other threads have it too, so it is only copied."""
+    kept, rows = _nearest(kind.stream(id))
+    if kept and not rows:
+        return kept
+    with _replays.turn(kind.stream(id)):
+        # Whoever had the turn before may have done the work.
+        kept, rows = _nearest(kind.stream(id))
+        if kept and not rows:
+            return kept
+        history = _fold(kept.copy(), rows) if kept else _load(kind, id)
+        # A copy has nothing left to work out, so copying it again cannot change it.
+        _replays.keep(kept := history.copy())
+        return kept
+
+
+def _nearest(stream: str) -> tuple[History[Any] | None, list[Any]]:
+    """The newest kept history that this transaction can see, and the rows that follow it."""
+    for kept in _replays.of(stream):
+        if (rows := _rows_after(kept)) is not None:
+            return kept, rows
+    return None, []
+
+
+def _rows_after(history: History[S], as_of: int | None = None) -> list[Any] | None:
+    """What has been stored since. None if the history is not the start of its stream."""
     where = f"stream = %s AND version >= %s {_up_to(as_of)}"
     rows = execute(_REPLAY.format(where), (history.stream, history.version))
-    # The hash differs if the transaction that wrote its last event was rolled back.
+    # Its last event is missing from an older snapshot, and missing or another after a rollback.
     if history.version and not (rows and rows.pop(0)[_HASH] == history.hash):
-        return False
-    _fold(history, rows)
-    return True
+        return None
+    return rows
 
 
 def _fold(history: History[S], rows: list[Any]) -> History[S]:

@@ -2,13 +2,14 @@
 
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
 from django.db.models import Model
 
 from eventlog import codec, showing
+from eventlog.milestones import Milestones
 from rules_engine.core.event import Event
 
 S = TypeVar("S")
@@ -44,6 +45,9 @@ class StreamKind(Generic[S]):
     `rows` takes it as well. Whoever changes it must then call `Writer.reproject`, unless
     `moved_by` names the streams: it is shown all that a command is about to save. `reads` are
     the kinds whose rows `given` looks at. They are always projected first.
+
+    A kind that many read while it is being written has a `copy`, which lets them share one replay.
+    It gives a state that can evolve apart from the original, and has nothing left to work out.
     """
 
     name: str
@@ -56,6 +60,7 @@ class StreamKind(Generic[S]):
     given: Callable[[Sequence["History[S]"]], Any] | None = None
     moved_by: Callable[[Sequence["History[Any]"]], Iterable[str]] | None = None
     reads: tuple["StreamKind[Any]", ...] = ()
+    copy: Callable[[S], S] | None = None
 
     def stream(self, id: str) -> str:
         return f"{self.name}:{id}"
@@ -74,6 +79,8 @@ class History(Generic[S]):
     entries: list[Entry] = field(default_factory=list)
     hash: str = ""
     pending: list[Event] = field(default_factory=list)
+    # What a screen has made of it lately. Its copies share this.
+    screened: Milestones[Any] = field(default_factory=Milestones)
 
     @property
     def stream(self) -> str:
@@ -82,6 +89,12 @@ class History(Generic[S]):
     @property
     def version(self) -> int:
         return len(self.entries)
+
+    def copy(self) -> "History[S]":
+        if not self.kind.copy:
+            raise TypeError(f"A {self.kind.name} cannot be copied.")
+        state = self.kind.copy(self.state)
+        return replace(self, state=state, entries=self.entries.copy(), pending=self.pending.copy())
 
     def add(self, events: Iterable[Event]) -> "History[S]":
         for event in map(codec.as_stored, events):

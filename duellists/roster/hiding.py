@@ -169,7 +169,7 @@ class NameBlanker:
         """It follows from the hidden names alone, so a round has one mark wherever it is named."""
         names = "\n".join(name_key(label[start:end]) for start, end in self._spans(label))
         # The key keeps a guess from being tested, and the salt keeps it from another club.
-        return salted_hmac(self._spellings, names, algorithm="sha256").hexdigest()[:4]
+        return salted_hmac(self.spellings, names, algorithm="sha256").hexdigest()[:4]
 
     def json(self, text: str) -> str:
         """It comes back as it was unless it holds a name."""
@@ -260,15 +260,15 @@ class NameBlanker:
 
     @cached_property
     def _pattern(self) -> re.Pattern[str] | None:
-        return _compiled(self._spellings)
+        return _compiled(self.spellings)
 
     @cached_property
-    def _spellings(self) -> str:
+    def spellings(self) -> str:
         return self._names()
 
     @cached_property
     def _as_slugs(self) -> set[str]:
-        return set(map(slug_words, self._spellings.splitlines()))
+        return set(map(slug_words, self.spellings.splitlines()))
 
 
 def texts_in(value: Any, path: Path = ()) -> Iterator[tuple[Path, str]]:

@@ -1,6 +1,7 @@
 """A duel's stream: what it is, its sheet or its plays, and the rulings on it."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
@@ -140,6 +141,15 @@ class DuelState:
         if not self.played:
             return []
         return self.played.told(self.fight.doubted_plays() if self.fight else None)
+
+    def copy(self) -> "DuelState":
+        """The two can evolve apart. Whatever is worked out on demand is worked out first."""
+        twin = copy(self)
+        twin.former_headings, twin.docket = self.former_headings.copy(), self.docket.copy()
+        if self.played:
+            twin.played = self.played.copy(twin.docket)
+            twin.fight = self.fight.copy(twin.played) if self.fight else None
+        return twin
 
     def new_fight(self, played: scoring.Scoring) -> Fight:
         return Fight(played, scenario_of, Arena(rules=rules_of(self.ruleset)))

@@ -1,7 +1,7 @@
 """A duel's actions, and the arena that those still standing add up to."""
 
 from collections.abc import Callable, Container, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from rules_engine.core.errors import Refused
@@ -65,9 +65,22 @@ class Fight:
     @property
     def doubts(self) -> list[AuditDifference]:
         """The actions that stand, though they no longer follow from what came before."""
+        return sorted([*self._disturbances(), *self._unrolled()])
+
+    def _disturbances(self) -> list[AuditDifference]:
         if self._doubts is None:
             self._doubts = self._differences(range(*self._disturbed)) if self._disturbed else []
-        return sorted([*self._doubts, *self._unrolled()])
+        return self._doubts
+
+    def copy(self, played: Scoring) -> "Fight":
+        return replace(
+            self,
+            played=played,
+            empty=self.empty.copy(),
+            entries=self.entries.copy(),
+            _arena=self.arena.copy(),
+            _doubts=self._disturbances(),
+        )
 
     def audit(self) -> list[AuditDifference]:
         """Where the recorded outcomes are not what today's rules give for the same dice."""

@@ -33,11 +33,15 @@ class Docket:
         self.rulings[ruling.number], self.entries[ruling.number] = ruling, entry
         self.all_effects += [replace(one, number=ruling.number) for one in ruling.effects()]
 
+    def copy(self) -> "Docket":
+        twin = Docket()
+        twin.rulings, twin.entries = self.rulings.copy(), self.entries.copy()
+        twin.all_effects = self.all_effects.copy()
+        return twin
+
     def after(self, ruling: FiledRuling) -> "Docket":
         """As it would be with one more ruling."""
-        docket = Docket()
-        for number, earlier in self.rulings.items():
-            docket.file(earlier, self.entries[number])
+        docket = self.copy()
         docket.file(ruling)
         return docket
 

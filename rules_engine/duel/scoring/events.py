@@ -4,6 +4,7 @@ An entry is known by its version in the duel's stream.
 """
 
 from collections.abc import Callable, Mapping
+from copy import copy
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
@@ -121,6 +122,13 @@ class Scoring:
         if self._scoreboard is None:
             self._scoreboard, self._told = self._replay(self.scale)
         return self._scoreboard
+
+    def copy(self, docket: Docket) -> "Scoring":
+        scoreboard, twin = self.scoreboard, copy(self)
+        twin.docket, twin.undone, twin.taps = docket, self.undone.copy(), self.taps.copy()
+        twin.recorded, twin.plays = self.recorded.copy(), self.plays.copy()
+        twin._scoreboard, twin._told = scoreboard.copy(), self._told.copy()
+        return twin
 
     def new_scoreboard(self, scale: Scale | None = None) -> Scoreboard:
         """With no play on it yet. It has the duel's own scale, unless another is given."""

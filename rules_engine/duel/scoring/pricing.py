@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from copy import copy
 from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
@@ -39,6 +40,13 @@ class Pricer:
         self._advanced: dict[str, Fraction] = {}
         self._made: set[str] = set()
         self.levels: dict[str, Fraction] = {}
+
+    def copy(self, can_gain: Callable[[str], bool]) -> "Pricer":
+        twin = copy(self)
+        twin._can_gain, twin._uses = can_gain, self._uses.copy()
+        twin._advanced, twin._made = self._advanced.copy(), self._made.copy()
+        twin.levels = self.levels.copy()
+        return twin
 
     def has_line(self, name: str) -> bool:
         return name in self._lines

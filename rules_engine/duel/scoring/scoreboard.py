@@ -1,6 +1,7 @@
 """The state of a duel, folded from its plays. The fold never refuses one."""
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import ClassVar, NamedTuple
@@ -50,6 +51,9 @@ class ScoredEntrant:
     def running(self) -> bool:
         return self.out_at is None and self.finished_at is None
 
+    def copy(self) -> "ScoredEntrant":
+        return ScoredEntrant(**vars(self) | {"halves": self.halves.copy()})
+
 
 class PlayOutcome(NamedTuple):
     """What one play did. `tallies` names each duellist's figures that it moved."""
@@ -90,12 +94,23 @@ class Scoreboard:
         self.plays = scale.plays()
         self.needs_turn = scale.needs_turn
         self.entrants: dict[str, ScoredEntrant] = {}
-        self.pricer = Pricer(scale, lambda who: scale.scores_when_out or self.entrants[who].running)
+        self.pricer = Pricer(scale, self._can_gain)
         self.scenario = scenario
         # The scale's own plays, by kind.
         self.made: dict[str, list[Play]] = {}
         self.winners: list[str] = []
         self._turn = self._step = 0
+
+    def copy(self) -> "Scoreboard":
+        twin = copy(self)
+        twin.entrants = {who: entrant.copy() for who, entrant in self.entrants.items()}
+        twin.pricer = self.pricer.copy(twin._can_gain)
+        twin.made = {kind: plays.copy() for kind, plays in self.made.items()}
+        twin.winners = self.winners.copy()
+        return twin
+
+    def _can_gain(self, duellist: str) -> bool:
+        return self.scale.scores_when_out or self.entrants[duellist].running
 
     @property
     def winner(self) -> str:

@@ -14,7 +14,7 @@ from django.db.models import Model
 from django.db.models.signals import post_init, pre_save
 
 from duellists.models.naming import Named, stand_in_slug
-from duellists.roster.blanked_events import blanked_payloads
+from duellists.roster.blanked_events import blanked_history
 from duellists.roster.hiding import BLANK, Hidden, NameBlanker, everyone_hidden
 from duellists.roster.projection import DUELLIST
 from eventlog import codec, showing, store
@@ -75,16 +75,7 @@ class NameScreen:
             return stored
         if not (blanker := self.blanker(scope.of_history(stored))):
             return stored
-        payloads = [codec.encode(entry.event) for entry in stored.entries]
-        blanked = blanked_payloads(payloads, stored.id, blanker)
-        if blanked == payloads:
-            return stored
-        shown = History(stored.kind, stored.id, stored.kind.start(), hash=stored.hash)
-        for entry, payload in zip(stored.entries, blanked, strict=True):
-            event = codec.decode(entry.event.TYPE, entry.event.schema(), payload)
-            shown.kind.evolve(shown.state, event)
-            shown.entries.append(msgspec.structs.replace(entry, event=event))
-        return shown
+        return blanked_history(stored, blanker)
 
     def message(self, text: str, streams: Iterable[str]) -> str:
         if not self.everyone.finds(text):

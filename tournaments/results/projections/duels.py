@@ -139,4 +139,5 @@ DUEL = StreamKind(
     given=_given,
     moved_by=duels_moved_by,
     reads=(CLUB, DUELLIST, CHAMPIONSHIP),
+    copy=DuelState.copy,
 )
