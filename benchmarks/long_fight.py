@@ -1,7 +1,7 @@
 """Fights a full-depth duel that never ends, inside a site's own process.
 
 Six cars circle. In each turn each one changes speed, takes a bend and fires, and one
-passes a checkpoint. Their armor and magazines outlast any duel, which the bot's would not.
+passes a checkpoint. Every fifth turn the referee restores their armor and magazines.
 """
 
 import secrets
@@ -10,11 +10,10 @@ from decimal import Decimal
 from itertools import count, islice
 from random import Random
 
-from msgspec.structs import replace
-
 from duellists.clubs.operations import found_club
 from eventlog.operations import OPERATOR, Writer, operation
 from rules_engine.duel.arena import actions
+from rules_engine.duel.arena.car_state import whole
 from rules_engine.duel.deciding import actions as deciding
 from rules_engine.duel.deciding import plays
 from rules_engine.duel.play import PHASES, Play
@@ -37,11 +36,12 @@ _CAR = Vehicle(
     top_speed=100,
     hc=3,
     plant_dp=10,
-    armor=dict.fromkeys(Face, 9_000),
+    armor=dict.fromkeys(Face, 40),
     tires=tuple(Tire(corner, 12) for corner in _CORNERS),
     crew=(Crew(),),
-    mounts=(Mount(replace(weapons().mounted["MG"].weapon, shots=9_000), Face.TOP),),
+    mounts=(Mount(weapons().mounted["MG"].weapon, Face.TOP),),
 )
+_RESTORED = {name: most for name, most in whole(_CAR).items() if name in ("armor.front", "ammo.0")}
 
 
 def add(length: int) -> Duel:
@@ -76,11 +76,13 @@ def _fight(writer: Writer, *, duel: str, length: int) -> str:
 
 def _actions(entrants: list[str]) -> Iterator[actions.Action]:
     yield from (actions.Start(who, 50) for who in entrants)
-    for turn in count():
+    for turn in count(1):
         for seat, who in enumerate(entrants):
-            yield actions.ChangeSpeed(who, 50 if turn % 2 else 55)
+            yield actions.ChangeSpeed(who, 55 if turn % 2 else 50)
             yield actions.Maneuver(who, "bend")
             yield actions.Fire(who, mounts=(0,), target=entrants[seat - 1], range=Decimal(2))
             if seat < PHASES - 1:
                 yield actions.NextPhase()
         yield actions.NextPhase()
+        if turn % 5 == 0:
+            yield from (actions.State(who, _RESTORED) for who in entrants)

@@ -54,7 +54,7 @@ class Fights(api.Resource):
         """Every action in order, in sentences."""
         with viewed(self.get_object().id, self.caller) as view:
             log = FightLog(view)
-            return self.get_paginated_response(log.rows(self.paginate_queryset(log.moments) or ()))
+            return self.get_paginated_response(log.rows(self.paginate_queryset(log.known) or ()))
 
     @api.writes(shapes.ActSerializer, shapes.FightSerializer)
     @log.mapping.post

@@ -1,6 +1,7 @@
 """The referee's console. It is one page, on which at most one step's form is open."""
 
 from collections.abc import Callable
+from itertools import islice
 
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
@@ -159,7 +160,7 @@ def _page(
         "polls": True,
         "form": form,
         "phases": range(1, PHASES + 1),
-        "log": log.rows(reversed(log.eventful[-_LATEST:])),
+        "log": log.rows(islice(log.eventful(), _LATEST)),
         "rules": view.rules,
         "takes_rigs": takes_rigs(view),
         "table": _offered(view.situation()),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple
+from itertools import islice
 
 from rules_engine.duel.arena.actions import Action, actor_of
 from rules_engine.duel.arena.events import ActionTaken, VehicleFielded
@@ -17,46 +17,46 @@ from website.arena.answers import Consequence, Logged, Rolled
 from website.arena.shown import FightView
 
 
-class FightMoment(NamedTuple):
-    entry: int
-    turn: int
-    phase: int
-
-
 class FightLog:
     def __init__(self, view: FightView) -> None:
         self.view, self.fight, self.access = view, view.fight, view.access
 
     @cached_property
-    def moments(self) -> list[FightMoment]:
+    def known(self) -> list[int]:
         """The entries that this viewer knows of, in order."""
-        found, clock = [], (1, 1)
-        for entry, event in self.fight.entries.items():
-            if isinstance(event, VehicleFielded) or self.access.sees_action(event, self.view.rules):
-                found.append(FightMoment(entry, *clock))
-            if isinstance(event, ActionTaken) and not self.fight.is_void(entry):
-                clock = event.clock or clock
-        return found
+        return list(filter(self._is_known, self.fight.entries))
 
     @property
-    def eventful(self) -> list[FightMoment]:
-        """Less the phases that ended with nothing to tell. The last is kept, to be undone."""
-        return [m for m in self.moments if m.entry >= self._last or not self._is_quiet(m.entry)]
+    def last_known(self) -> Logged | None:
+        latest = islice(filter(self._is_known, reversed(self.fight.entries)), 1)
+        return next(iter(self.rows(latest)), None)
 
-    def rows(self, moments: Iterable[FightMoment]) -> list[Logged]:
+    def eventful(self) -> Iterator[int]:
+        """Latest first, less the phases that ended with nothing to tell.
+
+        The last is kept, to be undone.
+        """
+        for entry, event in reversed(self.fight.entries.items()):
+            if (entry >= self._last or not self._is_quiet(event)) and self._is_known(entry):
+                yield entry
+
+    def rows(self, entries: Iterable[int]) -> list[Logged]:
         doubts = {one.entry: one.why for one in self.fight.doubts if self.access.everything}
-        return [self._row(moment, doubts.get(moment.entry, "")) for moment in moments]
+        return [self._row(entry, doubts.get(entry, "")) for entry in entries]
 
     def differences(self, found: Iterable[AuditDifference]) -> list[Logged]:
         whys = {one.entry: one.why for one in found}
-        return [self._row(one, whys[one.entry]) for one in self.moments if one.entry in whys]
+        return [self._row(entry, whys[entry]) for entry in sorted(whys) if self._is_known(entry)]
 
     @cached_property
     def _last(self) -> int:
         return next((at for at in reversed(self.fight.entries) if not self.fight.is_void(at)), 0)
 
-    def _is_quiet(self, entry: int) -> bool:
+    def _is_known(self, entry: int) -> bool:
         event = self.fight.entries[entry]
+        return isinstance(event, VehicleFielded) or self.access.sees_action(event, self.view.rules)
+
+    def _is_quiet(self, event: VehicleFielded | ActionTaken) -> bool:
         if not (isinstance(event, ActionTaken) and event.clock):
             return False
         return not (event.plays or any(map(self.access.sees_note, event.notes)))
@@ -66,44 +66,45 @@ class FightLog:
             return False
         return entry == self._last if taken.clock else not self.fight.is_void(entry)
 
-    def _row(self, moment: FightMoment, doubt: str) -> Logged:
-        event = self.fight.entries[moment.entry]
+    def _row(self, entry: int, doubt: str) -> Logged:
+        event = self.fight.entries[entry]
         if isinstance(event, VehicleFielded):
-            return self._fielding(moment, event, doubt)
+            return self._fielding(entry, event, doubt)
         view, access, action = self.view, self.access, event.action
+        turn, phase = self.fight.clock_before(entry)
         kind = kind_of(action, view.rules)
         return Logged(
-            entry=moment.entry,
-            turn=moment.turn,
-            phase=moment.phase,
+            entry=entry,
+            turn=turn,
+            phase=phase,
             do=kind.tag,
             name=view.names.get(actor_of(action), ""),
             text=view.sentence(action),
             note=getattr(action, "note", "") if access.sees_typed_note(action, view.rules) else "",
             stated=kind.stated or any(roll.answer.source is Source.STATED for roll in event.rolls),
-            undone=self.fight.is_void(moment.entry),
-            undoable=self._is_undoable(moment.entry, event),
+            undone=self.fight.is_void(entry),
+            undoable=self._is_undoable(entry, event),
             doubt=doubt,
             rolls=[
                 rolled(view, roll) for roll in event.rolls if access.sees_roll(roll, view.arena)
             ],
             notes=[self._note(action, note) for note in event.notes if access.sees_note(note)],
-            plays=list(self._plays(moment.entry)),
+            plays=list(self._plays(entry)),
         )
 
-    def _fielding(self, moment: FightMoment, event: VehicleFielded, doubt: str) -> Logged:
-        name = self.view.names[event.duellist]
+    def _fielding(self, entry: int, event: VehicleFielded, doubt: str) -> Logged:
+        name, (turn, phase) = self.view.names[event.duellist], self.fight.clock_before(entry)
         what = event.vehicle.name if event.duellist in self.access else a_kind(event.vehicle)
         return Logged(
-            entry=moment.entry,
-            turn=moment.turn,
-            phase=moment.phase,
+            entry=entry,
+            turn=turn,
+            phase=phase,
             do="field",
             name=name,
             text=f"{name} fields {what}.",
             note="",
             stated=False,
-            undone=self.fight.is_void(moment.entry),
+            undone=self.fight.is_void(entry),
             undoable=False,
             doubt=doubt,
             rolls=[],

@@ -44,7 +44,7 @@ def state_of(log: FightLog) -> FightState:
         automatics=_automatics(view) if everything else [],
         pending=_pending(view) if everything and view.under_way else None,
         flagged=log.differences(view.fight.doubts) if everything else [],
-        latest=next(iter(log.rows(log.moments[-1:])), None),
+        latest=log.last_known,
     )
 
 

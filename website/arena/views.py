@@ -24,7 +24,8 @@ def fight(request: HttpRequest, slug: str) -> HttpResponse:
     with viewed(duel.id, caller_of(request)) as view:
         _require_fight(view)
         log = FightLog(view)
-        page = page_of(request, log.eventful[::-1] if view.under_way else log.eventful, 60)
+        latest_first = list(log.eventful())
+        page = page_of(request, latest_first if view.under_way else latest_first[::-1], 60)
         state = state_of(log)
         context = {
             **state,

@@ -31,10 +31,10 @@ def score_chart(view: DuelView) -> dict[str, Any] | None:
     def x(at: int) -> str:
         return f"{_LEFT + at * (WIDTH - _LEFT - _RIGHT) / last:.1f}"
 
+    top, scaling = float(high), (HEIGHT - _TOP - _BOTTOM) / float(high - low)
+
     def y(score: Fraction, nudge: float = 0) -> str:
-        return (
-            f"{_TOP + float((high - score) / (high - low)) * (HEIGHT - _TOP - _BOTTOM) + nudge:.1f}"
-        )
+        return f"{_TOP + (top - float(score)) * scaling + nudge:.1f}"
 
     return {
         "unit": ("round" if view.in_rounds else "turn") if by_turn else "scoring play",

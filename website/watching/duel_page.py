@@ -25,7 +25,7 @@ def played_duel(request: HttpRequest, duel: Duel) -> HttpResponse:
     context = watching_context(duel)
     view, may = context["view"], duties(caller_of(request), duel.club_id)
     context.update(
-        entries=view.timeline(reversed(view.played.timeline()[-40:])),
+        entries=view.timeline(reversed(view.played.latest_slots(40))),
         may_protest=protesters(caller_of(request).id, view.history.state).exists(),
         removals=list(removals_in(duel, view.played)),
         who_won=who_won(context["standing"]),

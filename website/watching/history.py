@@ -1,54 +1,51 @@
 """What happened to a played duel besides its plays."""
 
 from collections.abc import Iterator
-from typing import Any
+from itertools import groupby
+from operator import attrgetter
 
 from duellists.models.roster import Duellist
 from eventlog.streams import History
 from rules_engine.core.figures import plain
-from rules_engine.duel import stream
-from rules_engine.duel.docket.effects import Reopen, Rescore
+from rules_engine.duel.docket.effects import Reopen
 from rules_engine.duel.docket.filed import FiledRuling
-from rules_engine.duel.scoring import events, story
+from rules_engine.duel.scoring import story
+from rules_engine.duel.stream import DuelState, HeadingCorrected
 from tournaments.duels.correction_words import heading_changes
+from tournaments.duels.scoring.operations import scoring_of
 
 
-def corrections(history: History[stream.DuelState]) -> Iterator[tuple[str, list[str]]]:
+def corrections(history: History[DuelState]) -> Iterator[tuple[str, list[str]]]:
     """Each undo, reopening and restatement, with the time and what stood before it."""
-    ever = {
-        getattr(getattr(entry.event, "play", None), "duellist", "") for entry in history.entries
-    }
-    names = dict(Duellist.objects.filter(id__in=ever).values_list("id", "name"))
-    state = stream.DuelState()
-    for entry in history.entries:
-        event, recorded_at = entry.event, entry.recorded_at
-        if state.played and (changes := _changes(state, state.played, event, names)):
-            yield recorded_at, changes
-        stream.evolve(state, event)
+    for entry, changes in sorted([*_headings(history), *_revisions(history)]):
+        if changes:
+            yield history.entries[entry - 1].recorded_at, changes
 
 
-def _changes(
-    state: stream.DuelState, played: events.Scoring, event: Any, names: dict[str, str]
-) -> list[str]:
-    match event:
-        case stream.HeadingCorrected():
-            return heading_changes(state.heading, event.heading)
-        case events.PlayUndone() if event.entry in played.plays:
-            # An empty scoreboard has the words, without a replay for each undo.
-            play = played.plays[event.entry].play
-            return [f"Undone: {story.sentence(played.new_scoreboard(), play, names)}"]
-        case events.ScaleRestated():
-            return [_restated(played, names)]
-        case FiledRuling() if event.has_effect(Rescore):
-            return [_restated(played, names)]
-        case FiledRuling() if event.has_effect(Reopen):
-            return [f"Reopened by ruling {event.number}. It had ended: {_score(played, names)}"]
-    return []
+def _headings(history: History[DuelState]) -> Iterator[tuple[int, list[str]]]:
+    corrected = (
+        (entry, stored.event.heading)
+        for entry, stored in enumerate(history.entries, 1)
+        if isinstance(stored.event, HeadingCorrected)
+    )
+    for before, (entry, after) in zip(history.state.former_headings, corrected, strict=False):
+        yield entry, heading_changes(before, after)
 
 
-def _restated(played: events.Scoring, names: dict[str, str]) -> str:
-    return f"The scale was restated. On {played.scale.name} it stood: {_score(played, names)}"
-
-
-def _score(played: events.Scoring, names: dict[str, str]) -> str:
-    return ", ".join(f"{names[p.entrant.duellist]} {plain(p.score)}" for p in played.placings())
+def _revisions(history: History[DuelState]) -> Iterator[tuple[int, list[str]]]:
+    played = scoring_of(history)
+    named = {who for one in played.revisions for who, _ in one.scores}
+    named.update(who for one in played.revisions if one.undone for who in one.undone.parties)
+    names = dict(Duellist.objects.filter(id__in=named).values_list("id", "name")) if named else {}
+    # An empty scoreboard has the words for its scale's plays.
+    for scale, revisions in groupby(played.revisions, attrgetter("scale")):
+        wording = played.new_scoreboard(scale)
+        for entry, _, undone, scores in revisions:
+            event = history.entries[entry - 1].event
+            stood = ", ".join(f"{names[who]} {plain(score)}" for who, score in scores)
+            if undone:
+                yield entry, [f"Undone: {story.sentence(wording, undone, names)}"]
+            elif isinstance(event, FiledRuling) and event.has_effect(Reopen):
+                yield entry, [f"Reopened by ruling {event.number}. It had ended: {stood}"]
+            else:
+                yield entry, [f"The scale was restated. On {scale.name} it stood: {stood}"]

@@ -1,5 +1,6 @@
 """Hits made, beside the hits that the odds promised."""
 
+from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated
@@ -31,17 +32,10 @@ class Luck:
 
 def luck_in(fight: Fight) -> dict[str, Luck]:
     """For each who has rolled to hit. A shot counts as its dice fell, for as long as it stands."""
+    plays = fight.played.plays
+    alike = Counter((roll.ask, roll.passed) for at, roll in fight.shots.items() if at in plays)
     found: dict[str, Luck] = {}
-    for entry, taken in fight.standing():
-        rolls = [roll for roll in taken.rolls if roll.ask.kind == "to hit"]
-        for who in dict.fromkeys(roll.ask.who for roll in rolls):
-            shots = [
-                at
-                for at, play in fight.plays_of(entry).items()
-                if play.duellist == who and play.kind in ("shot", "hit")
-            ]
-            # Each roll made one play, in order. An action that cannot miss has no rolls at all.
-            for roll, at in zip((r for r in rolls if r.ask.who == who), shots, strict=False):
-                if roll.thrown and at in fight.played.plays:
-                    found[who] = found.get(who, Luck()) + Luck(1, roll.passed, roll.ask.chance)
+    for (ask, passed), count in alike.items():
+        luck = Luck(count, count * passed, count * ask.chance)
+        found[ask.who] = found.get(ask.who, Luck()) + luck
     return found

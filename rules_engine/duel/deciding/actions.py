@@ -132,7 +132,7 @@ def undo(duel: DuelState, entry: int) -> list[Event]:
         raise Refused("There is no such action to undo.", "entry")
     if fight.is_void(entry):
         return []
-    later = [taken for at, taken in fight.standing() if at > entry]
+    later = [taken for _, taken in fight.standing(after=entry)]
     if event.clock and later:
         raise Refused("Undo what was done after the end of that phase first.", "entry")
     if isinstance(event.action, Start) and any(_involves(one, event.action.who) for one in later):
@@ -142,8 +142,7 @@ def undo(duel: DuelState, entry: int) -> list[Event]:
     ]
     events.append(PlayUndone(entry))
     if event.clock:
-        before = [one.clock for at, one in fight.standing() if one.clock and at < entry]
-        events.append(ClockSet(*before[-1]) if before else ClockSet(1, 1))
+        events.append(ClockSet(*fight.clock_before(entry)))
     return events
 
 

@@ -70,8 +70,7 @@ def take_back(duel: Scoring, entry: int) -> list[Event]:
     if entry in duel.undone:
         return []
     _require_open(duel)
-    slots = duel.timeline() if duel.docket.rulings else []
-    if ruled := next((slot.rulings for slot in slots if slot.entry == entry), None):
+    if ruled := duel.rulings_on(entry):
         raise Refused(f"Ruling {ruled[-1]} concerns that play, so only a referee can change it.")
     if entry not in duel.plays:
         raise Refused("There is no such play to undo.")

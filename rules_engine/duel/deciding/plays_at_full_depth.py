@@ -42,7 +42,7 @@ def require_free_clock(duel: DuelState) -> None:
 def require_undoable(duel: DuelState, entry: int) -> None:
     if not ((fight := under_way(duel)) and (recorded := fight.played.plays.get(entry))):
         return
-    if any(entry in fight.plays_of(action) for action in fight.entries):
+    if entry in fight.made_by:
         raise Refused("An action made that play. Undo the action, at the referee's console.")
     if recorded.play.kind == "enter" and recorded.play.duellist in fight.arena.cars:
         raise Refused("This duellist has fielded a vehicle, and so must stay entered.")

@@ -3,12 +3,13 @@
 An entry is known by its version in the duel's stream.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
-from typing import Annotated
+from itertools import islice
+from typing import Annotated, NamedTuple
 
 from msgspec.structs import replace
 
@@ -17,14 +18,15 @@ from rules_engine.core.errors import Refused
 from rules_engine.core.event import Event, UnknownEvent, Value
 from rules_engine.core.figures import plain
 from rules_engine.duel.docket.docket import Docket
-from rules_engine.duel.docket.effects import AddPoints, Reopen, Rescore
+from rules_engine.duel.docket.effects import ChangePlay, Reopen, Rescore
 from rules_engine.duel.docket.filed import FiledRuling
 from rules_engine.duel.outlook import Outlook
 from rules_engine.duel.play import Play, tick_of
 from rules_engine.duel.scale import Removal, Scale
 from rules_engine.duel.scoring.placing import Call, Ending, Placing, ending_due, placings
+from rules_engine.duel.scoring.running_score import RunningScore
 from rules_engine.duel.scoring.scoreboard import Scoreboard, ScoringHooks
-from rules_engine.duel.scoring.story import DoubtReason, ScoredPlay, tell
+from rules_engine.duel.scoring.story import DoubtReason, ScoredPlay
 from rules_engine.duel.scoring.timeline import PlaySlot, timeline
 from rules_engine.duel.sheets import SheetLine, Status
 from rules_engine.duel.staging import Staging
@@ -93,6 +95,16 @@ EVENTS: tuple[type[Event], ...] = (
 )
 
 
+class Revision(NamedTuple):
+    """What stood before an undo, a restatement or a reopening, which has this `entry`."""
+
+    entry: int
+    scale: Scale
+    undone: Play | None = None
+    # Unless it was an undo: each duellist's, best first.
+    scores: tuple[tuple[str, Fraction], ...] = ()
+
+
 @dataclass
 class Scoring:
     scale: Scale
@@ -110,8 +122,9 @@ class Scoring:
     closed: DuelClosed | None = None
     # Those who were first when a referee's call closed it.
     called_first: frozenset[str] = frozenset()
-    _scoreboard: Scoreboard | None = None
-    _told: list[ScoredPlay] = field(default_factory=list)
+    revisions: tuple[Revision, ...] = ()
+    # After an undo it is behind `plays`, until it is next needed.
+    _running: RunningScore | None = None
 
     def __post_init__(self) -> None:
         # The scale as last given quietly, and at which entry.
@@ -119,15 +132,13 @@ class Scoring:
 
     @property
     def scoreboard(self) -> Scoreboard:
-        if self._scoreboard is None:
-            self._scoreboard, self._told = self._replay(self.scale)
-        return self._scoreboard
+        return self._score().scoreboard
 
     def copy(self, docket: Docket) -> "Scoring":
-        scoreboard, twin = self.scoreboard, copy(self)
+        running, twin = self._score(), copy(self)
         twin.docket, twin.undone, twin.taps = docket, self.undone.copy(), self.taps.copy()
         twin.recorded, twin.plays = self.recorded.copy(), self.plays.copy()
-        twin._scoreboard, twin._told = scoreboard.copy(), self._told.copy()
+        twin._running = running.copy()
         return twin
 
     def new_scoreboard(self, scale: Scale | None = None) -> Scoreboard:
@@ -137,7 +148,7 @@ class Scoring:
 
     def told(self, doubts: Mapping[int, str] | None = None) -> list[ScoredPlay]:
         """Each play that stands, with what it did. `doubts` are further flags, by entry."""
-        told = self._told if self.scoreboard else []
+        told = self._score().told
         if not doubts:
             return told
         return [
@@ -154,8 +165,25 @@ class Scoring:
 
     def timeline(self, docket: Docket | None = None) -> list[PlaySlot]:
         """Every play in its place, the void ones too, under its own rulings or those given."""
-        recorded = {at: (one.play, one.flag) for at, one in self.recorded.items()}
-        return timeline(recorded, docket or self.docket)
+        return self._slots(self.recorded, docket or self.docket)
+
+    def latest_slots(self, count: int) -> list[PlaySlot]:
+        """The end of the timeline."""
+        latest = islice(reversed(self.recorded), count)
+        return self._slots([*latest, *self._ruled_on()], self.docket)[-count:]
+
+    def rulings_on(self, entry: int) -> list[int]:
+        """Every ruling on one play, in force or not."""
+        slots = self._slots(self._ruled_on(), self.docket)
+        return next((slot.rulings for slot in slots if slot.entry == entry), [])
+
+    def _ruled_on(self) -> list[int]:
+        changed = (one.entry for one in self.docket.all_effects if isinstance(one, ChangePlay))
+        return [entry for entry in changed if entry in self.recorded]
+
+    def _slots(self, entries: Iterable[int], docket: Docket) -> list[PlaySlot]:
+        recorded = self.recorded
+        return timeline({at: (recorded[at].play, recorded[at].flag) for at in entries}, docket)
 
     def require_unmentioned(self, entry: int) -> None:
         """An `enter` can be taken back only while nothing else speaks of its duellist."""
@@ -175,7 +203,11 @@ class Scoring:
 
     def placings(self, scale: Scale | None = None, call: Call | None = None) -> list[Placing]:
         """As they stand, or as they would under another scale or if the duel were called now."""
-        scoreboard = self.scoreboard if scale is None else self._replay(scale)[0]
+        if scale is None:
+            scoreboard = self.scoreboard
+        else:
+            other = RunningScore(self.new_scoreboard(scale), self.docket)
+            scoreboard = self._catch_up(other).scoreboard
         call = self.closed.call if self.closed else call
         return placings(scoreboard, self.switches.in_teams, call, self.docket.disqualified())
 
@@ -209,21 +241,21 @@ class Scoring:
             case PlayRecorded():
                 self.add(entry, event)
             case PlayUndone():
-                self.recorded.pop(event.entry, None)
-                self.plays.pop(event.entry, None)
-                self.undone.add(event.entry)
-                self._scoreboard = None
+                self._undo(entry, event.entry)
             case ClockSet():
                 self.turn, self.phase = event.turn, event.phase
                 self.taps[event.tap] = entry
             case ScaleRestated():
-                self.scale, self._stated, self._scoreboard = event.scale, (entry, event.scale), None
+                self._note_standing(entry)
+                self.scale, self._stated, self._running = event.scale, (entry, event.scale), None
             case SwitchesSet():
                 self.switches = event.switches
             case DuelClosed():
                 self.closed = event
                 self.called_first = self._leaders() if event.call.is_judgement else frozenset()
             case FiledRuling():
+                if event.has_effect(Reopen) or event.has_effect(Rescore):
+                    self._note_standing(entry)
                 if event.has_effect(Reopen):
                     self.closed = None
                 self._apply_rulings()
@@ -239,8 +271,19 @@ class Scoring:
         turn, now = play.turn, self.turn or 0
         if turn and (turn > now or (turn == now and (play.phase or 0) > (self.phase or 0))):
             self.turn, self.phase = play.turn, play.phase
-        if self._scoreboard is not None:
-            self._told.append(tell(self._scoreboard, entry, play, recorded.tap, recorded.flag))
+        if self._running and len(self._running.told) == len(self.plays) - 1:
+            self._running.add(entry, play, recorded.tap, recorded.flag)
+
+    def _undo(self, entry: int, undone: int) -> None:
+        self.recorded.pop(undone, None)
+        self.undone.add(undone)
+        if was := self.plays.pop(undone, None):
+            self.revisions += (Revision(entry, self.scale, undone=was.play),)
+            self._running = self._running.before(undone) if self._running else None
+
+    def _note_standing(self, entry: int) -> None:
+        scores = tuple((one.entrant.duellist, one.score) for one in self.placings())
+        self.revisions += (Revision(entry, self.scale, scores=scores),)
 
     def _leaders(self) -> frozenset[str]:
         barred = self.docket.disqualified()
@@ -252,7 +295,7 @@ class Scoring:
         return frozenset(who for who, place in places.items() if place == min(places.values()))
 
     def _apply_rulings(self) -> None:
-        self.plays, self._scoreboard = {}, None
+        self.plays, self._running = {}, None
         for slot in self.timeline():
             if not slot.void:
                 source = self.recorded.get(slot.entry) or PlayRecorded(slot.play)
@@ -261,14 +304,15 @@ class Scoring:
         scales = [self._stated, *((self.docket.entries[r.number], r.scale) for r in ruled)]
         self.scale = max(scales, key=lambda stated: stated[0])[1]
 
-    def _replay(self, scale: Scale) -> tuple[Scoreboard, list[ScoredPlay]]:
-        scoreboard = self.new_scoreboard(scale)
-        told = [tell(scoreboard, at, r.play, r.tap, r.flag) for at, r in self.plays.items()]
-        if barred := self.docket.disqualified():
-            for n, one in enumerate(told):
-                if one.is_referred and one.play.duellist in barred:
-                    told[n] = one._replace(doubt="")
-        for added in self.docket.effects(AddPoints):
-            if added.duellist in scoreboard.entrants:
-                scoreboard.entrants[added.duellist].score += Fraction(added.points)
-        return scoreboard, told
+    def _score(self) -> RunningScore:
+        if self._running is None:
+            self._running = RunningScore(self.new_scoreboard(), self.docket)
+        if len(self._running.told) < len(self.plays):
+            self._catch_up(self._running)
+        return self._running
+
+    def _catch_up(self, running: RunningScore) -> RunningScore:
+        latest = islice(reversed(self.plays.items()), len(self.plays) - len(running.told))
+        for entry, recorded in reversed(list(latest)):
+            running.add(entry, recorded.play, recorded.tap, recorded.flag)
+        return running

@@ -97,7 +97,7 @@ class DuelView:
     def call_reason(self) -> str:
         return self.played.closed.call.reason if self.played.closed else ""
 
-    @property
+    @cached_property
     def told(self) -> list[story.ScoredPlay]:
         return self.history.state.told
 

@@ -29,9 +29,12 @@ def wording(state: object, ruling: declared.Ruling) -> str:
 def ruling_rows(history: History[Any], **where: str | None) -> Iterator[Model]:
     docket = history.state.docket
     aside = docket.overturned()
-    for ruling, position, recorded_at, actor in map(
-        astuple, history.entries if docket.rulings else ()
-    ):
+    # A duel's docket knows where its rulings are, among what may be thousands of plays.
+    if isinstance(history.state, DuelState):
+        entries = [history.entries[entry - 1] for entry in docket.entries.values()]
+    else:
+        entries = history.entries if docket.rulings else []
+    for ruling, position, recorded_at, actor in map(astuple, entries):
         if not isinstance(ruling, declared.Ruling):
             continue
         root = docket.root(ruling.number)
