@@ -4,7 +4,7 @@ import random
 import time
 from datetime import date, timedelta
 
-from rules_engine.careers.leaders import record_book
+from rules_engine.careers.leaders import personal_bests
 from rules_engine.careers.ratings import rate
 from rules_engine.duel.results import Result
 
@@ -29,9 +29,17 @@ def played() -> list[list[Result]]:
     ]
 
 
+def everyones_bests(duels: list[list[Result]]) -> list[object]:
+    careers: dict[str, list[Result]] = {}
+    for results in duels:
+        for result in results:
+            careers.setdefault(result.duellist, []).append(result)
+    return [personal_bests(who, results) for who, results in careers.items()]
+
+
 if __name__ == "__main__":
     duels = played()
-    for name, work in (("Ratings", rate), ("Records", record_book)):
+    for name, work in (("Ratings", rate), ("Records", everyones_bests)):
         started = time.process_time()
         list(work(duels))
         print(f"{name}: {time.process_time() - started:.1f} s")

@@ -26,7 +26,7 @@ WHOLE = ""
 # A mark's change, if it only says that a summary awaits one that it reads.
 _AWAITING = "-"
 # With more changes than this, listing and following them saves little over starting again.
-MOST_CHANGES = 5_000
+MOST_CHANGES = 2_000
 
 
 @dataclass
@@ -38,8 +38,8 @@ class Revision:
     # The changes that this is to the summaries that read these rows.
     passed_on: set[str] = field(default_factory=set)
 
-    def delete(self, model: type[Model], pk: object) -> None:
-        self.outdated.setdefault(model, []).append(pk)
+    def delete(self, model: type[Model], pks: Iterable[object]) -> None:
+        self.outdated.setdefault(model, []).extend(pks)
 
     def apply(self, summary: "Summary") -> None:
         for model, rows in summary.by_table(self.missing).items():

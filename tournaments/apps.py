@@ -8,7 +8,7 @@ class TournamentsConfig(AppConfig):
     def ready(self) -> None:
         from duellists.accounts import deletion
         from eventlog import streams, summaries
-        from tournaments.careers.handbook.stored import LEADERBOARDS
+        from tournaments.careers.handbook.ranking import LEADERBOARDS
         from tournaments.careers.identity.deleted_accounts import forget_account
         from tournaments.championships.circuits.projection import CIRCUIT
         from tournaments.duels.seals.projection import SEAL

@@ -2,8 +2,8 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from duellists.careers.leaders import TALLIES
 from duellists.careers.summary import CAREERS
+from duellists.careers.tallies import TALLIES
 from duellists.models.careers import CharacterRow
 from eventlog import store
 from eventlog.streams import History, StreamKind

@@ -1,14 +1,13 @@
 from collections.abc import Callable, Iterator
 
-from duellists.careers.leaders import BESTS, TALLIES
-from duellists.careers.ratings import RATINGS
+from duellists.careers.marks import result_changed
 from duellists.careers.summary import CAREERS
+from duellists.careers.tallies import TALLIES
 from duellists.clubs.projection import CLUB
 from duellists.models.careers import CharacterRow, ResultLine
 from eventlog.errors import Forbidden
 from eventlog.operations import Writer, operation
 from eventlog.streams import Mark
-from eventlog.summaries import SITE
 from rules_engine.core.event import Event
 from rules_engine.people import clubs
 
@@ -44,10 +43,10 @@ def _change_standing(
 
 def _summaries_affected(club: str) -> Iterator[Mark]:
     """Of all who fought at the club, and of its members who have opening totals or incidents."""
-    fought = ResultLine.objects.filter(club=club).values_list("duellist", flat=True)
+    lines = ResultLine.objects.filter(club=club)
+    for duellist, duel, championship in lines.values_list("duellist", "duel", "championship"):
+        yield from result_changed(duellist, duel, championship)
     carrying = CharacterRow.objects.filter(duellist__club=club).values_list("duellist", flat=True)
-    for duellist in {*fought.distinct(), *carrying}:
+    for duellist in carrying:
         yield CAREERS.mark(duellist)
         yield TALLIES.mark(duellist)
-    yield RATINGS.mark(SITE)
-    yield BESTS.mark(SITE)

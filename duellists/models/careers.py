@@ -1,4 +1,5 @@
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
 from typing import Any, Self
 
 import msgspec
@@ -97,17 +98,27 @@ def is_disowned() -> models.Exists:
 
 
 def as_results(lines: models.QuerySet[ResultLine]) -> list[Result]:
-    results = []
-    # A whole site's results are held at once for its ratings, so equal values are shared.
-    shared: dict[object, Any] = {}
-    for values in showing.values(lines, *Result.__struct_fields__):
-        row = dict(zip(Result.__struct_fields__, values, strict=True))
-        for field in ("duellist", "duel", "played_on"):
-            row[field] = shared.setdefault(row[field], row[field])
-        row["kind"], row["status"] = DuelKind(row["kind"]), Status(row["status"])
-        row["score"] = None if row["score"] is None else exactly(row["score"])
-        results.append(Result(**row))
-    return results
+    return [result for result, _ in results_with(lines)]
+
+
+def results_with(
+    lines: models.QuerySet[ResultLine], *columns: str
+) -> Iterator[tuple[Result, list[Any]]]:
+    """Each line's result, and its values in some other columns."""
+    fields = Result.__struct_fields__
+    readers: dict[str, Callable[[Any], Any]] = {
+        "kind": DuelKind,
+        "status": Status,
+        "score": lambda score: None if score is None else exactly(score),
+        # A whole site's results are held at once for its ratings, so equal values are shared.
+        **dict.fromkeys(("duellist", "duel", "played_on"), lambda value: value),
+    }
+    remembering = [(fields.index(name), cache(read)) for name, read in readers.items()]
+    for values in showing.values(lines, *fields, *columns):
+        row = list(values)
+        for index, read in remembering:
+            row[index] = read(row[index])
+        yield Result(*row[: len(fields)]), row[len(fields) :]
 
 
 class CharacterRow(models.Model):

@@ -1,6 +1,7 @@
 from django.db import models
 
 from duellists.models.careers import StoredRecord
+from duellists.models.ladders import LadderRow, Packed
 from duellists.models.roster import Duellist
 from eventlog.fields import LINK, KeyField
 from rules_engine.careers.handbook import CareerRecord
@@ -26,18 +27,23 @@ class Tally(StoredRecord):
 SUMS = tuple(name for name in CareerRecord.__struct_fields__ if name != "first_year")
 
 
-class Best(models.Model):
-    """One holder of one record. `value` is as printed."""
+class RecordPart(LadderRow):
+    """Of the ladder of everyone's personal best in one record."""
 
-    # The summary's key, which is the same in every row.
-    scope = KeyField()
-    category = models.TextField()
-    statistic = models.TextField()
-    value = models.TextField()
-    duellist = models.ForeignKey(Duellist, related_name="+", **LINK)
-    year = models.IntegerField(null=True)
-    duel = KeyField(null=True)
-    last_duel = KeyField(null=True)
-    # How many share the record, and this one's place among them from 0, earliest first.
-    holders = models.IntegerField()
-    order = models.IntegerField(db_index=True)
+    category = KeyField()
+    statistic = KeyField()
+
+    named_by = ("category", "statistic")
+
+    class Meta:
+        indexes = (
+            models.Index(
+                fields=("category", "statistic"),
+                condition=models.Q(is_outline=True),
+                name="record_outlines",
+            ),
+        )
+
+
+class PersonalBests(Packed):
+    """A duellist's rungs on the ladders of the records. Its id is theirs."""

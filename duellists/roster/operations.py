@@ -1,8 +1,8 @@
 from datetime import date
 from typing import Annotated
 
-from duellists.careers.leaders import TALLIES
 from duellists.careers.summary import CAREERS
+from duellists.careers.tallies import TALLIES
 from duellists.clubs.projection import CLUB
 from duellists.clubs.roles import may, require
 from duellists.models.clubs import Club, Duty

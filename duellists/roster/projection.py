@@ -3,14 +3,11 @@ from collections.abc import Iterator
 import msgspec
 from django.db.models import Model
 
-from duellists.careers.leaders import BESTS, TALLIES
-from duellists.careers.ratings import RATINGS
-from duellists.careers.summary import CAREERS
+from duellists.careers.marks import name_changed, result_changed
 from duellists.models.claims import Claim, FormerPlayer
 from duellists.models.naming import named
 from duellists.models.roster import Disowned, Duellist, HiddenName, Spelling
 from eventlog.streams import History, Mark, StreamKind
-from eventlog.summaries import SITE
 from rules_engine.people import duellists
 
 
@@ -53,19 +50,12 @@ def _former_players(history: History[duellists.DuellistState]) -> Iterator[Forme
 def _stale(row: Model) -> list[Mark]:
     """A merge, or its undoing, moves results from one career to another."""
     if isinstance(row, Disowned):
-        own = [CAREERS.mark(row.duellist_id), TALLIES.mark(row.duellist_id)]
-        return [*own, RATINGS.mark(SITE), BESTS.mark(SITE)]
+        return result_changed(row.duellist_id, row.duel)
     if not isinstance(row, Duellist):
         return []
-    if not row.merged_into:
-        # Those who are level on a leaderboard or share a record are stored in name order.
-        return [TALLIES.mark(row.id), BESTS.mark(SITE)] if row.former_names or row.hidden else []
-    return [
-        CAREERS.mark(row.id),
-        CAREERS.mark(row.merged_into),
-        RATINGS.mark(SITE),
-        BESTS.mark(SITE),
-    ]
+    if row.merged_into:
+        return [*result_changed(row.id), *result_changed(row.merged_into)]
+    return name_changed(row.id) if row.former_names or row.hidden else []
 
 
 DUELLIST = StreamKind(

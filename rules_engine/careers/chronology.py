@@ -19,15 +19,25 @@ class Fixture(NamedTuple):
     name: str = ""
 
 
+# A duel's place in the order of play: its day's ordinal, the `opened` of its championship's first
+# duel of that day, and its turn among those. It depends on no duel outside its championship.
+Moment = tuple[int, int, int]
+
+
 def in_order_played(fixtures: Iterable[Fixture]) -> list[str]:
     """By date, then by round within a championship, then as recorded."""
+    moments = moments_of(fixtures)
+    return sorted(moments, key=lambda id: (moments[id], id))
+
+
+def moments_of(fixtures: Iterable[Fixture]) -> dict[str, Moment]:
     groups: dict[str, list[Fixture]] = {}
     for fixture in sorted(fixtures, key=lambda fixture: fixture.opened):
         groups.setdefault(fixture.championship or fixture.id, []).append(fixture)
-    return [key[-1] for key in sorted(key for group in groups.values() for key in _keys(group))]
+    return dict(placed for group in groups.values() for placed in _moments(group))
 
 
-def _keys(fixtures: Sequence[Fixture]) -> Iterator[tuple[date, int, int, str]]:
+def _moments(fixtures: Sequence[Fixture]) -> Iterator[tuple[str, Moment]]:
     """An undated duel takes the date of the one before it. With none, it precedes all dates."""
     by_id = {fixture.id: fixture for fixture in fixtures}
     stages = {round_key(one.round): one.stage for one in fixtures if one.stage}
@@ -40,4 +50,5 @@ def _keys(fixtures: Sequence[Fixture]) -> Iterator[tuple[date, int, int, str]]:
     for day, played in days.items():
         # A championship's day stays in one piece, so that nothing can come between its rounds.
         begun = min(fixture.opened for fixture in played)
-        yield from ((day, begun, turn, fixture.id) for turn, fixture in enumerate(played))
+        for turn, fixture in enumerate(played):
+            yield fixture.id, (day.toordinal(), begun, turn)

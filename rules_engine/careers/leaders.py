@@ -1,6 +1,6 @@
 """Who leads in each of the Handbook's statistics, and who holds its records."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import groupby
 from typing import NamedTuple, TypeVar
@@ -76,11 +76,10 @@ class Span(NamedTuple):
     last_duel: str | None = None
 
 
-class Holder(NamedTuple):
-    category: str
-    statistic: str
-    value: str
-    span: Span
+class PersonalBest(NamedTuple):
+    value: Number
+    # Each time that it was reached.
+    spans: list[Span]
 
 
 def ranked(values: Mapping[T, Number]) -> list[tuple[int, bool, T]]:
@@ -96,29 +95,23 @@ def ranked(values: Mapping[T, Number]) -> list[tuple[int, bool, T]]:
     return ranks
 
 
-def record_book(duels: Iterable[Sequence[Result]]) -> Iterator[Holder]:
-    """Every holder of every record, from duels in the order played."""
-    careers: dict[str, list[Result]] = {}
-    for results in duels:
-        for result in results:
-            careers.setdefault(result.duellist, []).append(result)
-    # Only the best so far are kept, since a large site has a span for every result.
-    book: dict[tuple[str, str], tuple[Number, list[Span]]] = {
-        (name, key): (0, []) for name, category in BOOK.items() for key in category.statistics
-    }
-    for duellist, results in careers.items():
-        for name, span, within in _spans(duellist, results):
-            record, category = career(within), BOOK[name]
-            for key in category.statistics:
-                statistic, (best, holders) = STATISTICS[key], book[name, key]
-                fewest = category.fewest_duels if statistic.is_ratio else 0
-                value = statistic.of(record, fewest) or 0
-                if value > best:
-                    book[name, key] = value, [span]
-                elif value and value == best:
-                    holders.append(span)
-    for (name, key), (best, holders) in book.items():
-        yield from (Holder(name, key, STATISTICS[key].printed(best), span) for span in holders)
+def personal_bests(who: str, results: Sequence[Result]) -> dict[tuple[str, str], PersonalBest]:
+    """By category and statistic, from results in the order played. Nobody's best is nothing."""
+    bests: dict[tuple[str, str], PersonalBest] = {}
+    for name, span, within in _spans(who, results):
+        record, category = career(within), BOOK[name]
+        for key in category.statistics:
+            statistic = STATISTICS[key]
+            value = statistic.of(record, category.fewest_duels if statistic.is_ratio else 0)
+            if not value:
+                continue
+            best = bests.get((name, key))
+            if best is None or value > best.value:
+                bests[name, key] = PersonalBest(value, [span])
+            # After a merge, one duellist can have two results in a duel.
+            elif value == best.value and span != best.spans[-1]:
+                best.spans.append(span)
+    return bests
 
 
 def _spans(who: str, results: Sequence[Result]) -> Iterator[tuple[str, Span, Sequence[Result]]]:

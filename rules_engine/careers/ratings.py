@@ -1,10 +1,11 @@
 """Ratings for many-player Duels, by openskill's Bradley-Terry model."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import msgspec
 from openskill.models import BradleyTerryPart, BradleyTerryPartRating
 
+from rules_engine.careers.chronology import Moment
 from rules_engine.careers.rivalry import contestants
 from rules_engine.core import limits
 from rules_engine.core.text import name_key
@@ -18,6 +19,9 @@ SETTLED_AFTER = 5
 # compares this with the library's other models and settings.
 _MODEL = BradleyTerryPart(sigma=4, window_size=limits.DUEL_ENTRANTS)
 _POINTS_PER_MU = 25
+# A skill is rounded to these after each Duel, so that it can be stored and taken up again exactly.
+_BILLIONTHS = 10**9
+_UNTIMED: Moment = (0, 0, 0)
 # Ranks behind every place.
 _UNPLACED, _DISQUALIFIED = 1e6, 2e6
 
@@ -25,29 +29,51 @@ Side = list[Result]
 
 
 class Step(msgspec.Struct, frozen=True, array_like=True, gc=False):
-    """A rating after a Duel. Whole points, so that machines agree on it."""
+    """A rating after a Duel. It is all whole numbers, so that machines agree on it."""
 
     duel: str
     value: int
     year: int | None = None
+    # What the next Duel is rated from: when this one was, and the model's skill in billionths.
+    moment: Moment = _UNTIMED
+    mu: int = 0
+    sigma: int = 0
 
 
-def rate(duels: Iterable[Sequence[Result]]) -> dict[str, list[Step]]:
-    """Each duellist's ratings, oldest first, from duels in the order played."""
+def rate(
+    duels: Iterable[Sequence[Result]],
+    moments: Mapping[str, Moment] | None = None,
+    earlier: Mapping[str, Sequence[Step]] | None = None,
+) -> dict[str, list[Step]]:
+    """Each duellist's ratings, oldest first, from duels in the order played.
+
+    They go on from any `earlier` ones. Each step keeps its duel's moment, if that is given.
+    """
+    histories = {who: list(steps) for who, steps in (earlier or {}).items()}
     skills: dict[str, BradleyTerryPartRating] = {}
-    histories: dict[str, list[Step]] = {}
     for results in duels:
         field = contestants(results)
         sides = sorted(_sides(list(field.values())), key=_rank)
         if len(sides) < 2 or not any(result.place for result in field.values()):
             continue
-        skills |= {who: _MODEL.rating() for who in field if who not in skills}
+        for who in field:
+            if who not in skills:
+                skills[who] = _MODEL.rating()
+            if history := histories.setdefault(who, []):
+                skills[who].mu = history[-1].mu / _BILLIONTHS
+                skills[who].sigma = history[-1].sigma / _BILLIONTHS
         _update(skills, sides)
+        moment = moments[results[0].duel] if moments else _UNTIMED
         for who, result in field.items():
-            value = round(START + _POINTS_PER_MU * (skills[who].mu - _MODEL.mu))
-            year = result.played_on.year if result.played_on else None
-            histories.setdefault(who, []).append(Step(result.duel, value, year))
+            histories[who].append(_step(result, moment, skills[who]))
     return histories
+
+
+def _step(result: Result, moment: Moment, skill: BradleyTerryPartRating) -> Step:
+    value = round(START + _POINTS_PER_MU * (skill.mu - _MODEL.mu))
+    year = result.played_on.year if result.played_on else None
+    mu, sigma = round(skill.mu * _BILLIONTHS), round(skill.sigma * _BILLIONTHS)
+    return Step(result.duel, value, year, moment, mu, sigma)
 
 
 def is_provisional(duels: int) -> bool:

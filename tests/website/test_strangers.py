@@ -11,7 +11,7 @@ from duellists.charters.operations import approve_club, restore_club, suspend_cl
 from duellists.clubs.operations import found_club
 from duellists.models.careers import Career, ResultLine, as_results
 from duellists.models.clubs import Club
-from duellists.models.leaders import Best, Tally
+from duellists.models.leaders import RecordPart, Tally
 from duellists.models.ratings import Rating
 from duellists.roster.operations import register_duellist, transfer_duellist
 from eventlog import summaries
@@ -66,7 +66,7 @@ def record_sham():
 
 def figures():
     summaries.catch_up()
-    models = (Career, Tally, Rating, Best, BoardPart)
+    models = (Career, Tally, Rating, RecordPart, BoardPart)
     return [set(model.objects.values_list(*compared_columns(model))) for model in models]
 
 

@@ -8,13 +8,15 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from duellists.careers.leaders import BESTS, TALLIES
 from duellists.careers.ratings import RATINGS
+from duellists.careers.records import BESTS
+from duellists.careers.tallies import TALLIES
 from duellists.models.aliases import Aliases
 from duellists.models.leaders import Tally
 from duellists.models.ratings import Rating
 from eventlog.database import snapshot
 from tournaments.careers.handbook import annuals, comparing, leaderboards, records, stored
+from tournaments.careers.handbook.ranking import LEADERBOARDS
 from tournaments.results.models.duels import Duel
 from website.handbook import serializers as shapes
 from website.handbook.finding import annual_or_404, survivor_or_404
@@ -39,7 +41,7 @@ class Leaders(Figures):
             key = asked["statistic"] or leaderboards.RATING
             leaderboard = stored.leaderboards_of(asked["selection"], key, asked["min_duels"])[0]
             response = self.page(leaderboard.leaders, shapes.LeaderSerializer)
-            return api.flag_behind(response, stored.LEADERBOARDS.is_behind())
+            return api.flag_behind(response, LEADERBOARDS.is_behind())
 
     @extend_schema(responses=shapes.RecordSerializer(many=True))
     @action(detail=False)
@@ -71,7 +73,7 @@ class Annuals(Figures):
         """The years that have a Duel, newest first."""
         found = [annuals.Annual(year) for year in stored.years()]
         return api.flag_behind(
-            self.page(found, shapes.ListedYearSerializer), stored.LEADERBOARDS.is_behind()
+            self.page(found, shapes.ListedYearSerializer), LEADERBOARDS.is_behind()
         )
 
     @extend_schema(

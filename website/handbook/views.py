@@ -4,12 +4,14 @@ from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from duellists.careers.leaders import BESTS, TALLIES
 from duellists.careers.ratings import RATINGS
+from duellists.careers.records import BESTS
+from duellists.careers.tallies import TALLIES
 from duellists.models.aliases import Aliases
 from duellists.models.clubs import Club
 from duellists.models.roster import Duellist
 from tournaments.careers.handbook import annuals, comparing, leaderboards, records, stored
+from tournaments.careers.handbook.ranking import LEADERBOARDS
 from tournaments.careers.handbook.selection import Selection, lines_of
 from tournaments.careers.handbook.stored import divisions, years
 from tournaments.results.models.championships import Championship
@@ -37,7 +39,7 @@ def leaders(request: HttpRequest) -> HttpResponse:
         "divisions": divisions(),
         "clubs": Club.objects.all(),
         "championships": _offered(asked["selection"]),
-        "behind": stored.LEADERBOARDS.is_behind(),
+        "behind": LEADERBOARDS.is_behind(),
     }
     return render(request, "handbook/leaders.html", context)
 
@@ -95,7 +97,7 @@ def compare_download(request: HttpRequest, format: str) -> HttpResponse:
 def latest_annual(request: HttpRequest) -> HttpResponse:
     if found := years():
         return redirect("annual", found[0])
-    return render(request, "handbook/annual.html", {"behind": stored.LEADERBOARDS.is_behind()})
+    return render(request, "handbook/annual.html", {"behind": LEADERBOARDS.is_behind()})
 
 
 @public_page()

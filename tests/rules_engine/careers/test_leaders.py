@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from rules_engine.careers.leaders import Span, ranked, record_book
+from rules_engine.careers.leaders import STATISTICS, Span, personal_bests, ranked
 from rules_engine.careers.rivalry import Meetings, head_to_head
 from rules_engine.championship.planned_settings import filed_as
 from rules_engine.core.divisions import division_label
@@ -11,8 +11,13 @@ from tests.rules_engine.given import finishes, line, results
 
 
 def held(duels, category, statistic):
-    book = record_book(duels)
-    return [(h.value, h.span) for h in book if (h.category, h.statistic) == (category, statistic)]
+    """Each duellist's best, as printed, and each time that it was reached."""
+    played, found = [result for results in duels for result in results], []
+    for who in sorted({result.duellist for result in played}):
+        bests = personal_bests(who, [result for result in played if result.duellist == who])
+        if best := bests.get((category, statistic)):
+            found += [(STATISTICS[statistic].printed(best.value), span) for span in best.spans]
+    return found
 
 
 def test_a_tie_shares_its_rank_and_skips_the_next():

@@ -4,8 +4,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from duellists.careers.leaders import BESTS, TALLIES
 from duellists.careers.ratings import RATINGS
+from duellists.careers.records import BESTS
+from duellists.careers.tallies import TALLIES
 from duellists.models.ratings import Rating
 from duellists.models.roster import Duellist
 from duellists.roster.operations import rename_duellist
@@ -15,9 +16,11 @@ from eventlog.operations import OPERATOR
 from eventlog.rebuilding import rebuild
 from eventlog.summaries import SITE
 from eventlog.verifying import verify
+from rules_engine.careers import ladders
 from tests import support
 from tournaments.careers.handbook import leaderboards, stored
 from tournaments.careers.handbook.leaderboards import DUELS_TO_LEAD
+from tournaments.careers.handbook.ranking import LEADERBOARDS
 from tournaments.careers.handbook.selection import Selection, lines_of
 from tournaments.championships.closing import close_championship
 from tournaments.rulings.operations import disqualify_from_duel, overturn
@@ -119,7 +122,7 @@ def test_a_shared_record_names_every_holder_and_duel(client, seasons):
 def test_a_merged_profile_counts_for_its_survivor(client, seasons):
     Duellist.objects.filter(name="Di").update(merged_into=support.duellist("Bo").id)
     summaries.mark_stale(marks := DUELLIST.stale(support.duellist("Di")))
-    assert {RATINGS.mark(SITE), BESTS.mark(SITE)} <= set(marks)
+    assert {RATINGS.name, BESTS.name} <= {mark.summary for mark in marks}
     assert {name: len(steps) for name, steps in ratings().items()} == {"Ada": 2, "Bo": 3, "Cy": 3}
     assert leaders(client, "wins") == [(1, "Bo", "2"), (2, "Ada", "1")]
     assert holders(client, "streak", "wins") == ("2", [("Bo", "spring-2-closer")])
@@ -174,14 +177,15 @@ def test_stored_boards_are_the_ranked_ones_in_any_slice(seasons, monkeypatch):
     def places(leaders):
         return [(one.rank, one.tied, one.line.duellist.name, one.value) for one in leaders]
 
-    monkeypatch.setattr(stored, "_IN_A_PART", 2)
+    monkeypatch.setattr(ladders, "IN_A_PART", 2)
+    rebuild()
     monkeypatch.setattr(leaderboards, "ON_A_CARD", 2)
     rename_duellist(OPERATOR, duellist=Duellist.objects.get(name="Ada").id, name="Zed")
     assert_agree()
     # Boards that were ranked before the tallies caught up must be ranked again.
     summaries.mark_stale([TALLIES.mark(Duellist.objects.get(name="Bo").id)])
-    summaries.publish(summaries.draft(stored.LEADERBOARDS, [SITE]))
-    assert stored.LEADERBOARDS.is_behind()
+    summaries.publish(summaries.draft(LEADERBOARDS, [SITE]))
+    assert LEADERBOARDS.is_behind()
 
 
 def test_queries_do_not_grow_with_the_results(client, seasons):

@@ -17,6 +17,7 @@ from duellists.output.tables import FormattedFigure, Table
 from eventlog.database import BATCH
 from rules_engine.core.declaring import as_answer
 from tournaments.careers.handbook import leaderboards, stored
+from tournaments.careers.handbook.ranking import LEADERBOARDS
 from tournaments.careers.handbook.selection import (
     REAL_YEAR,
     HandbookLine,
@@ -77,7 +78,7 @@ class Annual:
 
 
 def is_behind() -> bool:
-    return stored.LEADERBOARDS.is_behind() or STANDINGS.is_behind()
+    return LEADERBOARDS.is_behind() or STANDINGS.is_behind()
 
 
 def _champions(won: list[Standing]) -> list[Champion]:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, NamedTuple
 
 from duellists.careers.handbook import COLUMNS
 from duellists.output.tables import FormattedFigure, Table
+from rules_engine.careers.handbook import CareerRecord
 from rules_engine.careers.leaders import STATISTICS, Number, ranked
 from rules_engine.core.declaring import as_answer
 from tournaments.careers.handbook.selection import HandbookLine
@@ -56,9 +57,20 @@ def figure_of(key: str) -> str:
     return "duels" if key == RATING else STATISTICS[key].figure
 
 
-def counted(key: str, line: HandbookLine) -> int:
+def counted(key: str, record: CareerRecord) -> int:
     """The Duels that a leaderboard's fewest is compared with."""
-    return line.record.duels if key == RATING else STATISTICS[key].counted(line.record)
+    return record.duels if key == RATING else STATISTICS[key].counted(record)
+
+
+def value_of(key: str, record: CareerRecord, rating: int | None) -> Number | None:
+    """None for whoever is not on the leaderboard, however few Duels it asks for."""
+    if key == RATING:
+        return rating if record.duels else None
+    return STATISTICS[key].of(record)
+
+
+def printed(key: str, value: Number) -> str:
+    return str(value) if key == RATING else STATISTICS[key].printed(value)
 
 
 def _level_with_top(leaders: Sequence[Leader]) -> int:
@@ -67,16 +79,16 @@ def _level_with_top(leaders: Sequence[Leader]) -> int:
 
 
 def ranking(lines: Sequence[HandbookLine], key: str, fewest: int) -> list[Leader]:
-    values: dict[HandbookLine, Number | None]
-    if statistic := STATISTICS.get(key):
-        values = {line: statistic.of(line.record, fewest) for line in lines}
-    else:
-        values = {line: line.rating for line in lines if line.record.duels >= max(fewest, 1)}
+    values = {
+        line: value_of(key, line.record, line.rating if key == RATING else None)
+        for line in lines
+        if counted(key, line.record) >= fewest
+    }
     qualified = {line: value for line, value in values.items() if value is not None}
-    printed, figure = statistic.printed if statistic else str, figure_of(key)
+    figure = figure_of(key)
     leaders: list[Leader] = []
     for rank, tied, line in ranked(qualified):
-        value = leaders[-1].value if rank <= len(leaders) else printed(qualified[line])
+        value = leaders[-1].value if rank <= len(leaders) else printed(key, qualified[line])
         leaders.append(Leader(rank, tied, line, value, figure))
     return leaders
 

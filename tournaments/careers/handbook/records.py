@@ -6,10 +6,12 @@ from typing import Annotated, NamedTuple
 
 from django.conf import settings
 
-from duellists.models.leaders import Best
+from duellists.careers.ladders import ladders_among, rungs_of
+from duellists.careers.records import span_of
+from duellists.models.leaders import RecordPart
 from duellists.models.roster import Duellist
 from duellists.output.tables import FormattedFigure, Table
-from rules_engine.careers.leaders import BOOK, STATISTICS
+from rules_engine.careers.leaders import BOOK, STATISTICS, Span
 from rules_engine.core.declaring import BySlug, as_answer
 from tournaments.careers.handbook.selection import REAL_YEAR, Selection
 from tournaments.results.models.duels import Duel
@@ -51,20 +53,35 @@ class RecordBookEntry:
 
 def entries(most: int | None = None) -> list[RecordBookEntry]:
     """The records that someone holds, each with its holders or the `most` earliest."""
-    book = {
-        (name, key): RecordBookEntry(name, key) for name in BOOK for key in BOOK[name].statistics
-    }
-    rows = Best.objects.filter(order__lt=most) if most else Best.objects.all()
-    bests = list(rows.select_related("duellist").order_by("order"))
-    named = {id for best in bests for id in (best.duel, best.last_duel) if id}
-    duels = Duel.objects.order_by().in_bulk(named)
-    for best in bests:
-        entry, figure = book[best.category, best.statistic], STATISTICS[best.statistic].figure
-        log = Selection(best.year).duel_log(best.duellist, figure)
-        first, last = duels.get(best.duel), duels.get(best.last_duel)
-        entry.value, entry.holder_count = best.value, best.holders
-        entry.holders.append(RecordHolder(best.duellist, best.year, first, last, log))
-    return [entry for entry in book.values() if entry.holders]
+    records = ladders_among(RecordPart.objects.all())
+    holders = {ladder: ladder.outline.level_with(0) for ladder in records.values()}
+    rungs = rungs_of(RecordPart, {ladder: held[:most] for ladder, held in holders.items()})
+    spans = {ladder: list(map(span_of, found)) for ladder, found in rungs.items()}
+    listed = [span for found in spans.values() for span in found]
+    duellists = Duellist.objects.order_by().in_bulk({span.duellist for span in listed})
+    duels = Duel.objects.order_by().in_bulk(
+        {id for span in listed for id in (span.duel, span.last_duel) if id}
+    )
+
+    def holder(span: Span, figure: str) -> RecordHolder:
+        duellist = duellists[span.duellist]
+        log = Selection(span.year).duel_log(duellist, figure)
+        first, last = duels.get(span.duel), duels.get(span.last_duel)
+        return RecordHolder(duellist, span.year, first, last, log)
+
+    book = []
+    for name, category in BOOK.items():
+        for key in category.statistics:
+            if ladder := records.get((name, key)):
+                statistic = STATISTICS[key]
+                value = statistic.printed(rungs[ladder][0].value)
+                named = [
+                    holder(span, statistic.figure)
+                    for span in spans[ladder]
+                    if span.duellist in duellists
+                ]
+                book.append(RecordBookEntry(name, key, value, len(holders[ladder]), named))
+    return [entry for entry in book if entry.holders]
 
 
 def records_table(shown: Sequence[RecordBookEntry]) -> Table:

@@ -4,15 +4,12 @@ from typing import NamedTuple
 import msgspec
 from django.db.models import Model
 
-from duellists.careers.leaders import BESTS, TALLIES
-from duellists.careers.ratings import RATINGS
-from duellists.careers.summary import CAREERS
+from duellists.careers.marks import result_changed
 from duellists.clubs.projection import CLUB
 from duellists.models.careers import ResultLine
 from duellists.models.naming import named
 from duellists.roster.projection import DUELLIST
 from eventlog.streams import History, Mark, StreamKind
-from eventlog.summaries import SITE
 from rules_engine.careers.deeds import deeds_in
 from rules_engine.championship.planned_settings import division_and_arena, filed_as
 from rules_engine.championship.programmes.programme import Programme
@@ -118,13 +115,8 @@ def _rows(history: History[DuelState], given: _Given) -> Iterator[Model]:
 
 def _stale(row: Model) -> list[Mark]:
     if isinstance(row, ResultLine):
-        return [
-            CAREERS.mark(row.duellist_id),
-            TALLIES.mark(row.duellist_id),
-            RATINGS.mark(SITE),
-            BESTS.mark(SITE),
-            *outdated(row.championship),
-        ]
+        changed = result_changed(row.duellist_id, row.duel, row.championship)
+        return [*changed, *outdated(row.championship)]
     return outdated(row.championship_id) if isinstance(row, Duel | Ruling) else []
 
 
