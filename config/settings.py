@@ -81,11 +81,19 @@ QUEUE_SECONDS = 30
 # A body may pause for this long, and must keep up this rate on average.
 BODY_PAUSE_SECONDS = 30
 BODY_BYTES_A_SECOND = 1024
+# How often the log is looked at while anyone listens, and how often a listener's role is.
+FOLLOW_SECONDS = 0.04
+ROLE_CHECK_SECONDS = 5
+# A quiet stream says something this often. listen.js gives up on one that misses two.
+HEARTBEAT_SECONDS = 15
+# Each listener holds a connection. The rest are kept for scorers and pages.
+MOST_LISTENERS = 2_000
+MOST_CONNECTIONS = 2 * MOST_LISTENERS
 # Only web processes have a pool. A command or a worker needs just one connection.
 WEB_POOL = {
     "min_size": 2,
-    # A connection for every thread, with the sweeper's and the imports', so that none waits.
-    "max_size": READING_THREADS + WRITING_THREADS + 6,
+    # A connection for every thread, those in the background too, so that none waits.
+    "max_size": READING_THREADS + WRITING_THREADS + 7,
     # While the database is away, answer 503 soon, and do not leave ever longer between tries.
     "timeout": 3,
     "reconnect_timeout": 2,
@@ -188,6 +196,12 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 2_000
 CSRF_FAILURE_VIEW = "website.kit.error_pages.form_expired"
 CACHES = {
     "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "TIMEOUT": 3600},
+    # For the `cache` tag. A fragment's key is all that it shows, so none is ever out of date.
+    "template_fragments": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "LOCATION": "fragments",
+        "OPTIONS": {"MAX_ENTRIES": 10_000},
+    },
     # Apart from the pages, which would push throttle counts out.
     "throttles": {
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",

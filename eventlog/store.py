@@ -167,6 +167,12 @@ def heads(streams: Iterable[str]) -> dict[str, str]:
     return dict(sorted((head.stream, head.hash) for batch in found for head in batch))
 
 
+def streams_between(after: int, last: int) -> set[str]:
+    """The streams that have an event past one position, up to another."""
+    events = StoredEvent.objects.filter(position__gt=after, position__lte=last)
+    return set(events.values_list("stream", flat=True).iterator())
+
+
 def stream_ids(kind: StreamKind[Any]) -> list[str]:
     rows = Head.objects.filter(stream__startswith=kind.stream("")).order_by("stream")
     return [stream.partition(":")[2] for stream in rows.values_list("stream", flat=True)]

@@ -74,6 +74,10 @@ class Token(Secret):
     class Meta:
         ordering = ("created_at", "id")
 
+    @classmethod
+    def usable(cls) -> models.QuerySet["Token"]:
+        return cls.objects.select_related("account").filter(account__is_active=True)
+
 
 class IssuedLink(models.Model):
     """A link that this very site gave out. A copy of the site can sign one, but not list it."""

@@ -40,6 +40,12 @@ class Club(Named):
         return timezone.localdate(timezone=ZoneInfo(self.time_zone))
 
 
+def unapproved_clubs() -> set[str]:
+    """Their ids. These are the clubs that a visitor cannot see."""
+    # Not `Club.objects`, which would ask for the very answer that is being worked out.
+    return set(Club._base_manager.filter(approved=False).values_list("id", flat=True))
+
+
 class ClubRole(models.Model):
     club = models.ForeignKey(Club, related_name="roles", **LINK)
     account = KeyField(db_index=True)

@@ -11,8 +11,7 @@ class BearerAuthentication(TokenAuthentication):
     keyword = "Bearer"
 
     def authenticate_credentials(self, key: str) -> tuple[Account, Token]:
-        live = Token.objects.select_related("account").filter(account__is_active=True)
-        if token := live.filter(id=Token.id_of(key)).first():
+        if token := Token.usable().filter(id=Token.id_of(key)).first():
             return token.account, token
         raise AuthenticationFailed("That token is unknown or revoked.")
 

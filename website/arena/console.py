@@ -6,11 +6,10 @@ from itertools import islice
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
 from duellists.clubs.roles import duties
 from duellists.models.clubs import Duty
-from eventlog import store
 from eventlog.errors import Conflict, Forbidden
 from rules_engine.core.errors import Refused
 from rules_engine.duel.arena.registry import kinds_in_play
@@ -22,7 +21,6 @@ from rules_engine.duel.scoring import story
 from tournaments.duels.arena import operations
 from tournaments.duels.arena.secrecy import require_referee
 from tournaments.results.models.duels import Duel
-from tournaments.results.projections.duels import DUEL
 from website.arena import forms, words
 from website.arena.answers import FightCar, OwedRoll
 from website.arena.entry_forms import GamebookForm, RigForm
@@ -95,15 +93,6 @@ def set_dice(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect("referee", slug)
 
 
-@never_cache
-@require_safe
-@signed_in
-def since(request: HttpRequest, slug: str, version: int) -> HttpResponse:
-    if store.version(DUEL, permitted(request, Duty.SCORE, Duel, slug).id) == version:
-        return HttpResponse(status=204)
-    return redirect("referee", slug)
-
-
 def _form(
     request: HttpRequest, view: FightView, duel: Duel, step: str, slug: str, data: QueryDict | None
 ) -> forms.StepForm:
@@ -157,7 +146,7 @@ def _page(
     context = {
         **state,
         "duel": duel,
-        "polls": True,
+        "uses_htmx": True,
         "form": form,
         "phases": range(1, PHASES + 1),
         "log": log.rows(islice(log.eventful(), _LATEST)),

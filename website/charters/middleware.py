@@ -2,7 +2,7 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 
-from duellists.models.clubs import Club, Duty, clubs_where
+from duellists.models.clubs import Duty, clubs_where, unapproved_clubs
 from eventlog import visibility
 from website.kit.callers import caller_of
 
@@ -21,8 +21,7 @@ def hide_unapproved_clubs(get_response: Handler) -> Handler:
 
 
 def _hidden_from(request: HttpRequest) -> set[str]:
-    # Not `Club.objects`, which would ask for the very answer that is being worked out.
-    unapproved = set(Club._base_manager.filter(approved=False).values_list("id", flat=True))
+    unapproved = unapproved_clubs()
     if not unapproved or (caller := caller_of(request)).is_administrator:
         return set()
     own = clubs_where(caller.id, Duty.SCORE) if caller.id else []

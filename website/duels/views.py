@@ -33,10 +33,11 @@ from website.kit.downloads import download
 from website.kit.duel_versions import duel_version
 from website.kit.forms import PlainForm, form_page, version_field
 from website.programmes.starting import heat_to_start
+from website.watching.audience import spectator
 from website.watching.duel_page import played_duel
 
 
-@public_page(duel_version)
+@public_page(duel_version, spectator)
 def duel(request: HttpRequest, slug: str) -> HttpResponse:
     row = get_object_or_404(Duel.objects.select_related("club", "championship"), slug=slug)
     if row.scale_name:
@@ -77,7 +78,7 @@ def _corrections(history: History[Any], names: dict[str, str]) -> Iterator[tuple
         stream.evolve(state, event)
 
 
-@public_page(duel_version)
+@public_page(duel_version, spectator)
 def duel_download(request: HttpRequest, slug: str, format: str) -> HttpResponse:
     row = get_object_or_404(Duel, slug=slug)
     return download(duel_table(row, asked_for(request).as_of), format)

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from functools import wraps
+from functools import partial, wraps
 from threading import Lock
 from typing import Any
 
 from django.conf import settings
+from django.contrib.messages import get_messages
 from django.core.cache import cache
 from django.db.models import Exists
 from django.http import HttpRequest, HttpResponse
@@ -14,16 +15,21 @@ from django.utils import timezone
 from django.utils.cache import get_conditional_response, patch_cache_control, patch_vary_headers
 from django.views.decorators.http import require_safe
 
-from eventlog import counters, showing
+from duellists.models.clubs import unapproved_clubs
+from eventlog import counters, showing, visibility
 from eventlog.chain import sha256
 from eventlog.database import snapshot
 from eventlog.models import Counter, Publication, StaleMark
+from eventlog.operations import Caller
 from eventlog.summaries import Summary
+from website.kit.audiences import Audience, alone
+from website.kit.callers import caller_of
 
 View = Callable[..., HttpResponse]
 # From the slug in a page's address to the version of what it shows. None means "do not cache".
 Version = Callable[[str], int | str | None]
 
+_VISITORS = "visitors"
 _LARGEST_CACHED = 512 * 1024
 _DRAWING = [Lock() for _ in range(256)]
 
@@ -46,46 +52,53 @@ def published(summary: Summary, key: str) -> int | None:
     return current.values_list("position", flat=True).first()
 
 
-def public_page(version: Version = site_version) -> Callable[[View], View]:
-    """Draw a page from one snapshot. For visitors with no session, cache it and answer ETags."""
+def public_page(
+    version: Version = site_version, audience: Audience = alone
+) -> Callable[[View], View]:
+    """Draw a page from one snapshot. Cache it for visitors and each `audience`, with an ETag."""
 
     def decorate(view: View) -> View:
         @require_safe
         @wraps(view)
         def page(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-            if settings.SESSION_COOKIE_NAME in request.COOKIES:
-                # Finding the account can write to its session, which a snapshot cannot.
-                bool(request.user.is_authenticated)
-                with snapshot():
-                    return _revalidated(view(request, **kwargs), private=True)
+            # Finding the account can write to its session, which a snapshot cannot.
+            caller = caller_of(request)
+            tag = partial(_etag, request, caller, version, audience, kwargs.get("slug", ""))
             # A hit needs no snapshot: whatever is kept under a tag was drawn from one.
-            etag = _etag(request, version, kwargs.get("slug", ""))
-            if etag and (response := _kept(request, etag)):
+            if (etag := tag()) and (response := _kept(request, etag)):
                 return response
             # A table's spectators all ask at once. One draws the page, and the rest find it kept.
             with _turn(etag), snapshot():
-                etag = etag and _etag(request, version, kwargs.get("slug", ""))
+                etag = etag and tag()
                 if etag and (response := _kept(request, etag)):
                     return response
-                return _keep(_revalidated(view(request, **kwargs)), etag)
+                return _keep(_revalidated(request, view(request, **kwargs)), etag)
 
         return page
 
     return decorate
 
 
-def _etag(request: HttpRequest, version_of: Version, slug: str) -> str | None:
-    # The screen must not look up what is hidden until the page's snapshot has begun.
-    with showing.as_stored():
-        version = version_of(slug)
-    if version is None:
+def _etag(
+    request: HttpRequest, caller: Caller, version_of: Version, audience_of: Audience, slug: str
+) -> str | None:
+    if len(get_messages(request)):
         return None
+    # Neither screen may keep what it looks up here, before the page's snapshot has begun.
+    with showing.as_stored(), visibility.limited(unapproved_clubs):
+        audience = audience_of(caller, slug) if caller.id else _VISITORS
+        if audience is None or (version := version_of(slug)) is None:
+            return None
     epoch = counters.read(counters.EPOCH)
     # Some figures follow the calendar, and so change overnight with no event.
     calendar = (timezone.localdate(), settings.YEAR_OFFSET)
     address = (request.scheme, request.path, *map(request.META.get, ("HTTP_HOST", "QUERY_STRING")))
-    parts = (epoch, version, calendar, address)
+    parts = (epoch, version, calendar, address, audience, _has_session(request))
     return f'"{sha256(repr(parts).encode())[:32]}"'
+
+
+def _has_session(request: HttpRequest) -> bool:
+    return settings.SESSION_COOKIE_NAME in request.COOKIES
 
 
 def _turn(etag: str | None) -> AbstractContextManager[object]:
@@ -96,7 +109,7 @@ def _kept(request: HttpRequest, etag: str) -> HttpResponse | None:
     asks = "HTTP_IF_NONE_MATCH" in request.META
     if asks and (unchanged := get_conditional_response(request, etag=etag)):
         unchanged["ETag"] = etag
-        return _revalidated(unchanged)
+        return _revalidated(request, unchanged)
     kept = cache.get(etag)
     return HttpResponse(kept[0], headers=kept[1]) if kept else None
 
@@ -109,7 +122,9 @@ def _keep(response: HttpResponse, etag: str | None) -> HttpResponse:
     return response
 
 
-def _revalidated(response: HttpResponse, **control: bool) -> HttpResponse:
+def _revalidated(request: HttpRequest, response: HttpResponse) -> HttpResponse:
     patch_vary_headers(response, ["Cookie"])
-    patch_cache_control(response, no_cache=True, **control)
+    patch_cache_control(response, no_cache=True)
+    if _has_session(request):
+        patch_cache_control(response, private=True)
     return response

@@ -6,6 +6,9 @@ from tournaments.results.models.championships import Championship
 from website.scales import views as scales
 from website.scoring import views
 from website.watching import views as watching
+from website.watching.duel_page import duel_parts
+from website.watching.feeds import as_notice
+from website.watching.listening import events
 from website.watching.replay import replay
 
 _SETTLE = {"operation": operations.settle_held_tap, "then": "duel"}
@@ -20,6 +23,8 @@ urlpatterns = [
     ),
     path("score/<str:secret>/", views.pass_console, name="pass_console"),
     path("duels/<slug:slug>/console/", views.console, name="console"),
+    path("score/<str:secret>/events/", views.pass_events, name="pass_events"),
+    path("duels/<slug:slug>/console/events/", views.console_events, name="console_events"),
     path("duels/<slug:slug>/close/", views.close, name="close_duel"),
     path("duels/<slug:slug>/settings/", views.settings, name="duel_settings"),
     path("duels/<slug:slug>/passes/", views.scoring_passes, name="passes"),
@@ -50,7 +55,14 @@ urlpatterns = [
     path("duels/<slug:slug>/replay/", replay, name="replay"),
     path("duels/<slug:slug>/projector/", watching.projector, name="projector"),
     path("duels/<slug:slug>/paper/", watching.paper, name="paper"),
-    path("duels/<slug:slug>/since/<int:version>/", watching.since, name="duel_since"),
+    path("duels/<slug:slug>/events/", events, {"draw": duel_parts}, name="duel_events"),
+    path("duels/<slug:slug>/notices/", events, {"draw": as_notice}, name="duel_notices"),
+    path(
+        "duels/<slug:slug>/projector/events/",
+        events,
+        {"draw": watching.projected},
+        name="projector_events",
+    ),
     path("duels/<slug:slug>/scale/", scales.edit, name="edit_scale"),
     path("duels/<slug:slug>/scale/example/", scales.example, name="scale_example"),
     path("duels/<slug:slug>/scale/replace/", scales.replace, name="replace_scale"),

@@ -34,6 +34,7 @@ from website.scenarios.api import ChampionshipScenario, DuelScenario, Scenarios
 from website.scoring.api import Scoring
 from website.seals.api import ChampionshipSeal, DuelSeal
 from website.sponsors.api import Backings, Sponsors
+from website.standings import feed as standings_feed
 from website.standings import views as standings
 from website.venue.api import Room, Titles
 from website.venue.views import club_calendar
@@ -111,6 +112,7 @@ urlpatterns = [
     path("duellists/<slug:slug>/", include("website.profiles.urls")),
     path("championships/", almanac.championships, name="championships"),
     path("championships/<slug:slug>/", standings.championship, name="championship"),
+    path("championships/<slug:slug>/events/", standings_feed.events, name="standings_events"),
     path(
         "championships/<slug:slug>/edit/", championships.edit_championship, name="edit_championship"
     ),

@@ -61,7 +61,7 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
         initial={"version": view.history.version},
         template="scales/edit.html",
         duel=duel,
-        polls=True,
+        uses_htmx=True,
         scenario=view.played.scoreboard.scenario.name,
         plays=map(spelt_out, plays),
         methods=map(spelt_out, USUAL_METHODS),

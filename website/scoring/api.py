@@ -1,7 +1,10 @@
+from collections.abc import Callable
 from dataclasses import replace as with_fields
+from functools import partial
 from types import MappingProxyType
 from typing import Any
 
+from django.http import HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from msgspec.structs import replace
 from rest_framework import permissions, status
@@ -12,6 +15,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from duellists.clubs.roles import require
+from duellists.models.accounts import Token
 from duellists.models.clubs import Duty
 from duellists.roster.lookalikes import Likeness
 from eventlog import store, visibility
@@ -37,12 +41,20 @@ from website.duels.serializers import DuelSerializer, host_of, repeat_answer_in
 from website.kit import api
 from website.kit.api import ReasonSerializer
 from website.kit.api_limits import whole_number_in
+from website.push.roles import by_session, by_token, role_check
+from website.push.streams import EVENT_STREAM, AnyAccept, api_stream
 from website.roster.asking import reporting
 from website.scales.serializers import as_json
 from website.scoring import serializers as shapes
 from website.scoring.authentication import PassAuthentication
+from website.watching import feeds
 
 _SINCE = OpenApiParameter("since", int, description="If this is still the version, answers 204.")
+_LAST_EVENT_ID = OpenApiParameter(
+    "Last-Event-ID",
+    location=OpenApiParameter.HEADER,
+    description="If this is still the version, the stream begins with the next change.",
+)
 
 
 class Scoring(api.Resource):
@@ -98,6 +110,18 @@ class Scoring(api.Resource):
         if whole_number_in(request, "since") == store.version(DUEL, id):
             return Response(status=status.HTTP_204_NO_CONTENT)
         return Response(_live(id))
+
+    @extend_schema(parameters=[_LAST_EVENT_ID], responses={(200, EVENT_STREAM): str})
+    @action(detail=True, content_negotiation_class=AnyAccept)
+    def events(self, request: Request, slug: str) -> HttpResponseBase:
+        """Server-sent events. Each `id` is the duel's version, and its data the duel as it stands.
+
+        Changes that come close together may share one event.
+        """
+        duel = self.get_object()
+        heard = request.headers.get(_LAST_EVENT_ID.name)
+        role = role_check(self._caller_later(), duel.club_id, duel.id)
+        return api_stream(request, feeds.duel_feed(duel, feeds.as_json), role, heard)
 
     @api.writes(shapes.AmendSerializer, shapes.LiveSerializer)
     def partial_update(self, request: Request, slug: str) -> Response:
@@ -220,6 +244,12 @@ class Scoring(api.Resource):
     def revoke_pass(self, request: Request, slug: str, id: str) -> Response:
         passes.revoke_pass(self.caller, duel=self._id(), id=id)
         return Response(status=status.HTTP_204_NO_CONTENT)
+
+    def _caller_later(self) -> Callable[[], Caller]:
+        held = self.request.auth
+        if isinstance(held, ScoringPass):
+            return partial(Caller, held.actor)
+        return by_token(held) if isinstance(held, Token) else by_session(self.request)
 
     def _id(self) -> str:
         return str(self.get_object().id)

@@ -1,11 +1,11 @@
 from functools import partial
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 from msgspec.structs import asdict
 
 from duellists.clubs.roles import duties
@@ -28,8 +28,11 @@ from website.kit.declared_forms import form_for
 from website.kit.forms import form_page, refusal_as_message
 from website.kit.qr_codes import code_for
 from website.programmes.starting import heat_to_start
+from website.push.roles import by_session, role_check
+from website.push.streams import page_stream
 from website.roster.asking import ask_about
 from website.scoring.forms import CloseForm, SettingsForm, StartForm
+from website.watching.feeds import as_json, duel_feed
 
 
 @signed_in
@@ -64,20 +67,48 @@ def console(request: HttpRequest, slug: str) -> HttpResponse:
     return _console(request, permitted(request, Duty.SCORE, Duel, slug))
 
 
+@require_safe
+def console_events(request: HttpRequest, slug: str) -> HttpResponseBase:
+    """The referee's console listens to this too."""
+    duel = permitted(request, Duty.SCORE, Duel, slug)
+    role = role_check(by_session(request), duel.club_id)
+    return page_stream(request, duel_feed(duel, as_json), role)
+
+
 @never_cache
 def pass_console(request: HttpRequest, secret: str) -> HttpResponse:
+    _, duel = _pass_holder(secret)
+    return _console(request, duel, secret)
+
+
+@require_safe
+def pass_events(request: HttpRequest, secret: str) -> HttpResponseBase:
+    holder, duel = _pass_holder(secret)
+    role = role_check(lambda: holder, duel.club_id, duel.id)
+    return page_stream(request, duel_feed(duel, as_json), role)
+
+
+def _pass_holder(secret: str) -> tuple[Caller, Duel]:
     held = ScoringPass.valid().filter(id=ScoringPass.id_of(secret)).first()
     if held is None:
         raise Forbidden(passes.LAPSED)
     with visibility.unlimited():
         duel = get_object_or_404(Duel, id=held.duel)
-    passes.require_scorer(Caller(held.actor), duel.club_id, duel.id)
+    holder = Caller(held.actor)
+    passes.require_scorer(holder, duel.club_id, duel.id)
     visibility.admit(duel.club_id)
-    return _console(request, duel, secret)
+    return holder, duel
 
 
 def _console(request: HttpRequest, duel: Duel, secret: str = "") -> HttpResponse:
-    setup = {"duel": duel.id, "api": f"/api/v1/live/{duel.slug}/", "pass": secret}
+    setup = {
+        "duel": duel.id,
+        "api": f"/api/v1/live/{duel.slug}/",
+        "events": reverse(
+            "pass_events" if secret else "console_events", args=[secret or duel.slug]
+        ),
+        "pass": secret,
+    }
     view = _view(duel)
     context = {"duel": duel, "setup": setup | {"live": view.live()}, "by_pass": bool(secret)}
     context["fight"] = view.history.state.fight

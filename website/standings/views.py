@@ -26,12 +26,14 @@ from website.kit.championships import championship_version, frame, visible
 from website.kit.chosen_table import asked_for
 from website.kit.downloads import download
 from website.kit.paging import page_of
+from website.standings.audience import onlooker
+from website.standings.feed import listening
 
 # More rounds than this do not fit across a page.
 _WIDEST_GRID = 24
 
 
-@public_page(championship_version)
+@public_page(championship_version, onlooker)
 def championship(request: HttpRequest, slug: str) -> HttpResponse:
     context = _context(request, slug)
     if "at" in request.GET:
@@ -55,6 +57,8 @@ def championship(request: HttpRequest, slug: str) -> HttpResponse:
         played=any(row.lines for row in table.duellists),
         **frame(request, championship, "standings"),
     )
+    if context["as_of"] is None and not championship.closed:
+        context["listening"] = listening(championship)
     if context["may"]["run"] and championship.programme.stages:
         context["cut_problems"] = cut_problems(Flow(played_so_far(championship.id)))
     return render(request, "standings/championship.html", context)

@@ -32,7 +32,7 @@ def where(request: HttpRequest, slug: str) -> HttpResponse:
     rows = whereabouts(ShownProgramme(championship, False), query)
     own = set(acts_for(caller_of(request).id).values_list("id", flat=True))
     rows.sort(key=lambda row: row.duellist.id not in own)
-    context = {"page": page_of(request, rows, 200), "query": query, "own": own, "polls": True}
+    context = {"page": page_of(request, rows, 200), "query": query, "own": own, "uses_htmx": True}
     return render(request, "venue/where.html", frame(request, championship, "where") | context)
 
 

@@ -29,6 +29,7 @@ from tournaments.results.projections.duels import DUEL
 from tournaments.results.projections.strikes import Strikes
 from website.kit.caching import public_page
 from website.kit.duel_versions import duel_version
+from website.watching.audience import spectator
 
 HAPPENED = {
     stream.DuelOpened: "The duel is opened.",
@@ -83,7 +84,7 @@ class Step(TypedDict):
     plays: int
 
 
-@public_page(duel_version)
+@public_page(duel_version, spectator)
 def replay(request: HttpRequest, slug: str) -> HttpResponse:
     duel = get_object_or_404(Duel.objects.select_related("championship"), slug=slug)
     if (version := request.GET.get("version")) and not (version.isdecimal() and len(version) < 10):
@@ -94,7 +95,7 @@ def replay(request: HttpRequest, slug: str) -> HttpResponse:
         "kills": any(line.kills is not None for line in step["lines"]),
     }
     return render(
-        request, "watching/replay.html", {"duel": duel, "polls": True, "has": has, **step}
+        request, "watching/replay.html", {"duel": duel, "uses_htmx": True, "has": has, **step}
     )
 
 

@@ -1,12 +1,7 @@
-from copy import copy
+from typing import Any
 
-from django.conf import settings
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.template.loader import render_to_string
-from django.urls import resolve, reverse
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
 from eventlog import store
 from rules_engine.duel.docket.effects import AddPoints
@@ -16,13 +11,14 @@ from tournaments.results.models.duels import Duel
 from tournaments.results.projections.duels import DUEL
 from website.kit.caching import public_page
 from website.kit.downloads import download
-from website.kit.duel_versions import duel_version, stream_version
+from website.kit.duel_versions import duel_version
 from website.kit.paging import page_of
+from website.push.feeds import Message
+from website.watching.audience import spectator
 from website.watching.duel_page import watching_context
 from website.watching.export import plays_table
-from website.watching.pacing import Pacer
+from website.watching.feeds import WatchedDuel
 
-_PACER = Pacer()
 _FIGURES = {
     "score": "Score",
     "shots": "Shots",
@@ -33,18 +29,27 @@ _FIGURES = {
 }
 
 
-@public_page(duel_version)
+@public_page(duel_version, spectator)
 def projector(request: HttpRequest, slug: str) -> HttpResponse:
-    context = watching_context(get_object_or_404(Duel, slug=slug))
-    context["who_won"] = who_won(context["standing"])
-    context["entries"] = context["view"].entries(reversed(context["view"].told[-6:]))
+    watched = _watched(slug)
+    context = _projected(watched) | {"listening": watched.listening("projector_events")}
     return render(request, "watching/projector.html", context)
 
 
-@public_page(duel_version)
+def projected(watched: WatchedDuel) -> Message:
+    return watched.showing("watching/_projected.html", _projected(watched))
+
+
+def _projected(watched: WatchedDuel) -> dict[str, Any]:
+    context, view = watching_context(watched), watched.view
+    entries = view.entries(reversed(view.told[-6:]))
+    return context | {"who_won": who_won(context["standing"]), "entries": entries}
+
+
+@public_page(duel_version, spectator)
 def plays(request: HttpRequest, slug: str) -> HttpResponse:
     """Every play, or those behind one figure of the box score."""
-    context = watching_context(get_object_or_404(Duel, slug=slug))
+    context = watching_context(_watched(slug))
     view, slots = context["view"], context["played"].timeline()
     if figure := request.GET.get("figure"):
         rows = {row["duellist"]: row for row in context["standing"]}
@@ -62,15 +67,15 @@ def plays(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "watching/plays.html", context)
 
 
-@public_page(duel_version)
+@public_page(duel_version, spectator)
 def plays_download(request: HttpRequest, slug: str, format: str) -> HttpResponse:
     duel = get_object_or_404(Duel, slug=slug)
     return download(plays_table(duel, DuelView(store.load(DUEL, duel.id))), format)
 
 
-@public_page(duel_version)
+@public_page(duel_version, spectator)
 def paper(request: HttpRequest, slug: str) -> HttpResponse:
-    context = watching_context(get_object_or_404(Duel, slug=slug))
+    context = watching_context(_watched(slug))
     played = context["view"].played
     scored = {line.play for line in played.scale.lines} - {"enter"}
     usual = {name for name, kind in played.scoreboard.plays.items() if kind.always_on_paper}
@@ -91,35 +96,5 @@ def paper(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "watching/paper.html", context)
 
 
-@never_cache
-@require_safe
-def since(request: HttpRequest, slug: str, version: int) -> HttpResponse:
-    """Polled by spectators. Answers 204, which htmx ignores, until the duel moves on."""
-    if (latest := stream_version(slug)) is None:
-        raise Http404
-    if latest == version:
-        return HttpResponse(status=204)
-    name = next((page for page in ("projector", "fight") if page in request.GET), "duel")
-    address = reverse(name, args=[slug])
-    if settings.SESSION_COOKIE_NAME not in request.COOKIES and (
-        paced := _PACER.answer(address, version, latest, lambda: _page_at(address, request))
-    ):
-        return _ask_later(request, _PACER.seconds(address)) if paced.status_code == 204 else paced
-    return HttpResponseRedirect(address)
-
-
-def _ask_later(poll: HttpRequest, seconds: int) -> HttpResponse:
-    """Replaces only what polls, with one that waits for the page's turn."""
-    context = {"address": poll.get_full_path(), "seconds": seconds}
-    poller = render_to_string("watching/_poller.html", context)
-    return HttpResponse(poller, headers={"HX-Retarget": "#poll", "HX-Reselect": "#poll"})
-
-
-def _page_at(address: str, poll: HttpRequest) -> HttpResponse:
-    """What the visitor would have been sent on to."""
-    request = copy(poll)
-    request.path = request.path_info = address
-    request.META, request.GET = {**poll.META, "QUERY_STRING": ""}, QueryDict()
-    request.resolver_match = match = resolve(address)
-    page: HttpResponse = match.func(request, **match.kwargs)
-    return page
+def _watched(slug: str) -> WatchedDuel:
+    return WatchedDuel.of(get_object_or_404(Duel, slug=slug))

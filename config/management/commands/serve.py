@@ -44,6 +44,7 @@ class Command(SiteCommand):
             _open_to_lan(host, port)
         self._announce(host, port)
         connection.close()
+        _allow_connections()
         server = Granian(
             "config.asgi:web_process",
             factory=True,
@@ -52,6 +53,7 @@ class Command(SiteCommand):
             interface=Interfaces.ASGINL,
             websockets=False,
             workers=options["workers"],
+            backpressure=settings.MOST_CONNECTIONS,
             respawn_failed_workers=True,
             workers_kill_timeout=5,
             log_level=LogLevels.error,
@@ -88,6 +90,20 @@ def _open_to_lan(host: str, port: int) -> None:
     os.environ["DUELMASTER_HOSTS"] = "*"
     if not settings.LAN_URL and (address := _lan_address(host)):
         settings.LAN_URL = os.environ["DUELMASTER_LAN_URL"] = f"http://{address}:{port}"
+
+
+def _allow_connections() -> None:
+    """Each listener is an open file, and a system may start a process with room for only 256."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = 2 * settings.MOST_CONNECTIONS
+    if most != resource.RLIM_INFINITY:
+        wanted = min(wanted, most)
+    if allowed != resource.RLIM_INFINITY and allowed < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
 
 
 def _stop_with_terminal(server: AbstractServer[Any]) -> None:

@@ -1,8 +1,11 @@
 // The console works without this. It covers what htmx leaves undone.
+import { listen } from "../duelmaster/listen.js";
+
+const RETRY_MS = 1000;
 const unsent = document.getElementById("unsent");
 
 function warn({ detail }) {
-  if (detail.requestConfig.elt.hidden) return; // A poll that fails is simply tried again.
+  if (detail.requestConfig.elt.hidden) return; // Catching up is simply tried again.
   unsent.hidden = false;
   unsent.scrollIntoView();
 }
@@ -19,8 +22,8 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     // A conflict comes as the console too, with what was typed.
     Object.assign(detail, { shouldSwap: true, isError: false });
     unsent.hidden = true;
-  } else if (status === 200) {
-    // The duel has ended or dropped to plays, or the session has.
+  } else if (status === 200 || (status === 403 && detail.requestConfig.elt.hidden)) {
+    // The duel has ended or dropped to plays, or the session or the role has.
     detail.shouldSwap = false;
     location.assign(responseURL);
   }
@@ -34,4 +37,35 @@ document.addEventListener("htmx:afterSwap", ({ detail }) => {
   const refusal = stage.querySelector(".error, .errorlist");
   (refusal ?? stage).scrollIntoView({ block: refusal ? "center" : "nearest" });
   stage.querySelector('[aria-invalid="true"]')?.focus();
+});
+
+// Someone else may be refereeing too. While a form is open there is no #catch-up, and it waits.
+const drawnFrom = () => document.getElementById("referee").dataset;
+let heard = 0;
+let requests = 0;
+
+function fetchConsole() {
+  const fetcher = document.getElementById("catch-up");
+  if (fetcher && !requests) htmx.trigger(fetcher, "moved");
+}
+
+function catchUp() {
+  if (heard > Number(drawnFrom().version)) fetchConsole();
+}
+
+document.addEventListener("htmx:beforeRequest", ({ detail }) => {
+  requests += 1;
+  detail.xhr.addEventListener("loadend", () => {
+    requests -= 1;
+    setTimeout(catchUp, RETRY_MS);
+  });
+});
+
+listen(drawnFrom().events, {
+  onMessage(_live, version) {
+    heard = version;
+    catchUp();
+  },
+  // The role or the session has ended. Fetching the console leads to the page that says so.
+  onBreak: (refused) => refused && fetchConsole(),
 });

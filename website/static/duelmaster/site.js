@@ -115,6 +115,9 @@ document.addEventListener("htmx:afterSwap", () => {
   if (preview) enhanceTables(preview);
 });
 
+// live.js has put in a new part of the page.
+document.addEventListener("redrawn", (event) => enhanceTables(event.target));
+
 document.addEventListener("DOMContentLoaded", () => {
   enhanceTables(document);
   document.querySelectorAll("[data-theme-switch]").forEach(themeSwitch);

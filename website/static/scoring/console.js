@@ -1,8 +1,8 @@
 // The scorer's console. It turns taps into plays; every rule and score is the server's.
+import { listen } from "../duelmaster/listen.js";
 import { $, drawCars, drawOutlook, drawRecent, el, fill } from "./draw.js";
 import { Queue } from "./queue.js";
 
-const POLL_MS = 1500;
 const PHASES = 5;
 const KEYS = { s: "shot", h: "hit", k: "kill", m: "mobility_kill", f: "firepower_kill", r: "ram", d: "driver_kill" };
 const REMOVES = { duel: "disqualifies them from this duel", championship: "expels them from the whole championship" };
@@ -258,13 +258,17 @@ function cancel() {
   draw();
 }
 
-async function poll() {
-  if (!document.hidden) {
-    const { status, body } = await queue.request(`?since=${live.version}`);
-    if (status === 200) accept(body);
-    draw();
-  }
-  setTimeout(poll, POLL_MS);
+// A stream cannot say why it broke, or that the trouble is over. An ordinary request can.
+async function checkConnection() {
+  const { status, body } = await queue.request(`?since=${live.version}`);
+  if (status === 200) accept(body);
+  draw();
+}
+
+function onMessage(latest) {
+  accept(latest);
+  draw();
+  if (queue.problem) checkConnection();
 }
 
 const BUTTONS = {
@@ -306,4 +310,4 @@ addEventListener("keydown", (event) => {
 
 draw();
 queue.send();
-setTimeout(poll, POLL_MS);
+listen(setup.events, { onMessage, onBreak: checkConnection });

@@ -1,0 +1,66 @@
+// Listens to one of the site's event streams for as long as the page can be seen. Every stream
+// begins with how things now stand, so after any break it is enough to open it again.
+
+const FIRST_RETRY_MS = 1000;
+const LAST_RETRY_MS = 15000;
+// The server speaks every 15 seconds. A connection can die with no error, as when Wi-Fi drops.
+const SILENCE_MS = 35000;
+
+// `onMessage` gets each event's data and id. `onBreak` is told whether the server turned it away.
+// Returns `stop`, and `audience`, which says how many are listening to this server.
+export function listen(address, { onMessage, onBreak = () => {} }) {
+  const stopped = new AbortController();
+  let source, timer;
+  let retry = FIRST_RETRY_MS;
+  let audience = 0;
+
+  function close() {
+    source?.close();
+    clearTimeout(timer);
+  }
+
+  function expect() {
+    clearTimeout(timer);
+    timer = setTimeout(broke, SILENCE_MS);
+  }
+
+  // The browser would try again by itself, but not after a refusal, and all at the same moment.
+  function broke() {
+    const refused = source?.readyState === EventSource.CLOSED;
+    close();
+    timer = setTimeout(open, retry * (0.5 + Math.random() / 2));
+    retry = Math.min(2 * retry, LAST_RETRY_MS);
+    onBreak(refused && navigator.onLine);
+  }
+
+  // Over plain HTTP a browser has six connections to a site, so a hidden tab gives its one back.
+  function open() {
+    close();
+    if (document.hidden) return;
+    source = new EventSource(address);
+    source.onerror = broke;
+    source.onmessage = (event) => {
+      retry = FIRST_RETRY_MS;
+      expect();
+      onMessage(JSON.parse(event.data), Number(event.lastEventId));
+    };
+    source.addEventListener("audience", (event) => {
+      audience = Number(event.data);
+      expect();
+    });
+    expect();
+  }
+
+  const until = { signal: stopped.signal };
+  document.addEventListener("visibilitychange", open, until);
+  addEventListener("online", open, until);
+  addEventListener("offline", broke, until);
+  open();
+  return {
+    audience: () => audience,
+    stop() {
+      stopped.abort();
+      close();
+    },
+  };
+}
