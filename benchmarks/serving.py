@@ -2,9 +2,10 @@
 
 import asyncio
 import json
+import re
 import secrets
 import tempfile
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from subprocess import Popen
 from typing import NamedTuple
@@ -13,6 +14,16 @@ from urllib.parse import urlsplit
 from tests.processes import RedisServer, Site, eventually
 
 _PATIENCE = 30
+_EVENT = re.compile(rb"id: (\d+)\ndata: (.*)\n\n\r\n")
+_SIGN_IN = """
+import secrets
+from django.test import Client
+from duellists.models.accounts import Account
+for _ in range({count}):
+    client = Client()
+    client.force_login(Account.objects.create_user("fan-" + secrets.token_hex(6)))
+    print(client.session.session_key)
+"""
 
 
 @contextmanager
@@ -54,6 +65,11 @@ def new_token(site: Site) -> str:
     )
 
 
+def new_sessions(site: Site, count: int) -> list[str]:
+    """Each is that of a new account, with no role and no duellist."""
+    return str(site.python(_SIGN_IN.format(count=count))).split()
+
+
 def settled(site: Site, path: str) -> list[dict[str, object]]:
     """An API list, once no worker owes it anything."""
 
@@ -71,34 +87,58 @@ class Reply(NamedTuple):
     body: bytes
 
 
+class Event(NamedTuple):
+    id: int
+    data: bytes
+
+
 class Browser:
     """One connection, kept alive. A full client would cost more than a cached page does."""
 
-    def __init__(self, site: Site, authorization: str = "") -> None:
+    def __init__(self, site: Site, authorization: str = "", session: str = "") -> None:
         self._port = urlsplit(site.url).port
         self._headers = f"Host: 127.0.0.1:{self._port}\r\nContent-Type: application/json\r\n"
         self._headers += f"Authorization: {authorization}\r\n" if authorization else ""
+        self._headers += f"Cookie: sessionid={session}\r\n" if session else ""
         self._streams: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
 
     async def ask(self, path: str, body: object = None) -> Reply:
-        method, data = ("GET", "") if body is None else ("POST", json.dumps(body))
-        request = f"{method} {path} HTTP/1.1\r\n{self._headers}Content-Length: {len(data)}\r\n\r\n"
         try:
             async with asyncio.timeout(_PATIENCE):
-                self._streams = self._streams or await asyncio.open_connection(
-                    "127.0.0.1", self._port
-                )
-                reader, writer = self._streams
-                writer.write((request + data).encode())
-                first, *lines = (await reader.readuntil(b"\r\n\r\n")).decode().strip().split("\r\n")
-                headers = {k.lower(): v for k, _, v in (line.partition(": ") for line in lines)}
-                content = await reader.readexactly(int(headers.get("content-length", 0)))
+                reply, reader = await self._send(path, body)
+                length = int(reply.headers.get("content-length", 0))
+                return reply._replace(body=await reader.readexactly(length))
         except (OSError, EOFError):
             self.close()
             raise
-        return Reply(int(first.split()[1]), headers, content)
+
+    async def listen(self, path: str, heard: int | None = None) -> AsyncIterator[Event]:
+        """A stream's messages, until it ends. The server sends each as a chunk of its own."""
+        resume = "" if heard is None else f"Last-Event-ID: {heard}\r\n"
+        try:
+            reply, reader = await self._send(path, None, resume)
+            if reply.status != 200:
+                raise ConnectionRefusedError(f"{path} answered {reply.status}.")
+            while length := int(await reader.readuntil(b"\r\n"), 16):
+                if found := _EVENT.fullmatch(await reader.readexactly(length + 2)):
+                    yield Event(int(found[1]), found[2])
+        finally:
+            self.close()
 
     def close(self) -> None:
         if self._streams:
             self._streams[1].close()
         self._streams = None
+
+    async def _send(
+        self, path: str, body: object, more: str = ""
+    ) -> tuple[Reply, asyncio.StreamReader]:
+        """The reply has no body yet."""
+        method, data = ("GET", "") if body is None else ("POST", json.dumps(body))
+        headers = f"{self._headers}{more}Content-Length: {len(data)}\r\n"
+        self._streams = self._streams or await asyncio.open_connection("127.0.0.1", self._port)
+        reader, writer = self._streams
+        writer.write(f"{method} {path} HTTP/1.1\r\n{headers}\r\n{data}".encode())
+        first, *lines = (await reader.readuntil(b"\r\n\r\n")).decode().strip().split("\r\n")
+        fields = {k.lower(): v for k, _, v in (line.partition(": ") for line in lines)}
+        return Reply(int(first.split()[1]), fields, b""), reader

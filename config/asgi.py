@@ -1,7 +1,11 @@
 """What each of `serve`'s web processes runs."""
 
+import asyncio
 import gc
+import signal
+from collections.abc import Callable
 from importlib import import_module
+from types import FrameType
 
 import django
 from django.conf import settings
@@ -18,6 +22,7 @@ def web_process() -> object:
     django.setup()
     from config import sweeper
     from config.handler import Handler
+    from website.push.follower import FOLLOWER
 
     if connection.vendor == "postgresql":
         connection.settings_dict["OPTIONS"]["pool"] = settings.WEB_POOL
@@ -28,4 +33,22 @@ def web_process() -> object:
     import_module(settings.ROOT_URLCONF)
     gc.freeze()
     sweeper.start()
+    asyncio.get_event_loop().call_soon(_on_stopping, FOLLOWER.stop)
     return Handler()
+
+
+def _on_stopping(action: Callable[[], None]) -> None:
+    """granian tells an application that it is stopping only once every response has ended.
+
+    So this shares the server's own signals, which it sets just before its loop begins.
+    """
+    loop = asyncio.get_running_loop()
+    servers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+
+    def stopping(number: int, frame: FrameType | None) -> None:
+        loop.call_soon_threadsafe(action)
+        if callable(handler := servers[signal.Signals(number)]):
+            handler(number, frame)
+
+    for number in servers:
+        signal.signal(number, stopping)

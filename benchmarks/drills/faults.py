@@ -29,7 +29,7 @@ _BLOCKED = (
 def kill_web(rig: Rig, load: Load) -> str:
     """First the process that holds the requests, which `serve` replaces, then `serve` itself."""
     with load.pressing():
-        _kill_children(rig.site.web)
+        kill_children(rig.site.web)
         load.flow()
         _kill_web(rig, load)
     rig.site.serve(port=rig.port)
@@ -45,7 +45,7 @@ def kill_worker(rig: Cluster, load: Load) -> str:
             eventually(lambda: watcher.execute(_BLOCKED).fetchone(), PATIENCE)
             if load.is_quick:
                 # Only the processes that run tasks, which Celery replaces far more cheaply.
-                _kill_children(rig.worker)
+                kill_children(rig.worker)
             else:
                 _kill(rig.worker)
             load.linger()
@@ -211,7 +211,7 @@ def _kill(process: Any) -> None:
     process.wait()
 
 
-def _kill_children(process: Any) -> None:
+def kill_children(process: Any) -> None:
     for id in children(process):
         os.kill(id, signal.SIGKILL)
 

@@ -153,6 +153,10 @@ class Load:
                 self.setbacks[status] += 1
         return status, content
 
+    def write(self, write: Write) -> None:
+        if self._insist(f"/api/v1/{write.path}", write) is not None:
+            self.acknowledged.append(write)
+
     def _insist(self, path: str, write: Write | None = None) -> bytes | None:
         while not self._ended:
             status, content = self.ask(path, write)
@@ -166,8 +170,7 @@ class Load:
 
     def _writer(self, script: Iterator[Write]) -> Iterator[None]:
         for write in script:
-            if self._insist(f"/api/v1/{write.path}", write) is not None:
-                self.acknowledged.append(write)
+            self.write(write)
             yield
 
     def _reader(self) -> Iterator[None]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from benchmarks.drills import checking, faults
+from benchmarks.drills import checking, faults, listeners
 from benchmarks.drills.load import NO_ANSWER, Load
 from benchmarks.drills.rigs import Cluster, Rig, Single
 
@@ -21,6 +21,7 @@ class Drill:
 
 DRILLS = {
     "web": Drill(faults.kill_web, Rig, (NO_ANSWER,)),
+    "listeners": Drill(listeners.kill_web, Rig, (NO_ANSWER,)),
     "disk": Drill(faults.fill_disk, Single, (503,)),
     "worker": Drill(faults.kill_worker, Cluster),
     "twice": Drill(faults.deliver_twice, Cluster),

@@ -101,14 +101,11 @@ def _pass_holder(secret: str) -> tuple[Caller, Duel]:
 
 
 def _console(request: HttpRequest, duel: Duel, secret: str = "") -> HttpResponse:
-    setup = {
-        "duel": duel.id,
-        "api": f"/api/v1/live/{duel.slug}/",
-        "events": reverse(
-            "pass_events" if secret else "console_events", args=[secret or duel.slug]
-        ),
-        "pass": secret,
-    }
+    if secret:
+        events = reverse("pass_events", args=[secret])
+    else:
+        events = reverse("console_events", args=[duel.slug])
+    setup = {"duel": duel.id, "api": f"/api/v1/live/{duel.slug}/", "events": events, "pass": secret}
     view = _view(duel)
     context = {"duel": duel, "setup": setup | {"live": view.live()}, "by_pass": bool(secret)}
     context["fight"] = view.history.state.fight
