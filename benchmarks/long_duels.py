@@ -4,6 +4,9 @@ from typing import Any
 
 from tests.processes import Site
 
+# Ending the phase is always legal.
+ACTION = {"action": {"do": "next_phase"}, "roll_rest": True}
+
 
 def add_long_duel(site: Site, actions: int) -> str:
     """Gives its slug. It is open, in a club and championship of its own: see `long_fight`."""
@@ -12,6 +15,5 @@ def add_long_duel(site: Site, actions: int) -> str:
 
 
 def act(site: Site, token: str, slug: str) -> Any:
-    """One more action, from an administrator. Ending the phase is always legal."""
-    action = {"action": {"do": "next_phase"}, "roll_rest": True}
-    return site.api(f"fights/{slug}/actions/", action, token)
+    """One more action, from an administrator."""
+    return site.api(f"fights/{slug}/actions/", ACTION, token)

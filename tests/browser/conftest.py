@@ -8,7 +8,13 @@ from tests.conftest import program
 
 # Resolves to loopback, but the browser treats it as any other plain-HTTP site.
 LAN_NAME = "shop.test"
-_EXPECTED = ("ERR_INTERNET_DISCONNECTED", "ERR_FAILED", "status of 400", "Cross-Origin-Opener")
+_EXPECTED = (
+    "ERR_INTERNET_DISCONNECTED",
+    "ERR_FAILED",
+    "ERR_CONNECTION_REFUSED",
+    "status of 400",
+    "Cross-Origin-Opener",
+)
 
 expect.set_options(timeout=30_000)
 
@@ -17,7 +23,7 @@ expect.set_options(timeout=30_000)
 def another_page(new_site):
     """Opens pages in Chromium, each as a browser of its own. A script error fails the test.
 
-    It takes `new_site` so that the pages close, and stop polling, before their servers do.
+    It takes `new_site` so that the pages close, and stop listening, before their servers do.
     """
     chromium, errors = program("chromium", "chromium-browser", "google-chrome"), []
     with sync_playwright() as playwright:
@@ -48,3 +54,17 @@ def olive(page, new_site):
     create_administrator(page, site.serve())
     page.goto(site.url)
     return Organizer(page, site)
+
+
+@pytest.fixture
+def site(new_site):
+    """Its one duel, `final`, is open between Ada, Bo and Cy."""
+    site = new_site(DUELMASTER_HOSTS=LAN_NAME)
+    site.serve()
+    site.key = site.token()
+    site.lan = site.url.replace("127.0.0.1", LAN_NAME)
+    site.api("clubs/", {"name": "Tin Town"}, site.key)
+    entrants = [{"name": name} for name in ("Ada", "Bo", "Cy")]
+    duel = {"club": "tin-town", "name": "Final", "scale": "kills", "counts_shots": True}
+    site.api("live/", duel | {"entrants": entrants}, site.key)
+    return site

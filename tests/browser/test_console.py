@@ -2,24 +2,9 @@
 
 import contextlib
 
-import pytest
 from playwright.sync_api import Error, expect
 
-from tests.browser.conftest import LAN_NAME
 from tests.browser.test_organizer import PHONE, create_administrator
-
-
-@pytest.fixture
-def site(new_site):
-    site = new_site(DUELMASTER_HOSTS=LAN_NAME)
-    site.serve()
-    site.key = site.token()
-    site.lan = site.url.replace("127.0.0.1", LAN_NAME)
-    site.api("clubs/", {"name": "Tin Town"}, site.key)
-    entrants = [{"name": name} for name in ("Ada", "Bo", "Cy")]
-    duel = {"club": "tin-town", "name": "Final", "scale": "kills", "counts_shots": True}
-    site.api("live/", duel | {"entrants": entrants}, site.key)
-    return site
 
 
 def console(page, site):

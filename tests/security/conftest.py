@@ -4,7 +4,13 @@ from dataclasses import replace
 import pytest
 from django.db import transaction
 
+from tests.listening import first_message_only
 from tests.security import scene
+
+
+@pytest.fixture(autouse=True)
+def _streams_that_end(monkeypatch):
+    first_message_only(monkeypatch)
 
 
 @pytest.fixture(scope="module")

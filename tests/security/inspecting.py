@@ -76,7 +76,15 @@ def _json(content):
     return ()
 
 
+def _event(content):
+    if not (found := re.fullmatch(rb"id: \d+\ndata: ([^\r\n]+)\n\n", content)):
+        yield "lets text start a line"
+    else:
+        yield from _markup(json.loads(found[1]).get("parts", "").encode())
+
+
 _CHECKS = {
+    "text/event-stream": _event,
     "text/html": _markup,
     "image/svg+xml": _markup,
     "text/csv": _csv,

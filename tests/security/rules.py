@@ -50,7 +50,6 @@ _SUBJECTS = {
 }
 _USUAL = {
     "number": "1",
-    "version": "1",
     "year": "2036",
     "format": "csv",
     "what": "standings",

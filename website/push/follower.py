@@ -74,7 +74,7 @@ class Follower:
         while listeners := [*self._listeners]:
             began = monotonic()
             try:
-                news = await loop.run_in_executor(self._thread, _news, drawings, listeners)
+                news = await loop.run_in_executor(self._thread, news_for, drawings, listeners)
             except Exception:
                 logger.exception("Could not follow the log. Its listeners will connect again.")
                 self._thread.submit(connections.close_all)
@@ -86,7 +86,7 @@ class Follower:
         self._thread.submit(connections.close_all)
 
 
-def _news(drawings: Drawings, listeners: Collection[Listener]) -> dict[Listener, Message | None]:
+def news_for(drawings: Drawings, listeners: Collection[Listener]) -> dict[Listener, Message | None]:
     """What to send to whom. None ends that listener's stream."""
     audiences = defaultdict(list)
     for listener in listeners:

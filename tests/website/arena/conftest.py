@@ -62,6 +62,15 @@ def fought(fielded):
     return play(fielded, WORKED)
 
 
+@pytest.fixture
+def told(fought):
+    """The worked duel, with a figure set by hand and a roll still owed."""
+    by_hand = actions.State("ada", {"ammo.0": 3}, "Table custom")
+    operations.act(OPERATOR, duel=fought.id, action=by_hand)
+    operations.act(OPERATOR, duel=fought.id, action=actions.HitObject("bo"))
+    return fought
+
+
 def begin(club, championship):
     start_duel(
         OPERATOR,

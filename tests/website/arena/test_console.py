@@ -151,8 +151,6 @@ def test_a_double_click_acts_once_and_a_stale_page_not_at_all(referee, running):
     stale = send(referee, "fire/bo", version=click["version"], range=7)
     assert (stale.status_code, b'value="7"' in stale.content) == (409, True)
     assert (state(running).fight.arena.phase, state(running).fight.pending) == (2, None)
-    assert referee.get(f"{CONSOLE}/since/{click['version']}/").status_code == 302
-    assert referee.get(f"{CONSOLE}/since/{stale.context['version']}/").status_code == 204
 
 
 def test_it_shows_who_moves_and_what_each_may_still_do(referee, running):

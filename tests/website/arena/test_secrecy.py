@@ -1,6 +1,5 @@
 import io
 
-import pytest
 from django.test import Client
 from msgspec.structs import replace
 from rest_framework.test import APIClient
@@ -28,15 +27,6 @@ PATHS = [
     f"{V1}/duels/spring-final/",
     "/championships/spring/",
 ]
-
-
-@pytest.fixture
-def told(fought):
-    """The worked duel, with a figure set by hand and a roll still owed."""
-    by_hand = actions.State("ada", {"ammo.0": 3}, "Table custom")
-    operations.act(OPERATOR, duel=fought.id, action=by_hand)
-    operations.act(OPERATOR, duel=fought.id, action=actions.HitObject("bo"))
-    return fought
 
 
 def seen(client, paths=PATHS):

@@ -44,9 +44,7 @@ def test_every_figure_in_the_box_score_opens_into_its_plays(api, client, final):
 @pytest.mark.parametrize("page", ["", "projector/", "plays/"])
 def test_a_cached_page_follows_each_play(api, client, final, page):
     etag = client.get(f"{PAGE}/{page}")["ETag"]
-    assert client.get(f"{PAGE}/since/5/").status_code == 204
     tap(api, 1, "ada", "hit", "bo")
-    assert client.get(f"{PAGE}/since/5/").url == f"{PAGE}/"
     assert "Ada hits Bo." in client.get(f"{PAGE}/{page}", headers={"If-None-Match": etag}).text
 
 

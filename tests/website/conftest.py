@@ -1,0 +1,8 @@
+import pytest
+
+from tests.listening import Audience
+
+
+@pytest.fixture
+def audience(monkeypatch):
+    return Audience(monkeypatch)
