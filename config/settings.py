@@ -84,7 +84,7 @@ BODY_BYTES_A_SECOND = 1024
 # How often the log is looked at while anyone listens, and how often a listener's role is.
 FOLLOW_SECONDS = 0.04
 ROLE_CHECK_SECONDS = 5
-# A quiet stream says something this often. listen.js gives up on one that misses two.
+# A quiet feed says something this often. listen.js gives up on one that misses two.
 HEARTBEAT_SECONDS = 15
 # Each listener holds a connection. The rest are kept for scorers and pages.
 MOST_LISTENERS = 2_000

@@ -1,4 +1,4 @@
-"""Event streams with no server. The test takes the follower's steps, in its own transaction."""
+"""Feeds with no server. The test takes the follower's steps, in its own transaction."""
 
 import json
 from contextvars import Context
@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 from django.http import HttpResponse
 from django.test import Client
 
-from website.push import streams
+from website.push import responses
 from website.push.drawing import Drawings
 from website.push.follower import Listener, news_for
 
@@ -30,22 +30,22 @@ def listening(client, path):
 
 
 def first_message_only(monkeypatch):
-    """Makes each stream an ordinary response, for tests that read every route."""
+    """Makes each feed an ordinary response, for tests that read every route."""
 
     def events(feed, role, *resuming):
         [message] = _step(Drawings(), [Listener(feed, role)]).values()
         return [b"id: %d\ndata: %b\n\n" % message] if message else []
 
-    monkeypatch.setattr(streams, "_events", events)
-    monkeypatch.setattr(streams, "StreamingHttpResponse", HttpResponse)
+    monkeypatch.setattr(responses, "_events", events)
+    monkeypatch.setattr(responses, "StreamingHttpResponse", HttpResponse)
 
 
-class Audience:
+class Room:
     """Everyone who listens to one web process."""
 
     def __init__(self, monkeypatch):
         self._drawings, self._listeners = Drawings(), []
-        monkeypatch.setattr(streams, "_events", self._join)
+        monkeypatch.setattr(responses, "_events", self._join)
 
     def listen(self, client, path):
         assert client.get(path, headers={"Accept": "text/event-stream"}).status_code == 200

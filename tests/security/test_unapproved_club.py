@@ -14,7 +14,7 @@ from tests.security import scene
 from tests.security.rules import RULES
 
 # Whoever holds one of these was sent it by an official.
-SECRET_LINKS = ("invitations/<token>/", "score/<secret>/")
+SECRET_LINKS = ("invitations/<token>/", "score/<secret>/", "score/<secret>/events/")
 READS = [rule for rule in RULES if "GET" in rule.methods and rule.route not in SECRET_LINKS]
 PUBLIC_READS = [rule for rule in READS if "visitor" in rule.admits]
 

@@ -1,8 +1,8 @@
 import pytest
 
-from tests.listening import Audience
+from tests.listening import Room
 
 
 @pytest.fixture
-def audience(monkeypatch):
-    return Audience(monkeypatch)
+def room(monkeypatch):
+    return Room(monkeypatch)

@@ -11,7 +11,7 @@ class Message(NamedTuple):
     """The whole of what a feed now shows, so a listener who misses one needs only the next."""
 
     id: int
-    # JSON on one line, so that no text in it can pass for a field of the stream.
+    # JSON on one line, so that no text in it can pass for a field of the feed.
     data: bytes
 
 
@@ -41,9 +41,9 @@ class Feed(NamedTuple):
 
 
 class Listening(NamedTuple):
-    """What a page tells `live.js`: where its stream is, and what it was drawn from.
+    """What a page tells `live.js`: where its feed is, and what it was drawn from.
 
-    A new `version` changes only the parts that the stream sends. A new `basis` may change anything,
+    A new `version` changes only the parts that the feed sends. A new `basis` may change anything,
     so the page is fetched again.
     """
 

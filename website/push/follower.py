@@ -32,7 +32,7 @@ class Listener:
     has_news: asyncio.Event = field(default_factory=asyncio.Event)
 
     def hear(self, message: Message | None) -> None:
-        """With no message, its stream ends."""
+        """With no message, its feed ends."""
         if message is None or message != self.message:
             self.message = message
             self.has_ended |= message is None
@@ -64,7 +64,7 @@ class Follower:
             self._listeners.remove(listener)
 
     def stop(self) -> None:
-        """The server waits for every response to end before it stops, and a stream never would."""
+        """The server waits for every response to end before it stops, and a feed never would."""
         self._has_stopped = True
         for listener in self._listeners:
             listener.hear(None)
@@ -87,16 +87,16 @@ class Follower:
 
 
 def news_for(drawings: Drawings, listeners: Collection[Listener]) -> dict[Listener, Message | None]:
-    """What to send to whom. None ends that listener's stream."""
-    audiences = defaultdict(list)
+    """What to send to whom. None ends that listener's feed."""
+    by_feed = defaultdict(list)
     for listener in listeners:
-        audiences[listener.feed].append(listener)
-    drawn = drawings.refresh(audiences)
+        by_feed[listener.feed].append(listener)
+    drawn = drawings.refresh(by_feed)
     news: dict[Listener, Message | None] = {}
     overdue = monotonic() - settings.ROLE_CHECK_SECONDS
-    for feed, audience in audiences.items():
+    for feed, its_listeners in by_feed.items():
         message, is_private = drawings.latest.get(feed), feed.topic.club in drawings.private
-        for listener in audience:
+        for listener in its_listeners:
             is_owed = feed in drawn or listener.message is None
             # Checked after the drawing, so nothing private is sent that is later than a revoking.
             must_check = (is_owed and is_private) or (

@@ -1,4 +1,4 @@
-"""A stream outlives its request, so the role with which it was opened is checked again."""
+"""A feed outlives its request, so the role with which it was opened is checked again."""
 
 from collections.abc import Callable
 from functools import partial

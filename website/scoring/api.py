@@ -41,8 +41,8 @@ from website.duels.serializers import DuelSerializer, host_of, repeat_answer_in
 from website.kit import api
 from website.kit.api import ReasonSerializer
 from website.kit.api_limits import whole_number_in
+from website.push.responses import EVENT_STREAM, AnyAccept, api_response
 from website.push.roles import by_session, by_token, role_check
-from website.push.streams import EVENT_STREAM, AnyAccept, api_stream
 from website.roster.asking import reporting
 from website.scales.serializers import as_json
 from website.scoring import serializers as shapes
@@ -55,6 +55,18 @@ _LAST_EVENT_ID = OpenApiParameter(
     location=OpenApiParameter.HEADER,
     description="If this is still the version, the stream begins with the next change.",
 )
+_EVENT = {
+    "type": "object",
+    "required": ["id", "data"],
+    "properties": {
+        "id": {"type": "string", "description": "The duel's version."},
+        "data": {
+            "type": "string",
+            "contentMediaType": "application/json",
+            "contentSchema": {"$ref": "#/components/schemas/Live"},
+        },
+    },
+}
 
 
 class Scoring(api.Resource):
@@ -111,7 +123,7 @@ class Scoring(api.Resource):
             return Response(status=status.HTTP_204_NO_CONTENT)
         return Response(_live(id))
 
-    @extend_schema(parameters=[_LAST_EVENT_ID], responses={(200, EVENT_STREAM): str})
+    @extend_schema(parameters=[_LAST_EVENT_ID], responses={(200, EVENT_STREAM): _EVENT})
     @action(detail=True, content_negotiation_class=AnyAccept)
     def events(self, request: Request, slug: str) -> HttpResponseBase:
         """Server-sent events. Each `id` is the duel's version, and its data the duel as it stands.
@@ -121,7 +133,7 @@ class Scoring(api.Resource):
         duel = self.get_object()
         heard = request.headers.get(_LAST_EVENT_ID.name)
         role = role_check(self._caller_later(), duel.club_id, duel.id)
-        return api_stream(request, feeds.duel_feed(duel, feeds.as_json), role, heard)
+        return api_response(request, feeds.duel_feed(duel, feeds.as_json), role, heard)
 
     @api.writes(shapes.AmendSerializer, shapes.LiveSerializer)
     def partial_update(self, request: Request, slug: str) -> Response:

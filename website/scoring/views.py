@@ -28,8 +28,8 @@ from website.kit.declared_forms import form_for
 from website.kit.forms import form_page, refusal_as_message
 from website.kit.qr_codes import code_for
 from website.programmes.starting import heat_to_start
+from website.push.responses import page_response
 from website.push.roles import by_session, role_check
-from website.push.streams import page_stream
 from website.roster.asking import ask_about
 from website.scoring.forms import CloseForm, SettingsForm, StartForm
 from website.watching.feeds import as_json, duel_feed
@@ -72,7 +72,7 @@ def console_events(request: HttpRequest, slug: str) -> HttpResponseBase:
     """The referee's console listens to this too."""
     duel = permitted(request, Duty.SCORE, Duel, slug)
     role = role_check(by_session(request), duel.club_id)
-    return page_stream(request, duel_feed(duel, as_json), role)
+    return page_response(request, duel_feed(duel, as_json), role)
 
 
 @never_cache
@@ -85,7 +85,7 @@ def pass_console(request: HttpRequest, secret: str) -> HttpResponse:
 def pass_events(request: HttpRequest, secret: str) -> HttpResponseBase:
     holder, duel = _pass_holder(secret)
     role = role_check(lambda: holder, duel.club_id, duel.id)
-    return page_stream(request, duel_feed(duel, as_json), role)
+    return page_response(request, duel_feed(duel, as_json), role)
 
 
 def _pass_holder(secret: str) -> tuple[Caller, Duel]:

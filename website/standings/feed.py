@@ -13,8 +13,8 @@ from tournaments.results.standings.summary import STANDINGS
 from website.kit.caching import published
 from website.kit.championships import visible
 from website.push.feeds import Feed, Listening, Message, page_message
+from website.push.responses import page_response
 from website.push.roles import by_session, role_check
-from website.push.streams import page_stream
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def listening(championship: Championship) -> Listening:
 def events(request: HttpRequest, slug: str) -> HttpResponseBase:
     championship = visible(request, slug)
     feed = Feed(StandingsTopic(championship.id, championship.club_id), _as_notice)
-    return page_stream(request, feed, role_check(by_session(request), championship.club_id))
+    return page_response(request, feed, role_check(by_session(request), championship.club_id))
 
 
 def _as_notice(championship: str) -> Message:

@@ -21,7 +21,7 @@ from tournaments.results.projections.duels import DUEL
 from website.kit.duel_versions import streams_around
 from website.push.feeds import Feed, Listening, Message, page_message
 
-# These change only the parts of a page that its stream sends. Any other event may change the rest.
+# These change only the parts of a page that its feed sends. Any other event may change the rest.
 _IN_PLAY = (PlayRecorded, ClockSet, ActionPending, ActionTaken)
 
 

@@ -1,4 +1,4 @@
-"""The streams that a duel's public pages listen to."""
+"""The feeds that a duel's public pages listen to."""
 
 from collections.abc import Callable
 
@@ -8,8 +8,8 @@ from django.views.decorators.http import require_safe
 
 from tournaments.results.models.duels import Duel
 from website.push.feeds import Message
+from website.push.responses import page_response
 from website.push.roles import by_session, role_check
-from website.push.streams import page_stream
 from website.watching.feeds import WatchedDuel, duel_feed
 
 
@@ -19,4 +19,4 @@ def events(
 ) -> HttpResponseBase:
     duel = get_object_or_404(Duel, slug=slug)
     role = role_check(by_session(request), duel.club_id)
-    return page_stream(request, duel_feed(duel, draw), role)
+    return page_response(request, duel_feed(duel, draw), role)

@@ -1,4 +1,4 @@
-// Listens to one of the site's event streams for as long as the page can be seen. Every stream
+// Listens to one of the site's feeds for as long as the page can be seen. Every feed
 // begins with how things now stand, so after any break it is enough to open it again.
 
 const FIRST_RETRY_MS = 1000;
@@ -7,12 +7,12 @@ const LAST_RETRY_MS = 15000;
 const SILENCE_MS = 35000;
 
 // `onMessage` gets each event's data and id. `onBreak` is told whether the server turned it away.
-// Returns `stop`, and `audience`, which says how many are listening to this server.
+// Returns `stop`, and `listeners`, which says how many are listening to this server.
 export function listen(address, { onMessage, onBreak = () => {} }) {
   const stopped = new AbortController();
   let source, timer;
   let retry = FIRST_RETRY_MS;
-  let audience = 0;
+  let listeners = 0;
 
   function close() {
     source?.close();
@@ -44,8 +44,8 @@ export function listen(address, { onMessage, onBreak = () => {} }) {
       expect();
       onMessage(JSON.parse(event.data), Number(event.lastEventId));
     };
-    source.addEventListener("audience", (event) => {
-      audience = Number(event.data);
+    source.addEventListener("listeners", (event) => {
+      listeners = Number(event.data);
       expect();
     });
     expect();
@@ -57,7 +57,7 @@ export function listen(address, { onMessage, onBreak = () => {} }) {
   addEventListener("offline", broke, until);
   open();
   return {
-    audience: () => audience,
+    listeners: () => listeners,
     stop() {
       stopped.abort();
       close();

@@ -1,4 +1,4 @@
-// Keeps a live page current. The stream sends the parts that a play changes, and says when the
+// Keeps a live page current. The feed sends the parts that a play changes, and says when the
 // rest has changed too, so that the page must be fetched again.
 import { listen } from "./listen.js";
 
@@ -7,7 +7,7 @@ const MS_FOR_EACH_LISTENER = 5;
 const RETRY_MS = 3000;
 
 const drawnFrom = () => document.getElementById("listening")?.dataset;
-let stream, address, heard;
+let feed, address, heard;
 let fetching = false;
 let owesFetch = false;
 
@@ -37,7 +37,7 @@ function onMessage(message, version) {
   heard = { ...message, version };
   showParts();
   const page = drawnFrom();
-  if (heard.basis !== page.basis) fetchSoon(stream.audience() * MS_FOR_EACH_LISTENER * Math.random());
+  if (heard.basis !== page.basis) fetchSoon(feed.listeners() * MS_FOR_EACH_LISTENER * Math.random());
   else if (version > Number(page.version)) fetchSoon(0);
 }
 
@@ -74,13 +74,13 @@ async function fetchedPage() {
   return true;
 }
 
-// A page that was fetched again may name another stream, or none.
+// A page that was fetched again may name another feed, or none.
 function follow() {
   if (address === drawnFrom()?.address) return;
-  stream?.stop();
+  feed?.stop();
   [address, heard] = [drawnFrom()?.address, null];
-  // With no room on the stream, each retry fetches the page, which is slow but keeps it moving.
-  if (address) stream = listen(address, { onMessage, onBreak: (refused) => refused && fetchSoon(0) });
+  // With no room on the feed, each retry fetches the page, which is slow but keeps it moving.
+  if (address) feed = listen(address, { onMessage, onBreak: (refused) => refused && fetchSoon(0) });
 }
 
 follow();

@@ -258,7 +258,7 @@ function cancel() {
   draw();
 }
 
-// A stream cannot say why it broke, or that the trouble is over. An ordinary request can.
+// A feed cannot say why it broke, or that the trouble is over. An ordinary request can.
 async function checkConnection() {
   const { status, body } = await queue.request(`?since=${live.version}`);
   if (status === 200) accept(body);

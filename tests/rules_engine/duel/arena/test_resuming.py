@@ -4,7 +4,6 @@ from contextlib import suppress
 from decimal import Decimal
 from random import Random
 
-
 from benchmarks.bot import Match, Tally
 from rules_engine.core.errors import Refused
 from rules_engine.duel import stream

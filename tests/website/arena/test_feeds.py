@@ -1,4 +1,4 @@
-"""Streams and shared pages of a duel at full depth, where some viewers see secrets."""
+"""Feeds and shared pages of a duel at full depth, where some viewers see secrets."""
 
 import pytest
 from django.core.cache import cache
@@ -28,25 +28,25 @@ def viewers(organizer):
     return found | {"organizer": browser_of(organizer), "visitor": Client()}
 
 
-def test_no_stream_carries_a_secret_whoever_opens_it(viewers, audience):
+def test_no_feed_carries_a_secret_whoever_opens_it(viewers, room):
     for client in viewers.values():
         for path in ("events/", "arena/events/", "projector/events/", "notices/"):
-            audience.listen(client, f"{PAGE}/{path}")
-        audience.listen(client, f"{LIVE}/events/")
-    sent = str(audience.step())
+            room.listen(client, f"{PAGE}/{path}")
+        room.listen(client, f"{LIVE}/events/")
+    sent = str(room.step())
     assert "Latest first" in sent
     assert [secret for secret in (*ADAS, *BOS, "Ram damage") if secret in sent] == []
 
 
-def test_those_who_see_more_fetch_their_own_arena_and_the_rest_are_sent_it(viewers, audience):
+def test_those_who_see_more_fetch_their_own_arena_and_the_rest_are_sent_it(viewers, room):
     addresses = {
         name: listening(one, f"{PAGE}/arena/")["data-address"] for name, one in viewers.items()
     }
     told_only = {name for name, address in addresses.items() if address.endswith("/notices/")}
     assert told_only == {"Ada", "Bo", "organizer"}
-    audience.listen(viewers["fan"], addresses["fan"])
+    room.listen(viewers["fan"], addresses["fan"])
     page = soup(viewers["fan"].get(f"{PAGE}/arena/").text)
-    assert soup(audience.step()[0]["parts"]).find(id="stands") == page.find(id="stands")
+    assert soup(room.step()[0]["parts"]).find(id="stands") == page.find(id="stands")
 
 
 @pytest.mark.parametrize("path", SHARED)

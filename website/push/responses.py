@@ -28,12 +28,12 @@ class AnyAccept(DefaultContentNegotiation):
         return renderer, renderer.media_type
 
 
-def page_stream(request: HttpRequest, feed: Feed, role: RoleCheck | None) -> HttpResponseBase:
+def page_response(request: HttpRequest, feed: Feed, role: RoleCheck | None) -> HttpResponseBase:
     """It always begins with the latest message, which is all that a page needs to resume."""
-    return _response(request, _events(feed, role, None, _audience))
+    return _response(request, _events(feed, role, None, _head_count))
 
 
-def api_stream(
+def api_response(
     request: HttpRequest, feed: Feed, role: RoleCheck | None, heard: str | None
 ) -> HttpResponseBase:
     """`heard` is the id of a message that the program already has."""
@@ -74,10 +74,10 @@ async def _events(
 
 
 def _comment() -> bytes:
-    """Keeps a proxy from closing a quiet stream."""
+    """Keeps a proxy from closing a quiet feed."""
     return b":\n\n"
 
 
-def _audience() -> bytes:
+def _head_count() -> bytes:
     """A browser's script cannot see a comment. The count tells it how far to spread its fetches."""
-    return b"event: audience\ndata: %d\n\n" % len(FOLLOWER)
+    return b"event: listeners\ndata: %d\n\n" % len(FOLLOWER)
