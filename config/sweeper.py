@@ -4,8 +4,6 @@ Three do the job of beat and the workers, one makes the daily backup, and one wa
 """
 
 import logging
-import multiprocessing
-import os
 import threading
 import time
 from collections.abc import Callable
@@ -15,7 +13,7 @@ from django.conf import settings
 from django.db import close_old_connections, connections
 from django.utils import timezone
 
-from eventlog import summaries
+from eventlog import child_processes, summaries
 from eventlog.backups import making
 from eventlog.models import StaleMark
 from tournaments.imports import jobs
@@ -27,7 +25,8 @@ def start() -> None:
     for sweep in (sweep_marks, sweep_background, sweep_imports):
         threading.Thread(target=_repeat, args=[sweep], name=sweep.__name__, daemon=True).start()
     threading.Thread(target=_back_up_daily, daemon=True).start()
-    threading.Thread(target=_end_with_serve, daemon=True).start()
+    # If `serve` is killed, this process would keep its port, and no new one could start.
+    threading.Thread(target=child_processes.end_with_parent, daemon=True).start()
 
 
 def sweep_marks() -> None:
@@ -51,13 +50,6 @@ def _back_up_daily() -> None:
         making.daily()
         connections.close_all()
         time.sleep(making.CHECK_SECONDS)
-
-
-def _end_with_serve() -> None:
-    """If `serve` is killed, this process would keep its port, and no new one could start."""
-    if serve := multiprocessing.parent_process():
-        serve.join()
-        os._exit(1)
 
 
 def _overdue() -> bool:

@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections.abc import Mapping
 
 import msgspec
 
@@ -95,9 +96,12 @@ def sha256(data: bytes) -> str:
 class Chains:
     """Follows a whole log in order of position, checking each event against those before it."""
 
-    def __init__(self) -> None:
-        self.position = 0
-        self.heads: dict[str, tuple[int, str]] = {}
+    def __init__(
+        self, position: int = 0, heads: Mapping[str, tuple[int, str]] | None = None
+    ) -> None:
+        """To start part of the way through, say what came before. The fingerprint is then void."""
+        self.position = position
+        self.heads = dict(heads or {})
         self._running = hashlib.sha256()
 
     def follow(self, event: Envelope) -> list[str]:
@@ -111,10 +115,14 @@ class Chains:
             faults.append(f"{event} follows version {version} of its stream.")
         elif event.hash != event.chain_hash(previous_hash):
             faults.append(f"{event} does not match its hash.")
-        self.position = event.position
-        self.heads[event.stream] = event.version, event.hash
-        self._running.update(event.hash.encode())
+        self.pass_over(event.position, event.stream, event.version, event.hash)
         return faults
+
+    def pass_over(self, position: int, stream: str, version: int, hash: str) -> None:
+        """Moves on with no check."""
+        self.position = position
+        self.heads[stream] = version, hash
+        self._running.update(hash.encode())
 
     @property
     def fingerprint(self) -> str:

@@ -1,17 +1,19 @@
 """Keeps tables equal to what the log says. Writes, workers, `rebuild` and `verify` share this."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from operator import attrgetter
-from typing import Any
+from operator import attrgetter, itemgetter
+from typing import Any, TypeVar
 
 from django.db import connection
 from django.db.models import DateField, Field, Model, QuerySet
 
 from eventlog.database import batched, insert
 from eventlog.streams import KINDS, History, Mark, StreamKind
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -37,15 +39,17 @@ def compare(
     model: type[Model], column: str, owners: Sequence[str], wanted: Iterable[Model]
 ) -> RowDifference:
     """`column` says which owner each row belongs to. At most one batch of owners at a time."""
-    fresh = _by_owner(wanted, column)
-    stored = _by_owner(_owned_by(model, column, owners), column)
-    values = attrgetter(*compared_columns(model))
+    names = compared_columns(model)
+    fresh = _by_owner(wanted, attrgetter(column))
+    rows = _owned_by(model, column, owners).values_list(*names)
+    stored = _by_owner(rows, itemgetter(names.index(column)))
+    values = attrgetter(*names)
     difference = RowDifference(model, column, [], [], [])
     for owner in owners:
         old, new = stored.get(owner, []), fresh.get(owner, [])
-        if len(old) != len(new) or Counter(map(values, old)) != Counter(map(values, new)):
+        if len(old) != len(new) or Counter(old) != Counter(map(values, new)):
             difference.owners.append(owner)
-            difference.stored.extend(old)
+            difference.stored.extend(model.from_db(rows.db, names, row) for row in old)
             difference.wanted.extend(new)
     return difference
 
@@ -76,10 +80,17 @@ def project(histories: Sequence[History[Any]]) -> set[Mark]:
     # As in a rebuild, so that what a stream is given has been projected before it.
     for kind in KINDS.values():
         for batch in batched(history for history in histories if history.kind is kind):
-            for difference in differences(kind, batch):
-                difference.apply()
-                for row in (*difference.stored, *difference.wanted):
-                    marks.update(kind.stale(row))
+            marks |= mend(kind, differences(kind, batch))
+    return marks
+
+
+def mend(kind: StreamKind[Any], found: Iterable[RowDifference]) -> set[Mark]:
+    """Store the wanted rows, and say what that makes stale."""
+    marks: set[Mark] = set()
+    for difference in found:
+        difference.apply()
+        for row in (*difference.stored, *difference.wanted):
+            marks.update(kind.stale(row))
     return marks
 
 
@@ -109,8 +120,8 @@ def _owned_by(model: type[Model], column: str, owners: Sequence[str]) -> QuerySe
     return model._base_manager.filter(**{f"{column}__in": owners}).order_by()
 
 
-def _by_owner(rows: Iterable[Model], column: str) -> dict[str, list[Model]]:
-    owned: dict[str, list[Model]] = {}
+def _by_owner(rows: Iterable[T], owner: Callable[[T], str]) -> dict[str, list[T]]:
+    owned: dict[str, list[T]] = {}
     for row in rows:
-        owned.setdefault(getattr(row, column), []).append(row)
+        owned.setdefault(owner(row), []).append(row)
     return owned

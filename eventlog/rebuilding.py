@@ -1,6 +1,7 @@
 """Work every projection out again, while the site stays up."""
 
-from collections.abc import Iterable
+import logging
+from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
@@ -8,32 +9,65 @@ from django.db.models import QuerySet, TextField, Value
 from django.db.models.functions import Substr
 
 from eventlog import counters, store, summaries
-from eventlog.database import batched
+from eventlog.database import batched, snapshot
 from eventlog.models import Head, Publication, StaleMark
-from eventlog.progress import Progress, track, unwatched
-from eventlog.projection import project
+from eventlog.progress import Progress, unwatched
+from eventlog.projection import compare, differences, mend, project
+from eventlog.spreading.shares import KeyShare, StreamShare
+from eventlog.spreading.spreader import spreading
 from eventlog.streams import KINDS, StreamKind
 
-# Few enough that a writer hardly waits for their locks.
-_STREAMS_PER_LOCK = 100
+logger = logging.getLogger(__name__)
+
 # A stale mark with this in place of a summary has a stream for its key.
 PROJECTION = "projection"
 
 
-def rebuild(progress: Progress = unwatched) -> None:
-    for kind in KINDS.values():
-        for rows in orphans(kind):
-            rows.delete()
-        ids = store.stream_ids(kind)
-        tracked = track(ids, f"Replaying {kind.name}s", len(ids), progress)
-        _project_again(kind, tracked)
-    StaleMark.objects.filter(summary=PROJECTION).delete()
-    with transaction.atomic():
-        position = counters.advance(counters.POSITION, 0)
-        Publication.objects.filter(position__gt=position).update(position=0)
-    for summary in summaries.SUMMARIES.values():
+class RebuildStreams(StreamShare, frozen=True):
+    def do(self) -> list[str]:
+        _project_again(KINDS[self.kind], self.ids)
+        return []
+
+
+class RebuildSummary(KeyShare, frozen=True):
+    @property
+    def stage(self) -> str:
+        return f"Working out {self.summary}"
+
+    def do(self) -> list[str]:
+        summary = summaries.SUMMARIES[self.summary]
+        # Were a whole site's keys marked at once, a live table would wait its turn among them.
+        _mark_stale(summary, self.keys)
+        for keys in batched(self.keys, summary.batch):
+            try:
+                summaries.work_out(summary, keys)
+            except Exception as error:
+                # It holds up no other. Its marks stay, so `rebuild` meets it again at the end.
+                logger.info("Could not work out %s for %s (%r).", summary.name, keys[0], error)
+        return []
+
+
+def rebuild(progress: Progress = unwatched, processes: int | None = 1) -> None:
+    """With None for `processes`, it uses the workers or every core."""
+    with spreading(processes) as spreader:
+        for kind in KINDS.values():
+            for rows in orphans(kind):
+                rows.delete()
+            spreader.do(RebuildStreams.covering(kind.name, store.stream_ids(kind)), progress)
+        StaleMark.objects.filter(summary=PROJECTION).delete()
         with transaction.atomic():
-            summaries.mark_stale(map(summary.mark, summary.all_keys()))
+            position = counters.advance(counters.POSITION, 0)
+            Publication.objects.filter(position__gt=position).update(position=0)
+        shares = [
+            share
+            for summary in summaries.SUMMARIES.values()
+            if not summary.reads
+            for share in RebuildSummary.covering(summary, summary.all_keys())
+        ]
+        spreader.do(shares, progress)
+    for summary in summaries.SUMMARIES.values():
+        if summary.reads:
+            _mark_stale(summary, summary.all_keys())
     summaries.catch_up(progress=progress)
     counters.advance(counters.EPOCH)
 
@@ -44,18 +78,37 @@ def rebuild_marked() -> None:
     streams = sorted(set(marks.values_list("key", flat=True)))
     for kind in KINDS.values():
         prefix = kind.stream("")
-        _project_again(
-            kind, (one.removeprefix(prefix) for one in streams if one.startswith(prefix))
-        )
+        ids = [one.removeprefix(prefix) for one in streams if one.startswith(prefix)]
+        for share in RebuildStreams.covering(kind.name, ids):
+            share.do()
     marks.delete()
 
 
-def _project_again(kind: StreamKind[Any], ids: Iterable[str]) -> None:
-    for batch in batched(ids, _STREAMS_PER_LOCK):
-        with transaction.atomic():
-            counters.advance(counters.REGISTER, 0)
-            store.lock(map(kind.stream, batch))
-            summaries.mark_stale(project(list(store.load_many(kind, batch).values())))
+@transaction.atomic
+def _mark_stale(summary: summaries.Summary, keys: Sequence[str]) -> None:
+    summaries.mark_stale(map(summary.mark, keys))
+
+
+def _project_again(kind: StreamKind[Any], ids: Sequence[str]) -> None:
+    """Replays with no lock held, so that processes wait neither for each other nor for writers.
+
+    Rows that are right in one snapshot stay right, since every write keeps them so.
+    """
+    with snapshot():
+        histories = list(store.load_many(kind, ids).values())
+        wrong = [difference for difference in differences(kind, histories) if difference.owners]
+        if not wrong:
+            return
+        versions = {history.stream: history.version for history in histories}
+        given = kind.given and kind.given(histories)
+    with transaction.atomic():
+        counters.advance(counters.REGISTER, 0)
+        if store.lock(versions) == versions and given == (kind.given and kind.given(histories)):
+            # The wanted rows still hold, though another process may have stored them meanwhile.
+            marks = mend(kind, (compare(d.model, d.column, d.owners, d.wanted) for d in wrong))
+        else:
+            marks = project(list(store.load_many(kind, ids).values()))
+        summaries.mark_stale(marks)
 
 
 def orphans(kind: StreamKind[Any]) -> list[QuerySet[Any]]:

@@ -241,12 +241,27 @@ def insert_heads(heads: Iterable[tuple[str, int, str]]) -> None:
 
 
 def read_all() -> Iterator[Envelope]:
-    """The whole log in order, a page at a time."""
-    events = StoredEvent.objects.order_by("position").values_list(*_COLUMNS)
-    page = list(events[:2_000])
+    """The whole log in order."""
+    return (Envelope(*row) for row in _paged(_COLUMNS))
+
+
+def read_between(first: int, last: int) -> Iterator[Envelope]:
+    events = StoredEvent.objects.filter(position__range=(first, last)).order_by("position")
+    return (Envelope(*row) for row in events.values_list(*_COLUMNS))
+
+
+def read_hashes() -> Iterator[tuple[int, str, int, str]]:
+    """Each event's position, stream, version and hash, in order."""
+    return _paged(("position", "stream", "version", "hash"))
+
+
+def _paged(columns: Sequence[str]) -> Iterator[Any]:
+    """The first column is the position."""
+    rows = StoredEvent.objects.order_by("position").values_list(*columns)
+    page = list(rows[:2_000])
     while page:
-        yield from (Envelope(*row) for row in page)
-        page = list(events.filter(position__gt=page[-1][0])[:2_000])
+        yield from page
+        page = list(rows.filter(position__gt=page[-1][0])[:2_000])
 
 
 def read_streams(streams: Iterable[str], as_of: int) -> Iterator[Envelope]:

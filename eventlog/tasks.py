@@ -3,10 +3,14 @@
 import logging
 from typing import Any
 
+import msgspec
 from celery import shared_task
 from django.conf import settings
 
 from eventlog import summaries
+from eventlog.rebuilding import RebuildStreams, RebuildSummary
+from eventlog.spreading import on_workers
+from eventlog.verifying import CheckEvents, CheckStreams, CheckSummary
 
 logger = logging.getLogger(__name__)
 
@@ -20,6 +24,13 @@ def refresh(seconds: float | None = None) -> None:
     finally:
         if seconds is None:
             summaries.catch_up_background()
+
+
+# Until it is acknowledged it fills its process's place, so a busy worker takes no share ahead.
+@shared_task(name=on_workers.TASK, acks_late=True)
+def do_share(share: str, turn: str, release: str, replies: str) -> None:
+    kinds = RebuildStreams | RebuildSummary | CheckEvents | CheckStreams | CheckSummary
+    on_workers.answer(msgspec.json.decode(share, type=kinds), turn, release, replies)
 
 
 def nudge() -> None:

@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from eventlog.management.base import SiteCommand
+from eventlog.management.spreading import add_processes_option
 from eventlog.verifying import verify
 from rules_engine.core.text import counted
 
@@ -14,10 +15,11 @@ class Command(SiteCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--fingerprint", help="one printed earlier, which must still hold")
+        add_processes_option(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         with self.progress_bars() as progress:
-            verdict = verify(options["fingerprint"], progress)
+            verdict = verify(options["fingerprint"], progress, options["processes"])
         if verdict.faults:
             heading = f"Found {counted(len(verdict.faults), 'fault')}:"
             raise CommandError("\n".join([heading, *verdict.faults[:_MOST_SHOWN]]))

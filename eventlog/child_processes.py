@@ -1,0 +1,40 @@
+"""Processes that work on the same database as this one, and end with it.
+
+A child imports this module before Django is set up, so it must import no model.
+"""
+
+import multiprocessing
+import os
+import signal
+import threading
+from concurrent.futures import ProcessPoolExecutor
+
+import django
+from django.db import connection
+
+
+def pool(processes: int) -> ProcessPoolExecutor:
+    """They start when they are first needed. A fork would inherit connections and held locks."""
+    context = multiprocessing.get_context("spawn")
+    return ProcessPoolExecutor(processes, context, _start, (connection.settings_dict["NAME"],))
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _start(database: str) -> None:
+    # Ctrl-C reaches the parent too, which decides what becomes of the work.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    django.setup()
+    connection.settings_dict["NAME"] = database
+
+
+def end_with_parent() -> None:
+    """For a thread. A child whose parent is killed would otherwise run on for ever."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

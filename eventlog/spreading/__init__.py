@@ -1,0 +1,1 @@
+"""Spreads the work of `rebuild` and `verify` over Celery workers, or this machine's cores."""
