@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import signal
+import sys
 from collections.abc import Callable
 from importlib import import_module
 from types import FrameType
@@ -32,6 +33,8 @@ def web_process() -> object:
     # Each full collection would walk all the loaded code, and stop every request for 200 ms.
     import_module(settings.ROOT_URLCONF)
     gc.freeze()
+    # After each query, a play waits this long for any thread that is busy. The default is 5 ms.
+    sys.setswitchinterval(0.0005)
     sweeper.start()
     asyncio.get_event_loop().call_soon(_on_stopping, FOLLOWER.stop)
     return Handler()

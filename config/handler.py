@@ -1,9 +1,10 @@
 """Django's ASGI handler, on a fixed number of threads."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
+import threading
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import aclosing, closing, nullcontext
+from contextlib import closing, suppress
 from contextvars import copy_context
 from functools import partial
 from inspect import isasyncgen
@@ -18,6 +19,9 @@ from django.db import connections
 from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
 
 from config.bodies import Receive, read_body
+from config.lane_queue import LaneQueue
+from config.right_of_way import RightOfWay
+from eventlog import lanes
 from eventlog.outages import outage
 from website.kit import error_pages
 
@@ -26,6 +30,13 @@ Scope = dict[str, Any]
 
 # A larger body waits on the disk.
 _IN_MEMORY = 256 * 1024
+
+
+class _Body(SpooledTemporaryFile[bytes]):
+    """Django closes a body that it has read, and a request that moves to a lane reads it again."""
+
+    def close(self) -> None:
+        """It is closed when its `with` block ends."""
 
 
 class Handler(ASGIHandler):
@@ -41,10 +52,12 @@ class Handler(ASGIHandler):
         # Apart, so that a play never queues behind spectators, nor a page behind a write lock.
         self._readers = ThreadPoolExecutor(settings.READING_THREADS, "reading")
         self._writers = ThreadPoolExecutor(settings.WRITING_THREADS, "writing")
+        self._lanes = {lane: LaneQueue(lane.value) for lane in lanes.Lane}
+        self._right_of_way = RightOfWay()
 
     async def handle(self, scope: Any, receive: Receive, send: Any) -> None:
         respond: Respond = self.get_response
-        with SpooledTemporaryFile(_IN_MEMORY) as body:
+        with _Body(_IN_MEMORY) as body:
             try:
                 scope = _with_length(scope, await read_body(scope, receive, body))
             except RequestAborted:
@@ -55,15 +68,19 @@ class Handler(ASGIHandler):
                 if not (cause := outage(error)):
                     raise
                 respond = partial(error_pages.unavailable, cause=cause)
-            answer = self._answer(scope, body, respond, send)
-            if _reads(scope):
-                await _while_connected(receive, answer)
-            else:
-                # A write that has arrived whole is carried out, even if nobody waits to hear.
-                await answer
+            # A write that has arrived whole is carried out, even if nobody waits to hear.
+            try:
+                make = self._read if _reads(scope) else self._write
+                answer = self._answer(partial(make, scope, body, respond), send)
+                await (_while_connected(receive, answer) if _reads(scope) else answer)
+                return
+            except lanes.LaneNeeded as needed:
+                lane, writes = needed.lane, needed.writes
+            answer = self._answer(partial(self._in_lane, scope, body, lane), send)
+            await (answer if writes else _while_connected(receive, answer))
 
-    async def _answer(self, scope: Scope, body: IO[bytes], respond: Respond, send: Any) -> None:
-        with closing(await self._in_turn(scope, body, respond)) as response:
+    async def _answer(self, make: Callable[[], Awaitable[HttpResponseBase]], send: Any) -> None:
+        with closing(await make()) as response:
             if not isinstance(response, StreamingHttpResponse):
                 await self.send_response(response, send)
                 return
@@ -72,12 +89,24 @@ class Handler(ASGIHandler):
                 response.streaming_content = _part_by_part(iter(response))
             # Django closes only its own wrapper, and leaves the view's generator to the collector.
             parts = response._iterator  # type: ignore[attr-defined]
-            async with aclosing(parts) if isasyncgen(parts) else nullcontext():
+            try:
                 await self.send_response(response, send)
+            finally:
+                if isasyncgen(parts):
+                    await parts.aclose()
 
-    async def _in_turn(self, scope: Scope, body: IO[bytes], respond: Respond) -> HttpResponseBase:
-        threads = self._readers if _reads(scope) else self._writers
-        job = threads.submit(copy_context().run, self._work, scope, body, respond)
+    async def _read(self, scope: Scope, body: IO[bytes], respond: Respond) -> HttpResponseBase:
+        return await self._in_turn(self._readers, scope, body, respond)
+
+    async def _write(self, scope: Scope, body: IO[bytes], respond: Respond) -> HttpResponseBase:
+        with self._right_of_way.writing():
+            return await self._in_turn(self._writers, scope, body, respond)
+
+    async def _in_turn(
+        self, threads: ThreadPoolExecutor, scope: Scope, body: IO[bytes], respond: Respond
+    ) -> HttpResponseBase:
+        work = lanes.diverting()(self._work)
+        job = threads.submit(copy_context().run, work, scope, body, respond)
         response = asyncio.wrap_future(job)
         try:
             await asyncio.wait([response], timeout=settings.QUEUE_SECONDS)
@@ -87,12 +116,34 @@ class Handler(ASGIHandler):
             return await asyncio.shield(response)
         except asyncio.CancelledError:
             if not job.cancel():
-                # The thread may yet read the body, and its response may hold a file open.
-                (await response).close()
+                await _discard(response)
             raise
+
+    async def _in_lane(self, scope: Scope, body: IO[bytes], lane: lanes.Lane) -> HttpResponseBase:
+        """A browser is soon told that it is waiting. A program just waits for its turn."""
+        queue = self._lanes[lane]
+        refusal, seconds = error_pages.lane_busy, settings.LANE_SECONDS
+        if _is_browsing(scope):
+            refusal, seconds = error_pages.waiting, settings.LANE_BROWSER_SECONDS
+        if not await queue.enter((scope["path"], scope.get("query_string")), seconds):
+            return await asyncio.to_thread(self._work, scope, body, refusal)
+        abandoned = threading.Event()
+        give_way = self._right_of_way.give_way if lane is lanes.Lane.VISITORS else None
+        work = lanes.inside(abandoned, give_way)(self._work)
+        job = queue.thread.submit(copy_context().run, work, scope, body, self.get_response)
+        response = asyncio.wrap_future(job)
+        try:
+            return await asyncio.shield(response)
+        except asyncio.CancelledError:
+            abandoned.set()
+            await _discard(response)
+            raise
+        finally:
+            queue.leave()
 
     def _work(self, scope: Scope, body: IO[bytes], respond: Respond) -> HttpResponseBase:
         signals.request_started.send(sender=type(self), scope=scope)
+        body.seek(0)
         try:
             request, refusal = self.create_request(scope, body)
             return refusal if request is None else respond(request)  # type: ignore[return-value]
@@ -102,6 +153,18 @@ class Handler(ASGIHandler):
 
 def _reads(scope: Scope) -> bool:
     return scope["method"] in ("GET", "HEAD")
+
+
+def _is_browsing(scope: Scope) -> bool:
+    """Some programs ask for HTML. Only a browser that is opening a page asks for XHTML."""
+    accepted = dict(scope["headers"]).get(b"accept", b"")
+    return _reads(scope) and b"xhtml" in accepted and not scope["path"].startswith("/api/")
+
+
+async def _discard(response: Awaitable[HttpResponseBase]) -> None:
+    """Wait for a job's thread, which may yet read the body. Its response may hold a file open."""
+    with suppress(lanes.LaneNeeded, lanes.Abandoned):
+        (await response).close()
 
 
 async def _while_connected(receive: Receive, answer: Coroutine[Any, Any, None]) -> None:

@@ -78,6 +78,10 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 READING_THREADS = WRITING_THREADS = 6
 # How long a request may wait for one of them.
 QUEUE_SECONDS = 30
+# How many requests may wait for each lane, and for how long. A browser then asks again by itself.
+LANE_PLACES = 64
+LANE_SECONDS = 120
+LANE_BROWSER_SECONDS = 3
 # A body may pause for this long, and must keep up this rate on average.
 BODY_PAUSE_SECONDS = 30
 BODY_BYTES_A_SECOND = 1024
@@ -93,7 +97,7 @@ MOST_CONNECTIONS = 2 * MOST_LISTENERS
 WEB_POOL = {
     "min_size": 2,
     # A connection for every thread, those in the background too, so that none waits.
-    "max_size": READING_THREADS + WRITING_THREADS + 7,
+    "max_size": READING_THREADS + WRITING_THREADS + 9,
     # While the database is away, answer 503 soon, and do not leave ever longer between tries.
     "timeout": 3,
     "reconnect_timeout": 2,

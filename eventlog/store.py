@@ -18,6 +18,7 @@ from eventlog.errors import NotFound
 from eventlog.models import Head, StoredEvent
 from eventlog.replays import Replays
 from eventlog.streams import Entry, History, S, StreamKind
+from rules_engine.core.stopping import stoppable
 
 _COLUMNS = Envelope.__struct_fields__
 _REPLAY = (
@@ -49,7 +50,7 @@ def load_many(
     for batch in batched(ids):
         where = f"stream IN ({placeholders(len(batch))}) {_up_to(as_of)}"
         rows = execute(_REPLAY.format(where), map(kind.stream, batch))
-        for stream, events in groupby(rows, itemgetter(_STREAM)):
+        for stream, events in stoppable(groupby(rows, itemgetter(_STREAM))):
             history = History(kind, stream.partition(":")[2], kind.start())
             histories[history.id] = showing.shown(_fold(history, list(events)))
     return histories

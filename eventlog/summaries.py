@@ -4,10 +4,11 @@ import logging
 import time
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import filterfalse
 from operator import attrgetter
 
 from django.db import transaction
-from django.db.models import F, Model
+from django.db.models import Exists, F, Model
 
 from eventlog import counters, showing, visibility
 from eventlog.database import batched, insert, snapshot
@@ -73,6 +74,8 @@ class Summary:
     resume: Callable[[Collection[str]], Revision] | None = None
     # Other tables that `compute` fills, each with the same `column`.
     other_models: tuple[type[Model], ...] = ()
+    # Whether a key has too much behind it for a write to wait while it is worked out.
+    is_large: Callable[[str], bool] | None = None
 
     @property
     def tables(self) -> tuple[type[Model], ...]:
@@ -101,6 +104,13 @@ class Summary:
             stored = model._default_manager.order_by().values_list(self.column, flat=True)
             found.update(stored.distinct())
         return sorted(found)
+
+    def published(self, key: str) -> int | None:
+        """The position that a key's rows are as of, or None while they are behind."""
+        # One query, or a worker could clear the marks after the old position had been read.
+        marks = StaleMark.objects.filter(summary=self.name, key=key)
+        current = Publication.objects.filter(~Exists(marks), summary=self.name, key=key)
+        return current.values_list("position", flat=True).first()
 
     def is_behind(self, *keys: str) -> bool:
         """Whether any of these keys, or with none given any at all, awaits a worker."""
@@ -245,7 +255,8 @@ def catch_up(
 ) -> None:
     """Work off the marks now set, or as many as can be begun in `seconds`.
 
-    Background summaries are left if time is short, or with `background=False`.
+    With `seconds`, large keys and background summaries are left. So are the latter with
+    `background=False`.
     """
     slow = _registered(background=True) if background and seconds is None else []
     _work_off([*_registered(background=False), *slow], seconds, progress)
@@ -278,6 +289,8 @@ def _work_off(
             break
         marked = StaleMark.objects.filter(summary=summary.name).values_list("key", flat=True)
         due = list(marked.order_by("key").distinct())
+        if seconds is not None and summary.is_large:
+            due = list(filterfalse(summary.is_large, due))
         for keys in batched(
             track(due, f"Working out {summary.name}", len(due), progress), summary.batch
         ):

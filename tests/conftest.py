@@ -11,6 +11,7 @@ from eventlog import tasks
 from tests import support
 from tests.processes import Site
 from tests.worker import Worker
+from tournaments.results.standings import kept
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -79,6 +80,7 @@ def pytest_runtest_setup(item):
 def _empty_caches():
     for cache in caches.all():
         cache.clear()
+    kept.forget()
 
 
 @pytest.fixture

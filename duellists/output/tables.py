@@ -16,6 +16,8 @@ from openpyxl.utils import get_column_letter
 from rich.console import Console
 from rich.text import Text
 
+from rules_engine.core.stopping import stoppable
+
 WORKSHEET = "Duelmaster"
 
 _LIKE_A_FORMULA = re.compile(r"'*[=+\-@]")
@@ -52,7 +54,7 @@ def as_csv(table: Table, line_end: str = "\n") -> str:
     out = io.StringIO()
     writer = csv.writer(out, lineterminator=line_end)
     writer.writerow(table.header)
-    writer.writerows([_guarded(cell) for cell in row] for row in table.rows)
+    writer.writerows([_guarded(cell) for cell in row] for row in stoppable(table.rows))
     return out.getvalue()
 
 
@@ -71,10 +73,13 @@ def as_xlsx(table: Table) -> bytes:
         width = 28 if cell.value in _WIDE_COLUMNS else max(11, len(str(cell.value)) + 2)
         sheet.column_dimensions[get_column_letter(number)].width = width
     sheet.append(header)
-    for row in table.rows:
-        sheet.append([_xlsx_cell(sheet, value) for value in row])
     out = io.BytesIO()
-    book.save(out)
+    try:
+        for row in stoppable(table.rows):
+            sheet.append([_xlsx_cell(sheet, value) for value in row])
+    finally:
+        # Even if it is stopped, since only saving deletes the worksheet's temporary file.
+        book.save(out)
     return out.getvalue()
 
 
@@ -106,6 +111,9 @@ def _xlsx_cell(sheet: Any, value: Cell) -> Any:
         return cell
     if not value:
         return None
+    # The library would take these for a formula or an error. Other text is quicker with no cell.
+    if not value.startswith(("=", "#")):
+        return str(value)
     cell = WriteOnlyCell(sheet, str(value))
     cell.data_type = "s"
     return cell

@@ -1,6 +1,6 @@
 """A championship with its results. Workers, previews, past views and archives all rank this."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeVar
@@ -10,10 +10,11 @@ from msgspec.structs import replace
 from rules_engine.championship.programmes.cards import ChampionshipDuel, RoundCard, lay_out
 from rules_engine.championship.stream import ChampionshipState
 from rules_engine.championship.tables import ranking
-from rules_engine.championship.tables.earnings import Occasion
+from rules_engine.championship.tables.earnings import Earning, Occasion
 from rules_engine.championship.tables.ranking import RoundReached
 from rules_engine.core import rounds
 from rules_engine.core.rounds import Round
+from rules_engine.core.stopping import stoppable
 from rules_engine.duel.docket.docket import with_merged
 from rules_engine.duel.docket.effects import AddPoints
 from rules_engine.duel.results import Conditions, Result, settle
@@ -49,7 +50,9 @@ class PlayedChampionship:
     ) -> "PlayedChampionship":
         """This with another state of the championship, and of some of its duels."""
         fresh = {
-            id: _listed(id, duel, conditions) for id, duel in duels.items() if not duel.removed
+            id: _listed(id, duel, conditions)
+            for id, duel in stoppable(duels.items())
+            if not duel.removed
         }
         return PlayedChampionship(championship, self.duels | fresh, self.aliases)
 
@@ -82,6 +85,13 @@ class PlayedChampionship:
         played, latest = rounds.through(self.rounds, after_round), after_round is None
         return self._table(played, self.disqualified(), latest, self.merges)
 
+    def tables_after(self, numbers: Iterable[int]) -> Iterator[ranking.RankedTable]:
+        """`table` after each of these rounds, with each duel's earnings worked out only once."""
+        barred, priced = self.disqualified(), dict[str, list[Earning]]()
+        for number in numbers:
+            played = rounds.through(self.rounds, number)
+            yield self._table(played, barred, False, self.merges, priced)
+
     def table_through(
         self, card: RoundCard, with_disqualified: bool = False
     ) -> ranking.RankedTable:
@@ -91,7 +101,12 @@ class PlayedChampionship:
         return self._table([one for one in self.rounds if one.key not in later], barred, False, {})
 
     def _table(
-        self, played: Sequence[Round], barred: Container[str], latest: bool, into: Mapping[str, str]
+        self,
+        played: Sequence[Round],
+        barred: Container[str],
+        latest: bool,
+        into: Mapping[str, str],
+        priced: dict[str, list[Earning]] | None = None,
     ) -> ranking.RankedTable:
         duels = [self.duels[duel] for one in played for duel in one.duels]
         keys = {one.key for one in played}
@@ -109,6 +124,7 @@ class PlayedChampionship:
             reached={into.get(who, who): reach for who, reach in reached},
             entered=[into.get(who, who) for who in placed],
             withdrawn=self.withdrawn(into),
+            priced=priced,
         )
 
     def withdrawn(self, into: Mapping[str, str]) -> set[str]:

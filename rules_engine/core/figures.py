@@ -1,5 +1,6 @@
 """Figures are exact. They are rounded here, for display, and nowhere else."""
 
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -19,9 +20,20 @@ def plain(points: Fraction | Decimal | int) -> str:
 
 
 @lru_cache(4_096)
-def exactly(figure: str | Decimal) -> Fraction:
+def exactly(figure: str | Decimal | int) -> Fraction:
     """Scores repeat, and making a fraction is slow."""
     return Fraction(figure)
+
+
+def total(figures: Iterable[Fraction | Decimal]) -> Fraction:
+    """As `sum`, which would make and reduce a fraction at every step."""
+    numerator, denominator = 0, 1
+    for figure in figures:
+        above, below = figure.as_integer_ratio()
+        if denominator % below:
+            numerator, denominator = numerator * below, denominator * below
+        numerator += above * (denominator // below)
+    return Fraction(numerator, denominator)
 
 
 def signed(points: Fraction | Decimal) -> str:

@@ -1,4 +1,4 @@
-"""What the handler does when a client goes. These speak ASGI to it, as granian does."""
+"""What the handler does when a client goes."""
 
 import asyncio
 import threading
@@ -6,38 +6,9 @@ import threading
 import pytest
 from django.http import HttpResponse, StreamingHttpResponse
 
-from config.handler import Handler
+from tests.config.asgi_client import Client, handling, run
 
 pytestmark = pytest.mark.django_db(transaction=True)
-
-
-class Client:
-    def __init__(self, handler, path, method="GET", reads=True):
-        self.sent = asyncio.Queue()
-        self._reads = reads
-        self._messages = asyncio.Queue()
-        self._messages.put_nowait({"type": "http.request"})
-        headers = [(b"host", b"localhost")]
-        scope = {"type": "http", "method": method, "path": path, "headers": headers}
-        self.served = asyncio.create_task(handler(scope, self._messages.get, self._send))
-
-    async def _send(self, message):
-        self.sent.put_nowait(message)
-        if message.get("body") and not self._reads:
-            await asyncio.Event().wait()
-
-    def hang_up(self):
-        self._messages.put_nowait({"type": "http.disconnect"})
-
-
-def handling(view):
-    handler = Handler()
-    handler.get_response = view
-    return handler
-
-
-def run(scene):
-    asyncio.run(asyncio.wait_for(scene(), 30))
 
 
 @pytest.mark.parametrize("reads", [True, False])

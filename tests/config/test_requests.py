@@ -184,6 +184,18 @@ def test_closing_a_duel_in_chunks_names_its_winner(site):
     assert [line["duellist"] for line in results if line["place"] == 1] == ["bo"]
 
 
+def test_a_request_that_moves_to_a_lane_is_answered_or_dropped_if_its_client_goes(site):
+    largest = b'{"entrants": 2000, "heat_size": 40, "rounds": 60}'
+    # Between them, these would keep the lane for minutes.
+    with ExitStack() as room:
+        for _ in range(30):
+            room.enter_context(begin(site, "calc/draw/", CHUNKED, chunks(largest, b"")))
+        position(site)
+    assert site.api("calc/draw/", {"entrants": 4, "heat_size": 2})["sizes"] == [2, 2]
+    assert site.get("/imports/example.xlsx").startswith(b"PK")
+    assert "Traceback" not in site.web.log.read_text()
+
+
 def test_files_and_odd_addresses_are_served_without_complaint(site):
     script = "drf_spectacular_sidecar/swagger-ui-dist/swagger-ui-bundle.js"
     assert site.get(f"/static/{script}") == Path(finders.find(script)).read_bytes()

@@ -214,13 +214,15 @@ class SheetDecider:
         """Whether a draw has an unplayed heat that a duel with this heading would be."""
         if not (self._championship and self.is_drawn(heading)):
             return False
-        cards = lay_out(self._state.proceedings, current_duels(self._championship).values())
+        cards = lay_out(self._state.proceedings, self._stored_beside([heading]).values())
         its_round = (card for card in cards if card.stage.key == round_key(heading.round))
         return any(card.heat_for(heading.name) for card in its_round)
 
     def require_room_for(self, latecomer: str, duel: History[DuelState]) -> None:
         if self._championship and self.is_drawn(duel.state.heading):
-            cards = lay_out(self._state.proceedings, current_duels(self._championship).values())
+            cards = lay_out(
+                self._state.proceedings, self._stored_beside([duel.state.heading]).values()
+            )
             admit_latecomer(cards, duel.id, self._kin(latecomer))
 
     def require_seats_kept(self, stored: Sequence[History[DuelState]]) -> None:
@@ -233,20 +235,29 @@ class SheetDecider:
         }
         if not (self._championship and changed and proceedings.draws):
             return
-        listed = current_duels(self._championship)
+        were = store.load_many(DUEL, changed)
+        states = [*changed.values(), *(was.state for was in were.values())]
+        listed = self._stored_beside(state.heading for state in states)
         retitled = (_retitled(one, changed.get(id)) for id, one in listed.items())
         before, after = lay_out(proceedings, listed.values()), lay_out(proceedings, retitled)
-        for id, was in store.load_many(DUEL, changed).items():
+        for id, was in were.items():
             keep_seats(before, after, id, was.state.entrants, changed[id].entrants)
 
     def _check_seats(self) -> None:
         new = [duel.state for duel in self._duels if not duel.version]
         if self._championship and new and self._state.proceedings.draws:
-            cards = lay_out(self._state.proceedings, current_duels(self._championship).values())
+            stored = self._stored_beside(duel.heading for duel in new)
+            cards = lay_out(self._state.proceedings, stored.values())
             for duel in new:
                 no_heat = duel.docket.voided_by() or only_byes(line.status for line in duel.lines)
                 if not no_heat and round_key(duel.heading.round) not in self._unchecked_rounds:
                     claim_heat(cards, duel.heading, duel.entrants)
+
+    def _stored_beside(self, headings: Iterable[Heading]) -> dict[str, ChampionshipDuel]:
+        """The duels of these headings' rounds. One of no planned round might be meant for any."""
+        keys = {round_key(heading.round) for heading in headings}
+        planned = {stage.key for stage in self._state.proceedings.programme.stages}
+        return current_duels(self._championship or "", keys if keys <= planned else None)
 
     def _opening(self, heading: Heading) -> dict[str, Any]:
         heading = duels.clean_heading(heading)

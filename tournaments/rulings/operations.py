@@ -1,11 +1,15 @@
 """Each operation returns the new ruling's number."""
 
+from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Any
 
+from eventlog import counters, lanes, showing, visibility
 from eventlog.database import snapshot
 from eventlog.errors import Conflict
 from eventlog.operations import Caller, Writer, operation
 from eventlog.streams import StreamKind
+from rules_engine.core.errors import Refused
 from rules_engine.duel.rulings.case import Level
 from rules_engine.duel.rulings.on_duellists import Disqualified
 from rules_engine.duel.rulings.on_record import Overturned
@@ -36,27 +40,60 @@ class PreviewOutdated(Conflict):
 def preview_ruling(
     caller: Caller, *, scope: Scope, draft: Ruling, protest: str | None = None
 ) -> RulingPreview:
+    lanes.take(lanes.Lane.OFFICIALS)
     with snapshot():
         return foresee(hear(caller, scope, draft, protest))
 
 
-@operation
+@dataclass
+class _Foreseen:
+    """A preview, and what it rests on. With neither in its repr, a retry is the same request."""
+
+    preview: RulingPreview | None = field(default=None, repr=False)
+    # The register's next turn, and the last hash of the ruling's stream.
+    holds_at: tuple[int, str] | None = field(default=None, repr=False)
+
+
 def make_ruling(
-    writer: Writer,
+    caller: Caller,
     *,
     scope: Scope,
     draft: Ruling,
     protest: str | None = None,
     seen: str | None = None,
 ) -> str:
-    """`seen` is from a preview. Results change only under the register, so it cannot go stale."""
+    """`seen` is from a preview. That is made again to check it, before any lock is taken."""
+    foreseen = _Foreseen()
+    if seen is not None:
+        lanes.take(lanes.Lane.OFFICIALS, writes=True)
+        # A refusal is left to the operation, which knows a retry from a new request.
+        with suppress(Refused), showing.as_stored(), visibility.unlimited(), snapshot():
+            hearing = hear(caller, scope, draft, protest)
+            turn = counters.read(counters.REGISTER)
+            foreseen = _Foreseen(foresee(hearing), (turn + 1, hearing.history.hash))
+    return _make_ruling(caller, scope, draft, protest, seen, foreseen)
+
+
+@operation
+def _make_ruling(
+    writer: Writer,
+    scope: Scope,
+    draft: Ruling,
+    protest: str | None,
+    seen: str | None,
+    foreseen: _Foreseen,
+) -> str:
+    """Results change only under the register, so a preview holds until someone else takes that."""
     streams = [_STREAMS[scope.level].stream(scope.id)]
     if protest:
         streams.append(PROTEST.stream(protest))
     writer.lock(*streams, shared=parent_lock(scope.id), register=True)
     hearing = hear(writer.caller, scope, draft, protest)
-    if seen is not None and (preview := foresee(hearing)).seen != seen:
-        raise PreviewOutdated(preview)
+    if seen is not None:
+        holds = foreseen.holds_at == (writer.register_turn, hearing.history.hash)
+        preview = foreseen.preview if holds and foreseen.preview else foresee(hearing)
+        if preview.seen != seen:
+            raise PreviewOutdated(preview)
     writer.save(hearing.history, *filter(None, [hearing.protest]))
     return str(hearing.ruling.number)
 

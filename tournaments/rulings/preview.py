@@ -36,7 +36,6 @@ from tournaments.results.projections.conditions import duels_moved_by
 from tournaments.results.projections.duels import DUEL
 from tournaments.results.projections.rulings import wording
 from tournaments.results.standings.loading import played_so_far
-from tournaments.results.standings.summary import work_out
 from tournaments.rulings.hearing import Hearing
 from tournaments.rulings.rewards import Rewards
 
@@ -129,21 +128,18 @@ def foresee(hearing: Hearing) -> RulingPreview:
     before, after = _worlds(hearing, championship)
     changes = list(_in_duels(before, after))
     seating: list[str] = []
-    championships: tuple[PlayedChampionship | None, ...] = (None, None)
     if after.championship:
         played = played_so_far(championship)
-        old, new = (
-            Flow(played),
-            Flow(played.restated(after.championship, after.duels, after.conditions)),
-        )
-        changes += [*_in_tables(old.played, new.played), *_in_cuts(old, new)]
-        known, championships = cut_problems(old), (old.played, new.played)
+        restated = played.restated(after.championship, after.duels, after.conditions)
+        rewards = before.rewards(championship, played), after.rewards(championship, restated)
+        old, new = Flow(played), Flow(restated)
+        changes += [*_in_tables(rewards[0].table, rewards[1].table), *_in_cuts(old, new)]
+        known = cut_problems(old)
         seating = [problem.text for problem in cut_problems(new) if problem not in known]
+    else:
+        rewards = before.rewards(championship, None), after.rewards(championship, None)
     changes += _in_handbook(before, after)
-    changes += _in_rewards(
-        before.rewards(championship, championships[0]),
-        after.rewards(championship, championships[1]),
-    )
+    changes += _in_rewards(*rewards)
     return _named(hearing, changes, before, seating)
 
 
@@ -170,11 +166,11 @@ def _result_figures(result: Result) -> dict[str, str]:
     }
 
 
-def _in_tables(before: PlayedChampionship, after: PlayedChampionship) -> Iterator[StandingChange]:
-    def tables(played: PlayedChampionship) -> tuple[Figures, Figures]:
+def _in_tables(before: list[Standing], after: list[Standing]) -> Iterator[StandingChange]:
+    def tables(rows: list[Standing]) -> tuple[Figures, Figures]:
         duellists: dict[str, dict[str, str]] = {}
         teams: dict[str, dict[str, str]] = {}
-        for row in work_out("", played):
+        for row in rows:
             (duellists if row.duellist_id else teams)[row.duellist_id or row.team] = {
                 "rank": _printed_rank(row),
                 **{f: _printed(getattr(row, f)) for f in ("points", "duels", "wins", "kills")},

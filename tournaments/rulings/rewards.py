@@ -36,9 +36,13 @@ class Rewards:
     club_is_suspended: bool
 
     @cached_property
+    def table(self) -> list[Standing]:
+        """The duellists' rows and the teams'."""
+        return work_out(self.championship, self.played) if self.played else []
+
+    @cached_property
     def standings(self) -> list[Standing]:
-        rows = work_out(self.championship, self.played) if self.played else []
-        return [row for row in rows if row.duellist_id]
+        return [row for row in self.table if row.duellist_id]
 
     @cached_property
     def deeds(self) -> dict[tuple[str, str], str]:
@@ -125,9 +129,11 @@ class Rewards:
         suspended = self.club_is_suspended
         rows = Disowned.objects.filter(duel__in={result.duel for result in results})
         disowned = set(rows.values_list("duel", "duellist"))
+        disowners = {who for _, who in disowned}
         in_duels = [
             Finish(r.duel, within, r.duellist, r.place, suspended, (r.duel, r.duellist) in disowned)
             for r in results
+            if r.place == 1 or r.duellist in disowners
         ]
         in_tables = [
             Finish(within, within, str(row.duellist_id), row.rank, suspended)

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from duellists.clubs.roles import duties, within_duty
 from duellists.models.clubs import Club, Duty
-from eventlog import store
+from eventlog import lanes, store
 from eventlog.operations import Caller
 from rules_engine.championship.circuits.stream import USUAL_RULE, USUAL_WEIGHTS, Tier, in_words
 from tournaments.championships.circuits import operations
@@ -78,6 +78,7 @@ def total(request: HttpRequest, slug: str, table: str, who: str) -> HttpResponse
 
 @public_page()
 def circuit_download(request: HttpRequest, slug: str, what: str, format: str) -> HttpResponse:
+    lanes.take()
     return download(SHEETS[what](_context(request, slug)["tables"]), format)
 
 

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from duellists.clubs.roles import duties
 from duellists.models.clubs import Club, Duty
 from duellists.models.roster import Duellist
-from eventlog import store
+from eventlog import lanes, store
 from eventlog.operations import Caller
 from eventlog.streams import History
 from rules_engine.championship.tables.earnings import Occasion, earnings
@@ -80,6 +80,7 @@ def _corrections(history: History[Any], names: dict[str, str]) -> Iterator[tuple
 
 @public_page(duel_version, spectator)
 def duel_download(request: HttpRequest, slug: str, format: str) -> HttpResponse:
+    lanes.take()
     row = get_object_or_404(Duel, slug=slug)
     return download(duel_table(row, asked_for(request).as_of), format)
 

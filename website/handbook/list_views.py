@@ -7,6 +7,7 @@ from duellists.careers.handbook import careers, handbook_table
 from duellists.careers.summary import CAREERS
 from duellists.models.careers import Career
 from duellists.models.clubs import Club
+from eventlog import lanes
 from website.handbook.filters import HandbookFilter
 from website.kit.caching import public_page
 from website.kit.downloads import download
@@ -27,6 +28,7 @@ def handbook(request: HttpRequest) -> HttpResponse:
 
 @public_page()
 def handbook_download(request: HttpRequest, format: str) -> HttpResponse:
+    lanes.take()
     return download(handbook_table(_chosen(request)), format)
 
 

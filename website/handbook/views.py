@@ -10,6 +10,7 @@ from duellists.careers.tallies import TALLIES
 from duellists.models.aliases import Aliases
 from duellists.models.clubs import Club
 from duellists.models.roster import Duellist
+from eventlog import lanes
 from tournaments.careers.handbook import annuals, comparing, leaderboards, records, stored
 from tournaments.careers.handbook.ranking import LEADERBOARDS
 from tournaments.careers.handbook.selection import Selection, lines_of
@@ -46,6 +47,7 @@ def leaders(request: HttpRequest) -> HttpResponse:
 
 @public_page()
 def leaders_download(request: HttpRequest, format: str) -> HttpResponse:
+    lanes.take()
     asked = _asked(request)
     shown = leaderboards.rank_lines(
         lines_of(asked["selection"]), asked["statistic"], asked["min_duels"]
@@ -61,6 +63,7 @@ def record_book(request: HttpRequest) -> HttpResponse:
 
 @public_page()
 def records_download(request: HttpRequest, format: str) -> HttpResponse:
+    lanes.take()
     return download(records.records_table(records.entries()), format)
 
 
@@ -86,6 +89,7 @@ def compare(request: HttpRequest) -> HttpResponse:
 
 @public_page()
 def compare_download(request: HttpRequest, format: str) -> HttpResponse:
+    lanes.take()
     aliases = Aliases()
     a, b = _pair(request, aliases)
     if not (a and b):
@@ -115,6 +119,7 @@ def annual(request: HttpRequest, year: str) -> HttpResponse:
 
 @public_page()
 def annual_download(request: HttpRequest, year: str, format: str) -> HttpResponse:
+    lanes.take()
     return download(annuals.annual_table(annual_or_404(year)), format)
 
 

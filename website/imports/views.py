@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from duellists.models.clubs import Club, Duty
 from duellists.output.tables import Table
+from eventlog import lanes
 from eventlog.errors import Conflict
 from eventlog.operations import Caller
 from tournaments.imports import jobs
@@ -79,6 +80,7 @@ def upload(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def example(request: HttpRequest, format: str) -> HttpResponse:
+    lanes.take()
     return download(_EXAMPLE, format)
 
 

@@ -7,6 +7,8 @@ from django.core.cache import caches
 from rest_framework import exceptions, pagination, parsers, serializers, throttling
 from rest_framework.request import Request
 
+from eventlog import lanes
+
 
 def whole_number_in(request: Request, name: str) -> int | None:
     """A parameter of the address. A blank one is as if it were left out."""
@@ -54,6 +56,8 @@ class Throttle(throttling.SimpleRateThrottle):
     rate = "1/second"
 
     def allow_request(self, request: Request, view: Any) -> bool:
+        if lanes.is_inside():
+            return True  # It was counted before it moved to the lane.
         self.rate = settings.API_RATES[
             "account" if request.user.pk or request.auth else "anonymous"
         ]

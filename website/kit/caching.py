@@ -16,10 +16,10 @@ from django.utils.cache import get_conditional_response, patch_cache_control, pa
 from django.views.decorators.http import require_safe
 
 from duellists.models.clubs import unapproved_clubs
-from eventlog import counters, showing, visibility
+from eventlog import counters, lanes, showing, visibility
 from eventlog.chain import sha256
 from eventlog.database import snapshot
-from eventlog.models import Counter, Publication, StaleMark
+from eventlog.models import Counter, StaleMark
 from eventlog.operations import Caller
 from eventlog.summaries import Summary
 from website.kit.audiences import Audience, alone
@@ -45,11 +45,7 @@ def never_cached(slug: str) -> None:
 
 
 def published(summary: Summary, key: str) -> int | None:
-    """The position that a summary is as of, or None while it is behind."""
-    # One query, or a worker could clear the marks after the old position had been read.
-    marks = StaleMark.objects.filter(summary=summary.name, key=key)
-    current = Publication.objects.filter(~Exists(marks), summary=summary.name, key=key)
-    return current.values_list("position", flat=True).first()
+    return summary.published(key)
 
 
 def public_page(
@@ -102,7 +98,9 @@ def _has_session(request: HttpRequest) -> bool:
 
 
 def _turn(etag: str | None) -> AbstractContextManager[object]:
-    return _DRAWING[hash(etag) % len(_DRAWING)] if etag else nullcontext()
+    # Whoever waited here for a page that a lane is drawing would hold a reading thread.
+    takes_turn = etag and not lanes.is_inside()
+    return _DRAWING[hash(etag) % len(_DRAWING)] if takes_turn else nullcontext()
 
 
 def _kept(request: HttpRequest, etag: str) -> HttpResponse | None:

@@ -8,6 +8,7 @@ from django.db import DatabaseError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
+from django.utils.http import escape_leading_slashes
 from django.views.decorators.cache import never_cache
 
 from eventlog import counters
@@ -81,6 +82,25 @@ def unavailable(request: HttpRequest, cause: str) -> HttpResponse:
 
 def busy(request: HttpRequest) -> HttpResponse:
     return unavailable(request, "The site is too busy.")
+
+
+def lane_busy(request: HttpRequest) -> HttpResponse:
+    text = (
+        "The site works on downloads, past tables, charts, previews and draws one at a time, and "
+        "too many are ahead of this one. Nothing was saved. Send it again in a moment."
+    )
+    response = error(request, 503, "busy", "In the queue", text)
+    response["Retry-After"] = RETRY_SECONDS
+    return response
+
+
+def waiting(request: HttpRequest) -> HttpResponse:
+    """For a browser whose turn in a lane has not come. The page asks again by itself."""
+    page = render_to_string(
+        "waiting.html", {"address": escape_leading_slashes(request.get_full_path())}
+    )
+    headers = {"Refresh": "1", "Retry-After": "1", "Cache-Control": "no-store"}
+    return HttpResponse(page, status=503, headers=headers)
 
 
 def cut_short(request: HttpRequest) -> HttpResponse:

@@ -6,6 +6,7 @@ from django.urls import reverse
 from duellists.models.roster import Duellist
 from duellists.output.tables import FormattedFigure, Table
 from duellists.roster.finding import survivor_of
+from eventlog import lanes
 from eventlog.errors import NotFound
 from tournaments.careers.profiles import rivals, splits
 from tournaments.careers.profiles.ledger_lines import ledger_lines
@@ -68,6 +69,7 @@ def duel_log(request: HttpRequest, profile: Profile) -> HttpResponse:
 
 @of_duellist
 def duel_log_download(request: HttpRequest, profile: Profile, format: str) -> HttpResponse:
+    lanes.take()
     against = _against(request)
     appearances = splits.chosen(
         profile.appearances, request.GET.dict(), against.id if against else ""
@@ -101,6 +103,7 @@ def card(request: HttpRequest, profile: Profile) -> HttpResponse:
 
 @of_duellist
 def card_picture(request: HttpRequest, profile: Profile) -> HttpResponse:
+    lanes.take()
     return HttpResponse(picture(profile), "image/png")
 
 

@@ -1,11 +1,15 @@
+from typing import Any
+
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, URLResolver, include, path
-from django.views.generic import RedirectView
+from django.views.generic import RedirectView, TemplateView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from rest_framework.request import Request
 from rest_framework.routers import DefaultRouter
 
+from eventlog import lanes
 from eventlog.errors import Forbidden
 from website.accounts.api import Me
 from website.backups import views as backups
@@ -34,6 +38,14 @@ def admin_login(request: HttpRequest) -> HttpResponse:
     return redirect(wanted if wanted.startswith("/admin/") else "admin:index")
 
 
+class Schema(SpectacularAPIView):
+    """The OpenAPI document is worked out from every route, which takes a second or more."""
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        lanes.take()
+
+
 router = DefaultRouter()
 router.include_format_suffixes = False
 router.registry = [*people.api.registry, *tournaments.api.registry]
@@ -46,7 +58,7 @@ api: list[URLPattern | URLResolver] = [
     path("backups/", Backups.as_view()),
     path("backups/<slug:name>/", BackupFile.as_view()),
     path("calc/", include("website.calculators.urls")),
-    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("schema/", Schema.as_view(), name="schema"),
     path(
         "docs/", SpectacularSwaggerSplitView.as_view(template_name="api_docs.html"), name="api_docs"
     ),
@@ -65,5 +77,6 @@ urlpatterns = [
     path("admin/r/<path:rest>", error_pages.no_shortcuts),
     path("admin/", admin.site.urls),
     path("healthz", error_pages.healthz),
+    path("robots.txt", TemplateView.as_view(template_name="robots.txt", content_type="text/plain")),
     path("favicon.ico", RedirectView.as_view(url="/static/duelmaster/mark.svg")),
 ]

@@ -10,7 +10,7 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST, require_safe
 
 from duellists.models.clubs import Duty
-from eventlog import store
+from eventlog import lanes, store
 from eventlog.operations import Caller
 from rules_engine.core.errors import Refused
 from rules_engine.core.figures import plain
@@ -115,6 +115,7 @@ def replace(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_safe
 def download(request: HttpRequest, slug: str) -> HttpResponse:
+    lanes.take()
     view = DuelView(store.load(DUEL, get_object_or_404(Duel, slug=slug).id))
     scale = view.played.scale
     text = tomli_w.dumps(msgspec.to_builtins(scale, builtin_types=[Decimal]))

@@ -4,7 +4,8 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from eventlog import store
+from duellists.output.tables import Table
+from eventlog import lanes, store
 from eventlog.errors import NotFound
 from rules_engine.championship.running.flow import Flow
 from rules_engine.championship.tables.ranking import BYE
@@ -19,7 +20,7 @@ from tournaments.results.models.championships import Championship
 from tournaments.results.models.rulings import Ruling
 from tournaments.results.models.standings import Standing, StandingLine
 from tournaments.results.standings import queries
-from tournaments.results.standings.loading import played_so_far
+from tournaments.results.standings.loading import played_so_far, rounds_of
 from tournaments.results.standings.summary import STANDINGS
 from website.kit.caching import public_page
 from website.kit.championships import championship_version, frame, visible
@@ -90,17 +91,27 @@ def total(request: HttpRequest, slug: str, duellist: str | None = None) -> HttpR
 
 @public_page(championship_version)
 def championship_download(request: HttpRequest, slug: str, what: str, format: str) -> HttpResponse:
-    context = _context(request, slug)
+    lanes.take()
     if what == "results":
-        played = through(context["rounds"], context["after_round"])
-        whole = context["after_round"] is None
-        table = results_table(context["championship"], played, context["as_of"], whole=whole)
-        return download(table, format)
+        return download(_results(visible(request, slug), *asked_for(request)), format)
+    context = _context(request, slug)
     if what == "lines":
         return download(queries.lines_table(context["table"]), format)
     teams = what == "teams"
     rows = context["table"].teams if teams else context["table"].duellists
     return download(queries.standings_table(slug, rows, teams), format)
+
+
+def _results(championship: Championship, after_round: int | None, as_of: int | None) -> Table:
+    try:
+        if as_of is None:
+            rounds = rounds_of(championship)
+        else:
+            rounds = queries.table_of(championship, as_of=as_of).rounds
+        played = through(rounds, after_round)
+    except Refused as refusal:
+        raise NotFound(str(refusal)) from refusal
+    return results_table(championship, played, as_of, whole=after_round is None)
 
 
 def _context(request: HttpRequest, slug: str) -> dict[str, Any]:

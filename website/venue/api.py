@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from duellists.models.roster import Duellist
+from eventlog import lanes
 from eventlog.database import snapshot
 from rules_engine.championship.programmes.programme import Setting
 from rules_engine.core.declaring import as_answer
@@ -52,6 +53,7 @@ class Room(ChampionshipResource):
     @action(detail=False)
     def ranks(self, request: Request, slug: str) -> Response:
         """Each duellist's rank after each round. Of more than 24 rounds, an even sample."""
+        lanes.take()
         with snapshot():
             rounds, rows = rank_by_round(played_so_far(self.championship.id))
         numbers = [one.number for one in rounds]

@@ -25,7 +25,8 @@ def rank_by_round(played: PlayedChampionship) -> tuple[list[Round], list[Progres
     step = max(1, math.ceil(len(scored) / _MOST_ROUNDS))
     # Counted back from the latest round, so that it is always shown.
     rounds = scored[::-step][::-1]
-    tables = [{row.who: row.rank for row in played.table(one.number).duellists} for one in rounds]
+    after_each = played.tables_after(one.number for one in rounds)
+    tables = [{row.who: row.rank for row in table.duellists} for table in after_each]
     ranked = {who: rank for table in tables[-1:] for who, rank in table.items() if rank}
     known = Duellist.objects.in_bulk(ranked)
     order = sorted(ranked, key=lambda who: (ranked[who], known[who].sort_name))

@@ -5,6 +5,7 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 
 from duellists.models.claims import acts_for
 from duellists.models.clubs import Club
+from eventlog import lanes
 from tournaments.championships.programmes.showing import ShownProgramme
 from tournaments.results.models.championships import Championship
 from tournaments.results.standings.loading import played_so_far
@@ -38,6 +39,7 @@ def where(request: HttpRequest, slug: str) -> HttpResponse:
 
 @public_page(championship_version)
 def ranks(request: HttpRequest, slug: str) -> HttpResponse:
+    lanes.take()
     championship = visible(request, slug)
     rounds, rows = rank_by_round(played_so_far(championship.id))
     context = {
@@ -85,12 +87,14 @@ def embed(request: HttpRequest, slug: str) -> HttpResponse:
 
 @public_page(never_cached)
 def calendar(request: HttpRequest, slug: str) -> HttpResponse:
+    lanes.take()
     championship = visible(request, slug)
     return feed(request, championship.name, [championship])
 
 
 @public_page(never_cached)
 def club_calendar(request: HttpRequest, slug: str) -> HttpResponse:
+    lanes.take()
     club = get_object_or_404(Club, slug=slug)
     return feed(request, club.name, Championship.public().filter(club=club)[:_MOST_IN_A_FEED])
 

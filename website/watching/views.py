@@ -3,7 +3,7 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from eventlog import store
+from eventlog import lanes, store
 from rules_engine.duel.docket.effects import AddPoints
 from tournaments.duels.scoring.removals import PLAYS_A_PAGE
 from tournaments.duels.scoring.shown import DuelView, who_won
@@ -69,6 +69,7 @@ def plays(request: HttpRequest, slug: str) -> HttpResponse:
 
 @public_page(duel_version, spectator)
 def plays_download(request: HttpRequest, slug: str, format: str) -> HttpResponse:
+    lanes.take()
     duel = get_object_or_404(Duel, slug=slug)
     return download(plays_table(duel, DuelView(store.load(DUEL, duel.id))), format)
 

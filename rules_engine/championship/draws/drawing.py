@@ -11,6 +11,7 @@ from rules_engine.championship.draws.seating_history import SeatingHistory
 from rules_engine.championship.draws.seeded_random import Chance
 from rules_engine.core import limits
 from rules_engine.core.errors import Refused
+from rules_engine.core.stopping import stoppable
 
 
 def draw(
@@ -36,7 +37,7 @@ def draw(
     )
     gates = Gates(entrants, past, sizes[0])
     choosing = chance.shuffled if method is Method.RANDOM else sorted
-    gated = [[gates.assign(choosing(heat)) for heat in heats] for heats in planned]
+    gated = [[gates.assign(choosing(heat)) for heat in heats] for heats in stoppable(planned)]
     # The seeds have earned their first gates.
     gates.even_out(gated[1:] if method is Method.SEEDED else gated)
     return [tuple(tuple(entrants[n] for n in heat) for heat in heats) for heats in gated]

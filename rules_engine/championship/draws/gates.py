@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from rules_engine.championship.draws.seating import Seating
 from rules_engine.championship.draws.seating_history import Heats
+from rules_engine.core.stopping import stoppable
 
 # Bounds the evening out. A step is one look at one of an entrant's heats.
 _STEPS = 4_000_000
@@ -45,7 +46,7 @@ class Gates:
         improved = len(rounds) > 1
         while improved:
             improved = False
-            for entrant in range(len(sat)):
+            for entrant in stoppable(range(len(sat))):
                 while self._steps > 0 and self._shed_a_repeat(entrant, sat):
                     improved = True
 

@@ -9,6 +9,7 @@ from rules_engine.championship.draws.search import LocalSearch
 from rules_engine.championship.draws.seating_history import Heats, SeatingHistory
 from rules_engine.championship.draws.seeded_random import Chance
 from rules_engine.championship.draws.swaps import Cost, Swaps, clash_in
+from rules_engine.core.stopping import stopping_point
 
 # For drawing the rounds in turn, and again for improving them together. This bounds a draw's cost.
 _STEPS = 18_000_000
@@ -21,6 +22,7 @@ class _Plan:
         self.cost = Cost(0, 0)
 
     def add(self, heats: Heats, steps: int = 0) -> None:
+        stopping_point()
         round = priced(heats, self.method, self.history)
         for heat in heats:
             self.history.meet(heat)

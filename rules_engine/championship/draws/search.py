@@ -5,6 +5,7 @@ from collections import deque
 from rules_engine.championship.draws.methods import Method
 from rules_engine.championship.draws.seeded_random import Chance
 from rules_engine.championship.draws.swaps import Cost, SeatInDraw, Swaps
+from rules_engine.core.stopping import stopping_point
 
 _NOTHING = Cost(0, 0)
 # A step is about one look at a pair's weight. Pricing a seat takes this many, besides its looks.
@@ -82,6 +83,7 @@ class LocalSearch:
 
     def _move(self, seat: SeatInDraw, *, stuck: bool) -> bool:
         """Make this seat's best swap, if it is good enough. True if that is a new best."""
+        stopping_point()
         if not (found := self._best_swap(seat)):
             # In a small field every swap can be barred at once, and no move would ever free one.
             self._recent.clear()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from rules_engine.championship.played import PlayedChampionship
@@ -28,6 +29,7 @@ class Flow:
 
     played: PlayedChampionship
     _cuts: dict[int, Cut | None] = field(default_factory=dict)
+    _dues: dict[int, list[str]] = field(default_factory=dict)
 
     @property
     def proceedings(self) -> Proceedings:
@@ -70,6 +72,11 @@ class Flow:
         return self._cuts[card.number]
 
     def due(self, card: RoundCard) -> list[str]:
+        if card.number not in self._dues:
+            self._dues[card.number] = self._due(card)
+        return list(self._dues[card.number])
+
+    def _due(self, card: RoundCard) -> list[str]:
         if cut := self.cut(card):
             return list(cut.through)
         if before := self.before(card):
@@ -113,14 +120,16 @@ class Flow:
             return []
         busy = [who for heat in card.heats if not heat.finished for who in heat.seats]
         tied = [who for tie in cut.ties for who in tie.among]
-        return list(_other_than(card.seated(), [*busy, *tied, *cut.through, *self._out()]))
+        return list(_other_than(card.seated(), [*busy, *tied, *cut.through, *self._out]))
 
+    @cached_property
     def _out(self) -> set[str]:
         return self.proceedings.withdrawn().union(self.played.disqualified())
 
     def _gone(self, card: RoundCard) -> set[str]:
         """Leaving never takes anyone out of a heat that has begun, or a bye that has counted."""
-        return self._out().difference(card.seated(begun=True), card.byes())
+        out = self._out
+        return out.difference(card.seated(begun=True), card.byes()) if out else out
 
     def _cut(self, before: RoundCard, card: RoundCard) -> Cut:
         proceedings, key = self.proceedings, card.stage.key

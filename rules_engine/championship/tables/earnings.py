@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
 from rules_engine.championship.tables.rule import TableRule
-from rules_engine.core.figures import plain
+from rules_engine.core.figures import exactly, plain
 from rules_engine.core.rounds import round_key, round_title
 from rules_engine.core.text import ordinal
 from rules_engine.duel.results import Result
@@ -20,7 +21,7 @@ _ZERO = Fraction(0)
 _NOTHING = {Status.DQ: "disqualified", Status.DNS: "did not fight", Status.BYE: "a bye"}
 
 
-class Earning(msgspec.Struct, frozen=True):
+class Earning(msgspec.Struct, frozen=True, gc=False):
     result: Result
     points: Fraction
     basis: str
@@ -82,7 +83,7 @@ def _for_finishing(rule: TableRule, duel: Sequence[Result]) -> list[Earning]:
 def _for_lowest(rule: TableRule, duel: Sequence[Result]) -> list[Earning]:
     # A charge written beside a DNS or DQ does not make the others' places worthless.
     by_scores = rule.counts_scores and _has_scores([r for r in duel if r.place] or duel)
-    places = list(_places_for(rule, duel))
+    places = _places_for(rule, duel)
     # Finishing beyond the list must cost no less than its last place.
     places += places[-1:] * (len(duel) + max((result.place or 0 for result in duel), default=0))
     sharing = Counter(result.place for result in duel)
@@ -104,9 +105,9 @@ def _for_lowest(rule: TableRule, duel: Sequence[Result]) -> list[Earning]:
     return [earning(result) for result in duel]
 
 
-def _places_for(rule: TableRule, duel: Sequence[Result]) -> Sequence[Decimal]:
+def _places_for(rule: TableRule, duel: Sequence[Result]) -> tuple[Decimal, ...]:
     sized = [row.places for row in rule.by_field if row.at_least <= field_size(duel)]
-    return sized[-1] if sized else rule.places
+    return tuple(sized[-1] if sized else rule.places)
 
 
 def _has_scores(duel: Sequence[Result]) -> bool:
@@ -126,15 +127,23 @@ def _with_extras(rule: TableRule, earning: Earning, duel: Sequence[Result]) -> E
     return Earning(result, points, basis)
 
 
-def _by_place(rule: TableRule, places: Sequence[Decimal], result: Result, sharing: int) -> Earning:
+@lru_cache(4_096)
+def _worth(places: tuple[Decimal, ...], place: int, sharing: int) -> tuple[Fraction, str]:
+    """Places repeat, and making a fraction is slow."""
+    last = place + sharing - 1
+    points = Fraction(sum(places[place - 1 : last])) / sharing
+    if sharing > 1:
+        return points, f"a share of {ordinal(place)} to {ordinal(last)} place"
+    return points, f"{ordinal(place)} place"
+
+
+def _by_place(
+    rule: TableRule, places: tuple[Decimal, ...], result: Result, sharing: int
+) -> Earning:
     if result.place is None:
         points, basis = _ZERO, _NOTHING.get(result.status, "no place")
     else:
-        last = result.place + sharing - 1
-        points = Fraction(sum(places[result.place - 1 : last])) / sharing
-        basis = f"{ordinal(result.place)} place"
-        if sharing > 1:
-            basis = f"a share of {ordinal(result.place)} to {ordinal(last)} place"
+        points, basis = _worth(places, result.place, sharing)
     if rule.add_score and result.score:
         return Earning(result, points + result.score, f"{basis}, and {_scored(result.score)}")
     return Earning(result, points, basis)
@@ -150,7 +159,7 @@ def _by_turnout(result: Result, duel: Sequence[Result]) -> Earning:
     if result.status in _NOTHING:
         return Earning(result, _ZERO, _NOTHING[result.status])
     outplaced = sum(map(result.outplaces, duel))
-    return Earning(result, Fraction(1 + outplaced), f"1 for fighting, {outplaced} outplaced")
+    return Earning(result, exactly(1 + outplaced), f"1 for fighting, {outplaced} outplaced")
 
 
 def _scored(score: Fraction) -> str:

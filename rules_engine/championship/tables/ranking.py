@@ -11,7 +11,9 @@ from msgspec.structs import replace
 from rules_engine.championship.tables import counting, tiebreaks
 from rules_engine.championship.tables.earnings import Earning, Occasion, bye, earnings, field_size
 from rules_engine.championship.tables.rule import TableRule
+from rules_engine.core.figures import total
 from rules_engine.core.rounds import round_key
+from rules_engine.core.stopping import stoppable
 from rules_engine.core.text import name_key
 from rules_engine.duel.docket.effects import AddPoints
 from rules_engine.duel.results import Result
@@ -73,17 +75,19 @@ def table(
     reached: Mapping[str, RoundReached] = MappingProxyType({}),
     entered: Iterable[str] = (),
     withdrawn: Container[str] = (),
+    priced: dict[str, list[Earning]] | None = None,
 ) -> RankedTable:
     """Rank a championship from its duels in playing order. The unranked come last.
 
-    `occasions` is by duel, and `byes` are pairs of a duellist and a round.
+    `occasions` is by duel, and `byes` are pairs of a duellist and a round. A caller who ranks
+    the same duels again can pass one dictionary as `priced`, which keeps what each duel earned.
     """
     played = list(filter(None, duels))
     fewest = rule.min_field
     small = {duel[0].duel for duel in played if fewest and field_size(duel) < fewest}
     duellists: dict[str, Contender] = {}
     teams: dict[str, Contender] = {}
-    for earning in _earned(rule, played, occasions, byes):
+    for earning in _earned(rule, played, occasions, byes, priced):
         who, team = earning.result.duellist, earning.result.team
         _enter(duellists, who, who, earning)
         if team:
@@ -92,7 +96,7 @@ def table(
     for adjustment in adjustments:
         if adjustment.duellist in duellists:
             duellists[adjustment.duellist].adjustments.append(adjustment)
-    for row in duellists.values():
+    for row in stoppable(duellists.values()):
         _total(row, counting.dropped(rule, row.earnings, small, occasions))
         row.decided_by = (
             DISQUALIFIED if row.who in disqualified else _bar(rule, row, small, reached)
@@ -111,7 +115,7 @@ def rank(contenders: Sequence[Contender], rule: TableRule, ahead: int = 0) -> li
     # Where the lowest wins, a total of fewer results would gain by the missing ones.
     results = {c.who: c.counted if rule.lowest_wins else 0 for c in contenders}
     for behind, tier in enumerate(_split(contenders, results)):
-        for level in _split(tier, {c.who: rule.merit(c.points) for c in tier}):
+        for level in stoppable(_split(tier, {c.who: rule.merit(c.points) for c in tier})):
             for tied, reason in _break_tie(level, rule):
                 why = _behind(reason, tier) if behind else reason
                 for contender in tied:
@@ -131,12 +135,17 @@ def _earned(
     duels: Iterable[Sequence[Result]],
     occasions: Mapping[str, Occasion],
     drawn_byes: Iterable[tuple[str, str]],
+    priced: dict[str, list[Earning]] | None,
 ) -> Iterator[Earning]:
     """A round pays a duellist for one bye, however many of its sheets and its draw give one."""
     rested: set[tuple[str, str]] = set()
-    for duel in duels:
+    for duel in stoppable(duels):
         occasion = occasions.get(duel[0].duel, Occasion())
-        for earning in earnings(rule, duel, occasion):
+        if priced is None:
+            earned = earnings(rule, duel, occasion)
+        elif not (earned := priced.get(duel[0].duel, [])):
+            earned = priced[duel[0].duel] = earnings(rule, duel, occasion)
+        for earning in earned:
             result = earning.result
             if not result.is_bye:
                 yield earning
@@ -161,10 +170,8 @@ def _enter(contenders: dict[str, Contender], key: str, who: str, earning: Earnin
 
 def _total(contender: Contender, dropped: Mapping[int, str]) -> None:
     contender.dropped = dropped
-    contender.points = Fraction(
-        sum(e.points for i, e in enumerate(contender.earnings) if i not in dropped)
-        + sum(Fraction(adjustment.points) for adjustment in contender.adjustments)
-    )
+    counted = [e.points for i, e in enumerate(contender.earnings) if i not in dropped]
+    contender.points = total([*counted, *(one.points for one in contender.adjustments)])
 
 
 def _bar(rule: TableRule, row: Contender, small: Container[str], reached: Container[str]) -> str:
@@ -200,12 +207,13 @@ def _by_reach(
 def _break_tie(level: list[Contender], rule: TableRule) -> Iterator[tuple[list[Contender], str]]:
     """Groups that share a rank, best first, each with what set it apart."""
     breaks, pending = rule.tiebreaks, [(level, POINTS, 0)]
+    everyones = {c.who: c.results for c in level} if breaks and len(level) > 1 else {}
     while pending:
         group, reason, step = pending.pop()
         if len(group) == 1 or step == len(breaks):
             yield group, reason if len(group) == 1 else TIE
             continue
-        results = {c.who: c.results for c in group}
+        results = {c.who: everyones[c.who] for c in group}
         for name, figures in tiebreaks.measures(breaks[step], results, rule.lowest_wins):
             if len(parts := _split(group, figures)) > 1:
                 # Those still level take the same tie-break again, among themselves.

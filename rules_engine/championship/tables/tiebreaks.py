@@ -1,7 +1,6 @@
 """Tie-breaks. Each takes the results of those still level, and offers measures to try in turn."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import permutations
@@ -18,14 +17,15 @@ _COUNTBACK = re.compile(r"countback(?:-?:-?([1-9][0-9]{0,3}))?")
 
 
 def _countback(level: Level, depth: int | None) -> Iterator[Measure]:
-    finishes = {who: Counter(result.place for result in results) for who, results in level.items()}
-    for place in sorted({place for taken in finishes.values() for place in taken if place}):
+    finishes = {who: [result.place for result in results] for who, results in level.items()}
+    for place in sorted(filter(None, set().union(*finishes.values()))):
         if depth is None or place <= depth:
-            yield f"countback on {ordinal(place)} places", {w: finishes[w][place] for w in level}
+            times = {who: taken.count(place) for who, taken in finishes.items()}
+            yield f"countback on {ordinal(place)} places", times
 
 
 def _wins(level: Level) -> Iterator[Measure]:
-    yield "wins", {who: sum(result.win for result in results) for who, results in level.items()}
+    yield "wins", {who: sum(r.half_wins for r in results) for who, results in level.items()}
 
 
 def _kills(level: Level) -> Iterator[Measure]:

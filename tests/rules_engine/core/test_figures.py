@@ -2,9 +2,11 @@ from decimal import Decimal
 from fractions import Fraction
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from rules_engine.core.errors import Refused
-from rules_engine.core.figures import check_points, plain, ratio
+from rules_engine.core.figures import check_points, plain, ratio, total
 from rules_engine.core.text import clean_name, name_key, ordinal
 
 
@@ -61,3 +63,8 @@ def test_ordinals():
         "22nd",
         "113th",
     ]
+
+
+@given(st.lists(st.fractions() | st.decimals(-1_000, 1_000, places=3)))
+def test_a_total_is_the_exact_sum(figures):
+    assert total(figures) == sum(map(Fraction, figures))

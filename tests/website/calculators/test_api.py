@@ -2,7 +2,6 @@
 
 import io
 import json
-from contextlib import ExitStack
 from itertools import chain
 
 import pytest
@@ -10,7 +9,6 @@ from django.core.management import CommandError, call_command
 from rest_framework.test import APIClient
 
 from rules_engine.core import limits
-from website.calculators.api import SLOW_AT_ONCE, slow_turn
 
 DRAW = {"entrants": 13, "heat_size": 5, "rounds": 2, "seed": 1}
 # Bo keeps his win, so places pass down in the other two heats.
@@ -96,17 +94,6 @@ def test_the_route_refuses_in_the_usual_shape():
     assert errors(post("drew", DRAW)) == (404, [("not_found", None)])
     deep = APIClient().post("/api/v1/calc/draw/", "[" * 100_000, content_type="application/json")
     assert errors(deep) == (400, [("parse_error", None)])
-
-
-def test_slow_questions_are_turned_away_while_the_server_is_busy_with_others():
-    with ExitStack() as others:
-        for _ in range(SLOW_AT_ONCE):
-            others.enter_context(slow_turn())
-        busy = post("draw", DRAW)
-        assert (busy.status_code, busy["Retry-After"]) == (429, "5")
-        assert post("advance", ADVANCE).status_code == 200
-    assert [post("draw", {}).status_code for _ in range(SLOW_AT_ONCE)] == [400] * SLOW_AT_ONCE
-    assert post("draw", DRAW).status_code == 200
 
 
 def test_the_openapi_document_gives_each_calculator_its_fields(client):

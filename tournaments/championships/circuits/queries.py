@@ -141,7 +141,7 @@ def _leg(
     number: int, championship: Championship, setting: LegSet, as_of: int | None, aliases: Aliases
 ) -> tuple[Leg, list[Standing]]:
     table = table_of(championship, as_of=as_of)
-    closed = table.past[0].championship.closed if table.past else championship.closed
+    closed = table.past.closed if table.past else championship.closed
     # A leg's own table lists those who only entered, and ranks a no-show or a bye.
     rows = _merged([row for row in table.duellists if row.duels], aliases)
     leg = Leg(

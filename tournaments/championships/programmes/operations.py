@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from duellists.clubs.roles import require
 from duellists.models.clubs import Duty
 from duellists.models.roster import Duellist
+from eventlog import lanes
 from eventlog.database import batched, snapshot
 from eventlog.errors import Conflict
 from eventlog.operations import Caller, Writer, operation
@@ -76,6 +77,7 @@ def draw_round(
     again: Annotated[bool, "Replace a draft."] = False,
 ) -> str:
     """The search holds no lock. Without `again`, a round that is drawn stays as it is."""
+    lanes.take(lanes.Lane.OFFICIALS, writes=True)
     with snapshot():
         flow = Flow(played_so_far(championship))
         require(caller, Duty.ORGANIZE, flow.played.championship.club)

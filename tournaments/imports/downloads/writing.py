@@ -12,6 +12,7 @@ from duellists.roster.name_book import NameBook
 from eventlog import store
 from eventlog.streams import History
 from rules_engine.core.rounds import Round
+from rules_engine.core.stopping import stoppable
 from rules_engine.duel.deciding.corrections import Copy
 from rules_engine.duel.docket.effects import Overturn
 from rules_engine.duel.play import spelt_out
@@ -60,7 +61,7 @@ def _table(
     duels = [history.state for history in histories]
     header = _header(duels, above)
     duellists = Duellist.objects.in_bulk({line.duellist for duel in duels for line in duel.lines})
-    names = {id: name_book.written(duellist) for id, duellist in duellists.items()}
+    names = {id: name_book.written(duellist) for id, duellist in stoppable(duellists.items())}
     # A gap could be read as a merged cell, so a missing round or date beside others is n/a.
     gaps = {
         "round": any(duel.heading.round for duel in duels),
@@ -75,7 +76,7 @@ def _table(
 
 
 def _header(duels: Sequence[DuelState], above: Strikes) -> list[str]:
-    lines = [line for duel in duels for line in Copy.of(duel).lines]
+    lines = [line for duel in stoppable(duels) for line in Copy.of(duel).lines]
     kept = [f for f in FACTS if any(getattr(line, f) not in (None, "") for line in lines)]
     if "kills" in kept and "combatants_killed" not in kept:
         # Left out, it would be read as equal to kills.

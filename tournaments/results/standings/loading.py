@@ -1,6 +1,8 @@
 """A championship as the rules take it: from stored results now, or from the log as it once was."""
 
+from collections.abc import Collection
 from itertools import groupby
+from operator import attrgetter
 
 import msgspec
 
@@ -8,9 +10,11 @@ from duellists.clubs.projection import CLUB
 from duellists.models.aliases import Aliases
 from duellists.models.careers import ResultLine, as_results
 from eventlog import showing, store
+from eventlog.database import batched
 from rules_engine.championship.played import PlayedChampionship, conditions_in
 from rules_engine.championship.programmes.cards import ChampionshipDuel
 from rules_engine.core import rounds
+from rules_engine.core.stopping import stoppable
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel, RemovedDuel
 from tournaments.results.projections.championships import CHAMPIONSHIP
@@ -30,11 +34,23 @@ def played_so_far(championship: str) -> PlayedChampionship:
     return PlayedChampionship(state, current_duels(championship), Aliases().survivors())
 
 
-def current_duels(championship: str) -> dict[str, ChampionshipDuel]:
-    lines = ResultLine.objects.filter(championship=championship).order_by("opened", "order")
-    results = {duel: list(found) for duel, found in groupby(as_results(lines), lambda r: r.duel)}
+def current_duels(
+    championship: str, in_rounds: Collection[str] | None = None
+) -> dict[str, ChampionshipDuel]:
+    """All of them, or only those whose rounds have these keys."""
     rows = Duel.objects.filter(championship=championship).order_by("opened")
-    facts = ("name", "round", "played_on", "is_open", "voided_by", "former_identities_json")
+    facts = ("id", "name", "round", "played_on", "is_open", "voided_by", "former_identities_json")
+    listed = list(showing.values(rows, *facts))
+    lines = ResultLine.objects.order_by("opened", "order")
+    if in_rounds is None:
+        found = as_results(lines.filter(championship=championship))
+    else:
+        labels = {row[2] for row in listed}
+        wanted = {label for label in labels if rounds.round_key(label) in in_rounds}
+        listed = [row for row in listed if row[2] in wanted]
+        batches = batched(row[0] for row in listed)
+        found = [result for ids in batches for result in as_results(lines.filter(duel__in=ids))]
+    results = {duel: list(own) for duel, own in groupby(found, attrgetter("duel"))}
     return {
         id: ChampionshipDuel(
             id,
@@ -46,9 +62,7 @@ def current_duels(championship: str) -> dict[str, ChampionshipDuel]:
             bool(voided_by),
             msgspec.json.decode(former),
         )
-        for id, name, round, played_on, is_open, voided_by, former in showing.values(
-            rows, "id", *facts
-        )
+        for id, name, round, played_on, is_open, voided_by, former in listed
     }
 
 
@@ -66,5 +80,8 @@ def played_as_of(championship: str, as_of: int) -> tuple[PlayedChampionship, dic
     aliases = Aliases().survivors()
     conditions = conditions_in(state, store.load(CLUB, state.club, as_of).state, aliases)
     played = PlayedChampionship.replayed(state, duels, conditions, aliases)
-    rows = {id: duel_row(found[id], duel.results, conditions) for id, duel in played.duels.items()}
+    rows = {
+        id: duel_row(found[id], duel.results, conditions)
+        for id, duel in stoppable(played.duels.items())
+    }
     return played, rows

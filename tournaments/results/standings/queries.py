@@ -1,25 +1,36 @@
 """Reading tables. Pages, downloads, the API and the command all start from `table_of`."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from django.db.models import Model, QuerySet, prefetch_related_objects
 
 from duellists.models.naming import fold
 from duellists.output.tables import FormattedFigure, Table
-from eventlog.database import batched
-from rules_engine.championship.played import PlayedChampionship
+from eventlog import counters, lanes, showing
+from eventlog.database import batched, snapshot
 from rules_engine.championship.tables.ranking import DISQUALIFIED, ENTERED, INELIGIBLE
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.core.rounds import Round
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.results.models.standings import Standing
+from tournaments.results.standings import kept
 from tournaments.results.standings.loading import played_as_of, played_so_far, rounds_of
-from tournaments.results.standings.summary import work_out
+from tournaments.results.standings.summary import STANDINGS, work_out
 
 _UNRANKED = {INELIGIBLE: 1, ENTERED: 2, DISQUALIFIED: 3}
+
+
+class AsItWas(NamedTuple):
+    """What a table was worked out from, at a position in the log. The duels' rows are unsaved."""
+
+    rule: TableRule
+    rounds: list[Round]
+    duels: dict[str, Duel]
+    closed: bool
 
 
 @dataclass
@@ -28,37 +39,73 @@ class StandingTables:
     duellists: list[Standing]
     teams: list[Standing]
     # Set for a table as it once was known.
-    past: tuple[PlayedChampionship, dict[str, Duel]] | None = None
+    past: AsItWas | None = None
 
     @property
     def rule(self) -> TableRule:
-        return self.past[0].championship.rule if self.past else self.championship.rule
+        return self.past.rule if self.past else self.championship.rule
 
     @cached_property
     def rounds(self) -> list[Round]:
-        return self.past[0].rounds if self.past else rounds_of(self.championship)
+        return self.past.rounds if self.past else rounds_of(self.championship)
 
     @cached_property
     def duels(self) -> dict[str, Duel]:
         if not self.past:
             return {duel.id: duel for duel in self.championship.duels.select_related("winner")}
-        _prefetch(self.past[1].values(), "winner")
-        return self.past[1]
+        _prefetch(self.past.duels.values(), "winner")
+        return self.past.duels
 
 
 def table_of(
     championship: Championship, after_round: int | None = None, as_of: int | None = None
 ) -> StandingTables:
-    past = None if as_of is None else played_as_of(championship.id, as_of)
-    if past is None and after_round is None:
-        rows = list(championship.standings.select_related("duellist"))
+    if after_round is None and as_of is None:
+        rows, past = list(championship.standings.select_related("duellist")), None
     else:
-        played = past[0] if past else played_so_far(championship.id)
-        rows = work_out(championship.id, played, after_round)
+        rows, past = _past_table(championship.id, after_round, as_of)
         _prefetch(rows, "duellist")
     rows.sort(key=printing_order)
     teams = [row for row in rows if not row.duellist_id]
     return StandingTables(championship, [row for row in rows if row.duellist_id], teams, past)
+
+
+def _past_table(
+    championship: str, after_round: int | None, as_of: int | None
+) -> tuple[list[Standing], AsItWas | None]:
+    with snapshot():
+        key = _key(championship, after_round, as_of)
+        if found := key and kept.find(key):
+            return found  # type: ignore[no-any-return]
+        lanes.take()
+        if as_of is None:
+            played, past = played_so_far(championship), None
+        else:
+            played, duels = played_as_of(championship, as_of)
+            state = played.championship
+            past = AsItWas(state.rule, played.rounds, duels, bool(state.closed))
+        table = work_out(championship, played, after_round), past
+    if key:
+        kept.keep(key, table)
+    return table
+
+
+def _key(championship: str, after_round: int | None, as_of: int | None) -> Hashable:
+    """Everything that a past table depends on, or None if that cannot be told.
+
+    A correction or a ruling can change the table after a round. Any such event outdates the
+    current table, so that table's position stands for them all. No event changes a table as of a
+    position, except those that raise the epoch, such as a merge or the hiding of a name.
+    """
+    if as_of is not None:
+        # Up to a position that the log has not reached, there is more to come.
+        position = as_of if as_of <= counters.read(counters.POSITION) else None
+    else:
+        position = STANDINGS.published(championship)
+    if position is None:
+        return None
+    is_screened = showing.screen() is not None
+    return championship, after_round, as_of, position, counters.read(counters.EPOCH), is_screened
 
 
 def _prefetch(rows: Iterable[Model], relation: str) -> None:
