@@ -5,6 +5,7 @@ import json
 import threading
 
 import pytest
+from django.contrib.auth.models import AnonymousUser
 from django.http import HttpResponse
 
 from config import right_of_way
@@ -134,7 +135,12 @@ def test_a_program_past_either_limit_is_told_when_to_try_again(scene, settings, 
 def test_a_cached_answer_does_not_wait_and_nor_does_a_thread_for_one_being_made(scene):
     counters.create()
     cached = public_page(lambda slug: 1)(scene.view)
-    scene.handler = handling(cached)
+
+    def as_visitor(request):
+        request.user = AnonymousUser()
+        return cached(request)
+
+    scene.handler = handling(as_visitor)
 
     async def play():
         await Client(scene.handler, "/file").served

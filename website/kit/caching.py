@@ -21,7 +21,6 @@ from eventlog.chain import sha256
 from eventlog.database import snapshot
 from eventlog.models import Counter, StaleMark
 from eventlog.operations import Caller
-from eventlog.summaries import Summary
 from website.kit.audiences import Audience, alone
 from website.kit.callers import caller_of
 
@@ -42,10 +41,6 @@ def site_version(slug: str) -> int | None:
 
 def never_cached(slug: str) -> None:
     """For a page that holds the site's own address, which differs by how it was reached."""
-
-
-def published(summary: Summary, key: str) -> int | None:
-    return summary.published(key)
 
 
 def public_page(

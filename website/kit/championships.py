@@ -10,7 +10,6 @@ from duellists.clubs.roles import duties
 from eventlog.errors import NotFound
 from tournaments.results.models.championships import Championship
 from tournaments.results.standings.summary import STANDINGS
-from website.kit.caching import published
 from website.kit.callers import caller_of
 
 _Round = TypeVar("_Round")
@@ -19,7 +18,7 @@ _Round = TypeVar("_Round")
 def championship_version(slug: str) -> int | None:
     """Every event of its own, and every duel begun or ended, outdates its standings."""
     id = Championship._base_manager.filter(slug=slug).values_list("id", flat=True).first()
-    return published(STANDINGS, id) if id else None
+    return STANDINGS.published(id) if id else None
 
 
 def visible(request: HttpRequest, slug: str) -> Championship:

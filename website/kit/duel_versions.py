@@ -4,7 +4,6 @@ from tournaments.results.models.duels import Duel
 from tournaments.results.projections.championships import CHAMPIONSHIP
 from tournaments.results.projections.duels import DUEL
 from tournaments.results.standings.summary import STANDINGS
-from website.kit.caching import published
 
 
 def duel_version(slug: str) -> str | None:
@@ -12,7 +11,7 @@ def duel_version(slug: str) -> str | None:
     duel = Duel._base_manager.filter(slug=slug).first()
     if duel is None:
         return None
-    standings = published(STANDINGS, duel.championship_id) if duel.championship_id else 0
+    standings = STANDINGS.published(duel.championship_id) if duel.championship_id else 0
     if standings is None:
         return None
     return f"{store.heads([DUEL.stream(duel.id), *streams_around(duel)])} {standings}"

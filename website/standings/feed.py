@@ -10,7 +10,6 @@ from eventlog import counters
 from eventlog.streams import Mark
 from tournaments.results.models.championships import Championship
 from tournaments.results.standings.summary import STANDINGS
-from website.kit.caching import published
 from website.kit.championships import visible
 from website.push.feeds import Feed, Listening, Message, page_message
 from website.push.responses import page_response
@@ -49,4 +48,4 @@ def _as_notice(championship: str) -> Message:
 
 def _state(championship: str) -> tuple[str, int]:
     """A table that is behind counts as older than any other, so nobody is sent to fetch one."""
-    return str(counters.read(counters.EPOCH)), published(STANDINGS, championship) or 0
+    return str(counters.read(counters.EPOCH)), STANDINGS.published(championship) or 0
