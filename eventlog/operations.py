@@ -14,7 +14,7 @@ from eventlog.chain import sha256
 from eventlog.database import execute
 from eventlog.errors import Conflict
 from eventlog.models import Receipt
-from eventlog.projection import project
+from eventlog.projection import leaves_rows_alone, project
 from eventlog.streams import KINDS, History, Mark, S, StreamKind, new_id
 from rules_engine.core import limits
 from rules_engine.core.errors import Refused
@@ -44,6 +44,8 @@ class Writer:
         self._held = held
         self.caller = caller
         self.register_turn = 0
+        # It added events to the log, and changed no projected row.
+        self.only_appended = False
         self._versions: dict[str, int] | None = None
         self._writable: set[str] = set()
         self._saved: dict[str, History[Any]] = {}
@@ -122,7 +124,11 @@ class Writer:
         store.append(histories, actor=self.caller.id, command=command)
         if self._renamed:
             counters.advance(counters.EPOCH)
-        if marks := project([*histories, *self._outdated]).union(*self._marks):
+        # Only if it is alone, since another stream could change what its rows are given.
+        alone = len(histories) == 1 and not (self._outdated or self._marks or self._renamed)
+        if alone and leaves_rows_alone(histories[0]):
+            self.only_appended = True
+        elif marks := project([*histories, *self._outdated]).union(*self._marks):
             summaries.mark_stale(marks)
             transaction.on_commit(tasks.nudge, robust=True)
 
@@ -166,7 +172,8 @@ def _unscreened(writer: Writer) -> Iterator[None]:
             for one in refusal.problems
         ]
         raise
-    screen.forget()
+    if not writer.only_appended:
+        screen.forget()
 
 
 def _claim(command: str, request: object) -> Receipt | None:

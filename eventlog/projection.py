@@ -94,6 +94,20 @@ def mend(kind: StreamKind[Any], found: Iterable[RowDifference]) -> set[Mark]:
     return marks
 
 
+def leaves_rows_alone(history: History[Any]) -> bool:
+    """Whether its rows are known to be what they were when it was recalled, as after most plays."""
+    if not (before := history.as_recalled):
+        return False
+    kind = history.kind
+    given = [kind.given([before, history])] if kind.given else []
+    was, now = ([_contents(row) for row in kind.rows(one, *given)] for one in (before, history))
+    return was == now
+
+
+def _contents(row: Model) -> tuple[object, ...]:
+    return type(row), attrgetter(*compared_columns(type(row)))(row)
+
+
 def compared_columns(model: type[Model]) -> list[str]:
     """Two rows are the same if these are. A number that the database gave is not among them."""
     return [field.attname for field in _fields(model)]

@@ -25,6 +25,7 @@ _REPLAY = (
     'SELECT type, "schema", payload, position, recorded_at, actor, hash, stream '
     "FROM eventlog_event WHERE {} ORDER BY stream, version"
 )
+_MOVE_HEAD = "UPDATE eventlog_head SET version = %s, hash = %s WHERE stream = %s"
 _HASH, _STREAM = -2, -1
 _replays = Replays()
 
@@ -75,7 +76,9 @@ def recalled(kind: StreamKind[S], id: str) -> Iterator[History[S]]:
 @contextmanager
 def _copied(kind: StreamKind[S], id: str) -> Iterator[History[S]]:
     kept = _current(kind, id)
-    yield (history := kept.copy())
+    history = kept.copy()
+    history.as_recalled = kept
+    yield history
     if history.version > kept.version and not history.pending:
         transaction.on_commit(lambda: _replays.keep(history.copy(), written=True), robust=True)
 
@@ -229,8 +232,7 @@ def append(histories: Sequence[History[Any]], *, actor: str, command: str) -> No
     insert_heads((h.stream, h.version, h.hash) for h in histories if h.stream in new_streams)
     for history in histories:
         if history.stream not in new_streams:
-            head = Head.objects.filter(stream=history.stream)
-            head.update(version=history.version, hash=history.hash)
+            execute(_MOVE_HEAD, (history.version, history.hash, history.stream))
 
 
 def insert_events(envelopes: Iterable[Envelope]) -> None:

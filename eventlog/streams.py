@@ -81,6 +81,8 @@ class History(Generic[S]):
     pending: list[Event] = field(default_factory=list)
     # What a screen has made of it lately. Its copies share this.
     screened: Milestones[Any] = field(default_factory=Milestones)
+    # As it was when it was recalled, if its kind can be copied. Other threads have this too.
+    as_recalled: "History[S] | None" = None
 
     @property
     def stream(self) -> str:
@@ -94,7 +96,8 @@ class History(Generic[S]):
         if not self.kind.copy:
             raise TypeError(f"A {self.kind.name} cannot be copied.")
         state = self.kind.copy(self.state)
-        return replace(self, state=state, entries=self.entries.copy(), pending=self.pending.copy())
+        entries, pending = self.entries.copy(), self.pending.copy()
+        return replace(self, state=state, entries=entries, pending=pending, as_recalled=None)
 
     def add(self, events: Iterable[Event]) -> "History[S]":
         for event in map(codec.as_stored, events):

@@ -27,11 +27,11 @@ SUSPENDED = "This club is suspended, so it can name no other club's duellist."
 
 def keep_clubs_apart(saving: Sequence[History[Any]]) -> None:
     """One of the write path's `GUARDS`, so it is shown every command before the append."""
-    restricted = Club.objects.filter(Q(suspended=True) | Q(approved=False))
-    if not restricted:
+    restricted = Club._base_manager.filter(Q(suspended=True) | Q(approved=False)).order_by()
+    if not (is_approved := dict(restricted.values_list("id", "approved"))):
         return
-    unapproved = {club.id for club in restricted if not club.approved}
-    suspended = {club.id for club in restricted if club.approved}
+    suspended = {club for club, approved in is_approved.items() if approved}
+    unapproved = is_approved.keys() - suspended
     ids_in = {history: _ids_in(history) for history in saving if history.kind is not CLUB}
     rows = _rows_with({id for ids in ids_in.values() for id in ids})
     for history, ids in ids_in.items():

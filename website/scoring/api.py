@@ -11,6 +11,7 @@ from rest_framework import permissions, status
 from rest_framework.authentication import SessionAuthentication
 from rest_framework.decorators import action
 from rest_framework.exceptions import NotAuthenticated
+from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -264,7 +265,8 @@ class Scoring(api.Resource):
         return by_token(held) if isinstance(held, Token) else by_session(self.request)
 
     def _id(self) -> str:
-        return str(self.get_object().id)
+        ids = self.get_queryset().values_list("id", flat=True)
+        return str(get_object_or_404(ids, slug=self.kwargs["slug"]))
 
     def _view(self) -> DuelView:
         return DuelView(store.load(DUEL, self._id()))
