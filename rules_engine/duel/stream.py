@@ -158,6 +158,9 @@ class DuelState:
 def evolve(duel: DuelState, event: Event) -> None:
     duel.entries += 1
     match event:
+        # First, since most events are plays.
+        case scoring.PlayRecorded() if duel.played:
+            duel.played.add(duel.entries, event)
         case DuelOpened():
             duel.club, duel.championship = event.club, event.championship
             duel.slug, duel.heading = event.slug, event.heading

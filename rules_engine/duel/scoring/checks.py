@@ -73,16 +73,18 @@ def check_possible(scoreboard: Scoreboard, play: Play) -> None:
     _check_parties(scoreboard, play)
     if play.kind not in scoreboard.plays:
         raise Refused("The scale no longer has this play.", "play")
-    field = "duellist" if kind_of(play).is_mishap else "target"
+    kind = kind_of(play)
+    field = "duellist" if kind.is_mishap else "target"
     if (halves := scoreboard.plays[play.kind].halves) and not scoreboard.halves_taken(play):
         lost = " and ".join(half.removesuffix("_kill") for half in halves)
         raise Refused(f"That vehicle has already lost its {lost}.", field)
-    if kind_of(play).kills_driver and scoreboard.entrants[victim_of(play)].dead:
+    if kind.kills_driver and scoreboard.entrants[victim_of(play)].dead:
         raise Refused("That duellist is already dead.", field)
     actor = scoreboard.entrants[play.duellist]
     if (actor.finished_at or actor.dead) and scoreboard.pricer.finishes(play.kind):
         raise Refused(f"This duellist {'is dead' if actor.dead else 'has finished'}.", "duellist")
-    _check_cancelling(scoreboard, play)
+    if play.kind in scoreboard.pricer.cancelling:
+        _check_cancelling(scoreboard, play)
     scoreboard.scenario.check(scoreboard, play)
 
 

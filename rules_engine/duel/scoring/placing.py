@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Container, Sequence
 from enum import StrEnum
 from fractions import Fraction
+from functools import reduce
+from operator import add
 from typing import Annotated, Any, NamedTuple
 
 from rules_engine.core import limits
@@ -49,6 +51,8 @@ class Placing(NamedTuple):
     place_points: Fraction
 
 
+_NOTHING = Fraction(0)
+
 # One duellist, or a team that is placed together.
 Side = list[ScoredEntrant]
 
@@ -76,9 +80,8 @@ def placings(
     sides = _sides(scoreboard, in_teams)
     bonus = _place_points(scoreboard, sides) if call else {}
     decided = call or Call()
-    # A stored score has six decimals, so the last places of a split kill must not decide a duel.
     scores = {
-        who: round(entrant.score + bonus.get(who, 0), limits.POINTS_DECIMALS)
+        who: _as_stored(entrant.score + bonus[who] if who in bonus else entrant.score)
         for who, entrant in scoreboard.entrants.items()
     }
     out = {who for who, one in scoreboard.entrants.items() if one.removed or who in barred}
@@ -87,30 +90,32 @@ def placings(
         named = None
 
     def merit(side: Side) -> tuple[Any, ...]:
-        score = sum(scores[entrant.duellist] for entrant in side)
+        score = reduce(add, (scores[entrant.duellist] for entrant in side))
         if any(entrant.duellist in (named or ()) for entrant in side):
             return (1,)
         # Where a scale can have no winner, nobody may move up into first place afterwards.
         last = scoreboard.scale.winner is not Winner.FIRST and all(e.duellist in out for e in side)
-        by_order: dict[Order, tuple[Any, ...]] = {
-            Order.SCORE: (score,),
-            Order.SURVIVAL: (_survival(side), score),
-            Order.SURVIVORS_THEN_SCORE: (any(e.out_at is None for e in side), score),
-        }
         breaks = (_TIEBREAKS[tiebreak](side) for tiebreak in scoreboard.scale.tiebreaks)
         return (
             -1 if last else 0,
-            *by_order[scoreboard.scale.order],
+            _AHEAD_OF_SCORE[scoreboard.scale.order](side),
+            # Whole numbers compare and hash many times faster than fractions.
+            score.numerator if score.denominator == 1 else score,
             *breaks,
             _preference(side, decided.order),
         )
 
     first = 2 if named == () else 1
     return [
-        Placing(entrant, place, scores[entrant.duellist], bonus.get(entrant.duellist, Fraction(0)))
+        Placing(entrant, place, scores[entrant.duellist], bonus.get(entrant.duellist, _NOTHING))
         for place, level in _ranked(sides, merit, first)
         for entrant in level
     ]
+
+
+def _as_stored(score: Fraction) -> Fraction:
+    """It keeps six decimals, so the last places of a split kill must not decide a duel."""
+    return score if score.denominator == 1 else round(score, limits.POINTS_DECIMALS)
 
 
 def _by_the_scale(
@@ -156,6 +161,7 @@ def _place_points(scoreboard: Scoreboard, sides: Sequence[Side]) -> dict[str, Fr
     return {
         entrant.duellist: Fraction(sum(points[place - 1 : place - 1 + len(level)])) / len(level)
         for place, level in _ranked(sides, _survival)
+        if place <= len(points)
         for entrant in level
     }
 
@@ -171,6 +177,11 @@ def _preference(side: Side, order: Sequence[str]) -> int:
     return -min(order.index(e.duellist) if e.duellist in order else len(order) for e in side)
 
 
+_AHEAD_OF_SCORE: dict[Order, Callable[[Side], Any]] = {
+    Order.SCORE: lambda side: 0,
+    Order.SURVIVAL: _survival,
+    Order.SURVIVORS_THEN_SCORE: lambda side: any(entrant.out_at is None for entrant in side),
+}
 _TIEBREAKS: dict[Tiebreak, Callable[[Side], Any]] = {
     Tiebreak.EARLIEST_KILL: lambda side: -min(e.first_kill_at or math.inf for e in side),
     Tiebreak.LAST_OUT: _survival,

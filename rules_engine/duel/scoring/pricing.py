@@ -36,6 +36,10 @@ class Pricer:
         self._lines: dict[str, list[tuple[int, ScaleLine]]] = {}
         for index, line in enumerate(scale.lines):
             self._lines.setdefault(line.play, []).append((index, line))
+        # Most lines only give points, so few plays need theirs looked up for anything else.
+        self._finishing = {line.play for line in scale.lines if line.finishes}
+        self.cancelling = {line.play for line in scale.lines if line.cancels}
+        self.deciding = {one.play for one in scale.lines if one.wins or one.removes or one.prestige}
         self._uses: Counter[tuple[object, ...]] = Counter()
         self._advanced: dict[str, Fraction] = {}
         self._made: set[str] = set()
@@ -52,7 +56,7 @@ class Pricer:
         return name in self._lines
 
     def finishes(self, name: str) -> bool:
-        return any(line.finishes for _, line in self._lines.get(name, ()))
+        return name in self._finishing
 
     def lines_for(self, play: Play, turn: int) -> list[ScaleLine]:
         """Those that are in force for it."""
@@ -63,10 +67,11 @@ class Pricer:
     def price(self, play: Play, facts: list[Fact], turn: int) -> list[Credit]:
         """One credit for each duellist whose score this play moves."""
         self._made.add(play.kind)
-        if not self._advanced and not any(fact.name in self._lines for fact in facts):
+        priced = [fact for fact in facts if fact.name in self._lines]
+        if not (priced or self._advanced):
             return []
         totals: dict[str, Fraction] = {}
-        for fact in facts:
+        for fact in priced:
             for index, line in self._matching(fact.name, play.method, turn):
                 for _ in range(int(play.amount)):
                     for duellist, points in self._apply(index, line, fact, play.method, turn):

@@ -29,18 +29,21 @@ class RunningScore:
         return twin
 
     def add(self, entry: int, play: Play, tap: str, flag: DoubtReason) -> None:
-        entrants = self.scoreboard.entrants
-        owed = [one for one in self._added if one.duellist not in entrants]
+        known = len(self.scoreboard.entrants)
         told = tell(self.scoreboard, entry, play, tap, flag)
         if play.duellist in self._barred and told.is_referred:
             told = told._replace(doubt="")
         self.told.append(told)
-        # Points from a ruling count from the first play that names their duellist.
-        for added in owed:
-            if added.duellist in entrants:
-                entrants[added.duellist].score += Fraction(added.points)
+        if self._added:
+            self._add_points(list(self.scoreboard.entrants)[known:])
         if len(self.told) % PLAYS_BETWEEN_SAVES == 0:
             self._saved += (self.scoreboard.copy(),)
+
+    def _add_points(self, newcomers: list[str]) -> None:
+        """Points from a ruling count from the first play that names their duellist."""
+        for added in self._added:
+            if added.duellist in newcomers:
+                self.scoreboard.entrants[added.duellist].score += Fraction(added.points)
 
     def before(self, entry: int) -> "RunningScore | None":
         """As it was at some time before that play. None if it was not saved so early."""

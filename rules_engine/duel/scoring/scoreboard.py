@@ -153,23 +153,23 @@ class Scoreboard:
         return [half for half in wanted if half in self.entrants[victim_of(play)].halves]
 
     def _facts(self, play: Play) -> list[Fact]:
-        scorers, victim = _scorers(play), victim_of(play)
+        kind, scorers, victim = kind_of(play), _scorers(play), victim_of(play)
         if play.kind == "surrender" and self.pricer.has_line("surrender"):
             return [Fact("surrender", scorers, victim)]
-        if kind_of(play).kills_driver and self.entrants[victim].dead:
+        if kind.kills_driver and self.entrants[victim].dead:
             return []
         if play.kind == "died":
             return [Fact("died", (victim,), victim), Fact("driver_kill", (), victim)]
         if play.kind == "exit":
             left = sorted(self.entrants[play.duellist].halves)
             return [Fact(name, scorers) for name in ("exit", *map(LEFT_ON_EXIT.__getitem__, left))]
-        if not kind_of(play).halves:
+        if not kind.halves:
             return [Fact(play.kind, scorers, victim)]
         taken = self.halves_taken(play)
         facts = [Fact(half, scorers, victim) for half in taken]
         if taken and len(taken) == len(self.entrants[victim].halves):
             facts.append(Fact(KILL, scorers, victim))
-        if taken and kind_of(play).is_mishap:
+        if taken and kind.is_mishap:
             facts.append(Fact(play.kind, (victim,), victim))
         return facts
 
@@ -178,6 +178,8 @@ class Scoreboard:
         actor = self.entrants[play.duellist]
         if play.kind not in COMMON:
             self.made.setdefault(play.kind, []).append(play)
+        if play.kind not in self.pricer.deciding:
+            return outcome
         for line in self.pricer.lines_for(play, self._turn):
             if line.wins and not actor.removed:
                 self.winners.append(actor.duellist)
@@ -201,7 +203,7 @@ class Scoreboard:
         if kind.kills_driver and not victim.dead:
             victim.dead = True
             outcome.tallies.append((victim.duellist, "died"))
-        if taken := self.halves_taken(play):
+        if kind.halves and (taken := self.halves_taken(play)):
             victim.halves.difference_update(taken)
             outcome = outcome._replace(
                 completes_kill=not victim.halves, immobilises=MOBILITY in taken
