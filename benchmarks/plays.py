@@ -1,66 +1,121 @@
-"""python -m benchmarks.plays: the time to record a play, in a new duel and in a long one."""
+"""python -m benchmarks.plays: what a duel's pages and plays cost, at 100 actions and at 3,000.
+
+Both duels are at full depth: see `long_fight`. Each figure is the median of whole HTTP requests to
+`serve`, one at a time, and the two duels take turns. In a round a car fires, each page is fetched
+once, a scorer taps a checkpoint, and the shot is undone. So no page comes from a cache, and the
+duels hardly grow. Pages are fetched by a visitor, and the console by a referee.
+
+All is then measured again after a ruling has voided each duel's first hit, which puts every later
+action in question. The ruling itself is timed once, since it decides all of those again.
+"""
 
 import secrets
 import statistics
 import tempfile
 import time
-from contextlib import closing
+import urllib.request
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
+from benchmarks.long_duels import act, add_long_duel
+from benchmarks.serving import new_token, serving
+from benchmarks.timing import table
 from tests.processes import Site
 
-TAPS = 60
-LONG = 2_000
-NAMES = [f"driver-{number}" for number in range(8)]
-
-FILL = """
-from eventlog.operations import OPERATOR
-from rules_engine.duel.play import Play
-from tournaments.duels.scoring.operations import record_play
-from tournaments.results.models.duels import Duel
-duel = Duel.objects.get(slug="{slug}").id
-for n in range({count}):
-    kind = "checkpoint" if n % 10 == 0 else ("shot", "hit")[n % 2]
-    record_play(OPERATOR, duel=duel, play=Play(kind, f"driver-{{n % 8}}", turn=n // 40 + 1))
+LENGTHS, ROUNDS = (100, 3_000), 9
+_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+_SIGN_IN = """
+from django.conf import settings
+from django.test import Client
+from duellists.models.accounts import Account
+client = Client()
+client.force_login(Account.objects.create_superuser("referee-{}"))
+print(client.cookies[settings.SESSION_COOKIE_NAME].OutputString(attrs=[]))
 """
 
+_PAGES = {
+    "Duel page": "/duels/{}/",
+    "Arena page": "/duels/{}/arena/",
+    "Projector": "/duels/{}/projector/",
+    "`live/SLUG/`": "/api/v1/live/{}/",
+}
 
-def timed_tap(site: Site, token: str, slug: str, **what: object) -> float:
-    """Milliseconds for the console's whole request, the duel's new state included."""
-    tap = {"id": f"t{secrets.token_hex(8)}", **what}
-    started = time.perf_counter()
-    site.api(f"live/{slug}/taps/", tap, token)
-    return 1000 * (time.perf_counter() - started)
+
+class Table:
+    """One duel, with the milliseconds that each kind of request has taken."""
+
+    def __init__(self, site: Site, token: str, cookie: str, slug: str) -> None:
+        self.site, self.token, self.cookie, self.slug = site, token, cookie, slug
+        self.times: dict[str, list[float]] = {}
+        # Nobody has fired in the first phase of a new turn.
+        while (state := act(site, token, slug))["phase"] != 1:
+            pass
+        self.firer, self.target, *_ = (car["duellist"] for car in state["vehicles"])
+
+    def play_round(self, suffix: str = "") -> None:
+        actions = f"fights/{self.slug}/actions/"
+        shot = {"do": "fire", "who": self.firer, "target": self.target, "mounts": [0], "range": 2}
+        with self._timed(f"An action{suffix}"):
+            fired = self.site.api(actions, {"action": shot, "roll_rest": True}, self.token)
+        for name, path in _PAGES.items():
+            with self._timed(f"{name}{suffix}"):
+                self.site.get(path.format(self.slug))
+        with self._timed(f"Referee's console{suffix}"):
+            self._open_console()
+        play = {"play": "checkpoint", "duellist": self.firer}
+        with self._timed(f"A play{suffix}"):
+            tap = {"id": f"t{secrets.token_hex(8)}", "play": play}
+            self.site.api(f"live/{self.slug}/taps/", tap, self.token)
+        with self._timed(f"An undo{suffix}"):
+            self.site.api(f"{actions}{fired['latest']['entry']}/undo/", {}, self.token)
+
+    def void_first_hit(self) -> None:
+        plays = self.site.api(f"live/{self.slug}/plays/")["results"]
+        entry = next(one["entry"] for one in plays if one["play"] == "hit")
+        ruling = {"kind": "play_voided", "duel": self.slug, "entry": entry, "reason": "Out of arc"}
+        with self._timed("The ruling that voids the first hit"):
+            self.site.api("rulings/", ruling, self.token)
+
+    def _open_console(self) -> None:
+        address = f"{self.site.url}/duels/{self.slug}/referee/"
+        request = urllib.request.Request(address, headers={"Cookie": self.cookie})
+        with _DIRECT.open(request, timeout=60) as response:
+            assert response.url == address, "The referee is not signed in."
+            response.read()
+
+    @contextmanager
+    def _timed(self, name: str) -> Iterator[None]:
+        started = time.perf_counter()
+        yield
+        self.times.setdefault(name, []).append(1000 * (time.perf_counter() - started))
 
 
-def measure(site: Site) -> dict[str, list[float]]:
-    site.serve()
-    token = site.token()
-    site.api("clubs/", {"name": "Club"}, token)
-    site.api("championships/", {"club": "club", "name": "Cup"}, token)
-    for name in ("new", "long"):
-        duel = {"championship": "cup", "name": name, "scale": "nova", "counts_shots": True}
-        entrants = [{"name": who} for who in NAMES]
-        site.api("live/", duel | {"entrants": entrants, "another": True}, token)
-    site.python(FILL.format(slug="cup-long", count=LONG - 10))
-    hit = {"play": "hit", "duellist": NAMES[0], "target": NAMES[1], "turn": 60}
-    times: dict[str, list[float]] = {"A new duel": [], "2,000 events": []}
-    times["2,000 events, the first that a process sees"] = [
-        timed_tap(site, token, slug, play=hit) for slug in ("cup-new", "cup-long")
-    ][1:]
-    for _ in range(TAPS):
-        times["A new duel"].append(timed_tap(site, token, "cup-new", play=hit))
-        times["2,000 events"].append(timed_tap(site, token, "cup-long", play=hit))
-    undos = (timed_tap(site, token, "cup-long", undo=str(entry)) for entry in range(100, 120))
-    return times | {"2,000 events, an undo": list(undos)}
+def _rows(tables: list[Table]) -> Iterator[list[str]]:
+    for one in tables * ROUNDS:
+        one.play_round()
+    for one in tables:
+        one.void_first_hit()
+    for one in tables * ROUNDS:
+        one.play_round(", after that")
+    for name in tables[0].times:
+        short, long = (statistics.median(one.times[name]) for one in tables)
+        yield [name, f"{short:.0f}", f"{long:.0f}", f"{long / short:.1f}"]
+
+
+def measure(site: Site) -> None:
+    """It adds two clubs to the site, and serves it."""
+    token, cookie = new_token(site), site.python(_SIGN_IN.format(secrets.token_hex(4)))
+    slugs = [add_long_duel(site, length) for length in LENGTHS]
+    with serving(site):
+        tables = [Table(site, token, cookie, slug) for slug in slugs]
+        table(("", *(f"{length:,} actions, ms" for length in LENGTHS), "Times"), _rows(tables))
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, closing(Site(Path(folder, "site"))) as site:
-        times = measure(site)
-    print("| A play in | Median, ms | Slowest, ms |\n|---|--:|--:|")
-    for name, each in times.items():
-        print(f"| {name} | {statistics.median(each):.1f} | {max(each):.1f} |")
+        site.run("verify")
+        measure(site)
 
 
 if __name__ == "__main__":

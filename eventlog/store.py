@@ -25,7 +25,6 @@ _REPLAY = (
     'SELECT type, "schema", payload, position, recorded_at, actor, hash, stream '
     "FROM eventlog_event WHERE {} ORDER BY stream, version"
 )
-_MOVE_HEAD = "UPDATE eventlog_head SET version = %s, hash = %s WHERE stream = %s"
 _HASH, _STREAM = -2, -1
 _replays = Replays()
 
@@ -232,7 +231,8 @@ def append(histories: Sequence[History[Any]], *, actor: str, command: str) -> No
     insert_heads((h.stream, h.version, h.hash) for h in histories if h.stream in new_streams)
     for history in histories:
         if history.stream not in new_streams:
-            execute(_MOVE_HEAD, (history.version, history.hash, history.stream))
+            head = Head.objects.filter(stream=history.stream)
+            head.update(version=history.version, hash=history.hash)
 
 
 def insert_events(envelopes: Iterable[Envelope]) -> None:

@@ -157,10 +157,15 @@ class DuelState:
 
 def evolve(duel: DuelState, event: Event) -> None:
     duel.entries += 1
+    # Most events are plays, so they are not tried against every other kind first.
+    if duel.played and isinstance(event, scoring.PlayRecorded):
+        duel.played.add(duel.entries, event)
+    else:
+        _evolve_other(duel, event)
+
+
+def _evolve_other(duel: DuelState, event: Event) -> None:
     match event:
-        # First, since most events are plays.
-        case scoring.PlayRecorded() if duel.played:
-            duel.played.add(duel.entries, event)
         case DuelOpened():
             duel.club, duel.championship = event.club, event.championship
             duel.slug, duel.heading = event.slug, event.heading
