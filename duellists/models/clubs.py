@@ -43,7 +43,7 @@ class Club(Named):
 def unapproved_clubs() -> set[str]:
     """Their ids. These are the clubs that a visitor cannot see."""
     # Not `Club.objects`, which would ask for the very answer that is being worked out.
-    return set(Club._base_manager.filter(approved=False).values_list("id", flat=True))
+    return set(Club._base_manager.filter(approved=False).order_by().values_list("id", flat=True))
 
 
 class ClubRole(models.Model):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import ClassVar, NamedTuple
 
@@ -52,7 +52,7 @@ class ScoredEntrant:
         return self.out_at is None and self.finished_at is None
 
     def copy(self) -> "ScoredEntrant":
-        return ScoredEntrant(**vars(self) | {"halves": self.halves.copy()})
+        return replace(self, halves=self.halves.copy())
 
 
 class PlayOutcome(NamedTuple):
