@@ -13,6 +13,7 @@ Its entrants are drawn into heats of eight for eleven rounds, and ten are played
 """
 
 import itertools
+import secrets
 import socket
 import statistics
 import tempfile
@@ -23,11 +24,11 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from benchmarks.plays import NAMES, timed_tap
 from benchmarks.timing import table
 from tests.processes import Site, children, eventually
 
 ENTRANTS, PLAYED, VISITORS, SECONDS = 2_000, 10, 8, 8
+NAMES = [f"driver-{number}" for number in range(8)]
 
 FILL = f"""
 from decimal import Decimal
@@ -135,8 +136,9 @@ def _p95_of_taps(site: Site, token: str) -> str:
     ending = time.monotonic() + SECONDS
     while time.monotonic() < ending:
         time.sleep(0.1)
+        tap = {"id": f"t{secrets.token_hex(8)}", "play": hit}
         try:
-            times.append(timed_tap(site, token, "cup-heat", play=hit))
+            times.append(1000 * _seconds(site.api, "live/cup-heat/taps/", tap, token))
         except TimeoutError:
             times.append(60_000)
     return f"{sorted(times)[len(times) * 95 // 100]:.0f}"

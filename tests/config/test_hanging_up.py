@@ -8,7 +8,7 @@ from django.http import HttpResponse, StreamingHttpResponse
 
 from tests.config.asgi_client import Client, handling, run
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = pytest.mark.usefixtures("committing")
 
 
 @pytest.mark.parametrize("reads", [True, False])

@@ -14,7 +14,7 @@ from rules_engine.core.stopping import stopping_point
 from tests.config.asgi_client import Client, handling, run
 from website.kit.caching import public_page
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = pytest.mark.usefixtures("committing")
 BROWSER = b"text/html,application/xhtml+xml,*/*;q=0.8"
 
 
