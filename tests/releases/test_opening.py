@@ -13,6 +13,27 @@ from tests.releases.stored import KEY, RELEASES, read, read_in
 
 each_release = pytest.mark.parametrize("release", sorted(one.name for one in RELEASES.iterdir()))
 
+# The first duel is recorded before the upgrade's own marks are worked off, and the second after.
+CARRY_ON = """
+from datetime import date
+from duellists.models.ratings import Rating
+from eventlog import summaries
+from eventlog.operations import OPERATOR
+from eventlog.verifying import verify
+from rules_engine.duel.sheets import SheetLine
+from rules_engine.duel.stream import Heading
+from tournaments.duels.operations import record_duel
+
+pair = [one.duellist for one in Rating.objects.order_by("-duels", "duellist")[:2]]
+lines = [SheetLine(f"{one.name} [{one.slug}]", place) for place, one in enumerate(pair, 1)]
+for day in (date(2090, 1, 1), date(1990, 1, 1)):
+    heading = Heading(f"Extra {day}", played_on=day)
+    record_duel(OPERATOR, club=pair[0].club_id, championship=None, heading=heading, lines=lines)
+    summaries.catch_up()
+history = Rating.objects.get(duellist=pair[0]).history
+print(history[0].year, history[-1].year, verify().faults)
+"""
+
 
 def stored(release, name):
     return lzma.decompress((RELEASES / release / f"{name}.xz").read_bytes())
@@ -53,6 +74,7 @@ def check_site(site, release):
     now = read_in(site, then["answers"], token)
     assert now.pop("account") == "boss"
     check_answers(now, then, release)
+    assert site.python(CARRY_ON) == "1990 2090 []"
 
 
 @each_release
