@@ -34,6 +34,7 @@ def _timed(runs: int) -> dict[str, list[float]]:
     import benchmarks.django_site  # noqa: F401
     from duellists.models.clubs import Club
     from eventlog import summaries, tasks
+    from eventlog.management.base import migrate_if_needed
     from eventlog.operations import OPERATOR
     from rules_engine.duel.sheets import SheetLine
     from rules_engine.duel.stream import Heading
@@ -52,6 +53,7 @@ def _timed(runs: int) -> dict[str, list[float]]:
         summaries.catch_up()
         return time.process_time() - cpu, time.perf_counter() - clock
 
+    migrate_if_needed()
     tasks.EAGER_SECONDS = 0
     summaries.catch_up()
     club = Club.objects.get(name="Club 0")
@@ -67,7 +69,6 @@ def _timed(runs: int) -> dict[str, list[float]]:
 
 
 def _on(site: Site, runs: int) -> dict[str, list[float]]:
-    site.python("pass")  # Any command upgrades the site first.
     printed = subprocess.check_output(
         [sys.executable, "-m", "benchmarks.summaries", str(runs)],
         env=site.env,
