@@ -4,11 +4,13 @@ import logging
 import time
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from hashlib import sha256
 from itertools import filterfalse
 from operator import attrgetter
 
 from django.db import transaction
 from django.db.models import Exists, F, Model
+from msgspec import msgpack
 
 from eventlog import counters, showing, visibility
 from eventlog.database import batched, insert, snapshot
@@ -43,9 +45,10 @@ class Revision:
         self.outdated.setdefault(model, []).extend(pks)
 
     def apply(self, summary: "Summary") -> None:
-        for model, rows in summary.by_table(self.missing).items():
+        for model in summary.tables:
             for ids in batched(self.outdated.get(model, ())):
                 model._default_manager.filter(pk__in=ids).delete()
+            rows = [row for row in self.missing if type(row) is model]
             RowDifference(model, summary.column, [], [], rows).apply()
 
 
@@ -84,18 +87,12 @@ class Summary:
     def mark(self, key: str, change: str = WHOLE) -> Mark:
         return Mark(self.name, key, change)
 
-    def by_table(self, rows: Iterable[Model]) -> dict[type[Model], list[Model]]:
-        found: dict[type[Model], list[Model]] = {model: [] for model in self.tables}
-        for row in rows:
-            found[type(row)].append(row)
-        return found
-
     def differing(self, keys: Sequence[str]) -> list[str]:
         """Those of the keys whose stored rows are not what a whole computation gives."""
-        found: set[str] = set()
-        for model, rows in self.by_table(self.compute(keys)).items():
-            found.update(differing(model, self.column, keys, rows))
-        return sorted(found)
+        if not self.resume:
+            return differing(self.model, self.column, keys, self.compute(keys))
+        revision = _compared(self, keys, self.compute(keys))
+        return list(keys) if revision.outdated or revision.missing else []
 
     def all_keys(self) -> list[str]:
         """Every key that should have rows, and every key that does."""
@@ -170,12 +167,16 @@ def draft(summary: Summary, keys: Sequence[str]) -> DraftSummary:
         if not seen:
             return drafted
         changes = set(seen.values()) - {_AWAITING}
-        if summary.resume and WHOLE not in changes and len(changes) <= MOST_CHANGES:
-            drafted.revision = summary.resume(changes)
-        else:
+        if not summary.resume:
             drafted.rows = list(summary.compute(keys))
             if summary.background:
-                drafted.revision = _compared_ahead(drafted)
+                drafted.revision = _compared(summary, keys, drafted.rows)
+                drafted.revision.passed_on.update(keys)
+        elif WHOLE in changes or len(changes) > MOST_CHANGES:
+            drafted.revision = _compared(summary, keys, summary.compute(keys))
+            drafted.revision.passed_on.add(WHOLE)
+        else:
+            drafted.revision = summary.resume(changes)
         if summary.background:
             published = Publication.objects.filter(summary=summary.name, key__in=keys)
             drafted.editions = dict.fromkeys(keys, 0) | dict(
@@ -184,21 +185,31 @@ def draft(summary: Summary, keys: Sequence[str]) -> DraftSummary:
         return drafted
 
 
-def _compared_ahead(drafted: DraftSummary) -> Revision:
-    """Comparing a whole site's rows, or storing them all again, would hold up every writer."""
-    summary = drafted.summary
-    revision = Revision(passed_on={WHOLE} if summary.resume else set(drafted.keys))
-    for model, rows in summary.by_table(drafted.rows).items():
-        columns = compared_columns(model)
-        wanted = dict(zip(map(attrgetter(*columns), rows), rows, strict=True))
-        stored = model._default_manager.filter(**{f"{summary.column}__in": drafted.keys})
-        revision.outdated[model] = [
-            row[-1]
-            for row in stored.values_list(*columns, "pk").iterator()
-            if wanted.pop(row[:-1], None) is None
-        ]
-        revision.missing += wanted.values()
+def _compared(summary: Summary, keys: Sequence[str], wanted: Iterable[Model]) -> Revision:
+    """Comparing a whole site's rows under the lock, or storing them all, would hold up writers.
+
+    They are compared by digest, so that only those that are missing stay in memory.
+    """
+    stored: dict[tuple[type[Model], bytes], list[object]] = {}
+    for model in summary.tables:
+        rows = model._default_manager.filter(**{f"{summary.column}__in": keys})
+        for *values, pk in rows.values_list(*compared_columns(model), "pk").iterator():
+            stored.setdefault((model, _digest(values)), []).append(pk)
+    values_of = {model: attrgetter(*compared_columns(model)) for model in summary.tables}
+    revision = Revision()
+    for row in wanted:
+        if same := stored.get((type(row), _digest(values_of[type(row)](row)))):
+            same.pop()
+        else:
+            revision.missing.append(row)
+    for (model, _), unwanted in stored.items():
+        if unwanted:
+            revision.delete(model, unwanted)
     return revision
+
+
+def _digest(values: Sequence[object]) -> bytes:
+    return sha256(msgpack.encode(values)).digest()
 
 
 @transaction.atomic
