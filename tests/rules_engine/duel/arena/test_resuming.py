@@ -52,13 +52,14 @@ class Meddled(Match):
         who, number = pick(duel.entrants), len(duel.docket.rulings) + 1
         ruled = {"number": number, "reason": "So ruled"}
         hit = pick([one for one in duel.told if one.play.kind == "hit"] or [play])
+        flagged = pick([one for one in duel.told if one.doubt] or [hit])
         choices = {
             lambda: actions.act(duel, player.action(duel.fight.arena), roller=self._die): 50,
             lambda: actions.act(duel, NextPhase(), roller=self._die): 25,
             lambda: plays.record(duel, Play(pick(("checkpoint", "ring")), who)): 8,
             lambda: actions.undo(duel, action): 8,
             lambda: plays.undo(duel, play.entry): 4,
-            lambda: [on_duel(duel, PlayVoided(pick((hit, play)).entry, **ruled))]: 2,
+            lambda: [on_duel(duel, PlayVoided(pick((hit, play, flagged)).entry, **ruled))]: 4,
             lambda: [on_duel(duel, PlayAmended(play.entry, Play("hit", who, "a"), **ruled))]: 2,
             lambda: [on_duel(duel, Overturned(self.random.randint(1, number), **ruled))]: 2,
             lambda: [on_duel(duel, PointsAdjusted(who, Decimal(3), **ruled))]: 1,
