@@ -42,7 +42,7 @@ def sweep_background() -> None:
 
 
 def sweep_imports() -> None:
-    jobs.sweep(_grace())
+    jobs.sweep(_grace(), beside_pages=True)
 
 
 def _back_up_daily() -> None:

@@ -5,18 +5,37 @@ A child imports this module before Django is set up, so it must import no model.
 
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 
 import django
 from django.db import connection
 
+# A fork would inherit connections and held locks.
+_SPAWN = multiprocessing.get_context("spawn")
+
 
 def pool(processes: int) -> ProcessPoolExecutor:
-    """They start when they are first needed. A fork would inherit connections and held locks."""
-    context = multiprocessing.get_context("spawn")
-    return ProcessPoolExecutor(processes, context, _start, (connection.settings_dict["NAME"],))
+    """They start when they are first needed."""
+    return ProcessPoolExecutor(processes, _SPAWN, _start, (connection.settings_dict["NAME"],))
+
+
+def run(function: Callable[..., None], *arguments: object) -> None:
+    """Calls a function in a process of its own, and waits. If this one exits, that is stopped."""
+    call = pickle.dumps((function, arguments))
+    child = _SPAWN.Process(target=_call, args=(connection.settings_dict["NAME"], call), daemon=True)
+    child.start()
+    child.join()
+
+
+def _call(database: str, call: bytes) -> None:
+    _start(database)
+    # Only now can the function's module be imported.
+    function, arguments = pickle.loads(call)
+    function(*arguments)
 
 
 def usable_cores() -> int:

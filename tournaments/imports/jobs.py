@@ -1,4 +1,4 @@
-"""An import from a page or the API runs outside the request, on a worker or in a thread."""
+"""An import from a page or the API runs outside the request, on a worker or under `serve`."""
 
 import logging
 import threading
@@ -13,15 +13,17 @@ from celery import shared_task
 from django.conf import settings
 from django.db import DatabaseError, connections, transaction
 from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce, Length
 from django.utils import timezone
 from msgspec.structs import replace
 
 from duellists.clubs.roles import require
 from duellists.models.accounts import Account
 from duellists.models.clubs import Duty
-from eventlog import showing, summaries, tasks
+from eventlog import child_processes, showing, summaries, tasks
 from eventlog.errors import Conflict, NotFound
 from eventlog.operations import Caller, Writer, operation
+from eventlog.process_locks import turn
 from eventlog.progress import Progress
 from rules_engine.championship.programmes.presets import RulesFile
 from rules_engine.championship.tables.rule import TableRule
@@ -41,7 +43,12 @@ from tournaments.imports.sheets.readers import READERS
 logger = logging.getLogger(__name__)
 
 State = ImportJob.State
-_PRESUMED_DEAD = timedelta(minutes=2)
+# A runner that is frozen, or whose machine is cut off, keeps its turn. It loses the job after this.
+_PRESUMED_STUCK = timedelta(minutes=2)
+# Time for one of beat's sweeps to give a dead runner's job to a worker, before `serve` takes it.
+_LEFT_TO_WORKERS = timedelta(seconds=settings.SWEEP_SECONDS + 2)
+# About 2,000 rows. A smaller sheet is read before another process would have started.
+_BYTES_WORTH_A_PROCESS = 100_000
 _KEPT = timedelta(days=7)
 _ROWS_OF_THE_TABLE = 12
 _CRASHED = "The import failed for a reason of our own, and the site's error log has it."
@@ -126,18 +133,39 @@ def _start(job: str) -> None:
 
 def _run_in_thread(job: str) -> None:
     try:
-        run_import(job)
+        run_import(job, beside_pages=True)
     finally:
         _threads.release()
         connections.close_all()
 
 
 @shared_task(name="tournaments.run_import")
-@showing.as_stored()
-def run_import(job: str) -> None:
-    lease = _Lease(job, timezone.now())
-    if not _unclaimed().filter(id=job).update(heartbeat=lease.heartbeat):
+def run_import(job: str, *, beside_pages: bool = False) -> None:
+    """A runner has the job's turn, which is free again the moment that its process dies.
+
+    In a web process, a large import would take the interpreter from every reader.
+    """
+    if not (queued := _busy().filter(id=job).only("queued_at").first()):
         return
+    with turn(queued.turn_name, once=True) as ours:
+        lease = _Lease(job, timezone.now())
+        free = (_busy() if ours else _stuck()).filter(id=job, queued_at=queued.queued_at)
+        if not free.update(heartbeat=lease.heartbeat):
+            return
+        if beside_pages and _is_large(job):
+            child_processes.run(_run_leased, lease)
+        else:
+            _run_leased(lease)
+
+
+def _is_large(job: str) -> bool:
+    uploads = Upload.objects.alias(size=Length("data"))
+    return uploads.filter(job=job, size__gte=_BYTES_WORTH_A_PROCESS).exists()
+
+
+@showing.as_stored()
+def _run_leased(lease: "_Lease") -> None:
+    job = lease.job
     try:
         outcome = _run(ImportJob.objects.get(id=job), lease.report)
     except _TakenOver:
@@ -180,18 +208,23 @@ def sweep_imports() -> None:
     sweep(timedelta())
 
 
-def sweep(waited: timedelta) -> None:
-    """Run the jobs that nobody has taken, and forget old ones."""
+def sweep(waited: timedelta, *, beside_pages: bool = False) -> None:
+    """Run the jobs that nobody is running, and forget old ones."""
     now = timezone.now()
-    for job in list(_unclaimed().filter(queued_at__lte=now - waited).values_list("id", flat=True)):
-        run_import(job)
+    due = Q(queued_at__lte=now - waited) | Q(heartbeat__lte=now - _LEFT_TO_WORKERS)
+    for job in list(_busy().filter(due).values_list("id", flat=True)):
+        run_import(job, beside_pages=beside_pages)
     if (old := ImportJob.objects.filter(queued_at__lt=now - _KEPT)).exists():
         old.delete()
 
 
-def _unclaimed() -> QuerySet[ImportJob]:
-    idle = Q(heartbeat=None) | Q(heartbeat__lt=timezone.now() - _PRESUMED_DEAD)
-    return ImportJob.objects.filter(idle, state__in=ImportJob.BUSY)
+def _busy() -> QuerySet[ImportJob]:
+    return ImportJob.objects.filter(state__in=ImportJob.BUSY)
+
+
+def _stuck() -> QuerySet[ImportJob]:
+    jobs = _busy().alias(last_heard=Coalesce("heartbeat", "queued_at"))
+    return jobs.filter(last_heard__lt=timezone.now() - _PRESUMED_STUCK)
 
 
 def _run(job: ImportJob, progress: Progress) -> dict[str, Any]:

@@ -41,7 +41,7 @@ class ImportJob(models.Model):
     preview_json = models.TextField(default="{}")
     outdated = models.BooleanField(default=False)
     queued_at = models.DateTimeField(default=timezone.now)
-    # Set while someone is running the job. An old one means that they died.
+    # When the job's runner last reported. It is left set by a runner that dies.
     heartbeat = models.DateTimeField(null=True)
 
     class Meta:
@@ -53,6 +53,11 @@ class ImportJob(models.Model):
     @property
     def busy(self) -> bool:
         return self.state in self.BUSY
+
+    @property
+    def turn_name(self) -> str:
+        """New each time that the job is queued, so that no earlier step's runner can have it."""
+        return f"import-{self.id}-{self.queued_at:%H%M%S%f}"
 
     @cached_property
     def preview(self) -> ImportPreview:

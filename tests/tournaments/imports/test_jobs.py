@@ -1,16 +1,25 @@
+import os
+import signal
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from datetime import timedelta
+from pathlib import Path
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connections
 from django.utils import timezone
 
 from duellists.clubs.operations import found_club, revoke_role
 from duellists.models.accounts import Account
 from eventlog.models import StoredEvent
 from eventlog.operations import OPERATOR
+from eventlog.process_locks import turn
 from rules_engine.people.clubs import Role
 from tests import support
+from tests.processes import children, eventually
 from tests.support import SEASON
 from tournaments.imports import jobs
 from tournaments.imports.models import ImportJob, Upload
@@ -69,15 +78,63 @@ def test_if_the_record_moves_after_the_preview_a_new_one_is_shown(client, upload
     assert support.duellist("Ada").career.shots == 20
 
 
-def test_a_job_whose_runner_died_is_taken_up_again(client, upload):
+@contextmanager
+def held_by_a_runner(job):
+    """On PostgreSQL a turn belongs to a connection, so this one is taken in another thread."""
+    taken = turn(job.turn_name, once=True)
+    with ThreadPoolExecutor(1) as thread:
+        assert thread.submit(taken.__enter__).result()
+        try:
+            yield
+        finally:
+            thread.submit(taken.__exit__, None, None, None).result()
+            thread.submit(connections.close_all).result()
+
+
+@pytest.mark.parametrize("runner", ["died", "is stuck"])
+def test_a_job_is_left_to_its_runner_until_that_has_died_or_is_stuck(client, upload, runner):
     url = upload(cells=SEASON)
     client.post(f"{url}confirm/")
     ImportJob.objects.update(heartbeat=timezone.now(), percent=40)
-    jobs.sweep_imports()
-    assert 'value="40"' in client.get(url).text
-    ImportJob.objects.update(heartbeat=timezone.now() - timedelta(minutes=3))
-    jobs.sweep_imports()
+    with held_by_a_runner(ImportJob.objects.get()):
+        jobs.sweep_imports()
+        assert 'value="40"' in client.get(url).text
+        if runner == "is stuck":
+            ImportJob.objects.update(heartbeat=timezone.now() - timedelta(minutes=3))
+            jobs.sweep_imports()
+    if runner == "died":
+        jobs.sweep_imports()
     assert ImportJob.objects.get().state == "done"
+
+
+def test_serve_does_not_wait_out_the_workers_grace_for_a_job_whose_worker_died(client, upload):
+    client.post(f"{upload(cells=SEASON)}confirm/")
+    jobs.sweep(timedelta(seconds=30))
+    assert ImportJob.objects.get().state == "saving"
+    ImportJob.objects.update(heartbeat=timezone.now() - timedelta(seconds=10))
+    jobs.sweep(timedelta(seconds=30))
+    assert ImportJob.objects.get().state == "done"
+
+
+def test_a_large_import_has_a_process_of_its_own_and_resumes_when_that_is_killed(new_site):
+    site = new_site()
+    site.serve()
+    token = site.token()
+    club = site.api("clubs/", {"name": "Tin Town"}, token)["slug"]
+    rows = (f"Heat {n // 5},Duellist {n % 50},{'a remark ' * 20}" for n in range(600))
+    cells = "\n".join(["duel,duellist,notes", *rows])
+    job = site.api("imports/", {"club": club, "championship": "Big", "cells": cells}, token)["id"]
+    (runner,) = eventually(lambda: runners_under(site.web), pause=0.01)
+    os.kill(runner, signal.SIGKILL)
+    # Far less than the two minutes after which a runner that still lives loses its job.
+    eventually(lambda: site.api(f"imports/{job}/", token=token)["state"] == "ready", seconds=30)
+    assert site.api(f"imports/{job}/", token=token)["preview"]["new_duels"] == 120
+    eventually(lambda: not list(site.home.glob("*import*")))
+
+
+def runners_under(serve):
+    found = [id for web in children(serve) for id in children(SimpleNamespace(pid=web))]
+    return [id for id in found if b"spawn_main" in Path(f"/proc/{id}/cmdline").read_bytes()]
 
 
 @pytest.mark.parametrize(
@@ -92,7 +149,6 @@ def test_a_job_that_dies_while_saving_goes_in_exactly_once(client, upload, dies_
         jobs.sweep_imports()
     assert (ImportJob.objects.get().state, support.position() > before) == ("saving", committed)
 
-    ImportJob.objects.update(heartbeat=timezone.now() - timedelta(minutes=3))
     jobs.sweep_imports()
     job, season = ImportJob.objects.get(), Championship.objects.get()
     assert (job.state, job.championship) == ("done", season.id)
