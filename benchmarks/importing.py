@@ -1,10 +1,13 @@
-"""python -m benchmarks.importing: time, memory and write-lock time of a large import."""
+"""python -m benchmarks.importing: time, memory and write-lock time of a large import.
 
-import os
+`import_results` is timed as a whole command, on an empty site, until every summary is current. The
+lock is the one transaction that appends. To see what readers meet, the same sheet is then uploaded
+to a served site with no broker. From the upload until the import is done, a visitor asks ten times
+a second for a list that is never cached.
+"""
+
 import random
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from contextlib import closing
@@ -12,9 +15,13 @@ from pathlib import Path
 
 import openpyxl
 
+from benchmarks.costs import cost
+from benchmarks.timing import table
 from tests.processes import Site
 
 RUNS = 3
+ROWS, ENTRANTS = 50_000, 10
+_READING_PAUSE_SECONDS, _PATIENCE_SECONDS = 0.1, 180
 HEADER = "round,date,duel,duellist,team,place,points,shots,hits,kills,died"
 
 # The real command, with a clock around the one transaction that appends.
@@ -35,7 +42,7 @@ print(moments[1] - moments[0])
 
 def write_sheet(path: Path, rows: int, entrants: int) -> None:
     dice = random.Random(rows)
-    table: list[list[str | int]] = [list(HEADER.split(","))]
+    lines: list[list[str | int]] = [list(HEADER.split(","))]
     for duel in range(rows // entrants):
         day = f"{2030 + duel % 9}-{duel % 12 + 1:02}-{duel % 28 + 1:02}"
         for place, who in enumerate(dice.sample(range(rows // 25), entrants), 1):
@@ -43,30 +50,58 @@ def write_sheet(path: Path, rows: int, entrants: int) -> None:
             tallies = [dice.randint(-4, 20), shots, dice.randint(0, shots), dice.randint(0, 3)]
             heading: list[str | int] = [duel // 50 + 1, day, f"Heat {duel % 50}"]
             entrant = [f"Duellist {who}", f"Team {who % 40}"]
-            table.append([*heading, *entrant, place, *tallies, dice.choice(["", "", "yes"])])
+            lines.append([*heading, *entrant, place, *tallies, dice.choice(["", "", "yes"])])
     if path.suffix == ".csv":
-        path.write_text("\n".join(",".join(map(str, row)) for row in table))
+        path.write_text("\n".join(",".join(map(str, row)) for row in lines))
         return
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet()
-    for row in table:
+    for row in lines:
         sheet.append(row)
     book.save(path)
 
 
-def measure(sheet: Path) -> tuple[float, float, float]:
+def _by_command(sheet: Path) -> tuple[float, float, float]:
     """Seconds in all, seconds with the write lock held, and peak megabytes."""
     with tempfile.TemporaryDirectory() as folder, closing(Site(Path(folder, "site"))) as site:
         site.run("verify")
-        started = time.perf_counter()
-        command = [sys.executable, "-c", IMPORT, str(sheet)]
-        with subprocess.Popen(
-            command, env=site.env, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
-        ) as process:
-            assert process.stdout
-            locked = float(process.stdout.read().split()[-1])
-            usage = os.wait4(process.pid, 0)[2]
-        return time.perf_counter() - started, locked, usage.ru_maxrss / 1024
+        spent, printed = cost(site, "-c", IMPORT, sheet)
+        return spent.seconds, float(printed.split()[-1]), spent.megabytes
+
+
+def _readers_waits(sheet: Path) -> list[float]:
+    """Seconds for each request, while the sheet is checked and then imported."""
+    with tempfile.TemporaryDirectory() as folder, closing(Site(Path(folder, "site"))) as site:
+        site.run("verify")
+        token = site.token()
+        site.serve()
+        club = site.api("clubs/", {"name": "Tin Town"}, token)["slug"]
+        upload = {"club": club, "championship": "Big", "cells": sheet.read_text()}
+        site.api("duellists/")
+        job = site.api("imports/", upload, token)["id"]
+        waits, deadline = [], time.monotonic() + _PATIENCE_SECONDS
+        while (state := site.api(f"imports/{job}/", token=token)["state"]) != "done":
+            assert state != "refused"
+            assert time.monotonic() < deadline, "the import did not finish"
+            if state == "ready":
+                site.api(f"imports/{job}/confirm/", {}, token)
+            for _ in range(5):
+                started = time.perf_counter()
+                site.api("duellists/")
+                waits.append(time.perf_counter() - started)
+                time.sleep(_READING_PAUSE_SECONDS)
+        return waits
+
+
+def measure() -> None:
+    """One CSV file, on sites of its own. They are on PostgreSQL if TEST_DATABASE_URL is set."""
+    with tempfile.TemporaryDirectory() as folder:
+        write_sheet(sheet := Path(folder, "sheet.csv"), ROWS, ENTRANTS)
+        seconds, locked, peak = _by_command(sheet)
+        waits = _readers_waits(sheet)
+    headings = ("Rows", "Seconds", "Write lock, s", "Peak MB", "Median reader, ms", "Slowest, ms")
+    readers = f"{1000 * statistics.median(waits):.0f}", f"{1000 * max(waits):.0f}"
+    table(headings, [[f"{ROWS:,}", f"{seconds:.1f}", f"{locked:.1f}", f"{peak:.0f}", *readers]])
 
 
 def main() -> None:
@@ -75,7 +110,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for format, entrants, rows in cases:
             write_sheet(sheet := Path(folder, f"sheet.{format}"), rows, entrants)
-            runs = [measure(sheet) for _ in range(RUNS)]
+            runs = [_by_command(sheet) for _ in range(RUNS)]
             seconds, locked, peak = map(statistics.median, zip(*runs, strict=True))
             name = f"{format.upper()}, {entrants} a duel"
             print(f"| {name} | {rows:,} | {seconds:.1f} | {locked:.1f} | {peak:.0f} |", flush=True)

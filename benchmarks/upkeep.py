@@ -1,35 +1,28 @@
-"""Time and peak memory of the commands that go through a whole log."""
+"""Time and peak memory of the commands that go through a whole log.
 
-import os
+Each is timed as a whole command, with its start-up. Tables that are right would only be compared,
+so the results, standings and careers are emptied before each `rebuild`. The sites must not be
+served meanwhile, or the sweeper would do some of the work.
+
+For the speed-up, each Celery worker has one process, and Redis is a server of our own on loopback.
+"""
+
+import shutil
 import statistics
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from unittest.mock import patch
 
+from benchmarks.costs import Cost, cost
 from benchmarks.timing import table
-from tests.processes import MANAGE, Site
+from tests.processes import MANAGE, RedisServer, Site, eventually
 
 
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float
-
-
-def cost(site: Site, *arguments: object) -> Cost:
-    """Of the whole command, start-up included."""
-    started, command = time.perf_counter(), [sys.executable, MANAGE, *map(str, arguments)]
-    with subprocess.Popen(
-        command, env=site.env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
-    ) as process:
-        assert process.stdout
-        printed = process.stdout.read().decode()
-        _, status, usage = os.wait4(process.pid, 0)
-    assert (status, "100%" in printed) == (0, True), printed
-    return Cost(time.perf_counter() - started, usage.ru_maxrss / 1024)
+def _command(site: Site, *arguments: object) -> Cost:
+    return cost(site, MANAGE, *arguments)[0]
 
 
 def export_of(site: Site) -> Path:
@@ -40,23 +33,22 @@ def _imported(site: Site) -> Cost:
     with closing(Site(site.home / "restored")) as empty:
         empty.run("verify")
         try:
-            return cost(empty, "import_log", export_of(site))
+            return _command(empty, "import_log", export_of(site))
         finally:
             for file in empty.home.glob("db.sqlite3*"):
                 file.unlink()
 
 
-def _rebuilt(site: Site) -> Cost:
-    """Tables that are right would only be compared, so the largest ones are emptied first."""
+def _rebuilt(site: Site, *options: str) -> Cost:
     site.python("for table in ResultLine, Standing, Career: table.objects.all().delete()")
-    return cost(site, "rebuild")
+    return _command(site, "rebuild", *options)
 
 
 _COMMANDS: dict[str, Callable[[Site], Cost]] = {
-    "export_log": lambda site: cost(site, "export_log", export_of(site)),
+    "export_log": lambda site: _command(site, "export_log", export_of(site)),
     "import_log": _imported,
     "rebuild": _rebuilt,
-    "verify": lambda site: cost(site, "verify"),
+    "verify": lambda site: _command(site, "verify"),
 }
 
 
@@ -73,5 +65,68 @@ def _rows(sites: tuple[Site, Site], runs: int) -> Iterator[list[str]]:
 
 
 def measure(small: Site, large: Site, runs: int) -> None:
+    """How all four commands grow with the log."""
     headings = ("Command", "Small, s", "Large, s", "Times", "Small, MB", "Large, MB")
     table(headings, _rows((small, large), runs))
+
+
+def measure_rebuild_and_verify(site: Site) -> None:
+    """One run of each, with no broker and no option."""
+    costs = ((name, _COMMANDS[name](site)) for name in ("rebuild", "verify"))
+    table(
+        ("Command", "Seconds", "Largest process, MB", "All processes, MB"),
+        (
+            [f"`{name}`", f"{seconds:.1f}", f"{largest:.0f}", f"{in_all:.0f}"]
+            for name, (seconds, largest, in_all) in costs
+        ),
+    )
+
+
+def measure_speed_up(site: Site) -> None:
+    """Of `rebuild`, from one local process to two, and from one Celery worker to two."""
+    if "--processes" not in site.run("rebuild", "--help").stdout:
+        print("This release's `rebuild` uses one process.\n")
+        return
+    table(("`rebuild` on", "One, s", "Two, s", "Speed-up"), _speed_ups(site))
+
+
+def _speed_ups(site: Site) -> Iterator[list[str]]:
+    for name, rebuild in ("Local processes", _on_processes), ("Celery workers", _on_workers):
+        one, two = rebuild(site, 1).seconds, rebuild(site, 2).seconds
+        yield [name, f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}"]
+
+
+def _on_processes(site: Site, count: int) -> Cost:
+    return _rebuilt(site, f"--processes={count}")
+
+
+def _on_workers(site: Site, count: int) -> Cost:
+    broker = RedisServer(shutil.which("redis-server"), site.home)
+    with ExitStack() as held:
+        broker.start()
+        held.callback(broker.stop)
+        held.enter_context(patch.dict(site.env, REDIS_URL=broker.url))
+        logs = [held.enter_context(_worker(site, number)) for number in range(count)]
+        eventually(lambda: all(" ready." in log.read_text() for log in logs))
+        spent = _rebuilt(site)
+        assert all("succeeded" in log.read_text() for log in logs), "a worker did nothing"
+        return spent
+
+
+@contextmanager
+def _worker(site: Site, number: int) -> Iterator[Path]:
+    """As `duelmaster worker` starts it, but with one process. Gives its log."""
+    log = site.home / f"worker-{number}.log"
+    command = [sys.executable, "-m", "celery", "--app=config", "worker", "--concurrency=1"]
+    command += ["--without-gossip", "--without-mingle", "--loglevel=INFO", f"--hostname=w{number}"]
+    environment = site.env | {"CELERY_SKIP_CHECKS": "1"}
+    with (
+        log.open("w") as out,
+        subprocess.Popen(
+            command, cwd=Path(MANAGE).parent, env=environment, stdout=out, stderr=out
+        ) as worker,
+    ):
+        try:
+            yield log
+        finally:
+            worker.terminate()
