@@ -15,6 +15,9 @@ from eventlog.streams import KINDS, History, Mark, StreamKind
 
 T = TypeVar("T")
 
+# Their rows are all in memory together. In a rebuild, writers wait while they are stored.
+STREAMS_AT_ONCE = 200
+
 
 @dataclass
 class RowDifference:
@@ -79,7 +82,8 @@ def project(histories: Sequence[History[Any]]) -> set[Mark]:
     marks: set[Mark] = set()
     # As in a rebuild, so that what a stream is given has been projected before it.
     for kind in KINDS.values():
-        for batch in batched(history for history in histories if history.kind is kind):
+        of_kind = (history for history in histories if history.kind is kind)
+        for batch in batched(of_kind, STREAMS_AT_ONCE):
             marks |= mend(kind, differences(kind, batch))
     return marks
 

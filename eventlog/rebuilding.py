@@ -1,6 +1,5 @@
 """Work every projection out again, while the site stays up."""
 
-import logging
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,15 +8,14 @@ from django.db.models import QuerySet, TextField, Value
 from django.db.models.functions import Substr
 
 from eventlog import counters, store, summaries
-from eventlog.database import batched, snapshot
+from eventlog.database import snapshot
 from eventlog.models import Head, Publication, StaleMark
 from eventlog.progress import Progress, unwatched
 from eventlog.projection import compare, differences, mend, project
-from eventlog.spreading.shares import KeyShare, StreamShare
+from eventlog.spreading.catching_up import WorkOutSummary
+from eventlog.spreading.shares import StreamShare
 from eventlog.spreading.spreader import spreading
 from eventlog.streams import KINDS, StreamKind
-
-logger = logging.getLogger(__name__)
 
 # A stale mark with this in place of a summary has a stream for its key.
 PROJECTION = "projection"
@@ -29,22 +27,11 @@ class RebuildStreams(StreamShare, frozen=True):
         return []
 
 
-class RebuildSummary(KeyShare, frozen=True):
-    @property
-    def stage(self) -> str:
-        return f"Working out {self.summary}"
-
+class RebuildSummary(WorkOutSummary, frozen=True):
     def do(self) -> list[str]:
-        summary = summaries.SUMMARIES[self.summary]
         # Were a whole site's keys marked at once, a live table would wait its turn among them.
-        _mark_stale(summary, self.keys)
-        for keys in batched(self.keys, summary.batch):
-            try:
-                summaries.work_out(summary, keys)
-            except Exception as error:
-                # It holds up no other. Its marks stay, so `rebuild` meets it again at the end.
-                logger.info("Could not work out %s for %s (%r).", summary.name, keys[0], error)
-        return []
+        _mark_stale(summaries.SUMMARIES[self.summary], self.keys)
+        return super().do()
 
 
 def rebuild(progress: Progress = unwatched, processes: int | None = 1) -> None:

@@ -84,7 +84,13 @@ class ResultLine(models.Model):
         facts["duellist_id"] = facts.pop("duellist")
         facts["kind"], facts["status"] = result.kind.value, result.status.value
         facts["score"] = None if result.score is None else plain(result.score)
-        return cls(**facts, **where)
+        # By position, which takes Django half as long. An import makes 50,000 with its lock held.
+        return cls(*(cls._defaults() | facts | where).values())
+
+    @classmethod
+    @cache
+    def _defaults(cls) -> dict[str, Any]:
+        return {field.attname: field.get_default() for field in cls._meta.concrete_fields}
 
     @cached_property
     def deeds(self) -> Deeds:

@@ -11,17 +11,18 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from importlib.metadata import version
+from typing import TYPE_CHECKING
 
 import msgspec
 from celery import current_app
 from django.conf import settings
-from redis import Redis, RedisError
-from redis.backoff import NoBackoff
-from redis.retry import Retry
 
 from eventlog import process_locks
 from eventlog.spreading.shares import LONGEST_SECONDS, Share, attempt
 from eventlog.streams import new_id
+
+if TYPE_CHECKING:
+    from redis import Redis
 
 logger = logging.getLogger(__name__)
 
@@ -112,7 +113,7 @@ def answer(share: Share, turn: str, release: str, replies: str) -> None:
 
 
 @contextmanager
-def _pulsing(redis: Redis, replies: str) -> Iterator[None]:
+def _pulsing(redis: "Redis", replies: str) -> Iterator[None]:
     finished = threading.Event()
 
     def pulse() -> None:
@@ -129,13 +130,20 @@ def _pulsing(redis: Redis, replies: str) -> Iterator[None]:
         thread.join()
 
 
-def _reply(redis: Redis, replies: str, reply: bytes) -> None:
+def _reply(redis: "Redis", replies: str, reply: bytes) -> None:
+    from redis import RedisError
+
     # If this is lost, the command does the share itself.
     with suppress(RedisError):
         redis.pipeline().rpush(replies, reply).expire(replies, _REPLIES_KEPT_SECONDS).execute()
 
 
-def _redis() -> Redis:
+def _redis() -> "Redis":
+    # Imported late, or every command would load it, with a broker or without.
+    from redis import Redis
+    from redis.backoff import NoBackoff
+    from redis.retry import Retry
+
     return Redis.from_url(
         settings.REDIS_URL,
         socket_connect_timeout=_PULSE_SECONDS,

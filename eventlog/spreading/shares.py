@@ -7,12 +7,11 @@ from typing import Self
 import msgspec
 
 from eventlog.database import batched
+from eventlog.projection import STREAMS_AT_ONCE
 from eventlog.summaries import SITE, Summary
 
 logger = logging.getLogger(__name__)
 
-# Few enough that a writer hardly waits while their rows are stored.
-STREAMS_PER_SHARE = 200
 _BATCHES_PER_SHARE, _MOST_KEYS = 10, 500
 # A process that has had a share for this long is stuck, even if it is alive.
 LONGEST_SECONDS = 60
@@ -56,7 +55,7 @@ class StreamShare(Share, frozen=True):
 
     @classmethod
     def covering(cls, kind: str, ids: Sequence[str]) -> list[Self]:
-        return [cls(kind, batch) for batch in batched(ids, STREAMS_PER_SHARE)]
+        return [cls(kind, batch) for batch in batched(ids, STREAMS_AT_ONCE)]
 
     @property
     def stage(self) -> str:

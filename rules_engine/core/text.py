@@ -24,6 +24,8 @@ def tidy(raw: str) -> str:
     """One line, with single spaces and nothing invisible."""
     if not raw.isascii():
         raw = unicodedata.normalize("NFC", _INVISIBLE.sub("", raw))
+    elif raw.isalnum():
+        return raw
     return " ".join(raw.split())
 
 

@@ -103,7 +103,8 @@ def _check_ranges(line: SheetLine) -> None:
     if line.points is not None:
         check_points(line.points, "points")
     for fact in TEXTS:
-        clean_name(getattr(line, fact), fact, required=False)
+        if text := getattr(line, fact):
+            clean_name(text, fact, required=False)
     for tally in TALLIES:
         if not 0 <= (getattr(line, tally) or 0) <= limits.TALLY:
             raise Refused(f"A count must be from 0 to {limits.TALLY:,}.", tally)

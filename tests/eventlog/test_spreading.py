@@ -18,10 +18,11 @@ from duellists.clubs.operations import describe_club
 from duellists.models.careers import Career, ResultLine
 from eventlog import child_processes, process_locks, rebuilding, summaries, verifying
 from eventlog.database import snapshot
+from eventlog.models import StaleMark
 from eventlog.operations import OPERATOR
 from eventlog.progress import unwatched
 from eventlog.rebuilding import RebuildStreams, RebuildSummary, rebuild
-from eventlog.spreading import on_workers, shares
+from eventlog.spreading import catching_up, on_workers, shares
 from eventlog.spreading.shares import Share, attempt
 from eventlog.spreading.spreader import Spreader, spreading
 from eventlog.verifying import CheckEvents, CheckStreams, CheckSummary, verify
@@ -37,7 +38,7 @@ SHARES = (CheckEvents, CheckStreams, CheckSummary, RebuildStreams, RebuildSummar
 @pytest.fixture(autouse=True)
 def _small_shares(monkeypatch):
     monkeypatch.setattr(verifying, "EVENTS_PER_SHARE", 3)
-    monkeypatch.setattr(shares, "STREAMS_PER_SHARE", 1)
+    monkeypatch.setattr(shares, "STREAMS_AT_ONCE", 1)
 
 
 @pytest.fixture
@@ -170,6 +171,13 @@ class TestOnCores:
         assert len(done_here) < count
         support.command("rebuild", "--processes=2")
         assert (verify().faults, support.table(season)) == ([], support.SEASON_TABLE)
+
+    def test_catching_up_in_shares_leaves_no_mark_and_no_wrong_row(self, club, monkeypatch):
+        monkeypatch.setattr("eventlog.tasks.nudge", lambda: None)
+        support.run_import(support.SEASON, rule=support.RULE)
+        assert StaleMark.objects.exists()
+        catching_up.catch_up(2, unwatched)
+        assert (StaleMark.objects.count(), verify().faults) == (0, [])
 
     def test_the_shares_of_a_process_that_dies_are_done_by_the_command(self):
         with spreading(2) as spreader:

@@ -4,7 +4,7 @@ import csv
 import logging
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 from bs4 import UnicodeDammit
 
@@ -29,6 +29,7 @@ ENCODINGS = {
     "cp850": "MS-DOS",
 }
 _SEPARATORS = ",;\t|"
+_CELLS_REMEMBERED = 10_000
 _LONGEST_ROW = 2**20
 _LARGEST_TOML = 2**20
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
@@ -96,10 +97,12 @@ def _text_rows(text: str, separator: str) -> Iterator[Row]:
             yield line[0]
 
     reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True)
+    # Most cells repeat, and those that do are then one string in memory.
+    read_cell = lru_cache(_CELLS_REMEMBERED)(unguarded)
     try:
         for number, cells in enumerate(reader, 1):
             ended = read
-            yield number, [unguarded(cell) for cell in cells[:WIDEST]]
+            yield number, list(map(read_cell, cells[:WIDEST]))
     except csv.Error as error:
         message = "A cell here is far too long. Is a quotation mark never closed?"
         raise Invalid([Problem(message, row=number + 1)]) from error

@@ -110,7 +110,7 @@ def _cells_that(test: Callable[[Any], bool], tabs: Sequence[Tab]) -> list[Flaw]:
         (tab, column, row)
         for tab in tabs
         for column in tab.columns
-        if column.field not in _NOT_READ and any(map(test, set(map(column.cell, tab.rows))))
+        if column.field not in _NOT_READ and any(map(test, column.different_cells()))
         for row in tab.rows
         if test(column.cell(row)) and row.number not in tab.left_out
     ]

@@ -62,8 +62,10 @@ def _headings(grid: Grid, row: list[Any]) -> list[str]:
 
 def _unmerged(grid: Grid, row: list[Any]) -> list[Any]:
     """A caption that is merged across a worksheet is one cell, and not a row of results."""
+    if not grid.worksheet:
+        return row
     filled = [at for at, cell in enumerate(row) if cell not in (None, "")]
-    if not grid.worksheet or len(filled) < 2 or any(row[at] != row[filled[0]] for at in filled):
+    if len(filled) < 2 or any(row[at] != row[filled[0]] for at in filled):
         return row
     return [cell if at == filled[0] else None for at, cell in enumerate(row)]
 
@@ -153,7 +155,7 @@ def _rows(header: Header, progress: Progress) -> Iterator[Row]:
     for number, row in track(grid.rows(), "Reading the file", grid.length, progress):
         if number <= header.number:
             continue
-        texts = [cells.text(cell) for cell in row]
+        texts = list(map(cells.text, row))
         # A table copied from a forum has a rule under its header, or a fence round it.
         if not any(texts) or _RULE.fullmatch("".join(texts)):
             continue
@@ -164,8 +166,9 @@ def _rows(header: Header, progress: Progress) -> Iterator[Row]:
             continue
         if grid.separator and header.certainty > UNSURE:
             _check_split(header, number, row)
-        last = max(at for at, text in enumerate(texts) if text)
-        yield Row(number, _unmerged(grid, row[: last + 1]), part)
+        while not texts[-1]:
+            texts.pop()
+        yield Row(number, _unmerged(grid, row[: len(texts)]), part)
 
 
 def _check_split(header: Header, number: int, row: list[str]) -> None:

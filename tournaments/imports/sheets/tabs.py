@@ -46,12 +46,15 @@ class Column:
     def cell(self, row: Row) -> Any:
         return row.cells[self.position]
 
+    def different_cells(self) -> set[Any]:
+        return {row.cells[self.position] for row in self.rows}
+
     def text(self, row: Row) -> str:
         return cells.text(row.cells[self.position])
 
     @cached_property
     def texts(self) -> list[str]:
-        return [self.text(row) for row in self.rows]
+        return [cells.text(row.cells[self.position]) for row in self.rows]
 
     @cached_property
     def values(self) -> list[str]:

@@ -7,9 +7,11 @@ from django.core.management import CommandParser
 
 from duellists.models.clubs import Club
 from duellists.models.naming import called
-from eventlog import summaries
+from eventlog.child_processes import usable_cores
 from eventlog.management.base import SiteCommand
 from eventlog.operations import OPERATOR
+from eventlog.progress import Progress
+from eventlog.spreading.catching_up import catch_up
 from rules_engine.core import limits
 from rules_engine.core.errors import Refused
 from tournaments.imports.operations import import_results
@@ -22,6 +24,8 @@ from tournaments.imports.sheets.readers import READERS
 from tournaments.results.models.championships import Championship
 
 DEFAULT_CLUB = "Independents"
+# The summaries of fewer rows are done in about the time that it takes to start a process.
+_ROWS_WORTH_A_PROCESS = 20_000
 
 
 class Command(SiteCommand):
@@ -59,26 +63,29 @@ class Command(SiteCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
-            self._report(self._import(options), options["dry_run"])
+            with self.progress_bars() as progress:
+                preview = self._import(options, progress)
+                # Only now, when the memory that the sheet took is free again.
+                if not options["dry_run"]:
+                    catch_up(_processes_for(preview.rows), progress)
+            self._report(preview, options["dry_run"])
         except Unanswered as unanswered:
             lines = (line for question in unanswered.questions for line in _asked(question))
             advice = "Nothing was imported. Run it again with an answer to each question."
             raise Refused("\n".join([advice, *lines])) from unanswered
 
-    def _import(self, options: dict[str, Any]) -> ImportPreview:
+    def _import(self, options: dict[str, Any], progress: Progress) -> ImportPreview:
         rule = rule_from_file(_read(options["rules"])) if options["rules"] else None
         scale = scale_from_file(_read(options["scale"])) if options.get("scale") else None
         championship, file = options["championship"], options["file"]
         target = DestinationNames(options["club"] or _host(championship), championship, rule, scale)
         said = Options(options["date_order"], options["decimal_mark"], options["encoding"])
         interview = interview_for(target.club, said.told(options["column"], options["answer"]))
-        with self.progress_bars() as progress:
-            sheet = READERS[self.sheet](_read(file), interview, file.name, progress)
-            if options["dry_run"]:
-                return plan_import(OPERATOR, target, sheet, progress).preview
-            plan = import_results(OPERATOR, target, sheet, progress=progress)
-            remember_columns(plan.club, interview)
-            summaries.catch_up()
+        sheet = READERS[self.sheet](_read(file), interview, file.name, progress)
+        if options["dry_run"]:
+            return plan_import(OPERATOR, target, sheet, progress).preview
+        plan = import_results(OPERATOR, target, sheet, progress=progress)
+        remember_columns(plan.club, interview)
         return plan.preview
 
     def _report(self, preview: ImportPreview, dry_run: bool) -> None:
@@ -95,6 +102,11 @@ class Command(SiteCommand):
         verb = "Would import" if dry_run else "Imported"
         into = preview.club if preview.opened_totals else f"{preview.championship} ({preview.club})"
         self.stdout.write(f"{verb} into {into} {preview.summary()}")
+
+
+def _processes_for(rows: int) -> int:
+    """One works out the ratings and the records, and a second has time for all the rest."""
+    return min(2, usable_cores()) if rows >= _ROWS_WORTH_A_PROCESS else 1
 
 
 def _flag(name: str) -> str:

@@ -7,7 +7,7 @@ Final,Dutch,2
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any
 
 from rules_engine.core.text import name_key
@@ -33,11 +33,10 @@ def entrant_records(tab: Tab, findings: Findings) -> Iterator[EntrantCells]:
     _spread_lone_round([record for _, record in rows])
     filler = _Filler([record for _, record in rows], findings)
     for row, record in rows:
-        filled = {field for field, cell in record.cells.items() if _text(cell)}
-        is_footer = len(filled) < 2 and row.lone_cell == 0 and " " in cells.text(row.cells[0])
-        if not (is_footer and "duellist" in filled):
+        is_named, is_footer = bool(_text(record.cells["duellist"])), _is_footer(row, record)
+        if not (is_footer and is_named):
             filler.fill(record)
-        if "duellist" not in filled and (is_footer or filled <= _OF_THE_DUEL):
+        if not is_named and (is_footer or set(_filled(record)) <= _OF_THE_DUEL):
             findings.note(_SKIPPED, record.origin)
         elif "duel" in record.cells and not _text(record.cells["duel"]):
             findings.problem("The duel's name is missing.", "duel", record.origin)
@@ -48,6 +47,15 @@ def entrant_records(tab: Tab, findings: Findings) -> Iterator[EntrantCells]:
 def _text(cell: Any) -> str:
     """A record's heat has a part for each column that holds one."""
     return "".join(cell) if isinstance(cell, tuple) else cells.text(cell)
+
+
+def _filled(record: EntrantCells) -> Iterator[str]:
+    return (field for field, cell in record.cells.items() if _text(cell))
+
+
+def _is_footer(row: Row, record: EntrantCells) -> bool:
+    has_two_fields = len(list(islice(_filled(record), 2))) == 2
+    return not has_two_fields and row.lone_cell == 0 and " " in cells.text(row.cells[0])
 
 
 def _is_total(tab: Tab, record: EntrantCells, findings: Findings) -> bool:
