@@ -42,7 +42,7 @@ def full_room(site: Site, seconds: int, processes: int = 1) -> list[object]:
     table((f"50 tables, 500 watching, web processes: {processes}", *_HEADINGS), rows)
     columns = ("name", "rank", "points", "duels", "wins", "kills")
     assert all(standings), "A table is empty."
-    return [[[row[key] for key in columns] for row in rows] for rows in standings]
+    return [[[row[key] for key in columns] for row in ranked] for ranked in standings]
 
 
 def signed_in(site: Site, seconds: int) -> None:

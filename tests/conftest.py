@@ -9,6 +9,7 @@ from hypothesis import settings
 from duellists.models.clubs import Club
 from eventlog import tasks
 from tests import support
+from tests.listening import first_message_only
 from tests.processes import Site
 from tests.worker import Worker
 from tournaments.results.standings import kept
@@ -111,6 +112,11 @@ def _on_a_worker(request):
         worker.wait()
 
     request.getfixturevalue("monkeypatch").setattr(tasks, "nudge", nudge_and_wait)
+
+
+@pytest.fixture
+def feeds_that_end(monkeypatch):
+    first_message_only(monkeypatch)
 
 
 @pytest.fixture

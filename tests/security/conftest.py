@@ -4,13 +4,12 @@ from dataclasses import replace
 import pytest
 from django.db import transaction
 
-from tests.listening import first_message_only
 from tests.security import scene
 
 
 @pytest.fixture(autouse=True)
-def _streams_that_end(monkeypatch):
-    first_message_only(monkeypatch)
+def _with_feeds_that_end(feeds_that_end):
+    """These tests read every route."""
 
 
 @pytest.fixture(scope="module")

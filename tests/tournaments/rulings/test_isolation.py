@@ -86,6 +86,7 @@ def test_no_admin_address_shows_or_changes_another_clubs_things(client, secrets,
     assert everything_stored() == before
 
 
+@pytest.mark.usefixtures("feeds_that_end")
 def test_no_api_route_shows_or_changes_another_clubs_private_things(client, secrets, rival, final):
     api, protest = signed_in(rival), Protest.objects.get()
     slugs = {"clubs": "tin-town", "duellists": "bo", "championships": "spring"}

@@ -150,6 +150,7 @@ def text_of(response):
     return b"".join(map(book.read, book.namelist())).decode()
 
 
+@pytest.mark.usefixtures("feeds_that_end")
 def test_a_hidden_name_is_on_no_page_download_or_api_reply(client, planted, organizer):
     assert NAME in client.get("/duels/spring-final/").text
     hidden = ok(signed_in(planted).post(f"{V1}/duellists/{SLUG}/hide/"))["slug"]
