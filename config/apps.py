@@ -4,7 +4,7 @@ from django.apps import AppConfig, apps
 from django.db.models.signals import pre_migrate
 
 # By default Python looks for cycles after every few hundred new objects, and soon walks all that
-# there are. An import or a replay makes millions, with no cycle among them.
+# there are. An import or a replay makes millions, and most of them stay in use.
 _OBJECTS_PER_COLLECTION = 20_000
 
 

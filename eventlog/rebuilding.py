@@ -95,7 +95,8 @@ def _project_again(kind: StreamKind[Any], ids: Sequence[str]) -> None:
             marks = mend(kind, (compare(d.model, d.column, d.owners, d.wanted) for d in wrong))
         else:
             marks = project(list(store.load_many(kind, ids).values()))
-        summaries.mark_stale(marks)
+        # Every summary is about to be worked out whole, so there is no use in listing the changes.
+        summaries.mark_stale(mark._replace(change=summaries.WHOLE) for mark in marks)
 
 
 def orphans(kind: StreamKind[Any]) -> list[QuerySet[Any]]:
