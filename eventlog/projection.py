@@ -50,11 +50,16 @@ def compare(
     difference = RowDifference(model, column, [], [], [])
     for owner in owners:
         old, new = stored.get(owner, []), fresh.get(owner, [])
-        if len(old) != len(new) or Counter(old) != Counter(map(values, new)):
+        if len(old) != len(new) or not _same_in_any_order(old, list(map(values, new))):
             difference.owners.append(owner)
             difference.stored.extend(model.from_db(rows.db, names, row) for row in old)
             difference.wanted.extend(new)
     return difference
+
+
+def _same_in_any_order(one: list[Any], other: list[Any]) -> bool:
+    # Most are empty, or come back in the order that they were stored. Counting is far slower.
+    return one == other or Counter(one) == Counter(other)
 
 
 def differing(

@@ -85,7 +85,8 @@ class ResultLine(models.Model):
         facts["kind"], facts["status"] = result.kind.value, result.status.value
         facts["score"] = None if result.score is None else plain(result.score)
         # By position, which takes Django half as long. An import makes 50,000 with its lock held.
-        return cls(*(cls._defaults() | facts | where).values())
+        values: Any = (cls._defaults() | facts | where).values()
+        return cls(*values)
 
     @classmethod
     @cache

@@ -134,8 +134,10 @@ def _reply(redis: "Redis", replies: str, reply: bytes) -> None:
     from redis import RedisError
 
     # If this is lost, the command does the share itself.
-    with suppress(RedisError):
-        redis.pipeline().rpush(replies, reply).expire(replies, _REPLIES_KEPT_SECONDS).execute()
+    with suppress(RedisError), redis.pipeline() as together:
+        together.rpush(replies, reply)
+        together.expire(replies, _REPLIES_KEPT_SECONDS)
+        together.execute()
 
 
 def _redis() -> "Redis":
