@@ -4,7 +4,7 @@
 - In the second, 100 accounts watch 10 tables.
 - In the third, 20 accounts watch the arena of one full-depth duel of 3,000 actions.
 
-The last two are also run with nobody watching, to compare.
+Each has one web process and no broker. The last two are also run with nobody watching, to compare.
 """
 
 import asyncio
@@ -14,7 +14,7 @@ from collections.abc import Iterator
 
 from benchmarks.long_duels import ACTION, add_long_duel
 from benchmarks.room import ON_CONSOLE, PLAYS, SEEN, Room, Table, begin_table
-from benchmarks.serving import new_sessions, new_token, serving, settled
+from benchmarks.serving import new_sessions, new_token, peak_megabytes, serving, settled
 from benchmarks.timing import table
 from tests.processes import Site
 
@@ -23,26 +23,21 @@ _HEADINGS = ("Count", "Errors", "Median, ms", "95th percentile, ms")
 _TABLES_A_CHAMPIONSHIP = 10
 
 
-def full_room(site: Site, seconds: int, processes: int = 1) -> list[object]:
-    """More than one process means as many web processes and workers. Gives the standings."""
+def full_room(site: Site, seconds: int) -> None:
     token = new_token(site)
-    with serving(site, processes, processes if processes > 1 else 0, **_THROTTLES):
-        championships, tables = _set_out(site, token, 50, seconds)
+    with serving(site, **_THROTTLES):
+        tables = _set_out(site, token, 50, seconds)
         room = Room(site)
         spectators = [room.spectate(one.slug) for one in tables * 10]
         asyncio.run(room.run(tables, [*spectators, *map(room.console, tables)], seconds))
-        for one in tables:
-            site.api(f"live/{one.slug}/close/", {}, token)
-        standings = [settled(site, f"championships/{slug}/standings/") for slug in championships]
+        megabytes = peak_megabytes(site)
     rows = [
         _row("A play", room, PLAYS),
         _row("Until a spectator sees it", room, SEEN),
         _row("Until its console hears it", room, ON_CONSOLE),
     ]
-    table((f"50 tables, 500 watching, web processes: {processes}", *_HEADINGS), rows)
-    columns = ("name", "rank", "points", "duels", "wins", "kills")
-    assert all(standings), "A table is empty."
-    return [[[row[key] for key in columns] for row in ranked] for ranked in standings]
+    table(("50 tables, 500 watching", *_HEADINGS), rows)
+    print(f"The web process's peak memory was {megabytes} MB.\n")
 
 
 def signed_in(site: Site, seconds: int) -> None:
@@ -56,7 +51,7 @@ def _signed_in_rows(
     site: Site, token: str, sessions: list[str], long_duel: str, seconds: int
 ) -> Iterator[list[object]]:
     for watchers in ([], sessions):
-        _, tables = _set_out(site, token, 10, seconds)
+        tables = _set_out(site, token, 10, seconds)
         room = Room(site)
         seats = zip(tables * 10, watchers, strict=False)
         watching = [room.spectate(one.slug, session=session) for one, session in seats]
@@ -74,7 +69,7 @@ def _signed_in_rows(
     yield _row("Until one of them sees it", room, SEEN)
 
 
-def _set_out(site: Site, token: str, count: int, plays: int) -> tuple[list[str], list[Table]]:
+def _set_out(site: Site, token: str, count: int, plays: int) -> list[Table]:
     club = site.api("clubs/", {"name": secrets.token_hex(4)}, token)["slug"]
     championships = [
         site.api("championships/", {"club": club, "name": secrets.token_hex(4)}, token)["slug"]
@@ -86,7 +81,7 @@ def _set_out(site: Site, token: str, count: int, plays: int) -> tuple[list[str],
     ]
     for slug in championships:
         settled(site, f"championships/{slug}/standings/")
-    return championships, tables
+    return tables
 
 
 def _row(label: str, room: Room, what: str) -> list[object]:

@@ -24,8 +24,9 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from benchmarks.serving import peak_megabytes
 from benchmarks.timing import table
-from tests.processes import Site, children, eventually
+from tests.processes import Site, eventually
 
 ENTRANTS, PLAYED, VISITORS, SECONDS = 2_000, 10, 8, 8
 NAMES = [f"driver-{number}" for number in range(8)]
@@ -157,11 +158,6 @@ def _scorer(site: Site, token: str) -> Iterator[tuple[str, str]]:
         yield f"A play while {VISITORS} visitors ask for workbooks and {what}, p95", p95
 
 
-def _peak_megabytes(site: Site) -> int:
-    statuses = (Path(f"/proc/{pid}/status").read_text() for pid in children(site.web))
-    return max(int(status.partition("VmHWM:")[2].split()[0]) for status in statuses) // 1024
-
-
 def measure(site: Site) -> None:
     """`site` is empty, and is not being served."""
     site.run("migrate")
@@ -170,7 +166,7 @@ def measure(site: Site) -> None:
     site.serve()
     rows = itertools.chain(_officials(site, token), _scorer(site, token))
     table((f"With {ENTRANTS:,} entrants", "ms"), rows)
-    print(f"The web process's peak memory was {_peak_megabytes(site)} MB.\n")
+    print(f"The web process's peak memory was {peak_megabytes(site)} MB.\n")
 
 
 if __name__ == "__main__":

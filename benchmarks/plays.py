@@ -19,20 +19,12 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from benchmarks.long_duels import act, add_long_duel
-from benchmarks.serving import new_token, serving
+from benchmarks.serving import new_sessions, new_token, serving
 from benchmarks.timing import table
 from tests.processes import Site
 
 LENGTHS, ROUNDS = (100, 3_000), 9
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-_SIGN_IN = """
-from django.conf import settings
-from django.test import Client
-from duellists.models.accounts import Account
-client = Client()
-client.force_login(Account.objects.create_superuser("referee-{}"))
-print(client.cookies[settings.SESSION_COOKIE_NAME].OutputString(attrs=[]))
-"""
 
 _PAGES = {
     "Duel page": "/duels/{}/",
@@ -105,7 +97,7 @@ def _rows(tables: list[Table]) -> Iterator[list[str]]:
 
 def measure(site: Site) -> None:
     """It adds two clubs to the site, and serves it."""
-    token, cookie = new_token(site), site.python(_SIGN_IN.format(secrets.token_hex(4)))
+    token, cookie = new_token(site), f"sessionid={new_sessions(site, 1, administrators=True)[0]}"
     slugs = [add_long_duel(site, length) for length in LENGTHS]
     with serving(site):
         tables = [Table(site, token, cookie, slug) for slug in slugs]

@@ -7,11 +7,12 @@ import secrets
 import tempfile
 from collections.abc import AsyncIterator, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
 from subprocess import Popen
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from tests.processes import RedisServer, Site, eventually
+from tests.processes import RedisServer, Site, children, eventually
 
 _PATIENCE = 30
 _EVENT = re.compile(rb"id: (\d+)\ndata: (.*)\n\n\r\n")
@@ -21,7 +22,8 @@ from django.test import Client
 from duellists.models.accounts import Account
 for _ in range({count}):
     client = Client()
-    client.force_login(Account.objects.create_user("fan-" + secrets.token_hex(6)))
+    name = "fan-" + secrets.token_hex(6)
+    client.force_login(Account.objects.create_user(name, is_superuser={administrators}))
     print(client.session.session_key)
 """
 
@@ -55,6 +57,12 @@ def _stop(processes: list["Popen[bytes]"]) -> None:
         process.wait(120)
 
 
+def peak_megabytes(site: Site) -> int:
+    """Of the largest web process, which must still be running."""
+    statuses = (Path(f"/proc/{pid}/status").read_text() for pid in children(site.web))
+    return max(int(status.partition("VmHWM:")[2].split()[0]) for status in statuses) // 1024
+
+
 def new_token(site: Site) -> str:
     return str(
         site.python(
@@ -65,9 +73,9 @@ def new_token(site: Site) -> str:
     )
 
 
-def new_sessions(site: Site, count: int) -> list[str]:
+def new_sessions(site: Site, count: int, administrators: bool = False) -> list[str]:
     """Each is that of a new account, with no role and no duellist."""
-    return str(site.python(_SIGN_IN.format(count=count))).split()
+    return str(site.python(_SIGN_IN.format(count=count, administrators=administrators))).split()
 
 
 def settled(site: Site, path: str) -> list[dict[str, object]]:
