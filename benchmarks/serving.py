@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 from tests.processes import RedisServer, Site, children, eventually
 
 _PATIENCE = 30
-_EVENT = re.compile(rb"id: (\d+)\ndata: (.*)\n\n\r\n")
+_EVENT = re.compile(rb"id: (\d+)\ndata: (.*)")
 _SIGN_IN = """
 import secrets
 from django.test import Client
@@ -121,14 +121,17 @@ class Browser:
             raise
 
     async def listen(self, path: str, heard: int | None = None) -> AsyncIterator[Event]:
-        """A stream's messages, until it ends. The server sends each as a chunk of its own."""
+        """A feed's messages, until it ends."""
         resume = "" if heard is None else f"Last-Event-ID: {heard}\r\n"
         try:
             reply, reader = await self._send(path, None, resume)
             if reply.status != 200:
                 raise ConnectionRefusedError(f"{path} answered {reply.status}.")
+            rest = b""
             while length := int(await reader.readuntil(b"\r\n"), 16):
-                if found := _EVENT.fullmatch(await reader.readexactly(length + 2)):
+                chunk = (await reader.readexactly(length + 2))[:length]
+                *events, rest = (rest + chunk).split(b"\n\n")
+                for found in filter(None, map(_EVENT.fullmatch, events)):
                     yield Event(int(found[1]), found[2])
         finally:
             self.close()

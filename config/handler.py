@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from contextvars import copy_context
 from functools import partial
-from inspect import isasyncgen
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
@@ -81,19 +80,10 @@ class Handler(ASGIHandler):
 
     async def _answer(self, make: Callable[[], Awaitable[HttpResponseBase]], send: Any) -> None:
         with closing(await make()) as response:
-            if not isinstance(response, StreamingHttpResponse):
-                await self.send_response(response, send)
-                return
-            if not response.is_async:
+            if isinstance(response, StreamingHttpResponse) and not response.is_async:
                 response.block_size = self.chunk_size  # type: ignore[attr-defined]
                 response.streaming_content = _part_by_part(iter(response))
-            # Django closes only its own wrapper, and leaves the view's generator to the collector.
-            parts = response._iterator  # type: ignore[attr-defined]
-            try:
-                await self.send_response(response, send)
-            finally:
-                if isasyncgen(parts):
-                    await parts.aclose()
+            await self.send_response(response, send)
 
     async def _read(self, scope: Scope, body: IO[bytes], respond: Respond) -> HttpResponseBase:
         return await self._in_turn(self._readers, scope, body, respond)

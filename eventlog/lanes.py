@@ -18,7 +18,7 @@ from rules_engine.core import stopping
 
 
 class Lane(Enum):
-    """There are two, so that a referee never queues behind a crawler."""
+    """There are two, so that a ruling's preview or a draw never queues behind a download."""
 
     VISITORS = "visitors"
     OFFICIALS = "officials"

@@ -11,8 +11,9 @@ from weakref import WeakValueDictionary
 from eventlog.milestones import Milestones
 from eventlog.streams import History
 
-# In events. Each stream counts as some more, for the state that even a short one has.
-MOST_WRITTEN, MOST_READ, _EACH_STREAM = 50_000, 25_000, 200
+# In events, of which one at full depth takes about 2 KB.
+# Each stream counts as some more, for the state that even a short one has.
+MOST_WRITTEN, MOST_READ, _EACH_STREAM = 35_000, 15_000, 200
 
 
 class _Shelf:
@@ -30,7 +31,9 @@ class _Shelf:
 
 
 def _size(kept: Milestones[History[Any]]) -> int:
-    return _EACH_STREAM + kept.version
+    """With a hidden name in it, a stream is kept twice: as stored, and as shown."""
+    copies = 2 if kept.newest_first()[0].screened.version else 1
+    return _EACH_STREAM + copies * kept.version
 
 
 class Replays:
@@ -39,7 +42,7 @@ class Replays:
     def __init__(self, most_written: int = MOST_WRITTEN, most_read: int = MOST_READ) -> None:
         self._written, self._read = _Shelf(most_written), _Shelf(most_read)
         self._lock = threading.Lock()
-        self._turns: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+        self._folding: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 
     def of(self, stream: str) -> list[History[Any]]:
         """Newest first. Other threads have them too, so they may only be copied."""
@@ -67,10 +70,10 @@ class Replays:
         with self._lock:
             self._remove(stream)
 
-    def turn(self, stream: str) -> threading.Lock:
+    def lock_for(self, stream: str) -> threading.Lock:
         """Held while a stream is replayed, so that those who need the same replay do it once."""
         with self._lock:
-            return self._turns.setdefault(stream, threading.Lock())
+            return self._folding.setdefault(stream, threading.Lock())
 
     def _remove(self, stream: str) -> Milestones[History[Any]] | None:
         return self._written.streams.pop(stream, None) or self._read.streams.pop(stream, None)

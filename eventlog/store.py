@@ -102,8 +102,8 @@ def _current(kind: StreamKind[S], id: str) -> History[S]:
     kept, rows = _nearest(kind.stream(id))
     if kept and not rows:
         return kept
-    with _replays.turn(kind.stream(id)):
-        # Whoever had the turn before may have done the work.
+    with _replays.lock_for(kind.stream(id)):
+        # Whoever held the lock before may have done the work.
         kept, rows = _nearest(kind.stream(id))
         if kept and not rows:
             return kept

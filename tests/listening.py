@@ -37,7 +37,7 @@ def first_message_only(monkeypatch):
         return [b"id: %d\ndata: %b\n\n" % message] if message else []
 
     monkeypatch.setattr(responses, "_events", events)
-    monkeypatch.setattr(responses, "StreamingHttpResponse", HttpResponse)
+    monkeypatch.setattr(responses, "EventsResponse", HttpResponse)
 
 
 class Room:

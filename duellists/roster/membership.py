@@ -6,7 +6,7 @@ from duellists.models.roster import Duellist
 from duellists.roster.projection import DUELLIST
 from eventlog import store
 from eventlog.streams import History
-from rules_engine.careers.membership import Departure, Moment, club_at
+from rules_engine.careers.membership import DayAndPosition, Departure, club_at
 from rules_engine.people.duellists import DuellistState, Transferred
 
 
@@ -15,7 +15,7 @@ class Memberships:
         histories = store.load_many(DUELLIST, {one.id for one in duellists if one.former_clubs})
         self._departures = {id: _departures(history) for id, history in histories.items()}
 
-    def club_at(self, duellist: Duellist, moment: Moment) -> str:
+    def club_at(self, duellist: Duellist, moment: DayAndPosition) -> str:
         return club_at(moment, self._departures.get(duellist.id, []), duellist.club_id)
 
 

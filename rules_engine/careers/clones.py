@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from rules_engine.careers.membership import Moment
+from rules_engine.careers.membership import DayAndPosition
 
 
 class ClonePrice(NamedTuple):
@@ -16,13 +16,13 @@ class ClonePrice(NamedTuple):
     position: int
     since: date | None = None
 
-    def covers(self, death: Moment) -> bool:
+    def covers(self, death: DayAndPosition) -> bool:
         if self.since and death.day:
             return self.since <= death.day
         return self.position < death.position and self.set_on <= (death.day or date.max)
 
 
-def cost_at(death: Moment, prices: Sequence[ClonePrice]) -> Decimal:
+def cost_at(death: DayAndPosition, prices: Sequence[ClonePrice]) -> Decimal:
     """A club's first price opens its ledgers, and so covers the deaths that came before it."""
     for price in reversed(prices):
         if price.covers(death):

@@ -9,7 +9,7 @@ from datetime import date
 from typing import NamedTuple
 
 
-class Moment(NamedTuple):
+class DayAndPosition(NamedTuple):
     day: date | None
     position: int
 
@@ -19,9 +19,9 @@ class Departure(NamedTuple):
     day: date
     position: int
 
-    def follows(self, moment: Moment) -> bool:
+    def follows(self, moment: DayAndPosition) -> bool:
         return (moment.day or self.day, moment.position) < (self.day, self.position)
 
 
-def club_at(moment: Moment, departures: Sequence[Departure], present_club: str) -> str:
+def club_at(moment: DayAndPosition, departures: Sequence[Departure], present_club: str) -> str:
     return next((left.club for left in departures if left.follows(moment)), present_club)

@@ -11,10 +11,10 @@ LAN_NAME = "shop.test"
 _EXPECTED = (
     "ERR_INTERNET_DISCONNECTED",
     "ERR_FAILED",
-    "ERR_CONNECTION_REFUSED",
     "status of 400",
     "Cross-Origin-Opener",
 )
+_REFUSED = "ERR_CONNECTION_REFUSED"
 
 expect.set_options(timeout=30_000)
 
@@ -32,10 +32,15 @@ def another_page(new_site):
             args=[*QUIET, f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1"],
         )
 
-        def open_page(**options):
+        def open_page(outlives_server=False, **options):
             page = browser.new_page(**options)
             page.on("pageerror", lambda error: errors.append(str(error)))
-            page.on("console", lambda said: said.type == "error" and errors.append(said.text))
+
+            def note(said):
+                if said.type == "error" and not (outlives_server and _REFUSED in said.text):
+                    errors.append(said.text)
+
+            page.on("console", note)
             return page
 
         yield open_page

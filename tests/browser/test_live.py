@@ -22,12 +22,12 @@ def requests_of(page):
     return asked
 
 
-def test_pages_are_pushed_to_sleep_wake_and_outlive_a_restart(page, another_page, site):
+def test_pages_are_pushed_to_sleep_wake_and_outlive_a_restart(another_page, site):
     site.api("championships/", {"club": "tin-town", "name": "Cup"}, site.key)
     entrants = [{"name": name} for name in ("Ada", "Bo", "Cy")]
     start = {"championship": "cup", "name": "Heat", "scale": "kills", "entrants": entrants}
     site.api("live/", start | {"counts_shots": True, "another": True}, site.key)
-    projector, standings, scorer = another_page(), another_page(), another_page()
+    page, projector, standings, scorer = (another_page(outlives_server=True) for _ in range(4))
     page.goto(f"{site.lan}/duels/cup-heat/")
     projector.goto(f"{site.lan}/duels/cup-heat/projector/")
     standings.goto(f"{site.lan}/championships/cup/")

@@ -4,11 +4,12 @@ import asyncio
 import threading
 
 import pytest
-from django.http import HttpResponse, StreamingHttpResponse
+from django.http import HttpResponse
 
 from tests.config.asgi_client import Client, handling, run
 
 pytestmark = pytest.mark.usefixtures("committing")
+from website.push.responses import EventsResponse
 
 
 @pytest.mark.parametrize("reads", [True, False])
@@ -24,7 +25,7 @@ def test_an_endless_stream_is_closed_when_its_client_goes(reads):
 
     async def scene():
         # Held here, so that the collector cannot be what closes it.
-        response = StreamingHttpResponse(endless())
+        response = EventsResponse(endless())
         client = Client(handling(lambda request: response), "/", reads=reads)
         await client.sent.get()
         assert (await client.sent.get())["body"] == b"first"

@@ -59,7 +59,7 @@ def public_page(
             if (etag := tag()) and (response := _kept(request, etag)):
                 return response
             # A table's spectators all ask at once. One draws the page, and the rest find it kept.
-            with _turn(etag), snapshot():
+            with _drawing_lock(etag), snapshot():
                 etag = etag and tag()
                 if etag and (response := _kept(request, etag)):
                     return response
@@ -92,7 +92,7 @@ def _has_session(request: HttpRequest) -> bool:
     return settings.SESSION_COOKIE_NAME in request.COOKIES
 
 
-def _turn(etag: str | None) -> AbstractContextManager[object]:
+def _drawing_lock(etag: str | None) -> AbstractContextManager[object]:
     # Whoever waited here for a page that a lane is drawing would hold a reading thread.
     takes_turn = etag and not lanes.is_inside()
     return _DRAWING[hash(etag) % len(_DRAWING)] if takes_turn else nullcontext()

@@ -2,9 +2,10 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable
+from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.utils.cache import add_never_cache_headers
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.renderers import BaseRenderer
@@ -28,6 +29,17 @@ class AnyAccept(DefaultContentNegotiation):
         return renderer, renderer.media_type
 
 
+class EventsResponse(StreamingHttpResponse):
+    """Django closes what this gives when the client goes, and so ends the listener at once."""
+
+    def __init__(self, events: AsyncIterator[bytes], **options: Any) -> None:
+        super().__init__(events, **options)
+        self._events = events
+
+    def __aiter__(self) -> AsyncIterator[bytes]:
+        return self._events
+
+
 def page_response(request: HttpRequest, feed: Feed, role: RoleCheck | None) -> HttpResponseBase:
     """It always begins with the latest message, which is all that a page needs to resume."""
     return _response(request, _events(feed, role, None, _head_count))
@@ -43,8 +55,10 @@ def api_response(
 def _response(request: HttpRequest, events: AsyncIterator[bytes]) -> HttpResponseBase:
     if len(FOLLOWER) >= settings.MOST_LISTENERS:
         return error_pages.unavailable(request, "Too many people are watching live.")
-    response = StreamingHttpResponse(
-        () if request.method == "HEAD" else events,
+    if request.method == "HEAD":
+        return HttpResponse(content_type=EVENT_STREAM)
+    response = EventsResponse(
+        events,
         content_type=EVENT_STREAM,
         # Without this, nginx would hold each event back until it had filled a buffer.
         headers={"X-Accel-Buffering": "no"},

@@ -20,7 +20,9 @@ from website.kit.addresses import absolute
 _USUAL_LENGTH = timedelta(hours=3)
 
 
-def feed(request: HttpRequest, name: str, championships: Iterable[Championship]) -> HttpResponse:
+def calendar_of(
+    request: HttpRequest, name: str, championships: Iterable[Championship]
+) -> HttpResponse:
     calendar = Calendar()
     calendar.add("prodid", "-//Duelmaster//EN")
     calendar.add("version", "2.0")

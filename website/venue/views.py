@@ -18,13 +18,13 @@ from website.kit.championships import championship_version, frame, visible
 from website.kit.paging import page_of
 from website.kit.qr_codes import code_for
 from website.programmes.rounds import round_of
-from website.venue.calendars import feed
+from website.venue.calendars import calendar_of
 from website.venue.next_heats import whereabouts
 from website.venue.ranks import rank_by_round, rank_chart
 
 # Another site may frame the table, which has no script, no form and nothing private.
 _FRAMEABLE = "default-src 'self'; script-src 'none'; base-uri 'none'; form-action 'none'"
-_MOST_IN_A_FEED = 200
+_MOST_IN_A_CALENDAR = 200
 
 
 @public_page(championship_version)
@@ -89,14 +89,16 @@ def embed(request: HttpRequest, slug: str) -> HttpResponse:
 def calendar(request: HttpRequest, slug: str) -> HttpResponse:
     lanes.take()
     championship = visible(request, slug)
-    return feed(request, championship.name, [championship])
+    return calendar_of(request, championship.name, [championship])
 
 
 @public_page(never_cached)
 def club_calendar(request: HttpRequest, slug: str) -> HttpResponse:
     lanes.take()
     club = get_object_or_404(Club, slug=slug)
-    return feed(request, club.name, Championship.public().filter(club=club)[:_MOST_IN_A_FEED])
+    return calendar_of(
+        request, club.name, Championship.public().filter(club=club)[:_MOST_IN_A_CALENDAR]
+    )
 
 
 def _table(championship: Championship) -> dict[str, object]:

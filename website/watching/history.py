@@ -34,13 +34,13 @@ def _headings(history: History[DuelState]) -> Iterator[tuple[int, list[str]]]:
 
 def _revisions(history: History[DuelState]) -> Iterator[tuple[int, list[str]]]:
     played = scoring_of(history)
-    named = {who for one in played.revisions for who, _ in one.scores}
-    named.update(who for one in played.revisions if one.undone for who in one.undone.parties)
+    named = {who for one in played.superseded for who, _ in one.scores}
+    named.update(who for one in played.superseded if one.undone for who in one.undone.parties)
     names = dict(Duellist.objects.filter(id__in=named).values_list("id", "name")) if named else {}
     # An empty scoreboard has the words for its scale's plays.
-    for scale, revisions in groupby(played.revisions, attrgetter("scale")):
+    for scale, superseded in groupby(played.superseded, attrgetter("scale")):
         wording = played.new_scoreboard(scale)
-        for entry, _, undone, scores in revisions:
+        for entry, _, undone, scores in superseded:
             event = history.entries[entry - 1].event
             stood = ", ".join(f"{names[who]} {plain(score)}" for who, score in scores)
             if undone:

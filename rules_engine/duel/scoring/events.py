@@ -95,7 +95,7 @@ EVENTS: tuple[type[Event], ...] = (
 )
 
 
-class Revision(NamedTuple):
+class Superseded(NamedTuple):
     """What stood before an undo, a restatement or a reopening, which has this `entry`."""
 
     entry: int
@@ -122,7 +122,7 @@ class Scoring:
     closed: DuelClosed | None = None
     # Those who were first when a referee's call closed it.
     called_first: frozenset[str] = frozenset()
-    revisions: tuple[Revision, ...] = ()
+    superseded: tuple[Superseded, ...] = ()
     # After an undo it is behind `plays`, until it is next needed.
     _running: RunningScore | None = None
 
@@ -278,12 +278,12 @@ class Scoring:
         self.recorded.pop(undone, None)
         self.undone.add(undone)
         if was := self.plays.pop(undone, None):
-            self.revisions += (Revision(entry, self.scale, undone=was.play),)
+            self.superseded += (Superseded(entry, self.scale, undone=was.play),)
             self._running = self._running.before(undone) if self._running else None
 
     def _note_standing(self, entry: int) -> None:
         scores = tuple((one.entrant.duellist, one.score) for one in self.placings())
-        self.revisions += (Revision(entry, self.scale, scores=scores),)
+        self.superseded += (Superseded(entry, self.scale, scores=scores),)
 
     def _leaders(self) -> frozenset[str]:
         barred = self.docket.disqualified()

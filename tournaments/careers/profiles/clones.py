@@ -11,7 +11,7 @@ from duellists.roster.membership import Memberships
 from eventlog import store
 from eventlog.streams import History
 from rules_engine.careers.clones import ClonePrice, cost_at
-from rules_engine.careers.membership import Moment
+from rules_engine.careers.membership import DayAndPosition
 from rules_engine.people.clubs import CampaignSet, ClubState
 
 
@@ -21,7 +21,7 @@ class ClonePrices:
         clubs = store.load_many(CLUB, {duellist.club_id, *dict(duellist.former_clubs)})
         self._prices = {id: list(_prices(club)) for id, club in clubs.items()}
 
-    def cost(self, death: Moment) -> Decimal:
+    def cost(self, death: DayAndPosition) -> Decimal:
         return cost_at(death, self._prices[self._memberships.club_at(self._duellist, death)])
 
 

@@ -27,7 +27,7 @@ from rules_engine.careers.characters import Character, IncidentRecorded
 from rules_engine.careers.chronology import Fixture, in_order_played
 from rules_engine.careers.handbook import CareerRecord, Listing
 from rules_engine.careers.ledgers import CareerFight, Ledgers, Payout
-from rules_engine.careers.membership import Moment
+from rules_engine.careers.membership import DayAndPosition
 from rules_engine.championship.programmes.prizes import Prizes
 from rules_engine.championship.programmes.programme import Phase
 from rules_engine.core.declaring import as_answer
@@ -274,7 +274,7 @@ class Profile:
         else:
             nth, entry = merged.locate(clone.entry)
             position = self._histories[nth].entries[entry - 1].position
-        return self._clone_prices.cost(Moment(clone.day, position))
+        return self._clone_prices.cost(DayAndPosition(clone.day, position))
 
     def is_behind(self, rating: bool) -> bool:
         """The figures are read from the results, but ranks, prizes and ratings await a worker."""

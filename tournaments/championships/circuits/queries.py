@@ -11,7 +11,7 @@ from duellists.models.clubs import Club
 from duellists.models.roster import Duellist
 from duellists.roster.membership import Memberships
 from eventlog import store
-from rules_engine.careers.membership import Moment
+from rules_engine.careers.membership import DayAndPosition
 from rules_engine.championship.circuits import tables as circuit_tables
 from rules_engine.championship.circuits.stream import LegSet, Tier
 from rules_engine.championship.circuits.tables import CircuitRow, LegFinish
@@ -106,7 +106,7 @@ def tables_of(circuit: Circuit, as_of: int | None = None) -> ShownCircuit:
     # A finish counts for the duellist's club at the time, whatever transfers followed.
     duels = Duel.objects.filter(championship__in=championships).order_by()
     latest = duels.values_list("championship").annotate(Max("played_on"), Max("opened"))
-    ends = {id: Moment(day, position) for id, day, position in latest}
+    ends = {id: DayAndPosition(day, position) for id, day, position in latest}
     for id, setting in state.legs.items():
         if id in championships:
             legs[id], rows = _leg(len(legs) + 1, championships[id], setting, as_of, aliases)
@@ -126,7 +126,9 @@ def tables_of(circuit: Circuit, as_of: int | None = None) -> ShownCircuit:
     )
 
 
-def _finishes(fought: list[tuple[Duellist, Standing]], end: Moment | None) -> list[LegFinish]:
+def _finishes(
+    fought: list[tuple[Duellist, Standing]], end: DayAndPosition | None
+) -> list[LegFinish]:
     """A leg has no `end` until it has a duel."""
     memberships = Memberships(who for who, _ in fought)
     return [

@@ -26,7 +26,7 @@ def figures(duel):
         "told": list(duel.told),
         "entrants": {who: one.copy() for who, one in played.scoreboard.entrants.items()},
         "sheet": played.sheet(),
-        "revisions": played.revisions,
+        "superseded": played.superseded,
         "arena": fight.arena.copy(),
         "doubts": fight.doubts,
         "luck": luck_in(fight),
