@@ -14,7 +14,6 @@ _EXPECTED = (
     "status of 400",
     "Cross-Origin-Opener",
 )
-_REFUSED = "ERR_CONNECTION_REFUSED"
 
 expect.set_options(timeout=30_000)
 
@@ -32,12 +31,13 @@ def another_page(new_site):
             args=[*QUIET, f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1"],
         )
 
-        def open_page(outlives_server=False, **options):
+        def open_page(expects="", **options):
+            """`expects` is part of an error that this page's test will cause."""
             page = browser.new_page(**options)
             page.on("pageerror", lambda error: errors.append(str(error)))
 
             def note(said):
-                if said.type == "error" and not (outlives_server and _REFUSED in said.text):
+                if said.type == "error" and not (expects and expects in said.text):
                     errors.append(said.text)
 
             page.on("console", note)

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.test_console import saved
+from tests.browser.test_organizer import PHONE
 
 _SET_HIDDEN = """hidden => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
@@ -27,7 +28,9 @@ def test_pages_are_pushed_to_sleep_wake_and_outlive_a_restart(another_page, site
     entrants = [{"name": name} for name in ("Ada", "Bo", "Cy")]
     start = {"championship": "cup", "name": "Heat", "scale": "kills", "entrants": entrants}
     site.api("live/", start | {"counts_shots": True, "another": True}, site.key)
-    page, projector, standings, scorer = (another_page(outlives_server=True) for _ in range(4))
+    page, projector, standings, scorer = (
+        another_page(expects="ERR_CONNECTION_REFUSED") for _ in range(4)
+    )
     page.goto(f"{site.lan}/duels/cup-heat/")
     projector.goto(f"{site.lan}/duels/cup-heat/projector/")
     standings.goto(f"{site.lan}/championships/cup/")
@@ -51,14 +54,18 @@ def test_pages_are_pushed_to_sleep_wake_and_outlive_a_restart(another_page, site
     site.web.terminate()
     site.web.wait()
     expect(scorer.locator("#sync")).to_have_text("Offline")
+    expect(projector.get_by_text("No connection.")).to_be_visible()
     site.serve(port=int(site.url.rpartition(":")[2]))
     score(site, "cup-heat", "ada", "kill", "cy")
     saved(scorer)
+    standings.get_by_label("as it was known at").fill("2036-03-01T10:00")
     site.api("live/cup-heat/close/", {}, site.key)
     expect(projector.get_by_text("Ada wins.")).to_be_visible()
     expect(page.get_by_role("heading", name="Box score")).to_be_visible()
     expect(page.get_by_role("link", name="Paper sheet")).to_be_visible()
     expect(standings.locator("tbody tr").first).to_contain_text("Ada")
+    expect(standings.get_by_label("as it was known at")).to_have_value("2036-03-01T10:00")
+    expect(projector.get_by_text("No connection.")).to_be_hidden()
 
 
 def test_hidden_tabs_leave_the_browser_its_connections(page, site):
@@ -71,7 +78,8 @@ def test_hidden_tabs_leave_the_browser_its_connections(page, site):
     assert tabs.new_page().goto(f"{site.lan}/clubs/").ok
 
 
-def test_a_second_referee_and_the_stands_follow_each_action(page, another_page, site):
+def test_a_second_referee_and_the_stands_follow_each_action(another_page, site):
+    page = another_page(expects="status of 403")
     site.python(
         "from duellists.models.accounts import Account; "
         "boss = Account.objects.get(); boss.set_password('ten-wheels'); boss.save()"
@@ -95,3 +103,20 @@ def test_a_second_referee_and_the_stands_follow_each_action(page, another_page, 
     for one in (page, stands):
         expect(one.locator(".fight-log").first).to_contain_text("35 mph")
     assert ("Stinger" in page.content(), "Stinger" in stands.content()) == (True, False)
+
+    page.set_viewport_size(PHONE)
+    menu = page.locator('[data-duellist="ada"] details')
+    menu.locator("summary").click()
+    scrolled = page.evaluate("scrollY")
+    site.api("duellists/bo/hide/", {}, site.key)
+    expect(page.locator(".cars h3", has_text="Bo")).to_have_count(0)
+    expect(menu.locator("summary")).to_be_focused()
+    assert (menu.get_attribute("open"), page.evaluate("scrollY")) == ("", scrolled)
+
+    scorer = page.context.browser.new_context(storage_state=page.context.storage_state()).new_page()
+    scorer.goto(f"{site.lan}/duels/final/console/")
+    site.python(
+        "from django.contrib.sessions.models import Session; Session.objects.all().delete()"
+    )
+    expect(scorer.locator("#sync")).to_have_text("Stopped")
+    expect(page.get_by_label("Username")).to_be_visible()

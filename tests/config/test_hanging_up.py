@@ -7,9 +7,9 @@ import pytest
 from django.http import HttpResponse
 
 from tests.config.asgi_client import Client, handling, run
+from website.push.responses import EventsResponse
 
 pytestmark = pytest.mark.usefixtures("committing")
-from website.push.responses import EventsResponse
 
 
 @pytest.mark.parametrize("reads", [True, False])

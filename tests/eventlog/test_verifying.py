@@ -1,4 +1,5 @@
 import pytest
+from django.core.management import CommandError
 from django.db import connection
 
 from duellists.models.careers import Career, ResultLine
@@ -90,3 +91,11 @@ def test_a_damaged_projection_is_found_and_rebuild_mends_it(season, damage):
     assert verify().faults == []
     assert support.table(season) == support.SEASON_TABLE
     assert support.command("handbook", "--format=csv") == handbook
+
+
+def test_a_fingerprint_that_was_miscopied_is_not_taken_for_a_changed_log(season):
+    kept = verify().fingerprint
+    for slip in ("abc", "", kept.partition(":")[2], kept[:-1]):
+        with pytest.raises(CommandError, match="not a whole fingerprint"):
+            support.command("verify", f"--fingerprint={slip}")
+    assert "Verified" in support.command("verify", f"--fingerprint= {kept.upper()} ")

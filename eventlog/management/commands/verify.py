@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from django.core.management import CommandError, CommandParser
@@ -18,8 +19,15 @@ class Command(SiteCommand):
         add_processes_option(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
+        kept = options["fingerprint"] and options["fingerprint"].strip().lower()
+        # Otherwise a slip in copying it would be reported as a change to the log.
+        if kept is not None and not re.fullmatch(r"\d+:[0-9a-f]{64}", kept):
+            raise CommandError(
+                "That is not a whole fingerprint. "
+                "One is a number, a colon, and 64 letters and digits."
+            )
         with self.progress_bars() as progress:
-            verdict = verify(options["fingerprint"], progress, options["processes"])
+            verdict = verify(kept, progress, options["processes"])
         if verdict.faults:
             heading = f"Found {counted(len(verdict.faults), 'fault')}:"
             raise CommandError("\n".join([heading, *verdict.faults[:_MOST_SHOWN]]))

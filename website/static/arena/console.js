@@ -1,8 +1,10 @@
 // The console works without this. It covers what htmx leaves undone.
 import { listen } from "../duelmaster/listen.js";
+import { notePlace } from "../duelmaster/place.js";
 
 const RETRY_MS = 1000;
 const unsent = document.getElementById("unsent");
+let findPlace;
 
 function warn({ detail }) {
   if (detail.requestConfig.elt.hidden) return; // Catching up is simply tried again.
@@ -22,8 +24,9 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     // A conflict comes as the console too, with what was typed.
     Object.assign(detail, { shouldSwap: true, isError: false });
     unsent.hidden = true;
-  } else if (status === 200 || (status === 403 && detail.requestConfig.elt.hidden)) {
-    // The duel has ended or dropped to plays, or the session or the role has.
+    findPlace = notePlace(document.getElementById("referee"));
+  } else if (status === 200 || ([403, 404].includes(status) && detail.requestConfig.elt.hidden)) {
+    // The duel has ended, dropped to plays or been removed, or the session or the role has ended.
     detail.shouldSwap = false;
     location.assign(responseURL);
   }
@@ -32,7 +35,7 @@ document.addEventListener("htmx:sendError", warn);
 document.addEventListener("htmx:responseError", warn);
 
 document.addEventListener("htmx:afterSwap", ({ detail }) => {
-  if (detail.requestConfig.elt.hidden) return;
+  if (detail.requestConfig.elt.hidden) return findPlace(document.getElementById("referee"));
   const stage = document.getElementById("stage");
   const refusal = stage.querySelector(".error, .errorlist");
   (refusal ?? stage).scrollIntoView({ block: refusal ? "center" : "nearest" });
@@ -43,14 +46,14 @@ document.addEventListener("htmx:afterSwap", ({ detail }) => {
 const drawnFrom = () => document.getElementById("referee").dataset;
 let heard = 0;
 let requests = 0;
-
-function fetchConsole() {
-  const fetcher = document.getElementById("catch-up");
-  if (fetcher && !requests) htmx.trigger(fetcher, "moved");
-}
+// Something other than the duel's version may have changed, such as a name or the referee's role.
+let isInDoubt = false;
 
 function catchUp() {
-  if (heard > Number(drawnFrom().version)) fetchConsole();
+  const fetcher = document.getElementById("catch-up");
+  if (!fetcher || requests || !(isInDoubt || heard > Number(drawnFrom().version))) return;
+  isInDoubt = false;
+  htmx.trigger(fetcher, "moved");
 }
 
 document.addEventListener("htmx:beforeRequest", ({ detail }) => {
@@ -63,9 +66,12 @@ document.addEventListener("htmx:beforeRequest", ({ detail }) => {
 
 listen(drawnFrom().events, {
   onMessage(_live, version) {
+    isInDoubt ||= version === heard;
     heard = version;
     catchUp();
   },
-  // The role or the session has ended. Fetching the console leads to the page that says so.
-  onBreak: (refused) => refused && fetchConsole(),
+  onBreak(status) {
+    isInDoubt ||= status > 0;
+    catchUp();
+  },
 });

@@ -6,7 +6,17 @@ const LAST_RETRY_MS = 15000;
 // The server speaks every 15 seconds. A connection can die with no error, as when Wi-Fi drops.
 const SILENCE_MS = 35000;
 
-// `onMessage` gets each event's data and id. `onBreak` is told whether the server turned it away.
+// An EventSource does not tell.
+async function statusOf(address) {
+  try {
+    return (await fetch(address, { method: "HEAD" })).status;
+  } catch {
+    return 0;
+  }
+}
+
+// `onMessage` gets each event's data and id. `onBreak` gets the status with which the server
+// turned it away, or 0 if there was no answer.
 // Returns `stop`, and `listeners`, which says how many are listening to this server.
 export function listen(address, { onMessage, onBreak = () => {} }) {
   const stopped = new AbortController();
@@ -25,12 +35,12 @@ export function listen(address, { onMessage, onBreak = () => {} }) {
   }
 
   // The browser would try again by itself, but not after a refusal, and all at the same moment.
-  function broke() {
+  async function broke() {
     const refused = source?.readyState === EventSource.CLOSED;
     close();
     timer = setTimeout(open, retry * (0.5 + Math.random() / 2));
     retry = Math.min(2 * retry, LAST_RETRY_MS);
-    onBreak(refused && navigator.onLine);
+    onBreak(refused ? await statusOf(address) : 0);
   }
 
   // Over plain HTTP a browser has six connections to a site, so a hidden tab gives its one back.

@@ -1,26 +1,25 @@
 // Keeps a live page current. The feed sends the parts that a play changes, and says when the
 // rest has changed too, so that the page must be fetched again.
 import { listen } from "./listen.js";
+import { notePlace } from "./place.js";
 
 // So that a full room does not fetch in the same instant, ahead of the scorers.
 const MS_FOR_EACH_LISTENER = 5;
 const RETRY_MS = 3000;
 
+const cutOff = document.getElementById("cut-off");
 const drawnFrom = () => document.getElementById("listening")?.dataset;
 let feed, address, heard;
+let breaks = 0;
 let fetching = false;
 let owesFetch = false;
 
-// Leaves each table scrolled as it was, and the keyboard on the same link.
 function replace(old, html, select) {
-  const { id } = old;
-  const scrolled = [...old.querySelectorAll(".sheet")].map((sheet) => sheet.scrollLeft);
-  const link = old.contains(document.activeElement) && document.activeElement.getAttribute("href");
+  const findPlace = notePlace(old);
   htmx.swap(old, html, { swapStyle: "outerHTML" }, { select });
-  const fresh = document.getElementById(id);
-  fresh.querySelectorAll(".sheet").forEach((sheet, at) => (sheet.scrollLeft = scrolled[at] ?? 0));
-  if (link) fresh.querySelector(`[href="${CSS.escape(link)}"]`)?.focus({ preventScroll: true });
+  const fresh = document.getElementById(old.id);
   fresh.dispatchEvent(new Event("redrawn", { bubbles: true }));
+  findPlace(fresh);
 }
 
 function showParts() {
@@ -35,10 +34,20 @@ function showParts() {
 
 function onMessage(message, version) {
   heard = { ...message, version };
+  breaks = 0;
+  cutOff.hidden = true;
   showParts();
   const page = drawnFrom();
   if (heard.basis !== page.basis) fetchSoon(feed.listeners() * MS_FOR_EACH_LISTENER * Math.random());
   else if (version > Number(page.version)) fetchSoon(0);
+}
+
+function onBreak(status) {
+  // One break is usually mended before anyone could read about it.
+  breaks += 1;
+  cutOff.hidden = breaks < 2 || status > 0;
+  // A page that is gone then says so, and one with no room on the feed still moves, if slowly.
+  if (status) fetchSoon(0);
 }
 
 function fetchSoon(ms) {
@@ -52,8 +61,7 @@ async function fetchPage() {
   owesFetch = false;
   let isDone = false;
   try {
-    // It would wipe out what someone is typing or choosing.
-    if (!document.activeElement?.matches("#main :is(input, select)")) isDone = await fetchedPage();
+    isDone = await fetchedPage();
   } catch {
     // There is no connection.
   }
@@ -79,8 +87,8 @@ function follow() {
   if (address === drawnFrom()?.address) return;
   feed?.stop();
   [address, heard] = [drawnFrom()?.address, null];
-  // With no room on the feed, each retry fetches the page, which is slow but keeps it moving.
-  if (address) feed = listen(address, { onMessage, onBreak: (refused) => refused && fetchSoon(0) });
+  cutOff.hidden = true;
+  if (address) feed = listen(address, { onMessage, onBreak });
 }
 
 follow();

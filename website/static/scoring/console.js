@@ -6,6 +6,7 @@ import { Queue } from "./queue.js";
 const PHASES = 5;
 const KEYS = { s: "shot", h: "hit", k: "kill", m: "mobility_kill", f: "firepower_kill", r: "ram", d: "driver_kill" };
 const REMOVES = { duel: "disqualifies them from this duel", championship: "expels them from the whole championship" };
+const TURNED_AWAY = { 403: "You can no longer score this duel. Reload to see why.", 404: "This duel has been removed, or is no longer yours to see." };
 
 const setup = JSON.parse($("setup").textContent);
 let live = setup.live;
@@ -13,6 +14,7 @@ let actor = null; // Stays chosen, so that the next shot is one tap.
 let aiming = null; // A play that waits for its target.
 let placing = null; // A play, and its target, that wait for the thing that it was done to.
 let warning = "";
+let turnedAway = ""; // Why the server will no longer let this console listen.
 
 let queue;
 try {
@@ -219,12 +221,12 @@ function draw() {
   const refused = shown.filter((row) => row.state === "refused" && !row.asks);
   $("turn").textContent = turn ? `Turn ${turn}` : "Start clock";
   $("phase").textContent = phase ? `Phase ${phase}` : "Phase";
-  $("sync").textContent = waiting ? `${waiting} pending` : queue.problem ? "Offline" : "Saved";
-  $("sync").className = waiting || queue.problem ? "sync waiting" : "sync";
+  $("sync").textContent = waiting ? `${waiting} pending` : turnedAway ? "Stopped" : queue.problem ? "Offline" : "Saved";
+  $("sync").className = waiting || turnedAway || queue.problem ? "sync waiting" : "sync";
   $("prompt").textContent = prompt(shown);
   $("prompt").className = warning || aiming || placing ? "asking" : "";
   for (const [id, text] of [
-    ["trouble", queue.problem],
+    ["trouble", queue.problem || turnedAway],
     ["refusal", refused.length ? `${refused[0].text}. ${refused[0].detail}` : ""],
     ["due", live.ending_due && `This duel can end on ${live.ending_due}.`],
   ]) {
@@ -258,14 +260,20 @@ function cancel() {
   draw();
 }
 
-// A feed cannot say why it broke, or that the trouble is over. An ordinary request can.
+// It is the queue's own requests that tell it of trouble, and that the trouble is over.
 async function checkConnection() {
   const { status, body } = await queue.request(`?since=${live.version}`);
   if (status === 200) accept(body);
   draw();
 }
 
+function onBreak(status) {
+  turnedAway = TURNED_AWAY[status] ?? "";
+  checkConnection();
+}
+
 function onMessage(latest) {
+  turnedAway = "";
   accept(latest);
   draw();
   if (queue.problem) checkConnection();
@@ -310,4 +318,4 @@ addEventListener("keydown", (event) => {
 
 draw();
 queue.send();
-listen(setup.events, { onMessage, onBreak: checkConnection });
+listen(setup.events, { onMessage, onBreak });
