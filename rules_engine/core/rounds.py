@@ -9,7 +9,7 @@ from typing import Protocol
 from rules_engine.core.declaring import as_answer
 from rules_engine.core.errors import Refused
 from rules_engine.core.round_names import order_of, round_number
-from rules_engine.core.text import name_key, tidy
+from rules_engine.core.text import name_key, remembering, tidy
 
 _NUMBERED = re.compile(r"(?:(?:round|rnd|rd|r)\.? ?)?#?0*(\d{1,6})(?:[.,]0*|st|nd|rd|th)?", re.I)
 
@@ -52,6 +52,7 @@ def round_label(raw: str) -> str:
     return str(int(found[1])) if (found := _NUMBERED.fullmatch(label)) else label
 
 
+@remembering
 def round_key(raw: str) -> str:
     return name_key(round_label(raw))
 

@@ -1,6 +1,7 @@
 """Decides result sheets, typed or imported, without storing them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
 from functools import cached_property
 from typing import Any
 
@@ -91,8 +92,12 @@ class SheetDecider:
 
     def admit(self, duellist: str, heading: Heading, beside: Sequence[str] = ()) -> None:
         """`beside` are those already in the duel."""
-        profiles, day = self._kin(duellist), today(self._state.proceedings.programme)
+        profiles, day = self._kin(duellist), self._today
         eligibility.require_may_fight(duellist, profiles, heading, beside, self._docket, day)
+
+    @cached_property
+    def _today(self) -> date:
+        return today(self._state.proceedings.programme)
 
     def _kin(self, duellist: str) -> list[str]:
         return self._families.get(duellist) or [duellist]

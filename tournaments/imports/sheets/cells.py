@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from rules_engine.core.errors import Refused
-from rules_engine.core.text import is_printable, tidy
+from rules_engine.core.text import is_printable, remembering, tidy
 from rules_engine.duel.sheets import Status
 from rules_engine.duel.stream import DuelKind
 
@@ -207,5 +207,6 @@ def _is_result(word: str) -> bool:
     return _key(word) in _OUTCOMES and _key(word) not in _FINISHES
 
 
+@remembering
 def _key(word: str) -> str:
     return re.sub(r"[ .'_\-\u2019\ufe0f]", "", word.lower().rstrip(_FOOTNOTES))
