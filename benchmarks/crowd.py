@@ -25,7 +25,7 @@ _TABLES_A_CHAMPIONSHIP = 10
 
 def full_room(site: Site, seconds: int) -> None:
     token = new_token(site)
-    with serving(site, **_THROTTLES):
+    with serving(site, 1, 0, **_THROTTLES):
         tables = _set_out(site, token, 50, seconds)
         room = Room(site)
         spectators = [room.spectate(one.slug) for one in tables * 10]
@@ -43,7 +43,7 @@ def full_room(site: Site, seconds: int) -> None:
 def signed_in(site: Site, seconds: int) -> None:
     token, sessions = new_token(site), new_sessions(site, 100)
     long_duel = add_long_duel(site, 3_000)
-    with serving(site, **_THROTTLES):
+    with serving(site, 1, 0, **_THROTTLES):
         table(("Signed in", *_HEADINGS), _signed_in_rows(site, token, sessions, long_duel, seconds))
 
 
