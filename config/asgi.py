@@ -11,11 +11,6 @@ from types import FrameType
 import django
 from django.conf import settings
 from django.db import connection
-from django.db.backends.base.base import BaseDatabaseWrapper
-
-# When its last connection closes, SQLite copies its write-ahead file into the database and
-# deletes it. One idle connection spares each request that work.
-_idle: list[BaseDatabaseWrapper] = []
 
 
 def web_process() -> object:
@@ -28,8 +23,9 @@ def web_process() -> object:
     if connection.vendor == "postgresql":
         connection.settings_dict["OPTIONS"]["pool"] = settings.WEB_POOL
     else:
-        _idle.append(connection.copy())
-        _idle[0].ensure_connection()
+        # The threads are few and fixed, so each keeps its own. A new one must read the whole
+        # schema, and the last to close copies the write-ahead file into the database.
+        connection.settings_dict["CONN_MAX_AGE"] = None
     # Each full collection would walk all the loaded code, and stop every request for 200 ms.
     import_module(settings.ROOT_URLCONF)
     gc.freeze()

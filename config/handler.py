@@ -14,7 +14,7 @@ from django.conf import settings
 from django.core import signals
 from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
-from django.db import connections
+from django.db import close_old_connections
 from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
 
 from config.bodies import Receive, read_body
@@ -138,7 +138,7 @@ class Handler(ASGIHandler):
             request, refusal = self.create_request(scope, body)
             return refusal if request is None else respond(request)  # type: ignore[return-value]
         finally:
-            connections.close_all()
+            close_old_connections()
 
 
 def _reads(scope: Scope) -> bool:
