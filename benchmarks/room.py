@@ -120,10 +120,14 @@ def begin_table(site: Site, token: str, championship: str, number: int, plays: i
     body = heading | {"scale": "nova", "entrants": [{"name": name} for name in names]}
     slug = site.api("live/", body | {"another": True}, token)["slug"]
     secret = site.api(f"live/{slug}/passes/", {}, token)["secret"]
-    dice = Random(number)
+    # A console names entrants by id.
+    dice, ids = (
+        Random(number),
+        [one["id"] for one in site.api(f"live/{slug}/", token=token)["entrants"]],
+    )
 
     def tap(nth: int) -> object:
-        who, target = dice.sample(names, 2)
+        who, target = dice.sample(ids, 2)
         kind = "kill" if nth == plays - 1 else dice.choice(("shot", "hit"))
         play = {"play": kind, "duellist": who, "target": target, "turn": nth // 3 + 1}
         return {"id": f"t{secrets.token_hex(8)}", "play": play}

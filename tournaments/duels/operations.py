@@ -116,7 +116,8 @@ def locked_duel(
 
 
 def parent_lock(duel: str) -> list[str]:
-    return _parent(Duel.objects.filter(id=duel).values_list("championship", flat=True).first())
+    found = Duel.objects.filter(id=duel).order_by().values_list("championship", flat=True)
+    return _parent(next(iter(found), None))
 
 
 def _parent(championship: str | None) -> list[str]:

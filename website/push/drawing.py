@@ -8,7 +8,7 @@ from duellists.models.clubs import unapproved_clubs
 from eventlog import showing, visibility
 from eventlog.database import snapshot
 from eventlog.errors import NotFound
-from eventlog.following import Bookmark
+from eventlog.following import Bookmark, Changes
 from tournaments.careers.identity.screen import NameScreen
 from website.push.feeds import Feed, Message, Topic
 
@@ -22,6 +22,7 @@ class Drawings:
         # The clubs that only their officials may hear of.
         self.private: set[str] = set()
         self._bookmark = Bookmark()
+        self._sources: dict[Topic, object] = {}
 
     def refresh(self, feeds: Collection[Feed]) -> set[Feed]:
         """Bring these feeds up to date, and forget any other. Returns those that were drawn."""
@@ -31,6 +32,8 @@ class Drawings:
             for feed in feeds
             if feed in self.latest and not changes.touch(feed.topic.streams, feed.topic.summaries)
         }
+        topics = {feed.topic for feed in feeds}
+        self._sources = {one: self._sources[one] for one in topics if one in self._sources}
         due = defaultdict(list)
         for feed in feeds:
             if feed not in self.latest:
@@ -39,13 +42,14 @@ class Drawings:
             with snapshot(), showing.through(NameScreen()):
                 self.private = unapproved_clubs()
                 for topic, its_feeds in due.items():
-                    self._draw(topic, its_feeds)
+                    self._draw(topic, its_feeds, changes)
         return {feed for its_feeds in due.values() for feed in its_feeds}
 
-    def _draw(self, topic: Topic, feeds: list[Feed]) -> None:
+    def _draw(self, topic: Topic, feeds: list[Feed], changes: Changes) -> None:
         try:
             with visibility.limited(lambda: self.private - {topic.club}):
-                source = topic.load()
+                source = topic.load(self._sources.pop(topic, None), changes)
+                self._sources[topic] = source
                 for feed in feeds:
                     self.latest[feed] = feed.draw(source)
         except NotFound:

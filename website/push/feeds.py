@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple, Protocol
 
+from eventlog.following import Changes
 from eventlog.streams import Mark
 
 
@@ -29,8 +30,11 @@ class Topic(Protocol):
     def summaries(self) -> Collection[Mark]:
         """It is drawn again when one of these is published."""
 
-    def load(self) -> Any:
-        """What its feeds draw from. Raises `NotFound` once it is gone."""
+    def load(self, earlier: Any, changes: Changes) -> Any:
+        """What its feeds draw from. Raises `NotFound` once it is gone.
+
+        `earlier` is what it gave before these `changes`, or None.
+        """
 
 
 class Feed(NamedTuple):

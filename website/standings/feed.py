@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from eventlog import counters
+from eventlog.following import Changes
 from eventlog.streams import Mark
 from tournaments.results.models.championships import Championship
 from tournaments.results.standings.summary import STANDINGS
@@ -26,7 +27,7 @@ class StandingsTopic:
     def summaries(self) -> list[Mark]:
         return [STANDINGS.mark(self.championship)]
 
-    def load(self) -> str:
+    def load(self, earlier: str | None, changes: Changes) -> str:
         return self.championship
 
 

@@ -12,6 +12,7 @@ from rest_framework.renderers import JSONRenderer
 from eventlog import counters, store
 from eventlog.chain import sha256
 from eventlog.errors import NotFound
+from eventlog.following import Changes
 from eventlog.streams import Mark
 from rules_engine.duel.arena.events import ActionPending, ActionTaken
 from rules_engine.duel.scoring.events import ClockSet, PlayRecorded
@@ -45,6 +46,21 @@ class WatchedDuel:
         around = store.heads(streams_around(self.duel))
         return sha256(repr((counters.read(counters.EPOCH), around, upheaval)).encode())[:16]
 
+    def after_plays(self) -> "WatchedDuel | None":
+        """The duel now, with no query but for its new events. None if those need more."""
+        view = DuelView(store.load(DUEL, self.duel.id))
+        new = view.history.entries[self.version :]
+        if (
+            not all(isinstance(entry.event, _IN_PLAY) for entry in new)
+            # Each of these changes the duel's row.
+            or view.history.state.entrants != self.view.history.state.entrants
+            or any(one.outcome.removal for one in view.told)
+        ):
+            return None
+        later = WatchedDuel(self.duel, view)
+        view.duellists, later.basis = self.view.duellists, self.basis
+        return later
+
     def listening(self, route: str) -> Listening:
         return Listening(reverse(route, args=[self.duel.slug]), self.basis, self.version)
 
@@ -56,10 +72,16 @@ class WatchedDuel:
 class DuelTopic:
     id: str
     club: str
-    streams: tuple[str, ...]
+    around: tuple[str, ...]
     summaries: tuple[Mark, ...] = ()
 
-    def load(self) -> WatchedDuel:
+    @property
+    def streams(self) -> tuple[str, ...]:
+        return DUEL.stream(self.id), *self.around
+
+    def load(self, earlier: WatchedDuel | None, changes: Changes) -> WatchedDuel:
+        if earlier and not changes.touch(self.around, ()) and (later := earlier.after_plays()):
+            return later
         duel = Duel.objects.filter(id=self.id).first()
         if duel is None:
             raise NotFound("The duel was removed.")
@@ -69,8 +91,7 @@ class DuelTopic:
 def duel_feed(duel: Duel, draw: Callable[[WatchedDuel], Message]) -> Feed:
     if not duel.scale_name:
         raise NotFound("This duel was recorded as a sheet, so there is nothing to follow.")
-    streams = (DUEL.stream(duel.id), *streams_around(duel))
-    return Feed(DuelTopic(duel.id, duel.club_id, streams), draw)
+    return Feed(DuelTopic(duel.id, duel.club_id, tuple(streams_around(duel))), draw)
 
 
 def as_notice(watched: WatchedDuel) -> Message:
