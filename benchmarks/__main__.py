@@ -71,6 +71,8 @@ def _fill(site: Site, clubs: int, logs: Path) -> None:
         site.run("verify")
         _module(site, "benchmarks.generator", str(clubs))
         site.run("export_log", log)
+    # Or the day's backup would be made during the first benchmark that serves the site.
+    site.python("from eventlog.backups import making; making.daily()")
 
 
 def _options() -> argparse.Namespace:

@@ -4,7 +4,8 @@
 - In the second, 100 accounts watch 10 tables.
 - In the third, 20 accounts watch the arena of one full-depth duel of 3,000 actions.
 
-Each has one web process and no broker. The last two are also run with nobody watching, to compare.
+There is no broker. The full room is run with one web process and with two. The others have one, and
+are also run with nobody watching, to compare.
 """
 
 import asyncio
@@ -25,19 +26,20 @@ _TABLES_A_CHAMPIONSHIP = 10
 
 def full_room(site: Site, seconds: int) -> None:
     token = new_token(site)
-    with serving(site, 1, 0, **_THROTTLES):
-        tables = _set_out(site, token, 50, seconds)
-        room = Room(site)
-        spectators = [room.spectate(one.slug) for one in tables * 10]
-        asyncio.run(room.run(tables, [*spectators, *map(room.console, tables)], seconds))
-        megabytes = peak_megabytes(site)
-    rows = [
-        _row("A play", room, PLAYS),
-        _row("Until a spectator sees it", room, SEEN),
-        _row("Until its console hears it", room, ON_CONSOLE),
-    ]
-    table(("50 tables, 500 watching", *_HEADINGS), rows)
-    print(f"The web process's peak memory was {megabytes} MB.\n")
+    for processes in (1, 2):
+        with serving(site, processes, 0, **_THROTTLES):
+            tables = _set_out(site, token, 50, seconds)
+            room = Room(site)
+            spectators = [room.spectate(one.slug) for one in tables * 10]
+            asyncio.run(room.run(tables, [*spectators, *map(room.console, tables)], seconds))
+            megabytes = peak_megabytes(site)
+        rows = [
+            _row("A play", room, PLAYS),
+            _row("Until a spectator sees it", room, SEEN),
+            _row("Until its console hears it", room, ON_CONSOLE),
+        ]
+        table((f"50 tables, 500 watching, `--workers {processes}`", *_HEADINGS), rows)
+        print(f"The largest web process's peak memory was {megabytes} MB.\n")
 
 
 def signed_in(site: Site, seconds: int) -> None:

@@ -255,6 +255,8 @@ def _following(drafted: DraftSummary) -> list[Mark]:
     return marks
 
 
+@visibility.unlimited()
+@showing.as_stored()
 def work_out(summary: Summary, keys: Sequence[str]) -> None:
     """Answer the marks that these keys have. A draft that was overtaken is made again."""
     while (drafted := draft(summary, keys)).marks and not publish(drafted):
@@ -308,8 +310,7 @@ def _work_off(
             if seconds is not None and time.monotonic() - started > seconds:
                 break
             try:
-                with showing.as_stored():
-                    work_out(summary, keys)
+                work_out(summary, keys)
             except Exception as error:
                 logger.exception("Could not work out %s for %s", summary.name, keys[0])
                 failures.append(error)

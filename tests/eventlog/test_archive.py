@@ -59,7 +59,9 @@ def crawl(site):
     while waiting:
         if (path := waiting.pop(0)) not in pages and seen[route := resolve(path).route] < 5:
             seen[route] += 1
-            pages[path] = site.get(path).replace(site.url.encode(), b"")
+            page = site.get(path).replace(site.url.encode(), b"")
+            # As an ETag does, these differ by site, and by when a table was worked out.
+            pages[path] = re.sub(rb'data-basis="\w+"\s+data-version="\d+"', b"", page)
             links = re.findall(r'href="(/[^"?#]*)["#]', pages[path].decode())
             skipped = "static|account|claim|api|new|xlsx|sign-up|/share/|/print/|/card|[.]ics"
             # These show nothing from the log, or nothing that another page does not.

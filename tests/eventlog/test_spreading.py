@@ -1,5 +1,6 @@
 """`rebuild` and `verify` in shares: beside writers, on other cores, and on a real worker."""
 
+import multiprocessing
 import os
 import signal
 import threading
@@ -23,6 +24,7 @@ from eventlog.operations import OPERATOR
 from eventlog.progress import unwatched
 from eventlog.rebuilding import RebuildStreams, RebuildSummary, rebuild
 from eventlog.spreading import catching_up, on_workers, shares
+from eventlog.spreading.on_cores import Cores
 from eventlog.spreading.shares import Share, attempt
 from eventlog.spreading.spreader import Spreader, spreading
 from eventlog.verifying import CheckEvents, CheckStreams, CheckSummary, verify
@@ -147,15 +149,16 @@ class TestBesideWriters:
 
 
 class Fatal(Share, frozen=True):
-    """Kills any process that takes it but the command."""
+    """Kills or freezes any process that takes it but the command."""
 
     command: int
     number: int
+    by: int = signal.SIGKILL
     stage, size = "Dying", 1
 
     def do(self):
         if os.getpid() != self.command:
-            os.kill(os.getpid(), signal.SIGKILL)
+            os.kill(os.getpid(), self.by)
         return [str(self.number)]
 
 
@@ -183,6 +186,12 @@ class TestOnCores:
         with spreading(2) as spreader:
             found = spreader.do([Fatal(os.getpid(), n) for n in range(6)], unwatched)
         assert found == list("012345")
+
+    def test_a_process_that_freezes_does_not_keep_the_command_from_ending(self, monkeypatch):
+        monkeypatch.setattr("eventlog.spreading.on_cores.LONGEST_SECONDS", 0.2)
+        with closing(Cores(1)) as cores:
+            assert cores.ask(Fatal(os.getpid(), 0, signal.SIGSTOP)) is None
+        assert multiprocessing.active_children() == []
 
     def test_a_small_site_starts_no_process(self, season, settings):
         settings.REDIS_URL = ""

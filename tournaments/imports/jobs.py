@@ -12,7 +12,7 @@ import msgspec
 from celery import shared_task
 from django.conf import settings
 from django.db import DatabaseError, connections, transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Coalesce, Length
 from django.utils import timezone
 from msgspec.structs import replace
@@ -52,6 +52,11 @@ _BYTES_WORTH_A_PROCESS = 100_000
 _KEPT = timedelta(days=7)
 _ROWS_OF_THE_TABLE = 12
 _CRASHED = "The import failed for a reason of our own, and the site's error log has it."
+_MOST_ATTEMPTS = 3
+_KEEPS_DYING = (
+    "The import was cut off three times, perhaps because the server ran out of memory. "
+    "If its results are not in the championship, send the sheet again in smaller parts."
+)
 # Each holds a database connection. Any further import waits for the sweeper.
 _threads = threading.Semaphore(2)
 
@@ -150,9 +155,12 @@ def run_import(job: str, *, beside_pages: bool = False) -> None:
     with turn(queued.turn_name, once=True) as ours:
         lease = _Lease(job, timezone.now())
         free = (_busy() if ours else _stuck()).filter(id=job, queued_at=queued.queued_at)
-        if not free.update(heartbeat=lease.heartbeat):
+        if not free.update(heartbeat=lease.heartbeat, attempts=F("attempts") + 1):
             return
-        if beside_pages and _is_large(job):
+        # A sheet that kills its runner would otherwise do so at every sweep.
+        if lease.row.filter(attempts__gt=_MOST_ATTEMPTS).exists():
+            lease.end(**_refusal(_KEEPS_DYING))
+        elif beside_pages and _is_large(job):
             child_processes.run(_run_leased, lease)
         else:
             _run_leased(lease)
@@ -172,13 +180,13 @@ def _run_leased(lease: "_Lease") -> None:
         return
     except Exception:
         logger.exception("Import %s failed", job)
-        outcome = {
-            "state": State.REFUSED,
-            "preview_json": _json(ImportPreview([Problem(_CRASHED)])),
-        }
-    held = lease.row.update(heartbeat=None, percent=100, stage="", **outcome)
-    if held and outcome["state"] == State.DONE:
+        outcome = _refusal(_CRASHED)
+    if lease.end(**outcome) and outcome["state"] == State.DONE:
         Upload.objects.filter(job=job).delete()
+
+
+def _refusal(why: str) -> dict[str, Any]:
+    return {"state": State.REFUSED, "preview_json": _json(ImportPreview([Problem(why)]))}
 
 
 class _TakenOver(Exception):
@@ -201,6 +209,10 @@ class _Lease:
         if not self.row.update(stage=stage, percent=percent, heartbeat=now):
             raise _TakenOver
         self.heartbeat = now
+
+    def end(self, **outcome: Any) -> bool:
+        """False if the job was no longer this runner's."""
+        return bool(self.row.update(heartbeat=None, attempts=0, percent=100, stage="", **outcome))
 
 
 @shared_task(name="tournaments.sweep_imports")

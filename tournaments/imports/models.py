@@ -43,6 +43,8 @@ class ImportJob(models.Model):
     queued_at = models.DateTimeField(default=timezone.now)
     # When the job's runner last reported. It is left set by a runner that dies.
     heartbeat = models.DateTimeField(null=True)
+    # How many runners have taken it since it was last queued.
+    attempts = models.IntegerField(default=0)
 
     class Meta:
         ordering = ("-queued_at", "id")

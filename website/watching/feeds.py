@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import msgspec
 from django.template.loader import render_to_string
 from django.urls import reverse
-from rest_framework.renderers import JSONRenderer
 
 from eventlog import counters, store
 from eventlog.chain import sha256
@@ -101,4 +101,4 @@ def as_notice(watched: WatchedDuel) -> Message:
 
 def as_json(watched: WatchedDuel) -> Message:
     """What `live/SLUG/` answers, which is the same for all who can see the duel."""
-    return Message(watched.version, JSONRenderer().render(watched.view.live()))
+    return Message(watched.version, msgspec.json.encode(watched.view.live()))

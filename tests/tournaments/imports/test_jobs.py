@@ -157,6 +157,18 @@ def test_a_job_that_dies_while_saving_goes_in_exactly_once(client, upload, dies_
     assert len({event.command for event in added}) == 1
 
 
+def test_a_sheet_that_keeps_killing_its_runner_is_given_up(client, upload):
+    url = upload(cells=SEASON)
+    client.post(f"{url}confirm/")
+    with patch("eventlog.operations.project", side_effect=SystemExit):
+        for _ in range(3):
+            with pytest.raises(SystemExit):
+                jobs.sweep_imports()
+        jobs.sweep_imports()
+    assert "cut off three times" in client.get(url).text
+    assert (ImportJob.objects.get().state, Championship.objects.count()) == ("refused", 0)
+
+
 def test_a_runner_that_stalled_leaves_the_job_to_the_one_that_took_it_over(client, upload):
     client.post("/clubs/tin-town/import/", {"championship": "Spring", "cells": SEASON})
     job, read = ImportJob.objects.get(), jobs.READERS["results"]
