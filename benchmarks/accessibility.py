@@ -1,6 +1,8 @@
 """Runs axe-core on the demo site: every kind of page in light mode, and the main ones in dark.
 
-It fails on a serious or critical finding, a broken link, or a page that is wider than a phone.
+It follows the demo's links as an administrator, and fails on a serious or critical finding, a
+broken link, or a page that is wider than a phone. `--only TEXT` checks just the paths that contain
+that text, and `--phone` runs axe at a phone's width.
 """
 
 import argparse

@@ -1,4 +1,20 @@
-"""python -m benchmarks.bot [DUELS]: a seeded bot plays and checks whole duels at full depth."""
+"""python -m benchmarks.bot [DUELS]: a seeded bot plays and checks whole duels at full depth.
+
+It needs no database. Half the duels are under the presets, and half under random mixes of options,
+with random kit that need not be a legal design. The bot picks actions at random, illegal ones too.
+It types one action in five a roll at a time, and undoes one in fifty. It checks that:
+
+- after every action and typed roll, a state folded from the encoded events equals the live one, no
+  count is below zero, and speed and handling status are in range;
+- a refusal changes nothing, and an undo restores the arena and the sheet;
+- the phase can always end, and a pending action has a roll to ask for;
+- at the close, a cold replay gives the same result, and the audit finds nothing;
+- in one duel in ten, voiding a hit replays, and overturning that restores the duel.
+
+Shots are then grouped by dice system and by the roll that they needed, and held against the exact
+odds by Pearson's chi-square. The command fails below p = 0.001. That shows that shots hit as often
+as their stated number says. That the number is right is for the tests of each modifier.
+"""
 
 import sys
 import time

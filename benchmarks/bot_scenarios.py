@@ -1,4 +1,8 @@
-"""python -m benchmarks.bot_scenarios [DUELS]: the bot plays each scenario, with the same checks."""
+"""python -m benchmarks.bot_scenarios [DUELS]: the bot plays each scenario, with the same checks.
+
+Half of what it tries is the scenario's own: its moves, and shots and rams at its things. A shortcut
+may be flagged, and a thing's DP and breaches must stay in range.
+"""
 
 import sys
 import time

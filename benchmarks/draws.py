@@ -1,4 +1,8 @@
-"""python -m benchmarks.draws: the time to draw a round, and its rematches beside a shuffle's."""
+"""python -m benchmarks.draws: the time to draw a round, and its rematches beside a shuffle's.
+
+It draws 1,000 entrants for ten rounds with three seeds, and fails if any draw takes 5 seconds. A
+rematch is any meeting of a pair after its first. A shuffle deals each round blind to the past.
+"""
 
 import random
 import time

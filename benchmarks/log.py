@@ -1,5 +1,10 @@
 """python -m benchmarks.log: replays and appends, beside the `eventsourcing` library's.
 
+The peer holds the same events on the same database: see `peer`. Rivals take turns, and each figure
+is a median. A raw fetch reads three columns of the same rows through Django's cursor. An append
+locks the stream's head, numbers and hashes its events, and commits them to disk. It leaves out
+deciding and projecting, as the peer's does.
+
 It adds to the generated site that the environment names, so give it a copy.
 """
 

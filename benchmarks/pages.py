@@ -1,4 +1,8 @@
-"""Public pages and API lists on a small site and a large one."""
+"""Public pages and API lists on a small site and a large one.
+
+Each address in `addresses` is fetched uncached over HTTP, from each site in turn, and its queries
+are counted. Site-wide downloads, round pages, ledgers and the arena's page are not among them.
+"""
 
 from collections.abc import Iterator
 from functools import partial

@@ -2,6 +2,8 @@
 
 Each file is one season in the order played, as CSV with the columns round, duel, duellist, place
 and status. Before each duel, a model says who will finish ahead in every pair of its field.
+Only pairs that it has rated before, and that did not finish level, count. Since a club's fields are
+small, each duel is also dealt at random into heats, ten times over.
 """
 
 import argparse
