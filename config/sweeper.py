@@ -47,7 +47,7 @@ def sweep_imports() -> None:
 
 def _back_up_daily() -> None:
     while True:
-        making.daily()
+        making.daily(beside_pages=True)
         connections.close_all()
         time.sleep(making.CHECK_SECONDS)
 

@@ -10,6 +10,7 @@ from django.apps.registry import Apps
 from django.core.management import CommandError
 from django.utils import timezone
 
+from eventlog import child_processes, counters
 from eventlog.archive import DamagedLog
 from eventlog.backups import folder
 from eventlog.backups.folder import Backup, Reason
@@ -24,6 +25,8 @@ logger = logging.getLogger(__name__)
 CHECK_SECONDS = 600
 # The day's backup is made afresh this often, or a club's one evening would wait a week for its own.
 _REFRESH = timedelta(hours=1)
+# A smaller log is backed up in less time than it takes to start a process.
+_EVENTS_WORTH_A_PROCESS = 25_000
 
 
 @as_answer()
@@ -37,16 +40,35 @@ class Failure:
 _failure: Failure | None = None
 
 
-def daily() -> None:
+def daily(*, beside_pages: bool = False) -> None:
+    """In a web process, backing up a large site would take the interpreter from every scorer."""
     global _failure
+    try:
+        is_large = counters.read(counters.POSITION) >= _EVENTS_WORTH_A_PROCESS
+        if beside_pages and is_large and _daily_is_due():
+            with child_processes.pool(1) as child:
+                cause = child.submit(_attempt_daily).result()
+        else:
+            cause = _attempt_daily()
+    except Exception as error:
+        cause = _logged(error)
+    _failure = Failure(timezone.now(), cause) if cause else None
+
+
+def _attempt_daily() -> str:
+    """Returns why it failed, if it did."""
     try:
         with folder.lock():
             if _daily_is_due():
                 folder.add(Reason.DAILY)
-        _failure = None
     except Exception as error:
-        _failure = Failure(timezone.now(), _cause(error))
-        logger.exception("The daily backup failed. %s", _failure.cause)
+        return _logged(error)
+    return ""
+
+
+def _logged(error: Exception) -> str:
+    logger.exception("The daily backup failed. %s", cause := _cause(error))
+    return cause
 
 
 def failure() -> Failure | None:

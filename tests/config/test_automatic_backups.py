@@ -168,6 +168,17 @@ def test_callers_at_the_same_moment_make_one_backup(committing, monkeypatch):
     assert len(made) == 1
 
 
+def test_beside_pages_a_large_site_is_backed_up_by_another_process(
+    committing, season, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("DUELMASTER_HOME", str(tmp_path))
+    monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "config.settings")
+    monkeypatch.setattr(making, "_EVENTS_WORTH_A_PROCESS", support.position())
+    monkeypatch.setattr(folder, "add", None)
+    making.daily(beside_pages=True)
+    assert ([one.reason for one in folder.listed()], making.failure()) == ([Reason.DAILY], None)
+
+
 def test_serve_makes_the_daily_backup(new_site):
     site = new_site()
     site.run("verify")
