@@ -96,9 +96,9 @@ class Entries(ChampionshipResource):
     @action(["post"], detail=False, url_path="sign-up", throttle_classes=[SignUps])
     def sign_up(self, request: Request, slug: str) -> Response:
         """With any account. It awaits approval unless you play the duellist. Twice is once."""
-        name, championship = self.given(SignUpSerializer)["name"], self.championship
-        found = likenesses(championship.club_id, championship.id, [name])
-        outcome = operations.sign_up(self.caller, championship=championship.id, name=name)
+        given, championship = self.given(SignUpSerializer), self.championship
+        found = likenesses(championship.club_id, championship.id, [given["name"]])
+        outcome = operations.sign_up(self.caller, championship=championship.id, **given)
         return reporting(Response({"status": outcome.status}), found)
 
     def _entrant(self, slug: str) -> ListedEntrant:
@@ -110,6 +110,11 @@ class ApplicationSerializer(serializers.Serializer[Any]):
     id = serializers.IntegerField(source="application.id")
     name = serializers.CharField(source="application.name")
     made_at = serializers.DateTimeField(source="application.made_at")
+    player = serializers.CharField(
+        source="application.player.username",
+        allow_null=True,
+        help_text="The username of whoever will play the duellist, if it is new.",
+    )
     like = LookalikeSerializer(many=True, help_text="Those whom a new name looks like.")
     like_sign_ups = serializers.ListField(
         child=serializers.CharField(),
@@ -129,7 +134,7 @@ class Applications(ChampionshipResource):
     def list(self, request: Request, slug: str) -> Response:
         """Sign-ups that await approval. For organizers only."""
         require(self.caller, Duty.ORGANIZE, (championship := self.championship).club_id)
-        rows = Application.objects.filter(championship=championship.id)
+        rows = Application.objects.filter(championship=championship.id).select_related("player")
         page = applicants(championship, self.paginate_queryset(rows) or ())
         return self.get_paginated_response(ApplicationSerializer(page, many=True).data)
 

@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from duellists.clubs import roles
 from duellists.models.claims import acts_for, played_by
 from duellists.models.clubs import Duty
 from eventlog.operations import Caller
@@ -29,7 +30,7 @@ from website.entries.throttle import SignUps
 from website.kit.caching import public_page
 from website.kit.callers import caller_of, permitted, signed_in
 from website.kit.championships import championship_version, frame, visible
-from website.kit.declared_forms import form_for, with_fields_of
+from website.kit.declared_forms import with_fields_of
 from website.kit.forms import PlainForm, form_page, refusal_as_message
 
 _VISITOR = "visitor"
@@ -71,7 +72,7 @@ def entrants_page(request: HttpRequest, slug: str) -> HttpResponse:
     context["designs"] = designs_by_entrant(caller_of(request), championship)
     if may["run"]:
         applications = Application.objects.filter(championship=championship.id)
-        context["applicants"] = applicants(championship, applications)
+        context["applicants"] = applicants(championship, applications.select_related("player"))
         context["left"] = entering.places_left(showing.flow.proceedings)
     return render(request, "entries/entrants.html", context)
 
@@ -152,6 +153,18 @@ def add_entrants(request: HttpRequest, slug: str) -> HttpResponse:
     )
 
 
+@with_fields_of(operations.sign_up)
+class SignUpForm(PlainForm):
+    own = forms.TypedChoiceField(
+        label="If this duellist is new, who plays it?",
+        choices=[(True, "I do"), (False, "Someone else")],
+        coerce=lambda chosen: chosen == "True",
+        required=False,
+        empty_value=None,
+        help_text="Its player submits its car, reports its results and sees its next duel on Home.",
+    )
+
+
 def sign_up(request: HttpRequest, slug: str) -> HttpResponse:
     championship = visible(request, slug)
     proceedings = ShownProgramme(championship, False).flow.proceedings
@@ -166,18 +179,21 @@ def sign_up(request: HttpRequest, slug: str) -> HttpResponse:
         if not SignUps().allow_request(request, None):  # type: ignore[arg-type]
             raise Refused("Too many have signed up from here this hour. Ask an organizer.")
         caller = caller if caller.id else Caller(_VISITOR)
-        outcome = operations.sign_up(caller, championship=championship.id, name=name)
+        outcome = operations.sign_up(
+            caller, championship=championship.id, name=name, own=data["own"]
+        )
         if outcome.was_listed and not (own and name == own_name):
             raise Refused("That name is on the list already. If it is not you, add to it.", "name")
         messages.success(request, _OUTCOMES[outcome.status])
         return reverse("entrants", args=[slug])
 
     left = entering.places_left(proceedings)
+    organizes = roles.may(caller_of(request), Duty.ORGANIZE, championship.club_id)
     return form_page(
         request,
-        form_for(operations.sign_up),
+        SignUpForm,
         enter,
-        initial={"name": own_name},
+        initial={"name": own_name, "own": not organizes},
         template="entries/sign_up.html",
         title="Sign up",
         submit="Join the waiting list" if left == 0 else "Sign up",

@@ -1,5 +1,6 @@
 from django.db import models
 
+from duellists.models.accounts import Account
 from eventlog.fields import KeyField
 
 
@@ -10,6 +11,8 @@ class Application(models.Model):
     name = models.TextField()
     key = KeyField()
     made_at = models.DateTimeField(auto_now_add=True)
+    # Who will play the duellist, if the name is a new one.
+    player = models.ForeignKey(Account, models.SET_NULL, null=True, related_name="+")
 
     class Meta:
         ordering = ("id",)

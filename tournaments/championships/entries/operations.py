@@ -1,6 +1,6 @@
 """Names are matched as on a sheet: see `NameBook`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Annotated, NamedTuple
@@ -8,6 +8,7 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta
 
 from duellists.clubs.roles import may, require
+from duellists.models.accounts import Account
 from duellists.models.claims import acts_for
 from duellists.models.clubs import Duty
 from duellists.roster.keepers import plays
@@ -21,6 +22,7 @@ from rules_engine.core import limits
 from rules_engine.core.declaring import Label, Longest, Mark, Name, Omittable, Slug, as_input
 from rules_engine.core.errors import Invalid, Problem, Refused
 from rules_engine.core.text import clean_name, name_key
+from rules_engine.people import duellists as people
 from tournaments.championships.entries.applications import applicants
 from tournaments.championships.entries.models import Application
 from tournaments.championships.programmes.locking import LockedChampionship
@@ -80,21 +82,26 @@ def enter_duellists(
     return championship
 
 
-@as_input("name")
+@as_input("name", "own")
 def sign_up(
     caller: Caller,
     *,
     championship: str,
     name: Annotated[Name, Mark.WRITE_ONLY, Label("Your duellist's name", "No account is needed.")],
+    own: Annotated[
+        Omittable[bool],
+        Mark.WRITE_ONLY,
+        "Whether you become a new duellist's player. If absent, you do unless you organize.",
+    ] = None,
 ) -> SignUp:
     """For anyone. Only the duellist's own player, or an organizer, is entered without approval."""
     # Signing up twice is harmless, and a key's receipt would outlast a declined sign-up.
-    answer = _sign_up(replace(caller, key=None), championship=championship, name=name)
+    answer = _sign_up(replace(caller, key=None), championship=championship, name=name, own=own)
     return SignUp(answer.removeprefix(_ALREADY), was_listed=answer.startswith(_ALREADY))
 
 
 @operation
-def _sign_up(writer: Writer, *, championship: str, name: str) -> str:
+def _sign_up(writer: Writer, *, championship: str, name: str, own: bool | None) -> str:
     locked, name = LockedChampionship(writer, championship, duty=None), clean_name(name)
     state = locked.history.state
     stream.require_unfrozen(state)
@@ -105,13 +112,16 @@ def _sign_up(writer: Writer, *, championship: str, name: str) -> str:
     if (entry := state.proceedings.entries.get(who)) and not entry.withdrawn:
         return _ALREADY + entry.status
     caller = writer.caller
-    is_known = plays(caller, who) or may(caller, Duty.ORGANIZE, state.club)
-    if is_known and not state.proceedings.programme.approval:
-        return state.proceedings.entries[_enter(locked, [name])[0]].status
+    organizes = may(caller, Duty.ORGANIZE, state.club)
+    is_own = not organizes if own is None else own
+    player = caller.id if is_own and Account.objects.filter(pk=caller.id).exists() else None
+    if (organizes or plays(caller, who)) and not state.proceedings.programme.approval:
+        return state.proceedings.entries[_enter(locked, [name], players={name: player})[0]].status
     waiting = Application.objects.filter(championship=championship)
     if waiting.count() >= limits.CHAMPIONSHIP_ENTRANTS:
         raise Refused("Too many sign-ups await approval. Ask an organizer.")
-    waiting.get_or_create(championship=championship, key=name_key(name), defaults={"name": name})
+    details = {"name": name, "player_id": player}
+    waiting.get_or_create(championship=championship, key=name_key(name), defaults=details)
     return APPLIED
 
 
@@ -130,7 +140,8 @@ def decide_application(
     if not (found := Application.objects.filter(championship=championship, id=application).first()):
         raise NotFound("That sign-up has already been dealt with.")
     if approve:
-        _enter(locked, [f"[{duellist}]" if duellist else found.name])
+        name = f"[{duellist}]" if duellist else found.name
+        _enter(locked, [name], players={name: found.player_id})
     found.delete()
     return championship
 
@@ -153,7 +164,8 @@ def decide_applications(
     if approve:
         found = applicants(Championship.objects.get(id=championship), waiting)
         clear = _admissible(locked, [one.application for one in found if not one.is_doubtful])
-        _enter(locked, [one.name for one in clear])
+        players = {one.name: one.player_id for one in clear}
+        _enter(locked, list(players), players=players)
         waiting = waiting.filter(id__in=[one.id for one in clear])
     waiting.delete()
     return championship
@@ -236,8 +248,21 @@ class _Door:
         eligibility.require_may_enter(who, profiles, state, self._club_docket, self._today)
         return who
 
+    def give_player(self, who: str, account: str) -> None:
+        """Only to a newcomer. Typing a known duellist's name must not win that duellist."""
+        for newcomer in self.name_book.newcomers:
+            if newcomer.id == who:
+                newcomer.add(people.claim(newcomer.state, account))
+                newcomer.add(people.approve_claim(newcomer.state, account))
 
-def _enter(locked: LockedChampionship, names: Sequence[str], checked_in: bool = False) -> list[str]:
+
+def _enter(
+    locked: LockedChampionship,
+    names: Sequence[str],
+    checked_in: bool = False,
+    players: Mapping[str, str | None] | None = None,
+) -> list[str]:
+    """`players` has, by name, the account that signed each one up as its own."""
     door = _Door(locked)
     entered, problems = [], []
     with locked.seats_following():
@@ -248,6 +273,8 @@ def _enter(locked: LockedChampionship, names: Sequence[str], checked_in: bool = 
                 problems.append(Problem(f"{name[:100]}: {refusal}", "names"))
                 continue
             entered.append(who)
+            if players and (player := players[name]):
+                door.give_player(who, player)
             locked.add(entering.enter(locked.proceedings, who))
             if checked_in:
                 locked.add(entering.check_in(locked.proceedings, who))
