@@ -151,6 +151,10 @@ def version(kind: StreamKind[Any], id: str) -> int:
     return head.version if head else 0
 
 
+def first_position(kind: StreamKind[Any], id: str) -> int:
+    return StoredEvent.objects.get(stream=kind.stream(id), version=1).position
+
+
 def last_position(kind: StreamKind[Any], id: str) -> int:
     events = StoredEvent.objects.filter(stream=kind.stream(id)).order_by("-version")
     return events.values_list("position", flat=True).first() or 0

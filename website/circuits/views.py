@@ -14,6 +14,7 @@ from eventlog.operations import Caller
 from rules_engine.championship.circuits.stream import USUAL_RULE, USUAL_WEIGHTS, Tier, in_words
 from tournaments.championships.circuits import operations
 from tournaments.championships.circuits.models import Circuit, CircuitLeg, with_legs
+from tournaments.championships.circuits.projection import CIRCUIT
 from tournaments.championships.circuits.queries import (
     CircuitStanding,
     Leg,
@@ -30,6 +31,7 @@ from website.kit.chosen_table import asked_for
 from website.kit.downloads import download
 from website.kit.forms import form_page
 from website.kit.paging import page_of
+from website.kit.too_early import too_early
 
 # More legs than this do not fit across a page.
 _WIDEST_GRID = 16
@@ -46,6 +48,8 @@ def circuits(request: HttpRequest) -> HttpResponse:
 
 @public_page()
 def circuit(request: HttpRequest, slug: str) -> HttpResponse:
+    if notice := too_early(request, CIRCUIT, get_object_or_404(Circuit, slug=slug)):
+        return notice
     context = _context(request, slug)
     if "at" in request.GET:
         return redirect(request.path + context["query"])

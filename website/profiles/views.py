@@ -16,6 +16,7 @@ from website.kit.downloads import download
 from website.kit.paging import page_of
 from website.kit.qr_codes import code_for
 from website.profiles import charts
+from website.profiles.log_columns import log_columns
 from website.profiles.picture import picture
 from website.profiles.tabs import of_duellist, render_tab
 from website.rulesets.careers import CharacterSheet, career_luck, character_sheet
@@ -41,6 +42,7 @@ def career(request: HttpRequest, profile: Profile) -> HttpResponse:
         nemeses=rivals.nemeses(met),
         victims=rivals.favourite_victims(met),
         log=profile.appearances[:-6:-1],
+        log_columns=log_columns(),
         rulings=profile.rulings,
         picture=absolute(request, reverse("duellist_picture", args=[slug])),
     )
@@ -62,6 +64,7 @@ def duel_log(request: HttpRequest, profile: Profile) -> HttpResponse:
         page=page_of(request, appearances),
         listing=listed(appearances),
         figure=splits.FIGURES.get(request.GET.get("figure", "")),
+        log_columns=log_columns(request.GET.get("figure", "")),
         labels=[label or "Not stated" for label in labels],
         against=against,
     )

@@ -19,6 +19,7 @@ from tournaments.imports.downloads.writing import results_table
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.rulings import Ruling
 from tournaments.results.models.standings import Standing, StandingLine
+from tournaments.results.projections.championships import CHAMPIONSHIP
 from tournaments.results.standings import queries
 from tournaments.results.standings.loading import played_so_far, rounds_of
 from tournaments.results.standings.summary import STANDINGS
@@ -27,6 +28,7 @@ from website.kit.championships import championship_version, frame, visible
 from website.kit.chosen_table import asked_for
 from website.kit.downloads import download
 from website.kit.paging import page_of
+from website.kit.too_early import too_early
 from website.standings.audience import onlooker
 from website.standings.feed import listening
 
@@ -36,10 +38,13 @@ _WIDEST_GRID = 24
 
 @public_page(championship_version, onlooker)
 def championship(request: HttpRequest, slug: str) -> HttpResponse:
-    context = _context(request, slug)
+    championship = visible(request, slug)
+    if notice := too_early(request, CHAMPIONSHIP, championship):
+        return notice
+    context = _context(request, championship)
     if "at" in request.GET:
         return redirect(request.path + context["query"])
-    championship, table = context["championship"], context["table"]
+    table = context["table"]
     played = through(context["rounds"], context["after_round"])
     grid = played if 1 < len(played) <= _WIDEST_GRID else []
     page = page_of(request, table.duellists, 100)
@@ -68,7 +73,10 @@ def championship(request: HttpRequest, slug: str) -> HttpResponse:
 @public_page(championship_version)
 def total(request: HttpRequest, slug: str, duellist: str | None = None) -> HttpResponse:
     """The lines behind one duellist's or one team's total."""
-    context = _context(request, slug)
+    championship = visible(request, slug)
+    if notice := too_early(request, CHAMPIONSHIP, championship):
+        return notice
+    context = _context(request, championship)
     table = context["table"]
     names = {row.duellist_id: row.duellist for row in table.duellists}
     if duellist:
@@ -94,7 +102,7 @@ def championship_download(request: HttpRequest, slug: str, what: str, format: st
     lanes.take()
     if what == "results":
         return download(_results(visible(request, slug), *asked_for(request)), format)
-    context = _context(request, slug)
+    context = _context(request, visible(request, slug))
     if what == "lines":
         return download(queries.lines_table(context["table"]), format)
     teams = what == "teams"
@@ -114,8 +122,7 @@ def _results(championship: Championship, after_round: int | None, as_of: int | N
     return results_table(championship, played, as_of, whole=after_round is None)
 
 
-def _context(request: HttpRequest, slug: str) -> dict[str, Any]:
-    championship = visible(request, slug)
+def _context(request: HttpRequest, championship: Championship) -> dict[str, Any]:
     when = asked_for(request)
     try:
         table = queries.table_of(championship, *when)

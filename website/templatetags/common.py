@@ -1,3 +1,4 @@
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from fractions import Fraction
 from typing import Any
@@ -11,6 +12,7 @@ from django.utils.safestring import mark_safe
 from duellists.careers.handbook import COLUMNS, HandbookColumn
 from eventlog.streams import new_id
 from rules_engine.core import divisions, figures, text
+from tournaments.results.models.duels import Duel
 
 register = template.Library()
 register.filter("ordinal", text.ordinal)
@@ -44,6 +46,18 @@ def moment(recorded_at: str) -> datetime:
 @register.filter
 def figure(listing: Any, key: str) -> Any:
     return dash(listing[key] if isinstance(listing, dict) else getattr(listing, key, None))
+
+
+@register.filter
+def firsts(lines: Iterable[Any]) -> int:
+    """How many of a duel's lines placed first."""
+    return sum(figure(line, "place") == 1 for line in lines)
+
+
+@register.filter
+def firsts_in(duels: Mapping[str, Duel], id: str) -> int:
+    """A bye and an adjustment have no duel."""
+    return duels[id].firsts if id in duels else 0
 
 
 @register.filter

@@ -285,8 +285,8 @@ def test_queries_do_not_grow_with_the_field(client, tour):
     [
         ("?as_of=x", 400),
         ("?after_round=1", 400),
-        ("?as_of=1", 404),
-        ("?at=1999-01-01T00:00", 404),
+        ("?as_of=1", 200),
+        ("?at=1999-01-01T00:00", 200),
         ("clubs/ada/", 404),
     ],
 )

@@ -1,4 +1,5 @@
 import pytest
+from bs4 import BeautifulSoup
 from django.core.cache import cache
 
 from eventlog import store
@@ -7,6 +8,10 @@ from tests.support import SEASON_TABLE
 from tests.tournaments.rulings.conftest import KILL, V1, ruling
 
 PAGE = "/championships/spring/"
+
+
+def link(page, words):
+    return BeautifulSoup(page.text, "html.parser").find("a", string=words)["href"]
 
 
 def shown(client, query):
@@ -45,11 +50,9 @@ def test_a_past_table_outlasts_rulings_removals_and_a_new_rule(client, api, seas
 @pytest.mark.parametrize(
     ("query", "status"),
     [
-        ("as_of=0", 404),
         ("as_of=9999", 404),
         ("as_of=-1", 400),
         ("as_of=", 200),
-        ("at=1999-01-01T00:00", 404),
         ("at=noon", 400),
         ("before_ruling=7", 404),
         ("as_of=5&before_ruling=1", 400),
@@ -58,6 +61,26 @@ def test_a_past_table_outlasts_rulings_removals_and_a_new_rule(client, api, seas
 def test_a_moment_that_never_was_gets_a_proper_answer(client, season, query, status):
     for path in (PAGE, f"{V1}{PAGE}standings/"):
         assert client.get(f"{path}?{query}").status_code == status
+
+
+@pytest.mark.parametrize("query", ["as_of=0", "as_of=1", "at=1999-01-01T00:00"])
+def test_looking_back_to_before_it_began_says_when_it_did(client, season, query):
+    for path in (PAGE, f"{PAGE}duellists/ada/"):
+        answer = client.get(f"{path}?{query}")
+        assert (answer.status_code, "There was no table yet" in answer.text) == (200, True)
+    first = client.get(link(answer, "Its first table"))
+    assert "as it was known on" in first.text
+    assert client.get(f"{V1}{PAGE}standings/?{query}").status_code == 404
+
+
+def test_a_teams_lasting_link_leads_to_the_same_lines(client, club):
+    support.load("Duel,Duellist,Place,Team\nOpener,Ada,1,Nuts & Bolts\nOpener,Bo,2,Rust")
+    page = client.get(f"{PAGE}team/", {"name": "Nuts & Bolts", "at": "2999-01-01T00:00"})
+    again = client.get(link(page, "Lasting link"))
+    assert (again.context["row"].team, again.context["as_of"]) == (
+        "Nuts & Bolts",
+        support.position(),
+    )
 
 
 def test_a_duel_can_be_stepped_through(client, api, final):

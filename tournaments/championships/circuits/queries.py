@@ -35,6 +35,8 @@ class Leg(NamedTuple):
     tier: Tier
     weight: str
     ranked: Annotated[int, "How many fought in it, and have a rank."]
+    # More than one if the title is shared.
+    firsts: int
     provisional: Annotated[bool, "The championship is not closed."]
     behind: Annotated[bool, "Its table awaits a worker."]
 
@@ -152,6 +154,7 @@ def _leg(
         tier=setting.tier,
         weight=plain(setting.weight),
         ranked=sum(row.rank is not None for row in rows),
+        firsts=sum(row.rank == 1 for row in rows),
         provisional=not closed,
         behind=as_of is None and STANDINGS.is_behind(championship.id),
     )
