@@ -40,7 +40,7 @@ def test_a_season_can_be_run_through_the_api(api):
         "by_field": [],
         "multipliers": [],
         **dict.fromkeys(("add_score", "best_per_round"), False),
-        **dict.fromkeys(("best", "min_field", "min_duels", "monthly_cap")),
+        **dict.fromkeys(("best", "min_field", "min_duels", "monthly_cap", "rounds")),
         "lowest_wins": False,
         **dict.fromkeys(("per_rival", "participation", "bye"), "0"),
     }
@@ -63,6 +63,7 @@ def test_a_season_can_be_run_through_the_api(api):
     table = api.get(f"{V1}/championships/spring/standings/")
     assert table["Duelmaster-Behind"] == "false"
     assert table.json()["results"][1] == {
+        "prospect": None,
         "rank": 2,
         "duellist": "bo",
         "name": "Beau",

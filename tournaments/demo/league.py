@@ -64,7 +64,7 @@ def league(dice: random.Random) -> str:
     )
     drivers = [Driver(n, dice.uniform(0.22, 0.5), t) for t, names in _TEAMS.items() for n in names]
     rule = TableRule(
-        tuple(map(Decimal, (10, 7, 5, 3, 2, 1))), best=6, tiebreaks=("countback", "kills")
+        tuple(map(Decimal, (10, 7, 5, 3, 2, 1))), best=6, tiebreaks=("countback", "kills"), rounds=8
     )
     for year, rounds in ((2035, 8), (2036, 6)):
         about = "Division 15, and 30 every third month. Each duellist's best six results count."

@@ -2,7 +2,8 @@ from typing import Any
 
 from rest_framework import serializers
 
-from tournaments.results.models.standings import StandingLine
+from tournaments.results.models.standings import StandingLine, StandingProspect
+from website.kit.declared_serializers import serializer_for
 
 
 class LineSerializer(serializers.Serializer[Any]):
@@ -34,3 +35,6 @@ class StandingSerializer(serializers.Serializer[Any]):
     wins = serializers.CharField()
     kills = serializers.IntegerField(allow_null=True)
     lines = LineSerializer(many=True)
+    prospect = serializer_for(StandingProspect)(
+        allow_null=True, help_text="In a league with rounds left, if its rule bounds the points."
+    )

@@ -31,6 +31,7 @@ from website.kit.paging import page_of
 from website.kit.too_early import too_early
 from website.standings.audience import onlooker
 from website.standings.feed import listening
+from website.standings.title_race import title_race
 
 # More rounds than this do not fit across a page.
 _WIDEST_GRID = 24
@@ -53,6 +54,7 @@ def championship(request: HttpRequest, slug: str) -> HttpResponse:
         page=page,
         rows=[(row, _by_round(row.lines, grid) if grid else []) for row in page],
         grid=grid,
+        race=title_race(table.duellists),
         has_kills=any(row.kills is not None for row in table.duellists),
         teams=page_of(request, table.teams, 50, "teams_page"),
         duels=page_of(request, in_order, 50, "duels_page"),

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from rules_engine.championship.tables import counting, tiebreaks
-from rules_engine.championship.tables.earnings import Earning, Occasion, bye, earnings, field_size
+from rules_engine.championship.tables.earnings import Earning, Occasion, bye, earnings
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.core.figures import total
 from rules_engine.core.rounds import round_key
@@ -83,8 +83,7 @@ def table(
     the same duels again can pass one dictionary as `priced`, which keeps what each duel earned.
     """
     played = list(filter(None, duels))
-    fewest = rule.min_field
-    small = {duel[0].duel for duel in played if fewest and field_size(duel) < fewest}
+    small = counting.too_small(rule, played)
     duellists: dict[str, Contender] = {}
     teams: dict[str, Contender] = {}
     for earning in _earned(rule, played, occasions, byes, priced):
@@ -97,13 +96,13 @@ def table(
         if adjustment.duellist in duellists:
             duellists[adjustment.duellist].adjustments.append(adjustment)
     for row in stoppable(duellists.values()):
-        _total(row, counting.dropped(rule, row.earnings, small, occasions))
+        add_up(row, counting.dropped(rule, row.earnings, small, occasions))
         row.decided_by = (
             DISQUALIFIED if row.who in disqualified else _bar(rule, row, small, reached)
         )
         row.status = row.decided_by or (WITHDRAWN if row.who in withdrawn else "")
     for row in teams.values():
-        _total(row, counting.uncounted(rule, row.earnings, small))
+        add_up(row, counting.uncounted(rule, row.earnings, small))
     unranked = [row for row in duellists.values() if row.decided_by]
     ranked = _by_reach([row for row in duellists.values() if not row.decided_by], rule, reached)
     return RankedTable(ranked + unranked, rank(list(teams.values()), rule))
@@ -168,7 +167,7 @@ def _enter(contenders: dict[str, Contender], key: str, who: str, earning: Earnin
     contenders[key].earnings.append(earning)
 
 
-def _total(contender: Contender, dropped: Mapping[int, str]) -> None:
+def add_up(contender: Contender, dropped: Mapping[int, str]) -> None:
     contender.dropped = dropped
     counted = [e.points for i, e in enumerate(contender.earnings) if i not in dropped]
     contender.points = total([*counted, *(one.points for one in contender.adjustments)])
@@ -180,8 +179,7 @@ def _bar(rule: TableRule, row: Contender, small: Container[str], reached: Contai
         return ENTERED
     if not rule.min_duels or row.who in reached:
         return ""
-    attended = sum(r.is_bye or (r.fought and r.duel not in small) for r in row.results)
-    return INELIGIBLE if attended < rule.min_duels else ""
+    return INELIGIBLE if counting.attendance(row.results, small) < rule.min_duels else ""
 
 
 def _by_reach(

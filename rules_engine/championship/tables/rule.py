@@ -88,6 +88,16 @@ class TableRule(Value, frozen=True):
             "As in sailing or golf. With no points and no scores, a duel is worth its place.",
         ),
     ] = False
+    rounds: Annotated[
+        int | None,
+        "How many rounds the season will have. With it, the table says who can still win.",
+        Label(
+            "Rounds in the season",
+            "With points for places, the table then says who can still win. "
+            "If empty, the programme's rounds are counted.",
+            least=1,
+        ),
+    ] = None
 
     @property
     def pays_places(self) -> bool:
@@ -117,6 +127,8 @@ def clean_rule(rule: TableRule) -> TableRule:
     for name, words in _COUNTS.items():
         if (count := getattr(rule, name)) is not None and not 1 <= count <= limits.TALLY:
             raise Refused(f"{words} must be from 1 to {limits.TALLY:,}.", name)
+    if rule.rounds is not None and not 1 <= rule.rounds <= limits.ROUNDS:
+        raise Refused(f"A season's length must be from 1 to {limits.ROUNDS} rounds.", "rounds")
     names = tuple(tiebreaks.clean(name) for name in rule.tiebreaks)
     if len(names) > limits.TIEBREAKS:
         raise Refused(f"At most {limits.TIEBREAKS} tie-breaks can be listed.", "tiebreaks")
@@ -215,5 +227,9 @@ def _counting_in_words(rule: TableRule) -> Iterator[str]:
         yield f"In any month, only the best {counted(rule.monthly_cap, 'result')} can count."
     if rule.best:
         yield f"Each duellist counts only the best {counted(rule.best, 'result')}."
+    if rule.rounds:
+        yield f"The season has {counted(rule.rounds, 'round')}."
+    if rule.rounds and rule.counts_scores:
+        yield "A score has no limit, so the table cannot say who can still win."
     if rule.min_duels:
         yield f"It takes {counted(rule.min_duels, 'duel')} to be ranked."

@@ -1,6 +1,6 @@
 from fractions import Fraction
 from functools import cached_property
-from typing import Self
+from typing import Annotated, Self
 
 import msgspec
 from django.db import models
@@ -8,7 +8,9 @@ from django.db import models
 from duellists.models.privacy import VisibleManager
 from duellists.models.roster import Duellist
 from eventlog.fields import LINK
+from rules_engine.championship.prospects.verdicts import Prospect, Verdict
 from rules_engine.championship.tables.ranking import TIE, Contender
+from rules_engine.core.declaring import as_answer
 from rules_engine.core.figures import plain
 from tournaments.results.models.championships import Championship
 
@@ -25,6 +27,21 @@ class StandingLine(msgspec.Struct, array_like=True):
     counted: bool
     ruling: int | None = None
     dropped: str = ""
+
+
+@as_answer("verdict", "rounds_left", "best_total", "to_beat", schema_name="Prospect")
+class StandingProspect(msgspec.Struct, array_like=True):
+    """A duellist's chance of the title. Totals are as printed."""
+
+    verdict: Verdict
+    rounds_left: Annotated[int, "Those in which this duellist can still score."]
+    best_total: str
+    to_beat: Annotated[str | None, "Finishing on more than this wins, whatever the others do."]
+
+    @classmethod
+    def of(cls, prospect: Prospect) -> "StandingProspect":
+        to_beat = None if prospect.to_beat is None else plain(prospect.to_beat)
+        return cls(prospect.verdict, prospect.rounds_left, plain(prospect.best_total), to_beat)
 
 
 class Standing(models.Model):
@@ -44,6 +61,8 @@ class Standing(models.Model):
     # Exact fractions, once the championship is decided and if it pays or holds options back.
     purse = models.TextField(default="")
     fee = models.TextField(default="")
+    # Empty unless it is a league with rounds left, whose rule bounds the points.
+    prospect_json = models.TextField(default="")
 
     club_link = "championship"
     objects = VisibleManager[Self]()
@@ -67,7 +86,14 @@ class Standing(models.Model):
         return firsts.filter(championship__club__suspended=False).exclude(duellist=None)
 
     @classmethod
-    def of(cls, championship: str, contender: Contender, *, team: bool) -> "Standing":
+    def of(
+        cls,
+        championship: str,
+        contender: Contender,
+        *,
+        team: bool,
+        prospect: Prospect | None = None,
+    ) -> "Standing":
         results = contender.results
         kills = [result.kills for result in results if result.kills is not None]
         lines = [
@@ -89,6 +115,7 @@ class Standing(models.Model):
             )
             for r in contender.adjustments
         ]
+        shown = msgspec.json.encode(StandingProspect.of(prospect)).decode() if prospect else ""
         return cls(
             championship_id=championship,
             duellist_id=None if team else contender.who,
@@ -101,11 +128,18 @@ class Standing(models.Model):
             wins=plain(Fraction(sum(result.half_wins for result in results), 2)),
             kills=sum(kills) if kills else None,
             lines_json=msgspec.json.encode(lines).decode(),
+            prospect_json=shown,
         )
 
     @cached_property
     def lines(self) -> list[StandingLine]:
         return msgspec.json.decode(self.lines_json, type=list[StandingLine])
+
+    @cached_property
+    def prospect(self) -> StandingProspect | None:
+        if not self.prospect_json:
+            return None
+        return msgspec.json.decode(self.prospect_json, type=StandingProspect)
 
     @property
     def name(self) -> str:

@@ -3,6 +3,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from duellists.models.careers import ResultLine
 from eventlog.summaries import Summary
 from rules_engine.championship.played import PlayedChampionship
+from rules_engine.championship.prospects.verdicts import prospects
 from rules_engine.championship.running.flow import Flow
 from rules_engine.championship.running.paying import purses
 from rules_engine.core.stopping import stoppable
@@ -20,7 +21,11 @@ def work_out(
 ) -> list[Standing]:
     """Workers store these rows. A past table or a preview is the same rows, never saved."""
     table = played.table(after_round)
-    rows = [Standing.of(championship, row, team=False) for row in stoppable(table.duellists)]
+    chances = prospects(played, table.duellists) if after_round is None else {}
+    rows = [
+        Standing.of(championship, row, team=False, prospect=chances.get(row.who))
+        for row in stoppable(table.duellists)
+    ]
     if after_round is None and (paid := purses(Flow(played), [row.rank for row in rows])):
         fee = played.championship.proceedings.programme.prizes.fee
         for row, purse in zip(rows, paid, strict=True):

@@ -1,0 +1,1 @@
+"""Who can still win a league that has rounds left, and who has clinched it."""
