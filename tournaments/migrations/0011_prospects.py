@@ -13,7 +13,7 @@ def mark_stale(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("tournaments", "0009_import_attempts")]
+    dependencies = [("tournaments", "0010_players_of_sign_ups")]
 
     operations = [
         migrations.AddField(
