@@ -40,8 +40,9 @@ GUARDS: list[Callable[[Sequence[History[Any]]], None]] = []
 class Writer:
     """An operation's transaction. Lock first, then load, decide and save."""
 
-    def __init__(self, caller: Caller, held: ExitStack) -> None:
+    def __init__(self, caller: Caller, held: ExitStack, command: str) -> None:
         self._held = held
+        self._command = command
         self.caller = caller
         self.register_turn = 0
         # It added events to the log, and changed no projected row.
@@ -108,6 +109,16 @@ class Writer:
         """A name changed that pages of other streams show, so no cached page can be trusted."""
         self._renamed = True
 
+    def store_now(self) -> None:
+        """Store what has been saved so far, for a command whose next event needs its hashes.
+
+        Every other command then waits for this one to end, so do little after it.
+        """
+        self._flush()
+        stored = {stream: history.version for stream, history in self._saved.items()}
+        self._versions = (self._versions or {}) | stored
+        self._saved, self._outdated, self._marks = {}, [], []
+
     def _reproject_moved(self, saving: list[History[Any]]) -> None:
         known = {history.stream for history in (*saving, *self._outdated)}
         for kind in KINDS.values():
@@ -115,13 +126,13 @@ class Writer:
             if ids := [id for id in moved if kind.stream(id) not in known]:
                 self.reproject(store.load_many(kind, ids).values())
 
-    def _flush(self, command: str) -> None:
+    def _flush(self) -> None:
         if not (histories := list(self._saved.values())):
             return
         for guard in GUARDS:
             guard(histories)
         self._reproject_moved(histories)
-        store.append(histories, actor=self.caller.id, command=command)
+        store.append(histories, actor=self.caller.id, command=self._command)
         if self._renamed:
             counters.advance(counters.EPOCH)
         # Only if it is alone, since another stream could change what its rows are given.
@@ -141,14 +152,14 @@ def operation(
     @wraps(decide)
     def run(caller: Caller, /, *args: P.args, **kwargs: P.kwargs) -> str:
         command = sha256(f"{caller.id}\n{caller.key}".encode())[:32] if caller.key else new_id()
-        writer = Writer(caller, held := ExitStack())
+        writer = Writer(caller, held := ExitStack(), command)
         with _unscreened(writer), visibility.unlimited(), transaction.atomic(), held:
             if caller.key and (
                 first := _claim(command, (decide.__name__, args, sorted(kwargs.items())))
             ):
                 return first.answer
             answer = decide(writer, *args, **kwargs)
-            writer._flush(command)
+            writer._flush()
             if caller.key:
                 Receipt.objects.filter(command=command).update(answer=answer)
             return answer

@@ -164,6 +164,13 @@ def time_at(position: int) -> datetime:
     return datetime.fromisoformat(StoredEvent.objects.get(position=position).recorded_at)
 
 
+def stored_with(position: int, type: str, reach: int) -> int | None:
+    """Where the same command stored an event of this type, within `reach` of this position."""
+    command = StoredEvent.objects.filter(position=position).values("command")
+    near = StoredEvent.objects.filter(position__range=sorted((position, position + reach)))
+    return near.filter(type=type, command__in=command).values_list("position", flat=True).first()
+
+
 def position_at(moment: datetime) -> int:
     """The last event recorded by then. Times rise with positions, so no index is needed."""
     return bisect_right(range(1, counters.read(counters.POSITION) + 1), moment, key=time_at)

@@ -1,12 +1,17 @@
+from django.db.models import QuerySet
+
 from duellists.clubs.roles import require
 from duellists.models.clubs import Club, Duty
 from duellists.roster.projection import DUELLIST
 from eventlog import store
 from eventlog.operations import Writer, operation
 from rules_engine.championship import stream
-from rules_engine.championship.running.deciding import unplayed
-from rules_engine.championship.running.flow import Flow
-from tournaments.results.models.duels import Duel
+from rules_engine.championship.played import PlayedChampionship
+from rules_engine.championship.running.closing import unfinished
+from rules_engine.core.event import Event
+from rules_engine.duel.rulings.on_record import Reopened
+from tournaments.results.models.championships import Championship
+from tournaments.results.models.rulings import Ruling
 from tournaments.results.projections.championships import CHAMPIONSHIP
 from tournaments.results.projections.duels import DUEL
 from tournaments.results.standings.loading import played_so_far
@@ -18,20 +23,26 @@ def close_championship(writer: Writer, *, championship: str) -> str:
     writer.lock(CHAMPIONSHIP.stream(championship), register=True)
     history = writer.load(CHAMPIONSHIP, championship)
     require(writer.caller, Duty.ORGANIZE, history.state.club)
-    played = played_so_far(championship)
-    involved = played.entrants().union(history.state.docket.disqualified())
+    writer.save(history.add(closing_of(played_so_far(championship))))
+    return championship
+
+
+def closing_of(played: PlayedChampionship) -> list[Event]:
+    """It vouches for the other streams as they are stored, so nothing may be pending in them."""
+    state = played.championship
+    involved = played.entrants().union(state.docket.disqualified())
     aliases = {who: into for who, into in played.aliases.items() if who in involved}
     entrants = map(DUELLIST.stream, [*(row.who for row in played.table().duellists), *aliases])
-    heads = store.heads([*map(DUEL.stream, played.duels), *entrants]) if played.duels else {}
-    unfinished = Duel.objects.filter(championship=championship, is_open=True)
-    names = [*map(str, unfinished), *unplayed(Flow(played))]
-    club = Club.objects.get(id=history.state.club)
-    events = stream.close(
-        history.state,
-        heads=heads,
-        unfinished=names,
+    return stream.close(
+        state,
+        heads=store.heads([*map(DUEL.stream, played.duels), *entrants]) if played.duels else {},
+        unfinished=unfinished(played),
         aliases=aliases,
-        counts_mobility_kills=club.counts_mobility_kills,
+        counts_mobility_kills=Club.objects.get(id=state.club).counts_mobility_kills,
     )
-    writer.save(history.add(events))
-    return championship
+
+
+def reopened_championships() -> QuerySet[Championship]:
+    """Those that a ruling has reopened, and that wait for an organizer to close them again."""
+    reopenings = Ruling.objects.filter(kind=Reopened.kind(), duel=None)
+    return Championship.public().filter(closed=None, id__in=reopenings.values("stream"))

@@ -19,8 +19,9 @@ from eventlog.operations import Caller
 from eventlog.streams import History
 from rules_engine.championship import protests
 from rules_engine.championship.protests import ProtestState
-from rules_engine.championship.rulings import on_championship
-from rules_engine.championship.stream import require_unfrozen
+from rules_engine.championship.rulings import on_championship, reopening_for
+from rules_engine.championship.running.closing import was_left_open
+from rules_engine.championship.stream import ChampionshipState, require_unfrozen
 from rules_engine.core.errors import Refused
 from rules_engine.duel.rulings import deciding
 from rules_engine.duel.rulings.case import Level
@@ -74,15 +75,27 @@ class Scope(NamedTuple):
 
 @dataclass
 class Hearing:
-    """The ruling is pending in `history`, and the answer in `protest`."""
+    """The ruling is pending in `history`, a reopening in `championship`, and so on."""
 
     scope: Scope
     ruling: Ruling
     history: History[Any]
     protest: History[ProtestState] | None
+    # The same as `history`, for a ruling on a whole championship.
+    championship: History[ChampionshipState] | None
+    reopening: Ruling | None
+    # The championship is open only for this ruling, or for an earlier one.
+    may_close: bool
+
+    @property
+    def histories(self) -> list[History[Any]]:
+        return list(filter(None, [self.championship, self.history, self.protest]))
 
 
-def hear(caller: Caller, scope: Scope, draft: Ruling, protest: str | None) -> Hearing:
+def hear(
+    caller: Caller, scope: Scope, draft: Ruling, protest: str | None, reopen: bool = True
+) -> Hearing:
+    """With `reopen`, a closed championship is reopened for the ruling."""
     history = scope.load()
     require(caller, Duty.RULE, scope.id if scope.level is Level.CLUB else history.state.club)
     known = set(scope.duellists().values_list("id", flat=True))
@@ -92,9 +105,24 @@ def hear(caller: Caller, scope: Scope, draft: Ruling, protest: str | None) -> He
         by_entrant=draft.by_entrant or (scope.level is not Level.CLUB and _plays_in(caller, known)),
         upholds_protest=protest is not None,
     )
+    parent, reopening = _championship_of(scope, history), None
+    if parent and reopen and (reopening := reopening_for(parent.state, draft, scope.level)):
+        parent.add([reopening])
+        draft = replace(draft, number=reopening.number + 1)
+    if parent and scope.level is Level.DUEL:
+        require_unfrozen(parent.state)
     ruling = _decided(scope, history.state, draft, known)
     upheld = _upheld(scope, protest, ruling.number) if protest else None
-    return Hearing(scope, ruling, history.add([ruling]), upheld)
+    may_close = bool(reopen and parent and was_left_open(parent.state))
+    return Hearing(scope, ruling, history.add([ruling]), upheld, parent, reopening, may_close)
+
+
+def _championship_of(scope: Scope, history: History[Any]) -> History[ChampionshipState] | None:
+    if scope.level is Level.CHAMPIONSHIP:
+        return history
+    if scope.level is Level.DUEL and history.state.championship:
+        return store.load(CHAMPIONSHIP, history.state.championship)
+    return None
 
 
 def _decided(scope: Scope, state: Any, draft: Ruling, known: set[str]) -> Ruling:
@@ -102,8 +130,6 @@ def _decided(scope: Scope, state: Any, draft: Ruling, known: set[str]) -> Ruling
         return deciding.in_club(state.docket, draft, known)
     if scope.level is Level.CHAMPIONSHIP:
         return on_championship(state, draft, known)
-    if state.championship:
-        require_unfrozen(store.load(CHAMPIONSHIP, state.championship).state)
     if isinstance(draft, WithNewPlay):
         play = among_entrants(draft.play, known)
         if state.played:

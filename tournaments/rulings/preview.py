@@ -1,7 +1,6 @@
 """What a ruling would change, worked out by the functions that work out the real figures."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Annotated
 
 import msgspec
@@ -10,34 +9,26 @@ from msgspec.structs import asdict, replace
 
 from duellists.careers.handbook import COLUMNS
 from duellists.careers.summary import records
-from duellists.clubs.projection import CLUB
-from duellists.models.aliases import Aliases, survivors
+from duellists.models.aliases import survivors
 from duellists.models.clubs import Club
 from duellists.models.roster import Duellist
-from eventlog import store
 from eventlog.chain import sha256
-from rules_engine.championship.played import PlayedChampionship, conditions_in
 from rules_engine.championship.running.flow import Flow
-from rules_engine.championship.stream import ChampionshipState
 from rules_engine.championship.tables.ranking import DISQUALIFIED
 from rules_engine.core.declaring import as_answer
 from rules_engine.core.figures import plain
-from rules_engine.duel.results import Conditions, Result, as_it_stands, settle
+from rules_engine.duel.results import Result, as_it_stands
 from rules_engine.duel.rulings.case import Level
 from rules_engine.duel.scoring import story
 from rules_engine.duel.stream import DuelState
-from rules_engine.people.clubs import ClubState
 from tournaments.careers.profiles.profile import Profile
 from tournaments.championships.programmes.cut_problems import cut_problems
 from tournaments.results.models.rulings import filled
 from tournaments.results.models.standings import Standing
-from tournaments.results.projections.championships import CHAMPIONSHIP
-from tournaments.results.projections.conditions import duels_moved_by
-from tournaments.results.projections.duels import DUEL
 from tournaments.results.projections.rulings import wording
-from tournaments.results.standings.loading import played_so_far
 from tournaments.rulings.hearing import Hearing
 from tournaments.rulings.rewards import Rewards
+from tournaments.rulings.worlds import Reclosing, World, worlds
 
 # For each duellist or team, each figure as printed.
 Figures = Mapping[str, Mapping[str, str]]
@@ -48,6 +39,7 @@ _UNRANKED = {DISQUALIFIED: "DQ"}
 _HEADINGS = {column.key: column.heading for column in COLUMNS} | {
     "combatants_killed": "People killed",
     "decided_by": "Decided by",
+    "flagged": "Flagged, as the win behind it is lost",
 }
 
 
@@ -55,7 +47,11 @@ _HEADINGS = {column.key: column.heading for column in COLUMNS} | {
 class StandingChange(msgspec.Struct):
     """One line of a table. It is empty `before` if it appears, and `after` if it goes."""
 
-    table: Annotated[str, "duel, standings, teams, advancement, handbook, options or ledgers."]
+    table: Annotated[
+        str,
+        "title, purse, duel, standings, teams, advancement, handbook, options, contracts "
+        "or ledgers.",
+    ]
     title: str
     duellist: str | None
     name: str
@@ -77,74 +73,38 @@ class RulingPreview(msgspec.Struct):
     by_entrant: bool
     changes: list[StandingChange]
     doubts: Annotated[list[str], "What would no longer make sense, and stand."]
+    reopens: Annotated[bool, "Its championship is closed, and would be reopened for it."]
+    closes: Annotated[bool, "Its championship would be closed again, with a new fingerprint."]
+    obstacles: Annotated[list[str], "Why its championship would stay open, for an organizer."]
     # Stands for all of this and the history behind it, so that confirming can tell if it moved.
     seen: Annotated[str, "Send it with the ruling."] = ""
 
 
-@dataclass
-class _World:
-    """As much as one ruling can reach, before it or after."""
-
-    championship: ChampionshipState | None = None
-    duels: dict[str, DuelState] = field(default_factory=dict)
-    club: ClubState = field(default_factory=ClubState)
-    aliases: Mapping[str, str] = field(default_factory=dict)
-
-    @property
-    def conditions(self) -> Conditions:
-        return conditions_in(self.championship or ChampionshipState(), self.club, self.aliases)
-
-    def results(self) -> list[Result]:
-        conditions = self.conditions
-        return [line for id, duel in self.duels.items() for line in settle(id, duel, conditions)]
-
-    def rewards(self, championship: str, played: PlayedChampionship | None) -> Rewards:
-        return Rewards(
-            self.duels, self.results(), championship, played, self.aliases, self.club.suspended
-        )
-
-
-def _worlds(hearing: Hearing, championship: str) -> tuple[_World, _World]:
-    scope, state = hearing.scope, hearing.history.state
-    if scope.level is Level.CLUB:
-        return _World(), _World()
-    club, aliases = store.load(CLUB, state.club).state, Aliases().survivors()
-    parent = store.load(CHAMPIONSHIP, championship).state if championship else None
-    if scope.level is Level.DUEL:
-        before, after = {scope.id: scope.load().state}, {scope.id: state}
-        return _World(parent, before, club, aliases), _World(parent, after, club, aliases)
-    found = store.load_many(DUEL, ids := list(duels_moved_by([hearing.history])))
-    duels = {id: found[id].state for id in ids}
-    return _World(parent, duels, club, aliases), _World(state, duels, club, aliases)
-
-
 def foresee(hearing: Hearing) -> RulingPreview:
-    scope, state = hearing.scope, hearing.history.state
-    championship = ""
-    if scope.level is Level.CHAMPIONSHIP:
-        championship = scope.id
-    elif scope.level is Level.DUEL:
-        championship = state.championship or ""
-    before, after = _worlds(hearing, championship)
-    changes = list(_in_duels(before, after))
+    before, after = worlds(hearing)
+    reclosing = Reclosing.of(hearing, before, after)
+    if reclosing.closes:
+        after = after.closed()
+    rewards = before.rewards(), after.rewards()
+    changes = [*_in_titles(*rewards), *_in_duels(before, after)]
     seating: list[str] = []
-    if after.championship:
-        played = played_so_far(championship)
-        restated = played.restated(after.championship, after.duels, after.conditions)
-        rewards = before.rewards(championship, played), after.rewards(championship, restated)
-        old, new = Flow(played), Flow(restated)
+    if before.played and after.played:
+        old, new = Flow(before.played), Flow(after.played)
         changes += [*_in_tables(rewards[0].table, rewards[1].table), *_in_cuts(old, new)]
         known = cut_problems(old)
         seating = [problem.text for problem in cut_problems(new) if problem not in known]
-    else:
-        rewards = before.rewards(championship, None), after.rewards(championship, None)
     changes += _in_handbook(before, after)
     changes += _in_rewards(*rewards)
-    return _named(hearing, changes, before, seating)
+    return _named(hearing, changes, before, seating, reclosing)
 
 
-def _in_duels(before: _World, after: _World) -> Iterator[StandingChange]:
-    def lines(world: _World, id: str) -> Figures:
+def _in_titles(before: Rewards, after: Rewards) -> Iterator[StandingChange]:
+    yield from _compared_with_none("title", "The title", before.title(), after.title())
+    yield from _compared_with_none("purse", "The purse", before.purses(), after.purses())
+
+
+def _in_duels(before: World, after: World) -> Iterator[StandingChange]:
+    def lines(world: World, id: str) -> Figures:
         duel = world.duels[id]
         results = [] if duel.docket.voided_by() else as_it_stands(id, duel, world.conditions)
         return {result.duellist: _result_figures(result) for result in results}
@@ -194,7 +154,7 @@ def _in_cuts(before: Flow, after: Flow) -> Iterator[StandingChange]:
         yield from _compared("advancement", title, *lists)
 
 
-def _in_handbook(before: _World, after: _World) -> Iterator[StandingChange]:
+def _in_handbook(before: World, after: World) -> Iterator[StandingChange]:
     old, new = before.results(), after.results()
     moved = set(old) ^ set(new)
     affected = list(dict.fromkeys(line.duellist for line in (*new, *old) if line in moved))
@@ -211,14 +171,22 @@ def _in_handbook(before: _World, after: _World) -> Iterator[StandingChange]:
 
 
 def _in_rewards(before: Rewards, after: Rewards) -> Iterator[StandingChange]:
-    old, new = before.options(), after.options()
-    none = {who: {"options": "none"} for who in old | new}
-    yield from _compared("options", "Contract options", none | old, none | new)
+    yield from _compared_with_none("options", "Contract options", before.options(), after.options())
+    flags = before.flagged_contracts(), after.flagged_contracts()
+    yield from _compared_with_none("contracts", "Signed contracts", *flags)
     moved = {after.survivor(who) for who, _ in before.grounds() ^ after.grounds()}
     people = Duellist.objects.filter(id__in=sorted(moved)[:_MOST_LEDGERS])
     profiles = [Profile(duellist) for duellist in people.order_by("sort_name", "slug")]
     old, new = ({d.duellist.id: one.balances(d) for d in profiles} for one in (before, after))
     yield from _compared("ledgers", "Cash and prestige", old, new)
+
+
+def _compared_with_none(
+    table: str, title: str, before: Figures, after: Figures
+) -> Iterator[StandingChange]:
+    """For what few have. Whoever is missing from one side has none of it there."""
+    none = {who: dict.fromkeys(figures, "none") for who, figures in {**before, **after}.items()}
+    return _compared(table, title, {**none, **before}, {**none, **after})
 
 
 def _compared(table: str, title: str, before: Figures, after: Figures) -> Iterator[StandingChange]:
@@ -228,7 +196,11 @@ def _compared(table: str, title: str, before: Figures, after: Figures) -> Iterat
 
 
 def _named(
-    hearing: Hearing, changes: Sequence[StandingChange], before: _World, seating: list[str]
+    hearing: Hearing,
+    changes: Sequence[StandingChange],
+    before: World,
+    seating: list[str],
+    reclosing: Reclosing,
 ) -> RulingPreview:
     state, ruling = hearing.history.state, hearing.ruling
     entrants = state.entrants if hearing.scope.level is Level.DUEL else []
@@ -248,17 +220,31 @@ def _named(
         else []
     )
     decision = filled(wording(state, ruling), {"": scope, **names})
-    preview = RulingPreview(decision, ruling.by_entrant, list(changes), doubts + seating)
+    preview = RulingPreview(
+        decision,
+        ruling.by_entrant,
+        list(changes),
+        doubts + seating,
+        reopens=bool(hearing.reopening),
+        closes=reclosing.closes,
+        obstacles=reclosing.obstacles,
+    )
+    return replace(preview, seen=_token(hearing, preview))
+
+
+def _token(hearing: Hearing, preview: RulingPreview) -> str:
     # It leaves out typed text, which is blanked for a preview and not when the ruling is made.
-    moves = [(change.table, change.duellist, change.before, change.after) for change in changes]
+    moves = [
+        (change.table, change.duellist, change.before, change.after) for change in preview.changes
+    ]
     basis = (
         moves,
         len(preview.doubts),
-        ruling.by_entrant,
+        (preview.reopens, preview.closes, len(preview.obstacles)),
         hearing.history.hash,
-        replace(ruling, number=0, reason=""),
+        replace(hearing.ruling, number=0, reason=""),
     )
-    return replace(preview, seen=sha256(msgspec.json.encode(basis))[:32])
+    return sha256(msgspec.json.encode(basis))[:32]
 
 
 def _doubts(before: DuelState, after: DuelState, names: Mapping[str, str]) -> list[str]:

@@ -1,10 +1,12 @@
-"""Contract options, cash and prestige, before a ruling or after it."""
+"""The title, purse, options, contracts, cash and prestige, before a ruling or after it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 
 import msgspec
+from django.db.models import Q
 
 from duellists.models.careers import ResultLine
 from duellists.models.roster import Disowned
@@ -63,9 +65,30 @@ class Rewards:
             *((str(row.duellist_id), (row.purse, row.fee)) for row in self.standings),
         }
 
+    def title(self) -> dict[str, dict[str, str]]:
+        if not (self.played and self.played.championship.closed):
+            return {}
+        firsts = [str(row.duellist_id) for row in self.standings if row.rank == 1]
+        return {who: {"title": "shared" if len(firsts) > 1 else "champion"} for who in firsts}
+
+    def purses(self) -> dict[str, dict[str, str]]:
+        paid = {str(row.duellist_id): Fraction(row.purse or 0) for row in self.standings}
+        return {who: {"purse": dollars(purse)} for who, purse in paid.items() if purse}
+
+    def flagged_contracts(self) -> dict[str, dict[str, str]]:
+        """The sponsors with whom each duellist has signed for a win that does not stand."""
+        within = Q(championship=self.championship) | Q(duel__championship=self.championship)
+        signed = Contract.listed().filter(accepted=True, ended=False)
+        held: dict[str, list[str]] = {}
+        for contract in signed.filter(within if self.played else Q(duel__in=list(self.duels))):
+            who = self.survivor(contract.duellist_id)
+            if (contract.source, who) not in self._wins:
+                held.setdefault(who, []).append(contract.sponsor.name)
+        return {who: {"flagged": ", ".join(sorted(names))} for who, names in sorted(held.items())}
+
     def options(self) -> dict[str, dict[str, str]]:
         """The sponsors with whom each duellist has an unused option, from these results."""
-        wins = self._wins()
+        wins = self._wins
         sources = {source for source, _ in wins}
         used = Contract.objects.filter(source__in=sources)
         answered = {
@@ -114,6 +137,7 @@ class Rewards:
         field = [other for other in self.results if other.duel == result.duel]
         return Appearance(line, result, field, duel, duel.championship, duel.club)
 
+    @cached_property
     def _wins(self) -> set[tuple[str, str]]:
         """Each source and winner. From memory, since the rows that `Wins` reads are not stored."""
         played, within, results = self.played, self.championship, self.results

@@ -101,7 +101,7 @@ def close_championship(request: HttpRequest, slug: str) -> HttpResponse:
         template="championships/close.html",
         title="Close the championship",
         lead="Its table becomes final, and can be downloaded as an archive. Nothing in it can "
-        "change again unless a public ruling reopens it.",
+        "change again except by a public ruling.",
         submit="Close championship",
         up=championship,
         leaders=[row for row in table_of(championship).duellists if row.rank and row.rank <= 3],

@@ -124,14 +124,11 @@ class DuelAdmin(DeskAdmin):
             for slot, entry in zip(slots, DuelView(case.history).timeline(slots), strict=True):
                 play = {**entry, "removal": removals.get(slot.entry)}
                 timeline.append((play, case.buttons_on(slot)))
-        frozen = bool(row.championship and row.championship.closed)
         return {
             "offered": case.buttons(),
             "lines": result_lines(case.history),
             "docket": rulings_on(case.history),
             "timeline": timeline,
-            "frozen": frozen,
-            "locked": frozen or row.voided_by,
         }
 
 

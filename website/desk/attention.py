@@ -10,6 +10,7 @@ from duellists.models.clubs import Duty
 from eventlog.operations import Caller
 from rules_engine.championship.running.flow import Flow
 from rules_engine.core.declaring import as_answer
+from tournaments.championships.closing import reopened_championships
 from tournaments.championships.programmes.cut_problems import CutProblem, cut_problems
 from tournaments.duels.scoring.models import HeldTap
 from tournaments.duels.scoring.removals import RemovingPlay, removals_among
@@ -41,6 +42,7 @@ class Attention(TypedDict):
     tied: _Duels
     cuts: list[CutProblem]
     contracts: _Contracts
+    reopened: Annotated[list[Championship], "Each waits for an organizer to close it again."]
 
 
 def attention(caller: Caller) -> Attention:
@@ -61,6 +63,7 @@ def attention(caller: Caller) -> Attention:
         "tied": list(unfrozen.filter(tied=True)[:_MOST]),
         "cuts": _cuts(caller),
         "contracts": flagged(caller)[:_MOST],
+        "reopened": list(within_duty(reopened_championships(), caller, Duty.RULE)[:_MOST]),
     }
 
 

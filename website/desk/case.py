@@ -53,8 +53,6 @@ class DeskCase:
         """For the rulings on the whole of it."""
         case, level = self._case, self.scope.level
         kinds = [kind for kind in on_desk(level) if not issubclass(kind, OnPlay)]
-        if level is Level.CHAMPIONSHIP and case.is_closed:
-            kinds = [kind for kind in kinds if kind.ALLOWED_ON_CLOSED_CHAMPIONSHIP]
         return [kind.button(level) for kind in kinds if kind.is_offered(case)]
 
     def buttons_on(self, slot: PlaySlot) -> list[Button]:

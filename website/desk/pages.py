@@ -65,11 +65,18 @@ def ruling_page(
             # Or the next protest would be offered this scale again, and never the editor.
             forget_proposal(request)
         ruling = RulingRow.listed().get(number=number)
-        messages.success(request, f"{ruling}: {ruling.decision}.")
+        messages.success(request, _made(ruling))
         return desk_url(ruling.scope)
 
     make_form = partial(RulingForm, kind, case)
     return form_page(request, make_form, act, initial=initial, template=_TEMPLATE, **context)
+
+
+def _made(ruling: RulingRow) -> str:
+    made, championship = f"{ruling}: {ruling.decision}.", ruling.championship
+    return (
+        f"{made} {championship} is closed again." if championship and championship.closed else made
+    )
 
 
 def _pick_play(case: DeskCase, entry: str) -> ShownSlot:

@@ -7,10 +7,10 @@ from rest_framework.response import Response
 from tournaments.results.models.rulings import Ruling
 from tournaments.rulings import operations
 from website.kit import api
-from website.kit.api import ReasonSerializer
 from website.rulings.register import RulingFilter
 from website.rulings.serializers import (
     DraftSerializer,
+    OverturnSerializer,
     RulingPreviewSerializer,
     RulingSerializer,
 )
@@ -34,13 +34,14 @@ class Rulings(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resource):
         """What a ruling would change. Nothing is written."""
         given = self.given(DraftSerializer)
         given.pop("seen", None)
+        given.pop("reopen", None)
         return Response(
             RulingPreviewSerializer(operations.preview_ruling(self.caller, **given)).data
         )
 
-    @api.writes(ReasonSerializer, {201: RulingSerializer})
+    @api.writes(OverturnSerializer, {201: RulingSerializer})
     @action(["post"], detail=True)
     def overturn(self, request: Request, number: str) -> Response:
         """Reverse a ruling, an overturn included. Answers with the new ruling."""
-        new = operations.overturn(self.caller, ruling=int(number), **self.given(ReasonSerializer))
+        new = operations.overturn(self.caller, ruling=int(number), **self.given(OverturnSerializer))
         return self.answer(new, status.HTTP_201_CREATED)

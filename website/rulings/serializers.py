@@ -76,6 +76,15 @@ def _input_field(declared: Declared, uses: Sequence[Declared]) -> Any:
     return serializer_field(declared, required=False)
 
 
+def _reopen_field() -> serializers.BooleanField:
+    about = "Reopen a closed championship for it, and close it again. `seen` implies this."
+    return serializers.BooleanField(required=False, help_text=about)
+
+
+class OverturnSerializer(api.ReasonSerializer):
+    reopen = _reopen_field()
+
+
 class DraftSerializer(api.ReasonSerializer):
     """Each kind takes only its own fields. It is made in the narrowest scope that is named."""
 
@@ -87,6 +96,7 @@ class DraftSerializer(api.ReasonSerializer):
     by_entrant = serializers.BooleanField(required=False, help_text="You are an entrant.")
     protest = serializers.SlugField(required=False, help_text="The id of one that this upholds.")
     seen = serializers.SlugField(required=False, help_text="From a preview. If it is old: 409.")
+    reopen = _reopen_field()
 
     def get_fields(self) -> dict[str, Any]:
         shared, inputs = super().get_fields(), _input_fields(self._asked_for())
@@ -105,7 +115,7 @@ class DraftSerializer(api.ReasonSerializer):
         """The operation's arguments."""
         kind = KINDS[attrs.pop("kind")]
         more: dict[str, Any] = {
-            name: attrs.pop(name) for name in ("protest", "seen") if name in attrs
+            name: attrs.pop(name) for name in ("protest", "seen", "reopen") if name in attrs
         }
         named = [row for name in ("duel", "championship", "club") if (row := attrs.pop(name, None))]
         keep_staging = attrs.pop("keep_staging", True)

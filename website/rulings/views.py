@@ -4,6 +4,7 @@ from django.shortcuts import get_object_or_404, render
 from duellists.clubs.roles import duties
 from duellists.models.clubs import Club
 from tournaments.results.models.rulings import Ruling
+from tournaments.results.positions import position_after
 from website.kit.caching import public_page
 from website.kit.callers import caller_of
 from website.kit.paging import page_of
@@ -14,6 +15,7 @@ from website.rulings.register import KIND_CHOICES, RulingFilter
 def ruling(request: HttpRequest, number: int) -> HttpResponse:
     found = get_object_or_404(Ruling.listed(), number=number)
     context = {"ruling": found, "may": duties(caller_of(request), found.club_id)}
+    context["position_after"] = position_after(found)
     return render(request, "rulings/ruling.html", context)
 
 

@@ -2,12 +2,21 @@ from typing import Any
 
 from django import template
 
+from tournaments.championships.closing import reopened_championships
+from tournaments.results.models.championships import Championship
 from website.desk.attention import attention
 from website.desk.pages import desk_url
 from website.kit.callers import caller_of
 
 register = template.Library()
 register.filter("desk_url", desk_url)
+
+
+@register.filter
+def is_reopened(championship: Championship | None) -> bool:
+    if not championship or championship.closed:
+        return False
+    return reopened_championships().filter(id=championship.id).exists()
 
 
 @register.inclusion_tag("desk/_attention.html", takes_context=True)

@@ -20,6 +20,9 @@ class Reopened(Ruling, frozen=True):
     )
     ALLOWED_ON_CLOSED_CHAMPIONSHIP = True
 
+    # The ruling that was made in the same step, if a championship was reopened only for that.
+    for_ruling: int | None = None
+
     @classmethod
     def is_offered(cls, case: Case) -> bool:
         return case.is_closed
@@ -34,7 +37,8 @@ class Reopened(Ruling, frozen=True):
         yield Reopen()
 
     def in_words(self, wording: Wording) -> str:
-        return f"{wording.scope} is reopened"
+        purpose = f" for ruling {self.for_ruling}" if self.for_ruling else ""
+        return f"{wording.scope} is reopened{purpose}"
 
 
 class Overturned(Ruling, frozen=True):

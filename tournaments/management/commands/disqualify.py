@@ -24,6 +24,9 @@ class Command(SiteCommand):
         reach.add_argument("--duel", metavar="NAME")
         reach.add_argument("--strike", action="store_true", help="strike every result as well")
         parser.add_argument("--reason", required=True, metavar="TEXT")
+        parser.add_argument(
+            "--reopen", action="store_true", help="reopen a closed championship, and close it again"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         championship = find(Championship.objects.all(), options["championship"])
@@ -41,6 +44,7 @@ class Command(SiteCommand):
                 duellist=lines[0].duellist_id,
                 reason=options["reason"],
                 struck=options["strike"],
+                reopen=options["reopen"],
             )
         else:
             # Many rounds have a Heat A, so look only among the duels that this duellist entered.
@@ -48,7 +52,11 @@ class Command(SiteCommand):
             duel = find(theirs, options["duel"], f"{where} that {duellist} entered")
             entrant = lines.get(duel=duel.id).duellist_id
             number = operations.disqualify_from_duel(
-                OPERATOR, duel=duel.id, duellist=entrant, reason=options["reason"]
+                OPERATOR,
+                duel=duel.id,
+                duellist=entrant,
+                reason=options["reason"],
+                reopen=options["reopen"],
             )
         summaries.catch_up()
         self.stdout.write(number)

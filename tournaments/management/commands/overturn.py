@@ -14,8 +14,13 @@ class Command(SiteCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("ruling", type=int, help="the ruling's number")
         parser.add_argument("--reason", required=True, metavar="TEXT")
+        parser.add_argument(
+            "--reopen", action="store_true", help="reopen a closed championship, and close it again"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        number = overturn(OPERATOR, ruling=options["ruling"], reason=options["reason"])
+        number = overturn(
+            OPERATOR, ruling=options["ruling"], reason=options["reason"], reopen=options["reopen"]
+        )
         summaries.catch_up()
         self.stdout.write(number)
