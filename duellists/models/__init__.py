@@ -6,5 +6,6 @@ import duellists.models.claims
 import duellists.models.clubs
 import duellists.models.elsewhere
 import duellists.models.leaders
+import duellists.models.merge_requests
 import duellists.models.ratings
 import duellists.models.roster  # noqa: F401

@@ -5,6 +5,7 @@ from django.db.models import Model
 
 from duellists.careers.marks import name_changed, result_changed
 from duellists.models.claims import Claim, FormerPlayer
+from duellists.models.merge_requests import MergeRequest
 from duellists.models.naming import named
 from duellists.models.roster import Disowned, Duellist, HiddenName, Spelling
 from eventlog.streams import History, Mark, StreamKind
@@ -29,6 +30,7 @@ def _rows(history: History[duellists.DuellistState]) -> Iterator[Model]:
     for account, approved in state.claims.items():
         yield Claim(duellist_id=history.id, account=account, approved=approved)
     yield from _former_players(history)
+    yield from _merge_requests(history)
     for duel in sorted(state.disowned):
         yield Disowned(duellist_id=history.id, duel=duel)
     for (club, name), holds in state.spellings.items():
@@ -45,6 +47,18 @@ def _former_players(history: History[duellists.DuellistState]) -> Iterator[Forme
             case duellists.ClaimEnded(account=account) if account in players:
                 players.remove(account)
                 yield FormerPlayer(duellist_id=history.id, account=account, ended=entry.position)
+
+
+def _merge_requests(history: History[duellists.DuellistState]) -> Iterator[MergeRequest]:
+    for into, request in history.state.merge_requests.items():
+        yield MergeRequest(
+            key=MergeRequest.key_of(history.id, into),
+            duellist_id=history.id,
+            into_id=into,
+            asked_by_id=request.asked_by,
+            asked_of_id=request.asked_of,
+            declined=request.declined,
+        )
 
 
 def _stale(row: Model) -> list[Mark]:
@@ -70,6 +84,7 @@ DUELLIST = StreamKind(
         HiddenName: "duellist_id",
         Spelling: "duellist_id",
         Disowned: "duellist_id",
+        MergeRequest: "duellist_id",
     },
     rows=_rows,
     stale=_stale,

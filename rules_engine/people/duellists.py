@@ -118,6 +118,8 @@ class DuellistState:
     # The ids of duels.
     disowned: set[str] = field(default_factory=set)
     merged_into: str | None = None
+    # By the profile that this one would be merged into.
+    merge_requests: dict[str, identity.MergeRequest] = field(default_factory=dict)
     hidden: identity.NameHidden | None = None
 
 
@@ -148,6 +150,15 @@ def evolve(duellist: DuellistState, event: Event) -> None:  # noqa: C901 (one ca
             duellist.disowned.discard(event.duel)
         case identity.DuellistMerged() | identity.DuellistUnmerged():
             duellist.merged_into = getattr(event, "into", None)
+            duellist.merge_requests.clear()
+        case identity.MergeAsked():
+            request = identity.MergeRequest(event.asked_by, event.asked_of)
+            duellist.merge_requests[event.into] = request
+        case identity.MergeDeclined():
+            request = duellist.merge_requests[event.into]
+            duellist.merge_requests[event.into] = request._replace(declined=True)
+        case identity.MergeWithdrawn():
+            duellist.merge_requests.pop(event.into, None)
         case identity.NameHidden() | identity.NameRestored():
             duellist.hidden = event if isinstance(event, identity.NameHidden) else None
         case _:

@@ -22,6 +22,25 @@ class DuellistUnmerged(Event, frozen=True):
     TYPE = "duellist.unmerged"
 
 
+class MergeAsked(Event, frozen=True):
+    """One profile's club would merge this one into another, if the other's club agrees."""
+
+    TYPE = "duellist.merge_asked"
+    into: str
+    asked_by: str
+    asked_of: str
+
+
+class MergeDeclined(Event, frozen=True):
+    TYPE = "duellist.merge_declined"
+    into: str
+
+
+class MergeWithdrawn(Event, frozen=True):
+    TYPE = "duellist.merge_withdrawn"
+    into: str
+
+
 class NameHidden(Event, frozen=True):
     """What is shown instead. `clubs` had dealings with the duellist, so may have typed the name."""
 
@@ -35,7 +54,21 @@ class NameRestored(Event, frozen=True):
     TYPE = "duellist.name_restored"
 
 
-EVENTS = (DuellistMerged, DuellistUnmerged, NameHidden, NameRestored)
+EVENTS = (
+    DuellistMerged,
+    DuellistUnmerged,
+    MergeAsked,
+    MergeDeclined,
+    MergeWithdrawn,
+    NameHidden,
+    NameRestored,
+)
+
+
+class MergeRequest(NamedTuple):
+    asked_by: str
+    asked_of: str
+    declined: bool = False
 
 
 class Side(NamedTuple):

@@ -161,6 +161,15 @@ def merged_profile(site):
     _post(site, "duellists/{cy}/merge", into=site.values["ada"])
 
 
+def merge_asked(site, by="organizer"):
+    twin = _post(site, "duellists", name="Twin", club=site.values["other_club"])["slug"]
+    site.values["key"] = _post(site, f"duellists/{twin}/merge", by, into=site.values["ada"])["id"]
+
+
+def merge_to_answer(site):
+    merge_asked(site, by="rival")
+
+
 def hidden_name(site):
     _post(site, "duellists/{ada}/hide")
     site.values["ada"] = Duellist.objects.get(id=site.values["ada_id"]).slug

@@ -16,7 +16,7 @@ from website.entries.api import Applications, Entries
 from website.garages.api import Cars, Designs, StockCars
 from website.handbook.api import Annuals, Leaders, Ratings
 from website.home import views as almanac
-from website.identity.api import Identity
+from website.identity.api import Identity, MergeRequests
 from website.imports import views as imports
 from website.imports.api import Imports
 from website.kit.downloads import FORMAT
@@ -49,6 +49,7 @@ api.register("designs", Designs, "api-design")
 api.register("stock-cars", StockCars, "api-stock-car")
 api.register(IN_CHAMPIONSHIP, Room, "api-room")
 api.register("duellists", Identity, "api-identity")
+api.register("merge-requests", MergeRequests, "api-merge-request")
 api.register("presets", Presets, "api-preset")
 api.register("elsewhere", ResultsElsewhere, "api-elsewhere")
 api.register("careers", Careers, "api-career")
@@ -90,7 +91,7 @@ urlpatterns = [
     path("", include("website.circuits.urls")),
     path("", include("website.reports.urls")),
     path("", include("website.elsewhere.urls")),
-    path("duellists/<slug:slug>/identity/", include("website.identity.urls")),
+    path("", include("website.identity.urls")),
     path("", include("website.sponsors.urls")),
     path("", include("website.contracts.urls")),
     path("", include("website.garages.urls")),

@@ -101,11 +101,10 @@ def test_a_sheet_that_listed_both_by_mistake_is_no_meeting_once_corrected(api, s
     assert {name for _, name, _ in support.table(split, as_of=mistaken)} == {"Ada", "Bo", "Cy"}
 
 
-def test_a_merge_needs_both_clubs_and_one_player(api, split):
+def test_a_merge_needs_an_organizer_and_one_player(api, split):
     rival = support.account("rival")
     support.found_club(support.caller(rival), name="Iron City")
-    ok(signed_in(rival).post(f"{V1}/duellists/", {"club": "iron-city", "name": "Ida"}))
-    assert {merge(who, "ida").status_code for who in (api, signed_in(rival))} == {403}
+    assert merge(signed_in(rival)).status_code == 403
     support.player("Ada")
     other, adah = support.player("Adah"), support.duellist("Adah").id
     assert "different players" in refusal(merge(api))
