@@ -14,6 +14,8 @@ from concurrent.futures import ProcessPoolExecutor
 import django
 from django.db import connection
 
+# A site with fewer is dealt with sooner than a process can start.
+FEWEST_EVENTS = 25_000
 # A fork would inherit connections and held locks.
 _SPAWN = multiprocessing.get_context("spawn")
 

@@ -25,8 +25,6 @@ logger = logging.getLogger(__name__)
 CHECK_SECONDS = 600
 # The day's backup is made afresh this often, or a club's one evening would wait a week for its own.
 _REFRESH = timedelta(hours=1)
-# A smaller log is backed up in less time than it takes to start a process.
-_EVENTS_WORTH_A_PROCESS = 25_000
 
 
 @as_answer()
@@ -44,7 +42,7 @@ def daily(*, beside_pages: bool = False) -> None:
     """In a web process, backing up a large site would take the interpreter from every scorer."""
     global _failure
     try:
-        is_large = counters.read(counters.POSITION) >= _EVENTS_WORTH_A_PROCESS
+        is_large = counters.read(counters.POSITION) >= child_processes.FEWEST_EVENTS
         if beside_pages and is_large and _daily_is_due():
             with child_processes.pool(1) as child:
                 cause = child.submit(_attempt_daily).result()

@@ -14,8 +14,6 @@ from eventlog.spreading.on_cores import Cores
 from eventlog.spreading.on_workers import Workers
 from eventlog.spreading.shares import Share
 
-# A smaller log is done in about the time that it takes to start another process.
-FEWEST_EVENTS = 25_000
 # Each has a database connection, and its own copy of the code in memory.
 MOST_PROCESSES = 8
 
@@ -85,7 +83,7 @@ def spreading(processes: int | None) -> Iterator[Spreader]:
 
 
 def _worthwhile_processes() -> int:
-    if counters.read(counters.POSITION) < FEWEST_EVENTS:
+    if counters.read(counters.POSITION) < child_processes.FEWEST_EVENTS:
         return 1
     return min(child_processes.usable_cores(), MOST_PROCESSES)
 

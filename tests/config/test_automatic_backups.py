@@ -173,7 +173,7 @@ def test_beside_pages_a_large_site_is_backed_up_by_another_process(
 ):
     monkeypatch.setenv("DUELMASTER_HOME", str(tmp_path))
     monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "config.settings")
-    monkeypatch.setattr(making, "_EVENTS_WORTH_A_PROCESS", support.position())
+    monkeypatch.setattr("eventlog.child_processes.FEWEST_EVENTS", support.position())
     monkeypatch.setattr(folder, "add", None)
     making.daily(beside_pages=True)
     assert ([one.reason for one in folder.listed()], making.failure()) == ([Reason.DAILY], None)

@@ -127,18 +127,18 @@ class _Table:
 
     def do(self, action: actions.Action) -> None:
         """The server's dice cannot be seeded, so these are rolled first and then typed in."""
-        with store.recalled(DUEL, self.duel) as history:
-            duel = history.state
-            assert duel.fight
-            action = with_ids(action, duel)
-            dice = Dice(roller=lambda sides: self._dice.randint(1, sides))
-            rolls = resolve(duel.fight.arena, duel.fight.scenario, action, dice, 0).rolls
+        history = store.load(DUEL, self.duel)
+        duel = history.state
+        assert duel.fight
+        action = with_ids(action, duel)
+        dice = Dice(roller=lambda sides: self._dice.randint(1, sides))
+        rolls = resolve(duel.fight.arena, duel.fight.scenario, action, dice, 0).rolls
         typed = [Answer(roll.answer.total, roll.answer.faces) for roll in rolls]
         act(OPERATOR, duel=self.duel, action=action, rolls=typed)
 
     def is_over(self) -> bool:
-        with store.recalled(DUEL, self.duel) as history:
-            return bool(history.state.played and history.state.played.ending_due)
+        history = store.load(DUEL, self.duel)
+        return bool(history.state.played and history.state.played.ending_due)
 
 
 def _shot(who: str, target: str, face: Face) -> actions.Fire:

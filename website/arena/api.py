@@ -52,9 +52,9 @@ class Fights(api.Resource):
     @action(detail=True, url_path="actions")
     def log(self, request: Request, slug: str) -> Response:
         """Every action in order, in sentences."""
-        with viewed(self.get_object().id, self.caller) as view:
-            log = FightLog(view)
-            return self.get_paginated_response(log.rows(self.paginate_queryset(log.known) or ()))
+        view = viewed(self.get_object().id, self.caller)
+        log = FightLog(view)
+        return self.get_paginated_response(log.rows(self.paginate_queryset(log.known) or ()))
 
     @api.writes(shapes.ActSerializer, shapes.FightSerializer)
     @log.mapping.post
@@ -88,10 +88,8 @@ class Fights(api.Resource):
     @action(detail=True)
     def audit(self, request: Request, slug: str) -> Response:
         """The actions that today's rules would decide differently, each with why as `doubt`."""
-        with viewed(self._refereed().id, self.caller) as view:
-            return self.page(
-                FightLog(view).differences(view.fight.audit()), shapes.LoggedSerializer
-            )
+        view = viewed(self._refereed().id, self.caller)
+        return self.page(FightLog(view).differences(view.fight.audit()), shapes.LoggedSerializer)
 
     def _refereed(self) -> Duel:
         duel: Duel = self.get_object()
@@ -99,14 +97,14 @@ class Fights(api.Resource):
         return duel
 
     def _offered(self, duel: Duel, written: str) -> Offers:
-        with viewed(duel.id, self.caller) as view:
-            who = entrant_finder(view.history.state)(written, "duellist")
-            return offers(view, duel, view.duellists[who], self.caller)
+        view = viewed(duel.id, self.caller)
+        who = entrant_finder(view.history.state)(written, "duellist")
+        return offers(view, duel, view.duellists[who], self.caller)
 
     def _run(self, operation: Callable[..., str], shape: Any, **more: Any) -> Response:
         given = self.given(shape) | more
         return self._state(operation(self.caller, duel=self.get_object().id, **given))
 
     def _state(self, duel: str) -> Response:
-        with viewed(duel, self.caller) as view:
-            return Response(shapes.FightSerializer(state_of(FightLog(view))).data)
+        view = viewed(duel, self.caller)
+        return Response(shapes.FightSerializer(state_of(FightLog(view))).data)

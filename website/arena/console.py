@@ -57,16 +57,16 @@ class CarOnConsole(FightCar):
 @signed_in
 def console(request: HttpRequest, slug: str, step: str = "", who: str = "") -> HttpResponse:
     duel, posted = permitted(request, Duty.SCORE, Duel, slug), request.method == "POST"
-    with viewed(duel.id, caller_of(request)) as view:
-        if not duel.is_open or view.fight.dropped:
-            return redirect("console" if duel.is_open else "fight", slug)
-        require_referee(caller_of(request), duel)
-        data = request.POST if posted else unsent_form(request)
-        form = _form(request, view, duel, step, who, data) if step else None
-        if form and form.is_bound and not posted:
-            form.add_error(None, "You had been signed out, so this was not done. Send it again.")
-        if not (form and form.is_valid()):
-            return _page(request, duel, view, form)
+    view = viewed(duel.id, caller_of(request))
+    if not duel.is_open or view.fight.dropped:
+        return redirect("console" if duel.is_open else "fight", slug)
+    require_referee(caller_of(request), duel)
+    data = request.POST if posted else unsent_form(request)
+    form = _form(request, view, duel, step, who, data) if step else None
+    if form and form.is_bound and not posted:
+        form.add_error(None, "You had been signed out, so this was not done. Send it again.")
+    if not (form and form.is_valid()):
+        return _page(request, duel, view, form)
     try:
         caller = caller_of(request, command_key(request))
         form.carry_out(caller, duel.id, request.session.get(_SERVER_ROLLS, False))
@@ -80,8 +80,8 @@ def console(request: HttpRequest, slug: str, step: str = "", who: str = "") -> H
         for problem in refusal.problems:
             form.show(problem)
         status = 200
-    with viewed(duel.id, caller_of(request)) as view:
-        return _page(request, duel, view, form, status)
+    view = viewed(duel.id, caller_of(request))
+    return _page(request, duel, view, form, status)
 
 
 @signed_in

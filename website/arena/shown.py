@@ -1,7 +1,5 @@
 """A duel at full depth with one viewer's `access`, and what everyone in it is called."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cached_property
 
 from duellists.models.roster import Duellist
@@ -22,11 +20,9 @@ from tournaments.duels.scoring.shown import DuelView
 from tournaments.results.projections.duels import DUEL
 
 
-@contextmanager
-def viewed(duel: str, caller: Caller) -> Iterator["FightView"]:
-    """It resumes the last replay, so nothing that it gives may be read after the block."""
-    with store.recalled(DUEL, duel) as history:
-        yield FightView(history, vehicle_access(caller, history))
+def viewed(duel: str, caller: Caller) -> "FightView":
+    history = store.load(DUEL, duel)
+    return FightView(history, vehicle_access(caller, history))
 
 
 class FightView(DuelView):

@@ -66,14 +66,14 @@ def _stands(request: HttpRequest, watched: WatchedDuel) -> dict[str, Any]:
 def audit(request: HttpRequest, slug: str) -> HttpResponse:
     duel = get_object_or_404(Duel, slug=slug)
     require_referee(caller_of(request), duel)
-    with viewed(duel.id, caller_of(request)) as view:
-        _require_fight(view)
-        context = {
-            "duel": duel,
-            "log": FightLog(view).differences(view.fight.audit()),
-            "rounds": words.in_rounds(view.rules),
-        }
-        return render(request, "arena/audit.html", context)
+    view = viewed(duel.id, caller_of(request))
+    _require_fight(view)
+    context = {
+        "duel": duel,
+        "log": FightLog(view).differences(view.fight.audit()),
+        "rounds": words.in_rounds(view.rules),
+    }
+    return render(request, "arena/audit.html", context)
 
 
 def _require_fight(view: FightView) -> None:

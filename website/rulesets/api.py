@@ -80,7 +80,8 @@ class DuelRules(api.Resource):
     def luck(self, request: Request, slug: str) -> Response:
         """Hits made and hits expected, for each who has rolled to hit."""
         caller, duel = self.caller, self.get_object()
-        with snapshot(), store.recalled(DUEL, duel.id) as history:
+        with snapshot():
+            history = store.load(DUEL, duel.id)
             rows = queries.duel_luck(caller, DuelView(history)) if history.state.played else []
         return self.page(rows, shapes.DuellistLuckSerializer)
 

@@ -49,8 +49,8 @@ class DuellistLuck(NamedTuple):
 
 def duel_rules(duel: Duel) -> DuelRules:
     require_played(duel)
-    with store.recalled(DUEL, duel.id) as history:
-        fielded = history.state.fight is not None
+    history = store.load(DUEL, duel.id)
+    fielded = history.state.fight is not None
     return {
         "stated": stated(duel.ruleset),
         "house_rules": duel.house_rules,

@@ -19,5 +19,5 @@ def setting_in(championship: Championship, number: int | None) -> Setting:
 
 def scale_in(duel: Duel) -> tuple[Scale, int]:
     """With the duel's version."""
-    with store.recalled(DUEL, duel.id) as history:
-        return scoring_of(history).scale, history.version
+    history = store.load(DUEL, duel.id)
+    return scoring_of(history).scale, history.version

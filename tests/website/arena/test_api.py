@@ -165,7 +165,7 @@ def test_a_duel_whose_clock_has_run_stays_at_the_plays_depth(api, final):
 
 def test_an_action_neither_replays_the_duel_nor_decides_it_again(api, fought, monkeypatch):
     resolved, real = [], deciding.resolve
-    monkeypatch.setattr(store, "load", lambda *args: pytest.fail("It was replayed."))
+    monkeypatch.setattr(store, "_load", lambda *args: pytest.fail("It was replayed."))
     monkeypatch.setattr(fight, "resolve", lambda *args: pytest.fail("It was decided again."))
     monkeypatch.setattr(deciding, "resolve", lambda *args: resolved.append(args) or real(*args))
     before = store.version(DUEL, fought.id)

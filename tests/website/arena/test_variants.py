@@ -182,10 +182,8 @@ def test_a_rig_is_offered_again_in_its_clubs_later_duels(api, club, final):
         entrants=[("Ada", ""), ("Bo", "")],
     )
     later = support.duel("Rematch")
-    with viewed(later.id, OPERATOR) as view:
-        [own], others = (
-            earlier(view, support.duellist(name).id, OPERATOR) for name in ("Ada", "Bo")
-        )
+    view = viewed(later.id, OPERATOR)
+    [own], others = (earlier(view, support.duellist(name).id, OPERATOR) for name in ("Ada", "Bo"))
     assert (own.label, others) == ("Hauler (fielded before)", [])
     api.post(f"{V1}/fights/{later.slug}/vehicles/", {"duellist": "ada", "choice": own.key})
     assert car(later, "Ada").vehicle == car(final, "Ada").vehicle
