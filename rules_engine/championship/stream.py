@@ -114,12 +114,11 @@ def create(*, club: str, slug: str, name: str, rule: TableRule, about: str = "")
 def describe(
     championship: ChampionshipState, *, name: str | None, about: str | None
 ) -> list[Event]:
-    """`None` leaves a field as it is."""
+    """`None` leaves a field as it is. Neither bears on a table, so a closed one can be mended."""
     name = championship.name if name is None else clean_name(name)
     about = championship.about if about is None else clean_text(about, "about", required=False)
     if (name, about) == (championship.name, championship.about):
         return []
-    require_unfrozen(championship)
     return [ChampionshipDescribed(name, about)]
 
 

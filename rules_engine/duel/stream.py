@@ -83,6 +83,13 @@ class SheetCorrected(Event, frozen=True):
     downloaded: int | None = None
 
 
+class DuelMoved(Event, frozen=True):
+    """Into this championship, or none. Any new round or name follows, as a corrected heading."""
+
+    TYPE = "duel.moved"
+    championship: str | None = None
+
+
 class DuelRemoved(Event, frozen=True):
     TYPE = "duel.removed"
 
@@ -93,6 +100,7 @@ EVENTS: tuple[type[Event], ...] = (
     HeadingCorrected,
     SheetRecorded,
     SheetCorrected,
+    DuelMoved,
     DuelRemoved,
     *scoring.EVENTS,
     *records.EVENTS,
@@ -104,6 +112,8 @@ EVENTS: tuple[type[Event], ...] = (
 class DuelState:
     club: str = ""
     championship: str | None = None
+    # Each that it has been moved out of.
+    former_championships: frozenset[str] = frozenset()
     slug: str = ""
     heading: Heading = field(default_factory=lambda: Heading(""))
     former_headings: list[Heading] = field(default_factory=list)
@@ -164,7 +174,7 @@ def evolve(duel: DuelState, event: Event) -> None:
         _evolve_other(duel, event)
 
 
-def _evolve_other(duel: DuelState, event: Event) -> None:
+def _evolve_other(duel: DuelState, event: Event) -> None:  # noqa: C901 (one case each)
     match event:
         case DuelOpened():
             duel.club, duel.championship = event.club, event.championship
@@ -174,6 +184,10 @@ def _evolve_other(duel: DuelState, event: Event) -> None:
             duel.heading = event.heading
         case SheetRecorded() | SheetCorrected():
             duel.written = event.lines
+        case DuelMoved():
+            ever = duel.former_championships.union(filter(None, [duel.championship]))
+            duel.championship = event.championship
+            duel.former_championships = ever - {event.championship}
         case RulesetChosen():
             duel.ruleset = event.ruleset
         case DuelRemoved():
@@ -254,6 +268,13 @@ def correct(duel: DuelState, heading: Heading, lines: Sequence[SheetLine]) -> li
         )
     require_rulings_hold(duel.docket, duel.lines, sheet)
     return [*events, SheetCorrected(sheet)]
+
+
+def move(duel: DuelState, championship: str | None, heading: Heading) -> list[Event]:
+    corrected = correct_heading(duel, heading)
+    if championship == duel.championship and not corrected:
+        return []
+    return [DuelMoved(championship), *corrected]
 
 
 def remove(duel: DuelState) -> list[Event]:

@@ -95,6 +95,7 @@ MEANINGS = [
     stream.TableRuleRestated(TableRule((Decimal(9), Decimal("0.5")), True, 11, ("countback:6",))),
     duels.DuelOpened("c1", "heat", duels.Heading("Heat", "", None, duels.DuelKind.ARENA), "h1"),
     duels.HeadingCorrected(duels.Heading("Heat", "2", date(2036, 3, 1), duels.DuelKind.FOOT)),
+    duels.DuelMoved("c2"),
     duels.SheetRecorded((SheetLine("d1", None, Status.FOUGHT, None, "", *[None] * 5),)),
     duels.SheetCorrected(
         (SheetLine("d1", 2, Status.DQ, Decimal("-1.5"), "Reds", 4, 3, 0, 1, False),)

@@ -184,6 +184,11 @@ def duel_with_no_ruling(site):
     _name_duel(site, "sheet", duel["slug"])
 
 
+def moved_duel(site):
+    duel_with_no_ruling(site)
+    _post(site, "duels/{sheet}/move", round="9")
+
+
 def closed_duel(site):
     _post(site, "live/{live}/close")
 

@@ -85,7 +85,7 @@ def edit_championship(
     state = locked.history.state
     if name is not None and name_key(name) != name_key(state.name):
         _refuse_taken_name(state.club, name)
-    locked.add(stream.describe(state, name=name, about=about))
+    writer.save(locked.history.add(stream.describe(state, name=name, about=about)))
     if rule is not None:
         locked.add(stream.restate(state, rule))
     if programme is not None:

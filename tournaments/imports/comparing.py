@@ -23,6 +23,7 @@ from tournaments.imports.downloads.typed_over import is_written_over
 from tournaments.imports.downloads.unpacking import Destination, Mover
 from tournaments.imports.matching.matcher import Match, Matcher
 from tournaments.imports.matching.summaries import DuelInFile, DuelOnRecord, some_of, title
+from tournaments.imports.moved_away import MovedAway
 from tournaments.imports.plays import record_played, require_same
 from tournaments.imports.preview import MOST_SPELT_OUT, ImportPreview
 from tournaments.imports.sheets.duels import Sheet, SheetDuel
@@ -75,6 +76,7 @@ class _Comparison:
         ids = list(rows.values_list("id", flat=True))
         found = store.load_many(DUEL, ids)
         self._histories = {id: found[id] for id in ids}
+        self._moved = MovedAway(championship.id, decider.name_book.aliases.survivor)
         # Each duel that the file gives, new or stored, and the rows that give it.
         self._decided: dict[History[DuelState], SheetDuel] = {}
         # Those whose ids the file has, even on rows that turn out to be another duel's.
@@ -85,9 +87,11 @@ class _Comparison:
         gone = RemovedDuel.objects.filter(championship=self._championship.id)
         removed = set(gone.values_list("id", flat=True))
         sorter = Sorter(self._sheet)
-        stamped, others = sorter.sort(removed.union(self._histories))
+        stamped, others = sorter.sort(removed.union(self._histories, self._moved.ids))
         self._note_removed([one.first.duel.name for one in stamped if one.stamp.duel in removed])
-        stamped = [one for one in stamped if one.stamp.duel not in removed]
+        moved = (one for one in stamped if one.stamp.duel in self._moved.ids)
+        self._moved.left_out += [one.first.duel.name for one in moved]
+        stamped = [one for one in stamped if one.stamp.duel in self._histories]
         reader, edits = EditReader(self._decider, sorter, stamped, self._histories), []
         headings = {_key(history.state.heading) for history in self._histories.values()}
         for one in stamped:
@@ -131,7 +135,8 @@ class _Comparison:
         ]
         named = [one for one in stored if one.history in self._named]
         matcher = Matcher(stored, named, self._fixed)
-        return matcher.match([DuelInFile(duel, who) for duel in duels], self._sheet.interview)
+        filed = self._moved.others([DuelInFile(duel, who) for duel in duels], stored)
+        return matcher.match(filed, self._sheet.interview)
 
     def decide(self, step: Edit | Match, scales: Callable[[str], Scale]) -> None:
         duel = step.duel if isinstance(step, Edit) else step.filed.duel
@@ -208,7 +213,7 @@ class _Comparison:
         preview.absent_duels, preview.absent_duel_names = len(absent), told_apart(absent)
         preview.corrected_duels = sum(bool(one.version and one.pending) for one in self._decided)
         preview.unchanged_duels = sum(not one.pending for one in self._decided)
-        preview.notes += self._corrector.notes()
+        preview.notes += self._corrector.notes() + self._moved.notes()
 
     @contextmanager
     def _reporting(self, duel: SheetDuel) -> Iterator[None]:

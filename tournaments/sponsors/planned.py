@@ -10,11 +10,12 @@ from eventlog.streams import History
 from rules_engine.championship.planned_settings import planned_setting
 from rules_engine.championship.programmes.programme import Programme
 from rules_engine.core.text import name_key
-from rules_engine.duel.stream import DuelState
+from rules_engine.duel.stream import DuelState, Heading
 from rules_engine.people import sponsors
 from rules_engine.people.contracts import USUAL_TERMS
 from rules_engine.people.sponsors import Backed, SponsorState
 from tournaments.results.models.championships import Championship
+from tournaments.sponsors.contracts.models import Contract
 from tournaments.sponsors.models import Sponsor
 from tournaments.sponsors.projection import SPONSOR
 
@@ -41,6 +42,24 @@ def backings(
         backer = backers[name_key(name)]
         backer.add(sponsors.back(backer.state, Backed.DUEL, duel.id, option=True))
     return list(backers.values())
+
+
+def backings_moved(
+    club: str, duel: str, old: tuple[Programme, Heading], new: tuple[Programme, Heading]
+) -> list[History[Any]]:
+    """A moved duel takes its new place's sponsor. An option that was answered keeps its own."""
+    was, now = planned_setting(*old).sponsor, planned_setting(*new).sponsor
+    if name_key(was) == name_key(now):
+        return []
+    backers = []
+    left = _kept(club, was) if was else None
+    if left and not Contract.objects.filter(source=duel, sponsor=left).exists():
+        backer = store.load(SPONSOR, left.id)
+        backers.append(backer.add(sponsors.withdraw(backer.state, duel)))
+    if now:
+        backer = _sponsor(club, now, Slugs(Sponsor))
+        backers.append(backer.add(sponsors.back(backer.state, Backed.DUEL, duel, option=True)))
+    return backers
 
 
 def _sponsor(club: str, name: str, slugs: Slugs) -> History[SponsorState]:

@@ -13,7 +13,7 @@ from rules_engine.core.figures import plain
 from tournaments.championships.operations import create_championship
 from tournaments.results.models.championships import Championship
 from website.kit.declared_forms import gathered, with_fields_of
-from website.kit.forms import PlainForm, version_field
+from website.kit.forms import PlainForm, name_field, text_field, version_field
 from website.kit.number_fields import PairsField, PlacesField, PointsField
 
 _TIEBREAKS = [f"tiebreak_{number}" for number in range(1, limits.TIEBREAKS + 1)]
@@ -104,6 +104,14 @@ class ChampionshipForm(TiebreakForm):
 
 
 class EditChampionshipForm(ChampionshipForm):
+    version = version_field()
+
+
+class DescriptionForm(PlainForm):
+    """All that can be mended in a closed championship."""
+
+    name = name_field("Championship name")
+    about = text_field("About it", help_text="This is public.")
     version = version_field()
 
 

@@ -18,6 +18,7 @@ from tournaments.rulings.protests.models import OPEN, Protest
 from website.championships.archives import archive_download
 from website.championships.forms import (
     ChampionshipForm,
+    DescriptionForm,
     EditChampionshipForm,
     initial_of,
     rule_initial,
@@ -73,6 +74,17 @@ def edit_championship(request: HttpRequest, slug: str) -> HttpResponse:
         operations.edit_championship(caller, championship=championship.id, **data)
         return championship
 
+    if championship.closed:
+        return form_page(
+            request,
+            DescriptionForm,
+            save,
+            initial=vars(championship),
+            title="Name and description",
+            lead="This championship is closed, so only a ruling can change its table. Its archive "
+            "and fingerprint stay as they are, with the name that it had at the close.",
+            up=championship,
+        )
     return form_page(
         request,
         EditChampionshipForm,

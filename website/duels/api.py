@@ -17,7 +17,7 @@ from duellists.roster.finding import ids_behind
 from eventlog import store
 from eventlog.database import snapshot
 from rules_engine.duel.stream import Heading
-from tournaments.duels import operations
+from tournaments.duels import moving, operations
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.results.projections.duels import DUEL
@@ -26,6 +26,7 @@ from website.duels.serializers import (
     DuelCorrectionSerializer,
     DuelSerializer,
     DuelSheetSerializer,
+    MoveSerializer,
     NewDuelSerializer,
     RecordedDuelSerializer,
     ResultSerializer,
@@ -112,13 +113,30 @@ class Duels(mixins.ListModelMixin, api.Resource):
         given, duel = self.given(DuelCorrectionSerializer), self.get_object()
         for parent in ("club", "championship"):
             if given.pop(parent, getattr(duel, parent)) != getattr(duel, parent):
-                raise serializers.ValidationError({parent: "A duel cannot be moved."})
+                advice = "A correction cannot move a duel. Within its club, post to its `move/`."
+                raise serializers.ValidationError({parent: advice})
         lines, version = given.pop("sheet"), given.pop("version", None)
         found = likenesses(duel.club_id, duel.championship_id, names_on(lines))
         id = operations.correct_duel(
             self.caller, duel=duel.id, heading=Heading(**given), lines=lines, version=version
         )
         return reporting(self._whole(id), found)
+
+    @api.writes(MoveSerializer, DuelSheetSerializer)
+    @action(["post"], detail=True)
+    def move(self, request: Request, slug: str) -> Response:
+        """Move a duel to another championship of its club, or round. What is left out stays."""
+        given, duel = self.given(MoveSerializer), self.get_object()
+        version = given.pop("version", None)
+        to = moving.Place(**{"championship": duel.championship_id} | given)
+        return self._whole(moving.move_duel(self.caller, duel=duel.id, to=to, version=version))
+
+    @api.writes(api.Versioned, DuelSheetSerializer)
+    @action(["post"], detail=True, url_path="move-back")
+    def move_back(self, request: Request, slug: str) -> Response:
+        """Return a duel to where it was before its latest move."""
+        given, duel = self.given(api.Versioned), self.get_object()
+        return self._whole(moving.move_duel_back(self.caller, duel=duel.id, **given))
 
     @api.writes(None, {204: None})
     def destroy(self, request: Request, slug: str) -> Response:

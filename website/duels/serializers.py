@@ -103,6 +103,14 @@ class DuelCorrectionSerializer(api.Versioned, RecordedDuelSerializer):
     pass
 
 
+class MoveSerializer(api.Versioned):
+    championship = api.id_field(
+        Championship, required=False, allow_null=True, help_text="Null for none."
+    )
+    round = api.name_field(required=False, allow_blank=True)
+    name = api.name_field(required=False)
+
+
 class StepQuery(serializers.Serializer[Any]):
     version = serializers.IntegerField(required=False, help_text="If absent, the latest.")
 

@@ -11,6 +11,7 @@ from website.circuits.api import Circuits
 from website.contracts.api import Contracts, Options
 from website.duels import views as duels
 from website.duels.api import Duels, Results
+from website.duels.moving import move_duel
 from website.elsewhere.api import ResultsElsewhere
 from website.entries.api import Applications, Entries
 from website.garages.api import Cars, Designs, StockCars
@@ -140,6 +141,7 @@ urlpatterns = [
     path("clubs/<slug:slug>/calendar.ics", club_calendar, name="club_calendar"),
     path("duels/<slug:slug>/", duels.duel, name="duel"),
     path("duels/<slug:slug>/correct/", duels.correct_duel, name="correct_duel"),
+    path("duels/<slug:slug>/move/", move_duel, name="move_duel"),
     path("duels/<slug:slug>/remove/", duels.remove_duel, name="remove_duel"),
     re_path(rf"^duels/{_SLUG}/sheet\.{FORMAT}$", duels.duel_download, name="duel_download"),
     path("duels/<slug:slug>/protest/", protests.lodge, name="protest"),

@@ -36,6 +36,7 @@ HAPPENED = {
     stream.HeadingCorrected: "Its heading is corrected.",
     stream.SheetRecorded: "The sheet is recorded.",
     stream.SheetCorrected: "The sheet is corrected.",
+    stream.DuelMoved: "The duel is moved.",
     stream.DuelRemoved: "The duel is removed.",
     RulesetChosen: "A ruleset is chosen.",
     scoring.ScoringBegan: "Scoring begins.",

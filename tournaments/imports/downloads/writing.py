@@ -47,11 +47,9 @@ def results_table(
 
 
 def duel_table(duel: Duel, as_of: int | None) -> Table:
-    name_book, above = (
-        NameBook(duel.club_id, duel.championship_id),
-        Strikes.of(duel.championship_id, as_of),
-    )
-    return _table(duel.slug, name_book, [store.load(DUEL, duel.id, as_of)], above)
+    history = store.load(DUEL, duel.id, as_of)
+    name_book = NameBook(duel.club_id, duel.championship_id)
+    return _table(duel.slug, name_book, [history], Strikes.of(history.state.championship, as_of))
 
 
 def _table(

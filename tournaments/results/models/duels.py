@@ -105,3 +105,10 @@ class RemovedDuel(models.Model):
 
     id = KeyField(primary_key=True)
     championship = KeyField(null=True, db_index=True)
+
+
+class MovedDuel(models.Model):
+    """A championship that a duel has left. Its past tables still need the duel."""
+
+    duel = KeyField(db_index=True)
+    championship = KeyField(db_index=True)

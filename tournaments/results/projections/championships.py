@@ -1,9 +1,10 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 import msgspec
 from django.db.models import Model
 
 from duellists.models.naming import named
+from eventlog.models import StoredEvent
 from eventlog.streams import History, Mark, StreamKind
 from rules_engine.championship import stream
 from rules_engine.duel.rulings.case import Level
@@ -13,8 +14,23 @@ from tournaments.results.projections.rulings import RULING_TABLES, ruling_rows
 from tournaments.results.projections.stale_marks import outdated
 
 
-def _rows(history: History[stream.ChampionshipState]) -> Iterator[Model]:
-    state = history.state
+def _closed_at(history: History[stream.ChampionshipState]) -> int | None:
+    if not history.state.closed:
+        return None
+    closings = (e for e in history.entries if isinstance(e.event, stream.ChampionshipClosed))
+    return max(entry.position for entry in closings)
+
+
+def _fingerprints(histories: Sequence[History[stream.ChampionshipState]]) -> dict[int, str]:
+    """Each closing's hash, by its position. A mended name may have followed it in its stream."""
+    closings = StoredEvent.objects.filter(position__in=[*filter(None, map(_closed_at, histories))])
+    return dict(closings.values_list("position", "hash"))
+
+
+def _rows(
+    history: History[stream.ChampionshipState], fingerprints: Mapping[int, str]
+) -> Iterator[Model]:
+    state, closed = history.state, _closed_at(history)
     yield Championship(
         **named(history, state.name),
         club_id=state.club,
@@ -24,10 +40,9 @@ def _rows(history: History[stream.ChampionshipState]) -> Iterator[Model]:
         phase=state.phase.value,
         options_wait=state.proceedings.programme.prizes.options_wait,
         opened=history.entries[0].position,
-        # Nothing follows a closing but the ruling that reopens it.
-        closed=history.entries[-1].position if state.closed else None,
+        closed=closed,
         closed_counting_mobility_kills=bool(state.closed and state.closed.counts_mobility_kills),
-        fingerprint=history.hash if state.closed else "",
+        fingerprint=fingerprints[closed] if closed else "",
     )
     yield from ruling_rows(history, club_id=state.club, championship_id=history.id)
 
@@ -44,4 +59,5 @@ CHAMPIONSHIP = StreamKind(
     tables={Championship: "id", **RULING_TABLES},
     rows=_rows,
     stale=_stale,
+    given=_fingerprints,
 )

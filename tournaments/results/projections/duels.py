@@ -21,7 +21,7 @@ from rules_engine.duel.sheets import Status
 from rules_engine.duel.stream import DuelState
 from rules_engine.duel.variants.ruleset import CLASSIC
 from tournaments.results.models.championships import Championship
-from tournaments.results.models.duels import Duel, RemovedDuel
+from tournaments.results.models.duels import Duel, MovedDuel, RemovedDuel
 from tournaments.results.models.rulings import Ruling
 from tournaments.results.projections.championships import CHAMPIONSHIP
 from tournaments.results.projections.conditions import Host, current_conditions, duels_moved_by
@@ -90,6 +90,8 @@ def _given_to(states: Sequence[DuelState]) -> _Given:
 
 def _rows(history: History[DuelState], given: _Given) -> Iterator[Model]:
     duel, opened = history.state, history.entries[0].position
+    for left in sorted(duel.former_championships):
+        yield MovedDuel(duel=history.id, championship=left)
     if duel.removed:
         yield RemovedDuel(id=history.id, championship=duel.championship)
         return
@@ -125,7 +127,7 @@ DUEL = StreamKind(
     events=(*stream.EVENTS, *kinds_at(Level.DUEL)),
     start=DuelState,
     evolve=stream.evolve,
-    tables={Duel: "id", RemovedDuel: "id", ResultLine: "duel", **RULING_TABLES},
+    tables={Duel: "id", RemovedDuel: "id", MovedDuel: "duel", ResultLine: "duel", **RULING_TABLES},
     rows=_rows,
     stale=_stale,
     given=_given,

@@ -16,7 +16,7 @@ from rules_engine.championship.programmes.cards import ChampionshipDuel
 from rules_engine.core import rounds
 from rules_engine.core.stopping import stoppable
 from tournaments.results.models.championships import Championship
-from tournaments.results.models.duels import Duel, RemovedDuel
+from tournaments.results.models.duels import Duel, MovedDuel, RemovedDuel
 from tournaments.results.projections.championships import CHAMPIONSHIP
 from tournaments.results.projections.duels import DUEL, duel_row
 
@@ -66,16 +66,22 @@ def current_duels(
     }
 
 
+def duels_ever_in(championship: str) -> list[str]:
+    """With those that have been removed, or moved elsewhere."""
+    tables = ((Duel.objects, "id"), (RemovedDuel.objects, "id"), (MovedDuel.objects, "duel"))
+    return [
+        id
+        for rows, column in tables
+        for id in rows.filter(championship=championship).values_list(column, flat=True)
+    ]
+
+
 def played_as_of(championship: str, as_of: int) -> tuple[PlayedChampionship, dict[str, Duel]]:
     """With its duels' rows as they then were, unsaved."""
     state = store.load(CHAMPIONSHIP, championship, as_of).state
-    ids = [
-        id
-        for rows in (Duel.objects, RemovedDuel.objects)
-        for id in rows.filter(championship=championship).values_list("id", flat=True)
-    ]
-    found = store.load_many(DUEL, ids, as_of)
-    in_order = sorted(found.values(), key=lambda history: history.entries[0].position)
+    found = store.load_many(DUEL, duels_ever_in(championship), as_of)
+    then_in = (one for one in found.values() if one.state.championship == championship)
+    in_order = sorted(then_in, key=lambda history: history.entries[0].position)
     duels = {history.id: history.state for history in in_order}
     aliases = Aliases().survivors()
     conditions = conditions_in(state, store.load(CLUB, state.club, as_of).state, aliases)
