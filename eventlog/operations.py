@@ -12,12 +12,13 @@ from msgspec.structs import replace
 from eventlog import counters, showing, store, summaries, tasks, visibility
 from eventlog.chain import sha256
 from eventlog.database import execute
-from eventlog.errors import Conflict
+from eventlog.errors import Conflict, NotFound
 from eventlog.models import Receipt
 from eventlog.projection import leaves_rows_alone, project
 from eventlog.streams import KINDS, History, Mark, S, StreamKind, new_id
 from rules_engine.core import limits
 from rules_engine.core.errors import Refused
+from rules_engine.core.removal import Removable
 
 P = ParamSpec("P")
 
@@ -68,8 +69,13 @@ class Writer:
         self._writable = set(streams)
 
     def load(self, kind: StreamKind[S], id: str, version: int | None = None) -> History[S]:
-        """Replay a stream. Give the `version` that the user saw if the command depends on it."""
+        """Replay a stream. Give the `version` that the user saw if the command depends on it.
+
+        A removed stream is refused. To restore one, load it from the store.
+        """
         history = self._held.enter_context(store.recalled(kind, id))
+        if isinstance(history.state, Removable) and history.state.removed:
+            raise NotFound(f"That {kind.name} has been removed.")
         if version is not None and version != history.version:
             raise Conflict(f"Someone changed this {kind.name} after you opened it.")
         return history

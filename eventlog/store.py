@@ -1,5 +1,6 @@
 """Reading and appending events. Nothing else touches the log's tables."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -26,6 +27,9 @@ _REPLAY = (
     "FROM eventlog_event WHERE {} ORDER BY stream, version"
 )
 _HASH, _STREAM = -2, -1
+# For more ids than this, one pass in Python is quicker than a search by the database for each.
+_FEW_SEARCHES = 10
+_ID = re.compile("[0-9a-f]{20}")
 _replays = Replays()
 
 
@@ -194,9 +198,15 @@ def stream_ids(kind: StreamKind[Any]) -> list[str]:
 
 def mentioning(kind: StreamKind[Any], ids: Iterable[str]) -> set[str]:
     """The streams in which some event holds one of these ids. It reads them all: use it rarely."""
-    events = StoredEvent.objects.filter(stream__startswith=kind.stream(""))
-    found = (events.filter(payload__contains=id).values_list("stream", flat=True) for id in ids)
-    return {stream.partition(":")[2] for streams in found for stream in streams}
+    # A semicolon sorts straight after the colon. Unlike a pattern, a range can use the index.
+    events = StoredEvent.objects.filter(stream__range=(kind.stream(""), f"{kind.name};"))
+    if len(wanted := set(ids)) <= _FEW_SEARCHES:
+        searches = (events.filter(payload__contains=id) for id in wanted)
+        found = {stream for rows in searches for stream in rows.values_list("stream", flat=True)}
+    else:
+        rows = events.values_list("stream", "payload").iterator()
+        found = {stream for stream, text in rows if not wanted.isdisjoint(_ID.findall(text))}
+    return {stream.partition(":")[2] for stream in found}
 
 
 def lock(exclusive: Iterable[str], shared: Iterable[str] = ()) -> dict[str, int]:

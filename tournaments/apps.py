@@ -7,12 +7,13 @@ class TournamentsConfig(AppConfig):
 
     def ready(self) -> None:
         from duellists.accounts import deletion
-        from eventlog import streams, summaries
+        from eventlog import operations, streams, summaries
         from tournaments.careers.handbook.ranking import LEADERBOARDS
         from tournaments.careers.identity.deleted_accounts import forget_account
         from tournaments.championships.circuits.projection import CIRCUIT
         from tournaments.duels.seals.projection import SEAL
         from tournaments.garages.projection import CHECK_IN, GARAGE
+        from tournaments.removals.guard import leave_the_removed_alone
         from tournaments.results.projections.championships import CHAMPIONSHIP
         from tournaments.results.projections.duels import DUEL
         from tournaments.results.projections.rulings import CLUB_DOCKET
@@ -24,6 +25,7 @@ class TournamentsConfig(AppConfig):
         streams.register(CHAMPIONSHIP, DUEL, CLUB_DOCKET, PROTEST, CIRCUIT)
         streams.register(SPONSOR, CONTRACT, GARAGE, CHECK_IN, SEAL)
         summaries.register(STANDINGS, LEADERBOARDS)
+        operations.GUARDS.append(leave_the_removed_alone)
         deletion.LEFTOVERS.append(forget_account)
         _screen_hidden_names()
 

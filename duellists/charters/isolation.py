@@ -32,9 +32,9 @@ def keep_clubs_apart(saving: Sequence[History[Any]]) -> None:
         return
     suspended = {club for club, approved in is_approved.items() if approved}
     unapproved = is_approved.keys() - suspended
-    ids_in = {history: _ids_in(history) for history in saving if history.kind is not CLUB}
-    rows = _rows_with({id for ids in ids_in.values() for id in ids})
-    for history, ids in ids_in.items():
+    mentions = {history: ids_in(history) for history in saving if history.kind is not CLUB}
+    rows = _rows_with({id for ids in mentions.values() for id in ids})
+    for history, ids in mentions.items():
         named = [rows[id] for id in ids if id in rows]
         clubs = set(map(_club_of, named))
         if len(clubs) > 1 and clubs & unapproved:
@@ -52,7 +52,7 @@ def _require_members(club: str, named: Sequence[Named]) -> None:
         raise Refused(SUSPENDED)
 
 
-def _ids_in(history: History[Any]) -> set[str]:
+def ids_in(history: History[Any]) -> set[str]:
     """Those in its new events, with its own and its owner's."""
     mentioned = {id for event in history.pending for id in _ID.findall(codec.encode(event))}
     return mentioned | {history.id, _owner_of(history)}

@@ -4,6 +4,7 @@ from django.db.models import Model
 
 from duellists.models.clubs import Club, ClubRole
 from duellists.models.naming import named
+from duellists.models.tombstones import Tombstone
 from eventlog.streams import History, StreamKind
 from rules_engine.core.figures import plain
 from rules_engine.people import clubs
@@ -11,6 +12,10 @@ from rules_engine.people import clubs
 
 def _rows(history: History[clubs.ClubState]) -> Iterator[Model]:
     club = history.state
+    if club.removed:
+        organizers = sorted(who for who, role in club.roles if role is clubs.Role.ORGANIZER)
+        yield Tombstone.of(history, club.name, history.id, organizers=" ".join(organizers))
+        return
     yield Club(
         **named(history, club.name),
         town=club.town,
@@ -31,6 +36,6 @@ CLUB = StreamKind(
     events=clubs.EVENTS,
     start=clubs.ClubState,
     evolve=clubs.evolve,
-    tables={Club: "id", ClubRole: "club_id"},
+    tables={Club: "id", ClubRole: "club_id", Tombstone: "stream"},
     rows=_rows,
 )

@@ -8,4 +8,5 @@ import duellists.models.elsewhere
 import duellists.models.leaders
 import duellists.models.merge_requests
 import duellists.models.ratings
-import duellists.models.roster  # noqa: F401
+import duellists.models.roster
+import duellists.models.tombstones  # noqa: F401

@@ -165,3 +165,10 @@ class Slugs:
             slug = f"{stem}-{self._last[stem]}"
         self._taken.add(slug)
         return slug
+
+    def take_back(self, slug: str) -> bool:
+        """For something that is restored. False if its slug has been given to another."""
+        self._look_up(slug)
+        is_free = slug not in self._taken
+        self._taken.add(slug)
+        return is_free

@@ -10,10 +10,11 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 from anyascii import anyascii
+from django.db.models import OuterRef, Subquery
 from django.utils.crypto import salted_hmac
 
 from duellists.models.naming import SLUG_LENGTH, SLUG_STEM_LENGTH, slug_words
-from duellists.models.roster import HiddenName
+from duellists.models.roster import Duellist, HiddenName
 from rules_engine.championship.programmes.presets import presets
 from rules_engine.core.text import name_key
 from rules_engine.duel.scales.library import shipped
@@ -106,10 +107,13 @@ class Hidden(NamedTuple):
 
 
 def everyone_hidden() -> list[Hidden]:
-    rows = HiddenName.objects.order_by("pk").values_list(
-        "names", "slug", "clubs", "duellist__club", "duellist__former_clubs_json"
-    )
-    return [Hidden(f"{names}\n{slug}", " ".join(clubs)) for names, slug, *clubs in rows]
+    # Not a join, which would leave out those who have been removed.
+    own = Duellist._base_manager.filter(id=OuterRef("pk")).order_by()
+    homes = (Subquery(own.values(column)) for column in ("club", "former_clubs_json"))
+    rows = HiddenName.objects.order_by("pk").values_list("names", "slug", "clubs", *homes)
+    return [
+        Hidden(f"{names}\n{slug}", " ".join(filter(None, clubs))) for names, slug, *clubs in rows
+    ]
 
 
 class NameBlanker:

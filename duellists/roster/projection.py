@@ -8,18 +8,23 @@ from duellists.models.claims import Claim, FormerPlayer
 from duellists.models.merge_requests import MergeRequest
 from duellists.models.naming import named
 from duellists.models.roster import Disowned, Duellist, HiddenName, Spelling
+from duellists.models.tombstones import Tombstone
 from eventlog.streams import History, Mark, StreamKind
 from rules_engine.people import duellists
+from rules_engine.people.identity import NameHidden
 
 
 def _rows(history: History[duellists.DuellistState]) -> Iterator[Model]:
     state = history.state
+    if state.hidden:
+        yield _hidden_name(history.id, state, state.hidden)
+    if state.removed:
+        yield Tombstone.of(history, state.shown_name, state.club)
+        return
     former = "\n".join(state.former_names)
     shown = named(history, state.name) | {"former_names": former}
     if hidden := state.hidden:
         shown = named(history, hidden.name) | {"slug": hidden.slug, "hidden": True}
-        names, clubs = "\n".join([state.name, *state.former_names]), " ".join(hidden.clubs)
-        yield HiddenName(duellist_id=history.id, slug=state.slug, names=names, clubs=clubs)
     yield Duellist(
         **shown,
         club_id=state.club,
@@ -36,6 +41,16 @@ def _rows(history: History[duellists.DuellistState]) -> Iterator[Model]:
     for (club, name), holds in state.spellings.items():
         if holds:
             yield Spelling(duellist_id=history.id, club=club, name=name)
+
+
+def _hidden_name(id: str, state: duellists.DuellistState, hidden: NameHidden) -> HiddenName:
+    """It outlasts a removal, or the name would show again wherever it was typed."""
+    clubs = list(hidden.clubs)
+    if state.removed:
+        # These are otherwise read from the duellist's own row.
+        clubs += [state.club, *dict(state.former_clubs)]
+    names = "\n".join([state.name, *state.former_names])
+    return HiddenName(duellist_id=id, slug=state.slug, names=names, clubs=" ".join(clubs))
 
 
 def _former_players(history: History[duellists.DuellistState]) -> Iterator[FormerPlayer]:
@@ -85,6 +100,7 @@ DUELLIST = StreamKind(
         Spelling: "duellist_id",
         Disowned: "duellist_id",
         MergeRequest: "duellist_id",
+        Tombstone: "stream",
     },
     rows=_rows,
     stale=_stale,

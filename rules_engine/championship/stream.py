@@ -10,6 +10,7 @@ from rules_engine.championship.tables.rule import TableRule, clean_rule
 from rules_engine.core import limits
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Event
+from rules_engine.core.removal import Removable, Removed, Restored
 from rules_engine.core.text import clean_name, clean_text
 from rules_engine.duel.docket.docket import Docket, with_merged
 from rules_engine.duel.docket.effects import Reopen
@@ -54,20 +55,29 @@ class ChampionshipClosed(Event, frozen=True):
     also_struck: tuple[str, ...] = ()
 
 
+class ChampionshipRemoved(Removed, frozen=True):
+    TYPE = "championship.removed"
+
+
+class ChampionshipRestored(Restored, frozen=True):
+    TYPE = "championship.restored"
+
+
 # Besides its rulings.
 EVENTS: tuple[type[Event], ...] = (
     ChampionshipCreated,
     ChampionshipDescribed,
     TableRuleRestated,
     ChampionshipClosed,
+    ChampionshipRemoved,
+    ChampionshipRestored,
     *proceedings.EVENTS,
 )
 
 
 @dataclass
-class ChampionshipState:
+class ChampionshipState(Removable):
     club: str = ""
-    slug: str = ""
     name: str = ""
     about: str = ""
     rule: TableRule = field(default_factory=TableRule)
@@ -98,6 +108,8 @@ def evolve(championship: ChampionshipState, event: Event) -> None:
             championship.rule = event.rule
         case ChampionshipClosed():
             championship.closed = event
+        case Removed() | Restored():
+            championship.remove_or_restore(event)
         case FiledRuling():
             championship.docket.file(event)
             if event.has_effect(Reopen):

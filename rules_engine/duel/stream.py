@@ -14,6 +14,7 @@ from rules_engine.core.declaring import Name, as_input
 from rules_engine.core.divisions import division_label
 from rules_engine.core.errors import Invalid, Refused
 from rules_engine.core.event import Event, UnknownEvent, Value
+from rules_engine.core.removal import Removable, Removed, Restored
 from rules_engine.core.rounds import round_key, round_label
 from rules_engine.core.text import clean_name, name_key
 from rules_engine.duel.arena import events as records
@@ -90,8 +91,12 @@ class DuelMoved(Event, frozen=True):
     championship: str | None = None
 
 
-class DuelRemoved(Event, frozen=True):
+class DuelRemoved(Removed, frozen=True):
     TYPE = "duel.removed"
+
+
+class DuelRestored(Restored, frozen=True):
+    TYPE = "duel.restored"
 
 
 # Besides its rulings.
@@ -102,6 +107,7 @@ EVENTS: tuple[type[Event], ...] = (
     SheetCorrected,
     DuelMoved,
     DuelRemoved,
+    DuelRestored,
     *scoring.EVENTS,
     *records.EVENTS,
     RulesetChosen,
@@ -109,12 +115,11 @@ EVENTS: tuple[type[Event], ...] = (
 
 
 @dataclass
-class DuelState:
+class DuelState(Removable):
     club: str = ""
     championship: str | None = None
     # Each that it has been moved out of.
     former_championships: frozenset[str] = frozenset()
-    slug: str = ""
     heading: Heading = field(default_factory=lambda: Heading(""))
     former_headings: list[Heading] = field(default_factory=list)
     written: tuple[SheetLine, ...] = ()
@@ -122,7 +127,6 @@ class DuelState:
     ruleset: Ruleset = CLASSIC
     # Set once a vehicle is fielded.
     fight: Fight | None = None
-    removed: bool = False
     docket: Docket = field(default_factory=Docket)
     entries: int = 0
 
@@ -144,6 +148,12 @@ class DuelState:
             if self.played
             else [e.duellist for e in self.written]
         )
+
+    @property
+    def parties(self) -> set[str]:
+        """Its entrants, and those in a play that a ruling changed: that can be overturned."""
+        slots = self.played.timeline() if self.played else ()
+        return {*self.entrants, *(who for slot in slots for who in slot.original.parties)}
 
     @property
     def told(self) -> list[ScoredPlay]:
@@ -190,8 +200,8 @@ def _evolve_other(duel: DuelState, event: Event) -> None:  # noqa: C901 (one cas
             duel.former_championships = ever - {event.championship}
         case RulesetChosen():
             duel.ruleset = event.ruleset
-        case DuelRemoved():
-            duel.removed = True
+        case DuelRemoved() | DuelRestored():
+            duel.remove_or_restore(event)
         case FiledRuling():
             duel.docket.file(event, duel.entries)
             if duel.played:

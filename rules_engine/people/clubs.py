@@ -9,6 +9,7 @@ from rules_engine.core.dates import check_year
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Event, UnknownEvent
 from rules_engine.core.figures import check_amount
+from rules_engine.core.removal import Removable, Removed, Restored
 from rules_engine.core.text import clean_name, clean_text
 
 
@@ -87,6 +88,16 @@ class ClubRestored(Event, frozen=True):
     TYPE = "club.restored"
 
 
+class ClubRemoved(Removed, frozen=True):
+    TYPE = "club.removed"
+
+
+class ClubBroughtBack(Restored, frozen=True):
+    """Takes back a removal, as `ClubRestored` does a suspension."""
+
+    TYPE = "club.brought_back"
+
+
 EVENTS = (
     ClubFounded,
     ClubDescribed,
@@ -99,12 +110,13 @@ EVENTS = (
     ClubApproved,
     ClubSuspended,
     ClubRestored,
+    ClubRemoved,
+    ClubBroughtBack,
 )
 
 
 @dataclass
-class ClubState:
-    slug: str = ""
+class ClubState(Removable):
     name: str = ""
     town: str = ""
     about: str = ""
@@ -117,7 +129,7 @@ class ClubState:
     clone_cost: Decimal = Decimal(0)
 
 
-def evolve(club: ClubState, event: Event) -> None:
+def evolve(club: ClubState, event: Event) -> None:  # noqa: C901 (one case each)
     match event:
         case ClubFounded():
             club.slug, club.name = event.slug, event.name
@@ -138,6 +150,8 @@ def evolve(club: ClubState, event: Event) -> None:
             club.approved = isinstance(event, ClubApproved)
         case ClubSuspended() | ClubRestored():
             club.suspended = isinstance(event, ClubSuspended)
+        case Removed() | Restored():
+            club.remove_or_restore(event)
         case _:
             raise UnknownEvent(event.TYPE)
 

@@ -6,6 +6,7 @@ from datetime import date
 from rules_engine.core.dates import check_year
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Event, UnknownEvent
+from rules_engine.core.removal import Removable, Removed, Restored
 from rules_engine.core.text import clean_name
 from rules_engine.people import identity
 
@@ -85,6 +86,14 @@ class ResultReclaimed(Event, frozen=True):
     duel: str
 
 
+class DuellistRemoved(Removed, frozen=True):
+    TYPE = "duellist.removed"
+
+
+class DuellistRestored(Restored, frozen=True):
+    TYPE = "duellist.restored"
+
+
 EVENTS: tuple[type[Event], ...] = (
     DuellistRegistered,
     DuellistRenamed,
@@ -98,14 +107,15 @@ EVENTS: tuple[type[Event], ...] = (
     TransferRedated,
     ResultDisowned,
     ResultReclaimed,
+    DuellistRemoved,
+    DuellistRestored,
     *identity.EVENTS,
 )
 
 
 @dataclass
-class DuellistState:
+class DuellistState(Removable):
     club: str = ""
-    slug: str = ""
     name: str = ""
     former_names: list[str] = field(default_factory=list)
     # Each club with a name that its files have used for this duellist, and whether it still holds.
@@ -121,6 +131,10 @@ class DuellistState:
     # By the profile that this one would be merged into.
     merge_requests: dict[str, identity.MergeRequest] = field(default_factory=dict)
     hidden: identity.NameHidden | None = None
+
+    @property
+    def shown_name(self) -> str:
+        return self.hidden.name if self.hidden else self.name
 
 
 def evolve(duellist: DuellistState, event: Event) -> None:  # noqa: C901 (one case each)
@@ -161,6 +175,8 @@ def evolve(duellist: DuellistState, event: Event) -> None:  # noqa: C901 (one ca
             duellist.merge_requests.pop(event.into, None)
         case identity.NameHidden() | identity.NameRestored():
             duellist.hidden = event if isinstance(event, identity.NameHidden) else None
+        case Removed() | Restored():
+            duellist.remove_or_restore(event)
         case _:
             raise UnknownEvent(event.TYPE)
 

@@ -6,6 +6,7 @@ from enum import StrEnum
 from rules_engine.core import limits
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Event, UnknownEvent
+from rules_engine.core.removal import Removable, Removed, Restored
 from rules_engine.core.text import clean_name, clean_text
 from rules_engine.people.contracts import USUAL_TERMS, Terms, check_terms
 
@@ -57,13 +58,28 @@ class BackingWithdrawn(Event, frozen=True):
     target: str
 
 
-EVENTS = (SponsorRegistered, SponsorDescribed, TermsRestated, BackingGiven, BackingWithdrawn)
+class SponsorRemoved(Removed, frozen=True):
+    TYPE = "sponsor.removed"
+
+
+class SponsorRestored(Restored, frozen=True):
+    TYPE = "sponsor.restored"
+
+
+EVENTS = (
+    SponsorRegistered,
+    SponsorDescribed,
+    TermsRestated,
+    BackingGiven,
+    BackingWithdrawn,
+    SponsorRemoved,
+    SponsorRestored,
+)
 
 
 @dataclass
-class SponsorState:
+class SponsorState(Removable):
     club: str = ""
-    slug: str = ""
     name: str = ""
     about: str = ""
     terms: Terms = USUAL_TERMS
@@ -84,6 +100,8 @@ def evolve(sponsor: SponsorState, event: Event) -> None:
             sponsor.backings[event.target] = event
         case BackingWithdrawn():
             sponsor.backings.pop(event.target, None)
+        case Removed() | Restored():
+            sponsor.remove_or_restore(event)
         case _:
             raise UnknownEvent(event.TYPE)
 

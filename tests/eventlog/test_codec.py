@@ -296,6 +296,20 @@ MEANINGS = [
     seals.DesignsUnsealed("c1", "a1", "d1", "To check the cars", "h1", None),
     seals.DesignsUnsealed("c1", "a1", "d1", "To run the console", None, "u1"),
     seals.DesignsSealed("a1"),
+    clubs.ClubRemoved(),
+    clubs.ClubBroughtBack("tin-town"),
+    duellists.DuellistRemoved("c1"),
+    duellists.DuellistRestored("zoe-2"),
+    stream.ChampionshipRemoved(),
+    stream.ChampionshipRestored("cup"),
+    proceedings.EntryRemoved("d1"),
+    proceedings.EntryRestored("d1"),
+    duels.DuelRemoved("h1"),
+    duels.DuelRestored("heat"),
+    circuits.CircuitRemoved(),
+    circuits.CircuitRestored("tour"),
+    sponsors.SponsorRemoved(),
+    sponsors.SponsorRestored("acme"),
 ]
 
 

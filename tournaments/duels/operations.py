@@ -6,7 +6,6 @@ from duellists.clubs.projection import CLUB
 from duellists.clubs.roles import require
 from duellists.models.clubs import Duty
 from eventlog import store
-from eventlog.errors import NotFound
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
 from rules_engine.championship.stream import ChampionshipFrozen
@@ -104,8 +103,6 @@ def locked_duel(
     """With no `duty`, the caller must check the right itself, and may change only an open duel."""
     writer.lock(DUEL.stream(duel), shared=parent_lock(duel), register=register)
     history = writer.load(DUEL, duel, version)
-    if history.state.removed:
-        raise NotFound("That duel has been removed.")
     if duty:
         require(writer.caller, duty, history.state.club)
         if Championship.objects.filter(

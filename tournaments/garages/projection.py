@@ -4,6 +4,8 @@ from typing import Any
 
 import msgspec
 
+from duellists.attachments import attached
+from duellists.roster.projection import DUELLIST
 from eventlog import store
 from eventlog.chain import sha256
 from eventlog.streams import History, StreamKind
@@ -13,6 +15,7 @@ from rules_engine.vehicles import garage
 from rules_engine.vehicles.design import Design
 from rules_engine.vehicles.garage import Garage
 from tournaments.garages.models import GarageDesign, Submission
+from tournaments.results.projections.championships import CHAMPIONSHIP
 
 
 def versions(history: History[Any], key: str) -> Counter[str]:
@@ -49,21 +52,30 @@ def _submissions(history: History[CheckIn]) -> Iterator[Submission]:
         )
 
 
-GARAGE = StreamKind(
-    name="garage",
-    events=garage.EVENTS,
-    start=Garage,
-    evolve=garage.evolve,
-    tables={GarageDesign: "duellist_id"},
-    rows=_designs,
+GARAGE = attached(
+    StreamKind(
+        name="garage",
+        events=garage.EVENTS,
+        start=Garage,
+        evolve=garage.evolve,
+        tables={GarageDesign: "duellist_id"},
+        rows=_designs,
+    ),
+    "duellist_id",
+    to=(DUELLIST,),
 )
-CHECK_IN = StreamKind(
-    name="check_in",
-    events=check_in.EVENTS,
-    start=CheckIn,
-    evolve=check_in.evolve,
-    tables={Submission: "check_in"},
-    rows=_submissions,
+CHECK_IN = attached(
+    StreamKind(
+        name="check_in",
+        events=check_in.EVENTS,
+        start=CheckIn,
+        evolve=check_in.evolve,
+        tables={Submission: "check_in"},
+        rows=_submissions,
+    ),
+    "championship_id",
+    "duellist_id",
+    to=(CHAMPIONSHIP, DUELLIST),
 )
 
 

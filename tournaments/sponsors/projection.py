@@ -3,14 +3,22 @@ from collections.abc import Iterator
 import msgspec
 from django.db.models import Model
 
+from duellists.attachments import attached
+from duellists.clubs.projection import CLUB
 from duellists.models.naming import named
+from duellists.models.tombstones import Tombstone
+from duellists.roster.projection import DUELLIST
 from eventlog.streams import History, StreamKind
 from rules_engine.people import sponsors
+from tournaments.results.projections.championships import CHAMPIONSHIP
 from tournaments.sponsors.models import Backing, Sponsor
 
 
 def _rows(history: History[sponsors.SponsorState]) -> Iterator[Model]:
     state = history.state
+    if state.removed:
+        yield Tombstone.of(history, state.name, state.club)
+        return
     yield Sponsor(
         **named(history, state.name),
         club_id=state.club,
@@ -28,11 +36,17 @@ def _rows(history: History[sponsors.SponsorState]) -> Iterator[Model]:
         )
 
 
-SPONSOR = StreamKind(
-    name="sponsor",
-    events=sponsors.EVENTS,
-    start=sponsors.SponsorState,
-    evolve=sponsors.evolve,
-    tables={Sponsor: "id", Backing: "sponsor_id"},
-    rows=_rows,
+SPONSOR = attached(
+    StreamKind(
+        name="sponsor",
+        events=sponsors.EVENTS,
+        start=sponsors.SponsorState,
+        evolve=sponsors.evolve,
+        tables={Sponsor: "id", Backing: "sponsor_id", Tombstone: "stream"},
+        rows=_rows,
+    ),
+    "club_id",
+    "championship_id",
+    "duellist_id",
+    to=(CLUB, CHAMPIONSHIP, DUELLIST),
 )

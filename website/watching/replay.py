@@ -38,6 +38,7 @@ HAPPENED = {
     stream.SheetCorrected: "The sheet is corrected.",
     stream.DuelMoved: "The duel is moved.",
     stream.DuelRemoved: "The duel is removed.",
+    stream.DuelRestored: "The duel is restored.",
     RulesetChosen: "A ruleset is chosen.",
     scoring.ScoringBegan: "Scoring begins.",
     scoring.ScaleRestated: "The scale is restated.",

@@ -10,6 +10,7 @@ from rules_engine.core import limits
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Event, UnknownEvent
 from rules_engine.core.figures import check_points, plain
+from rules_engine.core.removal import Removable, Removed, Restored
 from rules_engine.core.text import clean_name, clean_text, counted
 
 
@@ -66,13 +67,28 @@ class LegDropped(Event, frozen=True):
     championship: str
 
 
-EVENTS = (CircuitFounded, CircuitDescribed, CircuitRuleRestated, LegSet, LegDropped)
+class CircuitRemoved(Removed, frozen=True):
+    TYPE = "circuit.removed"
+
+
+class CircuitRestored(Restored, frozen=True):
+    TYPE = "circuit.restored"
+
+
+EVENTS = (
+    CircuitFounded,
+    CircuitDescribed,
+    CircuitRuleRestated,
+    LegSet,
+    LegDropped,
+    CircuitRemoved,
+    CircuitRestored,
+)
 
 
 @dataclass
-class CircuitState:
+class CircuitState(Removable):
     club: str = ""
-    slug: str = ""
     name: str = ""
     about: str = ""
     rule: TableRule = field(default_factory=TableRule)
@@ -93,6 +109,8 @@ def evolve(circuit: CircuitState, event: Event) -> None:
             circuit.legs[event.championship] = event
         case LegDropped():
             circuit.legs.pop(event.championship, None)
+        case Removed() | Restored():
+            circuit.remove_or_restore(event)
         case _:
             raise UnknownEvent(event.TYPE)
 

@@ -68,6 +68,16 @@ class Seeded(EntryEvent, frozen=True):
     joins: str = ""
 
 
+class EntryRemoved(EntryEvent, frozen=True):
+    """It should never have been made. Unlike a withdrawal, it is listed nowhere."""
+
+    TYPE = "championship.entry_removed"
+
+
+class EntryRestored(EntryEvent, frozen=True):
+    TYPE = "championship.entry_restored"
+
+
 class RoundEvent(Event, frozen=True):
     """`round` is a stage's key."""
 
@@ -123,6 +133,8 @@ EVENTS: tuple[type[Event], ...] = (
     CheckedIn,
     CarChecked,
     Seeded,
+    EntryRemoved,
+    EntryRestored,
     RoundDrawn,
     SeatsChanged,
     DrawPublished,
@@ -190,6 +202,7 @@ class Proceedings:
     phase: Phase = Phase.RUNNING
     # In the order of entry, which is the waiting list's order too.
     entries: dict[str, ChampionshipEntry] = field(default_factory=dict)
+    removed_entries: dict[str, ChampionshipEntry] = field(default_factory=dict)
     draws: dict[str, Draw] = field(default_factory=dict)
     ties: list[TieBroken] = field(default_factory=list)
     overrules: dict[str, ListOverruled] = field(default_factory=dict)
@@ -200,6 +213,10 @@ class Proceedings:
                 self.programme = event.programme
             case PhaseSet():
                 self.phase = event.phase
+            case EntryRemoved():
+                self.removed_entries[event.duellist] = self.entries.pop(event.duellist)
+            case EntryRestored():
+                self.entries[event.duellist] = self.removed_entries.pop(event.duellist)
             case EntryEvent():
                 self._entry(event)
             case RoundEvent():
@@ -211,6 +228,16 @@ class Proceedings:
         """The keys of the drawn rounds and the final. A heat of these is one duel, on any date."""
         return {*self.draws, *(stage.key for stage in self.programme.stages if stage.final)}
 
+    def named(self) -> set[str]:
+        return {*self.entries, *self.named_in_rounds()}
+
+    def named_in_rounds(self) -> set[str]:
+        """Whoever has a seat, or is in one of the organizer's decisions on a cut."""
+        seated = (who for draw in self.draws.values() for heat in draw.heats for who in heat.seats)
+        tied = (who for tie in self.ties for who in tie.among)
+        moved = (who for one in self.overrules.values() for who in one.added + one.dropped)
+        return {*seated, *tied, *moved}
+
     def withdrawn(self) -> set[str]:
         return {who for who, entry in self.entries.items() if entry.withdrawn}
 
@@ -221,6 +248,8 @@ class Proceedings:
         return [who for who, entry in self.entries.items() if entry.status == "waiting"]
 
     def _entry(self, event: EntryEvent) -> None:
+        # To be entered afresh is to be forgiven.
+        self.removed_entries.pop(event.duellist, None)
         entry = self.entries.setdefault(event.duellist, ChampionshipEntry())
         match event:
             case Entered():

@@ -67,6 +67,16 @@ def withdraw(proceedings: Proceedings, duellist: str, no_show: bool = False) -> 
     return [] if _entry(proceedings, duellist).withdrawn else [events.Withdrew(duellist, no_show)]
 
 
+def remove(proceedings: Proceedings, duellist: str) -> list[Event]:
+    _entry(proceedings, duellist)
+    return [events.EntryRemoved(duellist)]
+
+
+def restore(proceedings: Proceedings, duellist: str) -> list[Event]:
+    _require_room(proceedings, duellist)
+    return [events.EntryRestored(duellist)]
+
+
 def check_in(proceedings: Proceedings, duellist: str, present: bool = True) -> list[Event]:
     if _entry(proceedings, duellist).checked_in == present:
         return []

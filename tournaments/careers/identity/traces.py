@@ -4,7 +4,6 @@ from collections.abc import Collection
 
 from eventlog import store
 from eventlog.database import batched
-from rules_engine.duel.stream import DuelState
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.results.projections.championships import CHAMPIONSHIP
@@ -19,7 +18,7 @@ def meetings(these: Collection[str], those: Collection[str]) -> list[str]:
     return [
         duel.heading.name
         for duel in (history.state for history in found.values())
-        if not duel.removed and all(_field(duel).intersection(side) for side in (these, those))
+        if not duel.removed and all(duel.parties.intersection(side) for side in (these, those))
     ]
 
 
@@ -37,9 +36,3 @@ def sponsors_clubs(duellists: Collection[str]) -> set[str]:
     """Each club whose sponsors have backed one of them, or offered one a contract."""
     rows = (model.objects.filter(duellist__in=duellists) for model in (Backing, Contract))
     return {club for found in rows for club in found.values_list("sponsor__club", flat=True)}
-
-
-def _field(duel: DuelState) -> set[str]:
-    """A play that a ruling voided or amended counts too: the ruling can be overturned."""
-    slots = duel.played.timeline() if duel.played else ()
-    return {*duel.entrants, *(who for slot in slots for who in slot.original.parties)}

@@ -24,6 +24,7 @@ from rules_engine.core.errors import Invalid, Problem, Refused
 from rules_engine.core.text import clean_name, name_key
 from rules_engine.people import duellists as people
 from tournaments.championships.entries.applications import applicants
+from tournaments.championships.entries.barred import is_barred
 from tournaments.championships.entries.models import Application
 from tournaments.championships.programmes.locking import LockedChampionship
 from tournaments.results.models.championships import Championship
@@ -34,6 +35,7 @@ STATUSES = ("entered", "withdrawn", "no-show")
 APPLIED = "applied"
 # An operation answers with one string, so this goes before the status of an entry that was there.
 _ALREADY = "already "
+_NOT_HERE = "That name cannot be entered here. Ask an organizer."
 
 
 class SignUp(NamedTuple):
@@ -107,10 +109,12 @@ def _sign_up(writer: Writer, *, championship: str, name: str, own: bool | None) 
     stream.require_unfrozen(state)
     entering.require_sign_ups(state.proceedings)
     if (name_book := _name_book(locked)).unmasks(name):
-        raise Refused("That name cannot be entered here. Ask an organizer.", "name")
+        raise Refused(_NOT_HERE, "name")
     who = name_book.resolve(name)
     if (entry := state.proceedings.entries.get(who)) and not entry.withdrawn:
         return _ALREADY + entry.status
+    if not entry and is_barred(state.proceedings, name, who):
+        raise Refused(_NOT_HERE, "name")
     caller = writer.caller
     organizes = may(caller, Duty.ORGANIZE, state.club)
     is_own = not organizes if own is None else own

@@ -1,6 +1,10 @@
+from duellists.attachments import attached
+from duellists.clubs.projection import CLUB
+from duellists.roster.projection import DUELLIST
 from eventlog.streams import History, StreamKind
 from rules_engine.championship import seals
 from tournaments.duels.seals.models import Unsealing
+from tournaments.results.projections.championships import CHAMPIONSHIP
 
 
 def _rows(history: History[seals.Seal]) -> list[Unsealing]:
@@ -28,11 +32,17 @@ def _rows(history: History[seals.Seal]) -> list[Unsealing]:
 
 
 # It has the id of its championship or duel, and is kept apart so as to move neither's version.
-SEAL = StreamKind(
-    name="seal",
-    events=seals.EVENTS,
-    start=seals.Seal,
-    evolve=seals.evolve,
-    tables={Unsealing: "contest"},
-    rows=_rows,
+SEAL = attached(
+    StreamKind(
+        name="seal",
+        events=seals.EVENTS,
+        start=seals.Seal,
+        evolve=seals.evolve,
+        tables={Unsealing: "contest"},
+        rows=_rows,
+    ),
+    "club_id",
+    "championship_id",
+    "duellist_id",
+    to=(CLUB, CHAMPIONSHIP, DUELLIST),
 )

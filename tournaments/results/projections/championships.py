@@ -4,9 +4,12 @@ import msgspec
 from django.db.models import Model
 
 from duellists.models.naming import named
+from duellists.models.tombstones import Tombstone
+from eventlog.chain import sha256
 from eventlog.models import StoredEvent
 from eventlog.streams import History, Mark, StreamKind
 from rules_engine.championship import stream
+from rules_engine.championship.programmes.proceedings import EntryRemoved
 from rules_engine.duel.rulings.case import Level
 from rules_engine.duel.rulings.kinds import kinds_at
 from tournaments.results.models.championships import Championship
@@ -31,6 +34,9 @@ def _rows(
     history: History[stream.ChampionshipState], fingerprints: Mapping[int, str]
 ) -> Iterator[Model]:
     state, closed = history.state, _closed_at(history)
+    if state.removed:
+        yield Tombstone.of(history, state.name, state.club)
+        return
     yield Championship(
         **named(history, state.name),
         club_id=state.club,
@@ -45,6 +51,27 @@ def _rows(
         fingerprint=fingerprints[closed] if closed else "",
     )
     yield from ruling_rows(history, club_id=state.club, championship_id=history.id)
+    yield from _removed_entries(history)
+
+
+def entry_id(championship: str, duellist: str) -> str:
+    return sha256(f"entry {championship} {duellist}".encode())[:20]
+
+
+def _removed_entries(history: History[stream.ChampionshipState]) -> Iterator[Tombstone]:
+    if not (removed := history.state.proceedings.removed_entries):
+        return
+    latest = {e.event.duellist: e for e in history.entries if isinstance(e.event, EntryRemoved)}
+    for who in removed:
+        yield Tombstone.left_by(
+            latest[who],
+            id=entry_id(history.id, who),
+            kind="entry",
+            stream=history.id,
+            club=history.state.club,
+            championship=history.id,
+            duellist=who,
+        )
 
 
 def _stale(row: Model) -> list[Mark]:
@@ -56,7 +83,7 @@ CHAMPIONSHIP = StreamKind(
     events=(*stream.EVENTS, *kinds_at(Level.CHAMPIONSHIP)),
     start=stream.ChampionshipState,
     evolve=stream.evolve,
-    tables={Championship: "id", **RULING_TABLES},
+    tables={Championship: "id", Tombstone: "stream", **RULING_TABLES},
     rows=_rows,
     stale=_stale,
     given=_fingerprints,

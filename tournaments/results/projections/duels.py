@@ -8,6 +8,7 @@ from duellists.careers.marks import result_changed
 from duellists.clubs.projection import CLUB
 from duellists.models.careers import ResultLine
 from duellists.models.naming import named
+from duellists.models.tombstones import Tombstone
 from duellists.roster.projection import DUELLIST
 from eventlog.streams import History, Mark, StreamKind
 from rules_engine.careers.deeds import deeds_in
@@ -94,6 +95,7 @@ def _rows(history: History[DuelState], given: _Given) -> Iterator[Model]:
         yield MovedDuel(duel=history.id, championship=left)
     if duel.removed:
         yield RemovedDuel(id=history.id, championship=duel.championship)
+        yield Tombstone.of(history, duel.heading.name, duel.club, championship=duel.championship)
         return
     conditions = given.conditions.get((duel.club, duel.championship), USUAL)
     results = settle(history.id, duel, conditions)
@@ -127,7 +129,14 @@ DUEL = StreamKind(
     events=(*stream.EVENTS, *kinds_at(Level.DUEL)),
     start=DuelState,
     evolve=stream.evolve,
-    tables={Duel: "id", RemovedDuel: "id", MovedDuel: "duel", ResultLine: "duel", **RULING_TABLES},
+    tables={
+        Duel: "id",
+        RemovedDuel: "id",
+        MovedDuel: "duel",
+        ResultLine: "duel",
+        Tombstone: "stream",
+        **RULING_TABLES,
+    },
     rows=_rows,
     stale=_stale,
     given=_given,

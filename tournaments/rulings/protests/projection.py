@@ -1,6 +1,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from duellists.attachments import attached
+from duellists.clubs.projection import CLUB
+from duellists.roster.projection import DUELLIST
 from eventlog.streams import History, StreamKind
 from rules_engine.championship import protests
 from rules_engine.duel.docket.effects import Overturn
@@ -57,14 +60,19 @@ def _rows(
     return [row]
 
 
-PROTEST = StreamKind(
-    name="protest",
-    events=protests.EVENTS,
-    start=protests.ProtestState,
-    evolve=protests.evolve,
-    tables={Protest: "id"},
-    rows=_rows,
-    given=_overturns,
-    moved_by=_moved_by,
-    reads=(CHAMPIONSHIP, DUEL, CLUB_DOCKET),
+PROTEST = attached(
+    StreamKind(
+        name="protest",
+        events=protests.EVENTS,
+        start=protests.ProtestState,
+        evolve=protests.evolve,
+        tables={Protest: "id"},
+        rows=_rows,
+        given=_overturns,
+        moved_by=_moved_by,
+        reads=(CHAMPIONSHIP, DUEL, CLUB_DOCKET),
+    ),
+    "club_id",
+    "duellist_id",
+    to=(CLUB, DUELLIST),
 )

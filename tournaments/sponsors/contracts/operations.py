@@ -191,7 +191,7 @@ def strike_entry(writer: Writer, *, contract: str, number: int) -> str:
 
 
 def _locked(writer: Writer, contract: str) -> History[ContractState]:
-    writer.lock(CONTRACT.stream(contract))
+    writer.lock(CONTRACT.stream(contract), register=True)
     return writer.load(CONTRACT, contract)
 
 

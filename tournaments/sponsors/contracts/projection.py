@@ -2,9 +2,12 @@ from collections.abc import Iterator
 
 import msgspec
 
+from duellists.attachments import attached
+from duellists.roster.projection import DUELLIST
 from eventlog.streams import History, StreamKind
 from rules_engine.people import contracts
 from tournaments.sponsors.contracts.models import Contract
+from tournaments.sponsors.projection import SPONSOR
 
 
 def _rows(history: History[contracts.ContractState]) -> Iterator[Contract]:
@@ -23,11 +26,16 @@ def _rows(history: History[contracts.ContractState]) -> Iterator[Contract]:
     )
 
 
-CONTRACT = StreamKind(
-    name="contract",
-    events=contracts.EVENTS,
-    start=contracts.ContractState,
-    evolve=contracts.evolve,
-    tables={Contract: "id"},
-    rows=_rows,
+CONTRACT = attached(
+    StreamKind(
+        name="contract",
+        events=contracts.EVENTS,
+        start=contracts.ContractState,
+        evolve=contracts.evolve,
+        tables={Contract: "id"},
+        rows=_rows,
+    ),
+    "sponsor_id",
+    "duellist_id",
+    to=(SPONSOR, DUELLIST),
 )

@@ -1,0 +1,1 @@
+"""Removing what was made by mistake, and restoring it."""
