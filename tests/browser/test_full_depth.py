@@ -4,6 +4,11 @@ from rules_engine.duel.arena import actions
 from tests.browser.test_organizer import PHONE, column, create_administrator
 from tests.website.arena.conftest import CARS, WORKED
 
+IS_UNCOVERED = """heading => {
+    const { left, top } = heading.getBoundingClientRect();
+    return document.elementFromPoint(left + 10, top + 10) === heading;
+}"""
+
 
 def tap(page, within, text=""):
     """Each tap redraws the console."""
@@ -53,17 +58,24 @@ def test_the_worked_duel_is_fought_at_the_console_on_a_phone(page, new_site):
         page.get_by_label("Vehicle", exact=True).select_option(f"stock:{key}")
         tap(page, "#stage", "Field it")
 
-    asked = []
+    tap(page, '[data-duellist="ada"]', "Enter the arena")
+    page.go_back()
+    expect(page.locator(".step")).to_have_count(0)
+    expect(page.locator(".just-now")).to_be_visible()
+
+    asked, visited = [], page.evaluate("history.length")
     for action, totals in WORKED:
         if isinstance(action, actions.NextPhase):
             tap(page, ".race-clock button")
         else:
             fill_in(page, action)
+            assert page.locator(".step h2").evaluate(IS_UNCOVERED)
             tap(page, "#stage", "Go")
         for total in totals:
             asked.append(page.locator(".wanted").inner_text())
             tap(page, f'.keypad button[value="{total}"]')
 
+    assert page.evaluate("history.length") == visited
     assert "Needs 11: machine gun 7, range -1, target's size -1, target's speed -2" in asked[5]
     assert "8% on 2d" in asked[5]
     expect(page.locator("#stage")).to_contain_text("The driver is dead.")

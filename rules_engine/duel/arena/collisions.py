@@ -104,7 +104,7 @@ def _realistic(
             pushing.push(scene, other, found.hazard2, speeds[1])
         else:
             control.hazard(scene, other, found.hazard2, "being turned")
-        crashes.slow(scene, other, speeds[1] - found.speed2)
+        crashes.jolt(scene, other, speeds[1] - found.speed2, "The collision")
         if found.bulldozed:
             pushing.bulldoze(scene, one, other, speeds[0] - found.speed1, action)
 
@@ -237,7 +237,7 @@ def impact(
     if after and not car.speed:
         # One that was standing goes the way that it was pushed.
         car.in_reverse = face is Face.FRONT
-    crashes.slow(scene, car, car.speed - after)
+    crashes.jolt(scene, car, car.speed - after, "The collision")
 
 
 def faces_met(kind: str, ends: tuple[Face, Face], sides: tuple[Face, Face]) -> tuple[Face, Face]:

@@ -30,8 +30,17 @@ def move(scene: Scene, car: Car) -> None:
 
 def skid(scene: Scene, car: Car, mishap: Mishap) -> None:
     control.spoil_aim(scene, car, mishap)
-    slow(scene, car, mishap.slows)
+    jolt(scene, car, mishap.slows, "The skid")
     damage.each_tire(scene, car, "The skid", 0, mishap.per_tire)
+
+
+def jolt(scene: Scene, car: Car, by: int, cause: str) -> None:
+    """A change of speed that nobody chose, so the log tells it. A ram can also add speed."""
+    after = max(0, car.speed - by)
+    if after != car.speed:
+        does = "slows it" if after < car.speed else "speeds it up"
+        scene.note(car, f"{cause} {does} from {car.speed} to {after} mph.")
+    slow(scene, car, by)
 
 
 def slow(scene: Scene, car: Car, by: int) -> None:

@@ -67,6 +67,20 @@ def test_each_kind_has_its_faces_speeds_and_hazards(action, dice, faces, a, b):
     assert table.figures("b", f"speed status armor.{faces[1]}") == [*b, 40]
 
 
+@pytest.mark.parametrize(
+    ("kind", "told"),
+    [
+        ("head-on", ["slows it from 50 to 15 mph.", "slows it from 20 to 0 mph."]),
+        ("rear-end", ["slows it from 50 to 35 mph.", "speeds it up from 20 to 35 mph."]),
+        ("sideswipe", []),
+    ],
+)
+def test_the_log_tells_each_change_of_speed(kind, told):
+    notes = going(50, 20).do(Collide("a", "b", kind), stated(10)).notes
+    changes = [note.text for note in notes if note.text.startswith("The collision s")]
+    assert changes == [f"The collision {words}" for words in told]
+
+
 def test_control_is_checked_at_the_speed_before_the_impact():
     assert "at 80 mph" in going(80, 80).asks(Collide("a", "b", "head-on"), stated(0)).why
 

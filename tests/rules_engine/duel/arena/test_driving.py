@@ -215,6 +215,12 @@ def test_a_severe_skid_comes_at_the_next_move_and_a_minor_one_follows():
     assert table.figures("a", "speed tire.0") == [55, 4]
 
 
+def test_the_log_tells_the_speed_that_a_skid_costs():
+    table = crashing(7, speed=80)
+    notes = [note.text for note in table.do(NextPhase()).notes]
+    assert "The skid slows it from 80 to 60 mph." in notes
+
+
 def test_of_two_crash_results_only_the_worse_applies():
     table = crashing(5)
     table.do(Hazard("a", "curb"), 1, stated(9), 1, stated(2))
