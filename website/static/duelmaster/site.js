@@ -40,7 +40,7 @@ function resultSheet(list) {
     if (event.target.closest("li").nextElementSibling === spare[0]) reveal();
   });
   // On a phone, a sheet of places alone starts with just those two columns.
-  foldWhileEmpty(list, "li > label:nth-of-type(n + 3) input", "brief", detail);
+  foldWhileEmpty(list, "li > label:nth-of-type(n + 3) input", "places-only", detail);
   foldWhileEmpty(list, ".rare input", "plain", document.querySelector("[data-rare]"));
 }
 
