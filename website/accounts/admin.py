@@ -1,3 +1,4 @@
+from django.apps import apps
 from django.contrib import admin
 from django.contrib.auth.models import Group
 from django.db.models import QuerySet
@@ -9,6 +10,8 @@ from website.kit.addresses import absolute
 
 # Rights come from club roles, so groups would mean nothing.
 admin.site.unregister(Group)
+# Its lists of wrong passwords would be headed by the name of the library that keeps them.
+apps.get_app_config("axes").verbose_name = "Sign-ins"
 
 
 @admin.register(Account)
