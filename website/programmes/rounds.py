@@ -23,6 +23,7 @@ from tournaments.championships.programmes.single_heat import (
     seat_everyone,
     start_round,
 )
+from tournaments.championships.winnings import winnings_in
 from tournaments.duels.scenarios.briefings import ShownBriefing
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
@@ -33,6 +34,7 @@ from website.kit.caching import public_page
 from website.kit.callers import caller_of, permitted, signed_in
 from website.kit.championships import championship_version, frame, numbered, visible
 from website.kit.forms import command_key, form_page, refusal_as_message
+from website.kit.paging import page_of
 from website.programmes.forms import ChoosingForm
 
 
@@ -48,6 +50,7 @@ def round_page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     context |= {"round": view, "rounds": view.showing.rounds}
     if brief := ShownBriefing.of(view.setting.scale):
         context |= {"brief": brief, "totals": table_of(championship).duellists}
+        context["winnings"] = page_of(request, winnings_in(championship), 50, "prizes_page")
         if context["may"]["organize"]:
             won = Backing.listed().filter(target__in=championship.duels.values("id"))
             context["options"] = list(options_of(won))

@@ -17,11 +17,13 @@ from tournaments.championships.operations import edit_championship
 from tournaments.championships.programmes import operations
 from tournaments.championships.programmes.cut_problems import cut_problems
 from tournaments.championships.programmes.showing import ShownProgramme
+from tournaments.championships.winnings import winnings_in
 from tournaments.results.models.championships import Championship
 from website.kit.caching import public_page
 from website.kit.callers import caller_of, permitted, signed_in
 from website.kit.championships import championship_version, frame, numbered, visible
 from website.kit.forms import form_page, refusal_as_message
+from website.kit.paging import page_of
 from website.programmes.details import save_details
 from website.programmes.diagram import diagram
 from website.programmes.forms import DetailsForm, PrizesForm, SettingForm, StageForm
@@ -34,6 +36,7 @@ def programme(request: HttpRequest, slug: str) -> HttpResponse:
     showing = ShownProgramme(championship, context["may"]["score"])
     context |= {"rounds": showing.rounds, "diagram": diagram(showing.rounds)}
     context["decided"] = championship.programme.prizes.options_wait and showing.flow.decided
+    context["winnings"] = page_of(request, winnings_in(championship), 50, "prizes_page")
     if context["may"]["run"]:
         context["cut_problems"] = cut_problems(showing.flow)
     return render(request, "programmes/programme.html", context)

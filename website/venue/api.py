@@ -1,3 +1,4 @@
+from fractions import Fraction
 from typing import Annotated, Any, NamedTuple
 
 import django_filters
@@ -13,8 +14,10 @@ from eventlog.database import snapshot
 from rules_engine.championship.programmes.programme import Setting
 from rules_engine.core.declaring import as_answer
 from tournaments.championships.programmes.showing import ShownProgramme
+from tournaments.championships.winnings import winnings_in
 from tournaments.results.standings.loading import played_so_far
 from tournaments.results.standings.queries import titles
+from tournaments.results.standings.summary import STANDINGS
 from website.kit import api
 from website.kit.declared_serializers import field_for, serializer_for
 from website.programmes.resource import ChampionshipResource
@@ -35,6 +38,22 @@ class WhereaboutsSerializer(serializers.Serializer[Any]):
 class Ranks(NamedTuple):
     duellist: Duellist
     ranks: Annotated[dict[int, int | None], "By round number."]
+
+
+class OptionWonSerializer(serializers.Serializer[Any]):
+    sponsor = api.WhoSerializer()
+    won = api.WhoSerializer(source="backed", help_text="A duel, or the championship.")
+
+
+class WinningsSerializer(serializers.Serializer[Any]):
+    duellist = api.WhoSerializer()
+    rank = serializers.IntegerField(source="row.rank", allow_null=True)
+    duels_won = api.WhoSerializer(many=True)
+    purse = field_for(Fraction, help_text="For the final rank, once that is decided.")
+    duel_purses = field_for(Fraction, help_text="For places in duels.")
+    fee = field_for(Fraction, help_text="For appearing, once the championship is decided.")
+    total = field_for(Fraction, help_text="In dollars, before any bonus for prestige.")
+    options = OptionWonSerializer(many=True, help_text="Answered or not.")
 
 
 @extend_schema(parameters=api.in_path("slug"))
@@ -59,6 +78,15 @@ class Room(ChampionshipResource):
         numbers = [one.number for one in rounds]
         listed = [Ranks(row.duellist, dict(zip(numbers, row.ranks, strict=True))) for row in rows]
         return self.page(listed, serializer_for(Ranks))
+
+    @extend_schema(responses=WinningsSerializer(many=True))
+    @action(detail=False)
+    def prizes(self, request: Request, slug: str) -> Response:
+        """Who has won what, with the campaign game on or off."""
+        with snapshot():
+            championship = self.championship
+            response = self.page(winnings_in(championship), WinningsSerializer)
+            return api.flag_behind(response, STANDINGS.is_behind(championship.id))
 
 
 class TitleSerializer(serializers.Serializer[Any]):
