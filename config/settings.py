@@ -232,8 +232,9 @@ LOGGING = {
 
 AUTH_USER_MODEL = "duellists.Account"
 BACKED_UP_APPS = ["duellists", "tournaments"]
-# A link that has been used since the backup would work again on the restored site.
-LEFT_OUT_OF_BACKUPS = ["duellists.IssuedLink"]
+# A link that has been used since the backup would work again on the restored site. The times of
+# the mail sweep would make every backup differ from the last.
+LEFT_OUT_OF_BACKUPS = ["duellists.IssuedLink", "tournaments.NextLook"]
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
     "django.contrib.auth.backends.ModelBackend",
@@ -262,6 +263,13 @@ if SENDS_EMAIL:
     vars().update(env.email_url("EMAIL_URL"))
     DEFAULT_FROM_EMAIL = env.str("DUELMASTER_EMAIL_FROM", "") or f"duelmaster@{_site.hostname}"
     EMAIL_TIMEOUT = 10
+    CELERY_BEAT_SCHEDULE["tournaments.send_mail"] = {
+        "task": "tournaments.send_mail",
+        "schedule": SWEEP_SECONDS,
+        "options": {"expires": SWEEP_SECONDS},
+    }
+    # For the thread that sends it when no worker does.
+    WEB_POOL["max_size"] += 1
 
 # API
 

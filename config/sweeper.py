@@ -1,6 +1,7 @@
 """The background threads of a web process, which make `serve` alone the whole service.
 
-Three do the job of beat and the workers, one makes the daily backup, and one watches `serve`.
+The sweeps do the job of beat and the workers. One more thread makes the daily backup, and one
+watches `serve`.
 """
 
 import logging
@@ -17,12 +18,16 @@ from eventlog import child_processes, summaries
 from eventlog.backups import making
 from eventlog.models import StaleMark
 from tournaments.imports import jobs
+from tournaments.mail import sending
 
 logger = logging.getLogger(__name__)
 
 
 def start() -> None:
-    for sweep in (sweep_marks, sweep_background, sweep_imports):
+    sweeps = [sweep_marks, sweep_background, sweep_imports]
+    if settings.SENDS_EMAIL:
+        sweeps.append(sweep_mail)
+    for sweep in sweeps:
         threading.Thread(target=_repeat, args=[sweep], name=sweep.__name__, daemon=True).start()
     threading.Thread(target=_back_up_daily, daemon=True).start()
     # If `serve` is killed, this process would keep its port, and no new one could start.
@@ -43,6 +48,11 @@ def sweep_background() -> None:
 
 def sweep_imports() -> None:
     jobs.sweep(_grace(), beside_pages=True)
+
+
+def sweep_mail() -> None:
+    """A little at a time, since pages share this interpreter."""
+    sending.sweep(_grace(), seconds=0.2)
 
 
 def _back_up_daily() -> None:

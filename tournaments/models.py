@@ -8,6 +8,7 @@ import tournaments.duels.scoring.models
 import tournaments.duels.seals.models
 import tournaments.garages.models
 import tournaments.imports.models
+import tournaments.mail.models
 import tournaments.results.models.championships
 import tournaments.results.models.duels
 import tournaments.results.models.rulings

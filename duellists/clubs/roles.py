@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from duellists.models.clubs import Duty, clubs_where
+from duellists.models.clubs import Duty, clubs_where, unapproved_clubs
 from eventlog.errors import Forbidden
 from eventlog.operations import Caller
 
@@ -23,6 +23,13 @@ def require(caller: Caller, duty: Duty, club: str) -> None:
 
 def duties(caller: Caller, club: str) -> dict[str, bool]:
     return {duty.name.lower(): may(caller, duty, club) for duty in Duty}
+
+
+def clubs_hidden_from(caller: Caller) -> set[str]:
+    """To all but its officials and administrators, nothing of an unapproved club exists."""
+    if caller.is_administrator or not (unapproved := unapproved_clubs()):
+        return set()
+    return unapproved.difference(clubs_where(caller.id, Duty.SCORE) if caller.id else [])
 
 
 def within_duty(

@@ -29,6 +29,10 @@ class Club(Named):
     page = "club"
     club_link = "id"
 
+    @classmethod
+    def awaiting_approval(cls) -> QuerySet["Club"]:
+        return cls.objects.filter(approved=False, suspended=False)
+
     @property
     def standing(self) -> str:
         if self.approved:

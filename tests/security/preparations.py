@@ -78,6 +78,10 @@ def email_address(site):
     Account.objects.filter(pk=site.values["account"]).update(email="account@example.org")
 
 
+def email_for_all(site):
+    Account.objects.update(email="everyone@example.org")
+
+
 def no_administrator(site):
     Account.objects.update(is_superuser=False)
 

@@ -8,6 +8,7 @@ from decimal import Decimal
 from axes.models import AccessAttempt, AccessFailureLog, AccessLog
 from django.db import transaction
 from django.test import Client
+from django.utils.timezone import now
 from msgspec import json
 from msgspec.structs import replace
 
@@ -52,6 +53,7 @@ from tournaments.duels.scoring.operations import record_play, start_duel
 from tournaments.duels.scoring.passes import issue_pass
 from tournaments.garages.operations import add_design, submit_design
 from tournaments.imports.jobs import upload_sheet
+from tournaments.mail.models import Confirmation, Subscription
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.results.models.rulings import Ruling
@@ -127,7 +129,7 @@ def build():
         (client := Client()).force_login(account)
         sessions[role] = client.cookies["sessionid"].value
     values["uid"], values["reset"] = links.reset_path(people["account"]).split("/")[-3:-1]
-    values |= _odds_and_ends()
+    values |= _odds_and_ends() | _mail_links(people["scorer"])
     values["backup"] = making.on_request().name
     values["setup"] = links.setup_path().split("/")[-2]
     values["password"] = support.PASSWORD
@@ -136,6 +138,14 @@ def build():
     tokens = {role: Token.objects.get(id=create_token(by[role], name=names[role])) for role in by}
     values["token"] = tokens["account"].id
     return Site(values, sessions, {role: token.secret for role, token in tokens.items()})
+
+
+def _mail_links(account):
+    account.email = "scorer@example.org"
+    account.save()
+    link = Confirmation.objects.create(account=account, address=account.email, sent_at=now())
+    subscription = Subscription.objects.create(account=account, wanted=True)
+    return {"confirm_mail": link.secret, "stop_mail": subscription.secret}
 
 
 def _odds_and_ends():

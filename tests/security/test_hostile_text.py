@@ -45,6 +45,7 @@ FORM_PAGES = [
 ]
 # Their forms have only buttons, choices, numbers, dates or passwords.
 NOTHING_TO_TYPE = {
+    *(f"mail/{link}/<secret>/" for link in ("confirm", "stop")),
     "account/delete/",
     "account/password/",
     "account/reset/<uidb64>/<token>/",

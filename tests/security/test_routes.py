@@ -68,7 +68,8 @@ def test_a_method_that_a_page_does_not_state_stores_nothing(site):
 
 def test_a_session_writes_nothing_without_its_csrf_token(site):
     found, position = [], support.position()
-    for rule in RULES:
+    # A mail program posts to the link that stops the e-mail, and the session plays no part in it.
+    for rule in (rule for rule in RULES if rule.route != "mail/stop/<secret>/"):
         for method in set(rule.methods) - {"GET"}:
             response = send(site, rule, method, "administrator", enforce_csrf_checks=True)
             if response.status_code != 403 or not re.search("CSRF|has expired", response.text):

@@ -42,7 +42,10 @@ def closing_of(played: PlayedChampionship) -> list[Event]:
     )
 
 
+def reopenings() -> QuerySet[Ruling]:
+    return Ruling.objects.filter(kind=Reopened.kind(), duel=None)
+
+
 def reopened_championships() -> QuerySet[Championship]:
     """Those that a ruling has reopened, and that wait for an organizer to close them again."""
-    reopenings = Ruling.objects.filter(kind=Reopened.kind(), duel=None)
-    return Championship.public().filter(closed=None, id__in=reopenings.values("stream"))
+    return Championship.public().filter(closed=None, id__in=reopenings().values("stream"))

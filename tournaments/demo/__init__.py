@@ -16,6 +16,7 @@ from tournaments.demo.rodeo import rodeo
 from tournaments.demo.sponsors import sponsors
 from tournaments.demo.spreadsheet import spreadsheet
 from tournaments.demo.strangers import strangers
+from tournaments.demo.waiting import waiting
 
 
 @transaction.atomic
@@ -35,3 +36,4 @@ def fill_demo() -> None:
     low_points()
     spreadsheet(club)
     strangers()
+    waiting(club)

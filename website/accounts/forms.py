@@ -10,9 +10,9 @@ from django.contrib.auth.forms import (
 
 from duellists.models.accounts import Account
 from rules_engine.core.text import name_key
-from website.kit.forms import PlainForm, name_field
+from website.kit.forms import PlainForm, name_field, tick_field
 
-_EMAIL_HELP = "Optional. Used only to reset your password, and never shown."
+_EMAIL_HELP = "Optional. For a password reset, and any e-mail that you ask for. It is never shown."
 _PASSWORD_HELP = "At least 8 characters, and not a common password."
 
 
@@ -54,6 +54,10 @@ class ChangePasswordForm(NewPasswordForm, PasswordChangeForm):
 
 class EmailForm(PlainForm):
     email = forms.EmailField(label="E-mail", required=False, max_length=254, help_text=_EMAIL_HELP)
+
+
+class EmailChoiceForm(EmailForm):
+    wanted = tick_field("E-mail me when something new needs me")
 
 
 class TokenForm(PlainForm):

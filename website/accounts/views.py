@@ -15,7 +15,9 @@ from duellists.models.accounts import Account, Token
 from duellists.models.claims import Claim
 from duellists.models.clubs import ClubRole
 from eventlog.operations import Caller
-from website.accounts.forms import DeletionForm, EmailForm, TokenForm
+from tournaments.mail.models import Subscription
+from tournaments.mail.operations import choose_mail
+from website.accounts.forms import DeletionForm, EmailChoiceForm, EmailForm, TokenForm
 from website.accounts.signing_up import sign_up_page
 from website.kit.callers import caller_of, signed_in
 from website.kit.forms import form_page, notice
@@ -38,7 +40,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     if not settings.OPEN_SIGN_UP:
         text = "Ask your club's organizer for an invitation link."
         return notice(request, "Sign-up is by invitation", text, status=403)
-    lead = "Only organizers, referees and scorers need one. A duellist needs just a name."
+    lead = "Officials need one. With one, a player can submit a car and be told of the next duel."
     return sign_up_page(request, title="Create an account", lead=lead, then="/account/")
 
 
@@ -46,19 +48,25 @@ def sign_up(request: HttpRequest) -> HttpResponse:
 @signed_in
 def account(request: HttpRequest) -> HttpResponse:
     def save(caller: Caller, data: dict[str, Any]) -> str:
-        Account.objects.filter(pk=caller.id).update(email=data["email"])
-        messages.success(request, "Your e-mail address is saved.")
+        wanted = data.get("wanted", False)
+        choose_mail(caller, wanted=wanted, address=data["email"])
+        if wanted and not Subscription.of(caller.id).is_confirmed:
+            messages.success(request, f"A link is on its way to {data['email']}. Open it to start.")
+        else:
+            messages.success(request, "Your e-mail settings are saved.")
         return "/account/"
 
-    me = Account.objects.get(pk=caller_of(request).id)
+    subscription = Subscription.of(caller_of(request).id)
+    me = subscription.account
     roles = ClubRole.objects.filter(account=me.pk).select_related("club")
     return form_page(
         request,
-        EmailForm,
+        EmailChoiceForm if settings.SENDS_EMAIL else EmailForm,
         save,
-        initial={"email": me.email},
+        initial={"email": me.email, "wanted": subscription.wanted},
         template="accounts/account.html",
         roles=roles.order_by("club__sort_name", "role"),
+        subscription=subscription,
         tokens=me.tokens.all(),
         claims=Claim.listed().filter(account=me.pk),
     )

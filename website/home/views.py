@@ -16,7 +16,6 @@ from tournaments.results.models.duels import Duel
 from tournaments.results.standings.queries import titles
 from tournaments.results.standings.summary import STANDINGS
 from website.home import queries
-from website.home.notices import awaiting_approval
 from website.kit.caching import public_page
 from website.kit.callers import caller_of
 from website.kit.paging import page_of
@@ -64,7 +63,7 @@ def clubs(request: HttpRequest) -> HttpResponse:
         for rows in (Duellist.listed(), Championship.public(), Duel.objects.all())
     }
     page = page_of(request, Club.objects.annotate(**counts))
-    new = awaiting_approval()[:_MOST_WAITING] if caller_of(request).is_administrator else []
+    new = Club.awaiting_approval()[:_MOST_WAITING] if caller_of(request).is_administrator else []
     waiting = [(club, _organizers(club)) for club in new]
     return render(request, "home/clubs.html", {"page": page, "waiting": waiting})
 

@@ -27,6 +27,7 @@ api.register("tokens", Tokens, "api-token")
 
 urlpatterns = [
     path("", include("website.accounts.urls")),
+    path("", include("website.needs.urls")),
     path("clubs/new/", clubs.new_club, name="new_club"),
     path("clubs/<slug:slug>/edit/", clubs.edit_club, name="edit_club"),
     path("clubs/<slug:slug>/approve/", charters.approve, name="approve_club"),

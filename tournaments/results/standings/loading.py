@@ -1,8 +1,9 @@
 """A championship as the rules take it: from stored results now, or from the log as it once was."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from itertools import groupby
 from operator import attrgetter
+from typing import Any
 
 import msgspec
 
@@ -15,10 +16,13 @@ from rules_engine.championship.played import PlayedChampionship, conditions_in
 from rules_engine.championship.programmes.cards import ChampionshipDuel
 from rules_engine.core import rounds
 from rules_engine.core.stopping import stoppable
+from rules_engine.duel.results import Result
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel, MovedDuel, RemovedDuel
 from tournaments.results.projections.championships import CHAMPIONSHIP
 from tournaments.results.projections.duels import DUEL, duel_row
+
+_FACTS = ("id", "name", "round", "played_on", "is_open", "voided_by", "former_identities_json")
 
 
 def rounds_of(championship: Championship) -> list[rounds.Round]:
@@ -34,13 +38,28 @@ def played_so_far(championship: str) -> PlayedChampionship:
     return PlayedChampionship(state, current_duels(championship), Aliases().survivors())
 
 
+def programmes_so_far(championships: Collection[str]) -> dict[str, PlayedChampionship]:
+    """Several at once, in the same few queries. One that plans no rounds is given no duels."""
+    if not (histories := store.load_many(CHAMPIONSHIP, championships)):
+        return {}
+    aliases = Aliases().survivors()
+    played = {id: PlayedChampionship(one.state, {}, aliases) for id, one in histories.items()}
+    staged = [id for id, one in histories.items() if one.state.proceedings.programme.stages]
+    rows = Duel.objects.filter(championship__in=staged).order_by("opened")
+    listed = list(showing.values(rows, *_FACTS, "championship"))
+    lines = ResultLine.objects.filter(championship__in=staged).order_by("opened", "order")
+    duels = _with_results((row[:-1] for row in listed), as_results(lines))
+    for id, *_, championship in listed:
+        played[championship].duels[id] = duels[id]
+    return played
+
+
 def current_duels(
     championship: str, in_rounds: Collection[str] | None = None
 ) -> dict[str, ChampionshipDuel]:
     """All of them, or only those whose rounds have these keys."""
     rows = Duel.objects.filter(championship=championship).order_by("opened")
-    facts = ("id", "name", "round", "played_on", "is_open", "voided_by", "former_identities_json")
-    listed = list(showing.values(rows, *facts))
+    listed = list(showing.values(rows, *_FACTS))
     lines = ResultLine.objects.order_by("opened", "order")
     if in_rounds is None:
         found = as_results(lines.filter(championship=championship))
@@ -50,6 +69,12 @@ def current_duels(
         listed = [row for row in listed if row[2] in wanted]
         batches = batched(row[0] for row in listed)
         found = [result for ids in batches for result in as_results(lines.filter(duel__in=ids))]
+    return _with_results(listed, found)
+
+
+def _with_results(
+    listed: Iterable[tuple[Any, ...]], found: Iterable[Result]
+) -> dict[str, ChampionshipDuel]:
     results = {duel: list(own) for duel, own in groupby(found, attrgetter("duel"))}
     return {
         id: ChampionshipDuel(
