@@ -42,6 +42,7 @@ def _screen_hidden_names() -> None:
             field.register_lookup(AsShown)
     for model in columns.addressed_models():
         model._meta.get_field("slug").register_lookup(BySlug)
+    post_init.connect(screen.screen_duellist, "duellists.Duellist")
     class_prepared.connect(screen.screen_proxy)
     showing.FOR_REPORTS.append(lambda: screen.NameScreen(for_operator=True))
     showing.RESTORERS.append(screen.restore_event)

@@ -1,8 +1,8 @@
 from typing import Annotated
 
 from duellists.clubs.roles import may, require
-from duellists.models.aliases import Aliases
-from duellists.models.claims import players_of
+from duellists.models.aliases import Aliases, profile_among
+from duellists.models.claims import Claim, players_of
 from duellists.models.clubs import Duty
 from duellists.models.roster import Duellist
 from duellists.roster.projection import DUELLIST
@@ -38,7 +38,7 @@ def approve_claim(
     duellist: Annotated[str, IdOf(Duellist)],
     account: Annotated[Slug, Longest(40)],
 ) -> str:
-    history = _locked(writer, duellist)
+    history = _locked(writer, _claimed(duellist, account))
     require(writer.caller, Duty.ORGANIZE, history.state.club)
     history.add(duellists.approve_claim(history.state, account))
     _require_no_other_player(duellist, account)
@@ -48,11 +48,17 @@ def approve_claim(
 
 @operation
 def end_claim(writer: Writer, *, duellist: str, account: str) -> str:
-    history = _locked(writer, duellist)
+    history = _locked(writer, _claimed(duellist, account))
     if account != writer.caller.id:
         require(writer.caller, Duty.ORGANIZE, history.state.club)
     writer.save(history.add(duellists.end_claim(history.state, account)))
     return duellist
+
+
+def _claimed(duellist: str, account: str) -> str:
+    """A claim stays on the profile that it was made on, though that is shown as its survivor."""
+    claims = Claim.objects.filter(account=account)
+    return profile_among(duellist, set(claims.values_list("duellist", flat=True)))
 
 
 def _require_no_other_player(duellist: str, account: str) -> None:

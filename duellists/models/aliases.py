@@ -1,6 +1,6 @@
 """Events keep their ids. A merged duellist is resolved to the surviving one when computing."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from duellists.models.roster import Duellist
 
@@ -32,3 +32,10 @@ class Aliases:
 
 def survivors(duellists: Iterable[str]) -> Iterable[str]:
     return map(Aliases().survivor, duellists)
+
+
+def profile_among(duellist: str, present: Collection[str]) -> str:
+    """The id under which a duellist is one of these. Its slug gives only the survivor's."""
+    if duellist in present:
+        return duellist
+    return next((id for id in Aliases().kin(duellist) if id in present), duellist)

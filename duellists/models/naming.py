@@ -47,6 +47,11 @@ class Named(models.Model):
     def get_absolute_url(self) -> str:
         return reverse(self.page, args=[self.slug])
 
+    @property
+    def own_name(self) -> str:
+        """What it is found by, even while it is shown under another's name."""
+        return self.name
+
     @classmethod
     def slugs_given(cls, among: models.Q) -> Iterable[str]:
         return cls._default_manager.filter(among).order_by().values_list("slug", flat=True)
@@ -123,7 +128,7 @@ def called(rows: models.QuerySet[N], text: str) -> N | None:
 def _known_as(row: Named) -> str:
     screen = showing.screen()
     typed = row.__dict__.get("as_typed", {}) if screen and screen.for_operator else {}
-    return str(typed.get("name", row.name))
+    return str(typed.get("name", row.own_name))
 
 
 def is_taken(rows: models.QuerySet[N], name: str) -> bool:

@@ -23,6 +23,8 @@ class Duellist(Named):
     hidden = models.BooleanField(default=False)
 
     page = "duellist"
+    # The stored name and slug of a merged profile that is being shown under its survivor's.
+    own_naming: tuple[str, str] | None = None
 
     class Meta(Named.Meta):
         indexes = (
@@ -36,6 +38,19 @@ class Duellist(Named):
                 name="merged_duellists",
             ),
         )
+
+    @property
+    def own_name(self) -> str:
+        return self.own_naming[0] if self.own_naming else self.name
+
+    @property
+    def own_slug(self) -> str:
+        return self.own_naming[1] if self.own_naming else self.slug
+
+    @property
+    def handle(self) -> str:
+        """For an address in a championship, which may hold both a profile and its survivor."""
+        return self.id if self.merged_into else self.slug
 
     @property
     def former_clubs(self) -> list[tuple[str, date]]:

@@ -112,8 +112,10 @@ class NameBook:
 
     def written(self, duellist: Duellist) -> str:
         """The shortest spelling that resolves to this duellist."""
-        alone = duellist.hidden or self._candidates(name_key(duellist.name)) == [duellist]
-        return duellist.name if alone else _with_slug(duellist)
+        found = [one.id for one in self._candidates(name_key(duellist.name))]
+        if duellist.merged_into and len(found) == 1 and found[0] in self.aliases.kin(duellist.id):
+            return duellist.name
+        return duellist.name if duellist.hidden or found == [duellist.id] else _with_slug(duellist)
 
     def spellings(self) -> list[str]:
         """What to suggest: a merged profile gives way to its survivor."""
@@ -158,7 +160,7 @@ class NameBook:
         name, slug = found.groups()
         if duellist := self._rows.filter(slug=slug).first() or self._retired(slug):
             is_named = name_key(name) in map(
-                name_key, [duellist.name, *names_of(duellist, self.club)]
+                name_key, [duellist.own_name, *names_of(duellist, self.club)]
             )
             if not name or (is_named and not self._is_stranger(duellist, written)):
                 return duellist
@@ -182,10 +184,10 @@ def names_of(duellist: Duellist, club: str) -> list[str]:
     A club that did not know a hidden duellist by name must not be able to test a guess.
     """
     if duellist.hidden and not duellist.was_known_in(club):
-        return [duellist.name]
+        return [duellist.own_name]
     if duellist.hidden:
         return duellist.hidden_name.names.splitlines()
-    return [duellist.name, *duellist.former_names.splitlines()]
+    return [duellist.own_name, *duellist.former_names.splitlines()]
 
 
 def _with_slug(duellist: Duellist) -> str:

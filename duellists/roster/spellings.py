@@ -3,6 +3,7 @@
 from typing import Annotated, Any
 
 from duellists.clubs.roles import require
+from duellists.models.aliases import profile_among
 from duellists.models.clubs import Duty
 from duellists.models.roster import Duellist, Spelling
 from duellists.roster.name_book import NameBook
@@ -48,6 +49,8 @@ def forget_spelling(
     name: Annotated[Name, "As the club's files write it."],
 ) -> str:
     """Results stay where they are. The next import with that spelling asks again."""
+    spelt = Spelling.objects.filter(club=club, name=name).values_list("duellist", flat=True)
+    duellist = profile_among(duellist, set(spelt))
     writer.lock(DUELLIST.stream(duellist), register=True)
     require(writer.caller, Duty.ORGANIZE, club)
     history = writer.load(DUELLIST, duellist)

@@ -1,10 +1,7 @@
 """Every route, on a site whose every text holds a name that is then hidden."""
 
-import io
 import re
-import zipfile
 from dataclasses import replace
-from html import unescape
 
 import pytest
 from django.core.cache import cache
@@ -18,6 +15,7 @@ from eventlog.models import StoredEvent
 from eventlog.operations import OPERATOR
 from tests import support
 from tests.security import scene
+from tests.security.crawling import PUBLIC, SHOWN, crawl, everything_in, paths, told
 from tests.security.forms import as_drawn, filled, forms_in
 from tests.security.rules import METHODS, RULES
 from tests.security.walking import send
@@ -29,10 +27,6 @@ from tournaments.sponsors.models import Sponsor
 
 NAME = "Zébulon Quist"
 LEAK = re.compile("quist|bulon", re.IGNORECASE)
-READS = [rule for rule in RULES if "GET" in rule.methods and rule.admits]
-# A backup is the log itself, and only an administrator is given one.
-SHOWN = [rule for rule in READS if "<name>" not in rule.route or "backups" not in rule.route]
-PUBLIC = [rule for rule in SHOWN if "visitor" in rule.admits]
 # These are an account's own texts, and belong to no club.
 OF_AN_ACCOUNT = ("token", "user", "agent")
 
@@ -67,32 +61,10 @@ def hide(site):
     return replace(site, values=values)
 
 
-def everything_in(response):
-    body = response.getvalue()
-    if body.startswith(b"PK"):
-        book = zipfile.ZipFile(io.BytesIO(body))
-        body = b"".join(map(book.read, book.namelist()))
-    # A calendar folds its long lines, even in the middle of a word.
-    return str(response.headers) + body.decode(errors="ignore").replace("\r\n ", "")
-
-
 def leak_in(response):
     text = everything_in(response)
     found = LEAK.search(text)
     return found and text[max(0, found.start() - 80) : found.end() + 20]
-
-
-def paths(site, rule):
-    yield rule.path(site)
-    if "<format>" in rule.route:
-        yield rule.path(site, format="xlsx")
-    if "<what>" in rule.route:
-        more = ("clubs", "lines") if "circuits" in rule.route else ("teams", "lines", "results")
-        yield from (rule.path(site, what=what) for what in more)
-
-
-def told(found):
-    return "\n".join(f"{where}: {what!r}" for where, what in found.items())
 
 
 def fault_in(response):
@@ -149,24 +121,10 @@ def test_to_a_stranger_the_old_slug_is_like_one_that_nobody_had(site):
 
 def test_no_link_leads_a_visitor_to_it_or_to_a_dead_end(site):
     """Links reach what a route's one address does not: filters, past views and other rows."""
-    hidden, visitor = hide(site), site.client("visitor")
-    waiting = [rule.path(hidden) for rule in PUBLIC if not rule.is_api]
-    kinds, found = set(), {}
-    while waiting:
-        path = waiting.pop()
-        kind = re.sub(r"=[^&]*|(?<=/)\d+(?=/)", "", path)
-        if kind in kinds or path.startswith(("/static/", "/account/", "/calculators/")):
-            continue
-        kinds.add(kind)
-        response = visitor.get(path)
-        if fault := fault_in(response):
-            found[path] = fault
-        elif "html" in response["Content-Type"]:
-            for link in re.findall(r'(?:href|hx-get)="([/?][^"#]*)', response.text):
-                page = path.partition("?")[0] if link.startswith("?") else ""
-                waiting.append(page + unescape(link))
+    pages = dict(crawl(hide(site)))
+    found = {path: fault for path, page in pages.items() if (fault := fault_in(page))}
     assert not found, told(found)
-    assert len(kinds) > len([rule for rule in PUBLIC if not rule.is_api])
+    assert len(pages) > len([rule for rule in PUBLIC if not rule.is_api])
 
 
 def test_a_form_that_is_sent_back_as_drawn_stores_no_blank(site):

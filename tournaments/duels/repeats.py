@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django.db.models import Count, Q
 from django.utils import timezone
+from msgspec.structs import replace
 
 from duellists.models.careers import ResultLine
 from duellists.models.naming import stand_in_slug
@@ -119,11 +120,17 @@ def _repeat(decider: SheetDecider, old: History[DuelState], new: DuelState) -> R
 
 
 def _differences(decider: SheetDecider, old: DuelState, new: DuelState) -> list[str]:
+    survivor = decider.name_book.aliases.survivor
+    were, are = ([*map(survivor, duel.entrants)] for duel in (old, new))
     names = {newcomer.id: newcomer.state.name for newcomer in decider.name_book.newcomers}
-    known = Duellist.objects.filter(id__in=[*old.entrants, *new.entrants])
+    known = Duellist.objects.filter(id__in=[*were, *are])
     names.update(known.values_list("id", "name"))
     changes = heading_changes(old.heading, new.heading)
     if old.lines and new.lines:
-        return changes + sheet_changes(old.lines, new.lines, names)
-    changes += [f"{names[who]}: added" for who in new.entrants if who not in old.entrants]
-    return changes + [f"{names[who]}: left out" for who in old.entrants if who not in new.entrants]
+        before, after = (
+            [replace(line, duellist=survivor(line.duellist)) for line in duel.lines]
+            for duel in (old, new)
+        )
+        return changes + sheet_changes(before, after, names)
+    changes += [f"{names[who]}: added" for who in are if who not in were]
+    return changes + [f"{names[who]}: left out" for who in were if who not in are]

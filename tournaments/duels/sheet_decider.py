@@ -15,13 +15,14 @@ from eventlog import store
 from eventlog.streams import History
 from rules_engine.championship import stream
 from rules_engine.championship.planned_settings import in_its_round, planned_ruleset
-from rules_engine.championship.programmes.cards import ChampionshipDuel, lay_out
+from rules_engine.championship.programmes.cards import ChampionshipDuel, lay_out, replayed
 from rules_engine.championship.running import eligibility
 from rules_engine.championship.running.deciding import admit_latecomer, claim_heat, keep_seats
 from rules_engine.championship.stream import ChampionshipState
 from rules_engine.core import limits
 from rules_engine.core.errors import Invalid, Problem, Refused
 from rules_engine.core.rounds import round_key
+from rules_engine.core.text import name_key
 from rules_engine.duel import stream as duels
 from rules_engine.duel.deciding import plays as deciding
 from rules_engine.duel.deciding.corrections import Copy
@@ -81,7 +82,7 @@ class SheetDecider:
         problems = []
         for row, play in enumerate(plays, 1):
             try:
-                known = self.with_ids(play, duel.state.entrants)
+                known = self.with_ids(play, self._expected(duel.state.heading, duel.state.entrants))
                 if common_name(play.kind) == "enter":
                     self.admit(known.duellist, duel.state.heading, duel.state.entrants)
                 duel.add(deciding.record(duel.state, known))
@@ -111,9 +112,24 @@ class SheetDecider:
         return families
 
     def _id(self, written: str, entrants: Sequence[str]) -> str:
-        """One who is in the duel under a merged profile keeps that id, or undoing would move it."""
+        """One who is in the duel, or entered, under a merged profile keeps that profile's id."""
         id = self.name_book.resolve(written)
-        return next((other for other in self._kin(id) if other in entrants), id)
+        if not (profiles := self._families.get(id)):
+            return id
+        entries = self._state.proceedings.entries
+        entered = [who for who in (id, *profiles) if who in entries and not entries[who].withdrawn]
+        return next((who for who in (*entrants, *entered) if who in profiles), id)
+
+    def entering(self, written: str, duel: DuelState) -> str:
+        """The id for a name that is to join a duel."""
+        return self._id(written, self._expected(duel.heading, duel.entrants))
+
+    def _expected(self, heading: Heading, entrants: Sequence[str]) -> list[str]:
+        """Those in the duel, then those seated in its heat."""
+        draw = self._state.proceedings.draws.get(round_key(heading.round))
+        name = replayed(name_key(heading.name))
+        heats = (heat for heat in (draw.heats if draw else ()) if name_key(heat.name) == name)
+        return [*entrants, *(who for heat in heats for who in heat.seats)]
 
     @cached_property
     def _docket(self) -> Docket:
@@ -278,7 +294,7 @@ class SheetDecider:
     def _resolved(
         self, lines: Sequence[SheetLine], heading: Heading, admitted: Sequence[str] = ()
     ) -> list[SheetLine]:
-        resolved = self.identified(lines, admitted, {})
+        resolved = self.identified(lines, self._expected(heading, admitted), {})
         self._admit_all(resolved, heading, admitted)
         return resolved
 

@@ -207,9 +207,6 @@ def _named(
     ids = {change.duellist for change in changes}.union(ruling.parties(), entrants)
     known = Duellist.objects.in_bulk(list(filter(None, ids)))
     names = {id: duellist.name for id, duellist in known.items()}
-    for change in changes:
-        if change.duellist:
-            change.name, change.duellist = names[change.duellist], known[change.duellist].slug
     if hearing.scope.level is Level.CLUB:
         scope = Club.objects.get(id=hearing.scope.id).name
     else:
@@ -229,7 +226,12 @@ def _named(
         closes=reclosing.closes,
         obstacles=reclosing.obstacles,
     )
-    return replace(preview, seen=_token(hearing, preview))
+    # By ids, since a merged profile has one slug in a preview and another when the ruling is made.
+    seen = _token(hearing, preview)
+    for change in changes:
+        if change.duellist:
+            change.name, change.duellist = names[change.duellist], known[change.duellist].slug
+    return replace(preview, seen=seen)
 
 
 def _token(hearing: Hearing, preview: RulingPreview) -> str:

@@ -96,7 +96,9 @@ def set_dice(request: HttpRequest, slug: str) -> HttpResponse:
 def _form(
     request: HttpRequest, view: FightView, duel: Duel, step: str, slug: str, data: QueryDict | None
 ) -> forms.StepForm:
-    duellist = next((one for one in view.duellists.values() if one.slug == slug), None)
+    duellist = next(
+        (one for one in view.duellists.values() if slug in (one.slug, one.own_slug)), None
+    )
     caller = caller_of(request)
     like = request.GET.get("like", "")
     if duellist and step == "field" and words.in_rounds(view.rules):

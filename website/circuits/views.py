@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from duellists.clubs.roles import duties, within_duty
 from duellists.models.clubs import Club, Duty
+from duellists.models.roster import Duellist
 from eventlog import lanes, store
 from eventlog.operations import Caller
 from rules_engine.championship.circuits.stream import USUAL_RULE, USUAL_WEIGHTS, Tier, in_words
@@ -70,6 +71,8 @@ def total(request: HttpRequest, slug: str, table: str, who: str) -> HttpResponse
     """The lines behind one duellist's or one club's total."""
     context = _context(request, slug)
     peers = context["tables"].clubs if table == "clubs" else context["tables"].duellists
+    if table != "clubs":
+        who = get_object_or_404(Duellist, slug=who).slug
     if (row := next((row for row in peers if row.who.slug == who), None)) is None:
         raise Http404
     context.update(

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from typing import Annotated, Any, NamedTuple
 
 import msgspec
@@ -17,6 +18,7 @@ from rules_engine.core.errors import Refused
 from rules_engine.vehicles.design import Design
 from rules_engine.vehicles.report import DesignReport, report_on
 from rules_engine.vehicles.stock import stock
+from tournaments.championships.entries.listing import entrant_called
 from tournaments.garages import operations, queries
 from tournaments.garages.choices import at_hand, chosen
 from tournaments.garages.models import Submission
@@ -154,7 +156,7 @@ class Cars(ChampionshipResource):
         given = self.given(SubmitSerializer)
         if ("text" in given) == ("choice" in given):
             raise Refused("Give exactly one of: text, choice.")
-        who = given.pop("duellist")
+        who = self._entrant(given.pop("duellist"))
         design = given.pop("text", None) or chosen(at_hand(who, self.caller), given.pop("choice"))
         division = operations.submit_design(
             self.caller, championship=self.championship.id, duellist=who.id, design=design, **given
@@ -166,7 +168,7 @@ class Cars(ChampionshipResource):
     def verdict(self, request: Request, slug: str) -> Response:
         """Pass a design, amend it or swap it for stock, as a referee or organizer."""
         given = self.given(CarVerdictSerializer)
-        who = given.pop("duellist")
+        who = self._entrant(given.pop("duellist"))
         asked = {name: given.pop(name, None) for name in ("division", "version")}
         division = operations.judge_design(
             self.caller,
@@ -176,6 +178,12 @@ class Cars(ChampionshipResource):
             **asked,
         )
         return Response(self._shown(who, division))
+
+    def _entrant(self, named: Duellist) -> Duellist:
+        """One who is not entered under any profile is left for the operation to refuse."""
+        with suppress(NotFound):
+            return entrant_called(self.showing(), named.own_slug).duellist
+        return named
 
     def _shown(self, who: Duellist, division: str) -> Any:
         for row in queries.submissions_seen_by(self.caller, self.championship, who.id):

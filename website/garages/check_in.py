@@ -49,7 +49,7 @@ class CheckInPlace(NamedTuple):
         return f"{self.duellist} in {self.championship}"
 
     def get_absolute_url(self) -> str:
-        return reverse("entrant_cars", args=[self.championship.slug, self.duellist.slug])
+        return reverse("entrant_cars", args=[self.championship.slug, self.duellist.handle])
 
     @property
     def query(self) -> str:

@@ -21,6 +21,8 @@ MergeSerializer = serializer_for(operations.merge_duellists)
 
 
 class MergedSerializer(api.NamedSerializer):
+    slug = serializers.CharField(source="own_slug", read_only=True)
+    name = api.name_field(source="own_name")
     club = serializers.CharField(source="club.slug")
 
 

@@ -85,7 +85,7 @@ def undo_merge(request: HttpRequest, slug: str) -> HttpResponse:
     survivor = survivor_of(absorbed)
     with refusal_as_message(request):
         operations.undo_merge(caller_of(request), duellist=absorbed.id)
-        messages.success(request, f"{absorbed} has a profile of its own again.")
+        messages.success(request, f"{absorbed.own_name} has a profile of its own again.")
     return redirect(_page(survivor.id) if keeps(caller_of(request), survivor) else "merges")
 
 

@@ -13,6 +13,7 @@ from rest_framework import serializers, viewsets
 from rest_framework.response import Response
 
 from duellists.models.naming import Named, matching
+from eventlog.database import batched
 from eventlog.operations import Caller
 from rules_engine.core import limits
 from rules_engine.core.declaring import ABOUT_VERSION
@@ -134,11 +135,12 @@ class IdsField(serializers.ListField):
 
     def run_child_validation(self, data: Any) -> list[str]:
         slugs = super().run_child_validation(data[: self.most + 1])
-        found = self.model._default_manager.in_bulk(slugs, field_name="slug")
+        rows = self.model._default_manager.values_list("slug", "id")
+        found = dict(pair for some in batched(slugs) for pair in rows.filter(slug__in=some))
         if unknown := [slug for slug in slugs if slug not in found]:
             kind = self.model._meta.model_name
             raise serializers.ValidationError(f"No {kind} has the slug “{unknown[0][:100]}”.")
-        return [found[slug].id for slug in slugs]
+        return [found[slug] for slug in slugs]
 
 
 class SlugOfField(serializers.CharField):

@@ -185,7 +185,7 @@ class Scoring(api.Resource):
     @action(["post"], detail=True)
     def close(self, request: Request, slug: str) -> Response:
         caller, given, view = self.caller, self.given(shapes.CloseSerializer), self._view()
-        ids = {duellist.slug: id for id, duellist in view.duellists.items()}
+        ids = {slug: id for id, one in view.duellists.items() for slug in (one.slug, one.own_slug)}
         named = {
             field: tuple(ids.get(slug, slug) for slug in given[field])
             for field in ("winners", "order")

@@ -82,7 +82,7 @@ def total(request: HttpRequest, slug: str, duellist: str | None = None) -> HttpR
     table = context["table"]
     names = {row.duellist_id: row.duellist for row in table.duellists}
     if duellist:
-        rows: Iterable[Standing] = (r for r in table.duellists if r.duellist.slug == duellist)
+        rows: Iterable[Standing] = queries.rows_of(table, duellist)
     else:
         rows = (row for row in table.teams if row.team == request.GET.get("name"))
     if (row := next(iter(rows), None)) is None:

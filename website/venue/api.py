@@ -2,6 +2,7 @@ from fractions import Fraction
 from typing import Annotated, Any, NamedTuple
 
 import django_filters
+from django.db.models import QuerySet
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
@@ -9,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from duellists.models.roster import Duellist
+from duellists.roster.finding import ids_behind
 from eventlog import lanes
 from eventlog.database import snapshot
 from rules_engine.championship.programmes.programme import Setting
@@ -97,7 +99,10 @@ class TitleSerializer(serializers.Serializer[Any]):
 
 class TitleFilter(django_filters.FilterSet):
     club = django_filters.CharFilter("championship__club__slug")
-    duellist = django_filters.CharFilter("duellist__slug")
+    duellist = django_filters.CharFilter(method="by_duellist")
+
+    def by_duellist(self, rows: QuerySet[Any], name: str, slug: str) -> QuerySet[Any]:
+        return rows.filter(duellist__in=ids_behind(slug))
 
 
 class Titles(mixins.ListModelMixin, api.Resource):

@@ -53,6 +53,7 @@ def plays(request: HttpRequest, slug: str) -> HttpResponse:
     view, slots = context["view"], context["played"].timeline()
     if figure := request.GET.get("figure"):
         rows = {row["duellist"]: row for row in context["standing"]}
+        rows |= {view.duellists[row["id"]].own_slug: row for row in context["standing"]}
         if figure not in _FIGURES or (row := rows.get(request.GET.get("duellist"))) is None:
             raise Http404
         behind = {one.entry for one in view.told if one.outcome.moves(row["id"], figure)}

@@ -1,4 +1,4 @@
-"""The one place where hidden names leave what is shown.
+"""The one place where hidden names, and those of merged profiles, leave what is shown.
 
 Whatever a page, a download or a command shows was read as a row or as a stream's history. While a
 `NameScreen` is up, both arrive with the names already blanked, so no view has to remember to.
@@ -14,6 +14,7 @@ from django.db.models import Model
 from django.db.models.signals import post_init, pre_save
 
 from duellists.models.naming import Named, stand_in_slug
+from duellists.models.roster import Duellist
 from duellists.roster.blanked_events import blanked_history
 from duellists.roster.hiding import BLANK, Hidden, NameBlanker, everyone_hidden
 from duellists.roster.projection import DUELLIST
@@ -23,6 +24,7 @@ from rules_engine.core.event import Event
 from rules_engine.duel.staging import id_of
 from tournaments.careers.identity import scope
 from tournaments.careers.identity.columns import screened_models, text_columns
+from tournaments.careers.identity.survivors import Survivors
 
 
 class NameScreen:
@@ -31,8 +33,8 @@ class NameScreen:
         self._blankers: dict[scope.Owner, NameBlanker] = {}
 
     def forget(self) -> None:
-        self.__dict__.pop("hidden", None)
-        self.__dict__.pop("everyone", None)
+        for looked_up in ("hidden", "everyone", "survivors"):
+            self.__dict__.pop(looked_up, None)
         self._blankers = {}
 
     @cached_property
@@ -42,6 +44,10 @@ class NameScreen:
     @cached_property
     def everyone(self) -> NameBlanker:
         return NameBlanker.over(self.hidden)
+
+    @cached_property
+    def survivors(self) -> Survivors:
+        return Survivors()
 
     def hides_anything(self) -> bool:
         return bool(self.hidden)
@@ -115,6 +121,11 @@ def _shown_identities(blanker: NameBlanker, text: str) -> str:
 def screen_row(instance: Model, **signal: Any) -> None:
     if isinstance(screen := showing.screen(), NameScreen) and (typed := screen.blank_row(instance)):
         instance.__dict__["as_typed"] = typed
+
+
+def screen_duellist(instance: Duellist, **signal: Any) -> None:
+    if instance.__dict__.get("merged_into") and isinstance(screen := showing.screen(), NameScreen):
+        screen.survivors.rename(instance)
 
 
 def unscreen_row(instance: Model, **signal: Any) -> None:

@@ -57,4 +57,4 @@ def _seats(flow: Flow, card: RoundCard) -> list[tuple[str, str]]:
 
 
 def _names(ids: Iterable[str]) -> str:
-    return ", ".join(Duellist.objects.filter(id__in=list(ids)).values_list("name", flat=True))
+    return ", ".join(one.name for one in Duellist.objects.filter(id__in=list(ids)))

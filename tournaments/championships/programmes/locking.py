@@ -62,6 +62,18 @@ class LockedChampionship:
     def aliases(self) -> dict[str, str]:
         return Aliases().survivors()
 
+    def as_entered(self, duellists: Iterable[str]) -> list[str]:
+        """Each under the profile that it has here. One who is entered twice can be named twice."""
+        named, entries = list(duellists), self.proceedings.entries
+        if not self.aliases:
+            return named
+        here = (self.played | entries.keys()) - {who for who in entries if entries[who].withdrawn}
+        aliases, found = Aliases(), []
+        for who in named:
+            found.append(next((id for id in (who, *aliases.kin(who)) if id in here), who))
+            here.discard(found[-1])
+        return found
+
     @property
     def flow(self) -> Flow:
         return Flow(PlayedChampionship(self.history.state, self.duels, self.aliases))

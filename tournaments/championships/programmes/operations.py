@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Annotated, Any
 
 from msgspec.structs import replace
@@ -144,9 +145,10 @@ def seat_round(
     heats: Sequence[Seats],
     version: int | None = None,
 ) -> str:
-    return _on_round(
-        LockedChampionship(writer, championship, version=version), number, reseating.seat, heats
-    )
+    locked = LockedChampionship(writer, championship, version=version)
+    seated = iter(locked.as_entered(who for heat in heats for who in heat.seats))
+    heats = [Seats(heat.name, tuple(islice(seated, len(heat.seats)))) for heat in heats]
+    return _on_round(locked, number, reseating.seat, heats)
 
 
 @operation
@@ -176,7 +178,7 @@ def break_tie(
 ) -> str:
     locked = LockedChampionship(writer, championship)
     with locked.seats_following():
-        return _on_round(locked, number, deciding.break_tie, ahead, reason)
+        return _on_round(locked, number, deciding.break_tie, locked.as_entered(ahead), reason)
 
 
 @as_input("through", "reason", schema_name="Overrule")
@@ -191,4 +193,4 @@ def overrule_list(
 ) -> str:
     locked = LockedChampionship(writer, championship)
     with locked.seats_following():
-        return _on_round(locked, number, deciding.overrule, through, reason)
+        return _on_round(locked, number, deciding.overrule, locked.as_entered(through), reason)

@@ -195,7 +195,9 @@ def _record(writer: Writer, history: History[DuelState], play: Play, origin: Tap
     newcomers: list[History[Any]] = []
     if enters(play):
         decider = decider_of(writer, history)
-        play = msgspec.structs.replace(play, duellist=decider.name_book.resolve(play.duellist))
+        play = msgspec.structs.replace(
+            play, duellist=decider.entering(play.duellist, history.state)
+        )
         decider.admit(play.duellist, history.state.heading, history.state.entrants)
         decider.require_room_for(play.duellist, history)
         newcomers = decider.name_book.newcomers

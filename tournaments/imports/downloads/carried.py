@@ -60,7 +60,7 @@ class ChampionshipData(Value, frozen=True):
     rulings: tuple[RulingData, ...] = ()
     # The ids of the played duels, whose scores do not count where the lowest wins.
     unscored: tuple[str, ...] = ()
-    # Each merged profile, and the one that it counts for.
+    # Each merged profile, and the one that it counts for. Only older downloads name both.
     merged: dict[str, str] = {}  # noqa: RUF012
     # Each "Name [slug]", and the name alone.
     namesakes: dict[str, str] = {}  # noqa: RUF012

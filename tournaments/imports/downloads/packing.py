@@ -107,7 +107,6 @@ class Packer:
             expelled=self._names(expelled),
             rulings=tuple(map(ruling_data, self._rulings())),
             unscored=tuple(self._scored_by_plays if self._conditions.lowest_wins else ()),
-            merged=dict(sorted(self._merged().items())),
             namesakes=dict(sorted(self._namesakes().items())),
         )
 
@@ -146,10 +145,6 @@ class Packer:
                 ruling = replace(ruling, struck=False)
             if survivor in self._written:
                 yield ruling.with_parties(self._name)
-
-    def _merged(self) -> Mapping[str, str]:
-        absorbed = (who for who, survivor in self._survivors.items() if who != survivor)
-        return {self._written[who]: self._name(who) for who in absorbed}
 
     def _namesakes(self) -> Mapping[str, str]:
         names = {self._written[who]: self._duellists[who].name for who in self._survivors.values()}

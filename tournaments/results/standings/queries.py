@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Model, QuerySet, prefetch_related_objects
+from django.db.models import Model, Q, QuerySet, prefetch_related_objects
 
+from duellists.models.aliases import Aliases
 from duellists.models.naming import fold
+from duellists.models.roster import Duellist
 from duellists.output.tables import FormattedFigure, Table
-from eventlog import counters, lanes, showing
+from eventlog import counters, lanes, showing, store
 from eventlog.database import batched, snapshot
 from rules_engine.championship.tables.ranking import DISQUALIFIED, ENTERED, INELIGIBLE
 from rules_engine.championship.tables.rule import TableRule
@@ -17,6 +19,7 @@ from rules_engine.core.rounds import Round
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.results.models.standings import Standing
+from tournaments.results.projections.championships import CHAMPIONSHIP
 from tournaments.results.standings import kept
 from tournaments.results.standings.loading import played_as_of, played_so_far, rounds_of
 from tournaments.results.standings.summary import STANDINGS, work_out
@@ -68,6 +71,22 @@ def table_of(
     rows.sort(key=printing_order)
     teams = [row for row in rows if not row.duellist_id]
     return StandingTables(championship, [row for row in rows if row.duellist_id], teams, past)
+
+
+def rows_of(table: StandingTables, handle: str) -> list[Standing]:
+    """A duellist's rows, by its slug or id. The row that holds that very profile comes first.
+
+    A closed table keeps the merges of its closing, whatever has been merged or undone since.
+    """
+    if own := [row for row in table.duellists if row.duellist.handle == handle]:
+        return own
+    if not (asked := Duellist.objects.filter(Q(slug=handle) | Q(id=handle)).first()):
+        return []
+    closed = store.load(CHAMPIONSHIP, table.championship.id).state.closed
+    at_closing = closed.aliases if closed else {}
+    profiles = [asked.id, *Aliases().kin(asked.id)]
+    by_id = {row.duellist_id: row for row in table.duellists}
+    return [by_id[id] for who in profiles for id in (who, at_closing.get(who)) if id in by_id]
 
 
 def _past_table(

@@ -5,6 +5,7 @@ from typing import Annotated
 from django.db.models import Q, QuerySet
 
 from duellists.clubs.roles import require
+from duellists.models.aliases import profile_among
 from duellists.models.careers import ResultLine
 from duellists.models.claims import acts_for
 from duellists.models.clubs import Duty
@@ -42,7 +43,8 @@ def lodge_protest(
     entry: Annotated[int | None, "A play. If absent, it is against the result."] = None,
 ) -> str:
     state = locked_duel(writer, duel, None).state
-    if not protesters(writer.caller.id, state).filter(id=duellist).exists():
+    own = set(protesters(writer.caller.id, state).values_list("id", flat=True))
+    if (duellist := profile_among(duellist, own)) not in own:
         raise Forbidden(NO_STANDING)
     slots = state.played.timeline() if state.played else []
     if entry is not None and all(slot.entry != entry for slot in slots):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from duellists.claims.operations import claim_duellist, end_claim
@@ -72,7 +74,10 @@ def test_merged_namesakes_are_not_ambiguous_and_old_duels_keep_their_ids(api, sp
     assert not support.run_import(support.SEASON).preview.changes_anything
     ok(record(api, "Ada", "Bo"))
     support.command("disqualify", "Ada", "--championship=Spring", "--duel=Closer", "--reason=X")
-    assert ok(api.get(f"{V1}/rulings/?duellist=ada"))["results"][0]["duellist"] == "adah"
+    rulings = f"{V1}/rulings/?duellist="
+    assert ok(api.get(rulings + "ada"))["results"][0]["duellist"] == "ada"
+    undo(api)
+    assert ok(api.get(rulings + "adah"))["results"][0]["duellist"] == "adah"
 
 
 def test_two_who_met_are_refused_even_in_an_open_or_void_duel_or_through_a_chain(api, split):
@@ -87,7 +92,7 @@ def test_two_who_met_are_refused_even_in_an_open_or_void_duel_or_through_a_chain
     assert "already one" in refusal(merge(api, "ada", "adah"))
     assert "itself" in refusal(merge(api, "ada", "ada"))
     late = api.post(f"{V1}/live/live/plays/", {"play": "enter", "duellist": "Ada"})
-    assert "merged profile" in refusal(late)
+    assert "already entered" in refusal(late)
     assert "merged profile" in refusal(
         api.post(f"{V1}/duels/", {"club": "tin-town", "name": "Y", "sheet": sheet(["Ada", "Adah"])})
     )
@@ -136,13 +141,50 @@ def test_seats_keep_their_ids_and_a_duplicate_entry_can_be_withdrawn(api, club):
     cup.play("Heats", "ABC", "DEF")
     ok(api.post(f"{V1}/duellists/", {"club": "tin-town", "name": "H"}))
     ok(merge(api, "d", "h"))
-    assert cup.due(2) == "AD"
+    assert cup.due(2) == "AH"
     assert cup.ranks()[:2] == [(1, "A"), (1, "H")]
     assert {row["status"] for row in cup.get("standings")["results"]} == {""}
 
 
+def test_a_seat_is_filled_and_scored_under_the_name_that_it_is_shown_by(client, api, club):
+    cup = Cup(api, "ABCDEF", HEATS)
+    cup.seat(1, "ABC", "DEF")
+    for name, duplicate in (("G", "a"), ("H", "d")):
+        ok(api.post(f"{V1}/duellists/", {"club": "tin-town", "name": name}))
+        ok(merge(api, duplicate, name.lower()))
+    cup.play("Heats", "GBC")
+    heat = {"championship": "cup", "round": "Heats", "name": "Heat B", "scale": "kills"}
+    live = ok(api.post(f"{V1}/live/", heat | {"entrants": [{"name": name} for name in "HEF"]}))
+    for written in ("h", "H", "d"):
+        play = {"play": "hit", "duellist": written, "target": "e", "turn": 1}
+        ok(api.post(f"{V1}/live/{live['slug']}/plays/", play))
+    undo(api, "a")
+    assert ok(api.get(f"{V1}/results/?duellist=a"))["count"] == 1
+
+
+def test_entrants_list_one_duellist_once_unless_two_entries_are_live(client, api, split):
+    def listed():
+        return [row["duellist"]["name"] for row in ok(api.get(f"{SPRING}/entries/"))["results"]]
+
+    ok(merge(api))
+    assert listed() == ["Ada", "Bo", "Cy"]
+    undo(api)
+    ok(api.post(f"{SPRING}/entries/", {"names": ["Ada", "Adah"]}))
+    ok(merge(api))
+    assert listed() == ["Ada", "Ada", "Bo", "Cy"]
+    ok(api.patch(f"{SPRING}/entries/adah/", {"status": "withdrawn"}))
+    assert listed() == ["Ada", "Bo", "Cy"]
+
+
+def test_a_download_names_the_survivor_and_imports_again_unchanged(client, api, split):
+    ok(merge(api))
+    download = client.get("/championships/spring/results.csv").getvalue().decode("utf-8-sig")
+    assert "Adah" not in download
+    assert not support.run_import(download).preview.changes_anything
+
+
 @pytest.mark.parametrize("merged_first", [True, False])
-def test_a_closed_table_is_frozen_but_its_circuit_is_not(api, split, merged_first):
+def test_a_closed_table_is_frozen_but_its_circuit_is_not(client, api, split, merged_first):
     ok(api.post(f"{V1}/circuits/", {"club": "tin-town", "name": "Tour"}))
     ok(api.post(f"{V1}/circuits/tour/legs/", {"championship": "spring"}))
     if merged_first:
@@ -152,7 +194,15 @@ def test_a_closed_table_is_frozen_but_its_circuit_is_not(api, split, merged_firs
     support.command("rebuild")
     checked = check_archive(api.get(f"{SPRING}/archive/").content.splitlines())
     frozen = support.SEASON_TABLE if merged_first else APART
-    assert support.table(split) == [(r.rank, r.name, r.points) for r in checked.standings] == frozen
+    assert [(r.rank, r.name, r.points) for r in checked.standings] == frozen
+    assert support.table(split) == frozen
+    # Each row leads to its own lines, and each duel to the row that holds it.
+    for page in ("/championships/spring/", "/duels/spring-1-opener/", "/duels/spring-2-closer/"):
+        text = client.get(page).text
+        totals = set(re.findall(r"/championships/spring/duellists/[-\w]+/", text))
+        assert {client.get(total).status_code for total in totals} == {200}
+        assert len(totals) == len(frozen) or page.startswith("/duels/")
+        assert merged_first or "adah" not in text.lower()
     tour = ok(api.get(f"{V1}/circuits/tour/standings/"))["results"]
     assert [row["name"] for row in tour] == ["Bo", "Ada", "Cy"]
 
