@@ -4,11 +4,12 @@ from typing import Annotated
 from django.conf import settings
 
 from duellists.clubs.projection import CLUB
+from duellists.clubs.queries import namesakes
 from duellists.clubs.roles import may, require
 from duellists.clubs.zones import checked_zone
 from duellists.models.accounts import Account
 from duellists.models.clubs import Club, Duty, Invitation
-from duellists.models.naming import Slugs
+from duellists.models.naming import Slugs, fold
 from eventlog.errors import Forbidden, NotFound
 from eventlog.operations import OPERATOR, Caller, Writer, operation
 from eventlog.streams import History
@@ -54,8 +55,12 @@ def found_club(
     time_zone: Annotated[
         Name, "Such as America/Chicago. New championships start with it.", Mark.NOT_BLANK
     ] = "",
+    namesake: bool = True,
 ) -> str:
+    """Without `namesake`, the name of another club is refused."""
     writer.lock(register=True)
+    if not namesake:
+        _refuse_namesake(writer.caller, name)
     club = new_club(writer.caller, name=name, town=town, about=about)
     if time_zone:
         club.add(clubs.set_time_zone(club.state, checked_zone(time_zone)))
@@ -101,9 +106,12 @@ def describe_club(
             "too. A closed championship stays as it is.",
         ),
     ] = None,
+    namesake: bool = True,
     version: int | None = None,
 ) -> str:
     history = _organized(writer, club, version)
+    if not namesake and name and fold(name) != fold(history.state.name):
+        _refuse_namesake(writer.caller, name)
     history.add(clubs.describe(history.state, name=name, town=town, about=about))
     if time_zone:
         history.add(clubs.set_time_zone(history.state, checked_zone(time_zone)))
@@ -179,11 +187,24 @@ def accept_invitation(writer: Writer, *, token: Annotated[str, Longest(200)]) ->
 
 def valid_invitation(token: str) -> Invitation:
     """An invitation lapses with its sender's right to make one."""
-    if invitation := Invitation.open().filter(id=Invitation.id_of(token)).first():
+    # The base manager, since an unapproved club is seen by whoever holds its link.
+    standing = Invitation.open().filter(club__in=Club._base_manager.values("id"))
+    if invitation := standing.filter(id=Invitation.id_of(token)).first():
         sender = Account.objects.filter(pk=invitation.invited_by, is_active=True).first()
         if sender and may(Caller(sender.pk, sender.is_superuser), Duty.ORGANIZE, invitation.club):
             return invitation
     raise NotFound("This invitation was used, was withdrawn or has expired. Ask for a new one.")
+
+
+def _refuse_namesake(caller: Caller, name: str) -> None:
+    """Two may share a name, but far more often it is one club founded twice."""
+    if found := namesakes(caller, name):
+        where = f", in {found[0].town}" if found[0].town else ""
+        raise Refused(
+            f"There is already a club called {found[0].name}{where}. If that is yours, ask its "
+            "organizer for a role in it. If not, tick this box or change the name.",
+            "namesake",
+        )
 
 
 def _organized(writer: Writer, club: str, version: int | None = None) -> History[ClubState]:

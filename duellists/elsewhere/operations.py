@@ -48,5 +48,5 @@ def _lock_as_keeper(writer: Writer, duellist: str) -> list[str]:
     writer.hold_register()
     kin = Aliases().kin(duellist)
     writer.lock(*map(DUELLIST.stream, kin))
-    require_keeper(writer.caller, Duellist.objects.get(id=kin[0]))
+    require_keeper(writer.caller, Duellist.with_id(kin[0]))
     return kin

@@ -33,6 +33,8 @@ class Named(models.Model):
     sort_name = KeyField()
     version = models.IntegerField()
 
+    is_stand_in = False
+
     page: ClassVar[str]
     club_link: ClassVar[str] = "club"
     objects: ClassVar[VisibleManager[Self]] = VisibleManager()
@@ -45,7 +47,25 @@ class Named(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse(self.page, args=[self.slug])
+        return reverse("gone") if self.is_stand_in else reverse(self.page, args=[self.slug])
+
+    @classmethod
+    def with_id(cls, id: str) -> Self:
+        """For an operation. The row that its caller found may have been removed since."""
+        if found := cls.objects.filter(id=id).first():
+            return found
+        raise NotFound(f"There is no such {cls._meta.verbose_name}.")
+
+    @classmethod
+    def with_removed(cls, ids: Iterable[str]) -> dict[str, Self]:
+        """By id, for ids from the past. One that has since been removed has a nameless stand-in."""
+        wanted = set(ids)
+        found = cls.objects.order_by().in_bulk(wanted)
+        for id in wanted - found.keys():
+            name = f"Removed {cls._meta.verbose_name} {id[:8]}"
+            found[id] = cls(id=id, slug=f"removed-{id}", name=name, sort_name=fold(name))
+            found[id].is_stand_in = True
+        return found
 
     @property
     def own_name(self) -> str:

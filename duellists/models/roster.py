@@ -54,7 +54,7 @@ class Duellist(Named):
 
     @property
     def former_clubs(self) -> list[tuple[str, date]]:
-        return msgspec.json.decode(self.former_clubs_json, type=list[tuple[str, date]])
+        return msgspec.json.decode(self.former_clubs_json or "[]", type=list[tuple[str, date]])
 
     def was_known_in(self, club: str) -> bool:
         """Of a hidden duellist: whether the club is, or was, one that knows the name."""

@@ -106,6 +106,23 @@ def unapproved_club(site):
     site.values["club"] = _post(site, "clubs", "account", name="Unapproved")["slug"]
 
 
+def empty_things(site):
+    """A second club of the organizer's, with nothing in it that has results."""
+    club = _post(site, "clubs", "organizer", name="Empty")["slug"]
+    _post(site, f"clubs/{club}/approve")
+    for role in ("scorer", "referee"):
+        _post(site, f"clubs/{club}/roles", role=role, username=role)
+    site.values["club"] = club
+    kinds = {
+        "cup": "championships",
+        "circuit": "circuits",
+        "sponsor": "sponsors",
+        "ada": "duellists",
+    }
+    for name, route in kinds.items():
+        site.values[name] = _post(site, route, name="Empty", club=club)["slug"]
+
+
 def suspended_club(site):
     _post(site, "clubs/{club}/suspend")
 

@@ -54,6 +54,7 @@ from tournaments.duels.scoring.passes import issue_pass
 from tournaments.garages.operations import add_design, submit_design
 from tournaments.imports.jobs import upload_sheet
 from tournaments.mail.models import Confirmation, Subscription
+from tournaments.removals.operations import remove_thing
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.results.models.rulings import Ruling
@@ -116,7 +117,7 @@ def build():
     people["administrator"].save()
     by = {role: support.caller(account) for role, account in people.items()}
     ids = _clubs(by)
-    for step in (_results, _programme, _played, _careers, _sponsors):
+    for step in (_results, _programme, _played, _careers, _sponsors, _removed):
         ids |= step(by, ids)
     summaries.catch_up()
     models = (Club, Duellist, Championship, Duel, Circuit, Sponsor)
@@ -301,3 +302,9 @@ def _sponsors(by, ids):
     contracts.log_trip(OPERATOR, contract=contract, where=hostile("trip"))
     contracts.log_purchase(OPERATOR, contract=contract, item=hostile("item"), list_price=Decimal(9))
     return {"sponsor": sponsor, "contract": contract}
+
+
+def _removed(by, ids):
+    id = register_sponsor(OPERATOR, club=ids["club"], name=hostile("removed"))
+    slug = Sponsor.objects.get(id=id).slug
+    return {"tombstone": remove_thing(by["organizer"], kind="sponsor", slug=slug)}

@@ -56,7 +56,12 @@ NOTHING_TO_TYPE = {
     "backups/",
     "championships/<slug>/car-limits/",
     "championships/<slug>/close/",
+    "championships/<slug>/entrants/<duellist>/remove/",
     "championships/<slug>/entrants/<duellist>/seed/",
+    *(
+        f"{kind}s/<slug>/remove/"
+        for kind in ("club", "championship", "circuit", "sponsor", "duellist")
+    ),
     "duellists/<slug>/transfer/",
     "duellists/<slug>/transfer/correct/",
     "duels/<slug>/passes/",

@@ -36,7 +36,7 @@ class _Record:
         writer.lock(*map(CHARACTER.stream, profiles), register=True)
         if profiles != Aliases().behind([duellist]):
             raise Conflict("A merge has just changed this duellist. Try again.")
-        self.writer, self.duellist = writer, Duellist.objects.get(id=duellist)
+        self.writer, self.duellist = writer, Duellist.with_id(duellist)
         if players:
             require_keeper(writer.caller, self.duellist)
         else:

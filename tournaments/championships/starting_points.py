@@ -21,7 +21,7 @@ def from_copy(original: Championship, club: str) -> dict[str, Any]:
     if club == original.club_id:
         # A hidden name is blanked in the copy too. Another club's pages would show it.
         with showing.as_stored():
-            original = Championship.objects.get(id=original.id)
+            original = Championship.with_id(original.id)
     programme = original.programme.undated()
     if programme.time_zone == "UTC" or club != original.club_id:
         # UTC is what a programme has when nobody chose, so the club's own clock is the better.

@@ -41,7 +41,7 @@ def add_design(
     duellist: Annotated[str, IdOf(Duellist)],
     design: Annotated[Design, Called("text")],
 ) -> str:
-    owner, id = survivor_of(Duellist.objects.get(id=duellist)), new_id()
+    owner, id = survivor_of(Duellist.with_id(duellist)), new_id()
     writer.lock(GARAGE.stream(owner.id), register=True)
     queries.require_garage(writer.caller, owner)
     history = garage_of(owner.id)

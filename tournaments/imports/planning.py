@@ -11,11 +11,13 @@ from duellists.models.aliases import Aliases
 from duellists.models.clubs import Club, Duty
 from duellists.models.naming import called
 from duellists.models.roster import Duellist
+from duellists.models.tombstones import removed_among
 from duellists.roster.hiding import NameBlanker
 from duellists.roster.name_book import NameBook
 from duellists.roster.projection import DUELLIST
 from eventlog import counters, store
 from eventlog.chain import sha256
+from eventlog.errors import NotFound
 from eventlog.operations import Caller
 from eventlog.progress import Progress, unwatched
 from eventlog.streams import History
@@ -25,7 +27,7 @@ from rules_engine.championship.programmes.presets import parts_of
 from rules_engine.championship.stream import ChampionshipState
 from rules_engine.championship.tables.rule import TableRule, in_words
 from rules_engine.core.figures import plain
-from rules_engine.core.text import clean_name
+from rules_engine.core.text import clean_name, is_printable
 from rules_engine.duel.scale import Scale
 from tournaments.championships.operations import new_championship
 from tournaments.duels.scales.library import find_scale
@@ -71,6 +73,9 @@ def plan_import(
     caller: Caller, target: DestinationNames, sheet: Sheet, progress: Progress = unwatched
 ) -> Plan:
     register = counters.read(counters.REGISTER)
+    # A job names these by id, which must not be taken for the name of a new one.
+    if removed_among(filter(is_printable, [target.club, target.championship])):
+        raise NotFound("That club or championship has been removed. Restore it first.")
     preview = ImportPreview(notes=list(sheet.notes), rows=sheet.rows, layout=sheet.layout)
     histories: list[History[Any]] = []
     if host := called(Club.objects.all(), target.club):

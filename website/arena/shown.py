@@ -40,7 +40,7 @@ class FightView(DuelView):
         """A vehicle stays in the log even if a ruling has voided its duellist's entry."""
         known = super().duellists
         fielded = {car.who for car in self.arena.duellists()}
-        return known | Duellist.objects.in_bulk(fielded - known.keys())
+        return known | Duellist.with_removed(fielded - known.keys())
 
     @cached_property
     def names(self) -> dict[str, str]:

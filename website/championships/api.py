@@ -25,6 +25,7 @@ from website.kit.callers import caller_of
 from website.kit.chosen_table import MomentQuery, TableQuery
 from website.kit.declared_serializers import serializer_for, with_fields_of
 from website.programmes.serializers import ProgrammeSerializer
+from website.removals.resource import RemovableResource
 from website.standings.serializers import StandingSerializer
 
 
@@ -48,7 +49,7 @@ class ChampionshipFilter(api.NamedFilter):
     phase = django_filters.CharFilter()
 
 
-class Championships(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resource):
+class Championships(mixins.ListModelMixin, mixins.RetrieveModelMixin, RemovableResource):
     queryset = Championship.objects.select_related("club")
     serializer_class = ChampionshipSerializer
     filterset_class = ChampionshipFilter

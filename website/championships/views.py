@@ -90,6 +90,7 @@ def edit_championship(request: HttpRequest, slug: str) -> HttpResponse:
         EditChampionshipForm,
         save,
         initial=initial_of(championship),
+        removal="remove_championship",
         template=_TEMPLATE,
         title="Name and table rule",
         lead="A new rule ranks every result again. No other championship changes.",

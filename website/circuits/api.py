@@ -23,6 +23,7 @@ from tournaments.results.models.championships import Championship
 from website.kit import api
 from website.kit.chosen_table import MomentQuery
 from website.kit.declared_serializers import with_fields_of
+from website.removals.resource import RemovableResource
 
 
 class CircuitRuleSerializer(api.Strict):
@@ -102,7 +103,7 @@ def _reads(shape: type[serializers.Serializer[Any]]) -> Callable[[api.F], api.F]
     return extend_schema(parameters=[MomentQuery], responses=shape(many=True), filters=False)
 
 
-class Circuits(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resource):
+class Circuits(mixins.ListModelMixin, mixins.RetrieveModelMixin, RemovableResource):
     queryset = Circuit.objects.select_related("club")
     serializer_class = CircuitSerializer
     filterset_class = CircuitFilter

@@ -145,6 +145,7 @@ def edit_circuit(request: HttpRequest, slug: str) -> HttpResponse:
         template="circuits/form.html",
         title="Name and circuit rule",
         lead="A new rule ranks the circuit again. No leg's own table changes.",
+        removal="remove_circuit",
         up=found,
     )
 

@@ -16,10 +16,12 @@ from website.clubs.serializers import (
     ClubChangeSerializer,
     ClubSerializer,
     InvitationSerializer,
+    NamedClubSerializer,
     OfficialSerializer,
 )
 from website.kit import api
 from website.kit.filters import YesOrNoFilter
+from website.removals.resource import RemovableResource
 
 _SIGNED_IN = (permissions.IsAuthenticated,)
 
@@ -29,21 +31,22 @@ class ClubFilter(api.NamedFilter):
     suspended = YesOrNoFilter()
 
 
-class Clubs(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resource):
+class Clubs(mixins.ListModelMixin, mixins.RetrieveModelMixin, RemovableResource):
     queryset = Club.objects.all()
     serializer_class = ClubSerializer
     filterset_class = ClubFilter
 
-    @api.writes(ClubSerializer, {201: ClubSerializer})
+    @api.writes(ClubSerializer, {201: NamedClubSerializer})
     def create(self, request: Request) -> Response:
         """Found a club, and become its organizer. It is private until it is approved."""
         id = operations.found_club(self.caller, **self.given(ClubSerializer))
-        return self.answer(id, status.HTTP_201_CREATED)
+        return self.answer(id, status.HTTP_201_CREATED, NamedClubSerializer)
 
-    @api.writes(ClubChangeSerializer, ClubSerializer)
+    @api.writes(ClubChangeSerializer, NamedClubSerializer)
     def partial_update(self, request: Request, slug: str) -> Response:
         changes = self.given(ClubChangeSerializer, partial=True)
-        return self.answer(operations.describe_club(self.caller, club=self._id(), **changes))
+        id = operations.describe_club(self.caller, club=self._id(), **changes)
+        return self.answer(id, shape=NamedClubSerializer)
 
     @extend_schema(responses=OfficialSerializer(many=True), filters=False)
     @action(detail=True, permission_classes=_SIGNED_IN)

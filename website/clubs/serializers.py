@@ -1,11 +1,16 @@
 """Clubs, officials and invitations in the API."""
 
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from duellists.clubs import operations
-from duellists.models.clubs import Invitation
+from duellists.clubs.queries import namesakes
+from duellists.models.clubs import Club, Invitation
 from website.kit import api
 from website.kit.addresses import absolute
+from website.kit.callers import caller_of
 from website.kit.declared_serializers import serializer_for, with_fields_of
 
 
@@ -17,6 +22,17 @@ class ClubSerializer(api.NamedSerializer):
     campaign = serializers.BooleanField(read_only=True)
     clone_cost = api.PointsField(read_only=True)
     counts_mobility_kills = serializers.BooleanField(read_only=True)
+
+
+class NamedClubSerializer(ClubSerializer):
+    namesakes = serializers.SerializerMethodField(
+        help_text="A warning: other clubs have this name. If yours is one, remove the new club."
+    )
+
+    @extend_schema_field(api.WhoSerializer(many=True))
+    def get_namesakes(self, club: Club) -> Any:
+        others = namesakes(caller_of(self.context["request"]), club.name, but=club.id)
+        return api.WhoSerializer(others, many=True).data
 
 
 @with_fields_of(operations.describe_club)

@@ -52,7 +52,15 @@ def edit_club(request: HttpRequest, slug: str) -> HttpResponse:
         operations.describe_club(caller, club=club.id, **data)
         return club
 
-    return form_page(request, EditClubForm, save, initial=vars(club), title="Edit club", up=club)
+    return form_page(
+        request,
+        EditClubForm,
+        save,
+        initial=vars(club),
+        title="Edit club",
+        up=club,
+        removal="remove_club",
+    )
 
 
 @never_cache

@@ -51,7 +51,7 @@ def duel(request: HttpRequest, slug: str) -> HttpResponse:
     ever = {
         line.duellist for entry in history.entries for line in getattr(entry.event, "lines", ())
     }
-    duellists = Duellist.objects.in_bulk(ever)
+    duellists = Duellist.with_removed(ever)
     facts = ("team", "score", *TALLIES, "died")
     context = {
         "duel": row,
@@ -167,8 +167,8 @@ def remove_duel(request: HttpRequest, slug: str) -> HttpResponse:
         remove,
         initial={"version": store.version(DUEL, row.id)},
         title="Remove this duel?",
-        lead="For a duel entered by mistake. It leaves every table and career. To be able to "
-        "bring it back, download its sheet first.",
+        lead="For a duel entered by mistake. It leaves every table and career. You can restore "
+        "it from your club's Removed page.",
         submit="Remove duel",
         up=row,
     )

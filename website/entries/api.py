@@ -14,6 +14,7 @@ from tournaments.championships.entries import operations
 from tournaments.championships.entries.applications import applicants
 from tournaments.championships.entries.listing import ListedEntrant, entrant_called, entrants
 from tournaments.championships.entries.models import Application
+from tournaments.removals.entries import remove_entry
 from website.duels.names import likenesses
 from website.entries.throttle import SignUps
 from website.kit import api
@@ -58,6 +59,12 @@ class SignUpSerializer(Likenesses, api.Strict):
     status = serializers.CharField(read_only=True, help_text="entered, waiting or applied.")
 
 
+class EntryRemovalSerializer(serializers.Serializer[Any]):
+    keep_duellist = serializers.BooleanField(
+        default=False, help_text="Otherwise the duellist goes too, if nothing else depends on it."
+    )
+
+
 @extend_schema(parameters=api.in_path("slug"))
 class Entries(ChampionshipResource):
     lookup_field = "duellist"
@@ -91,6 +98,14 @@ class Entries(ChampionshipResource):
             change=operations.EntryChange(**given),
         )
         return Response(EntrantSerializer(self._entrant(duellist)).data)
+
+    @extend_schema(parameters=[EntryRemovalSerializer])
+    @api.writes(None, {204: None}, api.in_path("duellist"))
+    def destroy(self, request: Request, slug: str, duellist: str) -> Response:
+        """Remove a junk entry. Its name cannot sign up again until `removed/` restores it."""
+        asked = self.asked(EntryRemovalSerializer)
+        remove_entry(self.caller, championship=self.championship.id, slug=duellist, **asked)
+        return Response(status=status.HTTP_204_NO_CONTENT)
 
     @api.writes(SignUpSerializer, SignUpSerializer)
     @action(["post"], detail=False, url_path="sign-up", throttle_classes=[SignUps])

@@ -17,6 +17,7 @@ from duellists.roster.finding import duellists_matching, survivor_of
 from duellists.roster.lookalikes import Lookalikes
 from duellists.roster.name_book import NameBook
 from website.kit import api
+from website.removals.resource import RemovableResource
 from website.roster.asking import reporting
 from website.roster.serializers import (
     DuellistSerializer,
@@ -33,7 +34,7 @@ class DuellistFilter(api.NamedFilter):
         return rows.filter(id__in=duellists_matching(value))
 
 
-class Duellists(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resource):
+class Duellists(mixins.ListModelMixin, mixins.RetrieveModelMixin, RemovableResource):
     queryset = Duellist.objects.select_related("club", "career")
     serializer_class = DuellistSerializer
     filterset_class = DuellistFilter

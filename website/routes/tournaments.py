@@ -26,6 +26,7 @@ from website.profiles.character_views import campaign
 from website.programmes.api import IN_CHAMPIONSHIP, Presets, Stages
 from website.protests import views as protests
 from website.protests.api import Protests
+from website.removals.api import Removed
 from website.reports.api import Reports
 from website.rulesets.api import ChampionshipRules, DuelRules, Rulesets
 from website.rulings import views as rulings
@@ -78,6 +79,7 @@ api.register("duels", DuelSeal, "api-duel-seal")
 api.register("results", Results, "api-result")
 api.register("rulings", Rulings, "api-ruling")
 api.register("protests", Protests, "api-protest")
+api.register("removed", Removed, "api-removed")
 api.register("reports", Reports, "api-report")
 api.register("imports", Imports, "api-import")
 
@@ -91,6 +93,7 @@ urlpatterns = [
     path("", almanac.home, name="home"),
     path("", include("website.circuits.urls")),
     path("", include("website.reports.urls")),
+    path("", include("website.removals.urls")),
     path("", include("website.elsewhere.urls")),
     path("", include("website.identity.urls")),
     path("", include("website.sponsors.urls")),

@@ -12,6 +12,7 @@ from rules_engine.people.sponsors import Backed
 from tournaments.sponsors import operations, queries
 from tournaments.sponsors.models import Backing, Sponsor
 from website.kit import api
+from website.removals.resource import RemovableResource
 from website.sponsors.filters import BackingFilter, SponsorFilter
 from website.sponsors.serializers import (
     TERM_NAMES,
@@ -24,7 +25,7 @@ from website.sponsors.serializers import (
 )
 
 
-class Sponsors(mixins.ListModelMixin, mixins.RetrieveModelMixin, api.Resource):
+class Sponsors(mixins.ListModelMixin, mixins.RetrieveModelMixin, RemovableResource):
     queryset = Sponsor.objects.select_related("club")
     serializer_class = SponsorSerializer
     filterset_class = SponsorFilter

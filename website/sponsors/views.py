@@ -91,6 +91,7 @@ def edit_sponsor(request: HttpRequest, slug: str) -> HttpResponse:
         template="sponsors/form.html",
         title="Name and usual terms",
         lead="New terms apply to unused options and later offers. No contract changes.",
+        removal="remove_sponsor",
         up=found,
     )
 

@@ -14,7 +14,7 @@ _ALWAYS = ("duel", "scale", "turn", "duellist", "play", "target", "amount")
 def plays_table(duel: Duel, view: DuelView) -> Table:
     """The plays as they were recorded, before any ruling. Columns with nothing are left out."""
     plays = [recorded.play for recorded in view.played.recorded.values()]
-    people = Duellist.objects.in_bulk({who for play in plays for who in play.parties})
+    people = Duellist.with_removed({who for play in plays for who in play.parties})
     name_book = NameBook(duel.club_id, duel.championship_id)
     names = {id: name_book.written(duellist) for id, duellist in people.items()}
 

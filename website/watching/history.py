@@ -36,7 +36,7 @@ def _revisions(history: History[DuelState]) -> Iterator[tuple[int, list[str]]]:
     played = scoring_of(history)
     named = {who for one in played.superseded for who, _ in one.scores}
     named.update(who for one in played.superseded if one.undone for who in one.undone.parties)
-    names = {one.id: one.name for one in Duellist.objects.filter(id__in=named)}
+    names = {id: duellist.name for id, duellist in Duellist.with_removed(named).items()}
     # An empty scoreboard has the words for its scale's plays.
     for scale, superseded in groupby(played.superseded, attrgetter("scale")):
         wording = played.new_scoreboard(scale)

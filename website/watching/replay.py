@@ -140,7 +140,7 @@ def result_lines(history: History[DuelState], as_of: int | None = None) -> list[
     results = as_it_stands(
         history.id, duel, replayed_conditions(duel.club, duel.championship, as_of)
     )
-    known = Duellist.objects.in_bulk([result.duellist for result in results])
+    known = Duellist.with_removed([result.duellist for result in results])
     return [
         StepLine(
             **asdict(replace(result, duellist=known[result.duellist].slug)),

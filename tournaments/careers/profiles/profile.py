@@ -124,7 +124,9 @@ class Profile:
 
     @property
     def former_clubs(self) -> list[FormerClub]:
-        return [FormerClub(self.clubs[id], day) for id, day in self.duellist.former_clubs]
+        """Without any that has been removed."""
+        left = self.duellist.former_clubs
+        return [FormerClub(self.clubs[id], day) for id, day in left if id in self.clubs]
 
     @property
     def moving_to(self) -> Club | None:

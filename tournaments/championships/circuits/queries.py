@@ -116,7 +116,7 @@ def tables_of(circuit: Circuit, as_of: int | None = None) -> ShownCircuit:
             duellists.update((who.id, who) for who, _ in fought)
             finishes.append((setting, _finishes(fought, ends.get(id))))
     tables = circuit_tables.tables(state.rule, finishes)
-    clubs = Club.objects.in_bulk(
+    clubs = Club.with_removed(
         {*(row.who for row in tables.clubs), *(d.club_id for d in duellists.values())}
     )
     return ShownCircuit(

@@ -54,7 +54,7 @@ def start_round(caller: Caller, *, championship: str, number: int) -> str:
     seat_everyone(
         Caller(caller.id, caller.is_administrator), championship=championship, number=number
     )
-    row = Championship.objects.get(id=championship)
+    row = Championship.with_id(championship)
     flow = Flow(played_so_far(championship))
     card = flow.card(number)
     if not card.heats:

@@ -48,7 +48,8 @@ def views_of(reports: Iterable[Report]) -> list[ReportView]:
     championships = Championship.objects.in_bulk({row.championship for row in rows})
     duels = Duel.objects.in_bulk({row.duel for row in rows})
     accounts = Account.objects.in_bulk({row.account for row in rows})
-    known = Duellist.objects.in_bulk({line.duellist for row in rows for line in row.sheet.lines})
+    stored = {line.duellist for row in rows for line in row.sheet.lines}
+    known = Duellist.with_removed(stored.difference(*(row.sheet.newcomers for row in rows)))
     names = {id: duellist.name for id, duellist in known.items()}
     dated = Duel.objects.filter(championship__in=championships).exclude(played_on=None).order_by()
     ends = dated.values_list("championship").annotate(Min("played_on"), Max("played_on"))

@@ -75,7 +75,7 @@ class DuelView:
     @cached_property
     def duellists(self) -> dict[str, Duellist]:
         ruled_on = (who for r in self.played.docket.rulings.values() for who in r.parties())
-        return Duellist.objects.order_by().in_bulk({*self.played.scoreboard.entrants, *ruled_on})
+        return Duellist.with_removed({*self.played.scoreboard.entrants, *ruled_on})
 
     @cached_property
     def names(self) -> dict[str, str]:

@@ -41,7 +41,7 @@ class SealedContest:
         return Duel.objects.filter(id=self.id, is_open=True).exists()
 
     def row(self) -> Championship | Duel:
-        return Duel.objects.get(id=self.id) if self.duel else Championship.objects.get(id=self.id)
+        return Duel.with_id(self.id) if self.duel else Championship.with_id(self.id)
 
     def get_absolute_url(self) -> str:
         return reverse("duel_seal" if self.duel else "championship_seal", args=[self.row().slug])

@@ -89,7 +89,7 @@ class Packer:
         self._present |= {who for card in self._cards for heat in card.heats for who in heat.seats}
         self._present |= set(self._proceedings.placed() if whole else ())
         self._survivors = {who: played.merges.get(who, who) for who in self._present}
-        self._duellists = Duellist.objects.in_bulk({*self._present, *self._survivors.values()})
+        self._duellists = Duellist.with_removed({*self._present, *self._survivors.values()})
         self._written = {id: name_book.written(one) for id, one in self._duellists.items()}
 
     def pack(self, championship: str) -> ChampionshipData:

@@ -58,7 +58,7 @@ def _table(
     """Sheets are written as the club recorded them. `above` are their championship's strikes."""
     duels = [history.state for history in histories]
     header = _header(duels, above)
-    duellists = Duellist.objects.in_bulk({line.duellist for duel in duels for line in duel.lines})
+    duellists = Duellist.with_removed({line.duellist for duel in duels for line in duel.lines})
     names = {id: name_book.written(duellist) for id, duellist in stoppable(duellists.items())}
     # A gap could be read as a merged cell, so a missing round or date beside others is n/a.
     gaps = {

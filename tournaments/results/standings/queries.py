@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Model, Q, QuerySet, prefetch_related_objects
+from django.db.models import Model, Q, QuerySet
 
 from duellists.models.aliases import Aliases
 from duellists.models.naming import fold
 from duellists.models.roster import Duellist
 from duellists.output.tables import FormattedFigure, Table
 from eventlog import counters, lanes, showing, store
-from eventlog.database import batched, snapshot
+from eventlog.database import snapshot
 from rules_engine.championship.tables.ranking import DISQUALIFIED, ENTERED, INELIGIBLE
 from rules_engine.championship.tables.rule import TableRule
 from rules_engine.core.rounds import Round
@@ -56,7 +56,7 @@ class StandingTables:
     def duels(self) -> dict[str, Duel]:
         if not self.past:
             return {duel.id: duel for duel in self.championship.duels.select_related("winner")}
-        _prefetch(self.past.duels.values(), "winner")
+        _link_duellists(self.past.duels.values(), "winner")
         return self.past.duels
 
 
@@ -64,10 +64,12 @@ def table_of(
     championship: Championship, after_round: int | None = None, as_of: int | None = None
 ) -> StandingTables:
     if after_round is None and as_of is None:
-        rows, past = list(championship.standings.select_related("duellist")), None
+        stored = championship.standings.select_related("duellist")
+        # A table that is behind may still list someone who has been removed.
+        rows, past = [row for row in stored if row.duellist or not row.duellist_id], None
     else:
         rows, past = _past_table(championship.id, after_round, as_of)
-        _prefetch(rows, "duellist")
+        _link_duellists(rows, "duellist")
     rows.sort(key=printing_order)
     teams = [row for row in rows if not row.duellist_id]
     return StandingTables(championship, [row for row in rows if row.duellist_id], teams, past)
@@ -127,9 +129,11 @@ def _key(championship: str, after_round: int | None, as_of: int | None) -> Hasha
     return championship, after_round, as_of, position, counters.read(counters.EPOCH), is_screened
 
 
-def _prefetch(rows: Iterable[Model], relation: str) -> None:
-    for batch in batched(row for row in rows if getattr(row, f"{relation}_id")):
-        prefetch_related_objects(batch, relation)
+def _link_duellists(rows: Iterable[Model], relation: str) -> None:
+    linked = [(row, id) for row in rows if (id := getattr(row, f"{relation}_id"))]
+    duellists = Duellist.with_removed(id for _, id in linked)
+    for row, id in linked:
+        setattr(row, relation, duellists[id])
 
 
 def printing_order(row: Standing) -> tuple[bool, int, int, str, str]:

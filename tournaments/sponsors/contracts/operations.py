@@ -207,7 +207,7 @@ def _career_day(contract: ContractState) -> date:
 
 
 def _keeper(contract: ContractState) -> str:
-    return Sponsor.objects.get(id=contract.sponsor).club_id
+    return Sponsor.with_id(contract.sponsor).club_id
 
 
 def _survivor(duellist: str) -> Duellist:
