@@ -105,7 +105,7 @@ def make_more(page: Page, site: str) -> tuple[str, ...]:
     """Pages that exist only once an organizer has done something."""
     page.goto(f"{site}{_CLUB}import/")
     page.fill("[name=championship]", "Last season")
-    page.fill("[name=cells]", "Duel,Duellist,Place\nOpener,Mako,1\nOpener,Walk-In,2")
+    page.fill("[name=cells]", "Duel,Duellist,Place\nOpener,Mona Overdrive,1\nOpener,Walk-In,2")
     page.get_by_role("button", name="Preview").click()
     page.get_by_role("button", name="Import").wait_for()
     preview = urlsplit(page.url).path
