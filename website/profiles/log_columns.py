@@ -19,7 +19,7 @@ _COLUMNS = (
     LogColumn("shots", "Shots"),
     LogColumn("kills", "Kills"),
     LogColumn("combatants_killed", "People", "Combatants killed"),
-    LogColumn("died", "Fate", align="pos"),
+    LogColumn("died", "Fate", align=""),
 )
 _DECIDING = {
     "sp": ("died",),

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from duellists.models.roster import Duellist
 from eventlog.streams import History
 from rules_engine.core.figures import plain, signed
+from rules_engine.core.text import and_list
 from rules_engine.duel.arena.actions import NextPhase
 from rules_engine.duel.arena.events import ActionTaken
 from rules_engine.duel.play import COMMON, FIREPOWER, MOBILITY, Play, victim_of
@@ -64,7 +65,7 @@ def worded(scoreboard: Scoreboard, one: story.ScoredPlay, names: Mapping[str, st
 
 def who_won(standing: Iterable[LiveEntrant]) -> str:
     first = [row["name"] for row in standing if row["place"] == 1]
-    return f"{' and '.join(first) or 'Nobody'} {'share first place' if first[1:] else 'wins'}."
+    return f"{and_list(first or ['Nobody'])} {'share first place' if first[1:] else 'wins'}."
 
 
 class DuelView:
