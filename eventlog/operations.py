@@ -157,7 +157,8 @@ def operation(
 
     @wraps(decide)
     def run(caller: Caller, /, *args: P.args, **kwargs: P.kwargs) -> str:
-        command = sha256(f"{caller.id}\n{caller.key}".encode())[:32] if caller.key else new_id()
+        # Keep this length. Release 0.1.0's imports are known by their shorter ids.
+        command = sha256(f"{caller.id}\n{caller.key or new_id()}".encode())[:32]
         writer = Writer(caller, held := ExitStack(), command)
         with _unscreened(writer), visibility.unlimited(), transaction.atomic(), held:
             if caller.key and (

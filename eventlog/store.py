@@ -30,6 +30,7 @@ _HASH, _STREAM = -2, -1
 # For more ids than this, one pass in Python is quicker than a search by the database for each.
 _FEW_SEARCHES = 10
 _ID = re.compile("[0-9a-f]{20}")
+_FEW_HEADS = 10
 _replays = Replays()
 
 
@@ -191,6 +192,15 @@ def streams_between(after: int, last: int) -> set[str]:
     return set(events.values_list("stream", flat=True).iterator())
 
 
+def command_around(position: int) -> tuple[int, int]:
+    """The first and last positions of the command that wrote an event. It reads no others."""
+    command = StoredEvent.objects.values_list("command", flat=True).get(position=position)
+    others = StoredEvent.objects.exclude(command=command).values_list("position", flat=True)
+    before = others.filter(position__lt=position).order_by("-position").first()
+    after = others.filter(position__gt=position).order_by("position").first()
+    return (before or 0) + 1, after - 1 if after else counters.read(counters.POSITION)
+
+
 def stream_ids(kind: StreamKind[Any]) -> list[str]:
     rows = Head.objects.filter(stream__startswith=kind.stream("")).order_by("stream")
     return [stream.partition(":")[2] for stream in rows.values_list("stream", flat=True)]
@@ -250,10 +260,22 @@ def append(histories: Sequence[History[Any]], *, actor: str, command: str) -> No
         history.pending = []
     insert_events(envelopes)
     insert_heads((h.stream, h.version, h.hash) for h in histories if h.stream in new_streams)
+    _move_heads([history for history in histories if history.stream not in new_streams])
+
+
+def _move_heads(histories: Sequence[History[Any]]) -> None:
+    if len(histories) > _FEW_HEADS:
+        Head.objects.bulk_create(
+            (Head(history.stream, history.version, history.hash) for history in histories),
+            batch_size=300,
+            update_conflicts=True,
+            update_fields=("version", "hash"),
+            unique_fields=("stream",),
+        )
+        return
     for history in histories:
-        if history.stream not in new_streams:
-            head = Head.objects.filter(stream=history.stream)
-            head.update(version=history.version, hash=history.hash)
+        head = Head.objects.filter(stream=history.stream)
+        head.update(version=history.version, hash=history.hash)
 
 
 def insert_events(envelopes: Iterable[Envelope]) -> None:

@@ -6,9 +6,10 @@ from duellists.models.tombstones import Tombstone
 from eventlog import summaries
 from eventlog.projection import compared_columns
 from eventlog.streams import KINDS
+from tournaments.imports.models import PastImport
 from tournaments.results.models.duels import RemovedDuel
 
-TOMBSTONES = (Tombstone, RemovedDuel)
+TOMBSTONES = (Tombstone, RemovedDuel, PastImport)
 
 
 def every_table(without=()):

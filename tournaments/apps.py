@@ -13,6 +13,7 @@ class TournamentsConfig(AppConfig):
         from tournaments.championships.circuits.projection import CIRCUIT
         from tournaments.duels.seals.projection import SEAL
         from tournaments.garages.projection import CHECK_IN, GARAGE
+        from tournaments.imports.projection import IMPORT
         from tournaments.removals.guard import leave_the_removed_alone
         from tournaments.results.projections.championships import CHAMPIONSHIP
         from tournaments.results.projections.duels import DUEL
@@ -23,7 +24,7 @@ class TournamentsConfig(AppConfig):
         from tournaments.sponsors.projection import SPONSOR
 
         streams.register(CHAMPIONSHIP, DUEL, CLUB_DOCKET, PROTEST, CIRCUIT)
-        streams.register(SPONSOR, CONTRACT, GARAGE, CHECK_IN, SEAL)
+        streams.register(SPONSOR, CONTRACT, GARAGE, CHECK_IN, SEAL, IMPORT)
         summaries.register(STANDINGS, LEADERBOARDS)
         operations.GUARDS.append(leave_the_removed_alone)
         deletion.LEFTOVERS.append(forget_account)

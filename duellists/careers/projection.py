@@ -11,7 +11,16 @@ from rules_engine.careers import characters
 from rules_engine.careers.characters import Character
 
 
+def _is_undone(history: History[Character]) -> bool:
+    """All that it ever held was from imports, and those have been undone."""
+    events = [entry.event for entry in history.entries]
+    totals = [event for event in events if isinstance(event, characters.TotalsOpened)]
+    return len(totals) == len(events) == 2 * sum(one.undoes for one in totals)
+
+
 def _rows(history: History[Character]) -> Iterator[CharacterRow]:
+    if _is_undone(history):
+        return
     yield CharacterRow(
         duellist_id=history.id,
         carried_json=msgspec.json.encode(history.state.carried).decode(),

@@ -102,6 +102,8 @@ class TotalsOpened(Event, frozen=True):
 
     TYPE = "character.totals_opened"
     totals: OpeningTotals
+    # It takes back an import's.
+    undoes: bool = False
 
 
 class LineAdded(Event, frozen=True):

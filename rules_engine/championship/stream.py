@@ -14,7 +14,7 @@ from rules_engine.core.removal import Removable, Removed, Restored
 from rules_engine.core.text import clean_name, clean_text
 from rules_engine.duel.docket.docket import Docket, with_merged
 from rules_engine.duel.docket.effects import Reopen
-from rules_engine.duel.docket.filed import FiledRuling
+from rules_engine.duel.docket.filed import FiledRuling, RulingUndone
 
 
 class ChampionshipFrozen(Refused):
@@ -71,6 +71,7 @@ EVENTS: tuple[type[Event], ...] = (
     ChampionshipClosed,
     ChampionshipRemoved,
     ChampionshipRestored,
+    RulingUndone,
     *proceedings.EVENTS,
 )
 
@@ -110,6 +111,8 @@ def evolve(championship: ChampionshipState, event: Event) -> None:
             championship.closed = event
         case Removed() | Restored():
             championship.remove_or_restore(event)
+        case RulingUndone():
+            championship.docket.take_out(event.number)
         case FiledRuling():
             championship.docket.file(event)
             if event.has_effect(Reopen):

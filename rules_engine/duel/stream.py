@@ -22,7 +22,7 @@ from rules_engine.duel.arena.fight import Fight
 from rules_engine.duel.arena.state import Arena
 from rules_engine.duel.docket.corrections import require_rulings_hold
 from rules_engine.duel.docket.docket import Docket
-from rules_engine.duel.docket.filed import FiledRuling
+from rules_engine.duel.docket.filed import FiledRuling, RulingUndone
 from rules_engine.duel.scale import Scale
 from rules_engine.duel.scales.checks import clean_scale
 from rules_engine.duel.scenarios.registry import scenario_of
@@ -69,6 +69,8 @@ class HeadingCorrected(Event, frozen=True):
     by_import: bool = False
     # The version that was downloaded, if the import was of an edited download.
     downloaded: int | None = None
+    # It takes back an import's correction, and the two then count for nothing.
+    undoes: bool = False
 
 
 class SheetRecorded(Event, frozen=True):
@@ -82,6 +84,8 @@ class SheetCorrected(Event, frozen=True):
     by_import: bool = False
     # The version that was downloaded, if the import was of an edited download.
     downloaded: int | None = None
+    # It takes back an import's correction, and the two then count for nothing.
+    undoes: bool = False
 
 
 class DuelMoved(Event, frozen=True):
@@ -106,6 +110,7 @@ EVENTS: tuple[type[Event], ...] = (
     SheetRecorded,
     SheetCorrected,
     DuelMoved,
+    RulingUndone,
     DuelRemoved,
     DuelRestored,
     *scoring.EVENTS,
@@ -189,6 +194,9 @@ def _evolve_other(duel: DuelState, event: Event) -> None:  # noqa: C901 (one cas
         case DuelOpened():
             duel.club, duel.championship = event.club, event.championship
             duel.slug, duel.heading = event.slug, event.heading
+        case HeadingCorrected(undoes=True):
+            del duel.former_headings[-1:]
+            duel.heading = event.heading
         case HeadingCorrected():
             duel.former_headings.append(duel.heading)
             duel.heading = event.heading
@@ -206,6 +214,10 @@ def _evolve_other(duel: DuelState, event: Event) -> None:  # noqa: C901 (one cas
             duel.docket.file(event, duel.entries)
             if duel.played:
                 _evolve_played(duel, duel.played, event)
+        case RulingUndone():
+            duel.docket.take_out(event.number)
+            if duel.played:
+                duel.played.apply_rulings()
         case scoring.ScoringBegan():
             duel.played = scoring.Scoring(event.scale, event.switches, scenario_of, duel.docket)
         case _ if duel.played:

@@ -9,7 +9,7 @@ import pytest
 
 from eventlog import codec
 from rules_engine.careers import characters
-from rules_engine.championship import protests, seals, stream
+from rules_engine.championship import imports, protests, seals, stream
 from rules_engine.championship.circuits import stream as circuits
 from rules_engine.championship.draws.methods import Method
 from rules_engine.championship.programmes import proceedings, programme
@@ -19,6 +19,7 @@ from rules_engine.championship.tables.rule import FieldPlaces, RoundMultiplier, 
 from rules_engine.core.event import Event, UnknownEvent
 from rules_engine.duel import stream as duels
 from rules_engine.duel.docket.effects import Place
+from rules_engine.duel.docket.filed import RulingUndone
 from rules_engine.duel.play import Play
 from rules_engine.duel.rulings.on_duellists import Disqualified, PointsAdjusted, Suspended, Warned
 from rules_engine.duel.rulings.on_plays import (
@@ -96,6 +97,23 @@ MEANINGS = [
     duels.DuelOpened("c1", "heat", duels.Heading("Heat", "", None, duels.DuelKind.ARENA), "h1"),
     duels.HeadingCorrected(duels.Heading("Heat", "2", date(2036, 3, 1), duels.DuelKind.FOOT)),
     duels.DuelMoved("c2"),
+    duels.HeadingCorrected(duels.Heading("Heat"), by_import=True, undoes=True),
+    duels.SheetCorrected((SheetLine("d1"),), by_import=True, undoes=True),
+    imports.ImportRecorded(
+        events=9,
+        club="c1",
+        into="Spring",
+        championship="h1",
+        filename="a.csv",
+        added=2,
+        corrected=1,
+        totals=3,
+        began=40,
+    ),
+    imports.ImportUndone(events=4),
+    imports.ImportRestored(events=4),
+    RulingUndone(7),
+    proceedings.EntryUndone("d1"),
     duels.SheetRecorded((SheetLine("d1", None, Status.FOUGHT, None, "", *[None] * 5),)),
     duels.SheetCorrected(
         (SheetLine("d1", 2, Status.DQ, Decimal("-1.5"), "Reds", 4, 3, 0, 1, False),)

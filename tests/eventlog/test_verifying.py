@@ -54,12 +54,12 @@ def test_a_cut_tail_is_found_by_the_counter_or_else_by_a_kept_fingerprint(season
     support.load("duel,duellist\nLate,Ada")
     assert verify(kept).faults == []
     later, last = verify().fingerprint, support.position()
-    stream = f"duel:{support.duel('Late').id}"
-    tamper("DELETE FROM eventlog_event WHERE stream = %s", stream)
+    tail = list(StoredEvent.objects.filter(position__gt=last - 3).values_list("stream", flat=True))
+    tamper("DELETE FROM eventlog_event WHERE position > %s", last - 3)
     assert f"its counter says {last}" in verify().faults[0]
 
-    counters.advance(counters.POSITION, -2)
-    Head.objects.filter(stream=stream).delete()
+    counters.advance(counters.POSITION, -3)
+    Head.objects.filter(stream__in=tail).delete()
     rebuild()
     assert verify().faults == []
     assert "fingerprint" in verify(later).faults[0]

@@ -271,6 +271,10 @@ def checked_import(site):
     run_import(site.values["job"])
 
 
+def undone_import(site):
+    _post(site, "past-imports/{past_import}/undo")
+
+
 def report_of_a_new_duel(site):
     duel = {"name": "New", "championship": site.values["league"], "played_on": "2036-04-01"}
     report = _post(site, "reports", "player", sheet=_sheet(site, ada=1, cy=2), **duel)

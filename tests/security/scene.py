@@ -53,6 +53,10 @@ from tournaments.duels.scoring.operations import record_play, start_duel
 from tournaments.duels.scoring.passes import issue_pass
 from tournaments.garages.operations import add_design, submit_design
 from tournaments.imports.jobs import upload_sheet
+from tournaments.imports.operations import Source, import_results
+from tournaments.imports.planning import DestinationNames
+from tournaments.imports.sheets.questions import Interview, Options
+from tournaments.imports.sheets.results import read_results
 from tournaments.mail.models import Confirmation, Subscription
 from tournaments.removals.operations import remove_thing
 from tournaments.results.models.championships import Championship
@@ -219,7 +223,10 @@ def _results(by, ids):
     report = {"heading": _heading("report"), "lines": _lines(ids), "note": hostile("note")}
     cell = hostile("import").replace('"', '""').replace("\r\n", " ")
     upload = {"data": f'duel,duellist\n"{cell}","{cell}"'.encode(), "filename": hostile("file")}
+    sheet_of_one = read_results(upload["data"], Interview(Options()))
+    into, source = DestinationNames(club, hostile("imported")), Source(hostile("file"))
     return made | {
+        "past_import": import_results(OPERATOR, into, sheet_of_one, source=source).recorded_as,
         "circuit": circuit,
         "protest": lodge_protest(
             by["player"], duel=sheet, duellist=ids["ada"], grounds=hostile("grounds")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 
+from duellists.models.tombstones import Tombstone
 from eventlog import store
 from eventlog.progress import Progress, track
 from eventlog.streams import History
@@ -27,7 +28,7 @@ from tournaments.imports.moved_away import MovedAway
 from tournaments.imports.plays import record_played, require_same
 from tournaments.imports.preview import MOST_SPELT_OUT, ImportPreview
 from tournaments.imports.sheets.duels import Sheet, SheetDuel
-from tournaments.results.models.duels import Duel, RemovedDuel
+from tournaments.results.models.duels import Duel
 from tournaments.results.projections.duels import DUEL
 
 
@@ -84,7 +85,8 @@ class _Comparison:
 
     def read_edits(self) -> tuple[list[Edit], list[SheetDuel]]:
         """The duels that were downloaded from here, and then those that must be matched."""
-        gone = RemovedDuel.objects.filter(championship=self._championship.id)
+        # One that went with an undone import is as if it had never been here.
+        gone = Tombstone.objects.filter(championship=self._championship.id, along_with="")
         removed = set(gone.values_list("id", flat=True))
         sorter = Sorter(self._sheet)
         stamped, others = sorter.sort(removed.union(self._histories, self._moved.ids))

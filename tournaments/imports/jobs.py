@@ -31,7 +31,7 @@ from rules_engine.core.errors import Problem, Refused
 from rules_engine.core.text import clean_name
 from rules_engine.duel.scale import Scale
 from tournaments.imports.models import ImportJob, Upload
-from tournaments.imports.operations import PreviewOutdated, import_results
+from tournaments.imports.operations import PreviewOutdated, Source, import_results
 from tournaments.imports.planning import DestinationNames, Plan, plan_import, table_after
 from tournaments.imports.preview import ImportPreview, ImportReading, Ranked
 from tournaments.imports.remembered_columns import interview_for, remember_columns
@@ -263,7 +263,8 @@ def _check_or_save(job: ImportJob, interview: Interview, progress: Progress) -> 
     if job.state == State.SAVING:
         with suppress(PreviewOutdated):
             confirmed = replace(job.preview, reading=ImportReading())
-            plan = import_results(caller, target, sheet, confirmed, progress)
+            source = Source(job.filename, job.id)
+            plan = import_results(caller, target, sheet, confirmed, progress, source)
             return _finish(plan, interview, progress)
     plan = plan_import(caller, target, sheet, progress)
     table = [] if sheet.totals else table_after(plan)
@@ -278,7 +279,7 @@ def _finish(plan: Plan, interview: Interview, progress: Progress) -> dict[str, A
     with suppress(Exception):
         summaries.catch_up(background=False)
     try:
-        remember_columns(plan.club, interview)
+        remember_columns(plan.club, interview, plan.recorded_as)
     except DatabaseError:
         logger.exception("A club's choice of columns was not kept")
     return {"state": State.DONE, "championship": plan.championship.id}

@@ -8,6 +8,7 @@ from django.utils import timezone
 from duellists.roster.hiding import NameBlanker
 from eventlog.fields import KeyField
 from eventlog.streams import new_id
+from rules_engine.core.text import counted
 from tournaments.imports.preview import ImportPreview
 from tournaments.imports.sheets.questions import Options
 
@@ -82,12 +83,47 @@ class Upload(models.Model):
     data = models.BinaryField()
 
 
+class PastImport(models.Model):
+    """An import that was carried out. It outlasts its job, and whatever its undoing removes."""
+
+    id = KeyField(primary_key=True)
+    club = KeyField(db_index=True)
+    championship = KeyField(null=True, db_index=True)
+    into = models.TextField()
+    filename = models.TextField()
+    added = models.IntegerField()
+    corrected = models.IntegerField()
+    totals = models.IntegerField()
+    # Positions in the log: its first event's, and its undoing's while it is undone.
+    began = models.BigIntegerField()
+    undone = models.BigIntegerField(null=True)
+
+    # From its first event, for a page.
+    made_at = made_by = ""
+
+    class Meta:
+        ordering = ("-began",)
+
+    def __str__(self) -> str:
+        return self.filename or "A spreadsheet"
+
+    def summary(self) -> str:
+        parts = [
+            (self.added, f"added {counted(self.added, 'duel')}"),
+            (self.corrected, f"corrected {counted(self.corrected, 'duel')}"),
+            (self.totals, f"set the opening totals of {counted(self.totals, 'duellist')}"),
+        ]
+        return " and ".join(words for count, words in parts if count) or "changed no duel"
+
+
 class ColumnChoices(models.Model):
     """What a club said that some columns hold, and all the headings of the sheet that had them."""
 
     club = KeyField(db_index=True)
     headings_json = models.TextField()
     fields_json = models.TextField()
+    # The import that taught them. They are passed over while it is undone.
+    taught_by = KeyField(default="")
 
     class Meta:
         ordering = ("-id",)

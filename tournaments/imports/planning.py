@@ -67,6 +67,8 @@ class Plan:
     championship: History[ChampionshipState]
     histories: list[History[Any]]
     preview: ImportPreview
+    # The id of the import's record, once it has been carried out and has changed something.
+    recorded_as: str = ""
 
 
 def plan_import(

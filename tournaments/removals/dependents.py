@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
 
+from duellists.careers.projection import CHARACTER
 from duellists.clubs.projection import CLUB
 from duellists.models.careers import CharacterRow, ResultLine
 from duellists.models.roster import Duellist
@@ -17,6 +18,7 @@ from eventlog import store
 from eventlog.database import batched
 from eventlog.streams import History
 from rules_engine.careers.handbook import CareerRecord
+from rules_engine.duel.docket.filed import RulingUndone
 from rules_engine.people.contracts import ContractState
 from tournaments.championships.circuits.projection import CIRCUIT
 from tournaments.championships.reports.models import WAITING, Report
@@ -42,8 +44,8 @@ def obstacles(
 ) -> list[Obstacle]:
     """The first reason why each of these cannot go, supposing that all the others do.
 
-    `changed` are duels and championships that stay, with this command's pending events. They are
-    taken as they will be. The number of queries grows only with the number of batches of ids.
+    `changed` are duels, championships and characters that stay, with this command's pending events.
+    They are taken as they will be. The number of queries grows only with the batches of ids.
     """
     found: dict[str, Obstacle] = {}
     for obstacle in _Search(going, changed).run():
@@ -75,9 +77,12 @@ class _Search:
         return Obstacle(id, f"{name_of(self._going[id])} {predicate}")
 
     def _rulings(self) -> Iterator[Obstacle]:
-        ruled_on = {*Ruling.objects.values_list("stream", flat=True)}
+        pending = (e for one in (*self._going.values(), *self._changed) for e in one.pending)
+        undone = {event.number for event in pending if isinstance(event, RulingUndone)}
+        named = list(Ruling.objects.values_list("number", "stream"))
         if self._duellists:
-            ruled_on.update(RulingParty.objects.values_list("duellist", flat=True))
+            named += RulingParty.objects.values_list("ruling", "duellist")
+        ruled_on = {id for number, id in named if number not in undone}
         for id in sorted(ruled_on.intersection(self._going)):
             yield self._because(id, "has been ruled on, and so stays in the public record.")
 
@@ -138,8 +143,10 @@ class _Search:
             )
 
     def _carried_results(self) -> Iterator[Obstacle]:
+        changed = of_kind(CHARACTER, self._changed)
         for row in _among(CharacterRow.objects.all(), "duellist", self._duellists):
-            if row.carried != CareerRecord():
+            own = changed.get(row.duellist_id)
+            if (own.state if own else row).carried != CareerRecord():
                 advice = "has opening totals or incidents. Clear those from the record first."
                 yield self._because(row.duellist_id, advice)
 

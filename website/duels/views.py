@@ -18,6 +18,7 @@ from rules_engine.duel.sheets import TALLIES, SheetLine, Status
 from tournaments.championships.entries.listing import name_book_of
 from tournaments.duels import operations
 from tournaments.duels.correction_words import heading_changes, sheet_changes
+from tournaments.duels.undone import standing_entries
 from tournaments.imports.downloads.writing import duel_table
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
@@ -69,7 +70,7 @@ def duel(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _corrections(history: History[Any], names: dict[str, str]) -> Iterator[tuple[str, list[str]]]:
     state = stream.DuelState()
-    for entry in history.entries:
+    for entry in standing_entries(history):
         event, recorded_at = entry.event, entry.recorded_at
         if isinstance(event, stream.HeadingCorrected):
             yield recorded_at, heading_changes(state.heading, event.heading)

@@ -17,7 +17,7 @@ from eventlog import lanes
 from eventlog.errors import Conflict
 from eventlog.operations import Caller
 from tournaments.imports import jobs
-from tournaments.imports.models import ImportJob
+from tournaments.imports.models import ImportJob, PastImport
 from tournaments.results.models.championships import Championship
 from website.imports.answering import AnswersForm
 from website.imports.forms import UploadForm
@@ -74,6 +74,7 @@ def upload(request: HttpRequest, slug: str) -> HttpResponse:
         template="imports/upload.html",
         title="Import results",
         up=club,
+        has_past=PastImport.objects.filter(club=club.id).exists(),
         championships=club.championships.all(),
         examples=_LAYOUTS,
     )
@@ -103,6 +104,7 @@ def job(request: HttpRequest, id: str) -> HttpResponse:
         recheck,
         template="imports/job.html",
         job=found,
+        past=PastImport.objects.filter(id=id).first(),
         club=club,
         championship=Championship.objects.filter(id=found.championship).first(),
         again=f"{reverse('upload', args=[club.slug])}?{again}",

@@ -20,6 +20,8 @@ from website.home import views as almanac
 from website.identity.api import Identity, MergeRequests
 from website.imports import views as imports
 from website.imports.api import Imports
+from website.imports.undoing import past_imports, take_back
+from website.imports.undoing_api import PastImports
 from website.kit.downloads import FORMAT
 from website.profiles.character_api import Careers
 from website.profiles.character_views import campaign
@@ -82,6 +84,7 @@ api.register("protests", Protests, "api-protest")
 api.register("removed", Removed, "api-removed")
 api.register("reports", Reports, "api-report")
 api.register("imports", Imports, "api-import")
+api.register("past-imports", PastImports, "api-past-import")
 
 _SLUG = "(?P<slug>[-a-z0-9]+)"
 
@@ -152,6 +155,15 @@ urlpatterns = [
     path("rulings/", rulings.register, name="rulings"),
     path("rulings/<int:number>/", rulings.ruling, name="ruling"),
     re_path(rf"^imports/example\.{FORMAT}$", imports.example, name="import_example"),
+    path("clubs/<slug:slug>/imports/", past_imports, {"within": Club}, name="club_imports"),
+    path(
+        "championships/<slug:slug>/imports/",
+        past_imports,
+        {"within": Championship},
+        name="past_imports",
+    ),
+    path("imports/<slug:id>/undo/", take_back, {"restores": False}, name="undo_import"),
+    path("imports/<slug:id>/restore/", take_back, {"restores": True}, name="restore_import"),
     path("imports/<slug:id>/", imports.job, name="import"),
     path("imports/<slug:id>/confirm/", imports.confirm, name="confirm_import"),
 ]

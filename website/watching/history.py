@@ -13,6 +13,7 @@ from rules_engine.duel.scoring import story
 from rules_engine.duel.stream import DuelState, HeadingCorrected
 from tournaments.duels.correction_words import heading_changes
 from tournaments.duels.scoring.operations import scoring_of
+from tournaments.duels.undone import standing_entries
 
 
 def corrections(history: History[DuelState]) -> Iterator[tuple[str, list[str]]]:
@@ -23,10 +24,13 @@ def corrections(history: History[DuelState]) -> Iterator[tuple[str, list[str]]]:
 
 
 def _headings(history: History[DuelState]) -> Iterator[tuple[int, list[str]]]:
+    if not history.state.former_headings:
+        return
+    standing = {entry.position for entry in standing_entries(history)}
     corrected = (
         (entry, stored.event.heading)
         for entry, stored in enumerate(history.entries, 1)
-        if isinstance(stored.event, HeadingCorrected)
+        if isinstance(stored.event, HeadingCorrected) and stored.position in standing
     )
     for before, (entry, after) in zip(history.state.former_headings, corrected, strict=False):
         yield entry, heading_changes(before, after)

@@ -15,7 +15,7 @@ from rules_engine.core.declaring import Called, as_answer
 from rules_engine.core.figures import plain
 from rules_engine.duel import stream
 from rules_engine.duel.arena import events
-from rules_engine.duel.docket.filed import FiledRuling
+from rules_engine.duel.docket.filed import FiledRuling, RulingUndone
 from rules_engine.duel.results import Result, as_it_stands
 from rules_engine.duel.scoring import events as scoring
 from rules_engine.duel.stream import DuelState
@@ -36,6 +36,7 @@ HAPPENED = {
     stream.HeadingCorrected: "Its heading is corrected.",
     stream.SheetRecorded: "The sheet is recorded.",
     stream.SheetCorrected: "The sheet is corrected.",
+    RulingUndone: "A ruling goes, with the import that brought it.",
     stream.DuelMoved: "The duel is moved.",
     stream.DuelRemoved: "The duel is removed.",
     stream.DuelRestored: "The duel is restored.",
@@ -131,7 +132,9 @@ def step_of(duel: Duel, version: int | None = None) -> Step:
 def _happened(history: History[DuelState], latest: list[ShownSlot]) -> str:
     event = history.entries[-1].event
     if isinstance(event, FiledRuling):
-        return f"Ruling {event.number}: {Ruling.listed().get(number=event.number).decision}."
+        row = Ruling.listed().filter(number=event.number, position=history.entries[-1].position)
+        undone = "An import brings a ruling, and is later undone."
+        return next((f"Ruling {one.number}: {one.decision}." for one in row), undone)
     return latest[0]["text"] if isinstance(event, scoring.PlayRecorded) else HAPPENED[type(event)]
 
 

@@ -78,6 +78,12 @@ class EntryRestored(EntryEvent, frozen=True):
     TYPE = "championship.entry_restored"
 
 
+class EntryUndone(EntryEvent, frozen=True):
+    """It came with an import, and goes with it. Unlike a removal, this bars nobody."""
+
+    TYPE = "championship.entry_undone"
+
+
 class RoundEvent(Event, frozen=True):
     """`round` is a stage's key."""
 
@@ -135,6 +141,7 @@ EVENTS: tuple[type[Event], ...] = (
     Seeded,
     EntryRemoved,
     EntryRestored,
+    EntryUndone,
     RoundDrawn,
     SeatsChanged,
     DrawPublished,
@@ -217,6 +224,8 @@ class Proceedings:
                 self.removed_entries[event.duellist] = self.entries.pop(event.duellist)
             case EntryRestored():
                 self.entries[event.duellist] = self.removed_entries.pop(event.duellist)
+            case EntryUndone():
+                del self.entries[event.duellist]
             case EntryEvent():
                 self._entry(event)
             case RoundEvent():

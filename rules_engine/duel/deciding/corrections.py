@@ -127,13 +127,28 @@ def as_it_was(events: Iterable[Event]) -> Copy:
     return Copy.of(duel)
 
 
+def undone_corrections(events: Sequence[Event]) -> set[int]:
+    """The indexes of the corrections by imports that were undone, and of what undid them."""
+    undone: set[int] = set()
+    standing: dict[type[Event], list[int]] = {HeadingCorrected: [], SheetCorrected: []}
+    for at, event in enumerate(events):
+        if not (isinstance(event, HeadingCorrected | SheetCorrected) and event.by_import):
+            continue
+        if not event.undoes:
+            standing[type(event)].append(at)
+        elif standing[type(event)]:
+            undone.update((standing[type(event)].pop(), at))
+    return undone
+
+
 def as_imported(start: Copy, later: Iterable[Event], downloaded: int | None = None) -> Copy:
     """`start` with what later imports changed, and with nothing that was corrected by hand.
 
     Given the version that was `downloaded`, only the imports of that download count.
     """
     imported = stored = start
-    for event in later:
+    undone = undone_corrections(later := list(later))
+    for event in (one for at, one in enumerate(later) if at not in undone):
         if isinstance(event, HeadingCorrected):
             corrected = stored._replace(heading=event.heading)
         elif isinstance(event, SheetCorrected):

@@ -33,6 +33,10 @@ class Docket:
         self.rulings[ruling.number], self.entries[ruling.number] = ruling, entry
         self.all_effects += [replace(one, number=ruling.number) for one in ruling.effects()]
 
+    def take_out(self, number: int) -> None:
+        del self.rulings[number], self.entries[number]
+        self.all_effects = [effect for effect in self.all_effects if effect.number != number]
+
     def copy(self) -> "Docket":
         twin = Docket()
         twin.rulings, twin.entries = self.rulings.copy(), self.entries.copy()

@@ -81,3 +81,10 @@ def _marked_as_parties(kind: type[FiledRuling]) -> list[str]:
         for field in fields(kind)
         if any(isinstance(mark, NamesParties) for mark in get_args(field.type))
     ]
+
+
+class RulingUndone(Event, frozen=True):
+    """It came with an import, and goes with it. Unlike an overturn, this frees its number."""
+
+    TYPE = "import.ruling_undone"
+    number: int

@@ -258,7 +258,7 @@ class Scoring:
                     self._note_standing(entry)
                 if event.has_effect(Reopen):
                     self.closed = None
-                self._apply_rulings()
+                self.apply_rulings()
             case _:
                 raise UnknownEvent(event.TYPE)
 
@@ -294,7 +294,7 @@ class Scoring:
         }
         return frozenset(who for who, place in places.items() if place == min(places.values()))
 
-    def _apply_rulings(self) -> None:
+    def apply_rulings(self) -> None:
         self.plays, self._running = {}, None
         for slot in self.timeline():
             if not slot.void:

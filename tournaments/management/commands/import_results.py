@@ -14,7 +14,7 @@ from eventlog.progress import Progress
 from eventlog.spreading.catching_up import catch_up
 from rules_engine.core import limits
 from rules_engine.core.errors import Refused
-from tournaments.imports.operations import import_results
+from tournaments.imports.operations import Source, import_results
 from tournaments.imports.planning import DestinationNames, plan_import
 from tournaments.imports.preview import ImportPreview
 from tournaments.imports.remembered_columns import interview_for, remember_columns
@@ -84,8 +84,8 @@ class Command(SiteCommand):
         sheet = READERS[self.sheet](_read(file), interview, file.name, progress)
         if options["dry_run"]:
             return plan_import(OPERATOR, target, sheet, progress).preview
-        plan = import_results(OPERATOR, target, sheet, progress=progress)
-        remember_columns(plan.club, interview)
+        plan = import_results(OPERATOR, target, sheet, progress=progress, source=Source(file.name))
+        remember_columns(plan.club, interview, plan.recorded_as)
         return plan.preview
 
     def _report(self, preview: ImportPreview, dry_run: bool) -> None:

@@ -33,7 +33,11 @@ def ruling_rows(history: History[Any], **where: str | None) -> Iterator[Model]:
     if isinstance(history.state, DuelState):
         entries = [history.entries[entry - 1] for entry in docket.entries.values()]
     else:
-        entries = history.entries if docket.rulings else []
+        # The number of one that went with its import may have been given again.
+        latest = {
+            e.event.number: e for e in history.entries if isinstance(e.event, declared.Ruling)
+        }
+        entries = [latest[number] for number in docket.rulings]
     for ruling, position, recorded_at, actor in map(astuple, entries):
         if not isinstance(ruling, declared.Ruling):
             continue

@@ -1,0 +1,1 @@
+"""Undoing a whole import, and restoring it."""

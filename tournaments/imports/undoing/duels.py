@@ -1,0 +1,113 @@
+"""Takes back what a command did to duels, unless something has been built on it."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from duellists.models.aliases import Aliases
+from eventlog.database import batched
+from eventlog.streams import History
+from rules_engine.core.errors import Refused
+from rules_engine.core.event import Event
+from rules_engine.core.removal import Removed, Restored
+from rules_engine.duel.docket.filed import FiledRuling, RulingUndone
+from rules_engine.duel.repeats import Outline
+from rules_engine.duel.stream import (
+    DuelMoved,
+    DuelState,
+    HeadingCorrected,
+    SheetCorrected,
+    identity,
+)
+from tournaments.imports.matching.summaries import title
+from tournaments.imports.undoing.changes import Change
+from tournaments.results.models.duels import Duel
+from tournaments.sponsors.contracts.models import Contract
+
+# Each of these can be taken back, so only what they have left matters.
+_PASSING = (
+    HeadingCorrected,
+    SheetCorrected,
+    DuelMoved,
+    Removed,
+    Restored,
+    FiledRuling,
+    RulingUndone,
+)
+
+
+def require_untouched(change: Change[DuelState], verb: str) -> None:
+    """`verb` says what the command did, as in “imported”."""
+    if not change.later:
+        return
+    now, then = change.history.state, change.after
+    it = f"“{title(now.heading)}”"
+    if later := now.docket.rulings.keys() - then.docket.rulings.keys():
+        raise Refused(f"Ruling {min(later)} was made on {it} after it was {verb}, and is public.")
+    if now.championship != then.championship:
+        raise Refused(f"{it} has been moved since it was {verb}. Move it back first.")
+    if (now.heading, set(now.written)) != (then.heading, set(then.written)):
+        raise Refused(
+            f"{it} has been corrected since it was {verb}. Take that correction back first, or "
+            "undo the later import that made it."
+        )
+    if not all(isinstance(event, _PASSING) for event in change.later):
+        raise Refused(f"The scoring of {it} has been changed since it was {verb}.")
+
+
+def require_unclaimed(duels: Collection[str]) -> None:
+    """These are to go, and a protest or a contract would be left about nothing."""
+    for batch in batched(duels):
+        if protested := Duel.objects.filter(id__in=batch, protests__status="open").first():
+            raise Refused(f"A protest on “{protested}” awaits a referee, who must answer it first.")
+        if signed := Contract.objects.filter(source__in=batch, accepted=True, ended=False).first():
+            raise Refused(
+                f"The winner of “{signed.duel}” has signed with {signed.sponsor} on the strength "
+                "of it. End that contract first."
+            )
+
+
+def corrections_back(change: Change[DuelState]) -> Iterator[Event]:
+    for event in change.events:
+        if isinstance(event, HeadingCorrected):
+            yield replace(event, heading=change.before.heading, undoes=not event.undoes)
+        elif isinstance(event, SheetCorrected):
+            yield replace(event, lines=change.before.written, undoes=not event.undoes)
+
+
+def require_room(corrected: Sequence[History[DuelState]], going: Collection[str]) -> None:
+    """An old sheet or heading is put back only if it still fits."""
+    survivor = Aliases().survivor
+    for duel in (history.state for history in corrected):
+        if len(set(map(survivor, duel.entrants))) < len(duel.entrants):
+            raise Refused(f"Two in “{title(duel.heading)}” have been merged. Undo that first.")
+    leaving = {*going, *(history.id for history in corrected)}
+    hosts = {history.state.championship for history in corrected}
+    rows = Duel.objects.filter(championship__in=hosts)
+    stored = rows.values_list("id", "championship", "identity", "played_on")
+    taken = {tuple(key) for id, *key in stored if id not in leaving}
+    for duel in (history.state for history in corrected):
+        if (duel.championship, identity(duel.heading), duel.heading.played_on) in taken:
+            raise Refused(f"Another duel is now “{title(duel.heading)}”. Rename that one first.")
+
+
+def require_no_duplicate(coming: Iterable[DuelState], newer: Iterable[DuelState]) -> None:
+    """The file may have been imported again since, mended or into another championship."""
+    merges = Aliases().survivors()
+    known = {mark: duel for duel in newer for mark in _marks(Outline.of(duel, merges))}
+    for duel in coming:
+        for mark in _marks(Outline.of(duel, merges)):
+            if twin := known.get(mark):
+                raise Refused(
+                    f"“{title(duel.heading)}” would be on the site twice, since "
+                    f"“{title(twin.heading)}” has been recorded in its place. Remove that duel, "
+                    "or undo the import that brought it, first."
+                )
+
+
+def _marks(duel: Outline) -> Iterator[object]:
+    """Two duels that share one of these are the same, though its name or its sheet was mended."""
+    day, places = duel.heading.played_on, frozenset(duel.places.items())
+    yield day, identity(duel.heading), duel.field if day else places
+    if day and places:
+        yield day, places

@@ -1,0 +1,75 @@
+"""Which of the things that an import made go with it, and why each of the rest stays."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from duellists.careers.projection import CHARACTER
+from duellists.clubs.projection import CLUB
+from duellists.roster.projection import DUELLIST
+from eventlog import store
+from eventlog.streams import History
+from rules_engine.careers.characters import TotalsOpened
+from tournaments.championships.circuits.models import CircuitLeg
+from tournaments.garages.projection import GARAGE
+from tournaments.imports.undoing.changes import Change
+from tournaments.removals.dependents import Obstacle, obstacles
+from tournaments.removals.kinds import name_of
+from tournaments.results.projections.championships import CHAMPIONSHIP
+from tournaments.sponsors.models import Backing
+from tournaments.sponsors.projection import SPONSOR
+
+
+def taken_up(made: Sequence[Change[Any]]) -> dict[str, str]:
+    """For each that someone has put work into since, which removing it would lose, the reason."""
+    found = {one.of: one.reason for one in _with_records(made)}
+    for change in made:
+        if predicate := _put_to_use(change):
+            found[change.history.id] = f"{name_of(change.history)} {predicate}."
+    return found
+
+
+def _put_to_use(change: Change[Any]) -> str:
+    history, now = change.history, change.history.state
+    if history.kind is CHAMPIONSHIP and CircuitLeg.objects.filter(championship=history.id).exists():
+        return "is a leg of a circuit"
+    if history.kind in (CHAMPIONSHIP, CLUB) and Backing.objects.filter(target=history.id).exists():
+        return "has a sponsor"
+    if not change.later:
+        return ""
+    then = change.after
+    if history.kind is DUELLIST:
+        if now.claims:
+            return "has been claimed by a player"
+        if now.hidden:
+            return "has a hidden name, which must stay hidden"
+        return "has joined another club" if now.club != then.club else ""
+    if history.kind is SPONSOR:
+        now, then = (replace(one, backings=set(one.backings)) for one in (now, then))
+    return "" if replace(now, slug=then.slug) == then else "has been changed since"
+
+
+def _with_records(made: Sequence[Change[Any]]) -> Iterator[Obstacle]:
+    newcomers = {one.history.id: one.history for one in made if one.history.kind is DUELLIST}
+    for stream in store.heads(map(GARAGE.stream, newcomers)):
+        id = stream.partition(":")[2]
+        yield Obstacle(id, f"{name_of(newcomers[id])} has a garage.")
+    for id, character in store.load_many(CHARACTER, newcomers).items():
+        if not all(isinstance(entry.event, TotalsOpened) for entry in character.entries):
+            yield Obstacle(id, f"{name_of(newcomers[id])} has a character's record.")
+
+
+def held_back(going: Sequence[History[Any]], changed: Sequence[History[Any]]) -> dict[str, str]:
+    """For each that something else names, the reason. One that stays may hold back its club."""
+    held: dict[str, str] = {}
+    leaving = set(going)
+    staying = [history for history in changed if history not in leaving]
+    while found := obstacles([one for one in going if one.id not in held], staying):
+        held |= {one.of: _first_sentence(one.reason) for one in found}
+    return held
+
+
+def _first_sentence(reason: str) -> str:
+    """The rest is advice on how to remove it, which nobody has asked to do."""
+    fact, stop, _ = reason.rpartition(". ")
+    return fact + stop.strip() or reason
