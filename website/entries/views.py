@@ -50,6 +50,7 @@ _OUTCOMES = {
     "entered": "You are entered.",
     "waiting": "It is full, so you are on the waiting list.",
 }
+_NEXT = " Home will tell you when to submit a car, and where you duel."
 
 
 @public_page(championship_version)
@@ -184,7 +185,7 @@ def sign_up(request: HttpRequest, slug: str) -> HttpResponse:
         )
         if outcome.was_listed and not (own and name == own_name):
             raise Refused("That name is on the list already. If it is not you, add to it.", "name")
-        messages.success(request, _OUTCOMES[outcome.status])
+        messages.success(request, _OUTCOMES[outcome.status] + (_NEXT if data["own"] else ""))
         return reverse("entrants", args=[slug])
 
     left = entering.places_left(proceedings)

@@ -89,7 +89,7 @@ def sign_up(
     caller: Caller,
     *,
     championship: str,
-    name: Annotated[Name, Mark.WRITE_ONLY, Label("Your duellist's name", "No account is needed.")],
+    name: Annotated[Name, Mark.WRITE_ONLY, Label("Your duellist's name")],
     own: Annotated[
         Omittable[bool],
         Mark.WRITE_ONLY,

@@ -66,9 +66,9 @@ def to_check(person: Person) -> Iterator[Need]:
         return
     sealed = {contest.id for contest in Seals(person.caller).contests}
     histories = store.load_many(CHAMPIONSHIP, {row.championship_id for row in found} - sealed)
-    gone = {id: history.state.proceedings.withdrawn() for id, history in histories.items()}
+    placed = {(id, who) for id, one in histories.items() for who in one.state.proceedings.placed()}
     for row in found:
-        if row.championship_id in gone and row.duellist_id not in gone[row.championship_id]:
+        if (row.championship_id, row.duellist_id) in placed:
             place = _Place(row.duellist, running[row.championship_id], row.division, row)
             check = place.button("Check it", "judge_design")
             yield place.need(f"{row.duellist} has submitted a design", [check], row.version)
