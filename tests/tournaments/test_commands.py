@@ -9,6 +9,7 @@ from tests import support
 from tests.processes import Site
 from tests.support import command, csv_rows
 from tournaments.demo import fill_demo
+from tournaments.needs.registry import needs_of
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.rulings import Ruling
 
@@ -101,5 +102,8 @@ def test_the_demo_is_a_sound_league(db):
     fill_demo()
     command("handbook")
     assert verify().faults == []
-    assert (Club.objects.count(), Championship.objects.count()) == (4, 10)
+    assert (Club.objects.count(), Championship.objects.count()) == (4, 11)
     assert [ruling.number for ruling in Ruling.objects.all() if not ruling.in_force] == [2]
+    waiting = needs_of(support.caller(support.account("boss", is_superuser=True)))
+    kinds = "heat protest check-in sign-up report claim transfer offer close club"
+    assert {one.kind.name for one in waiting}.issuperset(kinds.split())

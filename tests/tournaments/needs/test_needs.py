@@ -17,6 +17,7 @@ from eventlog.operations import OPERATOR
 from rules_engine.championship.programmes.programme import PlannedRound, Programme
 from rules_engine.championship.running.check_in import CheckInVerdict
 from rules_engine.people.sponsors import Backed
+from rules_engine.vehicles.notation.printer import print_design
 from rules_engine.vehicles.stock import stock_design
 from tests import support
 from tests.tournaments.championships.programmes.conftest import HEATS, sheet
@@ -140,6 +141,14 @@ def test_no_car_is_asked_of_one_who_waits_has_fought_or_was_checked_on_paper(new
     cup.change("B", car="passed")
     cup.ok(cup.record("1", "Opener", "CD"))
     assert [titles(one) for one in players] == [["A needs a car"], [], [], []]
+
+
+def test_a_player_has_the_entry_of_a_profile_that_is_merged_into_theirs(season, new_cup, api):
+    cup, player = new_cup(["Adda"], HEATS), support.player("Ada")
+    cup.ok(api.post(f"{V1}/duellists/adda/merge/", {"into": "ada"}))
+    page = follow(player, "design", "Ada needs a car", "Submit a design")
+    browser(player).post(page, {"text": print_design(stock_design("imp")), "step": "save"})
+    assert titles(player) == []
 
 
 def test_a_draft_is_kept_from_its_entrants(new_cup):
