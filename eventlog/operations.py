@@ -30,6 +30,8 @@ class Caller:
     id: str
     is_administrator: bool = False
     key: str | None = None
+    # The command that this is part of, when one operation is carried out by others.
+    within: str | None = None
 
 
 OPERATOR = Caller("operator", is_administrator=True)
@@ -54,6 +56,11 @@ class Writer:
         self._outdated: list[History[Any]] = []
         self._marks: list[Iterable[Mark]] = []
         self._renamed = False
+
+    @property
+    def delegate(self) -> Caller:
+        """For calling other operations, whose events then belong to this one's command."""
+        return Caller(self.caller.id, self.caller.is_administrator, within=self._command)
 
     def hold_register(self) -> None:
         """Ahead of `lock`, for a command that must read before it knows which streams it needs."""
@@ -159,7 +166,7 @@ def operation(
     def run(caller: Caller, /, *args: P.args, **kwargs: P.kwargs) -> str:
         # Keep this length. Release 0.1.0's imports are known by their shorter ids.
         command = sha256(f"{caller.id}\n{caller.key or new_id()}".encode())[:32]
-        writer = Writer(caller, held := ExitStack(), command)
+        writer = Writer(caller, held := ExitStack(), caller.within or command)
         with _unscreened(writer), visibility.unlimited(), transaction.atomic(), held:
             if caller.key and (
                 first := _claim(command, (decide.__name__, args, sorted(kwargs.items())))

@@ -46,6 +46,7 @@ from tournaments.championships.entries.operations import enter_duellists, sign_u
 from tournaments.championships.operations import create_championship
 from tournaments.championships.programmes.operations import draw_round, take_step
 from tournaments.championships.reports.operations import submit_report
+from tournaments.changes.change import changes_of
 from tournaments.duels.arena.operations import act, field_vehicle
 from tournaments.duels.operations import record_duel
 from tournaments.duels.scoring.models import HeldTap, ScoringPass
@@ -135,6 +136,8 @@ def build():
         sessions[role] = client.cookies["sessionid"].value
     values["uid"], values["reset"] = links.reset_path(people["account"]).split("/")[-3:-1]
     values |= _odds_and_ends() | _mail_links(people["scorer"])
+    changes = changes_of(ids["club"])
+    values["change"] = str(next(one.id for one in changes if "scorer's role" in one.sentence))
     values["backup"] = making.on_request().name
     values["setup"] = links.setup_path().split("/")[-2]
     values["password"] = support.PASSWORD

@@ -54,6 +54,7 @@ NOTHING_TO_TYPE = {
     "admin/axes/accesslog/<object_id>/delete/",
     "backings/<kind>/<slug>/",
     "backups/",
+    "clubs/<slug>/changes/<id>/undo/",
     "championships/<slug>/car-limits/",
     "championships/<slug>/close/",
     "championships/<slug>/entrants/<duellist>/remove/",

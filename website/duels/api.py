@@ -94,7 +94,8 @@ class Duels(mixins.ListModelMixin, api.Resource):
         query = StepQuery(data=request.query_params)
         query.is_valid(raise_exception=True)
         with snapshot():
-            return Response(StepSerializer(step_of(self.get_object(), **query.validated_data)).data)
+            step = step_of(self.caller, self.get_object(), **query.validated_data)
+            return Response(StepSerializer(step).data)
 
     @api.writes(NewDuelSerializer, {201: RecordedDuelSerializer})
     def create(self, request: Request) -> Response:

@@ -5,7 +5,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from duellists.clubs.roles import duties
+from duellists.clubs.roles import duties, may
 from duellists.models.clubs import Club, Duty
 from duellists.models.roster import Duellist
 from eventlog import lanes, store
@@ -18,6 +18,7 @@ from rules_engine.duel.sheets import TALLIES, SheetLine, Status
 from tournaments.championships.entries.listing import name_book_of
 from tournaments.duels import operations
 from tournaments.duels.correction_words import heading_changes, sheet_changes
+from tournaments.duels.quiet_corrections import require_uncorrected
 from tournaments.duels.undone import standing_entries
 from tournaments.imports.downloads.writing import duel_table
 from tournaments.results.models.championships import Championship
@@ -83,7 +84,11 @@ def _corrections(history: History[Any], names: dict[str, str]) -> Iterator[tuple
 def duel_download(request: HttpRequest, slug: str, format: str) -> HttpResponse:
     lanes.take()
     row = get_object_or_404(Duel, slug=slug)
-    return download(duel_table(row, asked_for(request).as_of), format)
+    as_of = asked_for(request).as_of
+    table = duel_table(row, as_of)
+    if as_of is not None and not may(caller_of(request), Duty.SCORE, row.club_id):
+        require_uncorrected([row.id], since=as_of)
+    return download(table, format)
 
 
 @signed_in

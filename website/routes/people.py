@@ -2,6 +2,8 @@ from django.urls import include, path, re_path
 from rest_framework.routers import SimpleRouter
 
 from website.accounts.api import DeleteMe, Tokens
+from website.changes import views as changes
+from website.changes.api import ClubChanges
 from website.charters import views as charters
 from website.charters.api import Charters
 from website.claims import views as claims
@@ -17,6 +19,7 @@ from website.roster.api import ClubSpellings, Duellists
 api = SimpleRouter()
 api.register("clubs", Clubs, "api-club")
 api.register("clubs", ClubSpellings, "api-spelling")
+api.register("clubs", ClubChanges, "api-change")
 api.register("clubs", Charters, "api-charter")
 api.register("invitations", Invitations, "api-invitation")
 api.register("duellists", Duellists, "api-duellist")
@@ -30,6 +33,8 @@ urlpatterns = [
     path("", include("website.needs.urls")),
     path("clubs/new/", clubs.new_club, name="new_club"),
     path("clubs/<slug:slug>/edit/", clubs.edit_club, name="edit_club"),
+    path("clubs/<slug:slug>/changes/", changes.changes, name="club_changes"),
+    path("clubs/<slug:slug>/changes/<int:id>/undo/", changes.undo, name="undo_change"),
     path("clubs/<slug:slug>/approve/", charters.approve, name="approve_club"),
     path("clubs/<slug:slug>/suspend/", charters.suspend, name="suspend_club"),
     path("clubs/<slug:slug>/restore/", charters.restore, name="restore_club"),

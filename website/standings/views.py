@@ -4,6 +4,8 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from duellists.clubs.roles import may
+from duellists.models.clubs import Duty
 from duellists.output.tables import Table
 from eventlog import lanes, store
 from eventlog.errors import NotFound
@@ -14,6 +16,7 @@ from rules_engine.core.errors import Refused
 from rules_engine.core.rounds import Round, through
 from tournaments.championships.archives.closings import closings
 from tournaments.championships.programmes.cut_problems import cut_problems
+from tournaments.duels.quiet_corrections import require_uncorrected
 from tournaments.duels.scoring.removals import RemovingPlay, removals_among
 from tournaments.imports.downloads.writing import results_table
 from tournaments.results.models.championships import Championship
@@ -24,6 +27,7 @@ from tournaments.results.standings import queries
 from tournaments.results.standings.loading import played_so_far, rounds_of
 from tournaments.results.standings.summary import STANDINGS
 from website.kit.caching import public_page
+from website.kit.callers import caller_of
 from website.kit.championships import championship_version, frame, visible
 from website.kit.chosen_table import asked_for
 from website.kit.downloads import download
@@ -103,7 +107,7 @@ def total(request: HttpRequest, slug: str, duellist: str | None = None) -> HttpR
 def championship_download(request: HttpRequest, slug: str, what: str, format: str) -> HttpResponse:
     lanes.take()
     if what == "results":
-        return download(_results(visible(request, slug), *asked_for(request)), format)
+        return download(_results(request, visible(request, slug)), format)
     context = _context(request, visible(request, slug))
     if what == "lines":
         return download(queries.lines_table(context["table"]), format)
@@ -112,7 +116,8 @@ def championship_download(request: HttpRequest, slug: str, what: str, format: st
     return download(queries.standings_table(slug, rows, teams), format)
 
 
-def _results(championship: Championship, after_round: int | None, as_of: int | None) -> Table:
+def _results(request: HttpRequest, championship: Championship) -> Table:
+    after_round, as_of = asked_for(request)
     try:
         if as_of is None:
             rounds = rounds_of(championship)
@@ -121,6 +126,8 @@ def _results(championship: Championship, after_round: int | None, as_of: int | N
         played = through(rounds, after_round)
     except Refused as refusal:
         raise NotFound(str(refusal)) from refusal
+    if as_of is not None and not may(caller_of(request), Duty.SCORE, championship.club_id):
+        require_uncorrected((duel for one in played for duel in one.duels), since=as_of)
     return results_table(championship, played, as_of, whole=after_round is None)
 
 

@@ -6,11 +6,14 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from msgspec.structs import asdict, replace
 
+from duellists.clubs.roles import may
+from duellists.models.clubs import Duty
 from duellists.models.roster import Duellist
 from eventlog import store
 from eventlog.errors import NotFound
 from eventlog.models import StoredEvent
-from eventlog.streams import History
+from eventlog.operations import Caller
+from eventlog.streams import Entry, History
 from rules_engine.core.declaring import Called, as_answer
 from rules_engine.core.figures import plain
 from rules_engine.duel import stream
@@ -20,6 +23,7 @@ from rules_engine.duel.results import Result, as_it_stands
 from rules_engine.duel.scoring import events as scoring
 from rules_engine.duel.stream import DuelState
 from rules_engine.duel.variants.ruleset import RulesetChosen
+from tournaments.duels.quiet_corrections import as_corrected
 from tournaments.duels.scoring.answers import ShownSlot
 from tournaments.duels.scoring.shown import DuelView
 from tournaments.results.models.duels import Duel
@@ -28,6 +32,7 @@ from tournaments.results.projections.conditions import replayed_conditions
 from tournaments.results.projections.duels import DUEL
 from tournaments.results.projections.strikes import Strikes
 from website.kit.caching import public_page
+from website.kit.callers import caller_of
 from website.kit.duel_versions import duel_version
 from website.watching.audience import spectator
 
@@ -69,7 +74,15 @@ class StepLine(Result, frozen=True, kw_only=True):
 
 
 @as_answer(
-    "version", "versions", "position", "recorded_at", "happened", "void", "struck_by", "lines"
+    "version",
+    "versions",
+    "position",
+    "recorded_at",
+    "happened",
+    "corrected",
+    "void",
+    "struck_by",
+    "lines",
 )
 class Step(TypedDict):
     version: int
@@ -77,6 +90,7 @@ class Step(TypedDict):
     position: Annotated[int, "In the log, as a table's `as_of` takes it."]
     recorded_at: str
     happened: str
+    corrected: Annotated[bool, "It is shown without slips that were mended later."]
     void: bool
     struck_by: Annotated[
         list[int], "The championship's rulings that strike a line. At the last step, as of now."
@@ -92,7 +106,7 @@ def replay(request: HttpRequest, slug: str) -> HttpResponse:
     duel = get_object_or_404(Duel.objects.select_related("championship"), slug=slug)
     if (version := request.GET.get("version")) and not (version.isdecimal() and len(version) < 10):
         raise Http404
-    step = step_of(duel, int(version) if version else None)
+    step = step_of(caller_of(request), duel, int(version) if version else None)
     has = {
         "score": any(line.score is not None for line in step["lines"]),
         "kills": any(line.kills is not None for line in step["lines"]),
@@ -102,13 +116,16 @@ def replay(request: HttpRequest, slug: str) -> HttpResponse:
     )
 
 
-def step_of(duel: Duel, version: int | None = None) -> Step:
+def step_of(caller: Caller, duel: Duel, version: int | None = None) -> Step:
     versions = store.version(DUEL, duel.id)
     version = versions if version is None else version
     if not 1 <= version <= versions:
         raise NotFound(f"This duel has steps 1 to {versions}.")
     event = StoredEvent.objects.get(stream=DUEL.stream(duel.id), version=version)
     history = store.load(DUEL, duel.id, event.position)
+    as_it_stood = version == versions or may(caller, Duty.SCORE, duel.club_id)
+    corrected = None if as_it_stood else as_corrected(history)
+    history, happened = corrected or history, history.entries[-1]
     view = DuelView(history) if history.state.played else None
     slots = view.played.timeline() if view else []
     entries = view.timeline(reversed(slots[-_LATEST_PLAYS:])) if view else []
@@ -120,7 +137,8 @@ def step_of(duel: Duel, version: int | None = None) -> Step:
         "versions": versions,
         "position": event.position,
         "recorded_at": event.recorded_at,
-        "happened": _happened(history, entries),
+        "happened": _happened(happened, version, entries),
+        "corrected": corrected is not None,
         "void": history.state.docket.voided_by() is not None,
         "lines": result_lines(history, as_of),
         "struck_by": [ruling.number for ruling in strikes],
@@ -129,13 +147,15 @@ def step_of(duel: Duel, version: int | None = None) -> Step:
     }
 
 
-def _happened(history: History[DuelState], latest: list[ShownSlot]) -> str:
-    event = history.entries[-1].event
-    if isinstance(event, FiledRuling):
-        row = Ruling.listed().filter(number=event.number, position=history.entries[-1].position)
+def _happened(entry: Entry, version: int, latest: list[ShownSlot]) -> str:
+    if isinstance(event := entry.event, FiledRuling):
+        row = Ruling.listed().filter(number=event.number, position=entry.position)
         undone = "An import brings a ruling, and is later undone."
         return next((f"Ruling {one.number}: {one.decision}." for one in row), undone)
-    return latest[0]["text"] if isinstance(event, scoring.PlayRecorded) else HAPPENED[type(event)]
+    if not isinstance(event, scoring.PlayRecorded):
+        return HAPPENED[type(event)]
+    own = (slot["text"] for slot in latest if slot["entry"] == version)
+    return next(own, "A play is recorded, which was later undone.")
 
 
 def result_lines(history: History[DuelState], as_of: int | None = None) -> list[StepLine]:

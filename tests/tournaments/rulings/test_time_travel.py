@@ -115,7 +115,8 @@ def test_a_replay_says_when_it_leaves_plays_out(client, api, final):
 
 
 @pytest.mark.parametrize("path", [f"{PAGE}results.csv", "/duels/spring-2-closer/sheet.csv"])
-def test_a_sheet_downloads_as_it_was(client, api, season, path):
+def test_a_sheet_downloads_as_it_was(client, api, season, organizer, path):
+    client.force_login(organizer)
     then, before = support.position(), client.get(path).content
     ruling(api, "disqualified", championship="spring", duellist="bo", struck=True)
     support.load(support.SEASON.replace("Bo,Blues,1,6", "Bo,Blues,1,7"))

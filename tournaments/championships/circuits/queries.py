@@ -113,6 +113,9 @@ def tables_of(circuit: Circuit, as_of: int | None = None) -> ShownCircuit:
         if id in championships:
             legs[id], rows = _leg(len(legs) + 1, championships[id], setting, as_of, aliases)
             fought = [(row.duellist, row) for row in rows if row.duellist]
+            for who, _ in fought:
+                # The stand-in for one who has been removed has no club.
+                who.club_id = who.club_id or championships[id].club_id
             duellists.update((who.id, who) for who, _ in fought)
             finishes.append((setting, _finishes(fought, ends.get(id))))
     tables = circuit_tables.tables(state.rule, finishes)

@@ -21,6 +21,7 @@ from tournaments.results.models.duels import Duel
 from tournaments.results.models.standings import Standing
 from tournaments.results.projections.championships import CHAMPIONSHIP
 from tournaments.results.standings import kept
+from tournaments.results.standings.corrected_names import put_names_right
 from tournaments.results.standings.loading import played_as_of, played_so_far, rounds_of
 from tournaments.results.standings.summary import STANDINGS, work_out
 
@@ -72,7 +73,10 @@ def table_of(
         _link_duellists(rows, "duellist")
     rows.sort(key=printing_order)
     teams = [row for row in rows if not row.duellist_id]
-    return StandingTables(championship, [row for row in rows if row.duellist_id], teams, past)
+    tables = StandingTables(championship, [row for row in rows if row.duellist_id], teams, past)
+    if past:
+        put_names_right(championship.id, tables.duellists, tables.duels)
+    return tables
 
 
 def rows_of(table: StandingTables, handle: str) -> list[Standing]:

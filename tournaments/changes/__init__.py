@@ -1,0 +1,1 @@
+"""A club's recent changes, each in a sentence, and undoing one."""

@@ -1,0 +1,1 @@
+"""The page and the API of a club's recent changes."""
