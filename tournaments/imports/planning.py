@@ -33,6 +33,7 @@ from tournaments.championships.operations import new_championship
 from tournaments.duels.scales.library import find_scale
 from tournaments.duels.sheet_decider import SheetDecider
 from tournaments.imports.comparing import decide_duels
+from tournaments.imports.doubts import doubtful_duels
 from tournaments.imports.downloads.duel_ids import is_from_another_site
 from tournaments.imports.downloads.unpacking import Destination
 from tournaments.imports.gaps import ask_about_gaps
@@ -105,6 +106,8 @@ def plan_import(
     sheet.interview.require_answers()
     histories += [*decider.finish(), *decider.name_book.respelt]
     changed = [history for history in histories if history.pending]
+    duels = [history.state for history in changed if history.kind is DUEL]
+    preview.notes += doubtful_duels(championship.id, duels, decider.name_book.names)
     _describe(preview, sheet, decider.name_book, changed)
     plan = Plan(register, club, championship, changed, preview.blanked(NameBlanker.in_club(club)))
     if (

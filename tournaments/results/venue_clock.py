@@ -55,9 +55,7 @@ def checked_times(programme: Programme, usual_zone: str) -> Programme:
     programme = clean_programme(programme)
     zone = checked_zone(programme.time_zone or usual_zone)
     programme = replace(programme, time_zone=zone)
-    settings = [programme.setting, *(stage.setting for stage in programme.stages)]
-    settings += [heat.setting for stage in programme.stages for heat in stage.heats]
-    for starts in filter(None, (setting.starts for setting in settings)):
+    for starts in programme.planned_starts:
         back = moment(programme, starts).astimezone(ZoneInfo(zone)).replace(tzinfo=None)
         if back != starts:
             raise Refused(f"The clocks in {zone} skip {starts:%H:%M} on {starts:%d %b}.", "starts")

@@ -3,25 +3,29 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from duellists.clubs import operations
+from duellists.clubs.projection import CLUB
 from duellists.clubs.queries import officials
 from duellists.models.claims import Claim
 from duellists.models.clubs import Club, Duty, Invitation
-from eventlog import visibility
+from eventlog import store, visibility
 from eventlog.errors import NotFound
 from eventlog.operations import Caller
+from rules_engine.core.doubts import Doubt
 from rules_engine.core.errors import Refused
 from rules_engine.people.clubs import Role
+from rules_engine.people.doubts import about_giving_up
 from website.accounts.signing_up import sign_up_page
 from website.clubs.forms import EditClubForm, NewClubForm
 from website.kit.addresses import absolute
 from website.kit.callers import caller_of, permitted, signed_in
 from website.kit.declared_forms import form_for
+from website.kit.doubts import meant_in
 from website.kit.forms import PlainForm, form_page, notice
 
 _WORK = {
@@ -100,6 +104,9 @@ def revoke_role(request: HttpRequest, slug: str, account: str, role: str) -> Htt
         raise NotFound("There is no such role.")
     caller = caller_of(request)
     try:
+        if account == caller.id and not meant_in(request):
+            for doubt in about_giving_up(store.load(CLUB, club.id).state, account, Role(role)):
+                return _ask_before_giving_up(request, club, doubt)
         operations.revoke_role(caller, club=club.id, account=account, role=Role(role))
     except Refused as refusal:
         messages.error(request, str(refusal))
@@ -107,6 +114,17 @@ def revoke_role(request: HttpRequest, slug: str, account: str, role: str) -> Htt
         if account == caller.id and role == Role.ORGANIZER:
             return redirect(club)
     return redirect("club_officials", slug)
+
+
+def _ask_before_giving_up(request: HttpRequest, club: Club, doubt: Doubt) -> HttpResponse:
+    context = {
+        "title": "Give up your role?",
+        "submit": "Give it up",
+        "doubt": doubt,
+        "up": club,
+        "cancel_to": reverse("club_officials", args=[club.slug]),
+    }
+    return render(request, "clubs/give_up_role.html", context)
 
 
 @signed_in

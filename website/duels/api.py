@@ -18,6 +18,7 @@ from eventlog import store
 from eventlog.database import snapshot
 from rules_engine.duel.stream import Heading
 from tournaments.duels import moving, operations
+from tournaments.duels.doubts import doubts_about_correction, doubts_about_sheet
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.results.projections.duels import DUEL
@@ -36,6 +37,7 @@ from website.duels.serializers import (
     repeat_answer_in,
 )
 from website.kit import api
+from website.kit.doubts import with_doubts
 from website.kit.filters import YesOrNoFilter
 from website.roster.asking import reporting
 from website.watching.replay import step_of
@@ -103,10 +105,13 @@ class Duels(mixins.ListModelMixin, api.Resource):
         host, lines = host_of(given), given.pop("sheet")
         found = likenesses(**host, names=names_on(lines))
         repeat = repeat_answer_in(given)
+        heading = Heading(**given)
+        doubts = doubts_about_sheet(host["championship"], heading, lines)
         id = operations.record_duel(
-            self.caller, **host, lines=lines, heading=Heading(**given), repeat=repeat
+            self.caller, **host, lines=lines, heading=heading, repeat=repeat
         )
-        return reporting(self._whole(id, status.HTTP_201_CREATED), found)
+        answer = reporting(self._whole(id, status.HTTP_201_CREATED), found)
+        return with_doubts(answer, doubts, self.field_names)
 
     @api.writes(DuelCorrectionSerializer, RecordedDuelSerializer)
     def update(self, request: Request, slug: str) -> Response:
@@ -118,10 +123,12 @@ class Duels(mixins.ListModelMixin, api.Resource):
                 raise serializers.ValidationError({parent: advice})
         lines, version = given.pop("sheet"), given.pop("version", None)
         found = likenesses(duel.club_id, duel.championship_id, names_on(lines))
+        heading = Heading(**given)
+        doubts = doubts_about_correction(duel, heading, lines)
         id = operations.correct_duel(
-            self.caller, duel=duel.id, heading=Heading(**given), lines=lines, version=version
+            self.caller, duel=duel.id, heading=heading, lines=lines, version=version
         )
-        return reporting(self._whole(id), found)
+        return with_doubts(reporting(self._whole(id), found), doubts, self.field_names)
 
     @api.writes(MoveSerializer, DuelSheetSerializer)
     @action(["post"], detail=True)

@@ -126,12 +126,11 @@ class SheetForm(HeadingForm):
             usual = [self[f"{column}_{row}"] for column in (*COLUMNS, "died")]
             yield usual, [self[f"{column}_{row}"] for column in RARE_COLUMNS], row >= shown
 
-    def show(self, problem: Problem) -> None:
+    def field_of(self, problem: Problem) -> str | None:
         if problem.row is None:
-            super().show(problem)
-            return
+            return super().field_of(problem)
         column = "place" if problem.field == "status" else problem.field
-        self.add_error(f"{column}_{self._filled[problem.row - 1]}", problem.message)
+        return f"{column}_{self._filled[problem.row - 1]}"
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data

@@ -14,8 +14,10 @@ from eventlog.chain import sha256
 from eventlog.errors import Conflict, Forbidden
 from eventlog.operations import Caller
 from rules_engine.core import limits
+from rules_engine.core.doubts import Doubt
 from rules_engine.core.errors import Problem, Refused
 from website.kit.callers import caller_of, unsent_form
+from website.kit.doubts import Doubted, as_mended, meant_in
 from website.kit.questions import MustAsk, NameQuestion, asking, files_in
 
 
@@ -30,7 +32,16 @@ Act = Callable[[Caller, dict[str, Any]], HttpResponse | Linked | str]
 class PlainForm(forms.Form):
     def show(self, problem: Problem) -> None:
         """Put a refusal beside the field that caused it."""
-        self.add_error(problem.field if problem.field in self.fields else None, problem.message)
+        self.add_error(self.field_of(problem), problem.message)
+
+    def field_of(self, problem: Problem) -> str | None:
+        return problem.field if problem.field in self.fields else None
+
+    def mark(self, doubt: Doubt) -> tuple[Doubt, str | None]:
+        """Draws the eye to the field in doubt, and gives its name."""
+        if field := self.field_of(doubt):
+            self.fields[field].widget.attrs["aria-invalid"] = "true"
+        return doubt, field
 
 
 def name_field(label: str, **options: Any) -> forms.CharField:
@@ -78,7 +89,7 @@ def form_page(
 ) -> HttpResponse:
     """Show a form, or carry it out. A refusal or a question shows it again, as it was typed."""
     posted = request.method == "POST"
-    data = request.POST.copy() if posted else unsent_form(request)
+    data = as_mended(request) if posted else unsent_form(request)
     files = files_in(request)
     form = make_form(initial=initial) if data is None else make_form(data, files, initial=initial)
     status = 200
@@ -93,6 +104,8 @@ def form_page(
             raise
         except MustAsk as stop:
             questions = stop.questions
+        except Doubted as stop:
+            context["doubts"] = [form.mark(doubt) for doubt in stop.doubts]
         except Conflict as conflict:
             status = 409
             form.data["version"] = (initial or {}).get("version")  # type: ignore[index]
@@ -100,7 +113,11 @@ def form_page(
         except Refused as refusal:
             for problem in refusal.problems:
                 form.show(problem)
-    context |= {"form": form, "asking": asking(request, questions, files)}
+    context |= {
+        "form": form,
+        "asking": asking(request, questions, files),
+        "meant": meant_in(request),
+    }
     return render(request, template, context, status=status)
 
 

@@ -15,6 +15,7 @@ from tournaments.careers.profiles.profile import Profile
 from tournaments.sponsors.contracts.career_days import transfer_day
 from website.kit import api
 from website.kit.contract_day import ON, day_asked
+from website.kit.doubts import Doubts, with_doubts
 from website.profiles import character_serializers as shapes
 from website.profiles.serializers import WholeCareerSerializer, whole_career
 from website.rulesets.serializers import SystemQuery
@@ -22,6 +23,10 @@ from website.rulesets.serializers import SystemQuery
 
 def _writes(request: Any) -> Callable[[Any], Any]:
     return api.writes(request, WholeCareerSerializer)
+
+
+class DoubtedCareerSerializer(Doubts, WholeCareerSerializer):
+    pass
 
 
 class Careers(api.Resource):
@@ -45,18 +50,21 @@ class Careers(api.Resource):
         given = self.given(shapes.CharacterChangeSerializer)
         return self._done(characters.describe_character, **given)
 
-    @_writes(shapes.StartingSkillsSerializer)
+    @api.writes(shapes.StartingSkillsSerializer, DoubtedCareerSerializer)
     @action(["put"], detail=True)
     def skills(self, request: Request, slug: str) -> Response:
         """Spend the starting points. It can be done again until a skill is raised."""
         given = self.given(shapes.StartingSkillsSerializer)
-        return self._done(characters.create_character, **given)
+        doubts = Profile(self.get_object()).doubts_about_skills(given["skills"], "skills")
+        return with_doubts(self._done(characters.create_character, **given), doubts)
 
-    @_writes(shapes.RaiseSerializer)
+    @api.writes(shapes.RaiseSerializer, DoubtedCareerSerializer)
     @action(["post"], detail=True, url_path="raise")
     def raise_skill(self, request: Request, slug: str) -> Response:
         """Raise a skill by one level, or learn it."""
-        return self._done(characters.raise_skill, **self._dated(shapes.RaiseSerializer))
+        given = self._dated(shapes.RaiseSerializer)
+        doubts = Profile(self.get_object()).doubts_about_skills([given["skill"]])
+        return with_doubts(self._done(characters.raise_skill, **given), doubts)
 
     @_writes(shapes.TotalsSerializer)
     @action(["put"], detail=True)
@@ -65,10 +73,12 @@ class Careers(api.Resource):
         totals = OpeningTotals(**self.given(shapes.TotalsSerializer))
         return self._done(characters.open_totals, totals=totals)
 
-    @_writes(shapes.AddedLineSerializer)
+    @api.writes(shapes.AddedLineSerializer, DoubtedCareerSerializer)
     @action(["post"], detail=True)
     def lines(self, request: Request, slug: str) -> Response:
-        return self._done(characters.add_line, **self._dated(shapes.AddedLineSerializer))
+        given = self._dated(shapes.AddedLineSerializer)
+        doubts = Profile(self.get_object()).doubts_about_ledger(given["account"])
+        return with_doubts(self._done(characters.add_line, **given), doubts)
 
     @_writes(shapes.IncidentSerializer)
     @action(["post"], detail=True)

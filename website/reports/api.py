@@ -17,12 +17,14 @@ from rules_engine.duel.stream import Heading
 from tournaments.championships.reports import operations
 from tournaments.championships.reports.models import Report
 from tournaments.championships.reports.queries import ReportView, views_of
+from tournaments.duels.doubts import doubts_about_sheet
 from tournaments.results.models.championships import Championship
 from website.duels.names import likenesses, names_on
 from website.duels.serializers import AnotherSerializer, SheetLineSerializer, repeat_answer_in
 from website.kit import api
 from website.kit.api import ReasonSerializer
 from website.kit.declared_serializers import with_fields_of
+from website.kit.doubts import Doubts, with_doubts
 from website.roster.asking import Likenesses, reporting
 
 
@@ -73,7 +75,7 @@ class ReportSerializer(_AsSentSerializer):
     """A sheet as the player sent it. A newcomer's line has a name and no duellist."""
 
 
-class WrittenReportSerializer(Likenesses, ReportSerializer):
+class WrittenReportSerializer(Likenesses, Doubts, ReportSerializer):
     pass
 
 
@@ -148,14 +150,13 @@ class Reports(api.Resource):
         given = self.given(WrittenReportSerializer)
         championship, lines = given.pop("championship"), given.pop("sheet")
         found = likenesses(championship.club_id, championship.id, names_on(lines))
+        note, heading = given.pop("note", ""), Heading(**given)
+        doubts = doubts_about_sheet(championship.id, heading, lines)
         id = operations.submit_report(
-            self.caller,
-            championship=championship.id,
-            lines=lines,
-            note=given.pop("note", ""),
-            heading=Heading(**given),
+            self.caller, championship=championship.id, lines=lines, note=note, heading=heading
         )
-        return reporting(self._whole(id, status.HTTP_201_CREATED), found)
+        answer = reporting(self._whole(id, status.HTTP_201_CREATED), found)
+        return with_doubts(answer, doubts, self.field_names)
 
     @api.writes(ConfirmationSerializer, WrittenReportSerializer)
     @action(["post"], detail=True)
@@ -164,12 +165,13 @@ class Reports(api.Resource):
         report, given = self.get_object(), self.given(ConfirmationSerializer)
         lines, repeat = given.pop("sheet", None), repeat_answer_in(given)
         heading = replace(report.sheet.heading, **given)
-        names = names_on(lines or operations.as_written(report.sheet))
-        found = likenesses(report.club, report.championship, names)
+        sheet = lines or operations.as_written(report.sheet)
+        found = likenesses(report.club, report.championship, names_on(sheet))
+        doubts = doubts_about_sheet(report.championship, heading, sheet)
         operations.confirm_report(
             self.caller, report=id, heading=heading, lines=lines, repeat=repeat
         )
-        return reporting(self._whole(id), found)
+        return with_doubts(reporting(self._whole(id), found), doubts, self.field_names)
 
     @api.writes(ReasonSerializer, ReportSerializer)
     @action(["post"], detail=True)

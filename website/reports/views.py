@@ -13,16 +13,19 @@ from eventlog.errors import Forbidden
 from eventlog.operations import Caller
 from rules_engine.championship.stream import ChampionshipFrozen
 from rules_engine.duel.sheets import TALLIES, SheetLine
+from rules_engine.duel.stream import Heading
 from tournaments.championships.entries.listing import name_book_of
 from tournaments.championships.reports import operations
 from tournaments.championships.reports.models import WAITING, Report
 from tournaments.championships.reports.queries import ReportView, recorded_already, views_of
+from tournaments.duels.doubts import doubts_about_sheet
 from tournaments.results.models.championships import Championship
 from website.duels.forms import RecordingForm, repeat_answer
 from website.duels.names import checked_lines
 from website.kit.callers import caller_of, signed_in
 from website.kit.championships import visible
 from website.kit.declared_forms import form_for
+from website.kit.doubts import ask_about_doubts
 from website.kit.forms import form_page, refusal_as_message
 from website.kit.paging import page_of
 from website.programmes.starting import heat_to_start
@@ -42,6 +45,8 @@ def new_report(request: HttpRequest, slug: str) -> HttpResponse:
 
     def send(caller: Caller, data: dict[str, Any]) -> Report:
         del data["version"]
+        doubts = doubts_about_sheet(championship.id, data["heading"], data["lines"])
+        ask_about_doubts(request, doubts)
         data["lines"] = checked_lines(request, championship.club_id, championship.id, data["lines"])
         id = operations.submit_report(caller, championship=championship.id, **data)
         return Report.objects.get(id=id)
@@ -90,7 +95,7 @@ def report(request: HttpRequest, id: str) -> HttpResponse:
 
     def confirm(caller: Caller, data: dict[str, Any]) -> Report:
         sent = operations.as_written(view.report.sheet)
-        checked = _checked(request, view.report, sent)
+        checked = _checked(request, view.report, view.report.sheet.heading, sent)
         operations.confirm_report(caller, report=id, lines=checked, repeat=repeat_answer(request))
         return view.report
 
@@ -117,7 +122,7 @@ def amend(request: HttpRequest, id: str) -> HttpResponse:
     name_book = name_book_of(view.report.club, view.report.championship)
 
     def confirm(caller: Caller, data: dict[str, Any]) -> Report:
-        lines = _checked(request, view.report, data["lines"])
+        lines = _checked(request, view.report, data["heading"], data["lines"])
         operations.confirm_report(
             caller, report=id, heading=data["heading"], lines=lines, repeat=repeat_answer(request)
         )
@@ -168,11 +173,14 @@ def withdraw(request: HttpRequest, id: str) -> HttpResponse:
     return redirect(row)
 
 
-def _checked(request: HttpRequest, report: Report, lines: list[SheetLine]) -> list[SheetLine]:
-    """The roster is the organizer's, who is asked whatever the player has answered."""
+def _checked(
+    request: HttpRequest, report: Report, heading: Heading, lines: list[SheetLine]
+) -> list[SheetLine]:
+    """The record is the organizer's, who is asked whatever the player has answered."""
     require(caller_of(request), Duty.ORGANIZE, report.club)
     if not report.is_waiting:
         return lines
+    ask_about_doubts(request, doubts_about_sheet(report.championship, heading, lines))
     return checked_lines(request, report.club, report.championship, lines)
 
 

@@ -131,6 +131,13 @@ class Programme(Value, frozen=True):
     car_limits: CarLimits = NO_LIMITS
 
     @property
+    def planned_starts(self) -> list[datetime]:
+        """The championship's, each round's and each heat's."""
+        settings = [self.setting, *(stage.setting for stage in self.stages)]
+        settings += [heat.setting for stage in self.stages for heat in stage.heats]
+        return [setting.starts for setting in settings if setting.starts]
+
+    @property
     def starts(self) -> datetime | None:
         return (self.setting_of(self.stages[0]) if self.stages else self.setting).starts
 
