@@ -114,7 +114,7 @@ def test_the_last_organizer_cannot_step_down(client, club, organizer):
     path = f"/clubs/tin-town/officials/{organizer.pk}/organizer/revoke/"
     assert "needs an organizer" in client.post(path, follow=True).text
     support.official(club, "organizer")
-    assert client.post(path).url == "/clubs/tin-town/"
+    assert client.post(path, {"meant": "role organizer"}).url == "/clubs/tin-town/"
     assert not club.roles.filter(account=organizer.pk).exists()
 
 

@@ -94,9 +94,11 @@ def undo_merge(request: HttpRequest, slug: str) -> HttpResponse:
 @require_safe
 def merges(request: HttpRequest) -> HttpResponse:
     caller = caller_of(request)
+    to_answer = merges_to_answer(caller)
     context = {
-        "to_answer": merges_to_answer(caller),
-        "asked": merges_asked(caller),
+        "to_answer": to_answer,
+        # An administrator is on both sides of every request.
+        "asked": [one for one in merges_asked(caller) if one not in to_answer],
         "agreed": merges_agreed(caller),
     }
     return render(request, "identity/merges.html", context)

@@ -15,9 +15,10 @@ from tournaments.careers.profiles.profile import Profile
 from tournaments.sponsors.contracts.career_days import transfer_day
 from website.kit import api
 from website.kit.contract_day import ON, day_asked
+from website.kit.declared_serializers import with_fields_of
 from website.kit.doubts import Doubts, with_doubts
 from website.profiles import character_serializers as shapes
-from website.profiles.serializers import WholeCareerSerializer, whole_career
+from website.profiles.serializers import WholeCareer, WholeCareerSerializer, whole_career
 from website.rulesets.serializers import SystemQuery
 
 
@@ -25,7 +26,8 @@ def _writes(request: Any) -> Callable[[Any], Any]:
     return api.writes(request, WholeCareerSerializer)
 
 
-class DoubtedCareerSerializer(Doubts, WholeCareerSerializer):
+@with_fields_of(WholeCareer)
+class DoubtedCareerSerializer(Doubts):
     pass
 
 

@@ -84,7 +84,7 @@ def rows_of(table: StandingTables, handle: str) -> list[Standing]:
 
     A closed table keeps the merges of its closing, whatever has been merged or undone since.
     """
-    if own := [row for row in table.duellists if row.duellist.handle == handle]:
+    if own := [row for row in table.duellists if row.duellist and row.duellist.handle == handle]:
         return own
     if not (asked := Duellist.objects.filter(Q(slug=handle) | Q(id=handle)).first()):
         return []

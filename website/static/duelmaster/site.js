@@ -126,5 +126,6 @@ document.addEventListener("DOMContentLoaded", () => {
   document.querySelectorAll("[data-local-zone]").forEach(localZone);
   document.querySelectorAll(".entrants").forEach(resultSheet);
   document.querySelectorAll("input[readonly]").forEach(copyable);
-  document.querySelector('[aria-invalid="true"]')?.focus();
+  // A question comes before its field, which on a phone may be a screen further down.
+  document.querySelector('#doubts, [aria-invalid="true"]')?.focus();
 });

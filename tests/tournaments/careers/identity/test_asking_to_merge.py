@@ -1,16 +1,19 @@
 """Tin Town has Ada. Iron City knows her as Ida."""
 
 from datetime import date
+from functools import partial
 
 import pytest
 
 from duellists.roster.merge_requests import merges_to_answer
 from duellists.roster.operations import transfer_duellist
+from eventlog.errors import NotFound
 from eventlog.operations import OPERATOR
 from tests import support
 from tests.tournaments.careers.identity.conftest import ok
 from tests.tournaments.championships.programmes.conftest import refusal, sheet
 from tests.website.test_api import V1, signed_in
+from tournaments.careers.identity.operations import accept_merge, undo_merge, withdraw_merge
 
 
 @pytest.fixture
@@ -124,3 +127,17 @@ def test_it_is_asked_answered_and_undone_in_the_pages(client, organizer, rival):
     page = client.post("/duellists/ida/identity/unmerge/", follow=True)
     assert "Ida has a profile of its own again" in page.text
     assert not is_merged()
+
+
+@pytest.mark.postgresql
+@pytest.mark.usefixtures("committing")
+def test_of_an_agreement_and_a_withdrawal_at_one_moment_only_one_counts(api, organizer, rival):
+    for _ in range(5):
+        key = ask(api).json()["id"]
+        agreed, withdrawn = support.together(
+            partial(accept_merge, support.caller(rival), request=key),
+            partial(withdraw_merge, support.caller(organizer), request=key),
+        )
+        assert isinstance(withdrawn if is_merged() else agreed, NotFound)
+        assert isinstance(agreed if is_merged() else withdrawn, str)
+        undo_merge(OPERATOR, duellist=support.duellist("Ida").id)
