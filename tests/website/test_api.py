@@ -144,7 +144,7 @@ def test_every_error_has_one_shape(api, season, settings):
     assert errors(stranger.post(f"{V1}/duels/", DUEL)) == (403, [("permission_denied", None)])
     assert errors(api.get(f"{V1}/duels/nowhere/")) == (404, [("not_found", None)])
     assert errors(api.get(f"{V1}/no/such/route/")) == (404, [("not_found", None)])
-    assert errors(api.delete(f"{V1}/clubs/tin-town/")) == (405, [("method_not_allowed", None)])
+    assert errors(api.delete(f"{V1}/clubs/")) == (405, [("method_not_allowed", None)])
 
 
 def test_callers_are_throttled_whatever_address_they_claim(api, season, settings):

@@ -5,6 +5,7 @@ The answers hold for as long as the caller has the register.
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
@@ -13,6 +14,7 @@ from duellists.careers.projection import CHARACTER
 from duellists.clubs.projection import CLUB
 from duellists.models.careers import CharacterRow, ResultLine
 from duellists.models.roster import Duellist
+from duellists.roster.hiding import NameBlanker
 from duellists.roster.projection import DUELLIST
 from eventlog import store
 from eventlog.database import batched
@@ -22,7 +24,7 @@ from rules_engine.duel.docket.filed import RulingUndone
 from rules_engine.people.contracts import ContractState
 from tournaments.championships.circuits.projection import CIRCUIT
 from tournaments.championships.reports.models import WAITING, Report
-from tournaments.removals.kinds import REMOVABLE, name_of, of_kind
+from tournaments.removals.kinds import REMOVABLE, club_of, name_of, of_kind
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.results.models.rulings import Ruling, RulingParty
@@ -59,6 +61,7 @@ class _Search:
         self._changed = changed
         self._clubs, self._duellists = of_kind(CLUB, going), of_kind(DUELLIST, going)
         self._championships = of_kind(CHAMPIONSHIP, going)
+        self._blanker = cache(NameBlanker.in_club)
 
     def run(self) -> Iterator[Obstacle]:
         yield from self._rulings()
@@ -74,7 +77,14 @@ class _Search:
         yield from self._contracts()
 
     def _because(self, id: str, predicate: str) -> Obstacle:
-        return Obstacle(id, f"{name_of(self._going[id])} {predicate}")
+        history = self._going[id]
+        name = name_of(history)
+        shown = name if history.kind is DUELLIST else self._shown(name, club_of(history))
+        return Obstacle(id, f"{shown} {predicate}")
+
+    def _shown(self, name: object, club: str) -> str:
+        """An operation reads what is stored, and the name of a duel may hold a hidden one."""
+        return self._blanker(club)(str(name))
 
     def _rulings(self) -> Iterator[Obstacle]:
         pending = (e for one in (*self._going.values(), *self._changed) for e in one.pending)
@@ -98,18 +108,21 @@ class _Search:
             if duel.state.championship in self._championships and not duel.state.removed:
                 staying.append((duel.id, duel.state.championship, name_of(duel)))
         for _, championship, name in staying:
-            yield self._because(championship, f"has duels, such as “{name}”. Remove them first.")
+            shown = self._shown(name, self._going[championship].state.club)
+            yield self._because(championship, f"has duels, such as “{shown}”. Remove them first.")
         for noun in ("duel", "championship", "circuit", "sponsor", "duellist"):
             rows = REMOVABLE[noun].in_clubs(list(self._clubs))
             for id, club, name in rows.values_list("id", "club", "name"):
                 if id not in self._going:
-                    yield self._because(club, f"has {noun}s, such as “{name}”. Remove them first.")
+                    shown = self._shown(name, club)
+                    yield self._because(club, f"has {noun}s, such as “{shown}”. Remove them first.")
 
     def _legs(self) -> Iterator[Obstacle]:
         for circuit in of_kind(CIRCUIT, self._going.values()).values():
             legs = [id for id in circuit.state.legs if id not in self._going]
             if played := Championship.objects.filter(id__in=legs, duels__isnull=False).first():
-                advice = f"has results from {played}. Drop the legs that have been played first."
+                leg = self._shown(played, played.club_id)
+                advice = f"has results from {leg}. Drop the legs that have been played first."
                 yield self._because(circuit.id, advice)
 
     def _transfers(self) -> Iterator[Obstacle]:
@@ -126,7 +139,8 @@ class _Search:
             for who, duel in _among(lines, "duellist", self._duellists)
             if duel not in self._going and duel not in changed
         }
-        names = dict(_among(Duel.objects.values_list("id", "name"), "id", set(fought.values())))
+        duels = _among(Duel.objects.values_list("id", "name", "club"), "id", set(fought.values()))
+        names = {id: self._shown(name, club) for id, name, club in duels}
         found = {who: names[duel] for who, duel in fought.items()}
         # An open or void duel has no result lines, and a ruling may have struck out an entrant.
         unlisted = Duel.objects.filter(Q(is_open=True) | Q(id__in=Ruling.objects.values("duel")))
@@ -134,7 +148,7 @@ class _Search:
         for duel in (store.load_many(DUEL, ids) | changed).values():
             if not duel.state.removed:
                 named = duel.state.parties.intersection(self._duellists)
-                found |= dict.fromkeys(sorted(named), name_of(duel))
+                found |= dict.fromkeys(sorted(named), self._shown(name_of(duel), duel.state.club))
         for who, name in found.items():
             yield self._because(
                 who,
@@ -164,11 +178,12 @@ class _Search:
             state = history.state
             if id in self._going or state.removed:
                 continue
+            name = self._shown(state.name, state.club)
             for who in sorted(state.proceedings.named().intersection(self._duellists)):
                 if who in state.proceedings.entries:
-                    advice = f"is entered in {state.name}. Remove that entry first."
+                    advice = f"is entered in {name}. Remove that entry first."
                 else:
-                    advice = f"is named in a draw or a cut of {state.name}. Change that first."
+                    advice = f"is named in a draw or a cut of {name}. Change that first."
                 yield self._because(who, advice)
 
     def _reports(self) -> Iterator[Obstacle]:
@@ -179,7 +194,8 @@ class _Search:
             named = (line.duellist for line in report.sheet.lines)
             for who in filter(self._duellists.__contains__, named):
                 if report.championship not in self._going:
-                    advice = f"is in a player's report of “{report}”. Answer that first."
+                    duel = self._shown(report, report.club)
+                    advice = f"is in a player's report of “{duel}”. Answer that first."
                     yield self._because(who, advice)
 
     def _contracts(self) -> Iterator[Obstacle]:
@@ -190,7 +206,8 @@ class _Search:
                 yield self._because(contract.sponsor_id, _unbind(contract, contract.duellist))
         for contract in _among(rows, "duellist", self._duellists):
             if contract.sponsor_id not in self._going and _binds(contract.state):
-                yield self._because(contract.duellist_id, _unbind(contract, contract.sponsor))
+                sponsor = self._shown(contract.sponsor, contract.sponsor.club_id)
+                yield self._because(contract.duellist_id, _unbind(contract, sponsor))
 
 
 def _binds(contract: ContractState) -> bool:

@@ -61,7 +61,7 @@ def require_no_record(championship: str, duellist: Duellist) -> None:
     duels = store.load_many(DUEL, under_way.values_list("id", flat=True)).values()
     lines = ResultLine.objects.filter(championship=championship, duellist=duellist)
     if lines.exists() or any(duellist.id in duel.state.parties for duel in duels):
-        raise Refused(f"{duellist} has fought in this championship, so can only be withdrawn.")
+        raise Refused(f"{duellist} is in a duel of this championship, so can only be withdrawn.")
     if RulingParty.objects.filter(duellist=duellist, ruling__championship=championship).exists():
         raise Refused(f"{duellist} has been ruled on here, so can only be withdrawn.")
 

@@ -3,11 +3,14 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from duellists.clubs.projection import CLUB
 from duellists.models.accounts import Account
 from duellists.models.naming import Slugs, fold, is_taken
 from duellists.models.roster import Duellist
 from duellists.models.tombstones import Tombstone, removed_among
+from duellists.roster.hiding import NameBlanker
 from duellists.roster.projection import DUELLIST
 from eventlog import store
 from eventlog.database import batched
@@ -51,8 +54,9 @@ def _require_present(coming: Sequence[History[Any]]) -> None:
     needs = {id: history for history in coming for id in needed_by(history)}
     if missing := removed_among(needs.keys() - {history.id for history in coming}):
         lacking = Tombstone.objects.get(id=min(missing))
+        name = NameBlanker.in_club(lacking.club)(lacking.name)
         raise Refused(
-            f"{name_of(needs[lacking.id])} needs the {lacking.kind} {lacking.name}, which has "
+            f"{name_of(needs[lacking.id])} needs the {lacking.kind} {name}, which has "
             "been removed. That must be restored first."
         )
 
@@ -95,13 +99,17 @@ def _slugs(coming: Sequence[History[Any]]) -> dict[str, str]:
 
 
 def _catch_up(coming: Sequence[History[Any]]) -> None:
-    """What was removed had no rows, so it was not told when an account or a club went."""
+    """What was removed had no rows, so it missed whatever happened around it meanwhile."""
     for club in of_kind(CLUB, coming).values():
         gone = set(_deleted({account for account, _ in club.state.roles}))
         club.add(clubs.RoleRevoked(*role) for role in sorted(club.state.roles) if role[0] in gone)
     returning = {history.id for history in coming}
     for duellist in of_kind(DUELLIST, coming).values():
         duellist.add(map(duellists.ClaimEnded, _deleted(set(duellist.state.claims))))
+        hidden = duellist.state.hidden
+        # A sheet that holds the neutral name may have made a newcomer of it.
+        if hidden and Duellist.objects.filter(slug=hidden.slug).exists():
+            duellist.add([replace(hidden, slug=Slugs(Duellist).take(hidden.slug))])
         wanted = duellist.state.moving_to
         if wanted and wanted not in returning and removed_among([wanted]):
             duellist.add([duellists.TransferAsked(None)])

@@ -15,8 +15,8 @@ from website.clubs.serializers import (
     AcceptanceSerializer,
     ClubChangeSerializer,
     ClubSerializer,
+    FoundedClubSerializer,
     InvitationSerializer,
-    NamedClubSerializer,
     OfficialSerializer,
 )
 from website.kit import api
@@ -36,17 +36,16 @@ class Clubs(mixins.ListModelMixin, mixins.RetrieveModelMixin, RemovableResource)
     serializer_class = ClubSerializer
     filterset_class = ClubFilter
 
-    @api.writes(ClubSerializer, {201: NamedClubSerializer})
+    @api.writes(ClubSerializer, {201: FoundedClubSerializer})
     def create(self, request: Request) -> Response:
         """Found a club, and become its organizer. It is private until it is approved."""
         id = operations.found_club(self.caller, **self.given(ClubSerializer))
-        return self.answer(id, status.HTTP_201_CREATED, NamedClubSerializer)
+        return self.answer(id, status.HTTP_201_CREATED, FoundedClubSerializer)
 
-    @api.writes(ClubChangeSerializer, NamedClubSerializer)
+    @api.writes(ClubChangeSerializer, ClubSerializer)
     def partial_update(self, request: Request, slug: str) -> Response:
         changes = self.given(ClubChangeSerializer, partial=True)
-        id = operations.describe_club(self.caller, club=self._id(), **changes)
-        return self.answer(id, shape=NamedClubSerializer)
+        return self.answer(operations.describe_club(self.caller, club=self._id(), **changes))
 
     @extend_schema(responses=OfficialSerializer(many=True), filters=False)
     @action(detail=True, permission_classes=_SIGNED_IN)

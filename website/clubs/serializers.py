@@ -24,7 +24,7 @@ class ClubSerializer(api.NamedSerializer):
     counts_mobility_kills = serializers.BooleanField(read_only=True)
 
 
-class NamedClubSerializer(ClubSerializer):
+class FoundedClubSerializer(ClubSerializer):
     namesakes = serializers.SerializerMethodField(
         help_text="A warning: other clubs have this name. If yours is one, remove the new club."
     )

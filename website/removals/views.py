@@ -9,7 +9,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from duellists.models.clubs import Club, Duty
-from duellists.models.roster import Duellist
 from duellists.models.tombstones import Tombstone
 from eventlog.errors import NotFound
 from eventlog.operations import Caller
@@ -25,11 +24,11 @@ from website.kit.forms import PlainForm, form_page, notice, refusal_as_message, 
 from website.kit.paging import page_of
 
 _WHAT_GOES = {
-    "club": "It leaves the list of clubs, and its officials lose their roles in it.",
+    "club": "Its officials lose their roles in it until it is restored.",
     "championship": "Its entries, draws and sign-ups go with it. Its entrants stay on the roster.",
     "circuit": "Its legs stay as they are, as championships of their own.",
     "sponsor": "Its name leaves everything that it backs, and its unused options lapse.",
-    "duellist": "They leave the roster and search, with their garage and any player's claim.",
+    "duellist": "The garage, the character and any player's claim go too.",
 }
 
 
@@ -88,9 +87,12 @@ class EntryRemovalForm(PlainForm):
 @signed_in
 def remove_entry(request: HttpRequest, slug: str, duellist: str) -> HttpResponse:
     championship = permitted(request, Duty.ORGANIZE, Championship, slug)
-    if request.method == "POST" and not Duellist.objects.filter(slug=duellist).exists():
+    try:
+        entrant = entrant_called(ShownProgramme(championship, True), duellist).duellist
+    except NotFound:
+        if request.method != "POST":
+            raise
         return _sent_twice(request, entries.KIND)
-    entrant = entrant_called(ShownProgramme(championship, True), duellist).duellist
     entrants = reverse("entrants", args=[slug])
 
     def carry_out(caller: Caller, data: dict[str, Any]) -> str:

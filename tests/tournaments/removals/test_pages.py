@@ -18,7 +18,7 @@ from tournaments.careers.identity.operations import hide_name
 from tournaments.championships.entries.models import Application
 from tournaments.championships.operations import create_championship
 from tournaments.duels.operations import correct_duel, record_duel, remove_duel
-from tournaments.removals.operations import remove_thing
+from tournaments.removals.operations import remove_thing, restore_thing
 from tournaments.results.models.duels import Duel
 
 
@@ -81,7 +81,7 @@ def test_a_junk_entry_leaves_no_trace_and_cannot_sign_up_until_it_is_restored(ow
     own.post("/championships/cup/entrants/act/", {"do": f"withdraw {junk.id}"})
     path = "/championships/cup/entrants/buy-cheap-pills/remove/"
     assert path in own.get("/championships/cup/entrants/").text
-    own.post(path)
+    assert [own.post(path).status_code for _ in range(2)] == [302, 302]
     summaries.catch_up()
     for page in ("championships/cup/entrants/", "championships/cup/", "clubs/tin-town/"):
         assert "PILLS" not in visitor.get(f"/{page}").text
@@ -121,22 +121,40 @@ def test_a_hidden_name_shows_in_no_tombstone_and_stays_blanked(own, club):
         assert (back.status_code, "quarrel" in back.text.lower()) == (200, False)
 
 
+def test_a_refusal_gives_away_no_hidden_name(own, club):
+    heading, lines = Heading("Zoe Quarrel's Farewell"), [SheetLine("Zoe Quarrel"), SheetLine("Ada")]
+    cup = create_championship(OPERATOR, club=club.id, name="Zoe Quarrel Cup")
+    record_duel(OPERATOR, club=club.id, championship=cup, heading=heading, lines=lines)
+    hide_name(OPERATOR, duellist=support.duellist("Zoe Quarrel").id)
+    for path in ("clubs/tin-town", f"championships/hidden-{cup}", "duellists/ada"):
+        for shown in (own.get(f"/{path}/remove/").text, own.delete(f"/api/v1/{path}/").text):
+            assert ("Farewell" in shown, "quarrel" in shown.lower()) == (True, False), path
+
+
 def test_older_records_stand_without_the_name_of_whoever_was_removed(own, club, season):
+    def nameless(*paths):
+        for path in paths:
+            shown = own.get(path).getvalue().decode()
+            assert ("Removed duellist" in shown, "Typo" in shown) == (True, False), path
+
     heading, lines = Heading("Extra", "3"), [SheetLine("Typo", 1), SheetLine("Ada", 2)]
     id = record_duel(OPERATOR, club=club.id, championship=season.id, heading=heading, lines=lines)
     then, slug = support.position(), Duel.objects.get(id=id).slug
-    correct_duel(OPERATOR, duel=id, heading=heading, lines=[SheetLine("Bo", 1), lines[1]])
+    remove_duel(OPERATOR, slug=slug)
     remove_thing(OPERATOR, kind="duellist", slug="typo")
     past = ("", "results.csv", "standings.csv", "lines.csv")
-    for path in (
+    nameless(
+        f"/api/v1/championships/spring/standings/?as_of={then}",
+        *(f"/championships/spring/{page}?as_of={then}" for page in past),
+    )
+    restore_thing(OPERATOR, id=id)
+    correct_duel(OPERATOR, duel=id, heading=heading, lines=[SheetLine("Bo", 1), lines[1]])
+    remove_thing(OPERATOR, kind="duellist", slug="typo")
+    nameless(
         f"/duels/{slug}/",
         f"/duels/{slug}/sheet.csv?as_of={then}",
         f"/api/v1/duels/{slug}/replay/?version=2",
-        f"/api/v1/championships/spring/standings/?as_of={then}",
-        *(f"/championships/spring/{page}?as_of={then}" for page in past),
-    ):
-        shown = own.get(path).getvalue().decode()
-        assert ("Removed duellist" in shown, "Typo" in shown) == (True, False), path
+    )
 
 
 def test_pages_stand_while_the_tables_are_behind(own, season):

@@ -25,7 +25,7 @@ from rules_engine.people.clubs import Role
 from rules_engine.people.sponsors import Backed
 from tests import support
 from tournaments.careers.characters import record_incident
-from tournaments.careers.identity.operations import merge_duellists
+from tournaments.careers.identity.operations import hide_name, merge_duellists
 from tournaments.championships.circuits.operations import found_circuit, set_leg
 from tournaments.championships.closing import close_championship
 from tournaments.championships.entries.operations import enter_duellists
@@ -192,7 +192,7 @@ def test_a_duel_needs_its_championship_its_seats_and_two_duellists(club, cup):
     draw_round(OPERATOR, championship=cup.id, number=1, seed=1)
     take_step(OPERATOR, championship=cup.id, number=1, step="publish")
     heat = duel(club.id, cup.id, "Di", "Ed", "BUY CHEAP PILLS", name="Heat A")
-    with pytest.raises(Refused, match="has fought in this championship"):
+    with pytest.raises(Refused, match="is in a duel of this championship"):
         remove_entry(OPERATOR, championship=cup.id, slug="di")
     take_out(heat)
     entry = remove_entry(OPERATOR, championship=cup.id, slug="buy-cheap-pills")
@@ -217,3 +217,12 @@ def test_only_its_organizers_restore_a_club_and_a_deleted_account_stays_gone(clu
     assert Club.objects.get().slug == "tin-town"
     assert [role.account for role in ClubRole.objects.all()] == [olive.id]
     assert not Tombstone.objects.exists()
+
+
+def test_a_hidden_duellist_whose_neutral_address_was_taken_gets_another(club):
+    id = hide_name(OPERATOR, duellist=register_duellist(OPERATOR, club=club.id, name="Zoe"))
+    was = Duellist.objects.get()
+    remove("duellist", was.slug)
+    register_duellist(OPERATOR, club=support.found_club(OPERATOR, name="Rust"), name=was.name)
+    restore_thing(OPERATOR, id=id)
+    assert Duellist.objects.get(id=id, hidden=True).slug == f"{was.slug}-2"
