@@ -116,6 +116,6 @@ def make_more(page: Page, site: str) -> tuple[str, ...]:
     links = []
     for path in (f"{_CLUB}officials/", "/duels/main-street-night-2-late-show/passes/"):
         page.goto(site + path)
-        page.locator("form:not([action]) button.primary").click()
+        page.locator("form:not([action]) button.primary:not([formaction])").click()
         links += [path, urlsplit(page.locator("input[readonly]").first.input_value()).path]
     return (preview, *links)

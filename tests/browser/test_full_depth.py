@@ -41,7 +41,8 @@ def fill_in(page, action):
 
 def test_the_worked_duel_is_fought_at_the_console_on_a_phone(page, new_site):
     site = new_site()
-    page.set_viewport_size(PHONE)
+    # Shorter than a form, as a phone is with its browser's bars showing.
+    page.set_viewport_size(PHONE | {"height": 560})
     create_administrator(page, site.serve())
     page.get_by_label("Club name").fill("Tin Town")
     page.locator("main form .button.primary").click()
