@@ -17,6 +17,7 @@ from rules_engine.duel.sheets import SheetLine
 from rules_engine.duel.stream import DuelKind, Heading
 from tournaments.championships.closing import close_championship
 from tournaments.championships.operations import create_championship
+from tournaments.duels.moving import Place, move_duel, move_duel_back
 from tournaments.duels.operations import correct_duel, record_duel
 from tournaments.rulings import operations as rulings
 
@@ -100,7 +101,7 @@ def league(dice: random.Random) -> str:
 
 
 def _second_thoughts(number: int, duel: str, heading: Heading, lines: list[SheetLine]) -> None:
-    """A quiet correction, a disqualification that stands, and one that is overturned."""
+    """A quiet correction, a move taken back, and two disqualifications, of which one stands."""
     winner = ResultLine.objects.get(duel=duel, order=0).duellist_id
     if number == 2:
         lines[0] = replace(lines[0], shots=(lines[0].shots or 0) + 2)
@@ -108,6 +109,9 @@ def _second_thoughts(number: int, duel: str, heading: Heading, lines: list[Sheet
     elif number == 3:
         reason = "The car was $850 over the division's limit."
         rulings.disqualify_from_duel(OPERATOR, duel=duel, duellist=winner, reason=reason)
+    elif number == 4:
+        move_duel(OPERATOR, duel=duel, to=Place(None))
+        move_duel_back(OPERATOR, duel=duel)
     elif number == 5:
         reason = "Fired before the starting flag."
         ruling = rulings.disqualify_from_duel(OPERATOR, duel=duel, duellist=winner, reason=reason)

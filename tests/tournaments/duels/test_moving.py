@@ -2,6 +2,12 @@ import io
 
 import pytest
 
+from duellists.clubs.operations import grant_role
+from eventlog.operations import OPERATOR
+from rules_engine.core.errors import Refused
+from rules_engine.people.clubs import Role
+from rules_engine.people.sponsors import Backed
+from rules_engine.vehicles.stock import stock_design
 from tests import support
 from tests.tournaments.championships.programmes.conftest import HEATS, Cup, refusal, sheet
 from tests.tournaments.rulings.conftest import ruling
@@ -9,11 +15,16 @@ from tests.website.test_api import V1, signed_in
 from tournaments.championships.archives.checking import check_archive
 from tournaments.championships.archives.writing import archive_of
 from tournaments.championships.closing import close_championship
+from tournaments.duels.arena.operations import field_vehicle
 from tournaments.duels.moving import Place, move_duel
+from tournaments.imports.models import PastImport
+from tournaments.imports.undoing.operations import undo_import
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.results.models.rulings import Ruling
+from tournaments.sponsors.contracts.operations import answer_option
 from tournaments.sponsors.models import Backing
+from tournaments.sponsors.operations import back, register_sponsor
 
 OPENER = f"{V1}/duels/spring-1-opener"
 ONLY_OPENER = [(1, "Ada", "5"), (2, "Bo", "3"), (3, "Cy", "1")]
@@ -130,6 +141,29 @@ def test_a_moved_duel_takes_its_new_programmes_sponsor(api, season):
     ]
     api.post(f"{OPENER}/move-back/")
     assert not Backing.objects.exists()
+
+
+def test_a_signed_option_keeps_a_duel_from_where_options_wait(api, season):
+    Cup(api, "", [], prizes={"options_wait": True})
+    sponsor = register_sponsor(OPERATOR, club=season.club_id, name="Uncle Al")
+    duel, ada = support.duel("Opener").id, support.duellist("Ada").id
+    back(OPERATOR, sponsor=sponsor, kind=Backed.DUEL, target=duel, option=True)
+    answer_option(OPERATOR, sponsor=sponsor, source=duel, duellist=ada, accept=True)
+    assert "signed with Uncle Al" in refusal(api.post(f"{OPENER}/move/", {"championship": "cup"}))
+    with pytest.raises(Refused, match="signed with Uncle Al"):
+        undo_import(OPERATOR, id=PastImport.objects.get().id)
+
+
+def test_a_rival_cannot_move_a_full_depth_duel_out_to_see_its_designs(api, club, season):
+    body = {"championship": "spring", "name": "Live", "scale": "kills"}
+    api.post(f"{V1}/live/", body | {"entrants": [{"name": "Ada"}, {"name": "Bo"}]})
+    duel, bo = support.duel("Live").id, support.duellist("Bo").id
+    field_vehicle(OPERATOR, duel=duel, duellist=bo, design=stock_design("killer-kart"))
+    rival = support.player("Ada")
+    grant_role(OPERATOR, club=club.id, username=rival.username, role=Role.ORGANIZER)
+    move, out = f"{V1}/duels/spring-live/move/", {"championship": None}
+    assert "are sealed" in signed_in(rival).post(move, out).text
+    assert api.post(move, out).json()["championship"] is None
 
 
 @pytest.mark.parametrize("to", [{"championship": "autumn"}, {"round": "3"}])

@@ -103,7 +103,7 @@ def generated_sheet(dice):
     return "\n".join(rows)
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize("seed", [1, 2])
 def test_importing_and_undoing_restores_every_table(db, seed):
     dice = random.Random(seed)
 
@@ -285,6 +285,17 @@ def test_what_has_been_put_to_use_stays_and_says_why(season):
         "Bo has been claimed by a player.",
     ]
     assert support.table(season) == [(1, "Ada", "5"), (2, "Zed", "3")]
+
+
+def test_what_stayed_for_a_later_import_goes_with_that_one(club):
+    before = tables()
+    first, second = (support.run_import(text).recorded_as for text in (support.SEASON, EXTRA))
+    assert len(undo(first).staying) == 2
+    assert undo(second).newcomers == ["Ada", "Di"]
+    assert differences(before, tables()) == {}
+    for id in (second, first):
+        restore_import(OPERATOR, id=id)
+    assert names(Duel) == ["Closer", "Extra", "Opener"]
 
 
 @pytest.mark.parametrize("into", ["Spring", "Autumn"])

@@ -23,6 +23,8 @@ from rules_engine.core.text import counted
 from rules_engine.duel.docket.filed import RulingUndone
 from tournaments.duels.dependents import require_no_draw_from, require_unstruck
 from tournaments.imports.matching.summaries import title
+from tournaments.imports.models import PastImport
+from tournaments.imports.projection import IMPORT
 from tournaments.imports.undoing import duels, leaving, rulings, settings
 from tournaments.imports.undoing.changes import Change, changes_in
 from tournaments.removals.kinds import REMOVABLE, name_of
@@ -67,11 +69,12 @@ class Reversal:
         """What the import made. Whatever an earlier undo had to leave is tried again."""
         if self.restores:
             return set()
-        if latest == original:
-            return {name for name, one in self._changes.items() if _is_made(one)}
-        first = {name: one for name, one in changes_in(original).items() if _is_made(one)}
-        self._changes = first | self._changes
-        return set(first)
+        own = self._changes if latest == original else changes_in(original)
+        made = _left_for(self.recorded.club, original) | {
+            name: one for name, one in own.items() if _is_made(one)
+        }
+        self._changes = made | self._changes
+        return set(made)
 
     def decide(self) -> "Reversal":
         if (host := self.championship) and host.state.closed:
@@ -198,7 +201,7 @@ class Reversal:
             elif history.kind is DUELLIST:
                 self.outcome.newcomers.append(name_of(history))
             else:
-                verb = "comes back" if self.restores else "goes, since the import made it"
+                verb = "comes back" if self.restores else "goes, since an import made it"
                 self.outcome.others.append(f"The {history.kind.name} {name_of(history)} {verb}.")
 
 
@@ -212,6 +215,16 @@ def _steps(record: History[ImportState]) -> tuple[ImportRecorded, Span, Span]:
     last = record.entries[-1]
     assert isinstance(last.event, ImportStep)
     return recorded, original, Span(last.position - last.event.events, last.position - 1)
+
+
+def _left_for(club: str, later: Span) -> dict[str, Change[Any]]:
+    """What was made by older imports that were undone out of turn. It may have stayed for this."""
+    older = PastImport.objects.filter(club=club, began__lt=later.first, undone__gt=later.last)
+    records = store.load_many(IMPORT, older.values_list("id", flat=True)).values()
+    changes = (one for record in records for one in changes_in(_steps(record)[1]).values())
+    return {
+        one.history.stream: one for one in changes if _is_made(one) and one.history.kind is not DUEL
+    }
 
 
 def _is_made(change: Change[Any]) -> bool:
