@@ -226,7 +226,8 @@ def _results(by, ids):
     report = {"heading": _heading("report"), "lines": _lines(ids), "note": hostile("note")}
     cell = hostile("import").replace('"', '""').replace("\r\n", " ")
     upload = {"data": f'duel,duellist\n"{cell}","{cell}"'.encode(), "filename": hostile("file")}
-    sheet_of_one = read_results(upload["data"], Interview(Options()))
+    row = f'duel,duellist\n"{cell}",{_named(ids["bo"])}'
+    sheet_of_one = read_results(row.encode(), Interview(Options()))
     into, source = DestinationNames(club, hostile("imported")), Source(hostile("file"))
     return made | {
         "past_import": import_results(OPERATOR, into, sheet_of_one, source=source).recorded_as,

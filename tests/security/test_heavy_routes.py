@@ -37,6 +37,8 @@ def test_every_download_takes_the_lane_and_is_closed_to_crawlers(site):
     left_out, crawled = set(), set()
     for rule in (rule for rule in RULES if "GET" in rule.methods and rule.admits):
         answer = lane_of(send, site, rule, "GET", rule.highest)
+        if answer is lanes.Lane.OFFICIALS:
+            continue
         if answer is lanes.Lane.VISITORS:
             if is_crawled(site, rule.path(site)):
                 crawled.add(rule.route)
@@ -77,6 +79,8 @@ def test_crawlers_are_welcome_to_the_pages_and_not_to_the_consoles(site):
         ("api/v1/championships/<slug>/ranks/", "GET", lanes.Lane.VISITORS),
         ("api/v1/calc/draw/", "POST", lanes.Lane.VISITORS),
         ("api/v1/championships/<slug>/stages/<number>/draw/", "POST", lanes.Lane.OFFICIALS),
+        ("imports/<id>/undo/", "GET", lanes.Lane.OFFICIALS),
+        ("imports/<id>/undo/", "POST", lanes.Lane.OFFICIALS),
         ("api/v1/rulings/preview/", "POST", lanes.Lane.OFFICIALS),
         ("admin/tournaments/duel/<pk>/<verb>/", "POST", lanes.Lane.OFFICIALS),
     ],

@@ -57,6 +57,8 @@ NOTHING_TO_TYPE = {
     "clubs/<slug>/changes/<id>/undo/",
     "championships/<slug>/car-limits/",
     "championships/<slug>/close/",
+    "imports/<id>/restore/",
+    "imports/<id>/undo/",
     "championships/<slug>/entrants/<duellist>/remove/",
     "championships/<slug>/entrants/<duellist>/seed/",
     *(

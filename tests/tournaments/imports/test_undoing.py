@@ -227,7 +227,7 @@ def test_an_undone_correction_leaves_an_earlier_one_by_hand_safe(client, season)
     bring(support.SEASON.replace("10,5,2", "10,5,3"))
     undo()
     assert not bring(support.SEASON).changes_anything
-    assert "1 correction<" in support.markup(client.get("/duels/spring-1-opener/").text)
+    assert "has had 1 correction." in support.markup(client.get("/duels/spring-1-opener/").text)
 
 
 def test_a_download_of_an_undone_import_can_be_mended_and_imported(client, season):
