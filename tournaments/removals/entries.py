@@ -1,6 +1,6 @@
 """Removing an entry that should never have been made, and restoring it."""
 
-from duellists.models.aliases import Aliases
+from duellists.models.aliases import Aliases, profile_among
 from duellists.models.careers import ResultLine
 from duellists.models.roster import Duellist
 from duellists.models.tombstones import Tombstone, removed_among
@@ -18,7 +18,7 @@ from tournaments.removals.removing import remove
 from tournaments.removals.restoring import restore
 from tournaments.results.models.duels import Duel
 from tournaments.results.models.rulings import RulingParty
-from tournaments.results.projections.championships import entry_id
+from tournaments.results.projections.championships import CHAMPIONSHIP, entry_id
 from tournaments.results.projections.duels import DUEL
 from tournaments.results.projections.rulings import club_docket
 from tournaments.results.venue_clock import today
@@ -36,7 +36,7 @@ def remove_entry(
     Its name can no longer sign up for this championship. It returns the id of the tombstone.
     """
     writer.hold_register()
-    row = Duellist.objects.filter(slug=slug).first()
+    row = _entered_profile(championship, slug)
     locked = LockedChampionship(writer, championship, also=[DUELLIST.stream(row.id)] if row else [])
     if not row:
         raise NotFound("That duellist is not in this championship.")
@@ -54,6 +54,13 @@ def remove_entry(
         writer.save(*going)
     writer.renamed()
     return id
+
+
+def _entered_profile(championship: str, slug: str) -> Duellist | None:
+    if not (named := Duellist.objects.filter(slug=slug).first()):
+        return None
+    entries = store.load(CHAMPIONSHIP, championship).state.proceedings.entries
+    return Duellist.objects.get(id=profile_among(named.id, entries))
 
 
 def require_no_record(championship: str, duellist: Duellist) -> None:

@@ -96,7 +96,7 @@ def remove_entry(request: HttpRequest, slug: str, duellist: str) -> HttpResponse
     entrants = reverse("entrants", args=[slug])
 
     def carry_out(caller: Caller, data: dict[str, Any]) -> str:
-        entries.remove_entry(caller, championship=championship.id, slug=duellist, **data)
+        entries.remove_entry(caller, championship=championship.id, slug=entrant.own_slug, **data)
         messages.success(request, "The entry is removed. You can restore it from Removed, below.")
         return entrants
 
