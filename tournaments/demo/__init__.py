@@ -14,6 +14,7 @@ from tournaments.demo.live import club_night
 from tournaments.demo.low_points import low_points
 from tournaments.demo.rodeo import rodeo
 from tournaments.demo.slips import slips
+from tournaments.demo.second_thoughts import second_thoughts
 from tournaments.demo.sponsors import sponsors
 from tournaments.demo.spreadsheet import spreadsheet
 from tournaments.demo.strangers import strangers
@@ -39,3 +40,4 @@ def fill_demo() -> None:
     strangers()
     waiting(club)
     slips()
+    second_thoughts(club)
