@@ -35,14 +35,14 @@ def told(found):
     return "\n".join(f"{where}: {what!r}" for where, what in found.items())
 
 
-def crawl(site):
+def crawl(site, besides=()):
     """Each public page, and one of each kind that they link to, with its path."""
     visitor, kinds = site.client("visitor"), set()
     waiting = [rule.path(site) for rule in PUBLIC if not rule.is_api]
     while waiting:
         path = waiting.pop()
         kind = re.sub(r"=[^&]*|(?<=/)\d+(?=/)", "", path)
-        if kind in kinds or path.startswith(("/static/", "/account/", "/calculators/")):
+        if kind in kinds or path.startswith(("/static/", "/account/", "/calculators/", *besides)):
             continue
         kinds.add(kind)
         response = visitor.get(path)

@@ -23,7 +23,12 @@ from tournaments.results.projections.duels import DUEL
 DUPLICATE, SURVIVOR = "Tex Haloran", "Tex Halloran"
 TRACE = re.compile("haloran", re.IGNORECASE)
 # These are the log itself, or the list from which a merge is undone.
-AS_RECORDED = re.compile(r"/archive|/storedevent/|/identity/$|/merges/$|/changes/")
+AS_RECORDED = re.compile(r"/archive|/identity/$|/merges/$|/changes/")
+# These show no duellist, and are slow to read.
+OF_NOBODY = (
+    *("/vehicles/", "/rulesets/", "/scenarios/"),
+    *(f"/api/v1/{part}/" for part in ("schema", "docs", "calc", "stock", "parts", "rulesets")),
+)
 
 
 def planted(tag, start=""):
@@ -69,7 +74,7 @@ def fault_in(path, response):
 
 
 def test_no_link_is_dead_and_no_page_names_the_duplicate(site):
-    pages = dict(crawl(merge(site)))
+    pages = dict(crawl(merge(site), besides=OF_NOBODY))
     found = {path: fault for path, page in pages.items() if (fault := fault_in(path, page))}
     assert not found, told(found)
     home, profile = (pages[path].text for path in ("/?q=xss", "/duellists/tex-halloran/"))
@@ -81,16 +86,21 @@ def test_no_link_is_dead_and_no_page_names_the_duplicate(site):
 
 def test_no_route_names_it_to_an_official_or_a_program(site):
     merged, found = merge(site), {}
-    for rule in (rule for rule in SHOWN if rule.is_api or "visitor" not in rule.admits):
-        for path in paths(merged, rule):
-            if fault := fault_in(path, merged.client(rule.highest).get(path)):
+    clients = {role: merged.client(role) for role in scene.ROLES}
+    # The crawl has read the public pages, and the admin site's lists show the same rows.
+    unread = (rule for rule in SHOWN if rule.is_api or "visitor" not in rule.admits)
+    for rule in (rule for rule in unread if not rule.route.startswith(("admin/", "account/"))):
+        for path in (path for path in paths(merged, rule) if not path.startswith(OF_NOBODY)):
+            if fault := fault_in(path, clients[rule.highest].get(path)):
                 found[path] = fault
     assert not found, told(found)
 
 
 def test_whatever_took_the_duplicates_slug_takes_the_one_that_is_now_shown(site):
     merged, found = merge(site), {}
-    naming = (rule for rule in RULES if "POST" in rule.methods or "PUT" in rule.methods)
+    writes = (rule for rule in RULES if {"POST", "PUT"}.intersection(rule.methods))
+    # The desk previews and confirms every kind of ruling in one way.
+    naming = (rule for rule in writes if rule.fills.get("verb", "disqualify") == "disqualify")
     for rule in (r for r in naming if "$ada" in r.sent or re.search("<duellist>|<who>", r.route)):
         with scene.undone():
             own = replace(merged, values=dict(merged.values))
