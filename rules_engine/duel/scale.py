@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from enum import StrEnum
+from typing import NamedTuple
 
 from rules_engine.core.event import Value
 from rules_engine.duel.play import (
@@ -81,6 +82,15 @@ class Tiebreak(StrEnum):
     MOST_KILLS = "most_kills"
 
 
+class MethodButton(NamedTuple):
+    """A play and a method in one tap. It is `named` if the scale gives it a label of its own."""
+
+    method: str
+    label: str
+    target: Target
+    named: bool
+
+
 class Scale(Value, frozen=True):
     name: str
     about: str = ""
@@ -116,3 +126,18 @@ class Scale(Value, frozen=True):
                 label = line.label or spelt_out(line.play).capitalize()
                 own.setdefault(line.play, PlayKind(label, target, repeats=not line.is_decisive))
         return COMMON | own
+
+    def method_buttons(self, play: str, kind: PlayKind) -> list[MethodButton]:
+        """One for each method that a line of this play pays for, or labels."""
+        lines = [line for line in self.lines if line.play == play]
+        usual = {"", kind.label, *(line.label for line in lines if not line.method)}
+        buttons: dict[str, MethodButton] = {}
+        for line in lines:
+            named = line.label not in usual
+            if line.method and (named or line.points or line.victim or line.is_decisive):
+                how = "on foot" if line.method == "on_foot" else f"by {spelt_out(line.method)}"
+                label = line.label if named else f"{kind.label} {how}"
+                aimed = line.victim and kind.target is Target.OPTIONAL and not kind.is_mishap
+                target = Target.REQUIRED if aimed else kind.target
+                buttons.setdefault(line.method, MethodButton(line.method, label, target, named))
+        return list(buttons.values())

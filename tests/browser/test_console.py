@@ -84,10 +84,10 @@ def test_two_browsers_score_together_while_a_third_watches(page, another_page, s
     tap(one, "Mobility", "Cy")
     saved(one)
     two.context.set_offline(False)
-    expect(two.locator("#refusal")).to_contain_text("went to the referee")
+    expect(two.locator("#notice")).to_contain_text("went to the referee")
     saved(two)
     two.reload()
-    expect(two.locator("#refusal")).to_be_visible()
+    expect(two.locator("#notice")).to_contain_text("went to the referee")
 
     expected = [*[("ada", "hit"), ("bo", "shot")] * 8, ("ada", "mobility_kill"), ("bo", "hit")]
     assert sorted(stored(site)) == sorted(expected)
@@ -126,7 +126,8 @@ def test_an_organizer_starts_a_duel_edits_its_scale_and_scores_by_keyboard(page,
 
 def test_a_refused_tap_is_shown_and_any_recent_entry_is_undone_in_one_tap(page, site):
     tap(console(page, site), "Ada", "Hit", "Kill", "Bo", "Kill", "Bo", "Miss")
-    expect(page.locator("#refusal")).to_contain_text("already lost its mobility and firepower")
+    expect(page.locator("#notice")).to_contain_text("already lost its mobility and firepower")
+    saved(page)
     page.locator("#recent li", has_text="Ada hits").get_by_role("button", name="Undo").click()
     saved(page)
     assert stored(site) == [("ada", "kill"), ("ada", "shot")]
@@ -181,10 +182,11 @@ def test_a_late_entrant_who_looks_like_a_member_is_asked_about(page, site):
         tap(page, "More")
         page.get_by_label("Name", exact=True).fill(typed)
         page.get_by_role("button", name="Enter", exact=True).click()
-        expect(page.locator("#questions")).to_contain_text(f"Is “{typed}”")
+    expect(page.locator("#notice")).to_contain_text("(1 of 2) Is “Tex Haloran”")
     page.reload()
-    page.get_by_role("button", name="Yes, Tex Halloran").click()
-    page.get_by_role("button", name="No, someone new").click()
+    for answer in ("Yes, Tex Halloran", "No, someone new"):
+        page.get_by_role("button", name="Answer").click()
+        page.get_by_role("button", name=answer).click()
     expect(page.locator("#cars button")).to_have_count(5)
-    expect(page.locator("#questions")).to_be_hidden()
+    expect(page.locator("#notice-action")).to_be_hidden()
     assert stored(site) == [("tex-halloran", "enter"), ("zoe-2", "enter")]

@@ -62,6 +62,9 @@ def _contents(name):
         return support.position()
     if name == "backups":
         return sorted(folder.path().iterdir())
+    if name == "drafts":
+        sessions = apps.get_model("sessions.Session").objects.order_by("pk")
+        return [kept for one in sessions if (kept := one.get_decoded().get("draft_scale"))]
     (model,) = (model for model in apps.get_models() if model.__name__ == name)
     return list(model.objects.order_by("pk").values_list())
 

@@ -4,7 +4,7 @@ from duellists.models.clubs import Club
 from tournaments.duels.scoring import operations, passes
 from tournaments.results.models.championships import Championship
 from website.scales import views as scales
-from website.scoring import views
+from website.scoring import installing, views
 from website.watching import views as watching
 from website.watching.duel_page import duel_parts
 from website.watching.feeds import as_notice
@@ -25,6 +25,9 @@ urlpatterns = [
     path("duels/<slug:slug>/console/", views.console, name="console"),
     path("score/<str:secret>/events/", views.pass_events, name="pass_events"),
     path("duels/<slug:slug>/console/events/", views.console_events, name="console_events"),
+    path("score/<str:secret>/manifest/", views.pass_manifest),
+    path("duels/<slug:slug>/console/manifest/", views.console_manifest),
+    path("console-worker.js", installing.worker, name="console_worker"),
     path("duels/<slug:slug>/close/", views.close, name="close_duel"),
     path("duels/<slug:slug>/settings/", views.settings, name="duel_settings"),
     path("duels/<slug:slug>/passes/", views.scoring_passes, name="passes"),
@@ -63,6 +66,9 @@ urlpatterns = [
         {"draw": watching.projected},
         name="projector_events",
     ),
+    path("clubs/<slug:slug>/scale/", scales.edit_draft, name="draft_scale"),
+    path("championships/<slug:slug>/scale/", scales.plan, name="plan_scale"),
+    path("championships/<slug:slug>/rounds/<int:number>/scale/", scales.plan, name="plan_scale"),
     path("duels/<slug:slug>/scale/", scales.edit, name="edit_scale"),
     path("duels/<slug:slug>/scale/example/", scales.example, name="scale_example"),
     path("duels/<slug:slug>/scale/replace/", scales.replace, name="replace_scale"),

@@ -30,6 +30,7 @@ from rules_engine.duel.stream import Heading
 from tournaments.duels.scales.staging import for_duel
 from tournaments.duels.scoring import operations, passes
 from tournaments.duels.scoring.answers import Live
+from tournaments.duels.scoring.ending import ending_now
 from tournaments.duels.scoring.models import ScoringPass
 from tournaments.duels.scoring.shown import DuelView
 from tournaments.results.models.duels import Duel
@@ -180,6 +181,14 @@ class Scoring(api.Resource):
         else:
             outcome = operations.send_tap(caller, duel=id, tap=given["tap"])
         return reporting(Response({"outcome": outcome, "live": _live(id)}), found)
+
+    @extend_schema(responses=shapes.EndingNowSerializer)
+    @action(detail=True)
+    def ending(self, request: Request, slug: str) -> Response:
+        """Who wins if the duel ends now, and whether a held tap would change that."""
+        caller, duel = self.caller, self.get_object()
+        passes.require_scorer(caller, duel.club_id, duel.id)
+        return Response(ending_now(self._view()))
 
     @api.writes(shapes.CloseSerializer, shapes.LiveSerializer)
     @action(["post"], detail=True)

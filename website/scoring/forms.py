@@ -58,6 +58,8 @@ class StartForm(SettingsForm, ChooseScaleForm):
 
 class CloseForm(PlainForm):
     version = version_field()
+    # How many held taps its page told of.
+    held = forms.IntegerField(widget=forms.HiddenInput, required=False)
     result = forms.ChoiceField(
         label="Who wins?",
         required=False,
@@ -68,8 +70,12 @@ class CloseForm(PlainForm):
         "Reason", help_text="Needed if you name winners or break a tie. It is public."
     )
 
-    def __init__(self, standing: Sequence[LiveEntrant], *args: Any, **kwargs: Any) -> None:
+    def __init__(
+        self, standing: Sequence[LiveEntrant], held: int, *args: Any, **kwargs: Any
+    ) -> None:
         super().__init__(*args, **kwargs)
+        self.initial = {**self.initial, "held": held}
+        self._held = held
         everyone = [(row["id"], row["name"]) for row in standing]
         self.fields["winners"].choices = everyone  # type: ignore[attr-defined]
         self._ties = []
@@ -94,6 +100,10 @@ class CloseForm(PlainForm):
             raise forms.ValidationError(
                 "To name winners, choose “Those ticked below” and tick them."
             )
+        # A held tap is no event, so the duel's version does not show that one has come.
+        if self._held > (data["held"] or 0):
+            self.data["held"] = self._held  # type: ignore[index]
+            raise forms.ValidationError("A tap was held after you opened this page. See below.")
         winners = tuple(data["winners"]) if data["result"] else None
         order = tuple(dict.fromkeys(data[name] for name in self._ties if data[name]))
         return {"call": Call(winners, order, data["reason"]), "version": data["version"]}

@@ -7,7 +7,13 @@ from rules_engine.duel.play import Party, Play
 from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.scoring.placing import Call
 from rules_engine.duel.stream import Heading
-from tournaments.duels.scoring.answers import Live, ShownHeldTap, ShownPlay, ShownSlot
+from tournaments.duels.scoring.answers import (
+    EndingNow,
+    Live,
+    ShownHeldTap,
+    ShownPlay,
+    ShownSlot,
+)
 from tournaments.duels.scoring.operations import settle_held_tap
 from tournaments.duels.scoring.passes import issue_pass
 from tournaments.duels.scoring.taps import Clock, Tap
@@ -51,6 +57,8 @@ class TapSerializer(api.Strict):
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if len(attrs.keys() & {"play", "undo", "clock"}) != 1:
             raise serializers.ValidationError("A tap has one of play, undo and clock.")
+        if attrs.get("undo") == "":
+            raise serializers.ValidationError({"undo": "Give an entry or a tap's id."})
         ask = attrs.pop("ask")
         return {"tap": Tap(**attrs), "ask": ask}
 
@@ -91,6 +99,7 @@ class CloseSerializer(api.Versioned):
 EntrySerializer = serializer_for(ShownPlay)
 SlotSerializer = serializer_for(ShownSlot)
 LiveSerializer = serializer_for(Live)
+EndingNowSerializer = serializer_for(EndingNow)
 
 
 class StartedSerializer(Likenesses, DuelSerializer):

@@ -1,3 +1,4 @@
+import secrets
 from functools import partial
 from typing import Any
 
@@ -15,8 +16,9 @@ from eventlog.errors import Forbidden
 from eventlog.operations import Caller
 from rules_engine.duel.scoring.placing import Call
 from tournaments.duels.scoring import operations, passes
+from tournaments.duels.scoring.ending import ending_now
 from tournaments.duels.scoring.models import ScoringPass
-from tournaments.duels.scoring.shown import DuelView, who_won
+from tournaments.duels.scoring.shown import DuelView
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.results.projections.duels import DUEL
@@ -31,7 +33,10 @@ from website.programmes.starting import heat_to_start
 from website.push.responses import page_response
 from website.push.roles import by_session, role_check
 from website.roster.asking import ask_about
+from website.scales.drafts import Draft, draft_in, forget_draft, keep_draft
+from website.scales.forms import ChooseScaleForm
 from website.scoring.forms import CloseForm, SettingsForm, StartForm
+from website.scoring.installing import manifest
 from website.watching.feeds import as_json, duel_feed
 
 
@@ -40,6 +45,14 @@ def start(request: HttpRequest, slug: str, within: type[Club | Championship]) ->
     parent: Any = permitted(request, Duty.SCORE, within, slug)
     club, championship = (parent.id, None) if within is Club else (parent.club_id, parent.id)
     heat = heat_to_start(request, parent)
+    draft = draft_in(request, club)
+    if draft and draft.back != request.get_full_path():
+        draft = None
+    scales = {"club": club, "planned": heat.scale, "draft": draft and draft.scale}
+    if "edit_scale" in request.POST and (editor := _to_scale_editor(request, **scales)):
+        return editor
+
+    planned = {"date": heat.today, "entrants": "\n".join(heat.names)} | heat.initial
 
     def begin(caller: Caller, data: dict[str, Any]) -> str:
         typed = [name for name, _ in data["entrants"]]
@@ -47,18 +60,29 @@ def start(request: HttpRequest, slug: str, within: type[Club | Championship]) ->
         data["entrants"] = [(meant.get(name, name), team) for name, team in data["entrants"]]
         data["repeat"] = repeat_answer(request)
         id = operations.start_duel(caller, club=club, championship=championship, **data)
+        forget_draft(request)
         return reverse("console", args=[Duel.objects.get(id=id).slug])
 
     return form_page(
         request,
-        partial(StartForm, club=club, planned=heat.scale, programmed=bool(championship)),
+        partial(StartForm, **scales, programmed=bool(championship)),
         begin,
-        initial={"date": heat.today, "entrants": "\n".join(heat.names)} | heat.initial,
+        initial=draft.typed if draft and draft.typed else planned,
         template="scoring/start.html",
         title="Score a duel live",
         submit="Start",
         up=parent,
     )
+
+
+def _to_scale_editor(request: HttpRequest, club: str, **scales: Any) -> HttpResponse | None:
+    """What has been typed waits in the session. None if the chosen scale cannot be read."""
+    chooser = ChooseScaleForm(request.POST, request.FILES, club=club, **scales)
+    if not chooser.is_valid():
+        return None
+    typed = {name: request.POST.get(name, "") for name in (*StartForm.base_fields, "ruleset")}
+    keep_draft(request, Draft(club, chooser.cleaned_data["scale"], request.get_full_path(), typed))
+    return redirect("draft_scale", Club.objects.get(id=club).slug)
 
 
 @never_cache
@@ -88,6 +112,18 @@ def pass_events(request: HttpRequest, secret: str) -> HttpResponseBase:
     return page_response(request, duel_feed(duel, as_json), role)
 
 
+@never_cache
+@require_safe
+def console_manifest(request: HttpRequest, slug: str) -> HttpResponse:
+    return manifest(permitted(request, Duty.SCORE, Duel, slug), reverse("console", args=[slug]))
+
+
+@never_cache
+@require_safe
+def pass_manifest(request: HttpRequest, secret: str) -> HttpResponse:
+    return manifest(_pass_holder(secret)[1], reverse("pass_console", args=[secret]))
+
+
 def _pass_holder(secret: str) -> tuple[Caller, Duel]:
     held = ScoringPass.valid().filter(id=ScoringPass.id_of(secret)).first()
     if held is None:
@@ -105,10 +141,14 @@ def _console(request: HttpRequest, duel: Duel, secret: str = "") -> HttpResponse
         events = reverse("pass_events", args=[secret])
     else:
         events = reverse("console_events", args=[duel.slug])
-    setup = {"duel": duel.id, "api": f"/api/v1/live/{duel.slug}/", "events": events, "pass": secret}
+    setup: dict[str, Any] = {"duel": duel.id, "events": events, "pass": secret}
+    setup |= {"api": f"/api/v1/live/{duel.slug}/", "worker": reverse("console_worker")}
+    # By this a console can tell whether it is the copy that its browser has kept.
+    setup["drawing"] = secrets.token_hex(8)
     view = _view(duel)
-    context = {"duel": duel, "setup": setup | {"live": view.live()}, "by_pass": bool(secret)}
-    context["fight"] = view.history.state.fight
+    fight = view.history.state.fight
+    setup |= {"live": view.live(), "full_depth": bool(fight and not fight.dropped)}
+    context = {"duel": duel, "setup": setup, "by_pass": bool(secret), "fight": fight}
     return render(request, "scoring/console.html", context)
 
 
@@ -119,6 +159,8 @@ def close(request: HttpRequest, slug: str) -> HttpResponse:
     if not duel.is_open:
         return redirect(duel)
 
+    ending = ending_now(view)
+
     def end(caller: Caller, data: dict[str, Any]) -> Duel:
         operations.close_duel(caller, duel=duel.id, **data)
         return duel
@@ -126,7 +168,7 @@ def close(request: HttpRequest, slug: str) -> HttpResponse:
     standing = view.standing(if_called=Call())
     return form_page(
         request,
-        partial(CloseForm, standing),
+        partial(CloseForm, standing, len(ending["held"])),
         end,
         initial={"version": view.history.version},
         template="scoring/close.html",
@@ -134,7 +176,7 @@ def close(request: HttpRequest, slug: str) -> HttpResponse:
         submit="End duel",
         up=duel,
         standing=standing,
-        who_won=who_won(standing),
+        ending=ending,
         doubts=view.doubts(),
         unsettled=fight.unsettled() if (fight := view.history.state.fight) else "",
         may=duties(caller_of(request), duel.club_id),

@@ -10,7 +10,7 @@ from rules_engine.core.event import Event
 from rules_engine.core.text import clean_text
 from rules_engine.duel.arena.fight import Fight
 from rules_engine.duel.deciding import plays_at_full_depth
-from rules_engine.duel.play import COMMON, Play, victim_of
+from rules_engine.duel.play import COMMON, Play, kind_of, victim_of
 from rules_engine.duel.scale import Scale
 from rules_engine.duel.scales.checks import clean_scale
 from rules_engine.duel.scoring import events
@@ -77,6 +77,19 @@ def take_back(duel: Scoring, entry: int) -> list[Event]:
     if duel.plays[entry].play.kind == "enter":
         duel.require_unmentioned(entry)
     return [events.PlayUndone(entry)]
+
+
+def contradicted_by(duel: Scoring, claim: Play) -> int | None:
+    """The latest play that must be undone before a claim to the same loss can be recorded."""
+    if not _takes_half(claim) or victim_of(claim) not in duel.scoreboard.entrants:
+        return None
+    if duel.scoreboard.halves_taken(claim):
+        return None
+    for entry, recorded in reversed(duel.plays.items()):
+        same_half = set(kind_of(recorded.play).halves) & set(kind_of(claim).halves)
+        if same_half and victim_of(recorded.play) == victim_of(claim):
+            return entry
+    return None
 
 
 def set_clock(

@@ -7,6 +7,7 @@ from rules_engine.core.errors import Refused
 from rules_engine.core.figures import check_points
 from rules_engine.core.text import clean_name
 from rules_engine.duel.play import (
+    COMMON,
     PHASES,
     Play,
     Target,
@@ -128,9 +129,14 @@ def _check_parties(scoreboard: Scoreboard, play: Play) -> None:
 
 
 def _kind(scoreboard: Scoreboard, written: str) -> str:
-    if (kind := common_name(written)) in scoreboard.plays:
+    if (kind := code(written)) in scoreboard.plays:
         return kind
     labels = {code(line.label): line.play for line in scoreboard.scale.lines if line.label}
+    # A club's own “Wreck” comes before the common play that may be written so.
+    if (own := labels.get(kind)) in scoreboard.plays and own not in COMMON:
+        return own
+    if (kind := common_name(written)) in scoreboard.plays:
+        return kind
     if labels.get(kind) in scoreboard.plays:
         return labels[kind]
     raise Refused(

@@ -89,6 +89,57 @@ def test_taps_after_the_close_are_kept_for_the_referee_and_added_once(api, final
     assert api.get(f"{LIVE}/held/").json()["count"] == 0
 
 
+def test_a_tap_that_is_undone_before_it_arrives_is_never_heard(api, final):
+    assert tap(api, 2, undo="tap-0001").json()["outcome"] == "stored"
+    tap(api, 1, "ada", "kill", "bo")
+    assert (scores(api)["Ada"], api.get(f"{LIVE}/held/").json()["count"]) == ("0", 0)
+    assert errors(tap(api, 3, undo="99"))[0] == errors(tap(api, 4, undo=""))[0] == 400
+
+
+def test_a_held_tap_is_withdrawn_by_its_own_console_alone(api, final):
+    api.post(f"{LIVE}/close/", {})
+    tap(api, 1, "ada", "kill", "bo", device="one")
+    assert errors(tap(api, 2, undo="tap-0001", device="two")) == (400, [("refused", "undo")])
+    assert api.get(f"{LIVE}/held/").json()["count"] == 1
+    tap(api, 3, undo="tap-0001", device="one")
+    assert api.get(f"{LIVE}/held/").json()["count"] == 0
+
+
+def test_undoing_a_move_of_the_clock_that_another_scorer_made_first_leaves_it(api, final):
+    for number in (1, 2):
+        tap(api, number, clock={"turn": 2})
+    turns = [
+        tap(api, 2 + n, clock={"turn": 1, "back": True, "reverses": f"tap-000{n}"}).json()["live"]
+        for n in (2, 1)
+    ]
+    assert [live["turn"] for live in turns] == [2, 1]
+
+
+def test_the_ending_says_which_held_taps_would_change_the_winner(api, final):
+    tap(api, 1, "ada", "kill", "bo", device="one", seen=5)
+    tap(api, 2, "cy", "kill", "bo", device="two", seen=5)
+    api.post(f"{LIVE}/close/", {})
+    tap(api, 3, "cy", "hit")
+    tap(api, 4, "Walk-In", "enter")
+    tap(api, 5, undo="tap-0001")
+    api.post(f"{LIVE}/reopen/", {"reason": "Why"})
+    before, ending = support.position(), api.get(f"{LIVE}/ending/").json()
+    assert (ending["who_wins"], [one["if_counted"] for one in ending["held"]]) == (
+        "Ada wins.",
+        ["Cy wins.", "", "", "Ada and Bo and Cy share first place."],
+    )
+    assert (support.position(), scores(api)["Ada"]) == (before, "2")
+
+
+def test_held_taps_may_change_the_winner_only_together(api, final):
+    api.post(f"{LIVE}/plays/", play("ada", "award", amount=3))
+    api.post(f"{LIVE}/close/", {})
+    for number in (1, 2):
+        tap(api, number, play=play("cy", "award", amount=2))
+    api.post(f"{LIVE}/reopen/", {"reason": "Why"})
+    assert api.get(f"{LIVE}/ending/").json()["if_all_counted"] == "Cy wins."
+
+
 def test_a_follower_hears_nothing_until_the_duel_moves(api, final):
     assert APIClient().get(f"{LIVE}/?since=5").status_code == 204
     tap(api, 1, clock={"turn": 4, "phase": 2})

@@ -101,6 +101,14 @@ def test_a_referee_settles_a_tie_in_the_closing_form(api, official, final, seaso
     assert "Least damage" in official.get(f"{PAGE}/").text
 
 
+def test_the_closing_form_stops_for_a_tap_that_was_held_after_it_was_opened(api, official, final):
+    tap(api, 1, "ada", "kill", "bo", device="one", seen=5)
+    typed = as_shown(official, f"{PAGE}/close/")
+    tap(api, 2, "cy", "kill", "bo", device="two", seen=5)
+    assert "If it counts: Cy wins." in official.post(f"{PAGE}/close/", typed).text
+    assert official.post(f"{PAGE}/close/", as_shown(official, f"{PAGE}/close/")).status_code == 302
+
+
 def test_a_disqualification_shows_in_the_box_score(api, client, final):
     tap(api, 1, "cy", "kill", "ada")
     api.post(f"{LIVE}/close/", {})

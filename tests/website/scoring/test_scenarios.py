@@ -21,7 +21,7 @@ from tournaments.careers.profiles.profile import Profile
 from tournaments.championships.archives.checking import check_archive
 from tournaments.duels.scoring.operations import restate_scale
 from tournaments.results.models.championships import Championship
-from website.scales.forms import ScaleForm
+from website.scales.editor import ScaleForm
 from website.scenarios.queries import scale_in
 
 THREE_EVENTS = """\

@@ -8,8 +8,11 @@ from tournaments.results.models.duels import Duel
 
 
 def for_duel(duel: Duel, scale: Scale, keep_staging: bool = True) -> Scale:
-    """The duel's staging stays, unless the scale has another scenario or a set-up of its own."""
-    old = scale_of(duel) if duel.scale_name and keep_staging else None
+    return keeping_staging(scale_of(duel) if duel.scale_name and keep_staging else None, scale)
+
+
+def keeping_staging(old: Scale | None, scale: Scale) -> Scale:
+    """The old staging stays, unless the scale has another scenario or a set-up of its own."""
     if not (old and old.staging):
         return scale
     stagings = (one.staging for one in shipped().values())

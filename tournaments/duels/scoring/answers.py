@@ -101,6 +101,13 @@ class OfferedThing(TypedDict):
     name: str
 
 
+class OfferedMethod(TypedDict):
+    method: str
+    label: str
+    target: Target
+    named: bool
+
+
 class PlayButton(TypedDict):
     play: str
     label: str
@@ -110,6 +117,7 @@ class PlayButton(TypedDict):
     priced: bool
     removes: Removal
     things: list[OfferedThing]
+    by_method: list[OfferedMethod]
 
 
 @as_answer()
@@ -120,7 +128,21 @@ class ShownHeldTap(TypedDict):
 
 
 @as_answer()
+class HeldAtEnding(TypedDict):
+    text: str
+    if_counted: Annotated[str, "Who would win, if that would change."]
+
+
+@as_answer()
+class EndingNow(TypedDict):
+    who_wins: str
+    held: Annotated[list[HeldAtEnding], "Taps that wait for the referee."]
+    if_all_counted: Annotated[str, "Who would win, if they change that only together."]
+
+
+@as_answer()
 class Live(TypedDict):
+    name: str
     version: int
     closed: bool
     ending: Annotated[Ending | None, "How it ended, or now could."]
@@ -135,7 +157,7 @@ class Live(TypedDict):
     recent: list[ShownPlay]
     plays: Annotated[
         list[AsObject[PlayButton]],
-        "Each has play, label, target, repeats, own, priced, removes and things.",
+        "Each has play, label, target, repeats, own, priced, removes, things and by_method.",
     ]
     methods: list[str]
     scenario: Annotated[str, "Its name, if the scale has one."]

@@ -44,7 +44,8 @@ class HeldTap(models.Model):
     tap = KeyField()
     body_json = models.TextField()
     arrived_at = models.DateTimeField(default=timezone.now)
-    # Kept once settled, so that a phone which sends it again is not heard twice.
+    # Kept once settled, so that a phone which sends it again is not heard twice. A tap that
+    # was withdrawn before it arrived has a settled row too.
     settled = models.BooleanField(default=False)
 
     class Meta:

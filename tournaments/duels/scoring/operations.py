@@ -70,7 +70,8 @@ def record_play(writer: Writer, *, duel: str, play: Play) -> str:
 
 @operation
 def undo_play(writer: Writer, *, duel: str, entry: int) -> str:
-    _undo(writer, _for_scorer(writer, duel), str(entry))
+    history = _for_scorer(writer, duel)
+    writer.save(history.add(plays.undo(history.state, entry)))
     return duel
 
 
@@ -182,12 +183,14 @@ def _carry_out(writer: Writer, history: History[DuelState], tap: Tap) -> None:
     if tap.play:
         _record(writer, history, tap.play, TapOrigin(tap.id, tap.device, tap.seen))
     elif clock := tap.clock:
+        if clock.reverses and clock.reverses not in scoring_of(history).taps:
+            return
         events = plays.set_clock(
             history.state, clock.turn, clock.phase, back=clock.back, tap=tap.id
         )
         writer.save(history.add(events))
     else:
-        _undo(writer, history, tap.undo)
+        _undo(writer, history, tap)
 
 
 def _record(writer: Writer, history: History[DuelState], play: Play, origin: TapOrigin) -> None:
@@ -207,9 +210,23 @@ def _record(writer: Writer, history: History[DuelState], play: Play, origin: Tap
     writer.save(*newcomers, history.add(events))
 
 
-def _undo(writer: Writer, history: History[DuelState], what: str) -> None:
-    played = scoring_of(history)
-    entry = played.taps.get(what) or (int(what) if what.isdecimal() else 0)
-    if not (entry or played.closed):
-        raise Refused("The play to be undone was never stored.")
-    writer.save(history.add(plays.undo(history.state, entry)))
+def entry_named(played: Scoring, what: str) -> int:
+    """By its number or its tap's id. It is 0 if that tap made no entry."""
+    return played.taps.get(what) or (int(what) if what.isdecimal() else 0)
+
+
+def _undo(writer: Writer, history: History[DuelState], tap: Tap) -> None:
+    entry = entry_named(scoring_of(history), tap.undo)
+    if entry or tap.undo.isdecimal():
+        writer.save(history.add(plays.undo(history.state, entry)))
+    else:
+        _withdraw(history.id, tap)
+
+
+def _withdraw(duel: str, undo: Tap) -> None:
+    """Take back a tap that made no entry. It may be with the referee, or still on its way."""
+    stand_in = {"body_json": msgspec.json.encode(undo).decode(), "settled": True}
+    held, _ = HeldTap.objects.get_or_create(duel=duel, tap=undo.undo, defaults=stand_in)
+    if held.body.device != undo.device and not held.settled:
+        raise Refused("Only the console that made that tap can withdraw it.", "undo")
+    HeldTap.objects.filter(pk=held.pk).update(settled=True)

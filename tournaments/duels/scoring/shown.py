@@ -240,6 +240,7 @@ class DuelView:
         # A play in doubt stays listed, however old, so that it can be undone.
         recent = [one for one in self.told[:-_RECENT] if one.doubt] + self.told[-_RECENT:]
         return {
+            "name": self.history.state.heading.name,
             "version": self.history.version,
             "closed": not is_open,
             "ending": played.closed.ending if played.closed else due,
@@ -275,6 +276,10 @@ class DuelView:
                 {"thing": one.key, "name": one.name}
                 for one in self.things.values()
                 if one.kind == on
+            ],
+            "by_method": [
+                {"method": one.method, "label": one.label, "target": one.target, "named": one.named}
+                for one in (scoreboard.scale.method_buttons(play, kind) if lines else ())
             ],
         }
 

@@ -8,18 +8,20 @@ from rules_engine.duel.play import Play
 ConsoleKey = Annotated[Slug, Longest(40)]
 
 
-@as_input("back")
+@as_input("back", "reverses")
 class Clock(msgspec.Struct, frozen=True):
     turn: int | None = None
     phase: int | None = None
     back: Annotated[bool, "Without it, the clock only advances."] = False
+    reverses: Annotated[ConsoleKey, "A tap's id. If that moved nothing, nor does this."] = ""
 
 
 @as_input()
 class Tap(msgspec.Struct, frozen=True):
     """One thing done on a console: a play, an undo or a move of the clock.
 
-    `undo` is an entry's number or, for a play that was still waiting to be sent, its tap's id.
+    `undo` is an entry's number or a tap's id. A tap that is held, or has yet to arrive, is
+    withdrawn by it.
     """
 
     id: str

@@ -7,7 +7,7 @@ from typing import Any
 
 from eventlog.progress import Progress, track, unwatched
 from rules_engine.core.errors import Refused
-from rules_engine.duel.play import Play, common_name
+from rules_engine.duel.play import Play, code, common_name
 from tournaments.imports.sheets import cells, opening
 from tournaments.imports.sheets.columns import settle_rivals
 from tournaments.imports.sheets.duels import Sheet
@@ -92,7 +92,8 @@ def _read_plays(gathered: Gathered, amounts: Numbers, findings: Findings) -> Non
 def _kind(cell: Any) -> str:
     if not (kind := common_name(cells.text(cell))):
         raise Refused("The play is missing.")
-    return kind
+    # Any other waits for the scale, which may have a “Wreck” of its own.
+    return kind if kind == "enter" else code(cells.text(cell))
 
 
 def _words(cell: Any) -> str:

@@ -104,6 +104,18 @@ function localZone(select) {
   if ([...select.options].some((option) => option.value === zone)) select.value = zone;
 }
 
+// A console that an account kept for use offline is not left for the next person.
+// A pass's is not the account's, and taps that wait to be sent are never thrown away.
+async function forgetConsoles() {
+  const accounts = (name) => name.startsWith("console:/duels/");
+  try {
+    Object.keys(localStorage).filter(accounts).forEach((key) => localStorage.removeItem(key));
+    if (isSecureContext) await Promise.all((await caches.keys()).filter(accounts).map((name) => caches.delete(name)));
+  } catch {
+    // Storage is switched off in this browser, so nothing was kept.
+  }
+}
+
 function enhanceTables(within) {
   within.querySelectorAll(".sheet[tabindex]").forEach(scrollHint);
   within.querySelectorAll(".sheet:not([tabindex])").forEach(reachable);
@@ -120,6 +132,7 @@ document.addEventListener("redrawn", (event) => enhanceTables(event.target));
 
 document.addEventListener("DOMContentLoaded", () => {
   enhanceTables(document);
+  if (document.querySelector("[data-signed-out]")) forgetConsoles();
   document.querySelectorAll("[data-theme-switch]").forEach(themeSwitch);
   document.querySelectorAll("[data-print]").forEach((b) => b.addEventListener("click", () => print()));
   document.querySelectorAll("[data-tick-all]").forEach(tickAll);

@@ -1,18 +1,26 @@
 // The scorer's console. It turns taps into plays; every rule and score is the server's.
 import { listen } from "../duelmaster/listen.js";
-import { $, drawCars, drawOutlook, drawRecent, el, fill } from "./draw.js";
+import { clockOf, clockTap, inWords, isSameTime, phaseAfter, turnAfter } from "./clock.js";
+import { clearDetails, detailsInWords, detailsOf, drawDetails, faultInDetails, stepTimes, wantsTarget } from "./details.js";
+import { $, el, fill } from "./draw.js";
+import { endDuel } from "./ending.js";
+import { drawLatest, openLog, rowsOf } from "./log.js";
+import { drawNotices, nameQuestion, openNotices, scenarioNotices } from "./notices.js";
+import { forgetConsole, keepConsole, keepLive, keptLive } from "./offline.js";
+import { drawPlays, drawThings, KEYS, kindOf, REMOVES } from "./pad.js";
 import { Queue } from "./queue.js";
+import { drawTiles, fitTiles } from "./tiles.js";
+import { OwnTaps } from "./undoing.js";
 
-const PHASES = 5;
-const KEYS = { s: "shot", h: "hit", k: "kill", m: "mobility_kill", f: "firepower_kill", r: "ram", d: "driver_kill" };
-const REMOVES = { duel: "disqualifies them from this duel", championship: "expels them from the whole championship" };
 const TURNED_AWAY = { 403: "You can no longer score this duel. Reload to see why.", 404: "This duel has been removed, or is no longer yours to see." };
+const FULL_DEPTH = "This duel is at full depth. Its clock, shots and kills come from the referee's console. Tap checkpoints and awards here.";
 
 const setup = JSON.parse($("setup").textContent);
-let live = setup.live;
+const kept = await keptLive(setup.drawing);
+let live = kept?.version > setup.live.version ? kept : setup.live;
 let actor = null; // Stays chosen, so that the next shot is one tap.
-let aiming = null; // A play that waits for its target.
-let placing = null; // A play, and its target, that wait for the thing that it was done to.
+let aiming = null; // A kind of play that waits for its target.
+let placing = null; // A kind of play, and its target, that wait for the thing that it was done to.
 let warning = "";
 let turnedAway = ""; // Why the server will no longer let this console listen.
 
@@ -23,241 +31,163 @@ try {
   $("prompt").textContent = "This browser is not letting the console save taps. Allow site data, then reload.";
   throw error;
 }
-
-function accept(latest) {
-  if (latest.version >= live.version) live = latest;
-}
+const ownTaps = new OwnTaps(queue);
 
 const entrant = (id) => live.entrants.find((each) => each.id === id);
-const kindOf = (play) => live.plays.find((kind) => kind.play === play);
 const inSeatOrder = () => [...live.entrants].sort((a, b) => a.number - b.number);
+const clock = () => clockOf(live, queue.pending);
+const rows = () => rowsOf(live.recent, queue, live.closed);
 
-function clock() {
-  const rank = ({ turn, phase }) => (turn ?? 0) * 10 + (phase ?? 0);
-  const ours = queue.pending.findLast((item) => item.tap.clock)?.tap.clock;
-  const set = ours && (ours.back || rank(ours) > rank(live)) ? ours : live;
-  return { turn: set.turn ?? (live.needs_turn ? 1 : null), phase: set.phase };
+function accept(latest) {
+  if (latest.version < live.version) return;
+  live = latest;
+  ownTaps.follow(live);
+  keepLive(live);
+  draw({ isNews: true });
 }
 
-function send(tap, text) {
-  warning = "";
-  try {
-    queue.add(tap, text, live.version);
-    navigator.vibrate?.(15);
-  } catch {
-    warning = "That tap was NOT saved: this device has no room.";
-  }
+function say(text = "") {
+  warning = text;
   draw();
 }
 
-function nextTurn(by) {
-  const { turn, phase } = clock();
-  send({ clock: { turn: Math.max(1, (turn ?? 0) + by), phase: phase && 1, back: by < 0 } }, "Clock");
+function saving(change) {
+  try {
+    say(change());
+    navigator.vibrate?.(15);
+  } catch {
+    say("That tap was NOT saved: this device has no room.");
+  }
 }
 
-function nextPhase() {
-  const { turn, phase } = clock();
-  const next = phase === PHASES ? { turn: turn + 1, phase: 1 } : { turn: turn ?? 1, phase: (phase ?? 0) + 1 };
-  send({ clock: next }, "Clock");
+const send = (tap, text, move) => saving(() => ownTaps.add({ id: queue.add(tap, text, live.version), text, ...move }));
+
+function moveClock(next) {
+  const from = clock();
+  const to = next(from);
+  if (!isSameTime(from, to)) send(clockTap(from, to), `Clock to ${inWords(to)}`, { from, to });
 }
 
 function pick(id) {
   if (aiming && id !== actor) return record(aiming, id);
-  [actor, aiming, placing, warning] = [id, null, null, ""];
-  draw();
+  if (aiming || placing) cancel();
+  actor = id;
+  say();
 }
 
-function choose(play) {
-  const kind = kindOf(play);
-  const wantsTarget = kind.target === "required" || (kind.target === "optional" && ($("aim").checked || play === "surrender"));
+function choose(kind) {
+  const needsTarget = kind.target === "required" || (kind.target === "optional" && (wantsTarget() || kind.play === "surrender"));
+  const fault = actor ? faultInDetails(kind) : "First tap who did it.";
   $("more").close();
-  warning = !actor ? "First tap who did it." : play === "award" && !$("amount").value ? "Give the award's points under More." : "";
-  placing = null;
-  aiming = !warning && wantsTarget ? play : null;
-  if (warning || aiming) return draw();
-  record(play);
+  [aiming, placing] = [!fault && needsTarget ? kind : null, null];
+  if (fault || aiming) say(fault);
+  else record(kind);
 }
 
 // With no `thing` it asks for one, if the play has any. An empty one means that it was skipped.
-function record(play, target, thing) {
-  const kind = kindOf(play);
-  placing = !thing && kind.things.length ? { play, target } : null;
-  if (placing) {
-    aiming = null;
-    return draw();
-  }
-  if (/^\D?[1-9]\d{0,2},\d{3}/.test($("amount").value.trim())) {
-    [aiming, warning] = [null, "Not saved. Under More, write the amount with no comma."];
-    return draw();
-  }
-  if (REMOVES[kind.removes] && !confirm(`${entrant(actor).name}: ${kind.label}. This ${REMOVES[kind.removes]}. Record it?`)) return cancel();
-  const typed = $("amount").value.trim().replace(",", ".").replace("−", "-") || (kind.repeats && times());
-  if (kind.repeats && /\D/.test(times())) {
-    [aiming, warning] = [null, "Not saved. The count must be a whole number."];
-    return draw();
-  }
-  const details = { ...clock(), method: $("method").value, note: $("note").value };
-  if (typed) details.amount = typed;
-  if ($("shared").value) details.shared_with = [$("shared").value];
-  if (thing?.thing) details.thing = thing.thing;
-  const text = `${entrant(actor).name}: ${[kind.label, entrant(target)?.name, thing?.name, typed && `×${typed}`].filter(Boolean).join(", ")}`;
-  $("times").value = 1;
-  aiming = null;
-  $("details").reset();
-  send({ play: { play, duellist: actor, target, ...details } }, text);
+function record(kind, target, thing) {
+  const fault = faultInDetails(kind);
+  [aiming, placing] = [null, !fault && !thing && kind.things.length ? { kind, target } : null];
+  if (fault || placing) return say(fault);
+  const who = entrant(actor).name;
+  if (REMOVES[kind.removes] && !confirm(`${who}: ${kind.label}. This ${REMOVES[kind.removes]}. Record it?`)) return cancel();
+  const play = { play: kind.play, duellist: actor, target, thing: thing?.thing, ...clock(), ...detailsOf(kind) };
+  clearDetails();
+  send({ play }, `${who}: ${[kind.label, entrant(target)?.name, thing?.name, play.amount && `×${play.amount}`].filter(Boolean).join(", ")}`);
 }
 
-const times = () => $("times").value.trim().replace(/^1$/, "");
-
-function step(by) {
-  $("times").value = Math.max(1, (parseInt($("times").value, 10) || 1) + by);
-  warning = "";
-  draw();
+// Whatever was set for the play goes with it.
+function cancel() {
+  const dropped = detailsInWords();
+  [aiming, placing] = [null, null];
+  clearDetails();
+  say(dropped && `Cancelled: ${dropped}`);
 }
 
-function rows() {
-  const items = queue.items;
-  const undoing = new Set(queue.pending.map((item) => item.tap.undo));
-  const stored = new Set(live.recent.map((entry) => entry.tap));
-  const waiting = items
-    .filter((item) => item.answer || !(item.tap.clock || stored.has(item.tap.id)))
-    .map((item) => ({
-      id: item.tap.id,
-      ours: !item.tap.undo,
-      text: item.text,
-      state: item.answer ? "refused" : "pending",
-      detail: item.answer,
-      asks: Boolean(item.like),
-      action: item.answer ? "Dismiss" : item.tap.play && !undoing.has(item.tap.id) && "Undo",
-    }));
-  const recent = live.recent.map((entry) => ({
-    id: String(entry.entry),
-    ours: entry.device === queue.device,
-    text: `${entry.when ? `${entry.when} · ` : ""}${entry.text}`,
-    state: entry.doubt ? "doubt" : "stored",
-    detail: [...entry.credits.map((credit) => `${credit.name} ${credit.points}`), entry.effect, entry.doubt].filter(Boolean).join(" · "),
-    action: !live.closed && !undoing.has(String(entry.entry)) && !undoing.has(entry.tap) && "Undo",
-  }));
-  return [...waiting.reverse(), ...recent];
+function dismiss(id) {
+  const item = queue.find(id);
+  if (!item) return;
+  if (!item.held) ownTaps.drop(id);
+  queue.remove(item);
 }
 
 function act(row) {
-  if (row.action === "Dismiss") queue.remove({ tap: { id: row.id } });
-  else send({ undo: row.id }, `Undo ${row.text}`);
-  warning = `${row.action === "Dismiss" ? "Dismissed" : "Undone"}: ${row.text}`;
-  draw();
+  if (row.action === "Dismiss") dismiss(row.id);
+  else saving(() => ownTaps.undoPlay(row, live));
 }
 
-// Only this device's own, so that it never takes back what another scorer has just entered.
+// A play that is half made is the last thing that the scorer did.
 function undoLast() {
-  const last = rows().find((row) => row.ours && row.action);
-  if (last) return act(last);
-  warning = "You have nothing to undo. Others' plays are in the list.";
-  draw();
+  if (aiming || placing || detailsInWords()) return cancel();
+  saving(() => ownTaps.undoLast(live, rows().find((row) => row.ours && row.action)));
 }
 
 async function end() {
   $("more").close();
-  if (queue.pending.length) warning = "Some taps have not been sent yet. End the duel when they have.";
-  else if (queue.items.some((item) => item.like)) warning = "First say who the late entrant is.";
-  else if (!setup.pass) location.href = $("end").dataset.page;
-  else if (confirm("End the duel as it stands?")) {
-    const { status, body } = await queue.request("close/", { version: live.version });
-    if (status === 200) accept(body);
-    else warning = body?.errors[0].detail ?? "No connection, so the duel is still open.";
-  }
-  draw();
+  cancel();
+  say(await endDuel(queue, live, accept));
 }
 
-function playButton(kind) {
-  const key = Object.keys(KEYS).find((letter) => KEYS[letter] === kind.play);
-  const label = kind.label.replace(/^(Mobility|Firepower) kill$/, "$1");
-  return el("button", { className: `button play-${kind.play}${kind.own ? " own" : ""}${REMOVES[kind.removes] ? " removes" : ""}`, type: "button", onclick: () => choose(kind.play) }, label, key && el("kbd", { ariaHidden: "true" }, key));
+function answered(item) {
+  if (!item.like) return { text: `${item.text}. ${item.answer}`, tone: "error", choices: [["OK", () => dismiss(item.tap.id)]] };
+  return nameQuestion(item, (duellist, name) => {
+    dismiss(item.tap.id);
+    send({ play: { ...item.tap.play, duellist } }, `${name} enters`);
+  });
 }
 
-// In a scenario its own plays come first, then the common ones that its scale has a line for.
-function quickPlays() {
-  const kills = ["kill", "mobility_kill", "firepower_kill"];
-  if (!live.scenario) return [...(live.counts_shots ? ["shot", "hit"] : ["ram", "driver_kill"]), ...kills].map(kindOf);
-  const wanted = (kind) => kind.priced || kind.play === "kill" || (live.counts_shots && ["shot", "hit"].includes(kind.play));
-  return [...live.plays.filter((kind) => kind.own), ...["shot", "hit", "ram", ...kills].map(kindOf).filter(wanted)];
-}
-
-function thingButton(thing) {
-  return el("button", { className: "button", type: "button", onclick: () => record(placing.play, placing.target, thing) }, thing.name);
-}
-
-// A late entrant looks like someone else. The answer is sent as a tap of its own.
-function nameQuestion(item) {
-  const { play } = item.tap;
-  const choice = (label, duellist, name) => {
-    const onclick = () => {
-      queue.remove(item);
-      send({ play: { ...play, duellist } }, `${name} enters`);
-    };
-    return el("button", { className: "button", type: "button", onclick }, label);
-  };
-  const question = `Is “${play.duellist}” the same duellist as ${item.like.map((one) => one.described).join(" or ")}?`;
-  const yeses = item.like.map((one) => choice(`Yes, ${one.described}`, `[${one.slug}]`, one.name));
-  const no = choice("No, someone new", play.duellist, play.duellist);
-  return el("div", {}, el("p", {}, el("b", {}, question)), el("div", { className: "actions" }, ...yeses, no));
+// The most pressing first.
+function notices() {
+  const stopped = queue.refusal || turnedAway;
+  return [
+    stopped && { text: stopped, tone: "error", choices: [["Reload", () => location.reload()]] },
+    ...queue.items.filter((item) => item.answer).map(answered),
+    live.ending_due && { text: `This duel can end on ${live.ending_due}.`, tone: "success", choices: [["End it", end]] },
+    ...scenarioNotices(live, clock()),
+    queue.isOffline && { text: "No connection. Keep scoring: taps are saved on this device." },
+    setup.full_depth && { text: FULL_DEPTH, choices: $("referee") ? [["Referee", () => $("referee").click()]] : [] },
+  ].filter(Boolean);
 }
 
 function prompt(shown) {
+  const details = detailsInWords();
+  const begun = (kind) => `${entrant(actor).name}: ${[kind.label, details].filter(Boolean).join(", ")}.`;
   if (warning) return warning;
-  if (aiming) return `${entrant(actor).name}: ${kindOf(aiming).label}. Tap the target.`;
-  if (placing) return `${entrant(actor).name}: ${kindOf(placing.play).label}. Which one?`;
-  const extras = [$("method").value.replaceAll("_", " "), $("amount").value || (times() && `×${times()}`), entrant($("shared").value)?.name].filter(Boolean);
-  if (extras.length) return `Next play: ${extras.join(", ")}`;
+  if (aiming) return `${begun(aiming)} Tap the target.`;
+  if (placing) return `${begun(placing.kind)} Which one?`;
+  if (details) return `Next play: ${details}`;
   return shown.length && actor ? `Last: ${shown[0].text}` : "Tap a duellist, then what they did.";
 }
 
-function draw() {
-  if (!entrant(actor)) [actor, aiming, placing] = [null, null, null];
-  if (placing && !kindOf(placing.play)) placing = null;
-  const shown = rows();
+function drawTop() {
   const { turn, phase } = clock();
   const waiting = queue.pending.length;
-  const refused = shown.filter((row) => row.state === "refused" && !row.asks);
+  const state = waiting ? `${waiting} pending` : turnedAway || queue.refusal ? "Stopped" : queue.isOffline ? "Offline" : "Saved";
+  const running = live.entrants.filter((each) => each.running).length;
+  $("name").textContent = live.name;
+  document.title = `Scoring ${live.name} · Duelmaster`;
   $("turn").textContent = turn ? `Turn ${turn}` : "Start clock";
   $("phase").textContent = phase ? `Phase ${phase}` : "Phase";
-  $("sync").textContent = waiting ? `${waiting} pending` : turnedAway ? "Stopped" : queue.problem ? "Offline" : "Saved";
-  $("sync").className = waiting || turnedAway || queue.problem ? "sync waiting" : "sync";
-  $("prompt").textContent = prompt(shown);
-  $("prompt").className = warning || aiming || placing ? "asking" : "";
-  for (const [id, text] of [
-    ["trouble", queue.problem || turnedAway],
-    ["refusal", refused.length ? `${refused[0].text}. ${refused[0].detail}` : ""],
-    ["due", live.ending_due && `This duel can end on ${live.ending_due}.`],
-  ]) {
-    $(id).hidden = !text;
-    $(id).firstElementChild.textContent = text;
-  }
-  $("closed").hidden = !live.closed;
-  $("pad").hidden = $("clock").hidden = $("shortcuts").hidden = live.closed;
-  $("nobody").hidden = !(aiming && kindOf(aiming).target === "optional");
-  $("cancel").hidden = !(aiming || placing);
-  $("skip").hidden = $("things").hidden = !placing;
-  $("keys").hidden = Boolean(placing);
-  $("stepper").hidden = !live.scenario;
-  $("pad").classList.toggle("staged", Boolean(live.scenario));
-  $("cars").classList.toggle("aiming", Boolean(aiming));
-  fill("questions", queue.items.filter((item) => item.like), nameQuestion);
-  $("questions").hidden = !$("questions").children.length;
-  drawCars(inSeatOrder(), actor, pick);
-  drawRecent(shown, act);
-  drawOutlook(live.outlook, live.needs_phase && !phase && !live.closed && "Tap Phase to keep the clock: a collapse is timed by it.");
-  fill("quick", quickPlays(), playButton);
-  fill("own", live.plays.filter((kind) => kind.own && !live.scenario), playButton);
-  fill("things", placing ? kindOf(placing.play).things : [], thingButton);
-  fill("others", live.plays.filter((kind) => kind.play !== "enter"), playButton);
-  fill("method", ["", ...live.methods], (method) => new Option(method.replaceAll("_", " ") || "Any", method));
-  fill("shared", [["Nobody", ""], ...inSeatOrder().map((each) => [each.name, each.id])], (pair) => new Option(...pair));
+  Object.assign($("sync"), { textContent: state, className: state === "Saved" ? "sync" : "sync waiting" });
+  drawNotices(notices(), `${running} of ${live.entrants.length} running · Scale: ${live.scale}`);
 }
 
-function cancel() {
-  [aiming, placing, warning] = [null, null, ""];
-  draw();
+function draw({ isNews = false } = {}) {
+  if (!entrant(actor)) [actor, aiming, placing] = [null, null, null];
+  const shown = rows();
+  const isAsking = Boolean(aiming || placing || detailsInWords());
+  drawTop();
+  Object.assign($("prompt"), { textContent: prompt(shown), className: warning || isAsking ? "asking" : "" });
+  $("closed").hidden = !live.closed;
+  $("nobody").hidden = aiming?.target !== "optional";
+  $("cancel").hidden = !isAsking;
+  $("cars").classList.toggle("aiming", Boolean(aiming));
+  drawTiles(inSeatOrder(), actor, pick);
+  drawLatest(shown, { isNews, act, onMoved: () => say("Nothing was undone: the list had just changed. Tap again.") });
+  fill("outlook", live.outlook.reports, (one) => el("li", { className: one.alert ? "alert" : "" }, el("b", {}, one.name), ` ${one.state}`));
+  drawPlays(live, choose);
+  drawThings(placing?.kind.things ?? [], (thing) => record(placing.kind, placing.target, thing));
+  drawDetails(live.methods, inSeatOrder());
 }
 
 // It is the queue's own requests that tell it of trouble, and that the trouble is over.
@@ -269,36 +199,49 @@ async function checkConnection() {
 
 function onBreak(status) {
   turnedAway = TURNED_AWAY[status] ?? "";
+  if (turnedAway) forgetConsole();
   checkConnection();
 }
 
 function onMessage(latest) {
   turnedAway = "";
   accept(latest);
-  draw();
-  if (queue.problem) checkConnection();
+  if (queue.isOffline || queue.refusal) checkConnection();
+}
+
+function step(by) {
+  stepTimes(by);
+  say();
 }
 
 const BUTTONS = {
-  turn: () => nextTurn(1),
-  "turn-back": () => nextTurn(-1),
-  phase: nextPhase,
+  turn: () => moveClock((now) => turnAfter(now, 1)),
+  "turn-back": () => moveClock((now) => turnAfter(now, -1)),
+  phase: () => moveClock(phaseAfter),
   undo: undoLast,
   cancel,
   nobody: () => record(aiming),
-  skip: () => record(placing.play, placing.target, {}),
+  skip: () => record(placing.kind, placing.target, {}),
   fewer: () => step(-1),
   oftener: () => step(1),
+  "open-log": () => openLog(queue, live, act),
+  "open-notices": openNotices,
   "open-more": () => $("more").showModal(),
-  "close-more": () => $("more").close(),
-  dismiss: () => act(rows().find((row) => row.state === "refused" && !row.asks)),
+  "close-more": () => {
+    $("more").close();
+    cancel();
+  },
   end,
-  "end-now": end,
 };
 for (const [id, click] of Object.entries(BUTTONS)) $(id).onclick = click;
-$("more").onclose = $("times").oninput = draw;
+$("more").oncancel = cancel;
+$("times").oninput = () => say();
 $("times").onfocus = () => $("times").select();
-$("details").onsubmit = (event) => event.preventDefault();
+$("details").onsubmit = (event) => {
+  event.preventDefault();
+  $("more").close();
+  say();
+};
 $("late").onsubmit = (event) => {
   event.preventDefault();
   const [duellist, team] = [$("late-name").value, $("late-team").value];
@@ -307,15 +250,20 @@ $("late").onsubmit = (event) => {
   send({ play: { play: "enter", duellist, team, ...clock() }, ask: true }, `${duellist} enters`);
 };
 addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || $("more").open || live.closed) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || document.querySelector("dialog[open]") || live.closed) return;
   if (event.target === $("times")) return event.key === "Enter" && $("times").blur();
   const key = event.key.toLowerCase();
   const seat = /^\d$/.test(key) && inSeatOrder()[(Number(key) + 9) % 10];
   if (seat) pick(seat.id);
-  else if (KEYS[key]) choose(KEYS[key]);
-  else ({ u: undoLast, t: BUTTONS.turn, p: nextPhase, o: BUTTONS["open-more"], escape: cancel })[key]?.();
+  else if (KEYS[key]) choose(kindOf(live, KEYS[key]));
+  else ({ u: undoLast, t: BUTTONS.turn, p: BUTTONS.phase, o: BUTTONS["open-more"], escape: cancel })[key]?.();
 });
 
+// A browser may fill a form in again on a reload.
+clearDetails();
+ownTaps.follow(live);
 draw();
+fitTiles();
 queue.send();
 listen(setup.events, { onMessage, onBreak });
+keepConsole(setup.worker).then(() => keepLive(live));

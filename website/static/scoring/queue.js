@@ -19,15 +19,17 @@ export class Queue {
   constructor(setup, { onLive, onChange }) {
     Object.assign(this, { setup, onLive, onChange });
     this.prefix = `duelmaster:${setup.duel}:`;
-    this.problem = "";
+    this.isOffline = false;
+    this.refusal = ""; // Why the server takes no taps from this console.
     this.sending = false;
     this.device = localStorage.getItem("duelmaster:device") ?? randomId();
     localStorage.setItem("duelmaster:device", this.device);
     addEventListener("online", () => this.send());
-    addEventListener("storage", () => this.onChange());
+    addEventListener("storage", () => this.onChange({ isNews: true }));
   }
 
   // Oldest first. One with an `answer` was refused or held, and stays until it is dismissed.
+  // One that is `unsent` has never left this device.
   get items() {
     return Object.keys(localStorage)
       .filter((key) => key.startsWith(this.prefix))
@@ -40,10 +42,26 @@ export class Queue {
     return this.items.filter((item) => !item.answer);
   }
 
-  add(tap, text, seen) {
-    const order = (this.items.at(-1)?.order ?? 0) + 1;
-    this.save({ order, text, tap: { ...tap, id: randomId(), device: this.device, seen } });
-    this.send();
+  find(id) {
+    return JSON.parse(localStorage.getItem(this.prefix + id));
+  }
+
+  // Returns the tap's id.
+  add(tap, text, seen, order = (this.items.at(-1)?.order ?? 0) + 1) {
+    const id = randomId();
+    this.save({ order, text, unsent: true, tap: { ...tap, id, device: this.device, seen } });
+    queueMicrotask(() => this.send());
+    return id;
+  }
+
+  // A play that is taken back is never sent again. If it was ever sent, it may have arrived though
+  // no answer did, so an undo goes in its place. The server then undoes it, withdraws it from the
+  // referee, or turns it away when it comes.
+  takeBack(id, text, seen) {
+    const item = this.find(id);
+    const cannotCount = item && (item.unsent || (item.answer && !item.held));
+    if (!cannotCount) this.add({ undo: id }, text, seen, item?.order);
+    if (item) this.remove(item);
   }
 
   save(item) {
@@ -51,9 +69,9 @@ export class Queue {
     this.onChange();
   }
 
-  remove(item) {
+  remove(item, cause) {
     localStorage.removeItem(this.prefix + item.tap.id);
-    this.onChange();
+    this.onChange(cause);
   }
 
   // One at a time, in order. With no answer, the same tap goes again: the server hears it once.
@@ -63,13 +81,11 @@ export class Queue {
     clearTimeout(this.retry);
     try {
       for (let item; (item = this.pending[0]); ) {
+        if (item.unsent) this.save(item = { ...item, unsent: false });
         const { status, body } = await this.request("taps/", item.tap);
+        if (![200, 400, 404].includes(status)) break;
         if (status === 200) this.onLive(body.live);
-        if (status === 200 && body.outcome === "stored") this.remove(item);
-        else if (status === 200 && body.outcome === "asked") this.save({ ...item, answer: KEPT.asked, like: body.likenesses[0].like });
-        else if (status === 200) this.save({ ...item, answer: KEPT[body.outcome] });
-        else if (status === 400 || status === 404) this.save({ ...item, answer: `Refused: ${body.errors[0].detail}` });
-        else break;
+        this.settle(item, body);
       }
     } finally {
       this.sending = false;
@@ -77,8 +93,16 @@ export class Queue {
     }
   }
 
+  settle(item, { outcome, likenesses, errors }) {
+    // It may have been taken back while it was on its way.
+    if (outcome === "stored" || !this.find(item.tap.id)) this.remove(item, { isNews: true });
+    else if (errors) this.save({ ...item, answer: `Refused: ${errors[0].detail}` });
+    else if (outcome === "asked") this.save({ ...item, answer: KEPT.asked, like: likenesses[0].like });
+    else this.save({ ...item, answer: KEPT[outcome], held: true });
+  }
+
   // Never throws. Status 0 means that there was no answer of ours, as behind a shop's log-in page.
-  async request(path, body) {
+  async request(path, body, isRetry = false) {
     const csrf = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
     const headers = { "Content-Type": "application/json", "X-CSRFToken": csrf };
     if (this.setup.pass) headers.Authorization = `Pass ${this.setup.pass}`;
@@ -94,19 +118,23 @@ export class Queue {
       // The status stays 0.
     }
     clearTimeout(timer);
+    if (answer.status === 403 && answer.body.errors[0].detail.startsWith("CSRF") && !isRetry) {
+      // The token's cookie has gone since this page was sent, or kept. Fetching the page sets another.
+      await fetch(location.pathname, { method: "HEAD" }).catch(() => {});
+      return this.request(path, body, true);
+    }
     this.note(answer, Boolean(body));
     return answer;
   }
 
   note({ status, body }, wrote) {
-    const before = this.problem;
+    const before = [this.isOffline, this.refusal].join();
+    this.isOffline = status === 0 || status === 429 || status >= 500;
     if (status === 401 || status === 403) {
-      this.problem = this.setup.pass || status === 403 ? body.errors[0].detail : "You are signed out. Reload to sign in.";
-    } else if (status === 0 || status === 429 || status >= 500) {
-      this.problem = "No connection. Keep scoring: taps are saved on this device.";
-    } else if (wrote || !this.pending.length) {
-      this.problem = "";
+      this.refusal = this.setup.pass || status === 403 ? body.errors[0].detail : "You are signed out. Reload to sign in.";
+    } else if (!this.isOffline && (wrote || !this.pending.length)) {
+      this.refusal = "";
     }
-    if (this.problem !== before) this.onChange();
+    if ([this.isOffline, this.refusal].join() !== before) this.onChange();
   }
 }
