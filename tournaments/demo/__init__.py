@@ -13,8 +13,8 @@ from tournaments.demo.league import convention, league
 from tournaments.demo.live import club_night
 from tournaments.demo.low_points import low_points
 from tournaments.demo.rodeo import rodeo
-from tournaments.demo.slips import slips
 from tournaments.demo.second_thoughts import second_thoughts
+from tournaments.demo.slips import slips
 from tournaments.demo.sponsors import sponsors
 from tournaments.demo.spreadsheet import spreadsheet
 from tournaments.demo.strangers import strangers

@@ -14,10 +14,10 @@ from tournaments.changes.words.record import (
     Weight,
     Words,
     at_desk,
-    described,
     on_page,
 )
 from tournaments.changes.words.removals import remove
+from tournaments.changes.words.settings import description, restatement
 
 _PHASES = {
     Phase.DRAFT: "made {} a draft",
@@ -29,19 +29,6 @@ _in_programme = on_page("Change this on the round's page.", "programme")
 
 def _edit(step: Step[Any], **fields: Any) -> Undo:
     return partial(edit_championship, championship=step.id, **fields)
-
-
-def _description_before(step: Step[stream.ChampionshipDescribed]) -> Any:
-    return step.earlier(stream.ChampionshipCreated, stream.ChampionshipDescribed)
-
-
-def _describe_again(step: Step[stream.ChampionshipDescribed]) -> Undo:
-    was = _description_before(step)
-    return _edit(step, name=was.name, about=was.about)
-
-
-def _restate_again(step: Step[stream.TableRuleRestated]) -> Undo:
-    return _edit(step, rule=step.earlier(stream.ChampionshipCreated, stream.TableRuleRestated).rule)
 
 
 def _set_programme_back(step: Step[proceedings.ProgrammeSet]) -> Undo:
@@ -72,16 +59,13 @@ WORDS: Subject = (
         remove,
         weight=Weight.MAJOR,
     ),
-    Words(
-        stream.ChampionshipDescribed,
-        lambda step: described(step, _description_before(step)),
-        _describe_again,
-        allowed_when_closed=True,
-    ),
-    Words(
+    description(stream.ChampionshipDescribed, stream.ChampionshipCreated, edit_championship),
+    restatement(
         stream.TableRuleRestated,
-        lambda step: f"changed the table rule of {step.name}",
-        _restate_again,
+        stream.ChampionshipCreated,
+        edit_championship,
+        "rule",
+        "table rule",
     ),
     Words(
         stream.ChampionshipClosed,

@@ -5,24 +5,11 @@ from rules_engine.championship.circuits import stream
 from rules_engine.championship.circuits.stream import LegDropped, LegSet
 from tournaments.championships.circuits.operations import drop_leg, edit_circuit, set_leg
 from tournaments.changes.steps import Step
-from tournaments.changes.words.record import Subject, Undo, Weight, Words, described
+from tournaments.changes.words.record import Subject, Undo, Weight, Words
 from tournaments.changes.words.removals import remove
+from tournaments.changes.words.settings import description, restatement
 
 _LEGS = (LegSet, LegDropped)
-
-
-def _description_before(step: Step[stream.CircuitDescribed]) -> Any:
-    return step.earlier(stream.CircuitFounded, stream.CircuitDescribed)
-
-
-def _describe_again(step: Step[stream.CircuitDescribed]) -> Undo:
-    was = _description_before(step)
-    return partial(edit_circuit, circuit=step.id, name=was.name, about=was.about)
-
-
-def _restate_again(step: Step[stream.CircuitRuleRestated]) -> Undo:
-    was = step.earlier(stream.CircuitFounded, stream.CircuitRuleRestated)
-    return partial(edit_circuit, circuit=step.id, rule=was.rule)
 
 
 def _leg(step: Step[Any]) -> str:
@@ -54,15 +41,9 @@ WORDS: Subject = (
         remove,
         weight=Weight.MAJOR,
     ),
-    Words(
-        stream.CircuitDescribed,
-        lambda step: described(step, _description_before(step)),
-        _describe_again,
-    ),
-    Words(
-        stream.CircuitRuleRestated,
-        lambda step: f"changed the table rule of {step.name}",
-        _restate_again,
+    description(stream.CircuitDescribed, stream.CircuitFounded, edit_circuit),
+    restatement(
+        stream.CircuitRuleRestated, stream.CircuitFounded, edit_circuit, "rule", "table rule"
     ),
     Words(LegSet, _leg_set, _put_leg_back, rivals=_LEGS, per=("championship",)),
     Words(

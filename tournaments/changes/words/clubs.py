@@ -13,18 +13,9 @@ from tournaments.changes.words.record import (
     Untold,
     Weight,
     Words,
-    described,
     on_page,
 )
-
-
-def _description_before(step: Step[clubs.ClubDescribed]) -> Any:
-    return step.earlier(clubs.ClubFounded, clubs.ClubDescribed)
-
-
-def _describe_again(step: Step[clubs.ClubDescribed]) -> Undo:
-    was = _description_before(step)
-    return partial(describe_club, club=step.id, name=was.name, town=was.town, about=was.about)
+from tournaments.changes.words.settings import description
 
 
 def _role_and_holder(step: Step[Any], link: str) -> str:
@@ -81,11 +72,7 @@ _ROLES = ("account", "role")
 
 WORDS: Subject = (
     Words(clubs.ClubFounded, lambda step: f"founded {step.name}", weight=Weight.MAJOR),
-    Words(
-        clubs.ClubDescribed,
-        lambda step: described(step, _description_before(step), ("town", "about")),
-        _describe_again,
-    ),
+    description(clubs.ClubDescribed, clubs.ClubFounded, describe_club, ("town", "about")),
     Words(
         clubs.RoleGranted,
         lambda step: f"gave {_role_and_holder(step, 'to')}",

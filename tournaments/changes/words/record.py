@@ -87,17 +87,6 @@ def listed(phrases: Sequence[str], most: int = 6) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def described(step: Step[Any], before: Any, fields: Sequence[str] = ("about",)) -> str:
-    """For an event with a name and other text. Long texts are not quoted."""
-    labels = {"about": "description"}
-    now = step.event
-    others = [labels.get(f, f) for f in fields if getattr(now, f) != getattr(before, f)]
-    if now.name == before.name:
-        return f"changed the {' and '.join(others) or 'name'} of {step.name}"
-    renamed = f"renamed {before.name} to {now.name}"
-    return f"{renamed} and changed its {' and '.join(others)}" if others else renamed
-
-
 def at_desk(advice: str, row: Any) -> Instead:
     page = f"admin:tournaments_{row._meta.model_name}_change"
     return Instead(advice, reverse(page, args=[row.pk]))

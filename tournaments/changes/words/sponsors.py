@@ -6,27 +6,14 @@ from django.urls import reverse
 from rules_engine.people import contracts, sponsors
 from rules_engine.people.sponsors import BackingGiven, BackingWithdrawn
 from tournaments.changes.steps import Step
-from tournaments.changes.words.record import Instead, Subject, Undo, Weight, Words, described
+from tournaments.changes.words.record import Instead, Subject, Undo, Weight, Words
 from tournaments.changes.words.removals import remove
+from tournaments.changes.words.settings import description, restatement
 from tournaments.sponsors.contracts.operations import end_contract, reinstate_contract
 from tournaments.sponsors.operations import back, edit_sponsor, withdraw_backing
 
 _BACKINGS = (BackingGiven, BackingWithdrawn)
 _ENDINGS = (contracts.ContractEnded, contracts.ContractReinstated)
-
-
-def _description_before(step: Step[sponsors.SponsorDescribed]) -> Any:
-    return step.earlier(sponsors.SponsorRegistered, sponsors.SponsorDescribed)
-
-
-def _describe_again(step: Step[sponsors.SponsorDescribed]) -> Undo:
-    was = _description_before(step)
-    return partial(edit_sponsor, sponsor=step.id, name=was.name, about=was.about)
-
-
-def _restate_again(step: Step[sponsors.TermsRestated]) -> Undo:
-    was = step.earlier(sponsors.SponsorRegistered, sponsors.TermsRestated)
-    return partial(edit_sponsor, sponsor=step.id, terms=was.terms)
 
 
 def _backing(step: Step[Any]) -> Any:
@@ -78,15 +65,9 @@ WORDS: Subject = (
         remove,
         weight=Weight.MINOR,
     ),
-    Words(
-        sponsors.SponsorDescribed,
-        lambda step: described(step, _description_before(step)),
-        _describe_again,
-    ),
-    Words(
-        sponsors.TermsRestated,
-        lambda step: f"changed the usual terms of {step.name}",
-        _restate_again,
+    description(sponsors.SponsorDescribed, sponsors.SponsorRegistered, edit_sponsor),
+    restatement(
+        sponsors.TermsRestated, sponsors.SponsorRegistered, edit_sponsor, "terms", "usual terms"
     ),
     Words(
         BackingGiven,
