@@ -65,10 +65,12 @@ function scrollHint(sheet) {
   new ResizeObserver(() => (hint.hidden = sheet.scrollWidth <= sheet.clientWidth + 1)).observe(sheet);
 }
 
-// A keyboard can scroll only what it can reach.
+// A table that usually fits may not with large text. A keyboard can scroll only what it can reach.
 function reachable(sheet) {
   new ResizeObserver(() => {
-    if (sheet.scrollWidth > sheet.clientWidth) sheet.tabIndex = 0;
+    if (sheet.hasAttribute("tabindex") || sheet.scrollWidth <= sheet.clientWidth) return;
+    sheet.tabIndex = 0;
+    requestAnimationFrame(() => scrollHint(sheet));
   }).observe(sheet);
 }
 
