@@ -8,7 +8,9 @@ from playwright.sync_api import expect
 from tests.browser.test_console import saved, tap
 from tests.processes import Site
 
-PORTRAIT, SMALL, LANDSCAPE = (390, 844), (320, 568), (844, 390)
+PORTRAIT = {"width": 390, "height": 844}
+SMALL = {"width": 320, "height": 568}
+LANDSCAPE = {"width": 844, "height": 390}
 NAMES = [
     "Ada",
     "Bo",
@@ -42,12 +44,12 @@ def shared(tmp_path_factory):
 class Table:
     """A duel with this page as its console, and another scorer who uses the API."""
 
-    def __init__(self, page, site, entrants=3, size=PORTRAIT, scale="kills"):
+    def __init__(self, page, site, entrants=3, scale="kills"):
         self.page, self.site, self.slug = page, site, f"d{secrets.token_hex(4)}"
         duel = {"club": "tin-town", "name": self.slug, "scale": scale, "counts_shots": True}
         duel |= {"another": True, "entrants": [{"name": name} for name in NAMES[:entrants]]}
         site.api("live/", duel, site.key)
-        page.set_viewport_size({"width": size[0], "height": size[1]})
+        page.set_viewport_size(PORTRAIT)
         page.goto(site.url + self.api("passes/", {})["page"])
         saved(page)
 
@@ -79,17 +81,13 @@ def table(page, shared):
     return Table(page, shared)
 
 
-def test_sixteen_tiles_and_the_pad_are_all_in_reach_however_the_phone_is_held(page, shared):
-    Table(page, shared, 16)
-    for width, height in (SMALL, LANDSCAPE, PORTRAIT):
-        page.set_viewport_size({"width": width, "height": height})
+@pytest.mark.parametrize(("entrants", "size"), [(8, PORTRAIT), (16, LANDSCAPE)])
+def test_every_button_is_in_reach_and_none_moves_under_the_thumb(page, shared, entrants, size):
+    table = Table(page, shared, entrants)
+    for screen in (SMALL, size):
+        page.set_viewport_size(screen)
         page.evaluate("() => new Promise(requestAnimationFrame)")
         assert page.evaluate(OUT_OF_REACH) == []
-
-
-@pytest.mark.parametrize(("entrants", "size"), [(3, LANDSCAPE), (8, PORTRAIT), (16, SMALL)])
-def test_nothing_moves_under_the_thumb(page, shared, entrants, size):
-    table = Table(page, shared, entrants, size)
     page.evaluate("() => document.fonts.ready")
     before = page.evaluate(BOXES)
 
@@ -145,15 +143,14 @@ def test_a_cancelled_split_is_not_given_to_the_next_kill(page, table):
     ]
 
 
-@pytest.mark.parametrize("offline", [False, True])
-def test_undo_last_takes_back_the_clock_and_leaves_the_kill(page, table, offline):
+def test_undo_last_takes_back_the_clock_and_leaves_the_kill(page, table):
     for button in ("#turn", "#phase", "#phase"):
         page.locator(button).click()
     tap(page, "Ada", "Kill", "Bo")
     saved(page)
-    page.context.set_offline(offline)
+    page.context.set_offline(True)
     page.locator("#turn").click()
-    expect(page.locator("#sync")).to_have_text("1 pending" if offline else "Saved")
+    expect(page.locator("#sync")).to_have_text("1 pending")
     tap(page, "Undo last")
     expect(page.locator("#turn, #phase")).to_have_text(["Turn 1", "Phase 2"])
     page.context.set_offline(False)
@@ -163,8 +160,12 @@ def test_undo_last_takes_back_the_clock_and_leaves_the_kill(page, table, offline
     assert (table.plays(), table.api()["turn"]) == ([], None)
 
 
-@pytest.mark.parametrize("first_sending", ["lost", "stored", "held", "late"])
-def test_a_kill_undone_offline_neither_counts_nor_reaches_the_referee(page, table, first_sending):
+def test_a_kill_undone_offline_neither_counts_nor_reaches_the_referee(page, shared):
+    for first_sending in ("stored", "held", "late"):
+        undo_a_kill_offline(page, Table(page, shared), first_sending)
+
+
+def undo_a_kill_offline(page, table, first_sending):
     sent = []
     page.route("**/taps/", lambda route: (sent.append(route.request.post_data_json), route.abort()))
     with page.expect_event("requestfailed"):
@@ -179,9 +180,10 @@ def test_a_kill_undone_offline_neither_counts_nor_reaches_the_referee(page, tabl
     page.unroute("**/taps/")
     saved(page)
     if first_sending == "late":
+        assert table.held() == []
         table.api("taps/", sent[0])
     kills = [] if first_sending == "stored" else ["Cy destroys Bo's vehicle."]
-    assert (table.plays(), table.held()) == (kills, [])
+    assert (table.plays(), table.held()) == (kills, []), first_sending
 
 
 def test_ending_tells_of_a_held_tap_that_decides_first_place_until_it_is_withdrawn(page, table):

@@ -15,7 +15,14 @@ from website.kit import chosen_table
 
 # They are read from the disk a part at a time, with no thread held.
 STORED_FILES = {"backups/<name>/", "api/v1/backups/<name>/"}
-PAGES = ("text/html", "application/json", "text/event-stream", "text/plain", "text/javascript")
+PAGES = (
+    "text/html",
+    "application/json",
+    "text/event-stream",
+    "text/plain",
+    "text/javascript",
+    "application/manifest+json",
+)
 
 
 def lane_of(request, *args):
