@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from rules_engine.championship.played import PlayedChampionship
 from rules_engine.championship.programmes.cards import ChampionshipDuel
-from rules_engine.championship.tables.rule import TableRule
 from rules_engine.core.rounds import round_key
 
 # Begins the key of a duel that has no round, and so is a round of its own.
@@ -29,15 +28,15 @@ def rounds_left(played: PlayedChampionship) -> list[RoundLeft]:
     begun = _begun(played)
     known = list(dict.fromkeys([*planned, *begun]))
     length = rule.rounds or len(planned)
-    if played.championship.closed or not _is_league(played) or len(known) > length:
+    if played.championship.closed or not _is_league(played) or not _fit(known, length):
         return []
     turns = _turns_taken(played, begun)
     if any(count > 1 for taken in turns.values() for count in taken.values()):
         return []
     if len(planned) == length and all(card.draw and card.played_out for card in played.cards):
         return []
-    unnamed = _next_numbers(known, length)
-    spare = _spare_multipliers(rule, {*known, *unnamed})
+    unnamed = _next_numbers(known, length) if len(planned) < length else []
+    spare = _spare_multipliers(played, {*known, *unnamed})
     listed = {round_key(one.round): Fraction(one.times) for one in rule.multipliers}
     still_open = _still_open(played, begun)
     return [
@@ -54,6 +53,12 @@ def rounds_left(played: PlayedChampionship) -> list[RoundLeft]:
 def _is_league(played: PlayedChampionship) -> bool:
     """After a cut or a final, it is not the points that decide the title."""
     return not any(card.stage.cuts or card.stage.final for card in played.cards)
+
+
+def _fit(rounds: Sequence[str], length: int) -> bool:
+    """A duel with no round, among others that have one, may be a round or a part of one."""
+    is_mixed = len({key.startswith(_ALONE) for key in rounds}) > 1
+    return len(rounds) <= length and not is_mixed
 
 
 def _key_of(duel: ChampionshipDuel) -> str:
@@ -93,11 +98,17 @@ def _turns_taken(
 def _still_open(
     played: PlayedChampionship, begun: Mapping[str, Sequence[ChampionshipDuel]]
 ) -> set[str]:
-    """Nothing says that the latest round has had its last duel, until another round begins."""
+    """Nothing says that the latest round has had its last duel, until another round begins.
+
+    Only a draw says that a void duel has been played again.
+    """
+    drawn = {card.stage.key for card in played.cards if card.draw}
+    void = {_key_of(duel) for duel in played.duels.values() if duel.void}
     recorded = [_key_of(duel) for duel in played.duels.values() if not duel.void]
     latest = {*list(begun)[-1:], *recorded[-1:]}
     return {
         *(key for key in latest if not key.startswith(_ALONE)),
+        *(void - drawn),
         *(_key_of(duel) for duel in played.duels.values() if duel.is_open),
         *(card.stage.key for card in played.cards if not card.played_out),
     }
@@ -106,10 +117,19 @@ def _still_open(
 def _next_numbers(known: Sequence[str], length: int) -> list[str]:
     """The keys of the rounds that are neither planned nor begun, if they take the free numbers."""
     free = [str(number) for number in range(length, 0, -1) if str(number) not in known]
-    return free[: length - len(known)]
+    # A round with a name may have been an extra one, so the numbers still ahead are all allowed.
+    highest = max((int(key) for key in known if key.isdecimal()), default=length)
+    return free[: max(length - len(known), length - highest)]
 
 
-def _spare_multipliers(rule: TableRule, rounds: Set[str]) -> set[Fraction]:
-    """A multiplier that names no round may name a duel, and any round might have such a duel."""
-    spare = (one.times for one in rule.multipliers if round_key(one.round) not in rounds)
+def _spare_multipliers(played: PlayedChampionship, rounds: Set[str]) -> set[Fraction]:
+    """Any round might have a duel with the name of a multiplier.
+
+    A multiplier that names a round is taken to be that round's alone, unless a duel of another
+    round has already had its name.
+    """
+    duels = played.duels.values()
+    borrowed = {round_key(duel.name) for duel in duels if round_key(duel.name) != _key_of(duel)}
+    listed = played.championship.rule.multipliers
+    spare = (one.times for one in listed if round_key(one.round) not in rounds - borrowed)
     return {Fraction(1), *map(Fraction, spare)}

@@ -109,7 +109,7 @@ def _prospect(
         verdict = Verdict.CLINCHED
     elif bar is None or reach.best > bar:
         verdict = Verdict.CAN_WIN
-        if threat and reach.best > threat and not rule.lowest_wins:
+        if row.rank and threat and reach.best > threat and not rule.lowest_wins:
             to_beat = threat.merit
     else:
         verdict = Verdict.CAN_TIE if reach.best == bar else Verdict.OUT

@@ -101,6 +101,28 @@ def test_a_void_duel_leaves_its_round_to_be_played():
     assert outlook(league(rule(5, 3, rounds=3), played))["a"].rounds_left == 1
 
 
+def test_a_void_duel_keeps_an_earlier_round_open_for_those_who_have_no_result_in_it():
+    played = [*season("ac", "ba", "ba"), duel(1, "", void=True)]
+    assert verdicts(rule(5, 3, rounds=3), played)["b"] == "can-win"
+
+
+def test_a_round_with_a_name_takes_no_number_from_those_to_come():
+    played = [*season("ab", "ab"), duel("Grudge match", "cd")]
+    assert outlook(league(rule(5, 1, rounds=4), played))["b"].rounds_left == 3
+
+
+def test_one_who_has_no_rank_yet_is_told_no_total_that_wins():
+    triple = (RoundMultiplier("1", Decimal(3)),)
+    table_rule = rule(5, 1, rounds=3, min_duels=2, multipliers=triple)
+    assert outlook(league(table_rule, season("abc", "bc")))["a"] == (Verdict.CAN_WIN, 2, 25, None)
+
+
+def test_a_multiplier_that_a_duel_has_borrowed_may_be_borrowed_again():
+    double = (RoundMultiplier("1", Decimal(2)),)
+    played = [duel(1, "ab"), duel(2, "ab", "1")]
+    assert outlook(league(rule(5, 1, rounds=3, multipliers=double), played))["a"].best_total == 30
+
+
 def test_only_the_best_results_are_added_to():
     found = outlook(league(rule(5, 3, 1, best=2, rounds=5), season("abc", "abc", "abc")))
     assert [one.best_total for one in found.values()] == [10, 10, 10]
@@ -143,8 +165,9 @@ def test_a_drawn_league_has_prospects_until_its_last_heat():
         (rule(5, 3), season("ab"), [PlannedRound("1"), PlannedRound("Final", final=True)]),
         (rule(5, 3), season("ab"), [PlannedRound("1", advance=1), PlannedRound("2")]),
         (rule(5, -3, monthly_cap=1, rounds=3), season("ab"), ()),
+        (rule(5, 3, rounds=4), [duel(1, "ab"), duel("", "cd")], ()),
     ],
-    ids=["no length", "scores", "added scores", "overrun", "two duels", "final", "cut", "cap"],
+    ids=["endless", "scores", "added", "overrun", "twice", "final", "cut", "cap", "no round"],
 )
 def test_nothing_is_said_where_the_points_have_no_bound(table_rule, duels, stages):
     assert verdicts(table_rule, duels, stages) == {}
@@ -219,7 +242,7 @@ def test_no_ending_of_a_small_league_contradicts_a_verdict():
                     assert first == {row.who}, why
                 if prospect.verdict is Verdict.OUT:
                     assert row.who not in first, why
-                if prospect.to_beat is not None and row.rank and row.points > prospect.to_beat:
+                if prospect.to_beat is not None and row.points > prospect.to_beat:
                     assert first == {row.who}, why
     assert seen == set(Verdict)
 
