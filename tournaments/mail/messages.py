@@ -14,9 +14,10 @@ from tournaments.needs.registry import how_many
 
 
 def asking_to_confirm(subscription: Subscription, link: Confirmation) -> EmailMessage:
+    """The address may be a stranger's, so it quotes nothing that the account has typed."""
     paragraphs = [
-        f'The Duelmaster account "{subscription.account.username}" asks to be told at this '
-        "address when something needs it, such as a duel or a sign-up.",
+        "A Duelmaster account asks to be told at this address when something needs it, "
+        "such as a duel or a sign-up.",
         f"To agree, open this link within {CONFIRMATION_LIFE.days} days:",
         _address(link.get_absolute_url()),
         "If the account is not yours, do nothing, and none of that will be sent here.",

@@ -3,6 +3,7 @@ from datetime import timedelta
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from duellists.models.accounts import Account
 from duellists.models.secrets import Secret
@@ -62,6 +63,17 @@ class Confirmation(Secret):
     @classmethod
     def unsent(cls, account: Account) -> models.QuerySet["Confirmation"]:
         return cls.objects.filter(account=account, address=account.email, sent_at=None)
+
+
+class AskedAddress(models.Model):
+    """One confirmation link was asked for this address. It is a digest, and outlives accounts."""
+
+    digest = KeyField(db_index=True)
+    asked_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    @staticmethod
+    def digest_of(address: str) -> str:
+        return salted_hmac("duelmaster.asked-address", address.casefold()).hexdigest()
 
 
 class SentNeed(models.Model):

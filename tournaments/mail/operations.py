@@ -13,7 +13,15 @@ from eventlog.operations import Writer, operation
 from rules_engine.core import limits
 from rules_engine.core.declaring import as_input
 from rules_engine.core.errors import Refused
-from tournaments.mail.models import CONFIRMATION_LIFE, Confirmation, NextLook, Subscription
+from tournaments.mail.models import (
+    CONFIRMATION_LIFE,
+    AskedAddress,
+    Confirmation,
+    NextLook,
+    Subscription,
+)
+
+_ADDRESS_MEMORY = timedelta(days=30)
 
 
 @as_input("wanted")
@@ -51,8 +59,20 @@ def _ask_to_confirm(account: Account) -> None:
     if own.filter(sent_at__gt=now - timedelta(days=1)).count() >= limits.CONFIRMATIONS_A_DAY:
         most = limits.CONFIRMATIONS_A_DAY
         raise Refused(f"The site sends you {most} links a day. Use one, or try tomorrow.", "wanted")
+    _count_link_to(account.email)
     Confirmation.objects.create(account=account, address=account.email)
     _look_soon(account.pk)
+
+
+def _count_link_to(address: str) -> None:
+    """Anyone can make more accounts, so each address has a limit of its own."""
+    AskedAddress.objects.filter(asked_at__lt=timezone.now() - _ADDRESS_MEMORY).delete()
+    digest, most = AskedAddress.digest_of(address), limits.CONFIRMATIONS_TO_AN_ADDRESS
+    if AskedAddress.objects.filter(digest=digest).count() >= most:
+        days = _ADDRESS_MEMORY.days
+        message = f"That address has had {most} links in {days} days. Use one, or give another."
+        raise Refused(message, "wanted")
+    AskedAddress.objects.create(digest=digest)
 
 
 def confirmation_for(secret: str) -> Confirmation:

@@ -96,6 +96,17 @@ def test_one_account_cannot_flood_a_strangers_address(smtp, organizer):
     assert "try tomorrow" in sent[-1][0]
 
 
+def test_nor_can_many_accounts(smtp, db):
+    sent = []
+    for number in range(6):
+        account = support.account(f"buy-pills-{number}")
+        page = ask(account, "Stranger@example.org" if number % 2 else "stranger@example.org")
+        sent += swept(smtp)
+        account.delete()
+    assert (len(sent), "has had 5 links" in page) == (5, True)
+    assert not any("pills" in message.get_content() for message in sent)
+
+
 def test_each_need_is_sent_once_and_several_go_together(smtp, cup, organizer):
     subscribe(smtp, organizer)
     claim_duellist(support.caller(support.account("pat")), duellist=support.duellist("A").id)
