@@ -19,6 +19,7 @@ from tournaments.championships.entries.applications import applicants
 from tournaments.championships.entries.listing import entrant_called, entrants, name_book_of
 from tournaments.championships.entries.models import Application
 from tournaments.championships.entries.operations import EntryChange, Seeding
+from tournaments.championships.entries.players import will_play
 from tournaments.championships.entries.rosters import read_roster
 from tournaments.championships.programmes.showing import ShownProgramme
 from tournaments.duels.seals.contests import SealedContest
@@ -51,6 +52,7 @@ _OUTCOMES = {
     "waiting": "It is full, so you are on the waiting list.",
 }
 _NEXT = " Home will tell you when to submit a car, and where you duel."
+_TO_CLAIM = " To become that duellist's player, choose “This is me” on its profile."
 
 
 @public_page(championship_version)
@@ -185,7 +187,10 @@ def sign_up(request: HttpRequest, slug: str) -> HttpResponse:
         )
         if outcome.was_listed and not (own and name == own_name):
             raise Refused("That name is on the list already. If it is not you, add to it.", "name")
-        messages.success(request, _OUTCOMES[outcome.status] + (_NEXT if data["own"] else ""))
+        told = _OUTCOMES[outcome.status]
+        if data["own"]:
+            told += _NEXT if will_play(caller, championship, name) else _TO_CLAIM
+        messages.success(request, told)
         return reverse("entrants", args=[slug])
 
     left = entering.places_left(proceedings)

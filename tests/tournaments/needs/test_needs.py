@@ -16,6 +16,7 @@ from duellists.roster.operations import transfer_duellist
 from eventlog.operations import OPERATOR
 from rules_engine.championship.programmes.programme import PlannedRound, Programme
 from rules_engine.championship.running.check_in import CheckInVerdict
+from rules_engine.championship.tables.rule import TableRule
 from rules_engine.people.sponsors import Backed
 from rules_engine.vehicles.notation.printer import print_design
 from rules_engine.vehicles.stock import stock_design
@@ -26,7 +27,7 @@ from tests.tournaments.rulings.conftest import final, ruling  # noqa: F401
 from tests.website.scoring.conftest import play
 from tests.website.test_api import V1, signed_in
 from tournaments.championships.entries.operations import enter_duellists, sign_up
-from tournaments.championships.operations import create_championship
+from tournaments.championships.operations import create_championship, edit_championship
 from tournaments.championships.programmes.operations import draw_round, take_step
 from tournaments.garages.operations import judge_design, submit_design
 from tournaments.needs.registry import needs_of
@@ -112,6 +113,15 @@ def test_a_league_with_no_programme_is_asked_about_after_a_silence(new_cup, orga
     cup = new_cup("", [])
     cup.ok(cup.record("1", "Opener", "AB", played_on=str(date.today() - timedelta(days=days))))
     assert titles(organizer) == found
+
+
+def test_a_league_that_has_reached_its_last_round_is_asked_about(new_cup, organizer):
+    cup = new_cup("", [])
+    edit_championship(OPERATOR, championship=cup.id, rule=TableRule(rounds=2))
+    cup.ok(cup.record("1", "Opener", "AB"))
+    assert titles(organizer) == []
+    cup.ok(cup.record("2", "Closer", "BA"))
+    assert titles(organizer) == ["Cup may be ready to close"]
 
 
 def test_a_sign_up_leads_to_a_car_and_its_check(new_cup, organizer, club):

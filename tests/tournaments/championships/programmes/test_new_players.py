@@ -66,6 +66,15 @@ def test_a_duellist_who_exists_is_not_won(cup, pat, client, name, how):
     assert (cup.statuses(), claims()) == ({"Old Hand": "entered"}, [])
 
 
+@pytest.mark.parametrize(("name", "plays"), [("Zed", True), ("Nell", False), ("Old Hand", False)])
+def test_only_one_who_will_be_the_player_is_promised_it(cup, client, name, plays):
+    cup.change("old-hand", status="withdrawn")
+    client.post(PAGE, {"name": "Nell"})
+    client.force_login(support.account("pat"))
+    told = client.post(PAGE, {"name": name, "own": "True"}, follow=True).text
+    assert ("Home will tell you" in told, "This is me" in told) == (plays, not plays)
+
+
 def test_an_organizer_plays_only_a_name_that_they_call_their_own(cup, organizer, client):
     client.force_login(organizer)
     assert '<option value="False" selected>' in client.get(PAGE).text
