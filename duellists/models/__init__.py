@@ -5,6 +5,7 @@ import duellists.models.careers
 import duellists.models.claims
 import duellists.models.clubs
 import duellists.models.elsewhere
+import duellists.models.former_slugs
 import duellists.models.leaders
 import duellists.models.merge_requests
 import duellists.models.ratings

@@ -8,6 +8,7 @@ from anyascii import anyascii
 from django.db import models
 from django.urls import reverse
 
+from duellists.models.former_slugs import FormerSlug
 from duellists.models.privacy import VisibleManager
 from eventlog import showing, visibility
 from eventlog.errors import NotFound
@@ -25,7 +26,7 @@ _FEW = 50
 
 
 class Named(models.Model):
-    """The main row of a stream. Its slug is given once, and survives every rename."""
+    """The main row of a stream. Every slug that it is given goes on leading to it."""
 
     id = KeyField(primary_key=True)
     slug = KeyField(unique=True)
@@ -35,6 +36,8 @@ class Named(models.Model):
 
     is_stand_in = False
 
+    # Whether its slug can change, and leave a `FormerSlug` behind.
+    is_readdressable: ClassVar[bool] = False
     page: ClassVar[str]
     club_link: ClassVar[str] = "club"
     objects: ClassVar[VisibleManager[Self]] = VisibleManager()
@@ -169,6 +172,8 @@ class Slugs:
     def __init__(self, model: type[Named]) -> None:
         self._model = model
         self._last: dict[str, int] = {}
+        # Each is kept for the id that once had it.
+        self._former: dict[str, str] = {}
         self._taken, self._stems = set(_RESERVED), set[str]()
 
     @visibility.unlimited()
@@ -179,13 +184,25 @@ class Slugs:
         self._stems.add(stem)
         # A full stop sorts straight after the hyphen of a numbered slug.
         near = models.Q(slug__gte=stem, slug__lt=f"{stem}.")
-        self._taken.update(self._model.slugs_given(models.Q() if len(self._stems) > _FEW else near))
+        among = models.Q() if len(self._stems) > _FEW else near
+        self._taken.update(self._model.slugs_given(among))
+        if self._model.is_readdressable:
+            former = FormerSlug.objects.filter(kind=self._model._meta.model_name)
+            rows = former.annotate(slug=models.F("former")).filter(among)
+            self._former.update(rows.values_list("former", "owner"))
 
-    def take(self, name: str) -> str:
+    def _is_free(self, slug: str, asker: History[Any] | None = None) -> bool:
+        if asker and slug == asker.state.slug:
+            return True
+        id = asker.id if asker else None
+        return slug not in self._taken and self._former.get(slug, id) == id
+
+    def take(self, name: str, instead_of: History[Any] | None = None) -> str:
+        """A stream that wants this one `instead_of` its own may get any that it has had."""
         stem = slug_words(name)[:SLUG_LENGTH].strip("-")
         slug = stem = stem or str(self._model._meta.model_name)
         self._look_up(stem)
-        while slug in self._taken:
+        while not self._is_free(slug, instead_of):
             self._last[stem] = self._last.get(stem, 1) + 1
             slug = f"{stem}-{self._last[stem]}"
         self._taken.add(slug)
@@ -194,6 +211,6 @@ class Slugs:
     def take_back(self, slug: str) -> bool:
         """For something that is restored. False if its slug has been given to another."""
         self._look_up(slug)
-        is_free = slug not in self._taken
+        is_free = self._is_free(slug)
         self._taken.add(slug)
         return is_free

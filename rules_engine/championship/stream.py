@@ -8,9 +8,10 @@ from rules_engine.championship.programmes.proceedings import Proceedings
 from rules_engine.championship.programmes.programme import Phase
 from rules_engine.championship.tables.rule import TableRule, clean_rule
 from rules_engine.core import limits
+from rules_engine.core.addresses import Readdressable, Readdressed
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Event
-from rules_engine.core.removal import Removable, Removed, Restored
+from rules_engine.core.removal import Removed, Restored
 from rules_engine.core.text import clean_name, clean_text
 from rules_engine.duel.docket.docket import Docket, with_merged
 from rules_engine.duel.docket.effects import Reopen
@@ -35,6 +36,10 @@ class ChampionshipDescribed(Event, frozen=True):
     TYPE = "championship.described"
     name: str
     about: str = ""
+
+
+class ChampionshipReaddressed(Readdressed, frozen=True):
+    TYPE = "championship.readdressed"
 
 
 class TableRuleRestated(Event, frozen=True):
@@ -67,6 +72,7 @@ class ChampionshipRestored(Restored, frozen=True):
 EVENTS: tuple[type[Event], ...] = (
     ChampionshipCreated,
     ChampionshipDescribed,
+    ChampionshipReaddressed,
     TableRuleRestated,
     ChampionshipClosed,
     ChampionshipRemoved,
@@ -77,7 +83,7 @@ EVENTS: tuple[type[Event], ...] = (
 
 
 @dataclass
-class ChampionshipState(Removable):
+class ChampionshipState(Readdressable):
     club: str = ""
     name: str = ""
     about: str = ""
@@ -105,6 +111,8 @@ def evolve(championship: ChampionshipState, event: Event) -> None:
             championship.rule = event.rule
         case ChampionshipDescribed():
             championship.name, championship.about = event.name, event.about
+        case ChampionshipReaddressed():
+            championship.readdress(event)
         case TableRuleRestated():
             championship.rule = event.rule
         case ChampionshipClosed():

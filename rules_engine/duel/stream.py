@@ -9,12 +9,13 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
+from rules_engine.core.addresses import Readdressable, Readdressed
 from rules_engine.core.dates import check_year
 from rules_engine.core.declaring import Name, as_input
 from rules_engine.core.divisions import division_label
 from rules_engine.core.errors import Invalid, Refused
 from rules_engine.core.event import Event, UnknownEvent, Value
-from rules_engine.core.removal import Removable, Removed, Restored
+from rules_engine.core.removal import Removed, Restored
 from rules_engine.core.rounds import round_key, round_label
 from rules_engine.core.text import clean_name, name_key
 from rules_engine.duel.arena import events as records
@@ -95,6 +96,10 @@ class DuelMoved(Event, frozen=True):
     championship: str | None = None
 
 
+class DuelReaddressed(Readdressed, frozen=True):
+    TYPE = "duel.readdressed"
+
+
 class DuelRemoved(Removed, frozen=True):
     TYPE = "duel.removed"
 
@@ -110,6 +115,7 @@ EVENTS: tuple[type[Event], ...] = (
     SheetRecorded,
     SheetCorrected,
     DuelMoved,
+    DuelReaddressed,
     RulingUndone,
     DuelRemoved,
     DuelRestored,
@@ -120,7 +126,7 @@ EVENTS: tuple[type[Event], ...] = (
 
 
 @dataclass
-class DuelState(Removable):
+class DuelState(Readdressable):
     club: str = ""
     championship: str | None = None
     # Each that it has been moved out of.
@@ -206,6 +212,8 @@ def _evolve_other(duel: DuelState, event: Event) -> None:  # noqa: C901 (one cas
             ever = duel.former_championships.union(filter(None, [duel.championship]))
             duel.championship = event.championship
             duel.former_championships = ever - {event.championship}
+        case DuelReaddressed():
+            duel.readdress(event)
         case RulesetChosen():
             duel.ruleset = event.ruleset
         case DuelRemoved() | DuelRestored():

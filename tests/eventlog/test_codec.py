@@ -328,6 +328,8 @@ MEANINGS = [
     circuits.CircuitRestored("tour"),
     sponsors.SponsorRemoved(),
     sponsors.SponsorRestored("acme"),
+    stream.ChampionshipReaddressed("big-cup"),
+    duels.DuelReaddressed("big-cup-heat"),
 ]
 
 

@@ -16,6 +16,7 @@ from rules_engine.championship.tables.rule import TableRule
 from rules_engine.core.declaring import Blankable, IdOf, Label, Name, Omittable, Text, as_input
 from rules_engine.core.errors import Refused
 from rules_engine.core.text import name_key
+from tournaments.championships.addresses import NewAddress
 from tournaments.championships.programmes.locking import LockedChampionship
 from tournaments.results.models.championships import Championship
 from tournaments.results.projections.championships import CHAMPIONSHIP
@@ -68,7 +69,7 @@ def create_championship(
     return championship.id
 
 
-@as_input("phase", "programme", "name", "about", "rule")
+@as_input("phase", "programme", "name", "about", "rule", "readdress")
 @operation
 def edit_championship(
     writer: Writer,
@@ -79,13 +80,20 @@ def edit_championship(
     rule: Annotated[Omittable[TableRule], "Replaces the whole rule."] = None,
     programme: Programme | None = None,
     phase: Omittable[Phase] = None,
+    readdress: Annotated[
+        bool, "Give it and its duels addresses that fit its name. The old ones go on working."
+    ] = False,
     version: int | None = None,
 ) -> str:
-    locked = LockedChampionship(writer, championship, version=version)
+    address = NewAddress(writer, championship, name) if readdress else None
+    also = address.streams if address else ()
+    locked = LockedChampionship(writer, championship, version=version, also=also)
     state = locked.history.state
     if name is not None and name_key(name) != name_key(state.name):
         _refuse_taken_name(state.club, name)
     writer.save(locked.history.add(stream.describe(state, name=name, about=about)))
+    if address:
+        address.give_to(locked.history)
     if rule is not None:
         locked.add(stream.restate(state, rule))
     if programme is not None:

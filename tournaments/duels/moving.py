@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from duellists.clubs.roles import require
 from duellists.models.careers import ResultLine
 from duellists.models.clubs import Duty
+from duellists.models.naming import Slugs
 from eventlog import store
 from eventlog.errors import NotFound
 from eventlog.operations import Writer, operation
@@ -22,11 +23,13 @@ from rules_engine.core.rounds import round_key
 from rules_engine.duel import stream
 from rules_engine.duel.sheets import only_byes
 from rules_engine.duel.stream import DuelMoved, DuelOpened, DuelState, Heading, HeadingCorrected
+from tournaments.duels.addresses import readdress
 from tournaments.duels.blanked_headings import heading_behind
 from tournaments.duels.dependents import require_no_draw_from, require_unstruck
 from tournaments.duels.operations import name_holder
 from tournaments.duels.seals.contests import SealedContest
 from tournaments.duels.seals.queries import Seals
+from tournaments.results.models.duels import Duel
 from tournaments.results.projections.championships import CHAMPIONSHIP
 from tournaments.results.projections.duels import DUEL
 from tournaments.results.standings.loading import current_duels
@@ -46,7 +49,7 @@ class Place(NamedTuple):
 
 @operation
 def move_duel(writer: Writer, *, duel: str, to: Place, version: int | None = None) -> str:
-    """Its rulings, protests and address go with it."""
+    """Its rulings and protests go with it. Its address changes to fit."""
     writer.hold_register()
     return _move(writer, duel, to, version)
 
@@ -101,7 +104,10 @@ def _move(writer: Writer, duel: str, to: Place, version: int | None) -> str:
     if after.championship != before.championship:
         _require_contracts_hold(duel, source, target)
     plans = (_programme(source), before.heading), (_programme(target), after.heading)
+    readdress(history, target.state.slug if target else "", Slugs(Duel))
     writer.save(history, *backings_moved(after.club, duel, *plans))
+    # Other pages link to it, such as the past tables of the championship that it left.
+    writer.renamed()
     return duel
 
 

@@ -12,11 +12,15 @@ from rules_engine.duel.stream import DuelState, HeadingCorrected, SheetCorrected
 from tournaments.results.projections.duels import DUEL
 
 
-def require_uncorrected(duels: Iterable[str], since: int) -> None:
-    """For the public's download of sheets as they stood at a position."""
+def any_corrected(duels: Iterable[str], since: int) -> bool:
     types = (SheetCorrected.TYPE, HeadingCorrected.TYPE)
     later = StoredEvent.objects.filter(type__in=types, position__gt=since)
-    if any(later.filter(stream__in=map(DUEL.stream, ids)).exists() for ids in batched(duels)):
+    return any(later.filter(stream__in=map(DUEL.stream, ids)).exists() for ids in batched(duels))
+
+
+def require_uncorrected(duels: Iterable[str], since: int) -> None:
+    """For the public's download of sheets as they stood at a position."""
+    if any_corrected(duels, since):
         raise Forbidden(
             "A sheet has been corrected since then, so only the club's officials can download it "
             "as it stood. Anyone can download it as it stands."

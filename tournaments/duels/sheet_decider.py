@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from duellists.models.careers import ResultLine
-from duellists.models.naming import SLUG_STEM_LENGTH, Slugs
+from duellists.models.naming import Slugs
 from duellists.roster.hiding import BLANK, NameBlanker
 from duellists.roster.name_book import NameBook
 from eventlog import store
@@ -33,6 +33,7 @@ from rules_engine.duel.scoring.events import Switches
 from rules_engine.duel.sheets import SheetLine, only_byes
 from rules_engine.duel.stream import DuelState, Heading
 from rules_engine.duel.variants.ruleset import Ruleset
+from tournaments.duels.addresses import address_words
 from tournaments.duels.blanked_headings import heading_behind
 from tournaments.results.models.duels import Duel
 from tournaments.results.projections.duels import DUEL
@@ -53,7 +54,7 @@ class SheetDecider:
         self._club = club
         self._state = championship.state if championship else ChampionshipState()
         self._championship = championship.id if championship else None
-        self._stem = championship.state.slug[:SLUG_STEM_LENGTH] if championship else ""
+        self._stem = championship.state.slug if championship else ""
         self._slugs = Slugs(Duel)
         self._duels: list[History[DuelState]] = []
         self._unchecked_rounds: set[str] = set()
@@ -282,8 +283,7 @@ class SheetDecider:
 
     def _opening(self, heading: Heading) -> dict[str, Any]:
         heading = duels.clean_heading(heading)
-        round = "" if heading.round.casefold() == heading.name.casefold() else heading.round
-        slug = self._slugs.take(f"{self._stem} {round} {heading.name}")
+        slug = self._slugs.take(address_words(self._stem, heading))
         return {
             "club": self._club,
             "championship": self._championship,

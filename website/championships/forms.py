@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from msgspec.structs import asdict
 
+from duellists.models.naming import SLUG_LENGTH, slug_words
 from rules_engine.championship.tables import tiebreaks
 from rules_engine.championship.tables.rule import FieldPlaces, RoundMultiplier, TableRule
 from rules_engine.core import limits
@@ -103,7 +104,16 @@ class ChampionshipForm(TiebreakForm):
         return gathered(self, "rule", TableRule)
 
 
+def _readdress_field() -> forms.BooleanField:
+    return forms.BooleanField(
+        label="Make its address fit its name",
+        required=False,
+        help_text="Its duels' addresses follow. Old links and QR codes still work.",
+    )
+
+
 class EditChampionshipForm(ChampionshipForm):
+    readdress = _readdress_field()
     version = version_field()
 
 
@@ -111,12 +121,15 @@ class DescriptionForm(PlainForm):
     """All that can be mended in a closed championship."""
 
     name = name_field("Championship name")
+    readdress = _readdress_field()
     about = text_field("About it", help_text="This is public.")
     version = version_field()
 
 
 def initial_of(championship: Championship) -> dict[str, Any]:
-    return vars(championship) | rule_initial(championship.rule)
+    # An address that was kept through an earlier renaming is not changed unasked.
+    fits = championship.slug.startswith(slug_words(championship.name)[:SLUG_LENGTH].strip("-"))
+    return vars(championship) | rule_initial(championship.rule) | {"readdress": fits}
 
 
 def rule_initial(rule: TableRule) -> dict[str, Any]:

@@ -72,14 +72,14 @@ def edit_championship(request: HttpRequest, slug: str) -> HttpResponse:
 
     def save(caller: Caller, data: dict[str, Any]) -> Championship:
         operations.edit_championship(caller, championship=championship.id, **data)
-        return championship
+        return Championship.with_id(championship.id)
 
     if championship.closed:
         return form_page(
             request,
             DescriptionForm,
             save,
-            initial=vars(championship),
+            initial=initial_of(championship),
             title="Name and description",
             lead="This championship is closed, so only a ruling can change its table. Its archive "
             "and fingerprint stay as they are, with the name that it had at the close.",

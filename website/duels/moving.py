@@ -65,8 +65,8 @@ def move_duel(request: HttpRequest, slug: str) -> HttpResponse:
         },
         template="duels/move.html",
         title="Move this duel",
-        lead="Its results, rulings and protests go with it, and its address stays the same. "
-        "You can move it back.",
+        lead="Its results, rulings and protests go with it. It gets an address that fits, and "
+        "links to the old one still work. You can move it back.",
         submit="Move duel",
         up=row,
         former=former,

@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from duellists.models.aliases import Aliases
 from duellists.models.merge_requests import MergeRequest
 from duellists.models.roster import Duellist
+from duellists.roster.keepers import keeps
 from duellists.roster.merge_requests import merges_concerning
 from tournaments.careers.identity import operations
 from website.kit import api
@@ -20,10 +21,13 @@ from website.roster.serializers import DuellistSerializer
 MergeSerializer = serializer_for(operations.merge_duellists)
 
 
-class MergedSerializer(api.NamedSerializer):
+class PublicMergedSerializer(api.NamedSerializer):
+    club = serializers.CharField(source="club.slug")
+
+
+class MergedSerializer(PublicMergedSerializer):
     slug = serializers.CharField(source="own_slug", read_only=True)
     name = api.name_field(source="own_name")
-    club = serializers.CharField(source="club.slug")
 
 
 class MergeRequestSerializer(api.Strict):
@@ -78,9 +82,14 @@ class Identity(api.Resource):
     @extend_schema(responses=MergedSerializer(many=True))
     @action(["get"], detail=True)
     def merges(self, request: Request, slug: str) -> Response:
-        """The profiles that are merged into this duellist."""
-        absorbed = Aliases().kin(self.get_object().id)[1:]
-        return self.page(self.get_queryset().filter(id__in=absorbed), MergedSerializer)
+        """The profiles that are merged into this duellist.
+
+        Its player and organizers get their own names and slugs. Anyone else gets the survivor's.
+        """
+        duellist = self.get_object()
+        shape = MergedSerializer if keeps(self.caller, duellist) else PublicMergedSerializer
+        absorbed = Aliases().kin(duellist.id)[1:]
+        return self.page(self.get_queryset().filter(id__in=absorbed), shape)
 
     @api.writes(MergeSerializer, {200: DuellistSerializer, 202: MergeRequestSerializer})
     @action(["post"], detail=True)

@@ -86,8 +86,8 @@ class Scoring(api.Resource):
         super().initial(request, *args, **kwargs)
         if isinstance(request.auth, ScoringPass) and visibility.hidden_owners():
             # The default manager leaves out the duel until its club has been admitted.
-            duel = Duel._base_manager.filter(id=request.auth.duel).first()
-            if duel and duel.slug == kwargs.get("slug"):
+            own = Duel._base_manager.filter(id=request.auth.duel)
+            if duel := own.filter(slug=kwargs.get("slug", "")).first():
                 visibility.admit(duel.club_id)
 
     @property

@@ -16,7 +16,7 @@ from rules_engine.core.errors import Refused
 from rules_engine.core.rounds import Round, through
 from tournaments.championships.archives.closings import closings
 from tournaments.championships.programmes.cut_problems import cut_problems
-from tournaments.duels.quiet_corrections import require_uncorrected
+from tournaments.duels.quiet_corrections import any_corrected, require_uncorrected
 from tournaments.duels.scoring.removals import RemovingPlay, removals_among
 from tournaments.imports.downloads.writing import results_table
 from tournaments.results.models.championships import Championship
@@ -58,6 +58,7 @@ def championship(request: HttpRequest, slug: str) -> HttpResponse:
         page=page,
         rows=[(row, _by_round(row.lines, grid) if grid else []) for row in page],
         grid=grid,
+        twice=queries.listed_twice(table),
         race=title_race(table.duellists),
         has_kills=any(row.kills is not None for row in table.duellists),
         teams=page_of(request, table.teams, 50, "teams_page"),
@@ -71,6 +72,9 @@ def championship(request: HttpRequest, slug: str) -> HttpResponse:
     )
     if context["as_of"] is None and not championship.closed:
         context["listening"] = listening(championship)
+    if context["as_of"] is not None and not context["may"]["score"]:
+        shown = (duel for one in played for duel in one.duels)
+        context["sheets_withheld"] = any_corrected(shown, since=context["as_of"])
     if context["may"]["run"] and championship.programme.stages:
         context["cut_problems"] = cut_problems(Flow(played_so_far(championship.id)))
     return render(request, "standings/championship.html", context)

@@ -43,6 +43,7 @@ HAPPENED = {
     stream.SheetCorrected: "The sheet is corrected.",
     RulingUndone: "A ruling goes, with the import that brought it.",
     stream.DuelMoved: "The duel is moved.",
+    stream.DuelReaddressed: "The duel gets a new address.",
     stream.DuelRemoved: "The duel is removed.",
     stream.DuelRestored: "The duel is restored.",
     RulesetChosen: "A ruleset is chosen.",
@@ -111,9 +112,10 @@ def replay(request: HttpRequest, slug: str) -> HttpResponse:
         "score": any(line.score is not None for line in step["lines"]),
         "kills": any(line.kills is not None for line in step["lines"]),
     }
-    return render(
-        request, "watching/replay.html", {"duel": duel, "uses_htmx": True, "has": has, **step}
-    )
+    # Halfway through a command, such as a move, is a table that the site never had.
+    moment = store.command_around(step["position"])[1]
+    context = {"duel": duel, "uses_htmx": True, "has": has, "moment": moment, **step}
+    return render(request, "watching/replay.html", context)
 
 
 def step_of(caller: Caller, duel: Duel, version: int | None = None) -> Step:

@@ -94,6 +94,7 @@ MEMORIES = {
     "Tombstone",
     "RemovedDuel",
     "MovedDuel",
+    "FormerSlug",
     "version",
     "former_names",
     "former_identities_json",

@@ -69,7 +69,7 @@ def test_the_page_moves_a_duel_out_and_back(client, organizer, season):
     assert support.table(season) == ONLY_CLOSER
     assert client.post(path, typed | {"back": ""}).status_code == 409
 
-    page = client.post(path, typed | {"back": "", "version": 4}, follow=True)
+    page = client.post(path, typed | {"back": "", "version": 5}, follow=True)
     assert "Opener is now in Spring, Round 1." in page.text
     assert "The duel is moved." in client.get("/duels/spring-1-opener/replay/?version=3").text
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,6 +10,7 @@ from rules_engine.duel.rulings.on_record import Reopened
 from tournaments.championships.operations import edit_championship
 from tournaments.changes.steps import Step
 from tournaments.changes.words.record import (
+    Instead,
     Subject,
     Undo,
     Weight,
@@ -29,6 +31,14 @@ _in_programme = on_page("Change this on the round's page.", "programme")
 
 def _edit(step: Step[Any], **fields: Any) -> Undo:
     return partial(edit_championship, championship=step.id, **fields)
+
+
+def _describe_again(step: Step[stream.ChampionshipDescribed]) -> Undo:
+    """An address that followed the name follows it back."""
+    was = step.earlier(stream.ChampionshipCreated, stream.ChampionshipDescribed)
+    readdressed = stream.ChampionshipReaddressed
+    followed = step.as_left(readdressed) != step.earlier(readdressed)
+    return _edit(step, name=was.name, about=was.about, readdress=followed)
 
 
 def _set_programme_back(step: Step[proceedings.ProgrammeSet]) -> Undo:
@@ -59,7 +69,16 @@ WORDS: Subject = (
         remove,
         weight=Weight.MAJOR,
     ),
-    description(stream.ChampionshipDescribed, stream.ChampionshipCreated, edit_championship),
+    replace(
+        description(stream.ChampionshipDescribed, stream.ChampionshipCreated, edit_championship),
+        undo=_describe_again,
+    ),
+    Words(
+        stream.ChampionshipReaddressed,
+        lambda step: f"gave {step.name} an address that fits its name",
+        lambda step: Instead("Its old address still works."),
+        weight=Weight.SLIGHT,
+    ),
     restatement(
         stream.TableRuleRestated,
         stream.ChampionshipCreated,

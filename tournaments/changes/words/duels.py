@@ -140,6 +140,7 @@ WORDS: Subject = (
         lambda step: partial(_correct, duel=step.id, lines=step.earlier(*_SHEETS).lines),
     ),
     Words(DuelMoved, _moved, _move_back, weight=Weight.MAJOR),
+    Untold("It follows a move, or its championship's new address.", [stream.DuelReaddressed]),
     Words(
         scoring.ScaleRestated,
         lambda step: f"changed the scale of {step.name}",

@@ -14,6 +14,7 @@ from rules_engine.duel.docket.filed import FiledRuling, RulingUndone
 from rules_engine.duel.repeats import Outline
 from rules_engine.duel.stream import (
     DuelMoved,
+    DuelReaddressed,
     DuelState,
     HeadingCorrected,
     SheetCorrected,
@@ -29,6 +30,7 @@ _PASSING = (
     HeadingCorrected,
     SheetCorrected,
     DuelMoved,
+    DuelReaddressed,
     Removed,
     Restored,
     FiledRuling,

@@ -46,6 +46,8 @@ def _put_to_use(change: Change[Any]) -> str:
         return "has joined another club" if now.club != then.club else ""
     if history.kind is SPONSOR:
         now, then = (replace(one, backings=set(one.backings)) for one in (now, then))
+    if history.kind is CHAMPIONSHIP:
+        now = replace(now, former_slugs=then.former_slugs)
     return "" if replace(now, slug=then.slug) == then else "has been changed since"
 
 

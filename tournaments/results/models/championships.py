@@ -29,6 +29,7 @@ class Championship(Named):
     closed_counting_mobility_kills = models.BooleanField(default=False)
 
     page = "championship"
+    is_readdressable = True
 
     class Meta:
         ordering = ("-opened",)

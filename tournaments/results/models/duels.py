@@ -45,6 +45,7 @@ class Duel(Named):
     former_identities_json = models.TextField()
 
     page = "duel"
+    is_readdressable = True
 
     class Meta:
         ordering = ("-opened",)

@@ -3,6 +3,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import msgspec
 from django.db.models import Model
 
+from duellists.models.former_slugs import FormerSlug
 from duellists.models.naming import named
 from duellists.models.tombstones import Tombstone
 from eventlog.chain import sha256
@@ -50,6 +51,7 @@ def _rows(
         closed_counting_mobility_kills=bool(state.closed and state.closed.counts_mobility_kills),
         fingerprint=fingerprints[closed] if closed else "",
     )
+    yield from FormerSlug.of(history)
     yield from ruling_rows(history, club_id=state.club, championship_id=history.id)
     yield from _removed_entries(history)
 
@@ -83,7 +85,7 @@ CHAMPIONSHIP = StreamKind(
     events=(*stream.EVENTS, *kinds_at(Level.CHAMPIONSHIP)),
     start=stream.ChampionshipState,
     evolve=stream.evolve,
-    tables={Championship: "id", Tombstone: "stream", **RULING_TABLES},
+    tables={Championship: "id", FormerSlug: "owner", Tombstone: "stream", **RULING_TABLES},
     rows=_rows,
     stale=_stale,
     given=_fingerprints,

@@ -7,6 +7,7 @@ from django.db.models import Model
 from duellists.careers.marks import result_changed
 from duellists.clubs.projection import CLUB
 from duellists.models.careers import ResultLine
+from duellists.models.former_slugs import FormerSlug
 from duellists.models.naming import named
 from duellists.models.tombstones import Tombstone
 from duellists.roster.projection import DUELLIST
@@ -100,6 +101,7 @@ def _rows(history: History[DuelState], given: _Given) -> Iterator[Model]:
     conditions = given.conditions.get((duel.club, duel.championship), USUAL)
     results = settle(history.id, duel, conditions)
     yield duel_row(history, results, conditions)
+    yield from FormerSlug.of(history)
     where = {"championship": duel.championship, "club": duel.club, "opened": opened}
     deeds = deeds_in(duel.played) if duel.played and results else {}
     depths = depths_in(duel) if results else {}
@@ -133,6 +135,7 @@ DUEL = StreamKind(
         Duel: "id",
         RemovedDuel: "id",
         MovedDuel: "duel",
+        FormerSlug: "owner",
         ResultLine: "duel",
         Tombstone: "stream",
         **RULING_TABLES,

@@ -17,8 +17,8 @@ def put_names_right(championship: str, rows: Sequence[Standing], duels: Mapping[
     if not (screen := showing.screen()) or screen.for_operator:
         return
     for ids in batched(duels):
-        for id, name in showing.values(Duel.objects.filter(id__in=ids), "id", "name"):
-            duels[id].name = name
+        for id, name, slug in showing.values(Duel.objects.filter(id__in=ids), "id", "name", "slug"):
+            duels[id].name, duels[id].slug = name, slug
     for number, row in enumerate(_never_fought(championship, rows), 1):
         stand_in = row.duellist = copy(row.duellist)
         assert stand_in, "A team is on no sheet."

@@ -1,5 +1,6 @@
 """Reading tables. Pages, downloads, the API and the command all start from `table_of`."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -93,6 +94,12 @@ def rows_of(table: StandingTables, handle: str) -> list[Standing]:
     profiles = [asked.id, *Aliases().kin(asked.id)]
     by_id = {row.duellist_id: row for row in table.duellists}
     return [by_id[id] for who in profiles for id in (who, at_closing.get(who)) if id in by_id]
+
+
+def listed_twice(table: StandingTables) -> set[str]:
+    """The slugs that several rows show, since their profiles were merged after the close."""
+    rows = Counter(row.duellist.slug for row in table.duellists if row.duellist)
+    return {slug for slug, count in rows.items() if count > 1}
 
 
 def _past_table(

@@ -60,6 +60,7 @@ def test_an_absorbed_profile_leads_to_the_survivor(client, api, split):
     assert slugs(api, "duellists/") == ["ada", "bo", "cy"]
     assert slugs(api, "duellists/?q=adah") == slugs(api, "search/?q=adah", "duellists") == ["ada"]
     assert slugs(api, "duellists/ada/merges/") == ["adah"]
+    assert "adah" not in client.get(f"{V1}/duellists/ada/merges/").text.lower()
     assert ok(api.get(f"{V1}/results/?duellist=ada"))["count"] == 2
     assert sorted(NameBook(split.club_id, split.id).spellings()) == ["Ada", "Bo", "Cy"]
     support.table(split)
