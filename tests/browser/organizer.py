@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 class Organizer:
     def __init__(self, page, site):
-        self.page, self.cup = page, f"{site.url}/championships/cup"
+        self.page, self.site, self.cup = page, site, f"{site.url}/championships/cup"
 
     def press(self, name, within=None):
         scope = within or self.page.locator("main")

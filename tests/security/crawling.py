@@ -11,6 +11,11 @@ READS = [rule for rule in RULES if "GET" in rule.methods and rule.admits]
 # A backup is the log itself, and only an administrator is given one.
 SHOWN = [rule for rule in READS if "<name>" not in rule.route or "backups" not in rule.route]
 PUBLIC = [rule for rule in SHOWN if "visitor" in rule.admits]
+# These show no duellist, and are slow to read.
+OF_NOBODY = (
+    *("/vehicles/", "/rulesets/", "/scenarios/"),
+    *(f"/api/v1/{part}/" for part in ("schema", "docs", "calc", "stock", "parts", "rulesets")),
+)
 
 
 def everything_in(response):

@@ -12,7 +12,7 @@ from eventlog.operations import OPERATOR
 from rules_engine.duel.play import Play
 from tests import support
 from tests.security import scene
-from tests.security.crawling import SHOWN, crawl, everything_in, paths, told
+from tests.security.crawling import OF_NOBODY, SHOWN, crawl, everything_in, paths, told
 from tests.security.rules import RULES
 from tests.security.walking import complaints, is_success, prepare, send, stored
 from tournaments.careers.identity.operations import merge_duellists, undo_merge
@@ -24,11 +24,6 @@ DUPLICATE, SURVIVOR = "Tex Haloran", "Tex Halloran"
 TRACE = re.compile("haloran", re.IGNORECASE)
 # These are the log itself, or the list from which a merge is undone.
 AS_RECORDED = re.compile(r"/archive|/identity/$|/merges/$|/changes/")
-# These show no duellist, and are slow to read.
-OF_NOBODY = (
-    *("/vehicles/", "/rulesets/", "/scenarios/"),
-    *(f"/api/v1/{part}/" for part in ("schema", "docs", "calc", "stock", "parts", "rulesets")),
-)
 
 
 def planted(tag, start=""):
