@@ -18,6 +18,7 @@ from eventlog import codec
 from eventlog.database import batched
 from eventlog.streams import History
 from rules_engine.core.errors import Refused
+from rules_engine.people.identity import MergeAsked
 
 # An id from `new_id`, as a whole JSON string.
 _ID = re.compile('"([0-9a-f]{20})"')
@@ -41,6 +42,8 @@ def keep_clubs_apart(saving: Sequence[History[Any]]) -> None:
             raise Refused(UNAPPROVED)
         # A suspended club's own duellists can still leave it, or disown a result.
         if history.kind is DUELLIST:
+            if any(isinstance(e, MergeAsked) and e.asked_by in suspended for e in history.pending):
+                raise Refused(SUSPENDED)
             continue
         owner = rows.get(_owner_of(history))
         if owner and _club_of(owner) in suspended:

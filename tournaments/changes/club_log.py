@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from django.db.models import Max, Min, Q, QuerySet, TextField, Value
+from django.db.models import Exists, Max, Min, OuterRef, Q, QuerySet, TextField, Value
 from django.db.models.functions import Concat
 
 from duellists.clubs.projection import CLUB
@@ -75,11 +75,12 @@ class ClubLog:
         for kind in _OF_A_DUELLIST:
             members = Duellist.objects.filter(club=club, former_clubs_json=_NEVER_MOVED)
             yield _streams_of(members, Value(kind))
+            yield _streams_of(_removed_duellists(moved=False).filter(club=club), Value(kind))
         for model in (Championship, Duel, Circuit, Sponsor, Protest):
             yield _streams_of(model.objects.filter(club=club), Value(model._meta.model_name))
         yield _streams_of(Contract.objects.filter(sponsor__club=club), Value("contract"))
         yield _streams_of(PastImport.objects.filter(club=club), Value("import"))
-        yield _streams_of(Tombstone.objects.filter(club=club), "kind")
+        yield _streams_of(Tombstone.objects.filter(club=club).exclude(kind=DUELLIST.name), "kind")
 
     @cached_property
     def _of_transferred(self) -> list[Logged]:
@@ -87,7 +88,9 @@ class ClubLog:
         moved = Duellist.objects.exclude(former_clubs_json=_NEVER_MOVED)
         ours = moved.filter(Q(club=self._club) | Q(former_clubs_json__contains=self._club))
         found, homes = [], dict[str, str]()
-        for ids in batched(ours.values_list("id", flat=True)):
+        # A tombstone does not list former clubs, so those of any club may have been this one's.
+        removed = _removed_duellists(moved=True).values_list("id", flat=True)
+        for ids in batched([*ours.values_list("id", flat=True), *removed]):
             events = _told().filter(stream__in=[f"{k}:{id}" for id in ids for k in _OF_A_DUELLIST])
             rows = events.order_by("position").values_list(*Logged._fields, "schema", "payload")
             for *columns, schema, payload in rows:
@@ -104,6 +107,13 @@ class ClubLog:
 
 def _told() -> QuerySet[StoredEvent]:
     return StoredEvent.objects.filter(NO_PLAYS).filter(type__in=WORDS).order_by()
+
+
+def _removed_duellists(moved: bool) -> QuerySet[Tombstone]:
+    """Those who were ever transferred, or those who never were."""
+    own = Concat(Value(DUELLIST.stream("")), OuterRef("id"), output_field=TextField())
+    transferred = Exists(StoredEvent.objects.filter(stream=own, type=Transferred.TYPE))
+    return Tombstone.objects.filter(transferred if moved else ~transferred, kind=DUELLIST.name)
 
 
 def _streams_of(rows: QuerySet[Any], kind: Value | str) -> QuerySet[Any, Any]:

@@ -6,10 +6,13 @@ from typing import Any
 from django.db.models import QuerySet
 
 from duellists.models.accounts import Account
-from duellists.models.claims import Claim, FormerPlayer
 from duellists.models.clubs import ClubRole
+from duellists.models.roster import HiddenName
 from duellists.models.tombstones import Tombstone
+from duellists.roster.projection import DUELLIST
+from eventlog import store
 from eventlog.operations import OPERATOR
+from rules_engine.people.duellists import ClaimApproved, ClaimMade
 from tournaments.removals.kinds import REMOVABLE
 
 
@@ -44,11 +47,9 @@ class Names:
     @cached_property
     def _unnamed(self) -> set[str]:
         """A player's username could give a hidden duellist away. An official's is public."""
-        officials = ClubRole.objects.filter(club=self._club).values("account")
-        return {
-            account
-            for rows in (Claim.objects, FormerPlayer.objects)
-            for account in rows.filter(duellist__hidden=True)
-            .exclude(account__in=officials)
-            .values_list("account", flat=True)
-        }
+        # The log is asked, since a removed duellist has no rows for its claims.
+        hidden = store.load_many(DUELLIST, HiddenName.objects.values_list("pk", flat=True))
+        events = (entry.event for history in hidden.values() for entry in history.entries)
+        players = {one.account for one in events if isinstance(one, ClaimMade | ClaimApproved)}
+        officials = ClubRole.objects.filter(club=self._club).values_list("account", flat=True)
+        return players.difference(officials) if players else players

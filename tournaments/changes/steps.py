@@ -47,10 +47,14 @@ class Reading:
     def blanked(self, text: str) -> str:
         return self._blanker(text) if self._blanker else text
 
-    def latest(self, stream: str, types: Types, before: int | None = None) -> Iterator[Any]:
+    def latest(
+        self, stream: str, types: Types, before: int | None = None, after: int = 0
+    ) -> Iterator[Any]:
         """The stream's events of these types, newest first."""
         wanted = {event.TYPE for event in types}
         for stored in self._stored(stream).values():
+            if stored.position <= after:
+                return
             if stored.type in wanted and (before is None or stored.position < before):
                 yield self._decoded(stream, stored)
 
@@ -101,6 +105,11 @@ class Step(Generic[E]):
     def earlier(self, *types: type[Event], **fields: object) -> Any:
         """The last event before this one that has one of these types, and these fields. Or None."""
         return _first(self.reading.latest(self.stream, types, self.position), fields)
+
+    def following(self, *types: type[Event]) -> list[Any]:
+        """The events of these types that its command went on to store in the same stream."""
+        end = self.command.last_position + 1
+        return list(self.reading.latest(self.stream, types, end, after=self.position))
 
     def as_left(self, *types: type[Event]) -> Any:
         """Like `earlier`, but up to the end of this step's command."""

@@ -61,14 +61,25 @@ def move_duel_back(writer: Writer, *, duel: str, version: int | None = None) -> 
     history = store.load(DUEL, duel)
     require(writer.caller, Duty.ORGANIZE, history.state.club)
     if not (place := former_place(history)):
-        raise Refused("This duel has never been moved.")
+        raise Refused("This duel has no move to take back.")
     return _move(writer, duel, place, version)
 
 
 def former_place(history: History[DuelState]) -> Place | None:
-    """Where it was before its latest move."""
+    """Where it was before its latest move. A name or round that was corrected since is kept."""
     moves = [entry.position for entry in history.entries if isinstance(entry.event, DuelMoved)]
-    return [place for at, place in _places(history) if at < moves[-1]][-1] if moves else None
+    if not moves:
+        return None
+    first, last = store.command_around(moves[-1])
+    places = list(_places(history))
+    before, moved = ([place for at, place in places if at <= end][-1] for end in (first - 1, last))
+    _, now = places[-1]
+    back = Place(
+        before.championship,
+        before.round if now.round == moved.round else now.round,
+        before.name if now.name == moved.name else now.name,
+    )
+    return None if back == now else back
 
 
 def _places(history: History[DuelState]) -> Iterator[tuple[int, Place]]:

@@ -16,6 +16,7 @@ from rules_engine.core.text import name_key
 from rules_engine.duel.scale import Scale
 from rules_engine.duel.stream import DuelState, Heading, identity
 from tournaments.duels.sheet_decider import SheetDecider
+from tournaments.duels.titles import title
 from tournaments.imports.correcting import Corrector
 from tournaments.imports.downloads.duel_ids import Sorter
 from tournaments.imports.downloads.edits import Edit, EditReader
@@ -23,7 +24,7 @@ from tournaments.imports.downloads.rulings import is_vouched_for, rulings_of, to
 from tournaments.imports.downloads.typed_over import is_written_over
 from tournaments.imports.downloads.unpacking import Destination, Mover
 from tournaments.imports.matching.matcher import Match, Matcher
-from tournaments.imports.matching.summaries import DuelInFile, DuelOnRecord, some_of, title
+from tournaments.imports.matching.summaries import DuelInFile, DuelOnRecord, some_of
 from tournaments.imports.moved_away import MovedAway
 from tournaments.imports.plays import record_played, require_same
 from tournaments.imports.preview import MOST_SPELT_OUT, ImportPreview

@@ -12,10 +12,11 @@ from rules_engine.duel.sheets import REPORTED, SheetLine, Status, sheet_problems
 from rules_engine.duel.stream import DuelState, Heading, clean_heading
 from tournaments.duels.correction_words import heading_changes, sheet_changes
 from tournaments.duels.sheet_decider import SheetDecider
+from tournaments.duels.titles import title
 from tournaments.imports.downloads.edits import Edit
 from tournaments.imports.matching.asking import question_key
 from tournaments.imports.matching.matcher import Match
-from tournaments.imports.matching.summaries import some_of, title
+from tournaments.imports.matching.summaries import some_of
 from tournaments.imports.preview import MOST_SPELT_OUT, Correction, ImportPreview
 from tournaments.imports.sheets.duels import SheetDuel
 from tournaments.imports.sheets.questions import Interview

@@ -37,8 +37,13 @@ from tournaments.sponsors.projection import SPONSOR
 class Obstacle(NamedTuple):
     # The id of what cannot go.
     of: str
-    # Whole sentences, which say what to do if anything can be done.
-    reason: str
+    # Each is a whole sentence. The advice says what to do, if anything can be done.
+    fact: str
+    advice: str = ""
+
+    @property
+    def reason(self) -> str:
+        return f"{self.fact} {self.advice}".strip()
 
 
 def obstacles(
@@ -53,6 +58,18 @@ def obstacles(
     for obstacle in _Search(going, changed).run():
         found.setdefault(obstacle.of, obstacle)
     return list(found.values())
+
+
+def held_back(
+    going: Sequence[History[Any]], changed: Sequence[History[Any]] = ()
+) -> dict[str, str]:
+    """For each that something else names, the fact. One that stays may hold back its club."""
+    held: dict[str, str] = {}
+    leaving = set(going)
+    staying = [history for history in changed if history not in leaving]
+    while found := obstacles([one for one in going if one.id not in held], staying):
+        held |= {one.of: one.fact for one in found}
+    return held
 
 
 class _Search:
@@ -76,11 +93,11 @@ class _Search:
             yield from self._reports()
         yield from self._contracts()
 
-    def _because(self, id: str, predicate: str) -> Obstacle:
+    def _because(self, id: str, predicate: str, advice: str = "") -> Obstacle:
         history = self._going[id]
         name = name_of(history)
         shown = name if history.kind is DUELLIST else self._shown(name, club_of(history))
-        return Obstacle(id, f"{shown} {predicate}")
+        return Obstacle(id, f"{shown} {predicate}", advice)
 
     def _shown(self, name: object, club: str) -> str:
         """An operation reads what is stored, and the name of a duel may hold a hidden one."""
@@ -109,27 +126,31 @@ class _Search:
                 staying.append((duel.id, duel.state.championship, name_of(duel)))
         for _, championship, name in staying:
             shown = self._shown(name, self._going[championship].state.club)
-            yield self._because(championship, f"has duels, such as “{shown}”. Remove them first.")
+            yield self._because(
+                championship, f"has duels, such as “{shown}”.", "Remove them first."
+            )
         for noun in ("duel", "championship", "circuit", "sponsor", "duellist"):
             rows = REMOVABLE[noun].in_clubs(list(self._clubs))
             for id, club, name in rows.values_list("id", "club", "name"):
                 if id not in self._going:
                     shown = self._shown(name, club)
-                    yield self._because(club, f"has {noun}s, such as “{shown}”. Remove them first.")
+                    yield self._because(
+                        club, f"has {noun}s, such as “{shown}”.", "Remove them first."
+                    )
 
     def _legs(self) -> Iterator[Obstacle]:
         for circuit in of_kind(CIRCUIT, self._going.values()).values():
             legs = [id for id in circuit.state.legs if id not in self._going]
             if played := Championship.objects.filter(id__in=legs, duels__isnull=False).first():
                 leg = self._shown(played, played.club_id)
-                advice = f"has results from {leg}. Drop the legs that have been played first."
-                yield self._because(circuit.id, advice)
+                advice = "Drop the legs that have been played first."
+                yield self._because(circuit.id, f"has results from {leg}.", advice)
 
     def _transfers(self) -> Iterator[Obstacle]:
         for duellist in _among(Duellist.objects.all(), "moving_to", self._clubs):
             if duellist.id not in self._going:
-                advice = f"has been asked to take {duellist}. Decline that transfer first."
-                yield self._because(duellist.moving_to, advice)
+                fact = f"has been asked to take {duellist}."
+                yield self._because(duellist.moving_to, fact, "Decline that transfer first.")
 
     def _results(self) -> Iterator[Obstacle]:
         changed = of_kind(DUEL, self._changed)
@@ -152,8 +173,9 @@ class _Search:
         for who, name in found.items():
             yield self._because(
                 who,
-                f"is in the duel “{name}”. Correct or remove that first or, if this is a second "
-                "profile of someone, merge the two.",
+                f"is in the duel “{name}”.",
+                "Correct or remove that first or, if this is a second profile of someone, "
+                "merge the two.",
             )
 
     def _carried_results(self) -> Iterator[Obstacle]:
@@ -161,15 +183,15 @@ class _Search:
         for row in _among(CharacterRow.objects.all(), "duellist", self._duellists):
             own = changed.get(row.duellist_id)
             if (own.state if own else row).carried != CareerRecord():
-                advice = "has opening totals or incidents. Clear those from the record first."
-                yield self._because(row.duellist_id, advice)
+                advice = "Clear those from the record first."
+                yield self._because(row.duellist_id, "has opening totals or incidents.", advice)
 
     def _merges(self) -> Iterator[Obstacle]:
         merged = Duellist.objects.filter(merged_into__isnull=False).values_list("id", "merged_into")
         for pair in merged:
             if len(leaving := self._duellists.keys() & pair) == 1:
-                advice = "is merged with another profile. Undo the merge first."
-                yield self._because(leaving.pop(), advice)
+                fact = "is merged with another profile."
+                yield self._because(leaving.pop(), fact, "Undo the merge first.")
 
     def _entries(self) -> Iterator[Obstacle]:
         ids = store.mentioning(CHAMPIONSHIP, self._duellists)
@@ -181,10 +203,10 @@ class _Search:
             name = self._shown(state.name, state.club)
             for who in sorted(state.proceedings.named().intersection(self._duellists)):
                 if who in state.proceedings.entries:
-                    advice = f"is entered in {name}. Remove that entry first."
+                    yield self._because(who, f"is entered in {name}.", "Remove that entry first.")
                 else:
-                    advice = f"is named in a draw or a cut of {name}. Change that first."
-                yield self._because(who, advice)
+                    fact = f"is named in a draw or a cut of {name}."
+                    yield self._because(who, fact, "Change that first.")
 
     def _reports(self) -> Iterator[Obstacle]:
         waiting = Report.objects.filter(
@@ -195,19 +217,19 @@ class _Search:
             for who in filter(self._duellists.__contains__, named):
                 if report.championship not in self._going:
                     duel = self._shown(report, report.club)
-                    advice = f"is in a player's report of “{duel}”. Answer that first."
-                    yield self._because(who, advice)
+                    fact = f"is in a player's report of “{duel}”."
+                    yield self._because(who, fact, "Answer that first.")
 
     def _contracts(self) -> Iterator[Obstacle]:
         rows = Contract.objects.select_related("sponsor", "duellist")
         sponsors = of_kind(SPONSOR, self._going.values())
         for contract in _among(rows, "sponsor", sponsors):
             if contract.duellist_id not in self._going and _binds(contract.state):
-                yield self._because(contract.sponsor_id, _unbind(contract, contract.duellist))
+                yield self._because(contract.sponsor_id, *_unbind(contract, contract.duellist))
         for contract in _among(rows, "duellist", self._duellists):
             if contract.sponsor_id not in self._going and _binds(contract.state):
                 sponsor = self._shown(contract.sponsor, contract.sponsor.club_id)
-                yield self._because(contract.duellist_id, _unbind(contract, sponsor))
+                yield self._because(contract.duellist_id, *_unbind(contract, sponsor))
 
 
 def _binds(contract: ContractState) -> bool:
@@ -217,10 +239,10 @@ def _binds(contract: ContractState) -> bool:
     return contract.accepted is None and not contract.ended
 
 
-def _unbind(contract: Contract, other: object) -> str:
+def _unbind(contract: Contract, other: object) -> tuple[str, str]:
     if not contract.accepted:
-        return f"has an open offer of a contract with {other}. Withdraw or decline it first."
-    return f"has a contract with {other}. If that was a mistake, end it before its first day."
+        return f"has an open offer of a contract with {other}.", "Withdraw or decline it first."
+    return f"has a contract with {other}.", "If that was a mistake, end it before its first day."
 
 
 def _among(rows: QuerySet[Any, Any], column: str, ids: Collection[str]) -> Iterator[Any]:

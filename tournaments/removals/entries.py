@@ -29,11 +29,11 @@ KIND = "entry"
 
 @operation
 def remove_entry(
-    writer: Writer, *, championship: str, slug: str, keep_duellist: bool = False
+    writer: Writer, *, championship: str, slug: str, keep_duellist: bool = False, bars: bool = True
 ) -> str:
     """The duellist leaves the roster too, if it is the club's own and nothing else depends on it.
 
-    Its name can no longer sign up for this championship. It returns the id of the tombstone.
+    If it `bars`, the name can no longer sign up here. It returns the id of the tombstone.
     """
     writer.hold_register()
     row = _entered_profile(championship, slug)
@@ -42,7 +42,7 @@ def remove_entry(
         raise NotFound("That duellist is not in this championship.")
     require_no_record(championship, row)
     with locked.seats_following():
-        locked.add(entering.remove(locked.proceedings, row.id))
+        locked.add(entering.remove(locked.proceedings, row.id, bars))
         locked.fill_places()
     if row.id in locked.proceedings.named_in_rounds():
         raise Refused(f"{row} has a seat or is named in a cut. Change that on the round's page.")

@@ -1,26 +1,30 @@
 """Each holds the register, as does every command that could come to depend on what it removes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from duellists.clubs.projection import CLUB
 from duellists.clubs.roles import require
+from duellists.models.accounts import Account
 from duellists.models.clubs import Duty
 from duellists.models.naming import Named
 from duellists.models.tombstones import Tombstone
+from duellists.roster.hiding import NameBlanker
 from duellists.roster.projection import DUELLIST
 from eventlog import store
 from eventlog.database import batched
 from eventlog.errors import NotFound
-from eventlog.operations import Caller, Writer, operation
-from eventlog.streams import History
+from eventlog.operations import OPERATOR, Caller, Writer, operation
+from eventlog.streams import KINDS, History
 from rules_engine.core.errors import Refused
 from tournaments.removals import entries
+from tournaments.removals.dependents import held_back
 from tournaments.removals.kinds import REMOVABLE, club_of
 from tournaments.removals.removing import remove
 from tournaments.removals.restoring import needed_by, restore
 from tournaments.results.models.duels import Duel
 from tournaments.results.projections.championships import CHAMPIONSHIP
+from tournaments.results.projections.duels import DUEL
 
 # The name of a kind of stream, and an id.
 Thing = tuple[str, str]
@@ -47,6 +51,32 @@ def remove_thing(writer: Writer, *, kind: str, slug: str, version: int | None = 
 
 
 @operation
+def remove_duel_and_newcomers(writer: Writer, *, duel: str, newcomers: Sequence[str]) -> str:
+    """A newcomer stays if they have since been claimed, transferred or named elsewhere."""
+    writer.hold_register()
+    parent = store.load(DUEL, duel).state.championship
+    writer.lock(
+        DUEL.stream(duel),
+        *map(DUELLIST.stream, newcomers),
+        shared=[CHAMPIONSHIP.stream(parent)] if parent else [],
+        register=True,
+    )
+    history = writer.load(DUEL, duel)
+    require(writer.caller, Duty.ORGANIZE, history.state.club)
+    unclaimed = [
+        one
+        for one in store.load_many(DUELLIST, newcomers).values()
+        if one.state.club == history.state.club and not (one.state.removed or one.state.claims)
+    ]
+    held = held_back([history, *unclaimed])
+    going: list[History[Any]] = [history, *(one for one in unclaimed if one.id not in held)]
+    remove(going, along_with=duel)
+    writer.save(*going)
+    writer.renamed()
+    return duel
+
+
+@operation
 def restore_thing(writer: Writer, *, id: str) -> str:
     """Anything with a tombstone. It brings what went with it, and its club's duellists in it."""
     writer.hold_register()
@@ -65,7 +95,11 @@ def restore_thing(writer: Writer, *, id: str) -> str:
         shared=map(CHAMPIONSHIP.stream, filter(None, parents)),
         register=True,
     )
-    restore(coming)
+    try:
+        restore(coming)
+    except Refused as refusal:
+        # An operation reads what is stored, and the name of a duel may hold a hidden one.
+        raise Refused(NameBlanker.in_club(tombstone.club)(str(refusal))) from refusal
     writer.save(*coming)
     writer.renamed()
     return id
@@ -97,9 +131,21 @@ def _streams(things: Iterable[Thing]) -> list[str]:
 def _restorable(caller: Caller, id: str) -> Tombstone:
     if not (tombstone := Tombstone.seen_by(caller).filter(id=id).first()):
         raise NotFound("There is nothing of yours to restore there. It may be back already.")
+    if tombstone.along_with and store.heads([KINDS["import"].stream(tombstone.along_with)]):
+        raise Refused("That went when an import was undone. Restore the import instead.")
+    if not caller.is_administrator and _was_overruled(tombstone):
+        raise Refused("An administrator removed that, so only an administrator can restore it.")
     if tombstone.kind != CLUB.name and Tombstone.objects.filter(id=tombstone.club).exists():
         raise Refused("Its club has been removed. Restore the club first.")
     return tombstone
+
+
+def _was_overruled(tombstone: Tombstone) -> bool:
+    """Whether an administrator removed it who is not one of the club's own organizers."""
+    remover = tombstone.actor
+    if remover != OPERATOR.id and not Account.objects.filter(pk=remover, is_superuser=True):
+        return False
+    return not Tombstone.seen_by(Caller(remover)).filter(id=tombstone.id).exists()
 
 
 def _missing_duellists(coming: list[History[Any]], club: str) -> list[Thing]:

@@ -18,6 +18,7 @@ from eventlog.streams import History
 from rules_engine.core.errors import Refused
 from rules_engine.core.text import name_key
 from rules_engine.people import clubs, duellists
+from tournaments.removals.duplicates import require_no_duplicate
 from tournaments.removals.kinds import REMOVABLE, club_of, name_of, of_kind
 from tournaments.removals.returning_duels import require_room_for
 from tournaments.results.projections.championships import CHAMPIONSHIP
@@ -26,6 +27,7 @@ from tournaments.results.projections.duels import DUEL
 
 def restore(coming: Sequence[History[Any]]) -> None:
     """All or nothing. Each must be removed, and whatever it needs must be here or among them."""
+    require_no_duplicate(of_kind(DUEL, coming).values())
     _require_present(coming)
     for history in coming:
         if history.kind not in (CLUB, DUELLIST, DUEL):

@@ -15,6 +15,7 @@ from rules_engine.core.rounds import round_key
 from rules_engine.duel import stream as duels
 from rules_engine.duel.sheets import only_byes
 from rules_engine.duel.stream import DuelState, Heading
+from tournaments.duels.titles import title
 from tournaments.results.models.duels import Duel
 from tournaments.results.projections.championships import CHAMPIONSHIP
 from tournaments.results.standings.loading import current_duels
@@ -26,13 +27,9 @@ def require_room_for(
     """`with_them` are the championships that are being restored by the same command."""
     if not returning:
         return
-    aliases = Aliases()
+    require_unmerged([history.state for history in returning])
     by_championship: dict[str, list[DuelState]] = {}
     for duel in (history.state for history in returning):
-        if len(set(map(aliases.survivor, duel.entrants))) < len(duel.entrants):
-            raise Refused(
-                f"Two who met in “{duel.heading.name}” have been merged. Undo that first."
-            )
         if duel.championship:
             by_championship.setdefault(duel.championship, []).append(duel)
     for id, own in by_championship.items():
@@ -44,6 +41,16 @@ def require_room_for(
         # A championship that went with its duels has not changed since.
         if id not in with_them:
             _require_seats(id, state, own)
+
+
+def require_unmerged(returning: Sequence[DuelState]) -> None:
+    """A sheet cannot come back if it would set a duellist against themselves."""
+    survivor = Aliases().survivor
+    for duel in returning:
+        if len(set(map(survivor, duel.entrants))) < len(duel.entrants):
+            raise Refused(
+                f"Two who met in “{title(duel.heading)}” have been merged. Undo that first."
+            )
 
 
 def _require_free_names(id: str, state: ChampionshipState, returning: Sequence[DuelState]) -> None:

@@ -72,6 +72,8 @@ class EntryRemoved(EntryEvent, frozen=True):
     """It should never have been made. Unlike a withdrawal, it is listed nowhere."""
 
     TYPE = "championship.entry_removed"
+    # Whether its name can no longer sign up. An organizer's own mistake bars nobody.
+    bars: bool = True
 
 
 class EntryRestored(EntryEvent, frozen=True):
@@ -79,7 +81,7 @@ class EntryRestored(EntryEvent, frozen=True):
 
 
 class EntryUndone(EntryEvent, frozen=True):
-    """It came with an import, and goes with it. Unlike a removal, this bars nobody."""
+    """It came with an import, and goes with it. Unlike a removal, it leaves no tombstone."""
 
     TYPE = "championship.entry_undone"
 
@@ -210,6 +212,8 @@ class Proceedings:
     # In the order of entry, which is the waiting list's order too.
     entries: dict[str, ChampionshipEntry] = field(default_factory=dict)
     removed_entries: dict[str, ChampionshipEntry] = field(default_factory=dict)
+    # Those of the removed entries that cannot sign up again.
+    barred: set[str] = field(default_factory=set)
     draws: dict[str, Draw] = field(default_factory=dict)
     ties: list[TieBroken] = field(default_factory=list)
     overrules: dict[str, ListOverruled] = field(default_factory=dict)
@@ -222,7 +226,10 @@ class Proceedings:
                 self.phase = event.phase
             case EntryRemoved():
                 self.removed_entries[event.duellist] = self.entries.pop(event.duellist)
+                if event.bars:
+                    self.barred.add(event.duellist)
             case EntryRestored():
+                self.barred.discard(event.duellist)
                 self.entries[event.duellist] = self.removed_entries.pop(event.duellist)
             case EntryUndone():
                 del self.entries[event.duellist]
@@ -259,6 +266,7 @@ class Proceedings:
     def _entry(self, event: EntryEvent) -> None:
         # To be entered afresh is to be forgiven.
         self.removed_entries.pop(event.duellist, None)
+        self.barred.discard(event.duellist)
         entry = self.entries.setdefault(event.duellist, ChampionshipEntry())
         match event:
             case Entered():

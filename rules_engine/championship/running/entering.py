@@ -67,9 +67,9 @@ def withdraw(proceedings: Proceedings, duellist: str, no_show: bool = False) -> 
     return [] if _entry(proceedings, duellist).withdrawn else [events.Withdrew(duellist, no_show)]
 
 
-def remove(proceedings: Proceedings, duellist: str) -> list[Event]:
+def remove(proceedings: Proceedings, duellist: str, bars: bool = True) -> list[Event]:
     _entry(proceedings, duellist)
-    return [events.EntryRemoved(duellist)]
+    return [events.EntryRemoved(duellist, bars)]
 
 
 def restore(proceedings: Proceedings, duellist: str) -> list[Event]:

@@ -10,11 +10,15 @@ from eventlog.models import StoredEvent
 from eventlog.projection import compared_columns
 from eventlog.streams import KINDS
 from eventlog.verifying import verify
+from rules_engine.championship.programmes.programme import Phase, PlannedRound, Programme
+from rules_engine.core.errors import Refused
 from tests import support
 from tests.tables import differences
 from tests.tournaments.changes.conftest import CHANGES, OPENER, V1, correct, listed, ok, undo
 from tests.tournaments.rulings.conftest import ruling
 from tests.website.test_api import signed_in
+from tournaments.championships.entries.operations import sign_up
+from tournaments.championships.operations import create_championship
 from tournaments.changes.change import changes_of
 from tournaments.changes.club_log import ClubLog
 from tournaments.changes.operations import undo_change
@@ -23,6 +27,7 @@ from tournaments.removals.entries import remove_entry
 from tournaments.removals.operations import remove_thing
 
 CLUB, SPRING = f"{V1}/clubs/tin-town/", f"{V1}/championships/spring/"
+CUP = f"{V1}/championships/cup/"
 PAGE = "/clubs/tin-town/changes/"
 
 
@@ -263,3 +268,99 @@ def test_the_page_asks_first_and_shows_a_refusal(client, api, organizer):
     assert "Undo this?" in client.get(address).text
     assert "Undone: Olive changed the town of Tin Town." in client.post(address, follow=True).text
     assert "because it has been changed since" in client.post(address).text
+
+
+def rival():
+    account = support.account("rival")
+    support.found_club(support.caller(account), name="Iron City")
+    return signed_in(account)
+
+
+def sentences(api, club="tin-town"):
+    return [one["sentence"] for one in api.get(f"{V1}/clubs/{club}/changes/").json()["results"]]
+
+
+@pytest.fixture
+def cup(club, organizer):
+    """Open for sign-up, with room for two."""
+    programme = Programme(cap=2, stages=(PlannedRound("1"),))
+    olive = support.caller(organizer)
+    return create_championship(
+        olive, club=club.id, name="Cup", programme=programme, phase=Phase.OPEN
+    )
+
+
+def test_the_player_of_a_hidden_duellist_is_not_named_after_its_removal(api):
+    ok(api.post(f"{V1}/duellists/", {"club": "tin-town", "name": "Zed"}))
+    player = support.player("Zed")
+    ok(signed_in(player).post(f"{V1}/duellists/zed/hide/"))
+    ok(api.delete(f"{V1}/duellists/{support.Duellist.objects.get(hidden=True).slug}/"))
+    told = " ".join(sentences(api)).lower()
+    assert "a player's claim" in told
+    assert player.username not in told
+
+
+def test_undoing_an_entry_bars_nobody_but_redoing_a_removal_does(api, cup):
+    ada = support.caller(support.player("Ada"))
+    ok(api.post(f"{CUP}entries/", {"names": ["Ada"]}))
+    ok(undo(api, listed(api)[0]))
+    assert sign_up(ada, championship=cup, name="Ada").status == "entered"
+    ok(api.delete(f"{CUP}entries/ada/"))
+    for _ in range(2):
+        ok(undo(api, listed(api)[0]))
+    with pytest.raises(Refused, match="cannot be entered here"):
+        sign_up(ada, championship=cup, name="Ada")
+
+
+@pytest.mark.parametrize(
+    "free_a_place",
+    [
+        send("patch", "championships/cup/entries/ada", status="withdrawn"),
+        send("delete", "championships/cup/entries/ada"),
+        send("patch", "championships/cup", programme={"cap": 3, "stages": [{"name": "1"}]}),
+    ],
+)
+def test_a_change_is_not_undone_while_someone_it_admitted_holds_the_place(api, cup, free_a_place):
+    ok(api.post(f"{CUP}entries/", {"names": ["Ada", "Bo", "Cy"]}))
+    free_a_place(api)
+    change = listed(api)[0]
+    assert "It let Cy in from the waiting list." in undo(api, change).text
+    ok(api.patch(f"{CUP}entries/cy/", {"status": "withdrawn"}))
+    ok(undo(api, change))
+
+
+def test_merging_again_across_clubs_is_not_an_undo(api):
+    ok((theirs := rival()).post(f"{V1}/duellists/", {"club": "iron-city", "name": "Ida"}))
+    asked = theirs.post(f"{V1}/duellists/ida/merge/", {"into": "ada"}).json()
+    ok(api.post(f"{V1}/merge-requests/{asked['id']}/accept/"))
+    ok(theirs.post(f"{V1}/duellists/ida/unmerge/"))
+    change = theirs.get(f"{V1}/clubs/iron-city/changes/").json()["results"][0]
+    assert change["instead"] == "To merge them again, the other club must agree."
+    assert change["instead_url"] == "/duellists/ida/identity/"
+
+
+def test_a_removed_duellists_changes_stay_with_the_club_of_their_time(api, organizer):
+    support.found_club(support.caller(organizer), name="Iron City")
+    ok(api.post(f"{V1}/duellists/", {"club": "tin-town", "name": "Zed"}))
+    ok(api.patch(f"{V1}/duellists/zed/", {"name": "Zack"}))
+    ok(api.post(f"{V1}/careers/zed/transfer/", {"club": "iron-city", "day": "2036-06-01"}))
+    old, new = [one["id"] for one in listed(api)], sentences(api, "iron-city")
+    ok(api.delete(f"{V1}/duellists/zed/"))
+    assert [one["id"] for one in listed(api)] == old
+    assert sentences(api, "iron-city") == ["Olive removed the duellist Zack.", *new]
+
+
+def test_undoing_a_duel_takes_the_newcomers_whom_nothing_else_names(api):
+    def roster():
+        return [one.name for one in support.Duellist.objects.all()]
+
+    sheet = [{"name": name, "place": at} for at, name in enumerate(["Junk", "Ada", "Di"], 1)]
+    ok(api.post(f"{V1}/duels/", {"club": "tin-town", "name": "Oops", "sheet": sheet}))
+    recorded = listed(api)[0]
+    ok(api.post(f"{SPRING}entries/", {"names": ["Di"]}))
+    ok(undo(api, recorded))
+    assert listed(api)[0]["sentence"] == "Olive removed the duel Oops."
+    for extra in (["Junk"], []):
+        ok(undo(api, listed(api)[0]))
+        assert roster() == ["Ada", "Bo", "Cy", "Di", *extra]
+    assert verify().faults == []

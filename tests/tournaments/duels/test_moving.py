@@ -104,7 +104,7 @@ def test_a_move_is_refused_with_its_reason(api, organizer, autumn):
     assert "another club's" in refused(championship="theirs")
     assert "a draft" in refused(championship="plan")
     assert "already has a duel called “Opener”" in refused(championship="autumn")
-    assert "never been moved" in refusal(api.post(f"{OPENER}/move-back/"))
+    assert "no move to take back" in refusal(api.post(f"{OPENER}/move-back/"))
     assert api.post(f"{OPENER}/move/", {}).status_code == 200
     assert support.position() == before
 
@@ -206,3 +206,11 @@ def test_a_move_and_a_close_never_cross(committing, organizer, autumn, season):
     )
     archive = archive_of(Championship.objects.get(id=season.id))
     assert (duel.encode() in archive) == (Duel.objects.get(id=duel).championship == season)
+
+
+def test_moving_back_keeps_what_has_been_corrected_since(api, autumn):
+    moved = api.post(f"{OPENER}/move/", {"championship": "autumn", "round": "7"}).json()
+    path = f"{V1}/duels/{moved['slug']}/"
+    assert api.put(path, moved | {"name": "Right"}).status_code == 200
+    duel = api.post(f"{path}move-back/").json()
+    assert (duel["championship"], duel["round"], duel["name"]) == ("spring", "1", "Right")

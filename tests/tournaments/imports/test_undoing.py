@@ -32,14 +32,15 @@ from tests.tournaments.imports.files import (
     questions,
 )
 from tests.tournaments.imports.test_moving import drafts, generated_season, rule, standings, who
+from tests.tournaments.rulings.conftest import ruling
 from tests.website.test_api import V1, signed_in
 from tournaments.championships.closing import close_championship
 from tournaments.duels.moving import Place, move_duel, move_duel_back
 from tournaments.duels.operations import record_duel
 from tournaments.imports.jobs import confirm_import, run_import, upload_sheet
 from tournaments.imports.models import PastImport
-from tournaments.imports.undoing.finding import import_at
 from tournaments.imports.undoing.operations import foresee, restore_import, undo_import
+from tournaments.removals.operations import restore_thing
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.results.models.rulings import Ruling
@@ -186,7 +187,6 @@ def test_imports_by_the_first_release_are_undone_too(client, committing):
     with (Path(__file__).parents[2] / "data" / "imports-by-0.1.0.jsonl").open("rb") as log:
         import_log(log)
     by_keyboard(spring := Championship.objects.get(), "Typed", "Ada", "Zed")
-    assert (import_at(1), import_at(support.position())) == ("at-1", None)
     run = ("undo_import", "--championship", "Spring")
     assert support.command(*run).endswith("1 duel, 0 corrections and 0 newcomers.\n")
     assert support.command(*run).endswith("1 duel, 0 corrections and 1 newcomer.\n")
@@ -381,3 +381,24 @@ def test_an_undo_and_a_ruling_never_cross(committing, season):
     assert Duel.objects.exists() == Ruling.objects.exists()
     summaries.catch_up()
     assert verify().faults == []
+
+
+def test_no_part_of_an_undone_import_is_restored_alone(season):
+    support.load(EXTRA)
+    parts = [support.duel("Extra").id, support.duellist("Di").id]
+    undo()
+    for id in parts:
+        with pytest.raises(Refused, match="Restore the import instead"):
+            restore_thing(OPERATOR, id=id)
+
+
+def test_the_reason_why_a_newcomer_stays_is_whole_whatever_the_name(season):
+    support.load(EXTRA.replace(",Di,", ",Dr. Doom,"))
+    doom = support.duellist("Dr. Doom")
+    ruling(
+        signed_in(support.official(season.club, "referee")),
+        "warned",
+        championship="spring",
+        duellist=doom.slug,
+    )
+    assert undo().staying == ["Dr. Doom has been ruled on, and so stays in the public record."]

@@ -9,6 +9,7 @@ from duellists.clubs import operations as clubs
 from duellists.models.clubs import Club, ClubRole, Invitation
 from duellists.models.roster import Duellist
 from duellists.models.tombstones import Tombstone
+from duellists.roster.hiding import NameBlanker
 from duellists.roster.operations import register_duellist, rename_duellist, transfer_duellist
 from eventlog.errors import NotFound
 from eventlog.operations import OPERATOR
@@ -28,6 +29,7 @@ from tournaments.careers.characters import record_incident
 from tournaments.careers.identity.operations import hide_name, merge_duellists
 from tournaments.championships.circuits.operations import found_circuit, set_leg
 from tournaments.championships.closing import close_championship
+from tournaments.championships.entries.models import Application
 from tournaments.championships.entries.operations import enter_duellists
 from tournaments.championships.operations import create_championship, edit_championship
 from tournaments.championships.programmes.operations import draw_round, take_step
@@ -226,3 +228,55 @@ def test_a_hidden_duellist_whose_neutral_address_was_taken_gets_another(club):
     register_duellist(OPERATOR, club=support.found_club(OPERATOR, name="Rust"), name=was.name)
     restore_thing(OPERATOR, id=id)
     assert Duellist.objects.get(id=id, hidden=True).slug == f"{was.slug}-2"
+
+
+@pytest.mark.parametrize("kind", ["duel", "championship", "sponsor"])
+def test_a_name_is_hidden_in_another_clubs_things_that_are_removed_at_the_time(club, kind):
+    ada, name = register_duellist(OPERATOR, club=club.id, name="Ada King"), "Ada King Benefit"
+    host = support.found_club(OPERATOR, name="Rust")
+    if kind == "duel":
+        id = take_out(duel(host, None, "[ada-king]", "Ida", name=name))
+    elif kind == "championship":
+        id = create_championship(OPERATOR, club=host, name=name)
+        enter_duellists(OPERATOR, championship=id, names=["[ada-king]"])
+        Application.objects.create(championship=id, key="[ada-king]", name="[ada-king]")
+    else:
+        id = register_sponsor(OPERATOR, club=host, name=name)
+        back(OPERATOR, sponsor=id, kind=Backed.DUELLIST, target=ada)
+    if kind != "duel":
+        remove(kind, "ada-king-benefit")
+    hide_name(OPERATOR, duellist=ada)
+    restore_thing(OPERATOR, id=id)
+    assert NameBlanker.in_club(host)(name) == "[hidden] Benefit"
+    assert not Application.objects.filter(name__icontains="king")
+
+
+def test_a_duel_that_was_recorded_again_elsewhere_is_not_counted_twice(club, season):
+    wrong = take_out(duel(club.id, season.id, "Ada", "Bo", name="Extra", day=DAY))
+    right = duel(club.id, None, "Ada", "Bo", name="Extra", day=DAY)
+    not_restored(wrong, "on the site twice")
+    take_out(right)
+    restore_thing(OPERATOR, id=wrong)
+    not_restored(right, "on the site twice")
+
+
+def test_two_duels_that_stood_together_both_come_back_however_alike(club):
+    support.load(
+        "date,duel,duellist,place\n"
+        + "".join(f"{DAY},{name},Ada,1\n{DAY},{name},Bo,2\n" for name in "AB")
+    )
+    for id in [take_out(support.duel(name).id) for name in "AB"]:
+        restore_thing(OPERATOR, id=id)
+    assert Duel.objects.count() == 2
+
+
+def test_what_an_administrator_removed_over_a_clubs_head_is_theirs_to_restore(club, olive):
+    boss = support.account("boss")
+    boss.is_superuser = True
+    boss.save()
+    remove_thing(boss := support.caller(boss), kind="club", slug=club.slug)
+    with pytest.raises(Refused, match="only an administrator"):
+        restore_thing(olive, id=club.id)
+    restore_thing(boss, id=club.id)
+    clubs.grant_role(olive, club=club.id, username="boss", role=Role.ORGANIZER)
+    restore_thing(olive, id=remove_thing(boss, kind="club", slug=club.slug))

@@ -4,6 +4,7 @@ from django.db.models import Q
 
 from duellists.models.naming import Slugs
 from duellists.models.roster import Duellist
+from duellists.models.tombstones import Tombstone
 from duellists.roster.name_book import NameBook, names_of
 from eventlog.operations import Writer
 from eventlog.streams import History
@@ -18,7 +19,7 @@ from tournaments.results.models.championships import Championship
 
 def hide(writer: Writer, histories: list[History[DuellistState]], kin: list[str]) -> None:
     homes = Duellist.objects.filter(id__in=kin).values_list("club", flat=True)
-    clubs = {*homes, *(club for club, _ in traces.hosts(kin)), *traces.sponsors_clubs(kin)}
+    clubs = {*homes, *traces.clubs_naming(kin)}
     slugs = Slugs(Duellist)
     for history in histories:
         if not history.state.hidden:
@@ -35,10 +36,10 @@ def _respell_applications(duellist: Duellist, neutral: str) -> None:
         key__endswith=f"[{duellist.slug}]"
     )
     for application in Application.objects.filter(alike):
-        if not (where := Championship.objects.filter(id=application.championship).first()):
+        if not (club := _club_of(championship := application.championship)):
             continue
         try:
-            if NameBook(where.club_id, where.id).resolve(application.name) != duellist.id:
+            if NameBook(club, championship).resolve(application.name) != duellist.id:
                 continue
         except Refused:
             # It could be a namesake's, so the organizer could not have approved it either.
@@ -46,5 +47,13 @@ def _respell_applications(duellist: Duellist, neutral: str) -> None:
             continue
         application.delete()
         Application.objects.get_or_create(
-            championship=where.id, key=name_key(neutral), defaults={"name": neutral}
+            championship=championship, key=name_key(neutral), defaults={"name": neutral}
         )
+
+
+def _club_of(championship: str) -> str | None:
+    """A removed championship keeps its sign-ups, in case it is restored."""
+    for rows in (Championship.objects, Tombstone.objects):
+        if club := rows.filter(id=championship).values_list("club", flat=True).first():
+            return str(club)
+    return None

@@ -2,14 +2,15 @@
 
 from collections.abc import Collection
 
+from duellists.models.tombstones import Tombstone
 from eventlog import store
 from eventlog.database import batched
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.results.projections.championships import CHAMPIONSHIP
 from tournaments.results.projections.duels import DUEL
-from tournaments.sponsors.contracts.models import Contract
-from tournaments.sponsors.models import Backing
+from tournaments.sponsors.contracts.projection import CONTRACT
+from tournaments.sponsors.projection import SPONSOR
 
 
 def meetings(these: Collection[str], those: Collection[str]) -> list[str]:
@@ -32,7 +33,16 @@ def hosts(duellists: Collection[str]) -> set[tuple[str, str | None]]:
     return found
 
 
-def sponsors_clubs(duellists: Collection[str]) -> set[str]:
-    """Each club whose sponsors have backed one of them, or offered one a contract."""
-    rows = (model.objects.filter(duellist__in=duellists) for model in (Backing, Contract))
-    return {club for found in rows for club in found.values_list("sponsor__club", flat=True)}
+def clubs_naming(duellists: Collection[str]) -> set[str]:
+    """Each club whose duels, championships or sponsors have named one of them.
+
+    What has been removed counts too, since it may be restored.
+    """
+    offers = store.load_many(CONTRACT, store.mentioning(CONTRACT, duellists)).values()
+    sponsors = store.mentioning(SPONSOR, duellists) | {offer.state.sponsor for offer in offers}
+    clubs = {sponsor.state.club for sponsor in store.load_many(SPONSOR, sponsors).values()}
+    for kind, model in ((DUEL, Duel), (CHAMPIONSHIP, Championship)):
+        for ids in batched(store.mentioning(kind, duellists)):
+            for rows in (model.objects, Tombstone.objects):
+                clubs.update(rows.filter(id__in=ids).values_list("club", flat=True))
+    return clubs

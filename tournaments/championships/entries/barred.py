@@ -8,9 +8,9 @@ from rules_engine.championship.programmes.proceedings import Proceedings
 
 def is_barred(proceedings: Proceedings, name: str, duellist: str) -> bool:
     """`duellist` is whom the name finds. Other capitals, spaces or stops make no new name."""
-    if duellist in proceedings.removed_entries:
+    if duellist in proceedings.barred:
         return True
-    removed = store.load_many(DUELLIST, proceedings.removed_entries).values()
+    removed = store.load_many(DUELLIST, proceedings.barred).values()
     names = (one for who in removed for one in (who.state.name, *who.state.former_names))
     return _letters(name) in map(_letters, names)
 

@@ -9,6 +9,7 @@ from rules_engine.core.rounds import round_title
 from rules_engine.duel.rulings.on_record import Reopened
 from tournaments.championships.operations import edit_championship
 from tournaments.changes.steps import Step
+from tournaments.changes.words.entries import place_taken
 from tournaments.changes.words.record import (
     Instead,
     Subject,
@@ -41,9 +42,9 @@ def _describe_again(step: Step[stream.ChampionshipDescribed]) -> Undo:
     return _edit(step, name=was.name, about=was.about, readdress=followed)
 
 
-def _set_programme_back(step: Step[proceedings.ProgrammeSet]) -> Undo:
+def _set_programme_back(step: Step[proceedings.ProgrammeSet]) -> Undo | Instead:
     was = step.earlier(proceedings.ProgrammeSet)
-    return _edit(step, programme=was.programme if was else Programme())
+    return place_taken(step) or _edit(step, programme=was.programme if was else Programme())
 
 
 def _set_phase_back(step: Step[proceedings.PhaseSet]) -> Undo:

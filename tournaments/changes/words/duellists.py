@@ -57,6 +57,14 @@ def _merged_into(step: Step[identity.DuellistUnmerged]) -> str:
     return str(step.earlier(identity.DuellistMerged).into)
 
 
+def _merge_again(step: Step[identity.DuellistUnmerged]) -> Undo | Instead:
+    if not (survivor := step.names.row("duellist", _merged_into(step))):
+        return Instead("The other duellist has since been removed.")
+    if survivor.club_id != step.row.club_id:
+        return on_page("To merge them again, the other club must agree.", "identity")(step)
+    return partial(merge_duellists, duellist=step.id, into=survivor.id)
+
+
 WORDS: Subject = (
     Words(
         duellists.DuellistRegistered,
@@ -114,7 +122,7 @@ WORDS: Subject = (
     Words(
         identity.DuellistUnmerged,
         lambda step: f"undid the merge of {_merger(step, _merged_into(step))}",
-        lambda step: partial(merge_duellists, duellist=step.id, into=_merged_into(step)),
+        _merge_again,
         rivals=_MERGES,
     ),
     Untold(

@@ -35,13 +35,34 @@ def _change(step: Step[Any], change: EntryChange) -> Undo:
     return partial(change_entries, championship=step.id, duellists=who, change=change)
 
 
-def _remove(step: Step[Any]) -> Undo | Instead:
+def _remove(step: Step[Any], bars: bool = False) -> Undo | Instead:
     """Whoever joined the roster only for this entry leaves it again."""
     if not (duellist := step.names.row("duellist", step.event.duellist)):
         return Instead("That duellist has since been removed.")
     slug = duellist.own_slug
     is_newcomer = DUELLIST.stream(duellist.id) in step.command.streams
-    return partial(remove_entry, championship=step.id, slug=slug, keep_duellist=not is_newcomer)
+    return partial(
+        remove_entry, championship=step.id, slug=slug, keep_duellist=not is_newcomer, bars=bars
+    )
+
+
+def _restore(step: Step[EntryRemoved]) -> Undo:
+    return partial(restore_thing, id=entry_id(step.id, step.event.duellist))
+
+
+def place_taken(step: Step[Any]) -> Instead | None:
+    """A change that freed a place cannot be wholly undone while someone it admitted holds that."""
+    for who in (entered.duellist for entered in step.following(Entered)):
+        was, now = (
+            find(*_COMINGS_AND_GOINGS, duellist=who) for find in (step.earlier, step.latest)
+        )
+        if was == Entered(who, waiting=True) and now == Entered(who):
+            name = step.names.of("duellist", who)
+            advice = (
+                f"It let {name} in from the waiting list. Decide on Entrants who has the place."
+            )
+            return on_page(advice, "entrants")(step)
+    return None
 
 
 def _entered(step: Step[Entered]) -> str:
@@ -93,7 +114,7 @@ WORDS: Subject = (
     Words(
         Withdrew,
         _withdrew,
-        lambda step: _change(step, EntryChange(status="entered")),
+        lambda step: place_taken(step) or _change(step, EntryChange(status="entered")),
         rivals=_COMINGS_AND_GOINGS,
         per=_EACH,
         says_of_many=lambda step, count: f"withdrew {count:,} duellists from {step.name}",
@@ -101,7 +122,7 @@ WORDS: Subject = (
     Words(
         EntryRemoved,
         lambda step: f"removed {_who(step)}'s entry in {step.name}",
-        lambda step: partial(restore_thing, id=entry_id(step.id, step.event.duellist)),
+        lambda step: place_taken(step) or _restore(step),
         rivals=_COMINGS_AND_GOINGS,
         per=_EACH,
         weight=Weight.WHOLE,
@@ -110,7 +131,7 @@ WORDS: Subject = (
     Words(
         EntryRestored,
         lambda step: f"restored {_who(step)}'s entry in {step.name}",
-        _remove,
+        lambda step: _remove(step, bars=_before(step, EntryRemoved).bars),
         rivals=_COMINGS_AND_GOINGS,
         per=_EACH,
         weight=Weight.WHOLE,

@@ -5,12 +5,13 @@ from functools import partial
 from typing import Any
 
 from duellists.models.careers import ResultLine
+from duellists.roster.projection import DUELLIST
 from rules_engine.core.removal import Removed
 from tournaments.changes.steps import Step
 from tournaments.changes.words.record import Instead, Subject, Undo, Weight, Words, at_desk
 from tournaments.duels.operations import remove_duel
 from tournaments.removals.kinds import REMOVABLE
-from tournaments.removals.operations import remove_thing, restore_thing
+from tournaments.removals.operations import remove_duel_and_newcomers, remove_thing, restore_thing
 from tournaments.results.projections.duels import DUEL
 
 _WITH_RESULTS = ("championship", "duellist")
@@ -25,6 +26,9 @@ def remove(step: Step[Any]) -> Undo | Instead:
         )
     if step.row.scale_name and not step.row.is_open:
         return at_desk("A referee can void it at the desk.", step.row)
+    streams = (name.partition(":") for name in sorted(step.command.streams))
+    if newcomers := [id for kind, _, id in streams if kind == DUELLIST.name]:
+        return partial(remove_duel_and_newcomers, duel=step.id, newcomers=newcomers)
     return partial(remove_duel, slug=step.row.slug)
 
 

@@ -1,9 +1,10 @@
 """A download may have been used as a blank form, with another night typed over a duel's rows."""
 
 from rules_engine.duel.stream import identity, on_other_days
+from tournaments.duels.titles import title
 from tournaments.imports.downloads.edits import Edit
 from tournaments.imports.matching.asking import SAME, SAME_OR_ANOTHER, question_key
-from tournaments.imports.matching.summaries import finishing_order, mostly_shared, title
+from tournaments.imports.matching.summaries import finishing_order, mostly_shared
 from tournaments.imports.sheets.questions import Interview
 
 

@@ -8,7 +8,8 @@ from django.utils.text import slugify
 from duellists.models.naming import fold
 from eventlog.chain import sha256
 from rules_engine.duel.stream import Heading
-from tournaments.imports.matching.summaries import DuelInFile, DuelOnRecord, title
+from tournaments.duels.titles import title
+from tournaments.imports.matching.summaries import DuelInFile, DuelOnRecord
 from tournaments.imports.sheets.questions import Interview
 
 SAME, ANOTHER = "same", "another"

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from eventlog.streams import History
-from rules_engine.core.rounds import round_title
 from rules_engine.core.text import counted
 from rules_engine.duel.deciding.corrections import as_last_filed
 from rules_engine.duel.play import Play, common_name
@@ -81,13 +80,6 @@ def finishing_order(lines: Sequence[SheetLine], who: Who = str) -> Hashable:
     if any(line.place for line in lines):
         return frozenset((who(line.duellist), line.place) for line in lines)
     return frozenset((who(line.duellist), line.points) for line in lines)
-
-
-def title(heading: Heading) -> str:
-    """Such as: Club Night (Round 2, 9 Jan 2036)."""
-    day = f"{heading.played_on.day} {heading.played_on:%b %Y}" if heading.played_on else ""
-    when = ", ".join(filter(None, [round_title(heading.round), day]))
-    return f"{heading.name} ({when})" if when else heading.name
 
 
 def some_of(names: Sequence[str]) -> str:

@@ -1,17 +1,15 @@
 """Takes back what a command did to duels, unless something has been built on it."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from duellists.models.aliases import Aliases
 from eventlog.database import batched
 from eventlog.streams import History
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import Event
 from rules_engine.core.removal import Removed, Restored
 from rules_engine.duel.docket.filed import FiledRuling, RulingUndone
-from rules_engine.duel.repeats import Outline
 from rules_engine.duel.stream import (
     DuelMoved,
     DuelReaddressed,
@@ -20,8 +18,9 @@ from rules_engine.duel.stream import (
     SheetCorrected,
     identity,
 )
-from tournaments.imports.matching.summaries import title
+from tournaments.duels.titles import title
 from tournaments.imports.undoing.changes import Change
+from tournaments.removals.returning_duels import require_unmerged
 from tournaments.results.models.duels import Duel
 from tournaments.sponsors.contracts.models import Contract
 
@@ -79,10 +78,7 @@ def corrections_back(change: Change[DuelState]) -> Iterator[Event]:
 
 def require_room(corrected: Sequence[History[DuelState]], going: Collection[str]) -> None:
     """An old sheet or heading is put back only if it still fits."""
-    survivor = Aliases().survivor
-    for duel in (history.state for history in corrected):
-        if len(set(map(survivor, duel.entrants))) < len(duel.entrants):
-            raise Refused(f"Two in “{title(duel.heading)}” have been merged. Undo that first.")
+    require_unmerged([history.state for history in corrected])
     leaving = {*going, *(history.id for history in corrected)}
     hosts = {history.state.championship for history in corrected}
     rows = Duel.objects.filter(championship__in=hosts)
@@ -91,25 +87,3 @@ def require_room(corrected: Sequence[History[DuelState]], going: Collection[str]
     for duel in (history.state for history in corrected):
         if (duel.championship, identity(duel.heading), duel.heading.played_on) in taken:
             raise Refused(f"Another duel is now “{title(duel.heading)}”. Rename that one first.")
-
-
-def require_no_duplicate(coming: Iterable[DuelState], newer: Iterable[DuelState]) -> None:
-    """The file may have been imported again since, mended or into another championship."""
-    merges = Aliases().survivors()
-    known = {mark: duel for duel in newer for mark in _marks(Outline.of(duel, merges))}
-    for duel in coming:
-        for mark in _marks(Outline.of(duel, merges)):
-            if twin := known.get(mark):
-                raise Refused(
-                    f"“{title(duel.heading)}” would be on the site twice, since "
-                    f"“{title(twin.heading)}” has been recorded in its place. Remove that duel, "
-                    "or undo the import that brought it, first."
-                )
-
-
-def _marks(duel: Outline) -> Iterator[object]:
-    """Two duels that share one of these are the same, though its name or its sheet was mended."""
-    day, places = duel.heading.played_on, frozenset(duel.places.items())
-    yield day, identity(duel.heading), duel.field if day else places
-    if day and places:
-        yield day, places

@@ -4,7 +4,6 @@ from duellists.clubs.roles import may
 from duellists.models.accounts import username_of
 from duellists.models.clubs import Duty
 from duellists.models.naming import called
-from eventlog import store
 from eventlog.database import batched
 from eventlog.errors import NotFound
 from eventlog.models import StoredEvent
@@ -12,7 +11,6 @@ from eventlog.operations import OPERATOR, Caller
 from rules_engine.core.errors import Refused
 from rules_engine.core.text import name_key
 from tournaments.imports.models import PastImport
-from tournaments.imports.projection import IMPORT
 from tournaments.imports.undoing.earlier import earlier_import, earlier_imports, unsaved_row
 from tournaments.results.models.championships import Championship
 
@@ -32,15 +30,6 @@ def import_for(caller: Caller, id: str) -> PastImport:
     if row is None or not may(caller, Duty.ORGANIZE, row.club):
         raise NotFound("Your clubs have no such import.")
     return row
-
-
-def import_at(position: int) -> str | None:
-    """The id of the import that an event was written by, or by the undoing or restoring of."""
-    first, last = store.command_around(position)
-    kind, _, id = StoredEvent.objects.get(position=last).stream.partition(":")
-    if kind == IMPORT.name:
-        return id
-    return f"at-{first}" if earlier_import(f"at-{first}") else None
 
 
 def with_makers(rows: list[PastImport]) -> list[PastImport]:

@@ -8,12 +8,11 @@ from duellists.careers.projection import CHARACTER
 from duellists.clubs.projection import CLUB
 from duellists.roster.projection import DUELLIST
 from eventlog import store
-from eventlog.streams import History
 from rules_engine.careers.characters import TotalsOpened
 from tournaments.championships.circuits.models import CircuitLeg
 from tournaments.garages.projection import GARAGE
 from tournaments.imports.undoing.changes import Change
-from tournaments.removals.dependents import Obstacle, obstacles
+from tournaments.removals.dependents import Obstacle
 from tournaments.removals.kinds import name_of
 from tournaments.results.projections.championships import CHAMPIONSHIP
 from tournaments.sponsors.models import Backing
@@ -22,7 +21,7 @@ from tournaments.sponsors.projection import SPONSOR
 
 def taken_up(made: Sequence[Change[Any]]) -> dict[str, str]:
     """For each that someone has put work into since, which removing it would lose, the reason."""
-    found = {one.of: one.reason for one in _with_records(made)}
+    found = {one.of: one.fact for one in _with_records(made)}
     for change in made:
         if predicate := _put_to_use(change):
             found[change.history.id] = f"{name_of(change.history)} {predicate}."
@@ -59,19 +58,3 @@ def _with_records(made: Sequence[Change[Any]]) -> Iterator[Obstacle]:
     for id, character in store.load_many(CHARACTER, newcomers).items():
         if not all(isinstance(entry.event, TotalsOpened) for entry in character.entries):
             yield Obstacle(id, f"{name_of(newcomers[id])} has a character's record.")
-
-
-def held_back(going: Sequence[History[Any]], changed: Sequence[History[Any]]) -> dict[str, str]:
-    """For each that something else names, the reason. One that stays may hold back its club."""
-    held: dict[str, str] = {}
-    leaving = set(going)
-    staying = [history for history in changed if history not in leaving]
-    while found := obstacles([one for one in going if one.id not in held], staying):
-        held |= {one.of: _first_sentence(one.reason) for one in found}
-    return held
-
-
-def _first_sentence(reason: str) -> str:
-    """The rest is advice on how to remove it, which nobody has asked to do."""
-    fact, stop, _ = reason.rpartition(". ")
-    return fact + stop.strip() or reason

@@ -22,11 +22,12 @@ from rules_engine.core.errors import Refused
 from rules_engine.core.text import counted
 from rules_engine.duel.docket.filed import RulingUndone
 from tournaments.duels.dependents import require_no_draw_from, require_unstruck
-from tournaments.imports.matching.summaries import title
+from tournaments.duels.titles import title
 from tournaments.imports.models import PastImport
 from tournaments.imports.projection import IMPORT
 from tournaments.imports.undoing import duels, leaving, rulings, settings
 from tournaments.imports.undoing.changes import Change, changes_in
+from tournaments.removals.dependents import held_back
 from tournaments.removals.kinds import REMOVABLE, name_of
 from tournaments.removals.restoring import needed_by, restore
 from tournaments.results.models.duels import Duel
@@ -133,10 +134,10 @@ class Reversal:
         ids = {history.id for history in new}
         # Whether the championship stays settles its entries, and so which newcomers can go.
         hosts = [one for one in made if one.kind is CHAMPIONSHIP and one.id not in staying]
-        staying |= leaving.held_back([*new, *hosts], self.histories) if hosts else {}
+        staying |= held_back([*new, *hosts], self.histories) if hosts else {}
         self._set_back([CHAMPIONSHIP, CHARACTER], ids, {one.id for one in hosts} - staying.keys())
         wanted = [history for history in made if history.id not in staying]
-        staying |= leaving.held_back([*new, *wanted], self.histories)
+        staying |= held_back([*new, *wanted], self.histories)
         self._moving = [*new, *(history for history in made if history.id not in staying)]
         self._set_back([DUELLIST, SPONSOR, CLUB], ids, {history.id for history in self._moving})
         for history in self._moving:
@@ -150,18 +151,11 @@ class Reversal:
         gone = set(Tombstone.objects.filter(along_with=self.record.id).values_list("id", flat=True))
         taken = (change.history for change in self._changes.values() if change.removed)
         self._moving = [history for history in taken if history.id in gone]
-        self._require_no_duplicate()
         restore(self._moving)
         self._correct_back([change for change in touched if not change.removed], set())
         self._set_back([CHAMPIONSHIP, CHARACTER, DUELLIST, SPONSOR, CLUB], set(), but=set())
         if filed := rulings.put_back(self._standing(DUEL, CHAMPIONSHIP)):
             self.outcome.others.append(f"The register regains {counted(filed, 'ruling')}.")
-
-    def _require_no_duplicate(self) -> None:
-        rows = Duel.objects.filter(club=self.recorded.club, opened__gt=self._since)
-        newer = store.load_many(DUEL, rows.values_list("id", flat=True)).values()
-        coming = (history.state for history in self._moving if history.kind is DUEL)
-        duels.require_no_duplicate(coming, (history.state for history in newer))
 
     def _correct_back(self, touched: list[Change[Any]], going: set[str]) -> None:
         corrected = []

@@ -5,6 +5,7 @@ from functools import partial
 
 import pytest
 
+from duellists.charters.operations import suspend_club
 from duellists.roster.merge_requests import merges_to_answer
 from duellists.roster.operations import transfer_duellist
 from eventlog.errors import NotFound
@@ -141,3 +142,9 @@ def test_of_an_agreement_and_a_withdrawal_at_one_moment_only_one_counts(api, org
         assert isinstance(withdrawn if is_merged() else agreed, NotFound)
         assert isinstance(agreed if is_merged() else withdrawn, str)
         undo_merge(OPERATOR, duellist=support.duellist("Ida").id)
+
+
+def test_a_suspended_club_cannot_ask(theirs):
+    suspend_club(OPERATOR, club=support.duellist("Ida").club_id)
+    for pair in (("ida", "ada"), ("ada", "ida")):
+        assert "This club is suspended" in refusal(ask(theirs, *pair))
