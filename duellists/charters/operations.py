@@ -23,8 +23,8 @@ def suspend_club(writer: Writer, *, club: str) -> str:
 
 
 @operation
-def restore_club(writer: Writer, *, club: str) -> str:
-    return _change_standing(writer, club, clubs.restore)
+def lift_suspension(writer: Writer, *, club: str) -> str:
+    return _change_standing(writer, club, clubs.lift_suspension)
 
 
 def _change_standing(
@@ -32,7 +32,9 @@ def _change_standing(
 ) -> str:
     writer.lock(CLUB.stream(club), register=True)
     if not writer.caller.is_administrator:
-        raise Forbidden("Only the site's administrators can approve, suspend or restore a club.")
+        raise Forbidden(
+            "Only the site's administrators can approve a club, suspend it or lift a suspension."
+        )
     history = writer.load(CLUB, club)
     writer.save(history.add(decide(history.state)))
     writer.outdate(_summaries_affected(club))

@@ -176,15 +176,15 @@ def _turned_round(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
 
 
 def _words_fit(these: tuple[str, ...], those: tuple[str, ...]) -> bool:
-    """One word may be in doubt, if another is sure."""
+    """One word may be unsure, if another is sure."""
     fits = [_first_fit(these[0], those[0]), *map(_later_fit, these[1:], those[1:])]
     sure = [
         word
         for word, fit in zip(these, fits, strict=True)
         if fit in (_Fit.SAME, _Fit.SHORT_FORM) and len(word) > 1
     ]
-    doubts = fits.count(_Fit.TYPO) + fits.count(_Fit.CLIPPED)
-    return None not in fits and bool(sure) and doubts <= 1
+    unsure = fits.count(_Fit.TYPO) + fits.count(_Fit.CLIPPED)
+    return None not in fits and bool(sure) and unsure <= 1
 
 
 def _first_fit(one: str, other: str) -> _Fit | None:

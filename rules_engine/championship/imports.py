@@ -1,16 +1,8 @@
 """An import's own stream: which events it wrote, and whether they have been taken back."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from rules_engine.core.event import Event, UnknownEvent
-
-
-class Span(NamedTuple):
-    """The positions of one command's events, which are always next to each other in the log."""
-
-    first: int
-    last: int
+from rules_engine.core.event import CommandSpan, Event, UnknownEvent
 
 
 class ImportStep(Event, frozen=True, kw_only=True):
@@ -33,9 +25,9 @@ class ImportRecorded(ImportStep, frozen=True, kw_only=True):
     # An import by an earlier release is recorded only as it is undone. This is where it began.
     began: int | None = None
 
-    def span(self, position: int) -> Span:
+    def span(self, position: int) -> CommandSpan:
         first = self.began or position - self.events
-        return Span(first, first + self.events - 1)
+        return CommandSpan(first, first + self.events - 1)
 
 
 class ImportUndone(ImportStep, frozen=True, kw_only=True):

@@ -1,7 +1,7 @@
 """What every event has in common."""
 
 from collections.abc import Callable
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import msgspec
 
@@ -44,3 +44,10 @@ def in_range(value: T, shape: Any, what: str = "That") -> T:
     except msgspec.ValidationError as error:
         raise Refused(f"{what} is out of range: {error}.") from error
     return checked
+
+
+class CommandSpan(NamedTuple):
+    """The positions of one command's events, which are always next to each other in the log."""
+
+    first: int
+    last: int

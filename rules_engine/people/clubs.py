@@ -84,7 +84,7 @@ class ClubSuspended(Event, frozen=True):
     TYPE = "club.suspended"
 
 
-class ClubRestored(Event, frozen=True):
+class SuspensionLifted(Event, frozen=True):
     TYPE = "club.restored"
 
 
@@ -92,8 +92,8 @@ class ClubRemoved(Removed, frozen=True):
     TYPE = "club.removed"
 
 
-class ClubBroughtBack(Restored, frozen=True):
-    """Takes back a removal, as `ClubRestored` does a suspension."""
+class ClubRestored(Restored, frozen=True):
+    """Takes back a removal. The stored type `club.restored` is that of `SuspensionLifted`."""
 
     TYPE = "club.brought_back"
 
@@ -109,9 +109,9 @@ EVENTS = (
     ApprovalAsked,
     ClubApproved,
     ClubSuspended,
-    ClubRestored,
+    SuspensionLifted,
     ClubRemoved,
-    ClubBroughtBack,
+    ClubRestored,
 )
 
 
@@ -148,7 +148,7 @@ def evolve(club: ClubState, event: Event) -> None:  # noqa: C901 (one case each)
             club.time_zone = event.time_zone
         case ApprovalAsked() | ClubApproved():
             club.approved = isinstance(event, ClubApproved)
-        case ClubSuspended() | ClubRestored():
+        case ClubSuspended() | SuspensionLifted():
             club.suspended = isinstance(event, ClubSuspended)
         case Removed() | Restored():
             club.remove_or_restore(event)
@@ -202,7 +202,7 @@ def set_time_zone(club: ClubState, time_zone: str) -> list[Event]:
 
 def approve(club: ClubState) -> list[Event]:
     """Approving a club that was turned down takes that back as well."""
-    return [] if club.approved else [*restore(club), ClubApproved()]
+    return [] if club.approved else [*lift_suspension(club), ClubApproved()]
 
 
 def suspend(club: ClubState) -> list[Event]:
@@ -210,8 +210,8 @@ def suspend(club: ClubState) -> list[Event]:
     return [] if club.suspended else [ClubSuspended()]
 
 
-def restore(club: ClubState) -> list[Event]:
-    return [ClubRestored()] if club.suspended else []
+def lift_suspension(club: ClubState) -> list[Event]:
+    return [SuspensionLifted()] if club.suspended else []
 
 
 def grant(club: ClubState, account: str, role: Role) -> list[Event]:

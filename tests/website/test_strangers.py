@@ -7,7 +7,7 @@ from django.db import transaction
 from rest_framework.test import APIClient
 
 from duellists.careers.summary import records
-from duellists.charters.operations import approve_club, restore_club, suspend_club
+from duellists.charters.operations import approve_club, lift_suspension, suspend_club
 from duellists.clubs.operations import found_club
 from duellists.models.careers import Career, ResultLine, as_results
 from duellists.models.clubs import Club
@@ -190,7 +190,7 @@ def test_suspension_takes_out_every_figure_and_restoring_gives_each_back(client,
     rebuild()
     assert figures() == without
 
-    restore_club(OPERATOR, club=approved.id)
+    lift_suspension(OPERATOR, club=approved.id)
     assert (figures(), verify().faults) == (with_sham, [])
 
 

@@ -13,8 +13,9 @@ from django.utils.text import capfirst
 from duellists.output.lazy_list import LazyList
 from eventlog.errors import NotFound
 from eventlog.models import StoredEvent
+from rules_engine.core.event import CommandSpan
 from rules_engine.core.removal import Removed
-from tournaments.changes.club_log import ClubLog, Logged, Span
+from tournaments.changes.club_log import ClubLog, Logged
 from tournaments.changes.steps import Command, Reading, Step
 from tournaments.changes.words.record import Instead, Undo, Words, at_desk, listed
 from tournaments.changes.words.registry import WORDS
@@ -137,7 +138,7 @@ def change_of(club: str, id: int) -> Change:
     return _changes(log, Reading(club), spans)[0]
 
 
-def _changes(log: ClubLog, reading: Reading, spans: Sequence[Span]) -> list[Change]:
+def _changes(log: ClubLog, reading: Reading, spans: Sequence[CommandSpan]) -> list[Change]:
     events = log.between(spans[-1].first, spans[0].last) if spans else []
     commands = [list(own) for _, own in groupby(events, attrgetter("command"))]
     return [Change(reading, own) for own in reversed(commands)]

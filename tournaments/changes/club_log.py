@@ -15,6 +15,7 @@ from duellists.roster.projection import DUELLIST
 from eventlog import codec
 from eventlog.database import batched
 from eventlog.models import StoredEvent
+from rules_engine.core.event import CommandSpan
 from rules_engine.people.duellists import DuellistRegistered, Transferred
 from tournaments.championships.circuits.models import Circuit
 from tournaments.changes.plays import NO_PLAYS
@@ -30,13 +31,6 @@ _OF_A_DUELLIST = (DUELLIST.name, "character")
 _NEVER_MOVED = "[]"
 
 
-class Span(NamedTuple):
-    """The positions of a command's first and last events. None of another's lies between."""
-
-    first: int
-    last: int
-
-
 class Logged(NamedTuple):
     position: int
     stream: str
@@ -50,13 +44,15 @@ class ClubLog:
     def __init__(self, club: str) -> None:
         self._club = club
 
-    def commands(self) -> list[Span]:
+    def commands(self) -> list[CommandSpan]:
         """Newest first."""
         rows = self._events().values("command").annotate(Min("position"), Max("position"))
-        spans = {row["command"]: Span(row["position__min"], row["position__max"]) for row in rows}
+        spans = {
+            row["command"]: CommandSpan(row["position__min"], row["position__max"]) for row in rows
+        }
         for position, _, _, command in self._of_transferred:
             first, last = spans.get(command, (position, position))
-            spans[command] = Span(min(first, position), max(last, position))
+            spans[command] = CommandSpan(min(first, position), max(last, position))
         return sorted(spans.values(), reverse=True)
 
     def between(self, first: int, last: int) -> list[Logged]:

@@ -194,8 +194,8 @@ class _Comparison:
         duels = [match.filed.duel for match in matches]
         vouched = [duel for duel in duels if is_vouched_for(duel)]
         new = [match.filed.duel for match in matches if not match.stored]
-        doubtful = [duel for duel in new if not is_vouched_for(duel)]
-        for duel in vouched + to_be_ruled(doubtful, self._sheet.interview):
+        unvouched = [duel for duel in new if not is_vouched_for(duel)]
+        for duel in vouched + to_be_ruled(unvouched, self._sheet.interview):
             with self._reporting(duel):
                 mover.rule_on_duel(histories[id(duel)], rulings_of(duel))
         self._findings.raise_problems()

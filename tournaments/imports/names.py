@@ -22,7 +22,7 @@ _MOST_NOTED = 100
 
 
 @dataclass(frozen=True)
-class _Doubt:
+class _UnsureName:
     """A newcomer, and those whom it may be: how a sheet writes each, and how to describe each."""
 
     name: str
@@ -53,17 +53,19 @@ def settle_names(name_book: NameBook, sheet: Sheet) -> list[str]:
         for name, written in meant.items()
         if not id_prefix(written)  # The note would tie a hidden duellist to a name.
     ]
-    doubts = list(_doubts(name_book, cast, [name for name in cast.newcomers if name not in meant]))
-    asked = _worth_asking(doubts, sheet.interview)
-    for doubt in doubts:
-        if doubt.name not in asked:
-            notes.append(f"“{doubt.name}” is taken to be new, but looks like {doubt.either}.")
-        elif (answer := _ask(doubt, sheet.interview)) in doubt.candidates:
+    unsure = list(
+        _unsure_names(name_book, cast, [name for name in cast.newcomers if name not in meant])
+    )
+    asked = _worth_asking(unsure, sheet.interview)
+    for newcomer in unsure:
+        if newcomer.name not in asked:
+            notes.append(f"“{newcomer.name}” is taken to be new, but looks like {newcomer.either}.")
+        elif (answer := _ask(newcomer, sheet.interview)) in newcomer.candidates:
             # The answer may be a newcomer who has just turned out to be someone else.
-            meant[doubt.name] = meant.get(answer, answer)
-            name_book.trust(meant[doubt.name])
-            if not spellings.meant_by(doubt.name):
-                spellings.remember(doubt.name, name_book.resolve(meant[doubt.name]))
+            meant[newcomer.name] = meant.get(answer, answer)
+            name_book.trust(meant[newcomer.name])
+            if not spellings.meant_by(newcomer.name):
+                spellings.remember(newcomer.name, name_book.resolve(meant[newcomer.name]))
     respelt = {name_key(name): written for name, written in meant.items()}
     for duel in sheet.duels if respelt else ():
         _respell(duel, respelt)
@@ -121,7 +123,7 @@ def _remembered(
                 yield name, name_book.written(duellist)
 
 
-def _doubts(name_book: NameBook, cast: _Cast, newcomers: list[str]) -> Iterator[_Doubt]:
+def _unsure_names(name_book: NameBook, cast: _Cast, newcomers: list[str]) -> Iterator[_UnsureName]:
     lookalikes, earlier = Lookalikes(name_book), NameIndex()
     for name in newcomers:
         known = lookalikes.of(name, besides=cast.duellists_beside(name))
@@ -133,15 +135,15 @@ def _doubts(name_book: NameBook, cast: _Cast, newcomers: list[str]) -> Iterator[
                     candidates[other] = f"{other} (also new in this file)"
         earlier.add(name)
         if candidates:
-            yield _Doubt(name, candidates)
+            yield _UnsureName(name, candidates)
 
 
-def _worth_asking(doubts: list[_Doubt], interview: Interview) -> set[str]:
+def _worth_asking(unsure: list[_UnsureName], interview: Interview) -> set[str]:
     """A long list of questions is put only to someone who has asked for it."""
-    answered = {doubt.name for doubt in doubts if interview.options.answers.get(doubt.key)}
+    answered = {newcomer.name for newcomer in unsure if interview.options.answers.get(newcomer.key)}
     if not interview.options.is_from_a_page:
         return answered
-    first, rest = doubts[:_MOST_ASKED_UNBIDDEN], doubts[_MOST_ASKED_UNBIDDEN:]
+    first, rest = unsure[:_MOST_ASKED_UNBIDDEN], unsure[_MOST_ASKED_UNBIDDEN:]
     if len(rest) > 1:
         text = (
             f"Besides the first {len(first)}, {len(rest):,} new names look like someone else's, "
@@ -149,14 +151,14 @@ def _worth_asking(doubts: list[_Doubt], interview: Interview) -> set[str]:
         )
         choices = {"ask": "Ask me about each", NEW: "They are all new people"}
         if interview.ask("names", text, choices) != "ask":
-            return answered | {doubt.name for doubt in first}
-    return {doubt.name for doubt in doubts}
+            return answered | {newcomer.name for newcomer in first}
+    return {newcomer.name for newcomer in unsure}
 
 
-def _ask(doubt: _Doubt, interview: Interview) -> str:
-    choices = {written: f"Yes, {who}" for written, who in doubt.candidates.items()}
-    text = f"Is “{doubt.name}” the same duellist as {doubt.either}?"
-    return interview.ask(doubt.key, text, choices | {NEW: "No, someone new"})
+def _ask(newcomer: _UnsureName, interview: Interview) -> str:
+    choices = {written: f"Yes, {who}" for written, who in newcomer.candidates.items()}
+    text = f"Is “{newcomer.name}” the same duellist as {newcomer.either}?"
+    return interview.ask(newcomer.key, text, choices | {NEW: "No, someone new"})
 
 
 def _respell(duel: SheetDuel, respelt: dict[str, str]) -> None:

@@ -33,7 +33,6 @@ from tournaments.championships.operations import new_championship
 from tournaments.duels.scales.library import find_scale
 from tournaments.duels.sheet_decider import SheetDecider
 from tournaments.imports.comparing import decide_duels
-from tournaments.imports.doubts import doubtful_duels
 from tournaments.imports.downloads.duel_ids import is_from_another_site
 from tournaments.imports.downloads.unpacking import Destination
 from tournaments.imports.gaps import ask_about_gaps
@@ -41,6 +40,7 @@ from tournaments.imports.names import settle_names
 from tournaments.imports.preview import ImportPreview, Ranked
 from tournaments.imports.samples import add_rows_as_read
 from tournaments.imports.sheets.duels import Sheet
+from tournaments.imports.slips import slips_in_duels
 from tournaments.imports.suggested_rule import ask_about_leader, fitted_rule
 from tournaments.imports.totals import decide_totals
 from tournaments.results.models.championships import Championship
@@ -107,7 +107,7 @@ def plan_import(
     histories += [*decider.finish(), *decider.name_book.respelt]
     changed = [history for history in histories if history.pending]
     duels = [history.state for history in changed if history.kind is DUEL]
-    preview.notes += doubtful_duels(championship.id, duels, decider.name_book.names)
+    preview.notes += slips_in_duels(championship.id, duels, decider.name_book.names)
     _describe(preview, sheet, decider.name_book, changed)
     plan = Plan(register, club, championship, changed, preview.blanked(NameBlanker.in_club(club)))
     if (

@@ -24,7 +24,7 @@ KINDS = (
     NeedKind("design", "Your car", designs.to_submit),
     NeedKind("design-changed", "Your car", designs.changed_at_check_in),
     NeedKind("heat", "Heat", heats.without_result),
-    NeedKind("cut", "Cut", heats.cuts_in_doubt),
+    NeedKind("cut", "Cut", heats.unsettled_cuts),
     NeedKind("draw", "Draw", heats.rounds_to_draw),
     NeedKind("protest", "Protest", desk.protests),
     NeedKind("flagged", "Flagged play", desk.flagged_plays),

@@ -41,7 +41,7 @@ class RemovableKind(NamedTuple):
 REMOVABLE = {
     kind.stream.name: kind
     for kind in (
-        RemovableKind(CLUB, Club, clubs.ClubRemoved, clubs.ClubBroughtBack),
+        RemovableKind(CLUB, Club, clubs.ClubRemoved, clubs.ClubRestored),
         RemovableKind(DUELLIST, Duellist, duellists.DuellistRemoved, duellists.DuellistRestored),
         RemovableKind(
             CHAMPIONSHIP,

@@ -28,4 +28,4 @@ class Charters(api.Resource):
     @action(["post"], detail=True)
     def restore(self, request: Request, slug: str) -> Response:
         """Undo a suspension. For administrators only."""
-        return self.answer(operations.restore_club(self.caller, club=self.get_object().id))
+        return self.answer(operations.lift_suspension(self.caller, club=self.get_object().id))

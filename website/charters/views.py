@@ -29,10 +29,10 @@ def suspend(request: HttpRequest, slug: str) -> HttpResponse:
 
 @signed_in
 @require_POST
-def restore(request: HttpRequest, slug: str) -> HttpResponse:
+def lift_suspension(request: HttpRequest, slug: str) -> HttpResponse:
     club = get_object_or_404(Club, slug=slug)
-    operations.restore_club(caller_of(request), club=club.id)
-    messages.success(request, f"{club} is restored.")
+    operations.lift_suspension(caller_of(request), club=club.id)
+    messages.success(request, f"{club} is no longer suspended.")
     return _back(request, club)
 
 

@@ -16,17 +16,17 @@ from duellists.models.clubs import Club, Duty, Invitation
 from eventlog import store, visibility
 from eventlog.errors import NotFound
 from eventlog.operations import Caller
-from rules_engine.core.doubts import Doubt
 from rules_engine.core.errors import Refused
+from rules_engine.core.slips import Slip
 from rules_engine.people.clubs import Role
-from rules_engine.people.doubts import about_giving_up
+from rules_engine.people.slips import about_giving_up
 from website.accounts.signing_up import sign_up_page
 from website.clubs.forms import EditClubForm, NewClubForm
 from website.kit.addresses import absolute
 from website.kit.callers import caller_of, permitted, signed_in
 from website.kit.declared_forms import form_for
-from website.kit.doubts import meant_in
 from website.kit.forms import PlainForm, form_page, notice
+from website.kit.slips import meant_in
 
 _WORK = {
     Role.SCORER: "A scorer records the club's duels, live or from a sheet.",
@@ -105,8 +105,8 @@ def revoke_role(request: HttpRequest, slug: str, account: str, role: str) -> Htt
     caller = caller_of(request)
     try:
         if account == caller.id and not meant_in(request):
-            for doubt in about_giving_up(store.load(CLUB, club.id).state, account, Role(role)):
-                return _ask_before_giving_up(request, club, doubt)
+            for slip in about_giving_up(store.load(CLUB, club.id).state, account, Role(role)):
+                return _ask_before_giving_up(request, club, slip)
         operations.revoke_role(caller, club=club.id, account=account, role=Role(role))
     except Refused as refusal:
         messages.error(request, str(refusal))
@@ -116,11 +116,11 @@ def revoke_role(request: HttpRequest, slug: str, account: str, role: str) -> Htt
     return redirect("club_officials", slug)
 
 
-def _ask_before_giving_up(request: HttpRequest, club: Club, doubt: Doubt) -> HttpResponse:
+def _ask_before_giving_up(request: HttpRequest, club: Club, slip: Slip) -> HttpResponse:
     context = {
         "title": "Give up your role?",
         "submit": "Give it up",
-        "doubt": doubt,
+        "slip": slip,
         "up": club,
         "cancel_to": reverse("club_officials", args=[club.slug]),
     }

@@ -17,7 +17,7 @@ from eventlog.operations import Caller
 from rules_engine.duel.rulings import ruling as declared
 from rules_engine.duel.rulings.case import Level
 from rules_engine.duel.rulings.on_record import Overturned
-from tournaments.duels.scoring.removals import removals_in
+from tournaments.duels.scoring.removing_plays import removing_plays_in
 from tournaments.duels.scoring.shown import DuelView
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
@@ -120,7 +120,7 @@ class DuelAdmin(DeskAdmin):
         case, timeline = DeskCase(row), []
         if case.played:
             slots = case.played.timeline()
-            removals = {one.entry: one for one in removals_in(row, case.played)}
+            removals = {one.entry: one for one in removing_plays_in(row, case.played)}
             for slot, entry in zip(slots, DuelView(case.history).timeline(slots), strict=True):
                 play = {**entry, "removal": removals.get(slot.entry)}
                 timeline.append((play, case.buttons_on(slot)))

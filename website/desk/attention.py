@@ -13,7 +13,7 @@ from rules_engine.core.declaring import as_answer
 from tournaments.championships.closing import reopened_championships
 from tournaments.championships.programmes.cut_problems import CutProblem, cut_problems
 from tournaments.duels.scoring.models import HeldTap
-from tournaments.duels.scoring.removals import RemovingPlay, removals_among
+from tournaments.duels.scoring.removing_plays import RemovingPlay, removing_plays_among
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.results.standings.loading import played_so_far
@@ -52,8 +52,8 @@ def attention(caller: Caller) -> Attention:
     protests = within_duty(Protest.listed(), caller, Duty.RULE).filter(status=OPEN).reverse()
     held = duels.filter(id__in=HeldTap.objects.filter(settled=False).values("duel"))
     removing = unfrozen.filter(has_removal=True)
-    referred = removals_among(removing.filter(flagged=True)[:_MOST])
-    removed = removals_among(removing.exclude(championship=None)[:_MOST])
+    referred = removing_plays_among(removing.filter(flagged=True)[:_MOST])
+    removed = removing_plays_among(removing.exclude(championship=None)[:_MOST])
     return {
         "protests": list(protests[:_MOST]),
         "flagged": list(unfrozen.filter(flagged=True)[:_MOST]),

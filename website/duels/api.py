@@ -18,7 +18,7 @@ from eventlog import store
 from eventlog.database import snapshot
 from rules_engine.duel.stream import Heading
 from tournaments.duels import moving, operations
-from tournaments.duels.doubts import doubts_about_correction, doubts_about_sheet
+from tournaments.duels.slips import slips_in_correction, slips_in_sheet
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.results.projections.duels import DUEL
@@ -37,8 +37,8 @@ from website.duels.serializers import (
     repeat_answer_in,
 )
 from website.kit import api
-from website.kit.doubts import with_doubts
 from website.kit.filters import YesOrNoFilter
+from website.kit.slips import with_slips
 from website.roster.asking import reporting
 from website.watching.replay import step_of
 
@@ -106,12 +106,12 @@ class Duels(mixins.ListModelMixin, api.Resource):
         found = likenesses(**host, names=names_on(lines))
         repeat = repeat_answer_in(given)
         heading = Heading(**given)
-        doubts = doubts_about_sheet(host["championship"], heading, lines)
+        slips = slips_in_sheet(host["championship"], heading, lines)
         id = operations.record_duel(
             self.caller, **host, lines=lines, heading=heading, repeat=repeat
         )
         answer = reporting(self._whole(id, status.HTTP_201_CREATED), found)
-        return with_doubts(answer, doubts, self.field_names)
+        return with_slips(answer, slips, self.field_names)
 
     @api.writes(DuelCorrectionSerializer, RecordedDuelSerializer)
     def update(self, request: Request, slug: str) -> Response:
@@ -124,11 +124,11 @@ class Duels(mixins.ListModelMixin, api.Resource):
         lines, version = given.pop("sheet"), given.pop("version", None)
         found = likenesses(duel.club_id, duel.championship_id, names_on(lines))
         heading = Heading(**given)
-        doubts = doubts_about_correction(duel, heading, lines)
+        slips = slips_in_correction(duel, heading, lines)
         id = operations.correct_duel(
             self.caller, duel=duel.id, heading=heading, lines=lines, version=version
         )
-        return with_doubts(reporting(self._whole(id), found), doubts, self.field_names)
+        return with_slips(reporting(self._whole(id), found), slips, self.field_names)
 
     @api.writes(MoveSerializer, DuelSheetSerializer)
     @action(["post"], detail=True)

@@ -15,7 +15,7 @@ from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from website.kit import api
 from website.kit.declared_serializers import with_fields_of
-from website.kit.doubts import Doubts
+from website.kit.slips import Slips
 from website.roster.asking import Likenesses
 from website.watching.replay import Step, StepLine
 
@@ -96,7 +96,7 @@ class NewDuelSerializer(AnotherSerializer, DuelSheetSerializer):
     pass
 
 
-class RecordedDuelSerializer(Likenesses, Doubts, DuelSheetSerializer):
+class RecordedDuelSerializer(Likenesses, Slips, DuelSheetSerializer):
     pass
 
 

@@ -18,8 +18,8 @@ from rules_engine.duel.sheets import TALLIES, SheetLine, Status
 from tournaments.championships.entries.listing import name_book_of
 from tournaments.duels import operations
 from tournaments.duels.correction_words import heading_changes, sheet_changes
-from tournaments.duels.doubts import doubts_about_correction, doubts_about_sheet
 from tournaments.duels.quiet_corrections import require_uncorrected
+from tournaments.duels.slips import slips_in_correction, slips_in_sheet
 from tournaments.duels.undone import standing_entries
 from tournaments.imports.downloads.writing import duel_table
 from tournaments.results.models.championships import Championship
@@ -32,10 +32,10 @@ from website.duels.names import checked_lines
 from website.kit.caching import public_page
 from website.kit.callers import caller_of, permitted, signed_in
 from website.kit.chosen_table import asked_for
-from website.kit.doubts import ask_about_doubts
 from website.kit.downloads import download
 from website.kit.duel_versions import duel_version
 from website.kit.forms import PlainForm, form_page, version_field
+from website.kit.slips import ask_about_slips
 from website.programmes.starting import heat_to_start
 from website.watching.audience import spectator
 from website.watching.duel_page import played_duel
@@ -102,7 +102,7 @@ def new_duel(request: HttpRequest, slug: str, within: type[Club | Championship])
 
     def record(caller: Caller, data: dict[str, Any]) -> Duel | str:
         del data["version"]
-        ask_about_doubts(request, doubts_about_sheet(championship, data["heading"], data["lines"]))
+        ask_about_slips(request, slips_in_sheet(championship, data["heading"], data["lines"]))
         data["lines"] = checked_lines(request, club, championship, data["lines"])
         data["repeat"] = repeat_answer(request)
         id = operations.record_duel(caller, club=club, championship=championship, **data)
@@ -129,7 +129,7 @@ def correct_duel(request: HttpRequest, slug: str) -> HttpResponse:
     history, name_book = store.load(DUEL, row.id), name_book_of(row.club_id, row.championship_id)
 
     def correct(caller: Caller, data: dict[str, Any]) -> Duel:
-        ask_about_doubts(request, doubts_about_correction(row, data["heading"], data["lines"]))
+        ask_about_slips(request, slips_in_correction(row, data["heading"], data["lines"]))
         data["lines"] = checked_lines(request, row.club_id, row.championship_id, data["lines"])
         operations.correct_duel(caller, duel=row.id, **data)
         _warn_if_unplaced(request, data["lines"])

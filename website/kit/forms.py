@@ -14,11 +14,11 @@ from eventlog.chain import sha256
 from eventlog.errors import Conflict, Forbidden
 from eventlog.operations import Caller
 from rules_engine.core import limits
-from rules_engine.core.doubts import Doubt
 from rules_engine.core.errors import Problem, Refused
+from rules_engine.core.slips import Slip
 from website.kit.callers import caller_of, unsent_form
-from website.kit.doubts import Doubted, as_mended, meant_in
 from website.kit.questions import MustAsk, NameQuestion, asking, files_in
+from website.kit.slips import SlipsFound, as_mended, meant_in
 
 
 class Linked(Protocol):
@@ -37,11 +37,11 @@ class PlainForm(forms.Form):
     def field_of(self, problem: Problem) -> str | None:
         return problem.field if problem.field in self.fields else None
 
-    def mark(self, doubt: Doubt) -> tuple[Doubt, str | None]:
-        """Draws the eye to the field in doubt, and gives its name."""
-        if field := self.field_of(doubt):
+    def mark(self, slip: Slip) -> tuple[Slip, str | None]:
+        """Draws the eye to the field that holds it, and gives its name."""
+        if field := self.field_of(slip):
             self.fields[field].widget.attrs["aria-invalid"] = "true"
-        return doubt, field
+        return slip, field
 
 
 def name_field(label: str, **options: Any) -> forms.CharField:
@@ -104,8 +104,8 @@ def form_page(
             raise
         except MustAsk as stop:
             questions = stop.questions
-        except Doubted as stop:
-            context["doubts"] = [form.mark(doubt) for doubt in stop.doubts]
+        except SlipsFound as stop:
+            context["slips"] = [form.mark(slip) for slip in stop.slips]
         except Conflict as conflict:
             status = 409
             form.data["version"] = (initial or {}).get("version")  # type: ignore[index]

@@ -16,7 +16,7 @@ from tournaments.sponsors.contracts.career_days import transfer_day
 from website.kit import api
 from website.kit.contract_day import ON, day_asked
 from website.kit.declared_serializers import with_fields_of
-from website.kit.doubts import Doubts, with_doubts
+from website.kit.slips import Slips, with_slips
 from website.profiles import character_serializers as shapes
 from website.profiles.serializers import WholeCareer, WholeCareerSerializer, whole_career
 from website.rulesets.serializers import SystemQuery
@@ -27,7 +27,7 @@ def _writes(request: Any) -> Callable[[Any], Any]:
 
 
 @with_fields_of(WholeCareer)
-class DoubtedCareerSerializer(Doubts):
+class CareerWithSlipsSerializer(Slips):
     pass
 
 
@@ -52,21 +52,21 @@ class Careers(api.Resource):
         given = self.given(shapes.CharacterChangeSerializer)
         return self._done(characters.describe_character, **given)
 
-    @api.writes(shapes.StartingSkillsSerializer, DoubtedCareerSerializer)
+    @api.writes(shapes.StartingSkillsSerializer, CareerWithSlipsSerializer)
     @action(["put"], detail=True)
     def skills(self, request: Request, slug: str) -> Response:
         """Spend the starting points. It can be done again until a skill is raised."""
         given = self.given(shapes.StartingSkillsSerializer)
-        doubts = Profile(self.get_object()).doubts_about_skills(given["skills"], "skills")
-        return with_doubts(self._done(characters.create_character, **given), doubts)
+        slips = Profile(self.get_object()).slips_in_skills(given["skills"], "skills")
+        return with_slips(self._done(characters.create_character, **given), slips)
 
-    @api.writes(shapes.RaiseSerializer, DoubtedCareerSerializer)
+    @api.writes(shapes.RaiseSerializer, CareerWithSlipsSerializer)
     @action(["post"], detail=True, url_path="raise")
     def raise_skill(self, request: Request, slug: str) -> Response:
         """Raise a skill by one level, or learn it."""
         given = self._dated(shapes.RaiseSerializer)
-        doubts = Profile(self.get_object()).doubts_about_skills([given["skill"]])
-        return with_doubts(self._done(characters.raise_skill, **given), doubts)
+        slips = Profile(self.get_object()).slips_in_skills([given["skill"]])
+        return with_slips(self._done(characters.raise_skill, **given), slips)
 
     @_writes(shapes.TotalsSerializer)
     @action(["put"], detail=True)
@@ -75,12 +75,12 @@ class Careers(api.Resource):
         totals = OpeningTotals(**self.given(shapes.TotalsSerializer))
         return self._done(characters.open_totals, totals=totals)
 
-    @api.writes(shapes.AddedLineSerializer, DoubtedCareerSerializer)
+    @api.writes(shapes.AddedLineSerializer, CareerWithSlipsSerializer)
     @action(["post"], detail=True)
     def lines(self, request: Request, slug: str) -> Response:
         given = self._dated(shapes.AddedLineSerializer)
-        doubts = Profile(self.get_object()).doubts_about_ledger(given["account"])
-        return with_doubts(self._done(characters.add_line, **given), doubts)
+        slips = Profile(self.get_object()).slips_in_ledger(given["account"])
+        return with_slips(self._done(characters.add_line, **given), slips)
 
     @_writes(shapes.IncidentSerializer)
     @action(["post"], detail=True)

@@ -18,16 +18,16 @@ from duellists.roster.keepers import require_keeper
 from duellists.roster.operations import redate_transfer, transfer_duellist
 from eventlog.operations import Caller
 from rules_engine.careers import deciding
-from rules_engine.core.doubts import Doubt
 from rules_engine.core.figures import plain
+from rules_engine.core.slips import Slip
 from rules_engine.people import skills
 from tournaments.careers import characters
 from tournaments.careers.profiles.profile import Profile
 from tournaments.sponsors.contracts.career_days import transfer_day
 from website.kit.callers import caller_of, permitted, signed_in
 from website.kit.declared_forms import form_for
-from website.kit.doubts import ask_about_doubts
 from website.kit.forms import PlainForm, form_page, refusal_as_message
+from website.kit.slips import ask_about_slips
 from website.profiles import character_forms
 
 
@@ -68,7 +68,7 @@ def starting_skills(request: HttpRequest, slug: str) -> HttpResponse:
         profile,
         character_forms.SkillsForm,
         characters.create_character,
-        lambda data: profile.doubts_about_skills(data["skills"], "other"),
+        lambda data: profile.slips_in_skills(data["skills"], "other"),
         initial=character.created.skills if character.created else {},
         title="Starting skills",
         lead=f"There are {deciding.budget(character)} points. Any left over are general points.",
@@ -88,7 +88,7 @@ def raise_skill(request: HttpRequest, slug: str) -> HttpResponse:
         profile,
         character_forms.RaiseForm,
         characters.raise_skill,
-        lambda data: profile.doubts_about_skills([data["skill"]]),
+        lambda data: profile.slips_in_skills([data["skill"]]),
         initial={"day": profile.on},
         title="Raise a skill",
         lead=lead,
@@ -105,7 +105,7 @@ def add_line(request: HttpRequest, slug: str) -> HttpResponse:
         profile,
         character_forms.LineForm,
         characters.add_line,
-        lambda data: profile.doubts_about_ledger(data["account"]),
+        lambda data: profile.slips_in_ledger(data["account"]),
         initial={"day": profile.on},
         title="Add a line",
         lead="For whatever a result does not say: acclaim, bravery, repairs, salvage.",
@@ -195,13 +195,13 @@ def _page(
     profile: Profile,
     form: Callable[..., PlainForm],
     operation: Callable[..., str],
-    doubts: Callable[[dict[str, Any]], list[Doubt]] = lambda data: [],
+    slips: Callable[[dict[str, Any]], list[Slip]] = lambda data: [],
     **context: Any,
 ) -> HttpResponse:
     duellist = profile.duellist
 
     def save(caller: Caller, data: dict[str, Any]) -> str:
-        ask_about_doubts(request, doubts(data))
+        ask_about_slips(request, slips(data))
         operation(caller, duellist=duellist.id, **data)
         return reverse("ledgers" if "suggestions" in context else "duellist", args=[duellist.slug])
 

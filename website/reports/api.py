@@ -17,14 +17,14 @@ from rules_engine.duel.stream import Heading
 from tournaments.championships.reports import operations
 from tournaments.championships.reports.models import Report
 from tournaments.championships.reports.queries import ReportView, views_of
-from tournaments.duels.doubts import doubts_about_sheet
+from tournaments.duels.slips import slips_in_sheet
 from tournaments.results.models.championships import Championship
 from website.duels.names import likenesses, names_on
 from website.duels.serializers import AnotherSerializer, SheetLineSerializer, repeat_answer_in
 from website.kit import api
 from website.kit.api import ReasonSerializer
 from website.kit.declared_serializers import with_fields_of
-from website.kit.doubts import Doubts, with_doubts
+from website.kit.slips import Slips, with_slips
 from website.roster.asking import Likenesses, reporting
 
 
@@ -75,7 +75,7 @@ class ReportSerializer(_AsSentSerializer):
     """A sheet as the player sent it. A newcomer's line has a name and no duellist."""
 
 
-class WrittenReportSerializer(Likenesses, Doubts, ReportSerializer):
+class WrittenReportSerializer(Likenesses, Slips, ReportSerializer):
     pass
 
 
@@ -151,12 +151,12 @@ class Reports(api.Resource):
         championship, lines = given.pop("championship"), given.pop("sheet")
         found = likenesses(championship.club_id, championship.id, names_on(lines))
         note, heading = given.pop("note", ""), Heading(**given)
-        doubts = doubts_about_sheet(championship.id, heading, lines)
+        slips = slips_in_sheet(championship.id, heading, lines)
         id = operations.submit_report(
             self.caller, championship=championship.id, lines=lines, note=note, heading=heading
         )
         answer = reporting(self._whole(id, status.HTTP_201_CREATED), found)
-        return with_doubts(answer, doubts, self.field_names)
+        return with_slips(answer, slips, self.field_names)
 
     @api.writes(ConfirmationSerializer, WrittenReportSerializer)
     @action(["post"], detail=True)
@@ -167,11 +167,11 @@ class Reports(api.Resource):
         heading = replace(report.sheet.heading, **given)
         sheet = lines or operations.as_written(report.sheet)
         found = likenesses(report.club, report.championship, names_on(sheet))
-        doubts = doubts_about_sheet(report.championship, heading, sheet)
+        slips = slips_in_sheet(report.championship, heading, sheet)
         operations.confirm_report(
             self.caller, report=id, heading=heading, lines=lines, repeat=repeat
         )
-        return with_doubts(reporting(self._whole(id), found), doubts, self.field_names)
+        return with_slips(reporting(self._whole(id), found), slips, self.field_names)
 
     @api.writes(ReasonSerializer, ReportSerializer)
     @action(["post"], detail=True)

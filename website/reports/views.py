@@ -18,16 +18,16 @@ from tournaments.championships.entries.listing import name_book_of
 from tournaments.championships.reports import operations
 from tournaments.championships.reports.models import WAITING, Report
 from tournaments.championships.reports.queries import ReportView, recorded_already, views_of
-from tournaments.duels.doubts import doubts_about_sheet
+from tournaments.duels.slips import slips_in_sheet
 from tournaments.results.models.championships import Championship
 from website.duels.forms import RecordingForm, repeat_answer
 from website.duels.names import checked_lines
 from website.kit.callers import caller_of, signed_in
 from website.kit.championships import visible
 from website.kit.declared_forms import form_for
-from website.kit.doubts import ask_about_doubts
 from website.kit.forms import form_page, refusal_as_message
 from website.kit.paging import page_of
+from website.kit.slips import ask_about_slips
 from website.programmes.starting import heat_to_start
 from website.reports import forms
 
@@ -45,8 +45,8 @@ def new_report(request: HttpRequest, slug: str) -> HttpResponse:
 
     def send(caller: Caller, data: dict[str, Any]) -> Report:
         del data["version"]
-        doubts = doubts_about_sheet(championship.id, data["heading"], data["lines"])
-        ask_about_doubts(request, doubts)
+        slips = slips_in_sheet(championship.id, data["heading"], data["lines"])
+        ask_about_slips(request, slips)
         data["lines"] = checked_lines(request, championship.club_id, championship.id, data["lines"])
         id = operations.submit_report(caller, championship=championship.id, **data)
         return Report.objects.get(id=id)
@@ -180,7 +180,7 @@ def _checked(
     require(caller_of(request), Duty.ORGANIZE, report.club)
     if not report.is_waiting:
         return lines
-    ask_about_doubts(request, doubts_about_sheet(report.championship, heading, lines))
+    ask_about_slips(request, slips_in_sheet(report.championship, heading, lines))
     return checked_lines(request, report.club, report.championship, lines)
 
 

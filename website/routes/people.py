@@ -37,7 +37,7 @@ urlpatterns = [
     path("clubs/<slug:slug>/changes/<int:id>/undo/", changes.undo, name="undo_change"),
     path("clubs/<slug:slug>/approve/", charters.approve, name="approve_club"),
     path("clubs/<slug:slug>/suspend/", charters.suspend, name="suspend_club"),
-    path("clubs/<slug:slug>/restore/", charters.restore, name="restore_club"),
+    path("clubs/<slug:slug>/restore/", charters.lift_suspension, name="lift_suspension"),
     path("clubs/<slug:slug>/officials/", clubs.club_officials, name="club_officials"),
     path(
         "clubs/<slug:slug>/officials/<slug:account>/<slug:role>/revoke/",

@@ -17,7 +17,7 @@ from rules_engine.core.rounds import Round, through
 from tournaments.championships.archives.closings import closings
 from tournaments.championships.programmes.cut_problems import cut_problems
 from tournaments.duels.quiet_corrections import any_corrected, require_uncorrected
-from tournaments.duels.scoring.removals import RemovingPlay, removals_among
+from tournaments.duels.scoring.removing_plays import RemovingPlay, removing_plays_among
 from tournaments.imports.downloads.writing import results_table
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.rulings import Ruling
@@ -157,7 +157,7 @@ def _context(request: HttpRequest, championship: Championship) -> dict[str, Any]
 def _removals(context: dict[str, Any]) -> list[RemovingPlay]:
     """Those of the duels that count in this table."""
     ended = (duel for duel in context["table"].duels.values() if not duel.is_open)
-    return [one for one in removals_among(ended, context["as_of"]) if not one.awaits_ruling]
+    return [one for one in removing_plays_among(ended, context["as_of"]) if not one.awaits_ruling]
 
 
 def _rulings(championship: Championship, as_of: int | None) -> Iterable[Ruling]:

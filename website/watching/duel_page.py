@@ -9,7 +9,7 @@ from duellists.clubs.roles import duties
 from eventlog.operations import Caller
 from rules_engine.duel.scales.words import lines_in_words, rules_in_words
 from rules_engine.duel.scoring import story
-from tournaments.duels.scoring.removals import removals_in
+from tournaments.duels.scoring.removing_plays import removing_plays_in
 from tournaments.duels.scoring.shown import who_won
 from tournaments.results.models.duels import Duel
 from tournaments.results.projections.strikes import rulings_on
@@ -50,7 +50,7 @@ def _in_play(watched: WatchedDuel, caller: Caller) -> dict[str, Any]:
     view, context = watched.view, watching_context(watched)
     return context | {
         "entries": view.timeline(reversed(view.played.latest_slots(40))),
-        "removals": list(removals_in(watched.duel, view.played)),
+        "removals": list(removing_plays_in(watched.duel, view.played)),
         "who_won": who_won(context["standing"]),
         "outlook": view.outlook(),
         "chart": score_chart(view),

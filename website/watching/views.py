@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, render
 
 from eventlog import lanes, store
 from rules_engine.duel.docket.effects import AddPoints
-from tournaments.duels.scoring.removals import PLAYS_A_PAGE
+from tournaments.duels.scoring.removing_plays import PLAYS_A_PAGE
 from tournaments.duels.scoring.shown import DuelView, who_won
 from tournaments.results.models.duels import Duel
 from tournaments.results.projections.duels import DUEL

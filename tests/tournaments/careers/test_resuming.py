@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from duellists.careers.ratings import RATINGS
 from duellists.careers.records import BESTS
 from duellists.careers.tallies import TALLIES
-from duellists.charters.operations import approve_club, restore_club, suspend_club
+from duellists.charters.operations import approve_club, lift_suspension, suspend_club
 from duellists.clubs.operations import found_club
 from duellists.elsewhere.operations import disown_result, reclaim_result
 from duellists.models.careers import ResultLine
@@ -183,7 +183,7 @@ class Chance:
         suspend_club(OPERATOR, club=club.id)
 
     def restoring(self):
-        restore_club(OPERATOR, club=self.pick(Club.objects.filter(suspended=True)).id)
+        lift_suspension(OPERATOR, club=self.pick(Club.objects.filter(suspended=True)).id)
 
     def approval(self):
         approve_club(OPERATOR, club=self.waiting)

@@ -31,12 +31,12 @@ from rules_engine.careers.membership import DayAndPosition
 from rules_engine.championship.programmes.prizes import Prizes
 from rules_engine.championship.programmes.programme import Phase
 from rules_engine.core.declaring import as_answer
-from rules_engine.core.doubts import Doubt
 from rules_engine.core.figures import ratio
+from rules_engine.core.slips import Slip
 from rules_engine.duel.results import Result
-from rules_engine.people.doubts import about_ledger, about_skill
 from rules_engine.people.postings import GENERAL, Posting
 from rules_engine.people.skills import GUNNER
+from rules_engine.people.slips import about_ledger, about_skill
 from tournaments.careers.profiles.clones import ClonePrices
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
@@ -197,12 +197,12 @@ class Profile:
         names = sorted({*held, *points}, key=lambda name: (name == GENERAL, name))
         return [(name, held.get(name), points.get(name, Fraction(0))) for name in names]
 
-    def doubts_about_ledger(self, written: str) -> list[Doubt]:
+    def slips_in_ledger(self, written: str) -> list[Slip]:
         return about_ledger(written, [name for name, _, _ in self.skills])
 
-    def doubts_about_skills(self, written: Iterable[str], field: str = "skill") -> list[Doubt]:
+    def slips_in_skills(self, written: Iterable[str], field: str = "skill") -> list[Slip]:
         held = [name for name, _, _ in self.skills if name != GENERAL]
-        return [doubt for skill in written for doubt in about_skill(skill, held, field)]
+        return [slip for skill in written for slip in about_skill(skill, held, field)]
 
     @cached_property
     def disowned(self) -> dict[str, str | None]:

@@ -20,7 +20,7 @@ class Applicant(NamedTuple):
     like_sign_ups: list[str]
 
     @property
-    def is_doubtful(self) -> bool:
+    def needs_decision(self) -> bool:
         return bool(self.like or self.like_sign_ups)
 
 

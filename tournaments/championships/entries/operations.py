@@ -167,7 +167,7 @@ def decide_applications(
     waiting = Application.objects.filter(championship=championship, id__lte=through)
     if approve:
         found = applicants(Championship.objects.get(id=championship), waiting)
-        clear = _admissible(locked, [one.application for one in found if not one.is_doubtful])
+        clear = _admissible(locked, [one.application for one in found if not one.needs_decision])
         players = {one.name: one.player_id for one in clear}
         _enter(locked, list(players), players=players)
         waiting = waiting.filter(id__in=[one.id for one in clear])

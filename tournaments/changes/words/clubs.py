@@ -99,8 +99,8 @@ WORDS: Subject = (
         clubs.ClubSuspended,
         lambda step: "suspended the club",
         lambda step: Instead("Only the site's administrators can end a suspension."),
-        rivals=(clubs.ClubRestored,),
+        rivals=(clubs.SuspensionLifted,),
     ),
-    Words(clubs.ClubRestored, lambda step: "ended the club's suspension"),
+    Words(clubs.SuspensionLifted, lambda step: "ended the club's suspension"),
     Untold("It is part of founding a club.", [clubs.ApprovalAsked]),
 )

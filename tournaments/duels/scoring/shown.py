@@ -34,7 +34,7 @@ from tournaments.duels.scoring.answers import (
 from tournaments.duels.scoring.features import ShownFeature, outlook_shown, things_shown
 from tournaments.duels.scoring.models import HeldTap
 from tournaments.duels.scoring.operations import scoring_of
-from tournaments.duels.scoring.removals import VERDICTS
+from tournaments.duels.scoring.removing_plays import VERDICTS
 from tournaments.results.projections.duels import conditions_of
 
 _RECENT = 30

@@ -21,8 +21,8 @@ _EACH = "each"
 _MOST_ASKED_SINGLY = 3
 
 
-class Doubt(NamedTuple):
-    """`word` names the kind of doubt, and `reason` says what the two duels have."""
+class UnsureMatch(NamedTuple):
+    """`word` names what is unsure, and `reason` says what the two duels have."""
 
     filed: DuelInFile
     offered: Sequence[DuelOnRecord]
@@ -33,19 +33,19 @@ class Doubt(NamedTuple):
 
 
 def answers(
-    doubts: Sequence[Doubt], interview: Interview
-) -> Iterator[tuple[Doubt, DuelOnRecord | None]]:
-    """Each doubt that is settled, with the stored duel that was chosen, or None for another."""
-    runs: dict[str, list[Doubt]] = {}
-    for doubt in doubts:
-        runs.setdefault(doubt.word if len(doubt.offered) == 1 else "", []).append(doubt)
+    unsure: Sequence[UnsureMatch], interview: Interview
+) -> Iterator[tuple[UnsureMatch, DuelOnRecord | None]]:
+    """Each match that is settled, with the stored duel that was chosen, or None for another."""
+    runs: dict[str, list[UnsureMatch]] = {}
+    for match in unsure:
+        runs.setdefault(match.word if len(match.offered) == 1 else "", []).append(match)
     for word, run in runs.items():
         together = word and len(run) > _MOST_ASKED_SINGLY
         for_all = _ask_of_run(run, interview) if together else _EACH
-        for doubt in run:
-            offered = _by_answer(doubt.offered)
-            if answer := _ask(doubt, offered, interview) if for_all == _EACH else for_all:
-                yield doubt, offered.get(answer)
+        for match in run:
+            offered = _by_answer(match.offered)
+            if answer := _ask(match, offered, interview) if for_all == _EACH else for_all:
+                yield match, offered.get(answer)
 
 
 def question_key(prefix: str, heading: Heading) -> str:
@@ -60,20 +60,20 @@ def _by_answer(offered: Sequence[DuelOnRecord]) -> dict[str, DuelOnRecord]:
     return {stored.history.state.slug: stored for stored in offered}
 
 
-def _ask(doubt: Doubt, offered: dict[str, DuelOnRecord], interview: Interview) -> str:
-    ours = f"“{title(doubt.filed.heading)}”"
+def _ask(match: UnsureMatch, offered: dict[str, DuelOnRecord], interview: Interview) -> str:
+    ours = f"“{title(match.filed.heading)}”"
     if len(offered) == 1:
         text = f"Is {ours} in this file the recorded duel “{title(offered[SAME].heading)}”? "
-        text += f"They have {doubt.reason}."
+        text += f"They have {match.reason}."
         choices = SAME_OR_ANOTHER
     else:
         text = f"{ours} in this file could be any of several recorded duels. Which is it?"
         choices = {answer: title(stored.heading) for answer, stored in offered.items()}
         choices[ANOTHER] = SAME_OR_ANOTHER[ANOTHER]
-    return interview.ask(question_key("duel", doubt.filed.heading), text, choices)
+    return interview.ask(question_key("duel", match.filed.heading), text, choices)
 
 
-def _ask_of_run(run: Sequence[Doubt], interview: Interview) -> str:
+def _ask_of_run(run: Sequence[UnsureMatch], interview: Interview) -> str:
     first = run[0]
     text = (
         f"{len(run):,} duels in this file each look like a recorded duel. For one, "

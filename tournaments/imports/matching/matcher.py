@@ -12,7 +12,7 @@ from rules_engine.core import limits
 from rules_engine.core.rounds import round_key
 from rules_engine.core.text import name_key
 from rules_engine.duel.stream import Heading, identity, on_other_days
-from tournaments.imports.matching.asking import Doubt, answers
+from tournaments.imports.matching.asking import UnsureMatch, answers
 from tournaments.imports.matching.lookalikes import lookalikes
 from tournaments.imports.matching.summaries import DuelInFile, DuelOnRecord, mostly_shared
 from tournaments.imports.sheets.questions import Interview
@@ -82,14 +82,16 @@ class Matcher:
         self._is_from_a_page = interview.options.is_from_a_page
         # A duel that has a stored one's very heading has first call on it.
         rest = sorted(self._unmatched(filed), key=lambda one: not self._has_exact(one))
-        doubts = [doubt for one in rest if (doubt := self._match_changed(one))]
-        doubted = {doubt.filed for doubt in doubts}
-        doubts += self._lookalikes([one for one in self._unmatched(filed) if one not in doubted])
-        undecided = {doubt.filed for doubt in doubts}
-        for doubt, chosen in answers(doubts, interview):
-            undecided.remove(doubt.filed)
+        unsure = [match for one in rest if (match := self._match_changed(one))]
+        asked_about = {match.filed for match in unsure}
+        unsure += self._lookalikes(
+            [one for one in self._unmatched(filed) if one not in asked_about]
+        )
+        undecided = {match.filed for match in unsure}
+        for match, chosen in answers(unsure, interview):
+            undecided.remove(match.filed)
             if chosen:
-                self._settle(doubt.filed, chosen, doubt.renames)
+                self._settle(match.filed, chosen, match.renames)
         self._name_new([one for one in self._unmatched(filed) if one not in undecided])
         return [self._matches[one] for one in filed if one in self._matches]
 
@@ -138,7 +140,7 @@ class Matcher:
                 self._settle(filed, stored)
                 return
 
-    def _match_changed(self, filed: DuelInFile) -> Doubt | None:
+    def _match_changed(self, filed: DuelInFile) -> UnsureMatch | None:
         """Its results differ from those of every candidate, so a wrong match would lose some."""
         found = self._candidates(filed)
         exact = [stored for stored in found if self._is_exact(filed, stored)]
@@ -152,12 +154,12 @@ class Matcher:
             self._settle(filed, alike[0])
             return None
         if alike:
-            return self._doubt(filed, alike, "rerun", "much the same entrants, but other results")
+            return self._unsure(filed, alike, "rerun", "much the same entrants, but other results")
         named = [stored for stored in found if identity(stored.heading) == identity(filed.heading)]
         named = [one for one in named if not on_other_days(one.heading, filed.heading)]
         if not named or (filed.duel.heat and not any(filed.entrants & s.entrants for s in named)):
             return None
-        return self._doubt(filed, named, "entrants", "one name, but mostly other entrants")
+        return self._unsure(filed, named, "entrants", "one name, but mostly other entrants")
 
     def _is_correction(self, filed: DuelInFile, stored: DuelOnRecord) -> bool:
         state, heading = stored.history.state, filed.heading
@@ -179,17 +181,17 @@ class Matcher:
         # March's R1 and R2 are not April's, and a club comes back to its tracks.
         return not (self._has_several or filed.duel.named_after_arena)
 
-    def _doubt(
+    def _unsure(
         self, filed: DuelInFile, offered: list[DuelOnRecord], word: str, reason: str
-    ) -> Doubt:
+    ) -> UnsureMatch:
         offered = offered[-_MOST_OFFERED:]
         self._claimed.update(offered)
-        return Doubt(filed, offered, word, reason)
+        return UnsureMatch(filed, offered, word, reason)
 
-    def _lookalikes(self, filed: Sequence[DuelInFile]) -> Iterator[Doubt]:
+    def _lookalikes(self, filed: Sequence[DuelInFile]) -> Iterator[UnsureMatch]:
         absent = [stored for stored in self._stored if stored not in self._claimed]
         for one, stored, sign in lookalikes(filed, absent, len(self._claimed)):
-            yield Doubt(one, [stored], sign.word, sign.reason, renames=True)
+            yield UnsureMatch(one, [stored], sign.word, sign.reason, renames=True)
 
     def _name_new(self, new: Sequence[DuelInFile]) -> None:
         in_file = {(identity(one.heading), one.heading.played_on) for one in new}

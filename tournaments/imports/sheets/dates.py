@@ -42,12 +42,12 @@ class Dates:
             raise Refused(f"{quoted(cell)} is not a whole date. Write it like 2036-04-03.")
         if len(set(found.values())) == 1:
             return next(iter(found.values()))
-        if doubt := self.doubt([cell]):
-            raise Refused(doubt)
+        if ambiguity := self.ambiguity([cell]):
+            raise Refused(ambiguity)
         # Wherever dates are written with dots, the day comes first.
         return found[self._order or "dmy"]
 
-    def doubt(self, column: Iterable[Any]) -> str:
+    def ambiguity(self, column: Iterable[Any]) -> str:
         """What to ask about the first cell that could be either of two dates, if one could."""
         for cell in () if self._order else column:
             days = list(dict.fromkeys(_readings(text(cell)).values()))

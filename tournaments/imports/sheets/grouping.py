@@ -65,8 +65,8 @@ def _days(records: Sequence[EntrantCells], findings: Findings, interview: Interv
     written = [record.cells.get("date") for record in records]
     distinct = list(dict.fromkeys(written))
     dates = Dates(distinct, interview.options.date_order or None)
-    if doubt := dates.doubt(distinct):
-        dates = Dates([], interview.ask("date_order", doubt, NOTATIONS["date_order"]) or "dmy")
+    if ambiguity := dates.ambiguity(distinct):
+        dates = Dates([], interview.ask("date_order", ambiguity, NOTATIONS["date_order"]) or "dmy")
     days: Days = {}
     for record, cell in zip(records, written, strict=True):
         try:

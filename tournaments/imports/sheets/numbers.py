@@ -47,7 +47,7 @@ class Numbers:
             return found[self._mark or self._usual]
         raise Refused(f"{_either(cell)} Write it with no thousands separator.")
 
-    def doubt(self, column: Iterable[Any]) -> str:
+    def ambiguity(self, column: Iterable[Any]) -> str:
         """What to ask about the first cell that could be either of two numbers, if one could."""
         for cell in () if self._mark else column:
             two_ways = isinstance(cell, str) and len(set(_readings(cell).values())) > 1

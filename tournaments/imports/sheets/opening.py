@@ -61,8 +61,8 @@ def decimal_marks(
     stated = interview.options.decimal_mark
     for field in () if stated else fields:
         written: list[Any] = list(dict.fromkeys(record.cells.get(field) for record in records))
-        if doubt := Numbers(written, None, usual).doubt(written):
-            stated = interview.ask("decimal_mark", doubt, NOTATIONS["decimal_mark"]) or "point"
+        if ambiguity := Numbers(written, None, usual).ambiguity(written):
+            stated = interview.ask("decimal_mark", ambiguity, NOTATIONS["decimal_mark"]) or "point"
     return _MARKS.get(stated), usual
 
 

@@ -19,7 +19,7 @@ from rules_engine.duel.stream import (
     identity,
 )
 from tournaments.duels.titles import title
-from tournaments.imports.undoing.changes import Change
+from tournaments.imports.undoing.footprints import Footprint
 from tournaments.removals.returning_duels import require_unmerged
 from tournaments.results.models.duels import Duel
 from tournaments.sponsors.contracts.models import Contract
@@ -37,11 +37,11 @@ _PASSING = (
 )
 
 
-def require_untouched(change: Change[DuelState], verb: str) -> None:
+def require_untouched(footprint: Footprint[DuelState], verb: str) -> None:
     """`verb` says what the command did, as in “imported”."""
-    if not change.later:
+    if not footprint.later:
         return
-    now, then = change.history.state, change.after
+    now, then = footprint.history.state, footprint.after
     it = f"“{title(now.heading)}”"
     if later := now.docket.rulings.keys() - then.docket.rulings.keys():
         raise Refused(f"Ruling {min(later)} was made on {it} after it was {verb}, and is public.")
@@ -52,7 +52,7 @@ def require_untouched(change: Change[DuelState], verb: str) -> None:
             f"{it} has been corrected since it was {verb}. Take that correction back first, or "
             "undo the later import that made it."
         )
-    if not all(isinstance(event, _PASSING) for event in change.later):
+    if not all(isinstance(event, _PASSING) for event in footprint.later):
         raise Refused(f"The scoring of {it} has been changed since it was {verb}.")
 
 
@@ -68,12 +68,12 @@ def require_unclaimed(duels: Collection[str]) -> None:
             )
 
 
-def corrections_back(change: Change[DuelState]) -> Iterator[Event]:
-    for event in change.events:
+def corrections_back(footprint: Footprint[DuelState]) -> Iterator[Event]:
+    for event in footprint.events:
         if isinstance(event, HeadingCorrected):
-            yield replace(event, heading=change.before.heading, undoes=not event.undoes)
+            yield replace(event, heading=footprint.before.heading, undoes=not event.undoes)
         elif isinstance(event, SheetCorrected):
-            yield replace(event, lines=change.before.written, undoes=not event.undoes)
+            yield replace(event, lines=footprint.before.written, undoes=not event.undoes)
 
 
 def require_room(corrected: Sequence[History[DuelState]], going: Collection[str]) -> None:

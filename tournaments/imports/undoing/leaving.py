@@ -11,7 +11,7 @@ from eventlog import store
 from rules_engine.careers.characters import TotalsOpened
 from tournaments.championships.circuits.models import CircuitLeg
 from tournaments.garages.projection import GARAGE
-from tournaments.imports.undoing.changes import Change
+from tournaments.imports.undoing.footprints import Footprint
 from tournaments.removals.dependents import Obstacle
 from tournaments.removals.kinds import name_of
 from tournaments.results.projections.championships import CHAMPIONSHIP
@@ -19,24 +19,24 @@ from tournaments.sponsors.models import Backing
 from tournaments.sponsors.projection import SPONSOR
 
 
-def taken_up(made: Sequence[Change[Any]]) -> dict[str, str]:
+def taken_up(made: Sequence[Footprint[Any]]) -> dict[str, str]:
     """For each that someone has put work into since, which removing it would lose, the reason."""
     found = {one.of: one.fact for one in _with_records(made)}
-    for change in made:
-        if predicate := _put_to_use(change):
-            found[change.history.id] = f"{name_of(change.history)} {predicate}."
+    for footprint in made:
+        if predicate := _put_to_use(footprint):
+            found[footprint.history.id] = f"{name_of(footprint.history)} {predicate}."
     return found
 
 
-def _put_to_use(change: Change[Any]) -> str:
-    history, now = change.history, change.history.state
+def _put_to_use(footprint: Footprint[Any]) -> str:
+    history, now = footprint.history, footprint.history.state
     if history.kind is CHAMPIONSHIP and CircuitLeg.objects.filter(championship=history.id).exists():
         return "is a leg of a circuit"
     if history.kind in (CHAMPIONSHIP, CLUB) and Backing.objects.filter(target=history.id).exists():
         return "has a sponsor"
-    if not change.later:
+    if not footprint.later:
         return ""
-    then = change.after
+    then = footprint.after
     if history.kind is DUELLIST:
         if now.claims:
             return "has been claimed by a player"
@@ -50,7 +50,7 @@ def _put_to_use(change: Change[Any]) -> str:
     return "" if replace(now, slug=then.slug) == then else "has been changed since"
 
 
-def _with_records(made: Sequence[Change[Any]]) -> Iterator[Obstacle]:
+def _with_records(made: Sequence[Footprint[Any]]) -> Iterator[Obstacle]:
     newcomers = {one.history.id: one.history for one in made if one.history.kind is DUELLIST}
     for stream in store.heads(map(GARAGE.stream, newcomers)):
         id = stream.partition(":")[2]

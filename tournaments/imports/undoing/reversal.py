@@ -16,9 +16,10 @@ from duellists.models.tombstones import Tombstone, removed_among
 from duellists.roster.projection import DUELLIST
 from eventlog import store
 from eventlog.streams import History, StreamKind
-from rules_engine.championship.imports import ImportRecorded, ImportState, ImportStep, Span
+from rules_engine.championship.imports import ImportRecorded, ImportState, ImportStep
 from rules_engine.championship.programmes.proceedings import ProgrammeSet
 from rules_engine.core.errors import Refused
+from rules_engine.core.event import CommandSpan
 from rules_engine.core.text import counted
 from rules_engine.duel.docket.filed import RulingUndone
 from tournaments.duels.dependents import require_no_draw_from, require_unstruck
@@ -26,7 +27,7 @@ from tournaments.duels.titles import title
 from tournaments.imports.models import PastImport
 from tournaments.imports.projection import IMPORT
 from tournaments.imports.undoing import duels, leaving, rulings, settings
-from tournaments.imports.undoing.changes import Change, changes_in
+from tournaments.imports.undoing.footprints import Footprint, footprints_in
 from tournaments.removals.dependents import held_back
 from tournaments.removals.kinds import REMOVABLE, name_of
 from tournaments.removals.restoring import needed_by, restore
@@ -59,22 +60,22 @@ class Reversal:
         self.restores = record.state.undone
         self.recorded, original, latest = _steps(record)
         self._since = latest.last
-        self._changes = changes_in(latest, but=[record.stream])
+        self._footprints = footprints_in(latest, but=[record.stream])
         self._made = self._made_in(original, latest)
         id = self.recorded.championship
-        own = self._changes.get(CHAMPIONSHIP.stream(id)) if id else None
+        own = self._footprints.get(CHAMPIONSHIP.stream(id)) if id else None
         self.championship = own.history if own else store.load(CHAMPIONSHIP, id) if id else None
         self._moving: list[History[Any]] = []
 
-    def _made_in(self, original: Span, latest: Span) -> set[str]:
+    def _made_in(self, original: CommandSpan, latest: CommandSpan) -> set[str]:
         """What the import made. Whatever an earlier undo had to leave is tried again."""
         if self.restores:
             return set()
-        own = self._changes if latest == original else changes_in(original)
+        own = self._footprints if latest == original else footprints_in(original)
         made = _left_for(self.recorded.club, original) | {
             name: one for name, one in own.items() if _is_made(one)
         }
-        self._changes = made | self._changes
+        self._footprints = made | self._footprints
         return set(made)
 
     def decide(self) -> "Reversal":
@@ -91,7 +92,11 @@ class Reversal:
     @property
     def histories(self) -> list[History[Any]]:
         """A duel's name is freed before another takes it."""
-        changed = (change.history for change in self._changes.values() if change.history.pending)
+        changed = (
+            footprint.history
+            for footprint in self._footprints.values()
+            if footprint.history.pending
+        )
         moving = set(self._moving)
         return sorted(changed, key=lambda history: (history in moving) == self.restores)
 
@@ -103,30 +108,32 @@ class Reversal:
         ids = Duel.objects.filter(championship=host.id).values_list("id", flat=True)
         return sorted(set(ids) - {history.id for history in self.histories})
 
-    def _standing(self, *kinds: StreamKind[Any]) -> list[Change[Any]]:
+    def _standing(self, *kinds: StreamKind[Any]) -> list[Footprint[Any]]:
         """Whatever has been removed by hand is left as it is."""
-        changes = (change for change in self._changes.values() if change.history.kind in kinds)
-        return [one for one in changes if not getattr(one.history.state, "removed", False)]
+        footprints = (
+            footprint for footprint in self._footprints.values() if footprint.history.kind in kinds
+        )
+        return [one for one in footprints if not getattr(one.history.state, "removed", False)]
 
     def _undo(self) -> None:
         touched = self._standing(DUEL)
-        for change in touched:
-            duels.require_untouched(change, "imported")
-        new = [change.history for change in touched if change.history.stream in self._made]
+        for footprint in touched:
+            duels.require_untouched(footprint, "imported")
+        new = [footprint.history for footprint in touched if footprint.history.stream in self._made]
         duels.require_unclaimed([history.id for history in new])
         if self.championship:
-            states = [change.history.state for change in touched]
+            states = [footprint.history.state for footprint in touched]
             require_unstruck(self.championship, states, self._since)
             require_no_draw_from(self.championship, states, self._since)
         others = self._standing(CHAMPIONSHIP, SPONSOR, DUELLIST, CLUB)
-        made = [change for change in others if change.history.stream in self._made]
+        made = [footprint for footprint in others if footprint.history.stream in self._made]
         staying = leaving.taken_up(made)
         if taken := rulings.take_out(self._standing(DUEL, CHAMPIONSHIP)):
             self.outcome.others.append(
                 f"The register loses the import's {counted(taken, 'ruling')}."
             )
         self._correct_back(touched, {history.id for history in new})
-        self._remove(new, [change.history for change in made], staying)
+        self._remove(new, [footprint.history for footprint in made], staying)
 
     def _remove(
         self, new: list[History[Any]], made: list[History[Any]], staying: dict[str, str]
@@ -146,34 +153,36 @@ class Reversal:
 
     def _restore(self) -> None:
         touched = self._standing(DUEL)
-        for change in (one for one in touched if not one.removed):
-            duels.require_untouched(change, "undone")
+        for footprint in (one for one in touched if not one.removed):
+            duels.require_untouched(footprint, "undone")
         gone = set(Tombstone.objects.filter(along_with=self.record.id).values_list("id", flat=True))
-        taken = (change.history for change in self._changes.values() if change.removed)
+        taken = (footprint.history for footprint in self._footprints.values() if footprint.removed)
         self._moving = [history for history in taken if history.id in gone]
         restore(self._moving)
-        self._correct_back([change for change in touched if not change.removed], set())
+        self._correct_back([footprint for footprint in touched if not footprint.removed], set())
         self._set_back([CHAMPIONSHIP, CHARACTER, DUELLIST, SPONSOR, CLUB], set(), but=set())
         if filed := rulings.put_back(self._standing(DUEL, CHAMPIONSHIP)):
             self.outcome.others.append(f"The register regains {counted(filed, 'ruling')}.")
 
-    def _correct_back(self, touched: list[Change[Any]], going: set[str]) -> None:
+    def _correct_back(self, touched: list[Footprint[Any]], going: set[str]) -> None:
         corrected = []
-        for change in touched:
-            if change.history.id not in going and (events := [*duels.corrections_back(change)]):
-                corrected.append(change.history.add(events))
+        for footprint in touched:
+            if footprint.history.id not in going and (
+                events := [*duels.corrections_back(footprint)]
+            ):
+                corrected.append(footprint.history.add(events))
         duels.require_room(corrected, going)
         self.outcome.corrections = [title(history.state.heading) for history in corrected]
 
     def _set_back(self, kinds: list[StreamKind[Any]], going: set[str], but: set[str]) -> None:
         """`going` are the duels that go. The streams in `but` go whole, so need no mending."""
-        for change in self._standing(*kinds):
-            if change.history.kind is not CHARACTER and change.history.id not in but:
-                self.outcome.others += _settings_back(change, going)
+        for footprint in self._standing(*kinds):
+            if footprint.history.kind is not CHARACTER and footprint.history.id not in but:
+                self.outcome.others += _settings_back(footprint, going)
         totals = self._standing(CHARACTER) if CHARACTER in kinds else []
-        for change in totals:
-            if not settings.totals_back(change):
-                who = Duellist.objects.filter(id=change.history.id).first() or "a duellist"
+        for footprint in totals:
+            if not settings.totals_back(footprint):
+                who = Duellist.objects.filter(id=footprint.history.id).first() or "a duellist"
                 raise Refused(f"The opening totals of {who} have been changed since.")
         if totals:
             whose = counted(len(totals), "duellist")
@@ -199,7 +208,7 @@ class Reversal:
                 self.outcome.others.append(f"The {history.kind.name} {name_of(history)} {verb}.")
 
 
-def _steps(record: History[ImportState]) -> tuple[ImportRecorded, Span, Span]:
+def _steps(record: History[ImportState]) -> tuple[ImportRecorded, CommandSpan, CommandSpan]:
     """The import, the span of its events, and the span of its latest step."""
     recorded = record.entries[0].event if record.entries else record.pending[0]
     assert isinstance(recorded, ImportRecorded)
@@ -208,29 +217,35 @@ def _steps(record: History[ImportState]) -> tuple[ImportRecorded, Span, Span]:
         return recorded, original, original
     last = record.entries[-1]
     assert isinstance(last.event, ImportStep)
-    return recorded, original, Span(last.position - last.event.events, last.position - 1)
+    return recorded, original, CommandSpan(last.position - last.event.events, last.position - 1)
 
 
-def _left_for(club: str, later: Span) -> dict[str, Change[Any]]:
+def _left_for(club: str, later: CommandSpan) -> dict[str, Footprint[Any]]:
     """What was made by older imports that were undone out of turn. It may have stayed for this."""
     older = PastImport.objects.filter(club=club, began__lt=later.first, undone__gt=later.last)
     records = store.load_many(IMPORT, older.values_list("id", flat=True)).values()
-    changes = (one for record in records for one in changes_in(_steps(record)[1]).values())
+    footprints = (one for record in records for one in footprints_in(_steps(record)[1]).values())
     return {
-        one.history.stream: one for one in changes if _is_made(one) and one.history.kind is not DUEL
+        one.history.stream: one
+        for one in footprints
+        if _is_made(one) and one.history.kind is not DUEL
     }
 
 
-def _is_made(change: Change[Any]) -> bool:
-    return change.history.kind.name in REMOVABLE and change.brought
+def _is_made(footprint: Footprint[Any]) -> bool:
+    return footprint.history.kind.name in REMOVABLE and footprint.brought
 
 
-def _settings_back(change: Change[Any], going: set[str]) -> Iterator[str]:
-    kind = change.history.kind
-    if change.removed:
+def _settings_back(footprint: Footprint[Any], going: set[str]) -> Iterator[str]:
+    kind = footprint.history.kind
+    if footprint.removed:
         return iter(())
     if kind is CHAMPIONSHIP:
-        return settings.championship_back(change, going)
+        return settings.championship_back(footprint, going)
     if kind is CLUB:
-        return settings.kill_rule_back(change, going)
-    return settings.spellings_back(change) if kind is DUELLIST else settings.backings_back(change)
+        return settings.kill_rule_back(footprint, going)
+    return (
+        settings.spellings_back(footprint)
+        if kind is DUELLIST
+        else settings.backings_back(footprint)
+    )

@@ -14,56 +14,58 @@ from rules_engine.core.errors import Refused
 from rules_engine.core.rounds import round_key, round_title
 from rules_engine.core.text import counted
 from rules_engine.people import clubs, duellists, sponsors
-from tournaments.imports.undoing.changes import Change
+from tournaments.imports.undoing.footprints import Footprint
 from tournaments.results.models.duels import Duel
 
 
-def championship_back(change: Change[ChampionshipState], going: Collection[str]) -> Iterator[str]:
+def championship_back(
+    footprint: Footprint[ChampionshipState], going: Collection[str]
+) -> Iterator[str]:
     """One that the import made, and that stays, keeps the rule and rounds that it was made with."""
-    history, then = change.history, change.after.proceedings
-    before = Proceedings() if change.brought else change.before.proceedings
-    yield from _discard_draws(change, before, going)
-    if not change.brought:
-        yield from _rule_back(change)
-        yield from _programme_back(change)
+    history, then = footprint.history, footprint.after.proceedings
+    before = Proceedings() if footprint.brought else footprint.before.proceedings
+    yield from _discard_draws(footprint, before, going)
+    if not footprint.brought:
+        yield from _rule_back(footprint)
+        yield from _programme_back(footprint)
     now = history.state.proceedings
     seated = now.named_in_rounds()
     brought = [who for who in then.entries if who not in before.entries and who not in seated]
     if leaving := [who for who in brought if now.entries.get(who) == then.entries[who]]:
         history.add(map(proceedings.EntryUndone, leaving))
         yield f"The list of entrants loses {counted(len(leaving), 'name')}."
-    yield from _enter_again(change, before)
-    yield from _draw_again(change, before)
+    yield from _enter_again(footprint, before)
+    yield from _draw_again(footprint, before)
 
 
-def _rule_back(change: Change[ChampionshipState]) -> Iterator[str]:
-    history, old = change.history, change.before.rule
-    if old == change.after.rule:
+def _rule_back(footprint: Footprint[ChampionshipState]) -> Iterator[str]:
+    history, old = footprint.history, footprint.before.rule
+    if old == footprint.after.rule:
         return
-    if history.state.rule == change.after.rule:
+    if history.state.rule == footprint.after.rule:
         history.add(restate(history.state, old))
         yield " ".join(["The table rule goes back to this.", *in_words(old)])
     else:
         yield "The table rule stays as it is, since it has been changed again."
 
 
-def _programme_back(change: Change[ChampionshipState]) -> Iterator[str]:
-    old, new = change.before.proceedings.programme, change.after.proceedings.programme
-    now = change.history.state.proceedings
+def _programme_back(footprint: Footprint[ChampionshipState]) -> Iterator[str]:
+    old, new = footprint.before.proceedings.programme, footprint.after.proceedings.programme
+    now = footprint.history.state.proceedings
     if old == new:
         return
     if now.programme == new and not now.draws:
-        change.history.add([proceedings.ProgrammeSet(old)])
+        footprint.history.add([proceedings.ProgrammeSet(old)])
         yield "The programme's rounds go back to what they were."
     else:
         yield "The programme stays as it is, since it has been changed or drawn from."
 
 
 def _discard_draws(
-    change: Change[ChampionshipState], before: Proceedings, going: Collection[str]
+    footprint: Footprint[ChampionshipState], before: Proceedings, going: Collection[str]
 ) -> Iterator[str]:
-    history, now = change.history, change.history.state.proceedings
-    for key, draw in change.after.proceedings.draws.items():
+    history, now = footprint.history, footprint.history.state.proceedings
+    for key, draw in footprint.after.proceedings.draws.items():
         if key in before.draws or key not in now.draws or now.draws[key].seed != draw.seed:
             continue
         duels = Duel.objects.filter(championship=history.id).values_list("id", "round", "name")
@@ -77,21 +79,21 @@ def _discard_draws(
         yield f"The draw for {_title(now, key)} goes."
 
 
-def _enter_again(change: Change[ChampionshipState], before: Proceedings) -> Iterator[str]:
-    now = change.history.state.proceedings
-    undone = {event.duellist for event in change.of_type(proceedings.EntryUndone)}
+def _enter_again(footprint: Footprint[ChampionshipState], before: Proceedings) -> Iterator[str]:
+    now = footprint.history.state.proceedings
+    undone = {event.duellist for event in footprint.of_type(proceedings.EntryUndone)}
     returning = [who for who in before.entries if who in undone and who not in now.entries]
     for who in returning:
         entry = before.entries[who]
         withdrawal = [proceedings.Withdrew(who, entry.no_show)] if entry.withdrawn else []
-        change.history.add([proceedings.Entered(who, entry.waiting), *withdrawal])
+        footprint.history.add([proceedings.Entered(who, entry.waiting), *withdrawal])
     if returning:
         yield f"The list of entrants regains {counted(len(returning), 'name')}."
 
 
-def _draw_again(change: Change[ChampionshipState], before: Proceedings) -> Iterator[str]:
-    now = change.history.state.proceedings
-    for key in (event.round for event in change.of_type(proceedings.DrawDiscarded)):
+def _draw_again(footprint: Footprint[ChampionshipState], before: Proceedings) -> Iterator[str]:
+    now = footprint.history.state.proceedings
+    for key in (event.round for event in footprint.of_type(proceedings.DrawDiscarded)):
         if key in now.draws or key not in {stage.key for stage in now.programme.stages}:
             raise Refused(
                 f"{_title(before, key)} has been drawn again, or taken out of the programme, "
@@ -99,7 +101,7 @@ def _draw_again(change: Change[ChampionshipState], before: Proceedings) -> Itera
             )
         draw = before.draws[key]
         drawn = proceedings.RoundDrawn(key, draw.seed, draw.method, draw.heats)
-        change.history.add([drawn, proceedings.DrawPublished(key, draw.published)])
+        footprint.history.add([drawn, proceedings.DrawPublished(key, draw.published)])
         yield f"The draw for {_title(now, key)} comes back."
 
 
@@ -107,10 +109,10 @@ def _title(running: Proceedings, key: str) -> str:
     return next((stage.title for stage in running.programme.stages if stage.key == key), key)
 
 
-def kill_rule_back(change: Change[clubs.ClubState], going: Collection[str]) -> Iterator[str]:
+def kill_rule_back(footprint: Footprint[clubs.ClubState], going: Collection[str]) -> Iterator[str]:
     """Only while no other duel's kills would change."""
-    club, old = change.history, change.before.counts_mobility_kills
-    if not change.of_type(clubs.KillRuleSet) or club.state.counts_mobility_kills == old:
+    club, old = footprint.history, footprint.before.counts_mobility_kills
+    if not footprint.of_type(clubs.KillRuleSet) or club.state.counts_mobility_kills == old:
         return
     if all(id in going for id in Duel.objects.filter(club=club.id).values_list("id", flat=True)):
         club.add(clubs.set_kill_rule(club.state, old))
@@ -119,14 +121,14 @@ def kill_rule_back(change: Change[clubs.ClubState], going: Collection[str]) -> I
         yield "The club's rule on mobility kills stays as it is, since it now has other duels."
 
 
-def spellings_back(change: Change[duellists.DuellistState]) -> Iterator[str]:
-    history = change.history
+def spellings_back(footprint: Footprint[duellists.DuellistState]) -> Iterator[str]:
+    history = footprint.history
     who = history.state.shown_name
-    for taught in change.of_type(duellists.SpellingRemembered):
+    for taught in footprint.of_type(duellists.SpellingRemembered):
         if events := duellists.forget_spelling(history.state, taught.club, taught.name):
             history.add(events)
             yield _spelling(taught.name, "no longer", who, bool(history.state.hidden))
-    for lost in change.of_type(duellists.SpellingForgotten):
+    for lost in footprint.of_type(duellists.SpellingForgotten):
         if events := duellists.remember_spelling(history.state, lost.club, lost.name):
             history.add(events)
             yield _spelling(lost.name, "again", who, bool(history.state.hidden))
@@ -137,22 +139,22 @@ def _spelling(name: str, when: str, who: str, is_hidden: bool) -> str:
     return f"{'A spelling' if is_hidden else f'“{name}”'} is {when} read as {who}."
 
 
-def backings_back(change: Change[sponsors.SponsorState]) -> Iterator[str]:
-    sponsor = change.history
-    for given in change.of_type(sponsors.BackingGiven):
+def backings_back(footprint: Footprint[sponsors.SponsorState]) -> Iterator[str]:
+    sponsor = footprint.history
+    for given in footprint.of_type(sponsors.BackingGiven):
         sponsor.add(sponsors.withdraw(sponsor.state, given.target))
-    for withdrawn in change.of_type(sponsors.BackingWithdrawn):
-        old = change.before.backings[withdrawn.target]
+    for withdrawn in footprint.of_type(sponsors.BackingWithdrawn):
+        old = footprint.before.backings[withdrawn.target]
         sponsor.add(sponsors.back(sponsor.state, old.kind, old.target, old.option))
     if sponsor.pending:
-        verb = "goes" if change.of_type(sponsors.BackingGiven) else "comes back"
+        verb = "goes" if footprint.of_type(sponsors.BackingGiven) else "comes back"
         yield f"{sponsor.state.name}'s backing of {counted(len(sponsor.pending), 'duel')} {verb}."
 
 
-def totals_back(change: Change[Character]) -> bool:
+def totals_back(footprint: Footprint[Character]) -> bool:
     """False if they have been changed since."""
-    if change.history.state.totals != change.after.totals:
+    if footprint.history.state.totals != footprint.after.totals:
         return False
-    undoes = not change.of_type(TotalsOpened)[-1].undoes
-    change.history.add([TotalsOpened(change.before.totals, undoes)])
+    undoes = not footprint.of_type(TotalsOpened)[-1].undoes
+    footprint.history.add([TotalsOpened(footprint.before.totals, undoes)])
     return True

@@ -47,7 +47,7 @@ def _heat(championship: Championship, card: RoundCard, heat: Heat, live: Duel | 
     )
 
 
-def cuts_in_doubt(person: Person) -> Iterator[Need]:
+def unsettled_cuts(person: Person) -> Iterator[Need]:
     """Once a round has begun its seating stands, so nothing is asked about it."""
     for championship, flow in person.programmes(Duty.ORGANIZE):
         for card in (card for card in flow.cards if not card.begun):

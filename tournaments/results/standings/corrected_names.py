@@ -34,8 +34,8 @@ def _never_fought(championship: str, rows: Sequence[Standing]) -> Iterable[Stand
     lines = ResultLine.objects.filter(championship=championship).order_by()
     with_results = set(lines.values_list("duellist", flat=True).distinct())
     # A void or removed duel leaves no result either, so the sheets have the last word.
-    doubtful = [r for r in rows if r.duellist_id and r.duellist_id not in with_results and r.duels]
-    sheets = store.load_many(DUEL, {line.duel for row in doubtful for line in row.lines} - {""})
+    suspect = [r for r in rows if r.duellist_id and r.duellist_id not in with_results and r.duels]
+    sheets = store.load_many(DUEL, {line.duel for row in suspect for line in row.lines} - {""})
     listed = {who for sheet in sheets.values() for who in sheet.state.entrants}
     aliases = Aliases()
-    return [row for row in doubtful if listed.isdisjoint(aliases.kin(str(row.duellist_id)))]
+    return [row for row in suspect if listed.isdisjoint(aliases.kin(str(row.duellist_id)))]

@@ -142,5 +142,5 @@ document.addEventListener("DOMContentLoaded", () => {
   document.querySelectorAll(".entrants").forEach(resultSheet);
   document.querySelectorAll("input[readonly]").forEach(copyable);
   // A question comes before its field, which on a phone may be a screen further down.
-  document.querySelector('#doubts, [aria-invalid="true"]')?.focus();
+  document.querySelector('#slips, [aria-invalid="true"]')?.focus();
 });

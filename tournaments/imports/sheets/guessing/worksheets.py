@@ -130,14 +130,14 @@ def _is_wanted(one: _Candidate, read: Sequence[_Candidate], interview: Interview
     repeats = not one.rows.difference(*(one.rows & other.rows for other in read))
     if not one.rows or (repeats and (one.tab.first("date") or _A_COPY.search(one.name))):
         return False
-    if not (why := _doubt(one, read)):
+    if not (why := _ambiguity(one, read)):
         return True
     question = f"The tab {cells.quoted(one.name)} {why}. Does it hold more results?"
     choices = {"read": "Yes, import it too", "skip": "No, leave it out"}
     return interview.ask(f"tab:{one.name}", question, choices) == "read"
 
 
-def _doubt(one: _Candidate, read: Sequence[_Candidate]) -> str:
+def _ambiguity(one: _Candidate, read: Sequence[_Candidate]) -> str:
     main = read[0]
     # Two months can have the same result, but a named duel is seldom in two tabs by right.
     repeats = (one.rows <= o.rows if one.names_duels else one.rows == o.rows for o in read)

@@ -94,11 +94,11 @@ def test_a_player_is_asked_and_so_is_the_organizer_who_confirms(olive, organizer
     assert support.duel("Second").winner.name == "Ada"
 
 
-def test_the_api_saves_as_it_did_and_reports_its_doubts(olive, organizer):
+def test_the_api_saves_as_it_did_and_reports_its_slips(olive, organizer):
     sheet = [{"duellist": slug, "place": place} for slug, place in (("ada", 3), ("bo", 2))]
     body = {"championship": "spring", "name": "X", "played_on": "2063-03-08", "sheet": sheet}
     api = signed_in(organizer)
-    places, day = ok(api.post(f"{V1}/duels/", body))["doubts"]
+    places, day = ok(api.post(f"{V1}/duels/", body))["slips"]
     assert (places["field"], places["row"], places["detail"][:15]) == (
         "place",
         1,
@@ -106,7 +106,7 @@ def test_the_api_saves_as_it_did_and_reports_its_doubts(olive, organizer):
     )
     assert day == {"detail": FAR, "field": "played_on", "row": None}
     sheet[0]["place"] = 1
-    assert ok(api.put(f"{V1}/duels/spring-x/", body))["doubts"] == []
+    assert ok(api.put(f"{V1}/duels/spring-x/", body))["slips"] == []
 
 
 def test_an_import_notes_them(olive):
@@ -124,8 +124,8 @@ def test_a_mistyped_ledger_invents_no_skill(olive, club, organizer):
     assert press(olive, page, "I meant Cash").status_code == 302
     after = Profile(support.duellist("Ada")).ledgers.balances
     assert after == before | {"cash": before["cash"] + 500}
-    [doubt] = ok(signed_in(organizer).post(f"{V1}/careers/ada/lines/", line))["doubts"]
-    assert doubt["field"] == "account"
+    [slip] = ok(signed_in(organizer).post(f"{V1}/careers/ada/lines/", line))["slips"]
+    assert slip["field"] == "account"
 
 
 def test_giving_up_ones_own_role_is_asked_first(olive, club, organizer):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from rules_engine.core import limits
 from rules_engine.core.dates import months_after
-from rules_engine.core.doubts import Doubt
+from rules_engine.core.slips import Slip
 from rules_engine.core.text import and_list, counted
 from rules_engine.duel.sheets import SheetLine, Status, given_places
 
@@ -17,7 +17,7 @@ from rules_engine.duel.sheets import SheetLine, Status, given_places
 LONGEST_BREAK = timedelta(days=183)
 
 
-def about_places(lines: Sequence[SheetLine]) -> list[Doubt]:
+def about_places(lines: Sequence[SheetLine]) -> list[Slip]:
     """At most one, since a place beyond the field is often why nobody is first.
 
     Each line's `duellist` is the name to call it by.
@@ -43,19 +43,19 @@ def _ranks(line: SheetLine) -> bool:
 
 def _beyond_the_field(
     lines: Sequence[SheetLine], rows: list[int], key: str, *, has_first: bool
-) -> Doubt:
+) -> Slip:
     who = and_list([f"{lines[row - 1].duellist} has place {lines[row - 1].place}" for row in rows])
     message = f"{who}, but the sheet has only {counted(len(lines), 'entrant')}."
     if not has_first:
         message += " Nobody is first, so nobody would win."
-    doubt = Doubt(message, "place", rows[0], key=key)
+    slip = Slip(message, "place", rows[0], key=key)
     if len(rows) > 1:
-        return doubt
+        return slip
     line = lines[rows[0] - 1]
-    return _offering(doubt, line, _first_free([other for other in lines if other is not line]))
+    return _offering(slip, line, _first_free([other for other in lines if other is not line]))
 
 
-def _nobody_first(lines: Sequence[SheetLine], best: int, key: str) -> Doubt:
+def _nobody_first(lines: Sequence[SheetLine], best: int, key: str) -> Slip:
     leader = lines[best - 1]
     message = (
         f"Nobody is first, so nobody would win. The best place is {leader.place}, "
@@ -63,8 +63,8 @@ def _nobody_first(lines: Sequence[SheetLine], best: int, key: str) -> Doubt:
     )
     unplaced = [row for row, line in enumerate(lines, 1) if _ranks(line) and not line.place]
     if len(unplaced) != 1 or leader.place != 2:
-        return Doubt(message, "place", best, key=key)
-    return _offering(Doubt(message, "place", unplaced[0], key=key), lines[unplaced[0] - 1], 1)
+        return Slip(message, "place", best, key=key)
+    return _offering(Slip(message, "place", unplaced[0], key=key), lines[unplaced[0] - 1], 1)
 
 
 def _first_free(lines: Sequence[SheetLine]) -> int:
@@ -77,14 +77,14 @@ def _first_free(lines: Sequence[SheetLine]) -> int:
     return free
 
 
-def _offering(doubt: Doubt, line: SheetLine, place: int) -> Doubt:
+def _offering(slip: Slip, line: SheetLine, place: int) -> Slip:
     if line.status is Status.DQ:
         mend = f"{line.duellist} had place {place}, and the others move up"
-        return replace(doubt, likely=f"{place} DQ", mend=mend)
-    return replace(doubt, likely=str(place), mend=f"Give {line.duellist} place {place}")
+        return replace(slip, likely=f"{place} DQ", mend=mend)
+    return replace(slip, likely=str(place), mend=f"Give {line.duellist} place {place}")
 
 
-def about_date(day: date | None, season: Collection[date]) -> list[Doubt]:
+def about_date(day: date | None, season: Collection[date]) -> list[Slip]:
     """`season` has the days of its championship's other duels, and those that are planned."""
     if not (day and day.year in limits.YEARS and (days := sorted(set(season)))):
         return []
@@ -102,10 +102,10 @@ def about_date(day: date | None, season: Collection[date]) -> list[Doubt]:
     message = f"{_in_words(day)} is far from the rest of this championship, which is played {span}."
     years = sorted({known.year + step for known in days for step in (-1, 0, 1)})
     likely = min((months_after(day, 12 * (year - day.year)) for year in years), key=distance)
-    doubt = Doubt(message, "date", key=f"date {day}")
+    slip = Slip(message, "date", key=f"date {day}")
     if distance(likely) > LONGEST_BREAK / 2:
-        return [doubt]
-    return [replace(doubt, likely=str(likely), mend=f"Make it {_in_words(likely)}")]
+        return [slip]
+    return [replace(slip, likely=str(likely), mend=f"Make it {_in_words(likely)}")]
 
 
 def _in_words(day: date) -> str:

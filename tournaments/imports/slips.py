@@ -9,20 +9,20 @@ from datetime import date
 from msgspec.structs import replace
 
 from rules_engine.core.text import counted
-from rules_engine.duel.doubts import LONGEST_BREAK, about_date, about_places
+from rules_engine.duel.slips import LONGEST_BREAK, about_date, about_places
 from rules_engine.duel.stream import DuelState
-from tournaments.duels.doubts import season_of
+from tournaments.duels.slips import season_of
 
 _MOST_NOTED = 5
 
 
-def doubtful_duels(
+def slips_in_duels(
     championship: str, duels: Sequence[DuelState], names: Mapping[str, str]
 ) -> list[str]:
     """`duels` are those that the file adds or corrects."""
     notes = [*_of_places(duels, names), *_of_dates(championship, duels)]
     if more := len(notes[_MOST_NOTED:]):
-        notes[_MOST_NOTED:] = [f"The file has {counted(more, 'more doubt')} of this sort."]
+        notes[_MOST_NOTED:] = [f"The file has {counted(more, 'more likely slip')} of this sort."]
     return notes
 
 
@@ -40,8 +40,8 @@ def _of_dates(championship: str, duels: Sequence[DuelState]) -> Iterator[str]:
     # Of two days that are far apart, either could be the slip.
     for at, day in enumerate(days) if stored or len(days) > 2 else ():
         if day not in stored and _is_alone(day, days[max(at - 1, 0) : at + 2]):
-            for doubt in about_date(day, days[:at] + days[at + 1 :]):
-                yield f"In “{dated[day].heading.name}”: {doubt.message}"
+            for slip in about_date(day, days[:at] + days[at + 1 :]):
+                yield f"In “{dated[day].heading.name}”: {slip.message}"
 
 
 def _is_alone(day: date, neighbours: Sequence[date]) -> bool:

@@ -7,19 +7,18 @@ from typing import Any, Generic, TypeVar
 
 from eventlog import store
 from eventlog.streams import KINDS, History, S
-from rules_engine.championship.imports import Span
-from rules_engine.core.event import Event
+from rules_engine.core.event import CommandSpan, Event
 from rules_engine.core.removal import Removed, Restored
 
 E = TypeVar("E", bound=Event)
 
 
 @dataclass(eq=False)
-class Change(Generic[S]):
+class Footprint(Generic[S]):
     """`history` is the stream as it is now. The states are replayed only if they are asked for."""
 
     history: History[S]
-    span: Span
+    span: CommandSpan
 
     @cached_property
     def events(self) -> list[Event]:
@@ -59,7 +58,7 @@ class Change(Generic[S]):
         return state
 
 
-def changes_in(span: Span, but: Iterable[str] = ()) -> dict[str, Change[Any]]:
+def footprints_in(span: CommandSpan, but: Iterable[str] = ()) -> dict[str, Footprint[Any]]:
     """By stream, in the order in which the streams began."""
     ids: dict[str, list[str]] = {}
     for stream in store.streams_between(span.first - 1, span.last).difference(but):
@@ -67,4 +66,4 @@ def changes_in(span: Span, but: Iterable[str] = ()) -> dict[str, Change[Any]]:
         ids.setdefault(kind, []).append(id)
     found = (one for kind, own in ids.items() for one in store.load_many(KINDS[kind], own).values())
     in_order = sorted(found, key=lambda history: history.entries[0].position)
-    return {history.stream: Change(history, span) for history in in_order}
+    return {history.stream: Footprint(history, span) for history in in_order}

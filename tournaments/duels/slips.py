@@ -7,34 +7,32 @@ from msgspec.structs import replace
 
 from duellists.models.roster import Duellist
 from eventlog import store
-from rules_engine.core.doubts import Doubt
-from rules_engine.duel.doubts import about_date, about_places
+from rules_engine.core.slips import Slip
 from rules_engine.duel.sheets import SheetLine
+from rules_engine.duel.slips import about_date, about_places
 from rules_engine.duel.stream import Heading
 from tournaments.results.models.championships import Championship
 from tournaments.results.models.duels import Duel
 from tournaments.results.projections.duels import DUEL
 
 
-def doubts_about_sheet(
+def slips_in_sheet(
     championship: str | None, heading: Heading, lines: Sequence[SheetLine]
-) -> list[Doubt]:
+) -> list[Slip]:
     return [*_about_places(lines), *about_date(heading.played_on, season_of(championship))]
 
 
-def doubts_about_correction(
-    duel: Duel, heading: Heading, lines: Sequence[SheetLine]
-) -> list[Doubt]:
+def slips_in_correction(duel: Duel, heading: Heading, lines: Sequence[SheetLine]) -> list[Slip]:
     """Places or a date that the correction leaves as they were are not asked about again."""
     stored = store.load(DUEL, duel.id).state
-    settled = {doubt.key for doubt in about_places(stored.lines)}
-    doubts = [doubt for doubt in _about_places(lines) if doubt.key not in settled]
+    settled = {slip.key for slip in about_places(stored.lines)}
+    slips = [slip for slip in _about_places(lines) if slip.key not in settled]
     if heading.played_on != stored.heading.played_on:
-        doubts += about_date(heading.played_on, season_of(duel.championship_id, besides=duel.id))
-    return doubts
+        slips += about_date(heading.played_on, season_of(duel.championship_id, besides=duel.id))
+    return slips
 
 
-def _about_places(lines: Sequence[SheetLine]) -> list[Doubt]:
+def _about_places(lines: Sequence[SheetLine]) -> list[Slip]:
     """A program or a stored report gives a duellist as `[slug]`, which no sentence should."""
     if not about_places(lines):
         return []

@@ -8,28 +8,28 @@ from django.http import HttpRequest, QueryDict
 from rest_framework import serializers
 from rest_framework.response import Response
 
-from rules_engine.core.doubts import Doubt
+from rules_engine.core.slips import Slip
 
 _MEANT, _PUT = "meant", "put:"
 
 
-class Doubted(Exception):
+class SlipsFound(Exception):
     """Raised by a form's action, before it stores anything."""
 
-    def __init__(self, doubts: Sequence[Doubt]) -> None:
+    def __init__(self, slips: Sequence[Slip]) -> None:
         super().__init__()
-        self.doubts = doubts
+        self.slips = slips
 
 
 def meant_in(request: HttpRequest) -> list[str]:
-    """The keys of the doubts that have been answered with "it is right"."""
+    """The keys of the slips that have been answered with "it is right"."""
     return request.POST.getlist(_MEANT)
 
 
-def ask_about_doubts(request: HttpRequest, doubts: Iterable[Doubt]) -> None:
+def ask_about_slips(request: HttpRequest, slips: Iterable[Slip]) -> None:
     """For a `form_page` action. It stops the form until each is mended, or said to be meant."""
-    if unanswered := [doubt for doubt in doubts if doubt.key not in meant_in(request)]:
-        raise Doubted(unanswered)
+    if unanswered := [slip for slip in slips if slip.key not in meant_in(request)]:
+        raise SlipsFound(unanswered)
 
 
 def as_mended(request: HttpRequest) -> QueryDict:
@@ -41,29 +41,29 @@ def as_mended(request: HttpRequest) -> QueryDict:
     return data
 
 
-class DoubtSerializer(serializers.Serializer[Any]):
+class SlipSerializer(serializers.Serializer[Any]):
     detail = serializers.CharField()
     field = serializers.CharField()
     row = serializers.IntegerField(allow_null=True, help_text="A sheet's line, counted from 1.")
 
 
-class Doubts(serializers.Serializer[Any]):
-    doubts = DoubtSerializer(
+class Slips(serializers.Serializer[Any]):
+    slips = SlipSerializer(
         many=True, read_only=True, help_text="What was saved as sent, but looks like a slip."
     )
 
 
-def with_doubts(
+def with_slips(
     response: Response,
-    doubts: Iterable[Doubt],
+    slips: Iterable[Slip],
     field_names: Mapping[str, str] = MappingProxyType({}),
 ) -> Response:
-    response.data["doubts"] = [
+    response.data["slips"] = [
         {
             "detail": one.message,
             "field": field_names.get(one.field or "", one.field),
             "row": one.row,
         }
-        for one in doubts
+        for one in slips
     ]
     return response

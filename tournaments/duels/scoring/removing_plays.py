@@ -48,7 +48,7 @@ class RemovingPlay(NamedTuple):
         return f"{reverse('plays', args=[self.duel.slug])}{page}#entry-{self.entry}"
 
 
-def removals_in(duel: Duel, played: Scoring) -> Iterator[RemovingPlay]:
+def removing_plays_in(duel: Duel, played: Scoring) -> Iterator[RemovingPlay]:
     """Those that stand, and those that a referee has yet to rule on."""
     if not duel.has_removal:
         return
@@ -64,9 +64,9 @@ def removals_in(duel: Duel, played: Scoring) -> Iterator[RemovingPlay]:
             )
 
 
-def removals_among(duels: Iterable[Duel], as_of: int | None = None) -> Iterator[RemovingPlay]:
+def removing_plays_among(duels: Iterable[Duel], as_of: int | None = None) -> Iterator[RemovingPlay]:
     rows = [duel for duel in duels if duel.has_removal]
     found = store.load_many(DUEL, [row.id for row in rows], as_of) if rows else {}
     for row in rows:
         if played := found[row.id].state.played:
-            yield from removals_in(row, played)
+            yield from removing_plays_in(row, played)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from rules_engine.core.doubts import Doubt
+from rules_engine.core.slips import Slip
 from rules_engine.core.text import and_list, name_key
 from rules_engine.people import clubs
 from rules_engine.people.postings import CASH, GENERAL, PRESTIGE
@@ -13,7 +13,7 @@ from rules_engine.people.skills import USUAL
 _ALIKE = 0.75
 
 
-def about_ledger(written: str, held: Iterable[str]) -> list[Doubt]:
+def about_ledger(written: str, held: Iterable[str]) -> list[Slip]:
     """`held` are the career's ledgers and skills. A line in any other would start a skill."""
     known = {name_key(name) for name in (CASH, PRESTIGE, GENERAL, *USUAL, *held)}
     if name_key(written) in known:
@@ -24,8 +24,8 @@ def about_ledger(written: str, held: Iterable[str]) -> list[Doubt]:
     return [_new_skill(written, message, "account", _nearest(written, known))]
 
 
-def about_skill(written: str, held: Iterable[str], field: str = "skill") -> list[Doubt]:
-    """Any skill can be learnt, so only one that is nearly another's name is in doubt."""
+def about_skill(written: str, held: Iterable[str], field: str = "skill") -> list[Slip]:
+    """Any skill can be learnt, so only one that is nearly another's name is asked about."""
     known = {name_key(name) for name in (*USUAL, *held)}
     if name_key(written) in known or not (likely := _nearest(written, known)):
         return []
@@ -37,8 +37,8 @@ def _nearest(written: str, known: set[str]) -> str:
     return "".join(get_close_matches(name_key(written), sorted(known), 1, _ALIKE)).capitalize()
 
 
-def _new_skill(written: str, message: str, field: str, likely: str) -> Doubt:
-    return Doubt(
+def _new_skill(written: str, message: str, field: str, likely: str) -> Slip:
+    return Slip(
         message,
         field,
         key=f"skill {name_key(written)}",
@@ -48,7 +48,7 @@ def _new_skill(written: str, message: str, field: str, likely: str) -> Doubt:
     )
 
 
-def about_giving_up(club: clubs.ClubState, account: str, role: clubs.Role) -> list[Doubt]:
+def about_giving_up(club: clubs.ClubState, account: str, role: clubs.Role) -> list[Slip]:
     """For an account that revokes its own role. What cannot be given up is refused instead."""
     if not clubs.revoke(club, account, role):
         return []
@@ -59,4 +59,4 @@ def about_giving_up(club: clubs.ClubState, account: str, role: clubs.Role) -> li
     )
     if role is clubs.Role.ORGANIZER:
         message += " Only another organizer, or an administrator, could appoint you again."
-    return [Doubt(message, key=f"role {role.value}")]
+    return [Slip(message, key=f"role {role.value}")]

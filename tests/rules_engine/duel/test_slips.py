@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from rules_engine.duel.doubts import about_date, about_places
 from rules_engine.duel.sheets import SheetLine, Status
+from rules_engine.duel.slips import about_date, about_places
 
 
 def sheet(cells):
@@ -25,7 +25,7 @@ def sheet(cells):
         *("0 2 3", "1 2 99999999"),
     ],
 )
-def test_an_ordinary_sheet_raises_no_doubt(cells):
+def test_an_ordinary_sheet_holds_no_slip(cells):
     assert about_places(sheet(cells)) == []
 
 
@@ -48,9 +48,9 @@ def test_an_ordinary_sheet_raises_no_doubt(cells):
     ],
 )
 def test_a_slip_is_named_with_its_likely_cure(cells, said, row, likely):
-    [doubt] = about_places(sheet(cells))
-    assert said in doubt.message
-    assert (doubt.field, doubt.row, doubt.likely) == ("place", row, likely)
+    [slip] = about_places(sheet(cells))
+    assert said in slip.message
+    assert (slip.field, slip.row, slip.likely) == ("place", row, likely)
 
 
 SPRING = [date(2036, 3, 1), date(2036, 3, 8), date(2036, 5, 31)]
@@ -67,7 +67,7 @@ SPRING = [date(2036, 3, 1), date(2036, 3, 8), date(2036, 5, 31)]
         (date(2038, 7, 3), [date(2036, 7, 5), date(2037, 7, 4)]),
     ],
 )
-def test_a_date_near_its_season_or_with_none_raises_no_doubt(day, season):
+def test_a_date_near_its_season_or_with_none_holds_no_slip(day, season):
     assert about_date(day, season) == []
 
 
@@ -82,5 +82,5 @@ def test_a_date_near_its_season_or_with_none_raises_no_doubt(day, season):
     ],
 )
 def test_a_date_far_from_its_season_is_offered_the_nearest_year(day, season, likely):
-    [doubt] = about_date(day, season)
-    assert (doubt.field, doubt.likely) == ("date", likely)
+    [slip] = about_date(day, season)
+    assert (slip.field, slip.likely) == ("date", likely)
