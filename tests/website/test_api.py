@@ -97,7 +97,7 @@ def test_a_duel_can_be_read_changed_and_put_back(api, season):
     path = f"{V1}/duels/spring-1-opener/"
     duel, before = api.get(path).json(), support.position()
     answer = api.put(path, duel).json()
-    assert (answer, support.position()) == (duel | {"likenesses": [], "doubts": []}, before)
+    assert (answer, support.position()) == (duel | {"likenesses": [], "slips": []}, before)
     assert api.put(path, answer).json() == answer
     duel["sheet"][0]["points"] = "-0.5"
     assert api.put(path, duel).json()["results"][0]["score"] == "-0.5"
