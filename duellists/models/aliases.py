@@ -34,6 +34,18 @@ def survivors(duellists: Iterable[str]) -> Iterable[str]:
     return map(Aliases().survivor, duellists)
 
 
+def one_profile_each(profiles: Iterable[Duellist]) -> list[Duellist]:
+    """For a list of choices, in the order given. A survivor stands for those merged into it."""
+    given, aliases = list(profiles), Aliases()
+    chosen: dict[str, Duellist] = {}
+    for profile in given:
+        survivor = aliases.survivor(profile.id)
+        if survivor == profile.id or survivor not in chosen:
+            chosen[survivor] = profile
+    kept = {profile.id for profile in chosen.values()}
+    return [profile for profile in given if profile.id in kept]
+
+
 def profile_among(duellist: str, present: Collection[str]) -> str:
     """The id under which a duellist is one of these. Its slug gives only the survivor's."""
     if duellist in present:

@@ -60,3 +60,11 @@ def about_giving_up(club: clubs.ClubState, account: str, role: clubs.Role) -> li
     if role is clubs.Role.ORGANIZER:
         message += " Only another organizer, or an administrator, could appoint you again."
     return [Slip(message, key=f"role {role.value}")]
+
+
+def about_revoking(club: clubs.ClubState, account: str, role: clubs.Role, name: str) -> list[Slip]:
+    """For an account that revokes another's role. `name` is the other's username."""
+    if not clubs.revoke(club, account, role):
+        return []
+    message = f"{name} would no longer have the {role.value}'s role in {club.name}."
+    return [Slip(message, key=f"role {role.value}")]

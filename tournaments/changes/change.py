@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 from functools import cached_property
-from itertools import groupby
+from itertools import count, groupby
 from operator import attrgetter
 from typing import Any
 
@@ -17,19 +17,23 @@ from rules_engine.core.event import CommandSpan
 from rules_engine.core.removal import Removed
 from tournaments.changes.club_log import ClubLog, Logged
 from tournaments.changes.steps import Command, Reading, Step
+from tournaments.changes.undos import Lineage
 from tournaments.changes.words.record import Instead, Undo, Words, at_desk, listed
 from tournaments.changes.words.registry import WORDS
 from tournaments.removals.kinds import REMOVABLE
 
 CHANGED_SINCE = Instead("It has been changed since.")
+UNDONE = Instead("Undone.")
+REDONE = Instead("Undone, and then done again.")
 _MOST_TOLD = 3
 # Each is an operation of its own, and on SQLite a play waits for them all.
 _MOST_UNDONE = 100
 
 
 class Change:
-    def __init__(self, reading: Reading, events: Sequence[Logged]) -> None:
-        self._reading, self.id = reading, events[0].position
+    def __init__(self, log: ClubLog, reading: Reading, events: Sequence[Logged]) -> None:
+        self._log, self._reading, self.id = log, reading, events[0].position
+        self.lineage = Lineage.of(events[0].command)
         self._command = Command({one.stream for one in events}, events[-1].position)
         heaviest = max(WORDS[one.type].weight for one in events)
         self._leading = [one for one in events if WORDS[one.type].weight == heaviest]
@@ -47,6 +51,13 @@ class Change:
 
     @cached_property
     def sentence(self) -> str:
+        if self.lineage.undos and (span := self._log.spans.get(self.lineage.original)):
+            [original] = _changes(self._log, self._reading, [span])
+            verb = "undid" if self.lineage.undos % 2 else "redid"
+            return f"{capfirst(self.who)} {verb} “{original.sentence.removesuffix('.')}”."
+        return f"{capfirst(self.who)} {listed(self._phrases())}."
+
+    def _phrases(self) -> list[str]:
         phrases, untold = [], 0
         for type, run in groupby(self._leading, attrgetter("type")):
             words, events = WORDS[type], list(run)
@@ -58,7 +69,7 @@ class Change:
             untold += len(events) - len(told)
         if untold:
             phrases.append(f"made {untold:,} more {'changes' if untold > 1 else 'change'}")
-        return f"{capfirst(self.who)} {listed(phrases)}."
+        return phrases
 
     @property
     def about(self) -> Any:
@@ -73,6 +84,8 @@ class Change:
     @cached_property
     def undoing(self) -> list[Undo] | Instead:
         """Last things first. It is the operations that know whether they can still be done."""
+        if times := self._undos_since():
+            return UNDONE if times % 2 else REDONE
         if len(self._leading) > _MOST_UNDONE:
             return Instead("That is too much to undo at once.")
         undos = []
@@ -101,6 +114,12 @@ class Change:
     def _stored(self) -> StoredEvent:
         return StoredEvent.objects.only("actor", "recorded_at").get(position=self.id)
 
+    def _undos_since(self) -> int:
+        """Its undo, the undo of that, and so on. Only the last of them can be undone."""
+        if self.words.undone_by:
+            return self.first_step.later_changes(*self.words.undone_by).total()
+        return next(n for n in count() if self.lineage.later(n + 1) not in self._log.spans)
+
     def _step(self, logged: Logged) -> Step[Any]:
         return self._reading.step(logged.stream, logged.position, self._command)
 
@@ -113,9 +132,17 @@ def _undo(words: Words[Any], step: Step[Any]) -> Undo | Instead:
     found = words.undo(step)
     if words.has_changed(step) and (words.rivals or not isinstance(found, Instead)):
         return CHANGED_SINCE
+    if not isinstance(found, Instead) and _was_restored(step):
+        return CHANGED_SINCE
     if isinstance(found, Instead) or words.allowed_when_closed or not _is_frozen(step):
         return found
     return at_desk("The championship is closed, so only a ruling can change this.", step.row)
+
+
+def _was_restored(step: Step[Any]) -> bool:
+    """Of the step that made a thing: to remove that now would take back someone's restoring."""
+    kind = REMOVABLE.get(step.kind)
+    return bool(kind and step.begins_stream and step.is_overtaken(kind.removed, kind.restored))
 
 
 def _is_frozen(step: Step[Any]) -> bool:
@@ -141,4 +168,4 @@ def change_of(club: str, id: int) -> Change:
 def _changes(log: ClubLog, reading: Reading, spans: Sequence[CommandSpan]) -> list[Change]:
     events = log.between(spans[-1].first, spans[0].last) if spans else []
     commands = [list(own) for _, own in groupby(events, attrgetter("command"))]
-    return [Change(reading, own) for own in reversed(commands)]
+    return [Change(log, reading, own) for own in reversed(commands)]

@@ -46,6 +46,11 @@ class ClubLog:
 
     def commands(self) -> list[CommandSpan]:
         """Newest first."""
+        return sorted(self.spans.values(), reverse=True)
+
+    @cached_property
+    def spans(self) -> dict[str, CommandSpan]:
+        """By the id of each command."""
         rows = self._events().values("command").annotate(Min("position"), Max("position"))
         spans = {
             row["command"]: CommandSpan(row["position__min"], row["position__max"]) for row in rows
@@ -53,7 +58,7 @@ class ClubLog:
         for position, _, _, command in self._of_transferred:
             first, last = spans.get(command, (position, position))
             spans[command] = CommandSpan(min(first, position), max(last, position))
-        return sorted(spans.values(), reverse=True)
+        return spans
 
     def between(self, first: int, last: int) -> list[Logged]:
         rows = self._events().filter(position__range=(first, last)).values_list(*Logged._fields)

@@ -1,16 +1,22 @@
 """One event of a change, with as much of its stream as its words and its undoing need."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from duellists.roster.hiding import NameBlanker
 from duellists.roster.projection import DUELLIST
 from eventlog import codec, showing
+from eventlog.database import batched
 from eventlog.models import StoredEvent
 from rules_engine.core.event import Event
 from tournaments.changes.names import Names
 from tournaments.changes.plays import NO_PLAYS
+from tournaments.changes.undos import Lineage
+from tournaments.imports.models import PastImport
+from tournaments.imports.projection import IMPORT
 
 E = TypeVar("E", bound=Event, covariant=True)
 Types = tuple[type[Event], ...]
@@ -23,6 +29,7 @@ class _Stored(NamedTuple):
     type: str
     schema: int
     payload: str
+    command: str
 
 
 class Command(NamedTuple):
@@ -51,12 +58,41 @@ class Reading:
         self, stream: str, types: Types, before: int | None = None, after: int = 0
     ) -> Iterator[Any]:
         """The stream's events of these types, newest first."""
+        return (self._decoded(stream, one) for one in self._between(stream, types, before, after))
+
+    def changes_after(
+        self, stream: str, types: Types, after: int, fields: dict[str, object]
+    ) -> Counter[str]:
+        """The later commands that stored such an event. An undo counts under what it undid."""
+        commands = {
+            one.command
+            for one in self._between(stream, types, None, after)
+            if not fields or _first([self._decoded(stream, one)], fields)
+        }
+        return Counter(self._imports.get(one) or Lineage.of(one).original for one in commands)
+
+    def is_first(self, stream: str, position: int) -> bool:
+        return position == next(reversed(self._stored(stream)))
+
+    @cached_property
+    def _imports(self) -> dict[str, str]:
+        """The import that each command made, undid or restored."""
+        ids = PastImport.objects.filter(club=self.club).values_list("id", flat=True)
+        found: dict[str, str] = {}
+        for streams in batched([IMPORT.stream(id) for id in ids]):
+            events = StoredEvent.objects.filter(stream__in=streams)
+            found.update(events.values_list("command", "stream"))
+        return found
+
+    def _between(
+        self, stream: str, types: Types, before: int | None, after: int
+    ) -> Iterator[_Stored]:
         wanted = {event.TYPE for event in types}
         for stored in self._stored(stream).values():
             if stored.position <= after:
                 return
             if stored.type in wanted and (before is None or stored.position < before):
-                yield self._decoded(stream, stored)
+                yield stored
 
     def _stored(self, stream: str) -> dict[int, _Stored]:
         if stream not in self._streams:
@@ -119,6 +155,20 @@ class Step(Generic[E]):
     def latest(self, *types: type[Event], **fields: object) -> Any:
         """Like `earlier`, but in the whole stream."""
         return _first(self.reading.latest(self.stream, types), fields)
+
+    def later_changes(self, *types: type[Event], **fields: object) -> Counter[str]:
+        return self.reading.changes_after(self.stream, types, self.command.last_position, fields)
+
+    def is_overtaken(self, *types: type[Event], **fields: object) -> bool:
+        """Whether a later change stored such an event, and has not been undone.
+
+        Doing the opposite by hand is a change of its own, which an undo must not take back.
+        """
+        return any(count % 2 for count in self.later_changes(*types, **fields).values())
+
+    @property
+    def begins_stream(self) -> bool:
+        return self.reading.is_first(self.stream, self.position)
 
 
 def _first(events: Iterable[Any], fields: dict[str, object]) -> Any:

@@ -11,15 +11,15 @@ from django.views.decorators.http import require_POST
 from duellists.clubs import operations
 from duellists.clubs.projection import CLUB
 from duellists.clubs.queries import officials
+from duellists.models.accounts import Account
 from duellists.models.claims import Claim
 from duellists.models.clubs import Club, Duty, Invitation
 from eventlog import store, visibility
 from eventlog.errors import NotFound
 from eventlog.operations import Caller
 from rules_engine.core.errors import Refused
-from rules_engine.core.slips import Slip
 from rules_engine.people.clubs import Role
-from rules_engine.people.slips import about_giving_up
+from rules_engine.people.slips import about_giving_up, about_revoking
 from website.accounts.signing_up import sign_up_page
 from website.clubs.forms import EditClubForm, NewClubForm
 from website.kit.addresses import absolute
@@ -74,9 +74,11 @@ def club_officials(request: HttpRequest, slug: str) -> HttpResponse:
 
     def appoint(caller: Caller, data: dict[str, Any]) -> str:
         if data["username"]:
-            operations.grant_role(caller, club=club.id, **data)
+            account = operations.grant_role(caller, club=club.id, **data)
+            messages.success(request, f"{_username(account)} now has the {data['role']}'s role.")
         else:
             operations.invite(caller, club=club.id, role=data["role"])
+            messages.success(request, "The invitation is ready. Send its link, which is below.")
         return request.path
 
     invitations = [
@@ -104,27 +106,42 @@ def revoke_role(request: HttpRequest, slug: str, account: str, role: str) -> Htt
         raise NotFound("There is no such role.")
     caller = caller_of(request)
     try:
-        if account == caller.id and not meant_in(request):
-            for slip in about_giving_up(store.load(CLUB, club.id).state, account, Role(role)):
-                return _ask_before_giving_up(request, club, slip)
+        if not meant_in(request) and (asking := _ask_first(request, club, account, Role(role))):
+            return asking
         operations.revoke_role(caller, club=club.id, account=account, role=Role(role))
     except Refused as refusal:
         messages.error(request, str(refusal))
     else:
+        messages.success(request, f"{_username(account)} no longer has the {role}'s role.")
         if account == caller.id and role == Role.ORGANIZER:
             return redirect(club)
     return redirect("club_officials", slug)
 
 
-def _ask_before_giving_up(request: HttpRequest, club: Club, slip: Slip) -> HttpResponse:
+def _username(account: str) -> str:
+    found = Account.objects.filter(pk=account).values_list("username", flat=True).first()
+    return found or "That account"
+
+
+def _ask_first(request: HttpRequest, club: Club, account: str, role: Role) -> HttpResponse | None:
+    """None if the account does not have the role."""
+    state = store.load(CLUB, club.id).state
+    if account == caller_of(request).id:
+        title, submit = "Give up your role?", "Give it up"
+        slips = about_giving_up(state, account, role)
+    else:
+        title, submit = "Revoke this role?", "Revoke it"
+        slips = about_revoking(state, account, role, _username(account))
+    if not slips:
+        return None
     context = {
-        "title": "Give up your role?",
-        "submit": "Give it up",
-        "slip": slip,
+        "title": title,
+        "submit": submit,
+        "slip": slips[0],
         "up": club,
         "cancel_to": reverse("club_officials", args=[club.slug]),
     }
-    return render(request, "clubs/give_up_role.html", context)
+    return render(request, "clubs/revoke_role.html", context)
 
 
 @signed_in

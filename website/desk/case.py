@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from duellists.models.aliases import one_profile_each
 from eventlog.streams import History
 from rules_engine.championship.rulings import case_of
 from rules_engine.duel.rulings.case import Case, Level
@@ -45,7 +46,7 @@ class DeskCase:
     @cached_property
     def people(self) -> list[tuple[str, str]]:
         """Choices for a form. Namesakes are told apart by slug."""
-        found = list(self.scope.duellists())
+        found = one_profile_each(self.scope.duellists())
         named = Counter(duellist.name for duellist in found)
         return [(d.id, d.name if named[d.name] == 1 else f"{d.name} [{d.slug}]") for d in found]
 

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from duellists.models.aliases import profile_among
 from eventlog.errors import NotFound
 from eventlog.operations import Caller
 from rules_engine.duel.rulings.on_plays import OnPlay
@@ -41,7 +42,9 @@ def ruling_page(
     context["title"] = f"{button.label}: {row}"
     if issubclass(kind, OnPlay):
         context["play"] = _pick_play(case, request.GET.get("entry", ""))
-    initial = {"duellist": request.GET["duellist"]} if "duellist" in request.GET else {}
+    initial: dict[str, str] = {}
+    if "duellist" in request.GET:
+        initial["duellist"] = profile_among(request.GET["duellist"], dict(case.people))
     if kind is Rescored and request.method != "POST":
         initial["scale"] = proposed_scale(request, row)
         if not initial["scale"]:

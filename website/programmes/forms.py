@@ -5,6 +5,7 @@ from django import forms
 from msgspec.structs import asdict
 
 from duellists.clubs.zones import zone_names
+from duellists.models.aliases import one_profile_each
 from duellists.models.roster import Duellist
 from rules_engine.championship.draws.methods import Method
 from rules_engine.championship.programmes.prizes import Prizes
@@ -91,4 +92,10 @@ class ChoosingForm(PlainForm):
 
     def __init__(self, among: Sequence[Duellist], *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["chosen"].choices = [(one.id, one.name) for one in among]  # type: ignore[attr-defined]
+        self.fields["chosen"].choices = _entries(among)  # type: ignore[attr-defined]
+
+
+def _entries(among: Sequence[Duellist]) -> list[tuple[str, str]]:
+    """A merge leaves seats alone, so one duellist may hold two entries."""
+    main = {one.id for one in one_profile_each(among)}
+    return [(one.id, one.name if one.id in main else f"{one.name} (merged entry)") for one in among]

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
+from duellists.models.aliases import one_profile_each
 from duellists.models.roster import Duellist
 from eventlog import store
 from eventlog.errors import Forbidden
@@ -58,7 +59,7 @@ def lodge(request: HttpRequest, slug: str) -> HttpResponse:
         messages.success(request, "Your protest is with the referees. Their answer will be here.")
         return reverse("protests")
 
-    form = partial(ProtestForm, own, plays)
+    form = partial(ProtestForm, one_profile_each(own), plays)
     return form_page(request, form, send, title="Protest", submit="Send protest", up=duel)
 
 

@@ -159,13 +159,17 @@ class ScaleForm(PlainForm):
         return [self[name] for name in _TIEBREAKS]
 
     @property
-    def first_problem(self) -> str:
-        name, errors = next(iter(self.errors.items()))
-        if name.endswith("_means"):
-            return f"{self[name].label} Press Save to answer."
-        if name.startswith("line_"):
-            return f"Line {int(name.split('_')[1]) + 1}: {errors[0]}"
-        return str(errors[0])
+    def problems(self) -> list[str]:
+        """All that stops it from being saved, in the order of its lines."""
+        of_lines, others = [], []
+        for name, errors in self.errors.items():
+            is_question = name.endswith("_means") or name == "notes"
+            text = f"{self[name].label} Press Save to answer." if is_question else str(errors[0])
+            if name.startswith("line_"):
+                of_lines.append((int(name.split("_")[1]) + 1, text))
+            else:
+                others.append(text)
+        return [*(f"Line {number}: {text}" for number, text in sorted(of_lines)), *others]
 
     def show(self, problem: Problem) -> None:
         if problem.row is None:

@@ -51,7 +51,7 @@ def example_part(request: HttpRequest, scale: Scale, view: DuelView | None = Non
     """What the form would give if it were saved. Nothing is."""
     form = ScaleForm(scale, request.POST)
     form.full_clean()
-    context = _example(form.typed, view) if form.typed else {"problem": form.first_problem}
+    context = _example(form.typed, view) if form.typed else {"problems": form.problems}
     return render(request, "scales/_example.html", context)
 
 

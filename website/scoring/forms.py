@@ -92,6 +92,11 @@ class CloseForm(PlainForm):
     def tie_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self._ties]
 
+    @property
+    def shows_ties(self) -> bool:
+        """Lower ties are usually left, so their fields are folded away until one is used."""
+        return "tie_1" in self._ties or any(field.value() for field in self.tie_fields)
+
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
         if self.errors:

@@ -173,7 +173,6 @@ def close(request: HttpRequest, slug: str) -> HttpResponse:
         initial={"version": view.history.version},
         template="scoring/close.html",
         title="End the duel",
-        submit="End duel",
         up=duel,
         standing=standing,
         ending=ending,

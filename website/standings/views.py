@@ -16,6 +16,7 @@ from rules_engine.core.errors import Refused
 from rules_engine.core.rounds import Round, through
 from tournaments.championships.archives.closings import closings
 from tournaments.championships.programmes.cut_problems import cut_problems
+from tournaments.championships.winnings import winnings_in
 from tournaments.duels.quiet_corrections import any_corrected, require_uncorrected
 from tournaments.duels.scoring.removing_plays import RemovingPlay, removing_plays_among
 from tournaments.imports.downloads.writing import results_table
@@ -70,6 +71,8 @@ def championship(request: HttpRequest, slug: str) -> HttpResponse:
         played=any(row.lines for row in table.duellists),
         **frame(request, championship, "standings"),
     )
+    if context["as_of"] is None:
+        context["has_winnings"] = bool(winnings_in(championship))
     if context["as_of"] is None and not championship.closed:
         context["listening"] = listening(championship)
     if context["as_of"] is not None and not context["may"]["score"]:

@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from duellists.models.tombstones import Tombstone
 from eventlog import codec
 from eventlog.database import execute, is_postgresql
 from eventlog.models import StoredEvent
@@ -24,7 +25,7 @@ from tournaments.changes.club_log import ClubLog
 from tournaments.changes.operations import undo_change
 from tournaments.changes.words.registry import RECORDS, UNTOLD, WORDS
 from tournaments.removals.entries import remove_entry
-from tournaments.removals.operations import remove_thing
+from tournaments.removals.operations import remove_thing, restore_thing
 
 CLUB, SPRING = f"{V1}/clubs/tin-town/", f"{V1}/championships/spring/"
 CUP = f"{V1}/championships/cup/"
@@ -55,6 +56,7 @@ SLIPS = {
     "corrected Opener: its date from 2036-03-01 to 2036-03-02": lambda api: correct(
         api, played_on="2036-03-02"
     ),
+    "renamed the duel Opener to First": lambda api: correct(api, name="First"),
     "renamed Cy to Sigh": send("patch", "duellists/cy", name="Sigh"),
     "renamed Tin Town to Tinton and changed its town": send(
         "patch", "clubs/tin-town", name="Tinton", town="Ely"
@@ -76,7 +78,7 @@ SLIPS = {
         "patch", "championships/spring", programme={"venue": "Hall"}
     ),
     "created the championship Fall": send("post", "championships", club="tin-town", name="Fall"),
-    "moved Closer from Spring to Fall": send(
+    "moved Closer from Round 2 of Spring to Round 1 of Fall": send(
         "post", "duels/spring-2-closer/move", championship="fall", round="1"
     ),
     "removed the duel Closer": send("delete", "duels/spring-2-closer"),
@@ -132,9 +134,10 @@ def test_each_slip_is_one_sentence_and_can_be_undone_and_redone(api, club, organ
         make(api)
         after = projected()
         assert latest().sentence == f"Olive {sentence}."
-        for wanted in (before, after):
+        for wanted, verb in ((before, "undid"), (after, "redid")):
             undo_change(olive, club=club.id, change=latest().id)
             assert differences(wanted, projected()) == {}, sentence
+            assert latest().sentence.startswith(f"Olive {verb} “Olive {sentence.split()[0]} ")
     assert len(changes_of(club.id)) == count + 3 * len(SLIPS)
 
 
@@ -143,7 +146,7 @@ def test_undoing_entries_takes_only_their_newcomers_off_the_roster(api):
     ok(api.post(f"{SPRING}entries/", {"names": ["Di", "Junk"], "checked_in": True}))
     assert listed(api)[0]["sentence"] == "Olive entered 2 duellists in Spring."
     ok(undo(api, listed(api)[0]))
-    assert listed(api)[0]["sentence"] == "Olive removed 2 entries in Spring."
+    assert listed(api)[0]["sentence"] == "Olive undid “Olive entered 2 duellists in Spring”."
     assert [one.name for one in support.Duellist.objects.all()] == ["Ada", "Bo", "Cy", "Di"]
     assert verify().faults == []
 
@@ -156,11 +159,17 @@ def test_an_import_is_one_change_and_is_undone_whole(client, api, organizer):
     assert client.get(f"{PAGE}{change['id']}/undo/").url.startswith("/imports/")
     ok(undo(api, change))
     undone, change, *_ = listed(api)
-    assert (undone["sentence"], change["can_undo"]) == (f"Olive undid the import of {what}", False)
+    assert (undone["sentence"], change["instead"]) == (
+        f"Olive undid the import of {what}",
+        "Undone.",
+    )
     assert not support.Duel.objects.filter(name="Late")
     ok(undo(api, undone))
     assert listed(api)[0]["sentence"] == f"Olive restored the import of {what}"
     assert support.duel("Late")
+    assert undo(api, change).status_code == 409
+    ok(api.post(f"{SPRING}close/"))
+    assert listed(api)[1]["instead"] == "Spring is closed. A ruling must reopen it first."
 
 
 def test_what_has_changed_since_is_refused_until_that_is_undone(api):
@@ -177,6 +186,49 @@ def test_what_has_changed_since_is_refused_until_that_is_undone(api):
         "First",
         ["Ada", "Bo", "Cy"],
     )
+
+
+GIVE = send("post", "clubs/tin-town/roles", username="rex", role="referee")
+RENAME = send("patch", "duellists/cy", name="Sigh")
+
+
+def revoke(api):
+    rex = support.Account.objects.get(username="rex")
+    ok(api.delete(f"{CLUB}roles/{rex.pk}/referee/"))
+
+
+@pytest.mark.parametrize(
+    ("make", "change", "change_back"),
+    [
+        (GIVE, revoke, GIVE),
+        (RENAME, send("patch", "duellists/cy", name="Si"), RENAME),
+        (
+            send("post", "sponsors", club="tin-town", name="Acme"),
+            as_olive(remove_thing, kind="sponsor", slug="acme"),
+            as_olive(restore_thing, id=lambda: Tombstone.objects.get().id),
+        ),
+    ],
+)
+def test_what_was_changed_and_changed_back_by_hand_has_no_undo(api, make, change, change_back):
+    support.account("rex")
+    made = []
+    for step in (make, change, change_back):
+        step(api)
+        made.append(listed(api)[0])
+    assert undo(api, made[0]).status_code == 409
+    for one in reversed(made):
+        ok(undo(api, one))
+
+
+def test_an_import_that_was_undone_does_not_stand_in_the_way(api):
+    correct(api, "Bo", "Ada", "Cy")
+    corrected = listed(api)[0]
+    correct(api, "Ada", "Bo", "Cy")
+    back = listed(api)[0]
+    support.load(support.SEASON.replace("Ada,Reds,1,10", "Ada,Reds,1,11"))
+    assert undo(api, back).status_code == 409
+    for one in (listed(api)[0], back, corrected):
+        ok(undo(api, one))
 
 
 def test_an_undo_is_all_or_nothing_and_a_retry_does_it_once(api):
@@ -267,7 +319,7 @@ def test_the_page_asks_first_and_shows_a_refusal(client, api, organizer):
     assert address in client.get(PAGE).text
     assert "Undo this?" in client.get(address).text
     assert "Undone: Olive changed the town of Tin Town." in client.post(address, follow=True).text
-    assert "because it has been changed since" in client.post(address).text
+    assert "already been undone" in client.post(address).text
 
 
 def rival():
@@ -359,7 +411,7 @@ def test_undoing_a_duel_takes_the_newcomers_whom_nothing_else_names(api):
     recorded = listed(api)[0]
     ok(api.post(f"{SPRING}entries/", {"names": ["Di"]}))
     ok(undo(api, recorded))
-    assert listed(api)[0]["sentence"] == "Olive removed the duel Oops."
+    assert listed(api)[0]["sentence"] == "Olive undid “Olive recorded the stand-alone duel Oops”."
     for extra in (["Junk"], []):
         ok(undo(api, listed(api)[0]))
         assert roster() == ["Ada", "Bo", "Cy", "Di", *extra]

@@ -128,13 +128,16 @@ def test_a_mistyped_ledger_invents_no_skill(olive, club, organizer):
     assert slip["field"] == "account"
 
 
-def test_giving_up_ones_own_role_is_asked_first(olive, club, organizer):
+def test_revoking_a_role_is_asked_first(olive, club, organizer):
     path = f"/clubs/tin-town/officials/{organizer.pk}/organizer/revoke/"
     assert "A club needs an organizer" in olive.post(path, follow=True).text
     other = support.account("pat")
     for role in (Role.ORGANIZER, Role.SCORER):
         grant_role(OPERATOR, club=club.id, username="pat", role=role)
-    assert olive.post(f"/clubs/tin-town/officials/{other.pk}/scorer/revoke/").status_code == 302
+    theirs = f"/clubs/tin-town/officials/{other.pk}/scorer/revoke/"
+    assert "pat would no longer have" in olive.post(theirs).text
+    assert ClubRole.objects.count() == 3
+    assert "pat no longer has" in olive.post(theirs, {"meant": "role scorer"}, follow=True).text
     page = olive.post(path)
     assert "Only another organizer, or an administrator, could appoint you again." in page.text
     assert ClubRole.objects.count() == 2

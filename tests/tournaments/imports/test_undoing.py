@@ -172,10 +172,10 @@ def test_the_command_goes_back_one_import_at_a_time(db, tmp_path):
         support.command("import_results", tmp_path / name, "--championship=Spring")
     run = ("undo_import", "--championship", "Spring")
     assert support.command(*run, "--dry-run").startswith("Would undo the import of second.csv")
-    said = "Undid the import of second.csv into Spring: 0 duels, 1 correction and 0 newcomers.\n"
+    said = "Undid the import of second.csv into Spring: 1 correction.\n"
     assert support.command(*run) == said
     assert places("Opener") == {"Ada": 1, "Bo": 2, "Cy": 3}
-    assert support.command(*run).endswith("2 duels, 0 corrections and 3 newcomers.\n")
+    assert support.command(*run).endswith("2 duels and 3 newcomers.\n")
     assert not Club.objects.exists()
     with pytest.raises(CommandError, match="no import left"):
         support.command(*run)
@@ -188,9 +188,9 @@ def test_imports_by_the_first_release_are_undone_too(client, committing):
         import_log(log)
     by_keyboard(spring := Championship.objects.get(), "Typed", "Ada", "Zed")
     run = ("undo_import", "--championship", "Spring")
-    assert support.command(*run).endswith("1 duel, 0 corrections and 0 newcomers.\n")
-    assert support.command(*run).endswith("1 duel, 0 corrections and 1 newcomer.\n")
-    assert support.command(*run).endswith("0 duels, 1 correction and 0 newcomers.\n")
+    assert support.command(*run).endswith(": 1 duel.\n")
+    assert support.command(*run).endswith("1 duel and 1 newcomer.\n")
+    assert support.command(*run).endswith("1 correction.\n")
     assert places("Opener") == {"Ada": 1, "Bo": 2}
 
     client.force_login(support.official(spring.club, "organizer"))

@@ -8,6 +8,8 @@ from tests.tournaments.careers.identity.conftest import ok
 from tests.tournaments.championships.programmes.conftest import sheet
 from tests.tournaments.rulings.conftest import V1, ruling
 from tournaments.championships.archives.checking import check_archive
+from website.desk.pages import desk_url
+from website.programmes.forms import ChoosingForm
 
 SHEET = "duel,duellist,place\nOpener,Ada,1\nOpener,Bo,2\nCloser,Adah,1\nCloser,Bo,2"
 SPRING = f"{V1}/championships/spring"
@@ -134,3 +136,26 @@ def test_a_kill_can_be_moved_from_and_to_the_survivor(api, split):
     for giver, taker, kills in (("ada", "bo", [0, 1]), ("bo", "ada", [1, 0])):
         ok(ruling(api, "kill_moved", duel=late, taken_from=giver, duellist=taker))
         assert [one["kills"] for one in api.get(f"{V1}/duels/{late}/").json()["results"]] == kills
+
+
+def test_forms_offer_a_merged_duellist_once(client, api, split, organizer):
+    adah, ada = support.duellist("Adah").id, support.duellist("Ada").id
+    player = support.player("Ada")
+    merge(api)
+    client.force_login(organizer)
+    address = desk_url(support.Championship.objects.get(), "disqualify")
+    form = client.get(address, {"duellist": adah}).context["form"]
+    assert [name for _, name in form.fields["duellist"].choices] == ["Choose…", "Ada", "Bo"]
+    assert form["duellist"].value() == ada
+    client.force_login(player)
+    form = client.get(f"/duels/{support.duel('Closer').slug}/protest/").context["form"]
+    assert form.fields["duellist"].choices == [(ada, "Ada")]
+
+
+def test_two_entries_of_one_duellist_are_told_apart(api, split):
+    ids = [support.duellist(name).id for name in ("Ada", "Adah")]
+    merge(api)
+    form = ChoosingForm([support.Duellist.objects.get(id=id) for id in ids])
+    labels = [label for _, label in form.fields["chosen"].choices]
+    assert labels[0] == "Ada"
+    assert labels[1].endswith(" (merged entry)")

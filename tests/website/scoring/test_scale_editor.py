@@ -124,3 +124,10 @@ def test_a_scorer_edits_the_scale_on_the_way_to_starting_and_loses_nothing(clien
         2,
     )
     assert as_shown(client, start)["scale"] == "kills"
+
+
+def test_the_side_panel_lists_every_problem_by_its_lines_number(client, save, final):
+    typed = as_shown(client, EDITOR) | {"line_0_play": "", "line_2_play": "Wreck"}
+    problems = client.post(f"{EDITOR}example/", typed).context["problems"]
+    assert [problem.partition(":")[0] for problem in problems] == ["Line 1", "Line 3"]
+    assert ">Line 3<" in client.get(EDITOR).text

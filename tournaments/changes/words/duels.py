@@ -9,6 +9,7 @@ from duellists.models.roster import Duellist
 from eventlog import store
 from eventlog.operations import Caller
 from rules_engine.core.errors import Refused
+from rules_engine.core.rounds import round_title
 from rules_engine.duel import stream
 from rules_engine.duel.arena import events as arena
 from rules_engine.duel.rulings.on_record import Reopened
@@ -71,8 +72,12 @@ def _take_out(step: Step[DuelOpened]) -> Undo | Instead:
 
 
 def _heading_corrected(step: Step[HeadingCorrected]) -> str:
-    changes = heading_phrases(step.earlier(*_HEADINGS).heading, step.event.heading)
-    return f"corrected {step.name}: {listed(changes)}"
+    was, now = step.earlier(*_HEADINGS).heading, step.event.heading
+    if not (was.name and now.name) or was.name == now.name:
+        return f"corrected {step.name}: {listed(heading_phrases(was, now))}"
+    renamed = f"renamed the duel {was.name} to {now.name}"
+    others = heading_phrases(replace(was, name=now.name), now)
+    return f"{renamed} and corrected {listed(others)}" if others else renamed
 
 
 def _sheet_corrected(step: Step[SheetCorrected]) -> str:
@@ -99,15 +104,19 @@ def _correct(
 
 
 def _moved(step: Step[DuelMoved]) -> str:
-    was, now = step.earlier(*_PLACES).championship, step.event.championship
-    if was == now:
-        return f"moved {step.name} to another round"
-    return f"moved {step.name} from {_in(step, was)} to {_in(step, now)}"
+    was = _place(step, step.earlier(*_PLACES).championship, step.earlier(*_HEADINGS).heading)
+    now = _place(step, step.event.championship, step.as_left(*_HEADINGS).heading)
+    return f"moved {step.name} from {was} to {now}"
+
+
+def _place(step: Step[Any], championship: str | None, heading: Heading) -> str:
+    within = _in(step, championship)
+    return f"{round_title(heading.round)} of {within}" if championship and heading.round else within
 
 
 def _move_back(step: Step[DuelMoved]) -> Undo | Instead:
     heading = step.earlier(*_HEADINGS).heading
-    if step.latest(*_HEADINGS).heading != step.as_left(*_HEADINGS).heading:
+    if step.is_overtaken(HeadingCorrected):
         return on_page("It has been changed since. Move it from its page.", "duel")(step)
     to = Place(step.earlier(*_PLACES).championship, heading.round, heading.name)
     return partial(move_duel, duel=step.id, to=to)

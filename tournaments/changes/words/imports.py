@@ -1,12 +1,13 @@
 """An import's command ends with one of these events, which stands for all the rest."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from rules_engine.championship.imports import ImportRecorded, ImportRestored, ImportUndone
 from rules_engine.core.text import counted
 from tournaments.changes.steps import Step
-from tournaments.changes.words.record import Subject, Weight, Words, listed
+from tournaments.changes.words.record import Instead, Subject, Undo, Weight, Words, at_desk, listed
 from tournaments.imports.undoing.operations import restore_import, undo_import
 
 _STEPS = (ImportUndone, ImportRestored)
@@ -25,32 +26,35 @@ def _what(step: Step[Any]) -> str:
     return f"{listed(parts)} into {step.names.of('championship', recorded.championship)}"
 
 
-def _is_undone(step: Step[Any]) -> bool:
-    return isinstance(step.latest(*_STEPS), ImportUndone)
+def _unless_closed(operation: Callable[..., object], step: Step[Any]) -> Undo | Instead:
+    into = step.latest(ImportRecorded).championship
+    if into and (row := step.names.row("championship", into)) and row.closed:
+        return at_desk(f"{row} is closed. A ruling must reopen it first.", row)
+    return partial(operation, id=step.id)
 
 
 WORDS: Subject = (
     Words(
         ImportRecorded,
         lambda step: f"imported {_what(step)}",
-        lambda step: partial(undo_import, id=step.id),
-        changed_if=_is_undone,
+        partial(_unless_closed, undo_import),
+        undone_by=_STEPS,
         weight=Weight.WHOLE,
         confirmed_at="undo_import",
     ),
     Words(
         ImportUndone,
         lambda step: f"undid the import of {_what(step)}",
-        lambda step: partial(restore_import, id=step.id),
-        changed_if=lambda step: not _is_undone(step),
+        partial(_unless_closed, restore_import),
+        undone_by=_STEPS,
         weight=Weight.IMPORT,
         confirmed_at="restore_import",
     ),
     Words(
         ImportRestored,
         lambda step: f"restored the import of {_what(step)}",
-        lambda step: partial(undo_import, id=step.id),
-        changed_if=_is_undone,
+        partial(_unless_closed, undo_import),
+        undone_by=_STEPS,
         weight=Weight.IMPORT,
         confirmed_at="undo_import",
     ),

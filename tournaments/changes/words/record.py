@@ -41,12 +41,12 @@ class Words(Generic[E]):
     # What its author did, such as "renamed Tex to Tess".
     says: Callable[[Step[E]], str]
     undo: Callable[[Step[E]], Undo | Instead] | None = None
-    # The events that set the same thing. If the latest of them differs, it has changed since.
+    # The events that set the same thing. A later one that stands means it has changed since.
     rivals: Types = ()
     # The fields that say which thing that is, where one stream has many.
     per: tuple[str, ...] = ()
-    # For a thing whose rivals cannot tell that.
-    changed_if: Callable[[Step[E]], bool] | None = None
+    # For a change whose undoing and redoing are events of their own.
+    undone_by: Types = ()
     weight: Weight = Weight.USUAL
     # For one command that did this many times. It is given the first step, and their number.
     says_of_many: Callable[[Step[E], int], str] | None = None
@@ -58,10 +58,12 @@ class Words(Generic[E]):
     allowed_when_closed: bool = False
 
     def has_changed(self, step: Step[E]) -> bool:
-        if self.changed_if:
-            return self.changed_if(step)
         which = {field: getattr(step.event, field) for field in self.per}
-        return bool(step.latest(self.event, *self.rivals, **which) != step.event)
+        types: Types = (self.event, *self.rivals)
+        if step.later_changes(*types, **which):
+            return step.is_overtaken(*types, **which)
+        # Its own command may have gone on to change it.
+        return bool(step.latest(*types, **which) != step.event)
 
 
 @dataclass(frozen=True)

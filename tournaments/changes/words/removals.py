@@ -50,6 +50,7 @@ def _words() -> Iterator[Words[Any]]:
             kind.restored,
             lambda step: f"restored the {step.kind} {step.name}",
             remove,
+            rivals=(kind.removed,),
             weight=Weight.MAJOR,
             stands_for_all=True,
         )

@@ -20,7 +20,7 @@ from rules_engine.championship.imports import ImportRecorded, ImportState, Impor
 from rules_engine.championship.programmes.proceedings import ProgrammeSet
 from rules_engine.core.errors import Refused
 from rules_engine.core.event import CommandSpan
-from rules_engine.core.text import counted
+from rules_engine.core.text import and_list, counted
 from rules_engine.duel.docket.filed import RulingUndone
 from tournaments.duels.dependents import require_no_draw_from, require_unstruck
 from tournaments.duels.titles import title
@@ -48,9 +48,11 @@ class Outcome(msgspec.Struct):
     staying: list[str] = []
 
     def summary(self) -> str:
-        duels, corrections = counted(len(self.duels), "duel"), len(self.corrections)
-        newcomers = counted(len(self.newcomers), "newcomer")
-        return f"{duels}, {counted(corrections, 'correction')} and {newcomers}"
+        named = {"duel": self.duels, "correction": self.corrections, "newcomer": self.newcomers}
+        parts = [counted(len(names), noun) for noun, names in named.items() if names]
+        if not parts and self.others:
+            return counted(len(self.others), "change")
+        return and_list(parts) or "nothing"
 
 
 class Reversal:

@@ -22,7 +22,7 @@ function question({ who_wins, held, if_all_counted }) {
   return [
     held.length > 0 && ["Held for the referee, and not counted:", ...lines].join("\n"),
     if_all_counted && `Together they decide first place. If they count: ${if_all_counted}`,
-    held.length > 0 && "Ask a referee to add each or set it aside first.",
+    held.length > 0 && "Ask a referee to add each or set it aside, or end the duel without them.",
     `End the duel as it stands? ${who_wins}`,
   ].filter(Boolean).join("\n\n");
 }
