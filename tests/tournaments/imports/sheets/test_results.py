@@ -146,7 +146,8 @@ def test_every_problem_is_listed_with_its_row_and_the_files_own_heading():
         (bytes(limits.UPLOAD_BYTES + 1), "limit of 20 MB"),
         ("duel,duellist\n" + "A,B\n" * 200_001, "limit of 200,000 rows"),
     ],
-    ids=lambda value: ascii(value[:24]),
+    # A workbook's bytes hold the time, and every test process must give a test the same name.
+    ids=lambda value: ascii(value[:24]) if isinstance(value, str) else "bytes",
 )
 def test_a_refusal_names_its_cause(data, cause):
     with pytest.raises(Refused, match=cause):
