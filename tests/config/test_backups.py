@@ -64,4 +64,8 @@ def test_a_backup_holds_every_table_that_the_log_cannot_make():
         "ColumnChoices",
         "Receipt",
         "SeenResult",
+        "Subscription",
+        "Confirmation",
+        "AskedAddress",
+        "SentNeed",
     }

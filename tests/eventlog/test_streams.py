@@ -11,4 +11,6 @@ def test_a_kind_is_projected_after_those_it_reads_whatever_the_order_of_register
 
 
 def test_a_kind_that_looks_outside_its_stream_says_what_it_reads():
-    assert [kind.name for kind in streams.KINDS.values() if kind.given and not kind.reads] == []
+    silent = [kind.name for kind in streams.KINDS.values() if kind.given and not kind.reads]
+    # It is given only the hashes of its own events, which are no kind's rows.
+    assert silent == ["championship"]

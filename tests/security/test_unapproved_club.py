@@ -14,8 +14,10 @@ from tests.security import scene
 from tests.security.rules import RULES
 
 # Whoever holds one of these was sent it by an official.
-SECRET_LINKS = ("invitations/<token>/", "score/<secret>/", "score/<secret>/events/")
-READS = [rule for rule in RULES if "GET" in rule.methods and rule.route not in SECRET_LINKS]
+SECRET_LINKS = ("invitations/<token>/", "score/<secret>/")
+READS = [
+    rule for rule in RULES if "GET" in rule.methods and not rule.route.startswith(SECRET_LINKS)
+]
 PUBLIC_READS = [rule for rule in READS if "visitor" in rule.admits]
 
 

@@ -126,7 +126,7 @@ def test_the_ending_says_which_held_taps_would_change_the_winner(api, final):
     before, ending = support.position(), api.get(f"{LIVE}/ending/").json()
     assert (ending["who_wins"], [one["if_counted"] for one in ending["held"]]) == (
         "Ada wins.",
-        ["Cy wins.", "", "", "Ada and Bo and Cy share first place."],
+        ["Cy wins.", "", "", "Ada, Bo and Cy share first place."],
     )
     assert (support.position(), scores(api)["Ada"]) == (before, "2")
 
