@@ -16,7 +16,8 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
-VENV = ROOT / ".venv"
+# CI names another folder, to run the tests on a Python of its own.
+VENV = Path(os.environ.get("TEST_VENV") or ROOT / ".venv")
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(BIN / ("python.exe" if os.name == "nt" else "python"))
 CHECKS = (
@@ -35,7 +36,7 @@ def install(extras: str) -> None:
     stamp = VENV / f"installed{extras}"
     if stamp.exists() and stamp.read_text() == wanted:
         return
-    print("Installing into .venv. This takes a minute, once.", file=sys.stderr)
+    print(f"Installing into {VENV.name}. This takes a minute, once.", file=sys.stderr)
     if not Path(PYTHON).exists():
         # Without a pip of its own, since some systems' Python cannot make one.
         venv.create(VENV, symlinks=os.name != "nt")

@@ -134,14 +134,27 @@ def season(club):
     return support.load(support.SEASON, rule=support.RULE)
 
 
+@pytest.fixture(scope="session")
+def _migrated_file(tmp_path_factory):
+    site = Site(tmp_path_factory.mktemp("migrated") / "site", server="")
+    site.run("migrate")
+    return site.home / "db.sqlite3"
+
+
 @pytest.fixture
-def new_site(tmp_path):
-    """Makes sites that run as real processes, each with its own database."""
+def new_site(tmp_path, request):
+    """Makes sites that run as real processes, each with its own database.
+
+    On SQLite, one that is `migrated` starts from a copy of empty tables, which saves two seconds.
+    """
     sites = []
 
-    def make(**environment):
-        sites.append(Site(tmp_path / f"site-{len(sites)}", **environment))
-        return sites[-1]
+    def make(migrated=False, **environment):
+        sites.append(site := Site(tmp_path / f"site-{len(sites)}", **environment))
+        if migrated and not site.env["DATABASE_URL"]:
+            site.home.mkdir(mode=0o700)
+            shutil.copy(request.getfixturevalue("_migrated_file"), site.home)
+        return site
 
     yield make
     for site in sites:

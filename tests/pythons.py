@@ -1,28 +1,15 @@
-"""Shows that the site runs on this Python. It needs none of the test libraries.
-
-python -m tests.pythons           starts the demo, and fetches a few pages
-python -m tests.pythons --ends    prints the oldest and newest Python that pyproject.toml admits
-"""
+"""Starts the demo on this Python, and fetches a few pages. It needs no test library."""
 
 import json
-import re
 import sys
 import tempfile
-import tomllib
 from contextlib import closing
 from pathlib import Path
 
-from tests.processes import MANAGE, Site
+from tests.processes import Site
 
 PAGES = ("/", "/account/sign-in/", "/static/duelmaster/page.css", "/api/v1/schema/")
 LISTS = ("championships", "duels", "duellists", "clubs")
-
-
-def ends():
-    project = tomllib.loads(Path(MANAGE).with_name("pyproject.toml").read_text("utf-8"))["project"]
-    bounds = re.fullmatch(r">=3\.(\d+),<3\.(\d+)", project["requires-python"])
-    assert bounds, "requires-python needs both bounds"
-    return f"3.{bounds[1]}", f"3.{int(bounds[2]) - 1}"
 
 
 def tour():
@@ -38,7 +25,4 @@ def tour():
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] == ["--ends"]:
-        print(*ends())
-    else:
-        tour()
+    tour()

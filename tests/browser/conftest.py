@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -8,6 +10,7 @@ from tests.conftest import program
 
 # Resolves to loopback, but the browser treats it as any other plain-HTTP site.
 LAN_NAME = "shop.test"
+WHOLE_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 _EXPECTED = (
     "ERR_INTERNET_DISCONNECTED",
     "ERR_FAILED",
@@ -19,12 +22,23 @@ expect.set_options(timeout=30_000)
 
 
 @pytest.fixture
-def another_page(new_site):
+def new_site(new_site):
+    return partial(new_site, migrated=True)
+
+
+@pytest.fixture
+def chromium():
+    """The headless shell draws pages as the whole browser does, with a third less work."""
+    return program("chromium-headless-shell", *WHOLE_BROWSERS)
+
+
+@pytest.fixture
+def another_page(chromium, new_site):
     """Opens pages in Chromium, each as a browser of its own. A script error fails the test.
 
     It takes `new_site` so that the pages close, and stop listening, before their servers do.
     """
-    chromium, errors = program("chromium", "chromium-browser", "google-chrome"), []
+    errors = []
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=chromium,

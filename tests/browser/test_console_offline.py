@@ -1,10 +1,13 @@
 """A browser treats loopback as it does HTTPS. The network goes by stopping the server."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests import support
+from tests.browser.conftest import WHOLE_BROWSERS
 from tests.browser.test_console import saved, stored, tap
 from tests.browser.test_organizer import PHONE
+from tests.conftest import program
 from tests.processes import eventually
 
 # As if the copy had been kept before an upgrade.
@@ -18,6 +21,12 @@ AGE_THE_COPY = """async () => {
 
 def kept(page):
     expect(page.locator("#kept")).not_to_have_attribute("hidden", "")
+
+
+@pytest.fixture
+def chromium():
+    """The headless shell cannot install anything."""
+    return program(*WHOLE_BROWSERS)
 
 
 def stop(site):

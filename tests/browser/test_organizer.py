@@ -30,7 +30,7 @@ def column(page, table, selector):
 
 
 def test_from_one_command_to_public_standings_and_profiles(page, new_site, tmp_path):
-    site = new_site()
+    site = new_site(migrated=False)
     create_administrator(page, site.serve())
     page.get_by_label("Club name").fill("Tin Town")
     page.get_by_role("button", name="Found club").click()

@@ -36,7 +36,7 @@ def test_an_earlier_copy_is_replaced_by_a_private_one(season, tmp_path, name):
 
 @both_commands
 def test_the_sites_own_files_are_refused_by_any_name(new_site, tmp_path, name):
-    site = new_site(DATABASE_URL="")
+    site = new_site(migrated=True, DATABASE_URL="")
     site.run("verify")
     site.python("from tests import support; support.load(support.SEASON)")
     (tmp_path / "soft").symlink_to(site.home / "db.sqlite3")

@@ -18,7 +18,7 @@ def broker(tmp_path):
 
 
 def test_with_no_worker_neither_writes_nor_beat_lengthen_the_queue_for_ever(broker, new_site):
-    site = new_site(REDIS_URL=broker.url)
+    site = new_site(migrated=True, REDIS_URL=broker.url)
     site.python(f"from eventlog.tasks import nudge\nfor _ in range({LONGEST + 50}): nudge()")
     with closing(Redis.from_url(broker.url)) as redis:
         assert redis.llen("celery") == LONGEST

@@ -20,7 +20,7 @@ def events_in_file_alone(site):
 
 @pytest.fixture
 def site(new_site):
-    site = new_site(DATABASE_URL="")
+    site = new_site(migrated=True, DATABASE_URL="")
     site.run("verify")
     return site
 

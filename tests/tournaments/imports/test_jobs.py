@@ -117,7 +117,7 @@ def test_serve_does_not_wait_out_the_workers_grace_for_a_job_whose_worker_died(c
 
 
 def test_a_large_import_has_a_process_of_its_own_and_resumes_when_that_is_killed(new_site):
-    site = new_site()
+    site = new_site(migrated=True)
     site.serve()
     token = site.token()
     club = site.api("clubs/", {"name": "Tin Town"}, token)["slug"]

@@ -16,7 +16,9 @@ found_club(Caller("founder"), name="Iron City")
 def test_serve_sends_with_no_broker_and_a_worker_sends_with_one(new_site, mail_server, tmp_path):
     port = free_port()
     url = f"http://127.0.0.1:{port}"
-    site = new_site(DUELMASTER_URL=url, EMAIL_URL=f"smtp://127.0.0.1:{mail_server.port}")
+    site = new_site(
+        migrated=True, DUELMASTER_URL=url, EMAIL_URL=f"smtp://127.0.0.1:{mail_server.port}"
+    )
     site.serve(port=port)
     site.python(SCENE)
     [asking] = eventually(lambda: mail_server.taken)

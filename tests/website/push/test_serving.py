@@ -11,7 +11,7 @@ LISTENERS = 12
 
 
 def test_every_process_hears_every_play_resumes_and_lets_go_when_stopped(new_site):
-    site = new_site()
+    site = new_site(migrated=True)
     site.serve("--workers", 2)
     token = site.token()
     site.api("clubs/", {"name": "Tin Town"}, token)
