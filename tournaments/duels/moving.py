@@ -11,7 +11,6 @@ from duellists.models.careers import ResultLine
 from duellists.models.clubs import Duty
 from duellists.models.naming import Slugs
 from eventlog import store
-from eventlog.errors import NotFound
 from eventlog.operations import Writer, operation
 from eventlog.streams import History
 from rules_engine.championship.programmes.cards import lay_out
@@ -131,16 +130,17 @@ def _locked(
     shared = map(CHAMPIONSHIP.stream, filter(None, hosts))
     writer.lock(DUEL.stream(duel), *sponsors, shared=shared, register=True)
     history = writer.load(DUEL, duel, version)
-    if history.state.removed:
-        raise NotFound("That duel has been removed.")
     require(writer.caller, Duty.ORGANIZE, history.state.club)
     source, target = (store.load(CHAMPIONSHIP, id) if id else None for id in hosts)
     return history, source, target
 
 
 def _heading(duel: DuelState, to: Place, target: Host) -> Heading:
-    given = {"round": to.round, "name": to.name}
-    heading = replace(duel.heading, **{k: text for k, text in given.items() if text is not None})
+    heading = replace(
+        duel.heading,
+        round=duel.heading.round if to.round is None else to.round,
+        name=duel.heading.name if to.name is None else to.name,
+    )
     state = target.state if target else ChampionshipState()
     return heading_behind(heading, duel.club, to.championship, state)
 

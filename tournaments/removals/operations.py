@@ -9,7 +9,7 @@ from duellists.models.accounts import Account
 from duellists.models.clubs import Duty
 from duellists.models.naming import Named
 from duellists.models.tombstones import Tombstone
-from duellists.roster.hiding import NameBlanker
+from duellists.roster.blanked_refusals import refusals_blanked
 from duellists.roster.projection import DUELLIST
 from eventlog import store
 from eventlog.database import batched
@@ -17,6 +17,7 @@ from eventlog.errors import NotFound
 from eventlog.operations import OPERATOR, Caller, Writer, operation
 from eventlog.streams import KINDS, History
 from rules_engine.core.errors import Refused
+from tournaments.duels.operations import parent_lock
 from tournaments.removals import entries
 from tournaments.removals.dependents import held_back
 from tournaments.removals.kinds import REMOVABLE, club_of
@@ -54,11 +55,10 @@ def remove_thing(writer: Writer, *, kind: str, slug: str, version: int | None = 
 def remove_duel_and_newcomers(writer: Writer, *, duel: str, newcomers: Sequence[str]) -> str:
     """A newcomer stays if they have since been claimed, transferred or named elsewhere."""
     writer.hold_register()
-    parent = store.load(DUEL, duel).state.championship
     writer.lock(
         DUEL.stream(duel),
         *map(DUELLIST.stream, newcomers),
-        shared=[CHAMPIONSHIP.stream(parent)] if parent else [],
+        shared=parent_lock(duel),
         register=True,
     )
     history = writer.load(DUEL, duel)
@@ -95,11 +95,8 @@ def restore_thing(writer: Writer, *, id: str) -> str:
         shared=map(CHAMPIONSHIP.stream, filter(None, parents)),
         register=True,
     )
-    try:
+    with refusals_blanked(tombstone.club):
         restore(coming)
-    except Refused as refusal:
-        # An operation reads what is stored, and the name of a duel may hold a hidden one.
-        raise Refused(NameBlanker.in_club(tombstone.club)(str(refusal))) from refusal
     writer.save(*coming)
     writer.renamed()
     return id

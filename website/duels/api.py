@@ -135,9 +135,10 @@ class Duels(mixins.ListModelMixin, api.Resource):
     def move(self, request: Request, slug: str) -> Response:
         """Move a duel to another championship of its club, or round. What is left out stays."""
         given, duel = self.given(MoveSerializer), self.get_object()
-        version = given.pop("version", None)
-        to = moving.Place(**{"championship": duel.championship_id} | given)
-        return self._whole(moving.move_duel(self.caller, duel=duel.id, to=to, version=version))
+        championship = given.get("championship", duel.championship_id)
+        to = moving.Place(championship, given.get("round"), given.get("name"))
+        moved = moving.move_duel(self.caller, duel=duel.id, to=to, version=given.get("version"))
+        return self._whole(moved)
 
     @api.writes(api.Versioned, DuelSheetSerializer)
     @action(["post"], detail=True, url_path="move-back")

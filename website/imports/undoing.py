@@ -51,7 +51,7 @@ def take_back(request: HttpRequest, id: str, restores: bool) -> HttpResponse:
         return _home_of(row) or "/"
 
     def foreseen() -> dict[str, Any]:
-        if bool(row.undone) != restores:
+        if request.method == "POST" or bool(row.undone) != restores:
             return {}
         try:
             return {"outcome": operations.foresee(caller_of(request), id)}
@@ -66,7 +66,7 @@ def take_back(request: HttpRequest, id: str, restores: bool) -> HttpResponse:
         row=finding.with_makers([row])[0],
         restores=restores,
         up=_home_of(row),
-        **{} if request.method == "POST" else foreseen(),
+        **foreseen(),
     )
 
 

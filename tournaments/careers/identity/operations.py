@@ -30,7 +30,7 @@ def merge_duellists(
 ) -> str:
     """An organizer of only one of their clubs asks the other, unless that one has asked already."""
     aliases = _lock(writer, duellist, into)
-    absorbed, survivor = _row(duellist), _row(into)
+    absorbed, survivor = Duellist.with_id(duellist), Duellist.with_id(into)
     own = _own_clubs(writer.caller, absorbed, survivor)
     if absorbed.merged_into == into:
         return into
@@ -77,8 +77,8 @@ def undo_merge(writer: Writer, *, duellist: str) -> str:
     Whatever had been merged into the profile goes with it.
     """
     aliases = _lock(writer, duellist)
-    absorbed = _row(duellist)
-    _own_clubs(writer.caller, absorbed, _row(absorbed.merged_into or duellist))
+    absorbed = Duellist.with_id(duellist)
+    _own_clubs(writer.caller, absorbed, Duellist.with_id(absorbed.merged_into or duellist))
     if absorbed.merged_into:
         writer.save(writer.load(DUELLIST, duellist).add([identity.DuellistUnmerged()]))
         merging.recount(writer, aliases.kin(duellist))
@@ -111,15 +111,9 @@ def _lock(writer: Writer, *duellists: str) -> Aliases:
     return aliases
 
 
-def _row(duellist: str) -> Duellist:
-    if found := Duellist.objects.filter(id=duellist).first():
-        return found
-    raise NotFound("There is no such duellist.")
-
-
 def _own(writer: Writer, duellist: str) -> list[History[DuellistState]]:
     kin = _lock(writer, duellist).kin(duellist)
-    require_keeper(writer.caller, _row(kin[0]))
+    require_keeper(writer.caller, Duellist.with_id(kin[0]))
     return [writer.load(DUELLIST, id) for id in kin]
 
 

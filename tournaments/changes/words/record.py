@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from eventlog.operations import Caller
 from rules_engine.core.event import Event
+from rules_engine.core.text import and_list
 from tournaments.changes.steps import Step, Types
 
 E = TypeVar("E", bound=Event)
@@ -85,8 +86,7 @@ def on_page(advice: str, route: str) -> Callable[[Step[Any]], Instead]:
 def listed(phrases: Sequence[str], most: int = 6) -> str:
     if len(phrases) > most:
         phrases = [*phrases[: most - 1], f"{len(phrases) - most + 1:,} more"]
-    *others, last = phrases or ["nothing"]
-    return f"{', '.join(others)} and {last}" if others else last
+    return and_list(phrases, most) or "nothing"
 
 
 def at_desk(advice: str, row: Any) -> Instead:

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import astuple
 
+from duellists.roster.blanked_refusals import refusals_blanked
 from duellists.roster.hiding import NameBlanker
 from eventlog import counters, lanes, showing, store, visibility
 from eventlog.database import snapshot
@@ -35,10 +36,8 @@ def foresee(caller: Caller, id: str) -> Outcome:
     lanes.take(lanes.Lane.OFFICIALS)
     with showing.as_stored(), visibility.unlimited(), snapshot():
         row = import_for(caller, id)
-        try:
+        with refusals_blanked(row.club):
             return _shown(_decided(caller, id, bool(row.undone)))
-        except Refused as refusal:
-            raise Refused(NameBlanker.in_club(row.club)(str(refusal))) from refusal
 
 
 def undo_import(caller: Caller, *, id: str) -> Outcome | None:
@@ -66,15 +65,11 @@ def _carry_out(writer: Writer, id: str, restores: bool, planned: _Planned) -> st
     writer.hold_register()
     row = import_for(writer.caller, id)
     if not (planned.reversal and planned.register == counters.read(counters.REGISTER)):
-        try:
+        with refusals_blanked(row.club):
             planned.reversal = _decided(writer.caller, id, restores)
-        except Refused as refusal:
-            raise Refused(NameBlanker.in_club(row.club)(str(refusal))) from refusal
     reversal = planned.reversal
-    histories, hosts = (
-        [*reversal.histories, reversal.record],
-        [*filter(None, [reversal.championship])],
-    )
+    histories = [*reversal.histories, reversal.record]
+    hosts = [reversal.championship] if reversal.championship else []
     writer.lock(
         *(history.stream for history in histories),
         shared=(host.stream for host in hosts),

@@ -26,10 +26,10 @@ class Command(SiteCommand):
         club = find(Club.objects.all(), options["club"]).id if options["club"] else None
         if options["restore"]:
             found = finding.next_to_restore(options["championship"], club)
-            act, verbs = operations.restore_import, ("Restored", "Would restore")
+            act, did, would = operations.restore_import, "Restored", "Would restore"
         else:
             found = finding.next_to_undo(options["championship"], club)
-            act, verbs = operations.undo_import, ("Undid", "Would undo")
+            act, did, would = operations.undo_import, "Undid", "Would undo"
         if options["dry_run"]:
             outcome = operations.foresee(OPERATOR, found.id)
         else:
@@ -40,6 +40,5 @@ class Command(SiteCommand):
         for reason in outcome.staying:
             self.note(f"Stays: {reason}")
         what = f"the import of {found.filename}" if found.filename else "the import"
-        self.stdout.write(
-            f"{verbs[options['dry_run']]} {what} into {found.into}: {outcome.summary()}."
-        )
+        verb = would if options["dry_run"] else did
+        self.stdout.write(f"{verb} {what} into {found.into}: {outcome.summary()}.")
